@@ -1,0 +1,144 @@
+//! Estimates with their 95% intervals.
+
+use ethnum::U256;
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// The 97.5th percentile of the standard normal distribution.
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
+
+/// A share of the battles, with Wilson's interval, which keeps a width even at 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Rate {
+    /// The share observed.
+    pub rate: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+    /// The number of battles that it stands for.
+    pub count: u64,
+}
+
+impl Rate {
+    /// `count` out of `total`, which is at least 1.
+    pub fn new(count: u64, total: u64) -> Self {
+        let n = total as f64;
+        let rate = count as f64 / n;
+        let centre = (count as f64 + Z * Z / 2.0) / (n + Z * Z);
+        let margin = Z * (n * rate * (1.0 - rate) + Z * Z / 4.0).sqrt() / (n + Z * Z);
+        let low = if count == 0 { 0.0 } else { centre - margin };
+        let high = if count == total { 1.0 } else { centre + margin };
+        Self { rate, low, high, count }
+    }
+}
+
+/// The mean of a figure over the battles, with Student's interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Mean {
+    /// The mean.
+    pub mean: f64,
+    /// The lower end of the interval. A figure that never varied has none: its spread is unknown, not zero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub low: Option<f64>,
+    /// The upper end of the interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub high: Option<f64>,
+    /// The sample standard deviation.
+    pub sd: f64,
+    /// The least value seen.
+    pub min: f64,
+    /// The greatest value seen.
+    pub max: f64,
+}
+
+/// The 97.5th percentile of Student's distribution for a sample of `size`.
+pub(crate) fn student(size: u64) -> f64 {
+    let freedom = size.saturating_sub(1).max(1) as f64;
+    if freedom > 1000.0 {
+        // Fisher's expansion is good to eight places here, where the library's search loses its footing.
+        return Z
+            + (Z.powi(3) + Z) / (4.0 * freedom)
+            + (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * freedom * freedom);
+    }
+    StudentsT::new(0.0, 1.0, freedom).expect("the degrees of freedom are positive").inverse_cdf(0.975)
+}
+
+/// Exact sums of a figure, so that the order of adding cannot matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Moments {
+    pub sum: u128,
+    squares: U256,
+    min: u64,
+    max: u64,
+}
+
+impl Moments {
+    pub const NONE: Self = Self { sum: 0, squares: U256::ZERO, min: u64::MAX, max: 0 };
+
+    pub fn add(&mut self, value: u64) {
+        let wide = u128::from(value);
+        self.merge(&Self { sum: wide, squares: U256::new(wide * wide), min: value, max: value });
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.sum += other.sum;
+        self.squares += other.squares;
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+    }
+
+    /// The mean of `count` values, each divided by `denominator`; `t` is [`student`] of `count`.
+    pub fn mean(&self, count: u64, denominator: u64, t: f64) -> Mean {
+        let (n, scale) = (count as f64, denominator as f64);
+        let spread = self.squares * U256::from(count) - U256::new(self.sum) * U256::new(self.sum);
+        let sd = (spread.as_f64() / (n * (n - 1.0)).max(1.0)).sqrt() / scale;
+        let mean = self.sum as f64 / n / scale;
+        let margin = (self.min < self.max).then(|| t * sd / n.sqrt());
+        let (low, high) = (margin.map(|margin| (mean - margin).max(0.0)), margin.map(|margin| mean + margin));
+        Mean { mean, low, high, sd, min: self.min as f64 / scale, max: self.max as f64 / scale }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mean_of(values: &[u64]) -> Mean {
+        let mut moments = Moments::NONE;
+        values.iter().for_each(|&value| moments.add(value));
+        moments.mean(values.len() as u64, 1, student(values.len() as u64))
+    }
+
+    #[test]
+    fn wilson_ends_solve_the_score_equation() {
+        for (count, total) in [(81, 263), (1, 29), (5000, 10_000), (0, 20), (20, 20)] {
+            let Rate { rate, low, high, .. } = Rate::new(count, total);
+            for end in [low, high] {
+                assert!(((rate - end).powi(2) - Z * Z * end * (1.0 - end) / total as f64).abs() < 1e-12);
+            }
+            assert!(low < high && (low..=high).contains(&rate));
+        }
+    }
+
+    #[test]
+    fn student_matches_the_printed_tables() {
+        for (size, t) in [(2, 12.7062), (11, 2.2281), (1001, 1.9623), (1002, 1.9623), (1_000_000_000_000, 1.9600)] {
+            assert!((student(size) - t).abs() < 1e-4, "{size}: {}", student(size));
+        }
+    }
+
+    #[test]
+    fn totals_past_32_bits_keep_their_mean_and_spread() {
+        let small = mean_of(&[1 << 33, (1 << 33) + 2, (1 << 33) + 4]);
+        assert_eq!((small.mean, small.sd), (8_589_934_594.0, 2.0));
+        assert!((small.high.unwrap() - small.mean - 4.302_653 * 2.0 / 3_f64.sqrt()).abs() < 1e-4);
+        assert_eq!(mean_of(&[u64::MAX, u64::MAX - 2, u64::MAX - 4]).sd, 2.0);
+    }
+
+    #[test]
+    fn a_figure_that_never_varied_gets_no_interval() {
+        for values in [&[7][..], &[7, 7, 7]] {
+            assert_eq!(mean_of(values), Mean { mean: 7.0, low: None, high: None, sd: 0.0, min: 7.0, max: 7.0 });
+        }
+    }
+}

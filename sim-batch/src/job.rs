@@ -1,0 +1,167 @@
+//! A job: so many battles at each point of a sweep, checked before any is played.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use sim_core::{Column, Draft, Problem, Scenario};
+
+use crate::rows::{Headings, RowWriter};
+use crate::runner::Piece;
+use crate::tally::Tally;
+use crate::{Error, Output, Results, Runner, Sweep};
+
+const MOST_RUNS: u64 = 1_000_000_000_000;
+/// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
+const MOST_WARNINGS: usize = 20;
+/// Work is counted in unit-steps. A piece of this many takes a few milliseconds.
+const PIECE_WORK: u64 = 50_000;
+/// What setting up a battle costs, in unit-steps. Each of its figures counts as one more.
+const BATTLE_WORK: u64 = 20;
+
+/// So many battles at each point of a sweep. Every point starts from the same dice.
+pub struct Job {
+    draft: Draft,
+    pub(crate) sweep: Sweep,
+    pub(crate) runs: u64,
+    pub(crate) seed: u64,
+    pub(crate) first: Scenario,
+    /// For each point. Neighbours that agree share theirs.
+    pub(crate) columns: Vec<Arc<[Column]>>,
+    pub(crate) headings: Headings,
+    header: Vec<u8>,
+    warnings: Vec<String>,
+}
+
+/// The point that a thread is working on. Points are compiled when needed, so that memory does not grow with them.
+struct Current {
+    point: usize,
+    scenario: Scenario,
+    rows: RowWriter,
+}
+
+struct Played {
+    point: usize,
+    tally: Tally,
+    rows: Vec<u8>,
+}
+
+impl Job {
+    /// Checks the scenario at every point.
+    pub fn new(draft: Draft, sweep: Sweep, runs: u64, seed: u64, runner: &Runner) -> Result<Self, Error> {
+        if !(1..=MOST_RUNS).contains(&runs) {
+            let fix = format!("give a number from 1 to {MOST_RUNS}");
+            return Err(Problem::new(format!("--runs {runs}"), "this is not a number of battles that can be played")
+                .fix(fix)
+                .into());
+        }
+        let compile = |point| {
+            draft.compile_with(&sweep.changes(point)).map_err(|problems| match sweep.axes.len() {
+                0 => Error::Input(problems),
+                _ => Error::AtPoint { point: sweep.describe(point), problems },
+            })
+        };
+        let first = compile(0)?;
+        let survey = |scenario: &Scenario| {
+            (Arc::from(scenario.columns()), scenario.warnings().iter().map(Problem::to_string).collect::<Vec<_>>())
+        };
+        let (mut columns, mut headings) = (Vec::<Arc<[Column]>>::new(), Headings::default());
+        let mut warned = IndexMap::<String, Vec<usize>>::new();
+        for block in (0..sweep.points()).collect::<Vec<_>>().chunks(256) {
+            let survey_point =
+                |&point: &usize| if point == 0 { Ok(survey(&first)) } else { Ok(survey(&compile(point)?)) };
+            let surveys: Vec<Result<_, Error>> = runner.pool.install(|| block.par_iter().map(survey_point).collect());
+            for (&point, survey) in block.iter().zip(surveys) {
+                let (own, warnings): (Arc<[Column]>, _) = survey?;
+                let shared = columns.last().filter(|previous| **previous == own).cloned();
+                columns.push(shared.unwrap_or_else(|| {
+                    headings.cover(&own);
+                    own
+                }));
+                warnings.into_iter().for_each(|warning| warned.entry(warning).or_default().push(point));
+            }
+        }
+        let warnings =
+            warned.into_iter().take(MOST_WARNINGS).map(|(warning, points)| place_warning(warning, &points, &sweep));
+        let (warnings, header) = (warnings.collect(), headings.header(&sweep)?);
+        Ok(Self { draft, sweep, runs, seed, first, columns, headings, header, warnings })
+    }
+
+    /// The scenario at the first point.
+    pub fn scenario(&self) -> &Scenario {
+        &self.first
+    }
+
+    /// Its points.
+    pub fn sweep(&self) -> &Sweep {
+        &self.sweep
+    }
+
+    /// The number of battles over all points.
+    pub fn battles(&self) -> u64 {
+        self.runs * self.sweep.points() as u64
+    }
+
+    /// What is allowed but cannot be meant, at any point.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Plays every battle, and streams a row for each to `out`, in order.
+    /// `progress` is told each time how many more are done.
+    pub fn play(
+        self,
+        runner: &Runner,
+        mut out: Option<&mut Output>,
+        mut progress: impl FnMut(u64) + Send,
+    ) -> Result<Results, Error> {
+        let wants_rows = out.is_some();
+        let mut write = |bytes: &[u8]| out.as_mut().map_or(Ok(()), |out| out.write(bytes));
+        write(&self.header)?;
+        let mut tallies: Vec<Tally> = Vec::new();
+        let work = |current: &mut _, claim| self.play_piece(current, claim, wants_rows);
+        runner.in_order(0..self.battles(), work, |played| {
+            progress(played.tally.battles);
+            match tallies.get_mut(played.point) {
+                Some(tally) => tally.merge(&played.tally),
+                None => tallies.push(played.tally),
+            }
+            write(&played.rows)
+        })?;
+        Ok(Results::new(self, tallies))
+    }
+
+    /// Plays the first battles of `claim`, in which they are numbered point after point.
+    fn play_piece(&self, current: &mut Option<Current>, claim: Range<u64>, wants_rows: bool) -> Piece<Played> {
+        let (point, first_run) = ((claim.start / self.runs) as usize, claim.start % self.runs);
+        current.take_if(|current| current.point != point);
+        let Current { scenario, rows: writer, .. } = current.get_or_insert_with(|| {
+            let scenario = self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
+            Current { point, rows: RowWriter::new(&self.headings, &self.sweep, point, &scenario, self.seed), scenario }
+        });
+        let mut played = Played { point, tally: Tally::new(scenario.columns()), rows: Vec::new() };
+        let mut work = 0;
+        for run in first_run..self.runs.min(first_run + (claim.end - claim.start)) {
+            let outcome = scenario.play(self.seed, run);
+            played.tally.add(run, &outcome, scenario.columns());
+            if wants_rows {
+                writer.write(&mut played.rows, run, &outcome);
+            }
+            work += outcome.unit_steps + BATTLE_WORK + self.headings.columns.len() as u64;
+            if work > 2 * PIECE_WORK {
+                break;
+            }
+        }
+        let items = played.tally.battles;
+        Piece { items, next_claim: PIECE_WORK * items / work, product: played }
+    }
+}
+
+fn place_warning(warning: String, points: &[usize], sweep: &Sweep) -> String {
+    match points.len() {
+        all if all == sweep.points() => warning,
+        1 => format!("at {}: {warning}", sweep.describe(points[0])),
+        some => format!("at {} and {} more: {warning}", sweep.describe(points[0]), some - 1),
+    }
+}

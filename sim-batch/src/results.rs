@@ -1,0 +1,132 @@
+//! What a job found, point by point.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_core::Problem;
+
+use crate::interval::student;
+use crate::rows::{point_cells, point_headings};
+use crate::tally::Tally;
+use crate::{Error, Job, Mean, Output, Rate, cells};
+
+/// The battles of one point, summed up.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The number of battles.
+    pub runs: u64,
+    /// The master seed.
+    pub seed: u64,
+    /// By side, in the order written.
+    pub wins: IndexMap<String, Rate>,
+    /// Battles with no winner.
+    pub draws: Rate,
+    /// How many battles ended for each reason.
+    pub ends: IndexMap<&'static str, u64>,
+    /// The length of a battle.
+    pub steps: Mean,
+    /// Turns taken by living units, over all the battles.
+    pub unit_steps: u128,
+    /// Every side's figures, by column.
+    pub columns: IndexMap<String, Mean>,
+}
+
+impl Summary {
+    /// The first side's share of the battles that somebody won; `None` if all were drawn.
+    pub fn share_of_decided(&self) -> Option<Rate> {
+        let decided = self.runs - self.draws.count;
+        (decided > 0).then(|| Rate::new(self.wins[0].count, decided))
+    }
+}
+
+/// A finished job.
+pub struct Results {
+    job: Job,
+    tallies: Vec<Tally>,
+    /// Student's factor for this many runs.
+    t: f64,
+}
+
+impl Results {
+    pub(crate) fn new(job: Job, tallies: Vec<Tally>) -> Self {
+        Self { t: student(job.runs), job, tallies }
+    }
+
+    /// The job that was played.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    /// One for each point.
+    pub fn summaries(&self) -> impl Iterator<Item = Summary> {
+        (0..self.tallies.len()).map(|point| self.summary(point))
+    }
+
+    /// The summary of one point.
+    pub fn summary(&self, point: usize) -> Summary {
+        let (tally, runs) = (&self.tallies[point], self.job.runs);
+        let sides = self.job.first.side_names().iter().cloned();
+        let columns = self.job.columns[point].iter().zip(&tally.figures);
+        Summary {
+            runs,
+            seed: self.job.seed,
+            wins: sides.zip(tally.wins.map(|wins| Rate::new(wins, runs))).collect(),
+            draws: Rate::new(runs - tally.wins[0] - tally.wins[1], runs),
+            ends: tally.ends.iter().map(|(&end, &count)| (end, count)).collect(),
+            steps: tally.steps.mean(runs, 1, self.t),
+            unit_steps: tally.unit_steps.sum,
+            columns: columns
+                .map(|(column, sums)| (column.name.clone(), sums.mean(runs, column.denominator, self.t)))
+                .collect(),
+        }
+    }
+
+    /// A warning for each varied path that changed no battle.
+    pub fn warnings(&self) -> Vec<String> {
+        let sweep = &self.job.sweep;
+        let is_idle = |axis: usize| {
+            let same_as_first = |point: usize| {
+                self.tallies[point].fingerprint == self.tallies[sweep.at_first_level(point, axis)].fingerprint
+            };
+            sweep.axes[axis].levels.len() > 1 && (0..self.tallies.len()).all(same_as_first)
+        };
+        let warning = |axis: &crate::Axis| {
+            Problem::new(&axis.flag, "this changed no battle").fix(self.job.first.why_no_effect(&axis.path)).to_string()
+        };
+        (0..sweep.axes.len()).filter(|&axis| is_idle(axis)).map(|axis| warning(&sweep.axes[axis])).collect()
+    }
+
+    /// Writes a CSV with a row for each point.
+    pub fn write_table(&self, out: &mut Output) -> Result<(), Error> {
+        let sweep = &self.job.sweep;
+        for (point, summary) in self.summaries().enumerate() {
+            let row = self.table_row(&summary);
+            if point == 0 {
+                let headings = point_headings(sweep).chain(row.iter().map(|cell| cell.0.as_str()));
+                out.write(&cells::line(headings.map(cells::text)))?;
+            }
+            out.write(&cells::line(point_cells(sweep, point).chain(row.into_iter().map(|cell| cell.1))))?;
+        }
+        Ok(())
+    }
+
+    /// Headings with their cells.
+    fn table_row(&self, summary: &Summary) -> Vec<(String, String)> {
+        let mut row =
+            vec![("runs".to_owned(), summary.runs.to_string()), ("seed".to_owned(), summary.seed.to_string())];
+        let mut estimate = |name: &str, suffix: &str, values: [Option<f64>; 3]| {
+            let headings = [suffix, "low", "high"].map(|suffix| format!("{name}_{suffix}"));
+            row.extend(headings.into_iter().zip(values.map(|value| value.map(cells::number).unwrap_or_default())));
+        };
+        let wins = summary.wins.iter().map(|(side, rate)| (format!("{side}_win"), rate));
+        for (name, rate) in wins.chain([("draw".to_owned(), &summary.draws)]) {
+            estimate(&name, "rate", [rate.rate, rate.low, rate.high].map(Some));
+        }
+        let figures =
+            self.job.headings.columns.iter().map(|column| (column.name.as_str(), summary.columns.get(&column.name)));
+        for (name, mean) in [("steps", Some(&summary.steps))].into_iter().chain(figures) {
+            estimate(name, "mean", mean.map_or([Some(0.0), None, None], |mean| [Some(mean.mean), mean.low, mean.high]));
+        }
+        row
+    }
+}

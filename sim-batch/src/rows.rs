@@ -1,0 +1,102 @@
+//! The CSV with a row for each battle.
+
+use std::collections::BTreeSet;
+
+use sim_core::{Column, Exact, Outcome, Problem, Scenario};
+
+use crate::{Sweep, cells};
+
+const BATTLE_HEADINGS: [&str; 6] = ["run", "seed", "winner", "end", "steps", "unit_steps"];
+
+/// The figures' headings over all the points of a job.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Headings {
+    pub columns: Vec<Column>,
+}
+
+impl Headings {
+    /// Adds the columns that are new, each after the others of its side.
+    pub fn cover(&mut self, columns: &[Column]) {
+        let known: BTreeSet<_> = self.columns.iter().map(|column| column.name.clone()).collect();
+        self.columns.extend(columns.iter().filter(|column| !known.contains(&column.name)).cloned());
+        self.columns.sort_by_key(|column| column.side);
+    }
+
+    /// For each heading, the index of its figure among `columns`.
+    pub fn sources(&self, columns: &[Column]) -> Vec<Option<usize>> {
+        let by_name: std::collections::BTreeMap<_, _> = columns.iter().map(|column| &column.name).zip(0..).collect();
+        self.columns.iter().map(|heading| by_name.get(&heading.name).copied()).collect()
+    }
+
+    pub fn header(&self, sweep: &Sweep) -> Result<Vec<u8>, Problem> {
+        let figures = self.columns.iter().map(|column| column.name.as_str());
+        let names: Vec<_> = point_headings(sweep).chain(BATTLE_HEADINGS).chain(figures).map(cells::text).collect();
+        let mut seen = BTreeSet::new();
+        if let Some(twin) = names.iter().find(|name| !seen.insert(*name)) {
+            let cause = format!("two columns would be called `{twin}`");
+            return Err(Problem::new("the results", cause).fix("rename a side or a unit type"));
+        }
+        Ok(cells::line(&names))
+    }
+}
+
+/// `point` and the varied paths, unless nothing is varied.
+pub(crate) fn point_headings(sweep: &Sweep) -> impl Iterator<Item = &str> {
+    (!sweep.axes.is_empty()).then_some("point").into_iter().chain(sweep.axes.iter().map(|axis| axis.heading.as_str()))
+}
+
+pub(crate) fn point_cells(sweep: &Sweep, point: usize) -> impl Iterator<Item = String> {
+    let number = (!sweep.axes.is_empty()).then(|| point.to_string());
+    number.into_iter().chain(sweep.values(point).map(|(_, value)| cells::fact(value)))
+}
+
+/// Writes the rows of one point. Text is quoted once, here, and rows add only numbers to it.
+pub(crate) struct RowWriter {
+    start: Vec<u8>,
+    /// The seed and the winner, for each side and for a draw.
+    middles: [Vec<u8>; 3],
+    /// Each cell's figure and denominator; a unit type that this point lacks has none, and shows 0.
+    figures: Vec<Option<(usize, u64)>>,
+}
+
+impl RowWriter {
+    pub fn new(headings: &Headings, sweep: &Sweep, point: usize, scenario: &Scenario, seed: u64) -> Self {
+        let leading = |texts: Vec<String>| {
+            let mut line = if texts.is_empty() { Vec::new() } else { cells::line(texts) };
+            line.last_mut().into_iter().for_each(|line_break| *line_break = b',');
+            line
+        };
+        let [first, second] = scenario.side_names();
+        let columns = scenario.columns();
+        Self {
+            start: leading(point_cells(sweep, point).collect()),
+            middles: [first, second, "draw"].map(|winner| leading(vec![seed.to_string(), cells::text(winner)])),
+            figures: headings
+                .sources(columns)
+                .into_iter()
+                .map(|source| source.map(|at| (at, columns[at].denominator)))
+                .collect(),
+        }
+    }
+
+    pub fn write(&self, rows: &mut Vec<u8>, run: u64, outcome: &Outcome) {
+        let mut digits = itoa::Buffer::new();
+        rows.extend(&self.start);
+        rows.extend(digits.format(run).as_bytes());
+        rows.push(b',');
+        rows.extend(&self.middles[outcome.winner.unwrap_or(2)]);
+        rows.extend(outcome.end.as_bytes());
+        let figures = self
+            .figures
+            .iter()
+            .map(|source| source.map_or((0, 1), |(at, denominator)| (outcome.figures[at], denominator)));
+        for (figure, denominator) in [(outcome.steps.into(), 1), (outcome.unit_steps, 1)].into_iter().chain(figures) {
+            rows.push(b',');
+            match denominator {
+                1 => rows.extend(digits.format(figure).as_bytes()),
+                _ => rows.extend(Exact::new(figure as i64, denominator as i64).to_string().as_bytes()),
+            }
+        }
+        rows.push(b'\n');
+    }
+}

@@ -1,0 +1,190 @@
+//! Doing numbered work on many threads, and handing it on in order with bounded memory.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Error;
+
+/// Finished pieces that may wait for a slow one before them, for each thread.
+const WAITING_PIECES: usize = 16;
+
+/// The threads that play battles.
+#[derive(Debug)]
+pub struct Runner {
+    pub(crate) pool: ThreadPool,
+}
+
+/// The first part of a claimed range, done.
+pub(crate) struct Piece<T> {
+    /// How many items it covers, at least one.
+    pub items: u64,
+    /// How many items to claim next, for a piece of a few milliseconds.
+    pub next_claim: u64,
+    pub product: T,
+}
+
+struct Queue<T, D> {
+    /// Ranges that nobody has claimed, as end by start.
+    unclaimed: BTreeMap<u64, u64>,
+    /// Pieces that are ahead of their turn, by start.
+    finished: BTreeMap<u64, Piece<T>>,
+    /// The first item not yet delivered.
+    due: u64,
+    deliver: D,
+    failure: Option<Error>,
+    is_stopped: bool,
+}
+
+struct Shared<T, D> {
+    queue: Mutex<Queue<T, D>>,
+    changed: Condvar,
+    end: u64,
+    most_waiting: usize,
+}
+
+impl Runner {
+    /// Starts `threads` threads, or one for each core.
+    pub fn new(threads: Option<usize>) -> Result<Self, Error> {
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        Ok(Self { pool: pool.map_err(|error| Error::Threads(error.to_string()))? })
+    }
+
+    /// Has `work` done on every item, and gives the products to `deliver` in order.
+    ///
+    /// `work` may do only the start of the range that it is offered. The rest goes back
+    /// to the queue, so items that turn out to be slow are still shared evenly.
+    pub(crate) fn in_order<S: Default, T: Send>(
+        &self,
+        items: Range<u64>,
+        work: impl Fn(&mut S, Range<u64>) -> Piece<T> + Sync,
+        deliver: impl FnMut(T) -> Result<(), Error> + Send,
+    ) -> Result<(), Error> {
+        let unclaimed = BTreeMap::from([(items.start, items.end)]);
+        let queue =
+            Queue { unclaimed, finished: BTreeMap::new(), due: items.start, deliver, failure: None, is_stopped: false };
+        let most_waiting = WAITING_PIECES * self.pool.current_num_threads();
+        let shared = Shared { queue: Mutex::new(queue), changed: Condvar::new(), end: items.end, most_waiting };
+        self.pool.broadcast(|_| {
+            let _stop_others = StopOnExit(&shared);
+            let (mut state, mut size) = (S::default(), 1);
+            while let Some(claim) = shared.claim(size) {
+                let piece = work(&mut state, claim.clone());
+                size = piece.next_claim.max(1);
+                shared.hand_in(claim, piece);
+            }
+        });
+        shared.lock().failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl<T, D> Shared<T, D> {
+    fn lock(&self) -> MutexGuard<'_, Queue<T, D>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T, D: FnMut(T) -> Result<(), Error>> Shared<T, D> {
+    /// The earliest unclaimed items; `None` once everything is delivered, or the job has failed.
+    fn claim(&self, size: u64) -> Option<Range<u64>> {
+        let mut queue = self.lock();
+        while !queue.is_stopped && queue.due < self.end {
+            if let Some((&start, &end)) = queue.unclaimed.first_key_value()
+                && (start == queue.due || queue.finished.len() < self.most_waiting)
+            {
+                let claim = start..end.min(start.saturating_add(size));
+                queue.unclaimed.remove(&start);
+                queue.unclaimed.extend((claim.end < end).then_some((claim.end, end)));
+                return Some(claim);
+            }
+            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    fn hand_in(&self, claim: Range<u64>, piece: Piece<T>) {
+        let queue = &mut *self.lock();
+        let done_until = claim.start + piece.items;
+        if done_until < claim.end {
+            let end = queue.unclaimed.remove(&claim.end).unwrap_or(claim.end);
+            queue.unclaimed.insert(done_until, end);
+        }
+        queue.finished.insert(claim.start, piece);
+        while !queue.is_stopped
+            && let Some(piece) = queue.finished.remove(&queue.due)
+        {
+            queue.due += piece.items;
+            queue.failure = (queue.deliver)(piece.product).err();
+            queue.is_stopped = queue.failure.is_some();
+        }
+        self.changed.notify_all();
+    }
+}
+
+/// A thread leaves when all is done or when it panics. Either way the others must not wait for it.
+struct StopOnExit<'a, T, D>(&'a Shared<T, D>);
+
+impl<T, D> Drop for StopOnExit<'_, T, D> {
+    fn drop(&mut self) {
+        self.0.lock().is_stopped = true;
+        self.0.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+    use super::*;
+
+    /// Does up to five of the items offered, and asks for an awkward number next.
+    fn some_of(claim: Range<u64>) -> Piece<Range<u64>> {
+        let items = (claim.end - claim.start).min(1 + claim.start % 5);
+        Piece { items, next_claim: claim.start % 11, product: claim.start..claim.start + items }
+    }
+
+    #[test]
+    fn every_item_is_delivered_once_and_in_order() {
+        for threads in [1, 2, 7] {
+            let mut seen = Vec::new();
+            let deliver = |items| {
+                seen.extend(items);
+                Ok(())
+            };
+            Runner::new(Some(threads))
+                .unwrap()
+                .in_order(3..5000, |(): &mut (), claim| some_of(claim), deliver)
+                .unwrap();
+            assert_eq!(seen, (3..5000).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn work_never_runs_far_ahead_of_a_slow_piece() {
+        let (threads, made, mut delivered, mut greatest_lead) = (4, AtomicU64::new(0), 0, 0);
+        let work = |(): &mut (), claim: Range<u64>| {
+            if claim.start == 0 {
+                (0..20_000).for_each(|_| std::thread::yield_now());
+            }
+            made.fetch_add(1, SeqCst);
+            some_of(claim)
+        };
+        let deliver = |_| {
+            delivered += 1;
+            greatest_lead = greatest_lead.max(made.load(SeqCst) - delivered);
+            Ok(())
+        };
+        Runner::new(Some(threads)).unwrap().in_order(0..50_000, work, deliver).unwrap();
+        assert!(greatest_lead as usize <= (WAITING_PIECES + 1) * threads, "{greatest_lead}");
+    }
+
+    #[test]
+    fn a_failed_delivery_stops_the_job() {
+        let fail = |_| Err(Error::Threads("full".to_owned()));
+        let result = Runner::new(Some(3)).unwrap().in_order(0..u64::MAX, |(): &mut (), claim| some_of(claim), fail);
+        assert!(matches!(result, Err(Error::Threads(_))));
+    }
+}

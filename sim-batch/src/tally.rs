@@ -1,0 +1,62 @@
+//! Running totals of battles. They are integers, so any grouping gives the same result.
+
+use std::collections::BTreeMap;
+
+use sim_core::{Column, Outcome};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::interval::Moments;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub battles: u64,
+    pub wins: [u64; 2],
+    pub ends: BTreeMap<&'static str, u64>,
+    pub steps: Moments,
+    pub unit_steps: Moments,
+    pub figures: Vec<Moments>,
+    /// Equal for two tallies if their battles went the same way, whatever they cost.
+    pub fingerprint: u64,
+}
+
+impl Tally {
+    pub fn new(columns: &[Column]) -> Self {
+        Self {
+            battles: 0,
+            wins: [0; 2],
+            ends: BTreeMap::new(),
+            steps: Moments::NONE,
+            unit_steps: Moments::NONE,
+            figures: vec![Moments::NONE; columns.len()],
+            fingerprint: 0,
+        }
+    }
+
+    pub fn add(&mut self, run: u64, outcome: &Outcome, columns: &[Column]) {
+        self.battles += 1;
+        if let Some(side) = outcome.winner {
+            self.wins[side] += 1;
+        }
+        *self.ends.entry(outcome.end).or_default() += 1;
+        self.steps.add(outcome.steps.into());
+        self.unit_steps.add(outcome.unit_steps);
+        let mix = |hash: u64, value: u64| xxh3_64_with_seed(&value.to_le_bytes(), hash);
+        let course = [outcome.winner.map_or(2, |side| side as u64), outcome.steps.into(), outcome.unit_steps];
+        let mut hash = course.into_iter().fold(xxh3_64_with_seed(outcome.end.as_bytes(), run), mix);
+        for ((moments, &figure), column) in self.figures.iter_mut().zip(&outcome.figures).zip(columns) {
+            moments.add(figure);
+            hash = if column.is_cost() { hash } else { mix(hash, figure) };
+        }
+        self.fingerprint = self.fingerprint.wrapping_add(hash);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.battles += other.battles;
+        self.wins = [0, 1].map(|side| self.wins[side] + other.wins[side]);
+        other.ends.iter().for_each(|(end, count)| *self.ends.entry(end).or_default() += count);
+        self.steps.merge(&other.steps);
+        self.unit_steps.merge(&other.unit_steps);
+        self.figures.iter_mut().zip(&other.figures).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
+    }
+}

@@ -1,0 +1,126 @@
+//! A scenario described for people: every value resolved, before any die is rolled.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::Exact;
+use crate::event::SideIndex;
+use crate::ground::Position;
+
+/// One resolved value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Fact {
+    /// A number.
+    Number(Exact),
+    /// A name or a keyword.
+    Text(String),
+    /// Yes or no.
+    Flag(bool),
+    /// Several values.
+    List(Vec<Fact>),
+    /// Nothing applies.
+    None,
+}
+
+/// Named values, in the order in which to show them.
+pub type Facts = IndexMap<&'static str, Fact>;
+
+/// The field, the unit types and the two sides.
+#[derive(Clone, Debug, Serialize)]
+pub struct Briefing {
+    /// The field's keys.
+    pub field: Facts,
+    /// Every unit type's stats.
+    pub units: IndexMap<String, Facts>,
+    /// The sides, in the order written.
+    pub sides: IndexMap<String, SideBriefing>,
+    /// Where units stand at the start, with every budget rounded up and no losses on the way.
+    #[serde(skip)]
+    pub deployment: Vec<Placement>,
+}
+
+/// One side's keys and groups.
+#[derive(Clone, Debug, Serialize)]
+pub struct SideBriefing {
+    /// The side's own keys.
+    #[serde(flatten)]
+    pub facts: Facts,
+    /// Each group's keys.
+    pub groups: IndexMap<String, Facts>,
+}
+
+/// One unit's starting place.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    /// Whose it is.
+    pub side: SideIndex,
+    /// An index into [`Briefing::units`].
+    pub unit_type: usize,
+    /// Where it stands.
+    pub at: Position,
+}
+
+/// Builds [`Facts`] from `name => value` pairs.
+macro_rules! facts {
+    ($($name:literal => $value:expr),* $(,)?) => {
+        $crate::briefing::Facts::from([$(($name, $crate::briefing::Fact::from($value))),*])
+    };
+}
+pub(crate) use facts;
+
+impl From<Exact> for Fact {
+    fn from(number: Exact) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<u32> for Fact {
+    fn from(number: u32) -> Self {
+        Self::Number(Exact::whole(number.into()))
+    }
+}
+
+impl From<i32> for Fact {
+    fn from(number: i32) -> Self {
+        Self::Number(Exact::whole(number.into()))
+    }
+}
+
+impl From<bool> for Fact {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<&str> for Fact {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Fact {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::None, Into::into)
+    }
+}
+
+impl<T: Into<Self>> From<Vec<T>> for Fact {
+    fn from(values: Vec<T>) -> Self {
+        Self::List(values.into_iter().map(Into::into).collect())
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Flag(flag) => f.write_str(if *flag { "yes" } else { "no" }),
+            Self::List(facts) => f.write_str(&facts.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::None => f.write_str("-"),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Seeded dice. Ranges, chances and shuffles are built here on ChaCha8's raw
+//! output, so that no library update can change a battle.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// What a stream of dice is for. Two purposes never share a roll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// The battles that `run`, `sweep` and `replay` play.
+    Battle = 0,
+}
+
+/// The generator makes this much at a time.
+const BUFFER_BYTES: usize = 256;
+/// Up to this many faces, 16 bits are rarely rejected.
+const SMALL_DIE_FACES: u64 = 1 << 12;
+
+/// One stream of dice.
+#[derive(Clone, Debug)]
+pub struct Dice {
+    generator: ChaCha8Rng,
+    buffer: [u8; BUFFER_BYTES],
+    used: usize,
+}
+
+impl Dice {
+    /// Stream `stream` of the key made of `seed` and `purpose`, each eight
+    /// little-endian bytes, followed by zeros.
+    pub fn new(seed: u64, purpose: Purpose, stream: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8..16].copy_from_slice(&(purpose as u64).to_le_bytes());
+        let mut generator = ChaCha8Rng::from_seed(key);
+        generator.set_stream(stream);
+        Self { generator, buffer: [0; BUFFER_BYTES], used: BUFFER_BYTES }
+    }
+
+    /// A number from 0 to `faces - 1`, each equally likely. A die with one
+    /// face or none is not rolled, and gives 0.
+    #[inline]
+    pub fn below(&mut self, faces: u64) -> u64 {
+        match faces {
+            0 | 1 => 0,
+            2..=SMALL_DIE_FACES => self.roll::<1>(faces),
+            _ => self.roll_large(faces),
+        }
+    }
+
+    /// True with a chance of exactly `wins` in `total`. A certainty is not rolled.
+    #[inline]
+    pub fn chance(&mut self, wins: u64, total: u64) -> bool {
+        wins > 0 && (wins >= total || self.below(total) < wins)
+    }
+
+    /// Puts `items` in a random order, every order being equally likely.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
+    /// One of `items`, drawn by lot.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        items.get(self.below(items.len() as u64) as usize).copied()
+    }
+
+    fn roll_large(&mut self, faces: u64) -> u64 {
+        if faces <= SMALL_DIE_FACES << 16 { self.roll::<2>(faces) } else { self.roll::<4>(faces) }
+    }
+
+    /// Lemire's multiply-and-reject method on a word of `PIECES` × 16 bits.
+    #[inline]
+    fn roll<const PIECES: u32>(&mut self, faces: u64) -> u64 {
+        let bits = 16 * PIECES;
+        let low_mask = u64::MAX >> (64 - bits);
+        loop {
+            let word = (0..PIECES).fold(0, |word, piece| word | self.next_16_bits() << (16 * piece));
+            let product = u128::from(word) * u128::from(faces);
+            let low = product as u64 & low_mask;
+            if low >= faces || low >= (faces.wrapping_neg() & low_mask) % faces {
+                return (product >> bits) as u64;
+            }
+        }
+    }
+
+    #[inline]
+    fn next_16_bits(&mut self) -> u64 {
+        if self.used > BUFFER_BYTES - 2 {
+            self.refill();
+            self.used = 0;
+        }
+        let bytes = [self.buffer[self.used], self.buffer[self.used + 1]];
+        self.used += 2;
+        u64::from(u16::from_le_bytes(bytes))
+    }
+
+    #[cold]
+    fn refill(&mut self) {
+        self.generator.fill_bytes(&mut self.buffer);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The published ChaCha8 keystream for a zero key and nonce starts
+    /// 3e 00 ef 2f 89 5f 40 d6 7f 5b b8 e8 1f 09 a5 a1.
+    const WORDS: [u64; 8] = [0x003e, 0x2fef, 0x5f89, 0xd640, 0x5b7f, 0xe8b8, 0x091f, 0xa1a5];
+
+    fn zero_dice() -> Dice {
+        Dice::new(0, Purpose::Battle, 0)
+    }
+
+    #[test]
+    fn small_rolls_scale_the_published_keystream() {
+        let mut dice = zero_dice();
+        for word in WORDS {
+            assert_eq!(dice.below(6), (word * 6) >> 16);
+        }
+    }
+
+    #[test]
+    fn large_rolls_join_words_lowest_first() {
+        let mut dice = zero_dice();
+        assert_eq!(dice.below(1 << 20), 0x2fef_003e >> 12);
+        assert_eq!(dice.below(1 << 40), 0xe8b8_5b7f_d640_5f89 >> 24);
+    }
+
+    #[test]
+    fn a_shuffle_swaps_from_the_end() {
+        // The first three words give 0 of 4, 0 of 3 and 0 of 2.
+        let mut items = ['a', 'b', 'c', 'd'];
+        zero_dice().shuffle(&mut items);
+        assert_eq!(items, ['b', 'c', 'd', 'a']);
+    }
+
+    #[test]
+    fn every_face_of_an_awkward_die_is_equally_likely() {
+        // Without rejection, 4,000 faces would get 16 or 17 of the 65,536 words each.
+        let (faces, each) = (4000, 1000);
+        let mut counts = vec![0_i64; faces];
+        let mut dice = zero_dice();
+        for _ in 0..faces * each {
+            counts[dice.below(faces as u64) as usize] += 1;
+        }
+        let chi_square = counts.iter().map(|count| (count - each as i64).pow(2)).sum::<i64>() / each as i64;
+        // Its mean is 3,999 and its standard deviation 89; the bias would add 3,500.
+        assert!((3640..4360).contains(&chi_square), "{chi_square}");
+    }
+
+    #[test]
+    fn seeds_and_streams_do_not_overlap() {
+        let mut first_rolls: Vec<_> = (0..3)
+            .flat_map(|seed| (0..1000).map(move |run| Dice::new(seed, Purpose::Battle, run).below(u64::MAX)))
+            .collect();
+        first_rolls.sort_unstable();
+        first_rolls.dedup();
+        assert_eq!(first_rolls.len(), 3000);
+    }
+}

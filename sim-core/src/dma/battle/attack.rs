@@ -1,0 +1,74 @@
+//! Blows and shots. All of it is house rules.
+
+use super::{Battle, Unit};
+use crate::dma::setup::troops::{Quarry, Troop};
+use crate::dma::space::grid::{Cell, Ways};
+use crate::event::{Attack, Condition, Event, Fate, Observer, UnitId};
+
+impl<O: Observer> Battle<'_, O> {
+    /// Strikes one of the `adjacent` enemies, or else shoots. False if it can hurt nobody from here.
+    #[inline]
+    pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways) -> bool {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        if !adjacent.is_empty() && troop.stats.melee_attack > 0 {
+            let prey = troop.prey.map_or(Ways::NONE, |prey| self.boards[prey].around(cell));
+            let way = adjacent.preferring(prey).draw(&mut self.dice).expect("an enemy is adjacent");
+            self.units[id.index()].is_flanking = false;
+            self.resolve(id, self.field.grid.step(cell, way), Attack::Blow);
+            return true;
+        }
+        troop.stats.shoots() && self.shoot(id, adjacent)
+    }
+
+    /// Whether a unit on `cell` could attack one of `quarry`.
+    #[inline]
+    pub(super) fn is_in_reach(&self, troop: &Troop, cell: Cell, quarry: Quarry) -> bool {
+        if troop.stats.shoots() {
+            self.boards[quarry].has_any_within(troop.stats.range as i32, self.field.grid.position(cell))
+        } else {
+            troop.stats.melee_attack > 0 && !(self.boards[quarry].around(cell) & self.field.links(cell)).is_empty()
+        }
+    }
+
+    /// Shoots the nearest enemy in range, over units and walls; a hunter looks for its prey first.
+    /// Only a unit that cannot strike gets here with enemies `adjacent`, and it looks past them.
+    fn shoot(&mut self, id: UnitId, adjacent: Ways) -> bool {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let grid = self.field.grid;
+        let (from, range) = (grid.position(cell), troop.stats.range as i32);
+        let is_apart = |target| !adjacent.into_iter().any(|way| grid.step(cell, way) == target);
+        for quarry in troop.prey.into_iter().chain([1 - troop.side]) {
+            if adjacent.is_empty() {
+                self.boards[quarry].find_nearest(from, range, &mut self.cells);
+            } else {
+                self.boards[quarry].find_nearest_where(from, range, is_apart, &mut self.cells);
+            }
+            if let Some(target) = self.dice.pick(&self.cells) {
+                self.resolve(id, target, Attack::Shot);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// A hit takes one of the target's `hits`, and the dead leave at once.
+    #[inline]
+    fn resolve(&mut self, id: UnitId, target_cell: Cell, attack: Attack) {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let target = self.occupant(target_cell);
+        let victim = &mut self.units[target.index()];
+        let strength = if attack == Attack::Blow { troop.stats.melee_attack } else { troop.stats.attack };
+        let levels_above = self.field.height(cell) - self.field.height(target_cell);
+        let (wins, total) = self.game.constants.hit_chance(strength, victim.troop.stats.defence, levels_above);
+        let hit = self.dice.chance(wins, total);
+        victim.hits -= u32::from(hit);
+        self.last_action_step = self.step;
+        self.observer.see(Event::Attacked { unit: id, target, attack, hit });
+        if victim.hits == 0 {
+            self.armies[troop.side].counts[troop.ledger_line].kills += 1;
+            self.leave(target, Fate::Killed);
+        } else if hit && victim.hits + 1 == victim.troop.stats.hits {
+            self.observer.see(Event::Became { unit: target, condition: Condition::Wounded });
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! One battle: its state, the step loop and a unit's turn.
+
+mod army;
+mod attack;
+mod movement;
+mod muster;
+mod routes;
+mod skirmish;
+mod tower;
+
+use std::borrow::Cow;
+
+use self::army::Army;
+use self::routes::Search;
+use self::tower::Work;
+use super::Dma;
+use super::field::Field;
+use super::setup::keys::Algorithm;
+use super::setup::troops::Troop;
+use super::space::board::Board;
+use super::space::grid::{Cell, Ways};
+use crate::dice::Dice;
+use crate::event::{Condition, Event, Observer, SideIndex, UnitId};
+use crate::outcome::Outcome;
+
+/// Who won, if anybody, and why the battle ended.
+type Ending = (Option<SideIndex>, &'static str);
+
+struct Unit<'a> {
+    troop: &'a Troop,
+    cell: Cell,
+    hits: u32,
+    /// The least distance to its goal that it has reached since step `closest_since`.
+    closest: u32,
+    closest_since: u32,
+    /// Turns in a row that it has spent behind friends.
+    queued: u16,
+    is_on_field: bool,
+    is_stuck: bool,
+    is_flanking: bool,
+    work: Option<Work>,
+}
+
+struct Battle<'a, O> {
+    game: &'a Dma,
+    /// Copied when a siege tower first changes it.
+    field: Cow<'a, Field>,
+    dice: Dice,
+    observer: O,
+    units: Vec<Unit<'a>>,
+    /// Those on the field, in this step's order; the dead are swept out after it.
+    order: Vec<UnitId>,
+    /// Who is on each cell. Meaningless where the boards show nobody.
+    occupants: Vec<u32>,
+    /// Where the units of each quarry are; the first two are the sides.
+    boards: Vec<Board>,
+    /// For each side, where its units stand still and must be walked round.
+    standing: [Board; 2],
+    /// One for each route.
+    searches: Vec<Search>,
+    armies: [Army; 2],
+    step: u32,
+    /// The last step in which somebody attacked, built or arrived.
+    last_action_step: u32,
+    /// The last step in which somebody came closer, or still waits.
+    last_progress_step: u32,
+    unit_steps: u64,
+    ending: Option<Ending>,
+    /// Spare room for lists of cells.
+    cells: Vec<Cell>,
+}
+
+pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
+    let mut battle = Battle::muster(game, dice, observer);
+    let (winner, end) = loop {
+        match battle.ending {
+            Some(ending) => break ending,
+            None => battle.play_step(),
+        }
+    };
+    Outcome { winner, end, steps: battle.step, unit_steps: battle.unit_steps, figures: battle.figures() }
+}
+
+impl<O: Observer> Battle<'_, O> {
+    /// House: every unit on the field acts once, in a freshly shuffled order across both sides.
+    fn play_step(&mut self) {
+        self.step += 1;
+        self.observer.see(Event::Step { number: self.step });
+        self.dice.shuffle(&mut self.order);
+        for turn in 0..self.order.len() {
+            let id = self.order[turn];
+            if self.units[id.index()].is_on_field {
+                self.unit_steps += 1;
+                self.take_turn(id);
+                if self.ending.is_some() {
+                    return;
+                }
+            }
+        }
+        self.order.retain(|id| self.units[id.index()].is_on_field);
+        self.bring_on_reserves();
+        if self.is_stalemate() {
+            self.ending = Some((None, "stalemate"));
+        } else if self.step == self.game.max_steps {
+            self.ending = Some((None, "timeout"));
+        }
+    }
+
+    /// House: after the stuck roll a unit attacks or moves, not both.
+    #[inline]
+    fn take_turn(&mut self, id: UnitId) {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        if self.step <= troop.wait {
+            self.last_progress_step = self.step;
+        }
+        // Rulebook: a tower that is about to build is never stuck.
+        if (troop.algorithm == Algorithm::SiegeTower && self.build(id)) || self.gets_stuck(id) {
+            return;
+        }
+        let may_move = self.step >= troop.first_move_step;
+        if troop.algorithm == Algorithm::Skirmish && may_move && self.back_away(id) {
+            return;
+        }
+        let links = self.field.links(cell);
+        let enemies = self.boards[1 - troop.side].around(cell) & links;
+        if self.attack(id, enemies) || !may_move {
+            self.standing[troop.side].insert(cell);
+        } else {
+            self.advance(id, links & !enemies & !self.boards[troop.side].around(cell));
+        }
+    }
+
+    /// Rulebook: on a cell of negative height a unit may do nothing for the step.
+    #[inline]
+    fn gets_stuck(&mut self, id: UnitId) -> bool {
+        let unit = &mut self.units[id.index()];
+        let height = self.field.height(unit.cell);
+        if height >= 0 && !unit.is_stuck {
+            return false;
+        }
+        let stats = &unit.troop.stats;
+        let (wins, total) = self.game.constants.stuck_chance(stats.defence, stats.speed, height.min(0).unsigned_abs());
+        let was_stuck = std::mem::replace(&mut unit.is_stuck, self.dice.chance(wins, total));
+        if unit.is_stuck {
+            self.armies[unit.troop.side].stuck += 1;
+            self.observer.see(Event::Became { unit: id, condition: Condition::Stuck });
+        } else if was_stuck {
+            self.observer.see(Event::Recovered { unit: id, condition: Condition::Stuck });
+        }
+        unit.is_stuck
+    }
+
+    /// House: too many steps in which nobody attacked, came closer, built, arrived or was still waiting.
+    fn is_stalemate(&self) -> bool {
+        self.step - self.last_action_step.max(self.last_progress_step) >= self.game.constants.stalemate_steps as u32
+    }
+
+    /// The ways out of `cell` that lead to no unit, walls or no walls.
+    #[inline]
+    fn vacant(&self, cell: Cell) -> Ways {
+        !(self.boards[0].around(cell) | self.boards[1].around(cell))
+    }
+
+    #[inline]
+    fn occupant(&self, cell: Cell) -> UnitId {
+        UnitId(self.occupants[cell.index()])
+    }
+
+    #[inline]
+    fn put_down(&mut self, id: UnitId, cell: Cell) {
+        let unit = &mut self.units[id.index()];
+        unit.cell = cell;
+        self.occupants[cell.index()] = id.0;
+        self.boards[unit.troop.side].insert(cell);
+        if let Some(quarry) = unit.troop.hunted_as {
+            self.boards[quarry].insert(cell);
+        }
+    }
+
+    #[inline]
+    fn pick_up(&mut self, id: UnitId) {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        self.boards[troop.side].remove(cell);
+        self.standing[troop.side].remove(cell);
+        if let Some(quarry) = troop.hunted_as {
+            self.boards[quarry].remove(cell);
+        }
+    }
+
+    #[inline]
+    fn move_to(&mut self, id: UnitId, cell: Cell) {
+        self.pick_up(id);
+        self.put_down(id, cell);
+        self.units[id.index()].queued = 0;
+        self.observer.see(Event::Moved { unit: id, to: self.field.grid.position(cell) });
+    }
+}

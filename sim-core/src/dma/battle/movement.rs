@@ -1,0 +1,95 @@
+//! Moving along a route. All of it is house rules.
+
+use super::{Battle, Unit};
+use crate::dma::setup::keys::Algorithm;
+use crate::dma::setup::troops::{Goal, Troop};
+use crate::dma::space::grid::{Cell, Ways};
+use crate::dma::space::wave::Slope;
+use crate::event::{Observer, UnitId};
+
+impl<O: Observer> Battle<'_, O> {
+    /// Moves up to `speed` cells. `free` are the ways to adjacent, empty cells.
+    #[inline]
+    pub(super) fn advance(&mut self, id: UnitId, free: Ways) {
+        let Unit { troop, cell: start, .. } = self.units[id.index()];
+        // Only a tower can leave by a way that is not free to others.
+        if free.is_empty() && troop.algorithm != Algorithm::SiegeTower {
+            return;
+        }
+        let Some(search) = self.choose_route(id) else {
+            return self.standing[troop.side].insert(start);
+        };
+        let slope = self.searches[search].wave.slope(start, free);
+        let Some(mut cell) = self.next_cell(troop, search, start, slope.nearer) else {
+            return self.queue(id, search, slope, free);
+        };
+        let mut previous = start;
+        for _ in 1..troop.stats.speed {
+            if self.move_ends(troop, search, previous, cell) {
+                break;
+            }
+            let nearer = self.searches[search].wave.slope(cell, self.field.links(cell) & self.vacant(cell)).nearer;
+            let Some(next) = self.next_cell(troop, search, cell, nearer) else { break };
+            (previous, cell) = (cell, next);
+        }
+        self.move_to(id, cell);
+        if self.last_action_step != self.step {
+            self.note_progress(id, self.searches[search].wave.distance(cell));
+        }
+    }
+
+    /// Of equally good cells the straightest, and among those one by lot.
+    #[inline]
+    fn next_cell(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Option<Cell> {
+        let grid = self.field.grid;
+        let ways = match troop.algorithm {
+            Algorithm::SiegeTower => self.ways_for_tower(search, cell),
+            Algorithm::Skirmish => nearer.keeping(|way| !self.would_back_away(troop, grid.step(cell, way))),
+            Algorithm::Flank => nearer
+                .preferring(self.searches[search].line.map_or(Ways::NONE, |line| line.outward(grid.position(cell)))),
+            Algorithm::Advance | Algorithm::Hunt | Algorithm::Hold => nearer,
+        };
+        Some(grid.step(cell, ways.preferring(Ways::STRAIGHT).draw(&mut self.dice)?))
+    }
+
+    /// A move ends on a cell of another height, or once the unit's target is in reach.
+    fn move_ends(&self, troop: &Troop, search: usize, previous: Cell, cell: Cell) -> bool {
+        let search = &self.searches[search];
+        self.field.height(cell) != self.field.height(previous)
+            || match search.route.goal {
+                Goal::Units(quarry) => self.is_in_reach(troop, cell, quarry),
+                Goal::EnemyRear => search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell))),
+            }
+    }
+
+    /// A unit with no better cell waits its turn, and in the end steps aside to an equally good one.
+    #[inline]
+    fn queue(&mut self, id: UnitId, search: usize, slope: Slope, free: Ways) {
+        let unit = &mut self.units[id.index()];
+        let (troop, cell, wave) = (unit.troop, unit.cell, &self.searches[search].wave);
+        // Neither a skirmisher keeping its distance nor a unit that cannot hurt its neighbour will make way.
+        let has_arrived = !slope.nearer.is_empty() || (troop.stats.melee_attack == 0 && wave.distance(cell) <= 1);
+        if has_arrived && troop.algorithm != Algorithm::SiegeTower {
+            return self.standing[troop.side].insert(cell);
+        }
+        self.standing[troop.side].remove(cell);
+        unit.queued = unit.queued.saturating_add(1);
+        if i32::from(unit.queued) > self.game.constants.patience_steps
+            && troop.algorithm != Algorithm::SiegeTower
+            && let Some(way) = (wave.level(cell, slope) & free).preferring(Ways::STRAIGHT).draw(&mut self.dice)
+        {
+            self.move_to(id, self.field.grid.step(cell, way));
+        }
+    }
+
+    /// A unit has come closer if it is nearer its goal than at any time since somebody last
+    /// attacked, built or arrived. So an endless chase is a stalemate, and a long detour is not.
+    #[inline]
+    fn note_progress(&mut self, id: UnitId, distance: u32) {
+        let unit = &mut self.units[id.index()];
+        if distance < unit.closest || unit.closest_since != self.last_action_step {
+            (unit.closest, unit.closest_since) = (distance, self.last_action_step);
+            self.last_progress_step = self.step;
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Before the first step: buying, marching and deploying.
+
+use std::borrow::Cow;
+
+use super::army::Army;
+use super::routes::Search;
+use super::{Battle, Unit};
+use crate::dice::Dice;
+use crate::dma::Dma;
+use crate::dma::setup::keys::Algorithm;
+use crate::dma::setup::troops::Troop;
+use crate::dma::space::board::Board;
+use crate::dma::space::grid::Cell;
+use crate::event::{Event, Fate, Observer, SideIndex, UnitId};
+use crate::ground::Position;
+
+impl<'a, O: Observer> Battle<'a, O> {
+    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O) -> Self {
+        let grid = game.field.grid;
+        let most_units = game.sides.iter().flat_map(|side| &side.groups).map(|group| group.size.most() as usize).sum();
+        let mut battle = Self {
+            game,
+            field: Cow::Borrowed(&game.field),
+            dice,
+            observer,
+            units: Vec::with_capacity(most_units),
+            order: Vec::with_capacity(most_units),
+            occupants: vec![0; grid.cells()],
+            boards: vec![Board::new(grid); game.troops.quarries],
+            standing: [Board::new(grid), Board::new(grid)],
+            searches: game.troops.routes.iter().map(|route| Search::new(grid, route)).collect(),
+            armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            step: 0,
+            last_action_step: 0,
+            last_progress_step: 0,
+            unit_steps: 0,
+            ending: None,
+            cells: Vec::new(),
+        };
+        for side in 0..2 {
+            let mut recruits = battle.recruit(side);
+            battle.march(side, &mut recruits);
+            battle.deploy(side, recruits);
+        }
+        battle.check_start();
+        battle
+    }
+
+    /// The side's units in the order written, each with its place; a reserve has none.
+    fn recruit(&mut self, side: SideIndex) -> Vec<(UnitId, Option<Position>)> {
+        let game = self.game;
+        let troops = game.troops.all.iter().filter(|troop| troop.side == side);
+        let mut recruits = Vec::with_capacity(self.units.capacity());
+        for ((group, formation), troop) in game.sides[side].groups.iter().zip(&game.formations[side]).zip(troops) {
+            let count = group.size.roll(&mut self.dice);
+            self.armies[side].counts[troop.ledger_line].start += count;
+            for index in 0..count {
+                let unit = UnitId(self.units.len() as u32);
+                self.units.push(Unit::new(troop));
+                self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
+                recruits.push((unit, formation.position(index, count)));
+            }
+        }
+        recruits
+    }
+
+    /// House: the dead leave gaps in the deployment.
+    fn march(&mut self, side: SideIndex, recruits: &mut Vec<(UnitId, Option<Position>)>) {
+        let march = &self.game.marches[side];
+        if march.stages.is_empty() {
+            return;
+        }
+        let marchers = recruits.iter().map(|recruit| recruit.0).collect();
+        let upkeep = |id: UnitId| self.units[id.index()].troop.upkeep;
+        for id in march.suffer(marchers, upkeep, &self.game.constants, &mut self.dice) {
+            let unit = &mut self.units[id.index()];
+            unit.hits = 0;
+            self.armies[side].counts[unit.troop.ledger_line].lost += 1;
+            self.armies[side].march_lost += 1;
+            self.observer.see(Event::Left { unit: id, fate: Fate::DiedOnMarch });
+        }
+        recruits.retain(|(id, _)| self.units[id.index()].hits > 0);
+    }
+
+    fn deploy(&mut self, side: SideIndex, recruits: Vec<(UnitId, Option<Position>)>) {
+        for (id, place) in recruits {
+            match place {
+                // Rulebook: units outside a pass take no part, and are not a reserve.
+                Some(at) if !self.field.open.contains(at) => {
+                    self.armies[side].excluded += 1;
+                    self.observer.see(Event::Left { unit: id, fate: Fate::Excluded });
+                    continue;
+                }
+                Some(at) => self.enter(id, self.field.grid.cell(at)),
+                None => self.armies[side].reserve.push_back(id),
+            }
+            self.armies[side].fighters += u32::from(self.units[id.index()].troop.stats.is_fighter());
+        }
+        self.armies[side].set_breaking_point(self.game.sides[side].keys.break_at);
+    }
+}
+
+impl<'a> Unit<'a> {
+    fn new(troop: &'a Troop) -> Self {
+        Self {
+            troop,
+            cell: Cell::default(),
+            hits: troop.stats.hits,
+            closest: u32::MAX,
+            closest_since: 0,
+            queued: 0,
+            is_on_field: false,
+            is_stuck: false,
+            is_flanking: troop.algorithm == Algorithm::Flank,
+            work: None,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Siege towers in an assault: bridges and ramps.
+
+use super::{Battle, Unit};
+use crate::dma::setup::keys::Algorithm;
+use crate::dma::space::grid::{Cell, Way, Ways};
+use crate::event::{Condition, Event, Fate, Observer, UnitId};
+
+/// What a tower is building on its cell.
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    steps_left: u16,
+    /// The way to the wall cell that a ramp leans on; a bridge has none.
+    wall: Option<Way>,
+}
+
+impl<O: Observer> Battle<'_, O> {
+    /// House: building comes before all else. True if the tower spent its turn on it.
+    pub(super) fn build(&mut self, id: UnitId) -> bool {
+        let Some(mut work) = self.units[id.index()].work.or_else(|| self.begin_work(id)) else { return false };
+        work.steps_left -= 1;
+        self.units[id.index()].work = Some(work);
+        self.last_action_step = self.step;
+        if work.steps_left == 0 {
+            self.finish_work(id, work);
+        }
+        true
+    }
+
+    /// Rulebook: on a negative cell it always builds a bridge. House: beside a wall, a ramp.
+    fn begin_work(&mut self, id: UnitId) -> Option<Work> {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let wall = if self.field.height(cell) < 0 {
+            None
+        } else {
+            let search = self.choose_route(id)?;
+            Some(self.walls_ahead(search, cell).preferring(Ways::STRAIGHT).draw(&mut self.dice)?)
+        };
+        // It will soon be a way through, so friends should wait for it and not walk round.
+        self.standing[troop.side].remove(cell);
+        self.observer.see(Event::Became { unit: id, condition: Condition::Building });
+        Some(Work { steps_left: self.game.constants.build_steps as u16, wall })
+    }
+
+    /// House: building uses the tower up, and it counts as a survivor.
+    fn finish_work(&mut self, id: UnitId, work: Work) {
+        let (cell, field) = (self.units[id.index()].cell, self.field.to_mut());
+        let top = work.wall.map(|way| field.grid.step(cell, way));
+        for built in [cell].into_iter().chain(top) {
+            match top {
+                Some(_) => field.build_ramp_end(built),
+                None => field.build_bridge(built, self.game.constants.bridge_height),
+            }
+            self.observer.see(Event::Reshaped { at: field.grid.position(built), tile: field.tile(built) });
+        }
+        // A search that went on over changed links would contradict itself.
+        self.searches.iter_mut().for_each(|search| search.forget());
+        self.leave(id, Fate::UsedUp);
+    }
+
+    /// House: it can enter a ditch of any depth. So as not to be spent in vain it keeps to
+    /// dry ground where that is as good, and waits for a bridge that is being built ahead.
+    pub(super) fn ways_for_tower(&self, search: usize, cell: Cell) -> Ways {
+        if !self.walls_ahead(search, cell).is_empty() {
+            return Ways::NONE;
+        }
+        let (ahead, vacant, ditches) = (self.ahead(search, cell), self.vacant(cell), self.ditches(cell));
+        let holds_tower = |way| {
+            let occupant = self.occupant(self.field.grid.step(cell, way));
+            self.units[occupant.index()].troop.algorithm == Algorithm::SiegeTower
+        };
+        let may_wait = !(ahead & !vacant).keeping(holds_tower).is_empty();
+        if may_wait { ahead & vacant & !ditches } else { (ahead & vacant).preferring(!ditches) }
+    }
+
+    fn walls_ahead(&self, search: usize, cell: Cell) -> Ways {
+        self.ahead(search, cell) & !self.field.links(cell) & !self.ditches(cell)
+    }
+
+    fn ahead(&self, search: usize, cell: Cell) -> Ways {
+        self.searches[search].wave.slope(cell, self.field.neighbours(cell)).nearer
+    }
+
+    fn ditches(&self, cell: Cell) -> Ways {
+        Ways::ALL.keeping(|way| self.field.height(self.field.grid.step(cell, way)) < 0)
+    }
+}

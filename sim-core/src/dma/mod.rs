@@ -1,0 +1,85 @@
+//! `dma`: the grid battle of The Dark Middle Ages. The manual page is `docs/rules-dma.md`.
+
+mod battle;
+mod chances;
+mod constants;
+mod field;
+mod march;
+mod setup;
+mod space;
+
+use self::constants::Constants;
+use self::field::Field;
+use self::march::March;
+use self::setup::deployment::Formation;
+use self::setup::keys::{FieldKeys, GroupKeys, SideKeys, Stats};
+use self::setup::troops::Troops;
+use self::space::grid::Rect;
+use crate::briefing::Briefing;
+use crate::constant::ConstantReader;
+use crate::dice::Dice;
+use crate::event::{Observer, SideIndex};
+use crate::ground::Ground;
+use crate::outcome::Outcome;
+use crate::problem::Problems;
+use crate::rule_set::Rules;
+use crate::scenario::army::{self, Edge, Muster, UnitType};
+use crate::text::reader::Table;
+
+/// This rule set's own columns for each side.
+const MEASURES: [&str; 4] = ["march_days", "march_lost", "excluded", "stuck"];
+
+type Side = army::Side<SideKeys, GroupKeys>;
+type Group = army::Group<GroupKeys>;
+
+/// A compiled scenario.
+pub(crate) struct Dma {
+    constants: Constants,
+    max_steps: u32,
+    field_keys: FieldKeys,
+    field: Field,
+    unit_types: Vec<UnitType<Stats>>,
+    sides: [Side; 2],
+    marches: [March; 2],
+    /// For each side, one for each of its groups.
+    formations: [Vec<Formation>; 2],
+    troops: Troops,
+}
+
+impl Dma {
+    /// The row on which a side's reserves come on.
+    fn edge_row(&self, side: SideIndex) -> Rect {
+        let open = self.field.open;
+        let y = if self.sides[side].edge == Edge::South { open.south } else { open.north };
+        Rect { south: y, north: y, ..open }
+    }
+}
+
+impl Rules for Dma {
+    const NAME: &str = "dma";
+    const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
+    const DEFAULT_MAX_STEPS: u32 = 1000;
+    type Constants = Constants;
+
+    fn read_constants(reader: &mut ConstantReader<'_>) -> Constants {
+        Constants::read(reader)
+    }
+
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
+        let game = setup::compile(root, constants, max_steps)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        Ok((game, muster))
+    }
+
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {
+        battle::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        self.field.ground()
+    }
+
+    fn briefing(&self) -> Briefing {
+        setup::briefing::describe(self)
+    }
+}

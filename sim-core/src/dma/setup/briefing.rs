@@ -1,0 +1,82 @@
+//! A compiled scenario, described for `show`.
+
+use super::keys::{Orders, Stats};
+use crate::briefing::{Briefing, Facts, Placement, SideBriefing, facts};
+use crate::dma::Dma;
+use crate::event::SideIndex;
+use crate::scenario::army::UnitType;
+
+pub(in crate::dma) fn describe(game: &Dma) -> Briefing {
+    let keys = &game.field_keys;
+    let deployment: Vec<_> = (0..2).flat_map(|side| placements(game, side)).collect();
+    let outside =
+        |side| deployment.iter().filter(|unit| unit.side == side && !game.field.open.contains(unit.at)).count();
+    let sides = (0..2).map(|side| (game.sides[side].name.clone(), describe_side(game, side, outside(side) as u32)));
+    Briefing {
+        field: facts! {
+            "terrain" => keys.terrain.name(),
+            "width" => keys.width,
+            "length" => keys.length,
+            "assault" => keys.assault,
+        },
+        units: game.unit_types.iter().map(|unit| (unit.name.clone(), describe_unit(game, unit))).collect(),
+        sides: sides.collect(),
+        deployment,
+    }
+}
+
+fn placements(game: &Dma, side: SideIndex) -> impl Iterator<Item = Placement> {
+    game.sides[side].groups.iter().zip(&game.formations[side]).flat_map(move |(group, formation)| {
+        formation.positions(group.size.most()).map(move |at| Placement { side, unit_type: group.unit_type, at })
+    })
+}
+
+fn describe_unit(game: &Dma, unit: &UnitType<Stats>) -> Facts {
+    let stats = unit.stats;
+    let mut facts = facts! {
+        "attack" => stats.attack,
+        "melee_attack" => stats.melee_attack,
+        "defence" => stats.defence,
+        "speed" => stats.speed,
+        "hits" => stats.hits,
+        "range" => stats.range,
+        "upkeep" => stats.upkeep,
+        "cost" => unit.cost,
+    };
+    facts.extend(describe_orders(game, stats.orders));
+    facts
+}
+
+fn describe_orders(game: &Dma, orders: Orders) -> Facts {
+    facts! {
+        "algorithm" => orders.algorithm.name(),
+        "prey" => orders.prey.map(|prey| game.unit_types[prey].name.as_str()),
+    }
+}
+
+fn describe_side(game: &Dma, index: SideIndex, excluded: u32) -> SideBriefing {
+    let (side, march) = (&game.sides[index], &game.marches[index]);
+    let stages: Vec<_> =
+        march.stages.iter().map(|stage| format!("{} for {} days", stage.terrain.name(), stage.days)).collect();
+    let groups = side.groups.iter().zip(&game.formations[index]).map(|(group, formation)| {
+        let mut facts = group.facts(&game.unit_types);
+        facts.extend(facts! {
+            "at" => formation.position(0, 1).map(|at| vec![at.x, at.y]),
+            "reserve" => group.keys.reserve,
+            "wait" => group.keys.wait,
+        });
+        facts.extend(describe_orders(game, group.keys.orders));
+        (group.name.clone(), facts)
+    });
+    SideBriefing {
+        facts: facts! {
+            "edge" => side.edge.name(),
+            "break_at" => side.keys.break_at,
+            "supply" => side.keys.supply,
+            "march" => stages.iter().map(String::as_str).collect::<Vec<_>>(),
+            "march_days" => march.days(),
+            "excluded" => excluded,
+        },
+        groups: groups.collect(),
+    }
+}

@@ -1,0 +1,166 @@
+//! Where each group stands at the start.
+
+use super::keys::{Algorithm, Stats};
+use crate::dma::field::Field;
+use crate::dma::{Group, Side};
+use crate::ground::Position;
+use crate::problem::Problem;
+use crate::scenario::army::{Edge, UnitType};
+use crate::text::reader::Report;
+
+/// A block of ranks. A reserve has none, and takes no ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Formation(Option<Ranks>);
+
+#[derive(Clone, Copy, Debug)]
+struct Ranks {
+    /// The west end of the front rank.
+    corner: Position,
+    front: i32,
+    /// Along y, from one rank to the next behind it.
+    backward: i32,
+}
+
+impl Formation {
+    /// The place of unit `index` out of `count`, filled from the front; `None` in reserve.
+    pub fn position(self, index: u32, count: u32) -> Option<Position> {
+        let Ranks { corner, front, backward } = self.0?;
+        let (rank, file) = (index as i32 / front, index as i32 % front);
+        let in_rank = front.min(count as i32 - rank * front);
+        let indent = if rank == 0 { 0 } else { (front - in_rank) / 2 };
+        Some(Position { x: corner.x + indent + file, y: corner.y + rank * backward })
+    }
+
+    pub fn positions(self, count: u32) -> impl Iterator<Item = Position> {
+        (0..count).filter_map(move |index| self.position(index, count))
+    }
+
+    /// Every cell that the group may take, whichever way its budget is rounded.
+    fn footprint(self, group: &Group) -> impl Iterator<Item = Position> {
+        self.positions(group.size.most()).chain(self.positions(group.size.fewest))
+    }
+}
+
+/// Which side's which group stands on each cell.
+struct Plot<'a> {
+    field: &'a Field,
+    sides: &'a [Side; 2],
+    owners: Vec<Option<(u8, u16)>>,
+}
+
+/// Places the groups that say where they stand, then the others round them.
+pub(super) fn deploy(
+    sides: &[Side; 2],
+    unit_types: &[UnitType<Stats>],
+    field: &Field,
+    report: &Report,
+) -> [Vec<Formation>; 2] {
+    let mut plot = Plot { field, sides, owners: vec![None; field.grid.cells()] };
+    let mut formations = sides.each_ref().map(|side| vec![Formation(None); side.groups.len()]);
+    let mut keep = |side: usize, index: usize, placed: Result<Formation, Problem>| match placed {
+        Ok(formation) => formations[side][index] = formation,
+        Err(problem) => report.error(problem),
+    };
+    let on_field = |side: usize| sides[side].groups.iter().enumerate().filter(|(_, group)| !group.keys.reserve);
+    for side in 0..2 {
+        for (index, _) in on_field(side).filter(|(_, group)| group.keys.at.is_some()) {
+            keep(side, index, plot.place_as_written(side, index));
+        }
+    }
+    for side in 0..2 {
+        // From the side's own edge forward: shooters, the rest, siege towers; the first written foremost.
+        let mut unplaced: Vec<_> = on_field(side).filter(|(_, group)| group.keys.at.is_none()).rev().collect();
+        unplaced.sort_by_key(|(_, group)| {
+            (group.keys.orders.algorithm == Algorithm::SiegeTower, !unit_types[group.unit_type].stats.shoots())
+        });
+        let ranks: i32 = unplaced.iter().map(|(_, group)| plot.shape_near_edge(group).1).sum();
+        let mut depth = i32::from(ranks + 1 < field.grid.length / 2);
+        for (index, _) in unplaced {
+            keep(side, index, plot.place_near_edge(side, index, &mut depth));
+        }
+    }
+    formations
+}
+
+impl Plot<'_> {
+    fn place_as_written(&mut self, side: usize, index: usize) -> Result<Formation, Problem> {
+        let (edge, group, grid) = (self.sides[side].edge, &self.sides[side].groups[index], self.field.grid);
+        let (corner, place) = group.keys.at.as_ref().expect("only groups with `at` are placed as written");
+        let extent = format!("x runs from 0 to {} and y from 0 to {}", grid.width - 1, grid.length - 1);
+        if !grid.whole().contains(*corner) {
+            let cause = format!("group `{}` starts at [{}, {}], off the field", group.name, corner.x, corner.y);
+            return Err(place.problem(cause).fix(extent));
+        }
+        let front = group.keys.front.map_or(grid.width - corner.x, |front| front as i32);
+        let formation = Formation(Some(Ranks { corner: *corner, front, backward: -edge.forward() }));
+        if let Some(Position { x, y }) = formation.footprint(group).find(|&at| !grid.whole().contains(at)) {
+            let cause = format!("group `{}` does not fit on the field: it would reach [{x}, {y}]", group.name);
+            let fix = if x >= grid.width {
+                format!("{extent}; narrow its `front` or move it west")
+            } else {
+                format!("further ranks stand toward the {} edge; widen its `front` or move it forward", edge.name())
+            };
+            return Err(place.problem(cause).fix(fix));
+        }
+        if let Some((Position { x, y }, (other_side, other))) = self.first_taken(formation, group) {
+            let (other_side, name) = (&self.sides[other_side], &group.name);
+            let cause = format!(
+                "group `{name}` overlaps group `{}` of `{}` at [{x}, {y}]",
+                other_side.groups[other].name, other_side.name
+            );
+            return Err(place.problem(cause).fix("move one of them; further ranks stand toward a side's own edge"));
+        }
+        Ok(self.take(formation, side, index))
+    }
+
+    /// Centres a group on the first free rows at least `depth` from its edge, and moves `depth` past it.
+    fn place_near_edge(&mut self, side: usize, index: usize, depth: &mut i32) -> Result<Formation, Problem> {
+        let (edge, group, grid) = (self.sides[side].edge, &self.sides[side].groups[index], self.field.grid);
+        let (front, ranks) = self.shape_near_edge(group);
+        if front > grid.width {
+            let cause = format!("group `{}` has a front of {front} on a field {} wide", group.name, grid.width);
+            return Err(group.place.problem(cause).fix("narrow its `front`, or leave it out"));
+        }
+        let formation_at = |front_depth: i32| {
+            let y = if edge == Edge::South { front_depth } else { grid.length - 1 - front_depth };
+            Formation(Some(Ranks {
+                corner: Position { x: (grid.width - front) / 2, y },
+                front,
+                backward: -edge.forward(),
+            }))
+        };
+        let front_depth = (*depth + ranks - 1..grid.length)
+            .find(|&front_depth| self.first_taken(formation_at(front_depth), group).is_none())
+            .ok_or_else(|| {
+                let cause = format!(
+                    "there is no room on the field for the {} units of group `{}`",
+                    group.size.most(),
+                    group.name
+                );
+                group.place.problem(cause).fix("enlarge the field, make the group smaller, or hold it in reserve")
+            })?;
+        *depth = front_depth + 1;
+        Ok(self.take(formation_at(front_depth), side, index))
+    }
+
+    /// The front and the number of ranks of a group that has no `at`.
+    fn shape_near_edge(&self, group: &Group) -> (i32, i32) {
+        let open_width = self.field.open.columns().count() as u32;
+        let front = group.keys.front.unwrap_or(open_width).min(group.size.most()).max(1);
+        (front as i32, group.size.most().div_ceil(front) as i32)
+    }
+
+    fn first_taken(&self, formation: Formation, group: &Group) -> Option<(Position, (usize, usize))> {
+        formation.footprint(group).find_map(|at| {
+            let (side, index) = self.owners[self.field.grid.cell(at).index()]?;
+            Some((at, (side.into(), index.into())))
+        })
+    }
+
+    fn take(&mut self, formation: Formation, side: usize, index: usize) -> Formation {
+        for at in formation.footprint(&self.sides[side].groups[index]) {
+            self.owners[self.field.grid.cell(at).index()] = Some((side as u8, index as u16));
+        }
+        formation
+    }
+}

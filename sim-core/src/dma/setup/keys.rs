@@ -1,0 +1,220 @@
+//! This rule set's keys in a scenario file, and their limits.
+
+use crate::Exact;
+use crate::dma::constants::{MOST_HEIGHT, Terrain};
+use crate::dma::march::MOST_MARCH_DAYS;
+use crate::dma::space::grid::Rect;
+use crate::ground::Position;
+use crate::problem::Place;
+use crate::scenario::army::MOST_UNITS_A_SIDE;
+use crate::text::reader::{Item, Table};
+use crate::text::spelling::keyword;
+
+const MOST_CELLS_ACROSS: i32 = 1000;
+const MOST_RELIEF_ENTRIES: usize = 10_000;
+const MOST_LEGS: usize = 1000;
+const MOST_STAT: u32 = 10_000;
+const MOST_SPEED: u32 = 100;
+const MOST_RANGE: u32 = 1000;
+const MOST_WAIT: u32 = 1_000_000;
+const MOST_UPKEEP: Exact = Exact::whole(1_000_000);
+const MOST_SUPPLY: Exact = Exact::whole(1_000_000_000_000);
+const ZERO: Exact = Exact::whole(0);
+const ONE: Exact = Exact::whole(1);
+
+#[derive(Debug)]
+pub(crate) struct FieldKeys {
+    pub(in crate::dma) terrain: Terrain,
+    pub width: i32,
+    pub length: i32,
+    pub assault: bool,
+    pub relief: Vec<Patch>,
+    pub place: Place,
+}
+
+/// A rectangle of one height.
+#[derive(Debug)]
+pub(crate) struct Patch {
+    pub area: Rect,
+    pub height: i32,
+}
+
+impl FieldKeys {
+    pub fn read(mut table: Table<'_>) -> Self {
+        let terrain = table.get("terrain").and_then(|item| read_terrain(&item)).unwrap_or(Terrain::Steppe);
+        let mut size = |key| table.require(key, "30").and_then(|item| item.whole(1..=MOST_CELLS_ACROSS));
+        let [width, length] = [size("width"), size("length")].map(|cells| cells.unwrap_or(MOST_CELLS_ACROSS));
+        let read_patch = |item: &Item<'_>| {
+            let mut table = item.table();
+            let (x, y) = (read_span(&mut table, "x", width), read_span(&mut table, "y", length));
+            let height = table.require("height", "-1")?.whole(-MOST_HEIGHT..=MOST_HEIGHT)?;
+            let ((west, east), (south, north)) = (x?, y?);
+            Some(Patch { area: Rect { west, east, south, north }, height })
+        };
+        let relief = table.list("relief", MOST_RELIEF_ENTRIES).iter().filter_map(read_patch).collect();
+        let assault = table.flag("assault").unwrap_or(false);
+        Self { terrain, width, length, assault, relief, place: table.place.clone() }
+    }
+}
+
+fn read_span(table: &mut Table<'_>, key: &'static str, cells: i32) -> Option<(i32, i32)> {
+    let item = table.require(key, "[0, 9]")?;
+    let [first, last] = item.pair("[first, last]")?.map(|end| end.whole(0..=cells - 1));
+    let (first, last) = (first?, last?);
+    if first > last {
+        return item.refuse(format!("`{}` runs backwards", item.path()), format!("write [{last}, {first}]"));
+    }
+    Some((first, last))
+}
+
+/// Rulebook: troops cannot enter mountains.
+fn read_terrain(item: &Item<'_>) -> Option<Terrain> {
+    if keyword(item.text()?).starts_with("mountain") {
+        return item.refuse("troops cannot enter mountains", "cross them by a pass: terrain = \"pass\"");
+    }
+    item.choice("terrain", &Terrain::ALL.map(|terrain| (terrain.name(), terrain)))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    #[default]
+    Advance,
+    Hold,
+    Skirmish,
+    Flank,
+    Hunt,
+    SiegeTower,
+}
+
+impl Algorithm {
+    const ALL: [Self; 6] = [Self::Advance, Self::Hold, Self::Skirmish, Self::Flank, Self::Hunt, Self::SiegeTower];
+
+    pub fn name(self) -> &'static str {
+        ["advance", "hold", "skirmish", "flank", "hunt", "siege_tower"][self as usize]
+    }
+}
+
+/// How a unit behaves: set by its type, and overridden by its group.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Orders {
+    pub algorithm: Algorithm,
+    /// The unit type that it hunts.
+    pub prey: Option<usize>,
+}
+
+impl Orders {
+    fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
+        let choices = Algorithm::ALL.map(|algorithm| (algorithm.name(), algorithm));
+        let algorithm = table.get("algorithm").and_then(|item| item.choice("algorithm", &choices));
+        let prey = table.get("prey").and_then(|item| item.reference("unit type", type_names));
+        Self { algorithm: algorithm.unwrap_or(inherited.algorithm), prey: prey.or(inherited.prey) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stats {
+    pub attack: u32,
+    pub melee_attack: u32,
+    pub defence: u32,
+    pub speed: u32,
+    pub hits: u32,
+    pub range: u32,
+    pub upkeep: Exact,
+    pub orders: Orders,
+}
+
+impl Stats {
+    pub fn read(table: &mut Table<'_>, type_names: &[&str]) -> Self {
+        let mut required = |key, example, most| table.require(key, example).and_then(|item| item.whole(0..=most));
+        let attack = required("attack", "5", MOST_STAT).unwrap_or(0);
+        let defence = required("defence", "5", MOST_STAT).unwrap_or(0);
+        let speed = required("speed", "1", MOST_SPEED).unwrap_or(0);
+        Self {
+            attack,
+            melee_attack: table.whole("melee_attack", 0..=MOST_STAT).unwrap_or(attack),
+            defence,
+            speed,
+            hits: table.whole("hits", 1..=MOST_STAT).unwrap_or(1),
+            range: table.whole("range", 0..=MOST_RANGE).unwrap_or(1),
+            upkeep: table.get("upkeep").and_then(|item| item.decimal(ZERO..=MOST_UPKEEP)).unwrap_or(ONE),
+            orders: Orders::read(table, Orders::default(), type_names),
+        }
+    }
+
+    /// House: a fighter has an attack above 0.
+    pub fn is_fighter(&self) -> bool {
+        self.attack > 0 || self.melee_attack > 0
+    }
+
+    pub fn shoots(&self) -> bool {
+        self.attack > 0 && self.range >= 2
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct SideKeys {
+    pub supply: Option<Exact>,
+    pub(in crate::dma) march: Vec<Leg>,
+    pub break_at: Exact,
+}
+
+/// A part of a march, in cells or in days; the other is 0.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::dma) struct Leg {
+    pub terrain: Terrain,
+    pub cells: Exact,
+    pub days: u32,
+}
+
+impl SideKeys {
+    pub fn read(table: &mut Table<'_>) -> Self {
+        let least_share = Exact::from_millionths(1);
+        Self {
+            supply: table.get("supply").and_then(|item| item.decimal(ZERO..=MOST_SUPPLY)),
+            march: table.list("march", MOST_LEGS).iter().filter_map(read_leg).collect(),
+            break_at: table.get("break_at").and_then(|item| item.decimal(least_share..=ONE)).unwrap_or(ONE),
+        }
+    }
+}
+
+fn read_leg(item: &Item<'_>) -> Option<Leg> {
+    let mut table = item.table();
+    let terrain = table.require("terrain", "\"desert\"").and_then(|item| read_terrain(&item));
+    let Some(days) = table.get("days") else {
+        let cells = table.require("cells", "10")?.decimal(ZERO..=Exact::whole(1_000_000))?;
+        return Some(Leg { terrain: terrain?, cells, days: 0 });
+    };
+    if table.get("cells").is_some() {
+        return item.refuse(format!("`{}` has both cells and days", item.path()), "keep one of them");
+    }
+    Some(Leg { days: days.whole(0..=MOST_MARCH_DAYS)?, cells: ZERO, terrain: terrain? })
+}
+
+#[derive(Debug)]
+pub(crate) struct GroupKeys {
+    pub at: Option<(Position, Place)>,
+    pub front: Option<u32>,
+    pub reserve: bool,
+    pub wait: u32,
+    pub orders: Orders,
+}
+
+impl GroupKeys {
+    pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str]) -> Self {
+        let at = table.get("at").and_then(|item| {
+            let [x, y] = item.pair("[x, y]")?.map(|coordinate| coordinate.whole(0..=MOST_CELLS_ACROSS - 1));
+            Some((Position { x: x?, y: y? }, item.place().clone()))
+        });
+        let orders = Orders::read(table, stats.map(|stats| stats.orders).unwrap_or_default(), type_names);
+        if orders.algorithm == Algorithm::Hunt && orders.prey.is_none() && stats.is_some() {
+            table.require("prey", "\"archer\"");
+        }
+        Self {
+            at,
+            front: table.whole("front", 1..=MOST_UNITS_A_SIDE),
+            reserve: table.flag("reserve").unwrap_or(false),
+            wait: table.whole("wait", 0..=MOST_WAIT).unwrap_or(0),
+            orders,
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! From a scenario's keys to everything that a battle needs, worked out once.
+
+pub(super) mod briefing;
+pub(super) mod deployment;
+pub(super) mod keys;
+pub(super) mod troops;
+mod warnings;
+
+use self::keys::{FieldKeys, GroupKeys, SideKeys, Stats};
+use self::troops::Troops;
+use super::Dma;
+use super::constants::Constants;
+use super::field::Field;
+use super::march::{MOST_MARCH_DAYS, March};
+use crate::Exact;
+use crate::problem::Problems;
+use crate::scenario::army::{read_sides, read_units};
+use crate::text::reader::Table;
+
+pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
+    let report = root.report;
+    let field_keys = FieldKeys::read(root.table("field"));
+    let unit_types = read_units(&mut root, |table, names| (Stats::read(table, names), Exact::whole(1)));
+    let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
+    let sides =
+        read_sides(&mut root, &unit_types, SideKeys::read, |table, stats| GroupKeys::read(table, stats, &names));
+    drop(root);
+    report.check()?;
+    let sides = sides.expect("a missing side has been reported");
+
+    let field = Field::new(&field_keys, &constants);
+    let formations = deployment::deploy(&sides, &unit_types, &field, report);
+    let [first, second] = sides.each_ref().map(|side| {
+        March::plan(&side.keys, &constants).ok_or_else(|| {
+            let cause = format!("the march of `{}` takes more than {MOST_MARCH_DAYS} days", side.name);
+            side.place.problem(cause).fix("shorten it")
+        })
+    });
+    report.check()?;
+    let troops = Troops::new(&sides, &unit_types, field_keys.assault);
+    let game = Dma {
+        constants,
+        max_steps,
+        field_keys,
+        field,
+        unit_types,
+        sides,
+        marches: [first?, second?],
+        formations,
+        troops,
+    };
+    warnings::warn(&game, report);
+    Ok(game)
+}

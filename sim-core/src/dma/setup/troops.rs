@@ -1,0 +1,136 @@
+//! Each group's stats and orders, in the form that the battle loop reads.
+
+use indexmap::IndexSet;
+
+use super::keys::{Algorithm, Stats};
+use crate::dma::march::{Ration, ration};
+use crate::dma::{Group, Side};
+use crate::event::SideIndex;
+use crate::scenario::army::UnitType;
+
+/// An index into a battle's boards of units. The first two are the sides; the
+/// others each hold one side's units of a type that somebody hunts.
+pub(crate) type Quarry = usize;
+
+/// What a route leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Goal {
+    /// The nearest of these units.
+    Units(Quarry),
+    /// The ground behind the enemy's line.
+    EnemyRear,
+}
+
+/// One way of getting somewhere. Units with the same route share its search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Route {
+    pub side: SideIndex,
+    pub goal: Goal,
+    /// The route ends this far from the goal, whatever lies between; 0 for hand to hand.
+    pub range: u32,
+    /// A siege tower means to build its way through.
+    pub ignores_walls: bool,
+    /// Otherwise the route runs through friends who stand still, and the unit queues behind them.
+    pub avoids_standing_friends: bool,
+}
+
+/// What all units of one group have in common.
+#[derive(Debug)]
+pub(crate) struct Troop {
+    pub side: SideIndex,
+    pub unit_type: usize,
+    /// Where the side's ledger counts it.
+    pub ledger_line: usize,
+    pub stats: Stats,
+    pub upkeep: Ration,
+    /// A siege tower outside an assault advances like any unit.
+    pub algorithm: Algorithm,
+    /// The first step in which it may move; never, if it holds or has no speed.
+    pub first_move_step: u32,
+    pub wait: u32,
+    /// Indices into [`Troops::routes`], best first.
+    pub routes: Vec<usize>,
+    pub prey: Option<Quarry>,
+    /// The board that hunters find it on.
+    pub hunted_as: Option<Quarry>,
+}
+
+impl Troop {
+    pub fn ever_moves(&self) -> bool {
+        self.first_move_step != u32::MAX
+    }
+
+    /// Cells that it can cover in a step.
+    pub fn pace(&self) -> u32 {
+        if self.ever_moves() { self.stats.speed } else { 0 }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Troops {
+    /// The first side's groups, then the second's.
+    pub all: Vec<Troop>,
+    pub routes: IndexSet<Route>,
+    pub quarries: usize,
+    /// For each side, the greatest pace of a unit that can strike.
+    pub fastest_threat: [u32; 2],
+}
+
+impl Troops {
+    pub(in crate::dma) fn new(sides: &[Side; 2], unit_types: &[UnitType<Stats>], is_assault: bool) -> Self {
+        let groups = || (0..2).flat_map(|side| sides[side].groups.iter().map(move |group| (side, group)));
+        let prey_of = |side: SideIndex, group: &Group| {
+            let orders = group.keys.orders;
+            orders.prey.filter(|_| orders.algorithm == Algorithm::Hunt).map(|unit_type| (1 - side, unit_type))
+        };
+        let hunted: IndexSet<_> = groups().filter_map(|(side, group)| prey_of(side, group)).collect();
+        let quarry_of = |side_and_type| hunted.get_index_of(&side_and_type).map(|index| 2 + index);
+        let mut routes = IndexSet::new();
+        let troop = |(side, group): (SideIndex, &Group)| {
+            let stats = unit_types[group.unit_type].stats;
+            let algorithm = match group.keys.orders.algorithm {
+                Algorithm::SiegeTower if !is_assault => Algorithm::Advance,
+                algorithm => algorithm,
+            };
+            let prey = prey_of(side, group).and_then(quarry_of);
+            let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
+            Troop {
+                side,
+                unit_type: group.unit_type,
+                ledger_line: sides[side].ledger.line_of(group.unit_type),
+                stats,
+                upkeep: ration(stats.upkeep),
+                algorithm,
+                first_move_step: if never_moves { u32::MAX } else { group.keys.wait + 1 },
+                wait: group.keys.wait,
+                routes: routes_for(side, &stats, algorithm, prey).map(|route| routes.insert_full(route).0).collect(),
+                prey,
+                hunted_as: quarry_of((side, group.unit_type)),
+            }
+        };
+        let all: Vec<_> = groups().map(troop).collect();
+        let fastest_threat = [0, 1].map(|side| {
+            all.iter()
+                .filter(|troop| troop.side == side && troop.stats.melee_attack > 0)
+                .map(Troop::pace)
+                .max()
+                .unwrap_or(0)
+        });
+        Self { all, routes, quarries: 2 + hunted.len(), fastest_threat }
+    }
+}
+
+/// A unit follows the first of these that leads anywhere.
+fn routes_for(
+    side: SideIndex,
+    stats: &Stats,
+    algorithm: Algorithm,
+    prey: Option<Quarry>,
+) -> impl Iterator<Item = Route> {
+    let ignores_walls = algorithm == Algorithm::SiegeTower;
+    let range = if stats.shoots() && !ignores_walls { stats.range } else { 0 };
+    let to_enemy = Route { side, goal: Goal::Units(1 - side), range, ignores_walls, avoids_standing_friends: true };
+    let to_rear = (algorithm == Algorithm::Flank).then_some(Route { goal: Goal::EnemyRear, range: 0, ..to_enemy });
+    let to_prey = prey.map(|prey| Route { goal: Goal::Units(prey), ..to_enemy });
+    to_rear.into_iter().chain(to_prey).chain([to_enemy, Route { avoids_standing_friends: false, ..to_enemy }])
+}

@@ -1,0 +1,56 @@
+//! The battlefield as anyone may draw it, whatever the rule set.
+
+use serde::Serialize;
+
+/// A place on the field, in the rule set's own measure. `y = 0` is the south edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Position {
+    /// From west to east.
+    pub x: i32,
+    /// From south to north.
+    pub y: i32,
+}
+
+/// What a tile is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Surface {
+    /// Ground that units can stand on.
+    Open,
+    /// Not part of the battle, like the sides of a pass.
+    Outside,
+    /// A bridge.
+    Bridge,
+    /// Either end of a ramp.
+    Ramp,
+}
+
+/// One square of the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    /// Negative in a ditch or a swamp.
+    pub height: i32,
+    /// What it is made of.
+    pub surface: Surface,
+}
+
+/// The ground as a grid of tiles.
+#[derive(Clone, Debug)]
+pub struct Ground {
+    /// Tiles from west to east.
+    pub width: usize,
+    /// Tiles from south to north.
+    pub length: usize,
+    /// How far a [`Position`] runs across one tile.
+    pub tile_size: i32,
+    /// Row by row, from the south-west corner.
+    pub tiles: Vec<Tile>,
+}
+
+impl Ground {
+    /// The index of the tile that holds `position`.
+    pub fn index_of(&self, position: Position) -> usize {
+        let along = |coordinate: i32, tiles: usize| ((coordinate / self.tile_size).max(0) as usize).min(tiles - 1);
+        along(position.y, self.length) * self.width + along(position.x, self.width)
+    }
+}

@@ -1,0 +1,111 @@
+//! The seam between a rule set and everything else.
+
+use crate::briefing::Briefing;
+use crate::constant::{Constant, ConstantReader};
+use crate::dice::Dice;
+use crate::event::{Event, Observer, Unobserved};
+use crate::ground::Ground;
+use crate::outcome::Outcome;
+use crate::problem::{Place, Problems};
+use crate::scenario::army::Muster;
+use crate::text::node::Node;
+use crate::text::reader::{Report, Table};
+
+/// Every rule set. A new one is a folder and a line here.
+pub static RULE_SETS: &[RuleSet] = &[RuleSet::of::<crate::dma::Dma>()];
+
+/// A rule set. A value of the type is one scenario, compiled and immutable.
+pub(crate) trait Rules: Send + Sync + Sized + 'static {
+    const NAME: &str;
+    const TITLE: &str;
+    /// What `max_steps` is when a scenario leaves it out.
+    const DEFAULT_MAX_STEPS: u32;
+    type Constants;
+
+    fn read_constants(reader: &mut ConstantReader<'_>) -> Self::Constants;
+
+    /// Reads the rule set's keys from `root`, drops it, and checks the whole.
+    fn compile(root: Table<'_>, constants: Self::Constants, max_steps: u32) -> Result<(Self, Muster), Problems>;
+
+    /// The one battle loop, for batches and replays alike.
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome;
+
+    fn ground(&self) -> Ground;
+
+    fn briefing(&self) -> Briefing;
+}
+
+/// [`Rules`] behind one dynamic call for each battle.
+pub(crate) trait Game: Send + Sync {
+    fn play(&self, dice: Dice) -> Outcome;
+    fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
+    fn ground(&self) -> Ground;
+    fn briefing(&self) -> Briefing;
+}
+
+impl<R: Rules> Game for R {
+    fn play(&self, dice: Dice) -> Outcome {
+        Rules::play(self, dice, Unobserved)
+    }
+
+    fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome {
+        Rules::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        Rules::ground(self)
+    }
+
+    fn briefing(&self) -> Briefing {
+        Rules::briefing(self)
+    }
+}
+
+/// What a rule set makes of a scenario.
+pub(crate) struct Compiled {
+    pub game: Box<dyn Game>,
+    pub muster: Muster,
+    pub constants: Vec<Constant>,
+    pub max_steps: u32,
+}
+
+/// A rule set that a scenario can name.
+#[derive(Clone, Copy, Debug)]
+pub struct RuleSet {
+    /// The value of a scenario's `rules` key.
+    pub name: &'static str,
+    /// What game it is.
+    pub title: &'static str,
+    read_constants: fn(Table<'_>) -> Vec<Constant>,
+    pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
+}
+
+const MOST_STEPS: u32 = 1_000_000;
+
+impl RuleSet {
+    /// Its constants, at their defaults.
+    pub fn constants(&self) -> Vec<Constant> {
+        (self.read_constants)(Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
+    }
+
+    const fn of<R: Rules>() -> Self {
+        Self {
+            name: R::NAME,
+            title: R::TITLE,
+            read_constants: |table| read_constants::<R>(table).1,
+            compile: compile::<R>,
+        }
+    }
+}
+
+fn read_constants<R: Rules>(table: Table<'_>) -> (R::Constants, Vec<Constant>) {
+    let mut reader = ConstantReader::new(table);
+    (R::read_constants(&mut reader), reader.finish())
+}
+
+fn compile<R: Rules>(mut root: Table<'_>) -> Result<Compiled, Problems> {
+    let max_steps = root.whole("max_steps", 1..=MOST_STEPS).unwrap_or(R::DEFAULT_MAX_STEPS);
+    let (values, constants) = read_constants::<R>(root.table("constants"));
+    let (game, muster) = R::compile(root, values, max_steps)?;
+    Ok(Compiled { game: Box::new(game), muster, constants, max_steps })
+}

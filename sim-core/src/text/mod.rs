@@ -1,0 +1,8 @@
+//! From a scenario's text to checked values. Nothing here knows a rule.
+
+pub(crate) mod node;
+pub(crate) mod overrides;
+pub(crate) mod path;
+pub(crate) mod reader;
+pub(crate) mod spelling;
+mod write;

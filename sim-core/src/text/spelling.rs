@@ -1,0 +1,67 @@
+//! Forgiving keywords, and suggestions for those that are still wrong.
+
+const AMERICAN_TO_BRITISH: [(&str, &str); 6] = [
+    ("defense", "defence"),
+    ("armor", "armour"),
+    ("armored", "armoured"),
+    ("center", "centre"),
+    ("ax", "axe"),
+    ("poleax", "poleaxe"),
+];
+/// A longer list of known names is cut short.
+const LISTED_NAMES: usize = 16;
+/// Nothing longer is a slip of the pen, and comparing it would be slow.
+const LONGEST_COMPARED: usize = 200;
+
+/// The one spelling of a keyword: lower case, British, with underscores.
+pub fn keyword(written: &str) -> String {
+    let lower = written.trim().to_lowercase();
+    let british = |word| AMERICAN_TO_BRITISH.iter().find(|(american, _)| *american == word).map_or(word, |pair| pair.1);
+    lower.split(['_', '-', ' ']).map(british).collect::<Vec<_>>().join("_")
+}
+
+/// The known name that `written` is most likely a slip for.
+pub(crate) fn nearest<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
+    let written = keyword(written);
+    if written.len() > LONGEST_COMPARED {
+        return None;
+    }
+    let slips = |name: &str| strsim::osa_distance(&written, &keyword(name));
+    let is_part = |name: &str| written.len() >= 3 && keyword(name).contains(&written);
+    let closest = known.iter().copied().min_by_key(|name| slips(name))?;
+    if slips(closest) <= written.chars().count().div_ceil(3) {
+        return Some(closest);
+    }
+    known.iter().copied().find(|name| is_part(name))
+}
+
+/// Advice for an unknown name: the nearest known one, or else all of them.
+pub fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    if let Some(name) = nearest(written, &known) {
+        return format!("did you mean `{name}`?");
+    }
+    match known.len() {
+        0 => "none is defined".to_owned(),
+        1..=LISTED_NAMES => format!("known here: {}", known.join(", ")),
+        all => format!("known here: {} and {} more", known[..LISTED_NAMES].join(", "), all - LISTED_NAMES),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keywords_ignore_case_and_nationality() {
+        assert_eq!(["Defense", "Knight-Armor", "MAX steps"].map(keyword), ["defence", "knight_armour", "max_steps"]);
+    }
+
+    #[test]
+    fn a_slip_gets_one_name_and_nonsense_gets_the_list() {
+        let known = ["attack", "defence", "max_steps"];
+        assert_eq!(suggestion("atack", known), "did you mean `attack`?");
+        assert_eq!(suggestion("steps", known), "did you mean `max_steps`?");
+        assert_eq!(suggestion("colour", known), "known here: attack, defence, max_steps");
+    }
+}

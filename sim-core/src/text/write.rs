@@ -1,0 +1,45 @@
+//! Writing a document back as TOML.
+
+use toml_writer::{ToTomlKey, ToTomlValue};
+
+use super::node::{Entries, Node, Value};
+use super::path::Path;
+use crate::Exact;
+
+impl Node {
+    /// TOML that reads back as this table, with its keys in the same order.
+    pub fn to_toml(&self) -> String {
+        let mut text = String::new();
+        if let Some(entries) = self.entries() {
+            write_table(&mut text, &Path::default(), entries);
+        }
+        text
+    }
+}
+
+fn write_table(text: &mut String, path: &Path, entries: &Entries) {
+    let values: Vec<_> = entries.iter().filter(|(_, node)| node.entries().is_none()).map(assignment).collect();
+    if !path.0.is_empty() && (entries.is_empty() || !values.is_empty()) {
+        *text += &format!("\n[{path}]\n");
+    }
+    text.extend(values.into_iter().map(|line| line + "\n"));
+    for (key, node) in entries {
+        if let Some(inner) = node.entries() {
+            write_table(text, &path.key(key), inner);
+        }
+    }
+}
+
+fn assignment((key, node): (&String, &Node)) -> String {
+    format!("{} = {}", key.to_toml_key(), inline(node))
+}
+
+pub(super) fn inline(node: &Node) -> String {
+    match &node.value {
+        Value::Text(text) => text.to_toml_value(),
+        Value::Number(number) => Exact::parse(number).map_or(number.clone(), |(exact, _)| exact.to_string()),
+        Value::Flag(flag) => flag.to_string(),
+        Value::List(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Table(entries) => format!("{{ {} }}", entries.iter().map(assignment).collect::<Vec<_>>().join(", ")),
+    }
+}

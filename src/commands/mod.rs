@@ -1,0 +1,10 @@
+//! One file for each command.
+
+pub mod batch;
+pub mod list;
+pub mod new;
+pub mod replay;
+pub mod rules;
+pub mod show;
+
+mod result_files;

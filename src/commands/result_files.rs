@@ -1,0 +1,60 @@
+//! The files of `--out` and `--summary`: all opened before any battle, and all replaced together.
+
+use std::path::{Path, PathBuf};
+
+use sim_batch::{Error, Meta, Output, Results};
+use sim_core::Problem;
+
+use crate::args::BatchArgs;
+
+pub struct ResultFiles {
+    rows: Option<Output>,
+    meta_path: Option<PathBuf>,
+    table: Option<Output>,
+    pub uses_standard_output: bool,
+}
+
+impl ResultFiles {
+    pub fn create(args: &BatchArgs, inputs: &[PathBuf]) -> Result<Self, Error> {
+        let wanted = [("--out", &args.out), ("--summary", &args.summary)];
+        let mut taken: Vec<_> = inputs.iter().map(|input| (identity(input), "the scenario's own file")).collect();
+        taken.extend(args.format.json.then(|| (PathBuf::from("-"), "where --json writes")));
+        for (flag, path) in wanted.iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))) {
+            if let Some((_, owner)) = taken.iter().find(|(other, _)| *other == identity(path)) {
+                let problem = Problem::new(format!("{flag} {}", path.display()), format!("this is {owner}"));
+                return Err(problem.fix("name another file").into());
+            }
+            taken.extend([path.clone(), Meta::path_for(path)].map(|path| (identity(&path), "where --out writes")));
+        }
+        let rows = args.out.as_deref().map(Output::create).transpose()?;
+        Ok(Self {
+            meta_path: args.out.as_deref().filter(|_| rows.as_ref().is_some_and(Output::is_file)).map(Meta::path_for),
+            table: args.summary.as_deref().map(Output::create).transpose()?,
+            uses_standard_output: wanted.iter().any(|(_, path)| path.as_deref() == Some(Path::new("-"))),
+            rows,
+        })
+    }
+
+    pub fn rows(&mut self) -> Option<&mut Output> {
+        self.rows.as_mut()
+    }
+
+    pub fn finish(mut self, results: &Results, set: &[String], vary: &[String]) -> Result<(), Error> {
+        let mut meta = self.meta_path.as_deref().map(Output::create).transpose()?;
+        if let (Some(meta), Some(rows)) = (&mut meta, &self.rows) {
+            meta.write(Meta::new(results.job(), set, vary, rows).to_json().as_bytes())?;
+        }
+        self.table.as_mut().map(|table| results.write_table(table)).transpose()?;
+        let mut outputs: Vec<_> = [self.rows, meta, self.table].into_iter().flatten().collect();
+        outputs.iter_mut().try_for_each(Output::flush)?;
+        outputs.into_iter().try_for_each(Output::finish)
+    }
+}
+
+/// Equal for two names of one file.
+fn identity(path: &Path) -> PathBuf {
+    if path == Path::new("-") {
+        return path.to_owned();
+    }
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,108 @@
+//! Finding a scenario and its roster, on disk or built in.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use sim_core::{Draft, Override, Problem, Problems, Scenario, suggestion};
+
+use crate::args::ScenarioArgs;
+use crate::builtin;
+use crate::decode::read_text;
+
+/// A scenario that has been read but not yet checked.
+pub struct Loaded {
+    pub draft: Draft,
+    pub overrides: Vec<Override>,
+    pub inputs: Inputs,
+    /// Where its roster is looked for; `None` if it is built in.
+    folder: Option<PathBuf>,
+}
+
+/// What has been read from disk.
+#[derive(Default)]
+pub struct Inputs {
+    /// No output may replace these.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Loaded {
+    /// A file wins over a built-in scenario of the same name.
+    pub fn open(args: &ScenarioArgs) -> Result<Self, Problems> {
+        let (path, name) = (&args.scenario, args.scenario.display().to_string());
+        let overrides = args.set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
+        if let Some(text) = builtin::scenario(&name).filter(|_| !path.is_file()) {
+            return Self::new(&name, text, overrides, None, Inputs::default());
+        }
+        let mut inputs = Inputs::default();
+        let text = inputs.read(path).map_err(|error| unreadable(path, &error))?;
+        Self::new(&name, &text, overrides, Some(path.parent().map(Path::to_owned).unwrap_or_default()), inputs)
+    }
+
+    pub fn built_in(name: &str, text: &str) -> Result<Self, Problems> {
+        Self::new(name, text, Vec::new(), None, Inputs::default())
+    }
+
+    fn new(
+        name: &str,
+        text: &str,
+        overrides: Vec<Override>,
+        folder: Option<PathBuf>,
+        inputs: Inputs,
+    ) -> Result<Self, Problems> {
+        let mut draft = Draft::parse(name, text)?;
+        overrides.iter().for_each(|change| draft.set(change.clone()));
+        let mut loaded = Self { draft, overrides, inputs, folder };
+        loaded.load_roster(&[])?;
+        Ok(loaded)
+    }
+
+    /// Loads the roster that the scenario names once `changes` are made.
+    pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
+        self.draft.load_roster(changes, |file| {
+            if let Some(text) = builtin::roster(file).filter(|_| self.folder.is_none()) {
+                return Ok((file.to_owned(), text.to_owned()));
+            }
+            // A scenario written on Windows may part its folders with backslashes.
+            let path = self.folder.clone().unwrap_or_default().join(file.replace('\\', "/"));
+            let text = self.inputs.read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            Ok((path.display().to_string(), text))
+        })
+    }
+
+    /// The checked scenario, with every warning about it.
+    pub fn compile(mut self) -> Result<(Scenario, Vec<String>), Problems> {
+        let scenario = self.draft.compile()?;
+        self.inputs.warnings.extend(scenario.warnings().iter().map(Problem::to_string));
+        Ok((scenario, self.inputs.warnings))
+    }
+}
+
+impl Inputs {
+    fn read(&mut self, path: &Path) -> std::io::Result<String> {
+        let read = read_text(path)?;
+        self.files.push(path.to_owned());
+        self.warnings.extend(read.guessed.map(|encoding| {
+            let cause = format!("this file is not UTF-8, and was read as {encoding}");
+            Problem::new(path.display().to_string(), cause).fix("if a name looks wrong, save it as UTF-8").to_string()
+        }));
+        Ok(read.text)
+    }
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
+    let name = path.display().to_string();
+    if error.kind() != ErrorKind::NotFound {
+        return Problem::new(name, format!("cannot read this scenario: {error}"));
+    }
+    let with_extension = path.with_added_extension("toml");
+    let fix = if with_extension.is_file() {
+        format!("did you mean `{}`?", with_extension.display())
+    } else {
+        format!(
+            "among the built-in ones, {}",
+            suggestion(&path.file_stem().unwrap_or_default().to_string_lossy(), builtin::names())
+        )
+    };
+    Problem::new(name, "there is no such file or built-in scenario").fix(fix)
+}

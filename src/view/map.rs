@@ -1,0 +1,146 @@
+//! Text maps: two characters to a tile, north at the top.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anstyle::{AnsiColor, Color};
+use sim_core::{Briefing, Condition, Ground, Position, Scenario, SideIndex, Surface, Tile};
+
+/// A larger field is drawn with several tiles to a square.
+const MOST_SQUARES_ACROSS: usize = 64;
+const MOST_SQUARES_DOWN: usize = 100;
+const SIDE_COLOURS: [AnsiColor; 2] = [AnsiColor::Yellow, AnsiColor::Cyan];
+
+/// A unit on the map.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub side: SideIndex,
+    pub unit_type: usize,
+    pub at: Position,
+    pub condition: Option<Condition>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crop {
+    WholeField,
+    RowsWithUnits,
+}
+
+/// How one scenario's maps look.
+pub struct Style {
+    /// A letter for each unit type in the scenario, which is a capital for the first side.
+    letters: Vec<char>,
+    /// For each side, its name and what its letters mean.
+    keys: [String; 2],
+    /// The commonest height, which is drawn as a dot.
+    plain_height: i32,
+    /// Tiles along the side of a square.
+    scale: usize,
+}
+
+impl Style {
+    pub fn new(scenario: &Scenario, briefing: &Briefing, ground: &Ground) -> Self {
+        let fielded = |side: Option<SideIndex>, name: &String| {
+            let mut columns = scenario.columns().iter().filter(|column| side.is_none_or(|side| column.side == side));
+            columns.any(|column| column.unit_type.as_ref() == Some(name))
+        };
+        let mut letters = Vec::new();
+        for name in briefing.units.keys() {
+            let own = name.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+            let free = own.chain('a'..='z').find(|letter| !letters.contains(letter));
+            letters.push(if fielded(None, name) { free.unwrap_or('z') } else { '?' });
+        }
+        let keys = [0, 1].map(|side| {
+            let types = briefing.units.keys().zip(&letters).filter(|(name, _)| fielded(Some(side), name));
+            let meanings: Vec<_> = types.map(|(name, &letter)| format!("{} {name}", symbol(side, letter))).collect();
+            format!("{}: {}", scenario.side_names()[side], meanings.join(", "))
+        });
+        let mut heights = BTreeMap::<i32, usize>::new();
+        ground.tiles.iter().for_each(|tile| *heights.entry(tile.height).or_default() += 1);
+        let plain_height =
+            heights.into_iter().max_by_key(|&(height, tiles)| (tiles, height == 0)).map_or(0, |most| most.0);
+        let scale = ground.width.div_ceil(MOST_SQUARES_ACROSS).max(ground.length.div_ceil(MOST_SQUARES_DOWN));
+        Self { letters, keys, plain_height, scale }
+    }
+
+    pub fn draw(&self, ground: &Ground, pieces: impl Iterator<Item = Piece>, crop: Crop) -> String {
+        let square_of = |piece: &Piece| {
+            let index = ground.index_of(piece.at);
+            (index / ground.width / self.scale, index % ground.width / self.scale)
+        };
+        let pieces: BTreeMap<_, _> = pieces.map(|piece| (square_of(&piece), piece)).collect();
+        let (across, top) = (ground.width.div_ceil(self.scale), (ground.length - 1) / self.scale);
+        let rows = match (crop, pieces.keys().next(), pieces.keys().next_back()) {
+            (Crop::RowsWithUnits, Some(south), Some(north)) => south.0.saturating_sub(1)..=top.min(north.0 + 1),
+            _ => 0..=top,
+        };
+        let mut map = String::new();
+        for row in rows.rev() {
+            let square = |column| match pieces.get(&(row, column)) {
+                Some(piece) => format!(
+                    "{}{}",
+                    symbol(piece.side, self.letters[piece.unit_type]),
+                    piece.condition.map_or(' ', mark)
+                ),
+                None => self.paint(self.most_striking(ground, row, column)),
+            };
+            map += format!("{:>4} {}", row * self.scale, (0..across).map(square).collect::<String>()).trim_end();
+            map.push('\n');
+        }
+        let ruler: String = (0..across).step_by(5).map(|column| format!("{:<10}", column * self.scale)).collect();
+        format!("{map}     {}\n", ruler.trim_end())
+    }
+
+    pub fn legend(&self, ground: &Ground, conditions: &[Condition]) -> String {
+        let mut notes = vec![format!(". height {}", self.plain_height)];
+        if ground.tiles.iter().any(|tile| tile.height != self.plain_height) {
+            notes.push("other heights as numbers (++ above 9, -- below -9)".to_owned());
+        }
+        let surfaces: BTreeSet<_> = ground.tiles.iter().filter_map(|tile| pattern(tile.surface)).collect();
+        notes.extend(surfaces.into_iter().map(|(pattern, meaning)| format!("{pattern} {meaning}")));
+        notes.extend(conditions.iter().map(|&condition| format!("{} {}", mark(condition), condition.name())));
+        notes.extend((self.scale > 1).then(|| format!("each square is {0} x {0}", self.scale)));
+        format!("  {}\n  {}\n  {}\n", self.keys[0], self.keys[1], notes.join(", "))
+    }
+
+    /// A thin wall must not vanish from a small map.
+    fn most_striking(&self, ground: &Ground, row: usize, column: usize) -> Tile {
+        let span = |square: usize, tiles: usize| square * self.scale..tiles.min((square + 1) * self.scale);
+        let tiles = span(row, ground.length)
+            .flat_map(|y| span(column, ground.width).map(move |x| ground.tiles[y * ground.width + x]));
+        tiles.max_by_key(|tile| (tile.surface, (tile.height - self.plain_height).abs())).expect("a square holds a tile")
+    }
+
+    fn paint(&self, tile: Tile) -> String {
+        match (pattern(tile.surface), tile.height) {
+            (Some((pattern, _)), _) => pattern.to_owned(),
+            (None, height) if height == self.plain_height => ". ".to_owned(),
+            (None, 10..) => "++".to_owned(),
+            (None, ..=-10) => "--".to_owned(),
+            (None, height) => format!("{height:<2}"),
+        }
+    }
+}
+
+fn symbol(side: SideIndex, letter: char) -> String {
+    let colour = anstyle::Style::new().bold().fg_color(Some(Color::Ansi(SIDE_COLOURS[side])));
+    format!("{colour}{}{colour:#}", if side == 0 { letter.to_ascii_uppercase() } else { letter })
+}
+
+/// How a surface is drawn, and what it is called.
+pub(super) fn pattern(surface: Surface) -> Option<(&'static str, &'static str)> {
+    match surface {
+        Surface::Outside => Some(("##", "outside the field")),
+        Surface::Bridge => Some(("==", "bridge")),
+        Surface::Ramp => Some(("//", "ramp")),
+        _ => None,
+    }
+}
+
+fn mark(condition: Condition) -> char {
+    match condition {
+        Condition::Stuck => '~',
+        Condition::Wounded => '\'',
+        Condition::Building => '+',
+        _ => '!',
+    }
+}

@@ -1,0 +1,11 @@
+//! Text for people. Nothing here knows a rule set by name.
+
+pub mod account;
+pub mod briefing;
+pub mod run;
+pub mod sweep;
+pub mod table;
+
+mod map;
+mod scene;
+mod words;

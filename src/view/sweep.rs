@@ -1,0 +1,47 @@
+//! The summary of `sweep`.
+
+use sim_batch::{Rate, Results};
+
+use super::run::leader;
+use super::table::Table;
+use super::words::{counted, interval, mean, percent};
+
+/// A longer table belongs in a file.
+const MOST_ROWS: usize = 500;
+
+pub fn render(results: &Results) -> String {
+    let (scenario, sweep, first) = (results.job().scenario(), results.job().sweep(), results.summary(0));
+    let [one, other] = scenario.side_names();
+    let paths = sweep.values(0).map(|(path, _)| path.to_owned());
+    let figures = [format!("{one} wins"), format!("{other} wins"), "draws".to_owned(), "steps".to_owned()];
+    let mut table = Table::new(paths.chain(figures).chain([one, other].map(|side| format!("{side} lost"))));
+    let rate =
+        |rate: &Rate| format!("{} ({})", percent(rate.rate), interval(rate).replace("% to ", "-").replace('%', ""));
+    let (mut leads, mut least, mut most) = ([0; 2], 1_f64, 0_f64);
+    for (point, summary) in results.summaries().enumerate() {
+        leader(&summary).into_iter().for_each(|side| leads[side] += 1);
+        (least, most) = (least.min(summary.wins[0].rate), most.max(summary.wins[0].rate));
+        if point < MOST_ROWS {
+            let values = sweep.values(point).map(|(_, value)| value.to_string());
+            let rates = summary.wins.values().chain([&summary.draws]).map(rate);
+            let losses = [one, other].map(|side| &summary.columns[&format!("{side}_lost")]);
+            table.row(values.chain(rates).chain([&summary.steps].into_iter().chain(losses).map(mean)));
+        }
+    }
+    let (points, battles) = (counted(sweep.points() as u64, "point"), counted(first.runs, "battle"));
+    let unlisted = match sweep.points().saturating_sub(MOST_ROWS) {
+        0 => String::new(),
+        more => format!("  and {more} more; --summary FILE.csv holds them all\n"),
+    };
+    format!(
+        "{} ({}): {points} of {battles} from seed {}, with 95% intervals\n\n{table}{unlisted}\n\
+         {one} wins from {} to {}: clearly ahead at {} of {points}, and {other} at {}.\n",
+        scenario.name(),
+        scenario.rules().name,
+        first.seed,
+        percent(least),
+        percent(most),
+        leads[0],
+        leads[1],
+    )
+}

@@ -1,0 +1,47 @@
+//! Plain aligned tables.
+
+use std::fmt;
+
+use comfy_table::CellAlignment;
+use comfy_table::presets::NOTHING;
+
+/// A table whose columns of numbers are aligned right.
+pub struct Table {
+    headings: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new<T: ToString>(headings: impl IntoIterator<Item = T>) -> Self {
+        Self { headings: strings(headings), rows: Vec::new() }
+    }
+
+    pub fn row<T: ToString>(&mut self, cells: impl IntoIterator<Item = T>) {
+        self.rows.push(strings(cells));
+    }
+
+    fn holds_numbers(&self, column: usize) -> bool {
+        let is_numeric = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || " .,%±-()".contains(c));
+        self.rows.iter().filter_map(|row| row.get(column)).all(is_numeric)
+    }
+}
+
+fn strings<T: ToString>(cells: impl IntoIterator<Item = T>) -> Vec<String> {
+    cells.into_iter().map(|cell| cell.to_string()).collect()
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = comfy_table::Table::new();
+        table.load_style(NOTHING).set_header(&self.headings).add_rows(&self.rows);
+        for (index, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((2, 0));
+            column.set_cell_alignment(if self.holds_numbers(index) {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            });
+        }
+        writeln!(f, "{}", table.trim_fmt())
+    }
+}
