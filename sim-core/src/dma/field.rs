@@ -1,20 +1,29 @@
 //! The ground: heights, walls, and what siege towers make of them.
 
+use std::sync::Arc;
+
 use super::constants::{Constants, Terrain};
 use super::setup::keys::FieldKeys;
-use super::space::board::Board;
 use super::space::grid::{Cell, Grid, Rect, Way, Ways};
 use super::space::wave::Exits;
 use crate::ground::{Ground, Position, Surface, Tile};
 
 /// One cell of the field.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Spot {
     height: i16,
     /// The ways to adjacent cells.
     links: Ways,
+    surface: Surface,
 }
 
+impl Spot {
+    fn at_height(height: i32) -> Self {
+        Self { height: height as i16, links: Ways::NONE, surface: Surface::Open }
+    }
+}
+
+/// A clone shares its cells until a siege tower changes them.
 #[derive(Clone, Debug)]
 pub(super) struct Field {
     pub grid: Grid,
@@ -23,11 +32,9 @@ pub(super) struct Field {
     /// Holds every cell that has a wall beside it.
     pub walled: Rect,
     max_climb: i32,
-    spots: Vec<Spot>,
+    spots: Arc<[Spot]>,
     /// The links again, word by word, for waves.
-    exits: Vec<Exits>,
-    ramps: Board,
-    bridges: Board,
+    exits: Arc<[Exits]>,
 }
 
 impl Field {
@@ -35,11 +42,11 @@ impl Field {
         let grid = Grid::new(keys.width, keys.length);
         // Rulebook: a battle in swamp is fought at height -1.
         let base = if keys.terrain == Terrain::Swamp { constants.swamp_height } else { 0 };
-        let mut spots = vec![Spot { height: base as i16, links: Ways::NONE }; grid.cells()];
+        let mut spots = vec![Spot::at_height(base); grid.cells()];
         for patch in &keys.relief {
             for y in patch.area.rows() {
                 let [first, last] = [patch.area.west, patch.area.east].map(|x| grid.cell(Position { x, y }).index());
-                spots[first..=last].fill(Spot { height: patch.height as i16, links: Ways::NONE });
+                spots[first..=last].fill(Spot::at_height(patch.height));
             }
         }
         let mut field = Self {
@@ -47,10 +54,8 @@ impl Field {
             open: open_cells(keys, constants),
             walled: Rect::EMPTY,
             max_climb: constants.max_climb,
-            spots,
-            exits: vec![[0; 9]; grid.words()],
-            ramps: Board::new(grid),
-            bridges: Board::new(grid),
+            spots: spots.into(),
+            exits: vec![[0; 9]; grid.words()].into(),
         };
         field.link(field.open);
         field
@@ -82,45 +87,39 @@ impl Field {
         (self.walled.west <= self.walled.east).then_some(&self.exits)
     }
 
-    pub fn build_bridge(&mut self, cell: Cell, height: i32) {
-        self.spots[cell.index()].height = height as i16;
-        self.bridges.insert(cell);
+    /// Makes a bridge of a cell, or either end of a ramp.
+    pub fn reshape(&mut self, cell: Cell, Tile { height, surface }: Tile) {
+        Arc::make_mut(&mut self.spots)[cell.index()] = Spot { surface, ..Spot::at_height(height) };
         self.link(Rect::at(self.grid.position(cell)).grown(1));
-    }
-
-    pub fn build_ramp_end(&mut self, cell: Cell) {
-        self.ramps.insert(cell);
-        self.link(Rect::at(self.grid.position(cell)).grown(1));
-    }
-
-    pub fn tile(&self, cell: Cell) -> Tile {
-        let surface = match () {
-            () if !self.open.contains(self.grid.position(cell)) => Surface::Outside,
-            () if self.ramps.contains(cell) => Surface::Ramp,
-            () if self.bridges.contains(cell) => Surface::Bridge,
-            () => Surface::Open,
-        };
-        Tile { height: self.height(cell), surface }
     }
 
     pub fn ground(&self) -> Ground {
         let grid = self.grid;
-        let tiles = grid.whole().positions().map(|at| self.tile(grid.cell(at))).collect();
+        let tile = |at| {
+            let Spot { height, surface, .. } = self.spots[grid.cell(at).index()];
+            Tile { height: height.into(), surface: if self.open.contains(at) { surface } else { Surface::Outside } }
+        };
+        let tiles = grid.whole().positions().map(tile).collect();
         Ground { width: grid.width as usize, length: grid.length as usize, tile_size: 1, tiles }
     }
 
     fn link(&mut self, area: Rect) {
-        for at in area.within(self.open).positions() {
-            let cell = self.grid.cell(at);
-            let neighbours = self.neighbours(cell);
-            let links = neighbours.keeping(|way| self.is_adjacent(cell, way));
-            self.spots[cell.index()].links = links;
-            for way in Ways::ALL {
-                let exits = &mut self.exits[cell.word()][way.index()];
-                *exits = if links.contains(way) { *exits | cell.bit() } else { *exits & !cell.bit() };
-            }
+        let (grid, area) = (self.grid, area.within(self.open));
+        let mut all_links = Vec::new();
+        for at in area.positions() {
+            let neighbours = self.neighbours(grid.cell(at));
+            let links = neighbours.keeping(|way| self.is_adjacent(grid.cell(at), way));
+            all_links.push(links);
             if links != neighbours {
                 self.walled = self.walled.union(Rect::at(at));
+            }
+        }
+        let (spots, exits) = (Arc::make_mut(&mut self.spots), Arc::make_mut(&mut self.exits));
+        for (cell, links) in area.positions().map(|at| grid.cell(at)).zip(all_links) {
+            spots[cell.index()].links = links;
+            for way in Ways::ALL {
+                let cells = &mut exits[cell.word()][way.index()];
+                *cells = if links.contains(way) { *cells | cell.bit() } else { *cells & !cell.bit() };
             }
         }
     }
@@ -130,12 +129,11 @@ impl Field {
     fn is_adjacent(&self, from: Cell, way: Way) -> bool {
         let to = self.grid.step(from, way);
         let is_wall = |a: Cell, b: Cell| (self.height(a) - self.height(b)).abs() > self.max_climb;
+        let is_ramp = |cell: Cell| self.spots[cell.index()].surface == Surface::Ramp;
         let is_barred = |corner: Cell| is_wall(from, corner) || is_wall(corner, to);
         // For a straight step the two corners are its own ends.
         let corners = [Cell(from.0.wrapping_add_signed(way.dx())), Cell(to.0.wrapping_add_signed(-way.dx()))];
-        !(is_wall(from, to) || corners.into_iter().all(is_barred))
-            || self.ramps.contains(from)
-            || self.ramps.contains(to)
+        !(is_wall(from, to) || corners.into_iter().all(is_barred)) || is_ramp(from) || is_ramp(to)
     }
 }
 

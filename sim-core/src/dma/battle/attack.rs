@@ -32,6 +32,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Shoots the nearest enemy in range, over units and walls; a hunter looks for its prey first.
     /// Only a unit that cannot strike gets here with enemies `adjacent`, and it looks past them.
+    #[inline(never)]
     fn shoot(&mut self, id: UnitId, adjacent: Ways) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let grid = self.field.grid;

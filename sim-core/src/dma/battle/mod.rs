@@ -8,8 +8,6 @@ mod routes;
 mod skirmish;
 mod tower;
 
-use std::borrow::Cow;
-
 use self::army::Army;
 use self::routes::Search;
 use self::tower::Work;
@@ -43,8 +41,7 @@ struct Unit<'a> {
 
 struct Battle<'a, O> {
     game: &'a Dma,
-    /// Copied when a siege tower first changes it.
-    field: Cow<'a, Field>,
+    field: Field,
     dice: Dice,
     observer: O,
     units: Vec<Unit<'a>>,
@@ -86,6 +83,7 @@ impl<O: Observer> Battle<'_, O> {
     fn play_step(&mut self) {
         self.step += 1;
         self.observer.see(Event::Step { number: self.step });
+        self.boards.iter_mut().for_each(Board::tighten);
         self.dice.shuffle(&mut self.order);
         for turn in 0..self.order.len() {
             let id = self.order[turn];
@@ -156,7 +154,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// The ways out of `cell` that lead to no unit, walls or no walls.
-    #[inline]
+    #[inline(always)]
     fn vacant(&self, cell: Cell) -> Ways {
         !(self.boards[0].around(cell) | self.boards[1].around(cell))
     }
@@ -166,7 +164,7 @@ impl<O: Observer> Battle<'_, O> {
         UnitId(self.occupants[cell.index()])
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_down(&mut self, id: UnitId, cell: Cell) {
         let unit = &mut self.units[id.index()];
         unit.cell = cell;
@@ -177,7 +175,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pick_up(&mut self, id: UnitId) {
         let Unit { troop, cell, .. } = self.units[id.index()];
         self.boards[troop.side].remove(cell);
@@ -187,7 +185,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_to(&mut self, id: UnitId, cell: Cell) {
         self.pick_up(id);
         self.put_down(id, cell);

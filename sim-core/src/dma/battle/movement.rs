@@ -39,7 +39,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Of equally good cells the straightest, and among those one by lot.
-    #[inline]
+    #[inline(always)]
     fn next_cell(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Option<Cell> {
         let grid = self.field.grid;
         let ways = match troop.algorithm {

@@ -1,7 +1,5 @@
 //! Before the first step: buying, marching and deploying.
 
-use std::borrow::Cow;
-
 use super::army::Army;
 use super::routes::Search;
 use super::{Battle, Unit};
@@ -20,7 +18,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let most_units = game.sides.iter().flat_map(|side| &side.groups).map(|group| group.size.most() as usize).sum();
         let mut battle = Self {
             game,
-            field: Cow::Borrowed(&game.field),
+            field: game.field.clone(),
             dice,
             observer,
             units: Vec::with_capacity(most_units),

@@ -58,7 +58,7 @@ impl EnemyLine {
 
 impl<O: Observer> Battle<'_, O> {
     /// The search of the first of the unit's routes that leads anywhere from its cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose_route(&mut self, id: UnitId) -> Option<usize> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         for &index in &troop.routes {
@@ -80,11 +80,12 @@ impl<O: Observer> Battle<'_, O> {
         None
     }
 
+    #[inline(never)]
     fn restart_search(&mut self, index: usize) {
         let route = self.searches[index].route;
         let berth = if route.goal == Goal::EnemyRear { self.game.constants.flank_berth } else { 0 };
         // No shortest way strays farther than one cell round the units and the walls.
-        let units = self.boards[0].bounds_with(&self.boards[1]);
+        let units = self.boards[0].bounds().union(self.boards[1].bounds());
         let region = units.grown(berth).union(self.field.walled).grown(1).within(self.field.open);
         let (enemies, standing) = (&self.boards[1 - route.side], &self.standing[route.side]);
         let friends = |word| if route.avoids_standing_friends { standing.word(word) } else { 0 };
@@ -98,7 +99,7 @@ impl<O: Observer> Battle<'_, O> {
         let grid = self.field.grid;
         let (mut rear, mut too_close) = (Board::new(grid), Board::new(grid));
         rear.insert_all(line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region }));
-        enemies.cells_in(units).for_each(|cell| too_close.insert_all(Rect::at(grid.position(cell)).grown(berth)));
+        enemies.for_each_in(units, |cell| too_close.insert_all(Rect::at(grid.position(cell)).grown(berth)));
         let obstacles = |word| friends(word) | too_close.word(word);
         search.wave.restart(region, |word| rear.word(word) & !obstacles(word), obstacles);
     }
@@ -106,7 +107,7 @@ impl<O: Observer> Battle<'_, O> {
     fn enemy_line(&self, side: usize) -> Option<EnemyLine> {
         let (open, forward) = (self.field.open, self.game.sides[side].edge.forward());
         let (mut extent, mut x_total, mut depth_total, mut units) = (Rect::EMPTY, 0, 0, 0);
-        for at in self.boards[1 - side].cells_in(open).map(|cell| self.field.grid.position(cell)) {
+        for at in self.boards[1 - side].cells().into_iter().map(|cell| self.field.grid.position(cell)) {
             extent = extent.union(Rect::at(at));
             x_total += i64::from(at.x);
             depth_total += i64::from(at.y * forward);

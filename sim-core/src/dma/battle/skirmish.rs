@@ -22,13 +22,15 @@ impl Threat {
 
 impl<O: Observer> Battle<'_, O> {
     /// Moves out of every threat's reach, if it is threatened and can. True if it moved.
+    #[inline(never)]
     pub(super) fn back_away(&mut self, id: UnitId) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
         if !self.would_back_away(troop, cell) {
             return false;
         }
         let (grid, open, speed) = (self.field.grid, self.field.open, troop.stats.speed as i32);
-        let threats: Vec<_> = self.threats_near(troop, cell, speed).collect();
+        let mut threats = Vec::new();
+        self.for_each_threat(troop, cell, speed, |threat| threats.push(threat));
         // Room to run again counts as much as distance, or it would back into a corner.
         let safety = |cell: Cell| {
             let at = grid.position(cell);
@@ -50,19 +52,28 @@ impl<O: Observer> Battle<'_, O> {
     /// Whether `cell` is within the reach of some threat, and of none that could keep up.
     pub(super) fn would_back_away(&self, troop: &Troop, cell: Cell) -> bool {
         let at = self.field.grid.position(cell);
-        let is_pressing = |threat: &Threat| threat.margin(at) <= 0 && self.can_walk_to(*threat, cell);
-        let fastest = self.threats_near(troop, cell, 0).filter(is_pressing).map(|threat| threat.pace).max();
+        let mut fastest = None;
+        self.for_each_threat(troop, cell, 0, |threat| {
+            if threat.margin(at) <= 0 && Some(threat.pace) > fastest && self.can_walk_to(threat, cell) {
+                fastest = Some(threat.pace);
+            }
+        });
         fastest.is_some_and(|pace| pace < troop.stats.speed as i32)
     }
 
-    /// The threats that may reach some cell within `radius` of `cell`.
-    fn threats_near(&self, troop: &Troop, cell: Cell, radius: i32) -> impl Iterator<Item = Threat> {
+    /// Visits the threats that may reach some cell within `radius` of `cell`.
+    #[inline]
+    fn for_each_threat(&self, troop: &Troop, cell: Cell, radius: i32, mut visit: impl FnMut(Threat)) {
         let (enemy, grid) = (1 - troop.side, self.field.grid);
-        let area = Rect::at(grid.position(cell)).grown(radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
-        self.boards[enemy].cells_in(area).filter_map(move |cell| {
+        let centre = grid.position(cell);
+        let area = Rect::at(centre).grown(radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
+        self.boards[enemy].for_each_in(area, |cell| {
             let troop = self.units[self.occupant(cell).index()].troop;
-            (troop.stats.melee_attack > 0).then(|| Threat { at: grid.position(cell), pace: troop.pace() as i32 })
-        })
+            let threat = Threat { at: grid.position(cell), pace: troop.pace() as i32 };
+            if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius {
+                visit(threat);
+            }
+        });
     }
 
     /// A man on the far side of a wall is no threat.

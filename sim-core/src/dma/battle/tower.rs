@@ -4,6 +4,7 @@ use super::{Battle, Unit};
 use crate::dma::setup::keys::Algorithm;
 use crate::dma::space::grid::{Cell, Way, Ways};
 use crate::event::{Condition, Event, Fate, Observer, UnitId};
+use crate::ground::{Surface, Tile};
 
 /// What a tower is building on its cell.
 #[derive(Clone, Copy)]
@@ -15,6 +16,7 @@ pub(super) struct Work {
 
 impl<O: Observer> Battle<'_, O> {
     /// House: building comes before all else. True if the tower spent its turn on it.
+    #[inline(never)]
     pub(super) fn build(&mut self, id: UnitId) -> bool {
         let Some(mut work) = self.units[id.index()].work.or_else(|| self.begin_work(id)) else { return false };
         work.steps_left -= 1;
@@ -43,14 +45,15 @@ impl<O: Observer> Battle<'_, O> {
 
     /// House: building uses the tower up, and it counts as a survivor.
     fn finish_work(&mut self, id: UnitId, work: Work) {
-        let (cell, field) = (self.units[id.index()].cell, self.field.to_mut());
-        let top = work.wall.map(|way| field.grid.step(cell, way));
+        let (cell, grid) = (self.units[id.index()].cell, self.field.grid);
+        let top = work.wall.map(|way| grid.step(cell, way));
         for built in [cell].into_iter().chain(top) {
-            match top {
-                Some(_) => field.build_ramp_end(built),
-                None => field.build_bridge(built, self.game.constants.bridge_height),
-            }
-            self.observer.see(Event::Reshaped { at: field.grid.position(built), tile: field.tile(built) });
+            let tile = match top {
+                Some(_) => Tile { height: self.field.height(built), surface: Surface::Ramp },
+                None => Tile { height: self.game.constants.bridge_height, surface: Surface::Bridge },
+            };
+            self.field.reshape(built, tile);
+            self.observer.see(Event::Reshaped { at: grid.position(built), tile });
         }
         // A search that went on over changed links would contradict itself.
         self.searches.iter_mut().for_each(|search| search.forget());

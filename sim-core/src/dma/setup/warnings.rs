@@ -102,8 +102,8 @@ fn may_meet(game: &Dma) -> bool {
         let may_shoot_from =
             |cell| targets.contains(cell) || (field.links(cell) != Ways::ALL && shoots_from(cell, longest_range));
         starting_cells(game, side).any(attacks_at_once)
-            || roaming_area(game, side, |troop| troop.stats.melee_attack > 0).cells_in(field.open).any(strikes_from)
-            || roaming_area(game, side, |troop| troop.stats.shoots()).cells_in(field.open).any(may_shoot_from)
+            || roaming_area(game, side, |troop| troop.stats.melee_attack > 0).cells().into_iter().any(strikes_from)
+            || roaming_area(game, side, |troop| troop.stats.shoots()).cells().into_iter().any(may_shoot_from)
     })
 }
 

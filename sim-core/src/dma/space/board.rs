@@ -7,11 +7,14 @@ use crate::ground::Position;
 pub(crate) struct Board {
     grid: Grid,
     words: Vec<u64>,
+    /// Every word outside these is empty, which spares searches the empty rows.
+    first_word: usize,
+    last_word: usize,
 }
 
 impl Board {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, words: vec![0; grid.words()] }
+        Self { grid, words: vec![0; grid.words()], first_word: grid.words(), last_word: 0 }
     }
 
     #[inline]
@@ -26,7 +29,7 @@ impl Board {
 
     #[inline]
     pub fn insert(&mut self, cell: Cell) {
-        self.words[cell.word()] |= cell.bit();
+        self.insert_bits(cell.word(), cell.bit());
     }
 
     #[inline]
@@ -35,38 +38,61 @@ impl Board {
     }
 
     pub fn insert_all(&mut self, rect: Rect) {
-        for (index, mask) in words_of(self.grid, rect) {
-            self.words[index] |= mask;
+        let rect = rect.within(self.grid.whole());
+        for column in word_columns(rect) {
+            let mask = rect.mask(column);
+            word_rows(self.grid, rect, column).for_each(|index| self.insert_bits(index, mask));
+        }
+    }
+
+    /// Notes which rows have been left, so that later searches skip them. It changes no answer.
+    pub fn tighten(&mut self) {
+        while self.first_word <= self.last_word && self.words[self.first_word] == 0 {
+            self.first_word += 1;
+        }
+        while self.first_word < self.last_word && self.words[self.last_word] == 0 {
+            self.last_word -= 1;
         }
     }
 
     /// The neighbours of `cell` that are in the set.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, cell: Cell) -> Ways {
-        self.grid.around(cell, |index| self.words[index])
+        self.grid.around(cell, &self.words, |&bits| bits)
     }
 
-    /// The set's cells that lie in `rect`.
-    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> {
-        words_of(self.grid, rect).flat_map(|(index, mask)| {
-            let mut bits = self.words[index] & mask;
-            std::iter::from_fn(move || {
-                let cell = (bits != 0).then(|| Cell(index as u32 * 64 + bits.trailing_zeros()));
-                bits &= bits.wrapping_sub(1);
-                cell
-            })
-        })
+    /// Calls `visit` for each of the set's cells that lies in `rect`.
+    #[inline]
+    pub fn for_each_in(&self, rect: Rect, mut visit: impl FnMut(Cell)) {
+        let rect = self.clip(rect);
+        for column in word_columns(rect) {
+            let mask = rect.mask(column);
+            for index in word_rows(self.grid, rect, column) {
+                let mut bits = self.words[index] & mask;
+                while bits != 0 {
+                    visit(Cell(index as u32 * 64 + bits.trailing_zeros()));
+                    bits &= bits - 1;
+                }
+            }
+        }
+    }
+
+    pub fn cells(&self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        self.for_each_in(self.grid.whole(), |cell| cells.push(cell));
+        cells
     }
 
     pub fn has_any_within(&self, range: i32, centre: Position) -> bool {
-        words_of(self.grid, Rect::at(centre).grown(range)).any(|(index, mask)| self.words[index] & mask != 0)
+        let square = self.clip(Rect::at(centre).grown(range));
+        word_columns(square).any(|column| self.union_of_rows(square, column) & square.mask(column) != 0)
     }
 
     /// Fills `found` with the set's cells nearest to `centre`, no farther than `range`.
     pub fn find_nearest(&self, centre: Position, range: i32, found: &mut Vec<Cell>) {
         found.clear();
         if let Some(nearest) = self.distance_from(centre, range) {
-            self.cells_in(Rect::at(centre).grown(nearest)).for_each(|cell| found.push(cell));
+            self.for_each_in(Rect::at(centre).grown(nearest), |cell| found.push(cell));
         }
     }
 
@@ -80,70 +106,79 @@ impl Board {
     ) {
         let away = |cell: &Cell| distance(centre, self.grid.position(*cell));
         found.clear();
-        found.extend(self.cells_in(Rect::at(centre).grown(range)).filter(|&cell| allow(cell)));
+        self.for_each_in(Rect::at(centre).grown(range), |cell| found.extend(allow(cell).then_some(cell)));
         let nearest = found.iter().map(away).min();
         found.retain(|cell| Some(away(cell)) == nearest);
     }
 
-    /// The smallest rectangle that holds this set and `other`.
-    pub fn bounds_with(&self, other: &Self) -> Rect {
-        let either = |index: usize| self.words[index] | other.words[index];
-        let mut indices = 0..self.words.len();
-        let Some(first) = indices.find(|&index| either(index) != 0) else { return Rect::EMPTY };
-        let last = indices.rfind(|&index| either(index) != 0).unwrap_or(first);
-        let row_words = self.grid.row_words();
-        let (first_row, last_row) = (first / row_words, last / row_words);
-        let mut bounds = Rect { south: first_row as i32 - 1, north: last_row as i32 - 1, ..Rect::EMPTY };
-        for column in 0..row_words {
-            let bits = (first_row..last_row + 1).fold(0, |bits, row| bits | either(row * row_words + column));
-            if bits != 0 {
-                let first_x = column as i32 * 64 - 1;
-                bounds.west = bounds.west.min(first_x + bits.trailing_zeros() as i32);
-                bounds.east = first_x + bits.ilog2() as i32;
+    /// A rectangle that holds the set; the smallest, just after [`Self::tighten`].
+    pub fn bounds(&self) -> Rect {
+        let rows = self.clip(self.grid.whole());
+        word_columns(rows).fold(Rect::EMPTY, |bounds, column| match self.union_of_rows(rows, column) {
+            0 => bounds,
+            bits => {
+                let [west, east] =
+                    [bits.trailing_zeros(), bits.ilog2()].map(|bit| (column as u32 * 64 + bit) as i32 - 1);
+                bounds.union(Rect { west, east, ..rows })
             }
-        }
-        bounds
+        })
     }
 
-    /// Looks at rows outward from the centre, until no nearer cell can turn up.
+    /// Grows a square round the centre, gathering its rows into one word, until it holds a cell.
     fn distance_from(&self, centre: Position, range: i32) -> Option<i32> {
         let grid = self.grid;
-        let square = Rect::at(centre).grown(range).within(grid.whole());
+        let square = self.clip(Rect::at(centre).grown(range));
+        let first_dy = (square.south - centre.y).max(centre.y - square.north).max(0);
         let mut nearest = range + 1;
         for column in word_columns(square) {
-            let first_x = column as i32 * 64 - 1;
-            let to_west = Rect { east: centre.x, ..square }.mask(column);
-            let to_east = Rect { west: centre.x, ..square }.mask(column);
             // The border rows are empty, so rows off the field may be read as those.
             let row = |y: i32| self.words[(y.clamp(-1, grid.length) + 1) as usize * grid.row_words() + column];
-            let mut dy = 0;
-            while dy < nearest {
-                let bits = row(centre.y - dy) | row(centre.y + dy);
-                let west = (bits & to_west).checked_ilog2().map_or(nearest, |bit| centre.x - first_x - bit as i32);
-                let east = if bits & to_east == 0 {
-                    nearest
+            let (mut gathered, mut columns) = (0, 0);
+            for radius in first_dy..nearest {
+                gathered |= row(centre.y - radius) | row(centre.y + radius);
+                columns = if columns == 0 {
+                    Rect::at(centre).grown(radius).mask(column)
                 } else {
-                    first_x + (bits & to_east).trailing_zeros() as i32 - centre.x
+                    columns << 1 | columns | columns >> 1
                 };
-                nearest = nearest.min(west.min(east).max(dy));
-                dy += 1;
+                if gathered & columns != 0 {
+                    nearest = radius;
+                    break;
+                }
             }
         }
         (nearest <= range).then_some(nearest)
     }
+
+    #[inline]
+    fn insert_bits(&mut self, index: usize, bits: u64) {
+        self.words[index] |= bits;
+        (self.first_word, self.last_word) = (self.first_word.min(index), self.last_word.max(index));
+    }
+
+    /// The part of `rect` that may hold some of the set.
+    #[inline]
+    fn clip(&self, rect: Rect) -> Rect {
+        let [south, north] =
+            [self.first_word, self.last_word].map(|index| self.grid.position(Cell(index as u32 * 64)).y);
+        rect.within(Rect { south, north, ..self.grid.whole() })
+    }
+
+    #[inline]
+    fn union_of_rows(&self, rect: Rect, column: usize) -> u64 {
+        word_rows(self.grid, rect, column).fold(0, |bits, index| bits | self.words[index])
+    }
 }
 
+/// Which of a row's words `rect` touches; it lies on the field.
+#[inline]
 fn word_columns(rect: Rect) -> std::ops::Range<usize> {
-    (rect.west + 1) as usize / 64..(rect.east + 1).max(0) as usize / 64 + 1
+    if rect.south > rect.north { 0..0 } else { (rect.west + 1) as usize / 64..(rect.east + 1) as usize / 64 + 1 }
 }
 
-/// Each word that `rect` touches, with the mask of its cells there.
-fn words_of(grid: Grid, rect: Rect) -> impl Iterator<Item = (usize, u64)> {
-    let rect = rect.within(grid.whole());
-    word_columns(rect).flat_map(move |column| {
-        let mask = rect.mask(column);
-        (rect.south + 1..rect.north + 2).map(move |row| (row as usize * grid.row_words() + column, mask))
-    })
+#[inline]
+fn word_rows(grid: Grid, rect: Rect, column: usize) -> impl Iterator<Item = usize> {
+    (rect.south + 1..rect.north + 2).map(move |row| row as usize * grid.row_words() + column)
 }
 
 #[cfg(test)]
@@ -165,7 +200,11 @@ mod tests {
             let centre = Position { x, y };
             let spots: Vec<_> = spots.into_iter().map(|(x, y)| Position { x, y }).collect();
             let mut board = Board::new(grid);
+            let corners = [(0, 0), (199, 11)].map(|(x, y)| grid.cell(Position { x, y }));
+            corners.into_iter().for_each(|corner| board.insert(corner));
+            corners.into_iter().for_each(|corner| board.remove(corner));
             spots.iter().for_each(|&spot| board.insert(grid.cell(spot)));
+            board.tighten();
 
             let nearest = spots.iter().map(|&spot| distance(centre, spot)).min().filter(|&least| least <= range);
             let is_nearest = |spot: &Position| spots.contains(spot) && Some(distance(centre, *spot)) == nearest;
@@ -177,7 +216,7 @@ mod tests {
             prop_assert_eq!(board.has_any_within(range, centre), nearest.is_some());
 
             let bounds = spots.iter().fold(Rect::EMPTY, |bounds, &spot| bounds.union(Rect::at(spot)));
-            prop_assert_eq!(board.bounds_with(&Board::new(grid)), bounds);
+            prop_assert_eq!(board.bounds(), bounds);
         }
     }
 }

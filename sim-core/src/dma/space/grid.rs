@@ -32,17 +32,19 @@ impl Cell {
 pub(crate) struct Grid {
     pub width: i32,
     pub length: i32,
-    row_shift: u32,
+    row_shift: u16,
+    row_words: u16,
 }
 
 impl Grid {
     pub fn new(width: i32, length: i32) -> Self {
-        Self { width, length, row_shift: (width as u32 + 2).next_power_of_two().max(64).ilog2() }
+        let row_cells = (width as u16 + 2).next_power_of_two().max(64);
+        Self { width, length, row_shift: row_cells.ilog2() as u16, row_words: row_cells / 64 }
     }
 
     #[inline]
     pub fn row_words(self) -> usize {
-        1 << (self.row_shift - 6)
+        self.row_words.into()
     }
 
     /// A spare word at the end lets any cell's word be read with the next.
@@ -69,16 +71,20 @@ impl Grid {
         Cell(cell.0.wrapping_add_signed((way.dy() << self.row_shift) + way.dx()))
     }
 
-    /// The bits of a cell's neighbours, out of any set of cells that `word` reads.
-    #[inline]
-    pub fn around(self, cell: Cell, word: impl Fn(usize) -> u64) -> Ways {
+    /// Which of a cell's neighbours are in a set, of which `bits` reads each of the `words`.
+    #[inline(always)]
+    pub fn around<W>(self, cell: Cell, words: &[W], bits: impl Fn(&W) -> u64) -> Ways {
         let west = Cell(cell.0 - 1);
-        let (middle, shift, row) = (west.word(), west.0 % 64, self.row_words());
-        let three = |index: usize| match shift {
-            0..=61 => (word(index) >> shift) as u16 & 7,
-            _ => (word(index) >> shift | word(index + 1) << (64 - shift)) as u16 & 7,
-        };
-        Ways(three(middle - row) | three(middle) << 3 | three(middle + row) << 6) & Ways::ALL
+        let (shift, row) = (west.0 % 64, self.row_words());
+        let rows = &words[west.word() - row..][..2 * row + 2];
+        let (mut south, mut level, mut north) =
+            (bits(&rows[0]) >> shift, bits(&rows[row]) >> shift, bits(&rows[2 * row]) >> shift);
+        if shift > 61 {
+            south |= bits(&rows[1]) << (64 - shift);
+            level |= bits(&rows[row + 1]) << (64 - shift);
+            north |= bits(&rows[2 * row + 1]) << (64 - shift);
+        }
+        Ways((south & 7 | (level & 5) << 3 | (north & 7) << 6) as u16)
     }
 
     pub fn whole(self) -> Rect {
@@ -102,12 +108,12 @@ impl Way {
 
     #[inline]
     pub fn dx(self) -> i32 {
-        i32::from(self.0 % 3) - 1
+        [-1, 0, 1, -1, 0, 1, -1, 0, 1][self.index()]
     }
 
     #[inline]
     pub fn dy(self) -> i32 {
-        i32::from(self.0 / 3) - 1
+        [-1, -1, -1, 0, 0, 0, 1, 1, 1][self.index()]
     }
 }
 

@@ -106,14 +106,19 @@ impl Wave {
     }
 
     /// Which of the `open` ways out of a reached cell lead nearer to a goal.
-    #[inline]
+    #[inline(always)]
     pub fn slope(&self, cell: Cell, open: Ways) -> Slope {
         let [zero, one, two] = self.words[cell.word()].phases.map(|cells| cells & cell.bit() != 0);
         if zero | one | two {
             let phase = usize::from(one) + 2 * usize::from(two);
             return Slope { nearer: self.in_phase(cell, [2, 0, 1][phase]) & open, phase: Some(phase) };
         }
-        // An obstacle's neighbours may lie at any greater distance, so the phase alone does not do.
+        self.slope_from_obstacle(cell, open)
+    }
+
+    /// An obstacle's neighbours may lie at any greater distance, so the phase alone does not do.
+    #[inline(never)]
+    fn slope_from_obstacle(&self, cell: Cell, open: Ways) -> Slope {
         let below = self.distance(cell) - 1;
         let nearer = self.in_phase(cell, below as usize % 3) & open;
         Slope { nearer: nearer.keeping(|way| self.distance(self.grid.step(cell, way)) == below), phase: None }
@@ -124,11 +129,12 @@ impl Wave {
         slope.phase.map_or(Ways::NONE, |phase| self.in_phase(cell, phase))
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_phase(&self, cell: Cell, phase: usize) -> Ways {
-        self.grid.around(cell, |index| self.words[index].phases[phase])
+        self.grid.around(cell, &self.words, |word| word.phases[phase])
     }
 
+    #[inline(never)]
     fn spread_to(&mut self, cell: Cell, walls: Option<&[Exits]>) -> bool {
         while self.words[cell.word()].unreached & cell.bit() != 0 {
             if self.front == self.ripples.len() {
@@ -165,7 +171,7 @@ impl Wave {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, index: usize, cells: u64) {
         let word = &mut self.words[index];
         let cells = cells & word.unreached;
@@ -199,7 +205,7 @@ mod tests {
     /// The same search, one cell at a time.
     fn plain_search(grid: Grid, goals: &Board, obstacles: &Board, flight: u32) -> Vec<Option<u32>> {
         let mut distances = vec![None; grid.cells()];
-        let mut queue: VecDeque<_> = goals.cells_in(grid.whole()).map(|cell| (cell, 0)).collect();
+        let mut queue: VecDeque<_> = goals.cells().into_iter().map(|cell| (cell, 0)).collect();
         while let Some((cell, distance)) = queue.pop_front() {
             if grid.whole().contains(grid.position(cell)) && distances[cell.index()].is_none() {
                 distances[cell.index()] = Some(distance);

@@ -1,0 +1,67 @@
+//! The speed of whole battles on one thread, and of the runner on one and two.
+
+use std::fs;
+use std::hint::black_box;
+use std::path::Path;
+
+use criterion::{Criterion, Throughput};
+use sim_batch::{Job, Output, Runner, Sweep};
+use sim_core::Draft;
+
+const SEED: u64 = 0;
+/// Battles in one sample are chosen to add up to about this many unit-steps.
+const SAMPLE_UNIT_STEPS: u64 = 200_000;
+
+fn draft(path: &Path) -> Draft {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let mut draft = Draft::parse("benchmark", &fs::read_to_string(&path).unwrap()).unwrap();
+    draft
+        .load_roster(&[], |file| Ok((file.to_owned(), fs::read_to_string(path.with_file_name(file)).unwrap())))
+        .unwrap();
+    draft
+}
+
+/// Throughput is in unit-steps.
+fn battles(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("battle");
+    group.sample_size(10);
+    for folder in ["benches/scenarios", "scenarios"] {
+        let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+        let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+        files.sort();
+        for file in files {
+            let scenario = draft(&file).compile().unwrap();
+            let runs = SAMPLE_UNIT_STEPS.div_ceil(scenario.play(SEED, 0).unit_steps);
+            let play = || (0..runs).map(|run| scenario.play(black_box(SEED), run).unit_steps).sum::<u64>();
+            group.throughput(Throughput::Elements(play()));
+            group.bench_function(file.file_stem().unwrap().to_string_lossy(), |bencher| bencher.iter(play));
+        }
+    }
+}
+
+/// Throughput is in battles, with their rows written.
+fn batches(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("batch");
+    group.sample_size(10);
+    for (name, file, runs) in
+        [("duel", "tests/cases/duel.toml", 100_000), ("line-100", "benches/scenarios/line-100.toml", 200)]
+    {
+        let draft = draft(Path::new(file));
+        group.throughput(Throughput::Elements(runs));
+        for threads in [1, 2] {
+            let runner = Runner::new(Some(threads)).unwrap();
+            let play = || {
+                let job = Job::new(draft.clone(), Sweep::default(), runs, SEED, &runner).unwrap();
+                job.play(&runner, Some(&mut Output::stream("nowhere", std::io::sink())), |_| ()).unwrap()
+            };
+            group.bench_function(format!("{name}/{threads}-threads"), |bencher| bencher.iter(play));
+        }
+    }
+}
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    battles(&mut criterion);
+    batches(&mut criterion);
+    criterion.final_summary();
+}

@@ -1,0 +1,100 @@
+//! Compiling scenes, and judging sampled figures.
+
+use sim_core::{Draft, Event, Fate, Outcome, Override, Position, Scenario, UnitId};
+
+pub const SEED: u64 = 1;
+
+pub fn try_compile(text: &str, changes: &[&str]) -> Result<Scenario, String> {
+    let changes: Vec<_> = changes.iter().map(|change| Override::parse("--set", change).unwrap()).collect();
+    Draft::parse("scene.toml", text)
+        .and_then(|draft| draft.compile_with(&changes))
+        .map_err(|problems| problems.to_string())
+}
+
+pub fn compile(text: &str, changes: &[&str]) -> Scenario {
+    try_compile(text, changes).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+pub fn warnings(scenario: &Scenario) -> String {
+    scenario.warnings().iter().map(|warning| format!("{warning}\n")).collect()
+}
+
+/// One battle, with the step of each event.
+pub struct Battle {
+    pub outcome: Outcome,
+    pub events: Vec<(u32, Event)>,
+}
+
+pub fn watch(scenario: &Scenario, run: u64) -> Battle {
+    let (mut step, mut events) = (0, Vec::new());
+    let outcome = scenario.watch(SEED, run, |event| {
+        if let Event::Step { number } = event {
+            step = number;
+        }
+        events.push((step, event));
+    });
+    Battle { outcome, events }
+}
+
+/// Enough battles to show that something does not depend on the dice.
+pub fn battles(scenario: &Scenario) -> impl Iterator<Item = Battle> {
+    (0..40).map(|run| watch(scenario, run))
+}
+
+impl Battle {
+    /// The step, x and y of a unit's entry and of each of its moves.
+    pub fn track(&self, id: u32) -> Vec<(u32, i32, i32)> {
+        self.pick(|event| match *event {
+            Event::Entered { unit, at } | Event::Moved { unit, to: at } if unit.0 == id => Some(at),
+            _ => None,
+        })
+        .map(|(step, Position { x, y })| (step, x, y))
+        .collect()
+    }
+
+    /// The step and the target of each of a unit's attacks.
+    pub fn attacks(&self, id: u32) -> Vec<(u32, u32)> {
+        self.pick(|event| match *event {
+            Event::Attacked { unit, target, .. } if unit.0 == id => Some(target.0),
+            _ => None,
+        })
+        .collect()
+    }
+
+    /// The step and the unit of each departure with this fate.
+    pub fn departures(&self, wanted: Fate) -> Vec<(u32, u32)> {
+        self.pick(|event| match *event {
+            Event::Left { unit: UnitId(id), fate } if fate == wanted => Some(id),
+            _ => None,
+        })
+        .collect()
+    }
+
+    pub fn pick<T>(&self, choose: impl Fn(&Event) -> Option<T>) -> impl Iterator<Item = (u32, T)> {
+        self.events.iter().filter_map(move |(step, event)| Some((*step, choose(event)?)))
+    }
+
+    pub fn ending(&self) -> (Option<usize>, &str, u32) {
+        (self.outcome.winner, self.outcome.end, self.outcome.steps)
+    }
+}
+
+pub fn figure(scenario: &Scenario, outcome: &Outcome, name: &str) -> u64 {
+    outcome.figures
+        [scenario.columns().iter().position(|column| column.name == name).unwrap_or_else(|| panic!("no {name}"))]
+}
+
+/// A figure summed over runs 0 to `runs - 1`.
+pub fn total(scenario: &Scenario, runs: u64, name: &str) -> u64 {
+    (0..runs).map(|run| figure(scenario, &scenario.play(SEED, run), name)).sum()
+}
+
+/// `count` of `trials` must lie within four standard errors of `chance`, and match it exactly at 0 and 1.
+#[track_caller]
+pub fn assert_chance(count: u64, trials: u64, chance: f64, what: &str) {
+    let (expected, error) = (trials as f64 * chance, (trials as f64 * chance * (1.0 - chance)).sqrt());
+    assert!(
+        trials > 0 && (count as f64 - expected).abs() <= 4.0 * error,
+        "{what}: {count} of {trials}, expected {expected:.1}"
+    );
+}

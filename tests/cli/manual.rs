@@ -1,0 +1,39 @@
+//! The manual must stay true.
+
+use std::fs;
+
+use sim_core::RULE_SETS;
+
+use crate::support::{Desk, assert_says, project_file};
+
+fn page(path: &str) -> String {
+    fs::read_to_string(project_file(path)).unwrap()
+}
+
+#[test]
+fn each_rules_page_names_every_constant() {
+    for rules in RULE_SETS {
+        let page = page(&format!("docs/rules-{}.md", rules.name));
+        rules.constants().iter().for_each(|constant| assert_says(&page, &[&format!("`{}`", constant.name)]));
+    }
+}
+
+#[test]
+fn the_example_scenario_is_sound() {
+    let (desk, page) = (Desk::new(), page("docs/scenarios.md"));
+    desk.write("example.toml", page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
+    assert_eq!(desk.json("run example.toml --runs 5")["warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn the_commands_in_the_manual_work() {
+    for path in ["README.md", "docs/commands.md"] {
+        let (desk, page) = (Desk::new(), page(path));
+        let lines: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("battlesim ")).collect();
+        assert!(!lines.is_empty(), "{path}");
+        for line in lines.into_iter().filter_map(|line| line.split(" #").next()) {
+            let plays_many = line.starts_with("run") || line.starts_with("sweep");
+            desk.ok(&format!("{line}{}", if plays_many && !line.contains("--runs") { " --runs 2" } else { "" }));
+        }
+    }
+}
