@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, value_parser};
+use sim_core::Exact;
 
 const MOST_THREADS: i64 = 1024;
 
@@ -20,6 +21,8 @@ pub enum Command {
     Run(BatchArgs),
     /// How does that change across these values?
     Sweep(SweepArgs),
+    /// What are the exact chances between two unit types?
+    Odds(OddsArgs),
     /// What happened in that battle?
     Replay(ReplayArgs),
     /// Check a scenario, and draw its field and deployment
@@ -87,6 +90,21 @@ pub struct SweepArgs {
 }
 
 #[derive(Debug, clap::Args)]
+pub struct OddsArgs {
+    #[command(flatten)]
+    pub scenario: ScenarioArgs,
+    /// The unit type that strikes or shoots
+    pub attacker: String,
+    /// The unit type that it attacks
+    pub defender: String,
+    /// Give the chances of a shot from this far, in steps or cells, and not of a blow
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = distance)]
+    pub range: Option<Exact>,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Debug, clap::Args)]
 pub struct ReplayArgs {
     #[command(flatten)]
     pub scenario: ScenarioArgs,
@@ -122,7 +140,7 @@ pub struct NewArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct RulesArgs {
-    /// The rule set, such as dma
+    /// The rule set, dma or skirmish
     #[arg(value_name = "RULESET")]
     pub name: String,
     #[command(flatten)]
@@ -132,4 +150,11 @@ pub struct RulesArgs {
 /// Digits may be grouped, as in 10_000.
 fn whole_number(text: &str) -> Result<u64, String> {
     text.replace('_', "").parse().map_err(|_| "give a whole number in plain digits, such as 10000".to_owned())
+}
+
+fn distance(text: &str) -> Result<Exact, String> {
+    let distance = Exact::parse(text).map(|(distance, _)| distance);
+    distance
+        .filter(|distance| (Exact::whole(0)..=Exact::whole(10_000)).contains(distance))
+        .ok_or("give a number from 0 to 10000".to_owned())
 }

@@ -7,7 +7,7 @@ macro_rules! files {
 }
 
 /// Names and texts.
-pub const SCENARIOS: &[(&str, &str)] = files!(".toml": "agincourt", "assault", "desert", "mirror-dma", "pass", "swamp");
+pub const SCENARIOS: &[(&str, &str)] = files!(".toml": "agincourt", "assault", "desert", "ditch", "knights", "mirror-dma", "mirror-skirmish", "pass", "raid", "siege", "swamp", "thirty");
 
 const ROSTERS: &[(&str, &str)] = files!("": "rosters/medieval.toml");
 

@@ -70,6 +70,13 @@ impl Loaded {
         })
     }
 
+    /// Like [`Self::compile`], for a command that needs the unit types but no armies.
+    pub fn compile_for_units(mut self) -> Result<(Scenario, Vec<String>), Problems> {
+        let scenario = self.draft.compile_without_armies(&[])?;
+        self.inputs.warnings.extend(scenario.warnings().iter().map(Problem::to_string));
+        Ok((scenario, self.inputs.warnings))
+    }
+
     /// The checked scenario, with every warning about it.
     pub fn compile(mut self) -> Result<(Scenario, Vec<String>), Problems> {
         let scenario = self.draft.compile()?;

@@ -22,6 +22,7 @@ fn main() -> ExitCode {
     let result = match Args::parse().command {
         Command::Run(args) => commands::batch::run(&args, &[]),
         Command::Sweep(args) => commands::batch::run(&args.batch, &args.vary),
+        Command::Odds(args) => commands::odds::run(&args),
         Command::Replay(args) => commands::replay::run(&args),
         Command::Show(args) => commands::show::run(&args),
         Command::List(format) => commands::list::run(&format),

@@ -81,7 +81,7 @@ impl Results {
         }
     }
 
-    /// A warning for each varied path that changed no battle.
+    /// A warning for each varied path that changed no battle, and one if no battle had a winner.
     pub fn warnings(&self) -> Vec<String> {
         let sweep = &self.job.sweep;
         let is_idle = |axis: usize| {
@@ -93,7 +93,16 @@ impl Results {
         let warning = |axis: &crate::Axis| {
             Problem::new(&axis.flag, "this changed no battle").fix(self.job.first.why_no_effect(&axis.path)).to_string()
         };
-        (0..sweep.axes.len()).filter(|&axis| is_idle(axis)).map(|axis| warning(&sweep.axes[axis])).collect()
+        let all_drawn = self.tallies.iter().all(|tally| tally.wins == [0, 0]).then(|| {
+            Problem::new(self.job.first.name(), "every battle was drawn")
+                .fix("`battlesim replay` shows why")
+                .to_string()
+        });
+        (0..sweep.axes.len())
+            .filter(|&axis| is_idle(axis))
+            .map(|axis| warning(&sweep.axes[axis]))
+            .chain(all_drawn)
+            .collect()
     }
 
     /// Writes a CSV with a row for each point.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use crate::Exact;
+use crate::dice::Chance;
 use crate::text::reader::Table;
 
 /// Where a rule or a number comes from.
@@ -34,7 +35,7 @@ impl Origin {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Constant {
-    /// Its key.
+    /// Its path under `[constants]`.
     pub name: String,
     /// The value in force.
     pub value: Exact,
@@ -60,13 +61,24 @@ impl Constant {
 /// Reads `[constants]`, and keeps a list of those it was asked for. A rule set
 /// thus declares each constant once, at the place where it reads it.
 pub(crate) struct ConstantReader<'a> {
-    table: Table<'a>,
+    pub table: Table<'a>,
+    /// The keys that lead to this table, each followed by a dot.
+    prefix: String,
     read: Vec<Constant>,
 }
 
 impl<'a> ConstantReader<'a> {
     pub fn new(table: Table<'a>) -> Self {
-        Self { table, read: Vec::new() }
+        Self { table, prefix: String::new(), read: Vec::new() }
+    }
+
+    /// Reads the constants of the table under `key`, whose names are then `key.NAME`.
+    pub fn within<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut inner =
+            Self { table: self.table.table(key), prefix: format!("{}{key}.", self.prefix), read: Vec::new() };
+        let value = read(&mut inner);
+        self.read.extend(inner.finish());
+        value
     }
 
     pub fn whole(
@@ -78,20 +90,19 @@ impl<'a> ConstantReader<'a> {
         meaning: &str,
     ) -> i32 {
         let value = self.table.whole(name, bounds.clone()).unwrap_or(default);
-        let exact = |number: i32| Exact::whole(number.into());
-        self.read.push(Constant {
-            name: name.to_owned(),
-            value: exact(value),
-            default: exact(default),
-            origin,
-            bounds: exact(*bounds.start())..=exact(*bounds.end()),
-            is_whole: true,
-            meaning: meaning.to_owned(),
-        });
+        let numbers = [value, default, *bounds.start(), *bounds.end()].map(|number| Exact::whole(number.into()));
+        self.note(origin, name, numbers, true, meaning);
         value
     }
 
-    /// The default and the bounds are written as decimals, as in a scenario.
+    /// Yes or no, kept as 1 or 0.
+    pub fn flag(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
+        let value = self.table.flag(name).unwrap_or(default);
+        self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning);
+        value
+    }
+
+    /// The default and the bounds are written as in a scenario.
     pub fn decimal(
         &mut self,
         origin: Origin,
@@ -100,15 +111,32 @@ impl<'a> ConstantReader<'a> {
         bounds: RangeInclusive<&str>,
         meaning: &str,
     ) -> Exact {
-        let exact = |text| Exact::parse(text).expect("a rule set's own numbers are decimals").0;
-        let (default, bounds) = (exact(default), exact(bounds.start())..=exact(bounds.end()));
-        let value = self.table.get(name).and_then(|item| item.decimal(bounds.clone())).unwrap_or(default);
-        let (name, meaning) = (name.to_owned(), meaning.to_owned());
-        self.read.push(Constant { name, value, default, origin, bounds, is_whole: false, meaning });
+        let exact = |text| {
+            Exact::parse(text).or_else(|| Exact::parse_fraction(text)).expect("a rule set's own numbers are valid").0
+        };
+        let [default, least, most] = [default, bounds.start(), bounds.end()].map(exact);
+        let value = self.table.get(name).and_then(|item| item.decimal(least..=most)).unwrap_or(default);
+        self.note(origin, name, [value, default, least, most], false, meaning);
         value
+    }
+
+    pub fn chance(&mut self, origin: Origin, name: &str, default: &str, meaning: &str) -> Chance {
+        Chance::from_millionths(self.decimal(origin, name, default, "0"..="1", meaning).millionths() as i64)
     }
 
     pub fn finish(self) -> Vec<Constant> {
         self.read
+    }
+
+    fn note(
+        &mut self,
+        origin: Origin,
+        name: &str,
+        [value, default, least, most]: [Exact; 4],
+        is_whole: bool,
+        meaning: &str,
+    ) {
+        let (name, meaning) = (format!("{}{name}", self.prefix), meaning.to_owned());
+        self.read.push(Constant { name, value, default, origin, bounds: least..=most, is_whole, meaning });
     }
 }

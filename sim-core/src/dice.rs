@@ -12,6 +12,38 @@ pub enum Purpose {
     Battle = 0,
 }
 
+/// A probability, in millionths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Chance(u32);
+
+impl Chance {
+    /// What a certainty is worth.
+    pub const WHOLE: i64 = 1_000_000;
+
+    /// What cannot happen.
+    pub const NEVER: Self = Self(0);
+
+    /// Anything below 0 is impossible, and anything above a million certain.
+    pub fn from_millionths(millionths: i64) -> Self {
+        Self(millionths.clamp(0, Self::WHOLE) as u32)
+    }
+
+    /// So many in so many, rounded down.
+    pub fn of_ratio((wins, total): (u64, u64)) -> Self {
+        Self::from_millionths((u128::from(wins) * Self::WHOLE as u128 / u128::from(total.max(1))) as i64)
+    }
+
+    /// From 0 to a million.
+    pub fn millionths(self) -> i64 {
+        self.0.into()
+    }
+
+    /// That share of `amount`, rounded toward zero.
+    pub fn of(self, amount: i64) -> i64 {
+        amount * self.millionths() / Self::WHOLE
+    }
+}
+
 /// The generator makes this much at a time.
 const BUFFER_BYTES: usize = 256;
 /// Up to this many faces, 16 bits are rarely rejected.

@@ -1,5 +1,7 @@
 //! What happens in a battle. Accounts, maps and rule tests are built from these alone.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use crate::ground::{Position, Tile};
@@ -31,8 +33,19 @@ pub enum Event {
     Step { number: u32 },
     /// A unit ends a move.
     Moved { unit: UnitId, to: Position },
-    /// A unit strikes or shoots at `target`, and hits or misses.
-    Attacked { unit: UnitId, target: UnitId, attack: Attack, hit: bool },
+    /// A unit that is out of the battle drags itself toward its own edge.
+    Crawled { unit: UnitId, to: Position },
+    /// A unit turns to look along `facing`, which is a direction of any length.
+    Turned { unit: UnitId, facing: Position },
+    /// A unit strikes or shoots at `target`, and hits or misses. `place` says where
+    /// it fell, such as `head` or `shield`, if the rule set tells places apart.
+    Attacked { unit: UnitId, target: UnitId, attack: Attack, hit: bool, place: Option<&'static str> },
+    /// A unit attacks the wall or gate at a place, and damages it or not.
+    Battered { unit: UnitId, at: Position, hit: bool },
+    /// A unit throws, drops or is robbed of an item of gear.
+    Dropped { unit: UnitId, item: Arc<str> },
+    /// One of a unit's several men is out of the battle, and the others fight on.
+    Thinned { unit: UnitId, fate: Fate },
     /// A unit comes into a condition.
     Became { unit: UnitId, condition: Condition },
     /// A condition ends.
@@ -48,6 +61,8 @@ pub enum Event {
 pub enum Attack {
     /// Hand to hand.
     Blow,
+    /// Hand to hand, from a mount at speed.
+    Charge,
     /// From a distance.
     Shot,
 }
@@ -60,8 +75,16 @@ pub enum Condition {
     Stuck,
     /// It has been hit and fights on.
     Wounded,
-    /// It is building a bridge or a ramp.
+    /// It spent its latest turn building a bridge or a ramp.
     Building,
+    /// It lies in ambush, unseen.
+    Hidden,
+    /// Its mount is hurt, and is about to fall.
+    MountHurt,
+    /// It has lost its mount, and fights on foot.
+    Dismounted,
+    /// It is out of the battle and in the enemy's hands.
+    Captured,
 }
 
 impl Condition {
@@ -71,6 +94,10 @@ impl Condition {
             Self::Stuck => "stuck",
             Self::Wounded => "wounded",
             Self::Building => "building",
+            Self::Hidden => "in ambush",
+            Self::MountHurt => "on a wounded mount",
+            Self::Dismounted => "dismounted",
+            Self::Captured => "taken prisoner",
         }
     }
 }
@@ -81,6 +108,12 @@ impl Condition {
 pub enum Fate {
     /// It fell in battle.
     Killed,
+    /// It is alive, but cannot fight.
+    HeavilyWounded,
+    /// It lies senseless until the battle is over.
+    Stunned,
+    /// It gave itself up.
+    Surrendered,
     /// It did not survive the march.
     DiedOnMarch,
     /// There was no room for it on the field.
@@ -92,13 +125,16 @@ pub enum Fate {
 impl Fate {
     /// Whether the unit counts as lost, not as left.
     pub fn is_loss(self) -> bool {
-        matches!(self, Self::Killed | Self::DiedOnMarch)
+        !matches!(self, Self::Excluded | Self::UsedUp)
     }
 
     /// The fate in a few words.
     pub fn name(self) -> &'static str {
         match self {
             Self::Killed => "killed",
+            Self::HeavilyWounded => "heavily wounded",
+            Self::Stunned => "stunned",
+            Self::Surrendered => "made to surrender",
             Self::DiedOnMarch => "died on the march",
             Self::Excluded => "left outside the field",
             Self::UsedUp => "used up in building",

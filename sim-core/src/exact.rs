@@ -53,6 +53,21 @@ impl Exact {
         self.numerator() as f64 / self.denominator() as f64
     }
 
+    /// Reads a fraction such as `1/3`. Thirds are kept exactly, since the price list needs them;
+    /// other fractions are rounded to six places, so that sums of costs have a bounded denominator.
+    pub(crate) fn parse_fraction(text: &str) -> Option<(Self, bool)> {
+        let (numerator, denominator) = text.split_once('/')?;
+        let denominator = denominator.trim().parse::<u32>().ok().filter(|&denominator| denominator > 0)?;
+        let fraction = Self::new(numerator.trim().parse::<i32>().ok()?.into(), denominator.into());
+        let is_kept = 3 * MILLION % fraction.denominator() == 0;
+        Some(if is_kept { (fraction, false) } else { (Self::from_millionths(fraction.millionths() as i64), true) })
+    }
+
+    /// Whether six decimal places hold it.
+    pub(crate) fn is_decimal(self) -> bool {
+        MILLION % self.denominator() == 0
+    }
+
     /// Reads a decimal such as `-12.5` or `5e-2` to six places, and says
     /// whether that rounded it. Anything else, and any size past about 9 × 10¹², gives `None`.
     pub fn parse(text: &str) -> Option<(Self, bool)> {

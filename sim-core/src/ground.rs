@@ -23,6 +23,28 @@ pub enum Surface {
     Bridge,
     /// Either end of a ramp.
     Ramp,
+    /// Trees.
+    Forest,
+    /// A hill that anybody can climb.
+    GentleHill,
+    /// A steep hill or a mountain.
+    SteepHill,
+    /// A few houses.
+    Village,
+    /// Many houses.
+    Town,
+    /// A river or the sea.
+    Water,
+    /// Ground too soft to cross.
+    Swamp,
+    /// Water shallow enough to wade.
+    Ford,
+    /// What is left of a wall or a gate.
+    Rubble,
+    /// A wall of a fortress.
+    Wall,
+    /// A closed gate.
+    Gate,
 }
 
 /// One square of the ground.
@@ -43,6 +65,8 @@ pub struct Ground {
     pub length: usize,
     /// How far a [`Position`] runs across one tile.
     pub tile_size: i32,
+    /// How far a [`Position`] runs in one of the scenario's own measures, such as a cell or a step.
+    pub measure: i32,
     /// Row by row, from the south-west corner.
     pub tiles: Vec<Tile>,
 }

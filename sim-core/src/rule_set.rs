@@ -1,18 +1,20 @@
 //! The seam between a rule set and everything else.
 
+use crate::Exact;
 use crate::briefing::Briefing;
 use crate::constant::{Constant, ConstantReader};
 use crate::dice::Dice;
 use crate::event::{Event, Observer, Unobserved};
 use crate::ground::Ground;
+use crate::odds::Odds;
 use crate::outcome::Outcome;
-use crate::problem::{Place, Problems};
+use crate::problem::{Place, Problem, Problems};
 use crate::scenario::army::Muster;
 use crate::text::node::Node;
 use crate::text::reader::{Report, Table};
 
 /// Every rule set. A new one is a folder and a line here.
-pub static RULE_SETS: &[RuleSet] = &[RuleSet::of::<crate::dma::Dma>()];
+pub static RULE_SETS: &[RuleSet] = &[RuleSet::of::<crate::dma::Dma>(), RuleSet::of::<crate::skirmish::Skirmish>()];
 
 /// A rule set. A value of the type is one scenario, compiled and immutable.
 pub(crate) trait Rules: Send + Sync + Sized + 'static {
@@ -22,7 +24,8 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     const DEFAULT_MAX_STEPS: u32;
     type Constants;
 
-    fn read_constants(reader: &mut ConstantReader<'_>) -> Self::Constants;
+    /// `root` is the scenario, whose keys may call for further constants.
+    fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self::Constants;
 
     /// Reads the rule set's keys from `root`, drops it, and checks the whole.
     fn compile(root: Table<'_>, constants: Self::Constants, max_steps: u32) -> Result<(Self, Muster), Problems>;
@@ -33,6 +36,9 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     fn ground(&self) -> Ground;
 
     fn briefing(&self) -> Briefing;
+
+    /// The exact chances between two unit types, with a shot from `range` if one is given.
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
 }
 
 /// [`Rules`] behind one dynamic call for each battle.
@@ -41,6 +47,7 @@ pub(crate) trait Game: Send + Sync {
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
     fn briefing(&self) -> Briefing;
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
 }
 
 impl<R: Rules> Game for R {
@@ -59,6 +66,10 @@ impl<R: Rules> Game for R {
     fn briefing(&self) -> Briefing {
         Rules::briefing(self)
     }
+
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
+        Rules::odds(self, unit_types, range)
+    }
 }
 
 /// What a rule set makes of a scenario.
@@ -76,7 +87,7 @@ pub struct RuleSet {
     pub name: &'static str,
     /// What game it is.
     pub title: &'static str,
-    read_constants: fn(Table<'_>) -> Vec<Constant>,
+    read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
 }
 
@@ -85,27 +96,27 @@ const MOST_STEPS: u32 = 1_000_000;
 impl RuleSet {
     /// Its constants, at their defaults.
     pub fn constants(&self) -> Vec<Constant> {
-        (self.read_constants)(Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
+        (self.read_constants)(&mut Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
     }
 
     const fn of<R: Rules>() -> Self {
         Self {
             name: R::NAME,
             title: R::TITLE,
-            read_constants: |table| read_constants::<R>(table).1,
+            read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,
         }
     }
 }
 
-fn read_constants<R: Rules>(table: Table<'_>) -> (R::Constants, Vec<Constant>) {
-    let mut reader = ConstantReader::new(table);
-    (R::read_constants(&mut reader), reader.finish())
+fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant>) {
+    let mut reader = ConstantReader::new(root.table("constants"));
+    (R::read_constants(&mut reader, root), reader.finish())
 }
 
 fn compile<R: Rules>(mut root: Table<'_>) -> Result<Compiled, Problems> {
     let max_steps = root.whole("max_steps", 1..=MOST_STEPS).unwrap_or(R::DEFAULT_MAX_STEPS);
-    let (values, constants) = read_constants::<R>(root.table("constants"));
+    let (values, constants) = read_constants::<R>(&mut root);
     let (game, muster) = R::compile(root, values, max_steps)?;
     Ok(Compiled { game: Box::new(game), muster, constants, max_steps })
 }

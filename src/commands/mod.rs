@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod list;
 pub mod new;
+pub mod odds;
 pub mod replay;
 pub mod rules;
 pub mod show;

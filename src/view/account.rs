@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use sim_core::{Attack, Condition, Event, Fate, Outcome, Scenario, SideIndex, UnitId};
+use sim_core::{Attack, Condition, Event, Exact, Fate, Outcome, Position, Scenario, SideIndex, UnitId};
 
 use super::map::{Crop, Style, pattern};
 use super::scene::Scene;
-use super::words::counted;
+use super::words::{counted, spaced};
 
 /// Up to this many units, every deed is told.
 const FEW_UNITS: usize = 8;
@@ -72,7 +72,7 @@ impl<'a> Account<'a> {
         self.scene.apply(event);
         self.count(event);
         let tells_all = self.step > 0 && (self.is_verbose || self.scene.units.len() <= FEW_UNITS);
-        if tells_all || matches!(event, Event::Reshaped { .. }) {
+        if tells_all || matches!(event, Event::Reshaped { .. } | Event::Battered { .. }) {
             self.notes.extend(self.sentence(event));
         }
         if tells_all {
@@ -102,11 +102,11 @@ impl<'a> Account<'a> {
             Event::Moved { unit, .. } => self.deeds[side(unit)].moves += 1,
             Event::Attacked { unit, attack, hit, .. } => {
                 let deeds = &mut self.deeds[side(unit)];
-                let (attempts, hits) = if attack == Attack::Blow { &mut deeds.blows } else { &mut deeds.shots };
+                let (attempts, hits) = if attack == Attack::Shot { &mut deeds.shots } else { &mut deeds.blows };
                 (*attempts, *hits) = (*attempts + 1, *hits + u64::from(hit));
             }
             Event::Became { unit, condition } => {
-                self.conditions_seen.insert(condition);
+                self.conditions_seen.extend(self.scene.unit(unit).at.map(|_| condition));
                 *self.deeds[side(unit)].conditions.entry(condition).or_default() += 1;
             }
             Event::Left { unit, fate } => {
@@ -126,22 +126,34 @@ impl<'a> Account<'a> {
             let unit = self.scene.unit(id);
             format!("{} {} #{}", self.scenario.side_names()[unit.side], self.type_names[unit.unit_type], id.0)
         };
+        let place = |at: Position| {
+            let [x, y] = [at.x, at.y].map(|coordinate| Exact::new(coordinate.into(), self.scene.ground.measure.into()));
+            format!("[{x}, {y}]")
+        };
         Some(match *event {
-            Event::Entered { unit, at } => format!("{} comes on at [{}, {}]", name(unit), at.x, at.y),
-            Event::Moved { unit, to } => format!("{} moves to [{}, {}]", name(unit), to.x, to.y),
-            Event::Attacked { unit, target, attack, hit } => {
-                let verb = if attack == Attack::Blow { "strikes" } else { "shoots" };
-                format!("{} {verb} at {} and {}", name(unit), name(target), if hit { "hits" } else { "misses" })
+            Event::Entered { unit, at } => format!("{} comes on at {}", name(unit), place(at)),
+            Event::Moved { unit, to } => format!("{} moves to {}", name(unit), place(to)),
+            Event::Crawled { unit, to } => format!("{} drags himself to {}", name(unit), place(to)),
+            Event::Attacked { unit, target, attack, hit, place } => {
+                let verb = match attack {
+                    Attack::Blow => "strikes",
+                    Attack::Charge => "charges",
+                    Attack::Shot => "shoots",
+                };
+                let result =
+                    place.map_or(if hit { "hits" } else { "misses" }.to_owned(), |place| format!("hits the {place}"));
+                format!("{} {verb} at {} and {result}", name(unit), name(target))
             }
+            Event::Battered { unit, at, hit } => {
+                format!("{} batters {}{}", name(unit), place(at), if hit { "" } else { " in vain" })
+            }
+            Event::Dropped { unit, ref item } => format!("{} no longer has his {}", name(unit), spaced(item)),
+            Event::Thinned { unit, fate } => format!("a man of {} is {}", name(unit), fate.name()),
             Event::Became { unit, condition } => format!("{} is {}", name(unit), condition.name()),
+            Event::Recovered { unit, condition: Condition::Hidden } => format!("{} comes out of ambush", name(unit)),
             Event::Left { unit, fate } => format!("{} is {}", name(unit), fate.name()),
             Event::Reshaped { at, tile } => {
-                format!(
-                    "[{}, {}] is now {}",
-                    at.x,
-                    at.y,
-                    pattern(tile.surface).map_or("open ground".to_owned(), |drawn| format!("a {}", drawn.1))
-                )
+                format!("the ground at {} is now: {}", place(at), pattern(tile.surface).map_or("open", |drawn| drawn.1))
             }
             _ => return None,
         })

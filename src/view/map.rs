@@ -73,6 +73,13 @@ impl Style {
             (Crop::RowsWithUnits, Some(south), Some(north)) => south.0.saturating_sub(1)..=top.min(north.0 + 1),
             _ => 0..=top,
         };
+        // A square is labelled if a whole cell or step begins in it.
+        let label = |square: usize| {
+            let (start, size) =
+                (square as i32 * self.scale as i32 * ground.tile_size, self.scale as i32 * ground.tile_size);
+            let measures = (start + ground.measure - 1) / ground.measure;
+            if measures * ground.measure < start + size { measures.to_string() } else { String::new() }
+        };
         let mut map = String::new();
         for row in rows.rev() {
             let square = |column| match pieces.get(&(row, column)) {
@@ -83,10 +90,13 @@ impl Style {
                 ),
                 None => self.paint(self.most_striking(ground, row, column)),
             };
-            map += format!("{:>4} {}", row * self.scale, (0..across).map(square).collect::<String>()).trim_end();
+            map += format!("{:>4} {}", label(row), (0..across).map(square).collect::<String>()).trim_end();
             map.push('\n');
         }
-        let ruler: String = (0..across).step_by(5).map(|column| format!("{:<10}", column * self.scale)).collect();
+        let every = (ground.measure / ground.tile_size).max(1) as usize;
+        let every = if every == 1 { 5 } else { every };
+        let ruler: String =
+            (0..across).step_by(every).map(|column| format!("{:<1$}", label(column), 2 * every)).collect();
         format!("{map}     {}\n", ruler.trim_end())
     }
 
@@ -96,9 +106,9 @@ impl Style {
             notes.push("other heights as numbers (++ above 9, -- below -9)".to_owned());
         }
         let surfaces: BTreeSet<_> = ground.tiles.iter().filter_map(|tile| pattern(tile.surface)).collect();
-        notes.extend(surfaces.into_iter().map(|(pattern, meaning)| format!("{pattern} {meaning}")));
+        notes.extend(surfaces.into_iter().map(|(pattern, meaning)| format!("{} {meaning}", pattern.trim_end())));
         notes.extend(conditions.iter().map(|&condition| format!("{} {}", mark(condition), condition.name())));
-        notes.extend((self.scale > 1).then(|| format!("each square is {0} x {0}", self.scale)));
+        notes.extend((self.scale > 1).then(|| format!("each square is {0} x {0} tiles", self.scale)));
         format!("  {}\n  {}\n  {}\n", self.keys[0], self.keys[1], notes.join(", "))
     }
 
@@ -132,6 +142,17 @@ pub(super) fn pattern(surface: Surface) -> Option<(&'static str, &'static str)> 
         Surface::Outside => Some(("##", "outside the field")),
         Surface::Bridge => Some(("==", "bridge")),
         Surface::Ramp => Some(("//", "ramp")),
+        Surface::Forest => Some(("* ", "forest")),
+        Surface::GentleHill => Some(("^ ", "gentle hill")),
+        Surface::SteepHill => Some(("^^", "steep hill")),
+        Surface::Village => Some(("()", "village")),
+        Surface::Town => Some(("[]", "town")),
+        Surface::Water => Some(("~~", "water")),
+        Surface::Swamp => Some(("%%", "swamp")),
+        Surface::Ford => Some(("~.", "ford")),
+        Surface::Rubble => Some((";;", "rubble")),
+        Surface::Wall => Some(("##", "wall")),
+        Surface::Gate => Some(("||", "gate")),
         _ => None,
     }
 }
@@ -141,6 +162,8 @@ fn mark(condition: Condition) -> char {
         Condition::Stuck => '~',
         Condition::Wounded => '\'',
         Condition::Building => '+',
+        Condition::Hidden => '?',
+        Condition::Dismounted => '_',
         _ => '!',
     }
 }

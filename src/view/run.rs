@@ -20,7 +20,7 @@ pub fn render(results: &Results) -> String {
     [
         format!("{name} ({rules}): {battles} from seed {}\n", summary.seed),
         outcomes(&summary).to_string(),
-        format!("Length: {} steps, from {} to {}. Ended: {}.\n", mean(steps), steps.min, steps.max, ends.join(", ")),
+        format!("Length in steps: {}, from {} to {}. Ended: {}.\n", mean(steps), steps.min, steps.max, ends.join(", ")),
         format!("Means for a battle, with 95% margins:\n\n{}", sides(scenario, &summary)),
         unit_types(scenario, &summary).to_string(),
         format!("{}\n", verdict(&summary)),
@@ -76,9 +76,7 @@ fn verdict(summary: &Summary) -> String {
     let drawn = if draws >= 0.1 { format!("; {} are drawn", percent(draws)) } else { String::new() };
     match leader(summary).and_then(|side| summary.wins.get_index(side)) {
         Some((side, rate)) => format!("{side} wins {} of battles ({}){drawn}.", percent(rate.rate), interval(rate)),
-        None if summary.draws.count == summary.runs => {
-            "Every battle is drawn; `battlesim replay` shows why.".to_owned()
-        }
+        None if summary.draws.count == summary.runs => "Every battle is drawn.".to_owned(),
         None => format!(
             "Neither side is clearly ahead after {}{drawn}; more --runs may tell.",
             counted(summary.runs, "battle")

@@ -26,6 +26,7 @@ fn a_mistake_in_a_file_is_reported_at_its_line() {
         ("width = 5", "width = 5\nrelief = [{ x = [0, 5], y = [0, 0], height = 1 }]", &["bad.toml:8:", "from 0 to 4"]),
         ("unit = \"knight\"", "unit = \"Knight\"", &["bad.toml:21:", "did you mean `knight`?"]),
         ("count = 1", "count = 4294967295", &["bad.toml:22:", "from 0 to 100000"]),
+        ("count = 1", "count = 1\nmax_steps = 3", &["bad.toml:23:", "above the first [table]"]),
         ("count = 1", "budget = 1e12", &["bad.toml:22:", "buys more than"]),
         ("count = 1", "count = 1\nbudget = 5", &["bad.toml:23:", "both a count and a budget"]),
         ("count = 1", "count = 1\nalgorithm = \"hunt\"", &["bad.toml:20:", "needs `prey`"]),

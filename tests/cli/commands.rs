@@ -82,3 +82,34 @@ fn a_replay_joins_idle_steps_and_draws_maps_as_often_as_asked() {
     assert_says(&account, &["Steps 21-40 nothing happens", "After step 40", "A draw after 50 steps (stalemate)."]);
     assert_eq!(account.matches("After step").count(), 3);
 }
+
+#[test]
+fn show_derives_weight_move_and_cost_from_the_gear() {
+    let desk = Desk::new();
+    let baron = &desk.json("show knights")["units"]["baron"];
+    // Lance, sword, shield, helmet and armour; the man, a sword, four things at eight a coin, and a barded horse.
+    assert_eq!(["weight_kg", "move_cm", "cost"].map(|key| baron[key].as_f64().unwrap()), [26.0, 40.0, 1.35]);
+    assert_says(&desk.ok("show knights"), &["weight_kg", "move_cm", "* forest"]);
+}
+
+#[test]
+fn odds_are_exact_for_both_rule_sets() {
+    let desk = Desk::new();
+    let duel = desk.json("odds duel.toml knight peasant")["duel"]["attacker"].as_f64().unwrap();
+    assert!((duel - 67.0 / 107.0).abs() < 1e-12);
+    assert_says(&desk.ok("odds duel.toml knight peasant"), &["knight wins 62.62% of duels"]);
+    let shot = desk.json("odds knights archer spearman --range 2.5");
+    let results = ["none", "light", "heavy", "stunned", "killed"].map(|key| shot["strike"][key].as_f64().unwrap());
+    assert!((results[0] - (1.0 - 0.375 / 2.0)).abs() < 1e-12 && (results.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+    desk.refuses("odds knights archr knight", &["did you mean `archer`?"]);
+    desk.refuses("odds knights knight archer --range 1", &["nothing to shoot"]);
+}
+
+#[test]
+fn odds_need_no_armies() {
+    let desk = Desk::new();
+    desk.write("units.toml", "rules = 'skirmish'\nunits.a.gear = ['sword']");
+    let odds = desk.json("odds units.toml a a");
+    assert!((odds["duel"]["attacker"].as_f64().unwrap() - 0.5).abs() < 1e-12);
+    assert_eq!(odds["warnings"], serde_json::json!([]));
+}

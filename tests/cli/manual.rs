@@ -14,15 +14,22 @@ fn page(path: &str) -> String {
 fn each_rules_page_names_every_constant() {
     for rules in RULE_SETS {
         let page = page(&format!("docs/rules-{}.md", rules.name));
-        rules.constants().iter().for_each(|constant| assert_says(&page, &[&format!("`{}`", constant.name)]));
+        // A table's cells, whose names have dots, are described by the table.
+        for constant in rules.constants().iter().filter(|constant| !constant.name.contains('.')) {
+            assert_says(&page, &[&format!("`{}`", constant.name)]);
+        }
     }
 }
 
 #[test]
-fn the_example_scenario_is_sound() {
+fn the_example_scenarios_are_sound() {
     let (desk, page) = (Desk::new(), page("docs/scenarios.md"));
-    desk.write("example.toml", page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
-    assert_eq!(desk.json("run example.toml --runs 5")["warnings"], serde_json::json!([]));
+    let examples: Vec<_> = page.split("```toml\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    assert_eq!(examples.len(), RULE_SETS.len());
+    for example in examples {
+        desk.write("example.toml", example);
+        assert_eq!(desk.json("run example.toml --runs 5")["warnings"], serde_json::json!([]));
+    }
 }
 
 #[test]

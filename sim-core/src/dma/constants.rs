@@ -3,6 +3,9 @@
 use crate::Exact;
 use crate::constant::ConstantReader;
 use crate::constant::Origin::{House, Rulebook};
+use crate::dice::Chance;
+use crate::melee::Melee;
+use crate::text::reader::Table;
 
 pub(super) const MOST_HEIGHT: i32 = 1000;
 
@@ -24,7 +27,6 @@ impl Terrain {
     }
 }
 
-#[derive(Clone, Debug)]
 pub(crate) struct Constants {
     /// Indexed by [`Terrain`].
     pub march_speed: [Exact; 5],
@@ -46,11 +48,16 @@ pub(crate) struct Constants {
     pub flank_berth: i32,
     pub patience_steps: i32,
     pub stalemate_steps: i32,
+    pub melee_height_shift: Chance,
+    /// The miniature rules' constants, if the scenario has a `melee` key at all.
+    pub melee: Option<Melee>,
+    pub is_miniature: bool,
 }
 
 impl Constants {
     #[rustfmt::skip]
-    pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
+    pub(super) fn read(c: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self {
+        let is_miniature = root.get("melee").map(|item| item.choice("kind of melee", &[("grid", false), ("skirmish", true)]) == Some(true));
         let (speeds, upkeeps, heights) = ("0.01"..="1000", "0"..="1000000", -MOST_HEIGHT..=MOST_HEIGHT);
         Self {
             march_speed: [
@@ -78,6 +85,9 @@ impl Constants {
             flank_berth: c.whole(House, "flank_berth", 2, 1..=100, "Cells that a flanking unit leaves between itself and the enemy"),
             patience_steps: c.whole(House, "patience_steps", 2, 0..=10_000, "Steps that a unit queues before it steps aside"),
             stalemate_steps: c.whole(House, "stalemate_steps", 50, 1..=1_000_000, "Idle steps in a row that make a stalemate"),
+            melee_height_shift: c.chance(House, "melee_height_shift", "0.05", "In miniature melee, added to a blow's chance for each level above"),
+            melee: is_miniature.map(|_| Melee::read(c)),
+            is_miniature: is_miniature == Some(true),
         }
     }
 }

@@ -40,8 +40,7 @@ pub(super) struct Field {
 impl Field {
     pub fn new(keys: &FieldKeys, constants: &Constants) -> Self {
         let grid = Grid::new(keys.width, keys.length);
-        // Rulebook: a battle in swamp is fought at height -1.
-        let base = if keys.terrain == Terrain::Swamp { constants.swamp_height } else { 0 };
+        let base = keys.base_height(constants);
         let mut spots = vec![Spot::at_height(base); grid.cells()];
         for patch in &keys.relief {
             for y in patch.area.rows() {
@@ -72,6 +71,10 @@ impl Field {
         self.spots[cell.index()].links
     }
 
+    pub fn is_ramp(&self, cell: Cell) -> bool {
+        self.spots[cell.index()].surface == Surface::Ramp
+    }
+
     /// The ways that stay on the field, walls or no walls.
     pub fn neighbours(&self, cell: Cell) -> Ways {
         let at = self.grid.position(cell);
@@ -100,7 +103,7 @@ impl Field {
             Tile { height: height.into(), surface: if self.open.contains(at) { surface } else { Surface::Outside } }
         };
         let tiles = grid.whole().positions().map(tile).collect();
-        Ground { width: grid.width as usize, length: grid.length as usize, tile_size: 1, tiles }
+        Ground { width: grid.width as usize, length: grid.length as usize, tile_size: 1, measure: 1, tiles }
     }
 
     fn link(&mut self, area: Rect) {
@@ -129,11 +132,10 @@ impl Field {
     fn is_adjacent(&self, from: Cell, way: Way) -> bool {
         let to = self.grid.step(from, way);
         let is_wall = |a: Cell, b: Cell| (self.height(a) - self.height(b)).abs() > self.max_climb;
-        let is_ramp = |cell: Cell| self.spots[cell.index()].surface == Surface::Ramp;
         let is_barred = |corner: Cell| is_wall(from, corner) || is_wall(corner, to);
         // For a straight step the two corners are its own ends.
         let corners = [Cell(from.0.wrapping_add_signed(way.dx())), Cell(to.0.wrapping_add_signed(-way.dx()))];
-        !(is_wall(from, to) || corners.into_iter().all(is_barred)) || is_ramp(from) || is_ramp(to)
+        !(is_wall(from, to) || corners.into_iter().all(is_barred)) || self.is_ramp(from) || self.is_ramp(to)
     }
 }
 

@@ -3,6 +3,7 @@
 mod battle;
 mod chances;
 mod constants;
+mod duel;
 mod field;
 mod march;
 mod setup;
@@ -12,16 +13,19 @@ use self::constants::Constants;
 use self::field::Field;
 use self::march::March;
 use self::setup::deployment::Formation;
-use self::setup::keys::{FieldKeys, GroupKeys, SideKeys, Stats};
+use self::setup::keys::{FieldKeys, GroupKeys, SideKeys};
+use self::setup::stats::Stats;
 use self::setup::troops::Troops;
 use self::space::grid::Rect;
+use crate::Exact;
 use crate::briefing::Briefing;
 use crate::constant::ConstantReader;
 use crate::dice::Dice;
 use crate::event::{Observer, SideIndex};
 use crate::ground::Ground;
+use crate::odds::Odds;
 use crate::outcome::Outcome;
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 use crate::rule_set::Rules;
 use crate::scenario::army::{self, Edge, Muster, UnitType};
 use crate::text::reader::Table;
@@ -61,8 +65,8 @@ impl Rules for Dma {
     const DEFAULT_MAX_STEPS: u32 = 1000;
     type Constants = Constants;
 
-    fn read_constants(reader: &mut ConstantReader<'_>) -> Constants {
-        Constants::read(reader)
+    fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Constants {
+        Constants::read(reader, root)
     }
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
@@ -81,5 +85,9 @@ impl Rules for Dma {
 
     fn briefing(&self) -> Briefing {
         setup::briefing::describe(self)
+    }
+
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
+        duel::odds(self, unit_types, range)
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Side<S, G> {
     pub name: String,
     pub place: Place,
     pub edge: Edge,
+    /// The share of its strength whose loss in battle breaks it.
+    pub break_at: Exact,
     pub groups: Vec<Group<G>>,
     pub ledger: Ledger,
     pub keys: S,
@@ -93,6 +95,17 @@ impl Size {
     /// A budget that does not divide evenly is rounded by the dice, so that it is right on average.
     pub fn roll(self, dice: &mut Dice) -> u32 {
         self.fewest + u32::from(dice.chance(self.spare, self.price))
+    }
+}
+
+impl<S, G> Side<S, G> {
+    /// The losses that break it, out of `strength`.
+    pub fn breaking_point(&self, strength: u32) -> u32 {
+        (self.break_at.0 * i64::from(strength)).ceil().to_integer() as u32
+    }
+
+    pub fn most_units(&self) -> u32 {
+        self.groups.iter().map(|group| group.size.most()).sum()
     }
 }
 
@@ -174,6 +187,8 @@ pub(crate) fn read_sides<U, S, G>(
         let edge =
             table.get("edge").and_then(|edge| edge.choice("edge", &[("south", Edge::South), ("north", Edge::North)]));
         edges.push(edge);
+        let shares = Exact::from_millionths(1)..=Exact::whole(1);
+        let break_at = table.get("break_at").and_then(|item| item.decimal(shares)).unwrap_or(Exact::whole(1));
         let keys = read_side(&mut table);
         let entries = table.table("groups").named(MOST_GROUPS);
         if entries.is_empty() {
@@ -185,7 +200,15 @@ pub(crate) fn read_sides<U, S, G>(
             .filter_map(|(name, item)| read_one_group(name, item.table(), units, &mut read_group))
             .collect();
         let ledger = Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost)));
-        let side = Side { name: name.to_owned(), place: table.place.clone(), edge: Edge::South, groups, ledger, keys };
+        let side = Side {
+            name: name.to_owned(),
+            place: table.place.clone(),
+            edge: Edge::South,
+            break_at,
+            groups,
+            ledger,
+            keys,
+        };
         check_side(&side, report);
         sides.push(side);
     }
@@ -210,7 +233,7 @@ fn check_side<S, G>(side: &Side<S, G>, report: &Report) {
         let cause = "a side cannot be called `draw`, which is what the results call no winner";
         report.error(side.place.problem(cause).fix("rename the side"));
     }
-    let units: u32 = side.groups.iter().map(|group| group.size.most()).sum();
+    let units = side.most_units();
     if units > MOST_UNITS_A_SIDE {
         let cause = format!("side `{}` has {units} units, and the limit is {MOST_UNITS_A_SIDE}", side.name);
         report.error(side.place.problem(cause).fix("let each unit stand for more men"));

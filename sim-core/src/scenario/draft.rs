@@ -1,8 +1,10 @@
 //! A scenario as written, before it is checked.
 
 use indexmap::IndexMap;
+use toml_writer::ToTomlValue;
 
 use super::{Scenario, expect};
+use crate::Exact;
 use crate::constant::Constant;
 use crate::problem::{Problem, Problems};
 use crate::rule_set::RULE_SETS;
@@ -62,7 +64,26 @@ impl Draft {
 
     /// Like [`Self::compile`], with further overrides.
     pub fn compile_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
+        Self::check(self.resolve(changes)?)
+    }
+
+    /// Like [`Self::compile_with`], but a scenario with no `[sides]` is given two empty ones.
+    pub fn compile_without_armies(&self, changes: &[Override]) -> Result<Scenario, Problems> {
         let mut document = self.resolve(changes)?;
+        let table = |key| document.entries().and_then(|entries| entries.get(key)?.entries());
+        let Some(unit) = table("units").and_then(|units| units.keys().next()).filter(|_| table("sides").is_none())
+        else {
+            return Self::check(document);
+        };
+        let side = |name| format!("sides.{name}.groups.nobody = {{ unit = {}, count = 0 }}\n", unit.to_toml_value());
+        const STAND_INS: &str = "the empty sides";
+        document.overlay(Node::parse(STAND_INS, &(side("red") + &side("blue")))?);
+        let mut scenario = Self::check(document)?;
+        scenario.warnings.retain(|warning| warning.place.source.name != STAND_INS);
+        Ok(scenario)
+    }
+
+    fn check(mut document: Node) -> Result<Scenario, Problems> {
         let report = Report::default();
         let mut root = Table::root(&document, &report);
         let is_readable = root.get("format").is_none_or(|item| match item.whole(1..=u32::MAX) {
@@ -76,6 +97,7 @@ impl Draft {
         let rules = root.require("rules", "\"dma\"").and_then(|item| item.choice("rule set", &choices));
         let Some(rules) = rules.filter(|_| is_readable) else {
             root.abandon();
+            drop(root);
             return Err(report.check().expect_err("the reason has been reported"));
         };
         let mut text = |key| root.get(key).and_then(|item| item.text()).map(|text| text.replace(char::is_control, " "));
@@ -139,11 +161,17 @@ fn roster_units(roster: &Node) -> Result<Node, Problems> {
 /// Writes the defaults into the document, so that it still means the same if they change.
 fn spell_out(document: &mut Node, constants: &[Constant], max_steps: u32) {
     let place = document.place.clone();
-    let number = |text: String| Node { value: Value::Number(text), place: place.clone() };
-    let values = constants.iter().map(|constant| (constant.name.clone(), number(constant.value.to_string())));
+    let node = |value| Node { value, place: place.clone() };
+    let number = |value: Exact| match value.is_decimal() {
+        true => node(Value::Number(value.to_string())),
+        false => node(Value::Text(format!("{}/{}", value.numerator(), value.denominator()))),
+    };
+    let nest = |inner, key: &str| node(Value::Table([(key.to_owned(), inner)].into()));
+    document.overlay(nest(number(Exact::whole(max_steps.into())), "max_steps"));
+    for constant in constants {
+        document.overlay(constant.name.rsplit('.').chain(["constants"]).fold(number(constant.value), nest));
+    }
     if let Some(entries) = document.entries_mut() {
-        entries.shift_insert(0, "format".to_owned(), number(FORMAT.to_string()));
-        entries.insert("max_steps".to_owned(), number(max_steps.to_string()));
-        entries.insert("constants".to_owned(), Node { value: Value::Table(values.collect()), place: place.clone() });
+        entries.shift_insert(0, "format".to_owned(), number(Exact::whole(FORMAT.into())));
     }
 }

@@ -56,10 +56,6 @@ fn find(item: &Item<'_>, what: &str, name: &str, known: &[&str]) -> Option<usize
 }
 
 fn read_band(item: &Item<'_>, subject: Subject, most: i64) -> Option<Expectation> {
-    let [low, high] = item.pair("[lowest, highest]")?.map(|end| end.decimal(Exact::whole(0)..=Exact::whole(most)));
-    let band = low?..=high?;
-    if band.is_empty() {
-        return item.refuse(format!("`{}` runs backwards", item.path()), "write the lower end first");
-    }
-    Some(Expectation { path: item.path().to_string(), subject, band })
+    let (low, high) = item.span(|end| end.decimal(Exact::whole(0)..=Exact::whole(most)))?;
+    Some(Expectation { path: item.path().to_string(), subject, band: low..=high })
 }

@@ -3,6 +3,7 @@
 pub(crate) mod army;
 mod draft;
 mod expect;
+pub(crate) mod ranks;
 
 pub use draft::Draft;
 pub use expect::{Expectation, Subject};
@@ -12,11 +13,13 @@ use crate::constant::Constant;
 use crate::dice::{Dice, Purpose};
 use crate::event::Event;
 use crate::ground::Ground;
+use crate::odds::Odds;
 use crate::outcome::{Column, Outcome};
 use crate::problem::Problem;
 use crate::rule_set::{Compiled, RuleSet};
 use crate::text::node::Node;
 use crate::text::path::Path;
+use crate::{Exact, suggestion};
 
 /// A checked, immutable scenario. A battle is a pure function of it, a seed and a run number.
 pub struct Scenario {
@@ -95,6 +98,19 @@ impl Scenario {
         self.compiled.game.briefing()
     }
 
+    /// The exact chances between two unit types. With a `range`, in the
+    /// rule set's own measure, the single attack is a shot and not a blow.
+    pub fn odds(&self, attacker: &str, defender: &str, range: Option<Exact>) -> Result<Odds, Problem> {
+        let units = self.briefing().units;
+        let find = |name: &str| {
+            let advice = || suggestion(name, units.keys().map(String::as_str));
+            units
+                .get_index_of(name)
+                .ok_or_else(|| Problem::new(name, "the scenario has no such unit type").fix(advice()))
+        };
+        self.compiled.game.odds([find(attacker)?, find(defender)?], range)
+    }
+
     /// TOML that stands alone and plays the same battles: the roster is inlined,
     /// the overrides are made, and every constant is spelt out.
     pub fn resolved_toml(&self) -> String {
@@ -111,7 +127,7 @@ impl Scenario {
             ["units", unit, "cost"] if !muster.bought_types.contains(unit) => {
                 format!("a cost matters only to a group with a `budget`, and every group of `{unit}` has a `count`")
             }
-            ["constants", _] => {
+            ["constants", ..] => {
                 "the rule that uses it may never come into play on this ground, with these units".to_owned()
             }
             ["max_steps"] => "every battle may end sooner".to_owned(),

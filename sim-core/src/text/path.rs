@@ -45,7 +45,12 @@ impl Path {
 
     /// Whether setting one of the two paths would change the other's value.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
+        // A group has a count or a budget, never both.
+        let are_rivals = match (&self.keys()[..], &other.keys()[..]) {
+            ([ours @ .., "count" | "budget"], [theirs @ .., "count" | "budget"]) => ours == theirs,
+            _ => false,
+        };
+        are_rivals || self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
     }
 
     pub(crate) fn key(&self, key: &str) -> Self {

@@ -4,6 +4,7 @@
 //! finds every problem. A key that nobody asked for is an error by construction.
 
 use std::cell::RefCell;
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::node::{Entries, Node, Value};
@@ -19,6 +20,8 @@ const LONGEST_NAME: usize = 100;
 pub(crate) struct Report {
     errors: RefCell<Vec<Problem>>,
     warnings: RefCell<Vec<Problem>>,
+    /// The keys that belong at the top of the file, as far as they are known yet.
+    top_keys: RefCell<Vec<String>>,
 }
 
 impl Report {
@@ -65,6 +68,7 @@ impl<'a> Table<'a> {
 
     pub fn get(&mut self, key: &str) -> Option<Item<'a>> {
         self.asked.push(key.to_owned());
+        self.report.top_keys.borrow_mut().extend(self.path.0.is_empty().then(|| key.to_owned()));
         let node = self.entries?.get(key)?;
         Some(Item { node, path: self.path.key(key), report: self.report })
     }
@@ -96,6 +100,11 @@ impl<'a> Table<'a> {
         self.get(key)?.flag()
     }
 
+    /// The keys that are there, whether or not they have been asked for.
+    pub fn keys(&self) -> Vec<&'a str> {
+        self.entries.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+    }
+
     /// Every entry of a table whose keys are the user's own names.
     pub fn named(mut self, most: usize) -> Vec<(&'a str, Item<'a>)> {
         let Some(entries) = self.entries.take() else { return Vec::new() };
@@ -114,7 +123,7 @@ impl<'a> Table<'a> {
     }
 
     /// Gives up on a table whose other keys cannot be judged.
-    pub fn abandon(mut self) {
+    pub fn abandon(&mut self) {
         self.entries = None;
     }
 
@@ -135,7 +144,13 @@ impl Drop for Table<'_> {
             let meant = nearest(key, &known);
             self.missing.retain(|(missing, _)| Some(*missing) != meant);
             let cause = format!("unknown key `{}` in {}", shortened(key), self.title());
-            self.report.error(node.place.problem(cause).fix(suggestion(key, known.iter().copied())));
+            let is_misplaced = !self.path.0.is_empty() && self.report.top_keys.borrow().contains(key);
+            let fix = if is_misplaced {
+                "move it up, above the first [table]".to_owned()
+            } else {
+                suggestion(key, known.iter().copied())
+            };
+            self.report.error(node.place.problem(cause).fix(fix));
         }
         for (key, example) in &self.missing {
             let cause = format!("{} needs `{key}`", self.title());
@@ -195,6 +210,7 @@ impl<'a> Item<'a> {
     pub fn flag(&self) -> Option<bool> {
         match &self.node.value {
             Value::Flag(flag) => Some(*flag),
+            Value::Number(number) if number == "0" || number == "1" => Some(number == "1"),
             Value::Text(text) if text.eq_ignore_ascii_case("true") => Some(true),
             Value::Text(text) if text.eq_ignore_ascii_case("false") => Some(false),
             _ => self.expected("true or false"),
@@ -240,6 +256,16 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// A pair whose first is not above its second, each read by `read`.
+    pub fn span<T: PartialOrd + fmt::Display>(&self, read: impl Fn(&Self) -> Option<T>) -> Option<(T, T)> {
+        let [first, last] = self.pair("[first, last]")?.map(|end| read(&end));
+        let (first, last) = (first?, last?);
+        if first > last {
+            return self.refuse(format!("`{}` runs backwards", self.path), format!("write [{last}, {first}]"));
+        }
+        Some((first, last))
+    }
+
     pub fn table(&self) -> Table<'a> {
         let entries = self.node.entries().or_else(|| self.expected("a table of keys"));
         let mut table = Table::new(entries, self.path.clone(), self.place(), self.report);
@@ -248,7 +274,11 @@ impl<'a> Item<'a> {
     }
 
     fn number(&self) -> Option<(Exact, bool)> {
-        if let Value::Number(number) = &self.node.value { Exact::parse(number) } else { None }
+        match &self.node.value {
+            Value::Number(number) => Exact::parse(number),
+            Value::Text(text) => Exact::parse_fraction(text),
+            _ => None,
+        }
     }
 
     fn unknown<'n, T>(&self, what: &str, written: &str, known: impl Iterator<Item = &'n str>) -> Option<T> {

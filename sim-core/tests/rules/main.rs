@@ -2,4 +2,5 @@
 //! Every expected value comes from the manual or from arithmetic.
 
 mod dma;
+mod skirmish;
 mod support;

@@ -98,3 +98,37 @@ pub fn assert_chance(count: u64, trials: u64, chance: f64, what: &str) {
         "{what}: {count} of {trials}, expected {expected:.1}"
     );
 }
+
+/// Two sides as TOML. A group is written `UNIT X Y`, or `UNIT` alone, and then any further keys after
+/// a comma. Units are numbered in the order written, red first, and groups are called `a`, `b` and so on.
+pub fn sides(red: &[&str], blue: &[&str]) -> String {
+    let mut text = String::new();
+    for (side, groups) in [("red", red), ("blue", blue)] {
+        text += &format!("[sides.{side}.groups]\n");
+        for (group, name) in groups.iter().zip('a'..) {
+            let (start, keys) = group.split_once(',').unwrap_or((group, ""));
+            let words: Vec<_> = start.split(' ').collect();
+            let at = if let [_, x, y] = words[..] { format!("at = [{x}, {y}], ") } else { String::new() };
+            let count = if keys.contains("count") || keys.contains("budget") { "" } else { "count = 1," };
+            text += &format!("{name} = {{ unit = \"{}\", {at}{count}{keys} }}\n", words[0]);
+        }
+    }
+    text
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-9, "{found}, expected {expected}");
+}
+
+/// The scenario's battles must be won as often as `odds` says of a duel between the two unit types.
+#[track_caller]
+pub fn assert_duels_agree(scenario: &Scenario, attacker: &str, defender: &str) {
+    let (duel, runs) = (scenario.odds(attacker, defender, None).unwrap().duel, 20_000);
+    let winners: Vec<_> = (0..runs).map(|run| scenario.play(SEED, run).winner).collect();
+    assert_near(duel.attacker + duel.defender + duel.draw, 1.0);
+    for (winner, chance) in [(Some(0), duel.attacker), (Some(1), duel.defender), (None, duel.draw)] {
+        let count = winners.iter().filter(|&&found| found == winner).count() as u64;
+        assert_chance(count, runs, (chance * 1e9).round() / 1e9, &format!("{attacker} against {defender}: {winner:?}"));
+    }
+}

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Battle;
-use crate::Exact;
 use crate::dma::space::grid::Cell;
 use crate::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::outcome::{Count, Ledger};
@@ -19,7 +18,7 @@ pub(super) struct Army {
     pub fighters: u32,
     fighters_on_field: u32,
     fighters_killed: u32,
-    breaking_point: u32,
+    pub breaking_point: u32,
     /// Reserves that have been called and have not yet come on.
     called: usize,
 }
@@ -27,10 +26,6 @@ pub(super) struct Army {
 impl Army {
     pub fn new(ledger: &Ledger) -> Self {
         Self { counts: ledger.blank(), ..Self::default() }
-    }
-
-    pub fn set_breaking_point(&mut self, share: Exact) {
-        self.breaking_point = (share.0 * i64::from(self.fighters)).ceil().to_integer() as u32;
     }
 
     /// House: beaten with no fighter, or else on losing its `break_at` share of them in battle.

@@ -1,6 +1,7 @@
 //! Blows and shots. All of it is house rules.
 
 use super::{Battle, Unit};
+use crate::dice::Chance;
 use crate::dma::setup::troops::{Quarry, Troop};
 use crate::dma::space::grid::{Cell, Ways};
 use crate::event::{Attack, Condition, Event, Fate, Observer, UnitId};
@@ -10,9 +11,10 @@ impl<O: Observer> Battle<'_, O> {
     #[inline]
     pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        if !adjacent.is_empty() && troop.stats.melee_attack > 0 {
+        let strikable = troop.strikable.map_or(adjacent, |quarry| adjacent & self.boards[quarry].around(cell));
+        if !strikable.is_empty() && troop.stats.melee_attack > 0 {
             let prey = troop.prey.map_or(Ways::NONE, |prey| self.boards[prey].around(cell));
-            let way = adjacent.preferring(prey).draw(&mut self.dice).expect("an enemy is adjacent");
+            let way = strikable.preferring(prey).draw(&mut self.dice).expect("an enemy is adjacent");
             self.units[id.index()].is_flanking = false;
             self.resolve(id, self.field.grid.step(cell, way), Attack::Blow);
             return true;
@@ -31,7 +33,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Shoots the nearest enemy in range, over units and walls; a hunter looks for its prey first.
-    /// Only a unit that cannot strike gets here with enemies `adjacent`, and it looks past them.
+    /// Any `adjacent` enemies are ones that it cannot strike, and it looks past them.
     #[inline(never)]
     fn shoot(&mut self, id: UnitId, adjacent: Ways) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
@@ -57,19 +59,29 @@ impl<O: Observer> Battle<'_, O> {
     fn resolve(&mut self, id: UnitId, target_cell: Cell, attack: Attack) {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let target = self.occupant(target_cell);
-        let victim = &mut self.units[target.index()];
         let strength = if attack == Attack::Blow { troop.stats.melee_attack } else { troop.stats.attack };
         let levels_above = self.field.height(cell) - self.field.height(target_cell);
+        let victim = &mut self.units[target.index()];
         let (wins, total) = self.game.constants.hit_chance(strength, victim.troop.stats.defence, levels_above);
+        self.last_action_step = self.step;
+        match attack {
+            _ if self.miniatures.is_empty() => {}
+            Attack::Shot => return self.loose_missile(id, target, Chance::of_ratio((wins, total))),
+            Attack::Blow | Attack::Charge => return self.exchange_blows(id, target, levels_above),
+        }
         let hit = self.dice.chance(wins, total);
         victim.hits -= u32::from(hit);
-        self.last_action_step = self.step;
-        self.observer.see(Event::Attacked { unit: id, target, attack, hit });
+        self.observer.see(Event::Attacked { unit: id, target, attack, hit, place: None });
         if victim.hits == 0 {
-            self.armies[troop.side].counts[troop.ledger_line].kills += 1;
-            self.leave(target, Fate::Killed);
+            self.defeat(id, target, Fate::Killed);
         } else if hit && victim.hits + 1 == victim.troop.stats.hits {
             self.observer.see(Event::Became { unit: target, condition: Condition::Wounded });
         }
+    }
+
+    pub(super) fn defeat(&mut self, winner: UnitId, loser: UnitId, fate: Fate) {
+        let troop = self.units[winner.index()].troop;
+        self.armies[troop.side].counts[troop.ledger_line].kills += 1;
+        self.leave(loser, fate);
     }
 }

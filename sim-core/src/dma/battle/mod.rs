@@ -2,6 +2,7 @@
 
 mod army;
 mod attack;
+mod miniature;
 mod movement;
 mod muster;
 mod routes;
@@ -9,6 +10,7 @@ mod skirmish;
 mod tower;
 
 use self::army::Army;
+use self::miniature::Miniature;
 use self::routes::Search;
 use self::tower::Work;
 use super::Dma;
@@ -31,6 +33,8 @@ struct Unit<'a> {
     /// The least distance to its goal that it has reached since step `closest_since`.
     closest: u32,
     closest_since: u32,
+    /// The last step in which it was in the mud and not stuck.
+    last_free_step: u32,
     /// Turns in a row that it has spent behind friends.
     queued: u16,
     is_on_field: bool,
@@ -45,6 +49,8 @@ struct Battle<'a, O> {
     dice: Dice,
     observer: O,
     units: Vec<Unit<'a>>,
+    /// One for each unit under miniature melee, and otherwise none.
+    miniatures: Vec<Miniature<'a>>,
     /// Those on the field, in this step's order; the dead are swept out after it.
     order: Vec<UnitId>,
     /// Who is on each cell. Meaningless where the boards show nobody.
@@ -83,6 +89,7 @@ impl<O: Observer> Battle<'_, O> {
     fn play_step(&mut self) {
         self.step += 1;
         self.observer.see(Event::Step { number: self.step });
+        self.let_wounded_mounts_fall();
         self.boards.iter_mut().for_each(Board::tighten);
         self.dice.shuffle(&mut self.order);
         for turn in 0..self.order.len() {
@@ -122,7 +129,10 @@ impl<O: Observer> Battle<'_, O> {
         let links = self.field.links(cell);
         let enemies = self.boards[1 - troop.side].around(cell) & links;
         if self.attack(id, enemies) || !may_move {
-            self.standing[troop.side].insert(cell);
+            // In miniature melee the answer may have been the end of it.
+            if self.units[id.index()].is_on_field {
+                self.standing[troop.side].insert(cell);
+            }
         } else {
             self.advance(id, links & !enemies & !self.boards[troop.side].around(cell));
         }
@@ -142,15 +152,30 @@ impl<O: Observer> Battle<'_, O> {
         if unit.is_stuck {
             self.armies[unit.troop.side].stuck += 1;
             self.observer.see(Event::Became { unit: id, condition: Condition::Stuck });
-        } else if was_stuck {
+            return true;
+        }
+        unit.last_free_step = self.step;
+        if was_stuck {
             self.observer.see(Event::Recovered { unit: id, condition: Condition::Stuck });
         }
-        unit.is_stuck
+        false
     }
 
     /// House: too many steps in which nobody attacked, came closer, built, arrived or was still waiting.
+    /// A unit that has been stuck all that time, and can get free, is given its turn first.
     fn is_stalemate(&self) -> bool {
-        self.step - self.last_action_step.max(self.last_progress_step) >= self.game.constants.stalemate_steps as u32
+        let idle_since = self.last_action_step.max(self.last_progress_step);
+        let is_struggling =
+            |unit: &Unit<'_>| unit.is_stuck && unit.troop.stats.speed > 0 && unit.last_free_step <= idle_since;
+        self.step - idle_since >= self.game.constants.stalemate_steps as u32
+            && !self.order.iter().any(|id| is_struggling(&self.units[id.index()]))
+    }
+
+    /// The cells that a unit can move in this step.
+    #[inline]
+    fn speed_of(&self, id: UnitId) -> u32 {
+        let speed = self.units[id.index()].troop.stats.speed;
+        if self.miniatures.get(id.index()).is_some_and(Miniature::is_slowed) { speed.min(1) } else { speed }
     }
 
     /// The ways out of `cell` that lead to no unit, walls or no walls.
@@ -170,7 +195,7 @@ impl<O: Observer> Battle<'_, O> {
         unit.cell = cell;
         self.occupants[cell.index()] = id.0;
         self.boards[unit.troop.side].insert(cell);
-        if let Some(quarry) = unit.troop.hunted_as {
+        for &quarry in &unit.troop.quarries {
             self.boards[quarry].insert(cell);
         }
     }
@@ -180,13 +205,16 @@ impl<O: Observer> Battle<'_, O> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         self.boards[troop.side].remove(cell);
         self.standing[troop.side].remove(cell);
-        if let Some(quarry) = troop.hunted_as {
+        for &quarry in &troop.quarries {
             self.boards[quarry].remove(cell);
         }
     }
 
     #[inline(always)]
     fn move_to(&mut self, id: UnitId, cell: Cell) {
+        if !self.miniatures.is_empty() {
+            self.note_miniature_move(id, cell);
+        }
         self.pick_up(id);
         self.put_down(id, cell);
         self.units[id.index()].queued = 0;

@@ -17,14 +17,15 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let Some(search) = self.choose_route(id) else {
-            return self.standing[troop.side].insert(start);
+            self.standing[troop.side].insert(start);
+            return self.make_way_for_towers(id, free);
         };
         let slope = self.searches[search].wave.slope(start, free);
         let Some(mut cell) = self.next_cell(troop, search, start, slope.nearer) else {
             return self.queue(id, search, slope, free);
         };
         let mut previous = start;
-        for _ in 1..troop.stats.speed {
+        for _ in 1..self.speed_of(id) {
             if self.move_ends(troop, search, previous, cell) {
                 break;
             }

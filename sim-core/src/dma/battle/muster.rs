@@ -1,6 +1,7 @@
 //! Before the first step: buying, marching and deploying.
 
 use super::army::Army;
+use super::miniature::Miniature;
 use super::routes::Search;
 use super::{Battle, Unit};
 use crate::dice::Dice;
@@ -15,13 +16,14 @@ use crate::ground::Position;
 impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O) -> Self {
         let grid = game.field.grid;
-        let most_units = game.sides.iter().flat_map(|side| &side.groups).map(|group| group.size.most() as usize).sum();
+        let most_units = game.sides.iter().map(|side| side.most_units() as usize).sum();
         let mut battle = Self {
             game,
             field: game.field.clone(),
             dice,
             observer,
             units: Vec::with_capacity(most_units),
+            miniatures: Vec::new(),
             order: Vec::with_capacity(most_units),
             occupants: vec![0; grid.cells()],
             boards: vec![Board::new(grid); game.troops.quarries],
@@ -55,6 +57,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             for index in 0..count {
                 let unit = UnitId(self.units.len() as u32);
                 self.units.push(Unit::new(troop));
+                self.miniatures.extend(Miniature::new(troop, game.sides[side].edge.forward()));
                 self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
                 recruits.push((unit, formation.position(index, count)));
             }
@@ -94,7 +97,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             }
             self.armies[side].fighters += u32::from(self.units[id.index()].troop.stats.is_fighter());
         }
-        self.armies[side].set_breaking_point(self.game.sides[side].keys.break_at);
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].fighters);
     }
 }
 
@@ -106,6 +109,7 @@ impl<'a> Unit<'a> {
             hits: troop.stats.hits,
             closest: u32::MAX,
             closest_since: 0,
+            last_free_step: 0,
             queued: 0,
             is_on_field: false,
             is_stuck: false,

@@ -28,7 +28,7 @@ impl<O: Observer> Battle<'_, O> {
         if !self.would_back_away(troop, cell) {
             return false;
         }
-        let (grid, open, speed) = (self.field.grid, self.field.open, troop.stats.speed as i32);
+        let (grid, open, speed) = (self.field.grid, self.field.open, self.speed_of(id) as i32);
         let mut threats = Vec::new();
         self.for_each_threat(troop, cell, speed, |threat| threats.push(threat));
         // Room to run again counts as much as distance, or it would back into a corner.

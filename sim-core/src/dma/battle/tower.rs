@@ -3,7 +3,7 @@
 use super::{Battle, Unit};
 use crate::dma::setup::keys::Algorithm;
 use crate::dma::space::grid::{Cell, Way, Ways};
-use crate::event::{Condition, Event, Fate, Observer, UnitId};
+use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::ground::{Surface, Tile};
 
 /// What a tower is building on its cell.
@@ -20,6 +20,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn build(&mut self, id: UnitId) -> bool {
         let Some(mut work) = self.units[id.index()].work.or_else(|| self.begin_work(id)) else { return false };
         work.steps_left -= 1;
+        self.observer.see(Event::Became { unit: id, condition: Condition::Building });
         self.units[id.index()].work = Some(work);
         self.last_action_step = self.step;
         if work.steps_left == 0 {
@@ -39,7 +40,6 @@ impl<O: Observer> Battle<'_, O> {
         };
         // It will soon be a way through, so friends should wait for it and not walk round.
         self.standing[troop.side].remove(cell);
-        self.observer.see(Event::Became { unit: id, condition: Condition::Building });
         Some(Work { steps_left: self.game.constants.build_steps as u16, wall })
     }
 
@@ -60,23 +60,49 @@ impl<O: Observer> Battle<'_, O> {
         self.leave(id, Fate::UsedUp);
     }
 
-    /// House: it can enter a ditch of any depth. So as not to be spent in vain it keeps to
-    /// dry ground where that is as good, and waits for a bridge that is being built ahead.
+    /// House: it can enter a ditch of any depth. So as not to be spent in vain it takes a ramp
+    /// or dry ground where that is as good, and follows a tower ahead sooner than pass it.
     pub(super) fn ways_for_tower(&self, search: usize, cell: Cell) -> Ways {
-        if !self.walls_ahead(search, cell).is_empty() {
-            return Ways::NONE;
-        }
         let (ahead, vacant, ditches) = (self.ahead(search, cell), self.vacant(cell), self.ditches(cell));
-        let holds_tower = |way| {
-            let occupant = self.occupant(self.field.grid.step(cell, way));
-            self.units[occupant.index()].troop.algorithm == Algorithm::SiegeTower
-        };
-        let may_wait = !(ahead & !vacant).keeping(holds_tower).is_empty();
-        if may_wait { ahead & vacant & !ditches } else { (ahead & vacant).preferring(!ditches) }
+        let open = ahead & vacant & (self.field.links(cell) | ditches);
+        if !self.walls_ahead(search, cell).is_empty() {
+            Ways::NONE
+        } else if (ahead & self.towers_beside(cell, self.searches[search].route.side)).is_empty() {
+            open.preferring(!ditches).preferring(self.ramps(cell))
+        } else {
+            open & !ditches & Ways::STRAIGHT
+        }
     }
 
+    /// House: a unit with nowhere to go steps out of a siege tower's way.
+    pub(super) fn make_way_for_towers(&mut self, id: UnitId, free: Ways) {
+        let (Unit { troop, cell, .. }, grid) = (&self.units[id.index()], self.field.grid);
+        if self.game.field_keys.assault && !self.towers_beside(*cell, troop.side).is_empty() {
+            let clear = free.keeping(|way| self.towers_beside(grid.step(*cell, way), troop.side).is_empty());
+            if let Some(way) = free.preferring(clear).draw(&mut self.dice) {
+                self.move_to(id, grid.step(*cell, way));
+            }
+        }
+    }
+
+    /// The walls between a tower and the enemy, unless a ramp leads over them already.
     fn walls_ahead(&self, search: usize, cell: Cell) -> Ways {
-        self.ahead(search, cell) & !self.field.links(cell) & !self.ditches(cell)
+        let ahead = self.ahead(search, cell);
+        if (ahead & self.ramps(cell)).is_empty() {
+            ahead & !self.field.links(cell) & !self.ditches(cell)
+        } else {
+            Ways::NONE
+        }
+    }
+
+    fn towers_beside(&self, cell: Cell, side: SideIndex) -> Ways {
+        self.boards[side].around(cell).keeping(|way| {
+            self.units[self.occupant(self.field.grid.step(cell, way)).index()].troop.algorithm == Algorithm::SiegeTower
+        })
+    }
+
+    fn ramps(&self, cell: Cell) -> Ways {
+        Ways::ALL.keeping(|way| self.field.is_ramp(self.field.grid.step(cell, way)))
     }
 
     fn ahead(&self, search: usize, cell: Cell) -> Ways {

@@ -1,6 +1,7 @@
 //! A compiled scenario, described for `show`.
 
-use super::keys::{Orders, Stats};
+use super::keys::Orders;
+use super::stats::Stats;
 use crate::briefing::{Briefing, Facts, Placement, SideBriefing, facts};
 use crate::dma::Dma;
 use crate::event::SideIndex;
@@ -18,6 +19,7 @@ pub(in crate::dma) fn describe(game: &Dma) -> Briefing {
             "width" => keys.width,
             "length" => keys.length,
             "assault" => keys.assault,
+            "melee" => game.constants.is_miniature.then_some("skirmish"),
         },
         units: game.unit_types.iter().map(|unit| (unit.name.clone(), describe_unit(game, unit))).collect(),
         sides: sides.collect(),
@@ -32,10 +34,10 @@ fn placements(game: &Dma, side: SideIndex) -> impl Iterator<Item = Placement> {
 }
 
 fn describe_unit(game: &Dma, unit: &UnitType<Stats>) -> Facts {
-    let stats = unit.stats;
+    let stats = &unit.stats;
     let mut facts = facts! {
         "attack" => stats.attack,
-        "melee_attack" => stats.melee_attack,
+        "melee_attack" => stats.kit.is_none().then_some(stats.melee_attack),
         "defence" => stats.defence,
         "speed" => stats.speed,
         "hits" => stats.hits,
@@ -44,6 +46,7 @@ fn describe_unit(game: &Dma, unit: &UnitType<Stats>) -> Facts {
         "cost" => unit.cost,
     };
     facts.extend(describe_orders(game, stats.orders));
+    facts.extend(stats.kit.iter().flat_map(|kit| kit.facts()));
     facts
 }
 
@@ -71,7 +74,7 @@ fn describe_side(game: &Dma, index: SideIndex, excluded: u32) -> SideBriefing {
     SideBriefing {
         facts: facts! {
             "edge" => side.edge.name(),
-            "break_at" => side.keys.break_at,
+            "break_at" => side.break_at,
             "supply" => side.keys.supply,
             "march" => stages.iter().map(String::as_str).collect::<Vec<_>>(),
             "march_days" => march.days(),

@@ -1,34 +1,23 @@
 //! Where each group stands at the start.
 
-use super::keys::{Algorithm, Stats};
+use super::keys::Algorithm;
+use super::stats::Stats;
 use crate::dma::field::Field;
 use crate::dma::{Group, Side};
 use crate::ground::Position;
 use crate::problem::Problem;
 use crate::scenario::army::{Edge, UnitType};
+use crate::scenario::ranks::Ranks;
 use crate::text::reader::Report;
 
 /// A block of ranks. A reserve has none, and takes no ground.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Formation(Option<Ranks>);
 
-#[derive(Clone, Copy, Debug)]
-struct Ranks {
-    /// The west end of the front rank.
-    corner: Position,
-    front: i32,
-    /// Along y, from one rank to the next behind it.
-    backward: i32,
-}
-
 impl Formation {
     /// The place of unit `index` out of `count`, filled from the front; `None` in reserve.
     pub fn position(self, index: u32, count: u32) -> Option<Position> {
-        let Ranks { corner, front, backward } = self.0?;
-        let (rank, file) = (index as i32 / front, index as i32 % front);
-        let in_rank = front.min(count as i32 - rank * front);
-        let indent = if rank == 0 { 0 } else { (front - in_rank) / 2 };
-        Some(Position { x: corner.x + indent + file, y: corner.y + rank * backward })
+        Some(self.0?.position(index, count))
     }
 
     pub fn positions(self, count: u32) -> impl Iterator<Item = Position> {
@@ -92,7 +81,7 @@ impl Plot<'_> {
             return Err(place.problem(cause).fix(extent));
         }
         let front = group.keys.front.map_or(grid.width - corner.x, |front| front as i32);
-        let formation = Formation(Some(Ranks { corner: *corner, front, backward: -edge.forward() }));
+        let formation = Formation(Some(Ranks { corner: *corner, front, spacing: 1, backward: -edge.forward() }));
         if let Some(Position { x, y }) = formation.footprint(group).find(|&at| !grid.whole().contains(at)) {
             let cause = format!("group `{}` does not fit on the field: it would reach [{x}, {y}]", group.name);
             let fix = if x >= grid.width {
@@ -126,6 +115,7 @@ impl Plot<'_> {
             Formation(Some(Ranks {
                 corner: Position { x: (grid.width - front) / 2, y },
                 front,
+                spacing: 1,
                 backward: -edge.forward(),
             }))
         };

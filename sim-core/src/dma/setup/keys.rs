@@ -1,7 +1,8 @@
 //! This rule set's keys in a scenario file, and their limits.
 
+use super::stats::Stats;
 use crate::Exact;
-use crate::dma::constants::{MOST_HEIGHT, Terrain};
+use crate::dma::constants::{Constants, MOST_HEIGHT, Terrain};
 use crate::dma::march::MOST_MARCH_DAYS;
 use crate::dma::space::grid::Rect;
 use crate::ground::Position;
@@ -13,14 +14,9 @@ use crate::text::spelling::keyword;
 const MOST_CELLS_ACROSS: i32 = 1000;
 const MOST_RELIEF_ENTRIES: usize = 10_000;
 const MOST_LEGS: usize = 1000;
-const MOST_STAT: u32 = 10_000;
-const MOST_SPEED: u32 = 100;
-const MOST_RANGE: u32 = 1000;
 const MOST_WAIT: u32 = 1_000_000;
-const MOST_UPKEEP: Exact = Exact::whole(1_000_000);
 const MOST_SUPPLY: Exact = Exact::whole(1_000_000_000_000);
 const ZERO: Exact = Exact::whole(0);
-const ONE: Exact = Exact::whole(1);
 
 #[derive(Debug)]
 pub(crate) struct FieldKeys {
@@ -40,6 +36,11 @@ pub(crate) struct Patch {
 }
 
 impl FieldKeys {
+    /// Rulebook: a battle in swamp is fought at height -1. Reading: wherever the relief gives no other.
+    pub fn base_height(&self, constants: &Constants) -> i32 {
+        if self.terrain == Terrain::Swamp { constants.swamp_height } else { 0 }
+    }
+
     pub fn read(mut table: Table<'_>) -> Self {
         let terrain = table.get("terrain").and_then(|item| read_terrain(&item)).unwrap_or(Terrain::Steppe);
         let mut size = |key| table.require(key, "30").and_then(|item| item.whole(1..=MOST_CELLS_ACROSS));
@@ -58,13 +59,7 @@ impl FieldKeys {
 }
 
 fn read_span(table: &mut Table<'_>, key: &'static str, cells: i32) -> Option<(i32, i32)> {
-    let item = table.require(key, "[0, 9]")?;
-    let [first, last] = item.pair("[first, last]")?.map(|end| end.whole(0..=cells - 1));
-    let (first, last) = (first?, last?);
-    if first > last {
-        return item.refuse(format!("`{}` runs backwards", item.path()), format!("write [{last}, {first}]"));
-    }
-    Some((first, last))
+    table.require(key, "[0, 9]")?.span(|end| end.whole(0..=cells - 1))
 }
 
 /// Rulebook: troops cannot enter mountains.
@@ -103,7 +98,7 @@ pub(crate) struct Orders {
 }
 
 impl Orders {
-    fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
+    pub fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
         let choices = Algorithm::ALL.map(|algorithm| (algorithm.name(), algorithm));
         let algorithm = table.get("algorithm").and_then(|item| item.choice("algorithm", &choices));
         let prey = table.get("prey").and_then(|item| item.reference("unit type", type_names));
@@ -111,51 +106,10 @@ impl Orders {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stats {
-    pub attack: u32,
-    pub melee_attack: u32,
-    pub defence: u32,
-    pub speed: u32,
-    pub hits: u32,
-    pub range: u32,
-    pub upkeep: Exact,
-    pub orders: Orders,
-}
-
-impl Stats {
-    pub fn read(table: &mut Table<'_>, type_names: &[&str]) -> Self {
-        let mut required = |key, example, most| table.require(key, example).and_then(|item| item.whole(0..=most));
-        let attack = required("attack", "5", MOST_STAT).unwrap_or(0);
-        let defence = required("defence", "5", MOST_STAT).unwrap_or(0);
-        let speed = required("speed", "1", MOST_SPEED).unwrap_or(0);
-        Self {
-            attack,
-            melee_attack: table.whole("melee_attack", 0..=MOST_STAT).unwrap_or(attack),
-            defence,
-            speed,
-            hits: table.whole("hits", 1..=MOST_STAT).unwrap_or(1),
-            range: table.whole("range", 0..=MOST_RANGE).unwrap_or(1),
-            upkeep: table.get("upkeep").and_then(|item| item.decimal(ZERO..=MOST_UPKEEP)).unwrap_or(ONE),
-            orders: Orders::read(table, Orders::default(), type_names),
-        }
-    }
-
-    /// House: a fighter has an attack above 0.
-    pub fn is_fighter(&self) -> bool {
-        self.attack > 0 || self.melee_attack > 0
-    }
-
-    pub fn shoots(&self) -> bool {
-        self.attack > 0 && self.range >= 2
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct SideKeys {
     pub supply: Option<Exact>,
     pub(in crate::dma) march: Vec<Leg>,
-    pub break_at: Exact,
 }
 
 /// A part of a march, in cells or in days; the other is 0.
@@ -168,11 +122,9 @@ pub(in crate::dma) struct Leg {
 
 impl SideKeys {
     pub fn read(table: &mut Table<'_>) -> Self {
-        let least_share = Exact::from_millionths(1);
         Self {
             supply: table.get("supply").and_then(|item| item.decimal(ZERO..=MOST_SUPPLY)),
             march: table.list("march", MOST_LEGS).iter().filter_map(read_leg).collect(),
-            break_at: table.get("break_at").and_then(|item| item.decimal(least_share..=ONE)).unwrap_or(ONE),
         }
     }
 }

@@ -3,10 +3,12 @@
 pub(super) mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
+pub(super) mod stats;
 pub(super) mod troops;
 mod warnings;
 
-use self::keys::{FieldKeys, GroupKeys, SideKeys, Stats};
+use self::keys::{FieldKeys, GroupKeys, SideKeys};
+use self::stats::Stats;
 use self::troops::Troops;
 use super::Dma;
 use super::constants::Constants;
@@ -17,10 +19,13 @@ use crate::problem::Problems;
 use crate::scenario::army::{read_sides, read_units};
 use crate::text::reader::Table;
 
+/// Each route is searched over the whole field, so their product bounds a battle's memory.
+const MOST_ROUTE_CELLS: usize = 64_000_000;
+
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
     let report = root.report;
     let field_keys = FieldKeys::read(root.table("field"));
-    let unit_types = read_units(&mut root, |table, names| (Stats::read(table, names), Exact::whole(1)));
+    let unit_types = read_units(&mut root, |table, names| (Stats::read(table, names, &constants), Exact::whole(1)));
     let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
     let sides =
         read_sides(&mut root, &unit_types, SideKeys::read, |table, stats| GroupKeys::read(table, stats, &names));
@@ -38,6 +43,17 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     });
     report.check()?;
     let troops = Troops::new(&sides, &unit_types, field_keys.assault);
+    if troops.routes.len() * (field.grid.width * field.grid.length) as usize > MOST_ROUTE_CELLS {
+        let cause = format!(
+            "the armies have {} different kinds of goal, which is too many for so large a field",
+            troops.routes.len()
+        );
+        return Err(field_keys
+            .place
+            .problem(cause)
+            .fix("use fewer different ranges and prey, or a smaller field")
+            .into());
+    }
     let game = Dma {
         constants,
         max_steps,

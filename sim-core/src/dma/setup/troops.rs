@@ -1,15 +1,18 @@
 //! Each group's stats and orders, in the form that the battle loop reads.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 
-use super::keys::{Algorithm, Stats};
+use super::keys::Algorithm;
+use super::stats::Stats;
 use crate::dma::march::{Ration, ration};
 use crate::dma::{Group, Side};
 use crate::event::SideIndex;
 use crate::scenario::army::UnitType;
 
 /// An index into a battle's boards of units. The first two are the sides; the
-/// others each hold one side's units of a type that somebody hunts.
+/// others each hold one side's units of the types that somebody singles out.
 pub(crate) type Quarry = usize;
 
 /// What a route leads to.
@@ -51,8 +54,10 @@ pub(crate) struct Troop {
     /// Indices into [`Troops::routes`], best first.
     pub routes: Vec<usize>,
     pub prey: Option<Quarry>,
-    /// The board that hunters find it on.
-    pub hunted_as: Option<Quarry>,
+    /// The enemies that its blows can hurt, if they are only some.
+    pub strikable: Option<Quarry>,
+    /// The boards that it is on, besides its side's.
+    pub quarries: Vec<Quarry>,
 }
 
 impl Troop {
@@ -79,36 +84,50 @@ pub(crate) struct Troops {
 impl Troops {
     pub(in crate::dma) fn new(sides: &[Side; 2], unit_types: &[UnitType<Stats>], is_assault: bool) -> Self {
         let groups = || (0..2).flat_map(|side| sides[side].groups.iter().map(move |group| (side, group)));
-        let prey_of = |side: SideIndex, group: &Group| {
-            let orders = group.keys.orders;
-            orders.prey.filter(|_| orders.algorithm == Algorithm::Hunt).map(|unit_type| (1 - side, unit_type))
-        };
-        let hunted: IndexSet<_> = groups().filter_map(|(side, group)| prey_of(side, group)).collect();
-        let quarry_of = |side_and_type| hunted.get_index_of(&side_and_type).map(|index| 2 + index);
+        let mut quarries = IndexSet::<(SideIndex, Vec<usize>)>::new();
+        let mut quarry_of = |side: SideIndex, unit_types: Vec<usize>| 2 + quarries.insert_full((side, unit_types)).0;
         let mut routes = IndexSet::new();
         let troop = |(side, group): (SideIndex, &Group)| {
-            let stats = unit_types[group.unit_type].stats;
+            let stats = unit_types[group.unit_type].stats.clone();
             let algorithm = match group.keys.orders.algorithm {
                 Algorithm::SiegeTower if !is_assault => Algorithm::Advance,
                 algorithm => algorithm,
             };
-            let prey = prey_of(side, group).and_then(quarry_of);
+            // House: a unit never stops for an enemy that it cannot hurt.
+            let can_strike = |enemy: &usize| stats.can_strike(&unit_types[*enemy].stats);
+            let enemies: BTreeSet<_> = sides[1 - side].groups.iter().map(|enemy| enemy.unit_type).collect();
+            let is_choosy = stats.melee_attack > 0 && !enemies.iter().all(can_strike);
+            let strikable = is_choosy.then(|| quarry_of(1 - side, enemies.into_iter().filter(can_strike).collect()));
+            let prey = group
+                .keys
+                .orders
+                .prey
+                .filter(|prey| algorithm == Algorithm::Hunt && (stats.shoots() || !is_choosy || can_strike(prey)));
+            let prey = prey.map(|prey| quarry_of(1 - side, vec![prey]));
             let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
             Troop {
                 side,
                 unit_type: group.unit_type,
                 ledger_line: sides[side].ledger.line_of(group.unit_type),
-                stats,
                 upkeep: ration(stats.upkeep),
                 algorithm,
                 first_move_step: if never_moves { u32::MAX } else { group.keys.wait + 1 },
                 wait: group.keys.wait,
-                routes: routes_for(side, &stats, algorithm, prey).map(|route| routes.insert_full(route).0).collect(),
+                routes: routes_for(side, &stats, algorithm, prey, strikable)
+                    .map(|route| routes.insert_full(route).0)
+                    .collect(),
                 prey,
-                hunted_as: quarry_of((side, group.unit_type)),
+                strikable,
+                quarries: Vec::new(),
+                stats,
             }
         };
-        let all: Vec<_> = groups().map(troop).collect();
+        let mut all: Vec<_> = groups().map(troop).collect();
+        for troop in &mut all {
+            let holds_it =
+                |index: &usize| quarries[*index].0 == troop.side && quarries[*index].1.contains(&troop.unit_type);
+            troop.quarries = (0..quarries.len()).filter(holds_it).map(|index| 2 + index).collect();
+        }
         let fastest_threat = [0, 1].map(|side| {
             all.iter()
                 .filter(|troop| troop.side == side && troop.stats.melee_attack > 0)
@@ -116,7 +135,7 @@ impl Troops {
                 .max()
                 .unwrap_or(0)
         });
-        Self { all, routes, quarries: 2 + hunted.len(), fastest_threat }
+        Self { all, routes, quarries: 2 + quarries.len(), fastest_threat }
     }
 }
 
@@ -126,10 +145,12 @@ fn routes_for(
     stats: &Stats,
     algorithm: Algorithm,
     prey: Option<Quarry>,
+    strikable: Option<Quarry>,
 ) -> impl Iterator<Item = Route> {
     let ignores_walls = algorithm == Algorithm::SiegeTower;
     let range = if stats.shoots() && !ignores_walls { stats.range } else { 0 };
-    let to_enemy = Route { side, goal: Goal::Units(1 - side), range, ignores_walls, avoids_standing_friends: true };
+    let enemies = strikable.filter(|_| range == 0).unwrap_or(1 - side);
+    let to_enemy = Route { side, goal: Goal::Units(enemies), range, ignores_walls, avoids_standing_friends: true };
     let to_rear = (algorithm == Algorithm::Flank).then_some(Route { goal: Goal::EnemyRear, range: 0, ..to_enemy });
     let to_prey = prey.map(|prey| Route { goal: Goal::Units(prey), ..to_enemy });
     to_rear.into_iter().chain(to_prey).chain([to_enemy, Route { avoids_standing_friends: false, ..to_enemy }])

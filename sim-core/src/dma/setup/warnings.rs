@@ -18,7 +18,9 @@ pub(super) fn warn(game: &Dma, report: &Report) {
         if !starting_cells(game, index).any(|(troop, _)| troop.stats.is_fighter()) {
             let cause =
                 format!("`{}` has no fighter on the field or in reserve, so every battle ends at once", side.name);
-            report.warn(side.place.problem(cause).fix("give it units with an attack above 0"));
+            report.warn(side.place.problem(cause).fix(
+                "it needs at least one unit with an attack above 0, and on a pass that unit must stand within it",
+            ));
         }
         side.groups.iter().for_each(|group| warn_of_group(game, index, group, report));
     }
@@ -50,16 +52,34 @@ fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     if is_tower && !field.assault {
         warn("has siege towers, which build nothing outside an assault", "set `assault = true` under [field]");
     }
-    let own_prey = game.unit_types[group.unit_type].stats.orders.prey;
-    match keys.orders.prey {
-        Some(prey) if keys.orders.algorithm == Algorithm::Hunt => {
-            if !game.sides[1 - side].groups.iter().any(|enemy| enemy.unit_type == prey) {
-                let cause = format!("hunts `{}`, which the enemy does not field", game.unit_types[prey].name);
-                warn(&cause, "it will advance on the nearest enemy; name another `prey` if that is not meant");
-            }
+    let stats = &game.unit_types[group.unit_type].stats;
+    let slower_threats = game
+        .troops
+        .all
+        .iter()
+        .filter(|enemy| enemy.side != side && enemy.stats.melee_attack > 0 && enemy.pace() < stats.speed);
+    let needed_range = slower_threats.map(|enemy| enemy.pace() + 2).max().unwrap_or(0);
+    if keys.orders.algorithm == Algorithm::Skirmish && stats.shoots() && stats.range < needed_range {
+        warn(
+            "skirmishes, and will back away from some enemies before they are in range",
+            &format!("give it a range of {needed_range} or more"),
+        );
+    }
+    if stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots() {
+        warn(
+            "has no weapon, and in miniature melee its `attack` is only for shots",
+            "give its unit type `gear = [\"sword\"]`",
+        );
+    }
+    let own_prey = stats.orders.prey;
+    let is_fielded = |prey: &usize| game.sides[1 - side].groups.iter().any(|enemy| enemy.unit_type == *prey);
+    if keys.orders.algorithm != Algorithm::Hunt {
+        if keys.orders.prey != own_prey {
+            warn("has a `prey` but does not hunt", "add `algorithm = \"hunt\"`");
         }
-        prey if prey != own_prey => warn("has a `prey` but does not hunt", "add `algorithm = \"hunt\"`"),
-        _ => {}
+    } else if let Some(prey) = keys.orders.prey.filter(|prey| !is_fielded(prey)) {
+        let cause = format!("hunts `{}`, which the enemy does not field", game.unit_types[prey].name);
+        warn(&cause, "it will advance on the nearest enemy; name another `prey` if that is not meant");
     }
 }
 

@@ -1,5 +1,5 @@
 use super::{relief, scene};
-use crate::support::{battles, watch};
+use crate::support::{battles, warnings, watch};
 
 const SKIRMISHER: &str = "bow 10 10, algorithm = 'skirmish'";
 
@@ -62,5 +62,13 @@ fn a_hunter_prefers_its_prey_among_those_in_reach() {
         let near = if hunter == "man" { "straw 5 6" } else { "straw 5 7" };
         let scenario = scene(&[&format!("{hunter} 5 5, algorithm = 'hunt', prey = 'cart'")], &[near, prey], &[]);
         assert!(battles(&scenario).all(|battle| battle.attacks(0)[0] == (1, 2)));
+    }
+}
+
+#[test]
+fn a_skirmisher_whose_range_is_too_short_earns_a_warning() {
+    for (range, is_warned) in [(2, true), (3, false)] {
+        let scenario = scene(&[SKIRMISHER], &["man"], &["units.bow.speed=3", &format!("units.bow.range={range}")]);
+        assert_eq!(warnings(&scenario).contains("a range of 3"), is_warned);
     }
 }

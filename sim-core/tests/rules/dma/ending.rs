@@ -109,3 +109,9 @@ fn an_endless_chase_is_a_prompt_stalemate() {
         assert!(matches!(battle.ending(), (None, "stalemate", 50..100)), "{:?}", battle.ending());
     }
 }
+
+#[test]
+fn a_unit_stuck_for_longer_than_a_stalemate_takes_still_gets_its_turn() {
+    let changes = ["units.man.defence=100", "max_steps=100000", &relief(&[[0, 20, 0, 20, -10]])];
+    assert!(battles(&scene(&["man 5 5"], &["straw 5 8"], &changes)).all(|battle| battle.outcome.winner == Some(0)));
+}

@@ -4,13 +4,15 @@ mod deployment;
 mod ending;
 mod ground;
 mod march;
+mod miniature;
 mod movement;
+mod odds;
 mod properties;
 mod towers;
 
 use sim_core::Scenario;
 
-use crate::support::compile;
+use crate::support::{compile, sides};
 
 /// A `post` never moves and all but never kills or dies; a `man` always kills a `straw`, which has no defence.
 const UNITS: &str = r#"
@@ -23,22 +25,9 @@ const UNITS: &str = r#"
     tower = { attack = 0, defence = 10, speed = 1, hits = 10000, algorithm = "siege_tower" }
 "#;
 
-/// A scene on a field of 21 × 21. A group is written `UNIT X Y`, or `UNIT` alone, and then any
-/// further keys after a comma. Units are numbered in the order written, red first, and groups are
-/// called `a`, `b` and so on.
+/// A scene on a field of 21 × 21.
 fn text(red: &[&str], blue: &[&str]) -> String {
-    let mut text = format!("rules = \"dma\"\nfield = {{ width = 21, length = 21 }}\n{UNITS}");
-    for (side, groups) in [("red", red), ("blue", blue)] {
-        text += &format!("[sides.{side}.groups]\n");
-        for (group, name) in groups.iter().zip('a'..) {
-            let (start, keys) = group.split_once(',').unwrap_or((group, ""));
-            let words: Vec<_> = start.split(' ').collect();
-            let at = if let [_, x, y] = words[..] { format!("at = [{x}, {y}], ") } else { String::new() };
-            let count = if keys.contains("count") || keys.contains("budget") { "" } else { "count = 1," };
-            text += &format!("{name} = {{ unit = \"{}\", {at}{count}{keys} }}\n", words[0]);
-        }
-    }
-    text
+    format!("rules = \"dma\"\nfield = {{ width = 21, length = 21 }}\n{UNITS}{}", sides(red, blue))
 }
 
 fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {

@@ -157,7 +157,7 @@ impl Referee {
                 assert!(speed > 1 || into_ditch || self.is_adjacent(from, to), "nobody walks through a wall");
                 self.place(unit.index(), to);
             }
-            Event::Attacked { unit, target, attack, hit } => {
+            Event::Attacked { unit, target, attack, hit, .. } => {
                 self.take_turn(unit.index(), step);
                 self.check_attack(unit.index(), target.index(), attack);
                 let victim = &mut self.units[target.index()];

@@ -70,3 +70,17 @@ fn towers_in_a_swamp_assault_bridge_their_first_cell_and_earn_a_warning() {
     assert_eq!(works(&watch(&scenario, 0)), [(3, 5, 5, 0, Surface::Bridge)]);
     assert!(warnings(&scenario).contains("bridge its first cell"));
 }
+
+#[test]
+fn towers_in_file_ramp_both_faces_of_a_thick_wall() {
+    let changes = [ASSAULT, &relief(&[[0, 20, 7, 8, 9]])];
+    let scenario = scene(&["tower 5 5, count = 2, front = 1", "man 15 0"], &["straw 5 15"], &changes);
+    assert!(battles(&scenario).all(|battle| battle.outcome.winner == Some(0)));
+}
+
+#[test]
+fn infantry_with_nowhere_to_go_lets_a_tower_through() {
+    let changes = [ASSAULT, &relief(&[[0, 20, 9, 9, 9]])];
+    let scenario = scene(&["tower 5 1", "man 0 3, count = 21"], &["straw 5 15"], &changes);
+    assert!(battles(&scenario).all(|battle| battle.outcome.winner == Some(0)));
+}

@@ -1,0 +1,115 @@
+//! Exact chances, worked out and not sampled. This is the one place with floating point.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+/// The chances between two unit types.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Odds {
+    /// What the single attack is, in words.
+    pub attack: String,
+    /// The results of that attack; they add up to 1.
+    pub strike: IndexMap<&'static str, f64>,
+    /// What that attack does to the defender's mount, if he has one. For the man it is `none`.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub mount: IndexMap<&'static str, f64>,
+    /// A fight to the end, hand to hand and face to face. Who begins is drawn by lot, as in a battle.
+    pub duel: Duel,
+    /// The same if the attacker begins, in a rule set whose sides take turns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duel_attacking_first: Option<Duel>,
+}
+
+/// How a duel ends. It is drawn if it reaches a state in which neither can hurt the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Duel {
+    /// The chance that the attacker wins.
+    pub attacker: f64,
+    /// The chance that the defender wins.
+    pub defender: f64,
+    /// The chance that neither does.
+    pub draw: f64,
+}
+
+impl Duel {
+    pub(crate) const DRAWN: Self = Self { attacker: 0.0, defender: 0.0, draw: 1.0 };
+    pub(crate) const WON_BY: [Self; 2] =
+        [Self { attacker: 1.0, defender: 0.0, draw: 0.0 }, Self { attacker: 0.0, defender: 1.0, draw: 0.0 }];
+
+    /// The mean of some duels, each with a weight; a draw if the weights are all 0.
+    pub(crate) fn mix(parts: impl IntoIterator<Item = (Self, f64)>) -> Self {
+        let sum = parts.into_iter().fold(Self::default(), |sum, (duel, weight)| sum.plus(duel, weight));
+        if sum.total() > 0.0 { Self::default().plus(sum, 1.0 / sum.total()) } else { Self::DRAWN }
+    }
+
+    fn plus(self, other: Self, weight: f64) -> Self {
+        Self {
+            attacker: self.attacker + weight * other.attacker,
+            defender: self.defender + weight * other.defender,
+            draw: self.draw + weight * other.draw,
+        }
+    }
+
+    fn total(self) -> f64 {
+        self.attacker + self.defender + self.draw
+    }
+}
+
+/// A duel as a Markov chain. Its state is the harm done, which never heals,
+/// and a phase (such as whose turn it is), which may go round and round.
+pub(crate) trait Chain {
+    type Harm: Copy + Ord;
+
+    fn phases(&self) -> usize;
+
+    fn winner(&self, harm: Self::Harm) -> Option<usize>;
+
+    /// Every state that can follow, with its chance.
+    fn next(&mut self, harm: Self::Harm, phase: usize) -> Vec<((Self::Harm, usize), f64)>;
+
+    /// How the duel ends from `harm`, for each phase.
+    fn solve(&mut self, harm: Self::Harm) -> Vec<Duel>
+    where
+        Self: Sized,
+    {
+        solve_from(self, harm, &mut BTreeMap::new())
+    }
+}
+
+fn solve_from<C: Chain>(chain: &mut C, harm: C::Harm, known: &mut BTreeMap<C::Harm, Vec<Duel>>) -> Vec<Duel> {
+    let phases = chain.phases();
+    if let Some(solved) = known.get(&harm).cloned().or_else(|| Some(vec![Duel::WON_BY[chain.winner(harm)?]; phases])) {
+        return solved;
+    }
+    // From each phase: the chances of the phases with no new harm, and the endings by way of new harm.
+    let mut rows = vec![(vec![0.0; phases], Duel::default()); phases];
+    for (phase, (stays, ends)) in rows.iter_mut().enumerate() {
+        for ((next_harm, next_phase), chance) in chain.next(harm, phase) {
+            if next_harm == harm {
+                stays[next_phase] += chance;
+            } else {
+                *ends = ends.plus(solve_from(chain, next_harm, known)[next_phase], chance);
+            }
+        }
+    }
+    // Gauss-Jordan elimination with no subtraction, so that a tiny chance of harm loses no precision.
+    for phase in 0..phases {
+        let (mut stays, ends) = rows[phase].clone();
+        stays[phase] = 0.0;
+        let leaves = stays.iter().sum::<f64>() + ends.total();
+        let ends = if leaves > 0.0 { Duel::default().plus(ends, 1.0 / leaves) } else { Duel::DRAWN };
+        stays.iter_mut().filter(|chance| **chance > 0.0).for_each(|chance| *chance /= leaves);
+        for (other_stays, other_ends) in &mut rows {
+            let through = std::mem::take(&mut other_stays[phase]);
+            other_stays.iter_mut().zip(&stays).for_each(|(chance, onward)| *chance += through * onward);
+            *other_ends = other_ends.plus(ends, through);
+        }
+        rows[phase] = (stays, ends);
+    }
+    let solved: Vec<_> = rows.into_iter().map(|(_, ends)| ends).collect();
+    known.insert(harm, solved.clone());
+    solved
+}

@@ -1,0 +1,262 @@
+//! One battle: its state, the turn loop, and what a figure decides to do.
+
+mod casualties;
+mod hand_to_hand;
+mod movement;
+mod roll;
+mod senses;
+mod shooting;
+mod siege;
+
+use self::casualties::Army;
+use self::roll::Roll;
+use super::field::{Field, Gait};
+use super::flow::Flow;
+use super::keys::Profile;
+use super::point::Point;
+use super::{Group, Skirmish};
+use crate::dice::Dice;
+use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
+use crate::melee::body::Body;
+use crate::melee::kit::Role;
+use crate::outcome::Outcome;
+
+/// Who won, if anybody, and why the battle ended.
+type Ending = (Option<SideIndex>, &'static str);
+
+struct Figure<'a> {
+    at: Point,
+    facing: Point,
+    body: Body,
+    side: SideIndex,
+    profile: &'a Profile,
+    group: &'a Group,
+    /// `None` while it is in the fight.
+    fate: Option<Fate>,
+    is_hidden: bool,
+    /// An animal that moved in its last turn, and was not brought to a stand.
+    is_running: bool,
+    /// The turn in which it was last attacked hand to hand, and how often.
+    engaged: (u32, u32),
+    has_won_a_melee: bool,
+    targets_hit: Vec<UnitId>,
+    /// Its least distance from its goal since turn `closest_since`: straight, and round obstacles.
+    closest: [i32; 2],
+    closest_since: u32,
+}
+
+/// One figure's part of a turn.
+struct Turn {
+    id: UnitId,
+    start: Point,
+    gait: Gait,
+    /// What is left of its move, as a distance on open ground.
+    move_mm: i32,
+    /// How far it has gone since it last attacked.
+    run_mm: i32,
+    is_from_ambush: bool,
+    has_fought: bool,
+}
+
+struct Battle<'a, O> {
+    game: &'a Skirmish,
+    field: Field,
+    dice: Dice,
+    observer: O,
+    figures: Vec<Figure<'a>>,
+    active: [Roll; 2],
+    /// Those who are out of it but still on the field.
+    lying: Vec<UnitId>,
+    armies: [Army; 2],
+    /// This turn's ways to the enemy, for infantry and for cavalry, found when first needed.
+    flows: [Option<Flow>; 2],
+    /// The tiles of wall and gate that have been hit, once for each hit.
+    dents: Vec<usize>,
+    turn: u32,
+    last_action_turn: u32,
+    last_progress_turn: u32,
+    unit_steps: u64,
+    ending: Option<Ending>,
+}
+
+pub(super) fn play(game: &Skirmish, dice: Dice, observer: impl Observer) -> Outcome {
+    let mut battle = Battle::muster(game, dice, observer);
+    // House: who moves first is drawn by lot, unless the scenario says.
+    let mut side = game.moves_first.unwrap_or_else(|| battle.dice.below(2) as SideIndex);
+    let (winner, end) = loop {
+        match battle.ending {
+            Some(ending) => break ending,
+            None => battle.play_turn(side),
+        }
+        side = 1 - side;
+    };
+    Outcome { winner, end, steps: battle.turn, unit_steps: battle.unit_steps, figures: battle.close_accounts(winner) }
+}
+
+impl<'a, O: Observer> Battle<'a, O> {
+    fn muster(game: &'a Skirmish, dice: Dice, observer: O) -> Self {
+        let mut battle = Self {
+            game,
+            field: game.field.clone(),
+            dice,
+            observer,
+            figures: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
+            active: Default::default(),
+            lying: Vec::new(),
+            armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            flows: [None, None],
+            dents: Vec::new(),
+            turn: 0,
+            last_action_turn: 0,
+            last_progress_turn: 0,
+            unit_steps: 0,
+            ending: None,
+        };
+        for side in 0..2 {
+            for (group, ranks) in game.sides[side].groups.iter().zip(&game.formations[side]) {
+                ranks.positions(group.size.roll(&mut battle.dice)).for_each(|at| battle.enter(side, group, at.into()));
+            }
+            battle.shuffle(side);
+        }
+        battle.check_start();
+        battle
+    }
+
+    fn enter(&mut self, side: SideIndex, group: &'a Group, at: Point) {
+        let (unit, profile) = (UnitId(self.figures.len() as u32), &self.game.unit_types[group.unit_type].stats);
+        let facing = Point { x: 0, y: self.game.sides[side].edge.forward() };
+        self.figures.push(Figure {
+            at,
+            facing,
+            body: Body::fresh(&profile.kit, profile.crew),
+            side,
+            profile,
+            group,
+            fate: None,
+            is_hidden: group.keys.is_ambush,
+            is_running: false,
+            engaged: (0, 0),
+            has_won_a_melee: false,
+            targets_hit: Vec::new(),
+            closest: [i32::MAX; 2],
+            closest_since: 0,
+        });
+        self.active[side].add(unit, at);
+        self.observer.see(Event::Mustered { unit, side, unit_type: group.unit_type });
+        self.observer.see(Event::Entered { unit, at: at.into() });
+        self.observer.see(Event::Turned { unit, facing: facing.into() });
+        if group.keys.is_ambush {
+            self.observer.see(Event::Became { unit, condition: Condition::Hidden });
+        }
+    }
+
+    /// Rulebook: a turn is one player's moving, shooting and melee. House: figure by figure, in a shuffled order.
+    fn play_turn(&mut self, side: SideIndex) {
+        self.turn += 1;
+        self.observer.see(Event::Step { number: self.turn });
+        self.flows = [None, None];
+        self.let_wounded_mounts_fall();
+        self.let_wounded_leave(side);
+        self.spot_ambushes(side);
+        self.shuffle(side);
+        for id in self.active[side].ids.clone() {
+            self.unit_steps += 1;
+            self.act(id);
+            if self.ending.is_some() {
+                return;
+            }
+        }
+        let idle_turns = self.turn - self.last_action_turn.max(self.last_progress_turn);
+        if idle_turns >= self.game.constants.stalemate_steps && !self.end_all_ambushes() {
+            self.ending = Some((None, "stalemate"));
+        } else if self.turn == self.game.turns {
+            self.ending = Some((None, "timeout"));
+        }
+    }
+
+    fn shuffle(&mut self, side: SideIndex) {
+        self.active[side].shuffle(&mut self.dice, |id| self.figures[id.index()].at);
+    }
+
+    fn act(&mut self, id: UnitId) {
+        let mut turn = self.begin_turn(id);
+        if self.figure(id).is_hidden {
+            if !self.is_time_to_spring(&turn) {
+                return;
+            }
+            self.reveal(id);
+            turn.is_from_ambush = true;
+        }
+        if !self.fight(&mut turn) && !self.besiege(&mut turn) {
+            if self.keeps_out_of_the_way(id) {
+                self.keep_away(&mut turn, i32::MAX);
+                self.shoot(&turn);
+            } else if !self.fight_from_afar(&mut turn) {
+                self.close_in(&mut turn, true);
+                _ = self.fight(&mut turn) || self.shoot(&turn);
+            }
+        }
+        let figure = &mut self.figures[id.index()];
+        figure.is_running = figure.at != turn.start && !turn.has_fought;
+    }
+
+    /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most.
+    /// Reading: it takes a run-up each time that it starts from a stand, and never above its own speed.
+    fn begin_turn(&mut self, id: UnitId) -> Turn {
+        let (figure, constants) = (&self.figures[id.index()], &self.game.constants);
+        let mut pace_mm = figure.full_move_mm();
+        if figure.body.is_mounted() && !figure.is_running {
+            pace_mm = pace_mm.min(constants.run_up_mm);
+        }
+        if figure.body.light_wounds > 0 {
+            pace_mm = pace_mm.min(constants.wounded_move_mm);
+        }
+        let is_waiting = self.turn <= figure.group.keys.wait;
+        if is_waiting {
+            self.last_progress_turn = self.turn;
+        }
+        let gait = Gait { pace_mm, is_cavalry: figure.body.is_mounted() || figure.profile.kit.machine().is_some() };
+        let move_mm = if is_waiting || figure.group.keys.holds { 0 } else { pace_mm };
+        Turn { id, start: figure.at, gait, move_mm, run_mm: 0, is_from_ambush: false, has_fought: false }
+    }
+
+    /// House: civilians, the king and the unarmed seek no fight, nor does a commander while he has warriors left.
+    fn keeps_out_of_the_way(&self, id: UnitId) -> bool {
+        let figure = self.figure(id);
+        let is_warrior = |other: &Figure<'_>| other.profile.role == Role::Warrior && other.is_armed();
+        match figure.profile.role {
+            Role::Civilian | Role::King => true,
+            Role::Commander if self.active[figure.side].ids.iter().any(|&other| is_warrior(self.figure(other))) => true,
+            Role::Commander | Role::Warrior => !figure.is_armed(),
+        }
+    }
+
+    /// Rulebook: a lightly wounded man may not strike or shoot in a turn in which he moves.
+    fn may_attack(&self, turn: &Turn) -> bool {
+        let figure = self.figure(turn.id);
+        figure.body.light_wounds == 0 || figure.at == turn.start
+    }
+
+    #[inline]
+    fn figure(&self, id: UnitId) -> &Figure<'a> {
+        &self.figures[id.index()]
+    }
+
+    fn face(&mut self, unit: UnitId, toward: Point) {
+        let figure = &mut self.figures[unit.index()];
+        if toward != figure.at && toward - figure.at != figure.facing {
+            figure.facing = toward - figure.at;
+            self.observer.see(Event::Turned { unit, facing: figure.facing.into() });
+        }
+    }
+}
+
+impl Figure<'_> {
+    fn full_move_mm(&self) -> i32 {
+        self.profile.move_mm(self.body.is_mounted())
+    }
+
+    fn is_armed(&self) -> bool {
+        self.body.weapons(&self.profile.kit).next().is_some()
+    }
+}

@@ -1,0 +1,116 @@
+//! Where each group stands at the start.
+
+use super::constants::Constants;
+use super::field::{Field, Gait};
+use super::keys::Profile;
+use super::point::Point;
+use super::{Group, Side};
+use crate::Exact;
+use crate::ground::Position;
+use crate::melee::kit::Role;
+use crate::problem::Problem;
+use crate::scenario::army::{Edge, UnitType};
+use crate::scenario::ranks::Ranks;
+use crate::text::reader::Report;
+
+struct Plot<'a> {
+    field: &'a Field,
+    constants: &'a Constants,
+    unit_types: &'a [UnitType<Profile>],
+    /// Every place that a figure may take, with the name of its group.
+    taken: Vec<(Point, &'a str)>,
+}
+
+/// Places the groups that say where they stand, then the others round them.
+pub(super) fn deploy(
+    sides: &[Side; 2],
+    unit_types: &[UnitType<Profile>],
+    field: &Field,
+    constants: &Constants,
+    report: &Report,
+) -> [Vec<Ranks>; 2] {
+    let mut plot = Plot { field, constants, unit_types, taken: Vec::new() };
+    let mut order: Vec<_> =
+        (0..2).flat_map(|side| (0..sides[side].groups.len()).rev().map(move |index| (side, index))).collect();
+    // From a side's own edge forward: leaders and civilians, shooters, the rest; the first written foremost.
+    order.sort_by_key(|&(side, index)| {
+        let group = &sides[side].groups[index];
+        let profile = &unit_types[group.unit_type].stats;
+        (group.keys.at.is_none(), profile.role == Role::Warrior, !profile.is_shooter())
+    });
+    let mut depths = [constants.melee.measures.step_mm.min(field.size.y / 8); 2];
+    let mut placed = Vec::new();
+    for (side, index) in order {
+        let (edge, group) = (sides[side].edge, &sides[side].groups[index]);
+        match plot.place(group, edge, &mut depths[side]) {
+            Ok(ranks) => placed.push((side, index, ranks)),
+            Err(problem) => report.error(problem),
+        }
+    }
+    placed.sort_by_key(|&(_, index, _)| index);
+    [0, 1].map(|side| placed.iter().filter(|group| group.0 == side).map(|group| group.2).collect())
+}
+
+/// Every place that the group may take, whichever way its budget is rounded.
+fn footprint(ranks: Ranks, group: &Group) -> impl Iterator<Item = Point> {
+    let fewer = if group.size.fewest < group.size.most() { group.size.fewest } else { 0 };
+    ranks.positions(group.size.most()).chain(ranks.positions(fewer)).map(Point::from)
+}
+
+impl<'a> Plot<'a> {
+    fn place(&mut self, group: &'a Group, edge: Edge, depth: &mut i32) -> Result<Ranks, Problem> {
+        let (size, spacing, backward) = (self.field.size, self.constants.reach_mm, -edge.forward());
+        let front_from = |x: i32| group.keys.front.map_or((size.x - x).max(0) / spacing + 1, |front| front as i32);
+        let ranks = if let Some((corner, place)) = &group.keys.at {
+            let ranks = Ranks { corner: (*corner).into(), front: front_from(corner.x), spacing, backward };
+            if let Some(cause) = self.obstacle(ranks, group) {
+                let fix =
+                    format!("move it, or change its `front`; further ranks stand toward the {} edge", edge.name());
+                return Err(place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
+            }
+            ranks
+        } else {
+            let count = group.size.most().max(1) as i32;
+            let front = front_from(0).min(count);
+            let centred = |front_depth: i32| {
+                let y = if edge == Edge::South { front_depth } else { size.y - front_depth };
+                Ranks { corner: Position { x: (size.x - (front - 1) * spacing) / 2, y }, front, spacing, backward }
+            };
+            let mut depths = (*depth + (count - 1) / front * spacing..=size.y).step_by(spacing as usize);
+            let front_depth =
+                depths.find(|&depth| self.obstacle(centred(depth), group).is_none()).ok_or_else(|| {
+                    let cause =
+                        format!("there is no room on the field for the {count} figures of group `{}`", group.name);
+                    group.place.problem(cause).fix("make the group smaller, narrow its `front`, or place it with `at`")
+                })?;
+            *depth = front_depth + spacing;
+            centred(front_depth)
+        };
+        self.taken.extend(footprint(ranks, group).map(|at| (at, group.name.as_str())));
+        Ok(ranks)
+    }
+
+    /// Why the group cannot stand there, if it cannot.
+    fn obstacle(&self, ranks: Ranks, group: &Group) -> Option<String> {
+        let kit = &self.unit_types[group.unit_type].stats.kit;
+        let gait = Gait { pace_mm: 0, is_cavalry: kit.mount.is_some() || kit.machine().is_some() };
+        let steps = |mm| -> Exact { self.constants.melee.measures.steps(mm) };
+        footprint(ranks, group).find_map(|at| {
+            let cause = if !self.field.contains(at) {
+                format!(
+                    "runs off the field, which is {} by {} steps,",
+                    steps(self.field.size.x),
+                    steps(self.field.size.y)
+                )
+            } else if !gait.can_enter(self.field.surface(at)) {
+                "stands on ground that it cannot enter".to_owned()
+            } else {
+                format!(
+                    "overlaps group `{}`",
+                    self.taken.iter().find(|other| at.is_within(self.constants.base_mm - 1, other.0))?.1
+                )
+            };
+            Some(format!("{cause} at [{}, {}]", steps(at.x), steps(at.y)))
+        })
+    }
+}

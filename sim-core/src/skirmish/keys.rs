@@ -1,0 +1,187 @@
+//! This rule set's keys in a scenario file, and their limits.
+
+use super::constants::Constants;
+use super::point::Point;
+use crate::Exact;
+use crate::event::SideIndex;
+use crate::ground::Surface;
+use crate::melee::Melee;
+use crate::melee::body::Body;
+use crate::melee::gear::{Missile, Traits};
+use crate::melee::kit::{Kit, Role};
+use crate::problem::Place;
+use crate::scenario::army::MOST_UNITS_A_SIDE;
+use crate::text::reader::{Item, Table};
+
+const MOST_FEATURES: usize = 1000;
+const MOST_WAIT: u32 = 1_000_000;
+const ZERO: Exact = Exact::whole(0);
+
+const FEATURES: [(&str, Surface); 15] = [
+    ("open", Surface::Open),
+    ("forest", Surface::Forest),
+    ("gentle_hill", Surface::GentleHill),
+    ("steep_hill", Surface::SteepHill),
+    ("mountain", Surface::SteepHill),
+    ("village", Surface::Village),
+    ("town", Surface::Town),
+    ("river", Surface::Water),
+    ("sea", Surface::Water),
+    ("swamp", Surface::Swamp),
+    ("bridge", Surface::Bridge),
+    ("ship", Surface::Bridge),
+    ("ford", Surface::Ford),
+    ("wall", Surface::Wall),
+    ("gate", Surface::Gate),
+];
+
+pub(super) struct FieldKeys {
+    /// The north-east corner.
+    pub size: Point,
+    pub features: Vec<Feature>,
+    pub place: Place,
+}
+
+/// A rectangle of one kind of ground.
+pub(super) struct Feature {
+    pub surface: Surface,
+    pub south_west: Point,
+    pub north_east: Point,
+}
+
+impl FieldKeys {
+    /// Rulebook: the field is at most 10 × 14 steps.
+    pub fn read(mut table: Table<'_>, constants: &Constants) -> Self {
+        let mm = |steps| constants.melee.measures.mm(steps);
+        let [width, length] = [("width", 0), ("length", 1)].map(|(key, axis)| {
+            let most = Exact::whole(constants.largest_field_steps[axis].into());
+            table.get(key).and_then(|item| item.decimal(Exact::whole(1)..=most)).unwrap_or(most)
+        });
+        let read_feature = |item: &Item<'_>| {
+            let mut table = item.table();
+            let (x, y) = (read_span(&mut table, "x", width), read_span(&mut table, "y", length));
+            let surface = table.require("kind", "\"forest\"")?.choice("kind of ground", &FEATURES)?;
+            let ([west, east], [south, north]) = (x?.map(mm), y?.map(mm));
+            Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
+        };
+        let features = table.list("features", MOST_FEATURES).iter().filter_map(read_feature).collect();
+        Self { size: Point { x: mm(width), y: mm(length) }, features, place: table.place.clone() }
+    }
+}
+
+fn read_span(table: &mut Table<'_>, key: &'static str, most: Exact) -> Option<[Exact; 2]> {
+    let (from, to) = table.require(key, "[2, 4.5]")?.span(|end| end.decimal(ZERO..=most))?;
+    Some([from, to])
+}
+
+/// What kind of fight it is, which sets its clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Engagement {
+    Battle,
+    LongBattle,
+    Siege,
+    Raid,
+}
+
+impl Engagement {
+    const ALL: [Self; 4] = [Self::Battle, Self::LongBattle, Self::Siege, Self::Raid];
+
+    pub fn name(self) -> &'static str {
+        ["battle", "long_battle", "siege", "raid"][self as usize]
+    }
+
+    /// Reading: whole turns only.
+    pub fn turns(self, constants: &Constants) -> u32 {
+        (constants.engagement_minutes[self as usize] / constants.turn_minutes) as u32
+    }
+
+    /// Rulebook: the raiders are at most 15, and a battle is longer only if a side has over 100 soldiers.
+    pub fn read(item: &Item<'_>, men: Option<[u32; 2]>, attacker: SideIndex, constants: &Constants) -> Option<Self> {
+        let engagement = item.choice("engagement", &Self::ALL.map(|engagement| (engagement.name(), engagement)))?;
+        let (men, most_raiders, large) = (men?, constants.most_raiders, constants.long_battle_soldiers);
+        match engagement {
+            Self::Raid if men[attacker] > most_raiders => item.refuse(
+                format!("a raid has at most {most_raiders} raiders, and this one has {}", men[attacker]),
+                "use fewer; the raiders are the first side, unless `attacker` names the other",
+            ),
+            Self::LongBattle if men.iter().all(|&men| men <= large) => {
+                item.refuse(format!("a long battle needs a side of more than {large} soldiers"), "make it a `battle`")
+            }
+            _ if engagement.turns(constants) == 0 => {
+                item.refuse("its clock allows no whole turn", "lower `turn_minutes`")
+            }
+            _ => Some(engagement),
+        }
+    }
+}
+
+/// A unit type.
+#[derive(Debug)]
+pub(super) struct Profile {
+    pub kit: Kit,
+    pub role: Role,
+    pub crew: u32,
+    pub holds: bool,
+}
+
+impl Profile {
+    /// With the price of its men, gear and mount.
+    pub fn read(table: &mut Table<'_>, melee: &Melee) -> (Self, Exact) {
+        let role = table.get("role").and_then(|item| item.choice("role", &Role::ALL.map(|role| (role.name(), role))));
+        let role = role.unwrap_or(Role::Warrior);
+        let kit = Kit::read(table, melee, role);
+        let crew = kit.read_crew(table);
+        let price = kit.price(crew, melee);
+        (Self { kit, role, crew, holds: read_holds(table).unwrap_or(false) }, price)
+    }
+
+    /// Its full move in a turn, on its mount or off it.
+    pub fn move_mm(&self, is_mounted: bool) -> i32 {
+        let pushed = || self.kit.machine().and_then(|machine| machine.pushed_mm);
+        if is_mounted { self.kit.class.move_mm } else { pushed().unwrap_or(self.kit.foot_move_mm) }
+    }
+
+    /// House: the weapon with which it fights from a distance by choice. A man
+    /// who has something to strike with throws his javelins only on his way in.
+    pub fn weapon_for_distance(&self, body: Body) -> Option<&Missile> {
+        let weapons = || body.weapons(&self.kit).map(|(_, weapon)| weapon);
+        let can_strike = || weapons().any(|weapon| weapon.traits.has(Traits::STRIKES));
+        weapons()
+            .find_map(|weapon| weapon.missile.as_ref().filter(|_| !weapon.traits.has(Traits::THROWN) || !can_strike()))
+    }
+
+    pub fn is_shooter(&self) -> bool {
+        self.weapon_for_distance(Body::fresh(&self.kit, 1)).is_some()
+    }
+}
+
+fn read_holds(table: &mut Table<'_>) -> Option<bool> {
+    table.get("algorithm")?.choice("algorithm", &[("advance", false), ("hold", true)])
+}
+
+#[derive(Debug)]
+pub(super) struct GroupKeys {
+    pub at: Option<(Point, Place)>,
+    pub front: Option<u32>,
+    pub holds: bool,
+    pub wait: u32,
+    pub is_ambush: bool,
+}
+
+impl GroupKeys {
+    pub fn read(table: &mut Table<'_>, profile: Option<&Profile>, constants: &Constants) -> Self {
+        let at = table.get("at").and_then(|item| {
+            let [x, y] = item
+                .pair("[x, y]")?
+                .map(|steps| Some(constants.melee.measures.mm(steps.decimal(ZERO..=Exact::whole(100))?)));
+            Some((Point { x: x?, y: y? }, item.place().clone()))
+        });
+        Self {
+            at,
+            front: table.whole("front", 1..=MOST_UNITS_A_SIDE),
+            holds: read_holds(table).unwrap_or(profile.is_some_and(|profile| profile.holds)),
+            wait: table.whole("wait", 0..=MOST_WAIT).unwrap_or(0),
+            is_ambush: table.flag("ambush").unwrap_or(false),
+        }
+    }
+}

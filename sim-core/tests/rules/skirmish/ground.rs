@@ -1,0 +1,187 @@
+//! Movement, sight, hearing, ambush and siege.
+
+use sim_core::{Condition, Event, Surface};
+
+use super::{ALL_MISS, only, scene, text, with};
+use crate::support::{assert_chance, battles, try_compile, warnings, watch};
+
+const RIDER: &str = "sword, mount = 'horse'";
+const STILL: &str = "b 5 14, algorithm = 'hold'";
+
+/// A `--set` of the features, from kind, west, east, south and north.
+fn ground(features: &[(&str, [f64; 4])]) -> String {
+    let features: Vec<_> = features
+        .iter()
+        .map(|(kind, [w, e, s, n])| format!("{{ kind = '{kind}', x = [{w}, {e}], y = [{s}, {n}] }}"))
+        .collect();
+    format!("field.features=[{}]", features.join(", "))
+}
+
+/// How many millimetres north a figure goes in each of its first three turns.
+fn strides(figure: &str, kind: &str) -> Vec<i32> {
+    let track = watch(
+        &scene(&[figure, ""], &["a 5 1"], &[STILL], &[&ground(&[(kind, [0.0, 10.0, 0.0, 13.0])]), "max_steps=5"]),
+        0,
+    )
+    .track(0);
+    track.windows(2).map(|pair| pair[1].2 - pair[0].2).collect()
+}
+
+#[test]
+fn the_ground_sets_the_pace() {
+    for (figure, kind, expected) in [
+        ("sword", "open", [400; 3]),
+        ("sword", "village", [400; 3]),
+        ("sword", "town", [400; 3]),
+        ("sword", "forest", [200; 3]),
+        ("sword", "gentle_hill", [200; 3]),
+        ("sword mail shield", "gentle_hill", [200; 3]),
+        ("sword", "steep_hill", [80; 3]),
+        ("sword", "mountain", [80; 3]),
+        (RIDER, "gentle_hill", [140, 340, 340]),
+    ] {
+        assert_eq!(strides(figure, kind), expected, "{figure} on {kind}");
+    }
+}
+
+#[test]
+fn an_animal_takes_a_run_up_but_never_above_its_own_speed() {
+    assert_eq!(strides(RIDER, "open"), [280, 680, 680]);
+    assert_eq!(strides("sword, mount = 'elephant'", "open"), [280, 400, 400]);
+    assert_eq!(strides("sword, mount = 'ox'", "open"), [200; 3]);
+}
+
+#[test]
+fn a_rider_brought_to_a_stand_takes_a_run_up_again() {
+    let changes = only("head", Some("killed"));
+    let track = watch(&scene(&[RIDER, ""], &["a 5 1"], &["b 5 2", STILL], &with(&changes, &[])), 0).track(0);
+    assert_eq!((track[2].0, track[2].2 - track[1].2), (3, 280));
+}
+
+#[test]
+fn water_swamp_and_walls_stop_everybody_and_steep_hills_stop_cavalry() {
+    for (figure, kind, gets_across) in [
+        ("sword", "river", false),
+        ("sword", "sea", false),
+        ("sword", "swamp", false),
+        ("sword", "wall", false),
+        (RIDER, "steep_hill", false),
+        ("sword", "steep_hill", true),
+    ] {
+        let battle =
+            watch(&scene(&[figure, ""], &["a 5 1"], &[STILL], &[&ground(&[(kind, [0.0, 10.0, 7.0, 7.25])])]), 0);
+        assert_eq!(battle.outcome.end, if gets_across { "destroyed" } else { "stalemate" }, "{figure} and {kind}");
+        assert!(gets_across || battle.outcome.steps < 40);
+    }
+}
+
+#[test]
+fn a_river_is_crossed_by_a_bridge_a_ford_or_a_ship_however_far_off() {
+    let river = ("river", [0.0, 10.0, 7.0, 8.0]);
+    assert!(warnings(&scene(&["sword", ""], &["a 5 1"], &[STILL], &[&ground(&[river])])).contains("never meet"));
+    for crossing in ["bridge", "ford", "ship"] {
+        let scenario = scene(
+            &["sword mail", ""],
+            &["a 5 1, count = 6"],
+            &[STILL],
+            &[&ground(&[river, (crossing, [0.0, 0.5, 7.0, 8.0])])],
+        );
+        assert!(battles(&scenario).all(|battle| battle.outcome.winner == Some(0)), "{crossing}");
+    }
+}
+
+/// Whether a crossbowman who could shoot anywhere sees a man so many steps to the north.
+fn sees(steps: f64, features: &[(&str, [f64; 4])]) -> bool {
+    let changes = [&ground(features), "constants.gear.crossbow.range_steps=20", "max_steps=1"];
+    let scenario =
+        scene(&["crossbow", ""], &["a 5 4, algorithm = 'hold'"], &[&format!("b 5 {}", 4.0 + steps)], &changes);
+    !watch(&scenario, 0).attacks(0).is_empty()
+}
+
+#[test]
+fn sight_is_six_steps_in_the_open_and_three_in_town_or_forest() {
+    for (kind, steps) in [("open", 6.0), ("town", 3.0), ("forest", 3.0)] {
+        let all_over = [(kind, [0.0, 10.0, 0.0, 14.0])];
+        assert!(sees(steps, &all_over) && !sees(steps + 0.01, &all_over), "{kind}");
+    }
+}
+
+#[test]
+fn a_village_hides_what_is_behind_it() {
+    assert!(!sees(2.0, &[("village", [4.0, 6.0, 4.5, 5.5])]) && sees(2.0, &[("village", [6.0, 8.0, 4.5, 5.5])]));
+}
+
+#[test]
+fn hearing_is_four_steps_in_the_open() {
+    // Behind a village he can only be heard, and a very fast man strikes at once if he knows where to go.
+    for (y, strikes) in [("8", true), ("8.01", false)] {
+        let changes =
+            [&ground(&[("village", [0.0, 10.0, 5.0, 6.0])]), "constants.light_foot.move_steps=9", "max_steps=1"];
+        assert_eq!(
+            !watch(&scene(&["sword", ""], &["a 5 4"], &[&format!("b 5 {y}")], &changes), 0).attacks(0).is_empty(),
+            strikes
+        );
+    }
+}
+
+#[test]
+fn an_ambush_lies_unseen_until_it_can_strike_and_gets_no_answer() {
+    for cover in [("village", [0.0, 10.0, 8.5, 9.5]), ("town", [0.0, 10.0, 9.0, 11.0])] {
+        let changes = [ground(&[cover]), "max_steps=10".to_owned()];
+        let scenario = scene(&["spear", "sword"], &["a 5 2"], &["b 5 10, ambush = true"], &with(&changes, &ALL_MISS));
+        let battle = watch(&scenario, 0);
+        let risen =
+            battle.pick(|event| matches!(event, Event::Recovered { condition: Condition::Hidden, .. }).then_some(()));
+        // After three moves the spearman is two steps away.
+        assert_eq!(risen.map(|rise| rise.0).collect::<Vec<_>>(), [6]);
+        assert_eq!((battle.attacks(1)[0].0, battle.attacks(0)[0].0), (6, 7));
+    }
+}
+
+#[test]
+fn a_wall_gives_cover_to_those_behind_it() {
+    for (kind, chance) in [("open", 1.0), ("wall", 0.5)] {
+        let changes = only("head", None);
+        let wall = ground(&[(kind, [0.0, 10.0, 7.0, 7.25])]);
+        let scenario = scene(&["crossbow", ""], &["a 5 4"], &["b 5 7.4"], &with(&changes, &[&wall, "max_steps=1"]));
+        let hits = (0..2000).filter(|&run| {
+            watch(&scenario, run).events.iter().any(|(_, event)| matches!(event, Event::Attacked { hit: true, .. }))
+        });
+        assert_chance(hits.count() as u64, 2000, chance, kind);
+    }
+}
+
+#[test]
+fn rams_and_catapults_break_gates_and_walls_and_the_infantry_goes_in() {
+    let wall = ("wall", [0.0, 10.0, 7.0, 7.25]);
+    for (machine, features, hits) in
+        [("ram", &[wall, ("gate", [7.0, 8.0, 7.0, 7.25])][..], 2), ("ram", &[wall], 4), ("catapult", &[wall], 4)]
+    {
+        let scenario = scene(&[machine, "", "sword"], &["a 5 3", "c 3 4, count = 12"], &[STILL], &[&ground(features)]);
+        for battle in battles(&scenario) {
+            assert_eq!(
+                battle.pick(|event| matches!(event, Event::Battered { hit: true, .. }).then_some(())).count(),
+                hits
+            );
+            assert!(
+                battle
+                    .events
+                    .iter()
+                    .any(|(_, event)| matches!(event, Event::Reshaped { tile, .. } if tile.surface == Surface::Rubble))
+            );
+            assert_eq!(battle.outcome.winner, Some(0), "{machine}");
+        }
+    }
+}
+
+#[test]
+fn the_field_is_at_most_ten_by_fourteen_and_each_side_has_one_half() {
+    let compiles = |change: &str| try_compile(&text(&["sword"], &["a"], &["a"]), &[change]).is_ok();
+    assert_eq!(
+        ["field.width=10", "field.width=10.1", "field.length=14", "field.length=14.1"].map(compiles),
+        [true, false, true, false]
+    );
+    let is_warned =
+        |y: &str| warnings(&scene(&["sword"], &[&format!("a 5 {y}")], &["a"], &[])).contains("enemy's half");
+    assert_eq!(["7", "7.01"].map(is_warned), [false, true]);
+}

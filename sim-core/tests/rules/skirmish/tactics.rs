@@ -1,0 +1,92 @@
+//! Figures act sensibly.
+
+use sim_core::{Attack, Event, UnitId};
+
+use super::{ALL_MISS, KNIGHT, scene, with};
+use crate::support::{battles, watch};
+
+#[test]
+fn an_archer_shoots_from_his_full_range_and_gives_ground_to_a_slower_enemy() {
+    let scenario = scene(
+        &["bow knife", "sword shield mail closed_helmet"],
+        &["a 5 5"],
+        &["b 5 13"],
+        &with(&ALL_MISS, &["max_steps=20"]),
+    );
+    for battle in battles(&scenario) {
+        let track = battle.track(0);
+        assert_eq!((track[1], battle.attacks(0)[0].0), ((1, 1000, 1400), 3));
+        assert!(battle.attacks(1).is_empty() && battle.attacks(0).len() == 9 && track.last().unwrap().2 < 1000);
+    }
+}
+
+#[test]
+fn an_archer_goes_as_close_as_he_must_to_pierce() {
+    let types = ["bow", &format!("closed_helmet knight_armour, {KNIGHT}")];
+    let track =
+        watch(&scene(&types, &["a 5 5"], &["b 5 10, algorithm = 'hold'"], &with(&ALL_MISS, &["max_steps=9"])), 0)
+            .track(0);
+    assert_eq!(track.last(), Some(&(3, 1000, 2000 - 400)));
+}
+
+#[test]
+fn cavalry_charges() {
+    for battle in
+        battles(&scene(&["lance sword, mount = 'horse'", "sword"], &["a 5 1"], &["b 5 8, algorithm = 'hold'"], &[]))
+    {
+        let first = battle
+            .pick(|event| if let Event::Attacked { unit, attack, .. } = *event { Some((unit, attack)) } else { None })
+            .next();
+        assert_eq!(first.unwrap().1, (UnitId(0), Attack::Charge));
+    }
+}
+
+#[test]
+fn nobody_hits_armour_that_he_cannot_pierce_while_another_target_is_at_hand() {
+    let iron = format!("closed_helmet knight_armour, {KNIGHT}");
+    for weapon in ["knife", "sling"] {
+        let blue = ["b 5 7.1, algorithm = 'hold'", "c 8 12, algorithm = 'hold'"];
+        for battle in battles(&scene(&[weapon, &iron, ""], &["a 5 6.9"], &blue, &[])) {
+            assert!(!battle.attacks(0).is_empty() && battle.attacks(0).iter().all(|attack| attack.1 == 2), "{weapon}");
+        }
+    }
+}
+
+#[test]
+fn a_commander_stays_back_while_he_has_warriors_and_fights_when_he_has_none() {
+    let types = ["sword, role = 'commander'", "sword"];
+    let attacks = |red: &[&str]| {
+        watch(&scene(&types, red, &["b 5 13, algorithm = 'hold'"], &with(&ALL_MISS, &["max_steps=30"])), 0)
+            .attacks(0)
+            .len()
+    };
+    assert!(attacks(&["a 5 1", "b 5 2"]) == 0 && attacks(&["a 5 1"]) > 0);
+}
+
+#[test]
+fn a_thrown_weapon_is_gone_and_a_man_keeps_one_to_fight_with() {
+    for (gear, throws) in [("sword javelin javelin", 2), ("spear", 0), ("spear spear", 1)] {
+        let scenario = scene(&[gear, ""], &["a 5 6, algorithm = 'hold'"], &["b 5 7.5, algorithm = 'hold'"], &ALL_MISS);
+        assert_eq!(watch(&scenario, 0).attacks(0).len(), throws, "{gear}");
+    }
+}
+
+#[test]
+fn each_of_a_crew_shoots_but_a_machine_shoots_once() {
+    for (shooter, shots) in [("bow, mount = 'elephant', crew = 5", 5), ("scorpion, crew = 3", 1), ("machine_gun", 3)] {
+        let scenario = scene(&[shooter, ""], &["a 5 5"], &["b 5 8"], &with(&ALL_MISS, &["max_steps=1"]));
+        assert_eq!(watch(&scenario, 0).attacks(0).len(), shots, "{shooter}");
+    }
+}
+
+#[test]
+fn a_crowd_spreads_round_its_enemy() {
+    for battle in battles(&scene(
+        &["sword", ""],
+        &["a 5 6, count = 12, front = 1"],
+        &["b 5 8, algorithm = 'hold'"],
+        &with(&ALL_MISS, &["max_steps=21"]),
+    )) {
+        assert!((0..12).filter(|&id| !battle.attacks(id).is_empty()).count() >= 4);
+    }
+}
