@@ -5,8 +5,8 @@ use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{Criterion, Throughput};
-use sim_batch::{Job, Output, Runner, Sweep};
-use sim_core::Draft;
+use sim_batch::{Effort, Job, Output, Runner, Sweep};
+use sim_core::{Draft, RosterFile};
 
 const SEED: u64 = 0;
 /// Battles in one sample are chosen to add up to about this many unit-steps.
@@ -16,7 +16,9 @@ fn draft(path: &Path) -> Draft {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     let mut draft = Draft::parse("benchmark", &fs::read_to_string(&path).unwrap()).unwrap();
     draft
-        .load_roster(&[], |file| Ok((file.to_owned(), fs::read_to_string(path.with_file_name(file)).unwrap())))
+        .load_roster(&[], |file| {
+            Ok(RosterFile::Toml { name: file.to_owned(), text: fs::read_to_string(path.with_file_name(file)).unwrap() })
+        })
         .unwrap();
     draft
 }
@@ -51,7 +53,8 @@ fn batches(criterion: &mut Criterion) {
         for threads in [1, 2] {
             let runner = Runner::new(Some(threads)).unwrap();
             let play = || {
-                let job = Job::new(draft.clone(), Sweep::default(), runs, SEED, &runner).unwrap();
+                let job =
+                    Job::new(draft.clone(), Sweep::default(), Effort::new(runs, None).unwrap(), SEED, &runner).unwrap();
                 job.play(&runner, Some(&mut Output::stream("nowhere", std::io::sink())), |_| ()).unwrap()
             };
             group.bench_function(format!("{name}/{threads}-threads"), |bencher| bencher.iter(play));

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, value_parser};
-use sim_core::Exact;
+use sim_batch::Effort;
+use sim_core::{Exact, Problem};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -21,6 +22,16 @@ pub enum Command {
     Run(BatchArgs),
     /// How does that change across these values?
     Sweep(SweepArgs),
+    /// Did this change matter?
+    Compare(CompareArgs),
+    /// Which value makes it even?
+    Solve(SolveArgs),
+    /// What beats what at equal cost?
+    Matchups(MatchupsArgs),
+    /// What should each unit cost?
+    Price(PriceArgs),
+    /// Which numbers does the outcome hang on?
+    Sensitivity(SensitivityArgs),
     /// What are the exact chances between two unit types?
     Odds(OddsArgs),
     /// What happened in that battle?
@@ -62,9 +73,12 @@ pub struct Seed {
 pub struct BatchArgs {
     #[command(flatten)]
     pub scenario: ScenarioArgs,
-    /// Battles to play (at each point of a sweep)
-    #[arg(long, value_name = "N", default_value_t = 1000, allow_negative_numbers = true, value_parser = whole_number)]
-    pub runs: u64,
+    /// Battles at each point or matchup; with --precision, the most [default: 1000, or 1000000 with --precision]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
+    pub runs: Option<u64>,
+    /// Play until each interval is within this much of its estimate, as in 0.01
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    pub precision: Option<f64>,
     #[command(flatten)]
     pub seed: Seed,
     /// Threads to use; they change no result [default: all cores]
@@ -73,18 +87,113 @@ pub struct BatchArgs {
     /// Write a row for each battle; - is standard output
     #[arg(long, value_name = "FILE.csv")]
     pub out: Option<PathBuf>,
-    /// Write the rates and means, a row for each point
+    /// Write the command's own table: a row for each point, matchup or unit
     #[arg(long, value_name = "FILE.csv")]
     pub summary: Option<PathBuf>,
     #[command(flatten)]
     pub format: Format,
 }
 
+impl BatchArgs {
+    pub fn effort(&self) -> Result<Effort, Problem> {
+        Effort::new(self.runs.unwrap_or(if self.precision.is_some() { 1_000_000 } else { 1000 }), self.precision)
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub struct SweepArgs {
+    #[command(flatten)]
+    pub points: Points,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Points {
     /// Values for a path: 4..12, 0.2..0.3:0.025 or steppe,swamp; several make a grid
-    #[arg(long, value_name = "PATH=VALUES", required = true)]
+    #[arg(long, value_name = "PATH=VALUES", required_unless_present = "design")]
     pub vary: Vec<String>,
+    /// Try a Latin hypercube of N points in place of the whole grid
+    #[arg(long, value_name = "N")]
+    pub sample: Option<usize>,
+    /// Try the points in a table, with a path above each column
+    #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["vary", "sample"])]
+    pub design: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct CompareArgs {
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    /// The changed scenario, if it is another file
+    #[arg(required_unless_present = "with")]
+    pub other: Option<PathBuf>,
+    /// A change to try; --set applies to both variants
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub with: Vec<String>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct SolveArgs {
+    /// The value to find, and where to look
+    #[arg(long = "for", value_name = "PATH=LOW..HIGH")]
+    pub span: String,
+    /// The side whose score it is
+    #[arg(long, value_name = "NAME")]
+    pub side: String,
+    /// The target: wins plus half the draws, as a share of the battles
+    #[arg(long, default_value_t = 0.5, allow_negative_numbers = true)]
+    pub score: f64,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct MatchupsArgs {
+    /// What each army costs; it varies by a fifth each way from battle to battle
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub budget: f64,
+    /// The unit types to play [default: all]
+    #[arg(long, value_name = "A,B,...")]
+    units: Vec<String>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+impl MatchupsArgs {
+    /// `--units` is split at its commas, unless it is one of the `known` names as it stands.
+    pub fn units(&self, known: &[String]) -> Vec<String> {
+        let names = self
+            .units
+            .iter()
+            .flat_map(|list| if known.contains(list) { vec![list.as_str()] } else { list.split(',').collect() });
+        names.map(|name| name.trim().to_owned()).collect()
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct PriceArgs {
+    /// The unit type whose cost is kept [default: the first that can be priced]
+    #[arg(long, value_name = "UNIT")]
+    pub anchor: Option<String>,
+    /// Write the unit types with their fair costs, as TOML or CSV
+    #[arg(long, value_name = "FILE")]
+    pub write_roster: Option<PathBuf>,
+    #[command(flatten)]
+    pub matchups: MatchupsArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct SensitivityArgs {
+    /// Rank these ranges, in place of trying one more point of each stat
+    #[arg(long, value_name = "PATH=LOW..HIGH")]
+    pub vary: Vec<String>,
+    /// Rank the constants that are not the rulebook's, each varied by a quarter
+    #[arg(long)]
+    pub house_rules: bool,
+    /// Random walks through the ranges
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(2..=1000))]
+    pub trajectories: u64,
     #[command(flatten)]
     pub batch: BatchArgs,
 }

@@ -3,11 +3,11 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use sim_core::{Draft, Override, Problem, Problems, Scenario, suggestion};
+use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, Sheet, suggestion};
 
 use crate::args::ScenarioArgs;
-use crate::builtin;
 use crate::decode::read_text;
+use crate::{builtin, sheets};
 
 /// A scenario that has been read but not yet checked.
 pub struct Loaded {
@@ -61,18 +61,17 @@ impl Loaded {
     pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
         self.draft.load_roster(changes, |file| {
             if let Some(text) = builtin::roster(file).filter(|_| self.folder.is_none()) {
-                return Ok((file.to_owned(), text.to_owned()));
+                return Ok(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() });
             }
             // A scenario written on Windows may part its folders with backslashes.
             let path = self.folder.clone().unwrap_or_default().join(file.replace('\\', "/"));
-            let text = self.inputs.read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-            Ok((path.display().to_string(), text))
+            self.inputs.read_roster(&path).map_err(|error| format!("{}: {error}", path.display()))
         })
     }
 
     /// Like [`Self::compile`], for a command that needs the unit types but no armies.
     pub fn compile_for_units(mut self) -> Result<(Scenario, Vec<String>), Problems> {
-        let scenario = self.draft.compile_without_armies(&[])?;
+        let scenario = self.draft.compile_without_armies()?;
         self.inputs.warnings.extend(scenario.warnings().iter().map(Problem::to_string));
         Ok((scenario, self.inputs.warnings))
     }
@@ -86,6 +85,24 @@ impl Loaded {
 }
 
 impl Inputs {
+    pub fn read_sheets(&mut self, path: &Path) -> std::io::Result<Vec<Sheet>> {
+        if sheets::is_workbook(path) {
+            self.files.push(path.to_owned());
+            return sheets::from_workbook(path);
+        }
+        sheets::from_csv(&path.display().to_string(), &self.read(path)?)
+    }
+
+    fn read_roster(&mut self, path: &Path) -> std::io::Result<RosterFile> {
+        if sheets::has_extension(path, &["xls", "ods", "numbers"]) {
+            return Err(std::io::Error::other("this kind of workbook is not read; save it as xlsx or CSV"));
+        }
+        if sheets::is_workbook(path) || sheets::has_extension(path, &["csv", "tsv", "txt"]) {
+            return self.read_sheets(path).map(RosterFile::Sheets);
+        }
+        Ok(RosterFile::Toml { name: path.display().to_string(), text: self.read(path)? })
+    }
+
     fn read(&mut self, path: &Path) -> std::io::Result<String> {
         let read = read_text(path)?;
         self.files.push(path.to_owned());

@@ -5,6 +5,7 @@ mod builtin;
 mod commands;
 mod decode;
 mod load;
+mod sheets;
 mod terminal;
 mod view;
 
@@ -15,26 +16,38 @@ use clap::Parser;
 use sim_batch::Error;
 
 use crate::args::{Args, Command};
+use crate::commands::{Answer, analyses};
 
+const NEGATIVE_ANSWER: u8 = 1;
 const BAD_INPUT_OR_IO: u8 = 2;
 
 fn main() -> ExitCode {
-    let result = match Args::parse().command {
-        Command::Run(args) => commands::batch::run(&args, &[]),
-        Command::Sweep(args) => commands::batch::run(&args.batch, &args.vary),
-        Command::Odds(args) => commands::odds::run(&args),
-        Command::Replay(args) => commands::replay::run(&args),
-        Command::Show(args) => commands::show::run(&args),
-        Command::List(format) => commands::list::run(&format),
-        Command::New(args) => commands::new::run(&args),
-        Command::Rules(args) => commands::rules::run(&args),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
+    match run(Args::parse().command) {
+        Ok(Answer::Yes) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::from(NEGATIVE_ANSWER),
         Err(Error::Write { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
             terminal::message(&format!("error: {error}"));
             ExitCode::from(BAD_INPUT_OR_IO)
         }
     }
+}
+
+fn run(command: Command) -> Result<Answer, Error> {
+    match command {
+        Command::Solve(args) => return analyses::solve(&args),
+        Command::Run(args) => commands::batch::run(&args, None),
+        Command::Sweep(args) => commands::batch::run(&args.batch, Some(&args.points)),
+        Command::Compare(args) => analyses::compare(&args),
+        Command::Matchups(args) => analyses::matchups(&args),
+        Command::Price(args) => analyses::price(&args),
+        Command::Sensitivity(args) => analyses::sensitivity(&args),
+        Command::Odds(args) => commands::odds::run(&args),
+        Command::Replay(args) => commands::replay::run(&args),
+        Command::Show(args) => commands::show::run(&args),
+        Command::List(format) => commands::list::run(&format),
+        Command::New(args) => commands::new::run(&args),
+        Command::Rules(args) => commands::rules::run(&args),
+    }
+    .map(|()| Answer::Yes)
 }

@@ -37,11 +37,23 @@ pub fn print_json(command: &str, warnings: &[String], body: impl Serialize) -> R
     written.map_err(io::Error::from).and_then(|()| writeln!(out)).and_then(|()| out.flush()).map_err(unwritable)
 }
 
-/// A bar on standard error, drawn only if that is a terminal, and wiped when it is dropped.
-pub fn progress_bar(battles: u64) -> ProgressBar {
-    let template = "{wide_bar} {human_pos} of {human_len} battles, {eta} left";
+/// Prints a result for people; on standard error if rows have standard output.
+pub fn report(text: &str, is_output_taken: bool) -> Result<(), Error> {
+    if is_output_taken {
+        message(text.trim_end());
+        return Ok(());
+    }
+    print(text)
+}
+
+/// A bar on standard error, or a count if the total is not known. It is drawn only on a terminal, and wiped when it is dropped.
+pub fn progress_bar(battles: Option<u64>) -> ProgressBar {
+    let (bar, template) = match battles {
+        Some(battles) => (ProgressBar::new(battles), "{wide_bar} {human_pos} of {human_len} battles, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {human_pos} battles in {elapsed}"),
+    };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(battles).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+    bar.with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 fn unwritable(source: io::Error) -> Error {

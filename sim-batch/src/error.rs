@@ -11,8 +11,8 @@ pub enum Error {
     /// The scenario or a flag is wrong.
     #[error(transparent)]
     Input(#[from] Problems),
-    /// The scenario is wrong at one point of a sweep.
-    #[error("{problems}\n  note: this is at {point}; no battle was played")]
+    /// The scenario is wrong at one point of a sweep or an analysis.
+    #[error("{problems}\n  note: this is at {point}")]
     AtPoint {
         /// The point's number and values.
         point: String,

@@ -21,6 +21,10 @@ pub struct Rate {
 }
 
 impl Rate {
+    pub(crate) fn margin(&self) -> f64 {
+        (self.rate - self.low).max(self.high - self.rate)
+    }
+
     /// `count` out of `total`, which is at least 1.
     pub fn new(count: u64, total: u64) -> Self {
         let n = total as f64;
@@ -67,18 +71,23 @@ pub(crate) fn student(size: u64) -> f64 {
 /// Exact sums of a figure, so that the order of adding cannot matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Moments {
-    pub sum: u128,
+    pub sum: i128,
     squares: U256,
-    min: u64,
-    max: u64,
+    min: i128,
+    max: i128,
 }
 
 impl Moments {
-    pub const NONE: Self = Self { sum: 0, squares: U256::ZERO, min: u64::MAX, max: 0 };
+    pub const NONE: Self = Self { sum: 0, squares: U256::ZERO, min: i128::MAX, max: i128::MIN };
 
-    pub fn add(&mut self, value: u64) {
-        let wide = u128::from(value);
-        self.merge(&Self { sum: wide, squares: U256::new(wide * wide), min: value, max: value });
+    /// The value's size fits 64 bits.
+    pub fn add(&mut self, value: impl Into<i128>) {
+        let value = value.into();
+        self.merge(&Self { sum: value, squares: U256::new(value.unsigned_abs().pow(2)), min: value, max: value });
+    }
+
+    pub fn is_all_zero(&self) -> bool {
+        self.squares == 0
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -90,11 +99,11 @@ impl Moments {
     /// The mean of `count` values, each divided by `denominator`; `t` is [`student`] of `count`.
     pub fn mean(&self, count: u64, denominator: u64, t: f64) -> Mean {
         let (n, scale) = (count as f64, denominator as f64);
-        let spread = self.squares * U256::from(count) - U256::new(self.sum) * U256::new(self.sum);
+        let spread = self.squares * U256::from(count) - U256::new(self.sum.unsigned_abs()).pow(2);
         let sd = (spread.as_f64() / (n * (n - 1.0)).max(1.0)).sqrt() / scale;
         let mean = self.sum as f64 / n / scale;
         let margin = (self.min < self.max).then(|| t * sd / n.sqrt());
-        let (low, high) = (margin.map(|margin| (mean - margin).max(0.0)), margin.map(|margin| mean + margin));
+        let (low, high) = (margin.map(|margin| mean - margin), margin.map(|margin| mean + margin));
         Mean { mean, low, high, sd, min: self.min as f64 / scale, max: self.max as f64 / scale }
     }
 }

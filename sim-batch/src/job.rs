@@ -8,23 +8,18 @@ use rayon::prelude::*;
 use sim_core::{Column, Draft, Problem, Scenario};
 
 use crate::rows::{Headings, RowWriter};
-use crate::runner::Piece;
+use crate::runner::{Piece, play_piece};
 use crate::tally::Tally;
-use crate::{Error, Output, Results, Runner, Sweep};
+use crate::{Effort, Error, Output, Results, Runner, Sweep};
 
-const MOST_RUNS: u64 = 1_000_000_000_000;
 /// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
 const MOST_WARNINGS: usize = 20;
-/// Work is counted in unit-steps. A piece of this many takes a few milliseconds.
-const PIECE_WORK: u64 = 50_000;
-/// What setting up a battle costs, in unit-steps. Each of its figures counts as one more.
-const BATTLE_WORK: u64 = 20;
 
 /// So many battles at each point of a sweep. Every point starts from the same dice.
 pub struct Job {
     draft: Draft,
     pub(crate) sweep: Sweep,
-    pub(crate) runs: u64,
+    pub(crate) effort: Effort,
     pub(crate) seed: u64,
     pub(crate) first: Scenario,
     /// For each point. Neighbours that agree share theirs.
@@ -49,13 +44,7 @@ struct Played {
 
 impl Job {
     /// Checks the scenario at every point.
-    pub fn new(draft: Draft, sweep: Sweep, runs: u64, seed: u64, runner: &Runner) -> Result<Self, Error> {
-        if !(1..=MOST_RUNS).contains(&runs) {
-            let fix = format!("give a number from 1 to {MOST_RUNS}");
-            return Err(Problem::new(format!("--runs {runs}"), "this is not a number of battles that can be played")
-                .fix(fix)
-                .into());
-        }
+    pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
         let compile = |point| {
             draft.compile_with(&sweep.changes(point)).map_err(|problems| match sweep.axes.len() {
                 0 => Error::Input(problems),
@@ -85,7 +74,7 @@ impl Job {
         let warnings =
             warned.into_iter().take(MOST_WARNINGS).map(|(warning, points)| place_warning(warning, &points, &sweep));
         let (warnings, header) = (warnings.collect(), headings.header(&sweep)?);
-        Ok(Self { draft, sweep, runs, seed, first, columns, headings, header, warnings })
+        Ok(Self { draft, sweep, effort, seed, first, columns, headings, header, warnings })
     }
 
     /// The scenario at the first point.
@@ -98,9 +87,9 @@ impl Job {
         &self.sweep
     }
 
-    /// The number of battles over all points.
-    pub fn battles(&self) -> u64 {
-        self.runs * self.sweep.points() as u64
+    /// The number of battles over all points, unless a precision decides it.
+    pub fn battles(&self) -> Option<u64> {
+        self.effort.precision.is_none().then(|| self.effort.runs * self.sweep.points() as u64)
     }
 
     /// What is allowed but cannot be meant, at any point.
@@ -119,42 +108,52 @@ impl Job {
         let wants_rows = out.is_some();
         let mut write = |bytes: &[u8]| out.as_mut().map_or(Ok(()), |out| out.write(bytes));
         write(&self.header)?;
+        let (runs, points) = (self.effort.runs, self.sweep.points());
         let mut tallies: Vec<Tally> = Vec::new();
-        let work = |current: &mut _, claim| self.play_piece(current, claim, wants_rows);
-        runner.in_order(0..self.battles(), work, |played| {
-            progress(played.tally.battles);
-            match tallies.get_mut(played.point) {
-                Some(tally) => tally.merge(&played.tally),
-                None => tallies.push(played.tally),
+        let mut play = |battles: Range<u64>, tallies: &mut Vec<Tally>| {
+            let work = |current: &mut _, claim| self.play_piece(current, claim, wants_rows);
+            runner.in_order(battles, work, |played| {
+                progress(played.tally.battles);
+                match tallies.get_mut(played.point) {
+                    Some(tally) => tally.merge(&played.tally),
+                    None => tallies.push(played.tally),
+                }
+                write(&played.rows)
+            })
+        };
+        if let Some(battles) = self.battles() {
+            play(0..battles, &mut tallies)?;
+        }
+        for point in tallies.len()..points {
+            let (first, mut played) = (point as u64 * runs, 0);
+            while let Some(total) = self.effort.next_total(played, || tallies[point].margin()) {
+                play(first + played..first + total, &mut tallies)?;
+                played = total;
             }
-            write(&played.rows)
-        })?;
+        }
         Ok(Results::new(self, tallies))
     }
 
     /// Plays the first battles of `claim`, in which they are numbered point after point.
     fn play_piece(&self, current: &mut Option<Current>, claim: Range<u64>, wants_rows: bool) -> Piece<Played> {
-        let (point, first_run) = ((claim.start / self.runs) as usize, claim.start % self.runs);
+        let runs = self.effort.runs;
+        let (point, first_run) = ((claim.start / runs) as usize, claim.start % runs);
         current.take_if(|current| current.point != point);
         let Current { scenario, rows: writer, .. } = current.get_or_insert_with(|| {
             let scenario = self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
             Current { point, rows: RowWriter::new(&self.headings, &self.sweep, point, &scenario, self.seed), scenario }
         });
         let mut played = Played { point, tally: Tally::new(scenario.columns()), rows: Vec::new() };
-        let mut work = 0;
-        for run in first_run..self.runs.min(first_run + (claim.end - claim.start)) {
+        let piece = play_piece(first_run..runs.min(first_run + (claim.end - claim.start)), |run| {
             let outcome = scenario.play(self.seed, run);
             played.tally.add(run, &outcome, scenario.columns());
             if wants_rows {
                 writer.write(&mut played.rows, run, &outcome);
             }
-            work += outcome.unit_steps + BATTLE_WORK + self.headings.columns.len() as u64;
-            if work > 2 * PIECE_WORK {
-                break;
-            }
-        }
-        let items = played.tally.battles;
-        Piece { items, next_claim: PIECE_WORK * items / work, product: played }
+            // Each figure of a row costs about as much as a unit-step.
+            outcome.unit_steps + self.headings.columns.len() as u64
+        });
+        piece.with(played)
     }
 }
 

@@ -3,7 +3,7 @@
 //! It knows no rule set by name. Every result is the same at any thread count.
 //!
 //! ```
-//! use sim_batch::{Axis, Job, Runner, Sweep};
+//! use sim_batch::{Axis, Effort, Job, Runner, Sweep};
 //!
 //! let text = r#"
 //!     rules = "dma"
@@ -15,30 +15,37 @@
 //! let draft = sim_core::Draft::parse("example", text)?;
 //! let sweep = Sweep::grid(vec![Axis::parse("sides.red.groups.line.count=2,9")?])?;
 //! let runner = Runner::new(None)?;
-//! let (runs, seed) = (200, 0);
-//! let results = Job::new(draft, sweep, runs, seed, &runner)?.play(&runner, None, |_| ())?;
+//! let (effort, seed) = (Effort::new(200, None)?, 0);
+//! let results = Job::new(draft, sweep, effort, seed, &runner)?.play(&runner, None, |_| ())?;
 //! let red_wins: Vec<_> = results.summaries().map(|summary| summary.wins["red"]).collect();
 //! assert!(red_wins[0].high < 0.5 && red_wins[1].low > 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod analysis;
 mod cells;
+mod design;
+mod effort;
 mod error;
 mod interval;
 mod job;
 mod meta;
 mod output;
 mod results;
+mod roster_file;
 mod rows;
 mod runner;
 mod sweep;
 mod tally;
 
+pub use design::Span;
+pub use effort::Effort;
 pub use error::Error;
 pub use interval::{Mean, Rate};
 pub use job::Job;
-pub use meta::Meta;
+pub use meta::{Flags, Meta};
 pub use output::Output;
 pub use results::{Results, Summary};
+pub use roster_file::write_roster;
 pub use runner::Runner;
 pub use sweep::{Axis, Sweep};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::output::with_suffix;
-use crate::{Job, Output};
+use crate::{Output, Results};
 
 const FORMAT: u32 = 1;
 
@@ -24,24 +24,37 @@ pub struct Meta {
     scenario: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
-struct Flags {
-    set: Vec<String>,
-    vary: Vec<String>,
+/// The flags of a job, as they were typed.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Flags {
+    /// Each `--set`.
+    pub set: Vec<String>,
+    /// Each `--vary`.
+    pub vary: Vec<String>,
+    /// `--sample`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<usize>,
+    /// `--design`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design: Option<String>,
+    /// `--precision`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
 }
 
 impl Meta {
-    /// Describes `rows`, to which all of `job` has been written. `set` and `vary` are the flags as typed.
-    pub fn new(job: &Job, set: &[String], vary: &[String], rows: &Output) -> Self {
+    /// Describes `rows`, to which all of the job behind `results` has been written.
+    pub fn new(results: &Results, flags: Flags, rows: &Output) -> Self {
+        let job = results.job();
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION"),
             engine: sim_core::ENGINE_REVISION,
-            command: if vary.is_empty() { "run" } else { "sweep" },
+            command: if job.sweep.axes.is_empty() { "run" } else { "sweep" },
             seed: job.seed,
-            runs: job.runs,
-            flags: Flags { set: set.to_vec(), vary: vary.to_vec() },
-            rows: job.battles(),
+            runs: job.effort.runs,
+            flags,
+            rows: results.battles(),
             digest: rows.digest(),
             scenario: job.first.resolved_toml(),
         }

@@ -73,6 +73,12 @@ impl Output {
         fs::rename(with_suffix(target, ".partial"), target).map_err(|source| self.failure(source))
     }
 
+    /// Gives up, and leaves no partial file behind.
+    pub fn discard(self) {
+        // One that cannot be removed does no harm.
+        self.partial.iter().for_each(|partial| _ = fs::remove_file(with_suffix(&partial.target, ".partial")));
+    }
+
     fn open(path: &Path, name: &str) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) || name.ends_with(std::path::is_separator) {

@@ -43,18 +43,21 @@ impl Summary {
 pub struct Results {
     job: Job,
     tallies: Vec<Tally>,
-    /// Student's factor for this many runs.
-    t: f64,
 }
 
 impl Results {
     pub(crate) fn new(job: Job, tallies: Vec<Tally>) -> Self {
-        Self { t: student(job.runs), job, tallies }
+        Self { job, tallies }
     }
 
     /// The job that was played.
     pub fn job(&self) -> &Job {
         &self.job
+    }
+
+    /// The number of battles played.
+    pub fn battles(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.battles).sum()
     }
 
     /// One for each point.
@@ -64,7 +67,8 @@ impl Results {
 
     /// The summary of one point.
     pub fn summary(&self, point: usize) -> Summary {
-        let (tally, runs) = (&self.tallies[point], self.job.runs);
+        let tally = &self.tallies[point];
+        let (runs, t) = (tally.battles, student(tally.battles));
         let sides = self.job.first.side_names().iter().cloned();
         let columns = self.job.columns[point].iter().zip(&tally.figures);
         Summary {
@@ -73,15 +77,15 @@ impl Results {
             wins: sides.zip(tally.wins.map(|wins| Rate::new(wins, runs))).collect(),
             draws: Rate::new(runs - tally.wins[0] - tally.wins[1], runs),
             ends: tally.ends.iter().map(|(&end, &count)| (end, count)).collect(),
-            steps: tally.steps.mean(runs, 1, self.t),
-            unit_steps: tally.unit_steps.sum,
+            steps: tally.steps.mean(runs, 1, t),
+            unit_steps: tally.unit_steps.sum.unsigned_abs(),
             columns: columns
-                .map(|(column, sums)| (column.name.clone(), sums.mean(runs, column.denominator, self.t)))
+                .map(|(column, sums)| (column.name.clone(), sums.mean(runs, column.denominator, t)))
                 .collect(),
         }
     }
 
-    /// A warning for each varied path that changed no battle, and one if no battle had a winner.
+    /// A warning for each varied path that changed no battle, if no battle had a winner, and if a precision was missed.
     pub fn warnings(&self) -> Vec<String> {
         let sweep = &self.job.sweep;
         let is_idle = |axis: usize| {
@@ -102,6 +106,7 @@ impl Results {
             .filter(|&axis| is_idle(axis))
             .map(|axis| warning(&sweep.axes[axis]))
             .chain(all_drawn)
+            .chain(self.job.effort.shortfall(self.tallies.iter().map(Tally::margin).fold(0.0, f64::max)))
             .collect()
     }
 

@@ -26,6 +26,28 @@ pub(crate) struct Piece<T> {
     pub product: T,
 }
 
+impl Piece<()> {
+    pub fn with<T>(self, product: T) -> Piece<T> {
+        Piece { items: self.items, next_claim: self.next_claim, product }
+    }
+}
+
+/// Plays `runs` until they are done or a piece's worth is. `play` returns the work of a battle, in unit-steps.
+pub(crate) fn play_piece(runs: Range<u64>, mut play: impl FnMut(u64) -> u64) -> Piece<()> {
+    /// This many unit-steps take a few milliseconds.
+    const PIECE_WORK: u64 = 50_000;
+    /// What setting up a battle costs.
+    const BATTLE_WORK: u64 = 20;
+    let (mut items, mut work) = (0, 0);
+    for run in runs {
+        (items, work) = (items + 1, work + play(run) + BATTLE_WORK);
+        if work > 2 * PIECE_WORK {
+            break;
+        }
+    }
+    Piece { items, next_claim: PIECE_WORK * items / work, product: () }
+}
+
 struct Queue<T, D> {
     /// Ranges that nobody has claimed, as end by start.
     unclaimed: BTreeMap<u64, u64>,

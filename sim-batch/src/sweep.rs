@@ -2,7 +2,7 @@
 
 use sim_core::{Exact, Fact, Override, Path, Problem};
 
-const MOST_POINTS: usize = 100_000;
+pub(crate) const MOST_POINTS: usize = 100_000;
 const FLAG: &str = "--vary";
 const VALUE_FORMS: &str = "values look like 4..12, 0.2..0.3:0.025 or steppe,swamp";
 
@@ -22,6 +22,12 @@ pub(crate) struct Level {
     pub change: Override,
 }
 
+impl Level {
+    pub fn new(change: Override) -> Self {
+        Self { value: change.value(), change }
+    }
+}
+
 impl Axis {
     /// Reads `PATH=VALUES`: a list, with commas, of values and of ranges like `4..12` or `0.2..0.3:0.025`.
     pub fn parse(text: &str) -> Result<Self, Problem> {
@@ -36,10 +42,7 @@ impl Axis {
             let room = MOST_POINTS.saturating_sub(values.len());
             values.extend(expand(entry, room).map_err(|(cause, fix)| Problem::new(&flag, cause).fix(fix))?);
         }
-        let level = |value: String| {
-            let change = Override::parse(FLAG, &format!("{heading}={value}"))?;
-            Ok(Level { value: change.value(), change })
-        };
+        let level = |value: String| Override::parse(FLAG, &format!("{heading}={value}")).map(Level::new);
         let levels = values.into_iter().map(level).collect::<Result<_, Problem>>()?;
         Ok(Self { heading: heading.to_owned(), path, levels, flag })
     }
@@ -105,34 +108,47 @@ fn expand(entry: &str, room: usize) -> Result<Vec<String>, (String, String)> {
     Ok((0..count).map(|index| Exact::from_millionths((first + index * stride) as i64).to_string()).collect())
 }
 
-/// Every combination of some axes' values; the last axis changes fastest.
+/// The points of a job: a grid, in which the last axis changes fastest, or a list.
 /// The default has no axes, and so one point: the scenario as it is.
 #[derive(Clone, Debug, Default)]
 pub struct Sweep {
     pub(crate) axes: Vec<Axis>,
+    /// Each axis then has one level for each point.
+    is_list: bool,
 }
 
 impl Sweep {
     /// The grid over `axes`.
     pub fn grid(axes: Vec<Axis>) -> Result<Self, Problem> {
         let mut points = 1_usize;
-        for (index, axis) in axes.iter().enumerate() {
-            if let Some(earlier) = axes[..index].iter().find(|earlier| earlier.path.overlaps(&axis.path)) {
-                let cause = format!("`{}` is varied already", earlier.heading);
-                return Err(Problem::new(&axis.flag, cause).fix("list all its values in one --vary"));
-            }
+        for axis in &axes {
             points = points.saturating_mul(axis.levels.len());
             if points > MOST_POINTS {
                 let cause = format!("this makes a grid of {points} points, and the limit is {MOST_POINTS}");
-                return Err(Problem::new(&axis.flag, cause).fix("take larger steps, or vary fewer paths at once"));
+                return Err(Problem::new(&axis.flag, cause).fix("take larger steps, or try --sample"));
             }
         }
-        Ok(Self { axes })
+        Ok(Self { is_list: false, ..Self::listed(axes)? })
+    }
+
+    pub(crate) fn listed(axes: Vec<Axis>) -> Result<Self, Problem> {
+        for (index, axis) in axes.iter().enumerate() {
+            if let Some(earlier) = axes[..index].iter().find(|earlier| earlier.path.overlaps(&axis.path)) {
+                let cause = format!("`{}` is varied already", earlier.heading);
+                return Err(Problem::new(&axis.flag, cause).fix("give all its values in one place"));
+            }
+        }
+        Ok(Self { axes, is_list: true })
+    }
+
+    /// The paths that it varies, with their values.
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
     }
 
     /// The number of points.
     pub fn points(&self) -> usize {
-        self.axes.iter().map(|axis| axis.levels.len()).product()
+        self.axes.first().map_or(1, |first| first.levels.len() * self.stride(0))
     }
 
     /// Each varied path, as it was typed, with its value at `point`.
@@ -149,7 +165,7 @@ impl Sweep {
         format!("point {point} ({})", values.join(", "))
     }
 
-    /// The point that differs from `point` only in having the first value of `axis`.
+    /// The point that differs from `point` only in having the first value of `axis`; in a list, the first point.
     pub(crate) fn at_first_level(&self, point: usize, axis: usize) -> usize {
         point - self.level_index(point, axis) * self.stride(axis)
     }
@@ -163,7 +179,7 @@ impl Sweep {
     }
 
     fn stride(&self, axis: usize) -> usize {
-        self.axes[axis + 1..].iter().map(|later| later.levels.len()).product()
+        if self.is_list { 1 } else { self.axes[axis + 1..].iter().map(|later| later.levels.len()).product() }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sim_core::{Column, Outcome};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::interval::Moments;
+use crate::interval::{Moments, Rate};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
@@ -38,7 +38,7 @@ impl Tally {
             self.wins[side] += 1;
         }
         *self.ends.entry(outcome.end).or_default() += 1;
-        self.steps.add(outcome.steps.into());
+        self.steps.add(outcome.steps);
         self.unit_steps.add(outcome.unit_steps);
         let mix = |hash: u64, value: u64| xxh3_64_with_seed(&value.to_le_bytes(), hash);
         let course = [outcome.winner.map_or(2, |side| side as u64), outcome.steps.into(), outcome.unit_steps];
@@ -48,6 +48,11 @@ impl Tally {
             hash = if column.is_cost() { hash } else { mix(hash, figure) };
         }
         self.fingerprint = self.fingerprint.wrapping_add(hash);
+    }
+
+    /// How far the wider of the two win rates' intervals reaches from its estimate.
+    pub fn margin(&self) -> f64 {
+        Rate::new(self.wins[0], self.battles).margin().max(Rate::new(self.wins[1], self.battles).margin())
     }
 
     pub fn merge(&mut self, other: &Self) {

@@ -10,11 +10,17 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 pub enum Purpose {
     /// The battles that `run`, `sweep` and `replay` play.
     Battle = 0,
+    /// Where a sampling design puts its points.
+    Design = 1,
+    /// Battles that check an answer, and that the search for it never saw.
+    Confirmation = 2,
+    /// Resampling, for an interval that no formula gives.
+    Resampling = 3,
 }
 
 /// A probability, in millionths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Chance(u32);
+pub(crate) struct Chance(u32);
 
 impl Chance {
     /// What a certainty is worth.

@@ -37,6 +37,7 @@ mod text;
 
 pub use briefing::{Briefing, Fact, Facts, Placement, SideBriefing};
 pub use constant::{Constant, Origin};
+pub use dice::{Dice, Purpose};
 pub use event::{Attack, Condition, Event, Fate, SideIndex, UnitId};
 pub use exact::Exact;
 pub use ground::{Ground, Position, Surface, Tile};
@@ -44,9 +45,10 @@ pub use odds::{Duel, Odds};
 pub use outcome::{Column, Outcome};
 pub use problem::{Problem, Problems};
 pub use rule_set::{RULE_SETS, RuleSet};
-pub use scenario::{Draft, Expectation, Scenario, Subject};
+pub use scenario::{Draft, Expectation, Purchase, RosterFile, Scenario, Subject, WrittenValue};
 pub use text::overrides::Override;
 pub use text::path::Path;
+pub use text::sheet::{NumberReader, Numbers, Sheet, tidy};
 pub use text::spelling::{keyword, suggestion};
 
 /// Changes whenever some scenario, seed and run number would give another battle.

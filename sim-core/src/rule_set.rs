@@ -22,6 +22,10 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     const TITLE: &str;
     /// What `max_steps` is when a scenario leaves it out.
     const DEFAULT_MAX_STEPS: u32;
+    /// The keys of a unit type, besides `cost`: the headings that a spreadsheet may have.
+    const UNIT_KEYS: &[&str];
+    /// Those of them that are numbers of which one more point means something.
+    const STATS: &[&str];
     type Constants;
 
     /// `root` is the scenario, whose keys may call for further constants.
@@ -87,6 +91,9 @@ pub struct RuleSet {
     pub name: &'static str,
     /// What game it is.
     pub title: &'static str,
+    /// A unit type's stats that are counted in points.
+    pub stats: &'static [&'static str],
+    pub(crate) unit_keys: &'static [&'static str],
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
 }
@@ -103,6 +110,8 @@ impl RuleSet {
         Self {
             name: R::NAME,
             title: R::TITLE,
+            stats: R::STATS,
+            unit_keys: R::UNIT_KEYS,
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,
         }

@@ -2,20 +2,20 @@
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
-use sim_batch::{Axis, Error, Job, Results, Runner, Summary, Sweep};
+use sim_batch::{Axis, Error, Flags, Job, Meta, Results, Runner, Summary, Sweep};
 use sim_core::{Fact, Problem};
 
 use super::result_files::ResultFiles;
-use crate::args::BatchArgs;
+use crate::args::{BatchArgs, Points};
 use crate::load::{Inputs, Loaded};
 use crate::{terminal, view};
 
-pub fn run(args: &BatchArgs, vary: &[String]) -> Result<(), Error> {
+pub fn run(args: &BatchArgs, points: Option<&Points>) -> Result<(), Error> {
     let mut loaded = Loaded::open(&args.scenario)?;
-    let sweep = read_sweep(vary, &mut loaded)?;
+    let sweep = points.map(|points| read_sweep(points, args.seed.seed, &mut loaded)).transpose()?.unwrap_or_default();
     let Loaded { draft, inputs: Inputs { files: inputs, mut warnings }, .. } = loaded;
     let runner = Runner::new(args.threads.map(usize::from))?;
-    let job = Job::new(draft, sweep, args.runs, args.seed.seed, &runner)?;
+    let job = Job::new(draft, sweep, args.effort()?, args.seed.seed, &runner)?;
     let mut files = ResultFiles::create(args, &inputs)?;
     warnings.extend_from_slice(job.warnings());
     terminal::warn(&warnings);
@@ -23,32 +23,46 @@ pub fn run(args: &BatchArgs, vary: &[String]) -> Result<(), Error> {
     let bar = terminal::progress_bar(job.battles());
     let results = job.play(&runner, files.rows(), move |battles| bar.inc(battles))?;
     let uses_standard_output = files.uses_standard_output;
-    files.finish(&results, &args.scenario.set, vary)?;
+    let flags = Flags {
+        set: args.scenario.set.clone(),
+        vary: points.map(|points| points.vary.clone()).unwrap_or_default(),
+        sample: points.and_then(|points| points.sample),
+        design: points.and_then(|points| Some(points.design.as_ref()?.display().to_string())),
+        precision: args.precision,
+    };
+    files.finish(|rows| Some(Meta::new(&results, flags, rows)), |table| results.write_table(table))?;
     let late_warnings = results.warnings();
     terminal::warn(&late_warnings);
     warnings.extend(late_warnings);
 
     if args.format.json {
-        return print_json(&results, args, !vary.is_empty(), &warnings);
+        return print_json(&results, args, points.is_some(), &warnings);
     }
-    let text = if vary.is_empty() { view::run::render(&results) } else { view::sweep::render(&results) };
-    if uses_standard_output {
-        terminal::message(text.trim_end());
-        return Ok(());
-    }
-    terminal::print(&text)
+    let text = if points.is_none() { view::run::render(&results) } else { view::sweep::render(&results) };
+    terminal::report(&text, uses_standard_output)
 }
 
-fn read_sweep(vary: &[String], loaded: &mut Loaded) -> Result<Sweep, Error> {
-    let axes: Vec<_> = vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?;
-    for (axis, text) in axes.iter().zip(vary) {
+fn read_sweep(points: &Points, seed: u64, loaded: &mut Loaded) -> Result<Sweep, Error> {
+    let sweep = match (&points.design, points.sample) {
+        (Some(path), _) => {
+            let file = path.display().to_string();
+            let sheets = loaded
+                .inputs
+                .read_sheets(path)
+                .map_err(|error| Problem::new(&file, format!("cannot read this design: {error}")))?;
+            Sweep::from_design(&sheets, &file)?
+        }
+        (None, Some(sample)) => Sweep::latin_hypercube(&points.vary, sample, seed, &loaded.draft)?,
+        (None, None) => Sweep::grid(points.vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,
+    };
+    for axis in sweep.axes() {
         if loaded.overrides.iter().any(|change| change.path() == axis.path()) {
-            let warning = Problem::new(format!("--vary {text}"), "this replaces the --set of the same path");
+            let warning = Problem::new(axis.path().to_string(), "the sweep's values replace the --set of this path");
             loaded.inputs.warnings.push(warning.to_string());
         }
         axis.changes().try_for_each(|change| loaded.load_roster(std::slice::from_ref(change)))?;
     }
-    Ok(Sweep::grid(axes)?)
+    Ok(sweep)
 }
 
 fn print_json(results: &Results, args: &BatchArgs, is_sweep: bool, warnings: &[String]) -> Result<(), Error> {
@@ -61,7 +75,7 @@ fn print_json(results: &Results, args: &BatchArgs, is_sweep: bool, warnings: &[S
     }
     #[derive(Serialize)]
     struct Grid<'a> {
-        runs: u64,
+        battles: u64,
         seed: u64,
         #[serde(serialize_with = "points")]
         points: &'a Results,
@@ -69,7 +83,7 @@ fn print_json(results: &Results, args: &BatchArgs, is_sweep: bool, warnings: &[S
     let scenario = results.job().scenario();
     let (scenario, rules) = (scenario.name(), scenario.rules().name);
     if is_sweep {
-        let body = Grid { runs: args.runs, seed: args.seed.seed, points: results };
+        let body = Grid { battles: results.battles(), seed: args.seed.seed, points: results };
         terminal::print_json("sweep", warnings, Titled { scenario, rules, body })
     } else {
         terminal::print_json("run", warnings, Titled { scenario, rules, body: results.summary(0) })

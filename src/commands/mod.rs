@@ -1,5 +1,6 @@
 //! One file for each command.
 
+pub mod analyses;
 pub mod batch;
 pub mod list;
 pub mod new;
@@ -9,3 +10,9 @@ pub mod rules;
 pub mod show;
 
 mod result_files;
+
+/// Whether a command that did its work has good news.
+pub enum Answer {
+    Yes,
+    No,
+}

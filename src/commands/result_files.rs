@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sim_batch::{Error, Meta, Output, Results};
+use sim_batch::{Error, Meta, Output};
 use sim_core::Problem;
 
 use crate::args::BatchArgs;
@@ -39,16 +39,34 @@ impl ResultFiles {
         self.rows.as_mut()
     }
 
-    pub fn finish(mut self, results: &Results, set: &[String], vary: &[String]) -> Result<(), Error> {
-        let mut meta = self.meta_path.as_deref().map(Output::create).transpose()?;
-        if let (Some(meta), Some(rows)) = (&mut meta, &self.rows) {
-            meta.write(Meta::new(results.job(), set, vary, rows).to_json().as_bytes())?;
+    /// Removes the partial files of a job that was refused before it played anything.
+    pub fn discard_if(&mut self, is_refused: bool) {
+        [&mut self.rows, &mut self.table]
+            .into_iter()
+            .filter(|_| is_refused)
+            .filter_map(Option::take)
+            .for_each(Output::discard);
+    }
+
+    /// `describe` gives what made the rows, if that is to be kept beside them.
+    pub fn finish(
+        mut self,
+        describe: impl FnOnce(&Output) -> Option<Meta>,
+        write_table: impl FnOnce(&mut Output) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut meta = None;
+        if let Some((path, described)) = self.meta_path.as_deref().zip(self.rows.as_ref().and_then(describe)) {
+            meta.insert(Output::create(path)?).write(described.to_json().as_bytes())?;
         }
-        self.table.as_mut().map(|table| results.write_table(table)).transpose()?;
+        self.table.as_mut().map(write_table).transpose()?;
         let mut outputs: Vec<_> = [self.rows, meta, self.table].into_iter().flatten().collect();
         outputs.iter_mut().try_for_each(Output::flush)?;
         outputs.into_iter().try_for_each(Output::finish)
     }
+}
+
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    identity(one) == identity(other)
 }
 
 /// Equal for two names of one file.

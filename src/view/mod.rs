@@ -1,6 +1,8 @@
 //! Text for people. Nothing here knows a rule set by name.
 
 pub mod account;
+pub mod analyses;
+pub mod balance;
 pub mod briefing;
 pub mod run;
 pub mod sweep;

@@ -28,13 +28,13 @@ pub fn render(results: &Results) -> String {
             table.row(values.chain(rates).chain([&summary.steps].into_iter().chain(losses).map(mean)));
         }
     }
-    let (points, battles) = (counted(sweep.points() as u64, "point"), counted(first.runs, "battle"));
+    let (points, battles) = (counted(sweep.points() as u64, "point"), counted(results.battles(), "battle"));
     let unlisted = match sweep.points().saturating_sub(MOST_ROWS) {
         0 => String::new(),
         more => format!("  and {more} more; --summary FILE.csv holds them all\n"),
     };
     format!(
-        "{} ({}): {points} of {battles} from seed {}, with 95% intervals\n\n{table}{unlisted}\n\
+        "{} ({}): {battles} at {points} from seed {}, with 95% intervals\n\n{table}{unlisted}\n\
          {one} wins from {} to {}: clearly ahead at {} of {points}, and {other} at {}.\n",
         scenario.name(),
         scenario.rules().name,

@@ -21,7 +21,7 @@ impl Table {
     }
 
     fn holds_numbers(&self, column: usize) -> bool {
-        let is_numeric = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || " .,%±-()".contains(c));
+        let is_numeric = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || " .,%±+-()*".contains(c));
         self.rows.iter().filter_map(|row| row.get(column)).all(is_numeric)
     }
 }

@@ -1,11 +1,14 @@
 //! Tests that drive the real command, as its users do.
 
+mod analyses;
 mod bad_input;
+mod balance;
 mod cases;
 mod commands;
 mod conformance;
 mod manual;
 mod outputs;
+mod rosters;
 mod saved_files;
 mod support;
 mod sweeps;

@@ -63,6 +63,23 @@ impl Rules for Dma {
     const NAME: &str = "dma";
     const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
     const DEFAULT_MAX_STEPS: u32 = 1000;
+    const UNIT_KEYS: &[&str] = &[
+        "attack",
+        "defence",
+        "speed",
+        "hits",
+        "melee_attack",
+        "range",
+        "upkeep",
+        "algorithm",
+        "prey",
+        "gear",
+        "stripes",
+        "knight",
+        "sniper",
+        "mount",
+    ];
+    const STATS: &[&str] = &["attack", "melee_attack", "defence", "speed", "hits", "range", "stripes"];
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Constants {

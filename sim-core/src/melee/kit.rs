@@ -69,7 +69,7 @@ impl Kit {
     pub fn read(table: &mut Table<'_>, melee: &Melee, role: Role) -> Self {
         let known: Vec<_> = melee.gear.iter().map(|gear| (&*gear.name, gear)).collect();
         let items: Vec<&Gear> =
-            table.list("gear", MOST_ITEMS).iter().filter_map(|item| item.choice("gear", &known)).collect();
+            table.get("gear").map_or_else(Vec::new, |item| item.choices("gear", &known, MOST_ITEMS));
         let mounts: Vec<_> =
             melee.mounts.iter().map(|mount| (mount.name, Some(mount))).chain([("none", None)]).collect();
         let mount = table.get("mount").and_then(|item| item.choice("mount", &mounts)).flatten();

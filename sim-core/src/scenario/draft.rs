@@ -1,8 +1,8 @@
 //! A scenario as written, before it is checked.
 
 use indexmap::IndexMap;
-use toml_writer::ToTomlValue;
 
+use super::roster::{Roster, RosterFile};
 use super::{Scenario, expect};
 use crate::Exact;
 use crate::constant::Constant;
@@ -11,6 +11,7 @@ use crate::rule_set::RULE_SETS;
 use crate::text::node::{Node, Value};
 use crate::text::overrides::Override;
 use crate::text::reader::{Report, Table};
+use crate::text::spelling::keyword;
 
 /// The newest scenario format that this version reads.
 const FORMAT: u32 = 1;
@@ -19,8 +20,8 @@ const FORMAT: u32 = 1;
 #[derive(Clone, Debug)]
 pub struct Draft {
     root: Node,
-    /// The `[units]` of each roster file. A sweep may name several.
-    rosters: IndexMap<String, Node>,
+    /// By file name. A sweep may name several.
+    rosters: IndexMap<String, Roster>,
     overrides: Vec<Override>,
 }
 
@@ -37,22 +38,28 @@ impl Draft {
 
     /// Loads the roster that the scenario names once `changes` are made, if it names one.
     ///
-    /// This crate opens no files: `open` turns the name into a name for
-    /// messages and the text, or into the reason why it cannot.
+    /// This crate opens no files: `open` turns the name into the
+    /// file's contents, or into the reason why it cannot.
     pub fn load_roster(
         &mut self,
         changes: &[Override],
-        open: impl FnOnce(&str) -> Result<(String, String), String>,
+        open: impl FnOnce(&str) -> Result<RosterFile, String>,
     ) -> Result<(), Problems> {
         let Some((file, node)) = self.roster_file(changes)? else { return Ok(()) };
         if !self.rosters.contains_key(&file) {
-            let (name, text) = open(&file).map_err(|cause| {
+            let contents = open(&file).map_err(|cause| {
                 node.place
                     .problem(format!("cannot read the roster: {cause}"))
                     .fix("its path starts from the scenario's folder")
             })?;
-            let units = roster_units(&Node::parse(&name, &text)?)?;
-            self.rosters.insert(file, units);
+            // Until `rules` is known to be right, any rule set's keys are headings.
+            let named = self.root.entries().and_then(|entries| entries.get("rules")).map(|node| &node.value);
+            let named =
+                RULE_SETS.iter().find(|rules| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name));
+            let rule_sets = named.map_or(RULE_SETS, std::slice::from_ref);
+            let keys: Vec<_> = rule_sets.iter().flat_map(|rules| rules.unit_keys).copied().chain(["cost"]).collect();
+            let roster = Roster::read(&contents, &keys, &node.place)?;
+            self.rosters.insert(file, roster);
         }
         Ok(())
     }
@@ -64,26 +71,10 @@ impl Draft {
 
     /// Like [`Self::compile`], with further overrides.
     pub fn compile_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
-        Self::check(self.resolve(changes)?)
+        self.check(self.resolve(changes)?)
     }
 
-    /// Like [`Self::compile_with`], but a scenario with no `[sides]` is given two empty ones.
-    pub fn compile_without_armies(&self, changes: &[Override]) -> Result<Scenario, Problems> {
-        let mut document = self.resolve(changes)?;
-        let table = |key| document.entries().and_then(|entries| entries.get(key)?.entries());
-        let Some(unit) = table("units").and_then(|units| units.keys().next()).filter(|_| table("sides").is_none())
-        else {
-            return Self::check(document);
-        };
-        let side = |name| format!("sides.{name}.groups.nobody = {{ unit = {}, count = 0 }}\n", unit.to_toml_value());
-        const STAND_INS: &str = "the empty sides";
-        document.overlay(Node::parse(STAND_INS, &(side("red") + &side("blue")))?);
-        let mut scenario = Self::check(document)?;
-        scenario.warnings.retain(|warning| warning.place.source.name != STAND_INS);
-        Ok(scenario)
-    }
-
-    fn check(mut document: Node) -> Result<Scenario, Problems> {
+    pub(super) fn check(&self, mut document: Node) -> Result<Scenario, Problems> {
         let report = Report::default();
         let mut root = Table::root(&document, &report);
         let is_readable = root.get("format").is_none_or(|item| match item.whole(1..=u32::MAX) {
@@ -109,7 +100,9 @@ impl Draft {
         let expectations = expect.map_or_else(Vec::new, |item| expect::read(item.table(), &compiled.muster));
         report.check()?;
         spell_out(&mut document, &compiled.constants, compiled.max_steps);
-        Ok(Scenario { name, description, rules, compiled, expectations, warnings: report.into_warnings(), document })
+        let (own_warnings, whole_paths) = report.finish();
+        let warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone()).chain(own_warnings).collect();
+        Ok(Scenario { name, description, rules, compiled, expectations, warnings, whole_paths, document })
     }
 
     fn roster_file<'a>(&'a self, changes: &'a [Override]) -> Result<Option<(String, &'a Node)>, Problem> {
@@ -127,13 +120,13 @@ impl Draft {
     }
 
     /// The document with the roster's units beneath its own, and every override made.
-    fn resolve(&self, changes: &[Override]) -> Result<Node, Problems> {
+    pub(super) fn resolve(&self, changes: &[Override]) -> Result<Node, Problems> {
         let mut document = self.root.clone();
         let roster = self.roster_file(changes)?;
         if let (Some((file, node)), Some(entries)) = (&roster, document.entries_mut()) {
             let unloaded =
                 || node.place.problem("the roster has not been loaded").fix("call `Draft::load_roster` first");
-            let mut units = self.rosters.get(file).ok_or_else(unloaded)?.clone();
+            let mut units = self.rosters.get(file).ok_or_else(unloaded)?.units.clone();
             entries.shift_remove("units").into_iter().for_each(|own| units.overlay(own));
             entries.insert("units".to_owned(), units);
         }
@@ -144,18 +137,6 @@ impl Draft {
         }
         if failures.is_empty() { Ok(document) } else { Err(Problems(failures)) }
     }
-}
-
-fn roster_units(roster: &Node) -> Result<Node, Problems> {
-    let fix = "a roster holds only tables like [units.knight]";
-    let mut units = None;
-    for (key, node) in roster.entries().into_iter().flatten() {
-        if key != "units" || node.entries().is_none() {
-            return Err(node.place.problem(format!("unexpected `{key}` in a roster")).fix(fix).into());
-        }
-        units = Some(node.clone());
-    }
-    units.ok_or_else(|| roster.place.problem("the roster has no units").fix(fix).into())
 }
 
 /// Writes the defaults into the document, so that it still means the same if they change.

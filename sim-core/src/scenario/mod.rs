@@ -1,14 +1,20 @@
 //! Scenarios: read as a [`Draft`], checked once, then played many times.
 
+mod armies;
 pub(crate) mod army;
 mod draft;
 mod expect;
 pub(crate) mod ranks;
+mod roster;
 
+pub use armies::Purchase;
 pub use draft::Draft;
 pub use expect::{Expectation, Subject};
+pub use roster::RosterFile;
 
-use crate::briefing::Briefing;
+use indexmap::IndexMap;
+
+use crate::briefing::{Briefing, Fact};
 use crate::constant::Constant;
 use crate::dice::{Dice, Purpose};
 use crate::event::Event;
@@ -19,6 +25,7 @@ use crate::problem::Problem;
 use crate::rule_set::{Compiled, RuleSet};
 use crate::text::node::Node;
 use crate::text::path::Path;
+use crate::text::write::{as_cell, inline};
 use crate::{Exact, suggestion};
 
 /// A checked, immutable scenario. A battle is a pure function of it, a seed and a run number.
@@ -29,13 +36,28 @@ pub struct Scenario {
     compiled: Compiled,
     expectations: Vec<Expectation>,
     warnings: Vec<Problem>,
+    whole_paths: Vec<Path>,
     document: Node,
+}
+
+/// One value of a unit type, ready to be written to a roster.
+#[derive(Clone, Debug)]
+pub struct WrittenValue {
+    /// For a TOML file.
+    pub toml: String,
+    /// For a spreadsheet.
+    pub cell: Fact,
 }
 
 impl Scenario {
     /// Plays battle `run` of `seed`.
     pub fn play(&self, seed: u64, run: u64) -> Outcome {
-        self.compiled.game.play(Dice::new(seed, Purpose::Battle, run))
+        self.play_for(Purpose::Battle, seed, run)
+    }
+
+    /// Plays with the dice that are kept for `purpose`.
+    pub fn play_for(&self, purpose: Purpose, seed: u64, run: u64) -> Outcome {
+        self.compiled.game.play(Dice::new(seed, purpose, run))
     }
 
     /// Plays the same battle as [`Self::play`], and shows `observer` every event.
@@ -115,6 +137,27 @@ impl Scenario {
     /// the overrides are made, and every constant is spelt out.
     pub fn resolved_toml(&self) -> String {
         self.document.to_toml()
+    }
+
+    /// Whether the value that the file or an override gives at `path` must be a whole number.
+    pub fn is_whole(&self, path: &Path) -> bool {
+        self.whole_paths.contains(path)
+    }
+
+    /// The unit types that some group has, in the order of the roster.
+    pub fn fielded_types(&self) -> Vec<String> {
+        self.briefing().units.into_keys().filter(|name| self.compiled.muster.fielded_types.contains(name)).collect()
+    }
+
+    /// Its unit types as they were written, with any overrides made.
+    pub fn written_units(&self) -> IndexMap<String, IndexMap<String, WrittenValue>> {
+        let entries = |node: &'_ Node| node.entries().cloned().unwrap_or_default();
+        let value = |node: Node| WrittenValue { toml: inline(&node), cell: as_cell(&node) };
+        let units = entries(&self.document).get("units").map(entries).unwrap_or_default();
+        units
+            .into_iter()
+            .map(|(name, unit)| (name, entries(&unit).into_iter().map(|(key, node)| (key, value(node))).collect()))
+            .collect()
     }
 
     /// A likely reason why changing the value at `path` changed no battle.

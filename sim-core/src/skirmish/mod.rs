@@ -68,6 +68,8 @@ impl Rules for Skirmish {
     const NAME: &str = "skirmish";
     const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
     const DEFAULT_MAX_STEPS: u32 = 1000;
+    const UNIT_KEYS: &[&str] = &["gear", "stripes", "mount", "role", "knight", "sniper", "crew", "algorithm"];
+    const STATS: &[&str] = &["stripes", "crew"];
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {

@@ -4,5 +4,6 @@ pub(crate) mod node;
 pub(crate) mod overrides;
 pub(crate) mod path;
 pub(crate) mod reader;
+pub(crate) mod sheet;
 pub(crate) mod spelling;
-mod write;
+pub(crate) mod write;

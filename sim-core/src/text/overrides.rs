@@ -3,8 +3,9 @@
 use super::node::{Node, Value};
 use super::path::{Path, Segment};
 use super::spelling::suggestion;
+use super::write::{as_cell, inline};
+use crate::Fact;
 use crate::problem::{Place, Problem};
-use crate::{Exact, Fact};
 
 /// A new value for one path of a scenario.
 #[derive(Clone, Debug)]
@@ -33,12 +34,8 @@ impl Override {
     /// The new value. A list or a table is given as its TOML text.
     pub fn value(&self) -> Fact {
         match &self.node.value {
-            Value::Text(text) => Fact::Text(text.clone()),
-            Value::Flag(flag) => Fact::Flag(*flag),
-            Value::Number(text) => {
-                Exact::parse(text).map_or(Fact::Text(text.clone()), |(number, _)| Fact::Number(number))
-            }
-            Value::List(_) | Value::Table(_) => Fact::Text(super::write::inline(&self.node)),
+            Value::List(_) => Fact::Text(inline(&self.node)),
+            _ => as_cell(&self.node),
         }
     }
 

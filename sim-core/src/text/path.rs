@@ -43,6 +43,11 @@ impl Path {
         Err("the path is too deep".to_owned())
     }
 
+    /// The path with these keys, in their one spelling.
+    pub fn of(keys: &[&str]) -> Self {
+        keys.iter().fold(Self::default(), |path, key| path.key(key))
+    }
+
     /// Whether setting one of the two paths would change the other's value.
     pub fn overlaps(&self, other: &Self) -> bool {
         // A group has a count or a budget, never both.

@@ -22,6 +22,7 @@ pub(crate) struct Report {
     warnings: RefCell<Vec<Problem>>,
     /// The keys that belong at the top of the file, as far as they are known yet.
     top_keys: RefCell<Vec<String>>,
+    whole_paths: RefCell<Vec<Path>>,
 }
 
 impl Report {
@@ -40,8 +41,9 @@ impl Report {
         if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
     }
 
-    pub fn into_warnings(self) -> Vec<Problem> {
-        self.warnings.into_inner()
+    /// The warnings, and the paths of the values that had to be whole numbers.
+    pub fn finish(self) -> (Vec<Problem>, Vec<Path>) {
+        (self.warnings.into_inner(), self.whole_paths.into_inner())
     }
 }
 
@@ -187,6 +189,7 @@ impl<'a> Item<'a> {
 
     pub fn whole<T: Whole>(&self, bounds: RangeInclusive<T>) -> Option<T> {
         let (low, high) = ((*bounds.start()).into(), (*bounds.end()).into());
+        self.report.whole_paths.borrow_mut().push(self.path.clone());
         let fits = |(number, rounded): &(Exact, bool)| {
             !rounded && number.denominator() == 1 && (low..=high).contains(&number.numerator())
         };
@@ -208,11 +211,15 @@ impl<'a> Item<'a> {
     }
 
     pub fn flag(&self) -> Option<bool> {
-        match &self.node.value {
-            Value::Flag(flag) => Some(*flag),
-            Value::Number(number) if number == "0" || number == "1" => Some(number == "1"),
-            Value::Text(text) if text.eq_ignore_ascii_case("true") => Some(true),
-            Value::Text(text) if text.eq_ignore_ascii_case("false") => Some(false),
+        let word = match &self.node.value {
+            Value::Flag(flag) => return Some(*flag),
+            Value::Text(word) | Value::Number(word) => word.to_lowercase(),
+            Value::List(_) | Value::Table(_) => String::new(),
+        };
+        // Spreadsheets have their own ways of saying yes.
+        match word.as_str() {
+            "true" | "yes" | "y" | "x" | "1" => Some(true),
+            "false" | "no" | "n" | "0" => Some(false),
             _ => self.expected("true or false"),
         }
     }
@@ -230,6 +237,25 @@ impl<'a> Item<'a> {
         let spelt = keyword(written);
         let found = choices.iter().find(|(name, _)| *name == spelt).map(|choice| choice.1);
         found.or_else(|| self.unknown(what, written, choices.iter().map(|choice| choice.0)))
+    }
+
+    /// Several keywords: a list, or one text as a spreadsheet's cell would hold them.
+    pub fn choices<T: Copy>(&self, what: &str, choices: &[(&str, T)], most: usize) -> Vec<T> {
+        let Value::Text(text) = &self.node.value else {
+            return self.list(most).iter().filter_map(|item| item.choice(what, choices)).collect();
+        };
+        let find = |written: &str| choices.iter().find(|(name, _)| *name == keyword(written)).map(|choice| choice.1);
+        let phrases = text
+            .split([',', ';', '+', '|', '/', '\n'])
+            .map(|phrase| phrase.trim_matches(|c: char| !c.is_alphanumeric()));
+        let found = phrases.filter(|phrase| !phrase.is_empty()).flat_map(|phrase| {
+            let found = find(phrase).map(|one| vec![one]).or_else(|| phrase.split_whitespace().map(find).collect());
+            found.or_else(|| self.unknown(what, phrase, choices.iter().map(|choice| choice.0))).unwrap_or_default()
+        });
+        Some(found.collect::<Vec<_>>())
+            .filter(|found| found.len() <= most)
+            .or_else(|| self.expected(&format!("at most {most}")))
+            .unwrap_or_default()
     }
 
     /// The position of this text among the user's own `names`.

@@ -35,6 +35,13 @@ pub(crate) fn nearest<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
     known.iter().copied().find(|name| is_part(name))
 }
 
+/// Whether the keyword `written` is so near `name` that it was probably meant for it.
+pub(crate) fn is_slip_for(written: &str, name: &str) -> bool {
+    let allowed = if name.len() > 5 { 2 } else { 1 };
+    let is_start = written.len() >= 3 && name.starts_with(written);
+    is_start || (written.len() <= LONGEST_COMPARED && strsim::osa_distance(written, name) <= allowed)
+}
+
 /// Advice for an unknown name: the nearest known one, or else all of them.
 pub fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();

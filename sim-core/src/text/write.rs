@@ -4,7 +4,7 @@ use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::node::{Entries, Node, Value};
 use super::path::Path;
-use crate::Exact;
+use crate::{Exact, Fact};
 
 impl Node {
     /// TOML that reads back as this table, with its keys in the same order.
@@ -34,12 +34,23 @@ fn assignment((key, node): (&String, &Node)) -> String {
     format!("{} = {}", key.to_toml_key(), inline(node))
 }
 
-pub(super) fn inline(node: &Node) -> String {
+pub(crate) fn inline(node: &Node) -> String {
     match &node.value {
         Value::Text(text) => text.to_toml_value(),
         Value::Number(number) => Exact::parse(number).map_or(number.clone(), |(exact, _)| exact.to_string()),
         Value::Flag(flag) => flag.to_string(),
         Value::List(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
         Value::Table(entries) => format!("{{ {} }}", entries.iter().map(assignment).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+/// The value as a spreadsheet's cell would hold it.
+pub(crate) fn as_cell(node: &Node) -> Fact {
+    match &node.value {
+        Value::Text(text) => Fact::Text(text.clone()),
+        Value::Flag(flag) => Fact::Flag(*flag),
+        Value::Number(text) => Exact::parse(text).map_or(Fact::Text(text.clone()), |(number, _)| Fact::Number(number)),
+        Value::List(items) => Fact::List(items.iter().map(as_cell).collect()),
+        Value::Table(_) => Fact::Text(inline(node)),
     }
 }

@@ -1,0 +1,146 @@
+//! Scores, and differences between battles that were played on the same dice.
+
+use serde::Serialize;
+
+use crate::interval::Z;
+
+/// An estimate with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    /// The estimate.
+    pub estimate: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// Whether the interval leaves out 0.
+    pub fn is_clear(&self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+
+    pub(crate) fn margin(&self) -> f64 {
+        (self.estimate - self.low).max(self.high - self.estimate)
+    }
+}
+
+/// Wins plus half the draws, as a share of the battles, with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Score {
+    /// The score.
+    pub score: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+    /// The share of the battles that were drawn.
+    pub draws: f64,
+    /// The number of battles.
+    pub runs: u64,
+}
+
+impl Score {
+    pub(crate) fn margin(&self) -> f64 {
+        (self.score - self.low).max(self.high - self.score)
+    }
+
+    pub(crate) fn admits(&self, score: f64) -> bool {
+        (self.low..=self.high).contains(&score)
+    }
+
+    /// The mean of several independent scores.
+    pub(crate) fn mean(records: &[Record]) -> Self {
+        let count = records.len() as f64;
+        let mean = |of: &dyn Fn(&Record) -> f64| records.iter().map(of).sum::<f64>() / count;
+        let (score, margin) = (mean(&Record::score), Z * (mean(&Record::variance) / count).sqrt());
+        let (low, high) = ((score - margin).max(0.0), (score + margin).min(1.0));
+        Self {
+            score,
+            low,
+            high,
+            draws: mean(&|record| record.summary().draws),
+            runs: records.iter().map(Record::runs).sum(),
+        }
+    }
+}
+
+/// One side's battles, counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+impl Record {
+    pub fn add(&mut self, half_points: u8) {
+        *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(half_points)] += 1;
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self { wins: self.wins + other.wins, draws: self.draws + other.draws, losses: self.losses + other.losses }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { wins: self.losses, draws: self.draws, losses: self.wins }
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub fn score(&self) -> f64 {
+        (self.wins as f64 + self.draws as f64 / 2.0) / self.runs().max(1) as f64
+    }
+
+    /// The score and its variance with about two wins and two losses added, as Agresti
+    /// and Coull do for a rate, so that an interval keeps a width when all battles go one way.
+    fn adjusted(&self) -> (f64, f64) {
+        let (runs, wins, draws) = (self.runs() as f64 + Z * Z, self.wins as f64 + Z * Z / 2.0, self.draws as f64);
+        let score = (wins + draws / 2.0) / runs;
+        (score, ((wins + draws / 4.0) / runs - score * score) / runs)
+    }
+
+    pub fn variance(&self) -> f64 {
+        self.adjusted().1
+    }
+
+    pub fn summary(&self) -> Score {
+        let (score, (centre, variance), runs) = (self.score(), self.adjusted(), self.runs());
+        let (low, high) =
+            ((centre - Z * variance.sqrt()).clamp(0.0, score), (centre + Z * variance.sqrt()).clamp(score, 1.0));
+        Score { score, low, high, draws: self.draws as f64 / runs.max(1) as f64, runs }
+    }
+}
+
+/// Battle-by-battle differences of something that runs from 0 to 2, such as half-points.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Paired {
+    pairs: u64,
+    sum: i64,
+    pub squares: u64,
+}
+
+impl Paired {
+    pub fn add(&mut self, original: u8, changed: u8) {
+        let difference = i64::from(changed) - i64::from(original);
+        self.pairs += 1;
+        self.sum += difference;
+        self.squares += difference.pow(2) as u64;
+    }
+
+    /// The mean difference, halved so that it runs from -1 to 1. The interval is Agresti and
+    /// Min's: half a pair is added to each cell of the two-by-two table, so it keeps a width.
+    pub fn estimate(&self) -> Estimate {
+        let (sum, pairs) = (self.sum as f64 / 2.0, self.pairs as f64 + 2.0);
+        let (estimate, centre) = (sum / self.pairs.max(1) as f64, sum / pairs);
+        let margin = Z * (((self.squares as f64 / 4.0 + 1.0) / pairs - centre * centre) / pairs).sqrt();
+        Estimate {
+            estimate,
+            low: (centre - margin).clamp(-1.0, estimate),
+            high: (centre + margin).clamp(estimate, 1.0),
+        }
+    }
+}

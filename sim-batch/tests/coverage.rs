@@ -1,0 +1,105 @@
+//! Intervals and searches, tried on duels whose true answers are known in closed form.
+
+use sim_batch::analysis::{Lab, compare, solve};
+use sim_batch::{Effort, Job, Runner, Span, Sweep};
+use sim_core::{Draft, Override};
+
+const SEEDS: u64 = 2000;
+/// Red's and blue's attacks against a defence of 50, which give red about 0.1, 0.3, 0.5, 0.7 and 0.9.
+const ATTACKS: [(u32, u32); 5] = [(10, 200), (20, 70), (50, 50), (70, 20), (200, 10)];
+
+fn duel((red, blue): (u32, u32)) -> Draft {
+    let text = format!(
+        "rules = 'dma'
+         field = {{ width = 1, length = 2 }}
+         units.a = {{ attack = {red}, defence = 50, speed = 1 }}
+         units.b = {{ attack = {blue}, defence = 50, speed = 1 }}
+         sides.red.groups.one = {{ unit = 'a', count = 1 }}
+         sides.blue.groups.one = {{ unit = 'b', count = 1 }}"
+    );
+    Draft::parse("duel", &text).unwrap()
+}
+
+/// Each hits with chance attack / (attack + defence), and either is as likely to go first.
+fn red_wins((red, blue): (u32, u32)) -> f64 {
+    let [p, q] = [red, blue].map(|attack| f64::from(attack) / f64::from(attack + 50));
+    p * (1.0 - q / 2.0) / (1.0 - (1.0 - p) * (1.0 - q))
+}
+
+fn lab(runner: &Runner, seed: u64, runs: u64, precision: Option<f64>) -> Lab<'_> {
+    Lab::new(runner, seed, Effort::new(runs, precision).unwrap(), None, |_| ()).unwrap()
+}
+
+#[track_caller]
+fn assert_covers(what: &str, truth: f64, interval: impl Fn(u64) -> (f64, f64)) {
+    let covered =
+        (0..SEEDS).map(interval).filter(|(low, high)| (*low..=*high).contains(&truth)).count() as f64 / SEEDS as f64;
+    println!("{what} at {truth:.3}: {:.1}%", 100.0 * covered);
+    assert!((0.93..=0.97).contains(&covered), "{what} at {truth}: {covered}");
+}
+
+#[test]
+fn a_win_rates_interval_covers_the_truth_with_fixed_runs_and_with_a_precision() {
+    let runner = Runner::new(Some(1)).unwrap();
+    for (what, runs, precision) in [("fixed", 250, None), ("precision", 1_000_000, Some(0.05))] {
+        for attacks in ATTACKS {
+            let draft = duel(attacks);
+            assert_covers(what, red_wins(attacks), |seed| {
+                let job =
+                    Job::new(draft.clone(), Sweep::default(), Effort::new(runs, precision).unwrap(), seed, &runner)
+                        .unwrap();
+                let red = job.play(&runner, None, |_| ()).unwrap().summary(0).wins["red"];
+                assert!(
+                    precision
+                        .is_none_or(|precision| red.rate - red.low <= precision && red.high - red.rate <= precision)
+                );
+                (red.low, red.high)
+            });
+        }
+    }
+}
+
+#[test]
+fn a_paired_difference_covers_the_truth() {
+    let runner = Runner::new(Some(1)).unwrap();
+    for (what, runs, precision, cases) in
+        [("difference", 200, None, &ATTACKS[..]), ("difference to a precision", 1_000_000, Some(0.06), &ATTACKS[1..4])]
+    {
+        for &(red, blue) in cases {
+            let (original, changed) = (duel((red, blue)), duel((2 * red, blue)));
+            assert_covers(what, red_wins((2 * red, blue)) - red_wins((red, blue)), |seed| {
+                let found =
+                    compare(&mut lab(&runner, seed, runs, precision), &original, &changed).unwrap().difference["red"];
+                (found.low, found.high)
+            });
+        }
+    }
+}
+
+#[test]
+fn solve_finds_the_true_whole_number() {
+    let runner = Runner::new(None).unwrap();
+    let draft = duel((1, 6));
+    let span = Span::parse("--for", "units.a.attack=1..40", &draft).unwrap();
+    for (attack, seed) in [3, 6, 9].into_iter().flat_map(|attack| (0..10).map(move |seed| (attack, seed))) {
+        let found = solve(&mut lab(&runner, seed, 1000, None), &draft, &span, "red", red_wins((attack, 6))).unwrap();
+        assert_eq!((found.solved, found.value.to_f64()), (true, attack.into()), "seed {seed}");
+    }
+}
+
+#[test]
+fn solve_finds_the_true_fraction_and_its_check_covers_the_true_score() {
+    // Red must first survive a day on a pass, so its score is (1 - death) × its chance in the duel.
+    let (runner, mut draft, wins) = (Runner::new(None).unwrap(), duel((200, 10)), red_wins((200, 10)));
+    draft.set(Override::parse("--set", "sides.red.march=[{ terrain = 'pass', days = 1 }]").unwrap());
+    let span = Span::parse("--for", "constants.unsupplied_death=0..1", &draft).unwrap();
+    let (truth, mut covered) = (1.0 - 0.5 / wins, 0);
+    for seed in 0..40 {
+        let found = solve(&mut lab(&runner, seed, 1000, None), &draft, &span, "red", 0.5).unwrap();
+        // 8,000 battles place a score within 0.0056, and so this value within 0.0062, at one standard error.
+        assert!((found.value.to_f64() - truth).abs() < 0.025, "seed {seed}: {}", found.value);
+        covered +=
+            u32::from((found.confirmed.low..=found.confirmed.high).contains(&((1.0 - found.value.to_f64()) * wins)));
+    }
+    assert!(covered >= 34, "{covered} of 40");
+}

@@ -1,0 +1,121 @@
+//! The text and the one-line verdict of `matchups` and `price`.
+
+use sim_batch::analysis::{Matchups, Price, Prices, Score, Status};
+
+use super::analyses::score;
+use super::table::Table;
+use super::words::percent;
+
+/// More counters than this are left to `--json`.
+const LISTED_COUNTERS: usize = 8;
+
+pub fn matchups(found: &Matchups) -> (String, String) {
+    let numbers = (1..=found.matrix.len()).map(|number| number.to_string());
+    let mut matrix = Table::new([String::new()].into_iter().chain(numbers));
+    let mut overall = Table::new(["unit", "score against the rest", "share in equilibrium"]);
+    for ((name, row), number) in found.matrix.iter().zip(1..) {
+        let cell = |(other, it): (&String, &Score)| {
+            let margin = (100.0 * (it.score - it.low).max(it.high - it.score)).ceil();
+            format!("{:.0} ±{margin}{}", 100.0 * it.score, if found.beats[name].contains(other) { "*" } else { " " })
+        };
+        matrix.row([format!("{number} {name}")].into_iter().chain(row.iter().map(cell)));
+        let share = found
+            .equilibrium
+            .get(name)
+            .map(|it| format!("{} ({} to {})", percent(it.estimate), percent(it.low), percent(it.high)));
+        overall.row([name.clone(), score(&found.overall[name]), share.unwrap_or_default()]);
+    }
+    let cycles: String = found
+        .cycles
+        .iter()
+        .map(|cycle| format!("Counter cycle: {} beats {}\n", cycle.join(" beats "), cycle[0]))
+        .collect();
+    let text = format!(
+        "The row's score against the column, in percent, at budgets round {}. * is a win that is beyond chance.\n\n{matrix}\n{overall}{}{cycles}",
+        found.budget,
+        if cycles.is_empty() { "" } else { "\n" },
+    );
+    let unbought: Vec<_> =
+        found.equilibrium.iter().filter(|(_, share)| share.high == 0.0).map(|(name, _)| name.as_str()).collect();
+    let findings = [
+        found.dominant.first().map(|name| format!("{name} is dominant, beating every other")),
+        found.dominated.first().map(|name| format!("{name} is dominated, losing to every other")),
+        (found.dominant.is_empty() && !unbought.is_empty())
+            .then(|| format!("nobody would buy {}", unbought.join(", "))),
+    ];
+    let findings: Vec<_> = findings.into_iter().flatten().collect();
+    (
+        text,
+        if findings.is_empty() {
+            "No unit type dominates, and each may be worth buying.".to_owned()
+        } else {
+            findings.join("; ") + "."
+        },
+    )
+}
+
+pub fn prices(found: &Prices) -> (String, String) {
+    let mut table =
+        Table::new(["unit", "cost", "fair cost", "even from", "to", "status", "score before", "score after"]);
+    let brief = |score: Option<Score>| {
+        score.map(|it| format!("{} ± {:.1}", percent(it.score), 100.0 * (it.high - it.score).max(it.score - it.low)))
+    };
+    let cost = |cost: Option<f64>| {
+        cost.map(|cost| format!("{cost:.6}").trim_end_matches('0').trim_end_matches('.').to_owned())
+    };
+    for (name, price) in &found.units {
+        let costs = [Some(price.cost), price.fair_cost, price.low, price.high].map(cost);
+        let rest = [Some(price.status.name().to_owned()), brief(price.before), brief(price.after)];
+        table.row(
+            [name.clone()].into_iter().chain(costs.into_iter().chain(rest).map(|cell| cell.unwrap_or("-".to_owned()))),
+        );
+    }
+    let mut text = format!(
+        "Costs at which each scores one half against the rest, at budgets round {}, keeping that of {}.\n\n{table}",
+        found.budget, found.anchor
+    );
+    if !found.counters.is_empty() {
+        text += "\nNo one set of prices evens out these matchups:\n";
+        let line =
+            |it: &sim_batch::analysis::Counter| format!("  {} beats {}: {}\n", it.unit, it.beats, score(&it.score));
+        text.extend(found.counters.iter().take(LISTED_COUNTERS).map(line));
+        text.extend(
+            found.counters.len().checked_sub(LISTED_COUNTERS + 1).map(|more| format!("  and {} more\n", more + 1)),
+        );
+    }
+    let is_priceable = |name: &String| found.units[name].status != Status::Unpriceable;
+    let never_even: Vec<_> = found
+        .never_even
+        .iter()
+        .filter(|pair| pair.iter().all(is_priceable))
+        .map(|pair| pair.join(" against "))
+        .collect();
+    text.extend((!never_even.is_empty()).then(|| format!("\nNo price at all evens out: {}.\n", never_even.join("; "))));
+    (text, price_verdict(found))
+}
+
+fn price_verdict(found: &Prices) -> String {
+    let unpriceable: Vec<_> = found
+        .units
+        .iter()
+        .filter(|(_, price)| price.status == Status::Unpriceable)
+        .map(|(name, _)| name.as_str())
+        .collect();
+    if unpriceable.len() == found.units.len() {
+        return "None of these unit types can be priced against the others.".to_owned();
+    }
+    // How far a cost lies outside its even range.
+    let error =
+        |price: &Price| price.low.zip(price.high).map_or(1.0, |(low, high)| (low / price.cost).max(price.cost / high));
+    let worst =
+        found.units.iter().filter(|(_, price)| error(price) > 1.0).max_by(|a, b| error(a.1).total_cmp(&error(b.1)));
+    let main = match worst.and_then(|(name, price)| Some((name, price.cost, price.fair_cost?))) {
+        Some((name, cost, fair)) => format!("{name} is the most mispriced: it costs {cost} and is worth {fair}"),
+        None => "Every cost is consistent with an even score".to_owned(),
+    };
+    if unpriceable.is_empty() {
+        format!("{main}.")
+    } else {
+        format!("{main}; no price exists for {}.", unpriceable.join(", "))
+    }
+}
