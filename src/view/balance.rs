@@ -36,7 +36,7 @@ pub fn matchups(found: &Matchups) -> (String, String) {
         if cycles.is_empty() { "" } else { "\n" },
     );
     let unbought: Vec<_> =
-        found.equilibrium.iter().filter(|(_, share)| share.high == 0.0).map(|(name, _)| name.as_str()).collect();
+        found.equilibrium.iter().filter(|(_, share)| share.high < 0.01).map(|(name, _)| name.as_str()).collect();
     let findings = [
         found.dominant.first().map(|name| format!("{name} is dominant, beating every other")),
         found.dominated.first().map(|name| format!("{name} is dominated, losing to every other")),

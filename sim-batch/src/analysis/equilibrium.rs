@@ -22,11 +22,10 @@ pub(super) fn mix(records: &[Vec<Record>], seed: u64) -> Option<Vec<Estimate>> {
         let mut shares: Vec<_> = resamples.iter().map(|mix| mix[unit]).collect();
         shares.sort_by(f64::total_cmp);
         let tail = shares.len() / 40;
-        Some(Estimate {
-            estimate: found[unit],
-            low: shares.get(tail)?.min(found[unit]),
-            high: shares[shares.len() - 1 - tail].max(found[unit]),
-        })
+        // So few resamples cannot show that an interval is narrower than this.
+        let (estimate, least_margin) = (found[unit], 1.0 / RESAMPLES as f64);
+        let low = shares.get(tail)?.min(estimate - least_margin).max(0.0);
+        Some(Estimate { estimate, low, high: shares[shares.len() - 1 - tail].max(estimate + least_margin).min(1.0) })
     };
     (0..records.len()).map(estimate).collect()
 }

@@ -6,12 +6,14 @@ use super::curve::{Curve, crossing};
 use super::lab::Lab;
 use super::score::Record;
 use super::tournament::{BUDGET_SPREAD, Bout, Tournament, pairs};
-use crate::Error;
 use crate::interval::Z;
+use crate::{Effort, Error};
 
 /// No army outnumbers another by more than this.
 pub(super) const MOST_RATIO: f64 = 64.0;
-/// Halvings of that range, in the first search for each matchup's even point.
+/// The curves' slopes are too rough to place a cost more closely than this.
+const RESOLUTION: f64 = 1.015;
+/// Halvings of the range of ratios, in the first search for each matchup's even point.
 const HALVINGS: usize = 8;
 
 pub(super) struct Market<'a> {
@@ -75,6 +77,7 @@ impl<'a> Market<'a> {
                 ends[usize::from(record.score() > 0.5)] = ratio;
             }
         }
+        self.curves.iter_mut().flatten().for_each(Curve::end_survey);
         Ok(())
     }
 
@@ -85,17 +88,26 @@ impl<'a> Market<'a> {
         costs: &[f64],
         nudge: f64,
         runs: u64,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<Record>, Error> {
         let budget = self.tournament.budget;
         let armies = |units: [usize; 2]| {
             (units, [budget / costs[units[0]] * nudge.sqrt(), budget / costs[units[1]] / nudge.sqrt()])
         };
-        self.play(lab, &pairs(units).into_iter().map(armies).collect::<Vec<_>>(), runs).map(drop)
+        self.play(lab, &pairs(units).into_iter().map(armies).collect::<Vec<_>>(), runs)
+    }
+
+    /// Plays every matchup at exactly these costs, and corrects its curve by the result.
+    pub fn check(&mut self, lab: &mut Lab<'_>, units: &[usize], costs: &[f64], runs: u64) -> Result<(), Error> {
+        for ([row, column], record) in pairs(units).into_iter().zip(self.play_near(lab, units, costs, 1.0, runs)?) {
+            self.curves[row][column].correct(costs[column] / costs[row], record);
+        }
+        Ok(())
     }
 
     pub fn confirm(
         &self,
         lab: &mut Lab<'_>,
+        effort: Effort,
         units: &[usize],
         costs: &[f64],
     ) -> Result<Vec<([usize; 2], Record)>, Error> {
@@ -113,7 +125,10 @@ impl<'a> Market<'a> {
             );
         }
         let bouts: Vec<_> = pairs(units).into_iter().map(|units| self.bout(units, units.map(count), 0)).collect();
-        Ok(pairs(units).into_iter().zip(self.tournament.play_in_full(lab, Purpose::Confirmation, &bouts)?).collect())
+        Ok(pairs(units)
+            .into_iter()
+            .zip(self.tournament.play_in_full(lab, effort, Purpose::Confirmation, &bouts)?)
+            .collect())
     }
 
     /// The score of `unit` with `ratio` of its own for each of `other`.
@@ -186,12 +201,10 @@ impl<'a> Market<'a> {
         if !field.contains(&unit) {
             return (costs[unit], costs[unit]);
         }
-        let variance = |&other: &usize| {
-            let (row, column) = (unit.min(other), unit.max(other));
-            self.curves[row][column].variance(costs[column] / costs[row])
-        };
+        let variance = |&other: &usize| self.curves[unit.min(other)][unit.max(other)].variance();
         let error =
             field.iter().filter(|&&other| other != unit).map(variance).sum::<f64>().sqrt() / (field.len() - 1) as f64;
-        self.costs_within(unit, field, costs, Z * error)
+        let (low, high) = self.costs_within(unit, field, costs, Z * error);
+        (low.min(costs[unit] / RESOLUTION), high.max(costs[unit] * RESOLUTION))
     }
 }

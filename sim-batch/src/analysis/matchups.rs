@@ -60,7 +60,7 @@ pub fn matchups(lab: &mut Lab<'_>, draft: &Draft, chosen: &[String], budget: f64
     let bouts: Vec<_> = pairs(&all).into_iter().chain(all.iter().map(|&unit| [unit; 2])).map(bout).collect();
     let mut records = vec![vec![Record::default(); all.len()]; all.len()];
     for (Bout { units: [row, column], .. }, record) in
-        bouts.iter().zip(tournament.play_in_full(lab, Purpose::Battle, &bouts)?)
+        bouts.iter().zip(tournament.play_in_full(lab, lab.effort, Purpose::Battle, &bouts)?)
     {
         records[*column][*row] = record.reversed();
         records[*row][*column] = record;

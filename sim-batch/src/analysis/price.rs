@@ -9,10 +9,14 @@ use super::market::{MOST_RATIO, Market};
 use super::score::{Record, Score};
 use super::tournament::{Tournament, pairs};
 use super::{Cell, Tabular, row};
-use crate::Error;
+use crate::{Effort, Error};
 
 /// After a first survey, each round plays every matchup near the best prices so far, at these multiples of their ratio.
-const ROUNDS: [f64; 6] = [1.0, 1.04, 1.0 / 1.04, 1.015, 1.0 / 1.015, 1.0];
+const ROUNDS: [f64; 6] = [1.0, 1.0, 1.0, 1.03, 1.0 / 1.03, 1.0];
+/// Then the prices are checked and corrected, with these tenths of `--runs`.
+const CHECKS: [u64; 2] = [3, 8];
+/// With up to this many opponents, each matchup gets `--runs` battles.
+const FULL_OPPONENTS: u64 = 4;
 /// A price whose range is wider than this, top over bottom, is a plateau.
 const PLATEAU: f64 = 1.25;
 /// A score clearly farther than this from even, at the fair costs, marks a counter.
@@ -108,10 +112,11 @@ pub fn price(
             .ok_or_else(|| refuse_anchor("this is not among the unit types being priced", advice()))
     };
     let asked_anchor = anchor.map(find).transpose()?;
-    let runs = if lab.effort.precision.is_some() {
-        lab.effort.runs.min(MOST_SEARCH_RUNS_WITH_PRECISION)
-    } else {
-        lab.effort.runs
+    // A unit type's score is a mean over its opponents, so with many of them each matchup needs fewer battles.
+    let thinned = |runs: u64| (runs * FULL_OPPONENTS / FULL_OPPONENTS.max(names.len() as u64 - 1)).max(1);
+    let runs = match lab.effort.precision {
+        Some(_) => thinned(lab.effort.runs.min(MOST_SEARCH_RUNS_WITH_PRECISION)),
+        None => thinned(lab.effort.runs),
     };
     let mut market = Market::new(tournament, budget / listed[asked_anchor.unwrap_or(0)]);
     market.survey(lab, budget / listed[asked_anchor.unwrap_or(0)], (runs / 40).max(8))?;
@@ -128,12 +133,18 @@ pub fn price(
     let mut costs = vec![listed[anchor]; names.len()];
     market.settle(&priceable, anchor, &mut costs);
     for nudge in ROUNDS {
-        market.play_near(lab, &priceable, &costs, nudge, (runs / 5).max(8))?;
+        market.play_near(lab, &priceable, &costs, nudge, (runs / 10).max(8))?;
+        market.settle(&priceable, anchor, &mut costs);
+    }
+    for tenths in CHECKS {
+        market.check(lab, &priceable, &costs, (runs * tenths / 10).max(8))?;
         market.settle(&priceable, anchor, &mut costs);
     }
     let ranges: Vec<_> = (0..names.len()).map(|unit| market.even_range(unit, &priceable, &costs)).collect();
     priceable.iter().filter(|&&unit| unit != anchor).for_each(|&unit| costs[unit] = rounded(costs[unit]));
-    let (before, after) = (market.confirm(lab, &priceable, &listed)?, market.confirm(lab, &priceable, &costs)?);
+    let effort = if lab.effort.precision.is_some() { lab.effort } else { Effort { runs, precision: None } };
+    let before = market.confirm(lab, effort, &priceable, &listed)?;
+    let after = market.confirm(lab, effort, &priceable, &costs)?;
 
     let price = |unit: usize| {
         let is_priced = priceable.contains(&unit);

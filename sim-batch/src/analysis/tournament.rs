@@ -6,7 +6,7 @@ use sim_core::{Draft, Fact, Problem, Purchase, Purpose, suggestion};
 
 use super::lab::{Lab, Recipe, Trial, exact};
 use super::score::Record;
-use crate::Error;
+use crate::{Effort, Error};
 
 /// The budget runs from this much below the one given to this much above.
 pub(super) const BUDGET_SPREAD: f64 = 0.2;
@@ -117,9 +117,15 @@ impl<'a> Tournament<'a> {
         Ok(records)
     }
 
-    /// Plays each bout for as long as the lab's effort asks. Its `runs` say where its dice begin.
-    pub fn play_in_full(&self, lab: &mut Lab<'_>, purpose: Purpose, bouts: &[Bout]) -> Result<Vec<Record>, Error> {
-        let (effort, mut records) = (lab.effort, vec![Record::default(); bouts.len()]);
+    /// Plays each bout for as long as `effort` asks. Its `runs` say where its dice begin.
+    pub fn play_in_full(
+        &self,
+        lab: &mut Lab<'_>,
+        effort: Effort,
+        purpose: Purpose,
+        bouts: &[Bout],
+    ) -> Result<Vec<Record>, Error> {
+        let mut records = vec![Record::default(); bouts.len()];
         loop {
             let next = |index: usize| {
                 let (record, first) = (&records[index], bouts[index].runs.start);

@@ -67,7 +67,10 @@ fn read_range(range: Exact, name: &str, stats: &Stats) -> Result<u32, Problem> {
     let problem = |cause: String| Problem::new(format!("--range {range}"), cause);
     match u32::try_from(range.numerator()).ok().filter(|&cells| cells > 0 && range.denominator() == 1) {
         None => Err(problem("a range on the grid is a whole number of cells".to_owned()).fix("give 1 or more")),
-        Some(2..) if !stats.shoots() => Err(problem(format!("`{name}` does not shoot")).fix("leave out --range")),
+        Some(2..) if !stats.shoots() => {
+            Err(problem(format!("`{name}` does not shoot"))
+                .fix("give it an `attack` and a `range`, or leave out --range"))
+        }
         Some(cells) => Ok(cells),
     }
 }

@@ -201,6 +201,19 @@ impl Kit {
             // "May dress as he likes" can be read to cover a king's sword.
             if role == Role::King { table.report.warn(problem) } else { table.report.error(problem) }
         }
+        let worn = |protection| armours(items).filter(|piece| piece.1.protection == protection).count();
+        if worn(Protection::Helmet) > 1 || worn(Protection::Shield) > 1 {
+            table
+                .report
+                .warn(problem("has more than one helmet or shield", "remove one, or weight and price will count both"));
+        }
+        if let Some((machine, mount)) = self.machine().zip(self.mount.as_ref()).filter(|(_, mount)| mount.most_crew < 3)
+        {
+            table.report.warn(problem(
+                &format!("carries a {} on a {}", machine.name, mount.name),
+                "take it off its mount, or put it on a cart",
+            ));
+        }
         if self.is_sniper && !self.weapons.iter().any(|weapon| weapon.traits.has(Traits::BOW)) {
             refuse("cannot be a sniper, who is an archer or a crossbowman", "give it a bow or a crossbow");
         }

@@ -144,7 +144,13 @@ fn read_wounds(c: &mut ConstantReader<'_>) -> ([u32; 5], [[u32; 3]; 5]) {
                 let share = weight("share", share, "Weight of this place among the hits on a man");
                 let light = weight("light", light, "Weight of a light wound there");
                 let heavy = weight("heavy", heavy, "Weight of a heavy wound there");
-                (share, [light, heavy, weight("killed", killed, "Weight of a killing wound there")])
+                let wounds = [light, heavy, weight("killed", killed, "Weight of a killing wound there")];
+                if wounds == [0; 3] {
+                    c.table.report.error(
+                        c.table.place.problem("the weights of the wounds here are all 0").fix("raise one of them"),
+                    );
+                }
+                (share, wounds)
             })
         })
     });

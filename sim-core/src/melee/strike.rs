@@ -62,7 +62,7 @@ pub(crate) struct Hit {
 pub(crate) struct Strike {
     pub lands: Chance,
     pub aspect: Aspect,
-    edge: Edge,
+    pub edge: Edge,
     stuns: bool,
     can_be_blunted: bool,
     has_second_try: bool,

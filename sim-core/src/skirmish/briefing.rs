@@ -96,7 +96,7 @@ pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
                 .fix("give somebody a weapon that pierces"),
         );
     } else if !may_meet(game) {
-        let fix = "add a bridge or a ford, let somebody advance, or give the attacker a ram";
+        let fix = "add a bridge or a ford, let somebody advance, or give a ram to the side that `attacker` names, by default the first";
         report.warn(field_place.problem("the sides can never meet, so every battle is a draw").fix(fix));
     }
 }

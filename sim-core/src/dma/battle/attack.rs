@@ -41,10 +41,17 @@ impl<O: Observer> Battle<'_, O> {
         let (from, range) = (grid.position(cell), troop.stats.range as i32);
         let is_apart = |target| !adjacent.into_iter().any(|way| grid.step(cell, way) == target);
         for quarry in troop.prey.into_iter().chain([1 - troop.side]) {
-            if adjacent.is_empty() {
+            if adjacent.is_empty() && self.miniatures.is_empty() {
                 self.boards[quarry].find_nearest(from, range, &mut self.cells);
             } else {
-                self.boards[quarry].find_nearest_where(from, range, is_apart, &mut self.cells);
+                let mut found = std::mem::take(&mut self.cells);
+                self.boards[quarry].find_nearest_where(
+                    from,
+                    range,
+                    |target| is_apart(target) && self.can_pierce(id, target),
+                    &mut found,
+                );
+                self.cells = found;
             }
             if let Some(target) = self.dice.pick(&self.cells) {
                 self.resolve(id, target, Attack::Shot);

@@ -94,6 +94,19 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.settle(&fight);
     }
 
+    /// Whether a shot could hurt whoever is on `cell`. Under the grid's own rules it always could.
+    pub(super) fn can_pierce(&self, id: UnitId, cell: Cell) -> bool {
+        let Some((melee, target)) =
+            self.game.constants.melee.as_ref().zip(self.miniatures.get(self.occupant(cell).index()))
+        else {
+            return true;
+        };
+        let (unit, grid) = (&self.units[id.index()], self.field.grid);
+        let cells = distance(grid.position(unit.cell), grid.position(cell)) as u32;
+        let shot = unit.troop.stats.grid_shot(melee, cells, Aspect::Front, Chance::NEVER);
+        shot.is_some_and(|shot| target.kit.exposure_to(shot.edge, target.body.is_mounted()) > 0)
+    }
+
     fn pair_up(&self, attacker: UnitId, defender: UnitId) -> Fight<'a> {
         let melee = self.game.constants.melee.as_ref().expect("units have kits only under the miniature rules");
         let pair = [attacker, defender].map(|id| &self.miniatures[id.index()]);

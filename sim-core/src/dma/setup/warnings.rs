@@ -27,7 +27,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
     let has_fighters = |side| starting_cells(game, side).any(|(troop, _)| troop.stats.is_fighter());
     if has_fighters(0) && has_fighters(1) && !may_meet(game) {
         let cause = "the sides can never meet, so every battle is a draw";
-        let fix = "open a way through the walls, let somebody advance, or bring siege towers to an assault";
+        let fix = "somebody who can attack must be able to get in reach: check weapons, algorithms and walls";
         report.warn(game.field_keys.place.problem(cause).fix(fix));
     }
 }
@@ -70,6 +70,9 @@ fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
             "has no weapon, and in miniature melee its `attack` is only for shots",
             "give its unit type `gear = [\"sword\"]`",
         );
+    }
+    if stats.range >= 2 && stats.attack == 0 {
+        warn("has a range but never shoots", "give its unit type an `attack`, from which a shot's chance comes");
     }
     let own_prey = stats.orders.prey;
     let is_fielded = |prey: &usize| game.sides[1 - side].groups.iter().any(|enemy| enemy.unit_type == *prey);

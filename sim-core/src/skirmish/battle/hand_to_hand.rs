@@ -120,7 +120,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             self.face(target, from);
         }
         self.figures[target.index()].engaged = (self.turn, earlier_attacks + 1);
-        self.figures[target.index()].is_running = false;
+        self.figures[target.index()].run_mm = 0;
         turn.has_fought = true;
         self.settle(&fight, Attack::Blow);
         left

@@ -18,6 +18,7 @@ use super::{Group, Skirmish};
 use crate::dice::Dice;
 use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::melee::body::Body;
+use crate::melee::gear::Traits;
 use crate::melee::kit::Role;
 use crate::outcome::Outcome;
 
@@ -34,8 +35,8 @@ struct Figure<'a> {
     /// `None` while it is in the fight.
     fate: Option<Fate>,
     is_hidden: bool,
-    /// An animal that moved in its last turn, and was not brought to a stand.
-    is_running: bool,
+    /// How far it has gone since it last stood still or fought.
+    run_mm: i32,
     /// The turn in which it was last attacked hand to hand, and how often.
     engaged: (u32, u32),
     has_won_a_melee: bool,
@@ -52,7 +53,7 @@ struct Turn {
     gait: Gait,
     /// What is left of its move, as a distance on open ground.
     move_mm: i32,
-    /// How far it has gone since it last attacked.
+    /// How far it has gone since it last stood still or fought, earlier turns included.
     run_mm: i32,
     is_from_ambush: bool,
     has_fought: bool,
@@ -134,7 +135,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             group,
             fate: None,
             is_hidden: group.keys.is_ambush,
-            is_running: false,
+            run_mm: 0,
             engaged: (0, 0),
             has_won_a_melee: false,
             targets_hit: Vec::new(),
@@ -197,7 +198,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             }
         }
         let figure = &mut self.figures[id.index()];
-        figure.is_running = figure.at != turn.start && !turn.has_fought;
+        figure.run_mm = if figure.at == turn.start || turn.has_fought { 0 } else { turn.run_mm.min(i16::MAX.into()) };
     }
 
     /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most.
@@ -205,7 +206,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn begin_turn(&mut self, id: UnitId) -> Turn {
         let (figure, constants) = (&self.figures[id.index()], &self.game.constants);
         let mut pace_mm = figure.full_move_mm();
-        if figure.body.is_mounted() && !figure.is_running {
+        if figure.body.is_mounted() && figure.run_mm == 0 {
             pace_mm = pace_mm.min(constants.run_up_mm);
         }
         if figure.body.light_wounds > 0 {
@@ -217,7 +218,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
         let gait = Gait { pace_mm, is_cavalry: figure.body.is_mounted() || figure.profile.kit.machine().is_some() };
         let move_mm = if is_waiting || figure.group.keys.holds { 0 } else { pace_mm };
-        Turn { id, start: figure.at, gait, move_mm, run_mm: 0, is_from_ambush: false, has_fought: false }
+        Turn { id, start: figure.at, gait, move_mm, run_mm: figure.run_mm, is_from_ambush: false, has_fought: false }
     }
 
     /// House: civilians, the king and the unarmed seek no fight, nor does a commander while he has warriors left.
@@ -257,6 +258,8 @@ impl Figure<'_> {
     }
 
     fn is_armed(&self) -> bool {
-        self.body.weapons(&self.profile.kit).next().is_some()
+        self.body
+            .weapons(&self.profile.kit)
+            .any(|(_, weapon)| weapon.missile.is_some() || weapon.traits.has(Traits::STRIKES))
     }
 }

@@ -11,7 +11,7 @@ use crate::skirmish::point::Point;
 const MOST_LEGS: usize = 4;
 /// Ways of measuring how near a figure has come.
 pub(super) const STRAIGHT: usize = 0;
-const ROUNDABOUT: usize = 1;
+pub(super) const ROUNDABOUT: usize = 1;
 
 impl<O: Observer> Battle<'_, O> {
     /// Moves to a free place within reach of `target`, on the near side of him. False if it can get to none.

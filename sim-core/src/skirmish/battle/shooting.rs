@@ -6,6 +6,7 @@ use crate::event::{Attack, Event, Observer, UnitId};
 use crate::melee::gear::{Missile, Traits, Weapon};
 use crate::melee::kit::{FULLY_EXPOSED, Kit};
 use crate::melee::strike::{Aspect, Harm, Strike};
+use crate::skirmish::field::is_cover;
 
 /// A missile weapon at hand: its place in the kit, and its data.
 #[derive(Clone, Copy)]
@@ -52,10 +53,14 @@ impl<'a, O: Observer> Battle<'a, O> {
         let (at, is_nimble) = (self.figure(target).at, missile.shoots_after_moving && figure.body.light_wounds == 0);
         let is_seen = self.field.sees(figure.at, at, constants);
         if distance <= range && is_seen {
-            if is_nimble {
-                self.keep_away(turn, range.min(constants.open_sight_mm));
+            let is_covered = is_cover(self.field.surface(figure.at)) || is_cover(self.field.surface(at));
+            if is_nimble && !turn.is_from_ambush {
+                self.keep_away(
+                    turn,
+                    range.min(if is_covered { constants.covered_sight_mm } else { constants.open_sight_mm }),
+                );
             }
-        } else if is_nimble || self.best_shot(turn).is_none() {
+        } else if is_nimble || !self.has_useful_shot(turn) {
             let sight_mm = if distance > constants.open_sight_mm { constants.open_sight_mm } else { distance * 2 / 3 };
             self.approach(turn, at, if is_seen { range } else { range.min(sight_mm) }.max(constants.reach_mm));
         }
@@ -91,6 +96,13 @@ impl<'a, O: Observer> Battle<'a, O> {
                     exposure > 0 && !enemy.is_hidden && self.field.sees(figure.at, enemy.at, &self.game.constants);
                 is_fair_game.then(|| (self.armour_penalty(exposure), loaded))
             })
+        })
+    }
+
+    fn has_useful_shot(&self, turn: &Turn) -> bool {
+        self.best_shot(turn).is_some_and(|(target, loaded)| {
+            let enemy = self.figure(target);
+            enemy.useful_range_mm(loaded.2).is_some_and(|range| enemy.at.is_within(range, self.figure(turn.id).at))
         })
     }
 

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use super::movement::STRAIGHT;
+use super::movement::{ROUNDABOUT, STRAIGHT};
 use super::{Battle, Turn};
 use crate::event::{Event, Observer};
 use crate::ground::{Surface, Tile};
 use crate::melee::gear::Traits;
 use crate::melee::luck::Luck;
 use crate::skirmish::field::{Gait, is_fortification};
+use crate::skirmish::flow::Flow;
+use crate::skirmish::point::Point;
 
 /// A wall falls for this many tiles to each side of where it is hit.
 const BREACH_TILES: i32 = 1;
 
 impl<O: Observer> Battle<'_, O> {
-    /// While its infantry has no way in, the attacker's ram or catapult works on
-    /// the nearest gate, or failing that the nearest wall. False if it has no such work.
+    /// While its infantry has no way in, the attacker's ram or catapult works on a gate or a wall. False if it has no such work.
     pub(super) fn besiege(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
         let machine = figure.profile.kit.weapons.iter().find(|weapon| weapon.traits.has(Traits::BREACHES));
@@ -23,18 +24,25 @@ impl<O: Observer> Battle<'_, O> {
             return false;
         };
         let on_foot = Turn { gait: Gait { is_cavalry: false, ..turn.gait }, ..*turn };
-        let Some(tile) = self.weak_point(turn).filter(|_| self.way_to_enemy_mm(&on_foot).is_none()) else {
-            return false;
-        };
+        let is_shut_out = self.way_to_enemy_mm(&on_foot).is_none();
+        let Some((tile, foot)) = is_shut_out.then(|| self.weak_point(&on_foot)).flatten() else { return false };
         let aim = self.field.centre_of(tile);
         let reach_mm = machine
             .missile
             .as_ref()
             .map_or(self.game.constants.reach_mm + self.field.tile_mm, |missile| missile.range_mm);
-        if !turn.start.is_within(reach_mm, aim)
-            && self.push_toward(turn, aim + (turn.start - aim).with_length(reach_mm * 3 / 4))
-        {
-            self.note_progress(turn.id, STRAIGHT, (aim - self.figure(turn.id).at).length());
+        if !turn.start.is_within(reach_mm, aim) {
+            let straight = aim + (turn.start - aim).with_length(reach_mm * 3 / 4);
+            let detour = (!self.field.is_clear(turn.start, straight, turn.gait))
+                .then(|| Flow::new(&self.field, turn.gait, [foot].into_iter()));
+            let waypoint = detour.as_ref().and_then(|flow| flow.waypoint(&self.field, turn.start, turn.gait, 1));
+            if self.push_toward(turn, waypoint.unwrap_or(straight)) {
+                let at = self.figure(turn.id).at;
+                match detour.and_then(|flow| flow.distance(&self.field, at)) {
+                    Some(way_mm) => self.note_progress(turn.id, ROUNDABOUT, way_mm),
+                    None => self.note_progress(turn.id, STRAIGHT, (aim - at).length()),
+                }
+            }
         }
         let at = self.figure(turn.id).at;
         let is_ready = at == turn.start || machine.missile.as_ref().is_none_or(|missile| missile.shoots_after_moving);
@@ -44,13 +52,28 @@ impl<O: Observer> Battle<'_, O> {
         true
     }
 
-    /// A gate before a wall, then one that is damaged already, then the nearest.
-    fn weak_point(&self, turn: &Turn) -> Option<usize> {
-        let tiles = (0..self.field.tiles.len()).filter(|&tile| is_fortification(self.field.tiles[tile]));
-        tiles.min_by_key(|&tile| {
-            let way = self.field.centre_of(tile) - turn.start;
-            (self.field.tiles[tile] != Surface::Gate, !self.dents.contains(&tile), way.dot(way))
-        })
+    /// A tile that the infantry can get to, with the place from which: one that would open a way in, then
+    /// a gate, then one that is damaged already, then the one on the shortest way to the enemy.
+    fn weak_point(&self, on_foot: &Turn) -> Option<(usize, Point)> {
+        let (field, from_enemy) = (&self.field, self.flows[0].as_ref()?);
+        let from_here = Flow::new(field, on_foot.gait, [on_foot.start].into_iter());
+        let (_, enemy) = self.best_enemy(on_foot.id, i32::MAX, |_, enemy, _| Some((0, enemy.at)))?;
+        let beside = |flow: &Flow, tile: usize| {
+            let places = field.neighbours(tile).map(|next| field.centre_of(next));
+            places.filter_map(|at| Some((flow.distance(field, at)?, at))).min_by_key(|found| found.0)
+        };
+        let tiles = (0..field.tiles.len()).filter(|&tile| is_fortification(field.tiles[tile]));
+        let best =
+            tiles.filter_map(|tile| Some((tile, beside(&from_here, tile)?))).min_by_key(|&(tile, (way_mm, _))| {
+                let onward_mm = 2 * (enemy - field.centre_of(tile)).length();
+                (
+                    beside(from_enemy, tile).is_none(),
+                    field.tiles[tile] != Surface::Gate,
+                    !self.dents.contains(&tile),
+                    way_mm + onward_mm,
+                )
+            });
+        best.map(|(tile, (_, foot))| (tile, foot))
     }
 
     fn batter(&mut self, turn: &Turn, tile: usize) {

@@ -106,3 +106,13 @@ fn gear_without_miniature_melee_is_refused() {
     let text = format!("{}{}", START.replace("melee = \"skirmish\"", ""), sides(&["archer"], &["archer"]));
     assert!(try_compile(&text, &[]).err().unwrap().contains("add `melee = \"skirmish\"`"));
 }
+
+#[test]
+fn a_shooter_passes_over_armour_that_it_cannot_pierce() {
+    let scenario =
+        scene(&["archer 5 5"], &["iron 5 7", "cutthroat 5 12, algorithm = 'hold'"], &["units.archer.gear=['sling']"]);
+    assert!(
+        battles(&scenario)
+            .all(|battle| battle.attacks(0).iter().all(|attack| attack.1 == 2) && battle.outcome.end == "stalemate")
+    );
+}

@@ -185,3 +185,17 @@ fn the_field_is_at_most_ten_by_fourteen_and_each_side_has_one_half() {
         |y: &str| warnings(&scene(&["sword"], &[&format!("a 5 {y}")], &["a"], &[])).contains("enemy's half");
     assert_eq!(["7", "7.01"].map(is_warned), [false, true]);
 }
+
+#[test]
+fn a_siege_engine_breaches_only_where_that_leads_in() {
+    let wall = ("wall", [0.0, 10.0, 8.0, 8.25]);
+    let moat =
+        [wall, ("gate", [5.0, 6.0, 8.0, 8.25]), ("river", [0.0, 10.0, 7.0, 8.0]), ("bridge", [0.0, 1.0, 7.0, 8.0])];
+    let two_walls = [wall, ("wall", [0.0, 10.0, 10.0, 10.25])];
+    for (machine, features, breaches) in [("ram", &moat[..], 1), ("catapult", &moat, 1), ("ram", &two_walls, 2)] {
+        for battle in battles(&scene(&[machine, "", "sword"], &["a 5 3", "c 3 4"], &[STILL], &[&ground(features)])) {
+            let hits = battle.pick(|event| matches!(event, Event::Battered { hit: true, .. }).then_some(())).count();
+            assert_eq!((hits, battle.outcome.winner), (4 * breaches, Some(0)), "{machine}");
+        }
+    }
+}

@@ -90,3 +90,27 @@ fn a_crowd_spreads_round_its_enemy() {
         assert!((0..12).filter(|&id| !battle.attacks(id).is_empty()).count() >= 4);
     }
 }
+
+#[test]
+fn a_ride_of_several_turns_ends_in_a_charge_however_short_its_last_leg() {
+    // After 1.4 and 3.4 steps, half a step is left.
+    let battle =
+        watch(&scene(&["lance, mount = 'horse'", ""], &["a 5 1.5"], &["b 5 7.05, algorithm = 'hold'"], &[]), 0);
+    assert!(battle.events.iter().any(|event| matches!(event, (5, Event::Attacked { attack: Attack::Charge, .. }))));
+}
+
+#[test]
+fn a_crossbowman_gives_up_poor_shots_to_go_where_he_pierces() {
+    let types = ["crossbow", &format!("closed_helmet knight_armour, {KNIGHT}")];
+    let track =
+        watch(&scene(&types, &["a 5 5"], &["b 5 10, algorithm = 'hold'"], &with(&ALL_MISS, &["max_steps=9"])), 0)
+            .track(0);
+    assert_eq!(track.last(), Some(&(1, 1000, 2000 - 600)));
+}
+
+#[test]
+fn a_commander_does_not_hide_behind_a_ram() {
+    let scenario =
+        scene(&["sword, role = 'commander'", "ram", ""], &["a 5 1", "b 5 2"], &["c 5 13, algorithm = 'hold'"], &[]);
+    assert_eq!(watch(&scenario, 0).outcome.winner, Some(0));
+}
