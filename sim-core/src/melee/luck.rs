@@ -40,6 +40,9 @@ impl Luck for Dice {
     }
 }
 
+/// An attack, which of the two it falls on, whether he has lost his helmet, and his seat.
+type Situation = (Strike, usize, bool, Seat);
+
 /// Runs some code once for each way that its chances can fall.
 #[derive(Default)]
 pub(crate) struct EveryWay {
@@ -48,7 +51,7 @@ pub(crate) struct EveryWay {
     depth: usize,
     chance: f64,
     /// The results of whole attacks, which would otherwise multiply the ways beyond counting.
-    strikes: BTreeMap<(Strike, usize, bool, Seat), Vec<(Hit, f64)>>,
+    strikes: BTreeMap<Situation, Vec<(Hit, f64)>>,
 }
 
 impl EveryWay {
