@@ -70,15 +70,20 @@ impl Loaded {
     }
 
     /// Like [`Self::compile`], for a command that needs the unit types but no armies.
-    pub fn compile_for_units(mut self) -> Result<(Scenario, Vec<String>), Problems> {
-        let scenario = self.draft.compile_without_armies()?;
-        self.inputs.warnings.extend(scenario.warnings().iter().map(Problem::to_string));
-        Ok((scenario, self.inputs.warnings))
+    pub fn compile_for_units(self) -> Result<(Scenario, Vec<String>), Problems> {
+        self.compile_by(Draft::compile_without_armies)
     }
 
     /// The checked scenario, with every warning about it.
-    pub fn compile(mut self) -> Result<(Scenario, Vec<String>), Problems> {
-        let scenario = self.draft.compile()?;
+    pub fn compile(self) -> Result<(Scenario, Vec<String>), Problems> {
+        self.compile_by(Draft::compile)
+    }
+
+    fn compile_by(
+        mut self,
+        compile: fn(&Draft) -> Result<Scenario, Problems>,
+    ) -> Result<(Scenario, Vec<String>), Problems> {
+        let scenario = compile(&self.draft)?;
         self.inputs.warnings.extend(scenario.warnings().iter().map(Problem::to_string));
         Ok((scenario, self.inputs.warnings))
     }

@@ -1,9 +1,9 @@
 //! Writing a roster with new costs.
 
 use indexmap::IndexSet;
-use sim_core::{Exact, Fact, Path, Scenario, WrittenValue};
+use sim_core::{Fact, Path, Scenario, WrittenValue};
 
-use crate::analysis::Prices;
+use crate::analysis::{Prices, exact};
 use crate::{Error, Output, cells};
 
 /// Writes the scenario's unit types, as CSV or else as TOML, with the fair cost of each that has one.
@@ -11,7 +11,7 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
     let mut units = scenario.written_units();
     // The anchor keeps its cost as it was written, which may be a fraction that no decimal holds.
     for (name, price) in prices.units.iter().filter(|(name, _)| **name != prices.anchor) {
-        if let Some(cost) = price.fair_cost.map(|cost| Exact::from_millionths((cost * 1e6).round() as i64)) {
+        if let Some(cost) = price.fair_cost.map(exact) {
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }

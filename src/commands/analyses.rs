@@ -41,6 +41,10 @@ impl<'a> Study<'a> {
         Ok((Self { command, args, scenario, inputs }, draft))
     }
 
+    fn unit_names(&self) -> Vec<String> {
+        self.scenario.briefing().units.into_keys().collect()
+    }
+
     /// Does `work`, writes the files, and prints the text and the verdict that `render` makes.
     fn conduct<T: Tabular + Serialize>(
         mut self,
@@ -56,7 +60,10 @@ impl<'a> Study<'a> {
         let mut lab = Lab::new(&runner, args.seed.seed, effort, files.rows(), move |battles| bar.inc(battles))?;
         let result = work(&mut lab);
         let (battles, late_warnings) = lab.finish();
-        let result = result.inspect_err(|_| files.discard_if(battles == 0))?;
+        if result.is_err() && battles == 0 {
+            files.discard();
+        }
+        let result = result?;
         let (text, verdict) = render(&result)?;
         let uses_standard_output = files.uses_standard_output;
         files.finish(|_| None, |table| result.write_table(table))?;
@@ -108,7 +115,8 @@ pub fn solve(args: &SolveArgs) -> Result<Answer, Error> {
 
 pub fn matchups(args: &MatchupsArgs) -> Result<(), Error> {
     let (study, draft) = Study::open("matchups", &args.batch, false)?;
-    let work = |lab: &mut Lab<'_>| analysis::matchups(lab, &draft, &args.units(&study_units(&draft)), args.budget);
+    let units = args.units(&study.unit_names());
+    let work = |lab: &mut Lab<'_>| analysis::matchups(lab, &draft, &units, args.budget);
     study.conduct(work, |found| Ok(view::balance::matchups(found))).map(drop)
 }
 
@@ -118,9 +126,8 @@ pub fn price(args: &PriceArgs) -> Result<(), Error> {
     if let Some(path) = roster_path {
         check_roster_path(path, &args.batch, &study.inputs)?;
     }
-    let work = |lab: &mut Lab<'_>| {
-        analysis::price(lab, &draft, &args.units(&study_units(&draft)), args.budget, anchor.as_deref())
-    };
+    let units = args.units(&study.unit_names());
+    let work = |lab: &mut Lab<'_>| analysis::price(lab, &draft, &units, args.budget, anchor.as_deref());
     let render = |prices: &analysis::Prices| {
         if let Some(path) = roster_path {
             let mut roster = Output::create(path)?;
@@ -150,10 +157,6 @@ pub fn sensitivity(args: &SensitivityArgs) -> Result<(), Error> {
     };
     let subject = if args.vary.is_empty() { "the house rules" } else { "these values" };
     study.conduct(work, |found| Ok(view::analyses::ranking(found, subject))).map(drop)
-}
-
-fn study_units(draft: &Draft) -> Vec<String> {
-    draft.compile_without_armies().map(|scenario| scenario.briefing().units.into_keys().collect()).unwrap_or_default()
 }
 
 /// A designer's own roster has notes and comments that the written one would lose.

@@ -40,12 +40,8 @@ impl ResultFiles {
     }
 
     /// Removes the partial files of a job that was refused before it played anything.
-    pub fn discard_if(&mut self, is_refused: bool) {
-        [&mut self.rows, &mut self.table]
-            .into_iter()
-            .filter(|_| is_refused)
-            .filter_map(Option::take)
-            .for_each(Output::discard);
+    pub fn discard(&mut self) {
+        [self.rows.take(), self.table.take()].into_iter().flatten().for_each(Output::discard);
     }
 
     /// `describe` gives what made the rows, if that is to be kept beside them.

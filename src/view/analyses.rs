@@ -66,7 +66,7 @@ pub fn solution(found: &Solution) -> (String, String) {
         format!(
             "No value in the range gives {side} a score of {target}; the nearest is {path} = {value}, with {confirmed}."
         )
-    } else if found.confirmed.low <= found.target && found.target <= found.confirmed.high {
+    } else if found.confirmed.admits(found.target) {
         format!("{path} = {value} gives {side} a score of {confirmed} on fresh battles.")
     } else {
         let kind = if found.whole { "whole number" } else { "value" };

@@ -4,7 +4,7 @@ use sim_batch::analysis::{Matchups, Price, Prices, Score, Status};
 
 use super::analyses::score;
 use super::table::Table;
-use super::words::percent;
+use super::words::{decimal, percent};
 
 /// More counters than this are left to `--json`.
 const LISTED_COUNTERS: usize = 8;
@@ -15,7 +15,7 @@ pub fn matchups(found: &Matchups) -> (String, String) {
     let mut overall = Table::new(["unit", "score against the rest", "share in equilibrium"]);
     for ((name, row), number) in found.matrix.iter().zip(1..) {
         let cell = |(other, it): (&String, &Score)| {
-            let margin = (100.0 * (it.score - it.low).max(it.high - it.score)).ceil();
+            let margin = (100.0 * it.margin()).ceil();
             format!("{:.0} ±{margin}{}", 100.0 * it.score, if found.beats[name].contains(other) { "*" } else { " " })
         };
         matrix.row([format!("{number} {name}")].into_iter().chain(row.iter().map(cell)));
@@ -57,14 +57,9 @@ pub fn matchups(found: &Matchups) -> (String, String) {
 pub fn prices(found: &Prices) -> (String, String) {
     let mut table =
         Table::new(["unit", "cost", "fair cost", "even from", "to", "status", "score before", "score after"]);
-    let brief = |score: Option<Score>| {
-        score.map(|it| format!("{} ± {:.1}", percent(it.score), 100.0 * (it.high - it.score).max(it.score - it.low)))
-    };
-    let cost = |cost: Option<f64>| {
-        cost.map(|cost| format!("{cost:.6}").trim_end_matches('0').trim_end_matches('.').to_owned())
-    };
+    let brief = |score: Option<Score>| score.map(|it| format!("{} ± {:.1}", percent(it.score), 100.0 * it.margin()));
     for (name, price) in &found.units {
-        let costs = [Some(price.cost), price.fair_cost, price.low, price.high].map(cost);
+        let costs = [Some(price.cost), price.fair_cost, price.low, price.high].map(|cost| cost.map(decimal));
         let rest = [Some(price.status.name().to_owned()), brief(price.before), brief(price.after)];
         table.row(
             [name.clone()].into_iter().chain(costs.into_iter().chain(rest).map(|cell| cell.unwrap_or("-".to_owned()))),

@@ -28,10 +28,15 @@ pub fn interval(rate: &Rate) -> String {
 /// `12.3 ± 0.4`, to the first place or two of the margin; just the value if it never varied.
 pub fn mean(mean: &Mean) -> String {
     let Some(margin) = mean.high.map(|high| high - mean.mean) else {
-        return format!("{:.6}", mean.mean).trim_end_matches('0').trim_end_matches('.').to_owned();
+        return decimal(mean.mean);
     };
     let places = (-margin.log10()).ceil().clamp(1.0, 9.0) as usize;
     format!("{:.places$} ± {margin:.places$}", mean.mean)
+}
+
+/// To six places at most, without trailing zeros.
+pub fn decimal(number: f64) -> String {
+    format!("{number:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// A key as words.

@@ -15,6 +15,7 @@ mod tournament;
 
 pub use compare::{Comparison, Shift, Variant, compare};
 pub use lab::Lab;
+pub(crate) use lab::exact;
 pub use matchups::{Matchups, matchups};
 pub use morris::{Factor, Ranking, house_rules, rank};
 pub use price::{Counter, Price, Prices, Status, price};

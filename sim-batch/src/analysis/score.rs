@@ -42,11 +42,13 @@ pub struct Score {
 }
 
 impl Score {
-    pub(crate) fn margin(&self) -> f64 {
+    /// How far the interval reaches from the score, on its longer side.
+    pub fn margin(&self) -> f64 {
         (self.score - self.low).max(self.high - self.score)
     }
 
-    pub(crate) fn admits(&self, score: f64) -> bool {
+    /// Whether `score` lies in the interval.
+    pub fn admits(&self, score: f64) -> bool {
         (self.low..=self.high).contains(&score)
     }
 
