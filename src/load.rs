@@ -29,27 +29,30 @@ pub struct Inputs {
 impl Loaded {
     /// A file wins over a built-in scenario of the same name.
     pub fn open(args: &ScenarioArgs) -> Result<Self, Problems> {
-        let (path, name) = (&args.scenario, args.scenario.display().to_string());
-        let overrides = args.set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
-        if let Some(text) = builtin::scenario(&name).filter(|_| !path.is_file()) {
-            return Self::new(&name, text, overrides, None, Inputs::default());
+        let name = args.scenario.display().to_string();
+        match builtin::scenario(&name).filter(|_| !args.scenario.is_file()) {
+            Some(text) => Self::built_in(&name, text, &args.set),
+            None => Self::from_file(&args.scenario, &args.set),
         }
+    }
+
+    pub fn from_file(path: &Path, set: &[String]) -> Result<Self, Problems> {
         let mut inputs = Inputs::default();
         let text = inputs.read(path).map_err(|error| unreadable(path, &error))?;
-        Self::new(&name, &text, overrides, Some(path.parent().map(Path::to_owned).unwrap_or_default()), inputs)
+        let folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        Self::new(&path.display().to_string(), &text, set, Some(folder), inputs)
     }
 
-    pub fn built_in(name: &str, text: &str) -> Result<Self, Problems> {
-        Self::new(name, text, Vec::new(), None, Inputs::default())
+    pub fn built_in(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
+        Self::new(name, text, set, None, Inputs::default())
     }
 
-    fn new(
-        name: &str,
-        text: &str,
-        overrides: Vec<Override>,
-        folder: Option<PathBuf>,
-        inputs: Inputs,
-    ) -> Result<Self, Problems> {
+    pub fn is_built_in(&self) -> bool {
+        self.folder.is_none()
+    }
+
+    fn new(name: &str, text: &str, set: &[String], folder: Option<PathBuf>, inputs: Inputs) -> Result<Self, Problems> {
+        let overrides: Vec<_> = set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
         let mut draft = Draft::parse(name, text)?;
         overrides.iter().for_each(|change| draft.set(change.clone()));
         let mut loaded = Self { draft, overrides, inputs, folder };
@@ -90,6 +93,15 @@ impl Loaded {
 }
 
 impl Inputs {
+    /// Adds what another scenario read. A warning is given once.
+    pub fn absorb(&mut self, other: Self) {
+        self.files.extend(other.files);
+        for warning in other.warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
     pub fn read_sheets(&mut self, path: &Path) -> std::io::Result<Vec<Sheet>> {
         if sheets::is_workbook(path) {
             self.files.push(path.to_owned());

@@ -1,11 +1,13 @@
 //! The `battlesim` command: arguments, files and terminal output. No rules and no statistics.
 
 mod args;
+mod baselines;
 mod builtin;
 mod commands;
 mod decode;
 mod load;
 mod sheets;
+mod shell;
 mod terminal;
 mod view;
 
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
     match run(Args::parse().command) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(NEGATIVE_ANSWER),
+        Ok(Answer::Incomplete) => ExitCode::from(BAD_INPUT_OR_IO),
         Err(Error::Write { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
             terminal::message(&format!("error: {error}"));
@@ -36,6 +39,8 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<Answer, Error> {
     match command {
         Command::Solve(args) => return analyses::solve(&args),
+        Command::Check(args) => return commands::check::run(&args),
+        Command::Baseline(args) => commands::baseline::run(&args),
         Command::Run(args) => commands::batch::run(&args, None),
         Command::Sweep(args) => commands::batch::run(&args.batch, Some(&args.points)),
         Command::Compare(args) => analyses::compare(&args),

@@ -2,7 +2,7 @@
 
 use ethnum::U256;
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The 97.5th percentile of the standard normal distribution.
 pub(crate) const Z: f64 = 1.959_963_984_540_054;
@@ -27,10 +27,15 @@ impl Rate {
 
     /// `count` out of `total`, which is at least 1.
     pub fn new(count: u64, total: u64) -> Self {
+        Self::at(Z, count, total)
+    }
+
+    /// With an interval of `z` standard errors.
+    pub(crate) fn at(z: f64, count: u64, total: u64) -> Self {
         let n = total as f64;
         let rate = count as f64 / n;
-        let centre = (count as f64 + Z * Z / 2.0) / (n + Z * Z);
-        let margin = Z * (n * rate * (1.0 - rate) + Z * Z / 4.0).sqrt() / (n + Z * Z);
+        let centre = (count as f64 + z * z / 2.0) / (n + z * z);
+        let margin = z * (n * rate * (1.0 - rate) + z * z / 4.0).sqrt() / (n + z * z);
         let low = if count == 0 { 0.0 } else { centre - margin };
         let high = if count == total { 1.0 } else { centre + margin };
         Self { rate, low, high, count }
@@ -56,16 +61,31 @@ pub struct Mean {
     pub max: f64,
 }
 
+/// The number of standard errors that is exceeded, one way or the other, with a chance of `level`.
+pub(crate) fn normal(level: f64) -> f64 {
+    -Normal::standard().inverse_cdf(level / 2.0)
+}
+
 /// The 97.5th percentile of Student's distribution for a sample of `size`.
 pub(crate) fn student(size: u64) -> f64 {
+    student_beside(Z, 0.975, size)
+}
+
+/// As [`normal`], for Student's distribution and a sample of `size`.
+pub(crate) fn student_at(level: f64, size: u64) -> f64 {
+    student_beside(normal(level), 1.0 - level / 2.0, size)
+}
+
+/// `z` is the same `quantile` of the normal distribution.
+fn student_beside(z: f64, quantile: f64, size: u64) -> f64 {
     let freedom = size.saturating_sub(1).max(1) as f64;
     if freedom > 1000.0 {
-        // Fisher's expansion is good to eight places here, where the library's search loses its footing.
-        return Z
-            + (Z.powi(3) + Z) / (4.0 * freedom)
-            + (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * freedom * freedom);
+        // Fisher's expansion is good to six places here, where the library's search loses its footing.
+        return z
+            + (z.powi(3) + z) / (4.0 * freedom)
+            + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom);
     }
-    StudentsT::new(0.0, 1.0, freedom).expect("the degrees of freedom are positive").inverse_cdf(0.975)
+    StudentsT::new(0.0, 1.0, freedom).expect("the degrees of freedom are positive").inverse_cdf(quantile)
 }
 
 /// Exact sums of a figure, so that the order of adding cannot matter.
@@ -133,6 +153,9 @@ mod tests {
     fn student_matches_the_printed_tables() {
         for (size, t) in [(2, 12.7062), (11, 2.2281), (1001, 1.9623), (1002, 1.9623), (1_000_000_000_000, 1.9600)] {
             assert!((student(size) - t).abs() < 1e-4, "{size}: {}", student(size));
+        }
+        for (size, t) in [(11, 4.587), (121, 3.373), (1_000_000, 3.291)] {
+            assert!((student_at(0.001, size) - t).abs() < 1e-3, "{size}");
         }
     }
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use sim_core::{Column, Draft, Problem, Scenario};
 
+use crate::profile::{Profile, Sketch};
 use crate::rows::{Headings, RowWriter};
 use crate::runner::{Piece, play_piece};
 use crate::tally::Tally;
@@ -39,6 +40,7 @@ struct Current {
 struct Played {
     point: usize,
     tally: Tally,
+    profile: Profile,
     rows: Vec<u8>,
 }
 
@@ -109,7 +111,7 @@ impl Job {
         let mut write = |bytes: &[u8]| out.as_mut().map_or(Ok(()), |out| out.write(bytes));
         write(&self.header)?;
         let (runs, points) = (self.effort.runs, self.sweep.points());
-        let mut tallies: Vec<Tally> = Vec::new();
+        let (mut tallies, mut profile) = (Vec::<Tally>::new(), Profile::default());
         let mut play = |battles: Range<u64>, tallies: &mut Vec<Tally>| {
             let work = |current: &mut _, claim| self.play_piece(current, claim, wants_rows);
             runner.in_order(battles, work, |played| {
@@ -118,6 +120,7 @@ impl Job {
                     Some(tally) => tally.merge(&played.tally),
                     None => tallies.push(played.tally),
                 }
+                profile.merge(played.profile);
                 write(&played.rows)
             })
         };
@@ -131,7 +134,7 @@ impl Job {
                 played = total;
             }
         }
-        Ok(Results::new(self, tallies))
+        Ok(Results::new(self, tallies, profile))
     }
 
     /// Plays the first battles of `claim`, in which they are numbered point after point.
@@ -143,10 +146,14 @@ impl Job {
             let scenario = self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
             Current { point, rows: RowWriter::new(&self.headings, &self.sweep, point, &scenario, self.seed), scenario }
         });
-        let mut played = Played { point, tally: Tally::new(scenario.columns()), rows: Vec::new() };
+        let (tally, sketch) = (Tally::new(scenario.columns()), Sketch::reader(scenario.columns()));
+        let mut played = Played { point, tally, profile: Profile::default(), rows: Vec::new() };
         let piece = play_piece(first_run..runs.min(first_run + (claim.end - claim.start)), |run| {
             let outcome = scenario.play(self.seed, run);
             played.tally.add(run, &outcome, scenario.columns());
+            if point == 0 {
+                played.profile.add(sketch(run, &outcome));
+            }
             if wants_rows {
                 writer.write(&mut played.rows, run, &outcome);
             }

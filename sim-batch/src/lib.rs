@@ -23,14 +23,18 @@
 //! ```
 
 pub mod analysis;
+pub mod gate;
+
 mod cells;
 mod design;
 mod effort;
 mod error;
+mod histogram;
 mod interval;
 mod job;
 mod meta;
 mod output;
+mod profile;
 mod results;
 mod roster_file;
 mod rows;
@@ -41,10 +45,12 @@ mod tally;
 pub use design::Span;
 pub use effort::Effort;
 pub use error::Error;
+pub use histogram::Histogram;
 pub use interval::{Mean, Rate};
 pub use job::Job;
 pub use meta::{Flags, Meta};
 pub use output::Output;
+pub use profile::{Highlights, Sketch};
 pub use results::{Results, Summary};
 pub use roster_file::write_roster;
 pub use runner::Runner;

@@ -5,9 +5,10 @@ use serde::Serialize;
 use sim_core::Problem;
 
 use crate::interval::student;
+use crate::profile::Profile;
 use crate::rows::{point_cells, point_headings};
 use crate::tally::Tally;
-use crate::{Error, Job, Mean, Output, Rate, cells};
+use crate::{Error, Highlights, Histogram, Job, Mean, Output, Rate, cells};
 
 /// The battles of one point, summed up.
 #[derive(Clone, Debug, Serialize)]
@@ -43,11 +44,41 @@ impl Summary {
 pub struct Results {
     job: Job,
     tallies: Vec<Tally>,
+    /// Of the first point alone, so that memory does not grow with a sweep.
+    pub(crate) profile: Profile,
 }
 
 impl Results {
-    pub(crate) fn new(job: Job, tallies: Vec<Tally>) -> Self {
-        Self { job, tallies }
+    pub(crate) fn new(job: Job, tallies: Vec<Tally>, profile: Profile) -> Self {
+        Self { job, tallies, profile }
+    }
+
+    /// At the first point: the distribution of the length, then of each side's losses.
+    pub fn histograms(&self) -> [Histogram; 3] {
+        self.profile.histograms()
+    }
+
+    /// The battles worth watching, at the first point.
+    pub fn highlights(&self) -> Highlights {
+        self.profile.highlights(self.outcomes())
+    }
+
+    /// At the first point: each side's wins, then the draws.
+    pub(crate) fn outcomes(&self) -> [u64; 3] {
+        let Tally { battles, wins: [first, second], .. } = self.tallies[0];
+        [first, second, battles - first - second]
+    }
+
+    /// The mean of a column of the rows at the first point, with an interval of `t` standard errors.
+    pub(crate) fn mean(&self, name: &str, t: f64) -> Mean {
+        let tally = &self.tallies[0];
+        let figures = self.job.columns[0].iter().zip(&tally.figures);
+        let (_, sums, denominator) = [("steps", &tally.steps, 1), ("unit_steps", &tally.unit_steps, 1)]
+            .into_iter()
+            .chain(figures.map(|(column, sums)| (column.name.as_str(), sums, column.denominator)))
+            .find(|column| column.0 == name)
+            .expect("the scenario has checked the name");
+        sums.mean(tally.battles, denominator, t)
     }
 
     /// The job that was played.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use sim_batch::analysis::{self, Lab, Tabular};
-use sim_batch::{Error, Output, Runner, Span, write_roster};
+use sim_batch::{Error, Output, Span, write_roster};
 use sim_core::{Draft, Override, Problem, Scenario};
 
 use super::Answer;
@@ -52,7 +52,7 @@ impl<'a> Study<'a> {
         render: impl FnOnce(&T) -> Result<(String, String), Error>,
     ) -> Result<T, Error> {
         let (args, mut warnings) = (self.args, std::mem::take(&mut self.inputs.warnings));
-        let (runner, effort) = (Runner::new(args.threads.map(usize::from))?, args.effort()?);
+        let (runner, effort) = (args.threads.start()?, args.effort()?);
         let mut files = ResultFiles::create(args, &self.inputs.files)?;
         warnings.extend(self.scenario.warnings().iter().map(Problem::to_string));
         terminal::warn(&warnings);

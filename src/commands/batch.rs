@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
-use sim_batch::{Axis, Error, Flags, Job, Meta, Results, Runner, Summary, Sweep};
+use sim_batch::{Axis, Error, Flags, Job, Meta, Results, Summary, Sweep};
 use sim_core::{Fact, Problem};
 
 use super::result_files::ResultFiles;
@@ -14,7 +14,7 @@ pub fn run(args: &BatchArgs, points: Option<&Points>) -> Result<(), Error> {
     let mut loaded = Loaded::open(&args.scenario)?;
     let sweep = points.map(|points| read_sweep(points, args.seed.seed, &mut loaded)).transpose()?.unwrap_or_default();
     let Loaded { draft, inputs: Inputs { files: inputs, mut warnings }, .. } = loaded;
-    let runner = Runner::new(args.threads.map(usize::from))?;
+    let runner = args.threads.start()?;
     let job = Job::new(draft, sweep, args.effort()?, args.seed.seed, &runner)?;
     let mut files = ResultFiles::create(args, &inputs)?;
     warnings.extend_from_slice(job.warnings());

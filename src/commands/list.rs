@@ -9,7 +9,7 @@ use crate::view::table::Table;
 use crate::{builtin, terminal};
 
 pub fn run(format: &Format) -> Result<(), Error> {
-    let compile = |&(name, text)| Ok((name, Loaded::built_in(name, text)?.compile()?.0));
+    let compile = |&(name, text)| Ok((name, Loaded::built_in(name, text, &[])?.compile()?.0));
     let scenarios: Vec<_> = builtin::SCENARIOS.iter().map(compile).collect::<Result<_, Error>>()?;
     if format.json {
         let entries = scenarios.iter().map(|(name, scenario)| {

@@ -1,7 +1,9 @@
 //! One file for each command.
 
 pub mod analyses;
+pub mod baseline;
 pub mod batch;
+pub mod check;
 pub mod list;
 pub mod new;
 pub mod odds;
@@ -15,4 +17,6 @@ mod result_files;
 pub enum Answer {
     Yes,
     No,
+    /// Some of its input was bad, and it has said so.
+    Incomplete,
 }

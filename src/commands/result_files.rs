@@ -17,20 +17,13 @@ pub struct ResultFiles {
 impl ResultFiles {
     pub fn create(args: &BatchArgs, inputs: &[PathBuf]) -> Result<Self, Error> {
         let wanted = [("--out", &args.out), ("--summary", &args.summary)];
-        let mut taken: Vec<_> = inputs.iter().map(|input| (identity(input), "the scenario's own file")).collect();
-        taken.extend(args.format.json.then(|| (PathBuf::from("-"), "where --json writes")));
-        for (flag, path) in wanted.iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))) {
-            if let Some((_, owner)) = taken.iter().find(|(other, _)| *other == identity(path)) {
-                let problem = Problem::new(format!("{flag} {}", path.display()), format!("this is {owner}"));
-                return Err(problem.fix("name another file").into());
-            }
-            taken.extend([path.clone(), Meta::path_for(path)].map(|path| (identity(&path), "where --out writes")));
-        }
+        let meta = args.out.as_deref().map(Meta::path_for);
+        refuse_clashes(&[wanted[0], ("--out", &meta), wanted[1]], inputs, args.format.json)?;
         let rows = args.out.as_deref().map(Output::create).transpose()?;
         Ok(Self {
             meta_path: args.out.as_deref().filter(|_| rows.as_ref().is_some_and(Output::is_file)).map(Meta::path_for),
             table: args.summary.as_deref().map(Output::create).transpose()?,
-            uses_standard_output: wanted.iter().any(|(_, path)| path.as_deref() == Some(Path::new("-"))),
+            uses_standard_output: wanted.iter().any(|(_, path)| is_standard_output(path)),
             rows,
         })
     }
@@ -55,10 +48,37 @@ impl ResultFiles {
             meta.insert(Output::create(path)?).write(described.to_json().as_bytes())?;
         }
         self.table.as_mut().map(write_table).transpose()?;
-        let mut outputs: Vec<_> = [self.rows, meta, self.table].into_iter().flatten().collect();
-        outputs.iter_mut().try_for_each(Output::flush)?;
-        outputs.into_iter().try_for_each(Output::finish)
+        finish_together([self.rows, meta, self.table].into_iter().flatten().collect())
     }
+}
+
+/// No output may replace an input, or another output.
+pub fn refuse_clashes(
+    wanted: &[(&str, &Option<PathBuf>)],
+    inputs: &[PathBuf],
+    prints_json: bool,
+) -> Result<(), Problem> {
+    let own_file = || "a file that the command reads".to_owned();
+    let mut taken: Vec<_> = inputs.iter().map(|input| (identity(input), own_file())).collect();
+    taken.extend(prints_json.then(|| (PathBuf::from("-"), "where --json writes".to_owned())));
+    for (flag, path) in wanted.iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))) {
+        if let Some((_, owner)) = taken.iter().find(|(other, _)| *other == identity(path)) {
+            let problem = Problem::new(format!("{flag} {}", path.display()), format!("this is {owner}"));
+            return Err(problem.fix("name another file"));
+        }
+        taken.push((identity(path), format!("where {flag} writes")));
+    }
+    Ok(())
+}
+
+/// A full disk replaces none of the old files.
+pub fn finish_together(mut outputs: Vec<Output>) -> Result<(), Error> {
+    outputs.iter_mut().try_for_each(Output::flush)?;
+    outputs.into_iter().try_for_each(Output::finish)
+}
+
+pub fn is_standard_output(path: &Option<PathBuf>) -> bool {
+    path.as_deref() == Some(Path::new("-"))
 }
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {

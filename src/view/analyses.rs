@@ -4,7 +4,7 @@ use sim_batch::analysis::{Comparison, Estimate, Ranking, Score, Solution, StatsW
 use sim_core::Scenario;
 
 use super::table::Table;
-use super::words::{counted, percent, spaced};
+use super::words::{counted, percent, points, spaced};
 
 pub fn title(scenario: &Scenario, battles: u64, seed: u64) -> String {
     format!(
@@ -17,11 +17,6 @@ pub fn title(scenario: &Scenario, battles: u64, seed: u64) -> String {
 
 pub(super) fn score(score: &Score) -> String {
     format!("{} ({} to {})", percent(score.score), percent(score.low), percent(score.high))
-}
-
-/// A change of a share, in percentage points.
-fn points(change: f64) -> String {
-    format!("{:+.*}", if change != 0.0 && change.abs() < 0.001 { 3 } else { 1 }, 100.0 * change)
 }
 
 fn change(change: &Estimate) -> String {

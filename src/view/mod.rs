@@ -4,10 +4,12 @@ pub mod account;
 pub mod analyses;
 pub mod balance;
 pub mod briefing;
+pub mod check;
+pub mod ci;
 pub mod run;
 pub mod sweep;
 pub mod table;
 
 mod map;
 mod scene;
-mod words;
+pub mod words;

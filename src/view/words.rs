@@ -25,6 +25,11 @@ pub fn interval(rate: &Rate) -> String {
     format!("{:.places$}% to {:.places$}%", 100.0 * rate.low, 100.0 * rate.high)
 }
 
+/// A change of a share, in percentage points.
+pub fn points(change: f64) -> String {
+    format!("{:+.*}", if change != 0.0 && change.abs() < 0.001 { 3 } else { 1 }, 100.0 * change)
+}
+
 /// `12.3 ± 0.4`, to the first place or two of the margin; just the value if it never varied.
 pub fn mean(mean: &Mean) -> String {
     let Some(margin) = mean.high.map(|high| high - mean.mean) else {

@@ -6,6 +6,8 @@ mod balance;
 mod cases;
 mod commands;
 mod conformance;
+mod gate;
+mod gate_files;
 mod manual;
 mod outputs;
 mod rosters;

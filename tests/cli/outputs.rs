@@ -119,7 +119,7 @@ fn a_killed_job_leaves_the_previous_files_whole() {
 #[test]
 fn an_output_never_replaces_an_input_or_another_output() {
     let desk = Desk::new();
-    desk.refuses("run duel.toml --out ./duel.toml", &["the scenario's own file"]);
+    desk.refuses("run duel.toml --out ./duel.toml", &["a file that the command reads"]);
     desk.refuses("run duel.toml --out r.csv --summary r.csv", &["where --out writes"]);
     desk.refuses("run duel.toml --out - --json", &["where --json writes"]);
     desk.refuses("run duel.toml --out .", &["folder"]);

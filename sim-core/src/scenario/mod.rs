@@ -139,6 +139,17 @@ impl Scenario {
         self.document.to_toml()
     }
 
+    /// Every value of [`Self::resolved_toml`] that can bear on a battle, as TOML by its path.
+    pub fn values(&self) -> IndexMap<String, String> {
+        let mut values = IndexMap::new();
+        for (key, node) in self.document.entries().into_iter().flatten() {
+            if !["format", "name", "description", "expect"].contains(&key.as_str()) {
+                node.flatten(&Path::of(&[key]), &mut values);
+            }
+        }
+        values
+    }
+
     /// Whether the value that the file or an override gives at `path` must be a whole number.
     pub fn is_whole(&self, path: &Path) -> bool {
         self.whole_paths.contains(path)

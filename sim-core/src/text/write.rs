@@ -1,5 +1,6 @@
 //! Writing a document back as TOML.
 
+use indexmap::IndexMap;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::node::{Entries, Node, Value};
@@ -14,6 +15,17 @@ impl Node {
             write_table(&mut text, &Path::default(), entries);
         }
         text
+    }
+
+    /// Adds each value at or beneath `path` to `values`, as TOML by its path.
+    pub fn flatten(&self, path: &Path, values: &mut IndexMap<String, String>) {
+        match &self.value {
+            Value::Table(entries) => entries.iter().for_each(|(key, node)| node.flatten(&path.key(key), values)),
+            Value::List(items) if items.iter().any(|item| item.entries().is_some()) => {
+                items.iter().enumerate().for_each(|(index, item)| item.flatten(&path.index(index), values));
+            }
+            _ => drop(values.insert(path.to_string(), inline(self))),
+        }
     }
 }
 

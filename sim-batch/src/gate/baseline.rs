@@ -1,0 +1,153 @@
+//! A baseline, and its file.
+
+use std::io;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sim_core::Problem;
+
+use crate::{Effort, Error, Histogram, Job, Output, Results, Runner};
+
+const FORMAT: u32 = 1;
+const KIND: &str = "battlesim baseline";
+
+/// Where a baseline's scenario is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// A path from the baseline's own folder, with `/` between its parts.
+    File(String),
+    /// The name of a scenario in the binary.
+    BuiltIn(String),
+}
+
+/// The battles of one scenario, with the digest of their rows.
+pub struct Sample {
+    pub(super) results: Results,
+    pub(super) digest: String,
+}
+
+impl Sample {
+    /// Plays a job that varies nothing.
+    pub fn play(job: Job, runner: &Runner, progress: impl FnMut(u64) + Send) -> Result<Self, Error> {
+        if !job.sweep.axes.is_empty() {
+            return Err(Problem::new("the baseline", "it records one scenario, not a sweep").into());
+        }
+        let mut rows = Output::stream("the digest", io::sink());
+        let results = job.play(runner, Some(&mut rows), progress)?;
+        Ok(Self { results, digest: rows.digest() })
+    }
+
+    /// What was played.
+    pub fn results(&self) -> &Results {
+        &self.results
+    }
+}
+
+/// A scenario's outcomes at one time, and what made them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Baseline {
+    format: u32,
+    kind: String,
+    version: String,
+    pub(super) engine: u32,
+    /// Where its scenario is.
+    pub scenario: Source,
+    /// The overrides that are made to it, as `PATH=VALUE`.
+    pub set: Vec<String>,
+    pub(super) seed: u64,
+    pub(super) runs: u64,
+    pub(super) digest: String,
+    pub(super) wins: IndexMap<String, u64>,
+    pub(super) draws: u64,
+    pub(super) steps: Histogram,
+    pub(super) lost: IndexMap<String, Histogram>,
+    pub(super) values: IndexMap<String, String>,
+}
+
+impl Baseline {
+    /// Records `sample`, which was played from `scenario` with the overrides in `set`.
+    pub fn new(sample: &Sample, scenario: Source, set: Vec<String>) -> Self {
+        let (job, [first, second, draws]) = (sample.results.job(), sample.results.outcomes());
+        let [steps, lost @ ..] = sample.results.profile.histograms();
+        let sides = || job.scenario().side_names().iter().cloned();
+        Self {
+            format: FORMAT,
+            kind: KIND.to_owned(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            engine: sim_core::ENGINE_REVISION,
+            scenario,
+            set,
+            seed: job.seed,
+            runs: sample.results.battles(),
+            digest: sample.digest.clone(),
+            wins: sides().zip([first, second]).collect(),
+            draws,
+            steps,
+            lost: sides().zip(lost).collect(),
+            values: job.scenario().values(),
+        }
+    }
+
+    /// Reads a baseline's file, which messages will call `name`. JSON of some other kind gives `None`.
+    pub fn parse(name: &str, text: &str) -> Result<Option<Self>, Problem> {
+        let damaged = |place: String, cause: &str| {
+            Problem::new(place, format!("this baseline is damaged: {cause}"))
+                .fix("restore it, or record it again with `battlesim baseline`")
+        };
+        let unreadable = |error: serde_json::Error| {
+            let is_conflicted = text.lines().any(|line| line.starts_with("<<<<<<<"));
+            let message = if is_conflicted { "it holds a merge conflict".to_owned() } else { error.to_string() };
+            damaged(format!("{name}:{}", error.line()), message.split(" at line ").next().unwrap_or_default())
+        };
+        let json: Value = serde_json::from_str(text).map_err(unreadable)?;
+        let has_our_keys = ["digest", "values", "lost"].iter().filter(|key| json.get(key).is_some()).count() > 1;
+        if json["kind"] != KIND && !has_our_keys {
+            return Ok(None);
+        }
+        if let Some(newer) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            let cause = format!("this baseline is in format {newer}, and this version reads format {FORMAT}");
+            return Err(Problem::new(name, cause).fix("use a newer battlesim"));
+        }
+        let baseline: Self = serde_json::from_str(text).map_err(unreadable)?;
+        baseline.flaw().map_or(Ok(Some(baseline)), |flaw| Err(damaged(name.to_owned(), &flaw)))
+    }
+
+    /// The file's text, with a line for each count and each value.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
+    }
+
+    /// The master seed of its battles.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The number of its battles.
+    pub fn runs(&self) -> u64 {
+        self.runs
+    }
+
+    /// The digest of its rows, as `FILE.csv.meta.json` gives it.
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    fn flaw(&self) -> Option<String> {
+        if self.format != FORMAT || self.kind != KIND {
+            return Some(format!("`format` must be {FORMAT}, and `kind` \"{KIND}\""));
+        }
+        if Effort::new(self.runs, None).is_err() {
+            return Some(format!("`runs` cannot be {}", self.runs));
+        }
+        if self.wins.len() != 2 || self.lost.len() != 2 || self.wins.keys().any(|side| !self.lost.contains_key(side)) {
+            return Some("`wins` and `lost` must name the same two sides".to_owned());
+        }
+        let outcomes = self.wins.values().fold(self.draws, |sum, &wins| sum.saturating_add(wins));
+        let totals = [("`wins` and `draws`", outcomes), ("`steps`", self.steps.total())];
+        let mut totals = totals.into_iter().chain(self.lost.values().map(|lost| ("`lost`", lost.total())));
+        let (keys, total) = totals.find(|&(_, total)| total != self.runs)?;
+        Some(format!("the counts of {keys} add up to {total}, and `runs` is {}", self.runs))
+    }
+}

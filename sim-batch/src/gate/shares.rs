@@ -1,0 +1,74 @@
+//! The one test that a baseline is held to: has some share of the battles changed?
+
+use serde::Serialize;
+
+use super::tails::{Share, fisher};
+use crate::Rate;
+use crate::interval::{Z, normal};
+
+/// How often a shift of the size that a pass names would have been caught.
+const POWER: f64 = 0.99;
+
+/// A share of the battles, in the baseline and now.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ShareShift {
+    /// In the baseline.
+    pub baseline: Rate,
+    /// Now.
+    pub current: Rate,
+    /// The current share less the baseline's.
+    pub estimate: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// Whether it fails the check.
+    pub moved: bool,
+}
+
+/// A test of `tries` shares, which together raise a false alarm with a chance of `level` at most.
+#[derive(Clone, Copy)]
+pub(super) struct Test {
+    pub level: f64,
+    pub tries: usize,
+    pub tolerance: f64,
+}
+
+impl Test {
+    pub fn judge(self, baseline: Share, current: Share) -> ShareShift {
+        let level = self.level / self.tries as f64;
+        let is_beyond_tolerance = || {
+            let (low, high) = newcombe(baseline, current, normal(level));
+            self.tolerance == 0.0 || low > self.tolerance || high < -self.tolerance
+        };
+        // The share that is shown is the worst of those tried, so its interval must hold for them all.
+        let (low, high) =
+            newcombe(baseline, current, if self.tries == 1 { Z } else { normal(0.05 / self.tries as f64) });
+        ShareShift {
+            baseline: Rate::new(baseline.count, baseline.total),
+            current: Rate::new(current.count, current.total),
+            estimate: current.rate() - baseline.rate(),
+            low,
+            high,
+            moved: fisher(baseline, current) <= level && is_beyond_tolerance(),
+        }
+    }
+
+    /// The least shift that is nearly sure to be caught, in a share near one half, where it is hardest to see.
+    pub fn missable(self, runs: [u64; 2]) -> f64 {
+        let grain = 1.0 / runs[0] as f64 + 1.0 / runs[1] as f64;
+        let errors = normal(self.level / self.tries as f64) + normal(2.0 * (1.0 - POWER));
+        (self.tolerance + (errors * grain.sqrt() + grain) / 2.0).min(1.0)
+    }
+}
+
+/// Newcombe's interval for `current` less `baseline`, from their Wilson intervals at `z` standard errors.
+fn newcombe(baseline: Share, current: Share, z: f64) -> (f64, f64) {
+    let [before, after] = [baseline, current].map(|share| Rate::at(z, share.count, share.total));
+    let difference = after.rate - before.rate;
+    (
+        difference - (after.rate - after.low).hypot(before.high - before.rate),
+        difference + (after.high - after.rate).hypot(before.rate - before.low),
+    )
+}

@@ -1,0 +1,23 @@
+//! Commands that a user can paste into a shell.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+/// The command that replays one battle.
+pub fn replay(scenario: &Path, set: &[String], seed: u64, run: u64) -> String {
+    let scenario = scenario.display().to_string();
+    let scenario = if scenario.starts_with('-') { format!("./{scenario}") } else { scenario };
+    let overrides = set.iter().flat_map(|change| ["--set".to_owned(), change.clone()]);
+    let battle = ["--seed".to_owned(), seed.to_string(), "--run".to_owned(), run.to_string()];
+    line(["replay".to_owned(), scenario].into_iter().chain(overrides).chain(battle))
+}
+
+fn line(arguments: impl IntoIterator<Item = String>) -> String {
+    arguments.into_iter().fold("battlesim".to_owned(), |line, argument| format!("{line} {}", quoted(&argument)))
+}
+
+fn quoted(word: &str) -> Cow<'_, str> {
+    // The library also quotes `=` and `,`, which are safe in an argument and are in nearly every one.
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=.,/:".contains(c));
+    if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or(word.into()) }
+}

@@ -1,0 +1,115 @@
+//! Baselines as files: what they hold, moving them, renewing them, and damage.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::gate::{desk_with_baseline, fails};
+use crate::support::{DUEL, Desk, assert_says, project_file};
+
+fn parsed(desk: &Desk, name: &str) -> Value {
+    serde_json::from_str(&desk.read(name)).unwrap()
+}
+
+#[test]
+fn a_baseline_holds_the_counts_and_the_digest_of_the_rows() {
+    let desk = Desk::new();
+    desk.ok("baseline duel.toml --out a/b/duel.json --runs 500 --seed 9 --threads 7");
+    desk.ok("run duel.toml --runs 500 --seed 9 --out r.csv");
+    let (baseline, rows) = (parsed(&desk, "a/b/duel.json"), crate::support::parse_csv(&desk.read("r.csv")));
+    let counts = |column: &str| {
+        let mut counts = BTreeMap::<_, u64>::new();
+        rows.iter().for_each(|row| *counts.entry(&row[column]).or_default() += 1);
+        json!(counts)
+    };
+    assert_eq!(
+        ["winner", "steps", "red_lost"].map(counts).each_ref(),
+        [&baseline["wins"], &baseline["steps"], &baseline["lost"]["red"]]
+    );
+    assert_eq!(baseline["digest"], parsed(&desk, "r.csv.meta.json")["digest"]);
+    assert_eq!(baseline["scenario"], json!({ "file": "../../duel.toml" }));
+    assert_eq!(
+        desk.ok("baseline duel.toml --out - --runs 500 --seed 9 --threads 1"),
+        desk.read("a/b/duel.json").replace("../../", "")
+    );
+}
+
+#[test]
+fn a_checkout_can_move_and_be_checked_from_anywhere() {
+    let desk = Desk::new();
+    desk.write("here/s/duel.toml", DUEL);
+    desk.ok(&format!("baseline {} --out here/b/duel.json --runs 200", desk.path("here/s/duel.toml").display()));
+    fs::rename(desk.path("here"), desk.path("there")).unwrap();
+    desk.ok("check there --exact");
+    assert!(
+        desk.command("check duel.json --exact").current_dir(desk.path("there/b")).output().unwrap().status.success()
+    );
+    fs::remove_file(desk.path("there/s/duel.toml")).unwrap();
+    desk.refuses("check there", &["duel.json: its scenario is not at"]);
+}
+
+#[test]
+fn a_built_in_scenario_stays_the_built_in_one() {
+    let desk = Desk::new();
+    desk.ok("baseline swamp --out b.json --runs 20");
+    desk.write("swamp", DUEL);
+    desk.ok("check b.json --exact");
+}
+
+#[test]
+fn refreshing_keeps_the_job_and_changes_nothing_needlessly() {
+    let desk = Desk::new();
+    desk.ok("baseline duel.toml --out base/deep/duel.json --runs 3000 --seed 2 --set units.peasant.attack=5");
+    desk.ok("run duel.toml --runs 2 --out base/rows.csv");
+    let before = desk.read("base/deep/duel.json");
+    assert_says(&desk.ok("baseline --refresh base"), &["identical"]);
+    assert_eq!(desk.read("base/deep/duel.json"), before);
+    desk.write("duel.toml", DUEL.replace("swamp", "steppe"));
+    fails(&desk, "check base");
+    desk.write("base/z.json", "{");
+    desk.refuses("baseline --refresh base", &["z.json"]);
+    assert_eq!(desk.read("base/deep/duel.json"), before, "one bad file leaves all as they were");
+    fs::remove_file(desk.path("base/z.json")).unwrap();
+    assert_says(&desk.ok("baseline --refresh base"), &["3,000 battles", "seed 2", "moved"]);
+    assert_eq!(parsed(&desk, "base/deep/duel.json")["set"], json!(["units.peasant.attack=5"]));
+    assert_eq!(desk.json("check base --exact")["warnings"], json!([]));
+}
+
+#[test]
+fn a_damaged_or_newer_baseline_is_refused_with_its_cause() {
+    let desk = desk_with_baseline();
+    let whole = desk.read("base/duel.json");
+    for (text, cause) in [
+        (whole[..200].to_owned(), "damaged"),
+        (String::new(), "damaged"),
+        (whole.replace("\"format\": 1", "\"format\": 2"), "use a newer battlesim"),
+        (whole.replace("\"runs\": 10000", "\"runs\": 9"), "add up to 10000, and `runs` is 9"),
+        (whole.replace("\"draws\": 0", "\"draws\": -1"), "duel.json:"),
+        (whole.replacen("\"red\"", "\"rouge\"", 1), "the same two sides"),
+        (whole.replace("\"kind\"", "\"sort\""), "missing field `kind`"),
+        (whole.replace("  \"seed\"", "<<<<<<< ours\n  \"seed\""), "merge conflict"),
+    ] {
+        desk.write("base/duel.json", text);
+        desk.refuses("check base", &["duel.json", cause]);
+    }
+    desk.write("base/duel.json", format!("\u{feff}{}", whole.replace('\n', "\r\n")));
+    desk.write("base/package.json", "{}");
+    assert_says(&desk.json("check base --exact")["warnings"].to_string(), &["package.json", "left out"]);
+    desk.refuses("baseline duel.toml --out duel.toml", &["a file that the command reads"]);
+}
+
+#[test]
+fn every_shipped_scenario_has_a_baseline() {
+    for (name, _) in Desk::new().built_in() {
+        let text = fs::read_to_string(project_file(&format!("results/baselines/{name}.json"))).unwrap();
+        assert_says(&text, &[&format!("../../scenarios/{name}.toml")]);
+    }
+}
+
+#[test]
+fn a_baseline_of_format_1_still_opens() {
+    let desk = Desk::new();
+    desk.write("b.json", include_str!("../formats/baseline-1.json"));
+    assert_eq!(desk.json("check b.json")["checks"][0]["baseline_runs"], 1000);
+}
