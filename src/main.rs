@@ -2,10 +2,12 @@
 
 mod args;
 mod baselines;
+mod battle;
 mod builtin;
 mod commands;
 mod decode;
 mod load;
+mod page;
 mod sheets;
 mod shell;
 mod terminal;
@@ -40,6 +42,7 @@ fn run(command: Command) -> Result<Answer, Error> {
     match command {
         Command::Solve(args) => return analyses::solve(&args),
         Command::Check(args) => return commands::check::run(&args),
+        Command::Replay(args) => return commands::replay::run(&args),
         Command::Baseline(args) => commands::baseline::run(&args),
         Command::Run(args) => commands::batch::run(&args, None),
         Command::Sweep(args) => commands::batch::run(&args.batch, Some(&args.points)),
@@ -48,7 +51,7 @@ fn run(command: Command) -> Result<Answer, Error> {
         Command::Price(args) => analyses::price(&args),
         Command::Sensitivity(args) => analyses::sensitivity(&args),
         Command::Odds(args) => commands::odds::run(&args),
-        Command::Replay(args) => commands::replay::run(&args),
+
         Command::Show(args) => commands::show::run(&args),
         Command::List(format) => commands::list::run(&format),
         Command::New(args) => commands::new::run(&args),

@@ -12,6 +12,15 @@ pub fn replay(scenario: &Path, set: &[String], seed: u64, run: u64) -> String {
     line(["replay".to_owned(), scenario].into_iter().chain(overrides).chain(battle))
 }
 
+/// The command that is running, less `--threads`, which changes no result.
+pub fn this_command() -> String {
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    if let Some(flag) = arguments.iter().position(|word| word == "--threads") {
+        arguments.drain(flag..=flag + 1);
+    }
+    line(arguments.into_iter().filter(|word| !word.starts_with("--threads=")))
+}
+
 fn line(arguments: impl IntoIterator<Item = String>) -> String {
     arguments.into_iter().fold("battlesim".to_owned(), |line, argument| format!("{line} {}", quoted(&argument)))
 }

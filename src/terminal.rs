@@ -22,8 +22,8 @@ pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| message(&format!("warning: {warning}")));
 }
 
-/// Prints `body`'s keys after those that every command has.
-pub fn print_json(command: &str, warnings: &[String], body: impl Serialize) -> Result<(), Error> {
+/// `body`'s keys, after those that every command has.
+pub fn envelope<'a>(command: &'a str, warnings: &'a [String], body: impl Serialize) -> impl Serialize {
     #[derive(Serialize)]
     struct Envelope<'a, T> {
         format: u32,
@@ -32,8 +32,13 @@ pub fn print_json(command: &str, warnings: &[String], body: impl Serialize) -> R
         #[serde(flatten)]
         body: T,
     }
+    Envelope { format: JSON_FORMAT, command, warnings, body }
+}
+
+/// Prints `body` in its [`envelope`].
+pub fn print_json(command: &str, warnings: &[String], body: impl Serialize) -> Result<(), Error> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut out, &Envelope { format: JSON_FORMAT, command, warnings, body });
+    let written = serde_json::to_writer_pretty(&mut out, &envelope(command, warnings, body));
     written.map_err(io::Error::from).and_then(|()| writeln!(out)).and_then(|()| out.flush()).map_err(unwritable)
 }
 
@@ -56,6 +61,6 @@ pub fn progress_bar(battles: Option<u64>) -> ProgressBar {
     bar.with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-fn unwritable(source: io::Error) -> Error {
+pub fn unwritable(source: io::Error) -> Error {
     Error::Write { name: "standard output".to_owned(), source }
 }

@@ -25,6 +25,19 @@ pub enum Fact {
     None,
 }
 
+impl Fact {
+    /// Whether it is worth a reader's time: not nothing, no, 0 or empty.
+    pub fn is_notable(&self) -> bool {
+        match self {
+            Self::Number(number) => *number != Exact::whole(0),
+            Self::Flag(flag) => *flag,
+            Self::List(facts) => !facts.is_empty(),
+            Self::Text(_) => true,
+            Self::None => false,
+        }
+    }
+}
+
 /// Named values, in the order in which to show them.
 pub type Facts = IndexMap<&'static str, Fact>;
 

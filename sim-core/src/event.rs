@@ -1,9 +1,11 @@
 //! What happens in a battle. Accounts, maps and rule tests are built from these alone.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::drill::{Card, Formation};
 use crate::ground::{Position, Tile};
 
 /// One of the two sides: 0 is the first written, 1 the second.
@@ -21,7 +23,8 @@ impl UnitId {
 }
 
 /// One thing that happened.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Event {
@@ -39,7 +42,7 @@ pub enum Event {
     Turned { unit: UnitId, facing: Position },
     /// A unit strikes or shoots at `target`, and hits or misses. `place` says where
     /// it fell, such as `head` or `shield`, if the rule set tells places apart.
-    Attacked { unit: UnitId, target: UnitId, attack: Attack, hit: bool, place: Option<&'static str> },
+    Attacked { unit: UnitId, target: UnitId, attack: Attack, hit: bool, place: Option<Cow<'static, str>> },
     /// A unit attacks the wall or gate at a place, and damages it or not.
     Battered { unit: UnitId, at: Position, hit: bool },
     /// A unit throws, drops or is robbed of an item of gear.
@@ -54,10 +57,22 @@ pub enum Event {
     Left { unit: UnitId, fate: Fate },
     /// The ground at a place changes.
     Reshaped { at: Position, tile: Tile },
+    /// A unit belongs to `group` (an index into its side's groups), and counts as `strength` in the results, not as one.
+    Enrolled { unit: UnitId, group: usize, strength: u32 },
+    /// A unit loses `count` of its strength.
+    Lost { unit: UnitId, count: u32, fate: Fate },
+    /// A unit hands `count` of its strength to another of its side.
+    Transferred { unit: UnitId, to: UnitId, count: u32 },
+    /// A unit now covers a rectangle, with its position at the centre.
+    Formed { unit: UnitId, formation: Formation, frontage: i32, depth: i32 },
+    /// A card is laid for a unit, for this step.
+    Ordered { unit: UnitId, card: Card },
 }
 
 /// How an attack is delivered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Attack {
     /// Hand to hand.
     Blow,
@@ -65,10 +80,27 @@ pub enum Attack {
     Charge,
     /// From a distance.
     Shot,
+    /// From a gun, with a ball.
+    RoundShot,
+    /// From a gun, at short range.
+    Canister,
+}
+
+impl Attack {
+    /// Whether it is made from a distance.
+    pub fn is_shot(self) -> bool {
+        !matches!(self, Self::Blow | Self::Charge)
+    }
+
+    /// What the attacker does to the target, as in `shoots at`.
+    pub fn verb(self) -> &'static str {
+        ["strikes at", "charges at", "shoots at", "fires shot at", "fires canister at"][self as usize]
+    }
 }
 
 /// A state that a unit is in for a while.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Condition {
     /// It lost its latest turn to the ground.
@@ -85,6 +117,12 @@ pub enum Condition {
     Dismounted,
     /// It is out of the battle and in the enemy's hands.
     Captured,
+    /// It is running from the enemy.
+    Routing,
+    /// Its losses have shaken it.
+    Wavering,
+    /// Fast movement has tired it.
+    Weakened,
 }
 
 impl Condition {
@@ -98,12 +136,16 @@ impl Condition {
             Self::MountHurt => "on a wounded mount",
             Self::Dismounted => "dismounted",
             Self::Captured => "taken prisoner",
+            Self::Routing => "routing",
+            Self::Wavering => "wavering",
+            Self::Weakened => "weakened",
         }
     }
 }
 
 /// Why a unit is out of the battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Fate {
     /// It fell in battle.
@@ -120,12 +162,18 @@ pub enum Fate {
     Excluded,
     /// It became what it built.
     UsedUp,
+    /// It ran off the field.
+    Fled,
+    /// It marched off the field in good order.
+    Withdrew,
+    /// It went back into the unit that sent it out.
+    Rejoined,
 }
 
 impl Fate {
     /// Whether the unit counts as lost, not as left.
     pub fn is_loss(self) -> bool {
-        !matches!(self, Self::Excluded | Self::UsedUp)
+        !matches!(self, Self::Excluded | Self::UsedUp | Self::Fled | Self::Withdrew | Self::Rejoined)
     }
 
     /// The fate in a few words.
@@ -138,6 +186,9 @@ impl Fate {
             Self::DiedOnMarch => "died on the march",
             Self::Excluded => "left outside the field",
             Self::UsedUp => "used up in building",
+            Self::Fled => "driven off the field",
+            Self::Withdrew => "withdrawn from the field",
+            Self::Rejoined => "back with its battalion",
         }
     }
 }

@@ -12,7 +12,8 @@ pub struct Position {
 }
 
 /// What a tile is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Surface {
     /// Ground that units can stand on.
@@ -47,8 +48,31 @@ pub enum Surface {
     Gate,
 }
 
+impl Surface {
+    /// The surface in a word or two.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Outside => "outside the field",
+            Self::Bridge => "bridge",
+            Self::Ramp => "ramp",
+            Self::Forest => "forest",
+            Self::GentleHill => "gentle hill",
+            Self::SteepHill => "steep hill",
+            Self::Village => "village",
+            Self::Town => "town",
+            Self::Water => "water",
+            Self::Swamp => "swamp",
+            Self::Ford => "ford",
+            Self::Rubble => "rubble",
+            Self::Wall => "wall",
+            Self::Gate => "gate",
+        }
+    }
+}
+
 /// One square of the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Tile {
     /// Negative in a ditch or a swamp.
     pub height: i32,
@@ -57,7 +81,7 @@ pub struct Tile {
 }
 
 /// The ground as a grid of tiles.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ground {
     /// Tiles from west to east.
     pub width: usize,

@@ -39,7 +39,7 @@ pub struct BaselineArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct CheckArgs {
-    /// Baselines, scenarios that have [expect] bands, or folders of either
+    /// Baselines, scenarios that have `[expect]` bands, or folders of either
     #[arg(value_name = "FILE_OR_FOLDER", required = true)]
     pub paths: Vec<PathBuf>,
     /// Fail unless the rows are the baseline's, byte for byte
@@ -56,6 +56,9 @@ pub struct CheckArgs {
     /// Write a Markdown report, for a job's summary or a pull request
     #[arg(long, value_name = "FILE.md")]
     pub markdown: Option<PathBuf>,
+    /// Write the result as one page, with charts
+    #[arg(long, value_name = "FILE.html")]
+    pub html: Option<PathBuf>,
     #[command(flatten)]
     pub format: Format,
 }

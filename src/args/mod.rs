@@ -42,7 +42,7 @@ pub enum Command {
     Odds(OddsArgs),
     /// Record a scenario's outcomes, for `check` to hold it to
     Baseline(BaselineArgs),
-    /// Have the outcomes moved from their baselines, or left their [expect] bands?
+    /// Have the outcomes moved from their baselines, or left their `[expect]` bands?
     Check(CheckArgs),
     /// What happened in that battle?
     Replay(ReplayArgs),
@@ -112,6 +112,9 @@ pub struct BatchArgs {
     /// Write the command's own table: a row for each point, matchup or unit
     #[arg(long, value_name = "FILE.csv")]
     pub summary: Option<PathBuf>,
+    /// Write the result as one page, with charts
+    #[arg(long, value_name = "FILE.html")]
+    pub html: Option<PathBuf>,
     #[command(flatten)]
     pub format: Format,
 }
@@ -160,13 +163,29 @@ pub struct OddsArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct ReplayArgs {
-    #[command(flatten)]
-    pub scenario: ScenarioArgs,
-    #[command(flatten)]
-    pub seed: Seed,
-    /// Which battle, counted from 0: the `run` column of the CSV
-    #[arg(long, value_name = "I", default_value_t = 0, allow_negative_numbers = true, value_parser = whole_number)]
-    pub run: u64,
+    /// A TOML file, the name of a built-in scenario, or a FILE.replay
+    pub scenario: PathBuf,
+    /// Override a value, as in units.knight.defence=12; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub set: Vec<String>,
+    /// The master seed [default: 0]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = whole_number)]
+    pub seed: Option<u64>,
+    /// Which battle, counted from 0: the `run` column of the CSV [default: 0]
+    #[arg(long, value_name = "I", allow_negative_numbers = true, value_parser = whole_number)]
+    pub run: Option<u64>,
+    /// Keep the battle in a file that stands alone
+    #[arg(long, value_name = "FILE.replay")]
+    pub save: Option<PathBuf>,
+    /// Write a page on which to watch the battle
+    #[arg(long, value_name = "FILE.html")]
+    pub html: Option<PathBuf>,
+    /// Play a saved battle again, and name the first step that differs
+    #[arg(long)]
+    pub verify: bool,
+    /// Print the events as JSON Lines
+    #[arg(long)]
+    pub json: bool,
     /// Draw a map every N steps [default: about six maps in all]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub every: Option<u32>,

@@ -11,8 +11,10 @@ use super::Answer;
 use super::result_files::ResultFiles;
 use crate::args::{BatchArgs, CompareArgs, MatchupsArgs, PriceArgs, ScenarioArgs, SensitivityArgs, SolveArgs};
 use crate::load::{Inputs, Loaded};
+use crate::page::analyses::Charted;
 use crate::sheets::has_extension;
-use crate::{terminal, view};
+use crate::view::report::Report;
+use crate::{page, terminal, view};
 
 /// What all the analyses do round their own work.
 struct Study<'a> {
@@ -45,11 +47,11 @@ impl<'a> Study<'a> {
         self.scenario.briefing().units.into_keys().collect()
     }
 
-    /// Does `work`, writes the files, and prints the text and the verdict that `render` makes.
-    fn conduct<T: Tabular + Serialize>(
+    /// Does `work`, writes the files, and prints the report that `render` makes.
+    fn conduct<T: Tabular + Charted + Serialize>(
         mut self,
         work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
-        render: impl FnOnce(&T) -> Result<(String, String), Error>,
+        render: impl FnOnce(&T) -> Result<Report, Error>,
     ) -> Result<T, Error> {
         let (args, mut warnings) = (self.args, std::mem::take(&mut self.inputs.warnings));
         let (runner, effort) = (args.threads.start()?, args.effort()?);
@@ -64,21 +66,22 @@ impl<'a> Study<'a> {
             files.discard();
         }
         let result = result?;
-        let (text, verdict) = render(&result)?;
-        let uses_standard_output = files.uses_standard_output;
-        files.finish(|_| None, |table| result.write_table(table))?;
+        let report = render(&result)?;
         terminal::warn(&late_warnings);
         warnings.extend(late_warnings);
         let (scenario, rules, seed) = (self.scenario.name(), self.scenario.rules().name, args.seed.seed);
+        let (title, uses_standard_output) =
+            (view::analyses::title(&self.scenario, battles, seed), files.uses_standard_output);
+        let render_page = || page::report(&title, &report, &result.sections(), &warnings);
+        files.finish(|_| None, |table| result.write_table(table), render_page)?;
         if args.format.json {
             terminal::print_json(
                 self.command,
                 &warnings,
-                Titled { scenario, rules, seed, battles, verdict: &verdict, result: &result },
+                Titled { scenario, rules, seed, battles, verdict: &report.verdict, result: &result },
             )?;
         } else {
-            let title = view::analyses::title(&self.scenario, battles, seed);
-            terminal::report(&format!("{title}\n\n{text}\n{verdict}\n"), uses_standard_output)?;
+            terminal::report(&format!("{title}\n\n{report}"), uses_standard_output)?;
         }
         Ok(result)
     }
@@ -165,7 +168,7 @@ fn check_roster_path(path: &Path, args: &BatchArgs, inputs: &Inputs) -> Result<(
     if !has_extension(path, &["toml", "csv"]) {
         return Err(problem("a roster is written as TOML or CSV").fix("end its name in .toml or .csv"));
     }
-    let mut others = inputs.files.iter().chain(&args.out).chain(&args.summary);
+    let mut others = inputs.files.iter().chain(&args.out).chain(&args.summary).chain(&args.html);
     if others.any(|other| super::result_files::is_same_file(other, path)) {
         return Err(problem("this command reads or writes that file already").fix("name another file"));
     }

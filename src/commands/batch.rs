@@ -8,7 +8,8 @@ use sim_core::{Fact, Problem};
 use super::result_files::ResultFiles;
 use crate::args::{BatchArgs, Points};
 use crate::load::{Inputs, Loaded};
-use crate::{terminal, view};
+use crate::view::watch::Watch;
+use crate::{page, terminal, view};
 
 pub fn run(args: &BatchArgs, points: Option<&Points>) -> Result<(), Error> {
     let mut loaded = Loaded::open(&args.scenario)?;
@@ -30,16 +31,23 @@ pub fn run(args: &BatchArgs, points: Option<&Points>) -> Result<(), Error> {
         design: points.and_then(|points| Some(points.design.as_ref()?.display().to_string())),
         precision: args.precision,
     };
-    files.finish(|rows| Some(Meta::new(&results, flags, rows)), |table| results.write_table(table))?;
     let late_warnings = results.warnings();
     terminal::warn(&late_warnings);
     warnings.extend(late_warnings);
+    let (title, report, watch) = match points {
+        None => (view::run::title(&results), view::run::report(&results), Watch::list(&results, &args.scenario)),
+        Some(_) => (view::sweep::title(&results), view::sweep::report(&results), Vec::new()),
+    };
+    let render_page = || {
+        let charts = if points.is_none() { page::batch::run(&results, &watch) } else { page::batch::sweep(&results) };
+        page::report(&title, &report, &charts, &warnings)
+    };
+    files.finish(|rows| Some(Meta::new(&results, flags, rows)), |table| results.write_table(table), render_page)?;
 
     if args.format.json {
-        return print_json(&results, args, points.is_some(), &warnings);
+        return print_json(&results, &watch, points.is_some(), &warnings);
     }
-    let text = if points.is_none() { view::run::render(&results) } else { view::sweep::render(&results) };
-    terminal::report(&text, uses_standard_output)
+    terminal::report(&format!("{title}\n\n{report}{}", view::watch::render(&watch)), uses_standard_output)
 }
 
 fn read_sweep(points: &Points, seed: u64, loaded: &mut Loaded) -> Result<Sweep, Error> {
@@ -65,7 +73,7 @@ fn read_sweep(points: &Points, seed: u64, loaded: &mut Loaded) -> Result<Sweep, 
     Ok(sweep)
 }
 
-fn print_json(results: &Results, args: &BatchArgs, is_sweep: bool, warnings: &[String]) -> Result<(), Error> {
+fn print_json(results: &Results, watch: &[Watch], is_sweep: bool, warnings: &[String]) -> Result<(), Error> {
     #[derive(Serialize)]
     struct Titled<'a, T> {
         scenario: &'a str,
@@ -80,13 +88,20 @@ fn print_json(results: &Results, args: &BatchArgs, is_sweep: bool, warnings: &[S
         #[serde(serialize_with = "points")]
         points: &'a Results,
     }
+    #[derive(Serialize)]
+    struct Run<'a> {
+        #[serde(flatten)]
+        summary: Summary,
+        watch: IndexMap<&'a str, &'a Watch>,
+    }
     let scenario = results.job().scenario();
     let (scenario, rules) = (scenario.name(), scenario.rules().name);
     if is_sweep {
-        let body = Grid { battles: results.battles(), seed: args.seed.seed, points: results };
+        let body = Grid { battles: results.battles(), seed: results.summary(0).seed, points: results };
         terminal::print_json("sweep", warnings, Titled { scenario, rules, body })
     } else {
-        terminal::print_json("run", warnings, Titled { scenario, rules, body: results.summary(0) })
+        let body = Run { summary: results.summary(0), watch: watch.iter().map(|it| (it.kind, it)).collect() };
+        terminal::print_json("run", warnings, Titled { scenario, rules, body })
     }
 }
 

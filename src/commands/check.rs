@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use sim_batch::gate::{Baseline, Gate, Sample};
-use sim_batch::{Effort, Error, Output, Runner};
+use sim_batch::{Effort, Error, Runner};
 use sim_core::{Draft, Problem};
 
 use super::Answer;
-use super::result_files::{finish_together, is_standard_output, refuse_clashes};
+use super::result_files::{create_all, finish_together, is_standard_output};
 use crate::args::{CheckArgs, ScenarioArgs};
 use crate::baselines::{self, Contents, Found, Rerun};
 use crate::load::{Inputs, Loaded};
 use crate::view::check::{Checked, Finding};
-use crate::{shell, terminal, view};
+use crate::{page, shell, terminal, view};
 
 enum Task {
     Compare(Box<Baseline>, Box<Rerun>),
@@ -38,10 +38,8 @@ pub fn run(args: &CheckArgs) -> Result<Answer, Error> {
     let gate = Gate::new(found.len(), tolerance)?;
     let tasks: Vec<_> =
         found.into_iter().map(|file| (file.path.clone(), prepare(file, args, &runner, &mut inputs))).collect();
-    let wanted = [("--junit", &args.junit), ("--markdown", &args.markdown)];
-    refuse_clashes(&wanted, &inputs.files, args.format.json)?;
-    let files: Vec<_> =
-        wanted.iter().map(|(_, path)| path.as_deref().map(Output::create).transpose()).collect::<Result<_, _>>()?;
+    let wanted = [("--junit", &args.junit), ("--markdown", &args.markdown), ("--html", &args.html)];
+    let files = create_all(wanted, &inputs.files, args.format.json)?;
     terminal::warn(&inputs.warnings);
 
     let bar = terminal::progress_bar(None);
@@ -53,9 +51,12 @@ pub fn run(args: &CheckArgs) -> Result<Answer, Error> {
     drop(bar);
 
     let mut written = Vec::new();
-    for (file, render) in files.into_iter().zip([view::ci::junit, view::ci::markdown]) {
+    let renderers: [&dyn Fn() -> String; 3] = [&|| view::ci::junit(&checks), &|| view::ci::markdown(&checks), &|| {
+        page::check::render(&checks, &inputs.warnings)
+    }];
+    for (file, render) in files.into_iter().zip(renderers) {
         let Some(mut file) = file else { continue };
-        file.write(render(&checks).as_bytes())?;
+        file.write(render().as_bytes())?;
         written.push(file);
     }
     finish_together(written)?;

@@ -1,4 +1,4 @@
-//! The files of `--out` and `--summary`: all opened before any battle, and all replaced together.
+//! The files of `--out`, `--summary` and `--html`: all opened before any battle, and all replaced together.
 
 use std::path::{Path, PathBuf};
 
@@ -11,18 +11,20 @@ pub struct ResultFiles {
     rows: Option<Output>,
     meta_path: Option<PathBuf>,
     table: Option<Output>,
+    page: Option<Output>,
     pub uses_standard_output: bool,
 }
 
 impl ResultFiles {
     pub fn create(args: &BatchArgs, inputs: &[PathBuf]) -> Result<Self, Error> {
-        let wanted = [("--out", &args.out), ("--summary", &args.summary)];
+        let wanted = [("--out", &args.out), ("--summary", &args.summary), ("--html", &args.html)];
         let meta = args.out.as_deref().map(Meta::path_for);
-        refuse_clashes(&[wanted[0], ("--out", &meta), wanted[1]], inputs, args.format.json)?;
+        refuse_clashes(&[wanted[0], ("--out", &meta), wanted[1], wanted[2]], inputs, args.format.json)?;
         let rows = args.out.as_deref().map(Output::create).transpose()?;
         Ok(Self {
             meta_path: args.out.as_deref().filter(|_| rows.as_ref().is_some_and(Output::is_file)).map(Meta::path_for),
             table: args.summary.as_deref().map(Output::create).transpose()?,
+            page: args.html.as_deref().map(Output::create).transpose()?,
             uses_standard_output: wanted.iter().any(|(_, path)| is_standard_output(path)),
             rows,
         })
@@ -34,7 +36,7 @@ impl ResultFiles {
 
     /// Removes the partial files of a job that was refused before it played anything.
     pub fn discard(&mut self) {
-        [self.rows.take(), self.table.take()].into_iter().flatten().for_each(Output::discard);
+        [self.rows.take(), self.table.take(), self.page.take()].into_iter().flatten().for_each(Output::discard);
     }
 
     /// `describe` gives what made the rows, if that is to be kept beside them.
@@ -42,13 +44,15 @@ impl ResultFiles {
         mut self,
         describe: impl FnOnce(&Output) -> Option<Meta>,
         write_table: impl FnOnce(&mut Output) -> Result<(), Error>,
+        render_page: impl FnOnce() -> String,
     ) -> Result<(), Error> {
         let mut meta = None;
         if let Some((path, described)) = self.meta_path.as_deref().zip(self.rows.as_ref().and_then(describe)) {
             meta.insert(Output::create(path)?).write(described.to_json().as_bytes())?;
         }
         self.table.as_mut().map(write_table).transpose()?;
-        finish_together([self.rows, meta, self.table].into_iter().flatten().collect())
+        self.page.as_mut().map(|page| page.write(render_page().as_bytes())).transpose()?;
+        finish_together([self.rows, meta, self.table, self.page].into_iter().flatten().collect())
     }
 }
 
@@ -69,6 +73,20 @@ pub fn refuse_clashes(
         taken.push((identity(path), format!("where {flag} writes")));
     }
     Ok(())
+}
+
+/// Checks and opens the files that are wanted, in the same order.
+pub fn create_all<const N: usize>(
+    wanted: [(&str, &Option<PathBuf>); N],
+    inputs: &[PathBuf],
+    prints_json: bool,
+) -> Result<[Option<Output>; N], Error> {
+    refuse_clashes(&wanted, inputs, prints_json)?;
+    let mut files = [const { None }; N];
+    for (file, (_, path)) in files.iter_mut().zip(wanted) {
+        *file = path.as_deref().map(Output::create).transpose()?;
+    }
+    Ok(files)
 }
 
 /// A full disk replaces none of the old files.

@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use sim_core::{Attack, Condition, Event, Exact, Fate, Outcome, Position, Scenario, SideIndex, UnitId};
+use sim_core::{Condition, Ending, Event, Fate, SideIndex, Stage, UnitId};
 
-use super::map::{Crop, Style, pattern};
+use super::map::{Crop, Style};
 use super::scene::Scene;
-use super::words::{counted, spaced};
+use super::sentence::{result, sentence};
+use super::words::counted;
 
 /// Up to this many units, every deed is told.
 const FEW_UNITS: usize = 8;
 
 pub struct Account<'a> {
-    scenario: &'a Scenario,
-    type_names: Vec<String>,
+    stage: &'a Stage,
     style: Style,
     scene: Scene,
     map_every: u32,
@@ -35,6 +35,8 @@ pub struct Account<'a> {
 struct Deeds {
     moves: u64,
     arrivals: u64,
+    /// Of the strength of units that fight on.
+    losses: u64,
     /// Attempts and hits.
     blows: (u64, u64),
     shots: (u64, u64),
@@ -44,13 +46,11 @@ struct Deeds {
 }
 
 impl<'a> Account<'a> {
-    pub fn new(scenario: &'a Scenario, map_every: u32, is_verbose: bool) -> Self {
-        let (briefing, ground) = (scenario.briefing(), scenario.ground());
+    pub fn new(stage: &'a Stage, map_every: u32, is_verbose: bool) -> Self {
         Self {
-            scenario,
-            style: Style::new(scenario, &briefing, &ground),
-            type_names: briefing.units.into_keys().collect(),
-            scene: Scene { ground, units: Vec::new() },
+            stage,
+            style: Style::new(stage),
+            scene: Scene { ground: stage.ground.clone(), units: Vec::new() },
             map_every,
             is_verbose,
             step: 0,
@@ -73,7 +73,7 @@ impl<'a> Account<'a> {
         self.count(event);
         let tells_all = self.step > 0 && (self.is_verbose || self.scene.units.len() <= FEW_UNITS);
         if tells_all || matches!(event, Event::Reshaped { .. } | Event::Battered { .. }) {
-            self.notes.extend(self.sentence(event));
+            self.notes.extend(sentence(self.stage, &self.scene, event));
         }
         if tells_all {
             self.deeds = Default::default();
@@ -81,18 +81,14 @@ impl<'a> Account<'a> {
         None
     }
 
-    pub fn finish(mut self, outcome: &Outcome) -> String {
+    pub fn finish(mut self, ending: &Ending) -> String {
         let mut text = self.close_step(true);
-        for (side, name) in self.scenario.side_names().iter().enumerate() {
+        for (side, name) in self.stage.side_names.iter().enumerate() {
             let (start, lost) =
-                (self.scene.count(side, |_| true), self.scene.count(side, |unit| unit.fate.is_some_and(Fate::is_loss)));
+                (self.scene.total(side, |unit| unit.strength), self.scene.total(side, |unit| unit.lost));
             text += &format!("{name} lost {lost} of {start}, and has {} left.\n", start - lost);
         }
-        let (names, steps) = (self.scenario.side_names(), counted(outcome.steps.into(), "step"));
-        text + &match outcome.winner {
-            Some(side) => format!("{} wins after {steps} ({}).\n", names[side], outcome.end),
-            None => format!("A draw after {steps} ({}).\n", outcome.end),
-        }
+        format!("{text}{}\n", result(self.stage, ending))
     }
 
     fn count(&mut self, event: &Event) {
@@ -102,13 +98,14 @@ impl<'a> Account<'a> {
             Event::Moved { unit, .. } => self.deeds[side(unit)].moves += 1,
             Event::Attacked { unit, attack, hit, .. } => {
                 let deeds = &mut self.deeds[side(unit)];
-                let (attempts, hits) = if attack == Attack::Shot { &mut deeds.shots } else { &mut deeds.blows };
+                let (attempts, hits) = if attack.is_shot() { &mut deeds.shots } else { &mut deeds.blows };
                 (*attempts, *hits) = (*attempts + 1, *hits + u64::from(hit));
             }
             Event::Became { unit, condition } => {
                 self.conditions_seen.extend(self.scene.unit(unit).at.map(|_| condition));
                 *self.deeds[side(unit)].conditions.entry(condition).or_default() += 1;
             }
+            Event::Lost { unit, count, .. } => self.deeds[side(unit)].losses += u64::from(count),
             Event::Left { unit, fate } => {
                 *self.deeds[side(unit)]
                     .gone
@@ -119,44 +116,6 @@ impl<'a> Account<'a> {
             }
             _ => {}
         }
-    }
-
-    fn sentence(&self, event: &Event) -> Option<String> {
-        let name = |id: UnitId| {
-            let unit = self.scene.unit(id);
-            format!("{} {} #{}", self.scenario.side_names()[unit.side], self.type_names[unit.unit_type], id.0)
-        };
-        let place = |at: Position| {
-            let [x, y] = [at.x, at.y].map(|coordinate| Exact::new(coordinate.into(), self.scene.ground.measure.into()));
-            format!("[{x}, {y}]")
-        };
-        Some(match *event {
-            Event::Entered { unit, at } => format!("{} comes on at {}", name(unit), place(at)),
-            Event::Moved { unit, to } => format!("{} moves to {}", name(unit), place(to)),
-            Event::Crawled { unit, to } => format!("{} drags himself to {}", name(unit), place(to)),
-            Event::Attacked { unit, target, attack, hit, place } => {
-                let verb = match attack {
-                    Attack::Blow => "strikes",
-                    Attack::Charge => "charges",
-                    Attack::Shot => "shoots",
-                };
-                let result =
-                    place.map_or(if hit { "hits" } else { "misses" }.to_owned(), |place| format!("hits the {place}"));
-                format!("{} {verb} at {} and {result}", name(unit), name(target))
-            }
-            Event::Battered { unit, at, hit } => {
-                format!("{} batters {}{}", name(unit), place(at), if hit { "" } else { " in vain" })
-            }
-            Event::Dropped { unit, ref item } => format!("{} no longer has his {}", name(unit), spaced(item)),
-            Event::Thinned { unit, fate } => format!("a man of {} is {}", name(unit), fate.name()),
-            Event::Became { unit, condition } => format!("{} is {}", name(unit), condition.name()),
-            Event::Recovered { unit, condition: Condition::Hidden } => format!("{} comes out of ambush", name(unit)),
-            Event::Left { unit, fate } => format!("{} is {}", name(unit), fate.name()),
-            Event::Reshaped { at, tile } => {
-                format!("the ground at {} is now: {}", place(at), pattern(tile.surface).map_or("open", |drawn| drawn.1))
-            }
-            _ => return None,
-        })
     }
 
     fn close_step(&mut self, draws_map: bool) -> String {
@@ -188,22 +147,32 @@ impl<'a> Account<'a> {
         for ((attempts, hits), noun) in [(deeds.shots, "shot"), (deeds.blows, "blow")] {
             phrases.extend((attempts > 0).then(|| format!("{hits} of {} hit", counted(attempts, noun))));
         }
+        phrases.extend((deeds.losses > 0).then(|| format!("{} lost", deeds.losses)));
         phrases.extend(deeds.conditions.iter().map(|(condition, count)| format!("{count} {}", condition.name())));
         for (fate, types) in &deeds.gone {
-            let types: Vec<_> =
-                types.iter().map(|(&unit_type, count)| format!("{count} {}", self.type_names[unit_type])).collect();
+            let types: Vec<_> = types
+                .iter()
+                .map(|(&unit_type, count)| format!("{count} {}", self.stage.unit_types[unit_type].name))
+                .collect();
             phrases.push(format!("{} {}", types.join(" and "), fate.name()));
         }
-        let waiting =
-            if self.step == 0 { self.scene.count(side, |unit| unit.at.is_none() && unit.fate.is_none()) } else { 0 };
+        let waiting = if self.step == 0 {
+            self.scene.total(side, |unit| unit.left() * u64::from(unit.at.is_none() && unit.fate.is_none()))
+        } else {
+            0
+        };
         phrases.extend((waiting > 0).then(|| format!("{waiting} in reserve")));
-        (!phrases.is_empty()).then(|| format!("{}: {}", self.scenario.side_names()[side], phrases.join(", ")))
+        (!phrases.is_empty()).then(|| format!("{}: {}", self.stage.side_names[side], phrases.join(", ")))
     }
 
     fn map(&mut self) -> String {
         let crop = if self.step == 0 { Crop::WholeField } else { Crop::RowsWithUnits };
         let [one, other] = [0, 1].map(|side| {
-            format!("{} {}", self.scenario.side_names()[side], self.scene.count(side, |unit| unit.at.is_some()))
+            format!(
+                "{} {}",
+                self.stage.side_names[side],
+                self.scene.total(side, |unit| unit.left() * u64::from(unit.at.is_some()))
+            )
         });
         let when = if self.step == 0 { "At the start".to_owned() } else { format!("After step {}", self.step) };
         let map = self.style.draw(&self.scene.ground, self.scene.pieces(), crop);

@@ -3,6 +3,7 @@
 use sim_batch::analysis::{Comparison, Estimate, Ranking, Score, Solution, StatsWorth};
 use sim_core::Scenario;
 
+use super::report::Report;
 use super::table::Table;
 use super::words::{counted, percent, points, spaced};
 
@@ -15,15 +16,15 @@ pub fn title(scenario: &Scenario, battles: u64, seed: u64) -> String {
     )
 }
 
-pub(super) fn score(score: &Score) -> String {
+pub fn score(score: &Score) -> String {
     format!("{} ({} to {})", percent(score.score), percent(score.low), percent(score.high))
 }
 
-fn change(change: &Estimate) -> String {
+pub fn change(change: &Estimate) -> String {
     format!("{} points ({} to {})", points(change.estimate), points(change.low), points(change.high))
 }
 
-pub fn comparison(found: &Comparison) -> (String, String) {
+pub fn comparison(found: &Comparison) -> Report {
     let mut table = Table::new(["", "original", "changed", "difference", "95% interval"]);
     for (name, is_rate, values, shift) in found.lines() {
         let value = |value: f64| if is_rate { percent(value) } else { format!("{value:.2}") };
@@ -46,10 +47,12 @@ pub fn comparison(found: &Comparison) -> (String, String) {
         }
         (None, None) => String::new(),
     };
-    (format!("Each variant played the same dice, {}.\n\n{table}", counted(found.runs, "time")), verdict)
+    Report::new(verdict)
+        .text(format!("Each variant played the same dice, {}.", counted(found.runs, "time")))
+        .table(table)
 }
 
-pub fn solution(found: &Solution) -> (String, String) {
+pub fn solution(found: &Solution) -> Report {
     let Solution { path, side, value, .. } = found;
     let mut table = Table::new([path, "battles", &format!("score of {side}")]);
     found
@@ -69,11 +72,11 @@ pub fn solution(found: &Solution) -> (String, String) {
             "{path} = {value} is the nearest {kind} to a score of {target}: it gives {side} {confirmed} on fresh battles."
         )
     };
-    let between = format!("\nThe target is met between {} and {}.\n", found.value_low, found.value_high);
-    (format!("{table}{}", if found.solved { &between } else { "" }), verdict)
+    let between = format!("The target is met between {} and {}.", found.value_low, found.value_high);
+    Report::new(verdict).table(table).lines(found.solved.then_some(between))
 }
 
-pub fn stats(found: &StatsWorth) -> (String, String) {
+pub fn stats(found: &StatsWorth) -> Report {
     let side = &found.side;
     let mut table = Table::new(["one more point of", "from", &format!("moves the score of {side} by")]);
     found.stats.iter().for_each(|stat| table.row([stat.path.clone(), stat.value.to_string(), change(&stat.change)]));
@@ -85,10 +88,10 @@ pub fn stats(found: &StatsWorth) -> (String, String) {
         ),
         None => format!("No single point of any stat clearly moves the score of {side}."),
     };
-    (format!("As it is, {side} scores {}.\n\n{table}", score(&found.baseline)), verdict)
+    Report::new(verdict).text(format!("As it is, {side} scores {}.", score(&found.baseline))).table(table)
 }
 
-pub fn ranking(found: &Ranking, subject: &str) -> (String, String) {
+pub fn ranking(found: &Ranking, subject: &str) -> Report {
     let side = &found.side;
     let mut table = Table::new(["path", "from", "to", "size of effect", "95% interval", "mean", "spread"]);
     for factor in &found.ranking {
@@ -106,7 +109,7 @@ pub fn ranking(found: &Ranking, subject: &str) -> (String, String) {
         ]);
     }
     let text = format!(
-        "As it is, {side} scores {}. Effects on that score, in points over each range, from {}:\n\n{table}",
+        "As it is, {side} scores {}. Effects on that score, in points over each range, from {}:",
         score(&found.baseline),
         counted(found.trajectories, "Morris walk"),
     );
@@ -124,5 +127,5 @@ pub fn ranking(found: &Ranking, subject: &str) -> (String, String) {
         }
         _ => format!("The winner does not depend on {subject}: {span}."),
     };
-    (text, verdict)
+    Report::new(verdict).text(text).table(table)
 }

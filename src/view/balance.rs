@@ -1,15 +1,16 @@
 //! The text and the one-line verdict of `matchups` and `price`.
 
-use sim_batch::analysis::{Matchups, Price, Prices, Score, Status};
+use sim_batch::analysis::{Counter, Matchups, Price, Prices, Score, Status};
 
 use super::analyses::score;
+use super::report::Report;
 use super::table::Table;
 use super::words::{decimal, percent};
 
 /// More counters than this are left to `--json`.
 const LISTED_COUNTERS: usize = 8;
 
-pub fn matchups(found: &Matchups) -> (String, String) {
+pub fn matchups(found: &Matchups) -> Report {
     let numbers = (1..=found.matrix.len()).map(|number| number.to_string());
     let mut matrix = Table::new([String::new()].into_iter().chain(numbers));
     let mut overall = Table::new(["unit", "score against the rest", "share in equilibrium"]);
@@ -25,15 +26,11 @@ pub fn matchups(found: &Matchups) -> (String, String) {
             .map(|it| format!("{} ({} to {})", percent(it.estimate), percent(it.low), percent(it.high)));
         overall.row([name.clone(), score(&found.overall[name]), share.unwrap_or_default()]);
     }
-    let cycles: String = found
-        .cycles
-        .iter()
-        .map(|cycle| format!("Counter cycle: {} beats {}\n", cycle.join(" beats "), cycle[0]))
-        .collect();
+    let cycles =
+        found.cycles.iter().map(|cycle| format!("Counter cycle: {} beats {}", cycle.join(" beats "), cycle[0]));
     let text = format!(
-        "The row's score against the column, in percent, at budgets round {}. * is a win that is beyond chance.\n\n{matrix}\n{overall}{}{cycles}",
+        "The row's score against the column, in percent, at budgets round {}. * is a win that is beyond chance.",
         found.budget,
-        if cycles.is_empty() { "" } else { "\n" },
     );
     let unbought: Vec<_> =
         found.equilibrium.iter().filter(|(_, share)| share.high < 0.01).map(|(name, _)| name.as_str()).collect();
@@ -44,17 +41,14 @@ pub fn matchups(found: &Matchups) -> (String, String) {
             .then(|| format!("nobody would buy {}", unbought.join(", "))),
     ];
     let findings: Vec<_> = findings.into_iter().flatten().collect();
-    (
-        text,
-        if findings.is_empty() {
-            "No unit type dominates, and each may be worth buying.".to_owned()
-        } else {
-            findings.join("; ") + "."
-        },
-    )
+    let verdict = match findings.is_empty() {
+        true => "No unit type dominates, and each may be worth buying.".to_owned(),
+        false => findings.join("; ") + ".",
+    };
+    Report::new(verdict).text(text).table(matrix).table(overall).lines(cycles)
 }
 
-pub fn prices(found: &Prices) -> (String, String) {
+pub fn prices(found: &Prices) -> Report {
     let mut table =
         Table::new(["unit", "cost", "fair cost", "even from", "to", "status", "score before", "score after"]);
     let brief = |score: Option<Score>| score.map(|it| format!("{} ± {:.1}", percent(it.score), 100.0 * it.margin()));
@@ -65,19 +59,17 @@ pub fn prices(found: &Prices) -> (String, String) {
             [name.clone()].into_iter().chain(costs.into_iter().chain(rest).map(|cell| cell.unwrap_or("-".to_owned()))),
         );
     }
-    let mut text = format!(
-        "Costs at which each scores one half against the rest, at budgets round {}, keeping that of {}.\n\n{table}",
+    let text = format!(
+        "Costs at which each scores one half against the rest, at budgets round {}, keeping that of {}.",
         found.budget, found.anchor
     );
-    if !found.counters.is_empty() {
-        text += "\nNo one set of prices evens out these matchups:\n";
-        let line =
-            |it: &sim_batch::analysis::Counter| format!("  {} beats {}: {}\n", it.unit, it.beats, score(&it.score));
-        text.extend(found.counters.iter().take(LISTED_COUNTERS).map(line));
-        text.extend(
-            found.counters.len().checked_sub(LISTED_COUNTERS + 1).map(|more| format!("  and {} more\n", more + 1)),
-        );
-    }
+    let line = |it: &Counter| format!("  {} beats {}: {}", it.unit, it.beats, score(&it.score));
+    let counters =
+        (found.counters.first().map(|_| "No one set of prices evens out these matchups:".to_owned()).into_iter())
+            .chain(found.counters.iter().take(LISTED_COUNTERS).map(line))
+            .chain(
+                found.counters.len().checked_sub(LISTED_COUNTERS + 1).map(|more| format!("  and {} more", more + 1)),
+            );
     let is_priceable = |name: &String| found.units[name].status != Status::Unpriceable;
     let never_even: Vec<_> = found
         .never_even
@@ -85,8 +77,8 @@ pub fn prices(found: &Prices) -> (String, String) {
         .filter(|pair| pair.iter().all(is_priceable))
         .map(|pair| pair.join(" against "))
         .collect();
-    text.extend((!never_even.is_empty()).then(|| format!("\nNo price at all evens out: {}.\n", never_even.join("; "))));
-    (text, price_verdict(found))
+    let never_even = (!never_even.is_empty()).then(|| format!("No price at all evens out: {}.", never_even.join("; ")));
+    Report::new(price_verdict(found)).text(text).table(table).lines(counters).lines(never_even)
 }
 
 fn price_verdict(found: &Prices) -> String {

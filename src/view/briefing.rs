@@ -1,7 +1,7 @@
 //! What `show` prints.
 
 use indexmap::IndexMap;
-use sim_core::{Exact, Fact, Facts, Scenario};
+use sim_core::{Fact, Facts, Scenario};
 
 use super::map::{Crop, Piece, Style};
 use super::table::Table;
@@ -9,8 +9,8 @@ use super::words::spaced;
 
 pub fn render(scenario: &Scenario) -> String {
     let briefing = scenario.briefing();
-    let ground = scenario.ground();
-    let style = Style::new(scenario, &briefing, &ground);
+    let stage = scenario.stage();
+    let (style, ground) = (Style::new(&stage), stage.ground);
     let pieces = briefing.deployment.iter().map(|unit| Piece {
         side: unit.side,
         unit_type: unit.unit_type,
@@ -46,29 +46,18 @@ pub fn render(scenario: &Scenario) -> String {
     sections.join("\n")
 }
 
-/// Whether a fact is worth a reader's time.
-fn is_notable(fact: &Fact) -> bool {
-    match fact {
-        Fact::Number(number) => *number != Exact::whole(0),
-        Fact::Flag(flag) => *flag,
-        Fact::List(facts) => !facts.is_empty(),
-        Fact::Text(_) => true,
-        Fact::None => false,
-    }
-}
-
 fn sentence(facts: &Facts) -> String {
     let phrase = |(key, fact): (&&str, &Fact)| match fact {
         Fact::Flag(_) => spaced(key),
         _ => format!("{} {fact}", spaced(key)),
     };
-    facts.iter().filter(|(_, fact)| is_notable(fact)).map(phrase).collect::<Vec<_>>().join("; ")
+    facts.iter().filter(|(_, fact)| fact.is_notable()).map(phrase).collect::<Vec<_>>().join("; ")
 }
 
 /// Columns in which nothing is notable are left out.
 fn table(heading: &str, rows: &IndexMap<String, Facts>) -> Table {
     let all_keys = rows.values().next().into_iter().flat_map(|facts| facts.keys().copied());
-    let keys: Vec<_> = all_keys.filter(|key| rows.values().any(|facts| is_notable(&facts[key]))).collect();
+    let keys: Vec<_> = all_keys.filter(|key| rows.values().any(|facts| facts[key].is_notable())).collect();
     let mut table = Table::new([heading].iter().chain(&keys));
     for (name, facts) in rows {
         table.row([name.clone()].into_iter().chain(keys.iter().map(|key| facts[key].to_string())));

@@ -105,18 +105,19 @@ pub fn render(checks: &[Checked]) -> String {
             text.extend(check.lines().iter().map(|line| format!("      {line}\n")));
         }
     }
-    format!("{text}\n{}\n", verdict(checks))
+    format!("{text}\n{}{}\n", advice(checks).map(|line| format!("{line}\n")).unwrap_or_default(), verdict(checks))
 }
 
 pub fn verdict(checks: &[Checked]) -> String {
     let (failed, all) = (checks.iter().filter(|check| !check.passed).count(), counted(checks.len() as u64, "check"));
-    if failed == 0 {
-        return format!("{all} passed.");
-    }
+    if failed == 0 { format!("{all} passed.") } else { format!("{failed} of {all} failed.") }
+}
+
+pub fn advice(checks: &[Checked]) -> Option<&'static str> {
     let has_drifted =
         |check: &Checked| !check.passed && matches!(check.finding.status(), Some(Status::Moved | Status::NoShift));
-    let advice = " If the change is meant, renew the baselines with `battlesim baseline --refresh FOLDER`.";
-    format!("{failed} of {all} failed.{}", if checks.iter().any(has_drifted) { advice } else { "" })
+    let advice = "If the change is meant, renew the baselines with `battlesim baseline --refresh FOLDER`.";
+    checks.iter().any(has_drifted).then_some(advice)
 }
 
 fn drift_details(drift: &Drift) -> Vec<String> {

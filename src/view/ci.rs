@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::check::{Checked, verdict};
+use super::check::{Checked, advice, verdict};
 
 pub fn junit(checks: &[Checked]) -> String {
     let case = |check: &Checked| {
@@ -27,7 +27,8 @@ pub fn junit(checks: &[Checked]) -> String {
 
 /// Failures come first, and are open. A pass's evidence is folded away.
 pub fn markdown(checks: &[Checked]) -> String {
-    let mut text = format!("## battlesim check\n\n{}\n\n| Check | Passed | Result |\n|---|---|---|\n", verdict(checks));
+    let opening = [Some(verdict(checks).as_str()), advice(checks)].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let mut text = format!("## battlesim check\n\n{opening}\n\n| Check | Passed | Result |\n|---|---|---|\n");
     for check in checks {
         let passed = if check.passed { "yes" } else { "**no**" };
         text += &format!("| {} | {passed} | {} |\n", escaped(&check.file), check.result());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Color};
-use sim_core::{Briefing, Condition, Ground, Position, Scenario, SideIndex, Surface, Tile};
+use sim_core::{Condition, Ground, Position, SideIndex, Stage, Surface, Tile};
 
 /// A larger field is drawn with several tiles to a square.
 const MOST_SQUARES_ACROSS: usize = 64;
@@ -38,21 +38,13 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn new(scenario: &Scenario, briefing: &Briefing, ground: &Ground) -> Self {
-        let fielded = |side: Option<SideIndex>, name: &String| {
-            let mut columns = scenario.columns().iter().filter(|column| side.is_none_or(|side| column.side == side));
-            columns.any(|column| column.unit_type.as_ref() == Some(name))
-        };
-        let mut letters = Vec::new();
-        for name in briefing.units.keys() {
-            let own = name.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
-            let free = own.chain('a'..='z').find(|letter| !letters.contains(letter));
-            letters.push(if fielded(None, name) { free.unwrap_or('z') } else { '?' });
-        }
+    pub fn new(stage: &Stage) -> Self {
+        let (ground, letters) = (&stage.ground, letters(stage));
         let keys = [0, 1].map(|side| {
-            let types = briefing.units.keys().zip(&letters).filter(|(name, _)| fielded(Some(side), name));
-            let meanings: Vec<_> = types.map(|(name, &letter)| format!("{} {name}", symbol(side, letter))).collect();
-            format!("{}: {}", scenario.side_names()[side], meanings.join(", "))
+            let types = stage.unit_types.iter().zip(&letters).filter(|(card, _)| card.is_fielded[side]);
+            let meanings: Vec<_> =
+                types.map(|(card, &letter)| format!("{} {}", symbol(side, letter), card.name)).collect();
+            format!("{}: {}", stage.side_names[side], meanings.join(", "))
         });
         let mut heights = BTreeMap::<i32, usize>::new();
         ground.tiles.iter().for_each(|tile| *heights.entry(tile.height).or_default() += 1);
@@ -105,7 +97,8 @@ impl Style {
         if ground.tiles.iter().any(|tile| tile.height != self.plain_height) {
             notes.push("other heights as numbers (++ above 9, -- below -9)".to_owned());
         }
-        let surfaces: BTreeSet<_> = ground.tiles.iter().filter_map(|tile| pattern(tile.surface)).collect();
+        let surfaces: BTreeSet<_> =
+            ground.tiles.iter().filter_map(|tile| Some((pattern(tile.surface)?, tile.surface.name()))).collect();
         notes.extend(surfaces.into_iter().map(|(pattern, meaning)| format!("{} {meaning}", pattern.trim_end())));
         notes.extend(conditions.iter().map(|&condition| format!("{} {}", mark(condition), condition.name())));
         notes.extend((self.scale > 1).then(|| format!("each square is {0} x {0} tiles", self.scale)));
@@ -122,7 +115,7 @@ impl Style {
 
     fn paint(&self, tile: Tile) -> String {
         match (pattern(tile.surface), tile.height) {
-            (Some((pattern, _)), _) => pattern.to_owned(),
+            (Some(pattern), _) => pattern.to_owned(),
             (None, height) if height == self.plain_height => ". ".to_owned(),
             (None, 10..) => "++".to_owned(),
             (None, ..=-10) => "--".to_owned(),
@@ -131,28 +124,38 @@ impl Style {
     }
 }
 
+/// A letter for each unit type, from its name if it can be.
+pub fn letters(stage: &Stage) -> Vec<char> {
+    let mut letters = Vec::new();
+    for card in &stage.unit_types {
+        let own = card.name.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+        let free = own.chain('a'..='z').find(|letter| !letters.contains(letter));
+        letters.push(if card.is_fielded.contains(&true) { free.unwrap_or('z') } else { '?' });
+    }
+    letters
+}
+
 fn symbol(side: SideIndex, letter: char) -> String {
     let colour = anstyle::Style::new().bold().fg_color(Some(Color::Ansi(SIDE_COLOURS[side])));
     format!("{colour}{}{colour:#}", if side == 0 { letter.to_ascii_uppercase() } else { letter })
 }
 
-/// How a surface is drawn, and what it is called.
-pub(super) fn pattern(surface: Surface) -> Option<(&'static str, &'static str)> {
+fn pattern(surface: Surface) -> Option<&'static str> {
     match surface {
-        Surface::Outside => Some(("##", "outside the field")),
-        Surface::Bridge => Some(("==", "bridge")),
-        Surface::Ramp => Some(("//", "ramp")),
-        Surface::Forest => Some(("* ", "forest")),
-        Surface::GentleHill => Some(("^ ", "gentle hill")),
-        Surface::SteepHill => Some(("^^", "steep hill")),
-        Surface::Village => Some(("()", "village")),
-        Surface::Town => Some(("[]", "town")),
-        Surface::Water => Some(("~~", "water")),
-        Surface::Swamp => Some(("%%", "swamp")),
-        Surface::Ford => Some(("~.", "ford")),
-        Surface::Rubble => Some((";;", "rubble")),
-        Surface::Wall => Some(("##", "wall")),
-        Surface::Gate => Some(("||", "gate")),
+        Surface::Outside => Some("##"),
+        Surface::Bridge => Some("=="),
+        Surface::Ramp => Some("//"),
+        Surface::Forest => Some("* "),
+        Surface::GentleHill => Some("^ "),
+        Surface::SteepHill => Some("^^"),
+        Surface::Village => Some("()"),
+        Surface::Town => Some("[]"),
+        Surface::Water => Some("~~"),
+        Surface::Swamp => Some("%%"),
+        Surface::Ford => Some("~."),
+        Surface::Rubble => Some(";;"),
+        Surface::Wall => Some("##"),
+        Surface::Gate => Some("||"),
         _ => None,
     }
 }
@@ -164,6 +167,8 @@ fn mark(condition: Condition) -> char {
         Condition::Building => '+',
         Condition::Hidden => '?',
         Condition::Dismounted => '_',
+        Condition::Wavering => ':',
+        Condition::Weakened => ',',
         _ => '!',
     }
 }

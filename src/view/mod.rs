@@ -6,10 +6,12 @@ pub mod balance;
 pub mod briefing;
 pub mod check;
 pub mod ci;
+pub mod map;
+pub mod report;
 pub mod run;
+pub mod scene;
+pub mod sentence;
 pub mod sweep;
 pub mod table;
-
-mod map;
-mod scene;
+pub mod watch;
 pub mod words;

@@ -5,27 +5,42 @@ use indicatif::HumanCount;
 use sim_batch::{Results, Summary};
 use sim_core::{Column, Scenario};
 
+use super::report::Report;
 use super::table::Table;
 use super::words::{counted, interval, mean, percent, spaced};
 
-pub fn render(results: &Results) -> String {
+pub fn title(results: &Results) -> String {
     let (scenario, summary) = (results.job().scenario(), results.summary(0));
-    let (name, rules, battles) = (scenario.name(), scenario.rules().name, counted(summary.runs, "battle"));
+    format!(
+        "{} ({}): {} from seed {}",
+        scenario.name(),
+        scenario.rules().name,
+        counted(summary.runs, "battle"),
+        summary.seed
+    )
+}
+
+pub fn report(results: &Results) -> Report {
+    let (scenario, summary) = (results.job().scenario(), results.summary(0));
+
     let ends: Vec<_> = summary
         .ends
         .iter()
         .map(|(end, &count)| format!("{end} {}", percent(count as f64 / summary.runs as f64)))
         .collect();
     let steps = &summary.steps;
-    [
-        format!("{name} ({rules}): {battles} from seed {}\n", summary.seed),
-        outcomes(&summary).to_string(),
-        format!("Length in steps: {}, from {} to {}. Ended: {}.\n", mean(steps), steps.min, steps.max, ends.join(", ")),
-        format!("Means for a battle, with 95% margins:\n\n{}", sides(scenario, &summary)),
-        unit_types(scenario, &summary).to_string(),
-        format!("{}\n", verdict(&summary)),
-    ]
-    .join("\n")
+    Report::new(verdict(&summary))
+        .table(outcomes(&summary))
+        .text(format!(
+            "Length in steps: {}, from {} to {}. Ended: {}.",
+            mean(steps),
+            steps.min,
+            steps.max,
+            ends.join(", ")
+        ))
+        .text("Means for a battle, with 95% margins:")
+        .table(sides(scenario, &summary))
+        .table(unit_types(scenario, &summary))
 }
 
 fn outcomes(summary: &Summary) -> Table {

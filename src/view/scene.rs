@@ -18,6 +18,11 @@ pub struct Unit {
     pub at: Option<Position>,
     pub conditions: BTreeSet<Condition>,
     pub fate: Option<Fate>,
+    /// An index into its side's groups, if the events say.
+    pub group: Option<usize>,
+    /// What it counts as in the results, and how much of that is lost.
+    pub strength: u64,
+    pub lost: u64,
 }
 
 impl Scene {
@@ -28,7 +33,29 @@ impl Scene {
     pub fn apply(&mut self, event: &Event) {
         match *event {
             Event::Mustered { side, unit_type, .. } => {
-                self.units.push(Unit { side, unit_type, at: None, conditions: BTreeSet::new(), fate: None });
+                let conditions = BTreeSet::new();
+                self.units.push(Unit {
+                    side,
+                    unit_type,
+                    at: None,
+                    conditions,
+                    fate: None,
+                    group: None,
+                    strength: 1,
+                    lost: 0,
+                });
+            }
+            Event::Enrolled { unit, group, strength } => {
+                let unit = &mut self.units[unit.index()];
+                (unit.group, unit.strength) = (Some(group), strength.into());
+            }
+            Event::Lost { unit, count, .. } => {
+                self.units[unit.index()].lost += u64::from(count).min(self.unit(unit).left())
+            }
+            Event::Transferred { unit, to, count } => {
+                let count = u64::from(count).min(self.unit(unit).left());
+                self.units[unit.index()].strength -= count;
+                self.units[to.index()].strength += count;
             }
             Event::Entered { unit, at } | Event::Moved { unit, to: at } => self.units[unit.index()].at = Some(at),
             Event::Became { unit, condition } => drop(self.units[unit.index()].conditions.insert(condition)),
@@ -36,6 +63,7 @@ impl Scene {
             Event::Left { unit, fate } => {
                 let unit = &mut self.units[unit.index()];
                 (unit.at, unit.fate) = (None, Some(fate));
+                unit.lost = if fate.is_loss() { unit.strength } else { unit.lost };
             }
             Event::Reshaped { at, tile } => {
                 let index = self.ground.index_of(at);
@@ -56,7 +84,14 @@ impl Scene {
         })
     }
 
-    pub fn count(&self, side: SideIndex, is_counted: impl Fn(&Unit) -> bool) -> u64 {
-        self.units.iter().filter(|unit| unit.side == side && is_counted(unit)).count() as u64
+    /// The sum of `measure` over a side's units.
+    pub fn total(&self, side: SideIndex, measure: impl Fn(&Unit) -> u64) -> u64 {
+        self.units.iter().filter(|unit| unit.side == side).map(measure).sum()
+    }
+}
+
+impl Unit {
+    pub fn left(&self) -> u64 {
+        self.strength - self.lost
     }
 }

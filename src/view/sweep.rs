@@ -2,6 +2,7 @@
 
 use sim_batch::{Rate, Results};
 
+use super::report::Report;
 use super::run::leader;
 use super::table::Table;
 use super::words::{counted, interval, mean, percent};
@@ -9,8 +10,19 @@ use super::words::{counted, interval, mean, percent};
 /// A longer table belongs in a file.
 const MOST_ROWS: usize = 500;
 
-pub fn render(results: &Results) -> String {
-    let (scenario, sweep, first) = (results.job().scenario(), results.job().sweep(), results.summary(0));
+pub fn title(results: &Results) -> String {
+    let (scenario, seed) = (results.job().scenario(), results.summary(0).seed);
+    let (points, battles) =
+        (counted(results.job().sweep().points() as u64, "point"), counted(results.battles(), "battle"));
+    format!(
+        "{} ({}): {battles} at {points} from seed {seed}, with 95% intervals",
+        scenario.name(),
+        scenario.rules().name
+    )
+}
+
+pub fn report(results: &Results) -> Report {
+    let (scenario, sweep) = (results.job().scenario(), results.job().sweep());
     let [one, other] = scenario.side_names();
     let paths = sweep.values(0).map(|(path, _)| path.to_owned());
     let figures = [format!("{one} wins"), format!("{other} wins"), "draws".to_owned(), "steps".to_owned()];
@@ -28,20 +40,12 @@ pub fn render(results: &Results) -> String {
             table.row(values.chain(rates).chain([&summary.steps].into_iter().chain(losses).map(mean)));
         }
     }
-    let (points, battles) = (counted(sweep.points() as u64, "point"), counted(results.battles(), "battle"));
-    let unlisted = match sweep.points().saturating_sub(MOST_ROWS) {
-        0 => String::new(),
-        more => format!("  and {more} more; --summary FILE.csv holds them all\n"),
-    };
-    format!(
-        "{} ({}): {battles} at {points} from seed {}, with 95% intervals\n\n{table}{unlisted}\n\
-         {one} wins from {} to {}: clearly ahead at {} of {points}, and {other} at {}.\n",
-        scenario.name(),
-        scenario.rules().name,
-        first.seed,
-        percent(least),
-        percent(most),
-        leads[0],
-        leads[1],
-    )
+    let (points, [least, most], [ahead, behind]) =
+        (counted(sweep.points() as u64, "point"), [least, most].map(percent), leads);
+    let unlisted = sweep.points().checked_sub(MOST_ROWS + 1);
+    Report::new(format!(
+        "{one} wins from {least} to {most}: clearly ahead at {ahead} of {points}, and {other} at {behind}."
+    ))
+    .table(table)
+    .lines(unlisted.map(|more| format!("  and {} more; --summary FILE.csv holds them all", more + 1)))
 }

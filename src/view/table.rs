@@ -7,8 +7,8 @@ use comfy_table::presets::NOTHING;
 
 /// A table whose columns of numbers are aligned right.
 pub struct Table {
-    headings: Vec<String>,
-    rows: Vec<Vec<String>>,
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
 }
 
 impl Table {
@@ -20,9 +20,12 @@ impl Table {
         self.rows.push(strings(cells));
     }
 
-    fn holds_numbers(&self, column: usize) -> bool {
+    /// For each column, whether it holds only numbers.
+    pub fn numeric_columns(&self) -> Vec<bool> {
         let is_numeric = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || " .,%±+-()*".contains(c));
-        self.rows.iter().filter_map(|row| row.get(column)).all(is_numeric)
+        (0..self.headings.len())
+            .map(|column| self.rows.iter().filter_map(|row| row.get(column)).all(is_numeric))
+            .collect()
     }
 }
 
@@ -34,13 +37,9 @@ impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = comfy_table::Table::new();
         table.load_style(NOTHING).set_header(&self.headings).add_rows(&self.rows);
-        for (index, column) in table.column_iter_mut().enumerate() {
+        for (column, is_numeric) in table.column_iter_mut().zip(self.numeric_columns()) {
             column.set_padding((2, 0));
-            column.set_cell_alignment(if self.holds_numbers(index) {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
-            });
+            column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
         }
         writeln!(f, "{}", table.trim_fmt())
     }

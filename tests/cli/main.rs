@@ -10,6 +10,7 @@ mod gate;
 mod gate_files;
 mod manual;
 mod outputs;
+mod replays;
 mod rosters;
 mod saved_files;
 mod support;

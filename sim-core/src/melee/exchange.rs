@@ -171,7 +171,7 @@ impl<'a> Fight<'a> {
             target: unit,
             attack,
             hit: hit.has_landed,
-            place: hit.place,
+            place: hit.place.map(Into::into),
         });
         if let Some(helmet) = kit.helmet.as_ref().filter(|_| hit.tears_helmet) {
             observer.see(Event::Dropped { unit, item: helmet.clone() });

@@ -97,7 +97,7 @@ impl Draft {
             return Err(report.check().expect_err("the reason has been reported"));
         };
         let mut text = |key| root.get(key).and_then(|item| item.text()).map(|text| text.replace(char::is_control, " "));
-        let name = text("name").unwrap_or_else(|| document.place.source.name.clone());
+        let name = text("name").unwrap_or_else(|| document.place.source.name.replace(char::is_control, " "));
         let description = text("description");
         root.get("roster");
         let expect = root.get("expect");

@@ -73,8 +73,8 @@ impl<O: Observer> Battle<'_, O> {
         self.last_action_step = self.step;
         match attack {
             _ if self.miniatures.is_empty() => {}
-            Attack::Shot => return self.loose_missile(id, target, Chance::of_ratio((wins, total))),
             Attack::Blow | Attack::Charge => return self.exchange_blows(id, target, levels_above),
+            _ => return self.loose_missile(id, target, Chance::of_ratio((wins, total))),
         }
         let hit = self.dice.chance(wins, total);
         victim.hits -= u32::from(hit);

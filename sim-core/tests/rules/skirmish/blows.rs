@@ -84,7 +84,10 @@ fn a_shield_guards_the_front_and_the_left_only() {
         let changes = ["constants.blow_chance=1", "constants.shield_chance=1", "max_steps=1"];
         let battle = watch(&scene(&["spear", "shield"], &[&format!("a {from}")], &["b 5 8"], &changes), 0);
         assert_eq!(
-            battle.events.iter().any(|(_, event)| matches!(event, Event::Attacked { place: Some("shield"), .. })),
+            battle
+                .events
+                .iter()
+                .any(|(_, event)| matches!(event, Event::Attacked { place: Some(place), .. } if place == "shield")),
             is_caught,
             "{from}"
         );
@@ -117,15 +120,17 @@ fn a_lance_pierces_knights_armour_and_plates_only_in_a_charge() {
             let battle =
                 watch(&scene(&types, &[&format!("a 5 {y}")], &["b 5 7.1"], &with(&changes, &["max_steps=1"])), 0);
             battle
-                .pick(
-                    |event| {
-                        if let Event::Attacked { attack, place, .. } = *event { Some((attack, place)) } else { None }
-                    },
-                )
+                .pick(|event| {
+                    if let Event::Attacked { attack, place, .. } = event {
+                        Some((*attack, place.clone()))
+                    } else {
+                        None
+                    }
+                })
                 .next()
         };
-        assert_eq!(first_attack("lance, mount = 'horse'", "5.6"), Some((1, (Attack::Charge, Some("torso")))));
-        assert_eq!([first_attack("lance, mount = 'horse'", "6.9"), first_attack("lance", "5.6")], [None; 2]);
+        assert_eq!(first_attack("lance, mount = 'horse'", "5.6"), Some((1, (Attack::Charge, Some("torso".into())))));
+        assert_eq!([first_attack("lance, mount = 'horse'", "6.9"), first_attack("lance", "5.6")], [None, None]);
     }
 }
 

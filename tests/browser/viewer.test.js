@@ -1,0 +1,118 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { ODD_SCENARIO, ODD_SIDE, ODD_UNIT, ROOT, assertFitsAPhone, battlesim, folder, withPage } from "./support.js";
+
+const step = async (page) => Number(await page.textContent("#step"));
+const picture = (page) => page.$eval("#field", (canvas) => canvas.toDataURL());
+const counts = (page) =>
+  page.$$eval("#count-rows tr", (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+
+function csvRow(scenario, run) {
+  const lines = battlesim("run", scenario, "--seed", "5", "--runs", String(run + 1), "--out", "-")
+    .trim()
+    .split("\n");
+  const [headings, cells] = [lines[0], lines.at(-1)].map((line) => line.split(","));
+  return Object.fromEntries(headings.map((heading, column) => [heading, cells[column]]));
+}
+
+async function assertCountsAreTheRows(page, row) {
+  const sides = Object.keys(row)
+    .filter((heading) => heading.endsWith("_cost_lost"))
+    .map((heading) => heading.replace("_cost_lost", ""));
+  assert.equal(await step(page), Number(row.steps));
+  assert.deepEqual(
+    await counts(page),
+    sides.map((side) => [side, row[`${side}_start`], row[`${side}_left`], row[`${side}_lost`]]),
+  );
+}
+
+const scenarios = Object.entries(JSON.parse(battlesim("list", "--json")).scenarios);
+
+for (const rules of new Set(scenarios.map(([, scenario]) => scenario.rules))) {
+  test(`a saved ${rules} battle plays to its end, and scrubs to the same frames`, async () => {
+    battlesim("replay", `mirror-${rules}`, "--seed", "5", "--run", "2", "--save", "saved.replay");
+    await withPage(["replay", "saved.replay"], async (page) => {
+      const opening = await picture(page);
+      await page.selectOption("#speed", "64");
+      await page.click("#play");
+      await page.waitForFunction(
+        () => document.querySelector("#step").value !== "0" && document.querySelector("#play").textContent === "Play",
+      );
+      await assertCountsAreTheRows(page, csvRow(`mirror-${rules}`, 2));
+      const [closing, middle] = [await picture(page), Math.floor((await step(page)) / 2)];
+      await page.fill("#scrub", String(middle));
+      const scrubbedBack = [await picture(page), await counts(page), await page.textContent("#log")];
+      assert.equal(new Set([opening, scrubbedBack[0], closing]).size, 3);
+      await page.keyboard.press("Home");
+      assert.equal(await picture(page), opening);
+      for (let forward = 0; forward < middle; forward++) await page.keyboard.press("ArrowRight");
+      assert.deepEqual([await picture(page), await counts(page), await page.textContent("#log")], scrubbedBack);
+      await assertFitsAPhone(page);
+    });
+  });
+}
+
+for (const [name] of scenarios) {
+  test(`the last frame of ${name} has the counts of its row`, () =>
+    withPage(["replay", name, "--seed", "5"], async (page) => {
+      await page.keyboard.press("End");
+      await assertCountsAreTheRows(page, csvRow(name, 0));
+    }));
+}
+
+test("the buttons and the keys step, play, pause and change the speed", () =>
+  withPage(["replay", "mirror-dma"], async (page) => {
+    await page.click("#forward", { clickCount: 3 });
+    await page.click("#back");
+    await page.keyboard.press("Shift+ArrowRight");
+    assert.equal(await step(page), 12);
+    await page.keyboard.press("ArrowDown");
+    assert.equal(await page.inputValue("#speed"), "2");
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => Number(document.querySelector("#step").value) > 13);
+    await page.keyboard.press("Space");
+    assert.equal(await page.textContent("#play"), "Play");
+    const before = await picture(page);
+    await page.click("#zoom-in");
+    assert.notEqual(await picture(page), before);
+    await page.click("#fit");
+    assert.equal(await picture(page), before);
+  }));
+
+test("a click on a unit shows its details, and names stay text", async () => {
+  writeFileSync(join(folder, "odd.toml"), ODD_SCENARIO);
+  const place = `sides.'${ODD_SIDE}'.groups.line`;
+  await withPage(["replay", "odd.toml", "--set", `${place}.count=1`, "--set", `${place}.at=[3,3]`], async (page) => {
+    assert.ok(await page.isHidden("#details"));
+    // The middle of the field is a little above and to the right of the canvas's, because of the rulers.
+    await page.click("#field");
+    assert.equal(await page.textContent("#details h2"), `${ODD_SIDE} ${ODD_UNIT} #0`);
+    assert.match(await page.textContent("#details"), /at \[3, 3\].*attack: 5/);
+    await page.keyboard.press("End");
+    assert.ok((await page.textContent("#log")).includes(`${ODD_SIDE} ${ODD_UNIT} #0 strikes at`));
+    assert.equal(await page.title(), "</title><img src=x>: battle 0 of seed 0");
+    assert.equal(await page.locator("img").count(), 0);
+  });
+});
+
+test("a battle that is over before its first step has a page", () =>
+  withPage(["replay", join(ROOT, "tests/cases/duel.toml"), "--set", "units.knight.attack=0"], async (page) => {
+    await page.click("#play");
+    await page.waitForFunction(() => document.querySelector("#play").textContent === "Play");
+    assert.match(await page.textContent("h1"), /blue wins after 0 steps/);
+  }));
+
+test("a thousand a side play to the end", () =>
+  withPage(["replay", join(ROOT, "benches/scenarios/line-1000.toml"), "--seed", "5"], async (page) => {
+    await page.selectOption("#speed", "64");
+    await page.click("#play");
+    await page.waitForFunction(
+      () =>
+        document.querySelector("#step").value === document.querySelector("#scrub").max &&
+        document.querySelector("#play").textContent === "Play",
+    );
+    await assertCountsAreTheRows(page, csvRow(join(ROOT, "benches/scenarios/line-1000.toml"), 0));
+  }));

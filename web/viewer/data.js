@@ -1,0 +1,102 @@
+// The battle as the page holds it, and small helpers for the page.
+/* exported battle, steps, element, make, wordsFor, isLoss, fitCanvas, roundStep, COLOURS, FONT */
+
+/** @type {Battle} */
+const battle = JSON.parse(element("battle", HTMLScriptElement).text);
+
+/** The events of each step; those of step 0 come before the battle. */
+const steps = unpack(JSON.parse(element("events", HTMLScriptElement).text));
+
+const COLOURS = { warm: "#d55e00", cool: "#0072b2", ink: "#1d2329", faint: "#59636e", rule: "#e0e3e7" };
+const FONT = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
+
+/**
+ * @param {[number, ...unknown[]][]} rows each the index of a kind of event, then its values
+ * @returns {Deed[][]}
+ */
+function unpack(rows) {
+  const kinds = Object.entries(battle.packing.kinds);
+  /** @type {Deed[][]} */
+  const unpacked = [[]];
+  for (const row of rows) {
+    const [event, keys] = kinds[row[0]];
+    if (event === "step") {
+      unpacked.push([]);
+      continue;
+    }
+    /** @type {Record<string, unknown>} */
+    const deed = { event };
+    keys.forEach((key, index) => (deed[key] = row[index + 1]));
+    unpacked[unpacked.length - 1].push(/** @type {Deed} */ (deed));
+  }
+  return unpacked;
+}
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+function element(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+/**
+ * A new element. Strings become text, never markup.
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(string | Node)} children
+ * @returns {HTMLElement}
+ */
+function make(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {"attack" | "card" | "condition" | "fate" | "formation" | "surface"} kind
+ * @param {string} key
+ * @returns {string}
+ */
+function wordsFor(kind, key) {
+  return battle.packing.words[kind]?.[key] ?? key;
+}
+
+/**
+ * @param {string} fate
+ * @returns {boolean}
+ */
+function isLoss(fate) {
+  return battle.packing.losses.includes(fate);
+}
+
+/**
+ * A blank pen that draws in CSS pixels, sharply on any screen.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ * @returns {Pen}
+ */
+function fitCanvas(canvas, width, height) {
+  const [across, down] = [width, height].map((size) => Math.max(1, Math.round(size * devicePixelRatio)));
+  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, width, height);
+  return pen;
+}
+
+/**
+ * The least of 1, 2, 5, 10 and so on that is at least `rough`.
+ * @param {number} rough
+ * @returns {number}
+ */
+function roundStep(rough) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, rough)));
+  return power * ([1, 2, 5].find((digit) => digit * power >= rough) ?? 10);
+}

@@ -1,0 +1,48 @@
+// Any step's scene, quickly: the battle is played through once, and some scenes are kept.
+/* global steps, openingScene, advance, copyScene, countSides */
+/* exported Timeline */
+
+const KEPT_SCENES = 32;
+
+class Timeline {
+  lastStep = steps.length - 1;
+  /** @type {Count[][]} For each step, each side's. */
+  counts = [];
+  /** @type {Box} All the ground that any unit stands on. */
+  action = { west: Infinity, east: -Infinity, south: Infinity, north: -Infinity };
+  /** @type {Scene[]} */
+  #kept = [];
+  #keptEvery = Math.ceil(steps.length / KEPT_SCENES);
+  #scene = openingScene();
+
+  constructor() {
+    for (let step = 0; step <= this.lastStep; step++) {
+      if (step > 0) advance(this.#scene);
+      if (step % this.#keptEvery === 0) this.#kept.push(copyScene(this.#scene));
+      this.counts.push(countSides(this.#scene));
+      this.#scene.units.forEach((unit) => this.#cover(unit));
+    }
+  }
+
+  /**
+   * The scene after `step`. It is good until the next call.
+   * @param {number} step
+   * @returns {Scene}
+   */
+  sceneAfter(step) {
+    const kept = this.#kept[Math.floor(step / this.#keptEvery)];
+    if (this.#scene.step > step || this.#scene.step < kept.step - 1) this.#scene = copyScene(kept);
+    while (this.#scene.step < step) advance(this.#scene);
+    return this.#scene;
+  }
+
+  /** @param {Unit} unit */
+  #cover({ at, fate, shape }) {
+    if (!at || fate) return;
+    const [box, reach] = [this.action, shape ? Math.max(shape.frontage, shape.depth) / 2 : 0];
+    box.west = Math.min(box.west, at[0] - reach);
+    box.east = Math.max(box.east, at[0] + reach);
+    box.south = Math.min(box.south, at[1] - reach);
+    box.north = Math.max(box.north, at[1] + reach);
+  }
+}
