@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sim_batch::gate::{Baseline, Source};
 use sim_batch::{Effort, Error, Job, Runner, Sweep};
-use sim_core::{Draft, Problem, Problems};
+use sim_core::{Override, Problem, Problems};
 use walkdir::WalkDir;
 
 use crate::args::Replaying;
@@ -76,7 +76,8 @@ fn named_file(path: &Path) -> Result<Contents, Problem> {
 fn in_folder(folder: &Path, wants_bands: bool, warnings: &mut Vec<String>) -> Vec<Found> {
     let is_hidden =
         |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.');
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry));
+    let entries =
+        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry));
     let look_at = |entry: walkdir::Result<walkdir::DirEntry>| {
         let path = match entry {
             Ok(entry) => Some(entry.into_path()).filter(|path| !path.is_dir())?,
@@ -99,12 +100,11 @@ fn in_folder(folder: &Path, wants_bands: bool, warnings: &mut Vec<String>) -> Ve
     entries.filter_map(look_at).collect()
 }
 
-/// A scenario that has been broken must fail its check, and not drop out of it.
+/// A scenario that has been broken, or whose `[expect]` is misspelt, must fail its check and not drop out of it.
 fn may_have_bands(path: &Path) -> bool {
-    read_text(path).map_or(true, |read| {
-        Draft::parse("", &read.text)
-            .map_or(read.text.to_lowercase().contains("expect"), |draft| draft.has_expectations())
-    })
+    let opens_bands =
+        |line: &str| line.trim_start_matches([' ', '\t', '[', '"', '\'']).to_lowercase().starts_with("expect");
+    read_text(path).map_or(true, |read| read.text.lines().any(opens_bands))
 }
 
 fn read(path: &Path) -> Result<Option<Contents>, Problem> {
@@ -137,7 +137,10 @@ fn real_folder(file: &Path) -> io::Result<PathBuf> {
 
 impl Rerun {
     pub fn new(path: &Path, baseline: &Baseline, flags: &Replaying, runner: &Runner) -> Result<Self, Error> {
-        let set: Vec<_> = baseline.set.iter().chain(&flags.set).cloned().collect();
+        let path_of = |text: &String| Override::parse("--set", text).ok().map(|change| change.path().clone());
+        let is_replaced =
+            |old: &String| path_of(old).is_some_and(|old| flags.set.iter().filter_map(path_of).any(|new| new == old));
+        let set: Vec<_> = baseline.set.iter().filter(|old| !is_replaced(old)).chain(&flags.set).cloned().collect();
         let (scenario, Loaded { draft, mut inputs, .. }) = open_scenario(path, &baseline.scenario, &set)?;
         let effort = Effort::new(flags.runs.unwrap_or(baseline.runs()), None)?;
         let job = Job::new(draft, Sweep::default(), effort, flags.seed.unwrap_or(baseline.seed()), runner)?;

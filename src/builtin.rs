@@ -7,9 +7,12 @@ macro_rules! files {
 }
 
 /// Names and texts.
-pub const SCENARIOS: &[(&str, &str)] = files!(".toml": "agincourt", "assault", "desert", "ditch", "knights", "mirror-dma", "mirror-skirmish", "pass", "raid", "siege", "swamp", "thirty");
+pub const SCENARIOS: &[(&str, &str)] = files! { ".toml":
+    "agincourt", "assault", "column-line", "desert", "ditch", "division", "knights", "maida", "mirror-dma",
+    "mirror-napoleonic", "mirror-skirmish", "pass", "raid", "rearguard", "siege", "square", "swamp", "thirty",
+};
 
-const ROSTERS: &[(&str, &str)] = files!("": "rosters/medieval.toml");
+const ROSTERS: &[(&str, &str)] = files! { "": "rosters/medieval.toml", "rosters/napoleonic.toml" };
 
 pub fn scenario(name: &str) -> Option<&'static str> {
     find(SCENARIOS, name)

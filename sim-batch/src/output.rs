@@ -11,6 +11,7 @@ use crate::Error;
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// Somewhere to write a result: a file, or a stream such as standard output.
+/// A file that is dropped unfinished leaves nothing behind.
 pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
@@ -23,6 +24,17 @@ struct Partial {
     /// Holds the lock that keeps other jobs out.
     file: File,
     target: PathBuf,
+    /// Whether it stays if the output is dropped.
+    is_kept: bool,
+}
+
+impl Drop for Partial {
+    fn drop(&mut self) {
+        if !self.is_kept {
+            // One that cannot be removed does no harm.
+            _ = fs::remove_file(with_suffix(&self.target, ".partial"));
+        }
+    }
 }
 
 impl Output {
@@ -69,14 +81,9 @@ impl Output {
     /// Gives the file its real name, replacing any older one.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush()?;
-        let Some(Partial { target, .. }) = &self.partial else { return Ok(()) };
-        fs::rename(with_suffix(target, ".partial"), target).map_err(|source| self.failure(source))
-    }
-
-    /// Gives up, and leaves no partial file behind.
-    pub fn discard(self) {
-        // One that cannot be removed does no harm.
-        self.partial.iter().for_each(|partial| _ = fs::remove_file(with_suffix(&partial.target, ".partial")));
+        let Some(Partial { target, is_kept, .. }) = &mut self.partial else { return Ok(()) };
+        *is_kept = true;
+        fs::rename(with_suffix(target, ".partial"), &target).map_err(|source| self.failure(source))
     }
 
     fn open(path: &Path, name: &str) -> io::Result<Self> {
@@ -100,7 +107,7 @@ impl Output {
         }
         file.set_len(0)?;
         let stream = Self::stream(name, file.try_clone()?);
-        Ok(Self { partial: Some(Partial { file, target }), ..stream })
+        Ok(Self { partial: Some(Partial { file, target, is_kept: false }), ..stream })
     }
 
     fn failure(&self, source: io::Error) -> Error {

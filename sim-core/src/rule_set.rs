@@ -14,7 +14,11 @@ use crate::text::node::Node;
 use crate::text::reader::{Report, Table};
 
 /// Every rule set. A new one is a folder and a line here.
-pub static RULE_SETS: &[RuleSet] = &[RuleSet::of::<crate::dma::Dma>(), RuleSet::of::<crate::skirmish::Skirmish>()];
+pub static RULE_SETS: &[RuleSet] = &[
+    RuleSet::of::<crate::dma::Dma>(),
+    RuleSet::of::<crate::skirmish::Skirmish>(),
+    RuleSet::of::<crate::napoleonic::Napoleonic>(),
+];
 
 /// A rule set. A value of the type is one scenario, compiled and immutable.
 pub(crate) trait Rules: Send + Sync + Sized + 'static {

@@ -213,7 +213,7 @@ pub struct NewArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct RulesArgs {
-    /// The rule set, dma or skirmish
+    /// The rule set: dma, skirmish or napoleonic
     #[arg(value_name = "RULESET")]
     pub name: String,
     #[command(flatten)]

@@ -16,6 +16,9 @@ use crate::sheets::has_extension;
 use crate::view::report::Report;
 use crate::{page, terminal, view};
 
+/// Their intervals rest on the normal curve, which fewer battles do not follow.
+const FEWEST_RUNS: u64 = 30;
+
 /// What all the analyses do round their own work.
 struct Study<'a> {
     command: &'static str,
@@ -57,14 +60,17 @@ impl<'a> Study<'a> {
         let (runner, effort) = (args.threads.start()?, args.effort()?);
         let mut files = ResultFiles::create(args, &self.inputs.files)?;
         warnings.extend(self.scenario.warnings().iter().map(Problem::to_string));
+        warnings.extend(args.runs.filter(|&runs| runs < FEWEST_RUNS).map(|runs| {
+            Problem::new(format!("--runs {runs}"), "so few battles give intervals and verdicts that cannot be trusted")
+                .fix(format!("play {FEWEST_RUNS} at the very least"))
+                .to_string()
+        }));
         terminal::warn(&warnings);
         let bar = terminal::progress_bar(None);
         let mut lab = Lab::new(&runner, args.seed.seed, effort, files.rows(), move |battles| bar.inc(battles))?;
         let result = work(&mut lab);
         let (battles, late_warnings) = lab.finish();
-        if result.is_err() && battles == 0 {
-            files.discard();
-        }
+
         let result = result?;
         let report = render(&result)?;
         terminal::warn(&late_warnings);

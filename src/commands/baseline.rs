@@ -1,6 +1,6 @@
 //! `baseline`: recording one, or renewing many.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sim_batch::gate::{Baseline, Gate, Sample, Source, Status};
@@ -10,12 +10,14 @@ use sim_core::Problem;
 use super::result_files::{is_standard_output, refuse_clashes};
 use crate::args::{BaselineArgs, ScenarioArgs};
 use crate::baselines::{self, Contents, Found, Rerun};
+use crate::decode::read_text;
 use crate::load::Loaded;
 use crate::sheets::has_extension;
 use crate::terminal;
 use crate::view::words::counted;
 
 const DEFAULT_RUNS: u64 = 10_000;
+const FEWEST_RUNS: u64 = 100;
 
 #[derive(Serialize)]
 struct Written {
@@ -59,6 +61,10 @@ pub fn run(args: &BaselineArgs) -> Result<(), Error> {
         Some((scenario, out)) => vec![record(scenario, out, args, &runner, &mut warnings)?],
         None => refresh(args, &runner, &mut warnings)?,
     };
+    warnings.extend(baselines.iter().filter(|written| written.runs < FEWEST_RUNS).map(|written| {
+        let cause = format!("with {} it can catch only the very largest shifts", counted(written.runs, "battle"));
+        Problem::new(&written.file, cause).fix("raise --runs").to_string()
+    }));
     terminal::warn(&warnings);
     if args.format.json {
         return terminal::print_json("baseline", &warnings, Body { baselines });
@@ -75,7 +81,7 @@ fn record(
 ) -> Result<Written, Error> {
     let flags = &args.replaying;
     let loaded = Loaded::open(&ScenarioArgs { scenario: scenario.to_owned(), set: flags.set.clone() })?;
-    refuse_clashes(&[("--out", &args.out)], &loaded.inputs.files, args.format.json)?;
+    refuse_to_replace(out, &loaded.inputs.files, args.format.json)?;
     let (is_built_in, effort) = (loaded.is_built_in(), Effort::new(flags.runs.unwrap_or(DEFAULT_RUNS), None)?);
     let job = Job::new(loaded.draft, Sweep::default(), effort, flags.seed.unwrap_or(0), runner)?;
     warnings.extend(loaded.inputs.warnings.into_iter().chain(job.warnings().iter().cloned()));
@@ -97,6 +103,17 @@ fn record(
     Ok(Written::new(out, &sample, &baseline, None))
 }
 
+/// Only a baseline, whole or damaged, may be replaced by one.
+fn refuse_to_replace(out: &Path, inputs: &[PathBuf], prints_json: bool) -> Result<(), Problem> {
+    let old = out.is_file().then(|| read_text(out).ok()).flatten().map(|read| Baseline::parse("", &read.text));
+    match old {
+        Some(Ok(Some(_))) => Ok(()),
+        Some(Ok(None)) => Err(Problem::new(format!("--out {}", out.display()), "this JSON is not a baseline")
+            .fix("name another file, or delete that one first")),
+        _ => refuse_clashes(&[("--out", &Some(out.to_owned()))], inputs, prints_json),
+    }
+}
+
 /// No file is touched until all have been read and played.
 fn refresh(args: &BaselineArgs, runner: &Runner, warnings: &mut Vec<String>) -> Result<Vec<Written>, Error> {
     let open = |Found { path, contents }| match contents? {
@@ -116,7 +133,7 @@ fn refresh(args: &BaselineArgs, runner: &Runner, warnings: &mut Vec<String>) -> 
         let new = Baseline::new(&sample, old.scenario.clone(), rerun.set);
         renewed.push((Written::new(&path, &sample, &new, Some(gate.compare(&old, &sample).status)), new, path));
     }
-    let write = |(written, baseline, path): (Written, Baseline, std::path::PathBuf)| {
+    let write = |(written, baseline, path): (Written, Baseline, PathBuf)| {
         let mut file = Output::create(&path)?;
         file.write(baseline.to_json().as_bytes())?;
         file.finish().map(|()| written)

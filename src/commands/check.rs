@@ -118,7 +118,7 @@ fn perform(
             let Rerun { scenario, set, job, .. } = *rerun;
             let drift = gate.compare(&baseline, &Sample::play(job, runner, progress)?);
             let replay = drift.telling.map(|battle| shell::replay(&scenario, &set, drift.seed, battle.run));
-            Ok(Finding::Baseline { drift: Box::new(drift), replay })
+            Ok(Finding::Baseline { drift: Box::new(drift), set, replay })
         }
         Task::Expect(draft) => gate
             .expect(&draft, args.replaying.seed.unwrap_or(0), args.replaying.runs, runner, progress)

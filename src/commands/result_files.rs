@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use sim_batch::gate::Baseline;
 use sim_batch::{Error, Meta, Output};
 use sim_core::Problem;
 
 use crate::args::BatchArgs;
+use crate::decode::read_text;
+use crate::sheets::has_extension;
 
 pub struct ResultFiles {
     rows: Option<Output>,
@@ -32,11 +35,6 @@ impl ResultFiles {
 
     pub fn rows(&mut self) -> Option<&mut Output> {
         self.rows.as_mut()
-    }
-
-    /// Removes the partial files of a job that was refused before it played anything.
-    pub fn discard(&mut self) {
-        [self.rows.take(), self.table.take(), self.page.take()].into_iter().flatten().for_each(Output::discard);
     }
 
     /// `describe` gives what made the rows, if that is to be kept beside them.
@@ -70,9 +68,23 @@ pub fn refuse_clashes(
             let problem = Problem::new(format!("{flag} {}", path.display()), format!("this is {owner}"));
             return Err(problem.fix("name another file"));
         }
+        if let Some(kind) = precious_kind(path) {
+            let problem = Problem::new(format!("{flag} {}", path.display()), format!("this would replace {kind}"));
+            return Err(problem.fix("name another file, or delete that one first"));
+        }
         taken.push((identity(path), format!("where {flag} writes")));
     }
     Ok(())
+}
+
+/// A forgotten file name makes a flag take the next argument, which may be the only copy of somebody's work.
+fn precious_kind(path: &Path) -> Option<&'static str> {
+    let is_baseline = || read_text(path).is_ok_and(|read| Baseline::parse("", &read.text).is_ok_and(|it| it.is_some()));
+    match path.is_file() {
+        true if has_extension(path, &["toml"]) => Some("a scenario or a roster"),
+        true if has_extension(path, &["json"]) && is_baseline() => Some("a baseline"),
+        _ => None,
+    }
 }
 
 /// Checks and opens the files that are wanted, in the same order.

@@ -26,6 +26,8 @@ pub enum Finding {
     Baseline {
         #[serde(flatten)]
         drift: Box<Drift>,
+        /// The overrides in force.
+        set: Vec<String>,
         /// The command that replays a telling battle.
         replay: Option<String>,
     },
@@ -72,6 +74,9 @@ impl Checked {
             Some(status @ Status::NoShift) if !self.passed => {
                 format!("{}, but --exact demands the same", status.name())
             }
+            Some(Status::NoShift) if matches!(&self.finding, Finding::Baseline { drift, .. } if drift.has_detected_a_shift()) => {
+                "different rows, no shift detected beyond the tolerance".to_owned()
+            }
             Some(status) => status.name().to_owned(),
         }
     }
@@ -79,7 +84,10 @@ impl Checked {
     /// The evidence, a sentence at a time.
     pub fn details(&self) -> Vec<String> {
         let sentences = match &self.finding {
-            Finding::Baseline { drift, .. } => drift_details(drift),
+            Finding::Baseline { drift, set, .. } => {
+                let overrides = (!set.is_empty()).then(|| format!("Overridden: {}.", set.join(", ")));
+                drift_details(drift).into_iter().chain(overrides).collect()
+            }
             Finding::Expect(bands) => band_details(bands),
             Finding::Error { error, .. } => error.lines().map(str::to_owned).collect(),
         };
@@ -128,9 +136,10 @@ fn drift_details(drift: &Drift) -> Vec<String> {
         _ if played == recorded => format!("{played}, as in the baseline. Intervals are 95%."),
         _ => format!("{played}, against the baseline's {recorded}. Intervals are 95%."),
     }];
-    let moved_rates = drift.rates.iter().filter(|rate| rate.shift.moved);
-    lines.extend(moved_rates.map(|rate| format!("{}: {}.", rate.measure, share(&rate.shift))));
-    lines.extend(drift.distributions.iter().filter(|figure| figure.shift.moved).map(figure));
+    let ending = |shift: &ShareShift| if shift.moved { "." } else { ", which is within the tolerance." };
+    let rates = drift.rates.iter().filter(|rate| rate.shift.detected);
+    lines.extend(rates.map(|rate| format!("{}: {}{}", rate.measure, share(&rate.shift), ending(&rate.shift))));
+    lines.extend(drift.distributions.iter().filter(|it| it.shift.detected).map(|it| figure(it) + ending(&it.shift)));
     let [rate, distribution] =
         [drift.could_miss.rate, drift.could_miss.distribution].map(|share| (1000.0 * share).ceil() / 10.0);
     match drift.status {
@@ -172,7 +181,7 @@ fn figure(figure: &FigureShift) -> String {
     let difference =
         figure.mean_difference.map(|it| format!(", {:+.2} ({:+.2} to {:+.2})", it.estimate, it.low, it.high));
     format!(
-        "{measure}: the mean went from {baseline_mean:.2} to {current_mean:.2}{}; the share with at most {at_most} went {}.",
+        "{measure}: the mean went from {baseline_mean:.2} to {current_mean:.2}{}; the share with at most {at_most} went {}",
         difference.unwrap_or_default(),
         share(&figure.shift)
     )

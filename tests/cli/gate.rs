@@ -81,7 +81,10 @@ fn a_tolerance_ignores_only_the_shifts_within_it() {
     let desk = desk_with_baseline();
     // The largest shift is in the duels that end in one step: from 0.556 to 0.857.
     fails(&desk, &format!("check base {DRY} --tolerance 0.25"));
-    assert_says(&desk.ok(&format!("check base {DRY} --tolerance 0.32")), &["no shift detected", "field.terrain was"]);
+    assert_says(
+        &desk.ok(&format!("check base {DRY} --tolerance 0.32")),
+        &["no shift detected beyond the tolerance", "which is within the tolerance", "field.terrain was"],
+    );
     for tolerance in ["1", "-0.1", "NaN"] {
         desk.refuses(&format!("check base --tolerance {tolerance}"), &["a tolerance is a share"]);
     }

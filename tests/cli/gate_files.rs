@@ -113,3 +113,20 @@ fn a_baseline_of_format_1_still_opens() {
     desk.write("b.json", include_str!("../formats/baseline-1.json"));
     assert_eq!(desk.json("check b.json")["checks"][0]["baseline_runs"], 1000);
 }
+
+#[test]
+fn no_report_replaces_a_scenario_or_a_baseline_and_a_refusal_leaves_nothing_behind() {
+    let desk = desk_with_baseline();
+    desk.write("base/other.json", desk.read("base/duel.json"));
+    desk.write("package.json", "{}");
+    desk.refuses("check --junit base/duel.json base/other.json", &["would replace a baseline"]);
+    desk.refuses("check base --set units.knight.atack=3 --markdown duel.toml", &["would replace a scenario"]);
+    desk.refuses("baseline duel.toml --out package.json", &["not a baseline"]);
+    desk.refuses("check base --junit j.xml --html base", &["it is a folder"]);
+    assert!(!desk.path("j.xml.partial").exists() && desk.read("duel.toml") == DUEL);
+    desk.ok("baseline duel.toml --out base/duel.json --set max_steps=5");
+    desk.ok("baseline --refresh base/duel.json --set max_steps=7");
+    assert_says(&desk.ok("check base/duel.json"), &["Overridden: max_steps=7."]);
+    desk.write("base/typo.toml", format!("{DUEL}\n[expects]\ndraw_rate = [0, 0]"));
+    assert_says(&desk.run("check base").err, &["did you mean `expect`"]);
+}

@@ -139,6 +139,11 @@ impl Gate {
         } else {
             Status::Undecided
         };
+        let reordering = is_swapped.then(|| Change {
+            path: "the first of the sides".to_owned(),
+            baseline: Some(second.0.clone()),
+            current: Some(names[0].clone()),
+        });
         Drift {
             status,
             runs,
@@ -149,9 +154,17 @@ impl Gate {
             rates,
             distributions,
             could_miss,
-            changes: changes(&baseline.values, &scenario.values()),
+            changes: changes(&baseline.values, &scenario.values()).into_iter().chain(reordering).collect(),
             engine_changed: baseline.engine != sim_core::ENGINE_REVISION,
         }
+    }
+}
+
+impl Drift {
+    /// Whether anything has shifted beyond chance, within the tolerance or not.
+    pub fn has_detected_a_shift(&self) -> bool {
+        self.rates.iter().any(|rate| rate.shift.detected)
+            || self.distributions.iter().any(|figure| figure.shift.detected)
     }
 }
 
@@ -167,7 +180,9 @@ impl FigureShift {
         });
         let (at_most, shift) = judged
             .max_by(|(_, one), (_, other)| {
-                one.moved.cmp(&other.moved).then(one.estimate.abs().total_cmp(&other.estimate.abs()))
+                (one.moved, one.detected)
+                    .cmp(&(other.moved, other.detected))
+                    .then(one.estimate.abs().total_cmp(&other.estimate.abs()))
             })
             .expect("there is a cut");
         let [baseline_mean, current_mean] = histograms.each_ref().map(Histogram::mean);

@@ -23,7 +23,9 @@ pub struct ShareShift {
     pub low: f64,
     /// The upper end.
     pub high: f64,
-    /// Whether it fails the check.
+    /// Whether it is beyond chance.
+    pub detected: bool,
+    /// Whether it is also clearly beyond the tolerance, and so fails the check.
     pub moved: bool,
 }
 
@@ -42,6 +44,7 @@ impl Test {
             let (low, high) = newcombe(baseline, current, normal(level));
             self.tolerance == 0.0 || low > self.tolerance || high < -self.tolerance
         };
+        let detected = fisher(baseline, current) <= level;
         // The share that is shown is the worst of those tried, so its interval must hold for them all.
         let (low, high) =
             newcombe(baseline, current, if self.tries == 1 { Z } else { normal(0.05 / self.tries as f64) });
@@ -51,7 +54,8 @@ impl Test {
             estimate: current.rate() - baseline.rate(),
             low,
             high,
-            moved: fisher(baseline, current) <= level && is_beyond_tolerance(),
+            detected,
+            moved: detected && is_beyond_tolerance(),
         }
     }
 

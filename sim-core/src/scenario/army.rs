@@ -175,6 +175,7 @@ pub(crate) fn read_units<U>(
 pub(crate) fn read_sides<U, S, G>(
     root: &mut Table<'_>,
     units: &[UnitType<U>],
+    default_break_at: Exact,
     mut read_side: impl FnMut(&mut Table<'_>) -> S,
     mut read_group: impl FnMut(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<[Side<S, G>; 2]> {
@@ -188,7 +189,7 @@ pub(crate) fn read_sides<U, S, G>(
             table.get("edge").and_then(|edge| edge.choice("edge", &[("south", Edge::South), ("north", Edge::North)]));
         edges.push(edge);
         let shares = Exact::from_millionths(1)..=Exact::whole(1);
-        let break_at = table.get("break_at").and_then(|item| item.decimal(shares)).unwrap_or(Exact::whole(1));
+        let break_at = table.get("break_at").and_then(|item| item.decimal(shares)).unwrap_or(default_break_at);
         let keys = read_side(&mut table);
         let entries = table.table("groups").named(MOST_GROUPS);
         if entries.is_empty() {

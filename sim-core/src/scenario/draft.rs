@@ -31,11 +31,6 @@ impl Draft {
         Ok(Self { root: Node::parse(name, text)?, rosters: IndexMap::new(), overrides: Vec::new() })
     }
 
-    /// Whether the text has an `[expect]` table.
-    pub fn has_expectations(&self) -> bool {
-        self.root.entries().is_some_and(|entries| entries.contains_key("expect"))
-    }
-
     /// Overrides one value. Of two overrides of a path, the later wins.
     pub fn set(&mut self, change: Override) {
         self.overrides.push(change);

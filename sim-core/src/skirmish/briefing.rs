@@ -3,7 +3,6 @@
 use super::field::{Gait, is_cover, is_fortification};
 use super::flow::Flow;
 use super::keys::Profile;
-use super::point::Point;
 use super::{Group, Skirmish};
 use crate::Exact;
 use crate::briefing::{Briefing, Facts, Placement, SideBriefing, facts};
@@ -11,6 +10,7 @@ use crate::event::SideIndex;
 use crate::ground::Surface;
 use crate::melee::body::Body;
 use crate::melee::gear::Traits;
+use crate::point::Point;
 use crate::problem::Place;
 use crate::scenario::army::UnitType;
 use crate::text::reader::Report;

@@ -3,11 +3,11 @@
 use super::constants::Constants;
 use super::field::{Field, Gait};
 use super::keys::Profile;
-use super::point::Point;
 use super::{Group, Side};
 use crate::Exact;
 use crate::ground::Position;
 use crate::melee::kit::Role;
+use crate::point::Point;
 use crate::problem::Problem;
 use crate::scenario::army::{Edge, UnitType};
 use crate::scenario::ranks::Ranks;

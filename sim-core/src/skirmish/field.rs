@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::constants::Constants;
 use super::keys::FieldKeys;
-use super::point::Point;
 use crate::ground::{Ground, Surface, Tile};
+use crate::point::Point;
 
 /// Figures stand anywhere, but ground is laid out in tiles of a quarter step.
 const TILES_PER_STEP: i32 = 4;

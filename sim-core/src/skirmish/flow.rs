@@ -1,7 +1,7 @@
 //! The way round rivers, cliffs and walls, for a figure that cannot go straight.
 
 use super::field::{Field, Gait};
-use super::point::Point;
+use crate::point::Point;
 
 const UNREACHED: u32 = u32::MAX;
 /// How many tiles ahead a figure looks for a corner to cut.

@@ -1,7 +1,6 @@
 //! This rule set's keys in a scenario file, and their limits.
 
 use super::constants::Constants;
-use super::point::Point;
 use crate::Exact;
 use crate::event::SideIndex;
 use crate::ground::Surface;
@@ -9,6 +8,7 @@ use crate::melee::Melee;
 use crate::melee::body::Body;
 use crate::melee::gear::{Missile, Traits};
 use crate::melee::kit::{Kit, Role};
+use crate::point::Point;
 use crate::problem::Place;
 use crate::scenario::army::MOST_UNITS_A_SIDE;
 use crate::text::reader::{Item, Table};

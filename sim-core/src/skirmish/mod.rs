@@ -8,7 +8,6 @@ mod duel;
 mod field;
 mod flow;
 mod keys;
-mod point;
 
 use self::constants::Constants;
 use self::field::Field;
@@ -80,8 +79,13 @@ impl Rules for Skirmish {
         let report = root.report;
         let field_keys = FieldKeys::read(root.table("field"), &constants);
         let unit_types = read_units(&mut root, |table, _| Profile::read(table, &constants.melee));
-        let sides =
-            read_sides(&mut root, &unit_types, |_| (), |table, profile| GroupKeys::read(table, profile, &constants));
+        let sides = read_sides(
+            &mut root,
+            &unit_types,
+            Exact::whole(1),
+            |_| (),
+            |table, profile| GroupKeys::read(table, profile, &constants),
+        );
         let names: Vec<_> = sides.iter().flatten().map(|side| side.name.as_str()).collect();
         let mut named_side =
             |key| root.get(key).filter(|_| !names.is_empty()).and_then(|item| item.reference("side", &names));

@@ -274,6 +274,10 @@ impl<'a> Item<'a> {
         nodes.into_iter().flatten().enumerate().map(item).collect()
     }
 
+    pub fn is_list(&self) -> bool {
+        matches!(self.node.value, Value::List(_))
+    }
+
     /// A list of exactly two; `shape` shows what they mean, as in `[x, y]`.
     pub fn pair(&self, shape: &str) -> Option<[Self; 2]> {
         match &self.node.value {

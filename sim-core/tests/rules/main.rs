@@ -2,5 +2,6 @@
 //! Every expected value comes from the manual or from arithmetic.
 
 mod dma;
+mod napoleonic;
 mod skirmish;
 mod support;

@@ -86,7 +86,9 @@ impl Plot {
         self.shape("area", tone, edge, String::new());
         self.shape("line", tone, samples.iter().map(|it| (it.x, it.y)), String::new());
         if samples.len() <= MOST_DOTS_ON_A_CURVE {
-            samples.iter().for_each(|sample| self.dot("dot", tone, sample));
+            // One point has no band to show its interval.
+            let draw = if samples.len() == 1 { Self::point } else { Self::dot };
+            samples.iter().for_each(|sample| draw(self, "dot", tone, sample));
         }
     }
 

@@ -27,8 +27,9 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let field_keys = FieldKeys::read(root.table("field"));
     let unit_types = read_units(&mut root, |table, names| (Stats::read(table, names, &constants), Exact::whole(1)));
     let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
-    let sides =
-        read_sides(&mut root, &unit_types, SideKeys::read, |table, stats| GroupKeys::read(table, stats, &names));
+    let sides = read_sides(&mut root, &unit_types, Exact::whole(1), SideKeys::read, |table, stats| {
+        GroupKeys::read(table, stats, &names)
+    });
     drop(root);
     report.check()?;
     let sides = sides.expect("a missing side has been reported");

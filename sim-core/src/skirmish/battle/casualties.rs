@@ -5,9 +5,9 @@ use crate::event::{Attack, Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::melee::exchange::Fight;
 use crate::melee::kit::Role;
 use crate::outcome::{Count, Ledger};
+use crate::point::Point;
 use crate::scenario::army::Edge;
 use crate::skirmish::field::Gait;
-use crate::skirmish::point::Point;
 
 const KING_KILLED: &str = "king_killed";
 

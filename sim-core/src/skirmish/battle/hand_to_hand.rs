@@ -5,7 +5,7 @@ use crate::event::{Attack, Observer, UnitId};
 use crate::melee::exchange::{Clash, Fight};
 use crate::melee::kit::FULLY_EXPOSED;
 use crate::melee::strike::Aspect;
-use crate::skirmish::point::Point;
+use crate::point::Point;
 
 /// A figure tries this many opponents for one with room beside him.
 const OPPONENTS_TRIED: usize = 3;

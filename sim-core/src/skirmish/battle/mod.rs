@@ -13,7 +13,6 @@ use self::roll::Roll;
 use super::field::{Field, Gait};
 use super::flow::Flow;
 use super::keys::Profile;
-use super::point::Point;
 use super::{Group, Skirmish};
 use crate::dice::Dice;
 use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
@@ -21,6 +20,7 @@ use crate::melee::body::Body;
 use crate::melee::gear::Traits;
 use crate::melee::kit::Role;
 use crate::outcome::Outcome;
+use crate::point::Point;
 
 /// Who won, if anybody, and why the battle ended.
 type Ending = (Option<SideIndex>, &'static str);

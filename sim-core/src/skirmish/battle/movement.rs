@@ -4,8 +4,8 @@
 use super::{Battle, Turn};
 use crate::event::{Event, Observer, UnitId};
 use crate::melee::gear::Traits;
+use crate::point::Point;
 use crate::skirmish::flow::Flow;
-use crate::skirmish::point::Point;
 
 /// A move round obstacles has at most this many straight parts.
 const MOST_LEGS: usize = 4;

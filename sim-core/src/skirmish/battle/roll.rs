@@ -2,7 +2,7 @@
 
 use crate::dice::Dice;
 use crate::event::UnitId;
-use crate::skirmish::point::Point;
+use crate::point::Point;
 
 /// A list of places. The largest field fits 16 bits, and in that form the compiler measures several at once.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use super::{Battle, Figure, Turn};
 use crate::event::{Condition, Event, Observer, SideIndex, UnitId};
+use crate::point::Point;
 use crate::skirmish::field::is_cover;
-use crate::skirmish::point::Point;
 
 impl<'a, O: Observer> Battle<'a, O> {
     /// The enemy of `id` with the least distance plus penalty. `penalty` is given the

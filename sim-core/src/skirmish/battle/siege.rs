@@ -8,9 +8,9 @@ use crate::event::{Event, Observer};
 use crate::ground::{Surface, Tile};
 use crate::melee::gear::Traits;
 use crate::melee::luck::Luck;
+use crate::point::Point;
 use crate::skirmish::field::{Gait, is_fortification};
 use crate::skirmish::flow::Flow;
-use crate::skirmish::point::Point;
 
 /// A wall falls for this many tiles to each side of where it is hit.
 const BREACH_TILES: i32 = 1;

@@ -10,7 +10,7 @@ use crate::ground::Position;
 const TURNS: [(i32, i32); 4] = [(1024, 0), (887, 512), (512, 887), (0, 1024)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub x: i32,
     pub y: i32,
 }

@@ -1,0 +1,85 @@
+//! The armies take the field, at the start or late.
+
+use super::ending::Army;
+use super::unit::{Presence, Unit};
+use super::{Battle, unit_id};
+use crate::dice::Dice;
+use crate::event::{Event, Observer, SideIndex};
+use crate::napoleonic::Napoleonic;
+use crate::napoleonic::geometry::Heading;
+
+impl<'a, O: Observer> Battle<'a, O> {
+    pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O) -> Self {
+        let mut battle = Self {
+            game,
+            constants: &game.constants,
+            dice,
+            observer,
+            units: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
+            rolls: Default::default(),
+            generals: Default::default(),
+            armies: game.sides.each_ref().map(Army::new),
+            contacts: Vec::new(),
+            exposures: Vec::new(),
+            turn: 0,
+            last_progress: 0,
+            unit_steps: 0,
+        };
+        (0..2).for_each(|side| battle.muster_side(side));
+        battle.bring_on_arrivals();
+        battle
+    }
+
+    fn muster_side(&mut self, index: SideIndex) {
+        let (game, side) = (self.game, &self.game.sides[index]);
+        let mut members = Vec::with_capacity(side.groups.len());
+        for (number, (group, places)) in side.groups.iter().zip(&game.places[index]).enumerate() {
+            let heading = group.keys.facing.unwrap_or(Heading::new(if side.edge.forward() > 0 { 0 } else { 180 }));
+            let (first, line) = (self.units.len(), side.ledger.line_of(group.unit_type));
+            for &centre in &places[..group.size.roll(&mut self.dice) as usize] {
+                let unit = Unit::new(index, number, &group.keys, line, centre, heading);
+                self.armies[index].count_start(&unit);
+                self.enrol(unit, group.keys.troop.figures);
+            }
+            members.push(first..self.units.len());
+        }
+        // A group of several generals shares out each group that it commands, from the west.
+        for (units, generals) in members.iter().zip(&game.commands[index]) {
+            let generals = generals.map_or(0..0, |group| members[group].clone());
+            for id in units.clone() {
+                self.units[id].general = generals.clone().nth((id - units.start) * generals.len() / units.len());
+            }
+        }
+    }
+
+    pub(super) fn enrol(&mut self, unit: Unit<'a>, strength: i32) -> usize {
+        let (id, unit_type) = (self.units.len(), self.game.sides[unit.side].groups[unit.group].unit_type);
+        self.observer.see(Event::Mustered { unit: unit_id(id), side: unit.side, unit_type });
+        self.observer.see(Event::Enrolled { unit: unit_id(id), group: unit.group, strength: strength as u32 });
+        self.generals[unit.side].extend(unit.is_general().then_some(id));
+        self.units.push(unit);
+        id
+    }
+
+    pub(super) fn bring_on_arrivals(&mut self) {
+        for id in 0..self.units.len() {
+            if self.units[id].presence == Presence::Expected {
+                self.last_progress = self.turn;
+                if self.units[id].keys.arrives == self.turn {
+                    self.enter(id);
+                }
+            }
+        }
+    }
+
+    pub(super) fn enter(&mut self, id: usize) {
+        let unit = &mut self.units[id];
+        unit.presence = Presence::Present;
+        if !unit.is_general() {
+            self.rolls[unit.side].add(id, &unit.block);
+        }
+        self.observer.see(Event::Entered { unit: unit_id(id), at: unit.block.centre.into() });
+        self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+        self.reshape(id);
+    }
+}

@@ -1,0 +1,92 @@
+//! `napoleonic`: battalions, squadrons and batteries. The manual page is `docs/rules-napoleonic.md`.
+
+mod battle;
+mod constants;
+mod field;
+mod geometry;
+mod orders;
+mod setup;
+mod tables;
+mod troop;
+
+use self::constants::Constants;
+use self::field::Field;
+use self::setup::keys::{GroupKeys, SideKeys};
+use self::troop::Troop;
+use crate::Exact;
+use crate::briefing::Briefing;
+use crate::constant::ConstantReader;
+use crate::dice::Dice;
+use crate::event::Observer;
+use crate::ground::Ground;
+use crate::odds::Odds;
+use crate::outcome::Outcome;
+use crate::point::Point;
+use crate::problem::{Problem, Problems};
+use crate::rule_set::Rules;
+use crate::scenario::army::{self, Muster, UnitType};
+use crate::text::reader::Table;
+
+/// This rule set's own columns for each side.
+const MEASURES: [&str; 6] = ["prisoners", "fled", "units_routed", "units_weakened", "batteries_lost", "generals_lost"];
+/// Shares, and times as shares of a turn, are in thousandths.
+const WHOLE: i32 = 1000;
+/// Positions are in millimetres on the table.
+const CM: i32 = 10;
+
+type Side = army::Side<SideKeys, GroupKeys>;
+type Group = army::Group<GroupKeys>;
+
+/// A compiled scenario.
+pub(crate) struct Napoleonic {
+    constants: Constants,
+    max_steps: u32,
+    field: Field,
+    unit_types: Vec<UnitType<Troop>>,
+    sides: [Side; 2],
+    /// For each side and each of its groups: the centre of each unit at the start.
+    places: [Vec<Vec<Point>>; 2],
+    /// For each side and each of its groups: the group of generals that commands it.
+    commands: [Vec<Option<usize>>; 2],
+}
+
+impl Rules for Napoleonic {
+    const NAME: &str = "napoleonic";
+    const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
+    const DEFAULT_MAX_STEPS: u32 = 300;
+    const UNIT_KEYS: &[&str] = &["arm", "figures", "status", "morale", "ranks", "caissons"];
+    const STATS: &[&str] = &["figures", "morale"];
+    type Constants = Constants;
+
+    fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {
+        Constants::read(reader)
+    }
+
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
+        let game = setup::compile(root, constants, max_steps)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        Ok((game, muster))
+    }
+
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {
+        battle::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        self.field.ground()
+    }
+
+    fn briefing(&self) -> Briefing {
+        setup::briefing::describe(self)
+    }
+
+    fn odds(&self, _: [usize; 2], _: Option<Exact>) -> Result<Odds, Problem> {
+        let cause = "a Napoleonic fight turns on formations and orders, so two unit types have no exact odds";
+        Err(Problem::new("odds", cause).fix("`battlesim matchups` measures them"))
+    }
+}
+
+/// `share` thousandths of `amount`.
+fn part(amount: i32, share: i32) -> i32 {
+    (i64::from(amount) * i64::from(share) / i64::from(WHOLE)) as i32
+}

@@ -1,0 +1,115 @@
+use sim_core::{Attack, Card, Event, Formation};
+
+use super::{STEADY, count, scene};
+use crate::support::{Battle, battles, watch};
+
+fn first_formed(battle: &Battle, id: u32, wanted: Formation) -> Option<u32> {
+    battle
+        .formations(id)
+        .into_iter()
+        .find(|&(turn, (formation, ..))| turn > 0 && formation == wanted)
+        .map(|found| found.0)
+}
+
+const WAITING: &str = "foot 500 650, algorithm = 'hold'";
+
+#[test]
+fn a_march_column_deploys_before_it_comes_under_fire() {
+    for battle in battles(&scene(&["foot 506 500, formation = 'march'"], &[WAITING], &[])) {
+        let deployed = first_formed(&battle, 0, Formation::Line).unwrap();
+        assert!(deployed > 5 && deployed < battle.attacks(1)[0].0);
+    }
+}
+
+#[test]
+fn infantry_is_in_square_before_cavalry_can_reach_it_and_leaves_it_afterwards() {
+    let blue = ["heavy 500 640, orders = ['walk x5', 'retreat x9', 'stand x9']", "foot 900 900, algorithm = 'hold'"];
+    let battle = watch(&scene(&["foot 500 500, algorithm = 'hold'"], &blue, &["max_steps=12"]), 0);
+    // The horse is 40 cm off after five turns, and 60 after seven; it reaches 48, and the margin is 10.
+    assert_eq!([Formation::Square, Formation::Line].map(|it| first_formed(&battle, 0, it)), [Some(6), Some(7)]);
+}
+
+#[test]
+fn cavalry_with_other_arms_to_wait_for_does_not_charge_a_steady_square() {
+    let red = ["heavy 500 500", "foot 5 5, algorithm = 'hold'"];
+    let scenario = scene(&red, &["foot 506 600, formation = 'square', algorithm = 'hold'"], &["max_steps=20"]);
+    assert_eq!(count(&scenario, 40, |battle| battle.cards(0).iter().any(|card| card.1 == Card::Attack)), 0);
+}
+
+#[test]
+fn a_battery_unlimbers_fires_shot_and_changes_to_canister() {
+    let scenario = scene(&["guns 506 500, formation = 'limbered'"], &["foot 500 650"], &[STEADY]);
+    for battle in battles(&scenario) {
+        let fired = battle.pick(|event| {
+            if let Event::Attacked { unit, attack, .. } = *event
+                && unit.0 == 0
+            {
+                Some(attack)
+            } else {
+                None
+            }
+        });
+        let mut fired: Vec<_> = fired.map(|(_, attack)| attack).collect();
+        fired.dedup();
+        assert!(
+            first_formed(&battle, 0, Formation::Line).is_some() && fired[..2] == [Attack::RoundShot, Attack::Canister]
+        );
+    }
+}
+
+#[test]
+fn a_general_rides_to_the_unit_that_wavers() {
+    let red = ["foot 500 500, orders = ['withdraw 0.01 x9']", "foot 540 500, algorithm = 'hold'", "general 545 488"];
+    let blue = ["foot 500 505, orders = ['fire', 'retreat x9']"];
+    let changes = [super::DEADLY[0], "constants.steady_on=30", "constants.rout_margin=30", "max_steps=2"];
+    let (turn, x, y) = *watch(&scene(&red, &blue, &changes), 0).track(2).last().unwrap();
+    assert!(turn == 2 && (5016..=5112).contains(&x) && (4944..4994).contains(&y), "{x} {y}");
+}
+
+#[test]
+fn a_reserve_stands_until_the_fight_has_told_and_then_goes_in() {
+    let scenario =
+        scene(&["foot 500 570", "foot 530 500, reserve = true"], &[WAITING, "foot 560 760, algorithm = 'hold'"], &[]);
+    for battle in battles(&scenario) {
+        assert!(battle.track(1)[1].0 > battle.attacks(2)[0].0);
+    }
+}
+
+#[test]
+fn chains_go_out_as_the_enemy_nears_and_are_back_before_the_lines_close() {
+    let battle = watch(
+        &scene(
+            &["foot 500 500, chains = 2"],
+            &["foot 500 650, orders = ['withdraw 0.01 x99']"],
+            &[STEADY, "max_steps=20"],
+        ),
+        0,
+    );
+    assert!(!battle.attacks(2).is_empty() && battle.departures(sim_core::Fate::Rejoined).len() == 2);
+}
+
+#[test]
+fn troops_find_the_bridge_and_without_one_it_is_a_prompt_draw() {
+    let river = "{ kind = 'river', x = [0, 200], y = [70, 130] }";
+    let across = |features: &str| {
+        let changes = [
+            "field.width=200",
+            "field.length=200",
+            "constants.stalemate_turns=15",
+            &format!("field.features=[{features}]"),
+        ];
+        scene(&["foot 30 30"], &["foot 30 180, algorithm = 'hold'"], &changes)
+    };
+    assert!(
+        battles(&across(&format!("{river}, {{ kind = 'bridge', x = [150, 156], y = [70, 130] }}")))
+            .all(|battle| !battle.attacks(1).is_empty())
+    );
+    assert_eq!(watch(&across(river), 0).ending(), (None, "stalemate", 16));
+}
+
+#[test]
+fn a_side_that_holds_until_its_turn_wins() {
+    let scenario =
+        scene(&["foot 500 500, algorithm = 'hold'"], &[WAITING], &["sides.blue.holds_until=7", "max_steps=7"]);
+    assert_eq!(watch(&scenario, 0).ending(), (Some(1), "held", 7));
+}
