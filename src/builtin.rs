@@ -1,29 +1,34 @@
 //! The files of `scenarios/`, built into the binary.
 
 macro_rules! files {
-    ($suffix:literal: $($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../scenarios/", $name, $suffix)))),*]
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../scenarios/", $folder, $name, ".toml")))),*]
     };
 }
 
 /// Names and texts.
-pub const SCENARIOS: &[(&str, &str)] = files! { ".toml":
-    "agincourt", "assault", "column-line", "desert", "ditch", "division", "knights", "maida", "mirror-dma",
-    "mirror-napoleonic", "mirror-skirmish", "pass", "raid", "rearguard", "siege", "square", "swamp", "thirty",
+pub const SCENARIOS: &[(&str, &str)] = files! { "":
+    "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "hattin", "knights", "maida",
+    "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "raid", "rearguard", "siege", "square",
+    "swamp", "thermopylae", "thirty",
 };
 
-const ROSTERS: &[(&str, &str)] = files! { "": "rosters/medieval.toml", "rosters/napoleonic.toml" };
+pub const CAMPAIGNS: &[(&str, &str)] = files! { "campaigns/": "border-war", "crusade", "spring-campaign" };
 
+const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "napoleonic" };
+
+/// A scenario or a campaign.
 pub fn scenario(name: &str) -> Option<&'static str> {
-    find(SCENARIOS, name)
+    find(SCENARIOS, name).or_else(|| find(CAMPAIGNS, name))
 }
 
+/// By the path that a built-in scenario or campaign gives.
 pub fn roster(file: &str) -> Option<&'static str> {
-    find(ROSTERS, file)
+    find(ROSTERS, file.trim_start_matches("../").strip_prefix("rosters/")?.strip_suffix(".toml")?)
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    SCENARIOS.iter().map(|scenario| scenario.0)
+    SCENARIOS.iter().chain(CAMPAIGNS).map(|scenario| scenario.0)
 }
 
 fn find(files: &[(&str, &'static str)], name: &str) -> Option<&'static str> {

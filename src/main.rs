@@ -50,6 +50,7 @@ fn run(command: Command) -> Result<Answer, Error> {
         Command::Matchups(args) => analyses::matchups(&args),
         Command::Price(args) => analyses::price(&args),
         Command::Sensitivity(args) => analyses::sensitivity(&args),
+        Command::Campaign(args) => commands::campaign::run(&args),
         Command::Odds(args) => commands::odds::run(&args),
 
         Command::Show(args) => commands::show::run(&args),

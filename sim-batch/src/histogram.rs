@@ -22,12 +22,17 @@ impl Histogram {
 
     /// The least value that half of the battles do not exceed.
     pub fn median(&self) -> u64 {
+        self.percentile(50)
+    }
+
+    /// The least value that so many battles in a hundred do not exceed.
+    pub(crate) fn percentile(&self, percent: u64) -> u64 {
         let (total, mut seen) = (self.total(), 0);
-        let reaches_half = |&(_, count): &(u64, u64)| {
+        let reaches_it = |&(_, count): &(u64, u64)| {
             seen += count;
-            2 * seen >= total
+            100 * seen >= percent * total
         };
-        self.counts().find(reaches_half).map_or(0, |(value, _)| value)
+        self.counts().find(reaches_it).map_or(0, |(value, _)| value)
     }
 
     pub(crate) fn count(&self, value: u64) -> u64 {

@@ -42,6 +42,16 @@ impl Rate {
     }
 }
 
+/// Newcombe's interval for the second of two independent shares less the first, each a count and a total, at `z` standard errors.
+pub(crate) fn newcombe(shares: [(u64, u64); 2], z: f64) -> (f64, f64) {
+    let [before, after] = shares.map(|(count, total)| Rate::at(z, count, total));
+    let difference = after.rate - before.rate;
+    (
+        difference - (after.rate - after.low).hypot(before.high - before.rate),
+        difference + (after.high - after.rate).hypot(before.rate - before.low),
+    )
+}
+
 /// The mean of a figure over the battles, with Student's interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Mean {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use sim_core::{Column, Draft, Problem, Scenario};
 
 use crate::profile::{Profile, Sketch};
-use crate::rows::{Headings, RowWriter};
+use crate::rows::{Headings, RowWriter, point_cells, point_headings};
 use crate::runner::{Piece, play_piece};
 use crate::tally::Tally;
 use crate::{Effort, Error, Output, Results, Runner, Sweep};
@@ -47,12 +47,8 @@ struct Played {
 impl Job {
     /// Checks the scenario at every point.
     pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
-        let compile = |point| {
-            draft.compile_with(&sweep.changes(point)).map_err(|problems| match sweep.axes.len() {
-                0 => Error::Input(problems),
-                _ => Error::AtPoint { point: sweep.describe(point), problems },
-            })
-        };
+        let compile =
+            |point| draft.compile_with(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
         let first = compile(0)?;
         let survey = |scenario: &Scenario| {
             (Arc::from(scenario.columns()), scenario.warnings().iter().map(Problem::to_string).collect::<Vec<_>>())
@@ -75,7 +71,7 @@ impl Job {
         }
         let warnings =
             warned.into_iter().take(MOST_WARNINGS).map(|(warning, points)| place_warning(warning, &points, &sweep));
-        let (warnings, header) = (warnings.collect(), headings.header(&sweep)?);
+        let (warnings, header) = (warnings.collect(), headings.header(point_headings(&sweep))?);
         Ok(Self { draft, sweep, effort, seed, first, columns, headings, header, warnings })
     }
 
@@ -144,7 +140,12 @@ impl Job {
         current.take_if(|current| current.point != point);
         let Current { scenario, rows: writer, .. } = current.get_or_insert_with(|| {
             let scenario = self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
-            Current { point, rows: RowWriter::new(&self.headings, &self.sweep, point, &scenario, self.seed), scenario }
+            let leading = point_cells(&self.sweep, point).collect();
+            Current {
+                point,
+                rows: RowWriter::new(&self.headings, leading, scenario.side_names(), scenario.columns(), self.seed),
+                scenario,
+            }
         });
         let (tally, sketch) = (Tally::new(scenario.columns()), Sketch::reader(scenario.columns()));
         let mut played = Played { point, tally, profile: Profile::default(), rows: Vec::new() };
@@ -153,6 +154,8 @@ impl Job {
             played.tally.add(run, &outcome, scenario.columns());
             if point == 0 {
                 played.profile.add(sketch(run, &outcome));
+                let records = scenario.history().into_iter().flat_map(|history| &history.records);
+                played.profile.add_recorded(records.map(|record| outcome.figures[record.column]));
             }
             if wants_rows {
                 writer.write(&mut played.rows, run, &outcome);

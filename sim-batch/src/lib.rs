@@ -25,6 +25,7 @@
 pub mod analysis;
 pub mod gate;
 
+mod campaign;
 mod cells;
 mod design;
 mod effort;
@@ -35,6 +36,7 @@ mod job;
 mod meta;
 mod output;
 mod profile;
+mod record;
 mod results;
 mod roster_file;
 mod rows;
@@ -42,6 +44,7 @@ mod runner;
 mod sweep;
 mod tally;
 
+pub use campaign::{BattleStanding, CampaignJob, Snowball, Standing};
 pub use design::Span;
 pub use effort::Effort;
 pub use error::Error;
@@ -51,6 +54,7 @@ pub use job::Job;
 pub use meta::{Flags, Meta};
 pub use output::Output;
 pub use profile::{Highlights, Sketch};
+pub use record::{AgainstRecord, Placing};
 pub use results::{Results, Summary};
 pub use roster_file::write_roster;
 pub use runner::Runner;

@@ -89,6 +89,8 @@ struct Seen {
 pub(crate) struct Profile {
     /// The length, then each side's losses, by value.
     figures: [BTreeMap<u64, Seen>; 3],
+    /// For each range of the scenario's history, the counts of its figure.
+    recorded: Vec<BTreeMap<u64, u64>>,
     first_of_outcome: [Option<Sketch>; 3],
     candidates: Vec<Sketch>,
     closest: Option<Sketch>,
@@ -106,7 +108,24 @@ impl Profile {
         self.try_for_records(battle);
     }
 
+    /// Counts one battle's figures for which the scenario has a record.
+    pub fn add_recorded(&mut self, figures: impl Iterator<Item = u64>) {
+        figures.enumerate().for_each(|(record, value)| self.count_recorded(record, value, 1));
+    }
+
+    pub fn recorded(&self) -> impl Iterator<Item = Histogram> {
+        self.recorded.iter().map(|counts| counts.clone().into_iter().collect())
+    }
+
+    fn count_recorded(&mut self, record: usize, value: u64, count: u64) {
+        self.recorded.resize_with(self.recorded.len().max(record + 1), BTreeMap::new);
+        *self.recorded[record].entry(value).or_default() += count;
+    }
+
     pub fn merge(&mut self, later: Self) {
+        for (record, counts) in later.recorded.into_iter().enumerate() {
+            counts.into_iter().for_each(|(value, count)| self.count_recorded(record, value, count));
+        }
         for (ours, theirs) in self.figures.iter_mut().zip(later.figures) {
             for (value, seen) in theirs {
                 ours.entry(value).or_insert(Seen { count: 0, ..seen }).count += seen.count;

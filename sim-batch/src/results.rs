@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::Problem;
+use sim_core::{Column, Problem};
 
 use crate::interval::student;
 use crate::profile::Profile;
-use crate::rows::{point_cells, point_headings};
+use crate::rows::{Headings, point_cells, point_headings};
 use crate::tally::Tally;
 use crate::{Error, Highlights, Histogram, Job, Mean, Output, Rate, cells};
 
@@ -98,33 +98,11 @@ impl Results {
 
     /// The summary of one point.
     pub fn summary(&self, point: usize) -> Summary {
-        let tally = &self.tallies[point];
-        let (runs, t) = (tally.battles, student(tally.battles));
-        let sides = self.job.first.side_names().iter().cloned();
-        let columns = self.job.columns[point].iter().zip(&tally.figures);
-        Summary {
-            runs,
-            seed: self.job.seed,
-            wins: sides.zip(tally.wins.map(|wins| Rate::new(wins, runs))).collect(),
-            draws: Rate::new(runs - tally.wins[0] - tally.wins[1], runs),
-            ends: tally.ends.iter().map(|(&end, &count)| (end, count)).collect(),
-            steps: tally.steps.mean(runs, 1, t),
-            unit_steps: tally.unit_steps.sum.unsigned_abs(),
-            columns: columns
-                .map(|(column, sums)| (column.name.clone(), sums.mean(runs, column.denominator, t)))
-                .collect(),
-        }
+        summarise(&self.tallies[point], self.job.seed, self.job.first.side_names(), &self.job.columns[point])
     }
 
     /// A warning for each varied path that changed no battle, if no battle had a winner, and if a precision was missed.
     pub fn warnings(&self) -> Vec<String> {
-        let sweep = &self.job.sweep;
-        let is_idle = |axis: usize| {
-            let same_as_first = |point: usize| {
-                self.tallies[point].fingerprint == self.tallies[sweep.at_first_level(point, axis)].fingerprint
-            };
-            sweep.axes[axis].levels.len() > 1 && (0..self.tallies.len()).all(same_as_first)
-        };
         let warning = |axis: &crate::Axis| {
             Problem::new(&axis.flag, "this changed no battle").fix(self.job.first.why_no_effect(&axis.path)).to_string()
         };
@@ -133,9 +111,10 @@ impl Results {
                 .fix("`battlesim replay` shows why")
                 .to_string()
         });
-        (0..sweep.axes.len())
-            .filter(|&axis| is_idle(axis))
-            .map(|axis| warning(&sweep.axes[axis]))
+        self.job
+            .sweep
+            .idle_axes(|point| self.tallies[point].fingerprint)
+            .map(warning)
             .chain(all_drawn)
             .chain(self.job.effort.shortfall(self.tallies.iter().map(Tally::margin).fold(0.0, f64::max)))
             .collect()
@@ -145,7 +124,7 @@ impl Results {
     pub fn write_table(&self, out: &mut Output) -> Result<(), Error> {
         let sweep = &self.job.sweep;
         for (point, summary) in self.summaries().enumerate() {
-            let row = self.table_row(&summary);
+            let row = table_row(&self.job.headings, &summary);
             if point == 0 {
                 let headings = point_headings(sweep).chain(row.iter().map(|cell| cell.0.as_str()));
                 out.write(&cells::line(headings.map(cells::text)))?;
@@ -154,24 +133,38 @@ impl Results {
         }
         Ok(())
     }
+}
 
-    /// Headings with their cells.
-    fn table_row(&self, summary: &Summary) -> Vec<(String, String)> {
-        let mut row =
-            vec![("runs".to_owned(), summary.runs.to_string()), ("seed".to_owned(), summary.seed.to_string())];
-        let mut estimate = |name: &str, suffix: &str, values: [Option<f64>; 3]| {
-            let headings = [suffix, "low", "high"].map(|suffix| format!("{name}_{suffix}"));
-            row.extend(headings.into_iter().zip(values.map(|value| value.map(cells::number).unwrap_or_default())));
-        };
-        let wins = summary.wins.iter().map(|(side, rate)| (format!("{side}_win"), rate));
-        for (name, rate) in wins.chain([("draw".to_owned(), &summary.draws)]) {
-            estimate(&name, "rate", [rate.rate, rate.low, rate.high].map(Some));
-        }
-        let figures =
-            self.job.headings.columns.iter().map(|column| (column.name.as_str(), summary.columns.get(&column.name)));
-        for (name, mean) in [("steps", Some(&summary.steps))].into_iter().chain(figures) {
-            estimate(name, "mean", mean.map_or([Some(0.0), None, None], |mean| [Some(mean.mean), mean.low, mean.high]));
-        }
-        row
+pub(crate) fn summarise(tally: &Tally, seed: u64, side_names: &[String; 2], columns: &[Column]) -> Summary {
+    let (runs, t) = (tally.battles, student(tally.battles));
+    let sides = side_names.iter().cloned();
+    let columns = columns.iter().zip(&tally.figures);
+    Summary {
+        runs,
+        seed,
+        wins: sides.zip(tally.wins.map(|wins| Rate::new(wins, runs))).collect(),
+        draws: Rate::new(runs - tally.wins[0] - tally.wins[1], runs),
+        ends: tally.ends.iter().map(|(&end, &count)| (end, count)).collect(),
+        steps: tally.steps.mean(runs, 1, t),
+        unit_steps: tally.unit_steps.sum.unsigned_abs(),
+        columns: columns.map(|(column, sums)| (column.name.clone(), sums.mean(runs, column.denominator, t))).collect(),
     }
+}
+
+/// Headings with their cells.
+pub(crate) fn table_row(headings: &Headings, summary: &Summary) -> Vec<(String, String)> {
+    let mut row = vec![("runs".to_owned(), summary.runs.to_string()), ("seed".to_owned(), summary.seed.to_string())];
+    let mut estimate = |name: &str, suffix: &str, values: [Option<f64>; 3]| {
+        let headings = [suffix, "low", "high"].map(|suffix| format!("{name}_{suffix}"));
+        row.extend(headings.into_iter().zip(values.map(|value| value.map(cells::number).unwrap_or_default())));
+    };
+    let wins = summary.wins.iter().map(|(side, rate)| (format!("{side}_win"), rate));
+    for (name, rate) in wins.chain([("draw".to_owned(), &summary.draws)]) {
+        estimate(&name, "rate", [rate.rate, rate.low, rate.high].map(Some));
+    }
+    let figures = headings.columns.iter().map(|column| (column.name.as_str(), summary.columns.get(&column.name)));
+    for (name, mean) in [("steps", Some(&summary.steps))].into_iter().chain(figures) {
+        estimate(name, "mean", mean.map_or([Some(0.0), None, None], |mean| [Some(mean.mean), mean.low, mean.high]));
+    }
+    row
 }

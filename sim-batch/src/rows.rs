@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sim_core::{Column, Exact, Outcome, Problem, Scenario};
+use sim_core::{Column, Exact, Outcome, Problem};
 
 use crate::{Sweep, cells};
 
@@ -28,9 +28,10 @@ impl Headings {
         self.columns.iter().map(|heading| by_name.get(&heading.name).copied()).collect()
     }
 
-    pub fn header(&self, sweep: &Sweep) -> Result<Vec<u8>, Problem> {
+    /// `leading` are the headings before `run`.
+    pub fn header<'a>(&'a self, leading: impl Iterator<Item = &'a str>) -> Result<Vec<u8>, Problem> {
         let figures = self.columns.iter().map(|column| column.name.as_str());
-        let names: Vec<_> = point_headings(sweep).chain(BATTLE_HEADINGS).chain(figures).map(cells::text).collect();
+        let names: Vec<_> = leading.chain(BATTLE_HEADINGS).chain(figures).map(cells::text).collect();
         let mut seen = BTreeSet::new();
         if let Some(twin) = names.iter().find(|name| !seen.insert(*name)) {
             let cause = format!("two columns would be called `{twin}`");
@@ -60,16 +61,21 @@ pub(crate) struct RowWriter {
 }
 
 impl RowWriter {
-    pub fn new(headings: &Headings, sweep: &Sweep, point: usize, scenario: &Scenario, seed: u64) -> Self {
+    pub fn new(
+        headings: &Headings,
+        start: Vec<String>,
+        [first, second]: &[String; 2],
+        columns: &[Column],
+        seed: u64,
+    ) -> Self {
         let leading = |texts: Vec<String>| {
             let mut line = if texts.is_empty() { Vec::new() } else { cells::line(texts) };
             line.last_mut().into_iter().for_each(|line_break| *line_break = b',');
             line
         };
-        let [first, second] = scenario.side_names();
-        let columns = scenario.columns();
+
         Self {
-            start: leading(point_cells(sweep, point).collect()),
+            start: leading(start),
             middles: [first, second, "draw"].map(|winner| leading(vec![seed.to_string(), cells::text(winner)])),
             figures: headings
                 .sources(columns)

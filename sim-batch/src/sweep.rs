@@ -1,6 +1,7 @@
 //! The points of a sweep.
 
-use sim_core::{Exact, Fact, Override, Path, Problem};
+use crate::Error;
+use sim_core::{Exact, Fact, Override, Path, Problem, Problems};
 
 pub(crate) const MOST_POINTS: usize = 100_000;
 const FLAG: &str = "--vary";
@@ -160,13 +161,31 @@ impl Sweep {
         self.levels(point).map(|level| level.change.clone()).collect()
     }
 
+    /// Says at which point `problems` arose, if there are several.
+    pub(crate) fn locate(&self, point: usize, problems: Problems) -> Error {
+        if self.axes.is_empty() {
+            Error::Input(problems)
+        } else {
+            Error::AtPoint { point: self.describe(point), problems }
+        }
+    }
+
+    /// The axes along which no point's `fingerprint` changes.
+    pub(crate) fn idle_axes(&self, fingerprint: impl Fn(usize) -> u64) -> impl Iterator<Item = &Axis> {
+        let is_idle = move |&(index, axis): &(usize, &Axis)| {
+            axis.levels.len() > 1
+                && (0..self.points()).all(|point| fingerprint(point) == fingerprint(self.at_first_level(point, index)))
+        };
+        self.axes.iter().enumerate().filter(is_idle).map(|(_, axis)| axis)
+    }
+
     pub(crate) fn describe(&self, point: usize) -> String {
         let values: Vec<_> = self.values(point).map(|(heading, value)| format!("{heading}={value}")).collect();
         format!("point {point} ({})", values.join(", "))
     }
 
     /// The point that differs from `point` only in having the first value of `axis`; in a list, the first point.
-    pub(crate) fn at_first_level(&self, point: usize, axis: usize) -> usize {
+    fn at_first_level(&self, point: usize, axis: usize) -> usize {
         point - self.level_index(point, axis) * self.stride(axis)
     }
 

@@ -16,6 +16,8 @@ pub enum Purpose {
     Confirmation = 2,
     /// Resampling, for an interval that no formula gives.
     Resampling = 3,
+    /// The battles of a campaign.
+    Campaign = 4,
 }
 
 /// A probability, in millionths.
@@ -67,7 +69,17 @@ impl Dice {
     /// Stream `stream` of the key made of `seed` and `purpose`, each eight
     /// little-endian bytes, followed by zeros.
     pub fn new(seed: u64, purpose: Purpose, stream: u64) -> Self {
+        Self::keyed(seed, purpose, 0, stream)
+    }
+
+    /// The next eight bytes of the key are the battle's index, so that what happens in one battle shifts no later one's dice.
+    pub(crate) fn of_campaign(seed: u64, run: u64, battle: usize) -> Self {
+        Self::keyed(seed, Purpose::Campaign, battle as u64, run)
+    }
+
+    fn keyed(seed: u64, purpose: Purpose, part: u64, stream: u64) -> Self {
         let mut key = [0; 32];
+        key[16..24].copy_from_slice(&part.to_le_bytes());
         key[..8].copy_from_slice(&seed.to_le_bytes());
         key[8..16].copy_from_slice(&(purpose as u64).to_le_bytes());
         let mut generator = ChaCha8Rng::from_seed(key);

@@ -36,6 +36,7 @@ mod problem;
 mod recording;
 mod rule_set;
 mod scenario;
+mod series;
 mod skirmish;
 mod stage;
 mod text;
@@ -52,7 +53,9 @@ pub use outcome::{Column, Outcome};
 pub use problem::{Problem, Problems};
 pub use recording::{Divergence, Header, Recording};
 pub use rule_set::{RULE_SETS, RuleSet};
-pub use scenario::{Draft, Expectation, Purchase, RosterFile, Scenario, Subject, WrittenValue};
+pub use scenario::{
+    Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scale, Scenario, Stop, Subject, WrittenValue,
+};
 pub use stage::{Ending, Stage, TypeCard};
 pub use text::overrides::Override;
 pub use text::path::Path;

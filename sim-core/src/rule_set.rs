@@ -1,5 +1,7 @@
 //! The seam between a rule set and everything else.
 
+use std::any::Any;
+
 use crate::Exact;
 use crate::briefing::Briefing;
 use crate::constant::{Constant, ConstantReader};
@@ -10,6 +12,7 @@ use crate::odds::Odds;
 use crate::outcome::Outcome;
 use crate::problem::{Place, Problem, Problems};
 use crate::scenario::army::Muster;
+use crate::series::{CampaignRules, Link, Measure, link};
 use crate::text::node::Node;
 use crate::text::reader::{Report, Table};
 
@@ -50,7 +53,7 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
 }
 
 /// [`Rules`] behind one dynamic call for each battle.
-pub(crate) trait Game: Send + Sync {
+pub(crate) trait Game: Any + Send + Sync {
     fn play(&self, dice: Dice) -> Outcome;
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
@@ -100,6 +103,9 @@ pub struct RuleSet {
     pub(crate) unit_keys: &'static [&'static str],
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
+    pub(crate) campaign_battle_keys: &'static [&'static str],
+    pub(crate) campaign_measures: &'static [Measure],
+    pub(crate) link: Link,
 }
 
 const MOST_STEPS: u32 = 1_000_000;
@@ -110,7 +116,7 @@ impl RuleSet {
         (self.read_constants)(&mut Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
     }
 
-    const fn of<R: Rules>() -> Self {
+    const fn of<R: CampaignRules>() -> Self {
         Self {
             name: R::NAME,
             title: R::TITLE,
@@ -118,6 +124,9 @@ impl RuleSet {
             unit_keys: R::UNIT_KEYS,
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,
+            campaign_battle_keys: R::BATTLE_KEYS,
+            campaign_measures: R::MEASURES,
+            link: link::<R>,
         }
     }
 }

@@ -46,6 +46,8 @@ pub enum Command {
     Check(CheckArgs),
     /// What happened in that battle?
     Replay(ReplayArgs),
+    /// Who is ahead after a series of battles?
+    Campaign(CampaignArgs),
     /// Check a scenario, and draw its field and deployment
     Show(ShowArgs),
     /// List the built-in scenarios
@@ -144,6 +146,17 @@ pub struct Points {
     /// Try the points in a table, with a path above each column
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["vary", "sample"])]
     pub design: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("scenario", |arg| arg.value_name("CAMPAIGN").help("A TOML file with [[battles]], or the name of a built-in campaign")))]
+#[command(mut_arg("runs", |arg| arg.help("Campaigns at each point; with --precision, the most [default: 1000]")))]
+pub struct CampaignArgs {
+    /// Values for a path, as for `sweep`; several make a grid
+    #[arg(long, value_name = "PATH=VALUES")]
+    pub vary: Vec<String>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
 }
 
 #[derive(Debug, clap::Args)]

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
-use sim_batch::{Axis, Error, Flags, Job, Meta, Results, Summary, Sweep};
+use sim_batch::{AgainstRecord, Axis, Error, Flags, Job, Meta, Results, Summary, Sweep};
 use sim_core::{Fact, Problem};
 
 use super::result_files::ResultFiles;
@@ -50,7 +50,7 @@ pub fn run(args: &BatchArgs, points: Option<&Points>) -> Result<(), Error> {
     terminal::report(&format!("{title}\n\n{report}{}", view::watch::render(&watch)), uses_standard_output)
 }
 
-fn read_sweep(points: &Points, seed: u64, loaded: &mut Loaded) -> Result<Sweep, Error> {
+pub(super) fn read_sweep(points: &Points, seed: u64, loaded: &mut Loaded) -> Result<Sweep, Error> {
     let sweep = match (&points.design, points.sample) {
         (Some(path), _) => {
             let file = path.display().to_string();
@@ -92,6 +92,8 @@ fn print_json(results: &Results, watch: &[Watch], is_sweep: bool, warnings: &[St
     struct Run<'a> {
         #[serde(flatten)]
         summary: Summary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        record: Option<AgainstRecord>,
         watch: IndexMap<&'a str, &'a Watch>,
     }
     let scenario = results.job().scenario();
@@ -100,7 +102,11 @@ fn print_json(results: &Results, watch: &[Watch], is_sweep: bool, warnings: &[St
         let body = Grid { battles: results.battles(), seed: results.summary(0).seed, points: results };
         terminal::print_json("sweep", warnings, Titled { scenario, rules, body })
     } else {
-        let body = Run { summary: results.summary(0), watch: watch.iter().map(|it| (it.kind, it)).collect() };
+        let body = Run {
+            summary: results.summary(0),
+            record: results.against_record(),
+            watch: watch.iter().map(|it| (it.kind, it)).collect(),
+        };
         terminal::print_json("run", warnings, Titled { scenario, rules, body })
     }
 }

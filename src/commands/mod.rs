@@ -3,6 +3,7 @@
 pub mod analyses;
 pub mod baseline;
 pub mod batch;
+pub mod campaign;
 pub mod check;
 pub mod list;
 pub mod new;

@@ -29,7 +29,12 @@ pub fn run(args: &NewArgs) -> Result<(), Error> {
         }
         created => created.and_then(|mut copy| copy.write_all(text.as_bytes())).map_err(unwritable)?,
     }
-    terminal::print(&format!("Wrote {file}. Edit it, then look at it with `battlesim show {file}`.\n"))
+    let next = if text.contains("[[battles]]") {
+        "play it with `battlesim campaign"
+    } else {
+        "look at it with `battlesim show"
+    };
+    terminal::print(&format!("Wrote {file}. Edit it, then {next} {file}`.\n"))
 }
 
 /// The roster's units take the place of the line that names it, at the end of the file.

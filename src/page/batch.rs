@@ -1,13 +1,14 @@
 //! The pictures of `run` and `sweep`.
 
 use indexmap::IndexSet;
-use sim_batch::{Rate, Results, Summary};
+use sim_batch::{Placing, Rate, Results, Summary};
 use sim_core::Fact;
 
+use super::analyses::fitted;
 use super::chart::{Axis, Chart, HeatCell, HeatMap, Picture, Plot, Row, Rows, Sample, Unit};
 use super::{Section, side_tones};
 use crate::view::watch::Watch;
-use crate::view::words::{interval, percent};
+use crate::view::words::{interval, percent, spaced};
 
 /// The points of a larger sweep are thinned to this many in a picture.
 const MOST_POINTS: usize = 1000;
@@ -29,10 +30,36 @@ pub fn run(results: &Results, watch: &[Watch]) -> Vec<Section> {
         (0..2).map(|side| histogram(format!("Losses of {}", names[side]), "number lost", tones[side], &lost[side])),
     );
     let commands = watch.iter().map(|battle| (battle.summary.clone(), format!("{} --html battle.html", battle.replay)));
-    vec![
-        Section::of(charts),
-        Section { heading: "Battles worth watching".to_owned(), commands: commands.collect(), ..Section::default() },
-    ]
+    let watch =
+        Section { heading: "Battles worth watching".to_owned(), commands: commands.collect(), ..Section::default() };
+    [Section::of(charts)].into_iter().chain(against_record(results)).chain([watch]).collect()
+}
+
+fn against_record(results: &Results) -> Option<Section> {
+    let (history, record) = (results.job().scenario().history()?, results.against_record()?);
+    let chart = |figure: &Placing| {
+        let (recorded, [low, high]) = (figure.recorded.map(f64::from), figure.middle.map(|men| men as f64));
+        let note = format!("{} of battles within the record", percent(figure.within.rate));
+        let row = Row {
+            dot: Some(figure.median as f64),
+            interval: Some((low, high)),
+            band: Some(recorded.into()),
+            ..Row::new(spaced(&figure.column), note, "ink")
+        };
+        let picture = fitted("men", Unit::Whole, Some(0.0), vec![row]);
+        Chart::new(spaced(&figure.column), "", picture).key("band", "ink", "the record").key(
+            "dot",
+            "ink",
+            "the simulated median, and the middle 90%",
+        )
+    };
+    let notes = [("Conjecture", &history.conjecture), ("Source", &history.sources)];
+    let notes = notes.into_iter().flat_map(|(kind, notes)| notes.iter().map(move |note| format!("{kind}: {note}")));
+    Some(Section {
+        heading: "Against the record".to_owned(),
+        notes: notes.collect(),
+        ..Section::of(record.figures.iter().map(chart).collect())
+    })
 }
 
 pub fn sweep(results: &Results) -> Vec<Section> {
@@ -54,7 +81,7 @@ fn rate(summary: &Summary, outcome: usize) -> Rate {
     summary.wins.get_index(outcome).map_or(summary.draws, |(_, rate)| *rate)
 }
 
-fn rate_row(label: String, tone: &'static str, rate: &Rate) -> Row {
+pub(super) fn rate_row(label: String, tone: &'static str, rate: &Rate) -> Row {
     let note = format!("{} ({})", percent(rate.rate), interval(rate));
     Row { bar: Some(rate.rate), interval: Some((rate.low, rate.high)), ..Row::new(label, note, tone) }
 }

@@ -2,6 +2,7 @@
 
 pub mod analyses;
 pub mod batch;
+pub mod campaign;
 pub mod check;
 pub mod viewer;
 

@@ -1,7 +1,7 @@
 //! What `show` prints.
 
 use indexmap::IndexMap;
-use sim_core::{Fact, Facts, Scenario};
+use sim_core::{Fact, Facts, Record, Scenario};
 
 use super::map::{Crop, Piece, Style};
 use super::table::Table;
@@ -42,8 +42,37 @@ pub fn render(scenario: &Scenario) -> String {
         .iter()
         .map(|expected| format!("{} is {} to {}.\n", expected.path, expected.band.start(), expected.band.end()));
     sections.push(changed.chain(expected).collect());
+    sections.push(history(scenario));
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
+}
+
+fn history(scenario: &Scenario) -> String {
+    let (scale, mut lines) = (scenario.scale(), Vec::new());
+    let metres =
+        scale.metres.map(|metres| format!(", and {metres} m to each cell, step or centimetre")).unwrap_or_default();
+    lines.extend(
+        (scale.men > 1 || scale.metres.is_some())
+            .then(|| format!("Scale: {} men to each unit or figure{metres}.", scale.men)),
+    );
+    if let Some(history) = scenario.history() {
+        lines.push(format!(
+            "Recorded winner: {}.",
+            history.winner.map_or("neither", |side| &scenario.side_names()[side])
+        ));
+        let record = |it: &Record| {
+            format!(
+                "Recorded {}: {} to {} men.",
+                spaced(&scenario.columns()[it.column].name),
+                it.men.start(),
+                it.men.end()
+            )
+        };
+        lines.extend(history.records.iter().map(record));
+        lines.extend(history.conjecture.iter().map(|note| format!("Conjecture: {note}")));
+        lines.extend(history.sources.iter().map(|note| format!("Source: {note}")));
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
 }
 
 fn sentence(facts: &Facts) -> String {

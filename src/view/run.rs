@@ -29,7 +29,7 @@ pub fn report(results: &Results) -> Report {
         .map(|(end, &count)| format!("{end} {}", percent(count as f64 / summary.runs as f64)))
         .collect();
     let steps = &summary.steps;
-    Report::new(verdict(&summary))
+    let report = Report::new(verdict(&summary))
         .table(outcomes(&summary))
         .text(format!(
             "Length in steps: {}, from {} to {}. Ended: {}.",
@@ -40,7 +40,8 @@ pub fn report(results: &Results) -> Report {
         ))
         .text("Means for a battle, with 95% margins:")
         .table(sides(scenario, &summary))
-        .table(unit_types(scenario, &summary))
+        .table(unit_types(scenario, &summary));
+    results.against_record().iter().fold(report, super::record::add)
 }
 
 fn outcomes(summary: &Summary) -> Table {

@@ -58,3 +58,16 @@ test("a bar and its stroke are as long as the rate and its interval", () =>
     const drawn = [bar.width, stroke.x - track.x, stroke.x + stroke.width - track.x];
     [rate, low, high].forEach((share, index) => assert.ok(Math.abs(drawn[index] - share * track.width) < 1));
   }));
+
+for (const command of [
+  ["campaign", "border-war"],
+  ["campaign", "crusade", "--vary", "sides.crusaders.supply=60,120"],
+  ["run", "courtrai"],
+]) {
+  test(`${command.join(" ")} has a sound page`, () =>
+    withPage([...command, "--runs", "50"], async (page, printed) => {
+      assert.ok(printed.split("\n").includes(await page.textContent("h1")));
+      assert.doesNotMatch(await page.content(), /NaN/);
+      await assertFitsAPhone(page);
+    }));
+}

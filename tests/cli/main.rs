@@ -3,11 +3,13 @@
 mod analyses;
 mod bad_input;
 mod balance;
+mod campaigns;
 mod cases;
 mod commands;
 mod conformance;
 mod gate;
 mod gate_files;
+mod history;
 mod manual;
 mod outputs;
 mod replays;

@@ -13,7 +13,7 @@ fn page(path: &str) -> String {
 #[test]
 fn each_rules_page_names_every_constant() {
     for rules in RULE_SETS {
-        let page = page(&format!("docs/rules-{}.md", rules.name));
+        let page = page(&format!("docs/rules-{}.md", rules.name)) + &page("docs/campaigns.md");
         // A table's cells, whose names have dots, are described by the table.
         for constant in rules.constants().iter().filter(|constant| !constant.name.contains('.')) {
             assert_says(&page, &[&format!("`{}`", constant.name)]);
@@ -33,8 +33,18 @@ fn the_example_scenarios_are_sound() {
 }
 
 #[test]
+fn the_guides_examples_are_sound() {
+    let desk = Desk::new();
+    desk.write("rosters/medieval.toml", page("scenarios/rosters/medieval.toml"));
+    for (path, command) in [("docs/history.md", "run"), ("docs/campaigns.md", "campaign")] {
+        desk.write("example.toml", page(path).split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
+        assert_eq!(desk.json(&format!("{command} example.toml --runs 5"))["warnings"], serde_json::json!([]), "{path}");
+    }
+}
+
+#[test]
 fn the_commands_in_the_manual_work() {
-    for path in ["README.md", "docs/commands.md", "docs/replays.md"] {
+    for path in ["README.md", "docs/commands.md", "docs/replays.md", "docs/campaigns.md"] {
         let (desk, page) = (Desk::new(), page(path));
         let lines: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("battlesim ")).collect();
         assert!(!lines.is_empty(), "{path}");

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::tails::{Share, fisher};
 use crate::Rate;
-use crate::interval::{Z, normal};
+use crate::interval::{Z, newcombe, normal};
 
 /// How often a shift of the size that a pass names would have been caught.
 const POWER: f64 = 0.99;
@@ -39,15 +39,15 @@ pub(super) struct Test {
 
 impl Test {
     pub fn judge(self, baseline: Share, current: Share) -> ShareShift {
-        let level = self.level / self.tries as f64;
+        let (level, counts) =
+            (self.level / self.tries as f64, [baseline, current].map(|share| (share.count, share.total)));
         let is_beyond_tolerance = || {
-            let (low, high) = newcombe(baseline, current, normal(level));
+            let (low, high) = newcombe(counts, normal(level));
             self.tolerance == 0.0 || low > self.tolerance || high < -self.tolerance
         };
         let detected = fisher(baseline, current) <= level;
         // The share that is shown is the worst of those tried, so its interval must hold for them all.
-        let (low, high) =
-            newcombe(baseline, current, if self.tries == 1 { Z } else { normal(0.05 / self.tries as f64) });
+        let (low, high) = newcombe(counts, if self.tries == 1 { Z } else { normal(0.05 / self.tries as f64) });
         ShareShift {
             baseline: Rate::new(baseline.count, baseline.total),
             current: Rate::new(current.count, current.total),
@@ -65,14 +65,4 @@ impl Test {
         let errors = normal(self.level / self.tries as f64) + normal(2.0 * (1.0 - POWER));
         (self.tolerance + (errors * grain.sqrt() + grain) / 2.0).min(1.0)
     }
-}
-
-/// Newcombe's interval for `current` less `baseline`, from their Wilson intervals at `z` standard errors.
-fn newcombe(baseline: Share, current: Share, z: f64) -> (f64, f64) {
-    let [before, after] = [baseline, current].map(|share| Rate::at(z, share.count, share.total));
-    let difference = after.rate - before.rate;
-    (
-        difference - (after.rate - after.low).hypot(before.high - before.rate),
-        difference + (after.high - after.rate).hypot(before.rate - before.low),
-    )
 }

@@ -9,6 +9,12 @@ impl Constants {
         (drag, drag + u64::from(speed) * self.stuck_speed_weight as u64)
     }
 
+    /// House: an unfed unit's attack counts for less.
+    pub(super) fn weakened(&self, (force, total): (u64, u64)) -> (u64, u64) {
+        let weakened = force * self.unfed_attack.millionths() as u64 / 1000;
+        (weakened, weakened + (total - force) * 1000)
+    }
+
     /// House: `attack × f / (attack × f + defence × 10)`, where
     /// `f = max(1, 10 + height_bonus × levels above the target)`.
     pub(super) fn hit_chance(&self, attack: u32, defence: u32, levels_above: i32) -> (u64, u64) {

@@ -42,35 +42,38 @@ impl March {
         self.stages.iter().map(|stage| stage.days).sum()
     }
 
-    /// Marches `living`, given in the order written, and returns those who die.
+    /// Marches `living`, given in the order written. Returns those who die, and the survivors who went unfed on the last day.
     pub fn suffer<U: Copy>(
         &self,
         mut living: Vec<U>,
         upkeep: impl Fn(U) -> Ration,
         constants: &Constants,
         dice: &mut Dice,
-    ) -> Vec<U> {
+    ) -> (Vec<U>, Vec<U>) {
         let death = constants.unsupplied_death;
-        let mut dead = Vec::new();
+        let (mut dead, mut unfed) = (Vec::new(), Vec::new());
         for stage in &self.stages {
             let extra = extra_need(stage.terrain, constants);
             for _ in 0..stage.days {
                 let mut larder = Larder(self.supply);
                 larder.feed(ration(constants.army_upkeep) + extra);
                 let mut anyone_at_risk = false;
+                unfed.clear();
                 dead.extend(living.extract_if(.., |unit| {
                     let is_fed = larder.feed(upkeep(*unit) + extra);
                     // Rulebook: a pass is as deadly as hunger. Reading: both together are one roll.
                     let at_risk = !is_fed || stage.terrain == Terrain::Pass;
                     anyone_at_risk |= at_risk;
-                    at_risk && dice.chance(death.numerator() as u64, death.denominator() as u64)
+                    let dies = at_risk && dice.chance(death.numerator() as u64, death.denominator() as u64);
+                    unfed.extend((!is_fed && !dies).then_some(*unit));
+                    dies
                 }));
                 if !anyone_at_risk || death.numerator() == 0 {
                     break;
                 }
             }
         }
-        dead
+        (dead, unfed)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `dma`: the grid battle of The Dark Middle Ages. The manual page is `docs/rules-dma.md`.
 
 mod battle;
+mod campaign;
 mod chances;
 mod constants;
 mod duel;
@@ -16,7 +17,7 @@ use self::setup::deployment::Formation;
 use self::setup::keys::{FieldKeys, GroupKeys, SideKeys};
 use self::setup::stats::Stats;
 use self::setup::troops::Troops;
-use self::space::grid::Rect;
+use self::space::grid::{Cell, Rect};
 use crate::Exact;
 use crate::briefing::Briefing;
 use crate::constant::ConstantReader;
@@ -47,6 +48,8 @@ pub(crate) struct Dma {
     marches: [March; 2],
     /// For each side, one for each of its groups.
     formations: [Vec<Formation>; 2],
+    /// For each side and each of its groups, the cells on which it arrives.
+    entrances: [Vec<Vec<Cell>>; 2],
     troops: Troops,
 }
 

@@ -38,7 +38,7 @@ impl Role {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Kit {
     item_names: Vec<Arc<str>>,
     /// In the order written.
@@ -101,7 +101,7 @@ impl Kit {
             is_professional: stripes >= melee.professional_stripes,
             is_knight: table.flag("knight").unwrap_or(false),
             is_sniper: table.flag("sniper").unwrap_or(false),
-            blows: 1 + melee.stripes_for_blows.iter().filter(|&&needed| stripes >= needed).count() as u8,
+            blows: blows_for(stripes, melee),
             weight_kg,
             class: class_for(mount.map_or(&melee.foot_classes[..], |mount| &mount.classes), weight_kg),
             foot_move_mm: class_for(&melee.foot_classes, weight_kg).move_mm,
@@ -111,6 +111,12 @@ impl Kit {
         };
         kit.check(table, melee, role, &items);
         kit
+    }
+
+    /// The same gear, on a man of another rank.
+    pub fn ranked(&self, stripes: u32, is_sniper: bool, is_knight: bool, melee: &Melee) -> Self {
+        let (is_professional, blows) = (stripes >= melee.professional_stripes, blows_for(stripes, melee));
+        Self { stripes, is_professional, is_knight, is_sniper, blows, ..self.clone() }
     }
 
     /// Reads `crew`: the men on one animal or vehicle, or at one machine.
@@ -222,6 +228,10 @@ impl Kit {
             table.report.warn(problem("has a barded horse, which the rulebook grants to professionals", &fix));
         }
     }
+}
+
+fn blows_for(stripes: u32, melee: &Melee) -> u8 {
+    1 + melee.stripes_for_blows.iter().filter(|&&needed| stripes >= needed).count() as u8
 }
 
 fn armours<'a>(items: &[&'a Gear]) -> impl Iterator<Item = (&'a Gear, &'a Armour)> {

@@ -7,6 +7,7 @@ use super::geometry::Way;
 use super::{CM, WHOLE};
 use crate::ground::{Ground, Surface, Tile};
 use crate::point::Point;
+use crate::scenario::map::Feature;
 
 /// A larger table has larger tiles.
 const MOST_TILES: i64 = 250_000;
@@ -15,13 +16,6 @@ const LEAST_TILE_MM: i32 = 2 * CM;
 const LANDMARKS: i32 = 8;
 /// So many tiles of such a way are looked along.
 const LOOKAHEAD: usize = 12;
-
-/// A rectangle of one kind of ground.
-pub(super) struct Feature {
-    pub surface: Surface,
-    pub south_west: Point,
-    pub north_east: Point,
-}
 
 pub(super) struct Field {
     /// The north-east corner.

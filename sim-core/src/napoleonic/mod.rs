@@ -1,6 +1,7 @@
 //! `napoleonic`: battalions, squadrons and batteries. The manual page is `docs/rules-napoleonic.md`.
 
 mod battle;
+mod campaign;
 mod constants;
 mod field;
 mod geometry;

@@ -6,7 +6,7 @@ use crate::Formation;
 use crate::point::Point;
 use crate::text::reader::Table;
 
-const MOST_FIGURES: i32 = 100;
+pub(super) const MOST_FIGURES: i32 = 100;
 const STATUSES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

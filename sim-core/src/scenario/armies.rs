@@ -38,6 +38,7 @@ impl Draft {
         let mut document = self.resolve(&[])?;
         let old_sides = document.entries_mut().and_then(|entries| {
             entries.shift_remove("expect");
+            entries.shift_remove("history");
             entries.shift_remove("sides")
         });
         let old_names = old_sides.as_ref().and_then(Node::entries).filter(|sides| sides.len() == 2);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::history::{MOST_MEN, Scale};
 use crate::Exact;
 use crate::briefing::{Facts, facts};
 use crate::dice::Dice;
@@ -31,6 +32,7 @@ pub(crate) struct Side<S, G> {
     pub edge: Edge,
     /// The share of its strength whose loss in battle breaks it.
     pub break_at: Exact,
+    pub scale: Scale,
     pub groups: Vec<Group<G>>,
     pub ledger: Ledger,
     pub keys: S,
@@ -73,11 +75,13 @@ pub(crate) struct Size {
     spare: u64,
     price: u64,
     budget: Option<Exact>,
+    /// If that is how it was given.
+    pub men: Option<u32>,
 }
 
 impl Size {
     fn counted(count: u32) -> Self {
-        Self { fewest: count, spare: 0, price: 1, budget: None }
+        Self { fewest: count, spare: 0, price: 1, budget: None, men: None }
     }
 
     /// `None` if the budget buys more than a side may have.
@@ -85,7 +89,13 @@ impl Size {
         let money = i128::from(budget.numerator()) * i128::from(cost.denominator());
         let price = i128::from(cost.numerator()) * i128::from(budget.denominator());
         let fewest = u32::try_from(money.checked_div(price)?).ok().filter(|&count| count <= MOST_UNITS_A_SIDE)?;
-        Some(Self { fewest, spare: (money % price) as u64, price: u64::try_from(price).ok()?, budget: Some(budget) })
+        Some(Self {
+            fewest,
+            spare: (money % price) as u64,
+            price: u64::try_from(price).ok()?,
+            budget: Some(budget),
+            men: None,
+        })
     }
 
     pub fn most(self) -> u32 {
@@ -115,7 +125,7 @@ impl<G> Group<G> {
         let (unit, size) = (&units[self.unit_type], self.size);
         let spare_millionths = u128::from(size.spare) * 1_000_000 / u128::from(size.price);
         let count = Exact::from_millionths(i64::from(size.fewest) * 1_000_000 + spare_millionths as i64);
-        facts! { "unit" => unit.name.as_str(), "count" => count, "budget" => size.budget }
+        facts! { "unit" => unit.name.as_str(), "count" => count, "budget" => size.budget, "men" => size.men }
     }
 }
 
@@ -123,6 +133,7 @@ impl<G> Group<G> {
 #[derive(Debug)]
 pub(crate) struct Muster {
     pub side_names: [String; 2],
+    pub scale: Scale,
     pub columns: Vec<Column>,
     pub fielded_types: BTreeSet<String>,
     pub bought_types: BTreeSet<String>,
@@ -146,6 +157,7 @@ impl Muster {
         let groups = || sides.iter().flat_map(|side| &side.groups);
         let type_name = |group: &Group<G>| units[group.unit_type].name.clone();
         Ok(Self {
+            scale: sides[0].scale,
             side_names: [0, 1].map(|side| sides[side].name.clone()),
             fielded_types: groups().map(type_name).collect(),
             bought_types: groups().filter(|group| group.size.budget.is_some()).map(type_name).collect(),
@@ -171,15 +183,30 @@ pub(crate) fn read_units<U>(
     entries.into_iter().map(read).collect()
 }
 
-/// Reads `[sides]`; `None` if there are not two. `read_group` is given the group's unit type, if that is known.
+/// What differs between rule sets in the keys that they share.
+pub(crate) struct Customs<U> {
+    pub break_at: Exact,
+    /// The men to each figure, unless the scenario has a `[scale]`.
+    pub men: u32,
+    /// The figures in one unit of a type.
+    pub figures: fn(&U) -> u32,
+}
+
+impl<U> Customs<U> {
+    /// A unit is one figure and one man, and a side fights to the last.
+    pub const PLAIN: Self = Self { break_at: Exact::whole(1), men: 1, figures: |_| 1 };
+}
+
+/// Reads `[scale]` and `[sides]`; `None` if there are not two. `read_group` is given the group's unit type, if that is known.
 pub(crate) fn read_sides<U, S, G>(
     root: &mut Table<'_>,
     units: &[UnitType<U>],
-    default_break_at: Exact,
+    customs: &Customs<U>,
     mut read_side: impl FnMut(&mut Table<'_>) -> S,
     mut read_group: impl FnMut(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<[Side<S, G>; 2]> {
-    let table = root.table("sides");
+    let (scale, table) = (Scale::read(root.table("scale"), customs.men), root.table("sides"));
+    let men_in = |stats: &U| scale.men * (customs.figures)(stats);
     let (place, report) = (table.place, table.report);
     let mut edges = Vec::new();
     let mut sides = Vec::new();
@@ -189,7 +216,7 @@ pub(crate) fn read_sides<U, S, G>(
             table.get("edge").and_then(|edge| edge.choice("edge", &[("south", Edge::South), ("north", Edge::North)]));
         edges.push(edge);
         let shares = Exact::from_millionths(1)..=Exact::whole(1);
-        let break_at = table.get("break_at").and_then(|item| item.decimal(shares)).unwrap_or(default_break_at);
+        let break_at = table.get("break_at").and_then(|item| item.decimal(shares)).unwrap_or(customs.break_at);
         let keys = read_side(&mut table);
         let entries = table.table("groups").named(MOST_GROUPS);
         if entries.is_empty() {
@@ -198,7 +225,7 @@ pub(crate) fn read_sides<U, S, G>(
         }
         let groups: Vec<_> = entries
             .iter()
-            .filter_map(|(name, item)| read_one_group(name, item.table(), units, &mut read_group))
+            .filter_map(|(name, item)| read_one_group(name, item.table(), units, men_in, &mut read_group))
             .collect();
         let ledger = Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost)));
         let side = Side {
@@ -206,6 +233,7 @@ pub(crate) fn read_sides<U, S, G>(
             place: table.place.clone(),
             edge: Edge::South,
             break_at,
+            scale,
             groups,
             ledger,
             keys,
@@ -245,23 +273,34 @@ fn read_one_group<U, G>(
     name: &str,
     mut table: Table<'_>,
     units: &[UnitType<U>],
+    men_in: impl Fn(&U) -> u32,
     read_keys: &mut impl FnMut(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<Group<G>> {
     let names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
     let unit_type = table.require("unit", "\"knight\"").and_then(|unit| unit.reference("unit type", &names));
     let unit = unit_type.map(|index| &units[index]);
-    let size = read_size(&mut table, unit);
+    let size = read_size(&mut table, unit, men_in);
     let keys = read_keys(&mut table, unit.map(|unit| &unit.stats));
     Some(Group { name: name.to_owned(), place: table.place.clone(), unit_type: unit_type?, size: size?, keys })
 }
 
-fn read_size<U>(table: &mut Table<'_>, unit: Option<&UnitType<U>>) -> Option<Size> {
-    let Some(item) = table.get("budget") else {
-        return table.require("count", "10")?.whole(0..=MOST_UNITS_A_SIDE).map(Size::counted);
+fn read_size<U>(table: &mut Table<'_>, unit: Option<&UnitType<U>>, men_in: impl Fn(&U) -> u32) -> Option<Size> {
+    let given: Vec<_> = ["count", "budget", "men"].into_iter().filter_map(|key| Some((key, table.get(key)?))).collect();
+    let item = match &given[..] {
+        [(one, _), (other, item), ..] => {
+            let cause =
+                format!("`{}` has both a {one} and {}", table.path(), if *other == "men" { "men" } else { "a budget" });
+            return item.refuse(cause, "keep one of them");
+        }
+        [("budget", item)] => item,
+        [("men", item)] => {
+            // To the nearest unit, but no men are rounded away to nothing.
+            let (men, each) = (item.whole(0..=MOST_MEN)?, men_in(&unit?.stats));
+            let count = ((men + each / 2) / each).clamp(men.min(1), MOST_UNITS_A_SIDE + 1);
+            return Some(Size { men: Some(men), ..Size::counted(count) });
+        }
+        _ => return table.require("count", "10")?.whole(0..=MOST_UNITS_A_SIDE).map(Size::counted),
     };
-    if table.get("count").is_some() {
-        return item.refuse(format!("`{}` has both a count and a budget", table.path()), "keep one of them");
-    }
     let (budget, unit) = (item.decimal(Exact::whole(0)..=Exact::whole(MOST_BUDGET))?, unit?);
     Size::bought(budget, unit.cost).or_else(|| {
         let cause = format!(

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 
 use super::roster::{Roster, RosterFile};
-use super::{Scenario, expect};
+use super::{Scenario, expect, history};
 use crate::Exact;
 use crate::constant::Constant;
 use crate::problem::{Problem, Problems};
-use crate::rule_set::RULE_SETS;
+use crate::rule_set::{RULE_SETS, RuleSet};
 use crate::text::node::{Node, Value};
 use crate::text::overrides::Override;
 use crate::text::reader::{Report, Table};
@@ -74,35 +74,48 @@ impl Draft {
         self.check(self.resolve(changes)?)
     }
 
-    pub(super) fn check(&self, mut document: Node) -> Result<Scenario, Problems> {
+    /// The rule set that a document names, if this version can read its format.
+    pub(super) fn rules_of(&self, document: &Node) -> Result<&'static RuleSet, Problems> {
         let report = Report::default();
-        let mut root = Table::root(&document, &report);
-        let is_readable = root.get("format").is_none_or(|item| match item.whole(1..=u32::MAX) {
-            Some(newer) if newer > FORMAT => {
-                let cause = format!("this scenario is in format {newer}, and this version reads format {FORMAT}");
-                item.refuse(cause, "use a newer battlesim").unwrap_or(false)
-            }
-            format => format.is_some(),
-        });
+        let mut root = Table::root(document, &report);
+        if let Some(item) = root.get("format")
+            && let Some(newer) = item.whole(1..=u32::MAX).filter(|&format| format > FORMAT)
+        {
+            let cause = format!("this scenario is in format {newer}, and this version reads format {FORMAT}");
+            item.refuse::<()>(cause, "use a newer battlesim");
+        }
         let choices: Vec<_> = RULE_SETS.iter().map(|rules| (rules.name, rules)).collect();
         let rules = root.require("rules", "\"dma\"").and_then(|item| item.choice("rule set", &choices));
-        let Some(rules) = rules.filter(|_| is_readable) else {
-            root.abandon();
-            drop(root);
-            return Err(report.check().expect_err("the reason has been reported"));
-        };
+        root.abandon();
+        drop(root);
+        report.check().map(|()| rules.expect("a missing rule set has been reported"))
+    }
+
+    pub(super) fn check(&self, mut document: Node) -> Result<Scenario, Problems> {
+        let (rules, report) = (self.rules_of(&document)?, Report::default());
+        if let Some(battles) = document.entries().and_then(|entries| entries.get("battles")) {
+            return Err(battles
+                .place
+                .problem("this is a campaign, not one battle")
+                .fix("play it with `battlesim campaign`")
+                .into());
+        }
+        let mut root = Table::root(&document, &report);
         let mut text = |key| root.get(key).and_then(|item| item.text()).map(|text| text.replace(char::is_control, " "));
         let name = text("name").unwrap_or_else(|| document.place.source.name.replace(char::is_control, " "));
         let description = text("description");
-        root.get("roster");
-        let expect = root.get("expect");
+        for read_already in ["format", "rules", "roster"] {
+            root.get(read_already);
+        }
+        let (expect, history) = (root.get("expect"), root.get("history"));
         let compiled = (rules.compile)(root)?;
         let expectations = expect.map_or_else(Vec::new, |item| expect::read(item.table(), &compiled.muster));
+        let history = history.and_then(|item| history::read(item.table(), &compiled.muster));
         report.check()?;
         spell_out(&mut document, &compiled.constants, compiled.max_steps);
         let (own_warnings, whole_paths) = report.finish();
         let warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone()).chain(own_warnings).collect();
-        Ok(Scenario { name, description, rules, compiled, expectations, warnings, whole_paths, document })
+        Ok(Scenario { name, description, rules, compiled, expectations, history, warnings, whole_paths, document })
     }
 
     fn roster_file<'a>(&'a self, changes: &'a [Override]) -> Result<Option<(String, &'a Node)>, Problem> {

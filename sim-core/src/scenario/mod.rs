@@ -2,14 +2,20 @@
 
 mod armies;
 pub(crate) mod army;
+pub(crate) mod arrival;
+mod campaign;
 mod draft;
 mod expect;
+mod history;
+pub(crate) mod map;
 pub(crate) mod ranks;
 mod roster;
 
 pub use armies::Purchase;
+pub use campaign::{Campaign, Stop};
 pub use draft::Draft;
 pub use expect::{Expectation, Subject};
+pub use history::{History, Record, Scale};
 pub use roster::RosterFile;
 
 use indexmap::IndexMap;
@@ -35,6 +41,7 @@ pub struct Scenario {
     rules: &'static RuleSet,
     compiled: Compiled,
     expectations: Vec<Expectation>,
+    history: Option<History>,
     warnings: Vec<Problem>,
     whole_paths: Vec<Path>,
     document: Node,
@@ -105,6 +112,16 @@ impl Scenario {
         &self.expectations
     }
 
+    /// What its units and measures stand for.
+    pub fn scale(&self) -> Scale {
+        self.compiled.muster.scale
+    }
+
+    /// What is recorded of the real battle, if it is one.
+    pub fn history(&self) -> Option<&History> {
+        self.history.as_ref()
+    }
+
     /// What is allowed but cannot be meant.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
@@ -143,7 +160,7 @@ impl Scenario {
     pub fn values(&self) -> IndexMap<String, String> {
         let mut values = IndexMap::new();
         for (key, node) in self.document.entries().into_iter().flatten() {
-            if !["format", "name", "description", "expect"].contains(&key.as_str()) {
+            if !["format", "name", "description", "expect", "history"].contains(&key.as_str()) {
                 node.flatten(&Path::of(&[key]), &mut values);
             }
         }
@@ -185,7 +202,7 @@ impl Scenario {
                 "the rule that uses it may never come into play on this ground, with these units".to_owned()
             }
             ["max_steps"] => "every battle may end sooner".to_owned(),
-            ["name" | "description" | "expect", ..] => "it is not part of the battle".to_owned(),
+            ["name" | "description" | "expect" | "history", ..] => "it is not part of the battle".to_owned(),
             _ => "the rule that uses it may never come into play, or the values may be too close for so few runs"
                 .to_owned(),
         }

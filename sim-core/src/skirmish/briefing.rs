@@ -1,5 +1,6 @@
 //! A compiled scenario, described for `show`, and what in it cannot be meant.
 
+use super::deployment::places;
 use super::field::{Gait, is_cover, is_fortification};
 use super::flow::Flow;
 use super::keys::Profile;
@@ -18,7 +19,11 @@ use crate::text::reader::Report;
 pub(super) fn describe(game: &Skirmish) -> Briefing {
     let steps = |mm| game.constants.melee.measures.steps(mm);
     let placements = |side| {
-        figures(game, side).map(move |(group, at)| Placement { side, unit_type: group.unit_type, at: at.into() })
+        figures(game, side).filter(|(group, _)| group.keys.arrival.is_none()).map(move |(group, at)| Placement {
+            side,
+            unit_type: group.unit_type,
+            at: at.into(),
+        })
     };
     Briefing {
         field: facts! {
@@ -35,8 +40,10 @@ pub(super) fn describe(game: &Skirmish) -> Briefing {
 }
 
 fn figures(game: &Skirmish, side: SideIndex) -> impl Iterator<Item = (&Group, Point)> {
-    let groups = game.sides[side].groups.iter().zip(&game.formations[side]);
-    groups.flat_map(|(group, ranks)| ranks.positions(group.size.most()).map(move |at| (group, at.into())))
+    let groups = game.sides[side].groups.iter().enumerate();
+    groups.flat_map(move |(index, group)| {
+        places(game, side, index, group.size.most()).into_iter().map(move |at| (group, at))
+    })
 }
 
 fn describe_unit(unit: &UnitType<Profile>) -> Facts {
@@ -56,7 +63,9 @@ fn describe_side(game: &Skirmish, index: SideIndex) -> SideBriefing {
     let groups = side.groups.iter().zip(&game.formations[index]).map(|(group, ranks)| {
         let mut facts = group.facts(&game.unit_types);
         facts.extend(facts! {
-            "at" => vec![steps(ranks.corner.x), steps(ranks.corner.y)],
+            "at" => group.keys.arrival.is_none().then(|| vec![steps(ranks.corner.x), steps(ranks.corner.y)]),
+        "arrives" => group.keys.arrival.map(|arrival| arrival.step),
+        "from" => group.keys.arrival.map(|arrival| arrival.border(side.edge).name()),
             "algorithm" => if group.keys.holds { "hold" } else { "advance" },
             "wait" => group.keys.wait,
             "ambush" => group.keys.is_ambush,
@@ -68,7 +77,9 @@ fn describe_side(game: &Skirmish, index: SideIndex) -> SideBriefing {
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
     for (index, side) in game.sides.iter().enumerate() {
-        for (group, ranks) in side.groups.iter().zip(&game.formations[index]) {
+        for (group, ranks) in
+            side.groups.iter().zip(&game.formations[index]).filter(|(group, _)| group.keys.arrival.is_none())
+        {
             let warn = |cause: &str, fix: &str| {
                 report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix))
             };

@@ -38,6 +38,7 @@ pub(crate) struct Constants {
     pub wall_hits: u32,
     pub sniper_targets: usize,
     pub stalemate_steps: u32,
+    pub campaign: super::campaign::constants::Constants,
 }
 
 impl Constants {
@@ -46,12 +47,8 @@ impl Constants {
         let melee = Melee::read(c);
         let m = melee.measures;
         let base_mm = 10 * c.whole(House, "base_cm", 4, 1..=20, "Width of a figure's base");
-        // The rest of the price list buys nothing that fights.
-        c.decimal(Rulebook, "house_price", "1", PRICES, "Coins for a house");
+        // An empty cart carries nobody into battle.
         c.decimal(Rulebook, "cart_price", "1", PRICES, "Coins for a cart without its animals");
-        c.decimal(Rulebook, "prisoner_price", "1/4", PRICES, "Coins for a prisoner");
-        c.decimal(Rulebook, "ship_price", "4", PRICES, "Coins for a two-masted ship");
-        c.decimal(Rulebook, "castle_price", "5", PRICES, "Coins for a castle for 15 warriors");
         let minutes = 1..=1_000_000;
         Self {
             base_mm,
@@ -89,6 +86,7 @@ impl Constants {
             wall_hits: c.whole(House, "wall_hits", 4, 1..=1000, "Hits in one place that breach a wall") as u32,
             sniper_targets: c.whole(Rulebook, "sniper_targets", 3, 1..=100, "Targets hit in one battle that make a sniper") as usize,
             stalemate_steps: c.whole(House, "stalemate_steps", 20, 2..=1_000_000, "Idle turns in a row that make a stalemate") as u32,
+            campaign: super::campaign::constants::Constants::read(c),
             melee,
         }
     }

@@ -1,10 +1,12 @@
 //! Where each group stands at the start.
 
+use super::battle::Recruit;
 use super::constants::Constants;
 use super::field::{Field, Gait};
 use super::keys::Profile;
-use super::{Group, Side};
+use super::{Group, Side, Skirmish};
 use crate::Exact;
+use crate::event::SideIndex;
 use crate::ground::Position;
 use crate::melee::kit::Role;
 use crate::point::Point;
@@ -51,6 +53,81 @@ pub(super) fn deploy(
     [0, 1].map(|side| placed.iter().filter(|group| group.0 == side).map(|group| group.2).collect())
 }
 
+/// Where `count` figures of a group stand at the start, or come on.
+pub(super) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
+    let (keys, size, spacing) = (&game.sides[side].groups[index].keys, game.field.size, game.constants.reach_mm);
+    let Some(arrival) = keys.arrival else {
+        return game.formations[side][index].positions(count).map(Point::from).collect();
+    };
+    let at = keys.at.as_ref().map_or(size.scaled(1, 2), |(at, _)| *at);
+    arrival.border(game.sides[side].edge).places(at, size, count, keys.front, Point { x: spacing, y: spacing })
+}
+
+fn standing_gait(profile: &Profile) -> Gait {
+    Gait { pace_mm: 0, is_cavalry: profile.kit.mount.is_some() || profile.kit.machine().is_some() }
+}
+
+fn can_stand(game: &Skirmish, profile: &Profile, at: Point) -> bool {
+    game.field.contains(at) && standing_gait(profile).can_enter(game.field.surface(at))
+}
+
+pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
+    for (side, Side { groups, .. }) in game.sides.iter().enumerate() {
+        for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.keys.arrival.is_some()) {
+            let profile = &game.unit_types[group.unit_type].stats;
+            if !places(game, side, index, group.size.most()).into_iter().all(|at| can_stand(game, profile, at)) {
+                let cause =
+                    format!("group `{}` would arrive on ground that it cannot enter, or run off the field", group.name);
+                report.error(group.place.problem(cause).fix("give it another `at` or `front`"));
+            }
+        }
+    }
+}
+
+/// House: a campaign's groups stand as the scenario has them. A man for whom his group has no place
+/// stands on the nearest free one in his side's half; `None` if there is none.
+pub(super) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [Vec<Option<Point>>; 2] {
+    let (size, spacing) = (game.field.size, game.constants.reach_mm);
+    let mut taken = Vec::<Point>::new();
+    [0, 1].map(|side| {
+        let is_own_half = |at: &Point| (2 * at.y - size.y) * game.sides[side].edge.forward() < 0;
+        let mut placed = Vec::with_capacity(recruits[side].len());
+        for members in recruits[side].chunk_by(|one, next| one.group == next.group) {
+            let (group, count, profile) = (members[0].group, members.len() as u32, &members[0].profile);
+
+            let is_late = game.sides[side].groups[group].keys.arrival.is_some();
+            let written = places(
+                game,
+                side,
+                group,
+                if is_late { count } else { count.min(game.sides[side].groups[group].size.most().max(1)) },
+            );
+            for index in 0..members.len() {
+                let is_free = |at: &Point| {
+                    can_stand(game, profile, *at)
+                        && (is_late || taken.iter().all(|other| !at.is_within(game.constants.base_mm - 1, *other)))
+                };
+                let wanted = written[index % written.len()];
+                let nearest_within = |mm: i32| {
+                    let (west, south) = ((wanted.x - mm).max(0) / spacing, (wanted.y - mm).max(0) / spacing);
+                    let row = |y: i32| {
+                        (west..=(wanted.x + mm).min(size.x) / spacing)
+                            .map(move |x| Point { x: x * spacing, y: y * spacing })
+                    };
+                    let lattice = (south..=(wanted.y + mm).min(size.y) / spacing).flat_map(row);
+                    lattice.filter(is_own_half).filter(is_free).min_by_key(|at| (*at - wanted).dot(*at - wanted))
+                };
+                let place = Some(wanted)
+                    .filter(|at| index < written.len() && is_free(at))
+                    .or_else(|| [2 * spacing, 6 * spacing, size.x + size.y].into_iter().find_map(nearest_within));
+                taken.extend(place.filter(|_| !is_late));
+                placed.push(place);
+            }
+        }
+        placed
+    })
+}
+
 /// Every place that the group may take, whichever way its budget is rounded.
 fn footprint(ranks: Ranks, group: &Group) -> impl Iterator<Item = Point> {
     let fewer = if group.size.fewest < group.size.most() { group.size.fewest } else { 0 };
@@ -61,6 +138,10 @@ impl<'a> Plot<'a> {
     fn place(&mut self, group: &'a Group, edge: Edge, depth: &mut i32) -> Result<Ranks, Problem> {
         let (size, spacing, backward) = (self.field.size, self.constants.reach_mm, -edge.forward());
         let front_from = |x: i32| group.keys.front.map_or((size.x - x).max(0) / spacing + 1, |front| front as i32);
+        if group.keys.arrival.is_some() {
+            // It takes no ground at the start, and `places` finds where it comes on.
+            return Ok(Ranks { corner: Position { x: 0, y: 0 }, front: 1, spacing, backward });
+        }
         let ranks = if let Some((corner, place)) = &group.keys.at {
             let ranks = Ranks { corner: (*corner).into(), front: front_from(corner.x), spacing, backward };
             if let Some(cause) = self.obstacle(ranks, group) {
@@ -92,8 +173,7 @@ impl<'a> Plot<'a> {
 
     /// Why the group cannot stand there, if it cannot.
     fn obstacle(&self, ranks: Ranks, group: &Group) -> Option<String> {
-        let kit = &self.unit_types[group.unit_type].stats.kit;
-        let gait = Gait { pace_mm: 0, is_cavalry: kit.mount.is_some() || kit.machine().is_some() };
+        let gait = standing_gait(&self.unit_types[group.unit_type].stats);
         let steps = |mm| -> Exact { self.constants.melee.measures.steps(mm) };
         footprint(ranks, group).find_map(|at| {
             let cause = if !self.field.contains(at) {

@@ -11,6 +11,8 @@ use crate::melee::kit::{Kit, Role};
 use crate::point::Point;
 use crate::problem::Place;
 use crate::scenario::army::MOST_UNITS_A_SIDE;
+use crate::scenario::arrival::Arrival;
+use crate::scenario::map::{Feature, Map};
 use crate::text::reader::{Item, Table};
 
 const MOST_FEATURES: usize = 1000;
@@ -42,13 +44,6 @@ pub(super) struct FieldKeys {
     pub place: Place,
 }
 
-/// A rectangle of one kind of ground.
-pub(super) struct Feature {
-    pub surface: Surface,
-    pub south_west: Point,
-    pub north_east: Point,
-}
-
 impl FieldKeys {
     /// Rulebook: the field is at most 10 × 14 steps.
     pub fn read(mut table: Table<'_>, constants: &Constants) -> Self {
@@ -64,7 +59,9 @@ impl FieldKeys {
             let ([west, east], [south, north]) = (x?.map(mm), y?.map(mm));
             Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
         };
-        let features = table.list("features", MOST_FEATURES).iter().filter_map(read_feature).collect();
+        let map = Map::read(&mut table, "\"forest\"", |item| item.choice("kind of ground", &FEATURES));
+        let drawn = map.into_iter().flat_map(|map| map.patches([mm(width), mm(length)])).map(Feature::from);
+        let features = drawn.chain(table.list("features", MOST_FEATURES).iter().filter_map(read_feature)).collect();
         Self { size: Point { x: mm(width), y: mm(length) }, features, place: table.place.clone() }
     }
 }
@@ -135,6 +132,11 @@ impl Profile {
         (Self { kit, role, crew, holds: read_holds(table).unwrap_or(false) }, price)
     }
 
+    /// The same figure, with a rank earned in a campaign.
+    pub fn ranked(&self, stripes: u32, is_sniper: bool, is_knight: bool, melee: &Melee) -> Self {
+        Self { kit: self.kit.ranked(stripes, is_sniper, is_knight, melee), ..*self }
+    }
+
     /// Its full move in a turn, on its mount or off it.
     pub fn move_mm(&self, is_mounted: bool) -> i32 {
         let pushed = || self.kit.machine().and_then(|machine| machine.pushed_mm);
@@ -165,6 +167,7 @@ pub(super) struct GroupKeys {
     pub front: Option<u32>,
     pub holds: bool,
     pub wait: u32,
+    pub arrival: Option<Arrival>,
     pub is_ambush: bool,
 }
 
@@ -181,6 +184,7 @@ impl GroupKeys {
             front: table.whole("front", 1..=MOST_UNITS_A_SIDE),
             holds: read_holds(table).unwrap_or(profile.is_some_and(|profile| profile.holds)),
             wait: table.whole("wait", 0..=MOST_WAIT).unwrap_or(0),
+            arrival: Arrival::read(table),
             is_ambush: table.flag("ambush").unwrap_or(false),
         }
     }

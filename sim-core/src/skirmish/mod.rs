@@ -2,6 +2,7 @@
 
 mod battle;
 mod briefing;
+mod campaign;
 mod constants;
 mod deployment;
 mod duel;
@@ -23,7 +24,7 @@ use crate::odds::Odds;
 use crate::outcome::Outcome;
 use crate::problem::{Problem, Problems};
 use crate::rule_set::Rules;
-use crate::scenario::army::{self, Muster, UnitType, read_sides, read_units};
+use crate::scenario::army::{self, Customs, Muster, UnitType, read_sides, read_units};
 use crate::scenario::ranks::Ranks;
 use crate::text::reader::{Report, Table};
 
@@ -82,7 +83,7 @@ impl Rules for Skirmish {
         let sides = read_sides(
             &mut root,
             &unit_types,
-            Exact::whole(1),
+            &Customs { figures: |profile: &Profile| profile.crew, ..Customs::PLAIN },
             |_| (),
             |table, profile| GroupKeys::read(table, profile, &constants),
         );
@@ -122,6 +123,8 @@ impl Rules for Skirmish {
             sides,
             formations,
         };
+        deployment::check_arrivals(&game, report);
+        report.check()?;
         briefing::warn(&game, &field_keys.place, report);
         Ok((game, muster))
     }

@@ -55,15 +55,14 @@ impl Override {
         Ok(())
     }
 
-    /// A group has a count or a budget, and a flag has no other way to remove one.
+    /// A group has one of a count, a budget and men, and a flag has no other way to remove one.
     fn drop_rival_size(&self, node: &mut Node, walked: &Path) {
-        let rival = match (&walked.keys()[..], &self.path.keys()[..]) {
-            (["sides", _, "groups", _], [.., "count"]) => "budget",
-            (["sides", _, "groups", _], [.., "budget"]) => "count",
-            _ => return,
-        };
-        if let Some(entries) = node.entries_mut() {
-            entries.shift_remove(rival);
+        const SIZES: [&str; 3] = ["count", "budget", "men"];
+        if let (["sides", _, "groups", _], [.., own], Some(entries)) =
+            (&walked.keys()[..], &self.path.keys()[..], node.entries_mut())
+            && SIZES.contains(own)
+        {
+            entries.retain(|key, _| key == own || !SIZES.contains(&key.as_str()));
         }
     }
 

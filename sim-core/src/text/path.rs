@@ -50,9 +50,9 @@ impl Path {
 
     /// Whether setting one of the two paths would change the other's value.
     pub fn overlaps(&self, other: &Self) -> bool {
-        // A group has a count or a budget, never both.
+        // A group has only one of these.
         let are_rivals = match (&self.keys()[..], &other.keys()[..]) {
-            ([ours @ .., "count" | "budget"], [theirs @ .., "count" | "budget"]) => ours == theirs,
+            ([ours @ .., "count" | "budget" | "men"], [theirs @ .., "count" | "budget" | "men"]) => ours == theirs,
             _ => false,
         };
         are_rivals || self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
@@ -87,7 +87,17 @@ impl Path {
 
     /// Whether the keys of this table must keep their spelling.
     pub(crate) fn holds_names(&self) -> bool {
-        self.kind_of_names().is_some() || matches!(self.keys()[..], ["expect", _])
+        let keys = self.keys();
+        // A campaign's battle is laid over its scenario, and has the same keys.
+        let keys = keys.strip_prefix(&["battles", "[]"]).unwrap_or(&keys);
+        matches!(
+            keys,
+            ["units" | "sides"]
+                | ["sides", _, "groups"]
+                | ["expect" | "history", _]
+                | ["field", "legend"]
+                | ["campaign", "sides" | "holdings"]
+        )
     }
 }
 

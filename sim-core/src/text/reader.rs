@@ -61,7 +61,12 @@ pub(crate) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn root(node: &'a Node, report: &'a Report) -> Self {
-        Item { node, path: Path::default(), report }.table()
+        Self::at(node, Path::default(), report)
+    }
+
+    /// A table that has been taken out of its document at `path`.
+    pub fn at(node: &'a Node, path: Path, report: &'a Report) -> Self {
+        Item { node, path, report }.table()
     }
 
     pub fn path(&self) -> &Path {
@@ -272,6 +277,10 @@ impl<'a> Item<'a> {
         };
         let item = |(index, node)| Self { node, path: self.path.index(index), report: self.report };
         nodes.into_iter().flatten().enumerate().map(item).collect()
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.node.entries().is_some()
     }
 
     pub fn is_list(&self) -> bool {

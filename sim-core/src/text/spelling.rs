@@ -1,6 +1,7 @@
 //! Forgiving keywords, and suggestions for those that are still wrong.
 
-const AMERICAN_TO_BRITISH: [(&str, &str); 6] = [
+const AMERICAN_TO_BRITISH: [(&str, &str); 7] = [
+    ("meters", "metres"),
     ("defense", "defence"),
     ("armor", "armour"),
     ("armored", "armoured"),

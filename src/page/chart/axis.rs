@@ -1,6 +1,6 @@
 //! A labelled scale with round ticks.
 
-use crate::view::words::decimal;
+use crate::view::words::{decimal, percent};
 
 /// As many as a phone has room for.
 const TICKS: f64 = 5.0;
@@ -85,6 +85,11 @@ impl Axis {
             Unit::Points => decimal(100.0 * value),
             _ => decimal(value),
         }
+    }
+
+    /// An estimate, to as many places as are worth reading.
+    pub fn brief(&self, value: f64) -> String {
+        if self.unit == Unit::Percent { percent(value) } else { format!("{value:.1}") }
     }
 
     fn even_values(&self) -> Vec<f64> {

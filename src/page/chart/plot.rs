@@ -109,7 +109,8 @@ impl Plot {
     }
 
     fn dot(&mut self, mark: &str, tone: &str, &Sample { x, y, low, high }: &Sample) {
-        let tip = format!("{}: {} ({} to {})", self.x.text(x), percent(y), percent(low), percent(high));
+        let [estimate, low, high] = [y, low, high].map(|value| self.y.brief(value));
+        let tip = format!("{}: {estimate} ({low} to {high})", self.x.text(x));
         self.dots.push(Dot { look: format!("{mark} {tone}"), left: self.x.at(x), bottom: self.y.at(y), tip });
     }
 

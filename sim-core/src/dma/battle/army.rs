@@ -98,6 +98,29 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// House: a late unit comes on as its step begins, on the first free cell of its entrance; or else as soon as one is free.
+    pub(super) fn bring_on_arrivals(&mut self) {
+        let mut full = None;
+        for id in std::mem::take(&mut self.expected) {
+            let troop = self.units[id.index()].troop;
+            let (group, is_due) = (Some((troop.side, troop.group)), troop.arrives <= Some(self.step));
+            let is_free = |cell: &&Cell| !self.boards[0].contains(**cell) && !self.boards[1].contains(**cell);
+            let entrance =
+                if is_due && full != group { &self.game.entrances[troop.side][troop.group][..] } else { &[] };
+            match entrance.iter().find(is_free) {
+                Some(&cell) => {
+                    self.enter(id, cell);
+                    self.last_action_step = self.step;
+                }
+                None => {
+                    self.expected.push(id);
+                    full = group;
+                    self.last_progress_step = if is_due { self.last_progress_step } else { self.step };
+                }
+            }
+        }
+    }
+
     /// The free cell of the side's edge that is nearest the centre.
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
         let (edge, grid) = (self.game.edge_row(side), self.field.grid);

@@ -64,12 +64,13 @@ impl<O: Observer> Battle<'_, O> {
     /// A hit takes one of the target's `hits`, and the dead leave at once.
     #[inline]
     fn resolve(&mut self, id: UnitId, target_cell: Cell, attack: Attack) {
-        let Unit { troop, cell, .. } = self.units[id.index()];
+        let Unit { troop, cell, is_unfed, .. } = self.units[id.index()];
         let target = self.occupant(target_cell);
         let strength = if attack == Attack::Blow { troop.stats.melee_attack } else { troop.stats.attack };
         let levels_above = self.field.height(cell) - self.field.height(target_cell);
         let victim = &mut self.units[target.index()];
-        let (wins, total) = self.game.constants.hit_chance(strength, victim.troop.stats.defence, levels_above);
+        let chance = self.game.constants.hit_chance(strength, victim.troop.stats.defence, levels_above);
+        let (wins, total) = if is_unfed { self.game.constants.weakened(chance) } else { chance };
         self.last_action_step = self.step;
         match attack {
             _ if self.miniatures.is_empty() => {}

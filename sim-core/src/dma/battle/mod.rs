@@ -20,7 +20,7 @@ use super::setup::troops::Troop;
 use super::space::board::Board;
 use super::space::grid::{Cell, Ways};
 use crate::dice::Dice;
-use crate::event::{Condition, Event, Observer, SideIndex, UnitId};
+use crate::event::{Condition, Event, Observer, SideIndex, UnitId, Unobserved};
 use crate::outcome::Outcome;
 
 /// Who won, if anybody, and why the battle ended.
@@ -39,6 +39,7 @@ struct Unit<'a> {
     queued: u16,
     is_on_field: bool,
     is_stuck: bool,
+    is_unfed: bool,
     is_flanking: bool,
     work: Option<Work>,
 }
@@ -62,6 +63,8 @@ struct Battle<'a, O> {
     /// One for each route.
     searches: Vec<Search>,
     armies: [Army; 2],
+    /// Those who are to arrive, in the order written.
+    expected: Vec<UnitId>,
     step: u32,
     /// The last step in which somebody attacked, built or arrived.
     last_action_step: u32,
@@ -74,21 +77,33 @@ struct Battle<'a, O> {
 }
 
 pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
-    let mut battle = Battle::muster(game, dice, observer);
-    let (winner, end) = loop {
-        match battle.ending {
-            Some(ending) => break ending,
-            None => battle.play_step(),
-        }
-    };
-    Outcome { winner, end, steps: battle.step, unit_steps: battle.unit_steps, figures: battle.figures() }
+    Battle::muster(game, dice, observer, &Default::default()).fight_it_out()
+}
+
+/// Plays with so many units in each group of each side, and leaves the survivors there.
+pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2]) -> Outcome {
+    let mut battle = Battle::muster(game, dice, Unobserved, forces);
+    let outcome = battle.fight_it_out();
+    battle.units.iter().filter(|unit| unit.hits == 0).for_each(|unit| forces[unit.troop.side][unit.troop.group] -= 1);
+    outcome
 }
 
 impl<O: Observer> Battle<'_, O> {
+    fn fight_it_out(&mut self) -> Outcome {
+        let (winner, end) = loop {
+            match self.ending {
+                Some(ending) => break ending,
+                None => self.play_step(),
+            }
+        };
+        Outcome { winner, end, steps: self.step, unit_steps: self.unit_steps, figures: self.figures() }
+    }
+
     /// House: every unit on the field acts once, in a freshly shuffled order across both sides.
     fn play_step(&mut self) {
         self.step += 1;
         self.observer.see(Event::Step { number: self.step });
+        self.bring_on_arrivals();
         self.let_wounded_mounts_fall();
         self.boards.iter_mut().for_each(Board::tighten);
         self.dice.shuffle(&mut self.order);

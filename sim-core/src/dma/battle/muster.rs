@@ -10,11 +10,12 @@ use crate::dma::setup::keys::Algorithm;
 use crate::dma::setup::troops::Troop;
 use crate::dma::space::board::Board;
 use crate::dma::space::grid::Cell;
-use crate::event::{Event, Fate, Observer, SideIndex, UnitId};
+use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::ground::Position;
 
 impl<'a, O: Observer> Battle<'a, O> {
-    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O) -> Self {
+    /// `counts` has the size of each group that is not as the scenario gives it.
+    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O, counts: &[Vec<u32>; 2]) -> Self {
         let grid = game.field.grid;
         let most_units = game.sides.iter().map(|side| side.most_units() as usize).sum();
         let mut battle = Self {
@@ -30,6 +31,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             standing: [Board::new(grid), Board::new(grid)],
             searches: game.troops.routes.iter().map(|route| Search::new(grid, route)).collect(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            expected: Vec::new(),
             step: 0,
             last_action_step: 0,
             last_progress_step: 0,
@@ -37,8 +39,8 @@ impl<'a, O: Observer> Battle<'a, O> {
             ending: None,
             cells: Vec::new(),
         };
-        for side in 0..2 {
-            let mut recruits = battle.recruit(side);
+        for (side, counts) in counts.iter().enumerate() {
+            let mut recruits = battle.recruit(side, counts);
             battle.march(side, &mut recruits);
             battle.deploy(side, recruits);
         }
@@ -47,12 +49,12 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     /// The side's units in the order written, each with its place; a reserve has none.
-    fn recruit(&mut self, side: SideIndex) -> Vec<(UnitId, Option<Position>)> {
+    fn recruit(&mut self, side: SideIndex, counts: &[u32]) -> Vec<(UnitId, Option<Position>)> {
         let game = self.game;
         let troops = game.troops.all.iter().filter(|troop| troop.side == side);
         let mut recruits = Vec::with_capacity(self.units.capacity());
         for ((group, formation), troop) in game.sides[side].groups.iter().zip(&game.formations[side]).zip(troops) {
-            let count = group.size.roll(&mut self.dice);
+            let count = counts.get(troop.group).copied().unwrap_or_else(|| group.size.roll(&mut self.dice));
             self.armies[side].counts[troop.ledger_line].start += count;
             for index in 0..count {
                 let unit = UnitId(self.units.len() as u32);
@@ -73,7 +75,12 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
         let marchers = recruits.iter().map(|recruit| recruit.0).collect();
         let upkeep = |id: UnitId| self.units[id.index()].troop.upkeep;
-        for id in march.suffer(marchers, upkeep, &self.game.constants, &mut self.dice) {
+        let (dead, unfed) = march.suffer(marchers, upkeep, &self.game.constants, &mut self.dice);
+        for unit in unfed {
+            self.units[unit.index()].is_unfed = true;
+            self.observer.see(Event::Became { unit, condition: Condition::Weakened });
+        }
+        for id in dead {
             let unit = &mut self.units[id.index()];
             unit.hits = 0;
             self.armies[side].counts[unit.troop.ledger_line].lost += 1;
@@ -93,6 +100,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                     continue;
                 }
                 Some(at) => self.enter(id, self.field.grid.cell(at)),
+                None if self.units[id.index()].troop.arrives.is_some() => self.expected.push(id),
                 None => self.armies[side].reserve.push_back(id),
             }
             self.armies[side].fighters += u32::from(self.units[id.index()].troop.stats.is_fighter());
@@ -113,6 +121,7 @@ impl<'a> Unit<'a> {
             queued: 0,
             is_on_field: false,
             is_stuck: false,
+            is_unfed: false,
             is_flanking: troop.algorithm == Algorithm::Flank,
             work: None,
         }

@@ -50,7 +50,9 @@ pub(super) fn deploy(
         Ok(formation) => formations[side][index] = formation,
         Err(problem) => report.error(problem),
     };
-    let on_field = |side: usize| sides[side].groups.iter().enumerate().filter(|(_, group)| !group.keys.reserve);
+    let on_field = |side: usize| {
+        sides[side].groups.iter().enumerate().filter(|(_, group)| !group.keys.reserve && group.keys.arrival.is_none())
+    };
     for side in 0..2 {
         for (index, _) in on_field(side).filter(|(_, group)| group.keys.at.is_some()) {
             keep(side, index, plot.place_as_written(side, index));

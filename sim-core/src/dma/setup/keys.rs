@@ -8,6 +8,8 @@ use crate::dma::space::grid::Rect;
 use crate::ground::Position;
 use crate::problem::Place;
 use crate::scenario::army::MOST_UNITS_A_SIDE;
+use crate::scenario::arrival::Arrival;
+use crate::scenario::map::Map;
 use crate::text::reader::{Item, Table};
 use crate::text::spelling::keyword;
 
@@ -43,8 +45,19 @@ impl FieldKeys {
 
     pub fn read(mut table: Table<'_>) -> Self {
         let terrain = table.get("terrain").and_then(|item| read_terrain(&item)).unwrap_or(Terrain::Steppe);
-        let mut size = |key| table.require(key, "30").and_then(|item| item.whole(1..=MOST_CELLS_ACROSS));
-        let [width, length] = [size("width"), size("length")].map(|cells| cells.unwrap_or(MOST_CELLS_ACROSS));
+        let map = Map::read(&mut table, "-1", |item| item.whole(-MOST_HEIGHT..=MOST_HEIGHT));
+        let is_drawn = table.keys().contains(&"map");
+        let [width, length] = [("width", 0), ("length", 1)].map(|(key, axis)| {
+            let item = if is_drawn { table.get(key) } else { table.require(key, "30") };
+            let drawn = map.as_ref().map(|map| map.size()[axis]);
+            item.and_then(|item| item.whole(drawn.unwrap_or(1)..=MOST_CELLS_ACROSS))
+                .or(drawn)
+                .unwrap_or(MOST_CELLS_ACROSS)
+        });
+        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, height)| Patch {
+            area: Rect { west: x.start, east: x.end - 1, south: y.start, north: y.end - 1 },
+            height,
+        });
         let read_patch = |item: &Item<'_>| {
             let mut table = item.table();
             let (x, y) = (read_span(&mut table, "x", width), read_span(&mut table, "y", length));
@@ -52,7 +65,7 @@ impl FieldKeys {
             let ((west, east), (south, north)) = (x?, y?);
             Some(Patch { area: Rect { west, east, south, north }, height })
         };
-        let relief = table.list("relief", MOST_RELIEF_ENTRIES).iter().filter_map(read_patch).collect();
+        let relief = drawn.chain(table.list("relief", MOST_RELIEF_ENTRIES).iter().filter_map(read_patch)).collect();
         let assault = table.flag("assault").unwrap_or(false);
         Self { terrain, width, length, assault, relief, place: table.place.clone() }
     }
@@ -147,6 +160,7 @@ pub(crate) struct GroupKeys {
     pub at: Option<(Position, Place)>,
     pub front: Option<u32>,
     pub reserve: bool,
+    pub arrival: Option<Arrival>,
     pub wait: u32,
     pub orders: Orders,
 }
@@ -161,10 +175,17 @@ impl GroupKeys {
         if orders.algorithm == Algorithm::Hunt && orders.prey.is_none() && stats.is_some() {
             table.require("prey", "\"archer\"");
         }
+        let (reserve, arrival) = (table.flag("reserve").unwrap_or(false), Arrival::read(table));
+        if reserve && arrival.is_some() {
+            let cause = format!("`{}` is a reserve, and also arrives at a set step or edge", table.path());
+            table.report.error(table.place.problem(cause).fix("keep one of them"));
+        }
         Self {
             at,
+            arrival,
+            reserve,
             front: table.whole("front", 1..=MOST_UNITS_A_SIDE),
-            reserve: table.flag("reserve").unwrap_or(false),
+
             wait: table.whole("wait", 0..=MOST_WAIT).unwrap_or(0),
             orders,
         }

@@ -2,6 +2,7 @@
 
 pub(super) mod briefing;
 pub(super) mod deployment;
+mod entrances;
 pub(super) mod keys;
 pub(super) mod stats;
 pub(super) mod troops;
@@ -16,7 +17,7 @@ use super::field::Field;
 use super::march::{MOST_MARCH_DAYS, March};
 use crate::Exact;
 use crate::problem::Problems;
-use crate::scenario::army::{read_sides, read_units};
+use crate::scenario::army::{Customs, read_sides, read_units};
 use crate::text::reader::Table;
 
 /// Each route is searched over the whole field, so their product bounds a battle's memory.
@@ -27,7 +28,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let field_keys = FieldKeys::read(root.table("field"));
     let unit_types = read_units(&mut root, |table, names| (Stats::read(table, names, &constants), Exact::whole(1)));
     let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
-    let sides = read_sides(&mut root, &unit_types, Exact::whole(1), SideKeys::read, |table, stats| {
+    let sides = read_sides(&mut root, &unit_types, &Customs::PLAIN, SideKeys::read, |table, stats| {
         GroupKeys::read(table, stats, &names)
     });
     drop(root);
@@ -56,6 +57,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
             .into());
     }
     let game = Dma {
+        entrances: sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb)),
         constants,
         max_steps,
         field_keys,

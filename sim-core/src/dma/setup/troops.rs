@@ -41,6 +41,10 @@ pub(crate) struct Route {
 #[derive(Debug)]
 pub(crate) struct Troop {
     pub side: SideIndex,
+    /// Its group, among its side's.
+    pub group: usize,
+    /// The step in which it comes on, if it is late.
+    pub arrives: Option<u32>,
     pub unit_type: usize,
     /// Where the side's ledger counts it.
     pub ledger_line: usize,
@@ -83,11 +87,14 @@ pub(crate) struct Troops {
 
 impl Troops {
     pub(in crate::dma) fn new(sides: &[Side; 2], unit_types: &[UnitType<Stats>], is_assault: bool) -> Self {
-        let groups = || (0..2).flat_map(|side| sides[side].groups.iter().map(move |group| (side, group)));
+        let groups = || {
+            (0..2)
+                .flat_map(|side| sides[side].groups.iter().enumerate().map(move |(index, group)| (side, index, group)))
+        };
         let mut quarries = IndexSet::<(SideIndex, Vec<usize>)>::new();
         let mut quarry_of = |side: SideIndex, unit_types: Vec<usize>| 2 + quarries.insert_full((side, unit_types)).0;
         let mut routes = IndexSet::new();
-        let troop = |(side, group): (SideIndex, &Group)| {
+        let troop = |(side, index, group): (SideIndex, usize, &Group)| {
             let stats = unit_types[group.unit_type].stats.clone();
             let algorithm = match group.keys.orders.algorithm {
                 Algorithm::SiegeTower if !is_assault => Algorithm::Advance,
@@ -107,6 +114,8 @@ impl Troops {
             let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
             Troop {
                 side,
+                group: index,
+                arrives: group.keys.arrival.map(|arrival| arrival.step),
                 unit_type: group.unit_type,
                 ledger_line: sides[side].ledger.line_of(group.unit_type),
                 upkeep: ration(stats.upkeep),

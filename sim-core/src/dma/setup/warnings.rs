@@ -94,7 +94,8 @@ fn starting_cells(game: &Dma, side: SideIndex) -> impl Iterator<Item = (&Troop, 
         let arrives = group.keys.reserve && group.size.most() > 0;
         let edge = arrives.then(|| game.edge_row(side).positions()).into_iter().flatten();
         let on_field = formation.positions(group.size.most()).chain(edge).filter(|&at| game.field.open.contains(at));
-        on_field.map(move |at| (troop, game.field.grid.cell(at)))
+        let late = game.entrances[side][troop.group].iter().copied().filter(|_| group.size.most() > 0);
+        on_field.map(|at| game.field.grid.cell(at)).chain(late).map(move |cell| (troop, cell))
     })
 }
 

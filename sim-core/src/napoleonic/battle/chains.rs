@@ -35,7 +35,7 @@ impl<O: Observer> Battle<'_, O> {
                 chains_unsent: 0,
                 offset_mm,
                 fatigue: parent.fatigue,
-                ..Unit::new(parent.side, parent.group, parent.keys, parent.line, centre, parent.heading)
+                ..Unit::new(parent.side, parent.group, parent.keys, parent.troop, parent.line, centre, parent.heading)
             };
             let chain = self.enrol(chain, 0);
             self.transfer(id, chain, figures);

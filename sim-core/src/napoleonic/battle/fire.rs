@@ -78,7 +78,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let fire = &self.constants.fire;
         let by_formation = match unit.formation {
             _ if unit.is_broken() || fire.weapons_of(unit.arm).is_empty() => return 0,
-            Formation::Line if unit.arm == Arm::Infantry && unit.troop().ranks == 2 => fire.two_ranks,
+            Formation::Line if unit.arm == Arm::Infantry && unit.troop.ranks == 2 => fire.two_ranks,
             Formation::Line | Formation::Dispersed => WHOLE,
             Formation::Column => fire.column,
             Formation::Square => fire.square,
@@ -87,7 +87,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         // Rulebook: weakening does not affect horse artillery's fire. Reading: it does foot artillery's.
         let is_tired = unit.is_weakened && matches!(unit.arm, Arm::FootArtillery | Arm::HeavyArtillery);
         let factors = [
-            Some(fire.by_status[unit.troop().status.0]),
+            Some(fire.by_status[unit.troop.status.0]),
             (unit.nerve == Nerve::Wavering).then_some(fire.wavering),
             is_tired.then_some(self.constants.fatigue.foot_artillery_fire),
         ];

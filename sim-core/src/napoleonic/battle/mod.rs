@@ -18,11 +18,13 @@ use self::melee::Contact;
 use self::roll::Roll;
 use self::unit::{Presence, Unit};
 use super::Napoleonic;
+use super::campaign::Forces;
 use super::constants::Constants;
 use super::geometry::{Heading, Lane};
+use super::troop::Troop;
 use crate::Formation;
 use crate::dice::Dice;
-use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
+use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
 use crate::outcome::Outcome;
 use crate::point::Point;
 
@@ -48,23 +50,36 @@ struct Battle<'a, O> {
 }
 
 pub(super) fn play(game: &Napoleonic, dice: Dice, observer: impl Observer) -> Outcome {
-    let mut battle = Battle::muster(game, dice, observer);
-    let mut order = Vec::new();
-    loop {
-        if let Some((winner, end)) = battle.result() {
-            winner.filter(|_| end == "broken").into_iter().for_each(|side| battle.pursue(1 - side));
-            return battle.outcome(winner, end);
+    Battle::muster(game, dice, observer, &Forces::default()).fight_it_out()
+}
+
+/// A unit that comes out of a battle, with its chains back in it.
+pub(super) struct Survivor {
+    pub side: SideIndex,
+    pub group: usize,
+    pub troop: Troop,
+    pub has_fought: bool,
+    pub has_routed: bool,
+    pub has_lost_guns: bool,
+}
+
+pub(super) fn play_with(game: &Napoleonic, dice: Dice, forces: &Forces) -> (Outcome, Vec<Survivor>) {
+    let mut battle = Battle::muster(game, dice, Unobserved, forces);
+    let outcome = battle.fight_it_out();
+    let survivor = |(id, unit): (usize, &Unit<'_>)| {
+        let in_chains: i32 =
+            battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
+        Survivor {
+            side: unit.side,
+            group: unit.group,
+            troop: Troop { figures: unit.figures + in_chains, ..unit.troop },
+            has_fought: unit.turns_played > 0,
+            has_routed: unit.has_routed,
+            has_lost_guns: unit.arm.is_artillery() && !unit.has_guns,
         }
-        battle.begin_turn(&mut order);
-        order.iter().for_each(|&id| battle.lay_cards(id));
-        order.iter().for_each(|&id| battle.carry_out(id));
-        order.iter().for_each(|&id| battle.attack(id));
-        battle.exchange_fire(&order);
-        battle.fight_melees();
-        battle.risk_generals();
-        battle.test_the_wavering(&order);
-        order.iter().for_each(|&id| battle.tire(id));
-    }
+    };
+    let units = battle.units.iter().enumerate().filter(|(_, unit)| unit.parent.is_none());
+    (outcome, units.map(survivor).filter(|survivor| survivor.troop.figures > 0).collect())
 }
 
 fn unit_id(id: usize) -> UnitId {
@@ -72,6 +87,25 @@ fn unit_id(id: usize) -> UnitId {
 }
 
 impl<O: Observer> Battle<'_, O> {
+    fn fight_it_out(&mut self) -> Outcome {
+        let mut order = Vec::new();
+        loop {
+            if let Some((winner, end)) = self.result() {
+                winner.filter(|_| end == "broken").into_iter().for_each(|side| self.pursue(1 - side));
+                return self.outcome(winner, end);
+            }
+            self.begin_turn(&mut order);
+            order.iter().for_each(|&id| self.lay_cards(id));
+            order.iter().for_each(|&id| self.carry_out(id));
+            order.iter().for_each(|&id| self.attack(id));
+            self.exchange_fire(&order);
+            self.fight_melees();
+            self.risk_generals();
+            self.test_the_wavering(&order);
+            order.iter().for_each(|&id| self.tire(id));
+        }
+    }
+
     /// Brings on the arrivals, and draws the `order` in which everybody moves.
     fn begin_turn(&mut self, order: &mut Vec<usize>) {
         self.turn += 1;
@@ -144,7 +178,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id];
         // Routers are a crowd, no wider than their line was.
         let spread = if unit.is_broken() && !unit.has_guns { Formation::Line } else { unit.formation };
-        let extent = unit.troop().extent(unit.figures, spread, self.constants);
+        let extent = unit.troop.extent(unit.figures, spread, self.constants);
         unit.block.half = extent.scaled(1, 2);
         if !unit.is_general() {
             self.rolls[unit.side].update(id, &unit.block);

@@ -6,10 +6,12 @@ use super::{Battle, unit_id};
 use crate::dice::Dice;
 use crate::event::{Event, Observer, SideIndex};
 use crate::napoleonic::Napoleonic;
-use crate::napoleonic::geometry::Heading;
+use crate::napoleonic::campaign::Forces;
+use crate::napoleonic::troop::Troop;
 
 impl<'a, O: Observer> Battle<'a, O> {
-    pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O) -> Self {
+    /// `forces` has the units of each group that is not as the scenario gives it.
+    pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O, forces: &Forces) -> Self {
         let mut battle = Self {
             game,
             constants: &game.constants,
@@ -25,21 +27,22 @@ impl<'a, O: Observer> Battle<'a, O> {
             last_progress: 0,
             unit_steps: 0,
         };
-        (0..2).for_each(|side| battle.muster_side(side));
+        (0..2).for_each(|side| battle.muster_side(side, &forces.0[side]));
         battle.bring_on_arrivals();
         battle
     }
 
-    fn muster_side(&mut self, index: SideIndex) {
+    fn muster_side(&mut self, index: SideIndex, forces: &[Vec<Troop>]) {
         let (game, side) = (self.game, &self.game.sides[index]);
         let mut members = Vec::with_capacity(side.groups.len());
         for (number, (group, places)) in side.groups.iter().zip(&game.places[index]).enumerate() {
-            let heading = group.keys.facing.unwrap_or(Heading::new(if side.edge.forward() > 0 { 0 } else { 180 }));
             let (first, line) = (self.units.len(), side.ledger.line_of(group.unit_type));
-            for &centre in &places[..group.size.roll(&mut self.dice) as usize] {
-                let unit = Unit::new(index, number, &group.keys, line, centre, heading);
+            let count = forces.get(number).map_or_else(|| group.size.roll(&mut self.dice) as usize, Vec::len);
+            for (place, &centre) in places[..count].iter().enumerate() {
+                let troop = forces.get(number).map_or(group.keys.troop, |troops| troops[place]);
+                let unit = Unit::new(index, number, &group.keys, troop, line, centre, group.keys.heading(side.edge));
                 self.armies[index].count_start(&unit);
-                self.enrol(unit, group.keys.troop.figures);
+                self.enrol(unit, troop.figures);
             }
             members.push(first..self.units.len());
         }
@@ -65,7 +68,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         for id in 0..self.units.len() {
             if self.units[id].presence == Presence::Expected {
                 self.last_progress = self.turn;
-                if self.units[id].keys.arrives == self.turn {
+                if self.units[id].keys.arrives() == self.turn {
                     self.enter(id);
                 }
             }

@@ -34,6 +34,8 @@ pub(super) struct Unit<'a> {
     pub side: SideIndex,
     pub group: usize,
     pub keys: &'a GroupKeys,
+    /// Its group's, or what a campaign has made of that.
+    pub troop: Troop,
     pub arm: Arm,
     /// Its line in its side's ledger.
     pub line: usize,
@@ -84,6 +86,7 @@ impl<'a> Unit<'a> {
         side: SideIndex,
         group: usize,
         keys: &'a GroupKeys,
+        troop: Troop,
         line: usize,
         centre: Point,
         heading: Heading,
@@ -92,7 +95,8 @@ impl<'a> Unit<'a> {
             side,
             group,
             keys,
-            arm: keys.troop.arm,
+            troop,
+            arm: troop.arm,
             line,
             general: None,
             parent: None,
@@ -100,12 +104,12 @@ impl<'a> Unit<'a> {
             block: Block { centre, way: heading.way(), half: Point::default() },
             heading,
             formation: keys.formation,
-            figures: keys.troop.figures,
-            full_figures: keys.troop.figures,
+            figures: troop.figures,
+            full_figures: troop.figures,
             nerve: Nerve::Steady,
             is_retreating: false,
             was_formed: false,
-            has_guns: keys.troop.arm.is_artillery(),
+            has_guns: troop.arm.is_artillery(),
             chains_unsent: keys.chains,
             offset_mm: 0,
             is_recalled: false,
@@ -128,10 +132,6 @@ impl<'a> Unit<'a> {
     pub fn begin_turn(&mut self) {
         (self.clock, self.formed_at) = ((self.clock - WHOLE).max(0), (self.formed_at - WHOLE).max(0));
         (self.cards, self.fire_time, self.exertion, self.lost_this_turn) = (None, 0, 0, 0);
-    }
-
-    pub fn troop(&self) -> &'a Troop {
-        &self.keys.troop
     }
 
     pub fn is_present(&self) -> bool {
@@ -167,7 +167,7 @@ impl<'a> Unit<'a> {
 
     /// Its morale, less what its losses have taken from it.
     pub fn spirit(&self, constants: &Constants) -> i32 {
-        self.troop().morale() - constants.nerve.loss_penalty * (self.full_figures - self.figures) / self.full_figures
+        self.troop.morale() - constants.nerve.loss_penalty * (self.full_figures - self.figures) / self.full_figures
     }
 
     /// Its move in a whole turn.

@@ -15,7 +15,7 @@ fn cm(mm: i32) -> Exact {
 
 pub(in crate::napoleonic) fn describe(game: &Napoleonic) -> Briefing {
     let placements = |side| {
-        let present = units(game, side).filter(|(group, _)| group.keys.arrives == 0);
+        let present = units(game, side).filter(|(group, _)| group.keys.arrives() == 0);
         present.map(move |(group, at)| Placement { side, unit_type: group.unit_type, at: at.into() })
     };
     let unit_types =
@@ -78,8 +78,9 @@ fn describe_side(game: &Napoleonic, index: SideIndex) -> SideBriefing {
             "algorithm" => if keys.stance == Stance::Hold { "hold" } else { "advance" },
             "reserve" => keys.is_reserve,
             "wait" => keys.wait,
-            "arrives" => keys.arrives,
-            "chains" => keys.chains,
+            "arrives" => keys.arrives(),
+            "from" => keys.arrival.and_then(|arrival| arrival.from).map(|border| border.name()),
+        "chains" => keys.chains,
             "scripted_turns" => keys.script.turns(),
             "general" => general.filter(|_| fights).map(|general| side.groups[general].name.as_str()),
         });
@@ -104,7 +105,7 @@ pub(super) fn warn(game: &Napoleonic, report: &Report) {
         for (place, group) in side.groups.iter().enumerate() {
             let warn =
                 |cause: &str, fix: &str| report.warn(group.place.problem(format!("`{}` {cause}", group.name)).fix(fix));
-            if group.keys.arrives > game.max_steps {
+            if group.keys.arrives() > game.max_steps {
                 warn("arrives after the last turn", "raise `max_steps`");
             }
             if group.keys.chains == 0 && group.keys.chain_script.turns() > 0 {

@@ -6,6 +6,7 @@ use crate::napoleonic::field::Field;
 use crate::napoleonic::troop::Arm;
 use crate::napoleonic::{CM, Group, Side};
 use crate::point::Point;
+use crate::scenario::arrival::Border;
 use crate::text::reader::Report;
 use crate::{Exact, Formation};
 
@@ -52,10 +53,19 @@ fn room(group: &Group, constants: &Constants) -> Point {
     Point { x: if is_column { troop.extent(troop.figures, Formation::Line, constants).x } else { own.x }, ..own }
 }
 
-/// `at` is the west end of the front. Nothing if the group has none.
+fn entrance(group: &Group) -> Option<Border> {
+    group.keys.arrival?.from
+}
+
+/// `at` is the west end of the front. Nothing if the group has neither that nor an edge to come from.
 fn as_written(group: &Group, forward: i32, field: &Field, constants: &Constants) -> Vec<Point> {
-    let Some((at, _)) = group.keys.at else { return Vec::new() };
     let (extent, pitch) = (extent(group, constants), room(group, constants) + INTERVAL);
+    if let Some(border) = entrance(group) {
+        let at = group.keys.at.as_ref().map_or(field.size.scaled(1, 2), |(at, _)| *at);
+        let places = border.places(at, field.size, group.size.most(), group.keys.front, pitch);
+        return places.into_iter().map(|at| at + border.inward().scaled(extent.y / 2, 1)).collect();
+    }
+    let Some((at, _)) = group.keys.at else { return Vec::new() };
     let front = group.keys.front.map_or((field.size.x - at.x + INTERVAL.x) / pitch.x, |front| front as i32).max(1);
     let place = |index: i32| Point {
         x: at.x + extent.x / 2 + index % front * pitch.x,
@@ -71,8 +81,11 @@ fn lines(side: &Side, field: &Field, constants: &Constants) -> Vec<Vec<(usize, P
     let mut lines = Vec::new();
     for wanted in 0..3 {
         let mut line = Vec::new();
-        for (index, group) in
-            side.groups.iter().enumerate().filter(|(_, it)| it.keys.at.is_none() && echelon(it) == wanted)
+        for (index, group) in side
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.keys.at.is_none() && entrance(it).is_none() && echelon(it) == wanted)
         {
             for unit in 0..group.size.most() {
                 let room = room(group, constants);

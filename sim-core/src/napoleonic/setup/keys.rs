@@ -3,12 +3,15 @@
 use crate::ground::Surface;
 use crate::napoleonic::CM;
 use crate::napoleonic::constants::Constants;
-use crate::napoleonic::field::{Feature, Field};
+use crate::napoleonic::field::Field;
 use crate::napoleonic::geometry::Heading;
 use crate::napoleonic::orders::{COMPASS, Reader, Script};
 use crate::napoleonic::troop::{Arm, Troop};
 use crate::point::Point;
 use crate::problem::Place;
+use crate::scenario::army::Edge;
+use crate::scenario::arrival::Arrival;
+use crate::scenario::map::{Feature, Map};
 use crate::text::reader::{Item, Table};
 use crate::{Exact, Formation};
 
@@ -58,9 +61,11 @@ pub(super) fn read_field(mut table: Table<'_>) -> Field {
         let ([west, east], [south, north]) = (spans[0]?, spans[1]?);
         Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
     };
+    let map = Map::read(&mut table, "\"forest\"", |item| item.choice("kind of ground", &FEATURES));
+    let drawn = map.into_iter().flat_map(|map| map.patches([x, y])).map(Feature::from);
     Field::new(
         Point { x, y },
-        &table.list("features", MOST_FEATURES).iter().filter_map(read_feature).collect::<Vec<_>>(),
+        &drawn.chain(table.list("features", MOST_FEATURES).iter().filter_map(read_feature)).collect::<Vec<_>>(),
     )
 }
 
@@ -93,8 +98,7 @@ pub(in crate::napoleonic) struct GroupKeys {
     pub stance: Stance,
     pub is_reserve: bool,
     pub wait: u32,
-    /// The turn at whose start it comes on; 0 if it is there from the first.
-    pub arrives: u32,
+    pub arrival: Option<Arrival>,
     pub script: Script,
     pub chains: i32,
     pub chain_figures: i32,
@@ -127,7 +131,7 @@ impl GroupKeys {
                 .unwrap_or(Stance::Advance),
             is_reserve: table.flag("reserve").unwrap_or(false),
             wait: table.whole("wait", 0..=MOST_TURNS).unwrap_or(0),
-            arrives: table.whole("arrives", 0..=MOST_TURNS).unwrap_or(0),
+            arrival: Arrival::read(table),
             script: Script::read(table.get("orders"), Reader { arm, is_chain: false }),
             chains: table.get("chains").and_then(|item| read_chains(&item, &troop, chain_figures)).unwrap_or(0),
             chain_figures,
@@ -135,6 +139,17 @@ impl GroupKeys {
             aims_at_generals: table.flag("aims_at_generals"),
             commands: table.get("commands").and_then(|item| read_commands(&item, arm)),
         }
+    }
+
+    /// The turn at whose start it comes on; 0 if it is there from the first.
+    pub fn arrives(&self) -> u32 {
+        self.arrival.map_or(0, |arrival| arrival.step)
+    }
+
+    /// The way that it faces at first: as written, or else away from the edge that it comes from.
+    pub fn heading(&self, own: Edge) -> Heading {
+        let border = self.arrival.unwrap_or(Arrival { step: 0, from: None }).border(own);
+        self.facing.unwrap_or(Heading::of(border.inward()))
     }
 }
 

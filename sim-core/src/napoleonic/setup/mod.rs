@@ -8,16 +8,17 @@ use num_integer::Integer;
 
 use self::keys::{GroupKeys, SideKeys, read_field};
 use super::constants::Constants;
-use super::troop::{Arm, Troop};
+use super::troop::{Arm, MOST_FIGURES, Troop};
 use super::{Napoleonic, Side};
 use crate::Exact;
 use crate::outcome::Ledger;
 use crate::problem::Problems;
-use crate::scenario::army::{UnitType, read_sides, read_units};
+use crate::scenario::army::{Customs, UnitType, read_sides, read_units};
 use crate::text::reader::{Report, Table};
 use crate::text::spelling::suggestion;
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
+const MEN_TO_A_FIGURE: u32 = 40;
 /// Sums of costs must fit 63 bits.
 const FINEST_COST: i64 = 10_000_000;
 
@@ -26,7 +27,12 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let field = read_field(root.table("field"));
     let unit_types = read_units(&mut root, |table, _| (Troop::read(table), Exact::whole(1)));
     let read_group = |table: &mut Table<'_>, troop: Option<&Troop>| GroupKeys::read(table, troop, &constants);
-    let sides = read_sides(&mut root, &unit_types, constants.army_breaks_at, SideKeys::read, read_group);
+    let customs = Customs {
+        break_at: constants.army_breaks_at,
+        men: MEN_TO_A_FIGURE,
+        figures: |troop: &Troop| troop.figures as u32,
+    };
+    let sides = read_sides(&mut root, &unit_types, &customs, SideKeys::read, read_group);
     drop(root);
     for side in sides.iter().flatten().filter(|side| side.most_units() > MOST_UNITS_A_SIDE) {
         let cause =
@@ -35,6 +41,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     }
     report.check()?;
     let mut sides = sides.expect("a missing side has been reported");
+    sides.iter_mut().for_each(share_out_men);
     sides.iter_mut().for_each(|side| side.ledger = ledger_by_the_figure(side, &unit_types));
     let commands = sides.each_ref().map(|side| commands(side, report));
     let places = sides.each_ref().map(|side| deployment::deploy(side, &field, &constants, report));
@@ -42,6 +49,15 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let game = Napoleonic { constants, max_steps, field, unit_types, sides, places, commands };
     briefing::warn(&game, report);
     Ok(game)
+}
+
+/// A group that is given in men has the nearest number of units of its type, and they share its figures.
+fn share_out_men(side: &mut Side) {
+    for group in side.groups.iter_mut().filter(|group| group.keys.troop.arm != Arm::General && group.size.fewest > 0) {
+        let each = side.scale.men * group.size.fewest;
+        let figures = group.size.men.map(|men| ((men + each / 2) / each).clamp(1, MOST_FIGURES as u32) as i32);
+        group.keys.troop.figures = figures.unwrap_or(group.keys.troop.figures);
+    }
 }
 
 /// Results count figures, so a figure bears its share of its unit's cost.

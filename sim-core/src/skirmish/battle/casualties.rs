@@ -26,11 +26,12 @@ impl Army {
 
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn check_start(&mut self) {
-        for side in 0..2 {
-            self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.active[side].ids.len() as u32);
+        let figures = [0, 1].map(|side| self.figures_left(side));
+        for (side, army) in self.armies.iter_mut().enumerate() {
+            army.breaking_point = self.game.sides[side].breaking_point(figures[side] as u32);
         }
-        if self.active.iter().any(|roll| roll.ids.is_empty()) {
-            self.ending = Some((self.active.iter().position(|roll| !roll.ids.is_empty()), "destroyed"));
+        if figures.contains(&0) {
+            self.ending = Some((figures.iter().position(|&left| left > 0), "destroyed"));
         }
     }
 
@@ -98,11 +99,6 @@ impl<O: Observer> Battle<'_, O> {
             let own = || self.figures.iter().filter(|figure| figure.side == side);
             let count =
                 |is_counted: &dyn Fn(&Figure<'_>) -> bool| own().filter(|figure| is_counted(figure)).count() as u64;
-            let is_surviving_warrior =
-                |figure: &Figure<'_>| figure.fate != Some(Fate::Killed) && !figure.profile.role.is_civilian();
-            let is_new_sniper = |figure: &Figure<'_>| {
-                !figure.profile.kit.is_sniper && figure.targets_hit.len() >= self.game.constants.sniper_targets
-            };
             let measures = [
                 count(&|figure| figure.fate == Some(Fate::Killed)),
                 count(&|figure| figure.fate == Some(Fate::HeavilyWounded)),
@@ -111,8 +107,8 @@ impl<O: Observer> Battle<'_, O> {
                 count(&|figure| figure.fate.is_none() && figure.body.light_wounds > 0),
                 own().map(|figure| u64::from(figure.profile.crew - u32::from(figure.body.men.max(1)))).sum(),
                 count(&|figure| figure.profile.kit.mount.is_some() && !figure.body.is_mounted()),
-                count(&|figure| is_surviving_warrior(figure) && figure.has_won_a_melee),
-                count(&|figure| is_surviving_warrior(figure) && is_new_sniper(figure)),
+                count(&|figure| figure.has_earned_stripe()),
+                count(&|figure| figure.has_earned_sniper(&self.game.constants)),
             ];
             self.game.sides[side].ledger.write(&self.armies[side].counts, &measures, &mut figures);
         }
@@ -150,7 +146,7 @@ impl<O: Observer> Battle<'_, O> {
         let end = match (fate, profile.role) {
             (Some(Fate::Killed), Role::Commander) => "commander_killed",
             (Some(Fate::Killed), Role::King) => KING_KILLED,
-            _ if self.active[side].ids.is_empty() => "destroyed",
+            _ if self.figures_left(side) == 0 => "destroyed",
             _ if self.armies[side].lost >= self.armies[side].breaking_point => "broken",
             _ => return,
         };

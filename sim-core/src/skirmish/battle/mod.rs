@@ -3,19 +3,22 @@
 mod casualties;
 mod hand_to_hand;
 mod movement;
+mod muster;
 mod roll;
 mod senses;
 mod shooting;
 mod siege;
 
 use self::casualties::Army;
+pub(super) use self::muster::{Recruit, Return, play_with};
 use self::roll::Roll;
+use super::constants::Constants;
 use super::field::{Field, Gait};
 use super::flow::Flow;
 use super::keys::Profile;
 use super::{Group, Skirmish};
 use crate::dice::Dice;
-use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
+use crate::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::melee::body::Body;
 use crate::melee::gear::Traits;
 use crate::melee::kit::Role;
@@ -66,6 +69,8 @@ struct Battle<'a, O> {
     observer: O,
     figures: Vec<Figure<'a>>,
     active: [Roll; 2],
+    /// Those who are still to arrive.
+    expected: [Vec<UnitId>; 2],
     /// Those who are out of it but still on the field.
     lying: Vec<UnitId>,
     armies: [Army; 2],
@@ -81,74 +86,22 @@ struct Battle<'a, O> {
 }
 
 pub(super) fn play(game: &Skirmish, dice: Dice, observer: impl Observer) -> Outcome {
-    let mut battle = Battle::muster(game, dice, observer);
-    // House: who moves first is drawn by lot, unless the scenario says.
-    let mut side = game.moves_first.unwrap_or_else(|| battle.dice.below(2) as SideIndex);
-    let (winner, end) = loop {
-        match battle.ending {
-            Some(ending) => break ending,
-            None => battle.play_turn(side),
-        }
-        side = 1 - side;
-    };
-    Outcome { winner, end, steps: battle.turn, unit_steps: battle.unit_steps, figures: battle.close_accounts(winner) }
+    Battle::muster(game, dice, observer).fight_it_out()
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
-    fn muster(game: &'a Skirmish, dice: Dice, observer: O) -> Self {
-        let mut battle = Self {
-            game,
-            field: game.field.clone(),
-            dice,
-            observer,
-            figures: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
-            active: Default::default(),
-            lying: Vec::new(),
-            armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
-            flows: [None, None],
-            dents: Vec::new(),
-            turn: 0,
-            last_action_turn: 0,
-            last_progress_turn: 0,
-            unit_steps: 0,
-            ending: None,
-        };
-        for side in 0..2 {
-            for (group, ranks) in game.sides[side].groups.iter().zip(&game.formations[side]) {
-                ranks.positions(group.size.roll(&mut battle.dice)).for_each(|at| battle.enter(side, group, at.into()));
+    fn fight_it_out(&mut self) -> Outcome {
+        self.check_start();
+        // House: who moves first is drawn by lot, unless the scenario says.
+        let mut side = self.game.moves_first.unwrap_or_else(|| self.dice.below(2) as SideIndex);
+        let (winner, end) = loop {
+            match self.ending {
+                Some(ending) => break ending,
+                None => self.play_turn(side),
             }
-            battle.shuffle(side);
-        }
-        battle.check_start();
-        battle
-    }
-
-    fn enter(&mut self, side: SideIndex, group: &'a Group, at: Point) {
-        let (unit, profile) = (UnitId(self.figures.len() as u32), &self.game.unit_types[group.unit_type].stats);
-        let facing = Point { x: 0, y: self.game.sides[side].edge.forward() };
-        self.figures.push(Figure {
-            at,
-            facing,
-            body: Body::fresh(&profile.kit, profile.crew),
-            side,
-            profile,
-            group,
-            fate: None,
-            is_hidden: group.keys.is_ambush,
-            run_mm: 0,
-            engaged: (0, 0),
-            has_won_a_melee: false,
-            targets_hit: Vec::new(),
-            closest: [i32::MAX; 2],
-            closest_since: 0,
-        });
-        self.active[side].add(unit, at);
-        self.observer.see(Event::Mustered { unit, side, unit_type: group.unit_type });
-        self.observer.see(Event::Entered { unit, at: at.into() });
-        self.observer.see(Event::Turned { unit, facing: facing.into() });
-        if group.keys.is_ambush {
-            self.observer.see(Event::Became { unit, condition: Condition::Hidden });
-        }
+            side = 1 - side;
+        };
+        Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures: self.close_accounts(winner) }
     }
 
     /// Rulebook: a turn is one player's moving, shooting and melee. House: figure by figure, in a shuffled order.
@@ -156,6 +109,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.turn += 1;
         self.observer.see(Event::Step { number: self.turn });
         self.flows = [None, None];
+        self.bring_on_arrivals();
         self.let_wounded_mounts_fall();
         self.let_wounded_leave(side);
         self.spot_ambushes(side);
@@ -255,6 +209,18 @@ impl<'a, O: Observer> Battle<'a, O> {
 impl Figure<'_> {
     fn full_move_mm(&self) -> i32 {
         self.profile.move_mm(self.body.is_mounted())
+    }
+
+    fn is_surviving_warrior(&self) -> bool {
+        self.fate != Some(Fate::Killed) && !self.profile.role.is_civilian()
+    }
+
+    fn has_earned_stripe(&self) -> bool {
+        self.is_surviving_warrior() && self.has_won_a_melee
+    }
+
+    fn has_earned_sniper(&self, constants: &Constants) -> bool {
+        self.is_surviving_warrior() && !self.profile.kit.is_sniper && self.targets_hit.len() >= constants.sniper_targets
     }
 
     fn is_armed(&self) -> bool {

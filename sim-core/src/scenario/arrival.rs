@@ -1,0 +1,75 @@
+//! `arrives` and `from`: groups that come on late, over any edge.
+
+use super::army::Edge;
+use crate::point::Point;
+use crate::text::reader::Table;
+
+const LATEST_STEP: u32 = 1_000_000;
+
+/// Any of the four edges, clockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Border {
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Border {
+    const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub fn name(self) -> &'static str {
+        ["north", "east", "south", "west"][self as usize]
+    }
+
+    /// One step into the field.
+    pub fn inward(self) -> Point {
+        let (x, y) = [(0, -1), (-1, 0), (0, 1), (1, 0)][self as usize];
+        Point { x, y }
+    }
+
+    /// One step along it, to the east or the north.
+    pub fn along(self) -> Point {
+        Point { x: self.inward().y.abs(), y: self.inward().x.abs() }
+    }
+
+    /// The point of this edge that is nearest to `at`, on a field whose north-east corner is `corner`.
+    pub fn nearest(self, at: Point, corner: Point) -> Point {
+        let Point { x, y } = Point { x: at.x.clamp(0, corner.x), y: at.y.clamp(0, corner.y) };
+        [Point { x, y: corner.y }, Point { x: corner.x, y }, Point { x, y: 0 }, Point { x: 0, y }][self as usize]
+    }
+
+    /// Places for `count` units that come on round `at`, in ranks of `front` or as many as fit, `pitch` apart along the edge and inward.
+    pub fn places(self, at: Point, corner: Point, count: u32, front: Option<u32>, pitch: Point) -> Vec<Point> {
+        let (along, length) = (self.along(), self.along().dot(corner) as i32);
+        let front = (front.unwrap_or(count).min(count) as i32).clamp(1, length / pitch.x + 1);
+        let (middle, half) = (self.nearest(at, corner), (front - 1) * pitch.x / 2);
+        let start =
+            (along.dot(middle) as i32 - half).min(length - (front - 1) * pitch.x).max(0) - along.dot(middle) as i32;
+        let place = |index: i32| {
+            middle + along.scaled(start + index % front * pitch.x, 1) + self.inward().scaled(index / front * pitch.y, 1)
+        };
+        (0..count as i32).map(place).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrival {
+    /// It comes on as this step begins.
+    pub step: u32,
+    /// The side's own edge, if the scenario names none.
+    pub from: Option<Border>,
+}
+
+impl Arrival {
+    /// `None` for a group that is there from the start.
+    pub fn read(table: &mut Table<'_>) -> Option<Self> {
+        let step = table.whole("arrives", 0..=LATEST_STEP).filter(|&step| step > 0);
+        let from = table.get("from").and_then(|item| item.choice("edge", &Border::ALL.map(|edge| (edge.name(), edge))));
+        (step.is_some() || from.is_some()).then(|| Self { step: step.unwrap_or(1), from })
+    }
+
+    pub fn border(self, own: Edge) -> Border {
+        self.from.unwrap_or(if own == Edge::South { Border::South } else { Border::North })
+    }
+}

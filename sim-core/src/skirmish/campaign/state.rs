@@ -1,0 +1,94 @@
+//! A state between battles: its men, its property and its coins.
+
+use super::constants::Coins;
+use super::terms::{Holding, StateTerms, Terms};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Duty {
+    Fit,
+    /// For so many more changes of date.
+    Wounded(u32),
+    Captive,
+}
+
+/// One figure of a group: a man, or a crew.
+#[derive(Clone, Copy)]
+pub(super) struct Soldier {
+    pub group: usize,
+    pub crew: u32,
+    pub stripes: u32,
+    pub is_sniper: bool,
+    pub is_knight: bool,
+    pub is_civilian: bool,
+    pub duty: Duty,
+}
+
+pub(super) struct State {
+    pub soldiers: Vec<Soldier>,
+    /// How many of the side's groups have joined.
+    pub groups_known: usize,
+    /// Those who take no part in battles.
+    pub civilians_at_home: u32,
+    /// In the other state, and in third ones. Each has a civilian settled in it.
+    pub houses: [u32; 2],
+    /// The figures that its houses in third states have yielded.
+    pub serving_abroad: u32,
+    pub ships: u32,
+    /// Its own coins that it still has, the other state's that it holds, and its own that merchants have had.
+    pub coins: Coins,
+    pub foreign_coins: Coins,
+    pub spent: Coins,
+    /// Since the last row of the results: men who came into it, and men who died.
+    pub joined: u32,
+    pub died: u32,
+}
+
+pub(crate) struct Realm {
+    pub(super) states: [State; 2],
+    pub(super) holdings: Vec<Holding>,
+}
+
+impl Realm {
+    pub(super) fn new(terms: &Terms) -> Self {
+        Self { states: terms.states.each_ref().map(State::new), holdings: terms.holdings.clone() }
+    }
+}
+
+impl State {
+    fn new(terms: &StateTerms) -> Self {
+        Self {
+            soldiers: Vec::new(),
+            groups_known: 0,
+            civilians_at_home: terms.civilians,
+            houses: terms.houses,
+            serving_abroad: 0,
+            ships: 0,
+            coins: terms.coins,
+            foreign_coins: 0,
+            spent: 0,
+            joined: terms.civilians + terms.houses[0] + terms.houses[1],
+            died: 0,
+        }
+    }
+
+    /// The men in those of its figures that `count`.
+    pub fn men(&self, counts: impl Fn(&Soldier) -> bool) -> u32 {
+        self.soldiers.iter().filter(|soldier| counts(soldier)).map(|soldier| soldier.crew).sum()
+    }
+
+    /// Those who live in it: not settlers, and not prisoners.
+    pub fn civilians(&self) -> u32 {
+        self.civilians_at_home + self.men(|soldier| soldier.is_civilian && soldier.duty != Duty::Captive)
+    }
+
+    pub fn abroad(&self) -> u32 {
+        self.houses[0] + self.houses[1] + self.serving_abroad
+    }
+}
+
+impl Soldier {
+    /// A warrior at the state's disposal, who is no knight and not one of a crew.
+    pub fn is_plain_warrior(&self) -> bool {
+        self.duty == Duty::Fit && !self.is_civilian && !self.is_knight && self.crew == 1
+    }
+}

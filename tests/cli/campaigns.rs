@@ -1,0 +1,78 @@
+//! `campaign`, as a command. Its rules are tested in `sim-core`.
+
+use sim_core::RULE_SETS;
+
+use crate::support::{Desk, assert_says, number, parse_csv};
+
+#[test]
+fn each_rule_set_has_a_campaign_whose_bytes_are_the_same_at_any_thread_count() {
+    let desk = Desk::new();
+    let campaigns = desk.json("list")["campaigns"].as_object().unwrap().clone();
+    assert!(RULE_SETS.iter().all(|rules| campaigns.values().any(|campaign| campaign["rules"] == rules.name)));
+    for name in campaigns.keys() {
+        let [one, seven] = [1, 7].map(|threads| {
+            let json = desk.ok(&format!("campaign {name} --runs 30 --seed 3 --threads {threads} --out r.csv --summary s.csv --html p.html --json"));
+            [json, desk.read("r.csv"), desk.read("s.csv"), desk.read("p.html")]
+        });
+        assert!(one == seven && one[0].contains("\"warnings\": []"), "{name}");
+        desk.ok(&format!("new {name}"));
+        let (all, fewer) = (parse_csv(&one[1]), desk.rows(&format!("campaign {name}.toml --runs 2 --seed 3")));
+        assert_eq!(fewer, all[..all.len() / 15], "{name}");
+        desk.refuses(&format!("run {name}"), &["this is a campaign"]);
+    }
+    desk.refuses("campaign duel.toml", &["needs its battles"]);
+}
+
+#[test]
+fn the_summary_counts_the_rows() {
+    let desk = Desk::new();
+    let job = "campaign spring-campaign --runs 300";
+    let (found, rows) = (desk.json(job), desk.rows(job));
+    let runs: Vec<_> = rows.chunks(4).collect();
+    assert!(runs.iter().zip(0..).all(|(run, index)| run.iter().zip(1..).all(|(row, battle)| [
+        number(row, "run"),
+        number(row, "battle")
+    ]
+        == [index, battle].map(f64::from))));
+    let count = |is_so: &dyn Fn(&[crate::support::Row]) -> bool| runs.iter().filter(|run| is_so(run)).count();
+    assert_eq!(found["ahead"]["red"]["count"], count(&|run| number(&run[3], "red_won") > number(&run[3], "blue_won")));
+    assert_eq!(found["battles"][2]["wins"]["blue"]["count"], count(&|run| run[2]["winner"] == "blue"));
+    let last_after = |first: &str| {
+        count(&|run| run[0]["winner"] == first && run[3]["winner"] == "red") as f64
+            / count(&|run| run[0]["winner"] == first) as f64
+    };
+    assert!((found["snowball"]["estimate"].as_f64().unwrap() - (last_after("red") - last_after("blue"))).abs() < 1e-12);
+    assert_says(&desk.ok(job), &["The first victory snowballs"]);
+}
+
+#[test]
+fn battles_that_carry_nothing_over_do_not_snowball() {
+    let desk = Desk::new();
+    // A deadly march between two duels leaves nothing of the first.
+    let battle = |name| {
+        format!(
+            "[[battles]]\nsides.red.groups.{name} = {{ unit = 'man', count = 1 }}\nsides.blue.groups.{name} = {{ unit = 'man', count = 1 }}\n"
+        )
+    };
+    let march =
+        "sides.red.march = [{ terrain = 'pass', days = 1 }]\nsides.blue.march = [{ terrain = 'pass', days = 1 }]\n";
+    let start = "rules = 'dma'\nconstants.unsupplied_death = 1\nfield = { width = 3, length = 6 }\nunits.man = { attack = 5, defence = 5, speed = 1 }\n";
+    desk.write("c.toml", format!("{start}{}[[battles]]\n{march}{}", battle("a"), battle("b")));
+    let snowball = &desk.json("campaign c.toml --runs 4000")["snowball"];
+    assert!(snowball["estimate"].as_f64().unwrap().abs() < 4.0 * (0.5_f64 / 2000.0).sqrt(), "{snowball}");
+}
+
+#[test]
+fn it_takes_overrides_and_varies_them() {
+    let desk = Desk::new();
+    let swept = desk.rows("campaign crusade --runs 5 --vary sides.crusaders.supply=20,500");
+    let alone = desk.rows("campaign crusade --runs 5 --set sides.crusaders.supply=500");
+    assert!(
+        alone.iter().zip(&swept[15..]).all(|(alone, swept)| alone.iter().all(|(column, cell)| swept[column] == *cell))
+    );
+    assert!(number(&swept[1], "crusaders_march_lost") > 0.0 && number(&alone[1], "crusaders_march_lost") == 0.0);
+    let found = desk.json("campaign crusade --runs 5 --vary battles[2].name=a,b");
+    assert_says(&found["warnings"].to_string(), &["changed no battle"]);
+    assert_eq!(found["points"][1]["battles"][2]["name"], "b");
+    desk.refuses("campaign crusade --vary field.width=24,0", &["point 1"]);
+}

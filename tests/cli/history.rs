@@ -1,0 +1,129 @@
+//! The historical battles: the record, the what-ifs, and the table in the manual.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{DUEL, Desk, assert_says, number, project_file};
+
+const BATTLES: [&str; 7] = ["agincourt", "courtrai", "hattin", "thermopylae", "morgarten", "thirty", "maida"];
+
+/// The run as it was, and as it might have been.
+fn what_if(battle: &str, changes: &str) -> [Value; 2] {
+    ["", changes].map(|changes| Desk::new().json(&format!("run {battle} --runs 200 {changes}")))
+}
+
+#[track_caller]
+fn assert_clearly_less(less: &Value, more: &Value) {
+    assert!(less["high"].as_f64().unwrap() < more["low"].as_f64().unwrap(), "{less} against {more}");
+}
+
+#[test]
+fn agincourt_is_lost_on_dry_ground() {
+    let [wet, dry] = what_if("agincourt", "--set field.legend.m=0");
+    assert_clearly_less(&dry["wins"]["english"], &wet["wins"]["english"]);
+    assert!(wet["columns"]["french_stuck"]["min"].as_f64() > Some(0.0) && dry["columns"]["french_stuck"]["max"] == 0.0);
+}
+
+#[test]
+fn courtrai_is_in_doubt_without_the_brooks() {
+    let [brooks, none] = what_if("courtrai", "--set field.legend.b=0");
+    assert_clearly_less(&none["wins"]["flemish"], &brooks["wins"]["flemish"]);
+}
+
+#[test]
+fn hattin_is_dearer_to_saladin_if_the_crusaders_have_water() {
+    let [thirsty, watered] = what_if("hattin", "--set sides.crusaders.supply=1000");
+    assert_clearly_less(&thirsty["columns"]["ayyubids_lost"], &watered["columns"]["ayyubids_lost"]);
+    assert_eq!(watered["columns"]["crusaders_march_lost"]["max"], 0.0);
+}
+
+#[test]
+fn thermopylae_on_an_open_plain_is_over_before_the_immortals_come_at_step_120() {
+    let [pass, plain] = what_if("thermopylae", "--set field.legend.M=0 --set field.legend.S=0");
+    assert!(plain["steps"]["max"].as_f64() < Some(120.0) && pass["steps"]["min"].as_f64() > Some(120.0));
+}
+
+#[test]
+fn morgarten_is_lost_on_level_ground() {
+    let [slope, level] = what_if("morgarten", "--set field.legend.s=0 --set field.legend.h=0 --set field.legend.H=0");
+    assert_clearly_less(&level["wins"]["swiss"], &slope["wins"]["swiss"]);
+}
+
+#[test]
+fn the_thirty_go_worse_for_the_franco_bretons_if_their_knights_are_squires() {
+    let [knights, squires] = what_if("thirty", "--set sides.franco_bretons.groups.knights.unit=squire");
+    assert_clearly_less(&squires["wins"]["franco_bretons"], &knights["wins"]["franco_bretons"]);
+}
+
+#[test]
+fn maida_is_dearer_to_the_british_if_they_do_not_wait_to_fire() {
+    let changes = ["kempt", "acland", "cole_grenadiers", "cole_27th"]
+        .map(|group| format!("--set sides.british.groups.{group}.algorithm=advance"));
+    let [waiting, advancing] = what_if("maida", &changes.join(" "));
+    assert_clearly_less(&waiting["columns"]["british_lost"], &advancing["columns"]["british_lost"]);
+}
+
+#[test]
+fn each_battle_states_its_sources_and_tunes_no_stat_or_constant() {
+    let desk = Desk::new();
+    for name in BATTLES {
+        let (shown, text) = (
+            desk.json(&format!("show {name}")),
+            fs::read_to_string(project_file(&format!("scenarios/{name}.toml"))).unwrap(),
+        );
+        assert!(
+            ["sources", "conjecture"].iter().all(|key| shown["history"][key][0].is_string())
+                && shown["scale"]["metres"].is_number()
+        );
+        assert!(
+            shown["constants"].as_object().unwrap().values().all(|constant| constant["value"] == constant["default"]),
+            "{name}"
+        );
+        // A skirmish's unit types are lists of gear, whose stats are constants.
+        assert!(
+            shown["rules"] == "skirmish" || !text.lines().any(|line| line.trim_start_matches('[').starts_with("units")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_manuals_table_is_what_the_battles_give() {
+    let (desk, page) = (Desk::new(), fs::read_to_string(project_file("docs/history.md")).unwrap());
+    for name in BATTLES {
+        let record = &desk.json(&format!("run {name} --runs 500"))["record"];
+        let men = |value: &Value| indicatif::HumanCount(value.as_u64().unwrap()).to_string();
+        let mut cells = vec![format!("| `{name}` | {:.0}% |", 100.0 * record["same_winner"]["rate"].as_f64().unwrap())];
+        for figure in record["figures"].as_array().unwrap() {
+            cells.push(format!(
+                "| {} ({} to {}) |",
+                men(&figure["median"]),
+                men(&figure["middle"][0]),
+                men(&figure["middle"][1])
+            ));
+        }
+        assert_says(&page, &cells.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn run_gives_the_losses_in_men_and_where_the_record_falls() {
+    let desk = Desk::new();
+    let history = "[scale]\nmen = 100\n[history]\nwinner = 'blue'\nlost.red = [0, 30]\nlost.blue = [400, 500]";
+    desk.write("past.toml", format!("{DUEL}\n{history}"));
+    let red_fell = desk.rows("run past.toml").iter().map(|row| number(row, "red_lost")).sum::<f64>() as u64;
+    let record = &desk.json("run past.toml")["record"];
+    let [red, blue] = [0, 1].map(|index| &record["figures"][index]);
+    assert_eq!(
+        [&record["same_winner"]["count"], &red["above"]["count"], &red["within"]["count"]],
+        [&json!(red_fell), &json!(red_fell), &json!(1000 - red_fell)]
+    );
+    assert_eq!(
+        [&blue["below"]["count"], &blue["median"], &blue["middle"]],
+        [&json!(1000), &json!(100), &json!([0, 100])]
+    );
+    assert_says(&desk.ok("run past.toml"), &["The record is a win for blue", "400-500", "a miss"]);
+    desk.refuses("run past.toml --set history.lost.rde=[1,2]", &["no side `rde`", "did you mean `red`"]);
+    desk.refuses("run past.toml --set history.killed.red=[1,2]", &["unknown key `killed`"]);
+}
