@@ -6,6 +6,7 @@ mod battle;
 mod builtin;
 mod commands;
 mod decode;
+mod interrupt;
 mod load;
 mod page;
 mod sheets;
@@ -26,13 +27,15 @@ const NEGATIVE_ANSWER: u8 = 1;
 const BAD_INPUT_OR_IO: u8 = 2;
 
 fn main() -> ExitCode {
+    interrupt::handle();
     match run(Args::parse().command) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(NEGATIVE_ANSWER),
         Ok(Answer::Incomplete) => ExitCode::from(BAD_INPUT_OR_IO),
         Err(Error::Write { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::message(&format!("error: {error}"));
+            let advice = if matches!(error, Error::Write { .. }) { interrupt::advice() } else { String::new() };
+            terminal::message(&format!("error: {error}{advice}"));
             ExitCode::from(BAD_INPUT_OR_IO)
         }
     }
@@ -45,7 +48,10 @@ fn run(command: Command) -> Result<Answer, Error> {
         Command::Replay(args) => return commands::replay::run(&args),
         Command::Baseline(args) => commands::baseline::run(&args),
         Command::Run(args) => commands::batch::run(&args, None),
-        Command::Sweep(args) => commands::batch::run(&args.batch, Some(&args.points)),
+        Command::Sweep(args) => commands::batch::run(&args.run, Some(&args.points)),
+        Command::Merge(args) => commands::merge::run(&args),
+        Command::Schema => commands::tooling::schema(),
+        Command::Completions { shell } => commands::tooling::completions(shell),
         Command::Compare(args) => analyses::compare(&args),
         Command::Matchups(args) => analyses::matchups(&args),
         Command::Price(args) => analyses::price(&args),

@@ -12,13 +12,25 @@ pub fn replay(scenario: &Path, set: &[String], seed: u64, run: u64) -> String {
     line(["replay".to_owned(), scenario].into_iter().chain(overrides).chain(battle))
 }
 
-/// The command that is running, less `--threads`, which changes no result.
+/// The command that is running, less `--threads` and `--resume`, which change no result.
 pub fn this_command() -> String {
-    let mut arguments: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut arguments = own_arguments();
     if let Some(flag) = arguments.iter().position(|word| word == "--threads") {
         arguments.drain(flag..=flag + 1);
     }
     line(arguments.into_iter().filter(|word| !word.starts_with("--threads=")))
+}
+
+pub fn this_command_resumed() -> String {
+    line(own_arguments().into_iter().chain(["--resume".to_owned()]))
+}
+
+fn own_arguments() -> Vec<String> {
+    std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .filter(|word| word != "--resume")
+        .collect()
 }
 
 fn line(arguments: impl IntoIterator<Item = String>) -> String {

@@ -1,17 +1,19 @@
 //! A job: so many battles at each point of a sweep, checked before any is played.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use sim_core::{Column, Draft, Problem, Scenario};
+use sim_core::{Column, Draft, Path, Problem, Scenario};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use crate::profile::{Profile, Sketch};
-use crate::rows::{Headings, RowWriter, point_cells, point_headings};
+use crate::books::{Books, Page};
+use crate::rows::{Headings, RowWriter, as_written, point_cells, point_headings};
 use crate::runner::{Piece, play_piece};
-use crate::tally::Tally;
-use crate::{Effort, Error, Output, Results, Runner, Sweep};
+use crate::{Effort, Error, Output, Results, Runner, Shard, Sweep};
 
 /// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
 const MOST_WARNINGS: usize = 20;
@@ -26,22 +28,29 @@ pub struct Job {
     /// For each point. Neighbours that agree share theirs.
     pub(crate) columns: Vec<Arc<[Column]>>,
     pub(crate) headings: Headings,
-    header: Vec<u8>,
+    pub(crate) header: Vec<u8>,
+    /// A hash of every point's values.
+    pub(crate) plan: u64,
     warnings: Vec<String>,
 }
 
 /// The point that a thread is working on. Points are compiled when needed, so that memory does not grow with them.
 struct Current {
     point: usize,
-    scenario: Scenario,
+    /// `None` at the first point, whose scenario the job has.
+    scenario: Option<Scenario>,
     rows: RowWriter,
 }
 
-struct Played {
-    point: usize,
-    tally: Tally,
-    profile: Profile,
-    rows: Vec<u8>,
+/// A job under way.
+struct Session<'a, P> {
+    job: &'a Job,
+    runner: &'a Runner,
+    out: Option<&'a mut Output>,
+    /// The rows of an earlier attempt, until they run out.
+    earlier: Option<BufReader<File>>,
+    books: Books,
+    progress: P,
 }
 
 impl Job {
@@ -72,7 +81,20 @@ impl Job {
         let warnings =
             warned.into_iter().take(MOST_WARNINGS).map(|(warning, points)| place_warning(warning, &points, &sweep));
         let (warnings, header) = (warnings.collect(), headings.header(point_headings(&sweep))?);
-        Ok(Self { draft, sweep, effort, seed, first, columns, headings, header, warnings })
+        let mut plan = Xxh3Default::new();
+        plan.update(&header);
+        for axis in &sweep.axes {
+            // Each roster is in no other point's scenario.
+            let is_roster = axis.path == Path::of(&["roster"]);
+            for change in axis.changes() {
+                let roster = is_roster.then(|| draft.compile_with(std::slice::from_ref(change)).ok()).flatten();
+                plan.update(
+                    &xxh3_64(roster.map_or(change.toml(), |scenario| scenario.resolved_toml()).as_bytes())
+                        .to_le_bytes(),
+                );
+            }
+        }
+        Ok(Self { draft, sweep, effort, seed, first, columns, headings, header, plan: plan.digest(), warnings })
     }
 
     /// The scenario at the first point.
@@ -87,7 +109,7 @@ impl Job {
 
     /// The number of battles over all points, unless a precision decides it.
     pub fn battles(&self) -> Option<u64> {
-        self.effort.precision.is_none().then(|| self.effort.runs * self.sweep.points() as u64)
+        self.effort.precision.is_none().then(|| self.all_battles())
     }
 
     /// What is allowed but cannot be meant, at any point.
@@ -95,75 +117,99 @@ impl Job {
         &self.warnings
     }
 
-    /// Plays every battle, and streams a row for each to `out`, in order.
-    /// `progress` is told each time how many more are done.
+    /// Plays every battle, and streams a row for each to `out`, in order. Rows that `out` has kept from an
+    /// earlier attempt are read, not played again. `progress` is told each time how many more are done.
     pub fn play(
         self,
         runner: &Runner,
-        mut out: Option<&mut Output>,
-        mut progress: impl FnMut(u64) + Send,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
     ) -> Result<Results, Error> {
-        let wants_rows = out.is_some();
-        let mut write = |bytes: &[u8]| out.as_mut().map_or(Ok(()), |out| out.write(bytes));
-        write(&self.header)?;
-        let (runs, points) = (self.effort.runs, self.sweep.points());
-        let (mut tallies, mut profile) = (Vec::<Tally>::new(), Profile::default());
-        let mut play = |battles: Range<u64>, tallies: &mut Vec<Tally>| {
-            let work = |current: &mut _, claim| self.play_piece(current, claim, wants_rows);
-            runner.in_order(battles, work, |played| {
-                progress(played.tally.battles);
-                match tallies.get_mut(played.point) {
-                    Some(tally) => tally.merge(&played.tally),
-                    None => tallies.push(played.tally),
-                }
-                profile.merge(played.profile);
-                write(&played.rows)
-            })
-        };
+        let mut session = Session::start(&self, runner, out, progress)?;
         if let Some(battles) = self.battles() {
-            play(0..battles, &mut tallies)?;
+            session.advance(0..battles)?;
         }
-        for point in tallies.len()..points {
-            let (first, mut played) = (point as u64 * runs, 0);
-            while let Some(total) = self.effort.next_total(played, || tallies[point].margin()) {
-                play(first + played..first + total, &mut tallies)?;
+        for point in session.books.tallies.len()..self.sweep.points() {
+            let (first, mut played) = (point as u64 * self.effort.runs, 0);
+            while let Some(total) = self.effort.next_total(played, || session.books.tallies[point].margin()) {
+                session.advance(first + played..first + total)?;
                 played = total;
             }
         }
-        Ok(Results::new(self, tallies, profile))
+        let books = session.books;
+        Ok(Results::new(self, books))
     }
 
-    /// Plays the first battles of `claim`, in which they are numbered point after point.
-    fn play_piece(&self, current: &mut Option<Current>, claim: Range<u64>, wants_rows: bool) -> Piece<Played> {
+    /// Like [`Self::play`], for one part of a job that has no precision. Returns the number of its battles.
+    pub fn play_shard(
+        &self,
+        shard: Shard,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<u64, Error> {
+        let battles = shard.battles(self.all_battles());
+        Session::start(self, runner, out, progress)?.advance(battles.clone()).map(|()| battles.end - battles.start)
+    }
+
+    /// With a precision, the most. Battles are numbered point after point.
+    pub(crate) fn all_battles(&self) -> u64 {
+        self.effort.runs * self.sweep.points() as u64
+    }
+
+    pub(crate) fn row_writer(&self, point: usize) -> RowWriter {
+        let leading = point_cells(&self.sweep, point).collect();
+        RowWriter::new(&self.headings, leading, self.first.side_names(), &self.columns[point], self.seed)
+    }
+
+    /// Plays the first battles of `claim`, and returns their totals and their rows.
+    fn play_piece(&self, current: &mut Option<Current>, claim: Range<u64>, wants_rows: bool) -> Piece<(Page, Vec<u8>)> {
         let runs = self.effort.runs;
         let (point, first_run) = ((claim.start / runs) as usize, claim.start % runs);
         current.take_if(|current| current.point != point);
         let Current { scenario, rows: writer, .. } = current.get_or_insert_with(|| {
-            let scenario = self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
-            let leading = point_cells(&self.sweep, point).collect();
-            Current {
-                point,
-                rows: RowWriter::new(&self.headings, leading, scenario.side_names(), scenario.columns(), self.seed),
-                scenario,
-            }
+            let compile = || self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
+            Current { point, rows: self.row_writer(point), scenario: (point > 0).then(compile) }
         });
-        let (tally, sketch) = (Tally::new(scenario.columns()), Sketch::reader(scenario.columns()));
-        let mut played = Played { point, tally, profile: Profile::default(), rows: Vec::new() };
+        let (scenario, mut page, mut rows) =
+            (scenario.as_ref().unwrap_or(&self.first), Page::new(self, point), Vec::new());
+        let mut add = page.clerk(self);
         let piece = play_piece(first_run..runs.min(first_run + (claim.end - claim.start)), |run| {
-            let outcome = scenario.play(self.seed, run);
-            played.tally.add(run, &outcome, scenario.columns());
-            if point == 0 {
-                played.profile.add(sketch(run, &outcome));
-                let records = scenario.history().into_iter().flat_map(|history| &history.records);
-                played.profile.add_recorded(records.map(|record| outcome.figures[record.column]));
-            }
+            let outcome = as_written(scenario.play(self.seed, run), scenario.columns());
+            add(run, &outcome);
             if wants_rows {
-                writer.write(&mut played.rows, run, &outcome);
+                writer.write(&mut rows, run, &outcome);
             }
             // Each figure of a row costs about as much as a unit-step.
             outcome.unit_steps + self.headings.columns.len() as u64
         });
-        piece.with(played)
+        drop(add);
+        piece.with((page, rows))
+    }
+}
+
+impl<'a, P: FnMut(u64) + Send> Session<'a, P> {
+    fn start(job: &'a Job, runner: &'a Runner, mut out: Option<&'a mut Output>, progress: P) -> Result<Self, Error> {
+        let earlier = out.as_mut().map(|out| out.start_with(&job.header)).transpose()?.flatten();
+        Ok(Self { job, runner, out, earlier, books: Books::default(), progress })
+    }
+
+    fn advance(&mut self, mut battles: Range<u64>) -> Result<(), Error> {
+        let (job, wants_rows) = (self.job, self.out.is_some());
+        if let Some((earlier, out)) = self.earlier.as_mut().zip(self.out.as_mut()) {
+            let next = self.books.read_back(job, battles.clone(), earlier, |row| out.keep(row))?;
+            (self.progress)(next - std::mem::replace(&mut battles.start, next));
+        }
+        if battles.is_empty() {
+            return Ok(());
+        }
+        self.earlier = None;
+        let work = |current: &mut _, claim| job.play_piece(current, claim, wants_rows);
+        self.runner.in_order(battles, work, |(page, rows)| {
+            (self.progress)(page.battles());
+            self.books.add(page);
+            self.out.as_mut().map_or(Ok(()), |out| out.write(&rows))
+        })
     }
 }
 

@@ -25,6 +25,7 @@
 pub mod analysis;
 pub mod gate;
 
+mod books;
 mod campaign;
 mod cells;
 mod design;
@@ -41,6 +42,7 @@ mod results;
 mod roster_file;
 mod rows;
 mod runner;
+mod shard;
 mod sweep;
 mod tally;
 
@@ -58,4 +60,5 @@ pub use record::{AgainstRecord, Placing};
 pub use results::{Results, Summary};
 pub use roster_file::write_roster;
 pub use runner::Runner;
+pub use shard::{Parts, Shard};
 pub use sweep::{Axis, Sweep};

@@ -1,23 +1,33 @@
 //! Result files that take their real name only when they are complete.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use sim_core::Problem;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::Error;
+use crate::{Error, Meta};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// A job that is killed loses no more work than this, however few rows it makes.
+const LONGEST_BUFFERING: Duration = Duration::from_millis(250);
+const PARTIAL: &str = ".partial";
+/// Beside the partial rows of a job that can be resumed: what that job is.
+const JOB: &str = ".job.partial";
 
 /// Somewhere to write a result: a file, or a stream such as standard output.
-/// A file that is dropped unfinished leaves nothing behind.
+/// A file that is dropped unfinished leaves nothing behind, unless its job can be resumed.
 pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
+    last_sent: Instant,
     /// A stream has none.
     partial: Option<Partial>,
     digest: Xxh3Default,
+    /// What an earlier job wrote, if it is to be read back.
+    earlier: Option<BufReader<File>>,
 }
 
 struct Partial {
@@ -26,19 +36,21 @@ struct Partial {
     target: PathBuf,
     /// Whether it stays if the output is dropped.
     is_kept: bool,
+    /// Until something new is written: how much of what the file holds is sound.
+    sound_bytes: Option<u64>,
 }
 
 impl Drop for Partial {
     fn drop(&mut self) {
         if !self.is_kept {
             // One that cannot be removed does no harm.
-            _ = fs::remove_file(with_suffix(&self.target, ".partial"));
+            [PARTIAL, JOB].into_iter().for_each(|suffix| _ = fs::remove_file(with_suffix(&self.target, suffix)));
         }
     }
 }
 
 impl Output {
-    /// Starts `FILE.partial`, and the folders that it needs. `-` is standard output,
+    /// Takes hold of `FILE.partial`, making the folders that it needs. `-` is standard output,
     /// and a pipe or a device is written to directly.
     pub fn create(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") {
@@ -51,7 +63,14 @@ impl Output {
     /// Writes to any stream. Messages will call it `name`.
     pub fn stream(name: &str, stream: impl Write + Send + 'static) -> Self {
         let writer = BufWriter::with_capacity(BUFFER_BYTES, Box::new(stream) as Box<dyn Write + Send>);
-        Self { name: name.to_owned(), writer, partial: None, digest: Xxh3Default::new() }
+        Self {
+            name: name.to_owned(),
+            writer,
+            last_sent: Instant::now(),
+            partial: None,
+            digest: Xxh3Default::new(),
+            earlier: None,
+        }
     }
 
     /// Whether it will end as an ordinary file.
@@ -59,10 +78,79 @@ impl Output {
         self.partial.is_some()
     }
 
+    /// Where it is being written, if an interrupt should remove that.
+    pub fn scratch_path(&self) -> Option<PathBuf> {
+        self.partial.as_ref().filter(|partial| !partial.is_kept).map(|partial| with_suffix(&partial.target, PARTIAL))
+    }
+
+    /// Notes that these are the rows of `job`, so that it can be resumed. If it `resumes` now, the rows that the same
+    /// job left here are kept, whether it was interrupted or had finished; those of another job are refused.
+    pub fn begin(&mut self, job: &Meta, resumes: bool) -> Result<(), Error> {
+        let Some(partial) = &mut self.partial else {
+            let problem =
+                Problem::new("--resume", "it carries on from the rows in a file").fix("give the job's --out FILE.csv");
+            return if resumes { Err(problem.into()) } else { Ok(()) };
+        };
+        let (rows, note) = (with_suffix(&partial.target, PARTIAL), with_suffix(&partial.target, JOB));
+        let difference =
+            |earlier: &Meta| earlier.difference(job).or((earlier.shard() != job.shard()).then_some("--shard"));
+        let has_rows = partial.file.metadata().is_ok_and(|file| file.len() > 0);
+        if resumes && has_rows {
+            let fix = "put that back as it was, or leave out --resume to start again";
+            if let Some(difference) =
+                difference(&Meta::read(&note).map_err(|problem| problem.fix("leave out --resume to start again"))?)
+            {
+                return Err(Problem::new(
+                    &self.name,
+                    format!("this job differs from the interrupted one in {difference}"),
+                )
+                .fix(fix)
+                .into());
+            }
+            self.earlier = Some(BufReader::new(File::open(rows).map_err(|source| self.failure(source))?));
+            return Ok(());
+        }
+        let is_finished = resumes
+            && Meta::read(&Meta::path_for(Path::new(&self.name))).is_ok_and(|earlier| difference(&earlier).is_none());
+        self.earlier = is_finished.then(|| File::open(&partial.target).ok().map(BufReader::new)).flatten();
+        let begun = partial.cut().and_then(|()| fs::write(note, job.to_json()));
+        partial.is_kept = begun.is_ok();
+        begun.map_err(|source| self.failure(source))
+    }
+
+    /// Writes `header`, unless the earlier rows have it. Returns those, which follow it.
+    pub(crate) fn start_with(&mut self, header: &[u8]) -> Result<Option<BufReader<File>>, Error> {
+        let has_header = |earlier: &mut BufReader<File>| {
+            let mut start = vec![0; header.len()];
+            earlier.read_exact(&mut start).is_ok() && start == header
+        };
+        let earlier = self.earlier.take().and_then(|mut earlier| has_header(&mut earlier).then_some(earlier));
+        if earlier.is_some() { self.keep(header) } else { self.write(header) }.map(|()| earlier)
+    }
+
+    /// Takes on `bytes`, which have been read back from the earlier rows.
+    pub(crate) fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let Some(sound_bytes) = self.partial.as_mut().and_then(|partial| partial.sound_bytes.as_mut()) else {
+            return self.write(bytes);
+        };
+        *sound_bytes += bytes.len() as u64;
+        self.digest.update(bytes);
+        Ok(())
+    }
+
     /// Appends `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.digest.update(bytes);
-        self.writer.write_all(bytes).map_err(|source| self.failure(source))
+        let mut write = || {
+            self.partial.as_mut().map_or(Ok(()), Partial::cut)?;
+            self.writer.write_all(bytes)?;
+            if self.last_sent.elapsed() > LONGEST_BUFFERING {
+                self.last_sent = Instant::now();
+                self.writer.flush()?;
+            }
+            Ok(())
+        };
+        write().map_err(|source| self.failure(source))
     }
 
     /// The 64-bit XXH3 hash of all that has been written, in hexadecimal.
@@ -73,8 +161,8 @@ impl Output {
     /// Gets everything onto the disk. A job with several files does this for all of
     /// them before it finishes any, so that a full disk replaces none.
     pub fn flush(&mut self) -> Result<(), Error> {
-        let flushed =
-            self.writer.flush().and_then(|()| self.partial.as_ref().map_or(Ok(()), |partial| partial.file.sync_data()));
+        let sync = |partial: &mut Partial| partial.cut().and_then(|()| partial.file.sync_data());
+        let flushed = self.writer.flush().and_then(|()| self.partial.as_mut().map_or(Ok(()), sync));
         flushed.map_err(|source| self.failure(source))
     }
 
@@ -82,8 +170,12 @@ impl Output {
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush()?;
         let Some(Partial { target, is_kept, .. }) = &mut self.partial else { return Ok(()) };
-        *is_kept = true;
-        fs::rename(with_suffix(target, ".partial"), &target).map_err(|source| self.failure(source))
+        let renamed = fs::rename(with_suffix(target, PARTIAL), &target);
+        if renamed.is_ok() {
+            *is_kept = true;
+            _ = fs::remove_file(with_suffix(target, JOB));
+        }
+        renamed.map_err(|source| self.failure(source))
     }
 
     fn open(path: &Path, name: &str) -> io::Result<Self> {
@@ -99,19 +191,33 @@ impl Output {
         // Through a link, it is the file linked to that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let file =
-            OpenOptions::new().write(true).create(true).truncate(false).open(with_suffix(&target, ".partial"))?;
+        let file = OpenOptions::new().write(true).create(true).truncate(false).open(with_suffix(&target, PARTIAL))?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(io::Error::other("another job is writing it"));
         }
-        file.set_len(0)?;
-        let stream = Self::stream(name, file.try_clone()?);
-        Ok(Self { partial: Some(Partial { file, target, is_kept: false }), ..stream })
+        // What an interrupted job left is not touched until something is written.
+        let (is_kept, stream) = (with_suffix(&target, JOB).exists(), Self::stream(name, file.try_clone()?));
+        Ok(Self { partial: Some(Partial { file, target, is_kept, sound_bytes: Some(0) }), ..stream })
     }
 
     fn failure(&self, source: io::Error) -> Error {
         Error::Write { name: self.name.clone(), source }
+    }
+}
+
+impl Partial {
+    /// Drops whatever follows the sound bytes, the first time that it is called.
+    fn cut(&mut self) -> io::Result<()> {
+        let Some(length) = self.sound_bytes.take() else { return Ok(()) };
+        self.file.set_len(length)?;
+        self.file.seek(SeekFrom::Start(length))?;
+        if length == 0 {
+            // Any note is now of another job's rows.
+            _ = fs::remove_file(with_suffix(&self.target, JOB));
+            self.is_kept = false;
+        }
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Column, Problem};
 
+use crate::books::Books;
 use crate::interval::student;
 use crate::profile::Profile;
 use crate::rows::{Headings, point_cells, point_headings};
@@ -49,7 +50,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn new(job: Job, tallies: Vec<Tally>, profile: Profile) -> Self {
+    pub(crate) fn new(job: Job, Books { tallies, profile, .. }: Books) -> Self {
         Self { job, tallies, profile }
     }
 

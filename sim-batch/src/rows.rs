@@ -1,11 +1,16 @@
 //! The CSV with a row for each battle.
 
 use std::collections::BTreeSet;
+use std::io::{BufRead, Read};
 
 use sim_core::{Column, Exact, Outcome, Problem};
 
 use crate::{Sweep, cells};
 
+/// Cells have six decimal places.
+const MILLION: u64 = 1_000_000;
+/// No cell of numbers, with its comma, is longer.
+const LONGEST_CELL: usize = 32;
 const BATTLE_HEADINGS: [&str; 6] = ["run", "seed", "winner", "end", "steps", "unit_steps"];
 
 /// The figures' headings over all the points of a job.
@@ -85,6 +90,34 @@ impl RowWriter {
         }
     }
 
+    /// Reads the next row into `row`. `None` unless it is byte for byte what [`Self::write`] gives for `run`.
+    pub fn read(&self, rows: &mut impl BufRead, row: &mut Vec<u8>, run: u64, ends: &[&'static str]) -> Option<Outcome> {
+        // A varied value may hold a line break, and the rest cannot.
+        row.resize(self.start.len(), 0);
+        rows.read_exact(row).ok()?;
+        let longest = self.middles.iter().map(Vec::len).sum::<usize>()
+            + (self.figures.len() + BATTLE_HEADINGS.len()) * LONGEST_CELL;
+        rows.by_ref().take(longest as u64).read_until(b'\n', row).ok()?;
+        let (_, rest) = std::str::from_utf8(&row[self.start.len()..]).ok()?.trim_end().split_once(',')?;
+        let winner = self.middles.iter().position(|middle| rest.as_bytes().starts_with(middle))?;
+        let mut cells = rest[self.middles[winner].len()..].split(',');
+        let end = cells.next().and_then(|end| ends.iter().find(|known| **known == end))?;
+        let (steps, unit_steps) = (cells.next()?.parse().ok()?, cells.next()?.parse().ok()?);
+        let mut figures = vec![0; self.figures.iter().flatten().count()];
+        for (&(at, denominator), cell) in
+            self.figures.iter().zip(cells).filter_map(|(source, cell)| Some((source.as_ref()?, cell)))
+        {
+            figures[at] =
+                if denominator == 1 { cell.parse().ok()? } else { scaled(Exact::parse(cell)?.0, denominator)? };
+        }
+        let (outcome, mut again) = (
+            Outcome { winner: Some(winner).filter(|&side| side < 2), end, steps, unit_steps, figures },
+            Vec::with_capacity(row.len()),
+        );
+        self.write(&mut again, run, &outcome);
+        (again == *row).then_some(outcome)
+    }
+
     pub fn write(&self, rows: &mut Vec<u8>, run: u64, outcome: &Outcome) {
         let mut digits = itoa::Buffer::new();
         rows.extend(&self.start);
@@ -105,4 +138,18 @@ impl RowWriter {
         }
         rows.push(b'\n');
     }
+}
+
+/// With any figure that is finer than a cell rounded as its cell is, so that totals are the same when rows are read back.
+pub(crate) fn as_written(mut outcome: Outcome, columns: &[Column]) -> Outcome {
+    for (figure, column) in outcome.figures.iter_mut().zip(columns).filter(|(_, column)| column.denominator > MILLION) {
+        *figure = scaled(Exact::new(*figure as i64, column.denominator as i64), column.denominator).unwrap_or(*figure);
+    }
+    outcome
+}
+
+/// The nearest whole number to a cell's value times `denominator`.
+fn scaled(value: Exact, denominator: u64) -> Option<u64> {
+    let million = i128::from(MILLION);
+    i64::try_from((value.millionths() * i128::from(denominator) + million / 2) / million).ok()?.try_into().ok()
 }

@@ -1,7 +1,9 @@
 //! The points of a sweep.
 
-use crate::Error;
+use serde::{Deserialize, Serialize};
 use sim_core::{Exact, Fact, Override, Path, Problem, Problems};
+
+use crate::Error;
 
 pub(crate) const MOST_POINTS: usize = 100_000;
 const FLAG: &str = "--vary";
@@ -118,7 +120,54 @@ pub struct Sweep {
     is_list: bool,
 }
 
+/// A sweep with every value spelt out, so that it needs no design file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct WrittenSweep {
+    is_list: bool,
+    axes: Vec<WrittenAxis>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct WrittenAxis {
+    path: String,
+    flag: String,
+    values: Vec<String>,
+}
+
+impl WrittenSweep {
+    pub fn read(&self) -> Result<Sweep, Problem> {
+        let axis = |WrittenAxis { path: heading, flag, values }: &WrittenAxis| {
+            let levels: Vec<_> = values
+                .iter()
+                .map(|value| Override::parse(FLAG, &format!("{heading}={value}")).map(Level::new))
+                .collect::<Result<_, _>>()?;
+            let is_even = !self.is_list || values.len() == self.axes[0].values.len();
+            let first = levels
+                .first()
+                .filter(|_| is_even)
+                .ok_or_else(|| Problem::new(flag, "its values are damaged in the part's .meta.json"))?;
+            Ok(Axis { heading: heading.clone(), path: first.change.path().clone(), flag: flag.clone(), levels })
+        };
+        let axes = self.axes.iter().map(axis).collect::<Result<_, Problem>>()?;
+        if self.is_list { Sweep::listed(axes) } else { Sweep::grid(axes) }
+    }
+}
+
 impl Sweep {
+    /// The scenario that goes with it has its roster inlined, so it cannot vary that.
+    pub(crate) fn written(&self) -> Result<WrittenSweep, Problem> {
+        if let Some(axis) = self.axes.iter().find(|axis| axis.path == Path::of(&["roster"])) {
+            return Err(Problem::new(&axis.flag, "a sweep of rosters cannot be cut into shards")
+                .fix("make a job of each roster, with --set"));
+        }
+        let axis = |axis: &Axis| WrittenAxis {
+            path: axis.heading.clone(),
+            flag: axis.flag.clone(),
+            values: axis.changes().map(Override::toml).collect(),
+        };
+        Ok(WrittenSweep { is_list: self.is_list, axes: self.axes.iter().map(axis).collect() })
+    }
+
     /// The grid over `axes`.
     pub fn grid(axes: Vec<Axis>) -> Result<Self, Problem> {
         let mut points = 1_usize;

@@ -33,6 +33,10 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     const UNIT_KEYS: &[&str];
     /// Those of them that are numbers of which one more point means something.
     const STATS: &[&str];
+    /// Every word for why a battle ended.
+    const ENDS: &[&str];
+    /// A JSON Schema of its own keys, without its constants.
+    const SCHEMA: &str;
     type Constants;
 
     /// `root` is the scenario, whose keys may call for further constants.
@@ -100,6 +104,10 @@ pub struct RuleSet {
     pub title: &'static str,
     /// A unit type's stats that are counted in points.
     pub stats: &'static [&'static str],
+    /// Every word for why a battle ended.
+    pub ends: &'static [&'static str],
+    /// A JSON Schema of its own keys, without its constants.
+    pub schema: &'static str,
     pub(crate) unit_keys: &'static [&'static str],
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
@@ -121,6 +129,8 @@ impl RuleSet {
             name: R::NAME,
             title: R::TITLE,
             stats: R::STATS,
+            ends: R::ENDS,
+            schema: R::SCHEMA,
             unit_keys: R::UNIT_KEYS,
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,

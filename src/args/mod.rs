@@ -25,7 +25,7 @@ pub struct Args {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Who wins, how often, and at what loss?
-    Run(BatchArgs),
+    Run(RunArgs),
     /// How does that change across these values?
     Sweep(SweepArgs),
     /// Did this change matter?
@@ -48,6 +48,8 @@ pub enum Command {
     Replay(ReplayArgs),
     /// Who is ahead after a series of battles?
     Campaign(CampaignArgs),
+    /// Join the shards of a job
+    Merge(MergeArgs),
     /// Check a scenario, and draw its field and deployment
     Show(ShowArgs),
     /// List the built-in scenarios
@@ -56,6 +58,10 @@ pub enum Command {
     New(NewArgs),
     /// List a rule set's constants, with their origins
     Rules(RulesArgs),
+    /// Print a JSON Schema of scenarios, for completion in editors
+    Schema,
+    /// Print a script of completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Debug, clap::Args)]
@@ -122,6 +128,11 @@ pub struct BatchArgs {
 }
 
 impl BatchArgs {
+    /// `--out`, `--summary` and `--html`.
+    pub fn outputs(&self) -> [&Option<PathBuf>; 3] {
+        [&self.out, &self.summary, &self.html]
+    }
+
     pub fn effort(&self) -> Result<Effort, Problem> {
         Effort::new(self.runs.unwrap_or(if self.precision.is_some() { 1_000_000 } else { 1000 }), self.precision)
     }
@@ -132,7 +143,39 @@ pub struct SweepArgs {
     #[command(flatten)]
     pub points: Points,
     #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RunArgs {
+    #[command(flatten)]
     pub batch: BatchArgs,
+    /// Play only part I of N, counted from 1, for `merge` to join
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["precision", "summary", "html"])]
+    pub shard: Option<String>,
+    /// Carry on from the rows that this job has already written to --out
+    #[arg(long, requires = "out")]
+    pub resume: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct MergeArgs {
+    /// Every part, in any order, each with its .meta.json beside it
+    #[arg(value_name = "FILE.csv", required = true)]
+    pub parts: Vec<PathBuf>,
+    /// Where to write the whole job's rows; - is standard output
+    #[arg(long, value_name = "FILE.csv")]
+    pub out: PathBuf,
+    /// Write the job's table, with a row for each point
+    #[arg(long, value_name = "FILE.csv")]
+    pub summary: Option<PathBuf>,
+    /// Write the result as one page, with charts
+    #[arg(long, value_name = "FILE.html")]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub format: Format,
 }
 
 #[derive(Debug, clap::Args)]

@@ -58,7 +58,7 @@ impl<'a> Study<'a> {
     ) -> Result<T, Error> {
         let (args, mut warnings) = (self.args, std::mem::take(&mut self.inputs.warnings));
         let (runner, effort) = (args.threads.start()?, args.effort()?);
-        let mut files = ResultFiles::create(args, &self.inputs.files)?;
+        let mut files = ResultFiles::create(args.outputs(), args.format.json, &self.inputs.files)?;
         warnings.extend(self.scenario.warnings().iter().map(Problem::to_string));
         warnings.extend(args.runs.filter(|&runs| runs < FEWEST_RUNS).map(|runs| {
             Problem::new(format!("--runs {runs}"), "so few battles give intervals and verdicts that cannot be trusted")

@@ -2,50 +2,105 @@
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
-use sim_batch::{AgainstRecord, Axis, Error, Flags, Job, Meta, Results, Summary, Sweep};
+use serde_json::json;
+use sim_batch::{AgainstRecord, Axis, Error, Flags, Job, Meta, Results, Shard, Summary, Sweep};
 use sim_core::{Fact, Problem};
 
 use super::result_files::ResultFiles;
-use crate::args::{BatchArgs, Points};
+use crate::args::{BatchArgs, Points, RunArgs, ScenarioArgs};
 use crate::load::{Inputs, Loaded};
 use crate::view::watch::Watch;
-use crate::{page, terminal, view};
+use crate::view::words::counted;
+use crate::{interrupt, page, terminal, view};
 
-pub fn run(args: &BatchArgs, points: Option<&Points>) -> Result<(), Error> {
-    let mut loaded = Loaded::open(&args.scenario)?;
+/// A whole job, played or merged.
+pub(super) struct Finished {
+    pub results: Results,
+    pub meta: Meta,
+    pub warnings: Vec<String>,
+}
+
+pub fn run(RunArgs { batch: args, shard, resume }: &RunArgs, points: Option<&Points>) -> Result<(), Error> {
+    let (shard, mut loaded) = (shard.as_deref().map(Shard::parse).transpose()?, Loaded::open(&args.scenario)?);
     let sweep = points.map(|points| read_sweep(points, args.seed.seed, &mut loaded)).transpose()?.unwrap_or_default();
     let Loaded { draft, inputs: Inputs { files: inputs, mut warnings }, .. } = loaded;
     let runner = args.threads.start()?;
     let job = Job::new(draft, sweep, args.effort()?, args.seed.seed, &runner)?;
-    let mut files = ResultFiles::create(args, &inputs)?;
     warnings.extend_from_slice(job.warnings());
+    let mut meta = Meta::new(&job, flags(args, points));
+    if let Some(shard) = shard {
+        meta = meta.for_shard(&job, shard, &args.scenario.scenario.to_string_lossy(), &warnings)?;
+    }
+    let mut files = ResultFiles::create(args.outputs(), args.format.json, &inputs)?;
+    files.rows().map(|rows| interrupt::keep_for_resuming(rows, &meta, *resume)).transpose()?;
+    if shard.is_some() && !files.rows().is_some_and(|rows| rows.is_file()) {
+        warnings.push(
+            Problem::new("--shard", "only a part that is in a file can be merged")
+                .fix("give --out FILE.csv")
+                .to_string(),
+        );
+    }
     terminal::warn(&warnings);
 
-    let bar = terminal::progress_bar(job.battles());
-    let results = job.play(&runner, files.rows(), move |battles| bar.inc(battles))?;
-    let uses_standard_output = files.uses_standard_output;
-    let flags = Flags {
+    let own_share = |all| shard.map_or(0..all, |shard| shard.battles(all));
+    let bar = terminal::progress_bar(job.battles().map(own_share).map(|battles| battles.end - battles.start));
+    let progress = move |battles| bar.inc(battles);
+    let Some(shard) = shard else {
+        let results = job.play(&runner, files.rows(), progress)?;
+        return conclude(Finished { results, meta, warnings }, &args.scenario, files, args.format.json);
+    };
+    let (battles, uses_standard_output) =
+        (job.play_shard(shard, &runner, files.rows(), progress)?, files.uses_standard_output);
+    files.finish(|rows| Some(meta.completed(battles, rows)), |_| Ok(()), String::new)?;
+    if args.format.json {
+        let body =
+            json!({ "scenario": job.scenario().name(), "seed": args.seed.seed, "shard": shard, "battles": battles });
+        return terminal::print_json(if points.is_some() { "sweep" } else { "run" }, &warnings, body);
+    }
+    let (name, battles) = (job.scenario().name(), counted(battles, "battle"));
+    terminal::report(
+        &format!("{name}: played {shard}, {battles}. `battlesim merge` joins the parts and sums them up.\n"),
+        uses_standard_output,
+    )
+}
+
+fn flags(args: &BatchArgs, points: Option<&Points>) -> Flags {
+    Flags {
         set: args.scenario.set.clone(),
         vary: points.map(|points| points.vary.clone()).unwrap_or_default(),
         sample: points.and_then(|points| points.sample),
         design: points.and_then(|points| Some(points.design.as_ref()?.display().to_string())),
         precision: args.precision,
-    };
+    }
+}
+
+/// Writes the files, and prints the summary.
+pub(super) fn conclude(
+    finished: Finished,
+    scenario: &ScenarioArgs,
+    files: ResultFiles,
+    prints_json: bool,
+) -> Result<(), Error> {
+    let Finished { results, meta, mut warnings } = finished;
+    let (is_sweep, uses_standard_output) = (!results.job().sweep().axes().is_empty(), files.uses_standard_output);
     let late_warnings = results.warnings();
     terminal::warn(&late_warnings);
     warnings.extend(late_warnings);
-    let (title, report, watch) = match points {
-        None => (view::run::title(&results), view::run::report(&results), Watch::list(&results, &args.scenario)),
-        Some(_) => (view::sweep::title(&results), view::sweep::report(&results), Vec::new()),
+    let (title, report, watch) = match is_sweep {
+        false => (view::run::title(&results), view::run::report(&results), Watch::list(&results, scenario)),
+        true => (view::sweep::title(&results), view::sweep::report(&results), Vec::new()),
     };
     let render_page = || {
-        let charts = if points.is_none() { page::batch::run(&results, &watch) } else { page::batch::sweep(&results) };
+        let charts = if is_sweep { page::batch::sweep(&results) } else { page::batch::run(&results, &watch) };
         page::report(&title, &report, &charts, &warnings)
     };
-    files.finish(|rows| Some(Meta::new(&results, flags, rows)), |table| results.write_table(table), render_page)?;
-
-    if args.format.json {
-        return print_json(&results, &watch, points.is_some(), &warnings);
+    files.finish(
+        |rows| Some(meta.completed(results.battles(), rows)),
+        |table| results.write_table(table),
+        render_page,
+    )?;
+    if prints_json {
+        return print_json(&results, &watch, is_sweep, &warnings);
     }
     terminal::report(&format!("{title}\n\n{report}{}", view::watch::render(&watch)), uses_standard_output)
 }

@@ -36,7 +36,7 @@ pub fn run(CampaignArgs { batch: args, vary }: &CampaignArgs) -> Result<(), Erro
     let sweep = read_sweep(&Points { vary: vary.clone(), sample: None, design: None }, seed, &mut loaded)?;
     let Loaded { draft, inputs: Inputs { files: inputs, mut warnings }, .. } = loaded;
     let (runner, job) = (args.threads.start()?, CampaignJob::new(draft, sweep, args.effort()?, seed)?);
-    let mut files = ResultFiles::create(args, &inputs)?;
+    let mut files = ResultFiles::create(args.outputs(), args.format.json, &inputs)?;
     warnings.extend_from_slice(job.warnings());
     terminal::warn(&warnings);
 

@@ -6,11 +6,13 @@ pub mod batch;
 pub mod campaign;
 pub mod check;
 pub mod list;
+pub mod merge;
 pub mod new;
 pub mod odds;
 pub mod replay;
 pub mod rules;
 pub mod show;
+pub mod tooling;
 
 mod result_files;
 

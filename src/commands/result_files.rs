@@ -6,8 +6,8 @@ use sim_batch::gate::Baseline;
 use sim_batch::{Error, Meta, Output};
 use sim_core::Problem;
 
-use crate::args::BatchArgs;
 use crate::decode::read_text;
+use crate::interrupt;
 use crate::sheets::has_extension;
 
 pub struct ResultFiles {
@@ -19,17 +19,26 @@ pub struct ResultFiles {
 }
 
 impl ResultFiles {
-    pub fn create(args: &BatchArgs, inputs: &[PathBuf]) -> Result<Self, Error> {
-        let wanted = [("--out", &args.out), ("--summary", &args.summary), ("--html", &args.html)];
-        let meta = args.out.as_deref().map(Meta::path_for);
-        refuse_clashes(&[wanted[0], ("--out", &meta), wanted[1], wanted[2]], inputs, args.format.json)?;
-        let rows = args.out.as_deref().map(Output::create).transpose()?;
+    pub fn create(
+        [out, summary, html]: [&Option<PathBuf>; 3],
+        prints_json: bool,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Error> {
+        let meta = out.as_deref().filter(|_| !is_standard_output(out)).map(Meta::path_for);
+        refuse_clashes(
+            &[("--out", out), ("--out", &meta), ("--summary", summary), ("--html", html)],
+            inputs,
+            prints_json,
+        )?;
+        let [rows, table, page] =
+            create_all([("--out", out), ("--summary", summary), ("--html", html)], inputs, prints_json)?;
+        let meta_path = meta.filter(|_| rows.as_ref().is_some_and(Output::is_file));
         Ok(Self {
-            meta_path: args.out.as_deref().filter(|_| rows.as_ref().is_some_and(Output::is_file)).map(Meta::path_for),
-            table: args.summary.as_deref().map(Output::create).transpose()?,
-            page: args.html.as_deref().map(Output::create).transpose()?,
-            uses_standard_output: wanted.iter().any(|(_, path)| is_standard_output(path)),
             rows,
+            meta_path,
+            table,
+            page,
+            uses_standard_output: [out, summary, html].into_iter().any(is_standard_output),
         })
     }
 
@@ -50,7 +59,11 @@ impl ResultFiles {
         }
         self.table.as_mut().map(write_table).transpose()?;
         self.page.as_mut().map(|page| page.write(render_page().as_bytes())).transpose()?;
-        finish_together([self.rows, meta, self.table, self.page].into_iter().flatten().collect())
+        let stale_meta = self.meta_path.filter(|_| meta.is_none());
+        finish_together([self.rows, meta, self.table, self.page].into_iter().flatten().collect())?;
+        // It would describe the rows that have just been replaced.
+        stale_meta.into_iter().for_each(|path| _ = std::fs::remove_file(path));
+        Ok(())
     }
 }
 
@@ -98,6 +111,7 @@ pub fn create_all<const N: usize>(
     for (file, (_, path)) in files.iter_mut().zip(wanted) {
         *file = path.as_deref().map(Output::create).transpose()?;
     }
+    interrupt::remove_on_interrupt(files.iter().flatten());
     Ok(files)
 }
 

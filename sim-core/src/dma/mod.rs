@@ -83,6 +83,8 @@ impl Rules for Dma {
         "mount",
     ];
     const STATS: &[&str] = &["attack", "melee_attack", "defence", "speed", "hits", "range", "stripes"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout"];
+    const SCHEMA: &str = include_str!("schema.json");
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Constants {

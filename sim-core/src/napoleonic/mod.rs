@@ -57,6 +57,8 @@ impl Rules for Napoleonic {
     const DEFAULT_MAX_STEPS: u32 = 300;
     const UNIT_KEYS: &[&str] = &["arm", "figures", "status", "morale", "ranks", "caissons"];
     const STATS: &[&str] = &["figures", "morale"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "withdrew", "held"];
+    const SCHEMA: &str = include_str!("schema.json");
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {

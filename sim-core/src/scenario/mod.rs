@@ -77,6 +77,11 @@ impl Scenario {
         &self.name
     }
 
+    /// Changes the name that results give it.
+    pub fn rename(&mut self, name: &str) {
+        self.name = name.replace(char::is_control, " ");
+    }
+
     /// Its `description`.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()

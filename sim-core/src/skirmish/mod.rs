@@ -70,6 +70,8 @@ impl Rules for Skirmish {
     const DEFAULT_MAX_STEPS: u32 = 1000;
     const UNIT_KEYS: &[&str] = &["gear", "stripes", "mount", "role", "knight", "sniper", "crew", "algorithm"];
     const STATS: &[&str] = &["stripes", "crew"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "commander_killed", "king_killed"];
+    const SCHEMA: &str = include_str!("schema.json");
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {

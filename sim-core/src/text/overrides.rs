@@ -31,6 +31,11 @@ impl Override {
         &self.path
     }
 
+    /// The new value, as TOML.
+    pub fn toml(&self) -> String {
+        inline(&self.node)
+    }
+
     /// The new value. A list or a table is given as its TOML text.
     pub fn value(&self) -> Fact {
         match &self.node.value {
