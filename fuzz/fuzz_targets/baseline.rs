@@ -1,0 +1,22 @@
+//! Any text is refused, or is a baseline that can be written again and tested against.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use sim_batch::gate::{Baseline, Gate, Sample};
+use sim_batch::{Effort, Job, Runner, Sweep};
+use sim_core::Draft;
+
+static TODAY: LazyLock<Sample> = LazyLock::new(|| {
+    let draft = Draft::parse("today", include_str!("../../tests/playthroughs/dma.toml")).unwrap();
+    let runner = Runner::new(Some(1)).unwrap();
+    let job = Job::new(draft, Sweep::default(), Effort::new(50, None).unwrap(), 0, &runner).unwrap();
+    Sample::play(job, &runner, |_| ()).unwrap()
+});
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(Some(baseline)) = Baseline::parse("fuzzed", text) {
+        assert!(matches!(Baseline::parse("written", &baseline.to_json()), Ok(Some(_))));
+        Gate::new(1, 0.0).unwrap().compare(&baseline, &TODAY);
+    }
+});
