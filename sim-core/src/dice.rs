@@ -52,8 +52,8 @@ impl Chance {
     }
 }
 
-/// The generator makes this much at a time.
-const BUFFER_BYTES: usize = 256;
+/// The generator makes this many pieces of 16 bits at a time.
+const BUFFER_PIECES: usize = 128;
 /// Up to this many faces, 16 bits are rarely rejected.
 const SMALL_DIE_FACES: u64 = 1 << 12;
 
@@ -61,7 +61,7 @@ const SMALL_DIE_FACES: u64 = 1 << 12;
 #[derive(Clone, Debug)]
 pub struct Dice {
     generator: ChaCha8Rng,
-    buffer: [u8; BUFFER_BYTES],
+    buffer: [[u8; 2]; BUFFER_PIECES],
     used: usize,
 }
 
@@ -84,7 +84,7 @@ impl Dice {
         key[8..16].copy_from_slice(&(purpose as u64).to_le_bytes());
         let mut generator = ChaCha8Rng::from_seed(key);
         generator.set_stream(stream);
-        Self { generator, buffer: [0; BUFFER_BYTES], used: BUFFER_BYTES }
+        Self { generator, buffer: [[0; 2]; BUFFER_PIECES], used: BUFFER_PIECES }
     }
 
     /// A number from 0 to `faces - 1`, each equally likely. A die with one
@@ -92,9 +92,22 @@ impl Dice {
     #[inline]
     pub fn below(&mut self, faces: u64) -> u64 {
         match faces {
-            0 | 1 => 0,
-            2..=SMALL_DIE_FACES => self.roll::<1>(faces),
+            0 => 0,
+            1..=SMALL_DIE_FACES => self.below_small(faces as u32).into(),
             _ => self.roll_large(faces),
+        }
+    }
+
+    /// [`Self::below`] for 1 to [`SMALL_DIE_FACES`] faces: Lemire's multiply-and-reject method on 16 bits.
+    #[inline(always)]
+    pub(crate) fn below_small(&mut self, faces: u32) -> u32 {
+        loop {
+            let product = u32::from(self.peek()) * faces;
+            self.used += usize::from(faces > 1);
+            let low = product & 0xffff;
+            if low >= faces || low >= 0x1_0000 % faces {
+                return product >> 16;
+            }
         }
     }
 
@@ -120,7 +133,7 @@ impl Dice {
         if faces <= SMALL_DIE_FACES << 16 { self.roll::<2>(faces) } else { self.roll::<4>(faces) }
     }
 
-    /// Lemire's multiply-and-reject method on a word of `PIECES` × 16 bits.
+    /// The same method on a word of `PIECES` × 16 bits.
     #[inline]
     fn roll<const PIECES: u32>(&mut self, faces: u64) -> u64 {
         let bits = 16 * PIECES;
@@ -137,18 +150,23 @@ impl Dice {
 
     #[inline]
     fn next_16_bits(&mut self) -> u64 {
-        if self.used > BUFFER_BYTES - 2 {
+        let piece = self.peek();
+        self.used += 1;
+        piece.into()
+    }
+
+    #[inline(always)]
+    fn peek(&mut self) -> u16 {
+        if self.used >= BUFFER_PIECES {
             self.refill();
             self.used = 0;
         }
-        let bytes = [self.buffer[self.used], self.buffer[self.used + 1]];
-        self.used += 2;
-        u64::from(u16::from_le_bytes(bytes))
+        u16::from_le_bytes(self.buffer[self.used])
     }
 
     #[cold]
     fn refill(&mut self) {
-        self.generator.fill_bytes(&mut self.buffer);
+        self.generator.fill_bytes(self.buffer.as_flattened_mut());
     }
 }
 

@@ -50,10 +50,10 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     pub(super) fn enter(&mut self, id: UnitId, cell: Cell) {
-        self.put_down(id, cell);
+        self.put_down(id, self.units[id.index()].troop, cell);
         self.order.push(id);
         let unit = &mut self.units[id.index()];
-        unit.is_on_field = true;
+        (unit.cell, unit.is_on_field) = (cell, true);
         if unit.troop.first_move_step > self.step + 1 {
             self.standing[unit.troop.side].insert(cell);
         }
@@ -63,7 +63,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Takes a unit off the field at once, and ends the battle if that beats its side.
     pub(super) fn leave(&mut self, id: UnitId, fate: Fate) {
-        self.pick_up(id);
+        self.pick_up(self.units[id.index()].troop, self.units[id.index()].cell);
         self.observer.see(Event::Left { unit: id, fate });
         let unit = &mut self.units[id.index()];
         unit.is_on_field = false;

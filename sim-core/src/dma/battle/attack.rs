@@ -8,7 +8,7 @@ use crate::event::{Attack, Condition, Event, Fate, Observer, UnitId};
 
 impl<O: Observer> Battle<'_, O> {
     /// Strikes one of the `adjacent` enemies, or else shoots. False if it can hurt nobody from here.
-    #[inline]
+    #[inline(never)]
     pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let strikable = troop.strikable.map_or(adjacent, |quarry| adjacent & self.boards[quarry].around(cell));
@@ -65,7 +65,7 @@ impl<O: Observer> Battle<'_, O> {
     #[inline]
     fn resolve(&mut self, id: UnitId, target_cell: Cell, attack: Attack) {
         let Unit { troop, cell, is_unfed, .. } = self.units[id.index()];
-        let target = self.occupant(target_cell);
+        let target = self.crowd.occupant(target_cell);
         let strength = if attack == Attack::Blow { troop.stats.melee_attack } else { troop.stats.attack };
         let levels_above = self.field.height(cell) - self.field.height(target_cell);
         let victim = &mut self.units[target.index()];

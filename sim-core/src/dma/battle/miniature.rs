@@ -97,7 +97,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// Whether a shot could hurt whoever is on `cell`. Under the grid's own rules it always could.
     pub(super) fn can_pierce(&self, id: UnitId, cell: Cell) -> bool {
         let Some((melee, target)) =
-            self.game.constants.melee.as_ref().zip(self.miniatures.get(self.occupant(cell).index()))
+            self.game.constants.melee.as_ref().zip(self.miniatures.get(self.crowd.occupant(cell).index()))
         else {
             return true;
         };

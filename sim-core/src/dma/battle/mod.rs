@@ -12,13 +12,16 @@ mod tower;
 use self::army::Army;
 use self::miniature::Miniature;
 use self::routes::Search;
+use self::skirmish::Refuges;
 use self::tower::Work;
 use super::Dma;
 use super::field::Field;
 use super::setup::keys::Algorithm;
 use super::setup::troops::Troop;
 use super::space::board::Board;
-use super::space::grid::{Cell, Ways};
+use super::space::crowd::Crowd;
+use super::space::grid::Cell;
+use super::space::walk::Walk;
 use crate::dice::Dice;
 use crate::event::{Condition, Event, Observer, SideIndex, UnitId, Unobserved};
 use crate::outcome::Outcome;
@@ -54,8 +57,7 @@ struct Battle<'a, O> {
     miniatures: Vec<Miniature<'a>>,
     /// Those on the field, in this step's order; the dead are swept out after it.
     order: Vec<UnitId>,
-    /// Who is on each cell. Meaningless where the boards show nobody.
-    occupants: Vec<u32>,
+    crowd: Crowd,
     /// Where the units of each quarry are; the first two are the sides.
     boards: Vec<Board>,
     /// For each side, where its units stand still and must be walked round.
@@ -72,8 +74,10 @@ struct Battle<'a, O> {
     last_progress_step: u32,
     unit_steps: u64,
     ending: Option<Ending>,
-    /// Spare room for lists of cells.
+    // Room to work in, kept so that no turn allocates.
     cells: Vec<Cell>,
+    walk: Walk,
+    refuges: Refuges,
 }
 
 pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
@@ -141,15 +145,16 @@ impl<O: Observer> Battle<'_, O> {
         if troop.algorithm == Algorithm::Skirmish && may_move && self.back_away(id) {
             return;
         }
-        let links = self.field.links(cell);
-        let enemies = self.boards[1 - troop.side].around(cell) & links;
-        if self.attack(id, enemies) || !may_move {
+        let (links, neighbours) = (self.field.links(cell), self.crowd.around(cell));
+        let enemies = neighbours.of(1 - troop.side) & links;
+        let has_attacked = (!enemies.is_empty() || troop.stats.shoots()) && self.attack(id, enemies);
+        if has_attacked || !may_move {
             // In miniature melee the answer may have been the end of it.
             if self.units[id.index()].is_on_field {
                 self.standing[troop.side].insert(cell);
             }
         } else {
-            self.advance(id, links & !enemies & !self.boards[troop.side].around(cell));
+            self.advance(id, troop, cell, links & neighbours.vacant());
         }
     }
 
@@ -193,33 +198,22 @@ impl<O: Observer> Battle<'_, O> {
         if self.miniatures.get(id.index()).is_some_and(Miniature::is_slowed) { speed.min(1) } else { speed }
     }
 
-    /// The ways out of `cell` that lead to no unit, walls or no walls.
     #[inline(always)]
-    fn vacant(&self, cell: Cell) -> Ways {
-        !(self.boards[0].around(cell) | self.boards[1].around(cell))
-    }
-
-    #[inline]
-    fn occupant(&self, cell: Cell) -> UnitId {
-        UnitId(self.occupants[cell.index()])
-    }
-
-    #[inline(always)]
-    fn put_down(&mut self, id: UnitId, cell: Cell) {
-        let unit = &mut self.units[id.index()];
-        unit.cell = cell;
-        self.occupants[cell.index()] = id.0;
-        self.boards[unit.troop.side].insert(cell);
-        for &quarry in &unit.troop.quarries {
+    fn put_down(&mut self, id: UnitId, troop: &Troop, cell: Cell) {
+        let side = troop.side;
+        self.crowd.insert(cell, side, id);
+        self.boards[side].insert(cell);
+        for &quarry in &troop.quarries {
             self.boards[quarry].insert(cell);
         }
     }
 
     #[inline(always)]
-    fn pick_up(&mut self, id: UnitId) {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        self.boards[troop.side].remove(cell);
-        self.standing[troop.side].remove(cell);
+    fn pick_up(&mut self, troop: &Troop, cell: Cell) {
+        let side = troop.side;
+        self.crowd.remove(cell, side);
+        self.boards[side].remove(cell);
+        self.standing[side].remove(cell);
         for &quarry in &troop.quarries {
             self.boards[quarry].remove(cell);
         }
@@ -230,9 +224,11 @@ impl<O: Observer> Battle<'_, O> {
         if !self.miniatures.is_empty() {
             self.note_miniature_move(id, cell);
         }
-        self.pick_up(id);
-        self.put_down(id, cell);
-        self.units[id.index()].queued = 0;
+        let unit = &mut self.units[id.index()];
+        let (troop, from) = (unit.troop, unit.cell);
+        (unit.cell, unit.queued) = (cell, 0);
+        self.pick_up(troop, from);
+        self.put_down(id, troop, cell);
         self.observer.see(Event::Moved { unit: id, to: self.field.grid.position(cell) });
     }
 }

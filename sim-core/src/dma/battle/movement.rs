@@ -1,6 +1,6 @@
 //! Moving along a route. All of it is house rules.
 
-use super::{Battle, Unit};
+use super::Battle;
 use crate::dma::setup::keys::Algorithm;
 use crate::dma::setup::troops::{Goal, Troop};
 use crate::dma::space::grid::{Cell, Ways};
@@ -10,13 +10,12 @@ use crate::event::{Observer, UnitId};
 impl<O: Observer> Battle<'_, O> {
     /// Moves up to `speed` cells. `free` are the ways to adjacent, empty cells.
     #[inline]
-    pub(super) fn advance(&mut self, id: UnitId, free: Ways) {
-        let Unit { troop, cell: start, .. } = self.units[id.index()];
+    pub(super) fn advance(&mut self, id: UnitId, troop: &Troop, start: Cell, free: Ways) {
         // Only a tower can leave by a way that is not free to others.
         if free.is_empty() && troop.algorithm != Algorithm::SiegeTower {
             return;
         }
-        let Some(search) = self.choose_route(id) else {
+        let Some(search) = self.choose_route(id, troop, start) else {
             self.standing[troop.side].insert(start);
             return self.make_way_for_towers(id, free);
         };
@@ -24,14 +23,8 @@ impl<O: Observer> Battle<'_, O> {
         let Some(mut cell) = self.next_cell(troop, search, start, slope.nearer) else {
             return self.queue(id, search, slope, free);
         };
-        let mut previous = start;
-        for _ in 1..self.speed_of(id) {
-            if self.move_ends(troop, search, previous, cell) {
-                break;
-            }
-            let nearer = self.searches[search].wave.slope(cell, self.field.links(cell) & self.vacant(cell)).nearer;
-            let Some(next) = self.next_cell(troop, search, cell, nearer) else { break };
-            (previous, cell) = (cell, next);
+        if troop.stats.speed > 1 {
+            cell = self.go_on(id, search, start, cell);
         }
         self.move_to(id, cell);
         if self.last_action_step != self.step {
@@ -39,18 +32,43 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// Where a move ends that has begun by going from `previous` to `cell`.
+    #[inline(never)]
+    fn go_on(&mut self, id: UnitId, search: usize, mut previous: Cell, mut cell: Cell) -> Cell {
+        let troop = self.units[id.index()].troop;
+        for _ in 1..self.speed_of(id) {
+            if self.move_ends(troop, search, previous, cell) {
+                break;
+            }
+            let free = self.field.links(cell) & self.crowd.around(cell).vacant();
+            let nearer = self.searches[search].wave.slope(cell, free).nearer;
+            let Some(next) = self.next_cell(troop, search, cell, nearer) else { break };
+            (previous, cell) = (cell, next);
+        }
+        cell
+    }
+
     /// Of equally good cells the straightest, and among those one by lot.
     #[inline(always)]
     fn next_cell(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Option<Cell> {
-        let grid = self.field.grid;
         let ways = match troop.algorithm {
+            Algorithm::Advance | Algorithm::Hunt | Algorithm::Hold => nearer,
+            _ => self.ways_by_algorithm(troop, search, cell, nearer),
+        };
+        let way = ways.preferring(Ways::STRAIGHT).draw(&mut self.dice)?;
+        Some(self.field.grid.step(cell, way))
+    }
+
+    #[inline(never)]
+    fn ways_by_algorithm(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Ways {
+        let grid = self.field.grid;
+        match troop.algorithm {
             Algorithm::SiegeTower => self.ways_for_tower(search, cell),
             Algorithm::Skirmish => nearer.keeping(|way| !self.would_back_away(troop, grid.step(cell, way))),
             Algorithm::Flank => nearer
                 .preferring(self.searches[search].line.map_or(Ways::NONE, |line| line.outward(grid.position(cell)))),
             Algorithm::Advance | Algorithm::Hunt | Algorithm::Hold => nearer,
-        };
-        Some(grid.step(cell, ways.preferring(Ways::STRAIGHT).draw(&mut self.dice)?))
+        }
     }
 
     /// A move ends on a cell of another height, or once the unit's target is in reach.

@@ -3,13 +3,16 @@
 use super::army::Army;
 use super::miniature::Miniature;
 use super::routes::Search;
+use super::skirmish::Refuges;
 use super::{Battle, Unit};
 use crate::dice::Dice;
 use crate::dma::Dma;
 use crate::dma::setup::keys::Algorithm;
 use crate::dma::setup::troops::Troop;
 use crate::dma::space::board::Board;
+use crate::dma::space::crowd::Crowd;
 use crate::dma::space::grid::Cell;
+use crate::dma::space::walk::Walk;
 use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::ground::Position;
 
@@ -26,7 +29,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             units: Vec::with_capacity(most_units),
             miniatures: Vec::new(),
             order: Vec::with_capacity(most_units),
-            occupants: vec![0; grid.cells()],
+            crowd: Crowd::new(grid),
             boards: vec![Board::new(grid); game.troops.quarries],
             standing: [Board::new(grid), Board::new(grid)],
             searches: game.troops.routes.iter().map(|route| Search::new(grid, route)).collect(),
@@ -38,6 +41,8 @@ impl<'a, O: Observer> Battle<'a, O> {
             unit_steps: 0,
             ending: None,
             cells: Vec::new(),
+            walk: Walk::new(grid),
+            refuges: Refuges::default(),
         };
         for (side, counts) in counts.iter().enumerate() {
             let mut recruits = battle.recruit(side, counts);

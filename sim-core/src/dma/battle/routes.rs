@@ -1,9 +1,9 @@
 //! Finding the way. Each route is searched once a step, when its first unit asks.
 
 use super::{Battle, Unit};
-use crate::dma::setup::troops::{Goal, Route};
+use crate::dma::setup::troops::{Goal, Route, Troop};
 use crate::dma::space::board::Board;
-use crate::dma::space::grid::{Grid, Rect, Ways};
+use crate::dma::space::grid::{Cell, Grid, Rect, Ways};
 use crate::dma::space::wave::Wave;
 use crate::event::{Observer, UnitId};
 use crate::ground::Position;
@@ -59,25 +59,31 @@ impl EnemyLine {
 impl<O: Observer> Battle<'_, O> {
     /// The search of the first of the unit's routes that leads anywhere from its cell.
     #[inline(always)]
-    pub(super) fn choose_route(&mut self, id: UnitId) -> Option<usize> {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        for &index in &troop.routes {
-            let route = self.searches[index].route;
-            if route.goal == Goal::EnemyRear && !self.units[id.index()].is_flanking {
-                continue;
-            }
-            if self.searches[index].made_in_step != self.step {
-                self.restart_search(index);
-            }
-            let search = &mut self.searches[index];
-            if search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell))) {
-                let unit = &mut self.units[id.index()];
-                (unit.is_flanking, unit.closest) = (false, u32::MAX);
-            } else if search.wave.reach(cell, self.field.walls().filter(|_| !route.ignores_walls)) {
-                return Some(index);
-            }
+    pub(super) fn choose_route(&mut self, id: UnitId, troop: &Troop, cell: Cell) -> Option<usize> {
+        troop.routes.iter().copied().find(|&index| {
+            let search = &self.searches[index];
+            let is_known = search.made_in_step == self.step && search.line.is_none() && search.wave.has_reached(cell);
+            is_known || self.try_route(id, index)
+        })
+    }
+
+    #[inline(never)]
+    fn try_route(&mut self, id: UnitId, index: usize) -> bool {
+        let Unit { cell, is_flanking, .. } = self.units[id.index()];
+        let route = self.searches[index].route;
+        if route.goal == Goal::EnemyRear && !is_flanking {
+            return false;
         }
-        None
+        if self.searches[index].made_in_step != self.step {
+            self.restart_search(index);
+        }
+        let search = &mut self.searches[index];
+        if search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell))) {
+            let unit = &mut self.units[id.index()];
+            (unit.is_flanking, unit.closest) = (false, u32::MAX);
+            return false;
+        }
+        search.wave.reach(cell, self.field.walls().filter(|_| !route.ignores_walls))
     }
 
     #[inline(never)]

@@ -3,6 +3,7 @@
 use super::{Battle, Unit};
 use crate::dma::setup::troops::Troop;
 use crate::dma::space::grid::{Cell, Rect, Ways, distance};
+use crate::dma::space::walk::Walk;
 use crate::event::{Observer, UnitId};
 use crate::ground::Position;
 
@@ -20,6 +21,44 @@ impl Threat {
     }
 }
 
+/// The cells that a unit could back away to, in columns, so that the compiler weighs several at once.
+#[derive(Default)]
+pub(super) struct Refuges {
+    xs: Vec<i16>,
+    ys: Vec<i16>,
+    /// The least margin against any threat.
+    margins: Vec<i16>,
+}
+
+impl Refuges {
+    fn reset(&mut self, places: impl Iterator<Item = Position> + Clone) {
+        let Self { xs, ys, margins } = self;
+        [&mut *xs, ys, margins].into_iter().for_each(Vec::clear);
+        xs.extend(places.clone().map(|at| at.x as i16));
+        ys.extend(places.map(|at| at.y as i16));
+        margins.resize(xs.len(), i16::MAX);
+    }
+
+    fn heed(&mut self, threat: Threat) {
+        let [x, y, reach] = [threat.at.x, threat.at.y, threat.pace + 1].map(|value| value as i16);
+        for ((margin, own_x), own_y) in self.margins.iter_mut().zip(&self.xs).zip(&self.ys) {
+            *margin = (*margin).min((own_x - x).abs().max((own_y - y).abs()) - reach);
+        }
+    }
+
+    /// The indices of the safest of those that no threat reaches.
+    /// Room to run again counts as much as distance, or a unit would back into a corner.
+    fn safest(&mut self, open: Rect, speed: i32) -> impl Iterator<Item = usize> {
+        let room = |low: i32, here: i16, high: i32| (here - low as i16).min(high as i16 - here).min(speed as i16);
+        for ((margin, &x), &y) in self.margins.iter_mut().zip(&self.xs).zip(&self.ys) {
+            let safety = 2 * *margin + room(open.west, x, open.east) + room(open.south, y, open.north);
+            *margin = if *margin > 0 { safety } else { 0 };
+        }
+        let best = self.margins.iter().copied().fold(1, i16::max);
+        self.margins.iter().enumerate().filter_map(move |(index, &safety)| (safety == best).then_some(index))
+    }
+}
+
 impl<O: Observer> Battle<'_, O> {
     /// Moves out of every threat's reach, if it is threatened and can. True if it moved.
     #[inline(never)]
@@ -28,25 +67,18 @@ impl<O: Observer> Battle<'_, O> {
         if !self.would_back_away(troop, cell) {
             return false;
         }
-        let (grid, open, speed) = (self.field.grid, self.field.open, self.speed_of(id) as i32);
-        let mut threats = Vec::new();
-        self.for_each_threat(troop, cell, speed, |threat| threats.push(threat));
-        // Room to run again counts as much as distance, or it would back into a corner.
-        let safety = |cell: Cell| {
-            let at = grid.position(cell);
-            let margin = threats.iter().map(|threat| threat.margin(at)).min().filter(|&margin| margin > 0)?;
-            let room = |low: i32, here: i32, high: i32| (here - low).min(high - here).min(speed);
-            Some(2 * margin + room(open.west, at.x, open.east) + room(open.south, at.y, open.north))
-        };
-        let level = self.field.height(cell);
+        let (speed, field, crowd) = (self.speed_of(id) as i32, &self.field, &self.crowd);
+        let level = field.height(cell);
         let onward = |from| {
-            if self.field.height(from) == level { self.field.links(from) & self.vacant(from) } else { Ways::NONE }
+            if field.height(from) == level { field.links(from) & crowd.around(from).vacant() } else { Ways::NONE }
         };
-        let refuges: Vec<_> =
-            self.walk(cell, speed, onward).into_iter().filter_map(|cell| Some((safety(cell)?, cell))).collect();
-        let safest = refuges.iter().map(|refuge| refuge.0).max();
-        let best: Vec<_> = refuges.iter().filter(|refuge| Some(refuge.0) == safest).map(|refuge| refuge.1).collect();
-        self.dice.pick(&best).map(|refuge| self.move_to(id, refuge)).is_some()
+        let mut refuges = std::mem::take(&mut self.refuges);
+        refuges.reset(self.walk.take(cell, speed, onward).iter().map(|&cell| field.grid.position(cell)));
+        self.for_each_threat(troop, cell, speed, |threat| refuges.heed(threat));
+        self.cells.clear();
+        self.cells.extend(refuges.safest(field.open, speed).map(|index| self.walk.cells()[index]));
+        self.refuges = refuges;
+        self.dice.pick(&self.cells).map(|refuge| self.move_to(id, refuge)).is_some()
     }
 
     /// Whether `cell` is within the reach of some threat, and of none that could keep up.
@@ -68,7 +100,7 @@ impl<O: Observer> Battle<'_, O> {
         let centre = grid.position(cell);
         let area = Rect::at(centre).grown(radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
         self.boards[enemy].for_each_in(area, |cell| {
-            let troop = self.units[self.occupant(cell).index()].troop;
+            let troop = self.units[self.crowd.occupant(cell).index()].troop;
             let threat = Threat { at: grid.position(cell), pace: troop.pace() as i32 };
             if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius {
                 visit(threat);
@@ -80,28 +112,8 @@ impl<O: Observer> Battle<'_, O> {
     fn can_walk_to(&self, threat: Threat, cell: Cell) -> bool {
         let field = &self.field;
         field.walls().is_none()
-            || self.walk(cell, threat.pace + 1, |from| field.links(from)).contains(&field.grid.cell(threat.at))
-    }
-
-    /// The cells within `steps` of `start`, leaving each by the ways that `onward` allows.
-    fn walk(&self, start: Cell, steps: i32, onward: impl Fn(Cell) -> Ways) -> Vec<Cell> {
-        let grid = self.field.grid;
-        let (centre, across) = (grid.position(start), 2 * steps + 1);
-        let mut seen = vec![false; (across * across) as usize];
-        let mut is_new = |cell: &Cell| {
-            let at = grid.position(*cell);
-            !std::mem::replace(&mut seen[((at.y - centre.y + steps) * across + at.x - centre.x + steps) as usize], true)
-        };
-        let mut cells = Vec::with_capacity((across * across) as usize);
-        cells.extend([start].into_iter().filter(&mut is_new));
-        let mut ring = 0..1;
-        for _ in 0..steps {
-            for index in ring.clone() {
-                let from = cells[index];
-                cells.extend(onward(from).map(|way| grid.step(from, way)).filter(&mut is_new));
-            }
-            ring = ring.end..cells.len();
-        }
-        cells
+            || Walk::new(field.grid)
+                .take(cell, threat.pace + 1, |from| field.links(from))
+                .contains(&field.grid.cell(threat.at))
     }
 }

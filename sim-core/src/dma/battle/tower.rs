@@ -35,7 +35,7 @@ impl<O: Observer> Battle<'_, O> {
         let wall = if self.field.height(cell) < 0 {
             None
         } else {
-            let search = self.choose_route(id)?;
+            let search = self.choose_route(id, troop, cell)?;
             Some(self.walls_ahead(search, cell).preferring(Ways::STRAIGHT).draw(&mut self.dice)?)
         };
         // It will soon be a way through, so friends should wait for it and not walk round.
@@ -63,7 +63,7 @@ impl<O: Observer> Battle<'_, O> {
     /// House: it can enter a ditch of any depth. So as not to be spent in vain it takes a ramp
     /// or dry ground where that is as good, and follows a tower ahead sooner than pass it.
     pub(super) fn ways_for_tower(&self, search: usize, cell: Cell) -> Ways {
-        let (ahead, vacant, ditches) = (self.ahead(search, cell), self.vacant(cell), self.ditches(cell));
+        let (ahead, vacant, ditches) = (self.ahead(search, cell), self.crowd.around(cell).vacant(), self.ditches(cell));
         let open = ahead & vacant & (self.field.links(cell) | ditches);
         if !self.walls_ahead(search, cell).is_empty() {
             Ways::NONE
@@ -96,8 +96,9 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn towers_beside(&self, cell: Cell, side: SideIndex) -> Ways {
-        self.boards[side].around(cell).keeping(|way| {
-            self.units[self.occupant(self.field.grid.step(cell, way)).index()].troop.algorithm == Algorithm::SiegeTower
+        self.crowd.around(cell).of(side).keeping(|way| {
+            self.units[self.crowd.occupant(self.field.grid.step(cell, way)).index()].troop.algorithm
+                == Algorithm::SiegeTower
         })
     }
 

@@ -96,7 +96,7 @@ impl Board {
         }
     }
 
-    /// Like [`Self::find_nearest`] for the cells that `allow` lets through, but slower.
+    /// Like [`Self::find_nearest`] for the cells that `allow` lets through. It is asked about as few as can be.
     pub fn find_nearest_where(
         &self,
         centre: Position,
@@ -105,10 +105,20 @@ impl Board {
         found: &mut Vec<Cell>,
     ) {
         let away = |cell: &Cell| distance(centre, self.grid.position(*cell));
-        found.clear();
-        self.for_each_in(Rect::at(centre).grown(range), |cell| found.extend(allow(cell).then_some(cell)));
-        let nearest = found.iter().map(away).min();
-        found.retain(|cell| Some(away(cell)) == nearest);
+        self.find_nearest(centre, range, found);
+        let Some(too_near) = found.first().map(away) else { return };
+        found.retain(|&cell| allow(cell));
+        if !found.is_empty() {
+            return;
+        }
+        let mut nearest = range;
+        self.for_each_in(Rect::at(centre).grown(range), |cell| {
+            if (too_near + 1..=nearest).contains(&away(&cell)) && allow(cell) {
+                nearest = away(&cell);
+                found.push(cell);
+            }
+        });
+        found.retain(|cell| away(cell) == nearest);
     }
 
     /// A rectangle that holds the set; the smallest, just after [`Self::tighten`].

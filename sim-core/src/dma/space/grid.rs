@@ -76,15 +76,13 @@ impl Grid {
     pub fn around<W>(self, cell: Cell, words: &[W], bits: impl Fn(&W) -> u64) -> Ways {
         let west = Cell(cell.0 - 1);
         let (shift, row) = (west.0 % 64, self.row_words());
-        let rows = &words[west.word() - row..][..2 * row + 2];
-        let (mut south, mut level, mut north) =
-            (bits(&rows[0]) >> shift, bits(&rows[row]) >> shift, bits(&rows[2 * row]) >> shift);
+        let rows = |word: usize| [bits(&words[word - row]), bits(&words[word]), bits(&words[word + row])];
+        let [mut south, mut level, mut north] = rows(west.word()).map(|bits| bits >> shift);
         if shift > 61 {
-            south |= bits(&rows[1]) << (64 - shift);
-            level |= bits(&rows[row + 1]) << (64 - shift);
-            north |= bits(&rows[2 * row + 1]) << (64 - shift);
+            let next = rows(west.word() + 1).map(|bits| bits << (64 - shift));
+            (south, level, north) = (south | next[0], level | next[1], north | next[2]);
         }
-        Ways((south & 7 | (level & 5) << 3 | (north & 7) << 6) as u16)
+        Ways(((south & 7) + ((level & 5) << 3) + ((north & 7) << 6)) as u16)
     }
 
     pub fn whole(self) -> Rect {
@@ -108,12 +106,12 @@ impl Way {
 
     #[inline]
     pub fn dx(self) -> i32 {
-        [-1, 0, 1, -1, 0, 1, -1, 0, 1][self.index()]
+        i32::from(self.0) - 4 - 3 * self.dy()
     }
 
     #[inline]
     pub fn dy(self) -> i32 {
-        [-1, -1, -1, 0, 0, 0, 1, 1, 1][self.index()]
+        i32::from(self.0 / 3) - 1
     }
 }
 
@@ -127,6 +125,12 @@ impl Ways {
     pub const STRAIGHT: Self = Self(0b010_101_010);
     pub const WESTWARD: Self = Self(0b001_001_001);
     pub const EASTWARD: Self = Self(0b100_100_100);
+
+    /// From the lowest nine bits, one for each place in the block.
+    #[inline]
+    pub fn of_block(bits: u32) -> Self {
+        Self(bits as u16) & Self::ALL
+    }
 
     #[inline]
     pub fn is_empty(self) -> bool {
@@ -148,12 +152,38 @@ impl Ways {
     }
 
     /// One of them, drawn by lot.
-    #[inline]
-    pub fn draw(mut self, dice: &mut Dice) -> Option<Way> {
-        let has_several = self.0 & self.0.wrapping_sub(1) != 0;
-        if has_several { self.nth(dice.below(self.0.count_ones().into()) as usize) } else { self.next() }
+    #[inline(always)]
+    pub fn draw(self, dice: &mut Dice) -> Option<Way> {
+        if self.is_empty() {
+            return None;
+        }
+        let Listing { count, ways } = &LISTINGS[usize::from(self.0) % LISTINGS.len()];
+        Some(Way(ways[dice.below_small((*count).into()) as usize % ways.len()]))
     }
 }
+
+/// The members of a set of ways, in order.
+#[derive(Clone, Copy)]
+struct Listing {
+    count: u8,
+    ways: [u8; 8],
+}
+
+/// Every set, listed beforehand, since counting through one is a branch that cannot be predicted.
+static LISTINGS: [Listing; 512] = {
+    let mut listings = [Listing { count: 0, ways: [0; 8] }; 512];
+    let mut set = 0;
+    while set < listings.len() {
+        let (listing, mut rest) = (&mut listings[set], set as u16 & Ways::ALL.0);
+        while rest != 0 {
+            listing.ways[listing.count as usize] = rest.trailing_zeros() as u8;
+            listing.count += 1;
+            rest &= rest - 1;
+        }
+        set += 1;
+    }
+    listings
+};
 
 impl Iterator for Ways {
     type Item = Way;

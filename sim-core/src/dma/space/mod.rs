@@ -1,7 +1,9 @@
 //! Cells, sets of cells and routes over them. Nothing here knows a rule.
 
 pub(super) mod board;
+pub(super) mod crowd;
 pub(super) mod grid;
+pub(super) mod walk;
 pub(super) mod wave;
 
 #[cfg(test)]

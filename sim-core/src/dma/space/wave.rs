@@ -11,6 +11,7 @@ pub(crate) type Exits = [u64; 9];
 
 const NO_WALLS: Exits = [u64::MAX; 9];
 const NO_RIPPLE: u32 = u32::MAX;
+const WORD_ENDS: u64 = 1 | 1 << 63;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Word {
@@ -85,11 +86,24 @@ impl Wave {
         }
     }
 
+    #[inline]
+    pub fn has_reached(&self, cell: Cell) -> bool {
+        self.words[cell.word()].unreached & cell.bit() == 0
+    }
+
     /// Spreads as far as `cell`, which lies in the region; false if it cannot get there.
     /// `walls` gives each word's exits, unless there are no walls to heed.
-    #[inline]
     pub fn reach(&mut self, cell: Cell, walls: Option<&[Exits]>) -> bool {
-        self.words[cell.word()].unreached & cell.bit() == 0 || self.spread_to(cell, walls)
+        while !self.has_reached(cell) {
+            if self.front == self.ripples.len() {
+                return false;
+            }
+            match walls.filter(|_| self.distance >= self.flight) {
+                Some(exits) => self.spread_one_cell(|word| &exits[word]),
+                None => self.spread_one_cell(|_| &NO_WALLS),
+            }
+        }
+        true
     }
 
     /// The distance of a cell that has been reached.
@@ -111,7 +125,10 @@ impl Wave {
         let [zero, one, two] = self.words[cell.word()].phases.map(|cells| cells & cell.bit() != 0);
         if zero | one | two {
             let phase = usize::from(one) + 2 * usize::from(two);
-            return Slope { nearer: self.in_phase(cell, [2, 0, 1][phase]) & open, phase: Some(phase) };
+            return Slope {
+                nearer: self.in_phase(cell, usize::from(two) + 2 * usize::from(zero)) & open,
+                phase: Some(phase),
+            };
         }
         self.slope_from_obstacle(cell, open)
     }
@@ -134,60 +151,79 @@ impl Wave {
         self.grid.around(cell, &self.words, |word| word.phases[phase])
     }
 
-    #[inline(never)]
-    fn spread_to(&mut self, cell: Cell, walls: Option<&[Exits]>) -> bool {
-        while self.words[cell.word()].unreached & cell.bit() != 0 {
-            if self.front == self.ripples.len() {
-                return false;
-            }
-            match walls.filter(|_| self.distance >= self.flight) {
-                Some(exits) => self.spread_one_cell(|word| &exits[word]),
-                None => self.spread_one_cell(|_| &NO_WALLS),
-            }
-        }
-        true
-    }
-
-    #[inline]
+    /// Ripples mostly come in runs of rows, one above the other. What reaches a row from its own
+    /// ripple and from those on either side is gathered first, so that it arrives once.
+    #[inline(always)]
     fn spread_one_cell<'a>(&mut self, exits: impl Fn(usize) -> &'a Exits) {
-        let front = self.front..self.ripples.len();
+        let (mut index, end) = (self.front, self.ripples.len());
         let phase = self.distance as usize % 3;
         let row_words = self.grid.row_words();
-        self.front = front.end;
+        self.front = end;
         self.distance += 1;
-        for index in front {
-            let Ripple { cells, word, .. } = self.ripples[index];
-            let word = word as usize;
-            let cells = cells & self.words[word].phases[phase];
-            let exits = exits(word);
-            for (row, target) in [word - row_words, word, word + row_words].into_iter().enumerate() {
-                let [west, along, east] = [0, 1, 2].map(|column| cells & exits[3 * row + column]);
-                self.arrive(target, west >> 1 | along | east << 1);
-                if (west << 63 | east >> 63) != 0 {
-                    self.arrive(target.saturating_sub(1), west << 63);
-                    self.arrive(target + 1, east >> 63);
+        let mut ring = Ring {
+            words: &mut self.words,
+            ripples: &mut self.ripples,
+            first_ripple: end as u32,
+            distance: self.distance,
+            phase: self.distance as usize % 3,
+            stopping: if self.distance < self.flight { 0 } else { u64::MAX },
+        };
+        while index < end {
+            let mut word = ring.ripples[index].word as usize;
+            let (mut for_row_below, mut for_row) = (0, 0);
+            while index < end && ring.ripples[index].word as usize == word {
+                let cells = ring.ripples[index].cells & ring.words[word].phases[phase];
+                let exits = exits(word);
+                let toward = |row: usize| {
+                    (cells & exits[3 * row]) >> 1 | cells & exits[3 * row + 1] | (cells & exits[3 * row + 2]) << 1
+                };
+                ring.arrive(word - row_words, for_row_below | toward(0));
+                (for_row_below, for_row) = (for_row | toward(1), toward(2));
+                if cells & WORD_ENDS != 0 {
+                    ring.cross_word_ends([word - row_words, word, word + row_words], cells, exits);
                 }
+                (index, word) = (index + 1, word + row_words);
+            }
+            ring.arrive(word - row_words, for_row_below);
+            ring.arrive(word, for_row);
+        }
+    }
+}
+
+/// The outermost ripples of a wave while they are being made.
+struct Ring<'a> {
+    words: &'a mut [Word],
+    ripples: &'a mut Vec<Ripple>,
+    first_ripple: u32,
+    distance: u32,
+    phase: usize,
+    /// All bits if obstacles stop the wave here, and none if it flies over them.
+    stopping: u64,
+}
+
+impl Ring<'_> {
+    #[inline(always)]
+    fn arrive(&mut self, index: usize, cells: u64) {
+        let word = &mut self.words[index];
+        let cells = cells & word.unreached;
+        if cells != 0 {
+            word.unreached ^= cells;
+            word.phases[self.phase] |= cells & !(word.obstacles & self.stopping);
+            let earlier = word.latest_ripple;
+            if earlier.wrapping_add(1) > self.first_ripple {
+                self.ripples[earlier as usize].cells |= cells;
+            } else {
+                word.latest_ripple = self.ripples.len() as u32;
+                self.ripples.push(Ripple { cells, word: index as u32, distance: self.distance, earlier });
             }
         }
     }
 
     #[inline(always)]
-    fn arrive(&mut self, index: usize, cells: u64) {
-        let word = &mut self.words[index];
-        let cells = cells & word.unreached;
-        if cells == 0 {
-            return;
-        }
-        word.unreached ^= cells;
-        let passable = if self.distance < self.flight { cells } else { cells & !word.obstacles };
-        word.phases[self.distance as usize % 3] |= passable;
-        let earlier = word.latest_ripple;
-        match self.ripples.get_mut(earlier as usize) {
-            Some(ripple) if earlier as usize >= self.front => ripple.cells |= cells,
-            _ => {
-                word.latest_ripple = self.ripples.len() as u32;
-                self.ripples.push(Ripple { cells, word: index as u32, distance: self.distance, earlier });
-            }
+    fn cross_word_ends(&mut self, rows: [usize; 3], cells: u64, exits: &Exits) {
+        for (row, word) in rows.into_iter().enumerate() {
+            self.arrive(word.saturating_sub(1), (cells & exits[3 * row]) << 63);
+            self.arrive(word + 1, (cells & exits[3 * row + 2]) >> 63);
         }
     }
 }

@@ -1,0 +1,71 @@
+//! Who stands on each cell, and on which cells beside it.
+
+use super::grid::{Cell, Grid, Ways};
+use crate::event::{SideIndex, UnitId};
+
+/// How far apart the two sides' bits lie in a trio.
+const SIDE_BITS: usize = 16;
+
+pub(crate) struct Crowd {
+    row_cells: usize,
+    /// For each cell and side, three bits: whether a unit is west of it, on it, and east of it.
+    /// Three trios give all of a cell's neighbours on both sides at once.
+    trios: Vec<u32>,
+    occupants: Vec<u32>,
+}
+
+/// The ways out of a cell that lead to a unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Neighbours(u32);
+
+impl Neighbours {
+    #[inline]
+    pub fn of(self, side: SideIndex) -> Ways {
+        Ways::of_block(self.0 >> (side * SIDE_BITS))
+    }
+
+    /// The ways that lead to no unit, walls or no walls.
+    #[inline]
+    pub fn vacant(self) -> Ways {
+        !Ways::of_block(self.0 | self.0 >> SIDE_BITS)
+    }
+}
+
+impl Crowd {
+    pub fn new(grid: Grid) -> Self {
+        Self { row_cells: grid.row_words() * 64, trios: vec![0; grid.cells()], occupants: vec![0; grid.cells()] }
+    }
+
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> Neighbours {
+        let at = cell.index();
+        Neighbours(self.trios[at - self.row_cells] + (self.trios[at] << 3) + (self.trios[at + self.row_cells] << 6))
+    }
+
+    /// Meaningless on an empty cell.
+    #[inline]
+    pub fn occupant(&self, cell: Cell) -> UnitId {
+        UnitId(self.occupants[cell.index()])
+    }
+
+    /// `cell` must be empty.
+    #[inline(always)]
+    pub fn insert(&mut self, cell: Cell, side: SideIndex, id: UnitId) {
+        self.occupants[cell.index()] = id.0;
+        self.flip(cell, side);
+    }
+
+    /// `cell` must hold a unit of `side`.
+    #[inline(always)]
+    pub fn remove(&mut self, cell: Cell, side: SideIndex) {
+        self.flip(cell, side);
+    }
+
+    #[inline(always)]
+    fn flip(&mut self, cell: Cell, side: SideIndex) {
+        let bit = 1 << (side * SIDE_BITS);
+        self.trios[cell.index() + 1] ^= bit;
+        self.trios[cell.index()] ^= bit << 1;
+        self.trios[cell.index() - 1] ^= bit << 2;
+    }
+}
