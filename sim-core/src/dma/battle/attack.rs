@@ -36,29 +36,28 @@ impl<O: Observer> Battle<'_, O> {
     /// Any `adjacent` enemies are ones that it cannot strike, and it looks past them.
     #[inline(never)]
     fn shoot(&mut self, id: UnitId, adjacent: Ways) -> bool {
+        let troop = self.units[id.index()].troop;
+        let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent));
+        let target = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent));
+        target.map(|target| self.resolve(id, target, Attack::Shot)).is_some()
+    }
+
+    /// One of the nearest of `quarry` that the unit can shoot, drawn by lot.
+    #[inline(always)]
+    fn aim(&mut self, id: UnitId, quarry: Quarry, adjacent: Ways) -> Option<Cell> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let grid = self.field.grid;
         let (from, range) = (grid.position(cell), troop.stats.range as i32);
-        let is_apart = |target| !adjacent.into_iter().any(|way| grid.step(cell, way) == target);
-        for quarry in troop.prey.into_iter().chain([1 - troop.side]) {
-            if adjacent.is_empty() && self.miniatures.is_empty() {
-                self.boards[quarry].find_nearest(from, range, &mut self.cells);
-            } else {
-                let mut found = std::mem::take(&mut self.cells);
-                self.boards[quarry].find_nearest_where(
-                    from,
-                    range,
-                    |target| is_apart(target) && self.can_pierce(id, target),
-                    &mut found,
-                );
-                self.cells = found;
-            }
-            if let Some(target) = self.dice.pick(&self.cells) {
-                self.resolve(id, target, Attack::Shot);
-                return true;
-            }
+        if adjacent.is_empty() && self.miniatures.is_empty() {
+            self.boards[quarry].find_nearest(from, range, &mut self.cells);
+        } else {
+            let mut found = std::mem::take(&mut self.cells);
+            let is_apart = |target| !adjacent.into_iter().any(|way| grid.step(cell, way) == target);
+            let can_shoot = |target| is_apart(target) && self.can_pierce(id, target);
+            self.boards[quarry].find_nearest_where(from, range, can_shoot, &mut found);
+            self.cells = found;
         }
-        false
+        self.dice.pick(&self.cells)
     }
 
     /// A hit takes one of the target's `hits`, and the dead leave at once.

@@ -46,16 +46,22 @@ impl Refuges {
         }
     }
 
-    /// The indices of the safest of those that no threat reaches.
+    /// Keeps the safest of `cells`, for which these stand, unless a threat reaches them all.
     /// Room to run again counts as much as distance, or a unit would back into a corner.
-    fn safest(&mut self, open: Rect, speed: i32) -> impl Iterator<Item = usize> {
+    fn keep_safest(&mut self, cells: &mut Vec<Cell>, open: Rect, speed: i32) {
         let room = |low: i32, here: i16, high: i32| (here - low as i16).min(high as i16 - here).min(speed as i16);
         for ((margin, &x), &y) in self.margins.iter_mut().zip(&self.xs).zip(&self.ys) {
             let safety = 2 * *margin + room(open.west, x, open.east) + room(open.south, y, open.north);
             *margin = if *margin > 0 { safety } else { 0 };
         }
         let best = self.margins.iter().copied().fold(1, i16::max);
-        self.margins.iter().enumerate().filter_map(move |(index, &safety)| (safety == best).then_some(index))
+        // Without a branch, which could not be predicted.
+        let mut kept = 0;
+        for (index, &safety) in self.margins.iter().enumerate() {
+            cells[kept] = cells[index];
+            kept += usize::from(safety == best);
+        }
+        cells.truncate(kept);
     }
 }
 
@@ -73,10 +79,10 @@ impl<O: Observer> Battle<'_, O> {
             if field.height(from) == level { field.links(from) & crowd.around(from).vacant() } else { Ways::NONE }
         };
         let mut refuges = std::mem::take(&mut self.refuges);
-        refuges.reset(self.walk.take(cell, speed, onward).iter().map(|&cell| field.grid.position(cell)));
+        self.walk.take(cell, speed, onward, &mut self.cells);
+        refuges.reset(self.cells.iter().map(|&cell| field.grid.position(cell)));
         self.for_each_threat(troop, cell, speed, |threat| refuges.heed(threat));
-        self.cells.clear();
-        self.cells.extend(refuges.safest(field.open, speed).map(|index| self.walk.cells()[index]));
+        refuges.keep_safest(&mut self.cells, field.open, speed);
         self.refuges = refuges;
         self.dice.pick(&self.cells).map(|refuge| self.move_to(id, refuge)).is_some()
     }
@@ -111,9 +117,10 @@ impl<O: Observer> Battle<'_, O> {
     /// A man on the far side of a wall is no threat.
     fn can_walk_to(&self, threat: Threat, cell: Cell) -> bool {
         let field = &self.field;
-        field.walls().is_none()
-            || Walk::new(field.grid)
-                .take(cell, threat.pace + 1, |from| field.links(from))
-                .contains(&field.grid.cell(threat.at))
+        field.walls().is_none() || {
+            let mut cells = Vec::new();
+            Walk::new(field.grid).take(cell, threat.pace + 1, |from| field.links(from), &mut cells);
+            cells.contains(&field.grid.cell(threat.at))
+        }
     }
 }

@@ -69,3 +69,26 @@ impl Crowd {
         self.trios[cell.index() - 1] ^= bit << 2;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ground::Position;
+
+    #[test]
+    fn a_unit_is_seen_from_each_neighbouring_cell_until_it_leaves() {
+        let grid = Grid::new(100, 3);
+        // The second is at the end of a word.
+        for (cell, side) in [(5, 0), (62, 1)].map(|(x, side)| (grid.cell(Position { x, y: 1 }), side)) {
+            let mut crowd = Crowd::new(grid);
+            for way in Ways::ALL {
+                let only_that = Ways::ALL.keeping(|other| other == way);
+                crowd.insert(grid.step(cell, way), side, UnitId(7));
+                let seen = crowd.around(cell);
+                assert_eq!([seen.of(side), seen.of(1 - side), seen.vacant()], [only_that, Ways::NONE, !only_that]);
+                crowd.remove(grid.step(cell, way), side);
+                assert_eq!(crowd.around(cell).vacant(), Ways::ALL);
+            }
+        }
+    }
+}

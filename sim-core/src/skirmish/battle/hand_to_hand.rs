@@ -93,8 +93,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let (figure, constants) = (self.figure(turn.id), &self.game.constants);
         // House: a charge is an attack from a mount at the end of a long enough ride.
         let is_charge = figure.body.is_mounted() && turn.run_mm >= constants.charge_mm.max(1);
-        if !self.may_attack(turn)
-            || self.active[1 - figure.side].places.count_within(constants.reach_mm, figure.at) == 0
+        if !self.may_attack(turn) || !self.active[1 - figure.side].places.has_any_within(constants.reach_mm, figure.at)
         {
             return None;
         }

@@ -4,6 +4,7 @@ mod casualties;
 mod hand_to_hand;
 mod movement;
 mod muster;
+mod places;
 mod roll;
 mod senses;
 mod shooting;
@@ -113,7 +114,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.let_wounded_mounts_fall();
         self.let_wounded_leave(side);
         self.spot_ambushes(side);
-        self.shuffle(side);
+        self.active[side].shuffle(&mut self.dice);
         for id in self.active[side].ids.clone() {
             self.unit_steps += 1;
             self.act(id);
@@ -127,10 +128,6 @@ impl<'a, O: Observer> Battle<'a, O> {
         } else if self.turn == self.game.turns {
             self.ending = Some((None, "timeout"));
         }
-    }
-
-    fn shuffle(&mut self, side: SideIndex) {
-        self.active[side].shuffle(&mut self.dice, |id| self.figures[id.index()].at);
     }
 
     fn act(&mut self, id: UnitId) {

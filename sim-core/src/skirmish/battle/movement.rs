@@ -151,11 +151,13 @@ impl<O: Observer> Battle<'_, O> {
         let square = way.dot(way);
         let (middle, enemies) = (figure.at + way.scaled(1, 2), &self.active[1 - figure.side].places);
         let radius = (way.x.abs() + way.y.abs()) / 2 + self.game.constants.base_mm + 1;
-        if enemies.count_within(radius, middle) == 0 {
+        if !enemies.has_any_within(radius, middle) {
             return None;
         }
+        // The margin allows for the rounding of a very short way's length.
+        let enemies =
+            enemies.around([figure.at, to], 2 * base as i32 + 2).map(|(_, at)| at).filter(|&at| Some(at) != except);
         // Both measures are multiplied by the length of the way.
-        let enemies = enemies.iter().filter(|&at| Some(at) != except);
         let ahead = enemies.map(|at| (way.dot(at - figure.at), way.cross(at - figure.at)));
         let in_the_way = ahead.filter(|&(along, aside)| (along > 0) & (aside * aside < base * base * square));
         let mut length = None;
@@ -168,10 +170,10 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     #[inline]
-    fn is_free(&self, id: UnitId, place: Point) -> bool {
-        let (figure, too_close) = (self.figure(id), self.game.constants.base_mm - 1);
-        let count = |side: usize| self.active[side].places.count_within(too_close, place);
-        count(figure.side) == i32::from(figure.at.is_within(too_close, place)) && count(1 - figure.side) == 0
+    pub(super) fn is_free(&self, id: UnitId, place: Point) -> bool {
+        let (side, too_close) = (self.figure(id).side, self.game.constants.base_mm - 1);
+        self.active[side].places.within(too_close, place).all(|(friend, _)| friend == id)
+            && !self.active[1 - side].places.has_any_within(too_close, place)
     }
 
     /// Left or right, by lot.
@@ -182,7 +184,7 @@ impl<O: Observer> Battle<'_, O> {
     fn step_to(&mut self, turn: &mut Turn, place: Point, move_mm: i32) {
         self.face(turn.id, place);
         let from = std::mem::replace(&mut self.figures[turn.id.index()].at, place);
-        self.active[self.figures[turn.id.index()].side].relocate(turn.id, place);
+        self.active[self.figures[turn.id.index()].side].places.relocate(turn.id, place);
         turn.move_mm = move_mm;
         turn.run_mm += (place - from).length();
         self.observer.see(Event::Moved { unit: turn.id, to: place.into() });

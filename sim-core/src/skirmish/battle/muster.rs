@@ -1,6 +1,7 @@
 //! The figures take the field: as the scenario gives them or as a campaign brings them, at the start or late.
 
 use super::casualties::Army;
+use super::roll::Roll;
 use super::{Battle, Figure};
 use crate::dice::Dice;
 use crate::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
@@ -61,7 +62,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             dice,
             observer,
             figures: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
-            active: Default::default(),
+            active: [(); 2].map(|()| Roll::new(game.field.size)),
             expected: Default::default(),
             lying: Vec::new(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
@@ -83,7 +84,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                     battle.enrol(side, group, &game.unit_types[group.unit_type].stats, at);
                 }
             }
-            battle.shuffle(side);
+            battle.active[side].shuffle(&mut battle.dice);
         }
         battle
     }
@@ -134,10 +135,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             for id in std::mem::take(&mut self.expected[side]) {
                 let figure = self.figure(id);
                 let is_due = figure.group.keys.arrival.is_some_and(|arrival| arrival.step <= self.turn);
-                let has_room = self
-                    .active
-                    .iter()
-                    .all(|roll| roll.places.count_within(self.game.constants.base_mm - 1, figure.at) == 0);
+                let has_room = self.is_free(id, figure.at);
                 if is_due && has_room {
                     self.enter(id)
                 } else {

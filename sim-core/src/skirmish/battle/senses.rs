@@ -17,23 +17,25 @@ impl<'a, O: Observer> Battle<'a, O> {
     ) -> Option<(UnitId, T)> {
         let Figure { at, side, .. } = *self.figure(id);
         let roll = &self.active[1 - side];
-        let nearest = roll.places.nearest(at, within_mm)?;
-        let mut judge = |index: usize| {
-            let (enemy_id, enemy) = (roll.ids[index], self.figure(roll.ids[index]));
+        let nearest = roll.places.nearest(at, within_mm, |enemy| roll.rank(enemy))?;
+        let mut judge = |enemy_id: UnitId| {
+            let enemy = self.figure(enemy_id);
             let distance = (enemy.at - at).length();
             penalty(enemy_id, enemy, distance).map(|(extra, found)| (distance + extra, extra, (enemy_id, found)))
         };
+        // Of equals the nearest of all wins, and then the first on the roll.
         let (mut best_score, mut best) = match judge(nearest) {
             Some((_, 0, best)) => return Some(best),
-            Some((score, _, best)) => (score, Some(best)),
-            None => (i32::MAX, None),
+            Some((score, _, best)) => ((score, None), Some(best)),
+            None => ((i32::MAX, None), None),
         };
-        for (index, place) in roll.places.iter().enumerate() {
-            if at.is_within(within_mm.min(best_score - 1), place)
-                && index != nearest
-                && let Some((score, _, better)) = judge(index).filter(|judged| judged.0 < best_score)
+        for (enemy, place) in roll.places.around([at; 2], within_mm.min(best_score.0)) {
+            if at.is_within(within_mm.min(best_score.0), place)
+                && enemy != nearest
+                && let Some((score, _, found)) = judge(enemy)
+                && (score, Some(roll.rank(enemy))) < best_score
             {
-                (best_score, best) = (score, Some(better));
+                (best_score, best) = ((score, Some(roll.rank(enemy))), Some(found));
             }
         }
         best
