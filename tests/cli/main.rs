@@ -10,6 +10,8 @@ mod conformance;
 mod gate;
 mod gate_files;
 mod history;
+#[cfg(unix)]
+mod limits;
 mod long_jobs;
 mod manual;
 mod outputs;

@@ -24,6 +24,14 @@ pub struct Said {
     pub err: String,
 }
 
+impl Said {
+    pub fn by(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code(), out, err }
+    }
+}
+
 impl Desk {
     /// An empty folder but for `duel.toml`.
     pub fn new() -> Self {
@@ -53,9 +61,7 @@ impl Desk {
     }
 
     pub fn run(&self, line: &str) -> Said {
-        let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Said { code: output.status.code(), out, err }
+        Said::by(self.command(line))
     }
 
     /// The standard output of a command that must succeed.

@@ -45,16 +45,12 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     });
     report.check()?;
     let troops = Troops::new(&sides, &unit_types, field_keys.assault);
-    if troops.routes.len() * (field.grid.width * field.grid.length) as usize > MOST_ROUTE_CELLS {
-        let cause = format!(
-            "the armies have {} different kinds of goal, which is too many for so large a field",
-            troops.routes.len()
-        );
-        return Err(field_keys
-            .place
-            .problem(cause)
-            .fix("use fewer different ranges and prey, or a smaller field")
-            .into());
+    let (routes, most_routes) =
+        (troops.routes.len(), MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize);
+    if routes > most_routes {
+        let cause = format!("the armies need {routes} different routes, and a field of this size allows {most_routes}");
+        let fix = "use fewer different ranges and prey, or a smaller field";
+        return Err(field_keys.place.problem(cause).fix(fix).into());
     }
     let game = Dma {
         entrances: sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb)),
