@@ -44,7 +44,9 @@ pub fn remove_on_interrupt<'a>(outputs: impl IntoIterator<Item = &'a Output>) {
 /// From now on an interrupt leaves `rows`, and says how to go on with them.
 pub fn keep_for_resuming(rows: &mut Output, job: &Meta, resumes: bool) -> Result<(), Error> {
     let (mut work, scratch) = (work(), rows.scratch_path());
-    rows.begin(job, resumes)?;
+    if rows.begin(job, resumes)? && !resumes {
+        crate::terminal::message("note: carrying on from the rows that this same job left when it was interrupted");
+    }
     work.scratch_files.retain(|path| Some(path) != scratch.as_ref());
     work.can_resume = rows.is_file();
     Ok(())

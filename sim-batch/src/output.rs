@@ -83,39 +83,41 @@ impl Output {
         self.partial.as_ref().filter(|partial| !partial.is_kept).map(|partial| with_suffix(&partial.target, PARTIAL))
     }
 
-    /// Notes that these are the rows of `job`, so that it can be resumed. If it `resumes` now, the rows that the same
-    /// job left here are kept, whether it was interrupted or had finished; those of another job are refused.
-    pub fn begin(&mut self, job: &Meta, resumes: bool) -> Result<(), Error> {
+    /// Notes that these are the rows of `job`, so that it can be resumed. Rows that the same job left here when it was
+    /// interrupted are kept, and then it returns true. If it `resumes`, so are those of the finished job, and the
+    /// interrupted rows of another are refused; otherwise they are replaced.
+    pub fn begin(&mut self, job: &Meta, resumes: bool) -> Result<bool, Error> {
         let Some(partial) = &mut self.partial else {
             let problem =
                 Problem::new("--resume", "it carries on from the rows in a file").fix("give the job's --out FILE.csv");
-            return if resumes { Err(problem.into()) } else { Ok(()) };
+            return if resumes { Err(problem.into()) } else { Ok(false) };
         };
         let (rows, note) = (with_suffix(&partial.target, PARTIAL), with_suffix(&partial.target, JOB));
         let difference =
             |earlier: &Meta| earlier.difference(job).or((earlier.shard() != job.shard()).then_some("--shard"));
-        let has_rows = partial.file.metadata().is_ok_and(|file| file.len() > 0);
-        if resumes && has_rows {
-            let fix = "put that back as it was, or leave out --resume to start again";
-            if let Some(difference) =
-                difference(&Meta::read(&note).map_err(|problem| problem.fix("leave out --resume to start again"))?)
-            {
-                return Err(Problem::new(
-                    &self.name,
-                    format!("this job differs from the interrupted one in {difference}"),
-                )
-                .fix(fix)
-                .into());
+        if partial.file.metadata().is_ok_and(|file| file.len() > 0) {
+            partial.is_kept = true;
+            match Meta::read(&note).map(|earlier| difference(&earlier)) {
+                Ok(None) => {
+                    self.earlier = Some(BufReader::new(File::open(rows).map_err(|source| self.failure(source))?));
+                    return Ok(true);
+                }
+                Ok(Some(difference)) if resumes => {
+                    let cause = format!("this job differs from the interrupted one in {difference}");
+                    let fix = "put that back as it was, or leave out --resume to start again";
+                    return Err(Problem::new(&self.name, cause).fix(fix).into());
+                }
+                Err(problem) if resumes => return Err(problem.fix("leave out --resume to start again").into()),
+                _ => {}
             }
-            self.earlier = Some(BufReader::new(File::open(rows).map_err(|source| self.failure(source))?));
-            return Ok(());
         }
-        let is_finished = resumes
-            && Meta::read(&Meta::path_for(Path::new(&self.name))).is_ok_and(|earlier| difference(&earlier).is_none());
-        self.earlier = is_finished.then(|| File::open(&partial.target).ok().map(BufReader::new)).flatten();
+        let finished = resumes.then(|| Meta::read(&Meta::path_for(Path::new(&self.name))).ok()).flatten();
+        self.earlier = finished
+            .filter(|earlier| difference(earlier).is_none())
+            .and_then(|earlier| open_if_unchanged(&partial.target, earlier.digest()));
         let begun = partial.cut().and_then(|()| fs::write(note, job.to_json()));
         partial.is_kept = begun.is_ok();
-        begun.map_err(|source| self.failure(source))
+        begun.map(|()| false).map_err(|source| self.failure(source))
     }
 
     /// Writes `header`, unless the earlier rows have it. Returns those, which follow it.
@@ -219,6 +221,16 @@ impl Partial {
         }
         Ok(())
     }
+}
+
+/// The file at `path`, if it still has the `digest` that it was written with.
+fn open_if_unchanged(path: &Path, digest: &str) -> Option<BufReader<File>> {
+    let (mut file, mut found) = (File::open(path).ok()?, Xxh3Default::new());
+    let mut buffer = vec![0; BUFFER_BYTES];
+    while let length @ 1.. = file.read(&mut buffer).ok()? {
+        found.update(&buffer[..length]);
+    }
+    (format!("{:016x}", found.digest()) == digest && file.rewind().is_ok()).then(|| BufReader::new(file))
 }
 
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

@@ -96,6 +96,31 @@ fn the_rows_that_are_there_are_read_and_not_played_again_but_rubbish_is_dropped(
 }
 
 #[test]
+fn a_finished_file_that_has_been_changed_is_played_again() {
+    let (desk, job) = (Desk::new(), "run duel.toml --runs 50 --shard 1/2 --resume");
+    let whole = results(&desk, job);
+    desk.write("r.csv", whole[0].replacen(",destroyed,", ",timeout,", 1));
+    assert_eq!(results(&desk, job), whole);
+}
+
+#[test]
+fn interrupted_rows_outlive_a_forgotten_flag_and_a_lost_note() {
+    let (desk, job) = (Desk::new(), "run duel.toml --runs 50");
+    let whole = results(&desk, job);
+    // Marked, to tell them from rows played again.
+    let marked = [whole[0].replacen(",destroyed,", ",timeout,", 1), whole[1].clone(), String::new()];
+    break_off(&desk, &marked, 900);
+    assert_says(&desk.run(&format!("{job} --out r.csv")).err, &["carrying on"]);
+    assert_eq!(desk.read("r.csv"), marked[0]);
+
+    break_off(&desk, &marked, 900);
+    fs::remove_file(desk.path("r.csv.job.partial")).unwrap();
+    desk.refuses(&format!("{job} --out r.csv --resume"), &["r.csv.job.partial"]);
+    assert_eq!(desk.read("r.csv.partial"), marked[0][..900]);
+    assert_eq!(results(&desk, job), whole);
+}
+
+#[test]
 fn a_changed_job_is_not_resumed_and_the_interrupted_one_is_not_lost() {
     let (desk, job) = (Desk::new(), "sweep duel.toml --design d.csv --runs 50");
     desk.write("d.csv", "units.knight.attack\n3\n4\n");
