@@ -29,7 +29,7 @@ impl Place {
     }
 
     pub fn problem(&self, cause: impl Into<String>) -> Problem {
-        Problem { place: self.clone(), cause: cause.into(), fix: None }
+        Problem { place: self.clone(), cause: cause.into(), fix: None, is_of_idle_key: false }
     }
 
     /// The number, counted from 1, and the text of this place's line.
@@ -56,6 +56,8 @@ pub struct Problem {
     pub(crate) place: Place,
     cause: String,
     fix: Option<String>,
+    /// It warns of a key that has no effect here, and that another battle of a campaign may need.
+    pub(crate) is_of_idle_key: bool,
 }
 
 impl Problem {
@@ -69,6 +71,15 @@ impl Problem {
     pub fn fix(mut self, fix: impl Into<String>) -> Self {
         self.fix = Some(fix.into());
         self
+    }
+
+    pub(crate) fn of_idle_key(self) -> Self {
+        Self { is_of_idle_key: true, ..self }
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.place, &other.place);
+        (&ours.source.name, ours.offset, &self.cause) == (&theirs.source.name, theirs.offset, &other.cause)
     }
 }
 
@@ -100,6 +111,14 @@ fn printable(text: &str) -> String {
 /// Every error found in one input.
 #[derive(Clone, Debug)]
 pub struct Problems(pub(crate) Vec<Problem>);
+
+impl Problems {
+    /// Says in which `part` of the input they arise, where their lines alone do not.
+    pub(crate) fn within(mut self, part: &str) -> Self {
+        self.0.iter_mut().for_each(|problem| problem.cause = format!("in {part}, {}", problem.cause));
+        self
+    }
+}
 
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {

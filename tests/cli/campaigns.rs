@@ -76,3 +76,20 @@ fn it_takes_overrides_and_varies_them() {
     assert_eq!(found["points"][1]["battles"][2]["name"], "b");
     desk.refuses("campaign crusade --vary field.width=24,0", &["point 1"]);
 }
+
+#[test]
+fn show_checks_a_campaign_and_draws_each_battle() {
+    let desk = Desk::new();
+    assert_says(&desk.ok("show crusade"), &["battles[0]: ", "battles[2]: "]);
+    let shown = desk.json("show crusade --set battles[1].field.width=77");
+    assert_eq!(shown["battles"][1]["field"]["width"], 77);
+    let said = desk.run("show border-war --set battles[0].prize=nowhere");
+    assert_eq!((said.code, said.err.matches("error:").count()), (Some(2), 1), "{}", said.err);
+}
+
+#[test]
+fn a_state_of_more_than_fifteen_warriors_sends_fifteen_on_a_raid() {
+    let (desk, job) = (Desk::new(), "campaign border-war --runs 1");
+    let starts = |flags| number(&desk.rows(&format!("{job} {flags}"))[0], "red_start");
+    assert!(starts("") > 15.0 && starts("--set battles[0].engagement=raid") == 15.0);
+}

@@ -53,7 +53,7 @@ impl Draft {
         let bought: BTreeSet<_> = armies.iter().filter(|army| is_bought(army)).map(|army| army.unit).collect();
         text.extend(bought.iter().map(|unit| format!("units.{}.cost = 1\n", unit.to_toml_key())));
         document.overlay(Node::parse(STAND_INS, &text)?);
-        let mut scenario = self.check(document)?;
+        let mut scenario = self.check(document, Default::default())?;
         scenario.warnings.retain(|warning| warning.place.source.name != STAND_INS);
         Ok(scenario)
     }

@@ -19,7 +19,7 @@ const FORMAT: u32 = 1;
 /// A scenario's text, with its roster and any overrides.
 #[derive(Clone, Debug)]
 pub struct Draft {
-    root: Node,
+    pub(super) root: Node,
     /// By file name. A sweep may name several.
     rosters: IndexMap<String, Roster>,
     overrides: Vec<Override>,
@@ -71,7 +71,7 @@ impl Draft {
 
     /// Like [`Self::compile`], with further overrides.
     pub fn compile_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
-        self.check(self.resolve(changes)?)
+        self.check(self.resolve(changes)?, Report::default())
     }
 
     /// The rule set that a document names, if this version can read its format.
@@ -91,8 +91,8 @@ impl Draft {
         report.check().map(|()| rules.expect("a missing rule set has been reported"))
     }
 
-    pub(super) fn check(&self, mut document: Node) -> Result<Scenario, Problems> {
-        let (rules, report) = (self.rules_of(&document)?, Report::default());
+    pub(super) fn check(&self, mut document: Node, report: Report) -> Result<Scenario, Problems> {
+        let rules = self.rules_of(&document)?;
         if let Some(battles) = document.entries().and_then(|entries| entries.get("battles")) {
             return Err(battles
                 .place

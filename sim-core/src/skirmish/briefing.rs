@@ -97,6 +97,12 @@ pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
             }
         }
     }
+    for group in game.sides.iter().flat_map(|side| &side.groups) {
+        if group.keys.arrival.is_some_and(|arrival| arrival.step > game.turns) {
+            let cause = format!("group `{}` arrives after the last turn", group.name);
+            report.warn(group.place.problem(cause).fix(format!("the battle has {} turns", game.turns)));
+        }
+    }
     if game.sides.iter().any(|side| side.most_units() == 0) {
         let empty = game.sides.iter().filter(|side| side.most_units() == 0);
         empty.for_each(|side| report.warn(side.place.problem(format!("`{}` has no figures", side.name))));

@@ -2,7 +2,6 @@
 
 use super::constants::Constants;
 use crate::Exact;
-use crate::event::SideIndex;
 use crate::ground::Surface;
 use crate::melee::Melee;
 use crate::melee::body::Body;
@@ -93,12 +92,13 @@ impl Engagement {
     }
 
     /// Rulebook: the raiders are at most 15, and a battle is longer only if a side has over 100 soldiers.
-    pub fn read(item: &Item<'_>, men: Option<[u32; 2]>, attacker: SideIndex, constants: &Constants) -> Option<Self> {
+    pub fn read(item: &Item<'_>, men: [u32; 2], raiders: Option<u32>, constants: &Constants) -> Option<Self> {
         let engagement = item.choice("engagement", &Self::ALL.map(|engagement| (engagement.name(), engagement)))?;
-        let (men, most_raiders, large) = (men?, constants.most_raiders, constants.long_battle_soldiers);
+        let (raiders, most_raiders, large) =
+            (raiders.unwrap_or(0), constants.most_raiders, constants.long_battle_soldiers);
         match engagement {
-            Self::Raid if men[attacker] > most_raiders => item.refuse(
-                format!("a raid has at most {most_raiders} raiders, and this one has {}", men[attacker]),
+            Self::Raid if raiders > most_raiders => item.refuse(
+                format!("a raid has at most {most_raiders} raiders, and this one has {raiders}"),
                 "use fewer; the raiders are the first side, unless `attacker` names the other",
             ),
             Self::LongBattle if men.iter().all(|&men| men <= large) => {

@@ -95,7 +95,9 @@ impl Rules for Skirmish {
         let (attacker, moves_first) = (named_side("attacker").unwrap_or(0), named_side("moves_first"));
         let men_in = |group: &Group| group.size.most() * unit_types[group.unit_type].stats.crew;
         let men = sides.as_ref().map(|sides| sides.each_ref().map(|side| side.groups.iter().map(men_in).sum()));
-        let engagement = root.get("engagement").and_then(|item| Engagement::read(&item, men, attacker, &constants));
+        // A campaign picks its raiders.
+        let raiders = men.filter(|_| !report.is_of_campaign).map(|men: [u32; 2]| men[attacker]);
+        let engagement = root.get("engagement").and_then(|item| Engagement::read(&item, men?, raiders, &constants));
         if let Some(item) = root.get("gear") {
             item.refuse::<()>("gear is changed and added under [constants]", "write [constants.gear.NAME]");
         }

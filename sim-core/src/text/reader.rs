@@ -23,9 +23,15 @@ pub(crate) struct Report {
     /// The keys that belong at the top of the file, as far as they are known yet.
     top_keys: RefCell<Vec<String>>,
     whole_paths: RefCell<Vec<Path>>,
+    /// The scenario is one battle of a campaign, which chooses who takes part.
+    pub is_of_campaign: bool,
 }
 
 impl Report {
+    pub fn of_campaign() -> Self {
+        Self { is_of_campaign: true, ..Self::default() }
+    }
+
     pub fn error(&self, problem: Problem) {
         self.errors.borrow_mut().push(problem);
     }
@@ -38,6 +44,8 @@ impl Report {
     pub fn check(&self) -> Result<(), Problems> {
         let mut errors = self.errors.take();
         errors.sort_by_cached_key(|error| (error.place.source.name.clone(), error.place.offset));
+        // A repeated battle is read once for each time.
+        errors.dedup_by(|one, other| one.is_same(other));
         if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
     }
 

@@ -13,7 +13,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
     for (index, side) in game.sides.iter().enumerate() {
         if side.keys.supply.is_some() && side.keys.march.is_empty() {
             let cause = format!("the supply of `{}` has no effect, because the side does not march", side.name);
-            report.warn(side.place.problem(cause).fix("add a `march`, or remove `supply`"));
+            report.warn(side.place.problem(cause).fix("add a `march`, or remove `supply`").of_idle_key());
         }
         if !starting_cells(game, index).any(|(troop, _)| troop.stats.is_fighter()) {
             let cause =
@@ -37,10 +37,12 @@ fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     let warn =
         |cause: &str, fix: &str| report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
     if keys.reserve && (keys.at.is_some() || keys.front.is_some()) {
-        warn(
-            "is a reserve, so its `at` and `front` have no effect",
-            "a reserve comes on at the middle of its side's edge",
-        );
+        let cause = format!("group `{}` is a reserve, so its `at` and `front` have no effect", group.name);
+        let fix = "a reserve comes on at the middle of its side's edge";
+        report.warn(group.place.problem(cause).fix(fix).of_idle_key());
+    }
+    if keys.arrival.is_some_and(|arrival| arrival.step > game.max_steps) {
+        warn("arrives after the last step", "raise `max_steps`");
     }
     let is_tower = keys.orders.algorithm == Algorithm::SiegeTower;
     if is_tower && field.assault && field.terrain == Terrain::Swamp && game.constants.swamp_height < 0 {

@@ -83,6 +83,10 @@ impl Terms {
         let is_feudal = table
             .get("reinforcement")
             .and_then(|item| item.choice("reinforcement", &[("state", false), ("holdings", true)]));
+        if is_feudal == Some(true) && holdings.is_empty() {
+            let problem = table.place.problem("reinforcement is by holdings, and there are none");
+            table.report.warn(problem.fix("add [campaign.holdings], or make it `state`"));
+        }
         let read_sequel = |entry: &mut Table<'_>| Sequel {
             prize: entry.get("prize").and_then(|item| item.reference("holding", &names)),
             dates: entry.whole("dates", 0..=100).unwrap_or(1),

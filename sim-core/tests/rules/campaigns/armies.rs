@@ -121,3 +121,27 @@ fn no_figure_appears_or_vanishes_with_chains_generals_and_lost_guns() {
     }
     assert!(disbanded > 0.0);
 }
+
+#[test]
+fn a_group_stays_as_its_first_battle_mustered_it() {
+    let text = "rules = 'napoleonic'
+        max_steps = 1
+        units = { foot = { arm = 'infantry' }, horse = { arm = 'light_cavalry' } }
+        sides.red.groups.host = { unit = 'foot', count = 2 }
+        sides.blue.groups.host = { unit = 'foot', count = 2 }
+        [[battles]]
+        sides.red.groups.host = { unit = 'horse', count = 5 }
+        [[battles]]";
+    assert_eq!(column(text, &[], "red_start_horse"), [5.0 * 8.0; 2]);
+}
+
+#[test]
+fn an_error_names_its_battle_and_the_key_that_was_meant() {
+    for (change, cause) in [
+        ("battles[1].field={ width = 2, length = 4 }", "in `battles[1]`, there is no room"),
+        ("battles[1].repaet=3", "did you mean `repeat`?"),
+    ] {
+        let refusal = try_compile(MARCH, &[change]).err().unwrap();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}

@@ -1,0 +1,105 @@
+//! The `[[battles]]` tables: what they may say, and what of one passes to the next.
+
+use crate::problem::{Problem, Problems};
+use crate::text::node::{Entries, Node, Value};
+use crate::text::path::Path;
+use crate::text::reader::{Report, Table};
+use crate::text::spelling::is_slip_for;
+
+const MOST_BATTLES: usize = 1000;
+/// What must be the same in every battle.
+const FIXED_KEYS: [&str; 7] = ["format", "rules", "roster", "units", "scale", "campaign", "battles"];
+/// What a group is, as against where it stands and what it is told to do. Its first battle settles these.
+const MUSTER_KEYS: [&str; 7] = ["count", "budget", "men", "unit", "figures", "status", "morale"];
+
+/// Each entry without its `repeat`, and that.
+pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node, usize)>, Problems> {
+    let place = list.as_ref().map_or(&base.place, |list| &list.place).clone();
+    let entries = match list.map(|list| list.value) {
+        Some(Value::List(entries)) if !entries.is_empty() && entries.iter().all(|entry| entry.entries().is_some()) => {
+            entries
+        }
+        _ => {
+            return Err(place
+                .problem("a campaign needs its battles")
+                .fix("add a [[battles]] table for each; `battlesim run` plays a single one")
+                .into());
+        }
+    };
+    let report = Report::default();
+    let read = |(index, mut entry): (usize, Node)| {
+        let own = split_off(&mut entry, &["repeat"]);
+        let repeats =
+            Table::at(&own, Path::of(&["battles"]).index(index), &report).whole("repeat", 1..=MOST_BATTLES as u32);
+        (entry, repeats.unwrap_or(1) as usize)
+    };
+    let entries: Vec<_> = entries.into_iter().enumerate().map(read).collect();
+    if entries.iter().map(|entry| entry.1).sum::<usize>() > MOST_BATTLES {
+        report.error(place.problem(format!("a campaign has at most {MOST_BATTLES} battles")));
+    }
+    report.check().map(|()| entries)
+}
+
+pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {
+    let taken: Entries = entry
+        .entries_mut()
+        .into_iter()
+        .flat_map(|entries| keys.iter().filter_map(|key| entries.shift_remove_entry(*key)).collect::<Vec<_>>())
+        .collect();
+    Node { value: Value::Table(taken), place: entry.place.clone() }
+}
+
+pub(super) fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+    node.entries()?.get(key)
+}
+
+/// Each group's side, name and table.
+fn groups(document: &Node) -> impl Iterator<Item = (&String, &String, &Node)> {
+    let sides = child(document, "sides").and_then(Node::entries).into_iter().flatten();
+    sides.flat_map(|(side, node)| {
+        child(node, "groups")
+            .and_then(Node::entries)
+            .into_iter()
+            .flatten()
+            .map(move |(name, group)| (side, name, group))
+    })
+}
+
+pub(super) fn check_entry(entry: &Node, base: &Node, has_survivors: bool) -> Result<(), Problem> {
+    if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, child(entry, key)?))) {
+        return Err(node
+            .place
+            .problem(format!("`{key}` cannot change from battle to battle"))
+            .fix("move it above the first [[battles]]"));
+    }
+    let known =
+        groups(entry).filter(|(side, name, _)| has_survivors && groups(base).any(|old| (old.0, old.1) == (side, name)));
+    let mut resized = known.flat_map(|(_, name, group)| MUSTER_KEYS.map(|key| Some((name, key, child(group, key)?))));
+    resized.find_map(|found| found).map_or(Ok(()), |(name, key, node)| {
+        Err(node
+            .place
+            .problem(format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set"))
+            .fix("fresh troops are a new group"))
+    })
+}
+
+/// A slip for one of the keys that only a battle has, which the scenario's reader cannot suggest.
+pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem> {
+    entry.entries()?.iter().filter(|(key, _)| *key != "name").find_map(|(key, node)| {
+        let meant = ["repeat"].iter().chain(sequel_keys).find(|known| is_slip_for(key, known))?;
+        Some(node.place.problem(format!("unknown key `{key}` in a battle")).fix(format!("did you mean `{meant}`?")))
+    })
+}
+
+/// A group that a battle brings in stays, as that battle gave it. The others stay as they were first mustered.
+pub(super) fn keep_groups(base: &mut Node, document: &Node) {
+    let nest = |inner: Node, key: &str| Node {
+        place: inner.place.clone(),
+        value: Value::Table([(key.to_owned(), inner)].into()),
+    };
+    for (side, name, group) in groups(document) {
+        let is_known = groups(base).any(|old| (old.0, old.1) == (side, name));
+        let kept = if is_known { split_off(&mut group.clone(), &MUSTER_KEYS) } else { group.clone() };
+        base.overlay([name, "groups", side, "sides"].into_iter().fold(kept, nest));
+    }
+}

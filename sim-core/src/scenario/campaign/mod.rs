@@ -1,0 +1,200 @@
+//! A campaign: a scenario, and `[[battles]]` that are each laid over it. The manual page is `docs/campaigns.md`.
+
+mod entries;
+
+use indexmap::IndexMap;
+
+use self::entries::{check_entry, child, keep_groups, misspelt_key, read_entries, split_off};
+use super::{Draft, Scenario};
+use crate::outcome::{Column, Outcome};
+use crate::problem::{Problem, Problems};
+use crate::rule_set::RuleSet;
+use crate::series::Series;
+use crate::text::node::Node;
+use crate::text::overrides::Override;
+use crate::text::path::Path;
+use crate::text::reader::{Report, Table};
+use crate::text::write::as_cell;
+
+/// A checked, immutable series of battles. A run of it is a pure function of it, a seed and a run number.
+pub struct Campaign {
+    name: String,
+    description: Option<String>,
+    rules: &'static RuleSet,
+    side_names: [String; 2],
+    battles: Vec<Stop>,
+    warnings: Vec<Problem>,
+    series: Box<dyn Series>,
+}
+
+/// One battle of a campaign.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stop {
+    /// Its `name`, or else its number.
+    pub name: String,
+    /// What its [`Outcome::figures`] hold: its scenario's columns, then each side's columns of the campaign.
+    pub columns: Vec<Column>,
+}
+
+impl Campaign {
+    /// Plays run `run` of `seed`: an outcome for each battle.
+    pub fn play(&self, seed: u64, run: u64) -> Vec<Outcome> {
+        let mut won = [0; 2];
+        let complete = |(mut outcome, own): (Outcome, [Vec<u64>; 2])| {
+            outcome.winner.into_iter().for_each(|side| won[side] += 1);
+            outcome.figures.extend(won.into_iter().zip(own).flat_map(|(won, own)| [won].into_iter().chain(own)));
+            outcome
+        };
+        self.series.play(seed, run).into_iter().map(complete).collect()
+    }
+
+    /// Its `name`, or else its file's.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its `description`.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
+    /// The rule set that plays it.
+    pub fn rules(&self) -> &'static RuleSet {
+        self.rules
+    }
+
+    /// The sides, in the order written.
+    pub fn side_names(&self) -> &[String; 2] {
+        &self.side_names
+    }
+
+    /// Its battles, in order.
+    pub fn battles(&self) -> &[Stop] {
+        &self.battles
+    }
+
+    /// What the campaign's own columns count, such as `won` and `strength`.
+    pub fn measures(&self) -> impl Iterator<Item = &'static str> + use<> {
+        ["won"].into_iter().chain(self.rules.campaign_measures.iter().map(|measure| measure.0))
+    }
+
+    /// What is allowed but cannot be meant.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+}
+
+/// One `[[battles]]` table, laid over the scenario.
+struct Entry {
+    document: Node,
+    /// Its keys that are about what follows the battle.
+    sequel: Node,
+    repeats: usize,
+    scenario: Scenario,
+}
+
+impl Draft {
+    /// Whether it has `[[battles]]`.
+    pub fn is_campaign(&self) -> bool {
+        child(&self.root, "battles").is_some()
+    }
+
+    /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength.
+    pub fn compile_battles(&self) -> Result<Vec<Scenario>, Problems> {
+        Ok(self.lay_out(self.resolve(&[])?)?.into_iter().map(|entry| entry.scenario).collect())
+    }
+
+    fn lay_out(&self, mut base: Node) -> Result<Vec<Entry>, Problems> {
+        let [list, ..] = ["battles", "campaign", "name"].map(|key| base.entries_mut()?.shift_remove(key));
+        let sequel_keys = self.rules_of(&base)?.campaign_battle_keys;
+        let tables = read_entries(list, &base)?;
+        let lay_out = |(index, (mut table, repeats)): (usize, (Node, usize))| {
+            let sequel = split_off(&mut table, sequel_keys);
+            check_entry(&table, &base, index > 0)?;
+            let mut document = base.clone();
+            document.overlay(table.clone());
+            let scenario = self.check(document.clone(), Report::of_campaign()).map_err(|problems| {
+                match misspelt_key(&table, sequel_keys) {
+                    Some(problem) => problem.into(),
+                    // What the first battle finds is mostly wrong with them all.
+                    None if index == 0 => problems,
+                    None => problems.within(&format!("`battles[{index}]`")),
+                }
+            })?;
+            keep_groups(&mut base, &document);
+            Ok(Entry { document, sequel, repeats, scenario })
+        };
+        tables.into_iter().enumerate().map(lay_out).collect()
+    }
+
+    /// Checks every battle of a campaign, once `changes` are made.
+    pub fn compile_campaign(&self, changes: &[Override]) -> Result<Campaign, Problems> {
+        let base = self.resolve(changes)?;
+        let (terms, name) = (child(&base, "campaign").cloned(), child(&base, "name"));
+        let (report, mut scenarios, mut sequels) = (Report::default(), Vec::new(), Vec::new());
+        for (index, Entry { document, sequel, repeats, scenario }) in
+            self.lay_out(base.clone())?.into_iter().enumerate()
+        {
+            scenarios.push(scenario);
+            for _ in 1..repeats {
+                scenarios.push(self.check(document.clone(), Report::of_campaign())?);
+            }
+            sequels.extend(std::iter::repeat_n((index, sequel), repeats));
+        }
+        let rules = scenarios[0].rules;
+        let battles: Vec<_> =
+            scenarios.iter().zip(1..).map(|(scenario, number)| stop(scenario, number)).collect::<Result<_, _>>()?;
+        let mut warnings = warnings_of(&scenarios);
+        let (description, side_names) = (scenarios[0].description.clone(), scenarios[0].side_names().clone());
+        let terms = terms.unwrap_or_else(|| Node::empty_table(&base.place));
+        let mut entries: Vec<_> = sequels
+            .iter()
+            .map(|(index, node)| Table::at(node, Path::of(&["battles"]).index(*index), &report))
+            .collect();
+        let games = scenarios.into_iter().map(|scenario| scenario.compiled.game).collect();
+        let series = (rules.link)(games, &mut Table::at(&terms, Path::of(&["campaign"]), &report), &mut entries);
+        drop(entries);
+        report.check()?;
+        warnings.extend(report.finish().0);
+        let name = name.map_or(base.place.source.name.clone(), |name| as_cell(name).to_string());
+        Ok(Campaign {
+            name: name.replace(char::is_control, " "),
+            description,
+            rules,
+            side_names,
+            battles,
+            warnings,
+            series,
+        })
+    }
+}
+
+/// Each once. A key that has no effect in one battle may be there for another.
+fn warnings_of(scenarios: &[Scenario]) -> Vec<Problem> {
+    let mut counted = IndexMap::<String, (&Problem, usize)>::new();
+    for warning in scenarios.iter().flat_map(Scenario::warnings) {
+        counted.entry(warning.to_string()).or_insert((warning, 0)).1 += 1;
+    }
+    counted.retain(|_, (warning, battles)| *battles >= scenarios.len() || !warning.is_of_idle_key);
+    counted.into_values().map(|(warning, _)| warning.clone()).collect()
+}
+
+fn stop(scenario: &Scenario, number: usize) -> Result<Stop, Problem> {
+    let name = child(&scenario.document, "name").map_or(format!("battle {number}"), |_| scenario.name.clone());
+    let mut columns = scenario.columns().to_vec();
+    for (side, side_name) in scenario.side_names().iter().enumerate() {
+        for &(measure, denominator) in [("won", 1)].iter().chain(scenario.rules.campaign_measures) {
+            let name = format!("{side_name}_{measure}");
+            if columns.iter().any(|column| column.name == name) {
+                return Err(scenario
+                    .document
+                    .place
+                    .problem(format!("two columns of the results would be called `{name}`"))
+                    .fix("rename a side"));
+            }
+            columns.push(Column { name, side, measure, unit_type: None, denominator });
+        }
+    }
+    Ok(Stop { name, columns })
+}
