@@ -124,6 +124,11 @@ impl<'a> ConstantReader<'a> {
         Chance::from_millionths(self.decimal(origin, name, default, "0"..="1", meaning).millionths() as i64)
     }
 
+    /// Of values that are each allowed, but do not go together.
+    pub fn warn(&self, cause: String, fix: &str) {
+        self.table.report.warn(self.table.place.problem(cause).fix(fix));
+    }
+
     pub fn finish(self) -> Vec<Constant> {
         self.read
     }

@@ -157,7 +157,7 @@ impl<'a> Account<'a> {
             phrases.push(format!("{} {}", types.join(" and "), fate.name()));
         }
         let waiting = if self.step == 0 {
-            self.scene.total(side, |unit| unit.left() * u64::from(unit.at.is_none() && unit.fate.is_none()))
+            self.scene.total(side, |unit| u64::from(unit.at.is_none() && unit.fate.is_none()))
         } else {
             0
         };

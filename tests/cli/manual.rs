@@ -35,9 +35,10 @@ fn the_example_scenarios_are_sound() {
 #[test]
 fn the_guides_examples_are_sound() {
     let desk = Desk::new();
-    desk.write("rosters/medieval.toml", page("scenarios/rosters/medieval.toml"));
-    for (path, command) in [("docs/history.md", "run"), ("docs/campaigns.md", "campaign")] {
-        desk.write("example.toml", page(path).split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
+    let roster = page("scenarios/rosters/medieval.toml");
+    for (path, command, units) in [("docs/history.md", "run", &roster[..]), ("docs/campaigns.md", "campaign", "")] {
+        let example = page(path).split("```toml\n").nth(1).unwrap().split("```").next().unwrap().to_owned();
+        desk.write("example.toml", example + units);
         assert_eq!(desk.json(&format!("{command} example.toml --runs 5"))["warnings"], serde_json::json!([]), "{path}");
     }
 }

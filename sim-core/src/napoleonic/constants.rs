@@ -26,6 +26,9 @@ impl Constants {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let fewest = c.whole(Rulebook, "company_fewest_figures", 2, 1..=10, "The fewest figures in a skirmish chain");
         let most = c.whole(Rulebook, "company_most_figures", 3, 1..=10, "The most figures in a skirmish chain");
+        if most < fewest {
+            c.warn(format!("`company_most_figures` is read as {fewest}, which is the fewest"), "raise it too");
+        }
         let breaking =
             "The share of an army's figures, lost or routed, that breaks it unless the side has a `break_at`";
         Self {

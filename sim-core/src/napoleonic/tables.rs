@@ -177,12 +177,16 @@ fn read_weapon(c: &mut ConstantReader<'_>, (name, rolls, zones, hits_on): (&str,
         _ => Attack::Shot,
     };
     let hits = "A d6 hits on this in the zone; 7 is a 6 and then 4 or more, and 8 two sixes";
-    Weapon {
+    let weapon = Weapon {
         attack,
         rolls: share(c, House, "rolls", rolls, "3", "Rolls to hit for each figure, in a whole turn of fire"),
         zones_mm: [0, 1, 2, 3]
             .map(|zone| cm(c, House, &format!("zone_{}_cm", zone + 1), zones[zone], "Where the zone ends")),
         hits_on: [0, 1, 2, 3]
             .map(|zone| c.whole(House, &format!("zone_{}_hits_on", zone + 1), hits_on[zone], 1..=8, hits)),
+    };
+    if !weapon.zones_mm.is_sorted() {
+        c.warn(format!("a zone of `{name}` ends before the one inside it"), "make each `zone_N_cm` at least the last");
     }
+    weapon
 }

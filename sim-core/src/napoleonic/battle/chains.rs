@@ -1,4 +1,4 @@
-//! Skirmish chains: companies that a battalion sends out, and takes back. These are the rulebook's.
+//! Skirmish chains: companies that a battalion sends out, and takes back. The rulebook gives their size and their rejoining.
 
 use super::unit::{Nerve, Unit};
 use super::{Battle, unit_id};
@@ -40,6 +40,7 @@ impl<O: Observer> Battle<'_, O> {
             let chain = self.enrol(chain, 0);
             self.transfer(id, chain, figures);
             self.enter(chain);
+            self.tire(chain);
         }
         self.reshape(id);
     }

@@ -1,4 +1,4 @@
-//! Attacks, and the melees that they lead to. These are house rules, but for what an attack costs in fatigue.
+//! Attacks, and the melees that they lead to. These are house rules, but where marked.
 
 use super::Battle;
 use super::unit::{Nerve, Unit};
@@ -99,14 +99,16 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Rulebook: both are tested as they enter a melee, by their morale. An attack that fails falls back, and a defence routs.
+    /// Rulebook: morale counts in a test on entering a melee. House: an attack that fails it falls back, and a defence routs.
     fn close(&mut self, contact: Contact) {
         let ([attacker, defender], closes_on) = ([contact.attacker, contact.defender], self.constants.melee.closes_on);
         let [onset, resistance] = self.melee_scores(contact);
         let back = self.units[attacker].heading.turned(180);
-        if self.two_d6() + onset - self.units[attacker].lost_this_turn < closes_on {
-            self.recoil(attacker, back);
-            self.units[attacker].is_alarmed = true;
+        let mut flinches = |id: usize, score: i32| self.two_d6() + score - self.units[id].lost_this_turn < closes_on;
+        let flinched = [flinches(attacker, onset), contact.is_countered && flinches(defender, resistance)];
+        if flinched != [false; 2] {
+            let ways_back = [(attacker, back), (defender, back.turned(180))].into_iter().zip(flinched);
+            ways_back.filter(|&(_, has_flinched)| has_flinched).for_each(|((id, away), _)| self.repulse(id, away));
         } else if !contact.is_countered && self.two_d6() + resistance < closes_on {
             self.break_unit(defender);
             self.cut_down(contact);
@@ -120,12 +122,14 @@ impl<O: Observer> Battle<'_, O> {
                 (_, true) if lead.abs() >= self.constants.nerve.rout_margin || self.units[loser].has_guns => {
                     self.break_unit(loser)
                 }
-                _ => {
-                    self.recoil(loser, if has_attacker_won { back.turned(180) } else { back });
-                    self.units[loser].is_alarmed = true;
-                }
+                _ => self.repulse(loser, if has_attacker_won { back.turned(180) } else { back }),
             }
         }
+    }
+
+    fn repulse(&mut self, id: usize, away: Heading) {
+        self.recoil(id, away);
+        self.units[id].is_alarmed = true;
     }
 
     fn trade_blows(&mut self, Contact { attacker, defender, .. }: Contact, winner: usize) {

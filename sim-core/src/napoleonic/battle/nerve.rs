@@ -57,6 +57,7 @@ impl<O: Observer> Battle<'_, O> {
         if unit.arm.is_artillery() && !unit.has_guns {
             return;
         }
+        let has_rallied = unit.is_broken();
         unit.nerve = if unit.has_lost_more_than(self.constants.nerve.wavers_for_good_above) {
             Nerve::Wavering
         } else {
@@ -64,6 +65,9 @@ impl<O: Observer> Battle<'_, O> {
         };
         if unit.nerve == Nerve::Steady {
             self.announce(id, Condition::Wavering, false);
+        }
+        if has_rallied {
+            self.reshape(id);
         }
     }
 

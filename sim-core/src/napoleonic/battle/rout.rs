@@ -1,4 +1,4 @@
-//! Routs: where they run, and where they end. These are the rulebook's, but for the pace and the panic.
+//! Routs: where they run, and where they end. The rulebook gives the aim of a run and what ends it. The rest is ours.
 
 use super::Battle;
 use super::unit::Nerve;
@@ -29,7 +29,8 @@ impl<O: Observer> Battle<'_, O> {
         unit.has_guns &= unit.formation == Formation::March;
         (unit.has_routed, unit.is_retreating) = (true, false);
         let before = std::mem::replace(&mut unit.nerve, Nerve::Routing);
-        if !unit.has_guns && std::mem::replace(&mut unit.formation, Formation::Dispersed) != Formation::Dispersed {
+        if !unit.has_guns && before < Nerve::Halted {
+            unit.formation = Formation::Dispersed;
             self.reshape(id);
         }
         if before != Nerve::Routing {

@@ -132,6 +132,7 @@ impl<'a> Unit<'a> {
     pub fn begin_turn(&mut self) {
         (self.clock, self.formed_at) = ((self.clock - WHOLE).max(0), (self.formed_at - WHOLE).max(0));
         (self.cards, self.fire_time, self.exertion, self.lost_this_turn) = (None, 0, 0, 0);
+        self.ammunition = None;
     }
 
     pub fn is_present(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::keys::{FORMATIONS, Stance};
 use crate::briefing::{Briefing, Facts, Placement, SideBriefing, facts};
 use crate::event::SideIndex;
+use crate::napoleonic::geometry::Block;
 use crate::napoleonic::troop::{Arm, Troop};
 use crate::napoleonic::{CM, Group, Napoleonic};
 use crate::point::Point;
@@ -92,7 +93,28 @@ fn describe_side(game: &Napoleonic, index: SideIndex) -> SideBriefing {
     }
 }
 
+/// A group of each side, if two of their units overlap at the start.
+fn mingled(game: &Napoleonic) -> Option<[&Group; 2]> {
+    let [first, second] = [0, 1].map(|side| {
+        let present = units(game, side).filter(|(group, _)| group.keys.arrives() == 0);
+        let troops = present.filter(|(group, _)| group.keys.troop.arm != Arm::General);
+        let block = |Group { keys, .. }: &Group, centre| Block {
+            centre,
+            way: keys.heading(game.sides[side].edge).way(),
+            half: keys.troop.extent(keys.troop.figures, keys.formation, &game.constants).scaled(1, 2),
+        };
+        troops.map(|(group, centre)| (group, block(group, centre))).collect::<Vec<_>>()
+    });
+    first.iter().find_map(|(one, block)| {
+        second.iter().find(|(_, other)| block.is_within(0, other)).map(|(other, _)| [*one, *other])
+    })
+}
+
 pub(super) fn warn(game: &Napoleonic, report: &Report) {
+    if let Some([one, other]) = mingled(game) {
+        let cause = format!("`{}` starts on top of the enemy's `{}`", other.name, one.name);
+        report.warn(other.place.problem(cause).fix("give it another `at`"));
+    }
     for (index, side) in game.sides.iter().enumerate() {
         if units(game, index).all(|(group, _)| group.keys.troop.arm == Arm::General) {
             let cause = format!("`{}` has no troops, so every battle ends at once", side.name);

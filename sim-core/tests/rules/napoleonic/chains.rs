@@ -84,3 +84,10 @@ fn it_may_rejoin_with_no_penalty_and_fight_on() {
         assert_eq!(battle.outcome.figures[..3], [16, 14, 2]);
     }
 }
+
+#[test]
+fn the_chains_of_a_weakened_battalion_are_weakened_from_the_first() {
+    let group = "foot 500 100, chains = 1, orders = ['quick x12', 'disperse', 'stand'], chain_orders = ['walk']";
+    // Three quarters of 11.6 cm.
+    assert_eq!(drill(group, 14, &[]).strides(2), [(14, 0, 87)]);
+}

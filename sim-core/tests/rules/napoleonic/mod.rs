@@ -6,6 +6,7 @@ mod doctrine;
 mod fatigue;
 mod fire;
 mod generals;
+mod melee;
 mod orders;
 mod properties;
 mod relations;

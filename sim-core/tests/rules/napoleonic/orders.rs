@@ -98,3 +98,18 @@ fn a_card_that_a_unit_cannot_take_is_refused_with_its_place() {
         assert!(refusal(&[group], &[]).contains(cause), "{}", refusal(&[group], &[]));
     }
 }
+
+#[test]
+fn what_cannot_be_meant_earns_a_warning() {
+    for (enemy, change, warning) in [
+        ("foot 505 499.5", "max_steps=9", "starts on top of the enemy"),
+        ("foot 500 600", "constants.fire.musket.zone_1_cm=50", "ends before the one inside it"),
+        ("foot 500 600", "constants.company_fewest_figures=5", "is read as 5"),
+    ] {
+        assert!(
+            crate::support::warnings(&scene(&["foot 500 500"], &[enemy], &[change])).contains(warning),
+            "{warning}"
+        );
+    }
+    assert!(scene(&["foot 500 500"], &["foot 500 501"], &[]).warnings().is_empty());
+}
