@@ -47,6 +47,7 @@ struct Part {
 
 /// The flags of a job, as they were typed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Flags {
     /// Each `--set`.
     pub set: Vec<String>,

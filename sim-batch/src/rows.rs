@@ -111,7 +111,7 @@ impl RowWriter {
                 if denominator == 1 { cell.parse().ok()? } else { scaled(Exact::parse(cell)?.0, denominator)? };
         }
         let (outcome, mut again) = (
-            Outcome { winner: Some(winner).filter(|&side| side < 2), end, steps, unit_steps, figures },
+            Outcome::new(Some(winner).filter(|&side| side < 2), end, steps, unit_steps, figures),
             Vec::with_capacity(row.len()),
         );
         self.write(&mut again, run, &outcome);

@@ -59,8 +59,13 @@ pub use scenario::{
 pub use stage::{Ending, Stage, TypeCard};
 pub use text::overrides::Override;
 pub use text::path::Path;
-pub use text::sheet::{NumberReader, Numbers, Sheet, tidy};
-pub use text::spelling::{keyword, suggestion};
+pub use text::sheet::Sheet;
+// For this workspace's other crates, and free to change.
+#[doc(hidden)]
+pub use text::{
+    sheet::{NumberReader, Numbers, tidy},
+    spelling::{keyword, suggestion},
+};
 
 /// Changes whenever some scenario, seed and run number would give another battle.
 pub const ENGINE_REVISION: u32 = 1;

@@ -7,6 +7,7 @@ use crate::event::SideIndex;
 
 /// How one battle ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// `None` for a draw.
     pub winner: Option<SideIndex>,
@@ -20,8 +21,16 @@ pub struct Outcome {
     pub figures: Vec<u64>,
 }
 
+impl Outcome {
+    /// From its fields in order, as when a row is read back.
+    pub fn new(winner: Option<SideIndex>, end: &'static str, steps: u32, unit_steps: u64, figures: Vec<u64>) -> Self {
+        Self { winner, end, steps, unit_steps, figures }
+    }
+}
+
 /// One figure that every battle of a scenario reports about a side.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Column {
     /// The heading, such as `red_lost_knight`.
     pub name: String,

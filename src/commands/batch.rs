@@ -65,13 +65,13 @@ pub fn run(RunArgs { batch: args, shard, resume }: &RunArgs, points: Option<&Poi
 }
 
 fn flags(args: &BatchArgs, points: Option<&Points>) -> Flags {
-    Flags {
-        set: args.scenario.set.clone(),
-        vary: points.map(|points| points.vary.clone()).unwrap_or_default(),
-        sample: points.and_then(|points| points.sample),
-        design: points.and_then(|points| Some(points.design.as_ref()?.display().to_string())),
-        precision: args.precision,
+    let mut flags = Flags::default();
+    (flags.set, flags.precision) = (args.scenario.set.clone(), args.precision);
+    if let Some(points) = points {
+        (flags.vary, flags.sample) = (points.vary.clone(), points.sample);
+        flags.design = points.design.as_ref().map(|path| path.display().to_string());
     }
+    flags
 }
 
 /// Writes the files, and prints the summary.
