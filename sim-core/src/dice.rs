@@ -119,8 +119,12 @@ impl Dice {
 
     /// Puts `items` in a random order, every order being equally likely.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last as u64 + 1) as usize);
+        let small = items.len().min(SMALL_DIE_FACES as usize);
+        for last in (small..items.len()).rev() {
+            items.swap(last, self.roll_large(last as u64 + 1) as usize);
+        }
+        for last in (1..small).rev() {
+            items.swap(last, self.below_small(last as u32 + 1) as usize);
         }
     }
 

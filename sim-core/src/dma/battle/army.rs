@@ -55,7 +55,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id.index()];
         (unit.cell, unit.is_on_field) = (cell, true);
         if unit.troop.first_move_step > self.step + 1 {
-            self.standing[unit.troop.side].insert(cell);
+            self.standing.insert(cell);
         }
         self.armies[unit.troop.side].fighters_on_field += u32::from(unit.troop.stats.is_fighter());
         self.observer.see(Event::Entered { unit: id, at: self.field.grid.position(cell) });
@@ -66,7 +66,7 @@ impl<O: Observer> Battle<'_, O> {
         self.pick_up(self.units[id.index()].troop, self.units[id.index()].cell);
         self.observer.see(Event::Left { unit: id, fate });
         let unit = &mut self.units[id.index()];
-        unit.is_on_field = false;
+        (unit.is_on_field, self.has_anybody_left) = (false, true);
         let (side, fighter) = (unit.troop.side, u32::from(unit.troop.stats.is_fighter()));
         let army = &mut self.armies[side];
         army.fighters -= fighter;

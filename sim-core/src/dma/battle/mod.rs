@@ -57,11 +57,12 @@ struct Battle<'a, O> {
     miniatures: Vec<Miniature<'a>>,
     /// Those on the field, in this step's order; the dead are swept out after it.
     order: Vec<UnitId>,
+    has_anybody_left: bool,
     crowd: Crowd,
     /// Where the units of each quarry are; the first two are the sides.
     boards: Vec<Board>,
-    /// For each side, where its units stand still and must be walked round.
-    standing: [Board; 2],
+    /// Where units stand still, and must be walked round by their friends.
+    standing: Board,
     /// One for each route.
     searches: Vec<Search>,
     armies: [Army; 2],
@@ -111,17 +112,22 @@ impl<O: Observer> Battle<'_, O> {
         self.let_wounded_mounts_fall();
         self.boards.iter_mut().for_each(Board::tighten);
         self.dice.shuffle(&mut self.order);
-        for turn in 0..self.order.len() {
-            let id = self.order[turn];
-            if self.units[id.index()].is_on_field {
+        // Nobody comes on during the turns.
+        let mut order = std::mem::take(&mut self.order);
+        for &id in &order {
+            let unit = &self.units[id.index()];
+            if unit.is_on_field {
                 self.unit_steps += 1;
-                self.take_turn(id);
+                self.take_turn(id, unit.troop, unit.cell, unit.is_stuck);
                 if self.ending.is_some() {
                     return;
                 }
             }
         }
-        self.order.retain(|id| self.units[id.index()].is_on_field);
+        if std::mem::take(&mut self.has_anybody_left) {
+            order.retain(|id| self.units[id.index()].is_on_field);
+        }
+        self.order = order;
         self.bring_on_reserves();
         if self.is_stalemate() {
             self.ending = Some((None, "stalemate"));
@@ -132,30 +138,35 @@ impl<O: Observer> Battle<'_, O> {
 
     /// House: after the stuck roll a unit attacks or moves, not both.
     #[inline]
-    fn take_turn(&mut self, id: UnitId) {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        if self.step <= troop.wait {
-            self.last_progress_step = self.step;
-        }
-        // Rulebook: a tower that is about to build is never stuck.
-        if (troop.algorithm == Algorithm::SiegeTower && self.build(id)) || self.gets_stuck(id) {
+    fn take_turn(&mut self, id: UnitId, troop: &Troop, cell: Cell, is_stuck: bool) {
+        let links = self.field.links(cell);
+        let has_preliminaries = troop.has_preliminaries || self.field.height(cell) < 0 || is_stuck;
+        if has_preliminaries && self.spends_turn_on_preliminaries(id, troop) {
             return;
         }
-        let may_move = self.step >= troop.first_move_step;
-        if troop.algorithm == Algorithm::Skirmish && may_move && self.back_away(id) {
-            return;
-        }
-        let (links, neighbours) = (self.field.links(cell), self.crowd.around(cell));
+        let neighbours = self.crowd.around(cell);
         let enemies = neighbours.of(1 - troop.side) & links;
         let has_attacked = (!enemies.is_empty() || troop.stats.shoots()) && self.attack(id, enemies);
-        if has_attacked || !may_move {
+        if has_attacked || self.step < troop.first_move_step {
             // In miniature melee the answer may have been the end of it.
             if self.units[id.index()].is_on_field {
-                self.standing[troop.side].insert(cell);
+                self.standing.insert(cell);
             }
         } else {
             self.advance(id, troop, cell, links & neighbours.vacant());
         }
+    }
+
+    /// Waiting, building, mud and backing away, none of which concerns most turns.
+    #[inline(never)]
+    fn spends_turn_on_preliminaries(&mut self, id: UnitId, troop: &Troop) -> bool {
+        if self.step <= troop.wait {
+            self.last_progress_step = self.step;
+        }
+        // Rulebook: a tower that is about to build is never stuck.
+        (troop.algorithm == Algorithm::SiegeTower && self.build(id))
+            || self.gets_stuck(id)
+            || (troop.algorithm == Algorithm::Skirmish && self.step >= troop.first_move_step && self.back_away(id))
     }
 
     /// Rulebook: on a cell of negative height a unit may do nothing for the step.
@@ -198,7 +209,6 @@ impl<O: Observer> Battle<'_, O> {
         if self.miniatures.get(id.index()).is_some_and(Miniature::is_slowed) { speed.min(1) } else { speed }
     }
 
-    #[inline(always)]
     fn put_down(&mut self, id: UnitId, troop: &Troop, cell: Cell) {
         let side = troop.side;
         self.crowd.insert(cell, side, id);
@@ -208,12 +218,11 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    #[inline(always)]
     fn pick_up(&mut self, troop: &Troop, cell: Cell) {
         let side = troop.side;
         self.crowd.remove(cell, side);
         self.boards[side].remove(cell);
-        self.standing[side].remove(cell);
+        self.standing.remove(cell);
         for &quarry in &troop.quarries {
             self.boards[quarry].remove(cell);
         }
@@ -227,8 +236,12 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id.index()];
         let (troop, from) = (unit.troop, unit.cell);
         (unit.cell, unit.queued) = (cell, 0);
-        self.pick_up(troop, from);
-        self.put_down(id, troop, cell);
+        self.crowd.shift(from, cell, troop.side, id);
+        self.standing.remove(from);
+        self.boards[troop.side].shift(from, cell);
+        for &quarry in &troop.quarries {
+            self.boards[quarry].shift(from, cell);
+        }
         self.observer.see(Event::Moved { unit: id, to: self.field.grid.position(cell) });
     }
 }

@@ -16,7 +16,7 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let Some(search) = self.choose_route(id, troop, start) else {
-            self.standing[troop.side].insert(start);
+            self.standing.insert(start);
             return self.make_way_for_towers(id, free);
         };
         let slope = self.searches[search].wave.slope(start, free);
@@ -89,9 +89,9 @@ impl<O: Observer> Battle<'_, O> {
         // Neither a skirmisher keeping its distance nor a unit that cannot hurt its neighbour will make way.
         let has_arrived = !slope.nearer.is_empty() || (troop.stats.melee_attack == 0 && wave.distance(cell) <= 1);
         if has_arrived && troop.algorithm != Algorithm::SiegeTower {
-            return self.standing[troop.side].insert(cell);
+            return self.standing.insert(cell);
         }
-        self.standing[troop.side].remove(cell);
+        self.standing.remove(cell);
         unit.queued = unit.queued.saturating_add(1);
         if i32::from(unit.queued) > self.game.constants.patience_steps
             && troop.algorithm != Algorithm::SiegeTower

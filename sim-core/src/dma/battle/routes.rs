@@ -60,14 +60,16 @@ impl<O: Observer> Battle<'_, O> {
     /// The search of the first of the unit's routes that leads anywhere from its cell.
     #[inline(always)]
     pub(super) fn choose_route(&mut self, id: UnitId, troop: &Troop, cell: Cell) -> Option<usize> {
-        troop.routes.iter().copied().find(|&index| {
-            let search = &self.searches[index];
-            let is_known = search.made_in_step == self.step && search.line.is_none() && search.wave.has_reached(cell);
-            is_known || self.try_route(id, index)
-        })
+        let search = &self.searches[troop.routes[0]];
+        let is_known = search.made_in_step == self.step && search.line.is_none() && search.wave.has_reached(cell);
+        if is_known { Some(troop.routes[0]) } else { self.try_routes(id, troop) }
     }
 
     #[inline(never)]
+    fn try_routes(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
+        troop.routes.iter().copied().find(|&index| self.try_route(id, index))
+    }
+
     fn try_route(&mut self, id: UnitId, index: usize) -> bool {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         let route = self.searches[index].route;
@@ -93,8 +95,8 @@ impl<O: Observer> Battle<'_, O> {
         // No shortest way strays farther than one cell round the units and the walls.
         let units = self.boards[0].bounds().union(self.boards[1].bounds());
         let region = units.grown(berth).union(self.field.walled).grown(1).within(self.field.open);
-        let (enemies, standing) = (&self.boards[1 - route.side], &self.standing[route.side]);
-        let friends = |word| if route.avoids_standing_friends { standing.word(word) } else { 0 };
+        let (enemies, standing) = (&self.boards[1 - route.side], &self.standing);
+        let friends = |word| if route.avoids_standing_friends { standing.word(word) & !enemies.word(word) } else { 0 };
         let line = (route.goal == Goal::EnemyRear).then(|| self.enemy_line(route.side)).flatten();
         let search = &mut self.searches[index];
         (search.made_in_step, search.line) = (self.step, line);

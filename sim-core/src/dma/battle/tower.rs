@@ -39,7 +39,7 @@ impl<O: Observer> Battle<'_, O> {
             Some(self.walls_ahead(search, cell).preferring(Ways::STRAIGHT).draw(&mut self.dice)?)
         };
         // It will soon be a way through, so friends should wait for it and not walk round.
-        self.standing[troop.side].remove(cell);
+        self.standing.remove(cell);
         Some(Work { steps_left: self.game.constants.build_steps as u16, wall })
     }
 

@@ -55,6 +55,8 @@ pub(crate) struct Troop {
     /// The first step in which it may move; never, if it holds or has no speed.
     pub first_move_step: u32,
     pub wait: u32,
+    /// Whether it may wait, build or back away before it looks for an enemy.
+    pub has_preliminaries: bool,
     /// Indices into [`Troops::routes`], best first.
     pub routes: Vec<usize>,
     pub prey: Option<Quarry>,
@@ -122,6 +124,8 @@ impl Troops {
                 algorithm,
                 first_move_step: if never_moves { u32::MAX } else { group.keys.wait + 1 },
                 wait: group.keys.wait,
+                has_preliminaries: group.keys.wait > 0
+                    || matches!(algorithm, Algorithm::SiegeTower | Algorithm::Skirmish),
                 routes: routes_for(side, &stats, algorithm, prey, strikable)
                     .map(|route| routes.insert_full(route).0)
                     .collect(),

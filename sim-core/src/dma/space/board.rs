@@ -37,6 +37,17 @@ impl Board {
         self.words[cell.word()] &= !cell.bit();
     }
 
+    /// Takes out `from`, and puts in `to`.
+    #[inline(always)]
+    pub fn shift(&mut self, from: Cell, to: Cell) {
+        let words = &mut self.words[..];
+        words[from.word()] &= !from.bit();
+        words[to.word()] |= to.bit();
+        if !(self.first_word..=self.last_word).contains(&to.word()) {
+            self.insert(to);
+        }
+    }
+
     pub fn insert_all(&mut self, rect: Rect) {
         let rect = rect.within(self.grid.whole());
         for column in word_columns(rect) {

@@ -52,22 +52,32 @@ impl Crowd {
     #[inline(always)]
     pub fn insert(&mut self, cell: Cell, side: SideIndex, id: UnitId) {
         self.occupants[cell.index()] = id.0;
-        self.flip(cell, side);
+        flip(&mut self.trios, cell, side);
     }
 
     /// `cell` must hold a unit of `side`.
     #[inline(always)]
     pub fn remove(&mut self, cell: Cell, side: SideIndex) {
-        self.flip(cell, side);
+        flip(&mut self.trios, cell, side);
     }
 
+    /// Moves a unit of `side` to an empty cell.
     #[inline(always)]
-    fn flip(&mut self, cell: Cell, side: SideIndex) {
-        let bit = 1 << (side * SIDE_BITS);
-        self.trios[cell.index() + 1] ^= bit;
-        self.trios[cell.index()] ^= bit << 1;
-        self.trios[cell.index() - 1] ^= bit << 2;
+    pub fn shift(&mut self, from: Cell, to: Cell, side: SideIndex, id: UnitId) {
+        let trios = &mut self.trios[..];
+        flip(trios, from, side);
+        flip(trios, to, side);
+        self.occupants[to.index()] = id.0;
     }
+}
+
+#[inline(always)]
+fn flip(trios: &mut [u32], cell: Cell, side: SideIndex) {
+    let (bit, west) = (1 << (side * SIDE_BITS), cell.0.wrapping_sub(1) as usize);
+    let trios = &mut trios[west..west + 3];
+    trios[0] ^= bit << 2;
+    trios[1] ^= bit << 1;
+    trios[2] ^= bit;
 }
 
 #[cfg(test)]

@@ -50,7 +50,7 @@ pub(crate) struct Wave {
 pub(crate) struct Slope {
     pub nearer: Ways,
     /// `None` on an obstacle.
-    phase: Option<usize>,
+    phase_below: Option<u8>,
 }
 
 impl Wave {
@@ -122,15 +122,13 @@ impl Wave {
     /// Which of the `open` ways out of a reached cell lead nearer to a goal.
     #[inline(always)]
     pub fn slope(&self, cell: Cell, open: Ways) -> Slope {
-        let [zero, one, two] = self.words[cell.word()].phases.map(|cells| cells & cell.bit() != 0);
-        if zero | one | two {
-            let phase = usize::from(one) + 2 * usize::from(two);
-            return Slope {
-                nearer: self.in_phase(cell, usize::from(two) + 2 * usize::from(zero)) & open,
-                phase: Some(phase),
-            };
+        let [zero, one, two] = self.words[cell.word()].phases;
+        if (zero | one | two) & cell.bit() == 0 {
+            return self.slope_from_obstacle(cell, open);
         }
-        self.slope_from_obstacle(cell, open)
+        let has = |cells: u64| cells & cell.bit() != 0;
+        let below = if has(zero) { 2 } else { usize::from(has(two)) };
+        Slope { nearer: self.in_phase(cell, below) & open, phase_below: Some(below as u8) }
     }
 
     /// An obstacle's neighbours may lie at any greater distance, so the phase alone does not do.
@@ -138,12 +136,12 @@ impl Wave {
     fn slope_from_obstacle(&self, cell: Cell, open: Ways) -> Slope {
         let below = self.distance(cell) - 1;
         let nearer = self.in_phase(cell, below as usize % 3) & open;
-        Slope { nearer: nearer.keeping(|way| self.distance(self.grid.step(cell, way)) == below), phase: None }
+        Slope { nearer: nearer.keeping(|way| self.distance(self.grid.step(cell, way)) == below), phase_below: None }
     }
 
     /// The ways that lead neither nearer nor farther.
     pub fn level(&self, cell: Cell, slope: Slope) -> Ways {
-        slope.phase.map_or(Ways::NONE, |phase| self.in_phase(cell, phase))
+        slope.phase_below.map_or(Ways::NONE, |below| self.in_phase(cell, (usize::from(below) + 1) % 3))
     }
 
     #[inline(always)]
