@@ -12,11 +12,15 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::books::{Books, Page};
 use crate::rows::{Headings, RowWriter, as_written, point_cells, point_headings};
-use crate::runner::{Piece, play_piece};
+use crate::runner::{Piece, Stint};
 use crate::{Effort, Error, Output, Results, Runner, Shard, Sweep};
 
 /// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
 const MOST_WARNINGS: usize = 20;
+/// Points that are checked together. More would hold more columns in memory.
+const SURVEYED_AT_ONCE: usize = 1024;
+/// What compiling a small scenario costs, in unit-steps.
+const POINT_WORK: u64 = 1500;
 
 /// So many battles at each point of a sweep. Every point starts from the same dice.
 pub struct Job {
@@ -42,6 +46,13 @@ struct Current {
     rows: RowWriter,
 }
 
+/// What a thread keeps from one piece to the next.
+#[derive(Default)]
+struct Bench {
+    draft: Option<Draft>,
+    current: Option<Current>,
+}
+
 /// A job under way.
 struct Session<'a, P> {
     job: &'a Job,
@@ -56,18 +67,21 @@ struct Session<'a, P> {
 impl Job {
     /// Checks the scenario at every point.
     pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
-        let compile =
-            |point| draft.compile_with(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
-        let first = compile(0)?;
+        let compile = |draft: &Draft, point| {
+            draft.compile_with(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems))
+        };
+        let first = compile(&draft, 0)?;
         let survey = |scenario: &Scenario| {
             (Arc::from(scenario.columns()), scenario.warnings().iter().map(Problem::to_string).collect::<Vec<_>>())
         };
         let (mut columns, mut headings) = (Vec::<Arc<[Column]>>::new(), Headings::default());
         let mut warned = IndexMap::<String, Vec<usize>>::new();
-        for block in (0..sweep.points()).collect::<Vec<_>>().chunks(256) {
-            let survey_point =
-                |&point: &usize| if point == 0 { Ok(survey(&first)) } else { Ok(survey(&compile(point)?)) };
-            let surveys: Vec<Result<_, Error>> = runner.pool.install(|| block.par_iter().map(survey_point).collect());
+        for block in (0..sweep.points()).collect::<Vec<_>>().chunks(SURVEYED_AT_ONCE) {
+            let survey_point = |draft: &mut Draft, &point: &usize| {
+                if point == 0 { Ok(survey(&first)) } else { Ok(survey(&compile(draft, point)?)) }
+            };
+            let surveys: Vec<Result<_, Error>> =
+                runner.pool.install(|| block.par_iter().map_init(|| draft.clone(), survey_point).collect());
             for (&point, survey) in block.iter().zip(surveys) {
                 let (own, warnings): (Arc<[Column]>, _) = survey?;
                 let shared = columns.last().filter(|previous| **previous == own).cloned();
@@ -163,28 +177,48 @@ impl Job {
     }
 
     /// Plays the first battles of `claim`, and returns their totals and their rows.
-    fn play_piece(&self, current: &mut Option<Current>, claim: Range<u64>, wants_rows: bool) -> Piece<(Page, Vec<u8>)> {
-        let runs = self.effort.runs;
+    /// Small points share a piece, or the threads would spend their time waiting to hand them in.
+    fn play_piece(&self, bench: &mut Bench, claim: Range<u64>, wants_rows: bool) -> Piece<(Vec<Page>, Vec<u8>)> {
+        let (mut stint, mut pages, mut rows) = (Stint::default(), Vec::new(), Vec::new());
+        while claim.start + stint.items < claim.end && !stint.is_over() {
+            let rest = claim.start + stint.items..claim.end;
+            pages.push(self.play_point(bench, rest, &mut stint, wants_rows.then_some(&mut rows)));
+        }
+        stint.piece((pages, rows))
+    }
+
+    /// Plays as much of the first point of `claim` as the stint allows.
+    fn play_point(
+        &self,
+        bench: &mut Bench,
+        claim: Range<u64>,
+        stint: &mut Stint,
+        mut rows: Option<&mut Vec<u8>>,
+    ) -> Page {
+        let (Bench { draft, current }, runs) = (bench, self.effort.runs);
         let (point, first_run) = ((claim.start / runs) as usize, claim.start % runs);
         current.take_if(|current| current.point != point);
         let Current { scenario, rows: writer, .. } = current.get_or_insert_with(|| {
-            let compile = || self.draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked");
+            let compile = || {
+                let draft = draft.get_or_insert_with(|| self.draft.clone());
+                draft.compile_with(&self.sweep.changes(point)).expect("every point has been checked")
+            };
+            stint.work += POINT_WORK;
             Current { point, rows: self.row_writer(point), scenario: (point > 0).then(compile) }
         });
-        let (scenario, mut page, mut rows) =
-            (scenario.as_ref().unwrap_or(&self.first), Page::new(self, point), Vec::new());
+        let (scenario, mut page) = (scenario.as_ref().unwrap_or(&self.first), Page::new(self, point));
         let mut add = page.clerk(self);
-        let piece = play_piece(first_run..runs.min(first_run + (claim.end - claim.start)), |run| {
+        stint.play(first_run..runs.min(first_run + (claim.end - claim.start)), |run| {
             let outcome = as_written(scenario.play(self.seed, run), scenario.columns());
             add(run, &outcome);
-            if wants_rows {
-                writer.write(&mut rows, run, &outcome);
+            if let Some(rows) = &mut rows {
+                writer.write(rows, run, &outcome);
             }
             // Each figure of a row costs about as much as a unit-step.
             outcome.unit_steps + self.headings.columns.len() as u64
         });
         drop(add);
-        piece.with((page, rows))
+        page
     }
 }
 
@@ -204,10 +238,10 @@ impl<'a, P: FnMut(u64) + Send> Session<'a, P> {
             return Ok(());
         }
         self.earlier = None;
-        let work = |current: &mut _, claim| job.play_piece(current, claim, wants_rows);
-        self.runner.in_order(battles, work, |(page, rows)| {
-            (self.progress)(page.battles());
-            self.books.add(page);
+        let work = |bench: &mut _, claim| job.play_piece(bench, claim, wants_rows);
+        self.runner.in_order(battles, work, |(pages, rows)| {
+            (self.progress)(pages.iter().map(Page::battles).sum());
+            pages.into_iter().for_each(|page| self.books.add(page));
             self.out.as_mut().map_or(Ok(()), |out| out.write(&rows))
         })
     }

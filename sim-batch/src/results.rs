@@ -97,6 +97,14 @@ impl Results {
         (0..self.tallies.len()).map(|point| self.summary(point))
     }
 
+    /// For each point, the first side's win rate and its [share of the decided](Summary::share_of_decided) battles.
+    /// It is much quicker than the summaries.
+    pub fn standings(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
+        self.tallies.iter().map(|&Tally { battles, wins: [first, second], .. }| {
+            (Rate::new(first, battles), (first + second > 0).then(|| Rate::new(first, first + second)))
+        })
+    }
+
     /// The summary of one point.
     pub fn summary(&self, point: usize) -> Summary {
         summarise(&self.tallies[point], self.job.seed, self.job.first.side_names(), &self.job.columns[point])

@@ -32,20 +32,44 @@ impl Piece<()> {
     }
 }
 
-/// Plays `runs` until they are done or a piece's worth is. `play` returns the work of a battle, in unit-steps.
-pub(crate) fn play_piece(runs: Range<u64>, mut play: impl FnMut(u64) -> u64) -> Piece<()> {
+/// What has gone into a piece so far.
+#[derive(Default)]
+pub(crate) struct Stint {
+    pub items: u64,
+    /// In unit-steps.
+    pub work: u64,
+}
+
+impl Stint {
     /// This many unit-steps take a few milliseconds.
     const PIECE_WORK: u64 = 50_000;
     /// What setting up a battle costs.
     const BATTLE_WORK: u64 = 20;
-    let (mut items, mut work) = (0, 0);
-    for run in runs {
-        (items, work) = (items + 1, work + play(run) + BATTLE_WORK);
-        if work > 2 * PIECE_WORK {
-            break;
+
+    /// Plays one of `runs`, and more until they are done or the stint is over. `play` returns the work of a battle.
+    pub fn play(&mut self, runs: Range<u64>, mut play: impl FnMut(u64) -> u64) {
+        for run in runs {
+            (self.items, self.work) = (self.items + 1, self.work + play(run) + Self::BATTLE_WORK);
+            if self.is_over() {
+                break;
+            }
         }
     }
-    Piece { items, next_claim: PIECE_WORK * items / work, product: () }
+
+    pub fn is_over(&self) -> bool {
+        self.work > 2 * Self::PIECE_WORK
+    }
+
+    pub fn piece<T>(self, product: T) -> Piece<T> {
+        Piece { items: self.items, next_claim: Self::PIECE_WORK * self.items / self.work, product }
+    }
+}
+
+/// A piece that is one stint of `runs`.
+pub(crate) fn play_piece(runs: Range<u64>, play: impl FnMut(u64) -> u64) -> Piece<()> {
+    let mut stint = Stint::default();
+    stint.play(runs, play);
+    stint.piece(())
 }
 
 struct Queue<T, D> {

@@ -9,7 +9,7 @@ const QUOTED_CHARACTERS: usize = 120;
 const LISTED_PROBLEMS: usize = 20;
 
 /// A file's name and text, or a command-line flag (which has no text).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub name: String,
     pub text: Option<String>,

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use indicatif::HumanCount;
-use sim_batch::{Results, Summary};
+use sim_batch::{Rate, Results, Summary};
 use sim_core::{Column, Scenario};
 
 use super::report::Report;
@@ -82,15 +82,15 @@ fn unit_types(scenario: &Scenario, summary: &Summary) -> Table {
 }
 
 /// The side that wins more often than chance would explain, if either does.
-pub(super) fn leader(summary: &Summary) -> Option<usize> {
-    let share = summary.share_of_decided()?;
+pub(super) fn leader(share_of_decided: Option<Rate>) -> Option<usize> {
+    let share = share_of_decided?;
     (share.low > 0.5 || share.high < 0.5).then_some(usize::from(share.high < 0.5))
 }
 
 fn verdict(summary: &Summary) -> String {
     let draws = summary.draws.rate;
     let drawn = if draws >= 0.1 { format!("; {} are drawn", percent(draws)) } else { String::new() };
-    match leader(summary).and_then(|side| summary.wins.get_index(side)) {
+    match leader(summary.share_of_decided()).and_then(|side| summary.wins.get_index(side)) {
         Some((side, rate)) => format!("{side} wins {} of battles ({}){drawn}.", percent(rate.rate), interval(rate)),
         None if summary.draws.count == summary.runs => "Every battle is drawn.".to_owned(),
         None => format!(

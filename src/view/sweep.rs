@@ -29,16 +29,16 @@ pub fn report(results: &Results) -> Report {
     let mut table = Table::new(paths.chain(figures).chain([one, other].map(|side| format!("{side} lost"))));
     let rate =
         |rate: &Rate| format!("{} ({})", percent(rate.rate), interval(rate).replace("% to ", "-").replace('%', ""));
+    for (point, summary) in results.summaries().enumerate().take(MOST_ROWS) {
+        let values = sweep.values(point).map(|(_, value)| value.to_string());
+        let rates = summary.wins.values().chain([&summary.draws]).map(rate);
+        let losses = [one, other].map(|side| &summary.columns[&format!("{side}_lost")]);
+        table.row(values.chain(rates).chain([&summary.steps].into_iter().chain(losses).map(mean)));
+    }
     let (mut leads, mut least, mut most) = ([0; 2], 1_f64, 0_f64);
-    for (point, summary) in results.summaries().enumerate() {
-        leader(&summary).into_iter().for_each(|side| leads[side] += 1);
-        (least, most) = (least.min(summary.wins[0].rate), most.max(summary.wins[0].rate));
-        if point < MOST_ROWS {
-            let values = sweep.values(point).map(|(_, value)| value.to_string());
-            let rates = summary.wins.values().chain([&summary.draws]).map(rate);
-            let losses = [one, other].map(|side| &summary.columns[&format!("{side}_lost")]);
-            table.row(values.chain(rates).chain([&summary.steps].into_iter().chain(losses).map(mean)));
-        }
+    for (wins, share_of_decided) in results.standings() {
+        leader(share_of_decided).into_iter().for_each(|side| leads[side] += 1);
+        (least, most) = (least.min(wins.rate), most.max(wins.rate));
     }
     let (points, [least, most], [ahead, behind]) =
         (counted(sweep.points() as u64, "point"), [least, most].map(percent), leads);

@@ -17,12 +17,27 @@ use crate::text::spelling::keyword;
 const FORMAT: u32 = 1;
 
 /// A scenario's text, with its roster and any overrides.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Draft {
     pub(super) root: Node,
     /// By file name. A sweep may name several.
     rosters: IndexMap<String, Roster>,
     overrides: Vec<Override>,
+}
+
+/// Compiling counts references to a draft's files at every value. A clone has its
+/// own copy of them, so that threads with one each do not slow one another.
+impl Clone for Draft {
+    fn clone(&self) -> Self {
+        let copy = |(file, roster): (&String, &Roster)| {
+            (file.clone(), Roster { units: roster.units.detached(), warnings: roster.warnings.clone() })
+        };
+        Self {
+            root: self.root.detached(),
+            rosters: self.rosters.iter().map(copy).collect(),
+            overrides: self.overrides.clone(),
+        }
+    }
 }
 
 impl Draft {

@@ -88,6 +88,24 @@ impl Node {
         }
     }
 
+    /// A copy with its own copy of the file that it was read from.
+    pub fn detached(&self) -> Self {
+        let mut copy = self.clone();
+        copy.replace_source(&self.place.source, &Arc::new(Source::clone(&self.place.source)));
+        copy
+    }
+
+    fn replace_source(&mut self, old: &Arc<Source>, new: &Arc<Source>) {
+        if Arc::ptr_eq(&self.place.source, old) {
+            self.place.source = Arc::clone(new);
+        }
+        match &mut self.value {
+            Value::List(nodes) => nodes.iter_mut().for_each(|node| node.replace_source(old, new)),
+            Value::Table(entries) => entries.values_mut().for_each(|node| node.replace_source(old, new)),
+            _ => {}
+        }
+    }
+
     /// The value in a few words, for a message.
     pub fn describe(&self) -> String {
         match &self.value {
