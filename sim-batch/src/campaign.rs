@@ -25,6 +25,7 @@ pub struct CampaignJob {
     seed: u64,
     first: Campaign,
     headings: Headings,
+    header: Vec<u8>,
     warnings: Vec<String>,
 }
 
@@ -42,6 +43,13 @@ pub struct Standing {
     pub snowball: Option<Snowball>,
     /// In order.
     pub battles: Vec<BattleStanding>,
+}
+
+impl Standing {
+    /// The first side's share of the campaigns in which somebody was ahead; `None` if all were level.
+    pub fn share_of_decided(&self) -> Option<Rate> {
+        Rate::of_decided([self.ahead[0].count, self.ahead[1].count])
+    }
 }
 
 /// Whether the first victory tells on the last battle. Every run starts alike, so who wins the first is chance.
@@ -79,12 +87,6 @@ struct Totals {
     ahead: [u64; 3],
 }
 
-struct Current {
-    point: usize,
-    campaign: Campaign,
-    writers: Vec<RowWriter>,
-}
-
 impl CampaignJob {
     /// Checks the campaign at every point.
     pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64) -> Result<Self, Error> {
@@ -97,9 +99,9 @@ impl CampaignJob {
             campaign.battles().iter().for_each(|battle| headings.cover(&battle.columns));
             warnings.extend(campaign.warnings().iter().map(Problem::to_string));
         }
-        headings.header(point_headings(&sweep).chain(BATTLE_HEADINGS))?;
+        let header = headings.header(point_headings(&sweep).chain(BATTLE_HEADINGS))?;
         let warnings = warnings.into_iter().collect::<IndexSet<_>>().into_iter().collect();
-        Ok(Self { draft, sweep, effort, seed, first, headings, warnings })
+        Ok(Self { draft, sweep, effort, seed, first, headings, header, warnings })
     }
 
     /// The campaign at the first point.
@@ -127,13 +129,15 @@ impl CampaignJob {
     ) -> Result<(Vec<Standing>, Vec<String>), Error> {
         let wants_rows = out.is_some();
         let mut write = |bytes: &[u8]| out.as_mut().map_or(Ok(()), |out| out.write(bytes));
-        write(&self.headings.header(point_headings(&self.sweep).chain(BATTLE_HEADINGS))?)?;
+        write(&self.header)?;
         let (mut standings, mut fingerprints, mut widest) = (Vec::new(), Vec::new(), 0_f64);
         for point in 0..self.sweep.points() {
-            let campaign = self.compile(point);
-            let (mut totals, mut played) = (Totals::new(&campaign), 0);
+            let later = (point > 0).then(|| self.compile(point));
+            let campaign = later.as_ref().unwrap_or(&self.first);
+            let writers = if wants_rows { self.row_writers(point, campaign) } else { Vec::new() };
+            let (mut totals, mut played) = (Totals::new(campaign), 0);
             while let Some(total) = self.effort.next_total(played, || totals.margin()) {
-                let work = |current: &mut _, runs| self.play_piece(current, point, runs, wants_rows);
+                let work = |(): &mut (), runs| self.play_piece(campaign, &writers, runs);
                 runner.in_order(played..total, work, |(more, rows)| {
                     progress(more.battles.iter().map(|tally| tally.battles).sum());
                     totals.merge(&more);
@@ -144,7 +148,7 @@ impl CampaignJob {
             widest = widest.max(totals.margin());
             fingerprints
                 .push(totals.battles.iter().fold(0, |hash: u64, tally| hash.rotate_left(1) ^ tally.fingerprint));
-            standings.push(totals.standing(&campaign, self.seed));
+            standings.push(totals.standing(campaign, self.seed));
         }
         let idle = self.sweep.idle_axes(|point| fingerprints[point]).map(|axis| {
             Problem::new(&axis.flag, "this changed no battle")
@@ -181,31 +185,21 @@ impl CampaignJob {
         point_cells(&self.sweep, point).chain([number.to_string(), cells::text(name)])
     }
 
-    fn play_piece(
-        &self,
-        current: &mut Option<Current>,
-        point: usize,
-        runs: Range<u64>,
-        wants_rows: bool,
-    ) -> Piece<(Totals, Vec<u8>)> {
-        current.take_if(|current| current.point != point);
-        let Current { campaign, writers, .. } = current.get_or_insert_with(|| {
-            let campaign = self.compile(point);
-            let writer = |(battle, number): (&Stop, usize)| {
-                let leading = self.leading_cells(point, number, &battle.name).collect();
-                RowWriter::new(&self.headings, leading, campaign.side_names(), &battle.columns, self.seed)
-            };
-            Current { point, writers: campaign.battles().iter().zip(1..).map(writer).collect(), campaign }
-        });
+    /// One for each battle.
+    fn row_writers(&self, point: usize, campaign: &Campaign) -> Vec<RowWriter> {
+        let writer = |(battle, number): (&Stop, usize)| {
+            let leading = self.leading_cells(point, number, &battle.name).collect();
+            RowWriter::new(&self.headings, leading, campaign.side_names(), &battle.columns, self.seed)
+        };
+        campaign.battles().iter().zip(1..).map(writer).collect()
+    }
+
+    fn play_piece(&self, campaign: &Campaign, writers: &[RowWriter], runs: Range<u64>) -> Piece<(Totals, Vec<u8>)> {
         let (mut totals, mut rows) = (Totals::new(campaign), Vec::new());
         let piece = play_piece(runs, |run| {
             let outcomes = campaign.play(self.seed, run);
             totals.add(run, &outcomes, campaign);
-            writers
-                .iter()
-                .zip(&outcomes)
-                .filter(|_| wants_rows)
-                .for_each(|(writer, outcome)| writer.write(&mut rows, run, outcome));
+            writers.iter().zip(&outcomes).for_each(|(writer, outcome)| writer.write(&mut rows, run, outcome));
             outcomes.iter().map(|outcome| outcome.unit_steps + outcome.figures.len() as u64).sum()
         });
         piece.with((totals, rows))

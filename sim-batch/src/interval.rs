@@ -21,6 +21,11 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// The first side's share of all the `wins`; `None` if there are none.
+    pub(crate) fn of_decided([first, second]: [u64; 2]) -> Option<Self> {
+        (first + second > 0).then(|| Self::new(first, first + second))
+    }
+
     pub(crate) fn margin(&self) -> f64 {
         (self.rate - self.low).max(self.high - self.rate)
     }

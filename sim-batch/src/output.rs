@@ -157,7 +157,7 @@ impl Output {
 
     /// The 64-bit XXH3 hash of all that has been written, in hexadecimal.
     pub fn digest(&self) -> String {
-        format!("{:016x}", self.digest.digest())
+        in_hexadecimal(&self.digest)
     }
 
     /// Gets everything onto the disk. A job with several files does this for all of
@@ -230,7 +230,12 @@ fn open_if_unchanged(path: &Path, digest: &str) -> Option<BufReader<File>> {
     while let length @ 1.. = file.read(&mut buffer).ok()? {
         found.update(&buffer[..length]);
     }
-    (format!("{:016x}", found.digest()) == digest && file.rewind().is_ok()).then(|| BufReader::new(file))
+    (in_hexadecimal(&found) == digest && file.rewind().is_ok()).then(|| BufReader::new(file))
+}
+
+/// A digest as the files give it.
+pub(crate) fn in_hexadecimal(hash: &Xxh3Default) -> String {
+    format!("{:016x}", hash.digest())
 }
 
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

@@ -36,8 +36,7 @@ pub struct Summary {
 impl Summary {
     /// The first side's share of the battles that somebody won; `None` if all were drawn.
     pub fn share_of_decided(&self) -> Option<Rate> {
-        let decided = self.runs - self.draws.count;
-        (decided > 0).then(|| Rate::new(self.wins[0].count, decided))
+        Rate::of_decided([self.wins[0].count, self.wins[1].count])
     }
 }
 
@@ -100,9 +99,7 @@ impl Results {
     /// For each point, the first side's win rate and its [share of the decided](Summary::share_of_decided) battles.
     /// It is much quicker than the summaries.
     pub fn standings(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
-        self.tallies.iter().map(|&Tally { battles, wins: [first, second], .. }| {
-            (Rate::new(first, battles), (first + second > 0).then(|| Rate::new(first, first + second)))
-        })
+        self.tallies.iter().map(|tally| (Rate::new(tally.wins[0], tally.battles), Rate::of_decided(tally.wins)))
     }
 
     /// The summary of one point.

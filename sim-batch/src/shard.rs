@@ -11,6 +11,7 @@ use sim_core::{Draft, Problem};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::books::Books;
+use crate::output::in_hexadecimal;
 use crate::{Effort, Error, Job, Meta, Output, Results, Runner};
 
 const MOST_PARTS: u64 = 1_000_000;
@@ -137,7 +138,7 @@ impl Parts {
             let is_whole = header == job.header
                 && read == battles.end - battles.start
                 && rows.fill_buf().is_ok_and(<[u8]>::is_empty);
-            if !is_whole || format!("{:016x}", seen.digest()) != *digest {
+            if !is_whole || in_hexadecimal(&seen) != *digest {
                 let cause = format!(
                     "this part has been cut short or changed since it was written; {read} of its {} rows can be read",
                     battles.end - battles.start

@@ -76,9 +76,9 @@ fn history_json(scenario: &Scenario, history: &History) -> serde_json::Value {
         .iter()
         .map(|record| (scenario.columns()[record.column].name.clone(), json!([record.men.start(), record.men.end()])));
     json!({
-    "winner": history.winner.map_or("draw", |side| &scenario.side_names()[side]),
-    "recorded": serde_json::Map::from_iter(records),
-    "conjecture": history.conjecture,
-    "sources": history.sources,
+        "winner": history.winner.map_or("draw", |side| &scenario.side_names()[side]),
+        "recorded": serde_json::Map::from_iter(records),
+        "conjecture": history.conjecture,
+        "sources": history.sources,
     })
 }

@@ -8,7 +8,7 @@ use super::analyses::fitted;
 use super::chart::{Axis, Chart, HeatCell, HeatMap, Picture, Plot, Row, Rows, Sample, Unit};
 use super::{Section, side_tones};
 use crate::view::watch::Watch;
-use crate::view::words::{interval, percent, spaced};
+use crate::view::words::{self, interval, percent, spaced};
 
 /// The points of a larger sweep are thinned to this many in a picture.
 const MOST_POINTS: usize = 1000;
@@ -82,7 +82,7 @@ fn rate(summary: &Summary, outcome: usize) -> Rate {
 }
 
 pub(super) fn rate_row(label: String, tone: &'static str, rate: &Rate) -> Row {
-    let note = format!("{} ({})", percent(rate.rate), interval(rate));
+    let note = words::rate(rate);
     Row { bar: Some(rate.rate), interval: Some((rate.low, rate.high)), ..Row::new(label, note, tone) }
 }
 

@@ -1,12 +1,13 @@
 //! The summary of `campaign`.
 
-use sim_batch::{CampaignJob, Rate, Standing};
+use sim_batch::{CampaignJob, Standing};
 use sim_core::Campaign;
 
 use super::analyses::change;
 use super::report::Report;
+use super::run::leader;
 use super::table::Table;
-use super::words::{counted, interval, mean, percent, spaced};
+use super::words::{counted, mean, percent, rate, spaced};
 
 pub fn title(job: &CampaignJob, standings: &[Standing], seed: u64) -> String {
     let (campaign, runs) = (job.campaign(), standings.iter().map(|standing| standing.runs).sum());
@@ -20,10 +21,6 @@ pub fn title(job: &CampaignJob, standings: &[Standing], seed: u64) -> String {
 
 pub fn report(job: &CampaignJob, standings: &[Standing]) -> Report {
     if job.sweep().axes().is_empty() { one_point(job.campaign(), &standings[0]) } else { many_points(job, standings) }
-}
-
-pub fn rate(rate: &Rate) -> String {
-    format!("{} ({})", percent(rate.rate), interval(rate))
 }
 
 fn one_point(campaign: &Campaign, standing: &Standing) -> Report {
@@ -65,10 +62,7 @@ fn one_point(campaign: &Campaign, standing: &Standing) -> Report {
 }
 
 fn verdict(standing: &Standing) -> String {
-    let decided = standing.ahead[0].count + standing.ahead[1].count;
-    let share = Some(Rate::new(standing.ahead[0].count, decided.max(1)))
-        .filter(|share| decided > 0 && (share.low > 0.5 || share.high < 0.5));
-    let ahead = match share.and_then(|share| standing.ahead.get_index(usize::from(share.high < 0.5))) {
+    let ahead = match leader(standing.share_of_decided()).and_then(|side| standing.ahead.get_index(side)) {
         Some((side, ahead)) => format!("{side} is ahead after {} of campaigns.", rate(ahead)),
         None => "Neither side is clearly ahead.".to_owned(),
     };

@@ -25,6 +25,11 @@ pub fn interval(rate: &Rate) -> String {
     format!("{:.places$}% to {:.places$}%", 100.0 * rate.low, 100.0 * rate.high)
 }
 
+/// With its interval in brackets.
+pub fn rate(rate: &Rate) -> String {
+    format!("{} ({})", percent(rate.rate), interval(rate))
+}
+
 /// A change of a share, in percentage points.
 pub fn points(change: f64) -> String {
     format!("{:+.*}", if change != 0.0 && change.abs() < 0.001 { 3 } else { 1 }, 100.0 * change)

@@ -175,10 +175,9 @@ fn spell_out(document: &mut Node, constants: &[Constant], max_steps: u32) {
         true => node(Value::Number(value.to_string())),
         false => node(Value::Text(format!("{}/{}", value.numerator(), value.denominator()))),
     };
-    let nest = |inner, key: &str| node(Value::Table([(key.to_owned(), inner)].into()));
-    document.overlay(nest(number(Exact::whole(max_steps.into())), "max_steps"));
+    document.overlay(number(Exact::whole(max_steps.into())).under("max_steps"));
     for constant in constants {
-        document.overlay(constant.name.rsplit('.').chain(["constants"]).fold(number(constant.value), nest));
+        document.overlay(constant.name.rsplit('.').chain(["constants"]).fold(number(constant.value), Node::under));
     }
     if let Some(entries) = document.entries_mut() {
         entries.shift_insert(0, "format".to_owned(), number(Exact::whole(FORMAT.into())));

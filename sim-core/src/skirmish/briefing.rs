@@ -64,8 +64,8 @@ fn describe_side(game: &Skirmish, index: SideIndex) -> SideBriefing {
         let mut facts = group.facts(&game.unit_types);
         facts.extend(facts! {
             "at" => group.keys.arrival.is_none().then(|| vec![steps(ranks.corner.x), steps(ranks.corner.y)]),
-        "arrives" => group.keys.arrival.map(|arrival| arrival.step),
-        "from" => group.keys.arrival.map(|arrival| arrival.border(side.edge).name()),
+            "arrives" => group.keys.arrival.map(|arrival| arrival.step),
+            "from" => group.keys.arrival.map(|arrival| arrival.border(side.edge).name()),
             "algorithm" => if group.keys.holds { "hold" } else { "advance" },
             "wait" => group.keys.wait,
             "ambush" => group.keys.is_ambush,

@@ -88,6 +88,11 @@ impl Node {
         }
     }
 
+    /// A table that holds only it, under `key`.
+    pub fn under(self, key: &str) -> Self {
+        Self { place: self.place.clone(), value: Value::Table([(key.to_owned(), self)].into()) }
+    }
+
     /// A copy with its own copy of the file that it was read from.
     pub fn detached(&self) -> Self {
         let mut copy = self.clone();

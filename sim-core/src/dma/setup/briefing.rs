@@ -67,8 +67,8 @@ fn describe_side(game: &Dma, index: SideIndex, excluded: u32) -> SideBriefing {
             "at" => formation.position(0, 1).map(|at| vec![at.x, at.y]),
             "reserve" => group.keys.reserve,
             "wait" => group.keys.wait,
-        "arrives" => group.keys.arrival.map(|arrival| arrival.step),
-        "from" => group.keys.arrival.map(|arrival| arrival.border(side.edge).name()),
+            "arrives" => group.keys.arrival.map(|arrival| arrival.step),
+            "from" => group.keys.arrival.map(|arrival| arrival.border(side.edge).name()),
         });
         facts.extend(describe_orders(game, group.keys.orders));
         (group.name.clone(), facts)

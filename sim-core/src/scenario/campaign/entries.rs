@@ -93,13 +93,9 @@ pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem
 
 /// A group that a battle brings in stays, as that battle gave it. The others stay as they were first mustered.
 pub(super) fn keep_groups(base: &mut Node, document: &Node) {
-    let nest = |inner: Node, key: &str| Node {
-        place: inner.place.clone(),
-        value: Value::Table([(key.to_owned(), inner)].into()),
-    };
     for (side, name, group) in groups(document) {
         let is_known = groups(base).any(|old| (old.0, old.1) == (side, name));
         let kept = if is_known { split_off(&mut group.clone(), &MUSTER_KEYS) } else { group.clone() };
-        base.overlay([name, "groups", side, "sides"].into_iter().fold(kept, nest));
+        base.overlay([name, "groups", side, "sides"].into_iter().fold(kept, Node::under));
     }
 }
