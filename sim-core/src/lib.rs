@@ -19,53 +19,38 @@
 //! # Ok::<(), sim_core::Problems>(())
 //! ```
 
-mod briefing;
-mod constant;
-mod dice;
-mod dma;
-mod drill;
-mod event;
-mod exact;
-mod ground;
-mod melee;
-mod napoleonic;
-mod odds;
-mod outcome;
-mod point;
-mod problem;
-mod recording;
-mod rule_set;
+mod describe;
+mod document;
+mod engine;
+mod replay;
+mod rules;
 mod scenario;
-mod series;
-mod skirmish;
-mod stage;
-mod text;
 
-pub use briefing::{Briefing, Fact, Facts, Placement, SideBriefing};
-pub use constant::{Constant, Origin};
-pub use dice::{Dice, Purpose};
-pub use drill::{Card, Formation};
-pub use event::{Attack, Condition, Event, Fate, SideIndex, UnitId};
-pub use exact::Exact;
-pub use ground::{Ground, Position, Surface, Tile};
-pub use odds::{Duel, Odds};
-pub use outcome::{Column, Outcome};
-pub use problem::{Problem, Problems};
-pub use recording::{Divergence, Header, Recording};
-pub use rule_set::{RULE_SETS, RuleSet};
-pub use scenario::{
-    Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scale, Scenario, Stop, Subject, WrittenValue,
-};
-pub use stage::{Ending, Stage, TypeCard};
-pub use text::overrides::Override;
-pub use text::path::Path;
-pub use text::sheet::Sheet;
+pub use describe::briefing::{Briefing, Placement, SideBriefing};
+pub use describe::stage::{Ending, Stage, TypeCard};
+pub use document::constant::{Constant, Origin};
+pub use document::exact::Exact;
+pub use document::fact::{Fact, Facts};
+pub use document::overrides::Override;
+pub use document::path::Path;
+pub use document::problem::{Problem, Problems};
+pub use document::sheet::Sheet;
 // For this workspace's other crates, and free to change.
 #[doc(hidden)]
-pub use text::{
+pub use document::{
     sheet::{NumberReader, Numbers, tidy},
     spelling::{keyword, suggestion},
 };
-
-/// Changes whenever some scenario, seed and run number would give another battle.
-pub const ENGINE_REVISION: u32 = 1;
+pub use engine::dice::{Dice, Purpose};
+pub use engine::drill::{Card, Formation};
+pub use engine::event::{Attack, Condition, Event, Fate, SideIndex, UnitId};
+pub use engine::ground::{Ground, Position, Surface, Tile};
+pub use engine::odds::{Duel, Odds};
+pub use engine::outcome::{Column, Outcome};
+pub use engine::rules::Scale;
+pub use replay::{Divergence, Header, Recording};
+pub use rules::{ENGINE_REVISION, RULE_SETS};
+pub use scenario::rule_set::RuleSet;
+pub use scenario::{
+    Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, WrittenValue,
+};

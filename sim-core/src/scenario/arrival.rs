@@ -1,8 +1,8 @@
 //! `arrives` and `from`: groups that come on late, over any edge.
 
-use super::army::Edge;
-use crate::point::Point;
-use crate::text::reader::Table;
+use super::sides::Edge;
+use crate::document::reader::Table;
+use crate::engine::point::Point;
 
 const LATEST_STEP: u32 = 1_000_000;
 

@@ -3,15 +3,15 @@
 use indexmap::IndexMap;
 
 use super::roster::{Roster, RosterFile};
+use super::rule_set::RuleSet;
 use super::{Scenario, expect, history};
-use crate::Exact;
-use crate::constant::Constant;
-use crate::problem::{Problem, Problems};
-use crate::rule_set::{RULE_SETS, RuleSet};
-use crate::text::node::{Node, Value};
-use crate::text::overrides::Override;
-use crate::text::reader::{Report, Table};
-use crate::text::spelling::keyword;
+use crate::document::constant::Constant;
+use crate::document::exact::Exact;
+use crate::document::node::{Node, Value};
+use crate::document::overrides::Override;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::{Report, Table};
+use crate::document::spelling::keyword;
 
 /// The newest scenario format that this version reads.
 const FORMAT: u32 = 1;
@@ -19,6 +19,8 @@ const FORMAT: u32 = 1;
 /// A scenario's text, with its roster and any overrides.
 #[derive(Debug)]
 pub struct Draft {
+    /// Those that it may name.
+    rule_sets: &'static [RuleSet],
     pub(super) root: Node,
     /// By file name. A sweep may name several.
     rosters: IndexMap<String, Roster>,
@@ -33,6 +35,7 @@ impl Clone for Draft {
             (file.clone(), Roster { units: roster.units.detached(), warnings: roster.warnings.clone() })
         };
         Self {
+            rule_sets: self.rule_sets,
             root: self.root.detached(),
             rosters: self.rosters.iter().map(copy).collect(),
             overrides: self.overrides.clone(),
@@ -41,9 +44,8 @@ impl Clone for Draft {
 }
 
 impl Draft {
-    /// Reads a scenario's TOML. Messages will call it `name`.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
-        Ok(Self { root: Node::parse(name, text)?, rosters: IndexMap::new(), overrides: Vec::new() })
+    pub(crate) fn parse_for(rule_sets: &'static [RuleSet], name: &str, text: &str) -> Result<Self, Problems> {
+        Ok(Self { rule_sets, root: Node::parse(name, text)?, rosters: IndexMap::new(), overrides: Vec::new() })
     }
 
     /// Overrides one value. Of two overrides of a path, the later wins.
@@ -69,9 +71,11 @@ impl Draft {
             })?;
             // Until `rules` is known to be right, any rule set's keys are headings.
             let named = self.root.entries().and_then(|entries| entries.get("rules")).map(|node| &node.value);
-            let named =
-                RULE_SETS.iter().find(|rules| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name));
-            let rule_sets = named.map_or(RULE_SETS, std::slice::from_ref);
+            let named = self
+                .rule_sets
+                .iter()
+                .find(|rules| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name));
+            let rule_sets = named.map_or(self.rule_sets, std::slice::from_ref);
             let keys: Vec<_> = rule_sets.iter().flat_map(|rules| rules.unit_keys).copied().chain(["cost"]).collect();
             let roster = Roster::read(&contents, &keys, &node.place)?;
             self.rosters.insert(file, roster);
@@ -99,7 +103,7 @@ impl Draft {
             let cause = format!("this scenario is in format {newer}, and this version reads format {FORMAT}");
             item.refuse::<()>(cause, "use a newer battlesim");
         }
-        let choices: Vec<_> = RULE_SETS.iter().map(|rules| (rules.name, rules)).collect();
+        let choices: Vec<_> = self.rule_sets.iter().map(|rules| (rules.name, rules)).collect();
         let rules = root.require("rules", "\"dma\"").and_then(|item| item.choice("rule set", &choices));
         root.abandon();
         drop(root);

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::army::Muster;
-use crate::Exact;
-use crate::event::SideIndex;
-use crate::text::reader::{Item, Table};
-use crate::text::spelling::suggestion;
+use crate::document::exact::Exact;
+use crate::document::reader::{Item, Table};
+use crate::document::spelling::suggestion;
+use crate::engine::event::SideIndex;
+use crate::engine::rules::Muster;
 
 const MOST_BANDS: usize = 10_000;
 const LARGEST_MEAN: i64 = 1_000_000_000_000;

@@ -1,34 +1,13 @@
-//! `[scale]` and `[history]`: what a scenario stands for, and what is recorded of it.
+//! `[history]`: what is recorded of the real battle.
 
 use std::ops::RangeInclusive;
 
-use super::army::Muster;
-use crate::Exact;
-use crate::event::SideIndex;
-use crate::text::reader::{Item, Table};
+use crate::document::reader::{Item, Table};
+use crate::engine::event::SideIndex;
+use crate::engine::rules::Muster;
 
 const MOST_NOTES: usize = 100;
 pub(crate) const MOST_MEN: u32 = 100_000_000;
-
-/// What the game's units and measures stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Scale {
-    /// Men to each unit or figure that the results count.
-    pub men: u32,
-    /// Metres to a cell, a step or a centimetre, if the scenario says.
-    pub metres: Option<Exact>,
-}
-
-impl Scale {
-    pub(crate) fn read(mut table: Table<'_>, default_men: u32) -> Self {
-        let lengths = Exact::from_millionths(1)..=Exact::whole(1_000_000);
-        Self {
-            men: table.whole("men", 1..=1_000_000).unwrap_or(default_men),
-            metres: table.get("metres").and_then(|item| item.decimal(lengths)),
-        }
-    }
-}
 
 /// What is known of the real battle.
 #[derive(Clone, Debug)]
@@ -73,7 +52,10 @@ pub(crate) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
         for (name, item) in columns().next().map(|_| table.table(measure).named(MOST_NOTES)).unwrap_or_default() {
             let column = columns().find(|(_, column)| muster.side_names[column.side] == name).map(|(index, _)| index);
             let column = column.or_else(|| {
-                item.refuse(format!("there is no side `{name}`"), crate::suggestion(name, results[..2].iter().copied()))
+                item.refuse(
+                    format!("there is no side `{name}`"),
+                    crate::document::spelling::suggestion(name, results[..2].iter().copied()),
+                )
             });
             let men = item.span(|end| end.whole(0..=MOST_MEN));
             records.extend(column.zip(men).map(|(column, (least, most))| Record { column, men: least..=most }));

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use crate::ground::Surface;
-use crate::point::Point;
-use crate::text::reader::{Item, Table};
+use crate::document::reader::{Item, Table};
+use crate::engine::ground::Surface;
+use crate::engine::point::Point;
 
 const MOST_ACROSS: usize = 1000;
 /// It needs no entry in the legend.

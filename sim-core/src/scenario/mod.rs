@@ -1,38 +1,42 @@
 //! Scenarios: read as a [`Draft`], checked once, then played many times.
 
-mod armies;
-pub(crate) mod army;
 pub(crate) mod arrival;
 mod campaign;
 mod draft;
 mod expect;
 mod history;
 pub(crate) mod map;
+mod purchase;
 pub(crate) mod ranks;
 mod roster;
+pub(crate) mod rule_set;
+pub(crate) mod sides;
 
-pub use armies::Purchase;
 pub use campaign::{Campaign, Stop};
 pub use draft::Draft;
 pub use expect::{Expectation, Subject};
-pub use history::{History, Record, Scale};
+pub use history::{History, Record};
+use indexmap::IndexMap;
+pub use purchase::Purchase;
 pub use roster::RosterFile;
 
-use indexmap::IndexMap;
-
-use crate::briefing::{Briefing, Fact};
-use crate::constant::Constant;
-use crate::dice::{Dice, Purpose};
-use crate::event::Event;
-use crate::ground::Ground;
-use crate::odds::Odds;
-use crate::outcome::{Column, Outcome};
-use crate::problem::Problem;
-use crate::rule_set::{Compiled, RuleSet};
-use crate::text::node::Node;
-use crate::text::path::Path;
-use crate::text::write::{as_cell, inline};
-use crate::{Exact, suggestion};
+use self::rule_set::{Compiled, RuleSet};
+use crate::describe::briefing::Briefing;
+use crate::describe::stage::{Stage, TypeCard};
+use crate::document::constant::Constant;
+use crate::document::exact::Exact;
+use crate::document::fact::{Fact, Facts};
+use crate::document::node::Node;
+use crate::document::path::Path;
+use crate::document::problem::Problem;
+use crate::document::spelling::suggestion;
+use crate::document::write::{as_cell, inline};
+use crate::engine::dice::{Dice, Purpose};
+use crate::engine::event::Event;
+use crate::engine::ground::Ground;
+use crate::engine::odds::Odds;
+use crate::engine::outcome::{Column, Outcome};
+use crate::engine::rules::Scale;
 
 /// A checked, immutable scenario. A battle is a pure function of it, a seed and a run number.
 pub struct Scenario {
@@ -92,6 +96,11 @@ impl Scenario {
         self.rules
     }
 
+    /// The edition of its rule set that it asks for.
+    pub fn edition(&self) -> u32 {
+        1
+    }
+
     /// No battle lasts longer.
     pub fn max_steps(&self) -> u32 {
         self.compiled.max_steps
@@ -127,7 +136,7 @@ impl Scenario {
         self.history.as_ref()
     }
 
-    /// What is allowed but cannot be meant.
+    /// Its warnings: things that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -140,6 +149,30 @@ impl Scenario {
     /// Every value, resolved, and the deployment.
     pub fn briefing(&self) -> Briefing {
         self.compiled.game.briefing()
+    }
+
+    /// What a teller of its battles needs to know.
+    pub fn stage(&self) -> Stage {
+        let briefing = self.briefing();
+        Stage {
+            name: self.name().to_owned(),
+            rules: self.rules().name.to_owned(),
+            side_names: self.side_names().clone(),
+            group_names: [0, 1].map(|side| briefing.sides[side].groups.keys().cloned().collect()),
+            unit_types: briefing.units.iter().map(|(name, facts)| self.type_card(name, facts)).collect(),
+            ground: self.ground(),
+        }
+    }
+
+    fn type_card(&self, name: &str, facts: &Facts) -> TypeCard {
+        let is_fielded_by =
+            |side| self.columns().iter().any(|column| column.side == side && column.unit_type.as_deref() == Some(name));
+        let notable = facts.iter().filter(|(_, fact)| fact.is_notable());
+        TypeCard {
+            name: name.to_owned(),
+            is_fielded: [0, 1].map(is_fielded_by),
+            facts: notable.map(|(&key, fact)| [key.to_owned(), fact.to_string()]).collect(),
+        }
     }
 
     /// The exact chances between two unit types. With a `range`, in the

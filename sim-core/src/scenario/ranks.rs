@@ -1,6 +1,6 @@
 //! A block of units in ranks, as `at` and `front` describe it.
 
-use crate::ground::Position;
+use crate::engine::ground::Position;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ranks {

@@ -1,9 +1,9 @@
 //! Rosters: unit types from a TOML file, or from a spreadsheet as people keep them.
 
-use crate::problem::{Place, Problem, Problems};
-use crate::text::node::{Entries, Node, Value};
-use crate::text::sheet::{NumberReader, Sheet, tidy};
-use crate::text::spelling::{is_slip_for, keyword};
+use crate::document::node::{Entries, Node, Value};
+use crate::document::problem::{Place, Problem, Problems};
+use crate::document::sheet::{NumberReader, Sheet, tidy};
+use crate::document::spelling::{is_slip_for, keyword};
 
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
 const NOTE_HEADINGS: [&str; 9] =

@@ -1,10 +1,10 @@
 //! The `[[battles]]` tables: what they may say, and what of one passes to the next.
 
-use crate::problem::{Problem, Problems};
-use crate::text::node::{Entries, Node, Value};
-use crate::text::path::Path;
-use crate::text::reader::{Report, Table};
-use crate::text::spelling::is_slip_for;
+use crate::document::node::{Entries, Node, Value};
+use crate::document::path::Path;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::{Report, Table};
+use crate::document::spelling::is_slip_for;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.

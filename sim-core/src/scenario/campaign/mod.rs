@@ -5,16 +5,15 @@ mod entries;
 use indexmap::IndexMap;
 
 use self::entries::{check_entry, child, keep_groups, misspelt_key, read_entries, split_off};
+use super::rule_set::{RuleSet, Series};
 use super::{Draft, Scenario};
-use crate::outcome::{Column, Outcome};
-use crate::problem::{Problem, Problems};
-use crate::rule_set::RuleSet;
-use crate::series::Series;
-use crate::text::node::Node;
-use crate::text::overrides::Override;
-use crate::text::path::Path;
-use crate::text::reader::{Report, Table};
-use crate::text::write::as_cell;
+use crate::document::node::Node;
+use crate::document::overrides::Override;
+use crate::document::path::Path;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::{Report, Table};
+use crate::document::write::as_cell;
+use crate::engine::outcome::{Column, Outcome};
 
 /// A checked, immutable series of battles. A run of it is a pure function of it, a seed and a run number.
 pub struct Campaign {
@@ -64,6 +63,11 @@ impl Campaign {
         self.rules
     }
 
+    /// The edition of its rule set that it asks for.
+    pub fn edition(&self) -> u32 {
+        1
+    }
+
     /// The sides, in the order written.
     pub fn side_names(&self) -> &[String; 2] {
         &self.side_names
@@ -79,7 +83,7 @@ impl Campaign {
         ["won"].into_iter().chain(self.rules.campaign_measures.iter().map(|measure| measure.0))
     }
 
-    /// What is allowed but cannot be meant.
+    /// Its warnings: things that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

@@ -1,0 +1,146 @@
+//! Named numbers of a rule set, each with its origin.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use super::exact::Exact;
+use super::reader::Table;
+
+/// Where a rule or a number comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// Stated in the rulebook.
+    Rulebook,
+    /// Our choice where the rulebook is unclear.
+    Reading,
+    /// Ours, because the rulebook is silent.
+    House,
+}
+
+impl Origin {
+    /// The origin in one word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rulebook => "rulebook",
+            Self::Reading => "reading",
+            Self::House => "house",
+        }
+    }
+}
+
+/// A number that a scenario can override under `[constants]`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Constant {
+    /// Its path under `[constants]`.
+    pub name: String,
+    /// The value in force.
+    pub value: Exact,
+    /// The rule set's own value.
+    pub default: Exact,
+    /// Where the default comes from.
+    pub origin: Origin,
+    /// The values that it may take.
+    pub bounds: RangeInclusive<Exact>,
+    /// Whether it must be a whole number.
+    pub is_whole: bool,
+    /// What it means.
+    pub meaning: String,
+}
+
+impl Constant {
+    /// Where the value in force comes from: one that a scenario has changed is a house rule.
+    pub fn origin_in_force(&self) -> Origin {
+        if self.value == self.default { self.origin } else { Origin::House }
+    }
+}
+
+/// Reads `[constants]`, and keeps a list of those it was asked for. A rule set
+/// thus declares each constant once, at the place where it reads it.
+pub(crate) struct ConstantReader<'a> {
+    pub table: Table<'a>,
+    /// The keys that lead to this table, each followed by a dot.
+    prefix: String,
+    read: Vec<Constant>,
+}
+
+impl<'a> ConstantReader<'a> {
+    pub fn new(table: Table<'a>) -> Self {
+        Self { table, prefix: String::new(), read: Vec::new() }
+    }
+
+    /// Reads the constants of the table under `key`, whose names are then `key.NAME`.
+    pub fn within<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut inner =
+            Self { table: self.table.table(key), prefix: format!("{}{key}.", self.prefix), read: Vec::new() };
+        let value = read(&mut inner);
+        self.read.extend(inner.finish());
+        value
+    }
+
+    pub fn whole(
+        &mut self,
+        origin: Origin,
+        name: &str,
+        default: i32,
+        bounds: RangeInclusive<i32>,
+        meaning: &str,
+    ) -> i32 {
+        let value = self.table.whole(name, bounds.clone()).unwrap_or(default);
+        let numbers = [value, default, *bounds.start(), *bounds.end()].map(|number| Exact::whole(number.into()));
+        self.note(origin, name, numbers, true, meaning);
+        value
+    }
+
+    /// Yes or no, kept as 1 or 0.
+    pub fn flag(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
+        let value = self.table.flag(name).unwrap_or(default);
+        self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning);
+        value
+    }
+
+    /// The default and the bounds are written as in a scenario.
+    pub fn decimal(
+        &mut self,
+        origin: Origin,
+        name: &str,
+        default: &str,
+        bounds: RangeInclusive<&str>,
+        meaning: &str,
+    ) -> Exact {
+        let exact = |text| {
+            Exact::parse(text).or_else(|| Exact::parse_fraction(text)).expect("a rule set's own numbers are valid").0
+        };
+        let [default, least, most] = [default, bounds.start(), bounds.end()].map(exact);
+        let value = self.table.get(name).and_then(|item| item.decimal(least..=most)).unwrap_or(default);
+        self.note(origin, name, [value, default, least, most], false, meaning);
+        value
+    }
+
+    pub fn chance<C: From<Exact>>(&mut self, origin: Origin, name: &str, default: &str, meaning: &str) -> C {
+        self.decimal(origin, name, default, "0"..="1", meaning).into()
+    }
+
+    /// Of values that are each allowed, but do not go together.
+    pub fn warn(&self, cause: String, fix: &str) {
+        self.table.report.warn(self.table.place.problem(cause).fix(fix));
+    }
+
+    pub fn finish(self) -> Vec<Constant> {
+        self.read
+    }
+
+    fn note(
+        &mut self,
+        origin: Origin,
+        name: &str,
+        [value, default, least, most]: [Exact; 4],
+        is_whole: bool,
+        meaning: &str,
+    ) {
+        let (name, meaning) = (format!("{}{name}", self.prefix), meaning.to_owned());
+        self.read.push(Constant { name, value, default, origin, bounds: least..=most, is_whole, meaning });
+    }
+}

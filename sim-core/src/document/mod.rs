@@ -1,0 +1,13 @@
+//! From a scenario's text to checked values. Nothing here knows a rule, or any other folder.
+
+pub(crate) mod constant;
+pub(crate) mod exact;
+pub(crate) mod fact;
+pub(crate) mod node;
+pub(crate) mod overrides;
+pub(crate) mod path;
+pub(crate) mod problem;
+pub(crate) mod reader;
+pub(crate) mod sheet;
+pub(crate) mod spelling;
+pub(crate) mod write;

@@ -1,0 +1,200 @@
+//! A TOML document in which every value remembers where it was written.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use toml::de::{DeTable, DeValue};
+
+use super::path::Path;
+use super::problem::{Place, Problem, Source, shortened};
+use super::spelling::keyword;
+
+pub(crate) type Entries = IndexMap<String, Node>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Text(String),
+    /// Kept as written, so that `0.1` never passes through floating point.
+    Number(String),
+    Flag(bool),
+    List(Vec<Node>),
+    Table(Entries),
+}
+
+impl Node {
+    /// Reads a TOML file, with its keywords in their one spelling.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Problem> {
+        let text = text.trim_start_matches('\u{feff}');
+        let source = Arc::new(Source { name: name.to_owned(), text: Some(text.to_owned()) });
+        let place_at = |offset| Place { source: Arc::clone(&source), offset };
+        let table = DeTable::parse(text).map_err(|error| {
+            let place = place_at(error.span().map(|span| span.start));
+            syntax_problem(&place, text, error.message())
+        })?;
+        let value = convert(DeValue::Table(table.into_inner()), &Path::default(), &|offset| place_at(Some(offset)))?;
+        Ok(Self { value, place: place_at(None) })
+    }
+
+    /// Reads the value that a flag gives to `path`. What is not TOML is bare text.
+    pub fn parse_value(text: &str, path: &Path, place: &Place) -> Result<Self, Problem> {
+        let text = text.trim();
+        let value = match DeValue::parse(text) {
+            Ok(parsed) => convert(parsed.into_inner(), path, &|_| place.clone())?,
+            Err(error) if text.starts_with(['[', '{', '"', '\'']) => {
+                return Err(place.problem(format!("the value is not valid TOML: {}", error.message())));
+            }
+            Err(_) if crate::document::exact::Exact::parse(text).is_some() => Value::Number(text.to_owned()),
+            Err(_) => Value::Text(text.to_owned()),
+        };
+        Ok(Self { value, place: place.clone() })
+    }
+
+    pub fn empty_table(place: &Place) -> Self {
+        Self { value: Value::Table(Entries::new()), place: place.clone() }
+    }
+
+    pub fn entries(&self) -> Option<&Entries> {
+        match &self.value {
+            Value::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    pub fn entries_mut(&mut self) -> Option<&mut Entries> {
+        match &mut self.value {
+            Value::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    /// Lays `upper` over this node: tables are merged, and anything else is replaced.
+    pub fn overlay(&mut self, upper: Self) {
+        match (&mut self.value, upper.value) {
+            (Value::Table(entries), Value::Table(upper_entries)) => {
+                for (key, node) in upper_entries {
+                    match entries.get_mut(&key) {
+                        Some(lower) => lower.overlay(node),
+                        None => drop(entries.insert(key, node)),
+                    }
+                }
+            }
+            (_, value) => *self = Self { value, place: upper.place },
+        }
+    }
+
+    /// A table that holds only it, under `key`.
+    pub fn under(self, key: &str) -> Self {
+        Self { place: self.place.clone(), value: Value::Table([(key.to_owned(), self)].into()) }
+    }
+
+    /// A copy with its own copy of the file that it was read from.
+    pub fn detached(&self) -> Self {
+        let mut copy = self.clone();
+        copy.replace_source(&self.place.source, &Arc::new(Source::clone(&self.place.source)));
+        copy
+    }
+
+    fn replace_source(&mut self, old: &Arc<Source>, new: &Arc<Source>) {
+        if Arc::ptr_eq(&self.place.source, old) {
+            self.place.source = Arc::clone(new);
+        }
+        match &mut self.value {
+            Value::List(nodes) => nodes.iter_mut().for_each(|node| node.replace_source(old, new)),
+            Value::Table(entries) => entries.values_mut().for_each(|node| node.replace_source(old, new)),
+            _ => {}
+        }
+    }
+
+    /// The value in a few words, for a message.
+    pub fn describe(&self) -> String {
+        match &self.value {
+            Value::Text(text) => format!("the text \"{}\"", shortened(text)),
+            Value::Number(number) => shortened(number),
+            Value::Flag(flag) => flag.to_string(),
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Table(_) => "a table".to_owned(),
+        }
+    }
+}
+
+fn convert(value: DeValue<'_>, path: &Path, place_at: &dyn Fn(usize) -> Place) -> Result<Value, Problem> {
+    Ok(match value {
+        DeValue::String(text) => Value::Text(text.into_owned()),
+        DeValue::Datetime(date) => Value::Text(date.to_string()),
+        DeValue::Boolean(flag) => Value::Flag(flag),
+        DeValue::Float(number) => Value::Number(number.as_str().to_owned()),
+        DeValue::Integer(number) => Value::Number(
+            i128::from_str_radix(number.as_str(), number.radix()).map_or(number.to_string(), |n| n.to_string()),
+        ),
+        DeValue::Array(items) => {
+            let nodes = items.into_iter().enumerate().map(|(index, item)| {
+                let place = place_at(item.span().start);
+                Ok(Node { value: convert(item.into_inner(), &path.index(index), place_at)?, place })
+            });
+            Value::List(nodes.collect::<Result<_, Problem>>()?)
+        }
+        DeValue::Table(table) => Value::Table(convert_table(table, path, place_at)?),
+    })
+}
+
+fn convert_table(table: DeTable<'_>, path: &Path, place_at: &dyn Fn(usize) -> Place) -> Result<Entries, Problem> {
+    let mut written: Vec<_> = table.into_iter().collect();
+    written.sort_by_key(|(key, _)| key.span().start);
+    let mut entries = Entries::new();
+    for (key, item) in written {
+        let place = place_at(key.span().start);
+        let key = if path.holds_names() { key.into_inner().into_owned() } else { keyword(key.get_ref()) };
+        let node = Node { value: convert(item.into_inner(), &path.key(&key), place_at)?, place };
+        match entries.get_mut(&key) {
+            Some(earlier) => join(earlier, node, &path.key(&key))?,
+            None => drop(entries.insert(key, node)),
+        }
+    }
+    Ok(entries)
+}
+
+/// Joins two spellings of one table, such as `[Units.a]` and `[units.b]`.
+fn join(earlier: &mut Node, later: Node, path: &Path) -> Result<(), Problem> {
+    let (Value::Table(entries), Value::Table(more)) = (&mut earlier.value, later.value) else {
+        let cause = format!("`{path}` is given twice, in two spellings");
+        return Err(later.place.problem(cause).fix(format!("remove this one or the one at {}", earlier.place)));
+    };
+    for (key, node) in more {
+        match entries.get_mut(&key) {
+            Some(earlier) => join(earlier, node, &path.key(&key))?,
+            None => drop(entries.insert(key, node)),
+        }
+    }
+    Ok(())
+}
+
+fn syntax_problem(place: &Place, text: &str, message: &str) -> Problem {
+    let offset = text.floor_char_boundary(place.offset.unwrap_or(0));
+    let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[line_start..].lines().next().unwrap_or("");
+    let code = line.split('#').next().unwrap_or(line).trim();
+    let is_decimal_comma =
+        |value: &str| crate::document::exact::Exact::parse(&value.trim().replacen(',', ".", 1)).is_some();
+    let fix = if code.contains(['“', '”', '‘', '’', '„', '«']) {
+        "use straight quotes (\"), not typographic ones"
+    } else if code.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {
+        "this line holds a non-breaking or invisible space; retype it"
+    } else if code.contains(['−', '–']) && code.contains('=') {
+        "write a minus as a plain hyphen (-)"
+    } else if message.contains("duplicate") {
+        "a key or a [table] may appear only once"
+    } else if code.split_once('=').is_some_and(|(_, value)| value.contains(',') && is_decimal_comma(value)) {
+        "write numbers with a decimal point and no separators, as in 0.5 or 10000"
+    } else if code.starts_with('[') {
+        "a table starts with a line like [units.knight] or [units.\"man at arms\"]"
+    } else {
+        "lines look like `key = 12`, `key = \"text\"` or `key = [1, 2]`"
+    };
+    place.problem(format!("not valid TOML: {message}")).fix(fix)
+}

@@ -1,0 +1,340 @@
+//! Typed, bounded reading of a document.
+//!
+//! A bad value is noted in the [`Report`] and read as absent, so that one pass
+//! finds every problem. A key that nobody asked for is an error by construction.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::exact::{Exact, PLACES};
+use super::node::{Entries, Node, Value};
+use super::path::Path;
+use super::problem::{Place, Problem, Problems, shortened};
+use super::spelling::{keyword, nearest, suggestion};
+
+const LONGEST_NAME: usize = 100;
+
+/// The errors and warnings found so far.
+#[derive(Default)]
+pub(crate) struct Report {
+    errors: RefCell<Vec<Problem>>,
+    warnings: RefCell<Vec<Problem>>,
+    /// The keys that belong at the top of the file, as far as they are known yet.
+    top_keys: RefCell<Vec<String>>,
+    whole_paths: RefCell<Vec<Path>>,
+    /// The scenario is one battle of a campaign, which chooses who takes part.
+    pub is_of_campaign: bool,
+}
+
+impl Report {
+    pub fn of_campaign() -> Self {
+        Self { is_of_campaign: true, ..Self::default() }
+    }
+
+    pub fn error(&self, problem: Problem) {
+        self.errors.borrow_mut().push(problem);
+    }
+
+    pub fn warn(&self, problem: Problem) {
+        self.warnings.borrow_mut().push(problem);
+    }
+
+    /// Stops with the errors so far, in the order of their lines, if there are any.
+    pub fn check(&self) -> Result<(), Problems> {
+        let mut errors = self.errors.take();
+        errors.sort_by_cached_key(|error| (error.place.source.name.clone(), error.place.offset));
+        // A repeated battle is read once for each time.
+        errors.dedup_by(|one, other| one.is_same(other));
+        if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
+    }
+
+    /// The warnings, and the paths of the values that had to be whole numbers.
+    pub fn finish(self) -> (Vec<Problem>, Vec<Path>) {
+        (self.warnings.into_inner(), self.whole_paths.into_inner())
+    }
+}
+
+/// A table being read. Dropping it reports the keys that were never asked for.
+pub(crate) struct Table<'a> {
+    entries: Option<&'a Entries>,
+    path: Path,
+    asked: Vec<String>,
+    missing: Vec<(&'static str, &'static str)>,
+    /// Set when the value was not a table at all, which has been reported once already.
+    is_broken: bool,
+    pub place: &'a Place,
+    pub report: &'a Report,
+}
+
+impl<'a> Table<'a> {
+    pub fn root(node: &'a Node, report: &'a Report) -> Self {
+        Self::at(node, Path::default(), report)
+    }
+
+    /// A table that has been taken out of its document at `path`.
+    pub fn at(node: &'a Node, path: Path, report: &'a Report) -> Self {
+        Item { node, path, report }.table()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn get(&mut self, key: &str) -> Option<Item<'a>> {
+        self.asked.push(key.to_owned());
+        self.report.top_keys.borrow_mut().extend(self.path.0.is_empty().then(|| key.to_owned()));
+        let node = self.entries?.get(key)?;
+        Some(Item { node, path: self.path.key(key), report: self.report })
+    }
+
+    /// Like `get`, but absence is an error whose fix is `key = example`.
+    pub fn require(&mut self, key: &'static str, example: &'static str) -> Option<Item<'a>> {
+        let item = self.get(key);
+        if item.is_none() && !self.is_broken {
+            self.missing.push((key, example));
+        }
+        item
+    }
+
+    /// The table under `key`, read as empty if it is left out.
+    pub fn table(&mut self, key: &str) -> Self {
+        self.get(key).map_or_else(|| Self::new(None, self.path.key(key), self.place, self.report), |item| item.table())
+    }
+
+    /// The entries of the list under `key`; none if it is left out.
+    pub fn list(&mut self, key: &str, most: usize) -> Vec<Item<'a>> {
+        self.get(key).map_or_else(Vec::new, |item| item.list(most))
+    }
+
+    pub fn whole<T: Whole>(&mut self, key: &str, bounds: RangeInclusive<T>) -> Option<T> {
+        self.get(key)?.whole(bounds)
+    }
+
+    pub fn flag(&mut self, key: &str) -> Option<bool> {
+        self.get(key)?.flag()
+    }
+
+    /// The keys that are there, whether or not they have been asked for.
+    pub fn keys(&self) -> Vec<&'a str> {
+        self.entries.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+    }
+
+    /// Every entry of a table whose keys are the user's own names.
+    pub fn named(mut self, most: usize) -> Vec<(&'a str, Item<'a>)> {
+        let Some(entries) = self.entries.take() else { return Vec::new() };
+        if entries.len() > most {
+            let cause = format!("`{}` has {} entries, and the limit is {most}", self.path, entries.len());
+            self.report.error(self.place.problem(cause));
+        }
+        let item = |name: &str, node: &'a Node| {
+            if name.trim().is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
+                let fix = format!("a name has 1 to {LONGEST_NAME} characters and no tabs or line breaks");
+                self.report.error(node.place.problem(format!("\"{}\" cannot be a name", shortened(name))).fix(fix));
+            }
+            Item { node, path: self.path.key(name), report: self.report }
+        };
+        entries.iter().take(most).map(|(name, node)| (name.as_str(), item(name, node))).collect()
+    }
+
+    /// Gives up on a table whose other keys cannot be judged.
+    pub fn abandon(&mut self) {
+        self.entries = None;
+    }
+
+    fn new(entries: Option<&'a Entries>, path: Path, place: &'a Place, report: &'a Report) -> Self {
+        Self { entries, path, asked: Vec::new(), missing: Vec::new(), is_broken: false, place, report }
+    }
+
+    fn title(&self) -> String {
+        if self.path.0.is_empty() { "the scenario".to_owned() } else { format!("`{}`", self.path) }
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let known: Vec<_> = self.asked.iter().map(String::as_str).collect();
+        for (key, node) in self.entries.into_iter().flatten().filter(|(key, _)| !known.contains(&key.as_str())) {
+            // A misspelt key is one mistake, not an unknown key and a missing one.
+            let meant = nearest(key, &known);
+            self.missing.retain(|(missing, _)| Some(*missing) != meant);
+            let cause = format!("unknown key `{}` in {}", shortened(key), self.title());
+            let is_misplaced = !self.path.0.is_empty() && self.report.top_keys.borrow().contains(key);
+            let fix = if is_misplaced {
+                "move it up, above the first [table]".to_owned()
+            } else {
+                suggestion(key, known.iter().copied())
+            };
+            self.report.error(node.place.problem(cause).fix(fix));
+        }
+        for (key, example) in &self.missing {
+            let cause = format!("{} needs `{key}`", self.title());
+            self.report.error(self.place.problem(cause).fix(format!("add `{key} = {example}`, for example")));
+        }
+    }
+}
+
+/// The integer types that a value can be read as.
+pub(crate) trait Whole: Copy + Into<i64> + TryFrom<i64> {}
+impl<T: Copy + Into<i64> + TryFrom<i64>> Whole for T {}
+
+/// One value being read.
+pub(crate) struct Item<'a> {
+    node: &'a Node,
+    path: Path,
+    report: &'a Report,
+}
+
+impl<'a> Item<'a> {
+    pub fn place(&self) -> &'a Place {
+        &self.node.place
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Notes an error at this value, and reads it as absent.
+    pub fn refuse<T>(&self, cause: impl Into<String>, fix: impl Into<String>) -> Option<T> {
+        self.report.error(self.place().problem(cause).fix(fix));
+        None
+    }
+
+    pub fn whole<T: Whole>(&self, bounds: RangeInclusive<T>) -> Option<T> {
+        let (low, high) = ((*bounds.start()).into(), (*bounds.end()).into());
+        self.report.whole_paths.borrow_mut().push(self.path.clone());
+        let fits = |(number, rounded): &(Exact, bool)| {
+            !rounded && number.denominator() == 1 && (low..=high).contains(&number.numerator())
+        };
+        match self.number().filter(fits) {
+            Some((number, _)) => T::try_from(number.numerator()).ok(),
+            None => self.expected(&format!("a whole number from {low} to {high}")),
+        }
+    }
+
+    pub fn decimal(&self, bounds: RangeInclusive<Exact>) -> Option<Exact> {
+        let Some((number, rounded)) = self.number().filter(|(number, _)| bounds.contains(number)) else {
+            return self.expected(&format!("a number from {} to {}", bounds.start(), bounds.end()));
+        };
+        if rounded {
+            let cause = format!("`{}` is read as {number}: numbers have at most {PLACES} decimal places", self.path);
+            self.report.warn(self.place().problem(cause));
+        }
+        Some(number)
+    }
+
+    pub fn flag(&self) -> Option<bool> {
+        let word = match &self.node.value {
+            Value::Flag(flag) => return Some(*flag),
+            Value::Text(word) | Value::Number(word) => word.to_lowercase(),
+            Value::List(_) | Value::Table(_) => String::new(),
+        };
+        // Spreadsheets have their own ways of saying yes.
+        match word.as_str() {
+            "true" | "yes" | "y" | "x" | "1" => Some(true),
+            "false" | "no" | "n" | "0" => Some(false),
+            _ => self.expected("true or false"),
+        }
+    }
+
+    pub fn text(&self) -> Option<&'a str> {
+        match &self.node.value {
+            Value::Text(text) | Value::Number(text) => Some(text),
+            _ => self.expected("text in quotes"),
+        }
+    }
+
+    /// One of a fixed set of keywords, in any spelling.
+    pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Option<T> {
+        let written = self.text()?;
+        let spelt = keyword(written);
+        let found = choices.iter().find(|(name, _)| *name == spelt).map(|choice| choice.1);
+        found.or_else(|| self.unknown(what, written, choices.iter().map(|choice| choice.0)))
+    }
+
+    /// Several keywords: a list, or one text as a spreadsheet's cell would hold them.
+    pub fn choices<T: Copy>(&self, what: &str, choices: &[(&str, T)], most: usize) -> Vec<T> {
+        let Value::Text(text) = &self.node.value else {
+            return self.list(most).iter().filter_map(|item| item.choice(what, choices)).collect();
+        };
+        let find = |written: &str| choices.iter().find(|(name, _)| *name == keyword(written)).map(|choice| choice.1);
+        let phrases = text
+            .split([',', ';', '+', '|', '/', '\n'])
+            .map(|phrase| phrase.trim_matches(|c: char| !c.is_alphanumeric()));
+        let found = phrases.filter(|phrase| !phrase.is_empty()).flat_map(|phrase| {
+            let found = find(phrase).map(|one| vec![one]).or_else(|| phrase.split_whitespace().map(find).collect());
+            found.or_else(|| self.unknown(what, phrase, choices.iter().map(|choice| choice.0))).unwrap_or_default()
+        });
+        Some(found.collect::<Vec<_>>())
+            .filter(|found| found.len() <= most)
+            .or_else(|| self.expected(&format!("at most {most}")))
+            .unwrap_or_default()
+    }
+
+    /// The position of this text among the user's own `names`.
+    pub fn reference(&self, what: &str, names: &[&str]) -> Option<usize> {
+        let written = self.text()?;
+        names.iter().position(|name| *name == written).or_else(|| self.unknown(what, written, names.iter().copied()))
+    }
+
+    pub fn list(&self, most: usize) -> Vec<Self> {
+        let nodes = match &self.node.value {
+            Value::List(nodes) if nodes.len() <= most => Some(nodes),
+            Value::List(_) => self.expected(&format!("a list of at most {most}")),
+            _ => self.expected("a list in [square brackets]"),
+        };
+        let item = |(index, node)| Self { node, path: self.path.index(index), report: self.report };
+        nodes.into_iter().flatten().enumerate().map(item).collect()
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.node.entries().is_some()
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.node.value, Value::List(_))
+    }
+
+    /// A list of exactly two; `shape` shows what they mean, as in `[x, y]`.
+    pub fn pair(&self, shape: &str) -> Option<[Self; 2]> {
+        match &self.node.value {
+            Value::List(nodes) if nodes.len() == 2 => self.list(2).try_into().ok(),
+            _ => self.expected(shape),
+        }
+    }
+
+    /// A pair whose first is not above its second, each read by `read`.
+    pub fn span<T: PartialOrd + fmt::Display>(&self, read: impl Fn(&Self) -> Option<T>) -> Option<(T, T)> {
+        let [first, last] = self.pair("[first, last]")?.map(|end| read(&end));
+        let (first, last) = (first?, last?);
+        if first > last {
+            return self.refuse(format!("`{}` runs backwards", self.path), format!("write [{last}, {first}]"));
+        }
+        Some((first, last))
+    }
+
+    pub fn table(&self) -> Table<'a> {
+        let entries = self.node.entries().or_else(|| self.expected("a table of keys"));
+        let mut table = Table::new(entries, self.path.clone(), self.place(), self.report);
+        table.is_broken = entries.is_none();
+        table
+    }
+
+    fn number(&self) -> Option<(Exact, bool)> {
+        match &self.node.value {
+            Value::Number(number) => Exact::parse(number),
+            Value::Text(text) => Exact::parse_fraction(text),
+            _ => None,
+        }
+    }
+
+    fn unknown<'n, T>(&self, what: &str, written: &str, known: impl Iterator<Item = &'n str>) -> Option<T> {
+        self.refuse(format!("unknown {what} `{}` in `{}`", shortened(written), self.path), suggestion(written, known))
+    }
+
+    fn expected<T>(&self, wanted: &str) -> Option<T> {
+        let is_quoted_number = matches!(&self.node.value, Value::Text(text) if Exact::parse(text.trim()).is_some());
+        let fix = format!("give {wanted}{}", if is_quoted_number { ", without quotes" } else { "" });
+        self.refuse(format!("`{}` cannot be {}", self.path, self.node.describe()), fix)
+    }
+}

@@ -1,0 +1,11 @@
+//! What every rule set is built from, and the traits that it implements. Nothing here names a rule set.
+
+pub(crate) mod campaign;
+pub(crate) mod dice;
+pub(crate) mod drill;
+pub(crate) mod event;
+pub(crate) mod ground;
+pub(crate) mod odds;
+pub(crate) mod outcome;
+pub(crate) mod point;
+pub(crate) mod rules;

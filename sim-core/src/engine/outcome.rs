@@ -1,0 +1,116 @@
+//! The result of a battle, and the names of its figures.
+
+use num_integer::Integer;
+
+use super::event::SideIndex;
+use crate::document::exact::Exact;
+
+/// How one battle ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<SideIndex>,
+    /// Why it ended, in one word such as `destroyed` or `timeout`.
+    pub end: &'static str,
+    /// Steps played.
+    pub steps: u32,
+    /// Turns taken by living units.
+    pub unit_steps: u64,
+    /// One figure for each [`Column`] of the scenario, times that column's denominator.
+    pub figures: Vec<u64>,
+}
+
+impl Outcome {
+    /// From its fields in order, as when a row is read back.
+    pub fn new(winner: Option<SideIndex>, end: &'static str, steps: u32, unit_steps: u64, figures: Vec<u64>) -> Self {
+        Self { winner, end, steps, unit_steps, figures }
+    }
+}
+
+/// One figure that every battle of a scenario reports about a side.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Column {
+    /// The heading, such as `red_lost_knight`.
+    pub name: String,
+    /// Whose figure it is.
+    pub side: SideIndex,
+    /// What it counts, such as `start`, `lost` or `kills`.
+    pub measure: &'static str,
+    /// The unit type, unless it is about the whole side.
+    pub unit_type: Option<String>,
+    /// What the stored figure is divided by: 1, unless it is a sum of fractional costs.
+    pub denominator: u64,
+}
+
+impl Column {
+    /// Whether the figure is a price, which can change while the battle stays the same.
+    pub fn is_cost(&self) -> bool {
+        self.measure == COST_LOST
+    }
+}
+
+const COST_LOST: &str = "cost_lost";
+const SIDE_MEASURES: [&str; 4] = ["start", "left", "lost", COST_LOST];
+const TYPE_MEASURES: [&str; 3] = ["start", "lost", "kills"];
+
+/// What became of one side's units of one type.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Count {
+    pub start: u32,
+    pub left: u32,
+    pub lost: u32,
+    pub kills: u32,
+}
+
+/// The figures that one side reports: those common to all rule sets, the rule
+/// set's own, then those of each unit type that the side fields.
+#[derive(Clone, Debug)]
+pub(crate) struct Ledger {
+    /// Indices into the scenario's unit types, in order of first appearance.
+    unit_types: Vec<usize>,
+    scaled_costs: Vec<u64>,
+    cost_denominator: u64,
+}
+
+impl Ledger {
+    pub fn new(fielded: impl Iterator<Item = (usize, Exact)>) -> Self {
+        let (unit_types, costs): (Vec<_>, Vec<_>) = fielded.collect::<indexmap::IndexMap<_, _>>().into_iter().unzip();
+        let denominator = costs.iter().fold(1, |common: i64, cost| common.lcm(&cost.denominator()));
+        let scaled_costs = costs.iter().map(|cost| (cost.0 * denominator).to_integer() as u64).collect();
+        Self { unit_types, scaled_costs, cost_denominator: denominator as u64 }
+    }
+
+    /// Where the counts of `unit_type` are kept.
+    pub fn line_of(&self, unit_type: usize) -> usize {
+        self.unit_types.iter().position(|&fielded| fielded == unit_type).expect("the side fields this unit type")
+    }
+
+    pub fn blank(&self) -> Vec<Count> {
+        vec![Count::default(); self.unit_types.len()]
+    }
+
+    pub fn columns(&self, side: SideIndex, side_name: &str, type_names: &[&str], own: &[&'static str]) -> Vec<Column> {
+        let column = |measure: &'static str, unit_type: Option<&str>| Column {
+            name: [side_name, measure].into_iter().chain(unit_type).collect::<Vec<_>>().join("_"),
+            side,
+            measure,
+            unit_type: unit_type.map(str::to_owned),
+            denominator: if measure == COST_LOST { self.cost_denominator } else { 1 },
+        };
+        let of_side = SIDE_MEASURES.iter().chain(own).map(|measure| column(measure, None));
+        let of_type = |&index: &usize| TYPE_MEASURES.map(|measure| column(measure, Some(type_names[index])));
+        of_side.chain(self.unit_types.iter().flat_map(of_type)).collect()
+    }
+
+    /// Appends the side's figures in the order of [`Self::columns`].
+    pub fn write(&self, counts: &[Count], own: &[u64], figures: &mut Vec<u64>) {
+        let total = |measure: fn(&Count) -> u32| counts.iter().map(|count| u64::from(measure(count))).sum::<u64>();
+        let cost_lost = counts.iter().zip(&self.scaled_costs).map(|(count, cost)| u64::from(count.lost) * cost).sum();
+        figures.reserve(2 * (SIDE_MEASURES.len() + own.len() + TYPE_MEASURES.len() * counts.len()));
+        figures.extend([total(|count| count.start), total(|count| count.left), total(|count| count.lost), cost_lost]);
+        figures.extend(own);
+        figures.extend(counts.iter().flat_map(|count| [count.start, count.lost, count.kills].map(u64::from)));
+    }
+}

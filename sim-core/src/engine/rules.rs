@@ -1,0 +1,66 @@
+//! The seam between a rule set and everything else.
+
+use std::collections::BTreeSet;
+
+use super::dice::Dice;
+use super::event::Observer;
+use super::ground::Ground;
+use super::odds::Odds;
+use super::outcome::{Column, Outcome};
+use crate::document::constant::ConstantReader;
+use crate::document::exact::Exact;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::Table;
+
+/// A rule set. A value of the type is one scenario, compiled and immutable.
+pub(crate) trait Rules: Send + Sync + Sized + 'static {
+    const NAME: &str;
+    const TITLE: &str;
+    /// Raise it with any correction that changes a stored scenario's battles, and list that in `docs/upgrading.md`.
+    const REVISION: u32;
+    /// What `max_steps` is when a scenario leaves it out.
+    const DEFAULT_MAX_STEPS: u32;
+    /// The keys of a unit type, besides `cost`: the headings that a spreadsheet may have.
+    const UNIT_KEYS: &[&str];
+    /// Those of them that are numbers of which one more point means something.
+    const STATS: &[&str];
+    /// Every word for why a battle ended.
+    const ENDS: &[&str];
+    /// A JSON Schema of its own keys, without its constants.
+    const SCHEMA: &str;
+    type Constants;
+
+    /// `root` is the scenario, whose keys may call for further constants.
+    fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self::Constants;
+
+    /// Reads the rule set's keys from `root`, drops it, and checks the whole.
+    fn compile(root: Table<'_>, constants: Self::Constants, max_steps: u32) -> Result<(Self, Muster), Problems>;
+
+    /// The one battle loop, for batches and replays alike.
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome;
+
+    fn ground(&self) -> Ground;
+
+    /// The exact chances between two unit types, with a shot from `range` if one is given.
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
+}
+
+/// What code outside a rule set needs to know of the armies.
+#[derive(Debug)]
+pub(crate) struct Muster {
+    pub side_names: [String; 2],
+    pub scale: Scale,
+    pub columns: Vec<Column>,
+    pub fielded_types: BTreeSet<String>,
+    pub bought_types: BTreeSet<String>,
+}
+
+/// What the game's units and measures stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scale {
+    /// Men to each unit or figure that the results count.
+    pub men: u32,
+    /// Metres to a cell, a step or a centimetre, if the scenario says.
+    pub metres: Option<Exact>,
+}

@@ -1,0 +1,196 @@
+//! One battle, kept as bytes that stand alone. The manual page is `docs/replays.md`.
+
+mod codec;
+mod layout;
+mod soundness;
+
+use std::io::Read;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::codec::{Reader, Stored};
+use self::soundness::Referee;
+use crate::describe::stage::{Ending, Stage};
+use crate::document::problem::{Problem, Problems};
+use crate::engine::event::Event;
+use crate::rules::ENGINE_REVISION;
+use crate::scenario::{Draft, Scenario};
+
+const FORMAT: u32 = 1;
+/// The magic, the format, the payload's length and its checksum.
+const FRAME_BYTES: usize = Recording::MAGIC.len() + 4 + 8 + 8;
+const MOST_MEBIBYTES: usize = 256;
+const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
+
+/// What precedes the events.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Header {
+    /// The version of battlesim that played the battle.
+    pub version: String,
+    /// Its [`ENGINE_REVISION`].
+    pub engine: u32,
+    /// The resolved scenario, as TOML.
+    pub scenario: String,
+    /// The master seed.
+    pub seed: u64,
+    /// The battle's number.
+    pub run: u64,
+    /// The names and the ground.
+    pub stage: Stage,
+    /// The result.
+    pub ending: Ending,
+}
+
+impl Header {
+    /// Plays battle `run` of `seed`, for its result.
+    pub fn new(scenario: &Scenario, seed: u64, run: u64) -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            engine: ENGINE_REVISION,
+            scenario: scenario.resolved_toml(),
+            seed,
+            run,
+            stage: scenario.stage(),
+            ending: scenario.play(seed, run).into(),
+        }
+    }
+}
+
+/// A battle with all its events, which can be told without its rules.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    header: Header,
+    /// The header, then the events to the end. They stay encoded, which takes a fifth of the room.
+    payload: Vec<u8>,
+    events_start: usize,
+}
+
+/// Where a recording and today's rules part. With neither event, it is the ground or the result that differs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The first step that differs; 0 is before the battle.
+    pub step: u32,
+    /// What the recording has there, if it goes on.
+    pub recorded: Option<Event>,
+    /// What happens there today, if the battle goes on.
+    pub replayed: Option<Event>,
+}
+
+impl Recording {
+    /// What a replay file begins with. The last bytes show if it has been copied as text.
+    pub const MAGIC: &[u8] = b"\x89battlesim replay\r\n\x1a";
+
+    /// Plays battle `run` of `seed`, and keeps it.
+    pub fn record(scenario: &Scenario, seed: u64, run: u64) -> Result<Self, Problem> {
+        let (header, mut payload) = (Header::new(scenario, seed, run), Vec::new());
+        header.put(&mut payload);
+        let events_start = payload.len();
+        scenario.watch(seed, run, |event| {
+            if payload.len() <= MOST_BYTES {
+                event.put(&mut payload);
+            }
+        });
+        if payload.len() > MOST_BYTES {
+            let cause = format!("this battle is too long to keep: the limit of a replay is {MOST_MEBIBYTES} MiB");
+            return Err(Problem::new(scenario.name(), cause).fix("lower `max_steps`, or use fewer units"));
+        }
+        Ok(Self { header, payload, events_start })
+    }
+
+    /// Reads a replay file, which messages will call `name`. No more is read or kept than the limit.
+    pub fn read(name: &str, mut file: impl Read) -> Result<Self, Problem> {
+        let damaged =
+            |cause: &str| Problem::new(name, format!("this replay is {cause}")).fix("copy it or save it again");
+        let mut next = |most: usize| {
+            let mut bytes = Vec::new();
+            let read = file.by_ref().take(most as u64).read_to_end(&mut bytes);
+            read.map(|_| bytes).map_err(|error| Problem::new(name, format!("cannot read this replay: {error}")))
+        };
+        let frame = next(FRAME_BYTES)?;
+        if frame.iter().zip(Self::MAGIC).any(|(byte, magic)| byte != magic) {
+            return Err(Problem::new(name, "this is not a replay file")
+                .fix("make one with `replay SCENARIO --save FILE.replay`"));
+        }
+        let (format, length, checksum) = split_frame(&frame).ok_or_else(|| damaged("truncated"))?;
+        if format > FORMAT {
+            let cause = format!("this replay is in format {format}, and this version reads format {FORMAT}");
+            return Err(Problem::new(name, cause).fix("use a newer battlesim"));
+        }
+        if length > MOST_BYTES as u64 {
+            return Err(damaged(&format!(
+                "too large: it claims {length} bytes, and the limit is {MOST_MEBIBYTES} MiB"
+            )));
+        }
+        let payload = next(length as usize)?;
+        if (payload.len() as u64) < length {
+            return Err(damaged(&format!("truncated: {} of its {length} bytes are there", payload.len())));
+        }
+        if !next(1)?.is_empty() {
+            return Err(damaged("corrupt: it is longer than it says"));
+        }
+        if format != FORMAT || xxh3_64(&payload) != checksum {
+            return Err(damaged("corrupt: its checksum does not match"));
+        }
+        Self::decode(payload).ok_or_else(|| {
+            Problem::new(name, "this replay holds something that this version does not know")
+                .fix("it is corrupt, or needs a newer battlesim")
+        })
+    }
+
+    /// The file's contents.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (length, checksum) = (self.payload.len() as u64, xxh3_64(&self.payload));
+        [Self::MAGIC, &FORMAT.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes(), &self.payload].concat()
+    }
+
+    /// Which battle it is, and how it ended.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// What happened, in order.
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        let mut reader = Reader::new(&self.payload[self.events_start..]);
+        std::iter::from_fn(move || Event::take(&mut reader))
+    }
+
+    /// Plays the battle again by today's rules; `None` if nothing differs. Messages will call the recording `name`.
+    pub fn verify(&self, name: &str) -> Result<Option<Divergence>, Problems> {
+        let Header { scenario, seed, run, stage, ending, .. } = &self.header;
+        let scenario = Draft::parse(&format!("the scenario in {name}"), scenario)?.compile()?;
+        let at = |step: u32, recorded: Option<Event>, replayed: Option<Event>| {
+            let begins_a_step =
+                [&recorded, &replayed].iter().all(|event| matches!(event, None | Some(Event::Step { .. })));
+            Divergence { step: step + u32::from(begins_a_step && recorded != replayed), recorded, replayed }
+        };
+        if scenario.ground() != stage.ground {
+            return Ok(Some(at(0, None, None)));
+        }
+        let (mut recorded, mut step, mut first) = (self.events(), 0, None);
+        let outcome = scenario.watch(*seed, *run, |event| match (&first, recorded.next()) {
+            (Some(_), _) => {}
+            (None, Some(old)) if old == event => step += u32::from(matches!(event, Event::Step { .. })),
+            (None, old) => first = Some(at(step, old, Some(event))),
+        });
+        let cut_short = || recorded.next().map(|old| at(step, Some(old), None));
+        Ok(first.or_else(cut_short).or_else(|| (Ending::from(outcome) != *ending).then(|| at(step, None, None))))
+    }
+
+    fn decode(payload: Vec<u8>) -> Option<Self> {
+        let mut reader = Reader::new(&payload);
+        let header = Header::take(&mut reader)?;
+        let (events_start, mut referee) = (payload.len() - reader.bytes.len(), Referee::new(&header)?);
+        while !reader.bytes.is_empty() {
+            Event::take(&mut reader).filter(|event| referee.allows(event))?;
+        }
+        referee.has_seen_every_step().then_some(Self { header, payload, events_start })
+    }
+}
+
+fn split_frame(frame: &[u8]) -> Option<(u32, u64, u64)> {
+    let (format, rest) = frame.get(Recording::MAGIC.len()..)?.split_first_chunk()?;
+    let (length, checksum) = rest.split_first_chunk()?;
+    Some((u32::from_le_bytes(*format), u64::from_le_bytes(*length), u64::from_le_bytes(*checksum.first_chunk()?)))
+}

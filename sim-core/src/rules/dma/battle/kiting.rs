@@ -1,0 +1,126 @@
+//! The `skirmish` algorithm: backing away from a melee threat. All of it is house rules.
+
+use super::{Battle, Unit};
+use crate::engine::event::{Observer, UnitId};
+use crate::engine::ground::Position;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::{Cell, Rect, Ways, distance};
+use crate::rules::dma::space::walk::Walk;
+
+/// An enemy who can strike, and who is adjacent after one move if he is `pace + 1` cells away.
+#[derive(Clone, Copy)]
+struct Threat {
+    at: Position,
+    pace: i32,
+}
+
+impl Threat {
+    /// Cells to spare at `at`; none or fewer means within his reach.
+    fn margin(self, at: Position) -> i32 {
+        distance(self.at, at) - self.pace - 1
+    }
+}
+
+/// The cells that a unit could back away to, in columns, so that the compiler weighs several at once.
+#[derive(Default)]
+pub(super) struct Refuges {
+    xs: Vec<i16>,
+    ys: Vec<i16>,
+    /// The least margin against any threat.
+    margins: Vec<i16>,
+}
+
+impl Refuges {
+    fn reset(&mut self, places: impl Iterator<Item = Position> + Clone) {
+        let Self { xs, ys, margins } = self;
+        [&mut *xs, ys, margins].into_iter().for_each(Vec::clear);
+        xs.extend(places.clone().map(|at| at.x as i16));
+        ys.extend(places.map(|at| at.y as i16));
+        margins.resize(xs.len(), i16::MAX);
+    }
+
+    fn heed(&mut self, threat: Threat) {
+        let [x, y, reach] = [threat.at.x, threat.at.y, threat.pace + 1].map(|value| value as i16);
+        for ((margin, own_x), own_y) in self.margins.iter_mut().zip(&self.xs).zip(&self.ys) {
+            *margin = (*margin).min((own_x - x).abs().max((own_y - y).abs()) - reach);
+        }
+    }
+
+    /// Keeps the safest of `cells`, for which these stand, unless a threat reaches them all.
+    /// Room to run again counts as much as distance, or a unit would back into a corner.
+    fn keep_safest(&mut self, cells: &mut Vec<Cell>, open: Rect, speed: i32) {
+        let room = |low: i32, here: i16, high: i32| (here - low as i16).min(high as i16 - here).min(speed as i16);
+        for ((margin, &x), &y) in self.margins.iter_mut().zip(&self.xs).zip(&self.ys) {
+            let safety = 2 * *margin + room(open.west, x, open.east) + room(open.south, y, open.north);
+            *margin = if *margin > 0 { safety } else { 0 };
+        }
+        let best = self.margins.iter().copied().fold(1, i16::max);
+        // Without a branch, which could not be predicted.
+        let mut kept = 0;
+        for (index, &safety) in self.margins.iter().enumerate() {
+            cells[kept] = cells[index];
+            kept += usize::from(safety == best);
+        }
+        cells.truncate(kept);
+    }
+}
+
+impl<O: Observer> Battle<'_, O> {
+    /// Moves out of every threat's reach, if it is threatened and can. True if it moved.
+    #[inline(never)]
+    pub(super) fn back_away(&mut self, id: UnitId) -> bool {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        if !self.would_back_away(troop, cell) {
+            return false;
+        }
+        let (speed, field, crowd) = (self.speed_of(id) as i32, &self.field, &self.crowd);
+        let level = field.height(cell);
+        let onward = |from| {
+            if field.height(from) == level { field.links(from) & crowd.around(from).vacant() } else { Ways::NONE }
+        };
+        let mut refuges = std::mem::take(&mut self.refuges);
+        self.walk.take(cell, speed, onward, &mut self.cells);
+        refuges.reset(self.cells.iter().map(|&cell| field.grid.position(cell)));
+        self.for_each_threat(troop, cell, speed, |threat| refuges.heed(threat));
+        refuges.keep_safest(&mut self.cells, field.open, speed);
+        self.refuges = refuges;
+        self.dice.pick(&self.cells).map(|refuge| self.move_to(id, refuge)).is_some()
+    }
+
+    /// Whether `cell` is within the reach of some threat, and of none that could keep up.
+    pub(super) fn would_back_away(&self, troop: &Troop, cell: Cell) -> bool {
+        let at = self.field.grid.position(cell);
+        let mut fastest = None;
+        self.for_each_threat(troop, cell, 0, |threat| {
+            if threat.margin(at) <= 0 && Some(threat.pace) > fastest && self.can_walk_to(threat, cell) {
+                fastest = Some(threat.pace);
+            }
+        });
+        fastest.is_some_and(|pace| pace < troop.stats.speed as i32)
+    }
+
+    /// Visits the threats that may reach some cell within `radius` of `cell`.
+    #[inline]
+    fn for_each_threat(&self, troop: &Troop, cell: Cell, radius: i32, mut visit: impl FnMut(Threat)) {
+        let (enemy, grid) = (1 - troop.side, self.field.grid);
+        let centre = grid.position(cell);
+        let area = Rect::at(centre).grown(radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
+        self.boards[enemy].for_each_in(area, |cell| {
+            let troop = self.units[self.crowd.occupant(cell).index()].troop;
+            let threat = Threat { at: grid.position(cell), pace: troop.pace() as i32 };
+            if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius {
+                visit(threat);
+            }
+        });
+    }
+
+    /// A man on the far side of a wall is no threat.
+    fn can_walk_to(&self, threat: Threat, cell: Cell) -> bool {
+        let field = &self.field;
+        field.walls().is_none() || {
+            let mut cells = Vec::new();
+            Walk::new(field.grid).take(cell, threat.pace + 1, |from| field.links(from), &mut cells);
+            cells.contains(&field.grid.cell(threat.at))
+        }
+    }
+}

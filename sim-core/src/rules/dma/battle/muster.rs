@@ -1,0 +1,135 @@
+//! Before the first step: buying, marching and deploying.
+
+use super::army::Army;
+use super::kiting::Refuges;
+use super::miniature::Miniature;
+use super::routes::Search;
+use super::{Battle, Unit};
+use crate::engine::dice::Dice;
+use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
+use crate::engine::ground::Position;
+use crate::rules::dma::Dma;
+use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::board::Board;
+use crate::rules::dma::space::crowd::Crowd;
+use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::space::walk::Walk;
+
+impl<'a, O: Observer> Battle<'a, O> {
+    /// `counts` has the size of each group that is not as the scenario gives it.
+    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O, counts: &[Vec<u32>; 2]) -> Self {
+        let grid = game.field.grid;
+        let most_units = game.sides.iter().map(|side| side.most_units() as usize).sum();
+        let mut battle = Self {
+            game,
+            field: game.field.clone(),
+            dice,
+            observer,
+            units: Vec::with_capacity(most_units),
+            miniatures: Vec::new(),
+            order: Vec::with_capacity(most_units),
+            has_anybody_left: false,
+            crowd: Crowd::new(grid),
+            boards: vec![Board::new(grid); game.troops.quarries],
+            standing: Board::new(grid),
+            searches: game.troops.routes.iter().map(|route| Search::new(grid, route)).collect(),
+            armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            expected: Vec::new(),
+            step: 0,
+            last_action_step: 0,
+            last_progress_step: 0,
+            unit_steps: 0,
+            ending: None,
+            cells: Vec::new(),
+            walk: Walk::new(grid),
+            refuges: Refuges::default(),
+        };
+        for (side, counts) in counts.iter().enumerate() {
+            let mut recruits = battle.recruit(side, counts);
+            battle.march(side, &mut recruits);
+            battle.deploy(side, recruits);
+        }
+        battle.check_start();
+        battle
+    }
+
+    /// The side's units in the order written, each with its place; a reserve has none.
+    fn recruit(&mut self, side: SideIndex, counts: &[u32]) -> Vec<(UnitId, Option<Position>)> {
+        let game = self.game;
+        let troops = game.troops.all.iter().filter(|troop| troop.side == side);
+        let mut recruits = Vec::with_capacity(self.units.capacity());
+        for ((group, block), troop) in game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(troops) {
+            let count = counts.get(troop.group).copied().unwrap_or_else(|| group.size.roll(&mut self.dice));
+            self.armies[side].counts[troop.ledger_line].start += count;
+            for index in 0..count {
+                let unit = UnitId(self.units.len() as u32);
+                self.units.push(Unit::new(troop));
+                self.miniatures.extend(Miniature::new(troop, game.sides[side].edge.forward()));
+                self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
+                recruits.push((unit, block.position(index, count)));
+            }
+        }
+        recruits
+    }
+
+    /// House: the dead leave gaps in the deployment.
+    fn march(&mut self, side: SideIndex, recruits: &mut Vec<(UnitId, Option<Position>)>) {
+        let march = &self.game.marches[side];
+        if march.stretches.is_empty() {
+            return;
+        }
+        let marchers = recruits.iter().map(|recruit| recruit.0).collect();
+        let upkeep = |id: UnitId| self.units[id.index()].troop.upkeep;
+        let (dead, unfed) = march.suffer(marchers, upkeep, &self.game.constants, &mut self.dice);
+        for unit in unfed {
+            self.units[unit.index()].is_unfed = true;
+            self.observer.see(Event::Became { unit, condition: Condition::Weakened });
+        }
+        for id in dead {
+            let unit = &mut self.units[id.index()];
+            unit.hits = 0;
+            self.armies[side].counts[unit.troop.ledger_line].lost += 1;
+            self.armies[side].march_lost += 1;
+            self.observer.see(Event::Left { unit: id, fate: Fate::DiedOnMarch });
+        }
+        recruits.retain(|(id, _)| self.units[id.index()].hits > 0);
+    }
+
+    fn deploy(&mut self, side: SideIndex, recruits: Vec<(UnitId, Option<Position>)>) {
+        for (id, place) in recruits {
+            match place {
+                // Rulebook: units outside a pass take no part, and are not a reserve.
+                Some(at) if !self.field.open.contains(at) => {
+                    self.armies[side].excluded += 1;
+                    self.observer.see(Event::Left { unit: id, fate: Fate::Excluded });
+                    continue;
+                }
+                Some(at) => self.enter(id, self.field.grid.cell(at)),
+                None if self.units[id.index()].troop.arrives.is_some() => self.expected.push(id),
+                None => self.armies[side].reserve.push_back(id),
+            }
+            self.armies[side].fighters += u32::from(self.units[id.index()].troop.stats.is_fighter());
+        }
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].fighters);
+    }
+}
+
+impl<'a> Unit<'a> {
+    fn new(troop: &'a Troop) -> Self {
+        Self {
+            troop,
+            cell: Cell::default(),
+            hits: troop.stats.hits,
+            closest: u32::MAX,
+            closest_since: 0,
+            last_free_step: 0,
+            queued: 0,
+            is_on_field: false,
+            is_stuck: false,
+            is_unfed: false,
+            is_flanking: troop.algorithm == Algorithm::Flank,
+            work: None,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Finding the way. Each route is searched once a step, when its first unit asks.
+
+use super::{Battle, Unit};
+use crate::engine::event::{Observer, UnitId};
+use crate::engine::ground::Position;
+use crate::rules::dma::setup::troops::{Goal, Route, Troop};
+use crate::rules::dma::space::board::Board;
+use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
+use crate::rules::dma::space::wave::Wave;
+
+/// The search along one route.
+pub(super) struct Search {
+    pub wave: Wave,
+    pub route: Route,
+    made_in_step: u32,
+    /// Only on the way to the enemy's rear.
+    pub line: Option<EnemyLine>,
+}
+
+/// The enemy as a flanking unit sees him.
+#[derive(Clone, Copy)]
+pub(super) struct EnemyLine {
+    /// With the berth on either side.
+    extent: Rect,
+    /// The middle of the line is `x_total / units`.
+    x_total: i64,
+    units: i64,
+    /// The first row past the middle of his army.
+    rear_y: i32,
+    forward: i32,
+}
+
+impl Search {
+    pub fn new(grid: Grid, route: &Route) -> Self {
+        Self { wave: Wave::new(grid, route.range), route: *route, made_in_step: 0, line: None }
+    }
+
+    pub fn forget(&mut self) {
+        self.made_in_step = 0;
+    }
+}
+
+impl EnemyLine {
+    pub fn is_passed(self, at: Position) -> bool {
+        (at.y - self.rear_y) * self.forward >= 0
+    }
+
+    /// Swinging wide early keeps a flanker away from the advancing front.
+    pub fn outward(self, at: Position) -> Ways {
+        match (i64::from(at.x) * self.units).cmp(&self.x_total) {
+            _ if !self.extent.columns().contains(&at.x) => Ways::NONE,
+            std::cmp::Ordering::Less => Ways::WESTWARD,
+            std::cmp::Ordering::Equal => Ways::WESTWARD | Ways::EASTWARD,
+            std::cmp::Ordering::Greater => Ways::EASTWARD,
+        }
+    }
+}
+
+impl<O: Observer> Battle<'_, O> {
+    /// The search of the first of the unit's routes that leads anywhere from its cell.
+    #[inline(always)]
+    pub(super) fn choose_route(&mut self, id: UnitId, troop: &Troop, cell: Cell) -> Option<usize> {
+        let search = &self.searches[troop.routes[0]];
+        let is_known = search.made_in_step == self.step && search.line.is_none() && search.wave.has_reached(cell);
+        if is_known { Some(troop.routes[0]) } else { self.try_routes(id, troop) }
+    }
+
+    #[inline(never)]
+    fn try_routes(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
+        troop.routes.iter().copied().find(|&index| self.try_route(id, index))
+    }
+
+    fn try_route(&mut self, id: UnitId, index: usize) -> bool {
+        let Unit { cell, is_flanking, .. } = self.units[id.index()];
+        let route = self.searches[index].route;
+        if route.goal == Goal::EnemyRear && !is_flanking {
+            return false;
+        }
+        if self.searches[index].made_in_step != self.step {
+            self.restart_search(index);
+        }
+        let search = &mut self.searches[index];
+        if search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell))) {
+            let unit = &mut self.units[id.index()];
+            (unit.is_flanking, unit.closest) = (false, u32::MAX);
+            return false;
+        }
+        search.wave.reach(cell, self.field.walls().filter(|_| !route.ignores_walls))
+    }
+
+    #[inline(never)]
+    fn restart_search(&mut self, index: usize) {
+        let route = self.searches[index].route;
+        let berth = if route.goal == Goal::EnemyRear { self.game.constants.flank_berth } else { 0 };
+        // No shortest way strays farther than one cell round the units and the walls.
+        let units = self.boards[0].bounds().union(self.boards[1].bounds());
+        let region = units.grown(berth).union(self.field.walled).grown(1).within(self.field.open);
+        let (enemies, standing) = (&self.boards[1 - route.side], &self.standing);
+        let friends = |word| if route.avoids_standing_friends { standing.word(word) & !enemies.word(word) } else { 0 };
+        let line = (route.goal == Goal::EnemyRear).then(|| self.enemy_line(route.side)).flatten();
+        let search = &mut self.searches[index];
+        (search.made_in_step, search.line) = (self.step, line);
+        if let Goal::Units(quarry) = route.goal {
+            let quarry = &self.boards[quarry];
+            return search.wave.restart(region, |word| quarry.word(word), |word| friends(word) | enemies.word(word));
+        }
+        let grid = self.field.grid;
+        let (mut rear, mut too_close) = (Board::new(grid), Board::new(grid));
+        rear.insert_all(line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region }));
+        enemies.for_each_in(units, |cell| too_close.insert_all(Rect::at(grid.position(cell)).grown(berth)));
+        let obstacles = |word| friends(word) | too_close.word(word);
+        search.wave.restart(region, |word| rear.word(word) & !obstacles(word), obstacles);
+    }
+
+    fn enemy_line(&self, side: usize) -> Option<EnemyLine> {
+        let (open, forward) = (self.field.open, self.game.sides[side].edge.forward());
+        let (mut extent, mut x_total, mut depth_total, mut units) = (Rect::EMPTY, 0, 0, 0);
+        for at in self.boards[1 - side].cells().into_iter().map(|cell| self.field.grid.position(cell)) {
+            extent = extent.union(Rect::at(at));
+            x_total += i64::from(at.x);
+            depth_total += i64::from(at.y * forward);
+            units += 1;
+        }
+        // Measured along the side's own way forward, so that both edges round alike.
+        let rear_y = ((depth_total.checked_div_euclid(units)? as i32 + 1) * forward).clamp(open.south, open.north);
+        Some(EnemyLine { extent: extent.grown(self.game.constants.flank_berth), x_total, units, rear_y, forward })
+    }
+}

@@ -1,0 +1,95 @@
+//! Every number of the rules, with its origin.
+
+use crate::document::constant::ConstantReader;
+use crate::document::constant::Origin::{House, Rulebook};
+use crate::document::exact::Exact;
+use crate::document::reader::Table;
+use crate::engine::dice::Chance;
+use crate::rules::miniature::Melee;
+
+pub(super) const MOST_HEIGHT: i32 = 1000;
+
+/// The ground that an army marches over or fights on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Terrain {
+    Steppe,
+    Forest,
+    Desert,
+    Swamp,
+    Pass,
+}
+
+impl Terrain {
+    pub const ALL: [Self; 5] = [Self::Steppe, Self::Forest, Self::Desert, Self::Swamp, Self::Pass];
+
+    pub fn name(self) -> &'static str {
+        ["steppe", "forest", "desert", "swamp", "pass"][self as usize]
+    }
+}
+
+pub(crate) struct Constants {
+    /// Indexed by [`Terrain`].
+    pub march_speed: [Exact; 5],
+    pub laden_speed: Exact,
+    pub army_upkeep: Exact,
+    pub desert_upkeep: Exact,
+    pub swamp_upkeep: Exact,
+    pub unsupplied_death: Exact,
+    pub unfed_attack: Chance,
+    pub pass_width: i32,
+    pub swamp_height: i32,
+    pub stuck_speed_weight: i32,
+    pub bridge_height: i32,
+    pub build_steps: i32,
+    pub max_climb: i32,
+    pub attack_weight: i32,
+    pub defence_weight: i32,
+    pub height_bonus: i32,
+    pub least_attack_weight: i32,
+    pub flank_berth: i32,
+    pub patience_steps: i32,
+    pub stalemate_steps: i32,
+    pub melee_height_shift: Chance,
+    /// The miniature rules' constants, if the scenario has a `melee` key at all.
+    pub melee: Option<Melee>,
+    pub is_miniature: bool,
+}
+
+impl Constants {
+    #[rustfmt::skip]
+    pub(super) fn read(c: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self {
+        let is_miniature = root.get("melee").map(|item| item.choice("kind of melee", &[("grid", false), ("skirmish", true)]) == Some(true));
+        let (speeds, upkeeps, heights) = ("0.01"..="1000", "0"..="1000000", -MOST_HEIGHT..=MOST_HEIGHT);
+        Self {
+            march_speed: [
+                c.decimal(House, "march_speed_steppe", "1.40", speeds.clone(), "Cells a day for an empty army on steppe"),
+                c.decimal(Rulebook, "march_speed_forest", "1.10", speeds.clone(), "Cells a day for an empty army in forest"),
+                c.decimal(Rulebook, "march_speed_desert", "1.10", speeds.clone(), "Cells a day for an empty army in desert"),
+                c.decimal(Rulebook, "march_speed_swamp", "0.80", speeds.clone(), "Cells a day for an empty army in swamp"),
+                c.decimal(Rulebook, "march_speed_pass", "0.80", speeds.clone(), "Cells a day for an empty army on a pass"),
+            ],
+            laden_speed: c.decimal(House, "laden_speed", "1", speeds, "Speed of an army with units, as a multiple of an empty one's"),
+            army_upkeep: c.decimal(House, "army_upkeep", "1", upkeeps.clone(), "Supply that the army itself needs each day"),
+            desert_upkeep: c.decimal(Rulebook, "desert_upkeep", "1", upkeeps.clone(), "Extra daily need of each unit, and of the army, in desert"),
+            swamp_upkeep: c.decimal(Rulebook, "swamp_upkeep", "1", upkeeps, "Extra daily need of each unit, and of the army, in swamp"),
+            unsupplied_death: c.decimal(House, "unsupplied_death", "0.05", "0"..="1", "Daily chance of death when unfed or on a pass"),
+            unfed_attack: c.chance(House, "unfed_attack", "0.5", "What is left of the attack of a unit that went unfed on the last day of its march"),
+            pass_width: c.whole(Rulebook, "pass_width", 31, 1..=1000, "Widest field on a pass, in cells"),
+            swamp_height: c.whole(Rulebook, "swamp_height", -1, heights.clone(), "Height of a field in swamp"),
+            stuck_speed_weight: c.whole(Rulebook, "stuck_speed_weight", 10, 0..=10_000, "What speed is multiplied by in the stuck roll"),
+            bridge_height: c.whole(Rulebook, "bridge_height", 0, heights, "Height of a finished bridge"),
+            build_steps: c.whole(House, "build_steps", 3, 1..=10_000, "Steps that a siege tower takes to build"),
+            max_climb: c.whole(House, "max_climb", 3, 0..=2 * MOST_HEIGHT, "Greatest height difference that is not a wall"),
+            attack_weight: c.whole(House, "attack_weight", 10, 1..=10_000, "What attack is multiplied by on level ground"),
+            defence_weight: c.whole(House, "defence_weight", 10, 0..=10_000, "What defence is multiplied by in the chance to hit"),
+            height_bonus: c.whole(House, "height_bonus", 2, 0..=10_000, "Added to attack_weight for each level above the target"),
+            least_attack_weight: c.whole(House, "least_attack_weight", 1, 1..=10_000, "What attack is multiplied by at worst, far below the target"),
+            flank_berth: c.whole(House, "flank_berth", 2, 1..=100, "Cells that a flanking unit leaves between itself and the enemy"),
+            patience_steps: c.whole(House, "patience_steps", 2, 0..=10_000, "Steps that a unit queues before it steps aside"),
+            stalemate_steps: c.whole(House, "stalemate_steps", 50, 1..=1_000_000, "Idle steps in a row that make a stalemate"),
+            melee_height_shift: c.chance(House, "melee_height_shift", "0.05", "In miniature melee, added to a blow's chance for each level above"),
+            melee: is_miniature.map(|_| Melee::read(c)),
+            is_miniature: is_miniature == Some(true),
+        }
+    }
+}

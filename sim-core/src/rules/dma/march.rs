@@ -1,0 +1,110 @@
+//! The march before the battle: how long it takes, and who does not survive it.
+
+use num_rational::Ratio;
+
+use super::constants::{Constants, Terrain};
+use super::setup::keys::{Leg, SideKeys};
+use crate::document::exact::Exact;
+use crate::engine::dice::Dice;
+
+pub(super) const MOST_MARCH_DAYS: u32 = 10_000;
+
+/// Supply in millionths, so that a day's feeding is integer arithmetic.
+pub(super) type Ration = i64;
+
+pub(super) fn ration(amount: Exact) -> Ration {
+    amount.millionths() as Ration
+}
+
+/// Days spent on one terrain.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stretch {
+    pub terrain: Terrain,
+    pub days: u32,
+}
+
+/// One side's march.
+#[derive(Debug)]
+pub(super) struct March {
+    pub stretches: Vec<Stretch>,
+    supply: Option<Ration>,
+}
+
+impl March {
+    /// Neighbouring legs of one terrain count as one. `None` if it takes too long.
+    pub fn plan(keys: &SideKeys, constants: &Constants) -> Option<Self> {
+        let stretch = |legs: &[Leg]| Some(Stretch { terrain: legs[0].terrain, days: days_for(legs, constants)? });
+        let stretches =
+            keys.march.chunk_by(|one, next| one.terrain == next.terrain).map(stretch).collect::<Option<_>>()?;
+        Some(Self { stretches, supply: keys.supply.map(ration) }).filter(|march| march.days() <= MOST_MARCH_DAYS)
+    }
+
+    pub fn days(&self) -> u32 {
+        self.stretches.iter().map(|stretch| stretch.days).sum()
+    }
+
+    /// Marches `living`, given in the order written. Returns those who die, and the survivors who went unfed on the last day.
+    pub fn suffer<U: Copy>(
+        &self,
+        mut living: Vec<U>,
+        upkeep: impl Fn(U) -> Ration,
+        constants: &Constants,
+        dice: &mut Dice,
+    ) -> (Vec<U>, Vec<U>) {
+        let death = constants.unsupplied_death;
+        let (mut dead, mut unfed) = (Vec::new(), Vec::new());
+        for stretch in &self.stretches {
+            let extra = extra_need(stretch.terrain, constants);
+            for _ in 0..stretch.days {
+                let mut larder = Larder(self.supply);
+                larder.feed(ration(constants.army_upkeep) + extra);
+                let mut anyone_at_risk = false;
+                unfed.clear();
+                dead.extend(living.extract_if(.., |unit| {
+                    let is_fed = larder.feed(upkeep(*unit) + extra);
+                    // Rulebook: a pass is as deadly as hunger. Reading: both together are one roll.
+                    let at_risk = !is_fed || stretch.terrain == Terrain::Pass;
+                    anyone_at_risk |= at_risk;
+                    let dies = at_risk && dice.chance(death.numerator() as u64, death.denominator() as u64);
+                    unfed.extend((!is_fed && !dies).then_some(*unit));
+                    dies
+                }));
+                if !anyone_at_risk || death.numerator() == 0 {
+                    break;
+                }
+            }
+        }
+        (dead, unfed)
+    }
+}
+
+/// House: `cells / speed` days, rounded up, with no rounding on the way.
+fn days_for(legs: &[Leg], constants: &Constants) -> Option<u32> {
+    let exact = |number: Exact| Ratio::new(i128::from(number.numerator()), i128::from(number.denominator()));
+    let speed = exact(constants.march_speed[legs[0].terrain as usize]) * exact(constants.laden_speed);
+    let days: Ratio<i128> = legs.iter().map(|leg| exact(leg.cells) / speed + i128::from(leg.days)).sum();
+    u32::try_from(days.ceil().to_integer()).ok().filter(|&days| days <= MOST_MARCH_DAYS)
+}
+
+/// Rulebook: in desert and swamp each unit, and the army itself, needs one more.
+fn extra_need(terrain: Terrain, constants: &Constants) -> Ration {
+    match terrain {
+        Terrain::Desert => ration(constants.desert_upkeep),
+        Terrain::Swamp => ration(constants.swamp_upkeep),
+        Terrain::Steppe | Terrain::Forest | Terrain::Pass => 0,
+    }
+}
+
+/// What is left of a day's supply; `None` is unlimited.
+struct Larder(Option<Ration>);
+
+impl Larder {
+    /// House: one that cannot be fed in full takes nothing.
+    fn feed(&mut self, need: Ration) -> bool {
+        let is_enough = self.0.is_none_or(|left| left >= need);
+        if is_enough {
+            self.0 = self.0.map(|left| left - need);
+        }
+        is_enough
+    }
+}

@@ -1,0 +1,111 @@
+//! `dma`: the grid battle of The Dark Middle Ages. The manual page is `docs/rules-dma.md`.
+
+mod battle;
+mod campaign;
+mod chances;
+mod constants;
+mod field;
+mod march;
+mod odds;
+mod setup;
+mod space;
+
+use self::constants::Constants;
+use self::field::Field;
+use self::march::March;
+use self::setup::deployment::GroupRanks;
+use self::setup::keys::{FieldKeys, GroupKeys, SideKeys};
+use self::setup::stats::Stats;
+use self::setup::troops::Troops;
+use self::space::grid::{Cell, Rect};
+use crate::document::constant::ConstantReader;
+use crate::document::exact::Exact;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::Table;
+use crate::engine::dice::Dice;
+use crate::engine::event::{Observer, SideIndex};
+use crate::engine::ground::Ground;
+use crate::engine::odds::Odds;
+use crate::engine::outcome::Outcome;
+use crate::engine::rules::{Muster, Rules};
+use crate::scenario::sides::{self, Edge, UnitType};
+
+/// This rule set's own columns for each side.
+const MEASURES: [&str; 4] = ["march_days", "march_lost", "excluded", "stuck"];
+
+type Side = sides::Side<SideKeys, GroupKeys>;
+type Group = sides::Group<GroupKeys>;
+
+/// A compiled scenario.
+pub(crate) struct Dma {
+    constants: Constants,
+    max_steps: u32,
+    field_keys: FieldKeys,
+    field: Field,
+    unit_types: Vec<UnitType<Stats>>,
+    sides: [Side; 2],
+    marches: [March; 2],
+    /// For each side, one for each of its groups.
+    group_ranks: [Vec<GroupRanks>; 2],
+    /// For each side and each of its groups, the cells on which it arrives.
+    entrances: [Vec<Vec<Cell>>; 2],
+    troops: Troops,
+}
+
+impl Dma {
+    /// The row on which a side's reserves come on.
+    fn edge_row(&self, side: SideIndex) -> Rect {
+        let open = self.field.open;
+        let y = if self.sides[side].edge == Edge::South { open.south } else { open.north };
+        Rect { south: y, north: y, ..open }
+    }
+}
+
+impl Rules for Dma {
+    const NAME: &str = "dma";
+    const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
+    const REVISION: u32 = 1;
+    const DEFAULT_MAX_STEPS: u32 = 1000;
+    const UNIT_KEYS: &[&str] = &[
+        "attack",
+        "defence",
+        "speed",
+        "hits",
+        "melee_attack",
+        "range",
+        "upkeep",
+        "algorithm",
+        "prey",
+        "gear",
+        "stripes",
+        "knight",
+        "sniper",
+        "mount",
+    ];
+    const STATS: &[&str] = &["attack", "melee_attack", "defence", "speed", "hits", "range", "stripes"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout"];
+    const SCHEMA: &str = include_str!("schema.json");
+    type Constants = Constants;
+
+    fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Constants {
+        Constants::read(reader, root)
+    }
+
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
+        let game = setup::compile(root, constants, max_steps)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        Ok((game, muster))
+    }
+
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {
+        battle::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        self.field.ground()
+    }
+
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
+        odds::odds(self, unit_types, range)
+    }
+}

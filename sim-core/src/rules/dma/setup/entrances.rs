@@ -1,0 +1,30 @@
+//! Where the groups that arrive late come on. This is a house rule.
+
+use crate::engine::point::Point;
+use crate::rules::dma::field::Field;
+use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::{Group, Side};
+
+/// For each group, the cells of its edge from the nearest to its `at` outward, as far as its `front` or a wall allows.
+/// A group that is there from the start has none.
+pub(super) fn entrances(side: &Side, field: &Field, max_climb: i32) -> Vec<Vec<Cell>> {
+    let (open, cell) = (field.open, |at: Point| field.grid.cell(at.into()));
+    let (origin, corner) =
+        (Point { x: open.west, y: open.south }, Point { x: open.east - open.west, y: open.north - open.south });
+    let entrance = |group: &Group| {
+        let Some(border) = group.keys.arrival.map(|arrival| arrival.border(side.edge)) else { return Vec::new() };
+        let wanted = group.keys.at.as_ref().map_or(corner.scaled(1, 2), |(at, _)| Point::from(*at) - origin);
+        let middle = origin + border.nearest(wanted, corner);
+        let outward = |way: Point| {
+            let is_joined = |from: Point, to: Point| {
+                open.contains(to.into()) && (field.height(cell(from)) - field.height(cell(to))).abs() <= max_climb
+            };
+            std::iter::successors(Some(middle), move |&at| Some(at + way).filter(|&next| is_joined(at, next)))
+                .collect::<Vec<_>>()
+        };
+        let mut places = [outward(Point::default() - border.along()), outward(border.along()).split_off(1)].concat();
+        places.sort_by_key(|&at| (at - middle).length());
+        places.into_iter().take(group.keys.front.map_or(usize::MAX, |front| front as usize)).map(cell).collect()
+    };
+    side.groups.iter().map(entrance).collect()
+}

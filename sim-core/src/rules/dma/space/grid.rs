@@ -1,0 +1,280 @@
+//! Cell numbers, the eight ways out of a cell, and rectangles.
+
+use std::ops::{BitAnd, BitOr, Not, RangeInclusive};
+
+use crate::engine::dice::Dice;
+use crate::engine::ground::Position;
+
+/// A cell's number, which is also its bit in a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cell(pub u32);
+
+impl Cell {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub fn word(self) -> usize {
+        self.index() / 64
+    }
+
+    #[inline]
+    pub fn bit(self) -> u64 {
+        1 << (self.0 % 64)
+    }
+}
+
+/// Numbers the cells row by row. A border one cell wide gives every cell eight
+/// neighbours, and rows are padded to whole words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    pub width: i32,
+    pub length: i32,
+    row_shift: u16,
+    row_words: u16,
+}
+
+impl Grid {
+    pub fn new(width: i32, length: i32) -> Self {
+        let row_cells = (width as u16 + 2).next_power_of_two().max(64);
+        Self { width, length, row_shift: row_cells.ilog2() as u16, row_words: row_cells / 64 }
+    }
+
+    #[inline]
+    pub fn row_words(self) -> usize {
+        self.row_words.into()
+    }
+
+    /// A spare word at the end lets any cell's word be read with the next.
+    pub fn words(self) -> usize {
+        (self.length as usize + 2) * self.row_words() + 1
+    }
+
+    pub fn cells(self) -> usize {
+        (self.length as usize + 2) << self.row_shift
+    }
+
+    #[inline]
+    pub fn cell(self, at: Position) -> Cell {
+        Cell((((at.y + 1) << self.row_shift) + at.x + 1) as u32)
+    }
+
+    #[inline]
+    pub fn position(self, cell: Cell) -> Position {
+        Position { x: (cell.0 % (1 << self.row_shift)) as i32 - 1, y: (cell.0 >> self.row_shift) as i32 - 1 }
+    }
+
+    #[inline]
+    pub fn step(self, cell: Cell, way: Way) -> Cell {
+        Cell(cell.0.wrapping_add_signed((way.dy() << self.row_shift) + way.dx()))
+    }
+
+    /// Which of a cell's neighbours are in a set, of which `bits` reads each of the `words`.
+    #[inline(always)]
+    pub fn around<W>(self, cell: Cell, words: &[W], bits: impl Fn(&W) -> u64) -> Ways {
+        let west = Cell(cell.0 - 1);
+        let (shift, row) = (west.0 % 64, self.row_words());
+        let rows = |word: usize| [bits(&words[word - row]), bits(&words[word]), bits(&words[word + row])];
+        let [mut south, mut level, mut north] = rows(west.word()).map(|bits| bits >> shift);
+        if shift > 61 {
+            let next = rows(west.word() + 1).map(|bits| bits << (64 - shift));
+            (south, level, north) = (south | next[0], level | next[1], north | next[2]);
+        }
+        Ways(((south & 7) + ((level & 5) << 3) + ((north & 7) << 6)) as u16)
+    }
+
+    pub fn whole(self) -> Rect {
+        Rect { west: 0, east: self.width - 1, south: 0, north: self.length - 1 }
+    }
+}
+
+/// The larger of the two coordinate differences.
+pub(crate) fn distance(a: Position, b: Position) -> i32 {
+    (a.x - b.x).abs().max((a.y - b.y).abs())
+}
+
+/// A place in the 3 × 3 block round a cell, row by row from the south-west.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Way(u8);
+
+impl Way {
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    #[inline]
+    pub fn dx(self) -> i32 {
+        i32::from(self.0) - 4 - 3 * self.dy()
+    }
+
+    #[inline]
+    pub fn dy(self) -> i32 {
+        i32::from(self.0 / 3) - 1
+    }
+}
+
+/// A set of [`Way`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ways(u16);
+
+impl Ways {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0b111_101_111);
+    pub const STRAIGHT: Self = Self(0b010_101_010);
+    pub const WESTWARD: Self = Self(0b001_001_001);
+    pub const EASTWARD: Self = Self(0b100_100_100);
+
+    /// From the lowest nine bits, one for each place in the block.
+    #[inline]
+    pub fn of_block(bits: u32) -> Self {
+        Self(bits as u16) & Self::ALL
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, way: Way) -> bool {
+        self.0 >> way.0 & 1 == 1
+    }
+
+    /// Those that are also in `better`, if there are any; otherwise all.
+    #[inline]
+    pub fn preferring(self, better: Self) -> Self {
+        if (self & better).is_empty() { self } else { self & better }
+    }
+
+    pub fn keeping(self, mut keep: impl FnMut(Way) -> bool) -> Self {
+        Self(self.filter(|&way| keep(way)).fold(0, |bits, way| bits | 1 << way.0))
+    }
+
+    /// One of them, drawn by lot.
+    #[inline(always)]
+    pub fn draw(self, dice: &mut Dice) -> Option<Way> {
+        if self.is_empty() {
+            return None;
+        }
+        let Listing { count, ways } = &LISTINGS[usize::from(self.0) % LISTINGS.len()];
+        Some(Way(ways[dice.below_small((*count).into()) as usize % ways.len()]))
+    }
+}
+
+/// The members of a set of ways, in order.
+#[derive(Clone, Copy)]
+struct Listing {
+    count: u8,
+    ways: [u8; 8],
+}
+
+/// Every set, listed beforehand, since counting through one is a branch that cannot be predicted.
+static LISTINGS: [Listing; 512] = {
+    let mut listings = [Listing { count: 0, ways: [0; 8] }; 512];
+    let mut set = 0;
+    while set < listings.len() {
+        let (listing, mut rest) = (&mut listings[set], set as u16 & Ways::ALL.0);
+        while rest != 0 {
+            listing.ways[listing.count as usize] = rest.trailing_zeros() as u8;
+            listing.count += 1;
+            rest &= rest - 1;
+        }
+        set += 1;
+    }
+    listings
+};
+
+impl Iterator for Ways {
+    type Item = Way;
+
+    #[inline]
+    fn next(&mut self) -> Option<Way> {
+        let way = (self.0 != 0).then(|| Way(self.0.trailing_zeros() as u8));
+        self.0 &= self.0.wrapping_sub(1);
+        way
+    }
+}
+
+impl BitAnd for Ways {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Ways {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Not for Ways {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0 ^ Self::ALL.0)
+    }
+}
+
+/// A rectangle of cells, its edges included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub west: i32,
+    pub east: i32,
+    pub south: i32,
+    pub north: i32,
+}
+
+impl Rect {
+    /// Holds nothing, however much it is grown.
+    pub const EMPTY: Self = Self { west: 1 << 20, east: -(1 << 20), south: 1 << 20, north: -(1 << 20) };
+
+    pub fn at(Position { x, y }: Position) -> Self {
+        Self { west: x, east: x, south: y, north: y }
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self { west: self.west - by, east: self.east + by, south: self.south - by, north: self.north + by }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (west, east) = (self.west.min(other.west), self.east.max(other.east));
+        Self { west, east, south: self.south.min(other.south), north: self.north.max(other.north) }
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        let (west, east) = (self.west.max(other.west), self.east.min(other.east));
+        Self { west, east, south: self.south.max(other.south), north: self.north.min(other.north) }
+    }
+
+    pub fn columns(self) -> RangeInclusive<i32> {
+        self.west..=self.east
+    }
+
+    pub fn rows(self) -> RangeInclusive<i32> {
+        self.south..=self.north
+    }
+
+    pub fn contains(self, at: Position) -> bool {
+        self.columns().contains(&at.x) && self.rows().contains(&at.y)
+    }
+
+    pub fn positions(self) -> impl Iterator<Item = Position> {
+        self.rows().flat_map(move |y| self.columns().map(move |x| Position { x, y }))
+    }
+
+    /// The bits of this rectangle's columns in the word at `column` of a row.
+    #[inline]
+    pub fn mask(self, column: usize) -> u64 {
+        let first_x = column as i32 * 64 - 1;
+        let from = |x: i32| u64::MAX.checked_shl((x - first_x).max(0) as u32).unwrap_or(0);
+        from(self.west) & !from(self.east + 1)
+    }
+}

@@ -1,0 +1,261 @@
+//! A figure as a scenario describes it: its gear, mount and rank, checked against the rules.
+
+use std::sync::Arc;
+
+use super::Melee;
+use super::armour::{Cover, Edge, SPOTS};
+use super::gear::{Armour, Gear, Kind, Protection, Traits, Weapon};
+use super::mounts::{Class, MOST_CREW, Mount};
+use crate::document::exact::Exact;
+use crate::document::fact::{Facts, facts};
+use crate::document::reader::Table;
+use crate::engine::dice::Chance;
+
+/// One bit of [`Body::gone`](super::body::Body::gone) for each.
+const MOST_ITEMS: usize = 32;
+const MOST_STRIPES: u32 = 1000;
+/// What [`Kit::exposure_to`] gives for a man who can be hurt everywhere.
+pub(crate) const FULLY_EXPOSED: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Warrior,
+    Civilian,
+    Commander,
+    King,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Warrior, Self::Civilian, Self::Commander, Self::King];
+
+    pub fn name(self) -> &'static str {
+        ["warrior", "civilian", "commander", "king"][self as usize]
+    }
+
+    /// Rulebook: the king counts as a civilian.
+    pub fn is_civilian(self) -> bool {
+        matches!(self, Self::Civilian | Self::King)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kit {
+    item_names: Vec<Arc<str>>,
+    /// In the order written.
+    pub weapons: Vec<Weapon>,
+    pub has_shield: bool,
+    pub helmet: Option<Arc<str>>,
+    pub mount: Option<Mount>,
+    pub stripes: u32,
+    pub is_professional: bool,
+    pub is_knight: bool,
+    pub is_sniper: bool,
+    /// Blows in a turn, by his stripes.
+    pub blows: u8,
+    pub weight_kg: Exact,
+    pub class: Class,
+    /// His move once his mount is gone.
+    pub foot_move_mm: i32,
+    /// The price of one man and what he carries.
+    man_price: Exact,
+    /// Each zone's spots, with the helmet on and with it off.
+    pub(super) covers: [[[Cover; SPOTS]; 5]; 2],
+    /// The different covers, each with its share of [`FULLY_EXPOSED`].
+    shares: Vec<(Cover, u32)>,
+}
+
+impl Kit {
+    /// Reads a unit type's `gear`, `stripes`, `knight`, `sniper` and `mount`, and refuses an illegal figure.
+    pub fn read(table: &mut Table<'_>, melee: &Melee, role: Role) -> Self {
+        let known: Vec<_> = melee.gear.iter().map(|gear| (&*gear.name, gear)).collect();
+        let items: Vec<&Gear> =
+            table.get("gear").map_or_else(Vec::new, |item| item.choices("gear", &known, MOST_ITEMS));
+        let mounts: Vec<_> =
+            melee.mounts.iter().map(|mount| (mount.name, Some(mount))).chain([("none", None)]).collect();
+        let mount = table.get("mount").and_then(|item| item.choice("mount", &mounts)).flatten();
+        let stripes = table.whole("stripes", 0..=MOST_STRIPES).unwrap_or(0);
+        let weapons = items
+            .iter()
+            .filter_map(|item| if let Kind::Weapon(weapon) = &item.kind { Some(weapon.clone()) } else { None });
+        let armours: Vec<_> = armours(&items).collect();
+        let covers = [true, false].map(|has_helmet| {
+            let worn = || {
+                armours
+                    .iter()
+                    .map(|piece| piece.1)
+                    .filter(move |piece| has_helmet || piece.protection != Protection::Helmet)
+            };
+            std::array::from_fn(|zone| std::array::from_fn(|spot| Cover::of(worn(), zone, spot)))
+        });
+        let worn = |protection| {
+            armours.iter().find(|piece| piece.1.protection == protection).map(|piece| Arc::clone(&piece.0.name))
+        };
+        let weight_kg = Exact(items.iter().map(|item| item.weight_kg.0).sum());
+        let kit = Self {
+            item_names: items.iter().map(|item| Arc::clone(&item.name)).collect(),
+            weapons: weapons.collect(),
+            has_shield: worn(Protection::Shield).is_some(),
+            helmet: worn(Protection::Helmet),
+            mount: mount.cloned(),
+            stripes,
+            is_professional: stripes >= melee.professional_stripes,
+            is_knight: table.flag("knight").unwrap_or(false),
+            is_sniper: table.flag("sniper").unwrap_or(false),
+            blows: blows_for(stripes, melee),
+            weight_kg,
+            class: class_for(mount.map_or(&melee.foot_classes[..], |mount| &mount.classes), weight_kg),
+            foot_move_mm: class_for(&melee.foot_classes, weight_kg).move_mm,
+            man_price: Exact(items.iter().fold(melee.man_price.0, |price, item| price + item.price.0)),
+            shares: shares(&covers[0], melee),
+            covers,
+        };
+        kit.check(table, melee, role, &items);
+        kit
+    }
+
+    /// The same gear, on a man of another rank.
+    pub fn ranked(&self, stripes: u32, is_sniper: bool, is_knight: bool, melee: &Melee) -> Self {
+        let (is_professional, blows) = (stripes >= melee.professional_stripes, blows_for(stripes, melee));
+        Self { stripes, is_professional, is_knight, is_sniper, blows, ..self.clone() }
+    }
+
+    /// Reads `crew`: the men on one animal or vehicle, or at one machine.
+    pub fn read_crew(&self, table: &mut Table<'_>) -> u32 {
+        let most = self
+            .mount
+            .as_ref()
+            .map_or(if self.machine().is_some() { MOST_CREW as u32 } else { 1 }, |mount| mount.most_crew);
+        let Some(item) = table.get("crew") else { return 1 };
+        let carrier = self.mount.as_ref().map_or("a figure on foot".to_owned(), |mount| format!("one {}", mount.name));
+        let too_many =
+            |crew| item.refuse(format!("a crew of {crew} is too many for {carrier}"), format!("the most is {most}"));
+        item.whole(1..=u32::MAX).and_then(|crew| if crew > most { too_many(crew) } else { Some(crew) }).unwrap_or(1)
+    }
+
+    /// Each man and his gear, but only one mount and one machine.
+    pub fn price(&self, crew: u32, melee: &Melee) -> Exact {
+        let machines = melee.gear.iter().filter(|gear| self.machine().is_some_and(|machine| machine.name == gear.name));
+        let machine = machines.map(|gear| gear.price.0).next().unwrap_or_default();
+        Exact(
+            (self.man_price.0 - machine) * i64::from(crew)
+                + machine
+                + self.mount.as_ref().map(|mount| mount.price.0).unwrap_or_default(),
+        )
+    }
+
+    pub fn machine(&self) -> Option<&Weapon> {
+        self.weapons.iter().find(|weapon| weapon.traits.has(Traits::MACHINE))
+    }
+
+    /// How much of this figure `edge` can hurt, out of [`FULLY_EXPOSED`]. A mount counts for less than its rider.
+    #[inline]
+    pub fn exposure_to(&self, edge: Edge, is_mounted: bool) -> u32 {
+        let man: u32 = self.shares.iter().filter(|(cover, _)| cover.is_pierced_by(edge)).map(|share| share.1).sum();
+        let Some(mount) = self.mount.as_ref().filter(|_| is_mounted) else { return man };
+        let can_hurt_mount =
+            mount.hit_share > Chance::NEVER && (!mount.is_barded || Cover::BARDING.is_pierced_by(edge));
+        man.max(if can_hurt_mount { FULLY_EXPOSED / 10 } else { 0 })
+    }
+
+    pub fn facts(&self) -> Facts {
+        facts! {
+            "gear" => self.item_names.iter().map(|name| &**name).collect::<Vec<_>>(),
+            "mount" => self.mount.as_ref().map(|mount| mount.name),
+            "stripes" => self.stripes,
+            "knight" => self.is_knight,
+            "sniper" => self.is_sniper,
+            "weight_kg" => self.weight_kg,
+        }
+    }
+
+    fn check(&self, table: &Table<'_>, melee: &Melee, role: Role, items: &[&Gear]) {
+        let problem = |cause: &str, fix: &str| table.place.problem(format!("`{}` {cause}", table.path())).fix(fix);
+        let refuse = |cause: &str, fix: &str| table.report.error(problem(cause, fix));
+        let wears = |protection| armours(items).any(|piece| piece.1.protection == protection);
+        if let Some(most) = self.class.most_kg.filter(|&most| self.weight_kg > most) {
+            let class = self.class.name.replace('_', " ");
+            let cause =
+                format!("is overloaded: its gear weighs {} kg, and the most for {class} is {most} kg", self.weight_kg);
+            refuse(&cause, if self.mount.is_some() { "drop some gear" } else { "drop some gear, or give it a mount" });
+        }
+        if wears(Protection::KnightArmour) && !self.is_knight {
+            refuse(
+                "wears knight's armour, which only a knight may",
+                "add `knight = true` and 4 to 6 stripes, or give it mail",
+            );
+        }
+        if self.is_knight && (role.is_civilian() || !melee.knight_stripes.contains(&self.stripes)) {
+            let (least, most) = (melee.knight_stripes.start(), melee.knight_stripes.end());
+            refuse(
+                &format!("cannot be a knight, who is a warrior with {least} to {most} stripes"),
+                "change its `stripes` or its `role`",
+            );
+        }
+        if armours(items).any(|piece| piece.1.is_overlay) && !wears(Protection::Leather) && !wears(Protection::Mail) {
+            refuse("has plates on nothing: they go only on top of leather or mail", "add `leather` or `mail`");
+        }
+        if let Some((piece, _)) = armours(items).next().filter(|_| role == Role::Civilian) {
+            refuse(
+                &format!("has `{}`, but a civilian may have no armour", piece.name),
+                "remove it, or make the figure a warrior",
+            );
+        }
+        if let Some(weapon) = self.weapons.iter().find(|weapon| role.is_civilian() && !weapon.is_for_civilians) {
+            let cause =
+                format!("has `{}`, but a civilian may carry only light missile and thrusting weapons", weapon.name);
+            let problem = problem(&cause, "give it a knife, stake, spear, javelin, sling or bow");
+            // "May dress as he likes" can be read to cover a king's sword.
+            if role == Role::King { table.report.warn(problem) } else { table.report.error(problem) }
+        }
+        let worn = |protection| armours(items).filter(|piece| piece.1.protection == protection).count();
+        if worn(Protection::Helmet) > 1 || worn(Protection::Shield) > 1 {
+            table
+                .report
+                .warn(problem("has more than one helmet or shield", "remove one, or weight and price will count both"));
+        }
+        if let Some((machine, mount)) = self.machine().zip(self.mount.as_ref()).filter(|(_, mount)| mount.most_crew < 3)
+        {
+            table.report.warn(problem(
+                &format!("carries a {} on a {}", machine.name, mount.name),
+                "take it off its mount, or put it on a cart",
+            ));
+        }
+        if self.is_sniper && !self.weapons.iter().any(|weapon| weapon.traits.has(Traits::BOW)) {
+            refuse("cannot be a sniper, who is an archer or a crossbowman", "give it a bow or a crossbow");
+        }
+        if self.mount.as_ref().is_some_and(|mount| mount.is_barded) && !self.is_professional {
+            let fix = format!("give it {} stripes, or a plain horse", melee.professional_stripes);
+            table.report.warn(problem("has a barded horse, which the rulebook grants to professionals", &fix));
+        }
+    }
+}
+
+fn blows_for(stripes: u32, melee: &Melee) -> u8 {
+    1 + melee.stripes_for_blows.iter().filter(|&&needed| stripes >= needed).count() as u8
+}
+
+fn armours<'a>(items: &[&'a Gear]) -> impl Iterator<Item = (&'a Gear, &'a Armour)> {
+    items.iter().filter_map(|&item| if let Kind::Armour(armour) = &item.kind { Some((item, armour)) } else { None })
+}
+
+/// The lightest class that bears the load, or else the heaviest.
+fn class_for(classes: &[Class], weight_kg: Exact) -> Class {
+    *classes
+        .iter()
+        .find(|class| class.most_kg.is_none_or(|most| weight_kg <= most))
+        .unwrap_or(&classes[classes.len() - 1])
+}
+
+fn shares(covers: &[[Cover; SPOTS]; 5], melee: &Melee) -> Vec<(Cover, u32)> {
+    let mut weights: Vec<(Cover, u32)> = Vec::new();
+    for (spots, weight) in covers.iter().zip(melee.zone_weights) {
+        for &cover in spots {
+            match weights.iter_mut().find(|known| known.0 == cover) {
+                Some(known) => known.1 += weight,
+                None => weights.push((cover, weight)),
+            }
+        }
+    }
+    let total = weights.iter().map(|weight| weight.1).sum::<u32>().max(1);
+    weights.into_iter().map(|(cover, weight)| (cover, (weight * FULLY_EXPOSED).div_ceil(total))).collect()
+}

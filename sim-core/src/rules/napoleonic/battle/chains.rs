@@ -1,0 +1,88 @@
+//! Skirmish chains: companies that a battalion sends out, and takes back. The rulebook gives their size and their rejoining.
+
+use super::unit::{Nerve, Unit};
+use super::{Battle, unit_id};
+use crate::engine::drill::{Card, Formation};
+use crate::engine::event::{Event, Fate, Observer};
+use crate::engine::ground::Surface;
+use crate::rules::napoleonic::geometry::Heading;
+use crate::rules::napoleonic::orders::{Cards, Order};
+use crate::rules::napoleonic::{CM, WHOLE};
+
+/// House: a chain leaves and joins its battalion from this near.
+const JOINING_MM: i32 = 3 * CM;
+
+impl<O: Observer> Battle<'_, O> {
+    /// Each company is a unit of its own, in open order before the battalion.
+    pub(super) fn send_out_chains(&mut self, id: usize) {
+        let chains = std::mem::take(&mut self.units[id].chains_unsent);
+        for index in 0..chains {
+            let (parent, field) = (&self.units[id], &self.game.field);
+            let figures = parent.keys.chain_figures;
+            if parent.figures <= figures {
+                break;
+            }
+            let offset_mm = (2 * index + 1 - chains) * (figures * self.constants.sizes.dispersed_front_mm + CM) / 2;
+            let ahead = parent.block.way.times(parent.block.half.y + JOINING_MM / 2)
+                + parent.block.way.right().times(offset_mm);
+            let centre = field.clamp(parent.block.centre + ahead);
+            let centre = if field.surface(centre) == Surface::Water { parent.block.centre } else { centre };
+            let chain = Unit {
+                parent: Some(id),
+                general: parent.general,
+                formation: Formation::Dispersed,
+                figures: 0,
+                full_figures: 0,
+                chains_unsent: 0,
+                offset_mm,
+                fatigue: parent.fatigue,
+                ..Unit::new(parent.side, parent.group, parent.keys, parent.stats, parent.line, centre, parent.heading)
+            };
+            let chain = self.enrol(chain, 0);
+            self.transfer(id, chain, figures);
+            self.enter(chain);
+            self.tire(chain);
+        }
+        self.reshape(id);
+    }
+
+    /// The battalion that a chain could go back to.
+    pub(super) fn battalion_of(&self, id: usize) -> Option<usize> {
+        self.units[id].parent.filter(|&parent| self.units[parent].is_present() && !self.units[parent].is_broken())
+    }
+
+    /// The cards that bring a chain back: to its battalion, and then into the battalion's order.
+    pub(super) fn recall(&mut self, id: usize) -> Cards {
+        let Some(parent) = self.battalion_of(id) else { return Cards::one(Card::Fire) };
+        self.units[id].is_recalled = true;
+        let (chain, parent) = (&self.units[id], &self.units[parent]);
+        if chain.block.is_within(JOINING_MM, &parent.block) {
+            return Cards::one(Order::form(parent.formation));
+        }
+        let way = parent.block.nearest_to(chain.block.centre) - chain.block.centre;
+        Cards::one(Order { toward: Some(Heading::of(way)), ..Order::up_to(Card::Quick, way.length()) })
+    }
+
+    /// It spends the `time` that the battalion's order takes. Whatever it has lost, it then fights on there with no penalty.
+    pub(super) fn rejoin(&mut self, id: usize, time: i32) {
+        let chain = &mut self.units[id];
+        if chain.formed_at == 0 {
+            chain.clock += time;
+            chain.formed_at = chain.clock;
+        }
+        let is_done = chain.formed_at <= WHOLE;
+        let Some(parent) = self.battalion_of(id).filter(|_| is_done) else { return };
+        self.transfer(id, parent, self.units[id].figures);
+        self.units[id].nerve = Nerve::Steady;
+        self.remove(id, Fate::Rejoined);
+        self.reshape(parent);
+    }
+
+    fn transfer(&mut self, from: usize, to: usize, figures: i32) {
+        for (id, change) in [(from, -figures), (to, figures)] {
+            let unit = &mut self.units[id];
+            (unit.figures, unit.full_figures) = (unit.figures + change, (unit.full_figures + change).max(1));
+        }
+        self.observer.see(Event::Transferred { unit: unit_id(from), to: unit_id(to), count: figures as u32 });
+    }
+}

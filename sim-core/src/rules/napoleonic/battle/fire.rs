@@ -1,0 +1,162 @@
+//! Fire by zones. All of a turn's fire is rolled before any loss is taken. House rules, but where marked.
+
+use super::unit::{Nerve, Unit};
+use super::{Battle, unit_id};
+use crate::engine::drill::Formation;
+use crate::engine::event::{Attack, Event, Fate, Observer};
+use crate::engine::ground::Surface;
+use crate::rules::napoleonic::field::is_cover;
+use crate::rules::napoleonic::geometry::Lane;
+use crate::rules::napoleonic::setup::stats::Arm;
+use crate::rules::napoleonic::tables::{Mark, Weapon};
+use crate::rules::napoleonic::{WHOLE, part};
+
+/// The chance of a hit on 1 to 8, in thirty-sixths.
+const HIT_CHANCES: [i32; 8] = [36, 30, 24, 18, 12, 6, 3, 1];
+
+/// Rulebook: routers count as dispersed. But to artillery, routing infantry that had been formed
+/// counts as close-order cavalry, and gunners who leave with their guns as limbered artillery.
+fn mark(target: &Unit<'_>, is_gun: bool) -> Mark {
+    match (target.nerve == Nerve::Routing, target.formation) {
+        (true, _) if is_gun && target.arm == Arm::Infantry && target.was_formed => Mark::Cavalry,
+        (true, _) if is_gun && target.has_guns => Mark::Limbered,
+        (true, _) | (_, Formation::Dispersed) => Mark::Dispersed,
+        _ if target.arm.is_cavalry() => Mark::Cavalry,
+        (_, Formation::Line) if target.has_guns => Mark::Battery,
+        _ if target.has_guns => Mark::Limbered,
+        (_, Formation::Line) => Mark::Line,
+        (_, Formation::Square) => Mark::Square,
+        (_, Formation::Column | Formation::March) => Mark::Column,
+    }
+}
+
+impl<'a, O: Observer> Battle<'a, O> {
+    pub(super) fn exchange_fire(&mut self, order: &[usize]) {
+        let mut hits = Vec::new();
+        order.iter().for_each(|&id| self.fire(id, &mut hits));
+        hits.into_iter().for_each(|(by, target, count)| self.inflict(Some(by), target, count, Fate::Killed));
+    }
+
+    /// Adds the firer, the target and the figures hit to `hits`.
+    fn fire(&mut self, id: usize, hits: &mut Vec<(usize, usize, i32)>) {
+        let (unit, attacker) = (&self.units[id], self.attacker_in_front_of(id));
+        let time = if attacker.is_some() { unit.fire_time.max(self.constants.fire.closing) } else { unit.fire_time };
+        let strength = if time > 0 && unit.is_present() { part(self.firepower(unit), time) } else { 0 };
+        if strength == 0 {
+            return;
+        }
+        let target = attacker.map(|attacker| (0, attacker)).or_else(|| self.choose_target(id));
+        let general = self.general_in_sights(id);
+        let Some((range_mm, mark_id)) = target.or(general) else { return };
+        let Some(weapon) = self.best_weapon(unit, range_mm) else { return };
+        let zone = weapon.zone(range_mm).unwrap_or(0);
+        let mut rolls =
+            self.whole_rolls(part(part(strength, weapon.rolls), target.map_or(WHOLE, |_| self.exposure(id, mark_id))));
+        // Rulebook: the firer gives up one of its rolls to aim at a general.
+        let aimed = general.and_then(|(range_mm, general)| Some((weapon.zone(range_mm)?, general)));
+        if let Some((zone, general)) =
+            aimed.filter(|&(zone, _)| rolls > 0 && zone < self.constants.generals.aimed_zones)
+        {
+            rolls -= 1;
+            let hit = self.count_hits(1, weapon.hits_on[zone]) > 0;
+            self.tell_attack(id, general, weapon.attack, hit);
+            hits.extend((hit && self.does_hit_kill_general(weapon.attack)).then_some((id, general, 1)));
+        }
+        if target.is_some() && rolls > 0 {
+            let count = self.count_hits(rolls, weapon.hits_on[zone]);
+            self.tell_attack(id, mark_id, weapon.attack, count > 0);
+            hits.extend((count > 0).then_some((id, mark_id, count)));
+        }
+    }
+
+    pub(super) fn tell_attack(&mut self, id: usize, target: usize, attack: Attack, hit: bool) {
+        self.observer.see(Event::Attacked { unit: unit_id(id), target: unit_id(target), attack, hit, place: None });
+    }
+
+    /// Its figures that fire, in thousandths, weighed by its state.
+    fn firepower(&self, unit: &Unit<'_>) -> i32 {
+        let fire = &self.constants.fire;
+        let by_formation = match unit.formation {
+            _ if unit.is_broken() || fire.weapons_of(unit.arm).is_empty() => return 0,
+            Formation::Line if unit.arm == Arm::Infantry && unit.stats.ranks == 2 => fire.two_ranks,
+            Formation::Line | Formation::Dispersed => WHOLE,
+            Formation::Column => fire.column,
+            Formation::Square => fire.square,
+            Formation::March => 0,
+        };
+        // Rulebook: weakening does not affect horse artillery's fire. Reading: it does foot artillery's.
+        let is_tired = unit.is_weakened && matches!(unit.arm, Arm::FootArtillery | Arm::HeavyArtillery);
+        let factors = [
+            Some(fire.by_status[unit.stats.status.0]),
+            (unit.nerve == Nerve::Wavering).then_some(fire.wavering),
+            is_tired.then_some(self.constants.fatigue.foot_artillery_fire),
+        ];
+        factors.into_iter().flatten().fold(unit.figures * by_formation, part)
+    }
+
+    fn exposure(&self, id: usize, target: usize) -> i32 {
+        let (fire, target, is_gun) = (&self.constants.fire, &self.units[target], self.units[id].arm.is_artillery());
+        let cover = if is_cover(self.game.field.surface(target.block.centre)) { fire.cover } else { WHOLE };
+        part(fire.at(mark(target, is_gun), is_gun), cover)
+    }
+
+    /// The ammunition that its card names, or else that which hits most at this range; canister if they are equal.
+    fn best_weapon(&self, unit: &Unit<'_>, range_mm: i32) -> Option<&'a Weapon> {
+        let weapons = self.constants.fire.weapons_of(unit.arm).iter();
+        let allowed = weapons.filter(|weapon| unit.ammunition.is_none_or(|named| named == weapon.attack));
+        let effect = |weapon: &'a Weapon| {
+            Some((weapon.rolls * HIT_CHANCES[weapon.hits_on[weapon.zone(range_mm)?] as usize - 1], weapon))
+        };
+        allowed.filter_map(effect).max_by_key(|&(effect, _)| effect).map(|(_, weapon)| weapon)
+    }
+
+    /// The nearest enemy that it can fire at, with the range.
+    pub(super) fn choose_target(&self, id: usize) -> Option<(i32, usize)> {
+        let unit = &self.units[id];
+        let range_mm = self.constants.fire.range_mm(unit.arm);
+        // The nearest is nearly always in the clear, and then few others need be measured.
+        let nearest = self.rolls[1 - unit.side].nearest(unit.block.centre, |_| true)?;
+        let mut best = self.range_to(id, nearest, range_mm).map(|range_mm| (range_mm, nearest));
+        for other in self
+            .round(id, 1 - unit.side, best.map_or(range_mm, |(range_mm, _)| range_mm))
+            .filter(|&other| other != nearest)
+        {
+            let within_mm = best.map_or(range_mm, |(range_mm, _)| range_mm - 1);
+            best = self.range_to(id, other, within_mm).map(|range_mm| (range_mm, other)).or(best);
+        }
+        best
+    }
+
+    /// `None` if `target` is farther than `within_mm`, outside the arc of fire, or screened.
+    pub(super) fn range_to(&self, id: usize, target: usize, within_mm: i32) -> Option<i32> {
+        let (unit, block, field) = (&self.units[id], &self.units[target].block, &self.game.field);
+        if within_mm < 0 || !unit.block.centre.is_within(within_mm + unit.block.radius() + block.radius(), block.centre)
+        {
+            return None;
+        }
+        let (from, to) = unit.block.closest_points(block);
+        let range_mm = (to - from).length();
+        if range_mm > within_mm || !(unit.has_no_flank() || unit.block.faces(to)) {
+            return None;
+        }
+        // Guns on a hill fire over their own troops.
+        let is_overhead = unit.has_guns && field.surface(unit.block.centre) == Surface::GentleHill;
+        let screens = |other: usize| other != id && self.units[other].is_formed();
+        let is_screened =
+            || range_mm > 0 && self.first_in(Lane::line(from, to), range_mm - 1, unit.side, screens).is_some();
+        (!field.hides(from, to) && (is_overhead || !is_screened())).then_some(range_mm)
+    }
+
+    /// A part of a roll, to the nearest sixth, is made on a d6.
+    pub(super) fn whole_rolls(&mut self, thousandths: i32) -> i32 {
+        let sixths = (thousandths * 6 + WHOLE / 2) / WHOLE;
+        sixths / 6 + i32::from(sixths % 6 > 0 && self.d6() <= sixths % 6)
+    }
+
+    /// A 7 is a 6 and then 4 or more, and an 8 is two sixes.
+    pub(super) fn count_hits(&mut self, rolls: i32, hits_on: i32) -> i32 {
+        let mut is_hit =
+            || self.d6() >= hits_on.min(6) && (hits_on <= 6 || self.d6() >= if hits_on == 7 { 4 } else { 6 });
+        (0..rolls).filter(|_| is_hit()).count() as i32
+    }
+}

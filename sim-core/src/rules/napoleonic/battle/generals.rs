@@ -1,0 +1,60 @@
+//! Generals: their move, their help, and the two ways in which they die. All are the rulebook's.
+
+use super::Battle;
+use crate::engine::event::{Attack, Fate, Observer};
+use crate::engine::point::Point;
+
+impl<O: Observer> Battle<'_, O> {
+    /// Reading: the slower move is for any turn in which his way crosses an obstacle.
+    pub(super) fn general_pace_mm(&self, from: Point, to: Point) -> i32 {
+        self.constants.generals.move_mm[usize::from(self.game.field.crosses_obstacle(from, to))]
+    }
+
+    /// He helps only his own troops, and only those that he ends the turn beside.
+    pub(super) fn has_general_beside(&self, id: usize) -> bool {
+        self.units[id]
+            .general
+            .is_some_and(|general| self.is_general_within(self.constants.generals.beside_mm, general, id))
+    }
+
+    fn is_general_within(&self, distance_mm: i32, general: usize, id: usize) -> bool {
+        let (general, block) = (&self.units[general], &self.units[id].block);
+        general.is_present() && block.nearest_to(general.block.centre).is_within(distance_mm, general.block.centre)
+    }
+
+    /// Notes the generals who are near unit `id` at the moment when it takes losses.
+    pub(super) fn expose_generals(&mut self, id: usize) {
+        let unit = &self.units[id];
+        for &general in self.generals[unit.side].iter().filter(|_| !unit.is_general()) {
+            if self.is_general_within(self.constants.generals.danger_mm, general, id)
+                && !self.exposures.contains(&(general, id))
+            {
+                self.exposures.push((general, id));
+            }
+        }
+    }
+
+    /// Each dies on 2d6 and the figures that the unit has lost this turn. Reading: one roll for each such unit.
+    pub(super) fn risk_generals(&mut self) {
+        for (general, id) in std::mem::take(&mut self.exposures) {
+            if self.units[general].is_present()
+                && self.two_d6() + self.units[id].lost_this_turn >= self.constants.generals.dies_with_unit_on
+            {
+                self.inflict(None, general, 1, Fate::Killed);
+            }
+        }
+    }
+
+    /// The nearest enemy general at whom unit `id` could fire, with the range. House: chains aim at generals unbidden.
+    pub(super) fn general_in_sights(&self, id: usize) -> Option<(i32, usize)> {
+        let unit = Some(&self.units[id]).filter(|unit| unit.keys.aims_at_generals.unwrap_or(unit.parent.is_some()))?;
+        let generals = self.generals[1 - unit.side].iter().filter(|&&general| self.units[general].is_present());
+        generals
+            .filter_map(|&general| Some((self.range_to(id, general, self.constants.fire.range_mm(unit.arm))?, general)))
+            .min()
+    }
+
+    pub(super) fn does_hit_kill_general(&mut self, attack: Attack) -> bool {
+        self.two_d6() >= self.constants.generals.dies_when_hit_on[usize::from(attack == Attack::Canister)]
+    }
+}

@@ -1,0 +1,215 @@
+//! Attacks, and the melees that they lead to. These are house rules, but where marked.
+
+use super::Battle;
+use super::unit::{Nerve, Unit};
+use crate::engine::drill::{Card, Formation};
+use crate::engine::event::{Attack, Fate, Observer};
+use crate::engine::ground::Surface;
+use crate::rules::napoleonic::field::is_cover;
+use crate::rules::napoleonic::geometry::Heading;
+use crate::rules::napoleonic::setup::stats::Arm;
+use crate::rules::napoleonic::{WHOLE, part};
+
+/// An attack that has reached an enemy.
+#[derive(Clone, Copy)]
+pub(super) struct Contact {
+    pub attacker: usize,
+    pub defender: usize,
+    /// In flank or rear, or before its formation is complete.
+    pub is_unready: bool,
+    /// The defender was attacking too, and meets it at speed.
+    pub is_countered: bool,
+}
+
+impl<O: Observer> Battle<'_, O> {
+    /// Swerves toward the nearest enemy before it, and runs until it meets one or its time is up.
+    pub(super) fn attack(&mut self, id: usize) {
+        let (unit, constants) = (&self.units[id], self.constants);
+        if !self.is_attacking(id) {
+            return;
+        }
+        let (side, from, pace_mm) = (unit.side, unit.block.centre, unit.attack_mm(constants));
+        let reach_mm = part(pace_mm, WHOLE - unit.clock);
+        // Rulebook: a turn of regular attack counts as two of fast movement, and one of irregular as three.
+        self.units[id].exertion = constants.fatigue.attack_turns[usize::from(unit.is_irregular())] * WHOLE;
+        if self.contacts.iter().any(|contact| contact.defender == id) {
+            return;
+        }
+        self.swerve(id, reach_mm);
+        let (unit, way) = (&self.units[id], self.units[id].block.way);
+        let enemy = self.first_in(unit.block.lane(way), reach_mm, 1 - side, |_| true);
+        let wanted_mm = enemy.map_or(reach_mm, |(gap_mm, _)| gap_mm);
+        let travel = self.game.field.travel(from, way, reach_mm, wanted_mm, constants.drill.obstacle_pace);
+        let arrival = unit.clock + travel.spent_mm * WHOLE / pace_mm.max(1);
+        if let Some((_, defender)) = enemy.filter(|_| travel.mm == wanted_mm) {
+            let is_unready = self.is_outflanked(defender, id) || self.units[defender].formed_at > arrival;
+            self.contacts.push(Contact {
+                attacker: id,
+                defender,
+                is_unready,
+                is_countered: !is_unready && self.is_attacking(defender),
+            });
+        }
+        self.place(id, self.game.field.clamp(from + way.times(travel.mm)));
+    }
+
+    fn is_attacking(&self, id: usize) -> bool {
+        let unit = &self.units[id];
+        unit.cards.is_some_and(|cards| cards.has(Card::Attack))
+            && unit.is_present()
+            && unit.can_attack()
+            && unit.clock < WHOLE
+    }
+
+    fn swerve(&mut self, id: usize, reach_mm: i32) {
+        let (unit, most) = (&self.units[id], self.constants.drill.attack_wheel_degrees);
+        if self.first_in(unit.block.lane(unit.block.way), reach_mm, 1 - unit.side, |_| true).is_some() {
+            return;
+        }
+        let turn_to = |other: usize| {
+            let (block, centre) = (&self.units[other].block, unit.block.centre);
+            let turn = unit.heading.turn_to(Heading::of(block.nearest_to(centre) - centre));
+            Some((unit.block.gap_to(block), other, turn))
+                .filter(|&(gap_mm, ..)| gap_mm <= reach_mm && (turn.abs() <= most || unit.turns_freely()))
+        };
+        if let Some((_, _, turn)) = self.round(id, 1 - unit.side, reach_mm).filter_map(turn_to).min() {
+            self.face(id, unit.heading.turned(turn));
+        }
+    }
+
+    /// Whether `attacker` stands outside the arc of the defender's front.
+    pub(super) fn is_outflanked(&self, defender: usize, attacker: usize) -> bool {
+        let defender = &self.units[defender];
+        !defender.has_no_flank() && !defender.block.faces(self.units[attacker].block.centre)
+    }
+
+    /// The attacker at which a defender may give its closing volley.
+    pub(super) fn attacker_in_front_of(&self, id: usize) -> Option<usize> {
+        let is_fired_at = |contact: &&Contact| contact.defender == id && !contact.is_unready && !contact.is_countered;
+        self.contacts.iter().find(is_fired_at).map(|contact| contact.attacker)
+    }
+
+    pub(super) fn fight_melees(&mut self) {
+        for contact in std::mem::take(&mut self.contacts) {
+            let [attacker, defender] = [contact.attacker, contact.defender].map(|id| &self.units[id]);
+            if attacker.is_present() && defender.is_present() && !attacker.is_broken() {
+                self.last_progress = self.turn;
+                if defender.is_broken() { self.cut_down(contact) } else { self.close(contact) }
+            }
+        }
+    }
+
+    /// Rulebook: morale counts in a test on entering a melee. House: an attack that fails it falls back, and a defence routs.
+    fn close(&mut self, contact: Contact) {
+        let ([attacker, defender], closes_on) = ([contact.attacker, contact.defender], self.constants.melee.closes_on);
+        let [onset, resistance] = self.melee_scores(contact);
+        let back = self.units[attacker].heading.turned(180);
+        let mut flinches = |id: usize, score: i32| self.two_d6() + score - self.units[id].lost_this_turn < closes_on;
+        let flinched = [flinches(attacker, onset), contact.is_countered && flinches(defender, resistance)];
+        if flinched != [false; 2] {
+            let ways_back = [(attacker, back), (defender, back.turned(180))].into_iter().zip(flinched);
+            ways_back.filter(|&(_, has_flinched)| has_flinched).for_each(|((id, away), _)| self.repulse(id, away));
+        } else if !contact.is_countered && self.two_d6() + resistance < closes_on {
+            self.break_unit(defender);
+            self.cut_down(contact);
+        } else {
+            let lead = self.two_d6() + onset - self.two_d6() - resistance;
+            let has_attacker_won = lead > 0 || (lead == 0 && contact.is_countered && self.dice.chance(1, 2));
+            let [winner, loser] = if has_attacker_won { [attacker, defender] } else { [defender, attacker] };
+            self.trade_blows(contact, winner);
+            match (self.units[loser].is_present(), has_attacker_won || contact.is_countered) {
+                (false, _) => {}
+                (_, true) if lead.abs() >= self.constants.nerve.rout_margin || self.units[loser].has_guns => {
+                    self.break_unit(loser)
+                }
+                _ => self.repulse(loser, if has_attacker_won { back.turned(180) } else { back }),
+            }
+        }
+    }
+
+    fn repulse(&mut self, id: usize, away: Heading) {
+        self.recoil(id, away);
+        self.units[id].is_alarmed = true;
+    }
+
+    fn trade_blows(&mut self, Contact { attacker, defender, .. }: Contact, winner: usize) {
+        let hits = [attacker, defender].map(|id| self.melee_hits(id, id == winner));
+        self.strike(attacker, defender, hits[0], Fate::Killed);
+        self.inflict(Some(defender), attacker, hits[1], Fate::Killed);
+    }
+
+    /// Rulebook: routers with nowhere to run surrender when attacked. House: others lose prisoners, and run on.
+    fn cut_down(&mut self, Contact { attacker, defender, .. }: Contact) {
+        let count = if self.has_nowhere_to_run(defender) { i32::MAX } else { self.melee_hits(attacker, true) };
+        self.strike(attacker, defender, count, Fate::Surrendered);
+        if self.units[defender].is_present() {
+            self.break_unit(defender);
+        }
+    }
+
+    fn strike(&mut self, attacker: usize, defender: usize, count: i32, fate: Fate) {
+        let attack = if self.units[attacker].arm.is_cavalry() { Attack::Charge } else { Attack::Blow };
+        self.tell_attack(attacker, defender, attack, count > 0);
+        self.inflict(Some(attacker), defender, count, fate);
+    }
+
+    fn melee_hits(&mut self, id: usize, has_won: bool) -> i32 {
+        let rolls = self.whole_rolls(self.weight(&self.units[id]));
+        self.count_hits(rolls, self.constants.melee.hits_on[usize::from(!has_won)])
+    }
+
+    /// Its melee rolls, in thousandths.
+    fn weight(&self, unit: &Unit<'_>) -> i32 {
+        unit.figures * self.constants.melee.rolls[usize::from(unit.arm.is_cavalry())]
+    }
+
+    /// What the attacker and the defender each add to 2d6.
+    pub(super) fn melee_scores(&self, contact: Contact) -> [i32; 2] {
+        let (melee, [attacker, defender]) =
+            (&self.constants.melee, [contact.attacker, contact.defender].map(|id| &self.units[id]));
+        let own = |unit: &Unit<'_>, enemy: &Unit<'_>| {
+            let [ours, theirs] = [unit, enemy].map(|unit| self.weight(unit));
+            let odds = i32::from(2 * ours >= 3 * theirs) + i32::from(ours >= 3 * theirs);
+            unit.spirit(self.constants) + odds * melee.numbers_bonus
+                - i32::from(unit.is_weakened) * melee.weakened_penalty
+        };
+        let stance = match contact {
+            Contact { is_countered: true, .. } => self.shock(defender),
+            Contact { is_unready: true, .. } => {
+                self.stand(defender, attacker).min(0) - melee.flank_penalty + self.ground(defender, attacker)
+            }
+            _ => self.stand(defender, attacker) + self.ground(defender, attacker),
+        };
+        let disorder = i32::from(defender.nerve != Nerve::Steady) * melee.disorder_penalty;
+        [own(attacker, defender) + self.shock(attacker), own(defender, attacker) + stance - disorder]
+    }
+
+    fn shock(&self, unit: &Unit<'_>) -> i32 {
+        let melee = &self.constants.melee;
+        melee.shock[unit.arm as usize]
+            + match unit.formation {
+                Formation::Column if unit.arm == Arm::Infantry => melee.column_shock,
+                Formation::March | Formation::Dispersed => -melee.disorder_penalty,
+                _ => 0,
+            }
+    }
+
+    fn stand(&self, defender: &Unit<'_>, attacker: &Unit<'_>) -> i32 {
+        let (melee, is_horse_on_foot) =
+            (&self.constants.melee, attacker.arm.is_cavalry() && !defender.arm.is_cavalry());
+        match defender.formation {
+            Formation::Line if defender.has_guns => melee.gunners_stand,
+            formation => melee.stand[formation as usize][usize::from(is_horse_on_foot)],
+        }
+    }
+
+    fn ground(&self, defender: &Unit<'_>, attacker: &Unit<'_>) -> i32 {
+        let [own, theirs] = [defender, attacker].map(|unit| self.game.field.surface(unit.block.centre));
+        let times = match own {
+            _ if is_cover(own) => 1 + i32::from(attacker.arm.is_cavalry()),
+            Surface::GentleHill => i32::from(theirs != own),
+            _ => 0,
+        };
+        times * self.constants.melee.ground_bonus
+    }
+}

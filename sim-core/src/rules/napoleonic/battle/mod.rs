@@ -1,0 +1,232 @@
+//! One battle, turn by turn.
+
+mod chains;
+mod ending;
+mod fire;
+mod generals;
+mod manoeuvre;
+mod melee;
+mod morale;
+mod muster;
+mod roll;
+mod rout;
+mod tactics;
+mod unit;
+
+use self::ending::Army;
+use self::melee::Contact;
+use self::roll::Roll;
+use self::unit::{Presence, Unit};
+use super::Napoleonic;
+use super::campaign::Forces;
+use super::constants::Constants;
+use super::geometry::{Heading, Lane};
+use crate::engine::dice::Dice;
+use crate::engine::drill::Formation;
+use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
+use crate::engine::outcome::Outcome;
+use crate::engine::point::Point;
+use crate::rules::napoleonic::setup::stats::Stats;
+
+struct Battle<'a, O> {
+    game: &'a Napoleonic,
+    constants: &'a Constants,
+    dice: Dice,
+    observer: O,
+    /// In the order of mustering.
+    units: Vec<Unit<'a>>,
+    /// Each side's troops on the field. Generals stand in nobody's way, and are kept apart.
+    rolls: [Roll; 2],
+    generals: [Vec<usize>; 2],
+    armies: [Army; 2],
+    /// The attacks that have reached their targets in this turn.
+    contacts: Vec<Contact>,
+    /// Each general who has been near a unit as it took losses in this turn, with that unit.
+    exposures: Vec<(usize, usize)>,
+    turn: u32,
+    /// The last turn in which anything happened that could lead to a result.
+    last_progress: u32,
+    unit_steps: u64,
+}
+
+pub(super) fn play(game: &Napoleonic, dice: Dice, observer: impl Observer) -> Outcome {
+    Battle::muster(game, dice, observer, &Forces::default()).fight_it_out()
+}
+
+/// A unit that comes out of a battle, with its chains back in it.
+pub(super) struct Survivor {
+    pub side: SideIndex,
+    pub group: usize,
+    pub stats: Stats,
+    pub has_fought: bool,
+    pub has_routed: bool,
+    pub has_lost_guns: bool,
+}
+
+pub(super) fn play_with(game: &Napoleonic, dice: Dice, forces: &Forces) -> (Outcome, Vec<Survivor>) {
+    let mut battle = Battle::muster(game, dice, Unobserved, forces);
+    let outcome = battle.fight_it_out();
+    let survivor = |(id, unit): (usize, &Unit<'_>)| {
+        let in_chains: i32 =
+            battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
+        Survivor {
+            side: unit.side,
+            group: unit.group,
+            stats: Stats { figures: unit.figures + in_chains, ..unit.stats },
+            has_fought: unit.turns_played > 0,
+            has_routed: unit.has_routed,
+            has_lost_guns: unit.arm.is_artillery() && !unit.has_guns,
+        }
+    };
+    let units = battle.units.iter().enumerate().filter(|(_, unit)| unit.parent.is_none());
+    (outcome, units.map(survivor).filter(|survivor| survivor.stats.figures > 0).collect())
+}
+
+fn unit_id(id: usize) -> UnitId {
+    UnitId(id as u32)
+}
+
+impl<O: Observer> Battle<'_, O> {
+    fn fight_it_out(&mut self) -> Outcome {
+        let mut order = Vec::new();
+        loop {
+            if let Some((winner, end)) = self.result() {
+                winner.filter(|_| end == "broken").into_iter().for_each(|side| self.pursue(1 - side));
+                return self.outcome(winner, end);
+            }
+            self.begin_turn(&mut order);
+            order.iter().for_each(|&id| self.lay_cards(id));
+            order.iter().for_each(|&id| self.carry_out(id));
+            order.iter().for_each(|&id| self.attack(id));
+            self.exchange_fire(&order);
+            self.fight_melees();
+            self.risk_generals();
+            self.test_the_wavering(&order);
+            order.iter().for_each(|&id| self.tire(id));
+        }
+    }
+
+    /// Brings on the arrivals, and draws the `order` in which everybody moves.
+    fn begin_turn(&mut self, order: &mut Vec<usize>) {
+        self.turn += 1;
+        self.observer.see(Event::Step { number: self.turn });
+        self.bring_on_arrivals();
+        self.consider_reserves();
+        order.clear();
+        order.extend((0..self.units.len()).filter(|&id| self.units[id].presence == Presence::Present));
+        order.iter().for_each(|&id| self.units[id].begin_turn());
+        self.dice.shuffle(order);
+        self.unit_steps += order.len() as u64;
+    }
+
+    fn d6(&mut self) -> i32 {
+        self.dice.below(6) as i32 + 1
+    }
+
+    fn two_d6(&mut self) -> i32 {
+        self.d6() + self.d6()
+    }
+
+    /// The troops of `side` that may have some part within `distance_mm` of `at`.
+    fn near(&self, side: SideIndex, at: Point, distance_mm: i32) -> impl Iterator<Item = usize> {
+        self.rolls[side].near(at, distance_mm)
+    }
+
+    /// The troops of `side` that may be within `distance_mm` of unit `id`, itself apart.
+    fn round(&self, id: usize, side: SideIndex, distance_mm: i32) -> impl Iterator<Item = usize> {
+        let block = &self.units[id].block;
+        self.near(side, block.centre, distance_mm + block.radius()).filter(move |&other| other != id)
+    }
+
+    /// The first of `side`'s troops that `counts` along a lane, with its distance.
+    fn first_in(
+        &self,
+        lane: Lane,
+        length_mm: i32,
+        side: SideIndex,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<(i32, usize)> {
+        let half_mm = (lane.head_mm + length_mm) / 2;
+        let found = self.near(side, lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
+        found
+            .filter_map(|id| {
+                Some((lane.distance_to(&self.units[id].block).filter(|&mm| mm <= length_mm && counts(id))?, id))
+            })
+            .min()
+    }
+
+    fn place(&mut self, id: usize, centre: Point) {
+        let unit = &mut self.units[id];
+        if std::mem::replace(&mut unit.block.centre, centre) != centre {
+            if !unit.is_general() {
+                self.rolls[unit.side].update(id, &unit.block);
+            }
+            self.observer.see(Event::Moved { unit: unit_id(id), to: centre.into() });
+        }
+    }
+
+    fn face(&mut self, id: usize, heading: Heading) {
+        let unit = &mut self.units[id];
+        if std::mem::replace(&mut unit.heading, heading) != heading {
+            unit.block.way = heading.way();
+            self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+        }
+    }
+
+    /// After a change of its formation or its numbers.
+    fn reshape(&mut self, id: usize) {
+        let unit = &mut self.units[id];
+        // Routers are a crowd, no wider than their line was.
+        let spread = if unit.is_broken() && !unit.has_guns { Formation::Line } else { unit.formation };
+        let extent = unit.stats.extent(unit.figures, spread, self.constants);
+        unit.block.half = extent.scaled(1, 2);
+        if !unit.is_general() {
+            self.rolls[unit.side].update(id, &unit.block);
+        }
+        self.observer.see(Event::Formed {
+            unit: unit_id(id),
+            formation: unit.formation,
+            frontage: extent.x,
+            depth: extent.y,
+        });
+    }
+
+    fn announce(&mut self, id: usize, condition: Condition, has_it: bool) {
+        let unit = unit_id(id);
+        self.observer.see(if has_it {
+            Event::Became { unit, condition }
+        } else {
+            Event::Recovered { unit, condition }
+        });
+    }
+
+    /// Takes up to `count` figures from a unit.
+    fn inflict(&mut self, by: Option<usize>, id: usize, count: i32, fate: Fate) {
+        let unit = &mut self.units[id];
+        let count = count.min(unit.figures);
+        if count <= 0 || unit.presence != Presence::Present {
+            return;
+        }
+        (unit.figures, unit.lost_this_turn) = (unit.figures - count, unit.lost_this_turn + count);
+        self.armies[unit.side].count_loss(unit, count as u32, fate);
+        if let Some(killer) = by.map(|by| &self.units[by]) {
+            self.armies[killer.side].counts[killer.line].kills += count as u32;
+        }
+        self.last_progress = self.turn;
+        self.expose_generals(id);
+        if self.units[id].figures == 0 {
+            return self.remove(id, fate);
+        }
+        self.observer.see(Event::Lost { unit: unit_id(id), count: count as u32, fate });
+        self.reshape(id);
+    }
+
+    fn remove(&mut self, id: usize, fate: Fate) {
+        let unit = &mut self.units[id];
+        unit.presence = Presence::Gone(fate);
+        if !unit.is_general() {
+            self.rolls[unit.side].remove(id);
+        }
+        self.observer.see(Event::Left { unit: unit_id(id), fate });
+    }
+}

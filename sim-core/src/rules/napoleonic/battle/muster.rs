@@ -1,0 +1,88 @@
+//! The armies take the field, at the start or late.
+
+use super::ending::Army;
+use super::unit::{Presence, Unit};
+use super::{Battle, unit_id};
+use crate::engine::dice::Dice;
+use crate::engine::event::{Event, Observer, SideIndex};
+use crate::rules::napoleonic::Napoleonic;
+use crate::rules::napoleonic::campaign::Forces;
+use crate::rules::napoleonic::setup::stats::Stats;
+
+impl<'a, O: Observer> Battle<'a, O> {
+    /// `forces` has the units of each group that is not as the scenario gives it.
+    pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O, forces: &Forces) -> Self {
+        let mut battle = Self {
+            game,
+            constants: &game.constants,
+            dice,
+            observer,
+            units: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
+            rolls: Default::default(),
+            generals: Default::default(),
+            armies: game.sides.each_ref().map(Army::new),
+            contacts: Vec::new(),
+            exposures: Vec::new(),
+            turn: 0,
+            last_progress: 0,
+            unit_steps: 0,
+        };
+        (0..2).for_each(|side| battle.muster_side(side, &forces.0[side]));
+        battle.bring_on_arrivals();
+        battle
+    }
+
+    fn muster_side(&mut self, index: SideIndex, forces: &[Vec<Stats>]) {
+        let (game, side) = (self.game, &self.game.sides[index]);
+        let mut members = Vec::with_capacity(side.groups.len());
+        for (number, (group, places)) in side.groups.iter().zip(&game.places[index]).enumerate() {
+            let (first, line) = (self.units.len(), side.ledger.line_of(group.unit_type));
+            let count = forces.get(number).map_or_else(|| group.size.roll(&mut self.dice) as usize, Vec::len);
+            for (place, &centre) in places[..count].iter().enumerate() {
+                let stats = forces.get(number).map_or(group.keys.stats, |troops| troops[place]);
+                let unit = Unit::new(index, number, &group.keys, stats, line, centre, group.keys.heading(side.edge));
+                self.armies[index].count_start(&unit);
+                self.enrol(unit, stats.figures);
+            }
+            members.push(first..self.units.len());
+        }
+        // A group of several generals shares out each group that it commands, from the west.
+        for (units, generals) in members.iter().zip(&game.commands[index]) {
+            let generals = generals.map_or(0..0, |group| members[group].clone());
+            for id in units.clone() {
+                self.units[id].general = generals.clone().nth((id - units.start) * generals.len() / units.len());
+            }
+        }
+    }
+
+    pub(super) fn enrol(&mut self, unit: Unit<'a>, strength: i32) -> usize {
+        let (id, unit_type) = (self.units.len(), self.game.sides[unit.side].groups[unit.group].unit_type);
+        self.observer.see(Event::Mustered { unit: unit_id(id), side: unit.side, unit_type });
+        self.observer.see(Event::Enrolled { unit: unit_id(id), group: unit.group, strength: strength as u32 });
+        self.generals[unit.side].extend(unit.is_general().then_some(id));
+        self.units.push(unit);
+        id
+    }
+
+    pub(super) fn bring_on_arrivals(&mut self) {
+        for id in 0..self.units.len() {
+            if self.units[id].presence == Presence::Expected {
+                self.last_progress = self.turn;
+                if self.units[id].keys.arrives() == self.turn {
+                    self.enter(id);
+                }
+            }
+        }
+    }
+
+    pub(super) fn enter(&mut self, id: usize) {
+        let unit = &mut self.units[id];
+        unit.presence = Presence::Present;
+        if !unit.is_general() {
+            self.rolls[unit.side].add(id, &unit.block);
+        }
+        self.observer.see(Event::Entered { unit: unit_id(id), at: unit.block.centre.into() });
+        self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+        self.reshape(id);
+    }
+}

@@ -1,0 +1,212 @@
+//! One unit's state in a battle.
+
+use crate::engine::drill::Formation;
+use crate::engine::event::{Attack, Fate, SideIndex};
+use crate::engine::point::Point;
+use crate::rules::napoleonic::constants::Constants;
+use crate::rules::napoleonic::geometry::{Block, Heading};
+use crate::rules::napoleonic::orders::Cards;
+use crate::rules::napoleonic::setup::keys::GroupKeys;
+use crate::rules::napoleonic::setup::stats::{Arm, Stats};
+use crate::rules::napoleonic::{WHOLE, part};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Presence {
+    Expected,
+    Present,
+    Gone(Fate),
+}
+
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Nerve {
+    Steady,
+    Wavering,
+    /// Its rout has ended in safety, and it has yet to rally.
+    Halted,
+    /// Its rout has ended at an obstacle, and it has yet to rally.
+    Cornered,
+    Routing,
+}
+
+#[derive(Clone)]
+pub(super) struct Unit<'a> {
+    pub side: SideIndex,
+    pub group: usize,
+    pub keys: &'a GroupKeys,
+    /// Its group's, or what a campaign has made of that.
+    pub stats: Stats,
+    pub arm: Arm,
+    /// Its line in its side's ledger.
+    pub line: usize,
+    pub general: Option<usize>,
+    /// The battalion that sent it out, if it is a chain.
+    pub parent: Option<usize>,
+    pub presence: Presence,
+    pub block: Block,
+    pub heading: Heading,
+    pub formation: Formation,
+    pub figures: i32,
+    /// What its losses are reckoned against. Those of a chain are never held against its battalion.
+    pub full_figures: i32,
+    pub nerve: Nerve,
+    /// It faces the way that it is going, with its front behind it.
+    pub is_retreating: bool,
+    /// Whether it was in close order when it last broke.
+    pub was_formed: bool,
+    pub has_guns: bool,
+    pub chains_unsent: i32,
+    /// For a chain: how far to the right of its battalion it works, and whether it is coming back.
+    pub offset_mm: i32,
+    pub is_recalled: bool,
+    /// In thousandths of a turn of fast movement.
+    pub fatigue: i32,
+    pub is_weakened: bool,
+    pub has_routed: bool,
+    pub turns_played: u32,
+    /// The nearest that it has been to the enemy.
+    pub closest_mm: i32,
+
+    pub cards: Option<Cards>,
+    /// How much of this turn it has used; it may run over into the next.
+    pub clock: i32,
+    /// When in this turn its formation is complete.
+    pub formed_at: i32,
+    pub fire_time: i32,
+    pub ammunition: Option<Attack>,
+    /// The fatigue of this turn.
+    pub exertion: i32,
+    pub lost_this_turn: i32,
+    /// Something has happened in this turn that makes it waver.
+    pub is_alarmed: bool,
+}
+
+impl<'a> Unit<'a> {
+    pub fn new(
+        side: SideIndex,
+        group: usize,
+        keys: &'a GroupKeys,
+        stats: Stats,
+        line: usize,
+        centre: Point,
+        heading: Heading,
+    ) -> Self {
+        Self {
+            side,
+            group,
+            keys,
+            stats,
+            arm: stats.arm,
+            line,
+            general: None,
+            parent: None,
+            presence: Presence::Expected,
+            block: Block { centre, way: heading.way(), half: Point::default() },
+            heading,
+            formation: keys.formation,
+            figures: stats.figures,
+            full_figures: stats.figures,
+            nerve: Nerve::Steady,
+            is_retreating: false,
+            was_formed: false,
+            has_guns: stats.arm.is_artillery(),
+            chains_unsent: keys.chains,
+            offset_mm: 0,
+            is_recalled: false,
+            fatigue: 0,
+            is_weakened: false,
+            has_routed: false,
+            turns_played: 0,
+            closest_mm: i32::MAX,
+            cards: None,
+            clock: 0,
+            formed_at: 0,
+            fire_time: 0,
+            ammunition: None,
+            exertion: 0,
+            lost_this_turn: 0,
+            is_alarmed: false,
+        }
+    }
+
+    pub fn begin_turn(&mut self) {
+        (self.clock, self.formed_at) = ((self.clock - WHOLE).max(0), (self.formed_at - WHOLE).max(0));
+        (self.cards, self.fire_time, self.exertion, self.lost_this_turn) = (None, 0, 0, 0);
+        self.ammunition = None;
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.presence == Presence::Present
+    }
+
+    pub fn is_general(&self) -> bool {
+        self.arm == Arm::General
+    }
+
+    /// It has routed, and not rallied.
+    pub fn is_broken(&self) -> bool {
+        self.nerve >= Nerve::Halted
+    }
+
+    /// In close order, and so in the way of others' fire.
+    pub fn is_formed(&self) -> bool {
+        self.formation != Formation::Dispersed && !self.is_broken()
+    }
+
+    /// House: generals and dispersed troops face any way at no cost.
+    pub fn turns_freely(&self) -> bool {
+        self.is_general() || self.formation == Formation::Dispersed
+    }
+
+    pub fn has_no_flank(&self) -> bool {
+        matches!(self.formation, Formation::Square | Formation::Dispersed)
+    }
+
+    pub fn has_lost_more_than(&self, share: i32) -> bool {
+        (self.full_figures - self.figures) * WHOLE > share * self.full_figures
+    }
+
+    /// Its morale, less what its losses have taken from it.
+    pub fn spirit(&self, constants: &Constants) -> i32 {
+        self.stats.morale() - constants.nerve.loss_penalty * (self.full_figures - self.figures) / self.full_figures
+    }
+
+    /// Its move in a whole turn.
+    pub fn pace_mm(&self, is_quick: bool, constants: &Constants) -> i32 {
+        match self.arm {
+            Arm::General => constants.generals.move_mm[0],
+            _ => self.slowed(constants.paces.of(self.moves_as(), self.formation, is_quick), constants),
+        }
+    }
+
+    /// House: cavalry in open order attacks irregularly, and any other attack is regular.
+    pub fn is_irregular(&self) -> bool {
+        self.arm.is_cavalry() && self.formation == Formation::Dispersed
+    }
+
+    pub fn can_attack(&self) -> bool {
+        (self.arm == Arm::Infantry || self.arm.is_cavalry()) && self.formation != Formation::Square
+    }
+
+    /// How far it attacks in a whole turn.
+    pub fn attack_mm(&self, constants: &Constants) -> i32 {
+        let kind = usize::from(self.arm.is_cavalry()) + usize::from(self.is_irregular());
+        self.slowed(constants.paces.attack_mm[kind], constants)
+    }
+
+    /// How far off it can hurt an enemy in one turn.
+    pub fn reach_mm(&self, constants: &Constants) -> i32 {
+        let by_attack = if self.can_attack() { self.attack_mm(constants) } else { 0 };
+        if self.is_broken() { 0 } else { by_attack.max(constants.fire.range_mm(self.arm)) }
+    }
+
+    /// Gunners who have left their guns go on foot.
+    fn moves_as(&self) -> Arm {
+        if self.arm.is_artillery() && !self.has_guns { Arm::Infantry } else { self.arm }
+    }
+
+    /// Rulebook: weakened troops move a quarter slower.
+    fn slowed(&self, mm: i32, constants: &Constants) -> i32 {
+        if self.is_weakened { part(mm, WHOLE - constants.fatigue.slowing) } else { mm }
+    }
+}

@@ -1,0 +1,193 @@
+//! Headings, the rectangles that units cover, and the lanes that they move and fire along.
+
+use crate::engine::point::Point;
+
+/// The length of a direction.
+const UNIT: i32 = 4096;
+
+/// The sine of each degree up to 90, by its series in integers.
+const SINES: [i32; 91] = {
+    const ONE: i64 = 1 << 30;
+    const DEGREE: i64 = 18_740_330;
+    let (mut sines, mut degrees) = ([0; 91], 0);
+    while degrees <= 90 {
+        let angle = degrees as i64 * DEGREE;
+        let (mut term, mut sum, mut power) = (angle, angle, 3);
+        while power < 15 {
+            term = -term * angle / ONE * angle / ONE / (power * (power - 1));
+            (sum, power) = (sum + term, power + 2);
+        }
+        sines[degrees] = ((sum * UNIT as i64 + ONE / 2) / ONE) as i32;
+        degrees += 1;
+    }
+    sines
+};
+
+/// Whole degrees clockwise from north.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Heading(i32);
+
+impl Heading {
+    pub fn new(degrees: i32) -> Self {
+        Self(degrees.rem_euclid(360))
+    }
+
+    /// The nearest to `way`.
+    pub fn of(way: Point) -> Self {
+        let folded = Point { x: way.x.abs(), y: way.y.abs() };
+        let offset = |degrees: usize| folded.cross(Point { x: SINES[degrees], y: SINES[90 - degrees] });
+        let (mut low, mut high) = (0, 90);
+        while high - low > 1 {
+            let middle = (low + high) / 2;
+            *(if offset(middle) > 0 { &mut low } else { &mut high }) = middle;
+        }
+        let degrees = if offset(low) <= -offset(high) { low } else { high } as i32;
+        let degrees = if way.y < 0 { 180 - degrees } else { degrees };
+        Self::new(if way.x < 0 { -degrees } else { degrees })
+    }
+
+    pub fn degrees(self) -> i32 {
+        self.0
+    }
+
+    pub fn turned(self, clockwise: i32) -> Self {
+        Self::new(self.0 + clockwise)
+    }
+
+    /// The shorter turn to `other`, positive to the right.
+    pub fn turn_to(self, other: Self) -> i32 {
+        180 - (self.0 - other.0 + 180).rem_euclid(360)
+    }
+
+    pub fn way(self) -> Way {
+        let sine = |degrees: i32| {
+            let half = degrees % 180;
+            SINES[half.min(180 - half) as usize] * if degrees % 360 < 180 { 1 } else { -1 }
+        };
+        Way(Point { x: sine(self.0), y: sine(self.0 + 90) })
+    }
+}
+
+/// A direction, ready to be measured along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Way(pub Point);
+
+impl Way {
+    pub fn along(offset: Point) -> Self {
+        Self(offset.with_length(UNIT))
+    }
+
+    pub fn right(self) -> Self {
+        Self(Point { x: self.0.y, y: -self.0.x })
+    }
+
+    pub fn times(self, mm: i32) -> Point {
+        self.0.scaled(mm, UNIT)
+    }
+
+    /// How far `offset` goes this way.
+    pub fn measure(self, offset: Point) -> i32 {
+        (self.0.dot(offset) / i64::from(UNIT)) as i32
+    }
+}
+
+/// The ground that a unit covers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Block {
+    pub centre: Point,
+    pub way: Way,
+    /// Half its frontage as x, and half its depth as y.
+    pub half: Point,
+}
+
+impl Block {
+    /// No part of it is farther from its centre.
+    pub fn radius(&self) -> i32 {
+        self.half.x + self.half.y
+    }
+
+    /// `point` as so far to its right, and so far ahead of its centre.
+    fn local(&self, point: Point) -> Point {
+        Point { x: self.way.right().measure(point - self.centre), y: self.way.measure(point - self.centre) }
+    }
+
+    pub fn nearest_to(&self, point: Point) -> Point {
+        let Point { x, y } = self.local(point);
+        self.centre
+            + self.way.right().times(x.clamp(-self.half.x, self.half.x))
+            + self.way.times(y.clamp(-self.half.y, self.half.y))
+    }
+
+    /// A point of its own and one of `other`'s, about as near as any two.
+    pub fn closest_points(&self, other: &Self) -> (Point, Point) {
+        let own = self.nearest_to(other.nearest_to(self.centre));
+        (own, other.nearest_to(own))
+    }
+
+    pub fn gap_to(&self, other: &Self) -> i32 {
+        let (own, theirs) = self.closest_points(other);
+        (theirs - own).length()
+    }
+
+    pub fn is_within(&self, distance_mm: i32, other: &Self) -> bool {
+        self.centre.is_within(distance_mm + self.radius() + other.radius(), other.centre)
+            && self.gap_to(other) <= distance_mm
+    }
+
+    /// Whether `point` is before it, between lines at 45° from the ends of its front.
+    pub fn faces(&self, point: Point) -> bool {
+        let Point { x, y } = self.local(point);
+        y > 0 && x.abs() - self.half.x <= (y - self.half.y).max(0)
+    }
+
+    /// How far it reaches from its centre, along `way`.
+    pub fn reach(&self, way: Way) -> i32 {
+        let [ahead, across] = [self.way, self.way.right()].map(|own| way.measure(own.0).abs());
+        (ahead * self.half.y + across * self.half.x) / UNIT
+    }
+
+    /// The strip that it would sweep, going along `way`.
+    pub fn lane(&self, way: Way) -> Lane {
+        Lane { from: self.centre, way, half_width: self.reach(way.right()), head_mm: self.reach(way) }
+    }
+}
+
+/// A straight strip of ground.
+#[derive(Clone, Copy)]
+pub(super) struct Lane {
+    pub from: Point,
+    pub way: Way,
+    pub half_width: i32,
+    /// How far ahead of `from` it starts.
+    pub head_mm: i32,
+}
+
+impl Lane {
+    /// A line of sight.
+    pub fn line(from: Point, to: Point) -> Self {
+        Self { from, way: Way::along(to - from), half_width: 0, head_mm: 0 }
+    }
+
+    /// How far along it `block` begins, if that lies in it.
+    pub fn distance_to(&self, block: &Block) -> Option<i32> {
+        let offset = block.centre - self.from;
+        let (ahead, aside) = (self.way.measure(offset), self.way.right().measure(offset).abs() - self.half_width);
+        (ahead > 0 && aside < block.radius() && aside < block.reach(self.way.right()))
+            .then(|| (ahead - self.head_mm - block.reach(self.way)).max(0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_heading_has_its_true_direction_and_is_found_again_from_it() {
+        for degrees in 0..360 {
+            let (Way(way), (sine, cosine)) = (Heading(degrees).way(), f64::from(degrees).to_radians().sin_cos());
+            assert_eq!([way.x, way.y], [sine, cosine].map(|it| (it * 4096.0).round() as i32), "{degrees}");
+            assert_eq!(Heading::of(way), Heading(degrees));
+        }
+        assert_eq!([10, 350, 170].map(|to| Heading(0).turn_to(Heading(to))), [10, -10, 170]);
+    }
+}

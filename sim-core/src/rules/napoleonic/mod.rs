@@ -1,0 +1,90 @@
+//! `napoleonic`: battalions, squadrons and batteries. The manual page is `docs/rules-napoleonic.md`.
+
+mod battle;
+mod campaign;
+mod constants;
+mod field;
+mod geometry;
+mod orders;
+mod setup;
+mod tables;
+
+use self::constants::Constants;
+use self::field::Field;
+use self::setup::keys::{GroupKeys, SideKeys};
+use crate::document::constant::ConstantReader;
+use crate::document::exact::Exact;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::Table;
+use crate::engine::dice::Dice;
+use crate::engine::event::Observer;
+use crate::engine::ground::Ground;
+use crate::engine::odds::Odds;
+use crate::engine::outcome::Outcome;
+use crate::engine::point::Point;
+use crate::engine::rules::{Muster, Rules};
+use crate::rules::napoleonic::setup::stats::Stats;
+use crate::scenario::sides::{self, UnitType};
+
+/// This rule set's own columns for each side.
+const MEASURES: [&str; 6] = ["prisoners", "fled", "units_routed", "units_weakened", "batteries_lost", "generals_lost"];
+/// Shares, and times as shares of a turn, are in thousandths.
+const WHOLE: i32 = 1000;
+/// Positions are in millimetres on the table.
+const CM: i32 = 10;
+
+type Side = sides::Side<SideKeys, GroupKeys>;
+type Group = sides::Group<GroupKeys>;
+
+/// A compiled scenario.
+pub(crate) struct Napoleonic {
+    constants: Constants,
+    max_steps: u32,
+    field: Field,
+    unit_types: Vec<UnitType<Stats>>,
+    sides: [Side; 2],
+    /// For each side and each of its groups: the centre of each unit at the start.
+    places: [Vec<Vec<Point>>; 2],
+    /// For each side and each of its groups: the group of generals that commands it.
+    commands: [Vec<Option<usize>>; 2],
+}
+
+impl Rules for Napoleonic {
+    const NAME: &str = "napoleonic";
+    const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
+    const REVISION: u32 = 1;
+    const DEFAULT_MAX_STEPS: u32 = 300;
+    const UNIT_KEYS: &[&str] = &["arm", "figures", "status", "morale", "ranks", "caissons"];
+    const STATS: &[&str] = &["figures", "morale"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "withdrew", "held"];
+    const SCHEMA: &str = include_str!("schema.json");
+    type Constants = Constants;
+
+    fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {
+        Constants::read(reader)
+    }
+
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
+        let game = setup::compile(root, constants, max_steps)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        Ok((game, muster))
+    }
+
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {
+        battle::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        self.field.ground()
+    }
+
+    fn odds(&self, _: [usize; 2], _: Option<Exact>) -> Result<Odds, Problem> {
+        let cause = "a Napoleonic fight turns on formations and orders, so two unit types have no exact odds";
+        Err(Problem::new("odds", cause).fix("`battlesim matchups` measures them"))
+    }
+}
+
+/// `share` thousandths of `amount`.
+fn part(amount: i32, share: i32) -> i32 {
+    (i64::from(amount) * i64::from(share) / i64::from(WHOLE)) as i32
+}

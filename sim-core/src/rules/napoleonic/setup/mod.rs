@@ -1,0 +1,97 @@
+//! From a scenario's text to a compiled battle.
+
+mod briefing;
+mod deployment;
+pub(super) mod keys;
+pub(super) mod stats;
+mod warnings;
+
+use num_integer::Integer;
+
+use self::keys::{GroupKeys, SideKeys, read_field};
+use super::constants::Constants;
+use super::{Napoleonic, Side};
+use crate::document::exact::Exact;
+use crate::document::problem::Problems;
+use crate::document::reader::{Report, Table};
+use crate::document::spelling::suggestion;
+use crate::engine::outcome::Ledger;
+use crate::rules::napoleonic::setup::stats::{Arm, MOST_FIGURES, Stats};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
+
+const MOST_UNITS_A_SIDE: u32 = 2000;
+const MEN_TO_A_FIGURE: u32 = 40;
+/// Sums of costs must fit 63 bits.
+const FINEST_COST: i64 = 10_000_000;
+
+pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Napoleonic, Problems> {
+    let report = root.report;
+    let field = read_field(root.table("field"));
+    let unit_types = read_units(&mut root, |table, _| (Stats::read(table), Exact::whole(1)));
+    let read_group = |table: &mut Table<'_>, stats: Option<&Stats>| GroupKeys::read(table, stats, &constants);
+    let defaults = SideDefaults {
+        break_at: constants.army_breaks_at,
+        men: MEN_TO_A_FIGURE,
+        figures: |stats: &Stats| stats.figures as u32,
+    };
+    let sides = read_sides(&mut root, &unit_types, &defaults, SideKeys::read, read_group);
+    drop(root);
+    for side in sides.iter().flatten().filter(|side| side.most_units() > MOST_UNITS_A_SIDE) {
+        let cause =
+            format!("side `{}` has {} units, and the limit is {MOST_UNITS_A_SIDE}", side.name, side.most_units());
+        report.error(side.place.problem(cause).fix("use fewer"));
+    }
+    report.check()?;
+    let mut sides = sides.expect("a missing side has been reported");
+    sides.iter_mut().for_each(share_out_men);
+    sides.iter_mut().for_each(|side| side.ledger = ledger_by_the_figure(side, &unit_types));
+    let commands = sides.each_ref().map(|side| commands(side, report));
+    let places = sides.each_ref().map(|side| deployment::deploy(side, &field, &constants, report));
+    report.check()?;
+    let game = Napoleonic { constants, max_steps, field, unit_types, sides, places, commands };
+    warnings::warn(&game, report);
+    Ok(game)
+}
+
+/// A group that is given in men has the nearest number of units of its type, and they share its figures.
+fn share_out_men(side: &mut Side) {
+    for group in side.groups.iter_mut().filter(|group| group.keys.stats.arm != Arm::General && group.size.fewest > 0) {
+        let each = side.scale.men * group.size.fewest;
+        let figures = group.size.men.map(|men| ((men + each / 2) / each).clamp(1, MOST_FIGURES as u32) as i32);
+        group.keys.stats.figures = figures.unwrap_or(group.keys.stats.figures);
+    }
+}
+
+/// Results count figures, so a figure bears its share of its unit's cost.
+fn ledger_by_the_figure(side: &Side, unit_types: &[UnitType<Stats>]) -> Ledger {
+    let costs = || side.groups.iter().map(|group| (group.unit_type, &unit_types[group.unit_type]));
+    let costs = || costs().map(|(index, unit)| (index, Exact(unit.cost.0 / i64::from(unit.stats.figures))));
+    let is_exact = costs()
+        .try_fold(1, |common: i64, (_, cost)| Some(common.lcm(&cost.denominator())).filter(|&it| it <= FINEST_COST));
+    Ledger::new(
+        costs()
+            .map(|(index, cost)| (index, is_exact.map_or(Exact::from_millionths(cost.millionths() as i64), |_| cost))),
+    )
+}
+
+/// Rulebook: who commands which troops is fixed before the battle. A general who names none has all the rest.
+fn commands(side: &Side, report: &Report) -> Vec<Option<usize>> {
+    let mut commands = vec![None; side.groups.len()];
+    for (general, group) in side.groups.iter().enumerate() {
+        for (name, place) in group.keys.commands.iter().flatten() {
+            match side.groups.iter().position(|group| group.name == *name) {
+                Some(index) if commands[index].replace(general).is_none_or(|other| other == general) => {}
+                Some(_) => {
+                    report.error(place.problem(format!("`{name}` has two generals")).fix("give it to one of them"))
+                }
+                None => report.error(
+                    (place.problem(format!("side `{}` has no group `{name}`", side.name)))
+                        .fix(suggestion(name, side.groups.iter().map(|group| group.name.as_str()))),
+                ),
+            }
+        }
+    }
+    let has_the_rest =
+        side.groups.iter().position(|group| group.keys.stats.arm == Arm::General && group.keys.commands.is_none());
+    commands.into_iter().map(|general| general.or(has_the_rest)).collect()
+}

@@ -1,0 +1,193 @@
+//! The house tables of paces and of fire. A centimetre is 10 m, a turn two minutes and a figure 40 men.
+
+use super::constants::{cm, share};
+use crate::document::constant::ConstantReader;
+use crate::document::constant::Origin::House;
+use crate::engine::drill::Formation;
+use crate::engine::event::Attack;
+use crate::rules::napoleonic::setup::stats::Arm;
+
+/// Centimetres in a turn, at a walk and at the quick step or trot.
+const PACES: [(&str, [&str; 2]); 11] = [
+    ("line", ["10", "13.2"]),
+    ("column", ["11.4", "16.4"]),
+    ("square", ["4", "4"]),
+    ("march", ["11.6", "18.2"]),
+    ("dispersed", ["11.6", "18.2"]),
+    ("heavy_cavalry", ["20", "36"]),
+    ("light_cavalry", ["20", "40"]),
+    ("foot_artillery", ["11.4", "16.4"]),
+    ("horse_artillery", ["20", "40"]),
+    ("heavy_artillery", ["10", "13.2"]),
+    ("unlimbered", ["3", "3"]),
+];
+
+pub(crate) struct Paces {
+    rows: [[i32; 2]; PACES.len()],
+    /// Of infantry, and of cavalry's regular and irregular attacks.
+    pub attack_mm: [i32; 3],
+}
+
+impl Paces {
+    pub fn read(c: &mut ConstantReader<'_>) -> Self {
+        let row = |c: &mut ConstantReader<'_>, [walk, quick]: [&str; 2]| {
+            [
+                cm(c, House, "walk_cm", walk, "A turn's move at a walk"),
+                cm(c, House, "quick_cm", quick, "A turn's move at the quick step or trot"),
+            ]
+        };
+        Self {
+            attack_mm: [
+                cm(c, House, "infantry_attack_cm", "16", "How far infantry attacks in a turn"),
+                cm(c, House, "regular_attack_cm", "48", "The same for formed cavalry, which gallops only at the end"),
+                cm(c, House, "irregular_attack_cm", "80", "The same for dispersed cavalry, which gallops all the way"),
+            ],
+            rows: c.within("pace", |c| PACES.map(|(name, paces)| c.within(name, |c| row(c, paces)))),
+        }
+    }
+
+    /// Not for a general.
+    pub(super) fn of(&self, arm: Arm, formation: Formation, is_quick: bool) -> i32 {
+        let row = match arm {
+            Arm::Infantry => formation as usize,
+            _ if arm.is_artillery() && formation == Formation::Line => PACES.len() - 1,
+            _ => Formation::Dispersed as usize + arm as usize,
+        };
+        self.rows[row][usize::from(is_quick)]
+    }
+}
+
+/// For each weapon: rolls for each figure; where each zone ends, in centimetres; what hits in each.
+const WEAPONS: [(&str, &str, [&str; 4], [i32; 4]); 5] = [
+    ("musket", "0.25", ["7", "15", "22", "29"], [4, 5, 6, 7]),
+    ("light_shot", "0.5", ["47", "70", "90", "120"], [5, 6, 7, 8]),
+    ("light_canister", "1", ["14", "23", "30", "40"], [3, 4, 5, 6]),
+    ("heavy_shot", "0.5", ["60", "90", "130", "180"], [5, 6, 7, 8]),
+    ("heavy_canister", "1", ["20", "30", "45", "60"], [3, 4, 5, 6]),
+];
+
+/// What a unit is to those who fire at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Line,
+    Column,
+    Square,
+    Dispersed,
+    Cavalry,
+    Battery,
+    Limbered,
+}
+
+/// What each multiplies the rolls by: for muskets, and for guns.
+const MARKS: [(&str, [&str; 2]); 7] = [
+    ("line", ["1", "1"]),
+    ("column", ["1.25", "1.5"]),
+    ("square", ["1.25", "2"]),
+    ("dispersed", ["0.4", "0.3"]),
+    ("cavalry", ["1.25", "1.25"]),
+    ("battery", ["0.4", "0.3"]),
+    ("limbered", ["1", "0.75"]),
+];
+const STATUSES: [(&str, &str); 6] =
+    [("a", "1.3"), ("b", "1.15"), ("c", "1"), ("d", "0.85"), ("e", "0.7"), ("f", "0.55")];
+
+pub(super) struct Weapon {
+    pub attack: Attack,
+    pub rolls: i32,
+    pub zones_mm: [i32; 4],
+    pub hits_on: [i32; 4],
+}
+
+impl Weapon {
+    /// Counted from 0; `None` if it is out of range.
+    pub fn zone(&self, range_mm: i32) -> Option<usize> {
+        self.zones_mm.iter().position(|&end| range_mm <= end)
+    }
+
+    pub fn range_mm(&self) -> i32 {
+        self.zones_mm.into_iter().max().unwrap_or(0)
+    }
+}
+
+pub(crate) struct Fire {
+    weapons: [Weapon; WEAPONS.len()],
+    marks: [[i32; 2]; MARKS.len()],
+    pub by_status: [i32; 6],
+    pub two_ranks: i32,
+    pub column: i32,
+    pub square: i32,
+    pub wavering: i32,
+    pub cover: i32,
+    pub closing: i32,
+}
+
+impl Fire {
+    pub fn read(c: &mut ConstantReader<'_>) -> Self {
+        let mut factor = |name, default, meaning| share(c, House, name, default, "3", meaning);
+        Self {
+            two_ranks: factor("two_rank_fire", "1.2", "The fire of a line in two ranks, against that of three"),
+            column: factor("column_fire", "0.334", "The share of a column that can fire"),
+            square: factor("square_fire", "0.25", "The share of a square that can fire at one target"),
+            wavering: factor("wavering_fire", "0.5", "What is left of a wavering unit's fire"),
+            cover: factor("fire_at_cover", "0.5", "What is left of fire at a target in cover"),
+            closing: factor(
+                "closing_fire",
+                "0.75",
+                "The turns of fire that a unit always gives an attack on its front",
+            ),
+            by_status: c.within("status_fire", |c| {
+                STATUSES.map(|(name, default)| {
+                    share(c, House, name, default, "3", "What this status multiplies the rolls by")
+                })
+            }),
+            marks: c.within("target", |c| MARKS.map(|(name, factors)| c.within(name, |c| read_mark(c, factors)))),
+            weapons: c.within("fire", |c| WEAPONS.map(|row| c.within(row.0, |c| read_weapon(c, row)))),
+        }
+    }
+
+    /// The one with the longest range first.
+    pub(super) fn weapons_of(&self, arm: Arm) -> &[Weapon] {
+        match arm {
+            Arm::Infantry => &self.weapons[..1],
+            Arm::FootArtillery | Arm::HorseArtillery => &self.weapons[1..3],
+            Arm::HeavyArtillery => &self.weapons[3..],
+            _ => &[],
+        }
+    }
+
+    pub(super) fn range_mm(&self, arm: Arm) -> i32 {
+        self.weapons_of(arm).iter().map(Weapon::range_mm).max().unwrap_or(0)
+    }
+
+    pub(super) fn at(&self, mark: Mark, is_gun: bool) -> i32 {
+        self.marks[mark as usize][usize::from(is_gun)]
+    }
+}
+
+fn read_mark(c: &mut ConstantReader<'_>, [muskets, guns]: [&str; 2]) -> [i32; 2] {
+    [
+        share(c, House, "muskets", muskets, "3", "What this target multiplies the rolls of muskets by"),
+        share(c, House, "guns", guns, "3", "The same for guns"),
+    ]
+}
+
+fn read_weapon(c: &mut ConstantReader<'_>, (name, rolls, zones, hits_on): (&str, &str, [&str; 4], [i32; 4])) -> Weapon {
+    let attack = match name.rsplit('_').next() {
+        Some("shot") => Attack::RoundShot,
+        Some("canister") => Attack::Canister,
+        _ => Attack::Shot,
+    };
+    let hits = "A d6 hits on this in the zone; 7 is a 6 and then 4 or more, and 8 two sixes";
+    let weapon = Weapon {
+        attack,
+        rolls: share(c, House, "rolls", rolls, "3", "Rolls to hit for each figure, in a whole turn of fire"),
+        zones_mm: [0, 1, 2, 3]
+            .map(|zone| cm(c, House, &format!("zone_{}_cm", zone + 1), zones[zone], "Where the zone ends")),
+        hits_on: [0, 1, 2, 3]
+            .map(|zone| c.whole(House, &format!("zone_{}_hits_on", zone + 1), hits_on[zone], 1..=8, hits)),
+    };
+    if !weapon.zones_mm.is_sorted() {
+        c.warn(format!("a zone of `{name}` ends before the one inside it"), "make each `zone_N_cm` at least the last");
+    }
+    weapon
+}

@@ -1,0 +1,151 @@
+//! The figures take the field: as the scenario gives them or as a campaign brings them, at the start or late.
+
+use super::casualties::Army;
+use super::roll::Roll;
+use super::{Battle, Figure};
+use crate::engine::dice::Dice;
+use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
+use crate::engine::outcome::Outcome;
+use crate::engine::point::Point;
+use crate::rules::miniature::body::Body;
+use crate::rules::skirmish::setup::deployment;
+use crate::rules::skirmish::setup::deployment::Recruit;
+use crate::rules::skirmish::setup::stats::Stats;
+use crate::rules::skirmish::{Group, Skirmish};
+
+/// How he comes out of the battle.
+#[derive(Clone, Copy)]
+pub(crate) struct Return {
+    pub fate: Option<Fate>,
+    pub is_captured: bool,
+    pub has_earned_stripe: bool,
+    pub has_earned_sniper: bool,
+}
+
+/// Plays with `recruits`, which are in the order of their groups. One for whom the field has no room has no return.
+pub(crate) fn play_with(
+    game: &Skirmish,
+    dice: Dice,
+    recruits: &[Vec<Recruit>; 2],
+) -> (Outcome, [Vec<Option<Return>>; 2]) {
+    let mut battle = Battle::new(game, dice, Unobserved);
+    let places = deployment::place_recruits(game, recruits);
+    let ids = [0, 1].map(|side| {
+        let (groups, placed) = (&game.sides[side].groups, recruits[side].iter().zip(&places[side]));
+        placed
+            .map(|(recruit, at)| Some(battle.enrol(side, &groups[recruit.group], &recruit.stats, (*at)?)))
+            .collect::<Vec<_>>()
+    });
+    let outcome = battle.fight_it_out();
+    let returned = |id: UnitId| {
+        let figure = battle.figure(id);
+        Return {
+            fate: figure.fate,
+            is_captured: outcome.winner.is_some() && battle.lying.contains(&id),
+            has_earned_stripe: figure.has_earned_stripe(),
+            has_earned_sniper: figure.has_earned_sniper(&game.constants),
+        }
+    };
+    let returns = ids.map(|ids| ids.into_iter().map(|id| id.map(returned)).collect());
+    (outcome, returns)
+}
+
+impl<'a, O: Observer> Battle<'a, O> {
+    fn new(game: &'a Skirmish, dice: Dice, observer: O) -> Self {
+        Self {
+            game,
+            field: game.field.clone(),
+            dice,
+            observer,
+            figures: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
+            active: [(); 2].map(|()| Roll::new(game.field.size)),
+            expected: Default::default(),
+            lying: Vec::new(),
+            armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            flows: [None, None],
+            dents: Vec::new(),
+            turn: 0,
+            last_action_turn: 0,
+            last_progress_turn: 0,
+            unit_steps: 0,
+            ending: None,
+        }
+    }
+
+    pub(super) fn muster(game: &'a Skirmish, dice: Dice, observer: O) -> Self {
+        let mut battle = Self::new(game, dice, observer);
+        for side in 0..2 {
+            for (index, group) in game.sides[side].groups.iter().enumerate() {
+                for at in deployment::places(game, side, index, group.size.roll(&mut battle.dice)) {
+                    battle.enrol(side, group, &game.unit_types[group.unit_type].stats, at);
+                }
+            }
+            battle.active[side].shuffle(&mut battle.dice);
+        }
+        battle
+    }
+
+    fn enrol(&mut self, side: SideIndex, group: &'a Group, stats: &'a Stats, at: Point) -> UnitId {
+        let (unit, edge) = (UnitId(self.figures.len() as u32), self.game.sides[side].edge);
+        self.figures.push(Figure {
+            at,
+            facing: group
+                .keys
+                .arrival
+                .map_or(Point { x: 0, y: edge.forward() }, |arrival| arrival.border(edge).inward()),
+            body: Body::fresh(&stats.kit, stats.crew),
+            side,
+            stats,
+            group,
+            fate: None,
+            is_hidden: group.keys.is_ambush,
+            run_mm: 0,
+            engaged: (0, 0),
+            has_won_a_melee: false,
+            targets_hit: Vec::new(),
+            closest: [i32::MAX; 2],
+            closest_since: 0,
+        });
+        self.observer.see(Event::Mustered { unit, side, unit_type: group.unit_type });
+        if group.keys.arrival.is_some() {
+            self.expected[side].push(unit)
+        } else {
+            self.enter(unit)
+        }
+        unit
+    }
+
+    fn enter(&mut self, unit: UnitId) {
+        let Figure { side, at, facing, is_hidden, .. } = *self.figure(unit);
+        self.active[side].add(unit, at);
+        self.observer.see(Event::Entered { unit, at: at.into() });
+        self.observer.see(Event::Turned { unit, facing: facing.into() });
+        if is_hidden {
+            self.observer.see(Event::Became { unit, condition: Condition::Hidden });
+        }
+    }
+
+    /// House: a figure comes on at the start of its turn, or as soon after as its place is free.
+    pub(super) fn bring_on_arrivals(&mut self) {
+        for side in 0..2 {
+            for id in std::mem::take(&mut self.expected[side]) {
+                let figure = self.figure(id);
+                let is_due = figure.group.keys.arrival.is_some_and(|arrival| arrival.step <= self.turn);
+                let has_room = self.is_free(id, figure.at);
+                if is_due && has_room {
+                    self.enter(id)
+                } else {
+                    self.expected[side].push(id)
+                }
+                if !is_due || has_room {
+                    self.last_progress_turn = self.turn;
+                }
+            }
+        }
+    }
+
+    /// On the field, or still to come.
+    pub(super) fn figures_left(&self, side: SideIndex) -> usize {
+        self.active[side].ids.len() + self.expected[side].len()
+    }
+}

@@ -1,0 +1,88 @@
+//! Whom a figure knows of, and ambushes.
+
+use super::{Battle, Figure, Turn};
+use crate::engine::event::{Condition, Event, Observer, SideIndex, UnitId};
+use crate::engine::point::Point;
+use crate::rules::skirmish::field::is_cover;
+
+impl<'a, O: Observer> Battle<'a, O> {
+    /// The enemy of `id` with the least distance plus penalty. `penalty` is given the
+    /// distance, returns `None` for one that will not do, and is asked as little as can be.
+    #[inline]
+    pub(super) fn best_enemy<T>(
+        &self,
+        id: UnitId,
+        within_mm: i32,
+        mut penalty: impl FnMut(UnitId, &Figure<'a>, i32) -> Option<(i32, T)>,
+    ) -> Option<(UnitId, T)> {
+        let Figure { at, side, .. } = *self.figure(id);
+        let roll = &self.active[1 - side];
+        let nearest = roll.places.nearest(at, within_mm, |enemy| roll.rank(enemy))?;
+        let mut judge = |enemy_id: UnitId| {
+            let enemy = self.figure(enemy_id);
+            let distance = (enemy.at - at).length();
+            penalty(enemy_id, enemy, distance).map(|(extra, found)| (distance + extra, extra, (enemy_id, found)))
+        };
+        // Of equals the nearest of all wins, and then the first on the roll.
+        let (mut best_score, mut best) = match judge(nearest) {
+            Some((_, 0, best)) => return Some(best),
+            Some((score, _, best)) => ((score, None), Some(best)),
+            None => ((i32::MAX, None), None),
+        };
+        for (enemy, place) in roll.places.around([at; 2], within_mm.min(best_score.0)) {
+            if at.is_within(within_mm.min(best_score.0), place)
+                && enemy != nearest
+                && let Some((score, _, found)) = judge(enemy)
+                && (score, Some(roll.rank(enemy))) < best_score
+            {
+                (best_score, best) = ((score, Some(roll.rank(enemy))), Some(found));
+            }
+        }
+        best
+    }
+
+    /// House: a figure attacks only an enemy whom it saw or heard at the start of its turn.
+    #[inline]
+    pub(super) fn notices(&self, from: Point, enemy: &Figure<'_>) -> bool {
+        let constants = &self.game.constants;
+        !enemy.is_hidden && (self.field.hears(from, enemy.at, constants) || self.field.sees(from, enemy.at, constants))
+    }
+
+    /// House: those in ambush make no sound, and among trees or houses are seen only from close by.
+    pub(super) fn spot_ambushes(&mut self, side: SideIndex) {
+        let constants = &self.game.constants;
+        for index in 0..self.active[1 - side].ids.len() {
+            let id = self.active[1 - side].ids[index];
+            let Figure { at, is_hidden, .. } = *self.figure(id);
+            let is_seen_by = |from: Point| {
+                (!is_cover(self.field.surface(at)) || from.is_within(constants.ambush_sight_mm, at))
+                    && self.field.sees(from, at, constants)
+            };
+            if is_hidden && self.active[side].places.iter().any(is_seen_by) {
+                self.reveal(id);
+            }
+        }
+    }
+
+    /// House: it lies still until it can reach or shoot an enemy whom it sees or hears.
+    pub(super) fn is_time_to_spring(&self, turn: &Turn) -> bool {
+        let reach_mm = turn.move_mm + self.game.constants.reach_mm;
+        let is_at_hand =
+            self.best_enemy(turn.id, reach_mm, |_, enemy, _| self.notices(turn.start, enemy).then_some((0, ())));
+        is_at_hand.is_some() || (self.figure(turn.id).stats.is_shooter() && self.best_shot(turn).is_some())
+    }
+
+    /// House: every ambush rises before a stalemate would be declared. False if there was none.
+    pub(super) fn end_all_ambushes(&mut self) -> bool {
+        let hidden: Vec<_> =
+            self.active.iter().flat_map(|roll| &roll.ids).copied().filter(|&id| self.figure(id).is_hidden).collect();
+        hidden.iter().for_each(|&id| self.reveal(id));
+        !hidden.is_empty()
+    }
+
+    pub(super) fn reveal(&mut self, unit: UnitId) {
+        self.figures[unit.index()].is_hidden = false;
+        self.last_action_turn = self.turn;
+        self.observer.see(Event::Recovered { unit, condition: Condition::Hidden });
+    }
+}

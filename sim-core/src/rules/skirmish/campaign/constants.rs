@@ -1,0 +1,103 @@
+//! The numbers of "Between battles". The prices of gear and mounts are in `melee`.
+
+use crate::document::constant::ConstantReader;
+use crate::document::constant::Origin::{House, Rulebook};
+use crate::document::exact::Exact;
+use crate::rules::miniature::PRICES;
+
+/// Money, in parts so small that every price is a whole number of them.
+pub(super) type Coins = u64;
+pub(super) const COIN: Coins = 3_000_000;
+
+pub(super) fn coins(amount: Exact) -> Coins {
+    (i128::from(amount.numerator()) * i128::from(COIN) / i128::from(amount.denominator())) as Coins
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum HoldingKind {
+    Village,
+    Castle,
+    Town,
+}
+
+impl HoldingKind {
+    pub const NAMED: [(&str, Self); 3] = [("village", Self::Village), ("castle", Self::Castle), ("town", Self::Town)];
+}
+
+/// The figures that something gives at a change of date.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Yield {
+    pub warriors: u32,
+    /// Warriors who already have stripes.
+    pub sons: u32,
+    pub civilians: u32,
+}
+
+pub(crate) struct Constants {
+    pub(super) state_figures: u32,
+    /// For each kind of holding: one's own, and captured.
+    pub(super) yields: [[Yield; 2]; 3],
+    pub(super) son_stripes: u32,
+    pub(super) house_figures: u32,
+    pub(super) fewest_civilians: u32,
+    pub(super) knight_servants: u32,
+    pub(super) castle_warriors: u32,
+    pub(super) healing_dates: u32,
+    pub(super) treasury: Coins,
+    pub(super) prisoner_price: Coins,
+    pub(super) house_price: Coins,
+    pub(super) ship_price: Coins,
+    pub(super) castle_price: Coins,
+}
+
+impl Constants {
+    pub fn read(c: &mut ConstantReader<'_>) -> Self {
+        let mut price = |name, default, meaning| coins(c.decimal(Rulebook, name, default, PRICES, meaning));
+        let prisoner_price = price("prisoner_price", "1/4", "Coins for a prisoner");
+        let house_price = price("house_price", "1", "Coins for a house");
+        let ship_price = price("ship_price", "4", "Coins for a two-masted ship");
+        let castle_price = price("castle_price", "5", "Coins for a castle");
+        let treasury = price("state_coins", "30", "The coins that a state has");
+        let mut count = |origin, name, default, meaning| c.whole(origin, name, default, 0..=100, meaning) as u32;
+        Self {
+            prisoner_price,
+            house_price,
+            ship_price,
+            castle_price,
+            treasury,
+            state_figures: count(Rulebook, "state_figures", 3, "The figures that a state gains at a change of date"),
+            son_stripes: count(Rulebook, "son_stripes", 2, "The stripes of the knight's son whom a castle yields"),
+            house_figures: count(Rulebook, "house_figures", 1, "The figures that a house abroad yields"),
+            fewest_civilians: count(Rulebook, "fewest_civilians", 5, "The civilians that a state must keep"),
+            knight_servants: count(Rulebook, "knight_servants", 5, "The servants that a knight must have"),
+            castle_warriors: count(Rulebook, "castle_warriors", 15, "The warriors that a castle has room for"),
+            healing_dates: count(
+                House,
+                "healing_dates",
+                1,
+                "The changes of date after which a heavily wounded man returns",
+            ),
+            yields: c.within("holding", |c| {
+                let table = [
+                    ("village", [[0, 0, 1], [1, 0, 0]]),
+                    ("castle", [[1, 1, 0], [1, 0, 0]]),
+                    ("town", [[1, 0, 2], [1, 0, 1]]),
+                ];
+                table.map(|(kind, [own, captured])| {
+                    c.within(kind, |c| {
+                        [("own", own), ("captured", captured)].map(|(name, row)| c.within(name, |c| read_yield(c, row)))
+                    })
+                })
+            }),
+        }
+    }
+}
+
+fn read_yield(c: &mut ConstantReader<'_>, [warriors, sons, civilians]: [i32; 3]) -> Yield {
+    let mut count = |name, default, meaning| c.whole(Rulebook, name, default, 0..=100, meaning) as u32;
+    Yield {
+        warriors: count("warriors", warriors, "The warriors that it yields at a change of date"),
+        sons: count("sons", sons, "The warriors with stripes that it yields"),
+        civilians: count("civilians", civilians, "The civilians that it yields"),
+    }
+}

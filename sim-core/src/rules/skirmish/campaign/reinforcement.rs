@@ -1,0 +1,67 @@
+//! A change of date: the wounded return, and each state gains its figures.
+
+use super::constants::Yield;
+use super::state::{Duty, Realm, Soldier, State};
+use super::terms::Terms;
+use crate::engine::event::SideIndex;
+use crate::rules::skirmish::Skirmish;
+
+impl Skirmish {
+    pub(super) fn change_date(&self, terms: &Terms, realm: &mut Realm) {
+        for side in 0..2 {
+            for soldier in &mut realm.states[side].soldiers {
+                soldier.duty = match soldier.duty {
+                    Duty::Wounded(..=1) => Duty::Fit,
+                    Duty::Wounded(dates) => Duty::Wounded(dates - 1),
+                    duty => duty,
+                };
+            }
+            let gained = self.gains(terms, realm, side);
+            self.enlist(side, terms, &mut realm.states[side], gained);
+            self.keep_civilians(&mut realm.states[side]);
+            self.dub_knights(&mut realm.states[side]);
+        }
+        self.trade(terms, realm);
+    }
+
+    /// Rulebook: three figures, or under feudal division what its holdings yield; and those
+    /// that the other state's houses here yield, since they serve under their host.
+    fn gains(&self, terms: &Terms, realm: &Realm, side: SideIndex) -> Yield {
+        let constants = &self.constants.campaign;
+        let either = realm.states[1 - side].houses[0] * constants.house_figures
+            + if terms.is_feudal { 0 } else { constants.state_figures };
+        let civilians = terms.states[side].new_civilians.min(either);
+        let held = realm.holdings.iter().filter(|holding| terms.is_feudal && holding.holder == side);
+        held.map(|holding| constants.yields[holding.kind as usize][usize::from(holding.lord != side)]).fold(
+            Yield { warriors: either - civilians, sons: 0, civilians },
+            |sum, more| Yield {
+                warriors: sum.warriors + more.warriors,
+                sons: sum.sons + more.sons,
+                civilians: sum.civilians + more.civilians,
+            },
+        )
+    }
+
+    /// Reading: a recruit brings his group's gear with him, and has no stripes of its.
+    fn enlist(&self, side: SideIndex, terms: &Terms, state: &mut State, gained: Yield) {
+        let constants = &self.constants.campaign;
+        let recruit =
+            |stripes| Soldier { stripes, is_sniper: false, ..self.soldier_of(side, terms.states[side].recruits) };
+        state.soldiers.extend(std::iter::repeat_n(recruit(constants.son_stripes), gained.sons as usize));
+        state.soldiers.extend(std::iter::repeat_n(recruit(0), gained.warriors as usize));
+        let abroad = state.houses[1] * constants.house_figures;
+        state.civilians_at_home += gained.civilians;
+        state.serving_abroad += abroad;
+        state.joined += gained.warriors + gained.sons + gained.civilians + abroad;
+    }
+
+    /// Rulebook: a state keeps five civilians, out of its warriors or its reinforcements. House: the newest with the fewest stripes.
+    pub(super) fn keep_civilians(&self, state: &mut State) {
+        while state.civilians() < self.constants.campaign.fewest_civilians {
+            let warriors = state.soldiers.iter().enumerate().rev().filter(|(_, soldier)| soldier.is_plain_warrior());
+            let Some((index, _)) = warriors.min_by_key(|(_, soldier)| soldier.stripes) else { return };
+            state.soldiers.remove(index);
+            state.civilians_at_home += 1;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `skirmish`: man-to-man miniatures. The manual page is `docs/rules-skirmish.md`.
+
+mod battle;
+mod campaign;
+mod constants;
+mod field;
+mod flow;
+mod odds;
+mod setup;
+
+use self::constants::Constants;
+use self::field::Field;
+use self::setup::keys::{Engagement, GroupKeys};
+use self::setup::stats::Stats;
+use crate::document::constant::ConstantReader;
+use crate::document::exact::Exact;
+use crate::document::problem::{Problem, Problems};
+use crate::document::reader::Table;
+use crate::engine::dice::Dice;
+use crate::engine::event::{Observer, SideIndex};
+use crate::engine::ground::Ground;
+use crate::engine::odds::Odds;
+use crate::engine::outcome::Outcome;
+use crate::engine::rules::{Muster, Rules};
+use crate::scenario::ranks::Ranks;
+use crate::scenario::sides::{self, UnitType};
+
+/// This rule set's own columns for each side.
+const MEASURES: [&str; 9] = [
+    "killed",
+    "wounded",
+    "stunned",
+    "prisoners",
+    "lightly_wounded",
+    "crew_lost",
+    "mounts_lost",
+    "stripes_earned",
+    "snipers_earned",
+];
+/// More would not fit on a table, and each figure looks at all the others.
+const MOST_FIGURES_A_SIDE: u32 = 2000;
+
+type Side = sides::Side<(), GroupKeys>;
+type Group = sides::Group<GroupKeys>;
+
+/// A compiled scenario.
+pub(crate) struct Skirmish {
+    constants: Constants,
+    engagement: Option<Engagement>,
+    /// The scenario's `max_steps`, or fewer if the engagement's clock runs out first.
+    turns: u32,
+    /// The raiders or the besiegers.
+    attacker: SideIndex,
+    moves_first: Option<SideIndex>,
+    field: Field,
+    unit_types: Vec<UnitType<Stats>>,
+    /// No figure moves farther in a turn.
+    longest_move_mm: i32,
+    sides: [Side; 2],
+    /// For each side, one for each of its groups.
+    ranks: [Vec<Ranks>; 2],
+}
+
+impl Rules for Skirmish {
+    const NAME: &str = "skirmish";
+    const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
+    const REVISION: u32 = 1;
+    const DEFAULT_MAX_STEPS: u32 = 1000;
+    const UNIT_KEYS: &[&str] = &["gear", "stripes", "mount", "role", "knight", "sniper", "crew", "algorithm"];
+    const STATS: &[&str] = &["stripes", "crew"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "commander_killed", "king_killed"];
+    const SCHEMA: &str = include_str!("schema.json");
+    type Constants = Constants;
+
+    fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {
+        Constants::read(reader)
+    }
+
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
+        let game = setup::compile(root, constants, max_steps)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        Ok((game, muster))
+    }
+
+    fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {
+        battle::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        self.field.ground(self.constants.melee.measures.step_mm)
+    }
+
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
+        odds::odds(&self.constants.melee, unit_types.map(|index| &self.unit_types[index]), range)
+    }
+}

@@ -1,0 +1,201 @@
+//! Where each group stands at the start.
+
+use super::stats::Stats;
+use crate::document::exact::Exact;
+use crate::document::problem::Problem;
+use crate::document::reader::Report;
+use crate::engine::event::SideIndex;
+use crate::engine::ground::Position;
+use crate::engine::point::Point;
+use crate::rules::miniature::kit::Role;
+use crate::rules::skirmish::constants::Constants;
+use crate::rules::skirmish::field::{Field, Gait};
+use crate::rules::skirmish::{Group, Side, Skirmish};
+use crate::scenario::ranks::Ranks;
+use crate::scenario::sides::{Edge, UnitType};
+
+/// A figure that a campaign brings, with the rank that he has earned.
+pub(crate) struct Recruit {
+    pub group: usize,
+    pub stats: Stats,
+}
+
+struct Plot<'a> {
+    field: &'a Field,
+    constants: &'a Constants,
+    unit_types: &'a [UnitType<Stats>],
+    /// Every place that a figure may take, with the name of its group.
+    taken: Vec<(Point, &'a str)>,
+}
+
+/// Places the groups that say where they stand, then the others round them.
+pub(super) fn deploy(
+    sides: &[Side; 2],
+    unit_types: &[UnitType<Stats>],
+    field: &Field,
+    constants: &Constants,
+    report: &Report,
+) -> [Vec<Ranks>; 2] {
+    let mut plot = Plot { field, constants, unit_types, taken: Vec::new() };
+    let mut order: Vec<_> =
+        (0..2).flat_map(|side| (0..sides[side].groups.len()).rev().map(move |index| (side, index))).collect();
+    // From a side's own edge forward: leaders and civilians, shooters, the rest; the first written foremost.
+    order.sort_by_key(|&(side, index)| {
+        let group = &sides[side].groups[index];
+        let stats = &unit_types[group.unit_type].stats;
+        (group.keys.at.is_none(), stats.role == Role::Warrior, !stats.is_shooter())
+    });
+    let mut depths = [constants.melee.measures.step_mm.min(field.size.y / 8); 2];
+    let mut placed = Vec::new();
+    for (side, index) in order {
+        let (edge, group) = (sides[side].edge, &sides[side].groups[index]);
+        match plot.place(group, edge, &mut depths[side]) {
+            Ok(ranks) => placed.push((side, index, ranks)),
+            Err(problem) => report.error(problem),
+        }
+    }
+    placed.sort_by_key(|&(_, index, _)| index);
+    [0, 1].map(|side| placed.iter().filter(|group| group.0 == side).map(|group| group.2).collect())
+}
+
+/// Where `count` figures of a group stand at the start, or come on.
+pub(crate) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
+    let (keys, size, spacing) = (&game.sides[side].groups[index].keys, game.field.size, game.constants.reach_mm);
+    let Some(arrival) = keys.arrival else {
+        return game.ranks[side][index].positions(count).map(Point::from).collect();
+    };
+    let at = keys.at.as_ref().map_or(size.scaled(1, 2), |(at, _)| *at);
+    arrival.border(game.sides[side].edge).places(at, size, count, keys.front, Point { x: spacing, y: spacing })
+}
+
+fn standing_gait(stats: &Stats) -> Gait {
+    Gait { pace_mm: 0, is_cavalry: stats.kit.mount.is_some() || stats.kit.machine().is_some() }
+}
+
+fn can_stand(game: &Skirmish, stats: &Stats, at: Point) -> bool {
+    game.field.contains(at) && standing_gait(stats).can_enter(game.field.surface(at))
+}
+
+pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
+    for (side, Side { groups, .. }) in game.sides.iter().enumerate() {
+        for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.keys.arrival.is_some()) {
+            let stats = &game.unit_types[group.unit_type].stats;
+            if !places(game, side, index, group.size.most()).into_iter().all(|at| can_stand(game, stats, at)) {
+                let cause =
+                    format!("group `{}` would arrive on ground that it cannot enter, or run off the field", group.name);
+                report.error(group.place.problem(cause).fix("give it another `at` or `front`"));
+            }
+        }
+    }
+}
+
+/// House: a campaign's groups stand as the scenario has them. A man for whom his group has no place
+/// stands on the nearest free one in his side's half; `None` if there is none.
+pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [Vec<Option<Point>>; 2] {
+    let (size, spacing) = (game.field.size, game.constants.reach_mm);
+    let mut taken = Vec::<Point>::new();
+    [0, 1].map(|side| {
+        let is_own_half = |at: &Point| (2 * at.y - size.y) * game.sides[side].edge.forward() < 0;
+        let mut placed = Vec::with_capacity(recruits[side].len());
+        for members in recruits[side].chunk_by(|one, next| one.group == next.group) {
+            let (group, count, stats) = (members[0].group, members.len() as u32, &members[0].stats);
+
+            let is_late = game.sides[side].groups[group].keys.arrival.is_some();
+            let written = places(
+                game,
+                side,
+                group,
+                if is_late { count } else { count.min(game.sides[side].groups[group].size.most().max(1)) },
+            );
+            for index in 0..members.len() {
+                let is_free = |at: &Point| {
+                    can_stand(game, stats, *at)
+                        && (is_late || taken.iter().all(|other| !at.is_within(game.constants.base_mm - 1, *other)))
+                };
+                let wanted = written[index % written.len()];
+                let nearest_within = |mm: i32| {
+                    let (west, south) = ((wanted.x - mm).max(0) / spacing, (wanted.y - mm).max(0) / spacing);
+                    let row = |y: i32| {
+                        (west..=(wanted.x + mm).min(size.x) / spacing)
+                            .map(move |x| Point { x: x * spacing, y: y * spacing })
+                    };
+                    let lattice = (south..=(wanted.y + mm).min(size.y) / spacing).flat_map(row);
+                    lattice.filter(is_own_half).filter(is_free).min_by_key(|at| (*at - wanted).dot(*at - wanted))
+                };
+                let place = Some(wanted)
+                    .filter(|at| index < written.len() && is_free(at))
+                    .or_else(|| [2 * spacing, 6 * spacing, size.x + size.y].into_iter().find_map(nearest_within));
+                taken.extend(place.filter(|_| !is_late));
+                placed.push(place);
+            }
+        }
+        placed
+    })
+}
+
+/// Every place that the group may take, whichever way its budget is rounded.
+fn footprint(ranks: Ranks, group: &Group) -> impl Iterator<Item = Point> {
+    let fewer = if group.size.fewest < group.size.most() { group.size.fewest } else { 0 };
+    ranks.positions(group.size.most()).chain(ranks.positions(fewer)).map(Point::from)
+}
+
+impl<'a> Plot<'a> {
+    fn place(&mut self, group: &'a Group, edge: Edge, depth: &mut i32) -> Result<Ranks, Problem> {
+        let (size, spacing, backward) = (self.field.size, self.constants.reach_mm, -edge.forward());
+        let front_from = |x: i32| group.keys.front.map_or((size.x - x).max(0) / spacing + 1, |front| front as i32);
+        if group.keys.arrival.is_some() {
+            // It takes no ground at the start, and `places` finds where it comes on.
+            return Ok(Ranks { corner: Position { x: 0, y: 0 }, front: 1, spacing, backward });
+        }
+        let ranks = if let Some((corner, place)) = &group.keys.at {
+            let ranks = Ranks { corner: (*corner).into(), front: front_from(corner.x), spacing, backward };
+            if let Some(cause) = self.obstacle(ranks, group) {
+                let fix =
+                    format!("move it, or change its `front`; further ranks stand toward the {} edge", edge.name());
+                return Err(place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
+            }
+            ranks
+        } else {
+            let count = group.size.most().max(1) as i32;
+            let front = front_from(0).min(count);
+            let centred = |front_depth: i32| {
+                let y = if edge == Edge::South { front_depth } else { size.y - front_depth };
+                Ranks { corner: Position { x: (size.x - (front - 1) * spacing) / 2, y }, front, spacing, backward }
+            };
+            let mut depths = (*depth + (count - 1) / front * spacing..=size.y).step_by(spacing as usize);
+            let front_depth =
+                depths.find(|&depth| self.obstacle(centred(depth), group).is_none()).ok_or_else(|| {
+                    let cause =
+                        format!("there is no room on the field for the {count} figures of group `{}`", group.name);
+                    group.place.problem(cause).fix("make the group smaller, narrow its `front`, or place it with `at`")
+                })?;
+            *depth = front_depth + spacing;
+            centred(front_depth)
+        };
+        self.taken.extend(footprint(ranks, group).map(|at| (at, group.name.as_str())));
+        Ok(ranks)
+    }
+
+    /// Why the group cannot stand there, if it cannot.
+    fn obstacle(&self, ranks: Ranks, group: &Group) -> Option<String> {
+        let gait = standing_gait(&self.unit_types[group.unit_type].stats);
+        let steps = |mm| -> Exact { self.constants.melee.measures.steps(mm) };
+        footprint(ranks, group).find_map(|at| {
+            let cause = if !self.field.contains(at) {
+                format!(
+                    "runs off the field, which is {} by {} steps,",
+                    steps(self.field.size.x),
+                    steps(self.field.size.y)
+                )
+            } else if !gait.can_enter(self.field.surface(at)) {
+                "stands on ground that it cannot enter".to_owned()
+            } else {
+                format!(
+                    "overlaps group `{}`",
+                    self.taken.iter().find(|other| at.is_within(self.constants.base_mm - 1, other.0))?.1
+                )
+            };
+            Some(format!("{cause} at [{}, {}]", steps(at.x), steps(at.y)))
+        })
+    }
+}

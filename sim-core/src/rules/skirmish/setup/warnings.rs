@@ -1,0 +1,90 @@
+//! Set-ups that are allowed, but are probably mistakes.
+
+use super::briefing::figures;
+use super::stats::Stats;
+use crate::document::problem::Place;
+use crate::document::reader::Report;
+use crate::engine::event::SideIndex;
+use crate::engine::ground::Surface;
+use crate::engine::point::Point;
+use crate::rules::miniature::body::Body;
+use crate::rules::miniature::gear::Traits;
+use crate::rules::skirmish::Skirmish;
+use crate::rules::skirmish::field::{Gait, is_cover, is_fortification};
+use crate::rules::skirmish::flow::Flow;
+
+pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
+    for (index, side) in game.sides.iter().enumerate() {
+        for (group, ranks) in
+            side.groups.iter().zip(&game.ranks[index]).filter(|(group, _)| group.keys.arrival.is_none())
+        {
+            let warn = |cause: &str, fix: &str| {
+                report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix))
+            };
+            // Rulebook: each side has one half of the field.
+            if (2 * ranks.corner.y - game.field.size.y) * side.edge.forward() > 0 {
+                warn("starts in the enemy's half of the field", &format!("move it {}", side.edge.name()));
+            }
+            let is_in_cover = |at| is_cover(game.field.surface(at));
+            let has_village = game.field.tiles.contains(&Surface::Village);
+            if group.keys.is_ambush
+                && !has_village
+                && !ranks.positions(group.size.most()).map(Point::from).all(is_in_cover)
+            {
+                warn("has nothing to hide its ambush", "put it behind a village, or in a village, town or forest");
+            }
+        }
+    }
+    for group in game.sides.iter().flat_map(|side| &side.groups) {
+        if group.keys.arrival.is_some_and(|arrival| arrival.step > game.turns) {
+            let cause = format!("group `{}` arrives after the last turn", group.name);
+            report.warn(group.place.problem(cause).fix(format!("the battle has {} turns", game.turns)));
+        }
+    }
+    if game.sides.iter().any(|side| side.most_units() == 0) {
+        let empty = game.sides.iter().filter(|side| side.most_units() == 0);
+        empty.for_each(|side| report.warn(side.place.problem(format!("`{}` has no figures", side.name))));
+    } else if !(0..2).any(|side| can_hurt(game, side)) {
+        report.warn(
+            field_place
+                .problem("nobody can hurt anybody, so every battle is a draw")
+                .fix("give somebody a weapon that pierces"),
+        );
+    } else if !may_meet(game) {
+        let fix = "add a bridge or a ford, let somebody advance, or give a ram to the side that `attacker` names, by default the first";
+        report.warn(field_place.problem("the sides can never meet, so every battle is a draw").fix(fix));
+    }
+}
+
+fn fielded_stats(game: &Skirmish, side: SideIndex) -> impl Iterator<Item = &Stats> {
+    game.sides[side].groups.iter().map(|group| &game.unit_types[group.unit_type].stats)
+}
+
+fn can_hurt(game: &Skirmish, side: SideIndex) -> bool {
+    fielded_stats(game, side).any(|Stats { kit, .. }| {
+        fielded_stats(game, 1 - side).any(|Stats { kit: target, .. }| {
+            let mut edges = kit.weapons.iter().filter_map(|weapon| Some(weapon.missile.as_ref()?.edge(0)));
+            kit.best_blow(Body::fresh(kit, 1), target, Body::fresh(target, 1), kit.mount.is_some()).is_some()
+                || edges.any(|edge| target.exposure_to(edge, true) > 0)
+        })
+    })
+}
+
+/// False only if no attack can ever be made.
+fn may_meet(game: &Skirmish) -> bool {
+    let (field, all) = (&game.field, || (0..2).flat_map(|side| figures(game, side)));
+    let breaches = |stats: &Stats| stats.kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::BREACHES));
+    let weapons = all().flat_map(|(group, _)| &game.unit_types[group.unit_type].stats.kit.weapons);
+    let range = weapons.filter_map(|weapon| Some(weapon.missile.as_ref()?.range_mm)).max();
+    if all().all(|(group, _)| group.keys.holds) {
+        let reach = range.unwrap_or(0).max(game.constants.reach_mm);
+        return figures(game, 0).any(|(_, ours)| figures(game, 1).any(|(_, theirs)| ours.is_within(reach, theirs)));
+    }
+    let has_way = || {
+        let flow = Flow::new(field, Gait { pace_mm: 0, is_cavalry: false }, figures(game, 1).map(|(_, at)| at));
+        figures(game, 0).any(|(_, at)| flow.distance(field, at).is_some())
+    };
+    let can_breach =
+        fielded_stats(game, game.attacker).any(breaches) && field.tiles.iter().copied().any(is_fortification);
+    field.is_bare || range.is_some() || can_breach || has_way()
+}

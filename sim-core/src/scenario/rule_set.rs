@@ -1,0 +1,151 @@
+//! A rule set with its type erased, so that a scenario can hold any of them.
+
+use std::any::Any;
+
+use crate::describe::Describe;
+use crate::describe::briefing::Briefing;
+use crate::document::constant::{Constant, ConstantReader};
+use crate::document::exact::Exact;
+use crate::document::node::Node;
+use crate::document::problem::{Place, Problem, Problems};
+use crate::document::reader::{Report, Table};
+use crate::engine::campaign::{CampaignRules, Measure};
+use crate::engine::dice::Dice;
+use crate::engine::event::{Event, Unobserved};
+use crate::engine::ground::Ground;
+use crate::engine::odds::Odds;
+use crate::engine::outcome::Outcome;
+use crate::engine::rules::{Muster, Rules};
+
+/// [`Rules`] behind one dynamic call for each battle.
+pub(crate) trait Game: Any + Send + Sync {
+    fn play(&self, dice: Dice) -> Outcome;
+    fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
+    fn ground(&self) -> Ground;
+    fn briefing(&self) -> Briefing;
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
+}
+
+impl<R: Rules + Describe> Game for R {
+    fn play(&self, dice: Dice) -> Outcome {
+        Rules::play(self, dice, Unobserved)
+    }
+
+    fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome {
+        Rules::play(self, dice, observer)
+    }
+
+    fn ground(&self) -> Ground {
+        Rules::ground(self)
+    }
+
+    fn briefing(&self) -> Briefing {
+        Describe::briefing(self)
+    }
+
+    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
+        Rules::odds(self, unit_types, range)
+    }
+}
+
+/// What a rule set makes of a scenario.
+pub(crate) struct Compiled {
+    pub game: Box<dyn Game>,
+    pub muster: Muster,
+    pub constants: Vec<Constant>,
+    pub max_steps: u32,
+}
+
+/// A rule set that a scenario can name.
+#[derive(Clone, Copy, Debug)]
+pub struct RuleSet {
+    /// The value of a scenario's `rules` key.
+    pub name: &'static str,
+    /// What game it is.
+    pub title: &'static str,
+    /// Counts from 1, and rises when a correction makes some scenario, seed and run number give another battle.
+    pub revision: u32,
+    /// A unit type's stats that are counted in points.
+    pub stats: &'static [&'static str],
+    /// Every word for why a battle ended.
+    pub ends: &'static [&'static str],
+    /// A JSON Schema of its own keys, without its constants.
+    pub schema: &'static str,
+    pub(crate) unit_keys: &'static [&'static str],
+    read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
+    pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
+    pub(crate) campaign_battle_keys: &'static [&'static str],
+    pub(crate) campaign_measures: &'static [Measure],
+    pub(crate) link: Link,
+}
+
+const MOST_STEPS: u32 = 1_000_000;
+
+impl RuleSet {
+    /// Its constants, at their defaults.
+    pub fn constants(&self) -> Vec<Constant> {
+        (self.read_constants)(&mut Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
+    }
+
+    pub(crate) const fn of<R: CampaignRules + Describe>() -> Self {
+        Self {
+            name: R::NAME,
+            title: R::TITLE,
+            revision: R::REVISION,
+            stats: R::STATS,
+            ends: R::ENDS,
+            schema: R::SCHEMA,
+            unit_keys: R::UNIT_KEYS,
+            read_constants: |root| read_constants::<R>(root).1,
+            compile: compile::<R>,
+            campaign_battle_keys: R::BATTLE_KEYS,
+            campaign_measures: R::MEASURES,
+            link: link::<R>,
+        }
+    }
+}
+
+fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant>) {
+    let mut reader = ConstantReader::new(root.table("constants"));
+    (R::read_constants(&mut reader, root), reader.finish())
+}
+
+fn compile<R: Rules + Describe>(mut root: Table<'_>) -> Result<Compiled, Problems> {
+    let max_steps = root.whole("max_steps", 1..=MOST_STEPS).unwrap_or(R::DEFAULT_MAX_STEPS);
+    let (values, constants) = read_constants::<R>(&mut root);
+    let (game, muster) = R::compile(root, values, max_steps)?;
+    Ok(Compiled { game: Box::new(game), muster, constants, max_steps })
+}
+
+/// [`CampaignRules`] behind one dynamic call for each campaign.
+pub(crate) trait Series: Send + Sync {
+    fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])>;
+}
+
+struct Linked<R: CampaignRules> {
+    battles: Vec<R>,
+    terms: R::Terms,
+}
+
+impl<R: CampaignRules> Series for Linked<R> {
+    fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])> {
+        let mut forces = R::raise(&self.terms);
+        let fight = |(index, battle): (usize, &R)| {
+            battle.fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index))
+        };
+        self.battles.iter().enumerate().map(fight).collect()
+    }
+}
+
+/// Joins compiled battles, all of one rule set, into a series.
+pub(crate) type Link = fn(Vec<Box<dyn Game>>, &mut Table<'_>, &mut [Table<'_>]) -> Box<dyn Series>;
+
+fn link<R: CampaignRules>(
+    games: Vec<Box<dyn Game>>,
+    table: &mut Table<'_>,
+    entries: &mut [Table<'_>],
+) -> Box<dyn Series> {
+    let typed = |game: Box<dyn Game>| *(game as Box<dyn Any>).downcast::<R>().expect("a campaign has one rule set");
+    let battles: Vec<_> = games.into_iter().map(typed).collect();
+    Box::new(Linked { terms: R::read_terms(&battles, table, entries), battles })
+}
