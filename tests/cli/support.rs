@@ -15,6 +15,15 @@ pub fn project_file(path: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path).display().to_string()
 }
 
+pub fn revision_of(rules: &str) -> u32 {
+    sim_core::RULE_SETS.iter().find(|rule_set| rule_set.name == rules).unwrap().revision
+}
+
+/// As a meta file gives it.
+pub fn digest(text: impl AsRef<[u8]>) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_ref()))
+}
+
 pub struct Desk(tempfile::TempDir);
 
 #[derive(Debug)]
