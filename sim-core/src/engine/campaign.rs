@@ -1,4 +1,4 @@
-//! The seam between a rule set and a campaign: what it carries from one battle to the next.
+//! What a campaign needs of a rule set: what it carries from one battle to the next.
 
 use super::dice::Dice;
 use super::outcome::Outcome;
@@ -12,18 +12,21 @@ pub(crate) type Measure = (&'static str, u64);
 pub(crate) trait CampaignRules: Rules {
     /// The keys of a `[[battles]]` entry that are about what follows it, and no part of its scenario.
     const BATTLE_KEYS: &[&str] = &[];
-    const MEASURES: &[Measure];
+
     /// What the `[campaign]` table says.
     type Terms: Send + Sync;
     /// Both sides, between battles. A group that they do not know yet joins as the scenario gives it.
     type Forces;
+
+    /// The columns that it adds for each side.
+    fn measures() -> Vec<Measure>;
 
     /// `entries` has those keys for each of `battles`. A side's groups keep their numbers from battle to battle.
     fn read_terms(battles: &[Self], table: &mut Table<'_>, entries: &mut [Table<'_>]) -> Self::Terms;
 
     fn raise(terms: &Self::Terms) -> Self::Forces;
 
-    /// Plays this scenario as battle `index`, and all that follows it. Returns each side's [`Self::MEASURES`] too.
+    /// Plays this scenario as battle `index`, and all that follows it. Returns each side's [`Self::measures`] too.
     fn fight(
         &self,
         index: usize,

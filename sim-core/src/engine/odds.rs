@@ -1,4 +1,4 @@
-//! Exact chances, worked out and not sampled. This is the one place with floating point.
+//! Exact chances, worked out and not sampled. They are in floating point, which no battle uses.
 
 use std::collections::BTreeMap;
 
@@ -79,13 +79,18 @@ pub(crate) trait Chain {
     }
 }
 
+/// For one phase: the chance of each phase that follows with no new harm, and the endings by way of new harm.
+type Transitions = (Vec<f64>, Duel);
+
 fn solve_from<C: Chain>(chain: &mut C, harm: C::Harm, known: &mut BTreeMap<C::Harm, Vec<Duel>>) -> Vec<Duel> {
     let phases = chain.phases();
-    if let Some(solved) = known.get(&harm).cloned().or_else(|| Some(vec![Duel::WON_BY[chain.winner(harm)?]; phases])) {
-        return solved;
+    if let Some(solved) = known.get(&harm) {
+        return solved.clone();
     }
-    // From each phase: the chances of the phases with no new harm, and the endings by way of new harm.
-    let mut rows = vec![(vec![0.0; phases], Duel::default()); phases];
+    if let Some(winner) = chain.winner(harm) {
+        return vec![Duel::WON_BY[winner]; phases];
+    }
+    let mut rows: Vec<Transitions> = vec![(vec![0.0; phases], Duel::default()); phases];
     for (phase, (stays, ends)) in rows.iter_mut().enumerate() {
         for ((next_harm, next_phase), chance) in chain.next(harm, phase) {
             if next_harm == harm {
@@ -95,21 +100,30 @@ fn solve_from<C: Chain>(chain: &mut C, harm: C::Harm, known: &mut BTreeMap<C::Ha
             }
         }
     }
-    // Gauss-Jordan elimination with no subtraction, so that a tiny chance of harm loses no precision.
-    for phase in 0..phases {
+    let solved = eliminate(rows);
+    known.insert(harm, solved.clone());
+    solved
+}
+
+/// How the duel ends from each phase: Gauss-Jordan elimination with no subtraction,
+/// so that a tiny chance of harm loses no precision.
+fn eliminate(mut rows: Vec<Transitions>) -> Vec<Duel> {
+    for phase in 0..rows.len() {
         let (mut stays, ends) = rows[phase].clone();
         stays[phase] = 0.0;
         let leaves = stays.iter().sum::<f64>() + ends.total();
         let ends = if leaves > 0.0 { Duel::default().plus(ends, 1.0 / leaves) } else { Duel::DRAWN };
-        stays.iter_mut().filter(|chance| **chance > 0.0).for_each(|chance| *chance /= leaves);
+        for chance in stays.iter_mut().filter(|chance| **chance > 0.0) {
+            *chance /= leaves;
+        }
         for (other_stays, other_ends) in &mut rows {
             let through = std::mem::take(&mut other_stays[phase]);
-            other_stays.iter_mut().zip(&stays).for_each(|(chance, onward)| *chance += through * onward);
+            for (chance, onward) in other_stays.iter_mut().zip(&stays) {
+                *chance += through * onward;
+            }
             *other_ends = other_ends.plus(ends, through);
         }
         rows[phase] = (stays, ends);
     }
-    let solved: Vec<_> = rows.into_iter().map(|(_, ends)| ends).collect();
-    known.insert(harm, solved.clone());
-    solved
+    rows.into_iter().map(|(_, ends)| ends).collect()
 }

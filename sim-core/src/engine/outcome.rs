@@ -28,6 +28,24 @@ impl Outcome {
     }
 }
 
+/// Who won a battle, and why it ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conclusion {
+    /// `None` for a draw.
+    pub winner: Option<SideIndex>,
+    pub end: &'static str,
+}
+
+impl Conclusion {
+    pub fn draw(end: &'static str) -> Self {
+        Self { winner: None, end }
+    }
+
+    pub fn defeat_of(loser: SideIndex, end: &'static str) -> Self {
+        Self { winner: Some(1 - loser), end }
+    }
+}
+
 /// One figure that every battle of a scenario reports about a side.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,8 +70,23 @@ impl Column {
 }
 
 const COST_LOST: &str = "cost_lost";
-const SIDE_MEASURES: [&str; 4] = ["start", "left", "lost", COST_LOST];
-const TYPE_MEASURES: [&str; 3] = ["start", "lost", "kills"];
+
+/// A column's name, and how its value is got from a side's ledger and counts.
+type SideColumn = (&'static str, fn(&Ledger, &[Count]) -> u64);
+/// A column's name, and how its value is got from the count of one unit type.
+type TypeColumn = (&'static str, fn(&Count) -> u32);
+
+/// What every rule set reports of a side.
+const SIDE_COLUMNS: &[SideColumn] = &[
+    ("start", |_, counts| counts.iter().map(|count| u64::from(count.start)).sum()),
+    ("left", |_, counts| counts.iter().map(|count| u64::from(count.left)).sum()),
+    ("lost", |_, counts| counts.iter().map(|count| u64::from(count.lost)).sum()),
+    (COST_LOST, Ledger::scaled_cost_lost),
+];
+
+/// What every rule set reports of each unit type that a side fields.
+const TYPE_COLUMNS: &[TypeColumn] =
+    &[("start", |count| count.start), ("lost", |count| count.lost), ("kills", |count| count.kills)];
 
 /// What became of one side's units of one type.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,18 +132,28 @@ impl Ledger {
             unit_type: unit_type.map(str::to_owned),
             denominator: if measure == COST_LOST { self.cost_denominator } else { 1 },
         };
-        let of_side = SIDE_MEASURES.iter().chain(own).map(|measure| column(measure, None));
-        let of_type = |&index: &usize| TYPE_MEASURES.map(|measure| column(measure, Some(type_names[index])));
-        of_side.chain(self.unit_types.iter().flat_map(of_type)).collect()
+        let of_side = SIDE_COLUMNS.iter().map(|&(measure, _)| measure).chain(own.iter().copied());
+        let mut columns: Vec<_> = of_side.map(|measure| column(measure, None)).collect();
+        for &index in &self.unit_types {
+            columns.extend(TYPE_COLUMNS.iter().map(|&(measure, _)| column(measure, Some(type_names[index]))));
+        }
+        columns
     }
 
     /// Appends the side's figures in the order of [`Self::columns`].
-    pub fn write(&self, counts: &[Count], own: &[u64], figures: &mut Vec<u64>) {
-        let total = |measure: fn(&Count) -> u32| counts.iter().map(|count| u64::from(measure(count))).sum::<u64>();
-        let cost_lost = counts.iter().zip(&self.scaled_costs).map(|(count, cost)| u64::from(count.lost) * cost).sum();
-        figures.reserve(2 * (SIDE_MEASURES.len() + own.len() + TYPE_MEASURES.len() * counts.len()));
-        figures.extend([total(|count| count.start), total(|count| count.left), total(|count| count.lost), cost_lost]);
+    #[inline]
+    pub fn write(&self, counts: &[Count], own: impl ExactSizeIterator<Item = u64>, figures: &mut Vec<u64>) {
+        // Room for both sides, so that a battle's figures are usually allocated once.
+        figures.reserve(2 * (SIDE_COLUMNS.len() + own.len() + TYPE_COLUMNS.len() * counts.len()));
+        figures.extend(SIDE_COLUMNS.iter().map(|(_, value)| value(self, counts)));
         figures.extend(own);
-        figures.extend(counts.iter().flat_map(|count| [count.start, count.lost, count.kills].map(u64::from)));
+        for count in counts {
+            figures.extend(TYPE_COLUMNS.iter().map(|(_, value)| u64::from(value(count))));
+        }
+    }
+
+    /// The cost of the units lost, times the denominator of its column.
+    fn scaled_cost_lost(&self, counts: &[Count]) -> u64 {
+        counts.iter().zip(&self.scaled_costs).map(|(count, cost)| u64::from(count.lost) * cost).sum()
     }
 }

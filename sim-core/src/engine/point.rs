@@ -6,8 +6,10 @@ use std::ops::{Add, Sub};
 
 use super::ground::Position;
 
-/// The cosine and sine of 0°, 30°, 60° and 90°, in 1,024ths.
-const TURNS: [(i32, i32); 4] = [(1024, 0), (887, 512), (512, 887), (0, 1024)];
+/// What stands for 1 in [`TURNS`].
+const ONE: i32 = 1024;
+/// The cosine and sine of 0°, 30°, 60° and 90°.
+const TURNS: [(i32, i32); 4] = [(ONE, 0), (887, 512), (512, 887), (0, ONE)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Point {
@@ -59,8 +61,9 @@ impl Point {
     /// Itself, then turned by 30°, 60° and 90° each way; to the left first if `hand` is 1, to the right if -1.
     pub fn fan(self, hand: i32) -> impl Iterator<Item = Self> {
         [(0, 1), (1, 1), (1, -1), (2, 1), (2, -1), (3, 1), (3, -1)].into_iter().map(move |(turn, way)| {
-            let (cos, sin) = (TURNS[turn].0, TURNS[turn].1 * way * hand);
-            Self { x: (self.x * cos - self.y * sin) / 1024, y: (self.x * sin + self.y * cos) / 1024 }
+            let cos = TURNS[turn].0;
+            let sin = TURNS[turn].1 * way * hand;
+            Self { x: (self.x * cos - self.y * sin) / ONE, y: (self.x * sin + self.y * cos) / ONE }
         })
     }
 
@@ -73,7 +76,8 @@ impl Point {
 #[inline]
 fn square_root(square: u32) -> u32 {
     const ROOTS: [u32; 257] = {
-        let (mut roots, mut index) = ([0; 257], 0);
+        let mut roots = [0; 257];
+        let mut index = 0;
         while index < roots.len() {
             roots[index] = ((index as u64) << 24).isqrt() as u32;
             index += 1;
@@ -81,7 +85,8 @@ fn square_root(square: u32) -> u32 {
         roots
     };
     let shift = square.leading_zeros().min(30) & !1;
-    let (index, between) = ((square << shift >> 24) as usize, square << shift >> 8 & 0xffff);
+    let index = (square << shift >> 24) as usize;
+    let between = square << shift >> 8 & 0xffff;
     // The chord lies below the curve, so this is never too large.
     let mut root = (ROOTS[index] + (((ROOTS[index + 1] - ROOTS[index]) * between) >> 16)) >> (shift / 2);
     while u64::from(root + 1).pow(2) <= square.into() {

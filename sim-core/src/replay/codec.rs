@@ -77,7 +77,9 @@ texts!(String, Arc<str>, Cow<'static, str>);
 impl<T: Stored> Stored for Option<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.is_some().put(bytes);
-        self.iter().for_each(|value| value.put(bytes));
+        if let Some(value) = self {
+            value.put(bytes);
+        }
     }
 
     fn take(reader: &mut Reader<'_>) -> Option<Self> {
@@ -87,7 +89,9 @@ impl<T: Stored> Stored for Option<T> {
 
 impl<T: Stored> Stored for [T; 2] {
     fn put(&self, bytes: &mut Vec<u8>) {
-        self.iter().for_each(|value| value.put(bytes));
+        for value in self {
+            value.put(bytes);
+        }
     }
 
     fn take(reader: &mut Reader<'_>) -> Option<Self> {
@@ -98,7 +102,9 @@ impl<T: Stored> Stored for [T; 2] {
 impl<T: Stored> Stored for Vec<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.len().put(bytes);
-        self.iter().for_each(|value| value.put(bytes));
+        for value in self {
+            value.put(bytes);
+        }
     }
 
     fn take(reader: &mut Reader<'_>) -> Option<Self> {

@@ -9,7 +9,7 @@ use std::io::Read;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::codec::{Reader, Stored};
-use self::soundness::Referee;
+use self::soundness::EventChecker;
 use crate::describe::stage::{Ending, Stage};
 use crate::document::problem::{Problem, Problems};
 use crate::engine::event::Event;
@@ -18,7 +18,7 @@ use crate::scenario::{Draft, Scenario};
 
 const FORMAT: u32 = 1;
 /// The magic, the format, the payload's length and its checksum.
-const FRAME_BYTES: usize = Recording::MAGIC.len() + 4 + 8 + 8;
+const FRAME_BYTES: usize = Recording::MAGIC.len() + size_of::<u32>() + 2 * size_of::<u64>();
 const MOST_MEBIBYTES: usize = 256;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
 
@@ -84,7 +84,8 @@ impl Recording {
 
     /// Plays battle `run` of `seed`, and keeps it.
     pub fn record(scenario: &Scenario, seed: u64, run: u64) -> Result<Self, Problem> {
-        let (header, mut payload) = (Header::new(scenario, seed, run), Vec::new());
+        let header = Header::new(scenario, seed, run);
+        let mut payload = Vec::new();
         header.put(&mut payload);
         let events_start = payload.len();
         scenario.watch(seed, run, |event| {
@@ -141,7 +142,8 @@ impl Recording {
 
     /// The file's contents.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (length, checksum) = (self.payload.len() as u64, xxh3_64(&self.payload));
+        let length = self.payload.len() as u64;
+        let checksum = xxh3_64(&self.payload);
         [Self::MAGIC, &FORMAT.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes(), &self.payload].concat()
     }
 
@@ -168,24 +170,34 @@ impl Recording {
         if scenario.ground() != stage.ground {
             return Ok(Some(at(0, None, None)));
         }
-        let (mut recorded, mut step, mut first) = (self.events(), 0, None);
+        let mut recorded = self.events();
+        let mut step = 0;
+        let mut first = None;
         let outcome = scenario.watch(*seed, *run, |event| match (&first, recorded.next()) {
             (Some(_), _) => {}
             (None, Some(old)) if old == event => step += u32::from(matches!(event, Event::Step { .. })),
             (None, old) => first = Some(at(step, old, Some(event))),
         });
-        let cut_short = || recorded.next().map(|old| at(step, Some(old), None));
-        Ok(first.or_else(cut_short).or_else(|| (Ending::from(outcome) != *ending).then(|| at(step, None, None))))
+        if first.is_some() {
+            return Ok(first);
+        }
+        if let Some(old) = recorded.next() {
+            return Ok(Some(at(step, Some(old), None)));
+        }
+        Ok((Ending::from(outcome) != *ending).then(|| at(step, None, None)))
     }
 
     fn decode(payload: Vec<u8>) -> Option<Self> {
         let mut reader = Reader::new(&payload);
         let header = Header::take(&mut reader)?;
-        let (events_start, mut referee) = (payload.len() - reader.bytes.len(), Referee::new(&header)?);
+        let events_start = payload.len() - reader.bytes.len();
+        let mut checker = EventChecker::new(&header)?;
         while !reader.bytes.is_empty() {
-            Event::take(&mut reader).filter(|event| referee.allows(event))?;
+            if !checker.allows(&Event::take(&mut reader)?) {
+                return None;
+            }
         }
-        referee.has_seen_every_step().then_some(Self { header, payload, events_start })
+        checker.has_seen_every_step().then_some(Self { header, payload, events_start })
     }
 }
 

@@ -8,16 +8,18 @@ use crate::scenario::sides::MOST_UNITS_A_SIDE;
 /// No field reaches so far, and sums of such numbers cannot overflow.
 const FARTHEST: i32 = 1 << 24;
 const MOST_UNIT_TYPES: usize = 1000;
+/// Both sides, and as many again for units that are sent out during a battle.
+const MOST_UNITS: u32 = 4 * MOST_UNITS_A_SIDE;
 
 /// Follows the events of a file in order.
-pub(super) struct Referee<'a> {
+pub(super) struct EventChecker<'a> {
     header: &'a Header,
     /// Each unit's side.
     sides: Vec<u8>,
     step: u32,
 }
 
-impl<'a> Referee<'a> {
+impl<'a> EventChecker<'a> {
     /// `None` if the header itself is unsound.
     pub fn new(header: &'a Header) -> Option<Self> {
         let Ground { width, length, tile_size, measure, ref tiles } = header.stage.ground;
@@ -41,7 +43,7 @@ impl<'a> Referee<'a> {
             Event::Mustered { unit, side, unit_type } => {
                 self.sides.push(side as u8);
                 unit.index() + 1 == self.sides.len()
-                    && unit.0 < 4 * MOST_UNITS_A_SIDE
+                    && unit.0 < MOST_UNITS
                     && side < 2
                     && unit_type < stage.unit_types.len()
             }

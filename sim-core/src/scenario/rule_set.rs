@@ -75,7 +75,7 @@ pub struct RuleSet {
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
     pub(crate) campaign_battle_keys: &'static [&'static str],
-    pub(crate) campaign_measures: &'static [Measure],
+    pub(crate) campaign_measures: fn() -> Vec<Measure>,
     pub(crate) link: Link,
 }
 
@@ -99,7 +99,7 @@ impl RuleSet {
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,
             campaign_battle_keys: R::BATTLE_KEYS,
-            campaign_measures: R::MEASURES,
+            campaign_measures: R::measures,
             link: link::<R>,
         }
     }

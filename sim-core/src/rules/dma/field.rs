@@ -54,7 +54,7 @@ impl Field {
             walled: Rect::EMPTY,
             max_climb: constants.max_climb,
             spots: spots.into(),
-            exits: vec![[0; 9]; grid.words()].into(),
+            exits: vec![Exits::default(); grid.words()].into(),
         };
         field.link(field.open);
         field
@@ -84,7 +84,7 @@ impl Field {
         Ways::ALL.keeping(|way| self.open.contains(Position { x: at.x + way.dx(), y: at.y + way.dy() }))
     }
 
-    /// What a wave must heed, if there are any walls.
+    /// What a wave must keep to, if there are any walls.
     #[inline]
     pub fn walls(&self) -> Option<&[Exits]> {
         (self.walled.west <= self.walled.east).then_some(&self.exits)
@@ -107,7 +107,8 @@ impl Field {
     }
 
     fn link(&mut self, area: Rect) {
-        let (grid, area) = (self.grid, area.within(self.open));
+        let grid = self.grid;
+        let area = area.within(self.open);
         let mut all_links = Vec::new();
         for at in area.positions() {
             let neighbours = self.neighbours(grid.cell(at));
@@ -117,7 +118,8 @@ impl Field {
                 self.walled = self.walled.union(Rect::at(at));
             }
         }
-        let (spots, exits) = (Arc::make_mut(&mut self.spots), Arc::make_mut(&mut self.exits));
+        let spots = Arc::make_mut(&mut self.spots);
+        let exits = Arc::make_mut(&mut self.exits);
         for (cell, links) in area.positions().map(|at| grid.cell(at)).zip(all_links) {
             spots[cell.index()].links = links;
             for way in Ways::ALL {

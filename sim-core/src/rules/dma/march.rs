@@ -36,7 +36,8 @@ impl March {
         let stretch = |legs: &[Leg]| Some(Stretch { terrain: legs[0].terrain, days: days_for(legs, constants)? });
         let stretches =
             keys.march.chunk_by(|one, next| one.terrain == next.terrain).map(stretch).collect::<Option<_>>()?;
-        Some(Self { stretches, supply: keys.supply.map(ration) }).filter(|march| march.days() <= MOST_MARCH_DAYS)
+        let march = Self { stretches, supply: keys.supply.map(ration) };
+        (march.days() <= MOST_MARCH_DAYS).then_some(march)
     }
 
     pub fn days(&self) -> u32 {
@@ -52,21 +53,24 @@ impl March {
         dice: &mut Dice,
     ) -> (Vec<U>, Vec<U>) {
         let death = constants.unsupplied_death;
-        let (mut dead, mut unfed) = (Vec::new(), Vec::new());
+        let mut dead = Vec::new();
+        let mut unfed = Vec::new();
         for stretch in &self.stretches {
             let extra = extra_need(stretch.terrain, constants);
             for _ in 0..stretch.days {
-                let mut larder = Larder(self.supply);
-                larder.feed(ration(constants.army_upkeep) + extra);
+                let mut supply = DaySupply(self.supply);
+                supply.feed(ration(constants.army_upkeep) + extra);
                 let mut anyone_at_risk = false;
                 unfed.clear();
                 dead.extend(living.extract_if(.., |unit| {
-                    let is_fed = larder.feed(upkeep(*unit) + extra);
+                    let is_fed = supply.feed(upkeep(*unit) + extra);
                     // Rulebook: a pass is as deadly as hunger. Reading: both together are one roll.
                     let at_risk = !is_fed || stretch.terrain == Terrain::Pass;
                     anyone_at_risk |= at_risk;
                     let dies = at_risk && dice.chance(death.numerator() as u64, death.denominator() as u64);
-                    unfed.extend((!is_fed && !dies).then_some(*unit));
+                    if !is_fed && !dies {
+                        unfed.push(*unit);
+                    }
                     dies
                 }));
                 if !anyone_at_risk || death.numerator() == 0 {
@@ -96,9 +100,9 @@ fn extra_need(terrain: Terrain, constants: &Constants) -> Ration {
 }
 
 /// What is left of a day's supply; `None` is unlimited.
-struct Larder(Option<Ration>);
+struct DaySupply(Option<Ration>);
 
-impl Larder {
+impl DaySupply {
     /// House: one that cannot be fed in full takes nothing.
     fn feed(&mut self, need: Ration) -> bool {
         let is_enough = self.0.is_none_or(|left| left >= need);

@@ -30,9 +30,6 @@ use crate::engine::outcome::Outcome;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::sides::{self, Edge, UnitType};
 
-/// This rule set's own columns for each side.
-const MEASURES: [&str; 4] = ["march_days", "march_lost", "excluded", "stuck"];
-
 type Side = sides::Side<SideKeys, GroupKeys>;
 type Group = sides::Group<GroupKeys>;
 
@@ -93,7 +90,7 @@ impl Rules for Dma {
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
         let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
         Ok((game, muster))
     }
 

@@ -21,13 +21,17 @@ use crate::rules::miniature::strike::Aspect;
 const MOST_MINIATURE_HITS: u32 = 20;
 
 pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
-    let (constants, name) = (&game.constants, game.unit_types[unit_types[0]].name.as_str());
+    let constants = &game.constants;
+    let name = game.unit_types[unit_types[0]].name.as_str();
     let stats = unit_types.map(|index| &game.unit_types[index].stats);
     let depth = game.field_keys.base_height(constants).min(0).unsigned_abs();
     let free = stats.map(|stats| 1.0 - share(constants.stuck_chance(stats.defence, stats.speed, depth)));
     let cells = range.map(|range| read_range(range, name, stats[0])).transpose()?.filter(|&cells| cells > 1);
-    let strength =
-        cells.map_or(stats[0].melee_attack, |cells| if cells <= stats[0].range { stats[0].attack } else { 0 });
+    let strength = match cells {
+        None => stats[0].melee_attack,
+        Some(cells) if cells <= stats[0].range => stats[0].attack,
+        Some(_) => 0,
+    };
     let lands = constants.hit_chance(strength, stats[1].defence, 0);
     let attack = match cells {
         Some(cells) if cells > stats[0].range => format!("one shot from {cells} cells, which is beyond its range"),
@@ -64,13 +68,11 @@ fn share((wins, total): (u64, u64)) -> f64 {
 }
 
 fn read_range(range: Exact, name: &str, stats: &Stats) -> Result<u32, Problem> {
-    let problem = |cause: String| Problem::new(format!("--range {range}"), cause);
+    let problem = |cause: String| Problem::new(format!("the range {range}"), cause);
     match u32::try_from(range.numerator()).ok().filter(|&cells| cells > 0 && range.denominator() == 1) {
         None => Err(problem("a range on the grid is a whole number of cells".to_owned()).fix("give 1 or more")),
-        Some(2..) if !stats.shoots() => {
-            Err(problem(format!("`{name}` does not shoot"))
-                .fix("give it an `attack` and a `range`, or leave out --range"))
-        }
+        Some(2..) if !stats.shoots() => Err(problem(format!("`{name}` does not shoot"))
+            .fix("give it an `attack` and a `range`, or leave out the range")),
         Some(cells) => Ok(cells),
     }
 }
@@ -94,6 +96,11 @@ fn plain_duel(constants: &Constants, stats: [&Stats; 2], free: [f64; 2]) -> Duel
     before[before.len() - 1]
 }
 
+/// Each of the two is stuck or not.
+const STUCK_STATES: usize = 4;
+/// A new step, or the second turn of either side.
+const STAGES: usize = 3;
+
 /// A miniature duel. The phase has a bit for whether each is stuck, and the rest
 /// says what comes next: a new step, or the second turn of this one for either side.
 struct Steps<'a> {
@@ -107,7 +114,7 @@ impl Chain for Steps<'_> {
     type Harm = [Body; 2];
 
     fn phases(&self) -> usize {
-        3 * 4
+        STAGES * STUCK_STATES
     }
 
     fn winner(&self, bodies: [Body; 2]) -> Option<usize> {
@@ -115,11 +122,14 @@ impl Chain for Steps<'_> {
     }
 
     fn next(&mut self, mut bodies: [Body; 2], phase: usize) -> Vec<(([Body; 2], usize), f64)> {
-        let (stage, stuck) = (phase / 4, phase % 4);
+        let stage = phase / STUCK_STATES;
+        let stuck = phase % STUCK_STATES;
         if stage > 0 {
             return self.take_turn(stage - 1, bodies, stuck, 0, 1.0);
         }
-        bodies.iter_mut().for_each(|body| _ = body.begin_turn());
+        for body in &mut bodies {
+            body.begin_turn();
+        }
         [0, 1].map(|first| self.take_turn(first, bodies, stuck, 2 - first, 0.5)).concat()
     }
 }
@@ -133,16 +143,17 @@ impl Steps<'_> {
         next_stage: usize,
         weight: f64,
     ) -> Vec<(([Body; 2], usize), f64)> {
-        let (kits, ordered) = ([self.kits[side], self.kits[1 - side]], [bodies[side], bodies[1 - side]]);
+        let kits = [self.kits[side], self.kits[1 - side]];
+        let ordered = [bodies[side], bodies[1 - side]];
         let may_answer = stuck >> (1 - side) & 1 == 0;
         let clash = Clash { aspect: Aspect::Front, is_charge: false, may_answer, advantage: 0, blows: kits[0].blows };
         let results = self.ways[side].results(|luck| {
             if luck.fork(&[self.free[side], 1.0 - self.free[side]]) == 1 {
-                return (bodies, 4 * next_stage + (stuck | 1 << side));
+                return (bodies, STUCK_STATES * next_stage + (stuck | 1 << side));
             }
             let mut fight = Fight::new(self.melee, [UnitId(0); 2], kits, ordered);
             fight.exchange(clash, luck, &mut Unobserved);
-            ([fight.bodies[side], fight.bodies[1 - side]], 4 * next_stage + (stuck & !(1 << side)))
+            ([fight.bodies[side], fight.bodies[1 - side]], STUCK_STATES * next_stage + (stuck & !(1 << side)))
         });
         results.into_iter().map(|(state, chance)| (state, chance * weight)).collect()
     }

@@ -22,7 +22,7 @@ pub(super) struct Cover {
 
 /// What an attack can get through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Edge {
+pub(crate) struct Penetration {
     /// A set of [`Protection`]s.
     pub pierces: u8,
     pub is_missile: bool,
@@ -35,7 +35,8 @@ impl Cover {
         Self { layers: KNIGHT_ARMOUR, needs_both_hands: true, blunts: Chance::NEVER, tear_chance: Chance::NEVER };
 
     pub fn of<'a>(pieces: impl Iterator<Item = &'a Armour>, zone: usize, spot: usize) -> Self {
-        let (mut cover, mut has_overlay) = (Self::default(), false);
+        let mut cover = Self::default();
+        let mut has_overlay = false;
         for piece in pieces {
             let from_end = if piece.is_on_a_limb { SPOTS - 1 - spot } else { spot };
             if (from_end as i32) < piece.covers[zone] {
@@ -56,12 +57,12 @@ impl Cover {
     /// Reading: a blow must pierce the plates and what lies under them; for a missile the plates' list decides.
     /// Rulebook: a halberd or poleaxe needs both hands for knight's armour, or mail with plates.
     #[inline]
-    pub fn is_pierced_by(self, edge: Edge) -> bool {
-        let layers = if edge.is_missile && self.layers & PLATES != 0 {
+    pub fn is_pierced_by(self, penetration: Penetration) -> bool {
+        let layers = if penetration.is_missile && self.layers & PLATES != 0 {
             self.layers & (PLATES | KNIGHT_ARMOUR)
         } else {
             self.layers
         };
-        layers & !edge.pierces == 0 && !(edge.lacks_a_hand && self.needs_both_hands)
+        layers & !penetration.pierces == 0 && !(penetration.lacks_a_hand && self.needs_both_hands)
     }
 }

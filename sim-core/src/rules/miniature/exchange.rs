@@ -10,6 +10,8 @@ use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
 
 const ATTACKER: usize = 0;
 const DEFENDER: usize = 1;
+/// In choosing a weapon, a lance in a charge counts as this many blows: more than any stripes give.
+const COUCHED_LANCE_BLOWS: u32 = 4;
 
 /// How an attack comes about.
 #[derive(Clone, Copy, Debug)]
@@ -45,10 +47,10 @@ impl Kit {
     pub fn best_blow(&self, body: Body, target: &Kit, target_body: Body, is_charge: bool) -> Option<(&Weapon, u32)> {
         let mut best: Option<(&Weapon, u32, u32)> = None;
         for (_, weapon) in body.weapons(self).filter(|(_, weapon)| weapon.traits.has(Traits::STRIKES)) {
-            let exposure = target.exposure_to(weapon.blow_edge(self, is_charge), target_body.is_mounted());
+            let exposure = target.exposure_to(weapon.blow_penetration(self, is_charge), target_body.is_mounted());
             let is_couched = is_charge && weapon.traits.has(Traits::LANCE);
             let tries = if is_couched {
-                4
+                COUCHED_LANCE_BLOWS
             } else if weapon.traits.has(Traits::SPEAR) {
                 1
             } else {
@@ -96,7 +98,7 @@ impl<'a> Fight<'a> {
             return None;
         }
         let can_hurt = |spear: &Weapon| {
-            attacker.exposure_to(spear.blow_edge(defender, false), self.bodies[ATTACKER].is_mounted()) > 0
+            attacker.exposure_to(spear.blow_penetration(defender, false), self.bodies[ATTACKER].is_mounted()) > 0
         };
         let mut weapons = self.bodies[DEFENDER].weapons(defender).map(|(_, weapon)| weapon);
         weapons.find(|weapon| weapon.traits.has(Traits::SPEAR) && !self.is_unwieldy(weapon, clash) && can_hurt(weapon))
@@ -111,7 +113,9 @@ impl<'a> Fight<'a> {
     fn answer(&mut self, clash: Clash, luck: &mut impl Luck, observer: &mut impl Observer) {
         let body = self.bodies[DEFENDER];
         let lance = body.weapons(self.kits[DEFENDER]).find(|(_, weapon)| self.is_unwieldy(weapon, clash));
-        self.bodies[DEFENDER].gone |= lance.map_or(0, |(slot, _)| 1 << slot);
+        if let Some((slot, _)) = lance {
+            self.bodies[DEFENDER].gone |= 1 << slot;
+        }
         let Some(weapon) = self.best_blow(DEFENDER, false) else {
             self.bodies[DEFENDER] = body;
             return;
@@ -135,7 +139,8 @@ impl<'a> Fight<'a> {
         luck: &mut impl Luck,
         observer: &mut impl Observer,
     ) -> u8 {
-        let (kit, target) = (self.kits[by], self.kits[1 - by]);
+        let kit = self.kits[by];
+        let target = self.kits[1 - by];
         let (aspect, is_charge, advantage, by_stripes) = match by {
             ATTACKER => (clash.aspect, clash.is_charge, clash.advantage, clash.blows),
             _ => (Aspect::Front, false, -clash.advantage, kit.blows),
@@ -147,7 +152,8 @@ impl<'a> Fight<'a> {
         let tries = if !is_spear && !kit.has_shield && target.has_shield { self.melee.shieldless_blows } else { 1 };
         let strike = Strike::blow(self.melee, kit, weapon, aspect, is_charge, advantage);
         let attack = if is_charge { Attack::Charge } else { Attack::Blow };
-        let (mut struck, mut has_landed) = (0, false);
+        let mut struck = 0;
+        let mut has_landed = false;
         while self.fallen[1 - by].is_none() && (struck < certain || (struck < tries && !has_landed)) {
             has_landed |= self.deliver(by, strike, attack, luck, observer).0;
             struck += 1;
@@ -163,8 +169,11 @@ impl<'a> Fight<'a> {
         luck: &mut impl Luck,
         observer: &mut impl Observer,
     ) -> (bool, Harm) {
-        let (unit, kit, body) = (self.ids[1 - by], self.kits[1 - by], &mut self.bodies[1 - by]);
-        let (before, hit) = (*body, luck.strike(self.melee, strike, 1 - by, kit, *body));
+        let unit = self.ids[1 - by];
+        let kit = self.kits[1 - by];
+        let body = &mut self.bodies[1 - by];
+        let before = *body;
+        let hit = luck.strike(self.melee, strike, 1 - by, kit, *body);
         let fate = body.suffer(hit, self.melee);
         observer.see(Event::Attacked {
             unit: self.ids[by],

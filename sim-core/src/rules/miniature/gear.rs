@@ -189,32 +189,7 @@ fn read_weapon(
     };
     let standing = if row.traits.has(Traits::STRIKES) { read_blows("blow_pierces", false) } else { 0 };
     let charging = if row.traits.has(Traits::LANCE) { read_blows("charge_pierces", true) } else { standing };
-    let missile = row.range.map(|range| Missile {
-        range_mm: measures.read(c, origin(Rulebook), "range", range, "How far it is shot or thrown"),
-        shots: if row.traits.has(Traits::THROWN) {
-            1
-        } else {
-            c.whole(House, "shots", row.shots(), 1..=10, "Shots in a turn") as u32
-        },
-        shoots_after_moving: c.flag(
-            House,
-            "moves_and_shoots",
-            !row.traits.has(Traits::SLOW),
-            "Whether it can shoot after moving",
-        ),
-        pierces_within_mm: c.within("shot_pierces", |c| {
-            Protection::ALL.map(|protection| {
-                let (steps, source) = row.shot_pierces(protection);
-                measures.read_steps(
-                    c,
-                    origin(source),
-                    protection.name(),
-                    steps,
-                    "From how far it pierces this; 0 is never",
-                )
-            })
-        }),
-    });
+    let missile = row.range.map(|range| read_missile(c, row, range, &origin, measures));
     let pace = if missile.is_some() { ("0", 1) } else { ("1", 0) };
     let pushed_mm =
         row.traits.has(Traits::MACHINE).then(|| measures.read(c, House, "move", pace, "How far its crew pushes it"));
@@ -226,6 +201,28 @@ fn read_weapon(
         missile,
         pushed_mm,
     }
+}
+
+fn read_missile(
+    c: &mut ConstantReader<'_>,
+    row: &WeaponRow,
+    range: (&str, i32),
+    origin: impl Fn(Origin) -> Origin,
+    measures: Measures,
+) -> Missile {
+    let range_mm = measures.read(c, origin(Rulebook), "range", range, "How far it is shot or thrown");
+    let is_thrown = row.traits.has(Traits::THROWN);
+    let shots = if is_thrown { 1 } else { c.whole(House, "shots", row.shots(), 1..=10, "Shots in a turn") as u32 };
+    let shoots_after_moving =
+        c.flag(House, "moves_and_shoots", !row.traits.has(Traits::SLOW), "Whether it can shoot after moving");
+    let pierces_within_mm = c.within("shot_pierces", |c| {
+        Protection::ALL.map(|protection| {
+            let (steps, source) = row.shot_pierces(protection);
+            let meaning = "From how far it pierces this; 0 is never";
+            measures.read_steps(c, origin(source), protection.name(), steps, meaning)
+        })
+    });
+    Missile { range_mm, shots, shoots_after_moving, pierces_within_mm }
 }
 
 fn read_armour(c: &mut ConstantReader<'_>, row: &ArmourRow) -> Armour {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::Melee;
-use super::armour::{Cover, Edge, SPOTS};
+use super::armour::{Cover, Penetration, SPOTS};
 use super::gear::{Armour, Gear, Kind, Protection, Traits, Weapon};
 use super::mounts::{Class, MOST_CREW, Mount};
 use crate::document::exact::Exact;
 use crate::document::fact::{Facts, facts};
+use crate::document::problem::Problem;
 use crate::document::reader::Table;
 use crate::engine::dice::Chance;
 
@@ -16,6 +17,10 @@ const MOST_ITEMS: usize = 32;
 const MOST_STRIPES: u32 = 1000;
 /// What [`Kit::exposure_to`] gives for a man who can be hurt everywhere.
 pub(crate) const FULLY_EXPOSED: u32 = 1000;
+/// The same for a rider of whom only the mount can be hurt.
+const MOUNT_EXPOSED: u32 = FULLY_EXPOSED / 10;
+/// A mount that carries this many men has room for a machine.
+const CREW_OF_A_MACHINE_CARRIER: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -115,7 +120,8 @@ impl Kit {
 
     /// The same gear, on a man of another rank.
     pub fn ranked(&self, stripes: u32, is_sniper: bool, is_knight: bool, melee: &Melee) -> Self {
-        let (is_professional, blows) = (stripes >= melee.professional_stripes, blows_for(stripes, melee));
+        let is_professional = stripes >= melee.professional_stripes;
+        let blows = blows_for(stripes, melee);
         Self { stripes, is_professional, is_knight, is_sniper, blows, ..self.clone() }
     }
 
@@ -147,14 +153,15 @@ impl Kit {
         self.weapons.iter().find(|weapon| weapon.traits.has(Traits::MACHINE))
     }
 
-    /// How much of this figure `edge` can hurt, out of [`FULLY_EXPOSED`]. A mount counts for less than its rider.
+    /// How much of this figure `penetration` can hurt, out of [`FULLY_EXPOSED`]. A mount counts for less than its rider.
     #[inline]
-    pub fn exposure_to(&self, edge: Edge, is_mounted: bool) -> u32 {
-        let man: u32 = self.shares.iter().filter(|(cover, _)| cover.is_pierced_by(edge)).map(|share| share.1).sum();
+    pub fn exposure_to(&self, penetration: Penetration, is_mounted: bool) -> u32 {
+        let man: u32 =
+            self.shares.iter().filter(|(cover, _)| cover.is_pierced_by(penetration)).map(|share| share.1).sum();
         let Some(mount) = self.mount.as_ref().filter(|_| is_mounted) else { return man };
         let can_hurt_mount =
-            mount.hit_share > Chance::NEVER && (!mount.is_barded || Cover::BARDING.is_pierced_by(edge));
-        man.max(if can_hurt_mount { FULLY_EXPOSED / 10 } else { 0 })
+            mount.hit_share > Chance::NEVER && (!mount.is_barded || Cover::BARDING.is_pierced_by(penetration));
+        man.max(if can_hurt_mount { MOUNT_EXPOSED } else { 0 })
     }
 
     pub fn facts(&self) -> Facts {
@@ -169,8 +176,12 @@ impl Kit {
     }
 
     fn check(&self, table: &Table<'_>, melee: &Melee, role: Role, items: &[&Gear]) {
-        let problem = |cause: &str, fix: &str| table.place.problem(format!("`{}` {cause}", table.path())).fix(fix);
-        let refuse = |cause: &str, fix: &str| table.report.error(problem(cause, fix));
+        self.check_load_and_armour(table, melee, role, items);
+        self.check_weapons_and_mount(table, melee, role, items);
+    }
+
+    fn check_load_and_armour(&self, table: &Table<'_>, melee: &Melee, role: Role, items: &[&Gear]) {
+        let refuse = |cause: &str, fix: &str| table.report.error(problem_with(table, cause, fix));
         let wears = |protection| armours(items).any(|piece| piece.1.protection == protection);
         if let Some(most) = self.class.most_kg.filter(|&most| self.weight_kg > most) {
             let class = self.class.name.replace('_', " ");
@@ -185,7 +196,8 @@ impl Kit {
             );
         }
         if self.is_knight && (role.is_civilian() || !melee.knight_stripes.contains(&self.stripes)) {
-            let (least, most) = (melee.knight_stripes.start(), melee.knight_stripes.end());
+            let least = melee.knight_stripes.start();
+            let most = melee.knight_stripes.end();
             refuse(
                 &format!("cannot be a knight, who is a warrior with {least} to {most} stripes"),
                 "change its `stripes` or its `role`",
@@ -200,6 +212,10 @@ impl Kit {
                 "remove it, or make the figure a warrior",
             );
         }
+    }
+
+    fn check_weapons_and_mount(&self, table: &Table<'_>, melee: &Melee, role: Role, items: &[&Gear]) {
+        let problem = |cause: &str, fix: &str| problem_with(table, cause, fix);
         if let Some(weapon) = self.weapons.iter().find(|weapon| role.is_civilian() && !weapon.is_for_civilians) {
             let cause =
                 format!("has `{}`, but a civilian may carry only light missile and thrusting weapons", weapon.name);
@@ -213,7 +229,8 @@ impl Kit {
                 .report
                 .warn(problem("has more than one helmet or shield", "remove one, or weight and price will count both"));
         }
-        if let Some((machine, mount)) = self.machine().zip(self.mount.as_ref()).filter(|(_, mount)| mount.most_crew < 3)
+        if let Some((machine, mount)) =
+            self.machine().zip(self.mount.as_ref()).filter(|(_, mount)| mount.most_crew < CREW_OF_A_MACHINE_CARRIER)
         {
             table.report.warn(problem(
                 &format!("carries a {} on a {}", machine.name, mount.name),
@@ -221,13 +238,19 @@ impl Kit {
             ));
         }
         if self.is_sniper && !self.weapons.iter().any(|weapon| weapon.traits.has(Traits::BOW)) {
-            refuse("cannot be a sniper, who is an archer or a crossbowman", "give it a bow or a crossbow");
+            table
+                .report
+                .error(problem("cannot be a sniper, who is an archer or a crossbowman", "give it a bow or a crossbow"));
         }
         if self.mount.as_ref().is_some_and(|mount| mount.is_barded) && !self.is_professional {
             let fix = format!("give it {} stripes, or a plain horse", melee.professional_stripes);
             table.report.warn(problem("has a barded horse, which the rulebook grants to professionals", &fix));
         }
     }
+}
+
+fn problem_with(table: &Table<'_>, cause: &str, fix: &str) -> Problem {
+    table.place.problem(format!("`{}` {cause}", table.path())).fix(fix)
 }
 
 fn blows_for(stripes: u32, melee: &Melee) -> u8 {

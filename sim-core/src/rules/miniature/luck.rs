@@ -59,7 +59,8 @@ impl EveryWay {
     pub fn results<T: Ord>(&mut self, mut play: impl FnMut(&mut Self) -> T) -> Vec<(T, f64)> {
         let mut results = BTreeMap::new();
         loop {
-            (self.depth, self.chance) = (0, 1.0);
+            self.depth = 0;
+            self.chance = 1.0;
             let result = play(self);
             *results.entry(result).or_default() += self.chance;
             let Some(next) = std::iter::from_fn(|| self.path.pop()).find_map(|fork| fork.1) else {

@@ -1,6 +1,6 @@
 //! One blow or one shot: whether it lands, where, and how badly it hurts.
 
-use super::armour::{Cover, Edge, SPOTS};
+use super::armour::{Cover, Penetration, SPOTS};
 use super::body::Body;
 use super::gear::{Missile, Protection, Traits, Weapon};
 use super::kit::Kit;
@@ -63,24 +63,24 @@ pub(crate) struct Hit {
 pub(crate) struct Strike {
     pub lands: Chance,
     pub aspect: Aspect,
-    pub edge: Edge,
+    pub penetration: Penetration,
     stuns: bool,
     can_be_blunted: bool,
     has_second_try: bool,
 }
 
 impl Weapon {
-    pub fn blow_edge(&self, wielder: &Kit, is_charge: bool) -> Edge {
+    pub fn blow_penetration(&self, wielder: &Kit, is_charge: bool) -> Penetration {
         let lacks_a_hand = self.traits.has(Traits::TWO_HANDED) && wielder.has_shield;
-        Edge { pierces: self.blow_pierces[usize::from(is_charge)], is_missile: false, lacks_a_hand }
+        Penetration { pierces: self.blow_pierces[usize::from(is_charge)], is_missile: false, lacks_a_hand }
     }
 }
 
 impl Missile {
-    pub fn edge(&self, distance_mm: i32) -> Edge {
+    pub fn penetration(&self, distance_mm: i32) -> Penetration {
         let pierces =
             Protection::set_of(|protection| distance_mm.max(1) <= self.pierces_within_mm[protection as usize]);
-        Edge { pierces, is_missile: true, lacks_a_hand: false }
+        Penetration { pierces, is_missile: true, lacks_a_hand: false }
     }
 }
 
@@ -91,7 +91,7 @@ impl Strike {
         Self {
             lands: Chance::from_millionths(melee.blow_chance.millionths() + bonus + advantage),
             aspect,
-            edge: weapon.blow_edge(kit, is_charge),
+            penetration: weapon.blow_penetration(kit, is_charge),
             stuns: weapon.traits.has(Traits::STUNS),
             can_be_blunted: true,
             has_second_try: false,
@@ -101,13 +101,14 @@ impl Strike {
     /// House: the chance falls evenly from no distance to the weapon's full range. `None` beyond that.
     pub fn shot(melee: &Melee, kit: &Kit, weapon: &Weapon, aspect: Aspect, distance_mm: i32) -> Option<Self> {
         let missile = weapon.missile.as_ref().filter(|missile| distance_mm <= missile.range_mm)?;
-        let (near, far) = (melee.near_shot_chance.millionths(), melee.far_shot_chance.millionths());
+        let near = melee.near_shot_chance.millionths();
+        let far = melee.far_shot_chance.millionths();
         Some(Self {
             lands: Chance::from_millionths(
                 near + (far - near) * i64::from(distance_mm) / i64::from(missile.range_mm.max(1)),
             ),
             aspect,
-            edge: missile.edge(distance_mm),
+            penetration: missile.penetration(distance_mm),
             stuns: false,
             can_be_blunted: !weapon.traits.has(Traits::FIREARM) && !weapon.traits.has(Traits::MACHINE),
             has_second_try: kit.is_sniper && weapon.traits.has(Traits::BOW),
@@ -130,18 +131,21 @@ impl Strike {
         }
         if let Some(mount) = target.mount.as_ref().filter(|mount| body.is_mounted() && luck.happens(mount.hit_share)) {
             // Rulebook: a horse, ox or camel dies only of a hit to the head. Barding is knight's armour.
-            let harm = match () {
-                () if mount.is_barded && !Cover::BARDING.is_pierced_by(self.edge) => Harm::None,
-                () if luck.happens(mount.vital_share) => Harm::MountKilled,
-                () if mount.has_thick_hide => Harm::None,
-                () => Harm::MountWounded,
+            let harm = if mount.is_barded && !Cover::BARDING.is_pierced_by(self.penetration) {
+                Harm::None
+            } else if luck.happens(mount.vital_share) {
+                Harm::MountKilled
+            } else if mount.has_thick_hide {
+                Harm::None
+            } else {
+                Harm::MountWounded
             };
             return Hit { has_landed: true, harm, place: Some("mount"), ..miss };
         }
         let zone = luck.pick(&melee.zone_weights);
         let cover = target.covers[usize::from(body.has_lost_helmet)][zone][luck.pick(&[1; SPOTS])];
         let harm = self.wound(melee, target, zone, cover, luck);
-        let place = if cover.is_pierced_by(self.edge) { ZONES[zone] } else { "armour" };
+        let place = if cover.is_pierced_by(self.penetration) { ZONES[zone] } else { "armour" };
         Hit {
             has_landed: true,
             harm,
@@ -154,7 +158,7 @@ impl Strike {
     fn may_meet_shield(self, target: &Kit) -> bool {
         target.has_shield
             && matches!(self.aspect, Aspect::Front | Aspect::Left)
-            && self.edge.pierces & Protection::Shield.bit() == 0
+            && self.penetration.pierces & Protection::Shield.bit() == 0
     }
 
     fn wound(self, melee: &Melee, target: &Kit, zone: usize, cover: Cover, luck: &mut impl Luck) -> Harm {
@@ -163,7 +167,7 @@ impl Strike {
         if self.stuns && cover.has(Protection::Helmet) {
             return Harm::Stunned;
         }
-        if !cover.is_pierced_by(self.edge) {
+        if !cover.is_pierced_by(self.penetration) {
             return Harm::None;
         }
         let mut grade = 1 + luck.pick(&melee.wound_weights[zone]);
@@ -173,7 +177,7 @@ impl Strike {
         }
         // Rulebook: a blow kills a professional, and a missile a knight, only
         // on the head or neck; any other result is one grade less.
-        let is_hardened = if self.edge.is_missile { target.is_knight } else { target.is_professional };
+        let is_hardened = if self.penetration.is_missile { target.is_knight } else { target.is_professional };
         let is_fatal_anyway = GRADES[grade] == Harm::Killed && zone < VITAL_ZONES;
         GRADES[grade - usize::from(is_hardened && !is_fatal_anyway)]
     }
@@ -181,7 +185,7 @@ impl Strike {
 
 impl Melee {
     /// The attack that `odds` is about, in words and as data: a blow from the front, or a shot
-    /// from a range (as it was typed, and in millimetres). There is none if nothing can reach.
+    /// from a range (as it was given, and in millimetres). There is none if nothing can reach.
     pub fn single_attack(
         &self,
         attacker_name: &str,
@@ -200,11 +204,12 @@ impl Melee {
         };
         let shots = kit.weapons.iter().filter(|weapon| weapon.missile.is_some()).rev();
         let shots = shots.map(|weapon| (weapon, Strike::shot(self, kit, weapon, Aspect::Front, distance_mm)));
-        let promise =
-            |strike: Option<Strike>| strike.map(|strike| strike.lands.of(target.exposure_to(strike.edge, true).into()));
+        let promise = |strike: Option<Strike>| {
+            strike.map(|strike| strike.lands.of(target.exposure_to(strike.penetration, true).into()))
+        };
         let (weapon, strike) = shots.max_by_key(|shot| promise(shot.1)).ok_or_else(|| {
-            Problem::new(format!("--range {range}"), format!("`{attacker_name}` has nothing to shoot or throw"))
-                .fix("leave out --range")
+            Problem::new(format!("the range {range}"), format!("`{attacker_name}` has nothing to shoot or throw"))
+                .fix("leave out the range")
         })?;
         let beyond = if strike.is_none() { ", which is beyond its range" } else { "" };
         Ok((format!("one shot of the {}, from {range} away{beyond}", weapon.name), strike))

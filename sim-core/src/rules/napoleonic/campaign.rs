@@ -23,17 +23,48 @@ pub(crate) enum Follows {
 #[derive(Default)]
 pub(crate) struct Forces(pub(super) [Vec<Vec<Stats>>; 2]);
 
+/// One side after a battle of a campaign.
+#[derive(Default)]
+struct SideResult<'a> {
+    /// The units left in each group.
+    groups: &'a [Vec<Stats>],
+    /// The figures that joined it for this battle, and those that were sent home after it.
+    joined: u64,
+    disbanded: u64,
+    units_raised: u64,
+    units_lowered: u64,
+}
+
+/// A column's name, what its value is divided by, and how that value is got.
+type Column = (&'static str, u64, fn(&SideResult<'_>) -> u64);
+
+const COLUMNS: &[Column] = &[
+    ("joined", 1, |side| side.joined),
+    ("strength", 1, |side| figures_in(side.groups)),
+    ("disbanded", 1, |side| side.disbanded),
+    ("units_raised", 1, |side| side.units_raised),
+    ("units_lowered", 1, |side| side.units_lowered),
+    ("mean_morale", WHOLE as u64, |side| mean_morale(side.groups)),
+];
+
+fn figures_in(groups: &[Vec<Stats>]) -> u64 {
+    groups.iter().flatten().map(|stats| stats.figures as u64).sum()
+}
+
+/// In thousandths, and without generals; 0 if there are no troops.
+fn mean_morale(groups: &[Vec<Stats>]) -> u64 {
+    let troops = || groups.iter().flatten().filter(|stats| stats.arm != Arm::General);
+    let total: u64 = troops().map(|stats| (stats.morale() * WHOLE) as u64).sum();
+    total.checked_div(troops().count() as u64).unwrap_or(0)
+}
+
 impl CampaignRules for Napoleonic {
-    const MEASURES: &[Measure] = &[
-        ("joined", 1),
-        ("strength", 1),
-        ("disbanded", 1),
-        ("units_raised", 1),
-        ("units_lowered", 1),
-        ("mean_morale", WHOLE as u64),
-    ];
     type Terms = Follows;
     type Forces = Forces;
+
+    fn measures() -> Vec<Measure> {
+        COLUMNS.iter().map(|&(name, denominator, _)| (name, denominator)).collect()
+    }
 
     fn read_terms(_: &[Self], table: &mut Table<'_>, _: &mut [Table<'_>]) -> Follows {
         let choices = [("status", Follows::Status), ("morale", Follows::Morale)];
@@ -48,40 +79,52 @@ impl CampaignRules for Napoleonic {
     }
 
     fn fight(&self, _: usize, follows: &Follows, forces: &mut Forces, mut dice: Dice) -> (Outcome, [Vec<u64>; 2]) {
-        let figures = |groups: &[Vec<Stats>]| groups.iter().flatten().map(|stats| stats.figures as u64).sum::<u64>();
         let joined = [0, 1].map(|side| {
-            let (groups, known) = (&self.sides[side].groups, forces.0[side].len());
+            let groups = &self.sides[side].groups;
+            let known = forces.0[side].len();
             forces.0[side].extend(
                 groups[known..].iter().map(|group| vec![group.keys.stats; group.size.roll(&mut dice) as usize]),
             );
-            figures(&forces.0[side][known..])
+            figures_in(&forces.0[side][known..])
         });
         let (outcome, survivors) = battle::play_with(self, dice, forces);
-        let measures = [0, 1].map(|side| {
-            let (groups, mut disbanded, mut moved) = (&mut forces.0[side], 0, [0; 2]);
-            groups.iter_mut().for_each(Vec::clear);
-            for survivor in survivors.iter().filter(|survivor| survivor.side == side) {
-                // House: gunners who have lost their guns are sent home.
-                if survivor.has_lost_guns {
-                    disbanded += survivor.stats.figures as u64;
-                    continue;
-                }
-                let stats = follows.after(survivor, outcome.winner == Some(side));
-                let grade = |stats: &Stats| stats.morale() - stats.status.0 as i32;
-                moved[0] += u64::from(grade(&stats) > grade(&survivor.stats));
-                moved[1] += u64::from(grade(&stats) < grade(&survivor.stats));
-                groups[survivor.group].push(stats);
-            }
-            let troops = || groups.iter().flatten().filter(|stats| stats.arm != Arm::General);
-            let morale =
-                troops().map(|stats| (stats.morale() * WHOLE) as u64).sum::<u64>().checked_div(troops().count() as u64);
-            vec![joined[side], figures(groups), disbanded, moved[0], moved[1], morale.unwrap_or(0)]
+        let values = [0, 1].map(|side| {
+            let survivors = survivors.iter().filter(|survivor| survivor.side == side);
+            let mut result = follows.regroup(survivors, outcome.winner == Some(side), &mut forces.0[side]);
+            result.joined = joined[side];
+            COLUMNS.iter().map(|(_, _, value)| value(&result)).collect()
         });
-        (outcome, measures)
+        (outcome, values)
     }
 }
 
 impl Follows {
+    /// Refills a side's `groups` with its survivors, each at its new grade.
+    fn regroup<'a>(
+        self,
+        survivors: impl Iterator<Item = &'a Survivor>,
+        has_won: bool,
+        groups: &mut [Vec<Stats>],
+    ) -> SideResult<'_> {
+        let grade = |stats: &Stats| stats.morale() - stats.status.0 as i32;
+        let mut result = SideResult::default();
+        for units in groups.iter_mut() {
+            units.clear();
+        }
+        for survivor in survivors {
+            // House: gunners who have lost their guns are sent home.
+            if survivor.has_lost_guns {
+                result.disbanded += survivor.stats.figures as u64;
+                continue;
+            }
+            let stats = self.after(survivor, has_won);
+            result.units_raised += u64::from(grade(&stats) > grade(&survivor.stats));
+            result.units_lowered += u64::from(grade(&stats) < grade(&survivor.stats));
+            groups[survivor.group].push(stats);
+        }
+        SideResult { groups, ..result }
+    }
+
     /// House: a unit that routed falls a grade, and one that fought on the winning side and did not rises one.
     fn after(self, survivor: &Survivor, has_won: bool) -> Stats {
         let stats = survivor.stats;

@@ -8,13 +8,13 @@ use crate::document::exact::Exact;
 pub(crate) struct Constants {
     pub sizes: Sizes,
     pub paces: Paces,
-    pub drill: Drill,
+    pub manoeuvre: Manoeuvre,
     pub fire: Fire,
-    pub nerve: Nerve,
+    pub morale: Morale,
     pub melee: Melee,
     pub generals: Generals,
     pub fatigue: Fatigue,
-    pub doctrine: Doctrine,
+    pub tactics: Tactics,
     /// The fewest and the most figures in a company.
     pub company_figures: [i32; 2],
     pub army_breaks_at: Exact,
@@ -36,8 +36,8 @@ impl Constants {
             generals: Generals::read(c),
             fatigue: Fatigue::read(c),
             sizes: Sizes::read(c),
-            drill: Drill::read(c),
-            nerve: Nerve::read(c),
+            manoeuvre: Manoeuvre::read(c),
+            morale: Morale::read(c),
             melee: Melee::read(c),
             army_breaks_at: c.decimal(House, "army_breaks_at", "0.3", "0.01"..="1", breaking),
             taken_in_pursuit_on: c.whole(
@@ -49,7 +49,7 @@ impl Constants {
             ),
             stalemate_turns: c.whole(House, "stalemate_turns", 15, 1..=10_000, "Turns of no progress that make a draw")
                 as u32,
-            doctrine: Doctrine::read(c),
+            tactics: Tactics::read(c),
             paces: Paces::read(c),
             fire: Fire::read(c),
         }
@@ -216,7 +216,7 @@ impl Sizes {
 }
 
 /// Times are shares of a turn.
-pub(crate) struct Drill {
+pub(crate) struct Manoeuvre {
     pub form_time: i32,
     pub square_from_column_time: i32,
     pub disperse_time: i32,
@@ -231,7 +231,7 @@ pub(crate) struct Drill {
     pub standoff_mm: i32,
 }
 
-impl Drill {
+impl Manoeuvre {
     fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut time = |name, default, meaning| share(c, House, name, default, "3", meaning);
         Self {
@@ -270,7 +270,7 @@ impl Drill {
     }
 }
 
-pub(crate) struct Nerve {
+pub(crate) struct Morale {
     pub wavers_for_good_above: i32,
     pub wavers_at: i32,
     pub steady_on: i32,
@@ -282,7 +282,7 @@ pub(crate) struct Nerve {
     pub threat_mm: i32,
 }
 
-impl Nerve {
+impl Morale {
     fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
             wavers_for_good_above: share(
@@ -427,7 +427,7 @@ impl Melee {
     }
 }
 
-pub(crate) struct Doctrine {
+pub(crate) struct Tactics {
     pub deploy_mm: i32,
     pub firefight_mm: i32,
     pub square_margin_mm: i32,
@@ -435,7 +435,7 @@ pub(crate) struct Doctrine {
     pub reserve_commits_at: i32,
 }
 
-impl Doctrine {
+impl Tactics {
     fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
             deploy_mm: cm(

@@ -62,10 +62,13 @@ impl Field {
                 first..((to + tile_mm / 2) / tile_mm).clamp(first + 1, tiles)
             };
             for y in covered(south_west.y, north_east.y, span.y) {
-                covered(south_west.x, north_east.x, span.x).for_each(|x| tiles[(y * span.x + x) as usize] = *surface);
+                for x in covered(south_west.x, north_east.x, span.x) {
+                    tiles[(y * span.x + x) as usize] = *surface;
+                }
             }
         }
-        let (is_bare, has_water) = (tiles.iter().all(|&tile| tile == Surface::Open), tiles.contains(&Surface::Water));
+        let is_bare = tiles.iter().all(|&tile| tile == Surface::Open);
+        let has_water = tiles.contains(&Surface::Water);
         let distances = (0..LANDMARKS * LANDMARKS).map(|_| OnceLock::new()).collect();
         Self { size, tile_mm, span, tiles, is_bare, has_water, distances }
     }
@@ -84,7 +87,8 @@ impl Field {
 
     /// How far `allowance_mm` takes a unit that wants to go `most_mm`, keeping `obstacle_pace` of its speed in obstacles.
     pub fn travel(&self, from: Point, way: Way, allowance_mm: i32, most_mm: i32, obstacle_pace: i32) -> Travel {
-        let (mut mm, mut spent_mm) = (0, 0);
+        let mut mm = 0;
+        let mut spent_mm = 0;
         while mm < most_mm && spent_mm < allowance_mm {
             let stride = if self.is_bare { most_mm } else { (most_mm - mm).min(CM) };
             let surface = self.surface(from + way.times(mm + stride));
@@ -96,7 +100,8 @@ impl Field {
             let cost =
                 (i64::from(stride) * i64::from(WHOLE) / i64::from(pace)).min((allowance_mm - spent_mm).into()) as i32;
             let gone = if spent_mm + cost < allowance_mm { stride } else { super::part(cost, pace) };
-            (mm, spent_mm) = (mm + gone, spent_mm + cost);
+            mm += gone;
+            spent_mm += cost;
         }
         Travel { mm, spent_mm, is_barred: false }
     }
@@ -157,7 +162,8 @@ impl Field {
 
     /// The ground at every half tile between two places, less `margin_mm` at each end.
     fn along(&self, from: Point, to: Point, margin_mm: i32) -> impl Iterator<Item = Surface> {
-        let (way, length) = (Way::along(to - from), (to - from).length());
+        let way = Way::along(to - from);
+        let length = (to - from).length();
         (margin_mm..=length - margin_mm)
             .rev()
             .step_by(self.tile_mm as usize / 2)
@@ -165,7 +171,8 @@ impl Field {
     }
 
     fn spread(&self, start: usize) -> Vec<u32> {
-        let (mut distances, mut queue) = (vec![u32::MAX; self.tiles.len()], VecDeque::from([start]));
+        let mut distances = vec![u32::MAX; self.tiles.len()];
+        let mut queue = VecDeque::from([start]);
         distances[start] = 0;
         while let Some(tile) = queue.pop_front() {
             for next in self.neighbours(tile) {
@@ -179,7 +186,9 @@ impl Field {
     }
 
     fn neighbours(&self, tile: usize) -> impl Iterator<Item = usize> + use<> {
-        let (span, x, y) = (self.span, tile as i32 % self.span.x, tile as i32 / self.span.x);
+        let span = self.span;
+        let x = tile as i32 % self.span.x;
+        let y = tile as i32 / self.span.x;
         let is_inside = move |&(x, y): &(i32, i32)| (0..span.x).contains(&x) && (0..span.y).contains(&y);
         [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
             .into_iter()

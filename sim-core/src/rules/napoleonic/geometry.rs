@@ -9,13 +9,17 @@ const UNIT: i32 = 4096;
 const SINES: [i32; 91] = {
     const ONE: i64 = 1 << 30;
     const DEGREE: i64 = 18_740_330;
-    let (mut sines, mut degrees) = ([0; 91], 0);
+    let mut sines = [0; 91];
+    let mut degrees = 0;
     while degrees <= 90 {
         let angle = degrees as i64 * DEGREE;
-        let (mut term, mut sum, mut power) = (angle, angle, 3);
+        let mut term = angle;
+        let mut sum = angle;
+        let mut power = 3;
         while power < 15 {
             term = -term * angle / ONE * angle / ONE / (power * (power - 1));
-            (sum, power) = (sum + term, power + 2);
+            sum += term;
+            power += 2;
         }
         sines[degrees] = ((sum * UNIT as i64 + ONE / 2) / ONE) as i32;
         degrees += 1;
@@ -36,10 +40,15 @@ impl Heading {
     pub fn of(way: Point) -> Self {
         let folded = Point { x: way.x.abs(), y: way.y.abs() };
         let offset = |degrees: usize| folded.cross(Point { x: SINES[degrees], y: SINES[90 - degrees] });
-        let (mut low, mut high) = (0, 90);
+        let mut low = 0;
+        let mut high = 90;
         while high - low > 1 {
             let middle = (low + high) / 2;
-            *(if offset(middle) > 0 { &mut low } else { &mut high }) = middle;
+            if offset(middle) > 0 {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         let degrees = if offset(low) <= -offset(high) { low } else { high } as i32;
         let degrees = if way.y < 0 { 180 - degrees } else { degrees };
@@ -52,6 +61,10 @@ impl Heading {
 
     pub fn turned(self, clockwise: i32) -> Self {
         Self::new(self.0 + clockwise)
+    }
+
+    pub fn reversed(self) -> Self {
+        self.turned(180)
     }
 
     /// The shorter turn to `other`, positive to the right.
@@ -171,7 +184,8 @@ impl Lane {
     /// How far along it `block` begins, if that lies in it.
     pub fn distance_to(&self, block: &Block) -> Option<i32> {
         let offset = block.centre - self.from;
-        let (ahead, aside) = (self.way.measure(offset), self.way.right().measure(offset).abs() - self.half_width);
+        let ahead = self.way.measure(offset);
+        let aside = self.way.right().measure(offset).abs() - self.half_width;
         (ahead > 0 && aside < block.radius() && aside < block.reach(self.way.right()))
             .then(|| (ahead - self.head_mm - block.reach(self.way)).max(0))
     }
@@ -184,7 +198,8 @@ mod tests {
     #[test]
     fn every_heading_has_its_true_direction_and_is_found_again_from_it() {
         for degrees in 0..360 {
-            let (Way(way), (sine, cosine)) = (Heading(degrees).way(), f64::from(degrees).to_radians().sin_cos());
+            let Way(way) = Heading(degrees).way();
+            let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
             assert_eq!([way.x, way.y], [sine, cosine].map(|it| (it * 4096.0).round() as i32), "{degrees}");
             assert_eq!(Heading::of(way), Heading(degrees));
         }

@@ -26,8 +26,6 @@ use crate::engine::rules::{Muster, Rules};
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::scenario::sides::{self, UnitType};
 
-/// This rule set's own columns for each side.
-const MEASURES: [&str; 6] = ["prisoners", "fled", "units_routed", "units_weakened", "batteries_lost", "generals_lost"];
 /// Shares, and times as shares of a turn, are in thousandths.
 const WHOLE: i32 = 1000;
 /// Positions are in millimetres on the table.
@@ -66,7 +64,7 @@ impl Rules for Napoleonic {
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
         let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
         Ok((game, muster))
     }
 

@@ -1,5 +1,6 @@
 //! Order cards with their particulars, and scripts of them.
 
+use super::CM;
 use super::geometry::Heading;
 use crate::document::exact::Exact;
 use crate::document::reader::Item;
@@ -9,6 +10,13 @@ use crate::engine::event::Attack;
 use crate::rules::napoleonic::setup::stats::Arm;
 
 const MOST_ENTRIES: usize = 10_000;
+/// A number on a card is read in millionths.
+const MILLION: i128 = 1_000_000;
+/// In millionths of a centimetre, and of a degree.
+const LONGEST_MOVE: i128 = 500 * MILLION;
+const WIDEST_WHEEL: i128 = 180 * MILLION;
+/// How far a change of front turns if its card does not say.
+const DEFAULT_WHEEL_DEGREES: i32 = 90;
 /// In the order of their numbers.
 const CARDS: [(&str, Card); 13] = [
     ("walk", Card::Walk),
@@ -85,8 +93,12 @@ impl Order {
 
     /// The degrees to its right that it turns, if it is a change of front.
     pub fn wheel(self) -> Option<i32> {
-        let hand = [(Card::Right, 1), (Card::Left, -1)].into_iter().find(|(card, _)| *card == self.card)?.1;
-        Some(hand * self.amount.unwrap_or(90))
+        let degrees = self.amount.unwrap_or(DEFAULT_WHEEL_DEGREES);
+        match self.card {
+            Card::Right => Some(degrees),
+            Card::Left => Some(-degrees),
+            _ => None,
+        }
     }
 }
 
@@ -126,13 +138,13 @@ pub(super) struct Script(Vec<(u32, Entry)>);
 
 /// Whom a script is for.
 #[derive(Clone, Copy)]
-pub(super) struct Reader {
+pub(super) struct Recipient {
     pub arm: Arm,
     pub is_chain: bool,
 }
 
 impl Script {
-    pub fn read(item: Option<Item<'_>>, reader: Reader) -> Self {
+    pub fn read(item: Option<Item<'_>>, recipient: Recipient) -> Self {
         let mut turns = 0;
         let mut read_entry = |item: Item<'_>| {
             let cards = if item.is_list() {
@@ -141,7 +153,7 @@ impl Script {
                 vec![item.text()?]
             };
             let text = cards.join(" + ");
-            let (entry, repeats) = match reader.entry(&text) {
+            let (entry, repeats) = match recipient.entry(&text) {
                 Ok(entry) => entry,
                 Err((cause, fix)) => return item.refuse(format!("in `{}`, {cause}", item.path()), fix),
             };
@@ -174,7 +186,7 @@ fn fault<T>(cause: impl Into<String>, fix: impl Into<String>) -> Result<T, Fault
     Err((cause.into(), fix.into()))
 }
 
-impl Reader {
+impl Recipient {
     fn entry(self, text: &str) -> Result<(Entry, u16), Fault> {
         let text = text.trim().to_lowercase();
         let repeated = text
@@ -211,9 +223,11 @@ impl Reader {
         while let Some(word) = words.next() {
             let number = Exact::parse(word).map(|(number, _)| number.millionths()).filter(|&number| number > 0);
             match (word, number) {
-                (_, Some(..=500_000_000)) if is_move => order.amount = number.map(|cm| (cm / 100_000) as i32),
-                (_, Some(..=180_000_000)) if order.wheel().is_some() => {
-                    order.amount = number.map(|it| (it / 1_000_000) as i32)
+                (_, Some(cm @ ..=LONGEST_MOVE)) if is_move => {
+                    order.amount = Some((cm * i128::from(CM) / MILLION) as i32)
+                }
+                (_, Some(degrees @ ..=WIDEST_WHEEL)) if order.wheel().is_some() => {
+                    order.amount = Some((degrees / MILLION) as i32)
                 }
                 ("toward" | "towards", _) if is_move => order.toward = Some(bearing(words.next().unwrap_or_default())?),
                 ("shot", _) if card == Card::Fire && self.arm.is_artillery() => {
@@ -232,7 +246,8 @@ impl Reader {
     }
 
     fn check(self, name: &str, order: Order) -> Result<(), Fault> {
-        let (arm, is_free) = (self.arm, self.is_chain || self.arm == Arm::General);
+        let arm = self.arm;
+        let is_free = self.is_chain || self.arm == Arm::General;
         match order.card {
             _ if self.is_chain && order.formation().is_some() => {
                 fault("a chain acts only dispersed", "write \"rejoin\" to bring it back")

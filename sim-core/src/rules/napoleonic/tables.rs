@@ -68,7 +68,7 @@ const WEAPONS: [(&str, &str, [&str; 4], [i32; 4]); 5] = [
 
 /// What a unit is to those who fire at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum TargetKind {
     Line,
     Column,
     Square,
@@ -79,7 +79,7 @@ pub(super) enum Mark {
 }
 
 /// What each multiplies the rolls by: for muskets, and for guns.
-const MARKS: [(&str, [&str; 2]); 7] = [
+const TARGET_KINDS: [(&str, [&str; 2]); 7] = [
     ("line", ["1", "1"]),
     ("column", ["1.25", "1.5"]),
     ("square", ["1.25", "2"]),
@@ -111,7 +111,7 @@ impl Weapon {
 
 pub(crate) struct Fire {
     weapons: [Weapon; WEAPONS.len()],
-    marks: [[i32; 2]; MARKS.len()],
+    by_target: [[i32; 2]; TARGET_KINDS.len()],
     pub by_status: [i32; 6],
     pub two_ranks: i32,
     pub column: i32,
@@ -140,7 +140,9 @@ impl Fire {
                     share(c, House, name, default, "3", "What this status multiplies the rolls by")
                 })
             }),
-            marks: c.within("target", |c| MARKS.map(|(name, factors)| c.within(name, |c| read_mark(c, factors)))),
+            by_target: c.within("target", |c| {
+                TARGET_KINDS.map(|(name, factors)| c.within(name, |c| read_target_kind(c, factors)))
+            }),
             weapons: c.within("fire", |c| WEAPONS.map(|row| c.within(row.0, |c| read_weapon(c, row)))),
         }
     }
@@ -159,12 +161,12 @@ impl Fire {
         self.weapons_of(arm).iter().map(Weapon::range_mm).max().unwrap_or(0)
     }
 
-    pub(super) fn at(&self, mark: Mark, is_gun: bool) -> i32 {
-        self.marks[mark as usize][usize::from(is_gun)]
+    pub(super) fn at(&self, kind: TargetKind, is_gun: bool) -> i32 {
+        self.by_target[kind as usize][usize::from(is_gun)]
     }
 }
 
-fn read_mark(c: &mut ConstantReader<'_>, [muskets, guns]: [&str; 2]) -> [i32; 2] {
+fn read_target_kind(c: &mut ConstantReader<'_>, [muskets, guns]: [&str; 2]) -> [i32; 2] {
     [
         share(c, House, "muskets", muskets, "3", "What this target multiplies the rolls of muskets by"),
         share(c, House, "guns", guns, "3", "The same for guns"),

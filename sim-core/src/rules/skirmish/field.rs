@@ -11,6 +11,8 @@ use crate::engine::point::Point;
 const TILES_PER_STEP: i32 = 4;
 /// Movement is costed in thousandths of a millimetre, so that rounding does not add up.
 const FINE: i64 = 1000;
+/// A wall covers those who are within this many tiles behind it.
+const WALL_COVER_TILES: i32 = 3;
 
 /// A clone shares its tiles until a wall is breached.
 #[derive(Clone, Debug)]
@@ -107,8 +109,10 @@ impl Field {
 
     /// West, south, north and east.
     pub fn neighbours(&self, tile: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
-        let (across, column) = (self.across, tile % self.across);
-        let (west, east) = ((column > 0).then(|| tile - 1), (column + 1 < across).then_some(tile + 1));
+        let across = self.across;
+        let column = tile % self.across;
+        let west = (column > 0).then(|| tile - 1);
+        let east = (column + 1 < across).then_some(tile + 1);
         [west, tile.checked_sub(across), Some(tile + across).filter(|&north| north < self.tiles.len()), east]
             .into_iter()
             .flatten()
@@ -122,11 +126,13 @@ impl Field {
     /// Goes straight toward `to` for `move_mm` of open ground. Returns where that ends, and the move left over.
     #[inline]
     pub fn travel(&self, from: Point, to: Point, move_mm: i32, gait: Gait, constants: &Constants) -> (Point, i32) {
-        let (way, length) = (to - from, (to - from).length());
+        let way = to - from;
+        let length = (to - from).length();
         if self.is_bare {
             return if length <= move_mm { (to, move_mm - length) } else { (from + way.scaled(move_mm, length), 0) };
         }
-        let (mut done, mut left) = (0, i64::from(move_mm) * FINE);
+        let mut done = 0;
+        let mut left = i64::from(move_mm) * FINE;
         let open_pace = i64::from(gait.pace_mm.max(1)) * FINE;
         for (next, surface) in self.along(from, to) {
             let pace = gait.pace_on(surface, constants);
@@ -173,7 +179,7 @@ impl Field {
 
     /// House: trees and houses give cover to those among them, and a wall to those within three tiles behind it.
     pub fn gives_cover(&self, target: Point, shooter: Point) -> bool {
-        let mut near_target = self.along(target, shooter).take_while(|&(mm, _)| mm <= 3 * self.tile_mm);
+        let mut near_target = self.along(target, shooter).take_while(|&(mm, _)| mm <= WALL_COVER_TILES * self.tile_mm);
         !self.is_bare && (is_cover(self.surface(target)) || near_target.any(|(_, surface)| is_fortification(surface)))
     }
 
@@ -196,7 +202,9 @@ impl Field {
 
     /// The ground at every half tile of the way, the end included, with the distance to it.
     fn along(&self, from: Point, to: Point) -> impl Iterator<Item = (i32, Surface)> {
-        let (way, length, stride) = (to - from, (to - from).length(), self.tile_mm / 2);
+        let way = to - from;
+        let length = (to - from).length();
+        let stride = self.tile_mm / 2;
         let distances = (1..(length + stride - 1) / stride + 1).map(move |index| length.min(index * stride));
         distances.map(move |mm| (mm, self.surface(from + way.scaled(mm, length))))
     }

@@ -16,7 +16,9 @@ impl Flow {
     pub fn new(field: &Field, gait: Gait, goals: impl Iterator<Item = Point>) -> Self {
         let mut distances = vec![UNREACHED; field.tiles.len()];
         let mut queue: Vec<_> = goals.map(|goal| field.tile_of(goal)).collect();
-        queue.iter().for_each(|&tile| distances[tile] = 0);
+        for &tile in &queue {
+            distances[tile] = 0;
+        }
         let mut next = 0;
         while let Some(&tile) = queue.get(next) {
             next += 1;
@@ -32,9 +34,8 @@ impl Flow {
 
     /// In millimetres; `None` if there is no way.
     pub fn distance(&self, field: &Field, from: Point) -> Option<i32> {
-        Some(self.distances[field.tile_of(from)])
-            .filter(|&tiles| tiles != UNREACHED)
-            .map(|tiles| tiles as i32 * field.tile_mm)
+        let tiles = self.distances[field.tile_of(from)];
+        (tiles != UNREACHED).then(|| tiles as i32 * field.tile_mm)
     }
 
     /// The farthest place on the way that can be reached in a straight line.

@@ -25,18 +25,6 @@ use crate::engine::rules::{Muster, Rules};
 use crate::scenario::ranks::Ranks;
 use crate::scenario::sides::{self, UnitType};
 
-/// This rule set's own columns for each side.
-const MEASURES: [&str; 9] = [
-    "killed",
-    "wounded",
-    "stunned",
-    "prisoners",
-    "lightly_wounded",
-    "crew_lost",
-    "mounts_lost",
-    "stripes_earned",
-    "snipers_earned",
-];
 /// More would not fit on a table, and each figure looks at all the others.
 const MOST_FIGURES_A_SIDE: u32 = 2000;
 
@@ -78,7 +66,7 @@ impl Rules for Skirmish {
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
         let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &MEASURES)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
         Ok((game, muster))
     }
 

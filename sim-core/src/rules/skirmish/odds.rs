@@ -30,7 +30,8 @@ pub(super) fn odds(melee: &Melee, types: [&UnitType<Stats>; 2], range: Option<Ex
     let most_crew = types.iter().map(|unit| unit.stats.crew as usize).max().unwrap_or(1);
     let mut turns = Turns { melee, kits, most_crew, ways: Default::default() };
     let by_phase = turns.solve(types.map(|unit| Body::fresh(&unit.stats.kit, unit.stats.crew)));
-    let (first, second) = (by_phase[0], by_phase[most_crew]);
+    let first = by_phase[0];
+    let second = by_phase[most_crew];
     Ok(Odds {
         attack,
         strike,
@@ -52,11 +53,16 @@ impl Chain for Turns<'_> {
     }
 
     fn next(&mut self, mut bodies: [Body; 2], phase: usize) -> Vec<(([Body; 2], usize), f64)> {
-        let (side, man, next_phase) = (phase / self.most_crew, phase % self.most_crew, (phase + 1) % self.phases());
+        let side = phase / self.most_crew;
+        let man = phase % self.most_crew;
+        let next_phase = (phase + 1) % self.phases();
         if man == 0 {
-            bodies.iter_mut().for_each(|body| _ = body.begin_turn());
+            for body in &mut bodies {
+                body.begin_turn();
+            }
         }
-        let (kits, bodies) = ([self.kits[side], self.kits[1 - side]], [bodies[side], bodies[1 - side]]);
+        let kits = [self.kits[side], self.kits[1 - side]];
+        let bodies = [bodies[side], bodies[1 - side]];
         let may_answer = kits[1].may_answer(bodies[1], man as u32);
         let clash = Clash { aspect: Aspect::Front, is_charge: false, may_answer, advantage: 0, blows: kits[0].blows };
         self.ways[side].results(|luck| {

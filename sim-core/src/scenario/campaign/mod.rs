@@ -80,7 +80,7 @@ impl Campaign {
 
     /// What the campaign's own columns count, such as `won` and `strength`.
     pub fn measures(&self) -> impl Iterator<Item = &'static str> + use<> {
-        ["won"].into_iter().chain(self.rules.campaign_measures.iter().map(|measure| measure.0))
+        ["won"].into_iter().chain((self.rules.campaign_measures)().into_iter().map(|measure| measure.0))
     }
 
     /// Its warnings: things that are allowed, but are probably mistakes.
@@ -188,7 +188,7 @@ fn stop(scenario: &Scenario, number: usize) -> Result<Stop, Problem> {
     let name = child(&scenario.document, "name").map_or(format!("battle {number}"), |_| scenario.name.clone());
     let mut columns = scenario.columns().to_vec();
     for (side, side_name) in scenario.side_names().iter().enumerate() {
-        for &(measure, denominator) in [("won", 1)].iter().chain(scenario.rules.campaign_measures) {
+        for (measure, denominator) in [("won", 1)].into_iter().chain((scenario.rules.campaign_measures)()) {
             let name = format!("{side_name}_{measure}");
             if columns.iter().any(|column| column.name == name) {
                 return Err(scenario

@@ -1,4 +1,4 @@
-//! A side as a whole: its reserve, its losses, and when it is beaten.
+//! A side as a whole: its losses, and the units that come on during the battle.
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ pub(super) struct Army {
     /// On the field or in reserve.
     pub fighters: u32,
     fighters_on_field: u32,
-    fighters_killed: u32,
+    pub fighters_killed: u32,
     pub breaking_point: u32,
     /// Reserves that have been called and have not yet come on.
     called: usize,
@@ -27,33 +27,15 @@ impl Army {
     pub fn new(ledger: &Ledger) -> Self {
         Self { counts: ledger.blank(), ..Self::default() }
     }
-
-    /// House: beaten with no fighter, or else on losing its `break_at` share of them in battle.
-    fn why_beaten(&self) -> Option<&'static str> {
-        if self.fighters == 0 {
-            Some("destroyed")
-        } else {
-            (self.fighters_killed >= self.breaking_point).then_some("broken")
-        }
-    }
 }
 
 impl<O: Observer> Battle<'_, O> {
-    /// House: if neither side begins with a fighter it is a draw at step 0.
-    pub(super) fn check_start(&mut self) {
-        self.ending = match self.armies.each_ref().map(Army::why_beaten) {
-            [Some(why), Some(_)] => Some((None, why)),
-            [Some(why), None] => Some((Some(1), why)),
-            [None, Some(why)] => Some((Some(0), why)),
-            [None, None] => None,
-        };
-    }
-
     pub(super) fn enter(&mut self, id: UnitId, cell: Cell) {
         self.put_down(id, self.units[id.index()].troop, cell);
         self.order.push(id);
         let unit = &mut self.units[id.index()];
-        (unit.cell, unit.is_on_field) = (cell, true);
+        unit.cell = cell;
+        unit.is_on_field = true;
         if unit.troop.first_move_step > self.step + 1 {
             self.standing.insert(cell);
         }
@@ -66,8 +48,10 @@ impl<O: Observer> Battle<'_, O> {
         self.pick_up(self.units[id.index()].troop, self.units[id.index()].cell);
         self.observer.see(Event::Left { unit: id, fate });
         let unit = &mut self.units[id.index()];
-        (unit.is_on_field, self.has_anybody_left) = (false, true);
-        let (side, fighter) = (unit.troop.side, u32::from(unit.troop.stats.is_fighter()));
+        unit.is_on_field = false;
+        self.has_anybody_left = true;
+        let side = unit.troop.side;
+        let fighter = u32::from(unit.troop.stats.is_fighter());
         let army = &mut self.armies[side];
         army.fighters -= fighter;
         army.fighters_on_field -= fighter;
@@ -76,7 +60,7 @@ impl<O: Observer> Battle<'_, O> {
             army.fighters_killed += fighter;
             army.called += 1;
         }
-        self.ending = army.why_beaten().map(|why| (Some(1 - side), why));
+        self.check_defeat(side);
     }
 
     /// House: one comes on for each unit lost in battle; all come on if the side
@@ -100,13 +84,15 @@ impl<O: Observer> Battle<'_, O> {
 
     /// House: a late unit comes on as its step begins, on the first free cell of its entrance; or else as soon as one is free.
     pub(super) fn bring_on_arrivals(&mut self) {
-        let mut full = None;
+        // The group whose last unit could not come on, so that its others need not look.
+        let mut blocked_group = None;
         for id in std::mem::take(&mut self.expected) {
             let troop = self.units[id.index()].troop;
-            let (group, is_due) = (Some((troop.side, troop.group)), troop.arrives <= Some(self.step));
+            let group = Some((troop.side, troop.group));
+            let is_due = troop.arrives <= Some(self.step);
             let is_free = |cell: &&Cell| !self.boards[0].contains(**cell) && !self.boards[1].contains(**cell);
             let entrance =
-                if is_due && full != group { &self.game.entrances[troop.side][troop.group][..] } else { &[] };
+                if is_due && blocked_group != group { &self.game.entrances[troop.side][troop.group][..] } else { &[] };
             match entrance.iter().find(is_free) {
                 Some(&cell) => {
                     self.enter(id, cell);
@@ -114,8 +100,10 @@ impl<O: Observer> Battle<'_, O> {
                 }
                 None => {
                     self.expected.push(id);
-                    full = group;
-                    self.last_progress_step = if is_due { self.last_progress_step } else { self.step };
+                    blocked_group = group;
+                    if !is_due {
+                        self.last_progress_step = self.step;
+                    }
                 }
             }
         }
@@ -123,7 +111,8 @@ impl<O: Observer> Battle<'_, O> {
 
     /// The free cell of the side's edge that is nearest the centre.
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
-        let (edge, grid) = (self.game.edge_row(side), self.field.grid);
+        let edge = self.game.edge_row(side);
+        let grid = self.field.grid;
         let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - edge.west - edge.east).abs();
         let is_free = |cell: &Cell| !self.boards[0].contains(*cell) && !self.boards[1].contains(*cell);
         self.cells.clear();
@@ -131,17 +120,5 @@ impl<O: Observer> Battle<'_, O> {
         let least = self.cells.iter().map(off_centre).min()?;
         self.cells.retain(|cell| off_centre(cell) == least);
         self.dice.pick(&self.cells)
-    }
-
-    pub(super) fn figures(&mut self) -> Vec<u64> {
-        for unit in self.units.iter().filter(|unit| unit.hits > 0) {
-            self.armies[unit.troop.side].counts[unit.troop.ledger_line].left += 1;
-        }
-        let mut figures = Vec::new();
-        for (side, army) in self.armies.iter().enumerate() {
-            let own = [self.game.marches[side].days().into(), army.march_lost, army.excluded, army.stuck];
-            self.game.sides[side].ledger.write(&army.counts, &own, &mut figures);
-        }
-        figures
     }
 }

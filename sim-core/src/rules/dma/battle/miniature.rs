@@ -17,8 +17,9 @@ pub(super) struct Miniature<'a> {
     /// The way that it last moved or struck.
     facing: (i64, i64),
     last_move_step: Option<u32>,
-    /// The step in which it was last attacked hand to hand, and how often.
-    engaged: (u32, u32),
+    /// The step in which it was last attacked hand to hand, and how often in that step.
+    last_attacked_step: u32,
+    times_attacked: u32,
 }
 
 impl<'a> Miniature<'a> {
@@ -30,7 +31,8 @@ impl<'a> Miniature<'a> {
             body: Body::fresh(kit, troop.stats.hits),
             facing: (0, forward.into()),
             last_move_step: None,
-            engaged: (0, 0),
+            last_attacked_step: 0,
+            times_attacked: 0,
         })
     }
 
@@ -54,14 +56,16 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn note_miniature_move(&mut self, id: UnitId, to: Cell) {
         let facing = self.way_between(self.units[id.index()].cell, to);
         let miniature = &mut self.miniatures[id.index()];
-        (miniature.facing, miniature.last_move_step) = (facing, Some(self.step));
+        miniature.facing = facing;
+        miniature.last_move_step = Some(self.step);
     }
 
     /// A unit that is stuck does not answer, and height shifts the chance that a blow lands.
     #[inline(never)]
     pub(super) fn exchange_blows(&mut self, id: UnitId, target: UnitId, levels_above: i32) {
-        let (ours, theirs) = (&self.miniatures[id.index()], &self.miniatures[target.index()]);
-        let earlier_attacks = if theirs.engaged.0 == self.step { theirs.engaged.1 } else { 0 };
+        let ours = &self.miniatures[id.index()];
+        let theirs = &self.miniatures[target.index()];
+        let earlier_attacks = if theirs.last_attacked_step == self.step { theirs.times_attacked } else { 0 };
         let toward_attacker = self.way_between(self.units[target.index()].cell, self.units[id.index()].cell);
         let clash = Clash {
             aspect: Aspect::of(theirs.facing, toward_attacker),
@@ -74,7 +78,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         fight.exchange(clash, &mut self.dice, &mut self.observer);
         self.miniatures[id.index()].facing = (-toward_attacker.0, -toward_attacker.1);
         let theirs = &mut self.miniatures[target.index()];
-        theirs.engaged = (self.step, earlier_attacks + 1);
+        theirs.last_attacked_step = self.step;
+        theirs.times_attacked = earlier_attacks + 1;
         if clash.may_answer && earlier_attacks == 0 {
             theirs.facing = toward_attacker;
         }
@@ -84,7 +89,8 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// A shot lands with the grid's chance, and then meets shield and armour as the unit's missile would.
     #[inline(never)]
     pub(super) fn loose_missile(&mut self, id: UnitId, target: UnitId, lands: Chance) {
-        let (Unit { troop, cell, .. }, target_cell) = (&self.units[id.index()], self.units[target.index()].cell);
+        let Unit { troop, cell, .. } = &self.units[id.index()];
+        let target_cell = self.units[target.index()].cell;
         let aspect = Aspect::of(self.miniatures[target.index()].facing, self.way_between(target_cell, *cell));
         let cells = distance(self.field.grid.position(*cell), self.field.grid.position(target_cell));
         let mut fight = self.pair_up(id, target);
@@ -101,10 +107,11 @@ impl<'a, O: Observer> Battle<'a, O> {
         else {
             return true;
         };
-        let (unit, grid) = (&self.units[id.index()], self.field.grid);
+        let unit = &self.units[id.index()];
+        let grid = self.field.grid;
         let cells = distance(grid.position(unit.cell), grid.position(cell)) as u32;
         let shot = unit.troop.stats.grid_shot(melee, cells, Aspect::Front, Chance::NEVER);
-        shot.is_some_and(|shot| target.kit.exposure_to(shot.edge, target.body.is_mounted()) > 0)
+        shot.is_some_and(|shot| target.kit.exposure_to(shot.penetration, target.body.is_mounted()) > 0)
     }
 
     fn pair_up(&self, attacker: UnitId, defender: UnitId) -> Fight<'a> {
@@ -116,7 +123,8 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// A heavy wound or a stun takes a unit off the field, as death does.
     fn settle(&mut self, fight: &Fight<'_>) {
         for (loser, winner) in [(0, 1), (1, 0)] {
-            let (id, body) = (fight.ids[loser], fight.bodies[loser]);
+            let id = fight.ids[loser];
+            let body = fight.bodies[loser];
             self.miniatures[id.index()].body = body;
             self.units[id.index()].hits = body.men.into();
             if let Some(fate) = fight.fallen[loser].filter(|_| body.is_out()) {

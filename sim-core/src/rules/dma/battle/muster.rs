@@ -1,9 +1,8 @@
 //! Before the first step: buying, marching and deploying.
 
 use super::army::Army;
-use super::kiting::Refuges;
 use super::miniature::Miniature;
-use super::routes::Search;
+use super::tactics::{Refuges, Search};
 use super::{Battle, Unit};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
@@ -40,7 +39,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             last_action_step: 0,
             last_progress_step: 0,
             unit_steps: 0,
-            ending: None,
+            conclusion: None,
             cells: Vec::new(),
             walk: Walk::new(grid),
             refuges: Refuges::default(),
@@ -65,7 +64,9 @@ impl<'a, O: Observer> Battle<'a, O> {
             for index in 0..count {
                 let unit = UnitId(self.units.len() as u32);
                 self.units.push(Unit::new(troop));
-                self.miniatures.extend(Miniature::new(troop, game.sides[side].edge.forward()));
+                if let Some(miniature) = Miniature::new(troop, game.sides[side].edge.forward()) {
+                    self.miniatures.push(miniature);
+                }
                 self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
                 recruits.push((unit, block.position(index, count)));
             }

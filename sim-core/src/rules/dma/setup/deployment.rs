@@ -31,7 +31,7 @@ impl GroupRanks {
 }
 
 /// Which side's which group stands on each cell.
-struct Plot<'a> {
+struct Occupancy<'a> {
     field: &'a Field,
     sides: &'a [Side; 2],
     owners: Vec<Option<(u8, u16)>>,
@@ -44,7 +44,7 @@ pub(super) fn deploy(
     field: &Field,
     report: &Report,
 ) -> [Vec<GroupRanks>; 2] {
-    let mut plot = Plot { field, sides, owners: vec![None; field.grid.cells()] };
+    let mut occupancy = Occupancy { field, sides, owners: vec![None; field.grid.cells()] };
     let mut group_ranks = sides.each_ref().map(|side| vec![GroupRanks(None); side.groups.len()]);
     let mut keep = |side: usize, index: usize, placed: Result<GroupRanks, Problem>| match placed {
         Ok(block) => group_ranks[side][index] = block,
@@ -55,7 +55,7 @@ pub(super) fn deploy(
     };
     for side in 0..2 {
         for (index, _) in on_field(side).filter(|(_, group)| group.keys.at.is_some()) {
-            keep(side, index, plot.place_as_written(side, index));
+            keep(side, index, occupancy.place_as_written(side, index));
         }
     }
     for side in 0..2 {
@@ -64,18 +64,20 @@ pub(super) fn deploy(
         unplaced.sort_by_key(|(_, group)| {
             (group.keys.orders.algorithm == Algorithm::SiegeTower, !unit_types[group.unit_type].stats.shoots())
         });
-        let ranks: i32 = unplaced.iter().map(|(_, group)| plot.shape_near_edge(group).1).sum();
+        let ranks: i32 = unplaced.iter().map(|(_, group)| occupancy.shape_near_edge(group).1).sum();
         let mut depth = i32::from(ranks + 1 < field.grid.length / 2);
         for (index, _) in unplaced {
-            keep(side, index, plot.place_near_edge(side, index, &mut depth));
+            keep(side, index, occupancy.place_near_edge(side, index, &mut depth));
         }
     }
     group_ranks
 }
 
-impl Plot<'_> {
+impl Occupancy<'_> {
     fn place_as_written(&mut self, side: usize, index: usize) -> Result<GroupRanks, Problem> {
-        let (edge, group, grid) = (self.sides[side].edge, &self.sides[side].groups[index], self.field.grid);
+        let edge = self.sides[side].edge;
+        let group = &self.sides[side].groups[index];
+        let grid = self.field.grid;
         let (corner, place) = group.keys.at.as_ref().expect("only groups with `at` are placed as written");
         let extent = format!("x runs from 0 to {} and y from 0 to {}", grid.width - 1, grid.length - 1);
         if !grid.whole().contains(*corner) {
@@ -94,7 +96,8 @@ impl Plot<'_> {
             return Err(place.problem(cause).fix(fix));
         }
         if let Some((Position { x, y }, (other_side, other))) = self.first_taken(block, group) {
-            let (other_side, name) = (&self.sides[other_side], &group.name);
+            let other_side = &self.sides[other_side];
+            let name = &group.name;
             let cause = format!(
                 "group `{name}` overlaps group `{}` of `{}` at [{x}, {y}]",
                 other_side.groups[other].name, other_side.name
@@ -106,7 +109,9 @@ impl Plot<'_> {
 
     /// Centres a group on the first free rows at least `depth` from its edge, and moves `depth` past it.
     fn place_near_edge(&mut self, side: usize, index: usize, depth: &mut i32) -> Result<GroupRanks, Problem> {
-        let (edge, group, grid) = (self.sides[side].edge, &self.sides[side].groups[index], self.field.grid);
+        let edge = self.sides[side].edge;
+        let group = &self.sides[side].groups[index];
+        let grid = self.field.grid;
         let (front, ranks) = self.shape_near_edge(group);
         if front > grid.width {
             let cause = format!("group `{}` has a front of {front} on a field {} wide", group.name, grid.width);

@@ -8,9 +8,10 @@ use crate::rules::dma::{Group, Side};
 /// For each group, the cells of its edge from the nearest to its `at` outward, as far as its `front` or a wall allows.
 /// A group that is there from the start has none.
 pub(super) fn entrances(side: &Side, field: &Field, max_climb: i32) -> Vec<Vec<Cell>> {
-    let (open, cell) = (field.open, |at: Point| field.grid.cell(at.into()));
-    let (origin, corner) =
-        (Point { x: open.west, y: open.south }, Point { x: open.east - open.west, y: open.north - open.south });
+    let open = field.open;
+    let cell = |at: Point| field.grid.cell(at.into());
+    let origin = Point { x: open.west, y: open.south };
+    let corner = Point { x: open.east - open.west, y: open.north - open.south };
     let entrance = |group: &Group| {
         let Some(border) = group.keys.arrival.map(|arrival| arrival.border(side.edge)) else { return Vec::new() };
         let wanted = group.keys.at.as_ref().map_or(corner.scaled(1, 2), |(at, _)| Point::from(*at) - origin);

@@ -15,6 +15,9 @@ use crate::scenario::sides::UnitType;
 /// others each hold one side's units of the types that somebody singles out.
 pub(crate) type Quarry = usize;
 
+/// The boards of the two sides come before those of other quarries.
+const SIDE_BOARDS: usize = 2;
+
 /// What a route leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
@@ -89,57 +92,16 @@ pub(crate) struct Troops {
 
 impl Troops {
     pub(crate) fn new(sides: &[Side; 2], unit_types: &[UnitType<Stats>], is_assault: bool) -> Self {
-        let groups = || {
-            (0..2)
-                .flat_map(|side| sides[side].groups.iter().enumerate().map(move |(index, group)| (side, index, group)))
-        };
-        let mut quarries = IndexSet::<(SideIndex, Vec<usize>)>::new();
-        let mut quarry_of = |side: SideIndex, unit_types: Vec<usize>| 2 + quarries.insert_full((side, unit_types)).0;
-        let mut routes = IndexSet::new();
-        let troop = |(side, index, group): (SideIndex, usize, &Group)| {
-            let stats = unit_types[group.unit_type].stats.clone();
-            let algorithm = match group.keys.orders.algorithm {
-                Algorithm::SiegeTower if !is_assault => Algorithm::Advance,
-                algorithm => algorithm,
-            };
-            // House: a unit never stops for an enemy that it cannot hurt.
-            let can_strike = |enemy: &usize| stats.can_strike(&unit_types[*enemy].stats);
-            let enemies: BTreeSet<_> = sides[1 - side].groups.iter().map(|enemy| enemy.unit_type).collect();
-            let is_choosy = stats.melee_attack > 0 && !enemies.iter().all(can_strike);
-            let strikable = is_choosy.then(|| quarry_of(1 - side, enemies.into_iter().filter(can_strike).collect()));
-            let prey = group
-                .keys
-                .orders
-                .prey
-                .filter(|prey| algorithm == Algorithm::Hunt && (stats.shoots() || !is_choosy || can_strike(prey)));
-            let prey = prey.map(|prey| quarry_of(1 - side, vec![prey]));
-            let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
-            Troop {
-                side,
-                group: index,
-                arrives: group.keys.arrival.map(|arrival| arrival.step),
-                unit_type: group.unit_type,
-                ledger_line: sides[side].ledger.line_of(group.unit_type),
-                upkeep: ration(stats.upkeep),
-                algorithm,
-                first_move_step: if never_moves { u32::MAX } else { group.keys.wait + 1 },
-                wait: group.keys.wait,
-                has_preliminaries: group.keys.wait > 0
-                    || matches!(algorithm, Algorithm::SiegeTower | Algorithm::Skirmish),
-                routes: routes_for(side, &stats, algorithm, prey, strikable)
-                    .map(|route| routes.insert_full(route).0)
-                    .collect(),
-                prey,
-                strikable,
-                quarries: Vec::new(),
-                stats,
-            }
-        };
-        let mut all: Vec<_> = groups().map(troop).collect();
+        let mut builder = Builder { sides, unit_types, is_assault, quarries: IndexSet::new(), routes: IndexSet::new() };
+        let mut all = Vec::new();
+        for (side, Side { groups, .. }) in sides.iter().enumerate() {
+            all.extend(groups.iter().enumerate().map(|(index, group)| builder.troop(side, index, group)));
+        }
+        let Builder { quarries, routes, .. } = builder;
         for troop in &mut all {
             let holds_it =
                 |index: &usize| quarries[*index].0 == troop.side && quarries[*index].1.contains(&troop.unit_type);
-            troop.quarries = (0..quarries.len()).filter(holds_it).map(|index| 2 + index).collect();
+            troop.quarries = (0..quarries.len()).filter(holds_it).map(|index| SIDE_BOARDS + index).collect();
         }
         let fastest_threat = [0, 1].map(|side| {
             all.iter()
@@ -148,7 +110,62 @@ impl Troops {
                 .max()
                 .unwrap_or(0)
         });
-        Self { all, routes, quarries: 2 + quarries.len(), fastest_threat }
+        Self { all, routes, quarries: SIDE_BOARDS + quarries.len(), fastest_threat }
+    }
+}
+
+/// Makes troops, and numbers the quarries and routes that they share.
+struct Builder<'a> {
+    sides: &'a [Side; 2],
+    unit_types: &'a [UnitType<Stats>],
+    is_assault: bool,
+    /// Each is a side, and some of its unit types.
+    quarries: IndexSet<(SideIndex, Vec<usize>)>,
+    routes: IndexSet<Route>,
+}
+
+impl Builder<'_> {
+    fn troop(&mut self, side: SideIndex, index: usize, group: &Group) -> Troop {
+        let unit_types = self.unit_types;
+        let stats = unit_types[group.unit_type].stats.clone();
+        let algorithm = match group.keys.orders.algorithm {
+            Algorithm::SiegeTower if !self.is_assault => Algorithm::Advance,
+            algorithm => algorithm,
+        };
+        // House: a unit never stops for an enemy that it cannot hurt.
+        let can_strike = |enemy: &usize| stats.can_strike(&unit_types[*enemy].stats);
+        let enemies: BTreeSet<_> = self.sides[1 - side].groups.iter().map(|enemy| enemy.unit_type).collect();
+        let strikes_only_some = stats.melee_attack > 0 && !enemies.iter().all(can_strike);
+        let strikable =
+            strikes_only_some.then(|| self.quarry(1 - side, enemies.into_iter().filter(can_strike).collect()));
+        let can_hunt =
+            |prey: &usize| algorithm == Algorithm::Hunt && (stats.shoots() || !strikes_only_some || can_strike(prey));
+        let prey = group.keys.orders.prey.filter(can_hunt).map(|prey| self.quarry(1 - side, vec![prey]));
+        let routes = routes_for(side, &stats, algorithm, prey, strikable)
+            .map(|route| self.routes.insert_full(route).0)
+            .collect();
+        let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
+        Troop {
+            side,
+            group: index,
+            arrives: group.keys.arrival.map(|arrival| arrival.step),
+            unit_type: group.unit_type,
+            ledger_line: self.sides[side].ledger.line_of(group.unit_type),
+            upkeep: ration(stats.upkeep),
+            algorithm,
+            first_move_step: if never_moves { u32::MAX } else { group.keys.wait + 1 },
+            wait: group.keys.wait,
+            has_preliminaries: group.keys.wait > 0 || matches!(algorithm, Algorithm::SiegeTower | Algorithm::Skirmish),
+            routes,
+            prey,
+            strikable,
+            quarries: Vec::new(),
+            stats,
+        }
+    }
+
+    fn quarry(&mut self, side: SideIndex, unit_types: Vec<usize>) -> Quarry {
+        SIDE_BOARDS + self.quarries.insert_full((side, unit_types)).0
     }
 }
 

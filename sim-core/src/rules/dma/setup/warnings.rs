@@ -22,7 +22,12 @@ pub(super) fn warn(game: &Dma, report: &Report) {
                 "it needs at least one unit with an attack above 0, and on a pass that unit must stand within it",
             ));
         }
-        side.groups.iter().for_each(|group| warn_of_group(game, index, group, report));
+        for group in &side.groups {
+            warn_of_entry(game, group, report);
+            warn_of_towers(game, group, report);
+            warn_of_weapons(game, index, group, report);
+            warn_of_prey(game, index, group, report);
+        }
     }
     let has_fighters = |side| starting_cells(game, side).any(|(troop, _)| troop.stats.is_fighter());
     if has_fighters(0) && has_fighters(1) && !may_meet(game) {
@@ -32,19 +37,26 @@ pub(super) fn warn(game: &Dma, report: &Report) {
     }
 }
 
-fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
-    let (keys, field) = (&group.keys, &game.field_keys);
-    let warn =
-        |cause: &str, fix: &str| report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
+fn warn_about(group: &Group, cause: &str, fix: &str, report: &Report) {
+    report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
+}
+
+fn warn_of_entry(game: &Dma, group: &Group, report: &Report) {
+    let keys = &group.keys;
     if keys.reserve && (keys.at.is_some() || keys.front.is_some()) {
         let cause = format!("group `{}` is a reserve, so its `at` and `front` have no effect", group.name);
         let fix = "a reserve comes on at the middle of its side's edge";
         report.warn(group.place.problem(cause).fix(fix).of_idle_key());
     }
     if keys.arrival.is_some_and(|arrival| arrival.step > game.max_steps) {
-        warn("arrives after the last step", "raise `max_steps`");
+        warn_about(group, "arrives after the last step", "raise `max_steps`", report);
     }
-    let is_tower = keys.orders.algorithm == Algorithm::SiegeTower;
+}
+
+fn warn_of_towers(game: &Dma, group: &Group, report: &Report) {
+    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
+    let field = &game.field_keys;
+    let is_tower = group.keys.orders.algorithm == Algorithm::SiegeTower;
     if is_tower && field.assault && field.terrain == Terrain::Swamp && game.constants.swamp_height < 0 {
         warn(
             "has siege towers in a swamp assault, and each will bridge its first cell",
@@ -54,6 +66,10 @@ fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     if is_tower && !field.assault {
         warn("has siege towers, which build nothing outside an assault", "set `assault = true` under [field]");
     }
+}
+
+fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
+    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
     let stats = &game.unit_types[group.unit_type].stats;
     let slower_threats = game
         .troops
@@ -61,7 +77,7 @@ fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
         .iter()
         .filter(|enemy| enemy.side != side && enemy.stats.melee_attack > 0 && enemy.pace() < stats.speed);
     let needed_range = slower_threats.map(|enemy| enemy.pace() + 2).max().unwrap_or(0);
-    if keys.orders.algorithm == Algorithm::Skirmish && stats.shoots() && stats.range < needed_range {
+    if group.keys.orders.algorithm == Algorithm::Skirmish && stats.shoots() && stats.range < needed_range {
         warn(
             "skirmishes, and will back away from some enemies before they are in range",
             &format!("give it a range of {needed_range} or more"),
@@ -76,7 +92,12 @@ fn warn_of_group(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     if stats.range >= 2 && stats.attack == 0 {
         warn("has a range but never shoots", "give its unit type an `attack`, from which a shot's chance comes");
     }
-    let own_prey = stats.orders.prey;
+}
+
+fn warn_of_prey(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
+    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
+    let keys = &group.keys;
+    let own_prey = game.unit_types[group.unit_type].stats.orders.prey;
     let is_fielded = |prey: &usize| game.sides[1 - side].groups.iter().any(|enemy| enemy.unit_type == *prey);
     if keys.orders.algorithm != Algorithm::Hunt {
         if keys.orders.prey != own_prey {
@@ -106,14 +127,17 @@ fn may_meet(game: &Dma) -> bool {
     if game.troops.all.iter().any(|troop| troop.algorithm == Algorithm::SiegeTower) {
         return true;
     }
-    let (field, grid) = (&game.field, game.field.grid);
+    let field = &game.field;
+    let grid = game.field.grid;
     let roams_freely = |troop: &Troop| troop.ever_moves() && troop.stats.melee_attack > 0 && field.walls().is_none();
     if (0..2).flat_map(|side| starting_cells(game, side)).any(|(troop, _)| roams_freely(troop)) {
         return true;
     }
     (0..2).any(|side| {
         let mut targets = roaming_area(game, 1 - side, |_| true);
-        starting_cells(game, 1 - side).for_each(|(_, cell)| targets.insert(cell));
+        for (_, cell) in starting_cells(game, 1 - side) {
+            targets.insert(cell);
+        }
         let strikes_from =
             |cell: Cell| targets.contains(cell) || !(targets.around(cell) & field.links(cell)).is_empty();
         let shoots_from = |cell: Cell, range: u32| targets.has_any_within(range as i32, grid.position(cell));

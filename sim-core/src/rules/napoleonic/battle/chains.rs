@@ -1,6 +1,6 @@
 //! Skirmish chains: companies that a battalion sends out, and takes back. The rulebook gives their size and their rejoining.
 
-use super::unit::{Nerve, Unit};
+use super::unit::{MoraleState, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Event, Fate, Observer};
@@ -17,7 +17,8 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn send_out_chains(&mut self, id: usize) {
         let chains = std::mem::take(&mut self.units[id].chains_unsent);
         for index in 0..chains {
-            let (parent, field) = (&self.units[id], &self.game.field);
+            let parent = &self.units[id];
+            let field = &self.game.field;
             let figures = parent.keys.chain_figures;
             if parent.figures <= figures {
                 break;
@@ -55,7 +56,8 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn recall(&mut self, id: usize) -> Cards {
         let Some(parent) = self.battalion_of(id) else { return Cards::one(Card::Fire) };
         self.units[id].is_recalled = true;
-        let (chain, parent) = (&self.units[id], &self.units[parent]);
+        let chain = &self.units[id];
+        let parent = &self.units[parent];
         if chain.block.is_within(JOINING_MM, &parent.block) {
             return Cards::one(Order::form(parent.formation));
         }
@@ -70,10 +72,12 @@ impl<O: Observer> Battle<'_, O> {
             chain.clock += time;
             chain.formed_at = chain.clock;
         }
-        let is_done = chain.formed_at <= WHOLE;
-        let Some(parent) = self.battalion_of(id).filter(|_| is_done) else { return };
+        if chain.formed_at > WHOLE {
+            return;
+        }
+        let Some(parent) = self.battalion_of(id) else { return };
         self.transfer(id, parent, self.units[id].figures);
-        self.units[id].nerve = Nerve::Steady;
+        self.units[id].morale_state = MoraleState::Steady;
         self.remove(id, Fate::Rejoined);
         self.reshape(parent);
     }
@@ -81,7 +85,8 @@ impl<O: Observer> Battle<'_, O> {
     fn transfer(&mut self, from: usize, to: usize, figures: i32) {
         for (id, change) in [(from, -figures), (to, figures)] {
             let unit = &mut self.units[id];
-            (unit.figures, unit.full_figures) = (unit.figures + change, (unit.full_figures + change).max(1));
+            unit.figures += change;
+            unit.full_figures = (unit.full_figures + change).max(1);
         }
         self.observer.see(Event::Transferred { unit: unit_id(from), to: unit_id(to), count: figures as u32 });
     }

@@ -1,10 +1,15 @@
 //! What each army has lost, and when it gives up. These are house rules.
 
+use std::cmp::Ordering;
+
 use super::Battle;
+use super::columns::SideResult;
 use super::unit::{Presence, Unit};
 use crate::engine::event::{Fate, Observer, SideIndex};
-use crate::engine::outcome::{Count, Outcome};
+use crate::engine::outcome::{Conclusion, Count, Outcome};
 use crate::rules::napoleonic::{Side, WHOLE};
+
+const BROKEN: &str = "broken";
 
 /// Counts are of figures.
 pub(super) struct Army {
@@ -14,7 +19,7 @@ pub(super) struct Army {
     /// At the end of the last turn: those still in the fight, and those who have marched off in good order.
     fighting: u32,
     withdrawn: u32,
-    prisoners: u32,
+    pub prisoners: u32,
     pub is_all_cavalry: bool,
     pub has_committed_reserve: bool,
 }
@@ -34,15 +39,22 @@ impl Army {
     }
 
     pub fn count_start(&mut self, unit: &Unit<'_>) {
-        let (count, figures) = (&mut self.counts[unit.line], unit.figures as u32);
-        (count.start, count.left) = (count.start + figures, count.left + figures);
-        self.strength += if unit.is_general() { 0 } else { figures };
+        let count = &mut self.counts[unit.line];
+        let figures = unit.figures as u32;
+        count.start += figures;
+        count.left += figures;
+        if !unit.is_general() {
+            self.strength += figures;
+        }
     }
 
     pub fn count_loss(&mut self, unit: &Unit<'_>, figures: u32, fate: Fate) {
         let count = &mut self.counts[unit.line];
-        (count.left, count.lost) = (count.left - figures, count.lost + figures);
-        self.prisoners += if fate == Fate::Surrendered { figures } else { 0 };
+        count.left -= figures;
+        count.lost += figures;
+        if fate == Fate::Surrendered {
+            self.prisoners += figures;
+        }
     }
 
     /// Lost, or routed and not rallied.
@@ -52,27 +64,45 @@ impl Army {
 }
 
 impl<O: Observer> Battle<'_, O> {
-    /// The winner and the reason, if the battle is over.
-    pub(super) fn result(&mut self) -> Option<(Option<SideIndex>, &'static str)> {
-        self.take_stock();
-        let has_held = |side: usize| self.game.sides[side].keys.holds_until == Some(self.turn);
-        match ([0, 1].map(|side| self.defeat(side)), [0, 1].map(has_held)) {
-            ([Some(end), None], _) => Some((Some(1), end)),
-            ([None, Some(end)], _) => Some((Some(0), end)),
-            ([Some(first), Some(second)], _) => {
-                // The one that is the further gone gives way first.
-                let [one, other] = [0, 1].map(|side| self.nearness_to_breaking(side));
-                Some((
-                    Some(usize::from(one > other)).filter(|_| one != other),
-                    if one > other { first } else { second },
-                ))
+    /// `None` while the battle goes on.
+    pub(super) fn conclusion(&mut self) -> Option<Conclusion> {
+        self.count_strengths();
+        self.conclusion_by_defeat().or_else(|| self.conclusion_by_holding()).or_else(|| self.conclusion_by_time())
+    }
+
+    fn conclusion_by_defeat(&self) -> Option<Conclusion> {
+        match [0, 1].map(|side| self.defeat(side)) {
+            [None, None] => None,
+            [Some(end), None] => Some(Conclusion::defeat_of(0, end)),
+            [None, Some(end)] => Some(Conclusion::defeat_of(1, end)),
+            // The one that is the further gone gives way first.
+            [Some(first), Some(second)] => {
+                Some(match self.nearness_to_breaking(0).cmp(&self.nearness_to_breaking(1)) {
+                    Ordering::Greater => Conclusion::defeat_of(0, first),
+                    Ordering::Less => Conclusion::defeat_of(1, second),
+                    Ordering::Equal => Conclusion::draw(second),
+                })
             }
-            (_, [first, second]) if first || second => {
-                Some((Some(usize::from(second)).filter(|_| first != second), "held"))
-            }
-            _ if self.turn >= self.game.max_steps => Some((None, "timeout")),
-            _ => (self.turn - self.last_progress >= self.constants.stalemate_turns && !self.is_anybody_holding())
-                .then_some((None, "stalemate")),
+        }
+    }
+
+    fn conclusion_by_holding(&self) -> Option<Conclusion> {
+        let winner = match self.game.sides.each_ref().map(|side| side.keys.holds_until == Some(self.turn)) {
+            [false, false] => return None,
+            [true, false] => Some(0),
+            [false, true] => Some(1),
+            [true, true] => None,
+        };
+        Some(Conclusion { winner, end: "held" })
+    }
+
+    fn conclusion_by_time(&self) -> Option<Conclusion> {
+        if self.turn >= self.game.max_steps {
+            Some(Conclusion::draw("timeout"))
+        } else if self.turn - self.last_progress >= self.constants.stalemate_turns && !self.is_anybody_holding() {
+            Some(Conclusion::draw("stalemate"))
+        } else {
+            None
         }
     }
 
@@ -80,8 +110,12 @@ impl<O: Observer> Battle<'_, O> {
         self.game.sides.iter().any(|side| side.keys.holds_until.is_some())
     }
 
-    fn take_stock(&mut self) {
-        self.armies.iter_mut().for_each(|army| (army.fighting, army.withdrawn, army.is_all_cavalry) = (0, 0, true));
+    fn count_strengths(&mut self) {
+        for army in &mut self.armies {
+            army.fighting = 0;
+            army.withdrawn = 0;
+            army.is_all_cavalry = true;
+        }
         for unit in self.units.iter().filter(|unit| !unit.is_general() && !unit.is_broken()) {
             let army = &mut self.armies[unit.side];
             match unit.presence {
@@ -100,13 +134,13 @@ impl<O: Observer> Battle<'_, O> {
         let has_troops_left =
             || self.units.iter().any(|unit| unit.side == side && !unit.is_general() && unit.figures > 0);
         if army.out_of_action() >= self.game.sides[side].breaking_point(army.strength) {
-            return Some(if has_troops_left() { "broken" } else { "destroyed" });
+            return Some(if has_troops_left() { BROKEN } else { "destroyed" });
         }
         (army.fighting == 0).then_some("withdrew")
     }
 
     /// When an army breaks, a d6 is rolled for each figure of its routed units on the field, to see whether it is taken.
-    pub(super) fn pursue(&mut self, side: SideIndex) {
+    fn pursue(&mut self, side: SideIndex) {
         for id in 0..self.units.len() {
             let unit = &self.units[id];
             if unit.side == side && unit.is_present() && unit.is_broken() {
@@ -116,28 +150,24 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A whole is its breaking point.
+    /// Its figures out of action, in thousandths of its breaking point.
     pub(super) fn nearness_to_breaking(&self, side: SideIndex) -> i64 {
         let army = &self.armies[side];
         let point = self.game.sides[side].breaking_point(army.strength).max(1);
         i64::from(army.out_of_action()) * i64::from(WHOLE) / i64::from(point)
     }
 
-    pub(super) fn outcome(&self, winner: Option<SideIndex>, end: &'static str) -> Outcome {
+    /// Pursues a broken army, and counts both sides.
+    pub(super) fn outcome(&mut self, Conclusion { winner, end }: Conclusion) -> Outcome {
+        if end == BROKEN
+            && let Some(winner) = winner
+        {
+            self.pursue(1 - winner);
+        }
         let mut figures = Vec::new();
-        for (side, army) in self.armies.iter().enumerate() {
-            let total = |measure: fn(&Unit<'_>) -> i32| {
-                self.units.iter().filter(|unit| unit.side == side).map(measure).sum::<i32>() as u64
-            };
-            let own = [
-                army.prisoners.into(),
-                total(|unit| if unit.presence == Presence::Gone(Fate::Fled) { unit.figures } else { 0 }),
-                total(|unit| unit.has_routed.into()),
-                total(|unit| unit.is_weakened.into()),
-                total(|unit| (unit.arm.is_artillery() && (!unit.has_guns || unit.figures == 0)).into()),
-                total(|unit| (unit.is_general() && unit.figures == 0).into()),
-            ];
-            self.game.sides[side].ledger.write(&army.counts, &own, &mut figures);
+        for (index, army) in self.armies.iter().enumerate() {
+            let result = SideResult { index, army, all_units: &self.units };
+            self.game.sides[index].ledger.write(&army.counts, result.values(), &mut figures);
         }
         Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures }
     }

@@ -1,6 +1,6 @@
 //! Fire by zones. All of a turn's fire is rolled before any loss is taken. House rules, but where marked.
 
-use super::unit::{Nerve, Unit};
+use super::unit::{MoraleState, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::Formation;
 use crate::engine::event::{Attack, Event, Fate, Observer};
@@ -8,7 +8,7 @@ use crate::engine::ground::Surface;
 use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::Lane;
 use crate::rules::napoleonic::setup::stats::Arm;
-use crate::rules::napoleonic::tables::{Mark, Weapon};
+use crate::rules::napoleonic::tables::{TargetKind, Weapon};
 use crate::rules::napoleonic::{WHOLE, part};
 
 /// The chance of a hit on 1 to 8, in thirty-sixths.
@@ -16,30 +16,35 @@ const HIT_CHANCES: [i32; 8] = [36, 30, 24, 18, 12, 6, 3, 1];
 
 /// Rulebook: routers count as dispersed. But to artillery, routing infantry that had been formed
 /// counts as close-order cavalry, and gunners who leave with their guns as limbered artillery.
-fn mark(target: &Unit<'_>, is_gun: bool) -> Mark {
-    match (target.nerve == Nerve::Routing, target.formation) {
-        (true, _) if is_gun && target.arm == Arm::Infantry && target.was_formed => Mark::Cavalry,
-        (true, _) if is_gun && target.has_guns => Mark::Limbered,
-        (true, _) | (_, Formation::Dispersed) => Mark::Dispersed,
-        _ if target.arm.is_cavalry() => Mark::Cavalry,
-        (_, Formation::Line) if target.has_guns => Mark::Battery,
-        _ if target.has_guns => Mark::Limbered,
-        (_, Formation::Line) => Mark::Line,
-        (_, Formation::Square) => Mark::Square,
-        (_, Formation::Column | Formation::March) => Mark::Column,
+fn target_kind(target: &Unit<'_>, is_gun: bool) -> TargetKind {
+    match (target.morale_state == MoraleState::Routing, target.formation) {
+        (true, _) if is_gun && target.arm == Arm::Infantry && target.was_formed => TargetKind::Cavalry,
+        (true, _) if is_gun && target.has_guns => TargetKind::Limbered,
+        (true, _) | (_, Formation::Dispersed) => TargetKind::Dispersed,
+        _ if target.arm.is_cavalry() => TargetKind::Cavalry,
+        (_, Formation::Line) if target.has_guns => TargetKind::Battery,
+        _ if target.has_guns => TargetKind::Limbered,
+        (_, Formation::Line) => TargetKind::Line,
+        (_, Formation::Square) => TargetKind::Square,
+        (_, Formation::Column | Formation::March) => TargetKind::Column,
     }
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn exchange_fire(&mut self, order: &[usize]) {
         let mut hits = Vec::new();
-        order.iter().for_each(|&id| self.fire(id, &mut hits));
-        hits.into_iter().for_each(|(by, target, count)| self.inflict(Some(by), target, count, Fate::Killed));
+        for &id in order {
+            self.fire(id, &mut hits);
+        }
+        for (by, target, count) in hits {
+            self.inflict(Some(by), target, count, Fate::Killed);
+        }
     }
 
     /// Adds the firer, the target and the figures hit to `hits`.
     fn fire(&mut self, id: usize, hits: &mut Vec<(usize, usize, i32)>) {
-        let (unit, attacker) = (&self.units[id], self.attacker_in_front_of(id));
+        let unit = &self.units[id];
+        let attacker = self.attacker_in_front_of(id);
         let time = if attacker.is_some() { unit.fire_time.max(self.constants.fire.closing) } else { unit.fire_time };
         let strength = if time > 0 && unit.is_present() { part(self.firepower(unit), time) } else { 0 };
         if strength == 0 {
@@ -47,11 +52,11 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
         let target = attacker.map(|attacker| (0, attacker)).or_else(|| self.choose_target(id));
         let general = self.general_in_sights(id);
-        let Some((range_mm, mark_id)) = target.or(general) else { return };
+        let Some((range_mm, target_id)) = target.or(general) else { return };
         let Some(weapon) = self.best_weapon(unit, range_mm) else { return };
         let zone = weapon.zone(range_mm).unwrap_or(0);
-        let mut rolls =
-            self.whole_rolls(part(part(strength, weapon.rolls), target.map_or(WHOLE, |_| self.exposure(id, mark_id))));
+        let mut rolls = self
+            .whole_rolls(part(part(strength, weapon.rolls), target.map_or(WHOLE, |_| self.exposure(id, target_id))));
         // Rulebook: the firer gives up one of its rolls to aim at a general.
         let aimed = general.and_then(|(range_mm, general)| Some((weapon.zone(range_mm)?, general)));
         if let Some((zone, general)) =
@@ -60,12 +65,16 @@ impl<'a, O: Observer> Battle<'a, O> {
             rolls -= 1;
             let hit = self.count_hits(1, weapon.hits_on[zone]) > 0;
             self.tell_attack(id, general, weapon.attack, hit);
-            hits.extend((hit && self.does_hit_kill_general(weapon.attack)).then_some((id, general, 1)));
+            if hit && self.does_hit_kill_general(weapon.attack) {
+                hits.push((id, general, 1));
+            }
         }
         if target.is_some() && rolls > 0 {
             let count = self.count_hits(rolls, weapon.hits_on[zone]);
-            self.tell_attack(id, mark_id, weapon.attack, count > 0);
-            hits.extend((count > 0).then_some((id, mark_id, count)));
+            self.tell_attack(id, target_id, weapon.attack, count > 0);
+            if count > 0 {
+                hits.push((id, target_id, count));
+            }
         }
     }
 
@@ -88,16 +97,18 @@ impl<'a, O: Observer> Battle<'a, O> {
         let is_tired = unit.is_weakened && matches!(unit.arm, Arm::FootArtillery | Arm::HeavyArtillery);
         let factors = [
             Some(fire.by_status[unit.stats.status.0]),
-            (unit.nerve == Nerve::Wavering).then_some(fire.wavering),
+            (unit.morale_state == MoraleState::Wavering).then_some(fire.wavering),
             is_tired.then_some(self.constants.fatigue.foot_artillery_fire),
         ];
         factors.into_iter().flatten().fold(unit.figures * by_formation, part)
     }
 
     fn exposure(&self, id: usize, target: usize) -> i32 {
-        let (fire, target, is_gun) = (&self.constants.fire, &self.units[target], self.units[id].arm.is_artillery());
+        let fire = &self.constants.fire;
+        let target = &self.units[target];
+        let is_gun = self.units[id].arm.is_artillery();
         let cover = if is_cover(self.game.field.surface(target.block.centre)) { fire.cover } else { WHOLE };
-        part(fire.at(mark(target, is_gun), is_gun), cover)
+        part(fire.at(target_kind(target, is_gun), is_gun), cover)
     }
 
     /// The ammunition that its card names, or else that which hits most at this range; canister if they are equal.
@@ -115,10 +126,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         let unit = &self.units[id];
         let range_mm = self.constants.fire.range_mm(unit.arm);
         // The nearest is nearly always in the clear, and then few others need be measured.
-        let nearest = self.rolls[1 - unit.side].nearest(unit.block.centre, |_| true)?;
+        let nearest = self.fronts[1 - unit.side].nearest(unit.block.centre, |_| true)?;
         let mut best = self.range_to(id, nearest, range_mm).map(|range_mm| (range_mm, nearest));
         for other in self
-            .round(id, 1 - unit.side, best.map_or(range_mm, |(range_mm, _)| range_mm))
+            .near_unit(id, 1 - unit.side, best.map_or(range_mm, |(range_mm, _)| range_mm))
             .filter(|&other| other != nearest)
         {
             let within_mm = best.map_or(range_mm, |(range_mm, _)| range_mm - 1);
@@ -129,7 +140,9 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// `None` if `target` is farther than `within_mm`, outside the arc of fire, or screened.
     pub(super) fn range_to(&self, id: usize, target: usize, within_mm: i32) -> Option<i32> {
-        let (unit, block, field) = (&self.units[id], &self.units[target].block, &self.game.field);
+        let unit = &self.units[id];
+        let block = &self.units[target].block;
+        let field = &self.game.field;
         if within_mm < 0 || !unit.block.centre.is_within(within_mm + unit.block.radius() + block.radius(), block.centre)
         {
             return None;
@@ -153,10 +166,17 @@ impl<'a, O: Observer> Battle<'a, O> {
         sixths / 6 + i32::from(sixths % 6 > 0 && self.d6() <= sixths % 6)
     }
 
-    /// A 7 is a 6 and then 4 or more, and an 8 is two sixes.
     pub(super) fn count_hits(&mut self, rolls: i32, hits_on: i32) -> i32 {
-        let mut is_hit =
-            || self.d6() >= hits_on.min(6) && (hits_on <= 6 || self.d6() >= if hits_on == 7 { 4 } else { 6 });
-        (0..rolls).filter(|_| is_hit()).count() as i32
+        (0..rolls).filter(|_| self.roll_to_hit(hits_on)).count() as i32
+    }
+
+    /// A 7 is a 6 and then 4 or more, and an 8 is two sixes.
+    #[inline]
+    fn roll_to_hit(&mut self, hits_on: i32) -> bool {
+        match hits_on {
+            ..=6 => self.d6() >= hits_on,
+            7 => self.d6() == 6 && self.d6() >= 4,
+            _ => self.d6() == 6 && self.d6() == 6,
+        }
     }
 }

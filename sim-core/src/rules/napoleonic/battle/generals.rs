@@ -18,14 +18,18 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn is_general_within(&self, distance_mm: i32, general: usize, id: usize) -> bool {
-        let (general, block) = (&self.units[general], &self.units[id].block);
+        let general = &self.units[general];
+        let block = &self.units[id].block;
         general.is_present() && block.nearest_to(general.block.centre).is_within(distance_mm, general.block.centre)
     }
 
     /// Notes the generals who are near unit `id` at the moment when it takes losses.
     pub(super) fn expose_generals(&mut self, id: usize) {
         let unit = &self.units[id];
-        for &general in self.generals[unit.side].iter().filter(|_| !unit.is_general()) {
+        if unit.is_general() {
+            return;
+        }
+        for &general in &self.generals[unit.side] {
             if self.is_general_within(self.constants.generals.danger_mm, general, id)
                 && !self.exposures.contains(&(general, id))
             {
@@ -47,7 +51,10 @@ impl<O: Observer> Battle<'_, O> {
 
     /// The nearest enemy general at whom unit `id` could fire, with the range. House: chains aim at generals unbidden.
     pub(super) fn general_in_sights(&self, id: usize) -> Option<(i32, usize)> {
-        let unit = Some(&self.units[id]).filter(|unit| unit.keys.aims_at_generals.unwrap_or(unit.parent.is_some()))?;
+        let unit = &self.units[id];
+        if !unit.keys.aims_at_generals.unwrap_or(unit.parent.is_some()) {
+            return None;
+        }
         let generals = self.generals[1 - unit.side].iter().filter(|&&general| self.units[general].is_present());
         generals
             .filter_map(|&general| Some((self.range_to(id, general, self.constants.fire.range_mm(unit.arm))?, general)))

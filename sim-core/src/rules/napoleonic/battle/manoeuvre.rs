@@ -1,6 +1,6 @@
 //! Laying the cards and carrying them out: moving, wheeling, forming, and the fatigue that comes of it.
 
-use super::unit::{Nerve, Unit};
+use super::unit::{MoraleState, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Condition, Event, Fate, Observer};
@@ -8,7 +8,7 @@ use crate::rules::napoleonic::geometry::{Heading, Way};
 use crate::rules::napoleonic::orders::{Cards, Entry, Order};
 use crate::rules::napoleonic::{WHOLE, part};
 
-/// A degree of a circle is its radius divided by this many tenths.
+/// A radian is 57.3°.
 const TENTHS_OF_DEGREES_IN_A_RADIAN: i32 = 573;
 
 impl<O: Observer> Battle<'_, O> {
@@ -31,22 +31,28 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id];
         let is_forward =
             [Card::Walk, Card::Quick, Card::Attack].into_iter().any(|card| cards.has(card)) && !unit.is_recalled;
-        let cards = if unit.nerve == Nerve::Wavering && is_forward { Cards::one(Card::Fire) } else { cards };
+        let cards =
+            if unit.morale_state == MoraleState::Wavering && is_forward { Cards::one(Card::Fire) } else { cards };
         unit.cards = Some(cards);
-        cards.iter().for_each(|order| self.observer.see(Event::Ordered { unit: unit_id(id), card: order.card }));
+        for Order { card, .. } in cards.iter() {
+            self.observer.see(Event::Ordered { unit: unit_id(id), card });
+        }
     }
 
     /// All but an attack, which comes once everybody else has moved.
     pub(super) fn carry_out(&mut self, id: usize) {
         let Some(Cards(first, second)) = self.units[id].cards else { return self.run(id) };
-        // Drill takes what it needs. What has no end of its own takes the rest, or shares the turn with its like.
+        // Wheeling and forming take the time that they need. An action with no end of its own
+        // takes the rest, and two such actions share the turn.
         let kept_for_second = match second.map(|second| self.time_for(&self.units[id], second)) {
             Some(Some(time)) if self.time_for(&self.units[id], first).is_none() => time,
             Some(None) if first.amount.is_none() && self.time_for(&self.units[id], first).is_none() => WHOLE / 2,
             _ => 0,
         };
         self.perform(id, first, WHOLE - kept_for_second);
-        second.into_iter().for_each(|second| self.perform(id, second, WHOLE));
+        if let Some(second) = second {
+            self.perform(id, second, WHOLE);
+        }
     }
 
     /// `None` for an action that can go on for any time.
@@ -62,7 +68,7 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         if order.card != Card::Retreat && std::mem::take(&mut unit.is_retreating) {
-            self.face(id, self.units[id].heading.turned(180));
+            self.face(id, self.units[id].heading.reversed());
         }
         let unit = &mut self.units[id];
         if let Some(formation) = order.formation() {
@@ -74,14 +80,21 @@ impl<O: Observer> Battle<'_, O> {
             Card::Right | Card::Left => self.wheel(id, order.wheel().unwrap_or(0), until),
             Card::Withdraw => self.withdraw(id, order, until),
             Card::Retreat => self.retreat(id, order, until),
-            Card::Fire => (unit.fire_time, unit.ammunition, unit.clock) = (until - unit.clock, order.ammunition, until),
+            Card::Fire => {
+                unit.fire_time = until - unit.clock;
+                unit.ammunition = order.ammunition;
+                unit.clock = until;
+            }
             _ => {}
         }
     }
 
     fn go_forward(&mut self, id: usize, order: Order, until: i32) {
-        order.toward.into_iter().for_each(|heading| self.face(id, heading));
-        let (unit, is_quick) = (&self.units[id], order.card == Card::Quick);
+        if let Some(heading) = order.toward {
+            self.face(id, heading);
+        }
+        let unit = &self.units[id];
+        let is_quick = order.card == Card::Quick;
         let time = self.march(id, unit.block.way, unit.pace_mm(is_quick, self.constants), order, until);
         let unit = &mut self.units[id];
         if is_quick && time > 0 && !(unit.arm.is_artillery() && unit.formation == Formation::Line) {
@@ -93,37 +106,44 @@ impl<O: Observer> Battle<'_, O> {
     /// Rulebook: infantry and batteries go back at right angles to their front. House: still facing the enemy, and slowly.
     fn withdraw(&mut self, id: usize, order: Order, until: i32) {
         let unit = &self.units[id];
-        let pace_mm = part(unit.pace_mm(false, self.constants), self.constants.drill.withdrawal_pace);
-        self.march(id, order.toward.unwrap_or(unit.heading.turned(180)).way(), pace_mm, order, until);
+        let pace_mm = part(unit.pace_mm(false, self.constants), self.constants.manoeuvre.withdrawal_pace);
+        self.march(id, order.toward.unwrap_or(unit.heading.reversed()).way(), pace_mm, order, until);
     }
 
     /// Rulebook: any way, and a change of direction is paid for as a change of front. House: turning about is free.
     fn retreat(&mut self, id: usize, order: Order, until: i32) {
         if !std::mem::replace(&mut self.units[id].is_retreating, true) {
-            self.face(id, self.units[id].heading.turned(180));
+            self.face(id, self.units[id].heading.reversed());
         }
-        order.toward.into_iter().for_each(|heading| self.wheel(id, self.units[id].heading.turn_to(heading), until));
+        if let Some(heading) = order.toward {
+            self.wheel(id, self.units[id].heading.turn_to(heading), until);
+        }
         let unit = &self.units[id];
         self.march(id, unit.block.way, unit.pace_mm(false, self.constants), order, until);
     }
 
     /// Moves as far as the time, the order, the ground and the enemy allow, and returns the time that it took.
     fn march(&mut self, id: usize, way: Way, pace_mm: i32, order: Order, until: i32) -> i32 {
-        let (unit, drill, field) = (&self.units[id], &self.constants.drill, &self.game.field);
-        let (from, time) = (unit.block.centre, (until - unit.clock).max(0));
+        let unit = &self.units[id];
+        let manoeuvre = &self.constants.manoeuvre;
+        let field = &self.game.field;
+        let from = unit.block.centre;
+        let time = (until - unit.clock).max(0);
         let mut most_mm = order.amount.unwrap_or(i32::MAX).min(part(pace_mm, time));
-        let (pace_mm, obstacle_pace) = match unit.is_general() {
-            true => (self.general_pace_mm(from, from + way.times(most_mm)), WHOLE),
-            false => (pace_mm, drill.obstacle_pace),
+        let (pace_mm, obstacle_pace) = if unit.is_general() {
+            (self.general_pace_mm(from, from + way.times(most_mm)), WHOLE)
+        } else {
+            (pace_mm, manoeuvre.obstacle_pace)
         };
         let is_solid = |other: usize| !self.units[other].is_broken();
         if let Some((gap_mm, _)) =
-            self.first_in(unit.block.lane(way), most_mm + drill.standoff_mm, 1 - unit.side, is_solid)
+            self.first_in(unit.block.lane(way), most_mm + manoeuvre.standoff_mm, 1 - unit.side, is_solid)
         {
-            most_mm = gap_mm - drill.standoff_mm;
+            most_mm = gap_mm - manoeuvre.standoff_mm;
         }
         let travel = field.travel(from, way, part(pace_mm, time), most_mm, obstacle_pace);
-        let (to, spent) = (from + way.times(travel.mm), (travel.spent_mm * WHOLE + pace_mm - 1) / pace_mm.max(1));
+        let to = from + way.times(travel.mm);
+        let spent = (travel.spent_mm * WHOLE + pace_mm - 1) / pace_mm.max(1);
         let spent = if travel.spent_mm == part(pace_mm, time) && travel.mm > 0 { time } else { spent.max(0) };
         self.units[id].clock += spent;
         self.place(id, field.clamp(to));
@@ -139,7 +159,7 @@ impl<O: Observer> Battle<'_, O> {
         match unit.formation {
             _ if unit.turns_freely() => 0,
             Formation::Line if unit.arm.is_artillery() => {
-                degrees.abs() * WHOLE / self.constants.drill.battery_turn_degrees
+                degrees.abs() * WHOLE / self.constants.manoeuvre.battery_turn_degrees
             }
             _ => (arc / i64::from(TENTHS_OF_DEGREES_IN_A_RADIAN * unit.pace_mm(false, self.constants).max(1))) as i32,
         }
@@ -148,23 +168,24 @@ impl<O: Observer> Battle<'_, O> {
     /// As far as the time allows.
     fn wheel(&mut self, id: usize, clockwise: i32, until: i32) {
         let unit = &self.units[id];
-        let (needed, time) = (self.time_to_wheel(unit, clockwise), (until - unit.clock).max(0));
+        let needed = self.time_to_wheel(unit, clockwise);
+        let time = (until - unit.clock).max(0);
         self.face(id, unit.heading.turned(if needed <= time { clockwise } else { clockwise * time / needed }));
         self.units[id].clock += needed.min(time);
     }
 
     pub(super) fn time_to_form(&self, unit: &Unit<'_>, formation: Formation) -> i32 {
-        let drill = &self.constants.drill;
+        let manoeuvre = &self.constants.manoeuvre;
         match (unit.formation, formation) {
             (from, to) if from == to => 0,
-            _ if unit.arm.is_artillery() => drill.limber_time,
-            (_, Formation::Dispersed) => drill.disperse_time,
-            (Formation::Dispersed, _) => drill.reform_time,
-            _ if unit.arm.is_cavalry() => drill.cavalry_form_time,
+            _ if unit.arm.is_artillery() => manoeuvre.limber_time,
+            (_, Formation::Dispersed) => manoeuvre.disperse_time,
+            (Formation::Dispersed, _) => manoeuvre.reform_time,
+            _ if unit.arm.is_cavalry() => manoeuvre.cavalry_form_time,
             (Formation::Column, Formation::Square) | (Formation::Square, Formation::Column) => {
-                drill.square_from_column_time
+                manoeuvre.square_from_column_time
             }
-            _ => drill.form_time,
+            _ => manoeuvre.form_time,
         }
     }
 
@@ -189,11 +210,13 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Falls back without turning, after a repulse.
     pub(super) fn recoil(&mut self, id: usize, away: Heading) {
-        let (unit, field) = (&self.units[id], &self.game.field);
-        let (from, mm) = (unit.block.centre, self.constants.melee.recoil_mm[usize::from(unit.arm.is_cavalry())]);
+        let unit = &self.units[id];
+        let field = &self.game.field;
+        let from = unit.block.centre;
+        let mm = self.constants.melee.recoil_mm[usize::from(unit.arm.is_cavalry())];
         let free_mm =
             self.first_in(unit.block.lane(away.way()), mm, 1 - unit.side, |_| true).map_or(mm, |(gap_mm, _)| gap_mm);
-        let travel = field.travel(from, away.way(), mm, free_mm, self.constants.drill.obstacle_pace);
+        let travel = field.travel(from, away.way(), mm, free_mm, self.constants.manoeuvre.obstacle_pace);
         self.place(id, field.clamp(from + away.way().times(travel.mm)));
     }
 

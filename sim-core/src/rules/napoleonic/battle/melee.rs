@@ -1,7 +1,7 @@
 //! Attacks, and the melees that they lead to. These are house rules, but where marked.
 
 use super::Battle;
-use super::unit::{Nerve, Unit};
+use super::unit::{MoraleState, Unit};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Attack, Fate, Observer};
 use crate::engine::ground::Surface;
@@ -24,11 +24,14 @@ pub(super) struct Contact {
 impl<O: Observer> Battle<'_, O> {
     /// Swerves toward the nearest enemy before it, and runs until it meets one or its time is up.
     pub(super) fn attack(&mut self, id: usize) {
-        let (unit, constants) = (&self.units[id], self.constants);
+        let unit = &self.units[id];
+        let constants = self.constants;
         if !self.is_attacking(id) {
             return;
         }
-        let (side, from, pace_mm) = (unit.side, unit.block.centre, unit.attack_mm(constants));
+        let side = unit.side;
+        let from = unit.block.centre;
+        let pace_mm = unit.attack_mm(constants);
         let reach_mm = part(pace_mm, WHOLE - unit.clock);
         // Rulebook: a turn of regular attack counts as two of fast movement, and one of irregular as three.
         self.units[id].exertion = constants.fatigue.attack_turns[usize::from(unit.is_irregular())] * WHOLE;
@@ -36,10 +39,11 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         self.swerve(id, reach_mm);
-        let (unit, way) = (&self.units[id], self.units[id].block.way);
+        let unit = &self.units[id];
+        let way = self.units[id].block.way;
         let enemy = self.first_in(unit.block.lane(way), reach_mm, 1 - side, |_| true);
         let wanted_mm = enemy.map_or(reach_mm, |(gap_mm, _)| gap_mm);
-        let travel = self.game.field.travel(from, way, reach_mm, wanted_mm, constants.drill.obstacle_pace);
+        let travel = self.game.field.travel(from, way, reach_mm, wanted_mm, constants.manoeuvre.obstacle_pace);
         let arrival = unit.clock + travel.spent_mm * WHOLE / pace_mm.max(1);
         if let Some((_, defender)) = enemy.filter(|_| travel.mm == wanted_mm) {
             let is_unready = self.is_outflanked(defender, id) || self.units[defender].formed_at > arrival;
@@ -62,17 +66,19 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn swerve(&mut self, id: usize, reach_mm: i32) {
-        let (unit, most) = (&self.units[id], self.constants.drill.attack_wheel_degrees);
+        let unit = &self.units[id];
+        let most = self.constants.manoeuvre.attack_wheel_degrees;
         if self.first_in(unit.block.lane(unit.block.way), reach_mm, 1 - unit.side, |_| true).is_some() {
             return;
         }
         let turn_to = |other: usize| {
-            let (block, centre) = (&self.units[other].block, unit.block.centre);
+            let block = &self.units[other].block;
+            let centre = unit.block.centre;
             let turn = unit.heading.turn_to(Heading::of(block.nearest_to(centre) - centre));
             Some((unit.block.gap_to(block), other, turn))
                 .filter(|&(gap_mm, ..)| gap_mm <= reach_mm && (turn.abs() <= most || unit.turns_freely()))
         };
-        if let Some((_, _, turn)) = self.round(id, 1 - unit.side, reach_mm).filter_map(turn_to).min() {
+        if let Some((_, _, turn)) = self.near_unit(id, 1 - unit.side, reach_mm).filter_map(turn_to).min() {
             self.face(id, unit.heading.turned(turn));
         }
     }
@@ -101,29 +107,45 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Rulebook: morale counts in a test on entering a melee. House: an attack that fails it falls back, and a defence routs.
     fn close(&mut self, contact: Contact) {
-        let ([attacker, defender], closes_on) = ([contact.attacker, contact.defender], self.constants.melee.closes_on);
+        let Contact { attacker, defender, is_countered, .. } = contact;
+        let closes_on = self.constants.melee.closes_on;
         let [onset, resistance] = self.melee_scores(contact);
-        let back = self.units[attacker].heading.turned(180);
+        let forward = self.units[attacker].heading;
         let mut flinches = |id: usize, score: i32| self.two_d6() + score - self.units[id].lost_this_turn < closes_on;
-        let flinched = [flinches(attacker, onset), contact.is_countered && flinches(defender, resistance)];
-        if flinched != [false; 2] {
-            let ways_back = [(attacker, back), (defender, back.turned(180))].into_iter().zip(flinched);
-            ways_back.filter(|&(_, has_flinched)| has_flinched).for_each(|((id, away), _)| self.repulse(id, away));
-        } else if !contact.is_countered && self.two_d6() + resistance < closes_on {
+        let attacker_flinches = flinches(attacker, onset);
+        let defender_flinches = is_countered && flinches(defender, resistance);
+        if attacker_flinches {
+            self.repulse(attacker, forward.reversed());
+        }
+        if defender_flinches {
+            self.repulse(defender, forward);
+        }
+        if attacker_flinches || defender_flinches {
+            return;
+        }
+        if !is_countered && self.two_d6() + resistance < closes_on {
             self.break_unit(defender);
             self.cut_down(contact);
         } else {
             let lead = self.two_d6() + onset - self.two_d6() - resistance;
-            let has_attacker_won = lead > 0 || (lead == 0 && contact.is_countered && self.dice.chance(1, 2));
-            let [winner, loser] = if has_attacker_won { [attacker, defender] } else { [defender, attacker] };
-            self.trade_blows(contact, winner);
-            match (self.units[loser].is_present(), has_attacker_won || contact.is_countered) {
-                (false, _) => {}
-                (_, true) if lead.abs() >= self.constants.nerve.rout_margin || self.units[loser].has_guns => {
-                    self.break_unit(loser)
-                }
-                _ => self.repulse(loser, if has_attacker_won { back.turned(180) } else { back }),
-            }
+            self.settle_melee(contact, lead, forward);
+        }
+    }
+
+    /// Both sides take losses, and the loser routs or falls back. `lead` and `forward` are the attacker's.
+    fn settle_melee(&mut self, contact: Contact, lead: i32, forward: Heading) {
+        let Contact { attacker, defender, is_countered, .. } = contact;
+        let has_attacker_won = lead > 0 || (lead == 0 && is_countered && self.dice.chance(1, 2));
+        let [winner, loser] = if has_attacker_won { [attacker, defender] } else { [defender, attacker] };
+        self.trade_blows(contact, winner);
+        if !self.units[loser].is_present() {
+            return;
+        }
+        let may_rout = has_attacker_won || is_countered;
+        if may_rout && (lead.abs() >= self.constants.morale.rout_margin || self.units[loser].has_guns) {
+            self.break_unit(loser);
+        } else {
+            self.repulse(loser, if has_attacker_won { forward } else { forward.reversed() });
         }
     }
 
@@ -165,12 +187,13 @@ impl<O: Observer> Battle<'_, O> {
 
     /// What the attacker and the defender each add to 2d6.
     pub(super) fn melee_scores(&self, contact: Contact) -> [i32; 2] {
-        let (melee, [attacker, defender]) =
-            (&self.constants.melee, [contact.attacker, contact.defender].map(|id| &self.units[id]));
+        let melee = &self.constants.melee;
+        let [attacker, defender] = [contact.attacker, contact.defender].map(|id| &self.units[id]);
         let own = |unit: &Unit<'_>, enemy: &Unit<'_>| {
             let [ours, theirs] = [unit, enemy].map(|unit| self.weight(unit));
+            // One bonus at three to two, and another at three to one.
             let odds = i32::from(2 * ours >= 3 * theirs) + i32::from(ours >= 3 * theirs);
-            unit.spirit(self.constants) + odds * melee.numbers_bonus
+            unit.current_morale(self.constants) + odds * melee.numbers_bonus
                 - i32::from(unit.is_weakened) * melee.weakened_penalty
         };
         let stance = match contact {
@@ -180,7 +203,7 @@ impl<O: Observer> Battle<'_, O> {
             }
             _ => self.stand(defender, attacker) + self.ground(defender, attacker),
         };
-        let disorder = i32::from(defender.nerve != Nerve::Steady) * melee.disorder_penalty;
+        let disorder = i32::from(defender.morale_state != MoraleState::Steady) * melee.disorder_penalty;
         [own(attacker, defender) + self.shock(attacker), own(defender, attacker) + stance - disorder]
     }
 
@@ -195,8 +218,8 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn stand(&self, defender: &Unit<'_>, attacker: &Unit<'_>) -> i32 {
-        let (melee, is_horse_on_foot) =
-            (&self.constants.melee, attacker.arm.is_cavalry() && !defender.arm.is_cavalry());
+        let melee = &self.constants.melee;
+        let is_horse_on_foot = attacker.arm.is_cavalry() && !defender.arm.is_cavalry();
         match defender.formation {
             Formation::Line if defender.has_guns => melee.gunners_stand,
             formation => melee.stand[formation as usize][usize::from(is_horse_on_foot)],

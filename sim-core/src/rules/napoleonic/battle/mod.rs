@@ -1,21 +1,23 @@
 //! One battle, turn by turn.
 
 mod chains;
+mod columns;
 mod ending;
 mod fire;
+mod front_index;
 mod generals;
 mod manoeuvre;
 mod melee;
 mod morale;
 mod muster;
-mod roll;
 mod rout;
 mod tactics;
 mod unit;
 
+pub(super) use self::columns::column_names;
 use self::ending::Army;
+use self::front_index::FrontIndex;
 use self::melee::Contact;
-use self::roll::Roll;
 use self::unit::{Presence, Unit};
 use super::Napoleonic;
 use super::campaign::Forces;
@@ -36,7 +38,7 @@ struct Battle<'a, O> {
     /// In the order of mustering.
     units: Vec<Unit<'a>>,
     /// Each side's troops on the field. Generals stand in nobody's way, and are kept apart.
-    rolls: [Roll; 2],
+    fronts: [FrontIndex; 2],
     generals: [Vec<usize>; 2],
     armies: [Army; 2],
     /// The attacks that have reached their targets in this turn.
@@ -50,7 +52,7 @@ struct Battle<'a, O> {
 }
 
 pub(super) fn play(game: &Napoleonic, dice: Dice, observer: impl Observer) -> Outcome {
-    Battle::muster(game, dice, observer, &Forces::default()).fight_it_out()
+    Battle::muster(game, dice, observer, &Forces::default()).play_to_end()
 }
 
 /// A unit that comes out of a battle, with its chains back in it.
@@ -65,7 +67,7 @@ pub(super) struct Survivor {
 
 pub(super) fn play_with(game: &Napoleonic, dice: Dice, forces: &Forces) -> (Outcome, Vec<Survivor>) {
     let mut battle = Battle::muster(game, dice, Unobserved, forces);
-    let outcome = battle.fight_it_out();
+    let outcome = battle.play_to_end();
     let survivor = |(id, unit): (usize, &Unit<'_>)| {
         let in_chains: i32 =
             battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
@@ -87,22 +89,29 @@ fn unit_id(id: usize) -> UnitId {
 }
 
 impl<O: Observer> Battle<'_, O> {
-    fn fight_it_out(&mut self) -> Outcome {
+    fn play_to_end(&mut self) -> Outcome {
         let mut order = Vec::new();
         loop {
-            if let Some((winner, end)) = self.result() {
-                winner.filter(|_| end == "broken").into_iter().for_each(|side| self.pursue(1 - side));
-                return self.outcome(winner, end);
+            if let Some(conclusion) = self.conclusion() {
+                return self.outcome(conclusion);
             }
             self.begin_turn(&mut order);
-            order.iter().for_each(|&id| self.lay_cards(id));
-            order.iter().for_each(|&id| self.carry_out(id));
-            order.iter().for_each(|&id| self.attack(id));
+            for &id in &order {
+                self.lay_cards(id);
+            }
+            for &id in &order {
+                self.carry_out(id);
+            }
+            for &id in &order {
+                self.attack(id);
+            }
             self.exchange_fire(&order);
             self.fight_melees();
             self.risk_generals();
             self.test_the_wavering(&order);
-            order.iter().for_each(|&id| self.tire(id));
+            for &id in &order {
+                self.tire(id);
+            }
         }
     }
 
@@ -114,7 +123,9 @@ impl<O: Observer> Battle<'_, O> {
         self.consider_reserves();
         order.clear();
         order.extend((0..self.units.len()).filter(|&id| self.units[id].presence == Presence::Present));
-        order.iter().for_each(|&id| self.units[id].begin_turn());
+        for &id in &*order {
+            self.units[id].begin_turn();
+        }
         self.dice.shuffle(order);
         self.unit_steps += order.len() as u64;
     }
@@ -129,11 +140,11 @@ impl<O: Observer> Battle<'_, O> {
 
     /// The troops of `side` that may have some part within `distance_mm` of `at`.
     fn near(&self, side: SideIndex, at: Point, distance_mm: i32) -> impl Iterator<Item = usize> {
-        self.rolls[side].near(at, distance_mm)
+        self.fronts[side].near(at, distance_mm)
     }
 
     /// The troops of `side` that may be within `distance_mm` of unit `id`, itself apart.
-    fn round(&self, id: usize, side: SideIndex, distance_mm: i32) -> impl Iterator<Item = usize> {
+    fn near_unit(&self, id: usize, side: SideIndex, distance_mm: i32) -> impl Iterator<Item = usize> {
         let block = &self.units[id].block;
         self.near(side, block.centre, distance_mm + block.radius()).filter(move |&other| other != id)
     }
@@ -159,7 +170,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id];
         if std::mem::replace(&mut unit.block.centre, centre) != centre {
             if !unit.is_general() {
-                self.rolls[unit.side].update(id, &unit.block);
+                self.fronts[unit.side].update(id, &unit.block);
             }
             self.observer.see(Event::Moved { unit: unit_id(id), to: centre.into() });
         }
@@ -181,7 +192,7 @@ impl<O: Observer> Battle<'_, O> {
         let extent = unit.stats.extent(unit.figures, spread, self.constants);
         unit.block.half = extent.scaled(1, 2);
         if !unit.is_general() {
-            self.rolls[unit.side].update(id, &unit.block);
+            self.fronts[unit.side].update(id, &unit.block);
         }
         self.observer.see(Event::Formed {
             unit: unit_id(id),
@@ -207,7 +218,8 @@ impl<O: Observer> Battle<'_, O> {
         if count <= 0 || unit.presence != Presence::Present {
             return;
         }
-        (unit.figures, unit.lost_this_turn) = (unit.figures - count, unit.lost_this_turn + count);
+        unit.figures -= count;
+        unit.lost_this_turn += count;
         self.armies[unit.side].count_loss(unit, count as u32, fate);
         if let Some(killer) = by.map(|by| &self.units[by]) {
             self.armies[killer.side].counts[killer.line].kills += count as u32;
@@ -225,7 +237,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id];
         unit.presence = Presence::Gone(fate);
         if !unit.is_general() {
-            self.rolls[unit.side].remove(id);
+            self.fronts[unit.side].remove(id);
         }
         self.observer.see(Event::Left { unit: unit_id(id), fate });
     }

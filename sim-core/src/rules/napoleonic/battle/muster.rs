@@ -18,7 +18,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             dice,
             observer,
             units: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
-            rolls: Default::default(),
+            fronts: Default::default(),
             generals: Default::default(),
             armies: game.sides.each_ref().map(Army::new),
             contacts: Vec::new(),
@@ -27,16 +27,20 @@ impl<'a, O: Observer> Battle<'a, O> {
             last_progress: 0,
             unit_steps: 0,
         };
-        (0..2).for_each(|side| battle.muster_side(side, &forces.0[side]));
+        for side in 0..2 {
+            battle.muster_side(side, &forces.0[side]);
+        }
         battle.bring_on_arrivals();
         battle
     }
 
     fn muster_side(&mut self, index: SideIndex, forces: &[Vec<Stats>]) {
-        let (game, side) = (self.game, &self.game.sides[index]);
+        let game = self.game;
+        let side = &self.game.sides[index];
         let mut members = Vec::with_capacity(side.groups.len());
         for (number, (group, places)) in side.groups.iter().zip(&game.places[index]).enumerate() {
-            let (first, line) = (self.units.len(), side.ledger.line_of(group.unit_type));
+            let first = self.units.len();
+            let line = side.ledger.line_of(group.unit_type);
             let count = forces.get(number).map_or_else(|| group.size.roll(&mut self.dice) as usize, Vec::len);
             for (place, &centre) in places[..count].iter().enumerate() {
                 let stats = forces.get(number).map_or(group.keys.stats, |troops| troops[place]);
@@ -56,10 +60,13 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     pub(super) fn enrol(&mut self, unit: Unit<'a>, strength: i32) -> usize {
-        let (id, unit_type) = (self.units.len(), self.game.sides[unit.side].groups[unit.group].unit_type);
+        let id = self.units.len();
+        let unit_type = self.game.sides[unit.side].groups[unit.group].unit_type;
         self.observer.see(Event::Mustered { unit: unit_id(id), side: unit.side, unit_type });
         self.observer.see(Event::Enrolled { unit: unit_id(id), group: unit.group, strength: strength as u32 });
-        self.generals[unit.side].extend(unit.is_general().then_some(id));
+        if unit.is_general() {
+            self.generals[unit.side].push(id);
+        }
         self.units.push(unit);
         id
     }
@@ -79,7 +86,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let unit = &mut self.units[id];
         unit.presence = Presence::Present;
         if !unit.is_general() {
-            self.rolls[unit.side].add(id, &unit.block);
+            self.fronts[unit.side].add(id, &unit.block);
         }
         self.observer.see(Event::Entered { unit: unit_id(id), at: unit.block.centre.into() });
         self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });

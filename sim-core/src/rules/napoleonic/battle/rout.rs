@@ -1,7 +1,7 @@
-//! Routs: where they run, and where they end. The rulebook gives the aim of a run and what ends it. The rest is ours.
+//! Routs: where they run, and where they end. The rulebook gives the aim of a run and what ends it. The rest is house rules.
 
 use super::Battle;
-use super::unit::Nerve;
+use super::unit::MoraleState;
 use crate::engine::drill::Formation;
 use crate::engine::event::{Condition, Fate, Observer};
 use crate::engine::point::Point;
@@ -16,25 +16,29 @@ const FAN_DEGREES: i32 = 15;
 impl<O: Observer> Battle<'_, O> {
     /// House: a formed unit's rout alarms its neighbours, and gunners who have no time to limber leave their guns.
     pub(super) fn break_unit(&mut self, id: usize) {
-        let (unit, panic_mm) = (&self.units[id], self.constants.nerve.panic_mm);
+        let unit = &self.units[id];
+        let panic_mm = self.constants.morale.panic_mm;
         if unit.is_formed() && !unit.has_guns {
             let is_near = |&other: &usize| unit.block.is_within(panic_mm, &self.units[other].block);
-            let neighbours: Vec<_> = self.round(id, unit.side, panic_mm).filter(is_near).collect();
-            neighbours.into_iter().for_each(|other| self.units[other].is_alarmed = true);
+            let neighbours: Vec<_> = self.near_unit(id, unit.side, panic_mm).filter(is_near).collect();
+            for other in neighbours {
+                self.units[other].is_alarmed = true;
+            }
         }
         let unit = &mut self.units[id];
         if !unit.is_broken() {
             unit.was_formed = unit.is_formed();
         }
         unit.has_guns &= unit.formation == Formation::March;
-        (unit.has_routed, unit.is_retreating) = (true, false);
-        let before = std::mem::replace(&mut unit.nerve, Nerve::Routing);
-        if !unit.has_guns && before < Nerve::Halted {
+        unit.has_routed = true;
+        unit.is_retreating = false;
+        let before = std::mem::replace(&mut unit.morale_state, MoraleState::Routing);
+        if !unit.has_guns && before < MoraleState::Halted {
             unit.formation = Formation::Dispersed;
             self.reshape(id);
         }
-        if before != Nerve::Routing {
-            if before != Nerve::Steady {
+        if before != MoraleState::Routing {
+            if before != MoraleState::Steady {
                 self.announce(id, Condition::Wavering, false);
             }
             self.announce(id, Condition::Routing, true);
@@ -43,44 +47,46 @@ impl<O: Observer> Battle<'_, O> {
 
     /// One turn's run, in a straight line. The turn toward it costs no time.
     pub(super) fn run(&mut self, id: usize) {
-        if self.units[id].nerve != Nerve::Routing {
+        if self.units[id].morale_state != MoraleState::Routing {
             return;
         }
         let Some(heading) = self.way_of_escape(id) else { return };
-        let (field, from, run_mm) = (&self.game.field, self.units[id].block.centre, self.run_mm(id));
-        let travel = field.travel(from, heading.way(), run_mm, run_mm, self.constants.drill.obstacle_pace);
+        let field = &self.game.field;
+        let from = self.units[id].block.centre;
+        let run_mm = self.run_mm(id);
+        let travel = field.travel(from, heading.way(), run_mm, run_mm, self.constants.manoeuvre.obstacle_pace);
         let to = from + heading.way().times(travel.mm);
         self.face(id, heading);
         self.place(id, field.clamp(to));
         if !field.contains(to) {
             self.remove(id, Fate::Fled);
         } else if travel.is_barred || self.is_safe(id) {
-            self.units[id].nerve = if travel.is_barred { Nerve::Cornered } else { Nerve::Halted };
+            self.units[id].morale_state = if travel.is_barred { MoraleState::Cornered } else { MoraleState::Halted };
             self.announce(id, Condition::Routing, false);
             self.announce(id, Condition::Wavering, true);
         }
     }
 
     fn run_mm(&self, id: usize) -> i32 {
-        part(self.units[id].pace_mm(true, self.constants), self.constants.drill.rout_pace)
+        part(self.units[id].pace_mm(true, self.constants), self.constants.manoeuvre.rout_pace)
     }
 
     /// The way that takes it farthest from every enemy: the one after which the nearest is least near.
     /// `None` if every way brings it nearer to one, or runs into one.
     fn way_of_escape(&mut self, id: usize) -> Option<Heading> {
-        let (unit, run_mm) = (&self.units[id], self.run_mm(id));
-        let (from, enemy, is_threat) =
-            (unit.block.centre, 1 - unit.side, |other: usize| !self.units[other].is_broken());
-        let Some(nearest) = self.rolls[enemy].nearest(from, is_threat) else { return Some(unit.heading) };
+        let unit = &self.units[id];
+        let run_mm = self.run_mm(id);
+        let from = unit.block.centre;
+        let enemy = 1 - unit.side;
+        let is_threat = |other: usize| !self.units[other].is_broken();
+        let Some(nearest) = self.fronts[enemy].nearest(from, is_threat) else { return Some(unit.heading) };
         let nearest_mm = (self.units[nearest].block.nearest_to(from) - from).length();
         let threats = self.near(enemy, from, nearest_mm + 2 * run_mm).filter(|&other| is_threat(other));
         let threats: Vec<_> =
             threats.map(|other| (self.units[other].block.nearest_to(from), &self.units[other].block)).collect();
         let room = |at: Point| threats.iter().map(|&(threat, _)| (threat - at).dot(threat - at)).min().unwrap_or(0);
-        let (away, hand) = (
-            Heading::of(from - self.units[nearest].block.nearest_to(from)),
-            if self.dice.chance(1, 2) { 1 } else { -1 },
-        );
+        let away = Heading::of(from - self.units[nearest].block.nearest_to(from));
+        let hand = if self.dice.chance(1, 2) { 1 } else { -1 };
         let mut best = (room(from), None);
         for heading in (0..360 / FAN_DEGREES).map(|index| away.turned(hand * index * FAN_DEGREES)) {
             let to = from + heading.way().times(run_mm);
@@ -96,21 +102,24 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Reading: those who have halted at an obstacle have nowhere to run either, until they rally.
     pub(super) fn has_nowhere_to_run(&mut self, id: usize) -> bool {
-        self.units[id].nerve == Nerve::Cornered || self.way_of_escape(id).is_none()
+        self.units[id].morale_state == MoraleState::Cornered || self.way_of_escape(id).is_none()
     }
 
     /// In cover; or, for every enemy that could reach it, guns included, behind cover or behind friends.
     fn is_safe(&self, id: usize) -> bool {
-        let (unit, field, constants) = (&self.units[id], &self.game.field, self.constants);
+        let unit = &self.units[id];
+        let field = &self.game.field;
+        let constants = self.constants;
         let is_screened = |from: Point| {
-            let (lane, mm) = (Lane::line(unit.block.centre, from), (from - unit.block.centre).length());
+            let lane = Lane::line(unit.block.centre, from);
+            let mm = (from - unit.block.centre).length();
             field.hides(from, unit.block.centre)
                 || self.first_in(lane, mm, unit.side, |other| self.units[other].is_formed()).is_some()
         };
         let longest_mm =
             [Arm::FootArtillery, Arm::HeavyArtillery, Arm::Infantry].map(|arm| constants.fire.range_mm(arm));
         let longest_mm = longest_mm.into_iter().chain(constants.paces.attack_mm).max().unwrap_or(0);
-        let mut threats = self.round(id, 1 - unit.side, longest_mm).map(|other| &self.units[other]);
+        let mut threats = self.near_unit(id, 1 - unit.side, longest_mm).map(|other| &self.units[other]);
         is_cover(field.surface(unit.block.centre))
             || threats.all(|enemy| {
                 enemy.is_broken()

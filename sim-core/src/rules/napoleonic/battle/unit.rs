@@ -19,7 +19,7 @@ pub(super) enum Presence {
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Nerve {
+pub(super) enum MoraleState {
     Steady,
     Wavering,
     /// Its rout has ended in safety, and it has yet to rally.
@@ -49,7 +49,7 @@ pub(super) struct Unit<'a> {
     pub figures: i32,
     /// What its losses are reckoned against. Those of a chain are never held against its battalion.
     pub full_figures: i32,
-    pub nerve: Nerve,
+    pub morale_state: MoraleState,
     /// It faces the way that it is going, with its front behind it.
     pub is_retreating: bool,
     /// Whether it was in close order when it last broke.
@@ -106,7 +106,7 @@ impl<'a> Unit<'a> {
             formation: keys.formation,
             figures: stats.figures,
             full_figures: stats.figures,
-            nerve: Nerve::Steady,
+            morale_state: MoraleState::Steady,
             is_retreating: false,
             was_formed: false,
             has_guns: stats.arm.is_artillery(),
@@ -130,8 +130,12 @@ impl<'a> Unit<'a> {
     }
 
     pub fn begin_turn(&mut self) {
-        (self.clock, self.formed_at) = ((self.clock - WHOLE).max(0), (self.formed_at - WHOLE).max(0));
-        (self.cards, self.fire_time, self.exertion, self.lost_this_turn) = (None, 0, 0, 0);
+        self.clock = (self.clock - WHOLE).max(0);
+        self.formed_at = (self.formed_at - WHOLE).max(0);
+        self.cards = None;
+        self.fire_time = 0;
+        self.exertion = 0;
+        self.lost_this_turn = 0;
         self.ammunition = None;
     }
 
@@ -145,7 +149,7 @@ impl<'a> Unit<'a> {
 
     /// It has routed, and not rallied.
     pub fn is_broken(&self) -> bool {
-        self.nerve >= Nerve::Halted
+        self.morale_state >= MoraleState::Halted
     }
 
     /// In close order, and so in the way of others' fire.
@@ -167,8 +171,8 @@ impl<'a> Unit<'a> {
     }
 
     /// Its morale, less what its losses have taken from it.
-    pub fn spirit(&self, constants: &Constants) -> i32 {
-        self.stats.morale() - constants.nerve.loss_penalty * (self.full_figures - self.figures) / self.full_figures
+    pub fn current_morale(&self, constants: &Constants) -> i32 {
+        self.stats.morale() - constants.morale.loss_penalty * (self.full_figures - self.figures) / self.full_figures
     }
 
     /// Its move in a whole turn.

@@ -39,7 +39,9 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
         }
         front -= depth_of(line) + INTERVAL.y;
     }
-    side.groups.iter().zip(&places).for_each(|(group, places)| check(group, places, field, report));
+    for (group, places) in side.groups.iter().zip(&places) {
+        check(group, places, field, report);
+    }
     places
 }
 
@@ -49,7 +51,8 @@ fn extent(group: &Group, constants: &Constants) -> Point {
 
 /// A column is given the room that it will need to deploy.
 fn room(group: &Group, constants: &Constants) -> Point {
-    let (own, stats) = (extent(group, constants), &group.keys.stats);
+    let own = extent(group, constants);
+    let stats = &group.keys.stats;
     let is_column = matches!(group.keys.formation, Formation::March | Formation::Column);
     Point { x: if is_column { stats.extent(stats.figures, Formation::Line, constants).x } else { own.x }, ..own }
 }
@@ -60,7 +63,8 @@ fn entrance(group: &Group) -> Option<Border> {
 
 /// `at` is the west end of the front. Nothing if the group has neither that nor an edge to come from.
 fn as_written(group: &Group, forward: i32, field: &Field, constants: &Constants) -> Vec<Point> {
-    let (extent, pitch) = (extent(group, constants), room(group, constants) + INTERVAL);
+    let extent = extent(group, constants);
+    let pitch = room(group, constants) + INTERVAL;
     if let Some(border) = entrance(group) {
         let at = group.keys.at.as_ref().map_or(field.size.scaled(1, 2), |(at, _)| *at);
         let places = border.places(at, field.size, group.size.most(), group.keys.front, pitch);
@@ -97,7 +101,9 @@ fn lines(side: &Side, field: &Field, constants: &Constants) -> Vec<Vec<(usize, P
                 line.push((index, room));
             }
         }
-        lines.extend(Some(line).filter(|line| !line.is_empty()));
+        if !line.is_empty() {
+            lines.push(line);
+        }
     }
     lines
 }

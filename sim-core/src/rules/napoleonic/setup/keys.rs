@@ -10,7 +10,7 @@ use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{COMPASS, Reader, Script};
+use crate::rules::napoleonic::orders::{COMPASS, Recipient, Script};
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::scenario::arrival::Arrival;
 use crate::scenario::map::{Feature, Map};
@@ -133,10 +133,10 @@ impl GroupKeys {
             is_reserve: table.flag("reserve").unwrap_or(false),
             wait: table.whole("wait", 0..=MOST_TURNS).unwrap_or(0),
             arrival: Arrival::read(table),
-            script: Script::read(table.get("orders"), Reader { arm, is_chain: false }),
+            script: Script::read(table.get("orders"), Recipient { arm, is_chain: false }),
             chains: table.get("chains").and_then(|item| read_chains(&item, &stats, chain_figures)).unwrap_or(0),
             chain_figures,
-            chain_script: Script::read(table.get("chain_orders"), Reader { arm, is_chain: true }),
+            chain_script: Script::read(table.get("chain_orders"), Recipient { arm, is_chain: true }),
             aims_at_generals: table.flag("aims_at_generals"),
             commands: table.get("commands").and_then(|item| read_commands(&item, arm)),
         }

@@ -1,18 +1,22 @@
-//! One battle: its state, the turn loop, and what a figure decides to do.
+//! One battle: its state and the turn loop.
 
+mod active;
 mod casualties;
+mod columns;
+mod ending;
 mod hand_to_hand;
 mod movement;
 mod muster;
 mod places;
-mod roll;
 mod senses;
 mod shooting;
 mod siege;
+mod tactics;
 
+use self::active::ActiveFigures;
 use self::casualties::Army;
-pub(super) use self::muster::{Return, play_with};
-use self::roll::Roll;
+pub(super) use self::columns::column_names;
+pub(super) use self::muster::{FigureResult, play_with};
 use super::constants::Constants;
 use super::field::{Field, Gait};
 use super::flow::Flow;
@@ -20,14 +24,13 @@ use super::setup::stats::Stats;
 use super::{Group, Skirmish};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
-use crate::engine::outcome::Outcome;
+use crate::engine::outcome::{Conclusion, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::Traits;
-use crate::rules::miniature::kit::Role;
 
-/// Who won, if anybody, and why the battle ended.
-type Ending = (Option<SideIndex>, &'static str);
+/// Farther than any table is long.
+const FARTHEST_MM: i32 = i16::MAX as i32;
 
 struct Figure<'a> {
     at: Point,
@@ -41,8 +44,9 @@ struct Figure<'a> {
     is_hidden: bool,
     /// How far it has gone since it last stood still or fought.
     run_mm: i32,
-    /// The turn in which it was last attacked hand to hand, and how often.
-    engaged: (u32, u32),
+    /// The turn in which it was last attacked hand to hand, and how often in that turn.
+    last_attacked_turn: u32,
+    times_attacked: u32,
     has_won_a_melee: bool,
     targets_hit: Vec<UnitId>,
     /// Its least distance from its goal since turn `closest_since`: straight, and round obstacles.
@@ -69,7 +73,7 @@ struct Battle<'a, O> {
     dice: Dice,
     observer: O,
     figures: Vec<Figure<'a>>,
-    active: [Roll; 2],
+    active: [ActiveFigures; 2],
     /// Those who are still to arrive.
     expected: [Vec<UnitId>; 2],
     /// Those who are out of it but still on the field.
@@ -78,31 +82,30 @@ struct Battle<'a, O> {
     /// This turn's ways to the enemy, for infantry and for cavalry, found when first needed.
     flows: [Option<Flow>; 2],
     /// The tiles of wall and gate that have been hit, once for each hit.
-    dents: Vec<usize>,
+    damaged_tiles: Vec<usize>,
     turn: u32,
     last_action_turn: u32,
     last_progress_turn: u32,
     unit_steps: u64,
-    ending: Option<Ending>,
+    conclusion: Option<Conclusion>,
 }
 
 pub(super) fn play(game: &Skirmish, dice: Dice, observer: impl Observer) -> Outcome {
-    Battle::muster(game, dice, observer).fight_it_out()
+    Battle::muster(game, dice, observer).play_to_end()
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
-    fn fight_it_out(&mut self) -> Outcome {
+    fn play_to_end(&mut self) -> Outcome {
         self.check_start();
         // House: who moves first is drawn by lot, unless the scenario says.
         let mut side = self.game.moves_first.unwrap_or_else(|| self.dice.below(2) as SideIndex);
-        let (winner, end) = loop {
-            match self.ending {
-                Some(ending) => break ending,
+        loop {
+            match self.conclusion {
+                Some(conclusion) => return self.outcome(conclusion),
                 None => self.play_turn(side),
             }
             side = 1 - side;
-        };
-        Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures: self.close_accounts(winner) }
+        }
     }
 
     /// Rulebook: a turn is one player's moving, shooting and melee. House: figure by figure, in a shuffled order.
@@ -118,44 +121,18 @@ impl<'a, O: Observer> Battle<'a, O> {
         for id in self.active[side].ids.clone() {
             self.unit_steps += 1;
             self.act(id);
-            if self.ending.is_some() {
+            if self.conclusion.is_some() {
                 return;
             }
         }
-        let idle_turns = self.turn - self.last_action_turn.max(self.last_progress_turn);
-        if idle_turns >= self.game.constants.stalemate_steps && !self.end_all_ambushes() {
-            self.ending = Some((None, "stalemate"));
-        } else if self.turn == self.game.turns {
-            self.ending = Some((None, "timeout"));
-        }
-    }
-
-    fn act(&mut self, id: UnitId) {
-        let mut turn = self.begin_turn(id);
-        if self.figure(id).is_hidden {
-            if !self.is_time_to_spring(&turn) {
-                return;
-            }
-            self.reveal(id);
-            turn.is_from_ambush = true;
-        }
-        if !self.fight(&mut turn) && !self.besiege(&mut turn) {
-            if self.keeps_out_of_the_way(id) {
-                self.keep_away(&mut turn, i32::MAX);
-                self.shoot(&turn);
-            } else if !self.fight_from_afar(&mut turn) {
-                self.close_in(&mut turn, true);
-                _ = self.fight(&mut turn) || self.shoot(&turn);
-            }
-        }
-        let figure = &mut self.figures[id.index()];
-        figure.run_mm = if figure.at == turn.start || turn.has_fought { 0 } else { turn.run_mm.min(i16::MAX.into()) };
+        self.check_draw();
     }
 
     /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most.
     /// Reading: it takes a run-up each time that it starts from a stand, and never above its own speed.
     fn begin_turn(&mut self, id: UnitId) -> Turn {
-        let (figure, constants) = (&self.figures[id.index()], &self.game.constants);
+        let figure = &self.figures[id.index()];
+        let constants = &self.game.constants;
         let mut pace_mm = figure.full_move_mm();
         if figure.body.is_mounted() && figure.run_mm == 0 {
             pace_mm = pace_mm.min(constants.run_up_mm);
@@ -172,15 +149,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         Turn { id, start: figure.at, gait, move_mm, run_mm: figure.run_mm, is_from_ambush: false, has_fought: false }
     }
 
-    /// House: civilians, the king and the unarmed seek no fight, nor does a commander while he has warriors left.
-    fn keeps_out_of_the_way(&self, id: UnitId) -> bool {
-        let figure = self.figure(id);
-        let is_warrior = |other: &Figure<'_>| other.stats.role == Role::Warrior && other.is_armed();
-        match figure.stats.role {
-            Role::Civilian | Role::King => true,
-            Role::Commander if self.active[figure.side].ids.iter().any(|&other| is_warrior(self.figure(other))) => true,
-            Role::Commander | Role::Warrior => !figure.is_armed(),
-        }
+    /// A figure that has stood still or fought loses its run.
+    fn end_turn(&mut self, turn: &Turn) {
+        let figure = &mut self.figures[turn.id.index()];
+        figure.run_mm = if figure.at == turn.start || turn.has_fought { 0 } else { turn.run_mm.min(FARTHEST_MM) };
     }
 
     /// Rulebook: a lightly wounded man may not strike or shoot in a turn in which he moves.

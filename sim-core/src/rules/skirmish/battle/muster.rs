@@ -1,7 +1,7 @@
 //! The figures take the field: as the scenario gives them or as a campaign brings them, at the start or late.
 
+use super::active::ActiveFigures;
 use super::casualties::Army;
-use super::roll::Roll;
 use super::{Battle, Figure};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
@@ -13,41 +13,42 @@ use crate::rules::skirmish::setup::deployment::Recruit;
 use crate::rules::skirmish::setup::stats::Stats;
 use crate::rules::skirmish::{Group, Skirmish};
 
-/// How he comes out of the battle.
+/// How a figure comes out of the battle.
 #[derive(Clone, Copy)]
-pub(crate) struct Return {
+pub(crate) struct FigureResult {
     pub fate: Option<Fate>,
     pub is_captured: bool,
     pub has_earned_stripe: bool,
     pub has_earned_sniper: bool,
 }
 
-/// Plays with `recruits`, which are in the order of their groups. One for whom the field has no room has no return.
+/// Plays with `recruits`, which are in the order of their groups. One for whom the field has no room has no result.
 pub(crate) fn play_with(
     game: &Skirmish,
     dice: Dice,
     recruits: &[Vec<Recruit>; 2],
-) -> (Outcome, [Vec<Option<Return>>; 2]) {
+) -> (Outcome, [Vec<Option<FigureResult>>; 2]) {
     let mut battle = Battle::new(game, dice, Unobserved);
     let places = deployment::place_recruits(game, recruits);
     let ids = [0, 1].map(|side| {
-        let (groups, placed) = (&game.sides[side].groups, recruits[side].iter().zip(&places[side]));
+        let groups = &game.sides[side].groups;
+        let placed = recruits[side].iter().zip(&places[side]);
         placed
             .map(|(recruit, at)| Some(battle.enrol(side, &groups[recruit.group], &recruit.stats, (*at)?)))
             .collect::<Vec<_>>()
     });
-    let outcome = battle.fight_it_out();
-    let returned = |id: UnitId| {
+    let outcome = battle.play_to_end();
+    let result = |id: UnitId| {
         let figure = battle.figure(id);
-        Return {
+        FigureResult {
             fate: figure.fate,
             is_captured: outcome.winner.is_some() && battle.lying.contains(&id),
             has_earned_stripe: figure.has_earned_stripe(),
             has_earned_sniper: figure.has_earned_sniper(&game.constants),
         }
     };
-    let returns = ids.map(|ids| ids.into_iter().map(|id| id.map(returned)).collect());
-    (outcome, returns)
+    let results = ids.map(|ids| ids.into_iter().map(|id| id.map(result)).collect());
+    (outcome, results)
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
@@ -58,17 +59,17 @@ impl<'a, O: Observer> Battle<'a, O> {
             dice,
             observer,
             figures: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
-            active: [(); 2].map(|()| Roll::new(game.field.size)),
+            active: [(); 2].map(|()| ActiveFigures::new(game.field.size)),
             expected: Default::default(),
             lying: Vec::new(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
             flows: [None, None],
-            dents: Vec::new(),
+            damaged_tiles: Vec::new(),
             turn: 0,
             last_action_turn: 0,
             last_progress_turn: 0,
             unit_steps: 0,
-            ending: None,
+            conclusion: None,
         }
     }
 
@@ -86,7 +87,8 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     fn enrol(&mut self, side: SideIndex, group: &'a Group, stats: &'a Stats, at: Point) -> UnitId {
-        let (unit, edge) = (UnitId(self.figures.len() as u32), self.game.sides[side].edge);
+        let unit = UnitId(self.figures.len() as u32);
+        let edge = self.game.sides[side].edge;
         self.figures.push(Figure {
             at,
             facing: group
@@ -100,7 +102,8 @@ impl<'a, O: Observer> Battle<'a, O> {
             fate: None,
             is_hidden: group.keys.is_ambush,
             run_mm: 0,
-            engaged: (0, 0),
+            last_attacked_turn: 0,
+            times_attacked: 0,
             has_won_a_melee: false,
             targets_hit: Vec::new(),
             closest: [i32::MAX; 2],

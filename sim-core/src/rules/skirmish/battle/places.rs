@@ -14,7 +14,10 @@ const LOCAL_MM: i32 = 400;
 /// So many places are measured at once.
 const RUN: usize = 16;
 
-/// For 64 slots, by axis and band, those that stand in an earlier band.
+/// One for each bit of a word.
+const BLOCK_SLOTS: usize = u64::BITS as usize;
+
+/// For [`BLOCK_SLOTS`] slots, by axis and band, those that stand in an earlier band.
 type Block = [[u64; BANDS]; 2];
 
 pub(super) struct Places {
@@ -43,20 +46,23 @@ impl Places {
         self.slots[id.index()] = slot;
         self.owners.push(id);
         self.spots.push(narrow(at));
-        self.blocks.resize(slot / 64 + 1, [[0; BANDS]; 2]);
+        self.blocks.resize(slot / BLOCK_SLOTS + 1, [[0; BANDS]; 2]);
         self.flip(slot, self.bands(at), [u8::MAX; 2]);
     }
 
     /// The figure in the last slot takes its slot.
     pub fn remove(&mut self, id: UnitId) {
         let last = self.spots.len() - 1;
-        let (heir, slot, at) = (self.owners[last], self.slots[id.index()], widen(self.spots[last]));
+        let moved = self.owners[last];
+        let slot = self.slots[id.index()];
+        let at = widen(self.spots[last]);
         self.relocate(id, at);
-        (self.owners[slot], self.slots[heir.index()]) = (heir, slot);
+        self.owners[slot] = moved;
+        self.slots[moved.index()] = slot;
         self.flip(last, self.bands(at), [u8::MAX; 2]);
         self.spots.pop();
         self.owners.pop();
-        self.blocks.truncate(last.div_ceil(64));
+        self.blocks.truncate(last.div_ceil(BLOCK_SLOTS));
     }
 
     pub fn relocate(&mut self, id: UnitId, to: Point) {
@@ -113,9 +119,12 @@ impl Places {
 
     /// Moves a slot from one pair of bands to another. An empty slot is in the last band, and so before none.
     fn flip(&mut self, slot: usize, from: [u8; 2], to: [u8; 2]) {
-        for (axis, bands) in self.blocks[slot / 64].iter_mut().enumerate() {
-            let (low, high) = (usize::from(from[axis].min(to[axis])), usize::from(from[axis].max(to[axis])));
-            bands[low + 1..high + 1].iter_mut().for_each(|band| *band ^= 1 << (slot % 64));
+        for (axis, bands) in self.blocks[slot / BLOCK_SLOTS].iter_mut().enumerate() {
+            let low = usize::from(from[axis].min(to[axis]));
+            let high = usize::from(from[axis].max(to[axis]));
+            for band in &mut bands[low + 1..high + 1] {
+                *band ^= 1 << (slot % BLOCK_SLOTS);
+            }
         }
     }
 }
@@ -139,9 +148,10 @@ impl Iterator for Search<'_> {
             let between = |axis: usize| {
                 block[axis][usize::from(self.bands[axis][0])] ^ block[axis][usize::from(self.bands[axis][1])]
             };
-            (self.found, self.next_block) = (between(0) & between(1), self.next_block + 1);
+            self.found = between(0) & between(1);
+            self.next_block += 1;
         }
-        let slot = (self.next_block - 1) * 64 + self.found.trailing_zeros() as usize;
+        let slot = (self.next_block - 1) * BLOCK_SLOTS + self.found.trailing_zeros() as usize;
         self.found &= self.found - 1;
         Some((self.places.owners[slot], widen(self.places.spots[slot])))
     }
@@ -172,11 +182,13 @@ mod tests {
     fn searches_agree_with_measuring_to_everybody() {
         let mut dice = Dice::new(1, Purpose::Battle, 0);
         for side_mm in [20, 255, 256, 3_000, 28_000] {
-            let (mut places, mut everybody) = (Places::new(Point { x: side_mm, y: side_mm }), BTreeMap::new());
+            let mut places = Places::new(Point { x: side_mm, y: side_mm });
+            let mut everybody = BTreeMap::new();
             for _ in 0..3_000 {
                 let [x, y, distance, id] =
                     [side_mm + 1, side_mm + 1, side_mm / 4, 200].map(|n| dice.below(n as u64) as i32);
-                let (id, at) = (id as u32, Point { x, y });
+                let id = id as u32;
+                let at = Point { x, y };
                 let square = |place: Point| (place - at).dot(place - at);
                 let near = everybody.iter().filter(|&(_, &place)| square(place) <= i64::from(distance).pow(2));
                 let mut found: Vec<_> = places.within(distance, at).map(|(id, place)| (id.0, place)).collect();

@@ -1,6 +1,6 @@
 //! Whom a figure knows of, and ambushes.
 
-use super::{Battle, Figure, Turn};
+use super::{Battle, Figure};
 use crate::engine::event::{Condition, Event, Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::field::is_cover;
@@ -16,26 +16,27 @@ impl<'a, O: Observer> Battle<'a, O> {
         mut penalty: impl FnMut(UnitId, &Figure<'a>, i32) -> Option<(i32, T)>,
     ) -> Option<(UnitId, T)> {
         let Figure { at, side, .. } = *self.figure(id);
-        let roll = &self.active[1 - side];
-        let nearest = roll.places.nearest(at, within_mm, |enemy| roll.rank(enemy))?;
+        let enemies = &self.active[1 - side];
+        let nearest = enemies.places.nearest(at, within_mm, |enemy| enemies.rank(enemy))?;
         let mut judge = |enemy_id: UnitId| {
             let enemy = self.figure(enemy_id);
             let distance = (enemy.at - at).length();
             penalty(enemy_id, enemy, distance).map(|(extra, found)| (distance + extra, extra, (enemy_id, found)))
         };
-        // Of equals the nearest of all wins, and then the first on the roll.
+        // Of equals the nearest of all wins, and then the first in the shuffled order.
         let (mut best_score, mut best) = match judge(nearest) {
             Some((_, 0, best)) => return Some(best),
             Some((score, _, best)) => ((score, None), Some(best)),
             None => ((i32::MAX, None), None),
         };
-        for (enemy, place) in roll.places.around([at; 2], within_mm.min(best_score.0)) {
+        for (enemy, place) in enemies.places.around([at; 2], within_mm.min(best_score.0)) {
             if at.is_within(within_mm.min(best_score.0), place)
                 && enemy != nearest
                 && let Some((score, _, found)) = judge(enemy)
-                && (score, Some(roll.rank(enemy))) < best_score
+                && (score, Some(enemies.rank(enemy))) < best_score
             {
-                (best_score, best) = ((score, Some(roll.rank(enemy))), Some(found));
+                best_score = (score, Some(enemies.rank(enemy)));
+                best = Some(found);
             }
         }
         best
@@ -64,19 +65,18 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// House: it lies still until it can reach or shoot an enemy whom it sees or hears.
-    pub(super) fn is_time_to_spring(&self, turn: &Turn) -> bool {
-        let reach_mm = turn.move_mm + self.game.constants.reach_mm;
-        let is_at_hand =
-            self.best_enemy(turn.id, reach_mm, |_, enemy, _| self.notices(turn.start, enemy).then_some((0, ())));
-        is_at_hand.is_some() || (self.figure(turn.id).stats.is_shooter() && self.best_shot(turn).is_some())
-    }
-
     /// House: every ambush rises before a stalemate would be declared. False if there was none.
     pub(super) fn end_all_ambushes(&mut self) -> bool {
-        let hidden: Vec<_> =
-            self.active.iter().flat_map(|roll| &roll.ids).copied().filter(|&id| self.figure(id).is_hidden).collect();
-        hidden.iter().for_each(|&id| self.reveal(id));
+        let hidden: Vec<_> = self
+            .active
+            .iter()
+            .flat_map(|active| &active.ids)
+            .copied()
+            .filter(|&id| self.figure(id).is_hidden)
+            .collect();
+        for &id in &hidden {
+            self.reveal(id);
+        }
         !hidden.is_empty()
     }
 

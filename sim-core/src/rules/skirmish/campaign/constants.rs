@@ -1,4 +1,4 @@
-//! The numbers of "Between battles". The prices of gear and mounts are in `melee`.
+//! The numbers of "Between battles". The prices of gear and mounts are in `rules/miniature`.
 
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};

@@ -1,8 +1,10 @@
 //! The treasury: what a state buys, and what it must give for its own coins. The prices are the rulebook's.
 
+use std::cmp::Reverse;
+
 use super::constants::{Coins, HoldingKind, coins};
 use super::state::{Duty, Realm, Soldier, State};
-use super::terms::{Holding, Purchase, Terms, Ware};
+use super::terms::{BuyOrder, Holding, Terms, Ware};
 use crate::engine::event::SideIndex;
 use crate::rules::miniature::gear::Traits;
 use crate::rules::skirmish::Skirmish;
@@ -14,15 +16,16 @@ impl Skirmish {
             while self.redeem(realm, side).is_some() {}
         }
         for side in 0..2 {
-            for &purchase in &terms.states[side].buys {
-                while self.buy(realm, side, purchase).is_some() {}
+            for &order in &terms.states[side].buys {
+                while self.buy(realm, side, order).is_some() {}
             }
         }
     }
 
     /// Rulebook: a state must redeem its coins with its property. House: prisoners first, then a ship, then a castle.
     fn redeem(&self, realm: &mut Realm, bearer: SideIndex) -> Option<()> {
-        let (constants, issuer) = (&self.constants.campaign, 1 - bearer);
+        let constants = &self.constants.campaign;
+        let issuer = 1 - bearer;
         let held = realm.states[bearer].foreign_coins;
         let castle =
             realm.holdings.iter().position(|holding| holding.kind == HoldingKind::Castle && holding.holder == issuer);
@@ -34,7 +37,8 @@ impl Skirmish {
                 constants.ship_price
             }
             None => {
-                realm.holdings[castle.filter(|_| (1..=held).contains(&constants.castle_price))?].holder = bearer;
+                let castle = castle.filter(|_| (1..=held).contains(&constants.castle_price))?;
+                realm.holdings[castle].holder = bearer;
                 constants.castle_price
             }
         };
@@ -54,8 +58,9 @@ impl Skirmish {
     }
 
     /// Buys one, if the state wants and can.
-    fn buy(&self, realm: &mut Realm, side: SideIndex, Purchase { ware, most }: Purchase) -> Option<()> {
-        let (constants, state) = (&self.constants.campaign, &mut realm.states[side]);
+    fn buy(&self, realm: &mut Realm, side: SideIndex, BuyOrder { ware, most }: BuyOrder) -> Option<()> {
+        let constants = &self.constants.campaign;
+        let state = &mut realm.states[side];
         match ware {
             Ware::Prisoners => {
                 let price = self.ransom(state, state.coins)?;
@@ -66,7 +71,8 @@ impl Skirmish {
             Ware::House => {
                 let can_spare = state.civilians_at_home > 0 && state.civilians() > constants.fewest_civilians;
                 state.pay(constants.house_price, can_spare && state.houses[1] < most)?;
-                (state.civilians_at_home, state.houses[1]) = (state.civilians_at_home - 1, state.houses[1] + 1);
+                state.civilians_at_home -= 1;
+                state.houses[1] += 1;
             }
             Ware::Ship => {
                 state.pay(constants.ship_price, state.ships < most)?;
@@ -87,7 +93,9 @@ impl Skirmish {
 
     /// Moves the best men of one group to another, for what its gear and mount cost beyond theirs.
     fn refit(&self, state: &mut State, side: SideIndex, [from, to]: [usize; 2], most: u32) -> Option<()> {
-        let (melee, old, new) = (&self.constants.melee, self.stats_of(side, from), self.stats_of(side, to));
+        let melee = &self.constants.melee;
+        let old = self.stats_of(side, from);
+        let new = self.stats_of(side, to);
         // Rulebook: only a knight wears knight's armour, and only a professional has a barded horse.
         let may_have_it = |soldier: &Soldier| {
             (soldier.is_knight || !new.kit.is_knight)
@@ -98,7 +106,7 @@ impl Skirmish {
             soldier.group == from && soldier.duty == Duty::Fit && soldier.crew == 1 && may_have_it(soldier)
         };
         let mut chosen: Vec<_> = (0..state.soldiers.len()).filter(|&index| is_chosen(&state.soldiers[index])).collect();
-        chosen.sort_by_key(|&index| !state.soldiers[index].stripes);
+        chosen.sort_by_key(|&index| Reverse(state.soldiers[index].stripes));
         let chosen = chosen.get_mut(..new.crew as usize)?;
         let price = coins(new.kit.price(new.crew, melee))
             .saturating_sub(Coins::from(new.crew) * coins(old.kit.price(1, melee)));
@@ -107,7 +115,9 @@ impl Skirmish {
         let keeps_bow = new.kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::BOW));
         let best = state.soldiers[chosen[0]];
         chosen.sort_unstable();
-        chosen.iter().rev().for_each(|&index| _ = state.soldiers.remove(index));
+        for &index in chosen.iter().rev() {
+            state.soldiers.remove(index);
+        }
         state.soldiers.push(Soldier { group: to, crew: new.crew, is_sniper: best.is_sniper && keeps_bow, ..best });
         Some(())
     }
@@ -116,7 +126,10 @@ impl Skirmish {
 impl State {
     /// Pays a merchant, if it `wants` to and can.
     fn pay(&mut self, price: Coins, wants: bool) -> Option<()> {
-        self.coins = self.coins.checked_sub(price).filter(|_| wants)?;
+        if !wants {
+            return None;
+        }
+        self.coins = self.coins.checked_sub(price)?;
         self.spent += price;
         Some(())
     }

@@ -32,14 +32,14 @@ impl Skirmish {
             + if terms.is_feudal { 0 } else { constants.state_figures };
         let civilians = terms.states[side].new_civilians.min(either);
         let held = realm.holdings.iter().filter(|holding| terms.is_feudal && holding.holder == side);
-        held.map(|holding| constants.yields[holding.kind as usize][usize::from(holding.lord != side)]).fold(
-            Yield { warriors: either - civilians, sons: 0, civilians },
-            |sum, more| Yield {
-                warriors: sum.warriors + more.warriors,
-                sons: sum.sons + more.sons,
-                civilians: sum.civilians + more.civilians,
-            },
-        )
+        let mut gained = Yield { warriors: either - civilians, sons: 0, civilians };
+        for holding in held {
+            let more = constants.yields[holding.kind as usize][usize::from(holding.lord != side)];
+            gained.warriors += more.warriors;
+            gained.sons += more.sons;
+            gained.civilians += more.civilians;
+        }
+        gained
     }
 
     /// Reading: a recruit brings his group's gear with him, and has no stripes of its.

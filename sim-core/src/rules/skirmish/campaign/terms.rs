@@ -41,13 +41,13 @@ pub(super) struct StateTerms {
     pub new_civilians: u32,
     /// In the other state, and in third ones.
     pub houses: [u32; 2],
-    pub buys: Vec<Purchase>,
+    pub buys: Vec<BuyOrder>,
     pub presents_coins: bool,
 }
 
 /// Something that a state buys until it has `most`.
 #[derive(Clone, Copy)]
-pub(super) struct Purchase {
+pub(super) struct BuyOrder {
     pub ware: Ware,
     pub most: u32,
 }
@@ -144,7 +144,7 @@ impl StateTerms {
 }
 
 /// A name, or `{ what, most, from }`.
-fn read_purchase(item: &Item<'_>, groups: &[&str], recruits: usize) -> Option<Purchase> {
+fn read_purchase(item: &Item<'_>, groups: &[&str], recruits: usize) -> Option<BuyOrder> {
     let wares =
         [("prisoners", Ware::Prisoners), ("house", Ware::House), ("ship", Ware::Ship), ("castle", Ware::Castle)];
     let ware = |item: &Item<'_>, from: usize| {
@@ -159,10 +159,10 @@ fn read_purchase(item: &Item<'_>, groups: &[&str], recruits: usize) -> Option<Pu
         })
     };
     if !item.is_table() {
-        return Some(Purchase { ware: ware(item, recruits)?, most: MOST_ENTRIES as u32 });
+        return Some(BuyOrder { ware: ware(item, recruits)?, most: MOST_ENTRIES as u32 });
     }
     let mut table = item.table();
     let from = table.get("from").and_then(|item| item.reference("group", groups)).unwrap_or(recruits);
     let most = table.whole("most", 0..=MOST_ENTRIES as u32).unwrap_or(MOST_ENTRIES as u32);
-    Some(Purchase { ware: ware(&table.require("what", "\"prisoners\"")?, from)?, most })
+    Some(BuyOrder { ware: ware(&table.require("what", "\"prisoners\"")?, from)?, most })
 }

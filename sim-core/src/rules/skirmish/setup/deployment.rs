@@ -20,7 +20,7 @@ pub(crate) struct Recruit {
     pub stats: Stats,
 }
 
-struct Plot<'a> {
+struct Occupancy<'a> {
     field: &'a Field,
     constants: &'a Constants,
     unit_types: &'a [UnitType<Stats>],
@@ -36,7 +36,7 @@ pub(super) fn deploy(
     constants: &Constants,
     report: &Report,
 ) -> [Vec<Ranks>; 2] {
-    let mut plot = Plot { field, constants, unit_types, taken: Vec::new() };
+    let mut occupancy = Occupancy { field, constants, unit_types, taken: Vec::new() };
     let mut order: Vec<_> =
         (0..2).flat_map(|side| (0..sides[side].groups.len()).rev().map(move |index| (side, index))).collect();
     // From a side's own edge forward: leaders and civilians, shooters, the rest; the first written foremost.
@@ -48,8 +48,9 @@ pub(super) fn deploy(
     let mut depths = [constants.melee.measures.step_mm.min(field.size.y / 8); 2];
     let mut placed = Vec::new();
     for (side, index) in order {
-        let (edge, group) = (sides[side].edge, &sides[side].groups[index]);
-        match plot.place(group, edge, &mut depths[side]) {
+        let edge = sides[side].edge;
+        let group = &sides[side].groups[index];
+        match occupancy.place(group, edge, &mut depths[side]) {
             Ok(ranks) => placed.push((side, index, ranks)),
             Err(problem) => report.error(problem),
         }
@@ -60,7 +61,9 @@ pub(super) fn deploy(
 
 /// Where `count` figures of a group stand at the start, or come on.
 pub(crate) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
-    let (keys, size, spacing) = (&game.sides[side].groups[index].keys, game.field.size, game.constants.reach_mm);
+    let keys = &game.sides[side].groups[index].keys;
+    let size = game.field.size;
+    let spacing = game.constants.reach_mm;
     let Some(arrival) = keys.arrival else {
         return game.ranks[side][index].positions(count).map(Point::from).collect();
     };
@@ -92,45 +95,57 @@ pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
 /// House: a campaign's groups stand as the scenario has them. A man for whom his group has no place
 /// stands on the nearest free one in his side's half; `None` if there is none.
 pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [Vec<Option<Point>>; 2] {
-    let (size, spacing) = (game.field.size, game.constants.reach_mm);
-    let mut taken = Vec::<Point>::new();
+    let mut taken = Vec::new();
     [0, 1].map(|side| {
-        let is_own_half = |at: &Point| (2 * at.y - size.y) * game.sides[side].edge.forward() < 0;
-        let mut placed = Vec::with_capacity(recruits[side].len());
-        for members in recruits[side].chunk_by(|one, next| one.group == next.group) {
-            let (group, count, stats) = (members[0].group, members.len() as u32, &members[0].stats);
-
-            let is_late = game.sides[side].groups[group].keys.arrival.is_some();
-            let written = places(
-                game,
-                side,
-                group,
-                if is_late { count } else { count.min(game.sides[side].groups[group].size.most().max(1)) },
-            );
-            for index in 0..members.len() {
-                let is_free = |at: &Point| {
-                    can_stand(game, stats, *at)
-                        && (is_late || taken.iter().all(|other| !at.is_within(game.constants.base_mm - 1, *other)))
-                };
-                let wanted = written[index % written.len()];
-                let nearest_within = |mm: i32| {
-                    let (west, south) = ((wanted.x - mm).max(0) / spacing, (wanted.y - mm).max(0) / spacing);
-                    let row = |y: i32| {
-                        (west..=(wanted.x + mm).min(size.x) / spacing)
-                            .map(move |x| Point { x: x * spacing, y: y * spacing })
-                    };
-                    let lattice = (south..=(wanted.y + mm).min(size.y) / spacing).flat_map(row);
-                    lattice.filter(is_own_half).filter(is_free).min_by_key(|at| (*at - wanted).dot(*at - wanted))
-                };
-                let place = Some(wanted)
-                    .filter(|at| index < written.len() && is_free(at))
-                    .or_else(|| [2 * spacing, 6 * spacing, size.x + size.y].into_iter().find_map(nearest_within));
-                taken.extend(place.filter(|_| !is_late));
-                placed.push(place);
-            }
-        }
-        placed
+        let groups = recruits[side].chunk_by(|one, next| one.group == next.group);
+        groups.flat_map(|members| place_members(game, side, members, &mut taken)).collect()
     })
+}
+
+/// The places of one group's recruits. Those who are there from the start are added to `taken`.
+fn place_members(game: &Skirmish, side: SideIndex, members: &[Recruit], taken: &mut Vec<Point>) -> Vec<Option<Point>> {
+    let Recruit { group: group_index, stats } = &members[0];
+    let group = &game.sides[side].groups[*group_index];
+    let count = members.len() as u32;
+    let is_late = group.keys.arrival.is_some();
+    let written = places(game, side, *group_index, if is_late { count } else { count.min(group.size.most().max(1)) });
+    let mut placed = Vec::with_capacity(members.len());
+    for index in 0..members.len() {
+        let is_free = |at: &Point| {
+            can_stand(game, stats, *at)
+                && (is_late || taken.iter().all(|other| !at.is_within(game.constants.base_mm - 1, *other)))
+        };
+        let wanted = written[index % written.len()];
+        let place = if index < written.len() && is_free(&wanted) {
+            Some(wanted)
+        } else {
+            nearest_free_place(game, side, wanted, is_free)
+        };
+        if !is_late && let Some(place) = place {
+            taken.push(place);
+        }
+        placed.push(place);
+    }
+    placed
+}
+
+/// Of the places in the side's own half. It looks close by first, then farther, then over the whole table.
+fn nearest_free_place(
+    game: &Skirmish,
+    side: SideIndex,
+    wanted: Point,
+    is_free: impl Fn(&Point) -> bool,
+) -> Option<Point> {
+    let size = game.field.size;
+    let spacing = game.constants.reach_mm;
+    let is_own_half = |at: &Point| (2 * at.y - size.y) * game.sides[side].edge.forward() < 0;
+    let nearest_within = |mm: i32| {
+        let columns = (wanted.x - mm).max(0) / spacing..=(wanted.x + mm).min(size.x) / spacing;
+        let rows = (wanted.y - mm).max(0) / spacing..=(wanted.y + mm).min(size.y) / spacing;
+        let lattice = rows.flat_map(|y| columns.clone().map(move |x| Point { x: x * spacing, y: y * spacing }));
+        lattice.filter(is_own_half).filter(&is_free).min_by_key(|at| (*at - wanted).dot(*at - wanted))
+    };
+    [2 * spacing, 6 * spacing, size.x + size.y].into_iter().find_map(nearest_within)
 }
 
 /// Every place that the group may take, whichever way its budget is rounded.
@@ -139,9 +154,11 @@ fn footprint(ranks: Ranks, group: &Group) -> impl Iterator<Item = Point> {
     ranks.positions(group.size.most()).chain(ranks.positions(fewer)).map(Point::from)
 }
 
-impl<'a> Plot<'a> {
+impl<'a> Occupancy<'a> {
     fn place(&mut self, group: &'a Group, edge: Edge, depth: &mut i32) -> Result<Ranks, Problem> {
-        let (size, spacing, backward) = (self.field.size, self.constants.reach_mm, -edge.forward());
+        let size = self.field.size;
+        let spacing = self.constants.reach_mm;
+        let backward = -edge.forward();
         let front_from = |x: i32| group.keys.front.map_or((size.x - x).max(0) / spacing + 1, |front| front as i32);
         if group.keys.arrival.is_some() {
             // It takes no ground at the start, and `places` finds where it comes on.

@@ -14,6 +14,12 @@ use crate::rules::skirmish::field::{Gait, is_cover, is_fortification};
 use crate::rules::skirmish::flow::Flow;
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
+    warn_of_starting_places(game, report);
+    warn_of_arrivals(game, report);
+    warn_of_no_contest(game, field_place, report);
+}
+
+fn warn_of_starting_places(game: &Skirmish, report: &Report) {
     for (index, side) in game.sides.iter().enumerate() {
         for (group, ranks) in
             side.groups.iter().zip(&game.ranks[index]).filter(|(group, _)| group.keys.arrival.is_none())
@@ -35,15 +41,23 @@ pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
             }
         }
     }
+}
+
+fn warn_of_arrivals(game: &Skirmish, report: &Report) {
     for group in game.sides.iter().flat_map(|side| &side.groups) {
         if group.keys.arrival.is_some_and(|arrival| arrival.step > game.turns) {
             let cause = format!("group `{}` arrives after the last turn", group.name);
             report.warn(group.place.problem(cause).fix(format!("the battle has {} turns", game.turns)));
         }
     }
+}
+
+fn warn_of_no_contest(game: &Skirmish, field_place: &Place, report: &Report) {
     if game.sides.iter().any(|side| side.most_units() == 0) {
         let empty = game.sides.iter().filter(|side| side.most_units() == 0);
-        empty.for_each(|side| report.warn(side.place.problem(format!("`{}` has no figures", side.name))));
+        for side in empty {
+            report.warn(side.place.problem(format!("`{}` has no figures", side.name)));
+        }
     } else if !(0..2).any(|side| can_hurt(game, side)) {
         report.warn(
             field_place
@@ -63,16 +77,17 @@ fn fielded_stats(game: &Skirmish, side: SideIndex) -> impl Iterator<Item = &Stat
 fn can_hurt(game: &Skirmish, side: SideIndex) -> bool {
     fielded_stats(game, side).any(|Stats { kit, .. }| {
         fielded_stats(game, 1 - side).any(|Stats { kit: target, .. }| {
-            let mut edges = kit.weapons.iter().filter_map(|weapon| Some(weapon.missile.as_ref()?.edge(0)));
+            let mut shots = kit.weapons.iter().filter_map(|weapon| Some(weapon.missile.as_ref()?.penetration(0)));
             kit.best_blow(Body::fresh(kit, 1), target, Body::fresh(target, 1), kit.mount.is_some()).is_some()
-                || edges.any(|edge| target.exposure_to(edge, true) > 0)
+                || shots.any(|shot| target.exposure_to(shot, true) > 0)
         })
     })
 }
 
 /// False only if no attack can ever be made.
 fn may_meet(game: &Skirmish) -> bool {
-    let (field, all) = (&game.field, || (0..2).flat_map(|side| figures(game, side)));
+    let field = &game.field;
+    let all = || (0..2).flat_map(|side| figures(game, side));
     let breaches = |stats: &Stats| stats.kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::BREACHES));
     let weapons = all().flat_map(|(group, _)| &game.unit_types[group.unit_type].stats.kit.weapons);
     let range = weapons.filter_map(|weapon| Some(weapon.missile.as_ref()?.range_mm)).max();

@@ -1,10 +1,10 @@
-//! The doctrine of generals.
+//! The tactics of generals.
 
 use super::{Battle, stand};
 use crate::engine::drill::Card;
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
-use crate::rules::napoleonic::battle::unit::{Nerve, Unit};
+use crate::rules::napoleonic::battle::unit::{MoraleState, Unit};
 use crate::rules::napoleonic::geometry::{Heading, Way};
 use crate::rules::napoleonic::orders::{Cards, Order};
 use crate::rules::napoleonic::setup::keys::Stance;
@@ -21,14 +21,17 @@ impl<O: Observer> Battle<'_, O> {
         let nearest = |is_wanted: &dyn Fn(&Unit<'_>) -> bool| {
             let counts = |other: usize| {
                 let unit = &self.units[other];
-                unit.general == Some(id) && unit.parent.is_none() && unit.nerve != Nerve::Routing && is_wanted(unit)
+                unit.general == Some(id)
+                    && unit.parent.is_none()
+                    && unit.morale_state != MoraleState::Routing
+                    && is_wanted(unit)
             };
-            self.rolls[general.side].nearest(from, counts).map(|other| &self.units[other])
+            self.fronts[general.side].nearest(from, counts).map(|other| &self.units[other])
         };
         let can_be_helped = |unit: &Unit<'_>| {
-            unit.nerve != Nerve::Steady
+            unit.morale_state != MoraleState::Steady
                 && unit.has_guns == unit.arm.is_artillery()
-                && !unit.has_lost_more_than(self.constants.nerve.wavers_for_good_above)
+                && !unit.has_lost_more_than(self.constants.morale.wavers_for_good_above)
         };
         let needy = nearest(&can_be_helped).map(|unit| (unit, self.constants.generals.beside_mm / 2));
         let followed =
@@ -37,7 +40,7 @@ impl<O: Observer> Battle<'_, O> {
         let Some((unit, behind_mm)) = needy.or_else(|| Some((followed()?, FOLLOWING_MM))).filter(|_| is_free) else {
             return stand();
         };
-        let enemy = self.rolls[1 - general.side]
+        let enemy = self.fronts[1 - general.side]
             .nearest(unit.block.centre, |_| true)
             .map(|enemy| self.units[enemy].block.centre);
         let front = enemy.map_or(unit.block.way, |enemy| Way::along(enemy - unit.block.centre));

@@ -11,7 +11,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Roll {
+pub(super) struct FrontIndex {
     entries: Vec<Entry>,
     /// For each unit of the battle that is here, its place in `entries`.
     places: Vec<u32>,
@@ -19,7 +19,7 @@ pub(super) struct Roll {
     widest: i32,
 }
 
-impl Roll {
+impl FrontIndex {
     pub fn add(&mut self, id: usize, block: &Block) {
         self.places.resize(self.places.len().max(id + 1), 0);
         self.places[id] = self.entries.len() as u32;
@@ -28,8 +28,8 @@ impl Roll {
     }
 
     pub fn update(&mut self, id: usize, block: &Block) {
-        let (mut place, entry) =
-            (self.places[id] as usize, Entry { centre: block.centre, radius: block.radius(), id: id as u32 });
+        let mut place = self.places[id] as usize;
+        let entry = Entry { centre: block.centre, radius: block.radius(), id: id as u32 };
         self.widest = self.widest.max(entry.radius);
         while place > 0 && self.entries[place - 1].centre.x > entry.centre.x {
             self.put(place, self.entries[place - 1]);
@@ -45,12 +45,15 @@ impl Roll {
     pub fn remove(&mut self, id: usize) {
         let place = self.places[id] as usize;
         self.entries.remove(place);
-        self.entries[place..].iter().for_each(|entry| self.places[entry.id as usize] -= 1);
+        for entry in &self.entries[place..] {
+            self.places[entry.id as usize] -= 1;
+        }
     }
 
     /// Those that may have some part within `distance` of `at`.
     pub fn near(&self, at: Point, distance: i32) -> impl Iterator<Item = usize> {
-        let (west, east) = (at.x - distance - self.widest, at.x + distance + self.widest);
+        let west = at.x - distance - self.widest;
+        let east = at.x + distance + self.widest;
         let stretch = &self.entries[self.entries.partition_point(|entry| entry.centre.x < west)..];
         (stretch.iter().take_while(move |entry| entry.centre.x <= east))
             .filter(move |entry| entry.centre.is_within(distance + entry.radius, at))
@@ -70,7 +73,9 @@ impl Roll {
             i64::from(offset.x).pow(2) <= best.0
         };
         // Both ways in step, so that neither runs on while the answer lies just on the other.
-        let (mut west, mut east, mut goes_on) = (west.iter().rev(), east.iter(), [true; 2]);
+        let mut west = west.iter().rev();
+        let mut east = east.iter();
+        let mut goes_on = [true; 2];
         while goes_on != [false; 2] {
             goes_on =
                 [goes_on[0] && west.next().is_some_and(&mut look), goes_on[1] && east.next().is_some_and(&mut look)];

@@ -9,12 +9,12 @@ use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
 use crate::rules::dma::space::wave::Wave;
 
 /// The search along one route.
-pub(super) struct Search {
+pub(crate) struct Search {
     pub wave: Wave,
     pub route: Route,
     made_in_step: u32,
     /// Only on the way to the enemy's rear.
-    pub line: Option<EnemyLine>,
+    pub(super) line: Option<EnemyLine>,
 }
 
 /// The enemy as a flanking unit sees him.
@@ -82,7 +82,8 @@ impl<O: Observer> Battle<'_, O> {
         let search = &mut self.searches[index];
         if search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell))) {
             let unit = &mut self.units[id.index()];
-            (unit.is_flanking, unit.closest) = (false, u32::MAX);
+            unit.is_flanking = false;
+            unit.closest = u32::MAX;
             return false;
         }
         search.wave.reach(cell, self.field.walls().filter(|_| !route.ignores_walls))
@@ -95,17 +96,20 @@ impl<O: Observer> Battle<'_, O> {
         // No shortest way strays farther than one cell round the units and the walls.
         let units = self.boards[0].bounds().union(self.boards[1].bounds());
         let region = units.grown(berth).union(self.field.walled).grown(1).within(self.field.open);
-        let (enemies, standing) = (&self.boards[1 - route.side], &self.standing);
+        let enemies = &self.boards[1 - route.side];
+        let standing = &self.standing;
         let friends = |word| if route.avoids_standing_friends { standing.word(word) & !enemies.word(word) } else { 0 };
-        let line = (route.goal == Goal::EnemyRear).then(|| self.enemy_line(route.side)).flatten();
+        let line = if route.goal == Goal::EnemyRear { self.enemy_line(route.side) } else { None };
         let search = &mut self.searches[index];
-        (search.made_in_step, search.line) = (self.step, line);
+        search.made_in_step = self.step;
+        search.line = line;
         if let Goal::Units(quarry) = route.goal {
             let quarry = &self.boards[quarry];
             return search.wave.restart(region, |word| quarry.word(word), |word| friends(word) | enemies.word(word));
         }
         let grid = self.field.grid;
-        let (mut rear, mut too_close) = (Board::new(grid), Board::new(grid));
+        let mut rear = Board::new(grid);
+        let mut too_close = Board::new(grid);
         rear.insert_all(line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region }));
         enemies.for_each_in(units, |cell| too_close.insert_all(Rect::at(grid.position(cell)).grown(berth)));
         let obstacles = |word| friends(word) | too_close.word(word);
@@ -113,8 +117,12 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn enemy_line(&self, side: usize) -> Option<EnemyLine> {
-        let (open, forward) = (self.field.open, self.game.sides[side].edge.forward());
-        let (mut extent, mut x_total, mut depth_total, mut units) = (Rect::EMPTY, 0, 0, 0);
+        let open = self.field.open;
+        let forward = self.game.sides[side].edge.forward();
+        let mut extent = Rect::EMPTY;
+        let mut x_total = 0;
+        let mut depth_total = 0;
+        let mut units = 0;
         for at in self.boards[1 - side].cells().into_iter().map(|cell| self.field.grid.position(cell)) {
             extent = extent.union(Rect::at(at));
             x_total += i64::from(at.x);

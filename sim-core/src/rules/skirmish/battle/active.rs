@@ -6,14 +6,14 @@ use crate::engine::event::UnitId;
 use crate::engine::point::Point;
 
 /// It is kept shuffled, so the first of equals is one drawn by lot.
-pub(super) struct Roll {
+pub(super) struct ActiveFigures {
     pub ids: Vec<UnitId>,
     pub places: Places,
     /// By id, numbers that rise along `ids`.
     ranks: Vec<u32>,
 }
 
-impl Roll {
+impl ActiveFigures {
     pub fn new(table_size: Point) -> Self {
         Self { ids: Vec::new(), places: Places::new(table_size), ranks: Vec::new() }
     }
@@ -33,10 +33,12 @@ impl Roll {
 
     pub fn shuffle(&mut self, dice: &mut Dice) {
         dice.shuffle(&mut self.ids);
-        self.ids.iter().zip(0..).for_each(|(id, rank)| self.ranks[id.index()] = rank);
+        for (id, rank) in self.ids.iter().zip(0..) {
+            self.ranks[id.index()] = rank;
+        }
     }
 
-    /// Less for one that is earlier on the roll.
+    /// Less for one that is earlier in `ids`.
     #[inline]
     pub fn rank(&self, id: UnitId) -> u32 {
         self.ranks[id.index()]

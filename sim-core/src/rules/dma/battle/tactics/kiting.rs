@@ -23,7 +23,7 @@ impl Threat {
 
 /// The cells that a unit could back away to, in columns, so that the compiler weighs several at once.
 #[derive(Default)]
-pub(super) struct Refuges {
+pub(crate) struct Refuges {
     xs: Vec<i16>,
     ys: Vec<i16>,
     /// The least margin against any threat.
@@ -33,13 +33,15 @@ pub(super) struct Refuges {
 impl Refuges {
     fn reset(&mut self, places: impl Iterator<Item = Position> + Clone) {
         let Self { xs, ys, margins } = self;
-        [&mut *xs, ys, margins].into_iter().for_each(Vec::clear);
+        xs.clear();
+        ys.clear();
+        margins.clear();
         xs.extend(places.clone().map(|at| at.x as i16));
         ys.extend(places.map(|at| at.y as i16));
         margins.resize(xs.len(), i16::MAX);
     }
 
-    fn heed(&mut self, threat: Threat) {
+    fn add_threat(&mut self, threat: Threat) {
         let [x, y, reach] = [threat.at.x, threat.at.y, threat.pace + 1].map(|value| value as i16);
         for ((margin, own_x), own_y) in self.margins.iter_mut().zip(&self.xs).zip(&self.ys) {
             *margin = (*margin).min((own_x - x).abs().max((own_y - y).abs()) - reach);
@@ -73,7 +75,9 @@ impl<O: Observer> Battle<'_, O> {
         if !self.would_back_away(troop, cell) {
             return false;
         }
-        let (speed, field, crowd) = (self.speed_of(id) as i32, &self.field, &self.crowd);
+        let speed = self.speed_of(id) as i32;
+        let field = &self.field;
+        let crowd = &self.crowd;
         let level = field.height(cell);
         let onward = |from| {
             if field.height(from) == level { field.links(from) & crowd.around(from).vacant() } else { Ways::NONE }
@@ -81,10 +85,12 @@ impl<O: Observer> Battle<'_, O> {
         let mut refuges = std::mem::take(&mut self.refuges);
         self.walk.take(cell, speed, onward, &mut self.cells);
         refuges.reset(self.cells.iter().map(|&cell| field.grid.position(cell)));
-        self.for_each_threat(troop, cell, speed, |threat| refuges.heed(threat));
+        self.for_each_threat(troop, cell, speed, |threat| refuges.add_threat(threat));
         refuges.keep_safest(&mut self.cells, field.open, speed);
         self.refuges = refuges;
-        self.dice.pick(&self.cells).map(|refuge| self.move_to(id, refuge)).is_some()
+        let Some(refuge) = self.dice.pick(&self.cells) else { return false };
+        self.move_to(id, refuge);
+        true
     }
 
     /// Whether `cell` is within the reach of some threat, and of none that could keep up.
@@ -102,7 +108,8 @@ impl<O: Observer> Battle<'_, O> {
     /// Visits the threats that may reach some cell within `radius` of `cell`.
     #[inline]
     fn for_each_threat(&self, troop: &Troop, cell: Cell, radius: i32, mut visit: impl FnMut(Threat)) {
-        let (enemy, grid) = (1 - troop.side, self.field.grid);
+        let enemy = 1 - troop.side;
+        let grid = self.field.grid;
         let centre = grid.position(cell);
         let area = Rect::at(centre).grown(radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
         self.boards[enemy].for_each_in(area, |cell| {

@@ -1,0 +1,31 @@
+//! This rule set's own columns for each side. A new column is one entry in [`COLUMNS`].
+
+use super::army::Army;
+use crate::rules::dma::march::March;
+
+/// One side as the battle ends.
+pub(super) struct SideResult<'a> {
+    pub army: &'a Army,
+    pub march: &'a March,
+}
+
+/// A column's name, and how its value is got.
+type Column = (&'static str, fn(&SideResult<'_>) -> u64);
+
+const COLUMNS: &[Column] = &[
+    ("march_days", |side| side.march.days().into()),
+    ("march_lost", |side| side.army.march_lost),
+    ("excluded", |side| side.army.excluded),
+    ("stuck", |side| side.army.stuck),
+];
+
+pub(crate) fn column_names() -> Vec<&'static str> {
+    COLUMNS.iter().map(|&(name, _)| name).collect()
+}
+
+impl SideResult<'_> {
+    /// In the order of [`column_names`].
+    pub fn values(&self) -> impl ExactSizeIterator<Item = u64> {
+        COLUMNS.iter().map(|(_, value)| value(self))
+    }
+}

@@ -1,0 +1,66 @@
+//! When a battle is over, and its outcome.
+
+use super::army::Army;
+use super::columns::SideResult;
+use super::{Battle, Unit};
+use crate::engine::event::{Observer, SideIndex};
+use crate::engine::outcome::{Conclusion, Outcome};
+
+impl Army {
+    /// House: beaten with no fighter, or else on losing its `break_at` share of them in battle.
+    fn why_beaten(&self) -> Option<&'static str> {
+        if self.fighters == 0 {
+            Some("destroyed")
+        } else {
+            (self.fighters_killed >= self.breaking_point).then_some("broken")
+        }
+    }
+}
+
+impl<O: Observer> Battle<'_, O> {
+    /// House: if neither side begins with a fighter it is a draw at step 0.
+    pub(super) fn check_start(&mut self) {
+        self.conclusion = match self.armies.each_ref().map(Army::why_beaten) {
+            [Some(why), Some(_)] => Some(Conclusion::draw(why)),
+            [Some(why), None] => Some(Conclusion::defeat_of(0, why)),
+            [None, Some(why)] => Some(Conclusion::defeat_of(1, why)),
+            [None, None] => None,
+        };
+    }
+
+    /// After one of the side's units has left the field.
+    pub(super) fn check_defeat(&mut self, side: SideIndex) {
+        self.conclusion = self.armies[side].why_beaten().map(|why| Conclusion::defeat_of(side, why));
+    }
+
+    /// At the end of a step.
+    pub(super) fn check_draw(&mut self) {
+        if self.is_stalemate() {
+            self.conclusion = Some(Conclusion::draw("stalemate"));
+        } else if self.step == self.game.max_steps {
+            self.conclusion = Some(Conclusion::draw("timeout"));
+        }
+    }
+
+    /// House: too many steps in which nobody attacked, came closer, built, arrived or was still waiting.
+    /// A unit that has been stuck all that time, and can get free, is given its turn first.
+    pub(super) fn is_stalemate(&self) -> bool {
+        let idle_since = self.last_action_step.max(self.last_progress_step);
+        let is_struggling =
+            |unit: &Unit<'_>| unit.is_stuck && unit.troop.stats.speed > 0 && unit.last_free_step <= idle_since;
+        self.step - idle_since >= self.game.constants.stalemate_steps as u32
+            && !self.order.iter().any(|id| is_struggling(&self.units[id.index()]))
+    }
+
+    pub(super) fn outcome(&mut self, Conclusion { winner, end }: Conclusion) -> Outcome {
+        for unit in self.units.iter().filter(|unit| unit.hits > 0) {
+            self.armies[unit.troop.side].counts[unit.troop.ledger_line].left += 1;
+        }
+        let mut figures = Vec::new();
+        for (side, army) in self.armies.iter().enumerate() {
+            let result = SideResult { army, march: &self.game.marches[side] };
+            self.game.sides[side].ledger.write(&army.counts, result.values(), &mut figures);
+        }
+        Outcome { winner, end, steps: self.step, unit_steps: self.unit_steps, figures }
+    }
+}

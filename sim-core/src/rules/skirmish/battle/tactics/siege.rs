@@ -1,0 +1,81 @@
+//! Where a ram or a catapult goes to work. All of it is house rules.
+
+use super::{Battle, Turn};
+use crate::engine::event::Observer;
+use crate::engine::ground::Surface;
+use crate::engine::point::Point;
+use crate::rules::miniature::gear::Traits;
+use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
+use crate::rules::skirmish::field::{Gait, is_fortification};
+use crate::rules::skirmish::flow::Flow;
+
+impl<O: Observer> Battle<'_, O> {
+    /// While its infantry has no way in, the attacker's ram or catapult works on a gate or a wall. False if it has no such work.
+    pub(super) fn besiege(&mut self, turn: &mut Turn) -> bool {
+        let figure = self.figure(turn.id);
+        let machine = figure.stats.kit.weapons.iter().find(|weapon| weapon.traits.has(Traits::BREACHES));
+        let Some(machine) = machine.filter(|_| figure.side == self.game.attacker && !self.field.is_bare) else {
+            return false;
+        };
+        let on_foot = Turn { gait: Gait { is_cavalry: false, ..turn.gait }, ..*turn };
+        if self.way_to_enemy_mm(&on_foot).is_some() {
+            return false;
+        }
+        let Some((tile, foot)) = self.weak_point(&on_foot) else { return false };
+
+        let aim = self.field.centre_of(tile);
+        let reach_mm = machine
+            .missile
+            .as_ref()
+            .map_or(self.game.constants.reach_mm + self.field.tile_mm, |missile| missile.range_mm);
+        if !turn.start.is_within(reach_mm, aim) {
+            self.bring_machine_up(turn, aim, foot, reach_mm);
+        }
+        let at = self.figure(turn.id).at;
+        let is_ready = at == turn.start || machine.missile.as_ref().is_none_or(|missile| missile.shoots_after_moving);
+        if at.is_within(reach_mm, aim) && is_ready && self.may_attack(turn) {
+            self.batter(turn, tile);
+        }
+        true
+    }
+
+    /// Moves to well within `reach_mm` of `aim`; if the straight way is barred, by the way to `foot`.
+    fn bring_machine_up(&mut self, turn: &mut Turn, aim: Point, foot: Point, reach_mm: i32) {
+        let straight = aim + (turn.start - aim).with_length(reach_mm * 3 / 4);
+        let detour = (!self.field.is_clear(turn.start, straight, turn.gait))
+            .then(|| Flow::new(&self.field, turn.gait, [foot].into_iter()));
+        let waypoint = detour.as_ref().and_then(|flow| flow.waypoint(&self.field, turn.start, turn.gait, 1));
+        if self.push_toward(turn, waypoint.unwrap_or(straight)) {
+            let at = self.figure(turn.id).at;
+            match detour.and_then(|flow| flow.distance(&self.field, at)) {
+                Some(way_mm) => self.note_progress(turn.id, ROUNDABOUT, way_mm),
+                None => self.note_progress(turn.id, STRAIGHT, (aim - at).length()),
+            }
+        }
+    }
+
+    /// A tile that the infantry can get to, with the place from which: one that would open a way in, then
+    /// a gate, then one that is damaged already, then the one on the shortest way to the enemy.
+    fn weak_point(&self, on_foot: &Turn) -> Option<(usize, Point)> {
+        let field = &self.field;
+        let from_enemy = self.flows[0].as_ref()?;
+        let from_here = Flow::new(field, on_foot.gait, [on_foot.start].into_iter());
+        let (_, enemy) = self.best_enemy(on_foot.id, i32::MAX, |_, enemy, _| Some((0, enemy.at)))?;
+        let beside = |flow: &Flow, tile: usize| {
+            let places = field.neighbours(tile).map(|next| field.centre_of(next));
+            places.filter_map(|at| Some((flow.distance(field, at)?, at))).min_by_key(|found| found.0)
+        };
+        let tiles = (0..field.tiles.len()).filter(|&tile| is_fortification(field.tiles[tile]));
+        let best =
+            tiles.filter_map(|tile| Some((tile, beside(&from_here, tile)?))).min_by_key(|&(tile, (way_mm, _))| {
+                let onward_mm = 2 * (enemy - field.centre_of(tile)).length();
+                (
+                    beside(from_enemy, tile).is_none(),
+                    field.tiles[tile] != Surface::Gate,
+                    !self.damaged_tiles.contains(&tile),
+                    way_mm + onward_mm,
+                )
+            });
+        best.map(|(tile, (_, foot))| (tile, foot))
+    }
+}
