@@ -49,7 +49,7 @@ pub use engine::odds::{Duel, Odds};
 pub use engine::outcome::{Column, Outcome};
 pub use engine::rules::Scale;
 pub use replay::{Divergence, Header, Recording};
-pub use rules::{ENGINE_REVISION, RULE_SETS};
+pub use rules::{ENGINE_REVISION, RULE_SETS, json_schema};
 pub use scenario::rule_set::RuleSet;
 pub use scenario::{
     Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, WrittenValue,

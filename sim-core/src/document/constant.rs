@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use super::exact::Exact;
+use super::key::Shape;
 use super::reader::Table;
 
 /// Where a rule or a number comes from.
@@ -48,12 +49,24 @@ pub struct Constant {
     pub is_whole: bool,
     /// What it means.
     pub meaning: String,
+    is_flag: bool,
 }
 
 impl Constant {
     /// Where the value in force comes from: one that a scenario has changed is a house rule.
     pub fn origin_in_force(&self) -> Origin {
         if self.value == self.default { self.origin } else { Origin::House }
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        let (least, most) = self.bounds.clone().into_inner();
+        if self.is_flag {
+            Shape::Flag
+        } else if self.is_whole {
+            Shape::Whole { least: least.numerator(), most: most.numerator() }
+        } else {
+            Shape::Decimal { least, most }
+        }
     }
 }
 
@@ -88,7 +101,7 @@ impl<'a> ConstantReader<'a> {
         bounds: RangeInclusive<i32>,
         meaning: &str,
     ) -> i32 {
-        let value = self.table.whole(name, bounds.clone()).unwrap_or(default);
+        let value = self.table.get(name).and_then(|item| item.whole(bounds.clone())).unwrap_or(default);
         let numbers = [value, default, *bounds.start(), *bounds.end()].map(|number| Exact::whole(number.into()));
         self.note(origin, name, numbers, true, meaning);
         value
@@ -96,8 +109,9 @@ impl<'a> ConstantReader<'a> {
 
     /// Yes or no, kept as 1 or 0.
     pub fn flag(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
-        let value = self.table.flag(name).unwrap_or(default);
-        self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning);
+        let value = self.table.get(name).and_then(|item| item.flag()).unwrap_or(default);
+        self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning)
+            .is_flag = true;
         value
     }
 
@@ -139,8 +153,19 @@ impl<'a> ConstantReader<'a> {
         [value, default, least, most]: [Exact; 4],
         is_whole: bool,
         meaning: &str,
-    ) {
-        let (name, meaning) = (format!("{}{name}", self.prefix), meaning.to_owned());
-        self.read.push(Constant { name, value, default, origin, bounds: least..=most, is_whole, meaning });
+    ) -> &mut Constant {
+        let name = format!("{}{name}", self.prefix);
+        let meaning = meaning.to_owned();
+        self.read.push(Constant {
+            name,
+            value,
+            default,
+            origin,
+            bounds: least..=most,
+            is_whole,
+            meaning,
+            is_flag: false,
+        });
+        self.read.last_mut().expect("one has just been added")
     }
 }

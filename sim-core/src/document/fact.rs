@@ -47,6 +47,11 @@ macro_rules! facts {
 }
 pub(crate) use facts;
 
+/// `facts` with more after them. One of the same name takes the other's place.
+pub(crate) fn amended(facts: &Facts, more: Facts) -> Facts {
+    facts.clone().into_iter().chain(more).collect()
+}
+
 impl From<Exact> for Fact {
     fn from(number: Exact) -> Self {
         Self::Number(number)

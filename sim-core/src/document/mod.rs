@@ -3,11 +3,14 @@
 pub(crate) mod constant;
 pub(crate) mod exact;
 pub(crate) mod fact;
+pub(crate) mod key;
+pub(crate) mod kinds;
 pub(crate) mod node;
 pub(crate) mod overrides;
 pub(crate) mod path;
 pub(crate) mod problem;
 pub(crate) mod reader;
+pub(crate) mod schema;
 pub(crate) mod sheet;
 pub(crate) mod spelling;
 pub(crate) mod write;

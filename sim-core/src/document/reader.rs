@@ -4,16 +4,20 @@
 //! finds every problem. A key that nobody asked for is an error by construction.
 
 use std::cell::RefCell;
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::exact::{Exact, PLACES};
+use super::fact::{Fact, Facts};
+use super::key::Survey;
 use super::node::{Entries, Node, Value};
 use super::path::Path;
 use super::problem::{Place, Problem, Problems, shortened};
 use super::spelling::{keyword, nearest, suggestion};
 
 const LONGEST_NAME: usize = 100;
+/// Spreadsheets have their own ways of saying yes and no.
+pub(super) const YES: [&str; 5] = ["true", "yes", "y", "x", "1"];
+pub(super) const NO: [&str; 4] = ["false", "no", "n", "0"];
 
 /// The errors and warnings found so far.
 #[derive(Default)]
@@ -63,6 +67,9 @@ pub(crate) struct Table<'a> {
     missing: Vec<(&'static str, &'static str)>,
     /// Set when the value was not a table at all, which has been reported once already.
     is_broken: bool,
+    /// What `show` prints of the keys that have been read.
+    facts: Facts,
+    pub(super) survey: Option<Survey>,
     pub place: &'a Place,
     pub report: &'a Report,
 }
@@ -81,20 +88,60 @@ impl<'a> Table<'a> {
         &self.path
     }
 
+    /// Its keys will be noted in `survey` as they are declared.
+    pub fn surveyed(mut self, survey: &Survey) -> Self {
+        self.survey = Some(survey.clone());
+        self
+    }
+
+    /// The key that it stands under.
+    pub fn name(&self) -> &str {
+        self.path.keys().last().copied().unwrap_or_default()
+    }
+
+    /// Whether the scenario has this table at all.
+    pub fn is_given(&self) -> bool {
+        self.entries.is_some()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.entries.is_some_and(|entries| entries.contains_key(key))
+    }
+
+    /// The value under a key that is not declared: a constant, or a key that is only looked for to be refused.
     pub fn get(&mut self, key: &str) -> Option<Item<'a>> {
-        self.asked.push(key.to_owned());
-        self.report.top_keys.borrow_mut().extend(self.path.0.is_empty().then(|| key.to_owned()));
+        if !self.asked.iter().any(|asked| asked == key) {
+            self.asked.push(key.to_owned());
+        }
+        if self.path.0.is_empty() {
+            self.report.top_keys.borrow_mut().push(key.to_owned());
+        }
         let node = self.entries?.get(key)?;
         Some(Item { node, path: self.path.key(key), report: self.report })
     }
 
-    /// Like `get`, but absence is an error whose fix is `key = example`.
-    pub fn require(&mut self, key: &'static str, example: &'static str) -> Option<Item<'a>> {
-        let item = self.get(key);
-        if item.is_none() && !self.is_broken {
+    /// Makes the absence of `key` an error, whose fix is `key = example`.
+    pub fn require(&mut self, key: &'static str, example: &'static str) {
+        if !self.has(key) && !self.is_broken {
             self.missing.push((key, example));
         }
-        item
+    }
+
+    /// Adds a line to what `show` prints of it, or gives a line another value.
+    pub fn show(&mut self, name: &'static str, fact: impl Into<Fact>) {
+        self.facts.insert(name, fact.into());
+    }
+
+    /// Reads keys that `show` leaves out.
+    pub fn unshown<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let shown = self.facts.len();
+        let value = read(self);
+        self.facts.truncate(shown);
+        value
+    }
+
+    pub fn take_facts(&mut self) -> Facts {
+        std::mem::take(&mut self.facts)
     }
 
     /// The table under `key`, read as empty if it is left out.
@@ -102,22 +149,20 @@ impl<'a> Table<'a> {
         self.get(key).map_or_else(|| Self::new(None, self.path.key(key), self.place, self.report), |item| item.table())
     }
 
-    /// The entries of the list under `key`; none if it is left out.
-    pub fn list(&mut self, key: &str, most: usize) -> Vec<Item<'a>> {
-        self.get(key).map_or_else(Vec::new, |item| item.list(most))
-    }
-
-    pub fn whole<T: Whole>(&mut self, key: &str, bounds: RangeInclusive<T>) -> Option<T> {
-        self.get(key)?.whole(bounds)
-    }
-
-    pub fn flag(&mut self, key: &str) -> Option<bool> {
-        self.get(key)?.flag()
-    }
-
     /// The keys that are there, whether or not they have been asked for.
     pub fn keys(&self) -> Vec<&'a str> {
         self.entries.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+    }
+
+    /// The keys of the table under `key`, which is not read by this.
+    pub fn keys_under(&self, key: &str) -> Vec<&'a str> {
+        let inner = self.entries.and_then(|entries| entries.get(key)?.entries());
+        inner.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+    }
+
+    /// Where `key` is written, or else where this table is.
+    pub fn place_of(&self, key: &str) -> &'a Place {
+        self.entries.and_then(|entries| entries.get(key)).map_or(self.place, |node| &node.place)
     }
 
     /// Every entry of a table whose keys are the user's own names.
@@ -143,7 +188,17 @@ impl<'a> Table<'a> {
     }
 
     fn new(entries: Option<&'a Entries>, path: Path, place: &'a Place, report: &'a Report) -> Self {
-        Self { entries, path, asked: Vec::new(), missing: Vec::new(), is_broken: false, place, report }
+        Self {
+            entries,
+            path,
+            asked: Vec::new(),
+            missing: Vec::new(),
+            is_broken: false,
+            facts: Facts::new(),
+            survey: None,
+            place,
+            report,
+        }
     }
 
     fn title(&self) -> String {
@@ -175,10 +230,11 @@ impl Drop for Table<'_> {
 }
 
 /// The integer types that a value can be read as.
-pub(crate) trait Whole: Copy + Into<i64> + TryFrom<i64> {}
-impl<T: Copy + Into<i64> + TryFrom<i64>> Whole for T {}
+pub(crate) trait Integer: Copy + Into<i64> + TryFrom<i64> {}
+impl<T: Copy + Into<i64> + TryFrom<i64>> Integer for T {}
 
 /// One value being read.
+#[derive(Clone)]
 pub(crate) struct Item<'a> {
     node: &'a Node,
     path: Path,
@@ -200,7 +256,7 @@ impl<'a> Item<'a> {
         None
     }
 
-    pub fn whole<T: Whole>(&self, bounds: RangeInclusive<T>) -> Option<T> {
+    pub fn whole<T: Integer>(&self, bounds: RangeInclusive<T>) -> Option<T> {
         let (low, high) = ((*bounds.start()).into(), (*bounds.end()).into());
         self.report.whole_paths.borrow_mut().push(self.path.clone());
         let fits = |(number, rounded): &(Exact, bool)| {
@@ -229,12 +285,8 @@ impl<'a> Item<'a> {
             Value::Text(word) | Value::Number(word) => word.to_lowercase(),
             Value::List(_) | Value::Table(_) => String::new(),
         };
-        // Spreadsheets have their own ways of saying yes.
-        match word.as_str() {
-            "true" | "yes" | "y" | "x" | "1" => Some(true),
-            "false" | "no" | "n" | "0" => Some(false),
-            _ => self.expected("true or false"),
-        }
+        let is_yes = YES.contains(&word.as_str());
+        if is_yes || NO.contains(&word.as_str()) { Some(is_yes) } else { self.expected("true or false") }
     }
 
     pub fn text(&self) -> Option<&'a str> {
@@ -248,7 +300,7 @@ impl<'a> Item<'a> {
     pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Option<T> {
         let written = self.text()?;
         let spelt = keyword(written);
-        let found = choices.iter().find(|(name, _)| *name == spelt).map(|choice| choice.1);
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&spelt)).map(|choice| choice.1);
         found.or_else(|| self.unknown(what, written, choices.iter().map(|choice| choice.0)))
     }
 
@@ -265,16 +317,24 @@ impl<'a> Item<'a> {
             let found = find(phrase).map(|one| vec![one]).or_else(|| phrase.split_whitespace().map(find).collect());
             found.or_else(|| self.unknown(what, phrase, choices.iter().map(|choice| choice.0))).unwrap_or_default()
         });
-        Some(found.collect::<Vec<_>>())
-            .filter(|found| found.len() <= most)
-            .or_else(|| self.expected(&format!("at most {most}")))
-            .unwrap_or_default()
+        let found: Vec<_> = found.collect();
+        if found.len() > most {
+            return self.expected(&format!("at most {most}")).unwrap_or_default();
+        }
+        found
     }
 
     /// The position of this text among the user's own `names`.
     pub fn reference(&self, what: &str, names: &[&str]) -> Option<usize> {
         let written = self.text()?;
         names.iter().position(|name| *name == written).or_else(|| self.unknown(what, written, names.iter().copied()))
+    }
+
+    /// The position among `known` of the `name` that this value stands under.
+    pub fn find_name(&self, what: &str, name: &str, known: &[&str]) -> Option<usize> {
+        let position = known.iter().position(|known| *known == name);
+        position
+            .or_else(|| self.refuse(format!("there is no {what} `{name}`"), suggestion(name, known.iter().copied())))
     }
 
     pub fn list(&self, most: usize) -> Vec<Self> {
@@ -301,16 +361,6 @@ impl<'a> Item<'a> {
             Value::List(nodes) if nodes.len() == 2 => self.list(2).try_into().ok(),
             _ => self.expected(shape),
         }
-    }
-
-    /// A pair whose first is not above its second, each read by `read`.
-    pub fn span<T: PartialOrd + fmt::Display>(&self, read: impl Fn(&Self) -> Option<T>) -> Option<(T, T)> {
-        let [first, last] = self.pair("[first, last]")?.map(|end| read(&end));
-        let (first, last) = (first?, last?);
-        if first > last {
-            return self.refuse(format!("`{}` runs backwards", self.path), format!("write [{last}, {first}]"));
-        }
-        Some((first, last))
     }
 
     pub fn table(&self) -> Table<'a> {

@@ -21,6 +21,24 @@ pub fn keyword(written: &str) -> String {
     lower.split(['_', '-', ' ']).map(british).collect::<Vec<_>>().join("_")
 }
 
+/// A regular expression for every spelling that [`keyword`] reads as one of `keywords`.
+pub(crate) fn spellings_pattern<'a>(keywords: impl Iterator<Item = &'a str>) -> String {
+    let in_any_case = |word: &str| -> String {
+        word.chars().map(|letter| format!("[{}{}]", letter.to_lowercase(), letter.to_uppercase())).collect()
+    };
+    let word = |british: &str| match AMERICAN_TO_BRITISH.iter().find(|pair| pair.1 == british) {
+        Some((american, _)) => format!("({}|{})", in_any_case(british), in_any_case(american)),
+        None => in_any_case(british),
+    };
+    let patterns: Vec<_> = keywords.map(|name| name.split('_').map(word).collect::<Vec<_>>().join("[-_ ]")).collect();
+    format!("^ *({}) *$", patterns.join("|"))
+}
+
+/// A regular expression for any word that [`keyword`] would respell.
+pub(crate) fn other_spellings_pattern() -> String {
+    format!("[-A-Z ]|(^|_)({})(_|$)", AMERICAN_TO_BRITISH.map(|(american, _)| american).join("|"))
+}
+
 /// The known name that `written` is most likely a slip for.
 pub(crate) fn nearest<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
     let written = keyword(written);

@@ -10,9 +10,6 @@ pub(crate) type Measure = (&'static str, u64);
 
 /// How a rule set takes survivors into a battle, and returns them.
 pub(crate) trait CampaignRules: Rules {
-    /// The keys of a `[[battles]]` entry that are about what follows it, and no part of its scenario.
-    const BATTLE_KEYS: &[&str] = &[];
-
     /// What the `[campaign]` table says.
     type Terms: Send + Sync;
     /// Both sides, between battles. A group that they do not know yet joins as the scenario gives it.
@@ -21,7 +18,8 @@ pub(crate) trait CampaignRules: Rules {
     /// The columns that it adds for each side.
     fn measures() -> Vec<Measure>;
 
-    /// `entries` has those keys for each of `battles`. A side's groups keep their numbers from battle to battle.
+    /// `entries` has, for each of `battles`, the keys that are about what follows it.
+    /// A side's groups keep their numbers from battle to battle.
     fn read_terms(battles: &[Self], table: &mut Table<'_>, entries: &mut [Table<'_>]) -> Self::Terms;
 
     fn raise(terms: &Self::Terms) -> Self::Forces;

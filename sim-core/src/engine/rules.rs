@@ -20,14 +20,10 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     const REVISION: u32;
     /// What `max_steps` is when a scenario leaves it out.
     const DEFAULT_MAX_STEPS: u32;
-    /// The keys of a unit type, besides `cost`: the headings that a spreadsheet may have.
-    const UNIT_KEYS: &[&str];
-    /// Those of them that are numbers of which one more point means something.
-    const STATS: &[&str];
     /// Every word for why a battle ended.
     const ENDS: &[&str];
-    /// A JSON Schema of its own keys, without its constants.
-    const SCHEMA: &str;
+    /// A small scenario in which every key is allowed. Its keys are listed by reading it.
+    const SAMPLE: &str;
     type Constants;
 
     /// `root` is the scenario, whose keys may call for further constants.

@@ -3,7 +3,7 @@
 use super::Header;
 use crate::engine::event::{Event, UnitId};
 use crate::engine::ground::{Ground, Position};
-use crate::scenario::sides::MOST_UNITS_A_SIDE;
+use crate::scenario::size::MOST_UNITS_A_SIDE;
 
 /// No field reaches so far, and sums of such numbers cannot overflow.
 const FARTHEST: i32 = 1 << 24;

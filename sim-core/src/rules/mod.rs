@@ -9,12 +9,21 @@ mod napoleonic;
 mod skirmish;
 
 use crate::document::problem::Problems;
-use crate::scenario::Draft;
 use crate::scenario::rule_set::RuleSet;
+use crate::scenario::{Draft, survey};
 
 /// A new rule set is a folder and an entry here.
-const ALL: &[RuleSet] =
-    &[RuleSet::of::<dma::Dma>(), RuleSet::of::<skirmish::Skirmish>(), RuleSet::of::<napoleonic::Napoleonic>()];
+///
+/// The arguments are public fields that a program can read without running anything, so they must be constants.
+/// They describe edition 1, whose keys never change, and a test holds them to the declarations.
+const ALL: &[RuleSet] = &[
+    RuleSet::of::<dma::Dma>(
+        &["attack", "melee_attack", "defence", "speed", "hits", "range", "stripes"],
+        include_str!("generated/dma.json"),
+    ),
+    RuleSet::of::<skirmish::Skirmish>(&["stripes", "crew"], include_str!("generated/skirmish.json")),
+    RuleSet::of::<napoleonic::Napoleonic>(&["figures", "morale"], include_str!("generated/napoleonic.json")),
+];
 
 /// Every rule set.
 pub static RULE_SETS: &[RuleSet] = ALL;
@@ -30,9 +39,33 @@ pub const ENGINE_REVISION: u32 = {
     revision
 };
 
+/// A JSON Schema for scenarios and campaigns of every rule set, to be serialized as JSON.
+pub fn json_schema() -> impl serde::Serialize {
+    survey::json_schema(RULE_SETS)
+}
+
 impl Draft {
     /// Reads a scenario's TOML. Messages will call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
         Self::parse_for(RULE_SETS, name, text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_constant_stats_and_schemas_are_what_the_keys_declare() {
+        for rules in RULE_SETS {
+            let keys = survey::RuleSetKeys::of(rules);
+            assert_eq!(keys.stats(), rules.stats, "{}", rules.name);
+            let declared = serde_json::to_string(&keys.schema_without_constants()).unwrap() + "\n";
+            if std::env::var_os("INSTA_UPDATE").is_some() {
+                std::fs::write(format!("src/rules/generated/{}.json", rules.name), &declared).unwrap();
+            } else {
+                assert!(declared == rules.schema, "renew {}.json with `INSTA_UPDATE=always cargo test`", rules.name);
+            }
+        }
     }
 }

@@ -1,10 +1,16 @@
-//! `arrives` and `from`: groups that come on late, over any edge.
+//! `wait`, `arrives` and `from`: groups that move off late, or come on late over any edge.
 
 use super::sides::Edge;
+use crate::document::fact::{Facts, facts};
+use crate::document::kinds::{Choice, Whole};
 use crate::document::reader::Table;
 use crate::engine::point::Point;
 
 const LATEST_STEP: u32 = 1_000_000;
+
+pub(crate) fn read_wait(table: &mut Table<'_>) -> u32 {
+    table.key("wait", "Steps before it first moves").read_or(Whole(0..=LATEST_STEP), 0)
+}
 
 /// Any of the four edges, clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +47,11 @@ impl Border {
 
     /// Places for `count` units that come on round `at`, in ranks of `front` or as many as fit, `pitch` apart along the edge and inward.
     pub fn places(self, at: Point, corner: Point, count: u32, front: Option<u32>, pitch: Point) -> Vec<Point> {
-        let (along, length) = (self.along(), self.along().dot(corner) as i32);
+        let along = self.along();
+        let length = along.dot(corner) as i32;
         let front = (front.unwrap_or(count).min(count) as i32).clamp(1, length / pitch.x + 1);
-        let (middle, half) = (self.nearest(at, corner), (front - 1) * pitch.x / 2);
+        let middle = self.nearest(at, corner);
+        let half = (front - 1) * pitch.x / 2;
         let start =
             (along.dot(middle) as i32 - half).min(length - (front - 1) * pitch.x).max(0) - along.dot(middle) as i32;
         let place = |index: i32| {
@@ -64,9 +72,19 @@ pub(crate) struct Arrival {
 impl Arrival {
     /// `None` for a group that is there from the start.
     pub fn read(table: &mut Table<'_>) -> Option<Self> {
-        let step = table.whole("arrives", 0..=LATEST_STEP).filter(|&step| step > 0);
-        let from = table.get("from").and_then(|item| item.choice("edge", &Border::ALL.map(|edge| (edge.name(), edge))));
+        let step = table.key("arrives", "The step at whose start it comes on").read(Whole(0..=LATEST_STEP));
+        let step = step.filter(|&step| step > 0);
+        let borders = Border::ALL.map(|border| (border.name(), border));
+        let from = table.key("from", "The edge that it comes over").read(Choice("edge", &borders));
         (step.is_some() || from.is_some()).then(|| Self { step: step.unwrap_or(1), from })
+    }
+
+    /// What `show` says of a group that may arrive.
+    pub fn facts(arrival: Option<Self>, own: Edge) -> Facts {
+        facts! {
+            "arrives" => arrival.map(|arrival| arrival.step),
+            "from" => arrival.map(|arrival| arrival.border(own).name()),
+        }
     }
 
     pub fn border(self, own: Edge) -> Border {

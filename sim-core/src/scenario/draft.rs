@@ -4,13 +4,16 @@ use indexmap::IndexMap;
 
 use super::roster::{Roster, RosterFile};
 use super::rule_set::RuleSet;
+use super::survey::RuleSetKeys;
 use super::{Scenario, expect, history};
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
+use crate::document::key::{Shape, Survey};
+use crate::document::kinds::{Narrowed, Placed, Text, Whole};
 use crate::document::node::{Node, Value};
 use crate::document::overrides::Override;
 use crate::document::problem::{Problem, Problems};
-use crate::document::reader::{Report, Table};
+use crate::document::reader::{Item, Report, Table};
 use crate::document::spelling::keyword;
 
 /// The newest scenario format that this version reads.
@@ -76,7 +79,8 @@ impl Draft {
                 .iter()
                 .find(|rules| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name));
             let rule_sets = named.map_or(self.rule_sets, std::slice::from_ref);
-            let keys: Vec<_> = rule_sets.iter().flat_map(|rules| rules.unit_keys).copied().chain(["cost"]).collect();
+            let keys: Vec<_> =
+                rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit()).map(|key| key.name).collect();
             let roster = Roster::read(&contents, &keys, &node.place)?;
             self.rosters.insert(file, roster);
         }
@@ -97,20 +101,18 @@ impl Draft {
     pub(super) fn rules_of(&self, document: &Node) -> Result<&'static RuleSet, Problems> {
         let report = Report::default();
         let mut root = Table::root(document, &report);
-        if let Some(item) = root.get("format")
-            && let Some(newer) = item.whole(1..=u32::MAX).filter(|&format| format > FORMAT)
-        {
+        if let Some((newer, item)) = read_format(&mut root).filter(|(format, _)| *format > FORMAT) {
             let cause = format!("this scenario is in format {newer}, and this version reads format {FORMAT}");
             item.refuse::<()>(cause, "use a newer battlesim");
         }
         let choices: Vec<_> = self.rule_sets.iter().map(|rules| (rules.name, rules)).collect();
-        let rules = root.require("rules", "\"dma\"").and_then(|item| item.choice("rule set", &choices));
+        let rules = declare_rules(&mut root).and_then(|item| item.choice("rule set", &choices));
         root.abandon();
         drop(root);
         report.check().map(|()| rules.expect("a missing rule set has been reported"))
     }
 
-    pub(super) fn check(&self, mut document: Node, report: Report) -> Result<Scenario, Problems> {
+    pub(super) fn check(&self, document: Node, report: Report) -> Result<Scenario, Problems> {
         let rules = self.rules_of(&document)?;
         if let Some(battles) = document.entries().and_then(|entries| entries.get("battles")) {
             return Err(battles
@@ -119,22 +121,10 @@ impl Draft {
                 .fix("play it with `battlesim campaign`")
                 .into());
         }
-        let mut root = Table::root(&document, &report);
-        let mut text = |key| root.get(key).and_then(|item| item.text()).map(|text| text.replace(char::is_control, " "));
-        let name = text("name").unwrap_or_else(|| document.place.source.name.replace(char::is_control, " "));
-        let description = text("description");
-        for read_already in ["format", "rules", "roster"] {
-            root.get(read_already);
-        }
-        let (expect, history) = (root.get("expect"), root.get("history"));
-        let compiled = (rules.compile)(root)?;
-        let expectations = expect.map_or_else(Vec::new, |item| expect::read(item.table(), &compiled.muster));
-        let history = history.and_then(|item| history::read(item.table(), &compiled.muster));
-        report.check()?;
-        spell_out(&mut document, &compiled.constants, compiled.max_steps);
-        let (own_warnings, whole_paths) = report.finish();
-        let warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone()).chain(own_warnings).collect();
-        Ok(Scenario { name, description, rules, compiled, expectations, history, warnings, whole_paths, document })
+        let mut scenario = check(rules, document, report, None)?;
+        let roster_warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone());
+        scenario.warnings.splice(..0, roster_warnings);
+        Ok(scenario)
     }
 
     fn roster_file<'a>(&'a self, changes: &'a [Override]) -> Result<Option<(String, &'a Node)>, Problem> {
@@ -159,7 +149,9 @@ impl Draft {
             let unloaded =
                 || node.place.problem("the roster has not been loaded").fix("call `Draft::load_roster` first");
             let mut units = self.rosters.get(file).ok_or_else(unloaded)?.units.clone();
-            entries.shift_remove("units").into_iter().for_each(|own| units.overlay(own));
+            if let Some(own) = entries.shift_remove("units") {
+                units.overlay(own);
+            }
             entries.insert("units".to_owned(), units);
         }
         let failures: Vec<_> =
@@ -169,6 +161,45 @@ impl Draft {
         }
         if failures.is_empty() { Ok(document) } else { Err(Problems(failures)) }
     }
+}
+
+fn read_format<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
+    // A newer format is read, so that the message can say what it is.
+    let formats = Narrowed { widest: Whole(1..=FORMAT), here: Whole(1..=u32::MAX) };
+    root.key("format", "The version of this file format").read(Placed(formats))
+}
+
+fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
+    root.key("rules", "The rule set").required("\"dma\"").declare(|| Shape::Text)
+}
+
+/// Reads every key of a document whose rule set is known, and notes the keys in `survey` if there is one.
+pub(super) fn check(
+    rules: &'static RuleSet,
+    mut document: Node,
+    report: Report,
+    survey: Option<&Survey>,
+) -> Result<Scenario, Problems> {
+    let mut root = Table::root(&document, &report);
+    if let Some(survey) = survey {
+        root = root.surveyed(survey);
+    }
+    let file_name = document.place.source.name.replace(char::is_control, " ");
+    let name = root.key("name", "What results call it").read_or(Text, file_name);
+    let description = root.key("description", "Shown with its results").read(Text);
+    // These three have been acted on already.
+    read_format(&mut root);
+    declare_rules(&mut root);
+    root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
+    let expect = root.key("expect", "Bands for `check`, each [lowest, highest]").table();
+    let history = root.key("history", "The record of the real battle").table();
+    let compiled = (rules.compile)(root)?;
+    let expectations = expect::read(expect, &compiled.muster);
+    let history = history::read(history, &compiled.muster);
+    report.check()?;
+    spell_out(&mut document, &compiled.constants, compiled.max_steps);
+    let (warnings, whole_paths) = report.finish();
+    Ok(Scenario { name, description, rules, compiled, expectations, history, warnings, whole_paths, document })
 }
 
 /// Writes the defaults into the document, so that it still means the same if they change.

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::document::exact::Exact;
+use crate::document::kinds::{Decimal, Named, Placed, Span};
 use crate::document::reader::{Item, Table};
-use crate::document::spelling::suggestion;
 use crate::engine::event::SideIndex;
 use crate::engine::rules::Muster;
 
@@ -33,29 +33,29 @@ pub enum Subject {
     Mean(String),
 }
 
-pub(crate) fn read(mut table: Table<'_>, muster: &Muster) -> Vec<Expectation> {
+pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Vec<Expectation> {
+    let band = |most| Placed(Span(Decimal::between(0, most)));
     let mut expectations = Vec::new();
+    let mut expect = |subject, [low, high]: [Exact; 2], item: &Item<'_>| {
+        expectations.push(Expectation { path: item.path().to_string(), subject, band: low..=high });
+    };
     let sides: Vec<_> = muster.side_names.iter().map(String::as_str).collect();
-    for (name, item) in table.table("win_rate").named(MOST_BANDS) {
-        let subject = find(&item, "side", name, &sides).map(Subject::WinRate);
-        expectations.extend(subject.and_then(|subject| read_band(&item, subject, 1)));
+    let win_rates = table.key("win_rate", "The share of battles that each side wins");
+    for (name, (band, item)) in win_rates.read_or(Named(band(1), MOST_BANDS), Vec::new()) {
+        if let Some(side) = item.find_name("side", name, &sides) {
+            expect(Subject::WinRate(side), band, &item);
+        }
     }
-    expectations.extend(table.get("draw_rate").and_then(|item| read_band(&item, Subject::DrawRate, 1)));
+    if let Some((band, item)) = table.key("draw_rate", "The share of battles drawn").read(band(1)) {
+        expect(Subject::DrawRate, band, &item);
+    }
     let columns = muster.columns.iter().map(|column| column.name.as_str());
     let columns: Vec<_> = ["steps", "unit_steps"].into_iter().chain(columns).collect();
-    for (name, item) in table.table("mean").named(MOST_BANDS) {
-        let subject = find(&item, "column", name, &columns).map(|_| Subject::Mean(name.to_owned()));
-        expectations.extend(subject.and_then(|subject| read_band(&item, subject, LARGEST_MEAN)));
+    let means = table.key("mean", "The mean of each column of the results");
+    for (name, (band, item)) in means.read_or(Named(band(LARGEST_MEAN), MOST_BANDS), Vec::new()) {
+        if item.find_name("column", name, &columns).is_some() {
+            expect(Subject::Mean(name.to_owned()), band, &item);
+        }
     }
     expectations
-}
-
-fn find(item: &Item<'_>, what: &str, name: &str, known: &[&str]) -> Option<usize> {
-    let position = known.iter().position(|known| *known == name);
-    position.or_else(|| item.refuse(format!("there is no {what} `{name}`"), suggestion(name, known.iter().copied())))
-}
-
-fn read_band(item: &Item<'_>, subject: Subject, most: i64) -> Option<Expectation> {
-    let (low, high) = item.span(|end| end.decimal(Exact::whole(0)..=Exact::whole(most)))?;
-    Some(Expectation { path: item.path().to_string(), subject, band: low..=high })
 }

@@ -2,11 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use crate::document::reader::{Item, Table};
+use crate::document::kinds::{List, Named, Placed, Reference, Span, Text, Whole};
+use crate::document::reader::Table;
 use crate::engine::event::SideIndex;
+use crate::engine::outcome::Column;
 use crate::engine::rules::Muster;
 
 const MOST_NOTES: usize = 100;
+/// The columns that a source may give a figure for.
+const RECORDED: [&str; 4] = ["lost", "killed", "wounded", "prisoners"];
 pub(crate) const MOST_MEN: u32 = 100_000_000;
 
 /// What is known of the real battle.
@@ -33,32 +37,32 @@ pub struct Record {
     pub men: RangeInclusive<u32>,
 }
 
-pub(crate) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
-    let mut notes = |key| {
-        table
-            .list(key, MOST_NOTES)
-            .iter()
-            .filter_map(Item::text)
-            .map(|text| text.replace(char::is_control, " "))
-            .collect()
-    };
-    let (sources, conjecture) = (notes("sources"), notes("conjecture"));
-    let results = [muster.side_names[0].as_str(), muster.side_names[1].as_str(), "draw"];
-    let winner = table.require("winner", "\"red\"").and_then(|item| item.reference("side", &results));
+/// `None` if the scenario has no `[history]`.
+pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
+    let notes = || List(Text, MOST_NOTES);
+    let sources = table.key("sources", "Where the figures come from").read_or(notes(), Vec::new());
+    let conjecture = table.key("conjecture", "What is guessed").read_or(notes(), Vec::new());
+    let [first, second] = muster.side_names.each_ref().map(String::as_str);
+    let is_given = table.is_given();
+    let winner = table.key("winner", "A side, or \"draw\"").required_if(is_given, "\"red\"");
+    let winner = winner.read(Reference("side", &[first, second, "draw"]));
     let mut records = Vec::new();
-    for measure in ["lost", "killed", "wounded", "prisoners"] {
-        let columns =
-            || muster.columns.iter().enumerate().filter(|(_, it)| it.measure == measure && it.unit_type.is_none());
-        for (name, item) in columns().next().map(|_| table.table(measure).named(MOST_NOTES)).unwrap_or_default() {
-            let column = columns().find(|(_, column)| muster.side_names[column.side] == name).map(|(index, _)| index);
-            let column = column.or_else(|| {
-                item.refuse(
-                    format!("there is no side `{name}`"),
-                    crate::document::spelling::suggestion(name, results[..2].iter().copied()),
-                )
-            });
-            let men = item.span(|end| end.whole(0..=MOST_MEN));
-            records.extend(column.zip(men).map(|(column, (least, most))| Record { column, men: least..=most }));
+    for measure in RECORDED {
+        let column_of = |side| {
+            let is_it =
+                |column: &Column| column.side == side && column.measure == measure && column.unit_type.is_none();
+            muster.columns.iter().position(is_it)
+        };
+        if column_of(0).is_none() {
+            continue;
+        }
+        let ranges = Named(Placed(Span(Whole(0..=MOST_MEN))), MOST_NOTES);
+        for (name, ([least, most], item)) in
+            table.key(measure, "For each side, [least, most] in men").read_or(ranges, Vec::new())
+        {
+            if let Some(column) = item.find_name("side", name, &[first, second]).and_then(column_of) {
+                records.push(Record { column, men: least..=most });
+            }
         }
     }
     Some(History { sources, conjecture, winner: Some(winner?).filter(|&side| side < 2), records })

@@ -1,14 +1,18 @@
-//! `field.map` and `field.legend`: ground drawn as text, with north at the top.
+//! The ground as a scenario gives it: a `map` drawn as text with its `legend`, and rectangular `features`.
 
 use std::ops::Range;
 
 use indexmap::IndexMap;
 
+use crate::document::exact::Exact;
+use crate::document::key::{Kind, Shape};
+use crate::document::kinds::{Choice, Decimal, Keys, List, Named, Narrowed, Placed, Span};
 use crate::document::reader::{Item, Table};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 
 const MOST_ACROSS: usize = 1000;
+const MOST_FEATURES: usize = 1000;
 /// It needs no entry in the legend.
 const PLAIN: char = '.';
 
@@ -31,18 +35,12 @@ pub(crate) struct Map<T> {
 }
 
 impl<T: Copy + PartialEq> Map<T> {
-    /// `meaning` reads an entry of the legend, and `example` is one.
-    pub fn read(field: &mut Table<'_>, example: &str, meaning: impl Fn(&Item<'_>) -> Option<T>) -> Option<Self> {
-        let read_entry = |(sign, item): (&str, Item<'_>)| match sign.chars().collect::<Vec<_>>()[..] {
-            [sign] => Some((sign, meaning(&item))),
-            _ => item.refuse(
-                format!("`{sign}` is not one character"),
-                "a legend gives the meaning of each character of the map",
-            ),
-        };
-        let legend: IndexMap<_, _> =
-            field.table("legend").named(MOST_ACROSS).into_iter().filter_map(read_entry).collect();
-        let item = field.get("map")?;
+    /// `meaning` is the kind of an entry of the legend, and `example` is one.
+    pub fn read<'a>(field: &mut Table<'a>, example: &str, meaning: impl Kind<'a, Value = T>) -> Option<Self> {
+        // A sign whose entry is wrong has been reported, and is not also unknown.
+        let signs = field.keys_under("legend");
+        let legend = read_legend(field, meaning);
+        let item = field.key("map", "The ground as text, with north at the top").declare(|| Shape::Text)?;
         let lines: Vec<Vec<char>> = item
             .text()?
             .lines()
@@ -63,13 +61,13 @@ impl<T: Copy + PartialEq> Map<T> {
                     format!("row {number} of the map has {} characters, and the first has {across}", line.len());
                 return item.refuse(cause, format!("fill it out with `{PLAIN}`; spaces do not count"));
             }
-            if let Some((sign, column)) =
-                line.iter().zip(1..).find(|(sign, _)| **sign != PLAIN && !legend.contains_key(*sign))
-            {
+            if let Some((sign, column)) = line.iter().zip(1..).find(|(sign, _)| {
+                **sign != PLAIN && !legend.contains_key(*sign) && !signs.contains(&&*sign.to_string())
+            }) {
                 let cause = format!("`{sign}`, at row {number} and column {column} of the map, is not in the legend");
                 return item.refuse(cause, format!("add it, as in `legend = {{ \"{sign}\" = {example} }}`"));
             }
-            rows.push(line.iter().map(|sign| legend.get(sign).copied().flatten()).collect());
+            rows.push(line.iter().map(|sign| legend.get(sign).copied()).collect());
         }
         rows.reverse();
         Some(Self { rows })
@@ -97,5 +95,50 @@ impl<T: Copy + PartialEq> Map<T> {
             }
         }
         patches
+    }
+}
+
+fn read_legend<'a, K: Kind<'a>>(field: &mut Table<'a>, meaning: K) -> IndexMap<char, K::Value> {
+    let entries = field.key("legend", "What each character of the map is").read(Named(Placed(meaning), MOST_ACROSS));
+    let by_sign = |(sign, (value, item)): (&str, (K::Value, Item<'_>))| match sign.parse() {
+        Ok(sign) => Some((sign, value)),
+        Err(_) => item.refuse(
+            format!("`{sign}` is not one character"),
+            "a legend gives the meaning of each character of the map",
+        ),
+    };
+    entries.into_iter().flatten().filter_map(by_sign).collect()
+}
+
+/// The ground of a table that is measured in lengths, not cells.
+pub(crate) struct FeatureReader<'k, F> {
+    pub surfaces: &'k [(&'k str, Surface)],
+    /// The field's width and length, in the scenario's measure.
+    pub size: [Exact; 2],
+    /// The most that either can be in any scenario.
+    pub largest: i64,
+    pub to_mm: F,
+}
+
+impl<F: Fn(Exact) -> i32> FeatureReader<'_, F> {
+    /// What the map draws, then the `features`.
+    pub fn read(&self, field: &mut Table<'_>) -> Vec<Feature> {
+        let map = Map::read(field, "\"forest\"", Choice("kind of ground", self.surfaces));
+        let drawn = map.into_iter().flat_map(|map| map.patches(self.size.map(&self.to_mm))).map(Feature::from);
+        let features = List(Keys(|table: &mut Table<'_>| self.read_one(table)), MOST_FEATURES);
+        let listed = field.key("features", "Rectangles of one kind of ground; later ones win").read(features);
+        drawn.chain(listed.into_iter().flatten()).collect()
+    }
+
+    fn read_one(&self, table: &mut Table<'_>) -> Option<Feature> {
+        let span =
+            |most| Span(Narrowed { widest: Decimal::between(0, self.largest), here: Decimal(Exact::whole(0)..=most) });
+        let x = table.key("x", "[west, east]").required("[2, 4.5]").read(span(self.size[0]));
+        let y = table.key("y", "[south, north]").required("[2, 4.5]").read(span(self.size[1]));
+        let surface = table.key("kind", "The kind of ground").required("\"forest\"");
+        let surface = surface.read(Choice("kind of ground", self.surfaces))?;
+        let [west, east] = x?.map(&self.to_mm);
+        let [south, north] = y?.map(&self.to_mm);
+        Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
     }
 }

@@ -11,6 +11,8 @@ pub(crate) mod ranks;
 mod roster;
 pub(crate) mod rule_set;
 pub(crate) mod sides;
+pub(crate) mod size;
+pub(crate) mod survey;
 
 pub use campaign::{Campaign, Stop};
 pub use draft::Draft;
@@ -99,6 +101,11 @@ impl Scenario {
     /// The edition of its rule set that it asks for.
     pub fn edition(&self) -> u32 {
         1
+    }
+
+    /// The keys of a unit type that are numbers of which one more point means something.
+    pub fn stats(&self) -> Vec<&'static str> {
+        survey::RuleSetKeys::of(self.rules).stats()
     }
 
     /// No battle lasts longer.

@@ -1,6 +1,12 @@
 //! A block of units in ranks, as `at` and `front` describe it.
 
+use crate::document::kinds::Whole;
+use crate::document::reader::Table;
 use crate::engine::ground::Position;
+
+pub(crate) fn read_front(table: &mut Table<'_>, most_units: u32) -> Option<u32> {
+    table.key("front", "Units to a rank").read(Whole(1..=most_units))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ranks {
@@ -18,7 +24,8 @@ impl Ranks {
     /// The place of unit `index` out of `count`. A short last rank is centred on those before it.
     pub fn position(self, index: u32, count: u32) -> Position {
         let Self { corner, front, spacing, backward } = self;
-        let (rank, file) = (index as i32 / front, index as i32 % front);
+        let rank = index as i32 / front;
+        let file = index as i32 % front;
         let in_rank = front.min(count as i32 - rank * front);
         let indent = if rank == 0 { 0 } else { (front - in_rank) * spacing / 2 };
         Position { x: corner.x + indent + file * spacing, y: corner.y + rank * backward * spacing }

@@ -6,6 +6,7 @@ use crate::describe::Describe;
 use crate::describe::briefing::Briefing;
 use crate::document::constant::{Constant, ConstantReader};
 use crate::document::exact::Exact;
+use crate::document::kinds::Whole;
 use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
@@ -65,16 +66,15 @@ pub struct RuleSet {
     pub title: &'static str,
     /// Counts from 1, and rises when a correction makes some scenario, seed and run number give another battle.
     pub revision: u32,
-    /// A unit type's stats that are counted in points.
+    /// A unit type's stats that are counted in points, in edition 1. [`Scenario::stats`](super::Scenario::stats) has those of any edition.
     pub stats: &'static [&'static str],
     /// Every word for why a battle ended.
     pub ends: &'static [&'static str],
-    /// A JSON Schema of its own keys, without its constants.
+    /// A JSON Schema of its keys in edition 1, without its constants. [`json_schema`](crate::json_schema) has every key.
     pub schema: &'static str,
-    pub(crate) unit_keys: &'static [&'static str],
+    pub(crate) sample: &'static str,
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
-    pub(crate) campaign_battle_keys: &'static [&'static str],
     pub(crate) campaign_measures: fn() -> Vec<Measure>,
     pub(crate) link: Link,
 }
@@ -87,18 +87,17 @@ impl RuleSet {
         (self.read_constants)(&mut Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
     }
 
-    pub(crate) const fn of<R: CampaignRules + Describe>() -> Self {
+    pub(crate) const fn of<R: CampaignRules + Describe>(stats: &'static [&'static str], schema: &'static str) -> Self {
         Self {
             name: R::NAME,
             title: R::TITLE,
             revision: R::REVISION,
-            stats: R::STATS,
+            stats,
             ends: R::ENDS,
-            schema: R::SCHEMA,
-            unit_keys: R::UNIT_KEYS,
+            schema,
+            sample: R::SAMPLE,
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,
-            campaign_battle_keys: R::BATTLE_KEYS,
             campaign_measures: R::measures,
             link: link::<R>,
         }
@@ -111,7 +110,9 @@ fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant
 }
 
 fn compile<R: Rules + Describe>(mut root: Table<'_>) -> Result<Compiled, Problems> {
-    let max_steps = root.whole("max_steps", 1..=MOST_STEPS).unwrap_or(R::DEFAULT_MAX_STEPS);
+    let max_steps = root
+        .key("max_steps", "A battle that is still undecided then is a draw")
+        .read_or(Whole(1..=MOST_STEPS), R::DEFAULT_MAX_STEPS);
     let (values, constants) = read_constants::<R>(&mut root);
     let (game, muster) = R::compile(root, values, max_steps)?;
     Ok(Compiled { game: Box::new(game), muster, constants, max_steps })

@@ -2,20 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::history::MOST_MEN;
+use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
-use crate::document::fact::{Facts, facts};
+use crate::document::fact::Facts;
+use crate::document::kinds::{Choice, Decimal, Keys, Named, Reference, Whole};
 use crate::document::problem::{Place, Problems};
 use crate::document::reader::{Report, Table};
-use crate::engine::dice::Dice;
 use crate::engine::outcome::Ledger;
 use crate::engine::rules::{Muster, Scale};
 
 const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
 const MOST_COST: i64 = 1_000_000;
-const MOST_BUDGET: i64 = 1_000_000_000_000;
-pub(crate) const MOST_UNITS_A_SIDE: u32 = 100_000;
 
 /// A unit type, with the rule set's `stats`.
 #[derive(Debug)]
@@ -23,6 +21,8 @@ pub(crate) struct UnitType<U> {
     pub name: String,
     pub cost: Exact,
     pub stats: U,
+    /// Its keys, for `show`.
+    pub facts: Facts,
 }
 
 /// A side, with the rule set's `keys` for it and for its groups.
@@ -37,6 +37,7 @@ pub(crate) struct Side<S, G> {
     pub groups: Vec<Group<G>>,
     pub ledger: Ledger,
     pub keys: S,
+    pub facts: Facts,
 }
 
 #[derive(Debug)]
@@ -46,6 +47,7 @@ pub(crate) struct Group<G> {
     pub unit_type: usize,
     pub size: Size,
     pub keys: G,
+    pub facts: Facts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +57,10 @@ pub(crate) enum Edge {
 }
 
 impl Edge {
+    const NAMED: [(&str, Self); 2] = [("south", Self::South), ("north", Self::North)];
+
     pub fn name(self) -> &'static str {
-        if self == Self::South { "south" } else { "north" }
+        Self::NAMED[self as usize].0
     }
 
     /// The way toward the other edge, along y.
@@ -69,46 +73,6 @@ impl Edge {
     }
 }
 
-/// How many units a group has: `fewest`, and one more with chance `spare / price`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Size {
-    pub fewest: u32,
-    spare: u64,
-    price: u64,
-    budget: Option<Exact>,
-    /// If that is how it was given.
-    pub men: Option<u32>,
-}
-
-impl Size {
-    fn counted(count: u32) -> Self {
-        Self { fewest: count, spare: 0, price: 1, budget: None, men: None }
-    }
-
-    /// `None` if the budget buys more than a side may have.
-    fn bought(budget: Exact, cost: Exact) -> Option<Self> {
-        let money = i128::from(budget.numerator()) * i128::from(cost.denominator());
-        let price = i128::from(cost.numerator()) * i128::from(budget.denominator());
-        let fewest = u32::try_from(money.checked_div(price)?).ok().filter(|&count| count <= MOST_UNITS_A_SIDE)?;
-        Some(Self {
-            fewest,
-            spare: (money % price) as u64,
-            price: u64::try_from(price).ok()?,
-            budget: Some(budget),
-            men: None,
-        })
-    }
-
-    pub fn most(self) -> u32 {
-        self.fewest + u32::from(self.spare > 0)
-    }
-
-    /// A budget that does not divide evenly is rounded by the dice, so that it is right on average.
-    pub fn roll(self, dice: &mut Dice) -> u32 {
-        self.fewest + u32::from(dice.chance(self.spare, self.price))
-    }
-}
-
 impl<S, G> Side<S, G> {
     /// The losses that break it, out of `strength`.
     pub fn breaking_point(&self, strength: u32) -> u32 {
@@ -117,16 +81,6 @@ impl<S, G> Side<S, G> {
 
     pub fn most_units(&self) -> u32 {
         self.groups.iter().map(|group| group.size.most()).sum()
-    }
-}
-
-impl<G> Group<G> {
-    /// The facts that every rule set shows of a group.
-    pub fn facts<U>(&self, units: &[UnitType<U>]) -> Facts {
-        let (unit, size) = (&units[self.unit_type], self.size);
-        let spare_millionths = u128::from(size.spare) * 1_000_000 / u128::from(size.price);
-        let count = Exact::from_millionths(i64::from(size.fewest) * 1_000_000 + spare_millionths as i64);
-        facts! { "unit" => unit.name.as_str(), "count" => count, "budget" => size.budget, "men" => size.men }
     }
 }
 
@@ -157,21 +111,22 @@ impl Muster {
     }
 }
 
-/// Reads `[units]`. `read_stats` is given every type's name, and returns the
-/// stats with the cost that applies when the table gives none.
+/// Reads `[units]`. `read_stats` is given every type's name, and returns the stats and the cost.
 pub(crate) fn read_units<U>(
     root: &mut Table<'_>,
-    mut read_stats: impl FnMut(&mut Table<'_>, &[&str]) -> (U, Exact),
+    read_stats: impl Fn(&mut Table<'_>, &[&str]) -> (U, Exact),
 ) -> Vec<UnitType<U>> {
-    let entries = root.table("units").named(MOST_UNIT_TYPES);
-    let names: Vec<_> = entries.iter().map(|entry| entry.0).collect();
-    let read = |(name, item): (&str, crate::document::reader::Item<'_>)| {
-        let mut table = item.table();
-        let (stats, default_cost) = read_stats(&mut table, &names);
-        let cost = table.get("cost").and_then(|cost| cost.decimal(Exact::whole(0)..=Exact::whole(MOST_COST)));
-        UnitType { name: name.to_owned(), cost: cost.unwrap_or(default_cost), stats }
+    let names = root.keys_under("units");
+    let read = |table: &mut Table<'_>| {
+        let (stats, cost) = read_stats(table, &names);
+        Some(UnitType { name: table.name().to_owned(), cost, stats, facts: table.take_facts() })
     };
-    entries.into_iter().map(read).collect()
+    let units = root.key("units", "The unit types, by name").read(Named(Keys(read), MOST_UNIT_TYPES));
+    units.into_iter().flatten().map(|(_, unit)| unit).collect()
+}
+
+pub(crate) fn read_cost(table: &mut Table<'_>, default: Exact) -> Exact {
+    table.key("cost", "What one costs").read_or(Decimal::between(0, MOST_COST), default)
 }
 
 /// What differs between rule sets in the keys that they share.
@@ -193,66 +148,61 @@ pub(crate) fn read_sides<U, S, G>(
     root: &mut Table<'_>,
     units: &[UnitType<U>],
     defaults: &SideDefaults<U>,
-    mut read_side: impl FnMut(&mut Table<'_>) -> S,
-    mut read_group: impl FnMut(&mut Table<'_>, Option<&U>) -> G,
+    read_side: impl Fn(&mut Table<'_>) -> S,
+    read_group: impl Fn(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<[Side<S, G>; 2]> {
-    let (scale, table) = (read_scale(root.table("scale"), defaults.men), root.table("sides"));
+    let scale = read_scale(root.key("scale", "What the game stands for").table(), defaults.men);
     let men_in = |stats: &U| scale.men * (defaults.figures)(stats);
-    let (place, report) = (table.place, table.report);
-    let mut edges = Vec::new();
-    let mut sides = Vec::new();
-    for (name, item) in table.named(MOST_GROUPS) {
-        let mut table = item.table();
-        let edge =
-            table.get("edge").and_then(|edge| edge.choice("edge", &[("south", Edge::South), ("north", Edge::North)]));
-        edges.push(edge);
-        let shares = Exact::from_millionths(1)..=Exact::whole(1);
-        let break_at = table.get("break_at").and_then(|item| item.decimal(shares)).unwrap_or(defaults.break_at);
-        let keys = read_side(&mut table);
-        let entries = table.table("groups").named(MOST_GROUPS);
-        if entries.is_empty() {
-            let fix = format!("add a table like [{}.groups.line], with a `unit` and a `count`", table.path());
-            report.error(table.place.problem(format!("side `{name}` has no groups")).fix(fix));
-        }
-        let groups: Vec<_> = entries
-            .iter()
-            .filter_map(|(name, item)| read_one_group(name, item.table(), units, men_in, &mut read_group))
-            .collect();
-        let ledger = Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost)));
+    let group = |table: &mut Table<'_>| read_one_group(table, units, men_in, &read_group);
+    let side = |table: &mut Table<'_>| {
+        let edge = table.key("edge", "The edge at its back; south is y = 0").read(Choice("edge", &Edge::NAMED));
+        let break_at = table.key("break_at", "The share of it whose loss breaks it");
+        let break_at = break_at.read_or(Decimal::positive(1), defaults.break_at);
+        let keys = read_side(table);
+        let groups = read_groups(table, group);
         let side = Side {
-            name: name.to_owned(),
+            name: table.name().to_owned(),
             place: table.place.clone(),
             edge: Edge::South,
             break_at,
             scale,
+            ledger: Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost))),
             groups,
-            ledger,
             keys,
+            facts: table.take_facts(),
         };
-        check_side(&side, report);
-        sides.push(side);
+        check_side(&side, table.report);
+        Some((side, edge))
+    };
+    let sides = root.key("sides", "The two sides, by name").read(Named(Keys(side), MOST_GROUPS));
+    let (sides, edges): (Vec<_>, Vec<_>) = sides.into_iter().flatten().map(|(_, side)| side).unzip();
+    if sides.len() != 2 {
+        let cause = format!("a battle has two sides, and this scenario has {}", sides.len());
+        let place = sides.get(2).map_or(root.place_of("sides"), |third| &third.place);
+        root.report
+            .error(place.problem(cause).fix("write [sides.red] and [sides.blue]; allies are groups of one side"));
     }
-    let mut sides: [_; 2] = sides
-        .try_into()
-        .map_err(|sides: Vec<Side<S, G>>| {
-            let cause = format!("a battle has two sides, and this scenario has {}", sides.len());
-            let place = sides.get(2).map_or(place, |third| &third.place);
-            report.error(place.problem(cause).fix("write [sides.red] and [sides.blue]; allies are groups of one side"));
-        })
-        .ok()?;
-    if edges[0].is_some() && edges[0] == edges[1] {
-        report.error(sides[1].place.problem("both sides have the same edge").fix("make one south and the other north"));
-    }
-    sides[0].edge = edges[0].or(edges[1].map(Edge::opposite)).unwrap_or(Edge::South);
-    sides[1].edge = sides[0].edge.opposite();
+    let mut sides = sides.try_into().ok()?;
+    assign_edges(&mut sides, [edges[0], edges[1]], root.report);
     Some(sides)
 }
 
+/// The first side is in the south, unless either says otherwise.
+fn assign_edges<S, G>(sides: &mut [Side<S, G>; 2], written: [Option<Edge>; 2], report: &Report) {
+    if written[0].is_some() && written[0] == written[1] {
+        report.error(sides[1].place.problem("both sides have the same edge").fix("make one south and the other north"));
+    }
+    let first = written[0].or(written[1].map(Edge::opposite)).unwrap_or(Edge::South);
+    for (side, edge) in sides.iter_mut().zip([first, first.opposite()]) {
+        side.edge = edge;
+        side.facts.insert("edge", edge.name().into());
+    }
+}
+
 fn read_scale(mut table: Table<'_>, default_men: u32) -> Scale {
-    let lengths = Exact::from_millionths(1)..=Exact::whole(1_000_000);
     Scale {
-        men: table.whole("men", 1..=1_000_000).unwrap_or(default_men),
-        metres: table.get("metres").and_then(|item| item.decimal(lengths)),
+        men: table.key("men", "Men to a unit or figure").read_or(Whole(1..=1_000_000), default_men),
+        metres: table.key("metres", "Metres to a cell, step or centimetre").read(Decimal::positive(1_000_000)),
     }
 }
 
@@ -268,44 +218,33 @@ fn check_side<S, G>(side: &Side<S, G>, report: &Report) {
     }
 }
 
-fn read_one_group<U, G>(
-    name: &str,
-    mut table: Table<'_>,
-    units: &[UnitType<U>],
-    men_in: impl Fn(&U) -> u32,
-    read_keys: &mut impl FnMut(&mut Table<'_>, Option<&U>) -> G,
-) -> Option<Group<G>> {
-    let names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
-    let unit_type = table.require("unit", "\"knight\"").and_then(|unit| unit.reference("unit type", &names));
-    let unit = unit_type.map(|index| &units[index]);
-    let size = read_size(&mut table, unit, men_in);
-    let keys = read_keys(&mut table, unit.map(|unit| &unit.stats));
-    Some(Group { name: name.to_owned(), place: table.place.clone(), unit_type: unit_type?, size: size?, keys })
+fn read_groups<G>(side: &mut Table<'_>, read: impl Fn(&mut Table<'_>) -> Option<Group<G>>) -> Vec<Group<G>> {
+    if side.keys_under("groups").is_empty() {
+        let fix = format!("add a table like [{}.groups.line], with a `unit` and a `count`", side.path());
+        side.report.error(side.place.problem(format!("side `{}` has no groups", side.name())).fix(fix));
+    }
+    let groups = side.key("groups", "Its groups, by name").read(Named(Keys(read), MOST_GROUPS));
+    groups.into_iter().flatten().map(|(_, group)| group).collect()
 }
 
-fn read_size<U>(table: &mut Table<'_>, unit: Option<&UnitType<U>>, men_in: impl Fn(&U) -> u32) -> Option<Size> {
-    let given: Vec<_> = ["count", "budget", "men"].into_iter().filter_map(|key| Some((key, table.get(key)?))).collect();
-    let item = match &given[..] {
-        [(one, _), (other, item), ..] => {
-            let cause =
-                format!("`{}` has both a {one} and {}", table.path(), if *other == "men" { "men" } else { "a budget" });
-            return item.refuse(cause, "keep one of them");
-        }
-        [("budget", item)] => item,
-        [("men", item)] => {
-            // To the nearest unit, but no men are rounded away to nothing.
-            let (men, each) = (item.whole(0..=MOST_MEN)?, men_in(&unit?.stats));
-            let count = ((men + each / 2) / each).clamp(men.min(1), MOST_UNITS_A_SIDE + 1);
-            return Some(Size { men: Some(men), ..Size::counted(count) });
-        }
-        _ => return table.require("count", "10")?.whole(0..=MOST_UNITS_A_SIDE).map(Size::counted),
-    };
-    let (budget, unit) = (item.decimal(Exact::whole(0)..=Exact::whole(MOST_BUDGET))?, unit?);
-    Size::bought(budget, unit.cost).or_else(|| {
-        let cause = format!(
-            "a budget of {budget} buys more than {MOST_UNITS_A_SIDE} of `{}`, which costs {}",
-            unit.name, unit.cost
-        );
-        item.refuse(cause, "lower the budget or raise the cost")
+fn read_one_group<U, G>(
+    table: &mut Table<'_>,
+    units: &[UnitType<U>],
+    men_in: impl Fn(&U) -> u32,
+    read_keys: impl Fn(&mut Table<'_>, Option<&U>) -> G,
+) -> Option<Group<G>> {
+    let names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
+    let unit_type = table.key("unit", "A unit type").required("\"knight\"").read(Reference("unit type", &names));
+    let unit = unit_type.map(|index| &units[index]);
+    let size =
+        read_size(table, unit.map(|unit| UnitTerms { name: &unit.name, cost: unit.cost, men: men_in(&unit.stats) }));
+    let keys = read_keys(table, unit.map(|unit| &unit.stats));
+    Some(Group {
+        name: table.name().to_owned(),
+        place: table.place.clone(),
+        unit_type: unit_type?,
+        size: size?,
+        keys,
+        facts: table.take_facts(),
     })
 }

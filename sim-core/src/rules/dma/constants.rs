@@ -3,6 +3,7 @@
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 use crate::document::exact::Exact;
+use crate::document::kinds::Choice;
 use crate::document::reader::Table;
 use crate::engine::dice::Chance;
 use crate::rules::miniature::Melee;
@@ -58,8 +59,10 @@ pub(crate) struct Constants {
 impl Constants {
     #[rustfmt::skip]
     pub(super) fn read(c: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self {
-        let is_miniature = root.get("melee").map(|item| item.choice("kind of melee", &[("grid", false), ("skirmish", true)]) == Some(true));
-        let (speeds, upkeeps, heights) = ("0.01"..="1000", "0"..="1000000", -MOST_HEIGHT..=MOST_HEIGHT);
+        let is_miniature = root.key("melee", "How blows are resolved").read_or(Choice("kind of melee", &[("grid", false), ("skirmish", true)]), false);
+        let speeds = "0.01"..="1000";
+        let upkeeps = "0"..="1000000";
+        let heights = -MOST_HEIGHT..=MOST_HEIGHT;
         Self {
             march_speed: [
                 c.decimal(House, "march_speed_steppe", "1.40", speeds.clone(), "Cells a day for an empty army on steppe"),
@@ -88,8 +91,8 @@ impl Constants {
             patience_steps: c.whole(House, "patience_steps", 2, 0..=10_000, "Steps that a unit queues before it steps aside"),
             stalemate_steps: c.whole(House, "stalemate_steps", 50, 1..=1_000_000, "Idle steps in a row that make a stalemate"),
             melee_height_shift: c.chance(House, "melee_height_shift", "0.05", "In miniature melee, added to a blow's chance for each level above"),
-            melee: is_miniature.map(|_| Melee::read(c)),
-            is_miniature: is_miniature == Some(true),
+            melee: root.has("melee").then(|| Melee::read(c)),
+            is_miniature,
         }
     }
 }

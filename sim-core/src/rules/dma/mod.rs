@@ -63,25 +63,15 @@ impl Rules for Dma {
     const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
     const REVISION: u32 = 1;
     const DEFAULT_MAX_STEPS: u32 = 1000;
-    const UNIT_KEYS: &[&str] = &[
-        "attack",
-        "defence",
-        "speed",
-        "hits",
-        "melee_attack",
-        "range",
-        "upkeep",
-        "algorithm",
-        "prey",
-        "gear",
-        "stripes",
-        "knight",
-        "sniper",
-        "mount",
-    ];
-    const STATS: &[&str] = &["attack", "melee_attack", "defence", "speed", "hits", "range", "stripes"];
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout"];
-    const SCHEMA: &str = include_str!("schema.json");
+    const SAMPLE: &str = r#"
+        rules = "dma"
+        melee = "skirmish"
+        field = { width = 1, length = 2 }
+        units.u = { defence = 1, speed = 1 }
+        sides.a.groups.g = { unit = "u", count = 1 }
+        sides.b.groups.g = { unit = "u", count = 1 }
+    "#;
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Constants {

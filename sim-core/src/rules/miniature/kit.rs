@@ -7,7 +7,7 @@ use super::armour::{Cover, Penetration, SPOTS};
 use super::gear::{Armour, Gear, Kind, Protection, Traits, Weapon};
 use super::mounts::{Class, MOST_CREW, Mount};
 use crate::document::exact::Exact;
-use crate::document::fact::{Facts, facts};
+use crate::document::kinds::{Choice, Flag, Narrowed, Placed, Several, Whole};
 use crate::document::problem::Problem;
 use crate::document::reader::Table;
 use crate::engine::dice::Chance;
@@ -45,7 +45,6 @@ impl Role {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Kit {
-    item_names: Vec<Arc<str>>,
     /// In the order written.
     pub weapons: Vec<Weapon>,
     pub has_shield: bool,
@@ -72,13 +71,16 @@ pub(crate) struct Kit {
 impl Kit {
     /// Reads a unit type's `gear`, `stripes`, `knight`, `sniper` and `mount`, and refuses an illegal figure.
     pub fn read(table: &mut Table<'_>, melee: &Melee, role: Role) -> Self {
-        let known: Vec<_> = melee.gear.iter().map(|gear| (&*gear.name, gear)).collect();
-        let items: Vec<&Gear> =
-            table.get("gear").map_or_else(Vec::new, |item| item.choices("gear", &known, MOST_ITEMS));
-        let mounts: Vec<_> =
-            melee.mounts.iter().map(|mount| (mount.name, Some(mount))).chain([("none", None)]).collect();
-        let mount = table.get("mount").and_then(|item| item.choice("mount", &mounts)).flatten();
-        let stripes = table.whole("stripes", 0..=MOST_STRIPES).unwrap_or(0);
+        let known: Vec<_> = melee.gear.iter().map(|gear| &*gear.name).zip(0..).collect();
+        let items = table
+            .key("gear", "Its weapons and armour")
+            .read_or(Several(Choice("gear", &known), MOST_ITEMS), Vec::new());
+        let items: Vec<&Gear> = items.into_iter().map(|index: usize| &melee.gear[index]).collect();
+        let mounts: Vec<_> = melee.mounts.iter().map(|mount| mount.name).chain(["none"]).zip(0..).collect();
+        let mount = table.key("mount", "What he rides").read(Choice("mount", &mounts));
+        let mount = mount.and_then(|index: usize| melee.mounts.get(index));
+        table.show("mount", mount.map(|mount| mount.name));
+        let stripes = table.key("stripes", "White stripes").stat().read_or(Whole(0..=MOST_STRIPES), 0);
         let weapons = items
             .iter()
             .filter_map(|item| if let Kind::Weapon(weapon) = &item.kind { Some(weapon.clone()) } else { None });
@@ -97,15 +99,14 @@ impl Kit {
         };
         let weight_kg = Exact(items.iter().map(|item| item.weight_kg.0).sum());
         let kit = Self {
-            item_names: items.iter().map(|item| Arc::clone(&item.name)).collect(),
             weapons: weapons.collect(),
             has_shield: worn(Protection::Shield).is_some(),
             helmet: worn(Protection::Helmet),
             mount: mount.cloned(),
             stripes,
             is_professional: stripes >= melee.professional_stripes,
-            is_knight: table.flag("knight").unwrap_or(false),
-            is_sniper: table.flag("sniper").unwrap_or(false),
+            is_knight: table.key("knight", "Whether he is a knight").read_or(Flag, false),
+            is_sniper: table.key("sniper", "Whether he is a sniper").read_or(Flag, false),
             blows: blows_for(stripes, melee),
             weight_kg,
             class: class_for(mount.map_or(&melee.foot_classes[..], |mount| &mount.classes), weight_kg),
@@ -114,6 +115,7 @@ impl Kit {
             shares: shares(&covers[0], melee),
             covers,
         };
+        table.show("weight_kg", weight_kg);
         kit.check(table, melee, role, &items);
         kit
     }
@@ -131,11 +133,17 @@ impl Kit {
             .mount
             .as_ref()
             .map_or(if self.machine().is_some() { MOST_CREW as u32 } else { 1 }, |mount| mount.most_crew);
-        let Some(item) = table.get("crew") else { return 1 };
-        let carrier = self.mount.as_ref().map_or("a figure on foot".to_owned(), |mount| format!("one {}", mount.name));
-        let too_many =
-            |crew| item.refuse(format!("a crew of {crew} is too many for {carrier}"), format!("the most is {most}"));
-        item.whole(1..=u32::MAX).and_then(|crew| if crew > most { too_many(crew) } else { Some(crew) }).unwrap_or(1)
+        // Any number is read, so that the message can name what carries the crew.
+        let crews = Narrowed { widest: Whole(1..=MOST_CREW as u32), here: Whole(1..=u32::MAX) };
+        let written = table.key("crew", "Men on one animal or at one machine").stat().read(Placed(crews));
+        if let Some((crew, item)) = written.as_ref().filter(|(crew, _)| *crew > most) {
+            let carrier =
+                self.mount.as_ref().map_or("a figure on foot".to_owned(), |mount| format!("one {}", mount.name));
+            item.refuse::<()>(format!("a crew of {crew} is too many for {carrier}"), format!("the most is {most}"));
+        }
+        let crew = written.map_or(1, |(crew, _)| crew.min(most));
+        table.show("crew", crew);
+        crew
     }
 
     /// Each man and his gear, but only one mount and one machine.
@@ -162,17 +170,6 @@ impl Kit {
         let can_hurt_mount =
             mount.hit_share > Chance::NEVER && (!mount.is_barded || Cover::BARDING.is_pierced_by(penetration));
         man.max(if can_hurt_mount { MOUNT_EXPOSED } else { 0 })
-    }
-
-    pub fn facts(&self) -> Facts {
-        facts! {
-            "gear" => self.item_names.iter().map(|name| &**name).collect::<Vec<_>>(),
-            "mount" => self.mount.as_ref().map(|mount| mount.name),
-            "stripes" => self.stripes,
-            "knight" => self.is_knight,
-            "sniper" => self.is_sniper,
-            "weight_kg" => self.weight_kg,
-        }
     }
 
     fn check(&self, table: &Table<'_>, melee: &Melee, role: Role, items: &[&Gear]) {

@@ -2,6 +2,7 @@
 
 use super::battle::{self, Survivor};
 use super::{Napoleonic, WHOLE};
+use crate::document::kinds::Choice;
 use crate::document::reader::Table;
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
@@ -13,7 +14,7 @@ const ONCE_UNDER_FIRE: Status = Status(3);
 const UNTRAINED: Status = Status(5);
 
 /// What changes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Follows {
     Status,
     Morale,
@@ -69,9 +70,8 @@ impl CampaignRules for Napoleonic {
     fn read_terms(_: &[Self], table: &mut Table<'_>, _: &mut [Table<'_>]) -> Follows {
         let choices = [("status", Follows::Status), ("morale", Follows::Morale)];
         table
-            .get("follows")
-            .and_then(|item| item.choice("thing that follows success", &choices))
-            .unwrap_or(Follows::Status)
+            .key("follows", "What success changes")
+            .read_or(Choice("thing that follows success", &choices), Follows::Status)
     }
 
     fn raise(_: &Follows) -> Forces {

@@ -52,10 +52,13 @@ impl Rules for Napoleonic {
     const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
     const REVISION: u32 = 1;
     const DEFAULT_MAX_STEPS: u32 = 300;
-    const UNIT_KEYS: &[&str] = &["arm", "figures", "status", "morale", "ranks", "caissons"];
-    const STATS: &[&str] = &["figures", "morale"];
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "withdrew", "held"];
-    const SCHEMA: &str = include_str!("schema.json");
+    const SAMPLE: &str = r#"
+        rules = "napoleonic"
+        units.u = { arm = "infantry" }
+        sides.a.groups.g = { unit = "u", count = 1 }
+        sides.b.groups.g = { unit = "u", count = 1 }
+    "#;
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {

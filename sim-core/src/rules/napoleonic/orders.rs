@@ -9,7 +9,7 @@ use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Attack;
 use crate::rules::napoleonic::setup::stats::Arm;
 
-const MOST_ENTRIES: usize = 10_000;
+pub(super) const MOST_ENTRIES: usize = 10_000;
 /// A number on a card is read in millionths.
 const MILLION: i128 = 1_000_000;
 /// In millionths of a centimetre, and of a degree.

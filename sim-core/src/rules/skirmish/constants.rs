@@ -5,6 +5,8 @@ use crate::document::constant::Origin::{House, Reading, Rulebook};
 use crate::engine::dice::Chance;
 use crate::rules::miniature::{Melee, PRICES};
 
+pub(super) const MOST_FIELD_STEPS: i32 = 60;
+
 pub(crate) struct Constants {
     pub melee: Melee,
     /// Width and length.
@@ -54,8 +56,8 @@ impl Constants {
             base_mm,
             reach_mm: base_mm + 10 * c.whole(House, "reach_cm", 1, 1..=20, "Gap between two bases across which figures fight"),
             largest_field_steps: [
-                c.whole(Rulebook, "field_width_steps", 10, 1..=60, "Width of the largest field"),
-                c.whole(Rulebook, "field_length_steps", 14, 1..=60, "Length of the largest field"),
+                c.whole(Rulebook, "field_width_steps", 10, 1..=MOST_FIELD_STEPS, "Width of the largest field"),
+                c.whole(Rulebook, "field_length_steps", 14, 1..=MOST_FIELD_STEPS, "Length of the largest field"),
             ],
             open_sight_mm: m.read_steps(c, Rulebook, "open_sight", "6", "How far a figure sees in the open"),
             covered_sight_mm: m.read_steps(c, Rulebook, "covered_sight", "3", "How far it sees in town or forest"),

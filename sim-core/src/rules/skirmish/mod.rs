@@ -54,10 +54,13 @@ impl Rules for Skirmish {
     const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
     const REVISION: u32 = 1;
     const DEFAULT_MAX_STEPS: u32 = 1000;
-    const UNIT_KEYS: &[&str] = &["gear", "stripes", "mount", "role", "knight", "sniper", "crew", "algorithm"];
-    const STATS: &[&str] = &["stripes", "crew"];
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "commander_killed", "king_killed"];
-    const SCHEMA: &str = include_str!("schema.json");
+    const SAMPLE: &str = r#"
+        rules = "skirmish"
+        units.u = {}
+        sides.a.groups.g = { unit = "u", count = 1 }
+        sides.b.groups.g = { unit = "u", count = 1 }
+    "#;
     type Constants = Constants;
 
     fn read_constants(reader: &mut ConstantReader<'_>, _: &mut Table<'_>) -> Constants {

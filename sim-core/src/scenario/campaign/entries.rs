@@ -1,5 +1,6 @@
 //! The `[[battles]]` tables: what they may say, and what of one passes to the next.
 
+use crate::document::kinds::Whole;
 use crate::document::node::{Entries, Node, Value};
 use crate::document::path::Path;
 use crate::document::problem::{Problem, Problems};
@@ -8,7 +9,7 @@ use crate::document::spelling::is_slip_for;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.
-const FIXED_KEYS: [&str; 7] = ["format", "rules", "roster", "units", "scale", "campaign", "battles"];
+pub(crate) const FIXED_KEYS: [&str; 7] = ["format", "rules", "roster", "units", "scale", "campaign", "battles"];
 /// What a group is, as against where it stands and what it is told to do. Its first battle settles these.
 const MUSTER_KEYS: [&str; 7] = ["count", "budget", "men", "unit", "figures", "status", "morale"];
 
@@ -29,15 +30,17 @@ pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node,
     let report = Report::default();
     let read = |(index, mut entry): (usize, Node)| {
         let own = split_off(&mut entry, &["repeat"]);
-        let repeats =
-            Table::at(&own, Path::of(&["battles"]).index(index), &report).whole("repeat", 1..=MOST_BATTLES as u32);
-        (entry, repeats.unwrap_or(1) as usize)
+        (entry, read_repeat(&mut Table::at(&own, Path::of(&["battles"]).index(index), &report)))
     };
     let entries: Vec<_> = entries.into_iter().enumerate().map(read).collect();
     if entries.iter().map(|entry| entry.1).sum::<usize>() > MOST_BATTLES {
         report.error(place.problem(format!("a campaign has at most {MOST_BATTLES} battles")));
     }
     report.check().map(|()| entries)
+}
+
+pub(crate) fn read_repeat(entry: &mut Table<'_>) -> usize {
+    entry.key("repeat", "Times to play it").read_or(Whole(1..=MOST_BATTLES as u32), 1) as usize
 }
 
 pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {

@@ -1,11 +1,12 @@
 //! A campaign: a scenario, and `[[battles]]` that are each laid over it. The manual page is `docs/campaigns.md`.
 
-mod entries;
+pub(super) mod entries;
 
 use indexmap::IndexMap;
 
 use self::entries::{check_entry, child, keep_groups, misspelt_key, read_entries, split_off};
 use super::rule_set::{RuleSet, Series};
+use super::survey::RuleSetKeys;
 use super::{Draft, Scenario};
 use crate::document::node::Node;
 use crate::document::overrides::Override;
@@ -41,7 +42,9 @@ impl Campaign {
     pub fn play(&self, seed: u64, run: u64) -> Vec<Outcome> {
         let mut won = [0; 2];
         let complete = |(mut outcome, own): (Outcome, [Vec<u64>; 2])| {
-            outcome.winner.into_iter().for_each(|side| won[side] += 1);
+            if let Some(side) = outcome.winner {
+                won[side] += 1;
+            }
             outcome.figures.extend(won.into_iter().zip(own).flat_map(|(won, own)| [won].into_iter().chain(own)));
             outcome
         };
@@ -111,7 +114,8 @@ impl Draft {
 
     fn lay_out(&self, mut base: Node) -> Result<Vec<Entry>, Problems> {
         let [list, ..] = ["battles", "campaign", "name"].map(|key| base.entries_mut()?.shift_remove(key));
-        let sequel_keys = self.rules_of(&base)?.campaign_battle_keys;
+        let sequel_keys = RuleSetKeys::of(self.rules_of(&base)?).sequel.keys();
+        let sequel_keys: &[_] = &sequel_keys.iter().map(|key| key.name).collect::<Vec<_>>();
         let tables = read_entries(list, &base)?;
         let lay_out = |(index, (mut table, repeats)): (usize, (Node, usize))| {
             let sequel = split_off(&mut table, sequel_keys);
@@ -135,8 +139,11 @@ impl Draft {
     /// Checks every battle of a campaign, once `changes` are made.
     pub fn compile_campaign(&self, changes: &[Override]) -> Result<Campaign, Problems> {
         let base = self.resolve(changes)?;
-        let (terms, name) = (child(&base, "campaign").cloned(), child(&base, "name"));
-        let (report, mut scenarios, mut sequels) = (Report::default(), Vec::new(), Vec::new());
+        let terms = child(&base, "campaign").cloned();
+        let name = child(&base, "name");
+        let report = Report::default();
+        let mut scenarios = Vec::new();
+        let mut sequels = Vec::new();
         for (index, Entry { document, sequel, repeats, scenario }) in
             self.lay_out(base.clone())?.into_iter().enumerate()
         {
@@ -150,7 +157,8 @@ impl Draft {
         let battles: Vec<_> =
             scenarios.iter().zip(1..).map(|(scenario, number)| stop(scenario, number)).collect::<Result<_, _>>()?;
         let mut warnings = warnings_of(&scenarios);
-        let (description, side_names) = (scenarios[0].description.clone(), scenarios[0].side_names().clone());
+        let description = scenarios[0].description.clone();
+        let side_names = scenarios[0].side_names().clone();
         let terms = terms.unwrap_or_else(|| Node::empty_table(&base.place));
         let mut entries: Vec<_> = sequels
             .iter()

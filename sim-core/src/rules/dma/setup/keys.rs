@@ -2,6 +2,11 @@
 
 use super::stats::Stats;
 use crate::document::exact::Exact;
+use crate::document::fact::{Fact, Facts};
+use crate::document::key::{Kind, Shape};
+use crate::document::kinds::{
+    Choice, Coordinates, Decimal, Flag, Keys, List, Narrowed, Placed, Reference, Span, Whole,
+};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
@@ -9,16 +14,16 @@ use crate::engine::ground::Position;
 use crate::rules::dma::constants::{Constants, MOST_HEIGHT, Terrain};
 use crate::rules::dma::march::MOST_MARCH_DAYS;
 use crate::rules::dma::space::grid::Rect;
-use crate::scenario::arrival::Arrival;
+use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::Map;
-use crate::scenario::sides::MOST_UNITS_A_SIDE;
+use crate::scenario::ranks::read_front;
+use crate::scenario::size::MOST_UNITS_A_SIDE;
 
 const MOST_CELLS_ACROSS: i32 = 1000;
 const MOST_RELIEF_ENTRIES: usize = 10_000;
 const MOST_LEGS: usize = 1000;
-const MOST_WAIT: u32 = 1_000_000;
-const MOST_SUPPLY: Exact = Exact::whole(1_000_000_000_000);
-const ZERO: Exact = Exact::whole(0);
+const MOST_LEG_CELLS: i64 = 1_000_000;
+const MOST_SUPPLY: i64 = 1_000_000_000_000;
 
 #[derive(Debug)]
 pub(crate) struct FieldKeys {
@@ -28,6 +33,7 @@ pub(crate) struct FieldKeys {
     pub assault: bool,
     pub relief: Vec<Patch>,
     pub place: Place,
+    pub facts: Facts,
 }
 
 /// A rectangle of one height.
@@ -44,43 +50,62 @@ impl FieldKeys {
     }
 
     pub fn read(mut table: Table<'_>) -> Self {
-        let terrain = table.get("terrain").and_then(|item| read_terrain(&item)).unwrap_or(Terrain::Steppe);
-        let map = Map::read(&mut table, "-1", |item| item.whole(-MOST_HEIGHT..=MOST_HEIGHT));
-        let is_drawn = table.keys().contains(&"map");
+        let terrain = table.key("terrain", "The kind of ground").read_or(TerrainName, Terrain::Steppe);
+        let map = Map::read(&mut table, "-1", Whole(-MOST_HEIGHT..=MOST_HEIGHT));
+        let is_drawn = table.has("map");
         let [width, length] = [("width", 0), ("length", 1)].map(|(key, axis)| {
-            let item = if is_drawn { table.get(key) } else { table.require(key, "30") };
             let drawn = map.as_ref().map(|map| map.size()[axis]);
-            item.and_then(|item| item.whole(drawn.unwrap_or(1)..=MOST_CELLS_ACROSS))
-                .or(drawn)
-                .unwrap_or(MOST_CELLS_ACROSS)
+            let cells = Whole(drawn.unwrap_or(1)..=MOST_CELLS_ACROSS);
+            table.key(key, "In cells").required_if(!is_drawn, "30").read_or(cells, drawn.unwrap_or(MOST_CELLS_ACROSS))
         });
         let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, height)| Patch {
             area: Rect { west: x.start, east: x.end - 1, south: y.start, north: y.end - 1 },
             height,
         });
-        let read_patch = |item: &Item<'_>| {
-            let mut table = item.table();
-            let (x, y) = (read_span(&mut table, "x", width), read_span(&mut table, "y", length));
-            let height = table.require("height", "-1")?.whole(-MOST_HEIGHT..=MOST_HEIGHT)?;
-            let ((west, east), (south, north)) = (x?, y?);
-            Some(Patch { area: Rect { west, east, south, north }, height })
-        };
-        let relief = drawn.chain(table.list("relief", MOST_RELIEF_ENTRIES).iter().filter_map(read_patch)).collect();
-        let assault = table.flag("assault").unwrap_or(false);
-        Self { terrain, width, length, assault, relief, place: table.place.clone() }
+        let patches = List(Keys(|table: &mut Table<'_>| read_patch(table, width, length)), MOST_RELIEF_ENTRIES);
+        let listed = table.key("relief", "Rectangles of one height; later ones win").read_or(patches, Vec::new());
+        Self {
+            terrain,
+            width,
+            length,
+            assault: table.key("assault", "Whether siege towers build").read_or(Flag, false),
+            relief: drawn.chain(listed).collect(),
+            place: table.place.clone(),
+            facts: table.take_facts(),
+        }
     }
 }
 
-fn read_span(table: &mut Table<'_>, key: &'static str, cells: i32) -> Option<(i32, i32)> {
-    table.require(key, "[0, 9]")?.span(|end| end.whole(0..=cells - 1))
+fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<Patch> {
+    let span = |cells: i32| Span(Narrowed { widest: Whole(0..=MOST_CELLS_ACROSS - 1), here: Whole(0..=cells - 1) });
+    let x = table.key("x", "[first, last]").required("[0, 9]").read(span(width));
+    let y = table.key("y", "[first, last]").required("[0, 9]").read(span(length));
+    let height = table.key("height", "Negative in a ditch").required("-1").read(Whole(-MOST_HEIGHT..=MOST_HEIGHT))?;
+    let [west, east] = x?;
+    let [south, north] = y?;
+    Some(Patch { area: Rect { west, east, south, north }, height })
 }
 
 /// Rulebook: troops cannot enter mountains.
-fn read_terrain(item: &Item<'_>) -> Option<Terrain> {
-    if keyword(item.text()?).starts_with("mountain") {
-        return item.refuse("troops cannot enter mountains", "cross them by a pass: terrain = \"pass\"");
+struct TerrainName;
+
+impl Kind<'_> for TerrainName {
+    type Value = Terrain;
+
+    fn read(&self, item: &Item<'_>) -> Option<Terrain> {
+        if keyword(item.text()?).starts_with("mountain") {
+            return item.refuse("troops cannot enter mountains", "cross them by a pass: terrain = \"pass\"");
+        }
+        item.choice("terrain", &Terrain::ALL.map(|terrain| (terrain.name(), terrain)))
     }
-    item.choice("terrain", &Terrain::ALL.map(|terrain| (terrain.name(), terrain)))
+
+    fn shape(&self) -> Shape {
+        Shape::Keyword(Terrain::ALL.map(|terrain| terrain.name().to_owned()).into())
+    }
+
+    fn fact(&self, terrain: &Terrain) -> Fact {
+        terrain.name().into()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,11 +120,14 @@ pub(crate) enum Algorithm {
 }
 
 impl Algorithm {
-    const ALL: [Self; 6] = [Self::Advance, Self::Hold, Self::Skirmish, Self::Flank, Self::Hunt, Self::SiegeTower];
-
-    pub fn name(self) -> &'static str {
-        ["advance", "hold", "skirmish", "flank", "hunt", "siege_tower"][self as usize]
-    }
+    const NAMED: [(&str, Self); 6] = [
+        ("advance", Self::Advance),
+        ("hold", Self::Hold),
+        ("skirmish", Self::Skirmish),
+        ("flank", Self::Flank),
+        ("hunt", Self::Hunt),
+        ("siege_tower", Self::SiegeTower),
+    ];
 }
 
 /// How a unit behaves: set by its type, and overridden by its group.
@@ -112,10 +140,12 @@ pub(crate) struct Orders {
 
 impl Orders {
     pub fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
-        let choices = Algorithm::ALL.map(|algorithm| (algorithm.name(), algorithm));
-        let algorithm = table.get("algorithm").and_then(|item| item.choice("algorithm", &choices));
-        let prey = table.get("prey").and_then(|item| item.reference("unit type", type_names));
-        Self { algorithm: algorithm.unwrap_or(inherited.algorithm), prey: prey.or(inherited.prey) }
+        let algorithms = Choice("algorithm", &Algorithm::NAMED);
+        let unit_types = Reference("unit type", type_names);
+        Self {
+            algorithm: table.key("algorithm", "How it behaves").read_or(algorithms, inherited.algorithm),
+            prey: table.key("prey", "The unit type that it hunts").read_or_inherit(unit_types, inherited.prey),
+        }
     }
 }
 
@@ -136,23 +166,23 @@ pub(crate) struct Leg {
 impl SideKeys {
     pub fn read(table: &mut Table<'_>) -> Self {
         Self {
-            supply: table.get("supply").and_then(|item| item.decimal(ZERO..=MOST_SUPPLY)),
-            march: table.list("march", MOST_LEGS).iter().filter_map(read_leg).collect(),
+            supply: table.key("supply", "What it has each day of its march").read(Decimal::between(0, MOST_SUPPLY)),
+            march: table.key("march", "The legs of its march").read_or(List(Keys(read_leg), MOST_LEGS), Vec::new()),
         }
     }
 }
 
-fn read_leg(item: &Item<'_>) -> Option<Leg> {
-    let mut table = item.table();
-    let terrain = table.require("terrain", "\"desert\"").and_then(|item| read_terrain(&item));
-    let Some(days) = table.get("days") else {
-        let cells = table.require("cells", "10")?.decimal(ZERO..=Exact::whole(1_000_000))?;
-        return Some(Leg { terrain: terrain?, cells, days: 0 });
-    };
-    if table.get("cells").is_some() {
-        return item.refuse(format!("`{}` has both cells and days", item.path()), "keep one of them");
+fn read_leg(table: &mut Table<'_>) -> Option<Leg> {
+    let terrain = table.key("terrain", "The kind of ground").required("\"desert\"").read(TerrainName);
+    let has_days = table.has("days");
+    let days = table.key("days", "In place of cells").read_or(Whole(0..=MOST_MARCH_DAYS), 0);
+    let cells = table.key("cells", "Its length").required_if(!has_days, "10");
+    let cells = cells.read_or(Decimal::between(0, MOST_LEG_CELLS), Exact::whole(0));
+    if has_days && table.has("cells") {
+        let cause = format!("`{}` has both cells and days", table.path());
+        table.report.error(table.place.problem(cause).fix("keep one of them"));
     }
-    Some(Leg { days: days.whole(0..=MOST_MARCH_DAYS)?, cells: ZERO, terrain: terrain? })
+    Some(Leg { terrain: terrain?, cells, days })
 }
 
 #[derive(Debug)]
@@ -167,27 +197,23 @@ pub(crate) struct GroupKeys {
 
 impl GroupKeys {
     pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str]) -> Self {
-        let at = table.get("at").and_then(|item| {
-            let [x, y] = item.pair("[x, y]")?.map(|coordinate| coordinate.whole(0..=MOST_CELLS_ACROSS - 1));
-            Some((Position { x: x?, y: y? }, item.place().clone()))
-        });
-        let orders = Orders::read(table, stats.map(|stats| stats.orders).unwrap_or_default(), type_names);
-        if orders.algorithm == Algorithm::Hunt && orders.prey.is_none() && stats.is_some() {
+        let at = table.key("at", "[x, y] of the west end of its front");
+        let at = at.read(Placed(Coordinates(Whole(0..=MOST_CELLS_ACROSS - 1))));
+        let keys = Self {
+            at: at.map(|([x, y], item)| (Position { x, y }, item.place().clone())),
+            front: read_front(table, MOST_UNITS_A_SIDE),
+            reserve: table.key("reserve", "Whether it waits off the field").read_or(Flag, false),
+            wait: read_wait(table),
+            arrival: Arrival::read(table),
+            orders: Orders::read(table, stats.map(|stats| stats.orders).unwrap_or_default(), type_names),
+        };
+        if keys.orders.algorithm == Algorithm::Hunt && keys.orders.prey.is_none() && stats.is_some() {
             table.require("prey", "\"archer\"");
         }
-        let (reserve, arrival) = (table.flag("reserve").unwrap_or(false), Arrival::read(table));
-        if reserve && arrival.is_some() {
+        if keys.reserve && keys.arrival.is_some() {
             let cause = format!("`{}` is a reserve, and also arrives at a set step or edge", table.path());
             table.report.error(table.place.problem(cause).fix("keep one of them"));
         }
-        Self {
-            at,
-            arrival,
-            reserve,
-            front: table.whole("front", 1..=MOST_UNITS_A_SIDE),
-
-            wait: table.whole("wait", 0..=MOST_WAIT).unwrap_or(0),
-            orders,
-        }
+        keys
     }
 }

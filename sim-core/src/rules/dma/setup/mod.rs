@@ -15,7 +15,6 @@ use super::Dma;
 use super::constants::Constants;
 use super::field::Field;
 use super::march::{MOST_MARCH_DAYS, March};
-use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::Table;
 use crate::scenario::sides::{SideDefaults, read_sides, read_units};
@@ -25,8 +24,8 @@ const MOST_ROUTE_CELLS: usize = 64_000_000;
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
     let report = root.report;
-    let field_keys = FieldKeys::read(root.table("field"));
-    let unit_types = read_units(&mut root, |table, names| (Stats::read(table, names, &constants), Exact::whole(1)));
+    let field_keys = FieldKeys::read(root.key("field", "The ground").table());
+    let unit_types = read_units(&mut root, |table, names| Stats::read(table, names, &constants));
     let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
     let sides = read_sides(&mut root, &unit_types, &SideDefaults::PLAIN, SideKeys::read, |table, stats| {
         GroupKeys::read(table, stats, &names)
@@ -45,8 +44,8 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     });
     report.check()?;
     let troops = Troops::new(&sides, &unit_types, field_keys.assault);
-    let (routes, most_routes) =
-        (troops.routes.len(), MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize);
+    let routes = troops.routes.len();
+    let most_routes = MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize;
     if routes > most_routes {
         let cause = format!("the armies need {routes} different routes, and a field of this size allows {most_routes}");
         let fix = "use fewer different ranges and prey, or a smaller field";

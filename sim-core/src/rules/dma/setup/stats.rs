@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::keys::Orders;
 use crate::document::exact::Exact;
+use crate::document::fact::Fact;
+use crate::document::kinds::{Decimal, Whole};
 use crate::document::reader::Table;
 use crate::engine::dice::Chance;
 use crate::rules::dma::constants::Constants;
@@ -12,11 +14,12 @@ use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::{Traits, Weapon};
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::rules::miniature::strike::{Aspect, Strike};
+use crate::scenario::sides::read_cost;
 
 const MOST_STAT: u32 = 10_000;
 const MOST_SPEED: u32 = 100;
 const MOST_RANGE: u32 = 1000;
-const MOST_UPKEEP: Exact = Exact::whole(1_000_000);
+const MOST_UPKEEP: i64 = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stats {
@@ -34,35 +37,32 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    pub fn read(table: &mut Table<'_>, type_names: &[&str], constants: &Constants) -> Self {
-        // Gear is checked wherever `melee` is given, so that a sweep can try both kinds.
-        let kit = constants.melee.as_ref().map(|melee| Kit::read(table, melee, Role::Warrior));
-        if let Some(gear) = table.get("gear").filter(|_| kit.is_none()) {
-            gear.refuse::<()>(
-                "gear is used only in miniature melee",
-                "add `melee = \"skirmish\"` at the top of the file",
-            );
-        }
-        let kit = kit.filter(|_| constants.is_miniature).map(Arc::new);
-        let attack = if kit.is_some() { table.get("attack") } else { table.require("attack", "5") };
-        let attack = attack.and_then(|item| item.whole(0..=MOST_STAT)).unwrap_or(0);
-        let melee_attack = table.whole("melee_attack", 0..=MOST_STAT).unwrap_or(attack);
-        let can_strike = |kit: &Arc<Kit>| kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::STRIKES));
-        let mut required = |key, example, most| table.require(key, example).and_then(|item| item.whole(0..=most));
-        Self {
+    /// With its cost.
+    pub fn read(table: &mut Table<'_>, type_names: &[&str], constants: &Constants) -> (Self, Exact) {
+        let points = || Whole(0..=MOST_STAT);
+        let attack =
+            table.key("attack", "Its attack").required_if(!constants.is_miniature, "5").stat().read_or(points(), 0);
+        let mut stats = Self {
             attack,
-            melee_attack: kit.as_ref().map_or(melee_attack, |kit| can_strike(kit).into()),
-            defence: required("defence", "5", MOST_STAT).unwrap_or(0),
-            speed: required("speed", "1", MOST_SPEED).unwrap_or(0),
-            hits: table.whole("hits", 1..=MOST_STAT).unwrap_or(1),
-            range: table.whole("range", 0..=MOST_RANGE).unwrap_or(1),
+            melee_attack: table.key("melee_attack", "Its attack on an adjacent enemy").stat().read_or(points(), attack),
+            defence: table.key("defence", "Its defence").required("5").stat().read_or(points(), 0),
+            speed: table.key("speed", "Cells a step").required("1").stat().read_or(Whole(0..=MOST_SPEED), 0),
+            hits: table.key("hits", "Hits that kill it").stat().read_or(Whole(1..=MOST_STAT), 1),
+            range: table.key("range", "It shoots if this is 2 or more").stat().read_or(Whole(0..=MOST_RANGE), 1),
             upkeep: table
-                .get("upkeep")
-                .and_then(|item| item.decimal(Exact::whole(0)..=MOST_UPKEEP))
-                .unwrap_or(Exact::whole(1)),
-            orders: Orders::read(table, Orders::default(), type_names),
-            kit,
+                .key("upkeep", "Supply needed each day")
+                .read_or(Decimal::between(0, MOST_UPKEEP), Exact::whole(1)),
+            orders: Orders::default(),
+            kit: None,
+        };
+        let cost = read_cost(table, Exact::whole(1));
+        stats.orders = Orders::read(table, Orders::default(), type_names);
+        stats.kit = read_kit(table, constants);
+        if let Some(kit) = &stats.kit {
+            stats.melee_attack = kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::STRIKES)).into();
+            table.show("melee_attack", Fact::None);
         }
+        (stats, cost)
     }
 
     /// House: a fighter has an attack above 0.
@@ -100,4 +100,17 @@ impl Stats {
         strike.lands = lands;
         Some(strike)
     }
+}
+
+/// Gear is checked wherever `melee` is given, so that a sweep can try both kinds, but is used only in miniature melee.
+fn read_kit(table: &mut Table<'_>, constants: &Constants) -> Option<Arc<Kit>> {
+    let Some(melee) = &constants.melee else {
+        let fix = "add `melee = \"skirmish\"` at the top of the file";
+        return table.get("gear")?.refuse("gear is used only in miniature melee", fix);
+    };
+    if !constants.is_miniature {
+        table.unshown(|table| Kit::read(table, melee, Role::Warrior));
+        return None;
+    }
+    Some(Arc::new(Kit::read(table, melee, Role::Warrior)))
 }

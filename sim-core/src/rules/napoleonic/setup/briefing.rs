@@ -1,15 +1,16 @@
 //! A compiled scenario, described for `show`.
 
-use super::keys::{FORMATIONS, Stance};
+use super::keys::FORMATIONS;
 use crate::describe::Describe;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
 use crate::document::exact::Exact;
-use crate::document::fact::{Facts, facts};
+use crate::document::fact::{Facts, amended, facts};
 use crate::engine::drill::Formation;
 use crate::engine::event::SideIndex;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::rules::napoleonic::{CM, Group, Napoleonic};
+use crate::scenario::sides::UnitType;
 
 fn cm(mm: i32) -> Exact {
     Exact::new(mm.into(), CM.into())
@@ -17,22 +18,17 @@ fn cm(mm: i32) -> Exact {
 
 impl Describe for Napoleonic {
     fn briefing(&self) -> Briefing {
-        describe(self)
-    }
-}
-
-fn describe(game: &Napoleonic) -> Briefing {
-    let placements = |side| {
-        let present = units(game, side).filter(|(group, _)| group.keys.arrives() == 0);
-        present.map(move |(group, at)| Placement { side, unit_type: group.unit_type, at: at.into() })
-    };
-    let unit_types =
-        game.unit_types.iter().map(|unit| (unit.name.clone(), describe_unit(game, &unit.stats, unit.cost)));
-    Briefing {
-        field: facts! { "width" => cm(game.field.size.x), "length" => cm(game.field.size.y) },
-        units: unit_types.collect(),
-        sides: (0..2).map(|side| (game.sides[side].name.clone(), describe_side(game, side))).collect(),
-        deployment: (0..2).flat_map(placements).collect(),
+        let placements = |side| {
+            let present = units(self, side).filter(|(group, _)| group.keys.arrives() == 0);
+            present.map(move |(group, at)| Placement { side, unit_type: group.unit_type, at: at.into() })
+        };
+        let unit_types = self.unit_types.iter().map(|unit| (unit.name.clone(), describe_unit(self, unit)));
+        Briefing {
+            field: facts! { "width" => cm(self.field.size.x), "length" => cm(self.field.size.y) },
+            units: unit_types.collect(),
+            sides: (0..2).map(|side| (self.sides[side].name.clone(), describe_side(self, side))).collect(),
+            deployment: (0..2).flat_map(placements).collect(),
+        }
     }
 }
 
@@ -60,42 +56,36 @@ fn quality(stats: &Stats) -> Facts {
     }
 }
 
-fn describe_unit(game: &Napoleonic, stats: &Stats, cost: Exact) -> Facts {
-    let mut facts = facts! { "arm" => stats.arm.name() };
-    facts.extend(quality(stats));
+/// What does not apply to its arm is left blank, and the cost comes last.
+fn describe_unit(game: &Napoleonic, unit: &UnitType<Stats>) -> Facts {
+    let stats = &unit.stats;
+    let mut facts = amended(&unit.facts, quality(stats));
     facts.extend(facts! {
         "ranks" => (stats.arm == Arm::Infantry).then_some(stats.ranks),
         "caissons" => stats.arm.is_artillery().then_some(stats.has_caissons),
     });
     facts.extend(sizes(game, stats, Formation::Line));
-    facts.extend(facts! { "cost" => cost });
+    facts.shift_insert(facts.len() - 1, "cost", unit.cost.into());
     facts
 }
 
 fn describe_side(game: &Napoleonic, index: SideIndex) -> SideBriefing {
     let side = &game.sides[index];
     let describe_group = |(group, general): (&Group, &Option<usize>)| {
-        let (keys, fights) = (&group.keys, group.keys.stats.arm != Arm::General);
-        let mut facts = group.facts(&game.unit_types);
-        facts.extend(quality(&keys.stats));
-        facts.extend(facts! { "formation" => fights.then_some(FORMATIONS[keys.formation as usize].0) });
+        let keys = &group.keys;
+        let fights = keys.stats.arm != Arm::General;
+        let mut facts = amended(&group.facts, quality(&keys.stats));
         facts.extend(sizes(game, &keys.stats, keys.formation));
         facts.extend(facts! {
-            "at" => keys.at.as_ref().map(|(at, _)| vec![cm(at.x), cm(at.y)]),
-            "facing" => keys.facing.map(|facing| facing.degrees()),
-            "algorithm" => if keys.stance == Stance::Hold { "hold" } else { "advance" },
-            "reserve" => keys.is_reserve,
-            "wait" => keys.wait,
+            "formation" => fights.then_some(FORMATIONS[keys.formation as usize].0),
             "arrives" => keys.arrives(),
-            "from" => keys.arrival.and_then(|arrival| arrival.from).map(|border| border.name()),
-        "chains" => keys.chains,
             "scripted_turns" => keys.script.turns(),
             "general" => general.filter(|_| fights).map(|general| side.groups[general].name.as_str()),
         });
         (group.name.clone(), facts)
     };
     SideBriefing {
-        facts: facts! { "edge" => side.edge.name(), "break_at" => side.break_at, "holds_until" => side.keys.holds_until },
+        facts: side.facts.clone(),
         groups: side.groups.iter().zip(&game.commands[index]).map(describe_group).collect(),
     }
 }

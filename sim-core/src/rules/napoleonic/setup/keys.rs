@@ -1,6 +1,10 @@
 //! This rule set's keys in a scenario file, and their limits.
 
+use super::stats::MOST_FIGURES;
 use crate::document::exact::Exact;
+use crate::document::fact::Fact;
+use crate::document::key::{Key, Kind, Shape};
+use crate::document::kinds::{Choice, Coordinates, Decimal, Flag, List, Narrowed, Placed, Text, Whole};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::engine::drill::Formation;
@@ -10,15 +14,19 @@ use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{COMPASS, Recipient, Script};
+use crate::rules::napoleonic::orders::{COMPASS, MOST_ENTRIES, Recipient, Script};
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
-use crate::scenario::arrival::Arrival;
-use crate::scenario::map::{Feature, Map};
+use crate::scenario::arrival::{Arrival, read_wait};
+use crate::scenario::map::FeatureReader;
+use crate::scenario::ranks::read_front;
 use crate::scenario::sides::Edge;
 
-const MOST_FEATURES: usize = 1000;
 const MOST_TURNS: u32 = 1_000_000;
-const MOST_CM: [i64; 2] = [20_000, 1000];
+const MOST_WIDTH_CM: i64 = 20_000;
+const MOST_LENGTH_CM: i64 = 1000;
+const LEAST_FIELD_CM: i64 = 10;
+const MOST_CHAINS: i32 = 10;
+const MOST_COMMANDED_GROUPS: usize = 1000;
 
 const FEATURES: [(&str, Surface); 11] = [
     ("open", Surface::Open),
@@ -43,31 +51,17 @@ pub(super) const FORMATIONS: [(&str, Formation); 7] = [
     ("limbered", Formation::March),
 ];
 
-fn mm(item: &Item<'_>, least_cm: i64, most_cm: Exact) -> Option<i32> {
-    item.decimal(Exact::whole(least_cm)..=most_cm).map(|cm| (cm.millionths() / 100_000) as i32)
+fn to_mm(cm: Exact) -> i32 {
+    (cm.0 * i64::from(CM)).to_integer() as i32
 }
 
 pub(super) fn read_field(mut table: Table<'_>) -> Field {
-    let [x, y] = [("width", 240, MOST_CM[0]), ("length", 180, MOST_CM[1])].map(|(key, default, most)| {
-        table.get(key).and_then(|item| mm(&item, 10, Exact::whole(most))).unwrap_or(default * CM)
+    let [x, y] = [("width", 240, MOST_WIDTH_CM), ("length", 180, MOST_LENGTH_CM)].map(|(key, default, most)| {
+        to_mm(table.key(key, "In centimetres").read_or(Decimal::between(LEAST_FIELD_CM, most), Exact::whole(default)))
     });
-    let read_feature = |item: &Item<'_>| {
-        let mut table = item.table();
-        let spans = [("x", x), ("y", y)].map(|(key, most)| {
-            let most = Exact::new(most.into(), CM.into());
-            let ends = table.require(key, "[20, 45]")?.span(|end| end.decimal(Exact::whole(0)..=most))?;
-            Some(<[_; 2]>::from(ends).map(|cm| (cm.millionths() / 100_000) as i32))
-        });
-        let surface = table.require("kind", "\"forest\"")?.choice("kind of ground", &FEATURES)?;
-        let ([west, east], [south, north]) = (spans[0]?, spans[1]?);
-        Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
-    };
-    let map = Map::read(&mut table, "\"forest\"", |item| item.choice("kind of ground", &FEATURES));
-    let drawn = map.into_iter().flat_map(|map| map.patches([x, y])).map(Feature::from);
-    Field::new(
-        Point { x, y },
-        &drawn.chain(table.list("features", MOST_FEATURES).iter().filter_map(read_feature)).collect::<Vec<_>>(),
-    )
+    let size = [x, y].map(|mm| Exact::new(mm.into(), CM.into()));
+    let features = FeatureReader { surfaces: &FEATURES, size, largest: MOST_WIDTH_CM, to_mm }.read(&mut table);
+    Field::new(Point { x, y }, &features)
 }
 
 #[derive(Debug)]
@@ -78,7 +72,11 @@ pub(crate) struct SideKeys {
 
 impl SideKeys {
     pub fn read(table: &mut Table<'_>) -> Self {
-        Self { holds_until: table.whole("holds_until", 1..=MOST_TURNS) }
+        Self {
+            holds_until: table
+                .key("holds_until", "It wins if it is unbeaten after this turn")
+                .read(Whole(1..=MOST_TURNS)),
+        }
     }
 }
 
@@ -114,31 +112,30 @@ impl GroupKeys {
             table.abandon();
         }
         let stats = unit_type.unwrap_or(&Stats::BATTALION).amended(table);
-        let (arm, [fewest, most]) = (stats.arm, constants.company_figures);
-        let chain_figures = table.whole("chain_figures", fewest..=most).unwrap_or(fewest);
-        let stances = [("advance", Stance::Advance), ("hold", Stance::Hold)];
+        let arm = stats.arm;
+        let formation = read_formation(table, arm);
+        let at = table.key("at", "[x, y] of the west end of its front");
+        let at = at.read(Placed(Coordinates(Decimal::between(0, MOST_WIDTH_CM))));
+        let stances = Choice("algorithm", &[("advance", Stance::Advance), ("hold", Stance::Hold)]);
+        let [fewest, most] = constants.company_figures;
+        let companies = Narrowed { widest: Whole(1..=MOST_FIGURES), here: Whole(fewest..=most) };
+        let chain_figures = table.key("chain_figures", "Figures in each chain").unshown().read_or(companies, fewest);
         Self {
             stats,
-            at: table.get("at").and_then(|item| {
-                let [x, y] = item.pair("[x, y]")?.map(|cm| mm(&cm, 0, Exact::whole(MOST_CM[0])));
-                Some((Point { x: x?, y: y? }, item.place().clone()))
-            }),
-            front: table.whole("front", 1..=super::MOST_UNITS_A_SIDE),
-            facing: table.get("facing").and_then(|item| read_facing(&item)),
-            formation: read_formation(table, arm),
-            stance: table
-                .get("algorithm")
-                .and_then(|item| item.choice("algorithm", &stances))
-                .unwrap_or(Stance::Advance),
-            is_reserve: table.flag("reserve").unwrap_or(false),
-            wait: table.whole("wait", 0..=MOST_TURNS).unwrap_or(0),
+            formation,
+            at: at.map(|([x, y], item)| (Point { x: to_mm(x), y: to_mm(y) }, item.place().clone())),
+            front: read_front(table, super::MOST_UNITS_A_SIDE),
+            facing: table.key("facing", "A point of the compass, or degrees clockwise from north").read(Bearing),
+            stance: table.key("algorithm", "How it behaves").read_or(stances, Stance::Advance),
+            is_reserve: table.key("reserve", "Whether it waits to be committed").read_or(Flag, false),
+            wait: read_wait(table),
             arrival: Arrival::read(table),
-            script: Script::read(table.get("orders"), Recipient { arm, is_chain: false }),
-            chains: table.get("chains").and_then(|item| read_chains(&item, &stats, chain_figures)).unwrap_or(0),
+            script: read_script(table.key("orders", "Its cards, turn by turn"), arm, false),
+            chains: read_chains(table, &stats, chain_figures),
             chain_figures,
-            chain_script: Script::read(table.get("chain_orders"), Recipient { arm, is_chain: true }),
-            aims_at_generals: table.flag("aims_at_generals"),
-            commands: table.get("commands").and_then(|item| read_commands(&item, arm)),
+            chain_script: read_script(table.key("chain_orders", "Its chains' cards, turn by turn"), arm, true),
+            aims_at_generals: table.key("aims_at_generals", "Whether it gives up a roll for one").unshown().read(Flag),
+            commands: read_commands(table, arm),
         }
     }
 
@@ -154,41 +151,69 @@ impl GroupKeys {
     }
 }
 
-fn read_facing(item: &Item<'_>) -> Option<Heading> {
-    let is_named = item.text()?.starts_with(char::is_alphabetic);
-    if is_named { item.choice("direction", &COMPASS) } else { item.whole(0..=360) }.map(Heading::new)
+/// A point of the compass, or degrees.
+struct Bearing;
+
+impl Bearing {
+    const POINTS: Choice<'static, i32> = Choice("direction", &COMPASS);
+    const DEGREES: Whole<i32> = Whole(0..=360);
+}
+
+impl Kind<'_> for Bearing {
+    type Value = Heading;
+
+    fn read(&self, item: &Item<'_>) -> Option<Heading> {
+        let is_named = item.text()?.starts_with(char::is_alphabetic);
+        let degrees = if is_named { Self::POINTS.read(item) } else { Self::DEGREES.read(item) };
+        degrees.map(Heading::new)
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyOf(vec![Self::POINTS.shape(), Self::DEGREES.shape()])
+    }
+
+    fn fact(&self, heading: &Heading) -> Fact {
+        heading.degrees().into()
+    }
+}
+
+fn read_script(mut key: Key<'_, '_>, arm: Arm, is_chain: bool) -> Script {
+    let turn = || Shape::AnyOf(vec![Shape::Text, List(Text, 2).shape()]);
+    let item = key.declare(|| Shape::List { entry: turn().into(), least: 0, most: MOST_ENTRIES });
+    Script::read(item, Recipient { arm, is_chain })
 }
 
 fn read_formation(table: &mut Table<'_>, arm: Arm) -> Formation {
-    let written = table.get("formation").and_then(|item| match item.choice("formation", &FORMATIONS)? {
-        formation if arm.can_form(formation) => Some(formation),
-        formation => item.refuse(
+    let written = table.key("formation", "At the start").read(Placed(Choice("formation", &FORMATIONS)));
+    let Some((formation, item)) = written else { return Formation::Line };
+    if !arm.can_form(formation) {
+        item.refuse::<()>(
             format!("{} cannot be in {}", arm.name(), formation.name()),
             "a battery is `limbered` or `unlimbered`, cavalry has no square, and a general no formation",
-        ),
-    });
-    written.unwrap_or(Formation::Line)
-}
-
-fn read_chains(item: &Item<'_>, stats: &Stats, chain_figures: i32) -> Option<i32> {
-    match item.whole(0..=10)? {
-        chains if chains > 0 && stats.arm != Arm::Infantry => {
-            item.refuse("only a battalion sends out chains", "take the key out")
-        }
-        chains if chains * chain_figures >= stats.figures => item.refuse(
-            format!(
-                "{chains} chains of {chain_figures} figures would leave nothing of a battalion of {}",
-                stats.figures
-            ),
-            "send out fewer, or give it `formation = \"dispersed\"`",
-        ),
-        chains => Some(chains),
+        );
     }
+    formation
 }
 
-fn read_commands(item: &Item<'_>, arm: Arm) -> Option<Vec<(String, Place)>> {
+fn read_chains(table: &mut Table<'_>, stats: &Stats, chain_figures: i32) -> i32 {
+    let chains = table.key("chains", "Companies that it sends out").read_or(Whole(0..=MOST_CHAINS), 0);
+    let refuse = |cause: &str, fix: &str| table.report.error(table.place_of("chains").problem(cause).fix(fix));
+    if chains > 0 && stats.arm != Arm::Infantry {
+        refuse("only a battalion sends out chains", "take the key out");
+    } else if chains * chain_figures >= stats.figures {
+        let figures = stats.figures;
+        let cause =
+            format!("{chains} chains of {chain_figures} figures would leave nothing of a battalion of {figures}");
+        refuse(&cause, "send out fewer, or give it `formation = \"dispersed\"`");
+    }
+    chains
+}
+
+fn read_commands(table: &mut Table<'_>, arm: Arm) -> Option<Vec<(String, Place)>> {
+    let key = table.key("commands", "The groups that a general commands").unshown();
+    let (names, item) = key.read(Placed(List(Placed(Text), MOST_COMMANDED_GROUPS)))?;
     if arm != Arm::General {
         return item.refuse("only a general commands other groups", "put `commands` on the general's group");
     }
-    item.list(1000).iter().map(|name| Some((name.text()?.to_owned(), name.place().clone()))).collect()
+    Some(names.into_iter().map(|(name, item)| (name, item.place().clone())).collect())
 }

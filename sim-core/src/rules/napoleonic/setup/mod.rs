@@ -17,7 +17,7 @@ use crate::document::reader::{Report, Table};
 use crate::document::spelling::suggestion;
 use crate::engine::outcome::Ledger;
 use crate::rules::napoleonic::setup::stats::{Arm, MOST_FIGURES, Stats};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
+use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units};
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
 const MEN_TO_A_FIGURE: u32 = 40;
@@ -26,8 +26,8 @@ const FINEST_COST: i64 = 10_000_000;
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Napoleonic, Problems> {
     let report = root.report;
-    let field = read_field(root.table("field"));
-    let unit_types = read_units(&mut root, |table, _| (Stats::read(table), Exact::whole(1)));
+    let field = read_field(root.key("field", "The ground").table());
+    let unit_types = read_units(&mut root, |table, _| (Stats::read(table), read_cost(table, Exact::whole(1))));
     let read_group = |table: &mut Table<'_>, stats: Option<&Stats>| GroupKeys::read(table, stats, &constants);
     let defaults = SideDefaults {
         break_at: constants.army_breaks_at,

@@ -1,5 +1,6 @@
 //! What a unit is made of, and the ground that it takes up.
 
+use crate::document::kinds::{Choice, Flag, Whole};
 use crate::document::reader::Table;
 use crate::engine::drill::Formation;
 use crate::engine::point::Point;
@@ -7,7 +8,7 @@ use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::part;
 
 pub(crate) const MOST_FIGURES: i32 = 100;
-const STATUSES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
+const STATUSES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arm {
@@ -60,7 +61,7 @@ pub(crate) struct Status(pub usize);
 
 impl Status {
     pub fn name(self) -> &'static str {
-        ["A", "B", "C", "D", "E", "F"][self.0]
+        STATUSES[self.0]
     }
 }
 
@@ -82,16 +83,22 @@ impl Stats {
         Self { arm: Arm::Infantry, figures: 16, status: Status(2), own_morale: None, ranks: 3, has_caissons: true };
 
     pub fn read(table: &mut Table<'_>) -> Self {
-        let arm = table.require("arm", "\"infantry\"").and_then(|item| item.choice("arm", &Arm::NAMED));
-        let arm = arm.unwrap_or(Arm::Infantry);
+        let arm =
+            table.key("arm", "What it is").required("\"infantry\"").read_or(Choice("arm", &Arm::NAMED), Arm::Infantry);
         let figures = match arm {
             Arm::Infantry => Self::BATTALION.figures,
             Arm::General => 1,
             _ if arm.is_cavalry() => 8,
             _ => 4,
         };
-        let (ranks, has_caissons) = (table.whole("ranks", 2..=3).unwrap_or(3), table.flag("caissons").unwrap_or(true));
-        Self { arm, figures, ranks, has_caissons, ..Self::BATTALION }.amended(table)
+        let stats = Self { arm, figures, ..Self::BATTALION }.amended(table);
+        Self {
+            ranks: table.key("ranks", "Of infantry in line").read_or(Whole(2..=3), stats.ranks),
+            has_caissons: table
+                .key("caissons", "Whether a battery has one to each gun")
+                .read_or(Flag, stats.has_caissons),
+            ..stats
+        }
     }
 
     /// With the keys that a group may set, as well as a unit type.
@@ -99,9 +106,14 @@ impl Stats {
         let statuses: Vec<_> = STATUSES.into_iter().zip((0..).map(Status)).collect();
         let most = if self.arm == Arm::General { 1 } else { MOST_FIGURES };
         Self {
-            figures: table.whole("figures", 1..=most).unwrap_or(self.figures),
-            status: table.get("status").and_then(|item| item.choice("status", &statuses)).unwrap_or(self.status),
-            own_morale: table.whole("morale", 1..=6).or(self.own_morale),
+            figures: table.key("figures", "Figures in a unit").stat().read_or(Whole(1..=most), self.figures),
+            status: table
+                .key("status", "From A, veterans, to F, the untrained")
+                .read_or(Choice("status", &statuses), self.status),
+            own_morale: table
+                .key("morale", "Kept apart from the status")
+                .stat()
+                .read_or_inherit(Whole(1..=6), self.own_morale),
             ..self
         }
     }

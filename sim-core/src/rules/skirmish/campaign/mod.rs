@@ -26,8 +26,6 @@ use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::setup::deployment::Recruit;
 
 impl CampaignRules for Skirmish {
-    const BATTLE_KEYS: &[&str] = &["prize", "dates"];
-
     type Terms = Terms;
     type Forces = Realm;
 

@@ -1,7 +1,8 @@
 //! The `[campaign]` table of a skirmish: the two states, their holdings, and what each battle is for.
 
 use super::constants::{Coins, HoldingKind, coins};
-use crate::document::exact::Exact;
+use crate::document::key::{Kind, Shape};
+use crate::document::kinds::{Choice, Decimal, Flag, Keys, List, Named, Placed, Reference, Whole, survey};
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::{keyword, suggestion};
 use crate::engine::event::SideIndex;
@@ -9,6 +10,8 @@ use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::Skirmish;
 
 const MOST_ENTRIES: usize = 1000;
+const MOST_DATES: u32 = 100;
+const MOST_COINS: i64 = 1_000_000;
 
 pub(crate) struct Terms {
     pub(super) is_feudal: bool,
@@ -67,44 +70,46 @@ pub(super) enum Ware {
 
 impl Terms {
     pub(super) fn read(battles: &[Skirmish], table: &mut Table<'_>, entries: &mut [Table<'_>]) -> Self {
-        let (first, sides) = (&battles[0], battles[0].sides.each_ref().map(|side| side.name.as_str()));
-        let read_holding = |(name, item): (&str, Item<'_>)| {
-            let mut table = item.table();
-            let kind = table
-                .require("kind", "\"village\"")
-                .and_then(|item| item.choice("kind of holding", &HoldingKind::NAMED));
-            let lord = table.require("owner", "\"red\"").and_then(|item| item.reference("side", &sides)).unwrap_or(0);
-            let holder = table.get("held_by").and_then(|item| item.reference("side", &sides)).unwrap_or(lord);
-            (name.to_owned(), Holding { kind: kind.unwrap_or(HoldingKind::Village), lord, holder })
-        };
-        let (names, holdings): (Vec<_>, Vec<_>) =
-            table.table("holdings").named(MOST_ENTRIES).into_iter().map(read_holding).unzip();
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
-        let is_feudal = table
-            .get("reinforcement")
-            .and_then(|item| item.choice("reinforcement", &[("state", false), ("holdings", true)]));
+        let first = &battles[0];
+        let sides = first.sides.each_ref().map(|side| side.name.as_str());
+        let holdings = Named(Keys(|table: &mut Table<'_>| Some(read_holding(table, &sides))), MOST_ENTRIES);
+        let holdings = table.key("holdings", "Towns, castles and villages, by name").read_or(holdings, Vec::new());
+        let (names, holdings): (Vec<_>, Vec<_>) = holdings.into_iter().unzip();
+        let sources = Choice("reinforcement", &[("state", false), ("holdings", true)]);
+        let is_feudal = table.key("reinforcement", "Where new figures come from").read(sources);
         if is_feudal == Some(true) && holdings.is_empty() {
             let problem = table.place.problem("reinforcement is by holdings, and there are none");
             table.report.warn(problem.fix("add [campaign.holdings], or make it `state`"));
         }
         let read_sequel = |entry: &mut Table<'_>| Sequel {
-            prize: entry.get("prize").and_then(|item| item.reference("holding", &names)),
-            dates: entry.whole("dates", 0..=100).unwrap_or(1),
+            prize: entry.key("prize", "The holding that its winner takes").read(Reference("holding", &names)),
+            dates: entry.key("dates", "The changes of date after it").read_or(Whole(0..=MOST_DATES), 1),
         };
+        let state_keys = || Shape::Named(Shape::Table(survey(|table| StateTerms::read(table, first, 0))).into());
+        table.key("sides", "Each side's state").declare(state_keys);
         let mut states = table.table("sides");
         Self {
             is_feudal: is_feudal.unwrap_or(!holdings.is_empty()),
-            states: [0, 1].map(|side| StateTerms::read(states.table(sides[side]), first, side)),
+            states: [0, 1].map(|side| StateTerms::read(&mut states.table(sides[side]), first, side)),
             sequels: entries.iter_mut().map(read_sequel).collect(),
             holdings,
         }
     }
 }
 
+fn read_holding(table: &mut Table<'_>, sides: &[&str]) -> Holding {
+    let kind = table.key("kind", "Its kind").required("\"village\"");
+    let kind = kind.read_or(Choice("kind of holding", &HoldingKind::NAMED), HoldingKind::Village);
+    let lord = table.key("owner", "The side whose own it is").required("\"red\"").read_or(Reference("side", sides), 0);
+    let holder = table.key("held_by", "The side that holds it at first").read_or(Reference("side", sides), lord);
+    Holding { kind, lord, holder }
+}
+
 impl StateTerms {
     /// Only the groups of the first battle can be named, since they are in every one.
-    fn read(mut table: Table<'_>, game: &Skirmish, side: SideIndex) -> Self {
-        let (groups, constants) = (&game.sides[side].groups, &game.constants.campaign);
+    fn read(table: &mut Table<'_>, game: &Skirmish, side: SideIndex) -> Self {
+        let groups = &game.sides[side].groups;
+        let constants = &game.constants.campaign;
         let names: Vec<_> = groups.iter().map(|group| group.name.as_str()).collect();
         let is_plain = |group: &usize| {
             let stats = game.stats_of(side, *group);
@@ -112,57 +117,90 @@ impl StateTerms {
         };
         let cheapest =
             (0..groups.len()).filter(is_plain).min_by_key(|&group| game.unit_types[groups[group].unit_type].cost);
-        let recruits = table.get("recruits").map_or(cheapest, |item| {
-            let group = item.reference("group", &names)?;
-            Some(group)
-                .filter(is_plain)
-                .or_else(|| item.refuse("recruits are single warriors, and no knights", "name another group"))
-        });
+        let written =
+            table.key("recruits", "The group that new warriors join").read(Placed(Reference("group", &names)));
+        if let Some((_, item)) = written.as_ref().filter(|(group, _)| !is_plain(group)) {
+            item.refuse::<()>("recruits are single warriors, and no knights", "name another group");
+        }
         if cheapest.is_none() {
             let cause = format!("`{}` has no group that its recruits could join", game.sides[side].name);
             table.report.error(
                 game.sides[side].place.problem(cause).fix("add a group of plain warriors, with `count = 0` if need be"),
             );
         }
-        let recruits = recruits.unwrap_or(0);
-        let buys =
-            table.list("buys", MOST_ENTRIES).iter().filter_map(|item| read_purchase(item, &names, recruits)).collect();
-        let mut count = |key, default| table.whole(key, 0..=1000).unwrap_or(default);
+        let recruits = written.map(|(group, _)| group).or(cheapest).unwrap_or(0);
+        let orders = List(BuyOrderReader { groups: &names, recruits }, MOST_ENTRIES);
+        let buys = table.key("buys", "What it buys, in order").read_or(orders, Vec::new());
+        let mut count =
+            |key, meaning, default| table.key(key, meaning).read_or(Whole(0..=MOST_ENTRIES as u32), default);
         Self {
-            civilians: count("civilians", constants.fewest_civilians),
-            new_civilians: count("new_civilians", 0),
-            houses: [count("houses_with_enemy", 0), count("houses_abroad", 0)],
+            civilians: count("civilians", "Besides any on the field", constants.fewest_civilians),
+            new_civilians: count("new_civilians", "New figures that it takes as civilians", 0),
+            houses: [
+                count("houses_with_enemy", "Its houses in the other side's state", 0),
+                count("houses_abroad", "Its houses in third states", 0),
+            ],
             coins: table
-                .get("coins")
-                .and_then(|item| item.decimal(Exact::whole(0)..=Exact::whole(1_000_000)))
+                .key("coins", "Its treasury")
+                .read(Decimal::between(0, MOST_COINS))
                 .map_or(constants.treasury, coins),
-            presents_coins: table.flag("presents_coins").unwrap_or(true),
+            presents_coins: table.key("presents_coins", "Whether it presents the other's coins").read_or(Flag, true),
             recruits,
             buys,
         }
     }
 }
 
-/// A name, or `{ what, most, from }`.
-fn read_purchase(item: &Item<'_>, groups: &[&str], recruits: usize) -> Option<BuyOrder> {
-    let wares =
-        [("prisoners", Ware::Prisoners), ("house", Ware::House), ("ship", Ware::Ship), ("castle", Ware::Castle)];
-    let ware = |item: &Item<'_>, from: usize| {
+/// An entry of `buys`: a name, or `{ what, most, from }`.
+struct BuyOrderReader<'a> {
+    groups: &'a [&'a str],
+    recruits: usize,
+}
+
+impl BuyOrderReader<'_> {
+    fn read_table(&self, table: &mut Table<'_>) -> Option<BuyOrder> {
+        let from = table
+            .key("from", "The group whose men are given the gear")
+            .read_or(Reference("group", self.groups), self.recruits);
+        let most = table
+            .key("most", "It buys until it has so many")
+            .read_or(Whole(0..=MOST_ENTRIES as u32), MOST_ENTRIES as u32);
+        let what = table
+            .key("what", "Something on the price list, or a group")
+            .required("\"prisoners\"")
+            .declare(|| Shape::Text);
+        Some(BuyOrder { ware: self.read_ware(&what?, from)?, most })
+    }
+
+    fn read_ware(&self, item: &Item<'_>, from: usize) -> Option<Ware> {
+        let wares =
+            [("prisoners", Ware::Prisoners), ("house", Ware::House), ("ship", Ware::Ship), ("castle", Ware::Castle)];
         let name = item.text()?;
-        let gear = groups.iter().position(|group| *group == name).map(|group| Ware::Gear { group, from });
-        gear.or_else(|| wares.iter().find(|ware| ware.0 == keyword(name)).map(|ware| ware.1)).or_else(|| {
-            let known = wares.iter().map(|ware| ware.0).chain(groups.iter().copied());
+        if let Some(group) = self.groups.iter().position(|group| *group == name) {
+            return Some(Ware::Gear { group, from });
+        }
+        wares.iter().find(|ware| ware.0 == keyword(name)).map(|ware| ware.1).or_else(|| {
+            let known = wares.iter().map(|ware| ware.0).chain(self.groups.iter().copied());
             item.refuse(
                 format!("`{name}` is neither a group of this side nor anything on the price list"),
                 suggestion(name, known),
             )
         })
-    };
-    if !item.is_table() {
-        return Some(BuyOrder { ware: ware(item, recruits)?, most: MOST_ENTRIES as u32 });
     }
-    let mut table = item.table();
-    let from = table.get("from").and_then(|item| item.reference("group", groups)).unwrap_or(recruits);
-    let most = table.whole("most", 0..=MOST_ENTRIES as u32).unwrap_or(MOST_ENTRIES as u32);
-    Some(BuyOrder { ware: ware(&table.require("what", "\"prisoners\"")?, from)?, most })
+}
+
+impl Kind<'_> for BuyOrderReader<'_> {
+    type Value = BuyOrder;
+    const IS_SHOWN: bool = false;
+
+    fn read(&self, item: &Item<'_>) -> Option<BuyOrder> {
+        if item.is_table() {
+            return self.read_table(&mut item.table());
+        }
+        Some(BuyOrder { ware: self.read_ware(item, self.recruits)?, most: MOST_ENTRIES as u32 })
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyOf(vec![Shape::Text, Shape::Table(survey(|table| self.read_table(table)))])
+    }
 }

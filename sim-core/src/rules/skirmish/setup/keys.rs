@@ -2,18 +2,18 @@
 
 use super::stats::{Stats, read_holds};
 use crate::document::exact::Exact;
+use crate::document::kinds::{Choice, Coordinates, Decimal, Flag, Narrowed, Placed};
 use crate::document::problem::Place;
-use crate::document::reader::{Item, Table};
+use crate::document::reader::Table;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
-use crate::rules::skirmish::constants::Constants;
-use crate::scenario::arrival::Arrival;
-use crate::scenario::map::{Feature, Map};
-use crate::scenario::sides::MOST_UNITS_A_SIDE;
+use crate::rules::skirmish::constants::{Constants, MOST_FIELD_STEPS};
+use crate::scenario::arrival::{Arrival, read_wait};
+use crate::scenario::map::{Feature, FeatureReader};
+use crate::scenario::ranks::read_front;
+use crate::scenario::size::MOST_UNITS_A_SIDE;
 
-const MOST_FEATURES: usize = 1000;
-const MOST_WAIT: u32 = 1_000_000;
-const ZERO: Exact = Exact::whole(0);
+const MOST_AT_STEPS: i64 = 100;
 
 const FEATURES: [(&str, Surface); 15] = [
     ("open", Surface::Open),
@@ -43,28 +43,17 @@ pub(crate) struct FieldKeys {
 impl FieldKeys {
     /// Rulebook: the field is at most 10 × 14 steps.
     pub fn read(mut table: Table<'_>, constants: &Constants) -> Self {
-        let mm = |steps| constants.melee.measures.mm(steps);
-        let [width, length] = [("width", 0), ("length", 1)].map(|(key, axis)| {
-            let most = Exact::whole(constants.largest_field_steps[axis].into());
-            table.get(key).and_then(|item| item.decimal(Exact::whole(1)..=most)).unwrap_or(most)
+        let to_mm = |steps| constants.melee.measures.mm(steps);
+        let largest = MOST_FIELD_STEPS.into();
+        let size = [("width", 0), ("length", 1)].map(|(key, axis)| {
+            let most = constants.largest_field_steps[axis].into();
+            let steps = Narrowed { widest: Decimal::between(1, largest), here: Decimal::between(1, most) };
+            table.key(key, "In steps").read_or(steps, Exact::whole(most))
         });
-        let read_feature = |item: &Item<'_>| {
-            let mut table = item.table();
-            let (x, y) = (read_span(&mut table, "x", width), read_span(&mut table, "y", length));
-            let surface = table.require("kind", "\"forest\"")?.choice("kind of ground", &FEATURES)?;
-            let ([west, east], [south, north]) = (x?.map(mm), y?.map(mm));
-            Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
-        };
-        let map = Map::read(&mut table, "\"forest\"", |item| item.choice("kind of ground", &FEATURES));
-        let drawn = map.into_iter().flat_map(|map| map.patches([mm(width), mm(length)])).map(Feature::from);
-        let features = drawn.chain(table.list("features", MOST_FEATURES).iter().filter_map(read_feature)).collect();
-        Self { size: Point { x: mm(width), y: mm(length) }, features, place: table.place.clone() }
+        let features = FeatureReader { surfaces: &FEATURES, size, largest, to_mm }.read(&mut table);
+        let [x, y] = size.map(to_mm);
+        Self { size: Point { x, y }, features, place: table.place.clone() }
     }
-}
-
-fn read_span(table: &mut Table<'_>, key: &'static str, most: Exact) -> Option<[Exact; 2]> {
-    let (from, to) = table.require(key, "[2, 4.5]")?.span(|end| end.decimal(ZERO..=most))?;
-    Some([from, to])
 }
 
 /// What kind of fight it is, which sets its clock.
@@ -89,10 +78,19 @@ impl Engagement {
     }
 
     /// Rulebook: the raiders are at most 15, and a battle is longer only if a side has over 100 soldiers.
-    pub fn read(item: &Item<'_>, men: [u32; 2], raiders: Option<u32>, constants: &Constants) -> Option<Self> {
-        let engagement = item.choice("engagement", &Self::ALL.map(|engagement| (engagement.name(), engagement)))?;
-        let (raiders, most_raiders, large) =
-            (raiders.unwrap_or(0), constants.most_raiders, constants.long_battle_soldiers);
+    /// `men` is `None` if the sides could not be read.
+    pub fn read(
+        root: &mut Table<'_>,
+        men: Option<[u32; 2]>,
+        raiders: Option<u32>,
+        constants: &Constants,
+    ) -> Option<Self> {
+        let engagements = Self::ALL.map(|engagement| (engagement.name(), engagement));
+        let written = root.key("engagement", "Sets the clock").read(Placed(Choice("engagement", &engagements)));
+        let ((engagement, item), men) = written.zip(men)?;
+        let raiders = raiders.unwrap_or(0);
+        let most_raiders = constants.most_raiders;
+        let large = constants.long_battle_soldiers;
         match engagement {
             Self::Raid if raiders > most_raiders => item.refuse(
                 format!("a raid has at most {most_raiders} raiders, and this one has {raiders}"),
@@ -121,19 +119,16 @@ pub(crate) struct GroupKeys {
 
 impl GroupKeys {
     pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, constants: &Constants) -> Self {
-        let at = table.get("at").and_then(|item| {
-            let [x, y] = item
-                .pair("[x, y]")?
-                .map(|steps| Some(constants.melee.measures.mm(steps.decimal(ZERO..=Exact::whole(100))?)));
-            Some((Point { x: x?, y: y? }, item.place().clone()))
-        });
+        let at = table.key("at", "[x, y] of the west end of its front");
+        let at = at.read(Placed(Coordinates(Decimal::between(0, MOST_AT_STEPS))));
+        let mm = |steps| constants.melee.measures.mm(steps);
         Self {
-            at,
-            front: table.whole("front", 1..=MOST_UNITS_A_SIDE),
-            holds: read_holds(table).unwrap_or(stats.is_some_and(|stats| stats.holds)),
-            wait: table.whole("wait", 0..=MOST_WAIT).unwrap_or(0),
+            at: at.map(|([x, y], item)| (Point { x: mm(x), y: mm(y) }, item.place().clone())),
+            front: read_front(table, MOST_UNITS_A_SIDE),
             arrival: Arrival::read(table),
-            is_ambush: table.flag("ambush").unwrap_or(false),
+            holds: read_holds(table, stats.is_some_and(|stats| stats.holds)),
+            wait: read_wait(table),
+            is_ambush: table.key("ambush", "Whether it lies hidden").read_or(Flag, false),
         }
     }
 }

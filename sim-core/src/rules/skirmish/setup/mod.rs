@@ -11,14 +11,16 @@ use self::stats::Stats;
 use super::constants::Constants;
 use super::field::Field;
 use super::{Group, MOST_FIGURES_A_SIDE, Side, Skirmish};
+use crate::document::key::{Key, Shape};
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
+use crate::engine::event::SideIndex;
 use crate::rules::miniature::kit::Role;
 use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
-    let field_keys = FieldKeys::read(root.table("field"), &constants);
+    let field_keys = FieldKeys::read(root.key("field", "The ground").table(), &constants);
     let unit_types = read_units(&mut root, |table, _| Stats::read(table, &constants.melee));
     let sides = read_sides(
         &mut root,
@@ -28,14 +30,13 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         |table, stats| GroupKeys::read(table, stats, &constants),
     );
     let names: Vec<_> = sides.iter().flatten().map(|side| side.name.as_str()).collect();
-    let mut named_side =
-        |key| root.get(key).filter(|_| !names.is_empty()).and_then(|item| item.reference("side", &names));
-    let (attacker, moves_first) = (named_side("attacker").unwrap_or(0), named_side("moves_first"));
+    let attacker = read_side_name(root.key("attacker", "The raiders or the besiegers"), &names).unwrap_or(0);
+    let moves_first = read_side_name(root.key("moves_first", "The side that has the first turn"), &names);
     let men_in = |group: &Group| group.size.most() * unit_types[group.unit_type].stats.crew;
     let men = sides.as_ref().map(|sides| sides.each_ref().map(|side| side.groups.iter().map(men_in).sum()));
     // A campaign picks its raiders.
     let raiders = men.filter(|_| !report.is_of_campaign).map(|men: [u32; 2]| men[attacker]);
-    let engagement = root.get("engagement").and_then(|item| Engagement::read(&item, men?, raiders, &constants));
+    let engagement = Engagement::read(&mut root, men, raiders, &constants);
     if let Some(item) = root.get("gear") {
         item.refuse::<()>("gear is changed and added under [constants]", "write [constants.gear.NAME]");
     }
@@ -68,6 +69,11 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     report.check()?;
     warnings::warn(&game, &field_keys.place, report);
     Ok(game)
+}
+
+/// Where the sides could not be read, no name is refused.
+fn read_side_name(mut key: Key<'_, '_>, names: &[&str]) -> Option<SideIndex> {
+    key.declare(|| Shape::Text).filter(|_| !names.is_empty())?.reference("side", names)
 }
 
 fn check_side(side: &Side, unit_types: &[UnitType<Stats>], report: &Report) {

@@ -1,11 +1,14 @@
 //! A unit type's gear, role and crew.
 
 use crate::document::exact::Exact;
+use crate::document::fact::Fact;
+use crate::document::kinds::Choice;
 use crate::document::reader::Table;
 use crate::rules::miniature::Melee;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::{Missile, Traits};
 use crate::rules::miniature::kit::{Kit, Role};
+use crate::scenario::sides::read_cost;
 
 /// A unit type.
 #[derive(Debug)]
@@ -17,14 +20,19 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    /// With the price of its men, gear and mount.
+    /// With its cost, which by default is the price of its men, gear and mount.
     pub fn read(table: &mut Table<'_>, melee: &Melee) -> (Self, Exact) {
-        let role = table.get("role").and_then(|item| item.choice("role", &Role::ALL.map(|role| (role.name(), role))));
-        let role = role.unwrap_or(Role::Warrior);
+        let role = table.key("role", "His place in the army").unshown();
+        let role = role.read_or(Choice("role", &Role::ALL.map(|role| (role.name(), role))), Role::Warrior);
         let kit = Kit::read(table, melee, role);
-        let crew = kit.read_crew(table);
-        let price = kit.price(crew, melee);
-        (Self { kit, role, crew, holds: read_holds(table).unwrap_or(false) }, price)
+        let mut stats = Self { kit, role, crew: 1, holds: table.unshown(|table| read_holds(table, false)) };
+        table.show("move_cm", Exact::new(stats.move_mm(stats.kit.mount.is_some()).into(), 10));
+        // The cost depends on the crew, and is shown before it.
+        table.show("cost", Fact::None);
+        table.show("role", role.name());
+        stats.crew = stats.kit.read_crew(table);
+        let cost = read_cost(table, stats.kit.price(stats.crew, melee));
+        (stats, cost)
     }
 
     /// The same figure, with a rank earned in a campaign.
@@ -52,6 +60,8 @@ impl Stats {
     }
 }
 
-pub(super) fn read_holds(table: &mut Table<'_>) -> Option<bool> {
-    table.get("algorithm")?.choice("algorithm", &[("advance", false), ("hold", true)])
+pub(super) fn read_holds(table: &mut Table<'_>, default: bool) -> bool {
+    table
+        .key("algorithm", "How it behaves")
+        .read_or(Choice("algorithm", &[("advance", false), ("hold", true)]), default)
 }

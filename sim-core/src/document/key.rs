@@ -1,0 +1,165 @@
+//! A scenario's keys, each declared once, at the place where it is read.
+//!
+//! A declaration gives a key's name, its meaning and its [`Kind`]. That reads and checks its value, and gives
+//! its line in `show`. The JSON Schema and a roster's headings come from running the same readers in a
+//! [`Survey`], so a reader must declare all its keys before it gives up on any of them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::exact::Exact;
+use super::fact::Fact;
+use super::reader::{Item, Table};
+
+/// What a key's value may be, and how it is read.
+pub(crate) trait Kind<'a> {
+    type Value;
+    /// Whether `show` has a line for it.
+    const IS_SHOWN: bool = true;
+
+    /// A bad value is reported, and read as absent.
+    fn read(&self, item: &Item<'a>) -> Option<Self::Value>;
+
+    fn shape(&self) -> Shape;
+
+    fn fact(&self, _: &Self::Value) -> Fact {
+        Fact::None
+    }
+}
+
+/// A [`Kind`], as a schema describes it.
+#[derive(Clone)]
+pub(crate) enum Shape {
+    Whole {
+        least: i64,
+        most: i64,
+    },
+    Decimal {
+        least: Exact,
+        most: Exact,
+    },
+    Flag,
+    Text,
+    Keyword(Vec<String>),
+    List {
+        entry: Box<Shape>,
+        least: usize,
+        most: usize,
+    },
+    /// A table whose keys are the user's own names.
+    Named(Box<Shape>),
+    Table(Survey),
+    AnyOf(Vec<Shape>),
+}
+
+/// One key, as a [`Survey`] found it.
+#[derive(Clone)]
+pub(crate) struct Declared {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub shape: Shape,
+    pub is_stat: bool,
+}
+
+/// The keys that are declared while a table is read, in order. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Survey(Rc<RefCell<Vec<Declared>>>);
+
+impl Survey {
+    pub fn keys(&self) -> Vec<Declared> {
+        self.0.borrow().clone()
+    }
+
+    /// The keys of each entry of the table under `name`, such as those of a unit type.
+    pub fn keys_of_entries(&self, name: &str) -> Vec<Declared> {
+        let shape = self.keys().into_iter().find(|key| key.name == name).map(|key| key.shape);
+        if let Some(Shape::Named(entry)) = shape
+            && let Shape::Table(survey) = *entry
+        {
+            return survey.keys();
+        }
+        Vec::new()
+    }
+}
+
+/// A key that is being declared. It ends in a call that reads it.
+#[must_use]
+pub(crate) struct Key<'t, 'a> {
+    table: &'t mut Table<'a>,
+    name: &'static str,
+    meaning: &'static str,
+    /// A value to suggest, if it must be given.
+    example: Option<&'static str>,
+    is_stat: bool,
+    is_shown: bool,
+}
+
+impl<'a> Table<'a> {
+    pub fn key<'t>(&'t mut self, name: &'static str, meaning: &'static str) -> Key<'t, 'a> {
+        Key { table: self, name, meaning, example: None, is_stat: false, is_shown: true }
+    }
+}
+
+impl<'a> Key<'_, 'a> {
+    /// Its absence is an error, whose fix is `key = example`.
+    pub fn required(self, example: &'static str) -> Self {
+        self.required_if(true, example)
+    }
+
+    pub fn required_if(self, is_required: bool, example: &'static str) -> Self {
+        Self { example: is_required.then_some(example), ..self }
+    }
+
+    /// It is a number of which one more point means something, so `sensitivity` varies it.
+    pub fn stat(self) -> Self {
+        Self { is_stat: true, ..self }
+    }
+
+    /// `show` leaves it out.
+    pub fn unshown(self) -> Self {
+        Self { is_shown: false, ..self }
+    }
+
+    pub fn read<K: Kind<'a>>(self, kind: K) -> Option<K::Value> {
+        self.read_or_inherit(kind, None)
+    }
+
+    pub fn read_or<K: Kind<'a>>(self, kind: K, default: K::Value) -> K::Value {
+        self.read_or_inherit(kind, Some(default)).expect("there is a default")
+    }
+
+    /// For a default that may itself be absent.
+    pub fn read_or_inherit<K: Kind<'a>>(mut self, kind: K, default: Option<K::Value>) -> Option<K::Value> {
+        let value = self.declare(|| kind.shape()).and_then(|item| kind.read(&item)).or(default);
+        if K::IS_SHOWN && self.is_shown {
+            self.table.show(self.name, value.as_ref().map(|value| kind.fact(value)));
+        }
+        value
+    }
+
+    /// The table under it, read as empty if it is left out.
+    pub fn table(self) -> Table<'a> {
+        let mut inner = self.table.table(self.name);
+        if let Some(outer) = &self.table.survey {
+            let survey = inner.survey.insert(Survey::default());
+            outer.0.borrow_mut().push(self.declared(Shape::Table(survey.clone())));
+        }
+        inner
+    }
+
+    /// Declares it, and leaves its value to be read by hand.
+    pub fn declare(&mut self, shape: impl FnOnce() -> Shape) -> Option<Item<'a>> {
+        if let Some(survey) = &self.table.survey {
+            let declared = self.declared(shape());
+            survey.0.borrow_mut().push(declared);
+        }
+        if let Some(example) = self.example {
+            self.table.require(self.name, example);
+        }
+        self.table.get(self.name)
+    }
+
+    fn declared(&self, shape: Shape) -> Declared {
+        Declared { name: self.name, meaning: self.meaning, shape, is_stat: self.is_stat }
+    }
+}

@@ -1,0 +1,96 @@
+//! How many units a group has: a `count`, a `budget` or `men`.
+
+use super::history::MOST_MEN;
+use crate::document::exact::{Exact, MILLION};
+use crate::document::kinds::{Decimal, Placed, Whole};
+use crate::document::reader::Table;
+use crate::engine::dice::Dice;
+
+pub(crate) const MOST_UNITS_A_SIDE: u32 = 100_000;
+const MOST_BUDGET: i64 = 1_000_000_000_000;
+
+/// How many units a group has: `fewest`, and one more with chance `spare / price`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub fewest: u32,
+    spare: u64,
+    price: u64,
+    pub(super) budget: Option<Exact>,
+    /// If that is how it was given.
+    pub men: Option<u32>,
+}
+
+impl Size {
+    fn counted(count: u32) -> Self {
+        Self { fewest: count, spare: 0, price: 1, budget: None, men: None }
+    }
+
+    /// `None` if the budget buys more than a side may have.
+    fn bought(budget: Exact, cost: Exact) -> Option<Self> {
+        let money = i128::from(budget.numerator()) * i128::from(cost.denominator());
+        let price = i128::from(cost.numerator()) * i128::from(budget.denominator());
+        let fewest = u32::try_from(money.checked_div(price)?).ok().filter(|&count| count <= MOST_UNITS_A_SIDE)?;
+        Some(Self {
+            fewest,
+            spare: (money % price) as u64,
+            price: u64::try_from(price).ok()?,
+            budget: Some(budget),
+            men: None,
+        })
+    }
+
+    pub fn most(self) -> u32 {
+        self.fewest + u32::from(self.spare > 0)
+    }
+
+    fn mean(self) -> Exact {
+        let spare_millionths = u128::from(self.spare) * MILLION as u128 / u128::from(self.price);
+        Exact::from_millionths(i64::from(self.fewest) * MILLION + spare_millionths as i64)
+    }
+
+    /// A budget that does not divide evenly is rounded by the dice, so that it is right on average.
+    pub fn roll(self, dice: &mut Dice) -> u32 {
+        self.fewest + u32::from(dice.chance(self.spare, self.price))
+    }
+}
+
+/// What the size of a group depends on in its unit type.
+#[derive(Clone, Copy)]
+pub(super) struct UnitTerms<'a> {
+    pub name: &'a str,
+    pub cost: Exact,
+    pub men: u32,
+}
+
+/// `unit` is `None` if the group's unit type is unknown.
+pub(super) fn read_size(table: &mut Table<'_>, unit: Option<UnitTerms<'_>>) -> Option<Size> {
+    let given: Vec<_> = ["count", "budget", "men"].into_iter().filter(|key| table.has(key)).collect();
+    let count = table.key("count", "The number of units").required_if(given.is_empty(), "10");
+    let count = count.read(Whole(0..=MOST_UNITS_A_SIDE));
+    let budget = table.key("budget", "In place of a count: buys budget / cost units");
+    let budget = budget.read(Placed(Decimal::between(0, MOST_BUDGET)));
+    let men = table.key("men", "In place of a count, by the scale").read(Whole(0..=MOST_MEN));
+    if let [one, other, ..] = given[..] {
+        let cause =
+            format!("`{}` has both a {one} and {}", table.path(), if other == "men" { "men" } else { "a budget" });
+        table.report.error(table.place_of(other).problem(cause).fix("keep one of them"));
+        return None;
+    }
+    let unit = unit?;
+    let size = if let Some((budget, item)) = budget {
+        Size::bought(budget, unit.cost).or_else(|| {
+            let UnitTerms { name, cost, .. } = unit;
+            let cause =
+                format!("a budget of {budget} buys more than {MOST_UNITS_A_SIDE} of `{name}`, which costs {cost}");
+            item.refuse(cause, "lower the budget or raise the cost")
+        })?
+    } else if let Some(men) = men {
+        // To the nearest unit, but no men are rounded away to nothing.
+        let count = ((men + unit.men / 2) / unit.men).clamp(men.min(1), MOST_UNITS_A_SIDE + 1);
+        Size { men: Some(men), ..Size::counted(count) }
+    } else {
+        Size::counted(count?)
+    };
+    table.show("count", size.mean());
+    Some(size)
+}

@@ -1,0 +1,80 @@
+//! Every key of a rule set, found by reading its sample scenario, and the JSON Schema that follows.
+
+use super::campaign::entries::{FIXED_KEYS, read_repeat};
+use super::draft::check;
+use super::rule_set::RuleSet;
+use crate::document::constant::Constant;
+use crate::document::key::{Declared, Survey};
+use crate::document::kinds::survey;
+use crate::document::node::Node;
+use crate::document::reader::{Report, Table};
+use crate::document::schema::Schema;
+
+/// The keys of one rule set.
+pub(crate) struct RuleSetKeys {
+    /// Those at the top of a file.
+    top: Survey,
+    /// Those of a `[[battles]]` entry that are about what follows the battle.
+    pub sequel: Survey,
+    constants: Vec<Constant>,
+}
+
+impl RuleSetKeys {
+    pub fn of(rules: &'static RuleSet) -> Self {
+        let top = Survey::default();
+        let sequel = Survey::default();
+        let sample = Node::parse(rules.name, rules.sample).expect("the sample is TOML");
+        let empty = Node::empty_table(&sample.place);
+        let scenario = check(rules, sample, Report::default(), Some(&top)).expect("the sample is a valid scenario");
+        let report = Report::default();
+        let mut terms =
+            Table::root(&empty, &report).surveyed(&top).key("campaign", "What happens between battles").table();
+        let entry = Table::root(&empty, &report).surveyed(&sequel);
+        (rules.link)(vec![scenario.compiled.game], &mut terms, &mut [entry]);
+        Self { top, sequel, constants: scenario.compiled.constants }
+    }
+
+    /// The keys of a unit type, which are the headings that a spreadsheet may have.
+    pub fn of_unit(&self) -> Vec<Declared> {
+        self.top.keys_of_entries("units")
+    }
+
+    pub fn stats(&self) -> Vec<&'static str> {
+        self.of_unit().iter().filter(|key| key.is_stat).map(|key| key.name).collect()
+    }
+
+    /// What [`RuleSet::schema`] holds.
+    #[cfg(test)]
+    pub fn schema_without_constants(&self) -> Schema {
+        Schema { additional_properties: None, ..Schema::of_table(&self.top.keys()) }
+    }
+
+    /// `location` is where in the whole schema this one will stand.
+    fn schema(&self, rules: &RuleSet, location: &str) -> Schema {
+        let mut root =
+            Schema { title: Some(rules.title), required: vec!["rules"], ..Schema::of_table(&self.top.keys()) };
+        root.properties["rules"].only_value = Some(rules.name);
+        root.properties.insert("constants".to_owned(), Schema::of_constants(&self.constants));
+        let mut battle = Schema::of_table(&[survey(read_repeat).keys(), self.sequel.keys()].concat());
+        for key in root.properties.keys().filter(|key| !FIXED_KEYS.contains(&key.as_str())) {
+            let same = Schema { reference: Some(format!("{location}/properties/{key}")), ..Schema::default() };
+            battle.properties.insert(key.clone(), same);
+        }
+        let battles = Schema { items: Some(battle.into()), ..Schema::of_type("array") };
+        root.properties
+            .insert("battles".to_owned(), battles.described("For a campaign: each is laid over the scenario"));
+        root
+    }
+}
+
+/// One branch for each rule set. Taplo offers completions from `anyOf`, and not from `if` and `then`.
+pub(crate) fn json_schema(rule_sets: &'static [RuleSet]) -> Schema {
+    let branch = |(index, rules)| RuleSetKeys::of(rules).schema(rules, &format!("#/anyOf/{index}"));
+    Schema {
+        dialect: Some("http://json-schema.org/draft-07/schema#"),
+        title: Some("A battlesim scenario or campaign"),
+        required: vec!["rules"],
+        any_of: rule_sets.iter().enumerate().map(branch).collect(),
+        ..Schema::of_type("object")
+    }
+}
