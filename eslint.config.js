@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   // These are joined into one script, so each names what it takes from the others and gives to them.
   { files: ["web/viewer/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
