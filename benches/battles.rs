@@ -9,8 +9,12 @@ use sim_batch::{Effort, Job, Output, Runner, Sweep};
 use sim_core::{Draft, RosterFile};
 
 const SEED: u64 = 0;
+const SAMPLES: usize = 10;
 /// Battles in one sample are chosen to add up to about this many unit-steps.
 const SAMPLE_UNIT_STEPS: u64 = 200_000;
+/// The name, the scenario and the number of battles of each batch.
+const BATCHES: [(&str, &str, u64); 2] =
+    [("duel", "tests/cases/duel.toml", 100_000), ("line-100", "benches/scenarios/line-100.toml", 200)];
 
 fn draft(path: &Path) -> Draft {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
@@ -26,7 +30,7 @@ fn draft(path: &Path) -> Draft {
 /// Throughput is in unit-steps.
 fn battles(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("battle");
-    group.sample_size(10);
+    group.sample_size(SAMPLES);
     for folder in ["benches/scenarios", "scenarios"] {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
         let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
@@ -44,10 +48,8 @@ fn battles(criterion: &mut Criterion) {
 /// Throughput is in battles, with their rows written.
 fn batches(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("batch");
-    group.sample_size(10);
-    for (name, file, runs) in
-        [("duel", "tests/cases/duel.toml", 100_000), ("line-100", "benches/scenarios/line-100.toml", 200)]
-    {
+    group.sample_size(SAMPLES);
+    for (name, file, runs) in BATCHES {
         let draft = draft(Path::new(file));
         group.throughput(Throughput::Elements(runs));
         for threads in [1, 2] {

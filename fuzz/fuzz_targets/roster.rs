@@ -2,7 +2,7 @@
 #![no_main]
 
 #[expect(dead_code, reason = "workbooks are a library's to read, and reach the roster's reader as the same sheets")]
-#[path = "../../src/sheets.rs"]
+#[path = "../../src/load/sheets.rs"]
 mod sheets;
 
 use sim_core::{Draft, Problems, RULE_SETS, RosterFile};

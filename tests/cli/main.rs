@@ -16,6 +16,7 @@ mod limits;
 mod long_jobs;
 mod manual;
 mod outputs;
+mod provenance;
 mod release;
 mod replays;
 mod rosters;

@@ -83,10 +83,11 @@ fn replays_of_format_1_still_open() {
     let desk = Desk::new();
     for rules in ["dma", "skirmish"] {
         let [file, events] = ["replay", "jsonl"].map(|kind| project_file(&format!("tests/formats/{rules}-1.{kind}")));
-        assert_eq!(
-            json_lines(&desk.ok(&format!("replay '{file}' --json"))),
-            json_lines(&fs::read_to_string(events).unwrap())
-        );
+        let mut released = json_lines(&fs::read_to_string(events).unwrap());
+        released[0]["version"] = env!("CARGO_PKG_VERSION").into();
+        released[0]["edition"] = 1.into();
+        released[0]["revision"] = 1.into();
+        assert_eq!(json_lines(&desk.ok(&format!("replay '{file}' --json"))), released);
         assert_says(&desk.ok(&format!("replay '{file}' --html page.html")), &["At the start", " after "]);
     }
 }

@@ -1,0 +1,54 @@
+//! `battlesim baseline`.
+
+use std::path::PathBuf;
+
+use battlesim::render::words::counted;
+use battlesim::tasks::baseline::{self, Action, Recorded, Request};
+use battlesim::tasks::{Conclusion, Context};
+use sim_batch::Error;
+
+use super::common::command::Command;
+use super::common::flags::{FormatFlag, RerunFlags};
+use super::common::present;
+
+/// Record a scenario's outcomes, for `check` to hold it to
+#[derive(clap::Args)]
+pub struct BaselineArgs {
+    /// A TOML file, or the name of a built-in scenario
+    #[arg(required_unless_present = "refresh", requires = "out")]
+    scenario: Option<PathBuf>,
+    /// Where to write the baseline
+    #[arg(long, value_name = "FILE.json")]
+    out: Option<PathBuf>,
+    /// Record again every baseline in these folders, or these baselines
+    #[arg(long, value_name = "FOLDER", num_args = 1.., conflicts_with_all = ["scenario", "out"])]
+    refresh: Vec<PathBuf>,
+    #[command(flatten)]
+    rerun: RerunFlags,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+impl Command for BaselineArgs {
+    fn wants_json(&self) -> bool {
+        self.format.json
+    }
+
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let action = match (&self.scenario, &self.out) {
+            (Some(scenario), Some(out)) => Action::Record { scenario: scenario.clone(), out: out.clone() },
+            _ => Action::Refresh(self.refresh.clone()),
+        };
+        let result = baseline::run(&Request { action, options: self.rerun.options() }, context)?;
+        present::finish(context, &result, || result.baselines.iter().map(line).collect())
+    }
+}
+
+fn line(recorded: &Recorded) -> String {
+    let Recorded { file, scenario, seed, .. } = recorded;
+    let mut line = format!("{file}: recorded {} of {scenario} from seed {seed}.", counted(recorded.runs, "battle"));
+    if let Some(status) = recorded.status {
+        line += &format!(" Against the old one: {}.", status.name());
+    }
+    line + "\n"
+}

@@ -1,0 +1,41 @@
+//! `battlesim campaign`.
+
+mod page;
+mod text;
+
+use battlesim::load::Points;
+use battlesim::tasks::campaign::{self, Request};
+use battlesim::tasks::{Conclusion, Context};
+use sim_batch::Error;
+
+use super::common::command::Command;
+use super::common::flags::BatchFlags;
+use super::common::present;
+
+const CAMPAIGN_HELP: &str = "A TOML file with [[battles]], or the name of a built-in campaign";
+const RUNS_HELP: &str = "Campaigns at each point; with --precision, the most [default: 1000]";
+
+/// Who is ahead after a series of battles?
+#[derive(clap::Args)]
+#[command(mut_arg("scenario", |arg| arg.value_name("CAMPAIGN").help(CAMPAIGN_HELP)))]
+#[command(mut_arg("runs", |arg| arg.help(RUNS_HELP)))]
+pub struct CampaignArgs {
+    /// Values for a path, as for `sweep`; several make a grid
+    #[arg(long, value_name = "PATH=VALUES")]
+    vary: Vec<String>,
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+impl Command for CampaignArgs {
+    fn wants_json(&self) -> bool {
+        self.batch.format.json
+    }
+
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let request = Request { batch: self.batch.request(), points: Points::Grid { vary: self.vary.clone() } };
+        let result = campaign::run(&request, context)?;
+        let title = text::title(&result);
+        present::finish_with_report(context, &result, &title, &text::report(&result), || page::sections(&result))
+    }
+}

@@ -1,0 +1,95 @@
+//! The reports of `check` for CI systems.
+
+use battlesim::tasks::check::{CheckResult, Checked};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::text::{advice, details, details_and_replay, headline};
+
+pub fn junit(result: &CheckResult) -> String {
+    let mut suite = TestSuite::new("battlesim check");
+    suite.add_test_cases(result.checks.iter().map(test_case));
+    Report::new("battlesim").add_test_suite(suite).to_string().expect("a report in memory can be written")
+}
+
+fn test_case(check: &Checked) -> TestCase {
+    let evidence = details_and_replay(check).join("\n");
+    let mut status = if check.passed {
+        TestCaseStatus::success()
+    } else if check.error().is_some() {
+        TestCaseStatus::non_success(NonSuccessKind::Error)
+    } else {
+        TestCaseStatus::non_success(NonSuccessKind::Failure)
+    };
+    status.set_message(headline(check)).set_description(evidence.as_str());
+    let mut case = TestCase::new(check.file.as_str(), status);
+    case.set_classname("battlesim.check");
+    if check.passed {
+        case.set_system_out(format!("{}\n{evidence}", headline(check)));
+    }
+    case
+}
+
+/// Failures come first, and are open. A pass's evidence is folded away.
+pub fn markdown(result: &CheckResult) -> String {
+    let mut text = format!("## battlesim check\n\n{}", result.verdict());
+    if let Some(advice) = advice(result) {
+        text += &format!(" {advice}");
+    }
+    text += "\n\n| Check | Passed | Result |\n|---|---|---|\n";
+    for check in &result.checks {
+        let passed = if check.passed { "yes" } else { "**no**" };
+        text += &format!("| {} | {passed} | {} |\n", escaped(&check.file), headline(check));
+    }
+    text.extend(result.checks.iter().filter(|check| !check.passed).map(section));
+    let passes: String = result.checks.iter().filter(|check| check.passed).map(section).collect();
+    if !passes.is_empty() {
+        text += &format!("\n<details><summary>Passes</summary>\n{passes}\n</details>\n");
+    }
+    text
+}
+
+fn section(check: &Checked) -> String {
+    let mut text = format!("\n### {}: {}\n\n", escaped(&check.file), headline(check));
+    for line in details(check) {
+        text += &format!("- {}\n", escaped(line.trim()));
+    }
+    if let Some(command) = check.replay() {
+        // An indented block has no fence that a name could close.
+        text += &format!("\nA telling battle:\n\n    {}\n", command.replace('\n', "\n    "));
+    }
+    text
+}
+
+/// Text that Markdown shows as it is.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    let characters: Vec<_> = text.chars().collect();
+    let is_alphanumeric = |at: usize| characters.get(at).is_some_and(|character| character.is_alphanumeric());
+    for (at, &character) in characters.iter().enumerate() {
+        let is_in_word = at > 0 && is_alphanumeric(at - 1) && is_alphanumeric(at + 1);
+        match character {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '_' if is_in_word => escaped.push('_'),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => escaped.extend(['\\', character]),
+            '-' | '+' if at == 0 => escaped.extend(['\\', character]),
+            _ if character.is_control() => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text_in_markdown() {
+        assert_eq!(
+            escaped("red_lost _a_ *b* [c](d) </script> x|y"),
+            r"red_lost \_a\_ \*b\* \[c\](d) &lt;/script&gt; x\|y"
+        );
+    }
+}

@@ -1,0 +1,185 @@
+//! What `check` found, in sentences that the terminal and the reports share.
+
+use battlesim::render::words::{counted, decimal, in_percent, percent, points};
+use battlesim::tasks::check::{CheckResult, Checked, Evidence};
+use sim_batch::gate::{Band, Bands, Change, Drift, FigureShift, ShareShift, Status};
+
+/// More changed values than this are left to `--json`.
+const MOST_CHANGES: usize = 12;
+/// The chance that a change as common as the one reported would show in none of the battles.
+const CHANCE_OF_MISSING: f64 = 0.01;
+
+pub fn render(result: &CheckResult) -> String {
+    let mut text = String::new();
+    for check in &result.checks {
+        text += &format!("{}  {}: {}\n", if check.passed { "pass" } else { "FAIL" }, check.file, headline(check));
+        // An error has been told already, on standard error.
+        if check.error().is_none() {
+            for line in details_and_replay(check) {
+                text += &format!("      {line}\n");
+            }
+        }
+    }
+    text.push('\n');
+    if let Some(advice) = advice(result) {
+        text += &format!("{advice}\n");
+    }
+    text + &result.verdict() + "\n"
+}
+
+pub fn advice(result: &CheckResult) -> Option<&'static str> {
+    let has_drifted =
+        |check: &Checked| !check.passed && matches!(check.evidence.status(), Some(Status::Moved | Status::NoShift));
+    let advice = "If the change is meant, renew the baselines with `battlesim baseline --refresh FOLDER`.";
+    result.checks.iter().any(has_drifted).then_some(advice)
+}
+
+/// One check's result in a few words.
+pub fn headline(check: &Checked) -> String {
+    let Some(status) = check.evidence.status() else { return "could not be checked".to_owned() };
+    let has_shift = matches!(&check.evidence, Evidence::Baseline { drift, .. } if drift.has_detected_a_shift());
+    match status {
+        Status::NoShift if !check.passed => format!("{}, but --exact demands the same", status.name()),
+        Status::NoShift if has_shift => "different rows, no shift detected beyond the tolerance".to_owned(),
+        _ => status.name().to_owned(),
+    }
+}
+
+/// The evidence, a sentence at a time.
+pub fn details(check: &Checked) -> Vec<String> {
+    let sentences = match &check.evidence {
+        Evidence::Baseline { drift, set, .. } => baseline_details(drift, set),
+        Evidence::Expect { bands, .. } => band_details(bands),
+        Evidence::Error { error, .. } => error.lines().map(str::to_owned).collect(),
+    };
+    // They quote the baseline's file, which can hold anything.
+    sentences.into_iter().map(|sentence| sentence.replace(char::is_control, " ")).collect()
+}
+
+pub fn details_and_replay(check: &Checked) -> Vec<String> {
+    let mut lines = details(check);
+    if let Some(command) = check.replay() {
+        lines.push(format!("A telling battle: {command}"));
+    }
+    lines
+}
+
+fn baseline_details(drift: &Drift, set: &[String]) -> Vec<String> {
+    let mut lines = vec![what_was_played(drift)];
+    for rate in drift.rates.iter().filter(|rate| rate.shift.detected) {
+        lines.push(format!("{}: {}{}", rate.measure, share_shift(&rate.shift), sentence_end(&rate.shift)));
+    }
+    for figure in drift.distributions.iter().filter(|figure| figure.shift.detected) {
+        lines.push(figure_shift(figure) + sentence_end(&figure.shift));
+    }
+    lines.extend(what_could_be_missed(drift));
+    lines.extend(possible_causes(drift));
+    if !set.is_empty() {
+        lines.push(format!("Overridden: {}.", set.join(", ")));
+    }
+    lines
+}
+
+fn has_the_baselines_dice(drift: &Drift) -> bool {
+    drift.runs == drift.baseline_runs && drift.seed == drift.baseline_seed
+}
+
+fn what_was_played(drift: &Drift) -> String {
+    let played = format!("{} from seed {}", counted(drift.runs, "battle"), drift.seed);
+    if drift.status == Status::Identical {
+        let missable = percent(1.0 - CHANCE_OF_MISSING.powf(1.0 / drift.runs as f64));
+        format!("Every row of {played} is the same. It could have missed a change to {missable} of battles at most.")
+    } else if has_the_baselines_dice(drift) {
+        format!("{played}, as in the baseline. Intervals are 95%.")
+    } else {
+        let recorded = format!("{} from seed {}", counted(drift.baseline_runs, "battle"), drift.baseline_seed);
+        format!("{played}, against the baseline's {recorded}. Intervals are 95%.")
+    }
+}
+
+fn what_could_be_missed(drift: &Drift) -> Option<String> {
+    match drift.status {
+        Status::NoShift => Some(format!(
+            "It could have missed a shift of up to {} points in a rate, or {} in the length or the losses.",
+            points_rounded_up(drift.could_miss.rate),
+            points_rounded_up(drift.could_miss.distribution),
+        )),
+        Status::Undecided => Some("Any shift at all could have been missed; raise --runs.".to_owned()),
+        _ => None,
+    }
+}
+
+/// A share in percentage points, to one place.
+fn points_rounded_up(share: f64) -> f64 {
+    const TENTHS_OF_A_POINT_IN_ALL: f64 = 1000.0;
+    const TENTHS_IN_A_POINT: f64 = 10.0;
+    (TENTHS_OF_A_POINT_IN_ALL * share).ceil() / TENTHS_IN_A_POINT
+}
+
+fn possible_causes(drift: &Drift) -> Vec<String> {
+    let mut lines: Vec<_> = drift.changes.iter().take(MOST_CHANGES).map(changed_value).collect();
+    if drift.changes.len() > MOST_CHANGES {
+        lines.push(format!("{} more values differ; --json lists them.", drift.changes.len() - MOST_CHANGES));
+    }
+    if drift.status == Status::Identical {
+        return lines;
+    }
+    if drift.engine_changed {
+        lines.push("The baseline was made by another revision of the engine.".to_owned());
+    }
+    if drift.changes.is_empty() && (drift.status == Status::Moved || has_the_baselines_dice(drift)) {
+        lines.push("No value of the scenario differs from the baseline's.".to_owned());
+    }
+    lines
+}
+
+fn sentence_end(shift: &ShareShift) -> &'static str {
+    if shift.moved { "." } else { ", which is within the tolerance." }
+}
+
+fn share_shift(shift: &ShareShift) -> String {
+    format!(
+        "from {} to {}, {} points ({} to {})",
+        percent(shift.baseline.rate),
+        percent(shift.current.rate),
+        points(shift.estimate),
+        points(shift.low),
+        points(shift.high),
+    )
+}
+
+fn figure_shift(figure: &FigureShift) -> String {
+    let FigureShift { measure, at_most, baseline_mean, current_mean, .. } = figure;
+    let mut text = format!("{measure}: the mean went from {baseline_mean:.2} to {current_mean:.2}");
+    if let Some(difference) = figure.mean_difference {
+        text += &format!(", {:+.2} ({:+.2} to {:+.2})", difference.estimate, difference.low, difference.high);
+    }
+    format!("{text}; the share with at most {at_most} went {}", share_shift(&figure.shift))
+}
+
+fn changed_value(change: &Change) -> String {
+    let before = change.baseline.as_deref().unwrap_or("not given");
+    let now = change.current.as_deref().unwrap_or("not given");
+    format!("{} was {before}, and is {now}.", change.path)
+}
+
+fn band_details(bands: &Bands) -> Vec<String> {
+    let battles = counted(bands.runs, "battle");
+    let mut lines = vec![format!("{battles} from seed {}. Intervals are {}.", bands.seed, percent(bands.confidence))];
+    lines.extend(bands.bands.iter().map(band));
+    if bands.status == Status::Undecided {
+        lines.push("Raise --runs, or widen the band.".to_owned());
+    }
+    lines
+}
+
+fn band(band: &Band) -> String {
+    let measured = |value: f64| if band.is_rate { percent(value) } else { format!("{value:.2}") };
+    let [least, most] =
+        band.expected.map(|end| if band.is_rate { decimal(in_percent(end.to_f64())) + "%" } else { end.to_string() });
+    let mut text = format!("{} is {}", band.path, measured(band.estimate));
+    if let (Some(low), Some(high)) = (band.low, band.high) {
+        text += &format!(" ({} to {})", measured(low), measured(high));
+    }
+    format!("{text}, against {least} to {most}: {}.", band.status.name())
+}

@@ -1,0 +1,33 @@
+//! What a command must provide, and how it is registered.
+
+use battlesim::tasks::{Conclusion, Context};
+use clap::ArgMatches;
+use sim_batch::Error;
+
+/// Implemented by a command's arguments, whose doc comment is its line in `--help`.
+pub trait Command {
+    fn wants_json(&self) -> bool {
+        false
+    }
+
+    /// Makes the request, runs the task, and presents its result.
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error>;
+}
+
+type Parsed = Result<Box<dyn Command>, clap::Error>;
+
+pub struct Registered {
+    pub name: &'static str,
+    pub parse: fn(&ArgMatches) -> Parsed,
+    add_arguments: fn(clap::Command) -> clap::Command,
+}
+
+pub const fn register<A: clap::Args + Command + 'static>(name: &'static str) -> Registered {
+    Registered { name, parse: |matches| Ok(Box::new(A::from_arg_matches(matches)?)), add_arguments: A::augment_args }
+}
+
+impl Registered {
+    pub fn definition(&self) -> clap::Command {
+        (self.add_arguments)(clap::Command::new(self.name))
+    }
+}

@@ -1,0 +1,114 @@
+//! The flags that several commands take, and the requests that they become.
+
+use std::path::PathBuf;
+
+use battlesim::load::ScenarioSource;
+use battlesim::tasks::{BatchRequest, RerunOptions, ResultPaths};
+use clap::value_parser;
+
+const MOST_THREADS: i64 = 1024;
+const DEFAULT_RUNS: u64 = 1000;
+const DEFAULT_MOST_RUNS_WITH_PRECISION: u64 = 1_000_000;
+
+#[derive(clap::Args)]
+pub struct ScenarioFlags {
+    /// A TOML file, or the name of a built-in scenario
+    scenario: PathBuf,
+    /// Override a value, as in units.knight.defence=12; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+}
+
+impl ScenarioFlags {
+    pub fn source(&self) -> ScenarioSource {
+        ScenarioSource { path: self.scenario.clone(), set: self.set.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FormatFlag {
+    /// Print the result as JSON, for programs
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsFlag {
+    /// Threads to use; they change no result [default: all cores]
+    #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+impl ThreadsFlag {
+    pub fn count(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BatchFlags {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    /// Battles at each point or matchup; with --precision, the most [default: 1000, or 1000000 with --precision]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
+    runs: Option<u64>,
+    /// Play until each interval is within this much of its estimate, as in 0.01
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    precision: Option<f64>,
+    /// The master seed; two seeds share no battles
+    #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true, value_parser = whole_number)]
+    seed: u64,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    /// Write a row for each battle; - is standard output
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
+    /// Write the command's own table: a row for each point, matchup or unit
+    #[arg(long, value_name = "FILE.csv")]
+    summary: Option<PathBuf>,
+    /// Write the result as one page, with charts
+    #[arg(long, value_name = "FILE.html")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    pub format: FormatFlag,
+}
+
+impl BatchFlags {
+    pub fn request(&self) -> BatchRequest {
+        let default_runs = if self.precision.is_some() { DEFAULT_MOST_RUNS_WITH_PRECISION } else { DEFAULT_RUNS };
+        BatchRequest {
+            scenario: self.scenario.source(),
+            runs: self.runs.unwrap_or(default_runs),
+            precision: self.precision,
+            seed: self.seed,
+            threads: self.threads.count(),
+            files: ResultPaths { rows: self.out.clone(), table: self.summary.clone(), page: self.html.clone() },
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RerunFlags {
+    /// Override a value, after any that the baseline overrides; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// Battles of each scenario [default: the baseline's; 10000 for a new one; for bands, as many as it takes]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
+    runs: Option<u64>,
+    /// The master seed [default: the baseline's, or else 0]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = whole_number)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+impl RerunFlags {
+    pub fn options(&self) -> RerunOptions {
+        RerunOptions { set: self.set.clone(), runs: self.runs, seed: self.seed, threads: self.threads.count() }
+    }
+}
+
+/// Digits may be grouped, as in 10_000.
+pub fn whole_number(text: &str) -> Result<u64, String> {
+    text.replace('_', "").parse().map_err(|_| "give a whole number in plain digits, such as 10000".to_owned())
+}

@@ -1,0 +1,44 @@
+//! Shows a task's warnings and progress on the terminal.
+
+use std::path::PathBuf;
+
+use battlesim::tasks::{Context, Listener, Progress};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sim_batch::{Error, Meta, Output};
+
+use super::{interrupt, messages};
+
+pub fn context(prints_json: bool) -> Context<'static> {
+    Context::new(&Terminal, prints_json)
+}
+
+struct Terminal;
+
+impl Listener for Terminal {
+    fn warning(&self, warning: &str) {
+        messages::warning(warning);
+    }
+
+    /// A bar on standard error, or a count if the total is not known. It is drawn only on a terminal.
+    fn progress(&self, battles: Option<u64>) -> Progress {
+        let (bar, template) = match battles {
+            Some(battles) => (ProgressBar::new(battles), "{wide_bar} {human_pos} of {human_len} battles, {eta} left"),
+            None => (ProgressBar::no_length(), "{spinner} {human_pos} battles in {elapsed}"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+        Box::new(move |battles| bar.inc(battles))
+    }
+
+    fn scratch_files(&self, paths: Vec<PathBuf>) {
+        interrupt::remove_on_interrupt(paths);
+    }
+
+    fn begin_rows(&self, rows: &mut Output, job: &Meta, resumes: bool) -> Result<(), Error> {
+        let found_earlier_rows = interrupt::keep_for_resuming(rows, job, resumes)?;
+        if found_earlier_rows && !resumes {
+            messages::note("carrying on from the rows that this same job left when it was interrupted");
+        }
+        Ok(())
+    }
+}

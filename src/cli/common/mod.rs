@@ -1,0 +1,12 @@
+//! What several commands share. Nothing here imports a command.
+
+pub mod command;
+pub mod flags;
+pub mod interrupt;
+pub mod messages;
+pub mod present;
+
+mod invocation;
+mod listener;
+
+pub use self::listener::context;

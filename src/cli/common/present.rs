@@ -1,0 +1,124 @@
+//! Finishing a task's files, and printing its result on standard output.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use anstyle::{AnsiColor, Style};
+use battlesim::outputs::FileKind;
+use battlesim::render::page::{Footer, ReportPage, Section, to_html};
+use battlesim::render::report::Report;
+use battlesim::render::words::counted;
+use battlesim::tasks::{Analysis, Conclusion, Context, Findings, TaskResult};
+use sim_batch::Error;
+use sim_core::SideIndex;
+
+use super::{invocation, messages};
+
+const SIDE_COLOURS: [AnsiColor; 2] = [AnsiColor::Yellow, AnsiColor::Cyan];
+
+/// The usual end of a command: its warnings, its files, and then its JSON or its `text`.
+pub fn finish(
+    context: &mut Context<'_>,
+    result: &impl TaskResult,
+    text: impl FnOnce() -> String,
+) -> Result<Conclusion, Error> {
+    context.announce_warnings();
+    context.outputs.finish()?;
+    print_result(context, result, text)?;
+    Ok(result.conclusion())
+}
+
+/// Writes the page, if one was asked for, and then does [`finish`] with the report as the text.
+pub fn finish_with_report(
+    context: &mut Context<'_>,
+    result: &impl TaskResult,
+    title: &str,
+    report: &Report,
+    sections: impl FnOnce() -> Vec<Section>,
+) -> Result<Conclusion, Error> {
+    write_page(context, result, title, report, sections)?;
+    finish(context, result, || format!("{title}\n\n{report}"))
+}
+
+/// [`finish_with_report`] for an analysis, given the parts that are its own.
+pub fn finish_analysis<T: Findings>(
+    context: &mut Context<'_>,
+    analysis: &Analysis<T>,
+    report: fn(&T) -> Report,
+    sections: fn(&T) -> Vec<Section>,
+) -> Result<Conclusion, Error> {
+    let Analysis { scenario, rules, seed, battles, findings } = analysis;
+    let battles = counted(*battles, "battle");
+    let title = format!("{scenario} ({}): {battles} from seed {seed}, with 95% intervals", rules.name);
+    finish_with_report(context, analysis, &title, &report(findings), || sections(findings))
+}
+
+/// Does nothing unless a page was asked for.
+pub fn write_page(
+    context: &mut Context<'_>,
+    result: &impl TaskResult,
+    title: &str,
+    report: &Report,
+    sections: impl FnOnce() -> Vec<Section>,
+) -> Result<(), Error> {
+    let warnings = context.warnings().to_vec();
+    context.outputs.write(FileKind::PAGE, || {
+        to_html(&ReportPage { title, report, sections: &sections(), warnings: &warnings, footer: footer(result) })
+    })
+}
+
+pub fn footer(result: &impl TaskResult) -> Footer {
+    Footer { made_by: result.provenance(), command: invocation::to_repeat() }
+}
+
+/// Prints the JSON or the `text`. The text goes to standard error if a file has taken standard output.
+pub fn print_result(
+    context: &Context<'_>,
+    result: &impl TaskResult,
+    text: impl FnOnce() -> String,
+) -> Result<(), Error> {
+    if context.outputs.prints_json() {
+        print_buffered(|out| {
+            serde_json::to_writer_pretty(&mut *out, &result.json(context.warnings()))?;
+            writeln!(out)
+        })
+    } else if context.outputs.uses_standard_output() {
+        messages::plain(text().trim_end());
+        Ok(())
+    } else {
+        print(&text())
+    }
+}
+
+/// Like [`print_result`], but bad news outranks a failure to print: a closed pipe must not turn it into a success.
+pub fn print_and_conclude(
+    context: &Context<'_>,
+    result: &impl TaskResult,
+    text: impl FnOnce() -> String,
+) -> Result<Conclusion, Error> {
+    let printed = print_result(context, result, text);
+    if result.conclusion() == Conclusion::Positive {
+        printed?;
+    }
+    Ok(result.conclusion())
+}
+
+/// Colours are dropped unless standard output is a terminal.
+pub fn print(text: &str) -> Result<(), Error> {
+    anstream::stdout().write_all(text.as_bytes()).map_err(unwritable)
+}
+
+/// For output that is too long to build in memory first.
+pub fn print_buffered(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<(), Error> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).map_err(unwritable)
+}
+
+/// A letter of a map in its side's colour.
+pub fn in_side_colour(side: SideIndex, letter: char) -> String {
+    let style = Style::new().bold().fg_color(Some(SIDE_COLOURS[side].into()));
+    format!("{style}{letter}{style:#}")
+}
+
+fn unwritable(source: io::Error) -> Error {
+    Error::Write { name: "standard output".to_owned(), source }
+}

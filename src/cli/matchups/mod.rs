@@ -1,0 +1,42 @@
+//! `battlesim matchups`.
+
+mod page;
+mod text;
+
+use battlesim::tasks::matchups::{self, Request};
+use battlesim::tasks::{Conclusion, Context};
+use sim_batch::Error;
+
+use super::common::command::Command;
+use super::common::flags::BatchFlags;
+use super::common::present;
+
+/// What beats what at equal cost?
+#[derive(clap::Args)]
+pub struct MatchupsArgs {
+    /// What each army costs; it varies by a fifth each way from battle to battle
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    budget: f64,
+    /// The unit types to play [default: all]
+    #[arg(long, value_name = "A,B,...")]
+    units: Vec<String>,
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+impl MatchupsArgs {
+    pub fn request(&self) -> Request {
+        Request { batch: self.batch.request(), budget: self.budget, units: self.units.clone() }
+    }
+}
+
+impl Command for MatchupsArgs {
+    fn wants_json(&self) -> bool {
+        self.batch.format.json
+    }
+
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let analysis = matchups::run(&self.request(), context)?;
+        present::finish_analysis(context, &analysis, text::report, page::sections)
+    }
+}

@@ -1,0 +1,35 @@
+//! `battlesim new`.
+
+use std::path::PathBuf;
+
+use battlesim::tasks::new::{self, Copied, Request};
+use battlesim::tasks::{Conclusion, Context};
+use sim_batch::Error;
+
+use super::common::command::Command;
+use super::common::present;
+
+/// Copy a built-in scenario to a file that you can edit
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The built-in scenario to copy
+    name: String,
+    /// Where to write it; an existing file is never replaced [default: NAME.toml]
+    #[arg(long, value_name = "FILE.toml")]
+    out: Option<PathBuf>,
+}
+
+impl Command for NewArgs {
+    fn execute(&self, _context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let text = match new::run(&Request { name: self.name.clone(), out: self.out.clone() })? {
+            Copied::Text(text) => text,
+            Copied::File { path, is_campaign } => {
+                let file = path.display();
+                let (action, command) = if is_campaign { ("play it", "campaign") } else { ("look at it", "show") };
+                format!("Wrote {file}. Edit it, then {action} with `battlesim {command} {file}`.\n")
+            }
+        };
+        present::print(&text)?;
+        Ok(Conclusion::Positive)
+    }
+}

@@ -1,0 +1,26 @@
+//! The picture of `price`.
+
+use battlesim::render::chart::{Chart, Row, Rows, Tone, Unit};
+use battlesim::render::page::Section;
+use battlesim::render::words::decimal;
+use sim_batch::analysis::Prices;
+
+pub fn sections(prices: &Prices) -> Vec<Section> {
+    let mut rows = Vec::new();
+    for (name, price) in &prices.units {
+        let worth = price.fair_cost.map_or("no fair cost".to_owned(), |fair| format!("worth {}", decimal(fair)));
+        let anchor = if *name == prices.anchor { " (the anchor)" } else { "" };
+        rows.push(Row {
+            // A ratio scale has no place for 0.
+            ring: (price.cost > 0.0).then_some(price.cost),
+            dot: price.fair_cost,
+            interval: price.low.zip(price.high),
+            ..Row::new(name, format!("costs {}, {worth}{anchor}", decimal(price.cost)), Tone::Ink)
+        });
+    }
+    let rows = Rows::fitted("cost, on a ratio scale", Unit::Ratio, None, rows);
+    let caption =
+        "Each stroke spans the costs that are consistent with an even score. A ring to the left of it is a bargain.";
+    let chart = Chart::new("Cost against fair cost", caption, rows);
+    vec![Section::of(vec![chart.key("ring", Tone::Ink, "cost").key("dot", Tone::Ink, "fair cost")])]
+}

@@ -1,0 +1,112 @@
+//! `battlesim replay`.
+
+mod account;
+mod packing;
+mod page;
+mod scene;
+mod sentence;
+mod text;
+
+use std::path::PathBuf;
+
+use battlesim::load::{Battle, ScenarioSource};
+use battlesim::outputs::FileKind;
+use battlesim::tasks::replay::{self, Request};
+use battlesim::tasks::{Conclusion, Context};
+use clap::value_parser;
+use sim_batch::Error;
+
+use self::account::Account;
+use super::common::command::Command;
+use super::common::flags::whole_number;
+use super::common::present;
+
+/// Unless `--every` is given, about this many maps follow the first, and they are at least so many steps apart.
+const DEFAULT_MAPS: u32 = 5;
+const FEWEST_STEPS_BETWEEN_MAPS: u32 = 5;
+
+/// What happened in that battle?
+#[derive(clap::Args)]
+pub struct ReplayArgs {
+    /// A TOML file, the name of a built-in scenario, or a FILE.replay
+    scenario: PathBuf,
+    /// Override a value, as in units.knight.defence=12; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// The master seed [default: 0]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = whole_number)]
+    seed: Option<u64>,
+    /// Which battle, counted from 0: the `run` column of the CSV [default: 0]
+    #[arg(long, value_name = "I", allow_negative_numbers = true, value_parser = whole_number)]
+    run: Option<u64>,
+    /// Keep the battle in a file that stands alone
+    #[arg(long, value_name = "FILE.replay")]
+    save: Option<PathBuf>,
+    /// Write a page on which to watch the battle
+    #[arg(long, value_name = "FILE.html")]
+    html: Option<PathBuf>,
+    /// Play a saved battle again, and name the first step that differs
+    #[arg(long)]
+    verify: bool,
+    /// Print the events as JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Draw a map every N steps [default: about six maps in all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    every: Option<u32>,
+    /// Tell every move and blow, however large the battle
+    #[arg(long)]
+    verbose: bool,
+}
+
+impl ReplayArgs {
+    fn request(&self) -> Request {
+        Request {
+            source: ScenarioSource { path: self.scenario.clone(), set: self.set.clone() },
+            seed: self.seed,
+            run: self.run,
+            verify: self.verify,
+            save: self.save.clone(),
+            page: self.html.clone(),
+        }
+    }
+
+    /// Prints each step as it ends, since a battle may be of any length.
+    fn tell(&self, battle: &Battle) -> Result<(), Error> {
+        let header = battle.header();
+        let default_every = header.ending.steps.div_ceil(DEFAULT_MAPS).max(FEWEST_STEPS_BETWEEN_MAPS);
+        let mut account = Account::new(&header.stage, self.every.unwrap_or(default_every), self.verbose);
+        present::print(&format!("{}\n", text::title(header)))?;
+        battle.watch(|event| match account.add(&event) {
+            Some(step) => present::print(&step),
+            None => Ok(()),
+        })?;
+        present::print(&account.finish(&header.ending))
+    }
+}
+
+impl Command for ReplayArgs {
+    fn wants_json(&self) -> bool {
+        self.json
+    }
+
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let result = replay::run(&self.request(), context)?;
+        if let Some(file) = context.outputs.file(FileKind::PAGE) {
+            file.write(page::render(&result.battle, present::footer(&result))?.as_bytes())?;
+        }
+        context.outputs.finish()?;
+
+        if self.verify {
+            let verification = result.verify()?;
+            let text = || text::verification(&verification, result.battle.header());
+            return present::print_and_conclude(context, &verification, text);
+        }
+        if self.json {
+            present::print_buffered(|out| result.write_events(context.warnings(), out))?;
+        } else if !context.outputs.uses_standard_output() {
+            self.tell(&result.battle)?;
+        }
+        Ok(Conclusion::Positive)
+    }
+}

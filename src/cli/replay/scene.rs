@@ -1,0 +1,102 @@
+//! The state of a battle, rebuilt from its events alone.
+
+use std::collections::BTreeSet;
+
+use battlesim::render::map::Piece;
+use sim_core::{Condition, Event, Fate, Ground, Position, SideIndex, UnitId};
+
+pub struct Scene {
+    pub ground: Ground,
+    pub units: Vec<Unit>,
+}
+
+pub struct Unit {
+    pub side: SideIndex,
+    pub unit_type: usize,
+    /// `None` while it is off the field.
+    pub at: Option<Position>,
+    pub conditions: BTreeSet<Condition>,
+    pub fate: Option<Fate>,
+    /// An index into its side's groups, if the events say.
+    pub group: Option<usize>,
+    /// What it counts as in the results, and how much of that is lost.
+    pub strength: u64,
+    pub lost: u64,
+}
+
+impl Scene {
+    pub fn unit(&self, id: UnitId) -> &Unit {
+        &self.units[id.index()]
+    }
+
+    fn unit_mut(&mut self, id: UnitId) -> &mut Unit {
+        &mut self.units[id.index()]
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        match *event {
+            Event::Mustered { side, unit_type, .. } => self.units.push(Unit::new(side, unit_type)),
+            Event::Enrolled { unit, group, strength } => {
+                let unit = self.unit_mut(unit);
+                unit.group = Some(group);
+                unit.strength = strength.into();
+            }
+            Event::Lost { unit, count, .. } => {
+                let unit = self.unit_mut(unit);
+                unit.lost += u64::from(count).min(unit.left());
+            }
+            Event::Transferred { unit, to, count } => {
+                let count = u64::from(count).min(self.unit(unit).left());
+                self.unit_mut(unit).strength -= count;
+                self.unit_mut(to).strength += count;
+            }
+            Event::Entered { unit, at } | Event::Moved { unit, to: at } => self.unit_mut(unit).at = Some(at),
+            Event::Became { unit, condition } => {
+                self.unit_mut(unit).conditions.insert(condition);
+            }
+            Event::Recovered { unit, condition } => {
+                self.unit_mut(unit).conditions.remove(&condition);
+            }
+            Event::Left { unit, fate } => self.unit_mut(unit).leave(fate),
+            Event::Reshaped { at, tile } => {
+                let index = self.ground.index_of(at);
+                self.ground.tiles[index] = tile;
+            }
+            _ => {}
+        }
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        self.units.iter().filter_map(|unit| {
+            Some(Piece {
+                side: unit.side,
+                unit_type: unit.unit_type,
+                at: unit.at?,
+                condition: unit.conditions.first().copied(),
+            })
+        })
+    }
+
+    /// The sum of `measure` over a side's units.
+    pub fn total(&self, side: SideIndex, measure: impl Fn(&Unit) -> u64) -> u64 {
+        self.units.iter().filter(|unit| unit.side == side).map(measure).sum()
+    }
+}
+
+impl Unit {
+    fn new(side: SideIndex, unit_type: usize) -> Self {
+        Self { side, unit_type, at: None, conditions: BTreeSet::new(), fate: None, group: None, strength: 1, lost: 0 }
+    }
+
+    fn leave(&mut self, fate: Fate) {
+        self.at = None;
+        self.fate = Some(fate);
+        if fate.is_loss() {
+            self.lost = self.strength;
+        }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.strength - self.lost
+    }
+}

@@ -1,0 +1,59 @@
+//! One event, or a battle's result, as a sentence.
+
+use battlesim::render::words::{counted, spaced};
+use sim_core::{Condition, Ending, Event, Exact, Position, Stage, UnitId};
+
+use super::scene::Scene;
+
+/// `None` for an event that is not worth telling. `scene` has every unit that the event names.
+pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<String> {
+    let name = |unit| unit_name(stage, scene, unit);
+    let place = |at| coordinates(stage, at);
+    Some(match *event {
+        Event::Entered { unit, at } => format!("{} comes on at {}", name(unit), place(at)),
+        Event::Moved { unit, to } => format!("{} moves to {}", name(unit), place(to)),
+        Event::Crawled { unit, to } => format!("{} drags himself to {}", name(unit), place(to)),
+        Event::Attacked { unit, target, attack, hit, place: ref body_part } => {
+            let result = match body_part {
+                Some(part) => format!("hits the {part}"),
+                None if hit => "hits".to_owned(),
+                None => "misses".to_owned(),
+            };
+            format!("{} {} {} and {result}", name(unit), attack.verb(), name(target))
+        }
+        Event::Battered { unit, at, hit } => {
+            format!("{} batters {}{}", name(unit), place(at), if hit { "" } else { " in vain" })
+        }
+        Event::Dropped { unit, ref item } => format!("{} no longer has his {}", name(unit), spaced(item)),
+        Event::Thinned { unit, fate } => format!("a man of {} is {}", name(unit), fate.name()),
+        Event::Lost { unit, count, fate } => format!("{} has {count} {}", name(unit), fate.name()),
+        Event::Transferred { unit, to, count } => format!("{count} of {} go to {}", name(unit), name(to)),
+        Event::Ordered { unit, card } => format!("{} is ordered: {}", name(unit), card.name()),
+        Event::Became { unit, condition } => format!("{} is {}", name(unit), condition.name()),
+        Event::Recovered { unit, condition: Condition::Hidden } => format!("{} comes out of ambush", name(unit)),
+        Event::Recovered { unit, condition: Condition::Routing } => format!("{} rallies", name(unit)),
+        Event::Left { unit, fate } => format!("{} is {}", name(unit), fate.name()),
+        Event::Reshaped { at, tile } => format!("the ground at {} is now: {}", place(at), tile.surface.name()),
+        _ => return None,
+    })
+}
+
+fn unit_name(stage: &Stage, scene: &Scene, id: UnitId) -> String {
+    let unit = scene.unit(id);
+    let title = match unit.group {
+        Some(group) => &stage.group_names[unit.side][group],
+        None => &stage.unit_types[unit.unit_type].name,
+    };
+    format!("{} {title} #{}", stage.side_names[unit.side], id.0)
+}
+
+/// In the scenario's own cells, steps or centimetres.
+fn coordinates(stage: &Stage, at: Position) -> String {
+    let in_measures = |coordinate: i32| Exact::new(coordinate.into(), stage.ground.measure.into());
+    format!("[{}, {}]", in_measures(at.x), in_measures(at.y))
+}
+
+pub fn ending_sentence(stage: &Stage, ending: &Ending) -> String {
+    let winner = ending.winner.map_or("A draw".to_owned(), |side| format!("{} wins", stage.side_names[side]));
+    format!("{winner} after {} ({}).", counted(ending.steps.into(), "step"), ending.end)
+}

@@ -1,0 +1,38 @@
+//! A battle's title, and what `--verify` prints.
+
+use battlesim::tasks::replay::Verification;
+use serde_json::json;
+use sim_core::{Divergence, ENGINE_REVISION, Event, Header};
+
+use super::sentence::ending_sentence;
+
+pub fn title(header: &Header) -> String {
+    format!("{}: battle {} of seed {}", header.stage.name, header.run, header.seed)
+}
+
+pub fn verification(verification: &Verification, saved: &Header) -> String {
+    let name = &verification.name;
+    let Some(divergence) = &verification.divergence else {
+        let ending = ending_sentence(&saved.stage, &saved.ending);
+        return format!("{name} plays the same today, event for event: {ending}\n");
+    };
+    let engines = format!(
+        "It was saved by battlesim {}, engine {}; this is engine {ENGINE_REVISION}.",
+        saved.version, saved.engine
+    );
+    format!("{name} first differs at step {}:\n{}\n{engines}\n", divergence.step, difference(divergence))
+}
+
+fn difference(divergence: &Divergence) -> String {
+    match (&divergence.recorded, &divergence.replayed) {
+        (None, None) if divergence.step == 0 => "  the ground or the result is not the same".to_owned(),
+        (None, None) => "  the events are the same, but not the result".to_owned(),
+        (recorded, replayed) => {
+            format!("  saved: {}\n  today: {}", event_or_end(recorded.as_ref()), event_or_end(replayed.as_ref()))
+        }
+    }
+}
+
+fn event_or_end(event: Option<&Event>) -> String {
+    event.map_or("the battle is over".to_owned(), |event| json!(event).to_string())
+}

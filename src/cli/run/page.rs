@@ -1,0 +1,70 @@
+//! The pictures of `run`.
+
+use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, Row, Rows, Tone, Unit, outcome_series};
+use battlesim::render::page::Section;
+use battlesim::render::words::{percent, spaced};
+use battlesim::tasks::run::RunResult;
+use sim_batch::{Placing, Results};
+
+use super::text;
+
+pub fn sections(result: &RunResult) -> Vec<Section> {
+    let mut sections = vec![Section::of(outcome_charts(&result.results))];
+    sections.extend(against_record(&result.results));
+    sections.push(worth_watching(result));
+    sections
+}
+
+fn outcome_charts(results: &Results) -> Vec<Chart> {
+    let names = results.job().scenario().side_names();
+    let summary = results.summary(0);
+    let series = outcome_series(names);
+    let rates = [&summary.wins[0], &summary.wins[1], &summary.draws];
+    let rows = series.iter().zip(rates).map(|(outcome, rate)| Row::of_rate(&outcome.label, outcome.tone, rate));
+    let rows = Rows { axis: Axis::shares("share of battles"), reference: None, rows: rows.collect() };
+
+    let [steps, lost @ ..] = results.histograms();
+    let mut charts = vec![
+        Chart::new("Who wins", INTERVAL_CAPTION, rows),
+        Chart::new("How long it takes", "", Plot::histogram("steps", Tone::Plain, &steps, None)),
+    ];
+    for (side, name) in names.iter().enumerate() {
+        let histogram = Plot::histogram("number lost", series[side].tone, &lost[side], None);
+        charts.push(Chart::new(format!("Losses of {name}"), "", histogram));
+    }
+    charts
+}
+
+fn against_record(results: &Results) -> Option<Section> {
+    let history = results.job().scenario().history()?;
+    let record = results.against_record()?;
+    let conjecture = history.conjecture.iter().map(|note| format!("Conjecture: {note}"));
+    let sources = history.sources.iter().map(|note| format!("Source: {note}"));
+    Some(Section {
+        heading: "Against the record".to_owned(),
+        notes: conjecture.chain(sources).collect(),
+        charts: record.figures.iter().map(recorded_figure).collect(),
+        ..Section::default()
+    })
+}
+
+fn recorded_figure(figure: &Placing) -> Chart {
+    let note = format!("{} of battles within the record", percent(figure.within.rate));
+    let row = Row {
+        dot: Some(figure.median as f64),
+        interval: Some(figure.middle.map(|men| men as f64).into()),
+        band: Some(figure.recorded.map(f64::from).into()),
+        ..Row::new(spaced(&figure.column), note, Tone::Ink)
+    };
+    let rows = Rows::fitted("men", Unit::Whole, Some(0.0), vec![row]);
+    let chart = Chart::new(spaced(&figure.column), "", rows);
+    chart.key("band", Tone::Ink, "the record").key("dot", Tone::Ink, "the simulated median, and the middle 90%")
+}
+
+fn worth_watching(result: &RunResult) -> Section {
+    let mut commands = Vec::new();
+    for highlight in &result.worth_watching {
+        commands.push((text::describe(result, highlight), format!("{} --html battle.html", highlight.replay)));
+    }
+    Section { heading: "Battles worth watching".to_owned(), commands, ..Section::default() }
+}

@@ -1,0 +1,140 @@
+//! The summary of `run`.
+
+use battlesim::render::report::Report;
+use battlesim::render::table::Table;
+use battlesim::render::words::{counted, grouped, interval, mean, percent, spaced};
+use battlesim::tasks::run::{Highlight, HighlightKind, RunResult};
+use indexmap::IndexMap;
+use sim_batch::{AgainstRecord, Rate, Summary};
+use sim_core::{Column, Scenario};
+
+pub fn title(result: &RunResult) -> String {
+    let scenario = result.results.job().scenario();
+    let summary = result.results.summary(0);
+    let battles = counted(summary.runs, "battle");
+    format!("{} ({}): {battles} from seed {}", scenario.name(), scenario.rules().name, summary.seed)
+}
+
+pub fn report(result: &RunResult) -> Report {
+    let scenario = result.results.job().scenario();
+    let summary = result.results.summary(0);
+    let report = Report::new(result.verdict())
+        .table(outcomes(&summary))
+        .text(length_and_ends(&summary))
+        .text("Means for a battle, with 95% margins:")
+        .table(sides(scenario, &summary))
+        .table(unit_types(scenario, &summary));
+    match result.results.against_record() {
+        Some(record) => report.text(recorded_winner(&record)).table_unless_empty(recorded_figures(&record)),
+        None => report,
+    }
+}
+
+fn outcomes(summary: &Summary) -> Table {
+    let cells = |outcome: String, rate: &Rate| [outcome, grouped(rate.count), percent(rate.rate), interval(rate)];
+    let mut table = Table::new(["outcome", "battles", "rate", "95% interval"]);
+    for (side, wins) in &summary.wins {
+        table.row(cells(format!("{side} wins"), wins));
+    }
+    table.row(cells("draw".to_owned(), &summary.draws));
+    table
+}
+
+fn length_and_ends(summary: &Summary) -> String {
+    let share = |count: u64| percent(count as f64 / summary.runs as f64);
+    let ends: Vec<_> = summary.ends.iter().map(|(end, &count)| format!("{end} {}", share(count))).collect();
+    let steps = &summary.steps;
+    format!("Length in steps: {}, from {} to {}. Ended: {}.", mean(steps), steps.min, steps.max, ends.join(", "))
+}
+
+/// A rule set's own figures are left out if they were always 0.
+fn sides(scenario: &Scenario, summary: &Summary) -> Table {
+    let mut by_measure = IndexMap::<_, Vec<_>>::new();
+    for column in scenario.columns().iter().filter(|column| column.unit_type.is_none()) {
+        by_measure.entry(column.measure).or_default().push(&summary.columns[&column.name]);
+    }
+    let [first, second] = scenario.side_names();
+    let mut table = Table::new(["", first, second]);
+    for (measure, figures) in by_measure {
+        if measure == "lost" || figures.iter().any(|figure| figure.max > 0.0) {
+            let mut cells = vec![spaced(measure)];
+            cells.extend(figures.into_iter().map(mean));
+            table.row(cells);
+        }
+    }
+    table
+}
+
+fn unit_types(scenario: &Scenario, summary: &Summary) -> Table {
+    let columns: Vec<_> = scenario.columns().iter().filter(|column| column.unit_type.is_some()).collect();
+    let rows: Vec<_> = columns.chunk_by(|one, next| one.side == next.side && one.unit_type == next.unit_type).collect();
+    let mut headings = vec!["side", "unit"];
+    if let Some(row) = rows.first() {
+        headings.extend(row.iter().map(|column| column.measure));
+    }
+    let mut table = Table::new(headings);
+    for row in rows {
+        let Column { side, unit_type, .. } = row[0];
+        let mut cells = vec![scenario.side_names()[*side].clone(), unit_type.clone().unwrap_or_default()];
+        cells.extend(row.iter().map(|column| mean(&summary.columns[&column.name])));
+        table.row(cells);
+    }
+    table
+}
+
+fn recorded_winner(record: &AgainstRecord) -> String {
+    let result = if record.winner == "draw" { "a draw".to_owned() } else { format!("a win for {}", record.winner) };
+    format!(
+        "The record is {result}, as are {} of these battles ({}). In men, at {} to each counted above:",
+        percent(record.same_winner.rate),
+        interval(&record.same_winner),
+        record.men_per_unit,
+    )
+}
+
+fn recorded_figures(record: &AgainstRecord) -> Table {
+    let mut table =
+        Table::new(["", "recorded", "simulated median", "middle 90%", "battles below", "within", "above", ""]);
+    for figure in &record.figures {
+        table.row([
+            spaced(&figure.column),
+            range_of_men(figure.recorded.map(u64::from)),
+            grouped(figure.median),
+            range_of_men(figure.middle),
+            percent(figure.below.rate),
+            percent(figure.within.rate),
+            percent(figure.above.rate),
+            if figure.is_plausible() { String::new() } else { "a miss".to_owned() },
+        ]);
+    }
+    table
+}
+
+fn range_of_men([least, most]: [u64; 2]) -> String {
+    if least == most { grouped(least) } else { format!("{}-{}", grouped(least), grouped(most)) }
+}
+
+pub fn worth_watching(result: &RunResult) -> String {
+    let mut text = "\nBattles worth watching:\n".to_owned();
+    for highlight in &result.worth_watching {
+        text += &format!("  {}\n    {}\n", describe(result, highlight), highlight.replay);
+    }
+    let has = |kind| result.worth_watching.iter().any(|highlight| highlight.kind == kind);
+    if has(HighlightKind::Closest) && !has(HighlightKind::Upset) {
+        text += "  There was no upset: the other side never won.\n";
+    }
+    text
+}
+
+pub fn describe(result: &RunResult, highlight: &Highlight) -> String {
+    let names = result.results.job().scenario().side_names();
+    let battle = &highlight.battle;
+    let title = match highlight.kind {
+        HighlightKind::Typical => "A typical one",
+        HighlightKind::Closest => "The closest",
+        HighlightKind::Upset => "The greatest upset",
+    };
+    let winner = battle.winner.map_or("a draw".to_owned(), |side| format!("{} wins", names[side]));
+    let losses = |side: usize| format!("{} loses {} of {}", names[side], battle.lost[side], battle.start[side]);
+    format!("{title}: {winner} after {}; {}, {}", counted(battle.steps.into(), "step"), losses(0), losses(1))
+}

@@ -1,0 +1,50 @@
+//! `battlesim sensitivity`.
+
+mod page;
+mod text;
+
+use battlesim::tasks::sensitivity::{self, Request};
+use battlesim::tasks::{Conclusion, Context};
+use clap::value_parser;
+use sim_batch::Error;
+
+use super::common::command::Command;
+use super::common::flags::BatchFlags;
+use super::common::present;
+
+const DEFAULT_TRAJECTORIES: u64 = 10;
+const TRAJECTORIES: std::ops::RangeInclusive<u64> = 2..=1000;
+
+/// Which numbers does the outcome hang on?
+#[derive(clap::Args)]
+pub struct SensitivityArgs {
+    /// Rank these ranges, in place of trying one more point of each stat
+    #[arg(long, value_name = "PATH=LOW..HIGH")]
+    vary: Vec<String>,
+    /// Rank the constants that are not the rulebook's, each varied by a quarter
+    #[arg(long)]
+    house_rules: bool,
+    /// Random walks through the ranges
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TRAJECTORIES)]
+    #[arg(value_parser = value_parser!(u64).range(TRAJECTORIES))]
+    trajectories: u64,
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+impl Command for SensitivityArgs {
+    fn wants_json(&self) -> bool {
+        self.batch.format.json
+    }
+
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let request = Request {
+            batch: self.batch.request(),
+            ranges: self.vary.clone(),
+            house_rules: self.house_rules,
+            trajectories: self.trajectories,
+        };
+        let analysis = sensitivity::run(&request, context)?;
+        present::finish_analysis(context, &analysis, text::report, page::sections)
+    }
+}

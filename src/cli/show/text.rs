@@ -1,0 +1,128 @@
+//! What `show` prints.
+
+use battlesim::render::map::{Crop, MapStyle, Piece};
+use battlesim::render::table::Table;
+use battlesim::render::words::spaced;
+use battlesim::tasks::show::Shown;
+use indexmap::IndexMap;
+use sim_core::{Briefing, Fact, Facts, Scenario};
+
+use crate::cli::common::present::in_side_colour;
+
+pub fn render(shown: &Shown) -> String {
+    match shown {
+        Shown::Scenario(scenario) => describe(scenario),
+        Shown::Campaign { campaign, battles } => {
+            let mut text = format!("{}: each battle, with the armies as written and no losses\n", campaign.name());
+            for (index, battle) in battles.iter().enumerate() {
+                text += &format!("\nbattles[{index}]: {}", describe(battle));
+            }
+            text
+        }
+    }
+}
+
+fn describe(scenario: &Scenario) -> String {
+    let briefing = scenario.briefing();
+    let mut paragraphs = vec![heading(scenario, &briefing), map(scenario, &briefing)];
+    for (name, side) in &briefing.sides {
+        paragraphs.push(format!("{name}: {}\n{}", facts_in_words(&side.facts), facts_table("group", &side.groups)));
+    }
+    paragraphs.push(format!("Unit types:\n{}", facts_table("unit", &briefing.units)));
+    paragraphs.push(changed_constants(scenario) + &expectations(scenario));
+    paragraphs.push(scale(scenario) + &history(scenario));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n")
+}
+
+fn heading(scenario: &Scenario, briefing: &Briefing) -> String {
+    let mut text = format!("{} ({}, at most {} steps)\n", scenario.name(), scenario.rules().name, scenario.max_steps());
+    if let Some(description) = scenario.description() {
+        text += &format!("{description}\n");
+    }
+    text + &format!("Field: {}\n", facts_in_words(&briefing.field))
+}
+
+fn map(scenario: &Scenario, briefing: &Briefing) -> String {
+    let stage = scenario.stage();
+    let style = MapStyle::new(&stage, in_side_colour);
+    let pieces = briefing.deployment.iter().map(|unit| Piece {
+        side: unit.side,
+        unit_type: unit.unit_type,
+        at: unit.at,
+        condition: None,
+    });
+    format!("{}\n{}", style.draw(&stage.ground, pieces, Crop::WholeField), style.legend(&stage.ground, &[]))
+}
+
+fn changed_constants(scenario: &Scenario) -> String {
+    let mut text = String::new();
+    for constant in scenario.constants().iter().filter(|constant| constant.value != constant.default) {
+        text += &format!(
+            "{} is {} here, in place of the {} value {}.\n",
+            constant.name,
+            constant.value,
+            constant.origin.name(),
+            constant.default
+        );
+    }
+    text
+}
+
+fn expectations(scenario: &Scenario) -> String {
+    let mut text = String::new();
+    for expected in scenario.expectations() {
+        text += &format!("{} is {} to {}.\n", expected.path, expected.band.start(), expected.band.end());
+    }
+    text
+}
+
+fn scale(scenario: &Scenario) -> String {
+    let scale = scenario.scale();
+    let men = format!("Scale: {} men to each unit or figure", scale.men);
+    match scale.metres {
+        Some(metres) => format!("{men}, and {metres} m to each cell, step or centimetre.\n"),
+        None if scale.men > 1 => format!("{men}.\n"),
+        None => String::new(),
+    }
+}
+
+fn history(scenario: &Scenario) -> String {
+    let Some(history) = scenario.history() else { return String::new() };
+    let winner = history.winner.map_or("neither", |side| &scenario.side_names()[side]);
+    let mut text = format!("Recorded winner: {winner}.\n");
+    for record in &history.records {
+        let column = spaced(&scenario.columns()[record.column].name);
+        text += &format!("Recorded {column}: {} to {} men.\n", record.men.start(), record.men.end());
+    }
+    text.extend(history.conjecture.iter().map(|note| format!("Conjecture: {note}\n")));
+    text.extend(history.sources.iter().map(|note| format!("Source: {note}\n")));
+    text
+}
+
+fn facts_in_words(facts: &Facts) -> String {
+    let mut phrases = Vec::new();
+    for (key, fact) in facts.iter().filter(|(_, fact)| fact.is_notable()) {
+        phrases.push(match fact {
+            Fact::Flag(_) => spaced(key),
+            _ => format!("{} {fact}", spaced(key)),
+        });
+    }
+    phrases.join("; ")
+}
+
+/// Every row has the same keys. Columns in which nothing is notable are left out.
+fn facts_table(heading: &str, rows: &IndexMap<String, Facts>) -> Table {
+    let mut keys = Vec::new();
+    if let Some((_, first_row)) = rows.first() {
+        keys.extend(first_row.keys().copied());
+    }
+    keys.retain(|key| rows.values().any(|facts| facts[key].is_notable()));
+    let mut table = Table::new([heading].iter().chain(&keys));
+    for (name, facts) in rows {
+        let mut cells = vec![name.clone()];
+        cells.extend(keys.iter().map(|key| facts[key].to_string()));
+        table.row(cells);
+    }
+    table
+}

@@ -1,0 +1,14 @@
+//! The application behind the `battlesim` command. It is no public interface, and any release may change it.
+//!
+//! It is everything in `src/` but `main.rs` and `cli/`. It parses no command line and prints nothing: a task takes a
+//! request and returns a result, and tells its caller of warnings and progress through a [`tasks::Listener`].
+//!
+//! Imports run one way: `tasks` uses all the rest, `outputs` uses `load`, and `render` uses `provenance`.
+#![doc(hidden)]
+
+pub mod load;
+pub mod outputs;
+pub mod provenance;
+pub mod render;
+pub mod shell;
+pub mod tasks;

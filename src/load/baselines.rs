@@ -1,0 +1,181 @@
+//! Finding baselines on disk, and the scenario that each was recorded from.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sim_batch::gate::{Baseline, Source};
+use sim_core::{Problem, Problems};
+use walkdir::{DirEntry, WalkDir};
+
+use super::builtin;
+use super::decode::read_text;
+use super::scenario::Loaded;
+use super::sheets::has_extension;
+
+const HOW_TO_RECORD: &str = "record one with `battlesim baseline SCENARIO --out FILE.json`";
+
+/// A file that was named, or that lay in a folder.
+pub struct Found {
+    pub path: PathBuf,
+    pub contents: Result<Contents, Problem>,
+}
+
+pub enum Contents {
+    Baseline(Box<Baseline>),
+    Scenario,
+}
+
+/// What a folder is searched for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    Baselines,
+    /// Also scenarios that have `[expect]` bands.
+    BaselinesAndBands,
+}
+
+/// Each file once, with a folder's in the order of their names. A folder with nothing in it to find is a problem.
+pub fn find(paths: &[PathBuf], search: Search, warnings: &mut Vec<String>) -> Vec<Found> {
+    let mut found = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            found.extend(search_folder(path, search, warnings));
+        } else {
+            found.push(Found { path: path.clone(), contents: read_named_file(path) });
+        }
+    }
+    let mut seen = BTreeSet::new();
+    found.retain(|file| seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone())));
+    found
+}
+
+fn read_named_file(path: &Path) -> Result<Contents, Problem> {
+    let looks_like_json = || read_text(path).is_ok_and(|file| file.text.trim_start().starts_with('{'));
+    if has_extension(path, &["json"]) || looks_like_json() {
+        read_baseline(path)?.ok_or_else(|| problem(path, "this JSON is not a baseline").fix(HOW_TO_RECORD))
+    } else if path.exists() || builtin::scenario(&path.to_string_lossy()).is_some() {
+        Ok(Contents::Scenario)
+    } else {
+        Err(problem(path, "there is no such file, folder or built-in scenario"))
+    }
+}
+
+fn search_folder(folder: &Path, search: Search, warnings: &mut Vec<String>) -> Vec<Found> {
+    let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.');
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
+        match entry {
+            Ok(entry) if entry.path().is_dir() => {}
+            Ok(entry) => found.extend(examine_file(entry.into_path(), search, warnings)),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let cause = format!("cannot read this folder: {}", io::Error::from(error));
+                found.push(Found { contents: Err(problem(&path, cause)), path });
+            }
+        }
+    }
+    if found.is_empty() {
+        let cause = match search {
+            Search::Baselines => "this folder holds no baseline",
+            Search::BaselinesAndBands => "this folder holds no baseline, and no scenario with [expect] bands",
+        };
+        found.push(Found { path: folder.to_owned(), contents: Err(problem(folder, cause).fix(HOW_TO_RECORD)) });
+    }
+    found
+}
+
+/// `None` for a file in a folder that is not what the search is for.
+fn examine_file(path: PathBuf, search: Search, warnings: &mut Vec<String>) -> Option<Found> {
+    if has_extension(&path, &["json"]) {
+        let contents = read_baseline(&path).transpose();
+        if contents.is_none() && !path.to_string_lossy().ends_with(".meta.json") {
+            warnings.push(problem(&path, "this JSON is not a baseline, and was left out").to_string());
+        }
+        return Some(Found { path, contents: contents? });
+    }
+    if search == Search::BaselinesAndBands && has_extension(&path, &["toml"]) && may_have_bands(&path) {
+        return Some(Found { path, contents: Ok(Contents::Scenario) });
+    }
+    None
+}
+
+/// A scenario that has been broken, or whose `[expect]` is misspelt, must fail its check and not drop out of it.
+fn may_have_bands(path: &Path) -> bool {
+    let Ok(file) = read_text(path) else { return true };
+    let opens_bands =
+        |line: &str| line.trim_start_matches([' ', '\t', '[', '"', '\'']).to_lowercase().starts_with("expect");
+    file.text.lines().any(opens_bands)
+}
+
+/// `None` for JSON of another kind.
+fn read_baseline(path: &Path) -> Result<Option<Contents>, Problem> {
+    let file = read_text(path).map_err(|error| problem(path, format!("cannot read this baseline: {error}")))?;
+    let baseline = Baseline::parse(&path.display().to_string(), &file.text)?;
+    Ok(baseline.map(|baseline| Contents::Baseline(Box::new(baseline))))
+}
+
+fn problem(path: &Path, cause: impl Into<String>) -> Problem {
+    Problem::new(path.display().to_string(), cause)
+}
+
+/// How the baseline at `baseline_path`, whose folder exists, names `scenario`: by a path from that folder.
+pub fn source_of(scenario: &Path, baseline_path: &Path) -> Result<Source, Problem> {
+    match relative_path(scenario, baseline_path) {
+        Ok(path) => Ok(Source::File(path)),
+        Err(error) => Err(problem(scenario, format!("cannot find the way here from the baseline: {error}"))),
+    }
+}
+
+fn relative_path(scenario: &Path, baseline_path: &Path) -> io::Result<String> {
+    let scenario = real_folder(scenario)?.join(scenario.file_name().unwrap_or_default());
+    let baseline_folder = real_folder(&follow_link(baseline_path))?;
+    let relative = pathdiff::diff_paths(&scenario, baseline_folder).unwrap_or(scenario);
+    let relative = relative.to_str().ok_or_else(|| io::Error::other("its name is not Unicode"))?;
+    Ok(relative.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+/// The scenario of the baseline at `baseline_path` as it is today, with the name by which a command would find it.
+pub fn open_scenario(baseline_path: &Path, source: &Source, set: &[String]) -> Result<(PathBuf, Loaded), Problems> {
+    let missing =
+        |cause: String| problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again");
+    match source {
+        Source::BuiltIn(name) => {
+            let text = builtin::scenario(name).ok_or_else(|| missing(format!("no scenario `{name}` is built in")))?;
+            Ok((name.into(), Loaded::built_in(name, text, set)?))
+        }
+        Source::File(relative) => {
+            let file = follow_link(baseline_path).with_file_name(relative);
+            if !file.exists() {
+                return Err(missing(format!("its scenario is not at {}", file.display())).into());
+            }
+            let file = shortest_name(file);
+            let loaded = Loaded::from_file(&file, set)?;
+            Ok((file, loaded))
+        }
+    }
+}
+
+/// `results/../scenarios/a.toml` is `scenarios/a.toml`.
+fn shortest_name(file: PathBuf) -> PathBuf {
+    match path_from_here(&file) {
+        Some(short) if short.as_os_str().len() < file.as_os_str().len() => short,
+        _ => file,
+    }
+}
+
+fn path_from_here(file: &Path) -> Option<PathBuf> {
+    let real = real_folder(file).ok()?.join(file.file_name()?);
+    pathdiff::diff_paths(real, Path::new(".").canonicalize().ok()?)
+}
+
+fn follow_link(path: &Path) -> PathBuf {
+    match path.canonicalize() {
+        Ok(target) if path.is_symlink() && target.is_file() => target,
+        _ => path.to_owned(),
+    }
+}
+
+fn real_folder(file: &Path) -> io::Result<PathBuf> {
+    Path::new(".").join(file.parent().unwrap_or(file)).canonicalize()
+}

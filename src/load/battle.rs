@@ -1,0 +1,74 @@
+//! One battle, whether it is played now or read from a replay file.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use sim_core::{Event, Header, Problem, Problems, Recording, Scenario};
+
+use super::inputs::Inputs;
+use super::scenario::{Loaded, ScenarioSource};
+use super::sheets::has_extension;
+
+pub enum Battle {
+    /// Its events are made as they are needed, so it may be of any length.
+    Live(Box<Scenario>, Header),
+    Saved(Recording),
+}
+
+impl Battle {
+    pub fn from_scenario(source: &ScenarioSource, seed: u64, run: u64) -> Result<(Self, Inputs), Problems> {
+        let mut loaded = Loaded::open(source)?;
+        let scenario = loaded.compile()?;
+        let header = Header::new(&scenario, seed, run);
+        Ok((Self::Live(Box::new(scenario), header), loaded.inputs))
+    }
+
+    pub fn from_replay_file(path: &Path) -> Result<(Self, Inputs), Problems> {
+        let name = path.display().to_string();
+        let file =
+            File::open(path).map_err(|error| Problem::new(&name, format!("cannot read this replay: {error}")))?;
+        let inputs = Inputs { files: vec![path.to_owned()], warnings: Vec::new() };
+        Ok((Self::Saved(Recording::read(&name, file)?), inputs))
+    }
+
+    pub fn header(&self) -> &Header {
+        match self {
+            Self::Live(_, header) => header,
+            Self::Saved(recording) => recording.header(),
+        }
+    }
+
+    /// Calls `on_event` with each event in turn, until it fails.
+    pub fn watch<E>(&self, mut on_event: impl FnMut(Event) -> Result<(), E>) -> Result<(), E> {
+        match self {
+            Self::Saved(recording) => recording.events().try_for_each(on_event),
+            Self::Live(scenario, header) => {
+                let mut result = Ok(());
+                scenario.watch(header.seed, header.run, |event| {
+                    if result.is_ok() {
+                        result = on_event(event);
+                    }
+                });
+                result
+            }
+        }
+    }
+
+    /// The contents of its replay file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Problem> {
+        match self {
+            Self::Live(scenario, header) => Ok(Recording::record(scenario, header.seed, header.run)?.to_bytes()),
+            Self::Saved(recording) => Ok(recording.to_bytes()),
+        }
+    }
+}
+
+/// By its name or its first bytes. A pipe is not looked into, since what is read from it would be gone.
+pub fn is_replay_file(path: &Path) -> bool {
+    let mut start = [0; Recording::MAGIC.len()];
+    let has_magic = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == Recording::MAGIC;
+    has_magic || has_extension(path, &["replay"])
+}

@@ -1,0 +1,36 @@
+//! The files of `scenarios/`, built into the program.
+
+macro_rules! files {
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../scenarios/", $folder, $name, ".toml")))),*]
+    };
+}
+
+/// Names and texts.
+pub const SCENARIOS: &[(&str, &str)] = files! { "":
+    "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "hattin", "knights", "maida",
+    "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "raid", "rearguard", "siege", "square",
+    "swamp", "thermopylae", "thirty",
+};
+
+pub const CAMPAIGNS: &[(&str, &str)] = files! { "campaigns/": "border-war", "crusade", "spring-campaign" };
+
+const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "napoleonic" };
+
+/// A scenario or a campaign.
+pub fn scenario(name: &str) -> Option<&'static str> {
+    find(SCENARIOS, name).or_else(|| find(CAMPAIGNS, name))
+}
+
+/// By the path that a built-in scenario or campaign gives.
+pub fn roster(file: &str) -> Option<&'static str> {
+    find(ROSTERS, file.trim_start_matches("../").strip_prefix("rosters/")?.strip_suffix(".toml")?)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SCENARIOS.iter().chain(CAMPAIGNS).map(|&(name, _)| name)
+}
+
+fn find(files: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    files.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
+}

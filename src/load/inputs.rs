@@ -1,0 +1,61 @@
+//! Reading files while keeping a list of them, and of the warnings that they earn.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sim_core::{Problem, RosterFile, Sheet};
+
+use super::decode::read_text;
+use super::sheets::{self, has_extension};
+
+/// What has been read from disk.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    /// No output may replace these.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Inputs {
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl ToString>) {
+        self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
+    }
+
+    /// Adds what was read for another scenario. A warning is given once.
+    pub fn merge(&mut self, other: Self) {
+        self.files.extend(other.files);
+        for warning in other.warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    pub(super) fn read_text(&mut self, path: &Path) -> io::Result<String> {
+        let file = read_text(path)?;
+        self.files.push(path.to_owned());
+        if let Some(encoding) = file.guessed_encoding {
+            let cause = format!("this file is not UTF-8, and was read as {encoding}");
+            self.warn([Problem::new(path.display().to_string(), cause).fix("if a name looks wrong, save it as UTF-8")]);
+        }
+        Ok(file.text)
+    }
+
+    pub(super) fn read_sheets(&mut self, path: &Path) -> io::Result<Vec<Sheet>> {
+        if sheets::is_workbook(path) {
+            self.files.push(path.to_owned());
+            return sheets::from_workbook(path);
+        }
+        sheets::from_csv(&path.display().to_string(), &self.read_text(path)?)
+    }
+
+    pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterFile> {
+        if has_extension(path, &["xls", "ods", "numbers"]) {
+            return Err(io::Error::other("this kind of workbook is not read; save it as xlsx or CSV"));
+        }
+        if sheets::is_workbook(path) || has_extension(path, &["csv", "tsv", "txt"]) {
+            return self.read_sheets(path).map(RosterFile::Sheets);
+        }
+        Ok(RosterFile::Toml { name: path.display().to_string(), text: self.read_text(path)? })
+    }
+}

@@ -1,0 +1,18 @@
+//! Reading what users give: scenarios, rosters, designs, baselines and replays, from disk or built in.
+
+pub mod baselines;
+pub mod builtin;
+
+mod battle;
+mod decode;
+mod inputs;
+mod points;
+mod scenario;
+mod sheets;
+
+pub use self::battle::{Battle, is_replay_file};
+pub use self::decode::read_text;
+pub use self::inputs::Inputs;
+pub use self::points::Points;
+pub use self::scenario::{Loaded, ScenarioSource};
+pub use self::sheets::has_extension;

@@ -1,0 +1,48 @@
+//! The points of a sweep: a grid, a sample or a design file.
+
+use std::path::PathBuf;
+
+use sim_batch::{Axis, Error, Sweep};
+use sim_core::Problem;
+
+use super::scenario::Loaded;
+
+/// Which values a sweep tries. Each of `vary` is `PATH=VALUES`.
+#[derive(Clone, Debug)]
+pub enum Points {
+    /// Every combination of the values.
+    Grid { vary: Vec<String> },
+    /// A Latin hypercube of `size` points.
+    Sample { vary: Vec<String>, size: usize },
+    /// A table with a path above each column.
+    Design(PathBuf),
+}
+
+impl Points {
+    /// The one point of a job that varies nothing.
+    pub const SINGLE: Self = Self::Grid { vary: Vec::new() };
+
+    /// Also loads every roster that some point names.
+    pub fn load(&self, loaded: &mut Loaded, seed: u64) -> Result<Sweep, Error> {
+        let sweep = match self {
+            Self::Grid { vary } => Sweep::grid(vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,
+            Self::Sample { vary, size } => Sweep::latin_hypercube(vary, *size, seed, &loaded.draft)?,
+            Self::Design(path) => {
+                let name = path.display().to_string();
+                let unreadable = |error| Problem::new(&name, format!("cannot read this design: {error}"));
+                let sheets = loaded.inputs.read_sheets(path).map_err(unreadable)?;
+                Sweep::from_design(&sheets, &name)?
+            }
+        };
+        for axis in sweep.axes() {
+            if loaded.overrides.iter().any(|change| change.path() == axis.path()) {
+                let cause = "the sweep's values replace the --set of this path";
+                loaded.inputs.warn([Problem::new(axis.path().to_string(), cause)]);
+            }
+            for change in axis.changes() {
+                loaded.load_roster(std::slice::from_ref(change))?;
+            }
+        }
+        Ok(sweep)
+    }
+}

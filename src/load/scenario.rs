@@ -1,0 +1,108 @@
+//! Finding a scenario and its roster, on disk or built in.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, suggestion};
+
+use super::builtin;
+use super::inputs::Inputs;
+
+/// A scenario or a campaign as a request names it.
+#[derive(Clone, Debug)]
+pub struct ScenarioSource {
+    /// A file, or the name of a built-in scenario.
+    pub path: PathBuf,
+    /// Overrides, each `PATH=VALUE`. They stay text, since meta files and printed commands repeat them.
+    pub set: Vec<String>,
+}
+
+/// A scenario that has been read but not yet checked.
+#[derive(Clone)]
+pub struct Loaded {
+    pub draft: Draft,
+    pub overrides: Vec<Override>,
+    pub inputs: Inputs,
+    /// Where its roster is looked for; `None` if it is built in.
+    folder: Option<PathBuf>,
+}
+
+impl Loaded {
+    /// A file wins over a built-in scenario of the same name.
+    pub fn open(source: &ScenarioSource) -> Result<Self, Problems> {
+        let name = source.path.display().to_string();
+        match builtin::scenario(&name) {
+            Some(text) if !source.path.is_file() => Self::built_in(&name, text, &source.set),
+            _ => Self::from_file(&source.path, &source.set),
+        }
+    }
+
+    pub fn from_file(path: &Path, set: &[String]) -> Result<Self, Problems> {
+        let mut inputs = Inputs::default();
+        let text = inputs.read_text(path).map_err(|error| unreadable(path, &error))?;
+        let folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        Self::new(&path.display().to_string(), &text, set, Some(folder), inputs)
+    }
+
+    pub fn built_in(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
+        Self::new(name, text, set, None, Inputs::default())
+    }
+
+    fn new(name: &str, text: &str, set: &[String], folder: Option<PathBuf>, inputs: Inputs) -> Result<Self, Problems> {
+        let overrides: Vec<_> = set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
+        let mut draft = Draft::parse(name, text)?;
+        for change in &overrides {
+            draft.set(change.clone());
+        }
+        let mut loaded = Self { draft, overrides, inputs, folder };
+        loaded.load_roster(&[])?;
+        Ok(loaded)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.folder.is_none()
+    }
+
+    /// Loads the roster that the scenario names once `changes` are made.
+    pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
+        self.draft.load_roster(changes, |file| {
+            if self.folder.is_none()
+                && let Some(text) = builtin::roster(file)
+            {
+                return Ok(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() });
+            }
+            // A scenario written on Windows may separate its folders with backslashes.
+            let path = self.folder.clone().unwrap_or_default().join(file.replace('\\', "/"));
+            self.inputs.read_roster(&path).map_err(|error| format!("{}: {error}", path.display()))
+        })
+    }
+
+    /// Checks the scenario, and adds its warnings to those of the inputs.
+    pub fn compile(&mut self) -> Result<Scenario, Problems> {
+        let scenario = self.draft.compile()?;
+        self.inputs.warn(scenario.warnings());
+        Ok(scenario)
+    }
+
+    /// Like [`Self::compile`], for a task that needs the unit types but no armies.
+    pub fn compile_without_armies(&mut self) -> Result<Scenario, Problems> {
+        let scenario = self.draft.compile_without_armies()?;
+        self.inputs.warn(scenario.warnings());
+        Ok(scenario)
+    }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    let name = path.display().to_string();
+    if error.kind() != ErrorKind::NotFound {
+        return Problem::new(name, format!("cannot read this scenario: {error}"));
+    }
+    let with_extension = path.with_added_extension("toml");
+    let fix = if with_extension.is_file() {
+        format!("did you mean `{}`?", with_extension.display())
+    } else {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        format!("among the built-in ones, {}", suggestion(&stem, builtin::names()))
+    };
+    Problem::new(name, "there is no such file or built-in scenario").fix(fix)
+}

@@ -1,0 +1,8 @@
+//! Words, tables, maps, charts and pages that several commands share. Nothing here knows a rule set by name.
+
+pub mod chart;
+pub mod map;
+pub mod page;
+pub mod report;
+pub mod table;
+pub mod words;

@@ -1,0 +1,56 @@
+//! A command's result in words and tables, for the terminal and for pages alike.
+
+use std::fmt;
+
+use super::table::Table;
+
+pub struct Report {
+    pub blocks: Vec<Block>,
+    /// The answer, in a line.
+    pub verdict: String,
+}
+
+pub enum Block {
+    Lines(Vec<String>),
+    Table(Table),
+}
+
+impl Report {
+    pub fn new(verdict: String) -> Self {
+        Self { blocks: Vec::new(), verdict }
+    }
+
+    pub fn text(self, text: impl Into<String>) -> Self {
+        self.lines([text.into()])
+    }
+
+    /// Adds nothing if there are none.
+    pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        let lines = Vec::from_iter(lines);
+        if !lines.is_empty() {
+            self.blocks.push(Block::Lines(lines));
+        }
+        self
+    }
+
+    pub fn table(mut self, table: Table) -> Self {
+        self.blocks.push(Block::Table(table));
+        self
+    }
+
+    pub fn table_unless_empty(self, table: Table) -> Self {
+        if table.rows.is_empty() { self } else { self.table(table) }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for block in &self.blocks {
+            match block {
+                Block::Lines(lines) => writeln!(f, "{}\n", lines.join("\n"))?,
+                Block::Table(table) => writeln!(f, "{table}")?,
+            }
+        }
+        writeln!(f, "{}", self.verdict)
+    }
+}

@@ -1,0 +1,134 @@
+//! Numbers as people write them.
+
+use sim_batch::analysis::{Estimate, Score};
+use sim_batch::{Mean, Rate};
+
+/// The score, or the share of the decided battles, at which neither side is ahead.
+pub const EVEN_SCORE: f64 = 0.5;
+
+const DIGITS_IN_GROUP: usize = 3;
+const MOST_PLACES_IN_PERCENT: usize = 10;
+const MOST_PLACES_IN_MEAN: usize = 9;
+/// A smaller change of a share could round to 0.0 points.
+const TINY_CHANGE: f64 = 0.001;
+
+/// `10,000`.
+pub fn grouped(count: u64) -> String {
+    let mut text = count.to_string();
+    let mut ungrouped = text.len();
+    while ungrouped > DIGITS_IN_GROUP {
+        ungrouped -= DIGITS_IN_GROUP;
+        text.insert(ungrouped, ',');
+    }
+    text
+}
+
+/// `1 battle`, `10,000 battles`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn in_percent(share: f64) -> f64 {
+    100.0 * share
+}
+
+/// The decimal places that it takes to show the first digit of a small number.
+fn places_to_show(number: f64) -> usize {
+    (-number.log10()).ceil() as usize
+}
+
+/// A share as a percentage, with more places where rounding would make it look certain.
+pub fn percent(share: f64) -> String {
+    let from_certainty = in_percent(share.min(1.0 - share));
+    let places = if from_certainty > 0.0 { places_to_show(from_certainty).clamp(1, MOST_PLACES_IN_PERCENT) } else { 1 };
+    format!("{:.places$}%", in_percent(share))
+}
+
+/// `63`, for a cell of a matrix.
+pub fn whole_percent(share: f64) -> String {
+    format!("{:.0}", in_percent(share))
+}
+
+pub fn least_and_most(shares: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    shares.into_iter().fold((1.0, 0.0), |(least, most), share| (share.min(least), share.max(most)))
+}
+
+/// `12.0% to 87.5%`, from the least of some shares to the most.
+pub fn percent_range(shares: impl IntoIterator<Item = f64>) -> String {
+    let (least, most) = least_and_most(shares);
+    format!("{} to {}", percent(least), percent(most))
+}
+
+/// `59.6% to 65.6%`, with enough places to tell the ends apart.
+pub fn interval(rate: &Rate) -> String {
+    let low = percent(rate.low);
+    let high = percent(rate.high);
+    if low != high {
+        return format!("{low} to {high}");
+    }
+    let places = places_to_show(in_percent(rate.high - rate.low));
+    format!("{:.places$}% to {:.places$}%", in_percent(rate.low), in_percent(rate.high))
+}
+
+/// `62.6% (59.6% to 65.6%)`.
+pub fn rate(rate: &Rate) -> String {
+    format!("{} ({})", percent(rate.rate), interval(rate))
+}
+
+/// `62.6% (59.6% to 65.6%)`.
+pub fn score(score: &Score) -> String {
+    format!("{} ({} to {})", percent(score.score), percent(score.low), percent(score.high))
+}
+
+/// `+4.2`: a change of a share, in percentage points.
+pub fn points(change: f64) -> String {
+    if change != 0.0 && change.abs() < TINY_CHANGE {
+        format!("{:+.3}", in_percent(change))
+    } else {
+        format!("{:+.1}", in_percent(change))
+    }
+}
+
+/// `4.2`: the size of such a change.
+pub fn unsigned_points(size: f64) -> String {
+    format!("{:.1}", in_percent(size))
+}
+
+/// `+4.2 points (+1.0 to +7.4)`.
+pub fn change(change: &Estimate) -> String {
+    format!("{} points ({} to {})", points(change.estimate), points(change.low), points(change.high))
+}
+
+/// `12.3 ± 0.4`, to the first place or two of the margin; just the value if it never varied.
+pub fn mean(mean: &Mean) -> String {
+    let Some(high) = mean.high else { return decimal(mean.mean) };
+    let margin = high - mean.mean;
+    let places = places_to_show(margin).clamp(1, MOST_PLACES_IN_MEAN);
+    format!("{:.places$} ± {margin:.places$}", mean.mean)
+}
+
+/// To six places at most, without trailing zeros.
+pub fn decimal(number: f64) -> String {
+    format!("{number:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A key as words.
+pub fn spaced(key: &str) -> String {
+    key.replace('_', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!([0, 999, 1000, 100_000, 1_234_567].map(grouped), ["0", "999", "1,000", "100,000", "1,234,567"]);
+    }
+
+    #[test]
+    fn rounding_never_shows_a_certainty_or_an_empty_interval() {
+        assert_eq!([0.0, 0.0004, 0.626, 0.99996, 1.0].map(percent), ["0.0%", "0.04%", "62.6%", "99.996%", "100.0%"]);
+        assert_eq!(interval(&Rate { rate: 0.5, low: 0.49988, high: 0.50012, count: 0 }), "49.99% to 50.01%");
+    }
+}

@@ -1,0 +1,133 @@
+//! `campaign`: who is ahead after a series of battles?
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_batch::{CampaignJob, Error, Runner, Snowball, Standing};
+use sim_core::Fact;
+
+use super::common::batch::clear_leader;
+use super::{BatchRequest, Context, TaskResult};
+use crate::load::{Loaded, Points};
+use crate::outputs::FileKind;
+use crate::provenance::{Provenance, RulesUsed};
+use crate::render::words::{change, counted, percent_range, rate};
+
+pub struct Request {
+    /// Its runs are whole campaigns.
+    pub batch: BatchRequest,
+    pub points: Points,
+}
+
+pub struct CampaignResult {
+    pub job: CampaignJob,
+    pub seed: u64,
+    /// One for each point.
+    pub standings: Vec<Standing>,
+}
+
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CampaignResult, Error> {
+    let batch = &request.batch;
+    let mut loaded = Loaded::open(&batch.scenario)?;
+    let sweep = request.points.load(&mut loaded, batch.seed)?;
+    let runner = Runner::new(batch.threads)?;
+    let job = CampaignJob::new(loaded.draft, sweep, batch.effort()?, batch.seed)?;
+    context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
+    context.warn(loaded.inputs.warnings);
+    context.warn(job.warnings());
+
+    let progress = context.start_battles(None);
+    let (standings, warnings) = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
+    context.warn(warnings);
+    context.announce_warnings();
+    if let Some(table) = context.outputs.file(FileKind::TABLE) {
+        job.write_table(&standings, table)?;
+    }
+    Ok(CampaignResult { job, seed: batch.seed, standings })
+}
+
+impl CampaignResult {
+    /// The one standing, if nothing was varied.
+    pub fn only_standing(&self) -> Option<&Standing> {
+        if self.job.sweep().axes().is_empty() { self.standings.first() } else { None }
+    }
+
+    pub fn verdict(&self) -> String {
+        if let Some(standing) = self.only_standing() {
+            return standing_verdict(standing);
+        }
+        let side = &self.job.campaign().side_names()[0];
+        let rates = percent_range(self.standings.iter().map(|standing| standing.ahead[0].rate));
+        format!("{side} is ahead after {rates} of campaigns, over {}.", counted(self.standings.len() as u64, "point"))
+    }
+}
+
+fn standing_verdict(standing: &Standing) -> String {
+    let leader = match clear_leader(standing.share_of_decided()).and_then(|side| standing.ahead.get_index(side)) {
+        Some((side, ahead)) => format!("{side} is ahead after {} of campaigns.", rate(ahead)),
+        None => "Neither side is clearly ahead.".to_owned(),
+    };
+    match &standing.snowball {
+        Some(snowball) => format!("{leader} {}", snowball_verdict(snowball)),
+        None => leader,
+    }
+}
+
+fn snowball_verdict(snowball: &Snowball) -> String {
+    let worth = change(&snowball.difference);
+    if snowball.difference.low > 0.0 {
+        format!("The first victory snowballs: it is worth {worth} in the last battle.")
+    } else if snowball.difference.high < 0.0 {
+        format!("The first victory is dearly bought: it is worth {worth} in the last battle.")
+    } else {
+        format!("The first victory has no clear effect on the last battle: {worth}.")
+    }
+}
+
+impl TaskResult for CampaignResult {
+    fn command(&self) -> &'static str {
+        "campaign"
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::new([RulesUsed::by_campaign(self.job.campaign())])
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        let only_standing = self.only_standing();
+        let mut points = Vec::new();
+        if only_standing.is_none() {
+            for (point, standing) in self.standings.iter().enumerate() {
+                points.push(PointKeys { point, values: self.job.sweep().values(point).collect(), standing });
+            }
+        }
+        let campaign = self.job.campaign();
+        CampaignKeys {
+            campaign: campaign.name(),
+            rules: campaign.rules().name,
+            seed: self.seed,
+            verdict: self.verdict(),
+            only_standing,
+            points,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CampaignKeys<'a> {
+    campaign: &'a str,
+    rules: &'a str,
+    seed: u64,
+    verdict: String,
+    #[serde(flatten)]
+    only_standing: Option<&'a Standing>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    points: Vec<PointKeys<'a>>,
+}
+
+#[derive(Serialize)]
+struct PointKeys<'a> {
+    point: usize,
+    values: IndexMap<&'a str, &'a Fact>,
+    #[serde(flatten)]
+    standing: &'a Standing,
+}

@@ -1,0 +1,252 @@
+//! `check`: baselines and `[expect]` bands. One bad file does not keep the others from being checked.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use sim_batch::gate::{Bands, Baseline, Drift, Gate, Sample, Status};
+use sim_batch::{Effort, Error, Runner};
+use sim_core::Draft;
+
+use super::common::rerun::Rerun;
+use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
+use crate::load::baselines::{self, Contents, Found, Search};
+use crate::load::{Inputs, Loaded, ScenarioSource};
+use crate::outputs::FileKind;
+use crate::provenance::{Provenance, RulesUsed};
+use crate::render::words::counted;
+use crate::shell;
+
+pub const JUNIT: FileKind = FileKind::new("--junit");
+pub const MARKDOWN: FileKind = FileKind::new("--markdown");
+
+/// The task opens the three reports, and the caller writes them.
+pub struct Request {
+    /// Baselines, scenarios with bands, and folders of either.
+    pub paths: Vec<PathBuf>,
+    /// Whether only a baseline's very rows pass.
+    pub exact: bool,
+    /// The share of battles by which an outcome may shift.
+    pub tolerance: f64,
+    pub options: RerunOptions,
+    pub junit: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
+    pub page: Option<PathBuf>,
+}
+
+pub struct CheckResult {
+    pub checks: Vec<Checked>,
+    exact: bool,
+    tolerance: f64,
+}
+
+/// One file's check.
+#[derive(Serialize)]
+pub struct Checked {
+    pub file: String,
+    pub passed: bool,
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Evidence {
+    Baseline {
+        #[serde(flatten)]
+        rules: RulesUsed,
+        #[serde(flatten)]
+        drift: Box<Drift>,
+        /// The overrides in force.
+        set: Vec<String>,
+        /// The command that replays a telling battle.
+        replay: Option<String>,
+    },
+    Expect {
+        #[serde(flatten)]
+        rules: RulesUsed,
+        #[serde(flatten)]
+        bands: Bands,
+    },
+    Error {
+        status: &'static str,
+        error: String,
+    },
+}
+
+/// A check that is ready to be played.
+enum Prepared {
+    Baseline(Box<Baseline>, Box<Rerun>),
+    Expect(Draft, RulesUsed),
+}
+
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, Error> {
+    let options = &request.options;
+    let runner = Runner::new(options.threads)?;
+    if let Some(runs) = options.runs {
+        // A bad number is refused once, and not for every file.
+        Effort::new(runs, None)?;
+    }
+    let mut inputs = Inputs::default();
+    let found = baselines::find(&request.paths, Search::BaselinesAndBands, &mut inputs.warnings);
+    let gate = Gate::new(found.len(), request.tolerance)?;
+    let mut all_prepared = Vec::new();
+    for file in found {
+        all_prepared.push((file.path.clone(), prepare(file, options, &runner, &mut inputs)));
+    }
+    let reports = [
+        (JUNIT, request.junit.as_deref()),
+        (MARKDOWN, request.markdown.as_deref()),
+        (FileKind::PAGE, request.page.as_deref()),
+    ];
+    context.open_outputs(&reports, &inputs.files)?;
+    context.warn(inputs.warnings);
+
+    let mut progress = context.start_battles(None);
+    let mut checks = Vec::new();
+    for (path, prepared) in all_prepared {
+        let evidence = prepared.and_then(|prepared| play(prepared, options, &gate, &runner, &mut progress));
+        checks.push(Checked::new(&path, evidence, request.exact));
+    }
+    Ok(CheckResult { checks, exact: request.exact, tolerance: request.tolerance })
+}
+
+fn prepare(file: Found, options: &RerunOptions, runner: &Runner, all_inputs: &mut Inputs) -> Result<Prepared, Error> {
+    all_inputs.files.push(file.path.clone());
+    match file.contents? {
+        Contents::Baseline(baseline) => {
+            let (rerun, inputs) = Rerun::new(&file.path, &baseline, options, runner)?;
+            all_inputs.merge(inputs);
+            Ok(Prepared::Baseline(baseline, Box::new(rerun)))
+        }
+        Contents::Scenario => {
+            let mut loaded = Loaded::open(&ScenarioSource { path: file.path, set: options.set.clone() })?;
+            let rules = RulesUsed::by_scenario(&loaded.compile()?);
+            all_inputs.merge(loaded.inputs);
+            Ok(Prepared::Expect(loaded.draft, rules))
+        }
+    }
+}
+
+fn play(
+    prepared: Prepared,
+    options: &RerunOptions,
+    gate: &Gate,
+    runner: &Runner,
+    progress: &mut Progress,
+) -> Result<Evidence, Error> {
+    match prepared {
+        Prepared::Baseline(baseline, rerun) => {
+            let Rerun { scenario, set, job } = *rerun;
+            let rules = RulesUsed::by_scenario(job.scenario());
+            let drift = gate.compare(&baseline, &Sample::play(job, runner, progress)?);
+            let replay = drift.telling.map(|battle| shell::replay(&scenario, &set, drift.seed, battle.run));
+            Ok(Evidence::Baseline { rules, drift: Box::new(drift), set, replay })
+        }
+        Prepared::Expect(draft, rules) => {
+            let bands = gate.expect(&draft, options.seed.unwrap_or_default(), options.runs, runner, progress)?;
+            Ok(Evidence::Expect { rules, bands })
+        }
+    }
+}
+
+impl Evidence {
+    fn of_error(error: &Error, file: &str) -> Self {
+        let mut error = error.to_string();
+        if !error.contains(file) {
+            error += &format!("\n  note: this is for {file}");
+        }
+        Self::Error { status: "error", error }
+    }
+
+    /// `None` if the file could not be checked.
+    pub fn status(&self) -> Option<Status> {
+        match self {
+            Self::Baseline { drift, .. } => Some(drift.status),
+            Self::Expect { bands, .. } => Some(bands.status),
+            Self::Error { .. } => None,
+        }
+    }
+}
+
+impl Checked {
+    fn new(path: &Path, evidence: Result<Evidence, Error>, exact: bool) -> Self {
+        let file = path.display().to_string();
+        let evidence = evidence.unwrap_or_else(|error| Evidence::of_error(&error, &file));
+        Self { file, passed: evidence.status().is_some_and(|status| status.passes(exact)), evidence }
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        if let Evidence::Error { error, .. } = &self.evidence { Some(error) } else { None }
+    }
+
+    pub fn replay(&self) -> Option<&str> {
+        if let Evidence::Baseline { replay, .. } = &self.evidence { replay.as_deref() } else { None }
+    }
+
+    fn rules(&self) -> Option<RulesUsed> {
+        match &self.evidence {
+            Evidence::Baseline { rules, .. } | Evidence::Expect { rules, .. } => Some(rules.clone()),
+            Evidence::Error { .. } => None,
+        }
+    }
+}
+
+impl CheckResult {
+    /// Why each file that could not be checked could not be.
+    pub fn errors(&self) -> Vec<&str> {
+        self.checks.iter().filter_map(Checked::error).collect()
+    }
+
+    pub fn verdict(&self) -> String {
+        let all = counted(self.checks.len() as u64, "check");
+        match self.failures() {
+            0 => format!("{all} passed."),
+            failures => format!("{failures} of {all} failed."),
+        }
+    }
+
+    fn failures(&self) -> usize {
+        self.checks.iter().filter(|check| !check.passed).count()
+    }
+}
+
+impl TaskResult for CheckResult {
+    fn command(&self) -> &'static str {
+        "check"
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::new(self.checks.iter().filter_map(Checked::rules))
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        CheckKeys {
+            passed: self.failures() == 0,
+            verdict: self.verdict(),
+            level: Gate::FAMILY_LEVEL,
+            tolerance: self.tolerance,
+            exact: self.exact,
+            checks: &self.checks,
+        }
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if !self.errors().is_empty() {
+            Conclusion::Incomplete
+        } else if self.failures() > 0 {
+            Conclusion::Negative
+        } else {
+            Conclusion::Positive
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CheckKeys<'a> {
+    passed: bool,
+    verdict: String,
+    level: f64,
+    tolerance: f64,
+    exact: bool,
+    checks: &'a [Checked],
+}

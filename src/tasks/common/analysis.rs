@@ -1,0 +1,107 @@
+//! What every analysis does before and after its own work.
+
+use serde::Serialize;
+use sim_batch::analysis::{Lab, Tabular};
+use sim_batch::{Error, Runner};
+use sim_core::{Problem, Scenario};
+
+use super::batch::BatchRequest;
+use super::context::Context;
+use super::result::{Conclusion, TaskResult};
+use crate::load::Inputs;
+use crate::outputs::FileKind;
+use crate::provenance::{Provenance, RulesUsed};
+
+/// The analyses' intervals rest on the normal curve, which fewer battles do not follow.
+const FEWEST_RUNS: u64 = 30;
+
+/// What one analysis found. It serializes as that analysis's own JSON keys.
+pub trait Findings: Serialize {
+    const COMMAND: &'static str;
+
+    /// The answer, in a line.
+    fn verdict(&self) -> String;
+
+    fn summary_table(&self) -> &dyn Tabular;
+
+    fn conclusion(&self) -> Conclusion {
+        Conclusion::Positive
+    }
+}
+
+/// The result of an analysis.
+pub struct Analysis<T> {
+    pub scenario: String,
+    pub rules: RulesUsed,
+    pub seed: u64,
+    pub battles: u64,
+    pub findings: T,
+}
+
+/// Opens the files, does `work`, and writes its table. `scenario` gives the result its name and rules.
+pub fn analyse<T: Findings>(
+    request: &BatchRequest,
+    scenario: &Scenario,
+    inputs: &Inputs,
+    context: &mut Context<'_>,
+    work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
+) -> Result<Analysis<T>, Error> {
+    let runner = Runner::new(request.threads)?;
+    let effort = request.effort()?;
+    context.open_outputs(&request.files.wanted(), &inputs.files)?;
+    context.warn(&inputs.warnings);
+    if request.runs < FEWEST_RUNS {
+        let cause = "so few battles give intervals and verdicts that cannot be trusted";
+        let warning = Problem::new(format!("--runs {}", request.runs), cause);
+        context.warn([warning.fix(format!("play {FEWEST_RUNS} at the very least"))]);
+    }
+
+    let progress = context.start_battles(None);
+    let mut lab = Lab::new(&runner, request.seed, effort, context.outputs.file(FileKind::ROWS), progress)?;
+    let findings = work(&mut lab)?;
+    let (battles, warnings) = lab.finish();
+    context.warn(warnings);
+    context.announce_warnings();
+
+    if let Some(table) = context.outputs.file(FileKind::TABLE) {
+        findings.summary_table().write_table(table)?;
+    }
+    let rules = RulesUsed::by_scenario(scenario);
+    Ok(Analysis { scenario: scenario.name().to_owned(), rules, seed: request.seed, battles, findings })
+}
+
+impl<T: Findings> TaskResult for Analysis<T> {
+    fn command(&self) -> &'static str {
+        T::COMMAND
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::new([self.rules.clone()])
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        AnalysisKeys {
+            scenario: &self.scenario,
+            rules: self.rules.name,
+            seed: self.seed,
+            battles: self.battles,
+            verdict: self.findings.verdict(),
+            findings: &self.findings,
+        }
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        self.findings.conclusion()
+    }
+}
+
+#[derive(Serialize)]
+struct AnalysisKeys<'a, T> {
+    scenario: &'a str,
+    rules: &'a str,
+    seed: u64,
+    battles: u64,
+    verdict: String,
+    #[serde(flatten)]
+    findings: &'a T,
+}

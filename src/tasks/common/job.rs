@@ -1,0 +1,134 @@
+//! Playing the job of `run` or `sweep`, whole or in part. A run is a sweep that varies nothing.
+
+use serde::Serialize;
+use sim_batch::{Error, Flags, Job, Meta, Results, Runner, Shard};
+use sim_core::Problem;
+
+use super::batch::BatchRequest;
+use super::context::Context;
+use super::result::TaskResult;
+use crate::load::{Loaded, Points};
+use crate::outputs::FileKind;
+use crate::provenance::{Provenance, RulesUsed};
+
+#[derive(Clone, Debug)]
+pub struct JobRequest {
+    pub batch: BatchRequest,
+    /// The only part to play.
+    pub shard: Option<Shard>,
+    /// Whether to carry on from the rows already written.
+    pub resume: bool,
+}
+
+pub enum Played<T> {
+    Whole(T),
+    Part(Part),
+}
+
+impl<T> Played<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Played<U> {
+        match self {
+            Self::Whole(whole) => Played::Whole(convert(whole)),
+            Self::Part(part) => Played::Part(part),
+        }
+    }
+}
+
+/// One shard of a job. It has rows but no statistics.
+#[derive(Serialize)]
+pub struct Part {
+    #[serde(skip)]
+    command: &'static str,
+    #[serde(skip)]
+    rules: RulesUsed,
+    pub scenario: String,
+    pub seed: u64,
+    pub shard: Shard,
+    pub battles: u64,
+}
+
+impl TaskResult for Part {
+    fn command(&self) -> &'static str {
+        self.command
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::new([self.rules.clone()])
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        self
+    }
+}
+
+pub fn play(request: &JobRequest, points: &Points, context: &mut Context<'_>) -> Result<Played<Results>, Error> {
+    let batch = &request.batch;
+    let mut loaded = Loaded::open(&batch.scenario)?;
+    let sweep = points.load(&mut loaded, batch.seed)?;
+    let runner = Runner::new(batch.threads)?;
+    let job = Job::new(loaded.draft, sweep, batch.effort()?, batch.seed, &runner)?;
+    context.warn(loaded.inputs.warnings);
+    context.warn(job.warnings());
+
+    let mut meta = Meta::new(&job, flags(batch, points));
+    if let Some(shard) = request.shard {
+        meta = meta.for_shard(&job, shard, &batch.scenario.path.to_string_lossy(), context.warnings())?;
+    }
+    context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
+    context.begin_rows(&meta, request.resume)?;
+
+    if let Some(shard) = request.shard {
+        let battles = play_part(&job, shard, &runner, context)?;
+        context.outputs.write_meta(meta, battles)?;
+        return Ok(Played::Part(Part {
+            command: if job.sweep().axes().is_empty() { "run" } else { "sweep" },
+            rules: RulesUsed::by_scenario(job.scenario()),
+            scenario: job.scenario().name().to_owned(),
+            seed: batch.seed,
+            shard,
+            battles,
+        }));
+    }
+    let progress = context.start_battles(job.battles());
+    let results = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
+    write_results(&results, meta, context)?;
+    Ok(Played::Whole(results))
+}
+
+/// Returns the number of battles in the part.
+fn play_part(job: &Job, shard: Shard, runner: &Runner, context: &mut Context<'_>) -> Result<u64, Error> {
+    if !context.outputs.file(FileKind::ROWS).is_some_and(|rows| rows.is_file()) {
+        let warning = Problem::new("--shard", "only a part that is in a file can be merged");
+        context.warn([warning.fix("give --out FILE.csv")]);
+    }
+    let own_battles = job.battles().map(|all| shard.battles(all));
+    let progress = context.start_battles(own_battles.map(|battles| battles.end - battles.start));
+    job.play_shard(shard, runner, context.outputs.file(FileKind::ROWS), progress)
+}
+
+/// The warnings, the meta file and the table of a whole job, whether it was played or merged.
+pub fn write_results(results: &Results, meta: Meta, context: &mut Context<'_>) -> Result<(), Error> {
+    context.warn(results.warnings());
+    context.announce_warnings();
+    context.outputs.write_meta(meta, results.battles())?;
+    if let Some(table) = context.outputs.file(FileKind::TABLE) {
+        results.write_table(table)?;
+    }
+    Ok(())
+}
+
+/// The request as the meta file records it.
+fn flags(batch: &BatchRequest, points: &Points) -> Flags {
+    let mut flags = Flags::default();
+    flags.set = batch.scenario.set.clone();
+    flags.precision = batch.precision;
+    match points {
+        Points::Grid { vary } => flags.vary = vary.clone(),
+        Points::Sample { vary, size } => {
+            flags.vary = vary.clone();
+            flags.sample = Some(*size);
+        }
+        Points::Design(path) => flags.design = Some(path.display().to_string()),
+    }
+    flags
+}

@@ -1,0 +1,8 @@
+//! What several tasks share. Nothing here imports a task.
+
+pub mod analysis;
+pub mod batch;
+pub mod context;
+pub mod job;
+pub mod rerun;
+pub mod result;

@@ -1,0 +1,53 @@
+//! What every task's result can say of itself.
+
+use serde::Serialize;
+
+use crate::provenance::Provenance;
+
+const JSON_FORMAT: u32 = 1;
+
+/// Whether a task that did its work has good news.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    Positive,
+    /// A check failed, a replay differs, or there is no answer.
+    Negative,
+    /// Some of the input was bad, and the result says which.
+    Incomplete,
+}
+
+pub trait TaskResult {
+    /// The `command` key of the JSON.
+    fn command(&self) -> &'static str;
+
+    fn provenance(&self) -> Provenance;
+
+    /// The JSON keys that are this task's own.
+    fn own_keys(&self) -> impl Serialize;
+
+    fn conclusion(&self) -> Conclusion {
+        Conclusion::Positive
+    }
+
+    /// The whole JSON result: the keys that every task has, and then its own.
+    fn json(&self, warnings: &[String]) -> impl Serialize {
+        Envelope {
+            format: JSON_FORMAT,
+            command: self.command(),
+            provenance: self.provenance(),
+            warnings,
+            own_keys: self.own_keys(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    format: u32,
+    command: &'static str,
+    #[serde(flatten)]
+    provenance: Provenance,
+    warnings: &'a [String],
+    #[serde(flatten)]
+    own_keys: T,
+}

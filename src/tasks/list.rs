@@ -1,0 +1,56 @@
+//! `list`: the built-in scenarios and campaigns.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_batch::Error;
+
+use super::TaskResult;
+use crate::load::{Loaded, builtin};
+use crate::provenance::Provenance;
+
+/// By the names that commands take.
+#[derive(Default, Serialize)]
+pub struct ListResult {
+    pub scenarios: IndexMap<&'static str, Entry>,
+    pub campaigns: IndexMap<&'static str, Entry>,
+}
+
+#[derive(Serialize)]
+pub struct Entry {
+    pub title: String,
+    pub rules: &'static str,
+    pub description: Option<String>,
+}
+
+impl Entry {
+    fn new(title: &str, rules: &'static str, description: Option<&str>) -> Self {
+        Self { title: title.to_owned(), rules, description: description.map(str::to_owned) }
+    }
+}
+
+pub fn run() -> Result<ListResult, Error> {
+    let mut list = ListResult::default();
+    for &(name, text) in builtin::SCENARIOS {
+        let scenario = Loaded::built_in(name, text, &[])?.draft.compile()?;
+        list.scenarios.insert(name, Entry::new(scenario.name(), scenario.rules().name, scenario.description()));
+    }
+    for &(name, text) in builtin::CAMPAIGNS {
+        let campaign = Loaded::built_in(name, text, &[])?.draft.compile_campaign(&[])?;
+        list.campaigns.insert(name, Entry::new(campaign.name(), campaign.rules().name, campaign.description()));
+    }
+    Ok(list)
+}
+
+impl TaskResult for ListResult {
+    fn command(&self) -> &'static str {
+        "list"
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::default()
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        self
+    }
+}

@@ -1,0 +1,186 @@
+//! `replay`: one battle, to be told, saved, drawn or verified.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::json;
+use sim_batch::Error;
+use sim_core::{Divergence, Draft, ENGINE_REVISION, Event, Header, Problem, Problems, Scenario};
+
+use super::{Conclusion, Context, TaskResult};
+use crate::load::{Battle, Inputs, ScenarioSource, is_replay_file};
+use crate::outputs::FileKind;
+use crate::provenance::{Provenance, RulesUsed};
+
+const REPLAY: FileKind = FileKind::new("--save");
+/// Of the engine, and so of every rule set.
+const FIRST_REVISION: u32 = 1;
+
+pub struct Request {
+    /// A scenario, or a replay file, which takes no overrides, seed or run.
+    pub source: ScenarioSource,
+    pub seed: Option<u64>,
+    pub run: Option<u64>,
+    /// Whether to play a saved battle again by today's rules.
+    pub verify: bool,
+    /// Where to keep the battle.
+    pub save: Option<PathBuf>,
+    /// The task opens it, and the caller writes it.
+    pub page: Option<PathBuf>,
+}
+
+/// A battle whose events can be watched. Its JSON is the first of [`Self::write_events`]'s lines.
+pub struct ReplayResult {
+    pub battle: Battle,
+    /// What messages call the file or the scenario.
+    name: String,
+}
+
+/// A saved battle beside the same battle played today.
+pub struct Verification {
+    pub name: String,
+    /// `None` if nothing differs.
+    pub divergence: Option<Divergence>,
+    /// Today's.
+    pub rules: RulesUsed,
+}
+
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult, Error> {
+    let (battle, inputs) = load(request)?;
+    context.warn(inputs.warnings);
+    context.announce_warnings();
+    if request.verify && matches!(battle, Battle::Live(..)) {
+        return Err(not_a_saved_battle().into());
+    }
+    let saved = if request.save.is_some() { battle.to_bytes()? } else { Vec::new() };
+    let wanted = [(REPLAY, request.save.as_deref()), (FileKind::PAGE, request.page.as_deref())];
+    context.open_outputs(&wanted, &inputs.files)?;
+    context.outputs.write(REPLAY, || saved)?;
+    Ok(ReplayResult { battle, name: request.source.path.display().to_string() })
+}
+
+fn load(request: &Request) -> Result<(Battle, Inputs), Problems> {
+    let source = &request.source;
+    if !is_replay_file(&source.path) {
+        return Battle::from_scenario(source, request.seed.unwrap_or_default(), request.run.unwrap_or_default());
+    }
+    if request.seed.is_some() || request.run.is_some() || !source.set.is_empty() {
+        let cause = "a replay file holds one battle, which cannot be changed";
+        let problem = Problem::new(source.path.display().to_string(), cause);
+        return Err(problem.fix("leave out --seed, --run and --set").into());
+    }
+    Battle::from_replay_file(&source.path)
+}
+
+fn not_a_saved_battle() -> Problem {
+    Problem::new("--verify", "it plays a saved battle again, and this is a scenario")
+        .fix("save one with --save FILE.replay, and verify that")
+}
+
+impl ReplayResult {
+    /// Plays a saved battle again by today's rules.
+    pub fn verify(&self) -> Result<Verification, Error> {
+        let Battle::Saved(recording) = &self.battle else { return Err(not_a_saved_battle().into()) };
+        let divergence = recording.verify(&self.name)?;
+        let rules = RulesUsed::by_scenario(&self.saved_scenario()?);
+        Ok(Verification { name: self.name.clone(), divergence, rules })
+    }
+
+    /// The battle as JSON Lines: an opening line, each event, and the ending.
+    pub fn write_events(&self, warnings: &[String], out: &mut impl Write) -> io::Result<()> {
+        write_line(out, self.json(warnings))?;
+        let mut step = 0;
+        self.battle.watch(|event| {
+            if matches!(event, Event::Step { .. }) {
+                step += 1;
+            }
+            write_line(out, EventKeys { step, event })
+        })?;
+        let Header { stage, ending, .. } = self.battle.header();
+        let winner = ending.winner.map_or("draw", |side| &stage.side_names[side]);
+        let last =
+            json!({ "step": step, "event": "ended", "winner": winner, "end": ending.end, "steps": ending.steps });
+        write_line(out, last)
+    }
+
+    /// The rules that played a saved battle. It can be told even when they are not known.
+    fn saved_rules(&self) -> Option<RulesUsed> {
+        let today = RulesUsed::by_scenario(&self.saved_scenario().ok()?);
+        // The file has only the engine's revision, which rises with any rule set's.
+        let engine = self.battle.header().engine;
+        if engine == ENGINE_REVISION {
+            Some(today)
+        } else if engine == FIRST_REVISION {
+            Some(RulesUsed { revision: FIRST_REVISION, ..today })
+        } else {
+            None
+        }
+    }
+
+    fn saved_scenario(&self) -> Result<Scenario, Problems> {
+        Draft::parse(&self.name, &self.battle.header().scenario)?.compile()
+    }
+}
+
+#[derive(Serialize)]
+struct EventKeys {
+    step: u32,
+    #[serde(flatten)]
+    event: Event,
+}
+
+fn write_line(out: &mut impl Write, value: impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &value)?;
+    writeln!(out)
+}
+
+impl TaskResult for ReplayResult {
+    fn command(&self) -> &'static str {
+        "replay"
+    }
+
+    fn provenance(&self) -> Provenance {
+        match &self.battle {
+            Battle::Live(scenario, _) => Provenance::of_scenario(scenario),
+            Battle::Saved(_) => Provenance::new(self.saved_rules()),
+        }
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        let Header { stage, seed, run, .. } = self.battle.header();
+        let unit_types: Vec<_> = stage.unit_types.iter().map(|card| &card.name).collect();
+        json!({
+            "step": 0,
+            "event": "began",
+            "scenario": stage.name,
+            "rules": stage.rules,
+            "seed": seed,
+            "run": run,
+            "sides": stage.side_names,
+            "groups": stage.group_names,
+            "measure": stage.ground.measure,
+            "unit_types": unit_types,
+        })
+    }
+}
+
+impl TaskResult for Verification {
+    fn command(&self) -> &'static str {
+        "replay"
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::new([self.rules.clone()])
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        let keys =
+            |first: &Divergence| json!({ "step": first.step, "recorded": first.recorded, "replayed": first.replayed });
+        json!({ "verified": self.divergence.is_none(), "difference": self.divergence.as_ref().map(keys) })
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.divergence.is_none() { Conclusion::Positive } else { Conclusion::Negative }
+    }
+}

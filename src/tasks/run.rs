@@ -1,0 +1,121 @@
+//! `run`: who wins, how often, and at what loss?
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_batch::{AgainstRecord, Error, Results, Sketch, Summary};
+
+use super::common::batch::clear_leader;
+use super::common::job;
+use super::{Context, JobRequest, Played, TaskResult};
+use crate::load::{Points, ScenarioSource};
+use crate::provenance::Provenance;
+use crate::render::words::{counted, interval, percent};
+use crate::shell;
+
+/// From this share of draws, the verdict mentions them.
+const NOTABLE_DRAW_RATE: f64 = 0.1;
+
+pub struct RunResult {
+    pub results: Results,
+    pub worth_watching: Vec<Highlight>,
+}
+
+/// A battle that is worth watching.
+pub struct Highlight {
+    pub kind: HighlightKind,
+    pub battle: Sketch,
+    /// The command that replays it.
+    pub replay: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HighlightKind {
+    Typical,
+    Closest,
+    Upset,
+}
+
+pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
+    let played = job::play(request, &Points::SINGLE, context)?;
+    Ok(played.map(|results| RunResult::new(results, &request.batch.scenario)))
+}
+
+impl RunResult {
+    /// The replay commands name `source`.
+    pub(super) fn new(results: Results, source: &ScenarioSource) -> Self {
+        let seed = results.summary(0).seed;
+        let highlights = results.highlights();
+        let mut worth_watching = Vec::new();
+        for (kind, battle) in [
+            (HighlightKind::Typical, Some(highlights.typical)),
+            (HighlightKind::Closest, highlights.closest),
+            (HighlightKind::Upset, highlights.upset),
+        ] {
+            if let Some(battle) = battle {
+                let replay = shell::replay(&source.path, &source.set, seed, battle.run);
+                worth_watching.push(Highlight { kind, battle, replay });
+            }
+        }
+        Self { results, worth_watching }
+    }
+
+    pub fn verdict(&self) -> String {
+        let summary = self.results.summary(0);
+        let draws = summary.draws.rate;
+        let drawn = if draws >= NOTABLE_DRAW_RATE { format!("; {} are drawn", percent(draws)) } else { String::new() };
+        match clear_leader(summary.share_of_decided()).and_then(|side| summary.wins.get_index(side)) {
+            Some((side, wins)) => format!("{side} wins {} of battles ({}){drawn}.", percent(wins.rate), interval(wins)),
+            None if summary.draws.count == summary.runs => "Every battle is drawn.".to_owned(),
+            None => {
+                let battles = counted(summary.runs, "battle");
+                format!("Neither side is clearly ahead after {battles}{drawn}; more --runs may tell.")
+            }
+        }
+    }
+}
+
+impl TaskResult for RunResult {
+    fn command(&self) -> &'static str {
+        "run"
+    }
+
+    fn provenance(&self) -> Provenance {
+        Provenance::of_scenario(self.results.job().scenario())
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        let scenario = self.results.job().scenario();
+        let mut watch = IndexMap::new();
+        for Highlight { kind, battle, replay } in &self.worth_watching {
+            let winner = battle.winner.map_or("draw", |side| &scenario.side_names()[side]);
+            watch.insert(*kind, HighlightKeys { run: battle.run, winner, steps: battle.steps, replay });
+        }
+        RunKeys {
+            scenario: scenario.name(),
+            rules: scenario.rules().name,
+            summary: self.results.summary(0),
+            record: self.results.against_record(),
+            watch,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct RunKeys<'a> {
+    scenario: &'a str,
+    rules: &'a str,
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<AgainstRecord>,
+    watch: IndexMap<HighlightKind, HighlightKeys<'a>>,
+}
+
+#[derive(Serialize)]
+struct HighlightKeys<'a> {
+    run: u64,
+    winner: &'a str,
+    steps: u32,
+    replay: &'a str,
+}

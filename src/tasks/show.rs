@@ -1,0 +1,98 @@
+//! `show`: a scenario or a campaign, checked and resolved.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use sim_batch::Error;
+use sim_core::{Briefing, Campaign, History, Scenario};
+
+use super::rules::constants_json;
+use super::{Context, TaskResult};
+use crate::load::{Loaded, ScenarioSource};
+use crate::provenance::{Provenance, RulesUsed};
+
+pub enum Shown {
+    Scenario(Box<Scenario>),
+    /// Each battle has the armies as written, with no losses.
+    Campaign {
+        campaign: Box<Campaign>,
+        battles: Vec<Scenario>,
+    },
+}
+
+pub fn run(source: &ScenarioSource, context: &mut Context<'_>) -> Result<Shown, Error> {
+    let mut loaded = Loaded::open(source)?;
+    let shown = if loaded.draft.is_campaign() {
+        let campaign = loaded.draft.compile_campaign(&[])?;
+        loaded.inputs.warn(campaign.warnings());
+        Shown::Campaign { campaign: Box::new(campaign), battles: loaded.draft.compile_battles()? }
+    } else {
+        Shown::Scenario(Box::new(loaded.compile()?))
+    };
+    context.warn(loaded.inputs.warnings);
+    Ok(shown)
+}
+
+impl TaskResult for Shown {
+    fn command(&self) -> &'static str {
+        "show"
+    }
+
+    fn provenance(&self) -> Provenance {
+        match self {
+            Self::Scenario(scenario) => Provenance::of_scenario(scenario),
+            Self::Campaign { campaign, .. } => Provenance::new([RulesUsed::by_campaign(campaign)]),
+        }
+    }
+
+    fn own_keys(&self) -> impl Serialize {
+        match self {
+            Self::Scenario(scenario) => json!(ScenarioKeys::of(scenario)),
+            Self::Campaign { campaign, battles } => {
+                let battles: Vec<_> = battles.iter().map(ScenarioKeys::of).collect();
+                json!({ "campaign": campaign.name(), "rules": campaign.rules().name, "battles": battles })
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ScenarioKeys<'a> {
+    scenario: &'a str,
+    description: Option<&'a str>,
+    rules: &'a str,
+    max_steps: u32,
+    #[serde(flatten)]
+    briefing: Briefing,
+    scale: Value,
+    history: Option<Value>,
+    constants: Value,
+}
+
+impl<'a> ScenarioKeys<'a> {
+    fn of(scenario: &'a Scenario) -> Self {
+        Self {
+            scenario: scenario.name(),
+            description: scenario.description(),
+            rules: scenario.rules().name,
+            max_steps: scenario.max_steps(),
+            briefing: scenario.briefing(),
+            scale: json!({ "men": scenario.scale().men, "metres": scenario.scale().metres }),
+            history: scenario.history().map(|history| history_json(scenario, history)),
+            constants: constants_json(scenario.constants()),
+        }
+    }
+}
+
+fn history_json(scenario: &Scenario, history: &History) -> Value {
+    let mut recorded = Map::new();
+    for record in &history.records {
+        let column = scenario.columns()[record.column].name.clone();
+        recorded.insert(column, json!([record.men.start(), record.men.end()]));
+    }
+    json!({
+        "winner": history.winner.map_or("draw", |side| &scenario.side_names()[side]),
+        "recorded": recorded,
+        "conjecture": history.conjecture,
+        "sources": history.sources,
+    })
+}

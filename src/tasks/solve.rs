@@ -1,0 +1,57 @@
+//! `solve`: which value gives a side this score?
+
+use sim_batch::analysis::{self, Solution, Tabular};
+use sim_batch::{Error, Span};
+
+use super::common::analysis::analyse;
+use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
+use crate::load::Loaded;
+use crate::render::words::{percent, score};
+
+pub struct Request {
+    pub batch: BatchRequest,
+    /// `PATH=LOW..HIGH`, which can be read only beside the scenario.
+    pub span: String,
+    pub side: String,
+    pub target_score: f64,
+}
+
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Solution>, Error> {
+    let mut loaded = Loaded::open(&request.batch.scenario)?;
+    let scenario = loaded.compile()?;
+    let span = Span::parse("--for", &request.span, &loaded.draft)?;
+    analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
+        analysis::solve(lab, &loaded.draft, &span, &request.side, request.target_score)
+    })
+}
+
+impl Findings for Solution {
+    const COMMAND: &'static str = "solve";
+
+    fn verdict(&self) -> String {
+        let side = &self.side;
+        let answer = format!("{} = {}", self.path, self.value);
+        let target = percent(self.target);
+        let confirmed = score(&self.confirmed);
+        if !self.solved {
+            format!(
+                "No value in the range gives {side} a score of {target}; the nearest is {answer}, with {confirmed}."
+            )
+        } else if self.confirmed.admits(self.target) {
+            format!("{answer} gives {side} a score of {confirmed} on fresh battles.")
+        } else {
+            let kind = if self.whole { "whole number" } else { "value" };
+            format!(
+                "{answer} is the nearest {kind} to a score of {target}: it gives {side} {confirmed} on fresh battles."
+            )
+        }
+    }
+
+    fn summary_table(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.solved { Conclusion::Positive } else { Conclusion::Negative }
+    }
+}
