@@ -109,7 +109,7 @@ fn set_cell(row: &mut Vec<String>, column: usize, text: String) -> usize {
 
 fn text_of(value: &DataRef<'_>) -> String {
     match value {
-        // To the 15 figures that a spreadsheet shows, and with an exponent, so that its point cannot be taken for a thousands mark.
+        // To the 15 figures that a spreadsheet shows. With an exponent, the point cannot be a thousands mark.
         DataRef::Float(number) if number.fract() != 0.0 => format!("{number:.14e}"),
         DataRef::DateTime(_) => "a date".to_owned(),
         other => calamine::Data::from(other.clone()).to_string(),

@@ -76,7 +76,7 @@ pub enum Evidence {
 /// A check that is ready to be played.
 enum Prepared {
     Baseline(Box<Baseline>, Box<Rerun>),
-    Expect(Draft, RulesUsed),
+    Expect(Box<Draft>, RulesUsed),
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, Error> {
@@ -122,7 +122,7 @@ fn prepare(file: Found, options: &RerunOptions, runner: &Runner, all_inputs: &mu
             let mut loaded = Loaded::open(&ScenarioSource { path: file.path, set: options.set.clone() })?;
             let rules = RulesUsed::by_scenario(&loaded.compile()?);
             all_inputs.merge(loaded.inputs);
-            Ok(Prepared::Expect(loaded.draft, rules))
+            Ok(Prepared::Expect(Box::new(loaded.draft), rules))
         }
     }
 }
