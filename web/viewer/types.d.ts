@@ -1,4 +1,4 @@
-// The viewer's scripts are joined into one, in the order that src/page/viewer.rs gives, and share these types.
+// The viewer's scripts are joined into one, in the order that src/cli/replay/page.rs gives, and share these types.
 
 type Point = [x: number, y: number];
 type Pen = CanvasRenderingContext2D;
