@@ -6,6 +6,7 @@
 //! Imports run one way: `tasks` uses all the rest, `outputs` uses `load`, and `render` uses `provenance`.
 #![doc(hidden)]
 
+pub mod advice;
 pub mod load;
 pub mod outputs;
 pub mod provenance;

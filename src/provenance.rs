@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use sim_batch::Results;
 use sim_core::{Campaign, RULE_SETS, Scenario};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -49,6 +50,10 @@ impl Provenance {
 
     pub fn of_scenario(scenario: &Scenario) -> Self {
         Self::new([RulesUsed::by_scenario(scenario)])
+    }
+
+    pub fn of_results(results: &Results) -> Self {
+        Self::new([RulesUsed { revision: results.revision(), ..RulesUsed::by_scenario(results.job().scenario()) }])
     }
 
     /// The value that all the rules have in common, if they do.

@@ -8,7 +8,7 @@ use sim_core::{Problem, Problems};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The scenario or a flag is wrong.
+    /// The scenario or a setting is wrong.
     #[error(transparent)]
     Input(#[from] Problems),
     /// The scenario is wrong at one point of a sweep or an analysis.
@@ -28,8 +28,11 @@ pub enum Error {
         source: io::Error,
     },
     /// The system would not start the threads.
-    #[error("cannot start the threads: {0}\n  help: ask for fewer with --threads")]
+    #[error("cannot start the threads: {0}")]
     Threads(String),
+    /// [`Runner::cancel`](crate::Runner::cancel) was called before the work was done.
+    #[error("the job was cancelled")]
+    Cancelled,
 }
 
 impl From<Problem> for Error {

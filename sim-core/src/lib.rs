@@ -38,6 +38,7 @@ pub use document::sheet::Sheet;
 // For this workspace's other crates, and free to change.
 #[doc(hidden)]
 pub use document::{
+    advice::{Remedy, Setting},
     sheet::{NumberReader, Numbers, tidy},
     spelling::{keyword, suggestion},
 };

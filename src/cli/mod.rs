@@ -25,6 +25,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use battlesim::advice;
 use battlesim::provenance::{self, VERSION};
 use battlesim::tasks::Conclusion;
 use sim_batch::Error;
@@ -77,7 +78,7 @@ fn fail(error: &Error) -> ExitCode {
     match error {
         Error::Write { source, .. } if source.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Error::Write { .. } => messages::error(&format!("{error}{}", interrupt::resume_advice())),
-        _ => messages::error(&error.to_string()),
+        _ => messages::error(&advice::error_text(error)),
     }
     ExitCode::from(BAD_INPUT_OR_IO)
 }

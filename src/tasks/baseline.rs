@@ -9,6 +9,7 @@ use sim_core::Problem;
 
 use super::common::rerun::Rerun;
 use super::{Context, RerunOptions, TaskResult};
+use crate::advice;
 use crate::load::baselines::{self, Contents, Found, Search};
 use crate::load::{Loaded, ScenarioSource, has_extension, read_text};
 use crate::outputs::{FileKind, Outputs, STANDARD_OUTPUT};
@@ -113,7 +114,7 @@ fn record(
 
     let progress = context.start_battles(job.battles());
     let sample = Sample::play(job, runner, progress)?;
-    context.warn(sample.results().warnings());
+    context.warn(advice::warning_texts(sample.results().typed_warnings()));
     let baseline = Baseline::new(&sample, source, options.set.clone());
     context.outputs.write(BASELINE, || baseline.to_json())?;
     Ok(Recorded::new(out, &sample, &baseline, None))

@@ -7,6 +7,7 @@ use sim_core::Fact;
 
 use super::common::batch::clear_leader;
 use super::{BatchRequest, Context, TaskResult};
+use crate::advice;
 use crate::load::{Loaded, Points};
 use crate::outputs::FileKind;
 use crate::provenance::{Provenance, RulesUsed};
@@ -36,8 +37,9 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CampaignResul
     context.warn(job.warnings());
 
     let progress = context.start_battles(None);
-    let (standings, warnings) = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
-    context.warn(warnings);
+    let (standings, warnings) =
+        job.play_with_typed_warnings(&runner, context.outputs.file(FileKind::ROWS), progress)?;
+    context.warn(advice::warning_texts(warnings));
     context.announce_warnings();
     if let Some(table) = context.outputs.file(FileKind::TABLE) {
         job.write_table(&standings, table)?;

@@ -9,6 +9,7 @@ use sim_core::Draft;
 
 use super::common::rerun::Rerun;
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
+use crate::advice;
 use crate::load::baselines::{self, Contents, Found, Search};
 use crate::load::{Inputs, Loaded, ScenarioSource};
 use crate::outputs::FileKind;
@@ -151,7 +152,7 @@ fn play(
 
 impl Evidence {
     fn of_error(error: &Error, file: &str) -> Self {
-        let mut error = error.to_string();
+        let mut error = advice::error_text(error);
         if !error.contains(file) {
             error += &format!("\n  note: this is for {file}");
         }

@@ -54,7 +54,7 @@ impl TaskResult for SweepResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::of_scenario(self.results.job().scenario())
+        Provenance::of_results(&self.results)
     }
 
     fn own_keys(&self) -> impl Serialize {

@@ -136,7 +136,7 @@ fn a_changed_job_is_not_resumed_and_the_interrupted_one_is_not_lost() {
     for (file, changed, cause) in [
         ("d.csv", "units.knight.attack\n3\n5\n".to_owned(), "the design"),
         ("duel.toml", DUEL.replace("swamp", "steppe"), "the scenario"),
-        ("r.csv.job.partial", whole[1].replace("\"engine\": ", "\"engine\": 99"), "the engine"),
+        ("r.csv.job.partial", whole[1].replace("\"revision\": ", "\"revision\": 99"), "the revision"),
     ] {
         let before = desk.read(file);
         desk.write(file, changed);

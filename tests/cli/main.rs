@@ -19,6 +19,7 @@ mod outputs;
 mod provenance;
 mod release;
 mod replays;
+mod revisions;
 mod rosters;
 mod saved_files;
 mod support;

@@ -4,11 +4,14 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Draft, Problem};
 
-use super::lab::{Brief, Lab, Trial};
-use super::score::{Estimate, Paired};
-use super::{Cell, Tabular, row};
-use crate::interval::{Moments, student};
-use crate::{Error, Mean, Rate};
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::trial::{BattleResult, Trial};
+use crate::error::Error;
+use crate::files::cells::Cell;
+use crate::stats::interval::{Estimate, Mean, Moments, Rate, student};
+use crate::stats::score::PairedDifferences;
+use crate::stats::tally::DRAW;
 
 /// How a changed scenario differs from the original. Every difference is the changed less the original.
 #[derive(Clone, Debug, Serialize)]
@@ -56,117 +59,170 @@ pub struct Shift {
     pub high: Option<f64>,
 }
 
-/// Each side's wins and the draws; each side's losses and the steps.
-struct Totals {
-    counts: [[u64; 3]; 2],
-    rates: [Paired; 3],
-    /// The original, the changed, and their differences.
-    figures: [[Moments; 3]; 3],
+/// Sums of the figures that are compared, or of their differences.
+#[derive(Clone, Copy)]
+struct FigureSums {
+    lost: [Moments; 2],
+    steps: Moments,
+}
+
+/// The totals of one variant's battles.
+#[derive(Clone, Copy)]
+struct VariantTotals {
+    /// Each side's wins, then the draws.
+    outcomes: [u64; 3],
+    figures: FigureSums,
+}
+
+struct PairedTotals {
+    runs: u64,
+    original: VariantTotals,
+    changed: VariantTotals,
+    /// In each side's wins, then in the draws.
+    outcome_differences: [PairedDifferences; 3],
+    figure_differences: FigureSums,
 }
 
 /// Plays both variants. Sides are matched by name, or else by their order.
 pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<Comparison, Error> {
-    let (names, others) = (original.compile()?.side_names().clone(), changed.compile()?.side_names().clone());
-    let is_swapped = names[0] == others[1] || names[1] == others[0];
-    if names.iter().any(|name| !others.contains(name)) {
-        let cause = format!(
-            "the sides have other names, so `{}` is compared with `{}`",
-            names[0],
-            others[usize::from(is_swapped)]
-        );
-        lab.warnings.push(Problem::new("compare", cause).to_string());
+    let names = original.compile()?.side_names().clone();
+    let other_names = changed.compile()?.side_names().clone();
+    let is_swapped = names[0] == other_names[1] || names[1] == other_names[0];
+    if names.iter().any(|name| !other_names.contains(name)) {
+        let counterpart = &other_names[usize::from(is_swapped)];
+        let cause = format!("the sides have other names, so `{}` is compared with `{counterpart}`", names[0]);
+        lab.warn(Problem::new("compare", cause));
     }
-    let trials = [Trial::new("original", original, Vec::new(), 0..0), Trial::new("changed", changed, Vec::new(), 0..0)];
-    let mut totals = Totals { counts: [[0; 3]; 2], rates: Default::default(), figures: [[Moments::NONE; 3]; 3] };
-    let mut runs = 0;
-    while let Some(total) = lab.effort.next_total(runs, || totals.margin()) {
-        lab.play_paired(&trials, runs..total, |_, before, after| {
-            let swapped =
-                Brief { winner: after.winner.map(|side| 1 - side), lost: [after.lost[1], after.lost[0]], ..after };
-            totals.add([before, if is_swapped { swapped } else { after }]);
+    let trials = [Trial::new("original", original, Vec::new()), Trial::new("changed", changed, Vec::new())];
+    let mut totals = PairedTotals::new();
+    while let Some(total) = lab.effort.next_total(totals.runs, || totals.margin()) {
+        lab.play_paired(&trials, totals.runs..total, |_, before, after| {
+            totals.add(before, if is_swapped { after.with_sides_swapped() } else { after });
         })?;
-        runs = total;
     }
-    lab.warnings.extend(lab.effort.shortfall(totals.margin()));
-    if totals.rates.iter().all(|paired| paired.squares == 0) && totals.figures[2].iter().all(Moments::is_all_zero) {
-        lab.warnings.push(
-            Problem::new("compare", "the change made no difference to any battle")
-                .fix("check that it touches a unit or rule in use")
-                .to_string(),
-        );
+    lab.check_precision(totals.margin());
+    if totals.never_differed() {
+        let warning = Problem::new("compare", "the change made no difference to any battle");
+        lab.warn(warning.fix("check that it touches a unit or rule in use"));
     }
-    Ok(totals.summary(&names, runs))
+    Ok(totals.comparison(&names))
 }
 
-impl Totals {
-    fn add(&mut self, briefs: [Brief; 2]) {
-        let outcomes = briefs.map(|brief| brief.winner.unwrap_or(2));
-        let figures = briefs.map(|brief| [brief.lost[0], brief.lost[1], brief.steps.into()].map(i128::from));
-        for index in 0..3 {
-            self.rates[index].add(2 * u8::from(outcomes[0] == index), 2 * u8::from(outcomes[1] == index));
-            let values = [figures[0][index], figures[1][index], figures[1][index] - figures[0][index]];
-            self.figures.iter_mut().zip(values).for_each(|(moments, value)| moments[index].add(value));
+impl FigureSums {
+    const NONE: Self = Self { lost: [Moments::NONE; 2], steps: Moments::NONE };
+
+    fn add(&mut self, lost: [i128; 2], steps: i128) {
+        self.lost[0].add(lost[0]);
+        self.lost[1].add(lost[1]);
+        self.steps.add(steps);
+    }
+}
+
+impl VariantTotals {
+    fn add(&mut self, battle: BattleResult) {
+        self.outcomes[battle.winner.unwrap_or(DRAW)] += 1;
+        self.figures.add(battle.lost.map(i128::from), battle.steps.into());
+    }
+
+    fn variant(&self, names: &[String; 2], runs: u64) -> Variant {
+        Variant {
+            wins: by_side(names, |side| Rate::new(self.outcomes[side], runs)),
+            draws: Rate::new(self.outcomes[DRAW], runs),
+            lost: by_side(names, |side| mean(&self.figures.lost[side], runs)),
+            steps: mean(&self.figures.steps, runs),
         }
-        self.counts.iter_mut().zip(outcomes).for_each(|(counts, outcome)| counts[outcome] += 1);
+    }
+}
+
+impl PairedTotals {
+    fn new() -> Self {
+        let empty = VariantTotals { outcomes: [0; 3], figures: FigureSums::NONE };
+        Self {
+            runs: 0,
+            original: empty,
+            changed: empty,
+            outcome_differences: Default::default(),
+            figure_differences: FigureSums::NONE,
+        }
+    }
+
+    fn add(&mut self, original: BattleResult, changed: BattleResult) {
+        self.runs += 1;
+        self.original.add(original);
+        self.changed.add(changed);
+        for (outcome, differences) in self.outcome_differences.iter_mut().enumerate() {
+            let half_points = |battle: BattleResult| if battle.winner.unwrap_or(DRAW) == outcome { 2 } else { 0 };
+            differences.add(half_points(original), half_points(changed));
+        }
+        let lost = [0, 1].map(|side| i128::from(changed.lost[side]) - i128::from(original.lost[side]));
+        self.figure_differences.add(lost, i128::from(changed.steps) - i128::from(original.steps));
     }
 
     fn margin(&self) -> f64 {
-        self.rates[0].estimate().margin().max(self.rates[1].estimate().margin())
+        let [first, second, _] = &self.outcome_differences;
+        first.estimate().margin().max(second.estimate().margin())
     }
 
-    fn summary(&self, names: &[String; 2], runs: u64) -> Comparison {
-        fn by_side<T>(names: &[String; 2], of: impl Fn(usize) -> T) -> IndexMap<String, T> {
-            names.iter().cloned().zip([0, 1].map(of)).collect()
-        }
-        let mean = |variant: usize, index: usize| self.figures[variant][index].mean(runs, 1, student(runs));
-        let variant = |variant: usize| Variant {
-            wins: by_side(names, |side| Rate::new(self.counts[variant][side], runs)),
-            draws: Rate::new(self.counts[variant][2], runs),
-            lost: by_side(names, |side| mean(variant, side)),
-            steps: mean(variant, 2),
-        };
-        let shift = |index: usize| {
-            let Mean { mean: estimate, low, high, .. } = mean(2, index);
+    fn never_differed(&self) -> bool {
+        self.outcome_differences.iter().all(PairedDifferences::never_differed)
+            && self.figure_differences.lost.iter().all(Moments::is_all_zero)
+            && self.figure_differences.steps.is_all_zero()
+    }
+
+    fn comparison(&self, names: &[String; 2]) -> Comparison {
+        let shift = |differences: &Moments| {
+            let Mean { mean: estimate, low, high, .. } = mean(differences, self.runs);
             Shift { estimate, low, high }
         };
         Comparison {
-            runs,
-            original: variant(0),
-            changed: variant(1),
-            difference: by_side(names, |side| self.rates[side].estimate()),
-            draw_difference: self.rates[2].estimate(),
-            lost_difference: by_side(names, shift),
-            steps_difference: shift(2),
+            runs: self.runs,
+            original: self.original.variant(names, self.runs),
+            changed: self.changed.variant(names, self.runs),
+            difference: by_side(names, |side| self.outcome_differences[side].estimate()),
+            draw_difference: self.outcome_differences[DRAW].estimate(),
+            lost_difference: by_side(names, |side| shift(&self.figure_differences.lost[side])),
+            steps_difference: shift(&self.figure_differences.steps),
         }
     }
+}
+
+fn by_side<T>(names: &[String; 2], value: impl Fn(usize) -> T) -> IndexMap<String, T> {
+    names.iter().cloned().zip([0, 1].map(value)).collect()
+}
+
+fn mean(sums: &Moments, runs: u64) -> Mean {
+    sums.mean(runs, 1, student(runs))
 }
 
 impl Comparison {
     /// Each measure's name, whether it is a rate, its two values and their difference.
     pub fn lines(&self) -> Vec<(String, bool, [f64; 2], Shift)> {
-        let (original, changed) = (&self.original, &self.changed);
+        let variants = [&self.original, &self.changed];
         let shift = |found: &Estimate| Shift { estimate: found.estimate, low: Some(found.low), high: Some(found.high) };
-        let wins = self.difference.iter().map(|(side, found)| {
-            (format!("{side}_win_rate"), true, [original, changed].map(|it| it.wins[side].rate), shift(found))
-        });
-        let draws =
-            ("draw_rate".to_owned(), true, [original.draws.rate, changed.draws.rate], shift(&self.draw_difference));
-        let lost = self.lost_difference.iter().map(|(side, found)| {
-            (format!("{side}_lost"), false, [original, changed].map(|it| it.lost[side].mean), *found)
-        });
-        let steps = ("steps".to_owned(), false, [original.steps.mean, changed.steps.mean], self.steps_difference);
-        wins.chain([draws]).chain(lost).chain([steps]).collect()
+        let mut lines = Vec::new();
+        for (side, difference) in &self.difference {
+            let rates = variants.map(|variant| variant.wins[side].rate);
+            lines.push((format!("{side}_win_rate"), true, rates, shift(difference)));
+        }
+        let draw_rates = variants.map(|variant| variant.draws.rate);
+        lines.push(("draw_rate".to_owned(), true, draw_rates, shift(&self.draw_difference)));
+        for (side, difference) in &self.lost_difference {
+            lines.push((format!("{side}_lost"), false, variants.map(|variant| variant.lost[side].mean), *difference));
+        }
+        lines.push(("steps".to_owned(), false, variants.map(|variant| variant.steps.mean), self.steps_difference));
+        lines
     }
 }
 
 impl Tabular for Comparison {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        let line = |(name, _, [original, changed], shift): (String, bool, [f64; 2], Shift)| {
-            row![name.as_str(), original, changed, shift.estimate, shift.low, shift.high]
-        };
-        (
-            vec!["measure", "original", "changed", "difference", "low", "high"],
-            self.lines().into_iter().map(line).collect(),
-        )
+        TableBuilder::new(&self.lines())
+            .column("measure", |(name, ..)| name.as_str())
+            .column("original", |(_, _, [original, _], _)| *original)
+            .column("changed", |(_, _, [_, changed], _)| *changed)
+            .column("difference", |(.., shift)| shift.estimate)
+            .column("low", |(.., shift)| shift.low)
+            .column("high", |(.., shift)| shift.high)
+            .finish()
     }
 }

@@ -3,41 +3,54 @@
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use sim_core::{Dice, Purpose};
 
-use super::score::{Estimate, Record};
+use crate::analysis::tournament::all_pairs;
+use crate::stats::interval::Estimate;
+use crate::stats::score::{EVEN, WinCounts};
 
 const RESAMPLES: usize = 400;
+/// One resample in this many lies beyond each end of a 95% interval.
+const RESAMPLES_PER_TAIL: usize = 40;
+/// So few resamples cannot show that an interval is narrower than this.
+const LEAST_MARGIN: f64 = 1.0 / RESAMPLES as f64;
+/// How far the solver's answer may miss a constraint.
 const TOLERANCE: f64 = 1e-6;
+/// The solver's shares are rounded to one part in this many.
+const SHARE_PARTS: f64 = 1e9;
 
 /// Each unit type's share, with an interval from resampling the scores; `None` if the solver's answer is wrong.
-pub(super) fn mix(records: &[Vec<Record>], seed: u64) -> Option<Vec<Estimate>> {
-    let found = solve(&advantages(records, |record| record.score()))?;
+pub(super) fn mix(matrix: &[Vec<WinCounts>], seed: u64) -> Option<Vec<Estimate>> {
+    let found = solve(&advantages(matrix, WinCounts::score))?;
     let mut dice = Dice::new(seed, Purpose::Resampling, 0);
-    // The sum of twelve uniform numbers is near enough to normal, and needs no function that differs between platforms.
-    let mut normal = || (0..12).map(|_| dice.below(1 << 20) as f64 / f64::from(1 << 20)).sum::<f64>() - 6.0;
-    let resample = |_| {
-        solve(&advantages(records, |record| (record.score() + normal() * record.variance().sqrt()).clamp(0.0, 1.0)))
-    };
-    let resamples: Vec<_> = (0..RESAMPLES).filter_map(resample).collect();
-    let estimate = |unit: usize| {
-        let mut shares: Vec<_> = resamples.iter().map(|mix| mix[unit]).collect();
-        shares.sort_by(f64::total_cmp);
-        let tail = shares.len() / 40;
-        // So few resamples cannot show that an interval is narrower than this.
-        let (estimate, least_margin) = (found[unit], 1.0 / RESAMPLES as f64);
-        let low = shares.get(tail)?.min(estimate - least_margin).max(0.0);
-        Some(Estimate { estimate, low, high: shares[shares.len() - 1 - tail].max(estimate + least_margin).min(1.0) })
-    };
-    (0..records.len()).map(estimate).collect()
+    let mut resample =
+        |counts: &WinCounts| (counts.score() + roughly_normal(&mut dice) * counts.variance().sqrt()).clamp(0.0, 1.0);
+    let resamples: Vec<_> = (0..RESAMPLES).filter_map(|_| solve(&advantages(matrix, &mut resample))).collect();
+    let interval = |unit: usize| with_interval(found[unit], resamples.iter().map(|mix| mix[unit]).collect());
+    (0..matrix.len()).map(interval).collect()
+}
+
+/// The sum of twelve uniform numbers is near enough to normal, and needs no function that differs between platforms.
+fn roughly_normal(dice: &mut Dice) -> f64 {
+    const FACES: u64 = 1 << 20;
+    (0..12).map(|_| dice.below(FACES) as f64 / FACES as f64).sum::<f64>() - 6.0
+}
+
+/// `None` if nothing was `resampled`.
+fn with_interval(estimate: f64, mut resampled: Vec<f64>) -> Option<Estimate> {
+    resampled.sort_by(f64::total_cmp);
+    let tail = resampled.len() / RESAMPLES_PER_TAIL;
+    let low = resampled.get(tail)?.min(estimate - LEAST_MARGIN).max(0.0);
+    let high = resampled[resampled.len() - 1 - tail].max(estimate + LEAST_MARGIN).min(1.0);
+    Some(Estimate { estimate, low, high })
 }
 
 /// Each unit type's score against each other, less one half.
-fn advantages(records: &[Vec<Record>], mut score: impl FnMut(&Record) -> f64) -> Vec<Vec<f64>> {
-    let mut matrix = vec![vec![0.0; records.len()]; records.len()];
-    for [row, column] in super::tournament::pairs(&Vec::from_iter(0..records.len())) {
-        matrix[row][column] = score(&records[row][column]) - 0.5;
-        matrix[column][row] = -matrix[row][column];
+fn advantages(matrix: &[Vec<WinCounts>], mut score: impl FnMut(&WinCounts) -> f64) -> Vec<Vec<f64>> {
+    let mut advantages = vec![vec![0.0; matrix.len()]; matrix.len()];
+    for [row, column] in all_pairs(matrix.len()) {
+        advantages[row][column] = score(&matrix[row][column]) - EVEN;
+        advantages[column][row] = -advantages[row][column];
     }
-    matrix
+    advantages
 }
 
 /// The game is symmetric, so its value is 0: the mix must do no worse than that against anything.
@@ -51,7 +64,9 @@ fn solve(advantages: &[Vec<f64>]) -> Option<Vec<f64>> {
         problem.add_constraint(terms.chain([(worst, -1.0)]), ComparisonOp::Ge, 0.0);
     }
     let solution = problem.solve().ok()?.into_solution().ok()?;
-    let mix: Vec<f64> = shares.iter().map(|&share| (solution[share] * 1e9).round().max(0.0) / 1e9 + 0.0).collect();
+    // Adding 0 turns -0 into 0.
+    let rounded = |share: f64| (share * SHARE_PARTS).round().max(0.0) / SHARE_PARTS + 0.0;
+    let mix: Vec<f64> = shares.iter().map(|&share| rounded(solution[share])).collect();
     let holds =
         |column: usize| mix.iter().zip(advantages).map(|(share, row)| share * row[column]).sum::<f64>() > -TOLERANCE;
     ((mix.iter().sum::<f64>() - 1.0).abs() < TOLERANCE && (0..mix.len()).all(holds)).then_some(mix)

@@ -4,14 +4,17 @@ use std::collections::{BTreeSet, VecDeque};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::{Draft, Problem, Purpose};
+use sim_core::{Draft, Problem, Purpose, Remedy, Setting};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::lab::Lab;
-use super::score::{Estimate, Record, Score};
-use super::tournament::{BUDGET_SPREAD, Bout, Tournament, pairs};
-use super::{Cell, Tabular, equilibrium, row};
-use crate::Error;
+use crate::analysis::equilibrium;
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::tournament::{BUDGET_SPREAD, Pairing, Tournament, all_pairs};
+use crate::error::Error;
+use crate::files::cells::Cell;
+use crate::stats::interval::Estimate;
+use crate::stats::score::{EVEN, Score, WinCounts};
 
 /// The chance of calling any even matchup a win, over the whole table.
 const FAMILY_LEVEL: f64 = 0.05;
@@ -42,113 +45,138 @@ pub struct Matchups {
 /// Plays the unit types in `chosen`, or all of them, against each other and against themselves.
 pub fn matchups(lab: &mut Lab<'_>, draft: &Draft, chosen: &[String], budget: f64) -> Result<Matchups, Error> {
     let tournament = Tournament::new(lab, draft, chosen, budget)?;
-    let (names, all) = (&tournament.names, Vec::from_iter(0..tournament.names.len()));
-    let count = |unit: usize| budget / tournament.costs[unit];
-    if let Some(unit) =
-        all.iter().copied().find(|&unit| !tournament.has_room(unit, count(unit) * (1.0 + BUDGET_SPREAD)))
-    {
-        let cause = format!(
-            "this buys up to {:.0} of `{}`, which is more than the scenario allows a side",
-            count(unit) * (1.0 + BUDGET_SPREAD),
-            names[unit]
-        );
-        return Err(Problem::new(format!("--budget {budget}"), cause)
-            .fix("lower the budget, or enlarge the field")
-            .into());
-    }
-    let bout = |units: [usize; 2]| Bout { units, counts: units.map(count), runs: tournament.first_run(units)..0 };
-    let bouts: Vec<_> = pairs(&all).into_iter().chain(all.iter().map(|&unit| [unit; 2])).map(bout).collect();
-    let mut records = vec![vec![Record::default(); all.len()]; all.len()];
-    for (Bout { units: [row, column], .. }, record) in
-        bouts.iter().zip(tournament.play_in_full(lab, lab.effort, Purpose::Battle, &bouts)?)
-    {
-        records[*column][*row] = record.reversed();
-        records[*row][*column] = record;
-    }
-    let beats = significant_wins(&records);
-    let mix = equilibrium::mix(&records, lab.seed);
+    check_room(&tournament)?;
+    let matrix = play_matrix(lab, &tournament)?;
+    let beats = significant_wins(&matrix);
+    let mix = equilibrium::mix(&matrix, lab.seed);
     if mix.is_none() {
-        lab.warnings.push(
-            Problem::new("matchups", "the equilibrium could not be worked out").fix("try more --runs").to_string(),
-        );
+        lab.warn(Problem::new("matchups", "the equilibrium could not be worked out").remedy(Remedy::MoreRuns));
     }
-    let named = |units: &mut dyn Iterator<Item = usize>| units.map(|unit| names[unit].clone()).collect::<Vec<_>>();
-    let others = |unit: usize| all.iter().copied().filter(move |&other| other != unit);
-    let overall = |unit: usize| Score::mean(&others(unit).map(|other| records[unit][other]).collect::<Vec<_>>());
+    let names = &tournament.names;
+    let units = || 0..names.len();
+    let others = |unit: usize| units().filter(move |&other| other != unit);
+    let overall = |unit: usize| Score::mean(&others(unit).map(|other| matrix[unit][other]).collect::<Vec<_>>());
+    let is_dominant = |&unit: &usize| others(unit).all(|other| beats[unit].contains(&other));
+    let is_dominated = |&unit: &usize| others(unit).all(|other| beats[other].contains(&unit));
     Ok(Matchups {
         budget,
-        matrix: by_name(names, records.iter().map(|row| by_name(names, row.iter().map(Record::summary)))),
-        overall: by_name(names, all.iter().copied().map(overall)),
-        dominant: named(&mut all.iter().copied().filter(|&unit| beats[unit].len() == all.len() - 1)),
-        dominated: named(
-            &mut all.iter().copied().filter(|&unit| others(unit).all(|other| beats[other].contains(&unit))),
-        ),
-        cycles: cycles(&beats).into_iter().map(|cycle| named(&mut cycle.into_iter())).collect(),
-        beats: by_name(names, beats.iter().map(|beaten| named(&mut beaten.iter().copied()))),
+        matrix: by_name(names, matrix.iter().map(|row| by_name(names, row.iter().map(WinCounts::summary)))),
+        overall: by_name(names, units().map(overall)),
+        dominant: names_of(names, units().filter(is_dominant)),
+        dominated: names_of(names, units().filter(is_dominated)),
+        cycles: cycles(&beats).into_iter().map(|cycle| names_of(names, cycle)).collect(),
+        beats: by_name(names, beats.iter().map(|beaten| names_of(names, beaten.iter().copied()))),
         equilibrium: by_name(names, mix.into_iter().flatten()),
     })
+}
+
+/// The field must hold the largest army of each unit type.
+fn check_room(tournament: &Tournament<'_>) -> Result<(), Problem> {
+    for (unit, name) in tournament.names.iter().enumerate() {
+        let largest = tournament.budget / tournament.costs[unit] * (1.0 + BUDGET_SPREAD);
+        if !tournament.has_room(unit, largest) {
+            let cause =
+                format!("this buys up to {largest:.0} of `{name}`, which is more than the scenario allows a side");
+            let problem = Problem::about(Setting::Budget, tournament.budget, cause);
+            return Err(problem.fix("lower the budget, or enlarge the field"));
+        }
+    }
+    Ok(())
+}
+
+/// The row's results against the column.
+fn play_matrix(lab: &mut Lab<'_>, tournament: &Tournament<'_>) -> Result<Vec<Vec<WinCounts>>, Error> {
+    let unit_types = tournament.names.len();
+    let pairing = |units: [usize; 2]| {
+        let first = tournament.first_run(units);
+        Pairing { units, sizes: units.map(|unit| tournament.budget / tournament.costs[unit]), runs: first..first }
+    };
+    let mirrors = (0..unit_types).map(|unit| [unit, unit]);
+    let pairings: Vec<_> = all_pairs(unit_types).into_iter().chain(mirrors).map(pairing).collect();
+    let results = tournament.play_in_full(lab, lab.effort, Purpose::Battle, &pairings)?;
+    let mut matrix = vec![vec![WinCounts::default(); unit_types]; unit_types];
+    for (pairing, counts) in pairings.iter().zip(results) {
+        let [row, column] = pairing.units;
+        matrix[column][row] = counts.reversed();
+        matrix[row][column] = counts;
+    }
+    Ok(matrix)
 }
 
 fn by_name<T>(names: &[String], values: impl Iterator<Item = T>) -> IndexMap<String, T> {
     names.iter().cloned().zip(values).collect()
 }
 
+fn names_of(names: &[String], units: impl IntoIterator<Item = usize>) -> Vec<String> {
+    units.into_iter().map(|unit| names[unit].clone()).collect()
+}
+
 /// Whom each unit type beats: an exact sign test of wins against losses, with Holm's correction over all pairs.
-fn significant_wins(records: &[Vec<Record>]) -> Vec<BTreeSet<usize>> {
+fn significant_wins(matrix: &[Vec<WinCounts>]) -> Vec<BTreeSet<usize>> {
     let test = |[row, column]: [usize; 2]| {
-        let Record { wins, losses, .. } = records[row][column];
-        let chance = 2.0 * Binomial::new(0.5, wins + losses).expect("one half is a chance").cdf(wins.min(losses));
+        let WinCounts { wins, losses, .. } = matrix[row][column];
+        let chance = 2.0 * Binomial::new(EVEN, wins + losses).expect("one half is a chance").cdf(wins.min(losses));
         (chance, if wins > losses { [row, column] } else { [column, row] })
     };
-    let mut tests: Vec<_> = pairs(&Vec::from_iter(0..records.len())).into_iter().map(test).collect();
+    let mut tests: Vec<_> = all_pairs(matrix.len()).into_iter().map(test).collect();
     tests.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut beats = vec![BTreeSet::new(); records.len()];
-    let passed =
-        tests.iter().enumerate().take_while(|(rank, test)| test.0 <= FAMILY_LEVEL / (tests.len() - rank) as f64);
-    passed.for_each(|(_, &(_, [winner, loser]))| _ = beats[winner].insert(loser));
+    let mut beats = vec![BTreeSet::new(); matrix.len()];
+    for (rank, &(chance, [winner, loser])) in tests.iter().enumerate() {
+        if chance > FAMILY_LEVEL / (tests.len() - rank) as f64 {
+            break;
+        }
+        beats[winner].insert(loser);
+    }
     beats
 }
 
-/// The shortest cycle through each win that lies on one, shortest first.
+/// The shortest cycle through each win that lies on one, shortest first. Each begins with its lowest unit type.
 fn cycles(beats: &[BTreeSet<usize>]) -> Vec<Vec<usize>> {
-    let through = |winner: usize, loser: usize| {
-        let (mut paths, mut seen) = (VecDeque::from([vec![loser]]), BTreeSet::from([loser]));
-        while let Some(mut path) = paths.pop_front() {
-            let last = path[path.len() - 1];
-            if last == winner {
-                let lowest = (0..path.len()).min_by_key(|&index| path[index])?;
-                path.rotate_left(lowest);
-                return Some((path.len(), path));
+    let mut found = BTreeSet::new();
+    for (winner, beaten) in beats.iter().enumerate() {
+        for &loser in beaten {
+            if let Some(mut cycle) = shortest_chain(beats, loser, winner) {
+                let lowest = (0..cycle.len()).min_by_key(|&index| cycle[index]).expect("a chain has its ends");
+                cycle.rotate_left(lowest);
+                found.insert((cycle.len(), cycle));
             }
-            paths.extend(
-                beats[last].iter().filter(|&&next| seen.insert(next)).map(|&next| [&path[..], &[next]].concat()),
-            );
         }
-        None
-    };
-    let wins = beats.iter().enumerate().flat_map(|(winner, beaten)| beaten.iter().map(move |&loser| (winner, loser)));
-    let found: BTreeSet<_> = wins.filter_map(|(winner, loser)| through(winner, loser)).collect();
+    }
     found.into_iter().take(MOST_CYCLES).map(|(_, cycle)| cycle).collect()
+}
+
+/// The shortest list from `first` to `last` in which each unit type beats the next.
+fn shortest_chain(beats: &[BTreeSet<usize>], first: usize, last: usize) -> Option<Vec<usize>> {
+    let mut chains = VecDeque::from([vec![first]]);
+    let mut seen = BTreeSet::from([first]);
+    while let Some(chain) = chains.pop_front() {
+        let end = chain[chain.len() - 1];
+        if end == last {
+            return Some(chain);
+        }
+        for &next in &beats[end] {
+            if seen.insert(next) {
+                chains.push_back([&chain[..], &[next]].concat());
+            }
+        }
+    }
+    None
 }
 
 impl Tabular for Matchups {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        let cells =
+        let entries =
             self.matrix.iter().flat_map(|(unit, row)| row.iter().map(move |(opponent, score)| (unit, opponent, score)));
-        let line = |(unit, opponent, score): (&String, &String, &Score)| {
-            let beats = if self.beats[unit].contains(opponent) { "true" } else { "false" };
-            row![
-                unit.as_str(),
-                opponent.as_str(),
-                score.score,
-                score.low,
-                score.high,
-                score.draws,
-                score.runs as f64,
-                beats
-            ]
-        };
-        (vec!["unit", "opponent", "score", "low", "high", "draws", "runs", "beats"], cells.map(line).collect())
+        TableBuilder::new(entries)
+            .column("unit", |(unit, ..)| unit.as_str())
+            .column("opponent", |(_, opponent, _)| opponent.as_str())
+            .column("score", |(.., score)| score.score)
+            .column("low", |(.., score)| score.low)
+            .column("high", |(.., score)| score.high)
+            .column("draws", |(.., score)| score.draws)
+            .column("runs", |(.., score)| Cell::count(score.runs))
+            .column("beats", |(unit, opponent, _)| if self.beats[unit].contains(opponent) { "true" } else { "false" })
+            .finish()
     }
 }
 
@@ -159,7 +187,8 @@ mod tests {
     #[test]
     fn holm_asks_more_of_a_win_among_many_matchups() {
         // 15 wins to 5 has a two-sided chance of 0.041: enough alone, but not as the best of three.
-        let (lead, even) = (Record { wins: 15, draws: 9, losses: 5 }, Record { wins: 10, draws: 0, losses: 10 });
+        let lead = WinCounts { wins: 15, draws: 9, losses: 5 };
+        let even = WinCounts { wins: 10, draws: 0, losses: 10 };
         assert_eq!(significant_wins(&[vec![even, lead], vec![even; 2]])[0], BTreeSet::from([1]));
         assert!(
             significant_wins(&[vec![even, lead, even], vec![even; 3], vec![even; 3]]).iter().all(BTreeSet::is_empty)

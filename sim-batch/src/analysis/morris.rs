@@ -1,20 +1,22 @@
 //! Which of several values the outcome hangs on, by Morris's method of elementary effects.
 
 use serde::Serialize;
-use sim_core::{Constant, Dice, Draft, Exact, Origin, Override, Path, Problem, Purpose};
+use sim_core::{Dice, Draft, Exact, Override, Problem, Purpose};
 
-use super::lab::{Lab, Trial};
-use super::score::{Estimate, Record, Score};
-use super::{Cell, Tabular, row};
-use crate::interval::student;
-use crate::{Error, Span};
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::trial::Trial;
+use crate::error::Error;
+use crate::files::cells::Cell;
+use crate::job::effort::Effort;
+use crate::stats::interval::{Estimate, student};
+use crate::stats::score::{EVEN, Score, WinCounts};
+use crate::sweep::span::Span;
 
 /// Each range has four levels, and a step goes two of them along.
 const LEVELS: u64 = 4;
-/// A house rule is varied by this share of its value each way, and a whole one by at least 1.
-const HOUSE_SPREAD_PERCENT: i64 = 25;
-/// Battles at each end of a house rule's range, to see whether it comes into play at all.
-const SCREENING_RUNS: u64 = 40;
+/// Effects that never varied could still hide this many battles among all those played (the rule of three).
+const HIDDEN_BATTLES: f64 = 3.0;
 /// A lead must be this many standard errors, since it is the most extreme of many points.
 const CLEAR_LEAD: f64 = 4.0;
 
@@ -55,152 +57,147 @@ pub struct Factor {
     pub sd: f64,
 }
 
-/// The ranges of the constants that are not the rulebook's and that change some battle of this scenario,
-/// other than those that are `given` a range already.
-pub fn house_rules(lab: &mut Lab<'_>, draft: &Draft, given: &[Span]) -> Result<Vec<Span>, Error> {
-    let scenario = draft.compile()?;
-    let is_switch = |constant: &Constant| constant.is_whole && *constant.bounds.end() == Exact::whole(1);
-    let constants = scenario
-        .constants()
-        .iter()
-        .filter(|constant| constant.origin_in_force() != Origin::Rulebook && !is_switch(constant));
-    let (mut spans, mut trials) = (Vec::new(), vec![Trial::new("as it is", draft, Vec::new(), 0..0)]);
-    for constant in constants {
-        let heading = format!("constants.{}", constant.name);
-        let [value, least, most] =
-            [constant.value, *constant.bounds.start(), *constant.bounds.end()].map(|it| it.millionths() as i64);
-        let spread = value.abs() * HOUSE_SPREAD_PERCENT / 100;
-        let spread = if constant.is_whole { ((spread + 500_000) / 1_000_000).max(1) * 1_000_000 } else { spread };
-        let path = Path::of(&heading.split('.').collect::<Vec<_>>());
-        let mut span = Span {
-            heading,
-            path,
-            ends: [(value - spread).max(least), (value + spread).min(most)],
-            is_whole: constant.is_whole,
-            flag: "--set",
-        };
-        let trial_at = |span: &Span, end| {
-            Ok::<_, Problem>(Trial::new(
-                format!("{}={}", span.heading, Exact::from_millionths(end)),
-                draft,
-                vec![span.change(end)?],
-                0..0,
-            ))
-        };
-        // An end that makes the scenario illegal, by overloading a figure for one, is given up.
-        for end in 0..2 {
-            if trial_at(&span, span.ends[end])?.compile().is_err() {
-                span.ends[end] = value;
-            }
-        }
-        if span.ends[0] < span.ends[1] && given.iter().all(|other| other.path != span.path) {
-            trials.extend([trial_at(&span, span.ends[0])?, trial_at(&span, span.ends[1])?]);
-            spans.push(span);
-        }
-    }
-    let mut matters = vec![false; spans.len()];
-    lab.play_paired(&trials, 0..SCREENING_RUNS, |index, before, after| {
-        matters[index / 2] |= (before.winner, before.steps, before.lost) != (after.winner, after.steps, after.lost);
-    })?;
-    Ok(spans.into_iter().zip(matters).filter_map(|(span, matters)| matters.then_some(span)).collect())
+/// The trials of all the walks, after that of the scenario as it is, and the steps between them.
+struct Walks<'a> {
+    draft: &'a Draft,
+    spans: &'a [Span],
+    /// The battles at each point.
+    runs: u64,
+    trials: Vec<Trial<'a>>,
+    steps: Vec<Step>,
+}
+
+/// A change of one value, from the trial before `trial` to that one.
+struct Step {
+    factor: usize,
+    trial: usize,
+    /// The share of its range that the value moved by.
+    share: f64,
 }
 
 /// Walks `trajectories` times through the ranges, changing one value at a time. Each walk has its own dice.
 pub fn rank(lab: &mut Lab<'_>, draft: &Draft, spans: &[Span], trajectories: u64) -> Result<Ranking, Error> {
-    if let Some(twin) = spans
-        .iter()
-        .enumerate()
-        .find(|(index, span)| spans[..*index].iter().any(|other| other.path.overlaps(&span.path)))
-    {
-        return Err(Problem::new(format!("--vary {}", twin.1.heading), "this path is varied already")
-            .fix("give it once")
-            .into());
-    }
-    // With a precision, a point gets the battles that give it even to a score of one half.
-    let runs = lab
-        .effort
-        .precision
-        .map_or(lab.effort.runs, |precision| lab.effort.runs.min((1.0 / (precision * precision)) as u64));
-    let (mut trials, mut steps) = (vec![Trial::new("as it is", draft, Vec::new(), 0..runs)], Vec::new());
+    check_distinct(spans)?;
+    let runs = runs_per_point(lab.effort);
+    let trials = vec![Trial::unchanged(draft).with_runs(0..runs)];
+    let mut walks = Walks { draft, spans, runs, trials, steps: Vec::new() };
     for walk in 0..trajectories {
-        let mut walker = Walker { draft, spans, values: vec![None; spans.len()] };
-        let mut dice = Dice::new(lab.seed, Purpose::Design, walk);
-        let levels: Vec<_> = spans.iter().map(|_| dice.below(LEVELS)).collect();
-        let mut order = Vec::from_iter(0..spans.len());
-        dice.shuffle(&mut order);
-        order.iter().try_for_each(|&factor| walker.try_level(factor, levels[factor]).map(drop))?;
-        let trial = |walker: &Walker<'_>, moved: &str| {
-            Ok::<_, Problem>(Trial::new(
-                format!("walk {walk}: {moved}"),
-                draft,
-                walker.changes()?,
-                (walk + 1) * runs..(walk + 2) * runs,
-            ))
-        };
-        trials.push(trial(&walker, "start")?);
-        // One that could not leave the scenario's own value has no level to step from.
-        order.retain(|&factor| walker.values[factor].is_some());
-        for factor in order {
-            if let Some(share) = walker.try_level(factor, (levels[factor] + LEVELS / 2) % LEVELS)? {
-                steps.push((factor, trials.len(), share));
-                trials.push(trial(&walker, &spans[factor].heading)?);
+        walks.add(walk, lab.seed)?;
+    }
+    let results = lab.count_wins(&walks.trials, 0)?;
+
+    let mut ranking = Vec::new();
+    for (factor, span) in spans.iter().enumerate() {
+        match Factor::new(span, &walks.effects(factor, &results), runs) {
+            Some(found) => ranking.push(found),
+            None => {
+                lab.warn(Problem::new(&span.heading, "too few of its steps gave a legal scenario, so it is not ranked"))
             }
         }
     }
-    let records = lab.records(&trials, 0)?;
-    let effects_of = |factor: usize| {
-        let own = steps.iter().filter(|step| step.0 == factor);
-        own.map(|&(_, trial, share)| (records[trial].score() - records[trial - 1].score()) / share).collect::<Vec<_>>()
-    };
-    let mut ranking = Vec::new();
-    for (factor, span) in spans.iter().enumerate() {
-        match summarise(span, &effects_of(factor), runs) {
-            Some(found) => ranking.push(found),
-            None => lab.warnings.push(
-                Problem::new(&span.heading, "too few of its steps gave a legal scenario, so it is not ranked")
-                    .to_string(),
-            ),
-        }
-    }
     ranking.sort_by(|a, b| b.size.estimate.total_cmp(&a.size.estimate));
-    let leads =
-        |sign: f64| records.iter().any(|record| sign * (record.score() - 0.5) > CLEAR_LEAD * record.variance().sqrt());
-    let by_score = |a: &&Record, b: &&Record| a.score().total_cmp(&b.score());
+    let clear_lead = |counts: &WinCounts| CLEAR_LEAD * counts.variance().sqrt();
+    let is_ever_ahead = results.iter().any(|counts| counts.score() - EVEN > clear_lead(counts));
+    let is_ever_behind = results.iter().any(|counts| EVEN - counts.score() > clear_lead(counts));
+    let by_score = |a: &&WinCounts, b: &&WinCounts| a.score().total_cmp(&b.score());
     Ok(Ranking {
         side: draft.compile()?.side_names()[0].clone(),
-        baseline: records[0].summary(),
-        lowest: records.iter().min_by(by_score).unwrap_or(&records[0]).summary(),
-        highest: records.iter().max_by(by_score).unwrap_or(&records[0]).summary(),
-        winner_depends: leads(1.0) && leads(-1.0),
+        baseline: results[0].summary(),
+        lowest: results.iter().min_by(by_score).unwrap_or(&results[0]).summary(),
+        highest: results.iter().max_by(by_score).unwrap_or(&results[0]).summary(),
+        winner_depends: is_ever_ahead && is_ever_behind,
         trajectories,
         ranking,
     })
 }
 
-fn summarise(span: &Span, effects: &[f64], runs: u64) -> Option<Factor> {
-    let count = Some(effects.len() as f64).filter(|&count| count >= 2.0)?;
-    let mean_and_sd = |values: &[f64]| {
-        let mean = values.iter().sum::<f64>() / count;
-        (mean, (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0)).sqrt())
-    };
-    let ((mean, sd), (size, spread)) =
-        (mean_and_sd(effects), mean_and_sd(&effects.iter().map(|effect| effect.abs()).collect::<Vec<_>>()));
-    // Effects that never varied could still hide about three battles in all those played.
-    let margin = (student(effects.len() as u64) * spread / count.sqrt()).max(3.0 / (count * runs as f64));
-    let size = Estimate { estimate: size, low: (size - margin).max(0.0), high: size + margin };
-    Some(Factor { path: span.heading.clone(), range: span.ends.map(Exact::from_millionths), size, mean, sd })
+fn check_distinct(spans: &[Span]) -> Result<(), Problem> {
+    for (index, span) in spans.iter().enumerate() {
+        if spans[..index].iter().any(|earlier| earlier.path.overlaps(&span.path)) {
+            return Err(Problem::new(&span.name, "this path is varied already").fix("give it once"));
+        }
+    }
+    Ok(())
+}
+
+/// With a precision, it is the battles that reach it at a score of one half, where the interval is widest.
+fn runs_per_point(effort: Effort) -> u64 {
+    match effort.precision {
+        Some(precision) => effort.runs.min((1.0 / (precision * precision)) as u64),
+        None => effort.runs,
+    }
+}
+
+impl Walks<'_> {
+    /// Adds walk number `walk`: a random point, then one step of each value, in a random order.
+    fn add(&mut self, walk: u64, seed: u64) -> Result<(), Problem> {
+        let mut dice = Dice::new(seed, Purpose::Design, walk);
+        let levels: Vec<_> = self.spans.iter().map(|_| dice.below(LEVELS)).collect();
+        let mut order = Vec::from_iter(0..self.spans.len());
+        dice.shuffle(&mut order);
+        let mut point = WalkPoint { draft: self.draft, spans: self.spans, values: vec![None; self.spans.len()] };
+        for &factor in &order {
+            point.try_level(factor, levels[factor])?;
+        }
+        self.add_trial(walk, "start", &point)?;
+        // A value that could not leave the scenario's own has no level to step from.
+        order.retain(|&factor| point.values[factor].is_some());
+        for factor in order {
+            if let Some(share) = point.try_level(factor, (levels[factor] + LEVELS / 2) % LEVELS)? {
+                self.steps.push(Step { factor, trial: self.trials.len(), share });
+                self.add_trial(walk, &self.spans[factor].heading, &point)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_trial(&mut self, walk: u64, moved: &str, point: &WalkPoint<'_>) -> Result<(), Problem> {
+        let trial = Trial::new(format!("walk {walk}: {moved}"), self.draft, point.changes()?);
+        self.trials.push(trial.with_runs((walk + 1) * self.runs..(walk + 2) * self.runs));
+        Ok(())
+    }
+
+    /// What each step of `factor` did to the score, scaled to its whole range.
+    fn effects(&self, factor: usize, results: &[WinCounts]) -> Vec<f64> {
+        let steps = self.steps.iter().filter(|step| step.factor == factor);
+        steps.map(|step| (results[step.trial].score() - results[step.trial - 1].score()) / step.share).collect()
+    }
+}
+
+impl Factor {
+    /// `None` with fewer than two effects, which have no spread.
+    fn new(span: &Span, effects: &[f64], runs: u64) -> Option<Self> {
+        if effects.len() < 2 {
+            return None;
+        }
+        let count = effects.len() as f64;
+        let (mean, sd) = mean_and_sd(effects);
+        let sizes: Vec<_> = effects.iter().map(|effect| effect.abs()).collect();
+        let (size, sd_of_size) = mean_and_sd(&sizes);
+        let least_margin = HIDDEN_BATTLES / (count * runs as f64);
+        let margin = (student(effects.len() as u64) * sd_of_size / count.sqrt()).max(least_margin);
+        let size = Estimate { estimate: size, low: (size - margin).max(0.0), high: size + margin };
+        Some(Self { path: span.heading.clone(), range: span.ends.map(Exact::from_millionths), size, mean, sd })
+    }
+}
+
+fn mean_and_sd(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+    (mean, (squares / (count - 1.0)).sqrt())
 }
 
 /// A point among the ranges. A value that is `None` is still the scenario's own.
-struct Walker<'a> {
+struct WalkPoint<'a> {
     draft: &'a Draft,
     spans: &'a [Span],
     values: Vec<Option<i64>>,
 }
 
-impl Walker<'_> {
+impl WalkPoint<'_> {
     fn changes(&self) -> Result<Vec<Override>, Problem> {
-        self.spans.iter().zip(&self.values).filter_map(|(span, value)| Some(span.change((*value)?))).collect()
+        self.spans.iter().zip(&self.values).filter_map(|(span, value)| value.map(|value| span.change(value))).collect()
     }
 
     /// Moves one value, unless that makes the scenario illegal. Returns the share of its range that it moved by, if any.
@@ -212,25 +209,24 @@ impl Walker<'_> {
             self.values[factor] = before;
             return Ok(None);
         }
-        let share = before.map(|before| (value - before) as f64 / (span.ends[1] - span.ends[0]) as f64);
-        Ok(share.filter(|&share| share != 0.0))
+        Ok(match before {
+            Some(before) if before != value => Some((value - before) as f64 / span.width() as f64),
+            _ => None,
+        })
     }
 }
 
 impl Tabular for Ranking {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        let line = |it: &Factor| {
-            row![
-                it.path.as_str(),
-                it.range[0].to_f64(),
-                it.range[1].to_f64(),
-                it.size.estimate,
-                it.size.low,
-                it.size.high,
-                it.mean,
-                it.sd
-            ]
-        };
-        (vec!["path", "from", "to", "estimate", "low", "high", "mean", "sd"], self.ranking.iter().map(line).collect())
+        TableBuilder::new(&self.ranking)
+            .column("path", |factor| factor.path.as_str())
+            .column("from", |factor| factor.range[0].to_f64())
+            .column("to", |factor| factor.range[1].to_f64())
+            .column("estimate", |factor| factor.size.estimate)
+            .column("low", |factor| factor.size.low)
+            .column("high", |factor| factor.size.high)
+            .column("mean", |factor| factor.mean)
+            .column("sd", |factor| factor.sd)
+            .finish()
     }
 }

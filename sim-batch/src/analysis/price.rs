@@ -2,26 +2,36 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::{Draft, Problem, suggestion};
+use sim_core::{Draft, Problem, Remedy, Setting, suggestion};
 
-use super::lab::Lab;
-use super::market::{MOST_RATIO, Market};
-use super::score::{Record, Score};
-use super::tournament::{Tournament, pairs};
-use super::{Cell, Tabular, row};
-use crate::{Effort, Error};
+use crate::analysis::cost_search::{CostSearch, MatchupCounts};
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::tournament::Tournament;
+use crate::error::Error;
+use crate::files::cells::Cell;
+use crate::job::effort::Effort;
+use crate::stats::score::{EVEN, Score};
 
-/// After a first survey, each round plays every matchup near the best prices so far, at these multiples of their ratio.
+/// Each step of the first survey plays a matchup's runs divided by this.
+const SURVEY_DIVISOR: u64 = 40;
+/// Then each round plays every matchup near the best prices so far, at these multiples of their ratio.
 const ROUNDS: [f64; 6] = [1.0, 1.0, 1.0, 1.03, 1.0 / 1.03, 1.0];
-/// Then the prices are checked and corrected, with these tenths of `--runs`.
-const CHECKS: [u64; 2] = [3, 8];
-/// With up to this many opponents, each matchup gets `--runs` battles.
+/// A round plays a matchup's runs divided by this.
+const ROUND_DIVISOR: u64 = 10;
+/// Then the prices are checked and corrected, with these tenths of a matchup's runs.
+const CHECK_TENTHS: [u64; 2] = [3, 8];
+/// No step of the search plays fewer battles of a matchup.
+const FEWEST_RUNS: u64 = 8;
+/// The least cost that six decimal places can hold.
+const LEAST_COST: f64 = 1e-6;
+/// With up to this many opponents, each matchup gets all the runs that were asked for.
 const FULL_OPPONENTS: u64 = 4;
 /// A price whose range is wider than this, top over bottom, is a plateau.
 const PLATEAU: f64 = 1.25;
 /// A score clearly farther than this from even, at the fair costs, marks a counter.
 const COUNTER_MARGIN: f64 = 0.15;
-/// The search takes its size from `--runs`, but not past this, since with a precision that is only a cap.
+/// The search takes its size from the runs, but not past this, since with a precision they are only a cap.
 const MOST_SEARCH_RUNS_WITH_PRECISION: u64 = 4000;
 
 /// How well a price is pinned down.
@@ -39,7 +49,11 @@ pub enum Status {
 impl Status {
     /// The status in one word.
     pub fn name(self) -> &'static str {
-        ["priced", "plateau", "unpriceable"][self as usize]
+        match self {
+            Self::Priced => "priced",
+            Self::Plateau => "plateau",
+            Self::Unpriceable => "unpriceable",
+        }
     }
 }
 
@@ -101,93 +115,131 @@ pub fn price(
     anchor: Option<&str>,
 ) -> Result<Prices, Error> {
     let tournament = Tournament::new(lab, draft, chosen, budget)?;
-    let (names, listed) = (tournament.names.clone(), tournament.costs.clone());
-    let refuse_anchor =
-        |cause: &str, fix: String| Problem::new(format!("--anchor {}", anchor.unwrap_or("")), cause).fix(fix);
-    let find = |anchor: &str| {
-        let advice = || suggestion(anchor, names.iter().map(String::as_str));
-        names
-            .iter()
-            .position(|name| name == anchor)
-            .ok_or_else(|| refuse_anchor("this is not among the unit types being priced", advice()))
-    };
-    let asked_anchor = anchor.map(find).transpose()?;
-    // A unit type's score is a mean over its opponents, so with many of them each matchup needs fewer battles.
-    let thinned = |runs: u64| (runs * FULL_OPPONENTS / FULL_OPPONENTS.max(names.len() as u64 - 1)).max(1);
-    let runs = match lab.effort.precision {
-        Some(_) => thinned(lab.effort.runs.min(MOST_SEARCH_RUNS_WITH_PRECISION)),
-        None => thinned(lab.effort.runs),
-    };
-    let mut market = Market::new(tournament, budget / listed[asked_anchor.unwrap_or(0)]);
-    market.survey(lab, budget / listed[asked_anchor.unwrap_or(0)], (runs / 40).max(8))?;
-    let priceable = market.priceable();
-    if let Some(first) = priceable.first().filter(|_| asked_anchor.is_some_and(|anchor| !priceable.contains(&anchor))) {
-        return Err(refuse_anchor(
-            "no cost gives it an even score, so it cannot anchor the others",
-            format!("try `{}`", names[*first]),
-        )
-        .into());
-    }
-    let anchor = asked_anchor.or(priceable.first().copied()).unwrap_or(0);
+    let names = &tournament.names;
+    let asked_anchor = anchor.map(|name| find_anchor(name, names)).transpose()?;
+    let runs = runs_per_matchup(lab.effort, names.len());
 
-    let mut costs = vec![listed[anchor]; names.len()];
-    market.settle(&priceable, anchor, &mut costs);
-    for nudge in ROUNDS {
-        market.play_near(lab, &priceable, &costs, nudge, (runs / 10).max(8))?;
-        market.settle(&priceable, anchor, &mut costs);
+    let mut search = CostSearch::new(&tournament, budget / tournament.costs[asked_anchor.unwrap_or(0)]);
+    search.survey(lab, (runs / SURVEY_DIVISOR).max(FEWEST_RUNS))?;
+    let priceable = search.priceable();
+    let anchor = choose_anchor(asked_anchor, &priceable, names)?;
+    let mut costs = vec![tournament.costs[anchor]; names.len()];
+    refine(lab, &mut search, &priceable, anchor, runs, &mut costs)?;
+    let ranges: Vec<_> = priceable.iter().map(|&unit| search.even_range(unit, &priceable, &costs)).collect();
+    for &unit in priceable.iter().filter(|&&unit| unit != anchor) {
+        costs[unit] = rounded(costs[unit]);
     }
-    for tenths in CHECKS {
-        market.check(lab, &priceable, &costs, (runs * tenths / 10).max(8))?;
-        market.settle(&priceable, anchor, &mut costs);
-    }
-    let ranges: Vec<_> = (0..names.len()).map(|unit| market.even_range(unit, &priceable, &costs)).collect();
-    priceable.iter().filter(|&&unit| unit != anchor).for_each(|&unit| costs[unit] = rounded(costs[unit]));
+
     let effort = if lab.effort.precision.is_some() { lab.effort } else { Effort { runs, precision: None } };
-    let before = market.confirm(lab, effort, &priceable, &listed)?;
-    let after = market.confirm(lab, effort, &priceable, &costs)?;
-
-    let price = |unit: usize| {
-        let is_priced = priceable.contains(&unit);
-        let (low, high) = (rounded(ranges[unit].0).min(costs[unit]), rounded(ranges[unit].1).max(costs[unit]));
-        let overall = |records: &[([usize; 2], Record)]| {
-            let own = records.iter().filter(|(units, _)| units.contains(&unit));
-            Score::mean(
-                &own.map(|&(units, record)| if units[0] == unit { record } else { record.reversed() })
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let [fair_cost, low, high] = [costs[unit], low, high].map(|cost| is_priced.then_some(cost));
-        let status = low.zip(high).map_or(Status::Unpriceable, |(low, high)| {
-            if high > PLATEAU * low { Status::Plateau } else { Status::Priced }
-        });
-        let [before, after] = [&before, &after].map(|records| is_priced.then(|| overall(records)));
-        Price { cost: listed[unit], fair_cost, low, high, status, before, after }
-    };
-    let units: IndexMap<_, _> = names.iter().cloned().zip((0..names.len()).map(price)).collect();
-    if units[anchor].status == Status::Plateau {
-        let cause = "the anchor's own price is a wide range, so the others could all be higher or lower together";
-        lab.warnings
-            .push(Problem::new(&names[anchor], cause).fix("choose a `priced` unit type with --anchor").to_string());
+    let before = search.confirm(lab, effort, &priceable, &tournament.costs)?;
+    let after = search.confirm(lab, effort, &priceable, &costs)?;
+    let mut prices: Vec<_> = tournament.costs.iter().map(|&cost| Price::unpriceable(cost)).collect();
+    for (&unit, range) in priceable.iter().zip(ranges) {
+        let scores = [&before, &after].map(|results| mean_score(unit, results));
+        prices[unit] = Price::found(tournament.costs[unit], costs[unit], range, scores);
     }
-    let never_even = pairs(&Vec::from_iter(0..names.len())).into_iter().filter(|&[row, column]| {
-        let [fewest, most] = [1.0 / MOST_RATIO, MOST_RATIO].map(|ratio| market.score(row, column, ratio));
-        fewest > 0.55 || most < 0.45
-    });
-    let never_even = never_even.map(|pair| pair.map(|unit| names[unit].clone())).collect();
-    Ok(Prices { budget, anchor: names[anchor].clone(), units, counters: counters(&after, &names), never_even })
+    if prices[anchor].status == Status::Plateau {
+        let cause = "the anchor's own price is a wide range, so the others could all be higher or lower together";
+        lab.warn(Problem::new(&names[anchor], cause).remedy(Remedy::ChooseAnchor));
+    }
+    Ok(Prices {
+        budget,
+        anchor: names[anchor].clone(),
+        units: names.iter().cloned().zip(prices).collect(),
+        counters: counters(&after, names),
+        never_even: search.never_even().into_iter().map(|pair| pair.map(|unit| names[unit].clone())).collect(),
+    })
 }
 
-fn counters(records: &[([usize; 2], Record)], names: &[String]) -> Vec<Counter> {
-    let both_ways =
-        records.iter().flat_map(|&([row, column], record)| [(row, column, record), (column, row, record.reversed())]);
-    let lopsided = both_ways.filter(|(_, _, record)| record.summary().low > 0.5 + COUNTER_MARGIN);
-    let mut counters: Vec<_> = lopsided
-        .map(|(unit, other, record)| Counter {
-            unit: names[unit].clone(),
-            beats: names[other].clone(),
-            score: record.summary(),
-        })
-        .collect();
+fn find_anchor(anchor: &str, names: &[String]) -> Result<usize, Problem> {
+    names.iter().position(|name| name == anchor).ok_or_else(|| {
+        Problem::about(Setting::Anchor, anchor, "this is not among the unit types being priced")
+            .fix(suggestion(anchor, names.iter().map(String::as_str)))
+    })
+}
+
+/// The one that was `asked` for, or else the first that can be priced.
+fn choose_anchor(asked: Option<usize>, priceable: &[usize], names: &[String]) -> Result<usize, Problem> {
+    match (asked, priceable.first()) {
+        (Some(asked), Some(&first)) if !priceable.contains(&asked) => {
+            let cause = "no cost gives it an even score, so it cannot anchor the others";
+            Err(Problem::about(Setting::Anchor, &names[asked], cause).fix(format!("try `{}`", names[first])))
+        }
+        (Some(anchor), _) | (None, Some(&anchor)) => Ok(anchor),
+        (None, None) => Ok(0),
+    }
+}
+
+/// A unit type's score is a mean over its opponents, so with many of them each matchup needs fewer battles.
+fn runs_per_matchup(effort: Effort, unit_types: usize) -> u64 {
+    let runs = match effort.precision {
+        Some(_) => effort.runs.min(MOST_SEARCH_RUNS_WITH_PRECISION),
+        None => effort.runs,
+    };
+    let opponents = unit_types as u64 - 1;
+    (runs * FULL_OPPONENTS / opponents.max(FULL_OPPONENTS)).max(1)
+}
+
+/// Settles `costs` on what the survey found, and again after each round and each check.
+fn refine(
+    lab: &mut Lab<'_>,
+    search: &mut CostSearch<'_>,
+    priceable: &[usize],
+    anchor: usize,
+    runs: u64,
+    costs: &mut [f64],
+) -> Result<(), Error> {
+    search.settle(priceable, anchor, costs);
+    for nudge in ROUNDS {
+        search.play_near(lab, priceable, costs, nudge, (runs / ROUND_DIVISOR).max(FEWEST_RUNS))?;
+        search.settle(priceable, anchor, costs);
+    }
+    for tenths in CHECK_TENTHS {
+        search.check(lab, priceable, costs, (runs * tenths / 10).max(FEWEST_RUNS))?;
+        search.settle(priceable, anchor, costs);
+    }
+    Ok(())
+}
+
+impl Price {
+    fn unpriceable(cost: f64) -> Self {
+        Self { cost, fair_cost: None, low: None, high: None, status: Status::Unpriceable, before: None, after: None }
+    }
+
+    fn found(cost: f64, fair_cost: f64, (low, high): (f64, f64), [before, after]: [Score; 2]) -> Self {
+        let low = rounded(low).min(fair_cost);
+        let high = rounded(high).max(fair_cost);
+        Self {
+            cost,
+            fair_cost: Some(fair_cost),
+            low: Some(low),
+            high: Some(high),
+            status: if high > PLATEAU * low { Status::Plateau } else { Status::Priced },
+            before: Some(before),
+            after: Some(after),
+        }
+    }
+}
+
+/// Each matchup from the side of each of its unit types.
+fn both_ways(results: &[MatchupCounts]) -> impl Iterator<Item = MatchupCounts> {
+    results.iter().flat_map(|&([row, column], counts)| [([row, column], counts), ([column, row], counts.reversed())])
+}
+
+/// The mean score of `unit` against the rest.
+fn mean_score(unit: usize, results: &[MatchupCounts]) -> Score {
+    let own: Vec<_> = both_ways(results).filter(|([first, _], _)| *first == unit).map(|(_, counts)| counts).collect();
+    Score::mean(&own)
+}
+
+fn counters(results: &[MatchupCounts], names: &[String]) -> Vec<Counter> {
+    let mut counters = Vec::new();
+    for ([unit, other], counts) in both_ways(results) {
+        let score = counts.summary();
+        if score.low > EVEN + COUNTER_MARGIN {
+            counters.push(Counter { unit: names[unit].clone(), beats: names[other].clone(), score });
+        }
+    }
     counters.sort_by(|a, b| b.score.score.total_cmp(&a.score.score));
     counters
 }
@@ -195,33 +247,24 @@ fn counters(records: &[([usize; 2], Record)], names: &[String]) -> Vec<Counter> 
 /// To four figures, and to no more places than a cost can have.
 fn rounded(cost: f64) -> f64 {
     let figures: f64 = format!("{cost:.3e}").parse().expect("it has just been written");
-    format!("{figures:.6}").parse::<f64>().expect("it has just been written").max(1e-6)
+    format!("{figures:.6}").parse::<f64>().expect("it has just been written").max(LEAST_COST)
 }
 
 impl Tabular for Prices {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        let line = |(name, price): (&String, &Price)| {
-            let mut cells =
-                row![name.as_str(), price.cost, price.fair_cost, price.low, price.high, price.status.name()];
-            for score in [price.before, price.after] {
-                cells.extend(row![score.map(|it| it.score), score.map(|it| it.low), score.map(|it| it.high)]);
-            }
-            cells
-        };
-        let headings = [
-            "unit",
-            "cost",
-            "fair_cost",
-            "low",
-            "high",
-            "status",
-            "before",
-            "before_low",
-            "before_high",
-            "after",
-            "after_low",
-            "after_high",
-        ];
-        (headings.into(), self.units.iter().map(line).collect())
+        TableBuilder::new(&self.units)
+            .column("unit", |(name, _)| name.as_str())
+            .column("cost", |(_, price)| price.cost)
+            .column("fair_cost", |(_, price)| price.fair_cost)
+            .column("low", |(_, price)| price.low)
+            .column("high", |(_, price)| price.high)
+            .column("status", |(_, price)| price.status.name())
+            .column("before", |(_, price)| price.before.map(|score| score.score))
+            .column("before_low", |(_, price)| price.before.map(|score| score.low))
+            .column("before_high", |(_, price)| price.before.map(|score| score.high))
+            .column("after", |(_, price)| price.after.map(|score| score.score))
+            .column("after_low", |(_, price)| price.after.map(|score| score.low))
+            .column("after_high", |(_, price)| price.after.map(|score| score.high))
+            .finish()
     }
 }

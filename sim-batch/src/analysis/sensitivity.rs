@@ -1,12 +1,15 @@
 //! The worth of one more point of each stat.
 
 use serde::Serialize;
-use sim_core::{Draft, Exact, Fact, Override, Path};
+use sim_core::{Draft, Exact, Fact, Override, Path, Problem, Scenario};
 
-use super::lab::{Lab, Trial};
-use super::score::{Estimate, Paired, Record, Score};
-use super::{Cell, Tabular, row};
-use crate::Error;
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::trial::Trial;
+use crate::error::Error;
+use crate::files::cells::Cell;
+use crate::stats::interval::Estimate;
+use crate::stats::score::{PairedDifferences, Score, WinCounts};
 
 /// What one more point of each stat does to the first side's score.
 #[derive(Clone, Debug, Serialize)]
@@ -33,28 +36,27 @@ pub struct StatWorth {
     pub change: Estimate,
 }
 
+/// A stat that can be raised by one point.
+struct RaisedStat<'a> {
+    path: Path,
+    /// Before it is raised.
+    value: Exact,
+    trial: Trial<'a>,
+}
+
 /// Tries every stat of every unit type on the field, except where the rules allow no more of it.
 pub fn worth_of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<StatsWorth, Error> {
     let scenario = draft.compile()?;
-    let units = scenario.briefing().units;
-    let (mut trials, mut stats) = (vec![Trial::new("as it is", draft, Vec::new(), 0..0)], Vec::new());
-    for unit in scenario.fielded_types() {
-        for &stat in scenario.rules().stats {
-            let Some(&Fact::Number(value)) = units[&unit].get(stat) else { continue };
-            let path = Path::of(&["units", &unit, stat]).to_string();
-            let label = format!("{path}={}", value.numerator() + 1);
-            let trial = Trial::new(&label, draft, vec![Override::parse("--set", &label)?], 0..0);
-            if trial.compile().is_ok() {
-                trials.push(trial);
-                stats.push((path, value));
-            }
-        }
+    let raised = raise_each_stat(draft, &scenario)?;
+    let mut trials = vec![Trial::unchanged(draft)];
+    trials.extend(raised.iter().map(|stat| stat.trial.clone()));
+    if raised.is_empty() {
+        // The scenario's own score is counted from the first pair, so there must be one.
+        trials.push(Trial::unchanged(draft));
     }
-    // The scenario is also paired with itself, so that its own score is known even with no stats to try.
-    trials.extend((stats.is_empty()).then(|| trials[0].clone()));
-    let (mut baseline, mut changes) = (Record::default(), vec![Paired::default(); trials.len() - 1]);
-    let margin = |changes: &[Paired]| changes.iter().map(|paired| paired.estimate().margin()).fold(0.0, f64::max);
-    while let Some(total) = lab.effort.next_total(baseline.runs(), || margin(&changes)) {
+    let mut baseline = WinCounts::default();
+    let mut changes = vec![PairedDifferences::default(); trials.len() - 1];
+    while let Some(total) = lab.effort.next_total(baseline.runs(), || widest_margin(&changes)) {
         lab.play_paired(&trials, baseline.runs()..total, |index, before, after| {
             changes[index].add(before.half_points(0), after.half_points(0));
             if index == 0 {
@@ -62,21 +64,44 @@ pub fn worth_of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<StatsWorth, Er
             }
         })?;
     }
-    lab.warnings.extend(lab.effort.shortfall(margin(&changes)));
-    let mut stats: Vec<_> = stats
-        .into_iter()
-        .zip(changes)
-        .map(|((path, value), paired)| StatWorth { path, value, change: paired.estimate() })
-        .collect();
+    lab.check_precision(widest_margin(&changes));
+    let mut stats = Vec::new();
+    for (stat, change) in raised.iter().zip(changes) {
+        stats.push(StatWorth { path: stat.path.to_string(), value: stat.value, change: change.estimate() });
+    }
     stats.sort_by(|a, b| b.change.estimate.abs().total_cmp(&a.change.estimate.abs()));
     Ok(StatsWorth { side: scenario.side_names()[0].clone(), baseline: baseline.summary(), stats })
 }
 
+fn raise_each_stat<'a>(draft: &'a Draft, scenario: &Scenario) -> Result<Vec<RaisedStat<'a>>, Problem> {
+    let units = scenario.briefing().units;
+    let mut raised = Vec::new();
+    for unit in scenario.fielded_types() {
+        for &stat in scenario.rules().stats {
+            let Some(&Fact::Number(value)) = units[&unit].get(stat) else { continue };
+            let path = Path::of(&["units", &unit, stat]);
+            let higher = Exact::whole(value.numerator() + 1);
+            let trial = Trial::new(format!("{path}={higher}"), draft, vec![Override::new(path.clone(), higher)?]);
+            if trial.compile().is_ok() {
+                raised.push(RaisedStat { path, value, trial });
+            }
+        }
+    }
+    Ok(raised)
+}
+
+fn widest_margin(changes: &[PairedDifferences]) -> f64 {
+    changes.iter().map(|change| change.estimate().margin()).fold(0.0, f64::max)
+}
+
 impl Tabular for StatsWorth {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        let line = |stat: &StatWorth| {
-            row![stat.path.as_str(), stat.value.to_f64(), stat.change.estimate, stat.change.low, stat.change.high]
-        };
-        (vec!["path", "value", "estimate", "low", "high"], self.stats.iter().map(line).collect())
+        TableBuilder::new(&self.stats)
+            .column("path", |stat| stat.path.as_str())
+            .column("value", |stat| stat.value.to_f64())
+            .column("estimate", |stat| stat.change.estimate)
+            .column("low", |stat| stat.change.low)
+            .column("high", |stat| stat.change.high)
+            .finish()
     }
 }

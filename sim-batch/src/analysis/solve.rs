@@ -1,15 +1,21 @@
 //! The value of one path that gives a side a target score.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::Serialize;
-use sim_core::{Draft, Exact, Problem, Purpose, suggestion};
+use sim_core::{Draft, Exact, Problem, Purpose, Scenario, Setting, SideIndex, suggestion};
 
-use super::lab::{Lab, Trial};
-use super::score::{Record, Score};
-use super::{Cell, Tabular, row};
-use crate::{Error, Span};
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::trial::Trial;
+use crate::error::Error;
+use crate::files::cells::Cell;
+use crate::stats::score::{Score, WinCounts};
+use crate::sweep::span::Span;
 
+/// A score that is this many of its margins from the target needs no more battles.
+const CLEAR_MARGINS: f64 = 1.5;
 /// A value whose score cannot be told from the target gets up to this many times the usual battles.
 const MOST_ROUNDS: u64 = 8;
 /// The answer is checked with this many times the usual battles.
@@ -60,52 +66,54 @@ struct Search<'s, 'a> {
     lab: &'s mut Lab<'a>,
     draft: &'s Draft,
     span: &'s Span,
-    side: usize,
+    side: SideIndex,
     target: f64,
     /// By value, in millionths. All are played on the same dice, so noise moves them alike.
-    tried: BTreeMap<i64, Record>,
+    tried: BTreeMap<i64, WinCounts>,
 }
 
 /// Searches `span` by bisection, spending battles where the score is near `target`.
 pub fn solve(lab: &mut Lab<'_>, draft: &Draft, span: &Span, side: &str, target: f64) -> Result<Solution, Error> {
     if !(target > 0.0 && target < 1.0) {
-        return Err(Problem::new(format!("--score {target}"), "a target score lies between 0 and 1")
-            .fix("0.5 is an even fight")
-            .into());
+        let problem = Problem::about(Setting::TargetScore, target, "a target score lies between 0 and 1");
+        return Err(problem.fix("0.5 is an even fight").into());
     }
     let scenario = draft.compile_with(&[span.change(span.ends[0])?])?;
-    let names = scenario.side_names();
-    let index = names.iter().position(|name| name == side).ok_or_else(|| {
-        Problem::new(format!("--side {side}"), "there is no such side")
-            .fix(suggestion(side, names.iter().map(String::as_str)))
-    })?;
-    let mut search = Search { lab, draft, span, side: index, target, tried: BTreeMap::new() };
+    let mut search = Search { lab, draft, span, side: find_side(&scenario, side)?, target, tried: BTreeMap::new() };
     let bracket = search.bracket()?;
-    let candidates =
-        bracket.map_or(Ok(search.tried.keys().copied().collect()), |bracket| search.narrow(bracket).map(Vec::from))?;
-    let miss = |value: &i64| (search.tried[value].score() - target).abs();
-    let value = candidates.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b))).expect("some value was tried");
+    let candidates = match bracket {
+        Some(bracket) => search.narrow(bracket)?.to_vec(),
+        None => search.tried.keys().copied().collect(),
+    };
+    let value = search.nearest_to_target(candidates);
     let confirmed = search.confirm(value)?;
-    if search.tried.values().all(|record| *record == search.tried[&value]) {
-        let warning = Problem::new(format!("--for {}", span.heading), "every value tried gave the same score");
-        search.lab.warnings.push(warning.fix(scenario.why_no_effect(&span.path)).to_string());
+    if search.tried.values().all(|counts| *counts == search.tried[&value]) {
+        let warning = Problem::new(&span.name, "every value tried gave the same score");
+        search.lab.warn(warning.fix(scenario.why_no_effect(&span.path)));
     }
-    let misses = |(value, record): (&i64, &Record)| (!record.summary().admits(target)).then_some(*value);
+    let [value_low, value_high] = search.clear_misses_around(value).map(Exact::from_millionths);
+    let tried = search.tried.iter();
     Ok(Solution {
         path: span.heading.clone(),
         side: side.to_owned(),
         target,
         solved: bracket.is_some() || confirmed.admits(target),
         value: Exact::from_millionths(value),
-        value_low: Exact::from_millionths(search.tried.range(..value).rev().find_map(misses).unwrap_or(span.ends[0])),
-        value_high: Exact::from_millionths(search.tried.range(value + 1..).find_map(misses).unwrap_or(span.ends[1])),
+        value_low,
+        value_high,
         whole: span.is_whole,
         confirmed,
-        tried: search
-            .tried
-            .iter()
-            .map(|(&value, record)| Tried { value: Exact::from_millionths(value), score: record.summary() })
+        tried: tried
+            .map(|(&value, counts)| Tried { value: Exact::from_millionths(value), score: counts.summary() })
             .collect(),
+    })
+}
+
+fn find_side(scenario: &Scenario, side: &str) -> Result<SideIndex, Problem> {
+    let names = scenario.side_names();
+    names.iter().position(|name| name == side).ok_or_else(|| {
+        Problem::about(Setting::Side, side, "there is no such side")
+            .fix(suggestion(side, names.iter().map(String::as_str)))
     })
 }
 
@@ -120,11 +128,8 @@ impl Search<'_, '_> {
         for part in 1..SCAN_PARTS {
             let value = self.span.at(part, SCAN_PARTS);
             if self.is_above(value)? != starts_above {
-                let warning = Problem::new(
-                    format!("--for {}", self.span.heading),
-                    "the score crosses the target more than once, and this is the first",
-                );
-                self.lab.warnings.push(warning.fix("give a narrower range for another").to_string());
+                let cause = "the score crosses the target more than once, and this is the first";
+                self.lab.warn(Problem::new(&self.span.name, cause).fix("give a narrower range for another"));
                 return Ok(Some([self.span.at(part - 1, SCAN_PARTS), value]));
             }
         }
@@ -133,67 +138,95 @@ impl Search<'_, '_> {
 
     /// Halves the bracket until its ends are neighbours, or so close that the battles cannot tell them apart.
     fn narrow(&mut self, [mut low, mut high]: [i64; 2]) -> Result<[i64; 2], Error> {
-        let (starts_above, grain) = (self.is_above(low)?, self.span.grain());
-        while high - low >= 2 * grain {
-            let [below, above] = [low, high].map(|value| self.tried[&value].summary());
-            if below.admits(self.target)
-                && above.admits(self.target)
-                && (below.score - above.score).abs() < below.margin() / 2.0
-            {
-                break;
+        let starts_above = self.is_above(low)?;
+        let step = self.span.finest_step();
+        while high - low >= 2 * step && !self.are_alike(low, high) {
+            let middle = low + (high - low) / step / 2 * step;
+            if self.is_above(middle)? == starts_above {
+                low = middle;
+            } else {
+                high = middle;
             }
-            let middle = low + (high - low) / grain / 2 * grain;
-            *if self.is_above(middle)? == starts_above { &mut low } else { &mut high } = middle;
         }
         Ok([low, high])
     }
 
+    /// Whether the battles tell two values that have been tried neither from the target nor from each other.
+    fn are_alike(&self, low: i64, high: i64) -> bool {
+        let [low, high] = [low, high].map(|value| self.tried[&value].summary());
+        low.admits(self.target) && high.admits(self.target) && (low.score - high.score).abs() < low.margin() / 2.0
+    }
+
+    /// Plays `value` until its score is clear of the target, or it has had all the battles that it may.
     fn is_above(&mut self, value: i64) -> Result<bool, Error> {
+        let mut counts = self.tried.get(&value).copied().unwrap_or_default();
+        while let Some(total) = self.next_total(counts) {
+            counts = counts.plus(self.play(value, Purpose::Battle, counts.runs()..total)?);
+        }
+        self.tried.insert(value, counts);
+        Ok(counts.score() > self.target)
+    }
+
+    /// How many battles a value with these `counts` should have in all; `None` if it has had enough.
+    fn next_total(&self, counts: WinCounts) -> Option<u64> {
         let effort = self.lab.effort;
-        let mut record = self.tried.get(&value).copied().unwrap_or_default();
-        loop {
-            let (played, score) = (record.runs(), record.summary());
-            let is_settled = played > 0 && (score.score - self.target).abs() > 1.5 * score.margin();
-            let total = match effort.precision {
-                _ if is_settled => None,
-                Some(_) => effort
-                    .next_total(played, || score.margin())
-                    .map(|total| total.max(RUNS_BEFORE_PRECISION.min(effort.runs))),
-                None => Some((2 * played).max(effort.runs)).filter(|&total| total <= MOST_ROUNDS * effort.runs),
-            };
-            let Some(total) = total else { break };
-            record = record.plus(self.play(value, Purpose::Battle, played..total)?);
+        let played = counts.runs();
+        let score = counts.summary();
+        if played > 0 && (score.score - self.target).abs() > CLEAR_MARGINS * score.margin() {
+            return None;
         }
-        self.tried.insert(value, record);
-        Ok(record.score() > self.target)
+        if effort.precision.is_some() {
+            let total = effort.next_total(played, || score.margin())?;
+            return Some(total.max(RUNS_BEFORE_PRECISION.min(effort.runs)));
+        }
+        let total = (2 * played).max(effort.runs);
+        (total <= MOST_ROUNDS * effort.runs).then_some(total)
     }
 
+    fn nearest_to_target(&self, candidates: Vec<i64>) -> i64 {
+        let miss = |value: &i64| (self.tried[value].score() - self.target).abs();
+        candidates.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b))).expect("some value was tried")
+    }
+
+    /// The nearest values tried below and above `value` whose scores clearly miss the target, or else the span's ends.
+    fn clear_misses_around(&self, value: i64) -> [i64; 2] {
+        let if_missed = |(&value, counts): (&i64, &WinCounts)| (!counts.summary().admits(self.target)).then_some(value);
+        let below = self.tried.range(..value).rev().find_map(if_missed);
+        let above = self.tried.range(value + 1..).find_map(if_missed);
+        [below.unwrap_or(self.span.ends[0]), above.unwrap_or(self.span.ends[1])]
+    }
+
+    /// The score at `value`, on dice that the search has not used.
     fn confirm(&mut self, value: i64) -> Result<Score, Error> {
-        let (mut effort, mut record) = (self.lab.effort, Record::default());
-        effort.runs *= if effort.precision.is_none() { CONFIRMING_ROUNDS } else { 1 };
-        while let Some(total) = effort.next_total(record.runs(), || record.summary().margin()) {
-            record = record.plus(self.play(value, Purpose::Confirmation, record.runs()..total)?);
+        let mut effort = self.lab.effort;
+        if effort.precision.is_none() {
+            effort.runs *= CONFIRMING_ROUNDS;
         }
-        self.lab.warnings.extend(effort.shortfall(record.summary().margin()));
-        Ok(record.summary())
+        let mut counts = WinCounts::default();
+        while let Some(total) = effort.next_total(counts.runs(), || counts.summary().margin()) {
+            counts = counts.plus(self.play(value, Purpose::Confirmation, counts.runs()..total)?);
+        }
+        self.lab.check_precision(counts.summary().margin());
+        Ok(counts.summary())
     }
 
-    fn play(&mut self, value: i64, purpose: Purpose, runs: std::ops::Range<u64>) -> Result<Record, Error> {
-        let label = format!("{}={}", self.span.heading, Exact::from_millionths(value));
-        let trial = Trial { purpose, ..Trial::new(label, self.draft, vec![self.span.change(value)?], runs) };
-        Ok(self.lab.records(&[trial], self.side)?[0])
+    fn play(&mut self, value: i64, purpose: Purpose, runs: Range<u64>) -> Result<WinCounts, Error> {
+        let trial = Trial::new(self.span.label(value), self.draft, vec![self.span.change(value)?]);
+        Ok(self.lab.count_wins(&[Trial { purpose, runs, ..trial }], self.side)?[0])
     }
 }
 
 impl Tabular for Solution {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        let line = |stage: &str, value: Exact, score: Score| {
-            row![stage, value.to_f64(), score.score, score.low, score.high, score.runs as f64]
-        };
-        let search = self.tried.iter().map(|tried| line("search", tried.value, tried.score));
-        (
-            vec!["stage", "value", "score", "low", "high", "runs"],
-            search.chain([line("confirmation", self.value, self.confirmed)]).collect(),
-        )
+        let search = self.tried.iter().map(|&tried| ("search", tried));
+        let confirmation = ("confirmation", Tried { value: self.value, score: self.confirmed });
+        TableBuilder::new(search.chain([confirmation]))
+            .column("stage", |(stage, _)| stage)
+            .column("value", |(_, tried)| tried.value.to_f64())
+            .column("score", |(_, tried)| tried.score.score)
+            .column("low", |(_, tried)| tried.score.low)
+            .column("high", |(_, tried)| tried.score.high)
+            .column("runs", |(_, tried)| Cell::count(tried.score.runs))
+            .finish()
     }
 }

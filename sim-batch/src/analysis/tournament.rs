@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use sim_core::{Draft, Fact, Problem, Purchase, Purpose, suggestion};
+use sim_core::{Draft, Fact, Problem, Purchase, Purpose, Remedy, Setting, SideIndex, suggestion};
 
-use super::lab::{Lab, Recipe, Trial, exact};
-use super::score::Record;
-use crate::{Effort, Error};
+use crate::analysis::lab::Lab;
+use crate::analysis::trial::{Trial, Variation, to_exact};
+use crate::error::Error;
+use crate::job::effort::Effort;
+use crate::stats::score::WinCounts;
 
 /// The budget runs from this much below the one given to this much above.
 pub(super) const BUDGET_SPREAD: f64 = 0.2;
@@ -14,6 +16,12 @@ pub(super) const BUDGET_SPREAD: f64 = 0.2;
 const RUNS_PER_BUDGET: u64 = 16;
 const MOST_BUDGETS: u64 = 25;
 const MOST_UNIT_TYPES: usize = 100;
+/// A budget that buys fewer of some unit type than this gets a warning.
+const SMALLEST_ARMY: f64 = 5.0;
+/// The budget that is suggested buys this many of each.
+const ADVISED_ARMY: f64 = 20.0;
+/// The run numbers that are set aside for each pair of unit types.
+const RUNS_PER_PAIR: u64 = 1 << 44;
 
 /// The unit types that take part, and the ground that they fight on.
 pub(super) struct Tournament<'a> {
@@ -25,10 +33,10 @@ pub(super) struct Tournament<'a> {
 
 /// Some battles between two unit types.
 #[derive(Clone)]
-pub(super) struct Bout {
+pub(super) struct Pairing {
     pub units: [usize; 2],
     /// How many of each the middle budget buys.
-    pub counts: [f64; 2],
+    pub sizes: [f64; 2],
     pub runs: Range<u64>,
 }
 
@@ -37,120 +45,139 @@ impl<'a> Tournament<'a> {
     pub fn new(lab: &mut Lab<'_>, draft: &'a Draft, chosen: &[String], budget: f64) -> Result<Self, Error> {
         let units = draft.compile_without_armies()?.briefing().units;
         let names: Vec<String> = if chosen.is_empty() { units.keys().cloned().collect() } else { chosen.to_vec() };
-        let refuse = |cause: String, fix: &str| Err(Problem::new("the unit types", cause).fix(fix).into());
+        let problem = |cause: String| Problem::new("the unit types", cause);
         let mut costs = Vec::new();
         for (index, name) in names.iter().enumerate() {
-            match units.get(name).map(|facts| &facts["cost"]) {
-                None => {
-                    return refuse(
-                        format!("there is no unit type `{name}`"),
-                        &suggestion(name, units.keys().map(String::as_str)),
-                    );
-                }
-                Some(_) if names[..index].contains(name) => {
-                    return refuse(format!("`{name}` is named twice"), "name it once");
-                }
-                Some(Fact::Number(cost)) if cost.to_f64() > 0.0 => costs.push(cost.to_f64()),
-                Some(_) => {
-                    return refuse(
-                        format!("`{name}` costs nothing, so a budget buys no end of it"),
-                        "give it a cost, or leave it out with --units",
-                    );
+            let Some(facts) = units.get(name) else {
+                let advice = suggestion(name, units.keys().map(String::as_str));
+                return Err(problem(format!("there is no unit type `{name}`")).fix(advice).into());
+            };
+            if names[..index].contains(name) {
+                return Err(problem(format!("`{name}` is named twice")).fix("name it once").into());
+            }
+            match facts["cost"] {
+                Fact::Number(cost) if cost.to_f64() > 0.0 => costs.push(cost.to_f64()),
+                _ => {
+                    let cause = format!("`{name}` costs nothing, so a budget buys no end of it");
+                    return Err(problem(cause).remedy(Remedy::CostOrLeaveOutUnit).into());
                 }
             }
         }
         if !(2..=MOST_UNIT_TYPES).contains(&names.len()) {
-            return refuse(
-                format!("there are {}, and it takes from 2 to {MOST_UNIT_TYPES}", names.len()),
-                "choose them with --units",
-            );
+            let cause = format!("there are {}, and it takes from 2 to {MOST_UNIT_TYPES}", names.len());
+            return Err(problem(cause).remedy(Remedy::ChooseUnits).into());
         }
-        let flag = format!("--budget {budget}");
+        let tournament = Self { draft, names, costs, budget };
+        tournament.check_budget(lab)?;
+        Ok(tournament)
+    }
+
+    fn check_budget(&self, lab: &mut Lab<'_>) -> Result<(), Problem> {
+        let budget = self.budget;
         if !(budget > 0.0 && budget.is_finite()) {
-            return Err(Problem::new(flag, "a budget is above 0")
-                .fix("give enough for 20 or more of each unit type")
-                .into());
+            let advice = format!("give enough for {ADVISED_ARMY} or more of each unit type");
+            return Err(Problem::about(Setting::Budget, budget, "a budget is above 0").fix(advice));
         }
-        let (dearest, cost) = names.iter().zip(&costs).max_by(|a, b| a.1.total_cmp(b.1)).expect("there are unit types");
-        if budget < 5.0 * cost {
+        let (dearest, cost) =
+            self.names.iter().zip(&self.costs).max_by(|a, b| a.1.total_cmp(b.1)).expect("there are unit types");
+        if budget < SMALLEST_ARMY * cost {
             let cause =
                 format!("this buys only {:.1} of `{dearest}`, so the results say little about armies", budget / cost);
-            lab.warnings.push(Problem::new(flag, cause).fix(format!("try {}", (20.0 * cost).ceil())).to_string());
+            let advice = format!("try {}", (ADVISED_ARMY * cost).ceil());
+            lab.warn(Problem::about(Setting::Budget, budget, cause).fix(advice));
         }
-        Ok(Self { draft, names, costs, budget })
+        Ok(())
     }
 
     /// Whether the field holds so many of a unit type on both sides.
-    pub fn has_room(&self, unit: usize, count: f64) -> bool {
-        self.draft.compile_with_armies([Purchase { unit: &self.names[unit], count: exact(count) }; 2]).is_ok()
+    pub fn has_room(&self, unit: usize, size: f64) -> bool {
+        self.draft.compile_with_armies([self.army(unit, size); 2]).is_ok()
     }
 
-    /// The record of each bout's first unit type. It has the south edge in half the battles.
-    pub fn play(&self, lab: &mut Lab<'_>, purpose: Purpose, bouts: &[Bout]) -> Result<Vec<Record>, Error> {
-        let (mut trials, mut owners) = (Vec::new(), Vec::new());
-        for (index, bout) in bouts.iter().enumerate() {
-            let runs = bout.runs.end - bout.runs.start;
+    fn army(&self, unit: usize, size: f64) -> Purchase<'_> {
+        Purchase { unit: &self.names[unit], count: to_exact(size) }
+    }
+
+    /// The results of each pairing's first unit type. It has the south edge in half the battles.
+    pub fn play(&self, lab: &mut Lab<'_>, purpose: Purpose, pairings: &[Pairing]) -> Result<Vec<WinCounts>, Error> {
+        let mut trials = Vec::new();
+        // For each trial: its pairing, and the side that the pairing's first unit type is on.
+        let mut owners = Vec::new();
+        for (index, pairing) in pairings.iter().enumerate() {
+            let runs = pairing.runs.end - pairing.runs.start;
             let budgets = (runs / RUNS_PER_BUDGET).clamp(1, MOST_BUDGETS);
-            // An odd battle goes to either edge in turn.
-            let first_side = (bout.runs.start + index as u64) % 2;
-            for part in 0..2 * budgets {
-                let scale = 1.0 + BUDGET_SPREAD * ((2 * (part / 2) + 1) as f64 / budgets as f64 - 1.0);
-                let side = ((part + first_side) % 2) as usize;
-                let army =
-                    |at: usize| Purchase { unit: &self.names[bout.units[at]], count: exact(bout.counts[at] * scale) };
-                let armies = [army(side), army(1 - side)];
-                let label =
-                    format!("{} {} against {} {}", armies[0].count, armies[0].unit, armies[1].count, armies[1].unit);
-                let [first, end] = [part, part + 1].map(|part| bout.runs.start + runs * part / (2 * budgets));
-                trials.push(Trial {
-                    label,
-                    draft: self.draft,
-                    recipe: Recipe::Armies(armies),
-                    purpose,
-                    runs: first..end,
-                });
+            let parts = 2 * budgets;
+            // If the battles do not divide evenly, each edge in turn gets the extra one.
+            let first_side = (pairing.runs.start + index as u64) % 2;
+            for part in 0..parts {
+                let side = ((part + first_side) % 2) as SideIndex;
+                let [start, end] = [part, part + 1].map(|part| pairing.runs.start + runs * part / parts);
+                let trial = self.trial(pairing, side, budget_scale(part / 2, budgets), purpose);
+                trials.push(trial.with_runs(start..end));
                 owners.push((index, side));
             }
         }
-        let mut records = vec![Record::default(); bouts.len()];
-        lab.play(&trials, |trial, brief| records[owners[trial].0].add(brief.half_points(owners[trial].1)))?;
-        Ok(records)
+        let mut counts = vec![WinCounts::default(); pairings.len()];
+        lab.play(&trials, |trial, battle| {
+            let (pairing, side) = owners[trial];
+            counts[pairing].add(battle.half_points(side));
+        })?;
+        Ok(counts)
     }
 
-    /// Plays each bout for as long as `effort` asks. Its `runs` say where its dice begin.
+    /// `pairing` with its first unit type on `side`, and `scale` times the middle budget.
+    fn trial(&self, pairing: &Pairing, side: SideIndex, scale: f64, purpose: Purpose) -> Trial<'_> {
+        let armies = [side, 1 - side].map(|index| self.army(pairing.units[index], pairing.sizes[index] * scale));
+        let label = format!("{} {} against {} {}", armies[0].count, armies[0].unit, armies[1].count, armies[1].unit);
+        Trial { label, draft: self.draft, variation: Variation::Armies(armies), purpose, runs: 0..0 }
+    }
+
+    /// Plays each pairing for as long as `effort` asks. Its `runs` say only where its dice begin.
     pub fn play_in_full(
         &self,
         lab: &mut Lab<'_>,
         effort: Effort,
         purpose: Purpose,
-        bouts: &[Bout],
-    ) -> Result<Vec<Record>, Error> {
-        let mut records = vec![Record::default(); bouts.len()];
+        pairings: &[Pairing],
+    ) -> Result<Vec<WinCounts>, Error> {
+        let mut counts = vec![WinCounts::default(); pairings.len()];
         loop {
-            let next = |index: usize| {
-                let (record, first) = (&records[index], bouts[index].runs.start);
-                let total = effort.next_total(record.runs(), || record.summary().margin())?;
-                Some((index, Bout { runs: first + record.runs()..first + total, ..bouts[index].clone() }))
-            };
-            let (indices, round): (Vec<_>, Vec<_>) = (0..bouts.len()).filter_map(next).unzip();
+            let mut indices = Vec::new();
+            let mut round = Vec::new();
+            for (index, (pairing, own)) in pairings.iter().zip(&counts).enumerate() {
+                if let Some(total) = effort.next_total(own.runs(), || own.summary().margin()) {
+                    let first = pairing.runs.start;
+                    indices.push(index);
+                    round.push(Pairing { runs: first + own.runs()..first + total, ..pairing.clone() });
+                }
+            }
             if round.is_empty() {
-                let widest = records.iter().map(|record| record.summary().margin()).fold(0.0, f64::max);
-                lab.warnings.extend(effort.shortfall(widest).filter(|warning| !lab.warnings.contains(warning)));
-                return Ok(records);
+                lab.check_precision(counts.iter().map(|own| own.summary().margin()).fold(0.0, f64::max));
+                return Ok(counts);
             }
             for (index, more) in indices.into_iter().zip(self.play(lab, purpose, &round)?) {
-                records[index] = records[index].plus(more);
+                counts[index] = counts[index].plus(more);
             }
         }
     }
 
     /// Each pair has dice of its own, so that the pairs' errors are independent.
     pub fn first_run(&self, units: [usize; 2]) -> u64 {
-        ((units[0] * self.names.len() + units[1]) as u64) << 44
+        (units[0] * self.names.len() + units[1]) as u64 * RUNS_PER_PAIR
     }
+}
+
+/// The spread of the budget is cut into `budgets` equal parts. This is the middle of one, as a multiple of the budget.
+fn budget_scale(part: u64, budgets: u64) -> f64 {
+    1.0 + BUDGET_SPREAD * ((2 * part + 1) as f64 / budgets as f64 - 1.0)
 }
 
 /// Every pair of `units`, once.
 pub(super) fn pairs(units: &[usize]) -> Vec<[usize; 2]> {
     (0..units.len()).flat_map(|first| units[first + 1..].iter().map(move |&second| [units[first], second])).collect()
+}
+
+/// Every pair of the first `count` unit types, once.
+pub(super) fn all_pairs(count: usize) -> Vec<[usize; 2]> {
+    pairs(&Vec::from_iter(0..count))
 }

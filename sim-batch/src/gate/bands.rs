@@ -1,15 +1,20 @@
 //! A scenario against its own `[expect]` bands.
 
 use serde::Serialize;
-use sim_core::{Draft, Exact, Expectation, Problem, Subject};
+use sim_core::{Draft, Exact, Expectation, Problem, Remedy, Subject};
 
-use super::tails::{Share, exact_interval};
-use super::{Gate, Status};
-use crate::interval::student_at;
-use crate::profile::DRAW;
-use crate::{Effort, Error, Job, Results, Runner, Sweep};
+use crate::error::Error;
+use crate::gate::tails::{Share, exact_interval};
+use crate::gate::verdict::{Gate, Status};
+use crate::job::effort::Effort;
+use crate::job::plan::Job;
+use crate::job::results::Results;
+use crate::job::runner::Runner;
+use crate::stats::interval::student_at;
+use crate::stats::tally::DRAW;
+use crate::sweep::points::Sweep;
 
-/// Unless told how many battles to play, it looks after each of these, until it can tell.
+/// Unless the number of battles is given, each of these is played in turn until there is a verdict.
 const LOOKS: [u64; 4] = [1000, 4000, 16_000, 64_000];
 /// The mean of fewer battles is too far from normal for Student's interval.
 const FEWEST_FOR_A_MEAN: u64 = 30;
@@ -65,7 +70,7 @@ impl Gate {
         if scenario.expectations().is_empty() {
             let problem =
                 Problem::new(scenario.name(), "there is nothing to check: the scenario has no [expect] bands");
-            return Err(problem.fix("add some, or record a baseline with `battlesim baseline`").into());
+            return Err(problem.remedy(Remedy::AddBandsOrBaseline).into());
         }
         let looks = runs.as_ref().map_or(&LOOKS[..], std::slice::from_ref);
         let level = self.level / (looks.len() * scenario.expectations().len()) as f64;
@@ -87,31 +92,44 @@ impl Gate {
 
 impl Band {
     fn new(expectation: &Expectation, results: &Results, level: f64) -> Self {
-        let (runs, expected) = (results.battles(), [*expectation.band.start(), *expectation.band.end()]);
-        let rate = |outcome: usize| {
-            let share = Share { count: results.outcomes()[outcome], total: runs };
-            (share.rate(), Some(exact_interval(share, level)))
-        };
-        let (estimate, interval) = match &expectation.subject {
-            Subject::WinRate(side) => rate(*side),
-            Subject::DrawRate => rate(DRAW),
-            Subject::Mean(column) => {
-                let mean = results.mean(column, student_at(level, runs));
-                (mean.mean, mean.low.zip(mean.high))
-            }
-        };
+        let expected = [*expectation.band.start(), *expectation.band.end()];
         let is_rate = !matches!(expectation.subject, Subject::Mean(_));
+        let (estimate, interval) = measure(&expectation.subject, results, level);
         let [least, most] = expected.map(Exact::to_f64);
-        // No interval fits inside "never" or "always", which stand until a battle says otherwise.
+        // No interval fits inside a band of "never" or "always", so such a band is met until a battle breaks it.
         let is_absolute = is_rate && (most == 0.0 || least == 1.0);
-        let (low, high) = interval.filter(|_| !is_absolute).unwrap_or((estimate, estimate));
-        let has_too_few = runs < FEWEST_FOR_A_MEAN;
-        let status = match (high < least || low > most, least <= low && high <= most) {
-            (true, _) if is_rate || !has_too_few => Status::Missed,
-            (_, true) if (is_rate && !is_absolute) || !has_too_few => Status::Met,
-            _ => Status::Undecided,
+        let (low, high) = match interval {
+            Some(interval) if !is_absolute => interval,
+            _ => (estimate, estimate),
+        };
+        let has_enough_runs = results.battles() >= FEWEST_FOR_A_MEAN;
+        let can_be_missed = is_rate || has_enough_runs;
+        let can_be_met = (is_rate && !is_absolute) || has_enough_runs;
+        let status = if can_be_missed && (high < least || low > most) {
+            Status::Missed
+        } else if can_be_met && least <= low && high <= most {
+            Status::Met
+        } else {
+            Status::Undecided
         };
         let (low, high) = interval.unzip();
         Self { path: expectation.path.clone(), status, expected, is_rate, estimate, low, high }
+    }
+}
+
+/// An estimate, and an interval that misses the truth with a chance of `level`. A mean that never varied has none.
+fn measure(subject: &Subject, results: &Results, level: f64) -> (f64, Option<(f64, f64)>) {
+    let runs = results.battles();
+    let rate = |outcome: usize| {
+        let share = Share { count: results.outcomes()[outcome], total: runs };
+        (share.rate(), Some(exact_interval(share, level)))
+    };
+    match subject {
+        Subject::WinRate(side) => rate(*side),
+        Subject::DrawRate => rate(DRAW),
+        Subject::Mean(column) => {
+            let mean = results.mean(column, student_at(level, runs));
+            (mean.mean, mean.low.zip(mean.high))
+        }
     }
 }

@@ -5,9 +5,16 @@ use std::io;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sim_core::Problem;
+use sim_core::{Problem, Remedy};
 
-use crate::{Effort, Error, Histogram, Job, Output, Results, Runner};
+use crate::error::Error;
+use crate::files::meta::first_if_absent;
+use crate::files::output::Output;
+use crate::job::effort::Effort;
+use crate::job::plan::Job;
+use crate::job::results::Results;
+use crate::job::runner::Runner;
+use crate::stats::histogram::Histogram;
 
 const FORMAT: u32 = 1;
 const KIND: &str = "battlesim baseline";
@@ -31,7 +38,7 @@ pub struct Sample {
 impl Sample {
     /// Plays a job that varies nothing.
     pub fn play(job: Job, runner: &Runner, progress: impl FnMut(u64) + Send) -> Result<Self, Error> {
-        if !job.sweep.axes.is_empty() {
+        if !job.sweep().axes().is_empty() {
             return Err(Problem::new("the baseline", "it records one scenario, not a sweep").into());
         }
         let mut rows = Output::stream("the digest", io::sink());
@@ -51,7 +58,13 @@ pub struct Baseline {
     format: u32,
     kind: String,
     version: String,
-    pub(super) engine: u32,
+    /// For those who read the file. It rises with any rule set's revision, so the gate does not compare it.
+    engine: u32,
+    /// That of the scenario's own rule set.
+    #[serde(default = "first_if_absent")]
+    pub(super) revision: u32,
+    #[serde(default = "first_if_absent")]
+    pub(super) edition: u32,
     /// Where its scenario is.
     pub scenario: Source,
     /// The overrides that are made to it, as `PATH=VALUE`.
@@ -69,14 +82,17 @@ pub struct Baseline {
 impl Baseline {
     /// Records `sample`, which was played from `scenario` with the overrides in `set`.
     pub fn new(sample: &Sample, scenario: Source, set: Vec<String>) -> Self {
-        let (job, [first, second, draws]) = (sample.results.job(), sample.results.outcomes());
-        let [steps, lost @ ..] = sample.results.profile.histograms();
+        let job = sample.results.job();
+        let [first, second, draws] = sample.results.outcomes();
+        let [steps, lost @ ..] = sample.results.histograms();
         let sides = || job.scenario().side_names().iter().cloned();
         Self {
             format: FORMAT,
             kind: KIND.to_owned(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engine: sim_core::ENGINE_REVISION,
+            revision: job.scenario().rules().revision,
+            edition: job.scenario().edition(),
             scenario,
             set,
             seed: job.seed,
@@ -93,8 +109,7 @@ impl Baseline {
     /// Reads a baseline's file, which messages will call `name`. JSON of some other kind gives `None`.
     pub fn parse(name: &str, text: &str) -> Result<Option<Self>, Problem> {
         let damaged = |place: String, cause: &str| {
-            Problem::new(place, format!("this baseline is damaged: {cause}"))
-                .fix("restore it, or record it again with `battlesim baseline`")
+            Problem::new(place, format!("this baseline is damaged: {cause}")).remedy(Remedy::RecordBaselineAgain)
         };
         let unreadable = |error: serde_json::Error| {
             let is_conflicted = text.lines().any(|line| line.starts_with("<<<<<<<"));
@@ -102,6 +117,7 @@ impl Baseline {
             damaged(format!("{name}:{}", error.line()), message.split(" at line ").next().unwrap_or_default())
         };
         let json: Value = serde_json::from_str(text).map_err(unreadable)?;
+        // A baseline whose `kind` is damaged is still known by two of its keys, and must not be passed over.
         let has_our_keys = ["digest", "values", "lost"].iter().filter(|key| json.get(key).is_some()).count() > 1;
         if json["kind"] != KIND && !has_our_keys {
             return Ok(None);
@@ -111,7 +127,10 @@ impl Baseline {
             return Err(Problem::new(name, cause).fix("use a newer battlesim"));
         }
         let baseline: Self = serde_json::from_str(text).map_err(unreadable)?;
-        baseline.flaw().map_or(Ok(Some(baseline)), |flaw| Err(damaged(name.to_owned(), &flaw)))
+        match baseline.flaw() {
+            Some(flaw) => Err(damaged(name.to_owned(), &flaw)),
+            None => Ok(Some(baseline)),
+        }
     }
 
     /// The file's text, with a line for each count and each value.
@@ -134,6 +153,7 @@ impl Baseline {
         &self.digest
     }
 
+    /// The first way in which its values contradict each other.
     fn flaw(&self) -> Option<String> {
         if self.format != FORMAT || self.kind != KIND {
             return Some(format!("`format` must be {FORMAT}, and `kind` \"{KIND}\""));

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
 use serde::Serialize;
+use sim_core::Scenario;
 
-use super::shares::{ShareShift, Test};
-use super::tails::Share;
-use super::{Baseline, Gate, Sample, Status};
-use crate::analysis::Estimate;
-use crate::interval::student;
-use crate::profile::DRAW;
-use crate::{Histogram, Sketch};
+use crate::gate::baseline::{Baseline, Sample};
+use crate::gate::shares::{ShareShift, ShareTest};
+use crate::gate::tails::Share;
+use crate::gate::verdict::{Gate, Status};
+use crate::job::results::Results;
+use crate::stats::distributions::Sketch;
+use crate::stats::histogram::Histogram;
+use crate::stats::interval::{Estimate, student};
+use crate::stats::tally::DRAW;
 
 /// Three rates and three distributions share a check's chance of a false alarm.
 const MEASURES: f64 = 6.0;
@@ -38,7 +40,7 @@ pub struct Drift {
     pub could_miss: Missable,
     /// The scenario's values that differ.
     pub changes: Vec<Change>,
-    /// Whether the baseline was made by another revision of the engine.
+    /// Whether the baseline was made by another revision of the scenario's rule set.
     pub engine_changed: bool,
     /// One of today's battles, of the kind that has become commoner.
     #[serde(skip)]
@@ -103,31 +105,18 @@ pub struct Change {
 impl Gate {
     /// Tests `sample` against `baseline`. Sides are matched by name, or else by their order.
     pub fn compare(&self, baseline: &Baseline, sample: &Sample) -> Drift {
-        let (results, scenario) = (&sample.results, sample.results.job().scenario());
-        let (names, runs) = (scenario.side_names(), results.battles());
-        let is_swapped = (0..2).any(|side| baseline.wins.get_index_of(&names[side]) == Some(1 - side));
-        let [first, second] = [is_swapped, !is_swapped]
-            .map(|is_second| baseline.wins.get_index(is_second.into()).expect("a baseline has two sides"));
-        let test = Test { level: self.level / MEASURES, tries: 1, tolerance: self.tolerance };
-
-        let measures = [format!("{}_win_rate", names[0]), format!("{}_win_rate", names[1]), "draw_rate".to_owned()];
-        let counts = [*first.1, *second.1, baseline.draws].into_iter().zip(results.outcomes());
-        let rate = |(measure, (before, after))| RateShift {
-            measure,
-            shift: test.judge(Share { count: before, total: baseline.runs }, Share { count: after, total: runs }),
-        };
-        let rates: Vec<_> = measures.into_iter().zip(counts).map(rate).collect();
-
-        let measures = ["steps".to_owned(), format!("{}_lost", names[0]), format!("{}_lost", names[1])];
-        let recorded = [&baseline.steps, &baseline.lost[first.0], &baseline.lost[second.0]];
-        let histograms = recorded.into_iter().cloned().zip(results.profile.histograms()).map(<[_; 2]>::from);
-        let distributions: Vec<_> =
-            measures.into_iter().zip(histograms).map(|(measure, both)| FigureShift::new(measure, both, test)).collect();
+        let results = &sample.results;
+        let scenario = results.job().scenario();
+        let runs = results.battles();
+        let sides = match_sides(baseline, scenario.side_names());
+        let test = ShareTest { level: self.level / MEASURES, tries: 1, tolerance: self.tolerance };
+        let rates = rate_shifts(baseline, sides, results, test);
+        let distributions = figure_shifts(baseline, sides, results, test);
 
         let most_tries = distributions.iter().map(|figure| cuts(&figure.histograms).len()).max().unwrap_or(1);
         let could_miss = Missable {
             rate: test.missable([baseline.runs, runs]),
-            distribution: Test { tries: most_tries, ..test }.missable([baseline.runs, runs]),
+            distribution: ShareTest { tries: most_tries, ..test }.missable([baseline.runs, runs]),
         };
         let shifts = || rates.iter().map(|rate| rate.shift).chain(distributions.iter().map(|figure| figure.shift));
         let status = if shifts().any(|shift| shift.moved) {
@@ -139,25 +128,53 @@ impl Gate {
         } else {
             Status::Undecided
         };
-        let reordering = is_swapped.then(|| Change {
-            path: "the first of the sides".to_owned(),
-            baseline: Some(second.0.clone()),
-            current: Some(names[0].clone()),
-        });
         Drift {
             status,
             runs,
             seed: results.job().seed,
             baseline_runs: baseline.runs,
             baseline_seed: baseline.seed,
-            telling: (status == Status::Moved).then(|| telling(sample, &rates, &distributions)).flatten(),
+            telling: if status == Status::Moved { example_of_shift(results, &rates, &distributions) } else { None },
             rates,
             distributions,
             could_miss,
-            changes: changes(&baseline.values, &scenario.values()).into_iter().chain(reordering).collect(),
-            engine_changed: baseline.engine != sim_core::ENGINE_REVISION,
+            changes: changes(baseline, sides, scenario),
+            engine_changed: baseline.revision != scenario.rules().revision,
         }
     }
+}
+
+/// For each of today's sides, the name of the baseline's side that it is compared with.
+fn match_sides<'a>(baseline: &'a Baseline, names: &[String; 2]) -> [&'a str; 2] {
+    let [first, second] = [0, 1].map(|side| baseline.wins.get_index(side).expect("a baseline has two sides").0);
+    if names[0] == *second || names[1] == *first { [second, first] } else { [first, second] }
+}
+
+/// Each side's win rate, then the draw rate. `sides` are the baseline's, in today's order.
+fn rate_shifts(baseline: &Baseline, sides: [&str; 2], results: &Results, test: ShareTest) -> Vec<RateShift> {
+    let names = results.job().scenario().side_names();
+    let outcomes = results.outcomes();
+    let shift = |measure: String, before: u64, after: u64| RateShift {
+        measure,
+        shift: test
+            .judge(Share { count: before, total: baseline.runs }, Share { count: after, total: results.battles() }),
+    };
+    vec![
+        shift(format!("{}_win_rate", names[0]), baseline.wins[sides[0]], outcomes[0]),
+        shift(format!("{}_win_rate", names[1]), baseline.wins[sides[1]], outcomes[1]),
+        shift("draw_rate".to_owned(), baseline.draws, outcomes[DRAW]),
+    ]
+}
+
+/// The length, then each side's losses. `sides` are the baseline's, in today's order.
+fn figure_shifts(baseline: &Baseline, sides: [&str; 2], results: &Results, test: ShareTest) -> Vec<FigureShift> {
+    let names = results.job().scenario().side_names();
+    let [steps, first_lost, second_lost] = results.histograms();
+    vec![
+        FigureShift::new("steps".to_owned(), [baseline.steps.clone(), steps], test),
+        FigureShift::new(format!("{}_lost", names[0]), [baseline.lost[sides[0]].clone(), first_lost], test),
+        FigureShift::new(format!("{}_lost", names[1]), [baseline.lost[sides[1]].clone(), second_lost], test),
+    ]
 }
 
 impl Drift {
@@ -170,12 +187,14 @@ impl Drift {
 
 impl FigureShift {
     /// Cuts both distributions at every value, and tests the share below each cut. Ties need no correction.
-    fn new(measure: String, histograms: [Histogram; 2], test: Test) -> Self {
+    fn new(measure: String, histograms: [Histogram; 2], test: ShareTest) -> Self {
         let cuts = cuts(&histograms);
-        let test = Test { tries: cuts.len(), ..test };
+        let test = ShareTest { tries: cuts.len(), ..test };
         let mut below = histograms.each_ref().map(|histogram| Share { count: 0, total: histogram.total() });
         let judged = cuts.into_iter().map(|value| {
-            below.iter_mut().zip(&histograms).for_each(|(share, histogram)| share.count += histogram.count(value));
+            for (share, histogram) in below.iter_mut().zip(&histograms) {
+                share.count += histogram.count(value);
+            }
             (value, test.judge(below[0], below[1]))
         });
         let (at_most, shift) = judged
@@ -186,8 +205,10 @@ impl FigureShift {
             })
             .expect("there is a cut");
         let [baseline_mean, current_mean] = histograms.each_ref().map(Histogram::mean);
-        let error = histograms.iter().map(|it| it.variance() / it.total() as f64).sum::<f64>().sqrt();
-        let (estimate, margin) = (current_mean - baseline_mean, error * student(below[0].total.min(below[1].total)));
+        let variance: f64 = histograms.iter().map(|histogram| histogram.variance() / histogram.total() as f64).sum();
+        let error = variance.sqrt();
+        let estimate = current_mean - baseline_mean;
+        let margin = error * student(below[0].total.min(below[1].total));
         let mean_difference =
             (error > 0.0).then_some(Estimate { estimate, low: estimate - margin, high: estimate + margin });
         Self { measure, at_most, shift, baseline_mean, current_mean, mean_difference, histograms }
@@ -212,26 +233,43 @@ fn cuts(histograms: &[Histogram; 2]) -> BTreeSet<u64> {
     values
 }
 
-fn telling(sample: &Sample, rates: &[RateShift], distributions: &[FigureShift]) -> Option<Sketch> {
-    let profile = &sample.results.profile;
+/// One of today's battles, with the result or the figure that has become commoner.
+fn example_of_shift(results: &Results, rates: &[RateShift], distributions: &[FigureShift]) -> Option<Sketch> {
     if rates.iter().any(|rate| rate.shift.moved) {
         let gain = |outcome: &usize| rates[*outcome].shift.estimate;
-        return profile.first_with_outcome((0..=DRAW).max_by(|one, other| gain(one).total_cmp(&gain(other)))?);
+        let most_gained = (0..=DRAW).max_by(|one, other| gain(one).total_cmp(&gain(other)))?;
+        return results.distributions.first_with_outcome(most_gained);
     }
     let moved = distributions.iter().enumerate().filter(|(_, figure)| figure.shift.moved);
-    let (index, figure) =
-        moved.max_by(|one, other| one.1.shift.estimate.abs().total_cmp(&other.1.shift.estimate.abs()))?;
-    profile.first_with_value(index, figure.commoner_value()?)
+    let size = |figure: &FigureShift| figure.shift.estimate.abs();
+    let (index, figure) = moved.max_by(|(_, one), (_, other)| size(one).total_cmp(&size(other)))?;
+    results.distributions.first_with_value(index, figure.commoner_value()?)
 }
 
-fn changes(baseline: &IndexMap<String, String>, current: &IndexMap<String, String>) -> Vec<Change> {
-    let paths = current.keys().chain(baseline.keys().filter(|path| !current.contains_key(*path)));
-    paths
-        .map(|path| Change {
-            path: path.clone(),
-            baseline: baseline.get(path).cloned(),
-            current: current.get(path).cloned(),
-        })
-        .filter(|change| change.baseline != change.current)
-        .collect()
+/// How today's scenario differs from the baseline's. `sides` are the baseline's, in today's order.
+fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario) -> Vec<Change> {
+    let mut current = scenario.values();
+    let mut recorded = baseline.values.clone();
+    // A scenario has an edition whether or not it gives the key.
+    current.insert("edition".to_owned(), scenario.edition().to_string());
+    recorded.insert("edition".to_owned(), baseline.edition.to_string());
+
+    let mut changes = Vec::new();
+    let removed = recorded.keys().filter(|path| !current.contains_key(*path));
+    for path in current.keys().chain(removed) {
+        let change =
+            Change { path: path.clone(), baseline: recorded.get(path).cloned(), current: current.get(path).cloned() };
+        if change.baseline != change.current {
+            changes.push(change);
+        }
+    }
+    let are_sides_swapped = baseline.wins.get_index_of(sides[0]) == Some(1);
+    if are_sides_swapped {
+        changes.push(Change {
+            path: "the first of the sides".to_owned(),
+            baseline: Some(sides[1].to_owned()),
+            current: Some(scenario.side_names()[0].clone()),
+        });
+    }
+    changes
 }

@@ -1,75 +1,17 @@
 //! The gate for CI: have the outcomes moved from a baseline, and do they lie in a scenario's bands?
+//!
+//! One call may make many checks, which share one chance of a false alarm. This folder plays battles only as jobs,
+//! and must not know any analysis, where a baseline's file is, or how a verdict is shown.
 
 mod bands;
 mod baseline;
 mod drift;
 mod shares;
 mod tails;
+mod verdict;
 
 pub use bands::{Band, Bands};
 pub use baseline::{Baseline, Sample, Source};
 pub use drift::{Change, Drift, FigureShift, Missable, RateShift};
 pub use shares::ShareShift;
-
-use serde::Serialize;
-use sim_core::Problem;
-
-/// The rules of one call, which may make many checks.
-#[derive(Clone, Copy, Debug)]
-pub struct Gate {
-    /// The chance of a false alarm that one check may spend.
-    level: f64,
-    tolerance: f64,
-}
-
-impl Gate {
-    /// The most that the chance of any false alarm in a whole call may be.
-    pub const FAMILY_LEVEL: f64 = 0.005;
-
-    /// Shares that chance evenly among `checks`. A shift counts only if it is clearly greater than `tolerance`.
-    pub fn new(checks: usize, tolerance: f64) -> Result<Self, Problem> {
-        if !(0.0..1.0).contains(&tolerance) {
-            let cause = "a tolerance is a share of the battles, from 0 to below 1";
-            return Err(Problem::new(format!("--tolerance {tolerance}"), cause).fix("0.02 is two points of win rate"));
-        }
-        Ok(Self { level: Self::FAMILY_LEVEL / checks.max(1) as f64, tolerance })
-    }
-}
-
-/// What a check found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Status {
-    /// The rows are the baseline's, byte for byte.
-    Identical,
-    /// The rows differ, and no shift was detected.
-    NoShift,
-    /// The outcomes have moved from the baseline.
-    Moved,
-    /// The figure is clearly within its band.
-    Met,
-    /// The figure is clearly outside its band.
-    Missed,
-    /// There were too few runs to tell.
-    Undecided,
-}
-
-impl Status {
-    /// The status in a few words.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Identical => "identical",
-            Self::NoShift => "different rows, no shift detected",
-            Self::Moved => "moved",
-            Self::Met => "as expected",
-            Self::Missed => "not as expected",
-            Self::Undecided => "too few runs to tell",
-        }
-    }
-
-    /// Whether a check with this result passes. One that could tell nothing does not.
-    pub fn passes(self, demands_identical_rows: bool) -> bool {
-        matches!(self, Self::Identical | Self::Met) || (self == Self::NoShift && !demands_identical_rows)
-    }
-}
+pub use verdict::{Gate, Status};

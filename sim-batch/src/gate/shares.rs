@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::tails::{Share, fisher};
-use crate::Rate;
-use crate::interval::{Z, newcombe, normal};
+use crate::gate::tails::{Share, fisher};
+use crate::stats::interval::{Rate, Z, newcombe, normal};
 
+/// The chance that an interval which is shown misses the truth.
+const SHOWN_LEVEL: f64 = 0.05;
 /// How often a shift of the size that a pass names would have been caught.
 const POWER: f64 = 0.99;
 
@@ -31,23 +32,23 @@ pub struct ShareShift {
 
 /// A test of `tries` shares, which together raise a false alarm with a chance of `level` at most.
 #[derive(Clone, Copy)]
-pub(super) struct Test {
+pub(super) struct ShareTest {
     pub level: f64,
     pub tries: usize,
     pub tolerance: f64,
 }
 
-impl Test {
+impl ShareTest {
     pub fn judge(self, baseline: Share, current: Share) -> ShareShift {
-        let (level, counts) =
-            (self.level / self.tries as f64, [baseline, current].map(|share| (share.count, share.total)));
+        let level = self.level / self.tries as f64;
+        let counts = [baseline, current].map(|share| (share.count, share.total));
         let is_beyond_tolerance = || {
             let (low, high) = newcombe(counts, normal(level));
             self.tolerance == 0.0 || low > self.tolerance || high < -self.tolerance
         };
         let detected = fisher(baseline, current) <= level;
         // The share that is shown is the worst of those tried, so its interval must hold for them all.
-        let (low, high) = newcombe(counts, if self.tries == 1 { Z } else { normal(0.05 / self.tries as f64) });
+        let (low, high) = newcombe(counts, if self.tries == 1 { Z } else { normal(SHOWN_LEVEL / self.tries as f64) });
         ShareShift {
             baseline: Rate::new(baseline.count, baseline.total),
             current: Rate::new(current.count, current.total),
@@ -61,8 +62,8 @@ impl Test {
 
     /// The least shift that is nearly sure to be caught, in a share near one half, where it is hardest to see.
     pub fn missable(self, runs: [u64; 2]) -> f64 {
-        let grain = 1.0 / runs[0] as f64 + 1.0 / runs[1] as f64;
-        let errors = normal(self.level / self.tries as f64) + normal(2.0 * (1.0 - POWER));
-        (self.tolerance + (errors * grain.sqrt() + grain) / 2.0).min(1.0)
+        let reciprocals = 1.0 / runs[0] as f64 + 1.0 / runs[1] as f64;
+        let standard_errors = normal(self.level / self.tries as f64) + normal(2.0 * (1.0 - POWER));
+        (self.tolerance + (standard_errors * reciprocals.sqrt() + reciprocals) / 2.0).min(1.0)
     }
 }

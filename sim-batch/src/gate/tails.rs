@@ -1,6 +1,9 @@
-//! Exact tail chances of counts. The library's own take time in proportion to the runs, or lose accuracy with them.
+//! Exact tail chances of counts. Those of `statrs` grow slower, or less accurate, with the number of runs.
 
 use statrs::function::factorial::ln_binomial;
+
+/// So many halvings place the end of an interval about as closely as floating point can.
+const HALVINGS: usize = 50;
 
 /// So many of so many battles.
 #[derive(Clone, Copy, Debug)]
@@ -42,19 +45,25 @@ fn upper_end(share @ Share { count, total }: Share, tail: f64) -> f64 {
     if count == total {
         return 1.0;
     }
-    let (mut low, mut high) = (share.rate(), 1.0);
-    for _ in 0..50 {
+    let mut low = share.rate();
+    let mut high = 1.0;
+    for _ in 0..HALVINGS {
         let rate = f64::midpoint(low, high);
         let ln_chance = ln_binomial(total, count) + count as f64 * rate.ln() + (total - count) as f64 * (-rate).ln_1p();
         let one_fewer = |count: u64| count as f64 * (1.0 - rate) / ((total - count + 1) as f64 * rate);
-        *(if lower_tail(count, ln_chance, one_fewer) > tail { &mut low } else { &mut high }) = rate;
+        if lower_tail(count, ln_chance, one_fewer) > tail {
+            low = rate;
+        } else {
+            high = rate;
+        }
     }
     high
 }
 
 /// The chance of `count` or fewer, below the mean. `one_fewer` is the ratio of the next chance down to a count's own.
 fn lower_tail(count: u64, ln_chance: f64, one_fewer: impl Fn(u64) -> f64) -> f64 {
-    let (mut term, mut sum) = (1.0, 1.0);
+    let mut term = 1.0;
+    let mut sum = 1.0;
     for count in (1..=count).rev() {
         term *= one_fewer(count);
         sum += term;

@@ -1,5 +1,6 @@
 //! From a scenario's text to checked values. Nothing here knows a rule, or any other folder.
 
+pub(crate) mod advice;
 pub(crate) mod constant;
 pub(crate) mod exact;
 pub(crate) mod fact;

@@ -2,7 +2,7 @@
 
 use super::fact::Fact;
 use super::node::{Node, Value};
-use super::path::{Path, Segment};
+use super::path::{GROUP_SIZES, Path, Segment};
 use super::problem::{Place, Problem};
 use super::spelling::suggestion;
 use super::write::{as_cell, inline};
@@ -15,6 +15,33 @@ pub struct Override {
 }
 
 impl Override {
+    /// Gives `path` a number, a text, a yes or no, or a list of those. Text stays text, and needs no quotes.
+    /// Whether the scenario has such a path, and can take the value, is checked when it is compiled.
+    ///
+    /// ```
+    /// use sim_core::{Exact, Override, Path};
+    ///
+    /// let cost = Override::new(Path::of(&["units", "man at arms", "cost"]), Exact::new(5, 2))?;
+    /// assert_eq!(cost.toml(), "2.5");
+    /// let height = Override::new(Path::of(&["field", "relief"]).index(0).key("height"), 3)?;
+    /// assert_eq!(height.path().to_string(), "field.relief[0].height");
+    /// # Ok::<(), sim_core::Problem>(())
+    /// ```
+    pub fn new(path: Path, value: impl Into<Fact>) -> Result<Self, Problem> {
+        let value = value.into();
+        Self::named(format!("{path}={value}"), path, value)
+    }
+
+    /// Like [`Self::new`]. Messages will call it `name`.
+    #[doc(hidden)]
+    pub fn named(name: String, path: Path, value: Fact) -> Result<Self, Problem> {
+        let place = Place::named(name);
+        if path.0.is_empty() {
+            return Err(place.problem("the path is empty"));
+        }
+        Ok(Self { node: node_of(value, &place)?, path })
+    }
+
     /// Reads `PATH=VALUE`. Messages will name it as `FLAG PATH=VALUE`.
     pub fn parse(flag: &str, assignment: &str) -> Result<Self, Problem> {
         let place = Place::named(format!("{flag} {assignment}"));
@@ -60,23 +87,26 @@ impl Override {
         Ok(())
     }
 
-    /// A group has one of a count, a budget and men, and a flag has no other way to remove one.
+    /// A group has only one of the keys for its size, so setting one removes the others.
     fn drop_rival_size(&self, node: &mut Node, walked: &Path) {
-        const SIZES: [&str; 3] = ["count", "budget", "men"];
-        if let (["sides", _, "groups", _], [.., own], Some(entries)) =
-            (&walked.keys()[..], &self.path.keys()[..], node.entries_mut())
-            && SIZES.contains(own)
+        if let ["sides", _, "groups", _] = walked.keys()[..]
+            && let [.., own] = self.path.keys()[..]
+            && GROUP_SIZES.contains(&own)
+            && let Some(entries) = node.entries_mut()
         {
-            entries.retain(|key, _| key == own || !SIZES.contains(&key.as_str()));
+            entries.retain(|key, _| key == own || !GROUP_SIZES.contains(&key.as_str()));
         }
     }
 
+    /// The child of `node` at `segment`. A missing table is made, unless its key would be a new name.
     fn enter<'a>(&self, node: &'a mut Node, walked: &Path, segment: &Segment) -> Result<&'a mut Node, Problem> {
         let place = &self.node.place;
         let found = node.describe();
         match (&mut node.value, segment) {
             (Value::Table(entries), Segment::Key(key)) => {
-                if let Some(kind) = walked.kind_of_names().filter(|_| !entries.contains_key(key)) {
+                if let Some(kind) = walked.kind_of_names()
+                    && !entries.contains_key(key)
+                {
                     let advice = suggestion(key, entries.keys().map(String::as_str));
                     return Err(place.problem(format!("there is no {kind} `{key}`")).fix(advice));
                 }
@@ -96,4 +126,16 @@ impl Override {
             (_, Segment::Key(key)) => Err(place.problem(format!("`{walked}` is {found} and has no key `{key}`"))),
         }
     }
+}
+
+fn node_of(fact: Fact, place: &Place) -> Result<Node, Problem> {
+    let value = match fact {
+        Fact::Number(number) if number.is_decimal() => Value::Number(number.to_string()),
+        Fact::Number(fraction) => Value::Text(format!("{}/{}", fraction.numerator(), fraction.denominator())),
+        Fact::Text(text) => Value::Text(text),
+        Fact::Flag(flag) => Value::Flag(flag),
+        Fact::List(facts) => Value::List(facts.into_iter().map(|fact| node_of(fact, place)).collect::<Result<_, _>>()?),
+        Fact::None => return Err(place.problem("there is no value").fix("an override cannot remove a key")),
+    };
+    Ok(Node { value, place: place.clone() })
 }

@@ -9,6 +9,8 @@ use super::spelling::keyword;
 
 /// No key of any rule set lies deeper.
 const DEEPEST: usize = 16;
+/// The keys that can give a group's size. A group has only one of them.
+pub(super) const GROUP_SIZES: [&str; 3] = ["count", "budget", "men"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Segment {
@@ -30,8 +32,8 @@ impl Path {
             path = path.key(&if path.holds_names() { key } else { keyword(&key) });
             rest = after.trim_start();
             while let Some(inside) = rest.strip_prefix('[') {
-                let index = inside.split_once(']').and_then(|(index, after)| Some((index.trim().parse().ok()?, after)));
-                let (index, after) = index.ok_or("a position in a list is a number from 0, as in `relief[0]`")?;
+                let (index, after) =
+                    take_index(inside).ok_or("a position in a list is a number from 0, as in `relief[0]`")?;
                 path.0.push(Segment::Index(index));
                 rest = after.trim_start();
             }
@@ -43,26 +45,31 @@ impl Path {
         Err("the path is too deep".to_owned())
     }
 
-    /// The path with these keys, in their one spelling.
+    /// The path with these keys. They are taken as they are, so keywords must be spelt as the manual spells them.
     pub fn of(keys: &[&str]) -> Self {
         keys.iter().fold(Self::default(), |path, key| path.key(key))
     }
 
     /// Whether setting one of the two paths would change the other's value.
     pub fn overlaps(&self, other: &Self) -> bool {
-        // A group has only one of these.
         let are_rivals = match (&self.keys()[..], &other.keys()[..]) {
-            ([ours @ .., "count" | "budget" | "men"], [theirs @ .., "count" | "budget" | "men"]) => ours == theirs,
+            ([our_group @ .., ours], [their_group @ .., theirs]) => {
+                our_group == their_group && GROUP_SIZES.contains(ours) && GROUP_SIZES.contains(theirs)
+            }
             _ => false,
         };
         are_rivals || self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
     }
 
-    pub(crate) fn key(&self, key: &str) -> Self {
+    /// The path to `key` in the table at this path.
+    #[must_use]
+    pub fn key(&self, key: &str) -> Self {
         self.with(Segment::Key(key.to_owned()))
     }
 
-    pub(crate) fn index(&self, index: usize) -> Self {
+    /// The path to an entry, counted from 0, of the list at this path.
+    #[must_use]
+    pub fn index(&self, index: usize) -> Self {
         self.with(Segment::Index(index))
     }
 
@@ -99,6 +106,12 @@ impl Path {
                 | ["campaign", "sides" | "holdings"]
         )
     }
+}
+
+/// The number before `]`, and what follows that.
+fn take_index(text: &str) -> Option<(usize, &str)> {
+    let (index, rest) = text.split_once(']')?;
+    Some((index.trim().parse().ok()?, rest))
 }
 
 /// A bare key may hold spaces, because a shell strips the quotes from `units."man at arms"`.

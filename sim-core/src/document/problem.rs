@@ -3,19 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::advice::{Remedy, Setting};
+
 /// Longer lines are not quoted whole.
 const QUOTED_CHARACTERS: usize = 120;
 /// More problems than this are counted, not listed.
 const LISTED_PROBLEMS: usize = 20;
 
-/// A file's name and text, or a command-line flag (which has no text).
+/// A file's name and text, or the name of something that has no text, such as an override.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub name: String,
     pub text: Option<String>,
 }
 
-/// A position in a file, a whole file, or a flag.
+/// A position in a file, a whole file, or something that is not a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub source: Arc<Source>,
@@ -23,13 +25,13 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// A place that has no lines, such as a flag.
+    /// A place that has no lines, such as an override.
     pub fn named(name: impl Into<String>) -> Self {
         Self { source: Arc::new(Source { name: name.into(), text: None }), offset: None }
     }
 
     pub fn problem(&self, cause: impl Into<String>) -> Problem {
-        Problem { place: self.clone(), cause: cause.into(), fix: None, is_of_idle_key: false }
+        Problem { place: self.clone(), cause: cause.into(), fix: None, setting: None, is_of_idle_key: false }
     }
 
     /// The number, counted from 1, and the text of this place's line.
@@ -44,24 +46,45 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.source.name)?;
-        self.line().map_or(Ok(()), |(number, _)| write!(f, ":{number}"))
+        if let Some((number, _)) = self.line() {
+            write!(f, ":{number}")?;
+        }
+        Ok(())
     }
 }
 
 /// One error or warning: its place, its cause and, where known, the likely fix.
 ///
 /// `{}` prints it on one line; `{:#}` also quotes the line of the file.
+///
+/// ```
+/// let text = "rules = 'dma'\nformat = 99";
+/// let Err(problems) = sim_core::Draft::parse("new.toml", text)?.compile() else { panic!() };
+/// let problem = problems.iter().next().unwrap();
+/// assert_eq!((problem.file(), problem.line()), (Some("new.toml"), Some(2)));
+/// assert!(problem.message().starts_with("this scenario is in format 99"));
+/// assert_eq!(problem.help().as_deref(), Some("use a newer battlesim"));
+/// # Ok::<(), sim_core::Problems>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(crate) place: Place,
     cause: String,
-    fix: Option<String>,
+    fix: Option<Fix>,
+    /// The setting that it is about. Its place is then that setting's value.
+    setting: Option<Setting>,
     /// It warns of a key that has no effect here, and that another battle of a campaign may need.
     pub(crate) is_of_idle_key: bool,
 }
 
+#[derive(Clone, Debug)]
+enum Fix {
+    Text(String),
+    Remedy(Remedy),
+}
+
 impl Problem {
-    /// A problem with something that has no lines, such as a flag or a whole file.
+    /// A problem with something that has no lines, such as a setting or a whole file.
     pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
         Place::named(place).problem(cause)
     }
@@ -69,8 +92,74 @@ impl Problem {
     /// Adds the likely fix.
     #[must_use]
     pub fn fix(mut self, fix: impl Into<String>) -> Self {
-        self.fix = Some(fix.into());
+        self.fix = Some(Fix::Text(fix.into()));
         self
+    }
+
+    /// Where it is, as messages give it: a file and line, a spreadsheet's cell, an override, or a setting and its value.
+    pub fn place(&self) -> String {
+        match self.setting {
+            Some(setting) => self.place_in(&setting.to_string()),
+            None => self.place.to_string(),
+        }
+    }
+
+    /// The name of the TOML file in whose text it was found. Any other problem has only a [place](Self::place).
+    pub fn file(&self) -> Option<&str> {
+        let source = &self.place.source;
+        source.text.is_some().then_some(&source.name)
+    }
+
+    /// Its line in that [file](Self::file), counted from 1, unless it is about the whole file.
+    pub fn line(&self) -> Option<usize> {
+        self.place.line().map(|(number, _)| number)
+    }
+
+    /// What is wrong, without the place or the fix.
+    pub fn message(&self) -> &str {
+        &self.cause
+    }
+
+    /// The likely fix, where one is known.
+    pub fn help(&self) -> Option<String> {
+        self.fix.as_ref().map(|fix| match fix {
+            Fix::Text(text) => text.clone(),
+            Fix::Remedy(remedy) => remedy.to_string(),
+        })
+    }
+
+    /// A problem with the `value` that the caller gave to `setting`.
+    #[doc(hidden)]
+    pub fn about(setting: Setting, value: impl fmt::Display, cause: impl Into<String>) -> Self {
+        Self { setting: Some(setting), ..Self::new(value.to_string(), cause) }
+    }
+
+    /// Like [`Self::fix`], for a fix that a command line would word in its own way.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        Self { fix: Some(Fix::Remedy(remedy)), ..self }
+    }
+
+    /// The same problem, with its setting and its remedy in the caller's words.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reworded(mut self, setting_name: fn(Setting) -> &'static str, remedy_text: fn(Remedy) -> String) -> Self {
+        if let Some(setting) = self.setting.take() {
+            self.place = Place::named(self.place_in(setting_name(setting)));
+        }
+        if let Some(Fix::Remedy(remedy)) = self.fix {
+            self.fix = Some(Fix::Text(remedy_text(remedy)));
+        }
+        self
+    }
+
+    /// The name of its setting, then the value if there is one.
+    fn place_in(&self, setting_name: &str) -> String {
+        match self.place.source.name.as_str() {
+            "" => setting_name.to_owned(),
+            value => format!("{setting_name} {value}"),
+        }
     }
 
     pub(crate) fn of_idle_key(self) -> Self {
@@ -78,21 +167,25 @@ impl Problem {
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.place, &other.place);
-        (&ours.source.name, ours.offset, &self.cause) == (&theirs.source.name, theirs.offset, &other.cause)
+        self.place.source.name == other.place.source.name
+            && self.place.offset == other.place.offset
+            && self.cause == other.cause
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", printable(&self.place.to_string()), printable(&self.cause))?;
-        if !f.alternate() {
-            return self.fix.as_ref().map_or(Ok(()), |fix| write!(f, "; {}", printable(fix)));
-        }
-        if let Some((number, line)) = self.place.line() {
+        write!(f, "{}: {}", printable(&self.place()), printable(&self.cause))?;
+        if f.alternate()
+            && let Some((number, line)) = self.place.line()
+        {
             write!(f, "\n{number:>6} | {}", printable(&shortened(line.trim())))?;
         }
-        self.fix.as_ref().map_or(Ok(()), |fix| write!(f, "\n  help: {}", printable(fix)))
+        if let Some(help) = self.help() {
+            let separator = if f.alternate() { "\n  help: " } else { "; " };
+            write!(f, "{separator}{}", printable(&help))?;
+        }
+        Ok(())
     }
 }
 
@@ -113,9 +206,23 @@ fn printable(text: &str) -> String {
 pub struct Problems(pub(crate) Vec<Problem>);
 
 impl Problems {
+    /// Each of them, in the order found. There is at least one.
+    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
+        self.0.iter()
+    }
+
+    /// The same problems, each changed by `change`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn map(self, change: impl FnMut(Problem) -> Problem) -> Self {
+        Self(self.0.into_iter().map(change).collect())
+    }
+
     /// Says in which `part` of the input they arise, where their lines alone do not.
     pub(crate) fn within(mut self, part: &str) -> Self {
-        self.0.iter_mut().for_each(|problem| problem.cause = format!("in {part}, {}", problem.cause));
+        for problem in &mut self.0 {
+            problem.cause = format!("in {part}, {}", problem.cause);
+        }
         self
     }
 }

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::codec::{Reader, Stored};
 use self::soundness::EventChecker;
 use crate::describe::stage::{Ending, Stage};
+use crate::document::advice::Remedy;
 use crate::document::problem::{Problem, Problems};
 use crate::engine::event::Event;
 use crate::rules::ENGINE_REVISION;
@@ -111,8 +112,7 @@ impl Recording {
         };
         let frame = next(FRAME_BYTES)?;
         if frame.iter().zip(Self::MAGIC).any(|(byte, magic)| byte != magic) {
-            return Err(Problem::new(name, "this is not a replay file")
-                .fix("make one with `replay SCENARIO --save FILE.replay`"));
+            return Err(Problem::new(name, "this is not a replay file").remedy(Remedy::SaveReplay));
         }
         let (format, length, checksum) = split_frame(&frame).ok_or_else(|| damaged("truncated"))?;
         if format > FORMAT {

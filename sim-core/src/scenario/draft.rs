@@ -6,6 +6,7 @@ use super::roster::{Roster, RosterFile};
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
 use super::{Scenario, expect, history};
+use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
 use crate::document::key::{Shape, Survey};
@@ -118,7 +119,7 @@ impl Draft {
             return Err(battles
                 .place
                 .problem("this is a campaign, not one battle")
-                .fix("play it with `battlesim campaign`")
+                .remedy(Remedy::PlayAsCampaign)
                 .into());
         }
         let mut scenario = check(rules, document, report, None)?;

@@ -8,6 +8,7 @@ use sim_core::{Problem, Scenario};
 use super::batch::BatchRequest;
 use super::context::Context;
 use super::result::{Conclusion, TaskResult};
+use crate::advice;
 use crate::load::Inputs;
 use crate::outputs::FileKind;
 use crate::provenance::{Provenance, RulesUsed};
@@ -59,8 +60,8 @@ pub fn analyse<T: Findings>(
     let progress = context.start_battles(None);
     let mut lab = Lab::new(&runner, request.seed, effort, context.outputs.file(FileKind::ROWS), progress)?;
     let findings = work(&mut lab)?;
-    let (battles, warnings) = lab.finish();
-    context.warn(warnings);
+    let (battles, warnings) = lab.finish_with_typed_warnings();
+    context.warn(advice::warning_texts(warnings));
     context.announce_warnings();
 
     if let Some(table) = context.outputs.file(FileKind::TABLE) {

@@ -7,6 +7,7 @@ use sim_core::Problem;
 use super::batch::BatchRequest;
 use super::context::Context;
 use super::result::TaskResult;
+use crate::advice;
 use crate::load::{Loaded, Points};
 use crate::outputs::FileKind;
 use crate::provenance::{Provenance, RulesUsed};
@@ -108,7 +109,7 @@ fn play_part(job: &Job, shard: Shard, runner: &Runner, context: &mut Context<'_>
 
 /// The warnings, the meta file and the table of a whole job, whether it was played or merged.
 pub fn write_results(results: &Results, meta: Meta, context: &mut Context<'_>) -> Result<(), Error> {
-    context.warn(results.warnings());
+    context.warn(advice::warning_texts(results.typed_warnings()));
     context.announce_warnings();
     context.outputs.write_meta(meta, results.battles())?;
     if let Some(table) = context.outputs.file(FileKind::TABLE) {

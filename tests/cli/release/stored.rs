@@ -62,6 +62,29 @@ fn shards_merge_to_the_rows_of_the_whole_job() {
 }
 
 #[test]
+fn a_part_that_is_played_now_merges_with_stored_ones_unless_its_rules_were_corrected() {
+    for release in Release::all() {
+        let desk = &release.desk;
+        for (folder, job) in jobs(&release) {
+            let mut parts = release.files(&folder, ".csv");
+            parts.retain(|file| file.contains("/part-"));
+            if parts.len() < 2 {
+                continue;
+            }
+            let meta: Value = serde_json::from_str(&desk.read(&format!("{folder}/finished.csv.meta.json"))).unwrap();
+            let (command, _) = job.command.split_once(" --runs ").unwrap();
+            desk.ok(&format!("{command} --runs {} --shard 1/{} --out {folder}/part-1.csv", meta["runs"], parts.len()));
+            let merge = format!("merge {} --out -", parts.join(" "));
+            if release.is_corrected(&job.rules) {
+                desk.refuses(&merge, &["the revision of the rules"]);
+            } else {
+                assert_eq!(desk.ok(&merge), desk.read(&format!("{folder}/finished.csv")), "{folder}");
+            }
+        }
+    }
+}
+
+#[test]
 fn an_interrupted_job_resumes_to_the_bytes_of_an_unbroken_one_unless_its_rules_were_corrected() {
     for release in Release::all() {
         let desk = &release.desk;

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::Dma;
 use super::constants::Constants;
 use super::setup::stats::Stats;
+use crate::document::advice::{Remedy, Setting};
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 use crate::engine::dice::Chance;
@@ -68,11 +69,10 @@ fn share((wins, total): (u64, u64)) -> f64 {
 }
 
 fn read_range(range: Exact, name: &str, stats: &Stats) -> Result<u32, Problem> {
-    let problem = |cause: String| Problem::new(format!("the range {range}"), cause);
+    let problem = |cause: String| Problem::about(Setting::Range, range, cause);
     match u32::try_from(range.numerator()).ok().filter(|&cells| cells > 0 && range.denominator() == 1) {
         None => Err(problem("a range on the grid is a whole number of cells".to_owned()).fix("give 1 or more")),
-        Some(2..) if !stats.shoots() => Err(problem(format!("`{name}` does not shoot"))
-            .fix("give it an `attack` and a `range`, or leave out the range")),
+        Some(2..) if !stats.shoots() => Err(problem(format!("`{name}` does not shoot")).remedy(Remedy::ArmOrDropRange)),
         Some(cells) => Ok(cells),
     }
 }

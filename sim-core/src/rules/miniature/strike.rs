@@ -6,6 +6,7 @@ use super::gear::{Missile, Protection, Traits, Weapon};
 use super::kit::Kit;
 use super::luck::Luck;
 use super::{Melee, ZONES};
+use crate::document::advice::{Remedy, Setting};
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 use crate::engine::dice::Chance;
@@ -208,8 +209,8 @@ impl Melee {
             strike.map(|strike| strike.lands.of(target.exposure_to(strike.penetration, true).into()))
         };
         let (weapon, strike) = shots.max_by_key(|shot| promise(shot.1)).ok_or_else(|| {
-            Problem::new(format!("the range {range}"), format!("`{attacker_name}` has nothing to shoot or throw"))
-                .fix("leave out the range")
+            Problem::about(Setting::Range, range, format!("`{attacker_name}` has nothing to shoot or throw"))
+                .remedy(Remedy::DropRange)
         })?;
         let beyond = if strike.is_none() { ", which is beyond its range" } else { "" };
         Ok((format!("one shot of the {}, from {range} away{beyond}", weapon.name), strike))

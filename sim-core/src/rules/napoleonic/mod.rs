@@ -12,6 +12,7 @@ mod tables;
 use self::constants::Constants;
 use self::field::Field;
 use self::setup::keys::{GroupKeys, SideKeys};
+use crate::document::advice::Remedy;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
@@ -81,7 +82,7 @@ impl Rules for Napoleonic {
 
     fn odds(&self, _: [usize; 2], _: Option<Exact>) -> Result<Odds, Problem> {
         let cause = "a Napoleonic fight turns on formations and orders, so two unit types have no exact odds";
-        Err(Problem::new("odds", cause).fix("`battlesim matchups` measures them"))
+        Err(Problem::new("odds", cause).remedy(Remedy::PlayMatchups))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `[[battles]]` tables: what they may say, and what of one passes to the next.
 
+use crate::document::advice::Remedy;
 use crate::document::kinds::Whole;
 use crate::document::node::{Entries, Node, Value};
 use crate::document::path::Path;
@@ -21,10 +22,7 @@ pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node,
             entries
         }
         _ => {
-            return Err(place
-                .problem("a campaign needs its battles")
-                .fix("add a [[battles]] table for each; `battlesim run` plays a single one")
-                .into());
+            return Err(place.problem("a campaign needs its battles").remedy(Remedy::AddBattles).into());
         }
     };
     let report = Report::default();

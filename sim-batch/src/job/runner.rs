@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::Error;
+use crate::error::Error;
 
 /// Finished pieces that may wait for a slow one before them, for each thread.
 const WAITING_PIECES: usize = 16;
@@ -14,7 +15,8 @@ const WAITING_PIECES: usize = 16;
 /// The threads that play battles.
 #[derive(Debug)]
 pub struct Runner {
-    pub(crate) pool: ThreadPool,
+    pub(super) pool: ThreadPool,
+    is_cancelled: AtomicBool,
 }
 
 /// The first part of a claimed range, done.
@@ -32,31 +34,32 @@ impl Piece<()> {
     }
 }
 
-/// What has gone into a piece so far.
+/// The work that has gone into a piece so far, which decides when the piece ends.
 #[derive(Default)]
-pub(crate) struct Stint {
+pub(crate) struct WorkBudget {
     pub items: u64,
     /// In unit-steps.
     pub work: u64,
 }
 
-impl Stint {
+impl WorkBudget {
     /// This many unit-steps take a few milliseconds.
     const PIECE_WORK: u64 = 50_000;
     /// What setting up a battle costs.
     const BATTLE_WORK: u64 = 20;
 
-    /// Plays one of `runs`, and more until they are done or the stint is over. `play` returns the work of a battle.
+    /// Plays one of `runs`, and more until they are done or the budget is spent. `play` returns the work of a battle.
     pub fn play(&mut self, runs: Range<u64>, mut play: impl FnMut(u64) -> u64) {
         for run in runs {
-            (self.items, self.work) = (self.items + 1, self.work + play(run) + Self::BATTLE_WORK);
-            if self.is_over() {
+            self.items += 1;
+            self.work += play(run) + Self::BATTLE_WORK;
+            if self.is_spent() {
                 break;
             }
         }
     }
 
-    pub fn is_over(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.work > 2 * Self::PIECE_WORK
     }
 
@@ -65,11 +68,11 @@ impl Stint {
     }
 }
 
-/// A piece that is one stint of `runs`.
+/// Plays as many of `runs` as one budget allows.
 pub(crate) fn play_piece(runs: Range<u64>, play: impl FnMut(u64) -> u64) -> Piece<()> {
-    let mut stint = Stint::default();
-    stint.play(runs, play);
-    stint.piece(())
+    let mut budget = WorkBudget::default();
+    budget.play(runs, play);
+    budget.piece(())
 }
 
 struct Queue<T, D> {
@@ -95,8 +98,39 @@ impl Runner {
     /// Starts `threads` threads, or one for each core.
     pub fn new(threads: Option<usize>) -> Result<Self, Error> {
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        Ok(Self { pool: pool.map_err(|error| Error::Threads(error.to_string()))? })
+        let pool =
+            ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(Self { pool, is_cancelled: AtomicBool::new(false) })
+    }
+
+    /// Stops whatever is being played on these threads: a job, a campaign, an analysis or a check. Call it from another
+    /// thread, or from a progress callback. As soon as the battles under way have ended,
+    /// the call that was playing returns [`Error::Cancelled`]. Rows that were written can be resumed.
+    ///
+    /// A cancelled runner stays cancelled, so further work needs a new one.
+    ///
+    /// ```
+    /// use sim_batch::{Effort, Error, Job, Runner, Sweep};
+    ///
+    /// # let draft = sim_core::Draft::parse("duel", r#"
+    /// #     rules = "dma"
+    /// #     field = { width = 1, length = 2 }
+    /// #     units.knight = { attack = 8, defence = 10, speed = 1 }
+    /// #     sides.red.groups.one = { unit = "knight", count = 1 }
+    /// #     sides.blue.groups.one = { unit = "knight", count = 1 }
+    /// # "#)?;
+    /// let runner = Runner::new(None)?;
+    /// let job = Job::new(draft, Sweep::default(), Effort::new(1_000_000_000, None)?, 0, &runner)?;
+    /// let played = job.play(&runner, None, |_battles| runner.cancel());
+    /// assert!(matches!(played, Err(Error::Cancelled)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn check_not_cancelled(&self) -> Result<(), Error> {
+        if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Has `work` done on every item, and gives the products to `deliver` in order.
@@ -107,8 +141,13 @@ impl Runner {
         &self,
         items: Range<u64>,
         work: impl Fn(&mut S, Range<u64>) -> Piece<T> + Sync,
-        deliver: impl FnMut(T) -> Result<(), Error> + Send,
+        mut deliver: impl FnMut(T) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
+        self.check_not_cancelled()?;
+        let deliver = |product| {
+            self.check_not_cancelled()?;
+            deliver(product)
+        };
         let unclaimed = BTreeMap::from([(items.start, items.end)]);
         let queue =
             Queue { unclaimed, finished: BTreeMap::new(), due: items.start, deliver, failure: None, is_stopped: false };
@@ -116,7 +155,8 @@ impl Runner {
         let shared = Shared { queue: Mutex::new(queue), changed: Condvar::new(), end: items.end, most_waiting };
         self.pool.broadcast(|_| {
             let _stop_others = StopOnExit(&shared);
-            let (mut state, mut size) = (S::default(), 1);
+            let mut state = S::default();
+            let mut size = 1;
             while let Some(claim) = shared.claim(size) {
                 let piece = work(&mut state, claim.clone());
                 size = piece.next_claim.max(1);
@@ -143,7 +183,9 @@ impl<T, D: FnMut(T) -> Result<(), Error>> Shared<T, D> {
             {
                 let claim = start..end.min(start.saturating_add(size));
                 queue.unclaimed.remove(&start);
-                queue.unclaimed.extend((claim.end < end).then_some((claim.end, end)));
+                if claim.end < end {
+                    queue.unclaimed.insert(claim.end, end);
+                }
                 return Some(claim);
             }
             queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
@@ -210,7 +252,10 @@ mod tests {
 
     #[test]
     fn work_never_runs_far_ahead_of_a_slow_piece() {
-        let (threads, made, mut delivered, mut greatest_lead) = (4, AtomicU64::new(0), 0, 0);
+        let threads = 4;
+        let made = AtomicU64::new(0);
+        let mut delivered = 0;
+        let mut greatest_lead = 0;
         let work = |(): &mut (), claim: Range<u64>| {
             if claim.start == 0 {
                 (0..20_000).for_each(|_| std::thread::yield_now());

@@ -2,29 +2,10 @@
 
 use serde::Serialize;
 
-use crate::interval::Z;
+use crate::stats::interval::{Estimate, Z};
 
-/// An estimate with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
-    /// The estimate.
-    pub estimate: f64,
-    /// The lower end of the interval.
-    pub low: f64,
-    /// The upper end of the interval.
-    pub high: f64,
-}
-
-impl Estimate {
-    /// Whether the interval leaves out 0.
-    pub fn is_clear(&self) -> bool {
-        self.low > 0.0 || self.high < 0.0
-    }
-
-    pub(crate) fn margin(&self) -> f64 {
-        (self.estimate - self.low).max(self.high - self.estimate)
-    }
-}
+/// The score of an even fight.
+pub(crate) const EVEN: f64 = 0.5;
 
 /// Wins plus half the draws, as a share of the battles, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -53,32 +34,37 @@ impl Score {
     }
 
     /// The mean of several independent scores.
-    pub(crate) fn mean(records: &[Record]) -> Self {
-        let count = records.len() as f64;
-        let mean = |of: &dyn Fn(&Record) -> f64| records.iter().map(of).sum::<f64>() / count;
-        let (score, margin) = (mean(&Record::score), Z * (mean(&Record::variance) / count).sqrt());
-        let (low, high) = ((score - margin).max(0.0), (score + margin).min(1.0));
+    pub(crate) fn mean(counts: &[WinCounts]) -> Self {
+        let number = counts.len() as f64;
+        let mean_of = |figure: fn(&WinCounts) -> f64| counts.iter().map(figure).sum::<f64>() / number;
+        let score = mean_of(WinCounts::score);
+        let margin = Z * (mean_of(WinCounts::variance) / number).sqrt();
         Self {
             score,
-            low,
-            high,
-            draws: mean(&|record| record.summary().draws),
-            runs: records.iter().map(Record::runs).sum(),
+            low: (score - margin).max(0.0),
+            high: (score + margin).min(1.0),
+            draws: mean_of(|own| own.summary().draws),
+            runs: counts.iter().map(WinCounts::runs).sum(),
         }
     }
 }
 
 /// One side's battles, counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Record {
+pub(crate) struct WinCounts {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
 }
 
-impl Record {
+impl WinCounts {
+    /// Counts a battle that gave 0 half-points for a loss, 1 for a draw or 2 for a win.
     pub fn add(&mut self, half_points: u8) {
-        *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(half_points)] += 1;
+        match half_points {
+            0 => self.losses += 1,
+            1 => self.draws += 1,
+            _ => self.wins += 1,
+        }
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -100,7 +86,9 @@ impl Record {
     /// The score and its variance with about two wins and two losses added, as Agresti
     /// and Coull do for a rate, so that an interval keeps a width when all battles go one way.
     fn adjusted(&self) -> (f64, f64) {
-        let (runs, wins, draws) = (self.runs() as f64 + Z * Z, self.wins as f64 + Z * Z / 2.0, self.draws as f64);
+        let runs = self.runs() as f64 + Z * Z;
+        let wins = self.wins as f64 + Z * Z / 2.0;
+        let draws = self.draws as f64;
         let score = (wins + draws / 2.0) / runs;
         (score, ((wins + draws / 4.0) / runs - score * score) / runs)
     }
@@ -110,22 +98,25 @@ impl Record {
     }
 
     pub fn summary(&self) -> Score {
-        let (score, (centre, variance), runs) = (self.score(), self.adjusted(), self.runs());
-        let (low, high) =
-            ((centre - Z * variance.sqrt()).clamp(0.0, score), (centre + Z * variance.sqrt()).clamp(score, 1.0));
+        let score = self.score();
+        let runs = self.runs();
+        let (centre, variance) = self.adjusted();
+        let margin = Z * variance.sqrt();
+        let low = (centre - margin).clamp(0.0, score);
+        let high = (centre + margin).clamp(score, 1.0);
         Score { score, low, high, draws: self.draws as f64 / runs.max(1) as f64, runs }
     }
 }
 
 /// Battle-by-battle differences of something that runs from 0 to 2, such as half-points.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Paired {
+pub(crate) struct PairedDifferences {
     pairs: u64,
     sum: i64,
-    pub squares: u64,
+    squares: u64,
 }
 
-impl Paired {
+impl PairedDifferences {
     pub fn add(&mut self, original: u8, changed: u8) {
         let difference = i64::from(changed) - i64::from(original);
         self.pairs += 1;
@@ -133,11 +124,17 @@ impl Paired {
         self.squares += difference.pow(2) as u64;
     }
 
+    pub fn never_differed(&self) -> bool {
+        self.squares == 0
+    }
+
     /// The mean difference, halved so that it runs from -1 to 1. The interval is Agresti and
     /// Min's: half a pair is added to each cell of the two-by-two table, so it keeps a width.
     pub fn estimate(&self) -> Estimate {
-        let (sum, pairs) = (self.sum as f64 / 2.0, self.pairs as f64 + 2.0);
-        let (estimate, centre) = (sum / self.pairs.max(1) as f64, sum / pairs);
+        let sum = self.sum as f64 / 2.0;
+        let estimate = sum / self.pairs.max(1) as f64;
+        let pairs = self.pairs as f64 + 2.0;
+        let centre = sum / pairs;
         let margin = Z * (((self.squares as f64 / 4.0 + 1.0) / pairs - centre * centre) / pairs).sqrt();
         Estimate {
             estimate,

@@ -6,10 +6,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use sim_core::{Column, Outcome, SideIndex};
 
-use crate::Histogram;
+use crate::stats::histogram::Histogram;
+use crate::stats::tally::DRAW;
 
-/// The outcome that follows the two sides' wins.
-pub(crate) const DRAW: usize = 2;
 /// The typical battle is looked for among this many, which keeps memory fixed.
 const CANDIDATES: u64 = 1000;
 /// Shares of an army are compared as integers, in this many parts.
@@ -34,20 +33,33 @@ pub struct Sketch {
     pub lost: [u64; 2],
 }
 
+/// Where an outcome's figures hold what each side began with, and what it lost.
+#[derive(Clone, Copy)]
+pub(crate) struct SideFigures {
+    pub start: [usize; 2],
+    pub lost: [usize; 2],
+}
+
+impl SideFigures {
+    pub fn find(columns: &[Column]) -> Self {
+        let position = |side: SideIndex, measure: &str| {
+            columns
+                .iter()
+                .position(|column| column.side == side && column.measure == measure && column.unit_type.is_none())
+                .expect("every side has these columns")
+        };
+        Self { start: [0, 1].map(|side| position(side, "start")), lost: [0, 1].map(|side| position(side, "lost")) }
+    }
+}
+
 impl Sketch {
-    pub(crate) fn reader(columns: &[Column]) -> impl Fn(u64, &Outcome) -> Self + use<> {
-        let [start, lost] = ["start", "lost"].map(|measure| {
-            [0, 1].map(|side| {
-                let is_wanted = |it: &Column| (it.side, it.measure, &it.unit_type) == (side, measure, &None);
-                columns.iter().position(is_wanted).expect("every side has these columns")
-            })
-        });
-        move |run, outcome| Self {
+    pub(crate) fn new(run: u64, outcome: &Outcome, figures: SideFigures) -> Self {
+        Self {
             run,
             winner: outcome.winner,
             steps: outcome.steps,
-            start: start.map(|at| outcome.figures[at]),
-            lost: lost.map(|at| outcome.figures[at]),
+            start: figures.start.map(|index| outcome.figures[index]),
+            lost: figures.lost.map(|index| outcome.figures[index]),
         }
     }
 
@@ -78,17 +90,18 @@ pub struct Highlights {
     pub upset: Option<Sketch>,
 }
 
+/// How many battles gave one value, and the first that did.
 #[derive(Clone, Copy, Debug)]
-struct Seen {
+struct ValueCount {
     count: u64,
     first: Sketch,
 }
 
-/// Battles are added, and profiles merged, in the order of their runs.
+/// Battles are added, and distributions merged, in the order of their runs.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Profile {
+pub(crate) struct Distributions {
     /// The length, then each side's losses, by value.
-    figures: [BTreeMap<u64, Seen>; 3],
+    figures: [BTreeMap<u64, ValueCount>; 3],
     /// For each range of the scenario's history, the counts of its figure.
     recorded: Vec<BTreeMap<u64, u64>>,
     first_of_outcome: [Option<Sketch>; 3],
@@ -98,19 +111,23 @@ pub(crate) struct Profile {
     greatest_win: [Option<Sketch>; 2],
 }
 
-impl Profile {
+impl Distributions {
     pub fn add(&mut self, battle: Sketch) {
         for (seen, value) in self.figures.iter_mut().zip(battle.figures()) {
-            seen.entry(value).or_insert(Seen { count: 0, first: battle }).count += 1;
+            seen.entry(value).or_insert(ValueCount { count: 0, first: battle }).count += 1;
         }
-        self.candidates.extend((battle.run < CANDIDATES).then_some(battle));
+        if battle.run < CANDIDATES {
+            self.candidates.push(battle);
+        }
         self.first_of_outcome[battle.outcome()].get_or_insert(battle);
-        self.try_for_records(battle);
+        self.note_extremes(battle);
     }
 
     /// Counts one battle's figures for which the scenario has a record.
     pub fn add_recorded(&mut self, figures: impl Iterator<Item = u64>) {
-        figures.enumerate().for_each(|(record, value)| self.count_recorded(record, value, 1));
+        for (record, value) in figures.enumerate() {
+            self.count_recorded(record, value, 1);
+        }
     }
 
     pub fn recorded(&self) -> impl Iterator<Item = Histogram> {
@@ -124,16 +141,20 @@ impl Profile {
 
     pub fn merge(&mut self, later: Self) {
         for (record, counts) in later.recorded.into_iter().enumerate() {
-            counts.into_iter().for_each(|(value, count)| self.count_recorded(record, value, count));
+            for (value, count) in counts {
+                self.count_recorded(record, value, count);
+            }
         }
         for (ours, theirs) in self.figures.iter_mut().zip(later.figures) {
             for (value, seen) in theirs {
-                ours.entry(value).or_insert(Seen { count: 0, ..seen }).count += seen.count;
+                ours.entry(value).or_insert(ValueCount { count: 0, ..seen }).count += seen.count;
             }
         }
         self.candidates.extend(later.candidates);
         self.first_of_outcome = [0, 1, DRAW].map(|at| self.first_of_outcome[at].or(later.first_of_outcome[at]));
-        later.greatest_win.into_iter().chain([later.closest]).flatten().for_each(|battle| self.try_for_records(battle));
+        for battle in later.greatest_win.into_iter().chain([later.closest]).flatten() {
+            self.note_extremes(battle);
+        }
     }
 
     /// The length, then each side's losses.
@@ -145,30 +166,38 @@ impl Profile {
         self.first_of_outcome[outcome]
     }
 
-    /// `figure` counts as [`Self::histograms`] does.
+    /// `figure` is an index into [`Self::histograms`].
     pub fn first_with_value(&self, figure: usize, value: u64) -> Option<Sketch> {
         self.figures[figure].get(&value).map(|seen| seen.first)
     }
 
     /// `outcomes` counts each side's wins, and the draws.
     pub fn highlights(&self, outcomes: [u64; 3]) -> Highlights {
-        let scales = self.histograms().map(|it| (it.median() as f64, it.variance()));
-        let oddness = |battle: &Sketch| -> f64 {
+        let scales = self.histograms().map(|histogram| (histogram.median() as f64, histogram.variance()));
+        let distance_from_median = |battle: &Sketch| -> f64 {
             let varied = battle.figures().into_iter().zip(scales).filter(|(_, (_, variance))| *variance > 0.0);
             varied.map(|(value, (median, variance))| (value as f64 - median).powi(2) / variance).sum()
         };
         let by_typicality = |one: &&Sketch, other: &&Sketch| {
-            outcomes[other.outcome()].cmp(&outcomes[one.outcome()]).then(oddness(one).total_cmp(&oddness(other)))
+            outcomes[other.outcome()]
+                .cmp(&outcomes[one.outcome()])
+                .then(distance_from_median(one).total_cmp(&distance_from_median(other)))
         };
         let typical = *self.candidates.iter().min_by(by_typicality).expect("a run has a battle");
-        Highlights { typical, closest: self.closest, upset: self.greatest_win[usize::from(outcomes[1] <= outcomes[0])] }
+        let weaker_side = if outcomes[0] < outcomes[1] { 0 } else { 1 };
+        Highlights { typical, closest: self.closest, upset: self.greatest_win[weaker_side] }
     }
 
-    fn try_for_records(&mut self, battle: Sketch) {
+    /// Keeps `battle` if it is the closest win so far, or its winner's greatest.
+    fn note_extremes(&mut self, battle: Sketch) {
         let Some(winner) = battle.winner else { return };
-        let lead = |battle: &Sketch| battle.lead(battle.outcome());
-        self.closest = self.closest.into_iter().chain([battle]).min_by_key(|it| (lead(it).abs(), it.run));
-        let greatest = &mut self.greatest_win[winner];
-        *greatest = greatest.iter().copied().chain([battle]).max_by_key(|it| (lead(it), Reverse(it.run)));
+        let closeness = |win: Sketch| (win.lead(win.outcome()).abs(), win.run);
+        if self.closest.is_none_or(|closest| closeness(battle) < closeness(closest)) {
+            self.closest = Some(battle);
+        }
+        let greatness = |win: Sketch| (win.lead(winner), Reverse(win.run));
+        if self.greatest_win[winner].is_none_or(|greatest| greatness(battle) > greatness(greatest)) {
+            self.greatest_win[winner] = Some(battle);
+        }
     }
 }

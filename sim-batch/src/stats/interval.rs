@@ -6,6 +6,31 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The 97.5th percentile of the standard normal distribution.
 pub(crate) const Z: f64 = 1.959_963_984_540_054;
+/// Past this many degrees of freedom the library's search for Student's percentile is inaccurate,
+/// and Fisher's expansion is good to six places.
+const MOST_FREEDOM_FOR_SEARCH: f64 = 1000.0;
+
+/// An estimate with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    /// The estimate.
+    pub estimate: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// Whether the interval leaves out 0.
+    pub fn is_clear(&self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+
+    pub(crate) fn margin(&self) -> f64 {
+        (self.estimate - self.low).max(self.high - self.estimate)
+    }
+}
 
 /// A share of the battles, with Wilson's interval, which keeps a width even at 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -83,19 +108,18 @@ pub(crate) fn normal(level: f64) -> f64 {
 
 /// The 97.5th percentile of Student's distribution for a sample of `size`.
 pub(crate) fn student(size: u64) -> f64 {
-    student_beside(Z, 0.975, size)
+    student_quantile(Z, 0.975, size)
 }
 
 /// As [`normal`], for Student's distribution and a sample of `size`.
 pub(crate) fn student_at(level: f64, size: u64) -> f64 {
-    student_beside(normal(level), 1.0 - level / 2.0, size)
+    student_quantile(normal(level), 1.0 - level / 2.0, size)
 }
 
 /// `z` is the same `quantile` of the normal distribution.
-fn student_beside(z: f64, quantile: f64, size: u64) -> f64 {
+fn student_quantile(z: f64, quantile: f64, size: u64) -> f64 {
     let freedom = size.saturating_sub(1).max(1) as f64;
-    if freedom > 1000.0 {
-        // Fisher's expansion is good to six places here, where the library's search loses its footing.
+    if freedom > MOST_FREEDOM_FOR_SEARCH {
         return z
             + (z.powi(3) + z) / (4.0 * freedom)
             + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom);
@@ -115,7 +139,7 @@ pub(crate) struct Moments {
 impl Moments {
     pub const NONE: Self = Self { sum: 0, squares: U256::ZERO, min: i128::MAX, max: i128::MIN };
 
-    /// The value's size fits 64 bits.
+    /// The value's magnitude must fit in 64 bits, so that its square fits in 128.
     pub fn add(&mut self, value: impl Into<i128>) {
         let value = value.into();
         self.merge(&Self { sum: value, squares: U256::new(value.unsigned_abs().pow(2)), min: value, max: value });
@@ -128,17 +152,20 @@ impl Moments {
     pub fn merge(&mut self, other: &Self) {
         self.sum += other.sum;
         self.squares += other.squares;
-        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+        self.min = self.min.min(other.min);
+        self.max = self.max.max(other.max);
     }
 
     /// The mean of `count` values, each divided by `denominator`; `t` is [`student`] of `count`.
     pub fn mean(&self, count: u64, denominator: u64, t: f64) -> Mean {
-        let (n, scale) = (count as f64, denominator as f64);
+        let n = count as f64;
+        let scale = denominator as f64;
         let spread = self.squares * U256::from(count) - U256::new(self.sum.unsigned_abs()).pow(2);
         let sd = (spread.as_f64() / (n * (n - 1.0)).max(1.0)).sqrt() / scale;
         let mean = self.sum as f64 / n / scale;
         let margin = (self.min < self.max).then(|| t * sd / n.sqrt());
-        let (low, high) = (margin.map(|margin| mean - margin), margin.map(|margin| mean + margin));
+        let low = margin.map(|margin| mean - margin);
+        let high = margin.map(|margin| mean + margin);
         Mean { mean, low, high, sd, min: self.min as f64 / scale, max: self.max as f64 / scale }
     }
 }

@@ -5,17 +5,18 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sim_core::Problem;
+use sim_core::{Problem, Remedy, Setting};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::{Error, Meta};
+use crate::error::Error;
+use crate::files::meta::Meta;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// A job that is killed loses no more work than this, however few rows it makes.
 const LONGEST_BUFFERING: Duration = Duration::from_millis(250);
 const PARTIAL: &str = ".partial";
 /// Beside the partial rows of a job that can be resumed: what that job is.
-const JOB: &str = ".job.partial";
+const JOB_NOTE: &str = ".job.partial";
 
 /// Somewhere to write a result: a file, or a stream such as standard output.
 /// A file that is dropped unfinished leaves nothing behind, unless its job can be resumed.
@@ -30,21 +31,23 @@ pub struct Output {
     earlier: Option<BufReader<File>>,
 }
 
+/// `FILE.partial`, which becomes `FILE` when it is finished.
 struct Partial {
     /// Holds the lock that keeps other jobs out.
     file: File,
     target: PathBuf,
     /// Whether it stays if the output is dropped.
     is_kept: bool,
-    /// Until something new is written: how much of what the file holds is sound.
-    sound_bytes: Option<u64>,
+    /// Until something new is written: how many of the bytes that the file holds are to be kept.
+    kept_bytes: Option<u64>,
 }
 
 impl Drop for Partial {
     fn drop(&mut self) {
         if !self.is_kept {
             // One that cannot be removed does no harm.
-            [PARTIAL, JOB].into_iter().for_each(|suffix| _ = fs::remove_file(with_suffix(&self.target, suffix)));
+            _ = fs::remove_file(self.path());
+            _ = fs::remove_file(self.note_path());
         }
     }
 }
@@ -80,62 +83,61 @@ impl Output {
 
     /// Where it is being written, if an interrupt should remove that.
     pub fn scratch_path(&self) -> Option<PathBuf> {
-        self.partial.as_ref().filter(|partial| !partial.is_kept).map(|partial| with_suffix(&partial.target, PARTIAL))
+        let partial = self.partial.as_ref()?;
+        (!partial.is_kept).then(|| partial.path())
     }
 
-    /// Notes that these are the rows of `job`, so that it can be resumed. Rows that the same job left here when it was
-    /// interrupted are kept, and then it returns true. If it `resumes`, so are those of the finished job, and the
-    /// interrupted rows of another are refused; otherwise they are replaced.
+    /// Notes that these are the rows of `job`, so that it can be resumed.
+    ///
+    /// Rows that the same job left here when it was interrupted are kept, and then it returns true. If it `resumes`,
+    /// the rows of the same job that has finished are kept too, and the interrupted rows of another job are an error.
+    /// Otherwise both are replaced.
     pub fn begin(&mut self, job: &Meta, resumes: bool) -> Result<bool, Error> {
         let Some(partial) = &mut self.partial else {
-            let problem =
-                Problem::new("--resume", "it carries on from the rows in a file").fix("give the job's --out FILE.csv");
-            return if resumes { Err(problem.into()) } else { Ok(false) };
+            if resumes {
+                let problem = Problem::about(Setting::Resume, "", "it carries on from the rows in a file");
+                return Err(problem.remedy(Remedy::WriteRowsToFile).into());
+            }
+            return Ok(false);
         };
-        let (rows, note) = (with_suffix(&partial.target, PARTIAL), with_suffix(&partial.target, JOB));
-        let difference =
-            |earlier: &Meta| earlier.difference(job).or((earlier.shard() != job.shard()).then_some("--shard"));
         if partial.file.metadata().is_ok_and(|file| file.len() > 0) {
             partial.is_kept = true;
-            match Meta::read(&note).map(|earlier| difference(&earlier)) {
-                Ok(None) => {
-                    self.earlier = Some(BufReader::new(File::open(rows).map_err(|source| self.failure(source))?));
+            match partial.check_is_of(job, &self.name) {
+                Ok(()) => {
+                    let rows = File::open(partial.path()).map_err(|source| self.failure(source))?;
+                    self.earlier = Some(BufReader::new(rows));
                     return Ok(true);
                 }
-                Ok(Some(difference)) if resumes => {
-                    let cause = format!("this job differs from the interrupted one in {difference}");
-                    let fix = "put that back as it was, or leave out --resume to start again";
-                    return Err(Problem::new(&self.name, cause).fix(fix).into());
-                }
-                Err(problem) if resumes => return Err(problem.fix("leave out --resume to start again").into()),
-                _ => {}
+                Err(problem) if resumes => return Err(problem.into()),
+                Err(_) => {}
             }
         }
-        let finished = resumes.then(|| Meta::read(&Meta::path_for(Path::new(&self.name))).ok()).flatten();
-        self.earlier = finished
-            .filter(|earlier| difference(earlier).is_none())
-            .and_then(|earlier| open_if_unchanged(&partial.target, earlier.digest()));
-        let begun = partial.cut().and_then(|()| fs::write(note, job.to_json()));
+        self.earlier = if resumes { finished_rows(job, &self.name, &partial.target) } else { None };
+        let begun = partial.truncate().and_then(|()| fs::write(partial.note_path(), job.to_json()));
         partial.is_kept = begun.is_ok();
-        begun.map(|()| false).map_err(|source| self.failure(source))
+        begun.map_err(|source| self.failure(source))?;
+        Ok(false)
     }
 
-    /// Writes `header`, unless the earlier rows have it. Returns those, which follow it.
-    pub(crate) fn start_with(&mut self, header: &[u8]) -> Result<Option<BufReader<File>>, Error> {
-        let has_header = |earlier: &mut BufReader<File>| {
+    /// Writes `header`, unless the earlier rows have it. Returns those rows, from just after it.
+    pub(crate) fn start(&mut self, header: &[u8]) -> Result<Option<BufReader<File>>, Error> {
+        if let Some(mut earlier) = self.earlier.take() {
             let mut start = vec![0; header.len()];
-            earlier.read_exact(&mut start).is_ok() && start == header
-        };
-        let earlier = self.earlier.take().and_then(|mut earlier| has_header(&mut earlier).then_some(earlier));
-        if earlier.is_some() { self.keep(header) } else { self.write(header) }.map(|()| earlier)
+            if earlier.read_exact(&mut start).is_ok() && start == header {
+                self.keep(header)?;
+                return Ok(Some(earlier));
+            }
+        }
+        self.write(header)?;
+        Ok(None)
     }
 
     /// Takes on `bytes`, which have been read back from the earlier rows.
     pub(crate) fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let Some(sound_bytes) = self.partial.as_mut().and_then(|partial| partial.sound_bytes.as_mut()) else {
+        let Some(kept_bytes) = self.partial.as_mut().and_then(|partial| partial.kept_bytes.as_mut()) else {
             return self.write(bytes);
         };
-        *sound_bytes += bytes.len() as u64;
+        *kept_bytes += bytes.len() as u64;
         self.digest.update(bytes);
         Ok(())
     }
@@ -143,16 +145,19 @@ impl Output {
     /// Appends `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.digest.update(bytes);
-        let mut write = || {
-            self.partial.as_mut().map_or(Ok(()), Partial::cut)?;
-            self.writer.write_all(bytes)?;
-            if self.last_sent.elapsed() > LONGEST_BUFFERING {
-                self.last_sent = Instant::now();
-                self.writer.flush()?;
-            }
-            Ok(())
-        };
-        write().map_err(|source| self.failure(source))
+        self.append(bytes).map_err(|source| self.failure(source))
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if let Some(partial) = &mut self.partial {
+            partial.truncate()?;
+        }
+        self.writer.write_all(bytes)?;
+        if self.last_sent.elapsed() > LONGEST_BUFFERING {
+            self.last_sent = Instant::now();
+            self.writer.flush()?;
+        }
+        Ok(())
     }
 
     /// The 64-bit XXH3 hash of all that has been written, in hexadecimal.
@@ -163,21 +168,29 @@ impl Output {
     /// Gets everything onto the disk. A job with several files does this for all of
     /// them before it finishes any, so that a full disk replaces none.
     pub fn flush(&mut self) -> Result<(), Error> {
-        let sync = |partial: &mut Partial| partial.cut().and_then(|()| partial.file.sync_data());
-        let flushed = self.writer.flush().and_then(|()| self.partial.as_mut().map_or(Ok(()), sync));
-        flushed.map_err(|source| self.failure(source))
+        self.sync().map_err(|source| self.failure(source))
+    }
+
+    fn sync(&mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        if let Some(partial) = &mut self.partial {
+            partial.truncate()?;
+            partial.file.sync_data()?;
+        }
+        Ok(())
     }
 
     /// Gives the file its real name, replacing any older one.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush()?;
-        let Some(Partial { target, is_kept, .. }) = &mut self.partial else { return Ok(()) };
-        let renamed = fs::rename(with_suffix(target, PARTIAL), &target);
-        if renamed.is_ok() {
-            *is_kept = true;
-            _ = fs::remove_file(with_suffix(target, JOB));
+        let Some(partial) = &mut self.partial else { return Ok(()) };
+        if let Err(source) = fs::rename(partial.path(), &partial.target) {
+            return Err(self.failure(source));
         }
-        renamed.map_err(|source| self.failure(source))
+        // The partial file's name is free now, and may be another job's by the time this is dropped.
+        partial.is_kept = true;
+        _ = fs::remove_file(partial.note_path());
+        Ok(())
     }
 
     fn open(path: &Path, name: &str) -> io::Result<Self> {
@@ -185,22 +198,24 @@ impl Output {
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) || name.ends_with(std::path::is_separator) {
             return Err(io::Error::other("it is a folder; name a file inside it"));
         }
-        if existing.as_ref().is_some_and(|existing| {
-            !existing.is_file() || path.starts_with("/dev/fd") || path.parent() == Some("/dev".as_ref())
-        }) {
+        let is_device_path = path.starts_with("/dev/fd") || path.parent() == Some("/dev".as_ref());
+        if existing.is_some_and(|existing| !existing.is_file() || is_device_path) {
             return Ok(Self::stream(name, OpenOptions::new().append(true).open(path)?));
         }
         // Through a link, it is the file linked to that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(folder) = target.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(with_suffix(&target, PARTIAL))?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(io::Error::other("another job is writing it"));
         }
         // What an interrupted job left is not touched until something is written.
-        let (is_kept, stream) = (with_suffix(&target, JOB).exists(), Self::stream(name, file.try_clone()?));
-        Ok(Self { partial: Some(Partial { file, target, is_kept, sound_bytes: Some(0) }), ..stream })
+        let is_kept = with_suffix(&target, JOB_NOTE).exists();
+        let stream = Self::stream(name, file.try_clone()?);
+        Ok(Self { partial: Some(Partial { file, target, is_kept, kept_bytes: Some(0) }), ..stream })
     }
 
     fn failure(&self, source: io::Error) -> Error {
@@ -209,23 +224,49 @@ impl Output {
 }
 
 impl Partial {
-    /// Drops whatever follows the sound bytes, the first time that it is called.
-    fn cut(&mut self) -> io::Result<()> {
-        let Some(length) = self.sound_bytes.take() else { return Ok(()) };
+    fn path(&self) -> PathBuf {
+        with_suffix(&self.target, PARTIAL)
+    }
+
+    fn note_path(&self) -> PathBuf {
+        with_suffix(&self.target, JOB_NOTE)
+    }
+
+    /// Whether the rows that it holds are those of `job`. Messages call the output `name`.
+    fn check_is_of(&self, job: &Meta, name: &str) -> Result<(), Problem> {
+        let interrupted = Meta::read(&self.note_path()).map_err(|problem| problem.remedy(Remedy::StartAgain))?;
+        let Some(difference) = job.obstacle_to_resuming(&interrupted) else { return Ok(()) };
+        let cause = format!("this job differs from the interrupted one in {}", difference.what);
+        Err(Problem::new(name, cause).remedy(Remedy::RestoreOrStartAgain(difference.setting)))
+    }
+
+    /// Drops whatever follows the kept bytes, the first time that it is called.
+    fn truncate(&mut self) -> io::Result<()> {
+        let Some(length) = self.kept_bytes.take() else { return Ok(()) };
         self.file.set_len(length)?;
         self.file.seek(SeekFrom::Start(length))?;
         if length == 0 {
             // Any note is now of another job's rows.
-            _ = fs::remove_file(with_suffix(&self.target, JOB));
+            _ = fs::remove_file(self.note_path());
             self.is_kept = false;
         }
         Ok(())
     }
 }
 
+/// The rows at `target`, if `job` wrote them as `name`, finished, and they have not changed since.
+fn finished_rows(job: &Meta, name: &str, target: &Path) -> Option<BufReader<File>> {
+    let finished = Meta::read(&Meta::path_for(Path::new(name))).ok()?;
+    if job.obstacle_to_resuming(&finished).is_some() {
+        return None;
+    }
+    open_if_unchanged(target, &finished.digest)
+}
+
 /// The file at `path`, if it still has the `digest` that it was written with.
 fn open_if_unchanged(path: &Path, digest: &str) -> Option<BufReader<File>> {
-    let (mut file, mut found) = (File::open(path).ok()?, Xxh3Default::new());
+    let mut file = File::open(path).ok()?;
+    let mut found = Xxh3Default::new();
     let mut buffer = vec![0; BUFFER_BYTES];
     while let length @ 1.. = file.read(&mut buffer).ok()? {
         found.update(&buffer[..length]);

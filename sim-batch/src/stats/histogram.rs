@@ -27,12 +27,15 @@ impl Histogram {
 
     /// The least value that so many battles in a hundred do not exceed.
     pub(crate) fn percentile(&self, percent: u64) -> u64 {
-        let (total, mut seen) = (self.total(), 0);
-        let reaches_it = |&(_, count): &(u64, u64)| {
+        let total = self.total();
+        let mut seen = 0;
+        for (value, count) in self.counts() {
             seen += count;
-            100 * seen >= percent * total
-        };
-        self.counts().find(reaches_it).map_or(0, |(value, _)| value)
+            if 100 * seen >= percent * total {
+                return value;
+            }
+        }
+        0
     }
 
     pub(crate) fn count(&self, value: u64) -> u64 {

@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use sim_core::{Column, Outcome};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::interval::{Moments, Rate};
+use crate::stats::interval::{Moments, Rate};
 
+/// Results are indexed by the winning side, 0 or 1, or by this for a draw.
+pub(crate) const DRAW: usize = 2;
+
+/// The totals of some battles of one scenario.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
     pub battles: u64,
@@ -15,7 +19,7 @@ pub(crate) struct Tally {
     pub steps: Moments,
     pub unit_steps: Moments,
     pub figures: Vec<Moments>,
-    /// Equal for two tallies if their battles went the same way, whatever they cost.
+    /// Equal for two tallies if their battles went the same way. Costs are left out of it.
     pub fingerprint: u64,
 }
 
@@ -41,13 +45,21 @@ impl Tally {
         self.steps.add(outcome.steps);
         self.unit_steps.add(outcome.unit_steps);
         let mix = |hash: u64, value: u64| xxh3_64_with_seed(&value.to_le_bytes(), hash);
-        let course = [outcome.winner.map_or(2, |side| side as u64), outcome.steps.into(), outcome.unit_steps];
+        let course = [outcome.winner.unwrap_or(DRAW) as u64, outcome.steps.into(), outcome.unit_steps];
         let mut hash = course.into_iter().fold(xxh3_64_with_seed(outcome.end.as_bytes(), run), mix);
         for ((moments, &figure), column) in self.figures.iter_mut().zip(&outcome.figures).zip(columns) {
             moments.add(figure);
-            hash = if column.is_cost() { hash } else { mix(hash, figure) };
+            if !column.is_cost() {
+                hash = mix(hash, figure);
+            }
         }
         self.fingerprint = self.fingerprint.wrapping_add(hash);
+    }
+
+    /// Each side's wins, then the draws.
+    pub fn outcomes(&self) -> [u64; 3] {
+        let [first, second] = self.wins;
+        [first, second, self.battles - first - second]
     }
 
     /// How far the wider of the two win rates' intervals reaches from its estimate.
@@ -58,10 +70,14 @@ impl Tally {
     pub fn merge(&mut self, other: &Self) {
         self.battles += other.battles;
         self.wins = [0, 1].map(|side| self.wins[side] + other.wins[side]);
-        other.ends.iter().for_each(|(end, count)| *self.ends.entry(end).or_default() += count);
+        for (end, count) in &other.ends {
+            *self.ends.entry(end).or_default() += count;
+        }
         self.steps.merge(&other.steps);
         self.unit_steps.merge(&other.unit_steps);
-        self.figures.iter_mut().zip(&other.figures).for_each(|(ours, theirs)| ours.merge(theirs));
+        for (ours, theirs) in self.figures.iter_mut().zip(&other.figures) {
+            ours.merge(theirs);
+        }
         self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
     }
 }

@@ -1,0 +1,115 @@
+//! Some battles of one variant of a scenario, and the rows that an analysis writes for them.
+
+use std::ops::Range;
+
+use sim_core::{Draft, Exact, Override, Problem, Problems, Purchase, Purpose, Scenario, SideIndex};
+
+use crate::files::cells::Cell;
+use crate::files::rows::{self, FigureSource, RowFormat};
+use crate::stats::distributions::SideFigures;
+
+/// A column's heading, and how its value is found.
+type TrialColumn = (&'static str, fn(&Trial<'_>) -> Cell);
+/// A column's heading, and where its value is among an outcome's figures.
+type FigureColumn = (&'static str, fn(SideFigures) -> usize);
+
+/// The columns before those that every battle has.
+const TRIAL_COLUMNS: [TrialColumn; 2] = [
+    ("trial", |trial| trial.label.as_str().into()),
+    ("dice", |trial| if trial.purpose == Purpose::Battle { "battle" } else { "confirmation" }.into()),
+];
+/// The columns after them.
+const FIGURE_COLUMNS: [FigureColumn; 4] = [
+    ("first_start", |figures| figures.start[0]),
+    ("first_lost", |figures| figures.lost[0]),
+    ("second_start", |figures| figures.start[1]),
+    ("second_lost", |figures| figures.lost[1]),
+];
+
+/// Some battles of one scenario.
+#[derive(Clone)]
+pub(super) struct Trial<'a> {
+    /// What is being tried, for the rows and for errors.
+    pub label: String,
+    pub draft: &'a Draft,
+    pub variation: Variation<'a>,
+    pub purpose: Purpose,
+    pub runs: Range<u64>,
+}
+
+/// How a trial's scenario is made from its draft.
+#[derive(Clone)]
+pub(super) enum Variation<'a> {
+    Changes(Vec<Override>),
+    Armies([Purchase<'a>; 2]),
+}
+
+/// What an analysis keeps of a battle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct BattleResult {
+    pub run: u64,
+    pub winner: Option<SideIndex>,
+    pub steps: u32,
+    pub lost: [u64; 2],
+}
+
+impl<'a> Trial<'a> {
+    /// It has no runs yet.
+    pub fn new(label: impl Into<String>, draft: &'a Draft, changes: Vec<Override>) -> Self {
+        Self {
+            label: label.into(),
+            draft,
+            variation: Variation::Changes(changes),
+            purpose: Purpose::Battle,
+            runs: 0..0,
+        }
+    }
+
+    /// The scenario with no changes.
+    pub fn unchanged(draft: &'a Draft) -> Self {
+        Self::new("as it is", draft, Vec::new())
+    }
+
+    pub fn with_runs(self, runs: Range<u64>) -> Self {
+        Self { runs, ..self }
+    }
+
+    pub fn compile(&self) -> Result<Scenario, Problems> {
+        match &self.variation {
+            Variation::Changes(changes) => self.draft.compile_with(changes),
+            Variation::Armies(armies) => self.draft.compile_with_armies(*armies),
+        }
+    }
+
+    pub fn header() -> Result<Vec<u8>, Problem> {
+        rows::header(TRIAL_COLUMNS.iter().map(|column| column.0), FIGURE_COLUMNS.iter().map(|column| column.0))
+    }
+
+    /// `scenario` is the trial's own.
+    pub fn row_format(&self, scenario: &Scenario, seed: u64) -> RowFormat {
+        let leading = TRIAL_COLUMNS.map(|(heading, value)| (heading.to_owned(), value(self)));
+        let figures = SideFigures::find(scenario.columns());
+        let sources = FIGURE_COLUMNS.map(|(_, index)| Some(FigureSource { index: index(figures), denominator: 1 }));
+        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.into())
+    }
+}
+
+impl BattleResult {
+    /// 2 for a win, 1 for a draw.
+    pub fn half_points(&self, side: SideIndex) -> u8 {
+        match self.winner {
+            Some(winner) if winner == side => 2,
+            Some(_) => 0,
+            None => 1,
+        }
+    }
+
+    pub fn with_sides_swapped(self) -> Self {
+        Self { winner: self.winner.map(|side| 1 - side), lost: [self.lost[1], self.lost[0]], ..self }
+    }
+}
+
+/// A number to six decimal places.
+pub(super) fn to_exact(number: f64) -> Exact {
+    Exact::from_millionths((number * 1e6).round() as i64)
+}

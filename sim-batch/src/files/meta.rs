@@ -1,0 +1,167 @@
+//! `FILE.csv.meta.json`: what made a file of rows.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sim_core::{Problem, Setting};
+
+use crate::files::output::{Output, with_suffix};
+use crate::sweep::shard::Shard;
+use crate::sweep::stored::StoredSweep;
+
+pub(crate) const FORMAT: u32 = 1;
+const MOST_BYTES: u64 = 256 << 20;
+
+/// What made a file of rows. It leaves out the time and the thread count, which change no row.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Meta {
+    pub(crate) format: u32,
+    pub(crate) version: String,
+    /// For those who read the file. It rises with any rule set's revision, so jobs are not compared by it.
+    pub(crate) engine: u32,
+    /// That of the scenario's own rule set.
+    #[serde(default = "first_if_absent")]
+    pub(crate) revision: u32,
+    #[serde(default = "first_if_absent")]
+    pub(crate) edition: u32,
+    pub(crate) command: String,
+    pub(crate) seed: u64,
+    pub(crate) runs: u64,
+    pub(crate) flags: Flags,
+    pub(crate) rows: u64,
+    pub(crate) digest: String,
+    /// A hash of the scenario at every point.
+    pub(crate) plan: String,
+    pub(crate) scenario: String,
+    #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) part: Option<Part>,
+}
+
+/// A file that gives no revision or no edition was made by the first.
+pub(crate) fn first_if_absent() -> u32 {
+    1
+}
+
+/// What merging needs to know of the job, with none of its files at hand.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Part {
+    #[serde(flatten)]
+    pub shard: Shard,
+    /// The scenario as the command named it.
+    pub argument: String,
+    /// The scenario as the results name it.
+    pub name: String,
+    pub warnings: Vec<String>,
+    pub sweep: StoredSweep,
+}
+
+/// Something in which two jobs differ.
+#[derive(Clone, Copy)]
+pub(crate) struct Difference {
+    pub what: &'static str,
+    /// The setting that decides it, if one does.
+    pub setting: Option<Setting>,
+}
+
+/// The flags of a job, as they were typed. They are stored and compared, and never interpreted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Flags {
+    /// Each `--set`.
+    pub set: Vec<String>,
+    /// Each `--vary`.
+    pub vary: Vec<String>,
+    /// `--sample`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<usize>,
+    /// `--design`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design: Option<String>,
+    /// `--precision`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
+}
+
+impl Meta {
+    /// What made the whole job of which this is a part.
+    pub fn without_shard(&self) -> Self {
+        Self { part: None, ..self.clone() }
+    }
+
+    /// Once so many battles have been written to `rows`.
+    pub fn completed(self, battles: u64, rows: &Output) -> Self {
+        Self { rows: battles, digest: rows.digest(), ..self }
+    }
+
+    /// Where it is kept, for rows at `path`.
+    pub fn path_for(path: &Path) -> PathBuf {
+        with_suffix(path, ".meta.json")
+    }
+
+    /// The file's text.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
+    }
+
+    /// The flags that were typed.
+    pub fn flags(&self) -> &Flags {
+        &self.flags
+    }
+
+    /// For a part: the scenario as its command named it, and the warnings about it.
+    pub fn origin(&self) -> Option<(&str, &[String])> {
+        self.part.as_ref().map(|part| (part.argument.as_str(), &part.warnings[..]))
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, Problem> {
+        let problem = |cause: String| Problem::new(path.display().to_string(), cause);
+        let file = File::open(path).map_err(|error| problem(format!("cannot read what made the rows: {error}")))?;
+        let meta: Self = serde_json::from_reader(BufReader::new(file.take(MOST_BYTES)))
+            .map_err(|error| problem(format!("this file is damaged: {error}")))?;
+        match meta.format {
+            FORMAT if meta.shard().is_none_or(Shard::is_valid) => Ok(meta),
+            FORMAT => Err(problem("this file is damaged: it names no part of a job".to_owned())),
+            format => Err(problem(format!("this file is in format {format}, and this version reads format {FORMAT}"))),
+        }
+    }
+
+    /// The first thing in which two jobs differ, other than which part they are.
+    pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
+        let ours = &self.flags;
+        let theirs = &other.flags;
+        let (what, setting) = if self.revision != other.revision {
+            ("the revision of the rules", None)
+        } else if self.edition != other.edition {
+            ("the edition of the rules", None)
+        } else if self.seed != other.seed {
+            ("the seed", Some(Setting::Seed))
+        } else if self.runs != other.runs {
+            ("the number of runs", Some(Setting::Runs))
+        } else if ours.precision != theirs.precision {
+            ("the precision", Some(Setting::Precision))
+        } else if ours.set != theirs.set {
+            ("the overrides", Some(Setting::Overrides))
+        } else if ours.vary != theirs.vary {
+            ("the varied values", Some(Setting::Axes))
+        } else if ours.sample != theirs.sample {
+            ("the size of the sample", Some(Setting::Sample))
+        } else if self.scenario != other.scenario || self.plan != other.plan {
+            ("the scenario, its roster or the design", None)
+        } else {
+            return None;
+        };
+        Some(Difference { what, setting })
+    }
+
+    /// The first thing that keeps this job from carrying on with the rows of an `earlier` one.
+    pub(crate) fn obstacle_to_resuming(&self, earlier: &Self) -> Option<Difference> {
+        let other_part = Difference { what: "which part it is", setting: Some(Setting::Shard) };
+        self.difference(earlier).or((self.shard() != earlier.shard()).then_some(other_part))
+    }
+
+    fn shard(&self) -> Option<Shard> {
+        self.part.as_ref().map(|part| part.shard)
+    }
+}

@@ -1,0 +1,224 @@
+//! The CSV with a row for each battle: the columns that say which point it is, those of every battle, and the figures.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufRead, Read};
+
+use sim_core::{Column, Exact, Outcome, Problem};
+
+use crate::files::cells::{self, Cell, Row};
+use crate::stats::tally::DRAW;
+use crate::sweep::points::Sweep;
+
+/// Cells have six decimal places.
+const MILLION: u64 = 1_000_000;
+/// No cell of numbers, with its comma, is longer.
+const LONGEST_CELL: usize = 32;
+
+/// The columns that every battle has. The header, the writer and the reader all follow from this.
+const BATTLE_COLUMNS: [(&str, Value); 6] = [
+    ("run", Value::Run),
+    ("seed", Value::Seed),
+    ("winner", Value::Winner),
+    ("end", Value::End),
+    ("steps", Value::Count { get: |outcome| outcome.steps.into(), set: |outcome, count| outcome.steps = count as u32 }),
+    (
+        "unit_steps",
+        Value::Count { get: |outcome| outcome.unit_steps, set: |outcome, count| outcome.unit_steps = count },
+    ),
+];
+
+/// What one of the [`BATTLE_COLUMNS`] holds.
+enum Value {
+    Run,
+    Seed,
+    Winner,
+    End,
+    Count { get: fn(&Outcome) -> u64, set: fn(&mut Outcome, u64) },
+}
+
+/// The columns that say which point a row is of: its number and the varied values. None if nothing is varied.
+pub(crate) fn point_columns(sweep: &Sweep, point: usize) -> Row {
+    if sweep.axes().is_empty() {
+        return Row::new();
+    }
+    let mut row = vec![("point".to_owned(), Cell::count(point as u64))];
+    row.extend(sweep.values(point).map(|(heading, value)| (heading.to_owned(), Cell::fact(value))));
+    row
+}
+
+/// The header of rows that have these columns before the battle's own, and these after.
+pub(crate) fn header<'a>(
+    leading: impl Iterator<Item = &'a str>,
+    figures: impl Iterator<Item = &'a str>,
+) -> Result<Vec<u8>, Problem> {
+    let headings = leading.chain(BATTLE_COLUMNS.map(|(heading, _)| heading)).chain(figures);
+    cells::distinct_line(headings).map_err(|twin| {
+        Problem::new("the results", format!("two columns would be called `{twin}`")).fix("rename a side or a unit type")
+    })
+}
+
+/// The columns of figures over all the points of a job, which may field different unit types.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FigureColumns {
+    columns: Vec<Column>,
+}
+
+/// Where a cell's value is among an outcome's figures.
+#[derive(Clone, Copy)]
+pub(crate) struct FigureSource {
+    pub index: usize,
+    pub denominator: u64,
+}
+
+impl FigureColumns {
+    /// Adds the columns that are new, each after the others of its side.
+    pub fn include(&mut self, columns: &[Column]) {
+        let known: BTreeSet<_> = self.columns.iter().map(|column| column.name.clone()).collect();
+        self.columns.extend(columns.iter().filter(|column| !known.contains(&column.name)).cloned());
+        self.columns.sort_by_key(|column| column.side);
+    }
+
+    pub fn headings(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    /// The header of rows that begin with columns like those of `leading`.
+    pub fn header(&self, leading: &Row) -> Result<Vec<u8>, Problem> {
+        header(leading.iter().map(|(heading, _)| heading.as_str()), self.headings())
+    }
+
+    /// For each heading, its figure in a scenario that has `columns`, if it has it.
+    pub fn sources(&self, columns: &[Column]) -> Vec<Option<FigureSource>> {
+        let mut by_name = BTreeMap::new();
+        for (index, column) in columns.iter().enumerate() {
+            by_name.insert(column.name.as_str(), FigureSource { index, denominator: column.denominator });
+        }
+        self.headings().map(|heading| by_name.get(heading).copied()).collect()
+    }
+}
+
+/// Writes and reads the rows of one scenario. Text is quoted once, here, and rows add only numbers to it.
+pub(crate) struct RowFormat {
+    /// The cells before `run`, each with its comma.
+    leading: Vec<u8>,
+    /// With its comma.
+    seed: Vec<u8>,
+    /// With its comma: for each side, and for a draw.
+    winners: [Vec<u8>; 3],
+    /// A unit type that this scenario lacks has none, and shows 0.
+    figures: Vec<Option<FigureSource>>,
+}
+
+impl RowFormat {
+    pub fn new(leading: Row, seed: u64, side_names: &[String; 2], figures: Vec<Option<FigureSource>>) -> Self {
+        let [first, second] = side_names;
+        Self {
+            leading: cells::with_commas(leading.into_iter().map(|(_, cell)| cell).collect()),
+            seed: format!("{seed},").into_bytes(),
+            winners: [first, second, "draw"].map(|winner| cells::with_commas(vec![winner.into()])),
+            figures,
+        }
+    }
+
+    pub fn write(&self, rows: &mut Vec<u8>, run: u64, outcome: &Outcome) {
+        rows.extend(&self.leading);
+        for (_, value) in &BATTLE_COLUMNS {
+            match value {
+                Value::Run => push_count(rows, run),
+                Value::Seed => rows.extend(&self.seed),
+                Value::Winner => rows.extend(&self.winners[outcome.winner.unwrap_or(DRAW)]),
+                Value::End => push_cell(rows, outcome.end),
+                Value::Count { get, .. } => push_count(rows, get(outcome)),
+            }
+        }
+        for source in &self.figures {
+            match *source {
+                None => push_count(rows, 0),
+                Some(FigureSource { index, denominator: 1 }) => push_count(rows, outcome.figures[index]),
+                Some(FigureSource { index, denominator }) => {
+                    push_cell(rows, &Exact::new(outcome.figures[index] as i64, denominator as i64).to_string());
+                }
+            }
+        }
+        // The last cell has a line break in place of its comma.
+        rows.pop();
+        rows.push(b'\n');
+    }
+
+    /// Reads the next row into `row`. `None` unless it is byte for byte what [`Self::write`] gives for `run`.
+    pub fn read(&self, rows: &mut impl BufRead, row: &mut Vec<u8>, run: u64, ends: &[&'static str]) -> Option<Outcome> {
+        // A varied value may hold a line break, so the leading cells are read by their length.
+        row.resize(self.leading.len(), 0);
+        rows.read_exact(row).ok()?;
+        let longest_names: usize = self.winners.iter().map(Vec::len).sum();
+        let longest = longest_names + (BATTLE_COLUMNS.len() + self.figures.len()) * LONGEST_CELL;
+        rows.by_ref().take(longest as u64).read_until(b'\n', row).ok()?;
+        let outcome = self.parse(std::str::from_utf8(&row[self.leading.len()..]).ok()?.trim_end(), ends)?;
+        let mut rewritten = Vec::with_capacity(row.len());
+        self.write(&mut rewritten, run, &outcome);
+        (rewritten == *row).then_some(outcome)
+    }
+
+    /// The outcome in the cells from `run` on.
+    fn parse(&self, mut rest: &str, ends: &[&'static str]) -> Option<Outcome> {
+        let mut outcome = Outcome::new(None, "", 0, 0, vec![0; self.figures.iter().flatten().count()]);
+        for (_, value) in &BATTLE_COLUMNS {
+            match value {
+                Value::Run | Value::Seed => _ = take_cell(&mut rest),
+                Value::Winner => {
+                    // A side's name may hold a comma.
+                    let winner = self.winners.iter().position(|cell| rest.as_bytes().starts_with(cell))?;
+                    rest = &rest[self.winners[winner].len()..];
+                    outcome.winner = (winner != DRAW).then_some(winner);
+                }
+                Value::End => {
+                    let cell = take_cell(&mut rest);
+                    outcome.end = ends.iter().find(|end| **end == cell)?;
+                }
+                Value::Count { set, .. } => set(&mut outcome, take_cell(&mut rest).parse().ok()?),
+            }
+        }
+        for (source, cell) in self.figures.iter().zip(rest.split(',')) {
+            let Some(FigureSource { index, denominator }) = *source else { continue };
+            outcome.figures[index] = match denominator {
+                1 => cell.parse().ok()?,
+                _ => scaled(Exact::parse(cell)?.0, denominator)?,
+            };
+        }
+        Some(outcome)
+    }
+}
+
+fn push_count(rows: &mut Vec<u8>, count: u64) {
+    push_cell(rows, itoa::Buffer::new().format(count));
+}
+
+fn push_cell(rows: &mut Vec<u8>, text: &str) {
+    rows.extend(text.as_bytes());
+    rows.push(b',');
+}
+
+/// Takes the text up to the next comma from the start of `rest`.
+fn take_cell<'a>(rest: &mut &'a str) -> &'a str {
+    let (cell, after) = rest.split_once(',').unwrap_or((rest, ""));
+    *rest = after;
+    cell
+}
+
+/// Rounds any figure that is finer than a cell as its cell is rounded, so that rows give the same totals when read back.
+pub(crate) fn as_written(mut outcome: Outcome, columns: &[Column]) -> Outcome {
+    for (figure, column) in outcome.figures.iter_mut().zip(columns) {
+        if column.denominator > MILLION {
+            let value = Exact::new(*figure as i64, column.denominator as i64);
+            *figure = scaled(value, column.denominator).unwrap_or(*figure);
+        }
+    }
+    outcome
+}
+
+/// The nearest whole number to a cell's value times `denominator`.
+fn scaled(value: Exact, denominator: u64) -> Option<u64> {
+    let million = i128::from(MILLION);
+    let nearest = (value.millionths() * i128::from(denominator) + million / 2) / million;
+    i64::try_from(nearest).ok()?.try_into().ok()
+}

@@ -1,0 +1,15 @@
+//! Playing battles: on many threads, in order, at each point of a sweep, and into totals and rows.
+//!
+//! Resuming and merging read rows back into the same totals that playing fills, so there is no checkpoint
+//! format and no second way to a summary. This folder must not know any analysis, or the gate.
+
+pub(crate) mod campaign;
+pub(crate) mod effort;
+pub(crate) mod merge;
+mod meta;
+pub(crate) mod plan;
+mod play;
+pub(crate) mod record;
+pub(crate) mod results;
+pub(crate) mod runner;
+mod totals;

@@ -1,0 +1,99 @@
+//! Where the historical record falls among the simulated battles.
+
+use serde::Serialize;
+use sim_core::{Record, Scenario};
+
+use crate::job::results::Results;
+use crate::stats::histogram::Histogram;
+use crate::stats::interval::Rate;
+use crate::stats::tally::DRAW;
+
+/// The percentiles between which the middle nine tenths of the battles lie.
+const MIDDLE_PERCENTILES: [u64; 2] = [5, 95];
+/// A record is implausible if a greater share of the battles than this lies on one side of it.
+const MOST_ON_ONE_SIDE: f64 = 0.95;
+
+/// A run against the record of the real battle.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AgainstRecord {
+    /// The men that each unit or figure stands for.
+    pub men_per_unit: u32,
+    /// The recorded winner's name, or `draw`.
+    pub winner: String,
+    /// The battles that ended so.
+    pub same_winner: Rate,
+    /// One for each recorded range.
+    pub figures: Vec<Placing>,
+}
+
+/// One recorded range, in men, beside the simulated figures.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Placing {
+    /// The column, such as `french_lost`.
+    pub column: String,
+    /// The least and the most that the sources give.
+    pub recorded: [u32; 2],
+    /// The simulated median.
+    pub median: u64,
+    /// The simulated 5th and 95th percentiles.
+    pub middle: [u64; 2],
+    /// The battles with fewer than the record.
+    pub below: Rate,
+    /// Those within it, to the nearest unit.
+    pub within: Rate,
+    /// Those with more.
+    pub above: Rate,
+}
+
+impl Placing {
+    /// Whether the record reaches into the middle nine tenths of the battles.
+    pub fn is_plausible(&self) -> bool {
+        self.below.rate.max(self.above.rate) <= MOST_ON_ONE_SIDE
+    }
+
+    /// `units` is the distribution of the recorded figure, counted in units and not in men.
+    fn new(scenario: &Scenario, record: &Record, units: &Histogram) -> Self {
+        let men_per_unit = u64::from(scenario.scale().men);
+        let men: Histogram = units.counts().map(|(units, count)| (units * men_per_unit, count)).collect();
+        let recorded = [*record.men.start(), *record.men.end()];
+        let [least, most] = recorded.map(u64::from);
+        let mut below = 0;
+        let mut above = 0;
+        for (value, count) in men.counts() {
+            // A battle that comes within half a unit of the record agrees with it.
+            if 2 * value + men_per_unit < 2 * least {
+                below += count;
+            } else if 2 * value > 2 * most + men_per_unit {
+                above += count;
+            }
+        }
+        let runs = men.total();
+        Self {
+            column: scenario.columns()[record.column].name.clone(),
+            recorded,
+            median: men.median(),
+            middle: MIDDLE_PERCENTILES.map(|percent| men.percentile(percent)),
+            below: Rate::new(below, runs),
+            within: Rate::new(runs - below - above, runs),
+            above: Rate::new(above, runs),
+        }
+    }
+}
+
+impl Results {
+    /// At the first point; `None` if the scenario has no `[history]`.
+    pub fn against_record(&self) -> Option<AgainstRecord> {
+        let scenario = self.job().scenario();
+        let history = scenario.history()?;
+        let outcomes = self.outcomes();
+        let records = history.records.iter().zip(self.distributions.recorded());
+        Some(AgainstRecord {
+            men_per_unit: scenario.scale().men,
+            winner: history.winner.map_or("draw", |side| &scenario.side_names()[side]).to_owned(),
+            same_winner: Rate::new(outcomes[history.winner.unwrap_or(DRAW)], outcomes.iter().sum()),
+            figures: records.map(|(record, units)| Placing::new(scenario, record, &units)).collect(),
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! What a job found, point by point.
+
+use sim_core::{Problem, Remedy};
+
+use crate::error::Error;
+use crate::files::output::Output;
+use crate::files::rows::point_columns;
+use crate::files::summary_table;
+use crate::job::plan::Job;
+use crate::job::totals::JobTotals;
+use crate::stats::distributions::{Distributions, Highlights};
+use crate::stats::histogram::Histogram;
+use crate::stats::interval::{Mean, Rate};
+use crate::stats::summary::Summary;
+use crate::stats::tally::Tally;
+
+/// A finished job.
+pub struct Results {
+    job: Job,
+    pub(super) revision: u32,
+    tallies: Vec<Tally>,
+    /// Of the first point alone, so that memory does not grow with a sweep.
+    pub(crate) distributions: Distributions,
+}
+
+impl Results {
+    pub(super) fn new(job: Job, totals: JobTotals) -> Self {
+        let revision = job.scenario().rules().revision;
+        Self { job, revision, tallies: totals.tallies, distributions: totals.distributions }
+    }
+
+    /// At the first point: the distribution of the length, then of each side's losses.
+    pub fn histograms(&self) -> [Histogram; 3] {
+        self.distributions.histograms()
+    }
+
+    /// The battles worth watching, at the first point.
+    pub fn highlights(&self) -> Highlights {
+        self.distributions.highlights(self.outcomes())
+    }
+
+    /// At the first point: each side's wins, then the draws.
+    pub(crate) fn outcomes(&self) -> [u64; 3] {
+        self.tallies[0].outcomes()
+    }
+
+    /// The mean of a column of the rows at the first point, with an interval of `t` standard errors.
+    pub(crate) fn mean(&self, name: &str, t: f64) -> Mean {
+        let tally = &self.tallies[0];
+        let columns = &self.job.columns[0];
+        let (sums, denominator) = match name {
+            "steps" => (&tally.steps, 1),
+            "unit_steps" => (&tally.unit_steps, 1),
+            _ => {
+                let index = columns.iter().position(|column| column.name == name);
+                let index = index.expect("the scenario has checked the name");
+                (&tally.figures[index], columns[index].denominator)
+            }
+        };
+        sums.mean(tally.battles, denominator, t)
+    }
+
+    /// The job that was played.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    /// The revision of the rule set that played the battles. That of merged parts may be older than today's.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// The number of battles played.
+    pub fn battles(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.battles).sum()
+    }
+
+    /// One for each point.
+    pub fn summaries(&self) -> impl Iterator<Item = Summary> {
+        (0..self.tallies.len()).map(|point| self.summary(point))
+    }
+
+    /// For each point, the first side's win rate and its [share of the decided](Summary::share_of_decided) battles.
+    /// It is much quicker than the summaries.
+    pub fn standings(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
+        self.tallies.iter().map(|tally| (Rate::new(tally.wins[0], tally.battles), Rate::of_decided(tally.wins)))
+    }
+
+    /// The summary of one point.
+    pub fn summary(&self, point: usize) -> Summary {
+        Summary::new(&self.tallies[point], self.job.seed, self.job.first.side_names(), &self.job.columns[point])
+    }
+
+    /// A warning for each varied path that changed no battle, if no battle had a winner, and if a precision was missed.
+    pub fn warnings(&self) -> Vec<String> {
+        self.typed_warnings().iter().map(Problem::to_string).collect()
+    }
+
+    /// The [warnings](Self::warnings), before they are put into words.
+    #[doc(hidden)]
+    pub fn typed_warnings(&self) -> Vec<Problem> {
+        let scenario = self.job.scenario();
+        let mut warnings = Vec::new();
+        for axis in self.job.sweep.idle_axes(|point| self.tallies[point].fingerprint) {
+            warnings.push(Problem::new(&axis.name, "this changed no battle").fix(scenario.why_no_effect(axis.path())));
+        }
+        if self.tallies.iter().all(|tally| tally.wins == [0, 0]) {
+            warnings.push(Problem::new(scenario.name(), "every battle was drawn").remedy(Remedy::WatchBattle));
+        }
+        let widest_margin = self.tallies.iter().map(Tally::margin).fold(0.0, f64::max);
+        warnings.extend(self.job.effort.shortfall(widest_margin));
+        warnings
+    }
+
+    /// Writes a CSV with a row for each point.
+    pub fn write_table(&self, out: &mut Output) -> Result<(), Error> {
+        let rows = self.summaries().enumerate().map(|(point, summary)| {
+            summary_table::row(point_columns(&self.job.sweep, point), &summary, &self.job.figure_columns)
+        });
+        summary_table::write(rows, out)
+    }
+}

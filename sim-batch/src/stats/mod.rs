@@ -1,0 +1,11 @@
+//! Totals of battles, and the estimates and intervals that follow from them.
+//!
+//! Totals are integers, so no result depends on how the work was cut or in which order it was added up.
+//! This folder must not know how battles are played, which points a job has, or any file.
+
+pub(crate) mod distributions;
+pub(crate) mod histogram;
+pub(crate) mod interval;
+pub(crate) mod score;
+pub(crate) mod summary;
+pub(crate) mod tally;

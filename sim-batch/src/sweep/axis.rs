@@ -1,0 +1,77 @@
+//! One path of a scenario, and the values that a sweep gives it.
+
+use sim_core::{Fact, Override, Path, Problem};
+
+use crate::sweep::MOST_POINTS;
+
+/// One path, and the values that it takes.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    /// The heading of its column: the path, as it was typed if it was.
+    pub(crate) heading: String,
+    /// What messages call it.
+    pub(crate) name: String,
+    pub(super) path: Path,
+    /// There is at least one.
+    pub(super) levels: Vec<Level>,
+}
+
+/// One value of an axis.
+#[derive(Clone, Debug)]
+pub(super) struct Level {
+    pub value: Fact,
+    pub change: Override,
+}
+
+impl Level {
+    pub fn new(change: Override) -> Self {
+        Self { value: change.value(), change }
+    }
+}
+
+impl Axis {
+    /// Gives `path` each of `values` in turn. They are taken as [`Override::new`] takes them.
+    ///
+    /// ```
+    /// use sim_batch::{Axis, Sweep};
+    /// use sim_core::Path;
+    ///
+    /// let defence = Axis::new(Path::of(&["units", "knight", "defence"]), 4..=12)?;
+    /// let terrain = Axis::new(Path::of(&["field", "terrain"]), ["steppe", "swamp"])?;
+    /// assert_eq!(Sweep::grid(vec![defence, terrain])?.points(), 18);
+    /// # Ok::<(), sim_core::Problem>(())
+    /// ```
+    pub fn new(path: Path, values: impl IntoIterator<Item = impl Into<Fact>>) -> Result<Self, Problem> {
+        let heading = path.to_string();
+        let values = values.into_iter().take(MOST_POINTS + 1);
+        let changes = values.map(|value| Override::new(path.clone(), value)).collect::<Result<_, _>>()?;
+        Self::of_changes(&heading, &heading, changes)
+    }
+
+    /// `changes` are all of one path.
+    pub(super) fn of_changes(name: &str, heading: &str, changes: Vec<Override>) -> Result<Self, Problem> {
+        if !(1..=MOST_POINTS).contains(&changes.len()) {
+            return Err(Problem::new(name, format!("an axis has from 1 to {MOST_POINTS} values")));
+        }
+        Ok(Self {
+            heading: heading.to_owned(),
+            name: name.to_owned(),
+            path: changes[0].path().clone(),
+            levels: changes.into_iter().map(Level::new).collect(),
+        })
+    }
+
+    /// The path that it varies.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its values, as overrides.
+    pub fn changes(&self) -> impl Iterator<Item = &Override> {
+        self.levels.iter().map(|level| &level.change)
+    }
+
+    pub(crate) fn varies_roster(&self) -> bool {
+        self.path == Path::of(&["roster"])
+    }
+}

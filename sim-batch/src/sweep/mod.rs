@@ -1,0 +1,16 @@
+//! Which variants of a scenario a job plays, and how its battles are cut into shards.
+//!
+//! Everything here is typed but `parse`, which reads the text of the command line into those types.
+//! This folder must not know how battles are played, what they gave, or how a file is opened.
+
+pub(crate) mod axis;
+mod design;
+mod hypercube;
+mod parse;
+pub(crate) mod points;
+pub(crate) mod shard;
+pub(crate) mod span;
+pub(crate) mod stored;
+
+/// No sweep has more points, and so no axis has more values.
+const MOST_POINTS: usize = 100_000;
