@@ -102,3 +102,12 @@ fn a_skirmish_roster_lists_gear_in_one_cell() {
     let units = &desk.json("show s.toml")["units"];
     assert_eq!([&units["baron"]["weight_kg"], &units["man"]["weight_kg"]], [3 + 2 + 3 + 12, 2 + 6]);
 }
+
+#[test]
+fn a_sheet_is_read_by_the_rule_set_that_is_set() {
+    let desk = Desk::new();
+    desk.write("units.csv", "name,arm,figures\nline,infantry,12\n");
+    let sides = "sides.a.groups.g = { unit = 'line', count = 1 }\nsides.b.groups.g = { unit = 'line', count = 1 }";
+    desk.write("s.toml", format!("rules = 'dma'\nroster = 'units.csv'\n{sides}"));
+    assert_eq!(desk.json("show s.toml --set rules=napoleonic")["units"]["line"]["figures"], 12);
+}

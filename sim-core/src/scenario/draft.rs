@@ -74,7 +74,7 @@ impl Draft {
                     .fix("its path starts from the scenario's folder")
             })?;
             // Until `rules` is known to be right, any rule set's keys are headings.
-            let named = self.root.entries().and_then(|entries| entries.get("rules")).map(|node| &node.value);
+            let named = self.top_value("rules", changes).map(|node| &node.value);
             let named = self
                 .rule_sets
                 .iter()
@@ -128,11 +128,14 @@ impl Draft {
         Ok(scenario)
     }
 
+    /// The value of a key at the top of the file, once the overrides and `changes` are made.
+    fn top_value<'a>(&'a self, key: &str, changes: &'a [Override]) -> Option<&'a Node> {
+        let overridden = self.overrides.iter().chain(changes).rfind(|change| change.path.keys() == [key]);
+        overridden.map(|change| &change.node).or_else(|| self.root.entries()?.get(key))
+    }
+
     fn roster_file<'a>(&'a self, changes: &'a [Override]) -> Result<Option<(String, &'a Node)>, Problem> {
-        let overridden = self.overrides.iter().chain(changes).rfind(|change| change.path.keys() == ["roster"]);
-        let Some(node) = overridden.map(|change| &change.node).or_else(|| self.root.entries()?.get("roster")) else {
-            return Ok(None);
-        };
+        let Some(node) = self.top_value("roster", changes) else { return Ok(None) };
         match &node.value {
             Value::Text(file) => Ok(Some((file.clone(), node))),
             _ => Err(node
