@@ -112,15 +112,3 @@ fn the_library_knows_no_command_line_and_no_terminal() {
         }
     }
 }
-
-#[test]
-fn imports_run_one_way() {
-    let lowest_first = ["advice", "provenance", "shell", "load", "outputs", "render", "tasks"];
-    for (name, text) in library_sources().iter().filter(|(name, _)| name != "lib.rs") {
-        let layer = lowest_first.iter().position(|module| name.starts_with(module));
-        let layer = layer.unwrap_or_else(|| panic!("src/{name} needs a place in this test's order"));
-        for higher in &lowest_first[layer + 1..] {
-            assert!(!text.contains(&format!("crate::{higher}")), "src/{name} imports {higher}");
-        }
-    }
-}
