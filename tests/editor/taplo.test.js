@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -73,9 +73,25 @@ test("every shipped scenario and campaign is valid", () => {
   assert.equal(status, 0, stderr);
 });
 
+test("every whole scenario in the manual is valid", () => {
+  const pages = readdirSync("docs").filter((name) => name.endsWith(".md"));
+  const text = pages.map((name) => readFileSync(join("docs", name), "utf8")).join("\n");
+  const examples = [...text.matchAll(/```toml\n([^`]*)```/g)].map((match) => match[1]);
+  const scenarios = examples.filter((example) => /^rules = /m.test(example));
+  assert.ok(scenarios.length > 1);
+  for (const scenario of scenarios) assert.equal(lint(["-"], scenario).status, 0, scenario);
+});
+
 test("it passes the spellings that the reader takes, and flags what the reader refuses", () => {
   const status = (line) => lint(["-"], `rules = "dma"\n[units.knight]\n${line}\n`).status;
-  for (const line of ["Defense = 3", "range = 0", 'algorithm = "Siege tower"', 'cost = "1/3"', 'knight = "yes"']) {
+  for (const line of [
+    "Defense = 3",
+    "range = 0",
+    'algorithm = "Siege tower"',
+    'cost = "1/3"',
+    'knight = "yes"',
+    'gear = ["flail"]',
+  ]) {
     assert.equal(status(line), 0, line);
   }
   for (const line of ["defnce = 3", "hits = 0", 'algorithm = "wander"', 'cost = "dear"', 'arm = "infantry"']) {

@@ -34,7 +34,8 @@ impl Exact {
 
     /// The nearest whole number of millionths.
     pub fn millionths(self) -> i128 {
-        let (numerator, denominator) = (i128::from(self.numerator()), i128::from(self.denominator()));
+        let numerator = i128::from(self.numerator());
+        let denominator = i128::from(self.denominator());
         (2 * numerator * i128::from(MILLION) + numerator.signum() * denominator) / (2 * denominator)
     }
 
@@ -98,7 +99,8 @@ impl fmt::Display for Exact {
         }
         let millionths = self.millionths();
         let sign = if millionths < 0 { "-" } else { "" };
-        let (size, million) = (millionths.abs(), i128::from(MILLION));
+        let size = millionths.abs();
+        let million = i128::from(MILLION);
         let text = format!("{sign}{}.{:06}", size / million, size % million);
         f.write_str(text.trim_end_matches('0').trim_end_matches('.'))
     }

@@ -9,6 +9,7 @@ use super::key::{Kind, Shape, Survey};
 use super::node::Node;
 use super::problem::Place;
 use super::reader::{Integer, Item, Report, Table};
+use super::spelling::suggestion;
 
 pub(crate) struct Whole<T>(pub RangeInclusive<T>);
 
@@ -125,7 +126,9 @@ impl<T: Copy + PartialEq> Kind<'_> for Several<'_, T> {
     }
 
     fn shape(&self) -> Shape {
-        Shape::AnyOf(vec![Shape::List { entry: self.0.shape().into(), least: 0, most: self.1 }, Shape::Text])
+        // A scenario may add keywords of its own, such as gear.
+        let entry = Shape::AnyOf(vec![self.0.shape(), Shape::Text]);
+        Shape::AnyOf(vec![Shape::List { entry: entry.into(), least: 0, most: self.1 }, Shape::Text])
     }
 
     fn fact(&self, values: &Vec<T>) -> Fact {
@@ -173,9 +176,9 @@ impl<'a, K: Kind<'a>> Kind<'a> for Coordinates<K> {
 }
 
 /// `[first, last]`, of which the first is not above the last.
-pub(crate) struct Span<K>(pub K);
+pub(crate) struct Ends<K>(pub K);
 
-impl<'a, K: Kind<'a, Value: PartialOrd + fmt::Display>> Kind<'a> for Span<K> {
+impl<'a, K: Kind<'a, Value: PartialOrd + fmt::Display>> Kind<'a> for Ends<K> {
     type Value = [K::Value; 2];
     const IS_SHOWN: bool = false;
 
@@ -230,6 +233,29 @@ impl<'a, K: Kind<'a>> Kind<'a> for Named<K> {
     }
 }
 
+/// A table of entries under names that must be among those of a [`Reference`]. Each is read with its position there.
+pub(crate) struct ByName<'c, K>(pub Reference<'c>, pub K);
+
+impl<'a, K: Kind<'a>> Kind<'a> for ByName<'_, K> {
+    type Value = Vec<(usize, K::Value)>;
+    const IS_SHOWN: bool = false;
+
+    fn read(&self, item: &Item<'a>) -> Option<Self::Value> {
+        let Reference(what, names) = self.0;
+        let read = |(name, entry): (&str, Item<'a>)| {
+            let position = names.iter().position(|known| *known == name).or_else(|| {
+                entry.refuse(format!("there is no {what} `{name}`"), suggestion(name, names.iter().copied()))
+            });
+            position.zip(self.1.read(&entry))
+        };
+        Some(item.table().named(usize::MAX).into_iter().filter_map(read).collect())
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Named(self.1.shape().into())
+    }
+}
+
 /// A table whose keys the function declares and reads.
 pub(crate) struct Keys<F>(pub F);
 
@@ -275,14 +301,14 @@ impl<'a, K: Kind<'a>> Kind<'a> for Placed<K> {
     }
 }
 
-/// A value whose bounds depend on others in the scenario.
-pub(crate) struct Narrowed<K> {
-    /// What any scenario may allow.
-    pub widest: K,
+/// A value whose bounds depend on others in the scenario, or are checked after reading.
+pub(crate) struct Dependent<K> {
+    /// What the schema says, since it cannot know those others.
+    pub in_schema: K,
     pub here: K,
 }
 
-impl<'a, K: Kind<'a>> Kind<'a> for Narrowed<K> {
+impl<'a, K: Kind<'a>> Kind<'a> for Dependent<K> {
     type Value = K::Value;
 
     fn read(&self, item: &Item<'a>) -> Option<K::Value> {
@@ -290,7 +316,7 @@ impl<'a, K: Kind<'a>> Kind<'a> for Narrowed<K> {
     }
 
     fn shape(&self) -> Shape {
-        self.widest.shape()
+        self.in_schema.shape()
     }
 
     fn fact(&self, value: &K::Value) -> Fact {

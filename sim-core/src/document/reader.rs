@@ -110,9 +110,7 @@ impl<'a> Table<'a> {
 
     /// The value under a key that is not declared: a constant, or a key that is only looked for to be refused.
     pub fn get(&mut self, key: &str) -> Option<Item<'a>> {
-        if !self.asked.iter().any(|asked| asked == key) {
-            self.asked.push(key.to_owned());
-        }
+        self.asked.push(key.to_owned());
         if self.path.0.is_empty() {
             self.report.top_keys.borrow_mut().push(key.to_owned());
         }
@@ -257,7 +255,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn whole<T: Integer>(&self, bounds: RangeInclusive<T>) -> Option<T> {
-        let (low, high) = ((*bounds.start()).into(), (*bounds.end()).into());
+        let [low, high]: [i64; 2] = [*bounds.start(), *bounds.end()].map(Into::into);
         self.report.whole_paths.borrow_mut().push(self.path.clone());
         let fits = |(number, rounded): &(Exact, bool)| {
             !rounded && number.denominator() == 1 && (low..=high).contains(&number.numerator())
@@ -328,13 +326,6 @@ impl<'a> Item<'a> {
     pub fn reference(&self, what: &str, names: &[&str]) -> Option<usize> {
         let written = self.text()?;
         names.iter().position(|name| *name == written).or_else(|| self.unknown(what, written, names.iter().copied()))
-    }
-
-    /// The position among `known` of the `name` that this value stands under.
-    pub fn find_name(&self, what: &str, name: &str, known: &[&str]) -> Option<usize> {
-        let position = known.iter().position(|known| *known == name);
-        position
-            .or_else(|| self.refuse(format!("there is no {what} `{name}`"), suggestion(name, known.iter().copied())))
     }
 
     pub fn list(&self, most: usize) -> Vec<Self> {

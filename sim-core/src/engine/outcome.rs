@@ -30,13 +30,13 @@ impl Outcome {
 
 /// Who won a battle, and why it ended.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Conclusion {
+pub(crate) struct BattleEnd {
     /// `None` for a draw.
     pub winner: Option<SideIndex>,
     pub end: &'static str,
 }
 
-impl Conclusion {
+impl BattleEnd {
     pub fn draw(end: &'static str) -> Self {
         Self { winner: None, end }
     }

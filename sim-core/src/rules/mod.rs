@@ -61,7 +61,7 @@ mod tests {
             let keys = survey::RuleSetKeys::of(rules);
             assert_eq!(keys.stats(), rules.stats, "{}", rules.name);
             let declared = serde_json::to_string(&keys.schema_without_constants()).unwrap() + "\n";
-            if std::env::var_os("INSTA_UPDATE").is_some() {
+            if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
                 std::fs::write(format!("src/rules/generated/{}.json", rules.name), &declared).unwrap();
             } else {
                 assert!(declared == rules.schema, "renew {}.json with `INSTA_UPDATE=always cargo test`", rules.name);

@@ -10,7 +10,7 @@ use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
 use crate::document::key::{Shape, Survey};
-use crate::document::kinds::{Narrowed, Placed, Text, Whole};
+use crate::document::kinds::{Dependent, Placed, Text, Whole};
 use crate::document::node::{Node, Value};
 use crate::document::overrides::Override;
 use crate::document::problem::{Problem, Problems};
@@ -169,7 +169,7 @@ impl Draft {
 
 fn read_format<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
     // A newer format is read, so that the message can say what it is.
-    let formats = Narrowed { widest: Whole(1..=FORMAT), here: Whole(1..=u32::MAX) };
+    let formats = Dependent { in_schema: Whole(1..=FORMAT), here: Whole(1..=u32::MAX) };
     root.key("format", "The version of this file format").read(Placed(formats))
 }
 

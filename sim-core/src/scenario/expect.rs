@@ -3,12 +3,11 @@
 use std::ops::RangeInclusive;
 
 use crate::document::exact::Exact;
-use crate::document::kinds::{Decimal, Named, Placed, Span};
+use crate::document::kinds::{ByName, Decimal, Ends, Placed, Reference};
 use crate::document::reader::{Item, Table};
 use crate::engine::event::SideIndex;
 use crate::engine::rules::Muster;
 
-const MOST_BANDS: usize = 10_000;
 const LARGEST_MEAN: i64 = 1_000_000_000_000;
 
 /// A figure of the results, and the band in which it should lie.
@@ -34,17 +33,15 @@ pub enum Subject {
 }
 
 pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Vec<Expectation> {
-    let band = |most| Placed(Span(Decimal::between(0, most)));
+    let band = |most| Placed(Ends(Decimal::between(0, most)));
     let mut expectations = Vec::new();
     let mut expect = |subject, [low, high]: [Exact; 2], item: &Item<'_>| {
         expectations.push(Expectation { path: item.path().to_string(), subject, band: low..=high });
     };
     let sides: Vec<_> = muster.side_names.iter().map(String::as_str).collect();
     let win_rates = table.key("win_rate", "The share of battles that each side wins");
-    for (name, (band, item)) in win_rates.read_or(Named(band(1), MOST_BANDS), Vec::new()) {
-        if let Some(side) = item.find_name("side", name, &sides) {
-            expect(Subject::WinRate(side), band, &item);
-        }
+    for (side, (band, item)) in win_rates.read_or(ByName(Reference("side", &sides), band(1)), Vec::new()) {
+        expect(Subject::WinRate(side), band, &item);
     }
     if let Some((band, item)) = table.key("draw_rate", "The share of battles drawn").read(band(1)) {
         expect(Subject::DrawRate, band, &item);
@@ -52,10 +49,8 @@ pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Vec<Expectation> {
     let columns = muster.columns.iter().map(|column| column.name.as_str());
     let columns: Vec<_> = ["steps", "unit_steps"].into_iter().chain(columns).collect();
     let means = table.key("mean", "The mean of each column of the results");
-    for (name, (band, item)) in means.read_or(Named(band(LARGEST_MEAN), MOST_BANDS), Vec::new()) {
-        if item.find_name("column", name, &columns).is_some() {
-            expect(Subject::Mean(name.to_owned()), band, &item);
-        }
+    for (column, (band, item)) in means.read_or(ByName(Reference("column", &columns), band(LARGEST_MEAN)), Vec::new()) {
+        expect(Subject::Mean(columns[column].to_owned()), band, &item);
     }
     expectations
 }

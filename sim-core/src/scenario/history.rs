@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::document::kinds::{List, Named, Placed, Reference, Span, Text, Whole};
+use crate::document::kinds::{ByName, Ends, List, Reference, Text, Whole};
 use crate::document::reader::Table;
 use crate::engine::event::SideIndex;
 use crate::engine::outcome::Column;
@@ -43,9 +43,10 @@ pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
     let sources = table.key("sources", "Where the figures come from").read_or(notes(), Vec::new());
     let conjecture = table.key("conjecture", "What is guessed").read_or(notes(), Vec::new());
     let [first, second] = muster.side_names.each_ref().map(String::as_str);
+    let results = [first, second, "draw"];
     let is_given = table.is_given();
     let winner = table.key("winner", "A side, or \"draw\"").required_if(is_given, "\"red\"");
-    let winner = winner.read(Reference("side", &[first, second, "draw"]));
+    let winner = winner.read(Reference("side", &results));
     let mut records = Vec::new();
     for measure in RECORDED {
         let column_of = |side| {
@@ -56,13 +57,11 @@ pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
         if column_of(0).is_none() {
             continue;
         }
-        let ranges = Named(Placed(Span(Whole(0..=MOST_MEN))), MOST_NOTES);
-        for (name, ([least, most], item)) in
+        let ranges = ByName(Reference("side", &results[..2]), Ends(Whole(0..=MOST_MEN)));
+        for (side, [least, most]) in
             table.key(measure, "For each side, [least, most] in men").read_or(ranges, Vec::new())
         {
-            if let Some(column) = item.find_name("side", name, &[first, second]).and_then(column_of) {
-                records.push(Record { column, men: least..=most });
-            }
+            records.extend(column_of(side).map(|column| Record { column, men: least..=most }));
         }
     }
     Some(History { sources, conjecture, winner: Some(winner?).filter(|&side| side < 2), records })

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::document::exact::Exact;
 use crate::document::key::{Kind, Shape};
-use crate::document::kinds::{Choice, Decimal, Keys, List, Named, Narrowed, Placed, Span};
+use crate::document::kinds::{Choice, Decimal, Dependent, Ends, Keys, List, Named, Placed};
 use crate::document::reader::{Item, Table};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
@@ -117,6 +117,8 @@ pub(crate) struct FeatureReader<'k, F> {
     pub size: [Exact; 2],
     /// The most that either can be in any scenario.
     pub largest: i64,
+    /// A span to suggest, in that measure.
+    pub example: &'static str,
     pub to_mm: F,
 }
 
@@ -131,10 +133,11 @@ impl<F: Fn(Exact) -> i32> FeatureReader<'_, F> {
     }
 
     fn read_one(&self, table: &mut Table<'_>) -> Option<Feature> {
-        let span =
-            |most| Span(Narrowed { widest: Decimal::between(0, self.largest), here: Decimal(Exact::whole(0)..=most) });
-        let x = table.key("x", "[west, east]").required("[2, 4.5]").read(span(self.size[0]));
-        let y = table.key("y", "[south, north]").required("[2, 4.5]").read(span(self.size[1]));
+        let span = |most| {
+            Ends(Dependent { in_schema: Decimal::between(0, self.largest), here: Decimal(Exact::whole(0)..=most) })
+        };
+        let x = table.key("x", "[west, east]").required(self.example).read(span(self.size[0]));
+        let y = table.key("y", "[south, north]").required(self.example).read(span(self.size[1]));
         let surface = table.key("kind", "The kind of ground").required("\"forest\"");
         let surface = surface.read(Choice("kind of ground", self.surfaces))?;
         let [west, east] = x?.map(&self.to_mm);

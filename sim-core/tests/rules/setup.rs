@@ -117,3 +117,11 @@ fn on_the_grid_a_unit_that_was_unfed_on_the_last_day_attacks_at_half() {
         );
     }
 }
+
+#[test]
+fn a_wrong_name_is_reported_beside_its_wrong_value() {
+    let text = "rules = 'dma'\nfield = { width = 3, length = 3 }\nunits.u = { attack = 1, defence = 1, speed = 1 }
+        sides.a.groups.g = { unit = 'u', count = 1 }\nsides.b.groups.g = { unit = 'u', count = 1 }\nexpect.win_rate.c = 5";
+    let errors = sim_core::Draft::parse("test", text).unwrap().compile().err().unwrap().to_string();
+    assert!(errors.contains("there is no side `c`") && errors.contains("cannot be 5"), "{errors}");
+}

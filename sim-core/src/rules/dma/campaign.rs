@@ -15,9 +15,9 @@ struct SideResult<'a> {
 }
 
 /// A column's name, what its value is divided by, and how that value is got.
-type Column = (&'static str, u64, fn(&SideResult<'_>) -> u64);
+type ColumnEntry = (&'static str, u64, fn(&SideResult<'_>) -> u64);
 
-const COLUMNS: &[Column] =
+const COLUMNS: &[ColumnEntry] =
     &[("joined", 1, |side| side.joined.into()), ("strength", 1, |side| side.groups.iter().sum::<u32>().into())];
 
 impl CampaignRules for Dma {

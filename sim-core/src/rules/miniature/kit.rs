@@ -7,7 +7,7 @@ use super::armour::{Cover, Penetration, SPOTS};
 use super::gear::{Armour, Gear, Kind, Protection, Traits, Weapon};
 use super::mounts::{Class, MOST_CREW, Mount};
 use crate::document::exact::Exact;
-use crate::document::kinds::{Choice, Flag, Narrowed, Placed, Several, Whole};
+use crate::document::kinds::{Choice, Dependent, Flag, Placed, Several, Whole};
 use crate::document::problem::Problem;
 use crate::document::reader::Table;
 use crate::engine::dice::Chance;
@@ -134,7 +134,7 @@ impl Kit {
             .as_ref()
             .map_or(if self.machine().is_some() { MOST_CREW as u32 } else { 1 }, |mount| mount.most_crew);
         // Any number is read, so that the message can name what carries the crew.
-        let crews = Narrowed { widest: Whole(1..=MOST_CREW as u32), here: Whole(1..=u32::MAX) };
+        let crews = Dependent { in_schema: Whole(1..=MOST_CREW as u32), here: Whole(1..=u32::MAX) };
         let written = table.key("crew", "Men on one animal or at one machine").stat().read(Placed(crews));
         if let Some((crew, item)) = written.as_ref().filter(|(crew, _)| *crew > most) {
             let carrier =

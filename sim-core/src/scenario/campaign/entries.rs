@@ -73,15 +73,14 @@ pub(super) fn check_entry(entry: &Node, base: &Node, has_survivors: bool) -> Res
             .problem(format!("`{key}` cannot change from battle to battle"))
             .fix("move it above the first [[battles]]"));
     }
-    let known =
-        groups(entry).filter(|(side, name, _)| has_survivors && groups(base).any(|old| (old.0, old.1) == (side, name)));
-    let mut resized = known.flat_map(|(_, name, group)| MUSTER_KEYS.map(|key| Some((name, key, child(group, key)?))));
-    resized.find_map(|found| found).map_or(Ok(()), |(name, key, node)| {
-        Err(node
-            .place
-            .problem(format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set"))
-            .fix("fresh troops are a new group"))
-    })
+    let is_known = |side, name| groups(base).any(|old| (old.0, old.1) == (side, name));
+    for (_, name, group) in groups(entry).filter(|&(side, name, _)| has_survivors && is_known(side, name)) {
+        if let Some((key, node)) = MUSTER_KEYS.into_iter().find_map(|key| Some((key, child(group, key)?))) {
+            let cause = format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set");
+            return Err(node.place.problem(cause).fix("fresh troops are a new group"));
+        }
+    }
+    Ok(())
 }
 
 /// A slip for one of the keys that only a battle has, which the scenario's reader cannot suggest.

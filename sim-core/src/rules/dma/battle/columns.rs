@@ -10,9 +10,9 @@ pub(super) struct SideResult<'a> {
 }
 
 /// A column's name, and how its value is got.
-type Column = (&'static str, fn(&SideResult<'_>) -> u64);
+type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
 
-const COLUMNS: &[Column] = &[
+const COLUMNS: &[ColumnEntry] = &[
     ("march_days", |side| side.march.days().into()),
     ("march_lost", |side| side.army.march_lost),
     ("excluded", |side| side.army.excluded),

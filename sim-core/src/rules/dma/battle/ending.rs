@@ -4,7 +4,7 @@ use super::army::Army;
 use super::columns::SideResult;
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, SideIndex};
-use crate::engine::outcome::{Conclusion, Outcome};
+use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
     /// House: beaten with no fighter, or else on losing its `break_at` share of them in battle.
@@ -21,24 +21,24 @@ impl<O: Observer> Battle<'_, O> {
     /// House: if neither side begins with a fighter it is a draw at step 0.
     pub(super) fn check_start(&mut self) {
         self.conclusion = match self.armies.each_ref().map(Army::why_beaten) {
-            [Some(why), Some(_)] => Some(Conclusion::draw(why)),
-            [Some(why), None] => Some(Conclusion::defeat_of(0, why)),
-            [None, Some(why)] => Some(Conclusion::defeat_of(1, why)),
+            [Some(why), Some(_)] => Some(BattleEnd::draw(why)),
+            [Some(why), None] => Some(BattleEnd::defeat_of(0, why)),
+            [None, Some(why)] => Some(BattleEnd::defeat_of(1, why)),
             [None, None] => None,
         };
     }
 
     /// After one of the side's units has left the field.
     pub(super) fn check_defeat(&mut self, side: SideIndex) {
-        self.conclusion = self.armies[side].why_beaten().map(|why| Conclusion::defeat_of(side, why));
+        self.conclusion = self.armies[side].why_beaten().map(|why| BattleEnd::defeat_of(side, why));
     }
 
     /// At the end of a step.
     pub(super) fn check_draw(&mut self) {
         if self.is_stalemate() {
-            self.conclusion = Some(Conclusion::draw("stalemate"));
+            self.conclusion = Some(BattleEnd::draw("stalemate"));
         } else if self.step == self.game.max_steps {
-            self.conclusion = Some(Conclusion::draw("timeout"));
+            self.conclusion = Some(BattleEnd::draw("timeout"));
         }
     }
 
@@ -52,7 +52,7 @@ impl<O: Observer> Battle<'_, O> {
             && !self.order.iter().any(|id| is_struggling(&self.units[id.index()]))
     }
 
-    pub(super) fn outcome(&mut self, Conclusion { winner, end }: Conclusion) -> Outcome {
+    pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
         for unit in self.units.iter().filter(|unit| unit.hits > 0) {
             self.armies[unit.troop.side].counts[unit.troop.ledger_line].left += 1;
         }

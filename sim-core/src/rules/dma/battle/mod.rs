@@ -24,7 +24,7 @@ use super::space::grid::Cell;
 use super::space::walk::Walk;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, UnitId, Unobserved};
-use crate::engine::outcome::{Conclusion, Outcome};
+use crate::engine::outcome::{BattleEnd, Outcome};
 
 struct Unit<'a> {
     troop: &'a Troop,
@@ -71,7 +71,7 @@ struct Battle<'a, O> {
     /// The last step in which somebody came closer, or still waits.
     last_progress_step: u32,
     unit_steps: u64,
-    conclusion: Option<Conclusion>,
+    conclusion: Option<BattleEnd>,
     // Room to work in, kept so that no turn allocates.
     cells: Vec<Cell>,
     walk: Walk,

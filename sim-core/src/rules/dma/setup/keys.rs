@@ -5,7 +5,7 @@ use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{
-    Choice, Coordinates, Decimal, Flag, Keys, List, Narrowed, Placed, Reference, Span, Whole,
+    Choice, Coordinates, Decimal, Dependent, Ends, Flag, Keys, List, Placed, Reference, Whole,
 };
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
@@ -77,7 +77,7 @@ impl FieldKeys {
 }
 
 fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<Patch> {
-    let span = |cells: i32| Span(Narrowed { widest: Whole(0..=MOST_CELLS_ACROSS - 1), here: Whole(0..=cells - 1) });
+    let span = |cells: i32| Ends(Dependent { in_schema: Whole(0..=MOST_CELLS_ACROSS - 1), here: Whole(0..=cells - 1) });
     let x = table.key("x", "[first, last]").required("[0, 9]").read(span(width));
     let y = table.key("y", "[first, last]").required("[0, 9]").read(span(length));
     let height = table.key("height", "Negative in a ditch").required("-1").read(Whole(-MOST_HEIGHT..=MOST_HEIGHT))?;

@@ -13,9 +13,9 @@ pub(super) struct SideResult<'a> {
 }
 
 /// A column's name, and how its value is got.
-type Column = (&'static str, fn(&SideResult<'_>) -> u64);
+type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
 
-const COLUMNS: &[Column] = &[
+const COLUMNS: &[ColumnEntry] = &[
     ("prisoners", |side| side.army.prisoners.into()),
     ("fled", |side| side.total(|unit| if unit.presence == Presence::Gone(Fate::Fled) { unit.figures } else { 0 })),
     ("units_routed", |side| side.count(|unit| unit.has_routed)),

@@ -6,7 +6,7 @@ use super::Battle;
 use super::columns::SideResult;
 use super::unit::{Presence, Unit};
 use crate::engine::event::{Fate, Observer, SideIndex};
-use crate::engine::outcome::{Conclusion, Count, Outcome};
+use crate::engine::outcome::{BattleEnd, Count, Outcome};
 use crate::rules::napoleonic::{Side, WHOLE};
 
 const BROKEN: &str = "broken";
@@ -65,42 +65,42 @@ impl Army {
 
 impl<O: Observer> Battle<'_, O> {
     /// `None` while the battle goes on.
-    pub(super) fn conclusion(&mut self) -> Option<Conclusion> {
+    pub(super) fn conclusion(&mut self) -> Option<BattleEnd> {
         self.count_strengths();
         self.conclusion_by_defeat().or_else(|| self.conclusion_by_holding()).or_else(|| self.conclusion_by_time())
     }
 
-    fn conclusion_by_defeat(&self) -> Option<Conclusion> {
+    fn conclusion_by_defeat(&self) -> Option<BattleEnd> {
         match [0, 1].map(|side| self.defeat(side)) {
             [None, None] => None,
-            [Some(end), None] => Some(Conclusion::defeat_of(0, end)),
-            [None, Some(end)] => Some(Conclusion::defeat_of(1, end)),
+            [Some(end), None] => Some(BattleEnd::defeat_of(0, end)),
+            [None, Some(end)] => Some(BattleEnd::defeat_of(1, end)),
             // The one that is the further gone gives way first.
             [Some(first), Some(second)] => {
                 Some(match self.nearness_to_breaking(0).cmp(&self.nearness_to_breaking(1)) {
-                    Ordering::Greater => Conclusion::defeat_of(0, first),
-                    Ordering::Less => Conclusion::defeat_of(1, second),
-                    Ordering::Equal => Conclusion::draw(second),
+                    Ordering::Greater => BattleEnd::defeat_of(0, first),
+                    Ordering::Less => BattleEnd::defeat_of(1, second),
+                    Ordering::Equal => BattleEnd::draw(second),
                 })
             }
         }
     }
 
-    fn conclusion_by_holding(&self) -> Option<Conclusion> {
+    fn conclusion_by_holding(&self) -> Option<BattleEnd> {
         let winner = match self.game.sides.each_ref().map(|side| side.keys.holds_until == Some(self.turn)) {
             [false, false] => return None,
             [true, false] => Some(0),
             [false, true] => Some(1),
             [true, true] => None,
         };
-        Some(Conclusion { winner, end: "held" })
+        Some(BattleEnd { winner, end: "held" })
     }
 
-    fn conclusion_by_time(&self) -> Option<Conclusion> {
+    fn conclusion_by_time(&self) -> Option<BattleEnd> {
         if self.turn >= self.game.max_steps {
-            Some(Conclusion::draw("timeout"))
+            Some(BattleEnd::draw("timeout"))
         } else if self.turn - self.last_progress >= self.constants.stalemate_turns && !self.is_anybody_holding() {
-            Some(Conclusion::draw("stalemate"))
+            Some(BattleEnd::draw("stalemate"))
         } else {
             None
         }
@@ -158,7 +158,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Pursues a broken army, and counts both sides.
-    pub(super) fn outcome(&mut self, Conclusion { winner, end }: Conclusion) -> Outcome {
+    pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
         if end == BROKEN
             && let Some(winner) = winner
         {

@@ -4,7 +4,7 @@ use super::stats::MOST_FIGURES;
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::key::{Key, Kind, Shape};
-use crate::document::kinds::{Choice, Coordinates, Decimal, Flag, List, Narrowed, Placed, Text, Whole};
+use crate::document::kinds::{Choice, Coordinates, Decimal, Dependent, Flag, List, Placed, Text, Whole};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::engine::drill::Formation;
@@ -60,7 +60,8 @@ pub(super) fn read_field(mut table: Table<'_>) -> Field {
         to_mm(table.key(key, "In centimetres").read_or(Decimal::between(LEAST_FIELD_CM, most), Exact::whole(default)))
     });
     let size = [x, y].map(|mm| Exact::new(mm.into(), CM.into()));
-    let features = FeatureReader { surfaces: &FEATURES, size, largest: MOST_WIDTH_CM, to_mm }.read(&mut table);
+    let features = FeatureReader { surfaces: &FEATURES, size, largest: MOST_WIDTH_CM, example: "[20, 45]", to_mm }
+        .read(&mut table);
     Field::new(Point { x, y }, &features)
 }
 
@@ -118,7 +119,7 @@ impl GroupKeys {
         let at = at.read(Placed(Coordinates(Decimal::between(0, MOST_WIDTH_CM))));
         let stances = Choice("algorithm", &[("advance", Stance::Advance), ("hold", Stance::Hold)]);
         let [fewest, most] = constants.company_figures;
-        let companies = Narrowed { widest: Whole(1..=MOST_FIGURES), here: Whole(fewest..=most) };
+        let companies = Dependent { in_schema: Whole(1..=MOST_FIGURES), here: Whole(fewest..=most) };
         let chain_figures = table.key("chain_figures", "Figures in each chain").unshown().read_or(companies, fewest);
         Self {
             stats,

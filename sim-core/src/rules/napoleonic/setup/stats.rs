@@ -125,7 +125,8 @@ impl Stats {
 
     /// Its frontage as x and its depth as y, with so many figures.
     pub fn extent(&self, figures: i32, formation: Formation, constants: &Constants) -> Point {
-        let (sizes, is_cavalry) = (&constants.sizes, self.arm.is_cavalry());
+        let sizes = &constants.sizes;
+        let is_cavalry = self.arm.is_cavalry();
         let line_mm = match self.arm {
             Arm::Infantry => figures * sizes.infantry_front_mm * 3 / self.ranks,
             _ if is_cavalry => figures * sizes.cavalry_front_mm,

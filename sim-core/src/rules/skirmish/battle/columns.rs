@@ -15,9 +15,9 @@ pub(super) struct SideResult<'a> {
 }
 
 /// A column's name, and how its value is got.
-type Column = (&'static str, fn(&SideResult<'_>) -> u64);
+type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
 
-const COLUMNS: &[Column] = &[
+const COLUMNS: &[ColumnEntry] = &[
     ("killed", |side| side.count(|figure| figure.fate == Some(Fate::Killed))),
     ("wounded", |side| side.count(|figure| figure.fate == Some(Fate::HeavilyWounded))),
     ("stunned", |side| side.count(|figure| figure.fate == Some(Fate::Stunned))),

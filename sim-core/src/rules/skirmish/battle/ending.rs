@@ -3,7 +3,7 @@
 use super::columns::SideResult;
 use super::{Battle, Figure};
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
-use crate::engine::outcome::{Conclusion, Outcome};
+use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::rules::miniature::kit::Role;
 
 const KING_KILLED: &str = "king_killed";
@@ -16,7 +16,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         if figures.contains(&0) {
             let winner = figures.iter().position(|&left| left > 0);
-            self.conclusion = Some(Conclusion { winner, end: "destroyed" });
+            self.conclusion = Some(BattleEnd { winner, end: "destroyed" });
         }
     }
 
@@ -31,21 +31,21 @@ impl<O: Observer> Battle<'_, O> {
             _ if self.armies[side].lost >= self.armies[side].breaking_point => "broken",
             _ => return,
         };
-        self.conclusion = Some(Conclusion::defeat_of(side, end));
+        self.conclusion = Some(BattleEnd::defeat_of(side, end));
     }
 
     /// At the end of a turn.
     pub(super) fn check_draw(&mut self) {
         let idle_turns = self.turn - self.last_action_turn.max(self.last_progress_turn);
         if idle_turns >= self.game.constants.stalemate_steps && !self.end_all_ambushes() {
-            self.conclusion = Some(Conclusion::draw("stalemate"));
+            self.conclusion = Some(BattleEnd::draw("stalemate"));
         } else if self.turn == self.game.turns {
-            self.conclusion = Some(Conclusion::draw("timeout"));
+            self.conclusion = Some(BattleEnd::draw("timeout"));
         }
     }
 
     /// Takes the prisoners, and counts both sides.
-    pub(super) fn outcome(&mut self, Conclusion { winner, end }: Conclusion) -> Outcome {
+    pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
         let mut prisoners = [0; 2];
         if let Some(winner) = winner {
             prisoners[1 - winner] = self.take_prisoners(1 - winner, end);

@@ -24,7 +24,7 @@ use super::setup::stats::Stats;
 use super::{Group, Skirmish};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
-use crate::engine::outcome::{Conclusion, Outcome};
+use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::Traits;
@@ -87,7 +87,7 @@ struct Battle<'a, O> {
     last_action_turn: u32,
     last_progress_turn: u32,
     unit_steps: u64,
-    conclusion: Option<Conclusion>,
+    conclusion: Option<BattleEnd>,
 }
 
 pub(super) fn play(game: &Skirmish, dice: Dice, observer: impl Observer) -> Outcome {

@@ -16,9 +16,9 @@ pub(super) struct SideResult<'a> {
 }
 
 /// A column's name, what its value is divided by, and how that value is got.
-type Column = (&'static str, u64, fn(&SideResult<'_>) -> u64);
+type ColumnEntry = (&'static str, u64, fn(&SideResult<'_>) -> u64);
 
-pub(super) const COLUMNS: &[Column] = &[
+pub(super) const COLUMNS: &[ColumnEntry] = &[
     ("joined", 1, |side| side.state.joined.into()),
     ("died", 1, |side| side.state.died.into()),
     ("strength", 1, |side| side.free_warriors(|soldier| soldier.duty == Duty::Fit)),

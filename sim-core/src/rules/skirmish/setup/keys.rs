@@ -2,7 +2,7 @@
 
 use super::stats::{Stats, read_holds};
 use crate::document::exact::Exact;
-use crate::document::kinds::{Choice, Coordinates, Decimal, Flag, Narrowed, Placed};
+use crate::document::kinds::{Choice, Coordinates, Decimal, Dependent, Flag, Placed};
 use crate::document::problem::Place;
 use crate::document::reader::Table;
 use crate::engine::ground::Surface;
@@ -47,10 +47,11 @@ impl FieldKeys {
         let largest = MOST_FIELD_STEPS.into();
         let size = [("width", 0), ("length", 1)].map(|(key, axis)| {
             let most = constants.largest_field_steps[axis].into();
-            let steps = Narrowed { widest: Decimal::between(1, largest), here: Decimal::between(1, most) };
+            let steps = Dependent { in_schema: Decimal::between(1, largest), here: Decimal::between(1, most) };
             table.key(key, "In steps").read_or(steps, Exact::whole(most))
         });
-        let features = FeatureReader { surfaces: &FEATURES, size, largest, to_mm }.read(&mut table);
+        let features =
+            FeatureReader { surfaces: &FEATURES, size, largest, example: "[2, 4.5]", to_mm }.read(&mut table);
         let [x, y] = size.map(to_mm);
         Self { size: Point { x, y }, features, place: table.place.clone() }
     }
