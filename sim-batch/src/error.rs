@@ -35,6 +35,13 @@ pub enum Error {
     Cancelled,
 }
 
+impl Error {
+    /// The rows that were written to `name` cannot be read back.
+    pub(crate) fn unreadable_rows(name: &str, source: &io::Error) -> Self {
+        Problem::new(name, format!("cannot read its rows: {source}")).into()
+    }
+}
+
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         Self::Input(problem.into())

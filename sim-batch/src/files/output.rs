@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::time::{Duration, Instant};
 
 use sim_core::{Problem, Remedy, Setting};
@@ -76,6 +76,11 @@ impl Output {
         }
     }
 
+    /// What messages call it.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Whether it will end as an ordinary file.
     pub fn is_file(&self) -> bool {
         self.partial.is_some()
@@ -100,11 +105,13 @@ impl Output {
             }
             return Ok(false);
         };
-        if partial.file.metadata().is_ok_and(|file| file.len() > 0) {
+        let unreadable = |source| Error::unreadable_rows(&self.name, &source);
+        if partial.file.metadata().map_err(unreadable)?.len() > 0 {
             partial.is_kept = true;
             match partial.check_is_of(job, &self.name) {
                 Ok(()) => {
-                    let rows = File::open(partial.path()).map_err(|source| self.failure(source))?;
+                    // Where locks are mandatory, as on Windows, only the handle that holds the lock can read.
+                    let rows = partial.file.try_clone().map_err(unreadable)?;
                     self.earlier = Some(BufReader::new(rows));
                     return Ok(true);
                 }
@@ -112,7 +119,8 @@ impl Output {
                 Err(_) => {}
             }
         }
-        self.earlier = if resumes { finished_rows(job, &self.name, &partial.target) } else { None };
+        self.earlier =
+            if resumes { finished_rows(job, &self.name, &partial.target).map_err(unreadable)? } else { None };
         let begun = partial.truncate().and_then(|()| fs::write(partial.note_path(), job.to_json()));
         partial.is_kept = begun.is_ok();
         begun.map_err(|source| self.failure(source))?;
@@ -122,8 +130,10 @@ impl Output {
     /// Writes `header`, unless the earlier rows have it. Returns those rows, from just after it.
     pub(crate) fn start(&mut self, header: &[u8]) -> Result<Option<BufReader<File>>, Error> {
         if let Some(mut earlier) = self.earlier.take() {
-            let mut start = vec![0; header.len()];
-            if earlier.read_exact(&mut start).is_ok() && start == header {
+            let mut start = Vec::new();
+            let read = earlier.by_ref().take(header.len() as u64).read_to_end(&mut start);
+            read.map_err(|source| Error::unreadable_rows(&self.name, &source))?;
+            if start == header {
                 self.keep(header)?;
                 return Ok(Some(earlier));
             }
@@ -183,6 +193,8 @@ impl Output {
     /// Gives the file its real name, replacing any older one.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush()?;
+        // It may be the older file, which Windows does not replace while it is open.
+        self.earlier = None;
         let Some(partial) = &mut self.partial else { return Ok(()) };
         if let Err(source) = fs::rename(partial.path(), &partial.target) {
             return Err(self.failure(source));
@@ -194,6 +206,9 @@ impl Output {
     }
 
     fn open(path: &Path, name: &str) -> io::Result<Self> {
+        if is_windows_device(path) {
+            return Ok(Self::stream(name, OpenOptions::new().write(true).open(path)?));
+        }
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) || name.ends_with(std::path::is_separator) {
             return Err(io::Error::other("it is a folder; name a file inside it"));
@@ -207,7 +222,12 @@ impl Output {
         if let Some(folder) = target.parent() {
             fs::create_dir_all(folder)?;
         }
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(with_suffix(&target, PARTIAL))?;
+        let file = OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(with_suffix(&target, PARTIAL))?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(io::Error::other("another job is writing it"));
@@ -254,24 +274,32 @@ impl Partial {
     }
 }
 
+/// Such as `NUL`, `CON` or a named pipe.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(path) = std::path::absolute(path) else { return false };
+    matches!(path.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
+}
+
 /// The rows at `target`, if `job` wrote them as `name`, finished, and they have not changed since.
-fn finished_rows(job: &Meta, name: &str, target: &Path) -> Option<BufReader<File>> {
-    let finished = Meta::read(&Meta::path_for(Path::new(name))).ok()?;
-    if job.obstacle_to_resuming(&finished).is_some() {
-        return None;
+fn finished_rows(job: &Meta, name: &str, target: &Path) -> io::Result<Option<BufReader<File>>> {
+    match Meta::read(&Meta::path_for(Path::new(name))) {
+        Ok(finished) if job.obstacle_to_resuming(&finished).is_none() && target.try_exists()? => {
+            open_if_unchanged(target, &finished.digest)
+        }
+        _ => Ok(None),
     }
-    open_if_unchanged(target, &finished.digest)
 }
 
 /// The file at `path`, if it still has the `digest` that it was written with.
-fn open_if_unchanged(path: &Path, digest: &str) -> Option<BufReader<File>> {
-    let mut file = File::open(path).ok()?;
+fn open_if_unchanged(path: &Path, digest: &str) -> io::Result<Option<BufReader<File>>> {
+    let mut file = File::open(path)?;
     let mut found = Xxh3Default::new();
     let mut buffer = vec![0; BUFFER_BYTES];
-    while let length @ 1.. = file.read(&mut buffer).ok()? {
+    while let length @ 1.. = file.read(&mut buffer)? {
         found.update(&buffer[..length]);
     }
-    (in_hexadecimal(&found) == digest && file.rewind().is_ok()).then(|| BufReader::new(file))
+    file.rewind()?;
+    Ok((in_hexadecimal(&found) == digest).then(|| BufReader::new(file)))
 }
 
 /// A digest as the files give it.
@@ -303,5 +331,16 @@ mod tests {
         out.finish().unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "new");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_header_that_cannot_be_read_back_is_an_error_and_drops_no_row() {
+        let folder = tempfile::tempdir().unwrap();
+        let partial = folder.path().join("rows.csv.partial");
+        fs::write(&partial, "run\n0\n").unwrap();
+        let mut out = Output::create(&folder.path().join("rows.csv")).unwrap();
+        out.earlier = Some(BufReader::new(OpenOptions::new().write(true).open(&partial).unwrap()));
+        assert!(out.start(b"run\n").is_err_and(|error| error.to_string().contains("cannot read")));
+        assert_eq!(partial.metadata().unwrap().len(), 6);
     }
 }

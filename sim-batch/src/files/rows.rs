@@ -1,7 +1,7 @@
 //! The CSV with a row for each battle: the columns that say which point it is, those of every battle, and the figures.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 
 use sim_core::{Column, Exact, Outcome, Problem};
 
@@ -146,17 +146,27 @@ impl RowFormat {
     }
 
     /// Reads the next row into `row`. `None` unless it is byte for byte what [`Self::write`] gives for `run`.
-    pub fn read(&self, rows: &mut impl BufRead, row: &mut Vec<u8>, run: u64, ends: &[&'static str]) -> Option<Outcome> {
+    pub fn read(
+        &self,
+        rows: &mut impl BufRead,
+        row: &mut Vec<u8>,
+        run: u64,
+        ends: &[&'static str],
+    ) -> io::Result<Option<Outcome>> {
         // A varied value may hold a line break, so the leading cells are read by their length.
-        row.resize(self.leading.len(), 0);
-        rows.read_exact(row).ok()?;
+        row.clear();
+        rows.by_ref().take(self.leading.len() as u64).read_to_end(row)?;
         let longest_names: usize = self.winners.iter().map(Vec::len).sum();
         let longest = longest_names + (BATTLE_COLUMNS.len() + self.figures.len()) * LONGEST_CELL;
-        rows.by_ref().take(longest as u64).read_until(b'\n', row).ok()?;
-        let outcome = self.parse(std::str::from_utf8(&row[self.leading.len()..]).ok()?.trim_end(), ends)?;
+        rows.by_ref().take(longest as u64).read_until(b'\n', row)?;
+        Ok(self.outcome_of(row, run, ends))
+    }
+
+    fn outcome_of(&self, row: &[u8], run: u64, ends: &[&'static str]) -> Option<Outcome> {
+        let outcome = self.parse(std::str::from_utf8(row.get(self.leading.len()..)?).ok()?.trim_end(), ends)?;
         let mut rewritten = Vec::with_capacity(row.len());
         self.write(&mut rewritten, run, &outcome);
-        (rewritten == *row).then_some(outcome)
+        (rewritten == row).then_some(outcome)
     }
 
     /// The outcome in the cells from `run` on.

@@ -122,7 +122,7 @@ impl PartFile {
 
         let battles = self.shard.battles(job.most_battles());
         let expected = battles.end - battles.start;
-        let next = totals.read_back(job, battles.clone(), &mut rows, |row| {
+        let next = totals.read_back(job, battles.clone(), &self.path.display().to_string(), &mut rows, |row| {
             digest.update(row);
             keep(row)
         })?;

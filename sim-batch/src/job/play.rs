@@ -167,11 +167,12 @@ impl<'a, P: FnMut(u64) + Send> RunningJob<'a, P> {
     /// Returns the first of `battles` that the earlier rows do not hold.
     fn read_back(&mut self, battles: Range<u64>) -> Result<u64, Error> {
         let (Some(earlier), Some(out)) = (&mut self.earlier, &mut self.out) else { return Ok(battles.start) };
+        let name = out.name().to_owned();
         let keep = |row: &[u8]| {
             self.runner.check_not_cancelled()?;
             out.keep(row)
         };
-        let next = self.totals.read_back(self.job, battles.clone(), earlier, keep)?;
+        let next = self.totals.read_back(self.job, battles.clone(), &name, earlier, keep)?;
         (self.progress)(next - battles.start);
         Ok(next)
     }

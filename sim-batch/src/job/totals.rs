@@ -66,11 +66,12 @@ impl JobTotals {
     }
 
     /// Adds the rows of `battles` for as long as `rows` holds them, whole and in order, and shows `keep` each.
-    /// Returns the first battle that was not there.
+    /// Returns the first battle that was not there. Messages call the rows `name`.
     pub fn read_back(
         &mut self,
         job: &Job,
         battles: Range<u64>,
+        name: &str,
         rows: &mut impl BufRead,
         mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<u64, Error> {
@@ -82,7 +83,8 @@ impl JobTotals {
             let format = job.row_format(point);
             let mut totals = PointTotals::new(job, point);
             for run in runs.clone() {
-                let Some(outcome) = format.read(rows, &mut row, run, ends) else { break };
+                let read = format.read(rows, &mut row, run, ends);
+                let Some(outcome) = read.map_err(|source| Error::unreadable_rows(name, &source))? else { break };
                 totals.add(job, run, &outcome);
                 keep(&row)?;
             }
@@ -96,5 +98,69 @@ impl JobTotals {
             }
         }
         Ok(next)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+    use std::io::{BufReader, Read};
+
+    use sim_core::Draft;
+
+    use super::*;
+    use crate::files::meta::{Flags, Meta};
+    use crate::files::output::Output;
+    use crate::job::effort::Effort;
+    use crate::job::runner::Runner;
+    use crate::sweep::points::Sweep;
+
+    const DUEL: &str = "
+        rules = 'dma'
+        field = { width = 3, length = 4 }
+        units.man = { attack = 1, defence = 1, speed = 1 }
+        sides.red.groups.one = { unit = 'man', count = 1 }
+        sides.blue.groups.one = { unit = 'man', count = 1 }";
+
+    /// A job of five battles, and its rows.
+    fn played(runner: &Runner) -> (Job, Vec<u8>) {
+        let draft = Draft::parse("duel", DUEL).unwrap();
+        let job = || Job::new(draft.clone(), Sweep::default(), Effort::new(5, None).unwrap(), 0, runner).unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut out = Output::stream("rows", file.reopen().unwrap());
+        job().play(runner, Some(&mut out), |_| ()).unwrap();
+        out.finish().unwrap();
+        (job(), fs::read(file.path()).unwrap())
+    }
+
+    #[test]
+    fn a_read_error_is_not_taken_for_the_end_of_the_rows() {
+        let (job, rows) = played(&Runner::new(Some(1)).unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let write_only = File::create(folder.path().join("unreadable")).unwrap();
+        let mut torn = &rows[job.header.len()..rows.len() - 1];
+        let mut failing = BufReader::new(torn.chain(write_only));
+        assert_eq!(JobTotals::default().read_back(&job, 0..5, "r.csv", &mut torn, |_| Ok(())).unwrap(), 4);
+        let error = JobTotals::default().read_back(&job, 0..5, "r.csv", &mut failing, |_| Ok(())).unwrap_err();
+        assert!(error.to_string().contains("r.csv: cannot read its rows"), "{error}");
+    }
+
+    /// Under a mandatory lock, opening the file again by name gives no rows. A swapped file does the same anywhere.
+    #[test]
+    fn interrupted_rows_are_read_through_the_locked_handle() {
+        let runner = Runner::new(Some(1)).unwrap();
+        let (job, rows) = played(&runner);
+        let meta = Meta::new(&job, Flags::default());
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        fs::write(path("r.csv.partial"), &rows).unwrap();
+        fs::write(path("r.csv.job.partial"), meta.to_json()).unwrap();
+        let mut out = Output::create(&path("r.csv")).unwrap();
+        fs::rename(path("r.csv.partial"), path("locked")).unwrap();
+        fs::write(path("r.csv.partial"), "").unwrap();
+
+        assert!(out.begin(&meta, true).unwrap());
+        let mut earlier = out.start(&job.header).unwrap().unwrap();
+        assert_eq!(JobTotals::default().read_back(&job, 0..5, "r.csv", &mut earlier, |_| Ok(())).unwrap(), 5);
     }
 }
