@@ -20,7 +20,7 @@ pub fn warning_texts(warnings: Vec<Problem>) -> Vec<String> {
     warnings.into_iter().map(|warning| reword(warning).to_string()).collect()
 }
 
-fn reword(problem: Problem) -> Problem {
+pub(crate) fn reword(problem: Problem) -> Problem {
     problem.reworded(flag, remedy_text)
 }
 

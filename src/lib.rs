@@ -7,6 +7,7 @@
 #![doc(hidden)]
 
 pub mod advice;
+pub mod errors;
 pub mod load;
 pub mod outputs;
 pub mod provenance;

@@ -6,7 +6,7 @@ use std::path::Path;
 /// The command that replays one battle.
 pub fn replay(scenario: &Path, set: &[String], seed: u64, run: u64) -> String {
     let mut scenario = scenario.display().to_string();
-    if scenario.starts_with('-') {
+    if scenario.starts_with('-') && scenario != "-" {
         // It would be taken for a flag.
         scenario.insert_str(0, "./");
     }

@@ -21,17 +21,14 @@ mod show;
 mod solve;
 mod sweep;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use battlesim::advice;
 use battlesim::provenance::{self, VERSION};
 use battlesim::tasks::Conclusion;
-use sim_batch::Error;
 
-use self::common::command::{Registered, register};
-use self::common::{interrupt, messages};
+use self::common::command::{Command, Registered, register};
+use self::common::{failure, interrupt, present};
 
 /// In the order of `--help`.
 const COMMANDS: &[Registered] = &[
@@ -61,26 +58,34 @@ const BAD_INPUT_OR_IO: u8 = 2;
 
 pub fn main() -> ExitCode {
     interrupt::install_handler();
-    let matches = definition().get_matches();
-    let (name, arguments) = matches.subcommand().expect("a command is required");
-    let registered = COMMANDS.iter().find(|command| command.name == name).expect("only these are parsed");
-    let command = (registered.parse)(arguments).unwrap_or_else(|error| error.exit());
-    match command.execute(&mut common::context(command.wants_json())) {
+    let (name, command) = match parse() {
+        Ok(parsed) => parsed,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            let first_word = std::env::args_os().nth(1).unwrap_or_default();
+            failure::report_usage(COMMANDS.iter().map(|command| command.name).find(|&name| first_word == name), &error);
+            return ExitCode::from(BAD_INPUT_OR_IO);
+        }
+    };
+    let mut context = common::context(command.wants_json());
+    match command.execute(&mut context) {
         Ok(Conclusion::Positive) => ExitCode::SUCCESS,
         Ok(Conclusion::Negative) => ExitCode::from(NEGATIVE_ANSWER),
         Ok(Conclusion::Incomplete) => ExitCode::from(BAD_INPUT_OR_IO),
-        Err(error) => fail(&error),
+        // Only a command with nothing else to write, and no verdict to give, lets this stop it.
+        Err(error) if present::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            failure::report(name, &error, &context);
+            ExitCode::from(BAD_INPUT_OR_IO)
+        }
     }
 }
 
-/// Every error that stops a command ends here.
-fn fail(error: &Error) -> ExitCode {
-    match error {
-        Error::Write { source, .. } if source.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Error::Write { .. } => messages::error(&format!("{error}{}", interrupt::resume_advice())),
-        _ => messages::error(&advice::error_text(error)),
-    }
-    ExitCode::from(BAD_INPUT_OR_IO)
+fn parse() -> Result<(&'static str, Box<dyn Command>), clap::Error> {
+    let matches = definition().try_get_matches()?;
+    let (name, arguments) = matches.subcommand().expect("a command is required");
+    let registered = COMMANDS.iter().find(|command| command.name == name).expect("only these are parsed");
+    Ok((registered.name, (registered.parse)(arguments)?))
 }
 
 fn definition() -> clap::Command {

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::builtin;
 use super::decode::read_text;
-use super::scenario::Loaded;
+use super::scenario::{Loaded, is_standard_input};
 use super::sheets::has_extension;
 
 const HOW_TO_RECORD: &str = "record one with `battlesim baseline SCENARIO --out FILE.json`";
@@ -38,7 +38,9 @@ pub enum Search {
 pub fn find(paths: &[PathBuf], search: Search, warnings: &mut Vec<String>) -> Vec<Found> {
     let mut found = Vec::new();
     for path in paths {
-        if path.is_dir() {
+        if is_standard_input(path) {
+            found.push(Found { path: path.clone(), contents: Ok(Contents::Scenario) });
+        } else if path.is_dir() {
             found.extend(search_folder(path, search, warnings));
         } else {
             found.push(Found { path: path.clone(), contents: read_named_file(path) });
@@ -135,23 +137,36 @@ fn relative_path(scenario: &Path, baseline_path: &Path) -> io::Result<String> {
     Ok(relative.replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
+/// Where the baseline at `baseline_path` looks for the file that it names as `relative`.
+pub fn scenario_file(baseline_path: &Path, relative: &str) -> PathBuf {
+    follow_link(baseline_path).with_file_name(relative)
+}
+
 /// The scenario of the baseline at `baseline_path` as it is today, with the name by which a command would find it.
-pub fn open_scenario(baseline_path: &Path, source: &Source, set: &[String]) -> Result<(PathBuf, Loaded), Problems> {
+/// One that the baseline holds itself has no such name.
+pub fn open_scenario(
+    baseline_path: &Path,
+    baseline: &Baseline,
+    set: &[String],
+) -> Result<(Option<PathBuf>, Loaded), Problems> {
+    if let Some(text) = baseline.held_scenario() {
+        return Ok((None, Loaded::built_in(&format!("the scenario in {}", baseline_path.display()), text, set)?));
+    }
     let missing =
         |cause: String| problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again");
-    match source {
+    match &baseline.scenario {
         Source::BuiltIn(name) => {
             let text = builtin::scenario(name).ok_or_else(|| missing(format!("no scenario `{name}` is built in")))?;
-            Ok((name.into(), Loaded::built_in(name, text, set)?))
+            Ok((Some(name.into()), Loaded::built_in(name, text, set)?))
         }
         Source::File(relative) => {
-            let file = follow_link(baseline_path).with_file_name(relative);
+            let file = scenario_file(baseline_path, relative);
             if !file.exists() {
                 return Err(missing(format!("its scenario is not at {}", file.display())).into());
             }
             let file = shortest_name(file);
             let loaded = Loaded::from_file(&file, set)?;
-            Ok((file, loaded))
+            Ok((Some(file), loaded))
         }
     }
 }
@@ -159,7 +174,7 @@ pub fn open_scenario(baseline_path: &Path, source: &Source, set: &[String]) -> R
 /// `results/../scenarios/a.toml` is `scenarios/a.toml`.
 fn shortest_name(file: PathBuf) -> PathBuf {
     match path_from_here(&file) {
-        Some(short) if short.as_os_str().len() < file.as_os_str().len() => short,
+        Some(short) if !is_standard_input(&short) && short.as_os_str().len() < file.as_os_str().len() => short,
         _ => file,
     }
 }

@@ -7,7 +7,6 @@ use std::path::Path;
 use sim_core::{Event, Header, Problem, Problems, Recording, Scenario};
 
 use super::inputs::Inputs;
-use super::scenario::{Loaded, ScenarioSource};
 use super::sheets::has_extension;
 
 pub enum Battle {
@@ -17,11 +16,10 @@ pub enum Battle {
 }
 
 impl Battle {
-    pub fn from_scenario(source: &ScenarioSource, seed: u64, run: u64) -> Result<(Self, Inputs), Problems> {
-        let mut loaded = Loaded::open(source)?;
-        let scenario = loaded.compile()?;
+    /// Plays it once, to learn how it ends.
+    pub fn play(scenario: Scenario, seed: u64, run: u64) -> Self {
         let header = Header::new(&scenario, seed, run);
-        Ok((Self::Live(Box::new(scenario), header), loaded.inputs))
+        Self::Live(Box::new(scenario), header)
     }
 
     pub fn from_replay_file(path: &Path) -> Result<(Self, Inputs), Problems> {

@@ -19,8 +19,12 @@ pub struct Text {
 }
 
 pub fn read_text(path: &Path) -> io::Result<Text> {
+    read_text_from(File::open(path)?)
+}
+
+pub(super) fn read_text_from(source: impl Read) -> io::Result<Text> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MOST_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB")));
     }

@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use sim_core::{Problem, RosterFile, Sheet};
 
-use super::decode::read_text;
+use super::decode::{Text, read_text, read_text_from};
 use super::sheets::{self, has_extension};
 
 /// What has been read from disk.
@@ -34,11 +35,24 @@ impl Inputs {
     pub(super) fn read_text(&mut self, path: &Path) -> io::Result<String> {
         let file = read_text(path)?;
         self.files.push(path.to_owned());
+        Ok(self.accept(&path.display().to_string(), file))
+    }
+
+    /// Messages will call it `name`.
+    pub(super) fn read_standard_input(&mut self, name: &str) -> io::Result<String> {
+        static IS_READ: AtomicBool = AtomicBool::new(false);
+        if IS_READ.swap(true, Ordering::Relaxed) {
+            return Err(io::Error::other("it holds only one, and `-` is given twice"));
+        }
+        Ok(self.accept(name, read_text_from(io::stdin())?))
+    }
+
+    fn accept(&mut self, name: &str, file: Text) -> String {
         if let Some(encoding) = file.guessed_encoding {
             let cause = format!("this file is not UTF-8, and was read as {encoding}");
-            self.warn([Problem::new(path.display().to_string(), cause).fix("if a name looks wrong, save it as UTF-8")]);
+            self.warn([Problem::new(name, cause).fix("if a name looks wrong, save it as UTF-8")]);
         }
-        Ok(file.text)
+        file.text
     }
 
     pub(super) fn read_sheets(&mut self, path: &Path) -> io::Result<Vec<Sheet>> {

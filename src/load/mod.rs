@@ -14,5 +14,5 @@ pub use self::battle::{Battle, is_replay_file};
 pub use self::decode::read_text;
 pub use self::inputs::Inputs;
 pub use self::points::Points;
-pub use self::scenario::{Loaded, ScenarioSource};
+pub use self::scenario::{Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input};
 pub use self::sheets::has_extension;

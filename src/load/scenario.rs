@@ -8,10 +8,19 @@ use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, suggest
 use super::builtin;
 use super::inputs::Inputs;
 
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+/// What messages and results call a scenario from there.
+pub const STANDARD_INPUT_NAME: &str = "standard input";
+
+pub fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == STANDARD_INPUT
+}
+
 /// A scenario or a campaign as a request names it.
 #[derive(Clone, Debug)]
 pub struct ScenarioSource {
-    /// A file, or the name of a built-in scenario.
+    /// A file, the name of a built-in scenario, or `-` for standard input.
     pub path: PathBuf,
     /// Overrides, each `PATH=VALUE`. They stay text, since meta files and printed commands repeat them.
     pub set: Vec<String>,
@@ -30,6 +39,9 @@ pub struct Loaded {
 impl Loaded {
     /// A file wins over a built-in scenario of the same name.
     pub fn open(source: &ScenarioSource) -> Result<Self, Problems> {
+        if is_standard_input(&source.path) {
+            return Self::from_standard_input(&source.set);
+        }
         let name = source.path.display().to_string();
         match builtin::scenario(&name) {
             Some(text) if !source.path.is_file() => Self::built_in(&name, text, &source.set),
@@ -42,6 +54,18 @@ impl Loaded {
         let text = inputs.read_text(path).map_err(|error| unreadable(path, &error))?;
         let folder = path.parent().map(Path::to_owned).unwrap_or_default();
         Self::new(&path.display().to_string(), &text, set, Some(folder), inputs)
+    }
+
+    /// Its roster is looked for from the current folder.
+    fn from_standard_input(set: &[String]) -> Result<Self, Problems> {
+        let problem = |cause: String| Problem::new(STANDARD_INPUT_NAME, cause);
+        let mut inputs = Inputs::default();
+        let text = inputs.read_standard_input(STANDARD_INPUT_NAME);
+        let text = text.map_err(|error| problem(format!("cannot read a scenario from it: {error}")))?;
+        if text.trim().is_empty() {
+            return Err(problem("it is empty".to_owned()).fix("send a scenario to it, or name a file").into());
+        }
+        Self::new(STANDARD_INPUT_NAME, &text, set, Some(PathBuf::new()), inputs)
     }
 
     pub fn built_in(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {

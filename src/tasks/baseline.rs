@@ -3,20 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sim_batch::gate::{Baseline, Gate, Sample, Source, Status};
-use sim_batch::{Effort, Error, Job, Output, Runner, Sweep};
+use sim_batch::gate::{Baseline, Drift, Gate, Sample, Source, Status};
+use sim_batch::{Effort, Error, Job, Runner, Sweep};
 use sim_core::Problem;
 
 use super::common::rerun::Rerun;
 use super::{Context, RerunOptions, TaskResult};
 use crate::advice;
 use crate::load::baselines::{self, Contents, Found, Search};
-use crate::load::{Loaded, ScenarioSource, has_extension, read_text};
-use crate::outputs::{FileKind, Outputs, STANDARD_OUTPUT};
+use crate::load::{Loaded, STANDARD_INPUT, ScenarioSource, has_extension, is_standard_input, read_text};
+use crate::outputs::{self, CHOOSE_ANOTHER, FileKind, STANDARD_OUTPUT, is_same_file, real_path};
 use crate::provenance::{Provenance, RulesUsed};
 use crate::render::words::counted;
 
-const BASELINE: FileKind = FileKind::new("--out");
+const BASELINE: FileKind = FileKind::new("--out").replacing(outputs::Contents::Baseline);
+const REFRESHED: FileKind = FileKind::new("--refresh").replacing(outputs::Contents::Baseline);
 const DEFAULT_RUNS: u64 = 10_000;
 /// A baseline of fewer battles earns a warning.
 const FEWEST_RUNS: u64 = 100;
@@ -53,10 +54,13 @@ pub struct Recorded {
     /// How the new baseline compares with the one that it refreshed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
+    /// The figures behind that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drift: Option<Drift>,
 }
 
 impl Recorded {
-    fn new(path: &Path, sample: &Sample, baseline: &Baseline, status: Option<Status>) -> Self {
+    fn new(path: &Path, sample: &Sample, baseline: &Baseline, drift: Option<Drift>) -> Self {
         let scenario = sample.results().job().scenario();
         Self {
             file: path.display().to_string(),
@@ -65,7 +69,8 @@ impl Recorded {
             runs: baseline.runs(),
             seed: baseline.seed(),
             digest: baseline.digest().to_owned(),
-            status,
+            status: drift.as_ref().map(|drift| drift.status),
+            drift,
         }
     }
 }
@@ -93,19 +98,27 @@ fn record(
     context: &mut Context<'_>,
 ) -> Result<Recorded, Error> {
     let loaded = Loaded::open(&ScenarioSource { path: scenario.to_owned(), set: options.set.clone() })?;
-    check_replaceable(out, &loaded.inputs.files, &context.outputs)?;
     let is_built_in = loaded.is_built_in();
+    check_replaceable(out, scenario, is_built_in)?;
     let effort = Effort::new(options.runs.unwrap_or(DEFAULT_RUNS), None)?;
     let job = Job::new(loaded.draft, Sweep::default(), effort, options.seed.unwrap_or_default(), runner)?;
     context.warn(loaded.inputs.warnings);
     context.warn(job.warnings());
 
-    let is_file = context.outputs.open_unchecked(BASELINE, out)?.is_file();
+    context.open_outputs(&[(BASELINE, Some(out))], &loaded.inputs.files)?;
+    let is_file = context.outputs.file(BASELINE).is_some_and(|file| file.is_file());
     if is_file && !has_extension(out, &["json"]) {
         let cause = "a baseline is found in a folder only if its name ends in .json";
         context.warn([Problem::new(out.display().to_string(), cause)]);
     }
-    let source = if is_built_in {
+    let held_scenario = is_standard_input(scenario).then(|| job.scenario().resolved_toml());
+    // A scenario that is held has its overrides made already.
+    let set = if held_scenario.is_some() { Vec::new() } else { options.set.clone() };
+    let source = if held_scenario.is_some() {
+        let cause = "the scenario has no file, so this baseline holds a copy, and `check` will see no edit to it";
+        context.warn([Problem::new(out.display().to_string(), cause)]);
+        Source::File(STANDARD_INPUT.to_owned())
+    } else if is_built_in {
         Source::BuiltIn(scenario.to_string_lossy().to_lowercase())
     } else {
         // A stream has no folder, so its path starts from the current one.
@@ -115,24 +128,35 @@ fn record(
     let progress = context.start_battles(job.battles());
     let sample = Sample::play(job, runner, progress)?;
     context.warn(advice::warning_texts(sample.results().typed_warnings()));
-    let baseline = Baseline::new(&sample, source, options.set.clone());
+    let baseline = Baseline::new(&sample, source, set).holding(held_scenario);
     context.outputs.write(BASELINE, || baseline.to_json())?;
     Ok(Recorded::new(out, &sample, &baseline, None))
 }
 
-/// A baseline may replace a baseline, but no other JSON.
-fn check_replaceable(out: &Path, inputs: &[PathBuf], outputs: &Outputs) -> Result<(), Problem> {
-    if out.is_file()
-        && let Ok(file) = read_text(out)
-        && let Ok(old) = Baseline::parse("", &file.text)
-    {
-        if old.is_some() {
-            return Ok(());
-        }
-        let problem = Problem::new(format!("--out {}", out.display()), "this JSON is not a baseline");
-        return Err(problem.fix("name another file, or delete that one first"));
+/// A baseline may replace one of the same `scenario`, or a damaged one, but no other JSON.
+fn check_replaceable(out: &Path, scenario: &Path, is_built_in: bool) -> Result<(), Problem> {
+    let path = real_path(out);
+    if outputs::is_standard_output(out) || !path.is_file() {
+        return Ok(());
     }
-    outputs.refuse_clashes(&[(BASELINE, Some(out))], inputs)
+    let Some(old) = read_text(&path).ok().and_then(|file| Baseline::parse("", &file.text).ok()) else { return Ok(()) };
+    let problem = |cause: String| Problem::new(format!("--out {}", out.display()), cause).fix(CHOOSE_ANOTHER);
+    let old = old.ok_or_else(|| problem("this JSON is not a baseline".to_owned()))?;
+    let (Source::File(name) | Source::BuiltIn(name)) = &old.scenario;
+    let is_same_scenario = match &old.scenario {
+        _ if old.held_scenario().is_some() => is_standard_input(scenario),
+        Source::BuiltIn(_) => is_built_in && scenario.as_os_str().eq_ignore_ascii_case(name),
+        Source::File(_) => {
+            let file = baselines::scenario_file(&path, name);
+            // Recording again is how a baseline follows a scenario that has moved.
+            !file.exists() || (!is_built_in && is_same_file(&file, scenario))
+        }
+    };
+    if is_same_scenario {
+        Ok(())
+    } else {
+        Err(problem(format!("this would replace a baseline of another scenario, `{name}`")))
+    }
 }
 
 /// A baseline that is to be recorded again.
@@ -156,16 +180,16 @@ fn refresh(
     let mut new_files = Vec::new();
     for old in all_outdated {
         let sample = Sample::play(old.rerun.job, runner, &mut progress)?;
-        let new = Baseline::new(&sample, old.baseline.scenario.clone(), old.rerun.set);
-        let status = gate.compare(&old.baseline, &sample).status;
-        recorded.push(Recorded::new(&old.path, &sample, &new, Some(status)));
+        let new = Baseline::new(&sample, old.baseline.scenario.clone(), old.rerun.set)
+            .holding(old.baseline.held_scenario().map(str::to_owned));
+        recorded.push(Recorded::new(&old.path, &sample, &new, Some(gate.compare(&old.baseline, &sample))));
         new_files.push((old.path, new));
     }
     // One at a time, since there may be more than can be open at once.
     for (path, baseline) in new_files {
-        let mut file = Output::create(&path)?;
-        file.write(baseline.to_json().as_bytes())?;
-        file.finish()?;
+        context.open_outputs(&[(REFRESHED, Some(&path))], &[])?;
+        context.outputs.write(REFRESHED, || baseline.to_json())?;
+        context.outputs.finish()?;
     }
     Ok(recorded)
 }
@@ -187,6 +211,9 @@ fn find_outdated(
         };
         let (rerun, inputs) = Rerun::new(&path, &baseline, options, runner)?;
         context.warn(inputs.warnings);
+        // Opened now only so that one that cannot be written is found before any battle.
+        context.open_outputs(&[(REFRESHED, Some(&path))], &inputs.files)?;
+        context.outputs.discard();
         outdated.push(Outdated { path, baseline, rerun });
     }
     Ok(outdated)

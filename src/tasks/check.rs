@@ -10,6 +10,7 @@ use sim_core::Draft;
 use super::common::rerun::Rerun;
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
 use crate::advice;
+use crate::errors::ErrorEntry;
 use crate::load::baselines::{self, Contents, Found, Search};
 use crate::load::{Inputs, Loaded, ScenarioSource};
 use crate::outputs::FileKind;
@@ -71,6 +72,8 @@ pub enum Evidence {
     Error {
         status: &'static str,
         error: String,
+        #[serde(skip)]
+        entries: Vec<ErrorEntry>,
     },
 }
 
@@ -140,7 +143,8 @@ fn play(
             let Rerun { scenario, set, job } = *rerun;
             let rules = RulesUsed::by_scenario(job.scenario());
             let drift = gate.compare(&baseline, &Sample::play(job, runner, progress)?);
-            let replay = drift.telling.map(|battle| shell::replay(&scenario, &set, drift.seed, battle.run));
+            let replay =
+                scenario.zip(drift.telling).map(|(path, battle)| shell::replay(&path, &set, drift.seed, battle.run));
             Ok(Evidence::Baseline { rules, drift: Box::new(drift), set, replay })
         }
         Prepared::Expect(draft, rules) => {
@@ -152,11 +156,15 @@ fn play(
 
 impl Evidence {
     fn of_error(error: &Error, file: &str) -> Self {
+        let mut entries = ErrorEntry::list(error);
+        for entry in &mut entries {
+            entry.file.get_or_insert_with(|| file.to_owned());
+        }
         let mut error = advice::error_text(error);
         if !error.contains(file) {
             error += &format!("\n  note: this is for {file}");
         }
-        Self::Error { status: "error", error }
+        Self::Error { status: "error", error, entries }
     }
 
     /// `None` if the file could not be checked.
@@ -206,6 +214,16 @@ impl CheckResult {
         }
     }
 
+    fn error_entries(&self) -> Vec<&ErrorEntry> {
+        let mut all = Vec::new();
+        for check in &self.checks {
+            if let Evidence::Error { entries, .. } = &check.evidence {
+                all.extend(entries);
+            }
+        }
+        all
+    }
+
     fn failures(&self) -> usize {
         self.checks.iter().filter(|check| !check.passed).count()
     }
@@ -228,6 +246,7 @@ impl TaskResult for CheckResult {
             tolerance: self.tolerance,
             exact: self.exact,
             checks: &self.checks,
+            errors: self.error_entries(),
         }
     }
 
@@ -250,4 +269,6 @@ struct CheckKeys<'a> {
     tolerance: f64,
     exact: bool,
     checks: &'a [Checked],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<&'a ErrorEntry>,
 }

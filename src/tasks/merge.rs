@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use sim_batch::{Error, Meta, Parts, Runner};
+use sim_batch::{Error, Meta, Parts, Results, Runner};
+use sim_core::Problem;
 
 use super::common::job;
 use super::run::RunResult;
 use super::sweep::SweepResult;
 use super::{Context, ResultPaths};
-use crate::load::ScenarioSource;
+use crate::load::{Loaded, ScenarioSource, builtin, is_standard_input};
 use crate::outputs::FileKind;
 
 pub struct Request {
@@ -40,11 +41,38 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     let progress = context.start_battles(None);
     let rows = context.outputs.file(FileKind::ROWS).expect("the rows were opened above");
     let results = parts.merge(&runner, rows, progress)?;
+    let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() };
+    let is_run = results.job().sweep().axes().is_empty();
+    let obstacle = other_revision(&results).or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
+    context.warn(&obstacle);
     job::write_results(&results, meta.without_shard(), context)?;
-    if results.job().sweep().axes().is_empty() {
-        let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() };
-        Ok(Merged::Run(RunResult::new(results, &source)))
+    if is_run {
+        Ok(Merged::Run(RunResult::new(results, obstacle.is_none().then_some(&source))))
     } else {
         Ok(Merged::Sweep(SweepResult { results }))
     }
+}
+
+fn other_revision(results: &Results) -> Option<Problem> {
+    let rules = results.job().scenario().rules();
+    let cause = format!(
+        "these parts were played by revision {} of `{}`, and this version has revision {}, so it would replay other battles",
+        results.revision(),
+        rules.name,
+        rules.revision,
+    );
+    let fix = "replay them with the version that played them";
+    (results.revision() != rules.revision).then(|| Problem::new("merge", cause).fix(fix))
+}
+
+/// A scenario that is not at hand may be on the machine that played the parts.
+fn changed_scenario(results: &Results, source: &ScenarioSource) -> Option<Problem> {
+    let name = source.path.display().to_string();
+    if is_standard_input(&source.path) || !(source.path.is_file() || builtin::scenario(&name).is_some()) {
+        return None;
+    }
+    let today = Loaded::open(source).ok()?.compile().ok()?;
+    let cause = "this has changed since the parts were played, so it would replay other battles";
+    let fix = "the .meta.json of each part holds the scenario as it was";
+    (today.values() != results.job().scenario().values()).then(|| Problem::new(name, cause).fix(fix))
 }

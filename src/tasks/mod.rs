@@ -29,4 +29,4 @@ pub use self::common::batch::{BatchRequest, ResultPaths};
 pub use self::common::context::{Context, Listener, Progress};
 pub use self::common::job::{JobRequest, Part, Played};
 pub use self::common::rerun::RerunOptions;
-pub use self::common::result::{Conclusion, TaskResult};
+pub use self::common::result::{Conclusion, TaskResult, failure_json};

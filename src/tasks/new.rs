@@ -1,14 +1,15 @@
 //! `new`: a built-in scenario as a file that stands alone.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sim_batch::Error;
 use sim_core::{Problem, suggestion};
 
+use super::Context;
 use crate::load::builtin;
-use crate::outputs::is_standard_output;
+use crate::outputs::{FileKind, is_standard_output, real_path};
+
+const SCENARIO: FileKind = FileKind::new("--out");
 
 pub struct Request {
     /// The built-in scenario or campaign, with or without `.toml`.
@@ -26,7 +27,7 @@ pub enum Copied {
     Text(String),
 }
 
-pub fn run(request: &Request) -> Result<Copied, Error> {
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Copied, Error> {
     let name = request.name.strip_suffix(".toml").unwrap_or(&request.name);
     let Some(original) = builtin::scenario(name) else {
         let fix = format!("{} (--out gives the copy a name of your own)", suggestion(name, builtin::names()));
@@ -37,23 +38,13 @@ pub fn run(request: &Request) -> Result<Copied, Error> {
     if is_standard_output(&path) {
         return Ok(Copied::Text(text));
     }
-    write_new_file(&path, &text)?;
+    if real_path(&path).symlink_metadata().is_ok() {
+        let problem = Problem::new(path.display().to_string(), "this file exists already");
+        return Err(problem.fix("name another with --out").into());
+    }
+    context.open_outputs(&[(SCENARIO, Some(&path))], &[])?;
+    context.outputs.write(SCENARIO, || &text)?;
     Ok(Copied::File { path, is_campaign: text.contains("[[battles]]") })
-}
-
-fn write_new_file(path: &Path, text: &str) -> Result<(), Error> {
-    let name = path.display().to_string();
-    let unwritable = |source| Error::Write { name: name.clone(), source };
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder).map_err(unwritable)?;
-    }
-    match File::create_new(path) {
-        Ok(mut file) => file.write_all(text.as_bytes()).map_err(unwritable),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            Err(Problem::new(&name, "this file exists already").fix("name another with --out").into())
-        }
-        Err(error) => Err(unwritable(error)),
-    }
 }
 
 /// The line that names the roster is dropped, and the roster's units go at the end of the file.

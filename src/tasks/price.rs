@@ -1,15 +1,14 @@
 //! `price`: what should each unit cost?
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sim_batch::analysis::{self, Price, Prices, Status, Tabular};
-use sim_batch::{Error, Output, write_roster};
-use sim_core::Problem;
+use sim_batch::{Error, write_roster};
 
 use super::common::analysis::analyse;
-use super::{Analysis, Context, Findings, ResultPaths, matchups};
-use crate::load::{Inputs, Loaded, has_extension};
-use crate::outputs::is_same_file;
+use super::common::roster_output;
+use super::{Analysis, Context, Findings, matchups};
+use crate::load::{Loaded, has_extension};
 
 pub struct Request {
     pub matchups: matchups::Request,
@@ -23,32 +22,20 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
     let batch = &request.matchups.batch;
     let mut loaded = Loaded::open(&batch.scenario)?;
     let scenario = loaded.compile_without_armies()?;
+    let mut roster = None;
     if let Some(path) = &request.roster {
-        check_roster_path(path, &batch.files, &loaded.inputs)?;
+        roster = Some((roster_output::open(path, &scenario, &loaded.inputs.files, context)?, path));
     }
     let units = request.matchups.unit_names(&scenario);
-    analyse(batch, &scenario, &loaded.inputs, context, |lab| {
-        let prices = analysis::price(lab, &loaded.draft, &units, request.matchups.budget, request.anchor.as_deref())?;
-        if let Some(path) = &request.roster {
-            let mut roster = Output::create(path)?;
-            write_roster(&scenario, &prices, has_extension(path, &["csv"]), &mut roster)?;
-            roster.finish()?;
-        }
-        Ok(prices)
-    })
-}
-
-/// A designer's own roster has notes and comments that the written one would lose.
-fn check_roster_path(path: &Path, files: &ResultPaths, inputs: &Inputs) -> Result<(), Problem> {
-    let problem = |cause: &str| Problem::new(format!("--write-roster {}", path.display()), cause);
-    if !has_extension(path, &["toml", "csv"]) {
-        return Err(problem("a roster is written as TOML or CSV").fix("end its name in .toml or .csv"));
+    let analysis = analyse(batch, &scenario, &loaded.inputs, context, |lab| {
+        analysis::price(lab, &loaded.draft, &units, request.matchups.budget, request.anchor.as_deref())
+    })?;
+    if let Some((kind, path)) = roster {
+        let file = context.outputs.file(kind).expect("it was opened above");
+        write_roster(&scenario, &analysis.findings, has_extension(path, &["csv"]), file)?;
+        context.outputs.write_digest(kind)?;
     }
-    let mut others = inputs.files.iter().chain(&files.rows).chain(&files.table).chain(&files.page);
-    if others.any(|other| is_same_file(other, path)) {
-        return Err(problem("this command reads or writes that file already").fix("name another file"));
-    }
-    Ok(())
+    Ok(analysis)
 }
 
 impl Findings for Prices {

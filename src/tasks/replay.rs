@@ -9,11 +9,11 @@ use sim_batch::Error;
 use sim_core::{Divergence, Draft, ENGINE_REVISION, Event, Header, Problem, Problems, Scenario};
 
 use super::{Conclusion, Context, TaskResult};
-use crate::load::{Battle, Inputs, ScenarioSource, is_replay_file};
-use crate::outputs::FileKind;
+use crate::load::{Battle, Inputs, Loaded, ScenarioSource, is_replay_file, is_standard_input};
+use crate::outputs::{Contents, FileKind};
 use crate::provenance::{Provenance, RulesUsed};
 
-const REPLAY: FileKind = FileKind::new("--save");
+const REPLAY: FileKind = FileKind::new("--save").replacing(Contents::Replay);
 /// Of the engine, and so of every rule set.
 const FIRST_REVISION: u32 = 1;
 
@@ -47,24 +47,35 @@ pub struct Verification {
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult, Error> {
-    let (battle, inputs) = load(request)?;
-    context.warn(inputs.warnings);
-    context.announce_warnings();
-    if request.verify && matches!(battle, Battle::Live(..)) {
-        return Err(not_a_saved_battle().into());
+    let source = &request.source;
+    let battle = if !is_standard_input(&source.path) && is_replay_file(&source.path) {
+        let (battle, inputs) = read_saved(request)?;
+        open_files(request, inputs, context)?;
+        battle
+    } else {
+        let mut loaded = Loaded::open(source)?;
+        let scenario = loaded.compile()?;
+        if request.verify {
+            return Err(not_a_saved_battle().into());
+        }
+        open_files(request, loaded.inputs, context)?;
+        Battle::play(scenario, request.seed.unwrap_or_default(), request.run.unwrap_or_default())
+    };
+    if let Some(file) = context.outputs.file(REPLAY) {
+        file.write(&battle.to_bytes()?)?;
     }
-    let saved = if request.save.is_some() { battle.to_bytes()? } else { Vec::new() };
-    let wanted = [(REPLAY, request.save.as_deref()), (FileKind::PAGE, request.page.as_deref())];
-    context.open_outputs(&wanted, &inputs.files)?;
-    context.outputs.write(REPLAY, || saved)?;
-    Ok(ReplayResult { battle, name: request.source.path.display().to_string() })
+    Ok(ReplayResult { battle, name: source.path.display().to_string() })
 }
 
-fn load(request: &Request) -> Result<(Battle, Inputs), Problems> {
+fn open_files(request: &Request, inputs: Inputs, context: &mut Context<'_>) -> Result<(), Error> {
+    context.warn(inputs.warnings);
+    context.announce_warnings();
+    let wanted = [(REPLAY, request.save.as_deref()), (FileKind::PAGE, request.page.as_deref())];
+    context.open_outputs(&wanted, &inputs.files)
+}
+
+fn read_saved(request: &Request) -> Result<(Battle, Inputs), Problems> {
     let source = &request.source;
-    if !is_replay_file(&source.path) {
-        return Battle::from_scenario(source, request.seed.unwrap_or_default(), request.run.unwrap_or_default());
-    }
     if request.seed.is_some() || request.run.is_some() || !source.set.is_empty() {
         let cause = "a replay file holds one battle, which cannot be changed";
         let problem = Problem::new(source.path.display().to_string(), cause);

@@ -7,7 +7,7 @@ use sim_batch::{AgainstRecord, Error, Results, Sketch, Summary};
 use super::common::batch::clear_leader;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::{Points, ScenarioSource};
+use crate::load::{Points, ScenarioSource, is_standard_input};
 use crate::provenance::Provenance;
 use crate::render::words::{counted, interval, percent};
 use crate::shell;
@@ -18,14 +18,16 @@ const NOTABLE_DRAW_RATE: f64 = 0.1;
 pub struct RunResult {
     pub results: Results,
     pub worth_watching: Vec<Highlight>,
+    /// Whether the replay commands must be given the scenario on standard input.
+    pub is_from_standard_input: bool,
 }
 
 /// A battle that is worth watching.
 pub struct Highlight {
     pub kind: HighlightKind,
     pub battle: Sketch,
-    /// The command that replays it.
-    pub replay: String,
+    /// The command that replays it; `None` if it would play another battle.
+    pub replay: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -38,12 +40,12 @@ pub enum HighlightKind {
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
     let played = job::play(request, &Points::SINGLE, context)?;
-    Ok(played.map(|results| RunResult::new(results, &request.batch.scenario)))
+    Ok(played.map(|results| RunResult::new(results, Some(&request.batch.scenario))))
 }
 
 impl RunResult {
-    /// The replay commands name `source`.
-    pub(super) fn new(results: Results, source: &ScenarioSource) -> Self {
+    /// The replay commands name `source`. Without one there are none.
+    pub(super) fn new(results: Results, source: Option<&ScenarioSource>) -> Self {
         let seed = results.summary(0).seed;
         let highlights = results.highlights();
         let mut worth_watching = Vec::new();
@@ -53,11 +55,12 @@ impl RunResult {
             (HighlightKind::Upset, highlights.upset),
         ] {
             if let Some(battle) = battle {
-                let replay = shell::replay(&source.path, &source.set, seed, battle.run);
+                let replay = source.map(|source| shell::replay(&source.path, &source.set, seed, battle.run));
                 worth_watching.push(Highlight { kind, battle, replay });
             }
         }
-        Self { results, worth_watching }
+        let is_from_standard_input = source.is_some_and(|source| is_standard_input(&source.path));
+        Self { results, worth_watching, is_from_standard_input }
     }
 
     pub fn verdict(&self) -> String {
@@ -89,7 +92,10 @@ impl TaskResult for RunResult {
         let mut watch = IndexMap::new();
         for Highlight { kind, battle, replay } in &self.worth_watching {
             let winner = battle.winner.map_or("draw", |side| &scenario.side_names()[side]);
-            watch.insert(*kind, HighlightKeys { run: battle.run, winner, steps: battle.steps, replay });
+            watch.insert(
+                *kind,
+                HighlightKeys { run: battle.run, winner, steps: battle.steps, replay: replay.as_deref() },
+            );
         }
         RunKeys {
             scenario: scenario.name(),
@@ -117,5 +123,6 @@ struct HighlightKeys<'a> {
     run: u64,
     winner: &'a str,
     steps: u32,
-    replay: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<&'a str>,
 }

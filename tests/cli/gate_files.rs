@@ -130,3 +130,50 @@ fn no_report_replaces_a_scenario_or_a_baseline_and_a_refusal_leaves_nothing_behi
     desk.write("base/typo.toml", format!("{DUEL}\n[expects]\ndraw_rate = [0, 0]"));
     assert_says(&desk.run("check base").err, &["did you mean `expect`"]);
 }
+
+#[test]
+fn a_merge_conflict_is_settled_by_a_refresh_that_gives_the_cause_and_the_figures() {
+    let desk = desk_with_baseline();
+    let ours = desk.read("base/duel.json");
+    desk.write("base/duel.json", format!("\n<<<<<<< ours\n{ours}=======\n{ours}>>>>>>> theirs\n"));
+    for line in ["check base", "baseline --refresh base"] {
+        desk.refuses(line, &["duel.json:2", "take either side", "--refresh"]);
+    }
+    desk.write("base/duel.json", &ours);
+    desk.write("duel.toml", DUEL.replace("attack = 4", "attack = 0"));
+    let said = desk.ok("baseline --refresh base");
+    assert_eq!(said.lines().nth(1), Some("  units.peasant.attack was 4, and is 0."));
+    assert_says(&said, &["red_win_rate: from ", " to 100.0%"]);
+    let refreshed = desk.read("base/duel.json");
+    let (_, first_change) = ours.lines().zip(refreshed.lines()).find(|(old, new)| old != new).unwrap();
+    assert_says(first_change, &["units.peasant.attack"]);
+}
+
+#[test]
+fn a_check_names_a_change_of_order() {
+    let lines = [
+        "units.a = { attack = 9, defence = 2, speed = 1 }",
+        "units.b = { attack = 2, defence = 9, speed = 1 }",
+        "sides.red.groups.x = { unit = 'a', count = 10 }",
+        "sides.red.groups.y = { unit = 'b', count = 10 }",
+        "sides.blue.groups.x = { unit = 'a', count = 10 }",
+    ];
+    let desk = Desk::new();
+    let write = |order: [usize; 5]| {
+        let body = order.map(|line| lines[line]).join("\n");
+        desk.write("order.toml", format!("rules = 'dma'\nfield = {{ width = 10, length = 20 }}\n{body}"));
+    };
+    write([0, 1, 2, 3, 4]);
+    desk.ok("baseline order.toml --runs 200 --out b.json");
+    for (order, change) in [
+        ([0, 1, 3, 2, 4], "the order of the groups of red was [x, y], and is [y, x]"),
+        ([0, 1, 4, 2, 3], "the order of the sides was [red, blue], and is [blue, red]"),
+    ] {
+        write(order);
+        let said = desk.run("check b.json").out;
+        assert_says(&said, &[change]);
+        assert!(said.matches("the order of").count() == 1 && !said.contains("No value"), "{said}");
+    }
+    write([1, 0, 2, 3, 4]);
+    assert_eq!(desk.json("check b.json --exact")["checks"][0]["changes"], json!([]));
+}

@@ -14,8 +14,10 @@ mod history;
 #[cfg(unix)]
 mod limits;
 mod long_jobs;
+mod lost_work;
 mod manual;
 mod outputs;
+mod programs;
 mod provenance;
 mod release;
 mod replays;

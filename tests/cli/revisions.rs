@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::{DUEL, Desk, assert_says};
 
 const JOB: &str = "run duel.toml --runs 40";
 
@@ -89,4 +89,23 @@ fn the_gate_reports_a_change_to_the_baselines_own_rules_alone() {
     assert_eq!(check_with("engine"), (false, "[]".to_owned()));
     assert_eq!(check_with("revision"), (true, "[]".to_owned()));
     assert_eq!(check_with("edition"), (false, r#"[{"path":"edition","baseline":"99","current":"1"}]"#.to_owned()));
+}
+
+#[test]
+fn merging_prints_no_command_that_would_replay_another_battle() {
+    let desk = Desk::new();
+    desk.ok(&format!("{JOB} --shard 1/1 --out a.csv"));
+    let merge = "merge a.csv --out m.csv --html page.html";
+    assert_says(&desk.ok(merge), &["battlesim replay"]);
+    let assert_warns = |cause: &str| {
+        let said = desk.run(merge);
+        assert_says(&said.err, &[cause, "would replay other battles"]);
+        assert!(said.code == Some(0) && !(said.out + &desk.read("page.html")).contains("battlesim replay"));
+        assert_eq!(desk.json(merge)["watch"]["typical"].get("replay"), None);
+    };
+    let before = set_key(&desk, "a.csv.meta.json", "revision", 99);
+    assert_warns("played by revision 99 of `dma`");
+    desk.write("a.csv.meta.json", before);
+    desk.write("duel.toml", DUEL.replace("swamp", "steppe"));
+    assert_warns("duel.toml: this has changed");
 }

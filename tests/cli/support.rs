@@ -85,7 +85,12 @@ impl Desk {
     #[track_caller]
     pub fn refuses(&self, line: &str, phrases: &[&str]) {
         let said = self.run(line);
-        assert_eq!((said.code, said.out.as_str()), (Some(2), ""), "{line}: {}", said.err);
+        assert_eq!(said.code, Some(2), "{line}: {}", said.err);
+        if line.contains("--json") {
+            assert!(serde_json::from_str::<Value>(&said.out).unwrap()["errors"][0]["message"].is_string(), "{line}");
+        } else {
+            assert_eq!(said.out, "", "{line}");
+        }
         assert_says(&said.err, phrases);
     }
 

@@ -27,6 +27,7 @@ pub struct Output {
     /// A stream has none.
     partial: Option<Partial>,
     digest: Xxh3Default,
+    ignores_closed_pipe: bool,
     /// What an earlier job wrote, if it is to be read back.
     earlier: Option<BufReader<File>>,
 }
@@ -54,7 +55,7 @@ impl Drop for Partial {
 
 impl Output {
     /// Takes hold of `FILE.partial`, making the folders that it needs. `-` is standard output,
-    /// and a pipe or a device is written to directly.
+    /// and a pipe or a device is written to directly. A read-only file is refused, and any other keeps its permissions.
     pub fn create(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") {
             return Ok(Self::stream("standard output", io::stdout()));
@@ -72,6 +73,7 @@ impl Output {
             last_sent: Instant::now(),
             partial: None,
             digest: Xxh3Default::new(),
+            ignores_closed_pipe: false,
             earlier: None,
         }
     }
@@ -79,6 +81,25 @@ impl Output {
     /// What messages call it.
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether `path` is a pipe or a device, which would be written to directly.
+    #[doc(hidden)]
+    pub fn is_stream(path: &Path) -> bool {
+        let is_device_path = path.starts_with("/dev/fd") || path.parent() == Some("/dev".as_ref());
+        fs::metadata(path).is_ok_and(|existing| !existing.is_dir() && (!existing.is_file() || is_device_path))
+    }
+
+    /// The other files that writing the one at `path` may make or remove.
+    #[doc(hidden)]
+    pub fn working_paths(path: &Path) -> [PathBuf; 2] {
+        [PARTIAL, JOB_NOTE].map(|suffix| with_suffix(path, suffix))
+    }
+
+    /// If it `ignores` one, what is written after a pipe's reader has gone is dropped, and is no error.
+    #[doc(hidden)]
+    pub fn ignore_closed_pipe(&mut self, ignores: bool) {
+        self.ignores_closed_pipe = ignores;
     }
 
     /// Whether it will end as an ordinary file.
@@ -155,7 +176,7 @@ impl Output {
     /// Appends `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.digest.update(bytes);
-        self.append(bytes).map_err(|source| self.failure(source))
+        self.append(bytes).or_else(|source| self.write_failed(source))
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -178,7 +199,7 @@ impl Output {
     /// Gets everything onto the disk. A job with several files does this for all of
     /// them before it finishes any, so that a full disk replaces none.
     pub fn flush(&mut self) -> Result<(), Error> {
-        self.sync().map_err(|source| self.failure(source))
+        self.sync().or_else(|source| self.write_failed(source))
     }
 
     fn sync(&mut self) -> io::Result<()> {
@@ -209,18 +230,22 @@ impl Output {
         if is_windows_device(path) {
             return Ok(Self::stream(name, OpenOptions::new().write(true).open(path)?));
         }
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(fs::Metadata::is_dir) || name.ends_with(std::path::is_separator) {
+        let is_folder = || path.is_dir() || name.ends_with(std::path::is_separator);
+        // First, since a path that goes through a missing folder and `..` may lead to a file that exists.
+        if let Some(folder) = path.parent().filter(|_| !is_folder()) {
+            fs::create_dir_all(folder)?;
+        }
+        if is_folder() {
             return Err(io::Error::other("it is a folder; name a file inside it"));
         }
-        let is_device_path = path.starts_with("/dev/fd") || path.parent() == Some("/dev".as_ref());
-        if existing.is_some_and(|existing| !existing.is_file() || is_device_path) {
+        if Self::is_stream(path) {
             return Ok(Self::stream(name, OpenOptions::new().append(true).open(path)?));
         }
         // Through a link, it is the file linked to that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if let Some(folder) = target.parent() {
-            fs::create_dir_all(folder)?;
+        let permissions = permissions_to_keep(&target)?;
+        if Self::working_paths(&target).iter().any(|path| path.is_symlink()) {
+            return Err(io::Error::other("its .partial file is a link; delete that first"));
         }
         let file = OpenOptions::new()
             .read(true)
@@ -232,10 +257,22 @@ impl Output {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(io::Error::other("another job is writing it"));
         }
+        if let Some(permissions) = permissions {
+            // Some file systems have none to set.
+            _ = file.set_permissions(permissions);
+        }
         // What an interrupted job left is not touched until something is written.
         let is_kept = with_suffix(&target, JOB_NOTE).exists();
         let stream = Self::stream(name, file.try_clone()?);
         Ok(Self { partial: Some(Partial { file, target, is_kept, kept_bytes: Some(0) }), ..stream })
+    }
+
+    fn write_failed(&mut self, source: io::Error) -> Result<(), Error> {
+        if self.ignores_closed_pipe && source.kind() == io::ErrorKind::BrokenPipe {
+            self.writer = BufWriter::new(Box::new(io::sink()));
+            return Ok(());
+        }
+        Err(self.failure(source))
     }
 
     fn failure(&self, source: io::Error) -> Error {
@@ -300,6 +337,16 @@ fn open_if_unchanged(path: &Path, digest: &str) -> io::Result<Option<BufReader<F
     }
     file.rewind()?;
     Ok((in_hexadecimal(&found) == digest).then(|| BufReader::new(file)))
+}
+
+/// Those of the file at `target`, if there is one. Renaming would replace it whatever they are, so they are tested here.
+fn permissions_to_keep(target: &Path) -> io::Result<Option<fs::Permissions>> {
+    let Ok(existing) = fs::metadata(target) else { return Ok(None) };
+    if existing.permissions().readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    OpenOptions::new().write(true).open(target)?;
+    Ok(Some(existing.permissions()))
 }
 
 /// A digest as the files give it.

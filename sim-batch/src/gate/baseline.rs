@@ -71,12 +71,15 @@ pub struct Baseline {
     pub set: Vec<String>,
     pub(super) seed: u64,
     pub(super) runs: u64,
+    /// Before the counts, so that a diff gives the cause before its effects.
+    pub(super) values: IndexMap<String, String>,
     pub(super) digest: String,
     pub(super) wins: IndexMap<String, u64>,
     pub(super) draws: u64,
     pub(super) steps: Histogram,
     pub(super) lost: IndexMap<String, Histogram>,
-    pub(super) values: IndexMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    held_scenario: Option<String>,
 }
 
 impl Baseline {
@@ -103,7 +106,21 @@ impl Baseline {
             steps,
             lost: sides().zip(lost).collect(),
             values: job.scenario().values(),
+            held_scenario: None,
         }
+    }
+
+    /// The same baseline, holding the `text` of a scenario that has no file, if it is given one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn holding(self, text: Option<String>) -> Self {
+        Self { held_scenario: text, ..self }
+    }
+
+    /// Its scenario as TOML that stands alone, if that had no file.
+    #[doc(hidden)]
+    pub fn held_scenario(&self) -> Option<&str> {
+        self.held_scenario.as_deref()
     }
 
     /// Reads a baseline's file, which messages will call `name`. JSON of some other kind gives `None`.
@@ -112,8 +129,12 @@ impl Baseline {
             Problem::new(place, format!("this baseline is damaged: {cause}")).remedy(Remedy::RecordBaselineAgain)
         };
         let unreadable = |error: serde_json::Error| {
-            let is_conflicted = text.lines().any(|line| line.starts_with("<<<<<<<"));
-            let message = if is_conflicted { "it holds a merge conflict".to_owned() } else { error.to_string() };
+            if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+                let place = format!("{name}:{}", index + 1);
+                return Problem::new(place, "this baseline holds a merge conflict")
+                    .fix("take either side whole, and then refresh it with `battlesim baseline --refresh`");
+            }
+            let message = error.to_string();
             damaged(format!("{name}:{}", error.line()), message.split(" at line ").next().unwrap_or_default())
         };
         let json: Value = serde_json::from_str(text).map_err(unreadable)?;

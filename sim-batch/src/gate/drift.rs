@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use sim_core::Scenario;
 
 use crate::gate::baseline::{Baseline, Sample};
+use crate::gate::changes::{Change, changes};
 use crate::gate::shares::{ShareShift, ShareTest};
 use crate::gate::tails::Share;
 use crate::gate::verdict::{Gate, Status};
@@ -90,18 +90,6 @@ pub struct Missable {
     pub distribution: f64,
 }
 
-/// One value of the scenario, as TOML; `None` where it is not given.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Change {
-    /// Its path.
-    pub path: String,
-    /// In the baseline.
-    pub baseline: Option<String>,
-    /// Now.
-    pub current: Option<String>,
-}
-
 impl Gate {
     /// Tests `sample` against `baseline`. Sides are matched by name, or else by their order.
     pub fn compare(&self, baseline: &Baseline, sample: &Sample) -> Drift {
@@ -138,7 +126,7 @@ impl Gate {
             rates,
             distributions,
             could_miss,
-            changes: changes(baseline, sides, scenario),
+            changes: changes(baseline, sides, scenario, status != Status::Identical),
             engine_changed: baseline.revision != scenario.rules().revision,
         }
     }
@@ -244,32 +232,4 @@ fn example_of_shift(results: &Results, rates: &[RateShift], distributions: &[Fig
     let size = |figure: &FigureShift| figure.shift.estimate.abs();
     let (index, figure) = moved.max_by(|(_, one), (_, other)| size(one).total_cmp(&size(other)))?;
     results.distributions.first_with_value(index, figure.commoner_value()?)
-}
-
-/// How today's scenario differs from the baseline's. `sides` are the baseline's, in today's order.
-fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario) -> Vec<Change> {
-    let mut current = scenario.values();
-    let mut recorded = baseline.values.clone();
-    // A scenario has an edition whether or not it gives the key.
-    current.insert("edition".to_owned(), scenario.edition().to_string());
-    recorded.insert("edition".to_owned(), baseline.edition.to_string());
-
-    let mut changes = Vec::new();
-    let removed = recorded.keys().filter(|path| !current.contains_key(*path));
-    for path in current.keys().chain(removed) {
-        let change =
-            Change { path: path.clone(), baseline: recorded.get(path).cloned(), current: current.get(path).cloned() };
-        if change.baseline != change.current {
-            changes.push(change);
-        }
-    }
-    let are_sides_swapped = baseline.wins.get_index_of(sides[0]) == Some(1);
-    if are_sides_swapped {
-        changes.push(Change {
-            path: "the first of the sides".to_owned(),
-            baseline: Some(sides[1].to_owned()),
-            current: Some(scenario.side_names()[0].clone()),
-        });
-    }
-    changes
 }

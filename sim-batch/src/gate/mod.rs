@@ -5,6 +5,7 @@
 
 mod bands;
 mod baseline;
+mod changes;
 mod drift;
 mod shares;
 mod tails;
@@ -12,6 +13,7 @@ mod verdict;
 
 pub use bands::{Band, Bands};
 pub use baseline::{Baseline, Sample, Source};
-pub use drift::{Change, Drift, FigureShift, Missable, RateShift};
+pub use changes::Change;
+pub use drift::{Drift, FigureShift, Missable, RateShift};
 pub use shares::ShareShift;
 pub use verdict::{Gate, Status};

@@ -7,6 +7,7 @@ use battlesim::tasks::baseline::{self, Action, Recorded, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
+use super::check::text::{changed_values, figures};
 use super::common::command::Command;
 use super::common::flags::{FormatFlag, RerunFlags};
 use super::common::present;
@@ -14,7 +15,7 @@ use super::common::present;
 /// Record a scenario's outcomes, for `check` to hold it to
 #[derive(clap::Args)]
 pub struct BaselineArgs {
-    /// A TOML file, or the name of a built-in scenario
+    /// A TOML file, the name of a built-in scenario, or - for standard input
     #[arg(required_unless_present = "refresh", requires = "out")]
     scenario: Option<PathBuf>,
     /// Where to write the baseline
@@ -40,15 +41,19 @@ impl Command for BaselineArgs {
             _ => Action::Refresh(self.refresh.clone()),
         };
         let result = baseline::run(&Request { action, options: self.rerun.options() }, context)?;
-        present::finish(context, &result, || result.baselines.iter().map(line).collect())
+        present::finish(context, &result, || result.baselines.iter().map(lines).collect())
     }
 }
 
-fn line(recorded: &Recorded) -> String {
+fn lines(recorded: &Recorded) -> String {
     let Recorded { file, scenario, seed, .. } = recorded;
     let mut line = format!("{file}: recorded {} of {scenario} from seed {seed}.", counted(recorded.runs, "battle"));
     if let Some(status) = recorded.status {
         line += &format!(" Against the old one: {}.", status.name());
+    }
+    for detail in recorded.drift.iter().flat_map(|drift| [changed_values(drift), figures(drift)].concat()) {
+        // They quote the old file, which can hold anything.
+        line += &format!("\n  {}", detail.replace(char::is_control, " "));
     }
     line + "\n"
 }

@@ -12,7 +12,7 @@ use super::common::command::Command;
 use super::common::flags::BatchFlags;
 use super::common::present;
 
-const CAMPAIGN_HELP: &str = "A TOML file with [[battles]], or the name of a built-in campaign";
+const CAMPAIGN_HELP: &str = "A TOML file with [[battles]], the name of a built-in campaign, or - for standard input";
 const RUNS_HELP: &str = "Campaigns at each point; with --precision, the most [default: 1000]";
 
 /// Who is ahead after a series of battles?

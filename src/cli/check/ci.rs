@@ -8,7 +8,9 @@ use super::text::{advice, details, details_and_replay, headline};
 pub fn junit(result: &CheckResult) -> String {
     let mut suite = TestSuite::new("battlesim check");
     suite.add_test_cases(result.checks.iter().map(test_case));
-    Report::new("battlesim").add_test_suite(suite).to_string().expect("a report in memory can be written")
+    let xml = Report::new("battlesim").add_test_suite(suite).to_string().expect("a report in memory can be written");
+    // Jenkins's schema has no `skipped` on the outermost element, and XML has no way to write these two characters.
+    xml.replacen(" skipped=\"0\"", "", 1).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 fn test_case(check: &Checked) -> TestCase {

@@ -2,7 +2,7 @@
 
 mod ci;
 mod page;
-mod text;
+pub mod text;
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ use super::common::{messages, present};
 /// Have the outcomes moved from their baselines, or left their `[expect]` bands?
 #[derive(clap::Args)]
 pub struct CheckArgs {
-    /// Baselines, scenarios that have `[expect]` bands, or folders of either
+    /// Baselines, scenarios that have `[expect]` bands, or folders of either; - is a scenario on standard input
     #[arg(value_name = "FILE_OR_FOLDER", required = true)]
     paths: Vec<PathBuf>,
     /// Fail unless the rows are the baseline's, byte for byte
@@ -71,10 +71,10 @@ impl Command for CheckArgs {
         for error in &errors {
             messages::error(error);
         }
-        if errors.len() == result.checks.len() {
+        if errors.len() == result.checks.len() && !self.wants_json() {
             // Nothing was checked, so the errors are all there is to say.
             return Ok(result.conclusion());
         }
-        present::print_and_conclude(context, &result, || text::render(&result))
+        present::finish(context, &result, || text::render(&result))
     }
 }

@@ -116,11 +116,26 @@ fn points_rounded_up(share: f64) -> f64 {
     (TENTHS_OF_A_POINT_IN_ALL * share).ceil() / TENTHS_IN_A_POINT
 }
 
-fn possible_causes(drift: &Drift) -> Vec<String> {
+/// Every rate before and after, and each other figure that has shifted. Identical rows have none.
+pub fn figures(drift: &Drift) -> Vec<String> {
+    if drift.status == Status::Identical {
+        return Vec::new();
+    }
+    let rates = drift.rates.iter().map(|rate| format!("{}: {}.", rate.measure, share_shift(&rate.shift)));
+    let shifted = drift.distributions.iter().filter(|figure| figure.shift.detected);
+    rates.chain(shifted.map(|figure| figure_shift(figure) + ".")).collect()
+}
+
+pub fn changed_values(drift: &Drift) -> Vec<String> {
     let mut lines: Vec<_> = drift.changes.iter().take(MOST_CHANGES).map(changed_value).collect();
     if drift.changes.len() > MOST_CHANGES {
         lines.push(format!("{} more values differ; --json lists them.", drift.changes.len() - MOST_CHANGES));
     }
+    lines
+}
+
+fn possible_causes(drift: &Drift) -> Vec<String> {
+    let mut lines = changed_values(drift);
     if drift.status == Status::Identical {
         return lines;
     }

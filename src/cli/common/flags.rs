@@ -12,7 +12,7 @@ const DEFAULT_MOST_RUNS_WITH_PRECISION: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct ScenarioFlags {
-    /// A TOML file, or the name of a built-in scenario
+    /// A TOML file, the name of a built-in scenario, or - for standard input
     scenario: PathBuf,
     /// Override a value, as in units.knight.defence=12; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]

@@ -1,6 +1,7 @@
 //! What several commands share. Nothing here imports a command.
 
 pub mod command;
+pub mod failure;
 pub mod flags;
 pub mod interrupt;
 pub mod messages;

@@ -89,28 +89,29 @@ pub fn print_result(
     }
 }
 
-/// Like [`print_result`], but bad news outranks a failure to print: a closed pipe must not turn it into a success.
-pub fn print_and_conclude(
-    context: &Context<'_>,
-    result: &impl TaskResult,
-    text: impl FnOnce() -> String,
-) -> Result<Conclusion, Error> {
-    let printed = print_result(context, result, text);
-    if result.conclusion() == Conclusion::Positive {
-        printed?;
-    }
-    Ok(result.conclusion())
+/// A closed pipe is no error, so that it changes no exit code.
+pub fn print(text: &str) -> Result<(), Error> {
+    unless_closed_pipe(print_or_stop(text))
 }
 
+/// For the last thing that a successful command does, which a closed pipe may cut short.
 /// Colours are dropped unless standard output is a terminal.
-pub fn print(text: &str) -> Result<(), Error> {
+pub fn print_or_stop(text: &str) -> Result<(), Error> {
     anstream::stdout().write_all(text.as_bytes()).map_err(unwritable)
 }
 
 /// For output that is too long to build in memory first.
 pub fn print_buffered(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<(), Error> {
     let mut out = BufWriter::new(io::stdout().lock());
-    write(&mut out).and_then(|()| out.flush()).map_err(unwritable)
+    unless_closed_pipe(write(&mut out).and_then(|()| out.flush()).map_err(unwritable))
+}
+
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Write { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn unless_closed_pipe(printed: Result<(), Error>) -> Result<(), Error> {
+    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
 /// A letter of a map in its side's colour.

@@ -20,8 +20,8 @@ pub struct NewArgs {
 }
 
 impl Command for NewArgs {
-    fn execute(&self, _context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let text = match new::run(&Request { name: self.name.clone(), out: self.out.clone() })? {
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let text = match new::run(&Request { name: self.name.clone(), out: self.out.clone() }, context)? {
             Copied::Text(text) => text,
             Copied::File { path, is_campaign } => {
                 let file = path.display();
@@ -29,6 +29,7 @@ impl Command for NewArgs {
                 format!("Wrote {file}. Edit it, then {action} with `battlesim {command} {file}`.\n")
             }
         };
+        context.outputs.finish()?;
         present::print(&text)?;
         Ok(Conclusion::Positive)
     }

@@ -28,7 +28,7 @@ const FEWEST_STEPS_BETWEEN_MAPS: u32 = 5;
 /// What happened in that battle?
 #[derive(clap::Args)]
 pub struct ReplayArgs {
-    /// A TOML file, the name of a built-in scenario, or a FILE.replay
+    /// A TOML file, the name of a built-in scenario, - for standard input, or a FILE.replay
     scenario: PathBuf,
     /// Override a value, as in units.knight.defence=12; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
@@ -78,7 +78,7 @@ impl ReplayArgs {
         let mut account = Account::new(&header.stage, self.every.unwrap_or(default_every), self.verbose);
         present::print(&format!("{}\n", text::title(header)))?;
         battle.watch(|event| match account.add(&event) {
-            Some(step) => present::print(&step),
+            Some(step) => present::print_or_stop(&step),
             None => Ok(()),
         })?;
         present::print(&account.finish(&header.ending))
@@ -100,7 +100,7 @@ impl Command for ReplayArgs {
         if self.verify {
             let verification = result.verify()?;
             let text = || text::verification(&verification, result.battle.header());
-            return present::print_and_conclude(context, &verification, text);
+            return present::finish(context, &verification, text);
         }
         if self.json {
             present::print_buffered(|out| result.write_events(context.warnings(), out))?;

@@ -11,7 +11,9 @@ use super::text;
 pub fn sections(result: &RunResult) -> Vec<Section> {
     let mut sections = vec![Section::of(outcome_charts(&result.results))];
     sections.extend(against_record(&result.results));
-    sections.push(worth_watching(result));
+    if result.worth_watching.iter().any(|highlight| highlight.replay.is_some()) {
+        sections.push(worth_watching(result));
+    }
     sections
 }
 
@@ -64,7 +66,9 @@ fn recorded_figure(figure: &Placing) -> Chart {
 fn worth_watching(result: &RunResult) -> Section {
     let mut commands = Vec::new();
     for highlight in &result.worth_watching {
-        commands.push((text::describe(result, highlight), format!("{} --html battle.html", highlight.replay)));
+        let Some(replay) = &highlight.replay else { continue };
+        let input = if result.is_from_standard_input { ". Give it the same scenario on standard input" } else { "" };
+        commands.push((text::describe(result, highlight) + input, format!("{replay} --html battle.html")));
     }
     Section { heading: "Battles worth watching".to_owned(), commands, ..Section::default() }
 }

@@ -117,7 +117,13 @@ fn range_of_men([least, most]: [u64; 2]) -> String {
 pub fn worth_watching(result: &RunResult) -> String {
     let mut text = "\nBattles worth watching:\n".to_owned();
     for highlight in &result.worth_watching {
-        text += &format!("  {}\n    {}\n", describe(result, highlight), highlight.replay);
+        text += &format!("  {}\n", describe(result, highlight));
+        if let Some(replay) = &highlight.replay {
+            text += &format!("    {replay}\n");
+        }
+    }
+    if result.is_from_standard_input {
+        text += "  Give each command the same scenario on standard input.\n";
     }
     let has = |kind| result.worth_watching.iter().any(|highlight| highlight.kind == kind);
     if has(HighlightKind::Closest) && !has(HighlightKind::Upset) {

@@ -76,6 +76,7 @@ pub fn play(request: &JobRequest, points: &Points, context: &mut Context<'_>) ->
         meta = meta.for_shard(&job, shard, &batch.scenario.path.to_string_lossy(), context.warnings())?;
     }
     context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
+    context.outputs.stop_if_rows_are_unread();
     context.begin_rows(&meta, request.resume)?;
 
     if let Some(shard) = request.shard {

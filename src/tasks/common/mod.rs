@@ -6,3 +6,4 @@ pub mod context;
 pub mod job;
 pub mod rerun;
 pub mod result;
+pub mod roster_output;

@@ -21,8 +21,8 @@ pub struct RerunOptions {
 
 /// A baseline's scenario as it is today, ready to be played.
 pub struct Rerun {
-    /// As a command would name it.
-    pub scenario: PathBuf,
+    /// As a command would name it; `None` if the baseline holds it.
+    pub scenario: Option<PathBuf>,
     /// The baseline's overrides, then the request's.
     pub set: Vec<String>,
     pub job: Job,
@@ -36,7 +36,7 @@ impl Rerun {
         runner: &Runner,
     ) -> Result<(Self, Inputs), Error> {
         let set = combine_overrides(&baseline.set, &options.set);
-        let (scenario, loaded) = baselines::open_scenario(path, &baseline.scenario, &set)?;
+        let (scenario, loaded) = baselines::open_scenario(path, baseline, &set)?;
         let effort = Effort::new(options.runs.unwrap_or(baseline.runs()), None)?;
         let seed = options.seed.unwrap_or(baseline.seed());
         let job = Job::new(loaded.draft, Sweep::default(), effort, seed, runner)?;

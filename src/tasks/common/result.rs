@@ -1,7 +1,9 @@
 //! What every task's result can say of itself.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
+use crate::errors::ErrorEntry;
 use crate::provenance::Provenance;
 
 const JSON_FORMAT: u32 = 1;
@@ -33,7 +35,7 @@ pub trait TaskResult {
     fn json(&self, warnings: &[String]) -> impl Serialize {
         Envelope {
             format: JSON_FORMAT,
-            command: self.command(),
+            command: Some(self.command()),
             provenance: self.provenance(),
             warnings,
             own_keys: self.own_keys(),
@@ -41,10 +43,16 @@ pub trait TaskResult {
     }
 }
 
+/// What stands in place of a result when a task cannot do its work. `command` is `None` if none was named.
+pub fn failure_json(command: Option<&str>, warnings: &[String], errors: &[ErrorEntry]) -> Value {
+    let own_keys = json!({ "errors": errors });
+    json!(Envelope { format: JSON_FORMAT, command, provenance: Provenance::default(), warnings, own_keys })
+}
+
 #[derive(Serialize)]
 struct Envelope<'a, T> {
     format: u32,
-    command: &'static str,
+    command: Option<&'a str>,
     #[serde(flatten)]
     provenance: Provenance,
     warnings: &'a [String],

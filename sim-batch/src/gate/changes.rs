@@ -1,0 +1,78 @@
+//! How a scenario differs from the one that a baseline recorded.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_core::{Path, Scenario};
+
+use crate::gate::baseline::Baseline;
+
+/// TOML by its path, in the order of the scenario.
+type Values = IndexMap<String, String>;
+
+/// One value of the scenario, as TOML; `None` where it is not given.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Its path.
+    pub path: String,
+    /// In the baseline.
+    pub baseline: Option<String>,
+    /// Now.
+    pub current: Option<String>,
+}
+
+/// How today's scenario differs from the baseline's. `sides` are the baseline's, in today's order.
+pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario, rows_differ: bool) -> Vec<Change> {
+    let mut current = scenario.values();
+    let mut recorded = baseline.values.clone();
+    // A scenario has an edition whether or not it gives the key.
+    current.insert("edition".to_owned(), scenario.edition().to_string());
+    recorded.insert("edition".to_owned(), baseline.edition.to_string());
+
+    let mut changes = Vec::new();
+    let removed = recorded.keys().filter(|path| !current.contains_key(*path));
+    for path in current.keys().chain(removed) {
+        let change =
+            Change { path: path.clone(), baseline: recorded.get(path).cloned(), current: current.get(path).cloned() };
+        if change.baseline != change.current {
+            changes.push(change);
+        }
+    }
+    let are_sides_swapped = baseline.wins.get_index_of(sides[0]) == Some(1);
+    if are_sides_swapped {
+        changes.push(Change {
+            path: "the order of the sides".to_owned(),
+            baseline: Some(format!("[{}, {}]", sides[1], sides[0])),
+            current: Some(format!("[{}]", scenario.side_names().join(", "))),
+        });
+    }
+    if rows_differ {
+        changes.extend(reorderings(&recorded, &current, scenario));
+    }
+    changes
+}
+
+/// Groups deploy in the order in which they are written. The order of the unit types changes no row.
+fn reorderings(recorded: &Values, current: &Values, scenario: &Scenario) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for side in scenario.side_names() {
+        let table = format!("{}.", Path::of(&["sides", side, "groups"]));
+        let groups = current.keys().filter_map(|path| path.strip_prefix(&table)?.strip_suffix(".unit"));
+        let groups = groups.map(|name| (name.to_owned(), format!("{table}{name}.")));
+        changes.extend(reordering(format!("the order of the groups of {side}"), groups, recorded));
+    }
+    changes
+}
+
+/// `tables` are in today's order, each with its name and the start of its paths. Those that are new are left out.
+fn reordering(path: String, tables: impl Iterator<Item = (String, String)>, recorded: &Values) -> Option<Change> {
+    let place = |prefix: &str| recorded.keys().position(|path| path.starts_with(prefix));
+    let now: Vec<_> = tables.filter_map(|(name, prefix)| Some((place(&prefix)?, name))).collect();
+    let mut before = now.clone();
+    before.sort();
+    let listed = |tables: &[(usize, String)]| {
+        let names: Vec<_> = tables.iter().map(|(_, name)| name.as_str()).collect();
+        Some(format!("[{}]", names.join(", ")))
+    };
+    (before != now).then(|| Change { path, baseline: listed(&before), current: listed(&now) })
+}

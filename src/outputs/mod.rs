@@ -1,0 +1,214 @@
+//! The files that a task writes. They are checked and opened before any battle, and replace the old ones together.
+
+mod contents;
+mod paths;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use sim_batch::{Error, Meta, Output};
+use sim_core::Problem;
+
+pub use self::contents::{Contents, is_unchanged_since_written};
+pub use self::paths::{STANDARD_OUTPUT, is_same_file, is_standard_output, real_path};
+use crate::load::is_standard_input;
+use crate::provenance::VERSION;
+
+/// What to do about a file that is in the way.
+pub const CHOOSE_ANOTHER: &str = "name another file, or delete that one first";
+
+/// What a file holds. A task with a file of its own declares its own kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileKind {
+    /// What messages call it.
+    flag: &'static str,
+    /// Whether a `.meta.json` belongs beside it.
+    has_meta: bool,
+    /// What it may replace, besides an ordinary result.
+    replaces: Option<Contents>,
+}
+
+impl FileKind {
+    pub const ROWS: Self = Self::new("--out").with_meta();
+    pub const TABLE: Self = Self::new("--summary");
+    pub const PAGE: Self = Self::new("--html");
+
+    pub const fn new(flag: &'static str) -> Self {
+        Self { flag, has_meta: false, replaces: None }
+    }
+
+    pub const fn with_meta(self) -> Self {
+        Self { has_meta: true, ..self }
+    }
+
+    pub const fn replacing(self, contents: Contents) -> Self {
+        Self { replaces: Some(contents), ..self }
+    }
+}
+
+/// A file that a task can write, with its path if it was asked for.
+pub type Wanted<'a> = (FileKind, Option<&'a Path>);
+
+struct OpenFile {
+    kind: FileKind,
+    output: Output,
+    /// Only beside an ordinary file.
+    meta: Option<MetaFile>,
+}
+
+struct MetaFile {
+    path: PathBuf,
+    output: Output,
+    is_written: bool,
+}
+
+/// The open files of one task. Dropped unfinished, they replace nothing.
+pub struct Outputs {
+    prints_json: bool,
+    uses_standard_output: bool,
+    files: Vec<OpenFile>,
+    /// Every path that the open files use, with its flag.
+    taken: Vec<(PathBuf, &'static str)>,
+}
+
+impl Outputs {
+    /// If the caller `prints_json`, no file may go to standard output.
+    pub fn new(prints_json: bool) -> Self {
+        Self { prints_json, uses_standard_output: false, files: Vec::new(), taken: Vec::new() }
+    }
+
+    pub fn prints_json(&self) -> bool {
+        self.prints_json
+    }
+
+    /// Whether one of the files is standard output.
+    pub fn uses_standard_output(&self) -> bool {
+        self.uses_standard_output
+    }
+
+    /// Checks all the `wanted` files, and then opens them. None may replace an input, another output, or a user's work.
+    pub fn open(&mut self, wanted: &[Wanted<'_>], inputs: &[PathBuf]) -> Result<(), Error> {
+        let wanted: Vec<_> = wanted.iter().filter_map(|&(kind, path)| Some((kind, path?))).collect();
+        for &(kind, path) in &wanted {
+            self.claim(kind, path, inputs)?;
+            if kind.has_meta && !paths::is_stream(path) {
+                self.claim(FileKind::new(kind.flag), &Meta::path_for(path), inputs)?;
+            }
+        }
+        for (kind, path) in wanted {
+            let mut output = Output::create(path)?;
+            output.ignore_closed_pipe(true);
+            let mut meta = None;
+            if kind.has_meta && output.is_file() {
+                let path = Meta::path_for(path);
+                meta = Some(MetaFile { output: Output::create(&path)?, path, is_written: false });
+            }
+            self.uses_standard_output |= is_standard_output(path);
+            self.files.push(OpenFile { kind, output, meta });
+        }
+        Ok(())
+    }
+
+    fn claim(&mut self, kind: FileKind, path: &Path, inputs: &[PathBuf]) -> Result<(), Problem> {
+        let problem = |cause: String| Problem::new(format!("{} {}", kind.flag, path.display()), cause);
+        for used in paths::used_by(path) {
+            if let Some(owner) = self.owner_of(&used, inputs) {
+                return Err(problem(format!("this is already {owner}")).fix("name another file"));
+            }
+            self.taken.push((used, kind.flag));
+        }
+        match Contents::of(path) {
+            Some(contents) if Some(contents) != kind.replaces => {
+                Err(problem(format!("this would replace {contents}")).fix(CHOOSE_ANOTHER))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What else the command uses `path` for.
+    fn owner_of(&self, path: &Path, inputs: &[PathBuf]) -> Option<String> {
+        if self.prints_json && is_standard_output(path) {
+            return Some("where --json writes".to_owned());
+        }
+        if inputs.iter().any(|input| !is_standard_input(input) && is_same_file(input, path)) {
+            return Some("a file that the command reads".to_owned());
+        }
+        let (_, flag) = self.taken.iter().find(|(other, _)| is_same_file(other, path))?;
+        Some(format!("where {flag} writes"))
+    }
+
+    /// For a task whose exit code does not depend on its battles. If the rows are all that it was asked for, it ends
+    /// as soon as their reader does.
+    pub fn stop_if_rows_are_unread(&mut self) {
+        if let [OpenFile { kind: FileKind::ROWS, output, .. }] = &mut self.files[..] {
+            output.ignore_closed_pipe(self.prints_json);
+        }
+    }
+
+    /// The half-written files, which an interrupt should remove.
+    pub fn scratch_paths(&self) -> Vec<PathBuf> {
+        let metas = self.files.iter().filter_map(|file| Some(&file.meta.as_ref()?.output));
+        self.files.iter().map(|file| &file.output).chain(metas).filter_map(Output::scratch_path).collect()
+    }
+
+    /// `None` if no such file was asked for.
+    pub fn file(&mut self, kind: FileKind) -> Option<&mut Output> {
+        self.files.iter_mut().find(|file| file.kind == kind).map(|file| &mut file.output)
+    }
+
+    /// `contents` is called only if such a file was asked for.
+    pub fn write<T: AsRef<[u8]>>(&mut self, kind: FileKind, contents: impl FnOnce() -> T) -> Result<(), Error> {
+        match self.file(kind) {
+            Some(file) => file.write(contents().as_ref()),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes what made the rows beside them, if they go to a file. All `battles` must have been written.
+    pub fn write_meta(&mut self, meta: Meta, battles: u64) -> Result<(), Error> {
+        self.write_beside(FileKind::ROWS, |rows| meta.completed(battles, rows).to_json())
+    }
+
+    /// For a result that looks like a user's own file. Once it is all written, this notes its digest beside it, for
+    /// [`is_unchanged_since_written`].
+    pub fn write_digest(&mut self, kind: FileKind) -> Result<(), Error> {
+        self.write_beside(kind, |file| {
+            format!("{:#}\n", json!({ "version": VERSION, "written_by": kind.flag, "digest": file.digest() }))
+        })
+    }
+
+    fn write_beside(&mut self, kind: FileKind, text: impl FnOnce(&Output) -> String) -> Result<(), Error> {
+        let file = self.files.iter_mut().find(|file| file.kind == kind);
+        let Some(OpenFile { output, meta: Some(meta), .. }) = file else { return Ok(()) };
+        meta.is_written = true;
+        meta.output.write(text(output).as_bytes())
+    }
+
+    /// Closes the files, and leaves the old ones as they were.
+    pub fn discard(&mut self) {
+        self.files.clear();
+        self.taken.clear();
+    }
+
+    /// Gives the files their real names. All are flushed first, so that a full disk replaces none of the old ones.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        let mut outputs = Vec::new();
+        let mut outdated_metas = Vec::new();
+        for file in self.files.drain(..) {
+            outputs.push(file.output);
+            match file.meta {
+                Some(meta) if meta.is_written => outputs.push(meta.output),
+                Some(meta) => outdated_metas.push(meta.path),
+                None => {}
+            }
+        }
+        self.taken.clear();
+        outputs.iter_mut().try_for_each(Output::flush)?;
+        outputs.into_iter().try_for_each(Output::finish)?;
+        for path in outdated_metas {
+            // It would describe the file that has just been replaced.
+            _ = std::fs::remove_file(path);
+        }
+        Ok(())
+    }
+}
