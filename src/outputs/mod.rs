@@ -88,13 +88,15 @@ impl Outputs {
 
     /// Checks all the `wanted` files, and then opens them. None may replace an input, another output, or a user's work.
     pub fn open(&mut self, wanted: &[Wanted<'_>], inputs: &[PathBuf]) -> Result<(), Error> {
-        let wanted: Vec<_> = wanted.iter().filter_map(|&(kind, path)| Some((kind, path?))).collect();
+        let mut wanted: Vec<_> = wanted.iter().filter_map(|&(kind, path)| Some((kind, path?))).collect();
         for &(kind, path) in &wanted {
             self.claim(kind, path, inputs)?;
             if kind.has_meta && !paths::is_stream(path) {
                 self.claim(FileKind::new(kind.flag), &Meta::path_for(path), inputs)?;
             }
         }
+        // Opening a named pipe waits for its reader, and an interrupt meanwhile must find no file to remove.
+        wanted.sort_by_key(|(_, path)| !paths::is_stream(path));
         for (kind, path) in wanted {
             let mut output = Output::create(path)?;
             output.ignore_closed_pipe(true);

@@ -157,8 +157,9 @@ fn play(
 impl Evidence {
     fn of_error(error: &Error, file: &str) -> Self {
         let mut entries = ErrorEntry::list(error);
-        for entry in &mut entries {
-            entry.file.get_or_insert_with(|| file.to_owned());
+        for entry in entries.iter_mut().filter(|entry| entry.file.is_none()) {
+            entry.file = Some(file.to_owned());
+            entry.message = entry.message.trim_start_matches(&format!("{file}: ")).to_owned();
         }
         let mut error = advice::error_text(error);
         if !error.contains(file) {
