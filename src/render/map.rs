@@ -80,6 +80,11 @@ impl MapStyle {
     }
 
     pub fn legend(&self, ground: &Ground, conditions: &[Condition]) -> String {
+        format!("  {}\n  {}\n{}", self.keys[0], self.keys[1], self.ground_legend(ground, conditions))
+    }
+
+    /// The legend without the sides' letters.
+    pub fn ground_legend(&self, ground: &Ground, conditions: &[Condition]) -> String {
         let mut notes = vec![format!(". height {}", self.plain_height)];
         if ground.tiles.iter().any(|tile| tile.height != self.plain_height) {
             notes.push(format!("other heights as numbers (++ above {0}, -- below -{0})", MOST_HEIGHT_SHOWN));
@@ -91,7 +96,7 @@ impl MapStyle {
         if self.scale > 1 {
             notes.push(format!("each square is {0} x {0} tiles", self.scale));
         }
-        format!("  {}\n  {}\n  {}\n", self.keys[0], self.keys[1], notes.join(", "))
+        format!("  {}\n", notes.join(", "))
     }
 
     fn squares_across(&self, ground: &Ground) -> usize {

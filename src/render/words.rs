@@ -9,6 +9,9 @@ pub const EVEN_SCORE: f64 = 0.5;
 const DIGITS_IN_GROUP: usize = 3;
 const MOST_PLACES_IN_PERCENT: usize = 10;
 const MOST_PLACES_IN_MEAN: usize = 9;
+/// A longer list of names is cut short.
+const MOST_LISTED: usize = 6;
+const FIGURES_IN_COST: i32 = 4;
 /// A smaller change of a share could round to 0.0 points.
 const TINY_CHANGE: f64 = 0.001;
 
@@ -41,12 +44,23 @@ fn places_to_show(number: f64) -> usize {
 pub fn percent(share: f64) -> String {
     let from_certainty = in_percent(share.min(1.0 - share));
     let places = if from_certainty > 0.0 { places_to_show(from_certainty).clamp(1, MOST_PLACES_IN_PERCENT) } else { 1 };
-    format!("{:.places$}%", in_percent(share))
+    short_of_certainty(share, places) + "%"
 }
 
 /// `63`, for a cell of a matrix.
 pub fn whole_percent(share: f64) -> String {
-    format!("{:.0}", in_percent(share))
+    short_of_certainty(share, 0)
+}
+
+/// A share in percent, to so many `places`: `>99.99` or `<0.01` where they would round it to a certainty.
+pub fn short_of_certainty(share: f64, places: usize) -> String {
+    let least = 0.1_f64.powi(places as i32);
+    let text = |percent: f64| format!("{percent:.places$}");
+    match text(in_percent(share)) {
+        rounded if share > 0.0 && rounded == text(0.0) => format!("<{}", text(least)),
+        rounded if share < 1.0 && rounded == text(100.0) => format!(">{}", text(100.0 - least)),
+        rounded => rounded,
+    }
 }
 
 pub fn least_and_most(shares: impl IntoIterator<Item = f64>) -> (f64, f64) {
@@ -91,7 +105,7 @@ pub fn points(change: f64) -> String {
 
 /// `4.2`: the size of such a change.
 pub fn unsigned_points(size: f64) -> String {
-    format!("{:.1}", in_percent(size))
+    points(size).trim_start_matches('+').to_owned()
 }
 
 /// `+4.2 points (+1.0 to +7.4)`.
@@ -112,6 +126,26 @@ pub fn decimal(number: f64) -> String {
     format!("{number:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// `1.183`: a cost, to four figures or to a whole number.
+pub fn cost(cost: f64) -> String {
+    let places = (FIGURES_IN_COST - 1 - cost.log10().floor().max(-6.0) as i32).max(0);
+    let scale = 10_f64.powi(places);
+    decimal((cost * scale).round() / scale)
+}
+
+/// `a, b and c`, or the first few `and 12 more`.
+pub fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
+    if names.len() > MOST_LISTED {
+        let rest = names.split_off(MOST_LISTED - 1);
+        names.push(format!("{} more", rest.len()));
+    }
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// A key as words.
 pub fn spaced(key: &str) -> String {
     key.replace('_', " ")
@@ -130,5 +164,14 @@ mod tests {
     fn rounding_never_shows_a_certainty_or_an_empty_interval() {
         assert_eq!([0.0, 0.0004, 0.626, 0.99996, 1.0].map(percent), ["0.0%", "0.04%", "62.6%", "99.996%", "100.0%"]);
         assert_eq!(interval(&Rate { rate: 0.5, low: 0.49988, high: 0.50012, count: 0 }), "49.99% to 50.01%");
+        assert_eq!([0.0, 0.004, 0.5, 0.996, 1.0].map(whole_percent), ["0", "<1", "50", ">99", "100"]);
+        assert_eq!(percent(1e-20), "<0.0000000001%");
+        assert_eq!(unsigned_points(0.0002), "0.020");
+    }
+
+    #[test]
+    fn costs_are_rounded_and_long_lists_are_cut() {
+        assert_eq!([71.0 / 60.0, 10.0, 123_456.7, 0.012_345_6].map(cost), ["1.183", "10", "123457", "0.01235"]);
+        assert_eq!([1, 3, 9].map(|last| listed(1..=last)), ["1", "1, 2 and 3", "1, 2, 3, 4, 5 and 4 more"]);
     }
 }

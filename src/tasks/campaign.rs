@@ -2,16 +2,18 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use sim_batch::analysis::Undecided;
 use sim_batch::{CampaignJob, Error, Runner, Snowball, Standing};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
+use super::common::caveats::unless_undecided;
 use super::{BatchRequest, Context, TaskResult};
 use crate::advice;
 use crate::load::{Loaded, Points};
 use crate::outputs::FileKind;
 use crate::provenance::{Provenance, RulesUsed};
-use crate::render::words::{change, counted, percent_range, rate};
+use crate::render::words::{change, counted, percent, percent_range, rate};
 
 pub struct Request {
     /// Its runs are whole campaigns.
@@ -55,6 +57,12 @@ impl CampaignResult {
     }
 
     pub fn verdict(&self) -> String {
+        let battles = self.standings.iter().flat_map(|standing| &standing.battles);
+        let undecided = battles.map(|battle| Undecided::from(&battle.summary)).sum();
+        unless_undecided(&undecided, self.who_is_ahead())
+    }
+
+    fn who_is_ahead(&self) -> String {
         if let Some(standing) = self.only_standing() {
             return standing_verdict(standing);
         }
@@ -68,6 +76,12 @@ fn standing_verdict(standing: &Standing) -> String {
     let leader = match clear_leader(standing.share_of_decided()).and_then(|side| standing.ahead.get_index(side)) {
         Some((side, ahead)) => format!("{side} is ahead after {} of campaigns.", rate(ahead)),
         None => "Neither side is clearly ahead.".to_owned(),
+    };
+    let level = standing.level;
+    let leader = if 2 * level.count > standing.runs {
+        format!("Most campaigns are a tie: {} end level. {leader}", percent(level.rate))
+    } else {
+        leader
     };
     match &standing.snowball {
         Some(snowball) => format!("{leader} {}", snowball_verdict(snowball)),

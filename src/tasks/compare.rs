@@ -8,6 +8,7 @@ use sim_batch::analysis::{self, Comparison, Tabular};
 use sim_core::Override;
 
 use super::common::analysis::analyse;
+use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::{Loaded, ScenarioSource};
 use crate::provenance::RulesUsed;
@@ -59,12 +60,19 @@ impl Findings for Compared {
     const COMMAND: &'static str = "compare";
 
     fn verdict(&self) -> String {
-        let differences = &self.comparison.difference;
-        if let Some((side, difference)) = differences.iter().find(|(_, difference)| difference.is_clear()) {
-            return format!("The change matters: the win rate of {side} moves by {}.", change(difference));
-        }
-        let (side, difference) = differences.first().expect("a scenario has two sides");
-        format!("No clear change in who wins: the win rate of {side} moves by {}.", change(difference))
+        let Comparison { difference: differences, original, changed, undecided, .. } = &self.comparison;
+        let clear = differences.iter().find(|(_, difference)| difference.is_clear());
+        let (side, difference) = clear.or(differences.first()).expect("a scenario has two sides");
+        let moves = format!("the win rate of {side} moves by {}", change(difference));
+        let always_wins = |side: &&String| [original, changed].iter().all(|variant| variant.wins[*side].rate == 1.0);
+        let verdict = match (clear, differences.keys().find(always_wins)) {
+            (Some(_), _) => format!("The change matters: {moves}."),
+            (None, Some(side)) => {
+                format!("No clear change in who wins, but none could show: {side} wins every battle of both.")
+            }
+            (None, None) => format!("No clear change in who wins: {moves}."),
+        };
+        unless_undecided(undecided, verdict)
     }
 
     fn summary_table(&self) -> &dyn Tabular {

@@ -2,14 +2,18 @@
 
 use sim_batch::Error;
 use sim_batch::analysis::{self, Matchups, Tabular};
-use sim_core::Scenario;
+use sim_core::{Path, Problem, Scenario};
 
 use super::common::analysis::analyse;
+use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::Loaded;
+use crate::render::words::listed;
 
-/// Nobody would buy a unit type whose share in the equilibrium is surely below this.
+/// Nobody would buy an army of a unit type whose share in the equilibrium is surely below this.
 const NEGLIGIBLE_SHARE: f64 = 0.01;
+/// A matchup with more than this share of draws is undecided.
+const MOST_DRAWS: f64 = 0.5;
 
 pub struct Request {
     pub batch: BatchRequest,
@@ -20,6 +24,17 @@ pub struct Request {
 }
 
 impl Request {
+    /// Opens the scenario, with a warning for each override of its sides, since they take no part.
+    pub(super) fn load(&self) -> Result<(Loaded, Scenario), Error> {
+        let mut loaded = Loaded::open(&self.batch.scenario)?;
+        let scenario = loaded.compile_without_armies()?;
+        let paths = loaded.overrides.iter().map(|change| change.path());
+        let unused = paths.filter(|path| path.overlaps(&Path::of(&["sides"])));
+        let cause = "this has no effect, since the armies are bought and the scenario's sides take no part";
+        loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));
+        Ok((loaded, scenario))
+    }
+
     /// A list is split at its commas, unless it is a unit type's name as it stands.
     pub(super) fn unit_names(&self, scenario: &Scenario) -> Vec<String> {
         let known = scenario.briefing().units;
@@ -36,8 +51,7 @@ impl Request {
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Matchups>, Error> {
-    let mut loaded = Loaded::open(&request.batch.scenario)?;
-    let scenario = loaded.compile_without_armies()?;
+    let (loaded, scenario) = request.load()?;
     let units = request.unit_names(&scenario);
     analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
         analysis::matchups(lab, &loaded.draft, &units, request.budget)
@@ -58,15 +72,39 @@ impl Findings for Matchups {
         let unbought = self.equilibrium.iter().filter(|(_, share)| share.high < NEGLIGIBLE_SHARE);
         let unbought: Vec<_> = unbought.map(|(name, _)| name.as_str()).collect();
         if self.dominant.is_empty() && !unbought.is_empty() {
-            clauses.push(format!("nobody would buy {}", unbought.join(", ")));
+            clauses.push(format!("nobody would buy {} as a one-type army", listed(unbought)));
         }
         if clauses.is_empty() {
-            return "No unit type dominates, and each may be worth buying.".to_owned();
+            clauses.push(without_a_loser(self).to_owned());
         }
-        clauses.join("; ") + "."
+        let undecided = undecided_pairs(self);
+        if !undecided.is_empty() && !self.undecided.is_most() {
+            clauses.push(format!("most battles were undecided for {}", listed(undecided)));
+        }
+        unless_undecided(&self.undecided, clauses.join("; ") + ".")
     }
 
     fn summary_table(&self) -> &dyn Tabular {
         self
     }
+}
+
+/// What can be said when no unit type is dominant, dominated or unbought.
+fn without_a_loser(matchups: &Matchups) -> &'static str {
+    if matchups.beats.values().all(Vec::is_empty) {
+        "It is a tie: no unit type clearly beats another"
+    } else if matchups.equilibrium.is_empty() || matchups.undecided.is_most() {
+        "No unit type dominates"
+    } else {
+        "No unit type dominates, and each may be worth buying"
+    }
+}
+
+fn undecided_pairs(matchups: &Matchups) -> Vec<String> {
+    let mut pairs = Vec::new();
+    for (index, (name, row)) in matchups.matrix.iter().enumerate() {
+        let drawn = row.iter().skip(index + 1).filter(|(_, score)| score.draws > MOST_DRAWS);
+        pairs.extend(drawn.map(|(other, _)| format!("{name} against {other}")));
+    }
+    pairs
 }

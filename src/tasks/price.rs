@@ -6,9 +6,11 @@ use sim_batch::analysis::{self, Price, Prices, Status, Tabular};
 use sim_batch::{Error, write_roster};
 
 use super::common::analysis::analyse;
+use super::common::caveats::unless_undecided;
 use super::common::roster_output;
 use super::{Analysis, Context, Findings, matchups};
-use crate::load::{Loaded, has_extension};
+use crate::load::has_extension;
+use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
 pub struct Request {
     pub matchups: matchups::Request,
@@ -20,8 +22,7 @@ pub struct Request {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.matchups.batch;
-    let mut loaded = Loaded::open(&batch.scenario)?;
-    let scenario = loaded.compile_without_armies()?;
+    let (loaded, scenario) = request.matchups.load()?;
     let mut roster = None;
     if let Some(path) = &request.roster {
         roster = Some((roster_output::open(path, &scenario, &loaded.inputs.files, context)?, path));
@@ -42,17 +43,7 @@ impl Findings for Prices {
     const COMMAND: &'static str = "price";
 
     fn verdict(&self) -> String {
-        let unpriceable = self.units.iter().filter(|(_, price)| price.status == Status::Unpriceable);
-        let unpriceable: Vec<_> = unpriceable.map(|(name, _)| name.as_str()).collect();
-        if unpriceable.len() == self.units.len() {
-            return "None of these unit types can be priced against the others.".to_owned();
-        }
-        let opening = most_mispriced(self).unwrap_or_else(|| "Every cost is consistent with an even score".to_owned());
-        if unpriceable.is_empty() {
-            format!("{opening}.")
-        } else {
-            format!("{opening}; no price exists for {}.", unpriceable.join(", "))
-        }
+        unless_undecided(&self.undecided, verdict(self))
     }
 
     fn summary_table(&self) -> &dyn Tabular {
@@ -60,11 +51,66 @@ impl Findings for Prices {
     }
 }
 
-/// `None` if every cost lies within its even range.
+fn verdict(prices: &Prices) -> String {
+    let names = |test: fn(&Price) -> bool| -> Vec<&String> {
+        prices.units.iter().filter(|(_, price)| test(price)).map(|(name, _)| name).collect()
+    };
+    let unpriceable = names(|price| price.status == Status::Unpriceable);
+    if unpriceable.len() == prices.units.len() {
+        return "None of these unit types can be priced against the others.".to_owned();
+    }
+    let unsettled = names(Price::is_unsettled);
+    let rough = names(|price| price.status == Status::Plateau && !price.is_unsettled());
+    let mut clauses = Vec::from_iter(most_mispriced(prices).or_else(|| most_uneven(prices)));
+    if !unsettled.is_empty() {
+        let opening = if clauses.is_empty() { "The" } else { "the" };
+        clauses.push(format!(
+            "{opening} price is unsettled for {}, as fresh battles did not confirm it",
+            listed(unsettled)
+        ));
+    }
+    if clauses.is_empty() {
+        let other = if unpriceable.is_empty() { "" } else { " that could be priced" };
+        clauses.push(format!("Every cost{other} is consistent with an even score"));
+    }
+    if !rough.is_empty() {
+        clauses.push(format!("only a wide range was found for {}", listed(rough)));
+    }
+    if !unpriceable.is_empty() {
+        clauses.push(format!("no price exists for {}", listed(unpriceable)));
+    }
+    clauses.join("; ") + "."
+}
+
+/// `None` if every cost with a confirmed price lies within its interval.
 fn most_mispriced(prices: &Prices) -> Option<String> {
-    let mispriced = prices.units.iter().filter(|(_, price)| mispricing(price) > 1.0);
-    let (name, price) = mispriced.max_by(|(_, one), (_, other)| mispricing(one).total_cmp(&mispricing(other)))?;
-    Some(format!("{name} is the most mispriced: it costs {} and is worth {}", price.cost, price.fair_cost?))
+    let mut mispriced: Vec<_> =
+        prices.units.iter().filter(|(_, price)| !price.is_unsettled() && mispricing(price) > 1.0).collect();
+    mispriced.sort_by(|(_, one), (_, other)| mispricing(other).total_cmp(&mispricing(one)));
+    let ((name, price), others) = mispriced.split_first()?;
+    let could_be_worse = |other: &Price| greatest_mispricing(other) >= mispricing(price);
+    let tied: Vec<_> = others.iter().filter(|(_, other)| could_be_worse(other)).map(|(name, _)| name).collect();
+    let tie = if tied.is_empty() { String::new() } else { format!(", in a tie with {}", listed(tied)) };
+    Some(format!(
+        "{name} is the most mispriced{tie}: it costs {} and is worth {}",
+        cost(price.cost),
+        cost(price.fair_cost?)
+    ))
+}
+
+/// Costs that each lie within their intervals may still be far from even together.
+fn most_uneven(prices: &Prices) -> Option<String> {
+    let settled = prices.units.iter().filter(|(_, price)| !price.is_unsettled());
+    let scores = settled.filter_map(|(name, price)| Some((name, price.before?)));
+    let uneven = scores.filter(|(_, before)| before.is_far_from(EVEN_SCORE)).map(|(name, before)| (name, before.score));
+    let (name, score) =
+        uneven.max_by(|one, other| (one.1 - EVEN_SCORE).abs().total_cmp(&(other.1 - EVEN_SCORE).abs()))?;
+    Some(format!("No one cost is clearly wrong, but {name} scores {} at the present costs", percent(score)))
+}
+
+/// The factor between a cost and the far end of its interval.
+fn greatest_mispricing(price: &Price) -> f64 {
+    price.low.zip(price.high).map_or(1.0, |(low, high)| (high / price.cost).max(price.cost / low))
 }
 
 /// The factor by which a cost lies outside its even range; 1 or less if it does not.

@@ -2,9 +2,11 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use sim_batch::analysis::Undecided;
 use sim_batch::{AgainstRecord, Error, Results, Sketch, Summary};
 
 use super::common::batch::clear_leader;
+use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
 use crate::load::{Points, ScenarioSource, is_standard_input};
@@ -66,15 +68,17 @@ impl RunResult {
     pub fn verdict(&self) -> String {
         let summary = self.results.summary(0);
         let draws = summary.draws.rate;
-        let drawn = if draws >= NOTABLE_DRAW_RATE { format!("; {} are drawn", percent(draws)) } else { String::new() };
-        match clear_leader(summary.share_of_decided()).and_then(|side| summary.wins.get_index(side)) {
+        let undecided = Undecided::from(&summary);
+        let is_notable = draws >= NOTABLE_DRAW_RATE && !undecided.is_most();
+        let drawn = if is_notable { format!("; {} are drawn", percent(draws)) } else { String::new() };
+        let verdict = match clear_leader(summary.share_of_decided()).and_then(|side| summary.wins.get_index(side)) {
             Some((side, wins)) => format!("{side} wins {} of battles ({}){drawn}.", percent(wins.rate), interval(wins)),
-            None if summary.draws.count == summary.runs => "Every battle is drawn.".to_owned(),
             None => {
                 let battles = counted(summary.runs, "battle");
                 format!("Neither side is clearly ahead after {battles}{drawn}; more --runs may tell.")
             }
-        }
+        };
+        unless_undecided(&undecided, verdict)
     }
 }
 

@@ -1,20 +1,24 @@
 //! `sensitivity`: which numbers does the outcome hang on?
 
 use serde::Serialize;
-use sim_batch::analysis::{self, Ranking, StatsWorth, Tabular};
+use sim_batch::analysis::{self, Estimate, HouseRules, Omission, Ranking, Reason, StatsWorth, Tabular};
 use sim_batch::{Error, Span};
 
 use super::common::analysis::analyse;
+use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::Loaded;
-use crate::render::words::{EVEN_SCORE, change, percent};
+use crate::render::words::{EVEN_SCORE, change, counted, listed, percent};
+
+/// A score this close to 0 or 1 has no room to move further.
+const NEAR_BOUND: f64 = 0.025;
 
 /// With neither ranges nor house rules, one more point of each stat is tried.
 pub struct Request {
     pub batch: BatchRequest,
     /// Each `PATH=LOW..HIGH`, which can be read only beside the scenario.
     pub ranges: Vec<String>,
-    /// Whether to rank the constants that are not the rulebook's.
+    /// Whether to rank the constants that are not the rulebook's, the unit stats and `break_at`.
     pub house_rules: bool,
     pub trajectories: u64,
 }
@@ -42,23 +46,41 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sens
         if spans.is_empty() && !request.house_rules {
             return Ok(Sensitivity::Stats(analysis::worth_of_stats(lab, draft)?));
         }
-        let subject = if spans.is_empty() { "the house rules" } else { "these values" };
+        let subject = match (spans.is_empty(), request.house_rules) {
+            (true, _) => "the house rules and stats",
+            (false, true) => "these values, the house rules and stats",
+            (false, false) => "these values",
+        };
+        let mut left_out = Vec::new();
         if request.house_rules {
-            let house_rules = analysis::house_rules(lab, draft, &spans)?;
-            spans.extend(house_rules);
+            let house_rules = HouseRules::find(lab, draft, &spans)?;
+            spans.extend(house_rules.spans);
+            left_out = house_rules.left_out;
         }
-        Ok(Sensitivity::Ranges { ranking: analysis::rank(lab, draft, &spans, request.trajectories)?, subject })
+        let mut ranking = analysis::rank(lab, draft, &spans, request.trajectories)?;
+        ranking.left_out.extend(left_out);
+        Ok(Sensitivity::Ranges { ranking, subject })
     })
+}
+
+impl Sensitivity {
+    pub fn left_out(&self) -> &[Omission] {
+        match self {
+            Self::Stats(stats) => &stats.left_out,
+            Self::Ranges { ranking, .. } => &ranking.left_out,
+        }
+    }
 }
 
 impl Findings for Sensitivity {
     const COMMAND: &'static str = "sensitivity";
 
     fn verdict(&self) -> String {
-        match self {
-            Self::Stats(stats) => stats_verdict(stats),
-            Self::Ranges { ranking, subject } => ranking_verdict(ranking, subject),
-        }
+        let (verdict, undecided) = match self {
+            Self::Stats(stats) => (stats_verdict(stats), &stats.undecided),
+            Self::Ranges { ranking, subject } => (ranking_verdict(ranking, subject), &ranking.undecided),
+        };
+        unless_undecided(undecided, verdict + &omissions(self.left_out()))
     }
 
     fn summary_table(&self) -> &dyn Tabular {
@@ -69,29 +91,71 @@ impl Findings for Sensitivity {
     }
 }
 
+/// Names the values that might have mattered, and counts those that had no effect.
+fn omissions(left_out: &[Omission]) -> String {
+    let untried = left_out.iter().filter(|omission| matches!(omission.why, Reason::Limit | Reason::Switch));
+    let mut parts = vec![listed(untried.map(|omission| &omission.path))];
+    let idle = left_out.iter().filter(|omission| omission.why == Reason::NoEffect).count();
+    if idle > 0 {
+        parts.push(format!("{} that changed no trial battle", counted(idle as u64, "value")));
+    }
+    parts.retain(|part| !part.is_empty());
+    if parts.is_empty() { String::new() } else { format!(" Left out: {}.", parts.join("; ")) }
+}
+
+/// The paths of `effects`, greatest first, as far as their sizes cannot be told from the first's.
+fn leaders<'a>(effects: impl Iterator<Item = (&'a String, Estimate)>) -> Vec<&'a String> {
+    let effects: Vec<_> = effects.collect();
+    let margin = |effect: &Estimate| (effect.high - effect.low) / 2.0;
+    let is_tied = |effect: &Estimate| {
+        let greatest = &effects[0].1;
+        greatest.estimate.abs() - effect.estimate.abs() <= margin(greatest).hypot(margin(effect))
+    };
+    effects.iter().filter(|(_, effect)| is_tied(effect)).map(|(path, _)| *path).collect()
+}
+
+/// The end of the scale that `score` is at, if any.
+fn bound(score: f64) -> Option<&'static str> {
+    if score <= NEAR_BOUND { Some("floor") } else { (score >= 1.0 - NEAR_BOUND).then_some("ceiling") }
+}
+
 fn stats_verdict(worth: &StatsWorth) -> String {
-    let side = &worth.side;
-    match worth.stats.iter().find(|stat| stat.change.is_clear()) {
-        Some(stat) => format!(
-            "One more point of {} is worth most: it moves the score of {side} by {}.",
-            stat.path,
-            change(&stat.change)
-        ),
-        None => format!("No single point of any stat clearly moves the score of {side}."),
+    let StatsWorth { side, baseline, stats, .. } = worth;
+    let (Some(first), Some(fresh)) = (stats.first(), worth.confirmed) else {
+        return "No stat could be raised.".to_owned();
+    };
+    if !first.change.is_clear() {
+        let why = bound(baseline.score).map_or(String::new(), |bound| format!(", which is at its {bound} already"));
+        return format!("No single point of any stat clearly moves the score of {side}{why}.");
+    }
+    let moves = format!("moves the score of {side} by {} on fresh battles", change(&fresh));
+    if !fresh.is_clear() || fresh.estimate * first.change.estimate < 0.0 {
+        return format!("One more point of {} seemed worth most, but the check fails: it {moves}.", first.path);
+    }
+    let tied = leaders(stats.iter().filter(|stat| stat.change.is_clear()).map(|stat| (&stat.path, stat.change)));
+    let cut_short = bound(baseline.score + first.change.estimate)
+        .map_or(String::new(), |bound| format!(" That takes it to its {bound}, which hides any greater worth."));
+    match tied[..] {
+        [path] => format!("One more point of {path} is worth most: it {moves}.{cut_short}"),
+        _ => format!("One more point is worth most in a tie between {}: the first {moves}.{cut_short}", listed(tied)),
     }
 }
 
 fn ranking_verdict(ranking: &Ranking, subject: &str) -> String {
-    let Ranking { side, lowest, highest, .. } = ranking;
+    let Ranking { side, lowest, highest, confirmed, .. } = ranking;
+    if ranking.ranking.is_empty() {
+        return format!("None of {subject} could be varied, so nothing is known of their effect.");
+    }
     let scores =
         format!("{side} scores from {} to {} over the points tried", percent(lowest.score), percent(highest.score));
-    if ranking.winner_depends
-        && let Some(greatest) = ranking.ranking.first()
-    {
-        format!("The winner depends on {subject}, most of all on {}: {scores}.", greatest.path)
-    } else if lowest.low <= EVEN_SCORE && highest.high >= EVEN_SCORE {
-        format!("The winner is not clearly reversed by {subject}, but the fight can be even: {scores}.")
+    let all = [lowest, highest, &confirmed[0], &confirmed[1]];
+    if ranking.winner_depends {
+        let tied = leaders(ranking.ranking.iter().map(|factor| (&factor.path, factor.size)));
+        let tie = if tied.len() > 1 { ", which tie" } else { "" };
+        format!("The winner depends on {subject}, most of all on {}{tie}: {scores}.", listed(tied))
+    } else if all.iter().all(|score| score.low > EVEN_SCORE) || all.iter().all(|score| score.high < EVEN_SCORE) {
+        format!("The winner does not depend on {subject} within the ranges tried: {scores}.")
     } else {
-        format!("The winner does not depend on {subject}: {scores}.")
+        format!("The winner is not clearly reversed by {subject}, but the fight can be even: {scores}.")
     }
 }

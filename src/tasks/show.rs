@@ -12,6 +12,8 @@ use crate::provenance::{Provenance, RulesUsed};
 
 pub enum Shown {
     Scenario(Box<Scenario>),
+    /// Ground and unit types alone. The scenario's two empty sides are not the file's.
+    WithoutSides(Box<Scenario>),
     /// Each battle has the armies as written, with no losses.
     Campaign {
         campaign: Box<Campaign>,
@@ -25,8 +27,10 @@ pub fn run(source: &ScenarioSource, context: &mut Context<'_>) -> Result<Shown, 
         let campaign = loaded.draft.compile_campaign(&[])?;
         loaded.inputs.warn(campaign.warnings());
         Shown::Campaign { campaign: Box::new(campaign), battles: loaded.draft.compile_battles()? }
-    } else {
+    } else if loaded.draft.has_sides()? {
         Shown::Scenario(Box::new(loaded.compile()?))
+    } else {
+        Shown::WithoutSides(Box::new(loaded.compile_without_armies()?))
     };
     context.warn(loaded.inputs.warnings);
     Ok(shown)
@@ -39,7 +43,7 @@ impl TaskResult for Shown {
 
     fn provenance(&self) -> Provenance {
         match self {
-            Self::Scenario(scenario) => Provenance::of_scenario(scenario),
+            Self::Scenario(scenario) | Self::WithoutSides(scenario) => Provenance::of_scenario(scenario),
             Self::Campaign { campaign, .. } => Provenance::new([RulesUsed::by_campaign(campaign)]),
         }
     }
@@ -47,6 +51,11 @@ impl TaskResult for Shown {
     fn own_keys(&self) -> impl Serialize {
         match self {
             Self::Scenario(scenario) => json!(ScenarioKeys::of(scenario)),
+            Self::WithoutSides(scenario) => {
+                let mut keys = ScenarioKeys::of(scenario);
+                keys.briefing.sides.clear();
+                json!(keys)
+            }
             Self::Campaign { campaign, battles } => {
                 let battles: Vec<_> = battles.iter().map(ScenarioKeys::of).collect();
                 json!({ "campaign": campaign.name(), "rules": campaign.rules().name, "battles": battles })

@@ -4,6 +4,7 @@ use sim_batch::analysis::{self, Solution, Tabular};
 use sim_batch::{Error, Span};
 
 use super::common::analysis::analyse;
+use super::common::caveats::mostly_undecided;
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
 use crate::load::Loaded;
 use crate::render::words::{percent, score};
@@ -33,17 +34,25 @@ impl Findings for Solution {
         let answer = format!("{} = {}", self.path, self.value);
         let target = percent(self.target);
         let confirmed = score(&self.confirmed);
-        if !self.solved {
+        let verdict = if !self.solved {
             format!(
                 "No value in the range gives {side} a score of {target}; the nearest is {answer}, with {confirmed}."
+            )
+        } else if self.confirmed.admits(self.target) && self.tried.iter().all(|tried| tried.score.admits(self.target)) {
+            format!(
+                "The values tie: none that was tried clearly misses {target}, and {answer} gives {side} {confirmed} on fresh battles."
             )
         } else if self.confirmed.admits(self.target) {
             format!("{answer} gives {side} a score of {confirmed} on fresh battles.")
         } else {
-            let kind = if self.whole { "whole number" } else { "value" };
+            let kind = if self.whole { "whole number" } else { "value found" };
             format!(
-                "{answer} is the nearest {kind} to a score of {target}: it gives {side} {confirmed} on fresh battles."
+                "{answer} is the nearest {kind} to a score of {target}, but misses it: it gives {side} {confirmed} on fresh battles."
             )
+        };
+        match mostly_undecided(&self.undecided) {
+            Some(warning) => format!("{warning} A draw scores one half. {verdict}"),
+            None => verdict,
         }
     }
 

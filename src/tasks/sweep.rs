@@ -2,10 +2,12 @@
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
+use sim_batch::analysis::Undecided;
 use sim_batch::{Error, Results, Summary};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
+use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
 use crate::load::Points;
@@ -38,13 +40,19 @@ impl SweepResult {
             }
             win_rates.push(wins.rate);
         }
-        format!(
-            "{first} wins from {}: clearly ahead at {} of {}, and {second} at {}.",
+        let undecided: Undecided = self.results.undecided().sum();
+        let drawn = match self.results.undecided().filter(Undecided::is_most).count() {
+            0 => String::new(),
+            points => format!("; most battles were undecided at {}", counted(points as u64, "point")),
+        };
+        let verdict = format!(
+            "{first} wins from {}: clearly ahead at {} of {}, and {second} at {}{drawn}.",
             percent_range(win_rates),
             points_led[0],
             counted(job.sweep().points() as u64, "point"),
             points_led[1],
-        )
+        );
+        unless_undecided(&undecided, verdict)
     }
 }
 

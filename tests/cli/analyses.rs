@@ -139,11 +139,11 @@ fn morris_ranks_what_matters_first_and_says_whether_the_winner_depends_on_it() {
         (vec!["units.peasant.hits", "units.knight.attack", "units.knight.cost"], &true.into())
     );
     let house = desk.json("sensitivity duel.toml --house-rules --set units.knight.hits=9");
-    let mut paths: Vec<_> =
-        house["ranking"].as_array().unwrap().iter().map(|factor| factor["path"].as_str().unwrap()).collect();
-    paths.sort_unstable();
+    let paths = house["ranking"].as_array().unwrap().iter().map(|factor| factor["path"].as_str().unwrap());
+    let mut constants: Vec<_> = paths.filter(|path| path.starts_with("constants.")).collect();
+    constants.sort_unstable();
     assert_eq!(
-        (paths, &house["winner_depends"]),
+        (constants, &house["winner_depends"]),
         (vec!["constants.attack_weight", "constants.defence_weight"], &false.into())
     );
 }

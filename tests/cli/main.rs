@@ -27,3 +27,4 @@ mod saved_files;
 mod support;
 mod sweeps;
 mod tooling;
+mod verdicts;

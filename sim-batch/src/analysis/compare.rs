@@ -12,6 +12,7 @@ use crate::files::cells::Cell;
 use crate::stats::interval::{Estimate, Mean, Moments, Rate, student};
 use crate::stats::score::PairedDifferences;
 use crate::stats::tally::DRAW;
+use crate::stats::undecided::Undecided;
 
 /// How a changed scenario differs from the original. Every difference is the changed less the original.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +32,8 @@ pub struct Comparison {
     pub lost_difference: IndexMap<String, Shift>,
     /// In the length of a battle.
     pub steps_difference: Shift,
+    /// The draws among the battles of both variants.
+    pub undecided: Undecided,
 }
 
 /// One variant's results.
@@ -95,6 +98,7 @@ pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<C
     }
     let trials = [Trial::new("original", original, Vec::new()), Trial::new("changed", changed, Vec::new())];
     let mut totals = PairedTotals::new();
+    lab.take_undecided();
     while let Some(total) = lab.effort.next_total(totals.runs, || totals.margin()) {
         lab.play_paired(&trials, totals.runs..total, |_, before, after| {
             totals.add(before, if is_swapped { after.with_sides_swapped() } else { after });
@@ -105,7 +109,7 @@ pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<C
         let warning = Problem::new("compare", "the change made no difference to any battle");
         lab.warn(warning.fix("check that it touches a unit or rule in use"));
     }
-    Ok(totals.comparison(&names))
+    Ok(totals.comparison(&names, lab.take_undecided()))
 }
 
 impl FigureSums {
@@ -169,7 +173,7 @@ impl PairedTotals {
             && self.figure_differences.steps.is_all_zero()
     }
 
-    fn comparison(&self, names: &[String; 2]) -> Comparison {
+    fn comparison(&self, names: &[String; 2], undecided: Undecided) -> Comparison {
         let shift = |differences: &Moments| {
             let Mean { mean: estimate, low, high, .. } = mean(differences, self.runs);
             Shift { estimate, low, high }
@@ -182,6 +186,7 @@ impl PairedTotals {
             draw_difference: self.outcome_differences[DRAW].estimate(),
             lost_difference: by_side(names, |side| shift(&self.figure_differences.lost[side])),
             steps_difference: shift(&self.figure_differences.steps),
+            undecided,
         }
     }
 }

@@ -1,13 +1,17 @@
-//! The search for fair costs: each matchup's curve, and the costs at which the curves balance.
+//! The battles of the search for fair costs: a survey, the slope of each matchup, and its score at the costs.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use sim_core::{Problem, Purpose, Setting};
 
-use crate::analysis::curve::{Curve, crossing};
+use crate::analysis::curve::{Curve, Sample, exp, ln};
+use crate::analysis::fair_costs::FairCosts;
 use crate::analysis::lab::Lab;
+use crate::analysis::price::MatchupCounts;
 use crate::analysis::tournament::{BUDGET_SPREAD, Pairing, Tournament, all_pairs, pairs};
 use crate::error::Error;
 use crate::job::effort::Effort;
-use crate::stats::interval::Z;
 use crate::stats::score::{EVEN, WinCounts};
 
 /// No army outnumbers another by more than this.
@@ -18,35 +22,37 @@ const EXTREME_RATIOS: [f64; 2] = [1.0 / MOST_RATIO, MOST_RATIO];
 const RUNS_AT_EXTREMES: u64 = 8;
 /// Numbers decide a matchup if, at the extremes, they take its score further than this below and above even.
 const LEAST_SWING: f64 = 0.05;
-/// The curves' slopes are too rough to place a cost more closely than this.
-const RESOLUTION: f64 = 1.015;
 /// Halvings of the range of ratios, in the first search for each matchup's even point.
 const HALVINGS: usize = 8;
 /// The smaller army of a survey is this large, so that the lowest budget still buys one unit.
 const LEAST_ARMY: f64 = 1.25;
 /// An army that the field cannot hold is tried again at this share of its size.
 const SHRINKING: f64 = 0.9;
-/// Settling ends when no cost moves by more than this share in a pass, or after the most passes.
-const SETTLED: f64 = 1e-4;
-const MOST_PASSES: usize = 200;
-/// In settling, a mean score counts as even within this much, divided among the unit types.
-const SETTLING_SLACK: f64 = 0.01;
+/// A slope is measured at leads this far to either side of the costs, at the least and at the most.
+const NEAREST_PROBE: f64 = 0.004;
+const FARTHEST_PROBE: f64 = 0.7;
+/// The probes go twice as far apart until their scores differ by this much.
+const CLEAR_RISE: f64 = 0.35;
 
 /// The unit types of some battles, and how many there are of each at the middle budget.
 type Armies = ([usize; 2], [f64; 2]);
 
-/// A matchup, and the results of its first unit type.
-pub(super) type MatchupCounts = ([usize; 2], WinCounts);
-
 pub(super) struct CostSearch<'a> {
     tournament: &'a Tournament<'a>,
-    /// The size of an army of the anchor, about which the survey plays.
+    /// The size of an army of the anchor.
     usual_size: f64,
-    /// By row and column, the row being the lesser.
-    curves: Vec<Vec<Curve>>,
     /// The most of each unit type that the middle budget may buy, for the field to hold them.
     room: Vec<f64>,
     runs_played: u64,
+}
+
+/// What is known of every pair of unit types, the lesser first, before any cost is tried.
+pub(super) struct Survey {
+    unit_types: usize,
+    /// The first's score with the fewest and with the most.
+    extremes: BTreeMap<[usize; 2], [f64; 2]>,
+    /// About where it is even.
+    even_ratios: BTreeMap<[usize; 2], f64>,
 }
 
 impl<'a> CostSearch<'a> {
@@ -60,13 +66,12 @@ impl<'a> CostSearch<'a> {
             }
             size.max(1.0) / (1.0 + BUDGET_SPREAD)
         };
-        Self {
-            tournament,
-            usual_size,
-            curves: vec![vec![Curve::default(); units]; units],
-            room: (0..units).map(room).collect(),
-            runs_played: 0,
-        }
+        Self { tournament, usual_size, room: (0..units).map(room).collect(), runs_played: 0 }
+    }
+
+    /// For when the anchor is not the unit type that the survey took it to be.
+    pub fn resize(&mut self, usual_size: f64) {
+        self.usual_size = usual_size;
     }
 
     /// Both armies shrink alike if the field would not hold one of them.
@@ -76,40 +81,42 @@ impl<'a> CostSearch<'a> {
         Pairing { units, sizes: sizes.map(|size| size * shrink), runs: first..first + runs }
     }
 
-    /// Plays each pair of `armies`, and adds the result to its curve.
     fn play(&mut self, lab: &mut Lab<'_>, armies: &[Armies], runs: u64) -> Result<Vec<WinCounts>, Error> {
         let pairings: Vec<_> = armies.iter().map(|&armies| self.pairing(armies, runs)).collect();
-        let results = self.tournament.play(lab, Purpose::Battle, &pairings)?;
-        for (&([row, column], sizes), &counts) in armies.iter().zip(&results) {
-            self.curves[row][column].add(sizes[0] / sizes[1], counts);
-        }
         self.runs_played += runs;
-        Ok(results)
+        self.tournament.play(lab, Purpose::Battle, &pairings)
     }
 
     /// Plays each matchup at the most lopsided numbers each way, then closes in on where it is even.
-    pub fn survey(&mut self, lab: &mut Lab<'_>, runs: u64) -> Result<(), Error> {
+    pub fn survey(&mut self, lab: &mut Lab<'_>, runs: u64) -> Result<Survey, Error> {
         let matchups = all_pairs(self.room.len());
-        for ratio in EXTREME_RATIOS {
+        let mut extremes = vec![[EVEN; 2]; matchups.len()];
+        for (end, ratio) in EXTREME_RATIOS.into_iter().enumerate() {
             let armies: Vec<_> = matchups.iter().map(|&units| (units, self.survey_sizes(ratio))).collect();
-            self.play(lab, &armies, RUNS_AT_EXTREMES)?;
-        }
-        let mut brackets = vec![EXTREME_RATIOS; matchups.len()];
-        for _ in 0..HALVINGS {
-            let middles: Vec<_> = brackets.iter().map(|[low, high]| (low * high).sqrt()).collect();
-            let armies: Vec<_> =
-                matchups.iter().zip(&middles).map(|(&units, &ratio)| (units, self.survey_sizes(ratio))).collect();
-            let results = self.play(lab, &armies, runs)?;
-            for (([low, high], middle), counts) in brackets.iter_mut().zip(middles).zip(results) {
-                if counts.score() > EVEN {
-                    *high = middle;
-                } else {
-                    *low = middle;
-                }
+            for (scores, counts) in extremes.iter_mut().zip(self.play(lab, &armies, RUNS_AT_EXTREMES)?) {
+                scores[end] = counts.score();
             }
         }
-        self.curves.iter_mut().flatten().for_each(Curve::end_survey);
-        Ok(())
+        let middle = |[low, high]: &[f64; 2]| (low * high).sqrt();
+        let mut brackets = vec![EXTREME_RATIOS; matchups.len()];
+        for _ in 0..HALVINGS {
+            let sizes = brackets.iter().map(|bracket| self.survey_sizes(middle(bracket)));
+            let armies: Vec<_> = matchups.iter().copied().zip(sizes).collect();
+            for (bracket, counts) in brackets.iter_mut().zip(self.play(lab, &armies, runs)?) {
+                let ratio = middle(bracket);
+                // On a level score both ends close in, so that a run of draws does not drive the search to one end.
+                *bracket = match counts.wins.cmp(&counts.losses) {
+                    Ordering::Greater => [bracket[0], ratio],
+                    Ordering::Less => [ratio, bracket[1]],
+                    Ordering::Equal => bracket.map(|end| middle(&[end, ratio])),
+                };
+            }
+        }
+        Ok(Survey {
+            unit_types: self.room.len(),
+            extremes: matchups.iter().copied().zip(extremes).collect(),
+            even_ratios: matchups.into_iter().zip(brackets.iter().map(middle)).collect(),
+        })
     }
 
     /// The sizes of two armies in `ratio`, on either side of the usual size.
@@ -118,28 +125,57 @@ impl<'a> CostSearch<'a> {
         [ratio.sqrt(), 1.0 / ratio.sqrt()].map(|share| share * middle)
     }
 
-    /// Plays every matchup of `units` at `nudge` times the ratio that `costs` give.
-    pub fn play_near(
+    /// Plays each matchup with its first unit type's lead greater, by an offset, than the costs give it.
+    fn play_offset(
         &mut self,
         lab: &mut Lab<'_>,
-        units: &[usize],
-        costs: &[f64],
-        nudge: f64,
+        fair: &FairCosts,
+        offsets: &[([usize; 2], f64)],
         runs: u64,
-    ) -> Result<Vec<WinCounts>, Error> {
-        let budget = self.tournament.budget;
-        let armies = |units: [usize; 2]| {
-            (units, [budget / costs[units[0]] * nudge.sqrt(), budget / costs[units[1]] / nudge.sqrt()])
-        };
-        self.play(lab, &pairs(units).into_iter().map(armies).collect::<Vec<_>>(), runs)
+    ) -> Result<Vec<Sample>, Error> {
+        let size = |unit: usize, offset: f64| self.usual_size * exp(offset / 2.0 - fair.costs[unit]);
+        let armies: Vec<_> =
+            offsets.iter().map(|&(pair, offset)| (pair, [size(pair[0], offset), size(pair[1], -offset)])).collect();
+        let results = offsets.iter().zip(self.play(lab, &armies, runs)?);
+        Ok(results.map(|(&(pair, offset), counts)| Sample { lead: fair.lead(pair) + offset, counts }).collect())
     }
 
-    /// Plays every matchup at exactly these costs, and corrects its curve by the result.
-    pub fn check(&mut self, lab: &mut Lab<'_>, units: &[usize], costs: &[f64], runs: u64) -> Result<(), Error> {
-        let results = self.play_near(lab, units, costs, 1.0, runs)?;
-        for ([row, column], counts) in pairs(units).into_iter().zip(results) {
-            self.curves[row][column].correct(costs[column] / costs[row], counts);
+    /// Fits each curve afresh to battles on both sides of the costs, first where it expects `log_odds` more and less.
+    /// They move apart until the score clearly rises between them, so that noise cannot pass for a flat curve.
+    pub fn measure_slopes(
+        &mut self,
+        lab: &mut Lab<'_>,
+        fair: &mut FairCosts,
+        log_odds: f64,
+        runs: u64,
+    ) -> Result<(), Error> {
+        let first_step = |curve: &Curve| (log_odds / curve.slope()).clamp(NEAREST_PROBE, FARTHEST_PROBE);
+        let mut probes: Vec<_> =
+            fair.curves.iter().map(|(&pair, curve)| (pair, first_step(curve), Vec::new())).collect();
+        while !probes.is_empty() {
+            let offsets: Vec<_> = probes.iter().map(|&(pair, step, _)| (pair, step)).collect();
+            let above = self.play_offset(lab, fair, &offsets, runs)?;
+            let offsets: Vec<_> = offsets.into_iter().map(|(pair, step)| (pair, -step)).collect();
+            let below = self.play_offset(lab, fair, &offsets, runs)?;
+            let mut unfinished = Vec::new();
+            for ((pair, step, mut samples), (below, above)) in probes.into_iter().zip(below.into_iter().zip(above)) {
+                samples.extend([below, above]);
+                if above.counts.score() - below.counts.score() >= CLEAR_RISE || step >= FARTHEST_PROBE {
+                    fair.curves.insert(pair, Curve::fitted(&samples));
+                } else {
+                    unfinished.push((pair, 2.0 * step, samples));
+                }
+            }
+            probes = unfinished;
         }
+        Ok(())
+    }
+
+    /// Plays every matchup at exactly the costs, and moves its curve to pass through the result.
+    pub fn measure_levels(&mut self, lab: &mut Lab<'_>, fair: &mut FairCosts, runs: u64) -> Result<(), Error> {
+        let offsets: Vec<_> = fair.curves.keys().map(|&pair| (pair, 0.0)).collect();
+        let samples = self.play_offset(lab, fair, &offsets, runs)?;
+        fair.curves.values_mut().zip(samples).for_each(|(curve, sample)| curve.pass_through(sample));
         Ok(())
     }
 
@@ -166,38 +202,29 @@ impl<'a> CostSearch<'a> {
         let results = self.tournament.play_in_full(lab, effort, Purpose::Confirmation, &pairings)?;
         Ok(matchups.into_iter().zip(results).collect())
     }
+}
 
-    /// The score of `unit` with `ratio` of its own for each of `other`.
-    fn score(&self, unit: usize, other: usize, ratio: f64) -> f64 {
-        if unit < other {
-            self.curves[unit][other].score(ratio)
-        } else {
-            1.0 - self.curves[other][unit].score(1.0 / ratio)
-        }
-    }
-
-    /// The mean score of `unit` against the rest of `units`.
-    fn mean_score(&self, unit: usize, units: &[usize], ratio_to: impl Fn(usize) -> f64) -> f64 {
-        let others = units.iter().filter(|&&other| other != unit);
-        others.map(|&other| self.score(unit, other, ratio_to(other))).sum::<f64>() / (units.len() - 1) as f64
-    }
-
+impl Survey {
     /// The matchups that one unit type wins at every ratio.
-    pub fn never_even(&self) -> Vec<[usize; 2]> {
-        let mut matchups = all_pairs(self.room.len());
-        matchups.retain(|&[row, column]| {
-            let [with_fewest, with_most] = EXTREME_RATIOS.map(|ratio| self.score(row, column, ratio));
-            with_fewest > EVEN + LEAST_SWING || with_most < EVEN - LEAST_SWING
-        });
-        matchups
+    pub fn never_even(&self) -> impl Iterator<Item = [usize; 2]> {
+        let is_lopsided = |[fewest, most]: [f64; 2]| fewest > EVEN + LEAST_SWING || most < EVEN - LEAST_SWING;
+        self.extremes.iter().filter(move |(_, scores)| is_lopsided(**scores)).map(|(&pair, _)| pair)
+    }
+
+    /// The mean score of `unit` against the rest of `units`, with the fewest (`end` 0) or with the most (1).
+    fn mean_score(&self, unit: usize, units: &[usize], end: usize) -> f64 {
+        let score = |&other: &usize| {
+            if unit < other { self.extremes[&[unit, other]][end] } else { 1.0 - self.extremes[&[other, unit]][1 - end] }
+        };
+        units.iter().filter(|&&other| other != unit).map(score).sum::<f64>() / (units.len() - 1) as f64
     }
 
     /// The unit types left after dropping, worst first, each that numbers cannot carry from losing to winning.
     pub fn priceable(&self) -> Vec<usize> {
-        let mut units = Vec::from_iter(0..self.room.len());
+        let mut units = Vec::from_iter(0..self.unit_types);
         while units.len() > 1 {
             let swing = |unit: usize| {
-                let [with_fewest, with_most] = EXTREME_RATIOS.map(|ratio| self.mean_score(unit, &units, |_| ratio));
+                let [with_fewest, with_most] = [0, 1].map(|end| self.mean_score(unit, &units, end));
                 (EVEN - with_fewest).min(with_most - EVEN)
             };
             let swings = units.iter().map(|&unit| swing(unit)).enumerate();
@@ -210,43 +237,8 @@ impl<'a> CostSearch<'a> {
         Vec::new()
     }
 
-    /// The costs between which the mean score of `unit` is within `slack` of one half.
-    fn costs_within(&self, unit: usize, units: &[usize], costs: &[f64], slack: f64) -> (f64, f64) {
-        let cost_at = |score: f64| {
-            let is_too_dear = |cost: f64| self.mean_score(unit, units, |other| costs[other] / cost) < score;
-            crossing(costs[unit] / MOST_RATIO, costs[unit] * MOST_RATIO, is_too_dear)
-        };
-        (cost_at(EVEN + slack), cost_at(EVEN - slack))
-    }
-
-    /// Moves each cost in turn to the middle of where it scores one half, until none moves. The anchor's is kept.
-    pub fn settle(&self, units: &[usize], anchor: usize, costs: &mut [f64]) {
-        let kept = costs[anchor];
-        for _ in 0..MOST_PASSES {
-            let mut has_moved = false;
-            for &unit in units {
-                let (low, high) = self.costs_within(unit, units, costs, SETTLING_SLACK / units.len() as f64);
-                let fair = (low * high).sqrt();
-                has_moved |= (fair / costs[unit] - 1.0).abs() > SETTLED;
-                costs[unit] = fair;
-            }
-            let scale = kept / costs[anchor];
-            for cost in costs.iter_mut() {
-                *cost = (*cost * scale).clamp(kept / MOST_RATIO / MOST_RATIO, kept * MOST_RATIO * MOST_RATIO);
-            }
-            costs[anchor] = kept;
-            if !has_moved {
-                break;
-            }
-        }
-    }
-
-    /// The costs of `unit`, which is one of `units`, whose mean score the battles cannot tell from one half.
-    pub fn even_range(&self, unit: usize, units: &[usize], costs: &[f64]) -> (f64, f64) {
-        let others = units.iter().filter(|&&other| other != unit);
-        let variance: f64 = others.map(|&other| self.curves[unit.min(other)][unit.max(other)].variance()).sum();
-        let error = variance.sqrt() / (units.len() - 1) as f64;
-        let (low, high) = self.costs_within(unit, units, costs, Z * error);
-        (low.min(costs[unit] / RESOLUTION), high.max(costs[unit] * RESOLUTION))
+    /// A first guess at the curve of each pair of `units`.
+    pub fn curves(&self, units: &[usize]) -> BTreeMap<[usize; 2], Curve> {
+        pairs(units).into_iter().map(|pair| (pair, Curve::even_at(ln(self.even_ratios[&pair])))).collect()
     }
 }

@@ -1,8 +1,10 @@
-//! Ranges for the constants that are not the rulebook's, so that their effects can be ranked.
+//! Ranges for the numbers that are not the rulebook's, so that their effects can be ranked.
 
-use sim_core::{Constant, Draft, Exact, Origin, Path, Problem};
+use sim_core::{Draft, Exact, Fact, Origin, Override, Path, Problem, Scenario};
 
 use crate::analysis::lab::Lab;
+use crate::analysis::omission::{Omission, Reason};
+use crate::analysis::sensitivity::fielded_stats;
 use crate::analysis::trial::Trial;
 use crate::error::Error;
 use crate::sweep::span::{ONE, Span};
@@ -12,58 +14,113 @@ const SPREAD_PERCENT: i64 = 25;
 /// Battles at each end of a house rule's range, to see whether it comes into play at all.
 const SCREENING_RUNS: u64 = 40;
 
-/// The ranges of the constants that are not the rulebook's and that change some battle of this scenario,
-/// other than those that are `given` a range already.
+/// A scenario's constants that are not the rulebook's, the stats of its unit types, and its sides' `break_at`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HouseRules {
+    /// The ranges of those that change some battle.
+    pub spans: Vec<Span>,
+    /// The others.
+    pub left_out: Vec<Omission>,
+}
+
+/// A number that might be varied.
+struct Candidate {
+    path: Path,
+    value: Exact,
+    /// The least and the most, in millionths.
+    bounds: [i64; 2],
+    is_whole: bool,
+}
+
+/// The ranges of [`HouseRules::find`].
 pub fn house_rules(lab: &mut Lab<'_>, draft: &Draft, given: &[Span]) -> Result<Vec<Span>, Error> {
-    let scenario = draft.compile()?;
-    let mut spans = Vec::new();
-    for constant in scenario.constants() {
-        let is_switch = constant.is_whole && *constant.bounds.end() == Exact::whole(1);
-        if constant.origin_in_force() == Origin::Rulebook || is_switch {
-            continue;
-        }
-        let span = legal_span(constant, draft)?;
-        if span.width() > 0 && given.iter().all(|other| other.path != span.path) {
-            spans.push(span);
-        }
-    }
-    keep_those_that_matter(lab, draft, spans)
+    Ok(HouseRules::find(lab, draft, given)?.spans)
 }
 
-/// The range about a constant's value. An end at which the scenario does not compile, as when it would
-/// overload a figure, is replaced by the value itself.
-fn legal_span(constant: &Constant, draft: &Draft) -> Result<Span, Problem> {
-    let [value, least, most] =
-        [constant.value, *constant.bounds.start(), *constant.bounds.end()].map(|number| number.millionths() as i64);
-    let mut spread = value.abs() * SPREAD_PERCENT / 100;
-    if constant.is_whole {
-        spread = ((spread + ONE / 2) / ONE).max(1) * ONE;
-    }
-    let heading = format!("constants.{}", constant.name);
-    let mut span = Span {
-        path: Path::of(&heading.split('.').collect::<Vec<_>>()),
-        name: heading.clone(),
-        heading,
-        ends: [(value - spread).max(least), (value + spread).min(most)],
-        is_whole: constant.is_whole,
-    };
-    for end in 0..2 {
-        if draft.compile_with(&[span.change(span.ends[end])?]).is_err() {
-            span.ends[end] = value;
+impl HouseRules {
+    /// All but those that are `given` a range already.
+    pub fn find(lab: &mut Lab<'_>, draft: &Draft, given: &[Span]) -> Result<Self, Error> {
+        let scenario = draft.compile()?;
+        let mut left_out = Vec::new();
+        let mut candidates = constants(&scenario, &mut left_out);
+        for (path, value) in fielded_stats(&scenario, &mut left_out) {
+            // The scenario says whether a value must be whole only if the value is written in it.
+            let written = draft.compile_with(&[Override::new(path.clone(), value)?]);
+            let is_whole = written.is_ok_and(|scenario| scenario.is_whole(&path));
+            candidates.push(Candidate { path, value, bounds: [i64::MIN, i64::MAX], is_whole });
         }
+        candidates.extend(breaking_points(&scenario));
+        candidates.retain(|candidate| given.iter().all(|span| !span.path.overlaps(&candidate.path)));
+        left_out.retain(|omission| given.iter().all(|span| span.path.to_string() != omission.path));
+
+        let spans: Vec<_> = candidates.into_iter().map(|candidate| candidate.span(draft)).collect::<Result<_, _>>()?;
+        let (spans, fixed): (Vec<_>, Vec<_>) = spans.into_iter().partition(|span| span.width() > 0);
+        left_out.extend(fixed.iter().map(|span| Omission::new(&span.path, Reason::Limit)));
+        let mut found = Self { spans: Vec::new(), left_out };
+        for (matters, span) in which_matter(lab, draft, &spans)?.into_iter().zip(spans) {
+            if matters {
+                found.spans.push(span);
+            } else {
+                found.left_out.push(Omission::new(&span.path, Reason::NoEffect));
+            }
+        }
+        Ok(found)
     }
-    Ok(span)
 }
 
-/// The spans at an end of which some battle goes differently.
-fn keep_those_that_matter(lab: &mut Lab<'_>, draft: &Draft, spans: Vec<Span>) -> Result<Vec<Span>, Error> {
+fn constants(scenario: &Scenario, left_out: &mut Vec<Omission>) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for constant in scenario.constants().iter().filter(|constant| constant.origin_in_force() != Origin::Rulebook) {
+        let path = Path::of(&["constants"].into_iter().chain(constant.name.split('.')).collect::<Vec<_>>());
+        if constant.is_whole && *constant.bounds.end() == Exact::whole(1) {
+            left_out.push(Omission::new(&path, Reason::Switch));
+        } else {
+            let bounds = [constant.bounds.start(), constant.bounds.end()].map(|end| end.millionths() as i64);
+            candidates.push(Candidate { path, value: constant.value, bounds, is_whole: constant.is_whole });
+        }
+    }
+    candidates
+}
+
+fn breaking_points(scenario: &Scenario) -> impl Iterator<Item = Candidate> {
+    scenario.briefing().sides.into_iter().filter_map(|(name, side)| {
+        let &Fact::Number(value) = side.facts.get("break_at")? else { return None };
+        Some(Candidate { path: Path::of(&["sides", &name, "break_at"]), value, bounds: [0, ONE], is_whole: false })
+    })
+}
+
+impl Candidate {
+    /// The range about its value. An end at which the scenario does not compile, as when it would
+    /// overload a figure, is replaced by the value itself.
+    fn span(self, draft: &Draft) -> Result<Span, Problem> {
+        let Self { path, bounds: [least, most], is_whole, .. } = self;
+        let value = self.value.millionths() as i64;
+        let mut spread = value.abs() * SPREAD_PERCENT / 100;
+        if is_whole {
+            spread = ((spread + ONE / 2) / ONE).max(1) * ONE;
+        }
+        let heading = path.to_string();
+        let ends = [(value - spread).max(least), (value + spread).min(most)];
+        let mut span = Span { path, name: heading.clone(), heading, ends, is_whole };
+        for end in 0..2 {
+            if draft.compile_with(&[span.change(span.ends[end])?]).is_err() {
+                span.ends[end] = value;
+            }
+        }
+        Ok(span)
+    }
+}
+
+/// For each span, whether some battle goes differently at an end of it.
+fn which_matter(lab: &mut Lab<'_>, draft: &Draft, spans: &[Span]) -> Result<Vec<bool>, Error> {
     let mut trials = vec![Trial::unchanged(draft)];
-    for span in &spans {
+    for span in spans {
         for end in span.ends {
             trials.push(Trial::new(span.label(end), draft, vec![span.change(end)?]));
         }
     }
     let mut matters = vec![false; spans.len()];
     lab.play_paired(&trials, 0..SCREENING_RUNS, |index, before, after| matters[index / 2] |= before != after)?;
-    Ok(spans.into_iter().zip(matters).filter_map(|(span, matters)| matters.then_some(span)).collect())
+    Ok(matters)
 }

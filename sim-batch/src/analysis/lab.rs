@@ -11,6 +11,7 @@ use crate::job::effort::Effort;
 use crate::job::runner::{Piece, Runner, play_piece};
 use crate::stats::distributions::SideFigures;
 use crate::stats::score::WinCounts;
+use crate::stats::undecided::Undecided;
 
 /// Paired trials are played this many runs at a time, so that memory does not grow with the runs.
 const PAIRED_BLOCK: u64 = 1 << 16;
@@ -23,6 +24,7 @@ pub struct Lab<'a> {
     rows: Option<&'a mut Output>,
     progress: Box<dyn FnMut(u64) + Send + 'a>,
     battles: u64,
+    undecided: Undecided,
     warnings: Vec<Problem>,
 }
 
@@ -60,7 +62,16 @@ impl<'a> Lab<'a> {
         if let Some(rows) = &mut rows {
             rows.write(&Trial::header()?)?;
         }
-        Ok(Self { runner, seed, effort, rows, progress: Box::new(progress), battles: 0, warnings: Vec::new() })
+        Ok(Self {
+            runner,
+            seed,
+            effort,
+            rows,
+            progress: Box::new(progress),
+            battles: 0,
+            undecided: Undecided::default(),
+            warnings: Vec::new(),
+        })
     }
 
     /// The number of battles played, and what the analysis wants its user to know.
@@ -80,6 +91,11 @@ impl<'a> Lab<'a> {
         if self.warnings.iter().all(|known| known.to_string() != text) {
             self.warnings.push(warning);
         }
+    }
+
+    /// The draws among the battles that have been played since this was last called.
+    pub(super) fn take_undecided(&mut self) -> Undecided {
+        std::mem::take(&mut self.undecided)
     }
 
     /// Warns if `widest_margin` is wider than the precision that was asked for.
@@ -108,6 +124,7 @@ impl<'a> Lab<'a> {
             self.battles += battles.len() as u64;
             (self.progress)(battles.len() as u64);
             for battle in battles {
+                self.undecided.add(battle.winner.is_none(), battle.end);
                 see(index, battle);
             }
             self.rows.as_mut().map_or(Ok(()), |out| out.write(&rows))
@@ -164,7 +181,13 @@ impl TrialList<'_> {
         let piece = play_piece(runs, |run| {
             let outcome = scenario.play_for(trial.purpose, self.seed, run);
             let lost = figures.lost.map(|index| outcome.figures[index]);
-            played.battles.push(BattleResult { run, winner: outcome.winner, steps: outcome.steps, lost });
+            played.battles.push(BattleResult {
+                run,
+                winner: outcome.winner,
+                end: outcome.end,
+                steps: outcome.steps,
+                lost,
+            });
             if let Some(format) = &format {
                 format.write(&mut played.rows, run, &outcome);
             }

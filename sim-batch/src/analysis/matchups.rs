@@ -15,10 +15,10 @@ use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::interval::Estimate;
 use crate::stats::score::{EVEN, Score, WinCounts};
+use crate::stats::undecided::Undecided;
 
 /// The chance of calling any even matchup a win, over the whole table.
 const FAMILY_LEVEL: f64 = 0.05;
-const MOST_CYCLES: usize = 20;
 
 /// What beats what.
 #[derive(Clone, Debug, Serialize)]
@@ -40,13 +40,15 @@ pub struct Matchups {
     pub cycles: Vec<Vec<String>>,
     /// How often to buy an army of each, so that no choice of the opponent's does better than even.
     pub equilibrium: IndexMap<String, Estimate>,
+    /// The draws among the battles between different unit types.
+    pub undecided: Undecided,
 }
 
 /// Plays the unit types in `chosen`, or all of them, against each other and against themselves.
 pub fn matchups(lab: &mut Lab<'_>, draft: &Draft, chosen: &[String], budget: f64) -> Result<Matchups, Error> {
     let tournament = Tournament::new(lab, draft, chosen, budget)?;
     check_room(&tournament)?;
-    let matrix = play_matrix(lab, &tournament)?;
+    let (matrix, undecided) = play_matrix(lab, &tournament)?;
     let beats = significant_wins(&matrix);
     let mix = equilibrium::mix(&matrix, lab.seed);
     if mix.is_none() {
@@ -67,6 +69,7 @@ pub fn matchups(lab: &mut Lab<'_>, draft: &Draft, chosen: &[String], budget: f64
         cycles: cycles(&beats).into_iter().map(|cycle| names_of(names, cycle)).collect(),
         beats: by_name(names, beats.iter().map(|beaten| names_of(names, beaten.iter().copied()))),
         equilibrium: by_name(names, mix.into_iter().flatten()),
+        undecided,
     })
 }
 
@@ -84,23 +87,27 @@ fn check_room(tournament: &Tournament<'_>) -> Result<(), Problem> {
     Ok(())
 }
 
-/// The row's results against the column.
-fn play_matrix(lab: &mut Lab<'_>, tournament: &Tournament<'_>) -> Result<Vec<Vec<WinCounts>>, Error> {
+/// The row's results against the column, and the draws off the diagonal.
+fn play_matrix(lab: &mut Lab<'_>, tournament: &Tournament<'_>) -> Result<(Vec<Vec<WinCounts>>, Undecided), Error> {
     let unit_types = tournament.names.len();
     let pairing = |units: [usize; 2]| {
         let first = tournament.first_run(units);
         Pairing { units, sizes: units.map(|unit| tournament.budget / tournament.costs[unit]), runs: first..first }
     };
-    let mirrors = (0..unit_types).map(|unit| [unit, unit]);
-    let pairings: Vec<_> = all_pairs(unit_types).into_iter().chain(mirrors).map(pairing).collect();
-    let results = tournament.play_in_full(lab, lab.effort, Purpose::Battle, &pairings)?;
     let mut matrix = vec![vec![WinCounts::default(); unit_types]; unit_types];
-    for (pairing, counts) in pairings.iter().zip(results) {
-        let [row, column] = pairing.units;
-        matrix[column][row] = counts.reversed();
-        matrix[row][column] = counts;
-    }
-    Ok(matrix)
+    let mut play = |pairs: Vec<[usize; 2]>| -> Result<Undecided, Error> {
+        let pairings: Vec<_> = pairs.iter().copied().map(pairing).collect();
+        lab.take_undecided();
+        let results = tournament.play_in_full(lab, lab.effort, Purpose::Battle, &pairings)?;
+        for ([row, column], counts) in pairs.into_iter().zip(results) {
+            matrix[column][row] = counts.reversed();
+            matrix[row][column] = counts;
+        }
+        Ok(lab.take_undecided())
+    };
+    let undecided = play(all_pairs(unit_types))?;
+    play((0..unit_types).map(|unit| [unit, unit]).collect())?;
+    Ok((matrix, undecided))
 }
 
 fn by_name<T>(names: &[String], values: impl Iterator<Item = T>) -> IndexMap<String, T> {
@@ -142,7 +149,7 @@ fn cycles(beats: &[BTreeSet<usize>]) -> Vec<Vec<usize>> {
             }
         }
     }
-    found.into_iter().take(MOST_CYCLES).map(|(_, cycle)| cycle).collect()
+    found.into_iter().map(|(_, cycle)| cycle).collect()
 }
 
 /// The shortest list from `first` to `last` in which each unit type beats the next.

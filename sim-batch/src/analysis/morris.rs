@@ -4,6 +4,7 @@ use serde::Serialize;
 use sim_core::{Dice, Draft, Exact, Override, Problem, Purpose};
 
 use crate::analysis::lab::Lab;
+use crate::analysis::omission::{Omission, Reason};
 use crate::analysis::table::{TableBuilder, Tabular};
 use crate::analysis::trial::Trial;
 use crate::error::Error;
@@ -11,6 +12,7 @@ use crate::files::cells::Cell;
 use crate::job::effort::Effort;
 use crate::stats::interval::{Estimate, student};
 use crate::stats::score::{EVEN, Score, WinCounts};
+use crate::stats::undecided::Undecided;
 use crate::sweep::span::Span;
 
 /// Each range has four levels, and a step goes two of them along.
@@ -32,12 +34,18 @@ pub struct Ranking {
     pub lowest: Score,
     /// Its highest.
     pub highest: Score,
-    /// Whether each side was clearly ahead at some point.
+    /// Its scores at those two points again, on fresh battles, since the extremes of many may be so by luck.
+    pub confirmed: [Score; 2],
+    /// Whether each side was clearly ahead at some point, and again on the fresh battles.
     pub winner_depends: bool,
     /// The number of random walks through the ranges.
     pub trajectories: u64,
     /// Greatest effect first.
     pub ranking: Vec<Factor>,
+    /// The values that are not ranked.
+    pub left_out: Vec<Omission>,
+    /// The draws among the battles of the walks.
+    pub undecided: Undecided,
 }
 
 /// One range's effects, each scaled to the whole range.
@@ -84,14 +92,21 @@ pub fn rank(lab: &mut Lab<'_>, draft: &Draft, spans: &[Span], trajectories: u64)
     for walk in 0..trajectories {
         walks.add(walk, lab.seed)?;
     }
+    lab.take_undecided();
     let results = lab.count_wins(&walks.trials, 0)?;
+    let undecided = lab.take_undecided();
 
     let mut ranking = Vec::new();
+    let mut left_out = Vec::new();
     for (factor, span) in spans.iter().enumerate() {
         match Factor::new(span, &walks.effects(factor, &results), runs) {
             Some(found) => ranking.push(found),
             None => {
-                lab.warn(Problem::new(&span.heading, "too few of its steps gave a legal scenario, so it is not ranked"))
+                lab.warn(Problem::new(
+                    &span.heading,
+                    "too few of its steps gave a legal scenario, so it is not ranked",
+                ));
+                left_out.push(Omission::new(&span.heading, Reason::Limit));
             }
         }
     }
@@ -99,15 +114,23 @@ pub fn rank(lab: &mut Lab<'_>, draft: &Draft, spans: &[Span], trajectories: u64)
     let clear_lead = |counts: &WinCounts| CLEAR_LEAD * counts.variance().sqrt();
     let is_ever_ahead = results.iter().any(|counts| counts.score() - EVEN > clear_lead(counts));
     let is_ever_behind = results.iter().any(|counts| EVEN - counts.score() > clear_lead(counts));
-    let by_score = |a: &&WinCounts, b: &&WinCounts| a.score().total_cmp(&b.score());
+    let mut by_score = Vec::from_iter(0..results.len());
+    by_score.sort_by(|&a, &b| results[a].score().total_cmp(&results[b].score()));
+    let extremes = [by_score[0], by_score[results.len() - 1]];
+    let again = extremes.map(|point| Trial { purpose: Purpose::Confirmation, ..walks.trials[point].clone() });
+    let fresh = lab.count_wins(&again, 0)?;
+    let confirmed = [fresh[0].summary(), fresh[1].summary()];
     Ok(Ranking {
         side: draft.compile()?.side_names()[0].clone(),
         baseline: results[0].summary(),
-        lowest: results.iter().min_by(by_score).unwrap_or(&results[0]).summary(),
-        highest: results.iter().max_by(by_score).unwrap_or(&results[0]).summary(),
-        winner_depends: is_ever_ahead && is_ever_behind,
+        lowest: results[extremes[0]].summary(),
+        highest: results[extremes[1]].summary(),
+        confirmed,
+        winner_depends: is_ever_ahead && is_ever_behind && confirmed[0].high < EVEN && confirmed[1].low > EVEN,
         trajectories,
         ranking,
+        left_out,
+        undecided,
     })
 }
 

@@ -1,38 +1,25 @@
-//! The costs at which each unit type scores one half against the rest.
+//! Fair costs, however they were found, and how far each can be trusted.
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::{Draft, Problem, Remedy, Setting, suggestion};
 
-use crate::analysis::cost_search::{CostSearch, MatchupCounts};
-use crate::analysis::lab::Lab;
 use crate::analysis::table::{TableBuilder, Tabular};
-use crate::analysis::tournament::Tournament;
-use crate::error::Error;
 use crate::files::cells::Cell;
-use crate::job::effort::Effort;
-use crate::stats::score::{EVEN, Score};
+use crate::stats::score::{EVEN, Score, WinCounts};
+use crate::stats::undecided::Undecided;
 
-/// Each step of the first survey plays a matchup's runs divided by this.
-const SURVEY_DIVISOR: u64 = 40;
-/// Then each round plays every matchup near the best prices so far, at these multiples of their ratio.
-const ROUNDS: [f64; 6] = [1.0, 1.0, 1.0, 1.03, 1.0 / 1.03, 1.0];
-/// A round plays a matchup's runs divided by this.
-const ROUND_DIVISOR: u64 = 10;
-/// Then the prices are checked and corrected, with these tenths of a matchup's runs.
-const CHECK_TENTHS: [u64; 2] = [3, 8];
-/// No step of the search plays fewer battles of a matchup.
-const FEWEST_RUNS: u64 = 8;
 /// The least cost that six decimal places can hold.
 const LEAST_COST: f64 = 1e-6;
-/// With up to this many opponents, each matchup gets all the runs that were asked for.
-const FULL_OPPONENTS: u64 = 4;
-/// A price whose range is wider than this, top over bottom, is a plateau.
-const PLATEAU: f64 = 1.25;
+/// A price whose range is wider than this, top over bottom, is a plateau. For a narrower one, a tenth is four standard errors.
+pub(super) const PLATEAU: f64 = 1.1;
 /// A score clearly farther than this from even, at the fair costs, marks a counter.
 const COUNTER_MARGIN: f64 = 0.15;
-/// The search takes its size from the runs, but not past this, since with a precision they are only a cap.
-const MOST_SEARCH_RUNS_WITH_PRECISION: u64 = 4000;
+/// A price is unsettled if more than this share of its check was drawn, since draws make any cost look even.
+const MOST_DRAWS: f64 = 0.9;
+const UNSETTLED: &str = "unsettled";
+
+/// A matchup, and the results of its first unit type.
+pub(super) type MatchupCounts = ([usize; 2], WinCounts);
 
 /// How well a price is pinned down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,7 +27,7 @@ const MOST_SEARCH_RUNS_WITH_PRECISION: u64 = 4000;
 pub enum Status {
     /// Closely.
     Priced,
-    /// A wide range of costs gives an even score.
+    /// A wide range of costs may give an even score, or the price [is unsettled](Price::is_unsettled).
     Plateau,
     /// No cost does, or every cost does.
     Unpriceable,
@@ -65,12 +52,16 @@ pub struct Price {
     pub cost: f64,
     /// The cost at which it scores one half against the rest.
     pub fair_cost: Option<f64>,
-    /// The least cost that is consistent with an even score, the others' being fair.
+    /// The lower end of the fair cost's 95% interval.
     pub low: Option<f64>,
-    /// The greatest such cost.
+    /// The upper end.
     pub high: Option<f64>,
     /// How well it is pinned down.
+    #[serde(skip)]
     pub status: Status,
+    /// The name of its status, or `unsettled`.
+    #[serde(rename = "status")]
+    pub status_name: &'static str,
     /// Its mean score against the rest at the old costs, on fresh battles.
     pub before: Option<Score>,
     /// The same at the fair costs.
@@ -103,118 +94,47 @@ pub struct Prices {
     pub counters: Vec<Counter>,
     /// The matchups that no ratio of numbers up to 64 to 1 evens out.
     pub never_even: Vec<[String; 2]>,
-}
-
-/// Prices the unit types in `chosen`, or all of them. The anchor is by default the first that can be priced.
-/// The search starts from the anchor's cost alone, so the other costs cannot sway it.
-pub fn price(
-    lab: &mut Lab<'_>,
-    draft: &Draft,
-    chosen: &[String],
-    budget: f64,
-    anchor: Option<&str>,
-) -> Result<Prices, Error> {
-    let tournament = Tournament::new(lab, draft, chosen, budget)?;
-    let names = &tournament.names;
-    let asked_anchor = anchor.map(|name| find_anchor(name, names)).transpose()?;
-    let runs = runs_per_matchup(lab.effort, names.len());
-
-    let mut search = CostSearch::new(&tournament, budget / tournament.costs[asked_anchor.unwrap_or(0)]);
-    search.survey(lab, (runs / SURVEY_DIVISOR).max(FEWEST_RUNS))?;
-    let priceable = search.priceable();
-    let anchor = choose_anchor(asked_anchor, &priceable, names)?;
-    let mut costs = vec![tournament.costs[anchor]; names.len()];
-    refine(lab, &mut search, &priceable, anchor, runs, &mut costs)?;
-    let ranges: Vec<_> = priceable.iter().map(|&unit| search.even_range(unit, &priceable, &costs)).collect();
-    for &unit in priceable.iter().filter(|&&unit| unit != anchor) {
-        costs[unit] = rounded(costs[unit]);
-    }
-
-    let effort = if lab.effort.precision.is_some() { lab.effort } else { Effort { runs, precision: None } };
-    let before = search.confirm(lab, effort, &priceable, &tournament.costs)?;
-    let after = search.confirm(lab, effort, &priceable, &costs)?;
-    let mut prices: Vec<_> = tournament.costs.iter().map(|&cost| Price::unpriceable(cost)).collect();
-    for (&unit, range) in priceable.iter().zip(ranges) {
-        let scores = [&before, &after].map(|results| mean_score(unit, results));
-        prices[unit] = Price::found(tournament.costs[unit], costs[unit], range, scores);
-    }
-    if prices[anchor].status == Status::Plateau {
-        let cause = "the anchor's own price is a wide range, so the others could all be higher or lower together";
-        lab.warn(Problem::new(&names[anchor], cause).remedy(Remedy::ChooseAnchor));
-    }
-    Ok(Prices {
-        budget,
-        anchor: names[anchor].clone(),
-        units: names.iter().cloned().zip(prices).collect(),
-        counters: counters(&after, names),
-        never_even: search.never_even().into_iter().map(|pair| pair.map(|unit| names[unit].clone())).collect(),
-    })
-}
-
-fn find_anchor(anchor: &str, names: &[String]) -> Result<usize, Problem> {
-    names.iter().position(|name| name == anchor).ok_or_else(|| {
-        Problem::about(Setting::Anchor, anchor, "this is not among the unit types being priced")
-            .fix(suggestion(anchor, names.iter().map(String::as_str)))
-    })
-}
-
-/// The one that was `asked` for, or else the first that can be priced.
-fn choose_anchor(asked: Option<usize>, priceable: &[usize], names: &[String]) -> Result<usize, Problem> {
-    match (asked, priceable.first()) {
-        (Some(asked), Some(&first)) if !priceable.contains(&asked) => {
-            let cause = "no cost gives it an even score, so it cannot anchor the others";
-            Err(Problem::about(Setting::Anchor, &names[asked], cause).fix(format!("try `{}`", names[first])))
-        }
-        (Some(anchor), _) | (None, Some(&anchor)) => Ok(anchor),
-        (None, None) => Ok(0),
-    }
-}
-
-/// A unit type's score is a mean over its opponents, so with many of them each matchup needs fewer battles.
-fn runs_per_matchup(effort: Effort, unit_types: usize) -> u64 {
-    let runs = match effort.precision {
-        Some(_) => effort.runs.min(MOST_SEARCH_RUNS_WITH_PRECISION),
-        None => effort.runs,
-    };
-    let opponents = unit_types as u64 - 1;
-    (runs * FULL_OPPONENTS / opponents.max(FULL_OPPONENTS)).max(1)
-}
-
-/// Settles `costs` on what the survey found, and again after each round and each check.
-fn refine(
-    lab: &mut Lab<'_>,
-    search: &mut CostSearch<'_>,
-    priceable: &[usize],
-    anchor: usize,
-    runs: u64,
-    costs: &mut [f64],
-) -> Result<(), Error> {
-    search.settle(priceable, anchor, costs);
-    for nudge in ROUNDS {
-        search.play_near(lab, priceable, costs, nudge, (runs / ROUND_DIVISOR).max(FEWEST_RUNS))?;
-        search.settle(priceable, anchor, costs);
-    }
-    for tenths in CHECK_TENTHS {
-        search.check(lab, priceable, costs, (runs * tenths / 10).max(FEWEST_RUNS))?;
-        search.settle(priceable, anchor, costs);
-    }
-    Ok(())
+    /// The draws among the battles at the fair costs, or among all if nothing could be priced.
+    pub undecided: Undecided,
 }
 
 impl Price {
-    fn unpriceable(cost: f64) -> Self {
-        Self { cost, fair_cost: None, low: None, high: None, status: Status::Unpriceable, before: None, after: None }
+    /// Whether fresh battles failed to confirm the fair cost: they were far from even, or nearly all drawn.
+    pub fn is_unsettled(&self) -> bool {
+        self.status_name == UNSETTLED
     }
 
-    fn found(cost: f64, fair_cost: f64, (low, high): (f64, f64), [before, after]: [Score; 2]) -> Self {
+    /// The fair cost, unless it is unsettled.
+    pub fn confirmed_cost(&self) -> Option<f64> {
+        self.fair_cost.filter(|_| !self.is_unsettled())
+    }
+
+    pub(super) fn unpriceable(cost: f64) -> Self {
+        let status = Status::Unpriceable;
+        Self {
+            cost,
+            fair_cost: None,
+            low: None,
+            high: None,
+            status,
+            status_name: status.name(),
+            before: None,
+            after: None,
+        }
+    }
+
+    pub(super) fn found(cost: f64, fair_cost: f64, (low, high): (f64, f64), [before, after]: [Score; 2]) -> Self {
         let low = rounded(low).min(fair_cost);
         let high = rounded(high).max(fair_cost);
+        let is_unsettled = after.is_far_from(EVEN) || after.draws > MOST_DRAWS;
+        let status = if is_unsettled || high > PLATEAU * low { Status::Plateau } else { Status::Priced };
         Self {
             cost,
             fair_cost: Some(fair_cost),
             low: Some(low),
             high: Some(high),
-            status: if high > PLATEAU * low { Status::Plateau } else { Status::Priced },
+            status,
+            status_name: if is_unsettled { UNSETTLED } else { status.name() },
             before: Some(before),
             after: Some(after),
         }
@@ -227,12 +147,12 @@ fn both_ways(results: &[MatchupCounts]) -> impl Iterator<Item = MatchupCounts> {
 }
 
 /// The mean score of `unit` against the rest.
-fn mean_score(unit: usize, results: &[MatchupCounts]) -> Score {
+pub(super) fn mean_score(unit: usize, results: &[MatchupCounts]) -> Score {
     let own: Vec<_> = both_ways(results).filter(|([first, _], _)| *first == unit).map(|(_, counts)| counts).collect();
     Score::mean(&own)
 }
 
-fn counters(results: &[MatchupCounts], names: &[String]) -> Vec<Counter> {
+pub(super) fn counters(results: &[MatchupCounts], names: &[String]) -> Vec<Counter> {
     let mut counters = Vec::new();
     for ([unit, other], counts) in both_ways(results) {
         let score = counts.summary();
@@ -245,7 +165,7 @@ fn counters(results: &[MatchupCounts], names: &[String]) -> Vec<Counter> {
 }
 
 /// To four figures, and to no more places than a cost can have.
-fn rounded(cost: f64) -> f64 {
+pub(super) fn rounded(cost: f64) -> f64 {
     let figures: f64 = format!("{cost:.3e}").parse().expect("it has just been written");
     format!("{figures:.6}").parse::<f64>().expect("it has just been written").max(LEAST_COST)
 }
@@ -258,7 +178,7 @@ impl Tabular for Prices {
             .column("fair_cost", |(_, price)| price.fair_cost)
             .column("low", |(_, price)| price.low)
             .column("high", |(_, price)| price.high)
-            .column("status", |(_, price)| price.status.name())
+            .column("status", |(_, price)| price.status_name)
             .column("before", |(_, price)| price.before.map(|score| score.score))
             .column("before_low", |(_, price)| price.before.map(|score| score.low))
             .column("before_high", |(_, price)| price.before.map(|score| score.high))
@@ -266,5 +186,23 @@ impl Tabular for Prices {
             .column("after_low", |(_, price)| price.after.map(|score| score.low))
             .column("after_high", |(_, price)| price.after.map(|score| score.high))
             .finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_price_that_fresh_battles_do_not_confirm_is_unsettled() {
+        for ([wins, draws, losses], status) in [
+            ([520, 0, 480], "priced"),
+            ([0, 0, 1000], "unsettled"),
+            ([620, 0, 380], "unsettled"),
+            ([10, 980, 10], "unsettled"),
+        ] {
+            let price = Price::found(13.0, 10.0, (9.9, 10.1), [WinCounts { wins, draws, losses }.summary(); 2]);
+            assert_eq!((price.status_name, price.confirmed_cost().is_some()), (status, status == "priced"));
+        }
     }
 }

@@ -17,7 +17,7 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
     let mut units = scenario.written_units();
     // The anchor keeps its cost as it was written, which may be a fraction that no decimal holds.
     for (name, price) in prices.units.iter().filter(|(name, _)| **name != prices.anchor) {
-        if let Some(cost) = price.fair_cost.map(to_exact) {
+        if let Some(cost) = price.confirmed_cost().map(to_exact) {
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }

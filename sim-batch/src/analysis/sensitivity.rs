@@ -1,15 +1,17 @@
 //! The worth of one more point of each stat.
 
 use serde::Serialize;
-use sim_core::{Draft, Exact, Fact, Override, Path, Problem, Scenario};
+use sim_core::{Draft, Exact, Fact, Override, Path, Problem, Purpose, Scenario};
 
 use crate::analysis::lab::Lab;
+use crate::analysis::omission::{Omission, Reason};
 use crate::analysis::table::{TableBuilder, Tabular};
 use crate::analysis::trial::Trial;
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::interval::Estimate;
 use crate::stats::score::{PairedDifferences, Score, WinCounts};
+use crate::stats::undecided::Undecided;
 
 /// What one more point of each stat does to the first side's score.
 #[derive(Clone, Debug, Serialize)]
@@ -21,6 +23,12 @@ pub struct StatsWorth {
     pub baseline: Score,
     /// Greatest effect first.
     pub stats: Vec<StatWorth>,
+    /// The first stat's effect again, on fresh battles, since the greatest of many may be so by luck.
+    pub confirmed: Option<Estimate>,
+    /// The stats that could not be raised.
+    pub left_out: Vec<Omission>,
+    /// The draws among all the battles that ranked the stats.
+    pub undecided: Undecided,
 }
 
 /// What one more point of one stat does.
@@ -47,7 +55,9 @@ struct RaisedStat<'a> {
 /// Tries every stat of every unit type on the field, except where the rules allow no more of it.
 pub fn worth_of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<StatsWorth, Error> {
     let scenario = draft.compile()?;
-    let raised = raise_each_stat(draft, &scenario)?;
+    let mut left_out = Vec::new();
+    let raised = raise_each_stat(draft, &scenario, &mut left_out)?;
+    lab.take_undecided();
     let mut trials = vec![Trial::unchanged(draft)];
     trials.extend(raised.iter().map(|stat| stat.trial.clone()));
     if raised.is_empty() {
@@ -65,26 +75,61 @@ pub fn worth_of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<StatsWorth, Er
         })?;
     }
     lab.check_precision(widest_margin(&changes));
-    let mut stats = Vec::new();
-    for (stat, change) in raised.iter().zip(changes) {
-        stats.push(StatWorth { path: stat.path.to_string(), value: stat.value, change: change.estimate() });
-    }
-    stats.sort_by(|a, b| b.change.estimate.abs().total_cmp(&a.change.estimate.abs()));
-    Ok(StatsWorth { side: scenario.side_names()[0].clone(), baseline: baseline.summary(), stats })
+    let undecided = lab.take_undecided();
+    let mut ranked: Vec<_> = raised.into_iter().zip(changes.iter().map(PairedDifferences::estimate)).collect();
+    ranked.sort_by(|a, b| b.1.estimate.abs().total_cmp(&a.1.estimate.abs()));
+    let confirmed = ranked.first().map(|(stat, _)| confirm(lab, &stat.trial, baseline.runs())).transpose()?;
+    let worth =
+        |(stat, change): (RaisedStat<'_>, _)| StatWorth { path: stat.path.to_string(), value: stat.value, change };
+    Ok(StatsWorth {
+        side: scenario.side_names()[0].clone(),
+        baseline: baseline.summary(),
+        stats: ranked.into_iter().map(worth).collect(),
+        confirmed,
+        left_out,
+        undecided,
+    })
 }
 
-fn raise_each_stat<'a>(draft: &'a Draft, scenario: &Scenario) -> Result<Vec<RaisedStat<'a>>, Problem> {
+/// What `trial` does to the score, on dice that the ranking has not used.
+fn confirm(lab: &mut Lab<'_>, trial: &Trial<'_>, runs: u64) -> Result<Estimate, Error> {
+    let trials = [Trial::unchanged(trial.draft), trial.clone()];
+    let trials = trials.map(|trial| Trial { purpose: Purpose::Confirmation, ..trial });
+    let mut change = PairedDifferences::default();
+    lab.play_paired(&trials, 0..runs, |_, before, after| change.add(before.half_points(0), after.half_points(0)))?;
+    Ok(change.estimate())
+}
+
+/// The path and the value of each stat of each unit type on the field. Those with no value are added to `left_out`.
+pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -> Vec<(Path, Exact)> {
     let units = scenario.briefing().units;
-    let mut raised = Vec::new();
+    let stats = scenario.stats();
+    let mut found = Vec::new();
     for unit in scenario.fielded_types() {
-        for &stat in scenario.rules().stats {
-            let Some(&Fact::Number(value)) = units[&unit].get(stat) else { continue };
+        for &stat in &stats {
             let path = Path::of(&["units", &unit, stat]);
-            let higher = Exact::whole(value.numerator() + 1);
-            let trial = Trial::new(format!("{path}={higher}"), draft, vec![Override::new(path.clone(), higher)?]);
-            if trial.compile().is_ok() {
-                raised.push(RaisedStat { path, value, trial });
+            match units[&unit].get(stat) {
+                Some(&Fact::Number(value)) => found.push((path, value)),
+                _ => left_out.push(Omission::new(&path, Reason::Absent)),
             }
+        }
+    }
+    found
+}
+
+fn raise_each_stat<'a>(
+    draft: &'a Draft,
+    scenario: &Scenario,
+    left_out: &mut Vec<Omission>,
+) -> Result<Vec<RaisedStat<'a>>, Problem> {
+    let mut raised = Vec::new();
+    for (path, value) in fielded_stats(scenario, left_out) {
+        let higher = Exact::new(value.numerator() + value.denominator(), value.denominator());
+        let trial = Trial::new(format!("{path}={higher}"), draft, vec![Override::new(path.clone(), higher)?]);
+        if trial.compile().is_ok() {
+            raised.push(RaisedStat { path, value, trial });
+        } else {
+            left_out.push(Omission::new(&path, Reason::Limit));
         }
     }
     Ok(raised)

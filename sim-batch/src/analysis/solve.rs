@@ -12,6 +12,7 @@ use crate::analysis::trial::Trial;
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::score::{Score, WinCounts};
+use crate::stats::undecided::Undecided;
 use crate::sweep::span::Span;
 
 /// A score that is this many of its margins from the target needs no more battles.
@@ -50,6 +51,8 @@ pub struct Solution {
     pub confirmed: Score,
     /// Every value tried, in order of size.
     pub tried: Vec<Tried>,
+    /// The draws among the fresh battles.
+    pub undecided: Undecided,
 }
 
 /// A value that the search tried.
@@ -86,7 +89,9 @@ pub fn solve(lab: &mut Lab<'_>, draft: &Draft, span: &Span, side: &str, target: 
         None => search.tried.keys().copied().collect(),
     };
     let value = search.nearest_to_target(candidates);
+    search.lab.take_undecided();
     let confirmed = search.confirm(value)?;
+    let undecided = search.lab.take_undecided();
     if search.tried.values().all(|counts| *counts == search.tried[&value]) {
         let warning = Problem::new(&span.name, "every value tried gave the same score");
         search.lab.warn(warning.fix(scenario.why_no_effect(&span.path)));
@@ -106,6 +111,7 @@ pub fn solve(lab: &mut Lab<'_>, draft: &Draft, span: &Span, side: &str, target: 
         tried: tried
             .map(|(&value, counts)| Tried { value: Exact::from_millionths(value), score: counts.summary() })
             .collect(),
+        undecided,
     })
 }
 

@@ -69,6 +69,11 @@ impl<'a> Tournament<'a> {
         }
         let tournament = Self { draft, names, costs, budget };
         tournament.check_budget(lab)?;
+        for name in tournament.names.iter().filter(|name| units[*name].get("role").is_some_and(Purchase::is_lone_role))
+        {
+            let cause = format!("an army has one {} at most, so armies of `{name}` are warriors", units[name]["role"]);
+            lab.warn(problem(cause));
+        }
         Ok(tournament)
     }
 

@@ -49,6 +49,7 @@ pub(super) enum Variation<'a> {
 pub(super) struct BattleResult {
     pub run: u64,
     pub winner: Option<SideIndex>,
+    pub end: &'static str,
     pub steps: u32,
     pub lost: [u64; 2],
 }

@@ -12,7 +12,8 @@ use crate::stats::distributions::{Distributions, Highlights};
 use crate::stats::histogram::Histogram;
 use crate::stats::interval::{Mean, Rate};
 use crate::stats::summary::Summary;
-use crate::stats::tally::Tally;
+use crate::stats::tally::{DRAW, Tally};
+use crate::stats::undecided::Undecided;
 
 /// A finished job.
 pub struct Results {
@@ -84,6 +85,13 @@ impl Results {
     /// It is much quicker than the summaries.
     pub fn standings(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
         self.tallies.iter().map(|tally| (Rate::new(tally.wins[0], tally.battles), Rate::of_decided(tally.wins)))
+    }
+
+    /// The draws at each point.
+    pub fn undecided(&self) -> impl Iterator<Item = Undecided> {
+        let of =
+            |tally: &Tally| Undecided::new(tally.battles, tally.outcomes()[DRAW], |end| tally.ends.get(end).copied());
+        self.tallies.iter().map(of)
     }
 
     /// The summary of one point.

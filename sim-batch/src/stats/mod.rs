@@ -9,3 +9,4 @@ pub(crate) mod interval;
 pub(crate) mod score;
 pub(crate) mod summary;
 pub(crate) mod tally;
+pub(crate) mod undecided;

@@ -6,6 +6,8 @@ use crate::stats::interval::{Estimate, Z};
 
 /// The score of an even fight.
 pub(crate) const EVEN: f64 = 0.5;
+/// A score is far from another if its whole interval is further off than this.
+const FAR: f64 = 0.05;
 
 /// Wins plus half the draws, as a share of the battles, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -31,6 +33,11 @@ impl Score {
     /// Whether `score` lies in the interval.
     pub fn admits(&self, score: f64) -> bool {
         (self.low..=self.high).contains(&score)
+    }
+
+    /// Whether the whole interval is more than five points from `score`.
+    pub fn is_far_from(&self, score: f64) -> bool {
+        self.low > score + FAR || self.high < score - FAR
     }
 
     /// The mean of several independent scores.

@@ -6,14 +6,25 @@ use battlesim::render::words::{in_percent, percent, score, whole_percent};
 use battlesim::tasks::Findings;
 use sim_batch::analysis::Matchups;
 
+/// More cycles than this are left to `--json`.
+const MOST_CYCLES: usize = 3;
+
 pub fn report(matchups: &Matchups) -> Report {
     let introduction = format!(
         "The row's score against the column, in percent, at budgets round {}. * is a win that is beyond chance.",
         matchups.budget,
     );
-    let cycles =
-        matchups.cycles.iter().map(|cycle| format!("Counter cycle: {} beats {}", cycle.join(" beats "), cycle[0]));
-    Report::new(matchups.verdict()).text(introduction).table(matrix(matchups)).table(overall(matchups)).lines(cycles)
+    let report = Report::new(matchups.verdict()).text(introduction);
+    report.table(matrix(matchups)).table(overall(matchups)).lines(cycles(&matchups.cycles))
+}
+
+fn cycles(cycles: &[Vec<String>]) -> Vec<String> {
+    let line = |cycle: &Vec<String>| format!("Counter cycle: {} beats {}", cycle.join(" beats "), cycle[0]);
+    let mut lines: Vec<_> = cycles.iter().take(MOST_CYCLES).map(line).collect();
+    if cycles.len() > MOST_CYCLES {
+        lines.push(format!("and {} more, which --json lists", cycles.len() - MOST_CYCLES));
+    }
+    lines
 }
 
 /// The columns are headed by the rows' numbers, since names would make them too wide.
@@ -43,4 +54,13 @@ fn overall(matchups: &Matchups) -> Table {
         table.row([name.clone(), score(&matchups.overall[name]), share]);
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn many_cycles_are_summarised() {
+        let lines = super::cycles(&vec![["a", "b", "c"].map(String::from).to_vec(); 20]);
+        assert_eq!(lines[2..], ["Counter cycle: a beats b beats c beats a", "and 17 more, which --json lists"]);
+    }
 }

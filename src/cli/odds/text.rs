@@ -1,10 +1,12 @@
 //! What `odds` prints.
 
 use battlesim::render::table::Table;
-use battlesim::render::words::in_percent;
+use battlesim::render::words::short_of_certainty;
 use battlesim::tasks::odds::OddsResult;
 use indexmap::IndexMap;
 use sim_core::Duel;
+
+const PLACES: usize = 2;
 
 pub fn render(result: &OddsResult) -> String {
     let OddsResult { attacker, defender, odds, .. } = result;
@@ -14,20 +16,18 @@ pub fn render(result: &OddsResult) -> String {
         text += &format!("\nTo the mount:\n{}", chances(&odds.mount));
     }
     text += &format!("\nFor a duel to the end, hand to hand:\n{}", duels(result));
-    text + &format!("\n{attacker} wins {} of duels against {defender}.\n", precise_percent(odds.duel.attacker))
+    text + &format!("\n{attacker} wins {} of duels against {defender}.\n", duel_percents(odds.duel)[0])
 }
 
 fn chances(by_result: &IndexMap<&str, f64>) -> Table {
     let mut table = Table::new(by_result.keys());
-    table.row(by_result.values().copied().map(precise_percent));
+    table.row(percents(&Vec::from_iter(by_result.values().copied())));
     table
 }
 
 fn duels(result: &OddsResult) -> Table {
     let OddsResult { attacker, defender, odds, .. } = result;
-    let cells = |title: &str, duel: Duel| {
-        [title.to_owned(), precise_percent(duel.attacker), precise_percent(duel.defender), precise_percent(duel.draw)]
-    };
+    let cells = |title: &str, duel: Duel| [title.to_owned()].into_iter().chain(duel_percents(duel));
     let mut table = Table::new(["", &format!("{attacker} wins"), &format!("{defender} wins"), "neither can"]);
     table.row(cells("first blow by lot", odds.duel));
     if let Some(duel) = odds.duel_attacking_first {
@@ -36,6 +36,17 @@ fn duels(result: &OddsResult) -> Table {
     table
 }
 
-fn precise_percent(chance: f64) -> String {
-    format!("{:.2}%", in_percent(chance))
+fn duel_percents(duel: Duel) -> Vec<String> {
+    percents(&[duel.attacker, duel.defender, duel.draw])
+}
+
+/// Of chances that add up to 1. One is certain only if the others are 0, since a tiny one is lost in the sum.
+fn percents(chances: &[f64]) -> Vec<String> {
+    let possible = chances.iter().filter(|&&chance| chance > 0.0).count();
+    let percent = |&chance: &f64| match (chance > 0.0, possible) {
+        (false, _) => "0%".to_owned(),
+        (true, 1) => "100%".to_owned(),
+        (true, _) => short_of_certainty(chance.min(1.0 - f64::EPSILON), PLACES) + "%",
+    };
+    chances.iter().map(percent).collect()
 }

@@ -2,20 +2,21 @@
 
 use battlesim::render::chart::{Chart, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
-use battlesim::render::words::decimal;
+use battlesim::render::words::cost;
 use sim_batch::analysis::Prices;
 
 pub fn sections(prices: &Prices) -> Vec<Section> {
     let mut rows = Vec::new();
     for (name, price) in &prices.units {
-        let worth = price.fair_cost.map_or("no fair cost".to_owned(), |fair| format!("worth {}", decimal(fair)));
+        let worth = price.fair_cost.map_or("no fair cost".to_owned(), |fair| format!("worth {}", cost(fair)));
+        let worth = if price.is_unsettled() { "unsettled".to_owned() } else { worth };
         let anchor = if *name == prices.anchor { " (the anchor)" } else { "" };
         rows.push(Row {
             // A ratio scale has no place for 0.
             ring: (price.cost > 0.0).then_some(price.cost),
-            dot: price.fair_cost,
-            interval: price.low.zip(price.high),
-            ..Row::new(name, format!("costs {}, {worth}{anchor}", decimal(price.cost)), Tone::Ink)
+            dot: price.confirmed_cost(),
+            interval: price.low.zip(price.high).filter(|_| !price.is_unsettled()),
+            ..Row::new(name, format!("costs {}, {worth}{anchor}", cost(price.cost)), Tone::Ink)
         });
     }
     let rows = Rows::fitted("cost, on a ratio scale", Unit::Ratio, None, rows);

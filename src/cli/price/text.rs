@@ -2,7 +2,7 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{decimal, in_percent, percent, score};
+use battlesim::render::words::{cost, listed, percent, score, unsigned_points};
 use battlesim::tasks::Findings;
 use sim_batch::analysis::{Prices, Score, Status};
 
@@ -23,17 +23,17 @@ pub fn report(prices: &Prices) -> Report {
 }
 
 fn costs(prices: &Prices) -> Table {
-    let cost = |cost: Option<f64>| cost.map_or(NO_VALUE.to_owned(), decimal);
+    let found = |found: Option<f64>| found.map_or(NO_VALUE.to_owned(), cost);
     let mut table =
         Table::new(["unit", "cost", "fair cost", "even from", "to", "status", "score before", "score after"]);
     for (name, price) in &prices.units {
         table.row([
             name.clone(),
-            decimal(price.cost),
-            cost(price.fair_cost),
-            cost(price.low),
-            cost(price.high),
-            price.status.name().to_owned(),
+            cost(price.cost),
+            found(price.fair_cost),
+            found(price.low),
+            found(price.high),
+            price.status_name.to_owned(),
             score_with_margin(price.before),
             score_with_margin(price.after),
         ]);
@@ -43,7 +43,7 @@ fn costs(prices: &Prices) -> Table {
 
 fn score_with_margin(score: Option<Score>) -> String {
     match score {
-        Some(score) => format!("{} ± {:.1}", percent(score.score), in_percent(score.margin())),
+        Some(score) => format!("{} ± {}", percent(score.score), unsigned_points(score.margin())),
         None => NO_VALUE.to_owned(),
     }
 }
@@ -67,5 +67,5 @@ fn never_even(prices: &Prices) -> Option<String> {
     let is_priceable = |name: &String| prices.units[name].status != Status::Unpriceable;
     let pairs = prices.never_even.iter().filter(|pair| pair.iter().all(is_priceable));
     let pairs: Vec<_> = pairs.map(|pair| pair.join(" against ")).collect();
-    if pairs.is_empty() { None } else { Some(format!("No price at all evens out: {}.", pairs.join("; "))) }
+    if pairs.is_empty() { None } else { Some(format!("No price at all evens out: {}.", listed(pairs))) }
 }

@@ -21,7 +21,7 @@ pub struct SensitivityArgs {
     /// Rank these ranges, in place of trying one more point of each stat
     #[arg(long, value_name = "PATH=LOW..HIGH")]
     vary: Vec<String>,
-    /// Rank the constants that are not the rulebook's, each varied by a quarter
+    /// Rank the constants that are not the rulebook's, the unit stats and break_at, each varied by a quarter
     #[arg(long)]
     house_rules: bool,
     /// Random walks through the ranges

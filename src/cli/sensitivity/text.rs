@@ -2,14 +2,21 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{change, counted, points, score, unsigned_points};
+use battlesim::render::words::{change, counted, listed, points, score, unsigned_points};
 use battlesim::tasks::Findings;
 use battlesim::tasks::sensitivity::Sensitivity;
-use sim_batch::analysis::{Ranking, StatsWorth};
+use sim_batch::analysis::{Omission, Ranking, Reason, StatsWorth};
+
+const REASONS: [(Reason, &str); 4] = [
+    (Reason::Limit, "at the limit that the rules allow"),
+    (Reason::Switch, "switches"),
+    (Reason::NoEffect, "changing no trial battle"),
+    (Reason::Absent, "not set"),
+];
 
 pub fn report(sensitivity: &Sensitivity) -> Report {
     let report = Report::new(sensitivity.verdict());
-    match sensitivity {
+    let report = match sensitivity {
         Sensitivity::Stats(worth) => {
             report.text(format!("As it is, {} scores {}.", worth.side, score(&worth.baseline))).table(stats(worth))
         }
@@ -22,7 +29,15 @@ pub fn report(sensitivity: &Sensitivity) -> Report {
             );
             report.text(introduction).table(factors(ranking))
         }
-    }
+    };
+    report.lines(omissions(sensitivity.left_out()))
+}
+
+fn omissions(left_out: &[Omission]) -> impl Iterator<Item = String> {
+    REASONS.into_iter().filter_map(|(reason, words)| {
+        let paths = listed(left_out.iter().filter(|omission| omission.why == reason).map(|omission| &omission.path));
+        (!paths.is_empty()).then(|| format!("Left out as {words}: {paths}."))
+    })
 }
 
 fn stats(worth: &StatsWorth) -> Table {

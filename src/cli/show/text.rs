@@ -11,20 +11,25 @@ use crate::cli::common::present::in_side_colour;
 
 pub fn render(shown: &Shown) -> String {
     match shown {
-        Shown::Scenario(scenario) => describe(scenario),
+        Shown::Scenario(scenario) => describe(scenario, &scenario.briefing()),
+        Shown::WithoutSides(scenario) => {
+            let mut briefing = scenario.briefing();
+            briefing.sides.clear();
+            describe(scenario, &briefing)
+                + "\nIt has no sides. `matchups`, `price` and `odds` need none, but a battle needs two.\n"
+        }
         Shown::Campaign { campaign, battles } => {
             let mut text = format!("{}: each battle, with the armies as written and no losses\n", campaign.name());
             for (index, battle) in battles.iter().enumerate() {
-                text += &format!("\nbattles[{index}]: {}", describe(battle));
+                text += &format!("\nbattles[{index}]: {}", describe(battle, &battle.briefing()));
             }
             text
         }
     }
 }
 
-fn describe(scenario: &Scenario) -> String {
-    let briefing = scenario.briefing();
-    let mut paragraphs = vec![heading(scenario, &briefing), map(scenario, &briefing)];
+fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
+    let mut paragraphs = vec![heading(scenario, briefing), map(scenario, briefing)];
     for (name, side) in &briefing.sides {
         paragraphs.push(format!("{name}: {}\n{}", facts_in_words(&side.facts), facts_table("group", &side.groups)));
     }
@@ -52,7 +57,12 @@ fn map(scenario: &Scenario, briefing: &Briefing) -> String {
         at: unit.at,
         condition: None,
     });
-    format!("{}\n{}", style.draw(&stage.ground, pieces, Crop::WholeField), style.legend(&stage.ground, &[]))
+    let legend = if briefing.sides.is_empty() {
+        style.ground_legend(&stage.ground, &[])
+    } else {
+        style.legend(&stage.ground, &[])
+    };
+    format!("{}\n{legend}", style.draw(&stage.ground, pieces, Crop::WholeField))
 }
 
 fn changed_constants(scenario: &Scenario) -> String {

@@ -15,5 +15,6 @@ pub fn report(solution: &Solution) -> Report {
     if !solution.solved {
         return report;
     }
-    report.text(format!("The target is met between {} and {}.", solution.value_low, solution.value_high))
+    let verb = if solution.confirmed.admits(solution.target) { "meets" } else { "crosses" };
+    report.text(format!("The score {verb} the target between {} and {}.", solution.value_low, solution.value_high))
 }

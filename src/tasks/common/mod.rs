@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod batch;
+pub mod caveats;
 pub mod context;
 pub mod job;
 pub mod rerun;

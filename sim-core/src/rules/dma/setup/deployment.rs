@@ -99,8 +99,8 @@ impl Occupancy<'_> {
             let other_side = &self.sides[other_side];
             let name = &group.name;
             let cause = format!(
-                "group `{name}` overlaps group `{}` of `{}` at [{x}, {y}]",
-                other_side.groups[other].name, other_side.name
+                "group `{name}` of `{}` overlaps group `{}` of `{}` at [{x}, {y}]",
+                self.sides[side].name, other_side.groups[other].name, other_side.name
             );
             return Err(place.problem(cause).fix("move one of them; further ranks stand toward a side's own edge"));
         }

@@ -25,7 +25,8 @@ fn mingled(game: &Napoleonic) -> Option<[&Group; 2]> {
 
 pub(super) fn warn(game: &Napoleonic, report: &Report) {
     if let Some([one, other]) = mingled(game) {
-        let cause = format!("`{}` starts on top of the enemy's `{}`", other.name, one.name);
+        let [first, second] = game.sides.each_ref().map(|side| &side.name);
+        let cause = format!("`{}` of `{second}` starts on top of the enemy's `{}` of `{first}`", other.name, one.name);
         report.warn(other.place.problem(cause).fix("give it another `at`"));
     }
     for (index, side) in game.sides.iter().enumerate() {

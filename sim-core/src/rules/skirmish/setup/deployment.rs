@@ -24,8 +24,8 @@ struct Occupancy<'a> {
     field: &'a Field,
     constants: &'a Constants,
     unit_types: &'a [UnitType<Stats>],
-    /// Every place that a figure may take, with the name of its group.
-    taken: Vec<(Point, &'a str)>,
+    /// Every place that a figure may take, with its group and its side.
+    taken: Vec<(Point, &'a Group, &'a Side)>,
 }
 
 /// Places the groups that say where they stand, then the others round them.
@@ -48,9 +48,8 @@ pub(super) fn deploy(
     let mut depths = [constants.melee.measures.step_mm.min(field.size.y / 8); 2];
     let mut placed = Vec::new();
     for (side, index) in order {
-        let edge = sides[side].edge;
         let group = &sides[side].groups[index];
-        match occupancy.place(group, edge, &mut depths[side]) {
+        match occupancy.place(group, &sides[side], &mut depths[side]) {
             Ok(ranks) => placed.push((side, index, ranks)),
             Err(problem) => report.error(problem),
         }
@@ -155,7 +154,8 @@ fn footprint(ranks: Ranks, group: &Group) -> impl Iterator<Item = Point> {
 }
 
 impl<'a> Occupancy<'a> {
-    fn place(&mut self, group: &'a Group, edge: Edge, depth: &mut i32) -> Result<Ranks, Problem> {
+    fn place(&mut self, group: &'a Group, side: &'a Side, depth: &mut i32) -> Result<Ranks, Problem> {
+        let edge = side.edge;
         let size = self.field.size;
         let spacing = self.constants.reach_mm;
         let backward = -edge.forward();
@@ -169,7 +169,7 @@ impl<'a> Occupancy<'a> {
             if let Some(cause) = self.obstacle(ranks, group) {
                 let fix =
                     format!("move it, or change its `front`; further ranks stand toward the {} edge", edge.name());
-                return Err(place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
+                return Err(place.problem(format!("group `{}` of `{}` {cause}", group.name, side.name)).fix(fix));
             }
             ranks
         } else {
@@ -189,7 +189,7 @@ impl<'a> Occupancy<'a> {
             *depth = front_depth + spacing;
             centred(front_depth)
         };
-        self.taken.extend(footprint(ranks, group).map(|at| (at, group.name.as_str())));
+        self.taken.extend(footprint(ranks, group).map(|at| (at, group, side)));
         Ok(ranks)
     }
 
@@ -207,10 +207,9 @@ impl<'a> Occupancy<'a> {
             } else if !gait.can_enter(self.field.surface(at)) {
                 "stands on ground that it cannot enter".to_owned()
             } else {
-                format!(
-                    "overlaps group `{}`",
-                    self.taken.iter().find(|other| at.is_within(self.constants.base_mm - 1, other.0))?.1
-                )
+                let (_, other, side) =
+                    self.taken.iter().find(|other| at.is_within(self.constants.base_mm - 1, other.0))?;
+                format!("overlaps group `{}` of `{}`", other.name, side.name)
             };
             Some(format!("{cause} at [{}, {}]", steps(at.x), steps(at.y)))
         })

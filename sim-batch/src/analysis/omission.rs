@@ -1,0 +1,34 @@
+//! What an analysis did not try, so that its verdict can say so.
+
+use serde::Serialize;
+
+/// A value that was not varied.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Omission {
+    /// Its path.
+    pub path: String,
+    /// Why not.
+    pub why: Reason,
+}
+
+/// Why a value was not varied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The rules allow none of the values that would be tried.
+    Limit,
+    /// The unit type has no number for it.
+    Absent,
+    /// It is on or off.
+    Switch,
+    /// Neither end of its range changed any of a few battles.
+    NoEffect,
+}
+
+impl Omission {
+    pub(super) fn new(path: &impl ToString, why: Reason) -> Self {
+        Self { path: path.to_string(), why }
+    }
+}
