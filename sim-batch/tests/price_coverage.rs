@@ -71,6 +71,12 @@ impl Case {
         price(&mut lab, &self.draft, &[], self.budget, None).unwrap().units["b"].clone()
     }
 
+    fn measure(&self) {
+        for runs in [200, 1000] {
+            self.assert_is_priced_well(runs, 400, 0.93);
+        }
+    }
+
     fn assert_is_priced_well(&self, runs: u64, seeds: u64, least_coverage: f64) {
         let runner = Runner::new(Some(1)).unwrap();
         let prices: Vec<_> = (0..seeds).map(|seed| self.price_of_b(&runner, seed, runs)).collect();
@@ -95,8 +101,8 @@ impl Case {
 }
 
 /// These two are measured by `the_true_costs_are_where_plain_battles_are_even`.
-const STEEP_TRUTH: f64 = 12.18;
-const SHALLOW_TRUTH: f64 = 13.21;
+const STEEP_TRUTH: f64 = 12.182;
+const SHALLOW_TRUTH: f64 = 13.218;
 
 #[test]
 fn prices_are_right_over_a_few_seeds() {
@@ -119,18 +125,24 @@ fn the_true_costs_are_where_plain_battles_are_even() {
 
 #[test]
 #[ignore = "slow; run by .ci/extended price"]
-fn prices_are_right_over_400_seeds_at_200_runs() {
-    assert_all_are_priced_well(200);
+fn over_400_seeds_for_twins() {
+    Case::twins().measure();
 }
 
 #[test]
 #[ignore = "slow; run by .ci/extended price"]
-fn prices_are_right_over_400_seeds_at_1000_runs() {
-    assert_all_are_priced_well(1000);
+fn over_400_seeds_for_triplets() {
+    Case::triplets().measure();
 }
 
-fn assert_all_are_priced_well(runs: u64) {
-    for case in [Case::shallow(), Case::steep(), Case::twins(), Case::triplets()] {
-        case.assert_is_priced_well(runs, 400, 0.93);
-    }
+#[test]
+#[ignore = "slow; run by .ci/extended price"]
+fn over_400_seeds_for_a_steep_pair() {
+    Case::steep().measure();
+}
+
+#[test]
+#[ignore = "slow; run by .ci/extended price"]
+fn over_400_seeds_for_a_shallow_pair() {
+    Case::shallow().measure();
 }

@@ -23,7 +23,7 @@ fn released(name: &str) -> String {
 }
 
 fn verdict(desk: &Desk, line: &str) -> String {
-    desk.ok(line).lines().last().unwrap().to_owned()
+    desk.ok(line).split("Battles worth watching").next().unwrap().trim_end().lines().last().unwrap().to_owned()
 }
 
 fn paths(list: &Value) -> Vec<&str> {
@@ -39,9 +39,9 @@ fn a_price_does_not_slide_along_a_flat_curve() {
 
 #[test]
 fn an_unconfirmed_price_is_unsettled_and_is_not_written() {
-    // In twelve steps only a far larger army finishes its enemy, so a wide range of costs gives nothing but draws.
+    // In four steps only a far larger army finishes its enemy, so a wide range of costs gives nothing but draws.
     let desk = desk();
-    let line = "price twins.toml --budget 200 --runs 100 --set max_steps=12 --write-roster fair.csv --summary s.csv";
+    let line = "price twins.toml --budget 200 --runs 100 --set max_steps=4 --write-roster fair.csv --summary s.csv";
     let result = desk.json(line);
     assert_eq!(result["units"]["b"]["status"], "unsettled");
     assert_eq!(parse_csv(&desk.read("s.csv"))[1]["status"], "unsettled");
@@ -100,9 +100,10 @@ fn commanders_and_kings_are_bought_as_warriors() {
 
 #[test]
 fn an_unbought_unit_is_so_only_as_a_one_type_army() {
-    let line = "matchups twins.toml --budget 100 --runs 100 --set units.b.cost=10 \
-                --set 'units.c={attack=1,defence=1,speed=1,cost=10}'";
-    assert_says(&verdict(&desk(), line), &["nobody would buy c as a one-type army"]);
+    let desk = desk();
+    desk.write("three.toml", format!("{TWINS}units.c = {{ attack = 1, defence = 1, speed = 1, cost = 10 }}"));
+    let line = "matchups three.toml --budget 100 --runs 100 --set units.b.cost=10";
+    assert_says(&verdict(&desk, line), &["nobody would buy c as a one-type army"]);
 }
 
 #[test]

@@ -17,6 +17,8 @@ const STILL: f64 = 1e-5;
 const MOST_PASSES: usize = 200;
 /// A cost goes to the middle of where the mean score is this close to even, divided among the unit types.
 const SLACK: f64 = 0.01;
+/// An end of an interval is found this many times, each with the error at the last.
+const END_PASSES: usize = 4;
 /// The least gradient of a matchup, so that flat curves give a large error and not a division by 0.
 const LEAST_GRADIENT: f64 = 1e-6;
 
@@ -132,11 +134,19 @@ impl FairCosts {
         margins
     }
 
-    /// The margins of `unit` if the other costs were known exactly.
+    /// The margins of `unit` if the other costs were known exactly. As in Fieller's interval, each end is judged
+    /// by the error of the score at that end, where the slopes are less sure.
     fn own_margins(&self, unit: usize) -> [f64; 2] {
-        let error = self.totals(unit).1.sqrt() / (self.units.len() - 1) as f64;
-        let [low, high] = self.costs_within(unit, Z * error);
-        [self.costs[unit] - low, high - self.costs[unit]].map(|margin| margin.max(0.0))
+        let error_at = |cost: f64| {
+            let variance = |other: usize| {
+                let lead = if unit < other { self.costs[other] - cost } else { cost - self.costs[other] };
+                self.curves[&[unit.min(other), unit.max(other)]].variance(lead)
+            };
+            self.others(unit).map(variance).sum::<f64>().sqrt() / (self.units.len() - 1) as f64
+        };
+        let cost = self.costs[unit];
+        let end = |side: usize| (0..END_PASSES).fold(cost, |end, _| self.costs_within(unit, Z * error_at(end))[side]);
+        [cost - end(0), end(1) - cost].map(|margin| margin.max(0.0))
     }
 
     /// The variance of each cost against the anchor's, with every matchup's error carried along the curves' tangents.

@@ -48,7 +48,9 @@ impl HouseRules {
             // The scenario says whether a value must be whole only if the value is written in it.
             let written = draft.compile_with(&[Override::new(path.clone(), value)?]);
             let is_whole = written.is_ok_and(|scenario| scenario.is_whole(&path));
-            candidates.push(Candidate { path, value, bounds: [i64::MIN, i64::MAX], is_whole });
+            // A unit with no speed or no attack at all is another kind of unit.
+            let least = if is_whole && value >= Exact::whole(1) { ONE } else { i64::MIN };
+            candidates.push(Candidate { path, value, bounds: [least, i64::MAX], is_whole });
         }
         candidates.extend(breaking_points(&scenario));
         candidates.retain(|candidate| given.iter().all(|span| !span.path.overlaps(&candidate.path)));

@@ -110,7 +110,9 @@ pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -
             let path = Path::of(&["units", &unit, stat]);
             match units[&unit].get(stat) {
                 Some(&Fact::Number(value)) => found.push((path, value)),
-                _ => left_out.push(Omission::new(&path, Reason::Absent)),
+                Some(_) => left_out.push(Omission::new(&path, Reason::Absent)),
+                // The rules in force do not use it.
+                None => {}
             }
         }
     }
