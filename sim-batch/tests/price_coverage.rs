@@ -6,6 +6,7 @@ use sim_core::{Draft, Exact, Purchase};
 
 /// Every roster has an anchor, `a`, of this cost, and the cost of `b` is sought.
 const ANCHOR_COST: f64 = 10.0;
+const FIRST_SEED: u64 = 1000;
 const PLAIN: &str = "attack = 5, defence = 5, speed = 1";
 
 struct Case {
@@ -79,7 +80,8 @@ impl Case {
 
     fn assert_is_priced_well(&self, runs: u64, seeds: u64, least_coverage: f64) {
         let runner = Runner::new(Some(1)).unwrap();
-        let prices: Vec<_> = (0..seeds).map(|seed| self.price_of_b(&runner, seed, runs)).collect();
+        let prices: Vec<_> =
+            (FIRST_SEED..FIRST_SEED + seeds).map(|seed| self.price_of_b(&runner, seed, runs)).collect();
         let share =
             |test: &dyn Fn(&Price) -> bool| prices.iter().filter(|price| test(price)).count() as f64 / seeds as f64;
         let covered = share(&|price| (price.low.unwrap()..=price.high.unwrap()).contains(&self.truth));
@@ -132,7 +134,7 @@ fn over_400_seeds_for_twins() {
 #[test]
 #[ignore = "slow; run by .ci/extended price"]
 fn over_400_seeds_for_triplets() {
-    Case::triplets().measure();
+    Case::triplets().assert_is_priced_well(200, 400, 0.93);
 }
 
 #[test]

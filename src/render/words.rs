@@ -14,6 +14,8 @@ const MOST_LISTED: usize = 6;
 const FIGURES_IN_COST: i32 = 4;
 /// A smaller change of a share could round to 0.0 points.
 const TINY_CHANGE: f64 = 0.001;
+/// A smaller change is left over from floating-point sums.
+const ROUNDING_ERROR: f64 = 1e-14;
 
 /// `10,000`.
 pub fn grouped(count: u64) -> String {
@@ -96,7 +98,9 @@ pub fn score(score: &Score) -> String {
 
 /// `+4.2`: a change of a share, in percentage points.
 pub fn points(change: f64) -> String {
-    if change != 0.0 && change.abs() < TINY_CHANGE {
+    if change.abs() < ROUNDING_ERROR {
+        "+0.0".to_owned()
+    } else if change.abs() < TINY_CHANGE {
         format!("{:+.3}", in_percent(change))
     } else {
         format!("{:+.1}", in_percent(change))

@@ -12,6 +12,8 @@ use crate::render::words::{EVEN_SCORE, change, counted, listed, percent};
 
 /// A score this close to 0 or 1 has no room to move further.
 const NEAR_BOUND: f64 = 0.025;
+/// A tie of more ranges than this is counted, not listed.
+const MOST_TIED: usize = 4;
 
 /// With neither ranges nor house rules, one more point of each stat is tried.
 pub struct Request {
@@ -151,8 +153,12 @@ fn ranking_verdict(ranking: &Ranking, subject: &str) -> String {
     let all = [lowest, highest, &confirmed[0], &confirmed[1]];
     if ranking.winner_depends {
         let tied = leaders(ranking.ranking.iter().map(|factor| (&factor.path, factor.size)));
-        let tie = if tied.len() > 1 { ", which tie" } else { "" };
-        format!("The winner depends on {subject}, most of all on {}{tie}: {scores}.", listed(tied))
+        let greatest = match tied.len() {
+            1 => listed(tied),
+            ..=MOST_TIED => format!("{}, which tie", listed(tied)),
+            count => format!("{}, in a tie with {} others that more --trajectories may break", tied[0], count - 1),
+        };
+        format!("The winner depends on {subject}, most of all on {greatest}: {scores}.")
     } else if all.iter().all(|score| score.low > EVEN_SCORE) || all.iter().all(|score| score.high < EVEN_SCORE) {
         format!("The winner does not depend on {subject} within the ranges tried: {scores}.")
     } else {

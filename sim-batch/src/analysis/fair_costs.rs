@@ -5,9 +5,11 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::curve::Curve;
-use crate::stats::interval::Z;
 use crate::stats::score::EVEN;
 
+/// The reach of an interval. It is more than 1.96, since the search stops when an interval looks narrow, and so
+/// favours slopes that came out too steep.
+const STANDARD_ERRORS: f64 = 2.2;
 /// A cost is sought this far each way, which is a factor of 64.
 const REACH: f64 = 4.16;
 /// So many halvings place a cost to better than one part in a million.
@@ -126,7 +128,7 @@ impl FairCosts {
         let mut margins = Vec::new();
         for (index, joint) in self.joint_variances().into_iter().enumerate() {
             let (gradient, variance) = self.totals(self.units[index]);
-            let from_others = Z * Z * (joint - variance / (gradient * gradient));
+            let from_others = STANDARD_ERRORS * STANDARD_ERRORS * (joint - variance / (gradient * gradient));
             // Tangents overstate the error on a plateau, which has ends. The others add no more than their own ranges.
             let from_others = from_others.min(all_squares - squares[index]).max(0.0);
             margins.push(own[index].map(|margin| (margin * margin + from_others).sqrt()));
@@ -145,7 +147,9 @@ impl FairCosts {
             self.others(unit).map(variance).sum::<f64>().sqrt() / (self.units.len() - 1) as f64
         };
         let cost = self.costs[unit];
-        let end = |side: usize| (0..END_PASSES).fold(cost, |end, _| self.costs_within(unit, Z * error_at(end))[side]);
+        let end = |side: usize| {
+            (0..END_PASSES).fold(cost, |end, _| self.costs_within(unit, STANDARD_ERRORS * error_at(end))[side])
+        };
         [cost - end(0), end(1) - cost].map(|margin| margin.max(0.0))
     }
 
@@ -200,7 +204,7 @@ mod tests {
         curve.pass_through(Sample { lead: 0.0, counts: WinCounts { wins: 50_000, draws: 0, losses: 50_000 } });
         let curves = all_pairs(4).into_iter().map(|pair| (pair, curve.clone())).collect();
         // One matchup alone has a gradient of 2. Between two of four nodes the resistance is one half.
-        let alone = Z * (0.25_f64 / 100_000.0).sqrt() / 2.0;
+        let alone = STANDARD_ERRORS * (0.25_f64 / 100_000.0).sqrt() / 2.0;
         let margins = FairCosts::new(&[0, 1, 2, 3], 1, curves).margins();
         for (margin, share) in margins.iter().zip([0.5_f64, 1.0 / 3.0, 0.5, 0.5]) {
             assert!((margin[0] / (alone * share.sqrt()) - 1.0).abs() < 0.01, "{margins:?}");

@@ -10,6 +10,8 @@ use crate::stats::undecided::Undecided;
 
 /// The least cost that six decimal places can hold.
 const LEAST_COST: f64 = 1e-6;
+/// Rounding to four figures moves a cost by this share at most. An interval is widened by it, so that it never shrinks.
+const ROUNDING: f64 = 0.0005;
 /// A price whose range is wider than this, top over bottom, is a plateau. For a narrower one, a tenth is four standard errors.
 pub(super) const PLATEAU: f64 = 1.1;
 /// A score clearly farther than this from even, at the fair costs, marks a counter.
@@ -124,8 +126,8 @@ impl Price {
     }
 
     pub(super) fn found(cost: f64, fair_cost: f64, (low, high): (f64, f64), [before, after]: [Score; 2]) -> Self {
-        let low = rounded(low).min(fair_cost);
-        let high = rounded(high).max(fair_cost);
+        let low = rounded(low * (1.0 - ROUNDING)).min(fair_cost);
+        let high = rounded(high * (1.0 + ROUNDING)).max(fair_cost);
         let is_unsettled = after.is_far_from(EVEN) || after.draws > MOST_DRAWS;
         let status = if is_unsettled || high > PLATEAU * low { Status::Plateau } else { Status::Priced };
         Self {
