@@ -6,7 +6,7 @@ use sim_batch::analysis::{self, Price, Prices, Status, Tabular};
 use sim_batch::{Error, write_roster};
 
 use super::common::analysis::analyse;
-use super::common::caveats::unless_undecided;
+use super::common::caveats::mostly_undecided;
 use super::common::roster_output;
 use super::{Analysis, Context, Findings, matchups};
 use crate::load::has_extension;
@@ -43,7 +43,7 @@ impl Findings for Prices {
     const COMMAND: &'static str = "price";
 
     fn verdict(&self) -> String {
-        unless_undecided(&self.undecided, verdict(self))
+        mostly_undecided(&self.undecided).map_or(String::new(), |warning| warning + " ") + &verdict(self)
     }
 
     fn summary_table(&self) -> &dyn Tabular {

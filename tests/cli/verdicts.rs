@@ -52,7 +52,7 @@ fn an_unconfirmed_price_is_unsettled_and_is_not_written() {
 #[test]
 fn every_verdict_says_when_nothing_was_decided_and_why() {
     let desk = desk();
-    let slow = "duel.toml --set field.length=50 --set max_steps=2";
+    let slow = "duel.toml --set field.length=50 --set sides.blue.groups.one.at=[2,49] --set max_steps=2";
     for line in [
         format!("run {slow}"),
         format!("sweep {slow} --vary units.knight.hits=1..2"),
