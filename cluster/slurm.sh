@@ -13,15 +13,48 @@ if (($# < 4)) || [[ ! $1 =~ ^[1-9][0-9]*$ || ! $3 =~ ^(run|sweep)$ ]]; then
 fi
 shards=$1 out=$2
 shift 2
-battlesim=$(command -v "${BATTLESIM:-battlesim}") || { echo "battlesim is not on the path; set BATTLESIM" >&2; exit 2; }
+[[ $out != -* ]] || out=./$out
+cpus=${CPUS:-1}
 # The count is in the name, so that the parts of a job that was cut otherwise stay apart.
 parts=$out.parts-$shards
+
+refuse() {
+    printf 'error: %s\n  help: %s\n' "$1" "$2" >&2
+    exit 2
+}
+
+battlesim=$(command -v "${BATTLESIM:-battlesim}") || refuse "battlesim is not on the path" "set BATTLESIM"
+command -v sbatch >/dev/null || refuse "sbatch is not on the path" "run this on a node that can submit jobs"
+[[ $cpus =~ ^[1-9][0-9]*$ ]] || refuse "CPUS is '$cpus'" "give a number of cores"
+[[ $out != *\\* ]] || refuse "Slurm cannot name a log after $out" "leave out the backslash"
+if [[ $out == */ || -d $out || (-s $out && ! -f $out.meta.json) ]]; then
+    refuse "$out is not an earlier result, and the merge would replace it" "name another file"
+fi
+
+# Before anything is queued, the job's first millionth is played here, with the flags that the tasks will have.
+trial=$(mktemp -d)
+trap 'rm -rf "$trial"' EXIT
+trial_parts=1000000
+try() { "$battlesim" "$@" --shard "1/$trial_parts" --out "$trial/1.csv" --resume --threads 1 </dev/null >/dev/null; }
+try "$@" || exit
+
+# A task refuses the interrupted rows of another job. So does the trial, when it is given their note as its own.
+for rows in "$parts"/*.csv.partial; do
+    [[ -s $rows ]] || continue
+    echo >"$trial/1.csv.partial"
+    if ! sed -E "s/^( *\"part\": )[0-9]+/\11/; s/^( *\"of\": )[0-9]+/\1$trial_parts/" "${rows%.partial}.job.partial" \
+        >"$trial/1.csv.job.partial" || ! try "$@" 2>/dev/null; then
+        refuse "$rows holds the interrupted rows of another job" \
+            "submit that job again to finish it, or delete its parts with: rm -r $(printf %q "$parts")"
+    fi
+done
 mkdir -p "$parts"
 
 # Each task resumes, so one that is requeued or submitted again goes on from its last row.
+# In the name of a log, Slurm reads %% as a percent sign.
 array=$(
-    sbatch --parsable --job-name battlesim --array "1-$shards" --cpus-per-task "${CPUS:-1}" --requeue \
-        --output "$parts/%a.log" --open-mode append /dev/stdin "$parts" "$shards" "$battlesim" "$@" <<'TASK'
+    sbatch --parsable --job-name battlesim --array "1-$shards" --cpus-per-task "$cpus" --requeue \
+        --output "${parts//%/%%}/%a.log" --open-mode append /dev/stdin "$parts" "$shards" "$battlesim" "$@" <<'TASK'
 #!/bin/sh
 parts=$1 shards=$2 task=$SLURM_ARRAY_TASK_ID
 shift 2
@@ -32,7 +65,7 @@ array=${array%%;*}
 
 merge=$(
     sbatch --parsable --job-name battlesim-merge --dependency "afterok:$array" --kill-on-invalid-dep yes \
-        --output "$out.log" /dev/stdin "$parts" "$out" "$battlesim" <<'MERGE'
+        --output "${out//%/%%}.log" /dev/stdin "$parts" "$out" "$battlesim" <<'MERGE'
 #!/bin/sh
 exec "$3" merge "$1"/*.csv --out "$2" --threads 1
 MERGE

@@ -10,6 +10,7 @@ pub mod advice;
 pub mod errors;
 pub mod load;
 pub mod outputs;
+mod portable;
 pub mod provenance;
 pub mod render;
 pub mod shell;

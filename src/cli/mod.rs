@@ -28,7 +28,7 @@ use battlesim::provenance::{self, VERSION};
 use battlesim::tasks::Conclusion;
 
 use self::common::command::{Command, Registered, register};
-use self::common::{failure, interrupt, present};
+use self::common::{failure, interrupt, invocation, present};
 
 /// In the order of `--help`.
 const COMMANDS: &[Registered] = &[
@@ -82,7 +82,7 @@ pub fn main() -> ExitCode {
 }
 
 fn parse() -> Result<(&'static str, Box<dyn Command>), clap::Error> {
-    let matches = definition().try_get_matches()?;
+    let matches = definition().try_get_matches_from(invocation::words())?;
     let (name, arguments) = matches.subcommand().expect("a command is required");
     let registered = COMMANDS.iter().find(|command| command.name == name).expect("only these are parsed");
     Ok((registered.name, (registered.parse)(arguments)?))

@@ -12,6 +12,7 @@ use super::builtin;
 use super::decode::read_text;
 use super::scenario::{Loaded, is_standard_input};
 use super::sheets::has_extension;
+use crate::portable::with_forward_slashes;
 
 const HOW_TO_RECORD: &str = "record one with `battlesim baseline SCENARIO --out FILE.json`";
 
@@ -133,8 +134,10 @@ fn relative_path(scenario: &Path, baseline_path: &Path) -> io::Result<String> {
     let scenario = real_folder(scenario)?.join(scenario.file_name().unwrap_or_default());
     let baseline_folder = real_folder(&follow_link(baseline_path))?;
     let relative = pathdiff::diff_paths(&scenario, baseline_folder).unwrap_or(scenario);
-    let relative = relative.to_str().ok_or_else(|| io::Error::other("its name is not Unicode"))?;
-    Ok(relative.replace(std::path::MAIN_SEPARATOR, "/"))
+    if relative.to_str().is_none() {
+        return Err(io::Error::other("its name is not Unicode"));
+    }
+    Ok(with_forward_slashes(&relative))
 }
 
 /// Where the baseline at `baseline_path` looks for the file that it names as `relative`.
@@ -185,7 +188,7 @@ fn path_from_here(file: &Path) -> Option<PathBuf> {
 }
 
 fn follow_link(path: &Path) -> PathBuf {
-    match path.canonicalize() {
+    match dunce::canonicalize(path) {
         Ok(target) if path.is_symlink() && target.is_file() => target,
         _ => path.to_owned(),
     }

@@ -8,6 +8,7 @@ use sim_core::{Problem, RosterFile, Sheet};
 
 use super::decode::{Text, read_text, read_text_from};
 use super::sheets::{self, has_extension};
+use crate::portable::with_forward_slashes;
 
 /// What has been read from disk.
 #[derive(Clone, Default)]
@@ -35,7 +36,7 @@ impl Inputs {
     pub(super) fn read_text(&mut self, path: &Path) -> io::Result<String> {
         let file = read_text(path)?;
         self.files.push(path.to_owned());
-        Ok(self.accept(&path.display().to_string(), file))
+        Ok(self.accept(&with_forward_slashes(path), file))
     }
 
     /// Messages will call it `name`.
@@ -60,7 +61,7 @@ impl Inputs {
             self.files.push(path.to_owned());
             return sheets::from_workbook(path);
         }
-        sheets::from_csv(&path.display().to_string(), &self.read_text(path)?)
+        sheets::from_csv(&with_forward_slashes(path), &self.read_text(path)?)
     }
 
     pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterFile> {
@@ -70,6 +71,6 @@ impl Inputs {
         if sheets::is_workbook(path) || has_extension(path, &["csv", "tsv", "txt"]) {
             return self.read_sheets(path).map(RosterFile::Sheets);
         }
-        Ok(RosterFile::Toml { name: path.display().to_string(), text: self.read_text(path)? })
+        Ok(RosterFile::Toml { name: with_forward_slashes(path), text: self.read_text(path)? })
     }
 }

@@ -6,6 +6,7 @@ use sim_batch::{Axis, Error, Sweep};
 use sim_core::Problem;
 
 use super::scenario::Loaded;
+use crate::portable::with_forward_slashes;
 
 /// Which values a sweep tries. Each of `vary` is `PATH=VALUES`.
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ impl Points {
             Self::Grid { vary } => Sweep::grid(vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,
             Self::Sample { vary, size } => Sweep::latin_hypercube(vary, *size, seed, &loaded.draft)?,
             Self::Design(path) => {
-                let name = path.display().to_string();
+                let name = with_forward_slashes(path);
                 let unreadable = |error| Problem::new(&name, format!("cannot read this design: {error}"));
                 let sheets = loaded.inputs.read_sheets(path).map_err(unreadable)?;
                 Sweep::from_design(&sheets, &name)?

@@ -7,6 +7,7 @@ use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, suggest
 
 use super::builtin;
 use super::inputs::Inputs;
+use crate::portable::with_forward_slashes;
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
@@ -53,7 +54,7 @@ impl Loaded {
         let mut inputs = Inputs::default();
         let text = inputs.read_text(path).map_err(|error| unreadable(path, &error))?;
         let folder = path.parent().map(Path::to_owned).unwrap_or_default();
-        Self::new(&path.display().to_string(), &text, set, Some(folder), inputs)
+        Self::new(&with_forward_slashes(path), &text, set, Some(folder), inputs)
     }
 
     /// Its roster is looked for from the current folder.

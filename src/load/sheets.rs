@@ -7,6 +7,8 @@ use std::path::Path;
 use calamine::{DataRef, Reader, Xlsx, XlsxError, open_workbook};
 use sim_core::{Numbers, Sheet};
 
+use crate::portable::with_forward_slashes;
+
 const MOST_CELLS: usize = 2_000_000;
 const MOST_COLUMNS: usize = 1000;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -89,7 +91,7 @@ pub fn from_workbook(path: &Path) -> io::Result<Vec<Sheet>> {
                 return Err(io::Error::other(format!("it has more than the limit of {MOST_CELLS} cells")));
             }
         }
-        let name = format!("{} (sheet {title})", path.display());
+        let name = format!("{} (sheet {title})", with_forward_slashes(path));
         sheets.push(Sheet { name, rows: rows.into_iter().collect(), numbers: Numbers::Point });
     }
     Ok(sheets)

@@ -6,7 +6,7 @@ use sim_batch::Output;
 
 /// The path that stands for standard output.
 pub const STANDARD_OUTPUT: &str = "-";
-const NULL_DEVICE: &str = "/dev/null";
+const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 pub fn is_standard_output(path: &Path) -> bool {
     path.as_os_str() == STANDARD_OUTPUT
@@ -19,7 +19,7 @@ pub(super) fn is_stream(path: &Path) -> bool {
 
 /// The paths that an output at `path` needs for itself alone.
 pub(super) fn used_by(path: &Path) -> Vec<PathBuf> {
-    if path == Path::new(NULL_DEVICE) {
+    if path.as_os_str().eq_ignore_ascii_case(NULL_DEVICE) {
         return Vec::new();
     }
     let mut used = vec![path.to_owned()];

@@ -31,16 +31,19 @@ fn break_off(desk: &Desk, whole: &[String; 3], bytes: usize) {
 #[cfg(unix)]
 #[test]
 fn after_any_signal_the_job_is_resumed_to_the_same_bytes() {
+    use std::os::unix::process::ExitStatusExt;
     let (desk, job) = (Desk::new(), "run duel.toml --runs 400000 --threads 1 --summary s.csv");
     let whole = results(&desk, job);
-    for signal in ["INT", "TERM", "KILL"] {
+    // A shell goes on with its loop unless the command died of SIGINT.
+    for (signal, died_of, code) in [("INT", Some(2), None), ("TERM", None, Some(130)), ("KILL", Some(9), None)] {
         fs::remove_file(desk.path("r.csv")).unwrap();
         let running = started(&desk, job);
         Command::new("sh").args(["-c", &format!("kill -{signal} {}", running.id())]).status().unwrap();
         let stopped = running.wait_with_output().unwrap();
         assert!(!desk.path("r.csv").exists());
+        assert_eq!((stopped.status.signal(), stopped.status.code()), (died_of, code));
         if signal != "KILL" {
-            assert!(stopped.status.code() == Some(130) && !desk.path("s.csv.partial").exists());
+            assert!(!desk.path("s.csv.partial").exists());
             assert_says(&String::from_utf8_lossy(&stopped.stderr), &[&format!("battlesim {job} --out r.csv --resume")]);
         }
         assert!(results(&desk, &format!("{job} --resume")) == whole, "{signal}");

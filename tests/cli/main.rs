@@ -24,6 +24,8 @@ mod replays;
 mod revisions;
 mod rosters;
 mod saved_files;
+#[cfg(unix)]
+mod slurm;
 mod support;
 mod sweeps;
 mod tooling;

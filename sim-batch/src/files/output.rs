@@ -87,7 +87,8 @@ impl Output {
     #[doc(hidden)]
     pub fn is_stream(path: &Path) -> bool {
         let is_device_path = path.starts_with("/dev/fd") || path.parent() == Some("/dev".as_ref());
-        fs::metadata(path).is_ok_and(|existing| !existing.is_dir() && (!existing.is_file() || is_device_path))
+        is_windows_device(path)
+            || fs::metadata(path).is_ok_and(|existing| !existing.is_dir() && (!existing.is_file() || is_device_path))
     }
 
     /// The other files that writing the one at `path` may make or remove.

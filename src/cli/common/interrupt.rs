@@ -5,12 +5,20 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use sim_batch::{Error, Meta, Output};
 
-use super::invocation;
+use super::{invocation, messages};
+
+const INTERRUPTED: i32 = 130;
 
 /// What an interrupt must see to.
 struct Cleanup {
     scratch_files: Vec<PathBuf>,
     can_resume: bool,
+}
+
+impl Cleanup {
+    fn resume_advice(&self) -> String {
+        if self.can_resume { format!("\n  help: carry on with: {}", invocation::to_resume()) } else { String::new() }
+    }
 }
 
 static CLEANUP: Mutex<Cleanup> = Mutex::new(Cleanup { scratch_files: Vec::new(), can_resume: false });
@@ -25,23 +33,33 @@ pub fn install_handler() {
     use signal_hook::consts::{SIGINT, SIGTERM};
     let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
     std::thread::spawn(move || {
-        if signals.forever().next().is_some() {
-            tidy_up_and_exit();
+        let Some(signal) = signals.forever().next() else { return };
+        let _held = tidy_up();
+        if signal == SIGINT {
+            // A shell leaves its loop or script only if the command died of the signal.
+            _ = signal_hook::low_level::emulate_default_handler(SIGINT);
         }
+        std::process::exit(INTERRUPTED);
     });
 }
 
-#[cfg(not(unix))]
-pub fn install_handler() {}
+/// For Ctrl-C and Ctrl-Break. If no handler can be installed, they still end the command.
+#[cfg(windows)]
+pub fn install_handler() {
+    _ = ctrlc::set_handler(|| {
+        let _held = tidy_up();
+        std::process::exit(INTERRUPTED);
+    });
+}
 
-#[cfg(unix)]
-fn tidy_up_and_exit() {
-    const INTERRUPTED: i32 = 130;
-    for path in lock_cleanup().scratch_files.drain(..) {
+/// The caller holds the lock until the process ends, so that the job cannot begin rows in a file that has been removed.
+fn tidy_up() -> MutexGuard<'static, Cleanup> {
+    let mut cleanup = lock_cleanup();
+    for path in cleanup.scratch_files.drain(..) {
         _ = std::fs::remove_file(path);
     }
-    super::messages::plain(&format!("\ninterrupted{}", resume_advice()));
-    std::process::exit(INTERRUPTED);
+    messages::plain(&format!("\ninterrupted{}", cleanup.resume_advice()));
+    cleanup
 }
 
 pub fn remove_on_interrupt(paths: Vec<PathBuf>) {
@@ -61,9 +79,5 @@ pub fn keep_for_resuming(rows: &mut Output, job: &Meta, resumes: bool) -> Result
 
 /// A line to add to the message that a job has stopped; empty if it cannot be resumed.
 pub fn resume_advice() -> String {
-    if lock_cleanup().can_resume {
-        format!("\n  help: carry on with: {}", invocation::to_resume())
-    } else {
-        String::new()
-    }
+    lock_cleanup().resume_advice()
 }

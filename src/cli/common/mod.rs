@@ -4,10 +4,10 @@ pub mod command;
 pub mod failure;
 pub mod flags;
 pub mod interrupt;
+pub mod invocation;
 pub mod messages;
 pub mod present;
 
-mod invocation;
 mod listener;
 
 pub use self::listener::context;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use battlesim::shell;
 use battlesim::tasks::new::{self, Copied, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
@@ -26,7 +27,8 @@ impl Command for NewArgs {
             Copied::File { path, is_campaign } => {
                 let file = path.display();
                 let (action, command) = if is_campaign { ("play it", "campaign") } else { ("look at it", "show") };
-                format!("Wrote {file}. Edit it, then {action} with `battlesim {command} {file}`.\n")
+                let command = shell::command(&[command.to_owned(), shell::path_argument(&path)]);
+                format!("Wrote {file}. Edit it, then {action} with `{command}`.\n")
             }
         };
         context.outputs.finish()?;

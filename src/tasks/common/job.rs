@@ -10,6 +10,7 @@ use super::result::TaskResult;
 use crate::advice;
 use crate::load::{Loaded, Points};
 use crate::outputs::FileKind;
+use crate::portable::with_forward_slashes;
 use crate::provenance::{Provenance, RulesUsed};
 
 #[derive(Clone, Debug)]
@@ -73,7 +74,7 @@ pub fn play(request: &JobRequest, points: &Points, context: &mut Context<'_>) ->
 
     let mut meta = Meta::new(&job, flags(batch, points));
     if let Some(shard) = request.shard {
-        meta = meta.for_shard(&job, shard, &batch.scenario.path.to_string_lossy(), context.warnings())?;
+        meta = meta.for_shard(&job, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
     }
     context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
     context.outputs.stop_if_rows_are_unread();
@@ -130,7 +131,7 @@ fn flags(batch: &BatchRequest, points: &Points) -> Flags {
             flags.vary = vary.clone();
             flags.sample = Some(*size);
         }
-        Points::Design(path) => flags.design = Some(path.display().to_string()),
+        Points::Design(path) => flags.design = Some(with_forward_slashes(path)),
     }
     flags
 }
