@@ -77,7 +77,8 @@ fn verdict(prices: &Prices) -> String {
         clauses.push(format!("only a wide range was found for {}", listed(rough)));
     }
     if !unpriceable.is_empty() {
-        clauses.push(format!("no price exists for {}", listed(unpriceable)));
+        let outcome = if prices.undecided.is_most() { "was found" } else { "exists" };
+        clauses.push(format!("no price {outcome} for {}", listed(unpriceable)));
     }
     clauses.join("; ") + "."
 }

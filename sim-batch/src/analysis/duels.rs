@@ -10,6 +10,7 @@ use crate::analysis::price::{PLATEAU, Price, Prices, Status, counters, mean_scor
 use crate::analysis::tournament::Tournament;
 use crate::error::Error;
 use crate::job::effort::Effort;
+use crate::stats::undecided::Undecided;
 
 /// Each step of the survey plays a matchup's runs divided by this.
 const SURVEY_DIVISOR: u64 = 40;
@@ -65,14 +66,15 @@ pub fn price(
     lab.take_undecided();
     let survey = search.survey(lab, (runs / SURVEY_DIVISOR).max(FEWEST_RUNS))?;
     let priceable = survey.priceable();
-    let anchor = choose_anchor(asked_anchor, &priceable, names)?;
+    let undecided = lab.take_undecided();
+    let anchor = choose_anchor(asked_anchor, &priceable, names, undecided)?;
     let mut prices = Prices {
         budget,
         anchor: names[anchor].clone(),
         units: names.iter().cloned().zip(tournament.costs.iter().map(|&cost| Price::unpriceable(cost))).collect(),
         counters: Vec::new(),
         never_even: survey.never_even().map(|pair| pair.map(|unit| names[unit].clone())).collect(),
-        undecided: lab.take_undecided(),
+        undecided,
     };
     if priceable.is_empty() {
         return Ok(prices);
@@ -115,10 +117,17 @@ fn find_anchor(anchor: &str, names: &[String]) -> Result<usize, Problem> {
 }
 
 /// The one that was `asked` for, or else the first that can be priced.
-fn choose_anchor(asked: Option<usize>, priceable: &[usize], names: &[String]) -> Result<usize, Problem> {
+fn choose_anchor(
+    asked: Option<usize>,
+    priceable: &[usize],
+    names: &[String],
+    undecided: Undecided,
+) -> Result<usize, Problem> {
     match (asked, priceable.first()) {
         (Some(asked), Some(&first)) if !priceable.contains(&asked) => {
-            let cause = "no cost gives it an even score, so it cannot anchor the others";
+            let why =
+                if undecided.is_most() { "most battles were undecided" } else { "no cost gives it an even score" };
+            let cause = format!("{why}, so it cannot anchor the others");
             Err(Problem::about(Setting::Anchor, &names[asked], cause).fix(format!("try `{}`", names[first])))
         }
         (Some(anchor), _) | (None, Some(&anchor)) => Ok(anchor),
