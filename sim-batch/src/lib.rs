@@ -49,6 +49,8 @@ pub use stats::histogram::Histogram;
 pub use stats::interval::{Mean, Rate};
 pub use stats::summary::Summary;
 pub use sweep::axis::Axis;
+#[doc(hidden)]
+pub use sweep::design::DesignRequest;
 pub use sweep::points::Sweep;
 pub use sweep::shard::Shard;
 pub use sweep::span::Span;

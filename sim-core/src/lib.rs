@@ -40,7 +40,9 @@ pub use document::sheet::Sheet;
 pub use document::{
     advice::{Remedy, Setting},
     sheet::{NumberReader, Numbers, tidy},
+    sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyword, is_note_heading},
     spelling::{keyword, suggestion},
+    spreadsheet::{Doubt, SheetChoice, Spreadsheet, Tab, TableSearch},
 };
 pub use engine::dice::{Dice, Purpose};
 pub use engine::drill::{Card, Formation};
@@ -55,3 +57,5 @@ pub use scenario::rule_set::RuleSet;
 pub use scenario::{
     Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, WrittenValue,
 };
+#[doc(hidden)]
+pub use scenario::{RosterColumn, RosterSource, TopKeys};

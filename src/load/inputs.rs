@@ -1,14 +1,19 @@
 //! Reading files while keeping a list of them, and of the warnings that they earn.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sim_core::{Problem, RosterFile, Sheet};
+use sim_core::{Problem, RosterFile, RosterSource, Spreadsheet};
 
 use super::decode::{Text, read_text, read_text_from};
 use super::sheets::{self, has_extension};
+use super::workbook;
 use crate::portable::with_forward_slashes;
+
+const WORKBOOKS: [&str; 2] = ["xlsx", "xlsm"];
+const OTHER_WORKBOOKS: [&str; 4] = ["xls", "xlsb", "ods", "numbers"];
 
 /// What has been read from disk.
 #[derive(Clone, Default)]
@@ -56,21 +61,22 @@ impl Inputs {
         file.text
     }
 
-    pub(super) fn read_sheets(&mut self, path: &Path) -> io::Result<Vec<Sheet>> {
-        if sheets::is_workbook(path) {
-            self.files.push(path.to_owned());
-            return sheets::from_workbook(path);
-        }
-        sheets::from_csv(&with_forward_slashes(path), &self.read_text(path)?)
-    }
-
-    pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterFile> {
-        if has_extension(path, &["xls", "ods", "numbers"]) {
+    pub(super) fn read_spreadsheet(&mut self, path: &Path) -> io::Result<Spreadsheet> {
+        let name = with_forward_slashes(path);
+        if has_extension(path, &OTHER_WORKBOOKS) {
             return Err(io::Error::other("this kind of workbook is not read; save it as xlsx or CSV"));
         }
-        if sheets::is_workbook(path) || has_extension(path, &["csv", "tsv", "txt"]) {
-            return self.read_sheets(path).map(RosterFile::Sheets);
+        if has_extension(path, &WORKBOOKS) {
+            self.files.push(path.to_owned());
+            return workbook::read(&name, BufReader::new(File::open(path)?));
         }
-        Ok(RosterFile::Toml { name: with_forward_slashes(path), text: self.read_text(path)? })
+        sheets::from_csv(&name, &self.read_text(path)?)
+    }
+
+    pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterSource> {
+        if [&WORKBOOKS[..], &OTHER_WORKBOOKS, &["csv", "tsv", "txt"]].iter().any(|kind| has_extension(path, kind)) {
+            return self.read_spreadsheet(path).map(RosterSource::Spreadsheet);
+        }
+        Ok(RosterSource::File(RosterFile::Toml { name: with_forward_slashes(path), text: self.read_text(path)? }))
     }
 }

@@ -9,6 +9,7 @@ mod inputs;
 mod points;
 mod scenario;
 mod sheets;
+mod workbook;
 
 pub use self::battle::{Battle, is_replay_file};
 pub use self::decode::read_text;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sim_batch::{Axis, Error, Sweep};
+use sim_batch::{Axis, DesignRequest, Error, Sweep};
 use sim_core::Problem;
 
 use super::scenario::Loaded;
@@ -15,8 +15,8 @@ pub enum Points {
     Grid { vary: Vec<String> },
     /// A Latin hypercube of `size` points.
     Sample { vary: Vec<String>, size: usize },
-    /// A table with a path above each column.
-    Design(PathBuf),
+    /// A table with a path above each column, and the title of its sheet if that is chosen.
+    Design { path: PathBuf, sheet: Option<String> },
 }
 
 impl Points {
@@ -28,11 +28,18 @@ impl Points {
         let sweep = match self {
             Self::Grid { vary } => Sweep::grid(vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,
             Self::Sample { vary, size } => Sweep::latin_hypercube(vary, *size, seed, &loaded.draft)?,
-            Self::Design(path) => {
+            Self::Design { path, sheet } => {
                 let name = with_forward_slashes(path);
                 let unreadable = |error| Problem::new(&name, format!("cannot read this design: {error}"));
-                let sheets = loaded.inputs.read_sheets(path).map_err(unreadable)?;
-                Sweep::from_design(&sheets, &name)?
+                let file = loaded.inputs.read_spreadsheet(path).map_err(unreadable)?;
+                let request = DesignRequest {
+                    sheet: sheet.as_deref(),
+                    choice_advice: "choose with --sheet NAME",
+                    draft: Some(&loaded.draft),
+                };
+                let (sweep, warnings) = Sweep::read_design(&file, &request)?;
+                loaded.inputs.warn(warnings);
+                sweep
             }
         };
         for axis in sweep.axes() {

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, suggestion};
+use sim_core::{Draft, Override, Problem, Problems, RosterFile, RosterSource, Scenario, suggestion};
 
 use super::builtin;
 use super::inputs::Inputs;
@@ -90,11 +90,11 @@ impl Loaded {
 
     /// Loads the roster that the scenario names once `changes` are made.
     pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
-        self.draft.load_roster(changes, |file| {
+        self.draft.load_roster_source(changes, |file| {
             if self.folder.is_none()
                 && let Some(text) = builtin::roster(file)
             {
-                return Ok(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() });
+                return Ok(RosterSource::File(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() }));
             }
             // A scenario written on Windows may separate its folders with backslashes.
             let path = self.folder.clone().unwrap_or_default().join(file.replace('\\', "/"));

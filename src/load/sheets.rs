@@ -1,31 +1,21 @@
-//! Reading a CSV file or a workbook as tables of text.
+//! Reading a CSV file as tables of text.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use calamine::{DataRef, Reader, Xlsx, XlsxError, open_workbook};
-use sim_core::{Numbers, Sheet};
+use sim_core::{Numbers, Problem, Sheet, Spreadsheet, Tab};
 
-use crate::portable::with_forward_slashes;
-
-const MOST_CELLS: usize = 2_000_000;
-const MOST_COLUMNS: usize = 1000;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
-pub fn is_workbook(path: &Path) -> bool {
-    has_extension(path, &["xlsx", "xlsm"])
-}
-
 /// The text split by each separator that it might have. Its reader knows which headings to look for, and so chooses.
-pub fn from_csv(name: &str, text: &str) -> io::Result<Vec<Sheet>> {
+pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
     // Excel may name the separator on a first line of its own.
     let declared = text.lines().next().and_then(|line| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
-    let mut sheets = Vec::new();
+    let mut tabs = Vec::new();
     for separator in SEPARATORS {
         let is_possible = match declared {
             Some(declared) => separator == declared,
@@ -35,10 +25,63 @@ pub fn from_csv(name: &str, text: &str) -> io::Result<Vec<Sheet>> {
             let lines_before_table = usize::from(declared.is_some());
             let rows = split_rows(text, separator)?.into_iter().skip(lines_before_table).collect();
             let numbers = if separator == b',' { Numbers::Point } else { Numbers::Unknown };
-            sheets.push(Sheet { name: name.to_owned(), rows, numbers });
+            let mut tab = Tab::from(Sheet { name: name.to_owned(), rows, numbers });
+            tab.error = unclosed_quote(text, separator).map(|offset| {
+                let line = text[..offset].matches('\n').count() + 1;
+                Problem::new(format!("{name}:{line}"), "a quote opens on this line and is not closed")
+                    .fix("close it; a quote inside a quoted cell is written twice, as in \"a 12\"\" pole\"")
+            });
+            tab.warnings = swallowed_rows(&tab.sheet, separator);
+            tabs.push(tab);
         }
     }
-    Ok(sheets)
+    Ok(Spreadsheet { name: name.to_owned(), tabs })
+}
+
+/// Where a quote opens that takes in later lines, and then never closes or closes in the middle of a cell.
+/// The CSV reader accepts both.
+fn unclosed_quote(text: &str, separator: u8) -> Option<usize> {
+    let ends_cell = [char::from(separator), '\n'];
+    let mut start = 0;
+    loop {
+        let mut end = start;
+        if text[start..].starts_with('"') {
+            let close = closing_quote(text, start + 1);
+            end = close.map_or(text.len(), |close| close + 1);
+            let after = text[end..].trim_start_matches(' ');
+            let is_closed = close.is_some() && (after.is_empty() || after.starts_with(ends_cell));
+            let inside = &text[start..end];
+            if !is_closed && inside.trim_end().contains('\n') {
+                return Some(start);
+            }
+        }
+        start = end + text[end..].find(ends_cell)? + 1;
+    }
+}
+
+/// The next quote that is not doubled.
+fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
+    loop {
+        let quote = from + text[from..].find('"')?;
+        if !text[quote + 1..].starts_with('"') {
+            return Some(quote);
+        }
+        from = quote + 2;
+    }
+}
+
+/// Two stray quotes make one well-formed cell of all that lies between them.
+fn swallowed_rows(sheet: &Sheet, separator: u8) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    for (row, cells) in sheet.rows.iter().filter(|(_, cells)| cells.len() > 2) {
+        let is_like_row = |line: &str| line.split(char::from(separator)).count() >= cells.len();
+        if let Some(column) = cells.iter().position(|cell| cell.lines().skip(1).any(is_like_row)) {
+            let problem =
+                Problem::new(sheet.address(*row, column), "this quoted cell takes in lines that look like rows");
+            warnings.push(problem.fix("if they are rows, close the quote on this line"));
+        }
+    }
+    warnings
 }
 
 /// Each row with the number of the line on which it starts.
@@ -67,53 +110,5 @@ fn unquoted(cell: &str) -> String {
     match quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) if !inner.contains('"') => inner.to_owned(),
         _ => cell.to_owned(),
-    }
-}
-
-/// Every sheet of a workbook. Cells are read one by one, since a far-off one would make a whole range enormous.
-pub fn from_workbook(path: &Path) -> io::Result<Vec<Sheet>> {
-    // A missing file gets the system's own message.
-    std::fs::File::open(path)?;
-    let mut workbook: Xlsx<_> = open_workbook(path).map_err(unreadable)?;
-    let mut sheets = Vec::new();
-    let mut cells_held = 0;
-    for title in workbook.sheet_names() {
-        // A chart on a sheet of its own has no cells.
-        let Ok(mut cells) = workbook.worksheet_cells_reader(&title) else { continue };
-        let mut rows = BTreeMap::<u64, Vec<String>>::new();
-        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-            let (row, column) = cell.get_position();
-            let text = text_of(cell.get_value());
-            if !text.is_empty() && (column as usize) < MOST_COLUMNS {
-                cells_held += set_cell(rows.entry(u64::from(row) + 1).or_default(), column as usize, text);
-            }
-            if cells_held > MOST_CELLS {
-                return Err(io::Error::other(format!("it has more than the limit of {MOST_CELLS} cells")));
-            }
-        }
-        let name = format!("{} (sheet {title})", with_forward_slashes(path));
-        sheets.push(Sheet { name, rows: rows.into_iter().collect(), numbers: Numbers::Point });
-    }
-    Ok(sheets)
-}
-
-fn unreadable(error: XlsxError) -> io::Error {
-    io::Error::other(format!("it is not a workbook that can be read ({error})"))
-}
-
-/// Returns the number of cells by which the row grew.
-fn set_cell(row: &mut Vec<String>, column: usize, text: String) -> usize {
-    let added = (column + 1).saturating_sub(row.len());
-    row.resize(row.len() + added, String::new());
-    row[column] = text;
-    added
-}
-
-fn text_of(value: &DataRef<'_>) -> String {
-    match value {
-        // To the 15 figures that a spreadsheet shows. With an exponent, the point cannot be a thousands mark.
-        DataRef::Float(number) if number.fract() != 0.0 => format!("{number:.14e}"),
-        DataRef::DateTime(_) => "a date".to_owned(),
-        other => calamine::Data::from(other.clone()).to_string(),
     }
 }

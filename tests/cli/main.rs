@@ -24,9 +24,11 @@ mod replays;
 mod revisions;
 mod rosters;
 mod saved_files;
+mod sheets;
 #[cfg(unix)]
 mod slurm;
 mod support;
 mod sweeps;
 mod tooling;
 mod verdicts;
+mod workbook;

@@ -1,7 +1,7 @@
 //! Writing a roster with new costs.
 
 use indexmap::{IndexMap, IndexSet};
-use sim_core::{Fact, Path, Scenario, WrittenValue};
+use sim_core::{Fact, Path, RosterColumn, Scenario, WrittenValue};
 
 use crate::analysis::price::Prices;
 use crate::analysis::trial::to_exact;
@@ -13,6 +13,7 @@ use crate::files::output::Output;
 type Units = IndexMap<String, IndexMap<String, WrittenValue>>;
 
 /// Writes the scenario's unit types, as CSV or else as TOML, with the fair cost of each that has one.
+/// If they came from a spreadsheet, its columns keep their headings and their order.
 pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mut Output) -> Result<(), Error> {
     let mut units = scenario.written_units();
     // The anchor keeps its cost as it was written, which may be a fraction that no decimal holds.
@@ -21,24 +22,46 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }
-    out.write(&if as_csv { to_csv(&units) } else { to_toml(&units).into_bytes() })
+    let columns = scenario.roster_columns();
+    out.write(&if as_csv { to_csv(&units, columns) } else { to_toml(&units, columns).into_bytes() })
 }
 
-fn to_toml(units: &Units) -> String {
+/// TOML has no place for the author's other columns but comments.
+fn to_toml(units: &Units, columns: &[(String, RosterColumn)]) -> String {
     let mut tables = Vec::new();
     for (name, values) in units {
-        let lines: String = values.iter().map(|(key, value)| format!("{key} = {}\n", value.toml)).collect();
+        let mut lines: String = values.iter().map(|(key, value)| format!("{key} = {}\n", value.toml)).collect();
+        for (heading, column) in columns {
+            if let RosterColumn::Other(cells) = column
+                && let Some(cell) = cells.get(name)
+            {
+                lines += &format!("# {heading}: {cell}").replace(char::is_control, " ");
+                lines.push('\n');
+            }
+        }
         tables.push(format!("[{}]\n{lines}", Path::of(&["units", name])));
     }
     tables.join("\n")
 }
 
-fn to_csv(units: &Units) -> Vec<u8> {
-    let keys: IndexSet<_> = units.values().flat_map(|values| values.keys().map(String::as_str)).collect();
-    let mut text = cells::line(["name"].into_iter().chain(keys.iter().copied()));
+fn to_csv(units: &Units, own_columns: &[(String, RosterColumn)]) -> Vec<u8> {
+    let mut columns = own_columns.to_vec();
+    if columns.is_empty() {
+        columns.push(("name".to_owned(), RosterColumn::Names));
+    }
+    let keys: IndexSet<_> = units.values().flat_map(IndexMap::keys).collect();
+    for key in keys {
+        if !columns.iter().any(|(_, column)| matches!(column, RosterColumn::Key(own) if own == key)) {
+            columns.push((key.clone(), RosterColumn::Key(key.clone())));
+        }
+    }
+    let mut text = cells::line(columns.iter().map(|(heading, _)| heading.as_str()));
     for (name, values) in units {
-        let row = keys.iter().map(|&key| values.get(key).map_or_else(Cell::empty, |value| Cell::fact(&value.cell)));
-        text.extend(cells::line([Cell::from(name.as_str())].into_iter().chain(row)));
+        text.extend(cells::line(columns.iter().map(|(_, column)| match column {
+            RosterColumn::Names => Cell::from(name.as_str()),
+            RosterColumn::Key(key) => values.get(key).map_or_else(Cell::empty, |value| Cell::fact(&value.cell)),
+            RosterColumn::Other(cells) => cells.get(name).map_or_else(Cell::empty, Cell::fact),
+        })));
     }
     text
 }

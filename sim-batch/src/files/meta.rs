@@ -79,6 +79,9 @@ pub struct Flags {
     /// `--design`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub design: Option<String>,
+    /// `--sheet`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
     /// `--precision`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub precision: Option<f64>,

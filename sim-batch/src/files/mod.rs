@@ -6,5 +6,6 @@
 pub(crate) mod cells;
 pub(crate) mod meta;
 pub(crate) mod output;
+pub(crate) mod resaved;
 pub(crate) mod rows;
 pub(crate) mod summary_table;

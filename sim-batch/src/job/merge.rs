@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::error::Error;
 use crate::files::meta::{Difference, Meta};
 use crate::files::output::{Output, in_hexadecimal};
+use crate::files::resaved::AsWritten;
 use crate::job::effort::Effort;
 use crate::job::plan::Job;
 use crate::job::results::Results;
@@ -113,7 +114,7 @@ impl PartFile {
         let problem =
             |cause: String| problem_with(&self.path, cause).fix(format!("copy it again, or play {} again", self.shard));
         let file = File::open(&self.path).map_err(|error| problem(format!("cannot read this part: {error}")))?;
-        let mut rows = BufReader::new(file);
+        let mut rows = AsWritten::new(BufReader::new(file));
         let mut header = Vec::new();
         // A header that cannot be read is reported below, as one that is cut short.
         _ = rows.by_ref().take(job.header.len() as u64).read_to_end(&mut header);

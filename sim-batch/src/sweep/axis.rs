@@ -72,6 +72,6 @@ impl Axis {
     }
 
     pub(crate) fn varies_roster(&self) -> bool {
-        self.path == Path::of(&["roster"])
+        ["roster", "roster_sheet", "roster_headings"].iter().any(|key| self.path.overlaps(&Path::of(&[key])))
     }
 }

@@ -1,86 +1,153 @@
 //! A sweep whose points are listed in a table, with a path above each column.
 
-use std::cmp::Reverse;
-
-use sim_core::{Override, Path, Problem, Sheet, tidy};
+use sim_core::{
+    Draft, Override, Path, Problem, Sheet, SheetCell, SheetChoice, SheetRow, SheetTable, Spreadsheet, TableSearch,
+    TopKeys, heading_keyword, is_note_heading,
+};
 
 use crate::sweep::MOST_POINTS;
 use crate::sweep::axis::Axis;
 use crate::sweep::points::Sweep;
 
 const LAYOUT_ADVICE: &str = "write a path above each column, such as units.knight.defence, and a row for each point";
-/// Columns with these headings are for the reader, and vary nothing.
-const IGNORED_HEADINGS: [&str; 4] = ["point", "note", "notes", "comment"];
+/// Columns with these headings number the points, and vary nothing. The last is what pandas calls its index.
+const INDEX_HEADINGS: [&str; 4] = ["point", "index", "no", "unnamed:_0"];
+
+/// How a design is to be read.
+pub struct DesignRequest<'a> {
+    /// The title of its sheet, if the file is a workbook.
+    pub sheet: Option<&'a str>,
+    /// The fix for a workbook with several designs.
+    pub choice_advice: &'a str,
+    /// The scenario, so that a heading may have its names in another case.
+    pub draft: Option<&'a Draft>,
+}
+
+/// A column that varies a path.
+struct PathColumn<'a> {
+    index: usize,
+    heading: SheetCell<'a>,
+    path: String,
+    changes: Vec<Override>,
+}
 
 impl Sweep {
     /// The points in a table with a path above each column. `sheets` are the ways of reading the file.
     pub fn from_design(sheets: &[Sheet], file: &str) -> Result<Self, Problem> {
-        let refuse = |place: &str, cause: &str| Err(Problem::new(place, cause).fix(LAYOUT_ADVICE));
-        let Some((sheet, header)) = find_header(sheets) else { return refuse(file, "the design has no header") };
-        let (header_row, headings) = &sheet.rows[header];
-        let points: Vec<_> = sheet.rows[header + 1..].iter().filter(|(_, cells)| !is_blank(cells)).collect();
-        if !(1..=MOST_POINTS).contains(&points.len()) {
-            return refuse(file, &format!("the design has {} points, and needs 1 to {MOST_POINTS}", points.len()));
+        let request = DesignRequest { sheet: None, choice_advice: "", draft: None };
+        Self::read_design(&Spreadsheet::of_sheets(file, sheets.to_vec()), &request).map(|(sweep, _)| sweep)
+    }
+
+    /// Like [`Self::from_design`], and also gives the warnings.
+    #[doc(hidden)]
+    pub fn read_design(file: &Spreadsheet, request: &DesignRequest<'_>) -> Result<(Self, Vec<Problem>), Problem> {
+        let refuse = |cause: &str| Err(Problem::new(&file.name, cause).fix(LAYOUT_ADVICE));
+        let keys = TopKeys::of_every_rule_set();
+        let search = TableSearch {
+            noun: "design",
+            count_headings: &|cells| count_paths(cells, &keys),
+            header_advice: LAYOUT_ADVICE,
+            choice_advice: request.choice_advice,
+        };
+        let choice = request.sheet.map_or(SheetChoice::Best, |title| SheetChoice::Named(vec![title.to_owned()]));
+        let mut table = file.tables(&choice, &search)?.swap_remove(0);
+        let mut rows = table.rows();
+        table.drop_summaries(&mut rows, None);
+        let mut columns = path_columns(&mut table, &rows, &keys, request.draft)?;
+        if columns.is_empty() {
+            return refuse("the design varies nothing");
         }
-        let numbers = sheet.number_reader();
-        let width = points.iter().map(|(_, cells)| cells.len()).fold(headings.len(), usize::max);
-        let mut axes = Vec::new();
-        for column in 0..width {
-            let heading = cell_at(headings, column);
-            let is_empty = heading.is_empty() && points.iter().all(|(_, cells)| cell_at(cells, column).is_empty());
-            if is_empty || IGNORED_HEADINGS.contains(&heading.to_lowercase().as_str()) {
-                continue;
-            }
-            let name = sheet.address(*header_row, column);
-            if !is_path(heading) {
-                return refuse(&name, "this column has no path above it");
-            }
-            let mut changes = Vec::new();
-            for (row, cells) in &points {
-                let cell = cell_at(cells, column);
-                let address = sheet.address(*row, column);
-                let value = numbers.read(cell, || address.clone())?.unwrap_or_else(|| cell.to_owned());
-                changes.push(Override::parse(&format!("{address}:"), &format!("{heading}={value}"))?);
-            }
-            axes.push(Axis::of_changes(&name, heading, changes)?);
+        rows.retain(|&row| is_point(&mut table, row, &columns));
+        if !(1..=MOST_POINTS).contains(&rows.len()) {
+            return refuse(&format!("the design has {} points, and needs 1 to {MOST_POINTS}", rows.len()));
         }
-        if axes.is_empty() {
-            return refuse(file, "the design varies nothing");
+        for &row in &rows {
+            table.check_length(row)?;
+            for column in &mut columns {
+                let cell = table.cell(row, column.index);
+                let text = table.text(cell)?;
+                let value = table.number(cell)?.unwrap_or_else(|| text.to_owned());
+                let place = format!("{}:", table.address(cell));
+                column.changes.push(Override::parse(&place, &format!("{}={value}", column.path))?);
+            }
         }
-        Self::listed(axes)
+        table.warn_of_hidden(&rows, &columns.iter().map(|column| column.heading).collect::<Vec<_>>());
+        let axis =
+            |column: PathColumn<'_>| Axis::of_changes(&table.address(column.heading), &column.path, column.changes);
+        let axes = columns.into_iter().map(axis).collect::<Result<_, _>>()?;
+        Ok((Self::listed(axes)?, table.into_warnings()))
     }
 }
 
-/// The sheet and the index of the header: of the rows with any heading, the first with the most that are clearly paths.
-fn find_header(sheets: &[Sheet]) -> Option<(&Sheet, usize)> {
-    let mut candidates = Vec::new();
-    for sheet in sheets {
-        for (index, (_, cells)) in sheet.rows.iter().enumerate() {
-            let headings: Vec<_> = cells.iter().filter(|cell| could_be_heading(tidy(cell))).collect();
-            if !headings.is_empty() {
-                let clear_paths = headings.iter().filter(|heading| heading.contains(['.', '_'])).count();
-                candidates.push((sheet, index, clear_paths));
-            }
+/// Only a path that starts with a scenario's key is sure: `a.csv` and `light_forest` are values, and `Units` a title.
+fn count_paths(cells: &[&str], keys: &TopKeys) -> Option<usize> {
+    let mut count = None;
+    for cell in cells {
+        let Some(path) = path_in(cell) else { continue };
+        if keys.start(&path) || looks_dotted(cell) {
+            let is_sure = keys.start(&path) && (path.to_string().contains(['.', '_']) || path == Path::of(&["roster"]));
+            *count.get_or_insert(0) += usize::from(is_sure);
         }
     }
-    let (sheet, index, _) = candidates.into_iter().min_by_key(|&(_, _, clear_paths)| Reverse(clear_paths))?;
-    Some((sheet, index))
+    count
 }
 
-/// A title or a sentence would parse as a path too, since a key may hold spaces.
-fn could_be_heading(cell: &str) -> bool {
-    let is_prose = cell.ends_with('.') || (cell.contains(' ') && !cell.contains('.'));
-    cell.starts_with(char::is_alphabetic) && !is_prose && is_path(cell)
+fn path_columns<'a>(
+    table: &mut SheetTable<'a>,
+    rows: &[SheetRow],
+    keys: &TopKeys,
+    draft: Option<&Draft>,
+) -> Result<Vec<PathColumn<'a>>, Problem> {
+    let mut columns = Vec::new();
+    for (index, heading) in table.columns(rows) {
+        let text = table.text(heading)?;
+        // A misspelt path is kept, so that it is refused with the right suggestion.
+        let path = path_in(text).filter(|path| keys.start(path) || keys.nearly_start(path) || looks_dotted(text));
+        let is_for_people = is_note_heading(text) || INDEX_HEADINGS.contains(&heading_keyword(text).as_str());
+        match path {
+            Some(path) if keys.start(&path) || !is_for_people => {
+                let respelt = draft.map(|draft| draft.respell(&path)).filter(|respelt| *respelt != path);
+                let path = respelt.map_or_else(|| without_unit(text).to_owned(), |path| path.to_string());
+                columns.push(PathColumn { index, heading, path, changes: Vec::new() });
+            }
+            _ if is_for_people || text == "#" => {}
+            _ if looks_dotted(text) => {
+                return Err(table.problem(heading, "this heading is not a path").fix(LAYOUT_ADVICE));
+            }
+            _ => table.warn_of_ignored(rows, index, heading, "path", "head it `notes` to say so"),
+        }
+    }
+    Ok(columns)
 }
 
-fn is_path(text: &str) -> bool {
-    Path::split_assignment(&format!("{text}=")).is_ok_and(|(_, _, rest)| rest.is_empty())
+/// Warns of notes and scratch work below the table.
+fn is_point<'a>(table: &mut SheetTable<'a>, row: SheetRow, columns: &[PathColumn<'a>]) -> bool {
+    let cells = columns.iter().map(|column| table.cell(row, column.index));
+    let filled: Vec<_> = cells.filter(|cell| !cell.text.is_empty()).collect();
+    let is_point = filled.len() == columns.len() || (!filled.is_empty() && !row.is_after_gap);
+    if !is_point {
+        let cell = filled.first().copied().unwrap_or_else(|| table.cell(row, columns[0].index));
+        table.warn(cell, "this row is not read as a point", "a point has a value under every path");
+    }
+    is_point
 }
 
-fn cell_at(cells: &[String], column: usize) -> &str {
-    cells.get(column).map_or("", |cell| tidy(cell))
+fn path_in(heading: &str) -> Option<Path> {
+    let assignment = format!("{}=", without_unit(heading));
+    let (path, _, rest) = Path::split_assignment(&assignment).ok()?;
+    rest.is_empty().then_some(path)
 }
 
-fn is_blank(cells: &[String]) -> bool {
-    cells.iter().all(|cell| tidy(cell).is_empty())
+/// `units.knight.cost (gold)`. A percent sign there would change what the cells mean, so it is left to be refused.
+fn without_unit(heading: &str) -> &str {
+    match heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((path, unit)) if !unit.contains('%') => path.trim_end(),
+        _ => heading,
+    }
+}
+
+/// A dot between words, unlike the one that ends a sentence or an abbreviation.
+fn looks_dotted(cell: &str) -> bool {
+    let is_joined = cell.split_once('.').is_some_and(|(_, rest)| rest.starts_with(|c: char| !c.is_whitespace()));
+    cell.starts_with(char::is_alphabetic) && is_joined
 }

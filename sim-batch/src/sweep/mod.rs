@@ -4,7 +4,7 @@
 //! This folder must not know how battles are played, what they gave, or how a file is opened.
 
 pub(crate) mod axis;
-mod design;
+pub(crate) mod design;
 mod hypercube;
 mod parse;
 pub(crate) mod points;

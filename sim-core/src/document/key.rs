@@ -59,6 +59,8 @@ pub(crate) struct Declared {
     pub meaning: &'static str,
     pub shape: Shape,
     pub is_stat: bool,
+    /// It must be given, whatever the other keys say.
+    pub is_required: bool,
 }
 
 /// The keys that are declared while a table is read, in order. Clones share them.
@@ -90,20 +92,21 @@ pub(crate) struct Key<'t, 'a> {
     meaning: &'static str,
     /// A value to suggest, if it must be given.
     example: Option<&'static str>,
+    is_always_required: bool,
     is_stat: bool,
     is_shown: bool,
 }
 
 impl<'a> Table<'a> {
     pub fn key<'t>(&'t mut self, name: &'static str, meaning: &'static str) -> Key<'t, 'a> {
-        Key { table: self, name, meaning, example: None, is_stat: false, is_shown: true }
+        Key { table: self, name, meaning, example: None, is_always_required: false, is_stat: false, is_shown: true }
     }
 }
 
 impl<'a> Key<'_, 'a> {
     /// Its absence is an error, whose fix is `key = example`.
     pub fn required(self, example: &'static str) -> Self {
-        self.required_if(true, example)
+        Self { is_always_required: true, ..self.required_if(true, example) }
     }
 
     pub fn required_if(self, is_required: bool, example: &'static str) -> Self {
@@ -160,6 +163,12 @@ impl<'a> Key<'_, 'a> {
     }
 
     fn declared(&self, shape: Shape) -> Declared {
-        Declared { name: self.name, meaning: self.meaning, shape, is_stat: self.is_stat }
+        Declared {
+            name: self.name,
+            meaning: self.meaning,
+            shape,
+            is_stat: self.is_stat,
+            is_required: self.is_always_required,
+        }
     }
 }

@@ -9,6 +9,8 @@ use super::path::Path;
 use super::problem::{Place, Problem, Source, shortened};
 use super::spelling::keyword;
 
+pub(crate) const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write a path with `/`, or in single quotes, as in 'rosters\\units.csv'";
+
 pub(crate) type Entries = IndexMap<String, Node>;
 
 #[derive(Clone, Debug)]
@@ -31,7 +33,7 @@ impl Node {
     /// Reads a TOML file, with its keywords in their one spelling.
     pub fn parse(name: &str, text: &str) -> Result<Self, Problem> {
         let text = text.trim_start_matches('\u{feff}');
-        let source = Arc::new(Source { name: name.to_owned(), text: Some(text.to_owned()) });
+        let source = Arc::new(Source { name: name.to_owned(), text: Some(text.to_owned()), cell: None });
         let place_at = |offset| Place { source: Arc::clone(&source), offset };
         let table = DeTable::parse(text).map_err(|error| {
             let place = place_at(error.span().map(|span| span.start));
@@ -187,6 +189,8 @@ fn syntax_problem(place: &Place, text: &str, message: &str) -> Problem {
         "this line holds a non-breaking or invisible space; retype it"
     } else if code.contains(['−', '–']) && code.contains('=') {
         "write a minus as a plain hyphen (-)"
+    } else if text[line_start..offset].contains('"') && line.contains('\\') && !message.contains("duplicate") {
+        BACKSLASH_ADVICE
     } else if message.contains("duplicate") {
         "a key or a [table] may appear only once"
     } else if code.split_once('=').is_some_and(|(_, value)| value.contains(',') && is_decimal_comma(value)) {

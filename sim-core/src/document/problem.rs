@@ -15,6 +15,8 @@ const LISTED_PROBLEMS: usize = 20;
 pub(crate) struct Source {
     pub name: String,
     pub text: Option<String>,
+    /// If it is a spreadsheet's cell: its sheet, row and column, by which problems are put in order.
+    pub cell: Option<(usize, u64, usize)>,
 }
 
 /// A position in a file, a whole file, or something that is not a file.
@@ -27,11 +29,22 @@ pub(crate) struct Place {
 impl Place {
     /// A place that has no lines, such as an override.
     pub fn named(name: impl Into<String>) -> Self {
-        Self { source: Arc::new(Source { name: name.into(), text: None }), offset: None }
+        Self { source: Arc::new(Source { name: name.into(), text: None, cell: None }), offset: None }
+    }
+
+    pub fn of_cell(address: String, cell: (usize, u64, usize)) -> Self {
+        Self { source: Arc::new(Source { name: address, text: None, cell: Some(cell) }), offset: None }
     }
 
     pub fn problem(&self, cause: impl Into<String>) -> Problem {
-        Problem { place: self.clone(), cause: cause.into(), fix: None, setting: None, is_of_idle_key: false }
+        Problem {
+            place: self.clone(),
+            cause: cause.into(),
+            fix: None,
+            setting: None,
+            is_of_idle_key: false,
+            missing_key: None,
+        }
     }
 
     /// The number, counted from 1, and the text of this place's line.
@@ -75,6 +88,8 @@ pub struct Problem {
     setting: Option<Setting>,
     /// It warns of a key that has no effect here, and that another battle of a campaign may need.
     pub(crate) is_of_idle_key: bool,
+    /// The key that the table at its place lacks.
+    pub(crate) missing_key: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -164,6 +179,10 @@ impl Problem {
 
     pub(crate) fn of_idle_key(self) -> Self {
         Self { is_of_idle_key: true, ..self }
+    }
+
+    pub(crate) fn of_missing_key(self, key: &'static str) -> Self {
+        Self { missing_key: Some(key), ..self }
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {

@@ -47,7 +47,8 @@ impl Report {
     /// Stops with the errors so far, in the order of their lines, if there are any.
     pub fn check(&self) -> Result<(), Problems> {
         let mut errors = self.errors.take();
-        errors.sort_by_cached_key(|error| (error.place.source.name.clone(), error.place.offset));
+        errors
+            .sort_by_cached_key(|error| (error.place.source.cell, error.place.source.name.clone(), error.place.offset));
         // A repeated battle is read once for each time.
         errors.dedup_by(|one, other| one.is_same(other));
         if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
@@ -222,7 +223,9 @@ impl Drop for Table<'_> {
         }
         for (key, example) in &self.missing {
             let cause = format!("{} needs `{key}`", self.title());
-            self.report.error(self.place.problem(cause).fix(format!("add `{key} = {example}`, for example")));
+            self.report.error(
+                self.place.problem(cause).of_missing_key(key).fix(format!("add `{key} = {example}`, for example")),
+            );
         }
     }
 }

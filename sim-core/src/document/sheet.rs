@@ -1,7 +1,7 @@
 //! A table of cells from a CSV file or a workbook, and what its cells mean.
 
 use super::exact::Exact;
-use super::problem::{Place, Problem};
+use super::problem::Problem;
 
 /// A table of text, as it was read from a file.
 #[derive(Clone, Debug)]
@@ -39,14 +39,14 @@ impl Sheet {
         format!("{}:{row}, cell {}{row}", self.name, String::from_iter(letters))
     }
 
-    pub(crate) fn place(&self, row: u64, column: usize) -> Place {
-        Place::named(self.address(row, column))
-    }
-
     /// A reader for its numbers.
     pub fn number_reader(&self) -> NumberReader {
         let is_marked_by = |mark: char| {
-            let mut cells = self.rows.iter().flat_map(|row| &row.1).filter_map(|cell| digits_of(cell));
+            let mut cells = self
+                .rows
+                .iter()
+                .flat_map(|row| &row.1)
+                .filter_map(|cell| digits_of(before_percent(cell).unwrap_or(cell)));
             cells.any(|digits| decimal_mark(&digits) == Some(mark))
         };
         let has_decimal_commas = is_marked_by(',');
@@ -63,6 +63,10 @@ pub fn tidy(cell: &str) -> &str {
     cell.strip_prefix('\'')
         .filter(|rest| rest.starts_with(|c: char| "=+-@".contains(c) || c.is_ascii_digit()))
         .unwrap_or(cell)
+}
+
+fn before_percent(cell: &str) -> Option<&str> {
+    tidy(cell).strip_suffix('%')
 }
 
 /// The cell's sign, digits and marks, if it holds nothing else. Spaces may only group thousands.
@@ -96,6 +100,17 @@ fn decimal_mark(digits: &str) -> Option<char> {
 impl NumberReader {
     /// The cell as a plain decimal; `None` if it is no number, and an error if it could be two.
     pub fn read(&self, cell: &str, address: impl FnOnce() -> String) -> Result<Option<String>, Problem> {
+        if let Some(hundredths) = before_percent(cell) {
+            let plain = self.read_plain(hundredths, address)?.filter(|plain| !plain.contains(['e', 'E']));
+            // Respelt, so that 5% and 0.05 are the same value in every file that is written.
+            let respelt =
+                |share: String| Exact::parse(&share).filter(|read| !read.1).map_or(share, |read| read.0.to_string());
+            return Ok(plain.map(|plain| respelt(format!("{plain}e-2"))));
+        }
+        self.read_plain(cell, address)
+    }
+
+    fn read_plain(&self, cell: &str, address: impl FnOnce() -> String) -> Result<Option<String>, Problem> {
         let Some(digits) = digits_of(cell) else {
             let scientific = tidy(cell).replace(',', ".");
             return Ok(Exact::parse(&scientific).map(|_| scientific));
@@ -138,11 +153,13 @@ mod tests {
             ("1.200,5", "1200.5"),
             ("1,200,000", "1200000"),
             ("−3", "-3"),
+            ("5%", "0.05"),
+            ("12,5 %", "0.125"),
             ("1,5E+02", "150"),
         ] {
             assert_eq!(read(cell, "", Numbers::Unknown).unwrap().as_deref(), Some(value), "{cell}");
         }
-        for cell in ["1 2", "1,2,3", "1.2.2026", "two", "-"] {
+        for cell in ["1 2", "1,2,3", "1.2.2026", "two", "-", "%", "5%%"] {
             assert_eq!(read(cell, "", Numbers::Unknown).unwrap(), None, "{cell}");
         }
     }

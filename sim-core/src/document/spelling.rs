@@ -58,7 +58,10 @@ pub(crate) fn nearest<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
 pub(crate) fn is_slip_for(written: &str, name: &str) -> bool {
     let allowed = if name.len() > 5 { 2 } else { 1 };
     let is_start = written.len() >= 3 && name.starts_with(written);
-    is_start || (written.len() <= LONGEST_COMPARED && strsim::osa_distance(written, name) <= allowed)
+    // Another first letter makes another word: `height` is no slip for `knight`, nor `count` for `mount`.
+    let starts_alike = written.chars().next() == name.chars().next()
+        || written.len().abs_diff(name.len()) == 1 && name.ends_with(written);
+    is_start || (starts_alike && written.len() <= LONGEST_COMPARED && strsim::osa_distance(written, name) <= allowed)
 }
 
 /// Advice for an unknown name: the nearest known one, or else all of them.

@@ -9,6 +9,7 @@ mod napoleonic;
 mod skirmish;
 
 use crate::document::problem::Problems;
+use crate::scenario::TopKeys;
 use crate::scenario::rule_set::RuleSet;
 use crate::scenario::{Draft, survey};
 
@@ -42,6 +43,13 @@ pub const ENGINE_REVISION: u32 = {
 /// A JSON Schema for scenarios and campaigns of every rule set, to be serialized as JSON.
 pub fn json_schema() -> impl serde::Serialize {
     survey::json_schema(RULE_SETS)
+}
+
+impl TopKeys {
+    /// Those of any rule set.
+    pub fn of_every_rule_set() -> Self {
+        Self::of(RULE_SETS)
+    }
 }
 
 impl Draft {

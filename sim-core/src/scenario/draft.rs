@@ -1,21 +1,26 @@
 //! A scenario as written, before it is checked.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
-use super::roster::{Roster, RosterFile};
+use super::roster::{OPTION_KEYS, Roster, RosterFile, RosterOptions, RosterRequest, RosterSource};
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
 use super::{Scenario, expect, history};
 use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
-use crate::document::key::{Shape, Survey};
+use crate::document::key::{Declared, Shape, Survey};
 use crate::document::kinds::{Dependent, Placed, Text, Whole};
-use crate::document::node::{Node, Value};
+use crate::document::node::{BACKSLASH_ADVICE, Node, Value};
 use crate::document::overrides::Override;
+use crate::document::path::{Path, Segment};
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Item, Report, Table};
 use crate::document::spelling::keyword;
+use crate::document::write::inline;
 
 /// The newest scenario format that this version reads.
 const FORMAT: u32 = 1;
@@ -27,7 +32,9 @@ pub struct Draft {
     rule_sets: &'static [RuleSet],
     pub(super) root: Node,
     /// By file name. A sweep may name several.
-    rosters: IndexMap<String, Roster>,
+    roster_files: IndexMap<String, Arc<RosterSource>>,
+    /// What has been read from them, by file name and the scenario's options as TOML.
+    rosters: IndexMap<(String, String), Roster>,
     overrides: Vec<Override>,
 }
 
@@ -35,12 +42,15 @@ pub struct Draft {
 /// own copy of them, so that threads with one each do not slow one another.
 impl Clone for Draft {
     fn clone(&self) -> Self {
-        let copy = |(file, roster): (&String, &Roster)| {
-            (file.clone(), Roster { units: roster.units.detached(), warnings: roster.warnings.clone() })
+        let copy = |(key, roster): (&(String, String), &Roster)| {
+            let mut copy = roster.clone();
+            copy.units = roster.units.detached();
+            (key.clone(), copy)
         };
         Self {
             rule_sets: self.rule_sets,
             root: self.root.detached(),
+            roster_files: self.roster_files.clone(),
             rosters: self.rosters.iter().map(copy).collect(),
             overrides: self.overrides.clone(),
         }
@@ -49,7 +59,13 @@ impl Clone for Draft {
 
 impl Draft {
     pub(crate) fn parse_for(rule_sets: &'static [RuleSet], name: &str, text: &str) -> Result<Self, Problems> {
-        Ok(Self { rule_sets, root: Node::parse(name, text)?, rosters: IndexMap::new(), overrides: Vec::new() })
+        Ok(Self {
+            rule_sets,
+            root: Node::parse(name, text)?,
+            roster_files: IndexMap::new(),
+            rosters: IndexMap::new(),
+            overrides: Vec::new(),
+        })
     }
 
     /// Overrides one value. Of two overrides of a path, the later wins.
@@ -66,26 +82,47 @@ impl Draft {
         changes: &[Override],
         open: impl FnOnce(&str) -> Result<RosterFile, String>,
     ) -> Result<(), Problems> {
+        self.load_roster_source(changes, |file| open(file).map(RosterSource::File))
+    }
+
+    /// Like [`Self::load_roster`], for a caller that knows more of a workbook than its text.
+    #[doc(hidden)]
+    pub fn load_roster_source(
+        &mut self,
+        changes: &[Override],
+        open: impl FnOnce(&str) -> Result<RosterSource, String>,
+    ) -> Result<(), Problems> {
         let Some((file, node)) = self.roster_file(changes)? else { return Ok(()) };
-        if !self.rosters.contains_key(&file) {
+        if !self.roster_files.contains_key(&file) {
             let contents = open(&file).map_err(|cause| {
-                node.place
-                    .problem(format!("cannot read the roster: {cause}"))
-                    .fix("its path starts from the scenario's folder")
+                // `\t` and `\n` are escapes that TOML accepts.
+                let has_escape = file.contains(char::is_control);
+                let fix = if has_escape { BACKSLASH_ADVICE } else { "its path starts from the scenario's folder" };
+                node.place.problem(format!("cannot read the roster: {cause}")).fix(fix)
             })?;
-            // Until `rules` is known to be right, any rule set's keys are headings.
-            let named = self.top_value("rules", changes).map(|node| &node.value);
-            let named = self
-                .rule_sets
-                .iter()
-                .find(|rules| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name));
-            let rule_sets = named.map_or(self.rule_sets, std::slice::from_ref);
-            let keys: Vec<_> =
-                rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit()).map(|key| key.name).collect();
-            let roster = Roster::read(&contents, &keys, &node.place)?;
-            self.rosters.insert(file, roster);
+            self.roster_files.insert(file.clone(), Arc::new(contents));
+        }
+        if let Some(Cow::Owned(roster)) = self.roster(changes)? {
+            self.rosters.insert((file, inline(&self.roster_options(changes)?)), roster);
         }
         Ok(())
+    }
+
+    /// The path with its names in the case that this scenario gives them.
+    #[doc(hidden)]
+    pub fn respell(&self, path: &Path) -> Path {
+        let document = self.resolve(&[]).ok();
+        let mut node = document.as_ref();
+        let mut respelt = path.clone();
+        for segment in &mut respelt.0 {
+            let (Segment::Key(key), Some(entries)) = (segment, node.and_then(Node::entries)) else { break };
+            let alike: Vec<_> = entries.keys().filter(|own| own.to_lowercase() == key.to_lowercase()).collect();
+            if let [only] = alike[..] {
+                key.clone_from(only);
+            }
+            node = entries.get(key);
+        }
+        respelt
     }
 
     /// Checks everything, and returns the scenario or all that is wrong with it.
@@ -122,7 +159,16 @@ impl Draft {
                 .remedy(Remedy::PlayAsCampaign)
                 .into());
         }
-        let mut scenario = check(rules, document, report, None)?;
+        // The document's units keep the place of the roster that they came from.
+        let units = document.entries().and_then(|entries| entries.get("units"));
+        let is_source =
+            |roster: &&Roster| units.is_some_and(|units| Arc::ptr_eq(&units.place.source, &roster.units.place.source));
+        let roster = self.rosters.values().find(is_source);
+        let mut scenario = check(rules, document, report, None).map_err(|errors| match roster {
+            Some(roster) => roster.blame_missing_columns(errors),
+            None => errors,
+        })?;
+        scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.layout));
         let roster_warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone());
         scenario.warnings.splice(..0, roster_warnings);
         Ok(scenario)
@@ -145,14 +191,66 @@ impl Draft {
         }
     }
 
+    /// A table of the keys that say how the roster is read, once the overrides and `changes` are made.
+    fn roster_options(&self, changes: &[Override]) -> Result<Node, Problem> {
+        let mut options = Node::empty_table(&self.root.place);
+        for key in OPTION_KEYS {
+            if let Some(node) = self.root.entries().and_then(|entries| entries.get(key)) {
+                options.overlay(node.clone().under(key));
+            }
+        }
+        for change in self.overrides.iter().chain(changes) {
+            if change.path.keys().first().is_some_and(|first| OPTION_KEYS.contains(first)) {
+                change.apply(&mut options)?;
+            }
+        }
+        Ok(options)
+    }
+
+    /// The roster that the scenario names once `changes` are made. It is read now if these options are new.
+    fn roster(&self, changes: &[Override]) -> Result<Option<Cow<'_, Roster>>, Problems> {
+        let Some((file, node)) = self.roster_file(changes)? else { return Ok(None) };
+        let unloaded = || node.place.problem("the roster has not been loaded").fix("call `Draft::load_roster` first");
+        let source = self.roster_files.get(&file).ok_or_else(unloaded)?;
+        let written_options = self.roster_options(changes)?;
+        if let Some(roster) = self.rosters.get(&(file, inline(&written_options))) {
+            return Ok(Some(Cow::Borrowed(roster)));
+        }
+        let report = Report::default();
+        let options = RosterOptions::read(&mut Table::root(&written_options, &report));
+        report.check()?;
+        let request =
+            RosterRequest { keys: self.unit_keys(changes), options, own_units: self.own_units(), place: &node.place };
+        Ok(Some(Cow::Owned(Roster::read(source, &request)?)))
+    }
+
+    /// Until `rules` is known to be right, any rule set's keys may be given, and none is required.
+    fn unit_keys(&self, changes: &[Override]) -> Vec<Declared> {
+        let named = self.top_value("rules", changes).map(|node| &node.value);
+        let is_named = |rules: &&RuleSet| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name);
+        if let Some(rules) = self.rule_sets.iter().find(is_named) {
+            return RuleSetKeys::of(rules).of_unit();
+        }
+        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit());
+        keys.map(|key| Declared { is_required: false, ..key }).collect()
+    }
+
+    /// The unit types to which the scenario or an override gives any value.
+    fn own_units(&self) -> Vec<&str> {
+        let written = self.root.entries().and_then(|entries| entries.get("units")?.entries());
+        let overridden = self.overrides.iter().filter_map(|change| match change.path.keys()[..] {
+            ["units", unit, ..] => Some(unit),
+            _ => None,
+        });
+        written.into_iter().flat_map(|units| units.keys().map(String::as_str)).chain(overridden).collect()
+    }
+
     /// The document with the roster's units beneath its own, and every override made.
     pub(super) fn resolve(&self, changes: &[Override]) -> Result<Node, Problems> {
         let mut document = self.root.clone();
-        let roster = self.roster_file(changes)?;
-        if let (Some((file, node)), Some(entries)) = (&roster, document.entries_mut()) {
-            let unloaded =
-                || node.place.problem("the roster has not been loaded").fix("call `Draft::load_roster` first");
-            let mut units = self.rosters.get(file).ok_or_else(unloaded)?.units.clone();
+        let roster = self.roster(changes)?;
+        if let (Some(roster), Some(entries)) = (&roster, document.entries_mut()) {
+            let mut units = roster.units.clone();
             if let Some(own) = entries.shift_remove("units") {
                 units.overlay(own);
             }
@@ -161,7 +259,7 @@ impl Draft {
         let failures: Vec<_> =
             self.overrides.iter().chain(changes).filter_map(|change| change.apply(&mut document).err()).collect();
         if let Some(entries) = document.entries_mut().filter(|_| roster.is_some()) {
-            entries.shift_remove("roster");
+            entries.retain(|key, _| key != "roster" && !OPTION_KEYS.contains(&key.as_str()));
         }
         if failures.is_empty() { Ok(document) } else { Err(Problems(failures)) }
     }
@@ -191,10 +289,11 @@ pub(super) fn check(
     let file_name = document.place.source.name.replace(char::is_control, " ");
     let name = root.key("name", "What results call it").read_or(Text, file_name);
     let description = root.key("description", "Shown with its results").read(Text);
-    // These three have been acted on already.
+    // These have been acted on already.
     read_format(&mut root);
     declare_rules(&mut root);
     root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
+    RosterOptions::read(&mut root);
     let expect = root.key("expect", "Bands for `check`, each [lowest, highest]").table();
     let history = root.key("history", "The record of the real battle").table();
     let compiled = (rules.compile)(root)?;
@@ -203,7 +302,18 @@ pub(super) fn check(
     report.check()?;
     spell_out(&mut document, &compiled.constants, compiled.max_steps);
     let (warnings, whole_paths) = report.finish();
-    Ok(Scenario { name, description, rules, compiled, expectations, history, warnings, whole_paths, document })
+    Ok(Scenario {
+        name,
+        description,
+        rules,
+        compiled,
+        expectations,
+        history,
+        warnings,
+        whole_paths,
+        document,
+        roster_layout: None,
+    })
 }
 
 /// Writes the defaults into the document, so that it still means the same if they change.

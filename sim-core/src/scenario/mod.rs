@@ -18,9 +18,12 @@ pub use campaign::{Campaign, Stop};
 pub use draft::Draft;
 pub use expect::{Expectation, Subject};
 pub use history::{History, Record};
+use std::sync::Arc;
+
+pub use self::survey::TopKeys;
 use indexmap::IndexMap;
 pub use purchase::Purchase;
-pub use roster::RosterFile;
+pub use roster::{RosterColumn, RosterFile, RosterLayout, RosterSource};
 
 use self::rule_set::{Compiled, RuleSet};
 use crate::describe::briefing::Briefing;
@@ -51,6 +54,7 @@ pub struct Scenario {
     warnings: Vec<Problem>,
     whole_paths: Vec<Path>,
     document: Node,
+    roster_layout: Option<Arc<RosterLayout>>,
 }
 
 /// One value of a unit type, ready to be written to a roster.
@@ -231,6 +235,12 @@ impl Scenario {
             .into_iter()
             .map(|(name, unit)| (name, entries(&unit).into_iter().map(|(key, node)| (key, value(node))).collect()))
             .collect()
+    }
+
+    /// The columns of its roster, if that is a spreadsheet.
+    #[doc(hidden)]
+    pub fn roster_columns(&self) -> &[(String, RosterColumn)] {
+        self.roster_layout.as_ref().map_or(&[], |layout| &layout.columns)
     }
 
     /// A likely reason why changing the value at `path` changed no battle.

@@ -7,8 +7,10 @@ use crate::document::constant::Constant;
 use crate::document::key::{Declared, Survey};
 use crate::document::kinds::survey;
 use crate::document::node::Node;
+use crate::document::path::Path;
 use crate::document::reader::{Report, Table};
 use crate::document::schema::Schema;
+use crate::document::spelling::is_slip_for;
 
 /// The keys of one rule set.
 pub(crate) struct RuleSetKeys {
@@ -64,6 +66,26 @@ impl RuleSetKeys {
         root.properties
             .insert("battles".to_owned(), battles.described("For a campaign: each is laid over the scenario"));
         root
+    }
+}
+
+/// The keys that can stand at the top of a scenario.
+pub struct TopKeys(Vec<&'static str>);
+
+impl TopKeys {
+    pub(crate) fn of(rule_sets: &'static [RuleSet]) -> Self {
+        let declared = rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).top.keys()).map(|key| key.name);
+        Self(declared.chain(["constants", "battles"]).collect())
+    }
+
+    /// Whether the path starts with one of them.
+    pub fn start(&self, path: &Path) -> bool {
+        path.keys().first().is_some_and(|first| self.0.contains(first))
+    }
+
+    /// Whether the path starts with a slip for one of them.
+    pub fn nearly_start(&self, path: &Path) -> bool {
+        path.keys().first().is_some_and(|first| self.0.iter().any(|key| is_slip_for(first, key)))
     }
 }
 

@@ -26,6 +26,9 @@ pub struct SweepArgs {
     /// Try the points in a table, with a path above each column
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["vary", "sample"])]
     design: Option<PathBuf>,
+    /// The sheet of the design's workbook
+    #[arg(long, value_name = "NAME", requires = "design", conflicts_with_all = ["vary", "sample"])]
+    sheet: Option<String>,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -33,7 +36,7 @@ pub struct SweepArgs {
 impl SweepArgs {
     fn points(&self) -> Points {
         match (&self.design, self.sample) {
-            (Some(path), _) => Points::Design(path.clone()),
+            (Some(path), _) => Points::Design { path: path.clone(), sheet: self.sheet.clone() },
             (None, Some(size)) => Points::Sample { vary: self.vary.clone(), size },
             (None, None) => Points::Grid { vary: self.vary.clone() },
         }

@@ -131,7 +131,10 @@ fn flags(batch: &BatchRequest, points: &Points) -> Flags {
             flags.vary = vary.clone();
             flags.sample = Some(*size);
         }
-        Points::Design(path) => flags.design = Some(with_forward_slashes(path)),
+        Points::Design { path, sheet } => {
+            flags.design = Some(with_forward_slashes(path));
+            flags.sheet = sheet.clone();
+        }
     }
     flags
 }

@@ -1,0 +1,46 @@
+//! The columns of a roster's spreadsheet, kept so that it can be written again as its author laid it out.
+
+use indexmap::IndexMap;
+
+use crate::document::fact::Fact;
+
+/// Each column with its heading as it was written, in order. A TOML roster has none.
+#[derive(Clone, Debug, Default)]
+pub struct RosterLayout {
+    /// Columns that several sheets share appear once.
+    pub columns: Vec<(String, RosterColumn)>,
+}
+
+/// What a column holds.
+#[derive(Clone, Debug)]
+pub enum RosterColumn {
+    /// The unit types' names.
+    Names,
+    /// The values of this key.
+    Key(String),
+    /// The author's own cells, by unit type.
+    Other(IndexMap<String, Fact>),
+}
+
+impl RosterLayout {
+    /// Adds the columns of one more sheet.
+    pub(super) fn extend(&mut self, columns: Vec<(String, RosterColumn)>) {
+        let earlier = self.columns.len();
+        'columns: for (heading, mut column) in columns {
+            for (known_heading, known) in &mut self.columns[..earlier] {
+                match (known, &mut column) {
+                    (RosterColumn::Names, RosterColumn::Names) => {}
+                    (RosterColumn::Key(known), RosterColumn::Key(key)) if known == key => {}
+                    (RosterColumn::Other(known), RosterColumn::Other(cells))
+                        if *known_heading == heading && !cells.keys().any(|unit| known.contains_key(unit)) =>
+                    {
+                        known.append(cells);
+                    }
+                    _ => continue,
+                }
+                continue 'columns;
+            }
+            self.columns.push((heading, column));
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! Unit types from the rows of a spreadsheet's table.
+
+use std::collections::BTreeSet;
+
+use super::SheetHeader;
+use super::headings::{Headings, Meaning};
+use super::layout::{RosterColumn, RosterLayout};
+use crate::document::exact::Exact;
+use crate::document::fact::Fact;
+use crate::document::node::{Entries, Node, Value};
+use crate::document::problem::{Problem, shortened};
+use crate::document::sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyword};
+
+/// These take a key's default.
+const BLANKS: [&str; 4] = ["", "-", "–", "—"];
+
+/// What the sheets read so far have held.
+#[derive(Default)]
+pub(super) struct Found {
+    pub units: Entries,
+    pub layout: RosterLayout,
+    pub headers: Vec<SheetHeader>,
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Clone, Copy)]
+struct Column<'a> {
+    index: usize,
+    heading: SheetCell<'a>,
+    meaning: Meaning,
+}
+
+struct Reader<'a, 'r> {
+    table: SheetTable<'a>,
+    headings: &'r Headings<'r>,
+    own_units: &'r [&'r str],
+    names: Column<'a>,
+    stats: Vec<(&'static str, Column<'a>)>,
+    found: &'r mut Found,
+}
+
+impl Found {
+    pub fn read(&mut self, table: SheetTable<'_>, headings: &Headings<'_>, own_units: &[&str]) {
+        let rows = table.rows();
+        let column = |(index, heading): (usize, _)| Column { index, heading, meaning: Meaning::Unknown };
+        let mut columns: Vec<_> = table.columns(&rows).into_iter().map(column).collect();
+        for column in &mut columns {
+            column.meaning = headings.meaning(column.heading.text);
+        }
+        let Some(names) = name_column(&table, &rows, &columns) else {
+            let problem = table.problem(columns[0].heading, "no column holds the units' names");
+            self.errors.push(problem.fix("add one headed `name`"));
+            return;
+        };
+        Reader { table, headings, own_units, names, stats: Vec::new(), found: self }.read(rows, &columns);
+    }
+}
+
+/// The column headed as a name, or else the first that holds words and no stat.
+fn name_column<'a>(table: &SheetTable<'a>, rows: &[SheetRow], columns: &[Column<'a>]) -> Option<Column<'a>> {
+    let ranked = columns.iter().filter_map(|column| match column.meaning {
+        Meaning::Name { rank } => Some(((rank, table.is_column_hidden(column.heading)), column)),
+        _ => None,
+    });
+    let could_hold_names = |column: &&Column<'_>| {
+        let is_free = column.meaning == Meaning::Unknown || heading_keyword(column.heading.text) == "id";
+        is_free && rows.iter().any(|&row| table.cell(row, column.index).text.contains(char::is_alphabetic))
+    };
+    ranked.min_by_key(|pair| pair.0).map(|pair| pair.1).or_else(|| columns.iter().find(could_hold_names)).copied()
+}
+
+impl<'a> Reader<'a, '_> {
+    fn read(mut self, mut rows: Vec<SheetRow>, columns: &[Column<'a>]) {
+        let earlier_errors = self.found.errors.len();
+        self.table.drop_summaries(&mut rows, Some(self.names.index));
+        self.choose_stats(columns);
+        self.report_other_columns(&rows, columns);
+        self.drop_hidden_twins(&mut rows);
+        let mut unit_rows = Vec::new();
+        for (position, &row) in rows.iter().enumerate() {
+            if self.is_unit(row, position == 0) {
+                self.read_unit(row);
+                unit_rows.push(row);
+            }
+        }
+        let header = self.table.place(columns[0].heading);
+        if unit_rows.is_empty() && self.found.errors.len() == earlier_errors {
+            self.found.errors.push(header.problem("the roster has no units below its header"));
+        }
+        self.found.headers.push(SheetHeader { place: header, keys: self.stats.iter().map(|(key, _)| *key).collect() });
+        let stat_headings: Vec<_> = self.stats.iter().map(|(_, column)| column.heading).collect();
+        self.table.warn_of_hidden(&unit_rows, &stat_headings);
+        let layout = columns.iter().filter_map(|column| self.layout_of(column, &unit_rows)).collect();
+        self.found.layout.extend(layout);
+        self.found.warnings.extend(self.table.into_warnings());
+    }
+
+    fn name(&self, row: SheetRow) -> SheetCell<'a> {
+        self.table.cell(row, self.names.index)
+    }
+
+    fn column_of(&self, key: &str) -> Option<Column<'a>> {
+        self.stats.iter().find(|(own, _)| *own == key).map(|(_, column)| *column)
+    }
+
+    fn key_of(&self, column: &Column<'_>) -> Option<&'static str> {
+        self.stats.iter().find(|(_, own)| own.index == column.index).map(|(key, _)| *key)
+    }
+
+    /// Of two columns of one key, a hidden one gives way, and so does one that stands apart from the table.
+    fn choose_stats(&mut self, columns: &[Column<'a>]) {
+        let mut visible_first = columns.to_vec();
+        visible_first.sort_by_key(|column| self.table.is_column_hidden(column.heading));
+        for column in visible_first {
+            let Meaning::Key(key) = column.meaning else { continue };
+            let Some(chosen) = self.column_of(key) else {
+                self.stats.push((key, column));
+                continue;
+            };
+            let between = columns.iter().filter(|other| (chosen.index..column.index).contains(&other.index));
+            let is_apart = chosen.index + between.count() < column.index;
+            let fix = "remove or rename one";
+            if is_apart || self.table.is_column_hidden(column.heading) {
+                let cause =
+                    format!("this column is ignored: `{key}` is read at {}", self.table.address(chosen.heading));
+                self.table.warn(column.heading, cause, fix);
+            } else {
+                let cause = format!("there are two columns of `{key}`");
+                self.found.errors.push(self.table.problem(column.heading, cause).fix(fix));
+            }
+        }
+        self.stats.sort_by_key(|(_, column)| column.index);
+    }
+
+    fn report_other_columns(&mut self, rows: &[SheetRow], columns: &[Column<'a>]) {
+        for &Column { index, heading, meaning } in columns {
+            if index == self.names.index || matches!(meaning, Meaning::Key(_) | Meaning::Note) {
+                continue;
+            }
+            let written = shortened(heading.text);
+            let meant = self.headings.likely_keys(heading.text).find(|key| self.column_of(key).is_none());
+            if let Some(key) = meant {
+                let fix = format!(
+                    "did you mean `{key}`? Rename it, or add roster_headings.{written:?} = \"{key}\" to the scenario. \
+                     If it is only a note, head it `notes`"
+                );
+                let cause = format!("the column `{written}` looks like a misspelt stat");
+                self.found.errors.push(self.table.problem(heading, cause).fix(fix));
+            } else if self.table.is_uncalculated(heading) {
+                self.found.errors.extend(self.table.text(heading).err());
+            } else {
+                let fix = format!("say what it means in the scenario, as in roster_headings.{written:?} = \"notes\"");
+                self.table.warn_of_ignored(rows, index, heading, "stat", &fix);
+            }
+        }
+    }
+
+    /// A hidden row gives way to a visible one of the same name.
+    fn drop_hidden_twins(&mut self, rows: &mut Vec<SheetRow>) {
+        let visible = rows.iter().filter(|&&row| !self.table.is_row_hidden(row));
+        let visible: BTreeSet<_> = visible.map(|&row| self.name(row).text).collect();
+        rows.retain(|&row| {
+            let name = self.name(row);
+            let is_twin = self.table.is_row_hidden(row) && !name.text.is_empty() && visible.contains(name.text);
+            if is_twin {
+                let cause = format!("this hidden row is ignored, since `{}` has a visible one", name.text);
+                self.table.warn(name, cause, "delete it");
+            }
+            !is_twin
+        });
+    }
+
+    /// The row's stats that are not left to their defaults.
+    fn given(&self, row: SheetRow) -> Vec<(&'static str, SheetCell<'a>)> {
+        let cells = self.stats.iter().map(|(key, column)| (*key, self.table.cell(row, column.index)));
+        cells.filter(|(_, cell)| !BLANKS.contains(&cell.text)).collect()
+    }
+
+    /// Warns of a row that holds something else.
+    fn is_unit(&mut self, row: SheetRow, is_first: bool) -> bool {
+        let name = self.name(row);
+        let given = self.given(row);
+        let is_header_again = given.iter().all(|(key, cell)| self.headings.meaning(cell.text) == Meaning::Key(key));
+        if is_header_again && (name.text.is_empty() || !given.is_empty()) {
+            return false;
+        }
+        let has_no_number = given.iter().all(|(_, cell)| matches!(self.table.number(*cell), Ok(None)));
+        let is_caption = given.is_empty() || (is_first && name.text.is_empty() && has_no_number);
+        let lacks = |key| self.column_of(key).is_some() && given.iter().all(|(own, _)| *own != key);
+        let is_incomplete = !self.own_units.contains(&name.text) && self.headings.required_keys().any(lacks);
+        let is_scratch = row.is_after_gap && (name.text.is_empty() || is_incomplete);
+        if (is_caption || is_scratch) && !self.table.is_uncalculated(name) {
+            let what = if name.text.is_empty() {
+                "this row".to_owned()
+            } else {
+                format!("the row `{}`", shortened(name.text))
+            };
+            let needs: Vec<_> = self.headings.required_keys().map(|key| format!("`{key}`")).collect();
+            let needs = if needs.is_empty() { "stats".to_owned() } else { needs.join(", ") };
+            self.table.warn(
+                name,
+                format!("{what} is not read as a unit type"),
+                &format!("a unit type has a name, and {needs}"),
+            );
+            return false;
+        }
+        true
+    }
+
+    fn read_unit(&mut self, row: SheetRow) {
+        let name = self.name(row);
+        let place = self.table.place(name);
+        if let Err(problem) = self.table.check_length(row).and_then(|()| self.table.text(name)) {
+            return self.found.errors.push(problem);
+        }
+        if name.text.is_empty() {
+            return self
+                .found
+                .errors
+                .push(place.problem("this row has stats but no name").fix("name it, or clear the row"));
+        }
+        let mut values = Entries::new();
+        for (key, cell) in self.given(row) {
+            match self.value(cell) {
+                Ok(value) => drop(values.insert(key.to_owned(), Node { value, place: self.table.place(cell) })),
+                Err(problem) => self.found.errors.push(problem),
+            }
+        }
+        let unit = Node { value: Value::Table(values), place: place.clone() };
+        if let Some(earlier) = self.found.units.insert(name.text.to_owned(), unit) {
+            let problem = place.problem(format!("`{}` is listed twice", name.text));
+            self.found.errors.push(problem.fix(format!("the other is at {}", earlier.place)));
+        }
+    }
+
+    fn value(&mut self, cell: SheetCell<'a>) -> Result<Value, Problem> {
+        let text = self.table.text(cell)?;
+        Ok(self.table.number(cell)?.map_or_else(|| Value::Text(text.to_owned()), Value::Number))
+    }
+
+    fn layout_of(&self, column: &Column<'a>, unit_rows: &[SheetRow]) -> Option<(String, RosterColumn)> {
+        let mut heading = column.heading.text.to_owned();
+        let holds = if column.index == self.names.index {
+            RosterColumn::Names
+        } else if let Some(key) = self.key_of(column) {
+            RosterColumn::Key(key.to_owned())
+        } else {
+            if let Meaning::Key(key) = column.meaning {
+                // Two columns of one key could not be read again.
+                heading = format!("notes ({key})");
+            }
+            let cells = unit_rows.iter().map(|&row| (self.name(row).text, self.table.cell(row, column.index)));
+            let filled = cells.filter(|(_, cell)| !cell.text.is_empty());
+            RosterColumn::Other(filled.map(|(name, cell)| (name.to_owned(), self.other_cell(cell))).collect())
+        };
+        let is_blank = heading.is_empty() && matches!(&holds, RosterColumn::Other(cells) if cells.is_empty());
+        (!is_blank).then_some((heading, holds))
+    }
+
+    /// A number with a sign or a fraction is kept as a number, so that it is written with the new file's decimal mark.
+    /// Anything else, such as `007` or `5%`, is kept as it was typed.
+    fn other_cell(&self, cell: SheetCell<'a>) -> Fact {
+        let is_marked = cell.text.contains(['-', ',', '.']) && !cell.text.ends_with('%');
+        let number = self.table.number(cell).ok().flatten().filter(|_| is_marked);
+        number
+            .and_then(|plain| Exact::parse(&plain))
+            .map_or_else(|| cell.text.into(), |(number, _)| Fact::Number(number))
+    }
+}

@@ -1,0 +1,165 @@
+//! Reading a workbook's sheets as the text that they show.
+
+mod package;
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{self, Read, Seek};
+
+use calamine::{DataRef, Dimensions, Reader, SheetVisible, Xlsx, XlsxError};
+use sim_core::{Doubt, Numbers, Sheet, Spreadsheet, Tab};
+
+use self::package::Package;
+
+const MOST_CELLS: usize = 2_000_000;
+const MOST_COLUMNS: usize = 1000;
+/// One long text can be shared by any number of cells.
+const MOST_TEXT_MEBIBYTES: usize = 100;
+
+type Rows = BTreeMap<u64, Vec<String>>;
+
+/// Every sheet of a workbook, which messages call `name`.
+pub fn read(name: &str, mut file: impl Read + Seek) -> io::Result<Spreadsheet> {
+    let package = Package::read(&mut file)?;
+    file.rewind()?;
+    let mut workbook = Xlsx::new(file).map_err(unreadable)?;
+    let mut reader = SheetReader { awaits_calculation: package.awaits_calculation, cells: 0, text_bytes: 0 };
+    let mut hidden = package.hidden.into_iter();
+    let mut tabs = Vec::new();
+    for metadata in workbook.sheets_metadata().to_vec() {
+        let hidden = hidden.next().unwrap_or_default();
+        let name = format!("{name} (sheet {})", metadata.name);
+        let mut tab = Tab::from(Sheet { name, rows: Vec::new(), numbers: Numbers::Point });
+        tab.is_hidden = metadata.visible != SheetVisible::Visible;
+        tab.hidden_rows = hidden.rows;
+        tab.hidden_columns = hidden.columns;
+        reader.fill(&mut tab, &mut workbook, &metadata.name)?;
+        tab.title = Some(metadata.name);
+        tabs.push(tab);
+    }
+    Ok(Spreadsheet { name: name.to_owned(), tabs })
+}
+
+fn unreadable(error: impl Display) -> io::Error {
+    io::Error::other(format!("it is not a workbook that can be read ({error}); save it as xlsx, with no password"))
+}
+
+/// Reads the sheets of one workbook, and counts what they hold against the limits.
+struct SheetReader {
+    awaits_calculation: bool,
+    cells: usize,
+    text_bytes: usize,
+}
+
+impl SheetReader {
+    /// Cells are read one by one, since a far-off one would make a whole range enormous.
+    fn fill(&mut self, tab: &mut Tab, workbook: &mut Xlsx<impl Read + Seek>, title: &str) -> io::Result<()> {
+        let mut cells = match workbook.worksheet_cells_reader(title) {
+            // A chart on a sheet of its own has no cells.
+            Err(XlsxError::NotAWorksheet(_)) => return Ok(()),
+            other => other.map_err(unreadable)?,
+        };
+        let mut rows = Rows::new();
+        let mut zeros = Vec::new();
+        let mut has_results = false;
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
+            let position = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize);
+            if position.1 >= MOST_COLUMNS {
+                continue;
+            }
+            let mut text = text_of(&cell.value);
+            let is_formula = cell.formula.is_some();
+            let doubt = self.doubt_of(&cell.value, &text, is_formula);
+            if doubt == Some(Doubt::Uncalculated) {
+                "(formula)".clone_into(&mut text);
+            } else if is_formula && text == "0" {
+                zeros.push(position);
+            } else {
+                has_results |= is_formula;
+            }
+            tab.doubts.extend(doubt.map(|doubt| (position, doubt)));
+            if !text.is_empty() {
+                self.set(rows.entry(position.0).or_default(), position.1, text)?;
+            }
+        }
+        drop(cells);
+        // Some programs keep placeholders when they save a workbook again, and drop the request to calculate them.
+        if !has_results {
+            tab.doubts.extend(zeros.into_iter().map(|position| (position, Doubt::MaybeStale)));
+        }
+        let width = rows.values().map(Vec::len).max().unwrap_or(0);
+        for range in workbook.merge_cells_by_sheet_name(title).map_err(unreadable)? {
+            self.spread(tab, &mut rows, range, width)?;
+        }
+        tab.sheet.rows = rows.into_iter().collect();
+        Ok(())
+    }
+
+    /// A library that writes formulas cannot calculate them. It leaves nothing or a zero, and asks for a calculation.
+    fn doubt_of(&self, value: &DataRef<'_>, text: &str, is_formula: bool) -> Option<Doubt> {
+        match value {
+            DataRef::Empty if is_formula => Some(Doubt::Uncalculated),
+            DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => Some(Doubt::Date),
+            _ if !(is_formula && self.awaits_calculation) => None,
+            _ if ["", "0"].contains(&text) => Some(Doubt::Uncalculated),
+            _ => Some(Doubt::MaybeStale),
+        }
+    }
+
+    /// Copies a merged range's text to its other cells, in the rows that hold anything of their own.
+    fn spread(&mut self, tab: &mut Tab, rows: &mut Rows, range: Dimensions, width: usize) -> io::Result<()> {
+        let first = (u64::from(range.start.0) + 1, range.start.1 as usize);
+        let last = (u64::from(range.end.0) + 1, range.end.1 as usize);
+        let Some(first_row) = rows.get(&first.0).filter(|_| first.0 <= last.0) else { return Ok(()) };
+        let text = first_row.get(first.1).cloned().unwrap_or_default();
+        let is_alone = first_row.iter().filter(|cell| !cell.is_empty()).count() == 1;
+        let is_title = is_alone && first.0 == last.0 && text.parse::<f64>().is_err();
+        let doubt = tab.doubts.get(&first).copied();
+        for (&row, cells) in rows.range_mut(first.0..=last.0) {
+            self.count(1, 0)?;
+            for column in (first.1..width.min(last.1 + 1)).filter(|&column| (row, column) != first) {
+                // A covered cell may still hold what it held before it was merged.
+                self.count(1, 0)?;
+                self.set(cells, column, if is_title { String::new() } else { text.clone() })?;
+                tab.merged.insert((row, column));
+                tab.doubts.remove(&(row, column));
+                tab.doubts.extend(doubt.map(|doubt| ((row, column), doubt)));
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, row: &mut Vec<String>, column: usize, text: String) -> io::Result<()> {
+        let added = (column + 1).saturating_sub(row.len());
+        self.count(added, text.len())?;
+        row.resize(row.len() + added, String::new());
+        row[column] = text;
+        Ok(())
+    }
+
+    fn count(&mut self, cells: usize, text_bytes: usize) -> io::Result<()> {
+        self.cells += cells;
+        self.text_bytes += text_bytes;
+        if self.cells > MOST_CELLS {
+            return Err(io::Error::other(format!("it has more than the limit of {MOST_CELLS} cells")));
+        }
+        if self.text_bytes > MOST_TEXT_MEBIBYTES << 20 {
+            return Err(io::Error::other(format!("its cells hold more than the limit of {MOST_TEXT_MEBIBYTES} MiB")));
+        }
+        Ok(())
+    }
+}
+
+fn text_of(value: &DataRef<'_>) -> String {
+    match value {
+        // To the 15 figures that a spreadsheet shows. With an exponent, the point cannot be a thousands mark.
+        DataRef::Float(number) if number.fract() != 0.0 => format!("{number:.14e}"),
+        // Past these days, a spreadsheet shows no date either.
+        DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => match date.to_ymd_hms_milli() {
+            (year, month, day, 0, 0, ..) => format!("{year}-{month:02}-{day:02}"),
+            (.., hour, minute, _, _) if date.as_f64() < 1.0 => format!("{hour:02}:{minute:02}"),
+            (year, month, day, hour, minute, ..) => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}"),
+        },
+        other => calamine::Data::from(other.clone()).to_string(),
+    }
+}
