@@ -66,6 +66,10 @@ impl Sweep {
             for column in &mut columns {
                 let cell = table.cell(row, column.index);
                 let text = table.text(cell)?;
+                if text.is_empty() {
+                    let cause = format!("this point has no value for `{}`", column.path);
+                    return Err(table.problem(cell, cause).fix("fill in the cell, or clear the row"));
+                }
                 let value = table.number(cell)?.unwrap_or_else(|| text.to_owned());
                 let place = format!("{}:", table.address(cell));
                 column.changes.push(Override::parse(&place, &format!("{}={value}", column.path))?);

@@ -187,7 +187,14 @@ impl Spreadsheet {
         if columns.len() > 1 {
             headers.extend(columns.into_iter().filter_map(|(column, cells)| header(true, column, cells)));
         }
-        headers.into_iter().min_by_key(|header| Reverse(header.rank()))
+        let best = *headers.iter().min_by_key(|header| Reverse(header.rank()))?;
+        if best.is_transposed {
+            return Some(best);
+        }
+        // A row of names can pass for a header, since `knight` is a key too. The column that it starts from settles it.
+        let corner = self.tabs[tab].sheet.rows[best.line].1.iter().position(|cell| !tidy(cell).is_empty());
+        let is_better = |one: &Header| one.is_transposed && Some(one.line) == corner && one.headings > best.headings;
+        Some(headers.into_iter().find(is_better).unwrap_or(best))
     }
 }
 
