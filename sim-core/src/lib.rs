@@ -29,6 +29,7 @@ mod scenario;
 pub use describe::briefing::{Briefing, Placement, SideBriefing};
 pub use describe::stage::{Ending, Stage, TypeCard};
 pub use document::constant::{Constant, Origin};
+pub use document::edition::LATEST_EDITION;
 pub use document::exact::Exact;
 pub use document::fact::{Fact, Facts};
 pub use document::overrides::Override;

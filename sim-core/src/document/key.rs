@@ -61,6 +61,8 @@ pub(crate) struct Declared {
     pub is_stat: bool,
     /// It must be given, whatever the other keys say.
     pub is_required: bool,
+    /// The first edition that has it.
+    pub edition: u32,
 }
 
 /// The keys that are declared while a table is read, in order. Clones share them.
@@ -109,6 +111,11 @@ impl<'a> Key<'_, 'a> {
         Self { is_always_required: true, ..self.required_if(true, example) }
     }
 
+    /// For a key that a unit type must have, and that a group may override.
+    pub fn required_unless(self, is_inherited: bool, example: &'static str) -> Self {
+        if is_inherited { self } else { self.required(example) }
+    }
+
     pub fn required_if(self, is_required: bool, example: &'static str) -> Self {
         Self { example: is_required.then_some(example), ..self }
     }
@@ -134,7 +141,7 @@ impl<'a> Key<'_, 'a> {
     /// For a default that may itself be absent.
     pub fn read_or_inherit<K: Kind<'a>>(mut self, kind: K, default: Option<K::Value>) -> Option<K::Value> {
         let value = self.declare(|| kind.shape()).and_then(|item| kind.read(&item)).or(default);
-        if K::IS_SHOWN && self.is_shown {
+        if K::IS_SHOWN && self.is_shown && self.table.is_in_edition() {
             self.table.show(self.name, value.as_ref().map(|value| kind.fact(value)));
         }
         value
@@ -159,7 +166,7 @@ impl<'a> Key<'_, 'a> {
         if let Some(example) = self.example {
             self.table.require(self.name, example);
         }
-        self.table.get(self.name)
+        self.table.get_in_edition(self.name)
     }
 
     fn declared(&self, shape: Shape) -> Declared {
@@ -169,6 +176,7 @@ impl<'a> Key<'_, 'a> {
             shape,
             is_stat: self.is_stat,
             is_required: self.is_always_required,
+            edition: self.table.first_edition,
         }
     }
 }

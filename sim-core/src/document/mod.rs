@@ -2,6 +2,7 @@
 
 pub(crate) mod advice;
 pub(crate) mod constant;
+pub(crate) mod edition;
 pub(crate) mod exact;
 pub(crate) mod fact;
 pub(crate) mod key;

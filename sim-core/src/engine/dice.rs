@@ -125,6 +125,11 @@ impl Dice {
         wins > 0 && (wins >= total || self.below(total) < wins)
     }
 
+    #[inline]
+    pub(crate) fn happens(&mut self, chance: Chance) -> bool {
+        self.chance(chance.0.into(), Chance::WHOLE as u64)
+    }
+
     /// Puts `items` in a random order, every order being equally likely.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         let small = items.len().min(SMALL_DIE_FACES as usize);

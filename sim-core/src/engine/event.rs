@@ -67,6 +67,10 @@ pub enum Event {
     Formed { unit: UnitId, formation: Formation, frontage: i32, depth: i32 },
     /// A card is laid for a unit, for this step.
     Ordered { unit: UnitId, card: Card },
+    /// An army breaks. The battle is decided, and what follows is the pursuit.
+    Broke { side: SideIndex },
+    /// A mounted unit rides into stakes, and takes a hit or not.
+    Staked { unit: UnitId, hit: bool },
 }
 
 /// How an attack is delivered.
@@ -84,17 +88,29 @@ pub enum Attack {
     RoundShot,
     /// From a gun, at short range.
     Canister,
+    /// Hand to hand, by a braced unit, before its attacker can strike.
+    FirstStrike,
+    /// By a shot that was aimed at another unit nearby. The target may be a friend.
+    Splash,
 }
 
 impl Attack {
     /// Whether it is made from a distance.
     pub fn is_shot(self) -> bool {
-        !matches!(self, Self::Blow | Self::Charge)
+        !matches!(self, Self::Blow | Self::Charge | Self::FirstStrike)
     }
 
     /// What the attacker does to the target, as in `shoots at`.
     pub fn verb(self) -> &'static str {
-        ["strikes at", "charges at", "shoots at", "fires shot at", "fires canister at"][self as usize]
+        [
+            "strikes at",
+            "charges at",
+            "shoots at",
+            "fires shot at",
+            "fires canister at",
+            "strikes first at",
+            "also catches",
+        ][self as usize]
     }
 }
 
@@ -123,6 +139,8 @@ pub enum Condition {
     Wavering,
     /// Fast movement has tired it.
     Weakened,
+    /// It has made its last shot.
+    OutOfAmmunition,
 }
 
 impl Condition {
@@ -139,6 +157,7 @@ impl Condition {
             Self::Routing => "routing",
             Self::Wavering => "wavering",
             Self::Weakened => "weakened",
+            Self::OutOfAmmunition => "out of ammunition",
         }
     }
 }

@@ -46,6 +46,12 @@ pub enum Surface {
     Wall,
     /// A closed gate.
     Gate,
+    /// Ground on which a unit may be stuck.
+    Mud,
+    /// Stakes, set against horses.
+    Stakes,
+    /// Rough going.
+    Rough,
 }
 
 impl Surface {
@@ -67,6 +73,9 @@ impl Surface {
             Self::Rubble => "rubble",
             Self::Wall => "wall",
             Self::Gate => "gate",
+            Self::Mud => "mud",
+            Self::Stakes => "stakes",
+            Self::Rough => "rough going",
         }
     }
 }

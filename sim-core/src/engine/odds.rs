@@ -21,6 +21,9 @@ pub struct Odds {
     /// The same if the attacker begins, in a rule set whose sides take turns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duel_attacking_first: Option<Duel>,
+    /// The same if the attacker ends a move with its first blow, on a grid where it may. `charge` and `braces` bear on this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duel_charging: Option<Duel>,
 }
 
 /// How a duel ends. It is drawn if it reaches a state in which neither can hurt the other.

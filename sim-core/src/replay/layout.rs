@@ -76,12 +76,15 @@ variants! { Event:
     16 Transferred { unit, to, count },
     17 Formed { unit, formation, frontage, depth },
     18 Ordered { unit, card },
+    19 Broke { side },
+    20 Staked { unit, hit },
 }
 
-variants! { Attack: 0 Blow, 1 Charge, 2 Shot, 3 RoundShot, 4 Canister }
+variants! { Attack: 0 Blow, 1 Charge, 2 Shot, 3 RoundShot, 4 Canister, 5 FirstStrike, 6 Splash }
 
 variants! { Condition:
     0 Stuck, 1 Wounded, 2 Building, 3 Hidden, 4 MountHurt, 5 Dismounted, 6 Captured, 7 Routing, 8 Wavering, 9 Weakened,
+    10 OutOfAmmunition,
 }
 
 variants! { Fate:
@@ -90,7 +93,7 @@ variants! { Fate:
 
 variants! { Surface:
     0 Open, 1 Outside, 2 Bridge, 3 Ramp, 4 Forest, 5 GentleHill, 6 SteepHill, 7 Village, 8 Town, 9 Water, 10 Swamp, 11 Ford,
-    12 Rubble, 13 Wall, 14 Gate,
+    12 Rubble, 13 Wall, 14 Gate, 15 Mud, 16 Stakes, 17 Rough,
 }
 
 variants! { Formation: 0 Line, 1 Column, 2 Square, 3 March, 4 Dispersed }

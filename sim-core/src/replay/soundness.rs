@@ -64,7 +64,9 @@ impl<'a> EventChecker<'a> {
             }
             Event::Formed { unit, frontage, depth, .. } => known(unit) && is_near(frontage) && is_near(depth),
             Event::Reshaped { at, tile } => near(at) && is_near(tile.height),
+            Event::Broke { side } => side < 2,
             Event::Dropped { unit, .. }
+            | Event::Staked { unit, .. }
             | Event::Thinned { unit, .. }
             | Event::Became { unit, .. }
             | Event::Recovered { unit, .. }

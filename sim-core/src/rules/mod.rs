@@ -16,14 +16,14 @@ use crate::scenario::{Draft, survey};
 /// A new rule set is a folder and an entry here.
 ///
 /// The arguments are public fields that a program can read without running anything, so they must be constants.
-/// They describe edition 1, whose keys never change, and a test holds them to the declarations.
+/// They describe edition 1, whose keys never change; the schemas were made from the declarations.
 const ALL: &[RuleSet] = &[
     RuleSet::of::<dma::Dma>(
         &["attack", "melee_attack", "defence", "speed", "hits", "range", "stripes"],
-        include_str!("generated/dma.json"),
+        include_str!("edition_1/dma.json"),
     ),
-    RuleSet::of::<skirmish::Skirmish>(&["stripes", "crew"], include_str!("generated/skirmish.json")),
-    RuleSet::of::<napoleonic::Napoleonic>(&["figures", "morale"], include_str!("generated/napoleonic.json")),
+    RuleSet::of::<skirmish::Skirmish>(&["stripes", "crew"], include_str!("edition_1/skirmish.json")),
+    RuleSet::of::<napoleonic::Napoleonic>(&["figures", "morale"], include_str!("edition_1/napoleonic.json")),
 ];
 
 /// Every rule set.
@@ -61,19 +61,33 @@ impl Draft {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
 
+    /// Whether every key of the `part` is in the `whole`, and is not said there to need a later edition.
+    fn is_within(part: &Value, whole: &Value) -> bool {
+        let keys = part["properties"].as_object().into_iter().flatten();
+        let mut inner = keys.map(|(key, schema)| (schema, &whole["properties"][key])).chain(
+            ["items", "additionalProperties"]
+                .map(|key| (&part[key], &whole[key]))
+                .into_iter()
+                .filter(|pair| pair.0.is_object()),
+        );
+        let is_later = whole["description"].as_str().is_some_and(|text| text.contains("edition"));
+        whole.is_object() && !is_later && inner.all(|(part, whole)| is_within(part, whole))
+    }
+
     #[test]
-    fn the_constant_stats_and_schemas_are_what_the_keys_declare() {
-        for rules in RULE_SETS {
-            let keys = survey::RuleSetKeys::of(rules);
-            assert_eq!(keys.stats(), rules.stats, "{}", rules.name);
-            let declared = serde_json::to_string(&keys.schema_without_constants()).unwrap() + "\n";
-            if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-                std::fs::write(format!("src/rules/generated/{}.json", rules.name), &declared).unwrap();
-            } else {
-                assert!(declared == rules.schema, "renew {}.json with `INSTA_UPDATE=always cargo test`", rules.name);
-            }
+    fn the_constant_stats_and_schemas_are_of_keys_that_edition_1_declares() {
+        let declared = serde_json::to_value(json_schema()).unwrap();
+        for (index, rules) in RULE_SETS.iter().enumerate() {
+            assert_eq!(survey::RuleSetKeys::of(rules).stats(1), rules.stats, "{}", rules.name);
+            assert!(
+                is_within(&serde_json::from_str(rules.schema).unwrap(), &declared["anyOf"][index]),
+                "{}",
+                rules.name
+            );
         }
     }
 }

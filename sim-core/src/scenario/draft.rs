@@ -11,6 +11,7 @@ use super::survey::RuleSetKeys;
 use super::{Scenario, expect, history};
 use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
+use crate::document::edition::LATEST_EDITION;
 use crate::document::exact::Exact;
 use crate::document::key::{Declared, Shape, Survey};
 use crate::document::kinds::{Dependent, Placed, Text, Whole};
@@ -33,16 +34,25 @@ pub struct Draft {
     pub(super) root: Node,
     /// By file name. A sweep may name several.
     roster_files: IndexMap<String, Arc<RosterSource>>,
-    /// What has been read from them, by file name and the scenario's options as TOML.
-    rosters: IndexMap<(String, String), Roster>,
+    /// What has been read from them, for each way of reading that has been asked for.
+    rosters: IndexMap<Reading, Roster>,
     overrides: Vec<Override>,
+}
+
+/// All that a scenario can change in how its roster is read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Reading {
+    file: String,
+    /// As TOML.
+    options: String,
+    edition: u32,
 }
 
 /// Compiling counts references to a draft's files at every value. A clone has its
 /// own copy of them, so that threads with one each do not slow one another.
 impl Clone for Draft {
     fn clone(&self) -> Self {
-        let copy = |(key, roster): (&(String, String), &Roster)| {
+        let copy = |(key, roster): (&Reading, &Roster)| {
             let mut copy = roster.clone();
             copy.units = roster.units.detached();
             (key.clone(), copy)
@@ -103,7 +113,7 @@ impl Draft {
             self.roster_files.insert(file.clone(), Arc::new(contents));
         }
         if let Some(Cow::Owned(roster)) = self.roster(changes)? {
-            self.rosters.insert((file, inline(&self.roster_options(changes)?)), roster);
+            self.rosters.insert(self.reading(file, changes)?, roster);
         }
         Ok(())
     }
@@ -207,13 +217,22 @@ impl Draft {
         Ok(options)
     }
 
+    fn reading(&self, file: String, changes: &[Override]) -> Result<Reading, Problem> {
+        Ok(Reading { file, options: inline(&self.roster_options(changes)?), edition: self.edition(changes) })
+    }
+
+    /// A bad `edition` is reported when the scenario is checked.
+    fn edition(&self, changes: &[Override]) -> u32 {
+        self.top_value("edition", changes).map_or(1, |node| edition_of(&node.clone().under("edition")).unwrap_or(1))
+    }
+
     /// The roster that the scenario names once `changes` are made. It is read now if these options are new.
     fn roster(&self, changes: &[Override]) -> Result<Option<Cow<'_, Roster>>, Problems> {
         let Some((file, node)) = self.roster_file(changes)? else { return Ok(None) };
         let unloaded = || node.place.problem("the roster has not been loaded").fix("call `Draft::load_roster` first");
         let source = self.roster_files.get(&file).ok_or_else(unloaded)?;
         let written_options = self.roster_options(changes)?;
-        if let Some(roster) = self.rosters.get(&(file, inline(&written_options))) {
+        if let Some(roster) = self.rosters.get(&self.reading(file, changes)?) {
             return Ok(Some(Cow::Borrowed(roster)));
         }
         let report = Report::default();
@@ -228,10 +247,11 @@ impl Draft {
     fn unit_keys(&self, changes: &[Override]) -> Vec<Declared> {
         let named = self.top_value("rules", changes).map(|node| &node.value);
         let is_named = |rules: &&RuleSet| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name);
+        let edition = self.edition(changes);
         if let Some(rules) = self.rule_sets.iter().find(is_named) {
-            return RuleSetKeys::of(rules).of_unit();
+            return RuleSetKeys::of(rules).of_unit(edition);
         }
-        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit());
+        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit(edition));
         keys.map(|key| Declared { is_required: false, ..key }).collect()
     }
 
@@ -271,6 +291,24 @@ fn read_format<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
     root.key("format", "The version of this file format").read(Placed(formats))
 }
 
+fn read_edition<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
+    let editions = Dependent { in_schema: Whole(1..=LATEST_EDITION), here: Whole(1..=u32::MAX) };
+    root.key("edition", "The edition of the rules; 1 if it is left out").read(Placed(editions))
+}
+
+fn edition_of(document: &Node) -> Result<u32, Problems> {
+    let report = Report::default();
+    let mut root = Table::root(document, &report);
+    let written = read_edition(&mut root);
+    root.abandon();
+    if let Some((newer, item)) = written.as_ref().filter(|(edition, _)| *edition > LATEST_EDITION) {
+        let cause =
+            format!("this scenario is of edition {newer}, and this version knows editions up to {LATEST_EDITION}");
+        item.refuse::<()>(cause, "use a newer battlesim");
+    }
+    report.check().map(|()| written.map_or(1, |(edition, _)| edition))
+}
+
 fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
     root.key("rules", "The rule set").required("\"dma\"").declare(|| Shape::Text)
 }
@@ -279,9 +317,11 @@ fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
 pub(super) fn check(
     rules: &'static RuleSet,
     mut document: Node,
-    report: Report,
+    mut report: Report,
     survey: Option<&Survey>,
 ) -> Result<Scenario, Problems> {
+    let edition = edition_of(&document)?;
+    report.edition = edition;
     let mut root = Table::root(&document, &report);
     if let Some(survey) = survey {
         root = root.surveyed(survey);
@@ -290,6 +330,7 @@ pub(super) fn check(
     let name = root.key("name", "What results call it").read_or(Text, file_name);
     let description = root.key("description", "Shown with its results").read(Text);
     // These have been acted on already.
+    read_edition(&mut root);
     read_format(&mut root);
     declare_rules(&mut root);
     root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
@@ -306,6 +347,7 @@ pub(super) fn check(
         name,
         description,
         rules,
+        edition,
         compiled,
         expectations,
         history,

@@ -48,6 +48,7 @@ pub struct Scenario {
     name: String,
     description: Option<String>,
     rules: &'static RuleSet,
+    edition: u32,
     compiled: Compiled,
     expectations: Vec<Expectation>,
     history: Option<History>,
@@ -104,12 +105,17 @@ impl Scenario {
 
     /// The edition of its rule set that it asks for.
     pub fn edition(&self) -> u32 {
-        1
+        self.edition
+    }
+
+    /// Whether it gives an `edition`, and is not of edition 1 merely by default.
+    pub fn names_edition(&self) -> bool {
+        self.document.entries().is_some_and(|entries| entries.contains_key("edition"))
     }
 
     /// The keys of a unit type that are numbers of which one more point means something.
     pub fn stats(&self) -> Vec<&'static str> {
-        survey::RuleSetKeys::of(self.rules).stats()
+        survey::RuleSetKeys::of(self.rules).stats(self.edition)
     }
 
     /// No battle lasts longer.

@@ -82,9 +82,15 @@ pub struct RuleSet {
 const MOST_STEPS: u32 = 1_000_000;
 
 impl RuleSet {
-    /// Its constants, at their defaults.
+    /// Its constants in edition 1, at their defaults.
     pub fn constants(&self) -> Vec<Constant> {
-        (self.read_constants)(&mut Table::root(&Node::empty_table(&Place::named(self.name)), &Report::default()))
+        self.constants_in(1)
+    }
+
+    /// The constants that a scenario of this edition can set, at their defaults.
+    pub fn constants_in(&self, edition: u32) -> Vec<Constant> {
+        let empty = Node::empty_table(&Place::named(self.name));
+        (self.read_constants)(&mut Table::root(&empty, &Report::of_edition(edition)))
     }
 
     pub(crate) const fn of<R: CampaignRules + Describe>(stats: &'static [&'static str], schema: &'static str) -> Self {

@@ -4,6 +4,7 @@ use super::campaign::entries::{FIXED_KEYS, read_repeat};
 use super::draft::check;
 use super::rule_set::RuleSet;
 use crate::document::constant::Constant;
+use crate::document::edition::LATEST_EDITION;
 use crate::document::key::{Declared, Survey};
 use crate::document::kinds::survey;
 use crate::document::node::Node;
@@ -25,7 +26,8 @@ impl RuleSetKeys {
     pub fn of(rules: &'static RuleSet) -> Self {
         let top = Survey::default();
         let sequel = Survey::default();
-        let sample = Node::parse(rules.name, rules.sample).expect("the sample is TOML");
+        let sample = Node::parse(rules.name, &format!("edition = {LATEST_EDITION}\n{}", rules.sample))
+            .expect("the sample is TOML");
         let empty = Node::empty_table(&sample.place);
         let scenario = check(rules, sample, Report::default(), Some(&top)).expect("the sample is a valid scenario");
         let report = Report::default();
@@ -37,18 +39,12 @@ impl RuleSetKeys {
     }
 
     /// The keys of a unit type, which are the headings that a spreadsheet may have.
-    pub fn of_unit(&self) -> Vec<Declared> {
-        self.top.keys_of_entries("units")
+    pub fn of_unit(&self, edition: u32) -> Vec<Declared> {
+        self.top.keys_of_entries("units").into_iter().filter(|key| key.edition <= edition).collect()
     }
 
-    pub fn stats(&self) -> Vec<&'static str> {
-        self.of_unit().iter().filter(|key| key.is_stat).map(|key| key.name).collect()
-    }
-
-    /// What [`RuleSet::schema`] holds.
-    #[cfg(test)]
-    pub fn schema_without_constants(&self) -> Schema {
-        Schema { additional_properties: None, ..Schema::of_table(&self.top.keys()) }
+    pub fn stats(&self, edition: u32) -> Vec<&'static str> {
+        self.of_unit(edition).iter().filter(|key| key.is_stat).map(|key| key.name).collect()
     }
 
     /// `location` is where in the whole schema this one will stand.

@@ -1,7 +1,8 @@
-//! The ground: heights, walls, and what siege towers make of them.
+//! The ground: heights, walls, mud and its other kinds, and what siege towers make of them.
 
 use std::sync::Arc;
 
+use super::chances::{POINT, Points, points};
 use super::constants::{Constants, Terrain};
 use super::setup::keys::FieldKeys;
 use super::space::grid::{Cell, Grid, Rect, Way, Ways};
@@ -15,11 +16,13 @@ struct Spot {
     /// The ways to adjacent cells.
     links: Ways,
     surface: Surface,
+    /// A unit on it may be stuck.
+    is_soft: bool,
 }
 
 impl Spot {
-    fn at_height(height: i32) -> Self {
-        Self { height: height as i16, links: Ways::NONE, surface: Surface::Open }
+    fn new(height: i32, surface: Surface) -> Self {
+        Self { height: height as i16, links: Ways::NONE, surface, is_soft: height < 0 }
     }
 }
 
@@ -29,31 +32,54 @@ pub(super) struct Field {
     pub grid: Grid,
     /// The cells that take part: all of them, except on a wide pass.
     pub open: Rect,
-    /// Holds every cell that has a wall beside it.
+    /// Holds every cell that has a wall or water beside it.
     pub walled: Rect,
+    /// Whether any cell is wood, rough or stakes.
+    pub has_hindrances: bool,
     max_climb: i32,
     spots: Arc<[Spot]>,
+    /// The `mud` of each cell that is given any; empty if none is.
+    mud: Arc<[Option<u32>]>,
     /// The links again, word by word, for waves.
     exits: Arc<[Exits]>,
+}
+
+/// House: such ground slows or stops a move, and there is no charge into it or across it.
+fn is_hindrance(surface: Surface) -> bool {
+    matches!(surface, Surface::Forest | Surface::Rough | Surface::Stakes)
 }
 
 impl Field {
     pub fn new(keys: &FieldKeys, constants: &Constants) -> Self {
         let grid = Grid::new(keys.width, keys.length);
-        let base = keys.base_height(constants);
-        let mut spots = vec![Spot::at_height(base); grid.cells()];
+        let base_surface = keys.base_surface(constants);
+        let mut spots = vec![Spot::new(keys.base_height(constants), base_surface); grid.cells()];
+        let has_mud = keys.relief.iter().any(|patch| patch.ground.mud.is_some());
+        let mut mud = vec![None; if has_mud { grid.cells() } else { 0 }];
         for patch in &keys.relief {
             for y in patch.area.rows() {
                 let [first, last] = [patch.area.west, patch.area.east].map(|x| grid.cell(Position { x, y }).index());
-                spots[first..=last].fill(Spot::at_height(patch.height));
+                for spot in &mut spots[first..=last] {
+                    let height = patch.ground.height.unwrap_or(spot.height.into());
+                    *spot = Spot::new(height, patch.ground.surface.unwrap_or(spot.surface));
+                }
+                if let Some(depth) = patch.ground.mud {
+                    mud[first..=last].fill(Some(points(depth) as u32));
+                }
             }
         }
+        for (spot, depth) in spots.iter_mut().zip(&mud) {
+            spot.is_soft = depth.map_or(spot.is_soft, |depth| depth > 0);
+        }
+        let surfaces = keys.relief.iter().filter_map(|patch| patch.ground.surface);
         let mut field = Self {
             grid,
             open: open_cells(keys, constants),
             walled: Rect::EMPTY,
+            has_hindrances: surfaces.chain([base_surface]).any(is_hindrance),
             max_climb: constants.max_climb,
             spots: spots.into(),
+            mud: mud.into(),
             exits: vec![Exits::default(); grid.words()].into(),
         };
         field.link(field.open);
@@ -65,6 +91,38 @@ impl Field {
         self.spots[cell.index()].height.into()
     }
 
+    #[inline]
+    pub fn surface(&self, cell: Cell) -> Surface {
+        self.spots[cell.index()].surface
+    }
+
+    #[inline]
+    pub fn is_soft(&self, cell: Cell) -> bool {
+        self.spots[cell.index()].is_soft
+    }
+
+    /// Rulebook: the stuck roll uses the depth below height 0. House: or the cell's `mud`, where that is given.
+    pub fn depth(&self, cell: Cell) -> Points {
+        match self.mud.get(cell.index()).copied().flatten() {
+            _ if !self.is_soft(cell) => 0,
+            Some(mud) => mud.into(),
+            None => u64::from(self.height(cell).unsigned_abs()) * POINT,
+        }
+    }
+
+    #[inline]
+    pub fn hinders(&self, cell: Cell) -> bool {
+        is_hindrance(self.surface(cell))
+    }
+
+    pub fn is_slow(&self, cell: Cell) -> bool {
+        matches!(self.surface(cell), Surface::Forest | Surface::Rough)
+    }
+
+    pub fn is_water(&self, cell: Cell) -> bool {
+        self.surface(cell) == Surface::Water
+    }
+
     /// The ways to the cells that are adjacent to this one.
     #[inline]
     pub fn links(&self, cell: Cell) -> Ways {
@@ -72,7 +130,7 @@ impl Field {
     }
 
     pub fn is_ramp(&self, cell: Cell) -> bool {
-        self.spots[cell.index()].surface == Surface::Ramp
+        self.surface(cell) == Surface::Ramp
     }
 
     /// The ways that stay on the field, walls or no walls.
@@ -92,15 +150,21 @@ impl Field {
 
     /// Makes a bridge of a cell, or either end of a ramp.
     pub fn reshape(&mut self, cell: Cell, Tile { height, surface }: Tile) {
-        Arc::make_mut(&mut self.spots)[cell.index()] = Spot { surface, ..Spot::at_height(height) };
+        Arc::make_mut(&mut self.spots)[cell.index()] = Spot::new(height, surface);
         self.link(Rect::at(self.grid.position(cell)).grown(1));
     }
 
     pub fn ground(&self) -> Ground {
         let grid = self.grid;
         let tile = |at| {
-            let Spot { height, surface, .. } = self.spots[grid.cell(at).index()];
-            Tile { height: height.into(), surface: if self.open.contains(at) { surface } else { Surface::Outside } }
+            let cell = grid.cell(at);
+            let is_mud = self.is_soft(cell) && self.mud.get(cell.index()).is_some_and(Option::is_some);
+            let surface = match self.surface(cell) {
+                _ if !self.open.contains(at) => Surface::Outside,
+                Surface::Open if is_mud => Surface::Mud,
+                surface => surface,
+            };
+            Tile { height: self.height(cell), surface }
         };
         let tiles = grid.whole().positions().map(tile).collect();
         Ground { width: grid.width as usize, length: grid.length as usize, tile_size: 1, measure: 1, tiles }
@@ -130,11 +194,14 @@ impl Field {
     }
 
     /// House: cells across a wall, or diagonally between two wall cells, are not
-    /// adjacent; but either end of a ramp joins all its neighbours.
+    /// adjacent; but either end of a ramp joins all its neighbours. Water is like a wall, and joins nothing.
     fn is_adjacent(&self, from: Cell, way: Way) -> bool {
         let to = self.grid.step(from, way);
         let is_wall = |a: Cell, b: Cell| (self.height(a) - self.height(b)).abs() > self.max_climb;
-        let is_barred = |corner: Cell| is_wall(from, corner) || is_wall(corner, to);
+        if self.is_water(from) || self.is_water(to) {
+            return false;
+        }
+        let is_barred = |corner: Cell| is_wall(from, corner) || is_wall(corner, to) || self.is_water(corner);
         // For a straight step the two corners are its own ends.
         let corners = [Cell(from.0.wrapping_add_signed(way.dx())), Cell(to.0.wrapping_add_signed(-way.dx()))];
         !(is_wall(from, to) || corners.into_iter().all(is_barred)) || self.is_ramp(from) || self.is_ramp(to)

@@ -4,6 +4,7 @@ mod battle;
 mod campaign;
 mod chances;
 mod constants;
+mod duel;
 mod field;
 mod march;
 mod odds;
@@ -47,6 +48,11 @@ pub(crate) struct Dma {
     /// For each side and each of its groups, the cells on which it arrives.
     entrances: [Vec<Vec<Cell>>; 2],
     troops: Troops,
+    /// Whether anything but facing can modify an attack.
+    has_modifiers: bool,
+    /// Whether any unit can run.
+    has_morale: bool,
+    columns: battle::Columns,
 }
 
 impl Dma {
@@ -63,7 +69,7 @@ impl Rules for Dma {
     const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
     const REVISION: u32 = 1;
     const DEFAULT_MAX_STEPS: u32 = 1000;
-    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "routed"];
     const SAMPLE: &str = r#"
         rules = "dma"
         melee = "skirmish"
@@ -80,7 +86,7 @@ impl Rules for Dma {
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
         let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &game.columns.names())?;
         Ok((game, muster))
     }
 

@@ -3,13 +3,17 @@
 use indexmap::IndexMap;
 
 use super::Dma;
+use super::chances::{Factor, POINT, Points};
 use super::constants::Constants;
+use super::duel::{Duellist, Duels};
+use super::setup::matchups::Matchup;
 use super::setup::stats::Stats;
 use crate::document::advice::{Remedy, Setting};
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 use crate::engine::dice::Chance;
 use crate::engine::event::{UnitId, Unobserved};
+use crate::engine::ground::Surface;
 use crate::engine::odds::{Chain, Duel, Odds};
 use crate::rules::miniature::Melee;
 use crate::rules::miniature::body::Body;
@@ -20,37 +24,36 @@ use crate::rules::miniature::strike::Aspect;
 
 /// Beyond this, a miniature duel has too many states to go through.
 const MOST_MINIATURE_HITS: u32 = 20;
+/// As many as two units with the most hits and one strike have.
+const MOST_DUEL_STATES: usize = 100_000_000;
 
 pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
     let constants = &game.constants;
     let name = game.unit_types[unit_types[0]].name.as_str();
     let stats = unit_types.map(|index| &game.unit_types[index].stats);
     let depth = game.field_keys.base_height(constants).min(0).unsigned_abs();
-    let free = stats.map(|stats| 1.0 - share(constants.stuck_chance(stats.defence, stats.speed, depth)));
+    let free =
+        stats.map(|stats| 1.0 - share(constants.stuck_chance(stats.defence, stats.speed, u64::from(depth) * POINT)));
     let cells = range.map(|range| read_range(range, name, stats[0])).transpose()?.filter(|&cells| cells > 1);
-    let strength = match cells {
-        None => stats[0].melee_attack,
-        Some(cells) if cells <= stats[0].range => stats[0].attack,
-        Some(_) => 0,
-    };
-    let lands = constants.hit_chance(strength, stats[1].defence, 0);
-    let attack = match cells {
-        Some(cells) if cells > stats[0].range => format!("one shot from {cells} cells, which is beyond its range"),
-        Some(cells) => format!("one shot from {cells} cells"),
-        None => "one blow".to_owned(),
+    let (attack, lands) = match cells {
+        Some(cells) => shot(game, stats, cells),
+        None => ("one blow".to_owned(), blow(constants, stats, Factor::ONE)),
     };
     let (Some(melee), Some(ours), Some(theirs)) = (&constants.melee, &stats[0].kit, &stats[1].kit) else {
-        let strike = IndexMap::from([("miss", 1.0 - share(lands)), ("hit", share(lands))]);
+        let duels = solve_plain_duel(constants, name, stats, free)?;
         return Ok(Odds {
             attack,
-            strike,
+            strike: IndexMap::from([("miss", 1.0 - share(lands)), ("hit", share(lands))]),
             mount: IndexMap::new(),
-            duel: plain_duel(constants, stats, free),
+            duel: duels.toe_to_toe(),
             duel_attacking_first: None,
+            duel_charging: constants.combat.move_and_strike.then(|| charging_duel(game, stats, free[1], &duels)),
         });
     };
-    if stats.iter().any(|stats| stats.hits > MOST_MINIATURE_HITS) {
-        let cause = format!("exact odds of miniature melee are worked out for at most {MOST_MINIATURE_HITS} hits");
+    if stats.iter().any(|stats| stats.hits > MOST_MINIATURE_HITS || stats.traits.strikes > Some(1)) {
+        let cause = format!(
+            "exact odds of miniature melee are worked out for at most {MOST_MINIATURE_HITS} hits, and one strike a turn"
+        );
         return Err(Problem::new(name, cause).fix("use `run` on a scenario of the two"));
     }
     let kits = [&**ours, &**theirs];
@@ -61,7 +64,7 @@ pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> 
     let [strike, mount] = EveryWay::strike_tables(melee, strike, kits[1]);
     let mut steps = Steps { melee, kits, free, ways: Default::default() };
     let duel = steps.solve([0, 1].map(|side| Body::fresh(kits[side], stats[side].hits)))[0];
-    Ok(Odds { attack, strike, mount, duel, duel_attacking_first: None })
+    Ok(Odds { attack, strike, mount, duel, duel_attacking_first: None, duel_charging: None })
 }
 
 fn share((wins, total): (u64, u64)) -> f64 {
@@ -77,23 +80,54 @@ fn read_range(range: Exact, name: &str, stats: &Stats) -> Result<u32, Problem> {
     }
 }
 
-/// In each step each is free and hits with its own chance. Who goes first matters only if both blows would kill.
-fn plain_duel(constants: &Constants, stats: [&Stats; 2], free: [f64; 2]) -> Duel {
-    let [p, q] = [0, 1]
-        .map(|side| free[side] * share(constants.hit_chance(stats[side].melee_attack, stats[1 - side].defence, 0)));
-    // By the defender's hits, for one fewer of the attacker's hits than is being worked out.
-    let mut before = vec![Duel::WON_BY[1]; stats[1].hits as usize + 1];
-    before[0] = Duel::mix(Duel::WON_BY.map(|won| (won, 1.0)));
-    let mut now = before.clone();
-    for _ in 0..stats[0].hits {
-        now[0] = Duel::WON_BY[0];
-        for hits in 1..now.len() {
-            now[hits] =
-                Duel::mix([(now[hits - 1], p * (1.0 - q)), (before[hits], (1.0 - p) * q), (before[hits - 1], p * q)]);
-        }
-        std::mem::swap(&mut before, &mut now);
+fn is_in_wood(game: &Dma) -> bool {
+    game.field_keys.base_surface(&game.constants) == Surface::Forest
+}
+
+/// The chance that the first's blow hits the second from the front.
+fn blow(constants: &Constants, [ours, theirs]: [&Stats; 2], charge: Factor) -> (u64, u64) {
+    let matchup = Matchup::between(ours, theirs);
+    let attack = charge.of(matchup.attack.of(ours.melee_attack));
+    constants.hit_chance(attack, matchup.defence_against_blow.of(theirs.defence), 0)
+}
+
+/// A shot in words, and the chance that it hits.
+fn shot(game: &Dma, [ours, theirs]: [&Stats; 2], cells: u32) -> (String, (u64, u64)) {
+    let matchup = Matchup::between(ours, theirs);
+    let cover = if is_in_wood(game) { game.constants.combat.cover_factor } else { Factor::ONE };
+    let (attack, remark): (Points, _) = if cells > ours.range {
+        (0, ", which is beyond its range")
+    } else if Some(cells) < ours.traits.min_range {
+        (0, ", which is within its least range")
+    } else {
+        (cover.of(matchup.attack.of(ours.attack)), "")
+    };
+    let chance = game.constants.hit_chance(attack, matchup.defence_against_shot.of(theirs.defence), 0);
+    (format!("one shot from {cells} cells{remark}"), chance)
+}
+
+/// Morale is left out: neither runs.
+fn solve_plain_duel(constants: &Constants, name: &str, stats: [&Stats; 2], free: [f64; 2]) -> Result<Duels, Problem> {
+    let pair = [0, 1].map(|side| Duellist {
+        free: free[side],
+        hit: share(blow(constants, [stats[side], stats[1 - side]], Factor::ONE)),
+        strikes: stats[side].traits.strikes.unwrap_or(1) as usize,
+        lives: stats[side].hits.div_ceil(stats[1 - side].traits.damage.unwrap_or(1)) as usize,
+    });
+    if pair.iter().map(|one| one.lives * one.strikes).product::<usize>() > MOST_DUEL_STATES {
+        let cause = "these two have too many hits and strikes for exact odds";
+        return Err(Problem::new(name, cause).fix("use `run` on a scenario of the two"));
     }
-    before[before.len() - 1]
+    Ok(Duels::solve(pair))
+}
+
+/// `defender_free` is the chance that the defender is not stuck, and so can brace.
+fn charging_duel(game: &Dma, [ours, theirs]: [&Stats; 2], defender_free: f64, duels: &Duels) -> Duel {
+    let hits = |pair, charge| share(blow(&game.constants, pair, charge));
+    let charge = ours.traits.charge.filter(|_| !is_in_wood(game)).map_or(Factor::ONE, Factor::from);
+    let braces = if Matchup::between(ours, theirs).is_braced { defender_free } else { 0.0 };
+    let braced = duels.after_approach(hits([theirs, ours], Factor::ONE), hits([ours, theirs], Factor::ONE));
+    Duel::mix([(braced, braces), (duels.after_approach(0.0, hits([ours, theirs], charge)), 1.0 - braces)])
 }
 
 /// Each of the two is stuck or not.

@@ -2,7 +2,7 @@
 
 use super::Melee;
 use super::body::{Body, Seat};
-use super::gear::{Traits, Weapon};
+use super::gear::{Weapon, WeaponFlags};
 use super::kit::Kit;
 use super::luck::Luck;
 use super::strike::{Aspect, Harm, Strike};
@@ -46,12 +46,12 @@ impl Kit {
     #[inline]
     pub fn best_blow(&self, body: Body, target: &Kit, target_body: Body, is_charge: bool) -> Option<(&Weapon, u32)> {
         let mut best: Option<(&Weapon, u32, u32)> = None;
-        for (_, weapon) in body.weapons(self).filter(|(_, weapon)| weapon.traits.has(Traits::STRIKES)) {
+        for (_, weapon) in body.weapons(self).filter(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES)) {
             let exposure = target.exposure_to(weapon.blow_penetration(self, is_charge), target_body.is_mounted());
-            let is_couched = is_charge && weapon.traits.has(Traits::LANCE);
+            let is_couched = is_charge && weapon.flags.has(WeaponFlags::LANCE);
             let tries = if is_couched {
                 COUCHED_LANCE_BLOWS
-            } else if weapon.traits.has(Traits::SPEAR) {
+            } else if weapon.flags.has(WeaponFlags::SPEAR) {
                 1
             } else {
                 u32::from(self.blows)
@@ -94,19 +94,20 @@ impl<'a> Fight<'a> {
     /// Rulebook: a spearman attacked by a man without a spear strikes first, unless that man is a professional.
     fn spear_that_strikes_first(&self, attacking_with: &Weapon, clash: Clash) -> Option<&'a Weapon> {
         let [attacker, defender] = self.kits;
-        if !clash.may_answer || attacking_with.traits.has(Traits::SPEAR) || attacker.is_professional {
+        if !clash.may_answer || attacking_with.flags.has(WeaponFlags::SPEAR) || attacker.is_professional {
             return None;
         }
         let can_hurt = |spear: &Weapon| {
             attacker.exposure_to(spear.blow_penetration(defender, false), self.bodies[ATTACKER].is_mounted()) > 0
         };
         let mut weapons = self.bodies[DEFENDER].weapons(defender).map(|(_, weapon)| weapon);
-        weapons.find(|weapon| weapon.traits.has(Traits::SPEAR) && !self.is_unwieldy(weapon, clash) && can_hurt(weapon))
+        weapons
+            .find(|weapon| weapon.flags.has(WeaponFlags::SPEAR) && !self.is_unwieldy(weapon, clash) && can_hurt(weapon))
     }
 
     /// Rulebook: attacked from the side, a knight must drop his lance to answer. Reading: from behind too.
     fn is_unwieldy(&self, weapon: &Weapon, clash: Clash) -> bool {
-        self.kits[DEFENDER].is_knight && weapon.traits.has(Traits::LANCE) && clash.aspect != Aspect::Front
+        self.kits[DEFENDER].is_knight && weapon.flags.has(WeaponFlags::LANCE) && clash.aspect != Aspect::Front
     }
 
     /// A knight who has nothing else to answer with keeps his lance.
@@ -147,7 +148,7 @@ impl<'a> Fight<'a> {
         };
         // Rulebook: a spear strikes once, whatever the stripes. One without a shield gets two blows at
         // one with a shield, the second only if the first missed. Reading: the larger number counts.
-        let is_spear = weapon.traits.has(Traits::SPEAR);
+        let is_spear = weapon.flags.has(WeaponFlags::SPEAR);
         let certain = if is_spear { 1 } else { by_stripes };
         let tries = if !is_spear && !kit.has_shield && target.has_shield { self.melee.shieldless_blows } else { 1 };
         let strike = Strike::blow(self.melee, kit, weapon, aspect, is_charge, advantage);

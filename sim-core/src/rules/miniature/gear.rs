@@ -43,9 +43,9 @@ impl Protection {
 
 /// Which special rules apply to a weapon.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Traits(u16);
+pub(crate) struct WeaponFlags(u16);
 
-impl Traits {
+impl WeaponFlags {
     pub const STRIKES: Self = Self(1);
     pub const THROWN: Self = Self(1 << 1);
     pub const SPEAR: Self = Self(1 << 2);
@@ -62,8 +62,8 @@ impl Traits {
     /// By default, it cannot shoot in a turn in which it moves.
     pub const SLOW: Self = Self(1 << 11);
 
-    pub const fn all_of(traits: &[Self]) -> Self {
-        match traits {
+    pub const fn all_of(flags: &[Self]) -> Self {
+        match flags {
             [] => Self(0),
             [first, rest @ ..] => Self(first.0 | Self::all_of(rest).0),
         }
@@ -91,7 +91,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Weapon {
     pub name: Arc<str>,
-    pub traits: Traits,
+    pub flags: WeaponFlags,
     pub is_for_civilians: bool,
     /// The protections that its blow pierces: from a stand, and in a charge.
     pub blow_pierces: [u8; 2],
@@ -177,7 +177,7 @@ fn read_weapon(
     measures: Measures,
 ) -> Weapon {
     let is_for_civilians =
-        c.flag(origin(Reading), "for_civilians", row.traits.has(Traits::LIGHT), "Whether a civilian may carry it");
+        c.flag(origin(Reading), "for_civilians", row.flags.has(WeaponFlags::LIGHT), "Whether a civilian may carry it");
     let mut read_blows = |key, is_charge: bool| {
         c.within(key, |c| {
             Protection::set_of(|protection| {
@@ -187,15 +187,17 @@ fn read_weapon(
             })
         })
     };
-    let standing = if row.traits.has(Traits::STRIKES) { read_blows("blow_pierces", false) } else { 0 };
-    let charging = if row.traits.has(Traits::LANCE) { read_blows("charge_pierces", true) } else { standing };
+    let standing = if row.flags.has(WeaponFlags::STRIKES) { read_blows("blow_pierces", false) } else { 0 };
+    let charging = if row.flags.has(WeaponFlags::LANCE) { read_blows("charge_pierces", true) } else { standing };
     let missile = row.range.map(|range| read_missile(c, row, range, &origin, measures));
     let pace = if missile.is_some() { ("0", 1) } else { ("1", 0) };
-    let pushed_mm =
-        row.traits.has(Traits::MACHINE).then(|| measures.read(c, House, "move", pace, "How far its crew pushes it"));
+    let pushed_mm = row
+        .flags
+        .has(WeaponFlags::MACHINE)
+        .then(|| measures.read(c, House, "move", pace, "How far its crew pushes it"));
     Weapon {
         name: Arc::clone(name),
-        traits: row.traits,
+        flags: row.flags,
         is_for_civilians,
         blow_pierces: [standing, charging],
         missile,
@@ -211,10 +213,10 @@ fn read_missile(
     measures: Measures,
 ) -> Missile {
     let range_mm = measures.read(c, origin(Rulebook), "range", range, "How far it is shot or thrown");
-    let is_thrown = row.traits.has(Traits::THROWN);
+    let is_thrown = row.flags.has(WeaponFlags::THROWN);
     let shots = if is_thrown { 1 } else { c.whole(House, "shots", row.shots(), 1..=10, "Shots in a turn") as u32 };
     let shoots_after_moving =
-        c.flag(House, "moves_and_shoots", !row.traits.has(Traits::SLOW), "Whether it can shoot after moving");
+        c.flag(House, "moves_and_shoots", !row.flags.has(WeaponFlags::SLOW), "Whether it can shoot after moving");
     let pierces_within_mm = c.within("shot_pierces", |c| {
         Protection::ALL.map(|protection| {
             let (steps, source) = row.shot_pierces(protection);

@@ -1,6 +1,6 @@
 //! The built-in gear, as data. Every cell becomes a constant under `gear.NAME`.
 
-use super::gear::{Protection, Traits};
+use super::gear::{Protection, WeaponFlags};
 use crate::document::constant::Origin::{self, House, Reading, Rulebook};
 
 /// A number as it would be written in a scenario, and where it comes from.
@@ -15,7 +15,7 @@ pub(super) struct WeaponRow {
     pub price: Cell,
     /// Steps and fingers.
     pub range: Option<(&'static str, i32)>,
-    pub traits: Traits,
+    pub flags: WeaponFlags,
 }
 
 const fn weapon(
@@ -23,14 +23,14 @@ const fn weapon(
     weight_kg: Cell,
     price: Cell,
     range: Option<(&'static str, i32)>,
-    traits: &[Traits],
+    flags: &[WeaponFlags],
 ) -> WeaponRow {
-    WeaponRow { name, weight_kg, price, range, traits: Traits::all_of(traits) }
+    WeaponRow { name, weight_kg, price, range, flags: WeaponFlags::all_of(flags) }
 }
 
 #[rustfmt::skip]
 pub(super) const WEAPONS: &[WeaponRow] = {
-    use Traits as T;
+    use WeaponFlags as T;
     &[
         weapon("sword",          ("2", Rulebook),   ("1/10", Rulebook), None,           &[T::STRIKES]),
         weapon("axe",            ("2", Rulebook),   ("1/10", Rulebook), Some(("1", 1)), &[T::STRIKES, T::THROWN]),
@@ -87,7 +87,7 @@ impl WeaponRow {
     /// Reading: firearms and machines pierce all armour.
     pub fn shot_pierces(&self, protection: Protection) -> Cell {
         use Protection::{Helmet, KnightArmour, Leather, Mail, Plates, Shield};
-        let is_firearm = self.traits.has(Traits::FIREARM);
+        let is_firearm = self.flags.has(WeaponFlags::FIREARM);
         let steps = match (protection, self.name) {
             (Shield, name) if is_firearm || ["scorpion", "siege_crossbow"].contains(&name) => ANY_RANGE,
             (Shield, _) | (Leather, "sling" | "knife") => "0",
@@ -95,7 +95,7 @@ impl WeaponRow {
             (Plates, "bow" | "crossbow" | "halberd") => "4",
             (KnightArmour, "bow") => "2",
             (KnightArmour, "crossbow") => "3",
-            _ if is_firearm || self.traits.has(Traits::MACHINE) => return (ANY_RANGE, Reading),
+            _ if is_firearm || self.flags.has(WeaponFlags::MACHINE) => return (ANY_RANGE, Reading),
             _ => "0",
         };
         (steps, Rulebook)

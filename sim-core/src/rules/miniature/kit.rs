@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Melee;
 use super::armour::{Cover, Penetration, SPOTS};
-use super::gear::{Armour, Gear, Kind, Protection, Traits, Weapon};
+use super::gear::{Armour, Gear, Kind, Protection, Weapon, WeaponFlags};
 use super::mounts::{Class, MOST_CREW, Mount};
 use crate::document::exact::Exact;
 use crate::document::kinds::{Choice, Dependent, Flag, Placed, Several, Whole};
@@ -158,7 +158,7 @@ impl Kit {
     }
 
     pub fn machine(&self) -> Option<&Weapon> {
-        self.weapons.iter().find(|weapon| weapon.traits.has(Traits::MACHINE))
+        self.weapons.iter().find(|weapon| weapon.flags.has(WeaponFlags::MACHINE))
     }
 
     /// How much of this figure `penetration` can hurt, out of [`FULLY_EXPOSED`]. A mount counts for less than its rider.
@@ -234,7 +234,7 @@ impl Kit {
                 "take it off its mount, or put it on a cart",
             ));
         }
-        if self.is_sniper && !self.weapons.iter().any(|weapon| weapon.traits.has(Traits::BOW)) {
+        if self.is_sniper && !self.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::BOW)) {
             table
                 .report
                 .error(problem("cannot be a sniper, who is an archer or a crossbowman", "give it a bow or a crossbow"));

@@ -26,7 +26,7 @@ pub(crate) trait Luck: Sized {
 impl Luck for Dice {
     #[inline]
     fn happens(&mut self, chance: Chance) -> bool {
-        self.chance(chance.millionths() as u64, Chance::WHOLE as u64)
+        Dice::happens(self, chance)
     }
 
     #[inline]

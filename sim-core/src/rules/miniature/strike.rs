@@ -2,7 +2,7 @@
 
 use super::armour::{Cover, Penetration, SPOTS};
 use super::body::Body;
-use super::gear::{Missile, Protection, Traits, Weapon};
+use super::gear::{Missile, Protection, Weapon, WeaponFlags};
 use super::kit::Kit;
 use super::luck::Luck;
 use super::{Melee, ZONES};
@@ -72,7 +72,7 @@ pub(crate) struct Strike {
 
 impl Weapon {
     pub fn blow_penetration(&self, wielder: &Kit, is_charge: bool) -> Penetration {
-        let lacks_a_hand = self.traits.has(Traits::TWO_HANDED) && wielder.has_shield;
+        let lacks_a_hand = self.flags.has(WeaponFlags::TWO_HANDED) && wielder.has_shield;
         Penetration { pierces: self.blow_pierces[usize::from(is_charge)], is_missile: false, lacks_a_hand }
     }
 }
@@ -93,7 +93,7 @@ impl Strike {
             lands: Chance::from_millionths(melee.blow_chance.millionths() + bonus + advantage),
             aspect,
             penetration: weapon.blow_penetration(kit, is_charge),
-            stuns: weapon.traits.has(Traits::STUNS),
+            stuns: weapon.flags.has(WeaponFlags::STUNS),
             can_be_blunted: true,
             has_second_try: false,
         }
@@ -111,8 +111,8 @@ impl Strike {
             aspect,
             penetration: missile.penetration(distance_mm),
             stuns: false,
-            can_be_blunted: !weapon.traits.has(Traits::FIREARM) && !weapon.traits.has(Traits::MACHINE),
-            has_second_try: kit.is_sniper && weapon.traits.has(Traits::BOW),
+            can_be_blunted: !weapon.flags.has(WeaponFlags::FIREARM) && !weapon.flags.has(WeaponFlags::MACHINE),
+            has_second_try: kit.is_sniper && weapon.flags.has(WeaponFlags::BOW),
         })
     }
 
@@ -195,7 +195,7 @@ impl Melee {
     ) -> Result<(String, Option<Strike>), Problem> {
         let Some((range, distance_mm)) = range else {
             let best = kit.best_blow(Body::fresh(kit, 1), target, Body::fresh(target, 1), false).map(|best| best.0);
-            return Ok(match best.or(kit.weapons.iter().find(|weapon| weapon.traits.has(Traits::STRIKES))) {
+            return Ok(match best.or(kit.weapons.iter().find(|weapon| weapon.flags.has(WeaponFlags::STRIKES))) {
                 Some(weapon) => {
                     let strike = Strike::blow(self, kit, weapon, Aspect::Front, false, 0);
                     (format!("one blow of the {}, from the front", weapon.name), Some(strike))

@@ -21,6 +21,7 @@ pub struct Campaign {
     name: String,
     description: Option<String>,
     rules: &'static RuleSet,
+    edition: u32,
     side_names: [String; 2],
     battles: Vec<Stop>,
     warnings: Vec<Problem>,
@@ -68,7 +69,7 @@ impl Campaign {
 
     /// The edition of its rule set that it asks for.
     pub fn edition(&self) -> u32 {
-        1
+        self.edition
     }
 
     /// The sides, in the order written.
@@ -153,7 +154,7 @@ impl Draft {
             }
             sequels.extend(std::iter::repeat_n((index, sequel), repeats));
         }
-        let rules = scenarios[0].rules;
+        let Scenario { rules, edition, .. } = scenarios[0];
         let battles: Vec<_> =
             scenarios.iter().zip(1..).map(|(scenario, number)| stop(scenario, number)).collect::<Result<_, _>>()?;
         let mut warnings = warnings_of(&scenarios);
@@ -174,6 +175,7 @@ impl Draft {
             name: name.replace(char::is_control, " "),
             description,
             rules,
+            edition,
             side_names,
             battles,
             warnings,

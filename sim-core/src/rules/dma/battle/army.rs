@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::Battle;
+use super::morale::Spirit;
+use super::{Battle, Unit};
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{Count, Ledger};
-use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::{Cell, Way};
 
 #[derive(Default)]
 pub(super) struct Army {
@@ -13,9 +15,25 @@ pub(super) struct Army {
     pub march_lost: u64,
     pub excluded: u64,
     pub stuck: u64,
+    pub routed: u64,
+    pub fled: u64,
+    pub pursuit_lost: u64,
+    pub prisoners: u64,
     pub reserve: VecDeque<UnitId>,
-    /// On the field or in reserve.
+    /// All that have been present: on the field, in reserve, or waiting to come on.
+    pub fighters_present: u32,
+    /// Those of them that have not been lost or fled.
     pub fighters: u32,
+    /// Those that are routing or have fled.
+    pub fighters_run: u32,
+    pub fighters_fled: u32,
+    /// Whether fighters who do not count until then are to arrive.
+    pub awaits_fighters: bool,
+    /// Units that are routing on the field.
+    pub routing: u32,
+    /// Units on the field that have morale.
+    pub able_to_run: u32,
+    pub leaders: u32,
     fighters_on_field: u32,
     pub fighters_killed: u32,
     pub breaking_point: u32,
@@ -26,6 +44,17 @@ pub(super) struct Army {
 impl Army {
     pub fn new(ledger: &Ledger) -> Self {
         Self { counts: ledger.blank(), ..Self::default() }
+    }
+
+    /// Those that are present, and have neither been lost nor run.
+    pub fn fighters_standing(&self) -> u32 {
+        self.fighters + self.fighters_fled - self.fighters_run
+    }
+
+    pub fn count_present(&mut self, troop: &Troop) {
+        self.fighters += u32::from(troop.is_fighter);
+        self.fighters_present += u32::from(troop.is_fighter);
+        self.leaders += u32::from(troop.leadership > 0);
     }
 }
 
@@ -39,8 +68,14 @@ impl<O: Observer> Battle<'_, O> {
         if unit.troop.first_move_step > self.step + 1 {
             self.standing.insert(cell);
         }
-        self.armies[unit.troop.side].fighters_on_field += u32::from(unit.troop.stats.is_fighter());
+        let army = &mut self.armies[unit.troop.side];
+        army.fighters_on_field += u32::from(unit.troop.is_fighter);
+        army.able_to_run += u32::from(unit.troop.morale > 0);
         self.observer.see(Event::Entered { unit: id, at: self.field.grid.position(cell) });
+    }
+
+    pub(super) fn set_breaking_point(&mut self, side: SideIndex) {
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].fighters_present);
     }
 
     /// Takes a unit off the field at once, and ends the battle if that beats its side.
@@ -51,19 +86,46 @@ impl<O: Observer> Battle<'_, O> {
         unit.is_on_field = false;
         self.has_anybody_left = true;
         let side = unit.troop.side;
-        let fighter = u32::from(unit.troop.stats.is_fighter());
+        let fighter = u32::from(unit.troop.is_fighter);
         let army = &mut self.armies[side];
         army.fighters -= fighter;
         army.fighters_on_field -= fighter;
         if fate.is_loss() {
+            unit.hits = 0;
             army.counts[unit.troop.ledger_line].lost += 1;
             army.fighters_killed += fighter;
             army.called += 1;
         }
+        if self.game.has_morale {
+            self.leave_with_morale(id, fate);
+        }
         self.check_defeat(side);
     }
 
-    /// House: one comes on for each unit lost in battle; all come on if the side
+    #[inline(never)]
+    fn leave_with_morale(&mut self, id: UnitId, fate: Fate) {
+        let Unit { troop, cell, morale, .. } = self.units[id.index()];
+        let is_pursued = self.has_broken(troop.side);
+        let army = &mut self.armies[troop.side];
+        army.able_to_run -= u32::from(troop.morale > 0);
+        army.prisoners += u64::from(fate == Fate::Surrendered);
+        army.pursuit_lost += u64::from(is_pursued && fate.is_loss());
+        if morale.spirit == Spirit::Routing {
+            self.routing.remove(cell);
+            army.routing -= 1;
+            army.fighters_run -= u32::from(troop.is_fighter && fate != Fate::Fled);
+        }
+        if fate == Fate::Fled {
+            army.fled += 1;
+            army.fighters_fled += u32::from(troop.is_fighter);
+            army.called += 1;
+        }
+        if fate.is_loss() && self.pursuit.is_none() {
+            self.shake_by_loss(id);
+        }
+    }
+
+    /// House: one comes on for each unit that is lost in battle or flees; all come on if the side
     /// has no fighter on the field, or before a stalemate would be declared.
     pub(super) fn bring_on_reserves(&mut self) {
         let is_last_chance = self.is_stalemate();
@@ -90,12 +152,17 @@ impl<O: Observer> Battle<'_, O> {
             let troop = self.units[id.index()].troop;
             let group = Some((troop.side, troop.group));
             let is_due = troop.arrives <= Some(self.step);
+            if troop.arrives == Some(self.step) && !self.game.constants.combat.late_troops_count {
+                self.armies[troop.side].count_present(troop);
+                self.set_breaking_point(troop.side);
+            }
             let is_free = |cell: &&Cell| !self.boards[0].contains(**cell) && !self.boards[1].contains(**cell);
             let entrance =
                 if is_due && blocked_group != group { &self.game.entrances[troop.side][troop.group][..] } else { &[] };
             match entrance.iter().find(is_free) {
                 Some(&cell) => {
                     self.enter(id, cell);
+                    self.face_inward(id);
                     self.last_action_step = self.step;
                 }
                 None => {
@@ -109,12 +176,24 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// A late unit faces away from the edge that it comes over.
+    fn face_inward(&mut self, id: UnitId) {
+        let troop = self.units[id.index()].troop;
+        let side = &self.game.sides[troop.side];
+        if let Some(arrival) = side.groups[troop.group].keys.arrival {
+            let inward = arrival.border(side.edge).inward();
+            self.face(id, Way::toward(inward.x, inward.y));
+        }
+    }
+
     /// The free cell of the side's edge that is nearest the centre.
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
         let edge = self.game.edge_row(side);
         let grid = self.field.grid;
         let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - edge.west - edge.east).abs();
-        let is_free = |cell: &Cell| !self.boards[0].contains(*cell) && !self.boards[1].contains(*cell);
+        let is_free = |cell: &Cell| {
+            !self.boards[0].contains(*cell) && !self.boards[1].contains(*cell) && !self.field.is_water(*cell)
+        };
         self.cells.clear();
         self.cells.extend(edge.positions().map(|at| grid.cell(at)).filter(is_free));
         let least = self.cells.iter().map(off_centre).min()?;

@@ -1,41 +1,193 @@
 //! What a blow or a shot does. All of it is house rules.
 
+use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
-use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::space::grid::{Cell, Quarter, Rect, Way};
+
+/// One blow or shot.
+#[derive(Clone, Copy)]
+pub(super) struct Strike {
+    pub unit: UnitId,
+    pub target: UnitId,
+    pub attack: Attack,
+    /// Where a blow falls on the target. A shot counts as from the front.
+    pub quarter: Quarter,
+}
+
+/// How a unit comes to its attack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Approach {
+    Standing,
+    OverOpenGround,
+    /// Through wood, rough going or stakes.
+    Hindered,
+}
 
 impl<O: Observer> Battle<'_, O> {
-    /// A hit takes one of the target's `hits`, and the dead leave at once.
+    /// Strikes the enemy who stands that `way`, turning to him if he is not in front.
     #[inline]
-    pub(super) fn resolve(&mut self, id: UnitId, target_cell: Cell, attack: Attack) {
-        let Unit { troop, cell, is_unfed, .. } = self.units[id.index()];
-        let target = self.crowd.occupant(target_cell);
-        let strength = if attack == Attack::Blow { troop.stats.melee_attack } else { troop.stats.attack };
-        let levels_above = self.field.height(cell) - self.field.height(target_cell);
-        let victim = &mut self.units[target.index()];
-        let chance = self.game.constants.hit_chance(strength, victim.troop.stats.defence, levels_above);
-        let (wins, total) = if is_unfed { self.game.constants.weakened(chance) } else { chance };
-        self.last_action_step = self.step;
-        if !self.miniatures.is_empty() {
-            return match attack {
-                Attack::Blow | Attack::Charge => self.exchange_blows(id, target, levels_above),
-                _ => self.loose_missile(id, target, Chance::of_ratio((wins, total))),
-            };
+    pub(super) fn strike(&mut self, id: UnitId, way: Way, approach: Approach) {
+        let Unit { cell, facing, .. } = self.units[id.index()];
+        let target = self.crowd.occupant(self.field.grid.step(cell, way));
+        let mut strike = Strike { unit: id, target, attack: Attack::Blow, quarter: Quarter::Front };
+        if self.game.constants.combat.units_face {
+            if !facing.front().contains(way) {
+                self.face(id, way);
+            }
+            strike.quarter = self.units[target.index()].facing.quarter_of(way.opposite());
         }
-        let hit = self.dice.chance(wins, total);
-        victim.hits -= u32::from(hit);
-        self.observer.see(Event::Attacked { unit: id, target, attack, hit, place: None });
-        if victim.hits == 0 {
-            self.defeat(id, target, Fate::Killed);
-        } else if hit && victim.hits + 1 == victim.troop.stats.hits {
-            self.observer.see(Event::Became { unit: target, condition: Condition::Wounded });
+        if approach != Approach::Standing && self.game.has_modifiers {
+            if self.is_braced(strike) {
+                self.strike_first(target, id);
+                if !self.may_go_on(id) {
+                    return;
+                }
+            } else if self.is_charge(strike, approach) {
+                strike.attack = Attack::Charge;
+            }
+        }
+        let unit = &mut self.units[id.index()];
+        unit.blows_struck = unit.blows_struck.saturating_add(1);
+        self.resolve(strike);
+    }
+
+    /// Whether a unit can do more in its turn, after something that may have ended it or the battle.
+    pub(super) fn may_go_on(&self, id: UnitId) -> bool {
+        let unit = &self.units[id.index()];
+        unit.is_on_field && unit.morale.spirit != Spirit::Routing && self.conclusion.is_none()
+    }
+
+    /// A unit braces if it is steady, and struck from the front by one whose tag it names.
+    fn is_braced(&self, strike: Strike) -> bool {
+        let target = &self.units[strike.target.index()];
+        self.game.troops.matchups.get(self.units[strike.unit.index()].troop.kind, target.troop.kind).is_braced
+            && strike.quarter == Quarter::Front
+            && target.morale.spirit == Spirit::Steady
+            && !target.is_stuck
+            && !self.is_surprised(target)
+    }
+
+    /// A braced unit has one such blow in a step, besides its turn.
+    fn strike_first(&mut self, id: UnitId, charger: UnitId) {
+        let unit = &mut self.units[id.index()];
+        if unit.troop.stats.melee_attack > 0 && unit.last_braced_step != self.step {
+            unit.last_braced_step = self.step;
+            self.resolve(Strike { unit: id, target: charger, attack: Attack::FirstStrike, quarter: Quarter::Front });
         }
     }
 
+    fn is_charge(&self, strike: Strike, approach: Approach) -> bool {
+        let stats = &self.units[strike.unit.index()].troop.stats;
+        let can_charge = match self.miniatures.get(strike.unit.index()) {
+            Some(miniature) => miniature.is_mounted(),
+            None => stats.traits.charge.is_some(),
+        };
+        can_charge
+            && approach == Approach::OverOpenGround
+            && !self.field.hinders(self.units[strike.target.index()].cell)
+    }
+
+    /// Shoots whoever is on `cell`.
+    #[inline]
+    pub(super) fn loose(&mut self, id: UnitId, cell: Cell) {
+        let target = self.crowd.occupant(cell);
+        self.resolve(Strike { unit: id, target, attack: Attack::Shot, quarter: Quarter::Front });
+        if self.units[id.index()].troop.has_shot_traits {
+            self.splash(id, cell);
+            self.count_shot(id);
+        }
+    }
+
+    /// Each other unit within the radius of the target takes a roll of its own: enemies, and then friends.
+    #[inline(never)]
+    fn splash(&mut self, id: UnitId, centre: Cell) {
+        let Unit { troop, cell: own_cell, .. } = self.units[id.index()];
+        let area = Rect::at(self.field.grid.position(centre)).grown(troop.stats.traits.splash.unwrap_or(0) as i32);
+        let mut targets = Vec::new();
+        for side in [1 - troop.side, troop.side] {
+            self.boards[side].for_each_in(area, |cell| {
+                if cell != centre && cell != own_cell {
+                    targets.push(self.crowd.occupant(cell));
+                }
+            });
+        }
+        for target in targets {
+            if self.conclusion.is_none() {
+                self.resolve(Strike { unit: id, target, attack: Attack::Splash, quarter: Quarter::Front });
+            }
+        }
+    }
+
+    /// With its last shot gone, a unit is one that does not shoot.
+    #[inline(never)]
+    fn count_shot(&mut self, id: UnitId) {
+        let unit = &mut self.units[id.index()];
+        unit.last_shot_step = self.step;
+        unit.shots += 1;
+        if let Some(spent) = unit.troop.when_spent.as_deref()
+            && unit.troop.stats.traits.ammunition == Some(unit.shots)
+        {
+            unit.troop = spent;
+            self.observer.see(Event::Became { unit: id, condition: Condition::OutOfAmmunition });
+        }
+    }
+
+    /// Whether its `reload` forbids a shot in this step. The shots of one turn need no reloading between them.
+    pub(super) fn is_reloading(&self, unit: &Unit<'_>) -> bool {
+        let reload = unit.troop.stats.traits.reload.unwrap_or(0);
+        unit.shots > 0 && (1..=reload).contains(&(self.step - unit.last_shot_step))
+    }
+
+    /// A hit takes the attacker's `damage` from the target's `hits`.
+    #[inline]
+    fn resolve(&mut self, strike: Strike) {
+        let Strike { unit: id, target, attack, quarter } = strike;
+        self.last_action_step = self.step;
+        self.first_attack_step = self.first_attack_step.min(self.step);
+        if self.game.has_morale {
+            if let Some(pursuit) = self.pursuit_of(target) {
+                return self.attack_pursued(strike, pursuit);
+            }
+            self.shake_by_attack(strike);
+        }
+        let (wins, total) = self.chance_to_hit(strike);
+        if !self.miniatures.is_empty() {
+            return match attack.is_shot() {
+                true => self.loose_missile(id, target, Chance::of_ratio((wins, total))),
+                false => self.exchange_blows(strike),
+            };
+        }
+        let hit = self.dice.chance(wins, total);
+        self.observer.see(Event::Attacked { unit: id, target, attack, hit, place: quarter.place() });
+        if hit && self.wound(target, self.units[id.index()].troop.damage) {
+            self.defeat(id, target, Fate::Killed);
+        }
+    }
+
+    /// Takes some of a unit's hits. True if those were its last.
+    #[inline]
+    pub(super) fn wound(&mut self, id: UnitId, hits: u32) -> bool {
+        let unit = &mut self.units[id.index()];
+        let was_whole = unit.hits == unit.troop.stats.hits;
+        unit.hits = unit.hits.saturating_sub(hits);
+        if unit.hits == 0 {
+            return true;
+        }
+        if was_whole {
+            self.observer.see(Event::Became { unit: id, condition: Condition::Wounded });
+        }
+        unit.shake(self.game.constants.morale.hit_shock);
+        false
+    }
+
+    /// The lost leave at once. A friend who is killed by a splash counts for nobody's kills.
     pub(super) fn defeat(&mut self, winner: UnitId, loser: UnitId, fate: Fate) {
         let troop = self.units[winner.index()].troop;
-        self.armies[troop.side].counts[troop.ledger_line].kills += 1;
+        if troop.side != self.units[loser.index()].troop.side {
+            self.armies[troop.side].counts[troop.ledger_line].kills += 1;
+        }
         self.leave(loser, fate);
     }
 }

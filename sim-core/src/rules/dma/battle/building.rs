@@ -39,9 +39,7 @@ impl<O: Observer> Battle<'_, O> {
             self.observer.see(Event::Reshaped { at: grid.position(built), tile });
         }
         // A search that went on over changed links would contradict itself.
-        for search in &mut self.searches {
-            search.forget();
-        }
+        self.forget_searches();
         self.leave(id, Fate::UsedUp);
     }
 }

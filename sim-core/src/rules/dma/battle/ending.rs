@@ -3,16 +3,23 @@
 use super::army::Army;
 use super::columns::SideResult;
 use super::{Battle, Unit};
+use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, SideIndex};
 use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
-    /// House: beaten with no fighter, or else on losing its `break_at` share of them in battle.
-    fn why_beaten(&self) -> Option<&'static str> {
-        if self.fighters == 0 {
+    /// House: beaten with no fighter, on losing its `break_at` share of them, or when so many of the living have run.
+    fn why_beaten(&self, rout_share: Chance) -> Option<&'static str> {
+        let living = self.fighters + self.fighters_fled;
+        if self.fighters_present == 0 && self.awaits_fighters {
+            None
+        } else if living == 0 {
             Some("destroyed")
+        } else if self.fighters_killed >= self.breaking_point {
+            Some("broken")
         } else {
-            (self.fighters_killed >= self.breaking_point).then_some("broken")
+            let has_run = i64::from(self.fighters_run) * Chance::WHOLE >= rout_share.millionths() * i64::from(living);
+            (self.fighters_run > 0 && has_run).then_some("routed")
         }
     }
 }
@@ -20,7 +27,8 @@ impl Army {
 impl<O: Observer> Battle<'_, O> {
     /// House: if neither side begins with a fighter it is a draw at step 0.
     pub(super) fn check_start(&mut self) {
-        self.conclusion = match self.armies.each_ref().map(Army::why_beaten) {
+        let rout_share = self.game.constants.morale.rout_share;
+        self.conclusion = match self.armies.each_ref().map(|army| army.why_beaten(rout_share)) {
             [Some(why), Some(_)] => Some(BattleEnd::draw(why)),
             [Some(why), None] => Some(BattleEnd::defeat_of(0, why)),
             [None, Some(why)] => Some(BattleEnd::defeat_of(1, why)),
@@ -28,9 +36,16 @@ impl<O: Observer> Battle<'_, O> {
         };
     }
 
-    /// After one of the side's units has left the field.
+    /// After one of the side's units has routed or left the field. If any of a beaten army can run, it is pursued.
     pub(super) fn check_defeat(&mut self, side: SideIndex) {
-        self.conclusion = self.armies[side].why_beaten().map(|why| BattleEnd::defeat_of(side, why));
+        if self.pursuit.is_some() {
+            return;
+        }
+        let army = &self.armies[side];
+        match army.why_beaten(self.game.constants.morale.rout_share).map(|why| BattleEnd::defeat_of(side, why)) {
+            Some(end) if army.able_to_run > 0 => self.begin_pursuit(side, end),
+            end => self.conclusion = end,
+        }
     }
 
     /// At the end of a step.
@@ -59,7 +74,7 @@ impl<O: Observer> Battle<'_, O> {
         let mut figures = Vec::new();
         for (side, army) in self.armies.iter().enumerate() {
             let result = SideResult { army, march: &self.game.marches[side] };
-            self.game.sides[side].ledger.write(&army.counts, result.values(), &mut figures);
+            self.game.sides[side].ledger.write(&army.counts, self.game.columns.values(&result), &mut figures);
         }
         Outcome { winner, end, steps: self.step, unit_steps: self.unit_steps, figures }
     }

@@ -1,8 +1,9 @@
 //! `melee = "skirmish"`: blows, armour and wounds by the miniature rules. How they map onto the grid is house rules.
 
+use super::attack::Strike;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Condition, Event, Observer, UnitId};
+use crate::engine::event::{Attack, Condition, Event, Observer, UnitId};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, distance};
 use crate::rules::miniature::body::Body;
@@ -36,6 +37,10 @@ impl<'a> Miniature<'a> {
         })
     }
 
+    pub fn is_mounted(&self) -> bool {
+        self.body.is_mounted()
+    }
+
     /// A lightly wounded man, or a rider who has lost his mount, moves one cell at most.
     pub fn is_slowed(&self) -> bool {
         self.body.light_wounds > 0 || (self.kit.mount.is_some() && !self.body.is_mounted())
@@ -51,6 +56,15 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
+    /// A hit from stakes brings down the mount.
+    pub(super) fn stake_mount(&mut self, id: UnitId, hit: bool) {
+        let body = &mut self.miniatures[id.index()].body;
+        if hit && body.is_mounted() {
+            *body = body.dismounted();
+            self.observer.see(Event::Became { unit: id, condition: Condition::Dismounted });
+        }
+    }
+
     /// Call it before the unit is moved to `to`.
     #[inline(never)]
     pub(super) fn note_miniature_move(&mut self, id: UnitId, to: Cell) {
@@ -62,16 +76,18 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// A unit that is stuck does not answer, and height shifts the chance that a blow lands.
     #[inline(never)]
-    pub(super) fn exchange_blows(&mut self, id: UnitId, target: UnitId, levels_above: i32) {
+    pub(super) fn exchange_blows(&mut self, strike: Strike) {
+        let Strike { unit: id, target, attack, .. } = strike;
         let ours = &self.miniatures[id.index()];
         let theirs = &self.miniatures[target.index()];
         let earlier_attacks = if theirs.last_attacked_step == self.step { theirs.times_attacked } else { 0 };
         let toward_attacker = self.way_between(self.units[target.index()].cell, self.units[id.index()].cell);
+        let has_ridden_up = !self.game.constants.combat.move_and_strike && ours.last_move_step == Some(self.step - 1);
         let clash = Clash {
             aspect: Aspect::of(theirs.facing, toward_attacker),
-            is_charge: ours.body.is_mounted() && ours.last_move_step == Some(self.step - 1),
+            is_charge: attack == Attack::Charge || (ours.body.is_mounted() && has_ridden_up),
             may_answer: !self.units[target.index()].is_stuck && theirs.kit.may_answer(theirs.body, earlier_attacks),
-            advantage: self.game.constants.melee_height_shift.millionths() * i64::from(levels_above),
+            advantage: self.game.constants.melee_height_shift.millionths() * i64::from(self.levels_above(strike)),
             blows: ours.kit.blows,
         };
         let mut fight = self.pair_up(id, target);

@@ -6,21 +6,26 @@ mod building;
 mod columns;
 mod ending;
 mod miniature;
+mod modifiers;
+mod morale;
 mod movement;
 mod muster;
+mod pursuit;
 mod tactics;
 
 use self::army::Army;
 use self::building::Work;
-pub(super) use self::columns::column_names;
+pub(super) use self::columns::Columns;
 use self::miniature::Miniature;
+use self::morale::Morale;
+use self::pursuit::Pursuit;
 use self::tactics::{Refuges, Search};
 use super::Dma;
 use super::field::Field;
 use super::setup::troops::Troop;
 use super::space::board::Board;
 use super::space::crowd::Crowd;
-use super::space::grid::Cell;
+use super::space::grid::{Cell, Way};
 use super::space::walk::Walk;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, UnitId, Unobserved};
@@ -37,6 +42,15 @@ struct Unit<'a> {
     last_free_step: u32,
     /// Turns in a row that it has spent behind friends.
     queued: u16,
+    facing: Way,
+    morale: Morale,
+    /// When slow ground has cost it more than its move: the cells of movement, from step 1, that it has used.
+    movement_used: u32,
+    last_braced_step: u32,
+    // These two are counted only for a troop that `has_shot_traits`.
+    shots: u32,
+    last_shot_step: u32,
+    blows_struck: u16,
     is_on_field: bool,
     is_stuck: bool,
     is_unfed: bool,
@@ -60,6 +74,8 @@ struct Battle<'a, O> {
     boards: Vec<Board>,
     /// Where units stand still, and must be walked round by their friends.
     standing: Board,
+    /// Where units of either side are routing.
+    routing: Board,
     /// One for each route.
     searches: Vec<Search>,
     armies: [Army; 2],
@@ -70,7 +86,10 @@ struct Battle<'a, O> {
     last_action_step: u32,
     /// The last step in which somebody came closer, or still waits.
     last_progress_step: u32,
+    /// `u32::MAX` until there has been one.
+    first_attack_step: u32,
     unit_steps: u64,
+    pursuit: Option<Pursuit>,
     conclusion: Option<BattleEnd>,
     // Room to work in, kept so that no turn allocates.
     cells: Vec<Cell>,
@@ -128,6 +147,9 @@ impl<O: Observer> Battle<'_, O> {
             order.retain(|id| self.units[id.index()].is_on_field);
         }
         self.order = order;
+        if let Some(pursuit) = self.pursuit {
+            return self.check_pursuit(pursuit);
+        }
         self.bring_on_reserves();
         self.check_draw();
     }

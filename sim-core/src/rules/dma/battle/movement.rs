@@ -1,22 +1,41 @@
-//! Putting units on cells and moving them, and the mud that holds them.
+//! Putting units on cells and moving them, and the ground that slows or holds them.
 
 use super::Battle;
+use super::attack::Approach;
 use super::miniature::Miniature;
-use crate::engine::event::{Condition, Event, Observer, UnitId};
+use super::morale::Spirit;
+use crate::engine::event::{Condition, Event, Fate, Observer, UnitId};
+use crate::engine::ground::{Position, Surface};
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::space::grid::{Cell, Way};
+
+/// A move in the making.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    pub cell: Cell,
+    /// The way of its latest step.
+    pub way: Way,
+    /// The cells of its move that are left; below 0 if slow ground has cost it more than it had.
+    pub left: i32,
+    pub is_hindered: bool,
+}
+
+impl Stride {
+    pub fn approach(self) -> Approach {
+        if self.is_hindered { Approach::Hindered } else { Approach::OverOpenGround }
+    }
+}
 
 impl<O: Observer> Battle<'_, O> {
-    /// Rulebook: on a cell of negative height a unit may do nothing for the step.
+    /// Rulebook: on a cell of negative height a unit may do nothing for the step. House: so too in mud.
     #[inline]
     pub(super) fn gets_stuck(&mut self, id: UnitId) -> bool {
         let unit = &mut self.units[id.index()];
-        let height = self.field.height(unit.cell);
-        if height >= 0 && !unit.is_stuck {
+        if !self.field.is_soft(unit.cell) && !unit.is_stuck {
             return false;
         }
         let stats = &unit.troop.stats;
-        let (wins, total) = self.game.constants.stuck_chance(stats.defence, stats.speed, height.min(0).unsigned_abs());
+        let (wins, total) = self.game.constants.stuck_chance(stats.defence, stats.speed, self.field.depth(unit.cell));
         let was_stuck = std::mem::replace(&mut unit.is_stuck, self.dice.chance(wins, total));
         if unit.is_stuck {
             self.armies[unit.troop.side].stuck += 1;
@@ -30,11 +49,82 @@ impl<O: Observer> Battle<'_, O> {
         false
     }
 
-    /// The cells that a unit can move in this step.
+    /// A move of the unit's speed and `bonus`, less what it owes for slow ground.
     #[inline]
-    pub(super) fn speed_of(&self, id: UnitId) -> u32 {
-        let speed = self.units[id.index()].troop.stats.speed;
-        if self.miniatures.get(id.index()).is_some_and(Miniature::is_slowed) { speed.min(1) } else { speed }
+    pub(super) fn begin_move(&self, id: UnitId, bonus: i32) -> Stride {
+        let unit = &self.units[id.index()];
+        let speed = unit.troop.stats.speed;
+        let owed = unit.movement_used.saturating_sub((self.step - 1) * speed);
+        let is_slowed = self.miniatures.get(id.index()).is_some_and(Miniature::is_slowed);
+        let left = if is_slowed { speed.min(1) } else { speed } as i32 + bonus - owed as i32;
+        Stride { cell: unit.cell, way: unit.facing, left, is_hindered: false }
+    }
+
+    /// House: a move ends on a cell of another height, and a rider's among stakes. Wood and rough going cost more.
+    #[inline]
+    pub(super) fn extend(&self, stride: &mut Stride, troop: &Troop, way: Way) {
+        let next = self.field.grid.step(stride.cell, way);
+        let mut ends_move = self.field.height(next) != self.field.height(stride.cell);
+        *stride = Stride { cell: next, way, left: stride.left - 1, ..*stride };
+        if self.field.hinders(next) {
+            stride.is_hindered = true;
+            if self.field.is_slow(next) {
+                stride.left -= self.game.constants.combat.slow_cost - 1;
+            } else {
+                ends_move |= troop.is_mounted;
+            }
+        }
+        if ends_move {
+            stride.left = stride.left.min(0);
+        }
+    }
+
+    /// House: a unit faces the way of its latest step.
+    #[inline(always)]
+    pub(super) fn finish_move(&mut self, id: UnitId, stride: Stride) {
+        self.move_to(id, stride.cell);
+        self.face(id, stride.way);
+        if stride.is_hindered {
+            self.pay_for_ground(id, stride);
+        }
+    }
+
+    /// One step, if its move allows one. Returns it if it was made.
+    pub(super) fn step_aside(&mut self, id: UnitId, way: Way) -> Option<Stride> {
+        let mut stride = self.begin_move(id, 0);
+        if stride.left <= 0 {
+            return None;
+        }
+        self.extend(&mut stride, self.units[id.index()].troop, way);
+        self.finish_move(id, stride);
+        Some(stride)
+    }
+
+    /// House: what slow ground has cost beyond this move comes out of the next. Stakes may hit a rider.
+    #[inline(never)]
+    fn pay_for_ground(&mut self, id: UnitId, stride: Stride) {
+        let unit = &mut self.units[id.index()];
+        let troop = unit.troop;
+        let owed = (-stride.left).clamp(0, self.game.constants.combat.slow_cost - 1) as u32;
+        // A unit with no speed of its own could never pay.
+        unit.movement_used = if troop.stats.speed > 0 { self.step * troop.stats.speed + owed } else { 0 };
+        if troop.is_mounted && self.field.surface(stride.cell) == Surface::Stakes {
+            let hit = self.dice.happens(self.game.constants.combat.stakes_chance);
+            self.observer.see(Event::Staked { unit: id, hit });
+            if !self.miniatures.is_empty() {
+                self.stake_mount(id, hit);
+            } else if hit && self.wound(id, 1) {
+                self.leave(id, Fate::Killed);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn face(&mut self, id: UnitId, way: Way) {
+        let before = std::mem::replace(&mut self.units[id.index()].facing, way);
+        if before != way && self.game.constants.combat.units_face {
+            self.observer.see(Event::Turned { unit: id, facing: Position { x: way.dx(), y: way.dy() } });
+        }
     }
 
     pub(super) fn put_down(&mut self, id: UnitId, troop: &Troop, cell: Cell) {
@@ -57,7 +147,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     #[inline(always)]
-    pub(super) fn move_to(&mut self, id: UnitId, cell: Cell) {
+    fn move_to(&mut self, id: UnitId, cell: Cell) {
         if !self.miniatures.is_empty() {
             self.note_miniature_move(id, cell);
         }
@@ -66,6 +156,9 @@ impl<O: Observer> Battle<'_, O> {
         let from = unit.cell;
         unit.cell = cell;
         unit.queued = 0;
+        if unit.morale.spirit == Spirit::Routing {
+            self.routing.shift(from, cell);
+        }
         self.crowd.shift(from, cell, troop.side, id);
         self.standing.remove(from);
         self.boards[troop.side].shift(from, cell);

@@ -2,6 +2,7 @@
 
 use super::army::Army;
 use super::miniature::Miniature;
+use super::morale::Morale;
 use super::tactics::{Refuges, Search};
 use super::{Battle, Unit};
 use crate::engine::dice::Dice;
@@ -12,7 +13,7 @@ use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
-use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::space::grid::{Cell, Way};
 use crate::rules::dma::space::walk::Walk;
 
 impl<'a, O: Observer> Battle<'a, O> {
@@ -32,13 +33,16 @@ impl<'a, O: Observer> Battle<'a, O> {
             crowd: Crowd::new(grid),
             boards: vec![Board::new(grid); game.troops.quarries],
             standing: Board::new(grid),
+            routing: Board::new(grid),
             searches: game.troops.routes.iter().map(|route| Search::new(grid, route)).collect(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
             expected: Vec::new(),
             step: 0,
             last_action_step: 0,
             last_progress_step: 0,
+            first_attack_step: u32::MAX,
             unit_steps: 0,
+            pursuit: None,
             conclusion: None,
             cells: Vec::new(),
             walk: Walk::new(grid),
@@ -63,7 +67,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             self.armies[side].counts[troop.ledger_line].start += count;
             for index in 0..count {
                 let unit = UnitId(self.units.len() as u32);
-                self.units.push(Unit::new(troop));
+                self.units.push(Unit::new(troop, Way::toward(0, game.sides[side].edge.forward())));
                 if let Some(miniature) = Miniature::new(troop, game.sides[side].edge.forward()) {
                     self.miniatures.push(miniature);
                 }
@@ -110,14 +114,19 @@ impl<'a, O: Observer> Battle<'a, O> {
                 None if self.units[id.index()].troop.arrives.is_some() => self.expected.push(id),
                 None => self.armies[side].reserve.push_back(id),
             }
-            self.armies[side].fighters += u32::from(self.units[id.index()].troop.stats.is_fighter());
+            let troop = self.units[id.index()].troop;
+            if troop.arrives.is_none() || self.game.constants.combat.late_troops_count {
+                self.armies[side].count_present(troop);
+            } else {
+                self.armies[side].awaits_fighters |= troop.is_fighter;
+            }
         }
-        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].fighters);
+        self.set_breaking_point(side);
     }
 }
 
 impl<'a> Unit<'a> {
-    fn new(troop: &'a Troop) -> Self {
+    fn new(troop: &'a Troop, facing: Way) -> Self {
         Self {
             troop,
             cell: Cell::default(),
@@ -126,6 +135,13 @@ impl<'a> Unit<'a> {
             closest_since: 0,
             last_free_step: 0,
             queued: 0,
+            facing,
+            morale: Morale::default(),
+            movement_used: 0,
+            last_braced_step: 0,
+            shots: 0,
+            last_shot_step: 0,
+            blows_struck: 0,
             is_on_field: false,
             is_stuck: false,
             is_unfed: false,

@@ -1,14 +1,13 @@
 //! Where each group stands at the start.
 
 use super::keys::Algorithm;
-use super::stats::Stats;
 use crate::document::problem::Problem;
 use crate::document::reader::Report;
 use crate::engine::ground::Position;
 use crate::rules::dma::field::Field;
 use crate::rules::dma::{Group, Side};
 use crate::scenario::ranks::Ranks;
-use crate::scenario::sides::{Edge, UnitType};
+use crate::scenario::sides::Edge;
 
 /// A block of ranks. A reserve has none, and takes no ground.
 #[derive(Clone, Copy, Debug)]
@@ -38,12 +37,7 @@ struct Occupancy<'a> {
 }
 
 /// Places the groups that say where they stand, then the others round them.
-pub(super) fn deploy(
-    sides: &[Side; 2],
-    unit_types: &[UnitType<Stats>],
-    field: &Field,
-    report: &Report,
-) -> [Vec<GroupRanks>; 2] {
+pub(super) fn deploy(sides: &[Side; 2], field: &Field, report: &Report) -> [Vec<GroupRanks>; 2] {
     let mut occupancy = Occupancy { field, sides, owners: vec![None; field.grid.cells()] };
     let mut group_ranks = sides.each_ref().map(|side| vec![GroupRanks(None); side.groups.len()]);
     let mut keep = |side: usize, index: usize, placed: Result<GroupRanks, Problem>| match placed {
@@ -62,7 +56,7 @@ pub(super) fn deploy(
         // From the side's own edge forward: shooters, the rest, siege towers; the first written foremost.
         let mut unplaced: Vec<_> = on_field(side).filter(|(_, group)| group.keys.at.is_none()).rev().collect();
         unplaced.sort_by_key(|(_, group)| {
-            (group.keys.orders.algorithm == Algorithm::SiegeTower, !unit_types[group.unit_type].stats.shoots())
+            (group.keys.orders.algorithm == Algorithm::SiegeTower, !group.keys.stats.shoots())
         });
         let ranks: i32 = unplaced.iter().map(|(_, group)| occupancy.shape_near_edge(group).1).sum();
         let mut depth = i32::from(ranks + 1 < field.grid.length / 2);
@@ -94,6 +88,10 @@ impl Occupancy<'_> {
                 format!("further ranks stand toward the {} edge; widen its `front` or move it forward", edge.name())
             };
             return Err(place.problem(cause).fix(fix));
+        }
+        if let Some(Position { x, y }) = self.first_in_water(block, group) {
+            let cause = format!("group `{}` would stand in the water at [{x}, {y}]", group.name);
+            return Err(place.problem(cause).fix("move it, or change its `front`"));
         }
         if let Some((Position { x, y }, (other_side, other))) = self.first_taken(block, group) {
             let other_side = &self.sides[other_side];
@@ -127,7 +125,7 @@ impl Occupancy<'_> {
             }))
         };
         let front_depth = (*depth + ranks - 1..grid.length)
-            .find(|&front_depth| self.first_taken(block_at(front_depth), group).is_none())
+            .find(|&front_depth| self.is_free(block_at(front_depth), group))
             .ok_or_else(|| {
                 let cause = format!(
                     "there is no room on the field for the {} units of group `{}`",
@@ -145,6 +143,14 @@ impl Occupancy<'_> {
         let open_width = self.field.open.columns().count() as u32;
         let front = group.keys.front.unwrap_or(open_width).min(group.size.most()).max(1);
         (front as i32, group.size.most().div_ceil(front) as i32)
+    }
+
+    fn is_free(&self, block: GroupRanks, group: &Group) -> bool {
+        self.first_taken(block, group).is_none() && self.first_in_water(block, group).is_none()
+    }
+
+    fn first_in_water(&self, block: GroupRanks, group: &Group) -> Option<Position> {
+        block.footprint(group).find(|&at| self.field.is_water(self.field.grid.cell(at)))
     }
 
     fn first_taken(&self, block: GroupRanks, group: &Group) -> Option<(Position, (usize, usize))> {

@@ -1,5 +1,6 @@
 //! This rule set's keys in a scenario file, and their limits.
 
+use super::ground::{GroundKeys, LegendEntry};
 use super::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
@@ -10,8 +11,8 @@ use crate::document::kinds::{
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
-use crate::engine::ground::Position;
-use crate::rules::dma::constants::{Constants, MOST_HEIGHT, Terrain};
+use crate::engine::ground::{Position, Surface};
+use crate::rules::dma::constants::{Constants, Terrain};
 use crate::rules::dma::march::MOST_MARCH_DAYS;
 use crate::rules::dma::space::grid::Rect;
 use crate::scenario::arrival::{Arrival, read_wait};
@@ -36,11 +37,11 @@ pub(crate) struct FieldKeys {
     pub facts: Facts,
 }
 
-/// A rectangle of one height.
+/// A rectangle of one kind of ground.
 #[derive(Debug)]
 pub(crate) struct Patch {
     pub area: Rect,
-    pub height: i32,
+    pub ground: GroundKeys,
 }
 
 impl FieldKeys {
@@ -49,21 +50,27 @@ impl FieldKeys {
         if self.terrain == Terrain::Swamp { constants.swamp_height } else { 0 }
     }
 
+    /// House: a field in forest is all wood.
+    pub fn base_surface(&self, constants: &Constants) -> Surface {
+        if self.terrain == Terrain::Forest && constants.combat.forest_is_wood { Surface::Forest } else { Surface::Open }
+    }
+
     pub fn read(mut table: Table<'_>) -> Self {
         let terrain = table.key("terrain", "The kind of ground").read_or(TerrainName, Terrain::Steppe);
-        let map = Map::read(&mut table, "-1", Whole(-MOST_HEIGHT..=MOST_HEIGHT));
+        let map = Map::read(&mut table, "-1", LegendEntry);
         let is_drawn = table.has("map");
         let [width, length] = [("width", 0), ("length", 1)].map(|(key, axis)| {
             let drawn = map.as_ref().map(|map| map.size()[axis]);
             let cells = Whole(drawn.unwrap_or(1)..=MOST_CELLS_ACROSS);
             table.key(key, "In cells").required_if(!is_drawn, "30").read_or(cells, drawn.unwrap_or(MOST_CELLS_ACROSS))
         });
-        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, height)| Patch {
+        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, ground)| Patch {
             area: Rect { west: x.start, east: x.end - 1, south: y.start, north: y.end - 1 },
-            height,
+            ground,
         });
         let patches = List(Keys(|table: &mut Table<'_>| read_patch(table, width, length)), MOST_RELIEF_ENTRIES);
-        let listed = table.key("relief", "Rectangles of one height; later ones win").read_or(patches, Vec::new());
+        let listed =
+            table.key("relief", "Rectangles of one kind of ground; later ones win").read_or(patches, Vec::new());
         Self {
             terrain,
             width,
@@ -80,10 +87,10 @@ fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<Patch> {
     let span = |cells: i32| Ends(Dependent { in_schema: Whole(0..=MOST_CELLS_ACROSS - 1), here: Whole(0..=cells - 1) });
     let x = table.key("x", "[first, last]").required("[0, 9]").read(span(width));
     let y = table.key("y", "[first, last]").required("[0, 9]").read(span(length));
-    let height = table.key("height", "Negative in a ditch").required("-1").read(Whole(-MOST_HEIGHT..=MOST_HEIGHT))?;
+    let ground = GroundKeys::read(table);
     let [west, east] = x?;
     let [south, north] = y?;
-    Some(Patch { area: Rect { west, east, south, north }, height })
+    Some(Patch { area: Rect { west, east, south, north }, ground })
 }
 
 /// Rulebook: troops cannot enter mountains.
@@ -153,6 +160,7 @@ impl Orders {
 pub(crate) struct SideKeys {
     pub supply: Option<Exact>,
     pub(crate) march: Vec<Leg>,
+    pub is_surprised: bool,
 }
 
 /// A part of a march, in cells or in days; the other is 0.
@@ -168,8 +176,13 @@ impl SideKeys {
         Self {
             supply: table.key("supply", "What it has each day of its march").read(Decimal::between(0, MOST_SUPPLY)),
             march: table.key("march", "The legs of its march").read_or(List(Keys(read_leg), MOST_LEGS), Vec::new()),
+            is_surprised: read_surprise(table).unwrap_or(false),
         }
     }
+}
+
+fn read_surprise(table: &mut Table<'_>) -> Option<bool> {
+    table.since(2, |table| table.key("surprised", "Whether it is less steady at first, and cannot brace").read(Flag))
 }
 
 fn read_leg(table: &mut Table<'_>) -> Option<Leg> {
@@ -193,20 +206,32 @@ pub(crate) struct GroupKeys {
     pub arrival: Option<Arrival>,
     pub wait: u32,
     pub orders: Orders,
+    /// As its side is, unless it says.
+    pub is_surprised: Option<bool>,
+    /// Its unit type's, with any that it overrides.
+    pub stats: Stats,
+    pub has_own_stats: bool,
 }
 
 impl GroupKeys {
     pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str]) -> Self {
         let at = table.key("at", "[x, y] of the west end of its front");
         let at = at.read(Placed(Coordinates(Whole(0..=MOST_CELLS_ACROSS - 1))));
-        let keys = Self {
+        let inherited = stats.cloned().unwrap_or_default();
+        let mut keys = Self {
             at: at.map(|([x, y], item)| (Position { x, y }, item.place().clone())),
             front: read_front(table, MOST_UNITS_A_SIDE),
             reserve: table.key("reserve", "Whether it waits off the field").read_or(Flag, false),
             wait: read_wait(table),
             arrival: Arrival::read(table),
-            orders: Orders::read(table, stats.map(|stats| stats.orders).unwrap_or_default(), type_names),
+            orders: Orders::read(table, inherited.orders, type_names),
+            is_surprised: read_surprise(table),
+            stats: inherited,
+            has_own_stats: false,
         };
+        let own = table.since(2, |table| table.shown_if_given(|table| keys.stats.overridden(table, type_names)));
+        keys.has_own_stats = !own.is_like(&keys.stats);
+        keys.stats = own;
         if keys.orders.algorithm == Algorithm::Hunt && keys.orders.prey.is_none() && stats.is_some() {
             table.require("prey", "\"archer\"");
         }

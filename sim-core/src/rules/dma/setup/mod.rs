@@ -3,8 +3,12 @@
 mod briefing;
 pub(super) mod deployment;
 mod entrances;
+pub(super) mod ground;
 pub(super) mod keys;
+pub(super) mod matchups;
 pub(super) mod stats;
+mod trait_warnings;
+pub(super) mod traits;
 pub(super) mod troops;
 mod warnings;
 
@@ -12,6 +16,7 @@ use self::keys::{FieldKeys, GroupKeys, SideKeys};
 use self::stats::Stats;
 use self::troops::Troops;
 use super::Dma;
+use super::battle::Columns;
 use super::constants::Constants;
 use super::field::Field;
 use super::march::{MOST_MARCH_DAYS, March};
@@ -35,7 +40,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let sides = sides.expect("a missing side has been reported");
 
     let field = Field::new(&field_keys, &constants);
-    let group_ranks = deployment::deploy(&sides, &unit_types, &field, report);
+    let group_ranks = deployment::deploy(&sides, &field, report);
     let [first, second] = sides.each_ref().map(|side| {
         March::plan(&side.keys, &constants).ok_or_else(|| {
             let cause = format!("the march of `{}` takes more than {MOST_MARCH_DAYS} days", side.name);
@@ -43,7 +48,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         })
     });
     report.check()?;
-    let troops = Troops::new(&sides, &unit_types, field_keys.assault);
+    let troops = Troops::new(&sides, field_keys.assault);
     let routes = troops.routes.len();
     let most_routes = MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize;
     if routes > most_routes {
@@ -51,8 +56,15 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         let fix = "use fewer different ranges and prey, or a smaller field";
         return Err(field_keys.place.problem(cause).fix(fix).into());
     }
+    let has_morale = troops.all.iter().any(|troop| troop.morale > 0);
+    let has_chargers = constants.is_miniature || troops.all.iter().any(|troop| troop.stats.traits.charge.is_some());
+    let entrances = sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb, report));
+    report.check()?;
     let game = Dma {
-        entrances: sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb)),
+        entrances,
+        has_modifiers: has_morale || has_chargers || field.has_hindrances || !troops.matchups.are_all_plain(),
+        has_morale,
+        columns: Columns::of_edition(report.edition),
         constants,
         max_steps,
         field_keys,
@@ -64,5 +76,6 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         troops,
     };
     warnings::warn(&game, report);
+    trait_warnings::warn(&game, report);
     Ok(game)
 }

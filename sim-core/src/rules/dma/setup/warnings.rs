@@ -37,7 +37,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
     }
 }
 
-fn warn_about(group: &Group, cause: &str, fix: &str, report: &Report) {
+pub(super) fn warn_about(group: &Group, cause: &str, fix: &str, report: &Report) {
     report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
 }
 
@@ -70,7 +70,7 @@ fn warn_of_towers(game: &Dma, group: &Group, report: &Report) {
 
 fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
-    let stats = &game.unit_types[group.unit_type].stats;
+    let stats = &group.keys.stats;
     let slower_threats = game
         .troops
         .all

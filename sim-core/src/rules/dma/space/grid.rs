@@ -1,5 +1,6 @@
 //! Cell numbers, the eight ways out of a cell, and rectangles.
 
+use std::borrow::Cow;
 use std::ops::{BitAnd, BitOr, Not, RangeInclusive};
 
 use crate::engine::dice::Dice;
@@ -100,6 +101,45 @@ pub(crate) fn distance(a: Position, b: Position) -> i32 {
 pub(crate) struct Way(u8);
 
 impl Way {
+    /// One step in that direction.
+    pub fn toward(dx: i32, dy: i32) -> Self {
+        Self((4 + dx.signum() + 3 * dy.signum()) as u8)
+    }
+
+    #[inline]
+    pub fn opposite(self) -> Self {
+        Self(8 - self.0)
+    }
+
+    /// Itself, and the way on either side of it.
+    #[inline]
+    pub fn front(self) -> Ways {
+        const FRONTS: [u16; 9] = [
+            0b000_001_011,
+            0b000_000_111,
+            0b000_100_110,
+            0b001_001_001,
+            0,
+            0b100_100_100,
+            0b011_001_000,
+            0b111_000_000,
+            0b110_100_000,
+        ];
+        Ways(FRONTS[self.index()])
+    }
+
+    /// Where `way` lies for one who faces this way.
+    #[inline]
+    pub fn quarter_of(self, way: Self) -> Quarter {
+        if self.front().contains(way) {
+            Quarter::Front
+        } else if self.opposite().front().contains(way) {
+            Quarter::Rear
+        } else {
+            Quarter::Side
+        }
+    }
+
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -112,6 +152,26 @@ impl Way {
     #[inline]
     pub fn dy(self) -> i32 {
         i32::from(self.0 / 3) - 1
+    }
+}
+
+/// Of a cell's eight neighbours three are in front, one is on each side, and three are behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quarter {
+    Front,
+    Side,
+    Rear,
+}
+
+impl Quarter {
+    /// As an event gives it.
+    #[inline]
+    pub fn place(self) -> Option<Cow<'static, str>> {
+        match self {
+            Self::Front => None,
+            Self::Side => Some(Cow::Borrowed("side")),
+            Self::Rear => Some(Cow::Borrowed("rear")),
+        }
     }
 }
 

@@ -27,7 +27,7 @@ use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
-use crate::rules::miniature::gear::Traits;
+use crate::rules::miniature::gear::WeaponFlags;
 
 /// Farther than any table is long.
 const FARTHEST_MM: i32 = i16::MAX as i32;
@@ -195,6 +195,6 @@ impl Figure<'_> {
     fn is_armed(&self) -> bool {
         self.body
             .weapons(&self.stats.kit)
-            .any(|(_, weapon)| weapon.missile.is_some() || weapon.traits.has(Traits::STRIKES))
+            .any(|(_, weapon)| weapon.missile.is_some() || weapon.flags.has(WeaponFlags::STRIKES))
     }
 }

@@ -3,7 +3,7 @@
 use super::Battle;
 use crate::engine::dice::Chance;
 use crate::engine::event::{Attack, Event, Observer, UnitId};
-use crate::rules::miniature::gear::{Missile, Traits, Weapon};
+use crate::rules::miniature::gear::{Missile, Weapon, WeaponFlags};
 use crate::rules::miniature::strike::{Aspect, Harm, Strike};
 
 /// A weapon that a figure can shoot or throw.
@@ -31,12 +31,12 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.face(id, to);
         let harm = fight.shoot(strike, &mut self.dice, &mut self.observer);
         // House: a thrown weapon is gone.
-        if weapon.traits.has(Traits::THROWN) {
+        if weapon.flags.has(WeaponFlags::THROWN) {
             fight.bodies[0].gone |= 1 << slot;
             self.observer.see(Event::Dropped { unit: id, item: weapon.name.clone() });
         }
         let targets_hit = &mut self.figures[id.index()].targets_hit;
-        if harm != Harm::None && weapon.traits.has(Traits::BOW) && !targets_hit.contains(&target) {
+        if harm != Harm::None && weapon.flags.has(WeaponFlags::BOW) && !targets_hit.contains(&target) {
             targets_hit.push(target);
         }
         self.settle(&fight, Attack::Shot);

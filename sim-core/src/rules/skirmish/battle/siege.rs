@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Battle, Turn};
 use crate::engine::event::{Event, Observer};
 use crate::engine::ground::{Surface, Tile};
-use crate::rules::miniature::luck::Luck;
 
 /// A wall falls for this many tiles to each side of where it is hit.
 const BREACH_TILES: i32 = 1;

@@ -6,7 +6,7 @@ use super::constants::{Coins, HoldingKind, coins};
 use super::state::{Duty, Realm, Soldier, State};
 use super::terms::{BuyOrder, Holding, Terms, Ware};
 use crate::engine::event::SideIndex;
-use crate::rules::miniature::gear::Traits;
+use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
 
 impl Skirmish {
@@ -112,7 +112,7 @@ impl Skirmish {
             .saturating_sub(Coins::from(new.crew) * coins(old.kit.price(1, melee)));
         let owned = state.soldiers.iter().filter(|soldier| soldier.group == to).count();
         state.pay(price, from != to && owned < most as usize && old.role.is_civilian() == new.role.is_civilian())?;
-        let keeps_bow = new.kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::BOW));
+        let keeps_bow = new.kit.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::BOW));
         let best = state.soldiers[chosen[0]];
         chosen.sort_unstable();
         for &index in chosen.iter().rev() {

@@ -6,7 +6,7 @@ use crate::document::kinds::Choice;
 use crate::document::reader::Table;
 use crate::rules::miniature::Melee;
 use crate::rules::miniature::body::Body;
-use crate::rules::miniature::gear::{Missile, Traits};
+use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::scenario::sides::read_cost;
 
@@ -50,9 +50,10 @@ impl Stats {
     /// who has something to strike with throws his javelins only on his way in.
     pub fn weapon_for_distance(&self, body: Body) -> Option<&Missile> {
         let weapons = || body.weapons(&self.kit).map(|(_, weapon)| weapon);
-        let can_strike = || weapons().any(|weapon| weapon.traits.has(Traits::STRIKES));
-        weapons()
-            .find_map(|weapon| weapon.missile.as_ref().filter(|_| !weapon.traits.has(Traits::THROWN) || !can_strike()))
+        let can_strike = || weapons().any(|weapon| weapon.flags.has(WeaponFlags::STRIKES));
+        weapons().find_map(|weapon| {
+            weapon.missile.as_ref().filter(|_| !weapon.flags.has(WeaponFlags::THROWN) || !can_strike())
+        })
     }
 
     pub fn is_shooter(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::engine::event::SideIndex;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
-use crate::rules::miniature::gear::Traits;
+use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::field::{Gait, is_cover, is_fortification};
 use crate::rules::skirmish::flow::Flow;
@@ -88,7 +88,7 @@ fn can_hurt(game: &Skirmish, side: SideIndex) -> bool {
 fn may_meet(game: &Skirmish) -> bool {
     let field = &game.field;
     let all = || (0..2).flat_map(|side| figures(game, side));
-    let breaches = |stats: &Stats| stats.kit.weapons.iter().any(|weapon| weapon.traits.has(Traits::BREACHES));
+    let breaches = |stats: &Stats| stats.kit.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::BREACHES));
     let weapons = all().flat_map(|(group, _)| &game.unit_types[group.unit_type].stats.kit.weapons);
     let range = weapons.filter_map(|weapon| Some(weapon.missile.as_ref()?.range_mm)).max();
     if all().all(|(group, _)| group.keys.holds) {

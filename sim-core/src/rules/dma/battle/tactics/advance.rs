@@ -2,9 +2,10 @@
 
 use super::Battle;
 use crate::engine::event::{Observer, UnitId};
+use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::troops::{Goal, Troop};
-use crate::rules::dma::space::grid::{Cell, Ways};
+use crate::rules::dma::space::grid::{Cell, Way, Ways};
 use crate::rules::dma::space::wave::Slope;
 
 impl<O: Observer> Battle<'_, O> {
@@ -20,44 +21,48 @@ impl<O: Observer> Battle<'_, O> {
             return self.make_way_for_towers(id, free);
         };
         let slope = self.searches[search].wave.slope(start, free);
-        let Some(mut cell) = self.next_cell(troop, search, start, slope.nearer) else {
+        let Some(way) = self.next_way(troop, search, start, slope.nearer) else {
             return self.queue(id, search, slope, free);
         };
-        if troop.stats.speed > 1 {
-            cell = self.go_on(id, search, start, cell);
+        let mut stride = Stride { cell: self.field.grid.step(start, way), way, left: 0, is_hindered: false };
+        if troop.stats.speed > 1 || self.field.has_hindrances {
+            let Some(whole) = self.whole_move(id, search, way) else { return };
+            stride = whole;
         }
-        self.move_to(id, cell);
+        self.finish_move(id, stride);
         if self.last_action_step != self.step {
-            self.note_progress(id, self.searches[search].wave.distance(cell));
+            self.note_progress(id, self.searches[search].wave.distance(stride.cell));
         }
+        self.attack_after_move(id, troop, stride);
     }
 
-    /// Where a move ends that has begun by going from `previous` to `cell`.
+    /// A move that begins by going `first`, and ends at the latest when the unit's target is in reach.
+    /// `None` if slow ground has left it no move.
     #[inline(never)]
-    fn go_on(&mut self, id: UnitId, search: usize, mut previous: Cell, mut cell: Cell) -> Cell {
+    fn whole_move(&mut self, id: UnitId, search: usize, first: Way) -> Option<Stride> {
         let troop = self.units[id.index()].troop;
-        for _ in 1..self.speed_of(id) {
-            if self.move_ends(troop, search, previous, cell) {
-                break;
-            }
-            let free = self.field.links(cell) & self.crowd.around(cell).vacant();
-            let nearer = self.searches[search].wave.slope(cell, free).nearer;
-            let Some(next) = self.next_cell(troop, search, cell, nearer) else { break };
-            previous = cell;
-            cell = next;
+        let mut stride = self.begin_move(id, 0);
+        if stride.left <= 0 {
+            return None;
         }
-        cell
+        self.extend(&mut stride, troop, first);
+        while stride.left > 0 && !self.has_come_to_goal(troop, search, stride.cell) {
+            let free = self.field.links(stride.cell) & self.crowd.around(stride.cell).vacant();
+            let nearer = self.searches[search].wave.slope(stride.cell, free).nearer;
+            let Some(way) = self.next_way(troop, search, stride.cell, nearer) else { break };
+            self.extend(&mut stride, troop, way);
+        }
+        Some(stride)
     }
 
     /// Of equally good cells the straightest, and among those one by lot.
     #[inline(always)]
-    fn next_cell(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Option<Cell> {
+    fn next_way(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Option<Way> {
         let ways = match troop.algorithm {
             Algorithm::Advance | Algorithm::Hunt | Algorithm::Hold => nearer,
             _ => self.ways_by_algorithm(troop, search, cell, nearer),
         };
-        let way = ways.preferring(Ways::STRAIGHT).draw(&mut self.dice)?;
-        Some(self.field.grid.step(cell, way))
+        ways.preferring(Ways::STRAIGHT).draw(&mut self.dice)
     }
 
     #[inline(never)]
@@ -72,14 +77,14 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A move ends on a cell of another height, or once the unit's target is in reach.
-    fn move_ends(&self, troop: &Troop, search: usize, previous: Cell, cell: Cell) -> bool {
+    fn has_come_to_goal(&self, troop: &Troop, search: usize, cell: Cell) -> bool {
         let search = &self.searches[search];
-        self.field.height(cell) != self.field.height(previous)
-            || match search.route.goal {
-                Goal::Units(quarry) => self.is_in_reach(troop, cell, quarry),
-                Goal::EnemyRear => search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell))),
+        match search.route.goal {
+            Goal::Units(quarry) => self.is_in_reach(troop, cell, quarry),
+            Goal::EnemyRear | Goal::Home => {
+                search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell)))
             }
+        }
     }
 
     /// A unit with no better cell waits its turn, and in the end steps aside to an equally good one.
@@ -99,8 +104,9 @@ impl<O: Observer> Battle<'_, O> {
         if i32::from(unit.queued) > self.game.constants.patience_steps
             && troop.algorithm != Algorithm::SiegeTower
             && let Some(way) = (wave.level(cell, slope) & free).preferring(Ways::STRAIGHT).draw(&mut self.dice)
+            && let Some(stride) = self.step_aside(id, way)
         {
-            self.move_to(id, self.field.grid.step(cell, way));
+            self.attack_after_move(id, troop, stride);
         }
     }
 

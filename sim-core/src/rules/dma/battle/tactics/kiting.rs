@@ -3,6 +3,7 @@
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::ground::Position;
+use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Ways, distance};
 use crate::rules::dma::space::walk::Walk;
@@ -75,12 +76,14 @@ impl<O: Observer> Battle<'_, O> {
         if !self.would_back_away(troop, cell) {
             return false;
         }
-        let speed = self.speed_of(id) as i32;
+        let standing = self.begin_move(id, 0);
+        let speed = standing.left.max(0);
         let field = &self.field;
         let crowd = &self.crowd;
         let level = field.height(cell);
         let onward = |from| {
-            if field.height(from) == level { field.links(from) & crowd.around(from).vacant() } else { Ways::NONE }
+            let may_go_on = from == cell || (field.height(from) == level && !field.hinders(from));
+            if may_go_on { field.links(from) & crowd.around(from).vacant() } else { Ways::NONE }
         };
         let mut refuges = std::mem::take(&mut self.refuges);
         self.walk.take(cell, speed, onward, &mut self.cells);
@@ -89,7 +92,12 @@ impl<O: Observer> Battle<'_, O> {
         refuges.keep_safest(&mut self.cells, field.open, speed);
         self.refuges = refuges;
         let Some(refuge) = self.dice.pick(&self.cells) else { return false };
-        self.move_to(id, refuge);
+        // It keeps its face to the threat, and has used its whole move.
+        let is_hindered = self.field.hinders(refuge);
+        let left = if self.field.is_slow(refuge) { 1 - self.game.constants.combat.slow_cost } else { 0 };
+        let stride = Stride { cell: refuge, left, is_hindered, ..standing };
+        self.finish_move(id, stride);
+        self.attack_after_move(id, troop, stride);
         true
     }
 
@@ -115,7 +123,7 @@ impl<O: Observer> Battle<'_, O> {
         self.boards[enemy].for_each_in(area, |cell| {
             let troop = self.units[self.crowd.occupant(cell).index()].troop;
             let threat = Threat { at: grid.position(cell), pace: troop.pace() as i32 };
-            if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius {
+            if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius && !self.routing.contains(cell) {
                 visit(threat);
             }
         });

@@ -1,6 +1,7 @@
 //! What a unit chooses to do in its turn. The rules that apply a move or a blow are outside this folder.
 
 mod advance;
+mod flight;
 mod kiting;
 mod routes;
 mod targets;
@@ -8,6 +9,9 @@ mod tower;
 
 pub(super) use self::kiting::Refuges;
 pub(super) use self::routes::Search;
+use super::attack::Approach;
+use super::morale::Spirit;
+use super::movement::Stride;
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::dma::setup::keys::Algorithm;
@@ -15,17 +19,19 @@ use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Cell;
 
 impl<O: Observer> Battle<'_, O> {
-    /// House: after the stuck roll a unit attacks or moves, not both.
+    /// House: after the stuck roll a unit attacks if it can, and otherwise moves.
     #[inline]
     pub(super) fn take_turn(&mut self, id: UnitId, troop: &Troop, cell: Cell, is_stuck: bool) {
         let links = self.field.links(cell);
-        let has_preliminaries = troop.has_preliminaries || self.field.height(cell) < 0 || is_stuck;
+        let has_preliminaries =
+            troop.has_preliminaries || self.field.is_soft(cell) || is_stuck || self.pursuit.is_some();
         if has_preliminaries && self.spends_turn_on_preliminaries(id, troop) {
             return;
         }
         let neighbours = self.crowd.around(cell);
         let enemies = neighbours.of(1 - troop.side) & links;
-        let has_attacked = (!enemies.is_empty() || troop.stats.shoots()) && self.attack(id, enemies);
+        let has_attacked =
+            (!enemies.is_empty() || troop.stats.shoots()) && self.attack(id, enemies, Approach::Standing);
         if has_attacked || self.step < troop.first_move_step {
             // In miniature melee the answer may have been the end of it.
             if self.units[id.index()].is_on_field {
@@ -36,9 +42,20 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Waiting, building, mud and backing away, none of which concerns most turns.
+    /// Morale, waiting, building, mud and backing away, none of which concerns most turns.
     #[inline(never)]
     fn spends_turn_on_preliminaries(&mut self, id: UnitId, troop: &Troop) -> bool {
+        if self.tests_morale(id) {
+            let is_routing = self.units[id.index()].morale.spirit == Spirit::Routing;
+            if is_routing && !self.gets_stuck(id) {
+                self.flee(id);
+            }
+            return true;
+        }
+        if self.is_too_tired_to_chase(&self.units[id.index()]) {
+            self.standing.insert(self.units[id.index()].cell);
+            return true;
+        }
         if self.step <= troop.wait {
             self.last_progress_step = self.step;
         }
@@ -46,5 +63,18 @@ impl<O: Observer> Battle<'_, O> {
         (troop.algorithm == Algorithm::SiegeTower && self.build(id))
             || self.gets_stuck(id)
             || (troop.algorithm == Algorithm::Skirmish && self.step >= troop.first_move_step && self.back_away(id))
+    }
+
+    /// House: a move may end in an attack.
+    #[inline(always)]
+    fn attack_after_move(&mut self, id: UnitId, troop: &Troop, stride: Stride) {
+        if !self.game.constants.combat.move_and_strike {
+            return;
+        }
+        let enemies = self.crowd.around(stride.cell).of(1 - troop.side) & self.field.links(stride.cell);
+        let may_attack = (!enemies.is_empty() || troop.stats.shoots()) && self.may_go_on(id);
+        if may_attack && self.attack(id, enemies, stride.approach()) && self.units[id.index()].is_on_field {
+            self.standing.insert(stride.cell);
+        }
     }
 }

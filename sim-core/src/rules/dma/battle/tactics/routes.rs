@@ -34,10 +34,6 @@ impl Search {
     pub fn new(grid: Grid, route: &Route) -> Self {
         Self { wave: Wave::new(grid, route.range), route: *route, made_in_step: 0, line: None }
     }
-
-    pub fn forget(&mut self) {
-        self.made_in_step = 0;
-    }
 }
 
 impl EnemyLine {
@@ -65,12 +61,19 @@ impl<O: Observer> Battle<'_, O> {
         if is_known { Some(troop.routes[0]) } else { self.try_routes(id, troop) }
     }
 
+    /// Each will be made afresh when it is next asked for.
+    pub(in crate::rules::dma::battle) fn forget_searches(&mut self) {
+        for search in &mut self.searches {
+            search.made_in_step = 0;
+        }
+    }
+
     #[inline(never)]
     fn try_routes(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
         troop.routes.iter().copied().find(|&index| self.try_route(id, index))
     }
 
-    fn try_route(&mut self, id: UnitId, index: usize) -> bool {
+    pub(super) fn try_route(&mut self, id: UnitId, index: usize) -> bool {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         let route = self.searches[index].route;
         if route.goal == Goal::EnemyRear && !is_flanking {
@@ -92,6 +95,9 @@ impl<O: Observer> Battle<'_, O> {
     #[inline(never)]
     fn restart_search(&mut self, index: usize) {
         let route = self.searches[index].route;
+        if route.goal == Goal::Home {
+            return self.restart_flight_search(index);
+        }
         let berth = if route.goal == Goal::EnemyRear { self.game.constants.flank_berth } else { 0 };
         // No shortest way strays farther than one cell round the units and the walls.
         let units = self.boards[0].bounds().union(self.boards[1].bounds());
@@ -105,7 +111,10 @@ impl<O: Observer> Battle<'_, O> {
         search.line = line;
         if let Goal::Units(quarry) = route.goal {
             let quarry = &self.boards[quarry];
-            return search.wave.restart(region, |word| quarry.word(word), |word| friends(word) | enemies.word(word));
+            // House: until their army breaks, those who run are let go.
+            let lets_go = self.armies[1 - route.side].routing > 0 && self.pursuit.is_none();
+            let goals = |word| quarry.word(word) & if lets_go { !self.routing.word(word) } else { u64::MAX };
+            return search.wave.restart(region, goals, |word| friends(word) | enemies.word(word));
         }
         let grid = self.field.grid;
         let mut rear = Board::new(grid);
@@ -114,6 +123,22 @@ impl<O: Observer> Battle<'_, O> {
         enemies.for_each_in(units, |cell| too_close.insert_all(Rect::at(grid.position(cell)).grown(berth)));
         let obstacles = |word| friends(word) | too_close.word(word);
         search.wave.restart(region, |word| rear.word(word) & !obstacles(word), obstacles);
+    }
+
+    fn restart_flight_search(&mut self, index: usize) {
+        let search = &mut self.searches[index];
+        let Route { side, ignores_walls, .. } = search.route;
+        let units = self.boards[0].bounds().union(self.boards[1].bounds()).union(self.field.walled).grown(1);
+        let edge = Rect { west: units.west, east: units.east, ..self.game.edge_row(side) };
+        let mut home = Board::new(self.field.grid);
+        home.insert_all(edge);
+        let enemies = |word| if ignores_walls { 0 } else { self.boards[1 - side].word(word) };
+        search.made_in_step = self.step;
+        search.wave.restart(
+            units.union(edge).within(self.field.open),
+            |word| home.word(word) & !enemies(word),
+            enemies,
+        );
     }
 
     fn enemy_line(&self, side: usize) -> Option<EnemyLine> {

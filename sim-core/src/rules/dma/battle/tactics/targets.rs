@@ -1,24 +1,55 @@
 //! Whom a unit strikes or shoots. All of it is house rules.
 
 use super::{Battle, Unit};
-use crate::engine::event::{Attack, Observer, UnitId};
+use crate::engine::event::{Observer, UnitId};
+use crate::rules::dma::battle::attack::Approach;
 use crate::rules::dma::setup::troops::{Quarry, Troop};
-use crate::rules::dma::space::grid::{Cell, Ways};
+use crate::rules::dma::space::grid::{Cell, Ways, distance};
 
 impl<O: Observer> Battle<'_, O> {
-    /// Strikes one of the `adjacent` enemies, or else shoots. False if it can hurt nobody from here.
+    /// Makes all the attacks of its turn. False if it can hurt nobody from here, and has no cause to stay.
     #[inline(never)]
-    pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways) -> bool {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        let strikable = troop.strikable.map_or(adjacent, |quarry| adjacent & self.boards[quarry].around(cell));
-        if !strikable.is_empty() && troop.stats.melee_attack > 0 {
-            let prey = troop.prey.map_or(Ways::NONE, |prey| self.boards[prey].around(cell));
-            let way = strikable.preferring(prey).draw(&mut self.dice).expect("an enemy is adjacent");
-            self.units[id.index()].is_flanking = false;
-            self.resolve(id, self.field.grid.step(cell, way), Attack::Blow);
-            return true;
+    pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> bool {
+        let has_attacked = self.attack_once(id, adjacent, approach);
+        if has_attacked && self.units[id.index()].troop.strikes > 1 {
+            self.attack_again(id);
         }
-        troop.stats.shoots() && self.shoot(id, adjacent)
+        has_attacked
+    }
+
+    /// Each further attack has its target chosen afresh.
+    #[inline(never)]
+    fn attack_again(&mut self, id: UnitId) {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        for _ in 1..troop.strikes {
+            let adjacent = self.crowd.around(cell).of(1 - troop.side) & self.field.links(cell);
+            if !self.may_go_on(id) || !self.attack_once(id, adjacent, Approach::Standing) {
+                return;
+            }
+        }
+    }
+
+    /// Strikes one of the `adjacent` enemies, or else shoots. It prefers one who still fights, then its prey, then one in front.
+    #[inline(always)]
+    fn attack_once(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> bool {
+        let Unit { troop, cell, facing, .. } = self.units[id.index()];
+        let mut ways = troop.strikable.map_or(adjacent, |quarry| adjacent & self.boards[quarry].around(cell));
+        if ways.is_empty() || troop.stats.melee_attack == 0 {
+            return troop.stats.shoots() && self.shoot(id, adjacent);
+        }
+        if self.armies[1 - troop.side].routing > 0 {
+            ways = ways.preferring(!self.routing.around(cell));
+        }
+        if let Some(prey) = troop.prey {
+            ways = ways.preferring(self.boards[prey].around(cell));
+        }
+        if self.game.constants.combat.units_face {
+            ways = ways.preferring(facing.front());
+        }
+        let way = ways.draw(&mut self.dice).expect("an enemy is adjacent");
+        self.units[id.index()].is_flanking = false;
+        self.strike(id, way, approach);
+        true
     }
 
     /// Whether a unit on `cell` could attack one of `quarry`.
@@ -36,10 +67,26 @@ impl<O: Observer> Battle<'_, O> {
     #[inline(never)]
     fn shoot(&mut self, id: UnitId, adjacent: Ways) -> bool {
         let troop = self.units[id.index()].troop;
+        if troop.has_shot_traits && self.is_reloading(&self.units[id.index()]) {
+            return self.waits_in_range(id);
+        }
         let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent));
-        let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent)) else { return false };
-        self.resolve(id, target, Attack::Shot);
+        let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent)) else {
+            // With only enemies too near to shoot, a unit that cannot strike has no better place to go.
+            let cell = self.units[id.index()].cell;
+            return troop.has_shot_traits
+                && troop.stats.melee_attack == 0
+                && self.is_in_reach(troop, cell, 1 - troop.side);
+        };
+        self.loose(id, target);
         true
+    }
+
+    /// A unit that is reloading stays where it is if it will have a target there.
+    fn waits_in_range(&mut self, id: UnitId) -> bool {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        self.last_progress_step = self.step;
+        self.is_in_reach(troop, cell, 1 - troop.side)
     }
 
     /// One of the nearest of `quarry` that the unit can shoot, drawn by lot.
@@ -49,12 +96,19 @@ impl<O: Observer> Battle<'_, O> {
         let grid = self.field.grid;
         let from = grid.position(cell);
         let range = troop.stats.range as i32;
-        if adjacent.is_empty() && self.miniatures.is_empty() {
+        let lets_go = self.armies[1 - troop.side].routing > 0 && self.pursuit.is_none();
+        let min_range = troop.stats.traits.min_range.unwrap_or(0) as i32;
+        if adjacent.is_empty() && self.miniatures.is_empty() && min_range <= 1 && !lets_go {
             self.boards[quarry].find_nearest(from, range, &mut self.cells);
         } else {
             let mut found = std::mem::take(&mut self.cells);
             let is_apart = |target| !adjacent.into_iter().any(|way| grid.step(cell, way) == target);
-            let can_shoot = |target| is_apart(target) && self.can_pierce(id, target);
+            let can_shoot = |target| {
+                is_apart(target)
+                    && distance(from, grid.position(target)) >= min_range
+                    && !(lets_go && self.routing.contains(target))
+                    && self.can_pierce(id, target)
+            };
             self.boards[quarry].find_nearest_where(from, range, can_shoot, &mut found);
             self.cells = found;
         }

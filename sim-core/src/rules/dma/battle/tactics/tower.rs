@@ -52,7 +52,7 @@ impl<O: Observer> Battle<'_, O> {
         if self.game.field_keys.assault && !self.towers_beside(*cell, troop.side).is_empty() {
             let clear = free.keeping(|way| self.towers_beside(grid.step(*cell, way), troop.side).is_empty());
             if let Some(way) = free.preferring(clear).draw(&mut self.dice) {
-                self.move_to(id, grid.step(*cell, way));
+                self.step_aside(id, way);
             }
         }
     }
@@ -83,6 +83,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn ditches(&self, cell: Cell) -> Ways {
-        Ways::ALL.keeping(|way| self.field.height(self.field.grid.step(cell, way)) < 0)
+        let is_ditch = |next| self.field.height(next) < 0 && !self.field.is_water(next);
+        Ways::ALL.keeping(|way| is_ditch(self.field.grid.step(cell, way)))
     }
 }

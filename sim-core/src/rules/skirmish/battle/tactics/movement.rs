@@ -3,7 +3,7 @@
 use super::{Battle, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
-use crate::rules::miniature::gear::Traits;
+use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::battle::FARTHEST_MM;
 use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
 use crate::rules::skirmish::flow::Flow;
@@ -64,7 +64,7 @@ impl<O: Observer> Battle<'_, O> {
         let reach_mm = self.game.constants.reach_mm;
         let threat = self.best_enemy(turn.id, self.game.longest_move_mm + 2 * reach_mm, |_, enemy, distance| {
             let can_strike =
-                || enemy.body.weapons(&enemy.stats.kit).any(|(_, weapon)| weapon.traits.has(Traits::STRIKES));
+                || enemy.body.weapons(&enemy.stats.kit).any(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES));
             let is_near = distance <= enemy.full_move_mm() + 2 * reach_mm;
             (is_near && can_strike() && self.notices(at, enemy) && !self.field.is_walled_off(at, enemy.at))
                 .then_some((0, enemy.at))

@@ -2,7 +2,7 @@
 
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};
-use crate::rules::miniature::gear::{Missile, Traits};
+use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{FULLY_EXPOSED, Kit};
 use crate::rules::skirmish::battle::shooting::RangedWeapon;
 use crate::rules::skirmish::field::is_cover;
@@ -12,7 +12,7 @@ impl<'a> Figure<'a> {
     fn missiles(&self) -> impl Iterator<Item = RangedWeapon<'a>> + use<'a> {
         let body = self.body;
         let kit: &'a Kit = &self.stats.kit;
-        let kept = body.weapons(kit).find(|(_, weapon)| weapon.traits.has(Traits::STRIKES)).map(|(slot, _)| slot);
+        let kept = body.weapons(kit).find(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES)).map(|(slot, _)| slot);
         let spare = body.weapons(kit).filter(move |(slot, _)| Some(*slot) != kept);
         spare.filter_map(|(slot, weapon)| Some(RangedWeapon { slot, weapon, missile: weapon.missile.as_ref()? }))
     }
@@ -80,7 +80,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                     self.loose(turn.id, target, ranged);
                 }
             }
-            if ranged.weapon.traits.has(Traits::MACHINE) {
+            if ranged.weapon.flags.has(WeaponFlags::MACHINE) {
                 return true;
             }
             shooters += 1;

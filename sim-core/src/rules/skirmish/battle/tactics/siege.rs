@@ -4,7 +4,7 @@ use super::{Battle, Turn};
 use crate::engine::event::Observer;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
-use crate::rules::miniature::gear::Traits;
+use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
 use crate::rules::skirmish::field::{Gait, is_fortification};
 use crate::rules::skirmish::flow::Flow;
@@ -13,7 +13,7 @@ impl<O: Observer> Battle<'_, O> {
     /// While its infantry has no way in, the attacker's ram or catapult works on a gate or a wall. False if it has no such work.
     pub(super) fn besiege(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
-        let machine = figure.stats.kit.weapons.iter().find(|weapon| weapon.traits.has(Traits::BREACHES));
+        let machine = figure.stats.kit.weapons.iter().find(|weapon| weapon.flags.has(WeaponFlags::BREACHES));
         let Some(machine) = machine.filter(|_| figure.side == self.game.attacker && !self.field.is_bare) else {
             return false;
         };

@@ -1,5 +1,8 @@
 //! Every number of the rules, with its origin.
 
+mod combat;
+
+use self::combat::{Combat, MoraleRules, PursuitRules};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 use crate::document::exact::Exact;
@@ -54,6 +57,9 @@ pub(crate) struct Constants {
     /// The miniature rules' constants, if the scenario has a `melee` key at all.
     pub melee: Option<Melee>,
     pub is_miniature: bool,
+    pub combat: Combat,
+    pub morale: MoraleRules,
+    pub pursuit: PursuitRules,
 }
 
 impl Constants {
@@ -91,6 +97,9 @@ impl Constants {
             patience_steps: c.whole(House, "patience_steps", 2, 0..=10_000, "Steps that a unit queues before it steps aside"),
             stalemate_steps: c.whole(House, "stalemate_steps", 50, 1..=1_000_000, "Idle steps in a row that make a stalemate"),
             melee_height_shift: c.chance(House, "melee_height_shift", "0.05", "In miniature melee, added to a blow's chance for each level above"),
+            combat: c.since(2, Combat::read),
+            morale: c.since(2, MoraleRules::read),
+            pursuit: c.since(2, PursuitRules::read),
             melee: root.has("melee").then(|| Melee::read(c)),
             is_miniature,
         }

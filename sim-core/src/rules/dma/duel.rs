@@ -1,0 +1,108 @@
+//! The exact result of a fight to the death under the grid's own melee.
+
+use std::collections::VecDeque;
+
+use crate::engine::odds::Duel;
+
+/// One of the two, reduced to what a duel depends on.
+#[derive(Clone, Copy)]
+pub(super) struct Duellist {
+    /// The chance that it is not stuck at a turn.
+    pub free: f64,
+    /// The chance that one of its blows hits.
+    pub hit: f64,
+    pub strikes: usize,
+    /// The other's hits that it takes to kill it.
+    pub lives: usize,
+}
+
+impl Duellist {
+    /// The chance of each number of hits in a turn.
+    fn turn(self) -> Vec<f64> {
+        let mut chances: Vec<_> = hits(vec![self.hit; self.strikes]).into_iter().map(|it| it * self.free).collect();
+        chances[0] += 1.0 - self.free;
+        chances
+    }
+}
+
+/// The chance of each number of hits from blows with these chances.
+fn hits(blows: Vec<f64>) -> Vec<f64> {
+    let mut chances = vec![1.0];
+    for hit in blows {
+        chances.push(0.0);
+        for count in (0..chances.len()).rev() {
+            chances[count] = chances[count] * (1.0 - hit) + if count > 0 { chances[count - 1] * hit } else { 0.0 };
+        }
+    }
+    chances
+}
+
+/// How the duel ends from the start of a step, for the states that one step or a charge can lead to from the first.
+pub(super) struct Duels {
+    pair: [Duellist; 2],
+    /// The last row is for an unhurt attacker, and each before it for one life fewer. Each is by the defender's lives.
+    rows: VecDeque<Vec<Duel>>,
+}
+
+impl Duels {
+    /// In each step each has a turn. Who goes first matters only if both turns would kill.
+    pub fn solve(pair: [Duellist; 2]) -> Self {
+        let [ours, theirs] = pair.map(Duellist::turn);
+        let mut duels = Self { pair, rows: VecDeque::new() };
+        for lives in 1..=pair[0].lives {
+            if duels.rows.len() > theirs.len() {
+                duels.rows.pop_front();
+            }
+            duels.rows.push_back(vec![Duel::WON_BY[0]]);
+            for enemy_lives in 1..=pair[1].lives {
+                let steps = (0..ours.len()).flat_map(|dealt| (0..theirs.len()).map(move |taken| (dealt, taken)));
+                let results = steps.skip(1).map(|(dealt, taken)| {
+                    (duels.after([lives, enemy_lives], dealt, taken), ours[dealt] * theirs[taken])
+                });
+                let duel = Duel::mix(results);
+                duels.rows.back_mut().expect("one has just been added").push(duel);
+            }
+        }
+        duels
+    }
+
+    /// `lives[0]` must be those of the last row.
+    fn after(&self, lives: [usize; 2], dealt: usize, taken: usize) -> Duel {
+        match (dealt >= lives[1], taken >= lives[0]) {
+            (true, true) => Duel::mix(Duel::WON_BY.map(|won| (won, 1.0))),
+            (true, false) => Duel::WON_BY[0],
+            (false, true) => Duel::WON_BY[1],
+            (false, false) => self.rows[self.rows.len() - 1 - taken][lives[1] - dealt],
+        }
+    }
+
+    /// When the two begin a step face to face.
+    pub fn toe_to_toe(&self) -> Duel {
+        self.after(self.pair.map(|one| one.lives), 0, 0)
+    }
+
+    /// When the attacker ends a move beside the defender, whose turn in that step is as likely to be over as not.
+    /// `first_strike` is the chance that it is hit before it strikes, and `first_blow` that its own first blow hits.
+    pub fn after_approach(&self, first_strike: f64, first_blow: f64) -> Duel {
+        let [attacker, defender] = self.pair;
+        let lives = [attacker.lives, defender.lives];
+        let mut blows = vec![attacker.hit; attacker.strikes];
+        blows[0] = first_blow;
+        let mut answer: Vec<_> = defender.turn().into_iter().map(|chance| chance / 2.0).collect();
+        answer[0] += 0.5;
+        let mut results = Vec::new();
+        for (struck, chance) in hits(vec![first_strike]).into_iter().enumerate() {
+            for (dealt, dealt_chance) in hits(blows.clone()).into_iter().enumerate() {
+                for (taken, taken_chance) in answer.iter().enumerate() {
+                    let duel = match (struck >= lives[0], dealt >= lives[1]) {
+                        (true, _) => Duel::WON_BY[1],
+                        (false, true) => Duel::WON_BY[0],
+                        (false, false) => self.after(lives, dealt, struck + taken),
+                    };
+                    results.push((duel, chance * dealt_chance * taken_chance));
+                }
+            }
+        }
+        Duel::mix(results)
+    }
+}

@@ -1,0 +1,57 @@
+//! What a `legend` or `relief` entry says of its cells.
+
+use crate::document::exact::Exact;
+use crate::document::key::{Kind, Shape};
+use crate::document::kinds::{Choice, Decimal, Whole, survey};
+use crate::document::reader::{Item, Table};
+use crate::engine::ground::Surface;
+use crate::rules::dma::constants::MOST_HEIGHT;
+
+const KINDS: [(&str, Surface); 6] = [
+    ("wood", Surface::Forest),
+    ("stakes", Surface::Stakes),
+    ("water", Surface::Water),
+    ("rough", Surface::Rough),
+    ("open", Surface::Open),
+    ("forest", Surface::Forest),
+];
+const HEIGHTS: Whole<i32> = Whole(-MOST_HEIGHT..=MOST_HEIGHT);
+
+/// What is left out stays as it lies beneath.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct GroundKeys {
+    pub height: Option<i32>,
+    pub mud: Option<Exact>,
+    pub surface: Option<Surface>,
+}
+
+impl GroundKeys {
+    pub fn read(table: &mut Table<'_>) -> Self {
+        let needs_height = !table.has("mud") && !table.has("kind");
+        let height = table.key("height", "Negative in a ditch").required_if(needs_height, "-1").read(HEIGHTS);
+        let depths = Decimal::between(0, MOST_HEIGHT.into());
+        table.since(2, |table| Self {
+            height,
+            mud: table.key("mud", "The depth in the stuck roll, with no hole or wall").read(depths),
+            surface: table.key("kind", "The kind of ground").read(Choice("kind of ground", &KINDS)),
+        })
+    }
+}
+
+/// A height, or a table of [`GroundKeys`].
+pub(super) struct LegendEntry;
+
+impl Kind<'_> for LegendEntry {
+    type Value = GroundKeys;
+
+    fn read(&self, item: &Item<'_>) -> Option<GroundKeys> {
+        if item.is_table() {
+            return Some(GroundKeys::read(&mut item.table()));
+        }
+        Some(GroundKeys { height: Some(HEIGHTS.read(item)?), ..GroundKeys::default() })
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyOf(vec![HEIGHTS.shape(), Shape::Table(survey(GroundKeys::read))])
+    }
+}
