@@ -71,6 +71,8 @@ pub enum Event {
     Broke { side: SideIndex },
     /// A mounted unit rides into stakes, and takes a hit or not.
     Staked { unit: UnitId, hit: bool },
+    /// A `group` (an index into its side's groups) has an order from now on, such as `defend` or `go 10,12`.
+    Instructed { side: SideIndex, group: usize, order: Arc<str> },
 }
 
 /// How an attack is delivered.

@@ -78,6 +78,7 @@ variants! { Event:
     18 Ordered { unit, card },
     19 Broke { side },
     20 Staked { unit, hit },
+    21 Instructed { side, group, order },
 }
 
 variants! { Attack: 0 Blow, 1 Charge, 2 Shot, 3 RoundShot, 4 Canister, 5 FirstStrike, 6 Splash }

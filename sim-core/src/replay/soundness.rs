@@ -65,6 +65,9 @@ impl<'a> EventChecker<'a> {
             Event::Formed { unit, frontage, depth, .. } => known(unit) && is_near(frontage) && is_near(depth),
             Event::Reshaped { at, tile } => near(at) && is_near(tile.height),
             Event::Broke { side } => side < 2,
+            Event::Instructed { side, group, .. } => {
+                stage.group_names.get(side).is_some_and(|names| group < names.len())
+            }
             Event::Dropped { unit, .. }
             | Event::Staked { unit, .. }
             | Event::Thinned { unit, .. }

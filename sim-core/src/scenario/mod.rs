@@ -6,6 +6,7 @@ mod draft;
 mod expect;
 mod history;
 pub(crate) mod map;
+pub(crate) mod plan;
 mod purchase;
 pub(crate) mod ranks;
 mod roster;

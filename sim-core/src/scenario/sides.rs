@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
 use crate::document::fact::Facts;
-use crate::document::kinds::{Choice, Decimal, Keys, Named, Reference, Whole};
+use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whole};
 use crate::document::problem::{Place, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::outcome::Ledger;
@@ -13,6 +13,7 @@ use crate::engine::rules::{Muster, Scale};
 
 const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
+const MOST_STRENGTH: i64 = 100;
 const MOST_COST: i64 = 1_000_000;
 
 /// A unit type, with the rule set's `stats`.
@@ -33,6 +34,8 @@ pub(crate) struct Side<S, G> {
     pub edge: Edge,
     /// The share of its strength whose loss in battle breaks it.
     pub break_at: Exact,
+    /// Whether it acts as one army, if it says; else the rule set's constant of that name decides.
+    pub is_concerted: Option<bool>,
     pub scale: Scale,
     pub groups: Vec<Group<G>>,
     pub ledger: Ledger,
@@ -136,11 +139,13 @@ pub(crate) struct SideDefaults<U> {
     pub men: u32,
     /// The figures in one unit of a type.
     pub figures: fn(&U) -> u32,
+    /// Whether the rules fix how many of a type a side has, so that its `strength` leaves them alone.
+    pub is_fixed_in_number: fn(&U) -> bool,
 }
 
 impl<U> SideDefaults<U> {
     /// A unit is one figure and one man, and a side fights to the last.
-    pub const PLAIN: Self = Self { break_at: Exact::whole(1), men: 1, figures: |_| 1 };
+    pub const PLAIN: Self = Self { break_at: Exact::whole(1), men: 1, figures: |_| 1, is_fixed_in_number: |_| false };
 }
 
 /// Reads `[scale]` and `[sides]`; `None` if there are not two. `read_group` is given the group's unit type, if that is known.
@@ -152,19 +157,24 @@ pub(crate) fn read_sides<U, S, G>(
     read_group: impl Fn(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<[Side<S, G>; 2]> {
     let scale = read_scale(root.key("scale", "What the game stands for").table(), defaults.men);
-    let men_in = |stats: &U| scale.men * (defaults.figures)(stats);
-    let group = |table: &mut Table<'_>| read_one_group(table, units, men_in, &read_group);
     let side = |table: &mut Table<'_>| {
         let edge = table.key("edge", "The edge at its back; south is y = 0").read(Choice("edge", &Edge::NAMED));
         let break_at = table.key("break_at", "The share of it whose loss breaks it");
         let break_at = break_at.read_or(Decimal::positive(1), defaults.break_at);
+        let (strength, is_concerted) = table.since(2, |table| table.shown_if_given(read_strength_and_concert));
         let keys = read_side(table);
-        let groups = read_groups(table, group);
+        let terms = |index: usize| {
+            let UnitType { name, cost, stats, .. } = &units[index];
+            let strength = if (defaults.is_fixed_in_number)(stats) { Exact::whole(1) } else { strength };
+            UnitTerms { name, cost: *cost, men: scale.men * (defaults.figures)(stats), strength }
+        };
+        let groups = read_groups(table, |table| read_one_group(table, units, terms, &read_group));
         let side = Side {
             name: table.name().to_owned(),
             place: table.place.clone(),
             edge: Edge::South,
             break_at,
+            is_concerted,
             scale,
             ledger: Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost))),
             groups,
@@ -185,6 +195,12 @@ pub(crate) fn read_sides<U, S, G>(
     let mut sides = sides.try_into().ok()?;
     assign_edges(&mut sides, [edges[0], edges[1]], root.report);
     Some(sides)
+}
+
+fn read_strength_and_concert(table: &mut Table<'_>) -> (Exact, Option<bool>) {
+    let strength = table.key("strength", "Multiplies every group; the dice round it");
+    let strength = strength.read_or(Decimal::positive(MOST_STRENGTH), Exact::whole(1));
+    (strength, table.key("concerted", "Whether it acts as one army, or each unit for itself").read(Flag))
 }
 
 /// The first side is in the south, unless either says otherwise.
@@ -227,17 +243,16 @@ fn read_groups<G>(side: &mut Table<'_>, read: impl Fn(&mut Table<'_>) -> Option<
     groups.into_iter().flatten().map(|(_, group)| group).collect()
 }
 
-fn read_one_group<U, G>(
+fn read_one_group<'u, U, G>(
     table: &mut Table<'_>,
     units: &[UnitType<U>],
-    men_in: impl Fn(&U) -> u32,
+    terms: impl Fn(usize) -> UnitTerms<'u>,
     read_keys: impl Fn(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<Group<G>> {
     let names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
     let unit_type = table.key("unit", "A unit type").required("\"knight\"").read(Reference("unit type", &names));
     let unit = unit_type.map(|index| &units[index]);
-    let size =
-        read_size(table, unit.map(|unit| UnitTerms { name: &unit.name, cost: unit.cost, men: men_in(&unit.stats) }));
+    let size = read_size(table, unit_type.map(terms));
     let keys = read_keys(table, unit.map(|unit| &unit.stats));
     Some(Group {
         name: table.name().to_owned(),

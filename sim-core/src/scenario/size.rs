@@ -39,11 +39,25 @@ impl Size {
         })
     }
 
+    /// The same on average times `strength`, with what is over left to the dice.
+    pub(super) fn times(self, strength: Exact) -> Self {
+        if strength == Exact::whole(1) {
+            return self;
+        }
+        let million = i128::from(MILLION);
+        let millionths = self.mean().millionths() * strength.millionths() / million;
+        let grown = |men: u32| (i128::from(men) * strength.millionths() + million / 2) / million;
+        let men = self.men.map(|men| grown(men).min(MOST_MEN.into()) as u32);
+        // One over the limit is enough for the side to be refused.
+        let fewest = (millionths / million).min((MOST_UNITS_A_SIDE + 1).into()) as u32;
+        Self { fewest, spare: (millionths % million) as u64, price: MILLION as u64, men, ..self }
+    }
+
     pub fn most(self) -> u32 {
         self.fewest + u32::from(self.spare > 0)
     }
 
-    fn mean(self) -> Exact {
+    pub fn mean(self) -> Exact {
         let spare_millionths = u128::from(self.spare) * MILLION as u128 / u128::from(self.price);
         Exact::from_millionths(i64::from(self.fewest) * MILLION + spare_millionths as i64)
     }
@@ -60,6 +74,8 @@ pub(super) struct UnitTerms<'a> {
     pub name: &'a str,
     pub cost: Exact,
     pub men: u32,
+    /// Its side's `strength`.
+    pub strength: Exact,
 }
 
 /// `unit` is `None` if the group's unit type is unknown.
@@ -91,6 +107,7 @@ pub(super) fn read_size(table: &mut Table<'_>, unit: Option<UnitTerms<'_>>) -> O
     } else {
         Size::counted(count?)
     };
+    let size = size.times(unit.strength);
     table.show("count", size.mean());
     Some(size)
 }

@@ -10,8 +10,18 @@ use crate::document::spelling::is_slip_for;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.
-pub(crate) const FIXED_KEYS: [&str; 10] =
-    ["format", "edition", "rules", "roster", "roster_sheet", "roster_headings", "units", "scale", "campaign", "battles"];
+pub(crate) const FIXED_KEYS: [&str; 10] = [
+    "format",
+    "edition",
+    "rules",
+    "roster",
+    "roster_sheet",
+    "roster_headings",
+    "units",
+    "scale",
+    "campaign",
+    "battles",
+];
 /// What a group is, as against where it stands and what it is told to do. Its first battle settles these.
 const MUSTER_KEYS: [&str; 7] = ["count", "budget", "men", "unit", "figures", "status", "morale"];
 

@@ -30,6 +30,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let unit_types = read_units(&mut root, |table, _| (Stats::read(table), read_cost(table, Exact::whole(1))));
     let read_group = |table: &mut Table<'_>, stats: Option<&Stats>| GroupKeys::read(table, stats, &constants);
     let defaults = SideDefaults {
+        is_fixed_in_number: |_| false,
         break_at: constants.army_breaks_at,
         men: MEN_TO_A_FIGURE,
         figures: |stats: &Stats| stats.figures as u32,

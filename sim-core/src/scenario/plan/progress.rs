@@ -1,0 +1,97 @@
+//! Which entries of the plans are due.
+
+use super::{Entry, GroupId, Plans, Sign, When};
+use crate::document::exact::Exact;
+use crate::engine::event::Event;
+
+/// A battle at the start of a step, as a plan sees it.
+pub(crate) trait Situation {
+    /// Whether an enemy who still fights is so near to any of the group, in the rule set's own measure.
+    fn is_enemy_within(&self, group: GroupId, distance: Exact) -> bool;
+
+    /// How much of the group has been lost, and how much it began with.
+    fn losses(&self, group: GroupId) -> (u32, u32);
+
+    /// Whether any of it went forward to attack in the last step.
+    fn advances(&self, group: GroupId) -> bool;
+
+    /// Whether any of it fought hand to hand in the last step.
+    fn is_engaged(&self, group: GroupId) -> bool;
+
+    /// Whether at least half of those who are left of it are routing or have fled, or nobody is left.
+    fn routs(&self, group: GroupId) -> bool;
+}
+
+/// How many entries of each plan have fired, in one battle.
+#[derive(Default)]
+pub(crate) struct Progress(Vec<usize>);
+
+impl Progress {
+    pub fn new<A>(plans: &Plans<A>) -> Self {
+        Self(vec![0; plans.0.len()])
+    }
+
+    /// The entries that fire as `step` begins, each with its number in its plan.
+    /// All are judged before any is obeyed, so that neither side hears first.
+    pub fn take_due<'p, A>(
+        &mut self,
+        plans: &'p Plans<A>,
+        step: u32,
+        situation: &impl Situation,
+    ) -> Vec<(GroupId, usize, &'p Entry<A>)> {
+        let mut due = Vec::new();
+        for (&(group, ref entries), &fired) in plans.0.iter().zip(&self.0) {
+            let holds = |(_, entry): &(usize, &Entry<A>)| self.holds(plans, &entry.when, group, step, situation);
+            let waiting = entries.iter().enumerate().skip(fired);
+            due.extend(waiting.take_while(holds).map(|(number, entry)| (group, number, entry)));
+        }
+        for ((group, _), fired) in plans.0.iter().zip(&mut self.0) {
+            *fired += due.iter().filter(|(ordered, ..)| ordered == group).count();
+        }
+        due
+    }
+
+    /// Whether some plan's next entry waits for a later step, so that a quiet battle is not yet a stalemate.
+    pub fn awaits_step<A>(&self, plans: &Plans<A>) -> bool {
+        let mut next = plans.0.iter().zip(&self.0).filter_map(|((_, entries), &fired)| entries.get(fired));
+        next.any(|entry| matches!(entry.when, When::Step(_)))
+    }
+
+    fn holds<A>(
+        &self,
+        plans: &Plans<A>,
+        when: &When<GroupId>,
+        group: GroupId,
+        step: u32,
+        situation: &impl Situation,
+    ) -> bool {
+        match *when {
+            When::AtOnce => true,
+            When::Step(first) => step >= first,
+            When::EnemyWithin(distance) => situation.is_enemy_within(group, distance),
+            When::Lost(share) => {
+                let (lost, start) = situation.losses(group);
+                Exact::new(lost.into(), start.max(1).into()) >= share
+            }
+            When::Shows(other, Sign::Advances) => situation.advances(other),
+            When::Shows(other, Sign::IsEngaged) => situation.is_engaged(other),
+            // House: the enemy takes a feigned flight for a real one, and friends do not.
+            When::Shows(other, Sign::Routs) => {
+                situation.routs(other) || (other.side != group.side && self.feigns(plans, other))
+            }
+        }
+    }
+
+    fn feigns<A>(&self, plans: &Plans<A>, group: GroupId) -> bool {
+        let plan = plans.0.iter().zip(&self.0).find(|((planner, _), _)| *planner == group);
+        let latest = plan.and_then(|((_, entries), fired)| entries.get(fired.checked_sub(1)?));
+        latest.is_some_and(|entry| matches!(entry.order, super::Order::Feign))
+    }
+}
+
+impl<A> Entry<A> {
+    /// What observers are told when it fires.
+    pub fn event(&self, GroupId { side, group }: GroupId) -> Event {
+        Event::Instructed { side, group, order: self.words.clone() }
+    }
+}
