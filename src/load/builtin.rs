@@ -17,14 +17,39 @@ pub const CAMPAIGNS: &[(&str, &str)] = files! { "campaigns/": "border-war", "cru
 
 const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "napoleonic" };
 
+/// The scenarios and campaigns as they were released in edition 1. Stored baselines and jobs name them.
+const FIRST_EDITION: [&[(&str, &str)]; 2] = [
+    files! { "edition-1/":
+        "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "hattin", "knights", "maida",
+        "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "raid", "rearguard", "siege",
+        "square", "swamp", "thermopylae", "thirty",
+    },
+    files! { "edition-1/campaigns/": "border-war", "crusade", "spring-campaign" },
+];
+
+const FIRST_EDITION_ROSTERS: &[(&str, &str)] = files! { "edition-1/rosters/": "ancient", "medieval", "napoleonic" };
+
 /// A scenario or a campaign.
 pub fn scenario(name: &str) -> Option<&'static str> {
     find(SCENARIOS, name).or_else(|| find(CAMPAIGNS, name))
 }
 
+/// `None` for one that is newer than edition 1.
+pub fn first_edition_scenario(name: &str) -> Option<&'static str> {
+    FIRST_EDITION.iter().find_map(|files| find(files, name))
+}
+
 /// By the path that a built-in scenario or campaign gives.
 pub fn roster(file: &str) -> Option<&'static str> {
-    find(ROSTERS, file.trim_start_matches("../").strip_prefix("rosters/")?.strip_suffix(".toml")?)
+    find(ROSTERS, roster_name(file)?)
+}
+
+pub fn first_edition_roster(file: &str) -> Option<&'static str> {
+    find(FIRST_EDITION_ROSTERS, roster_name(file)?)
+}
+
+fn roster_name(file: &str) -> Option<&str> {
+    file.trim_start_matches("../").strip_prefix("rosters/")?.strip_suffix(".toml")
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -15,5 +15,7 @@ pub use self::battle::{Battle, is_replay_file};
 pub use self::decode::read_text;
 pub use self::inputs::Inputs;
 pub use self::points::Points;
-pub use self::scenario::{Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input};
+pub use self::scenario::{
+    Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input, keeping_edition,
+};
 pub use self::sheets::has_extension;

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use sim_core::{Draft, Override, Problem, Problems, RosterFile, RosterSource, Scenario, suggestion};
+use sim_core::{Draft, LATEST_EDITION, Override, Problem, Problems, RosterFile, RosterSource, Scenario, suggestion};
 
 use super::builtin;
 use super::inputs::Inputs;
@@ -27,25 +27,59 @@ pub struct ScenarioSource {
     pub set: Vec<String>,
 }
 
+impl ScenarioSource {
+    /// A file wins over a built-in scenario of the same name.
+    pub fn is_built_in(&self) -> bool {
+        !self.path.is_file() && builtin::scenario(&self.path.to_string_lossy()).is_some()
+    }
+
+    /// The scenario that this named when something of `edition` was stored.
+    pub fn as_stored_in(&self, edition: u32) -> Self {
+        let set = if self.is_built_in() { keeping_edition(&self.set, edition) } else { self.set.clone() };
+        Self { path: self.path.clone(), set }
+    }
+}
+
+/// The overrides that give a built-in scenario as it was when something of `edition` was stored with `set`.
+pub fn keeping_edition(set: &[String], edition: u32) -> Vec<String> {
+    let is_needed = edition < LATEST_EDITION && !set.iter().any(|text| sets_edition(text));
+    is_needed.then(|| format!("edition={edition}")).into_iter().chain(set.iter().cloned()).collect()
+}
+
+fn sets_edition(text: &str) -> bool {
+    Override::parse("--set", text).is_ok_and(|change| change.path().to_string() == "edition")
+}
+
+fn asks_for_first_edition(set: &[String]) -> bool {
+    let last = set.iter().rfind(|text| sets_edition(text));
+    last.is_some_and(|text| Override::parse("--set", text).is_ok_and(|change| change.toml() == "1"))
+}
+
+/// Where a scenario's roster is looked for.
+#[derive(Clone)]
+enum Rosters {
+    Folder(PathBuf),
+    /// Then in the current folder.
+    BuiltIn(fn(&str) -> Option<&'static str>),
+}
+
 /// A scenario that has been read but not yet checked.
 #[derive(Clone)]
 pub struct Loaded {
     pub draft: Draft,
     pub overrides: Vec<Override>,
     pub inputs: Inputs,
-    /// Where its roster is looked for; `None` if it is built in.
-    folder: Option<PathBuf>,
+    rosters: Rosters,
 }
 
 impl Loaded {
-    /// A file wins over a built-in scenario of the same name.
     pub fn open(source: &ScenarioSource) -> Result<Self, Problems> {
         if is_standard_input(&source.path) {
             return Self::from_standard_input(&source.set);
         }
         let name = source.path.display().to_string();
         match builtin::scenario(&name) {
-            Some(text) if !source.path.is_file() => Self::built_in(&name, text, &source.set),
+            Some(text) if source.is_built_in() => Self::built_in(&name, text, &source.set),
             _ => Self::from_file(&source.path, &source.set),
         }
     }
@@ -54,7 +88,7 @@ impl Loaded {
         let mut inputs = Inputs::default();
         let text = inputs.read_text(path).map_err(|error| unreadable(path, &error))?;
         let folder = path.parent().map(Path::to_owned).unwrap_or_default();
-        Self::new(&with_forward_slashes(path), &text, set, Some(folder), inputs)
+        Self::new(&with_forward_slashes(path), &text, set, Rosters::Folder(folder), inputs)
     }
 
     /// Its roster is looked for from the current folder.
@@ -66,38 +100,46 @@ impl Loaded {
         if text.trim().is_empty() {
             return Err(problem("it is empty".to_owned()).fix("send a scenario to it, or name a file").into());
         }
-        Self::new(STANDARD_INPUT_NAME, &text, set, Some(PathBuf::new()), inputs)
+        Self::new(STANDARD_INPUT_NAME, &text, set, Rosters::Folder(PathBuf::new()), inputs)
     }
 
+    /// With `edition=1`, the text that was released in that edition takes the place of today's `text`.
     pub fn built_in(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
-        Self::new(name, text, set, None, Inputs::default())
+        let Some(released) = builtin::first_edition_scenario(name).filter(|_| asks_for_first_edition(set)) else {
+            return Self::new(name, text, set, Rosters::BuiltIn(builtin::roster), Inputs::default());
+        };
+        // It names no edition, and a stored job is resumed only by the very same scenario.
+        let set: Vec<_> = set.iter().filter(|text| !sets_edition(text)).cloned().collect();
+        Self::new(name, released, &set, Rosters::BuiltIn(builtin::first_edition_roster), Inputs::default())
     }
 
-    fn new(name: &str, text: &str, set: &[String], folder: Option<PathBuf>, inputs: Inputs) -> Result<Self, Problems> {
+    fn new(name: &str, text: &str, set: &[String], rosters: Rosters, inputs: Inputs) -> Result<Self, Problems> {
         let overrides: Vec<_> = set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
         let mut draft = Draft::parse(name, text)?;
         for change in &overrides {
             draft.set(change.clone());
         }
-        let mut loaded = Self { draft, overrides, inputs, folder };
+        let mut loaded = Self { draft, overrides, inputs, rosters };
         loaded.load_roster(&[])?;
         Ok(loaded)
     }
 
     pub fn is_built_in(&self) -> bool {
-        self.folder.is_none()
+        matches!(self.rosters, Rosters::BuiltIn(_))
     }
 
     /// Loads the roster that the scenario names once `changes` are made.
     pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
         self.draft.load_roster_source(changes, |file| {
-            if self.folder.is_none()
-                && let Some(text) = builtin::roster(file)
-            {
-                return Ok(RosterSource::File(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() }));
-            }
+            let folder = match &self.rosters {
+                Rosters::Folder(folder) => folder,
+                Rosters::BuiltIn(find) => match find(file) {
+                    Some(text) => return built_in_roster(file, text).map_err(|error| error.to_string()),
+                    None => Path::new(""),
+                },
+            };
             // A scenario written on Windows may separate its folders with backslashes.
-            let path = self.folder.clone().unwrap_or_default().join(file.replace('\\', "/"));
+            let path = folder.join(file.replace('\\', "/"));
             self.inputs.read_roster(&path).map_err(|error| format!("{}: {error}", path.display()))
         })
     }
@@ -115,6 +157,10 @@ impl Loaded {
         self.inputs.warn(scenario.warnings());
         Ok(scenario)
     }
+}
+
+fn built_in_roster(file: &str, text: &str) -> io::Result<RosterSource> {
+    Ok(RosterSource::File(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() }))
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Problem {

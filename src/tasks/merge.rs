@@ -41,7 +41,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     let progress = context.start_battles(None);
     let rows = context.outputs.file(FileKind::ROWS).expect("the rows were opened above");
     let results = parts.merge(&runner, rows, progress)?;
-    let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() };
+    let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() }.as_stored_in(meta.edition());
     let is_run = results.job().sweep().axes().is_empty();
     let obstacle = other_revision(&results).or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
     context.warn(&obstacle);

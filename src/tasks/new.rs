@@ -57,7 +57,9 @@ fn with_roster_inlined(text: &str) -> String {
     }
     if let Some(roster) = text.lines().find_map(roster_named_by) {
         copy.push('\n');
-        copy += roster;
+        // The scenario has its own `edition`.
+        let parts: Vec<_> = roster.split("\n\n").filter(|part| !part.starts_with("edition = ")).collect();
+        copy += &parts.join("\n\n");
     }
     copy
 }

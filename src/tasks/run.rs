@@ -42,7 +42,7 @@ pub enum HighlightKind {
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
     let played = job::play(request, &Points::SINGLE, context)?;
-    Ok(played.map(|results| RunResult::new(results, Some(&request.batch.scenario))))
+    Ok(played.map(|(results, source)| RunResult::new(results, Some(&source))))
 }
 
 impl RunResult {

@@ -25,7 +25,7 @@ pub struct SweepResult {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<SweepResult>, Error> {
     let played = job::play(&request.job, &request.points, context)?;
-    Ok(played.map(|results| SweepResult { results }))
+    Ok(played.map(|(results, _)| SweepResult { results }))
 }
 
 impl SweepResult {

@@ -65,7 +65,7 @@ pub(crate) struct Difference {
     pub setting: Option<Setting>,
 }
 
-/// The flags of a job, as they were typed. They are stored and compared, and never interpreted.
+/// The flags of a job, as they were typed. They are stored and compared, and never acted on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Flags {
@@ -85,6 +85,13 @@ pub struct Flags {
     /// `--precision`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub precision: Option<f64>,
+}
+
+impl Flags {
+    /// The editions of two jobs are compared apart, since one can be had with an override or without.
+    fn overrides_of_values(&self) -> impl Iterator<Item = &String> {
+        self.set.iter().filter(|text| text.split('=').next().map(str::trim) != Some("edition"))
+    }
 }
 
 impl Meta {
@@ -113,6 +120,11 @@ impl Meta {
         &self.flags
     }
 
+    /// The edition of the rules that play its battles.
+    pub fn edition(&self) -> u32 {
+        self.edition
+    }
+
     /// For a part: the scenario as its command named it, and the warnings about it.
     pub fn origin(&self) -> Option<(&str, &[String])> {
         self.part.as_ref().map(|part| (part.argument.as_str(), &part.warnings[..]))
@@ -130,6 +142,12 @@ impl Meta {
         }
     }
 
+    /// Whether the two describe one job, or parts of one.
+    #[doc(hidden)]
+    pub fn is_same_job(&self, other: &Self) -> bool {
+        self.difference(other).is_none()
+    }
+
     /// The first thing in which two jobs differ, other than which part they are.
     pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
         let ours = &self.flags;
@@ -144,7 +162,7 @@ impl Meta {
             ("the number of runs", Some(Setting::Runs))
         } else if ours.precision != theirs.precision {
             ("the precision", Some(Setting::Precision))
-        } else if ours.set != theirs.set {
+        } else if ours.overrides_of_values().ne(theirs.overrides_of_values()) {
             ("the overrides", Some(Setting::Overrides))
         } else if ours.vary != theirs.vary {
             ("the varied values", Some(Setting::Axes))

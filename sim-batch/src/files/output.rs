@@ -97,6 +97,13 @@ impl Output {
         [PARTIAL, JOB_NOTE].map(|suffix| with_suffix(path, suffix))
     }
 
+    /// The job whose rows are at `path`: the interrupted one, or else the finished one.
+    #[doc(hidden)]
+    pub fn earlier_job(path: &Path) -> Option<Meta> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        Meta::read(&with_suffix(&target, JOB_NOTE)).or_else(|_| Meta::read(&Meta::path_for(&target))).ok()
+    }
+
     /// If it `ignores` one, what is written after a pipe's reader has gone is dropped, and is no error.
     #[doc(hidden)]
     pub fn ignore_closed_pipe(&mut self, ignores: bool) {

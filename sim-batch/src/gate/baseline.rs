@@ -174,6 +174,11 @@ impl Baseline {
         &self.digest
     }
 
+    /// The edition of the rules that played its battles.
+    pub fn edition(&self) -> u32 {
+        self.edition
+    }
+
     /// The first way in which its values contradict each other.
     fn flaw(&self) -> Option<String> {
         if self.format != FORMAT || self.kind != KIND {

@@ -11,7 +11,7 @@ use super::survey::RuleSetKeys;
 use super::{Scenario, expect, history};
 use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
-use crate::document::edition::LATEST_EDITION;
+use crate::document::edition::{LATEST_EDITION, edition_of, read_edition};
 use crate::document::exact::Exact;
 use crate::document::key::{Declared, Shape, Survey};
 use crate::document::kinds::{Dependent, Placed, Text, Whole};
@@ -223,7 +223,8 @@ impl Draft {
 
     /// A bad `edition` is reported when the scenario is checked.
     fn edition(&self, changes: &[Override]) -> u32 {
-        self.top_value("edition", changes).map_or(1, |node| edition_of(&node.clone().under("edition")).unwrap_or(1))
+        self.top_value("edition", changes)
+            .map_or(1, |node| edition_of(&node.clone().under("edition"), "scenario").unwrap_or(1))
     }
 
     /// The roster that the scenario names once `changes` are made. It is read now if these options are new.
@@ -238,20 +239,20 @@ impl Draft {
         let report = Report::default();
         let options = RosterOptions::read(&mut Table::root(&written_options, &report));
         report.check()?;
-        let request =
-            RosterRequest { keys: self.unit_keys(changes), options, own_units: self.own_units(), place: &node.place };
+        let edition = self.edition(changes);
+        let (keys, later_keys) = self.unit_keys(changes).into_iter().partition(|key| key.edition <= edition);
+        let request = RosterRequest { keys, later_keys, options, own_units: self.own_units(), place: &node.place };
         Ok(Some(Cow::Owned(Roster::read(source, &request)?)))
     }
 
-    /// Until `rules` is known to be right, any rule set's keys may be given, and none is required.
+    /// Those of every edition. Until `rules` is known to be right, any rule set's keys may be given, and none is required.
     fn unit_keys(&self, changes: &[Override]) -> Vec<Declared> {
         let named = self.top_value("rules", changes).map(|node| &node.value);
         let is_named = |rules: &&RuleSet| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name);
-        let edition = self.edition(changes);
         if let Some(rules) = self.rule_sets.iter().find(is_named) {
-            return RuleSetKeys::of(rules).of_unit(edition);
+            return RuleSetKeys::of(rules).of_unit(LATEST_EDITION);
         }
-        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit(edition));
+        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit(LATEST_EDITION));
         keys.map(|key| Declared { is_required: false, ..key }).collect()
     }
 
@@ -291,24 +292,6 @@ fn read_format<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
     root.key("format", "The version of this file format").read(Placed(formats))
 }
 
-fn read_edition<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
-    let editions = Dependent { in_schema: Whole(1..=LATEST_EDITION), here: Whole(1..=u32::MAX) };
-    root.key("edition", "The edition of the rules; 1 if it is left out").read(Placed(editions))
-}
-
-fn edition_of(document: &Node) -> Result<u32, Problems> {
-    let report = Report::default();
-    let mut root = Table::root(document, &report);
-    let written = read_edition(&mut root);
-    root.abandon();
-    if let Some((newer, item)) = written.as_ref().filter(|(edition, _)| *edition > LATEST_EDITION) {
-        let cause =
-            format!("this scenario is of edition {newer}, and this version knows editions up to {LATEST_EDITION}");
-        item.refuse::<()>(cause, "use a newer battlesim");
-    }
-    report.check().map(|()| written.map_or(1, |(edition, _)| edition))
-}
-
 fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
     root.key("rules", "The rule set").required("\"dma\"").declare(|| Shape::Text)
 }
@@ -320,7 +303,7 @@ pub(super) fn check(
     mut report: Report,
     survey: Option<&Survey>,
 ) -> Result<Scenario, Problems> {
-    let edition = edition_of(&document)?;
+    let edition = edition_of(&document, "scenario")?;
     report.edition = edition;
     let mut root = Table::root(&document, &report);
     if let Some(survey) = survey {

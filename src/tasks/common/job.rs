@@ -1,14 +1,14 @@
 //! Playing the job of `run` or `sweep`, whole or in part. A run is a sweep that varies nothing.
 
 use serde::Serialize;
-use sim_batch::{Error, Flags, Job, Meta, Results, Runner, Shard};
+use sim_batch::{Error, Flags, Job, Meta, Output, Results, Runner, Shard};
 use sim_core::Problem;
 
 use super::batch::BatchRequest;
 use super::context::Context;
 use super::result::TaskResult;
 use crate::advice;
-use crate::load::{Loaded, Points};
+use crate::load::{Inputs, Loaded, Points, ScenarioSource};
 use crate::outputs::FileKind;
 use crate::portable::with_forward_slashes;
 use crate::provenance::{Provenance, RulesUsed};
@@ -63,20 +63,54 @@ impl TaskResult for Part {
     }
 }
 
-pub fn play(request: &JobRequest, points: &Points, context: &mut Context<'_>) -> Result<Played<Results>, Error> {
+/// A job that is ready to be played.
+struct Prepared {
+    source: ScenarioSource,
+    inputs: Inputs,
+    job: Job,
+    meta: Meta,
+}
+
+impl Prepared {
+    fn new(source: ScenarioSource, batch: &BatchRequest, points: &Points, runner: &Runner) -> Result<Self, Error> {
+        let mut loaded = Loaded::open(&source)?;
+        let sweep = points.load(&mut loaded, batch.seed)?;
+        let job = Job::new(loaded.draft, sweep, batch.effort()?, batch.seed, runner)?;
+        let meta = Meta::new(&job, flags(&source, batch, points));
+        Ok(Self { source, inputs: loaded.inputs, job, meta })
+    }
+
+    /// The job to be resumed, if it was begun on an earlier edition of the same built-in scenario.
+    fn of_earlier_edition(request: &JobRequest, points: &Points, runner: &Runner) -> Option<Self> {
+        let batch = &request.batch;
+        let earlier = Output::earlier_job(batch.files.rows.as_ref().filter(|_| request.resume)?)?;
+        let source = batch.scenario.as_stored_in(earlier.edition());
+        if source.set == batch.scenario.set {
+            return None;
+        }
+        Self::new(source, batch, points, runner).ok().filter(|prepared| prepared.meta.is_same_job(&earlier))
+    }
+}
+
+/// A whole job's results come with the scenario as a command must name it to play the same battles.
+pub fn play(
+    request: &JobRequest,
+    points: &Points,
+    context: &mut Context<'_>,
+) -> Result<Played<(Results, ScenarioSource)>, Error> {
     let batch = &request.batch;
-    let mut loaded = Loaded::open(&batch.scenario)?;
-    let sweep = points.load(&mut loaded, batch.seed)?;
     let runner = Runner::new(batch.threads)?;
-    let job = Job::new(loaded.draft, sweep, batch.effort()?, batch.seed, &runner)?;
-    context.warn(loaded.inputs.warnings);
+    let Prepared { source, inputs, job, mut meta } = match Prepared::of_earlier_edition(request, points, &runner) {
+        Some(earlier) => earlier,
+        None => Prepared::new(batch.scenario.clone(), batch, points, &runner)?,
+    };
+    context.warn(inputs.warnings);
     context.warn(job.warnings());
 
-    let mut meta = Meta::new(&job, flags(batch, points));
     if let Some(shard) = request.shard {
         meta = meta.for_shard(&job, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
     }
-    context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
+    context.open_outputs(&batch.files.wanted(), &inputs.files)?;
     context.outputs.stop_if_rows_are_unread();
     context.begin_rows(&meta, request.resume)?;
 
@@ -95,7 +129,7 @@ pub fn play(request: &JobRequest, points: &Points, context: &mut Context<'_>) ->
     let progress = context.start_battles(job.battles());
     let results = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
     write_results(&results, meta, context)?;
-    Ok(Played::Whole(results))
+    Ok(Played::Whole((results, source)))
 }
 
 /// Returns the number of battles in the part.
@@ -121,9 +155,9 @@ pub fn write_results(results: &Results, meta: Meta, context: &mut Context<'_>) -
 }
 
 /// The request as the meta file records it.
-fn flags(batch: &BatchRequest, points: &Points) -> Flags {
+fn flags(source: &ScenarioSource, batch: &BatchRequest, points: &Points) -> Flags {
     let mut flags = Flags::default();
-    flags.set = batch.scenario.set.clone();
+    flags.set = source.set.clone();
     flags.precision = batch.precision;
     match points {
         Points::Grid { vary } => flags.vary = vary.clone(),

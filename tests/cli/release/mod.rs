@@ -1,5 +1,6 @@
 //! What each release made or accepted still works. `tests/formats/README.md` describes the files.
 
+mod built_in;
 mod interface;
 mod replays;
 mod rows;
