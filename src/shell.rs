@@ -23,13 +23,17 @@ pub fn path_argument(path: &Path) -> String {
 
 /// `battlesim` with these arguments, each quoted for this platform's shells if it needs to be.
 pub fn command(arguments: &[String]) -> String {
-    let quoted = if cfg!(windows) { quoted_for_windows } else { quoted_for_posix };
     let mut line = "battlesim".to_owned();
     for argument in arguments {
         line.push(' ');
         line += &quoted(argument);
     }
     line
+}
+
+/// One argument, quoted for this platform's shells if it needs to be.
+pub fn quoted(word: &str) -> Cow<'_, str> {
+    if cfg!(windows) { quoted_for_windows(word) } else { quoted_for_posix(word) }
 }
 
 fn quoted_for_posix(word: &str) -> Cow<'_, str> {

@@ -60,3 +60,8 @@ pub use scenario::{
 };
 #[doc(hidden)]
 pub use scenario::{RosterColumn, RosterSource, TopKeys};
+#[doc(hidden)]
+pub use {
+    describe::block::Block,
+    scenario::{Command, Frame, GroupCommand},
+};

@@ -20,6 +20,7 @@ mod sensitivity;
 mod show;
 mod solve;
 mod sweep;
+mod tactics;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -39,6 +40,7 @@ const COMMANDS: &[Registered] = &[
     register::<matchups::MatchupsArgs>("matchups"),
     register::<price::PriceArgs>("price"),
     register::<sensitivity::SensitivityArgs>("sensitivity"),
+    register::<tactics::TacticsArgs>("tactics"),
     register::<odds::OddsArgs>("odds"),
     register::<baseline::BaselineArgs>("baseline"),
     register::<check::CheckArgs>("check"),

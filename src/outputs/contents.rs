@@ -22,11 +22,12 @@ const SHEETS: &[&str] = &["csv", "tsv", "txt"];
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 /// Each kind of table that a command writes has one of these runs of headings.
-const RESULT_HEADINGS: [&[&str]; 8] = [
+const RESULT_HEADINGS: [&[&str]; 9] = [
     &["run", "seed", "winner"],
     &["draw_rate", "draw_low", "draw_high"],
     &["measure", "original", "changed"],
     &["stage", "value", "score"],
+    &["stage", "orders", "enemy_strength"],
     &["unit", "opponent", "score"],
     &["unit", "cost", "fair_cost", "low", "high", "status"],
     &["path", "value", "estimate"],

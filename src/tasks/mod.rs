@@ -21,6 +21,7 @@ pub mod sensitivity;
 pub mod show;
 pub mod solve;
 pub mod sweep;
+pub mod tactics;
 
 mod common;
 

@@ -18,6 +18,7 @@ const REPORTS = [
   [["sweep", "odd.toml", "--vary", `${ATTACK}=2..8`, "--vary", "field.length=6..9", "--sample", "5"], ".paper .speck"],
   [["compare", "odd.toml", "--with", `${ATTACK}=9`], ".track .whisker"],
   [["solve", "odd.toml", "--for", `${ATTACK}=1..9`, "--side", ODD_SIDE], ".paper .diamond"],
+  [["tactics", "odd.toml", "--side", ODD_SIDE], ".track .whisker"],
   [["matchups", "odd.toml", "--budget", "4"], ".heat td[title]"],
   [["price", "odd.toml", "--budget", "5"], ".track .ring"],
   [["sensitivity", "odd.toml"], ".track .bar"],

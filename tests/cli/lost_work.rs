@@ -94,6 +94,7 @@ fn every_result_replaces_an_earlier_one() {
         "sweep duel.toml --vary units.knight.attack=5,6",
         "compare duel.toml --with max_steps=5",
         "solve duel.toml --for units.knight.attack=1..9 --side red",
+        "tactics duel.toml --side red",
         "matchups mirror-dma --budget 30",
         "price mirror-dma --budget 30",
         "sensitivity duel.toml",

@@ -29,6 +29,7 @@ mod sheets;
 mod slurm;
 mod support;
 mod sweeps;
+mod tactics;
 mod tooling;
 mod verdicts;
 mod workbook;

@@ -33,6 +33,7 @@ fn every_command_reads_a_scenario_from_standard_input_as_from_its_file() {
         ("matchups @ --budget 3 --runs 9", "s.toml"),
         ("price @ --budget 3 --runs 9", "s.toml"),
         ("sensitivity @ --runs 9", "s.toml"),
+        ("tactics @ --side red --runs 9 --json", "s.toml"),
         ("odds @ knight peasant", "s.toml"),
         ("show @", "s.toml"),
         ("replay @", "s.toml"),

@@ -8,7 +8,7 @@ use crate::support::{DUEL, Desk, assert_says};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Commands that take both `--json` and `--html`, each with the rule set that it plays. They run in this order.
-const WITH_PAGES: [(&str, &str); 11] = [
+const WITH_PAGES: [(&str, &str); 12] = [
     ("run mirror-napoleonic --runs 2", "napoleonic"),
     ("sweep duel.toml --vary max_steps=5,6 --runs 2", "dma"),
     ("merge part.csv --out whole.csv", "dma"),
@@ -17,6 +17,7 @@ const WITH_PAGES: [(&str, &str); 11] = [
     ("matchups mirror-dma --budget 30 --runs 2", "dma"),
     ("price mirror-dma --budget 30 --runs 2", "dma"),
     ("sensitivity duel.toml --runs 2", "dma"),
+    ("tactics duel.toml --side red --runs 2", "dma"),
     ("campaign border-war --runs 1", "skirmish"),
     ("check duel.json", "dma"),
     ("replay mirror-skirmish", "skirmish"),

@@ -143,8 +143,13 @@ fn ties_floors_and_ceilings_are_named() {
 #[test]
 fn odds_never_round_to_a_certainty() {
     let desk = desk();
-    for hits in [12, 90] {
-        let said = desk.ok(&format!("odds twins.toml a b --set units.a.hits={hits}"));
+    // With 5,000 hits the other's chance is too small for a floating-point number.
+    for hits in [12, 90, 5000] {
+        let line = format!("odds twins.toml a b --set units.a.hits={hits}");
+        let duel = &desk.json(&line)["duel"];
+        assert!(duel["defender"].as_f64() > Some(0.0) && duel["draw"] == 0.0, "{duel}");
+        assert!(!desk.ok(&format!("{line} --json")).contains("\"attacker\": 1.0"), "{duel}");
+        let said = desk.ok(&line);
         assert_says(&said, &["a wins >99.99%", "<0.01%"]);
     }
     assert_says(&desk.ok("odds twins.toml a b --set units.b.attack=0"), &["a wins 100% "]);

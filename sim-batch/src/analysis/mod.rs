@@ -19,6 +19,7 @@ pub(crate) mod roster_file;
 mod sensitivity;
 mod solve;
 mod table;
+mod tactics;
 mod tournament;
 mod trial;
 
@@ -33,6 +34,7 @@ pub use price::{Counter, Price, Prices, Status};
 pub use sensitivity::{StatWorth, StatsWorth, worth_of_stats};
 pub use solve::{Solution, Tried, solve};
 pub use table::Tabular;
+pub use tactics::{Attempt, Growth, Judgement, OrderKind, Tactics, Worth, tactics};
 
 pub use crate::files::cells::Cell;
 pub use crate::stats::interval::Estimate;

@@ -115,7 +115,7 @@ pub fn solve(lab: &mut Lab<'_>, draft: &Draft, span: &Span, side: &str, target: 
     })
 }
 
-fn find_side(scenario: &Scenario, side: &str) -> Result<SideIndex, Problem> {
+pub(super) fn find_side(scenario: &Scenario, side: &str) -> Result<SideIndex, Problem> {
     let names = scenario.side_names();
     names.iter().position(|name| name == side).ok_or_else(|| {
         Problem::about(Setting::Side, side, "there is no such side")

@@ -42,6 +42,12 @@ pub(super) struct Trial<'a> {
 pub(super) enum Variation<'a> {
     Changes(Vec<Override>),
     Armies([Purchase<'a>; 2]),
+    /// The changes, with one side's numbers multiplied by `factor`.
+    Strength {
+        changes: Vec<Override>,
+        side: &'a str,
+        factor: Exact,
+    },
 }
 
 /// What an analysis keeps of a battle.
@@ -78,6 +84,7 @@ impl<'a> Trial<'a> {
     pub fn compile(&self) -> Result<Scenario, Problems> {
         match &self.variation {
             Variation::Changes(changes) => self.draft.compile_with(changes),
+            Variation::Strength { changes, side, factor } => self.draft.compile_with_strength(changes, side, *factor),
             Variation::Armies(armies) => self.draft.compile_with_armies(*armies),
         }
     }

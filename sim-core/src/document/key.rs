@@ -70,6 +70,10 @@ pub(crate) struct Declared {
 pub(crate) struct Survey(Rc<RefCell<Vec<Declared>>>);
 
 impl Survey {
+    pub fn of(keys: Vec<Declared>) -> Self {
+        Self(Rc::new(RefCell::new(keys)))
+    }
+
     pub fn keys(&self) -> Vec<Declared> {
         self.0.borrow().clone()
     }

@@ -30,6 +30,8 @@ pub(crate) struct Report {
     whole_paths: RefCell<Vec<Path>>,
     /// The scenario is one battle of a campaign, which chooses who takes part.
     pub is_of_campaign: bool,
+    /// A side, and what an analysis multiplies its `strength` by.
+    pub strength_factor: Option<(String, Exact)>,
 }
 
 impl Default for Report {
@@ -47,6 +49,7 @@ impl Report {
             top_keys: RefCell::default(),
             whole_paths: RefCell::default(),
             is_of_campaign: false,
+            strength_factor: None,
         }
     }
 

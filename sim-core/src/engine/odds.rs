@@ -5,6 +5,14 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+/// A product of chances is kept from falling below this, so that what can happen is never rounded to impossible.
+const LEAST_CHANCE: f64 = 1e-250;
+
+/// The product of two chances, which is 0 only if one of them is.
+pub(crate) fn both(one: f64, other: f64) -> f64 {
+    if one > 0.0 && other > 0.0 { (one * other).max(LEAST_CHANCE) } else { 0.0 }
+}
+
 /// The chances between two unit types.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -37,6 +45,18 @@ pub struct Duel {
     pub draw: f64,
 }
 
+impl Odds {
+    /// With no duel's chance rounded up to 1 while the duel can end otherwise.
+    pub(crate) fn short_of_certainty(self) -> Self {
+        Self {
+            duel: self.duel.short_of_certainty(),
+            duel_attacking_first: self.duel_attacking_first.map(Duel::short_of_certainty),
+            duel_charging: self.duel_charging.map(Duel::short_of_certainty),
+            ..self
+        }
+    }
+}
+
 impl Duel {
     pub(crate) const DRAWN: Self = Self { attacker: 0.0, defender: 0.0, draw: 1.0 };
     pub(crate) const WON_BY: [Self; 2] =
@@ -50,10 +70,18 @@ impl Duel {
 
     fn plus(self, other: Self, weight: f64) -> Self {
         Self {
-            attacker: self.attacker + weight * other.attacker,
-            defender: self.defender + weight * other.defender,
-            draw: self.draw + weight * other.draw,
+            attacker: self.attacker + both(weight, other.attacker),
+            defender: self.defender + both(weight, other.defender),
+            draw: self.draw + both(weight, other.draw),
         }
+    }
+
+    fn short_of_certainty(self) -> Self {
+        let chances = [self.attacker, self.defender, self.draw];
+        let is_open = chances.iter().filter(|&&chance| chance > 0.0).count() > 1;
+        let [attacker, defender, draw] =
+            chances.map(|chance| if is_open { chance.min(1.0_f64.next_down()) } else { chance });
+        Self { attacker, defender, draw }
     }
 
     fn total(self) -> f64 {

@@ -2,6 +2,7 @@
 
 pub(crate) mod arrival;
 mod campaign;
+mod command;
 mod draft;
 mod expect;
 mod history;
@@ -16,6 +17,7 @@ pub(crate) mod size;
 pub(crate) mod survey;
 
 pub use campaign::{Campaign, Stop};
+pub use command::{Command, Frame, GroupCommand};
 pub use draft::Draft;
 pub use expect::{Expectation, Subject};
 pub use history::{History, Record};

@@ -3,16 +3,18 @@
 use std::any::Any;
 
 use crate::describe::Describe;
+use crate::describe::block::Standing;
 use crate::describe::briefing::Briefing;
 use crate::document::constant::{Constant, ConstantReader};
 use crate::document::exact::Exact;
+use crate::document::fact::Facts;
 use crate::document::kinds::Whole;
 use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, Unobserved};
+use crate::engine::event::{Event, SideIndex, Unobserved};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
@@ -24,6 +26,8 @@ pub(crate) trait Game: Any + Send + Sync {
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
     fn briefing(&self) -> Briefing;
+    fn standings(&self, side: SideIndex) -> Vec<Standing>;
+    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts>;
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
 }
 
@@ -44,8 +48,16 @@ impl<R: Rules + Describe> Game for R {
         Describe::briefing(self)
     }
 
+    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+        Describe::standings(self, side)
+    }
+
+    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts> {
+        Describe::stances(self, side, algorithm)
+    }
+
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
-        Rules::odds(self, unit_types, range)
+        Rules::odds(self, unit_types, range).map(Odds::short_of_certainty)
     }
 }
 

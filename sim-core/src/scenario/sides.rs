@@ -200,6 +200,10 @@ pub(crate) fn read_sides<U, S, G>(
 fn read_strength_and_concert(table: &mut Table<'_>) -> (Exact, Option<bool>) {
     let strength = table.key("strength", "Multiplies every group; the dice round it");
     let strength = strength.read_or(Decimal::positive(MOST_STRENGTH), Exact::whole(1));
+    let strength = match &table.report.strength_factor {
+        Some((side, factor)) if side == table.name() => Exact(strength.0 * factor.0),
+        _ => strength,
+    };
     (strength, table.key("concerted", "Whether it acts as one army, or each unit for itself").read(Flag))
 }
 

@@ -43,6 +43,11 @@ impl RuleSetKeys {
         self.top.keys_of_entries("units").into_iter().filter(|key| key.edition <= edition).collect()
     }
 
+    /// The keys of a group, in any edition.
+    pub fn of_group(&self) -> Vec<Declared> {
+        Survey::of(self.top.keys_of_entries("sides")).keys_of_entries("groups")
+    }
+
     pub fn stats(&self, edition: u32) -> Vec<&'static str> {
         self.of_unit(edition).iter().filter(|key| key.is_stat).map(|key| key.name).collect()
     }

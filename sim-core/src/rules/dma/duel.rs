@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::engine::odds::Duel;
+use crate::engine::odds::{Duel, both};
 
 /// One of the two, reduced to what a duel depends on.
 #[derive(Clone, Copy)]
@@ -31,7 +31,8 @@ fn hits(blows: Vec<f64>) -> Vec<f64> {
     for hit in blows {
         chances.push(0.0);
         for count in (0..chances.len()).rev() {
-            chances[count] = chances[count] * (1.0 - hit) + if count > 0 { chances[count - 1] * hit } else { 0.0 };
+            chances[count] =
+                both(chances[count], 1.0 - hit) + if count > 0 { both(chances[count - 1], hit) } else { 0.0 };
         }
     }
     chances
@@ -57,7 +58,7 @@ impl Duels {
             for enemy_lives in 1..=pair[1].lives {
                 let steps = (0..ours.len()).flat_map(|dealt| (0..theirs.len()).map(move |taken| (dealt, taken)));
                 let results = steps.skip(1).map(|(dealt, taken)| {
-                    (duels.after([lives, enemy_lives], dealt, taken), ours[dealt] * theirs[taken])
+                    (duels.after([lives, enemy_lives], dealt, taken), both(ours[dealt], theirs[taken]))
                 });
                 let duel = Duel::mix(results);
                 duels.rows.back_mut().expect("one has just been added").push(duel);
@@ -99,7 +100,7 @@ impl Duels {
                         (false, true) => Duel::WON_BY[0],
                         (false, false) => self.after(lives, dealt, struck + taken),
                     };
-                    results.push((duel, chance * dealt_chance * taken_chance));
+                    results.push((duel, both(chance, both(dealt_chance, *taken_chance))));
                 }
             }
         }

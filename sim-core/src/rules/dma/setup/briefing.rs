@@ -1,9 +1,14 @@
 //! A compiled scenario, described for `show`.
 
+use std::collections::BTreeSet;
+
+use super::keys::Algorithm;
 use crate::describe::Describe;
+use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
-use crate::document::fact::{amended, facts};
+use crate::document::fact::{Facts, amended, facts};
 use crate::engine::event::SideIndex;
+use crate::engine::ground::Position;
 use crate::rules::dma::Dma;
 use crate::scenario::arrival::Arrival;
 
@@ -21,6 +26,28 @@ impl Describe for Dma {
             units: self.unit_types.iter().map(|unit| (unit.name.clone(), unit.facts.clone())).collect(),
             sides: sides.collect(),
             deployment,
+        }
+    }
+
+    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+        let groups = self.sides[side].groups.iter().zip(&self.group_ranks[side]);
+        let unit_size = Position { x: 1, y: 1 };
+        groups
+            .map(|(group, block)| Standing { corners: block.positions(group.size.most()).collect(), unit_size })
+            .collect()
+    }
+
+    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts> {
+        match Algorithm::NAMED.iter().find(|(name, _)| *name == algorithm) {
+            // No order makes a siege tower of other troops.
+            Some((_, Algorithm::SiegeTower)) => Vec::new(),
+            Some((_, Algorithm::Hunt)) => {
+                let prey: BTreeSet<_> = self.sides[1 - side].groups.iter().map(|group| group.unit_type).collect();
+                let hunt =
+                    |prey: usize| facts! { "algorithm" => algorithm, "prey" => self.unit_types[prey].name.as_str() };
+                prey.into_iter().map(hunt).collect()
+            }
+            _ => vec![facts! { "algorithm" => algorithm }],
         }
     }
 }

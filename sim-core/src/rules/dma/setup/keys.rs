@@ -127,7 +127,7 @@ pub(crate) enum Algorithm {
 }
 
 impl Algorithm {
-    const NAMED: [(&str, Self); 6] = [
+    pub const NAMED: [(&str, Self); 6] = [
         ("advance", Self::Advance),
         ("hold", Self::Hold),
         ("skirmish", Self::Skirmish),

@@ -2,6 +2,7 @@
 
 use super::keys::FORMATIONS;
 use crate::describe::Describe;
+use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
 use crate::document::exact::Exact;
 use crate::document::fact::{Facts, amended, facts};
@@ -11,6 +12,9 @@ use crate::engine::point::Point;
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::rules::napoleonic::{CM, Group, Napoleonic};
 use crate::scenario::sides::UnitType;
+
+/// What a search of other places leaves between groups.
+const ELBOW_ROOM: Point = Point { x: 2 * CM, y: 2 * CM };
 
 fn cm(mm: i32) -> Exact {
     Exact::new(mm.into(), CM.into())
@@ -29,6 +33,21 @@ impl Describe for Napoleonic {
             sides: (0..2).map(|side| (self.sides[side].name.clone(), describe_side(self, side))).collect(),
             deployment: (0..2).flat_map(placements).collect(),
         }
+    }
+
+    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+        let forward = self.sides[side].edge.forward();
+        let standing = |(group, centres): (&Group, &Vec<Point>)| {
+            let keys = &group.keys;
+            let extent = keys.stats.extent(keys.stats.figures, keys.formation, &self.constants);
+            let to_corner = Point { x: -(extent.x / 2), y: forward * (extent.y / 2) };
+            let present = centres.iter().filter(|_| keys.arrives() == 0);
+            Standing {
+                corners: present.map(|&centre| (centre + to_corner).into()).collect(),
+                unit_size: (extent + ELBOW_ROOM).into(),
+            }
+        };
+        self.sides[side].groups.iter().zip(&self.places[side]).map(standing).collect()
     }
 }
 

@@ -2,9 +2,11 @@
 
 use super::deployment::places;
 use crate::describe::Describe;
+use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
 use crate::document::fact::{amended, facts};
 use crate::engine::event::SideIndex;
+use crate::engine::ground::Position;
 use crate::engine::point::Point;
 use crate::rules::skirmish::{Group, Skirmish};
 use crate::scenario::arrival::Arrival;
@@ -30,6 +32,15 @@ impl Describe for Skirmish {
             sides: (0..2).map(|side| (self.sides[side].name.clone(), describe_side(self, side))).collect(),
             deployment: (0..2).flat_map(placements).collect(),
         }
+    }
+
+    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+        let unit_size = Position { x: self.constants.reach_mm, y: self.constants.reach_mm };
+        let standing = |(index, group): (usize, &Group)| {
+            let present = if group.keys.arrival.is_none() { group.size.most() } else { 0 };
+            Standing { corners: places(self, side, index, present).into_iter().map(Into::into).collect(), unit_size }
+        };
+        self.sides[side].groups.iter().enumerate().map(standing).collect()
     }
 }
 

@@ -1,0 +1,295 @@
+//! The search: rounds of single changes and their combinations, each a race on common dice.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use sim_core::{Command, Facts, Scenario};
+
+use super::battles::{AS_WRITTEN, Contest, Record, rounded};
+use super::behaviour::Behaviour;
+use super::orders::{Change, OrderKind, Orders};
+use super::places::Deployment;
+use super::{Attempt, MOST_GROUPS};
+use crate::analysis::lab::Lab;
+use crate::error::Error;
+use crate::stats::score::EVEN;
+
+/// The search's dice begin here, so that the battles which `run` plays stay fresh.
+const FIRST_SEARCH_RUN: u64 = 1 << 48;
+const MOST_ROUNDS: usize = 4;
+/// Each heat of a race keeps one in this many, and multiplies their battles by as much.
+const HEAT_FACTOR: u64 = 3;
+/// The first heat plays the usual battles divided by this.
+const FIRST_HEAT_DIVISOR: u64 = 30;
+const FEWEST_IN_HEAT: u64 = 10;
+/// So many of a round's best changes are combined.
+const FINALISTS: usize = 4;
+/// A score that is further than this from one half is stuck, and other orders could hardly show.
+const STUCK: f64 = 0.45;
+/// Between rounds the enemy grows once the score is above this.
+const TOO_EASY: f64 = 0.75;
+/// A score that is this near one half is in doubt.
+const IN_DOUBT: f64 = 0.15;
+/// The enemy's strength is multiplied or divided by this at most.
+pub(super) const MOST_STRENGTH: f64 = 8.0;
+const MOST_STRENGTHS_TRIED: usize = 9;
+
+pub(super) struct Search<'s, 'a> {
+    lab: &'s mut Lab<'a>,
+    contest: Contest<'s>,
+    kinds: &'s [OrderKind],
+    original: Command,
+    stances: Vec<Facts>,
+    /// The usual number of battles.
+    runs: u64,
+    next_run: u64,
+    /// Every single change that was played.
+    pub attempts: Vec<Attempt>,
+}
+
+/// Orders in a race.
+struct Entrant {
+    /// Its place in the list of those that started.
+    number: usize,
+    orders: Orders,
+    record: Record,
+}
+
+/// How a race ended.
+struct Race {
+    /// The battles of the orders to beat.
+    standard: Record,
+    /// Those that ran to the end, the best first.
+    finalists: Vec<Entrant>,
+    /// Those that gave battles of their own, and fell out.
+    beaten: Vec<Entrant>,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn new(
+        lab: &'s mut Lab<'a>,
+        contest: Contest<'s>,
+        scenario: &Scenario,
+        kinds: &'s [OrderKind],
+        runs: u64,
+    ) -> Self {
+        let original = scenario.command(contest.side);
+        let stances = scenario.stances(contest.side);
+        Self { lab, contest, kinds, original, stances, runs, next_run: FIRST_SEARCH_RUN, attempts: Vec::new() }
+    }
+
+    fn new_dice(&mut self, battles: u64) -> Range<u64> {
+        self.next_run += battles;
+        self.next_run - battles..self.next_run
+    }
+
+    fn first_heat(&self) -> u64 {
+        (self.runs / FIRST_HEAT_DIVISOR).max(FEWEST_IN_HEAT)
+    }
+
+    fn sample(&mut self, orders: &Orders, strength: f64) -> Result<Record, Error> {
+        let runs = self.new_dice(HEAT_FACTOR * self.first_heat());
+        self.contest.play(self.lab, orders, strength, runs)
+    }
+
+    /// The enemy's strength at which to judge orders: as written, unless the score is stuck there and not at another.
+    pub fn telling_strength(&mut self) -> Result<f64, Error> {
+        let orders = Orders::default();
+        let score = self.sample(&orders, AS_WRITTEN)?.counts().score();
+        if is_stuck(score) { self.strength_in_doubt(&orders, AS_WRITTEN, score) } else { Ok(AS_WRITTEN) }
+    }
+
+    /// Of the strengths tried, that whose score is nearest one half. The orders have `score` at `start`.
+    fn strength_in_doubt(&mut self, orders: &Orders, start: f64, score: f64) -> Result<f64, Error> {
+        let must_grow = score > EVEN;
+        let mut nearest = (start, (score - EVEN).abs().min(STUCK));
+        let mut short = start;
+        let mut beyond = None;
+        for _ in 0..MOST_STRENGTHS_TRIED {
+            let further = if must_grow { short * 2.0 } else { short / 2.0 };
+            let strength = rounded(beyond.map_or(further, |beyond: f64| (short * beyond).sqrt()));
+            if !(1.0 / MOST_STRENGTH..=MOST_STRENGTH).contains(&strength) || nearest.1 <= IN_DOUBT {
+                break;
+            }
+            if self.contest.compile(orders, strength).is_none() {
+                beyond = Some(strength);
+                continue;
+            }
+            let lead = self.sample(orders, strength)?.counts().score() - EVEN;
+            if lead.abs() < nearest.1 {
+                nearest = (strength, lead.abs());
+            }
+            if (lead > 0.0) == must_grow { short = strength } else { beyond = Some(strength) }
+        }
+        Ok(nearest.0)
+    }
+
+    /// The best orders that it finds against an enemy of `base` strength. They may be no better than those written.
+    pub fn best_orders(&mut self, base: f64) -> Result<Orders, Error> {
+        let mut best = Orders::default();
+        let mut strength = base;
+        let steps = self.sample(&best, base)?.mean_steps();
+        for round in 1..=MOST_ROUNDS {
+            let strengths = [AS_WRITTEN, base, strength];
+            let singles = self.race_single_changes(&best, steps, round, strengths)?;
+            let combinations = self.combinations(&singles, strengths);
+            let Race { standard, finalists, .. } = self.race(&best, combinations, strength)?;
+            let Some(winner) = finalists.into_iter().next() else { break };
+            let is_clear = winner.record.gain_over(&standard).low > 0.0;
+            // The first round's winner is worth fresh battles even if it is not yet clear.
+            if is_clear || round == 1 {
+                best = winner.orders;
+            }
+            if !is_clear {
+                break;
+            }
+            let score = winner.record.counts().score();
+            if score > TOO_EASY && round < MOST_ROUNDS {
+                strength = self.strength_in_doubt(&best, strength, score)?;
+            }
+        }
+        self.simplified(best, base)
+    }
+
+    /// The changes that seem to help, the best first. They are played at the last of the `strengths`.
+    fn race_single_changes(
+        &mut self,
+        orders: &Orders,
+        steps: u32,
+        round: usize,
+        strengths: [f64; 3],
+    ) -> Result<Vec<Orders>, Error> {
+        let [.., enemy_strength] = strengths;
+        let mut seen = BTreeSet::from([orders.assignments()]);
+        let mut changes = Vec::new();
+        let mut candidates = Vec::new();
+        for change in self.changes(orders, steps) {
+            let mut ways = change.ways.iter().map(|values| orders.with(&change.words, values));
+            if let Some(candidate) = ways.find(|candidate| self.allows(candidate, strengths))
+                && seen.insert(candidate.assignments())
+            {
+                candidates.push(candidate);
+                changes.push(change);
+            }
+        }
+        let Race { standard, finalists, beaten } = self.race(orders, candidates, enemy_strength)?;
+        self.attempts.extend(finalists.iter().chain(beaten.iter().rev()).map(|entrant| Attempt {
+            round,
+            kind: changes[entrant.number].kind,
+            change: changes[entrant.number].words.clone(),
+            enemy_strength,
+            score: entrant.record.counts().summary(),
+            gain: entrant.record.gain_over(&standard).estimate,
+            set: entrant.orders.assignments(),
+        }));
+        let helpful = finalists.into_iter().filter(|entrant| entrant.record.gain_over(&standard).estimate > 0.0);
+        Ok(helpful.take(FINALISTS).map(|entrant| entrant.orders).collect())
+    }
+
+    /// All that could be changed in `orders`, the simplest kinds first.
+    fn changes(&self, orders: &Orders, steps: u32) -> Vec<Change> {
+        let scenario = self.contest.compile(orders, AS_WRITTEN).expect("only orders that compile are kept");
+        let command = scenario.command(self.contest.side);
+        let singled_out = largest_groups(&command);
+        let mut changes =
+            Behaviour { command: &command, singled_out: &singled_out, stances: &self.stances, steps }.changes();
+        changes.extend(Deployment::of(&command).changes(&singled_out));
+        changes.retain(|change| self.kinds.contains(&change.kind));
+        changes.sort_by_key(|change| change.kind as usize);
+        changes
+    }
+
+    /// Whether the orders can be played at each of the `strengths`, from a fair deployment.
+    fn allows(&self, orders: &Orders, strengths: [f64; 3]) -> bool {
+        let mut strengths = strengths.to_vec();
+        strengths.dedup();
+        let is_fair = |scenario: Scenario| {
+            Deployment::of(&scenario.command(self.contest.side)).is_fair(&Deployment::of(&self.original))
+        };
+        strengths.into_iter().all(|strength| self.contest.compile(orders, strength).is_some_and(is_fair))
+    }
+
+    /// Each of `singles`, each pair of them, and all together. Where two set the same key, the better has its way.
+    fn combinations(&self, singles: &[Orders], strengths: [f64; 3]) -> Vec<Orders> {
+        let mut combinations = singles.to_vec();
+        for (index, better) in singles.iter().enumerate() {
+            combinations.extend(singles[index + 1..].iter().map(|worse| worse.with_last_of(better)));
+        }
+        combinations.extend(singles.iter().rev().cloned().reduce(|all, better| all.with_last_of(&better)));
+        combinations.retain(|orders| self.allows(orders, strengths));
+        combinations
+    }
+
+    /// Successive halving: all play a few battles, the best of them play more, and so on. A tie goes to the first.
+    fn race(&mut self, to_beat: &Orders, candidates: Vec<Orders>, strength: f64) -> Result<Race, Error> {
+        let entrant = |(number, orders)| Entrant { number, orders, record: Record::default() };
+        let finalists = candidates.into_iter().enumerate().map(entrant).collect();
+        let mut race = Race { standard: Record::default(), finalists, beaten: Vec::new() };
+        let last_total = (self.runs / 2).max(self.first_heat());
+        let mut total = self.first_heat();
+        while !race.finalists.is_empty() {
+            let runs = self.new_dice(total - race.standard.runs());
+            let mut entries = vec![(to_beat, &mut race.standard)];
+            entries.extend(race.finalists.iter_mut().map(|entrant| (&entrant.orders, &mut entrant.record)));
+            self.contest.extend(self.lab, &mut entries, strength, runs)?;
+            race.rank();
+            if total == last_total {
+                break;
+            }
+            race.cut();
+            total = (HEAT_FACTOR * total).min(last_total);
+        }
+        Ok(race)
+    }
+
+    /// Without the values that change no battle, such as a group's being held where it would stand anyway.
+    fn simplified(&mut self, mut orders: Orders, strength: f64) -> Result<Orders, Error> {
+        let runs = self.new_dice(self.first_heat());
+        let record = self.contest.play(self.lab, &orders, strength, runs.clone())?;
+        // A `front` may be needless only once its `at` has gone.
+        for path in [orders.paths(), orders.paths()].concat() {
+            let fewer = orders.without(&path);
+            if orders.paths().contains(&path)
+                && self.allows(&fewer, [AS_WRITTEN, strength, strength])
+                && self.contest.play(self.lab, &fewer, strength, runs.clone())? == record
+            {
+                orders = fewer;
+            }
+        }
+        Ok(orders)
+    }
+}
+
+impl Race {
+    /// Sorts the finalists, less those whose battles are the same as another's.
+    fn rank(&mut self) {
+        let mut known = vec![self.standard.clone()];
+        self.finalists.retain(|entrant| {
+            let is_new = !known.contains(&entrant.record);
+            known.push(entrant.record.clone());
+            is_new
+        });
+        let gain = |entrant: &Entrant| entrant.record.gain_over(&self.standard).estimate;
+        self.finalists.sort_by(|one, other| gain(other).total_cmp(&gain(one)).then(one.number.cmp(&other.number)));
+    }
+
+    /// Keeps the best, but none that is clearly worse than the orders to beat.
+    fn cut(&mut self) {
+        let hopeful = self.finalists.iter().take_while(|entrant| entrant.record.gain_over(&self.standard).high > 0.0);
+        let kept = self.finalists.len().div_ceil(HEAT_FACTOR as usize).max(FINALISTS).min(hopeful.count());
+        self.beaten.extend(self.finalists.drain(kept..).rev());
+    }
+}
+
+pub(super) fn is_stuck(score: f64) -> bool {
+    (score - EVEN).abs() > STUCK
+}
+
+/// The groups that are given orders of their own, the largest first.
+fn largest_groups(command: &Command) -> Vec<usize> {
+    let mut groups: Vec<_> = (0..command.groups.len()).filter(|&group| command.groups[group].count > 0).collect();
+    groups.sort_by_key(|&group| Reverse(command.groups[group].count));
+    groups.truncate(MOST_GROUPS);
+    groups
+}

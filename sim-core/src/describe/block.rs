@@ -1,0 +1,43 @@
+//! The ground that a group takes at the start.
+
+use crate::engine::ground::Position;
+
+/// A rectangle, as its own side sees it, in the measure of [`Position`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// The x of its west end.
+    pub west: i32,
+    /// From its side's own edge to its front.
+    pub ahead: i32,
+    /// With the room that a neighbour must leave.
+    pub width: i32,
+    /// Likewise.
+    pub depth: i32,
+    /// The units in its front rank.
+    pub front: u32,
+}
+
+/// Where one group's units stand, as a rule set tells it.
+pub(crate) struct Standing {
+    /// For each unit, the west end of its front. There are none if the group starts off the field.
+    pub corners: Vec<Position>,
+    /// The width and depth of one unit, with the room that a neighbour must leave.
+    pub unit_size: Position,
+}
+
+impl Standing {
+    /// `ahead_of` turns a y into a distance from the side's own edge.
+    pub fn block(&self, ahead_of: impl Fn(i32) -> i32) -> Option<Block> {
+        let across = || self.corners.iter().map(|corner| corner.x);
+        let along = || self.corners.iter().map(|corner| ahead_of(corner.y));
+        let west = across().min()?;
+        let ahead = along().max()?;
+        Some(Block {
+            west,
+            ahead,
+            width: across().max()? - west + self.unit_size.x,
+            depth: ahead - along().min()? + self.unit_size.y,
+            front: along().filter(|&distance| distance == ahead).count() as u32,
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! A side's orders and places, and what else they could be, for a search that knows no rule set.
+
+use super::survey::RuleSetKeys;
+use super::{Draft, Scenario};
+use crate::describe::block::Block;
+use crate::document::exact::Exact;
+use crate::document::fact::{Fact, Facts};
+use crate::document::key::{Declared, Shape};
+use crate::document::overrides::Override;
+use crate::document::problem::Problems;
+use crate::document::reader::Report;
+use crate::engine::event::SideIndex;
+use crate::engine::ground::Ground;
+use crate::scenario::sides::Edge;
+
+/// A place is written to this part of the scenario's measure, which is finer than any rule set's own.
+const PARTS_OF_MEASURE: u32 = 1000;
+
+/// One side's present orders and places.
+#[derive(Clone, Debug)]
+pub struct Command {
+    /// The side's name.
+    pub side: String,
+    /// Its groups, in the order written.
+    pub groups: Vec<GroupCommand>,
+    /// The ground that it stands on.
+    pub frame: Frame,
+}
+
+/// One group's present orders and place.
+#[derive(Clone, Debug)]
+pub struct GroupCommand {
+    /// Its name.
+    pub name: String,
+    /// Its units, rounded up.
+    pub count: u32,
+    /// The steps before it first moves.
+    pub wait: u32,
+    /// `None` if it starts off the field, or has no units.
+    pub block: Option<Block>,
+}
+
+/// The field as one side sees it, in the measure of a [`Block`].
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    /// From west to east.
+    pub width: i32,
+    /// From its own edge to the enemy's.
+    pub length: i32,
+    measure: i32,
+    is_south: bool,
+}
+
+impl Frame {
+    fn new(ground: &Ground, is_south: bool) -> Self {
+        let [width, length] = [ground.width, ground.length].map(|tiles| tiles as i32 * ground.tile_size);
+        Self { width, length, measure: ground.measure, is_south }
+    }
+
+    /// A y as a distance from the side's own edge, or the other way round.
+    fn turned(self, along: i32) -> i32 {
+        if self.is_south { along } else { self.length - 1 - along }
+    }
+
+    /// A distance as a scenario writes it. It is rounded up, since a reader rounds down.
+    pub fn written(self, distance: i32) -> Exact {
+        let parts = (distance.max(0) as u64 * u64::from(PARTS_OF_MEASURE)).div_ceil(self.measure as u64);
+        Exact::new(parts as i64, PARTS_OF_MEASURE.into())
+    }
+
+    /// A place as `at` and `go` write it.
+    pub fn at(self, west: i32, ahead: i32) -> [Exact; 2] {
+        [west, self.turned(ahead)].map(|distance| self.written(distance))
+    }
+}
+
+impl Scenario {
+    /// How a side stands, and what it has been told.
+    #[doc(hidden)]
+    pub fn command(&self, side: SideIndex) -> Command {
+        let (name, briefing) = self.briefing().sides.swap_remove_index(side).expect("there are two sides");
+        let frame = Frame::new(&self.ground(), briefing.facts.get("edge") == Some(&Edge::South.name().into()));
+        let whole = |facts: &Facts, key: &str| match facts.get(key) {
+            Some(Fact::Number(number)) => number.0.ceil().to_integer() as u32,
+            _ => 0,
+        };
+        let groups = briefing.groups.into_iter().zip(self.compiled.game.standings(side));
+        let groups = groups.map(|((name, facts), standing)| GroupCommand {
+            name,
+            count: whole(&facts, "count"),
+            wait: whole(&facts, "wait"),
+            block: standing.block(|y| frame.turned(y)),
+        });
+        Command { side: name, groups: groups.collect(), frame }
+    }
+
+    /// Each way in which a group of `side` can be told to fight, as the keys that say so: an `algorithm`, and any
+    /// that go with it. The scenario's edition may refuse some.
+    #[doc(hidden)]
+    pub fn stances(&self, side: SideIndex) -> Vec<Facts> {
+        let keys = RuleSetKeys::of(self.rules).of_group();
+        let algorithms =
+            keys.iter().filter(|key| key.name == "algorithm").flat_map(|Declared { shape, .. }| keywords(shape));
+        algorithms.flat_map(|algorithm| self.compiled.game.stances(side, algorithm)).collect()
+    }
+}
+
+fn keywords(shape: &Shape) -> &[String] {
+    if let Shape::Keyword(words) = shape { words } else { &[] }
+}
+
+impl Draft {
+    /// Like [`Self::compile_with`], with the `strength` of `side` multiplied by `factor`, in any edition.
+    #[doc(hidden)]
+    pub fn compile_with_strength(&self, changes: &[Override], side: &str, factor: Exact) -> Result<Scenario, Problems> {
+        let mut report = Report::default();
+        report.strength_factor = Some((side.to_owned(), factor));
+        self.check(self.resolve(changes)?, report)
+    }
+}

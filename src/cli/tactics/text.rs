@@ -1,0 +1,81 @@
+//! The summary of `tactics`.
+
+use battlesim::render::report::Report;
+use battlesim::render::table::Table;
+use battlesim::render::words::{counted, grouped, percent, points, score};
+use battlesim::shell;
+use battlesim::tasks::Findings;
+use battlesim::tasks::tactics::Advice;
+use sim_batch::analysis::{Score, Tactics};
+
+/// The rest are left to `--summary` and `--json`.
+const MOST_ATTEMPTS: usize = 6;
+
+pub fn report(advice: &Advice) -> Report {
+    let tactics = &advice.tactics;
+    let mut report = Report::new(advice.verdict());
+    if !tactics.tried.is_empty() {
+        let tried = counted(tactics.tried.len() as u64, "change");
+        report =
+            report.text(format!("The search played {tried}. These did best alone, by figures that may flatter them:"));
+    }
+    report = report.table_unless_empty(attempts(tactics));
+    if !tactics.best.changes.is_empty() {
+        let heading = if tactics.improved {
+            "The best orders found, change by change:"
+        } else {
+            "The best orders found, which fresh battles do not confirm:"
+        };
+        let changes = tactics.best.changes.iter().map(|change| format!("  {change}"));
+        report = report.lines([heading.to_owned()].into_iter().chain(changes));
+    }
+    report.table(fresh_battles(tactics)).lines(commands(advice))
+}
+
+fn attempts(tactics: &Tactics) -> Table {
+    let mut table = Table::new(["change", "battles", "gain in points", "draws"]);
+    for attempt in tactics.tried.iter().filter(|attempt| attempt.round == 1).take(MOST_ATTEMPTS) {
+        table.row([
+            attempt.change.clone(),
+            grouped(attempt.score.runs),
+            points(attempt.gain),
+            percent(attempt.score.draws),
+        ]);
+    }
+    table
+}
+
+/// Each fresh score, with what it is of.
+pub fn fresh_scores(tactics: &Tactics) -> Vec<(String, Score)> {
+    let best = &tactics.best;
+    let mut scores = Vec::new();
+    let mut against = String::new();
+    if best.enemy_strength != 1.0 {
+        scores.push(("as written".to_owned(), tactics.before));
+        scores.extend(tactics.improved.then(|| ("best found".to_owned(), tactics.after)));
+        against = format!(", {} × {}", tactics.enemy, best.enemy_strength);
+    }
+    scores.push((format!("as written{against}"), best.before));
+    scores.extend((!best.set.is_empty()).then(|| (format!("best found{against}"), best.after)));
+    scores
+}
+
+fn fresh_battles(tactics: &Tactics) -> Table {
+    let mut table = Table::new(["orders", "fresh battles", &format!("score of {}", tactics.side), "draws"]);
+    for (orders, found) in fresh_scores(tactics) {
+        table.row([orders, grouped(found.runs), score(&found), percent(found.draws)]);
+    }
+    table
+}
+
+fn commands(advice: &Advice) -> Vec<String> {
+    let set = &advice.tactics.set;
+    if set.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec!["To give these orders:".to_owned()];
+    lines.extend(set.iter().map(|value| format!("  --set {}", shell::quoted(value))));
+    let input = if advice.is_from_standard_input { ", given the same scenario on standard input" } else { "" };
+    lines.extend([format!("A battle to watch{input}:"), format!("  {}", advice.replay)]);
+    lines
+}
