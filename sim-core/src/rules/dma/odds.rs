@@ -99,6 +99,8 @@ fn shot(game: &Dma, [ours, theirs]: [&Stats; 2], cells: u32) -> (String, (u64, u
         (0, ", which is beyond its range")
     } else if Some(cells) < ours.traits.min_range {
         (0, ", which is within its least range")
+    } else if ours.traits.ammunition == Some(0) {
+        (0, ", for which it has no ammunition")
     } else {
         (cover.of(matchup.attack.of(ours.attack)), "")
     };

@@ -41,7 +41,8 @@ impl<O: Observer> Battle<'_, O> {
         if approach != Approach::Standing && self.game.has_modifiers {
             if self.is_braced(strike) {
                 self.strike_first(target, id);
-                if !self.may_go_on(id) {
+                // In miniature melee the answer to a first strike may be the end of the braced unit.
+                if !self.may_go_on(id) || !self.units[target.index()].is_on_field {
                     return;
                 }
             } else if self.is_charge(strike, approach) {

@@ -227,6 +227,9 @@ impl<O: Observer> Battle<'_, O> {
             army.fighters_run += fighter;
             army.routed += u64::from(!unit.morale.has_routed);
             unit.morale.has_routed = true;
+            if unit.work.take().is_some() {
+                self.observer.see(Event::Recovered { unit: id, condition: Condition::Building });
+            }
         }
         if let Some(condition) = before.condition() {
             self.observer.see(Event::Recovered { unit: id, condition });

@@ -60,11 +60,13 @@ impl<O: Observer> Battle<'_, O> {
         Stride { cell: unit.cell, way: unit.facing, left, is_hindered: false }
     }
 
-    /// House: a move ends on a cell of another height, and a rider's among stakes. Wood and rough going cost more.
+    /// House: a move ends on a cell of another height, where mud begins, and a rider's among stakes.
+    /// Wood and rough going cost more.
     #[inline]
     pub(super) fn extend(&self, stride: &mut Stride, troop: &Troop, way: Way) {
         let next = self.field.grid.step(stride.cell, way);
-        let mut ends_move = self.field.height(next) != self.field.height(stride.cell);
+        let mut ends_move = self.field.height(next) != self.field.height(stride.cell)
+            || (self.field.is_soft(next) && !self.field.is_soft(stride.cell));
         *stride = Stride { cell: next, way, left: stride.left - 1, ..*stride };
         if self.field.hinders(next) {
             stride.is_hindered = true;

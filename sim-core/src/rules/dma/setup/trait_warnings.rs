@@ -57,7 +57,11 @@ fn warn_of_idle_traits(game: &Dma, group: &Group, report: &Report) {
             report,
         );
     }
-    let of_grid_melee = [("charge", traits.charge.is_some()), ("damage", traits.damage > Some(1))];
+    let of_grid_melee = [
+        ("charge", traits.charge.is_some()),
+        ("damage", traits.damage > Some(1)),
+        ("attack_vs", !traits.attack_vs.is_empty() && !stats.shoots()),
+    ];
     if let Some(key) = first_given(&of_grid_melee).filter(|_| game.constants.is_miniature) {
         warn_about(
             group,
