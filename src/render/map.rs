@@ -201,6 +201,9 @@ fn pattern(surface: Surface) -> Option<&'static str> {
         Surface::Rubble => Some(";;"),
         Surface::Wall => Some("##"),
         Surface::Gate => Some("||"),
+        Surface::Mud => Some("% "),
+        Surface::Stakes => Some("><"),
+        Surface::Rough => Some("; "),
         _ => None,
     }
 }
@@ -214,6 +217,7 @@ fn mark(condition: Condition) -> char {
         Condition::Dismounted => '_',
         Condition::Wavering => ':',
         Condition::Weakened => ',',
+        Condition::OutOfAmmunition => '/',
         _ => '!',
     }
 }

@@ -1,17 +1,36 @@
-//! What every rule set must do. A new one needs a `mirror-NAME` scenario with sides
+//! What every rule set must do, in each edition. A new one needs a `mirror-NAME` scenario with sides
 //! `red` and `blue`, and `tests/playthroughs/NAME.toml`; nothing here changes.
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use sim_core::RULE_SETS;
 
 use crate::support::{Desk, assert_chance, assert_says, number, project_file};
 
+/// The first release's mirror matches in an edition, each as a command names it.
+fn released_mirrors(edition: u32) -> impl Iterator<Item = String> {
+    let files = RULE_SETS
+        .iter()
+        .map(|rules| project_file(&format!("tests/formats/0.1.0/scenarios/mirror-{}.toml", rules.name)));
+    files.filter(|file| Path::new(file).exists()).map(move |file| format!("'{file}' --set edition={edition}"))
+}
+
+/// The built-in scenarios, and released ones in both editions.
+fn scenarios(desk: &Desk) -> impl Iterator<Item = String> {
+    desk.built_in().into_iter().map(|(name, _)| name).chain([1, 2].into_iter().flat_map(released_mirrors))
+}
+
+/// Each rule set's mirror match as it is built in, and in edition 1.
+fn mirrors() -> impl Iterator<Item = String> {
+    RULE_SETS.iter().map(|rules| format!("mirror-{}", rules.name)).chain(released_mirrors(1))
+}
+
 #[test]
 fn the_bytes_are_the_same_at_any_thread_count() {
     let desk = Desk::new();
-    for (name, _) in desk.built_in() {
+    for name in scenarios(&desk) {
         let [one, two, seven] = [1, 2, 7].map(|threads| {
             let json = desk
                 .ok(&format!("run {name} --runs 24 --seed 5 --threads {threads} --out r.csv --summary s.csv --json"));
@@ -24,7 +43,7 @@ fn the_bytes_are_the_same_at_any_thread_count() {
 #[test]
 fn a_battle_alone_is_the_same_battle_as_in_a_batch() {
     let desk = Desk::new();
-    for (name, _) in desk.built_in() {
+    for name in scenarios(&desk) {
         let rows = desk.rows(&format!("run {name} --runs 9 --seed 2"));
         assert_eq!(desk.rows(&format!("run {name} --runs 4 --seed 2")), rows[..4]);
         let (row, account) = (&rows[3], desk.ok(&format!("replay {name} --seed 2 --run 3")));
@@ -40,20 +59,20 @@ fn a_battle_alone_is_the_same_battle_as_in_a_batch() {
 #[test]
 fn seeds_zero_one_and_two_share_no_battles() {
     let desk = Desk::new();
-    for rules in RULE_SETS {
-        let rows = (0..3).flat_map(|seed| desk.rows(&format!("run mirror-{} --runs 20 --seed {seed}", rules.name)));
+    for name in mirrors() {
+        let rows = (0..3).flat_map(|seed| desk.rows(&format!("run {name} --runs 20 --seed {seed}")));
         let battles: BTreeSet<_> = rows
             .map(|row| row.into_iter().filter(|(name, _)| name != "run" && name != "seed").collect::<Vec<_>>())
             .collect();
-        assert_eq!(battles.len(), 60, "{}", rules.name);
+        assert_eq!(battles.len(), 60, "{name}");
     }
 }
 
 #[test]
 fn mirror_matches_are_even_with_either_gap_and_either_side_in_the_south() {
     let desk = Desk::new();
-    for rules in RULE_SETS {
-        let length = desk.json(&format!("show mirror-{}", rules.name))["field"]["length"].as_f64().unwrap();
+    for name in mirrors() {
+        let length = desk.json(&format!("show {name}"))["field"]["length"].as_f64().unwrap();
         let (mut all_red, mut all_decided) = (0.0, 0.0);
         for (seed, (length, edge)) in
             [(length, "south"), (length - 1.0, "south"), (length, "north"), (length - 1.0, "north")]
@@ -61,7 +80,7 @@ fn mirror_matches_are_even_with_either_gap_and_either_side_in_the_south() {
                 .enumerate()
         {
             let flags = format!("--runs 1500 --seed {seed} --set field.length={length} --set sides.red.edge={edge}");
-            let result = desk.json(&format!("run mirror-{} {flags}", rules.name));
+            let result = desk.json(&format!("run {name} {flags}"));
             let [red, blue] = ["red", "blue"].map(|side| result["wins"][side]["count"].as_f64().unwrap());
             assert!(red + blue > 750.0, "most battles should be decided");
             assert_chance(red, red + blue, 0.5);
@@ -74,7 +93,7 @@ fn mirror_matches_are_even_with_either_gap_and_either_side_in_the_south() {
 #[test]
 fn every_unit_is_accounted_for_and_every_battle_ends() {
     let desk = Desk::new();
-    for (name, _) in desk.built_in() {
+    for name in scenarios(&desk) {
         let shown = desk.json(&format!("show {name}"));
         assert_eq!(shown["warnings"], serde_json::json!([]), "{name}");
         let sides = shown["sides"].as_object().unwrap();
@@ -101,7 +120,7 @@ fn every_unit_is_accounted_for_and_every_battle_ends() {
 #[test]
 fn the_resolved_scenario_stands_alone_and_plays_the_same_battles() {
     let desk = Desk::new();
-    for (name, _) in desk.built_in() {
+    for name in scenarios(&desk) {
         desk.ok(&format!("run {name} --runs 3 --set max_steps=40 --out r.csv"));
         let meta: serde_json::Value = serde_json::from_str(&desk.read("r.csv.meta.json")).unwrap();
         desk.write("resolved.toml", meta["scenario"].as_str().unwrap());

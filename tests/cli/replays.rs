@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use sim_core::Recording;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -89,6 +89,51 @@ fn replays_of_format_1_still_open() {
         released[0]["revision"] = 1.into();
         assert_eq!(json_lines(&desk.ok(&format!("replay '{file}' --json"))), released);
         assert_says(&desk.ok(&format!("replay '{file}' --html page.html")), &["At the start", " after "]);
+    }
+}
+
+/// A stored battle of edition 2, with the bytes of an order added: red's second group is to go to [3, 4].
+fn stored_rout(desk: &Desk) {
+    let stored = fs::read(project_file("tests/formats/dma-edition-2.replay")).unwrap();
+    desk.write("rout.replay", sealed([&stored[..], &[21, 0, 1, 6], b"go 3,4"].concat()));
+}
+
+#[test]
+fn a_stored_replay_of_edition_2_has_its_events_and_uses_every_new_tag() {
+    let desk = Desk::new();
+    stored_rout(&desk);
+    let stored = json_lines(&fs::read_to_string(project_file("tests/formats/dma-edition-2.jsonl")).unwrap());
+    let today = json_lines(&desk.ok("replay rout.replay --json"));
+    let order = json!({ "event": "instructed", "side": 0, "group": 1, "order": "go 3,4" });
+    assert_eq!(today[1..today.len() - 1], [&stored[1..stored.len() - 1], &[order]].concat());
+    for (key, tag) in [
+        ("event", "broke"),
+        ("event", "staked"),
+        ("attack", "first_strike"),
+        ("attack", "splash"),
+        ("condition", "out_of_ammunition"),
+    ] {
+        assert!(stored.iter().any(|line| line[key] == tag), "{tag}");
+    }
+}
+
+#[test]
+fn an_account_tells_what_edition_2_adds() {
+    let desk = Desk::new();
+    stored_rout(&desk);
+    let events = json_lines(&desk.ok("replay rout.replay --json"));
+    let [brief, verbose] = ["", "--verbose"].map(|flag| desk.ok(&format!("replay rout.replay {flag}")));
+    let legend = ["% mud", ">< stakes", "; rough going", "~~ water", "* forest", "/ out of ammunition", "! routing"];
+    let always = ["red breaks, with", "red guns has a new order: go 3,4", "before it broke and", "in the pursuit"];
+    assert_says(&brief, &[&legend[..], &always].concat());
+    assert_says(
+        &brief,
+        &["among stakes hit", "in the splash hit", " charge", " first strike", "from the rear", " wavering"],
+    );
+    assert_says(&verbose, &[&always[..], &["rides into stakes", "the splash of red gun", "strikes first at"]].concat());
+    for (hit, result) in [(true, "hits"), (false, "misses")] {
+        let blows = events.iter().filter(|event| event["place"] == "rear" && event["hit"] == hit).count();
+        assert!(blows > 0 && verbose.matches(&format!("from the rear and {result}")).count() == blows, "{result}");
     }
 }
 

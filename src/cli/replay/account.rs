@@ -1,11 +1,12 @@
 //! A battle told from its events: a line for each step, or for each event, and maps.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use battlesim::render::map::{Crop, MapStyle};
 use battlesim::render::words::counted;
-use sim_core::{Condition, Ending, Event, Fate, SideIndex, Stage, UnitId};
+use sim_core::{Condition, Ending, Event, Fate, SideIndex, Stage};
 
+use super::counts::StepCounts;
 use super::scene::Scene;
 use super::sentence::{ending_sentence, event_sentence};
 use crate::cli::common::present::in_side_colour;
@@ -28,27 +29,10 @@ pub struct Account<'a> {
     /// The first of the steps in a row in which nothing happened.
     idle_since: Option<u32>,
     conditions_seen: BTreeSet<Condition>,
+    /// The side that has broken, and what it had lost by then.
+    broken: Option<(SideIndex, u64)>,
     /// The legend last printed; it is repeated only when it changes.
     legend: String,
-}
-
-#[derive(Default)]
-struct StepCounts {
-    moves: u64,
-    arrivals: u64,
-    /// Of the strength of units that fight on.
-    losses: u64,
-    blows: Attacks,
-    shots: Attacks,
-    conditions: BTreeMap<Condition, u64>,
-    /// Units that left the battle, by fate and unit type.
-    gone: BTreeMap<Fate, BTreeMap<usize, u64>>,
-}
-
-#[derive(Default)]
-struct Attacks {
-    attempts: u64,
-    hits: u64,
 }
 
 impl<'a> Account<'a> {
@@ -64,6 +48,7 @@ impl<'a> Account<'a> {
             sentences: Vec::new(),
             idle_since: None,
             conditions_seen: BTreeSet::new(),
+            broken: None,
             legend: String::new(),
         }
     }
@@ -78,7 +63,11 @@ impl<'a> Account<'a> {
         self.scene.apply(event);
         self.count(event);
         let tells_every_event = self.step > 0 && (self.is_verbose || self.scene.units.len() <= FEW_UNITS);
-        if tells_every_event || matches!(event, Event::Reshaped { .. } | Event::Battered { .. }) {
+        let is_always_told = matches!(
+            event,
+            Event::Reshaped { .. } | Event::Battered { .. } | Event::Broke { .. } | Event::Instructed { .. }
+        );
+        if tells_every_event || is_always_told {
             self.sentences.extend(event_sentence(self.stage, &self.scene, event));
         }
         if tells_every_event {
@@ -95,33 +84,32 @@ impl<'a> Account<'a> {
             let lost = self.scene.total(side, |unit| unit.lost);
             text += &format!("{name} lost {lost} of {start}, and has {} left.\n", start - lost);
         }
+        text.extend(self.pursuit_summary());
         format!("{text}{}\n", ending_sentence(self.stage, ending))
     }
 
+    /// What became of an army after it broke.
+    fn pursuit_summary(&self) -> Option<String> {
+        let (side, lost_before) = self.broken?;
+        let lost = self.scene.total(side, |unit| unit.lost) - lost_before;
+        let [taken, fled] = [Fate::Surrendered, Fate::Fled]
+            .map(|fate| self.scene.total(side, |unit| if unit.fate == Some(fate) { unit.strength } else { 0 }));
+        let name = &self.stage.side_names[side];
+        let prisoners = counted(taken, "prisoner");
+        Some(format!(
+            "{name} lost {lost_before} before it broke and {lost} in the pursuit, with {prisoners} in all; {fled} fled.\n"
+        ))
+    }
+
     fn count(&mut self, event: &Event) {
-        let side = |unit: UnitId| self.scene.unit(unit).side;
         match *event {
-            Event::Entered { unit, .. } => self.counts[side(unit)].arrivals += 1,
-            Event::Moved { unit, .. } => self.counts[side(unit)].moves += 1,
-            Event::Attacked { unit, attack, hit, .. } => {
-                let counts = &mut self.counts[side(unit)];
-                let attacks = if attack.is_shot() { &mut counts.shots } else { &mut counts.blows };
-                attacks.attempts += 1;
-                attacks.hits += u64::from(hit);
+            Event::Became { unit, condition } if self.scene.unit(unit).at.is_some() => {
+                self.conditions_seen.insert(condition);
             }
-            Event::Became { unit, condition } => {
-                if self.scene.unit(unit).at.is_some() {
-                    self.conditions_seen.insert(condition);
-                }
-                *self.counts[side(unit)].conditions.entry(condition).or_default() += 1;
-            }
-            Event::Lost { unit, count, .. } => self.counts[side(unit)].losses += u64::from(count),
-            Event::Left { unit, fate } => {
-                let by_type = self.counts[side(unit)].gone.entry(fate).or_default();
-                *by_type.entry(self.scene.unit(unit).unit_type).or_default() += 1;
-            }
+            Event::Broke { side } => self.broken = Some((side, self.scene.total(side, |unit| unit.lost))),
             _ => {}
         }
+        StepCounts::add(&mut self.counts, &self.scene, event);
     }
 
     fn close_step(&mut self, draws_map: bool) -> String {
@@ -186,34 +174,5 @@ impl<'a> Account<'a> {
             self.legend = legend;
         }
         text + "\n"
-    }
-}
-
-impl StepCounts {
-    fn phrases(&self, stage: &Stage, is_before_battle: bool) -> Vec<String> {
-        let mut phrases = Vec::new();
-        if self.arrivals > 0 {
-            phrases.push(format!("{} {}", self.arrivals, if is_before_battle { "on the field" } else { "came on" }));
-        }
-        if self.moves > 0 {
-            phrases.push(format!("{} moved", self.moves));
-        }
-        for (attacks, noun) in [(&self.shots, "shot"), (&self.blows, "blow")] {
-            if attacks.attempts > 0 {
-                phrases.push(format!("{} of {} hit", attacks.hits, counted(attacks.attempts, noun)));
-            }
-        }
-        if self.losses > 0 {
-            phrases.push(format!("{} lost", self.losses));
-        }
-        for (condition, count) in &self.conditions {
-            phrases.push(format!("{count} {}", condition.name()));
-        }
-        for (fate, by_type) in &self.gone {
-            let units =
-                by_type.iter().map(|(&unit_type, count)| format!("{count} {}", stage.unit_types[unit_type].name));
-            phrases.push(format!("{} {}", units.collect::<Vec<_>>().join(" and "), fate.name()));
-        }
-        phrases
     }
 }

@@ -1,6 +1,7 @@
 //! `battlesim replay`.
 
 mod account;
+mod counts;
 mod packing;
 mod page;
 mod scene;

@@ -68,12 +68,7 @@ impl Scene {
 
     pub fn pieces(&self) -> impl Iterator<Item = Piece> {
         self.units.iter().filter_map(|unit| {
-            Some(Piece {
-                side: unit.side,
-                unit_type: unit.unit_type,
-                at: unit.at?,
-                condition: unit.conditions.first().copied(),
-            })
+            Some(Piece { side: unit.side, unit_type: unit.unit_type, at: unit.at?, condition: unit.chief_condition() })
         })
     }
 
@@ -94,6 +89,12 @@ impl Unit {
         if fate.is_loss() {
             self.lost = self.strength;
         }
+    }
+
+    /// A map has room for one, and a failing morale matters most.
+    fn chief_condition(&self) -> Option<Condition> {
+        let morale = [Condition::Routing, Condition::Wavering].into_iter().find(|it| self.conditions.contains(it));
+        morale.or(self.conditions.first().copied())
     }
 
     pub fn left(&self) -> u64 {

@@ -1,9 +1,12 @@
 //! One event, or a battle's result, as a sentence.
 
 use battlesim::render::words::{counted, spaced};
-use sim_core::{Condition, Ending, Event, Exact, Position, Stage, UnitId};
+use sim_core::{Attack, Condition, Ending, Event, Exact, Position, SideIndex, Stage, UnitId};
 
 use super::scene::Scene;
+
+/// The places of an attack that say where it came from, and not what it hit.
+pub const QUARTERS: [&str; 2] = ["side", "rear"];
 
 /// `None` for an event that is not worth telling. `scene` has every unit that the event names.
 pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<String> {
@@ -13,13 +16,15 @@ pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<Str
         Event::Entered { unit, at } => format!("{} comes on at {}", name(unit), place(at)),
         Event::Moved { unit, to } => format!("{} moves to {}", name(unit), place(to)),
         Event::Crawled { unit, to } => format!("{} drags himself to {}", name(unit), place(to)),
-        Event::Attacked { unit, target, attack, hit, place: ref body_part } => {
-            let result = match body_part {
-                Some(part) => format!("hits the {part}"),
-                None if hit => "hits".to_owned(),
-                None => "misses".to_owned(),
-            };
-            format!("{} {} {} and {result}", name(unit), attack.verb(), name(target))
+        Event::Attacked { unit, target, attack, hit, ref place } => {
+            attack_sentence(&name(unit), &name(target), attack, hit, place.as_deref())
+        }
+        Event::Staked { unit, hit } => {
+            format!("{} rides into stakes {}", name(unit), if hit { "and is hit" } else { "unharmed" })
+        }
+        Event::Broke { side } => break_sentence(stage, scene, side),
+        Event::Instructed { side, group, ref order } => {
+            format!("{} {} has a new order: {order}", stage.side_names[side], stage.group_names[side][group])
         }
         Event::Battered { unit, at, hit } => {
             format!("{} batters {}{}", name(unit), place(at), if hit { "" } else { " in vain" })
@@ -36,6 +41,29 @@ pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<Str
         Event::Reshaped { at, tile } => format!("the ground at {} is now: {}", place(at), tile.surface.name()),
         _ => return None,
     })
+}
+
+fn attack_sentence(unit: &str, target: &str, attack: Attack, hit: bool, place: Option<&str>) -> String {
+    let verb = attack.verb();
+    let result = if hit { "hits" } else { "misses" };
+    match place {
+        _ if attack == Attack::Splash => format!("the splash of {unit} {result} {target}"),
+        Some(quarter) if QUARTERS.contains(&quarter) => {
+            format!("{unit} {verb} {target} from the {quarter} and {result}")
+        }
+        Some(part) => format!("{unit} {verb} {target} and hits the {part}"),
+        None => format!("{unit} {verb} {target} and {result}"),
+    }
+}
+
+fn break_sentence(stage: &Stage, scene: &Scene, side: SideIndex) -> String {
+    let start = scene.total(side, |unit| unit.strength);
+    let lost = scene.total(side, |unit| unit.lost);
+    let running = scene.total(side, |unit| if unit.conditions.contains(&Condition::Routing) { unit.left() } else { 0 });
+    format!(
+        "{} breaks, with {lost} of {start} lost and {running} in flight; the pursuit begins",
+        stage.side_names[side]
+    )
 }
 
 fn unit_name(stage: &Stage, scene: &Scene, id: UnitId) -> String {

@@ -1,6 +1,7 @@
 mod algorithms;
 mod attack;
 mod deployment;
+mod edition2;
 mod ending;
 mod ground;
 mod march;
@@ -8,6 +9,7 @@ mod miniature;
 mod movement;
 mod odds;
 mod properties;
+mod relations;
 mod towers;
 
 use sim_core::Scenario;

@@ -1,0 +1,143 @@
+//! An army's break, and what it then loses.
+
+use sim_core::Attack::{Blow, Shot};
+use sim_core::Condition::Routing;
+use sim_core::{Event, Fate, Scenario};
+
+use super::{hits, scene, steps_becoming, steps_recovering, strip};
+use crate::support::{Battle, SEED, assert_chance, battles, figure, total, watch};
+
+/// The step in which an army broke, and its side.
+fn breaks(battle: &Battle) -> Vec<(u32, usize)> {
+    battle.pick(|event| if let Event::Broke { side } = *event { Some(side) } else { None }).collect()
+}
+
+/// Red breaks in step 1, when a straw in the corner is killed. The straw and its killer are the last of each side.
+fn rout(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
+    let changes = [&["sides.red.break_at=0.01"], changes].concat();
+    scene(&[red, &["straw 0 0"]].concat(), &[blue, &["post 0 1"]].concat(), &changes)
+}
+
+fn chances(least: f64, most: f64) -> [String; 2] {
+    [format!("constants.least_pursuit_chance={least}"), format!("constants.most_pursuit_chance={most}")]
+}
+
+#[test]
+fn an_army_breaks_when_its_share_of_living_fighters_has_run() {
+    let changes = ["constants.shot_shock=9", "constants.rout_share=0.25"];
+    let battle = |rest: &[&str]| {
+        watch(&scene(&[&["dummy 10 10, morale = 1"], rest].concat(), &["bow 10 16, ammunition = 1"], &changes), 0)
+    };
+    let of_four = battle(&["dummy 0 5, count = 3, morale = 10", "dummy 0 0, count = 9, attack = 0"]);
+    assert_eq!(breaks(&of_four), [(steps_becoming(&of_four, 0, Routing)[0], 0)]);
+    assert_eq!((of_four.outcome.winner, of_four.outcome.end), (Some(1), "routed"));
+    for fifth in ["dummy 0 0", "dummy, reserve = true"] {
+        let of_five = battle(&["dummy 0 5, count = 3, morale = 10", fifth]);
+        assert_eq!((breaks(&of_five), of_five.outcome.winner), (vec![], None));
+    }
+}
+
+#[test]
+fn at_the_break_all_with_morale_run_and_none_rallies_or_comes_on() {
+    let red =
+        ["man 10 18, morale = 10, algorithm = 'hold'", "post 20 20", "man, reserve = true", "man 5 0, arrives = 3"];
+    let scenario = rout(&red, &[], &["constants.rally_distance=0", "constants.rally_die=1"]);
+    for battle in battles(&scenario) {
+        assert_eq!((breaks(&battle), battle.ending()), (vec![(1, 0)], (Some(1), "broken", 11)));
+        assert_eq!([0, 1].map(|id| steps_becoming(&battle, id, Routing).len()), [1, 0]);
+        assert!(
+            steps_recovering(&battle, 0, Routing).is_empty()
+                && battle.track(2).is_empty()
+                && battle.track(3).is_empty()
+        );
+        assert_eq!(battle.departures(Fate::Fled), [(11, 0)]);
+    }
+}
+
+#[test]
+fn an_army_without_morale_is_not_pursued() {
+    let battle = watch(&rout(&["dummy 10 18"], &[], &[]), 0);
+    assert_eq!((breaks(&battle), battle.ending()), (vec![], (Some(1), "broken", 1)));
+}
+
+#[test]
+fn a_pursuit_ends_at_the_last_step_with_its_winner() {
+    for max_steps in [1, 4] {
+        let battle = watch(&rout(&["dummy 10 18, morale = 5"], &[], &[&format!("max_steps={max_steps}")]), 0);
+        assert_eq!(
+            (battle.ending(), battle.departures(Fate::Fled)),
+            ((Some(1), "broken", max_steps), vec![(max_steps, 0)])
+        );
+    }
+}
+
+const RUNNER: &str = "dummy 10 18, morale = 5, defence = 10000";
+
+#[test]
+fn neither_armour_nor_hits_save_a_runner_and_only_blows_take_prisoners() {
+    let [least, most] = chances(0.4, 0.4);
+    let changes = [&least, &most, "constants.prisoner_chance=0.25", "constants.pursuit_shot_factor=0.5"];
+    for (chaser, kind, chance, taken) in
+        [("horse 10 20, wait = 1", Blow, 0.4, 0.25), ("bow 10 20, arrives = 2", Shot, 0.2, 0.0)]
+    {
+        let scenario = rout(&[RUNNER], &[chaser], &changes);
+        let (hits, attacks) = hits(&scenario, 1000, 2, kind);
+        assert_chance(hits, attacks, chance, chaser);
+        assert_eq!(
+            [total(&scenario, 1000, "red_pursuit_lost"), total(&scenario, 1000, "red_fled")],
+            [hits, 1000 - hits]
+        );
+        assert_eq!(total(&scenario, 1000, "red_lost"), 1000 + hits);
+        assert_chance(total(&scenario, 1000, "red_prisoners"), hits, taken, "prisoners");
+    }
+}
+
+#[test]
+fn the_keenness_of_a_pursuit_is_drawn_once_for_the_battle() {
+    // With one chance drawn evenly from 0 to 1, two shots both hit a third of the time, not a quarter.
+    let [least, most] = chances(0.0, 1.0);
+    let changes = [&least, &most, "constants.pursuit_shot_factor=1"];
+    let scenario = rout(&["dummy 10 15, count = 2, morale = 5"], &["bow 10 20, arrives = 2, ammunition = 2"], &changes);
+    let both = (0..3000).filter(|&run| figure(&scenario, &scenario.play(SEED, run), "red_pursuit_lost") == 2);
+    assert_chance(both.count() as u64, 3000, 1.0 / 3.0, "both shots hit");
+}
+
+#[test]
+fn only_a_faster_pursuer_catches_a_runner_with_a_start() {
+    let [least, most] = chances(1.0, 1.0);
+    let caught = |runner_speed, chaser_speed| {
+        let runner = format!("dummy 10 14, morale = 5, speed = {runner_speed}, algorithm = 'hold'");
+        let chaser = format!("man 10 20, speed = {chaser_speed}");
+        total(&rout(&[&runner], &[&chaser], &[&least, &most]), 40, "red_pursuit_lost")
+    };
+    assert_eq!([caught(1, 1), caught(1, 2), caught(2, 2)], [0, 40, 0]);
+}
+
+#[test]
+fn a_unit_chases_for_fewer_steps_the_more_blows_it_has_struck() {
+    let changes = [
+        "sides.red.break_at=0.5",
+        "constants.pursuit_steps=8",
+        "constants.blow_fatigue=2",
+        "constants.least_pursuit_steps=3",
+    ];
+    for (blows, stamina) in [(1, 6), (2, 4), (4, 3)] {
+        let red = ["dummy 20 20, morale = 5", &format!("straw 0 0, hits = {blows}")];
+        let battle = watch(&scene(&red, &["man 0 1", &format!("man 0 20, wait = {blows}")], &changes), 0);
+        assert_eq!(breaks(&battle), [(blows, 0)]);
+        assert_eq!([2, 3].map(|id| battle.track(id).last().unwrap().0 - blows), [stamina, 8]);
+    }
+}
+
+#[test]
+fn those_with_a_river_at_their_back_may_be_taken_and_a_ford_saves_them() {
+    let river = strip(5, 5, "kind = 'water'");
+    let ford = river.replace("x = [0, 20]", "x = [1, 20]");
+    for (ground, chance) in [(river, 0.4), (ford, 0.0)] {
+        let scenario = rout(&["dummy 10 10, count = 5, morale = 5"], &[], &[&ground, "constants.cut_off_chance=0.4"]);
+        let taken = total(&scenario, 400, "red_prisoners");
+        assert_chance(taken, 2000, chance, &ground);
+        let figures = ["red_pursuit_lost", "red_fled", "red_routed", "red_lost"];
+        assert_eq!(figures.map(|name| total(&scenario, 400, name)), [taken, 2000 - taken, 2000, 400 + taken]);
+    }
+}

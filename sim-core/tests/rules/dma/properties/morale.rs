@@ -1,0 +1,89 @@
+//! The referee's rules for wavering, routing and rallying, and for how a battle ends.
+
+use sim_core::{Condition, Event, Fate, Outcome};
+
+use super::random::{LATE, PURSUIT_STEPS, RALLY_DISTANCE, ROUT_DIVISOR};
+use super::referee::{Referee, Unit, distance};
+
+impl Referee<'_> {
+    pub fn see_morale(&mut self, event: &Event) {
+        match *event {
+            Event::Became { unit, condition: Condition::Wavering } => {
+                let is_decided = self.has_broken(self.units[unit.index()].side);
+                let unit = &mut self.units[unit.index()];
+                assert!(unit.stats.traits.morale.is_some() && !(unit.is_wavering || unit.is_routing || is_decided));
+                unit.is_wavering = true;
+            }
+            Event::Recovered { unit, condition: Condition::Wavering } => {
+                assert!(std::mem::take(&mut self.units[unit.index()].is_wavering));
+            }
+            Event::Became { unit, condition: Condition::Routing } => self.see_rout(unit.index()),
+            Event::Recovered { unit, condition: Condition::Routing } => {
+                let Unit { side, at, .. } = self.units[unit.index()];
+                assert!(self.enemy_places(side).all(|enemy| distance(enemy, at.unwrap()) > RALLY_DISTANCE));
+                assert!(!self.has_broken(side) && std::mem::take(&mut self.units[unit.index()].is_routing));
+            }
+            Event::Broke { side } => {
+                assert!(self.broken.is_none() && self.why_beaten(side).is_some(), "one army breaks, and for a cause");
+                self.broken = Some((side, self.step));
+            }
+            _ => {}
+        }
+    }
+
+    fn see_rout(&mut self, id: usize) {
+        let unit = &mut self.units[id];
+        assert!(unit.stats.traits.morale.is_some() && !unit.is_routing && unit.at.is_some());
+        assert!(self.broken.is_none_or(|(side, _)| side == unit.side), "no victor begins to run");
+        unit.is_routing = true;
+        if !std::mem::replace(&mut unit.has_routed, true) {
+            self.count(id, "routed");
+        }
+    }
+
+    pub fn has_broken(&self, side: usize) -> bool {
+        self.broken.is_some_and(|(broken, _)| broken == side)
+    }
+
+    fn why_beaten(&self, side: usize) -> Option<&'static str> {
+        let keys = &self.case.sides[side];
+        let (present, awaited): (Vec<_>, Vec<_>) = (self.units.iter())
+            .filter(|unit| unit.side == side && unit.stats.attack + unit.stats.melee_attack > 0)
+            .filter(|unit| !matches!(unit.fate, Some(Fate::DiedOnMarch | Fate::Excluded)))
+            .partition(|unit| self.case.edition == 1 || unit.unit_type != LATE || self.step >= keys.arrives);
+        let lost = present.iter().filter(|unit| unit.fate.is_some_and(Fate::is_loss)).count();
+        let living: Vec<_> = present.iter().filter(|unit| matches!(unit.fate, None | Some(Fate::Fled))).collect();
+        if present.is_empty() && !awaited.is_empty() {
+            None
+        } else if living.is_empty() {
+            Some("destroyed")
+        } else if 10 * lost >= keys.break_at_tenths * present.len() {
+            Some("broken")
+        } else {
+            (ROUT_DIVISOR * living.iter().filter(|unit| unit.is_routing).count() >= living.len()).then_some("routed")
+        }
+    }
+
+    /// Before another step.
+    pub fn check_armies(&self) {
+        let Some((side, since)) = self.broken else {
+            return assert_eq!([0, 1].map(|side| self.why_beaten(side)), [None; 2], "a beaten army does not fight on");
+        };
+        assert!(self.step < since + PURSUIT_STEPS, "a pursuit ends");
+        let mut on_field = self.units.iter().filter(|unit| unit.side == side && unit.at.is_some());
+        assert!(on_field.all(|unit| unit.is_routing == unit.stats.traits.morale.is_some()), "all run who can");
+    }
+
+    pub fn check_ending(&self, outcome: &Outcome) {
+        self.check_units();
+        let causes = [0, 1].map(|side| self.why_beaten(side));
+        match (self.broken, outcome.winner) {
+            (Some((side, _)), winner) => {
+                assert_eq!(winner, Some(1 - side));
+                assert!(!self.units.iter().any(|unit| unit.side == side && unit.is_routing && unit.at.is_some()));
+            }
+            (None, Some(winner)) => assert_eq!((causes[winner], causes[1 - winner]), (None, Some(outcome.end))),
+            (None, None) => assert!(causes == [None; 2] || (outcome.steps == 0 && !causes.contains(&None))),
+        }
+    }
+}
