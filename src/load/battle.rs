@@ -26,7 +26,7 @@ impl Battle {
         let name = path.display().to_string();
         let file =
             File::open(path).map_err(|error| Problem::new(&name, format!("cannot read this replay: {error}")))?;
-        let inputs = Inputs { files: vec![path.to_owned()], warnings: Vec::new() };
+        let inputs = Inputs { files: vec![path.to_owned()], ..Inputs::default() };
         Ok((Self::Saved(Recording::read(&name, file)?), inputs))
     }
 

@@ -8,7 +8,7 @@ macro_rules! files {
 
 /// Names and texts.
 pub const SCENARIOS: &[(&str, &str)] = files! { "":
-    "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "hattin", "knights", "maida",
+    "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "factions", "hattin", "knights", "maida",
     "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "raid", "rearguard", "siege", "square",
     "swamp", "thermopylae", "thirty",
 };
@@ -16,6 +16,8 @@ pub const SCENARIOS: &[(&str, &str)] = files! { "":
 pub const CAMPAIGNS: &[(&str, &str)] = files! { "campaigns/": "border-war", "crusade", "spring-campaign" };
 
 const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "napoleonic" };
+
+const FACTIONS_ROSTER: (&str, &str) = ("rosters/factions.csv", include_str!("../../scenarios/rosters/factions.csv"));
 
 /// The scenarios and campaigns as they were released in edition 1. Stored baselines and jobs name them.
 const FIRST_EDITION: [&[(&str, &str)]; 2] = [
@@ -41,7 +43,7 @@ pub fn first_edition_scenario(name: &str) -> Option<&'static str> {
 
 /// By the path that a built-in scenario or campaign gives.
 pub fn roster(file: &str) -> Option<&'static str> {
-    find(ROSTERS, roster_name(file)?)
+    find(&[FACTIONS_ROSTER], file).or_else(|| find(ROSTERS, roster_name(file)?))
 }
 
 pub fn first_edition_roster(file: &str) -> Option<&'static str> {

@@ -21,6 +21,8 @@ pub struct Inputs {
     /// No output may replace these.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// A scenario among them that names no edition.
+    pub without_edition: Option<String>,
 }
 
 impl Inputs {
@@ -31,6 +33,7 @@ impl Inputs {
     /// Adds what was read for another scenario. A warning is given once.
     pub fn merge(&mut self, other: Self) {
         self.files.extend(other.files);
+        self.without_edition = self.without_edition.take().or(other.without_edition);
         for warning in other.warnings {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);

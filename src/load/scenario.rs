@@ -7,6 +7,7 @@ use sim_core::{Draft, LATEST_EDITION, Override, Problem, Problems, RosterFile, R
 
 use super::builtin;
 use super::inputs::Inputs;
+use super::sheets::{from_csv, has_extension};
 use crate::portable::with_forward_slashes;
 
 /// The path that stands for standard input.
@@ -113,11 +114,14 @@ impl Loaded {
         Self::new(name, released, &set, Rosters::BuiltIn(builtin::first_edition_roster), Inputs::default())
     }
 
-    fn new(name: &str, text: &str, set: &[String], rosters: Rosters, inputs: Inputs) -> Result<Self, Problems> {
+    fn new(name: &str, text: &str, set: &[String], rosters: Rosters, mut inputs: Inputs) -> Result<Self, Problems> {
         let overrides: Vec<_> = set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
         let mut draft = Draft::parse(name, text)?;
         for change in &overrides {
             draft.set(change.clone());
+        }
+        if matches!(rosters, Rosters::Folder(_)) && !draft.names_edition() {
+            inputs.without_edition = Some(name.to_owned());
         }
         let mut loaded = Self { draft, overrides, inputs, rosters };
         loaded.load_roster(&[])?;
@@ -160,6 +164,9 @@ impl Loaded {
 }
 
 fn built_in_roster(file: &str, text: &str) -> io::Result<RosterSource> {
+    if has_extension(Path::new(file), &["csv"]) {
+        return from_csv(file, text).map(RosterSource::Spreadsheet);
+    }
     Ok(RosterSource::File(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() }))
 }
 

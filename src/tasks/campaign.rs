@@ -36,7 +36,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CampaignResul
     let job = CampaignJob::new(loaded.draft, sweep, batch.effort()?, batch.seed)?;
     context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
     context.outputs.stop_if_rows_are_unread();
-    context.warn(loaded.inputs.warnings);
+    context.warn_about(&loaded.inputs);
     context.warn(job.warnings());
 
     let progress = context.start_battles(None);

@@ -103,7 +103,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, 
         (FileKind::PAGE, request.page.as_deref()),
     ];
     context.open_outputs(&reports, &inputs.files)?;
-    context.warn(inputs.warnings);
+    context.warn_about(&inputs);
 
     let mut progress = context.start_battles(None);
     let mut checks = Vec::new();

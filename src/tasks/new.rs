@@ -1,15 +1,16 @@
 //! `new`: a built-in scenario as a file that stands alone.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use sim_batch::Error;
+use sim_batch::{Error, units_as_toml};
 use sim_core::{Problem, suggestion};
 
 use super::Context;
-use crate::load::builtin;
+use crate::load::{Loaded, builtin, has_extension};
 use crate::outputs::{FileKind, is_standard_output, real_path};
 
 const SCENARIO: FileKind = FileKind::new("--out");
+const ROSTER_LINE: &str = "roster = ";
 
 pub struct Request {
     /// The built-in scenario or campaign, with or without `.toml`.
@@ -33,7 +34,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Copied, Error
         let fix = format!("{} (--out gives the copy a name of your own)", suggestion(name, builtin::names()));
         return Err(Problem::new(name, "there is no such built-in scenario to copy").fix(fix).into());
     };
-    let text = with_roster_inlined(original);
+    let text = with_roster_inlined(name, original)?;
     let path = request.out.clone().unwrap_or_else(|| PathBuf::from(format!("{name}.toml")));
     if is_standard_output(&path) {
         return Ok(Copied::Text(text));
@@ -48,18 +49,16 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Copied, Error
 }
 
 /// The line that names the roster is dropped, and the roster's units go at the end of the file.
-fn with_roster_inlined(text: &str) -> String {
-    let roster_named_by = |line: &str| builtin::roster(line.strip_prefix("roster = ")?.trim_matches('"'));
-    let mut copy = String::new();
-    for line in text.lines().filter(|line| roster_named_by(line).is_none()) {
-        copy += line;
-        copy.push('\n');
-    }
-    if let Some(roster) = text.lines().find_map(roster_named_by) {
-        copy.push('\n');
-        // The scenario has its own `edition`.
-        let parts: Vec<_> = roster.split("\n\n").filter(|part| !part.starts_with("edition = ")).collect();
-        copy += &parts.join("\n\n");
-    }
-    copy
+fn with_roster_inlined(name: &str, text: &str) -> Result<String, Error> {
+    let Some(file) = text.lines().find_map(|line| line.strip_prefix(ROSTER_LINE)) else { return Ok(text.to_owned()) };
+    let file = file.trim_matches('"');
+    let units = if has_extension(Path::new(file), &["toml"]) {
+        // The text has the comments. The scenario has its own `edition`.
+        let parts = builtin::roster(file).expect("a built-in scenario's roster is built in").split("\n\n");
+        parts.filter(|part| !part.starts_with("edition = ")).collect::<Vec<_>>().join("\n\n")
+    } else {
+        units_as_toml(&Loaded::built_in(name, text, &[])?.compile()?)
+    };
+    let lines: Vec<_> = text.lines().filter(|line| !line.starts_with(ROSTER_LINE)).collect();
+    Ok(format!("{}\n\n{units}", lines.join("\n")))
 }

@@ -31,7 +31,7 @@ pub struct OddsResult {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<OddsResult, Error> {
     let mut loaded = Loaded::open(&request.scenario)?;
     let scenario = loaded.compile_without_armies()?;
-    context.warn(loaded.inputs.warnings);
+    context.warn_about(&loaded.inputs);
     Ok(OddsResult {
         scenario: scenario.name().to_owned(),
         rules: scenario.rules().name,

@@ -68,7 +68,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult,
 }
 
 fn open_files(request: &Request, inputs: Inputs, context: &mut Context<'_>) -> Result<(), Error> {
-    context.warn(inputs.warnings);
+    context.warn_about(&inputs);
     context.announce_warnings();
     let wanted = [(REPLAY, request.save.as_deref()), (FileKind::PAGE, request.page.as_deref())];
     context.open_outputs(&wanted, &inputs.files)

@@ -32,7 +32,7 @@ pub fn run(source: &ScenarioSource, context: &mut Context<'_>) -> Result<Shown, 
     } else {
         Shown::WithoutSides(Box::new(loaded.compile_without_armies()?))
     };
-    context.warn(loaded.inputs.warnings);
+    context.warn_about(&loaded.inputs);
     Ok(shown)
 }
 

@@ -59,7 +59,7 @@ fn the_events_are_a_line_each_between_the_opening_and_the_result() {
     let count = |kind: &str| lines.iter().filter(|line| line["event"] == kind).count() as f64;
     assert_eq!(
         (count("step"), count("left")),
-        (number(row, "steps"), number(row, "red_lost") + number(row, "blue_lost"))
+        (number(row, "steps"), ["red_lost", "blue_lost", "red_fled", "blue_fled"].map(|column| number(row, column)).iter().sum())
     );
     assert_eq!(lines.last().unwrap()["winner"], row["winner"]);
 }
@@ -67,12 +67,12 @@ fn the_events_are_a_line_each_between_the_opening_and_the_result() {
 #[test]
 fn a_file_opens_after_the_rules_change_and_verify_names_the_first_step_that_differs() {
     let desk = Desk::new();
-    let told = desk.ok("replay mirror-dma --set max_steps=17 --save a.replay");
+    let told = desk.ok("replay mirror-dma --set max_steps=3 --save a.replay");
     let bytes = fs::read(desk.path("a.replay")).unwrap();
-    desk.write("b.replay", with_scenario_text(bytes.clone(), "max_steps = 17", "max_steps = 11"));
+    desk.write("b.replay", with_scenario_text(bytes.clone(), "max_steps = 3", "max_steps = 2"));
     let said = desk.run("replay b.replay --verify");
     assert_eq!(said.code, Some(1));
-    assert_says(&said.out, &["first differs at step 12", "the battle is over"]);
+    assert_says(&said.out, &["first differs at step 3", "the battle is over"]);
     desk.write("c.replay", with_scenario_text(bytes, "rules = \"dma\"", "rules = \"new\""));
     assert_eq!([desk.ok("replay b.replay"), desk.ok("replay c.replay")], [told.clone(), told]);
     desk.refuses("replay c.replay --verify", &["the scenario in c.replay", "unknown rule set"]);

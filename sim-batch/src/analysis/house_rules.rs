@@ -4,7 +4,7 @@ use sim_core::{Draft, Exact, Fact, Origin, Override, Path, Problem, Scenario};
 
 use crate::analysis::lab::Lab;
 use crate::analysis::omission::{Omission, Reason};
-use crate::analysis::sensitivity::fielded_stats;
+use crate::analysis::sensitivity::{FieldedStat, fielded_stats};
 use crate::analysis::trial::Trial;
 use crate::error::Error;
 use crate::sweep::span::{ONE, Span};
@@ -44,7 +44,7 @@ impl HouseRules {
         let scenario = draft.compile()?;
         let mut left_out = Vec::new();
         let mut candidates = constants(&scenario, &mut left_out);
-        for (path, value) in fielded_stats(&scenario, &mut left_out) {
+        for FieldedStat { path, value, .. } in fielded_stats(&scenario, &mut left_out) {
             // The scenario says whether a value must be whole only if the value is written in it.
             let written = draft.compile_with(&[Override::new(path.clone(), value)?]);
             let is_whole = written.is_ok_and(|scenario| scenario.is_whole(&path));

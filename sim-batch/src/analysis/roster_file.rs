@@ -1,7 +1,7 @@
 //! Writing a roster with new costs.
 
-use indexmap::{IndexMap, IndexSet};
-use sim_core::{Fact, Path, RosterColumn, Scenario, WrittenValue};
+use indexmap::IndexMap;
+use sim_core::{Fact, Path, RosterColumn, Scenario, WrittenValue, keyword};
 
 use crate::analysis::price::Prices;
 use crate::analysis::trial::to_exact;
@@ -22,8 +22,17 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }
-    let columns = scenario.roster_columns();
-    out.write(&if as_csv { to_csv(&units, columns) } else { to_toml(&units, columns).into_bytes() })
+    if as_csv {
+        return out.write(&to_csv(&units, scenario));
+    }
+    let edition = if scenario.edition() > 1 { format!("edition = {}\n\n", scenario.edition()) } else { String::new() };
+    out.write((edition + &to_toml(&units, scenario.roster_columns())).as_bytes())
+}
+
+/// The scenario's unit types as TOML tables.
+#[doc(hidden)]
+pub fn units_as_toml(scenario: &Scenario) -> String {
+    to_toml(&scenario.written_units(), scenario.roster_columns())
 }
 
 /// TOML has no place for the author's other columns but comments.
@@ -44,24 +53,63 @@ fn to_toml(units: &Units, columns: &[(String, RosterColumn)]) -> String {
     tables.join("\n")
 }
 
-fn to_csv(units: &Units, own_columns: &[(String, RosterColumn)]) -> Vec<u8> {
-    let mut columns = own_columns.to_vec();
-    if columns.is_empty() {
-        columns.push(("name".to_owned(), RosterColumn::Names));
-    }
-    let keys: IndexSet<_> = units.values().flat_map(IndexMap::keys).collect();
-    for key in keys {
-        if !columns.iter().any(|(_, column)| matches!(column, RosterColumn::Key(own) if own == key)) {
-            columns.push((key.clone(), RosterColumn::Key(key.clone())));
-        }
-    }
+fn to_csv(units: &Units, scenario: &Scenario) -> Vec<u8> {
+    let columns = all_columns(units, scenario);
     let mut text = cells::line(columns.iter().map(|(heading, _)| heading.as_str()));
     for (name, values) in units {
         text.extend(cells::line(columns.iter().map(|(_, column)| match column {
             RosterColumn::Names => Cell::from(name.as_str()),
-            RosterColumn::Key(key) => values.get(key).map_or_else(Cell::empty, |value| Cell::fact(&value.cell)),
+            RosterColumn::Key(key) => values.get(key).map_or_else(Cell::empty, |value| key_cell(&value.cell)),
+            RosterColumn::Entry(key, entry) => {
+                let number = scenario.written_entries(name, key).and_then(|entries| entries.get(entry).copied());
+                number.map_or_else(Cell::empty, |number| Cell::fact(&Fact::Number(number)))
+            }
             RosterColumn::Other(cells) => cells.get(name).map_or_else(Cell::empty, Cell::fact),
         })));
     }
     text
+}
+
+/// A list of one has no comma to show that its words belong together, so they are joined.
+fn key_cell(value: &Fact) -> Cell {
+    match value {
+        Fact::List(items) if items.len() == 1 && items[0].to_string().contains(' ') => {
+            Cell::from(keyword(&items[0].to_string()).as_str())
+        }
+        _ => Cell::fact(value),
+    }
+}
+
+/// The author's columns, and then one for each value that they lack.
+fn all_columns(units: &Units, scenario: &Scenario) -> Vec<(String, RosterColumn)> {
+    let mut columns = scenario.roster_columns().to_vec();
+    if columns.is_empty() {
+        columns.push(("name".to_owned(), RosterColumn::Names));
+    }
+    let mut add = |column: RosterColumn| {
+        let heading = plain_heading(&column);
+        if !columns.iter().any(|(_, known)| plain_heading(known) == heading) {
+            columns.extend(heading.map(|heading| (heading, column)));
+        }
+    };
+    for (name, values) in units {
+        for key in values.keys() {
+            let Some(entries) = scenario.written_entries(name, key) else {
+                add(RosterColumn::Key(key.clone()));
+                continue;
+            };
+            for entry in entries.into_keys() {
+                add(RosterColumn::Entry(key.clone(), entry));
+            }
+        }
+    }
+    columns
+}
+
+fn plain_heading(column: &RosterColumn) -> Option<String> {
+    match column {
+        RosterColumn::Key(key) => Some(key.clone()),
+        RosterColumn::Entry(key, entry) => Some(format!("{key}.{entry}")),
+        RosterColumn::Names | RosterColumn::Other(_) => None,
+    }
 }

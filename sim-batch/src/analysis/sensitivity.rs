@@ -13,6 +13,9 @@ use crate::stats::interval::Estimate;
 use crate::stats::score::{PairedDifferences, Score, WinCounts};
 use crate::stats::undecided::Undecided;
 
+/// A point of a multiplier is this many hundredths, since a whole one would double what it multiplies.
+const MULTIPLIER_POINT_PERCENT: i64 = 25;
+
 /// What one more point of each stat does to the first side's score.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -39,6 +42,8 @@ pub struct StatWorth {
     pub path: String,
     /// Its value in the scenario.
     pub value: Exact,
+    /// The value that was tried: 1 more, or 0.25 more for a multiplier.
+    pub raised: Exact,
     /// The change in the score, on the same dice.
     #[serde(flatten)]
     pub change: Estimate,
@@ -49,7 +54,23 @@ struct RaisedStat<'a> {
     path: Path,
     /// Before it is raised.
     value: Exact,
+    raised: Exact,
     trial: Trial<'a>,
+}
+
+/// A stat of a unit type on the field, or one entry of such a stat's table.
+pub(super) struct FieldedStat {
+    pub path: Path,
+    pub value: Exact,
+    is_multiplier: bool,
+}
+
+impl FieldedStat {
+    fn one_point_more(&self) -> Exact {
+        let point = if self.is_multiplier { MULTIPLIER_POINT_PERCENT } else { 100 };
+        let denominator = self.value.denominator();
+        Exact::new(self.value.numerator() * 100 + denominator * point, denominator * 100)
+    }
 }
 
 /// Tries every stat of every unit type on the field, except where the rules allow no more of it.
@@ -79,8 +100,12 @@ pub fn worth_of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<StatsWorth, Er
     let mut ranked: Vec<_> = raised.into_iter().zip(changes.iter().map(PairedDifferences::estimate)).collect();
     ranked.sort_by(|a, b| b.1.estimate.abs().total_cmp(&a.1.estimate.abs()));
     let confirmed = ranked.first().map(|(stat, _)| confirm(lab, &stat.trial, baseline.runs())).transpose()?;
-    let worth =
-        |(stat, change): (RaisedStat<'_>, _)| StatWorth { path: stat.path.to_string(), value: stat.value, change };
+    let worth = |(stat, change): (RaisedStat<'_>, _)| StatWorth {
+        path: stat.path.to_string(),
+        value: stat.value,
+        raised: stat.raised,
+        change,
+    };
     Ok(StatsWorth {
         side: scenario.side_names()[0].clone(),
         baseline: baseline.summary(),
@@ -100,16 +125,26 @@ fn confirm(lab: &mut Lab<'_>, trial: &Trial<'_>, runs: u64) -> Result<Estimate, 
     Ok(change.estimate())
 }
 
-/// The path and the value of each stat of each unit type on the field. Those with no value are added to `left_out`.
-pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -> Vec<(Path, Exact)> {
+/// A stat with no value is added to `left_out`: giving a unit a trait that it lacks would make another kind of unit.
+pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -> Vec<FieldedStat> {
     let units = scenario.briefing().units;
     let stats = scenario.stats();
+    let multipliers = scenario.multipliers();
     let mut found = Vec::new();
     for unit in scenario.fielded_types() {
         for &stat in &stats {
             let path = Path::of(&["units", &unit, stat]);
+            let is_multiplier = multipliers.contains(&stat);
+            if let Some(entries) = scenario.written_entries(&unit, stat) {
+                found.extend(entries.iter().map(|(tag, &value)| FieldedStat {
+                    path: path.key(tag),
+                    value,
+                    is_multiplier,
+                }));
+                continue;
+            }
             match units[&unit].get(stat) {
-                Some(&Fact::Number(value)) => found.push((path, value)),
+                Some(&Fact::Number(value)) => found.push(FieldedStat { path, value, is_multiplier }),
                 Some(_) => left_out.push(Omission::new(&path, Reason::Absent)),
                 // The rules in force do not use it.
                 None => {}
@@ -125,11 +160,12 @@ fn raise_each_stat<'a>(
     left_out: &mut Vec<Omission>,
 ) -> Result<Vec<RaisedStat<'a>>, Problem> {
     let mut raised = Vec::new();
-    for (path, value) in fielded_stats(scenario, left_out) {
-        let higher = Exact::new(value.numerator() + value.denominator(), value.denominator());
+    for stat in fielded_stats(scenario, left_out) {
+        let higher = stat.one_point_more();
+        let FieldedStat { path, value, .. } = stat;
         let trial = Trial::new(format!("{path}={higher}"), draft, vec![Override::new(path.clone(), higher)?]);
         if trial.compile().is_ok() {
-            raised.push(RaisedStat { path, value, trial });
+            raised.push(RaisedStat { path, value, raised: higher, trial });
         } else {
             left_out.push(Omission::new(&path, Reason::Limit));
         }
@@ -149,6 +185,7 @@ impl Tabular for StatsWorth {
             .column("estimate", |stat| stat.change.estimate)
             .column("low", |stat| stat.change.low)
             .column("high", |stat| stat.change.high)
+            .column("raised", |stat| stat.raised.to_f64())
             .finish()
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::{Path, Scenario};
+use sim_core::{Constant, Path, Scenario};
 
 use crate::gate::baseline::Baseline;
 
@@ -26,8 +26,13 @@ pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario
     let mut current = scenario.values();
     let mut recorded = baseline.values.clone();
     // A scenario has an edition whether or not it gives the key.
-    current.insert("edition".to_owned(), scenario.edition().to_string());
+    current.shift_insert(0, "edition".to_owned(), scenario.edition().to_string());
     recorded.insert("edition".to_owned(), baseline.edition.to_string());
+    // The constants that a new edition brings are no changes of the user's.
+    let is_new = |constant: &&Constant| constant.edition > baseline.edition && constant.value == constant.default;
+    for constant in scenario.constants().iter().filter(is_new) {
+        current.shift_remove(&format!("constants.{}", constant.name));
+    }
 
     let mut changes = Vec::new();
     let removed = recorded.keys().filter(|path| !current.contains_key(*path));

@@ -59,6 +59,8 @@ pub(crate) struct Declared {
     pub meaning: &'static str,
     pub shape: Shape,
     pub is_stat: bool,
+    /// It is a stat that multiplies something, or a table of those.
+    pub is_multiplier: bool,
     /// It must be given, whatever the other keys say.
     pub is_required: bool,
     /// The first edition that has it.
@@ -100,12 +102,22 @@ pub(crate) struct Key<'t, 'a> {
     example: Option<&'static str>,
     is_always_required: bool,
     is_stat: bool,
+    is_multiplier: bool,
     is_shown: bool,
 }
 
 impl<'a> Table<'a> {
     pub fn key<'t>(&'t mut self, name: &'static str, meaning: &'static str) -> Key<'t, 'a> {
-        Key { table: self, name, meaning, example: None, is_always_required: false, is_stat: false, is_shown: true }
+        Key {
+            table: self,
+            name,
+            meaning,
+            example: None,
+            is_always_required: false,
+            is_stat: false,
+            is_multiplier: false,
+            is_shown: true,
+        }
     }
 }
 
@@ -127,6 +139,11 @@ impl<'a> Key<'_, 'a> {
     /// It is a number of which one more point means something, so `sensitivity` varies it.
     pub fn stat(self) -> Self {
         Self { is_stat: true, ..self }
+    }
+
+    /// A stat that multiplies, for which a whole point would be too great a step.
+    pub fn multiplier(self) -> Self {
+        Self { is_multiplier: true, ..self.stat() }
     }
 
     /// `show` leaves it out.
@@ -179,6 +196,7 @@ impl<'a> Key<'_, 'a> {
             meaning: self.meaning,
             shape,
             is_stat: self.is_stat,
+            is_multiplier: self.is_multiplier,
             is_required: self.is_always_required,
             edition: self.table.first_edition,
         }

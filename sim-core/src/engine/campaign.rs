@@ -15,6 +15,9 @@ pub(crate) trait CampaignRules: Rules {
     /// Both sides, between battles. A group that they do not know yet joins as the scenario gives it.
     type Forces;
 
+    /// The keys of a group, besides its size and its unit type, whose values pass from one battle to the next.
+    const CARRIED_KEYS: &'static [&'static str] = &[];
+
     /// The columns that it adds for each side.
     fn measures() -> Vec<Measure>;
 

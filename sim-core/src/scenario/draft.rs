@@ -221,6 +221,12 @@ impl Draft {
         Ok(Reading { file, options: inline(&self.roster_options(changes)?), edition: self.edition(changes) })
     }
 
+    /// Whether it or an override gives an `edition`.
+    #[doc(hidden)]
+    pub fn names_edition(&self) -> bool {
+        self.top_value("edition", &[]).is_some()
+    }
+
     /// A bad `edition` is reported when the scenario is checked.
     fn edition(&self, changes: &[Override]) -> u32 {
         self.top_value("edition", changes)

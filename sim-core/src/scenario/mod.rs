@@ -34,6 +34,7 @@ use crate::describe::stage::{Stage, TypeCard};
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
+use crate::document::key::Declared;
 use crate::document::node::Node;
 use crate::document::path::Path;
 use crate::document::problem::Problem;
@@ -118,7 +119,24 @@ impl Scenario {
 
     /// The keys of a unit type that are numbers of which one more point means something.
     pub fn stats(&self) -> Vec<&'static str> {
-        survey::RuleSetKeys::of(self.rules).stats(self.edition)
+        self.unit_keys(|key| key.is_stat)
+    }
+
+    /// The [stats](Self::stats) that multiply something. Each is a number, or a table of numbers by tag.
+    #[doc(hidden)]
+    pub fn multipliers(&self) -> Vec<&'static str> {
+        self.unit_keys(|key| key.is_multiplier)
+    }
+
+    /// The keys of a unit type that edition 1 lacks.
+    #[doc(hidden)]
+    pub fn traits(&self) -> Vec<&'static str> {
+        self.unit_keys(|key| key.edition > 1)
+    }
+
+    fn unit_keys(&self, is_wanted: fn(&Declared) -> bool) -> Vec<&'static str> {
+        let keys = survey::RuleSetKeys::of(self.rules).of_unit(self.edition);
+        keys.into_iter().filter(is_wanted).map(|key| key.name).collect()
     }
 
     /// No battle lasts longer.
@@ -244,6 +262,17 @@ impl Scenario {
             .into_iter()
             .map(|(name, unit)| (name, entries(&unit).into_iter().map(|(key, node)| (key, value(node))).collect()))
             .collect()
+    }
+
+    /// The entries of a unit type's table, such as its `attack_vs`; `None` if that key is not written as a table.
+    #[doc(hidden)]
+    pub fn written_entries(&self, unit: &str, key: &str) -> Option<IndexMap<String, Exact>> {
+        let table = ["units", unit, key].into_iter().try_fold(&self.document, |node, key| node.entries()?.get(key))?;
+        let number = |node: &Node| {
+            let text = as_cell(node).to_string();
+            Exact::parse(&text).or_else(|| Exact::parse_fraction(&text)).map(|(number, _)| number)
+        };
+        table.entries()?.iter().map(|(name, node)| Some((name.clone(), number(node)?))).collect()
     }
 
     /// The columns of its roster, if that is a spreadsheet.

@@ -88,6 +88,7 @@ pub struct RuleSet {
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
     pub(crate) campaign_measures: fn() -> Vec<Measure>,
+    pub(crate) carried_keys: &'static [&'static str],
     pub(crate) link: Link,
 }
 
@@ -117,6 +118,7 @@ impl RuleSet {
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,
             campaign_measures: R::measures,
+            carried_keys: R::CARRIED_KEYS,
             link: link::<R>,
         }
     }

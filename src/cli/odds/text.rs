@@ -33,6 +33,9 @@ fn duels(result: &OddsResult) -> Table {
     if let Some(duel) = odds.duel_attacking_first {
         table.row(cells("attacker begins", duel));
     }
+    if let Some(duel) = odds.duel_charging {
+        table.row(cells("attacker charges", duel));
+    }
     table
 }
 

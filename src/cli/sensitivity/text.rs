@@ -41,9 +41,9 @@ fn omissions(left_out: &[Omission]) -> impl Iterator<Item = String> {
 }
 
 fn stats(worth: &StatsWorth) -> Table {
-    let mut table = Table::new(["one more point of", "from", &format!("moves the score of {} by", worth.side)]);
+    let mut table = Table::new(["one more point of", "from", "to", &format!("moves the score of {} by", worth.side)]);
     for stat in &worth.stats {
-        table.row([stat.path.clone(), stat.value.to_string(), change(&stat.change)]);
+        table.row([stat.path.clone(), stat.value.to_string(), stat.raised.to_string(), change(&stat.change)]);
     }
     table
 }

@@ -33,7 +33,7 @@ fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
     for (name, side) in &briefing.sides {
         paragraphs.push(format!("{name}: {}\n{}", facts_in_words(&side.facts), facts_table("group", &side.groups)));
     }
-    paragraphs.push(format!("Unit types:\n{}", facts_table("unit", &briefing.units)));
+    paragraphs.push(unit_types(scenario, briefing));
     paragraphs.push(changed_constants(scenario) + &expectations(scenario));
     paragraphs.push(scale(scenario) + &history(scenario));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
@@ -41,7 +41,13 @@ fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
 }
 
 fn heading(scenario: &Scenario, briefing: &Briefing) -> String {
-    let mut text = format!("{} ({}, at most {} steps)\n", scenario.name(), scenario.rules().name, scenario.max_steps());
+    let mut text = format!(
+        "{} ({}, edition {}, at most {} steps)\n",
+        scenario.name(),
+        scenario.rules().name,
+        scenario.edition(),
+        scenario.max_steps()
+    );
     if let Some(description) = scenario.description() {
         text += &format!("{description}\n");
     }
@@ -63,6 +69,23 @@ fn map(scenario: &Scenario, briefing: &Briefing) -> String {
         style.legend(&stage.ground, &[])
     };
     format!("{}\n{legend}", style.draw(&stage.ground, pieces, Crop::WholeField))
+}
+
+/// Few types share a trait, so traits are given in words and not as more columns.
+fn unit_types(scenario: &Scenario, briefing: &Briefing) -> String {
+    let trait_keys = scenario.traits();
+    let mut stats = briefing.units.clone();
+    let mut lines = String::new();
+    for (name, facts) in &mut stats {
+        let is_given = |fact: &Fact| fact.is_notable() || matches!(fact, Fact::Number(_));
+        let traits = trait_keys.iter().filter_map(|key| facts.shift_remove_entry(key));
+        let phrases: Vec<_> = traits.filter(|(_, fact)| is_given(fact)).map(|(key, fact)| phrase(key, &fact)).collect();
+        if !phrases.is_empty() {
+            lines += &format!("  {name}: {}\n", phrases.join("; "));
+        }
+    }
+    let table = format!("Unit types:\n{}", facts_table("unit", &stats));
+    if lines.is_empty() { table } else { format!("{table}\nTraits:\n{lines}") }
 }
 
 fn changed_constants(scenario: &Scenario) -> String {
@@ -111,14 +134,15 @@ fn history(scenario: &Scenario) -> String {
 }
 
 fn facts_in_words(facts: &Facts) -> String {
-    let mut phrases = Vec::new();
-    for (key, fact) in facts.iter().filter(|(_, fact)| fact.is_notable()) {
-        phrases.push(match fact {
-            Fact::Flag(_) => spaced(key),
-            _ => format!("{} {fact}", spaced(key)),
-        });
+    let notable = facts.iter().filter(|(_, fact)| fact.is_notable());
+    notable.map(|(key, fact)| phrase(key, fact)).collect::<Vec<_>>().join("; ")
+}
+
+fn phrase(key: &str, fact: &Fact) -> String {
+    match fact {
+        Fact::Flag(_) => spaced(key),
+        _ => format!("{} {fact}", spaced(key)),
     }
-    phrases.join("; ")
 }
 
 /// Every row has the same keys. Columns in which nothing is notable are left out.

@@ -50,7 +50,7 @@ pub fn analyse<T: Findings>(
     let runner = Runner::new(request.threads)?;
     let effort = request.effort()?;
     context.open_outputs(&request.files.wanted(), &inputs.files)?;
-    context.warn(&inputs.warnings);
+    context.warn_about(inputs);
     if request.runs < FEWEST_RUNS {
         let cause = "so few battles give intervals and verdicts that cannot be trusted";
         let warning = Problem::new(format!("--runs {}", request.runs), cause);

@@ -80,15 +80,18 @@ impl Prepared {
         Ok(Self { source, inputs: loaded.inputs, job, meta })
     }
 
-    /// The job to be resumed, if it was begun on an earlier edition of the same built-in scenario.
-    fn of_earlier_edition(request: &JobRequest, points: &Points, runner: &Runner) -> Option<Self> {
+    /// A job that was begun on an earlier edition of a built-in scenario is resumed in that edition.
+    fn for_request(request: &JobRequest, points: &Points, runner: &Runner) -> Result<Self, Error> {
         let batch = &request.batch;
-        let earlier = Output::earlier_job(batch.files.rows.as_ref().filter(|_| request.resume)?)?;
-        let source = batch.scenario.as_stored_in(earlier.edition());
-        if source.set == batch.scenario.set {
-            return None;
+        let today = Self::new(batch.scenario.clone(), batch, points, runner);
+        let rows = batch.files.rows.as_ref().filter(|_| request.resume);
+        let Some(earlier) = rows.and_then(|rows| Output::earlier_job(rows)) else { return today };
+        let is_same = |prepared: &Self| prepared.meta.is_same_job(&earlier);
+        if !batch.scenario.is_built_in() || today.as_ref().is_ok_and(is_same) {
+            return today;
         }
-        Self::new(source, batch, points, runner).ok().filter(|prepared| prepared.meta.is_same_job(&earlier))
+        let as_stored = Self::new(batch.scenario.as_stored_in(earlier.edition()), batch, points, runner);
+        if as_stored.as_ref().is_ok_and(is_same) { as_stored } else { today }
     }
 }
 
@@ -100,11 +103,8 @@ pub fn play(
 ) -> Result<Played<(Results, ScenarioSource)>, Error> {
     let batch = &request.batch;
     let runner = Runner::new(batch.threads)?;
-    let Prepared { source, inputs, job, mut meta } = match Prepared::of_earlier_edition(request, points, &runner) {
-        Some(earlier) => earlier,
-        None => Prepared::new(batch.scenario.clone(), batch, points, &runner)?,
-    };
-    context.warn(inputs.warnings);
+    let Prepared { source, inputs, job, mut meta } = Prepared::for_request(request, points, &runner)?;
+    context.warn_about(&inputs);
     context.warn(job.warnings());
 
     if let Some(shard) = request.shard {

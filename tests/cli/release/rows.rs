@@ -57,6 +57,17 @@ fn released_scenarios_keep_their_rows_until_a_revision_rises() {
 }
 
 #[test]
+fn every_released_scenario_and_campaign_plays_in_edition_2() {
+    for release in Release::all() {
+        for (command, folder) in [("run", "scenarios"), ("run", "scenes"), ("campaign", "scenarios/campaigns")] {
+            for file in release.files(folder, ".toml") {
+                assert_eq!(release.desk.json(&format!("{command} {file} --set edition=2 --runs 1"))["edition"], 2);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_manual_lists_every_revision() {
     let page = fs::read_to_string(project_file("docs/upgrading.md")).unwrap();
     for rules in RULE_SETS {

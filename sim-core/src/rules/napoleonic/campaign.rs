@@ -63,6 +63,8 @@ impl CampaignRules for Napoleonic {
     type Terms = Follows;
     type Forces = Forces;
 
+    const CARRIED_KEYS: &'static [&'static str] = &["figures", "status", "morale"];
+
     fn measures() -> Vec<Measure> {
         COLUMNS.iter().map(|&(name, denominator, _)| (name, denominator)).collect()
     }

@@ -7,6 +7,7 @@ use crate::document::path::Path;
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::document::spelling::is_slip_for;
+use crate::scenario::rule_set::RuleSet;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.
@@ -22,8 +23,11 @@ pub(crate) const FIXED_KEYS: [&str; 10] = [
     "campaign",
     "battles",
 ];
-/// What a group is, as against where it stands and what it is told to do. Its first battle settles these.
-const MUSTER_KEYS: [&str; 7] = ["count", "budget", "men", "unit", "figures", "status", "morale"];
+
+/// What a group brings with it from battle to battle. Its first battle settles these.
+pub(super) fn muster_keys(rules: &RuleSet) -> Vec<&'static str> {
+    [&["count", "budget", "men", "unit"], rules.carried_keys].concat()
+}
 
 /// Each entry without its `repeat`, and that.
 pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node, usize)>, Problems> {
@@ -77,7 +81,7 @@ fn groups(document: &Node) -> impl Iterator<Item = (&String, &String, &Node)> {
     })
 }
 
-pub(super) fn check_entry(entry: &Node, base: &Node, has_survivors: bool) -> Result<(), Problem> {
+pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_survivors: bool) -> Result<(), Problem> {
     if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, child(entry, key)?))) {
         return Err(node
             .place
@@ -86,7 +90,7 @@ pub(super) fn check_entry(entry: &Node, base: &Node, has_survivors: bool) -> Res
     }
     let is_known = |side, name| groups(base).any(|old| (old.0, old.1) == (side, name));
     for (_, name, group) in groups(entry).filter(|&(side, name, _)| has_survivors && is_known(side, name)) {
-        if let Some((key, node)) = MUSTER_KEYS.into_iter().find_map(|key| Some((key, child(group, key)?))) {
+        if let Some((key, node)) = muster_keys.iter().find_map(|key| Some((key, child(group, key)?))) {
             let cause = format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set");
             return Err(node.place.problem(cause).fix("fresh troops are a new group"));
         }
@@ -103,10 +107,10 @@ pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem
 }
 
 /// A group that a battle brings in stays, as that battle gave it. The others stay as they were first mustered.
-pub(super) fn keep_groups(base: &mut Node, document: &Node) {
+pub(super) fn keep_groups(base: &mut Node, document: &Node, muster_keys: &[&str]) {
     for (side, name, group) in groups(document) {
         let is_known = groups(base).any(|old| (old.0, old.1) == (side, name));
-        let kept = if is_known { split_off(&mut group.clone(), &MUSTER_KEYS) } else { group.clone() };
+        let kept = if is_known { split_off(&mut group.clone(), muster_keys) } else { group.clone() };
         base.overlay([name, "groups", side, "sides"].into_iter().fold(kept, Node::under));
     }
 }

@@ -4,7 +4,7 @@ pub(super) mod entries;
 
 use indexmap::IndexMap;
 
-use self::entries::{check_entry, child, keep_groups, misspelt_key, read_entries, split_off};
+use self::entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
 use super::rule_set::{RuleSet, Series};
 use super::survey::RuleSetKeys;
 use super::{Draft, Scenario};
@@ -115,12 +115,14 @@ impl Draft {
 
     fn lay_out(&self, mut base: Node) -> Result<Vec<Entry>, Problems> {
         let [list, ..] = ["battles", "campaign", "name"].map(|key| base.entries_mut()?.shift_remove(key));
-        let sequel_keys = RuleSetKeys::of(self.rules_of(&base)?).sequel.keys();
+        let rules = self.rules_of(&base)?;
+        let muster_keys = muster_keys(rules);
+        let sequel_keys = RuleSetKeys::of(rules).sequel.keys();
         let sequel_keys: &[_] = &sequel_keys.iter().map(|key| key.name).collect::<Vec<_>>();
         let tables = read_entries(list, &base)?;
         let lay_out = |(index, (mut table, repeats)): (usize, (Node, usize))| {
             let sequel = split_off(&mut table, sequel_keys);
-            check_entry(&table, &base, index > 0)?;
+            check_entry(&table, &base, &muster_keys, index > 0)?;
             let mut document = base.clone();
             document.overlay(table.clone());
             let scenario = self.check(document.clone(), Report::of_campaign()).map_err(|problems| {
@@ -131,7 +133,7 @@ impl Draft {
                     None => problems.within(&format!("`battles[{index}]`")),
                 }
             })?;
-            keep_groups(&mut base, &document);
+            keep_groups(&mut base, &document, &muster_keys);
             Ok(Entry { document, sequel, repeats, scenario })
         };
         tables.into_iter().enumerate().map(lay_out).collect()
@@ -142,7 +144,6 @@ impl Draft {
         let base = self.resolve(changes)?;
         let terms = child(&base, "campaign").cloned();
         let name = child(&base, "name");
-        let report = Report::default();
         let mut scenarios = Vec::new();
         let mut sequels = Vec::new();
         for (index, Entry { document, sequel, repeats, scenario }) in
@@ -155,6 +156,7 @@ impl Draft {
             sequels.extend(std::iter::repeat_n((index, sequel), repeats));
         }
         let Scenario { rules, edition, .. } = scenarios[0];
+        let report = Report::of_edition(edition);
         let battles: Vec<_> =
             scenarios.iter().zip(1..).map(|(scenario, number)| stop(scenario, number)).collect::<Result<_, _>>()?;
         let mut warnings = warnings_of(&scenarios);

@@ -1,7 +1,9 @@
 //! What the headings of a roster mean.
 
-use super::options::RosterOptions;
-use crate::document::key::Declared;
+use std::fmt;
+
+use super::RosterRequest;
+use crate::document::key::{Declared, Shape};
 use crate::document::problem::{Problem, Problems};
 use crate::document::sheet_table::{heading_keyword, is_note_heading};
 use crate::document::spelling::{is_slip_for, keyword, suggestion};
@@ -9,12 +11,14 @@ use crate::document::spelling::{is_slip_for, keyword, suggestion};
 /// The best first.
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
 /// Shorthand that is too far from its stat to pass for a slip, but must not be ignored as a note.
-const SHORTHAND: [(&str, &str); 8] = [
+const SHORTHAND: [(&str, &str); 10] = [
     ("atk", "attack"),
     ("def", "defence"),
     ("spd", "speed"),
     ("hp", "hits"),
     ("rng", "range"),
+    ("dmg", "damage"),
+    ("ammo", "ammunition"),
     ("price", "cost"),
     ("points", "cost"),
     ("pts", "cost"),
@@ -31,36 +35,77 @@ pub(super) enum Meaning {
     Unknown,
 }
 
+/// What a column gives to a unit type: a key, or one entry of a key's table.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Stat {
+    pub key: &'static str,
+    pub entry: Option<String>,
+}
+
+impl fmt::Display for Stat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.entry {
+            Some(entry) => write!(f, "{}.{entry}", self.key),
+            None => f.write_str(self.key),
+        }
+    }
+}
+
 /// The headings that a scenario's roster may have.
 pub(super) struct Headings<'a> {
     keys: &'a [Declared],
-    /// Those that the scenario explains, as keywords.
-    mapped: Vec<(String, Meaning)>,
+    later_keys: &'a [Declared],
+    /// Those that the scenario explains, as keywords, each with the heading that it stands for.
+    mapped: Vec<(String, &'a str)>,
 }
 
 impl<'a> Headings<'a> {
-    pub fn new(keys: &'a [Declared], options: &RosterOptions) -> Result<Self, Problems> {
-        let mut headings = Self { keys, mapped: Vec::new() };
+    pub fn new(request: &'a RosterRequest<'_>) -> Result<Self, Problems> {
+        let RosterRequest { keys, later_keys, options, .. } = request;
+        let mut headings = Self { keys, later_keys, mapped: Vec::new() };
         let mut errors = Vec::<Problem>::new();
         for (heading, target, place) in &options.headings {
-            let meaning = match headings.usual_meaning(target) {
-                Meaning::Name { .. } => Meaning::Name { rank: 0 },
-                other => other,
-            };
-            if meaning == Meaning::Unknown {
+            if headings.usual_meaning(target) == Meaning::Unknown {
                 let known = ["name", "notes"].into_iter().chain(keys.iter().map(|key| key.name));
-                errors.push(place.problem(format!("a unit type has no key `{target}`")).fix(suggestion(target, known)));
+                let fix = headings.edition_advice(target).unwrap_or_else(|| suggestion(target, known));
+                errors.push(place.problem(format!("a unit type has no key `{target}`")).fix(fix));
             }
-            headings.mapped.push((whole_heading(heading), meaning));
+            headings.mapped.push((whole_heading(heading), target));
         }
         if errors.is_empty() { Ok(headings) } else { Err(Problems(errors)) }
     }
 
     pub fn meaning(&self, cell: &str) -> Meaning {
+        match self.mapping(cell).map(|target| self.usual_meaning(target)) {
+            Some(Meaning::Name { .. }) => Meaning::Name { rank: 0 },
+            Some(meaning) => meaning,
+            None => self.usual_meaning(cell),
+        }
+    }
+
+    /// `None` unless it means a key.
+    pub fn stat(&self, cell: &str) -> Option<Stat> {
+        stat_among(self.keys, self.mapping(cell).unwrap_or(cell))
+    }
+
+    pub fn is_table(&self, key: &str) -> bool {
+        self.keys.iter().any(|known| known.name == key && is_table(known))
+    }
+
+    pub fn is_multiplier(&self, key: &str) -> bool {
+        self.keys.iter().any(|known| known.name == key && known.is_multiplier)
+    }
+
+    /// For a heading that means a key only in a later edition.
+    pub fn edition_advice(&self, cell: &str) -> Option<String> {
+        let stat = stat_among(self.later_keys, cell)?;
+        let edition = self.later_keys.iter().find(|key| key.name == stat.key)?.edition;
+        Some(format!("`{stat}` is a rule of edition {edition}; to use it, add `edition = {edition}` to the scenario"))
+    }
+
+    fn mapping(&self, cell: &str) -> Option<&'a str> {
         let mapped = |spelt: String| self.mapped.iter().find(|(heading, _)| *heading == spelt).map(|pair| pair.1);
-        mapped(whole_heading(cell))
-            .or_else(|| mapped(heading_keyword(cell)))
-            .unwrap_or_else(|| self.usual_meaning(cell))
+        mapped(whole_heading(cell)).or_else(|| mapped(heading_keyword(cell)))
     }
 
     /// How many of these cells are keys, and one more for a name; `None` if none is a key.
@@ -74,7 +119,7 @@ impl<'a> Headings<'a> {
     /// The keys that an unknown heading may have been meant for.
     pub fn likely_keys(&self, cell: &str) -> impl Iterator<Item = &'static str> {
         let heading = heading_keyword(cell);
-        let names = self.keys.iter().map(|key| key.name);
+        let names = self.keys.iter().filter(|key| !is_table(key)).map(|key| key.name);
         names.filter(move |key| SHORTHAND.contains(&(&heading, key)) || is_slip_for(&heading, key))
     }
 
@@ -84,8 +129,8 @@ impl<'a> Headings<'a> {
 
     fn usual_meaning(&self, cell: &str) -> Meaning {
         let heading = heading_keyword(cell);
-        if let Some(key) = self.keys.iter().find(|key| key.name == heading) {
-            Meaning::Key(key.name)
+        if let Some(stat) = stat_among(self.keys, cell) {
+            Meaning::Key(stat.key)
         } else if let Some(position) = NAME_HEADINGS.iter().position(|name| *name == heading) {
             Meaning::Name { rank: position + 1 }
         } else if is_note_heading(cell) {
@@ -99,4 +144,24 @@ impl<'a> Headings<'a> {
 /// With its brackets, so that `Attack (melee)` and `Attack (ranged)` can be mapped apart.
 fn whole_heading(cell: &str) -> String {
     keyword(&cell.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn is_table(key: &Declared) -> bool {
+    matches!(key.shape, Shape::Named(_))
+}
+
+/// An entry of a table is headed `attack_vs.mounted`, `Attack vs. mounted` or `Attack (vs mounted)`.
+fn stat_among(keys: &[Declared], cell: &str) -> Option<Stat> {
+    let heading = heading_keyword(cell);
+    let entry_in = |text: &str| {
+        let words = text.split(|c: char| c.is_whitespace() || "_-.:*()[]".contains(c)).filter(|word| !word.is_empty());
+        let spelt = keyword(&words.collect::<Vec<_>>().join("_"));
+        keys.iter().filter(|key| is_table(key)).find_map(|key| {
+            let entry = spelt.strip_prefix(key.name)?.strip_prefix('_')?;
+            Some(Stat { key: key.name, entry: Some(entry.to_owned()) })
+        })
+    };
+    let whole_key = || keys.iter().find(|key| key.name == heading).map(|key| Stat { key: key.name, entry: None });
+    // What is in brackets is a unit, unless the entry is there.
+    entry_in(&heading).or_else(|| entry_in(cell)).or_else(whole_key)
 }

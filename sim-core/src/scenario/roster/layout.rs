@@ -18,6 +18,8 @@ pub enum RosterColumn {
     Names,
     /// The values of this key.
     Key(String),
+    /// One entry of the table under a key, such as `attack_vs` and `mounted`.
+    Entry(String, String),
     /// The author's own cells, by unit type.
     Other(IndexMap<String, Fact>),
 }
@@ -31,6 +33,8 @@ impl RosterLayout {
                 match (known, &mut column) {
                     (RosterColumn::Names, RosterColumn::Names) => {}
                     (RosterColumn::Key(known), RosterColumn::Key(key)) if known == key => {}
+                    (RosterColumn::Entry(known_key, known), RosterColumn::Entry(key, entry))
+                        if known_key == key && known == entry => {}
                     (RosterColumn::Other(known), RosterColumn::Other(cells))
                         if *known_heading == heading && !cells.keys().any(|unit| known.contains_key(unit)) =>
                     {

@@ -130,7 +130,7 @@ impl Roster {
     }
 
     fn of_spreadsheet(spreadsheet: &Spreadsheet, request: &RosterRequest<'_>) -> Result<Self, Problems> {
-        let headings = Headings::new(&request.keys, &request.options)?;
+        let headings = Headings::new(request)?;
         let examples: Vec<_> = request.keys.iter().take(4).map(|key| key.name).collect();
         let search = TableSearch {
             noun: "roster",

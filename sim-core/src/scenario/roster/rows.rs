@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::SheetHeader;
-use super::headings::{Headings, Meaning};
+use super::headings::{Headings, Meaning, Stat};
 use super::layout::{RosterColumn, RosterLayout};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
@@ -13,6 +13,8 @@ use crate::document::sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyw
 
 /// These take a key's default.
 const BLANKS: [&str; 4] = ["", "-", "–", "—"];
+/// A column that says whose a unit type is, and bears on no battle.
+const FACTION: &str = "faction";
 
 /// What the sheets read so far have held.
 #[derive(Default)]
@@ -36,7 +38,7 @@ struct Reader<'a, 'r> {
     headings: &'r Headings<'r>,
     own_units: &'r [&'r str],
     names: Column<'a>,
-    stats: Vec<(&'static str, Column<'a>)>,
+    stats: Vec<(Stat, Column<'a>)>,
     found: &'r mut Found,
 }
 
@@ -88,7 +90,9 @@ impl<'a> Reader<'a, '_> {
         if unit_rows.is_empty() && self.found.errors.len() == earlier_errors {
             self.found.errors.push(header.problem("the roster has no units below its header"));
         }
-        self.found.headers.push(SheetHeader { place: header, keys: self.stats.iter().map(|(key, _)| *key).collect() });
+        self.found
+            .headers
+            .push(SheetHeader { place: header, keys: self.stats.iter().map(|(stat, _)| stat.key).collect() });
         let stat_headings: Vec<_> = self.stats.iter().map(|(_, column)| column.heading).collect();
         self.table.warn_of_hidden(&unit_rows, &stat_headings);
         let layout = columns.iter().filter_map(|column| self.layout_of(column, &unit_rows)).collect();
@@ -101,11 +105,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn column_of(&self, key: &str) -> Option<Column<'a>> {
-        self.stats.iter().find(|(own, _)| *own == key).map(|(_, column)| *column)
+        self.stats.iter().find(|(own, _)| own.key == key).map(|(_, column)| *column)
     }
 
-    fn key_of(&self, column: &Column<'_>) -> Option<&'static str> {
-        self.stats.iter().find(|(_, own)| own.index == column.index).map(|(key, _)| *key)
+    fn stat_of(&self, column: &Column<'_>) -> Option<&Stat> {
+        self.stats.iter().find(|(_, own)| own.index == column.index).map(|(stat, _)| stat)
     }
 
     /// Of two columns of one key, a hidden one gives way, and so does one that stands apart from the table.
@@ -113,9 +117,15 @@ impl<'a> Reader<'a, '_> {
         let mut visible_first = columns.to_vec();
         visible_first.sort_by_key(|column| self.table.is_column_hidden(column.heading));
         for column in visible_first {
-            let Meaning::Key(key) = column.meaning else { continue };
-            let Some(chosen) = self.column_of(key) else {
-                self.stats.push((key, column));
+            let Some(stat) = self.headings.stat(column.heading.text) else { continue };
+            if stat.entry.is_none() && self.headings.is_table(stat.key) {
+                let problem = self.table.problem(column.heading, format!("this `{stat}` column names no tag"));
+                let fix = format!("give each tag a column of its own, with a heading such as `{stat}.mounted`");
+                self.found.errors.push(problem.fix(fix));
+                continue;
+            }
+            let Some(&(_, chosen)) = self.stats.iter().find(|(own, _)| *own == stat) else {
+                self.stats.push((stat, column));
                 continue;
             };
             let between = columns.iter().filter(|other| (chosen.index..column.index).contains(&other.index));
@@ -123,10 +133,10 @@ impl<'a> Reader<'a, '_> {
             let fix = "remove or rename one";
             if is_apart || self.table.is_column_hidden(column.heading) {
                 let cause =
-                    format!("this column is ignored: `{key}` is read at {}", self.table.address(chosen.heading));
+                    format!("this column is ignored: `{stat}` is read at {}", self.table.address(chosen.heading));
                 self.table.warn(column.heading, cause, fix);
             } else {
-                let cause = format!("there are two columns of `{key}`");
+                let cause = format!("there are two columns of `{stat}`");
                 self.found.errors.push(self.table.problem(column.heading, cause).fix(fix));
             }
         }
@@ -135,7 +145,8 @@ impl<'a> Reader<'a, '_> {
 
     fn report_other_columns(&mut self, rows: &[SheetRow], columns: &[Column<'a>]) {
         for &Column { index, heading, meaning } in columns {
-            if index == self.names.index || matches!(meaning, Meaning::Key(_) | Meaning::Note) {
+            let is_faction = heading_keyword(heading.text) == FACTION;
+            if index == self.names.index || is_faction || matches!(meaning, Meaning::Key(_) | Meaning::Note) {
                 continue;
             }
             let written = shortened(heading.text);
@@ -150,7 +161,9 @@ impl<'a> Reader<'a, '_> {
             } else if self.table.is_uncalculated(heading) {
                 self.found.errors.extend(self.table.text(heading).err());
             } else {
-                let fix = format!("say what it means in the scenario, as in roster_headings.{written:?} = \"notes\"");
+                let fix = self.headings.edition_advice(heading.text).unwrap_or_else(|| {
+                    format!("say what it means in the scenario, as in roster_headings.{written:?} = \"notes\"")
+                });
                 self.table.warn_of_ignored(rows, index, heading, "stat", &fix);
             }
         }
@@ -172,8 +185,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The row's stats that are not left to their defaults.
-    fn given(&self, row: SheetRow) -> Vec<(&'static str, SheetCell<'a>)> {
-        let cells = self.stats.iter().map(|(key, column)| (*key, self.table.cell(row, column.index)));
+    fn given(&self, row: SheetRow) -> Vec<(Stat, SheetCell<'a>)> {
+        let cells = self.stats.iter().map(|(stat, column)| (stat.clone(), self.table.cell(row, column.index)));
         cells.filter(|(_, cell)| !BLANKS.contains(&cell.text)).collect()
     }
 
@@ -181,13 +194,13 @@ impl<'a> Reader<'a, '_> {
     fn is_unit(&mut self, row: SheetRow, is_first: bool) -> bool {
         let name = self.name(row);
         let given = self.given(row);
-        let is_header_again = given.iter().all(|(key, cell)| self.headings.meaning(cell.text) == Meaning::Key(key));
+        let is_header_again = given.iter().all(|(stat, cell)| self.headings.stat(cell.text).as_ref() == Some(stat));
         if is_header_again && (name.text.is_empty() || !given.is_empty()) {
             return false;
         }
         let has_no_number = given.iter().all(|(_, cell)| matches!(self.table.number(*cell), Ok(None)));
         let is_caption = given.is_empty() || (is_first && name.text.is_empty() && has_no_number);
-        let lacks = |key| self.column_of(key).is_some() && given.iter().all(|(own, _)| *own != key);
+        let lacks = |key| self.column_of(key).is_some() && given.iter().all(|(own, _)| own.key != key);
         let is_incomplete = !self.own_units.contains(&name.text) && self.headings.required_keys().any(lacks);
         let is_scratch = row.is_after_gap && (name.text.is_empty() || is_incomplete);
         if (is_caption || is_scratch) && !self.table.is_uncalculated(name) {
@@ -220,22 +233,30 @@ impl<'a> Reader<'a, '_> {
                 .errors
                 .push(place.problem("this row has stats but no name").fix("name it, or clear the row"));
         }
-        let mut values = Entries::new();
-        for (key, cell) in self.given(row) {
-            match self.value(cell) {
-                Ok(value) => drop(values.insert(key.to_owned(), Node { value, place: self.table.place(cell) })),
+        let mut unit = Node::empty_table(&place);
+        for (Stat { key, entry }, cell) in self.given(row) {
+            match self.value(key, cell) {
+                Ok(value) => {
+                    let node = Node { value, place: self.table.place(cell) };
+                    unit.overlay(entry.as_deref().into_iter().chain([key]).fold(node, Node::under));
+                }
                 Err(problem) => self.found.errors.push(problem),
             }
         }
-        let unit = Node { value: Value::Table(values), place: place.clone() };
         if let Some(earlier) = self.found.units.insert(name.text.to_owned(), unit) {
             let problem = place.problem(format!("`{}` is listed twice", name.text));
             self.found.errors.push(problem.fix(format!("the other is at {}", earlier.place)));
         }
     }
 
-    fn value(&mut self, cell: SheetCell<'a>) -> Result<Value, Problem> {
+    fn value(&mut self, key: &str, cell: SheetCell<'a>) -> Result<Value, Problem> {
         let text = self.table.text(cell)?;
+        if self.headings.is_multiplier(key) && text.starts_with('+') {
+            let problem = self
+                .table
+                .problem(cell, format!("`{key}` is a multiplier, and `{}` looks like a bonus", shortened(text)));
+            return Err(problem.fix("write 1.5 for half as much again"));
+        }
         Ok(self.table.number(cell)?.map_or_else(|| Value::Text(text.to_owned()), Value::Number))
     }
 
@@ -243,8 +264,11 @@ impl<'a> Reader<'a, '_> {
         let mut heading = column.heading.text.to_owned();
         let holds = if column.index == self.names.index {
             RosterColumn::Names
-        } else if let Some(key) = self.key_of(column) {
-            RosterColumn::Key(key.to_owned())
+        } else if let Some(&Stat { key, ref entry }) = self.stat_of(column) {
+            match entry {
+                Some(entry) => RosterColumn::Entry(key.to_owned(), entry.clone()),
+                None => RosterColumn::Key(key.to_owned()),
+            }
         } else {
             if let Meaning::Key(key) = column.meaning {
                 // Two columns of one key could not be read again.

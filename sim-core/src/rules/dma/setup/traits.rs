@@ -50,9 +50,9 @@ impl Traits {
         let tags = || Tags { type_names };
         Self {
             tags: table.key("tags", "Words that other units' traits can name").read_or(tags(), self.tags.clone()),
-            attack_vs: table.key("attack_vs", "Multiplies its attack on a target with that tag").stat().read_or(Factors(&self.attack_vs), self.attack_vs.clone()),
-            defence_vs: table.key("defence_vs", "Multiplies its defence against an attacker with that tag; `shot` is any missile").stat().read_or(Factors(&self.defence_vs), self.defence_vs.clone()),
-            charge: table.key("charge", "Multiplies the attack of a blow that ends a move").stat().read_or_inherit(factor(), self.charge),
+            attack_vs: table.key("attack_vs", "Multiplies its attack on a target with that tag").multiplier().read_or(Factors(&self.attack_vs), self.attack_vs.clone()),
+            defence_vs: table.key("defence_vs", "Multiplies its defence against an attacker with that tag; `shot` is any missile").multiplier().read_or(Factors(&self.defence_vs), self.defence_vs.clone()),
+            charge: table.key("charge", "Multiplies the attack of a blow that ends a move").multiplier().read_or_inherit(factor(), self.charge),
             braces: table.key("braces", "Steady and struck from the front, it cancels the charge of units with these tags and strikes first").read_or(tags(), self.braces.clone()),
             damage: table.key("damage", "Hits that one of its hits takes").stat().read_or_inherit(Whole(1..=MOST_DAMAGE), self.damage),
             strikes: table.key("strikes", "Attacks in a turn").stat().read_or_inherit(Whole(1..=MOST_STRIKES), self.strikes),
