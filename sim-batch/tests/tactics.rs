@@ -17,8 +17,8 @@ const LATE_START: &str = "
 /// Two who cannot move decide it. The cart is too far off to take part, so its orders only shift the dice.
 const BYSTANDER: &str = "
     rules = 'dma'
-    field = { width = 3, length = 80, terrain = 'swamp' }
-    units.post = { attack = 5, defence = 5, speed = 0 }
+    field = { width = 3, length = 80, relief = [{ x = [0, 2], y = [0, 0], height = -1 }] }
+    units.post = { attack = 5, defence = 5, speed = 0, hits = 2 }
     units.cart = { attack = 0, defence = 5, speed = 1 }
     sides.red.break_at = 0.5
     sides.red.groups.post = { unit = 'post', count = 1, at = [1, 78] }

@@ -10,7 +10,7 @@ const BATTLES: [&str; 7] = ["agincourt", "courtrai", "hattin", "thermopylae", "m
 
 /// The run as it was, and as it might have been.
 fn what_if(battle: &str, changes: &str) -> [Value; 2] {
-    ["", changes].map(|changes| Desk::new().json(&format!("run {battle} --runs 200 {changes}")))
+    ["", changes].map(|changes| Desk::new().json(&format!("run {battle} --set edition=1 --runs 200 {changes}")))
 }
 
 #[track_caller]
@@ -92,7 +92,7 @@ fn each_battle_states_its_sources_and_tunes_no_stat_or_constant() {
 fn the_manuals_table_is_what_the_battles_give() {
     let (desk, page) = (Desk::new(), fs::read_to_string(project_file("docs/history.md")).unwrap());
     for name in BATTLES {
-        let record = &desk.json(&format!("run {name} --runs 500"))["record"];
+        let record = &desk.json(&format!("run {name} --set edition=1 --runs 500"))["record"];
         let men = |value: &Value| indicatif::HumanCount(value.as_u64().unwrap()).to_string();
         let mut cells = vec![format!("| `{name}` | {:.0}% |", 100.0 * record["same_winner"]["rate"].as_f64().unwrap())];
         for figure in record["figures"].as_array().unwrap() {

@@ -119,7 +119,7 @@ fn every_result_replaces_an_earlier_one() {
 fn a_roster_replaces_an_earlier_runs_until_somebody_edits_it() {
     let desk = Desk::new();
     for file in ["fair.csv", "fair.toml"] {
-        let line = format!("{PRICE} --write-roster {file}");
+        let line = format!("{PRICE} --set edition=1 --write-roster {file}");
         desk.ok(&format!("price knights --budget 20 --runs 2 --write-roster {file}"));
         desk.ok(&line);
         // As version 0.1.0 left it.

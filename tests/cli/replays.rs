@@ -59,7 +59,10 @@ fn the_events_are_a_line_each_between_the_opening_and_the_result() {
     let count = |kind: &str| lines.iter().filter(|line| line["event"] == kind).count() as f64;
     assert_eq!(
         (count("step"), count("left")),
-        (number(row, "steps"), ["red_lost", "blue_lost", "red_fled", "blue_fled"].map(|column| number(row, column)).iter().sum())
+        (
+            number(row, "steps"),
+            ["red_lost", "blue_lost", "red_fled", "blue_fled"].map(|column| number(row, column)).iter().sum()
+        )
     );
     assert_eq!(lines.last().unwrap()["winner"], row["winner"]);
 }
@@ -104,7 +107,8 @@ fn a_stored_replay_of_edition_2_has_its_events_and_uses_every_new_tag() {
     stored_rout(&desk);
     let stored = json_lines(&fs::read_to_string(project_file("tests/formats/dma-edition-2.jsonl")).unwrap());
     let today = json_lines(&desk.ok("replay rout.replay --json"));
-    let order = json!({ "event": "instructed", "side": 0, "group": 1, "order": "go 3,4" });
+    let step = &stored.last().unwrap()["step"];
+    let order = json!({ "step": step, "event": "instructed", "side": 0, "group": 1, "order": "go 3,4" });
     assert_eq!(today[1..today.len() - 1], [&stored[1..stored.len() - 1], &[order]].concat());
     for (key, tag) in [
         ("event", "broke"),

@@ -90,8 +90,8 @@ fn what_is_wrong_or_truly_ambiguous_is_refused_by_its_cell() {
 
 #[test]
 fn a_column_that_is_no_stat_earns_a_warning() {
-    let roster = CLEAN.replace("cost\n", "cost,faction\n").replace("0.3", "0.3,French");
-    assert_says(&desk_with(roster, NAMES).run("show s.toml").err, &["cell F1", "`faction` is no stat"]);
+    let roster = CLEAN.replace("cost\n", "cost,nation\n").replace("0.3", "0.3,French");
+    assert_says(&desk_with(roster, NAMES).run("show s.toml").err, &["cell F1", "`nation` is no stat"]);
 }
 
 #[test]

@@ -185,7 +185,6 @@ impl Tabular for StatsWorth {
             .column("estimate", |stat| stat.change.estimate)
             .column("low", |stat| stat.change.low)
             .column("high", |stat| stat.change.high)
-            .column("raised", |stat| stat.raised.to_f64())
             .finish()
     }
 }

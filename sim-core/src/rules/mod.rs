@@ -82,7 +82,9 @@ mod tests {
     fn the_constant_stats_and_schemas_are_of_keys_that_edition_1_declares() {
         let declared = serde_json::to_value(json_schema()).unwrap();
         for (index, rules) in RULE_SETS.iter().enumerate() {
-            assert_eq!(survey::RuleSetKeys::of(rules).stats(1), rules.stats, "{}", rules.name);
+            let keys = survey::RuleSetKeys::of(rules).of_unit(1);
+            let stats: Vec<_> = keys.iter().filter(|key| key.is_stat).map(|key| key.name).collect();
+            assert_eq!(stats, rules.stats, "{}", rules.name);
             assert!(
                 is_within(&serde_json::from_str(rules.schema).unwrap(), &declared["anyOf"][index]),
                 "{}",

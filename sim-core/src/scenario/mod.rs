@@ -112,11 +112,6 @@ impl Scenario {
         self.edition
     }
 
-    /// Whether it gives an `edition`, and is not of edition 1 merely by default.
-    pub fn names_edition(&self) -> bool {
-        self.document.entries().is_some_and(|entries| entries.contains_key("edition"))
-    }
-
     /// The keys of a unit type that are numbers of which one more point means something.
     pub fn stats(&self) -> Vec<&'static str> {
         self.unit_keys(|key| key.is_stat)

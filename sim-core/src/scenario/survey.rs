@@ -48,10 +48,6 @@ impl RuleSetKeys {
         Survey::of(self.top.keys_of_entries("sides")).keys_of_entries("groups")
     }
 
-    pub fn stats(&self, edition: u32) -> Vec<&'static str> {
-        self.of_unit(edition).iter().filter(|key| key.is_stat).map(|key| key.name).collect()
-    }
-
     /// `location` is where in the whole schema this one will stand.
     fn schema(&self, rules: &RuleSet, location: &str) -> Schema {
         let mut root =

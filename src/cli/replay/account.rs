@@ -67,7 +67,7 @@ impl<'a> Account<'a> {
             event,
             Event::Reshaped { .. } | Event::Battered { .. } | Event::Broke { .. } | Event::Instructed { .. }
         );
-        if tells_every_event || is_always_told {
+        if tells_every_event || (is_always_told && self.step > 0) {
             self.sentences.extend(event_sentence(self.stage, &self.scene, event));
         }
         if tells_every_event {

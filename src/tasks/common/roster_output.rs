@@ -51,9 +51,7 @@ fn is_toml_of(units: &Units, text: &str) -> bool {
         expected.extend(others.map(|(key, value)| format!("{key} = {}", value.toml)));
     }
     let is_cost = |line: &str| line.starts_with("cost = ") && !line.contains('#');
-    text.lines()
-        .filter(|line| !line.is_empty() && !is_cost(line) && !line.starts_with("edition = "))
-        .eq(expected.iter().map(String::as_str))
+    text.lines().filter(|line| !line.is_empty() && !is_cost(line)).eq(expected.iter().map(String::as_str))
 }
 
 fn is_csv_of(units: &Units, text: &str) -> bool {

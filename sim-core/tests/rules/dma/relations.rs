@@ -7,12 +7,13 @@ use sim_core::{Outcome, Scenario};
 
 use crate::support::{SEED, compile, figure, sides};
 
-const ROSTER: &str = include_str!("/tmp/newrosters/medieval.toml");
+const ROSTER: &str = include_str!("../../../../scenarios/rosters/medieval.toml");
 const RUNS: u64 = 400;
 
 /// A battle of the shipped unit types on a field of 40 × 30.
 fn battle(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
-    let head = "edition = 2\nrules = 'dma'\nfield = { width = 40, length = 30 }";
+    // The roster gives the edition.
+    let head = "rules = 'dma'\nfield = { width = 40, length = 30 }";
     compile(&format!("{head}\n{ROSTER}\n{}", sides(red, blue)), changes)
 }
 

@@ -23,10 +23,11 @@ fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-/// `None` if the random water has left some group no place.
-fn compile_if_dry(text: &str, changes: &[String]) -> Option<Scenario> {
+/// `None` if the random water, or a pass that a change has narrowed, leaves some group no place.
+fn compile_if_roomy(text: &str, changes: &[String]) -> Option<Scenario> {
+    let is_cramped = text.contains("water") || changes.iter().any(|change| change.starts_with("constants.pass_width"));
     match try_compile(text, &changes.iter().map(String::as_str).collect::<Vec<_>>()) {
-        Err(refusal) if text.contains("water") && (refusal.contains("water") || refusal.contains("no room")) => None,
+        Err(refusal) if is_cramped && (refusal.contains("water") || refusal.contains("no room")) => None,
         compiled => Some(compiled.unwrap_or_else(|refusal| panic!("{refusal}"))),
     }
 }
@@ -112,7 +113,7 @@ proptest! {
 
     #[test]
     fn in_edition_2_every_deed_is_legal_and_the_row_counts_the_events(case in case(2), run in 0..1000_u64) {
-        let scenario = compile_if_dry(&case.text, &[]);
+        let scenario = compile_if_roomy(&case.text, &[]);
         prop_assume!(scenario.is_some());
         check_by_referee(&case, &scenario.unwrap(), run);
     }
@@ -123,10 +124,10 @@ proptest! {
 
     #[test]
     fn miniature_melee_keeps_its_accounts_with_any_traits(case in case(2), run in 0..1000_u64) {
-        let gear = ["'sword'", "'sword', 'horse'", "'spear', 'bow'", "'sword', 'horse'"];
-        let mut changes = vec!["melee=skirmish".to_owned()];
+        let gear = ["'sword'", "'sword'", "'spear', 'bow'", "'lance'"];
+        let mut changes = ["melee=skirmish", "units.b.mount=horse", "units.late.mount=horse"].map(str::to_owned).to_vec();
         changes.extend(random::TYPES.iter().zip(gear).map(|(unit, gear)| format!("units.{unit}.gear=[{gear}]")));
-        let scenario = compile_if_dry(&case.text, &changes);
+        let scenario = compile_if_roomy(&case.text, &changes);
         prop_assume!(scenario.is_some());
         let scenario = scenario.unwrap();
         check_accounts(&scenario, &watch(&scenario, run));
@@ -134,7 +135,7 @@ proptest! {
 
     #[test]
     fn keys_and_constants_at_their_bounds_keep_the_accounts(case in case(2), keys in picks(), constants in picks()) {
-        let plain = compile_if_dry(&case.text, &[]);
+        let plain = compile_if_roomy(&case.text, &[]);
         prop_assume!(plain.is_some());
         let plain = plain.unwrap();
         let mut changes = vec!["max_steps=40".to_owned()];
@@ -147,7 +148,7 @@ proptest! {
             let value = if is_most { constant.bounds.end() } else { constant.bounds.start() };
             changes.push(format!("constants.{}={value}", constant.name));
         }
-        let scenario = compile_if_dry(&case.text, &changes);
+        let scenario = compile_if_roomy(&case.text, &changes);
         prop_assume!(scenario.is_some());
         let scenario = scenario.unwrap();
         check_accounts(&scenario, &watch(&scenario, 0));
