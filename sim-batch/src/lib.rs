@@ -47,6 +47,7 @@ pub use job::runner::Runner;
 pub use stats::distributions::{Highlights, Sketch};
 pub use stats::histogram::Histogram;
 pub use stats::interval::{Mean, Rate};
+pub use stats::spread::{Explained, Spread, ValueSpread};
 pub use stats::summary::Summary;
 pub use sweep::axis::Axis;
 #[doc(hidden)]

@@ -56,7 +56,8 @@ pub use replay::{Divergence, Header, Recording};
 pub use rules::{ENGINE_REVISION, RULE_SETS, json_schema};
 pub use scenario::rule_set::RuleSet;
 pub use scenario::{
-    Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, WrittenValue,
+    Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, Uncertain,
+    WrittenValue,
 };
 #[doc(hidden)]
 pub use scenario::{RosterColumn, RosterSource, TopKeys};

@@ -5,7 +5,7 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sim_core::{Problem, RosterFile, RosterSource, Spreadsheet};
+use sim_core::{Problem, RosterFile, RosterSource, Spreadsheet, Uncertain};
 
 use super::decode::{Text, read_text, read_text_from};
 use super::sheets::{self, has_extension};
@@ -23,6 +23,8 @@ pub struct Inputs {
     pub warnings: Vec<String>,
     /// A scenario among them that names no edition.
     pub without_edition: Option<String>,
+    /// The uncertain values of the scenarios that have been checked, each once.
+    pub uncertain: Vec<Uncertain>,
 }
 
 impl Inputs {
@@ -30,9 +32,18 @@ impl Inputs {
         self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
     }
 
+    pub fn note_uncertain(&mut self, values: &[Uncertain]) {
+        for value in values {
+            if self.uncertain.iter().all(|known| known.path != value.path) {
+                self.uncertain.push(value.clone());
+            }
+        }
+    }
+
     /// Adds what was read for another scenario. A warning is given once.
     pub fn merge(&mut self, other: Self) {
         self.files.extend(other.files);
+        self.note_uncertain(&other.uncertain);
         self.without_edition = self.without_edition.take().or(other.without_edition);
         for warning in other.warnings {
             if !self.warnings.contains(&warning) {

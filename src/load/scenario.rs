@@ -152,6 +152,7 @@ impl Loaded {
     pub fn compile(&mut self) -> Result<Scenario, Problems> {
         let scenario = self.draft.compile()?;
         self.inputs.warn(scenario.warnings());
+        self.inputs.note_uncertain(scenario.uncertain());
         Ok(scenario)
     }
 
@@ -159,6 +160,7 @@ impl Loaded {
     pub fn compile_without_armies(&mut self) -> Result<Scenario, Problems> {
         let scenario = self.draft.compile_without_armies()?;
         self.inputs.warn(scenario.warnings());
+        self.inputs.note_uncertain(scenario.uncertain());
         Ok(scenario)
     }
 }

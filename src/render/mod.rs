@@ -3,6 +3,8 @@
 pub mod chart;
 pub mod map;
 pub mod page;
+pub mod record;
 pub mod report;
 pub mod table;
+pub mod uncertain;
 pub mod words;

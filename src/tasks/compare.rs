@@ -48,6 +48,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Comp
     // The original scenario's own warnings come last, and are not repeated for the changed one.
     let own_warnings: Vec<_> = scenario.warnings().iter().map(ToString::to_string).collect();
     changed.inputs.warnings.retain(|warning| !own_warnings.contains(warning));
+    original.inputs.note_uncertain(scenario.uncertain());
     original.inputs.merge(changed.inputs);
     original.inputs.warn(own_warnings);
 

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 use sim_batch::Error;
-use sim_core::{Divergence, Draft, ENGINE_REVISION, Event, Header, Problem, Problems, Scenario};
+use sim_core::{Divergence, Draft, ENGINE_REVISION, Event, Exact, Header, Problem, Problems, Scenario};
 
 use super::{Conclusion, Context, TaskResult};
 use crate::load::{Battle, Inputs, Loaded, ScenarioSource, is_replay_file, is_standard_input};
@@ -35,6 +36,8 @@ pub struct ReplayResult {
     pub battle: Battle,
     /// What messages call the file or the scenario.
     name: String,
+    /// What it drew for each uncertain value, by path.
+    pub drawn: IndexMap<String, Exact>,
 }
 
 /// A saved battle beside the same battle played today.
@@ -64,7 +67,19 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult,
     if let Some(file) = context.outputs.file(REPLAY) {
         file.write(&battle.to_bytes()?)?;
     }
-    Ok(ReplayResult { battle, name: source.path.display().to_string() })
+    let mut result = ReplayResult { battle, name: source.path.display().to_string(), drawn: IndexMap::new() };
+    result.drawn = match &result.battle {
+        Battle::Live(scenario, header) => drawn_values(scenario, header),
+        Battle::Saved(recording) => {
+            result.saved_scenario().map(|scenario| drawn_values(&scenario, recording.header())).unwrap_or_default()
+        }
+    };
+    Ok(result)
+}
+
+fn drawn_values(scenario: &Scenario, header: &Header) -> IndexMap<String, Exact> {
+    let paths = scenario.uncertain().iter().map(|value| value.name.clone());
+    paths.zip(scenario.drawn_values(header.seed, header.run)).collect()
 }
 
 fn open_files(request: &Request, inputs: Inputs, context: &mut Context<'_>) -> Result<(), Error> {
@@ -161,7 +176,7 @@ impl TaskResult for ReplayResult {
     fn own_keys(&self) -> impl Serialize {
         let Header { stage, seed, run, .. } = self.battle.header();
         let unit_types: Vec<_> = stage.unit_types.iter().map(|card| &card.name).collect();
-        json!({
+        let mut keys = json!({
             "step": 0,
             "event": "began",
             "scenario": stage.name,
@@ -172,7 +187,11 @@ impl TaskResult for ReplayResult {
             "groups": stage.group_names,
             "measure": stage.ground.measure,
             "unit_types": unit_types,
-        })
+        });
+        if !self.drawn.is_empty() {
+            keys["uncertain"] = json!(self.drawn);
+        }
+        keys
     }
 }
 

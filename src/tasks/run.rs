@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_batch::analysis::Undecided;
-use sim_batch::{AgainstRecord, Error, Results, Sketch, Summary};
+use sim_batch::{AgainstRecord, Error, Results, Sketch, Spread, Summary};
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
@@ -11,7 +11,7 @@ use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
 use crate::load::{Points, ScenarioSource, is_standard_input};
 use crate::provenance::Provenance;
-use crate::render::words::{counted, interval, percent};
+use crate::render::words::{counted, interval, listed, percent, whole_percent};
 use crate::shell;
 
 /// From this share of draws, the verdict mentions them.
@@ -78,8 +78,24 @@ impl RunResult {
                 format!("Neither side is clearly ahead after {battles}{drawn}; more --runs may tell.")
             }
         };
-        unless_undecided(&undecided, verdict)
+        let explained = self.results.spread().map_or(String::new(), |spread| format!(" {}", what_explains(&spread)));
+        unless_undecided(&undecided, verdict + &explained)
     }
+}
+
+fn what_explains(spread: &Spread) -> String {
+    let Some(figure) = &spread.figure else {
+        return "No uncertain value clearly explains any of the spread in who wins, or in the losses.".to_owned();
+    };
+    let shares =
+        spread.explains_most.iter().map(|path| whole_percent(spread.values[path].explains[figure].share) + "%");
+    let verb = if spread.explains_most.len() == 1 { "explains" } else { "about equally explain" };
+    let (caveat, subject) = match figure.strip_suffix("_lost") {
+        Some(side) => ("No uncertain value clearly changes who wins. ", format!("the losses of {side}")),
+        None => ("", "who wins".to_owned()),
+    };
+    let paths = listed(&spread.explains_most);
+    format!("{caveat}Of the uncertain values, {paths} {verb} most of the spread in {subject}: {}.", listed(shares))
 }
 
 impl TaskResult for RunResult {
@@ -106,6 +122,7 @@ impl TaskResult for RunResult {
             rules: scenario.rules().name,
             summary: self.results.summary(0),
             record: self.results.against_record(),
+            uncertain: self.results.spread(),
             watch,
         }
     }
@@ -119,6 +136,8 @@ struct RunKeys<'a> {
     summary: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     record: Option<AgainstRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uncertain: Option<Spread>,
     watch: IndexMap<HighlightKind, HighlightKeys<'a>>,
 }
 

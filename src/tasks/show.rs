@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use sim_batch::Error;
-use sim_core::{Briefing, Campaign, History, Scenario};
+use sim_core::{Briefing, Campaign, History, Scenario, Uncertain};
 
 use super::rules::constants_json;
 use super::{Context, TaskResult};
@@ -32,6 +32,11 @@ pub fn run(source: &ScenarioSource, context: &mut Context<'_>) -> Result<Shown, 
     } else {
         Shown::WithoutSides(Box::new(loaded.compile_without_armies()?))
     };
+    let scenario = match &shown {
+        Shown::Scenario(scenario) | Shown::WithoutSides(scenario) => scenario,
+        Shown::Campaign { battles, .. } => &battles[0],
+    };
+    loaded.inputs.warn(scenario.scale_warnings());
     context.warn_about(&loaded.inputs);
     Ok(shown)
 }
@@ -58,7 +63,12 @@ impl TaskResult for Shown {
             }
             Self::Campaign { campaign, battles } => {
                 let battles: Vec<_> = battles.iter().map(ScenarioKeys::of).collect();
-                json!({ "campaign": campaign.name(), "rules": campaign.rules().name, "battles": battles })
+                let mut keys =
+                    json!({ "campaign": campaign.name(), "rules": campaign.rules().name, "battles": battles });
+                if !campaign.uncertain().is_empty() {
+                    keys["uncertain"] = uncertain_json(campaign.uncertain()).into();
+                }
+                keys
             }
         }
     }
@@ -74,6 +84,8 @@ struct ScenarioKeys<'a> {
     briefing: Briefing,
     scale: Value,
     history: Option<Value>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    uncertain: Map<String, Value>,
     constants: Value,
 }
 
@@ -87,9 +99,17 @@ impl<'a> ScenarioKeys<'a> {
             briefing: scenario.briefing(),
             scale: json!({ "men": scenario.scale().men, "metres": scenario.scale().metres }),
             history: scenario.history().map(|history| history_json(scenario, history)),
+            uncertain: uncertain_json(scenario.uncertain()),
             constants: constants_json(scenario.constants()),
         }
     }
+}
+
+fn uncertain_json(values: &[Uncertain]) -> Map<String, Value> {
+    let keys = |Uncertain { name, least, likeliest, most, is_whole, .. }: &Uncertain| {
+        (name.clone(), json!({ "least": least, "likeliest": likeliest, "most": most, "whole": is_whole }))
+    };
+    values.iter().map(keys).collect()
 }
 
 fn history_json(scenario: &Scenario, history: &History) -> Value {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use sim_batch::analysis::Undecided;
-use sim_batch::{Error, Results, Summary};
+use sim_batch::{Error, Mean, Results, Summary};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
@@ -93,11 +93,18 @@ struct PointKeys<'a> {
     values: IndexMap<&'a str, &'a Fact>,
     #[serde(flatten)]
     summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    men_lost: Option<IndexMap<String, Mean>>,
 }
 
 /// One at a time, since there may be very many.
 fn serialize_points<S: Serializer>(results: &Results, serializer: S) -> Result<S::Ok, S::Error> {
     let sweep = results.job().sweep();
-    let keys = |(point, summary)| PointKeys { point, values: sweep.values(point).collect(), summary };
+    let keys = |(point, summary)| PointKeys {
+        point,
+        values: sweep.values(point).collect(),
+        summary,
+        men_lost: results.men_lost(point),
+    };
     serializer.collect_seq(results.summaries().enumerate().map(keys))
 }

@@ -45,7 +45,14 @@ fn the_guides_examples_are_sound() {
 
 #[test]
 fn the_commands_in_the_manual_work() {
-    for path in ["README.md", "docs/commands.md", "docs/replays.md", "docs/campaigns.md", "docs/long-jobs.md"] {
+    for path in [
+        "README.md",
+        "docs/commands.md",
+        "docs/replays.md",
+        "docs/campaigns.md",
+        "docs/long-jobs.md",
+        "docs/uncertainty.md",
+    ] {
         let (desk, page) = (Desk::new(), page(path));
         let lines: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("battlesim ")).collect();
         assert!(!lines.is_empty(), "{path}");

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use sim_core::{Problem, Problems, Scenario, SideIndex};
+use sim_core::{Problem, Problems, Scenario, SideIndex, Uncertain};
 
 use crate::analysis::trial::{BattleResult, Trial};
 use crate::error::Error;
 use crate::files::output::Output;
 use crate::job::effort::Effort;
+use crate::job::redraws;
 use crate::job::runner::{Piece, Runner, play_piece};
 use crate::stats::distributions::SideFigures;
 use crate::stats::score::WinCounts;
@@ -22,6 +23,9 @@ pub struct Lab<'a> {
     pub(super) seed: u64,
     pub(super) effort: Effort,
     rows: Option<&'a mut Output>,
+    /// The values that the rows have columns for.
+    uncertain: Vec<Uncertain>,
+    drawn_again: u64,
     progress: Box<dyn FnMut(u64) + Send + 'a>,
     battles: u64,
     undecided: Undecided,
@@ -35,6 +39,7 @@ struct TrialList<'a> {
     ends: Vec<u64>,
     seed: u64,
     wants_rows: bool,
+    uncertain: &'a [Uncertain],
 }
 
 /// The trial that a thread is working on.
@@ -48,6 +53,7 @@ struct Played {
     index: usize,
     battles: Vec<BattleResult>,
     rows: Vec<u8>,
+    drawn_again: u64,
 }
 
 impl<'a> Lab<'a> {
@@ -56,17 +62,32 @@ impl<'a> Lab<'a> {
         runner: &'a Runner,
         seed: u64,
         effort: Effort,
+        rows: Option<&'a mut Output>,
+        progress: impl FnMut(u64) + Send + 'a,
+    ) -> Result<Self, Error> {
+        Self::with_uncertain(runner, seed, effort, rows, Vec::new(), progress)
+    }
+
+    /// Like [`Self::new`], with a column in the rows for each of the `uncertain` values.
+    #[doc(hidden)]
+    pub fn with_uncertain(
+        runner: &'a Runner,
+        seed: u64,
+        effort: Effort,
         mut rows: Option<&'a mut Output>,
+        uncertain: Vec<Uncertain>,
         progress: impl FnMut(u64) + Send + 'a,
     ) -> Result<Self, Error> {
         if let Some(rows) = &mut rows {
-            rows.write(&Trial::header()?)?;
+            rows.write(&Trial::header(&uncertain)?)?;
         }
         Ok(Self {
             runner,
             seed,
             effort,
             rows,
+            uncertain,
+            drawn_again: 0,
             progress: Box::new(progress),
             battles: 0,
             undecided: Undecided::default(),
@@ -76,12 +97,14 @@ impl<'a> Lab<'a> {
 
     /// The number of battles played, and what the analysis wants its user to know.
     pub fn finish(self) -> (u64, Vec<String>) {
-        (self.battles, self.warnings.iter().map(Problem::to_string).collect())
+        let (battles, warnings) = self.finish_with_typed_warnings();
+        (battles, warnings.iter().map(Problem::to_string).collect())
     }
 
     /// Like [`Self::finish`], with the warnings not yet put into words.
     #[doc(hidden)]
-    pub fn finish_with_typed_warnings(self) -> (u64, Vec<Problem>) {
+    pub fn finish_with_typed_warnings(mut self) -> (u64, Vec<Problem>) {
+        self.warnings.extend(redraws::warning(self.drawn_again, self.battles));
         (self.battles, self.warnings)
     }
 
@@ -117,10 +140,12 @@ impl<'a> Lab<'a> {
             total += trial.runs.end - trial.runs.start;
             ends.push(total);
         }
-        let list = TrialList { trials, ends, seed: self.seed, wants_rows: self.rows.is_some() };
+        let list =
+            TrialList { trials, ends, seed: self.seed, wants_rows: self.rows.is_some(), uncertain: &self.uncertain };
         let work = |compiled: &mut Option<CompiledTrial>, claim| list.play_piece(compiled, claim);
         self.runner.in_order(0..total, work, |played| {
-            let Played { index, battles, rows } = played?;
+            let Played { index, battles, rows, drawn_again } = played?;
+            self.drawn_again += drawn_again;
             self.battles += battles.len() as u64;
             (self.progress)(battles.len() as u64);
             for battle in battles {
@@ -176,10 +201,13 @@ impl TrialList<'_> {
         let first_run = trial.runs.end - (self.ends[index] - claim.start);
         let runs = first_run..trial.runs.end.min(first_run + (claim.end - claim.start));
         let figures = SideFigures::find(scenario.columns());
-        let format = self.wants_rows.then(|| trial.row_format(scenario, self.seed));
-        let mut played = Played { index, battles: Vec::new(), rows: Vec::new() };
+        let format = self.wants_rows.then(|| trial.row_format(scenario, self.seed, self.uncertain));
+        let mut played = Played { index, battles: Vec::new(), rows: Vec::new(), drawn_again: 0 };
         let piece = play_piece(runs, |run| {
             let outcome = scenario.play_for(trial.purpose, self.seed, run);
+            let has_drawn_again =
+                redraws::has_drawn_again(scenario.uncertain(), &outcome, trial.purpose, self.seed, run);
+            played.drawn_again += u64::from(has_drawn_again);
             let lost = figures.lost.map(|index| outcome.figures[index]);
             played.battles.push(BattleResult {
                 run,

@@ -1,7 +1,7 @@
 //! The worth of one more point of each stat.
 
 use serde::Serialize;
-use sim_core::{Draft, Exact, Fact, Override, Path, Problem, Purpose, Scenario};
+use sim_core::{Draft, Exact, Fact, Override, Path, Problem, Purpose, Scenario, Uncertain};
 
 use crate::analysis::lab::Lab;
 use crate::analysis::omission::{Omission, Reason};
@@ -66,10 +66,10 @@ pub(super) struct FieldedStat {
 }
 
 impl FieldedStat {
-    fn one_point_more(&self) -> Exact {
+    fn one_point_above(&self, number: Exact) -> Exact {
         let point = if self.is_multiplier { MULTIPLIER_POINT_PERCENT } else { 100 };
-        let denominator = self.value.denominator();
-        Exact::new(self.value.numerator() * 100 + denominator * point, denominator * 100)
+        let denominator = number.denominator();
+        Exact::new(number.numerator() * 100 + denominator * point, denominator * 100)
     }
 }
 
@@ -161,9 +161,18 @@ fn raise_each_stat<'a>(
 ) -> Result<Vec<RaisedStat<'a>>, Problem> {
     let mut raised = Vec::new();
     for stat in fielded_stats(scenario, left_out) {
-        let higher = stat.one_point_more();
+        let higher = stat.one_point_above(stat.value);
+        let change = match scenario.uncertain().iter().find(|value| value.path == stat.path) {
+            // A value would make it certain, which is another change than one more point.
+            Some(Uncertain { name, least, likeliest, most, .. }) => {
+                let range = [Some(*least), *likeliest, Some(*most)].into_iter().flatten();
+                let raised: Vec<_> = range.map(|number| stat.one_point_above(number)).collect();
+                Override::new(Path::of(&["uncertain", name]), raised)?
+            }
+            None => Override::new(stat.path.clone(), higher)?,
+        };
         let FieldedStat { path, value, .. } = stat;
-        let trial = Trial::new(format!("{path}={higher}"), draft, vec![Override::new(path.clone(), higher)?]);
+        let trial = Trial::new(format!("{path}={higher}"), draft, vec![change]);
         if trial.compile().is_ok() {
             raised.push(RaisedStat { path, value, raised: higher, trial });
         } else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sim_core::{Draft, Exact, Override, Problem, Problems, Purchase, Purpose, Scenario, SideIndex};
+use sim_core::{Draft, Exact, Override, Problem, Problems, Purchase, Purpose, Scenario, SideIndex, Uncertain};
 
 use crate::files::cells::Cell;
 use crate::files::rows::{self, FigureSource, RowFormat};
@@ -89,16 +89,20 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn header() -> Result<Vec<u8>, Problem> {
-        rows::header(TRIAL_COLUMNS.iter().map(|column| column.0), FIGURE_COLUMNS.iter().map(|column| column.0))
+    /// The rows have a column for each of the `uncertain` values.
+    pub fn header(uncertain: &[Uncertain]) -> Result<Vec<u8>, Problem> {
+        let figures = FIGURE_COLUMNS.iter().map(|column| column.0);
+        let trailing = figures.chain(uncertain.iter().map(|value| value.name.as_str()));
+        rows::header(TRIAL_COLUMNS.iter().map(|column| column.0), trailing)
     }
 
     /// `scenario` is the trial's own.
-    pub fn row_format(&self, scenario: &Scenario, seed: u64) -> RowFormat {
+    pub fn row_format(&self, scenario: &Scenario, seed: u64, uncertain: &[Uncertain]) -> RowFormat {
         let leading = TRIAL_COLUMNS.map(|(heading, value)| (heading.to_owned(), value(self)));
         let figures = SideFigures::find(scenario.columns());
         let sources = FIGURE_COLUMNS.map(|(_, index)| Some(FigureSource { index: index(figures), denominator: 1 }));
-        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.into())
+        let drawn = uncertain.iter().map(|value| scenario.uncertain().iter().position(|own| own.path == value.path));
+        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.into(), drawn.collect())
     }
 }
 

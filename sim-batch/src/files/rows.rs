@@ -1,9 +1,10 @@
-//! The CSV with a row for each battle: the columns that say which point it is, those of every battle, and the figures.
+//! The CSV with a row for each battle: the columns that say which point it is, those of every battle, the figures,
+//! and the uncertain values.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, Read};
 
-use sim_core::{Column, Exact, Outcome, Problem};
+use sim_core::{Column, Exact, Outcome, Problem, Uncertain};
 
 use crate::files::cells::{self, Cell, Row};
 use crate::stats::tally::DRAW;
@@ -61,6 +62,8 @@ pub(crate) fn header<'a>(
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FigureColumns {
     columns: Vec<Column>,
+    /// The headings of the uncertain values, which follow the figures.
+    drawn: Vec<String>,
 }
 
 /// Where a cell's value is among an outcome's figures.
@@ -71,6 +74,11 @@ pub(crate) struct FigureSource {
 }
 
 impl FigureColumns {
+    /// It has no figures yet.
+    pub fn drawing(values: &[Uncertain]) -> Self {
+        Self { columns: Vec::new(), drawn: values.iter().map(|value| value.name.clone()).collect() }
+    }
+
     /// Adds the columns that are new, each after the others of its side.
     pub fn include(&mut self, columns: &[Column]) {
         let known: BTreeSet<_> = self.columns.iter().map(|column| column.name.clone()).collect();
@@ -84,11 +92,17 @@ impl FigureColumns {
 
     /// The header of rows that begin with columns like those of `leading`.
     pub fn header(&self, leading: &Row) -> Result<Vec<u8>, Problem> {
-        header(leading.iter().map(|(heading, _)| heading.as_str()), self.headings())
+        let trailing = self.headings().chain(self.drawn.iter().map(String::as_str));
+        header(leading.iter().map(|(heading, _)| heading.as_str()), trailing)
+    }
+
+    /// For the rows of a scenario that has `columns`.
+    pub fn format(&self, leading: Row, seed: u64, side_names: &[String; 2], columns: &[Column]) -> RowFormat {
+        RowFormat::new(leading, seed, side_names, self.sources(columns), (0..self.drawn.len()).map(Some).collect())
     }
 
     /// For each heading, its figure in a scenario that has `columns`, if it has it.
-    pub fn sources(&self, columns: &[Column]) -> Vec<Option<FigureSource>> {
+    fn sources(&self, columns: &[Column]) -> Vec<Option<FigureSource>> {
         let mut by_name = BTreeMap::new();
         for (index, column) in columns.iter().enumerate() {
             by_name.insert(column.name.as_str(), FigureSource { index, denominator: column.denominator });
@@ -107,16 +121,25 @@ pub(crate) struct RowFormat {
     winners: [Vec<u8>; 3],
     /// A unit type that this scenario lacks has none, and shows 0.
     figures: Vec<Option<FigureSource>>,
+    /// Where each is among an outcome's drawn values. One that this scenario has fixed has none, and is left empty.
+    drawn: Vec<Option<usize>>,
 }
 
 impl RowFormat {
-    pub fn new(leading: Row, seed: u64, side_names: &[String; 2], figures: Vec<Option<FigureSource>>) -> Self {
+    pub fn new(
+        leading: Row,
+        seed: u64,
+        side_names: &[String; 2],
+        figures: Vec<Option<FigureSource>>,
+        drawn: Vec<Option<usize>>,
+    ) -> Self {
         let [first, second] = side_names;
         Self {
             leading: cells::with_commas(leading.into_iter().map(|(_, cell)| cell).collect()),
             seed: format!("{seed},").into_bytes(),
             winners: [first, second, "draw"].map(|winner| cells::with_commas(vec![winner.into()])),
             figures,
+            drawn,
         }
     }
 
@@ -140,6 +163,9 @@ impl RowFormat {
                 }
             }
         }
+        for source in &self.drawn {
+            push_cell(rows, &source.map_or(String::new(), |index| outcome.drawn[index].to_string()));
+        }
         // The last cell has a line break in place of its comma.
         rows.pop();
         rows.push(b'\n');
@@ -157,7 +183,7 @@ impl RowFormat {
         row.clear();
         rows.by_ref().take(self.leading.len() as u64).read_to_end(row)?;
         let longest_names: usize = self.winners.iter().map(Vec::len).sum();
-        let longest = longest_names + (BATTLE_COLUMNS.len() + self.figures.len()) * LONGEST_CELL;
+        let longest = longest_names + (BATTLE_COLUMNS.len() + self.figures.len() + self.drawn.len()) * LONGEST_CELL;
         rows.by_ref().take(longest as u64).read_until(b'\n', row)?;
         Ok(self.outcome_of(row, run, ends))
     }
@@ -188,12 +214,19 @@ impl RowFormat {
                 Value::Count { set, .. } => set(&mut outcome, take_cell(&mut rest).parse().ok()?),
             }
         }
-        for (source, cell) in self.figures.iter().zip(rest.split(',')) {
+        for source in &self.figures {
+            let cell = take_cell(&mut rest);
             let Some(FigureSource { index, denominator }) = *source else { continue };
             outcome.figures[index] = match denominator {
                 1 => cell.parse().ok()?,
                 _ => scaled(Exact::parse(cell)?.0, denominator)?,
             };
+        }
+        for source in &self.drawn {
+            let cell = take_cell(&mut rest);
+            if source.is_some() {
+                outcome.drawn.push(Exact::parse(cell)?.0);
+            }
         }
         Some(outcome)
     }

@@ -13,6 +13,7 @@ use crate::files::output::Output;
 use crate::files::rows::{FigureColumns, RowFormat, point_columns};
 use crate::files::summary_table;
 use crate::job::effort::Effort;
+use crate::job::plan::check_same_uncertain;
 use crate::job::runner::{Piece, Runner, play_piece};
 use crate::stats::interval::{Estimate, Rate, Z, newcombe};
 use crate::stats::summary::Summary;
@@ -95,7 +96,7 @@ impl CampaignJob {
         let compile =
             |point| draft.compile_campaign(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
         let first = compile(0)?;
-        let mut figure_columns = FigureColumns::default();
+        let mut figure_columns = FigureColumns::drawing(first.uncertain());
         let mut warnings = IndexSet::new();
         let mut include = |campaign: &Campaign| {
             for battle in campaign.battles() {
@@ -105,7 +106,9 @@ impl CampaignJob {
         };
         include(&first);
         for point in 1..sweep.points() {
-            include(&compile(point)?);
+            let campaign = compile(point)?;
+            check_same_uncertain(first.uncertain(), campaign.uncertain(), &sweep, point)?;
+            include(&campaign);
         }
         let header = figure_columns.header(&leading_columns(&sweep, 0, 0, &first.battles()[0].name))?;
         let warnings = warnings.into_iter().collect();
@@ -211,8 +214,7 @@ impl CampaignJob {
         let mut formats = Vec::new();
         for (index, battle) in campaign.battles().iter().enumerate() {
             let leading = leading_columns(&self.sweep, point, index, &battle.name);
-            let figures = self.figure_columns.sources(&battle.columns);
-            formats.push(RowFormat::new(leading, self.seed, campaign.side_names(), figures));
+            formats.push(self.figure_columns.format(leading, self.seed, campaign.side_names(), &battle.columns));
         }
         formats
     }

@@ -10,6 +10,7 @@ mod meta;
 pub(crate) mod plan;
 mod play;
 pub(crate) mod record;
+pub(crate) mod redraws;
 pub(crate) mod results;
 pub(crate) mod runner;
 mod totals;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use sim_core::{Column, Draft, Problem, Scenario};
+use sim_core::{Column, Draft, Problem, Scenario, Uncertain};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::error::Error;
 use crate::files::rows::{FigureColumns, RowFormat, point_columns};
 use crate::job::effort::Effort;
 use crate::job::runner::Runner;
+use crate::stats::breaking::BreakingPoints;
 use crate::sweep::points::Sweep;
 
 /// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
@@ -29,6 +30,10 @@ pub struct Job {
     pub(super) first: Scenario,
     /// For each point. Neighbours that agree share theirs.
     pub(super) columns: Vec<Arc<[Column]>>,
+    /// For each point. Empty if a unit is one man at all of them.
+    pub(super) men_per_unit: Vec<u32>,
+    /// Of the first point, if it has a record.
+    pub(super) breaking_points: Option<BreakingPoints>,
     pub(super) figure_columns: FigureColumns,
     pub(super) header: Vec<u8>,
     /// A hash of the header and of every point's values.
@@ -39,6 +44,7 @@ pub struct Job {
 /// What is kept of one point's scenario once it has been checked.
 struct CheckedPoint {
     columns: Arc<[Column]>,
+    men_per_unit: u32,
     warnings: Vec<String>,
 }
 
@@ -46,6 +52,7 @@ struct CheckedPoint {
 #[derive(Default)]
 struct CheckedPoints {
     columns: Vec<Arc<[Column]>>,
+    men_per_unit: Vec<u32>,
     figure_columns: FigureColumns,
     /// Each warning, with the points that give it.
     warnings: IndexMap<String, Vec<usize>>,
@@ -55,24 +62,46 @@ impl Job {
     /// Checks the scenario at every point.
     pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
         let first = compile_point(&draft, &sweep, 0)?;
-        let mut checked = CheckedPoints::default();
+        let mut checked =
+            CheckedPoints { figure_columns: FigureColumns::drawing(first.uncertain()), ..Default::default() };
         checked.push(CheckedPoint::new(&first));
         for start in (1..sweep.points()).step_by(CHECKED_AT_ONCE) {
             runner.check_not_cancelled()?;
             let block = start..sweep.points().min(start + CHECKED_AT_ONCE);
-            let check = |draft: &mut Draft, point| Ok(CheckedPoint::new(&compile_point(draft, &sweep, point)?));
+            let check = |draft: &mut Draft, point| {
+                let scenario = compile_point(draft, &sweep, point)?;
+                check_same_uncertain(first.uncertain(), scenario.uncertain(), &sweep, point)?;
+                Ok(CheckedPoint::new(&scenario))
+            };
             let points: Vec<Result<_, Error>> =
                 runner.pool.install(|| block.into_par_iter().map_init(|| draft.clone(), check).collect());
             for point in points {
                 checked.push(point?);
             }
         }
-        let CheckedPoints { columns, figure_columns, warnings } = checked;
+        let CheckedPoints { columns, mut men_per_unit, figure_columns, warnings } = checked;
+        if men_per_unit.iter().all(|&men| men == 1) {
+            men_per_unit.clear();
+        }
+        let breaking_points = first.history().map(|_| BreakingPoints::new(&first));
         let warnings = warnings.into_iter().take(MOST_WARNINGS);
         let warnings = warnings.map(|(warning, points)| place_warning(warning, &points, &sweep)).collect();
         let header = figure_columns.header(&point_columns(&sweep, 0))?;
         let plan_hash = plan_hash(&draft, &sweep, &header);
-        Ok(Self { draft, sweep, effort, seed, first, columns, figure_columns, header, plan_hash, warnings })
+        Ok(Self {
+            draft,
+            sweep,
+            effort,
+            seed,
+            first,
+            columns,
+            men_per_unit,
+            breaking_points,
+            figure_columns,
+            header,
+            plan_hash,
+            warnings,
+        })
     }
 
     /// The scenario at the first point.
@@ -109,8 +138,8 @@ impl Job {
     }
 
     pub(super) fn row_format(&self, point: usize) -> RowFormat {
-        let figures = self.figure_columns.sources(&self.columns[point]);
-        RowFormat::new(point_columns(&self.sweep, point), self.seed, self.first.side_names(), figures)
+        let leading = point_columns(&self.sweep, point);
+        self.figure_columns.format(leading, self.seed, self.first.side_names(), &self.columns[point])
     }
 }
 
@@ -118,6 +147,7 @@ impl CheckedPoint {
     fn new(scenario: &Scenario) -> Self {
         Self {
             columns: scenario.columns().into(),
+            men_per_unit: scenario.scale().men,
             warnings: scenario.warnings().iter().map(Problem::to_string).collect(),
         }
     }
@@ -128,6 +158,7 @@ impl CheckedPoints {
         for warning in point.warnings {
             self.warnings.entry(warning).or_default().push(self.columns.len());
         }
+        self.men_per_unit.push(point.men_per_unit);
         match self.columns.last() {
             Some(previous) if *previous == point.columns => self.columns.push(Arc::clone(previous)),
             _ => {
@@ -140,6 +171,20 @@ impl CheckedPoints {
 
 fn compile_point(draft: &Draft, sweep: &Sweep, point: usize) -> Result<Scenario, Error> {
     draft.compile_with(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems))
+}
+
+/// The rows of all points have the same columns.
+pub(super) fn check_same_uncertain(
+    first: &[Uncertain],
+    here: &[Uncertain],
+    sweep: &Sweep,
+    point: usize,
+) -> Result<(), Error> {
+    if first.iter().map(|value| &value.path).eq(here.iter().map(|value| &value.path)) {
+        return Ok(());
+    }
+    let problem = Problem::new("[uncertain]", "this point has other uncertain values than the first");
+    Err(sweep.locate(point, problem.fix("give every point a range for the same paths").into()))
 }
 
 /// Meta files store it, so a change to it would keep stored jobs from resuming and merging.

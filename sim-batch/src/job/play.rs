@@ -21,7 +21,7 @@ const POINT_WORK: u64 = 1500;
 /// The point that a thread is working on.
 struct CompiledPoint {
     point: usize,
-    /// `None` at the first point, whose scenario the job has.
+    /// `None` at the first point, whose scenario the job has, unless each battle compiles it anew.
     scenario: Option<Scenario>,
     format: RowFormat,
 }
@@ -113,7 +113,7 @@ impl WorkerState {
         self.compiled.take_if(|compiled| compiled.point != point);
         self.compiled.get_or_insert_with(|| {
             budget.work += POINT_WORK;
-            let scenario = (point > 0).then(|| {
+            let scenario = (point > 0 || !job.first.uncertain().is_empty()).then(|| {
                 let draft = self.draft.get_or_insert_with(|| job.draft.clone());
                 draft.compile_with(&job.sweep.changes(point)).expect("every point has been checked")
             });

@@ -45,6 +45,8 @@ pub struct Placing {
     pub within: Rate,
     /// Those with more.
     pub above: Rate,
+    /// Whether most battles gave just the loss at which the side breaks. It then repeats `break_at`, and tests nothing.
+    pub input: bool,
 }
 
 impl Placing {
@@ -54,7 +56,8 @@ impl Placing {
     }
 
     /// `units` is the distribution of the recorded figure, counted in units and not in men.
-    fn new(scenario: &Scenario, record: &Record, units: &Histogram) -> Self {
+    /// In `echoes` of the battles it only repeated `break_at`.
+    pub(crate) fn new(scenario: &Scenario, record: &Record, units: &Histogram, echoes: u64) -> Self {
         let men_per_unit = u64::from(scenario.scale().men);
         let men: Histogram = units.counts().map(|(units, count)| (units * men_per_unit, count)).collect();
         let recorded = [*record.men.start(), *record.men.end()];
@@ -78,6 +81,7 @@ impl Placing {
             below: Rate::new(below, runs),
             within: Rate::new(runs - below - above, runs),
             above: Rate::new(above, runs),
+            input: 2 * echoes > runs,
         }
     }
 }
@@ -89,11 +93,13 @@ impl Results {
         let history = scenario.history()?;
         let outcomes = self.outcomes();
         let records = history.records.iter().zip(self.distributions.recorded());
+        let breaking_points = self.job().breaking_points.as_ref()?;
+        let echoes = |record| breaking_points.side_of(record).map_or(0, |side| self.distributions.echoes[side]);
         Some(AgainstRecord {
             men_per_unit: scenario.scale().men,
             winner: history.winner.map_or("draw", |side| &scenario.side_names()[side]).to_owned(),
             same_winner: Rate::new(outcomes[history.winner.unwrap_or(DRAW)], outcomes.iter().sum()),
-            figures: records.map(|(record, units)| Placing::new(scenario, record, &units)).collect(),
+            figures: records.map(|(record, units)| Placing::new(scenario, record, &units, echoes(record))).collect(),
         })
     }
 }

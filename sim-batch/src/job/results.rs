@@ -1,5 +1,6 @@
 //! What a job found, point by point.
 
+use indexmap::IndexMap;
 use sim_core::{Problem, Remedy};
 
 use crate::error::Error;
@@ -7,10 +8,12 @@ use crate::files::output::Output;
 use crate::files::rows::point_columns;
 use crate::files::summary_table;
 use crate::job::plan::Job;
+use crate::job::redraws;
 use crate::job::totals::JobTotals;
-use crate::stats::distributions::{Distributions, Highlights};
+use crate::stats::distributions::{Distributions, Highlights, SideFigures};
 use crate::stats::histogram::Histogram;
-use crate::stats::interval::{Mean, Rate};
+use crate::stats::interval::{Mean, Rate, student};
+use crate::stats::spread::Spread;
 use crate::stats::summary::Summary;
 use crate::stats::tally::{DRAW, Tally};
 use crate::stats::undecided::Undecided;
@@ -22,12 +25,19 @@ pub struct Results {
     tallies: Vec<Tally>,
     /// Of the first point alone, so that memory does not grow with a sweep.
     pub(crate) distributions: Distributions,
+    drawn_again: u64,
 }
 
 impl Results {
     pub(super) fn new(job: Job, totals: JobTotals) -> Self {
         let revision = job.scenario().rules().revision;
-        Self { job, revision, tallies: totals.tallies, distributions: totals.distributions }
+        Self {
+            job,
+            revision,
+            tallies: totals.tallies,
+            distributions: totals.distributions,
+            drawn_again: totals.drawn_again,
+        }
     }
 
     /// At the first point: the distribution of the length, then of each side's losses.
@@ -38,6 +48,13 @@ impl Results {
     /// The battles worth watching, at the first point.
     pub fn highlights(&self) -> Highlights {
         self.distributions.highlights(self.outcomes())
+    }
+
+    /// At the first point, what its uncertain values explain; `None` if it has none.
+    pub fn spread(&self) -> Option<Spread> {
+        let scenario = self.job.scenario();
+        let values = scenario.uncertain();
+        (!values.is_empty()).then(|| self.distributions.spread.spread(values, scenario.side_names()))
     }
 
     /// At the first point: each side's wins, then the draws.
@@ -99,6 +116,15 @@ impl Results {
         Summary::new(&self.tallies[point], self.job.seed, self.job.first.side_names(), &self.job.columns[point])
     }
 
+    /// Each side's losses at one point in men, by its name; `None` if a unit is one man at every point.
+    pub fn men_lost(&self, point: usize) -> Option<IndexMap<String, Mean>> {
+        let men = f64::from(*self.job.men_per_unit.get(point)?);
+        let tally = &self.tallies[point];
+        let lost = |column: usize| tally.figures[column].mean(tally.battles, 1, student(tally.battles)).times(men);
+        let sides = self.job.first.side_names().iter().cloned();
+        Some(sides.zip(SideFigures::find(&self.job.columns[point]).lost.map(lost)).collect())
+    }
+
     /// A warning for each varied path that changed no battle, if no battle had a winner, and if a precision was missed.
     pub fn warnings(&self) -> Vec<String> {
         self.typed_warnings().iter().map(Problem::to_string).collect()
@@ -115,6 +141,7 @@ impl Results {
         if self.tallies.iter().all(|tally| tally.wins == [0, 0]) {
             warnings.push(Problem::new(scenario.name(), "every battle was drawn").remedy(Remedy::WatchBattle));
         }
+        warnings.extend(redraws::warning(self.drawn_again, self.tallies[0].battles));
         let widest_margin = self.tallies.iter().map(Tally::margin).fold(0.0, f64::max);
         warnings.extend(self.job.effort.shortfall(widest_margin));
         warnings
@@ -123,7 +150,12 @@ impl Results {
     /// Writes a CSV with a row for each point.
     pub fn write_table(&self, out: &mut Output) -> Result<(), Error> {
         let rows = self.summaries().enumerate().map(|(point, summary)| {
-            summary_table::row(point_columns(&self.job.sweep, point), &summary, &self.job.figure_columns)
+            let mut row = summary_table::row(point_columns(&self.job.sweep, point), &summary, &self.job.figure_columns);
+            // Edition 1 keeps the table that it was released with.
+            for (side, men) in self.men_lost(point).filter(|_| self.job.scenario().edition() > 1).iter().flatten() {
+                row.extend(summary_table::mean_columns(&format!("{side}_men_lost"), Some(men)));
+            }
+            row
         });
         summary_table::write(rows, out)
     }

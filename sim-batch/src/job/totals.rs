@@ -3,10 +3,11 @@
 use std::io::BufRead;
 use std::ops::Range;
 
-use sim_core::Outcome;
+use sim_core::{Outcome, Purpose};
 
 use crate::error::Error;
 use crate::job::plan::Job;
+use crate::job::redraws::has_drawn_again;
 use crate::stats::distributions::{Distributions, SideFigures, Sketch};
 use crate::stats::tally::Tally;
 
@@ -17,6 +18,7 @@ pub(super) struct PointTotals {
     tally: Tally,
     /// Empty but at the first point.
     distributions: Distributions,
+    drawn_again: u64,
 }
 
 /// The totals of consecutive battles, over any number of points.
@@ -27,6 +29,8 @@ pub(super) struct JobTotals {
     last_point: Option<usize>,
     /// Of the first point alone, so that memory does not grow with a sweep.
     pub distributions: Distributions,
+    /// The battles of the first point whose first draw the rules refused.
+    pub drawn_again: u64,
 }
 
 impl PointTotals {
@@ -37,6 +41,7 @@ impl PointTotals {
             side_figures: SideFigures::find(columns),
             tally: Tally::new(columns),
             distributions: Distributions::default(),
+            drawn_again: 0,
         }
     }
 
@@ -47,10 +52,24 @@ impl PointTotals {
     pub fn add(&mut self, job: &Job, run: u64, outcome: &Outcome) {
         self.tally.add(run, outcome, &job.columns[self.point]);
         if self.point == 0 {
-            self.distributions.add(Sketch::new(run, outcome, self.side_figures));
-            if let Some(history) = job.scenario().history() {
-                self.distributions.add_recorded(history.records.iter().map(|record| outcome.figures[record.column]));
+            self.add_to_distributions(job, Sketch::new(run, outcome, self.side_figures), outcome);
+        }
+    }
+
+    fn add_to_distributions(&mut self, job: &Job, battle: Sketch, outcome: &Outcome) {
+        let scenario = job.scenario();
+        let distributions = &mut self.distributions;
+        distributions.add(battle);
+        if let Some((history, breaking_points)) = scenario.history().zip(job.breaking_points.as_ref()) {
+            distributions.add_recorded(history.records.iter().map(|record| outcome.figures[record.column]));
+            for (count, is_echo) in distributions.echoes.iter_mut().zip(breaking_points.echoes(outcome)) {
+                *count += u64::from(is_echo);
             }
+        }
+        if !outcome.drawn.is_empty() {
+            distributions.spread.add(scenario.uncertain(), &outcome.drawn, &battle);
+            self.drawn_again +=
+                u64::from(has_drawn_again(scenario.uncertain(), outcome, Purpose::Battle, job.seed, battle.run));
         }
     }
 }
@@ -63,6 +82,7 @@ impl JobTotals {
         }
         self.last_point = Some(totals.point);
         self.distributions.merge(totals.distributions);
+        self.drawn_again += totals.drawn_again;
     }
 
     /// Adds the rows of `battles` for as long as `rows` holds them, whole and in order, and shows `keep` each.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use sim_core::{Column, Outcome, SideIndex};
 
 use crate::stats::histogram::Histogram;
+use crate::stats::spread::SpreadTotals;
 use crate::stats::tally::DRAW;
 
 /// The typical battle is looked for among this many, which keeps memory fixed.
@@ -104,6 +105,9 @@ pub(crate) struct Distributions {
     figures: [BTreeMap<u64, ValueCount>; 3],
     /// For each range of the scenario's history, the counts of its figure.
     recorded: Vec<BTreeMap<u64, u64>>,
+    /// For each side, the battles in which its loss only echoed its `break_at`.
+    pub echoes: [u64; 2],
+    pub spread: SpreadTotals,
     first_of_outcome: [Option<Sketch>; 3],
     candidates: Vec<Sketch>,
     closest: Option<Sketch>,
@@ -140,6 +144,8 @@ impl Distributions {
     }
 
     pub fn merge(&mut self, later: Self) {
+        self.echoes = [0, 1].map(|side| self.echoes[side] + later.echoes[side]);
+        self.spread.merge(&later.spread);
         for (record, counts) in later.recorded.into_iter().enumerate() {
             for (value, count) in counts {
                 self.count_recorded(record, value, count);

@@ -101,6 +101,15 @@ pub struct Mean {
     pub max: f64,
 }
 
+impl Mean {
+    /// The same in another unit of measure.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        let [mean, sd, min, max] = [self.mean, self.sd, self.min, self.max].map(|number| number * factor);
+        let [low, high] = [self.low, self.high].map(|end| end.map(|end| end * factor));
+        Self { mean, low, high, sd, min, max }
+    }
+}
+
 /// The number of standard errors that is exceeded, one way or the other, with a chance of `level`.
 pub(crate) fn normal(level: f64) -> f64 {
     -Normal::standard().inverse_cdf(level / 2.0)

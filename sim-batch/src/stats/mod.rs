@@ -3,10 +3,12 @@
 //! Totals are integers, so no result depends on how the work was cut or in which order it was added up.
 //! This folder must not know how battles are played, which points a job has, or any file.
 
+pub(crate) mod breaking;
 pub(crate) mod distributions;
 pub(crate) mod histogram;
 pub(crate) mod interval;
 pub(crate) mod score;
+pub(crate) mod spread;
 pub(crate) mod summary;
 pub(crate) mod tally;
 pub(crate) mod undecided;

@@ -102,6 +102,8 @@ impl Path {
             ["units" | "sides"]
                 | ["sides", _, "groups"]
                 | ["expect" | "history", _]
+                | ["history", _, _]
+                | ["uncertain", ..]
                 | ["field", "legend"]
                 | ["campaign", "sides" | "holdings"]
         )

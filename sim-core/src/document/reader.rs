@@ -105,7 +105,7 @@ impl<'a> Table<'a> {
 
     /// A table that has been taken out of its document at `path`.
     pub fn at(node: &'a Node, path: Path, report: &'a Report) -> Self {
-        Item { node, path, report }.table()
+        Item::at(node, path, report).table()
     }
 
     pub fn path(&self) -> &Path {
@@ -303,6 +303,11 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
+    /// A value that has been taken out of its document at `path`.
+    pub fn at(node: &'a Node, path: Path, report: &'a Report) -> Self {
+        Self { node, path, report }
+    }
+
     pub fn place(&self) -> &'a Place {
         &self.node.place
     }

@@ -85,6 +85,11 @@ impl Dice {
         Self::keyed(seed, Purpose::Campaign, battle as u64, run)
     }
 
+    /// The same bytes are the hash of an uncertain value's path, with the top bit set, which no battle's index has.
+    pub(crate) fn of_uncertain_value(seed: u64, purpose: Purpose, run: u64, path_hash: u64) -> Self {
+        Self::keyed(seed, purpose, path_hash | 1 << (u64::BITS - 1), run)
+    }
+
     fn keyed(seed: u64, purpose: Purpose, part: u64, stream: u64) -> Self {
         let mut key = [0; 32];
         key[16..24].copy_from_slice(&part.to_le_bytes());

@@ -19,12 +19,14 @@ pub struct Outcome {
     pub unit_steps: u64,
     /// One figure for each [`Column`] of the scenario, times that column's denominator.
     pub figures: Vec<u64>,
+    /// What it drew for each [uncertain](crate::Scenario::uncertain) value.
+    pub drawn: Vec<Exact>,
 }
 
 impl Outcome {
     /// From its fields in order, as when a row is read back.
     pub fn new(winner: Option<SideIndex>, end: &'static str, steps: u32, unit_steps: u64, figures: Vec<u64>) -> Self {
-        Self { winner, end, steps, unit_steps, figures }
+        Self { winner, end, steps, unit_steps, figures, drawn: Vec::new() }
     }
 }
 

@@ -52,7 +52,7 @@ impl Header {
             scenario: scenario.resolved_toml(),
             seed,
             run,
-            stage: scenario.stage(),
+            stage: scenario.stage_of(seed, run),
             ending: scenario.play(seed, run).into(),
         }
     }
@@ -167,7 +167,7 @@ impl Recording {
                 [&recorded, &replayed].iter().all(|event| matches!(event, None | Some(Event::Step { .. })));
             Divergence { step: step + u32::from(begins_a_step && recorded != replayed), recorded, replayed }
         };
-        if scenario.ground() != stage.ground {
+        if scenario.stage_of(*seed, *run).ground != stage.ground {
             return Ok(Some(at(0, None, None)));
         }
         let mut recorded = self.events();

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::roster::{OPTION_KEYS, Roster, RosterFile, RosterOptions, RosterRequest, RosterSource};
+use super::roster::{
+    OPTION_KEYS, Roster, RosterFile, RosterOptions, RosterRequest, RosterScale, RosterSource, SCALE_KEY,
+};
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
-use super::{Scenario, expect, history};
+use super::uncertain::{self, Uncertainty};
+use super::{Redrawn, Scenario, expect, history};
 use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
 use crate::document::edition::{LATEST_EDITION, edition_of, read_edition};
@@ -30,7 +33,7 @@ const FORMAT: u32 = 1;
 #[derive(Debug)]
 pub struct Draft {
     /// Those that it may name.
-    rule_sets: &'static [RuleSet],
+    pub(super) rule_sets: &'static [RuleSet],
     pub(super) root: Node,
     /// By file name. A sweep may name several.
     roster_files: IndexMap<String, Arc<RosterSource>>,
@@ -55,6 +58,7 @@ impl Clone for Draft {
         let copy = |(key, roster): (&Reading, &Roster)| {
             let mut copy = roster.clone();
             copy.units = roster.units.detached();
+            copy.scale = roster.scale.as_ref().map(Node::detached);
             (key.clone(), copy)
         };
         Self {
@@ -69,13 +73,11 @@ impl Clone for Draft {
 
 impl Draft {
     pub(crate) fn parse_for(rule_sets: &'static [RuleSet], name: &str, text: &str) -> Result<Self, Problems> {
-        Ok(Self {
-            rule_sets,
-            root: Node::parse(name, text)?,
-            roster_files: IndexMap::new(),
-            rosters: IndexMap::new(),
-            overrides: Vec::new(),
-        })
+        Ok(Self::of_document(rule_sets, Node::parse(name, text)?))
+    }
+
+    pub(super) fn of_document(rule_sets: &'static [RuleSet], root: Node) -> Self {
+        Self { rule_sets, root, roster_files: IndexMap::new(), rosters: IndexMap::new(), overrides: Vec::new() }
     }
 
     /// Overrides one value. Of two overrides of a path, the later wins.
@@ -135,6 +137,12 @@ impl Draft {
         respelt
     }
 
+    /// TOML that stands alone, with the roster inlined and the overrides made. It has not been checked.
+    #[doc(hidden)]
+    pub fn resolved_toml(&self) -> Result<String, Problems> {
+        Ok(self.resolve(&[])?.to_toml())
+    }
+
     /// Checks everything, and returns the scenario or all that is wrong with it.
     pub fn compile(&self) -> Result<Scenario, Problems> {
         self.compile_with(&[])
@@ -160,7 +168,7 @@ impl Draft {
         report.check().map(|()| rules.expect("a missing rule set has been reported"))
     }
 
-    pub(super) fn check(&self, document: Node, report: Report) -> Result<Scenario, Problems> {
+    pub(super) fn check(&self, mut document: Node, report: Report) -> Result<Scenario, Problems> {
         let rules = self.rules_of(&document)?;
         if let Some(battles) = document.entries().and_then(|entries| entries.get("battles")) {
             return Err(battles
@@ -174,10 +182,20 @@ impl Draft {
         let is_source =
             |roster: &&Roster| units.is_some_and(|units| Arc::ptr_eq(&units.place.source, &roster.units.place.source));
         let roster = self.rosters.values().find(is_source);
-        let mut scenario = check(rules, document, report, None).map_err(|errors| match roster {
+        let blame = |errors| match roster {
             Some(roster) => roster.blame_missing_columns(errors),
             None => errors,
-        })?;
+        };
+        let strength_factor = report.strength_factor.clone();
+        let compile = |document| check_drawn(rules, document, &strength_factor);
+        let uncertainty = Uncertainty::take_from(&mut document, compile).map_err(blame)?;
+        let mut scenario = check(rules, document, report, None).map_err(blame)?;
+        spell_out(&mut scenario.document, &scenario.compiled.constants, scenario.compiled.max_steps);
+        if let Some(uncertainty) = uncertainty {
+            uncertain::table::restore(&uncertainty.values, &mut scenario.document);
+            uncertain::count_costs_in_millionths(&mut scenario.compiled.muster.columns);
+            scenario.redrawn = Some(Redrawn { uncertainty, strength_factor });
+        }
         scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.layout));
         let roster_warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone());
         scenario.warnings.splice(..0, roster_warnings);
@@ -282,9 +300,16 @@ impl Draft {
                 units.overlay(own);
             }
             entries.insert("units".to_owned(), units);
+            if let Some(scale) = &roster.scale {
+                entries.entry(SCALE_KEY.to_owned()).or_insert_with(|| scale.clone());
+            }
         }
-        let failures: Vec<_> =
-            self.overrides.iter().chain(changes).filter_map(|change| change.apply(&mut document).err()).collect();
+        let failures: Vec<_> = self
+            .overrides
+            .iter()
+            .chain(changes)
+            .filter_map(|change| uncertain::table::apply(change, &mut document).err())
+            .collect();
         if let Some(entries) = document.entries_mut().filter(|_| roster.is_some()) {
             entries.retain(|key, _| key != "roster" && !OPTION_KEYS.contains(&key.as_str()));
         }
@@ -305,7 +330,7 @@ fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
 /// Reads every key of a document whose rule set is known, and notes the keys in `survey` if there is one.
 pub(super) fn check(
     rules: &'static RuleSet,
-    mut document: Node,
+    document: Node,
     mut report: Report,
     survey: Option<&Survey>,
 ) -> Result<Scenario, Problems> {
@@ -324,13 +349,14 @@ pub(super) fn check(
     declare_rules(&mut root);
     root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
     RosterOptions::read(&mut root);
+    let roster_scale = RosterScale::read(&mut root);
+    uncertain::table::declare(&mut root);
     let expect = root.key("expect", "Bands for `check`, each [lowest, highest]").table();
     let history = root.key("history", "The record of the real battle").table();
     let compiled = (rules.compile)(root)?;
     let expectations = expect::read(expect, &compiled.muster);
     let history = history::read(history, &compiled.muster);
     report.check()?;
-    spell_out(&mut document, &compiled.constants, compiled.max_steps);
     let (warnings, whole_paths) = report.finish();
     Ok(Scenario {
         name,
@@ -344,7 +370,20 @@ pub(super) fn check(
         whole_paths,
         document,
         roster_layout: None,
+        roster_scale,
+        redrawn: None,
     })
+}
+
+/// Checks a document into which uncertain values have been written.
+pub(super) fn check_drawn(
+    rules: &'static RuleSet,
+    document: Node,
+    strength_factor: &Option<(String, Exact)>,
+) -> Result<Scenario, Problems> {
+    let mut report = Report::default();
+    report.strength_factor.clone_from(strength_factor);
+    check(rules, document, report, None)
 }
 
 /// Writes the defaults into the document, so that it still means the same if they change.

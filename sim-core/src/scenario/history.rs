@@ -2,16 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use crate::document::kinds::{ByName, Ends, List, Reference, Text, Whole};
-use crate::document::reader::Table;
+use crate::document::key::{Kind, Shape};
+use crate::document::kinds::{ByName, Ends, List, Named, Placed, Reference, Text, Whole};
+use crate::document::reader::{Item, Table};
+use crate::document::spelling::suggestion;
 use crate::engine::event::SideIndex;
-use crate::engine::outcome::Column;
 use crate::engine::rules::Muster;
 
 const MOST_NOTES: usize = 100;
 /// The columns that a source may give a figure for.
 const RECORDED: [&str; 4] = ["lost", "killed", "wounded", "prisoners"];
 pub(crate) const MOST_MEN: u32 = 100_000_000;
+const MEN: Ends<Whole<u32>> = Ends(Whole(0..=MOST_MEN));
+/// Among ranges by unit type, the key of the whole side's.
+const ALL: &str = "all";
 
 /// What is known of the real battle.
 #[derive(Clone, Debug)]
@@ -27,7 +31,7 @@ pub struct History {
     pub records: Vec<Record>,
 }
 
-/// The range that the sources give for one figure of one side.
+/// The range that the sources give for one figure of a side, or of one of its unit types.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Record {
@@ -49,20 +53,72 @@ pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
     let winner = winner.read(Reference("side", &results));
     let mut records = Vec::new();
     for measure in RECORDED {
-        let column_of = |side| {
-            let is_it =
-                |column: &Column| column.side == side && column.measure == measure && column.unit_type.is_none();
-            muster.columns.iter().position(is_it)
-        };
-        if column_of(0).is_none() {
+        if !muster.columns.iter().any(|column| column.measure == measure) {
             continue;
         }
-        let ranges = ByName(Reference("side", &results[..2]), Ends(Whole(0..=MOST_MEN)));
-        for (side, [least, most]) in
-            table.key(measure, "For each side, [least, most] in men").read_or(ranges, Vec::new())
-        {
-            records.extend(column_of(side).map(|column| Record { column, men: least..=most }));
+        let sides = ByName(Reference("side", &results[..2]), Ranges);
+        let meaning = "For each side, [least, most] in men, or a table of those by unit type and for `all`";
+        for (side, ranges) in table.key(measure, meaning).read_or(sides, Vec::new()) {
+            let columns = SideColumns { muster, side, measure };
+            for Range { unit_type, men: [least, most], item } in ranges {
+                records.extend(columns.find(unit_type, &item).map(|column| Record { column, men: least..=most }));
+            }
         }
     }
     Some(History { sources, conjecture, winner: Some(winner?).filter(|&side| side < 2), records })
+}
+
+/// One range, as it is written.
+struct Range<'a> {
+    /// Or [`ALL`].
+    unit_type: &'a str,
+    men: [u32; 2],
+    item: Item<'a>,
+}
+
+/// A range for a whole side, or a table of ranges.
+struct Ranges;
+
+impl<'a> Kind<'a> for Ranges {
+    type Value = Vec<Range<'a>>;
+
+    fn read(&self, item: &Item<'a>) -> Option<Self::Value> {
+        if !item.is_table() {
+            return Some(vec![Range { unit_type: ALL, men: MEN.read(item)?, item: item.clone() }]);
+        }
+        let ranges = Named(Placed(MEN), usize::MAX).read(item)?;
+        Some(ranges.into_iter().map(|(unit_type, (men, item))| Range { unit_type, men, item }).collect())
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyOf(vec![MEN.shape(), Shape::Named(MEN.shape().into())])
+    }
+}
+
+/// The columns of one side that count one thing.
+struct SideColumns<'a> {
+    muster: &'a Muster,
+    side: SideIndex,
+    measure: &'a str,
+}
+
+impl SideColumns<'_> {
+    /// Each one's index, and its unit type or [`ALL`].
+    fn names(&self) -> impl Iterator<Item = (usize, &str)> {
+        let columns = self.muster.columns.iter().enumerate();
+        let own = columns.filter(|(_, column)| column.side == self.side && column.measure == self.measure);
+        own.map(|(index, column)| (index, column.unit_type.as_deref().unwrap_or(ALL)))
+    }
+
+    fn find(&self, unit_type: &str, item: &Item<'_>) -> Option<usize> {
+        if let Some((index, _)) = self.names().find(|(_, name)| *name == unit_type) {
+            return Some(index);
+        }
+        if self.names().all(|(_, name)| name == ALL) {
+            let cause = format!("the results do not count `{}` by unit type", self.measure);
+            return item.refuse(cause, "give it for the whole side, or give `lost` by unit type");
+        }
+        let cause = format!("side `{}` has no unit type `{unit_type}`", self.muster.side_names[self.side]);
+        item.refuse(cause, suggestion(unit_type, self.names().map(|(_, name)| name)))
+    }
 }

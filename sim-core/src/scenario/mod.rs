@@ -15,6 +15,7 @@ pub(crate) mod rule_set;
 pub(crate) mod sides;
 pub(crate) mod size;
 pub(crate) mod survey;
+mod uncertain;
 
 pub use campaign::{Campaign, Stop};
 pub use command::{Command, Frame, GroupCommand};
@@ -27,8 +28,11 @@ pub use self::survey::TopKeys;
 use indexmap::IndexMap;
 pub use purchase::Purchase;
 pub use roster::{RosterColumn, RosterFile, RosterLayout, RosterSource};
+pub use uncertain::Uncertain;
 
-use self::rule_set::{Compiled, RuleSet};
+use self::roster::{RosterScale, SCALE_KEY};
+use self::rule_set::{Compiled, Game, RuleSet};
+use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
 use crate::describe::stage::{Stage, TypeCard};
 use crate::document::constant::Constant;
@@ -60,6 +64,14 @@ pub struct Scenario {
     whole_paths: Vec<Path>,
     document: Node,
     roster_layout: Option<Arc<RosterLayout>>,
+    roster_scale: RosterScale,
+    redrawn: Option<Redrawn>,
+}
+
+/// What a scenario with uncertain values needs to compile itself anew for each battle.
+struct Redrawn {
+    uncertainty: Uncertainty,
+    strength_factor: Option<(String, Exact)>,
 }
 
 /// One value of a unit type, ready to be written to a roster.
@@ -79,12 +91,49 @@ impl Scenario {
 
     /// Plays with the dice that are kept for `purpose`.
     pub fn play_for(&self, purpose: Purpose, seed: u64, run: u64) -> Outcome {
-        self.compiled.game.play(Dice::new(seed, purpose, run))
+        self.with_drawn_values(purpose, seed, run, |game| game.play(Dice::new(seed, purpose, run)))
     }
 
     /// Plays the same battle as [`Self::play`], and shows `observer` every event.
     pub fn watch(&self, seed: u64, run: u64, mut observer: impl FnMut(Event)) -> Outcome {
-        self.compiled.game.watch(Dice::new(seed, Purpose::Battle, run), &mut observer)
+        let dice = Dice::new(seed, Purpose::Battle, run);
+        self.with_drawn_values(Purpose::Battle, seed, run, |game| game.watch(dice, &mut observer))
+    }
+
+    /// The values that each battle draws for itself. Its other methods describe it with the values that are written.
+    pub fn uncertain(&self) -> &[Uncertain] {
+        self.redrawn.as_ref().map_or(&[], |redrawn| &redrawn.uncertainty.values)
+    }
+
+    /// What battle `run` of `seed` draws for each [uncertain](Self::uncertain) value.
+    #[doc(hidden)]
+    pub fn drawn_values(&self, seed: u64, run: u64) -> Vec<Exact> {
+        self.draw(Purpose::Battle, seed, run).map_or(Vec::new(), |(values, _)| values)
+    }
+
+    /// The [stage](Self::stage) of one battle, with the values that it draws.
+    pub(crate) fn stage_of(&self, seed: u64, run: u64) -> Stage {
+        match self.draw(Purpose::Battle, seed, run) {
+            Some((_, drawn)) => Stage { name: self.name.clone(), ..drawn.stage() },
+            None => self.stage(),
+        }
+    }
+
+    fn with_drawn_values(
+        &self,
+        purpose: Purpose,
+        seed: u64,
+        run: u64,
+        play: impl FnOnce(&dyn Game) -> Outcome,
+    ) -> Outcome {
+        let Some((values, drawn)) = self.draw(purpose, seed, run) else { return play(&*self.compiled.game) };
+        uncertain::with_shared_columns(play(&*drawn.compiled.game), values, drawn.columns(), self.columns())
+    }
+
+    /// `None` if nothing is uncertain.
+    fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
+        let Redrawn { uncertainty, strength_factor } = self.redrawn.as_ref()?;
+        Some(uncertainty.draw(purpose, seed, run, |document| draft::check_drawn(self.rules, document, strength_factor)))
     }
 
     /// Its `name`, or else its file's.
@@ -164,6 +213,13 @@ impl Scenario {
         self.compiled.muster.scale
     }
 
+    /// A warning for each part of its scale that is far from the one that its unit types were made for.
+    #[doc(hidden)]
+    pub fn scale_warnings(&self) -> Vec<Problem> {
+        let written = self.document.entries().and_then(|entries| entries.get("scale"));
+        written.map_or(Vec::new(), |written| self.roster_scale.warnings(self.scale(), written))
+    }
+
     /// What is recorded of the real battle, if it is one.
     pub fn history(&self) -> Option<&History> {
         self.history.as_ref()
@@ -231,7 +287,7 @@ impl Scenario {
     pub fn values(&self) -> IndexMap<String, String> {
         let mut values = IndexMap::new();
         for (key, node) in self.document.entries().into_iter().flatten() {
-            if !["format", "name", "description", "expect", "history"].contains(&key.as_str()) {
+            if !["format", "name", "description", "expect", "history", SCALE_KEY].contains(&key.as_str()) {
                 node.flatten(&Path::of(&[key]), &mut values);
             }
         }

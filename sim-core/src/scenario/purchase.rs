@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use toml_writer::{ToTomlKey, ToTomlValue};
 
-use super::{Draft, Scenario};
+use super::{Draft, Scenario, uncertain};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::node::Node;
@@ -84,6 +84,11 @@ impl Draft {
         text.extend(
             bought.iter().filter(is_lone).map(|unit| format!("units.{}.role = 'warrior'\n", unit.to_toml_key())),
         );
+        uncertain::table::forget(&mut document, |path| match path.keys()[..] {
+            ["sides", ..] => true,
+            ["units", unit, "cost"] => bought.contains(unit),
+            _ => false,
+        });
         document.overlay(Node::parse(STAND_INS, &text)?);
         let mut scenario = self.check(document, Default::default())?;
         scenario.warnings.retain(|warning| warning.place.source.name != STAND_INS);

@@ -2,7 +2,7 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{change, counted, mean, percent, rate, spaced};
+use battlesim::render::words::{change, counted, listed, mean, percent, rate, spaced};
 use battlesim::tasks::campaign::CampaignResult;
 use sim_batch::Standing;
 use sim_core::Campaign;
@@ -15,7 +15,9 @@ pub fn title(result: &CampaignResult) -> String {
 
 pub fn report(result: &CampaignResult) -> Report {
     let campaign = result.job.campaign();
-    let report = Report::new(result.verdict());
+    let uncertain = listed(campaign.uncertain().iter().map(|value| &value.name));
+    let drawn = (!uncertain.is_empty()).then(|| format!("Uncertain, and drawn once for each campaign: {uncertain}."));
+    let report = Report::new(result.verdict()).lines(drawn);
     match result.only_standing() {
         Some(standing) => report
             .table(battles(campaign, standing))

@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use battlesim::outputs::FileKind;
 use battlesim::render::page::{Footer, ReportPage, Section, to_html};
 use battlesim::render::report::Report;
+use battlesim::render::uncertain::over_uncertain;
 use battlesim::render::words::counted;
 use battlesim::tasks::{Analysis, Conclusion, Context, Findings, TaskResult};
 use sim_batch::Error;
@@ -46,10 +47,11 @@ pub fn finish_analysis<T: Findings>(
     report: fn(&T) -> Report,
     sections: fn(&T) -> Vec<Section>,
 ) -> Result<Conclusion, Error> {
-    let Analysis { scenario, rules, seed, battles, findings } = analysis;
+    let Analysis { scenario, rules, seed, battles, uncertain, findings } = analysis;
     let battles = counted(*battles, "battle");
     let title = format!("{scenario} ({}): {battles} from seed {seed}, with 95% intervals", rules.name);
-    finish_with_report(context, analysis, &title, &report(findings), || sections(findings))
+    let report = report(findings).lines(over_uncertain(uncertain));
+    finish_with_report(context, analysis, &title, &report, || sections(findings))
 }
 
 /// Does nothing unless a page was asked for.

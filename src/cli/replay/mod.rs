@@ -10,9 +10,9 @@ mod text;
 
 use std::path::PathBuf;
 
-use battlesim::load::{Battle, ScenarioSource};
+use battlesim::load::ScenarioSource;
 use battlesim::outputs::FileKind;
-use battlesim::tasks::replay::{self, Request};
+use battlesim::tasks::replay::{self, ReplayResult, Request};
 use battlesim::tasks::{Conclusion, Context};
 use clap::value_parser;
 use sim_batch::Error;
@@ -73,11 +73,12 @@ impl ReplayArgs {
     }
 
     /// Prints each step as it ends, since a battle may be of any length.
-    fn tell(&self, battle: &Battle) -> Result<(), Error> {
+    fn tell(&self, result: &ReplayResult) -> Result<(), Error> {
+        let battle = &result.battle;
         let header = battle.header();
         let default_every = header.ending.steps.div_ceil(DEFAULT_MAPS).max(FEWEST_STEPS_BETWEEN_MAPS);
         let mut account = Account::new(&header.stage, self.every.unwrap_or(default_every), self.verbose);
-        present::print(&format!("{}\n", text::title(header)))?;
+        present::print(&format!("{}\n", text::title(result)))?;
         battle.watch(|event| match account.add(&event) {
             Some(step) => present::print_or_stop(&step),
             None => Ok(()),
@@ -94,7 +95,7 @@ impl Command for ReplayArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let result = replay::run(&self.request(), context)?;
         if let Some(file) = context.outputs.file(FileKind::PAGE) {
-            file.write(page::render(&result.battle, present::footer(&result))?.as_bytes())?;
+            file.write(page::render(&result, present::footer(&result))?.as_bytes())?;
         }
         context.outputs.finish()?;
 
@@ -106,7 +107,7 @@ impl Command for ReplayArgs {
         if self.json {
             present::print_buffered(|out| result.write_events(context.warnings(), out))?;
         } else if !context.outputs.uses_standard_output() {
-            self.tell(&result.battle)?;
+            self.tell(&result)?;
         }
         Ok(Conclusion::Positive)
     }

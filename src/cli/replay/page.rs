@@ -5,6 +5,7 @@ use battlesim::load::Battle;
 use battlesim::render::chart::side_tones;
 use battlesim::render::map::letters;
 use battlesim::render::page::{BASE_STYLE, Footer, to_html};
+use battlesim::tasks::replay::ReplayResult;
 use serde_json::{Value, json};
 use sim_core::{Ground, Problem, Stage};
 
@@ -35,7 +36,8 @@ struct ViewerPage {
     footer: Footer,
 }
 
-pub fn render(battle: &Battle, footer: Footer) -> Result<String, Problem> {
+pub fn render(result: &ReplayResult, footer: Footer) -> Result<String, Problem> {
+    let battle = &result.battle;
     let header = battle.header();
     let stage = &header.stage;
     let mut packed = pack_events(battle)?;
@@ -43,7 +45,7 @@ pub fn render(battle: &Battle, footer: Footer) -> Result<String, Problem> {
     let described =
         json!({ "sides": sides_json(stage), "unitTypes": unit_types_json(stage), "ground": ground, "packing": packed });
     Ok(to_html(&ViewerPage {
-        title: title(header),
+        title: title(result),
         result: ending_sentence(stage, &header.ending),
         steps: header.ending.steps,
         battle: safe_in_script(&described.to_string()),

@@ -1,13 +1,19 @@
 //! A battle's title, and what `--verify` prints.
 
-use battlesim::tasks::replay::Verification;
+use battlesim::tasks::replay::{ReplayResult, Verification};
 use serde_json::json;
 use sim_core::{Divergence, ENGINE_REVISION, Event, Header};
 
 use super::sentence::ending_sentence;
 
-pub fn title(header: &Header) -> String {
-    format!("{}: battle {} of seed {}", header.stage.name, header.run, header.seed)
+pub fn title(result: &ReplayResult) -> String {
+    let header = result.battle.header();
+    let mut title = format!("{}: battle {} of seed {}", header.stage.name, header.run, header.seed);
+    if !result.drawn.is_empty() {
+        let drawn: Vec<_> = result.drawn.iter().map(|(path, value)| format!("{path}={value}")).collect();
+        title += &format!(", which drew {}", drawn.join(", "));
+    }
+    title
 }
 
 pub fn verification(verification: &Verification, saved: &Header) -> String {

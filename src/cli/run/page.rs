@@ -1,16 +1,19 @@
 //! The pictures of `run`.
 
-use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, Row, Rows, Tone, Unit, outcome_series};
+use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, Row, Rows, Sample, Tone, Unit, outcome_series};
 use battlesim::render::page::Section;
-use battlesim::render::words::{percent, spaced};
+use battlesim::render::record;
+use battlesim::render::words::EVEN_SCORE;
 use battlesim::tasks::run::RunResult;
-use sim_batch::{Placing, Results};
+use sim_batch::analysis::Score;
+use sim_batch::{Results, ValueSpread};
 
 use super::text;
 
 pub fn sections(result: &RunResult) -> Vec<Section> {
     let mut sections = vec![Section::of(outcome_charts(&result.results))];
     sections.extend(against_record(&result.results));
+    sections.extend(over_uncertain_values(&result.results));
     if result.worth_watching.iter().any(|highlight| highlight.replay.is_some()) {
         sections.push(worth_watching(result));
     }
@@ -45,22 +48,24 @@ fn against_record(results: &Results) -> Option<Section> {
     Some(Section {
         heading: "Against the record".to_owned(),
         notes: conjecture.chain(sources).collect(),
-        charts: record.figures.iter().map(recorded_figure).collect(),
+        charts: record.figures.iter().map(record::chart).collect(),
         ..Section::default()
     })
 }
 
-fn recorded_figure(figure: &Placing) -> Chart {
-    let note = format!("{} of battles within the record", percent(figure.within.rate));
-    let row = Row {
-        dot: Some(figure.median as f64),
-        interval: Some(figure.middle.map(|men| men as f64).into()),
-        band: Some(figure.recorded.map(f64::from).into()),
-        ..Row::new(spaced(&figure.column), note, Tone::Ink)
+fn over_uncertain_values(results: &Results) -> Option<Section> {
+    let [series, ..] = outcome_series(results.job().scenario().side_names());
+    let side = &results.job().scenario().side_names()[0];
+    let chart = |(path, value): (String, ValueSpread)| {
+        let sample = |&(x, at): &(f64, Score)| Sample { x, y: at.score, low: at.low, high: at.high };
+        let x = Axis::padded(&path, Unit::Plain, [value.least.to_f64(), value.most.to_f64()]);
+        let mut plot = Plot { is_small: true, ..Plot::new(x, Axis::shares(format!("score of {side}"))) };
+        plot.level(EVEN_SCORE);
+        plot.curve(series.tone, &value.scores.iter().map(sample).collect::<Vec<_>>());
+        Chart::new(path, "The other values vary too. The band is a 95% interval.", plot)
     };
-    let rows = Rows::fitted("men", Unit::Whole, Some(0.0), vec![row]);
-    let chart = Chart::new(spaced(&figure.column), "", rows);
-    chart.key("band", Tone::Ink, "the record").key("dot", Tone::Ink, "the simulated median, and the middle 90%")
+    let charts = results.spread()?.values.into_iter().map(chart).collect();
+    Some(Section { heading: "Over the uncertain values".to_owned(), charts, ..Section::default() })
 }
 
 fn worth_watching(result: &RunResult) -> Section {

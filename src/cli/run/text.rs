@@ -2,11 +2,14 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{counted, grouped, interval, mean, percent, spaced};
+use battlesim::render::words::{counted, grouped, interval, mean, percent, spaced, whole_percent};
+use battlesim::render::{record, uncertain};
 use battlesim::tasks::run::{Highlight, HighlightKind, RunResult};
 use indexmap::IndexMap;
-use sim_batch::{AgainstRecord, Rate, Summary};
+use sim_batch::{AgainstRecord, Explained, Rate, Spread, Summary};
 use sim_core::{Column, Scenario};
+
+const SPREAD_HEADING: &str = "The share of the variance that each value accounts for alone; - is none beyond chance:";
 
 pub fn title(result: &RunResult) -> String {
     let scenario = result.results.job().scenario();
@@ -18,16 +21,31 @@ pub fn title(result: &RunResult) -> String {
 pub fn report(result: &RunResult) -> Report {
     let scenario = result.results.job().scenario();
     let summary = result.results.summary(0);
-    let report = Report::new(result.verdict())
+    let mut report = Report::new(result.verdict())
         .table(outcomes(&summary))
         .text(length_and_ends(&summary))
         .text("Means for a battle, with 95% margins:")
         .table(sides(scenario, &summary))
         .table(unit_types(scenario, &summary));
-    match result.results.against_record() {
-        Some(record) => report.text(recorded_winner(&record)).table_unless_empty(recorded_figures(&record)),
-        None => report,
+    if let Some(record) = result.results.against_record() {
+        report = report.text(recorded_winner(&record)).table_unless_empty(record::table(&record.figures));
+        report = report.lines(record::inputs(&record.figures));
     }
+    if let Some(spread) = result.results.spread() {
+        report = report.text(SPREAD_HEADING).table(uncertain_values(scenario, &spread));
+    }
+    report
+}
+
+fn uncertain_values(scenario: &Scenario, spread: &Spread) -> Table {
+    let [first, second] = scenario.side_names().each_ref().map(|side| format!("{side} lost"));
+    let mut table = Table::new(["uncertain", "drawn from", "who wins", &first, &second]);
+    let share = |found: &Explained| if found.clear { whole_percent(found.share) + "%" } else { "-".to_owned() };
+    for (path, value) in &spread.values {
+        let range = uncertain::range(value.least, value.likeliest, value.most);
+        table.row([path.clone(), range].into_iter().chain(value.explains.values().map(share)));
+    }
+    table
 }
 
 fn outcomes(summary: &Summary) -> Table {
@@ -90,28 +108,6 @@ fn recorded_winner(record: &AgainstRecord) -> String {
         interval(&record.same_winner),
         record.men_per_unit,
     )
-}
-
-fn recorded_figures(record: &AgainstRecord) -> Table {
-    let mut table =
-        Table::new(["", "recorded", "simulated median", "middle 90%", "battles below", "within", "above", ""]);
-    for figure in &record.figures {
-        table.row([
-            spaced(&figure.column),
-            range_of_men(figure.recorded.map(u64::from)),
-            grouped(figure.median),
-            range_of_men(figure.middle),
-            percent(figure.below.rate),
-            percent(figure.within.rate),
-            percent(figure.above.rate),
-            if figure.is_plausible() { String::new() } else { "a miss".to_owned() },
-        ]);
-    }
-    table
-}
-
-fn range_of_men([least, most]: [u64; 2]) -> String {
-    if least == most { grouped(least) } else { format!("{}-{}", grouped(least), grouped(most)) }
 }
 
 pub fn worth_watching(result: &RunResult) -> String {

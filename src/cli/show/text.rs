@@ -2,10 +2,11 @@
 
 use battlesim::render::map::{Crop, MapStyle, Piece};
 use battlesim::render::table::Table;
+use battlesim::render::uncertain;
 use battlesim::render::words::spaced;
 use battlesim::tasks::show::Shown;
 use indexmap::IndexMap;
-use sim_core::{Briefing, Fact, Facts, Scenario};
+use sim_core::{Briefing, Fact, Facts, Scenario, Uncertain};
 
 use crate::cli::common::present::in_side_colour;
 
@@ -20,6 +21,7 @@ pub fn render(shown: &Shown) -> String {
         }
         Shown::Campaign { campaign, battles } => {
             let mut text = format!("{}: each battle, with the armies as written and no losses\n", campaign.name());
+            text += &uncertain_values(campaign.uncertain());
             for (index, battle) in battles.iter().enumerate() {
                 text += &format!("\nbattles[{index}]: {}", describe(battle, &battle.briefing()));
             }
@@ -36,6 +38,7 @@ fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
     paragraphs.push(unit_types(scenario, briefing));
     paragraphs.push(changed_constants(scenario) + &expectations(scenario));
     paragraphs.push(scale(scenario) + &history(scenario));
+    paragraphs.push(uncertain_values(scenario.uncertain()));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n")
 }
@@ -131,6 +134,18 @@ fn history(scenario: &Scenario) -> String {
     text.extend(history.conjecture.iter().map(|note| format!("Conjecture: {note}\n")));
     text.extend(history.sources.iter().map(|note| format!("Source: {note}\n")));
     text
+}
+
+fn uncertain_values(values: &[Uncertain]) -> String {
+    let line = |value: &Uncertain| {
+        let range = uncertain::range(value.least, value.likeliest, value.most);
+        format!(
+            "Uncertain: {} is drawn from {range}{}.\n",
+            value.name,
+            if value.is_whole { ", in whole numbers" } else { "" }
+        )
+    };
+    values.iter().map(line).collect()
 }
 
 fn facts_in_words(facts: &Facts) -> String {

@@ -36,6 +36,8 @@ pub struct Analysis<T> {
     pub rules: RulesUsed,
     pub seed: u64,
     pub battles: u64,
+    /// The paths of the values that each battle drew, unless the analysis gave them a value.
+    pub uncertain: Vec<String>,
     pub findings: T,
 }
 
@@ -58,7 +60,8 @@ pub fn analyse<T: Findings>(
     }
 
     let progress = context.start_battles(None);
-    let mut lab = Lab::new(&runner, request.seed, effort, context.outputs.file(FileKind::ROWS), progress)?;
+    let rows = context.outputs.file(FileKind::ROWS);
+    let mut lab = Lab::with_uncertain(&runner, request.seed, effort, rows, inputs.uncertain.clone(), progress)?;
     let findings = work(&mut lab)?;
     let (battles, warnings) = lab.finish_with_typed_warnings();
     context.warn(advice::warning_texts(warnings));
@@ -68,7 +71,8 @@ pub fn analyse<T: Findings>(
         findings.summary_table().write_table(table)?;
     }
     let rules = RulesUsed::by_scenario(scenario);
-    Ok(Analysis { scenario: scenario.name().to_owned(), rules, seed: request.seed, battles, findings })
+    let uncertain = inputs.uncertain.iter().map(|value| value.name.clone()).collect();
+    Ok(Analysis { scenario: scenario.name().to_owned(), rules, seed: request.seed, battles, uncertain, findings })
 }
 
 impl<T: Findings> TaskResult for Analysis<T> {
@@ -86,6 +90,7 @@ impl<T: Findings> TaskResult for Analysis<T> {
             rules: self.rules.name,
             seed: self.seed,
             battles: self.battles,
+            uncertain: &self.uncertain,
             verdict: self.findings.verdict(),
             findings: &self.findings,
         }
@@ -102,6 +107,8 @@ struct AnalysisKeys<'a, T> {
     rules: &'a str,
     seed: u64,
     battles: u64,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    uncertain: &'a [String],
     verdict: String,
     #[serde(flatten)]
     findings: &'a T,

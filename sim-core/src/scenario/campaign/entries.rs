@@ -11,15 +11,17 @@ use crate::scenario::rule_set::RuleSet;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.
-pub(crate) const FIXED_KEYS: [&str; 10] = [
+pub(crate) const FIXED_KEYS: [&str; 12] = [
     "format",
     "edition",
     "rules",
     "roster",
     "roster_sheet",
     "roster_headings",
+    "roster_scale",
     "units",
     "scale",
+    "uncertain",
     "campaign",
     "battles",
 ];

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use self::entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
 use super::rule_set::{RuleSet, Series};
 use super::survey::RuleSetKeys;
+use super::uncertain::{self, Uncertain, Uncertainty};
 use super::{Draft, Scenario};
 use crate::document::node::Node;
 use crate::document::overrides::Override;
@@ -14,6 +15,7 @@ use crate::document::path::Path;
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::document::write::as_cell;
+use crate::engine::dice::Purpose;
 use crate::engine::outcome::{Column, Outcome};
 
 /// A checked, immutable series of battles. A run of it is a pure function of it, a seed and a run number.
@@ -26,6 +28,10 @@ pub struct Campaign {
     battles: Vec<Stop>,
     warnings: Vec<Problem>,
     series: Box<dyn Series>,
+    rule_sets: &'static [RuleSet],
+    uncertainty: Option<Uncertainty>,
+    /// With a value for each uncertain path, and without their ranges.
+    document: Node,
 }
 
 /// One battle of a campaign.
@@ -41,6 +47,33 @@ pub struct Stop {
 impl Campaign {
     /// Plays run `run` of `seed`: an outcome for each battle.
     pub fn play(&self, seed: u64, run: u64) -> Vec<Outcome> {
+        let Some(uncertainty) = &self.uncertainty else { return self.play_as_written(seed, run) };
+        let (values, drawn) = uncertainty.draw(Purpose::Campaign, seed, run, |document| self.with_document(document));
+        let stops = drawn.battles.iter().zip(&self.battles);
+        let shared = |(outcome, (own, all)): (Outcome, (&Stop, &Stop))| {
+            uncertain::with_shared_columns(outcome, values.clone(), &own.columns, &all.columns)
+        };
+        drawn.play_as_written(seed, run).into_iter().zip(stops).map(shared).collect()
+    }
+
+    /// The values that each run draws once, for all its battles.
+    pub fn uncertain(&self) -> &[Uncertain] {
+        self.uncertainty.as_ref().map_or(&[], |uncertainty| &uncertainty.values)
+    }
+
+    /// TOML that stands alone and plays the same runs: the roster is inlined, and the overrides are made.
+    #[doc(hidden)]
+    pub fn resolved_toml(&self) -> String {
+        let mut document = self.document.clone();
+        uncertain::table::restore(self.uncertain(), &mut document);
+        document.to_toml()
+    }
+
+    fn with_document(&self, document: Node) -> Result<Self, Problems> {
+        Draft::of_document(self.rule_sets, Node::empty_table(&document.place)).link_battles(document)
+    }
+
+    fn play_as_written(&self, seed: u64, run: u64) -> Vec<Outcome> {
         let mut won = [0; 2];
         let complete = |(mut outcome, own): (Outcome, [Vec<u64>; 2])| {
             if let Some(side) = outcome.winner {
@@ -110,7 +143,9 @@ impl Draft {
 
     /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength.
     pub fn compile_battles(&self) -> Result<Vec<Scenario>, Problems> {
-        Ok(self.lay_out(self.resolve(&[])?)?.into_iter().map(|entry| entry.scenario).collect())
+        let mut base = self.resolve(&[])?;
+        Uncertainty::take_from(&mut base, |document| self.link_battles(document))?;
+        Ok(self.lay_out(base)?.into_iter().map(|entry| entry.scenario).collect())
     }
 
     fn lay_out(&self, mut base: Node) -> Result<Vec<Entry>, Problems> {
@@ -141,7 +176,19 @@ impl Draft {
 
     /// Checks every battle of a campaign, once `changes` are made.
     pub fn compile_campaign(&self, changes: &[Override]) -> Result<Campaign, Problems> {
-        let base = self.resolve(changes)?;
+        let mut base = self.resolve(changes)?;
+        let uncertainty = Uncertainty::take_from(&mut base, |document| self.link_battles(document))?;
+        let mut campaign = self.link_battles(base)?;
+        if uncertainty.is_some() {
+            for battle in &mut campaign.battles {
+                uncertain::count_costs_in_millionths(&mut battle.columns);
+            }
+        }
+        Ok(Campaign { uncertainty, ..campaign })
+    }
+
+    /// `base` has no uncertain values.
+    fn link_battles(&self, base: Node) -> Result<Campaign, Problems> {
         let terms = child(&base, "campaign").cloned();
         let name = child(&base, "name");
         let mut scenarios = Vec::new();
@@ -182,6 +229,9 @@ impl Draft {
             battles,
             warnings,
             series,
+            rule_sets: self.rule_sets,
+            uncertainty: None,
+            document: base,
         })
     }
 }

@@ -4,6 +4,7 @@ mod headings;
 mod layout;
 mod options;
 mod rows;
+mod scale;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use indexmap::IndexSet;
 use self::headings::Headings;
 pub use self::layout::{RosterColumn, RosterLayout};
 pub(super) use self::options::{OPTION_KEYS, RosterOptions};
+pub(super) use self::scale::{RosterScale, SCALE_KEY};
 use crate::document::edition::edition_of;
 use crate::document::key::Declared;
 use crate::document::node::{Node, Value};
@@ -47,6 +49,8 @@ pub enum RosterSource {
 #[derive(Clone, Debug)]
 pub(crate) struct Roster {
     pub units: Node,
+    /// Its `[roster_scale]`.
+    pub scale: Option<Node>,
     pub warnings: Vec<Problem>,
     pub layout: Arc<RosterLayout>,
     headers: Vec<SheetHeader>,
@@ -126,7 +130,8 @@ impl Roster {
             let fix = format!("to use them, add `edition = {edition}` at the top of the scenario");
             warnings.push(request.place.problem(cause).fix(fix));
         }
-        Ok(Self { units, warnings, layout: Arc::default(), headers: Vec::new() })
+        let scale = roster.entries().and_then(|entries| entries.get(SCALE_KEY)).cloned();
+        Ok(Self { units, scale, warnings, layout: Arc::default(), headers: Vec::new() })
     }
 
     fn of_spreadsheet(spreadsheet: &Spreadsheet, request: &RosterRequest<'_>) -> Result<Self, Problems> {
@@ -154,6 +159,7 @@ impl Roster {
         }
         Ok(Self {
             units: Node { value: Value::Table(found.units), place },
+            scale: None,
             warnings: found.warnings,
             layout: Arc::new(found.layout),
             headers: found.headers,
@@ -162,8 +168,8 @@ impl Roster {
 }
 
 fn toml_units(roster: &Node) -> Result<Node, Problem> {
-    let fix = "a roster holds only its `edition`, and tables like [units.knight]";
-    let mut entries = roster.entries().into_iter().flatten().filter(|(key, _)| *key != "edition");
+    let fix = "a roster holds only its `edition` and `roster_scale`, and tables like [units.knight]";
+    let mut entries = roster.entries().into_iter().flatten().filter(|(key, _)| *key != "edition" && *key != SCALE_KEY);
     if let Some((key, node)) = entries.clone().find(|(key, node)| *key != "units" || node.entries().is_none()) {
         return Err(node.place.problem(format!("unexpected `{key}` in a roster")).fix(fix));
     }

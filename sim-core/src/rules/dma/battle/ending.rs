@@ -76,6 +76,6 @@ impl<O: Observer> Battle<'_, O> {
             let result = SideResult { army, march: &self.game.marches[side] };
             self.game.sides[side].ledger.write(&army.counts, self.game.columns.values(&result), &mut figures);
         }
-        Outcome { winner, end, steps: self.step, unit_steps: self.unit_steps, figures }
+        Outcome::new(winner, end, self.step, self.unit_steps, figures)
     }
 }

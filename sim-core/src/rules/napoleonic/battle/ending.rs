@@ -169,6 +169,6 @@ impl<O: Observer> Battle<'_, O> {
             let result = SideResult { index, army, all_units: &self.units };
             self.game.sides[index].ledger.write(&army.counts, result.values(), &mut figures);
         }
-        Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures }
+        Outcome::new(winner, end, self.turn, self.unit_steps, figures)
     }
 }

@@ -61,7 +61,7 @@ impl<O: Observer> Battle<'_, O> {
             let result = SideResult { index, all_figures: &self.figures, prisoners, constants: &self.game.constants };
             self.game.sides[index].ledger.write(&self.armies[index].counts, result.values(), &mut figures);
         }
-        Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures }
+        Outcome::new(winner, end, self.turn, self.unit_steps, figures)
     }
 
     /// Rulebook: if the king dies his troops flee or surrender. House: those within an enemy's

@@ -1,0 +1,62 @@
+//! Telling a loss that the battle decided from one that only repeats its side's `break_at`.
+
+use sim_core::{Exact, Fact, Outcome, Path, Record, Scenario, SideIndex};
+
+use crate::stats::distributions::SideFigures;
+
+/// The last blows may take a side this share of its strength beyond its breaking point, or one unit.
+const OVERSHOOT: f64 = 0.05;
+
+/// Where each side of a scenario breaks.
+pub(crate) struct BreakingPoints {
+    figures: SideFigures,
+    sides: [Side; 2],
+}
+
+struct Side {
+    written: Option<Exact>,
+    /// Its position among the uncertain values, if it is one.
+    drawn: Option<usize>,
+    /// The columns of those who were lost before the battle, and of those who took no part in it.
+    march_lost: Option<usize>,
+    excluded: Option<usize>,
+}
+
+impl BreakingPoints {
+    pub fn new(scenario: &Scenario) -> Self {
+        let briefing = scenario.briefing();
+        let side = |side: SideIndex| {
+            let path = Path::of(&["sides", &scenario.side_names()[side], "break_at"]);
+            let column = |name| scenario.columns().iter().position(|own| own.side == side && own.measure == name);
+            Side {
+                written: match briefing.sides[side].facts.get("break_at") {
+                    Some(&Fact::Number(share)) => Some(share),
+                    _ => None,
+                },
+                drawn: scenario.uncertain().iter().position(|value| value.path == path),
+                march_lost: column("march_lost"),
+                excluded: column("excluded"),
+            }
+        };
+        Self { figures: SideFigures::find(scenario.columns()), sides: [0, 1].map(side) }
+    }
+
+    /// For each side, whether it lost the battle with just the loss that breaks it.
+    pub fn echoes(&self, outcome: &Outcome) -> [bool; 2] {
+        [0, 1].map(|side| outcome.winner == Some(1 - side) && self.is_at_breaking_point(side, outcome))
+    }
+
+    /// The side whose whole loss `record` gives, if it is such a record.
+    pub fn side_of(&self, record: &Record) -> Option<SideIndex> {
+        self.figures.lost.iter().position(|&column| column == record.column)
+    }
+
+    fn is_at_breaking_point(&self, index: SideIndex, outcome: &Outcome) -> bool {
+        let side = &self.sides[index];
+        let Some(share) = side.drawn.map(|value| outcome.drawn[value]).or(side.written) else { return false };
+        let figure = |column: Option<usize>| column.map_or(0.0, |column| outcome.figures[column] as f64);
+        let strength = figure(Some(self.figures.start[index])) - figure(side.march_lost) - figure(side.excluded);
+        let lost = figure(Some(self.figures.lost[index])) - figure(side.march_lost);
+        lost > 0.0 && (lost - share.to_f64() * strength).abs() <= (OVERSHOOT * strength).max(1.0)
+    }
+}
