@@ -29,6 +29,7 @@ fn flag(setting: Setting) -> &'static str {
         Setting::Anchor => "--anchor",
         Setting::Axes => "--vary",
         Setting::Budget => "--budget",
+        Setting::Column => "--on",
         Setting::Overrides => "--set",
         Setting::Precision => "--precision",
         Setting::Range => "--range",

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use sim_batch::Results;
+use sim_batch::{Plan, Results};
 use sim_core::{Campaign, RULE_SETS, Scenario};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -22,6 +22,10 @@ impl RulesUsed {
     pub fn by_scenario(scenario: &Scenario) -> Self {
         let rules = scenario.rules();
         Self { name: rules.name, edition: scenario.edition(), revision: rules.revision }
+    }
+
+    pub fn by_plan(plan: &Plan) -> Self {
+        Self { name: plan.rules.name, edition: plan.edition, revision: plan.rules.revision }
     }
 
     pub fn by_campaign(campaign: &Campaign) -> Self {

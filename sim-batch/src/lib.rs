@@ -37,10 +37,10 @@ pub use analysis::roster_file::{units_as_toml, write_roster};
 pub use error::Error;
 pub use files::meta::{Flags, Meta};
 pub use files::output::Output;
+pub use job::battles::Job;
 pub use job::campaign::{BattleStanding, CampaignJob, Snowball, Standing};
 pub use job::effort::Effort;
 pub use job::merge::Parts;
-pub use job::plan::Job;
 pub use job::record::{AgainstRecord, Placing};
 pub use job::results::Results;
 pub use job::runner::Runner;
@@ -55,3 +55,11 @@ pub use sweep::design::DesignRequest;
 pub use sweep::points::Sweep;
 pub use sweep::shard::Shard;
 pub use sweep::span::Span;
+// For this workspace's other crates, and free to change.
+#[doc(hidden)]
+pub use {
+    files::comparison::{Mismatch, StoredTable},
+    job::batch::{Batch, BatchResults},
+    job::campaign::CampaignResults,
+    job::plan::Plan,
+};

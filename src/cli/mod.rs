@@ -6,6 +6,7 @@ mod check;
 mod common;
 mod compare;
 mod completions;
+mod fit;
 mod list;
 mod matchups;
 mod merge;
@@ -21,12 +22,14 @@ mod show;
 mod solve;
 mod sweep;
 mod tactics;
+mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use battlesim::provenance::{self, VERSION};
-use battlesim::tasks::Conclusion;
+use battlesim::tasks::{Conclusion, JOB_COMMANDS};
 
 use self::common::command::{Command, Registered, register};
 use self::common::{failure, interrupt, invocation, present};
@@ -41,12 +44,14 @@ const COMMANDS: &[Registered] = &[
     register::<price::PriceArgs>("price"),
     register::<sensitivity::SensitivityArgs>("sensitivity"),
     register::<tactics::TacticsArgs>("tactics"),
+    register::<fit::FitArgs>("fit"),
     register::<odds::OddsArgs>("odds"),
     register::<baseline::BaselineArgs>("baseline"),
     register::<check::CheckArgs>("check"),
     register::<replay::ReplayArgs>("replay"),
     register::<campaign::CampaignArgs>("campaign"),
     register::<merge::MergeArgs>("merge"),
+    register::<verify::VerifyArgs>("verify"),
     register::<show::ShowArgs>("show"),
     register::<list::ListArgs>("list"),
     register::<new::NewArgs>("new"),
@@ -60,7 +65,7 @@ const BAD_INPUT_OR_IO: u8 = 2;
 
 pub fn main() -> ExitCode {
     interrupt::install_handler();
-    let (name, command) = match parse() {
+    let (name, command) = match parse(invocation::words()) {
         Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
@@ -83,8 +88,21 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn parse() -> Result<(&'static str, Box<dyn Command>), clap::Error> {
-    let matches = definition().try_get_matches_from(invocation::words())?;
+/// The analysis that `arguments` ask for, from its name on. An analysis takes a seed and writes a table, and is no job.
+fn parse_analysis(arguments: &[String]) -> Result<Box<dyn Command>, String> {
+    let name = &arguments[0];
+    let definition = definition();
+    let has_flag =
+        |flag| definition.find_subcommand(name).is_some_and(|own| own.get_arguments().any(|arg| arg.get_id() == flag));
+    if !(has_flag("seed") && has_flag("summary")) || JOB_COMMANDS.contains(&name.as_str()) {
+        return Err(format!("`{name}` is no analysis that this version has"));
+    }
+    let words = ["battlesim"].into_iter().chain(arguments.iter().map(String::as_str)).map(OsString::from);
+    parse(words.collect()).map(|(_, command)| command).map_err(|error| failure::usage_message(&error))
+}
+
+fn parse(words: Vec<OsString>) -> Result<(&'static str, Box<dyn Command>), clap::Error> {
+    let matches = definition().try_get_matches_from(words)?;
     let (name, arguments) = matches.subcommand().expect("a command is required");
     let registered = COMMANDS.iter().find(|command| command.name == name).expect("only these are parsed");
     Ok((registered.name, (registered.parse)(arguments)?))

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use sim_core::{Problem, RosterFile, RosterSource, Spreadsheet, Uncertain};
 
 use super::decode::{Text, read_text, read_text_from};
+use super::held::HeldScenario;
 use super::sheets::{self, has_extension};
 use super::workbook;
 use crate::portable::with_forward_slashes;
@@ -25,6 +26,8 @@ pub struct Inputs {
     pub without_edition: Option<String>,
     /// The uncertain values of the scenarios that have been checked, each once.
     pub uncertain: Vec<Uncertain>,
+    /// The scenarios among them, for a meta file.
+    pub scenarios: Vec<HeldScenario>,
 }
 
 impl Inputs {
@@ -44,6 +47,11 @@ impl Inputs {
     pub fn merge(&mut self, other: Self) {
         self.files.extend(other.files);
         self.note_uncertain(&other.uncertain);
+        for held in other.scenarios {
+            if !self.scenarios.contains(&held) {
+                self.scenarios.push(held);
+            }
+        }
         self.without_edition = self.without_edition.take().or(other.without_edition);
         for warning in other.warnings {
             if !self.warnings.contains(&warning) {

@@ -5,6 +5,7 @@ pub mod builtin;
 
 mod battle;
 mod decode;
+mod held;
 mod inputs;
 mod points;
 mod scenario;
@@ -13,6 +14,7 @@ mod workbook;
 
 pub use self::battle::{Battle, is_replay_file};
 pub use self::decode::read_text;
+pub use self::held::{HeldScenario, in_place_of_files};
 pub use self::inputs::Inputs;
 pub use self::points::Points;
 pub use self::scenario::{

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use sim_core::{Draft, LATEST_EDITION, Override, Problem, Problems, RosterFile, RosterSource, Scenario, suggestion};
 
 use super::builtin;
+use super::held::{self, HeldScenario};
 use super::inputs::Inputs;
 use super::sheets::{from_csv, has_extension};
 use crate::portable::with_forward_slashes;
@@ -75,6 +76,45 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn open(source: &ScenarioSource) -> Result<Self, Problems> {
+        let name = source.path.display().to_string();
+        let mut loaded = match held::find(&name, &source.set)? {
+            Some(text) => Self::from_text(&name, &text)?,
+            None => Self::read(source)?,
+        };
+        loaded.hold(name, source.set.clone());
+        Ok(loaded)
+    }
+
+    /// A scenario that stands alone. Messages will call it `name`.
+    pub fn from_text(name: &str, text: &str) -> Result<Self, Problems> {
+        Self::new(name, text, &[], Rosters::BuiltIn(|_| None), Inputs::default())
+    }
+
+    /// Makes more overrides in a scenario that has been [opened](Self::open).
+    pub fn change(&mut self, changes: &[Override]) -> Result<(), Problems> {
+        let opened = self.inputs.scenarios.last().expect("an opened scenario is held");
+        let source = opened.source.clone();
+        let more = changes.iter().map(|change| format!("{}={}", change.path(), change.toml()));
+        let set: Vec<_> = opened.set.iter().cloned().chain(more).collect();
+        if let Some(text) = held::find(&source, &set)? {
+            self.draft = Draft::parse(&source, &text)?;
+        } else {
+            for change in changes {
+                self.draft.set(change.clone());
+            }
+            self.load_roster(&[])?;
+        }
+        self.hold(source, set);
+        Ok(())
+    }
+
+    /// An override that cannot be made is reported when the scenario is checked.
+    fn hold(&mut self, source: String, set: Vec<String>) {
+        let scenario = self.draft.resolved_toml().unwrap_or_default();
+        self.inputs.scenarios.push(HeldScenario { source, set, scenario });
+    }
+
+    fn read(source: &ScenarioSource) -> Result<Self, Problems> {
         if is_standard_input(&source.path) {
             return Self::from_standard_input(&source.set);
         }

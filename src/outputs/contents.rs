@@ -22,7 +22,7 @@ const SHEETS: &[&str] = &["csv", "tsv", "txt"];
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 /// Each kind of table that a command writes has one of these runs of headings.
-const RESULT_HEADINGS: [&[&str]; 9] = [
+const RESULT_HEADINGS: &[&[&str]] = &[
     &["run", "seed", "winner"],
     &["draw_rate", "draw_low", "draw_high"],
     &["measure", "original", "changed"],
@@ -30,6 +30,8 @@ const RESULT_HEADINGS: [&[&str]; 9] = [
     &["stage", "orders", "enemy_strength"],
     &["unit", "opponent", "score"],
     &["unit", "cost", "fair_cost", "low", "high", "status"],
+    &["run", "seed", "distance"],
+    &["path", "median", "low", "high"],
     &["path", "value", "estimate"],
     &["path", "from", "to", "estimate"],
 ];
@@ -136,7 +138,8 @@ fn is_toml(text: &str) -> bool {
 /// In a file that is not named as a sheet, only the first row can be its headings.
 fn is_design(text: &str, is_sheet: bool) -> bool {
     let is_path = |cell: &String| cell.split('.').next().is_some_and(|key| DESIGN_HEADINGS.contains(&key));
-    first_rows(text).take(if is_sheet { ROWS_EXAMINED } else { 1 }).any(|row| row.iter().any(is_path))
+    let mut rows = first_rows(text).take(if is_sheet { ROWS_EXAMINED } else { 1 });
+    !text.starts_with('{') && rows.any(|row| row.iter().any(is_path))
 }
 
 /// A scenario may give the headings any meaning, so a row of a name and its numbers is enough.

@@ -1,5 +1,6 @@
 //! The files that a task writes. They are checked and opened before any battle, and replace the old ones together.
 
+mod analysis_meta;
 mod contents;
 mod paths;
 
@@ -9,6 +10,7 @@ use serde_json::json;
 use sim_batch::{Error, Meta, Output};
 use sim_core::Problem;
 
+pub use self::analysis_meta::AnalysisMeta;
 pub use self::contents::{Contents, is_unchanged_since_written};
 pub use self::paths::{STANDARD_OUTPUT, is_same_file, is_standard_output, real_path};
 use crate::load::is_standard_input;
@@ -30,11 +32,15 @@ pub struct FileKind {
 
 impl FileKind {
     pub const ROWS: Self = Self::new("--out").with_meta();
-    pub const TABLE: Self = Self::new("--summary");
+    pub const TABLE: Self = Self::new("--summary").with_meta();
     pub const PAGE: Self = Self::new("--html");
 
     pub const fn new(flag: &'static str) -> Self {
         Self { flag, has_meta: false, replaces: None }
+    }
+
+    pub const fn flag(self) -> &'static str {
+        self.flag
     }
 
     pub const fn with_meta(self) -> Self {
@@ -69,12 +75,39 @@ pub struct Outputs {
     files: Vec<OpenFile>,
     /// Every path that the open files use, with its flag.
     taken: Vec<(PathBuf, &'static str)>,
+    /// What made the files, if an analysis did.
+    analysis: Option<AnalysisMeta>,
+    check: Option<Check>,
+}
+
+/// A task is being done again, only to see what it would write for one flag.
+struct Check {
+    flag: String,
+    /// Until the task opens it.
+    output: Option<Output>,
 }
 
 impl Outputs {
     /// If the caller `prints_json`, no file may go to standard output.
     pub fn new(prints_json: bool) -> Self {
-        Self { prints_json, uses_standard_output: false, files: Vec::new(), taken: Vec::new() }
+        Self {
+            prints_json,
+            uses_standard_output: false,
+            files: Vec::new(),
+            taken: Vec::new(),
+            analysis: None,
+            check: None,
+        }
+    }
+
+    /// Whatever the task is asked for, it writes no file. What it has for `flag` goes to `output`.
+    pub fn checking(flag: &str, output: Output) -> Self {
+        Self { check: Some(Check { flag: flag.to_owned(), output: Some(output) }), ..Self::new(false) }
+    }
+
+    /// Whether the task is only being checked, so that its result is not to be shown.
+    pub fn is_checking(&self) -> bool {
+        self.check.is_some()
     }
 
     pub fn prints_json(&self) -> bool {
@@ -88,6 +121,14 @@ impl Outputs {
 
     /// Checks all the `wanted` files, and then opens them. None may replace an input, another output, or a user's work.
     pub fn open(&mut self, wanted: &[Wanted<'_>], inputs: &[PathBuf]) -> Result<(), Error> {
+        if let Some(check) = &mut self.check {
+            for &(kind, path) in wanted {
+                let unchecked = || path.map(|_| Output::stream(kind.flag, std::io::sink()));
+                let output = check.output.take_if(|_| kind.flag == check.flag).or_else(unchecked);
+                self.files.extend(output.map(|output| OpenFile { kind, output, meta: None }));
+            }
+            return Ok(());
+        }
         let mut wanted: Vec<_> = wanted.iter().filter_map(|&(kind, path)| Some((kind, path?))).collect();
         for &(kind, path) in &wanted {
             self.claim(kind, path, inputs)?;
@@ -166,8 +207,16 @@ impl Outputs {
         }
     }
 
-    /// Writes what made the rows beside them, if they go to a file. All `battles` must have been written.
+    /// Every table that is finished from now on gets this beside it.
+    pub fn describe_analysis(&mut self, meta: AnalysisMeta) {
+        self.analysis = Some(meta);
+    }
+
+    /// Writes what made a job's rows and its table beside them, if they go to files. Both must have been written.
     pub fn write_meta(&mut self, meta: Meta, battles: u64) -> Result<(), Error> {
+        let mut of_table = meta.clone();
+        of_table.written_by = Some(FileKind::TABLE.flag.to_owned());
+        self.write_beside(FileKind::TABLE, |table| of_table.completed(battles, table).to_json())?;
         self.write_beside(FileKind::ROWS, |rows| meta.completed(battles, rows).to_json())
     }
 
@@ -194,6 +243,12 @@ impl Outputs {
 
     /// Gives the files their real names. All are flushed first, so that a full disk replaces none of the old ones.
     pub fn finish(&mut self) -> Result<(), Error> {
+        if let Some(meta) = self.analysis.take() {
+            let is_bare = |file: &&OpenFile| file.meta.as_ref().is_some_and(|meta| !meta.is_written);
+            for kind in self.files.iter().filter(is_bare).map(|file| file.kind).collect::<Vec<_>>() {
+                self.write_beside(kind, |file| meta.to_json(kind.flag, file))?;
+            }
+        }
         let mut outputs = Vec::new();
         let mut outdated_metas = Vec::new();
         for file in self.files.drain(..) {

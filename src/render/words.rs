@@ -117,6 +117,16 @@ pub fn change(change: &Estimate) -> String {
     format!("{} points ({} to {})", points(change.estimate), points(change.low), points(change.high))
 }
 
+/// `+4.25 (+1.06 to +7.44)`: a change of a count, to about two places of its margin.
+pub fn amount_change(change: &Estimate) -> String {
+    let margin = (change.high - change.low) / 2.0;
+    if margin == 0.0 {
+        return format!("{}{}", if change.estimate < 0.0 { "" } else { "+" }, decimal(change.estimate));
+    }
+    let places = places_to_show(margin / 10.0).min(MOST_PLACES_IN_MEAN);
+    format!("{:+.places$} ({:+.places$} to {:+.places$})", change.estimate, change.low, change.high)
+}
+
 /// `12.3 ± 0.4`, to the first place or two of the margin; just the value if it never varied.
 pub fn mean(mean: &Mean) -> String {
     let Some(high) = mean.high else { return decimal(mean.mean) };
@@ -132,7 +142,7 @@ pub fn decimal(number: f64) -> String {
 
 /// `1.183`: a cost, to four figures or to a whole number.
 pub fn cost(cost: f64) -> String {
-    let places = (FIGURES_IN_COST - 1 - cost.log10().floor().max(-6.0) as i32).max(0);
+    let places = (FIGURES_IN_COST - 1 - cost.abs().log10().floor().max(-6.0) as i32).max(0);
     let scale = 10_f64.powi(places);
     decimal((cost * scale).round() / scale)
 }

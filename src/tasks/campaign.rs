@@ -3,21 +3,20 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_batch::analysis::Undecided;
-use sim_batch::{CampaignJob, Error, Runner, Snowball, Standing};
+use sim_batch::{CampaignJob, CampaignResults, Error, Snowball, Standing};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
-use super::{BatchRequest, Context, TaskResult};
-use crate::advice;
-use crate::load::{Loaded, Points};
-use crate::outputs::FileKind;
+use super::common::job;
+use super::{Context, JobRequest, Played, TaskResult};
+use crate::load::Points;
 use crate::provenance::{Provenance, RulesUsed};
 use crate::render::words::{change, counted, percent, percent_range, rate};
 
 pub struct Request {
     /// Its runs are whole campaigns.
-    pub batch: BatchRequest,
+    pub job: JobRequest,
     pub points: Points,
 }
 
@@ -26,28 +25,18 @@ pub struct CampaignResult {
     pub seed: u64,
     /// One for each point.
     pub standings: Vec<Standing>,
+    revision: u32,
 }
 
-pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CampaignResult, Error> {
-    let batch = &request.batch;
-    let mut loaded = Loaded::open(&batch.scenario)?;
-    let sweep = request.points.load(&mut loaded, batch.seed)?;
-    let runner = Runner::new(batch.threads)?;
-    let job = CampaignJob::new(loaded.draft, sweep, batch.effort()?, batch.seed)?;
-    context.open_outputs(&batch.files.wanted(), &loaded.inputs.files)?;
-    context.outputs.stop_if_rows_are_unread();
-    context.warn_about(&loaded.inputs);
-    context.warn(job.warnings());
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<CampaignResult>, Error> {
+    let played = job::play::<CampaignJob>(&request.job, &request.points, context)?;
+    Ok(played.map(|(results, _)| results.into()))
+}
 
-    let progress = context.start_battles(None);
-    let (standings, warnings) =
-        job.play_with_typed_warnings(&runner, context.outputs.file(FileKind::ROWS), progress)?;
-    context.warn(advice::warning_texts(warnings));
-    context.announce_warnings();
-    if let Some(table) = context.outputs.file(FileKind::TABLE) {
-        job.write_table(&standings, table)?;
+impl From<CampaignResults> for CampaignResult {
+    fn from(CampaignResults { job, seed, standings, revision, .. }: CampaignResults) -> Self {
+        Self { job, seed, standings, revision }
     }
-    Ok(CampaignResult { job, seed: batch.seed, standings })
 }
 
 impl CampaignResult {
@@ -106,7 +95,7 @@ impl TaskResult for CampaignResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::new([RulesUsed::by_campaign(self.job.campaign())])
+        Provenance::new([RulesUsed { revision: self.revision, ..RulesUsed::by_campaign(self.job.campaign()) }])
     }
 
     fn own_keys(&self) -> impl Serialize {

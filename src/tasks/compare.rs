@@ -39,10 +39,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Comp
         Some(path) => Loaded::open(&ScenarioSource { path: path.clone(), set: source.set.clone() })?,
         None => original.clone(),
     };
-    for change in &request.changes {
-        changed.draft.set(change.clone());
-    }
-    changed.load_roster(&[])?;
+    changed.change(&request.changes)?;
     let changed_rules = RulesUsed::by_scenario(&changed.compile()?);
 
     // The original scenario's own warnings come last, and are not repeated for the changed one.

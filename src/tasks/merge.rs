@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use sim_batch::{Error, Meta, Parts, Results, Runner};
-use sim_core::Problem;
+use sim_core::{Problem, RuleSet};
 
+use super::campaign::CampaignResult;
 use super::common::job;
 use super::run::RunResult;
 use super::sweep::SweepResult;
@@ -25,6 +26,7 @@ pub struct Request {
 pub enum Merged {
     Run(RunResult),
     Sweep(SweepResult),
+    Campaign(CampaignResult),
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error> {
@@ -40,10 +42,17 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
 
     let progress = context.start_battles(None);
     let rows = context.outputs.file(FileKind::ROWS).expect("the rows were opened above");
+    if meta.command == Meta::CAMPAIGN {
+        let results = parts.merge_campaigns(&runner, rows, progress)?;
+        context.warn(other_revision(results.job.campaign().rules(), results.revision));
+        job::write_results(&results, meta.without_shard(), context)?;
+        return Ok(Merged::Campaign(results.into()));
+    }
     let results = parts.merge(&runner, rows, progress)?;
     let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() }.as_stored_in(meta.edition());
     let is_run = results.job().sweep().axes().is_empty();
-    let obstacle = other_revision(&results).or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
+    let obstacle = other_revision(results.job().scenario().rules(), results.revision())
+        .or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
     context.warn(&obstacle);
     job::write_results(&results, meta.without_shard(), context)?;
     if is_run {
@@ -53,16 +62,13 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     }
 }
 
-fn other_revision(results: &Results) -> Option<Problem> {
-    let rules = results.job().scenario().rules();
+fn other_revision(rules: &RuleSet, revision: u32) -> Option<Problem> {
     let cause = format!(
-        "these parts were played by revision {} of `{}`, and this version has revision {}, so it would replay other battles",
-        results.revision(),
-        rules.name,
-        rules.revision,
+        "these parts were played by revision {revision} of `{}`, and this version has revision {}, so it would replay other battles",
+        rules.name, rules.revision,
     );
     let fix = "replay them with the version that played them";
-    (results.revision() != rules.revision).then(|| Problem::new("merge", cause).fix(fix))
+    (revision != rules.revision).then(|| Problem::new("merge", cause).fix(fix))
 }
 
 /// A scenario that is not at hand may be on the machine that played the parts.

@@ -7,6 +7,7 @@ pub mod baseline;
 pub mod campaign;
 pub mod check;
 pub mod compare;
+pub mod fit;
 pub mod list;
 pub mod matchups;
 pub mod merge;
@@ -22,12 +23,13 @@ pub mod show;
 pub mod solve;
 pub mod sweep;
 pub mod tactics;
+pub mod verify;
 
 mod common;
 
 pub use self::common::analysis::{Analysis, Findings};
 pub use self::common::batch::{BatchRequest, ResultPaths};
 pub use self::common::context::{Context, Listener, Progress};
-pub use self::common::job::{JobRequest, Part, Played};
+pub use self::common::job::{JOB_COMMANDS, JobRequest, Part, Played};
 pub use self::common::rerun::RerunOptions;
-pub use self::common::result::{Conclusion, TaskResult, failure_json};
+pub use self::common::result::{Conclusion, JSON_FORMAT, TaskResult, failure_json};

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_batch::analysis::Undecided;
-use sim_batch::{AgainstRecord, Error, Results, Sketch, Spread, Summary};
+use sim_batch::{AgainstRecord, Error, Job, Results, Sketch, Spread, Summary};
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
@@ -41,7 +41,7 @@ pub enum HighlightKind {
 }
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
-    let played = job::play(request, &Points::SINGLE, context)?;
+    let played = job::play::<Job>(request, &Points::SINGLE, context)?;
     Ok(played.map(|(results, source)| RunResult::new(results, Some(&source))))
 }
 

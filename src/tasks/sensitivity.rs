@@ -1,19 +1,24 @@
 //! `sensitivity`: which numbers does the outcome hang on?
 
 use serde::Serialize;
-use sim_batch::analysis::{self, Estimate, HouseRules, Omission, Ranking, Reason, StatsWorth, Tabular};
+use sim_batch::analysis::{
+    self, ColumnEffects, Effects, Estimate, Factor, HouseRules, Omission, Ranking, Reason, StatWorth, StatsWorth,
+    Tabular,
+};
 use sim_batch::{Error, Span};
 
-use super::common::analysis::analyse;
+use super::common::analysis::analyse_with_columns;
 use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::Loaded;
-use crate::render::words::{EVEN_SCORE, change, counted, listed, percent};
+use crate::render::words::{EVEN_SCORE, amount_change, change, cost, counted, listed, percent};
 
 /// A score this close to 0 or 1 has no room to move further.
 const NEAR_BOUND: f64 = 0.025;
 /// A tie of more ranges than this is counted, not listed.
 const MOST_TIED: usize = 4;
+/// Names for what is followed when no column is given.
+const SCORE_NAMES: [&str; 2] = ["score", "winner"];
 
 /// With neither ranges nor house rules, one more point of each stat is tried.
 pub struct Request {
@@ -23,6 +28,8 @@ pub struct Request {
     /// Whether to rank the constants that are not the rulebook's, the unit stats and `break_at`.
     pub house_rules: bool,
     pub trajectories: u64,
+    /// The column whose mean is followed, in place of the first side's score.
+    pub on: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +43,11 @@ pub enum Sensitivity {
         #[serde(skip)]
         subject: &'static str,
     },
+    Column {
+        on: String,
+        #[serde(flatten)]
+        effects: ColumnEffects,
+    },
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sensitivity>, Error> {
@@ -44,9 +56,17 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sens
     let draft = &loaded.draft;
     let mut spans: Vec<_> =
         request.ranges.iter().map(|text| Span::parse("--vary", text, draft)).collect::<Result<_, _>>()?;
-    analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
+    let on = request.on.clone().filter(|column| !SCORE_NAMES.contains(&column.as_str()));
+    let figures = on.iter().filter(|&on| scenario.columns().iter().any(|column| column.name == *on)).cloned().collect();
+    analyse_with_columns(&request.batch, &scenario, &loaded.inputs, figures, context, |lab| {
+        if let Some(column) = &on {
+            lab.watch(&scenario, column)?;
+        }
         if spans.is_empty() && !request.house_rules {
-            return Ok(Sensitivity::Stats(analysis::worth_of_stats(lab, draft)?));
+            return Ok(match on {
+                Some(on) => Sensitivity::Column { on, effects: ColumnEffects::of_stats(lab, draft)? },
+                None => Sensitivity::Stats(analysis::worth_of_stats(lab, draft)?),
+            });
         }
         let subject = match (spans.is_empty(), request.house_rules) {
             (true, _) => "the house rules and stats",
@@ -59,6 +79,11 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sens
             spans.extend(house_rules.spans);
             left_out = house_rules.left_out;
         }
+        if let Some(on) = on {
+            let mut effects = ColumnEffects::of_ranges(lab, draft, &spans, request.trajectories)?;
+            effects.left_out.extend(left_out);
+            return Ok(Sensitivity::Column { on, effects });
+        }
         let mut ranking = analysis::rank(lab, draft, &spans, request.trajectories)?;
         ranking.left_out.extend(left_out);
         Ok(Sensitivity::Ranges { ranking, subject })
@@ -70,6 +95,7 @@ impl Sensitivity {
         match self {
             Self::Stats(stats) => &stats.left_out,
             Self::Ranges { ranking, .. } => &ranking.left_out,
+            Self::Column { effects, .. } => &effects.left_out,
         }
     }
 }
@@ -81,6 +107,8 @@ impl Findings for Sensitivity {
         let (verdict, undecided) = match self {
             Self::Stats(stats) => (stats_verdict(stats), &stats.undecided),
             Self::Ranges { ranking, subject } => (ranking_verdict(ranking, subject), &ranking.undecided),
+            // A column means the same whether or not the battles had a winner.
+            Self::Column { on, effects } => return column_verdict(on, &effects.effects) + &omissions(self.left_out()),
         };
         unless_undecided(undecided, verdict + &omissions(self.left_out()))
     }
@@ -89,6 +117,7 @@ impl Findings for Sensitivity {
         match self {
             Self::Stats(stats) => stats,
             Self::Ranges { ranking, .. } => ranking,
+            Self::Column { effects, .. } => effects,
         }
     }
 }
@@ -152,16 +181,53 @@ fn ranking_verdict(ranking: &Ranking, subject: &str) -> String {
         format!("{side} scores from {} to {} over the points tried", percent(lowest.score), percent(highest.score));
     let all = [lowest, highest, &confirmed[0], &confirmed[1]];
     if ranking.winner_depends {
-        let tied = leaders(ranking.ranking.iter().map(|factor| (&factor.path, factor.size)));
-        let greatest = match tied.len() {
-            1 => listed(tied),
-            ..=MOST_TIED => format!("{}, which tie", listed(tied)),
-            count => format!("{}, in a tie with {} others that more --trajectories may break", tied[0], count - 1),
-        };
+        let greatest = greatest_ranges(&ranking.ranking);
         format!("The winner depends on {subject}, most of all on {greatest}: {scores}.")
     } else if all.iter().all(|score| score.low > EVEN_SCORE) || all.iter().all(|score| score.high < EVEN_SCORE) {
         format!("The winner does not depend on {subject} within the ranges tried: {scores}.")
     } else {
         format!("The winner is not clearly reversed by {subject}, but the fight can be even: {scores}.")
+    }
+}
+
+fn greatest_ranges(ranking: &[Factor]) -> String {
+    let tied = leaders(ranking.iter().map(|factor| (&factor.path, factor.size)));
+    match tied.len() {
+        1 => listed(tied),
+        ..=MOST_TIED => format!("{}, which tie", listed(tied)),
+        count => format!("{}, in a tie with {} others that more --trajectories may break", tied[0], count - 1),
+    }
+}
+
+fn column_verdict(column: &str, effects: &Effects) -> String {
+    let (lowest, highest, ranking) = match effects {
+        Effects::Stats { stats, confirmed } => return column_stats_verdict(column, stats, *confirmed),
+        Effects::Ranges { lowest, highest, ranking, .. } => (lowest, highest, ranking),
+    };
+    let means = format!("its mean is from {} to {} over the points tried", cost(lowest.mean), cost(highest.mean));
+    // Noise alone gives an effect a size, and the extremes of many points a gap of about two margins.
+    let noise = [lowest, highest].map(|end| end.high.map_or(0.0, |high| high - end.mean));
+    if ranking.is_empty() {
+        "None of the values could be varied, so nothing is known of their effect.".to_owned()
+    } else if highest.mean - lowest.mean <= 2.0 * (noise[0] + noise[1]) {
+        format!("{column} does not clearly hang on any of these values: {means}.")
+    } else {
+        format!("{column} hangs most on {}: {means}.", greatest_ranges(ranking))
+    }
+}
+
+fn column_stats_verdict(column: &str, stats: &[StatWorth], confirmed: Option<Estimate>) -> String {
+    let (Some(first), Some(fresh)) = (stats.first(), confirmed) else { return "No stat could be raised.".to_owned() };
+    if !first.change.is_clear() {
+        return format!("No single point of any stat clearly moves {column}.");
+    }
+    let moves = format!("moves its mean by {} on fresh battles", amount_change(&fresh));
+    if !fresh.is_clear() || fresh.estimate * first.change.estimate < 0.0 {
+        return format!("{column} seemed to hang most on {}, but the check fails: one more point {moves}.", first.path);
+    }
+    let tied = leaders(stats.iter().filter(|stat| stat.change.is_clear()).map(|stat| (&stat.path, stat.change)));
+    match tied[..] {
+        [path] => format!("{column} hangs most on {path}: one more point {moves}."),
+        _ => format!("{column} hangs most on {}, which tie: one more point of the first {moves}.", listed(tied)),
     }
 }

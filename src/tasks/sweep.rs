@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use sim_batch::analysis::Undecided;
-use sim_batch::{Error, Mean, Results, Summary};
+use sim_batch::{Error, Job, Mean, Results, Summary};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
@@ -24,7 +24,7 @@ pub struct SweepResult {
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<SweepResult>, Error> {
-    let played = job::play(&request.job, &request.points, context)?;
+    let played = job::play::<Job>(&request.job, &request.points, context)?;
     Ok(played.map(|(results, _)| SweepResult { results }))
 }
 

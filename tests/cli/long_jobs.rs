@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{DUEL, Desk, assert_says};
+use crate::support::{DUEL, Desk, assert_chance, assert_says};
 
 /// The rows, what made them, and the summary.
 fn results(desk: &Desk, line: &str) -> [String; 3] {
@@ -223,4 +223,70 @@ fn missing_doubled_foreign_and_damaged_parts_are_refused() {
         desk.refuses(&format!("run duel.toml --shard {shard}"), &["no such part"]);
     }
     desk.refuses("run duel.toml --shard 1/2 --precision 0.1", &["cannot be used with"]);
+}
+
+const CAMPAIGN: &str = "campaign c.toml --vary units.knight.attack=4,8";
+
+fn desk_with_campaign() -> Desk {
+    let desk = Desk::new();
+    desk.write("c.toml", format!("{DUEL}\n[uncertain]\nunits.knight.cost = [1, 2]\n[[battles]]\nrepeat = 3"));
+    desk
+}
+
+#[test]
+fn a_campaign_is_resumed_from_the_middle_of_a_run() {
+    let desk = desk_with_campaign();
+    for effort in ["--runs 20", "--precision 0.09"] {
+        let job = format!("{CAMPAIGN} {effort}");
+        let whole = results(&desk, &job);
+        let row_ends: Vec<_> = whole[0].match_indices('\n').map(|(end, _)| end + 1).collect();
+        for bytes in [row_ends[1], row_ends[3], row_ends[5] - 9, row_ends[65], whole[0].len()] {
+            break_off(&desk, &whole, bytes);
+            assert!(results(&desk, &format!("{job} --resume")) == whole, "{job}: {bytes}");
+        }
+    }
+    // Rows that are there are read, and not played again.
+    let job = format!("{CAMPAIGN} --runs 20");
+    let mut whole = results(&desk, &job);
+    whole[0] = whole[0].replacen("destroyed", "timeout", 1);
+    break_off(&desk, &whole, whole[0].len() / 2);
+    assert_eq!(results(&desk, &format!("{job} --resume"))[0], whole[0]);
+    break_off(&desk, &whole, whole[0].len() / 2);
+    desk.refuses(&format!("{job} --seed 1 --out r.csv --resume"), &["differs from the interrupted one in the seed"]);
+}
+
+#[test]
+fn a_campaigns_parts_merge_into_the_whole() {
+    let desk = desk_with_campaign();
+    let job = format!("{CAMPAIGN} --runs 10");
+    let whole = results(&desk, &format!("{job} --summary whole.csv"));
+    let battles = |part| desk.json(&format!("{job} --shard {part}/3 --out {part}.csv"))["battles"].clone();
+    assert_eq!([1, 2, 3].map(battles), [6 * 3, 7 * 3, 7 * 3]);
+    fs::remove_file(desk.path("c.toml")).unwrap();
+    assert_eq!(results(&desk, "merge 3.csv 1.csv 2.csv --summary merged.csv"), whole);
+    assert_eq!(desk.read("merged.csv"), desk.read("whole.csv"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_analysis_prints_what_it_has_so_far_and_leaves_no_file() {
+    let desk = Desk::new();
+    let interrupted = |line: &str| {
+        let mut command = desk.command(&format!("{line} --out r.csv --threads 1"));
+        let running = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        // The header alone is shorter.
+        while !desk.path("r.csv.partial").metadata().is_ok_and(|file| file.len() > 50_000) {
+            std::thread::yield_now();
+        }
+        Command::new("sh").args(["-c", &format!("kill -TERM {}", running.id())]).status().unwrap();
+        let stopped = running.wait_with_output().unwrap();
+        assert_eq!((stopped.status.code(), fs::read_dir(desk.path("")).unwrap().count()), (Some(130), 1));
+        String::from_utf8(stopped.stdout).unwrap()
+    };
+    let compare = interrupted("compare duel.toml --with units.knight.attack=9 --runs 100000000000 --json");
+    let original = &serde_json::from_str::<serde_json::Value>(&compare).unwrap()["trials"]["original"];
+    let [score, runs] = ["score", "runs"].map(|key| original[key].as_f64().unwrap());
+    assert_chance(score * runs, runs, 67.0 / 107.0);
+    let fit = "fit duel.toml --set history.winner=red --set uncertain.units.knight.attack=[1,9] --runs 1000000";
+    assert_says(&interrupted(fit), &["Interrupted after", "median and middle 90%", "units.knight.attack"]);
 }

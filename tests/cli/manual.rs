@@ -52,6 +52,7 @@ fn the_commands_in_the_manual_work() {
         "docs/campaigns.md",
         "docs/long-jobs.md",
         "docs/uncertainty.md",
+        "docs/verifying.md",
     ] {
         let (desk, page) = (Desk::new(), page(path));
         let lines: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("battlesim ")).collect();

@@ -24,7 +24,8 @@ fn the_schema_has_every_key_that_a_built_in_scenario_uses() {
     let schema: Value = serde_json::from_str(&desk.ok("schema")).unwrap();
     for (name, rules) in desk.built_in() {
         let baseline: Value = serde_json::from_str(&desk.ok(&format!("baseline {name} --runs 1 --out -"))).unwrap();
-        for path in baseline["values"].as_object().unwrap().keys().filter(|path| !path.contains("legend")) {
+        let has_own_keys = |path: &&String| !path.contains("legend") && !path.starts_with("uncertain.");
+        for path in baseline["values"].as_object().unwrap().keys().filter(has_own_keys) {
             let keys: Vec<_> = path.split(['.', '[']).collect();
             assert!(describes(branch(&schema, &rules), &keys), "{name}: {path}");
         }

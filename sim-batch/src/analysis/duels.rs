@@ -10,6 +10,7 @@ use crate::analysis::price::{PLATEAU, Price, Prices, Status, counters, mean_scor
 use crate::analysis::tournament::Tournament;
 use crate::error::Error;
 use crate::job::effort::Effort;
+use crate::stats::interval::Estimate;
 use crate::stats::undecided::Undecided;
 
 /// Each step of the survey plays a matchup's runs divided by this.
@@ -83,8 +84,15 @@ pub fn price(
     search.resize(budget / tournament.costs[anchor]);
     let mut fair = FairCosts::new(&priceable, anchor, survey.curves(&priceable));
     fair.balance(FIRST_MOVE);
+    let note_costs = |lab: &Lab<'_>, fair: &FairCosts| {
+        let found = priceable.iter().zip(fair.margins()).map(|(&unit, [below, above])| {
+            let cost = tournament.costs[anchor] * exp(fair.costs[unit]);
+            (names[unit].clone(), Estimate { estimate: cost, low: cost / exp(below), high: cost * exp(above) })
+        });
+        lab.note_so_far("fair cost", found);
+    };
     approach(lab, &mut search, &mut fair, runs)?;
-    refine(lab, &mut search, &mut fair, runs)?;
+    refine(lab, &mut search, &mut fair, runs, note_costs)?;
     let mut costs = tournament.costs.clone();
     for &unit in priceable.iter().filter(|&&unit| unit != anchor) {
         costs[unit] = rounded(tournament.costs[anchor] * exp(fair.costs[unit]));
@@ -159,12 +167,21 @@ fn approach(lab: &mut Lab<'_>, search: &mut CostSearch<'_>, fair: &mut FairCosts
 }
 
 /// Plays at the costs and balances them again, in longer and longer rounds, for as long as that helps.
-fn refine(lab: &mut Lab<'_>, search: &mut CostSearch<'_>, fair: &mut FairCosts, runs: u64) -> Result<(), Error> {
+/// `note_costs` is shown them before the first round and after each.
+fn refine(
+    lab: &mut Lab<'_>,
+    search: &mut CostSearch<'_>,
+    fair: &mut FairCosts,
+    runs: u64,
+    note_costs: impl Fn(&Lab<'_>, &FairCosts),
+) -> Result<(), Error> {
+    note_costs(lab, fair);
     let all_halves: u64 = ROUND_HALVES.iter().sum();
     let mut halves_played = 0;
     for (round, halves) in ROUND_HALVES.into_iter().enumerate() {
         search.measure_levels(lab, fair, (runs * halves / 2).max(FEWEST_RUNS))?;
         fair.balance(MOST_MOVE);
+        note_costs(lab, fair);
         halves_played += halves;
         let narrowing = (halves_played as f64 / all_halves as f64).sqrt();
         // The width is itself an estimate, so a price is given up only if it would miss by half as much again.

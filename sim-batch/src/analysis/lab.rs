@@ -2,20 +2,25 @@
 
 use std::ops::Range;
 
-use sim_core::{Problem, Problems, Scenario, SideIndex, Uncertain};
+use sim_core::{Outcome, Problem, Problems, Scenario, Setting, SideIndex, suggestion};
 
-use crate::analysis::trial::{BattleResult, Trial};
+use crate::analysis::so_far::SoFar;
+use crate::analysis::trial::{BattleResult, ExtraColumns, Trial};
+use crate::analysis::watched::Watched;
 use crate::error::Error;
 use crate::files::output::Output;
 use crate::job::effort::Effort;
 use crate::job::redraws;
 use crate::job::runner::{Piece, Runner, play_piece};
 use crate::stats::distributions::SideFigures;
+use crate::stats::interval::Estimate;
 use crate::stats::score::WinCounts;
 use crate::stats::undecided::Undecided;
 
 /// Paired trials are played this many runs at a time, so that memory does not grow with the runs.
 const PAIRED_BLOCK: u64 = 1 << 16;
+/// Unless rows show the order, blocks start this small and double, so that an interrupt finds all the trials under way.
+const FIRST_PAIRED_BLOCK: u64 = 100;
 
 /// What every analysis works with: the threads, the dice, and where to report.
 pub struct Lab<'a> {
@@ -23,8 +28,10 @@ pub struct Lab<'a> {
     pub(super) seed: u64,
     pub(super) effort: Effort,
     rows: Option<&'a mut Output>,
-    /// The values that the rows have columns for.
-    uncertain: Vec<Uncertain>,
+    extra_columns: ExtraColumns,
+    /// The name of a column.
+    watched: Option<String>,
+    so_far: SoFar,
     drawn_again: u64,
     progress: Box<dyn FnMut(u64) + Send + 'a>,
     battles: u64,
@@ -39,7 +46,8 @@ struct TrialList<'a> {
     ends: Vec<u64>,
     seed: u64,
     wants_rows: bool,
-    uncertain: &'a [Uncertain],
+    extra_columns: &'a ExtraColumns,
+    watched: Option<&'a str>,
 }
 
 /// The trial that a thread is working on.
@@ -49,9 +57,9 @@ struct CompiledTrial {
 }
 
 /// What a thread hands in: some battles of one trial.
-struct Played {
+struct Played<T> {
     index: usize,
-    battles: Vec<BattleResult>,
+    battles: Vec<(BattleResult, T)>,
     rows: Vec<u8>,
     drawn_again: u64,
 }
@@ -65,28 +73,30 @@ impl<'a> Lab<'a> {
         rows: Option<&'a mut Output>,
         progress: impl FnMut(u64) + Send + 'a,
     ) -> Result<Self, Error> {
-        Self::with_uncertain(runner, seed, effort, rows, Vec::new(), progress)
+        Self::with_columns(runner, seed, effort, rows, ExtraColumns::default(), progress)
     }
 
-    /// Like [`Self::new`], with a column in the rows for each of the `uncertain` values.
+    /// Like [`Self::new`], with more columns in the rows.
     #[doc(hidden)]
-    pub fn with_uncertain(
+    pub fn with_columns(
         runner: &'a Runner,
         seed: u64,
         effort: Effort,
         mut rows: Option<&'a mut Output>,
-        uncertain: Vec<Uncertain>,
+        extra_columns: ExtraColumns,
         progress: impl FnMut(u64) + Send + 'a,
     ) -> Result<Self, Error> {
         if let Some(rows) = &mut rows {
-            rows.write(&Trial::header(&uncertain)?)?;
+            rows.write(&Trial::header(&extra_columns)?)?;
         }
         Ok(Self {
             runner,
             seed,
             effort,
             rows,
-            uncertain,
+            extra_columns,
+            watched: None,
+            so_far: SoFar::default(),
             drawn_again: 0,
             progress: Box::new(progress),
             battles: 0,
@@ -106,6 +116,28 @@ impl<'a> Lab<'a> {
     pub fn finish_with_typed_warnings(mut self) -> (u64, Vec<Problem>) {
         self.warnings.extend(redraws::warning(self.drawn_again, self.battles));
         (self.battles, self.warnings)
+    }
+
+    /// A view of what it has found, which stays up to date.
+    #[doc(hidden)]
+    pub fn so_far(&self) -> SoFar {
+        self.so_far.clone()
+    }
+
+    /// Gives the answer as it stands, for an interrupt to show. `meaning` says what the estimates and their intervals are.
+    pub(super) fn note_so_far(&self, meaning: &str, estimates: impl Iterator<Item = (String, Estimate)>) {
+        self.so_far.set_estimates(meaning, estimates.collect());
+    }
+
+    /// From now on it follows one more column of `scenario`'s results.
+    #[doc(hidden)]
+    pub fn watch(&mut self, scenario: &Scenario, column: &str) -> Result<(), Problem> {
+        if Watched::find(scenario, column).is_none() {
+            let problem = Problem::about(Setting::Column, column, "the results have no such column of numbers");
+            return Err(problem.fix(suggestion(column, Watched::names(scenario))));
+        }
+        self.watched = Some(column.to_owned());
+        Ok(())
     }
 
     /// The same warning is given only once.
@@ -134,24 +166,43 @@ impl<'a> Lab<'a> {
         trials: &[Trial<'_>],
         mut see: impl FnMut(usize, BattleResult) + Send,
     ) -> Result<(), Error> {
+        self.play_keeping(trials, |_| (), |index, battle, ()| see(index, battle))
+    }
+
+    /// Like [`Self::play`], and `see` is also shown what `keep` has made of each outcome.
+    pub(super) fn play_keeping<T: Send>(
+        &mut self,
+        trials: &[Trial<'_>],
+        keep: impl Fn(&Outcome) -> T + Sync,
+        mut see: impl FnMut(usize, BattleResult, T) + Send,
+    ) -> Result<(), Error> {
         let mut ends = Vec::new();
         let mut total = 0;
         for trial in trials {
             total += trial.runs.end - trial.runs.start;
             ends.push(total);
         }
-        let list =
-            TrialList { trials, ends, seed: self.seed, wants_rows: self.rows.is_some(), uncertain: &self.uncertain };
-        let work = |compiled: &mut Option<CompiledTrial>, claim| list.play_piece(compiled, claim);
+        let list = TrialList {
+            trials,
+            ends,
+            seed: self.seed,
+            wants_rows: self.rows.is_some(),
+            extra_columns: &self.extra_columns,
+            watched: self.watched.as_deref(),
+        };
+        let work = |compiled: &mut Option<CompiledTrial>, claim| list.play_piece(compiled, claim, &keep);
         self.runner.in_order(0..total, work, |played| {
             let Played { index, battles, rows, drawn_again } = played?;
             self.drawn_again += drawn_again;
             self.battles += battles.len() as u64;
             (self.progress)(battles.len() as u64);
-            for battle in battles {
+            let mut counts = WinCounts::default();
+            for (battle, kept) in battles {
                 self.undecided.add(battle.winner.is_none(), battle.end);
-                see(index, battle);
+                counts.add(battle.half_points(0));
+                see(index, battle, kept);
             }
+            self.so_far.add(&trials[index].label, counts);
             self.rows.as_mut().map_or(Ok(()), |out| out.write(&rows))
         })
     }
@@ -171,14 +222,17 @@ impl<'a> Lab<'a> {
         runs: Range<u64>,
         mut see: impl FnMut(usize, BattleResult, BattleResult) + Send,
     ) -> Result<(), Error> {
-        for first in runs.clone().step_by(PAIRED_BLOCK as usize) {
-            let end = runs.end.min(first + PAIRED_BLOCK);
+        let mut first = runs.start;
+        while first < runs.end {
+            let size = if self.rows.is_some() { PAIRED_BLOCK } else { first.clamp(FIRST_PAIRED_BLOCK, PAIRED_BLOCK) };
+            let end = runs.end.min(first + size);
             let block: Vec<_> = trials.iter().map(|trial| trial.clone().with_runs(first..end)).collect();
             let mut originals = Vec::new();
             self.play(&block, |index, battle| match index {
                 0 => originals.push(battle),
                 _ => see(index - 1, originals[(battle.run - first) as usize], battle),
             })?;
+            first = end;
         }
         Ok(())
     }
@@ -186,7 +240,12 @@ impl<'a> Lab<'a> {
 
 impl TrialList<'_> {
     /// Plays the first battles of `claim`, as far as the end of their trial at most.
-    fn play_piece(&self, compiled: &mut Option<CompiledTrial>, claim: Range<u64>) -> Piece<Result<Played, Error>> {
+    fn play_piece<T>(
+        &self,
+        compiled: &mut Option<CompiledTrial>,
+        claim: Range<u64>,
+        keep: impl Fn(&Outcome) -> T,
+    ) -> Piece<Result<Played<T>, Error>> {
         let index = self.ends.partition_point(|&end| end <= claim.start);
         let trial = &self.trials[index];
         compiled.take_if(|compiled| compiled.index != index);
@@ -201,21 +260,23 @@ impl TrialList<'_> {
         let first_run = trial.runs.end - (self.ends[index] - claim.start);
         let runs = first_run..trial.runs.end.min(first_run + (claim.end - claim.start));
         let figures = SideFigures::find(scenario.columns());
-        let format = self.wants_rows.then(|| trial.row_format(scenario, self.seed, self.uncertain));
+        let format = self.wants_rows.then(|| trial.row_format(scenario, self.seed, self.extra_columns));
+        let watched = self.watched.and_then(|column| Watched::find(scenario, column));
         let mut played = Played { index, battles: Vec::new(), rows: Vec::new(), drawn_again: 0 };
         let piece = play_piece(runs, |run| {
             let outcome = scenario.play_for(trial.purpose, self.seed, run);
             let has_drawn_again =
                 redraws::has_drawn_again(scenario.uncertain(), &outcome, trial.purpose, self.seed, run);
             played.drawn_again += u64::from(has_drawn_again);
-            let lost = figures.lost.map(|index| outcome.figures[index]);
-            played.battles.push(BattleResult {
+            let battle = BattleResult {
                 run,
                 winner: outcome.winner,
                 end: outcome.end,
                 steps: outcome.steps,
-                lost,
-            });
+                lost: figures.lost.map(|index| outcome.figures[index]),
+                watched: watched.map_or(0, |watched| watched.figure(&outcome)),
+            };
+            played.battles.push((battle, keep(&outcome)));
             if let Some(format) = &format {
                 format.write(&mut played.rows, run, &outcome);
             }

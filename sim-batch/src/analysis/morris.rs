@@ -66,12 +66,12 @@ pub struct Factor {
 }
 
 /// The trials of all the walks, after that of the scenario as it is, and the steps between them.
-struct Walks<'a> {
+pub(super) struct Walks<'a> {
     draft: &'a Draft,
     spans: &'a [Span],
     /// The battles at each point.
     runs: u64,
-    trials: Vec<Trial<'a>>,
+    pub trials: Vec<Trial<'a>>,
     steps: Vec<Step>,
 }
 
@@ -85,32 +85,11 @@ struct Step {
 
 /// Walks `trajectories` times through the ranges, changing one value at a time. Each walk has its own dice.
 pub fn rank(lab: &mut Lab<'_>, draft: &Draft, spans: &[Span], trajectories: u64) -> Result<Ranking, Error> {
-    check_distinct(spans)?;
-    let runs = runs_per_point(lab.effort);
-    let trials = vec![Trial::unchanged(draft).with_runs(0..runs)];
-    let mut walks = Walks { draft, spans, runs, trials, steps: Vec::new() };
-    for walk in 0..trajectories {
-        walks.add(walk, lab.seed)?;
-    }
+    let walks = Walks::new(lab, draft, spans, trajectories)?;
     lab.take_undecided();
     let results = lab.count_wins(&walks.trials, 0)?;
     let undecided = lab.take_undecided();
-
-    let mut ranking = Vec::new();
-    let mut left_out = Vec::new();
-    for (factor, span) in spans.iter().enumerate() {
-        match Factor::new(span, &walks.effects(factor, &results), runs) {
-            Some(found) => ranking.push(found),
-            None => {
-                lab.warn(Problem::new(
-                    &span.heading,
-                    "too few of its steps gave a legal scenario, so it is not ranked",
-                ));
-                left_out.push(Omission::new(&span.heading, Reason::Limit));
-            }
-        }
-    }
-    ranking.sort_by(|a, b| b.size.estimate.total_cmp(&a.size.estimate));
+    let (ranking, left_out) = walks.rank(lab, &results.iter().map(WinCounts::score).collect::<Vec<_>>());
     let clear_lead = |counts: &WinCounts| CLEAR_LEAD * counts.variance().sqrt();
     let is_ever_ahead = results.iter().any(|counts| counts.score() - EVEN > clear_lead(counts));
     let is_ever_behind = results.iter().any(|counts| EVEN - counts.score() > clear_lead(counts));
@@ -151,7 +130,36 @@ fn runs_per_point(effort: Effort) -> u64 {
     }
 }
 
-impl Walks<'_> {
+impl<'a> Walks<'a> {
+    pub fn new(lab: &Lab<'_>, draft: &'a Draft, spans: &'a [Span], trajectories: u64) -> Result<Self, Problem> {
+        check_distinct(spans)?;
+        let runs = runs_per_point(lab.effort);
+        let trials = vec![Trial::unchanged(draft).with_runs(0..runs)];
+        let mut walks = Self { draft, spans, runs, trials, steps: Vec::new() };
+        for walk in 0..trajectories {
+            walks.add(walk, lab.seed)?;
+        }
+        Ok(walks)
+    }
+
+    /// The ranges by their effect on the `results`, of which each trial has one, and those that cannot be ranked.
+    pub fn rank(&self, lab: &mut Lab<'_>, results: &[f64]) -> (Vec<Factor>, Vec<Omission>) {
+        let mut ranking = Vec::new();
+        let mut left_out = Vec::new();
+        for (factor, span) in self.spans.iter().enumerate() {
+            match Factor::new(span, &self.effects(factor, results), self.runs) {
+                Some(found) => ranking.push(found),
+                None => {
+                    let cause = "too few of its steps gave a legal scenario, so it is not ranked";
+                    lab.warn(Problem::new(&span.heading, cause));
+                    left_out.push(Omission::new(&span.heading, Reason::Limit));
+                }
+            }
+        }
+        ranking.sort_by(|a, b| b.size.estimate.total_cmp(&a.size.estimate));
+        (ranking, left_out)
+    }
+
     /// Adds walk number `walk`: a random point, then one step of each value, in a random order.
     fn add(&mut self, walk: u64, seed: u64) -> Result<(), Problem> {
         let mut dice = Dice::new(seed, Purpose::Design, walk);
@@ -180,10 +188,10 @@ impl Walks<'_> {
         Ok(())
     }
 
-    /// What each step of `factor` did to the score, scaled to its whole range.
-    fn effects(&self, factor: usize, results: &[WinCounts]) -> Vec<f64> {
+    /// What each step of `factor` did to the result, scaled to its whole range.
+    fn effects(&self, factor: usize, results: &[f64]) -> Vec<f64> {
         let steps = self.steps.iter().filter(|step| step.factor == factor);
-        steps.map(|step| (results[step.trial].score() - results[step.trial - 1].score()) / step.share).collect()
+        steps.map(|step| (results[step.trial] - results[step.trial - 1]) / step.share).collect()
     }
 }
 
@@ -241,7 +249,13 @@ impl WalkPoint<'_> {
 
 impl Tabular for Ranking {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        TableBuilder::new(&self.ranking)
+        Factor::table_of(&self.ranking)
+    }
+}
+
+impl Factor {
+    pub(super) fn table_of(ranking: &[Self]) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        TableBuilder::new(ranking)
             .column("path", |factor| factor.path.as_str())
             .column("from", |factor| factor.range[0].to_f64())
             .column("to", |factor| factor.range[1].to_f64())

@@ -50,12 +50,18 @@ pub struct StatWorth {
 }
 
 /// A stat that can be raised by one point.
-struct RaisedStat<'a> {
+pub(super) struct RaisedStat<'a> {
     path: Path,
     /// Before it is raised.
     value: Exact,
     raised: Exact,
-    trial: Trial<'a>,
+    pub trial: Trial<'a>,
+}
+
+impl RaisedStat<'_> {
+    pub fn worth(&self, change: Estimate) -> StatWorth {
+        StatWorth { path: self.path.to_string(), value: self.value, raised: self.raised, change }
+    }
 }
 
 /// A stat of a unit type on the field, or one entry of such a stat's table.
@@ -100,16 +106,10 @@ pub fn worth_of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<StatsWorth, Er
     let mut ranked: Vec<_> = raised.into_iter().zip(changes.iter().map(PairedDifferences::estimate)).collect();
     ranked.sort_by(|a, b| b.1.estimate.abs().total_cmp(&a.1.estimate.abs()));
     let confirmed = ranked.first().map(|(stat, _)| confirm(lab, &stat.trial, baseline.runs())).transpose()?;
-    let worth = |(stat, change): (RaisedStat<'_>, _)| StatWorth {
-        path: stat.path.to_string(),
-        value: stat.value,
-        raised: stat.raised,
-        change,
-    };
     Ok(StatsWorth {
         side: scenario.side_names()[0].clone(),
         baseline: baseline.summary(),
-        stats: ranked.into_iter().map(worth).collect(),
+        stats: ranked.into_iter().map(|(stat, change)| stat.worth(change)).collect(),
         confirmed,
         left_out,
         undecided,
@@ -154,7 +154,7 @@ pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -
     found
 }
 
-fn raise_each_stat<'a>(
+pub(super) fn raise_each_stat<'a>(
     draft: &'a Draft,
     scenario: &Scenario,
     left_out: &mut Vec<Omission>,
@@ -188,7 +188,13 @@ fn widest_margin(changes: &[PairedDifferences]) -> f64 {
 
 impl Tabular for StatsWorth {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        TableBuilder::new(&self.stats)
+        StatWorth::table_of(&self.stats)
+    }
+}
+
+impl StatWorth {
+    pub(super) fn table_of(stats: &[Self]) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        TableBuilder::new(stats)
             .column("path", |stat| stat.path.as_str())
             .column("value", |stat| stat.value.to_f64())
             .column("estimate", |stat| stat.change.estimate)

@@ -26,6 +26,18 @@ const FIGURE_COLUMNS: [FigureColumn; 4] = [
     ("second_lost", |figures| figures.lost[1]),
 ];
 
+/// A watched figure is counted in millionths, since it may be a cost.
+pub(super) const WATCHED_PARTS: u64 = 1_000_000;
+
+/// What an analysis's rows have after the columns that all analyses share.
+#[derive(Clone, Debug, Default)]
+pub struct ExtraColumns {
+    /// The names of some of the scenario's columns.
+    pub figures: Vec<String>,
+    /// The values that its battles draw.
+    pub uncertain: Vec<Uncertain>,
+}
+
 /// Some battles of one scenario.
 #[derive(Clone)]
 pub(super) struct Trial<'a> {
@@ -58,6 +70,8 @@ pub(super) struct BattleResult {
     pub end: &'static str,
     pub steps: u32,
     pub lost: [u64; 2],
+    /// The figure that the lab watches, in [`WATCHED_PARTS`]; 0 if there is none.
+    pub watched: i64,
 }
 
 impl<'a> Trial<'a> {
@@ -89,20 +103,29 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The rows have a column for each of the `uncertain` values.
-    pub fn header(uncertain: &[Uncertain]) -> Result<Vec<u8>, Problem> {
-        let figures = FIGURE_COLUMNS.iter().map(|column| column.0);
-        let trailing = figures.chain(uncertain.iter().map(|value| value.name.as_str()));
+    pub fn header(extra: &ExtraColumns) -> Result<Vec<u8>, Problem> {
+        let figures = FIGURE_COLUMNS.iter().map(|column| column.0).chain(extra.new_figures());
+        let trailing = figures.chain(extra.uncertain.iter().map(|value| value.name.as_str()));
         rows::header(TRIAL_COLUMNS.iter().map(|column| column.0), trailing)
     }
 
     /// `scenario` is the trial's own.
-    pub fn row_format(&self, scenario: &Scenario, seed: u64, uncertain: &[Uncertain]) -> RowFormat {
+    pub fn row_format(&self, scenario: &Scenario, seed: u64, extra: &ExtraColumns) -> RowFormat {
         let leading = TRIAL_COLUMNS.map(|(heading, value)| (heading.to_owned(), value(self)));
         let figures = SideFigures::find(scenario.columns());
-        let sources = FIGURE_COLUMNS.map(|(_, index)| Some(FigureSource { index: index(figures), denominator: 1 }));
-        let drawn = uncertain.iter().map(|value| scenario.uncertain().iter().position(|own| own.path == value.path));
-        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.into(), drawn.collect())
+        let shared = FIGURE_COLUMNS.map(|(_, index)| Some(FigureSource { index: index(figures), denominator: 1 }));
+        let sources =
+            shared.into_iter().chain(extra.new_figures().map(|name| FigureSource::find(scenario.columns(), name)));
+        let own = scenario.uncertain();
+        let drawn = extra.uncertain.iter().map(|value| own.iter().position(|own| own.path == value.path));
+        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.collect(), drawn.collect())
+    }
+}
+
+impl ExtraColumns {
+    /// Sides that are called `first` and `second` have some of their columns in the rows already.
+    fn new_figures(&self) -> impl Iterator<Item = &str> {
+        self.figures.iter().map(String::as_str).filter(|name| FIGURE_COLUMNS.iter().all(|column| column.0 != *name))
     }
 }
 

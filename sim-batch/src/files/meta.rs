@@ -18,23 +18,41 @@ const MOST_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Meta {
     pub(crate) format: u32,
-    pub(crate) version: String,
+    #[doc(hidden)]
+    pub version: String,
     /// For those who read the file. It rises with any rule set's revision, so jobs are not compared by it.
     pub(crate) engine: u32,
     /// That of the scenario's own rule set.
     #[serde(default = "first_if_absent")]
-    pub(crate) revision: u32,
+    #[doc(hidden)]
+    pub revision: u32,
     #[serde(default = "first_if_absent")]
     pub(crate) edition: u32,
-    pub(crate) command: String,
-    pub(crate) seed: u64,
-    pub(crate) runs: u64,
+    #[doc(hidden)]
+    pub command: String,
+    /// The flag that wrote the file, unless it holds the job's rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub written_by: Option<String>,
+    #[doc(hidden)]
+    pub seed: u64,
+    #[doc(hidden)]
+    pub runs: u64,
     pub(crate) flags: Flags,
     pub(crate) rows: u64,
-    pub(crate) digest: String,
+    #[doc(hidden)]
+    pub digest: String,
     /// A hash of the scenario at every point.
     pub(crate) plan: String,
-    pub(crate) scenario: String,
+    #[doc(hidden)]
+    pub scenario: String,
+    /// The scenario as the command named it, if `scenario` is too little to make the other points from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub source: Option<String>,
+    /// The points that a design gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) design: Option<StoredSweep>,
     #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
     pub(crate) part: Option<Part>,
 }
@@ -95,6 +113,10 @@ impl Flags {
 }
 
 impl Meta {
+    /// The `command` of a job of campaigns.
+    #[doc(hidden)]
+    pub const CAMPAIGN: &str = "campaign";
+
     /// What made the whole job of which this is a part.
     pub fn without_shard(&self) -> Self {
         Self { part: None, ..self.clone() }
@@ -130,7 +152,9 @@ impl Meta {
         self.part.as_ref().map(|part| (part.argument.as_str(), &part.warnings[..]))
     }
 
-    pub(crate) fn read(path: &Path) -> Result<Self, Problem> {
+    /// Reads the meta file at `path`.
+    #[doc(hidden)]
+    pub fn read(path: &Path) -> Result<Self, Problem> {
         let problem = |cause: String| Problem::new(path.display().to_string(), cause);
         let file = File::open(path).map_err(|error| problem(format!("cannot read what made the rows: {error}")))?;
         let meta: Self = serde_json::from_reader(BufReader::new(file.take(MOST_BYTES)))
@@ -182,7 +206,9 @@ impl Meta {
         self.difference(earlier).or((self.shard() != earlier.shard()).then_some(other_part))
     }
 
-    fn shard(&self) -> Option<Shard> {
+    /// Which part of its job it is, if it is one.
+    #[doc(hidden)]
+    pub fn shard(&self) -> Option<Shard> {
         self.part.as_ref().map(|part| part.shard)
     }
 }

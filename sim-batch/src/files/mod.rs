@@ -4,6 +4,7 @@
 //! are played, or any analysis: it is handed outcomes and summaries.
 
 pub(crate) mod cells;
+pub(crate) mod comparison;
 pub(crate) mod meta;
 pub(crate) mod output;
 pub(crate) mod resaved;

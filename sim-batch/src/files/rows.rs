@@ -73,6 +73,13 @@ pub(crate) struct FigureSource {
     pub denominator: u64,
 }
 
+impl FigureSource {
+    pub fn find(columns: &[Column], name: &str) -> Option<Self> {
+        let index = columns.iter().position(|column| column.name == name)?;
+        Some(Self { index, denominator: columns[index].denominator })
+    }
+}
+
 impl FigureColumns {
     /// It has no figures yet.
     pub fn drawing(values: &[Uncertain]) -> Self {

@@ -10,8 +10,8 @@ use sim_core::{Problem, Remedy};
 use crate::error::Error;
 use crate::files::meta::first_if_absent;
 use crate::files::output::Output;
+use crate::job::battles::Job;
 use crate::job::effort::Effort;
-use crate::job::plan::Job;
 use crate::job::results::Results;
 use crate::job::runner::Runner;
 use crate::stats::histogram::Histogram;
@@ -98,7 +98,7 @@ impl Baseline {
             edition: job.scenario().edition(),
             scenario,
             set,
-            seed: job.seed,
+            seed: job.plan.seed,
             runs: sample.results.battles(),
             digest: sample.digest.clone(),
             wins: sides().zip([first, second]).collect(),

@@ -119,7 +119,7 @@ impl Gate {
         Drift {
             status,
             runs,
-            seed: results.job().seed,
+            seed: results.job().plan.seed,
             baseline_runs: baseline.runs,
             baseline_seed: baseline.seed,
             telling: if status == Status::Moved { example_of_shift(results, &rates, &distributions) } else { None },

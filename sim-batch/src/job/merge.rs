@@ -8,11 +8,14 @@ use sim_core::{Draft, Problem, Remedy, Setting};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::error::Error;
-use crate::files::meta::{Difference, Meta};
+use crate::files::meta::{Difference, Meta, Part};
 use crate::files::output::{Output, in_hexadecimal};
 use crate::files::resaved::AsWritten;
+use crate::job::batch::Batch;
+use crate::job::battles::Job;
+use crate::job::campaign::{CampaignJob, CampaignResults};
 use crate::job::effort::Effort;
-use crate::job::plan::Job;
+use crate::job::playable::Playable;
 use crate::job::results::Results;
 use crate::job::runner::Runner;
 use crate::job::totals::JobTotals;
@@ -64,29 +67,59 @@ impl Parts {
     }
 
     /// Writes the rows of the whole job to `out`, and returns what one job would have found. No battle is played.
-    pub fn merge(&self, runner: &Runner, out: &mut Output, mut progress: impl FnMut(u64)) -> Result<Results, Error> {
-        let job = self.whole_job(runner)?;
-        let mut totals = JobTotals::default();
-        out.write(&job.header)?;
-        for file in &self.files {
-            file.read_into(&mut totals, &job, |row| {
-                runner.check_not_cancelled()?;
-                progress(1);
-                out.write(row)
-            })?;
-        }
+    pub fn merge(&self, runner: &Runner, out: &mut Output, progress: impl FnMut(u64)) -> Result<Results, Error> {
+        let mut job: Job = self.whole_job(runner)?;
+        job.first.rename(&self.part().name);
+        let totals = self.join(&job, runner, out, progress)?;
         let mut results = Results::new(job, totals);
         results.revision = self.meta.revision;
         Ok(results)
     }
 
-    fn whole_job(&self, runner: &Runner) -> Result<Job, Error> {
+    /// Like [`Self::merge`], for the parts of a job of campaigns.
+    #[doc(hidden)]
+    pub fn merge_campaigns(
+        &self,
+        runner: &Runner,
+        out: &mut Output,
+        progress: impl FnMut(u64),
+    ) -> Result<CampaignResults, Error> {
+        let mut job: CampaignJob = self.whole_job(runner)?;
+        job.first.rename(&self.part().name);
+        let totals = self.join(&job, runner, out, progress)?;
+        let mut results = CampaignResults::new(job, &totals);
+        results.revision = self.meta.revision;
+        Ok(results)
+    }
+
+    fn part(&self) -> &Part {
+        self.meta.part.as_ref().expect("only parts are gathered")
+    }
+
+    fn whole_job<B: Batch>(&self, runner: &Runner) -> Result<B, Error> {
         let meta = &self.meta;
-        let part = meta.part.as_ref().expect("only parts are gathered");
         let draft = Draft::parse(&format!("the scenario of {}", self.files[0].path.display()), &meta.scenario)?;
-        let mut job = Job::new(draft, part.sweep.read()?, Effort::new(meta.runs, None)?, meta.seed, runner)?;
-        job.first.rename(&part.name);
-        Ok(job)
+        B::prepare(draft, self.part().sweep.read()?, Effort::new(meta.runs, None)?, meta.seed, runner)
+    }
+
+    /// Returns the totals of each point.
+    fn join<J: Playable>(
+        &self,
+        job: &J,
+        runner: &Runner,
+        out: &mut Output,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Vec<J::Totals>, Error> {
+        let mut totals = JobTotals::new();
+        out.write(&job.plan().header)?;
+        for file in &self.files {
+            file.read_into(&mut totals, job, |row| {
+                runner.check_not_cancelled()?;
+                progress(1);
+                out.write(row)
+            })?;
+        }
+        Ok(totals.points)
     }
 }
 
@@ -105,33 +138,35 @@ impl PartFile {
     }
 
     /// Adds its rows to `totals`, and shows `keep` each. It is an error unless they are all there, and unchanged.
-    fn read_into(
+    fn read_into<J: Playable>(
         &self,
-        totals: &mut JobTotals,
-        job: &Job,
+        totals: &mut JobTotals<J::Totals>,
+        job: &J,
         mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let problem =
             |cause: String| problem_with(&self.path, cause).fix(format!("copy it again, or play {} again", self.shard));
         let file = File::open(&self.path).map_err(|error| problem(format!("cannot read this part: {error}")))?;
         let mut rows = AsWritten::new(BufReader::new(file));
+        let plan = job.plan();
         let mut header = Vec::new();
         // A header that cannot be read is reported below, as one that is cut short.
-        _ = rows.by_ref().take(job.header.len() as u64).read_to_end(&mut header);
+        _ = rows.by_ref().take(plan.header.len() as u64).read_to_end(&mut header);
         let mut digest = Xxh3Default::new();
         digest.update(&header);
 
-        let battles = self.shard.battles(job.most_battles());
-        let expected = battles.end - battles.start;
-        let next = totals.read_back(job, battles.clone(), &self.path.display().to_string(), &mut rows, |row| {
+        let runs = self.shard.battles(plan.most_runs());
+        let expected = runs.end - runs.start;
+        let next = totals.read_back(job, runs.clone(), &self.path.display().to_string(), &mut rows, |row| {
             digest.update(row);
             keep(row)
         })?;
-        let read = next - battles.start;
-        let is_whole = header == job.header && read == expected && rows.fill_buf().is_ok_and(<[u8]>::is_empty);
+        let read = next - runs.start;
+        let is_whole = header == plan.header && read == expected && rows.fill_buf().is_ok_and(<[u8]>::is_empty);
         if !is_whole || in_hexadecimal(&digest) != self.digest {
+            let noun = if job.row_formats(0).len() == 1 { "rows" } else { "runs" };
             let cause = format!(
-                "this part has been cut short or changed since it was written; {read} of its {expected} rows can be read"
+                "this part has been cut short or changed since it was written; {read} of its {expected} {noun} can be read"
             );
             return Err(problem(cause).into());
         }

@@ -3,41 +3,63 @@
 use sim_core::Problem;
 
 use crate::files::meta::{FORMAT, Flags, Meta, Part};
-use crate::job::plan::Job;
+use crate::job::battles::Job;
+use crate::job::plan::Plan;
+use crate::sweep::points::Sweep;
 use crate::sweep::shard::Shard;
 use crate::sweep::stored::StoredSweep;
 
 impl Meta {
     /// Describes a job that is yet to write its rows.
     pub fn new(job: &Job, flags: Flags) -> Self {
-        let scenario = job.scenario();
+        let command = if job.sweep().axes().is_empty() { "run" } else { "sweep" };
+        Self::of_plan(&job.plan, command, job.scenario().resolved_toml(), flags)
+    }
+
+    pub(super) fn of_plan(plan: &Plan, command: &str, scenario: String, flags: Flags) -> Self {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engine: sim_core::ENGINE_REVISION,
-            revision: scenario.rules().revision,
-            edition: scenario.edition(),
-            command: if job.sweep.axes().is_empty() { "run" } else { "sweep" }.to_owned(),
-            seed: job.seed,
-            runs: job.effort.runs,
+            revision: plan.rules.revision,
+            edition: plan.edition,
+            command: command.to_owned(),
+            written_by: None,
+            seed: plan.seed,
+            runs: plan.effort.runs,
+            // The flags tell the points of any other sweep.
+            design: flags.design.as_ref().and_then(|_| StoredSweep::new(&plan.sweep).ok()),
             flags,
             rows: 0,
             digest: String::new(),
-            plan: format!("{:016x}", job.plan_hash),
-            scenario: scenario.resolved_toml(),
+            plan: format!("{:016x}", plan.hash()),
+            scenario,
+            source: None,
             part: None,
         }
     }
 
     /// The same for one part of `job`, whose scenario the command named as `argument`, with all the `warnings` about it.
     pub fn for_shard(self, job: &Job, shard: Shard, argument: &str, warnings: &[String]) -> Result<Self, Problem> {
+        self.for_part_of(&job.plan, shard, argument, warnings)
+    }
+
+    /// Like [`Self::for_shard`], for a job of either kind.
+    #[doc(hidden)]
+    pub fn for_part_of(self, plan: &Plan, shard: Shard, argument: &str, warnings: &[String]) -> Result<Self, Problem> {
         let part = Part {
             shard,
             argument: argument.to_owned(),
-            name: job.scenario().name().to_owned(),
+            name: plan.name.clone(),
             warnings: warnings.to_vec(),
-            sweep: StoredSweep::new(&job.sweep)?,
+            sweep: StoredSweep::new(&plan.sweep)?,
         };
         Ok(Self { part: Some(part), ..self })
+    }
+
+    /// The points of its job, if it holds them.
+    #[doc(hidden)]
+    pub fn stored_sweep(&self) -> Result<Option<Sweep>, Problem> {
+        self.part.as_ref().map(|part| &part.sweep).or(self.design.as_ref()).map(StoredSweep::read).transpose()
     }
 }

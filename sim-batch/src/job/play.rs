@@ -1,143 +1,158 @@
-//! Playing a job's battles, after reading back any that an earlier attempt left.
+//! Playing a job's runs, after reading back any that an earlier attempt left.
 
 use std::fs::File;
 use std::io::BufReader;
 use std::ops::Range;
 
-use sim_core::{Draft, Scenario};
+use sim_core::Draft;
 
 use crate::error::Error;
 use crate::files::output::Output;
-use crate::files::rows::{RowFormat, as_written};
-use crate::job::plan::Job;
-use crate::job::results::Results;
+use crate::files::rows::RowFormat;
+use crate::job::playable::{Playable, Totals};
 use crate::job::runner::{Piece, Runner, WorkBudget};
-use crate::job::totals::{JobTotals, PointTotals};
+use crate::job::totals::JobTotals;
 use crate::sweep::shard::Shard;
 
 /// What compiling a small scenario costs, in unit-steps.
 const POINT_WORK: u64 = 1500;
 
 /// The point that a thread is working on.
-struct CompiledPoint {
+struct CompiledPoint<C> {
     point: usize,
-    /// `None` at the first point, whose scenario the job has, unless each battle compiles it anew.
-    scenario: Option<Scenario>,
-    format: RowFormat,
+    /// `None` if the job's own is used.
+    own: Option<C>,
+    formats: Vec<RowFormat>,
 }
 
 /// What a thread keeps from one piece to the next.
-#[derive(Default)]
-struct WorkerState {
+struct WorkerState<C> {
     /// Its own copy, since threads that compile from one draft slow each other.
     draft: Option<Draft>,
-    compiled: Option<CompiledPoint>,
+    compiled: Option<CompiledPoint<C>>,
 }
 
 /// What a thread hands in.
-#[derive(Default)]
-struct Played {
-    totals: Vec<PointTotals>,
+struct Played<T> {
+    /// Each with its point.
+    totals: Vec<(usize, T)>,
     rows: Vec<u8>,
 }
 
-struct RunningJob<'a, P> {
-    job: &'a Job,
+struct RunningJob<'a, J: Playable, P> {
+    job: &'a J,
     runner: &'a Runner,
     out: Option<&'a mut Output>,
     /// The rows of an earlier attempt, until they run out.
     earlier: Option<BufReader<File>>,
-    totals: JobTotals,
+    totals: JobTotals<J::Totals>,
     progress: P,
 }
 
-impl Job {
-    /// Plays every battle, and streams a row for each to `out`, in order. Rows that `out` has kept from an
-    /// earlier attempt are read, not played again. `progress` is told each time how many more are done.
-    pub fn play(
-        self,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<Results, Error> {
-        let mut running = RunningJob::start(&self, runner, out, progress)?;
-        match self.battles() {
-            Some(battles) => running.advance(0..battles)?,
-            None => running.play_to_precision()?,
-        }
-        let totals = running.totals;
-        Ok(Results::new(self, totals))
+/// Returns the totals of each point.
+pub(super) fn play_whole<J: Playable>(
+    job: &J,
+    runner: &Runner,
+    out: Option<&mut Output>,
+    progress: impl FnMut(u64) + Send,
+) -> Result<Vec<J::Totals>, Error> {
+    let mut running = RunningJob::start(job, runner, out, progress)?;
+    match job.plan().effort.precision {
+        None => running.advance(0..job.plan().most_runs())?,
+        Some(_) => running.play_to_precision()?,
     }
+    Ok(running.totals.points)
+}
 
-    /// Like [`Self::play`], for one part of a job that has no precision. Returns the number of its battles.
-    pub fn play_shard(
-        &self,
-        shard: Shard,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<u64, Error> {
-        let battles = shard.battles(self.most_battles());
-        RunningJob::start(self, runner, out, progress)?.advance(battles.clone())?;
-        Ok(battles.end - battles.start)
-    }
+/// Returns the number of the part's battles.
+pub(super) fn play_part(
+    job: &impl Playable,
+    shard: Shard,
+    runner: &Runner,
+    out: Option<&mut Output>,
+    progress: impl FnMut(u64) + Send,
+) -> Result<u64, Error> {
+    let mut running = RunningJob::start(job, runner, out, progress)?;
+    running.advance(shard.battles(job.plan().most_runs()))?;
+    Ok(running.totals.battles)
+}
 
-    /// Plays as many of the battles in `claim` as one budget allows.
-    /// Small points share a piece, or the threads would spend their time waiting to hand them in.
-    fn play_piece(&self, worker: &mut WorkerState, claim: Range<u64>, wants_rows: bool) -> Piece<Played> {
-        let mut budget = WorkBudget::default();
-        let mut played = Played::default();
-        while claim.start + budget.items < claim.end && !budget.is_spent() {
-            let (point, runs) = self.first_point_of(claim.start + budget.items..claim.end);
-            let compiled = worker.move_to(self, point, &mut budget);
-            let scenario = compiled.scenario.as_ref().unwrap_or(&self.first);
-            let mut totals = PointTotals::new(self, point);
-            budget.play(runs, |run| {
-                let outcome = as_written(scenario.play(self.seed, run), scenario.columns());
-                totals.add(self, run, &outcome);
-                if wants_rows {
-                    compiled.format.write(&mut played.rows, run, &outcome);
-                }
-                // Each figure of a row costs about as much as a unit-step.
-                outcome.unit_steps + self.figure_columns.headings().len() as u64
-            });
-            played.totals.push(totals);
-        }
-        budget.piece(played)
+impl<C> Default for WorkerState<C> {
+    fn default() -> Self {
+        Self { draft: None, compiled: None }
     }
 }
 
-impl WorkerState {
+impl<C> WorkerState<C> {
+    /// Plays as many of the runs in `claim` as one budget allows.
+    /// Small points share a piece, or the threads would spend their time waiting to hand them in.
+    fn play_piece<J: Playable<Compiled = C>>(
+        &mut self,
+        job: &J,
+        claim: Range<u64>,
+        wants_rows: bool,
+    ) -> Piece<Played<J::Totals>> {
+        let plan = job.plan();
+        // Each figure of a row costs about as much as a unit-step.
+        let row_work = plan.figure_columns.headings().len() as u64;
+        let mut budget = WorkBudget::default();
+        let mut played = Played { totals: Vec::new(), rows: Vec::new() };
+        while claim.start + budget.items < claim.end && !budget.is_spent() {
+            let (point, runs) = plan.first_point_of(claim.start + budget.items..claim.end);
+            let CompiledPoint { own, formats, .. } = self.move_to(job, point, &mut budget);
+            let compiled = own.as_ref().or(job.shared_first()).expect("what cannot be shared has been compiled");
+            let mut totals = job.empty_totals(point);
+            budget.play(runs, |run| {
+                let outcomes = job.play_run(compiled, run);
+                let outcomes = outcomes.as_ref();
+                job.add(&mut totals, point, run, outcomes);
+                if wants_rows {
+                    for (format, outcome) in formats.iter().zip(outcomes) {
+                        format.write(&mut played.rows, run, outcome);
+                    }
+                }
+                let compiling = if outcomes[0].drawn.is_empty() { 0 } else { POINT_WORK };
+                outcomes.iter().map(|outcome| outcome.unit_steps + row_work + compiling).sum()
+            });
+            played.totals.push((point, totals));
+        }
+        budget.piece(played)
+    }
+
     /// Compiles `point` at the cost of `budget`, unless the thread is working on it already.
-    fn move_to(&mut self, job: &Job, point: usize, budget: &mut WorkBudget) -> &CompiledPoint {
+    fn move_to(
+        &mut self,
+        job: &impl Playable<Compiled = C>,
+        point: usize,
+        budget: &mut WorkBudget,
+    ) -> &CompiledPoint<C> {
         self.compiled.take_if(|compiled| compiled.point != point);
         self.compiled.get_or_insert_with(|| {
             budget.work += POINT_WORK;
-            let scenario = (point > 0 || !job.first.uncertain().is_empty()).then(|| {
-                let draft = self.draft.get_or_insert_with(|| job.draft.clone());
-                draft.compile_with(&job.sweep.changes(point)).expect("every point has been checked")
-            });
-            CompiledPoint { point, scenario, format: job.row_format(point) }
+            let is_shared = point == 0 && job.shared_first().is_some();
+            let own =
+                (!is_shared).then(|| job.compile(self.draft.get_or_insert_with(|| job.plan().draft.clone()), point));
+            CompiledPoint { point, own, formats: job.row_formats(point) }
         })
     }
 }
 
-impl<'a, P: FnMut(u64) + Send> RunningJob<'a, P> {
-    fn start(job: &'a Job, runner: &'a Runner, mut out: Option<&'a mut Output>, progress: P) -> Result<Self, Error> {
+impl<'a, J: Playable, P: FnMut(u64) + Send> RunningJob<'a, J, P> {
+    fn start(job: &'a J, runner: &'a Runner, mut out: Option<&'a mut Output>, progress: P) -> Result<Self, Error> {
         let earlier = match &mut out {
-            Some(out) => out.start(&job.header)?,
+            Some(out) => out.start(&job.plan().header)?,
             None => None,
         };
-        Ok(Self { job, runner, out, earlier, totals: JobTotals::default(), progress })
+        Ok(Self { job, runner, out, earlier, totals: JobTotals::new(), progress })
     }
 
     /// Plays each point in rounds, until its intervals are narrow enough.
     fn play_to_precision(&mut self) -> Result<(), Error> {
-        let effort = self.job.effort;
-        for point in 0..self.job.sweep.points() {
+        let effort = self.job.plan().effort;
+        for point in 0..self.job.plan().sweep.points() {
             let first = point as u64 * effort.runs;
             let mut played = 0;
-            while let Some(total) = effort.next_total(played, || self.totals.tallies[point].margin()) {
+            while let Some(total) = effort.next_total(played, || self.totals.points[point].margin()) {
                 self.advance(first + played..first + total)?;
                 played = total;
             }
@@ -145,35 +160,36 @@ impl<'a, P: FnMut(u64) + Send> RunningJob<'a, P> {
         Ok(())
     }
 
-    /// Reads back as many of `battles` as the earlier rows hold, and plays the rest.
-    fn advance(&mut self, battles: Range<u64>) -> Result<(), Error> {
-        let unplayed = self.read_back(battles.clone())?..battles.end;
+    /// Reads back as many of `runs` as the earlier rows hold, and plays the rest.
+    fn advance(&mut self, runs: Range<u64>) -> Result<(), Error> {
+        let unplayed = self.read_back(runs.clone())?..runs.end;
         if unplayed.is_empty() {
             return Ok(());
         }
         self.earlier = None;
         let job = self.job;
         let wants_rows = self.out.is_some();
-        let work = |worker: &mut WorkerState, claim| job.play_piece(worker, claim, wants_rows);
+        let work = |worker: &mut WorkerState<J::Compiled>, claim| worker.play_piece(job, claim, wants_rows);
         self.runner.in_order(unplayed, work, |played| {
-            (self.progress)(played.totals.iter().map(PointTotals::battles).sum());
-            for totals in played.totals {
-                self.totals.add(totals);
+            (self.progress)(played.totals.iter().map(|(_, totals)| totals.battles()).sum());
+            for (point, totals) in played.totals {
+                self.totals.add(point, totals);
             }
             self.out.as_mut().map_or(Ok(()), |out| out.write(&played.rows))
         })
     }
 
-    /// Returns the first of `battles` that the earlier rows do not hold.
-    fn read_back(&mut self, battles: Range<u64>) -> Result<u64, Error> {
-        let (Some(earlier), Some(out)) = (&mut self.earlier, &mut self.out) else { return Ok(battles.start) };
+    /// Returns the first of `runs` that the earlier rows do not hold.
+    fn read_back(&mut self, runs: Range<u64>) -> Result<u64, Error> {
+        let (Some(earlier), Some(out)) = (&mut self.earlier, &mut self.out) else { return Ok(runs.start) };
         let name = out.name().to_owned();
         let keep = |row: &[u8]| {
             self.runner.check_not_cancelled()?;
             out.keep(row)
         };
-        let next = self.totals.read_back(self.job, battles.clone(), &name, earlier, keep)?;
-        (self.progress)(next - battles.start);
+        let battles_before = self.totals.battles;
+        let next = self.totals.read_back(self.job, runs, &name, earlier, keep)?;
+        (self.progress)(self.totals.battles - battles_before);
         Ok(next)
     }
 }

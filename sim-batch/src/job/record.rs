@@ -1,9 +1,10 @@
 //! Where the historical record falls among the simulated battles.
 
 use serde::Serialize;
-use sim_core::{Record, Scenario};
+use sim_core::{History, Record, Scenario};
 
 use crate::job::results::Results;
+use crate::stats::distributions::SideFigures;
 use crate::stats::histogram::Histogram;
 use crate::stats::interval::Rate;
 use crate::stats::tally::DRAW;
@@ -57,7 +58,7 @@ impl Placing {
 
     /// `units` is the distribution of the recorded figure, counted in units and not in men.
     /// In `echoes` of the battles it only repeated `break_at`.
-    pub(crate) fn new(scenario: &Scenario, record: &Record, units: &Histogram, echoes: u64) -> Self {
+    fn new(scenario: &Scenario, record: &Record, units: &Histogram, echoes: u64) -> Self {
         let men_per_unit = u64::from(scenario.scale().men);
         let men: Histogram = units.counts().map(|(units, count)| (units * men_per_unit, count)).collect();
         let recorded = [*record.men.start(), *record.men.end()];
@@ -86,20 +87,38 @@ impl Placing {
     }
 }
 
+impl AgainstRecord {
+    /// `same_winner` of the `battles` had the recorded winner. `histograms` are of the recorded figures, in units.
+    /// `echoes` counts, for each side, the battles in which its loss only repeated its `break_at`.
+    pub(crate) fn new(
+        scenario: &Scenario,
+        history: &History,
+        [same_winner, battles]: [u64; 2],
+        histograms: impl Iterator<Item = Histogram>,
+        echoes: [u64; 2],
+    ) -> Self {
+        let losses = SideFigures::find(scenario.columns()).lost;
+        let placing = |(record, units): (&Record, Histogram)| {
+            let side = losses.iter().position(|&column| column == record.column);
+            Placing::new(scenario, record, &units, side.map_or(0, |side| echoes[side]))
+        };
+        Self {
+            men_per_unit: scenario.scale().men,
+            winner: history.winner.map_or("draw", |side| &scenario.side_names()[side]).to_owned(),
+            same_winner: Rate::new(same_winner, battles),
+            figures: history.records.iter().zip(histograms).map(placing).collect(),
+        }
+    }
+}
+
 impl Results {
     /// At the first point; `None` if the scenario has no `[history]`.
     pub fn against_record(&self) -> Option<AgainstRecord> {
         let scenario = self.job().scenario();
         let history = scenario.history()?;
         let outcomes = self.outcomes();
-        let records = history.records.iter().zip(self.distributions.recorded());
-        let breaking_points = self.job().breaking_points.as_ref()?;
-        let echoes = |record| breaking_points.side_of(record).map_or(0, |side| self.distributions.echoes[side]);
-        Some(AgainstRecord {
-            men_per_unit: scenario.scale().men,
-            winner: history.winner.map_or("draw", |side| &scenario.side_names()[side]).to_owned(),
-            same_winner: Rate::new(outcomes[history.winner.unwrap_or(DRAW)], outcomes.iter().sum()),
-            figures: records.map(|(record, units)| Placing::new(scenario, record, &units, echoes(record))).collect(),
-        })
+        let same_winner = [outcomes[history.winner.unwrap_or(DRAW)], outcomes.iter().sum()];
+        let distributions = &self.distributions;
+        Some(AgainstRecord::new(scenario, history, same_winner, distributions.recorded(), distributions.echoes))
     }
 }

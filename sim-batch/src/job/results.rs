@@ -7,9 +7,9 @@ use crate::error::Error;
 use crate::files::output::Output;
 use crate::files::rows::point_columns;
 use crate::files::summary_table;
-use crate::job::plan::Job;
+use crate::job::battles::Job;
+use crate::job::point_totals::{Details, PointTotals};
 use crate::job::redraws;
-use crate::job::totals::JobTotals;
 use crate::stats::distributions::{Distributions, Highlights, SideFigures};
 use crate::stats::histogram::Histogram;
 use crate::stats::interval::{Mean, Rate, student};
@@ -29,15 +29,10 @@ pub struct Results {
 }
 
 impl Results {
-    pub(super) fn new(job: Job, totals: JobTotals) -> Self {
-        let revision = job.scenario().rules().revision;
-        Self {
-            job,
-            revision,
-            tallies: totals.tallies,
-            distributions: totals.distributions,
-            drawn_again: totals.drawn_again,
-        }
+    pub(super) fn new(job: Job, mut totals: Vec<PointTotals>) -> Self {
+        let Details { distributions, drawn_again, .. } = *totals[0].details.take().expect("the first point has them");
+        let tallies = totals.into_iter().map(|point| point.tally).collect();
+        Self { revision: job.plan.rules.revision, job, tallies, distributions, drawn_again }
     }
 
     /// At the first point: the distribution of the length, then of each side's losses.
@@ -113,7 +108,7 @@ impl Results {
 
     /// The summary of one point.
     pub fn summary(&self, point: usize) -> Summary {
-        Summary::new(&self.tallies[point], self.job.seed, self.job.first.side_names(), &self.job.columns[point])
+        Summary::new(&self.tallies[point], self.job.plan.seed, self.job.first.side_names(), &self.job.columns[point])
     }
 
     /// Each side's losses at one point in men, by its name; `None` if a unit is one man at every point.
@@ -135,7 +130,7 @@ impl Results {
     pub fn typed_warnings(&self) -> Vec<Problem> {
         let scenario = self.job.scenario();
         let mut warnings = Vec::new();
-        for axis in self.job.sweep.idle_axes(|point| self.tallies[point].fingerprint) {
+        for axis in self.job.plan.sweep.idle_axes(|point| self.tallies[point].fingerprint) {
             warnings.push(Problem::new(&axis.name, "this changed no battle").fix(scenario.why_no_effect(axis.path())));
         }
         if self.tallies.iter().all(|tally| tally.wins == [0, 0]) {
@@ -143,14 +138,15 @@ impl Results {
         }
         warnings.extend(redraws::warning(self.drawn_again, self.tallies[0].battles));
         let widest_margin = self.tallies.iter().map(Tally::margin).fold(0.0, f64::max);
-        warnings.extend(self.job.effort.shortfall(widest_margin));
+        warnings.extend(self.job.plan.effort.shortfall(widest_margin));
         warnings
     }
 
     /// Writes a CSV with a row for each point.
     pub fn write_table(&self, out: &mut Output) -> Result<(), Error> {
         let rows = self.summaries().enumerate().map(|(point, summary)| {
-            let mut row = summary_table::row(point_columns(&self.job.sweep, point), &summary, &self.job.figure_columns);
+            let mut row =
+                summary_table::row(point_columns(&self.job.plan.sweep, point), &summary, &self.job.plan.figure_columns);
             // Edition 1 keeps the table that it was released with.
             for (side, men) in self.men_lost(point).filter(|_| self.job.scenario().edition() > 1).iter().flatten() {
                 row.extend(summary_table::mean_columns(&format!("{side}_men_lost"), Some(men)));

@@ -1,123 +1,90 @@
 //! What a job has found so far, whether it played the battles or read their rows back.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 use std::ops::Range;
 
-use sim_core::{Outcome, Purpose};
+use sim_core::Outcome;
 
 use crate::error::Error;
-use crate::job::plan::Job;
-use crate::job::redraws::has_drawn_again;
-use crate::stats::distributions::{Distributions, SideFigures, Sketch};
-use crate::stats::tally::Tally;
+use crate::files::rows::RowFormat;
+use crate::job::playable::{Playable, Totals};
 
-/// The totals of consecutive battles of one point.
-pub(super) struct PointTotals {
-    point: usize,
-    side_figures: SideFigures,
-    tally: Tally,
-    /// Empty but at the first point.
-    distributions: Distributions,
-    drawn_again: u64,
-}
-
-/// The totals of consecutive battles, over any number of points.
-#[derive(Default)]
-pub(super) struct JobTotals {
+/// The totals of consecutive runs, over any number of points.
+pub(super) struct JobTotals<T> {
     /// One for each point that has been reached.
-    pub tallies: Vec<Tally>,
+    pub points: Vec<T>,
     last_point: Option<usize>,
-    /// Of the first point alone, so that memory does not grow with a sweep.
-    pub distributions: Distributions,
-    /// The battles of the first point whose first draw the rules refused.
-    pub drawn_again: u64,
+    pub battles: u64,
 }
 
-impl PointTotals {
-    pub fn new(job: &Job, point: usize) -> Self {
-        let columns = &job.columns[point];
-        Self {
-            point,
-            side_figures: SideFigures::find(columns),
-            tally: Tally::new(columns),
-            distributions: Distributions::default(),
-            drawn_again: 0,
-        }
+impl<T: Totals> JobTotals<T> {
+    pub fn new() -> Self {
+        Self { points: Vec::new(), last_point: None, battles: 0 }
     }
 
-    pub fn battles(&self) -> u64 {
-        self.tally.battles
+    pub fn add(&mut self, point: usize, totals: T) {
+        self.battles += totals.battles();
+        match self.points.last_mut() {
+            Some(earlier) if self.last_point == Some(point) => earlier.merge(totals),
+            _ => self.points.push(totals),
+        }
+        self.last_point = Some(point);
     }
 
-    pub fn add(&mut self, job: &Job, run: u64, outcome: &Outcome) {
-        self.tally.add(run, outcome, &job.columns[self.point]);
-        if self.point == 0 {
-            self.add_to_distributions(job, Sketch::new(run, outcome, self.side_figures), outcome);
-        }
-    }
-
-    fn add_to_distributions(&mut self, job: &Job, battle: Sketch, outcome: &Outcome) {
-        let scenario = job.scenario();
-        let distributions = &mut self.distributions;
-        distributions.add(battle);
-        if let Some((history, breaking_points)) = scenario.history().zip(job.breaking_points.as_ref()) {
-            distributions.add_recorded(history.records.iter().map(|record| outcome.figures[record.column]));
-            for (count, is_echo) in distributions.echoes.iter_mut().zip(breaking_points.echoes(outcome)) {
-                *count += u64::from(is_echo);
-            }
-        }
-        if !outcome.drawn.is_empty() {
-            distributions.spread.add(scenario.uncertain(), &outcome.drawn, &battle);
-            self.drawn_again +=
-                u64::from(has_drawn_again(scenario.uncertain(), outcome, Purpose::Battle, job.seed, battle.run));
-        }
-    }
-}
-
-impl JobTotals {
-    pub fn add(&mut self, totals: PointTotals) {
-        match self.tallies.last_mut() {
-            Some(tally) if self.last_point == Some(totals.point) => tally.merge(&totals.tally),
-            _ => self.tallies.push(totals.tally),
-        }
-        self.last_point = Some(totals.point);
-        self.distributions.merge(totals.distributions);
-        self.drawn_again += totals.drawn_again;
-    }
-
-    /// Adds the rows of `battles` for as long as `rows` holds them, whole and in order, and shows `keep` each.
-    /// Returns the first battle that was not there. Messages call the rows `name`.
+    /// Adds the job's `runs` for as long as `rows` holds them, whole and in order, and shows `keep` each row.
+    /// Returns the first run that was not there. Messages call the rows `name`.
     pub fn read_back(
         &mut self,
-        job: &Job,
-        battles: Range<u64>,
+        job: &impl Playable<Totals = T>,
+        runs: Range<u64>,
         name: &str,
         rows: &mut impl BufRead,
         mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<u64, Error> {
-        let ends = job.scenario().rules().ends;
-        let mut next = battles.start;
-        let mut row = Vec::new();
-        while next < battles.end {
-            let (point, runs) = job.first_point_of(next..battles.end);
-            let format = job.row_format(point);
-            let mut totals = PointTotals::new(job, point);
-            for run in runs.clone() {
-                let read = format.read(rows, &mut row, run, ends);
-                let Some(outcome) = read.map_err(|source| Error::unreadable_rows(name, &source))? else { break };
-                totals.add(job, run, &outcome);
-                keep(&row)?;
+        let mut next = runs.start;
+        let mut is_whole = true;
+        while is_whole && next < runs.end {
+            let (point, own_runs) = job.plan().first_point_of(next..runs.end);
+            let mut reader = RunReader::new(job.row_formats(point), job.plan().rules.ends);
+            let mut totals = job.empty_totals(point);
+            for run in own_runs {
+                is_whole = reader.read(rows, run).map_err(|source| Error::unreadable_rows(name, &source))?;
+                if !is_whole {
+                    break;
+                }
+                job.add(&mut totals, point, run, &reader.outcomes);
+                reader.rows.iter().try_for_each(|row| keep(row))?;
+                next += 1;
             }
-            let read = totals.battles();
-            next += read;
-            if read > 0 {
-                self.add(totals);
-            }
-            if read < runs.end - runs.start {
-                break;
+            if totals.battles() > 0 {
+                self.add(point, totals);
             }
         }
         Ok(next)
+    }
+}
+
+/// Reads the runs of one point. It has a format, a row and an outcome for each battle of a run.
+struct RunReader {
+    formats: Vec<RowFormat>,
+    ends: &'static [&'static str],
+    rows: Vec<Vec<u8>>,
+    outcomes: Vec<Outcome>,
+}
+
+impl RunReader {
+    fn new(formats: Vec<RowFormat>, ends: &'static [&'static str]) -> Self {
+        Self { rows: vec![Vec::new(); formats.len()], formats, ends, outcomes: Vec::new() }
+    }
+
+    /// Returns whether every row of `run` was there.
+    fn read(&mut self, file: &mut impl BufRead, run: u64) -> io::Result<bool> {
+        self.outcomes.clear();
+        for (format, row) in self.formats.iter().zip(&mut self.rows) {
+            let Some(outcome) = format.read(file, row, run, self.ends)? else { return Ok(false) };
+            self.outcomes.push(outcome);
+        }
+        Ok(true)
     }
 }
 
@@ -131,6 +98,7 @@ mod tests {
     use super::*;
     use crate::files::meta::{Flags, Meta};
     use crate::files::output::Output;
+    use crate::job::battles::Job;
     use crate::job::effort::Effort;
     use crate::job::runner::Runner;
     use crate::sweep::points::Sweep;
@@ -158,10 +126,10 @@ mod tests {
         let (job, rows) = played(&Runner::new(Some(1)).unwrap());
         let folder = tempfile::tempdir().unwrap();
         let write_only = File::create(folder.path().join("unreadable")).unwrap();
-        let mut torn = &rows[job.header.len()..rows.len() - 1];
+        let mut torn = &rows[job.plan.header.len()..rows.len() - 1];
         let mut failing = BufReader::new(torn.chain(write_only));
-        assert_eq!(JobTotals::default().read_back(&job, 0..5, "r.csv", &mut torn, |_| Ok(())).unwrap(), 4);
-        let error = JobTotals::default().read_back(&job, 0..5, "r.csv", &mut failing, |_| Ok(())).unwrap_err();
+        assert_eq!(JobTotals::new().read_back(&job, 0..5, "r.csv", &mut torn, |_| Ok(())).unwrap(), 4);
+        let error = JobTotals::new().read_back(&job, 0..5, "r.csv", &mut failing, |_| Ok(())).unwrap_err();
         assert!(error.to_string().contains("r.csv: cannot read its rows"), "{error}");
     }
 
@@ -180,7 +148,7 @@ mod tests {
         fs::write(path("r.csv.partial"), "").unwrap();
 
         assert!(out.begin(&meta, true).unwrap());
-        let mut earlier = out.start(&job.header).unwrap().unwrap();
-        assert_eq!(JobTotals::default().read_back(&job, 0..5, "r.csv", &mut earlier, |_| Ok(())).unwrap(), 5);
+        let mut earlier = out.start(&job.plan.header).unwrap().unwrap();
+        assert_eq!(JobTotals::new().read_back(&job, 0..5, "r.csv", &mut earlier, |_| Ok(())).unwrap(), 5);
     }
 }

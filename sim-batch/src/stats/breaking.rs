@@ -1,6 +1,6 @@
 //! Telling a loss that the battle decided from one that only repeats its side's `break_at`.
 
-use sim_core::{Exact, Fact, Outcome, Path, Record, Scenario, SideIndex};
+use sim_core::{Exact, Fact, Outcome, Path, Scenario, SideIndex};
 
 use crate::stats::distributions::SideFigures;
 
@@ -44,11 +44,6 @@ impl BreakingPoints {
     /// For each side, whether it lost the battle with just the loss that breaks it.
     pub fn echoes(&self, outcome: &Outcome) -> [bool; 2] {
         [0, 1].map(|side| outcome.winner == Some(1 - side) && self.is_at_breaking_point(side, outcome))
-    }
-
-    /// The side whose whole loss `record` gives, if it is such a record.
-    pub fn side_of(&self, record: &Record) -> Option<SideIndex> {
-        self.figures.lost.iter().position(|&column| column == record.column)
     }
 
     fn is_at_breaking_point(&self, index: SideIndex, outcome: &Outcome) -> bool {

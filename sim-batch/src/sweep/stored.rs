@@ -1,4 +1,4 @@
-//! A sweep as a shard's meta file holds it: with every value spelt out, so that merging needs no design file.
+//! A sweep as a meta file holds it: with every value spelt out, so that merging and verifying need no design file.
 
 use serde::{Deserialize, Serialize};
 use sim_core::{Override, Problem, Remedy};
@@ -42,9 +42,9 @@ impl StoredSweep {
         for StoredAxis { heading, name, values } in &self.axes {
             let is_uneven = self.is_list && values.len() != self.axes[0].values.len();
             if values.is_empty() || is_uneven {
-                return Err(Problem::new(name, "its values are damaged in the part's .meta.json"));
+                return Err(Problem::new(name, "its values are damaged in the .meta.json"));
             }
-            let change = |value: &String| Override::parse("the part's .meta.json:", &format!("{heading}={value}"));
+            let change = |value: &String| Override::parse("the .meta.json:", &format!("{heading}={value}"));
             axes.push(Axis::of_changes(name, heading, values.iter().map(change).collect::<Result<_, _>>()?)?);
         }
         if self.is_list { Sweep::listed(axes) } else { Sweep::grid(axes) }

@@ -4,13 +4,13 @@ mod page;
 mod text;
 
 use battlesim::load::Points;
-use battlesim::tasks::campaign::{self, Request};
-use battlesim::tasks::{Conclusion, Context};
+use battlesim::tasks::campaign::{self, CampaignResult, Request};
+use battlesim::tasks::{Conclusion, Context, Played};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
 use super::common::present;
+use super::run::{RunArgs, finish_part};
 
 const CAMPAIGN_HELP: &str = "A TOML file with [[battles]], the name of a built-in campaign, or - for standard input";
 const RUNS_HELP: &str = "Campaigns at each point; with --precision, the most [default: 1000]";
@@ -24,18 +24,23 @@ pub struct CampaignArgs {
     #[arg(long, value_name = "PATH=VALUES")]
     vary: Vec<String>,
     #[command(flatten)]
-    batch: BatchFlags,
+    run: RunArgs,
 }
 
 impl Command for CampaignArgs {
     fn wants_json(&self) -> bool {
-        self.batch.format.json
+        self.run.wants_json()
     }
 
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let request = Request { batch: self.batch.request(), points: Points::Grid { vary: self.vary.clone() } };
-        let result = campaign::run(&request, context)?;
-        let title = text::title(&result);
-        present::finish_with_report(context, &result, &title, &text::report(&result), || page::sections(&result))
+        let request = Request { job: self.run.request()?, points: Points::Grid { vary: self.vary.clone() } };
+        match campaign::run(&request, context)? {
+            Played::Whole(result) => finish(context, &result),
+            Played::Part(part) => finish_part(context, &part),
+        }
     }
+}
+
+pub fn finish(context: &mut Context<'_>, result: &CampaignResult) -> Result<Conclusion, Error> {
+    present::finish_with_report(context, result, &text::title(result), &text::report(result), || page::sections(result))
 }

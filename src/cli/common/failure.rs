@@ -7,7 +7,7 @@ use battlesim::errors::ErrorEntry;
 use battlesim::tasks::{Context, failure_json};
 use sim_batch::Error;
 
-use super::{interrupt, messages, present};
+use super::{interrupt, invocation, messages, present};
 
 pub fn report(command: &str, error: &Error, context: &Context<'_>) {
     match error {
@@ -22,13 +22,18 @@ pub fn report(command: &str, error: &Error, context: &Context<'_>) {
 /// For arguments that could not be parsed. `command` is `None` if they name none.
 pub fn report_usage(command: Option<&str>, error: &clap::Error) {
     _ = error.print();
-    if std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json") {
+    if invocation::asks_for_json() {
         let text = error.render().to_string();
-        let first_paragraph: Vec<_> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
-        let message = first_paragraph.join(" ").trim_start_matches("error: ").to_owned();
         let help = text.lines().find_map(|line| line.trim().strip_prefix("tip: ")).map(str::to_owned);
-        print_json(command, &[], &[ErrorEntry { help, ..ErrorEntry::without_place(message) }]);
+        print_json(command, &[], &[ErrorEntry { help, ..ErrorEntry::without_place(usage_message(error)) }]);
     }
+}
+
+/// What is wrong with some arguments, on one line.
+pub fn usage_message(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let first_paragraph: Vec<_> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    first_paragraph.join(" ").trim_start_matches("error: ").to_owned()
 }
 
 /// On one line, so that it also suits a reader of JSON Lines.

@@ -75,7 +75,12 @@ pub struct BatchFlags {
 
 impl BatchFlags {
     pub fn request(&self) -> BatchRequest {
-        let default_runs = if self.precision.is_some() { DEFAULT_MOST_RUNS_WITH_PRECISION } else { DEFAULT_RUNS };
+        self.request_with_default(DEFAULT_RUNS)
+    }
+
+    /// For a command that plays so many `runs` unless it is told otherwise.
+    pub fn request_with_default(&self, runs: u64) -> BatchRequest {
+        let default_runs = if self.precision.is_some() { DEFAULT_MOST_RUNS_WITH_PRECISION } else { runs };
         BatchRequest {
             scenario: self.scenario.source(),
             runs: self.runs.unwrap_or(default_runs),

@@ -1,11 +1,13 @@
-//! Ctrl-C and SIGTERM. Rows are safe at any instant, so the command only tidies up, says how to go on, and exits.
+//! Ctrl-C and SIGTERM. Rows are safe at any instant, so the command only tidies up, says what it has found or how
+//! to go on, and exits.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
 
-use super::{invocation, messages};
+use super::{interim, invocation, messages};
 
 const INTERRUPTED: i32 = 130;
 
@@ -13,6 +15,7 @@ const INTERRUPTED: i32 = 130;
 struct Cleanup {
     scratch_files: Vec<PathBuf>,
     can_resume: bool,
+    analysis: Option<SoFar>,
 }
 
 impl Cleanup {
@@ -21,7 +24,7 @@ impl Cleanup {
     }
 }
 
-static CLEANUP: Mutex<Cleanup> = Mutex::new(Cleanup { scratch_files: Vec::new(), can_resume: false });
+static CLEANUP: Mutex<Cleanup> = Mutex::new(Cleanup { scratch_files: Vec::new(), can_resume: false, analysis: None });
 
 fn lock_cleanup() -> MutexGuard<'static, Cleanup> {
     CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
@@ -59,7 +62,14 @@ fn tidy_up() -> MutexGuard<'static, Cleanup> {
         _ = std::fs::remove_file(path);
     }
     messages::plain(&format!("\ninterrupted{}", cleanup.resume_advice()));
+    if let Some(so_far) = &cleanup.analysis {
+        interim::print(&so_far.interim());
+    }
     cleanup
+}
+
+pub fn show_on_interrupt(analysis: Option<SoFar>) {
+    lock_cleanup().analysis = analysis;
 }
 
 pub fn remove_on_interrupt(paths: Vec<PathBuf>) {

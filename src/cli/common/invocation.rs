@@ -2,8 +2,12 @@
 
 use std::ffi::OsString;
 
+use battlesim::outputs::is_standard_output;
 use battlesim::shell;
 use glob::MatchOptions;
+
+/// The flags with which an analysis names a file to write.
+const FILE_FLAGS: [&str; 5] = ["--out", "--summary", "--html", "--kept", "--write-roster"];
 
 /// The program's name and its arguments. Windows' shells leave `parts/*.csv` for the program to expand.
 pub fn words() -> Vec<OsString> {
@@ -23,11 +27,7 @@ fn with_wildcards_expanded(word: OsString) -> Vec<OsString> {
 
 /// Without `--threads` and `--resume`, which change no result.
 pub fn to_repeat() -> String {
-    let mut arguments = arguments_without_resume();
-    if let Some(flag) = arguments.iter().position(|word| word == "--threads") {
-        arguments.drain(flag..=flag + 1);
-    }
-    arguments.retain(|word| !word.starts_with("--threads="));
+    let (arguments, _) = without_flags(arguments_without_resume(), &["--threads"]);
     shell::command(&arguments)
 }
 
@@ -38,8 +38,43 @@ pub fn to_resume() -> String {
 }
 
 fn arguments_without_resume() -> Vec<String> {
-    let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    arguments.filter(|word| word != "--resume").collect()
+    arguments().into_iter().filter(|word| word != "--resume").collect()
+}
+
+/// As they were typed, from the command's name on.
+pub fn arguments() -> Vec<String> {
+    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
+/// Those after the command's name that a meta file needs, which gives the seed apart.
+pub fn of_analysis() -> Vec<String> {
+    let arguments = words().into_iter().skip(2).map(|word| word.to_string_lossy().into_owned());
+    let arguments = arguments.filter(|word| word != "--json").collect();
+    without_flags(arguments, &[&FILE_FLAGS[..], &["--threads", "--seed"]].concat()).0
+}
+
+pub fn asks_for_json() -> bool {
+    arguments().iter().take_while(|word| *word != "--").any(|word| word == "--json")
+}
+
+pub fn sends_a_file_to_standard_output() -> bool {
+    let (_, values) = without_flags(arguments(), &FILE_FLAGS);
+    values.iter().any(|path| is_standard_output(path.as_ref()))
+}
+
+/// The other arguments, and the values that those `flags` had. Each takes one.
+fn without_flags(arguments: Vec<String>, flags: &[&str]) -> (Vec<String>, Vec<String>) {
+    let mut others = Vec::new();
+    let mut values = Vec::new();
+    let mut words = arguments.into_iter();
+    while let Some(word) = words.next() {
+        match word.split_once('=') {
+            Some((flag, value)) if flags.contains(&flag) => values.push(value.to_owned()),
+            None if flags.contains(&word.as_str()) => values.extend(words.next()),
+            _ => others.push(word),
+        }
+    }
+    (others, values)
 }
 
 #[cfg(test)]

@@ -3,18 +3,35 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use battlesim::outputs::Outputs;
 use battlesim::tasks::{Context, Listener, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
 use sim_core::LATEST_EDITION;
 
-use super::{interrupt, messages};
+use super::{interrupt, invocation, messages};
 
 pub fn context(prints_json: bool) -> Context<'static> {
     Context::new(&Terminal, prints_json)
 }
 
+/// For a task that is done again only to be checked. Nothing of it is shown but its progress.
+pub fn checking_context(outputs: Outputs) -> Context<'static> {
+    let mut context = Context::new(&ProgressOnly, false);
+    context.outputs = outputs;
+    context
+}
+
 struct Terminal;
+
+struct ProgressOnly;
+
+impl Listener for ProgressOnly {
+    fn progress(&self, battles: Option<u64>) -> Progress {
+        Terminal.progress(battles)
+    }
+}
 
 impl Listener for Terminal {
     fn warning(&self, warning: &str) {
@@ -39,6 +56,14 @@ impl Listener for Terminal {
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         Box::new(move |battles| bar.inc(battles))
+    }
+
+    fn arguments(&self) -> Vec<String> {
+        invocation::of_analysis()
+    }
+
+    fn analysis_under_way(&self, so_far: Option<SoFar>) {
+        interrupt::show_on_interrupt(so_far);
     }
 
     fn scratch_files(&self, paths: Vec<PathBuf>) {

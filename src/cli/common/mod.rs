@@ -8,6 +8,7 @@ pub mod invocation;
 pub mod messages;
 pub mod present;
 
+mod interim;
 mod listener;
 
-pub use self::listener::context;
+pub use self::listener::{checking_context, context};

@@ -1,4 +1,4 @@
-//! `battlesim merge`. It shows what `run` or `sweep` would have shown.
+//! `battlesim merge`. It shows what `run`, `sweep` or `campaign` would have shown.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use sim_batch::Error;
 
 use super::common::command::Command;
 use super::common::flags::{FormatFlag, ThreadsFlag};
-use super::{run, sweep};
+use super::{campaign, run, sweep};
 
 /// Join the shards of a job
 #[derive(clap::Args)]
@@ -47,6 +47,7 @@ impl Command for MergeArgs {
         match merge::run(&request, context)? {
             Merged::Run(result) => run::finish(context, &result),
             Merged::Sweep(result) => sweep::finish(context, &result),
+            Merged::Campaign(result) => campaign::finish(context, &result),
         }
     }
 }

@@ -24,6 +24,9 @@ pub struct SensitivityArgs {
     /// Rank the constants that are not the rulebook's, the unit stats and break_at, each varied by a quarter
     #[arg(long)]
     house_rules: bool,
+    /// Follow the mean of this column of the rows, such as red_lost or steps, in place of the first side's score
+    #[arg(long, value_name = "COLUMN")]
+    on: Option<String>,
     /// Random walks through the ranges
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TRAJECTORIES)]
     #[arg(value_parser = value_parser!(u64).range(TRAJECTORIES))]
@@ -43,6 +46,7 @@ impl Command for SensitivityArgs {
             ranges: self.vary.clone(),
             house_rules: self.house_rules,
             trajectories: self.trajectories,
+            on: self.on.clone(),
         };
         let analysis = sensitivity::run(&request, context)?;
         present::finish_analysis(context, &analysis, text::report, page::sections)

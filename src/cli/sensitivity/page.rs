@@ -2,59 +2,77 @@
 
 use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
-use battlesim::render::words::unsigned_points;
+use battlesim::render::words::{amount_change, cost, unsigned_points};
 use battlesim::tasks::sensitivity::Sensitivity;
-use sim_batch::analysis::{Factor, StatWorth};
+use sim_batch::analysis::{Effects, Factor, StatWorth};
 
 /// More rows than this are left to the table.
 const MOST_ROWS: usize = 12;
 const RANKING_CAPTION: &str = "A bar is the mean size of the effect over the range, drawn the way that it goes on \
     average. Strokes are 95% intervals.";
 
+/// What the effects are on.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    ScoreOf(&'a str),
+    Column(&'a str),
+}
+
 pub fn sections(sensitivity: &Sensitivity) -> Vec<Section> {
     let chart = match sensitivity {
-        Sensitivity::Stats(worth) => {
-            let rows = worth.stats.iter().map(stat_row).collect();
-            tornado("What one more point is worth", INTERVAL_CAPTION, &worth.side, rows)
-        }
-        Sensitivity::Ranges { ranking, .. } => {
-            let rows = ranking.ranking.iter().map(factor_row).collect();
-            tornado("What the outcome hangs on", RANKING_CAPTION, &ranking.side, rows)
-        }
+        Sensitivity::Stats(worth) => of_stats(Subject::ScoreOf(&worth.side), &worth.stats),
+        Sensitivity::Ranges { ranking, .. } => of_ranges(Subject::ScoreOf(&ranking.side), &ranking.ranking),
+        Sensitivity::Column { on, effects } => match &effects.effects {
+            Effects::Stats { stats, .. } => of_stats(Subject::Column(on), stats),
+            Effects::Ranges { ranking, .. } => of_ranges(Subject::Column(on), ranking),
+        },
     };
     vec![Section::of(vec![chart])]
 }
 
-fn stat_row(stat: &StatWorth) -> Row {
-    Row::of_change(&stat.path, Tone::of_sign(stat.change.estimate), &stat.change)
+fn of_stats(subject: Subject<'_>, stats: &[StatWorth]) -> Chart {
+    let row = |stat: &StatWorth| {
+        let row = Row::of_change(&stat.path, Tone::of_sign(stat.change.estimate), &stat.change);
+        match subject {
+            Subject::ScoreOf(_) => row,
+            Subject::Column(_) => Row { note: amount_change(&stat.change), ..row },
+        }
+    };
+    tornado("What one more point is worth", INTERVAL_CAPTION, subject, stats.iter().map(row).collect())
 }
 
-fn factor_row(factor: &Factor) -> Row {
+fn of_ranges(subject: Subject<'_>, ranking: &[Factor]) -> Chart {
+    let rows = ranking.iter().map(|factor| factor_row(subject, factor)).collect();
+    tornado("What the outcome hangs on", RANKING_CAPTION, subject, rows)
+}
+
+fn factor_row(subject: Subject<'_>, factor: &Factor) -> Row {
     let sign = if factor.mean < 0.0 { -1.0 } else { 1.0 };
     let size = &factor.size;
     let label = format!("{}, from {} to {}", factor.path, factor.range[0], factor.range[1]);
-    let note = format!(
-        "{} points ({} to {})",
-        unsigned_points(size.estimate),
-        unsigned_points(size.low),
-        unsigned_points(size.high)
-    );
+    let numbers = [size.estimate, size.low, size.high];
+    let ([estimate, low, high], unit) = match subject {
+        Subject::ScoreOf(_) => (numbers.map(unsigned_points), " points"),
+        Subject::Column(_) => (numbers.map(cost), ""),
+    };
     Row {
         bar: Some(sign * size.estimate),
         interval: Some((sign * size.low, sign * size.high)),
-        ..Row::new(label, note, Tone::of_sign(sign))
+        ..Row::new(label, format!("{estimate}{unit} ({low} to {high})"), Tone::of_sign(sign))
     }
 }
 
 /// Bars to both sides of 0, on an axis that is as long each way.
-fn tornado(title: &str, caption: &str, side: &str, mut rows: Vec<Row>) -> Chart {
+fn tornado(title: &str, caption: &str, subject: Subject<'_>, mut rows: Vec<Row>) -> Chart {
     let mut caption = caption.to_owned();
     if rows.len() > MOST_ROWS {
         caption += &format!(" The table has {} more.", rows.len() - MOST_ROWS);
         rows.truncate(MOST_ROWS);
     }
     let reach = rows.iter().flat_map(Row::values).map(f64::abs).fold(0.0, f64::max);
-    let label = format!("change in the score of {side}, in percentage points");
-    let axis = Axis::padded(label, Unit::Points, [-reach, reach]);
-    Chart::new(title, caption, Rows { axis, reference: Some(0.0), rows })
+    let (label, unit) = match subject {
+        Subject::ScoreOf(side) => (format!("change in the score of {side}, in percentage points"), Unit::Points),
+        Subject::Column(column) => (format!("change in the mean of {column}"), Unit::Plain),
+    };
+    Chart::new(title, caption, Rows { axis: Axis::padded(label, unit, [-reach, reach]), reference: Some(0.0), rows })
 }

@@ -2,10 +2,10 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{change, counted, listed, points, score, unsigned_points};
+use battlesim::render::words::{amount_change, change, cost, counted, listed, mean, points, score, unsigned_points};
 use battlesim::tasks::Findings;
 use battlesim::tasks::sensitivity::Sensitivity;
-use sim_batch::analysis::{Omission, Ranking, Reason, StatsWorth};
+use sim_batch::analysis::{Effects, Estimate, Factor, Omission, Reason, StatWorth};
 
 const REASONS: [(Reason, &str); 4] = [
     (Reason::Limit, "at the limit that the rules allow"),
@@ -17,9 +17,9 @@ const REASONS: [(Reason, &str); 4] = [
 pub fn report(sensitivity: &Sensitivity) -> Report {
     let report = Report::new(sensitivity.verdict());
     let report = match sensitivity {
-        Sensitivity::Stats(worth) => {
-            report.text(format!("As it is, {} scores {}.", worth.side, score(&worth.baseline))).table(stats(worth))
-        }
+        Sensitivity::Stats(worth) => report
+            .text(format!("As it is, {} scores {}.", worth.side, score(&worth.baseline)))
+            .table(stats(&worth.stats, &format!("the score of {}", worth.side), change)),
         Sensitivity::Ranges { ranking, .. } => {
             let introduction = format!(
                 "As it is, {} scores {}. Effects on that score, in points over each range, from {}:",
@@ -27,7 +27,18 @@ pub fn report(sensitivity: &Sensitivity) -> Report {
                 score(&ranking.baseline),
                 counted(ranking.trajectories, "Morris walk"),
             );
-            report.text(introduction).table(factors(ranking))
+            report.text(introduction).table(factors(&ranking.ranking, unsigned_points, points))
+        }
+        Sensitivity::Column { on, effects } => {
+            let introduction = format!("As it is, the mean of {on} is {}.", mean(&effects.baseline));
+            match &effects.effects {
+                Effects::Stats { stats: found, .. } => report.text(introduction).table(stats(found, on, amount_change)),
+                Effects::Ranges { trajectories, ranking, .. } => {
+                    let walks = counted(*trajectories, "Morris walk");
+                    let introduction = format!("{introduction} Effects on it over each range, from {walks}:");
+                    report.text(introduction).table(factors(ranking, cost, cost))
+                }
+            }
         }
     };
     report.lines(omissions(sensitivity.left_out()))
@@ -40,25 +51,25 @@ fn omissions(left_out: &[Omission]) -> impl Iterator<Item = String> {
     })
 }
 
-fn stats(worth: &StatsWorth) -> Table {
-    let mut table = Table::new(["one more point of", "from", "to", &format!("moves the score of {} by", worth.side)]);
-    for stat in &worth.stats {
+fn stats(stats: &[StatWorth], subject: &str, change: fn(&Estimate) -> String) -> Table {
+    let mut table = Table::new(["one more point of", "from", "to", &format!("moves {subject} by")]);
+    for stat in stats {
         table.row([stat.path.clone(), stat.value.to_string(), stat.raised.to_string(), change(&stat.change)]);
     }
     table
 }
 
-fn factors(ranking: &Ranking) -> Table {
+fn factors(ranking: &[Factor], size: fn(f64) -> String, signed: fn(f64) -> String) -> Table {
     let mut table = Table::new(["path", "from", "to", "size of effect", "95% interval", "mean", "spread"]);
-    for factor in &ranking.ranking {
+    for factor in ranking {
         table.row([
             factor.path.clone(),
             factor.range[0].to_string(),
             factor.range[1].to_string(),
-            unsigned_points(factor.size.estimate),
-            format!("{} to {}", unsigned_points(factor.size.low), unsigned_points(factor.size.high)),
-            points(factor.mean),
-            unsigned_points(factor.sd),
+            size(factor.size.estimate),
+            format!("{} to {}", size(factor.size.low), size(factor.size.high)),
+            signed(factor.mean),
+            size(factor.sd),
         ]);
     }
     table

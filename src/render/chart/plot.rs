@@ -5,7 +5,7 @@ use sim_batch::{Histogram, Rate};
 use super::axis::{Axis, Unit};
 use super::bins::Bins;
 use super::tone::Tone;
-use crate::render::words::percent;
+use crate::render::words::{decimal, percent};
 
 /// A histogram of fewer bins gets an empty one on each side, or its bars would fill the chart.
 const FEW_BINS: usize = 3;
@@ -66,30 +66,39 @@ impl Plot {
         let x = Axis::tight(label, Unit::Whole, [left, bins.left_edge(bars.len()) + room]);
         let y = Axis::padded("share of battles", Unit::Percent, bars.iter().chain(&outline).copied().chain([0.0]));
         let mut plot = Self { is_small: true, ..Self::new(x, y) };
-        plot.bars(tone, &bins, &bars);
+        let edges: Vec<_> = (0..=bars.len()).map(|bin| bins.left_edge(bin)).collect();
+        plot.bars(tone, &edges, &bars, |bin| bins.label(bin));
         if baseline.is_some() {
-            plot.outline(&bins, &outline);
+            plot.outline(&edges, &outline);
         }
         plot
     }
 
-    fn bars(&mut self, tone: Tone, bins: &Bins, shares: &[f64]) {
-        for (bin, &share) in shares.iter().enumerate() {
+    /// Like [`Self::histogram`], for shares that are in bins with these `edges` already.
+    pub fn of_shares(label: &str, unit: Unit, tone: Tone, edges: &[f64], [bars, outline]: [&[f64]; 2]) -> Self {
+        let x = Axis::tight(label, unit, edges.iter().copied());
+        let y = Axis::padded("share of battles", Unit::Percent, bars.iter().chain(outline).copied().chain([0.0]));
+        let mut plot = Self { is_small: true, ..Self::new(x, y) };
+        plot.bars(tone, edges, bars, |bin| format!("{} to {}", decimal(edges[bin]), decimal(edges[bin + 1])));
+        plot.outline(edges, outline);
+        plot
+    }
+
+    fn bars(&mut self, tone: Tone, edges: &[f64], shares: &[f64], label: impl Fn(usize) -> String) {
+        for (bin, (&share, &[left, right])) in shares.iter().zip(edges.array_windows()).enumerate() {
             if share > 0.0 {
-                let left = bins.left_edge(bin);
-                let right = bins.left_edge(bin + 1);
                 let corners = [(left, 0.0), (left, share), (right, share), (right, 0.0)];
-                self.shape("column", tone, corners, format!("{}: {}", bins.label(bin), percent(share)));
+                self.shape("column", tone, corners, format!("{}: {}", label(bin), percent(share)));
             }
         }
     }
 
-    fn outline(&mut self, bins: &Bins, shares: &[f64]) {
-        let mut corners = vec![(bins.left_edge(0), 0.0)];
-        for (bin, &share) in shares.iter().enumerate() {
-            corners.extend([(bins.left_edge(bin), share), (bins.left_edge(bin + 1), share)]);
+    fn outline(&mut self, edges: &[f64], shares: &[f64]) {
+        let mut corners = vec![(edges[0], 0.0)];
+        for (&share, &[left, right]) in shares.iter().zip(edges.array_windows()) {
+            corners.extend([(left, share), (right, share)]);
         }
-        corners.push((bins.left_edge(shares.len()), 0.0));
+        corners.push((edges[shares.len()], 0.0));
         self.shape("outline", Tone::Ink, corners, String::new());
     }
 

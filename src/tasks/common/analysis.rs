@@ -1,17 +1,17 @@
 //! What every analysis does before and after its own work.
 
 use serde::Serialize;
-use sim_batch::analysis::{Lab, Tabular};
+use sim_batch::analysis::{ExtraColumns, Lab, Tabular};
 use sim_batch::{Error, Runner};
-use sim_core::{Problem, Scenario};
+use sim_core::{ENGINE_REVISION, Problem, Scenario};
 
 use super::batch::BatchRequest;
 use super::context::Context;
 use super::result::{Conclusion, TaskResult};
 use crate::advice;
 use crate::load::Inputs;
-use crate::outputs::FileKind;
-use crate::provenance::{Provenance, RulesUsed};
+use crate::outputs::{AnalysisMeta, FileKind};
+use crate::provenance::{Provenance, RulesUsed, VERSION};
 
 /// The analyses' intervals rest on the normal curve, which fewer battles do not follow.
 const FEWEST_RUNS: u64 = 30;
@@ -41,11 +41,23 @@ pub struct Analysis<T> {
     pub findings: T,
 }
 
-/// Opens the files, does `work`, and writes its table. `scenario` gives the result its name and rules.
+/// Opens the files, does `work`, and writes its table and meta files. `scenario` gives the result its name and rules.
 pub fn analyse<T: Findings>(
     request: &BatchRequest,
     scenario: &Scenario,
     inputs: &Inputs,
+    context: &mut Context<'_>,
+    work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
+) -> Result<Analysis<T>, Error> {
+    analyse_with_columns(request, scenario, inputs, Vec::new(), context, work)
+}
+
+/// Like [`analyse`], with these `figures` of the scenario in its rows.
+pub fn analyse_with_columns<T: Findings>(
+    request: &BatchRequest,
+    scenario: &Scenario,
+    inputs: &Inputs,
+    figures: Vec<String>,
     context: &mut Context<'_>,
     work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
 ) -> Result<Analysis<T>, Error> {
@@ -60,9 +72,14 @@ pub fn analyse<T: Findings>(
     }
 
     let progress = context.start_battles(None);
+    let columns = ExtraColumns { figures, uncertain: inputs.uncertain.clone() };
+    let listener = context.listener();
     let rows = context.outputs.file(FileKind::ROWS);
-    let mut lab = Lab::with_uncertain(&runner, request.seed, effort, rows, inputs.uncertain.clone(), progress)?;
-    let findings = work(&mut lab)?;
+    let mut lab = Lab::with_columns(&runner, request.seed, effort, rows, columns, progress)?;
+    listener.analysis_under_way(Some(lab.so_far()));
+    let findings = work(&mut lab);
+    listener.analysis_under_way(None);
+    let findings = findings?;
     let (battles, warnings) = lab.finish_with_typed_warnings();
     context.warn(advice::warning_texts(warnings));
     context.announce_warnings();
@@ -71,6 +88,24 @@ pub fn analyse<T: Findings>(
         findings.summary_table().write_table(table)?;
     }
     let rules = RulesUsed::by_scenario(scenario);
+    if let Some((first, others)) = inputs.scenarios.split_first() {
+        context.outputs.describe_analysis(AnalysisMeta {
+            format: AnalysisMeta::FORMAT,
+            version: VERSION.to_owned(),
+            engine: ENGINE_REVISION,
+            revision: rules.revision,
+            edition: rules.edition,
+            command: T::COMMAND.to_owned(),
+            written_by: String::new(),
+            seed: request.seed,
+            runs: request.runs,
+            arguments: listener.arguments(),
+            battles,
+            digest: String::new(),
+            scenario: first.clone(),
+            other_scenarios: others.to_vec(),
+        });
+    }
     let uncertain = inputs.uncertain.iter().map(|value| value.name.clone()).collect();
     Ok(Analysis { scenario: scenario.name().to_owned(), rules, seed: request.seed, battles, uncertain, findings })
 }

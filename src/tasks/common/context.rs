@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
 
 use crate::load::Inputs;
@@ -21,6 +22,14 @@ pub trait Listener {
     fn progress(&self, _battles: Option<u64>) -> Progress {
         Box::new(|_| ())
     }
+
+    /// What would ask for this analysis again, after the command's name: all but the seed, the threads and the outputs.
+    fn arguments(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// An analysis has begun, and this shows what it has found if it is interrupted. `None` says that it has ended.
+    fn analysis_under_way(&self, _so_far: Option<SoFar>) {}
 
     /// These files are half written, and should be removed if the process is interrupted.
     fn scratch_files(&self, _paths: Vec<PathBuf>) {}
@@ -54,6 +63,10 @@ impl<'a> Context<'a> {
             has_told_of_edition: false,
             outputs: Outputs::new(prints_json),
         }
+    }
+
+    pub(super) fn listener(&self) -> &'a dyn Listener {
+        self.listener
     }
 
     /// Every warning so far.

@@ -1,7 +1,7 @@
-//! Playing the job of `run` or `sweep`, whole or in part. A run is a sweep that varies nothing.
+//! Playing the job of `run`, `sweep` or `campaign`, whole or in part. A run is a sweep that varies nothing.
 
 use serde::Serialize;
-use sim_batch::{Error, Flags, Job, Meta, Output, Results, Runner, Shard};
+use sim_batch::{Batch, BatchResults, Error, Flags, Meta, Output, Runner, Shard};
 use sim_core::Problem;
 
 use super::batch::BatchRequest;
@@ -12,6 +12,9 @@ use crate::load::{Inputs, Loaded, Points, ScenarioSource};
 use crate::outputs::FileKind;
 use crate::portable::with_forward_slashes;
 use crate::provenance::{Provenance, RulesUsed};
+
+/// The commands that play a job. Any other that writes a table is an analysis.
+pub const JOB_COMMANDS: [&str; 3] = ["run", "sweep", Meta::CAMPAIGN];
 
 #[derive(Clone, Debug)]
 pub struct JobRequest {
@@ -64,19 +67,20 @@ impl TaskResult for Part {
 }
 
 /// A job that is ready to be played.
-struct Prepared {
+struct Prepared<B> {
     source: ScenarioSource,
     inputs: Inputs,
-    job: Job,
+    job: B,
     meta: Meta,
 }
 
-impl Prepared {
+impl<B: Batch> Prepared<B> {
     fn new(source: ScenarioSource, batch: &BatchRequest, points: &Points, runner: &Runner) -> Result<Self, Error> {
         let mut loaded = Loaded::open(&source)?;
         let sweep = points.load(&mut loaded, batch.seed)?;
-        let job = Job::new(loaded.draft, sweep, batch.effort()?, batch.seed, runner)?;
-        let meta = Meta::new(&job, flags(&source, batch, points));
+        let job = B::prepare(loaded.draft, sweep, batch.effort()?, batch.seed, runner)?;
+        let mut meta = job.meta(flags(&source, batch, points));
+        meta.source = job.outline().needs_its_files().then(|| with_forward_slashes(&source.path));
         Ok(Self { source, inputs: loaded.inputs, job, meta })
     }
 
@@ -96,19 +100,20 @@ impl Prepared {
 }
 
 /// A whole job's results come with the scenario as a command must name it to play the same battles.
-pub fn play(
+pub fn play<B: Batch>(
     request: &JobRequest,
     points: &Points,
     context: &mut Context<'_>,
-) -> Result<Played<(Results, ScenarioSource)>, Error> {
+) -> Result<Played<(B::Results, ScenarioSource)>, Error> {
     let batch = &request.batch;
     let runner = Runner::new(batch.threads)?;
-    let Prepared { source, inputs, job, mut meta } = Prepared::for_request(request, points, &runner)?;
+    let Prepared { source, inputs, job, mut meta } = Prepared::<B>::for_request(request, points, &runner)?;
     context.warn_about(&inputs);
-    context.warn(job.warnings());
+    let plan = job.outline();
+    context.warn(&plan.warnings);
 
     if let Some(shard) = request.shard {
-        meta = meta.for_shard(&job, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
+        meta = meta.for_part_of(plan, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
     }
     context.open_outputs(&batch.files.wanted(), &inputs.files)?;
     context.outputs.stop_if_rows_are_unread();
@@ -116,42 +121,42 @@ pub fn play(
 
     if let Some(shard) = request.shard {
         let battles = play_part(&job, shard, &runner, context)?;
+        let command = JOB_COMMANDS.into_iter().find(|&name| name == meta.command).expect("a job is one of these");
         context.outputs.write_meta(meta, battles)?;
         return Ok(Played::Part(Part {
-            command: if job.sweep().axes().is_empty() { "run" } else { "sweep" },
-            rules: RulesUsed::by_scenario(job.scenario()),
-            scenario: job.scenario().name().to_owned(),
+            command,
+            rules: RulesUsed::by_plan(plan),
+            scenario: plan.name.clone(),
             seed: batch.seed,
             shard,
             battles,
         }));
     }
-    let progress = context.start_battles(job.battles());
-    let results = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
+    let mut progress = context.start_battles(job.expected_battles(None));
+    let results = job.play_whole(&runner, context.outputs.file(FileKind::ROWS), &mut progress)?;
+    drop(progress);
     write_results(&results, meta, context)?;
     Ok(Played::Whole((results, source)))
 }
 
 /// Returns the number of battles in the part.
-fn play_part(job: &Job, shard: Shard, runner: &Runner, context: &mut Context<'_>) -> Result<u64, Error> {
+fn play_part(job: &impl Batch, shard: Shard, runner: &Runner, context: &mut Context<'_>) -> Result<u64, Error> {
     if !context.outputs.file(FileKind::ROWS).is_some_and(|rows| rows.is_file()) {
         let warning = Problem::new("--shard", "only a part that is in a file can be merged");
         context.warn([warning.fix("give --out FILE.csv")]);
     }
-    let own_battles = job.battles().map(|all| shard.battles(all));
-    let progress = context.start_battles(own_battles.map(|battles| battles.end - battles.start));
-    job.play_shard(shard, runner, context.outputs.file(FileKind::ROWS), progress)
+    let mut progress = context.start_battles(job.expected_battles(Some(shard)));
+    job.play_part(shard, runner, context.outputs.file(FileKind::ROWS), &mut progress)
 }
 
 /// The warnings, the meta file and the table of a whole job, whether it was played or merged.
-pub fn write_results(results: &Results, meta: Meta, context: &mut Context<'_>) -> Result<(), Error> {
-    context.warn(advice::warning_texts(results.typed_warnings()));
+pub fn write_results(results: &impl BatchResults, meta: Meta, context: &mut Context<'_>) -> Result<(), Error> {
+    context.warn(advice::warning_texts(results.problems()));
     context.announce_warnings();
-    context.outputs.write_meta(meta, results.battles())?;
     if let Some(table) = context.outputs.file(FileKind::TABLE) {
-        results.write_table(table)?;
+        results.write_summary(table)?;
     }
-    Ok(())
+    context.outputs.write_meta(meta, results.battle_count())
 }
 
 /// The request as the meta file records it.
@@ -171,4 +176,14 @@ fn flags(source: &ScenarioSource, batch: &BatchRequest, points: &Points) -> Flag
         }
     }
     flags
+}
+
+/// The points that [`flags`] were made from.
+pub fn points(flags: &Flags) -> Points {
+    let vary = flags.vary.clone();
+    match (&flags.design, flags.sample) {
+        (Some(path), _) => Points::Design { path: path.into(), sheet: flags.sheet.clone() },
+        (None, Some(size)) => Points::Sample { vary, size },
+        (None, None) => Points::Grid { vary },
+    }
 }

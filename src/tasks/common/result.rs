@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::errors::ErrorEntry;
 use crate::provenance::Provenance;
 
-const JSON_FORMAT: u32 = 1;
+pub const JSON_FORMAT: u32 = 1;
 
 /// Whether a task that did its work has good news.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -35,7 +35,7 @@ pub struct Campaign {
 }
 
 /// One battle of a campaign.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stop {
     /// Its `name`, or else its number.
@@ -88,6 +88,12 @@ impl Campaign {
     /// Its `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Changes the name that results give it.
+    #[doc(hidden)]
+    pub fn rename(&mut self, name: &str) {
+        self.name = name.replace(char::is_control, " ");
     }
 
     /// Its `description`.

@@ -1,0 +1,73 @@
+//! Correcting the kept values for how far their battles missed the record (Beaumont, Zhang and Balding, 2002).
+//!
+//! Without it the kept values scatter as widely as their battles' misses do, and a 90% range is too wide.
+
+use super::{centred, dot, length, mean};
+
+/// A figure is used only if there are so many kept battles for each term of the regression.
+const BATTLES_PER_TERM: usize = 10;
+/// What is left of a figure that does not vary, or that the others determine.
+const NOTHING: f64 = 1e-6;
+/// With a greater leverage the record lies outside the kept battles, where a straight line cannot be trusted.
+const MOST_LEVERAGE: f64 = 1.0;
+
+/// A least-squares regression on the kept battles' misses, which have been made orthonormal.
+pub(super) struct Regression(Vec<Term>);
+
+struct Term {
+    /// One for each battle.
+    direction: Vec<f64>,
+    /// Where a battle that missed nothing would lie.
+    record: f64,
+}
+
+impl Regression {
+    /// `misses` has, for each battle, its miss of each figure.
+    pub fn on(misses: &[Vec<f64>]) -> Self {
+        let most_terms = (misses.len() / BATTLES_PER_TERM).saturating_sub(1);
+        let mut regression = Self(Vec::new());
+        for figure in 0..misses[0].len() {
+            let own: Vec<_> = misses.iter().map(|battle| battle[figure]).collect();
+            let (rest, at_record) = regression.split(&own);
+            let size = length(&rest);
+            if size > NOTHING && regression.0.len() < most_terms {
+                let direction = rest.iter().map(|miss| miss / size).collect();
+                regression.0.push(Term { direction, record: -at_record / size });
+                if regression.leverage() > MOST_LEVERAGE {
+                    regression.0.pop();
+                }
+            }
+        }
+        regression
+    }
+
+    /// The values that the battles might have drawn, had they hit the record exactly.
+    pub fn correct(&self, values: &[f64]) -> Vec<f64> {
+        if self.0.is_empty() {
+            return values.to_vec();
+        }
+        let (residuals, at_record) = self.split(values);
+        // Residuals are smaller than the true errors, and the line itself is uncertain at the record.
+        let freedom = values.len() as f64 - 1.0;
+        let widening = (freedom / (freedom - self.0.len() as f64) * (1.0 + self.leverage())).sqrt();
+        residuals.iter().map(|residual| at_record + widening * residual).collect()
+    }
+
+    /// What the regression leaves unexplained of `values`, and what it predicts at the record.
+    fn split(&self, values: &[f64]) -> (Vec<f64>, f64) {
+        let mut residuals = centred(values);
+        let mut at_record = mean(values);
+        for Term { direction, record } in &self.0 {
+            let slope = dot(&residuals, direction);
+            at_record += slope * record;
+            for (residual, along) in residuals.iter_mut().zip(direction) {
+                *residual -= slope * along;
+            }
+        }
+        (residuals, at_record)
+    }
+
+    fn leverage(&self) -> f64 {
+        self.0.iter().map(|term| term.record * term.record).sum()
+    }
+}

@@ -1,0 +1,100 @@
+//! The record as a target, and what a fit remembers of each battle.
+
+use std::collections::BTreeMap;
+
+use sim_core::{History, Outcome, Record, Scenario};
+
+use crate::job::record::AgainstRecord;
+use crate::stats::breaking::BreakingPoints;
+use crate::stats::histogram::Histogram;
+
+/// A figure is near the record if it misses it by this share of the record's nearer end at most.
+const NEAR: f64 = 0.1;
+
+/// The record, in units.
+pub(super) struct Target<'a> {
+    history: &'a History,
+    breaking_points: BreakingPoints,
+    /// For each recorded figure: the least and the most that agree with it.
+    ranges: Vec<[f64; 2]>,
+}
+
+pub(super) struct Battle {
+    pub has_recorded_winner: bool,
+    echoes: [bool; 2],
+    /// One for each recorded figure.
+    pub figures: Box<[f64]>,
+    /// One for each uncertain value.
+    pub drawn: Box<[f64]>,
+}
+
+/// The battles of a fit.
+pub(super) struct Battles<'a> {
+    pub scenario: &'a Scenario,
+    pub target: &'a Target<'a>,
+    /// By run number.
+    pub all: Vec<Battle>,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        let history = scenario.history().expect("a fit has a record");
+        let men_per_unit = f64::from(scenario.scale().men);
+        // A battle that comes within half a unit of the record agrees with it.
+        let in_units = |Record { men, .. }: &Record| {
+            let [least, most] = [men.start(), men.end()].map(|&men| f64::from(men) / men_per_unit);
+            [(least - 0.5).ceil(), (most + 0.5).floor()]
+        };
+        let ranges = history.records.iter().map(in_units).collect();
+        Self { history, breaking_points: BreakingPoints::new(scenario), ranges }
+    }
+
+    /// How far each figure lies above its recorded range, or below it if it is negative.
+    pub fn misses(&self, battle: &Battle) -> impl Iterator<Item = f64> {
+        battle.figures.iter().zip(&self.ranges).map(|(&figure, &[least, most])| figure - figure.clamp(least, most))
+    }
+
+    fn is_near(&self, battle: &Battle) -> bool {
+        let is_near = |(miss, figure): (f64, &f64)| miss.abs() <= NEAR * (figure - miss);
+        battle.has_recorded_winner && self.misses(battle).zip(&battle.figures).all(is_near)
+    }
+}
+
+impl Battle {
+    pub fn new(outcome: &Outcome, target: &Target<'_>) -> Self {
+        Self {
+            has_recorded_winner: outcome.winner == target.history.winner,
+            echoes: target.breaking_points.echoes(outcome),
+            figures: target.history.records.iter().map(|record| outcome.figures[record.column] as f64).collect(),
+            drawn: outcome.drawn.iter().map(|value| value.to_f64()).collect(),
+        }
+    }
+}
+
+impl<'a> Battles<'a> {
+    pub fn new(scenario: &'a Scenario, target: &'a Target<'a>) -> Self {
+        Self { scenario, target, all: Vec::new() }
+    }
+
+    pub fn count_near(&self) -> u64 {
+        self.count(|battle| self.target.is_near(battle))
+    }
+
+    fn count(&self, is_counted: impl Fn(&Battle) -> bool) -> u64 {
+        self.all.iter().filter(|battle| is_counted(battle)).count() as u64
+    }
+
+    pub fn against_record(&self) -> AgainstRecord {
+        let histogram = |figure: usize| {
+            let mut counts = BTreeMap::new();
+            for battle in &self.all {
+                *counts.entry(battle.figures[figure] as u64).or_default() += 1;
+            }
+            Histogram::from_iter(counts)
+        };
+        let same_winner = [self.count(|battle| battle.has_recorded_winner), self.all.len() as u64];
+        let echoes = [0, 1].map(|side| self.count(|battle| battle.echoes[side]));
+        let histograms = (0..self.target.ranges.len()).map(histogram);
+        AgainstRecord::new(self.scenario, self.target.history, same_winner, histograms, echoes)
+    }
+}

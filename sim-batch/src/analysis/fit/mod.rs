@@ -1,0 +1,227 @@
+//! Which uncertain values agree with the record, by approximate Bayesian computation.
+//!
+//! Every battle draws its own values. Those that come nearest the record are kept, and their values are corrected for
+//! how far each missed it. The manual page is `docs/uncertainty.md`.
+
+mod adjustment;
+mod battles;
+mod marginal;
+mod nearest;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_core::{Draft, Exact, Problem, Scenario, Setting};
+
+use self::battles::{Battle, Battles, Target};
+pub use self::marginal::{FittedValue, Middle};
+use self::nearest::Nearest;
+use crate::analysis::lab::Lab;
+use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::trial::{Trial, to_exact};
+use crate::error::Error;
+use crate::files::cells::{self, Cell};
+use crate::files::output::Output;
+use crate::job::record::AgainstRecord;
+use crate::stats::interval::Rate;
+use crate::stats::undecided::Undecided;
+
+/// Every battle is held in memory.
+const MOST_RUNS: u64 = 1_000_000;
+/// The first round, after which each doubles the battles, so that an interrupted fit has something to show.
+const FIRST_ROUND: u64 = 100;
+/// Two values trade off if they are correlated this strongly among the kept battles, and beyond chance.
+const STRONG_CORRELATION: f64 = 0.5;
+const CLEAR_STANDARD_ERRORS: f64 = 3.5;
+
+/// The uncertain values, given the record.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fit {
+    /// Whether any values give battles like the real one. If not, `values` are only those of the least bad battles.
+    pub reproduced: bool,
+    /// The share of the battles that had the recorded winner, and came within a tenth of every recorded figure.
+    pub matching: f64,
+    /// The same, with its interval.
+    pub near: Rate,
+    /// The number of battles that `values` rest on.
+    pub kept: u64,
+    /// By path.
+    pub values: IndexMap<String, FittedValue>,
+    /// Pairs of values that the record fixes better together than apart.
+    pub trade_offs: Vec<TradeOff>,
+    /// All the battles against the record.
+    pub record: AgainstRecord,
+    /// The battle that came nearest.
+    pub run: u64,
+    /// The draws among all the battles.
+    pub undecided: Undecided,
+    /// The kept battles, nearest first.
+    #[serde(skip)]
+    sample: Vec<KeptBattle>,
+    #[serde(skip)]
+    seed: u64,
+}
+
+/// Two values of which a change in one can make up for a change in the other.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TradeOff {
+    /// Their paths.
+    pub paths: [String; 2],
+    /// Their correlation among the kept battles.
+    pub correlation: f64,
+}
+
+#[derive(Clone, Debug)]
+struct KeptBattle {
+    run: u64,
+    distance: f64,
+    /// Corrected for that distance.
+    values: Vec<Exact>,
+}
+
+/// Refuses a scenario that has no record or no uncertain value.
+#[doc(hidden)]
+pub fn check_can_be_fitted(scenario: &Scenario) -> Result<(), Problem> {
+    let problem = |cause| Problem::new(scenario.name(), cause);
+    if scenario.uncertain().is_empty() {
+        let fix = "add an [uncertain] table, with a line such as \"sides.red.strength\" = [0.8, 1.6]";
+        return Err(problem("nothing is uncertain, so there is nothing to fit").fix(fix));
+    }
+    if scenario.history().is_none() {
+        let fix = "add a [history] table, with the `winner` and the losses that the sources give";
+        return Err(problem("there is no record to fit the uncertain values to").fix(fix));
+    }
+    Ok(())
+}
+
+/// Plays the battles that `run` would. With a precision, it stops when every median is known to that share of its range.
+pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
+    let scenario = draft.compile()?;
+    check_can_be_fitted(&scenario)?;
+    if lab.effort.runs > MOST_RUNS {
+        let problem = Problem::about(Setting::Runs, lab.effort.runs, "a fit holds all its battles in memory");
+        return Err(problem.fix(format!("play {MOST_RUNS} at most")).into());
+    }
+    let target = Target::new(&scenario);
+    let mut battles = Battles::new(&scenario, &target);
+    lab.take_undecided();
+    loop {
+        let played = battles.all.len() as u64;
+        let trial = Trial::unchanged(draft).with_runs(played..(2 * played).max(FIRST_ROUND).min(lab.effort.runs));
+        lab.play_keeping(&[trial], |outcome| Battle::new(outcome, &target), |_, _, battle| battles.all.push(battle))?;
+        let mut fit = Fit::new(&battles, lab.seed);
+        let margin = fit.values.values().map(FittedValue::margin_of_median).fold(0.0, f64::max);
+        if battles.all.len() as u64 == lab.effort.runs || lab.effort.precision.is_some_and(|asked| margin <= asked) {
+            lab.check_precision(margin);
+            fit.undecided = lab.take_undecided();
+            return Ok(fit);
+        }
+        lab.note_so_far(
+            "median and middle 90%",
+            fit.values.iter().map(|(path, value)| (path.clone(), value.after.into())),
+        );
+    }
+}
+
+impl Fit {
+    fn new(battles: &Battles<'_>, seed: u64) -> Self {
+        let nearest = Nearest::find(battles);
+        let near = Rate::new(battles.count_near(), battles.all.len() as u64);
+        let reproduced = near.count > 0 || nearest.is_record_ordinary;
+        let regression = reproduced.then(|| adjustment::Regression::on(&nearest.misses));
+        let mut values = IndexMap::new();
+        let mut corrected = Vec::new();
+        for (index, value) in battles.scenario.uncertain().iter().enumerate() {
+            let all: Vec<_> = battles.all.iter().map(|battle| battle.drawn[index]).collect();
+            let kept: Vec<_> = nearest.runs.iter().map(|&run| all[run]).collect();
+            let moved = regression.as_ref().map_or_else(|| kept.clone(), |regression| regression.correct(&kept));
+            let allowed = marginal::allowed(value, moved);
+            values.insert(value.name.clone(), FittedValue::new(value, all, kept, &allowed));
+            corrected.push(allowed);
+        }
+        let kept_battle = |(index, &run): (usize, &usize)| KeptBattle {
+            run: run as u64,
+            distance: length(&nearest.misses[index]),
+            values: corrected.iter().map(|numbers| to_exact(numbers[index])).collect(),
+        };
+        Self {
+            reproduced,
+            matching: near.rate,
+            near,
+            kept: nearest.runs.len() as u64,
+            trade_offs: if reproduced { trade_offs(&values, &corrected) } else { Vec::new() },
+            values,
+            record: battles.against_record(),
+            run: nearest.runs[0] as u64,
+            undecided: Undecided::default(),
+            sample: nearest.runs.iter().enumerate().map(kept_battle).collect(),
+            seed,
+        }
+    }
+
+    /// Writes a CSV with a row for each kept battle, nearest first: a sample of the values together, given the record.
+    pub fn write_kept(&self, out: &mut Output) -> Result<(), Error> {
+        let paths = self.values.keys().map(String::as_str);
+        out.write(&cells::line(["run", "seed", "distance"].into_iter().chain(paths)))?;
+        for KeptBattle { run, distance, values } in &self.sample {
+            let own = [Cell::count(*run), Cell::count(self.seed), Cell::from(*distance)];
+            out.write(&cells::line(own.into_iter().chain(values.iter().map(|&value| Cell::fact(&value.into())))))?;
+        }
+        Ok(())
+    }
+}
+
+/// The strongest first. `kept` has the numbers of each of the `values`.
+fn trade_offs(values: &IndexMap<String, FittedValue>, kept: &[Vec<f64>]) -> Vec<TradeOff> {
+    let paths: Vec<_> = values.keys().collect();
+    let centred: Vec<_> = kept.iter().map(|numbers| centred(numbers)).collect();
+    let least = STRONG_CORRELATION.max(CLEAR_STANDARD_ERRORS / (kept[0].len() as f64).sqrt());
+    let mut found = Vec::new();
+    for second in 1..paths.len() {
+        for first in 0..second {
+            let [one, other] = [&centred[first], &centred[second]];
+            let correlation = dot(one, other) / (length(one) * length(other));
+            if correlation.abs() >= least {
+                found.push(TradeOff { paths: [paths[first].clone(), paths[second].clone()], correlation });
+            }
+        }
+    }
+    found.sort_by(|one, other| other.correlation.abs().total_cmp(&one.correlation.abs()));
+    found
+}
+
+fn mean(numbers: &[f64]) -> f64 {
+    numbers.iter().sum::<f64>() / numbers.len() as f64
+}
+
+fn centred(numbers: &[f64]) -> Vec<f64> {
+    let mean = mean(numbers);
+    numbers.iter().map(|number| number - mean).collect()
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+fn length(vector: &[f64]) -> f64 {
+    dot(vector, vector).sqrt()
+}
+
+impl Tabular for Fit {
+    fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        TableBuilder::new(&self.values)
+            .column("path", |(path, _)| path.as_str())
+            .column("median", |(_, value)| value.after.median)
+            .column("low", |(_, value)| value.after.low)
+            .column("high", |(_, value)| value.after.high)
+            .column("before_median", |(_, value)| value.before.median)
+            .column("before_low", |(_, value)| value.before.low)
+            .column("before_high", |(_, value)| value.before.high)
+            .column("informed", |(_, value)| Cell::fact(&value.informed.into()))
+            .column("reproduced", |_| Cell::fact(&self.reproduced.into()))
+            .column("matching", |_| self.matching)
+            .column("kept", |_| Cell::count(self.kept))
+            .finish()
+    }
+}

@@ -1,0 +1,227 @@
+//! A job of battles: so many at each point of a sweep, checked before any is played.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use sim_core::{Column, Draft, Outcome, Problem, Scenario};
+
+use crate::error::Error;
+use crate::files::output::Output;
+use crate::files::rows::{FigureColumns, RowFormat, as_written, point_columns};
+use crate::job::effort::Effort;
+use crate::job::plan::{Plan, check_same_uncertain};
+use crate::job::play::{play_part, play_whole};
+use crate::job::playable::Playable;
+use crate::job::point_totals::PointTotals;
+use crate::job::results::Results;
+use crate::job::runner::Runner;
+use crate::stats::breaking::BreakingPoints;
+use crate::sweep::points::Sweep;
+use crate::sweep::shard::Shard;
+
+/// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
+const MOST_WARNINGS: usize = 20;
+/// Points that are checked together. More would hold more columns in memory.
+const CHECKED_AT_ONCE: usize = 1024;
+
+/// So many battles at each point of a sweep. Every point starts from the same dice.
+pub struct Job {
+    pub(crate) plan: Plan,
+    /// The scenario at the first point. The others are compiled when needed, so that memory does not grow with them.
+    pub(super) first: Scenario,
+    /// For each point. Neighbours that agree share theirs.
+    pub(super) columns: Vec<Arc<[Column]>>,
+    /// For each point. Empty if a unit is one man at all of them.
+    pub(super) men_per_unit: Vec<u32>,
+    /// Of the first point, if it has a record.
+    pub(super) breaking_points: Option<BreakingPoints>,
+}
+
+/// What is kept of one point's scenario once it has been checked.
+struct CheckedPoint {
+    columns: Arc<[Column]>,
+    men_per_unit: u32,
+    has_other_constants: bool,
+    warnings: Vec<String>,
+}
+
+/// The same for all the points so far.
+#[derive(Default)]
+struct CheckedPoints {
+    columns: Vec<Arc<[Column]>>,
+    men_per_unit: Vec<u32>,
+    varies_rules: bool,
+    figure_columns: FigureColumns,
+    /// Each warning, with the points that give it.
+    warnings: IndexMap<String, Vec<usize>>,
+}
+
+impl Job {
+    /// Checks the scenario at every point.
+    pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
+        let first = compile_point(&draft, &sweep, 0)?;
+        let mut checked =
+            CheckedPoints { figure_columns: FigureColumns::drawing(first.uncertain()), ..Default::default() };
+        checked.push(CheckedPoint::new(&first, &first));
+        for start in (1..sweep.points()).step_by(CHECKED_AT_ONCE) {
+            runner.check_not_cancelled()?;
+            let block = start..sweep.points().min(start + CHECKED_AT_ONCE);
+            let check = |draft: &mut Draft, point| {
+                let scenario = compile_point(draft, &sweep, point)?;
+                check_same_uncertain([first.uncertain(), scenario.uncertain()], &sweep, point)?;
+                Ok(CheckedPoint::new(&scenario, &first))
+            };
+            let points: Vec<Result<_, Error>> =
+                runner.pool.install(|| block.into_par_iter().map_init(|| draft.clone(), check).collect());
+            for point in points {
+                checked.push(point?);
+            }
+        }
+        let CheckedPoints { columns, mut men_per_unit, varies_rules, figure_columns, warnings } = checked;
+        if men_per_unit.iter().all(|&men| men == 1) {
+            men_per_unit.clear();
+        }
+        let breaking_points = first.history().map(|_| BreakingPoints::new(&first));
+        let warnings = warnings.into_iter().take(MOST_WARNINGS);
+        let warnings = warnings.map(|(warning, points)| place_warning(warning, &points, &sweep)).collect();
+        let header = figure_columns.header(&point_columns(&sweep, 0))?;
+        let plan = Plan {
+            name: first.name().to_owned(),
+            rules: first.rules(),
+            edition: first.edition(),
+            warnings,
+            sweep,
+            draft,
+            effort,
+            seed,
+            figure_columns,
+            header,
+            varies_rules,
+        };
+        Ok(Self { plan, first, columns, men_per_unit, breaking_points })
+    }
+
+    /// The scenario at the first point.
+    pub fn scenario(&self) -> &Scenario {
+        &self.first
+    }
+
+    /// Its points.
+    pub fn sweep(&self) -> &Sweep {
+        &self.plan.sweep
+    }
+
+    /// The number of battles over all points, unless a precision decides it.
+    pub fn battles(&self) -> Option<u64> {
+        self.plan.effort.precision.is_none().then(|| self.plan.most_runs())
+    }
+
+    /// The warnings about the scenario, at any point.
+    pub fn warnings(&self) -> &[String] {
+        &self.plan.warnings
+    }
+
+    /// Plays every battle, and streams a row for each to `out`, in order. Rows that `out` has kept from an
+    /// earlier attempt are read, not played again. `progress` is told each time how many more are done.
+    pub fn play(
+        self,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<Results, Error> {
+        let totals = play_whole(&self, runner, out, progress)?;
+        Ok(Results::new(self, totals))
+    }
+
+    /// Like [`Self::play`], for one part of a job that has no precision. Returns the number of its battles.
+    pub fn play_shard(
+        &self,
+        shard: Shard,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<u64, Error> {
+        play_part(self, shard, runner, out, progress)
+    }
+}
+
+impl Playable for Job {
+    type Compiled = Scenario;
+    type Totals = PointTotals;
+
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// With uncertain values it compiles itself for each battle.
+    fn shared_first(&self) -> Option<&Scenario> {
+        self.first.uncertain().is_empty().then_some(&self.first)
+    }
+
+    fn compile(&self, draft: &Draft, point: usize) -> Scenario {
+        compile_point(draft, &self.plan.sweep, point).expect("every point has been checked")
+    }
+
+    fn play_run(&self, scenario: &Scenario, run: u64) -> impl AsRef<[Outcome]> {
+        [as_written(scenario.play(self.plan.seed, run), scenario.columns())]
+    }
+
+    fn row_formats(&self, point: usize) -> Vec<RowFormat> {
+        let Plan { sweep, seed, figure_columns, .. } = &self.plan;
+        vec![figure_columns.format(point_columns(sweep, point), *seed, self.first.side_names(), &self.columns[point])]
+    }
+
+    fn empty_totals(&self, point: usize) -> PointTotals {
+        PointTotals::new(self, point)
+    }
+
+    fn add(&self, totals: &mut PointTotals, point: usize, run: u64, outcomes: &[Outcome]) {
+        totals.add(self, point, run, &outcomes[0]);
+    }
+}
+
+impl CheckedPoint {
+    fn new(scenario: &Scenario, first: &Scenario) -> Self {
+        Self {
+            columns: scenario.columns().into(),
+            men_per_unit: scenario.scale().men,
+            has_other_constants: scenario
+                .constants()
+                .iter()
+                .map(|own| &own.name)
+                .ne(first.constants().iter().map(|own| &own.name)),
+            warnings: scenario.warnings().iter().map(Problem::to_string).collect(),
+        }
+    }
+}
+
+impl CheckedPoints {
+    fn push(&mut self, point: CheckedPoint) {
+        for warning in point.warnings {
+            self.warnings.entry(warning).or_default().push(self.columns.len());
+        }
+        self.men_per_unit.push(point.men_per_unit);
+        self.varies_rules |= point.has_other_constants;
+        match self.columns.last() {
+            Some(previous) if *previous == point.columns => self.columns.push(Arc::clone(previous)),
+            _ => {
+                self.figure_columns.include(&point.columns);
+                self.columns.push(point.columns);
+            }
+        }
+    }
+}
+
+fn compile_point(draft: &Draft, sweep: &Sweep, point: usize) -> Result<Scenario, Error> {
+    draft.compile_with(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems))
+}
+
+/// Says at which `points` a warning arose, unless it did at all of them.
+fn place_warning(warning: String, points: &[usize], sweep: &Sweep) -> String {
+    match points.len() {
+        all if all == sweep.points() => warning,
+        1 => format!("at {}: {warning}", sweep.describe(points[0])),
+        some => format!("at {} and {} more: {warning}", sweep.describe(points[0]), some - 1),
+    }
+}

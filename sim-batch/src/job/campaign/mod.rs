@@ -1,0 +1,211 @@
+//! Many runs of a campaign, at each point of a sweep.
+
+mod standing;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use sim_core::{Campaign, Draft, Outcome, Problem, Purpose, Stop};
+
+use self::standing::CampaignTotals;
+pub use self::standing::{BattleStanding, Snowball, Standing};
+use crate::error::Error;
+use crate::files::cells::{Cell, Row};
+use crate::files::output::Output;
+use crate::files::rows::{FigureColumns, RowFormat, as_written, point_columns};
+use crate::files::summary_table;
+use crate::job::effort::Effort;
+use crate::job::plan::{Plan, check_same_uncertain};
+use crate::job::play::play_whole;
+use crate::job::playable::{Playable, Totals};
+use crate::job::redraws;
+use crate::job::runner::Runner;
+use crate::sweep::points::Sweep;
+
+/// So many runs of a campaign at each point of a sweep, checked before any is played.
+pub struct CampaignJob {
+    pub(super) plan: Plan,
+    pub(super) first: Campaign,
+    /// For each point. Neighbours that agree share theirs.
+    points: Vec<Arc<PointLayout>>,
+}
+
+/// What is kept of one point's campaign once it has been checked.
+#[derive(PartialEq)]
+struct PointLayout {
+    stops: Vec<Stop>,
+    side_names: [String; 2],
+}
+
+/// A finished job of campaigns.
+pub struct CampaignResults {
+    /// The job that was played.
+    pub job: CampaignJob,
+    /// One for each point.
+    pub standings: Vec<Standing>,
+    /// The master seed.
+    pub seed: u64,
+    /// That of the rule set that played it. That of merged parts may be older than today's.
+    pub revision: u32,
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl CampaignJob {
+    /// Checks the campaign at every point.
+    pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64) -> Result<Self, Error> {
+        let compile =
+            |point| draft.compile_campaign(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
+        let first = compile(0)?;
+        let mut figure_columns = FigureColumns::drawing(first.uncertain());
+        let mut warnings = IndexSet::new();
+        let mut points = Vec::<Arc<_>>::new();
+        let mut include = |campaign: &Campaign| {
+            for battle in campaign.battles() {
+                figure_columns.include(&battle.columns);
+            }
+            warnings.extend(campaign.warnings().iter().map(Problem::to_string));
+            let layout = PointLayout { stops: campaign.battles().to_vec(), side_names: campaign.side_names().clone() };
+            points.push(points.last().filter(|last| ***last == layout).map_or_else(|| layout.into(), Arc::clone));
+        };
+        include(&first);
+        for point in 1..sweep.points() {
+            let campaign = compile(point)?;
+            check_same_uncertain([first.uncertain(), campaign.uncertain()], &sweep, point)?;
+            include(&campaign);
+        }
+        let plan = Plan {
+            name: first.name().to_owned(),
+            rules: first.rules(),
+            edition: first.edition(),
+            warnings: warnings.into_iter().collect(),
+            header: figure_columns.header(&leading_columns(&sweep, 0, 0, &first.battles()[0].name))?,
+            sweep,
+            draft,
+            effort,
+            seed,
+            figure_columns,
+            varies_rules: false,
+        };
+        Ok(Self { plan, first, points })
+    }
+
+    /// The campaign at the first point.
+    pub fn campaign(&self) -> &Campaign {
+        &self.first
+    }
+
+    /// Its points.
+    pub fn sweep(&self) -> &Sweep {
+        &self.plan.sweep
+    }
+
+    /// The warnings about the campaign, at any point.
+    pub fn warnings(&self) -> &[String] {
+        &self.plan.warnings
+    }
+
+    /// Plays every run, and streams a row for each battle to `out`, in order. `progress` is told of the battles done.
+    /// Returns a standing for each point, and any warnings about the results.
+    pub fn play(
+        &self,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<(Vec<Standing>, Vec<String>), Error> {
+        let totals = play_whole(self, runner, out, progress)?;
+        Ok((self.standings(&totals), self.warnings_about(&totals).iter().map(Problem::to_string).collect()))
+    }
+
+    /// Writes a CSV with a row for each point and battle.
+    pub fn write_table(&self, standings: &[Standing], out: &mut Output) -> Result<(), Error> {
+        let rows = standings.iter().enumerate().flat_map(|(point, standing)| {
+            standing.battles.iter().enumerate().map(move |(index, battle)| {
+                let leading = leading_columns(&self.plan.sweep, point, index, &battle.name);
+                summary_table::row(leading, &battle.summary, &self.plan.figure_columns)
+            })
+        });
+        summary_table::write(rows, out)
+    }
+
+    fn standings(&self, totals: &[CampaignTotals]) -> Vec<Standing> {
+        let points = totals.iter().zip(&self.points);
+        points.map(|(totals, layout)| totals.standing(&layout.stops, &layout.side_names, self.plan.seed)).collect()
+    }
+
+    fn warnings_about(&self, totals: &[CampaignTotals]) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for axis in self.plan.sweep.idle_axes(|point| totals[point].fingerprint()) {
+            let warning = Problem::new(&axis.name, "this changed no battle");
+            warnings.push(warning.fix("the rule that uses it may never come into play"));
+        }
+        warnings.extend(redraws::warning(totals[0].drawn_again, totals[0].battles()));
+        warnings.extend(self.plan.effort.shortfall(totals.iter().map(Totals::margin).fold(0.0, f64::max)));
+        warnings
+    }
+}
+
+impl CampaignResults {
+    pub(super) fn new(job: CampaignJob, totals: &[CampaignTotals]) -> Self {
+        Self {
+            standings: job.standings(totals),
+            warnings: job.warnings_about(totals),
+            seed: job.plan.seed,
+            revision: job.plan.rules.revision,
+            job,
+        }
+    }
+}
+
+impl Playable for CampaignJob {
+    type Compiled = Campaign;
+    type Totals = CampaignTotals;
+
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// With uncertain values it compiles itself for each run.
+    fn shared_first(&self) -> Option<&Campaign> {
+        self.first.uncertain().is_empty().then_some(&self.first)
+    }
+
+    fn compile(&self, draft: &Draft, point: usize) -> Campaign {
+        draft.compile_campaign(&self.plan.sweep.changes(point)).expect("every point has been checked")
+    }
+
+    fn play_run(&self, campaign: &Campaign, run: u64) -> impl AsRef<[Outcome]> {
+        let battles = campaign.play(self.plan.seed, run).into_iter().zip(campaign.battles());
+        battles.map(|(outcome, stop)| as_written(outcome, &stop.columns)).collect::<Vec<_>>()
+    }
+
+    fn row_formats(&self, point: usize) -> Vec<RowFormat> {
+        let Plan { sweep, seed, figure_columns, .. } = &self.plan;
+        let PointLayout { stops, side_names } = &*self.points[point];
+        let format = |(index, stop): (usize, &Stop)| {
+            figure_columns.format(leading_columns(sweep, point, index, &stop.name), *seed, side_names, &stop.columns)
+        };
+        stops.iter().enumerate().map(format).collect()
+    }
+
+    fn empty_totals(&self, point: usize) -> CampaignTotals {
+        CampaignTotals::new(&self.points[point].stops)
+    }
+
+    fn add(&self, totals: &mut CampaignTotals, point: usize, run: u64, outcomes: &[Outcome]) {
+        totals.add(run, outcomes, &self.points[point].stops);
+        // Another point may have other ranges.
+        if point == 0
+            && redraws::has_drawn_again(self.first.uncertain(), &outcomes[0], Purpose::Campaign, self.plan.seed, run)
+        {
+            totals.drawn_again += outcomes.len() as u64;
+        }
+    }
+}
+
+/// The columns that say which point a row is of, and which battle of the campaign.
+fn leading_columns(sweep: &Sweep, point: usize, battle_index: usize, battle_name: &str) -> Row {
+    let mut row = point_columns(sweep, point);
+    row.push(("battle".to_owned(), Cell::count(battle_index as u64 + 1)));
+    row.push(("battle_name".to_owned(), battle_name.into()));
+    row
+}

@@ -1,0 +1,40 @@
+//! What playing, resuming and merging need of a job. A run is one battle, or all the battles of a campaign.
+
+use sim_core::{Draft, Outcome};
+
+use crate::files::rows::RowFormat;
+use crate::job::plan::Plan;
+
+pub(super) trait Playable: Sync {
+    /// The scenario or the campaign at one point.
+    type Compiled;
+    type Totals: Totals;
+
+    fn plan(&self) -> &Plan;
+
+    /// That of the first point, if all the threads can share it.
+    fn shared_first(&self) -> Option<&Self::Compiled>;
+
+    /// Every point has been checked. `draft` is a copy of the plan's.
+    fn compile(&self, draft: &Draft, point: usize) -> Self::Compiled;
+
+    /// An outcome for each battle of the run, with its figures as its row will give them.
+    fn play_run(&self, compiled: &Self::Compiled, run: u64) -> impl AsRef<[Outcome]>;
+
+    /// One for each battle of a run.
+    fn row_formats(&self, point: usize) -> Vec<RowFormat>;
+
+    fn empty_totals(&self, point: usize) -> Self::Totals;
+
+    fn add(&self, totals: &mut Self::Totals, point: usize, run: u64, outcomes: &[Outcome]);
+}
+
+/// The totals of consecutive runs of one point.
+pub(super) trait Totals: Send {
+    fn battles(&self) -> u64;
+
+    fn merge(&mut self, later: Self);
+
+    /// What a precision is compared with.
+    fn margin(&self) -> f64;
+}

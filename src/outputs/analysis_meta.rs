@@ -1,0 +1,45 @@
+//! `FILE.csv.meta.json` beside a table of an analysis: its command and its scenarios, so that it can be played again.
+
+use serde::{Deserialize, Serialize};
+use sim_batch::Output;
+
+use crate::load::HeldScenario;
+
+/// It leaves out the time, the threads and the names of the files written, which change no row.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AnalysisMeta {
+    pub format: u32,
+    pub version: String,
+    pub engine: u32,
+    pub revision: u32,
+    pub edition: u32,
+    pub command: String,
+    /// The flag that wrote the file.
+    pub written_by: String,
+    pub seed: u64,
+    /// For those who read the file, as `battles` is. The `arguments` decide it.
+    pub runs: u64,
+    /// Those after the command's name, without `--seed`.
+    pub arguments: Vec<String>,
+    pub battles: u64,
+    pub digest: String,
+    /// The first that the command opened.
+    #[serde(flatten)]
+    pub scenario: HeldScenario,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_scenarios: Vec<HeldScenario>,
+}
+
+impl AnalysisMeta {
+    pub const FORMAT: u32 = 1;
+
+    /// For `file`, which `flag` asked for.
+    pub(super) fn to_json(&self, flag: &str, file: &Output) -> String {
+        let meta = Self { written_by: flag.to_owned(), digest: file.digest(), ..self.clone() };
+        serde_json::to_string_pretty(&meta).expect("it holds only text and numbers") + "\n"
+    }
+
+    pub fn scenarios(&self) -> Vec<HeldScenario> {
+        [std::slice::from_ref(&self.scenario), &self.other_scenarios].concat()
+    }
+}

@@ -1,0 +1,147 @@
+//! `fit`: which of the uncertain values agree with the record?
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use sim_batch::Error;
+use sim_batch::analysis::{self, Fit, FittedValue, Middle, Tabular};
+
+use super::common::analysis::analyse_with_columns;
+use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
+use crate::load::{Loaded, is_standard_input};
+use crate::outputs::FileKind;
+use crate::render::words::{counted, decimal, listed, percent};
+use crate::shell;
+
+const KEPT: FileKind = FileKind::new("--kept").with_meta();
+/// Fewer kept battles place the ends of a 90% range poorly.
+const FEWEST_KEPT: u64 = 50;
+/// With fewer kept battles, only a marked effect of the record can be seen.
+const KEPT_TO_SEE_LITTLE: u64 = 150;
+/// A value is written to about this many steps of its range.
+const STEPS_IN_RANGE: f64 = 50.0;
+/// A value presses on an end of its range if its median is within this share of the range from it.
+const NEAR_END: f64 = 0.1;
+
+pub struct Request {
+    pub batch: BatchRequest,
+    /// Where to write the values of the kept battles.
+    pub kept: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Fitted {
+    #[serde(flatten)]
+    pub fit: Fit,
+    /// The command that replays the battle nearest the record.
+    pub replay: String,
+    /// Whether that command must be given the scenario on standard input.
+    #[serde(skip)]
+    pub is_from_standard_input: bool,
+}
+
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Fitted>, Error> {
+    let batch = &request.batch;
+    let source = &batch.scenario;
+    let mut loaded = Loaded::open(source)?;
+    let scenario = loaded.compile()?;
+    analysis::check_can_be_fitted(&scenario)?;
+    context.open_outputs(&[(KEPT, request.kept.as_deref())], &loaded.inputs.files)?;
+    let figures = scenario.columns().iter().map(|column| column.name.clone()).collect();
+    let analysis = analyse_with_columns(batch, &scenario, &loaded.inputs, figures, context, |lab| {
+        let fit = analysis::fit(lab, &loaded.draft)?;
+        let replay = shell::replay(&source.path, &source.set, batch.seed, fit.run);
+        Ok(Fitted { fit, replay, is_from_standard_input: is_standard_input(&source.path) })
+    })?;
+    if let Some(file) = context.outputs.file(KEPT) {
+        analysis.findings.fit.write_kept(file)?;
+    }
+    Ok(analysis)
+}
+
+impl Findings for Fitted {
+    const COMMAND: &'static str = "fit";
+
+    fn verdict(&self) -> String {
+        let fit = &self.fit;
+        if !fit.reproduced {
+            return format!("No values in these ranges reproduce the record: {}.", why_not(fit));
+        }
+        let sentences = [how_near(fit), what_it_tells(fit), what_it_does_not_tell(fit), pressed(fit), inputs(fit)];
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn summary_table(&self) -> &dyn Tabular {
+        &self.fit
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        if self.fit.reproduced { Conclusion::Positive } else { Conclusion::Negative }
+    }
+}
+
+fn why_not(fit: &Fit) -> String {
+    let record = &fit.record;
+    if record.same_winner.count == 0 {
+        let result = if record.winner == "draw" { "drawn".to_owned() } else { format!("won by {}", record.winner) };
+        return format!("no battle was {result}");
+    }
+    let missed = record.figures.iter().filter(|figure| !figure.is_plausible()).map(|figure| {
+        format!("{} is too {}", figure.column, if figure.below.count > figure.above.count { "low" } else { "high" })
+    });
+    match listed(missed) {
+        missed if missed.is_empty() => "its winner and its figures each occur, but never together".to_owned(),
+        missed => format!("no battle came near it, and in nearly all {missed}"),
+    }
+}
+
+fn how_near(fit: &Fit) -> Option<String> {
+    let near = match fit.near.count {
+        0 => "No battle came near the record, though it lies no further from them than they do from each other."
+            .to_owned(),
+        _ => format!("{} of battles come near the record.", percent(fit.matching)),
+    };
+    if fit.kept >= FEWEST_KEPT {
+        return Some(near);
+    }
+    Some(format!("{near} The ranges rest on only {}, so they are rough: play more runs.", counted(fit.kept, "battle")))
+}
+
+fn what_it_tells(fit: &Fit) -> Option<String> {
+    let informed = fit.values.iter().filter(|(_, value)| value.informed);
+    let ranges = listed(informed.map(|(path, value)| format!("{path} at {}", middle(value, value.after))));
+    (!ranges.is_empty()).then(|| format!("The record puts {ranges}."))
+}
+
+fn what_it_does_not_tell(fit: &Fit) -> Option<String> {
+    let paths = listed(fit.values.iter().filter(|(_, value)| !value.informed).map(|(path, _)| path));
+    let limit = if fit.kept < KEPT_TO_SEE_LITTLE { ", as far as so few battles show" } else { "" };
+    (!paths.is_empty()).then(|| format!("The record tells nothing about {paths}{limit}."))
+}
+
+fn pressed(fit: &Fit) -> Option<String> {
+    let is_pressed = |value: &FittedValue| {
+        let [least, most] = [value.least.to_f64(), value.most.to_f64()];
+        let is_near_end = |number: f64| (number - least).min(most - number) < NEAR_END * (most - least);
+        // A yes or no has nothing beyond its ends.
+        let is_flag = value.whole && [least, most] == [0.0, 1.0];
+        value.informed && !is_flag && is_near_end(value.after.median) && !is_near_end(value.before.median)
+    };
+    let paths = listed(fit.values.iter().filter(|(_, value)| is_pressed(value)).map(|(path, _)| path));
+    (!paths.is_empty())
+        .then(|| format!("It presses {paths} against an end of the range given, which may be too narrow."))
+}
+
+fn inputs(fit: &Fit) -> Option<String> {
+    let columns = listed(fit.record.figures.iter().filter(|figure| figure.input).map(|figure| &figure.column));
+    (!columns.is_empty()).then(|| format!("Since {columns} only echoes break_at, what it tells rests on that input."))
+}
+
+/// `1.2 (0.95 to 1.48)`, to as many places as the range of `value` calls for.
+pub fn middle(value: &FittedValue, middle: Middle) -> String {
+    let step = (value.most.to_f64() - value.least.to_f64()) / STEPS_IN_RANGE;
+    let scale = if step > 0.0 { 10_f64.powf((-step.log10()).ceil().max(0.0)) } else { 1e6 };
+    let [median, low, high] =
+        [middle.median, middle.low, middle.high].map(|number| decimal((number * scale).round() / scale));
+    format!("{median} ({low} to {high})")
+}
