@@ -8,9 +8,10 @@ macro_rules! files {
 
 /// Names and texts.
 pub const SCENARIOS: &[(&str, &str)] = files! { "":
-    "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "factions", "hattin", "knights", "maida",
-    "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "raid", "rearguard", "siege", "square",
-    "swamp", "thermopylae", "thirty",
+    "agincourt", "aljubarrota", "arsuf", "assault", "bannockburn", "bouvines", "column-line", "courtrai", "desert", "ditch",
+    "division", "factions", "falkirk", "halidon-hill", "hattin", "knights", "loudoun-hill", "maida", "marathon",
+    "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "patay", "raid", "rearguard", "roosebeke",
+    "siege", "square", "swamp", "thermopylae", "thirty",
 };
 
 pub const CAMPAIGNS: &[(&str, &str)] = files! { "campaigns/": "border-war", "crusade", "spring-campaign" };

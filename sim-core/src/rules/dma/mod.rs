@@ -15,7 +15,7 @@ use self::constants::Constants;
 use self::field::Field;
 use self::march::March;
 use self::setup::deployment::GroupRanks;
-use self::setup::keys::{FieldKeys, GroupKeys, SideKeys};
+use self::setup::keys::{Algorithm, FieldKeys, GroupKeys, SideKeys};
 use self::setup::stats::Stats;
 use self::setup::troops::Troops;
 use self::space::grid::{Cell, Rect};
@@ -29,6 +29,7 @@ use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::rules::{Muster, Rules};
+use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, Edge, UnitType};
 
 type Side = sides::Side<SideKeys, GroupKeys>;
@@ -52,6 +53,12 @@ pub(crate) struct Dma {
     has_modifiers: bool,
     /// Whether any unit can run.
     has_morale: bool,
+    are_concerted: [bool; 2],
+    /// For each side, whether any of it keeps station on a line.
+    have_line: [bool; 2],
+    plans: Plans<Algorithm>,
+    /// Whether any order or tactic depends on what has just happened.
+    keeps_news: bool,
     columns: battle::Columns,
 }
 
@@ -69,7 +76,7 @@ impl Rules for Dma {
     const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
     const REVISION: u32 = 1;
     const DEFAULT_MAX_STEPS: u32 = 1000;
-    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "routed"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "routed", "withdrew"];
     const SAMPLE: &str = r#"
         rules = "dma"
         melee = "skirmish"

@@ -1,5 +1,6 @@
 mod algorithms;
 mod attack;
+mod concert;
 mod deployment;
 mod edition2;
 mod ending;
@@ -10,6 +11,7 @@ mod movement;
 mod odds;
 mod properties;
 mod relations;
+mod shipped;
 mod towers;
 
 use sim_core::Scenario;

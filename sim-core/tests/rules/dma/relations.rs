@@ -5,26 +5,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use sim_core::{Outcome, Scenario};
 
-use crate::support::{SEED, compile, figure, sides};
-
-const ROSTER: &str = include_str!("../../../../scenarios/rosters/medieval.toml");
-const RUNS: u64 = 400;
-
-/// A battle of the shipped unit types on a field of 40 × 30.
-fn battle(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
-    // The roster gives the edition.
-    let head = "rules = 'dma'\nfield = { width = 40, length = 30 }";
-    compile(&format!("{head}\n{ROSTER}\n{}", sides(red, blue)), changes)
-}
-
-fn outcomes(scenario: &Scenario) -> impl Iterator<Item = Outcome> {
-    (0..RUNS).map(|run| scenario.play(SEED, run))
-}
-
-/// Red's share of the battles, with half of the draws.
-fn score(scenario: &Scenario) -> f64 {
-    outcomes(scenario).map(|outcome| outcome.winner.map_or(0.5, |side| [1.0, 0.0][side])).sum::<f64>() / RUNS as f64
-}
+use super::shipped::{RUNS, battle, outcomes, score};
+use crate::support::{compile, figure, sides};
 
 /// Red must win four battles in five.
 #[track_caller]

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use super::morale::Spirit;
+use super::orders::GroupState;
+use super::tactics::{Closing, News};
 use super::{Battle, Unit};
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{Count, Ledger};
@@ -37,6 +39,15 @@ pub(super) struct Army {
     fighters_on_field: u32,
     pub fighters_killed: u32,
     pub breaking_point: u32,
+    pub has_any_withdrawn: bool,
+    /// One for each of the side's groups.
+    pub groups: Vec<GroupState>,
+    /// Of this step so far, and of the last. They are kept only if the game [needs them](crate::rules::dma::Dma::keeps_news).
+    pub news: News,
+    pub last_news: News,
+    pub closing: Closing,
+    /// How much of its first move it loses, in millionths.
+    pub delay: i64,
     /// Reserves that have been called and have not yet come on.
     called: usize,
 }
@@ -71,6 +82,9 @@ impl<O: Observer> Battle<'_, O> {
         let army = &mut self.armies[unit.troop.side];
         army.fighters_on_field += u32::from(unit.troop.is_fighter);
         army.able_to_run += u32::from(unit.troop.morale > 0);
+        if self.game.keeps_news {
+            self.take_first_post(id);
+        }
         self.observer.see(Event::Entered { unit: id, at: self.field.grid.position(cell) });
     }
 
@@ -95,6 +109,10 @@ impl<O: Observer> Battle<'_, O> {
             army.counts[unit.troop.ledger_line].lost += 1;
             army.fighters_killed += fighter;
             army.called += 1;
+        }
+        if fate == Fate::Withdrew {
+            army.fighters_present -= fighter;
+            army.has_any_withdrawn |= unit.troop.is_fighter;
         }
         if self.game.has_morale {
             self.leave_with_morale(id, fate);
@@ -126,12 +144,14 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// House: one comes on for each unit that is lost in battle or flees; all come on if the side
-    /// has no fighter on the field, or before a stalemate would be declared.
+    /// has no fighter on the field, before a stalemate would be declared, or when a concerted army sends for them.
     pub(super) fn bring_on_reserves(&mut self) {
         let is_last_chance = self.is_stalemate();
         for side in 0..2 {
+            let is_time = self.game.are_concerted[side] && self.is_time_for_reserve(side);
             let army = &mut self.armies[side];
-            let wanted = if is_last_chance || army.fighters_on_field == 0 { usize::MAX } else { army.called };
+            let wanted =
+                if is_time || is_last_chance || army.fighters_on_field == 0 { usize::MAX } else { army.called };
             army.called = wanted.min(army.reserve.len());
             while self.armies[side].called > 0
                 && let Some(cell) = self.free_cell_on_edge(side)
@@ -186,11 +206,13 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// The free cell of the side's edge that is nearest the centre.
+    /// The free cell of the side's edge that is nearest the centre, or for a concerted army nearest to where it is needed.
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
         let edge = self.game.edge_row(side);
         let grid = self.field.grid;
-        let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - edge.west - edge.east).abs();
+        let doubled_x =
+            if self.game.are_concerted[side] { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
+        let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - doubled_x).abs();
         let is_free = |cell: &Cell| {
             !self.boards[0].contains(*cell) && !self.boards[1].contains(*cell) && !self.field.is_water(*cell)
         };

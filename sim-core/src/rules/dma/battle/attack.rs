@@ -130,7 +130,7 @@ impl<O: Observer> Battle<'_, O> {
         if let Some(spent) = unit.troop.when_spent.as_deref()
             && unit.troop.stats.traits.ammunition == Some(unit.shots)
         {
-            unit.troop = spent;
+            self.change_troop(id, spent);
             self.observer.see(Event::Became { unit: id, condition: Condition::OutOfAmmunition });
         }
     }
@@ -154,6 +154,9 @@ impl<O: Observer> Battle<'_, O> {
             self.shake_by_attack(strike);
         }
         let (wins, total) = self.chance_to_hit(strike);
+        if self.game.keeps_news {
+            self.note_attack(strike, (wins, total));
+        }
         if !self.miniatures.is_empty() {
             return match attack.is_shot() {
                 true => self.loose_missile(id, target, Chance::of_ratio((wins, total))),

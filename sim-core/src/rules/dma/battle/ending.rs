@@ -13,6 +13,8 @@ impl Army {
         let living = self.fighters + self.fighters_fled;
         if self.fighters_present == 0 && self.awaits_fighters {
             None
+        } else if living == 0 && self.has_any_withdrawn {
+            Some("withdrew")
         } else if living == 0 {
             Some("destroyed")
         } else if self.fighters_killed >= self.breaking_point {

@@ -10,6 +10,7 @@ mod modifiers;
 mod morale;
 mod movement;
 mod muster;
+mod orders;
 mod pursuit;
 mod tactics;
 
@@ -30,6 +31,7 @@ use super::space::walk::Walk;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, UnitId, Unobserved};
 use crate::engine::outcome::{BattleEnd, Outcome};
+use crate::scenario::plan::Progress;
 
 struct Unit<'a> {
     troop: &'a Troop,
@@ -46,6 +48,7 @@ struct Unit<'a> {
     morale: Morale,
     /// When slow ground has cost it more than its move: the cells of movement, from step 1, that it has used.
     movement_used: u32,
+    last_turn_step: u32,
     last_braced_step: u32,
     // These two are counted only for a troop that `has_shot_traits`.
     shots: u32,
@@ -55,6 +58,10 @@ struct Unit<'a> {
     is_stuck: bool,
     is_unfed: bool,
     is_flanking: bool,
+    /// A friend behind is waiting for it to move.
+    is_pressed: bool,
+    /// The cell that it holds or defends.
+    post: Option<Cell>,
     work: Option<Work>,
 }
 
@@ -89,6 +96,7 @@ struct Battle<'a, O> {
     /// `u32::MAX` until there has been one.
     first_attack_step: u32,
     unit_steps: u64,
+    progress: Progress,
     pursuit: Option<Pursuit>,
     conclusion: Option<BattleEnd>,
     // Room to work in, kept so that no turn allocates.
@@ -130,17 +138,17 @@ impl<O: Observer> Battle<'_, O> {
         for board in &mut self.boards {
             board.tighten();
         }
+        if self.game.keeps_news {
+            self.give_orders();
+            self.take_stock();
+        }
         self.dice.shuffle(&mut self.order);
         // Nobody comes on during the turns.
         let mut order = std::mem::take(&mut self.order);
         for &id in &order {
-            let unit = &self.units[id.index()];
-            if unit.is_on_field {
-                self.unit_steps += 1;
-                self.take_turn(id, unit.troop, unit.cell, unit.is_stuck);
-                if self.conclusion.is_some() {
-                    return;
-                }
+            self.give_turn(id);
+            if self.conclusion.is_some() {
+                return;
             }
         }
         if std::mem::take(&mut self.has_anybody_left) {
@@ -152,5 +160,17 @@ impl<O: Observer> Battle<'_, O> {
         }
         self.bring_on_reserves();
         self.check_draw();
+    }
+
+    /// Unless it has had its turn in this step, or has left.
+    #[inline(always)]
+    fn give_turn(&mut self, id: UnitId) {
+        let unit = &mut self.units[id.index()];
+        if unit.is_on_field && unit.last_turn_step != self.step {
+            unit.last_turn_step = self.step;
+            let Unit { troop, cell, is_stuck, .. } = *unit;
+            self.unit_steps += 1;
+            self.take_turn(id, troop, cell, is_stuck);
+        }
     }
 }

@@ -65,11 +65,12 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A loss shakes friends nearby. A leader's shakes them all, and the more so the fewer leaders there were.
+    /// A loss shakes friends nearby, and heartens enemies. A leader's shakes them all, and the more so the fewer leaders there were.
     #[inline(never)]
     pub(super) fn shake_by_loss(&mut self, id: UnitId) {
         let rules = &self.game.constants.morale;
         self.shake_friends_near(id, rules.loss_shock);
+        self.hearten_enemies_near(id, rules.loss_relief);
         let troop = self.units[id.index()].troop;
         if troop.leadership > 0 {
             let shock = u32::from(rules.leader_shock) / self.armies[troop.side].leaders.max(1);
@@ -81,6 +82,15 @@ impl<O: Observer> Battle<'_, O> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let area = Rect::at(self.field.grid.position(cell)).grown(self.game.constants.morale.shock_radius);
         self.shake_friends_in(troop.side, area, shock);
+    }
+
+    fn hearten_enemies_near(&mut self, id: UnitId, relief: u16) {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let area = Rect::at(self.field.grid.position(cell)).grown(self.game.constants.morale.shock_radius);
+        self.boards[1 - troop.side].for_each_in(area, |cell| {
+            let morale = &mut self.units[self.crowd.occupant(cell).index()].morale;
+            morale.strain = morale.strain.saturating_sub(relief);
+        });
     }
 
     fn shake_friends_in(&mut self, side: SideIndex, area: Rect, shock: u16) {
@@ -151,15 +161,18 @@ impl<O: Observer> Battle<'_, O> {
         excess(steadiness)
     }
 
-    /// In hundredths. An army is steadier for outnumbering the enemy, and less so for the share of it that is gone.
+    /// In hundredths. An army is steadier for outnumbering the enemy and for his losses, and less so for its own.
     fn army_steadiness(&self, side: SideIndex) -> i64 {
         let rules = &self.game.constants.morale;
         let [ours, theirs] = [side, 1 - side].map(|side| i64::from(self.armies[side].fighters_standing()));
         let most = i64::from(rules.most_for_numbers) * HUNDREDTHS;
         let for_numbers = i64::from(rules.numbers) * HUNDREDTHS * (ours - theirs) / (ours + theirs).max(1);
-        let present = i64::from(self.armies[side].fighters_present);
-        let for_losses = i64::from(rules.army_loss) * HUNDREDTHS * (present - ours) / present.max(1);
-        for_numbers.clamp(-most, most) - for_losses
+        let for_losses = |side: SideIndex, standing: i64, weight: i32| {
+            let present = i64::from(self.armies[side].fighters_present);
+            i64::from(weight) * HUNDREDTHS * (present - standing) / present.max(1)
+        };
+        for_numbers.clamp(-most, most) - for_losses(side, ours, rules.army_loss)
+            + for_losses(1 - side, theirs, rules.enemy_loss)
     }
 
     /// Surprise lasts until some steps after the battle's first attack.
@@ -169,7 +182,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// A leader steadies himself too, unless he is routing.
-    fn has_leader_near(&self, unit: &Unit<'_>) -> bool {
+    pub(super) fn has_leader_near(&self, unit: &Unit<'_>) -> bool {
         let Some((board, greatest_radius)) = self.game.troops.leaders[unit.troop.side] else { return false };
         let grid = self.field.grid;
         let at = grid.position(unit.cell);
@@ -182,10 +195,11 @@ impl<O: Observer> Battle<'_, O> {
         is_near
     }
 
-    /// A unit that runs shakes friends nearby, and may break its army.
+    /// A unit that runs shakes friends nearby, heartens enemies, and may break its army.
     fn rout(&mut self, id: UnitId) {
         self.set_spirit(id, Spirit::Routing);
         self.shake_friends_near(id, self.game.constants.morale.rout_shock);
+        self.hearten_enemies_near(id, self.game.constants.morale.rout_relief);
         self.check_defeat(self.units[id.index()].troop.side);
     }
 

@@ -102,6 +102,28 @@ impl<O: Observer> Battle<'_, O> {
         Some(stride)
     }
 
+    /// House: a unit steps onto the cell of a friend, who takes its own. That is its whole move.
+    pub(super) fn change_places(&mut self, id: UnitId, way: Way) -> Option<Stride> {
+        let mut stride = self.begin_move(id, 0);
+        let start = stride.cell;
+        if stride.left <= 0 {
+            return None;
+        }
+        self.extend(&mut stride, self.units[id.index()].troop, way);
+        let friend = self.crowd.occupant(stride.cell);
+        let troop = self.units[friend.index()].troop;
+        self.pick_up(troop, stride.cell);
+        self.move_to(id, stride.cell);
+        self.put_down(friend, troop, start);
+        self.units[friend.index()].cell = start;
+        self.observer.see(Event::Moved { unit: friend, to: self.field.grid.position(start) });
+        self.face(id, way);
+        if stride.is_hindered {
+            self.pay_for_ground(id, stride);
+        }
+        Some(stride)
+    }
+
     /// House: what slow ground has cost beyond this move comes out of the next. Stakes may hit a rider.
     #[inline(never)]
     fn pay_for_ground(&mut self, id: UnitId, stride: Stride) {

@@ -3,6 +3,7 @@
 use super::army::Army;
 use super::miniature::Miniature;
 use super::morale::Morale;
+use super::orders::GroupState;
 use super::tactics::{Refuges, Search};
 use super::{Battle, Unit};
 use crate::engine::dice::Dice;
@@ -15,6 +16,7 @@ use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
 use crate::rules::dma::space::grid::{Cell, Way};
 use crate::rules::dma::space::walk::Walk;
+use crate::scenario::plan::Progress;
 
 impl<'a, O: Observer> Battle<'a, O> {
     /// `counts` has the size of each group that is not as the scenario gives it.
@@ -42,6 +44,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             last_progress_step: 0,
             first_attack_step: u32::MAX,
             unit_steps: 0,
+            progress: Progress::new(&game.plans),
             pursuit: None,
             conclusion: None,
             cells: Vec::new(),
@@ -50,8 +53,14 @@ impl<'a, O: Observer> Battle<'a, O> {
         };
         for (side, counts) in counts.iter().enumerate() {
             let mut recruits = battle.recruit(side, counts);
+            if game.constants.tactics.tells_orders {
+                battle.tell_first_orders(side);
+            }
             battle.march(side, &mut recruits);
             battle.deploy(side, recruits);
+        }
+        for side in 0..2 {
+            battle.draw_delay(side);
         }
         battle.check_start();
         battle
@@ -65,6 +74,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         for ((group, block), troop) in game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(troops) {
             let count = counts.get(troop.group).copied().unwrap_or_else(|| group.size.roll(&mut self.dice));
             self.armies[side].counts[troop.ledger_line].start += count;
+            let first = self.units.len() as u32;
+            self.armies[side].groups.push(GroupState::new(first..first + count));
             for index in 0..count {
                 let unit = UnitId(self.units.len() as u32);
                 self.units.push(Unit::new(troop, Way::toward(0, game.sides[side].edge.forward())));
@@ -138,6 +149,7 @@ impl<'a> Unit<'a> {
             facing,
             morale: Morale::default(),
             movement_used: 0,
+            last_turn_step: 0,
             last_braced_step: 0,
             shots: 0,
             last_shot_step: 0,
@@ -146,6 +158,8 @@ impl<'a> Unit<'a> {
             is_stuck: false,
             is_unfed: false,
             is_flanking: troop.algorithm == Algorithm::Flank,
+            is_pressed: false,
+            post: None,
             work: None,
         }
     }

@@ -33,6 +33,40 @@ impl<O: Observer> Battle<'_, O> {
                 self.set_spirit(id, Spirit::Routing);
             }
         }
+        self.reckon_far_pursuit(loser, hit_chance);
+    }
+
+    /// The chase goes on beyond the field, where faster troops share their blows among all who ran.
+    fn reckon_far_pursuit(&mut self, loser: SideIndex, hit_chance: Chance) {
+        let rules = &self.game.constants.pursuit;
+        let victors = self.on_field(1 - loser).into_iter().map(|id| &self.units[id.index()]);
+        let chasers: Vec<_> = victors
+            .filter(|unit| unit.morale.spirit != Spirit::Routing && unit.troop.is_fighter)
+            .map(|unit| (unit.troop.pace(), i64::from(self.stamina(unit))))
+            .collect();
+        let runners = i64::from(self.armies[loser].routing.max(1));
+        for troop in self.game.troops.all.iter().filter(|troop| troop.side == loser) {
+            // Even the crew of something that cannot move can run.
+            let faster = chasers.iter().filter(|(pace, _)| *pace > troop.stats.speed.max(1));
+            let stamina: i64 = faster.map(|(_, stamina)| stamina).sum();
+            let chance =
+                hit_chance.millionths() * rules.far_blows * stamina / (i64::from(rules.steps.max(1)) * runners);
+            self.armies[loser].groups[troop.group].far_pursuit_chance =
+                Chance::from_millionths(chance.min(Chance::WHOLE));
+        }
+    }
+
+    /// A routing unit leaves the field.
+    pub(super) fn run_off(&mut self, id: UnitId) {
+        let troop = self.units[id.index()].troop;
+        let chance = self.armies[troop.side].groups[troop.group].far_pursuit_chance;
+        let is_caught = chance.millionths() > 0 && self.dice.happens(chance);
+        let fate = if is_caught { self.fate_of_caught() } else { Fate::Fled };
+        self.leave(id, fate);
+    }
+
+    fn fate_of_caught(&mut self) -> Fate {
+        if self.dice.happens(self.game.constants.pursuit.prisoner_chance) { Fate::Surrendered } else { Fate::Killed }
     }
 
     pub(super) fn has_broken(&self, side: SideIndex) -> bool {
@@ -40,11 +74,14 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// A unit chases for fewer steps the more blows it has struck, so fresh troops do the most harm.
-    pub(super) fn is_too_tired_to_chase(&self, unit: &Unit<'_>) -> bool {
+    fn stamina(&self, unit: &Unit<'_>) -> u32 {
         let rules = &self.game.constants.pursuit;
-        let Some(pursuit) = self.pursuit.filter(|pursuit| pursuit.loser != unit.troop.side) else { return false };
-        let stamina = rules.steps.saturating_sub(rules.blow_fatigue * u32::from(unit.blows_struck));
-        self.step - pursuit.since > stamina.max(rules.least_steps)
+        rules.steps.saturating_sub(rules.blow_fatigue * u32::from(unit.blows_struck)).max(rules.least_steps)
+    }
+
+    pub(super) fn is_too_tired_to_chase(&self, unit: &Unit<'_>) -> bool {
+        let pursuit = self.pursuit.filter(|pursuit| pursuit.loser != unit.troop.side);
+        pursuit.is_some_and(|pursuit| self.step - pursuit.since > self.stamina(unit))
     }
 
     /// The pursuit, if the unit is running from it.
@@ -64,12 +101,12 @@ impl<O: Observer> Battle<'_, O> {
         }));
         self.observer.see(Event::Attacked { unit, target, attack, hit, place: quarter.place() });
         if hit {
-            let is_taken = !attack.is_shot() && self.dice.happens(rules.prisoner_chance);
-            self.defeat(unit, target, if is_taken { Fate::Surrendered } else { Fate::Killed });
+            let fate = if attack.is_shot() { Fate::Killed } else { self.fate_of_caught() };
+            self.defeat(unit, target, fate);
         }
     }
 
-    /// At the end of a step. Of those still running when the chase stops, only the cut off may be taken.
+    /// At the end of a step. Of those still running when the chase stops, the cut off may be taken.
     pub(super) fn check_pursuit(&mut self, pursuit: Pursuit) {
         let rules = &self.game.constants.pursuit;
         let has_time = self.step - pursuit.since < rules.steps && self.step < self.game.max_steps;
@@ -81,8 +118,11 @@ impl<O: Observer> Battle<'_, O> {
         self.forget_searches();
         let are_cut_off: Vec<_> = runners.iter().map(|&id| !self.has_way_home(id)).collect();
         for (id, is_cut_off) in runners.into_iter().zip(are_cut_off) {
-            let is_taken = is_cut_off && self.dice.happens(rules.cut_off_chance);
-            self.leave(id, if is_taken { Fate::Surrendered } else { Fate::Fled });
+            if is_cut_off && self.dice.happens(rules.cut_off_chance) {
+                self.leave(id, Fate::Surrendered);
+            } else {
+                self.run_off(id);
+            }
         }
         self.conclusion = Some(pursuit.end);
     }

@@ -54,6 +54,8 @@ pub(crate) struct MoraleRules {
     pub shot_shock: u16,
     pub rout_shock: u16,
     pub leader_shock: u16,
+    pub loss_relief: u16,
+    pub rout_relief: u16,
     pub support: i32,
     pub most_supporters: i32,
     pub good_ground: i32,
@@ -61,6 +63,7 @@ pub(crate) struct MoraleRules {
     pub numbers: i32,
     pub most_for_numbers: i32,
     pub army_loss: i32,
+    pub enemy_loss: i32,
     pub hunger: i32,
     pub surprise: i32,
     pub surprise_steps: u32,
@@ -75,25 +78,28 @@ impl MoraleRules {
         let points = |c: &mut ConstantReader<'_>, name, default, meaning| c.whole(House, name, default, 0..=1000, meaning);
         Self {
             weight: points(c, "morale_weight", 2, "Steadiness for each point of morale"),
-            die: c.whole(House, "morale_die", 8, 1..=1000, "Strain above its steadiness at which a unit is sure to get worse") as u64,
+            die: c.whole(House, "morale_die", 12, 1..=1000, "Strain above its steadiness at which a unit is sure to get worse") as u64,
             recovery: points(c, "strain_recovery", 1, "Strain that a unit sheds at a turn if nothing has shaken it since its last") as u16,
             shock_radius: c.whole(House, "shock_radius", 2, 0..=100, "Cells within which a loss or a rout shakes friends"),
             hit_shock: points(c, "hit_shock", 3, "Strain from being hit") as u16,
-            loss_shock: points(c, "loss_shock", 5, "Strain from a friend's loss nearby") as u16,
+            loss_shock: points(c, "loss_shock", 4, "Strain from a friend's loss nearby") as u16,
             flank_shock: points(c, "flank_shock", 3, "Strain from a blow on the side or the rear") as u16,
             charge_shock: points(c, "charge_shock", 6, "Strain from a charge") as u16,
             shot_shock: points(c, "shot_shock", 1, "Strain from shots that it cannot answer, once between two of its turns") as u16,
             rout_shock: points(c, "rout_shock", 6, "Strain from a friend's rout nearby") as u16,
             leader_shock: points(c, "leader_shock", 12, "Strain on the whole army from a leader's fall, divided by the number of its leaders") as u16,
+            loss_relief: points(c, "loss_relief", 3, "Strain shed at an enemy's loss nearby") as u16,
+            rout_relief: points(c, "rout_relief", 4, "Strain shed at an enemy's rout nearby") as u16,
             support: points(c, "support_steadiness", 1, "Steadiness for each adjacent friend who is not routing"),
             most_supporters: c.whole(House, "most_supporters", 4, 0..=8, "The most friends who count for that"),
             good_ground: points(c, "ground_steadiness", 3, "Steadiness in a wood, among stakes, or above its latest attacker"),
-            leader: points(c, "leader_steadiness", 4, "Steadiness near a leader; it is also added to morale in a rally"),
+            leader: points(c, "leader_steadiness", 8, "Steadiness near a leader; it is also added to morale in a rally"),
             numbers: points(c, "numbers_steadiness", 20, "Steadiness is changed by this times the armies' difference in numbers over their sum"),
             most_for_numbers: points(c, "most_numbers_steadiness", 3, "The most that numbers add or take away"),
-            army_loss: points(c, "army_loss_steadiness", 80, "Steadiness is lowered by this times the share of its army that is lost or has run"),
+            army_loss: points(c, "army_loss_steadiness", 120, "Steadiness is lowered by this times the share of its army that is lost or has run"),
+            enemy_loss: points(c, "enemy_loss_steadiness", 20, "Steadiness is raised by this times the share of the enemy that is lost or has run"),
             hunger: points(c, "hunger_steadiness", 4, "Steadiness lost by a unit that went unfed"),
-            surprise: points(c, "surprise_steadiness", 8, "Steadiness lost by a surprised unit"),
+            surprise: points(c, "surprise_steadiness", 12, "Steadiness lost by a surprised unit"),
             surprise_steps: points(c, "surprise_steps", 10, "Steps from the battle's first attack for which surprise lasts") as u32,
             rally_distance: points(c, "rally_distance", 3, "A unit cannot rally with an enemy within so many cells"),
             rally_die: c.whole(House, "rally_die", 40, 1..=1000, "A routing unit rallies with a chance of its morale in so many") as u64,
@@ -112,6 +118,7 @@ pub(crate) struct PursuitRules {
     pub shot_factor: Chance,
     pub prisoner_chance: Chance,
     pub cut_off_chance: Chance,
+    pub far_blows: i64,
 }
 
 impl PursuitRules {
@@ -129,6 +136,7 @@ impl PursuitRules {
             shot_factor: c.chance(House, "pursuit_shot_factor", "0.5", "Multiplies that chance for a shot"),
             prisoner_chance: c.chance(House, "prisoner_chance", "0.25", "Chance that such a unit is taken, not killed"),
             cut_off_chance: c.chance(House, "cut_off_chance", "0.5", "Chance that a routing unit with no way home is taken when the pursuit ends"),
+            far_blows: c.whole(House, "far_pursuit_blows", 5, 0..=1000, "Blows that a fresh unit strikes beyond the field, at runners who are slower").into(),
         }
     }
 }

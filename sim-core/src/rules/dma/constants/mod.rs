@@ -1,8 +1,10 @@
 //! Every number of the rules, with its origin.
 
 mod combat;
+mod tactics;
 
 use self::combat::{Combat, MoraleRules, PursuitRules};
+use self::tactics::Tactics;
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 use crate::document::exact::Exact;
@@ -60,6 +62,7 @@ pub(crate) struct Constants {
     pub combat: Combat,
     pub morale: MoraleRules,
     pub pursuit: PursuitRules,
+    pub tactics: Tactics,
 }
 
 impl Constants {
@@ -100,6 +103,7 @@ impl Constants {
             combat: c.since(2, Combat::read),
             morale: c.since(2, MoraleRules::read),
             pursuit: c.since(2, PursuitRules::read),
+            tactics: c.since(2, Tactics::read),
             melee: root.has("melee").then(|| Melee::read(c)),
             is_miniature,
         }

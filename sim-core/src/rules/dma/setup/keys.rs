@@ -17,6 +17,7 @@ use crate::rules::dma::march::MOST_MARCH_DAYS;
 use crate::rules::dma::space::grid::Rect;
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::Map;
+use crate::scenario::plan::{Order, Plan};
 use crate::scenario::ranks::read_front;
 use crate::scenario::size::MOST_UNITS_A_SIDE;
 
@@ -124,17 +125,33 @@ pub(crate) enum Algorithm {
     Flank,
     Hunt,
     SiegeTower,
+    Defend,
+    // Only a plan gives these.
+    Go,
+    Withdraw,
+    Feign,
 }
 
 impl Algorithm {
-    pub const NAMED: [(&str, Self); 6] = [
+    pub const NAMED: [(&str, Self); 7] = [
         ("advance", Self::Advance),
         ("hold", Self::Hold),
         ("skirmish", Self::Skirmish),
         ("flank", Self::Flank),
         ("hunt", Self::Hunt),
         ("siege_tower", Self::SiegeTower),
+        ("defend", Self::Defend),
     ];
+
+    /// Of one that a scenario can name.
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    /// Whether it keeps a post, now or in the end.
+    pub fn defends(self) -> bool {
+        matches!(self, Self::Defend | Self::Go | Self::Feign)
+    }
 }
 
 /// How a unit behaves: set by its type, and overridden by its group.
@@ -149,8 +166,12 @@ impl Orders {
     pub fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
         let algorithms = Choice("algorithm", &Algorithm::NAMED);
         let unit_types = Reference("unit type", type_names);
+        let algorithm = table.key("algorithm", "How it behaves").read_or(algorithms, inherited.algorithm);
+        if algorithm == Algorithm::Defend && table.report.edition < 2 {
+            table.get("algorithm").and_then(|item| item.refuse_before::<()>(2, "can be `defend` only in"));
+        }
         Self {
-            algorithm: table.key("algorithm", "How it behaves").read_or(algorithms, inherited.algorithm),
+            algorithm,
             prey: table.key("prey", "The unit type that it hunts").read_or_inherit(unit_types, inherited.prey),
         }
     }
@@ -206,6 +227,7 @@ pub(crate) struct GroupKeys {
     pub arrival: Option<Arrival>,
     pub wait: u32,
     pub orders: Orders,
+    pub plan: Plan<Algorithm>,
     /// As its side is, unless it says.
     pub is_surprised: Option<bool>,
     /// Its unit type's, with any that it overrides.
@@ -225,6 +247,7 @@ impl GroupKeys {
             wait: read_wait(table),
             arrival: Arrival::read(table),
             orders: Orders::read(table, inherited.orders, type_names),
+            plan: Plan::read(table, &Algorithm::NAMED),
             is_surprised: read_surprise(table),
             stats: inherited,
             has_own_stats: false,
@@ -232,7 +255,7 @@ impl GroupKeys {
         let own = table.since(2, |table| table.shown_if_given(|table| keys.stats.overridden(table, type_names)));
         keys.has_own_stats = !own.is_like(&keys.stats);
         keys.stats = own;
-        if keys.orders.algorithm == Algorithm::Hunt && keys.orders.prey.is_none() && stats.is_some() {
+        if keys.ever_follows(Algorithm::Hunt) && keys.orders.prey.is_none() && stats.is_some() {
             table.require("prey", "\"archer\"");
         }
         if keys.reserve && keys.arrival.is_some() {
@@ -240,5 +263,10 @@ impl GroupKeys {
             table.report.error(table.place.problem(cause).fix("keep one of them"));
         }
         keys
+    }
+
+    /// At first, or by its plan.
+    pub fn ever_follows(&self, algorithm: Algorithm) -> bool {
+        self.orders.algorithm == algorithm || self.plan.orders().any(|order| order == Order::Follow(algorithm))
     }
 }

@@ -6,22 +6,28 @@ mod entrances;
 pub(super) mod ground;
 pub(super) mod keys;
 pub(super) mod matchups;
+mod roles;
+pub(super) mod routes;
 pub(super) mod stats;
 mod trait_warnings;
 pub(super) mod traits;
+mod troop_builder;
 pub(super) mod troops;
 mod warnings;
 
 use self::keys::{FieldKeys, GroupKeys, SideKeys};
 use self::stats::Stats;
-use self::troops::Troops;
-use super::Dma;
+use self::troop_builder::Builder;
+use self::troops::Station;
 use super::battle::Columns;
 use super::constants::Constants;
 use super::field::Field;
 use super::march::{MOST_MARCH_DAYS, March};
+use super::{Dma, Group};
+use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::Table;
+use crate::scenario::plan::Plans;
 use crate::scenario::sides::{SideDefaults, read_sides, read_units};
 
 /// Each route is searched over the whole field, so their product bounds a battle's memory.
@@ -40,7 +46,10 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let sides = sides.expect("a missing side has been reported");
 
     let field = Field::new(&field_keys, &constants);
-    let group_ranks = deployment::deploy(&sides, &field, report);
+    let are_concerted = sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.tactics.is_concerted));
+    let group_ranks = deployment::deploy(&sides, are_concerted, constants.tactics.groups_make_room, &field, report);
+    let corner = [field.grid.width, field.grid.length].map(|cells| Exact::whole((cells - 1).into()));
+    let plans = Plans::link(&sides, |keys| &keys.plan, corner, report);
     let [first, second] = sides.each_ref().map(|side| {
         March::plan(&side.keys, &constants).ok_or_else(|| {
             let cause = format!("the march of `{}` takes more than {MOST_MARCH_DAYS} days", side.name);
@@ -48,7 +57,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         })
     });
     report.check()?;
-    let troops = Troops::new(&sides, field_keys.assault);
+    let troops = Builder::new(&sides, are_concerted, field_keys.assault).build();
     let routes = troops.routes.len();
     let most_routes = MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize;
     if routes > most_routes {
@@ -60,7 +69,16 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let has_chargers = constants.is_miniature || troops.all.iter().any(|troop| troop.stats.traits.charge.is_some());
     let entrances = sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb, report));
     report.check()?;
+    let have_line =
+        [0, 1].map(|side| troops.all.iter().any(|troop| troop.side == side && troop.station == Station::Line));
+    let watches_fighting = |group: &Group| group.keys.orders.algorithm.defends() || group.keys.reserve;
+    let has_watchers = sides.iter().flat_map(|side| &side.groups).any(watches_fighting)
+        || troops.all.iter().any(|troop| troop.passes.is_some());
     let game = Dma {
+        keeps_news: have_line.contains(&true) || !plans.is_empty() || has_watchers,
+        have_line,
+        are_concerted,
+        plans,
         entrances,
         has_modifiers: has_morale || has_chargers || field.has_hindrances || !troops.matchups.are_all_plain(),
         has_morale,

@@ -99,7 +99,7 @@ fn warn_of_prey(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     let keys = &group.keys;
     let own_prey = game.unit_types[group.unit_type].stats.orders.prey;
     let is_fielded = |prey: &usize| game.sides[1 - side].groups.iter().any(|enemy| enemy.unit_type == *prey);
-    if keys.orders.algorithm != Algorithm::Hunt {
+    if !keys.ever_follows(Algorithm::Hunt) {
         if keys.orders.prey != own_prey {
             warn("has a `prey` but does not hunt", "add `algorithm = \"hunt\"`");
         }
@@ -124,7 +124,7 @@ fn starting_cells(game: &Dma, side: SideIndex) -> impl Iterator<Item = (&Troop, 
 
 /// False only if no attack can ever be made; friends in the way are not considered.
 fn may_meet(game: &Dma) -> bool {
-    if game.troops.all.iter().any(|troop| troop.algorithm == Algorithm::SiegeTower) {
+    if !game.plans.is_empty() || game.troops.all.iter().any(|troop| troop.algorithm == Algorithm::SiegeTower) {
         return true;
     }
     let field = &game.field;

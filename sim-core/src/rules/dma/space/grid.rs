@@ -284,7 +284,7 @@ impl Not for Ways {
 }
 
 /// A rectangle of cells, its edges included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rect {
     pub west: i32,
     pub east: i32,

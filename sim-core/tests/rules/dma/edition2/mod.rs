@@ -5,6 +5,7 @@ mod facing;
 mod ground;
 mod morale;
 mod odds;
+mod orders;
 mod pursuit;
 mod shots;
 mod traits;
@@ -36,11 +37,14 @@ const CONSTANTS: &str = "
     shot_shock = 0
     rout_shock = 0
     leader_shock = 0
+    loss_relief = 0
+    rout_relief = 0
     support_steadiness = 0
     ground_steadiness = 0
     leader_steadiness = 0
     numbers_steadiness = 0
     army_loss_steadiness = 0
+    enemy_loss_steadiness = 0
     hunger_steadiness = 0
     surprise_steadiness = 0
     surprise_steps = 10
@@ -54,6 +58,7 @@ const CONSTANTS: &str = "
     most_pursuit_chance = 0
     prisoner_chance = 0
     cut_off_chance = 0
+    far_pursuit_blows = 0
 ";
 
 /// Nobody kills a `man`, a `post` or a `bow` in a scene's time. A `dummy` never strikes back, and any attack kills a `straw`.

@@ -229,3 +229,15 @@ fn clear_of_the_enemy_a_unit_rallies_by_its_morale_and_its_leader() {
         assert_chance(rallies, 2000, chance, friend);
     }
 }
+
+#[test]
+fn an_enemys_loss_nearby_sheds_strain() {
+    // It is shot at in steps 1 and 3, and kills a straw in step 2.
+    let blue = ["bow 10 10, ammunition = 1", "straw 10 20, arrives = 2", "bow 0 20, arrives = 3, ammunition = 1"];
+    let red = ["bow 10 18, morale = 5, range = 2, attack_vs.bow = 0"];
+    let wavers_at = |relief: u32| {
+        let relief = format!("constants.loss_relief={relief}");
+        ever_wavers(&scene(&red, &blue, &["max_steps=5", "constants.shot_shock=4", &relief]))
+    };
+    assert_eq!([2, 3].map(wavers_at), [true, false]);
+}

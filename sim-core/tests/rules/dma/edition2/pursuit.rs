@@ -141,3 +141,18 @@ fn those_with_a_river_at_their_back_may_be_taken_and_a_ford_saves_them() {
         assert_eq!(figures.map(|name| total(&scenario, 400, name)), [taken, 2000 - taken, 2000, 400 + taken]);
     }
 }
+
+#[test]
+fn beyond_the_field_faster_pursuers_share_their_blows_among_all_who_ran() {
+    let [least, most] = chances(0.2, 0.2);
+    let changes = [&least, &most, "constants.far_pursuit_blows=3"];
+    // They are off the field before anybody can reach them.
+    let runners = "dummy 10 0, count = 4, morale = 5, speed = 2, algorithm = 'hold'";
+    for (chasers, chance) in [
+        ("horse 10 20, count = 2", 0.2 * 3.0 * 2.0 / 4.0),
+        ("horse 10 20, count = 2, speed = 2", 0.0),
+        ("horse 10 20, count = 2, algorithm = 'hold'", 0.0),
+    ] {
+        assert_chance(total(&rout(&[runners], &[chasers], &changes), 500, "red_pursuit_lost"), 2000, chance, chasers);
+    }
+}

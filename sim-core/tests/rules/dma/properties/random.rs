@@ -90,7 +90,9 @@ fn traits() -> impl Strategy<Value = Traits> {
 }
 
 fn unit_type(edition: u32) -> impl Strategy<Value = UnitType> {
-    let algorithm = select(&["advance", "advance", "hold", "skirmish", "flank", "hunt", "siege_tower"][..]);
+    let mut algorithms = vec!["advance", "advance", "hold", "skirmish", "flank", "hunt", "siege_tower"];
+    algorithms.extend((edition > 1).then_some("defend"));
+    let algorithm = select(algorithms);
     (0..9, 0..9, 0..9, 0..5, 1..4, -4..7, algorithm, traits()).prop_map(
         move |(attack, melee_attack, defence, speed, hits, range, algorithm, traits)| {
             let range = i32::max(range, 1);

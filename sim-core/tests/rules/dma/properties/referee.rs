@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sim_core::{Condition, Event, Fate, Ground, Position, Surface, Tile};
+use sim_core::{Condition, Event, Fate, Ground, Position, Surface, Tile, UnitId};
 
 use super::random::{Case, SLOW_COST, TYPES, UnitType};
 
@@ -45,6 +45,8 @@ pub struct Referee<'a> {
     pub broken: Option<(usize, u32)>,
     /// A rider who has ended a move among stakes, and has yet to roll for them.
     rider_in_stakes: Option<usize>,
+    /// A unit whose cell a friend has just taken, and the cell that the friend left.
+    displaced: Option<(usize, Position)>,
     /// The figures of the row, counted afresh.
     pub counts: BTreeMap<String, u64>,
 }
@@ -73,11 +75,16 @@ impl<'a> Referee<'a> {
             first_attack_step: None,
             broken: None,
             rider_in_stakes: None,
+            displaced: None,
             counts: BTreeMap::new(),
         }
     }
 
     pub fn see(&mut self, event: &Event) {
+        if let Some((id, at)) = self.displaced.take() {
+            assert_eq!(*event, Event::Moved { unit: UnitId(id as u32), to: at }, "friends change places");
+            return self.put(id, at);
+        }
         if !matches!(event, Event::Turned { .. } | Event::Staked { .. }) {
             assert_eq!(self.rider_in_stakes, None, "a rider who enters stakes rolls for them");
         }
@@ -196,6 +203,12 @@ impl<'a> Referee<'a> {
             assert!(unit.stats.speed > 1 || height < 0 || self.is_adjacent(from, to), "nobody walks through a wall");
             assert!(self.step >= unit.next_move_step, "slow ground is paid for");
         }
+        if let Some(friend) = self.units.iter().position(|other| other.at == Some(to)) {
+            let shooter = &self.units[friend];
+            assert!(self.case.edition > 1 && shooter.stats.range > 1 && !shooter.is_stuck, "only shooters give way");
+            assert!(self.is_adjacent(from, to));
+            self.displaced = Some((friend, from));
+        }
         self.put(id, to);
         let unit = &mut self.units[id];
         unit.turn.has_moved = true;
@@ -228,7 +241,9 @@ impl<'a> Referee<'a> {
             Fate::Fled => &["fled"],
             _ => &[],
         };
-        assert!(fate != Fate::Killed || unit.hits_left <= 0, "only the last hit kills");
+        let is_faster = |other: &Unit<'_>| other.side != unit.side && other.stats.speed > unit.stats.speed.max(1);
+        let is_ridden_down = is_pursued && unit.is_routing && self.units.iter().any(is_faster);
+        assert!(fate != Fate::Killed || unit.hits_left <= 0 || is_ridden_down, "only the last hit kills");
         assert!(fate != Fate::Fled || unit.is_routing, "only those who run flee");
         assert!(fate != Fate::Surrendered || (unit.is_routing && is_pursued), "only the pursued are taken");
         for measure in measures.iter().chain((is_pursued && fate.is_loss()).then_some(&"pursuit_lost")) {

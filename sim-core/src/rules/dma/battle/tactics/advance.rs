@@ -1,19 +1,30 @@
 //! Moving along a route. All of it is house rules.
 
-use super::Battle;
+use super::{Battle, Unit};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::keys::Algorithm;
-use crate::rules::dma::setup::troops::{Goal, Troop};
+use crate::rules::dma::setup::routes::Goal;
+use crate::rules::dma::setup::troops::{Station, Troop};
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
 use crate::rules::dma::space::wave::Slope;
 
 impl<O: Observer> Battle<'_, O> {
-    /// Moves up to `speed` cells. `free` are the ways to adjacent, empty cells.
-    #[inline]
-    pub(super) fn advance(&mut self, id: UnitId, troop: &Troop, start: Cell, free: Ways) {
-        // Only a tower can leave by a way that is not free to others.
-        if free.is_empty() && troop.algorithm != Algorithm::SiegeTower {
+    /// Moves up to `speed` cells, and at most `most_cells`. `free` are the ways to adjacent, empty cells.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, id: UnitId, troop: &Troop, start: Cell, mut free: Ways, mut most_cells: i32) {
+        if self.game.are_concerted[troop.side] {
+            if !free.contains(self.units[id.index()].facing) {
+                let Some(now_free) = self.let_file_move_first(id) else { return };
+                free = now_free;
+            }
+            most_cells = most_cells.min(self.timed_move(troop, start));
+            if most_cells == 0 {
+                return;
+            }
+        }
+        // Only a tower, or one whom friends let through, can leave by a way that is not free.
+        if free.is_empty() && troop.algorithm != Algorithm::SiegeTower && troop.passes.is_none() {
             return;
         }
         let Some(search) = self.choose_route(id, troop, start) else {
@@ -22,35 +33,79 @@ impl<O: Observer> Battle<'_, O> {
         };
         let slope = self.searches[search].wave.slope(start, free);
         let Some(way) = self.next_way(troop, search, start, slope.nearer) else {
-            return self.queue(id, search, slope, free);
+            if !(self.game.keeps_news && self.gets_past_friends(id, troop, search)) {
+                self.queue(id, search, slope, free);
+            }
+            return;
         };
         let mut stride = Stride { cell: self.field.grid.step(start, way), way, left: 0, is_hindered: false };
         if troop.stats.speed > 1 || self.field.has_hindrances {
-            let Some(whole) = self.whole_move(id, search, way) else { return };
+            let Some(whole) = self.whole_move(id, search, way, most_cells) else { return };
             stride = whole;
         }
         self.finish_move(id, stride);
+        if self.game.keeps_news {
+            self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+        }
         if self.last_action_step != self.step {
             self.note_progress(id, self.searches[search].wave.distance(stride.cell));
         }
         self.attack_after_move(id, troop, stride);
     }
 
+    /// So that an army keeps its ranks on the march, friends straight ahead take their turns first, from the front.
+    /// Returns the ways that are then free, unless the unit can do no more.
+    #[inline(never)]
+    pub(super) fn let_file_move_first(&mut self, id: UnitId) -> Option<Ways> {
+        let Unit { troop, cell, facing, .. } = self.units[id.index()];
+        let grid = self.field.grid;
+        let is_yet_to_move = |cell: Cell| {
+            self.boards[troop.side].contains(cell) && {
+                let friend = &self.units[self.crowd.occupant(cell).index()];
+                friend.last_turn_step != self.step && friend.facing == facing && !self.standing.contains(cell)
+            }
+        };
+        let mut ahead = cell;
+        while is_yet_to_move(grid.step(ahead, facing)) {
+            ahead = grid.step(ahead, facing);
+        }
+        // Near the enemy an earlier turn would be an earlier blow.
+        if ahead != cell
+            && !self.boards[1 - troop.side].has_any_within(troop.stats.speed as i32 + 1, grid.position(ahead))
+        {
+            while ahead != cell && self.conclusion.is_none() {
+                if self.boards[troop.side].contains(ahead) {
+                    self.give_turn_early(self.crowd.occupant(ahead));
+                }
+                ahead = grid.step(ahead, facing.opposite());
+            }
+        }
+        let is_undisturbed = self.may_go_on(id) && self.units[id.index()].cell == cell;
+        is_undisturbed.then(|| self.field.links(cell) & self.crowd.around(cell).vacant())
+    }
+
+    #[inline(never)]
+    fn give_turn_early(&mut self, id: UnitId) {
+        self.give_turn(id);
+    }
+
     /// A move that begins by going `first`, and ends at the latest when the unit's target is in reach.
     /// `None` if slow ground has left it no move.
     #[inline(never)]
-    fn whole_move(&mut self, id: UnitId, search: usize, first: Way) -> Option<Stride> {
+    fn whole_move(&mut self, id: UnitId, search: usize, first: Way, most_cells: i32) -> Option<Stride> {
         let troop = self.units[id.index()].troop;
         let mut stride = self.begin_move(id, 0);
         if stride.left <= 0 {
             return None;
         }
         self.extend(&mut stride, troop, first);
-        while stride.left > 0 && !self.has_come_to_goal(troop, search, stride.cell) {
+        let mut cells = 1;
+        while stride.left > 0 && cells < most_cells && !self.has_come_to_goal(troop, search, stride.cell) {
             let free = self.field.links(stride.cell) & self.crowd.around(stride.cell).vacant();
             let nearer = self.searches[search].wave.slope(stride.cell, free).nearer;
             let Some(way) = self.next_way(troop, search, stride.cell, nearer) else { break };
             self.extend(&mut stride, troop, way);
+            cells += 1;
         }
         Some(stride)
     }
@@ -73,7 +128,7 @@ impl<O: Observer> Battle<'_, O> {
             Algorithm::Skirmish => nearer.keeping(|way| !self.would_back_away(troop, grid.step(cell, way))),
             Algorithm::Flank => nearer
                 .preferring(self.searches[search].line.map_or(Ways::NONE, |line| line.outward(grid.position(cell)))),
-            Algorithm::Advance | Algorithm::Hunt | Algorithm::Hold => nearer,
+            _ => nearer,
         }
     }
 
@@ -81,10 +136,36 @@ impl<O: Observer> Battle<'_, O> {
         let search = &self.searches[search];
         match search.route.goal {
             Goal::Units(quarry) => self.is_in_reach(troop, cell, quarry),
-            Goal::EnemyRear | Goal::Home => {
+            Goal::EnemyRear | Goal::Home | Goal::Place(_) => {
                 search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell)))
             }
         }
+    }
+
+    /// With no free cell ahead, a unit changes places with a shooter, or else urges on those who are keeping station.
+    #[inline(never)]
+    fn gets_past_friends(&mut self, id: UnitId, troop: &Troop, search: usize) -> bool {
+        let cell = self.units[id.index()].cell;
+        let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell) & !self.routing.around(cell);
+        let ahead = self.searches[search].wave.slope(cell, friends).nearer;
+        let friend = |battle: &Self, way: Way| battle.crowd.occupant(battle.field.grid.step(cell, way)).index();
+        let yielding = troop.passes.map_or(Ways::NONE, |shooters| ahead & self.boards[shooters].around(cell));
+        let yielding = yielding.keeping(|way| !self.units[friend(self, way)].is_stuck);
+        if let Some(way) = yielding.preferring(Ways::STRAIGHT).draw(&mut self.dice)
+            && let Some(stride) = self.change_places(id, way)
+        {
+            self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+            self.note_progress(id, self.searches[search].wave.distance(stride.cell));
+            self.attack_after_move(id, troop, stride);
+            return true;
+        }
+        if troop.station != Station::Free && !self.armies[troop.side].closing.is_over {
+            for way in ahead {
+                let friend = friend(self, way);
+                self.units[friend].is_pressed = true;
+            }
+        }
+        false
     }
 
     /// A unit with no better cell waits its turn, and in the end steps aside to an equally good one.
@@ -113,7 +194,7 @@ impl<O: Observer> Battle<'_, O> {
     /// A unit has come closer if it is nearer its goal than at any time since somebody last
     /// attacked, built or arrived. So an endless chase is a stalemate, and a long detour is not.
     #[inline]
-    fn note_progress(&mut self, id: UnitId, distance: u32) {
+    pub(super) fn note_progress(&mut self, id: UnitId, distance: u32) {
         let unit = &mut self.units[id.index()];
         if distance < unit.closest || unit.closest_since != self.last_action_step {
             unit.closest = distance;

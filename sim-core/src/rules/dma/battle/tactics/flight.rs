@@ -1,19 +1,51 @@
-//! Where a routing unit runs. All of it is house rules.
+//! Where a unit goes when it routs, withdraws or feigns flight. All of it is house rules.
 
 use crate::engine::event::{Fate, Observer, UnitId};
 use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::movement::Stride;
+use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::space::grid::{Way, Ways};
 
 impl<O: Observer> Battle<'_, O> {
-    /// It makes for its own edge, and off the field. Where there is no way there, it runs as far toward it as it can.
     #[inline(never)]
     pub(super) fn flee(&mut self, id: UnitId) {
-        let troop = self.units[id.index()].troop;
-        let Some(search) = troop.flight_routes.iter().copied().find(|&route| self.try_route(id, route)) else { return };
-        let home_y = self.game.edge_row(troop.side).south;
         // Even the crew of something that cannot move can run.
-        let bonus = self.game.constants.pursuit.flight_bonus.max((troop.stats.speed == 0).into());
+        let least_bonus = (self.units[id.index()].troop.stats.speed == 0).into();
+        if self.go_home(id, self.game.constants.pursuit.flight_bonus.max(least_bonus)) {
+            self.run_off(id);
+        }
+    }
+
+    pub(super) fn withdraw(&mut self, id: UnitId) {
+        let start = self.units[id.index()].cell;
+        if self.go_home(id, 0) {
+            self.leave(id, Fate::Withdrew);
+        } else if self.units[id.index()].cell == start {
+            self.attack_from_here(id, self.units[id.index()].troop);
+        } else {
+            self.last_progress_step = self.step;
+        }
+    }
+
+    pub(super) fn feign(&mut self, id: UnitId) {
+        self.go_home(id, 0);
+    }
+
+    /// After `feign_steps` it turns, and defends where it stands.
+    pub(super) fn is_feigning(&self, id: UnitId) -> bool {
+        let troop = self.units[id.index()].troop;
+        troop.algorithm == Algorithm::Feign
+            && self.step - self.armies[troop.side].groups[troop.group].ordered_step
+                < self.game.constants.tactics.feign_steps
+    }
+
+    /// It makes for its own edge, or where there is no way there as far toward it as it can. True if it could step off the field.
+    fn go_home(&mut self, id: UnitId, bonus: i32) -> bool {
+        let troop = self.units[id.index()].troop;
+        let Some(search) = troop.flight_routes.iter().copied().find(|&route| self.try_route(id, route)) else {
+            return false;
+        };
+        let home_y = self.game.edge_row(troop.side).south;
         let mut stride = self.begin_move(id, bonus);
         // It pushes through friends who stand, to the first free cell beyond them.
         let mut last_free = None;
@@ -34,9 +66,7 @@ impl<O: Observer> Battle<'_, O> {
         if let Some(stride) = last_free {
             self.finish_move(id, stride);
         }
-        if is_off_field && self.units[id.index()].is_on_field {
-            self.leave(id, Fate::Fled);
-        }
+        is_off_field && self.units[id.index()].is_on_field
     }
 
     fn way_to_flee(&mut self, id: UnitId, search: usize, stride: Stride) -> Option<Way> {

@@ -1,12 +1,18 @@
 //! What a unit chooses to do in its turn. The rules that apply a move or a blow are outside this folder.
 
 mod advance;
+mod closing;
+mod defence;
 mod flight;
 mod kiting;
+mod line;
+mod reserves;
 mod routes;
 mod targets;
+mod timing;
 mod tower;
 
+pub(super) use self::closing::{Closing, News};
 pub(super) use self::kiting::Refuges;
 pub(super) use self::routes::Search;
 use super::attack::Approach;
@@ -15,8 +21,8 @@ use super::movement::Stride;
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::dma::setup::keys::Algorithm;
-use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::Cell;
+use crate::rules::dma::setup::troops::{Station, Troop};
+use crate::rules::dma::space::grid::{Cell, Way};
 
 impl<O: Observer> Battle<'_, O> {
     /// House: after the stuck roll a unit attacks if it can, and otherwise moves.
@@ -38,11 +44,11 @@ impl<O: Observer> Battle<'_, O> {
                 self.standing.insert(cell);
             }
         } else {
-            self.advance(id, troop, cell, links & neighbours.vacant());
+            self.advance(id, troop, cell, links & neighbours.vacant(), i32::MAX);
         }
     }
 
-    /// Morale, waiting, building, mud and backing away, none of which concerns most turns.
+    /// Morale, waiting, building, mud and special orders, none of which concerns most turns.
     #[inline(never)]
     fn spends_turn_on_preliminaries(&mut self, id: UnitId, troop: &Troop) -> bool {
         if self.tests_morale(id) {
@@ -62,7 +68,35 @@ impl<O: Observer> Battle<'_, O> {
         // Rulebook: a tower that is about to build is never stuck.
         (troop.algorithm == Algorithm::SiegeTower && self.build(id))
             || self.gets_stuck(id)
-            || (troop.algorithm == Algorithm::Skirmish && self.step >= troop.first_move_step && self.back_away(id))
+            || (self.step >= troop.first_move_step && self.follows_orders(id, troop))
+    }
+
+    /// False if it is simply to attack, or else advance.
+    fn follows_orders(&mut self, id: UnitId, troop: &Troop) -> bool {
+        match troop.algorithm {
+            Algorithm::Skirmish if self.back_away(id) => {}
+            Algorithm::Withdraw => self.withdraw(id),
+            // When the enemy has broken there is no more ground to keep.
+            _ if self.has_broken(1 - troop.side) => return false,
+            Algorithm::Feign if self.is_feigning(id) => self.feign(id),
+            Algorithm::Defend | Algorithm::Go | Algorithm::Feign => return self.keeps_ground(id, troop),
+            _ => return troop.station != Station::Free && self.keeps_station(id, troop),
+        }
+        true
+    }
+
+    fn keeps_ground(&mut self, id: UnitId, troop: &Troop) -> bool {
+        if troop.algorithm == Algorithm::Feign && self.units[id.index()].post.is_none() {
+            self.take_post(id);
+            self.face(id, Way::toward(0, self.game.sides[troop.side].edge.forward()));
+        }
+        let post = self.units[id.index()].post;
+        match post {
+            None => self.go_to_place(id, troop),
+            Some(_) if self.is_lured(id) => return false,
+            Some(post) => self.defend(id, troop, post),
+        }
+        true
     }
 
     /// House: a move may end in an attack.

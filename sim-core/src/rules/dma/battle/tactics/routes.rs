@@ -3,7 +3,8 @@
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::ground::Position;
-use crate::rules::dma::setup::troops::{Goal, Route, Troop};
+use crate::rules::dma::setup::routes::{Goal, Route};
+use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
 use crate::rules::dma::space::wave::Wave;
@@ -61,6 +62,11 @@ impl<O: Observer> Battle<'_, O> {
         if is_known { Some(troop.routes[0]) } else { self.try_routes(id, troop) }
     }
 
+    /// The search of one of a troop's last two routes, which lead to any enemy that it can hurt.
+    pub(super) fn route_to_nearest_enemy(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
+        troop.routes[troop.routes.len() - 2..].iter().copied().find(|&index| self.try_route(id, index))
+    }
+
     /// Each will be made afresh when it is next asked for.
     pub(in crate::rules::dma::battle) fn forget_searches(&mut self) {
         for search in &mut self.searches {
@@ -101,10 +107,15 @@ impl<O: Observer> Battle<'_, O> {
         let berth = if route.goal == Goal::EnemyRear { self.game.constants.flank_berth } else { 0 };
         // No shortest way strays farther than one cell round the units and the walls.
         let units = self.boards[0].bounds().union(self.boards[1].bounds());
-        let region = units.grown(berth).union(self.field.walled).grown(1).within(self.field.open);
+        let place = if let Goal::Place(place) = route.goal { place } else { Rect::EMPTY };
+        let region = units.grown(berth).union(place).union(self.field.walled).grown(1).within(self.field.open);
         let enemies = &self.boards[1 - route.side];
         let standing = &self.standing;
-        let friends = |word| if route.avoids_standing_friends { standing.word(word) & !enemies.word(word) } else { 0 };
+        let yielding = &self.boards[route.passes.unwrap_or(1 - route.side)];
+        let friends = |word| match route.avoids_standing_friends {
+            true => standing.word(word) & !enemies.word(word) & !yielding.word(word),
+            false => 0,
+        };
         let line = if route.goal == Goal::EnemyRear { self.enemy_line(route.side) } else { None };
         let search = &mut self.searches[index];
         search.made_in_step = self.step;
@@ -117,6 +128,11 @@ impl<O: Observer> Battle<'_, O> {
             return search.wave.restart(region, goals, |word| friends(word) | enemies.word(word));
         }
         let grid = self.field.grid;
+        if let Goal::Place(place) = route.goal {
+            let mut cells = Board::new(grid);
+            cells.insert_all(place);
+            return search.wave.restart(region, |word| cells.word(word) & !friends(word), friends);
+        }
         let mut rear = Board::new(grid);
         let mut too_close = Board::new(grid);
         rear.insert_all(line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region }));

@@ -3,7 +3,8 @@
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::dma::battle::attack::Approach;
-use crate::rules::dma::setup::troops::{Quarry, Troop};
+use crate::rules::dma::setup::routes::Quarry;
+use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Ways, distance};
 
 impl<O: Observer> Battle<'_, O> {

@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""Fits edition 2's rosters and constants to the historical grid battles, and judges the fit with each battle left out.
+
+The candidates are drawn before any battle is played. So leaving a battle out of the choice among them leaves it out of
+the fit altogether. Build the command first, with `cargo build --release`.
+"""
+
+import math
+import random
+import statistics
+from dataclasses import dataclass
+
+import relations
+from engine import SCENARIOS, Candidate, summary
+
+BATTLES = [
+    "agincourt", "aljubarrota", "arsuf", "bannockburn", "bouvines", "courtrai", "falkirk", "halidon-hill",
+    "hattin", "loudoun-hill", "marathon", "morgarten", "patay", "roosebeke", "thermopylae",
+]  # fmt: skip
+
+MELEE_SCALES = [0.5, 0.6, 0.75, 1]
+SHOT_SCALES = [0.5, 0.6, 0.75, 1]
+CONSTANTS: dict[str, list[float]] = {
+    "morale_die": [8, 12, 16],
+    "loss_shock": [4, 5, 6],
+    "rout_shock": [4, 6, 8],
+    "flank_shock": [2, 3, 4],
+    "army_loss_steadiness": [60, 80, 100, 120],
+    "leader_steadiness": [4, 6, 8],
+    "surprise_steadiness": [6, 8, 12],
+    "stakes_factor": [0.1, 0.25],
+    "most_pursuit_chance": [0.3, 0.35, 0.45],
+    "far_pursuit_blows": [2, 3, 5],
+}
+
+CANDIDATES = 200
+FITTING_RUNS = 16
+JUDGING_RUNS = 400
+FITTING_SEED = 1
+JUDGING_SEED = 0
+# In the fit, the wrong winner counts as much as losses that are out by a factor of four, which is the most that they count.
+MOST_DOUBLINGS = 2
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of one battle under one candidate."""
+
+    win_rate: float
+    # For each recorded loss, how many doublings or halvings the median is from the record.
+    errors: list[float]
+
+    def misfit(self) -> float:
+        return 1 - self.win_rate + statistics.mean(min(error / MOST_DOUBLINGS, 1) for error in self.errors)
+
+
+def doublings(median: float, recorded: list[float], men_per_unit: float) -> float:
+    """Losses are counted in units, so anything below half a unit is the same."""
+    found, least, most = (max(men, men_per_unit / 2) for men in (median, *recorded))
+    return max(0, math.log2(least / found), math.log2(found / most))
+
+
+def play(battle: str, candidate: Candidate, runs: int, seed: int) -> Result:
+    record = summary((SCENARIOS / f"{battle}.toml").read_text(), candidate, runs, seed)["record"]
+    errors = [doublings(loss["median"], loss["recorded"], record["men_per_unit"]) for loss in record["figures"]]
+    return Result(record["same_winner"]["rate"], errors)
+
+
+def draw_candidates() -> list[Candidate]:
+    dice = random.Random(FITTING_SEED)
+
+    # Of Python's ways to draw, only `random` is promised to be the same in every version.
+    def pick(values: list[float]) -> float:
+        return values[int(dice.random() * len(values))]
+
+    return [
+        Candidate(pick(MELEE_SCALES), pick(SHOT_SCALES), tuple((name, pick(values)) for name, values in CONSTANTS.items()))
+        for _ in range(CANDIDATES)
+    ]
+
+
+def choose(results: dict[Candidate, dict[str, Result]], battles: list[str]) -> Candidate:
+    """The candidate that fits these battles best, of those that keep the relations."""
+    ranked = sorted(results, key=lambda candidate: sum(results[candidate][battle].misfit() for battle in battles))
+    return next(filter(relations.hold, ranked))
+
+
+def report(title: str, candidates: dict[str, Candidate]) -> None:
+    print(f"\n{title}")
+    results = {battle: play(battle, candidate, JUDGING_RUNS, JUDGING_SEED) for battle, candidate in candidates.items()}
+    for battle, result in results.items():
+        factors = ", ".join(f"{2**error:.1f}" for error in result.errors)
+        print(f"  {battle:13} the real winner wins {result.win_rate:4.0%}; losses out by factors of {factors}")
+    errors = [error for result in results.values() for error in result.errors]
+    print(f"  The real winner usually wins in {sum(result.win_rate > 0.5 for result in results.values())} of {len(results)}.")
+    print(f"  {sum(error <= 1 for error in errors)} of {len(errors)} median losses are within a factor of two.")
+
+
+def main() -> None:
+    results = {
+        candidate: {battle: play(battle, candidate, FITTING_RUNS, FITTING_SEED) for battle in BATTLES}
+        for candidate in draw_candidates()
+    }
+    best = choose(results, BATTLES)
+    print(f"The best fit: {best}")
+    without = {battle: choose(results, [other for other in BATTLES if other != battle]) for battle in BATTLES}
+    report("Each battle left out of the fit", without)
+    report("All battles fitted", dict.fromkeys(BATTLES, best))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,167 @@
+//! How a unit keeps its place in a concerted army, until the armies meet. All of it is house rules.
+//!
+//! - Let the line set the pace. Fast troops stay level with it, and leaders and shooters behind it, until it is about to strike.
+//! - March straight ahead, and keep your place in the ranks.
+//! - Meet the enemy's riders as soon as you can reach them, and ride round him only if they are far and there is a way.
+
+use crate::engine::event::{Observer, UnitId};
+use crate::rules::dma::battle::morale::Spirit;
+use crate::rules::dma::battle::{Battle, Unit};
+use crate::rules::dma::setup::troops::{Station, Troop};
+use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
+
+impl<O: Observer> Battle<'_, O> {
+    /// False if its army no longer holds it back.
+    pub(super) fn keeps_station(&mut self, id: UnitId, troop: &Troop) -> bool {
+        let Unit { cell, is_flanking, .. } = self.units[id.index()];
+        if is_flanking {
+            let is_way_clear = !self.has_riders_within(troop, cell, 2 * troop.stats.speed + 1);
+            self.units[id.index()].is_flanking = is_way_clear && self.try_route(id, troop.routes[0]);
+        }
+        if self.armies[troop.side].closing.is_over {
+            return false;
+        }
+        if self.moves_up_to_shoot(id, troop) || self.attack_from_here(id, troop) {
+            return true;
+        }
+        let allowed = self.allowed_move(id, troop).map(|cells| cells.min(self.timed_move(troop, cell)));
+        let has_marched = allowed.is_some_and(|cells| cells == 0 || self.march_in_line(id, troop, cells));
+        if !has_marched {
+            let free = self.field.links(cell) & self.crowd.around(cell).vacant();
+            self.advance(id, troop, cell, free, allowed.unwrap_or(i32::MAX));
+        }
+        true
+    }
+
+    /// A shooter whom the line is leaving behind follows it, and shoots as it goes.
+    fn moves_up_to_shoot(&mut self, id: UnitId, troop: &Troop) -> bool {
+        let unit = &self.units[id.index()];
+        let lag = self.armies[troop.side].closing.depth - self.depth_of(unit);
+        let is_left_behind = troop.stats.shoots() && lag > (troop.stats.range as i32 - 2).max(2);
+        let at = self.field.grid.position(unit.cell);
+        if !is_left_behind || !self.boards[1 - troop.side].has_any_within(troop.stats.range as i32, at) {
+            return false;
+        }
+        let start = unit.cell;
+        let forward = Way::toward(0, self.game.sides[troop.side].edge.forward());
+        let is_clear = self.crowd.around(start).of(1 - troop.side).is_empty();
+        is_clear && self.walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
+    }
+
+    /// The most cells that a unit should move. `None` when it is time for it to go in.
+    fn allowed_move(&mut self, id: UnitId, troop: &Troop) -> Option<i32> {
+        let rules = &self.game.constants.tactics;
+        let closing = self.armies[troop.side].closing;
+        let line = closing.distance?;
+        let speed = troop.stats.speed;
+        let pace = self.game.troops.paces[troop.side];
+        let is_pressed = std::mem::take(&mut self.units[id.index()].is_pressed);
+        let own = self.distance_to_nearest_enemy(id, troop)?;
+        if let Some(shortest_shot) = closing.stands_within.filter(|_| !troop.stats.shoots()) {
+            let is_wanted = own <= rules.standing_distance.max(speed + 1);
+            return (!is_wanted).then_some((own + 1).saturating_sub(shortest_shot).min(speed) as i32);
+        }
+        if troop.station == Station::Line && speed <= pace {
+            return Some(speed as i32);
+        }
+        if troop.station == Station::Beside && self.is_time_to_charge(id, troop, own, line) {
+            return None;
+        }
+        // Where the line has turned aside, to keep level is to keep as far from the enemy as it does.
+        let lag = if closing.sideways_steps > self.game.constants.patience_steps {
+            own as i32 - line as i32
+        } else {
+            closing.depth - self.depth_of(&self.units[id.index()])
+        };
+        let wanted = lag + pace as i32 - i32::from(troop.station == Station::Behind);
+        let least = if is_pressed { pace } else { 0 };
+        Some(wanted.max(least as i32).min(speed as i32))
+    }
+
+    /// The unit is `own` cells from the enemy, and its army's `line` so many.
+    fn is_time_to_charge(&self, id: UnitId, troop: &Troop, own: u32, line: u32) -> bool {
+        let rules = &self.game.constants.tactics;
+        let Unit { cell, is_flanking, .. } = self.units[id.index()];
+        let lead_steps = if is_flanking { rules.flank_lead_steps } else { rules.charge_lead_steps };
+        let reach = troop.stats.speed + 1;
+        let closing = self.armies[troop.side].closing;
+        let to_enemy_front = closing.enemy_depth - self.depth_of(&self.units[id.index()]);
+        let is_enemy_well_ahead = own as i32 + 1 < to_enemy_front.max(line as i32);
+        line <= 1 + lead_steps * closing.speed
+            || (own <= reach && (is_enemy_well_ahead || self.has_riders_within(troop, cell, reach)))
+    }
+
+    /// Riders are enemies who are faster than their army, can strike, and are free to.
+    fn has_riders_within(&self, troop: &Troop, cell: Cell, radius: u32) -> bool {
+        let enemy = 1 - troop.side;
+        let mut is_found = false;
+        self.boards[enemy].for_each_in(Rect::at(self.field.grid.position(cell)).grown(radius as i32), |cell| {
+            let rider = &self.units[self.crowd.occupant(cell).index()];
+            is_found |= rider.troop.pace() > self.game.troops.paces[enemy]
+                && rider.troop.stats.melee_attack > 0
+                && !rider.troop.stats.shoots()
+                && rider.post.is_none()
+                && rider.morale.spirit != Spirit::Routing;
+        });
+        is_found
+    }
+
+    /// Goes up to `most_cells` straight ahead, or waits for the friend who is there. False if it should find its own way.
+    fn march_in_line(&mut self, id: UnitId, troop: &Troop, most_cells: i32) -> bool {
+        let Unit { cell, is_flanking, .. } = self.units[id.index()];
+        let forward = Way::toward(0, self.game.sides[troop.side].edge.forward());
+        let Some(search) = self.route_to_nearest_enemy(id, troop).filter(|_| !is_flanking) else { return false };
+        let is_near = self.searches[search].wave.distance(cell) <= troop.stats.speed.max(troop.stats.range) + 1;
+        if is_near || !self.leads_on(troop, search, cell, forward) {
+            return false;
+        }
+        self.face(id, forward);
+        if !self.crowd.around(cell).vacant().contains(forward) {
+            let Some(free) = self.let_file_move_first(id) else { return true };
+            if !free.contains(forward) {
+                return self.waits_in_file(id, troop, forward);
+            }
+        }
+        let grid = self.field.grid;
+        let has_moved = self.walk(id, troop, |battle, here, free| {
+            let has_move_left = distance(grid.position(cell), grid.position(here)) < most_cells;
+            free.keeping(|way| way == forward && has_move_left && battle.leads_on(troop, search, here, forward))
+        });
+        if has_moved && self.may_go_on(id) {
+            self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+            self.note_progress(id, self.searches[search].wave.distance(self.units[id.index()].cell));
+        }
+        true
+    }
+
+    /// Whether a step `forward` leads nearer to the enemy, or no farther while part of his army is straight ahead.
+    fn leads_on(&self, troop: &Troop, search: usize, cell: Cell, forward: Way) -> bool {
+        let wave = &self.searches[search].wave;
+        let links = self.field.links(cell);
+        let slope = wave.slope(cell, links);
+        let enemy = self.boards[1 - troop.side].bounds();
+        let at = self.field.grid.position(cell);
+        let is_enemy_ahead =
+            enemy.columns().contains(&at.x) && [enemy.south, enemy.north].iter().any(|y| (y - at.y) * forward.dy() > 1);
+        slope.nearer.contains(forward) || (is_enemy_ahead && (wave.level(cell, slope) & links).contains(forward))
+    }
+
+    /// It urges on the friend ahead. It does not wait for a shooter, who lets it through, nor for ever.
+    fn waits_in_file(&mut self, id: UnitId, troop: &Troop, forward: Way) -> bool {
+        let ahead = self.field.grid.step(self.units[id.index()].cell, forward);
+        let is_let_through = troop.passes.is_some_and(|shooters| self.boards[shooters].contains(ahead));
+        let unit = &mut self.units[id.index()];
+        if is_let_through || i32::from(unit.queued) >= self.game.constants.patience_steps {
+            return false;
+        }
+        unit.queued += 1;
+        self.units[self.crowd.occupant(ahead).index()].is_pressed = true;
+        true
+    }
+
+    /// By the last routes of a troop, which lead to any enemy.
+    fn distance_to_nearest_enemy(&mut self, id: UnitId, troop: &Troop) -> Option<u32> {
+        let search = self.route_to_nearest_enemy(id, troop)?;
+        Some(self.searches[search].wave.distance(self.units[id.index()].cell))
+    }
+}

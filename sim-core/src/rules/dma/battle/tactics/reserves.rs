@@ -1,0 +1,28 @@
+//! When and where a concerted army brings on its reserve. All of it is house rules.
+//!
+//! - Send for it in time to reach the front when the enemy does, and bring it on behind the fighting.
+
+use crate::engine::event::{Observer, SideIndex};
+use crate::rules::dma::battle::Battle;
+use crate::rules::dma::space::grid::Rect;
+
+impl<O: Observer> Battle<'_, O> {
+    pub(in crate::rules::dma::battle) fn is_time_for_reserve(&self, side: SideIndex) -> bool {
+        let Some(first) = self.armies[side].reserve.front() else { return false };
+        let forward = self.game.sides[side].edge.forward();
+        let edge = self.game.edge_row(side).south;
+        let depths = |area: Rect| [area.south, area.north].map(|y| (y - edge) * forward);
+        let [ours, theirs] = [side, 1 - side].map(|side| depths(self.boards[side].bounds()));
+        let own_front = ours[0].max(ours[1]);
+        let gap = theirs[0].min(theirs[1]) - own_front;
+        let speed = self.units[first.index()].troop.stats.speed as i32;
+        self.first_attack_step <= self.step || gap * speed <= own_front
+    }
+
+    /// Twice the x behind which it is needed: of the hand-to-hand fighting, or else of its army.
+    pub(in crate::rules::dma::battle) fn doubled_x_for_reserve(&self, side: SideIndex) -> i32 {
+        let areas = [self.armies[side].news.melee, self.boards[side].bounds()];
+        let area = areas.into_iter().find(|area| area.west <= area.east).unwrap_or(self.field.open);
+        area.west + area.east
+    }
+}

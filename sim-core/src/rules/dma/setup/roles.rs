@@ -1,0 +1,73 @@
+//! The part that each group plays in a concerted army. All of it is house rules.
+
+use super::keys::Algorithm;
+use crate::engine::event::SideIndex;
+use crate::rules::dma::{Group, Side};
+
+/// The slowest one in so many set an army's pace.
+const PACE_SETTERS: u64 = 4;
+/// A group of leaders stays behind the line if it is no more than one in so many of its army.
+const STAFF: u64 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Tower,
+    /// Fights hand to hand, at the army's pace.
+    Line,
+    /// Faster than the army, and rides on a wing.
+    Wing,
+    Leader,
+    Shooter,
+    /// Cannot fight at all.
+    Train,
+}
+
+/// Cells a step at which the side can move without leaving many behind.
+pub(super) fn pace(side: &Side) -> u32 {
+    let marches = |group: &&Group| group.keys.stats.is_fighter() && group.keys.stats.speed > 0;
+    let mut marchers: Vec<_> =
+        side.groups.iter().filter(marches).map(|group| (group.keys.stats.speed, size(group))).collect();
+    marchers.sort_unstable();
+    let total: u64 = marchers.iter().map(|(_, size)| size).sum();
+    let mut slower = 0;
+    for (speed, size) in marchers {
+        slower += size;
+        if slower * PACE_SETTERS >= total {
+            return speed;
+        }
+    }
+    0
+}
+
+/// One for each group of the side with this index.
+pub(super) fn roles(sides: &[Side; 2], index: SideIndex) -> Vec<Role> {
+    let side = &sides[index];
+    let pace = pace(side);
+    let enemies = sides[1 - index].groups.iter().filter(|group| size(group) > 0).map(|group| &group.keys.stats);
+    let fastest_enemy = enemies.filter(|stats| stats.melee_attack > 0).map(|stats| stats.speed).max();
+    let army: u64 = side.groups.iter().map(size).sum();
+    let role = |group: &Group| {
+        let stats = &group.keys.stats;
+        let algorithm = group.keys.orders.algorithm;
+        // Skirmishers who could be caught are safer behind the line.
+        let rides_out = algorithm == Algorithm::Skirmish && Some(stats.speed) > fastest_enemy;
+        if algorithm == Algorithm::SiegeTower {
+            Role::Tower
+        } else if stats.traits.leadership > Some(0) && size(group) * STAFF <= army {
+            Role::Leader
+        } else if !stats.is_fighter() {
+            Role::Train
+        } else if stats.speed > pace && (!stats.shoots() || rides_out) {
+            Role::Wing
+        } else if stats.shoots() {
+            Role::Shooter
+        } else {
+            Role::Line
+        }
+    };
+    side.groups.iter().map(role).collect()
+}
+
+fn size(group: &Group) -> u64 {
+    group.size.most().into()
+}

@@ -1,0 +1,83 @@
+//! Where each troop makes for, and by which ways.
+
+use super::keys::Algorithm;
+use super::stats::Stats;
+use crate::engine::event::SideIndex;
+use crate::rules::dma::space::grid::Rect;
+
+/// An index into a battle's boards of units. The first two are the sides; the
+/// others each hold one side's units of the groups that somebody singles out.
+pub(crate) type Quarry = usize;
+
+/// What a route leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Goal {
+    /// The nearest of these units.
+    Units(Quarry),
+    /// The ground behind the enemy's line.
+    EnemyRear,
+    /// The side's own edge.
+    Home,
+    /// Any of these cells.
+    Place(Rect),
+}
+
+/// One way of getting somewhere. Units with the same route share its search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Route {
+    pub side: SideIndex,
+    pub goal: Goal,
+    /// The route ends this far from the goal, whatever lies between; 0 for hand to hand.
+    pub range: u32,
+    /// A siege tower means to build its way through, and a unit that is cut off runs as far as it can.
+    pub ignores_walls: bool,
+    /// Otherwise the route runs through friends who stand still, and the unit queues behind them.
+    pub avoids_standing_friends: bool,
+    /// The friends who let it through.
+    pub passes: Option<Quarry>,
+}
+
+impl Route {
+    fn to(side: SideIndex, goal: Goal) -> Self {
+        Self { side, goal, range: 0, ignores_walls: false, avoids_standing_friends: false, passes: None }
+    }
+}
+
+/// The boards that a troop's routes depend on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Choices {
+    pub prey: Option<Quarry>,
+    /// The enemies that its blows can hurt, if they are only some.
+    pub strikable: Option<Quarry>,
+    /// The enemies that it is wise to go for, if they are only some.
+    pub favoured: Option<Quarry>,
+    pub passes: Option<Quarry>,
+}
+
+/// Round all that is in the way, and else straight for its edge.
+pub(super) fn flight_routes(side: SideIndex) -> [Route; 2] {
+    [false, true].map(|ignores_walls| Route { ignores_walls, ..Route::to(side, Goal::Home) })
+}
+
+/// To a free cell of `place`, and when it is full to the ground behind those who stand there.
+pub(super) fn routes_to(side: SideIndex, place: Rect) -> [Route; 2] {
+    [true, false]
+        .map(|avoids_standing_friends| Route { avoids_standing_friends, ..Route::to(side, Goal::Place(place)) })
+}
+
+/// A unit follows the first of these that leads anywhere.
+pub(super) fn attack_routes(
+    side: SideIndex,
+    stats: &Stats,
+    algorithm: Algorithm,
+    Choices { prey, strikable, favoured, passes }: Choices,
+) -> impl Iterator<Item = Route> {
+    let ignores_walls = algorithm == Algorithm::SiegeTower;
+    let range = if stats.shoots() && !ignores_walls { stats.range } else { 0 };
+    let enemies = strikable.filter(|_| range == 0).unwrap_or(1 - side);
+    let to_enemy =
+        Route { side, goal: Goal::Units(enemies), range, ignores_walls, avoids_standing_friends: true, passes };
+    let to_rear = (algorithm == Algorithm::Flank).then_some(Route { goal: Goal::EnemyRear, range: 0, ..to_enemy });
+    let to_chosen = prey.into_iter().chain(favoured).map(move |chosen| Route { goal: Goal::Units(chosen), ..to_enemy });
+    to_rear.into_iter().chain(to_chosen).chain([to_enemy, Route { avoids_standing_friends: false, ..to_enemy }])
+}

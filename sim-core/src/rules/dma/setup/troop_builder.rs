@@ -1,0 +1,291 @@
+//! Makes troops of groups, and numbers the quarries, routes and kinds that they share.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::keys::Algorithm;
+use super::matchups::{Matchup, Matchups};
+use super::roles::{Role, pace, roles};
+use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, routes_to};
+use super::stats::Stats;
+use super::traits::MOUNTED;
+use super::troops::{Station, Troop, Troops};
+use crate::engine::event::SideIndex;
+use crate::engine::ground::Position;
+use crate::rules::dma::chances::Factor;
+use crate::rules::dma::march::ration;
+use crate::rules::dma::space::grid::Rect;
+use crate::rules::dma::{Group, Side};
+use crate::scenario::plan::{GroupId, Order};
+
+/// The boards of the two sides come before those of other quarries.
+const SIDE_BOARDS: usize = 2;
+/// A group that is sent to a place, and has no `front`, stands there about so many times as wide as it is deep.
+const WIDTH_TO_DEPTH: u32 = 4;
+
+/// A unit type, and the group if that gives it stats of its own.
+type KindKey = (usize, Option<(SideIndex, usize)>);
+
+/// Some of one side's groups.
+#[derive(PartialEq, Eq, Hash)]
+enum Selection {
+    Groups(SideIndex, Vec<usize>),
+    /// Those of its units that let friends through.
+    Yielding(SideIndex),
+}
+
+/// What a troop is told to do.
+#[derive(Clone, Copy)]
+struct Task {
+    algorithm: Algorithm,
+    /// For [`Algorithm::Go`].
+    place: Option<Position>,
+    /// An order that is given during the battle is obeyed at once, whatever the rest of the army does.
+    is_first: bool,
+}
+
+pub(super) struct Builder<'a> {
+    sides: &'a [Side; 2],
+    are_concerted: [bool; 2],
+    is_assault: bool,
+    roles: [Vec<Role>; 2],
+    quarries: IndexSet<Selection>,
+    routes: IndexSet<Route>,
+    kinds: IndexMap<KindKey, &'a Stats>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(sides: &'a [Side; 2], are_concerted: [bool; 2], is_assault: bool) -> Self {
+        let roles = [0, 1].map(|side| roles(sides, side));
+        Self {
+            sides,
+            are_concerted,
+            is_assault,
+            roles,
+            quarries: IndexSet::new(),
+            routes: IndexSet::new(),
+            kinds: IndexMap::new(),
+        }
+    }
+
+    pub fn build(mut self) -> Troops {
+        let mut all = Vec::new();
+        for (side, Side { groups, .. }) in self.sides.iter().enumerate() {
+            all.extend((0..groups.len()).map(|group| self.first_troop(GroupId { side, group })));
+        }
+        let leaders = [0, 1].map(|side| {
+            let own = || all.iter().filter(|troop| troop.side == side && troop.leadership > 0);
+            let radius = own().map(|troop| troop.leadership).max()?;
+            Some((self.quarry(Selection::Groups(side, own().map(|troop| troop.group).collect())), radius))
+        });
+        for troop in &mut all {
+            self.put_on_boards(troop);
+        }
+        let fastest_threat = [0, 1].map(|side| {
+            let own = all.iter().filter(|troop| troop.side == side).flat_map(Troop::with_planned);
+            own.filter(|troop| troop.stats.melee_attack > 0).map(Troop::pace).max().unwrap_or(0)
+        });
+        Troops {
+            all,
+            quarries: SIDE_BOARDS + self.quarries.len(),
+            routes: self.routes,
+            fastest_threat,
+            matchups: Matchups::new(&self.kinds.into_values().collect::<Vec<_>>()),
+            leaders,
+            paces: self.sides.each_ref().map(pace),
+        }
+    }
+
+    fn group(&self, id: GroupId) -> &'a Group {
+        &self.sides[id.side].groups[id.group]
+    }
+
+    fn first_troop(&mut self, id: GroupId) -> Troop {
+        let keys = &self.group(id).keys;
+        let task = |order: Order<Algorithm>| {
+            let (algorithm, place) = match order {
+                Order::Follow(algorithm) => (algorithm, None),
+                Order::Go([x, y]) => (
+                    Algorithm::Go,
+                    Some(Position { x: x.0.round().to_integer() as i32, y: y.0.round().to_integer() as i32 }),
+                ),
+                Order::Withdraw => (Algorithm::Withdraw, None),
+                Order::Feign => (Algorithm::Feign, None),
+            };
+            Task { algorithm, place, is_first: false }
+        };
+        let first = self.troop(id, Task { algorithm: keys.orders.algorithm, place: None, is_first: true });
+        Troop { planned: keys.plan.orders().map(|order| self.troop(id, task(order))).collect(), ..first }
+    }
+
+    /// With what it becomes when its ammunition is gone, and when it is lured from its ground.
+    fn troop(&mut self, id: GroupId, mut task: Task) -> Troop {
+        let stats = &self.group(id).keys.stats;
+        if task.algorithm == Algorithm::SiegeTower && !self.is_assault {
+            task.algorithm = Algorithm::Advance;
+        }
+        let Some(ammunition) = stats.traits.ammunition.filter(|_| stats.shoots()) else {
+            return self.troop_with(id, stats.clone(), task);
+        };
+        // House: with nothing left to shoot, a skirmisher who can strike closes in.
+        let closes_in = task.algorithm == Algorithm::Skirmish && stats.melee_attack > 0;
+        let algorithm = if closes_in { Algorithm::Advance } else { task.algorithm };
+        let spent = self.troop_with(id, stats.spent(), Task { algorithm, ..task });
+        if ammunition == 0 {
+            return spent;
+        }
+        Troop { when_spent: Some(spent.into()), ..self.troop_with(id, stats.clone(), task) }
+    }
+
+    fn troop_with(&mut self, id: GroupId, stats: Stats, task: Task) -> Troop {
+        let GroupId { side, group } = id;
+        let Side { ledger, keys: side_keys, .. } = &self.sides[side];
+        let Group { unit_type, keys, .. } = self.group(id);
+        let algorithm = task.algorithm;
+        let kind = self.kinds.insert_full((*unit_type, keys.has_own_stats.then_some((side, group))), &keys.stats).0;
+        let choices = self.choices(id, &stats, algorithm);
+        let traits = &stats.traits;
+        let may_run = traits.morale.is_some() || matches!(algorithm, Algorithm::Withdraw | Algorithm::Feign);
+        let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
+        let shot_traits = [traits.min_range, traits.reload, traits.ammunition, traits.splash];
+        let wait = if task.is_first { keys.wait } else { 0 };
+        let station = if task.is_first && !never_moves { self.station(id, &stats) } else { Station::Free };
+        let place = task.place.map(|centre| self.place_for(id, centre));
+        let may_be_lured = algorithm.defends() && !stats.shoots() && self.may_feign(1 - side);
+        let pursuing = Task { algorithm: Algorithm::Advance, place: None, is_first: false };
+        Troop {
+            side,
+            group,
+            arrives: keys.arrival.map(|arrival| arrival.step),
+            unit_type: *unit_type,
+            ledger_line: ledger.line_of(*unit_type),
+            kind,
+            is_fighter: keys.stats.is_fighter(),
+            charge: traits.charge.map_or(Factor::ONE, Factor::from),
+            damage: traits.damage.unwrap_or(1),
+            strikes: traits.strikes.unwrap_or(1),
+            morale: traits.morale.unwrap_or(0) as i32,
+            leadership: traits.leadership.unwrap_or(0) as i32,
+            is_mounted: stats.has_tag(MOUNTED),
+            is_surprised: keys.is_surprised.unwrap_or(side_keys.is_surprised),
+            has_shot_traits: shot_traits.iter().any(Option::is_some),
+            when_spent: None,
+            when_lured: may_be_lured.then(|| self.troop_with(id, stats.clone(), pursuing).into()),
+            planned: Vec::new(),
+            upkeep: ration(stats.upkeep),
+            algorithm,
+            station,
+            first_move_step: if never_moves { u32::MAX } else { wait + 1 },
+            wait,
+            has_preliminaries: wait > 0
+                || traits.morale.is_some()
+                || station != Station::Free
+                || !matches!(algorithm, Algorithm::Advance | Algorithm::Hold | Algorithm::Flank | Algorithm::Hunt),
+            routes: self.number_routes(attack_routes(side, &stats, algorithm, choices)),
+            flight_routes: self.number_routes(flight_routes(side).into_iter().filter(|_| may_run)),
+            place_routes: self.number_routes(place.into_iter().flat_map(|place| routes_to(side, place))),
+            prey: choices.prey,
+            strikable: choices.strikable,
+            passes: choices.passes,
+            quarries: Vec::new(),
+            stats,
+        }
+    }
+
+    fn may_feign(&self, side: SideIndex) -> bool {
+        self.sides[side].groups.iter().any(|group| group.keys.plan.orders().any(|order| order == Order::Feign))
+    }
+
+    /// The row on which the front rank of a group stands when it is sent to `centre`.
+    fn place_for(&self, id: GroupId, centre: Position) -> Rect {
+        let group = self.group(id);
+        let count = group.size.most().max(1);
+        let front = group.keys.front.unwrap_or((count * WIDTH_TO_DEPTH).isqrt()).min(count) as i32;
+        Rect { west: centre.x - (front - 1) / 2, east: centre.x + front / 2, ..Rect::at(centre) }
+    }
+
+    /// Only those who set off together keep together: a group that moves before the line does has been sent ahead.
+    fn station(&self, id: GroupId, stats: &Stats) -> Station {
+        let roles = &self.roles[id.side];
+        let groups = &self.sides[id.side].groups;
+        let marches = |group: &Group| {
+            let is_attacking =
+                !matches!(group.keys.orders.algorithm, Algorithm::Hold | Algorithm::Defend | Algorithm::SiegeTower);
+            is_attacking && group.keys.stats.speed > 0 && group.keys.arrival.is_none() && group.size.most() > 0
+        };
+        let marching =
+            |role: Role| groups.iter().zip(roles).filter(move |(group, own)| **own == role && marches(group));
+        let first_wait = |role: Role| marching(role).map(|(group, _)| group.keys.wait).min();
+        let pace_setters = if first_wait(Role::Line).is_some() { Role::Line } else { Role::Shooter };
+        let has_shooters = |side: &Side| side.groups.iter().any(|group| group.keys.stats.shoots());
+        let has_others =
+            marching(Role::Wing).chain(marching(Role::Leader)).next().is_some() || has_shooters(&self.sides[id.side]);
+        let is_with_line = first_wait(pace_setters).is_some_and(|wait| wait <= self.group(id).keys.wait);
+        // Skirmishers who can be neither caught nor shot at lose nothing by going ahead.
+        let harasses = roles[id.group] == Role::Wing && stats.shoots() && !has_shooters(&self.sides[1 - id.side]);
+        if !self.are_concerted[id.side] || !marches(self.group(id)) || !has_others || !is_with_line || harasses {
+            return Station::Free;
+        }
+        match roles[id.group] {
+            role if role == pace_setters => Station::Line,
+            Role::Wing => Station::Beside,
+            _ => Station::Behind,
+        }
+    }
+
+    /// House: a unit never stops for an enemy that it cannot hurt.
+    fn choices(&mut self, id: GroupId, stats: &Stats, algorithm: Algorithm) -> Choices {
+        let enemies = &self.sides[1 - id.side].groups;
+        let those = |is_chosen: &dyn Fn(&Group) -> bool| -> Vec<usize> {
+            (0..enemies.len()).filter(|&index| is_chosen(&enemies[index])).collect()
+        };
+        let strikable = those(&|enemy| stats.can_strike(&enemy.keys.stats));
+        let strikes_only_some = stats.melee_attack > 0 && strikable.len() < enemies.len();
+        let prey = self.group(id).keys.orders.prey.filter(|_| algorithm == Algorithm::Hunt);
+        let prey = prey.map(|prey| those(&|enemy| enemy.unit_type == prey));
+        let prey = prey
+            .filter(|prey| stats.shoots() || !strikes_only_some || prey.iter().any(|group| strikable.contains(group)));
+        let closes_in = self.are_concerted[id.side]
+            && !stats.shoots()
+            && stats.melee_attack > 0
+            && algorithm != Algorithm::SiegeTower;
+        let favoured = those(&|enemy| stats.can_strike(&enemy.keys.stats) && is_worth_going_for(stats, enemy));
+        let has_favourites =
+            closes_in && !algorithm.defends() && !favoured.is_empty() && favoured.len() < strikable.len();
+        let has_shooters = self.sides[id.side].groups.iter().any(|group| group.keys.stats.shoots());
+        let mut quarry = |groups| self.quarry(Selection::Groups(1 - id.side, groups));
+        Choices {
+            prey: prey.map(&mut quarry),
+            strikable: strikes_only_some.then(|| quarry(strikable)),
+            favoured: has_favourites.then(|| quarry(favoured)),
+            passes: (closes_in && has_shooters).then(|| self.quarry(Selection::Yielding(id.side))),
+        }
+    }
+
+    fn quarry(&mut self, selection: Selection) -> Quarry {
+        SIDE_BOARDS + self.quarries.insert_full(selection).0
+    }
+
+    fn put_on_boards(&self, troop: &mut Troop) {
+        let holds_it = |selection: &Selection| match selection {
+            Selection::Groups(side, groups) => *side == troop.side && groups.contains(&troop.group),
+            Selection::Yielding(side) => *side == troop.side && troop.stats.shoots() && troop.ever_moves(),
+        };
+        let boards = self.quarries.iter().zip(SIDE_BOARDS..).filter(|(selection, _)| holds_it(selection));
+        troop.quarries = boards.map(|(_, board)| board).collect();
+        let later = troop.when_spent.as_deref_mut().into_iter().chain(troop.when_lured.as_deref_mut());
+        for later in later.chain(&mut troop.planned) {
+            self.put_on_boards(later);
+        }
+    }
+
+    fn number_routes(&mut self, routes: impl IntoIterator<Item = Route>) -> Vec<usize> {
+        routes.into_iter().map(|route| self.routes.insert_full(route).0).collect()
+    }
+}
+
+/// While there are others to fight, nobody chases skirmishers who are faster, or rides at those who brace against him.
+fn is_worth_going_for(stats: &Stats, enemy: &Group) -> bool {
+    let theirs = &enemy.keys.stats;
+    let gets_away = enemy.keys.orders.algorithm == Algorithm::Skirmish && theirs.speed > stats.speed;
+    !gets_away && !Matchup::between(stats, theirs).is_braced
+}

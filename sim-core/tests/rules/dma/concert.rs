@@ -1,0 +1,198 @@
+//! An army that acts as one: how it deploys and closes, and that no plain order beats it by much.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+use sim_core::{Attack, Event, Scenario};
+
+use super::shipped::{RUNS, battle, outcomes, score};
+use crate::support::{Battle, battles, watch};
+
+const ALL_ARMS: [&str; 4] =
+    ["longbowman, count = 14", "knight, count = 8", "spearman, count = 36, front = 18", "light_horse, count = 6"];
+
+/// The unit type and the place at the start of each of red's units, in order of place.
+fn deployment(scenario: &Scenario) -> Vec<(i32, i32, usize)> {
+    let battle = watch(scenario, 0);
+    let red = |event: &Event| match *event {
+        Event::Mustered { unit, side: 0, unit_type } => Some((unit.0, unit_type)),
+        _ => None,
+    };
+    let place = |(_, (id, unit_type))| battle.track(id).first().map(|&(_, x, y)| (x, y, unit_type));
+    let mut places: Vec<_> = battle.pick(red).filter_map(place).collect();
+    places.sort_unstable();
+    places
+}
+
+/// The first step in which one of these units strikes a blow.
+fn first_blow(battle: &Battle, units: std::ops::Range<u32>) -> Option<u32> {
+    let blow = |event: &Event| match *event {
+        Event::Attacked { unit, attack: Attack::Blow | Attack::Charge, .. } if units.contains(&unit.0) => Some(()),
+        _ => None,
+    };
+    battle.pick(blow).map(|(step, ())| step).next()
+}
+
+#[test]
+fn the_order_of_the_file_does_not_change_who_stands_where() {
+    let groups = ["peasant, count = 40", "man_at_arms, count = 40", "knight, count = 6", "longbowman, count = 10"];
+    let mut reversed = groups;
+    reversed.reverse();
+    assert_eq!(deployment(&battle(&groups, &ALL_ARMS, &[])), deployment(&battle(&reversed, &ALL_ARMS, &[])));
+}
+
+#[test]
+fn the_line_stands_in_the_centre_with_riders_beside_it_and_shooters_behind() {
+    let battle = watch(&battle(&ALL_ARMS, &ALL_ARMS, &[]), 0);
+    let places = |units: std::ops::Range<u32>| units.map(|id| battle.track(id)[0]).collect::<Vec<_>>();
+    let [bows, knights, spears, horse] = [0..14, 14..22, 22..58, 58..64].map(places);
+    for (_, x, y) in spears {
+        assert!(bows.iter().all(|bow| bow.2 < y));
+        assert!(knights.iter().all(|knight| knight.1 > x) && horse.iter().all(|rider| rider.1 < x));
+    }
+}
+
+#[test]
+fn riders_strike_with_the_line_and_each_for_himself_long_before_it() {
+    let red = ["knight, count = 8", "spearman, count = 24"];
+    let blue = ["man_at_arms, count = 32, algorithm = 'hold'"];
+    let leads = |is_concerted: bool| -> Vec<u32> {
+        let change = format!("sides.red.concerted={is_concerted}");
+        let lead = |battle: Battle| {
+            first_blow(&battle, 8..32).unwrap_or(u32::MAX).abs_diff(first_blow(&battle, 0..8).unwrap())
+        };
+        battles(&battle(&red, &blue, &[&change])).map(lead).collect()
+    };
+    assert!(leads(true).iter().all(|&lead| lead <= 1));
+    assert!(leads(false).iter().all(|&lead| lead >= 10));
+}
+
+#[test]
+fn a_line_keeps_its_ranks_on_the_march() {
+    let battle = watch(&battle(&ALL_ARMS, &ALL_ARMS, &["max_steps=8"]), 0);
+    for id in 22..58 {
+        let track = battle.track(id);
+        assert!(track.iter().all(|&(_, x, _)| x == track[0].1));
+        assert_eq!(track.len(), battle.track(22).len());
+    }
+}
+
+#[test]
+fn a_shooter_lets_friends_through_a_defile() {
+    let cliffs = "field.relief=[{ x = [0, 18], y = [8, 16], height = 9 }, { x = [20, 39], y = [8, 16], height = 9 }]";
+    let red = ["longbowman 19 7, attack = 0.01, ammunition = 1000", "man_at_arms 15 3, count = 10"];
+    let scenario = battle(&red, &["peasant 18 18, count = 6, front = 3, algorithm = 'hold'"], &[cliffs]);
+    assert!(battles(&scenario).all(|battle| first_blow(&battle, 1..11).is_some_and(|step| step < 30)));
+}
+
+#[test]
+fn an_army_stands_while_its_shots_are_winning_and_closes_when_they_are_not() {
+    let red = ["spearman, count = 20", "longbowman, count = 20"];
+    let blow_step = |blue: &[&str]| first_blow(&watch(&battle(&red, blue, &["max_steps=30"]), 0), 0..20);
+    assert_eq!(blow_step(&["man_at_arms, count = 30, algorithm = 'hold', morale = 10"]), None);
+    let with_bows = ["man_at_arms, count = 20, algorithm = 'hold'", "longbowman, count = 20, algorithm = 'hold'"];
+    assert!(blow_step(&with_bows).is_some());
+}
+
+#[test]
+fn a_reserve_comes_in_time_to_fight() {
+    let red = ["spearman 10 8, count = 20, algorithm = 'defend'", "man_at_arms, count = 10, reserve = true"];
+    let scenario = battle(&red, &["spearman, count = 40"], &[]);
+    assert!(battles(&scenario).all(|battle| first_blow(&battle, 20..30).is_some()));
+}
+
+/// Armies of foot, horse and shooters, each with the size of its field.
+fn random_armies(count: usize) -> Vec<(Vec<String>, [String; 2])> {
+    let mut runner = TestRunner::deterministic();
+    let arm = |types: &'static [&'static str], sizes| {
+        (prop::sample::select(types), sizes).prop_map(|(unit, size): (_, i32)| format!("{unit}, count = {size}"))
+    };
+    let arms = vec![
+        arm(&["spearman", "pikeman", "man_at_arms"], 20..45),
+        arm(&["knight", "light_horse"], 5..14),
+        arm(&["longbowman", "crossbowman", "horse_archer"], 6..20),
+    ];
+    let field =
+        (26..44, 24..40).prop_map(|(width, length)| [format!("field.width={width}"), format!("field.length={length}")]);
+    let army = (arms, field);
+    (0..count).map(|_| army.new_tree(&mut runner).unwrap().current()).collect()
+}
+
+fn mirror((army, field): &(Vec<String>, [String; 2]), changes: &[&str]) -> Scenario {
+    let army: Vec<_> = army.iter().map(String::as_str).collect();
+    battle(&army, &army, &[&[&*field[0], &*field[1]], changes].concat())
+}
+
+#[test]
+fn acting_as_one_beats_each_for_himself_with_equal_troops() {
+    for army in random_armies(4) {
+        let score = score(&mirror(&army, &["sides.blue.concerted=false"]));
+        assert!(score > 0.6, "{army:?}: {score}");
+    }
+}
+
+#[test]
+fn an_army_that_holds_defends_or_waits_gains_less_than_a_twentieth_and_few_battles_are_drawn() {
+    let mut gains = Vec::new();
+    for army in random_armies(3) {
+        for order in ["algorithm=hold", "algorithm=defend", "wait=10"] {
+            let orders = ["a", "b", "c"].map(|group| format!("sides.red.groups.{group}.{order}"));
+            let scenario = mirror(&army, &[&orders[0], &orders[1], &orders[2], "sides.blue.strength=1.05"]);
+            let draws = outcomes(&scenario).filter(|outcome| outcome.winner.is_none()).count() as u64;
+            let score = score(&scenario);
+            if score > 0.5 + 3.0 * (0.25 / RUNS as f64).sqrt() || draws * 10 > RUNS {
+                gains.push(format!("{army:?}, {order}: {score}, with {draws} draws"));
+            }
+        }
+    }
+    assert!(gains.is_empty(), "{gains:#?}");
+}
+
+#[test]
+fn one_more_cell_of_field_moves_no_score_by_more_than_15_points() {
+    for (red, blue) in [
+        ("knight, count = 20", "man_at_arms, count = 27"),
+        ("knight, count = 20", "light_horse, count = 32, algorithm = 'advance'"),
+        ("longbowman, count = 30", "spearman, count = 39"),
+    ] {
+        let scores: Vec<_> =
+            (26..32).map(|length| score(&battle(&[red], &[blue], &[&format!("field.length={length}")]))).collect();
+        assert!(scores.iter().any(|score| (0.2..0.8).contains(score)), "{red} against {blue} is in doubt: {scores:?}");
+        assert!(scores.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 0.15), "{red} against {blue}: {scores:?}");
+    }
+}
+
+/// Fields of 40 × 30 whose north half mirrors the south. The middle of the field and its edges are left open.
+fn symmetric_grounds(count: usize) -> Vec<String> {
+    let mut runner = TestRunner::deterministic();
+    let kinds = ["height = 2", "height = 9", "mud = 1", "kind = 'wood'", "kind = 'stakes'", "kind = 'water'"];
+    let patch =
+        (1..32, 0..7, 7..13, 0..3, prop::sample::select(kinds.to_vec())).prop_map(|(x, wide, y, deep, kind)| {
+            let rows = |south: i32| format!("{{ x = [{x}, {}], y = [{south}, {}], {kind} }}", x + wide, south + deep);
+            format!("{}, {}", rows(y), rows(29 - y - deep))
+        });
+    let relief =
+        prop::collection::vec(patch, 2..6).prop_map(|patches| format!("field.relief=[{}]", patches.join(", ")));
+    (0..count).map(|_| relief.new_tree(&mut runner).unwrap().current()).collect()
+}
+
+#[test]
+fn like_armies_on_symmetric_ground_meet_and_are_even() {
+    for ground in symmetric_grounds(6) {
+        let scenario = battle(&ALL_ARMS, &ALL_ARMS, &[&ground]);
+        let winners: Vec<_> = outcomes(&scenario).filter_map(|outcome| outcome.winner).collect();
+        let red_wins = winners.iter().filter(|&&side| side == 0).count() as u64;
+        assert!(winners.len() as u64 * 10 >= RUNS * 9, "{ground}");
+        crate::support::assert_chance(red_wins, winners.len() as u64, 0.5, &ground);
+    }
+}
+
+#[test]
+fn an_enemy_who_can_be_reached_is_reached() {
+    for (index, ground) in symmetric_grounds(60).iter().enumerate() {
+        let target = format!("peasant {} 27, algorithm = 'hold'", index % 40);
+        let red = ["knight, count = 4", "spearman, count = 12", "longbowman, count = 3, ammunition = 2"];
+        let outcome = watch(&battle(&red, &[&target], &[ground]), 0).outcome;
+        assert_eq!(outcome.winner, Some(0), "{target}, {ground}: {}", outcome.end);
+    }
+}
