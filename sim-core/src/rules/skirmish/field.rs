@@ -1,9 +1,10 @@
-//! The table: what lies where, and what it does to movement and sight.
+//! The table: what lies where, and what it does to movement.
 
 use std::sync::Arc;
 
 use super::constants::Constants;
 use super::setup::keys::FieldKeys;
+use super::tiling::Tiling;
 use crate::engine::ground::{Ground, Surface, Tile};
 use crate::engine::point::Point;
 
@@ -11,8 +12,6 @@ use crate::engine::point::Point;
 const TILES_PER_STEP: i32 = 4;
 /// Movement is costed in thousandths of a millimetre, so that rounding does not add up.
 const FINE: i64 = 1000;
-/// A wall covers those who are within this many tiles behind it.
-const WALL_COVER_TILES: i32 = 3;
 
 /// A clone shares its tiles until a wall is breached.
 #[derive(Clone, Debug)]
@@ -20,8 +19,11 @@ pub(super) struct Field {
     /// The north-east corner.
     pub size: Point,
     pub tile_mm: i32,
-    pub across: usize,
+    columns: Tiling,
+    rows: Tiling,
     pub tiles: Arc<[Surface]>,
+    /// For each corner of a tile, how many tiles to the south-west of it are not open ground.
+    features_before: Arc<[u32]>,
     /// Nothing but open ground.
     pub is_bare: bool,
 }
@@ -64,6 +66,34 @@ pub(super) fn is_cover(surface: Surface) -> bool {
     matches!(surface, Surface::Forest | Surface::Village | Surface::Town)
 }
 
+pub(super) fn is_houses(surface: Surface) -> bool {
+    matches!(surface, Surface::Village | Surface::Town)
+}
+
+/// House: a feature's edge belongs to it on every side, unless it bars somebody's way. The least wins.
+fn claim_to_edge(surface: Surface) -> (u8, Surface) {
+    let claim = match surface {
+        Surface::Open => 1,
+        Surface::SteepHill => 2,
+        Surface::Water | Surface::Swamp | Surface::Wall | Surface::Gate => 3,
+        _ => 0,
+    };
+    (claim, surface)
+}
+
+fn count_features_before(tiles: &[Surface], across: usize) -> Arc<[u32]> {
+    let mut counts = vec![0; across + 1];
+    for row in tiles.chunks(across) {
+        let mut in_row = 0;
+        counts.push(0);
+        for &surface in row {
+            in_row += u32::from(surface != Surface::Open);
+            counts.push(counts[counts.len() - across - 1] + in_row);
+        }
+    }
+    counts.into()
+}
+
 pub(super) fn is_fortification(surface: Surface) -> bool {
     matches!(surface, Surface::Wall | Surface::Gate)
 }
@@ -71,21 +101,17 @@ pub(super) fn is_fortification(surface: Surface) -> bool {
 impl Field {
     pub fn new(keys: &FieldKeys, constants: &Constants) -> Self {
         let tile_mm = constants.melee.measures.step_mm / TILES_PER_STEP;
-        let [across, down] = [keys.size.x, keys.size.y].map(|mm| (mm as usize).div_ceil(tile_mm as usize));
-        let mut tiles = vec![Surface::Open; across * down];
-        // Edges go to the nearest tile, and even a line is one tile thick.
-        let span = |from: i32, to: i32, tiles: usize| {
-            let [first, end] = [from, to].map(|mm| ((mm + tile_mm / 2) / tile_mm) as usize);
-            let first = first.min(tiles - 1);
-            first..end.clamp(first + 1, tiles)
-        };
+        let [columns, rows] = [keys.size.x, keys.size.y].map(|mm| Tiling::new(mm, tile_mm));
+        let across = columns.tiles();
+        let mut tiles = vec![Surface::Open; across * rows.tiles()];
         for feature in &keys.features {
-            for row in span(feature.south_west.y, feature.north_east.y, down) {
-                tiles[row * across..][span(feature.south_west.x, feature.north_east.x, across)].fill(feature.surface);
+            for row in rows.span(feature.south_west.y, feature.north_east.y) {
+                tiles[row * across..][columns.span(feature.south_west.x, feature.north_east.x)].fill(feature.surface);
             }
         }
         let is_bare = tiles.iter().all(|&surface| surface == Surface::Open);
-        Self { size: keys.size, tile_mm, across, tiles: tiles.into(), is_bare }
+        let features_before = if is_bare { Arc::default() } else { count_features_before(&tiles, across) };
+        Self { size: keys.size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare }
     }
 
     pub fn contains(&self, at: Point) -> bool {
@@ -96,21 +122,23 @@ impl Field {
         Point { x: at.x.clamp(0, self.size.x), y: at.y.clamp(0, self.size.y) }
     }
 
+    /// The tiles that touch a point: one four times over, unless it lies on an edge.
     #[inline]
-    pub fn tile_of(&self, at: Point) -> usize {
-        let along = |mm: i32, size: i32| (mm.clamp(0, size - 1) / self.tile_mm) as usize;
-        along(at.y, self.size.y) * self.across + along(at.x, self.size.x)
+    pub fn tiles_at(&self, at: Point) -> [usize; 4] {
+        let [west, east] = self.columns.tiles_at(at.x);
+        let [south, north] = self.rows.tiles_at(at.y).map(|row| row * self.columns.tiles());
+        [south + west, south + east, north + west, north + east]
     }
 
     pub fn centre_of(&self, tile: usize) -> Point {
-        let middle = |index: usize| index as i32 * self.tile_mm + self.tile_mm / 2;
-        self.clamp(Point { x: middle(tile % self.across), y: middle(tile / self.across) })
+        let across = self.columns.tiles();
+        Point { x: self.columns.middle_of(tile % across), y: self.rows.middle_of(tile / across) }
     }
 
     /// West, south, north and east.
     pub fn neighbours(&self, tile: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
-        let across = self.across;
-        let column = tile % self.across;
+        let across = self.columns.tiles();
+        let column = tile % across;
         let west = (column > 0).then(|| tile - 1);
         let east = (column + 1 < across).then_some(tile + 1);
         [west, tile.checked_sub(across), Some(tile + across).filter(|&north| north < self.tiles.len()), east]
@@ -120,7 +148,24 @@ impl Field {
 
     #[inline]
     pub fn surface(&self, at: Point) -> Surface {
-        self.tiles[self.tile_of(at)]
+        let [first, others @ ..] = self.tiles_at(at).map(|tile| self.tiles[tile]);
+        if others == [first; 3] {
+            return first;
+        }
+        others.into_iter().map(claim_to_edge).fold(claim_to_edge(first), Ord::min).1
+    }
+
+    /// Whether the whole rectangle between two corners is open ground, which spares tracing a line across it.
+    #[inline]
+    pub fn is_open_between(&self, a: Point, b: Point) -> bool {
+        self.is_bare || {
+            let west = self.columns.tiles_at(a.x.min(b.x))[0];
+            let east = self.columns.tiles_at(a.x.max(b.x))[1] + 1;
+            let south = self.rows.tiles_at(a.y.min(b.y))[0];
+            let north = self.rows.tiles_at(a.y.max(b.y))[1] + 1;
+            let before = |column: usize, row: usize| self.features_before[row * (self.columns.tiles() + 1) + column];
+            before(east, north) + before(west, south) == before(west, north) + before(east, south)
+        }
     }
 
     /// Goes straight toward `to` for `move_mm` of open ground. Returns where that ends, and the move left over.
@@ -128,7 +173,7 @@ impl Field {
     pub fn travel(&self, from: Point, to: Point, move_mm: i32, gait: Gait, constants: &Constants) -> (Point, i32) {
         let way = to - from;
         let length = (to - from).length();
-        if self.is_bare {
+        if self.is_open_between(from, to) {
             return if length <= move_mm { (to, move_mm - length) } else { (from + way.scaled(move_mm, length), 0) };
         }
         let mut done = 0;
@@ -150,58 +195,33 @@ impl Field {
 
     #[inline]
     pub fn is_clear(&self, from: Point, to: Point, gait: Gait) -> bool {
-        self.is_bare || self.along(from, to).all(|(_, surface)| gait.can_enter(surface))
-    }
-
-    /// Rulebook: 6 steps in the open, 3 in town or forest. Reading: a village's
-    /// houses hide what is behind them, and among them it is as in a town.
-    #[inline]
-    pub fn sees(&self, from: Point, to: Point, constants: &Constants) -> bool {
-        if self.is_bare || !from.is_within(constants.open_sight_mm.max(constants.covered_sight_mm), to) {
-            return from.is_within(constants.open_sight_mm, to);
-        }
-        let is_in_village = [from, to].iter().any(|&end| self.surface(end) == Surface::Village);
-        let mut is_covered = is_cover(self.surface(from));
-        for (_, surface) in self.along(from, to) {
-            if surface == Surface::Village && !is_in_village {
-                return false;
-            }
-            is_covered |= is_cover(surface);
-        }
-        from.is_within(if is_covered { constants.covered_sight_mm } else { constants.open_sight_mm }, to)
-    }
-
-    /// Rulebook: 4 steps in the open.
-    pub fn hears(&self, from: Point, to: Point, constants: &Constants) -> bool {
-        let is_covered = !self.is_bare && (is_cover(self.surface(from)) || is_cover(self.surface(to)));
-        from.is_within(if is_covered { constants.covered_hearing_mm } else { constants.open_hearing_mm }, to)
-    }
-
-    /// House: trees and houses give cover to those among them, and a wall to those within three tiles behind it.
-    pub fn gives_cover(&self, target: Point, shooter: Point) -> bool {
-        let mut near_target = self.along(target, shooter).take_while(|&(mm, _)| mm <= WALL_COVER_TILES * self.tile_mm);
-        !self.is_bare && (is_cover(self.surface(target)) || near_target.any(|(_, surface)| is_fortification(surface)))
-    }
-
-    /// House: nobody strikes across a wall, however thin.
-    #[inline]
-    pub fn is_walled_off(&self, from: Point, to: Point) -> bool {
-        !self.is_bare && self.along(from, to).any(|(_, surface)| is_fortification(surface))
+        self.is_open_between(from, to) || self.along(from, to).all(|(_, surface)| gait.can_enter(surface))
     }
 
     pub fn ground(&self, step_mm: i32) -> Ground {
-        let tiles = self.tiles.iter().map(|&surface| Tile { height: 0, surface }).collect();
-        Ground {
-            width: self.across,
-            length: self.tiles.len() / self.across,
-            tile_size: self.tile_mm,
-            measure: step_mm,
-            tiles,
-        }
+        let width = self.columns.tiles();
+        let middle = |index: usize| index as i32 * self.tile_mm + self.tile_mm / 2;
+        let drawn = |tile: usize| Tile {
+            height: 0,
+            surface: self.surface(Point { x: middle(tile % width), y: middle(tile / width) }),
+        };
+        let tiles = (0..self.tiles.len()).map(drawn).collect();
+        Ground { width, length: self.rows.tiles(), tile_size: self.tile_mm, measure: step_mm, tiles }
+    }
+
+    /// The ground at every half tile from each end to the middle, with the distance to the nearer end.
+    /// So it is the same whichever end is given first.
+    pub fn between(&self, a: Point, b: Point) -> impl Iterator<Item = (i32, Surface)> {
+        let length = (b - a).length();
+        let distances = (0..length / 2).step_by(self.tile_mm as usize / 2).chain([length / 2]);
+        distances.flat_map(move |mm| {
+            let inward = (b - a).scaled(mm, length);
+            [(mm, self.surface(a + inward)), (mm, self.surface(b - inward))]
+        })
     }
 
     /// The ground at every half tile of the way, the end included, with the distance to it.
-    fn along(&self, from: Point, to: Point) -> impl Iterator<Item = (i32, Surface)> {
+    pub fn along(&self, from: Point, to: Point) -> impl Iterator<Item = (i32, Surface)> {
         let way = to - from;
         let length = (to - from).length();
         let stride = self.tile_mm / 2;

@@ -15,9 +15,16 @@ pub(super) struct Flow {
 impl Flow {
     pub fn new(field: &Field, gait: Gait, goals: impl Iterator<Item = Point>) -> Self {
         let mut distances = vec![UNREACHED; field.tiles.len()];
-        let mut queue: Vec<_> = goals.map(|goal| field.tile_of(goal)).collect();
-        for &tile in &queue {
-            distances[tile] = 0;
+        let mut queue = Vec::with_capacity(field.tiles.len());
+        for goal in goals {
+            // One who stands on the bank is not in the river, and so cannot be reached from the other bank.
+            let surface = field.surface(goal);
+            for tile in field.tiles_at(goal) {
+                if distances[tile] == UNREACHED && (field.tiles[tile] == surface || gait.can_enter(field.tiles[tile])) {
+                    distances[tile] = 0;
+                    queue.push(tile);
+                }
+            }
         }
         let mut next = 0;
         while let Some(&tile) = queue.get(next) {
@@ -34,7 +41,7 @@ impl Flow {
 
     /// In millimetres; `None` if there is no way.
     pub fn distance(&self, field: &Field, from: Point) -> Option<i32> {
-        let tiles = self.distances[field.tile_of(from)];
+        let tiles = self.distances[self.best_tile(field, from, 1)];
         (tiles != UNREACHED).then(|| tiles as i32 * field.tile_mm)
     }
 
@@ -46,7 +53,18 @@ impl Flow {
             if hand > 0 { nearer.next() } else { nearer.next_back() }
         };
         let path: Vec<_> =
-            std::iter::successors(Some(field.tile_of(from)), downhill).skip(1).take(LOOK_AHEAD).collect();
+            std::iter::successors(Some(self.best_tile(field, from, hand)), downhill).skip(1).take(LOOK_AHEAD).collect();
         path.iter().rev().map(|&tile| field.centre_of(tile)).find(|&point| field.is_clear(from, point, gait))
+    }
+
+    /// Of the tiles that touch `at`, the nearest to a goal.
+    fn best_tile(&self, field: &Field, at: Point, hand: i32) -> usize {
+        let mut tiles = field.tiles_at(at);
+        if hand < 0 {
+            tiles.reverse();
+        }
+        tiles
+            .into_iter()
+            .fold(tiles[0], |best, tile| if self.distances[tile] < self.distances[best] { tile } else { best })
     }
 }

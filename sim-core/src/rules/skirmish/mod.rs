@@ -7,6 +7,8 @@ mod field;
 mod flow;
 mod odds;
 mod setup;
+mod sight;
+mod tiling;
 
 use self::constants::Constants;
 use self::field::Field;
@@ -52,7 +54,7 @@ pub(crate) struct Skirmish {
 impl Rules for Skirmish {
     const NAME: &str = "skirmish";
     const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const DEFAULT_MAX_STEPS: u32 = 1000;
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "commander_killed", "king_killed"];
     const SAMPLE: &str = r#"

@@ -9,7 +9,7 @@ const RIDER: &str = "sword, mount = 'horse'";
 const STILL: &str = "b 5 14, algorithm = 'hold'";
 
 /// A `--set` of the features, from kind, west, east, south and north.
-fn ground(features: &[(&str, [f64; 4])]) -> String {
+pub fn ground(features: &[(&str, [f64; 4])]) -> String {
     let features: Vec<_> = features
         .iter()
         .map(|(kind, [w, e, s, n])| format!("{{ kind = '{kind}', x = [{w}, {e}], y = [{s}, {n}] }}"))
@@ -107,8 +107,10 @@ fn sight_is_six_steps_in_the_open_and_three_in_town_or_forest() {
 }
 
 #[test]
-fn a_village_hides_what_is_behind_it() {
-    assert!(!sees(2.0, &[("village", [4.0, 6.0, 4.5, 5.5])]) && sees(2.0, &[("village", [6.0, 8.0, 4.5, 5.5])]));
+fn houses_hide_what_is_behind_them() {
+    for kind in ["village", "town"] {
+        assert!(!sees(2.0, &[(kind, [4.0, 6.0, 4.5, 5.5])]) && sees(2.0, &[(kind, [6.0, 8.0, 4.5, 5.5])]), "{kind}");
+    }
 }
 
 #[test]
@@ -126,7 +128,8 @@ fn hearing_is_four_steps_in_the_open() {
 
 #[test]
 fn an_ambush_lies_unseen_until_it_can_strike_and_gets_no_answer() {
-    for cover in [("village", [0.0, 10.0, 8.5, 9.5]), ("town", [0.0, 10.0, 9.0, 11.0])] {
+    for cover in [("village", [0.0, 10.0, 8.5, 9.5]), ("town", [0.0, 10.0, 8.5, 9.5]), ("town", [0.0, 10.0, 9.0, 11.0])]
+    {
         let changes = [ground(&[cover]), "max_steps=10".to_owned()];
         let scenario = scene(&["spear", "sword"], &["a 5 2"], &["b 5 10, ambush = true"], &with(&changes, &ALL_MISS));
         let battle = watch(&scenario, 0);

@@ -2,6 +2,7 @@ mod blows;
 mod ending;
 mod figures;
 mod ground;
+mod mirrors;
 mod piercing;
 mod properties;
 mod tactics;

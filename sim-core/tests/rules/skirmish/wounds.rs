@@ -165,3 +165,23 @@ fn a_crew_fights_on_until_its_last_man_is_out() {
     assert_eq!(battle.departures(Fate::Killed), [(5, 1)]);
     assert_eq!(["blue_lost", "blue_crew_lost"].map(|name| figure(&scenario, &battle.outcome, name)), [1, 2]);
 }
+
+#[test]
+fn a_rider_is_no_longer_on_a_wounded_mount_once_it_has_fallen() {
+    let scenario = scene(&["sword, mount = 'horse'", "bow sword"], &["a, count = 10"], &["b, count = 15"], &[]);
+    let mut falls = 0;
+    for run in 0..40 {
+        let mut hurt = std::collections::BTreeSet::new();
+        let mut dismounted = std::collections::BTreeSet::new();
+        for (_, event) in watch(&scenario, run).events {
+            match event {
+                Event::Became { unit, condition: Condition::MountHurt } => assert!(hurt.insert(unit)),
+                Event::Became { unit, condition: Condition::Dismounted } => assert!(dismounted.insert(unit)),
+                Event::Recovered { unit, condition: Condition::MountHurt } => falls += u32::from(hurt.remove(&unit)),
+                _ => {}
+            }
+        }
+        assert!(hurt.is_disjoint(&dismounted));
+    }
+    assert!(falls > 0);
+}

@@ -4,6 +4,7 @@ use super::{Battle, Figure};
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{Count, Ledger};
 use crate::engine::point::Point;
+use crate::rules::miniature::body::{Body, Seat};
 use crate::rules::miniature::exchange::Fight;
 use crate::rules::skirmish::field::Gait;
 use crate::scenario::sides::Edge;
@@ -21,12 +22,21 @@ impl Army {
     }
 }
 
+impl Figure<'_> {
+    fn let_mount_fall(&mut self, unit: UnitId, observer: &mut impl Observer) {
+        if self.body.begin_turn() {
+            observer.see(Event::Became { unit, condition: Condition::Dismounted });
+            observer.see(Event::Recovered { unit, condition: Condition::MountHurt });
+        }
+    }
+}
+
 impl<O: Observer> Battle<'_, O> {
     /// Applies the result of a fight to the two figures and their armies.
     pub(super) fn settle(&mut self, fight: &Fight<'_>, attack: Attack) {
         self.last_action_turn = self.turn;
         for (loser, winner) in [(0, 1), (1, 0)] {
-            self.figures[fight.ids[loser].index()].body = fight.bodies[loser];
+            self.change_body(fight.ids[loser], fight.bodies[loser]);
             let Some(fate) = fight.fallen[loser] else { continue };
             // Rulebook: a stripe is for killing or heavily wounding an enemy in melee.
             self.figures[fight.ids[winner].index()].has_won_a_melee |= attack == Attack::Blow && fate != Fate::Stunned;
@@ -38,11 +48,21 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// Tells the observer of the conditions that end with the change.
+    fn change_body(&mut self, unit: UnitId, body: Body) {
+        let before = std::mem::replace(&mut self.figures[unit.index()].body, body);
+        if before.seat == Seat::Falling && body.seat == Seat::OnFoot {
+            self.observer.see(Event::Recovered { unit, condition: Condition::MountHurt });
+        }
+        // The next man of a crew is unhurt.
+        if before.light_wounds > 0 && body.light_wounds == 0 && !body.is_out() {
+            self.observer.see(Event::Recovered { unit, condition: Condition::Wounded });
+        }
+    }
+
     pub(super) fn let_wounded_mounts_fall(&mut self) {
         for &unit in self.active.iter().flat_map(|active| &active.ids) {
-            if self.figures[unit.index()].body.begin_turn() {
-                self.observer.see(Event::Became { unit, condition: Condition::Dismounted });
-            }
+            self.figures[unit.index()].let_mount_fall(unit, &mut self.observer);
         }
     }
 
@@ -57,7 +77,7 @@ impl<O: Observer> Battle<'_, O> {
             if figure.side != side || figure.fate != Some(Fate::HeavilyWounded) {
                 return true;
             }
-            figure.body.begin_turn();
+            figure.let_mount_fall(unit, &mut self.observer);
             let is_cavalry = figure.body.is_mounted();
             let pace_mm = if is_cavalry { figure.full_move_mm() } else { constants.crawl_mm };
             let (to, _) = field.travel(

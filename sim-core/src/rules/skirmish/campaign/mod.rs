@@ -53,8 +53,8 @@ impl CampaignRules for Skirmish {
         for _ in 0..sequel.dates {
             self.change_date(terms, realm);
         }
-        for state in &mut realm.states {
-            self.keep_civilians(state);
+        for (side, state) in realm.states.iter_mut().enumerate() {
+            self.keep_civilians(side, state);
             self.dub_knights(state);
         }
         (outcome, [0, 1].map(|side| self.finish_row(realm, side)))
@@ -97,10 +97,10 @@ impl Skirmish {
     }
 
     fn play_battle(&self, sequel: &Sequel, realm: &mut Realm, dice: Dice) -> Outcome {
-        let called = [0, 1].map(|side| self.call_up(sequel, realm, side));
-        let recruits = [0, 1].map(|side| {
-            called[side].iter().map(|&index| self.recruit(side, realm.states[side].soldiers[index])).collect()
-        });
+        let [(first_called, first), (second_called, second)] =
+            [0, 1].map(|side| self.line_up(side, &realm.states[side].soldiers, self.call_up(sequel, realm, side)));
+        let called = [first_called, second_called];
+        let recruits = [first, second];
         let (outcome, results) = battle::play_with(self, dice, &recruits);
         for ((state, called), results) in realm.states.iter_mut().zip(called).zip(results) {
             for (index, result) in called.into_iter().zip(results) {
@@ -108,13 +108,15 @@ impl Skirmish {
                     state.died += self.apply_result(&mut state.soldiers[index], result);
                 }
             }
+            let dead_civilians = state.soldiers.iter().filter(|soldier| soldier.is_civilian && soldier.crew == 0);
+            state.civilians_owed.extend(dead_civilians.map(|soldier| soldier.group));
             state.soldiers.retain(|soldier| soldier.crew > 0);
         }
         outcome
     }
 
-    /// The side's soldiers who come to the battle, in the order of their groups.
-    /// House: where not all can come, leaders and those with the most stripes do.
+    /// The side's soldiers who come to the battle: leaders first, and then by their stripes.
+    /// House: where not all can come, the first of them do.
     fn call_up(&self, sequel: &Sequel, realm: &Realm, side: SideIndex) -> Vec<usize> {
         let soldiers = &realm.states[side].soldiers;
         let mut fit: Vec<_> = (0..soldiers.len()).filter(|&index| soldiers[index].duty == Duty::Fit).collect();
@@ -130,8 +132,28 @@ impl Skirmish {
                 called.push(index);
             }
         }
-        called.sort_by_key(|&index| soldiers[index].group);
         called
+    }
+
+    /// Those who are `called`, in the order of the groups in which they stand, and each as a recruit.
+    /// Rulebook: the commander is a warrior whom the player appoints. House: while a side's own is dead,
+    /// wounded or captive, the warrior with the most stripes stands in his place, in his own gear.
+    fn line_up(&self, side: SideIndex, soldiers: &[Soldier], called: Vec<usize>) -> (Vec<usize>, Vec<Recruit>) {
+        let mut recruits: Vec<_> =
+            called.into_iter().map(|index| (index, self.recruit(side, soldiers[index]))).collect();
+        let groups = &self.sides[side].groups;
+        let is_command =
+            |&group: &usize| self.stats_of(side, group).role == Role::Commander && groups[group].size.fewest > 0;
+        if let Some(group) = (0..groups.len()).find(is_command)
+            && recruits.iter().all(|(_, recruit)| recruit.stats.role != Role::Commander)
+            && let Some((_, deputy)) =
+                recruits.iter_mut().find(|(_, recruit)| recruit.stats.role == Role::Warrior && recruit.stats.crew == 1)
+        {
+            deputy.group = group;
+            deputy.stats.role = Role::Commander;
+        }
+        recruits.sort_by_key(|(_, recruit)| recruit.group);
+        recruits.into_iter().unzip()
     }
 
     fn recruit(&self, side: SideIndex, Soldier { group, stripes, is_sniper, is_knight, .. }: Soldier) -> Recruit {

@@ -18,7 +18,7 @@ impl Skirmish {
             }
             let gained = self.gains(terms, realm, side);
             self.enlist(side, terms, &mut realm.states[side], gained);
-            self.keep_civilians(&mut realm.states[side]);
+            self.keep_civilians(side, &mut realm.states[side]);
             self.dub_knights(&mut realm.states[side]);
         }
         self.trade(terms, realm);
@@ -55,13 +55,32 @@ impl Skirmish {
         state.joined += gained.warriors + gained.sons + gained.civilians + abroad;
     }
 
-    /// Rulebook: a state keeps five civilians, out of its warriors or its reinforcements. House: the newest with the fewest stripes.
-    pub(super) fn keep_civilians(&self, state: &mut State) {
-        while state.civilians() < self.constants.campaign.fewest_civilians {
-            let warriors = state.soldiers.iter().enumerate().rev().filter(|(_, soldier)| soldier.is_plain_warrior());
-            let Some((index, _)) = warriors.min_by_key(|(_, soldier)| soldier.stripes) else { return };
-            state.soldiers.remove(index);
+    /// Rulebook: each dead civilian is restored, and a state keeps five, out of its warriors or its reinforcements.
+    /// Reading: he returns to the dead man's group, so a king has a successor.
+    pub(super) fn keep_civilians(&self, side: SideIndex, state: &mut State) {
+        while let Some(&group) = state.civilians_owed.last() {
+            let civilian = self.soldier_of(side, group);
+            if state.men(Soldier::is_plain_warrior) < civilian.crew {
+                break;
+            }
+            for _ in 0..civilian.crew {
+                state.discharge_warrior();
+            }
+            state.civilians_owed.pop();
+            state.soldiers.push(civilian);
+        }
+        while state.civilians() < self.constants.campaign.fewest_civilians && state.discharge_warrior() {
             state.civilians_at_home += 1;
         }
+    }
+}
+
+impl State {
+    /// House: the newest with the fewest stripes. False if there is none.
+    fn discharge_warrior(&mut self) -> bool {
+        let warriors = self.soldiers.iter().enumerate().rev().filter(|(_, soldier)| soldier.is_plain_warrior());
+        let Some((index, _)) = warriors.min_by_key(|(_, soldier)| soldier.stripes) else { return false };
+        self.soldiers.remove(index);
+        true
     }
 }

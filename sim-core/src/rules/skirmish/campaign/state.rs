@@ -29,6 +29,8 @@ pub(super) struct State {
     pub groups_known: usize,
     /// Those who take no part in battles.
     pub civilians_at_home: u32,
+    /// The groups of the dead civilians who have yet to be restored.
+    pub civilians_owed: Vec<usize>,
     /// In the other state, and in third ones. Each has a civilian settled in it.
     pub houses: [u32; 2],
     /// The figures that its houses in third states have yielded.
@@ -60,6 +62,7 @@ impl State {
             soldiers: Vec::new(),
             groups_known: 0,
             civilians_at_home: terms.civilians,
+            civilians_owed: Vec::new(),
             houses: terms.houses,
             serving_abroad: 0,
             ships: 0,

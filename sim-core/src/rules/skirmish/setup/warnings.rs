@@ -5,12 +5,11 @@ use super::stats::Stats;
 use crate::document::problem::Place;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
-use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
-use crate::rules::skirmish::field::{Gait, is_cover, is_fortification};
+use crate::rules::skirmish::field::{Gait, is_cover, is_fortification, is_houses};
 use crate::rules::skirmish::flow::Flow;
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
@@ -32,12 +31,12 @@ fn warn_of_starting_places(game: &Skirmish, report: &Report) {
                 warn("starts in the enemy's half of the field", &format!("move it {}", side.edge.name()));
             }
             let is_in_cover = |at| is_cover(game.field.surface(at));
-            let has_village = game.field.tiles.contains(&Surface::Village);
+            let has_houses = game.field.tiles.iter().copied().any(is_houses);
             if group.keys.is_ambush
-                && !has_village
+                && !has_houses
                 && !ranks.positions(group.size.most()).map(Point::from).all(is_in_cover)
             {
-                warn("has nothing to hide its ambush", "put it behind a village, or in a village, town or forest");
+                warn("has nothing to hide its ambush", "put it behind houses, or among houses or trees");
             }
         }
     }

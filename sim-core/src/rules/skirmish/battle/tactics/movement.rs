@@ -133,7 +133,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Left or right, by lot.
-    fn draw_hand(&mut self) -> i32 {
+    pub(super) fn draw_hand(&mut self) -> i32 {
         2 * self.dice.below(2) as i32 - 1
     }
 }

@@ -44,7 +44,10 @@ impl<O: Observer> Battle<'_, O> {
         let straight = aim + (turn.start - aim).with_length(reach_mm * 3 / 4);
         let detour = (!self.field.is_clear(turn.start, straight, turn.gait))
             .then(|| Flow::new(&self.field, turn.gait, [foot].into_iter()));
-        let waypoint = detour.as_ref().and_then(|flow| flow.waypoint(&self.field, turn.start, turn.gait, 1));
+        let waypoint = detour.as_ref().and_then(|flow| {
+            let hand = self.draw_hand();
+            flow.waypoint(&self.field, turn.start, turn.gait, hand)
+        });
         if self.push_toward(turn, waypoint.unwrap_or(straight)) {
             let at = self.figure(turn.id).at;
             match detour.and_then(|flow| flow.distance(&self.field, at)) {
