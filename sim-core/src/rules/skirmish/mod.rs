@@ -6,13 +6,15 @@ mod constants;
 mod field;
 mod flow;
 mod odds;
+mod places;
 mod setup;
 mod sight;
 mod tiling;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::keys::{Engagement, GroupKeys};
+use self::setup::deployment::Stand;
+use self::setup::keys::{Algorithm, Engagement, GroupKeys};
 use self::setup::stats::Stats;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
@@ -24,10 +26,10 @@ use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::rules::{Muster, Rules};
-use crate::scenario::ranks::Ranks;
+use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
-/// More would not fit on a table, and each figure looks at all the others.
+/// More would not fit on the widest table.
 const MOST_FIGURES_A_SIDE: u32 = 2000;
 
 type Side = sides::Side<(), GroupKeys>;
@@ -48,7 +50,11 @@ pub(crate) struct Skirmish {
     longest_move_mm: i32,
     sides: [Side; 2],
     /// For each side, one for each of its groups.
-    ranks: [Vec<Ranks>; 2],
+    stands: [Vec<Stand>; 2],
+    is_concerted: [bool; 2],
+    plans: Plans<Algorithm>,
+    /// Whether observers are told each figure's group, and each group's first order.
+    reports_orders: bool,
 }
 
 impl Rules for Skirmish {
@@ -56,7 +62,17 @@ impl Rules for Skirmish {
     const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
     const REVISION: u32 = 2;
     const DEFAULT_MAX_STEPS: u32 = 1000;
-    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "commander_killed", "king_killed"];
+    const ENDS: &[&str] = &[
+        "destroyed",
+        "broken",
+        "stalemate",
+        "timeout",
+        "commander_killed",
+        "king_killed",
+        "withdrew",
+        "held",
+        "outfought",
+    ];
     const SAMPLE: &str = r#"
         rules = "skirmish"
         units.u = {}

@@ -2,6 +2,7 @@
 
 use super::constants::Constants;
 use super::field::{Field, is_cover, is_fortification, is_houses};
+use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 
 /// A wall covers those who are within this many tiles behind it.
@@ -9,7 +10,8 @@ const WALL_COVER_TILES: i32 = 3;
 
 impl Field {
     /// Rulebook: 6 steps in the open, 3 in town or forest. Reading: houses
-    /// hide what is behind them, and among a village's it is as in a town.
+    /// hide what is behind them, and among a village's it is as in a town. House: with `ground_hides`,
+    /// so does a steep hill, but from one who is on a steep hill, and a wall, but from one who stands at it.
     #[inline]
     pub fn sees(&self, from: Point, to: Point, constants: &Constants) -> bool {
         let is_in_open_sight = from.is_within(constants.open_sight_mm, to);
@@ -20,9 +22,15 @@ impl Field {
         let ends = [from, to].map(|end| self.surface(end));
         let is_among_houses = ends.into_iter().any(is_houses);
         let mut is_covered = false;
-        for (_, surface) in self.between(from, to) {
+        let hides = |surface: Surface, from_end_mm: i32| match surface {
+            Surface::Village | Surface::Town => !is_among_houses,
+            Surface::SteepHill => constants.ground_hides && !ends.contains(&surface),
+            Surface::Wall | Surface::Gate => constants.ground_hides && from_end_mm > WALL_COVER_TILES * self.tile_mm,
+            _ => false,
+        };
+        for (mm, surface) in self.between(from, to) {
             is_covered |= is_cover(surface);
-            if (is_houses(surface) && !is_among_houses) || (is_covered && !is_in_covered_sight) {
+            if hides(surface, mm) || (is_covered && !is_in_covered_sight) {
                 return false;
             }
         }

@@ -7,7 +7,7 @@ use super::{ALL_MISS, scene, text, with};
 use crate::support::{SEED, assert_chance, try_compile, watch};
 
 const KINDS: [&str; 8] = ["forest", "village", "town", "gentle_hill", "mountain", "river", "ford", "wall"];
-const EDITIONS: [&str; 1] = ["edition=1"];
+const EDITIONS: [&str; 2] = ["edition=1", "edition=2"];
 
 type Feature = (&'static str, [f64; 4]);
 

@@ -1,8 +1,11 @@
 mod blows;
+mod concert;
+mod edition2;
 mod ending;
 mod figures;
 mod ground;
 mod mirrors;
+mod orders;
 mod piercing;
 mod properties;
 mod tactics;
@@ -12,6 +15,7 @@ use sim_core::{Exact, Fact, Odds, Scenario};
 
 use crate::support::{compile, sides, try_compile};
 
+const EDITION_2: &str = "edition=2";
 const KNIGHT: &str = "stripes = 4, knight = true";
 /// Every blow and shot misses, so that a scene runs on unchanged.
 const ALL_MISS: [&str; 4] = [

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use sim_core::{Attack, Event, Fact, Position, Surface};
+use sim_core::{Attack, Event, Fact, Fate, Position, Surface};
 
-use super::text;
+use super::{text, with};
 use crate::support::{SEED, compile, figure, watch};
 
 fn unit_type() -> impl Strategy<Value = String> {
@@ -43,6 +43,20 @@ fn group() -> impl Strategy<Value = String> {
     })
 }
 
+/// Edition 1, or edition 2 with an order for the first group of each side.
+fn edition() -> impl Strategy<Value = Vec<String>> {
+    let order = || select(vec!["advance", "defend", "go 5,7", "withdraw", "feign"]);
+    let second = (order(), order(), 1..12, any::<bool>()).prop_map(|(red, blue, step, is_concerted)| {
+        vec![
+            "edition=2".to_owned(),
+            format!("sides.red.concerted={is_concerted}"),
+            format!("sides.red.groups.a.plan=[{{ when = 'step {step}', do = '{red}' }}]"),
+            format!("sides.blue.groups.a.plan=[{{ when = 'enemy within {step}', do = '{blue}' }}]"),
+        ]
+    });
+    prop_oneof![Just(Vec::new()), second]
+}
+
 fn features() -> impl Strategy<Value = String> {
     let kinds = vec!["forest", "gentle_hill", "steep_hill", "village", "town", "river", "ford", "wall", "gate"];
     let feature =
@@ -64,18 +78,19 @@ struct Figure {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(SEED), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 1200, rng_seed: RngSeed::Fixed(SEED), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn every_deed_is_legal_and_the_row_counts_the_events(
         types in [unit_type(), unit_type(), unit_type()],
         groups in [group(), group(), group(), group()],
         features in features(),
+        edition in edition(),
     ) {
         let [types, groups] = [&types[..], &groups[..]].map(|texts| texts.iter().map(String::as_str).collect::<Vec<_>>());
-        let scenario = compile(&text(&types, &groups[..2], &groups[2..]), &[&features, "max_steps=300"]);
+        let scenario = compile(&text(&types, &groups[..2], &groups[2..]), &with(&edition, &[&features, "max_steps=300"]));
         let (battle, units, mut ground) = (watch(&scenario, 0), scenario.briefing().units, scenario.ground());
-        let (mut figures, mut lost) = (Vec::<Figure>::new(), [0; 2]);
+        let (mut figures, mut lost, mut withdrawn) = (Vec::<Figure>::new(), [0; 2], [0; 2]);
         for (turn, event) in &battle.events {
             match *event {
                 Event::Mustered { side, unit_type, .. } => {
@@ -99,9 +114,10 @@ proptest! {
                     let reach_mm = if attack == Attack::Shot { 1200.0 } else { 50.0 };
                     prop_assert!(ours.side != theirs.side && distance(ours.at.unwrap(), theirs.at.unwrap()) <= reach_mm);
                 }
-                Event::Left { unit, .. } => {
+                Event::Left { unit, fate } => {
                     prop_assert!(figures[unit.index()].at.take().is_some());
-                    lost[figures[unit.index()].side] += 1;
+                    let counts = if fate == Fate::Withdrew { &mut withdrawn } else { &mut lost };
+                    counts[figures[unit.index()].side] += 1;
                 }
                 Event::Reshaped { at, tile } => {
                     let index = ground.index_of(at);
@@ -111,7 +127,7 @@ proptest! {
             }
         }
         for (index, side) in ["red", "blue"].into_iter().enumerate() {
-            let left = figures.iter().filter(|figure| figure.side == index && figure.at.is_some()).count() as u64;
+            let left = figures.iter().filter(|figure| figure.side == index && figure.at.is_some()).count() as u64 + withdrawn[index];
             let reported = ["start", "left", "lost"].map(|measure| figure(&scenario, &battle.outcome, &format!("{side}_{measure}")));
             prop_assert_eq!(reported, [left + lost[index], left, lost[index]]);
         }

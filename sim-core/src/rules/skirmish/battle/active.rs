@@ -1,9 +1,9 @@
 //! One side's figures that are in the fight.
 
-use super::places::Places;
 use crate::engine::dice::Dice;
 use crate::engine::event::UnitId;
 use crate::engine::point::Point;
+use crate::rules::skirmish::places::Places;
 
 /// It is kept shuffled, so the first of equals is one drawn by lot.
 pub(super) struct ActiveFigures {

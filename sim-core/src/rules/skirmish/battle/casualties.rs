@@ -2,16 +2,17 @@
 
 use super::{Battle, Figure};
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, SideIndex, UnitId};
-use crate::engine::outcome::{Count, Ledger};
+use crate::engine::outcome::{BattleEnd, Count, Ledger};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::{Body, Seat};
 use crate::rules::miniature::exchange::Fight;
 use crate::rules::skirmish::field::Gait;
-use crate::scenario::sides::Edge;
 
 #[derive(Default)]
 pub(super) struct Army {
     pub counts: Vec<Count>,
+    /// Those who have been on the field.
+    pub entered: u32,
     pub lost: u32,
     pub breaking_point: u32,
 }
@@ -71,7 +72,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn let_wounded_leave(&mut self, side: SideIndex) {
         let constants = &self.game.constants;
         let field = &self.field;
-        let home_y = if self.game.sides[side].edge == Edge::South { 0 } else { field.size.y };
+        let home_y = self.home_y(side);
         self.lying.retain(|&unit| {
             let figure = &mut self.figures[unit.index()];
             if figure.side != side || figure.fate != Some(Fate::HeavilyWounded) {
@@ -96,13 +97,37 @@ impl<O: Observer> Battle<'_, O> {
 
     pub(super) fn put_out(&mut self, id: UnitId, fate: Fate) {
         let side = self.figure(id).side;
-        self.figures[id.index()].fate = Some(fate);
-        self.active[side].remove(id);
+        self.take_out_of_fight(id, fate);
+        self.group_mut(id).lost += 1;
+        self.commands[1 - side].last_gain_turn = self.turn;
+        if self.group_of(self.figure(id)).defends() {
+            self.close_gap(id);
+        }
         if fate != Fate::Killed {
             self.lying.push(id);
         }
         self.armies[side].lost += 1;
         self.count_of(id).lost += 1;
+    }
+
+    /// House: one who withdraws is not lost, but a side that has nobody else has lost the battle.
+    pub(super) fn leave_field(&mut self, id: UnitId) {
+        let side = self.figure(id).side;
+        self.take_out_of_fight(id, Fate::Withdrew);
+        self.last_progress_turn = self.turn;
+        if self.figures_left(side) == 0 {
+            self.conclusion = Some(BattleEnd::defeat_of(side, "withdrew"));
+        }
+    }
+
+    fn take_out_of_fight(&mut self, id: UnitId, fate: Fate) {
+        let Figure { side, group_index, .. } = *self.figure(id);
+        self.figures[id.index()].fate = Some(fate);
+        self.active[side].remove(id);
+        self.group_mut(id).left -= 1;
+        if let Some(targets) = self.targets.get_mut(group_index) {
+            targets.remove(id);
+        }
         self.observer.see(Event::Left { unit: id, fate });
     }
 

@@ -22,7 +22,9 @@ const COLUMNS: &[ColumnEntry] = &[
     ("wounded", |side| side.count(|figure| figure.fate == Some(Fate::HeavilyWounded))),
     ("stunned", |side| side.count(|figure| figure.fate == Some(Fate::Stunned))),
     ("prisoners", |side| side.prisoners),
-    ("lightly_wounded", |side| side.count(|figure| figure.fate.is_none() && figure.body.light_wounds > 0)),
+    ("lightly_wounded", |side| {
+        side.count(|figure| figure.fate.is_none_or(|fate| !fate.is_loss()) && figure.body.light_wounds > 0)
+    }),
     ("crew_lost", |side| side.total(|figure| figure.stats.crew - u32::from(figure.body.men.max(1)))),
     ("mounts_lost", |side| side.count(|figure| figure.stats.kit.mount.is_some() && !figure.body.is_mounted())),
     ("stripes_earned", |side| side.count(|figure| figure.has_earned_stripe())),

@@ -5,19 +5,30 @@ use super::{Battle, Figure};
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::rules::miniature::kit::Role;
+use crate::rules::skirmish::setup::keys::Engagement;
 
 const KING_KILLED: &str = "king_killed";
 
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn check_start(&mut self) {
         let figures = [0, 1].map(|side| self.figures_left(side));
-        for (side, army) in self.armies.iter_mut().enumerate() {
-            army.breaking_point = self.game.sides[side].breaking_point(figures[side] as u32);
+        for side in 0..2 {
+            self.set_breaking_point(side);
         }
         if figures.contains(&0) {
             let winner = figures.iter().position(|&left| left > 0);
             self.conclusion = Some(BattleEnd { winner, end: "destroyed" });
         }
+    }
+
+    /// House: with `counts_only_arrived`, those who are still to come steady nobody.
+    pub(super) fn set_breaking_point(&mut self, side: SideIndex) {
+        let strength = self.armies[side].entered + self.counted_latecomers(side) as u32;
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(strength);
+    }
+
+    fn counted_latecomers(&self, side: SideIndex) -> usize {
+        if self.game.constants.counts_only_arrived { 0 } else { self.expected[side].len() }
     }
 
     /// Rulebook: if the commander or the king dies, the battle is lost.
@@ -27,7 +38,7 @@ impl<O: Observer> Battle<'_, O> {
         let end = match (fate, stats.role) {
             (Some(Fate::Killed), Role::Commander) => "commander_killed",
             (Some(Fate::Killed), Role::King) => KING_KILLED,
-            _ if self.figures_left(side) == 0 => "destroyed",
+            _ if self.active[side].ids.len() + self.counted_latecomers(side) == 0 => "destroyed",
             _ if self.armies[side].lost >= self.armies[side].breaking_point => "broken",
             _ => return,
         };
@@ -35,13 +46,23 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// At the end of a turn.
-    pub(super) fn check_draw(&mut self) {
+    pub(super) fn check_time(&mut self) {
         let idle_turns = self.turn - self.last_action_turn.max(self.last_progress_turn);
         if idle_turns >= self.game.constants.stalemate_steps && !self.end_all_ambushes() {
             self.conclusion = Some(BattleEnd::draw("stalemate"));
         } else if self.turn == self.game.turns {
-            self.conclusion = Some(BattleEnd::draw("timeout"));
+            self.conclusion = Some(self.clock_decision().unwrap_or(BattleEnd::draw("timeout")));
         }
+    }
+
+    /// House: with `clock_decides`, a garrison that holds out wins a siege. Any other
+    /// engagement is lost by the side that is nearer to its breaking point.
+    fn clock_decision(&self) -> Option<BattleEnd> {
+        if self.game.engagement.filter(|_| self.game.constants.clock_decides)? == Engagement::Siege {
+            return Some(BattleEnd::defeat_of(self.game.attacker, "held"));
+        }
+        let harm = [0, 1].map(|side| self.armies[side].lost * self.armies[1 - side].breaking_point);
+        (harm[0] != harm[1]).then(|| BattleEnd::defeat_of(usize::from(harm[1] > harm[0]), "outfought"))
     }
 
     /// Takes the prisoners, and counts both sides.
@@ -51,7 +72,7 @@ impl<O: Observer> Battle<'_, O> {
             prisoners[1 - winner] = self.take_prisoners(1 - winner, end);
         }
         for id in (0..self.figures.len() as u32).map(UnitId) {
-            let is_left = self.figure(id).fate.is_none();
+            let is_left = self.figure(id).fate.is_none_or(|fate| !fate.is_loss());
             let count = self.count_of(id);
             count.start += 1;
             count.left += u32::from(is_left);

@@ -34,6 +34,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         enemy.times_attacked = earlier_attacks + 1;
         enemy.run_mm = 0;
         turn.has_fought = true;
+        for id in [turn.id, target] {
+            self.figures[id.index()].last_melee_turn = Some(self.turn);
+            self.group_mut(id).last_melee_turn = Some(self.turn);
+        }
         self.settle(&fight, Attack::Blow);
         left
     }

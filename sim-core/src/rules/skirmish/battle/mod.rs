@@ -7,20 +7,25 @@ mod ending;
 mod hand_to_hand;
 mod movement;
 mod muster;
-mod places;
+mod orders;
 mod senses;
 mod shooting;
 mod siege;
 mod tactics;
+mod targets;
 
 use self::active::ActiveFigures;
 use self::casualties::Army;
 pub(super) use self::columns::column_names;
 pub(super) use self::muster::{FigureResult, play_with};
+use self::orders::GroupState;
+use self::tactics::{Command, Route};
+use self::targets::TargetGroup;
 use super::constants::Constants;
 use super::field::{Field, Gait};
 use super::flow::Flow;
-use super::setup::stats::Stats;
+use super::setup::keys::Algorithm;
+use super::setup::stats::{Arm, Stats};
 use super::{Group, Skirmish};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
@@ -28,6 +33,8 @@ use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::WeaponFlags;
+use crate::scenario::plan::{Order, Progress};
+use crate::scenario::sides::Edge;
 
 /// Farther than any table is long.
 const FARTHEST_MM: i32 = i16::MAX as i32;
@@ -38,7 +45,16 @@ struct Figure<'a> {
     body: Body,
     side: SideIndex,
     stats: &'a Stats,
+    arm: Arm,
     group: &'a Group,
+    group_index: usize,
+    /// Where it stands while its group defends.
+    post: Point,
+    /// How far behind its army's line it marches.
+    station_mm: i32,
+    /// An ambush, and a group that comes over another edge than its own, go straight for the enemy.
+    keeps_the_line: bool,
+    last_melee_turn: Option<u32>,
     /// `None` while it is in the fight.
     fate: Option<Fate>,
     is_hidden: bool,
@@ -65,6 +81,7 @@ struct Turn {
     run_mm: i32,
     is_from_ambush: bool,
     has_fought: bool,
+    has_given_ground: bool,
 }
 
 struct Battle<'a, O> {
@@ -79,6 +96,12 @@ struct Battle<'a, O> {
     /// Those who are out of it but still on the field.
     lying: Vec<UnitId>,
     armies: [Army; 2],
+    groups: [Vec<GroupState>; 2],
+    progress: Progress,
+    commands: [Command; 2],
+    /// The enemy's groups, in a concerted side's turn.
+    targets: Vec<TargetGroup>,
+    routes: Vec<Route>,
     /// This turn's ways to the enemy, for infantry and for cavalry, found when first needed.
     flows: [Option<Flow>; 2],
     /// The tiles of wall and gate that have been hit, once for each hit.
@@ -97,6 +120,10 @@ pub(super) fn play(game: &Skirmish, dice: Dice, observer: impl Observer) -> Outc
 impl<'a, O: Observer> Battle<'a, O> {
     fn play_to_end(&mut self) -> Outcome {
         self.check_start();
+        self.give_first_orders();
+        for side in (0..2).filter(|&side| self.game.is_concerted[side]) {
+            self.take_stations(side);
+        }
         // House: who moves first is drawn by lot, unless the scenario says.
         let mut side = self.game.moves_first.unwrap_or_else(|| self.dice.below(2) as SideIndex);
         loop {
@@ -108,24 +135,33 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// Rulebook: a turn is one player's moving, shooting and melee. House: figure by figure, in a shuffled order.
+    /// Rulebook: a turn is one player's moving, shooting and melee. House: figure by figure,
+    /// in a shuffled order, or from front to back on a concerted side.
     fn play_turn(&mut self, side: SideIndex) {
         self.turn += 1;
         self.observer.see(Event::Step { number: self.turn });
         self.flows = [None, None];
         self.bring_on_arrivals();
+        self.follow_plans();
+        self.yield_to_feints(side);
         self.let_wounded_mounts_fall();
         self.let_wounded_leave(side);
         self.spot_ambushes(side);
         self.active[side].shuffle(&mut self.dice);
-        for id in self.active[side].ids.clone() {
+        let mut ids = self.active[side].ids.clone();
+        if self.game.is_concerted[side] {
+            self.list_targets(side);
+            self.plan_march(side);
+            self.sort_front_to_back(side, &mut ids);
+        }
+        for id in ids {
             self.unit_steps += 1;
             self.act(id);
             if self.conclusion.is_some() {
                 return;
             }
         }
-        self.check_draw();
+        self.check_time();
     }
 
     /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most.
@@ -140,13 +176,22 @@ impl<'a, O: Observer> Battle<'a, O> {
         if figure.body.light_wounds > 0 {
             pace_mm = pace_mm.min(constants.wounded_move_mm);
         }
-        let is_waiting = self.turn <= figure.group.keys.wait;
+        let group = &self.groups[figure.side][figure.group_index];
+        let is_waiting = self.turn <= group.waits_until;
         if is_waiting {
             self.last_progress_turn = self.turn;
         }
-        let gait = Gait { pace_mm, is_cavalry: figure.body.is_mounted() || figure.stats.kit.machine().is_some() };
-        let move_mm = if is_waiting || figure.group.keys.holds { 0 } else { pace_mm };
-        Turn { id, start: figure.at, gait, move_mm, run_mm: figure.run_mm, is_from_ambush: false, has_fought: false }
+        let move_mm = if is_waiting || group.order == Order::Follow(Algorithm::Hold) { 0 } else { pace_mm };
+        Turn {
+            id,
+            start: figure.at,
+            gait: figure.gait(pace_mm),
+            move_mm,
+            run_mm: figure.run_mm,
+            is_from_ambush: false,
+            has_fought: false,
+            has_given_ground: false,
+        }
     }
 
     /// A figure that has stood still or fought loses its run.
@@ -159,6 +204,27 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn may_attack(&self, turn: &Turn) -> bool {
         let figure = self.figure(turn.id);
         figure.body.light_wounds == 0 || figure.at == turn.start
+    }
+
+    /// House: with `gives_ground_slowly`, one who gives ground has turned his back, unless he is a rider at a walk.
+    fn may_shoot(&self, turn: &Turn) -> bool {
+        let figure = self.figure(turn.id);
+        self.may_attack(turn) && (!turn.has_given_ground || figure.at.is_within(self.backing_mm(figure), turn.start))
+    }
+
+    /// How far a figure can give ground and still shoot.
+    fn backing_mm(&self, figure: &Figure<'_>) -> i32 {
+        let constants = &self.game.constants;
+        match (constants.gives_ground_slowly, figure.body.is_mounted()) {
+            (false, _) => FARTHEST_MM,
+            (true, true) => constants.backing_pace.of(figure.full_move_mm().into()) as i32,
+            (true, false) => 0,
+        }
+    }
+
+    /// The `y` of a side's own edge.
+    fn home_y(&self, side: SideIndex) -> i32 {
+        if self.game.sides[side].edge == Edge::South { 0 } else { self.field.size.y }
     }
 
     #[inline]
@@ -180,6 +246,15 @@ impl Figure<'_> {
         self.stats.move_mm(self.body.is_mounted())
     }
 
+    fn gait(&self, pace_mm: i32) -> Gait {
+        Gait { pace_mm, is_cavalry: self.body.is_mounted() || self.stats.kit.machine().is_some() }
+    }
+
+    /// In the last turn of either side.
+    fn has_fought_lately(&self, turn: u32) -> bool {
+        self.last_melee_turn.is_some_and(|last| turn - last <= 2)
+    }
+
     fn is_surviving_warrior(&self) -> bool {
         self.fate != Some(Fate::Killed) && !self.stats.role.is_civilian()
     }
@@ -190,6 +265,10 @@ impl Figure<'_> {
 
     fn has_earned_sniper(&self, constants: &Constants) -> bool {
         self.is_surviving_warrior() && !self.stats.kit.is_sniper && self.targets_hit.len() >= constants.sniper_targets
+    }
+
+    fn can_strike(&self) -> bool {
+        self.body.weapons(&self.stats.kit).any(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES))
     }
 
     fn is_armed(&self) -> bool {

@@ -2,16 +2,18 @@
 
 use super::active::ActiveFigures;
 use super::casualties::Army;
+use super::orders::GroupState;
 use super::{Battle, Figure};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
+use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::setup::deployment;
 use crate::rules::skirmish::setup::deployment::Recruit;
 use crate::rules::skirmish::setup::stats::Stats;
-use crate::rules::skirmish::{Group, Skirmish};
+use crate::scenario::plan::Progress;
 
 /// How a figure comes out of the battle.
 #[derive(Clone, Copy)]
@@ -31,11 +33,8 @@ pub(crate) fn play_with(
     let mut battle = Battle::new(game, dice, Unobserved);
     let places = deployment::place_recruits(game, recruits);
     let ids = [0, 1].map(|side| {
-        let groups = &game.sides[side].groups;
         let placed = recruits[side].iter().zip(&places[side]);
-        placed
-            .map(|(recruit, at)| Some(battle.enrol(side, &groups[recruit.group], &recruit.stats, (*at)?)))
-            .collect::<Vec<_>>()
+        placed.map(|(recruit, at)| Some(battle.enrol(side, recruit.group, &recruit.stats, (*at)?))).collect::<Vec<_>>()
     });
     let outcome = battle.play_to_end();
     let result = |id: UnitId| {
@@ -63,6 +62,11 @@ impl<'a, O: Observer> Battle<'a, O> {
             expected: Default::default(),
             lying: Vec::new(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            groups: game.sides.each_ref().map(|side| side.groups.iter().map(GroupState::new).collect()),
+            progress: Progress::new(&game.plans),
+            commands: Default::default(),
+            targets: Vec::new(),
+            routes: Vec::new(),
             flows: [None, None],
             damaged_tiles: Vec::new(),
             turn: 0,
@@ -78,7 +82,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         for side in 0..2 {
             for (index, group) in game.sides[side].groups.iter().enumerate() {
                 for at in deployment::places(game, side, index, group.size.roll(&mut battle.dice)) {
-                    battle.enrol(side, group, &game.unit_types[group.unit_type].stats, at);
+                    battle.enrol(side, index, &game.unit_types[group.unit_type].stats, at);
                 }
             }
             battle.active[side].shuffle(&mut battle.dice);
@@ -86,7 +90,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         battle
     }
 
-    fn enrol(&mut self, side: SideIndex, group: &'a Group, stats: &'a Stats, at: Point) -> UnitId {
+    fn enrol(&mut self, side: SideIndex, group_index: usize, stats: &'a Stats, at: Point) -> UnitId {
+        let group = &self.game.sides[side].groups[group_index];
         let unit = UnitId(self.figures.len() as u32);
         let edge = self.game.sides[side].edge;
         self.figures.push(Figure {
@@ -98,7 +103,14 @@ impl<'a, O: Observer> Battle<'a, O> {
             body: Body::fresh(&stats.kit, stats.crew),
             side,
             stats,
+            arm: stats.arm(),
             group,
+            group_index,
+            post: at,
+            station_mm: 0,
+            keeps_the_line: !group.keys.is_ambush
+                && group.keys.arrival.is_none_or(|arrival| arrival.border(edge).inward().y == edge.forward()),
+            last_melee_turn: None,
             fate: None,
             is_hidden: group.keys.is_ambush,
             run_mm: 0,
@@ -110,6 +122,11 @@ impl<'a, O: Observer> Battle<'a, O> {
             closest_since: 0,
         });
         self.observer.see(Event::Mustered { unit, side, unit_type: group.unit_type });
+        if self.game.reports_orders {
+            self.observer.see(Event::Enrolled { unit, group: group_index, strength: 1 });
+        }
+        self.groups[side][group_index].start += 1;
+        self.groups[side][group_index].left += 1;
         if group.keys.arrival.is_some() {
             self.expected[side].push(unit)
         } else {
@@ -121,6 +138,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn enter(&mut self, unit: UnitId) {
         let Figure { side, at, facing, is_hidden, .. } = *self.figure(unit);
         self.active[side].add(unit, at);
+        self.armies[side].entered += 1;
         self.observer.see(Event::Entered { unit, at: at.into() });
         self.observer.see(Event::Turned { unit, facing: facing.into() });
         if is_hidden {
@@ -133,14 +151,17 @@ impl<'a, O: Observer> Battle<'a, O> {
         for side in 0..2 {
             for id in std::mem::take(&mut self.expected[side]) {
                 let figure = self.figure(id);
-                let is_due = figure.group.keys.arrival.is_some_and(|arrival| arrival.step <= self.turn);
-                let has_room = self.is_free(id, figure.at);
-                if is_due && has_room {
-                    self.enter(id)
+                let step = figure.group.keys.arrival.map_or(0, |arrival| arrival.step);
+                let is_due = step <= self.turn;
+                let is_awaited = !is_due && (step <= self.game.turns || !self.game.constants.counts_only_arrived);
+                let comes_on = is_due && self.is_free(id, figure.at);
+                if comes_on {
+                    self.enter(id);
+                    self.set_breaking_point(side);
                 } else {
                     self.expected[side].push(id)
                 }
-                if !is_due || has_room {
+                if is_awaited || comes_on {
                     self.last_progress_turn = self.turn;
                 }
             }

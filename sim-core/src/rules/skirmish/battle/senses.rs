@@ -49,17 +49,28 @@ impl<'a, O: Observer> Battle<'a, O> {
         !enemy.is_hidden && (self.field.hears(from, enemy.at, constants) || self.field.sees(from, enemy.at, constants))
     }
 
+    /// Whether a side may steer by an enemy. House: with `acts_on_sight` it knows, as a player does, all but those in ambush.
+    #[inline]
+    pub(super) fn knows_of(&self, enemy: &Figure<'_>) -> bool {
+        !(enemy.is_hidden && self.game.constants.acts_on_sight)
+    }
+
     /// House: those in ambush make no sound, and among trees or houses are seen only from close by.
+    /// With `ground_hides` they keep down behind a wall.
     pub(super) fn spot_ambushes(&mut self, side: SideIndex) {
         let constants = &self.game.constants;
         for index in 0..self.active[1 - side].ids.len() {
             let id = self.active[1 - side].ids[index];
             let Figure { at, is_hidden, .. } = *self.figure(id);
-            let is_seen_by = |from: Point| {
-                (!is_cover(self.field.surface(at)) || from.is_within(constants.ambush_sight_mm, at))
-                    && self.field.sees(from, at, constants)
+            if !is_hidden {
+                continue;
+            }
+            let farthest_mm = constants.open_sight_mm.max(constants.covered_sight_mm);
+            let sight_mm = if is_cover(self.field.surface(at)) { constants.ambush_sight_mm } else { farthest_mm };
+            let is_seen_by = |(_, from): (UnitId, Point)| {
+                self.field.sees(from, at, constants) && !(constants.ground_hides && self.field.is_walled_off(from, at))
             };
-            if is_hidden && self.active[side].places.iter().any(is_seen_by) {
+            if self.active[side].places.within(sight_mm, at).any(is_seen_by) {
                 self.reveal(id);
             }
         }

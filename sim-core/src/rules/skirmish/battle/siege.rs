@@ -43,5 +43,6 @@ impl<O: Observer> Battle<'_, O> {
             }
         }
         self.flows = [None, None];
+        self.routes.clear();
     }
 }

@@ -54,8 +54,9 @@ pub(super) fn figures(game: &Skirmish, side: SideIndex) -> impl Iterator<Item = 
 fn describe_side(game: &Skirmish, index: SideIndex) -> SideBriefing {
     let side = &game.sides[index];
     let steps = |mm| game.constants.melee.measures.steps(mm);
-    let groups = side.groups.iter().zip(&game.ranks[index]).map(|(group, ranks)| {
-        let at = group.keys.arrival.is_none().then(|| vec![steps(ranks.corner.x), steps(ranks.corner.y)]);
+    let groups = side.groups.iter().zip(&game.stands[index]).map(|(group, stand)| {
+        let corner = stand.corner(side.edge.forward()).filter(|_| group.keys.arrival.is_none());
+        let at = corner.map(|corner| vec![steps(corner.x), steps(corner.y)]);
         let mut facts = amended(&group.facts, facts! { "at" => at });
         facts.extend(Arrival::facts(group.keys.arrival, side.edge));
         (group.name.clone(), facts)

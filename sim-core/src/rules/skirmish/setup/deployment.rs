@@ -1,5 +1,7 @@
 //! Where each group stands at the start.
 
+use super::arrangement;
+use super::room::Room;
 use super::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
@@ -9,7 +11,7 @@ use crate::engine::ground::Position;
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::constants::Constants;
-use crate::rules::skirmish::field::{Field, Gait};
+use crate::rules::skirmish::field::Field;
 use crate::rules::skirmish::{Group, Side, Skirmish};
 use crate::scenario::ranks::Ranks;
 use crate::scenario::sides::{Edge, UnitType};
@@ -28,14 +30,46 @@ struct Occupancy<'a> {
     taken: Vec<(Point, &'a Group, &'a Side)>,
 }
 
+/// Where a group stands at the start.
+pub(crate) enum Stand {
+    Ranks(Ranks),
+    /// One for each figure that it may have.
+    Places(Vec<Point>),
+}
+
+impl Stand {
+    /// The west end of the front, for a side that faces `forward`; `None` if nobody stands there.
+    pub fn corner(&self, forward: i32) -> Option<Point> {
+        match self {
+            Self::Ranks(ranks) => Some(ranks.corner.into()),
+            Self::Places(places) => places.iter().copied().min_by_key(|at| (-at.y * forward, at.x)),
+        }
+    }
+}
+
+pub(super) fn deploy(game: &Skirmish, report: &Report) -> [Vec<Stand>; 2] {
+    if !game.constants.makes_room {
+        let ranks = deploy_in_ranks(game, report);
+        if !is_arranged(game) || report.check().is_err() {
+            return ranks.map(|groups| groups.into_iter().map(Stand::Ranks).collect());
+        }
+    }
+    arrangement::deploy(game, report)
+}
+
+/// Whether figures are placed one by one, and not as whole blocks of ranks.
+fn is_arranged(game: &Skirmish) -> bool {
+    game.constants.makes_room || game.constants.deploys_for_clock || game.is_concerted.contains(&true)
+}
+
+/// How far from its own edge a side's last rank stands.
+pub(super) fn edge_margin_mm(size: Point, constants: &Constants) -> i32 {
+    constants.melee.measures.step_mm.min(size.y / 8)
+}
+
 /// Places the groups that say where they stand, then the others round them.
-pub(super) fn deploy(
-    sides: &[Side; 2],
-    unit_types: &[UnitType<Stats>],
-    field: &Field,
-    constants: &Constants,
-    report: &Report,
-) -> [Vec<Ranks>; 2] {
+fn deploy_in_ranks(game: &Skirmish, report: &Report) -> [Vec<Ranks>; 2] {
+    let Skirmish { sides, unit_types, field, constants, .. } = game;
     let mut occupancy = Occupancy { field, constants, unit_types, taken: Vec::new() };
     let mut order: Vec<_> =
         (0..2).flat_map(|side| (0..sides[side].groups.len()).rev().map(move |index| (side, index))).collect();
@@ -45,7 +79,7 @@ pub(super) fn deploy(
         let stats = &unit_types[group.unit_type].stats;
         (group.keys.at.is_none(), stats.role == Role::Warrior, !stats.is_shooter())
     });
-    let mut depths = [constants.melee.measures.step_mm.min(field.size.y / 8); 2];
+    let mut depths = [edge_margin_mm(field.size, constants); 2];
     let mut placed = Vec::new();
     for (side, index) in order {
         let group = &sides[side].groups[index];
@@ -60,22 +94,25 @@ pub(super) fn deploy(
 
 /// Where `count` figures of a group stand at the start, or come on.
 pub(crate) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
+    match (game.sides[side].groups[index].keys.arrival, &game.stands[side][index]) {
+        (Some(_), _) if game.constants.makes_room => arrangement::arrival_places(game, side, index, count),
+        (Some(_), _) => places_on_border(game, side, index, count),
+        (None, Stand::Ranks(ranks)) => ranks.positions(count).map(Point::from).collect(),
+        (None, Stand::Places(places)) => places[..count as usize].to_vec(),
+    }
+}
+
+pub(super) fn places_on_border(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
     let keys = &game.sides[side].groups[index].keys;
     let size = game.field.size;
     let spacing = game.constants.reach_mm;
-    let Some(arrival) = keys.arrival else {
-        return game.ranks[side][index].positions(count).map(Point::from).collect();
-    };
+    let arrival = keys.arrival.expect("only a late group comes over a border");
     let at = keys.at.as_ref().map_or(size.scaled(1, 2), |(at, _)| *at);
     arrival.border(game.sides[side].edge).places(at, size, count, keys.front, Point { x: spacing, y: spacing })
 }
 
-fn standing_gait(stats: &Stats) -> Gait {
-    Gait { pace_mm: 0, is_cavalry: stats.kit.mount.is_some() || stats.kit.machine().is_some() }
-}
-
 fn can_stand(game: &Skirmish, stats: &Stats, at: Point) -> bool {
-    game.field.contains(at) && standing_gait(stats).can_enter(game.field.surface(at))
+    game.field.contains(at) && stats.standing_gait().can_enter(game.field.surface(at))
 }
 
 pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
@@ -94,57 +131,47 @@ pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
 /// House: a campaign's groups stand as the scenario has them. A man for whom his group has no place
 /// stands on the nearest free one in his side's half; `None` if there is none.
 pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [Vec<Option<Point>>; 2] {
-    let mut taken = Vec::new();
+    if is_arranged(game) {
+        return arrangement::place_recruits(game, recruits);
+    }
+    let mut room = Room::new(&game.field, &game.constants);
     [0, 1].map(|side| {
         let groups = recruits[side].chunk_by(|one, next| one.group == next.group);
-        groups.flat_map(|members| place_members(game, side, members, &mut taken)).collect()
+        groups.flat_map(|members| place_members(game, side, members, &mut room)).collect()
     })
 }
 
-/// The places of one group's recruits. Those who are there from the start are added to `taken`.
-fn place_members(game: &Skirmish, side: SideIndex, members: &[Recruit], taken: &mut Vec<Point>) -> Vec<Option<Point>> {
+/// The places of one group's recruits. Those who are there from the start take theirs from `room`.
+fn place_members(game: &Skirmish, side: SideIndex, members: &[Recruit], room: &mut Room<'_>) -> Vec<Option<Point>> {
     let Recruit { group: group_index, stats } = &members[0];
     let group = &game.sides[side].groups[*group_index];
     let count = members.len() as u32;
     let is_late = group.keys.arrival.is_some();
     let written = places(game, side, *group_index, if is_late { count } else { count.min(group.size.most().max(1)) });
-    let mut placed = Vec::with_capacity(members.len());
-    for index in 0..members.len() {
-        let is_free = |at: &Point| {
-            can_stand(game, stats, *at)
-                && (is_late || taken.iter().all(|other| !at.is_within(game.constants.base_mm - 1, *other)))
-        };
-        let wanted = written[index % written.len()];
-        let place = if index < written.len() && is_free(&wanted) {
-            Some(wanted)
-        } else {
-            nearest_free_place(game, side, wanted, is_free)
-        };
-        if !is_late && let Some(place) = place {
-            taken.push(place);
-        }
-        placed.push(place);
-    }
-    placed
+    let gait = stats.standing_gait();
+    let mut take = |at: &Point| if is_late { can_stand(game, stats, *at) } else { room.take(*at, gait) };
+    // A place that is taken stays so, so each search goes on from where the last one round that place stopped.
+    let mut searches: Vec<_> = written.iter().map(|&wanted| places_near(game, side, wanted)).collect();
+    let place_of = |index: usize| {
+        let own = written.get(index).copied().filter(&mut take);
+        own.or_else(|| searches[index % written.len()].find(&mut take))
+    };
+    (0..members.len()).map(place_of).collect()
 }
 
-/// Of the places in the side's own half. It looks close by first, then farther, then over the whole table.
-fn nearest_free_place(
-    game: &Skirmish,
-    side: SideIndex,
-    wanted: Point,
-    is_free: impl Fn(&Point) -> bool,
-) -> Option<Point> {
+/// The places in the side's own half, the nearest first: those close by, then those farther, then the whole table's.
+fn places_near(game: &Skirmish, side: SideIndex, wanted: Point) -> impl Iterator<Item = Point> {
     let size = game.field.size;
     let spacing = game.constants.reach_mm;
-    let is_own_half = |at: &Point| (2 * at.y - size.y) * game.sides[side].edge.forward() < 0;
-    let nearest_within = |mm: i32| {
+    let forward = game.sides[side].edge.forward();
+    [2 * spacing, 6 * spacing, size.x + size.y].into_iter().flat_map(move |mm| {
         let columns = (wanted.x - mm).max(0) / spacing..=(wanted.x + mm).min(size.x) / spacing;
         let rows = (wanted.y - mm).max(0) / spacing..=(wanted.y + mm).min(size.y) / spacing;
         let lattice = rows.flat_map(|y| columns.clone().map(move |x| Point { x: x * spacing, y: y * spacing }));
-        lattice.filter(is_own_half).filter(&is_free).min_by_key(|at| (*at - wanted).dot(*at - wanted))
-    };
-    [2 * spacing, 6 * spacing, size.x + size.y].into_iter().find_map(nearest_within)
+        let mut places: Vec<_> = lattice.filter(|at| (2 * at.y - size.y) * forward < 0).collect();
+        places.sort_by_key(|at| (*at - wanted).dot(*at - wanted));
+        places
+    })
 }
 
 /// Every place that the group may take, whichever way its budget is rounded.
@@ -195,7 +222,7 @@ impl<'a> Occupancy<'a> {
 
     /// Why the group cannot stand there, if it cannot.
     fn obstacle(&self, ranks: Ranks, group: &Group) -> Option<String> {
-        let gait = standing_gait(&self.unit_types[group.unit_type].stats);
+        let gait = self.unit_types[group.unit_type].stats.standing_gait();
         let steps = |mm| -> Exact { self.constants.melee.measures.steps(mm) };
         footprint(ranks, group).find_map(|at| {
             let cause = if !self.field.contains(at) {

@@ -1,15 +1,19 @@
 //! This rule set's keys in a scenario file, and their limits.
 
-use super::stats::{Stats, read_holds};
+use super::stats::Stats;
 use crate::document::exact::Exact;
+use crate::document::fact::Fact;
+use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Choice, Coordinates, Decimal, Dependent, Flag, Placed};
 use crate::document::problem::Place;
-use crate::document::reader::Table;
+use crate::document::reader::{Item, Table};
+use crate::document::spelling::keyword;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::{Constants, MOST_FIELD_STEPS};
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::{Feature, FeatureReader};
+use crate::scenario::plan::Plan;
 use crate::scenario::ranks::read_front;
 use crate::scenario::size::MOST_UNITS_A_SIDE;
 
@@ -37,6 +41,7 @@ pub(crate) struct FieldKeys {
     /// The north-east corner.
     pub size: Point,
     pub features: Vec<Feature>,
+    pub is_width_given: bool,
     pub place: Place,
 }
 
@@ -53,7 +58,7 @@ impl FieldKeys {
         let features =
             FeatureReader { surfaces: &FEATURES, size, largest, example: "[2, 4.5]", to_mm }.read(&mut table);
         let [x, y] = size.map(to_mm);
-        Self { size: Point { x, y }, features, place: table.place.clone() }
+        Self { size: Point { x, y }, features, is_width_given: table.has("width"), place: table.place.clone() }
     }
 }
 
@@ -108,11 +113,63 @@ impl Engagement {
     }
 }
 
+/// How a group behaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    Advance,
+    Hold,
+    Defend,
+}
+
+impl Algorithm {
+    const NAMED: [(&str, Self); 3] = [("advance", Self::Advance), ("hold", Self::Hold), ("defend", Self::Defend)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    pub fn read(table: &mut Table<'_>, default: Self) -> Self {
+        let names = AlgorithmName { has_defend: table.report.edition >= 2 };
+        table.key("algorithm", "How it behaves").read_or(names, default)
+    }
+}
+
+struct AlgorithmName {
+    has_defend: bool,
+}
+
+impl AlgorithmName {
+    fn choice(&self) -> Choice<'static, Algorithm> {
+        let named = &Algorithm::NAMED;
+        Choice("algorithm", if self.has_defend { named } else { &named[..Algorithm::Defend as usize] })
+    }
+}
+
+impl Kind<'_> for AlgorithmName {
+    type Value = Algorithm;
+
+    fn read(&self, item: &Item<'_>) -> Option<Algorithm> {
+        if !self.has_defend && keyword(item.text()?) == Algorithm::Defend.name() {
+            return item.refuse_before(2, "cannot be `defend` before");
+        }
+        self.choice().read(item)
+    }
+
+    fn shape(&self) -> Shape {
+        self.choice().shape()
+    }
+
+    fn fact(&self, algorithm: &Algorithm) -> Fact {
+        algorithm.name().into()
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct GroupKeys {
     pub at: Option<(Point, Place)>,
     pub front: Option<u32>,
-    pub holds: bool,
+    pub algorithm: Algorithm,
+    pub plan: Plan<Algorithm>,
     pub wait: u32,
     pub arrival: Option<Arrival>,
     pub is_ambush: bool,
@@ -127,9 +184,10 @@ impl GroupKeys {
             at: at.map(|([x, y], item)| (Point { x: mm(x), y: mm(y) }, item.place().clone())),
             front: read_front(table, MOST_UNITS_A_SIDE),
             arrival: Arrival::read(table),
-            holds: read_holds(table, stats.is_some_and(|stats| stats.holds)),
+            algorithm: Algorithm::read(table, stats.map_or(Algorithm::Advance, |stats| stats.algorithm)),
             wait: read_wait(table),
             is_ambush: table.key("ambush", "Whether it lies hidden").read_or(Flag, false),
+            plan: Plan::read(table, &Algorithm::NAMED),
         }
     }
 }

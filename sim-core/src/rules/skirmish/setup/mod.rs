@@ -1,14 +1,17 @@
 //! From a scenario's keys to everything that a battle needs, worked out once.
 
+mod arrangement;
+mod battle_order;
 mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
+pub(super) mod room;
 pub(super) mod stats;
 mod warnings;
 
 use self::keys::{Engagement, FieldKeys, GroupKeys};
 use self::stats::Stats;
-use super::constants::Constants;
+use super::constants::{Constants, MOST_FIELD_STEPS};
 use super::field::Field;
 use super::{Group, MOST_FIGURES_A_SIDE, Side, Skirmish};
 use crate::document::key::{Key, Shape};
@@ -16,16 +19,21 @@ use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::engine::event::SideIndex;
 use crate::rules::miniature::kit::Role;
+use crate::scenario::plan::Plans;
 use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
-    let field_keys = FieldKeys::read(root.key("field", "The ground").table(), &constants);
+    let mut field_keys = FieldKeys::read(root.key("field", "The ground").table(), &constants);
     let unit_types = read_units(&mut root, |table, _| Stats::read(table, &constants.melee));
     let sides = read_sides(
         &mut root,
         &unit_types,
-        &SideDefaults { figures: |stats: &Stats| stats.crew, ..SideDefaults::PLAIN },
+        &SideDefaults {
+            figures: |stats: &Stats| stats.crew,
+            is_fixed_in_number: |stats| matches!(stats.role, Role::Commander | Role::King),
+            ..SideDefaults::PLAIN
+        },
         |_| (),
         |table, stats| GroupKeys::read(table, stats, &constants),
     );
@@ -45,15 +53,20 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     report.check()?;
     let sides = sides.expect("a missing side has been reported");
 
+    if constants.table_widens && !field_keys.is_width_given && field_keys.features.is_empty() {
+        widen(&mut field_keys, &sides, &constants, report);
+    }
     let field = Field::new(&field_keys, &constants);
-    let ranks = deployment::deploy(&sides, &unit_types, &field, &constants, report);
-    report.check()?;
+    let corner = [field.size.x, field.size.y].map(|mm| constants.melee.measures.steps(mm));
     let turns = engagement.map_or(max_steps, |engagement| engagement.turns(&constants).min(max_steps));
     let moves = unit_types
         .iter()
         .flat_map(|unit| [unit.stats.kit.mount.is_some(), false].map(|rides| unit.stats.move_mm(rides)));
     let longest_move_mm = moves.max().unwrap_or(0);
-    let game = Skirmish {
+    let mut game = Skirmish {
+        is_concerted: sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.concerted)),
+        plans: Plans::link(&sides, |keys| &keys.plan, corner, report),
+        reports_orders: report.edition >= 2,
         longest_move_mm,
         constants,
         engagement,
@@ -63,12 +76,27 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         field,
         unit_types,
         sides,
-        ranks,
+        stands: Default::default(),
     };
+    game.stands = deployment::deploy(&game, report);
+    report.check()?;
     deployment::check_arrivals(&game, report);
     report.check()?;
     warnings::warn(&game, &field_keys.place, report);
     Ok(game)
+}
+
+/// House: the rulebook's table holds about 1,000 figures a side, and is widened for more.
+fn widen(keys: &mut FieldKeys, sides: &[Side; 2], constants: &Constants, report: &Report) {
+    let step_mm = constants.melee.measures.step_mm;
+    let steps = (arrangement::width_needed_mm(sides, keys.size, constants) + step_mm - 1) / step_mm;
+    let steps = steps.min(MOST_FIELD_STEPS);
+    if steps * step_mm > keys.size.x {
+        keys.size.x = steps * step_mm;
+        let cause = format!("the armies do not fit on the rulebook's table, so it is widened to {steps} steps");
+        report
+            .warn(keys.place.problem(cause).fix("use fewer figures, or set `field_width_steps` and `width` yourself"));
+    }
 }
 
 /// Where the sides could not be read, no name is refused.

@@ -1,5 +1,6 @@
 //! A unit type's gear, role and crew.
 
+use super::keys::Algorithm;
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::kinds::Choice;
@@ -8,6 +9,7 @@ use crate::rules::miniature::Melee;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{Kit, Role};
+use crate::rules::skirmish::field::Gait;
 use crate::scenario::sides::read_cost;
 
 /// A unit type.
@@ -16,7 +18,18 @@ pub(crate) struct Stats {
     pub kit: Kit,
     pub role: Role,
     pub crew: u32,
-    pub holds: bool,
+    pub algorithm: Algorithm,
+}
+
+/// What a unit type is for, which decides where a concerted side puts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arm {
+    Foot,
+    Riders,
+    /// Machines too.
+    Shooters,
+    /// Leaders, civilians and the unarmed.
+    Followers,
 }
 
 impl Stats {
@@ -25,7 +38,8 @@ impl Stats {
         let role = table.key("role", "His place in the army").unshown();
         let role = role.read_or(Choice("role", &Role::ALL.map(|role| (role.name(), role))), Role::Warrior);
         let kit = Kit::read(table, melee, role);
-        let mut stats = Self { kit, role, crew: 1, holds: table.unshown(|table| read_holds(table, false)) };
+        let mut stats =
+            Self { kit, role, crew: 1, algorithm: table.unshown(|table| Algorithm::read(table, Algorithm::Advance)) };
         table.show("move_cm", Exact::new(stats.move_mm(stats.kit.mount.is_some()).into(), 10));
         // The cost depends on the crew, and is shown before it.
         table.show("cost", Fact::None);
@@ -59,10 +73,18 @@ impl Stats {
     pub fn is_shooter(&self) -> bool {
         self.weapon_for_distance(Body::fresh(&self.kit, 1)).is_some()
     }
-}
 
-pub(super) fn read_holds(table: &mut Table<'_>, default: bool) -> bool {
-    table
-        .key("algorithm", "How it behaves")
-        .read_or(Choice("algorithm", &[("advance", false), ("hold", true)]), default)
+    pub fn arm(&self) -> Arm {
+        match self.role {
+            Role::Warrior if self.is_shooter() || self.kit.machine().is_some() => Arm::Shooters,
+            Role::Warrior if self.kit.weapons.is_empty() => Arm::Followers,
+            Role::Warrior if self.kit.mount.is_some() => Arm::Riders,
+            Role::Warrior => Arm::Foot,
+            Role::Commander | Role::King | Role::Civilian => Arm::Followers,
+        }
+    }
+
+    pub fn standing_gait(&self) -> Gait {
+        Gait { pace_mm: 0, is_cavalry: self.kit.mount.is_some() || self.kit.machine().is_some() }
+    }
 }

@@ -1,11 +1,13 @@
 //! Set-ups that are allowed, but are probably mistakes.
 
 use super::briefing::figures;
+use super::deployment::places;
+use super::keys::{Algorithm, Engagement};
 use super::stats::Stats;
 use crate::document::problem::Place;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
-use crate::engine::point::Point;
+use crate::engine::ground::Surface;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
@@ -20,21 +22,23 @@ pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
 
 fn warn_of_starting_places(game: &Skirmish, report: &Report) {
     for (index, side) in game.sides.iter().enumerate() {
-        for (group, ranks) in
-            side.groups.iter().zip(&game.ranks[index]).filter(|(group, _)| group.keys.arrival.is_none())
-        {
+        for (number, group) in side.groups.iter().enumerate().filter(|(_, group)| group.keys.arrival.is_none()) {
+            let Some(corner) = game.stands[index][number].corner(side.edge.forward()) else { continue };
             let warn = |cause: &str, fix: &str| {
                 report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix))
             };
-            // Rulebook: each side has one half of the field.
-            if (2 * ranks.corner.y - game.field.size.y) * side.edge.forward() > 0 {
+            // Reading: each side deploys in its own half of the field.
+            if (2 * corner.y - game.field.size.y) * side.edge.forward() > 0 {
                 warn("starts in the enemy's half of the field", &format!("move it {}", side.edge.name()));
             }
             let is_in_cover = |at| is_cover(game.field.surface(at));
-            let has_houses = game.field.tiles.iter().copied().any(is_houses);
+            let hides = |&surface: &Surface| {
+                is_houses(surface)
+                    || (game.constants.ground_hides && (surface == Surface::SteepHill || is_fortification(surface)))
+            };
             if group.keys.is_ambush
-                && !has_houses
-                && !ranks.positions(group.size.most()).map(Point::from).all(is_in_cover)
+                && !game.field.tiles.iter().any(hides)
+                && !places(game, index, number, group.size.most()).into_iter().all(is_in_cover)
             {
                 warn("has nothing to hide its ambush", "put it behind houses, or among houses or trees");
             }
@@ -52,6 +56,11 @@ fn warn_of_arrivals(game: &Skirmish, report: &Report) {
 }
 
 fn warn_of_no_contest(game: &Skirmish, field_place: &Place, report: &Report) {
+    let result = if game.constants.clock_decides && game.engagement == Some(Engagement::Siege) {
+        "the garrison always wins"
+    } else {
+        "every battle is a draw"
+    };
     if game.sides.iter().any(|side| side.most_units() == 0) {
         let empty = game.sides.iter().filter(|side| side.most_units() == 0);
         for side in empty {
@@ -60,12 +69,12 @@ fn warn_of_no_contest(game: &Skirmish, field_place: &Place, report: &Report) {
     } else if !(0..2).any(|side| can_hurt(game, side)) {
         report.warn(
             field_place
-                .problem("nobody can hurt anybody, so every battle is a draw")
+                .problem(format!("nobody can hurt anybody, so {result}"))
                 .fix("give somebody a weapon that pierces"),
         );
     } else if !may_meet(game) {
         let fix = "add a bridge or a ford, let somebody advance, or give a ram to the side that `attacker` names, by default the first";
-        report.warn(field_place.problem("the sides can never meet, so every battle is a draw").fix(fix));
+        report.warn(field_place.problem(format!("the sides can never meet, so {result}")).fix(fix));
     }
 }
 
@@ -90,7 +99,7 @@ fn may_meet(game: &Skirmish) -> bool {
     let breaches = |stats: &Stats| stats.kit.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::BREACHES));
     let weapons = all().flat_map(|(group, _)| &game.unit_types[group.unit_type].stats.kit.weapons);
     let range = weapons.filter_map(|weapon| Some(weapon.missile.as_ref()?.range_mm)).max();
-    if all().all(|(group, _)| group.keys.holds) {
+    if game.plans.is_empty() && all().all(|(group, _)| group.keys.algorithm != Algorithm::Advance) {
         let reach = range.unwrap_or(0).max(game.constants.reach_mm);
         return figures(game, 0).any(|(_, ours)| figures(game, 1).any(|(_, theirs)| ours.is_within(reach, theirs)));
     }

@@ -4,6 +4,7 @@ use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::FULLY_EXPOSED;
+use crate::rules::skirmish::constants::Constants;
 
 /// A figure tries this many opponents for one with room beside him.
 const OPPONENTS_TRIED: usize = 3;
@@ -38,6 +39,9 @@ impl<O: Observer> Battle<'_, O> {
         if turn.move_mm == 0 {
             return;
         }
+        if self.game.is_concerted[self.figure(turn.id).side] {
+            return self.close_in_concert(turn, or_approach);
+        }
         let constants = &self.game.constants;
         let mut tried = [None; OPPONENTS_TRIED];
         for attempt in 0..OPPONENTS_TRIED {
@@ -47,15 +51,13 @@ impl<O: Observer> Battle<'_, O> {
                 self.best_enemy(turn.id, if attempt == 0 { i32::MAX } else { reach_mm }, |id, enemy, distance| {
                     let penalty = self
                         .melee_penalty(figure, enemy, figure.body.is_mounted())
-                        .filter(|_| !tried.contains(&Some(id)))?;
+                        .filter(|_| !tried.contains(&Some(id)) && self.knows_of(enemy))?;
                     Some((penalty + if enemy.is_hidden { HIDDEN_PENALTY_MM } else { 0 }, distance))
                 });
             let Some((target, distance)) = best.filter(|best| attempt == 0 || best.1 <= reach_mm) else { break };
             tried[attempt] = Some(target);
-            let needs_a_charge =
-                figure.body.is_mounted() && self.melee_penalty(figure, self.figure(target), false).is_none();
-            if needs_a_charge && distance < constants.charge_mm + constants.reach_mm {
-                return self.back_off(turn, self.figure(target).at, constants.charge_mm + 2 * constants.reach_mm);
+            if self.draw_off_to_charge(turn, target) {
+                return;
             }
             if distance > reach_mm {
                 break;
@@ -64,14 +66,30 @@ impl<O: Observer> Battle<'_, O> {
                 return;
             }
         }
-        if or_approach && let Some(target) = tried[0] {
-            self.advance_on(turn, target);
+        match tried[0] {
+            Some(target) if or_approach => self.advance_on(turn, target),
+            None if or_approach && constants.acts_on_sight => self.search(turn),
+            _ => {}
         }
+    }
+
+    /// A rider who can hurt `target` only by a charge, and is too near for one, draws off. False if he need not.
+    pub(super) fn draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
+        let figure = self.figure(turn.id);
+        let enemy = self.figure(target);
+        let Constants { charge_mm, reach_mm, .. } = self.game.constants;
+        let must_draw_off = figure.body.is_mounted()
+            && figure.at.is_within(charge_mm + reach_mm - 1, enemy.at)
+            && self.melee_penalty(figure, enemy, false).is_none();
+        if must_draw_off {
+            self.back_off(turn, enemy.at, charge_mm + 2 * reach_mm);
+        }
+        must_draw_off
     }
 
     /// House: while its enemy is far off and well ahead it keeps to its file, so that a line stays a line.
     #[inline]
-    fn advance_on(&mut self, turn: &mut Turn, target: UnitId) {
+    pub(super) fn advance_on(&mut self, turn: &mut Turn, target: UnitId) {
         let reach_mm = self.game.constants.reach_mm;
         let from = self.figure(turn.id).at;
         let to = self.figure(target).at;
@@ -84,7 +102,7 @@ impl<O: Observer> Battle<'_, O> {
     /// House: a figure goes up to two steps out of its way for an enemy
     /// whom it can hurt everywhere, and ignores one whom it cannot hurt at all.
     #[inline]
-    fn melee_penalty(&self, figure: &Figure<'_>, enemy: &Figure<'_>, is_charge: bool) -> Option<i32> {
+    pub(super) fn melee_penalty(&self, figure: &Figure<'_>, enemy: &Figure<'_>, is_charge: bool) -> Option<i32> {
         let (_, exposure) = figure.stats.kit.best_blow(figure.body, &enemy.stats.kit, enemy.body, is_charge)?;
         Some(self.armour_penalty(exposure))
     }

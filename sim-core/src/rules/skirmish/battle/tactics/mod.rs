@@ -1,15 +1,25 @@
 //! What a figure chooses to do in its turn. The rules that apply a move, a blow or a shot are outside this folder.
 
+mod command;
+mod concert;
 mod hand_to_hand;
 mod movement;
+mod routes;
 mod shooting;
 mod siege;
+mod stances;
 
+pub(super) use self::command::Command;
+pub(super) use self::routes::Route;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::miniature::kit::Role;
+use crate::rules::skirmish::setup::keys::Algorithm;
+use crate::scenario::plan::Order;
 
 impl<O: Observer> Battle<'_, O> {
+    const ADVANCE: Order<Algorithm> = Order::Follow(Algorithm::Advance);
+
     pub(super) fn act(&mut self, id: UnitId) {
         let mut turn = self.begin_turn(id);
         if self.figure(id).is_hidden {
@@ -19,18 +29,43 @@ impl<O: Observer> Battle<'_, O> {
             self.reveal(id);
             turn.is_from_ambush = true;
         }
-        if !self.fight(&mut turn) && !self.besiege(&mut turn) {
-            if self.keeps_out_of_the_way(id) {
-                self.keep_away(&mut turn, i32::MAX);
-                self.shoot(&turn);
-            } else if !self.fight_from_afar(&mut turn) {
-                self.close_in(&mut turn, true);
-                if !self.fight(&mut turn) {
-                    self.shoot(&turn);
-                }
-            }
+        match self.group_of(self.figure(id)).order {
+            Order::Follow(Algorithm::Advance | Algorithm::Hold) => self.seek_battle(&mut turn),
+            Order::Follow(Algorithm::Defend) | Order::Go(_) => self.defend(&mut turn),
+            Order::Withdraw => self.withdraw(&mut turn),
+            Order::Feign => self.feign(&mut turn),
         }
         self.end_turn(&turn);
+    }
+
+    /// One who holds or waits does the same, with no move to do it in.
+    fn seek_battle(&mut self, turn: &mut Turn) {
+        if self.fight(turn) || self.besiege(turn) {
+            return;
+        }
+        let figure = self.figure(turn.id);
+        if self.keeps_out_of_the_way(turn.id) {
+            self.keep_away(turn, i32::MAX);
+            self.shoot(turn);
+            return;
+        }
+        if let Some(march) = self.commands[figure.side].march.filter(|_| figure.keeps_the_line) {
+            self.march(turn, march);
+        } else if !self.fight_from_afar(turn) {
+            self.close_in(turn, true);
+            self.attack_after_move(turn);
+        }
+        if self.figure(turn.id).at != turn.start && !turn.has_given_ground {
+            self.group_mut(turn.id).last_advance_turn = Some(self.turn);
+        }
+    }
+
+    /// For one who found nobody to strike at the start of his turn.
+    fn attack_after_move(&mut self, turn: &mut Turn) {
+        let Figure { at, fate, .. } = *self.figure(turn.id);
+        if fate.is_none() && (at == turn.start || !self.fight(turn)) {
+            self.shoot(turn);
+        }
     }
 
     /// House: civilians, the king and the unarmed seek no fight, nor does a commander while he has warriors left.
@@ -48,7 +83,7 @@ impl<O: Observer> Battle<'_, O> {
     fn is_time_to_spring(&self, turn: &Turn) -> bool {
         let reach_mm = turn.move_mm + self.game.constants.reach_mm;
         let is_at_hand =
-            self.best_enemy(turn.id, reach_mm, |_, enemy, _| self.notices(turn.start, enemy).then_some((0, ())));
+            self.choose_enemy(turn.id, reach_mm, |_, enemy, _| self.notices(turn.start, enemy).then_some((0, ())));
         is_at_hand.is_some() || (self.figure(turn.id).stats.is_shooter() && self.best_shot(turn).is_some())
     }
 }

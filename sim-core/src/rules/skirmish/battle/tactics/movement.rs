@@ -3,13 +3,12 @@
 use super::{Battle, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
-use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::battle::FARTHEST_MM;
 use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
 use crate::rules::skirmish::flow::Flow;
 
 /// A move round obstacles has at most this many straight parts.
-const MOST_LEGS: usize = 4;
+pub(super) const MOST_LEGS: usize = 4;
 
 impl<O: Observer> Battle<'_, O> {
     /// Moves to a free place within reach of `target`, on the near side of him. False if it can get to none.
@@ -62,11 +61,9 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn keep_away(&mut self, turn: &mut Turn, distance_mm: i32) {
         let at = self.figure(turn.id).at;
         let reach_mm = self.game.constants.reach_mm;
-        let threat = self.best_enemy(turn.id, self.game.longest_move_mm + 2 * reach_mm, |_, enemy, distance| {
-            let can_strike =
-                || enemy.body.weapons(&enemy.stats.kit).any(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES));
+        let threat = self.choose_enemy(turn.id, self.game.longest_move_mm + 2 * reach_mm, |_, enemy, distance| {
             let is_near = distance <= enemy.full_move_mm() + 2 * reach_mm;
-            (is_near && can_strike() && self.notices(at, enemy) && !self.field.is_walled_off(at, enemy.at))
+            (is_near && enemy.can_strike() && self.notices(at, enemy) && !self.field.is_walled_off(at, enemy.at))
                 .then_some((0, enemy.at))
         });
         if let Some((_, threat)) = threat {
@@ -88,6 +85,7 @@ impl<O: Observer> Battle<'_, O> {
             ends.max_by_key(|&(end, _)| safety(end)).filter(|&(end, _)| safety(end) > safety(from))
         {
             self.step_to(turn, end, move_mm);
+            turn.has_given_ground = true;
         }
     }
 
@@ -119,13 +117,16 @@ impl<O: Observer> Battle<'_, O> {
 
     fn find_flow(&mut self, turn: &Turn) -> usize {
         let index = usize::from(turn.gait.is_cavalry);
-        let enemies = self.active[1 - self.figure(turn.id).side].places.iter();
-        self.flows[index].get_or_insert_with(|| Flow::new(&self.field, turn.gait, enemies));
+        if self.flows[index].is_none() {
+            let enemies = self.active[1 - self.figure(turn.id).side].ids.iter().map(|&id| self.figure(id));
+            let goals = enemies.filter(|enemy| self.knows_of(enemy)).map(|enemy| enemy.at);
+            self.flows[index] = Some(Flow::new(&self.field, turn.gait, goals));
+        }
         index
     }
 
     /// With no way through, a figure waits near the obstacle, and leaves room for a ram.
-    fn short_of_obstacle(&self, turn: &Turn, to: Point) -> Point {
+    pub(super) fn short_of_obstacle(&self, turn: &Turn, to: Point) -> Point {
         let from = self.figure(turn.id).at;
         let constants = &self.game.constants;
         let (end, _) = self.field.travel(from, to, FARTHEST_MM, turn.gait, constants);

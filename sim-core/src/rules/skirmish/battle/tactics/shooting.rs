@@ -6,6 +6,15 @@ use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{FULLY_EXPOSED, Kit};
 use crate::rules::skirmish::battle::shooting::RangedWeapon;
 use crate::rules::skirmish::field::is_cover;
+use crate::rules::skirmish::setup::stats::Arm;
+
+/// A concerted side shoots at a shooter though he is so much farther than another enemy.
+const SHOOTERS_FIRST_STEPS: i32 = 3;
+
+/// Shots from beyond this seldom hit.
+pub(super) fn good_range_mm(missile: &Missile) -> i32 {
+    missile.range_mm * 3 / 4
+}
 
 impl<'a> Figure<'a> {
     /// House: a man never throws away the first weapon that he can strike with.
@@ -41,22 +50,25 @@ impl<'a, O: Observer> Battle<'a, O> {
         let figure = self.figure(turn.id);
         let constants = &self.game.constants;
         let Some(missile) = figure.stats.weapon_for_distance(figure.body) else { return false };
-        let best = self.best_enemy(turn.id, i32::MAX, |_, enemy, distance| {
+        let best = self.choose_enemy(turn.id, i32::MAX, |_, enemy, distance| {
             let range = enemy.useful_range_mm(missile).filter(|_| !enemy.is_hidden)?;
             // Only armour that shortens the range is a reason to look further.
             Some((2 * (distance.min(missile.range_mm) - range).max(0), (range, distance)))
         });
         let Some((target, (range, distance))) = best else { return false };
         let at = self.figure(target).at;
-        let is_nimble = missile.shoots_after_moving && figure.body.light_wounds == 0;
+        let is_nimble = self.is_nimble(figure);
         let is_seen = self.field.sees(figure.at, at, constants);
         if distance <= range && is_seen {
             let is_covered = is_cover(self.field.surface(figure.at)) || is_cover(self.field.surface(at));
             if is_nimble && !turn.is_from_ambush {
+                turn.move_mm = turn.move_mm.min(self.backing_mm(figure));
                 self.keep_away(
                     turn,
                     range.min(if is_covered { constants.covered_sight_mm } else { constants.open_sight_mm }),
                 );
+            } else if !is_nimble && self.is_far_from_melee(turn, target, missile) {
+                self.approach(turn, at, missile.range_mm / 2);
             }
         } else if is_nimble || !self.has_useful_shot(turn) {
             let sight_mm = if distance > constants.open_sight_mm { constants.open_sight_mm } else { distance * 2 / 3 };
@@ -92,22 +104,58 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn best_shot(&self, turn: &Turn) -> Option<(UnitId, RangedWeapon<'a>)> {
         let figure = self.figure(turn.id);
         let is_ready = |ranged: &RangedWeapon<'_>| ranged.missile.shoots_after_moving || figure.at == turn.start;
-        figure.missiles().filter(is_ready).filter(|_| self.may_attack(turn)).find_map(|ranged| {
-            self.best_enemy(turn.id, ranged.missile.range_mm, |_, enemy, distance| {
+        figure.missiles().filter(is_ready).filter(|_| self.may_shoot(turn)).find_map(|ranged| {
+            self.choose_enemy(turn.id, ranged.missile.range_mm, |_, enemy, distance| {
                 let exposure = enemy.exposure_at(ranged.missile, distance);
                 let can_be_shot =
                     exposure > 0 && !enemy.is_hidden && self.field.sees(figure.at, enemy.at, &self.game.constants);
-                can_be_shot.then(|| (self.armour_penalty(exposure), ranged))
+                can_be_shot.then(|| (self.armour_penalty(exposure) + self.mark_penalty(figure, enemy), ranged))
             })
         })
     }
 
-    fn has_useful_shot(&self, turn: &Turn) -> bool {
-        self.best_shot(turn).is_some_and(|(target, ranged)| {
-            let enemy = self.figure(target);
-            enemy
-                .useful_range_mm(ranged.missile)
-                .is_some_and(|range| enemy.at.is_within(range, self.figure(turn.id).at))
+    /// House: a concerted side would rather shoot at shooters, and at men without shields.
+    fn mark_penalty(&self, figure: &Figure<'_>, enemy: &Figure<'_>) -> i32 {
+        if !self.game.is_concerted[figure.side] {
+            return 0;
+        }
+        let step_mm = self.game.constants.melee.measures.step_mm;
+        let for_arm = if enemy.arm == Arm::Shooters { 0 } else { SHOOTERS_FIRST_STEPS * step_mm };
+        for_arm + if enemy.stats.kit.has_shield { step_mm / 2 } else { 0 }
+    }
+
+    /// Whether one who cannot move and shoot should stay where he is: if he has the enemy's
+    /// shooters in range, or anybody well within it. While the line `is_halted`, any useful shot will do.
+    pub(super) fn is_worth_standing(&self, turn: &Turn, is_halted: bool) -> bool {
+        self.useful_shot(turn).is_some_and(|(enemy, missile)| {
+            let range_mm = if enemy.arm == Arm::Shooters { missile.range_mm } else { good_range_mm(missile) };
+            is_halted || enemy.at.is_within(range_mm, turn.start)
         })
+    }
+
+    /// An enemy who is at blows will stay where he is, so a concerted side's shooter gives up a poor shot to go nearer.
+    fn is_far_from_melee(&self, turn: &Turn, target: UnitId, missile: &Missile) -> bool {
+        let enemy = self.figure(target);
+        self.game.is_concerted[1 - enemy.side]
+            && enemy.has_fought_lately(self.turn)
+            && !enemy.at.is_within(good_range_mm(missile), turn.start)
+            && !self.is_worth_standing(turn, false)
+    }
+
+    /// Whether he can move and shoot in one turn.
+    pub(super) fn is_nimble(&self, figure: &Figure<'_>) -> bool {
+        let missile = figure.stats.weapon_for_distance(figure.body);
+        figure.body.light_wounds == 0 && missile.is_some_and(|missile| missile.shoots_after_moving)
+    }
+
+    pub(super) fn has_useful_shot(&self, turn: &Turn) -> bool {
+        self.useful_shot(turn).is_some()
+    }
+
+    /// His best shot, if it is from within the range at which it tells.
+    fn useful_shot(&self, turn: &Turn) -> Option<(&Figure<'a>, &'a Missile)> {
+        let (target, RangedWeapon { missile, .. }) = self.best_shot(turn)?;
+        let enemy = self.figure(target);
+        enemy.at.is_within(enemy.useful_range_mm(missile)?, self.figure(turn.id).at).then_some((enemy, missile))
     }
 }

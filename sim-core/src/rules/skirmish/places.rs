@@ -71,10 +71,6 @@ impl Places {
         self.flip(slot, self.bands(from), self.bands(to));
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Point> {
-        self.spots.iter().copied().map(widen)
-    }
-
     /// Everybody within `margin` of the rectangle between two corners, and some who are a little farther.
     #[inline(always)]
     pub fn around(&self, [a, b]: [Point; 2], margin: i32) -> impl Iterator<Item = (UnitId, Point)> {
