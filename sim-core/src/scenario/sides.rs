@@ -36,6 +36,8 @@ pub(crate) struct Side<S, G> {
     pub break_at: Exact,
     /// Whether it acts as one army, if it says; else the rule set's constant of that name decides.
     pub is_concerted: Option<bool>,
+    /// What its groups have been multiplied by.
+    pub strength: Exact,
     pub scale: Scale,
     pub groups: Vec<Group<G>>,
     pub ledger: Ledger,
@@ -175,6 +177,7 @@ pub(crate) fn read_sides<U, S, G>(
             edge: Edge::South,
             break_at,
             is_concerted,
+            strength,
             scale,
             ledger: Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost))),
             groups,

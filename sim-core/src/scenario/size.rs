@@ -21,7 +21,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    fn counted(count: u32) -> Self {
+    pub fn counted(count: u32) -> Self {
         Self { fewest: count, spare: 0, price: 1, budget: None, men: None }
     }
 
@@ -51,6 +51,10 @@ impl Size {
         // One over the limit is enough for the side to be refused.
         let fewest = (millionths / million).min((MOST_UNITS_A_SIDE + 1).into()) as u32;
         Self { fewest, spare: (millionths % million) as u64, price: MILLION as u64, men, ..self }
+    }
+
+    pub fn is_bought(self) -> bool {
+        self.budget.is_some()
     }
 
     pub fn most(self) -> u32 {

@@ -8,6 +8,7 @@ use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
 use crate::engine::outcome::Outcome;
 use crate::rules::napoleonic::setup::stats::{Arm, Stats, Status};
+use crate::rules::napoleonic::setup::strength::raise;
 
 /// Rulebook: D is for troops that have been in one battle.
 const ONCE_UNDER_FIRE: Status = Status(3);
@@ -84,9 +85,7 @@ impl CampaignRules for Napoleonic {
         let joined = [0, 1].map(|side| {
             let groups = &self.sides[side].groups;
             let known = forces.0[side].len();
-            forces.0[side].extend(
-                groups[known..].iter().map(|group| vec![group.keys.stats; group.size.roll(&mut dice) as usize]),
-            );
+            forces.0[side].extend(groups[known..].iter().map(|group| raise(group, &mut dice).collect()));
             figures_in(&forces.0[side][known..])
         });
         let (outcome, survivors) = battle::play_with(self, dice, forces);

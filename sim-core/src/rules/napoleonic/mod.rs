@@ -11,7 +11,7 @@ mod tables;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::keys::{GroupKeys, SideKeys};
+use self::setup::keys::{GroupKeys, SideKeys, Stance};
 use crate::document::advice::Remedy;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
@@ -25,6 +25,7 @@ use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
 use crate::rules::napoleonic::setup::stats::Stats;
+use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
 /// Shares, and times as shares of a turn, are in thousandths.
@@ -46,12 +47,13 @@ pub(crate) struct Napoleonic {
     places: [Vec<Vec<Point>>; 2],
     /// For each side and each of its groups: the group of generals that commands it.
     commands: [Vec<Option<usize>>; 2],
+    plans: Plans<Stance>,
 }
 
 impl Rules for Napoleonic {
     const NAME: &str = "napoleonic";
     const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const DEFAULT_MAX_STEPS: u32 = 300;
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "withdrew", "held"];
     const SAMPLE: &str = r#"
@@ -84,6 +86,19 @@ impl Rules for Napoleonic {
         let cause = "a Napoleonic fight turns on formations and orders, so two unit types have no exact odds";
         Err(Problem::new("odds", cause).remedy(Remedy::PlayMatchups))
     }
+}
+
+fn to_mm(cm: Exact) -> i32 {
+    (cm.0 * i64::from(CM)).to_integer() as i32
+}
+
+fn to_cm(mm: i32) -> Exact {
+    Exact::new(mm.into(), CM.into())
+}
+
+/// Whether a side acts as one army.
+fn is_concerted(side: &Side, constants: &Constants) -> bool {
+    side.is_concerted.unwrap_or(constants.concert.is_usual)
 }
 
 /// `share` thousandths of `amount`.

@@ -122,6 +122,10 @@ impl Cards {
     pub fn has(self, card: Card) -> bool {
         self.iter().any(|order| order.card == card)
     }
+
+    pub fn goes_forward(self) -> bool {
+        self.iter().any(|order| matches!(order.card, Card::Walk | Card::Quick | Card::Attack))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

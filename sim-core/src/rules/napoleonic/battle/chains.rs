@@ -37,6 +37,8 @@ impl<O: Observer> Battle<'_, O> {
                 chains_unsent: 0,
                 offset_mm,
                 fatigue: parent.fatigue,
+                task: parent.task,
+                is_instructed: parent.is_instructed,
                 ..Unit::new(parent.side, parent.group, parent.keys, parent.stats, parent.line, centre, parent.heading)
             };
             let chain = self.enrol(chain, 0);

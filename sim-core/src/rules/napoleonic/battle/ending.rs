@@ -14,14 +14,16 @@ const BROKEN: &str = "broken";
 /// Counts are of figures.
 pub(super) struct Army {
     pub counts: Vec<Count>,
-    /// At the start, with those who arrive late and without generals.
-    strength: u32,
+    /// At the start, without generals.
+    mustered: u32,
+    /// Those of them who have yet to arrive, unless such troops count.
+    awaited: u32,
     /// At the end of the last turn: those still in the fight, and those who have marched off in good order.
     fighting: u32,
     withdrawn: u32,
     pub prisoners: u32,
+    pub lost_to_guns: u32,
     pub is_all_cavalry: bool,
-    pub has_committed_reserve: bool,
 }
 
 impl Army {
@@ -29,12 +31,13 @@ impl Army {
         let counts = side.ledger.blank();
         Self {
             counts,
-            strength: 0,
+            mustered: 0,
+            awaited: 0,
             fighting: 0,
             withdrawn: 0,
             prisoners: 0,
+            lost_to_guns: 0,
             is_all_cavalry: true,
-            has_committed_reserve: false,
         }
     }
 
@@ -44,7 +47,7 @@ impl Army {
         count.start += figures;
         count.left += figures;
         if !unit.is_general() {
-            self.strength += figures;
+            self.mustered += figures;
         }
     }
 
@@ -57,9 +60,14 @@ impl Army {
         }
     }
 
+    /// What its breaking point is reckoned from.
+    fn strength(&self) -> u32 {
+        self.mustered - self.awaited
+    }
+
     /// Lost, or routed and not rallied.
-    fn out_of_action(&self) -> u32 {
-        self.strength - self.fighting - self.withdrawn
+    pub fn out_of_action(&self) -> u32 {
+        self.strength() - self.fighting - self.withdrawn
     }
 }
 
@@ -75,9 +83,10 @@ impl<O: Observer> Battle<'_, O> {
             [None, None] => None,
             [Some(end), None] => Some(BattleEnd::defeat_of(0, end)),
             [None, Some(end)] => Some(BattleEnd::defeat_of(1, end)),
-            // The one that is the further gone gives way first.
+            // The one that is the further gone gives way first, and one that has nobody left cannot win.
             [Some(first), Some(second)] => {
-                Some(match self.nearness_to_breaking(0).cmp(&self.nearness_to_breaking(1)) {
+                let ruin = |side| if self.has_troops_left(side) { self.nearness_to_breaking(side) } else { i64::MAX };
+                Some(match ruin(0).cmp(&ruin(1)) {
                     Ordering::Greater => BattleEnd::defeat_of(0, first),
                     Ordering::Less => BattleEnd::defeat_of(1, second),
                     Ordering::Equal => BattleEnd::draw(second),
@@ -99,21 +108,24 @@ impl<O: Observer> Battle<'_, O> {
     fn conclusion_by_time(&self) -> Option<BattleEnd> {
         if self.turn >= self.game.max_steps {
             Some(BattleEnd::draw("timeout"))
-        } else if self.turn - self.last_progress >= self.constants.stalemate_turns && !self.is_anybody_holding() {
+        } else if self.turn - self.last_progress >= self.constants.stalemate_turns && !self.awaits_a_turn() {
             Some(BattleEnd::draw("stalemate"))
         } else {
             None
         }
     }
 
-    fn is_anybody_holding(&self) -> bool {
+    /// Whether a side is to hold until a later turn, or a plan has an order for one.
+    fn awaits_a_turn(&self) -> bool {
         self.game.sides.iter().any(|side| side.keys.holds_until.is_some())
+            || self.progress.awaits_step(&self.game.plans)
     }
 
     fn count_strengths(&mut self) {
         for army in &mut self.armies {
             army.fighting = 0;
             army.withdrawn = 0;
+            army.awaited = 0;
             army.is_all_cavalry = true;
         }
         for unit in self.units.iter().filter(|unit| !unit.is_general() && !unit.is_broken()) {
@@ -121,6 +133,7 @@ impl<O: Observer> Battle<'_, O> {
             match unit.presence {
                 Presence::Gone(Fate::Withdrew) => army.withdrawn += unit.figures as u32,
                 Presence::Gone(_) => {}
+                Presence::Expected if !self.constants.concert.late_troops_count => army.awaited += unit.figures as u32,
                 _ => {
                     army.fighting += unit.figures as u32;
                     army.is_all_cavalry &= unit.arm.is_cavalry();
@@ -131,12 +144,18 @@ impl<O: Observer> Battle<'_, O> {
 
     fn defeat(&self, side: SideIndex) -> Option<&'static str> {
         let army = &self.armies[side];
-        let has_troops_left =
-            || self.units.iter().any(|unit| unit.side == side && !unit.is_general() && unit.figures > 0);
-        if army.out_of_action() >= self.game.sides[side].breaking_point(army.strength) {
-            return Some(if has_troops_left() { BROKEN } else { "destroyed" });
+        if army.strength() == 0 && army.awaited > 0 {
+            return None;
+        }
+        if army.out_of_action() >= self.game.sides[side].breaking_point(army.strength()) {
+            return Some(if self.has_troops_left(side) { BROKEN } else { "destroyed" });
         }
         (army.fighting == 0).then_some("withdrew")
+    }
+
+    fn has_troops_left(&self, side: SideIndex) -> bool {
+        let counts = |unit: &&Unit<'_>| unit.presence != Presence::Expected || self.constants.concert.late_troops_count;
+        self.units.iter().filter(counts).any(|unit| unit.side == side && !unit.is_general() && unit.figures > 0)
     }
 
     /// When an army breaks, a d6 is rolled for each figure of its routed units on the field, to see whether it is taken.
@@ -153,7 +172,7 @@ impl<O: Observer> Battle<'_, O> {
     /// Its figures out of action, in thousandths of its breaking point.
     pub(super) fn nearness_to_breaking(&self, side: SideIndex) -> i64 {
         let army = &self.armies[side];
-        let point = self.game.sides[side].breaking_point(army.strength).max(1);
+        let point = self.game.sides[side].breaking_point(army.strength()).max(1);
         i64::from(army.out_of_action()) * i64::from(WHOLE) / i64::from(point)
     }
 

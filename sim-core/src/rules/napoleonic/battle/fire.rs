@@ -78,12 +78,20 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
+    /// The figures of `target` that a whole turn's fire at this range would hit on average, in thousandths.
+    pub(super) fn expected_hits(&self, id: usize, target: usize, range_mm: i32) -> i32 {
+        let unit = &self.units[id];
+        let Some(weapon) = self.best_weapon(unit, range_mm) else { return 0 };
+        let rolls = part(part(self.firepower(unit), weapon.rolls), self.exposure(id, target));
+        rolls * HIT_CHANCES[weapon.hits_on[weapon.zone(range_mm).unwrap_or(0)] as usize - 1] / HIT_CHANCES[0]
+    }
+
     pub(super) fn tell_attack(&mut self, id: usize, target: usize, attack: Attack, hit: bool) {
         self.observer.see(Event::Attacked { unit: unit_id(id), target: unit_id(target), attack, hit, place: None });
     }
 
     /// Its figures that fire, in thousandths, weighed by its state.
-    fn firepower(&self, unit: &Unit<'_>) -> i32 {
+    pub(super) fn firepower(&self, unit: &Unit<'_>) -> i32 {
         let fire = &self.constants.fire;
         let by_formation = match unit.formation {
             _ if unit.is_broken() || fire.weapons_of(unit.arm).is_empty() => return 0,

@@ -1,6 +1,6 @@
 //! Laying the cards and carrying them out: moving, wheeling, forming, and the fatigue that comes of it.
 
-use super::unit::{MoraleState, Unit};
+use super::unit::{MoraleState, Task, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Condition, Event, Fate, Observer};
@@ -16,9 +16,9 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn lay_cards(&mut self, id: usize) {
         let unit = &mut self.units[id];
         let script = if unit.parent.is_some() { &unit.keys.chain_script } else { &unit.keys.script };
-        let entry = script.after(unit.turns_played);
+        let entry = if unit.is_instructed { Entry::Doctrine } else { script.after(unit.turns_played) };
         unit.turns_played += 1;
-        if unit.turns_played <= script.turns().max(unit.keys.wait) {
+        if unit.turns_played <= script.turns().max(unit.keys.wait) && !unit.is_instructed {
             self.last_progress = self.turn;
         }
         let cards = match entry {
@@ -29,8 +29,7 @@ impl<O: Observer> Battle<'_, O> {
         };
         // House: a wavering unit will not go forward. A chain that is coming back is not going forward.
         let unit = &mut self.units[id];
-        let is_forward =
-            [Card::Walk, Card::Quick, Card::Attack].into_iter().any(|card| cards.has(card)) && !unit.is_recalled;
+        let is_forward = cards.goes_forward() && !unit.is_recalled;
         let cards =
             if unit.morale_state == MoraleState::Wavering && is_forward { Cards::one(Card::Fire) } else { cards };
         unit.cards = Some(cards);
@@ -110,7 +109,8 @@ impl<O: Observer> Battle<'_, O> {
         self.march(id, order.toward.unwrap_or(unit.heading.reversed()).way(), pace_mm, order, until);
     }
 
-    /// Rulebook: any way, and a change of direction is paid for as a change of front. House: turning about is free.
+    /// Rulebook: any way, and a change of direction is paid for as a change of front. Reading: so is its first direction.
+    /// House: turning about is free, and a feigned flight goes at a router's pace.
     fn retreat(&mut self, id: usize, order: Order, until: i32) {
         if !std::mem::replace(&mut self.units[id].is_retreating, true) {
             self.face(id, self.units[id].heading.reversed());
@@ -119,7 +119,8 @@ impl<O: Observer> Battle<'_, O> {
             self.wheel(id, self.units[id].heading.turn_to(heading), until);
         }
         let unit = &self.units[id];
-        self.march(id, unit.block.way, unit.pace_mm(false, self.constants), order, until);
+        let pace_mm = if unit.task == Task::Feign { self.run_mm(id) } else { unit.pace_mm(false, self.constants) };
+        self.march(id, unit.block.way, pace_mm, order, until);
     }
 
     /// Moves as far as the time, the order, the ground and the enemy allow, and returns the time that it took.

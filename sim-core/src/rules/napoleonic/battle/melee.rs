@@ -99,8 +99,11 @@ impl<O: Observer> Battle<'_, O> {
         for contact in std::mem::take(&mut self.contacts) {
             let [attacker, defender] = [contact.attacker, contact.defender].map(|id| &self.units[id]);
             if attacker.is_present() && defender.is_present() && !attacker.is_broken() {
+                let is_pursuit = defender.is_broken();
                 self.last_progress = self.turn;
-                if defender.is_broken() { self.cut_down(contact) } else { self.close(contact) }
+                self.units[contact.attacker].engaged_in = Some(self.turn);
+                self.units[contact.defender].engaged_in = Some(self.turn);
+                if is_pursuit { self.cut_down(contact) } else { self.close(contact) }
             }
         }
     }
@@ -207,7 +210,7 @@ impl<O: Observer> Battle<'_, O> {
         [own(attacker, defender) + self.shock(attacker), own(defender, attacker) + stance - disorder]
     }
 
-    fn shock(&self, unit: &Unit<'_>) -> i32 {
+    pub(super) fn shock(&self, unit: &Unit<'_>) -> i32 {
         let melee = &self.constants.melee;
         melee.shock[unit.arm as usize]
             + match unit.formation {

@@ -10,6 +10,7 @@ mod manoeuvre;
 mod melee;
 mod morale;
 mod muster;
+mod plans;
 mod rout;
 mod tactics;
 mod unit;
@@ -18,6 +19,7 @@ pub(super) use self::columns::column_names;
 use self::ending::Army;
 use self::front_index::FrontIndex;
 use self::melee::Contact;
+use self::tactics::{Posture, Sighting};
 use self::unit::{Presence, Unit};
 use super::Napoleonic;
 use super::campaign::Forces;
@@ -29,6 +31,7 @@ use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, 
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::setup::stats::Stats;
+use crate::scenario::plan::Progress;
 
 struct Battle<'a, O> {
     game: &'a Napoleonic,
@@ -41,6 +44,11 @@ struct Battle<'a, O> {
     fronts: [FrontIndex; 2],
     generals: [Vec<usize>; 2],
     armies: [Army; 2],
+    /// How each side's attack stands.
+    postures: [Posture; 2],
+    /// What each unit of a concerted side saw as this turn began.
+    sightings: Vec<Option<Sighting>>,
+    progress: Progress,
     /// The attacks that have reached their targets in this turn.
     contacts: Vec<Contact>,
     /// Each general who has been near a unit as it took losses in this turn, with that unit.
@@ -115,17 +123,18 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Brings on the arrivals, and draws the `order` in which everybody moves.
+    /// Brings on the arrivals, gives the orders that are due, and draws the `order` in which everybody moves.
     fn begin_turn(&mut self, order: &mut Vec<usize>) {
         self.turn += 1;
         self.observer.see(Event::Step { number: self.turn });
         self.bring_on_arrivals();
-        self.consider_reserves();
+        self.follow_plans();
         order.clear();
         order.extend((0..self.units.len()).filter(|&id| self.units[id].presence == Presence::Present));
         for &id in &*order {
             self.units[id].begin_turn();
         }
+        self.take_stock(order);
         self.dice.shuffle(order);
         self.unit_steps += order.len() as u64;
     }
@@ -223,6 +232,7 @@ impl<O: Observer> Battle<'_, O> {
         self.armies[unit.side].count_loss(unit, count as u32, fate);
         if let Some(killer) = by.map(|by| &self.units[by]) {
             self.armies[killer.side].counts[killer.line].kills += count as u32;
+            self.armies[1 - killer.side].lost_to_guns += if killer.has_guns { count as u32 } else { 0 };
         }
         self.last_progress = self.turn;
         self.expose_generals(id);

@@ -1,13 +1,16 @@
 //! The armies take the field, at the start or late.
 
 use super::ending::Army;
+use super::tactics::Posture;
 use super::unit::{Presence, Unit};
 use super::{Battle, unit_id};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, SideIndex};
-use crate::rules::napoleonic::Napoleonic;
 use crate::rules::napoleonic::campaign::Forces;
 use crate::rules::napoleonic::setup::stats::Stats;
+use crate::rules::napoleonic::setup::strength::raise;
+use crate::rules::napoleonic::{Napoleonic, is_concerted};
+use crate::scenario::plan::Progress;
 
 impl<'a, O: Observer> Battle<'a, O> {
     /// `forces` has the units of each group that is not as the scenario gives it.
@@ -21,6 +24,9 @@ impl<'a, O: Observer> Battle<'a, O> {
             fronts: Default::default(),
             generals: Default::default(),
             armies: game.sides.each_ref().map(Army::new),
+            postures: game.sides.each_ref().map(|side| Posture::new(is_concerted(side, &game.constants))),
+            sightings: Vec::new(),
+            progress: Progress::new(&game.plans),
             contacts: Vec::new(),
             exposures: Vec::new(),
             turn: 0,
@@ -31,6 +37,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             battle.muster_side(side, &forces.0[side]);
         }
         battle.bring_on_arrivals();
+        battle.tell_first_orders();
         battle
     }
 
@@ -41,9 +48,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         for (number, (group, places)) in side.groups.iter().zip(&game.places[index]).enumerate() {
             let first = self.units.len();
             let line = side.ledger.line_of(group.unit_type);
-            let count = forces.get(number).map_or_else(|| group.size.roll(&mut self.dice) as usize, Vec::len);
-            for (place, &centre) in places[..count].iter().enumerate() {
-                let stats = forces.get(number).map_or(group.keys.stats, |troops| troops[place]);
+            let troops = forces.get(number).cloned().unwrap_or_else(|| raise(group, &mut self.dice).collect());
+            for (stats, &centre) in troops.into_iter().zip(places) {
                 let unit = Unit::new(index, number, &group.keys, stats, line, centre, group.keys.heading(side.edge));
                 self.armies[index].count_start(&unit);
                 self.enrol(unit, stats.figures);
@@ -74,7 +80,9 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn bring_on_arrivals(&mut self) {
         for id in 0..self.units.len() {
             if self.units[id].presence == Presence::Expected {
-                self.last_progress = self.turn;
+                if self.constants.concert.late_troops_count || self.units[id].keys.arrives() <= self.game.max_steps {
+                    self.last_progress = self.turn;
+                }
                 if self.units[id].keys.arrives() == self.turn {
                     self.enter(id);
                 }

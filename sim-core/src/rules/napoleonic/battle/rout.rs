@@ -67,7 +67,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    fn run_mm(&self, id: usize) -> i32 {
+    pub(super) fn run_mm(&self, id: usize) -> i32 {
         part(self.units[id].pace_mm(true, self.constants), self.constants.manoeuvre.rout_pace)
     }
 

@@ -6,7 +6,7 @@ use crate::engine::point::Point;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::geometry::{Block, Heading};
 use crate::rules::napoleonic::orders::Cards;
-use crate::rules::napoleonic::setup::keys::GroupKeys;
+use crate::rules::napoleonic::setup::keys::{GroupKeys, Stance};
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::rules::napoleonic::{WHOLE, part};
 
@@ -27,6 +27,30 @@ pub(super) enum MoraleState {
     /// Its rout has ended at an obstacle, and it has yet to rally.
     Cornered,
     Routing,
+}
+
+/// What a unit has been told to do, by its group's algorithm or by a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Task {
+    Advance,
+    Hold,
+    /// Keep its post.
+    Defend,
+    /// March to its post, and then defend it.
+    Go,
+    Withdraw,
+    /// Run to its post as though it were routing.
+    Feign,
+}
+
+impl From<Stance> for Task {
+    fn from(stance: Stance) -> Self {
+        match stance {
+            Stance::Advance => Self::Advance,
+            Stance::Hold => Self::Hold,
+            Stance::Defend => Self::Defend,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -66,6 +90,22 @@ pub(super) struct Unit<'a> {
     pub turns_played: u32,
     /// The nearest that it has been to the enemy.
     pub closest_mm: i32,
+    /// The enemy that concerned it most when it last looked.
+    pub opponent: Option<usize>,
+    pub task: Task,
+    /// The place that its task is about; `None` once another has taken it over.
+    pub post: Option<Point>,
+    /// An order from a plan has ended its script, its wait and its time in reserve.
+    pub is_instructed: bool,
+    /// It does not leave square, or limber, before this turn.
+    pub settled_until: u32,
+    /// The last turn in which it kept behind a friend or went round water, and the last in which it was in a melee.
+    pub delayed_in: Option<u32>,
+    pub engaged_in: Option<u32>,
+    /// Whether it went forward in the turn before this.
+    pub has_advanced: bool,
+    /// Where it is going before the attack, if its army is moving across to a wing.
+    pub place_on_wing: Option<Point>,
 
     pub cards: Option<Cards>,
     /// How much of this turn it has used; it may run over into the next.
@@ -118,6 +158,15 @@ impl<'a> Unit<'a> {
             has_routed: false,
             turns_played: 0,
             closest_mm: i32::MAX,
+            opponent: None,
+            task: keys.stance.into(),
+            post: Some(centre),
+            is_instructed: false,
+            settled_until: 0,
+            delayed_in: None,
+            engaged_in: None,
+            has_advanced: false,
+            place_on_wing: None,
             cards: None,
             clock: 0,
             formed_at: 0,
@@ -132,7 +181,7 @@ impl<'a> Unit<'a> {
     pub fn begin_turn(&mut self) {
         self.clock = (self.clock - WHOLE).max(0);
         self.formed_at = (self.formed_at - WHOLE).max(0);
-        self.cards = None;
+        self.has_advanced = self.cards.take().is_some_and(Cards::goes_forward);
         self.fire_time = 0;
         self.exertion = 0;
         self.lost_this_turn = 0;
@@ -150,6 +199,29 @@ impl<'a> Unit<'a> {
     /// It has routed, and not rallied.
     pub fn is_broken(&self) -> bool {
         self.morale_state >= MoraleState::Halted
+    }
+
+    /// On the field, and not broken.
+    pub fn is_fighting(&self) -> bool {
+        self.is_present() && !self.is_broken()
+    }
+
+    pub fn is_steady(&self) -> bool {
+        self.morale_state == MoraleState::Steady
+    }
+
+    pub fn is_battalion(&self) -> bool {
+        self.arm == Arm::Infantry && self.parent.is_none()
+    }
+
+    /// Whether its group's `wait` still keeps it still in `turn`.
+    pub fn is_waiting(&self, turn: u32) -> bool {
+        turn <= self.keys.wait && !self.is_instructed
+    }
+
+    /// Whether it is told to advance, and is free and fit to do so in `turn`.
+    pub fn is_going_on(&self, turn: u32) -> bool {
+        self.task == Task::Advance && self.is_steady() && !self.is_waiting(turn)
     }
 
     /// In close order, and so in the way of others' fire.

@@ -4,21 +4,16 @@ use super::keys::FORMATIONS;
 use crate::describe::Describe;
 use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
-use crate::document::exact::Exact;
 use crate::document::fact::{Facts, amended, facts};
 use crate::engine::drill::Formation;
 use crate::engine::event::SideIndex;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
-use crate::rules::napoleonic::{CM, Group, Napoleonic};
+use crate::rules::napoleonic::{CM, Group, Napoleonic, to_cm};
 use crate::scenario::sides::UnitType;
 
 /// What a search of other places leaves between groups.
 const ELBOW_ROOM: Point = Point { x: 2 * CM, y: 2 * CM };
-
-fn cm(mm: i32) -> Exact {
-    Exact::new(mm.into(), CM.into())
-}
 
 impl Describe for Napoleonic {
     fn briefing(&self) -> Briefing {
@@ -28,7 +23,7 @@ impl Describe for Napoleonic {
         };
         let unit_types = self.unit_types.iter().map(|unit| (unit.name.clone(), describe_unit(self, unit)));
         Briefing {
-            field: facts! { "width" => cm(self.field.size.x), "length" => cm(self.field.size.y) },
+            field: facts! { "width" => to_cm(self.field.size.x), "length" => to_cm(self.field.size.y) },
             units: unit_types.collect(),
             sides: (0..2).map(|side| (self.sides[side].name.clone(), describe_side(self, side))).collect(),
             deployment: (0..2).flat_map(placements).collect(),
@@ -61,8 +56,8 @@ fn sizes(game: &Napoleonic, stats: &Stats, formation: Formation) -> Facts {
     let extent =
         |formation| (stats.arm != Arm::General).then(|| stats.extent(stats.figures, formation, &game.constants));
     facts! {
-        "frontage_cm" => extent(formation).map(|extent| cm(extent.x)),
-        "march_depth_cm" => extent(Formation::March).map(|extent| cm(extent.y)),
+        "frontage_cm" => extent(formation).map(|extent| to_cm(extent.x)),
+        "march_depth_cm" => extent(Formation::March).map(|extent| to_cm(extent.y)),
     }
 }
 

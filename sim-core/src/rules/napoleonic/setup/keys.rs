@@ -7,17 +7,19 @@ use crate::document::key::{Key, Kind, Shape};
 use crate::document::kinds::{Choice, Coordinates, Decimal, Dependent, Flag, List, Placed, Text, Whole};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
+use crate::engine::dice::Chance;
 use crate::engine::drill::Formation;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
-use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::geometry::Heading;
 use crate::rules::napoleonic::orders::{COMPASS, MOST_ENTRIES, Recipient, Script};
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
+use crate::rules::napoleonic::{to_cm, to_mm};
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::FeatureReader;
+use crate::scenario::plan::Plan;
 use crate::scenario::ranks::read_front;
 use crate::scenario::sides::Edge;
 
@@ -51,15 +53,11 @@ pub(super) const FORMATIONS: [(&str, Formation); 7] = [
     ("limbered", Formation::March),
 ];
 
-fn to_mm(cm: Exact) -> i32 {
-    (cm.0 * i64::from(CM)).to_integer() as i32
-}
-
 pub(super) fn read_field(mut table: Table<'_>) -> Field {
     let [x, y] = [("width", 240, MOST_WIDTH_CM), ("length", 180, MOST_LENGTH_CM)].map(|(key, default, most)| {
         to_mm(table.key(key, "In centimetres").read_or(Decimal::between(LEAST_FIELD_CM, most), Exact::whole(default)))
     });
-    let size = [x, y].map(|mm| Exact::new(mm.into(), CM.into()));
+    let size = [x, y].map(to_cm);
     let features = FeatureReader { surfaces: &FEATURES, size, largest: MOST_WIDTH_CM, example: "[20, 45]", to_mm }
         .read(&mut table);
     Field::new(Point { x, y }, &features)
@@ -86,16 +84,28 @@ impl SideKeys {
 pub(crate) enum Stance {
     Advance,
     Hold,
+    Defend,
+}
+
+impl Stance {
+    const NAMED: [(&str, Self); 3] = [("advance", Self::Advance), ("hold", Self::Hold), ("defend", Self::Defend)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct GroupKeys {
     pub stats: Stats,
+    /// The chance that a unit has one figure fewer than `stats` says, where the side's `strength` leaves a part of one.
+    pub short_by_one: Option<Chance>,
     pub at: Option<(Point, Place)>,
     pub front: Option<u32>,
     pub facing: Option<Heading>,
     pub formation: Formation,
     pub stance: Stance,
+    pub plan: Plan<Stance>,
     pub is_reserve: bool,
     pub wait: u32,
     pub arrival: Option<Arrival>,
@@ -117,17 +127,18 @@ impl GroupKeys {
         let formation = read_formation(table, arm);
         let at = table.key("at", "[x, y] of the west end of its front");
         let at = at.read(Placed(Coordinates(Decimal::between(0, MOST_WIDTH_CM))));
-        let stances = Choice("algorithm", &[("advance", Stance::Advance), ("hold", Stance::Hold)]);
         let [fewest, most] = constants.company_figures;
         let companies = Dependent { in_schema: Whole(1..=MOST_FIGURES), here: Whole(fewest..=most) };
         let chain_figures = table.key("chain_figures", "Figures in each chain").unshown().read_or(companies, fewest);
         Self {
             stats,
+            short_by_one: None,
             formation,
             at: at.map(|([x, y], item)| (Point { x: to_mm(x), y: to_mm(y) }, item.place().clone())),
             front: read_front(table, super::MOST_UNITS_A_SIDE),
             facing: table.key("facing", "A point of the compass, or degrees clockwise from north").read(Bearing),
-            stance: table.key("algorithm", "How it behaves").read_or(stances, Stance::Advance),
+            stance: read_stance(table),
+            plan: Plan::read(table, &Stance::NAMED),
             is_reserve: table.key("reserve", "Whether it waits to be committed").read_or(Flag, false),
             wait: read_wait(table),
             arrival: Arrival::read(table),
@@ -175,6 +186,39 @@ impl Kind<'_> for Bearing {
 
     fn fact(&self, heading: &Heading) -> Fact {
         heading.degrees().into()
+    }
+}
+
+fn read_stance(table: &mut Table<'_>) -> Stance {
+    let algorithm = Algorithm { edition: table.report.edition };
+    table.key("algorithm", "How it behaves").read_or(algorithm, Stance::Advance)
+}
+
+/// A [`Stance`] that the scenario's edition has.
+struct Algorithm {
+    edition: u32,
+}
+
+impl Algorithm {
+    const ALL: Choice<'static, Stance> = Choice("algorithm", &Stance::NAMED);
+}
+
+impl Kind<'_> for Algorithm {
+    type Value = Stance;
+
+    fn read(&self, item: &Item<'_>) -> Option<Stance> {
+        match Self::ALL.read(item)? {
+            Stance::Defend if self.edition < 2 => item.refuse_before(2, "is `defend`, an order of"),
+            stance => Some(stance),
+        }
+    }
+
+    fn shape(&self) -> Shape {
+        Self::ALL.shape()
+    }
+
+    fn fact(&self, stance: &Stance) -> Fact {
+        Self::ALL.fact(stance)
     }
 }
 

@@ -4,19 +4,21 @@ mod briefing;
 mod deployment;
 pub(super) mod keys;
 pub(super) mod stats;
+pub(super) mod strength;
 mod warnings;
 
 use num_integer::Integer;
 
 use self::keys::{GroupKeys, SideKeys, read_field};
 use super::constants::Constants;
-use super::{Napoleonic, Side};
+use super::{Napoleonic, Side, to_cm};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::document::spelling::suggestion;
 use crate::engine::outcome::Ledger;
-use crate::rules::napoleonic::setup::stats::{Arm, MOST_FIGURES, Stats};
+use crate::rules::napoleonic::setup::stats::{Arm, Stats};
+use crate::scenario::plan::Plans;
 use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units};
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
@@ -30,7 +32,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let unit_types = read_units(&mut root, |table, _| (Stats::read(table), read_cost(table, Exact::whole(1))));
     let read_group = |table: &mut Table<'_>, stats: Option<&Stats>| GroupKeys::read(table, stats, &constants);
     let defaults = SideDefaults {
-        is_fixed_in_number: |_| false,
+        is_fixed_in_number: |stats: &Stats| stats.arm == Arm::General,
         break_at: constants.army_breaks_at,
         men: MEN_TO_A_FIGURE,
         figures: |stats: &Stats| stats.figures as u32,
@@ -44,23 +46,15 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     }
     report.check()?;
     let mut sides = sides.expect("a missing side has been reported");
-    sides.iter_mut().for_each(share_out_men);
+    sides.iter_mut().for_each(strength::share_out_figures);
     sides.iter_mut().for_each(|side| side.ledger = ledger_by_the_figure(side, &unit_types));
     let commands = sides.each_ref().map(|side| commands(side, report));
     let places = sides.each_ref().map(|side| deployment::deploy(side, &field, &constants, report));
+    let plans = Plans::link(&sides, |keys| &keys.plan, [field.size.x, field.size.y].map(to_cm), report);
     report.check()?;
-    let game = Napoleonic { constants, max_steps, field, unit_types, sides, places, commands };
+    let game = Napoleonic { constants, max_steps, field, unit_types, sides, places, commands, plans };
     warnings::warn(&game, report);
     Ok(game)
-}
-
-/// A group that is given in men has the nearest number of units of its type, and they share its figures.
-fn share_out_men(side: &mut Side) {
-    for group in side.groups.iter_mut().filter(|group| group.keys.stats.arm != Arm::General && group.size.fewest > 0) {
-        let each = side.scale.men * group.size.fewest;
-        let figures = group.size.men.map(|men| ((men + each / 2) / each).clamp(1, MOST_FIGURES as u32) as i32);
-        group.keys.stats.figures = figures.unwrap_or(group.keys.stats.figures);
-    }
 }
 
 /// Results count figures, so a figure bears its share of its unit's cost.

@@ -4,58 +4,134 @@ use super::{ATTACKING_GAP_MM, Battle, Sighting, stand};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
-use crate::rules::napoleonic::battle::unit::MoraleState;
-use crate::rules::napoleonic::field::is_cover;
-use crate::rules::napoleonic::geometry::{Heading, Lane};
+use crate::rules::napoleonic::battle::unit::{MoraleState, Task};
+use crate::rules::napoleonic::geometry::Heading;
 use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::keys::Stance;
 use crate::rules::napoleonic::setup::stats::Arm;
 
 /// A line goes in with the bayonet only with this much of a lead.
 const BAYONET_LEAD: i32 = 2;
+/// In concert it allows for the closing volley, and then needs this much.
+const BAYONET_LEAD_UNDER_FIRE: i32 = 0;
+/// In concert, troops within this distance of the enemy go at the quick step, behind their chains.
+const ACTION_MM: i32 = 100 * CM;
+/// A line whose fire is so many times the enemy's closes in, to this range.
+const CLOSING_ODDS: i32 = 2;
+const CLOSE_RANGE_MM: i32 = 14 * CM;
 /// A chain that is nearer than this to its post stays where it is.
 const AT_POST_MM: i32 = 2 * CM;
 
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn cards_for_battalion(&mut self, id: usize, sighting: Sighting) -> Cards {
-        let unit = &self.units[id];
-        let tactics = &self.constants.tactics;
-        if self.fears_cavalry(id) {
-            return match unit.formation {
-                Formation::Square
-                    if sighting.may_advance && sighting.gap_mm > self.constants.fire.range_mm(unit.arm) =>
-                {
-                    self.approach(id, sighting, Card::Walk, tactics.firefight_mm)
-                }
-                Formation::Square => stand(),
-                _ => Cards::two(Card::Square, Card::Fire),
-            };
+        if self.wants_square(id) {
+            return self.cards_for_square(id, sighting);
         }
+        let unit = &self.units[id];
         let keeps_square =
             unit.formation == Formation::Square && unit.keys.formation == Formation::Square && !sighting.may_advance;
         if let Some(cards) = self.deployment(id, sighting).filter(|_| !keeps_square) {
             return cards;
         }
-        let is_screen_due = (2 * tactics.screen_mm..=tactics.deploy_mm).contains(&sighting.gap_mm);
-        if unit.chains_unsent > 0
-            && is_screen_due
-            && unit.morale_state == MoraleState::Steady
-            && unit.formation != Formation::March
-        {
-            return Cards::one(Card::Disperse);
+        if self.is_screen_due(id, sighting) {
+            return self.send_screen(id, sighting);
         }
-        let is_column = unit.formation == Formation::Column;
-        let is_in_reach = sighting.gap_mm <= unit.attack_mm(self.constants)
-            && unit.morale_state == MoraleState::Steady
-            && unit.can_attack();
-        if is_in_reach
-            && sighting.may_advance
-            && (is_column || self.melee_lead(id, sighting.enemy) >= BAYONET_LEAD)
+        if self.would_attack(id, sighting)
             && let Some(cards) = self.attack_on(id, sighting.enemy)
         {
             return cards;
         }
-        if sighting.may_advance { self.close_in(id, sighting) } else { self.face_and_fire(id, sighting) }
+        match sighting.may_advance {
+            true if self.is_concerted(id) => self.close_in_concert(id, sighting),
+            true => self.close_in(id, sighting),
+            false => self.face_and_fire(id, sighting),
+        }
+    }
+
+    fn cards_for_square(&mut self, id: usize, sighting: Sighting) -> Cards {
+        match self.units[id].formation {
+            Formation::Square if sighting.may_advance && sighting.gap_mm > self.musket_range_mm() => {
+                self.approach(id, sighting, Card::Walk, self.constants.tactics.firefight_mm)
+            }
+            Formation::Square => stand(),
+            _ => Cards::two(Card::Square, Card::Fire),
+        }
+    }
+
+    fn is_screen_due(&self, id: usize, sighting: Sighting) -> bool {
+        let unit = &self.units[id];
+        let tactics = &self.constants.tactics;
+        let farthest_mm = if self.is_concerted(id) { ACTION_MM } else { tactics.deploy_mm };
+        unit.chains_unsent > 0
+            && (2 * tactics.screen_mm..=farthest_mm).contains(&sighting.gap_mm)
+            && unit.is_steady()
+            && unit.formation != Formation::March
+    }
+
+    /// In concert it does not halt for that, lest it fall out of the line.
+    fn send_screen(&mut self, id: usize, sighting: Sighting) -> Cards {
+        if self.is_concerted(id)
+            && sighting.may_advance
+            && let Cards(order, None) = self.close_in_concert(id, sighting)
+        {
+            return Cards::two(Card::Disperse, order);
+        }
+        Cards::one(Card::Disperse)
+    }
+
+    fn would_attack(&self, id: usize, sighting: Sighting) -> bool {
+        let unit = &self.units[id];
+        sighting.may_advance
+            && sighting.gap_mm <= unit.attack_mm(self.constants)
+            && unit.is_steady()
+            && unit.can_attack()
+            && (unit.formation == Formation::Column || self.has_bayonet_lead(id, sighting.enemy))
+    }
+
+    fn has_bayonet_lead(&self, id: usize, enemy: usize) -> bool {
+        if self.is_concerted(id) {
+            self.lead_under_fire(id, enemy) >= BAYONET_LEAD_UNDER_FIRE
+        } else {
+            self.melee_lead(id, enemy) >= BAYONET_LEAD
+        }
+    }
+
+    /// It crosses the ground that the enemy's fire sweeps at the quick step. A column halts as soon as it is within
+    /// reach for its attack, and a line as soon as its fire tells, or when the enemy is coming to it.
+    fn close_in_concert(&mut self, id: usize, sighting: Sighting) -> Cards {
+        let unit = &self.units[id];
+        let enemy = &self.units[sighting.enemy];
+        let pace = if sighting.gap_mm < ACTION_MM { self.brisk_pace(id) } else { Card::Walk };
+        let pace_mm = unit.pace_mm(pace == Card::Quick, self.constants);
+        let reach_mm = unit.attack_mm(self.constants) - CM / 2;
+        if unit.formation == Formation::Column {
+            // If it is there already, something was in the way of its attack.
+            let halt_mm = if sighting.gap_mm > reach_mm + CM / 2 { reach_mm } else { ATTACKING_GAP_MM };
+            return self.approach(id, sighting, pace, halt_mm);
+        }
+        let volley_mm = self.constants.concert.volley_mm;
+        let is_near = sighting.gap_mm - pace_mm < volley_mm;
+        let closes = is_near && self.has_upper_hand(id, sighting.enemy);
+        let range_mm = if closes { volley_mm.min(CLOSE_RANGE_MM) } else { volley_mm };
+        let excess_mm = sighting.gap_mm - range_mm;
+        let is_coming = enemy.has_advanced && enemy.is_steady() && enemy.arm == Arm::Infantry;
+        let halt_mm = match excess_mm {
+            // An enemy in a wood may have to be gone in to.
+            ..=CM if self.game.field.hides(unit.block.centre, sighting.at) => 0,
+            ..=CM => return self.face_and_fire(id, sighting),
+            _ if is_coming && sighting.gap_mm <= self.musket_range_mm() => return self.face_and_fire(id, sighting),
+            _ if is_coming => range_mm + excess_mm / 2,
+            _ => range_mm,
+        };
+        match self.approach(id, sighting, pace, halt_mm) {
+            Cards(order, None) if order.card == pace && order.amount < Some(pace_mm) => Cards::two(order, Card::Fire),
+            cards => cards,
+        }
+    }
+
+    fn has_upper_hand(&self, id: usize, enemy: usize) -> bool {
+        self.has_bayonet_lead(id, enemy)
+            || self.expected_hits(id, enemy, CLOSE_RANGE_MM)
+                > CLOSING_ODDS * self.expected_hits(enemy, id, CLOSE_RANGE_MM)
     }
 
     /// A column hurries the last of the way. A line walks to its range, and fires with the time that is left.
@@ -67,9 +143,8 @@ impl<O: Observer> Battle<'_, O> {
             return self.approach(id, sighting, Card::Quick, ATTACKING_GAP_MM);
         }
         let excess_mm = sighting.gap_mm - tactics.firefight_mm;
-        let is_met_halfway = enemy.arm == Arm::Infantry
-            && enemy.keys.stance == Stance::Advance
-            && enemy.morale_state == MoraleState::Steady;
+        let is_met_halfway =
+            enemy.arm == Arm::Infantry && enemy.task == Task::Advance && enemy.morale_state == MoraleState::Steady;
         let halt_mm = match excess_mm {
             // An enemy in a wood may have to be gone in to.
             ..=CM if self.game.field.hides(unit.block.centre, sighting.at) => 0,
@@ -84,39 +159,14 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Whether cavalry is nearly in reach, with nothing formed between, while the unit stands in the open.
-    fn fears_cavalry(&self, id: usize) -> bool {
-        let unit = &self.units[id];
-        let constants = self.constants;
-        let margin_mm = constants.tactics.square_margin_mm;
-        let is_threat = |other: usize| {
-            let horse = &self.units[other];
-            let is_between = |it: usize| it != id && it != other && self.units[it].is_formed();
-            let is_screened = || {
-                let from = unit.block.centre;
-                let to = horse.block.centre;
-                let is_stopped_by =
-                    |side| self.first_in(Lane::line(from, to), (to - from).length(), side, is_between).is_some();
-                is_stopped_by(0) || is_stopped_by(1) || self.game.field.waypoint(to, from) != Some(from)
-            };
-            horse.arm.is_cavalry()
-                && horse.morale_state == MoraleState::Steady
-                && unit.block.is_within(horse.attack_mm(constants) + margin_mm, &horse.block)
-                && !is_screened()
-        };
-        let longest_mm = constants.paces.attack_mm[1].max(constants.paces.attack_mm[2]) + margin_mm;
-        !is_cover(self.game.field.surface(unit.block.centre))
-            && self.near_unit(id, 1 - unit.side, longest_mm).any(is_threat)
-    }
-
     /// It fires from before its battalion, and comes back when the lines close, cavalry nears, or it wavers.
     pub(super) fn cards_for_chain(&mut self, id: usize, sighting: Sighting) -> Cards {
         let Some(parent) = self.battalion_of(id) else { return stand() };
         let chain = &self.units[id];
         let battalion = &self.units[parent].block;
         let tactics = &self.constants.tactics;
-        let is_squeezed =
-            battalion.is_within(tactics.firefight_mm + tactics.screen_mm / 2, &self.units[sighting.enemy].block);
+        let firing_mm = if self.is_concerted(id) { self.constants.concert.volley_mm } else { tactics.firefight_mm };
+        let is_squeezed = battalion.is_within(firing_mm + tactics.screen_mm / 2, &self.units[sighting.enemy].block);
         if chain.is_recalled || is_squeezed || chain.morale_state != MoraleState::Steady || self.fears_cavalry(id) {
             return self.recall(id);
         }

@@ -1,37 +1,127 @@
 //! The tactics of batteries. Their choice between shot and canister is made as they fire.
 
-use super::{Battle, Sighting};
+use super::{Battle, SETTLING_TURNS, Sighting};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::battle::unit::Task;
 use crate::rules::napoleonic::orders::Cards;
 
-/// A battery goes this far into the zone that it wants, and lets an enemy get this far beyond its third.
+/// A battery goes this far into the zone that it wants, and lets an enemy get this far beyond the one that will do.
 const ZONE_MARGIN_MM: i32 = 10 * CM;
+/// In a concerted army it loses no time, and goes only this far in.
+const CONCERTED_MARGIN_MM: i32 = 3 * CM;
+
+/// How far from the enemy a battery halts, within what range it comes into action, and beyond what it limbers again.
+#[derive(Clone, Copy)]
+struct Ranges {
+    halt_mm: i32,
+    unlimber_mm: i32,
+    limber_mm: i32,
+}
 
 impl<O: Observer> Battle<'_, O> {
-    /// It unlimbers within its second zone, and limbers again to follow an enemy who is beyond its third or out of sight.
     pub(super) fn cards_for_battery(&mut self, id: usize, sighting: Sighting) -> Cards {
         let unit = &self.units[id];
+        // From its centre, since its depth changes as it limbers.
+        let sighting = Sighting { gap_mm: (sighting.at - unit.block.centre).length(), ..sighting };
+        let is_limbered = unit.formation == Formation::March;
+        // One that has limbered to find its enemy goes on for a while, even if it glimpses him.
+        let is_searching = is_limbered && self.turn <= unit.settled_until;
+        let is_hidden = is_searching || self.is_hidden_from_guns(id, sighting);
+        let ranges = self.battery_ranges(id, sighting, is_hidden);
+        if is_limbered {
+            self.come_into_action(id, sighting, ranges)
+        } else if self.should_limber(id, sighting, ranges, is_hidden) {
+            self.limber(id, sighting, is_hidden)
+        } else {
+            self.face_and_fire(id, sighting)
+        }
+    }
+
+    fn is_hidden_from_guns(&self, id: usize, sighting: Sighting) -> bool {
+        let unit = &self.units[id];
         let field = &self.game.field;
+        let is_hidden_from_muzzles = || {
+            let (from, to) = unit.block.closest_points(&self.units[sighting.enemy].block);
+            field.hides(from, to)
+        };
+        !field.is_bare()
+            && (field.hides(unit.block.centre, sighting.at)
+                || (unit.formation == Formation::Line && is_hidden_from_muzzles()))
+    }
+
+    /// It unlimbers within its second zone, and follows an enemy who is beyond its third. In the assault it goes up to
+    /// its first, unless he is coming on. It goes on until it can see an enemy who is hidden.
+    fn battery_ranges(&self, id: usize, sighting: Sighting, is_hidden: bool) -> Ranges {
+        let unit = &self.units[id];
         let [shot, canister] = self.constants.fire.weapons_of(unit.arm) else {
             unreachable!("a battery has two kinds of ammunition")
         };
-        let is_hidden = sighting.gap_mm > canister.range_mm() && field.hides(unit.block.centre, sighting.at);
-        let can_go = || sighting.may_advance && field.waypoint(unit.block.centre, sighting.at).is_some();
-        match unit.formation {
-            Formation::March if (sighting.gap_mm > shot.zones_mm[1] || is_hidden) && can_go() => {
-                let range_mm = if is_hidden { canister.range_mm() } else { shot.zones_mm[1] };
-                self.approach(id, sighting, Card::Walk, range_mm - ZONE_MARGIN_MM)
+        let enemy = &self.units[sighting.enemy];
+        let bearing = self.postures[1 - unit.side].bearing;
+        let far_mm = shot.zones_mm[2] + ZONE_MARGIN_MM;
+        let (unlimber_mm, limber_mm) = match is_hidden {
+            true if enemy.task == Task::Advance && enemy.is_battalion() => (canister.range_mm(), far_mm),
+            true => (ZONE_MARGIN_MM / 2, far_mm),
+            false if !self.is_concerted(id) || bearing.is_coming => (shot.zones_mm[1], far_mm),
+            false if self.is_assault_on(id) => (shot.zones_mm[0], shot.zones_mm[0] + ZONE_MARGIN_MM),
+            false => (shot.zones_mm[1], shot.zones_mm[2]),
+        };
+        let margin_mm = if self.is_concerted(id) { CONCERTED_MARGIN_MM } else { ZONE_MARGIN_MM };
+        Ranges { halt_mm: unlimber_mm - margin_mm, unlimber_mm, limber_mm }
+    }
+
+    fn can_drive(&self, id: usize, sighting: Sighting, ranges: Ranges) -> bool {
+        sighting.may_advance
+            && sighting.gap_mm > sighting.least_gap_mm.max(ranges.unlimber_mm)
+            && self.leg_toward(id, sighting, ranges.halt_mm).is_some()
+    }
+
+    /// It drives up to its range, and unlimbers. In concert it does both in one turn if there is time.
+    fn come_into_action(&mut self, id: usize, sighting: Sighting, ranges: Ranges) -> Cards {
+        let is_held_back = sighting.gap_mm > ranges.unlimber_mm && sighting.gap_mm <= sighting.least_gap_mm;
+        let cards = if !self.can_drive(id, sighting, ranges) && !is_held_back {
+            Cards::two(Card::Line, Card::Fire)
+        } else if !self.is_concerted(id) {
+            self.approach(id, sighting, Card::Walk, ranges.halt_mm)
+        } else {
+            let pace = self.brisk_pace(id);
+            let half_move_mm = self.units[id].pace_mm(pace == Card::Quick, self.constants) / 2;
+            let arrives = sighting.gap_mm - ranges.halt_mm < half_move_mm && sighting.least_gap_mm <= ranges.halt_mm;
+            match self.approach(id, sighting, pace, ranges.halt_mm) {
+                Cards(order, None) if arrives && order.card == pace => Cards::two(order, Card::Line),
+                cards => cards,
             }
-            Formation::March => Cards::two(Card::Line, Card::Fire),
-            _ if (sighting.gap_mm > shot.zones_mm[2] + ZONE_MARGIN_MM
-                || (is_hidden && self.choose_target(id).is_none()))
-                && can_go() =>
-            {
-                Cards::one(Card::March)
-            }
-            _ => self.face_and_fire(id, sighting),
+        };
+        if cards.has(Card::Line) {
+            self.units[id].settled_until = self.turn + SETTLING_TURNS;
+        }
+        cards
+    }
+
+    /// It follows an enemy who is too far off, or if the ground, or in concert its friends, leave it nothing to fire at.
+    fn should_limber(&self, id: usize, sighting: Sighting, ranges: Ranges, is_hidden: bool) -> bool {
+        let is_idle = || {
+            (is_hidden || self.is_concerted(id))
+                && sighting.gap_mm > ranges.unlimber_mm + ZONE_MARGIN_MM / 2
+                && self.choose_target(id).is_none()
+        };
+        self.turn > self.units[id].settled_until
+            && (sighting.gap_mm > ranges.limber_mm || is_idle())
+            && self.can_drive(id, sighting, ranges)
+    }
+
+    fn limber(&mut self, id: usize, sighting: Sighting, is_hidden: bool) -> Cards {
+        if is_hidden {
+            self.units[id].settled_until = self.turn + SETTLING_TURNS;
+        }
+        let block = &self.units[id].block;
+        let is_way_clear = || block.faces(sighting.at) && self.game.field.is_dry(block.centre, sighting.at);
+        if self.is_concerted(id) && is_way_clear() {
+            Cards::two(Card::March, self.brisk_pace(id))
+        } else {
+            Cards::one(Card::March)
         }
     }
 }

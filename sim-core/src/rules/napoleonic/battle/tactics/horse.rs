@@ -3,14 +3,18 @@
 use super::{ATTACKING_GAP_MM, Battle, Sighting};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
+use crate::engine::point::Point;
 use crate::rules::napoleonic::CM;
-use crate::rules::napoleonic::battle::unit::MoraleState;
+use crate::rules::napoleonic::battle::unit::{MoraleState, Task};
 use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::keys::Stance;
 use crate::rules::napoleonic::setup::stats::Arm;
 
 /// The least lead with which it charges: cavalry, and others, whose fire it must also face.
 const CHARGING_LEAD: [i32; 2] = [-2, 3];
+/// The same in concert, where it allows for that fire.
+const CHARGING_LEAD_UNDER_FIRE: [i32; 2] = [-2, 0];
+/// It gathers for a charge on a flank so far beyond the end of the enemy's line, and so far before it.
+const FLANK_POST: Point = Point { x: 30 * CM, y: 15 * CM };
 /// It watches infantry from this far beyond musket range.
 const BEYOND_MUSKETS_MM: i32 = 6 * CM;
 /// It retreats to that distance once the enemy is this much nearer.
@@ -25,12 +29,15 @@ impl<O: Observer> Battle<'_, O> {
         if let Some(cards) = self.charge(id, sighting) {
             return cards;
         }
+        if let Some(cards) = self.ride_for_flank(id, sighting) {
+            return cards;
+        }
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
-        let is_wary = !enemy.arm.is_cavalry() && !self.armies[unit.side].is_all_cavalry;
+        let is_wary = !enemy.arm.is_cavalry() && !self.is_desperate_against(id, sighting.enemy);
         let safe_mm = self.constants.fire.range_mm(Arm::Infantry) + BEYOND_MUSKETS_MM;
         if is_wary
-            && unit.keys.stance == Stance::Advance
+            && unit.task == Task::Advance
             && sighting.gap_mm < safe_mm - RETREAT_SLACK_MM
             && unit.block.faces(sighting.at) != unit.is_retreating
         {
@@ -48,23 +55,58 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// With no guns or infantry to wait for, it has no other way to win than to charge. But that is no way to beat a steady square.
+    fn is_desperate_against(&self, id: usize, enemy: usize) -> bool {
+        let enemy = &self.units[enemy];
+        let is_spared =
+            self.constants.concert.cavalry_spares_squares && enemy.formation == Formation::Square && enemy.is_steady();
+        self.armies[self.units[id].side].is_all_cavalry && !is_spared
+    }
+
+    /// While its own infantry holds an enemy in front, it rides round to the end of his line, if that is open.
+    fn ride_for_flank(&mut self, id: usize, sighting: Sighting) -> Option<Cards> {
+        let unit = &self.units[id];
+        let enemy = &self.units[sighting.enemy];
+        let is_chance = unit.task == Task::Advance && sighting.may_advance && self.is_assault_on(id);
+        if !is_chance || !enemy.is_battalion() || enemy.has_no_flank() || self.is_outflanked(sighting.enemy, id) {
+            return None;
+        }
+        let pinned_by = self.fronts[unit.side].nearest(enemy.block.centre, |other| self.units[other].is_battalion())?;
+        let right = enemy.block.way.right();
+        let hand = right.measure(unit.block.centre - enemy.block.centre).signum();
+        let post = enemy.block.centre
+            + right.times(hand * (enemy.block.half.x + FLANK_POST.x))
+            + enemy.block.way.times(FLANK_POST.y);
+        let is_open = self.game.field.contains(post)
+            && self.units[pinned_by].block.is_within(self.musket_range_mm(), &enemy.block)
+            && self.fronts[enemy.side].nearest(post, |other| self.units[other].is_formed()) == Some(sighting.enemy);
+        if is_open { self.march_to(id, post, self.brisk_pace(id)) } else { None }
+    }
+
     fn charge(&mut self, id: usize, sighting: Sighting) -> Option<Cards> {
         let unit = &self.units[id];
         if unit.morale_state != MoraleState::Steady || unit.formation == Formation::March {
             return None;
         }
         let reach_mm = unit.attack_mm(self.constants);
-        // With no guns or infantry to wait for, it has no other way to win.
-        let is_desperate = self.armies[unit.side].is_all_cavalry && sighting.may_advance;
+        let rides_out = unit.task != Task::Hold || self.constants.concert.holding_cavalry_charges;
+        // It is needed beside its infantry, and does not ride off after chains or routers.
+        let keeps_in_hand = self.is_with_infantry(id);
         let worth = |other: usize| {
             let enemy = &self.units[other];
             // One that is told to stay still meets cavalry at speed, but goes after nobody else.
-            let is_wanted = sighting.may_advance || (enemy.arm.is_cavalry() && !enemy.is_broken());
-            if !is_wanted || !unit.block.is_within(reach_mm, &enemy.block) {
+            let is_wanted = sighting.may_advance || (rides_out && enemy.arm.is_cavalry() && !enemy.is_broken());
+            let is_distraction = keeps_in_hand && (enemy.is_broken() || enemy.parent.is_some());
+            if !is_wanted || is_distraction || !unit.block.is_within(reach_mm, &enemy.block) {
                 return None;
             }
-            let spare_lead = self.melee_lead(id, other) - CHARGING_LEAD[usize::from(!enemy.arm.is_cavalry())];
-            (spare_lead >= 0 || is_desperate).then(|| {
+            let kind = usize::from(!enemy.arm.is_cavalry());
+            let spare_lead = if self.is_concerted(id) {
+                self.lead_under_fire(id, other) - CHARGING_LEAD_UNDER_FIRE[kind]
+            } else {
+                self.melee_lead(id, other) - CHARGING_LEAD[kind]
+            };
+            (spare_lead >= 0 || (sighting.may_advance && self.is_desperate_against(id, other))).then(|| {
                 (enemy.is_broken(), !enemy.arm.is_cavalry(), -spare_lead, unit.block.gap_to(&enemy.block), other)
             })
         };

@@ -4,18 +4,34 @@ use super::{Battle, stand};
 use crate::engine::drill::Card;
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
-use crate::rules::napoleonic::battle::unit::{MoraleState, Unit};
+use crate::rules::napoleonic::battle::unit::{MoraleState, Task, Unit};
 use crate::rules::napoleonic::geometry::{Heading, Way};
 use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::keys::Stance;
 use crate::rules::napoleonic::setup::stats::Arm;
 
 /// Behind steady troops he keeps this far back, out of their danger.
 const FOLLOWING_MM: i32 = 12 * CM;
 
 impl<O: Observer> Battle<'_, O> {
-    /// He rides to the nearest of his units that wavers; or else follows the nearest of his battalions.
-    pub(super) fn cards_for_general(&self, id: usize) -> Cards {
+    pub(super) fn cards_for_general(&mut self, id: usize) -> Cards {
+        let general = &self.units[id];
+        let cards = match general.task {
+            _ if general.is_waiting(self.turn) => None,
+            Task::Hold => None,
+            Task::Withdraw => self.withdraw_from_field(id),
+            Task::Feign => self.go_to_post(id, Card::Retreat),
+            Task::Go => self.go_to_post(id, Card::Walk).or_else(|| {
+                self.units[id].task = Task::Defend;
+                None
+            }),
+            Task::Defend => self.ride_to_troops(id).or_else(|| self.go_to_post(id, Card::Walk)),
+            Task::Advance => self.ride_to_troops(id),
+        };
+        cards.unwrap_or_else(stand)
+    }
+
+    /// He rides to the nearest of his units that wavers; or else, if he advances, follows the nearest of his battalions.
+    fn ride_to_troops(&self, id: usize) -> Option<Cards> {
         let general = &self.units[id];
         let from = general.block.centre;
         let nearest = |is_wanted: &dyn Fn(&Unit<'_>) -> bool| {
@@ -28,17 +44,24 @@ impl<O: Observer> Battle<'_, O> {
             };
             self.fronts[general.side].nearest(from, counts).map(|other| &self.units[other])
         };
+        let followed =
+            nearest(&|unit| unit.arm == Arm::Infantry && !unit.keys.is_reserve).or_else(|| nearest(&|_| true))?;
+        // He does not leave his post, or in a concerted army his infantry, for a unit that has strayed.
+        let station = match general.task {
+            Task::Defend => general.post,
+            _ => self.is_concerted(id).then_some(followed.block.centre),
+        };
         let can_be_helped = |unit: &Unit<'_>| {
             unit.morale_state != MoraleState::Steady
                 && unit.has_guns == unit.arm.is_artillery()
                 && !unit.has_lost_more_than(self.constants.morale.wavers_for_good_above)
+                && station
+                    .is_none_or(|station| station.is_within(self.constants.generals.move_mm[0], unit.block.centre))
         };
-        let needy = nearest(&can_be_helped).map(|unit| (unit, self.constants.generals.beside_mm / 2));
-        let followed =
-            || nearest(&|unit| unit.arm == Arm::Infantry && !unit.keys.is_reserve).or_else(|| nearest(&|_| true));
-        let is_free = general.keys.stance == Stance::Advance && self.turn > general.keys.wait;
-        let Some((unit, behind_mm)) = needy.or_else(|| Some((followed()?, FOLLOWING_MM))).filter(|_| is_free) else {
-            return stand();
+        let (unit, behind_mm) = match nearest(&can_be_helped) {
+            Some(needy) => (needy, self.constants.generals.beside_mm / 2),
+            None if general.task == Task::Advance => (followed, FOLLOWING_MM),
+            None => return None,
         };
         let enemy = self.fronts[1 - general.side]
             .nearest(unit.block.centre, |_| true)
@@ -46,11 +69,9 @@ impl<O: Observer> Battle<'_, O> {
         let front = enemy.map_or(unit.block.way, |enemy| Way::along(enemy - unit.block.centre));
         let rear = unit.block.nearest_to(unit.block.centre - front.times(unit.block.half.y));
         let post = self.game.field.clamp(rear - front.times(behind_mm));
-        match self.game.field.waypoint(from, post).map(|goal| goal - from) {
-            Some(way) if way.length() > CM => {
-                Cards::one(Order { toward: Some(Heading::of(way)), ..Order::up_to(Card::Walk, way.length()) })
-            }
-            _ => stand(),
-        }
+        let field = &self.game.field;
+        let way = field.waypoint(from, post).or_else(|| field.waypoint(from, unit.block.centre))? - from;
+        let order = Order { toward: Some(Heading::of(way)), ..Order::up_to(Card::Walk, way.length()) };
+        Some(if from.is_within(CM, post) { stand() } else { Cards::one(order) })
     }
 }

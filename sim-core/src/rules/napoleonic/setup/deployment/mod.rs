@@ -1,14 +1,16 @@
 //! Where the units stand at the start.
 
-use crate::document::exact::Exact;
+mod lines;
+mod room;
+
+use self::lines::{Line, width_of};
 use crate::document::reader::Report;
 use crate::engine::drill::Formation;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
-use crate::rules::napoleonic::setup::stats::Arm;
-use crate::rules::napoleonic::{CM, Group, Side};
+use crate::rules::napoleonic::{CM, Group, Side, is_concerted, to_cm};
 use crate::scenario::arrival::Border;
 
 /// Between neighbours as x, and between lines as y.
@@ -20,29 +22,55 @@ const REAR_MM: i32 = 20 * CM;
 pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: &Report) -> Vec<Vec<Point>> {
     let forward = side.edge.forward();
     let mut places: Vec<_> = side.groups.iter().map(|group| as_written(group, forward, field, constants)).collect();
-    let lines = lines(side, field, constants);
-    let depth_of = |line: &Vec<(usize, Point)>| line.iter().map(|(_, extent)| extent.y).max().unwrap_or(0);
-    let depth: i32 = lines.iter().map(|line| depth_of(line) + INTERVAL.y).sum::<i32>() - INTERVAL.y;
-    if depth > field.size.y / 2 {
-        let cause = format!("the groups of `{}` that have no `at` do not fit on its half of the field", side.name);
-        report.error(side.place.problem(cause).fix("make the field larger, or use fewer units"));
-        return places;
-    }
-    let mut front = depth + REAR_MM.min((field.size.y / 2 - depth) / 3);
-    for line in &lines {
-        let mut west = (field.size.x - width_of(line)) / 2;
-        for &(group, extent) in line {
-            let ahead = front - extent.y / 2;
-            places[group]
-                .push(Point { x: west + extent.x / 2, y: if forward > 0 { ahead } else { field.size.y - ahead } });
-            west += extent.x + INTERVAL.x;
+    let unplaced = |&index: &usize| side.groups[index].keys.at.is_none() && entrance(&side.groups[index]).is_none();
+    let unplaced = (0..side.groups.len()).filter(unplaced);
+    // Those who do not count until they come leave no hole in the line.
+    let is_present = |&index: &usize| side.groups[index].keys.arrives() == 0 || constants.concert.late_troops_count;
+    let (present, late): (Vec<_>, Vec<_>) = unplaced.partition(is_present);
+    let in_lines = if is_concerted(side, constants) { lines::by_role } else { lines::as_written };
+    for lines in [present, late].map(|groups| in_lines(side, &groups, field.size.x, constants)) {
+        let Some(drawn_up) = draw_up(&lines, forward, field, constants) else {
+            let cause = format!("the groups of `{}` that have no `at` do not fit on its half of the field", side.name);
+            report.error(side.place.problem(cause).fix("make the field larger, or use fewer units"));
+            return places;
+        };
+        for (group, centre) in drawn_up {
+            places[group].push(centre);
         }
-        front -= depth_of(line) + INTERVAL.y;
+    }
+    if constants.concert.groups_make_room {
+        room::make(side, &mut places, field, constants);
     }
     for (group, places) in side.groups.iter().zip(&places) {
         check(group, places, field, report);
     }
     places
+}
+
+/// The group and the centre of each unit of `lines`. `None` if they do not fit on their half of the field.
+fn draw_up(lines: &[Line], forward: i32, field: &Field, constants: &Constants) -> Option<Vec<(usize, Point)>> {
+    let depth_of = |line: &Line| line.iter().map(|(_, extent)| extent.y).max().unwrap_or(0);
+    let gaps = lines.len() as i32 - 1;
+    let closed_up: i32 = lines.iter().map(depth_of).sum();
+    let interval = if constants.concert.groups_make_room {
+        ((field.size.y / 2 - closed_up) / gaps.max(1)).clamp(0, INTERVAL.y)
+    } else {
+        INTERVAL.y
+    };
+    let depth = closed_up + gaps * interval;
+    let mut front = depth + REAR_MM.min((field.size.y / 2 - depth) / 3);
+    let mut places = Vec::new();
+    for line in lines {
+        let mut west = (field.size.x - width_of(line)) / 2;
+        for &(group, extent) in line {
+            let ahead = front - extent.y / 2;
+            let y = if forward > 0 { ahead } else { field.size.y - ahead };
+            places.push((group, Point { x: west + extent.x / 2, y }));
+            west += extent.x + INTERVAL.x;
+        }
+        front -= depth_of(line) + interval;
+    }
+    (depth <= field.size.y / 2).then_some(places)
 }
 
 fn extent(group: &Group, constants: &Constants) -> Point {
@@ -79,46 +107,13 @@ fn as_written(group: &Group, forward: i32, field: &Field, constants: &Constants)
     (0..group.size.most() as i32).map(place).collect()
 }
 
-/// The units with no `at`, from west to east in the order written: the first line, then reserves, then generals.
-fn lines(side: &Side, field: &Field, constants: &Constants) -> Vec<Vec<(usize, Point)>> {
-    let echelon =
-        |group: &Group| if group.keys.stats.arm == Arm::General { 2 } else { u8::from(group.keys.is_reserve) };
-    let mut lines = Vec::new();
-    for wanted in 0..3 {
-        let mut line = Vec::new();
-        for (index, group) in side
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.keys.at.is_none() && entrance(it).is_none() && echelon(it) == wanted)
-        {
-            for unit in 0..group.size.most() {
-                let room = room(group, constants);
-                let is_full = group.keys.front.is_some_and(|front| unit > 0 && unit % front == 0);
-                if !line.is_empty() && (is_full || width_of(&line) + INTERVAL.x + room.x > field.size.x) {
-                    lines.push(std::mem::take(&mut line));
-                }
-                line.push((index, room));
-            }
-        }
-        if !line.is_empty() {
-            lines.push(line);
-        }
-    }
-    lines
-}
-
-fn width_of(line: &[(usize, Point)]) -> i32 {
-    line.iter().map(|(_, extent)| extent.x + INTERVAL.x).sum::<i32>() - INTERVAL.x
-}
-
 fn check(group: &Group, places: &[Point], field: &Field, report: &Report) {
     let fault = |&at: &Point| match field.contains(at) {
         false => Some((at, "off the field")),
         true => (field.surface(at) == Surface::Water).then_some((at, "in the water")),
     };
     if let Some((at, fault)) = places.iter().find_map(fault) {
-        let [x, y] = [at.x, at.y].map(|mm| Exact::new(mm.into(), CM.into()));
+        let [x, y] = [at.x, at.y].map(to_cm);
         let cause = format!("a unit of `{}` would stand {fault}, with its centre at [{x}, {y}]", group.name);
         let place = group.keys.at.as_ref().map_or(&group.place, |(_, place)| place);
         report.error(place.problem(cause).fix("give the group another `at`, which is the west end of its front"));

@@ -1,0 +1,100 @@
+//! When infantry forms square.
+
+use super::{Battle, SETTLING_TURNS};
+use crate::engine::drill::Formation;
+use crate::engine::event::Observer;
+use crate::rules::napoleonic::battle::unit::{Task, Unit};
+use crate::rules::napoleonic::field::is_cover;
+use crate::rules::napoleonic::geometry::{Block, Lane, Way};
+use crate::rules::napoleonic::setup::stats::Arm;
+use crate::rules::napoleonic::{CM, part};
+
+/// A battalion will meet cavalry with a volley if the charge would lead it by less than this.
+const FACED_LEAD: i32 = 4;
+/// In concert it does not form square against cavalry whose morale and shock exceed its own morale by less than this.
+const FEARED_LEAD: i32 = 2;
+/// In concert, how near to being in reach cavalry that is standing still must be: for a square to form, and to stay.
+const STANDING_MARGIN_MM: [i32; 2] = [2 * CM, 6 * CM];
+
+impl<O: Observer> Battle<'_, O> {
+    /// A square stands for a while after the danger has passed, lest it be caught forming again.
+    pub(super) fn wants_square(&mut self, id: usize) -> bool {
+        if self.fears_cavalry(id) {
+            self.units[id].settled_until = self.turn + SETTLING_TURNS;
+        }
+        self.turn <= self.units[id].settled_until
+    }
+
+    /// Whether cavalry is nearly in reach, with nothing formed between, while the unit stands in the open.
+    pub(super) fn fears_cavalry(&self, id: usize) -> bool {
+        let unit = &self.units[id];
+        let constants = self.constants;
+        // Its own next move brings the cavalry nearer too.
+        let goes_on = unit.is_battalion() && matches!(unit.task, Task::Advance | Task::Go);
+        let own_move_mm = constants.paces.of(Arm::Infantry, Formation::Line, self.is_concerted(id));
+        let margin_mm = constants.tactics.square_margin_mm + if goes_on { own_move_mm } else { 0 };
+        let is_threat = |other: usize| {
+            let horse = &self.units[other];
+            horse.arm.is_cavalry()
+                && self.is_nearly_in_reach_of(id, horse, margin_mm)
+                && (!self.is_concerted(id) || self.needs_square_in_concert(id, horse))
+                && !self.is_screened_from(id, other)
+        };
+        let longest_mm = constants.paces.attack_mm[1].max(constants.paces.attack_mm[2]) + margin_mm;
+        !is_cover(self.game.field.surface(unit.block.centre))
+            && self.near_unit(id, 1 - unit.side, longest_mm).any(is_threat)
+    }
+
+    fn is_nearly_in_reach_of(&self, id: usize, horse: &Unit<'_>, margin_mm: i32) -> bool {
+        let unit = &self.units[id];
+        let is_square = unit.formation == Formation::Square;
+        let is_standing = self.is_concerted(id) && !horse.has_advanced;
+        let margin_mm = if is_standing { margin_mm.min(STANDING_MARGIN_MM[usize::from(is_square)]) } else { margin_mm };
+        // Cavalry that has been repulsed may be steady again at any moment.
+        (horse.is_steady() || (is_square && !horse.is_broken()))
+            && unit.block.is_within(horse.attack_mm(self.constants) + margin_mm, &horse.block)
+    }
+
+    fn is_screened_from(&self, id: usize, horse: usize) -> bool {
+        let from = self.units[id].block.centre;
+        let to = self.units[horse].block.centre;
+        let is_between = |other: usize| other != id && other != horse && self.units[other].is_formed();
+        let is_stopped_by =
+            |side| self.first_in(Lane::line(from, to), (to - from).length(), side, is_between).is_some();
+        is_stopped_by(0) || is_stopped_by(1) || !self.game.field.is_dry(to, from)
+    }
+
+    /// A square is slow, fires little, and is an easy mark for the enemy's other arms. So where he has any, a
+    /// battalion forms one only against a charge that could reach it, and that a volley would not stop.
+    fn needs_square_in_concert(&self, id: usize, horse: &Unit<'_>) -> bool {
+        let unit = &self.units[id];
+        let constants = self.constants;
+        let formation = self.battle_formation(id);
+        if self.stays_put(horse) || !unit.is_battalion() {
+            return !self.stays_put(horse);
+        }
+        let can_face = formation != Formation::Dispersed && unit.block.faces(horse.block.centre);
+        let forming_mm = part(horse.attack_mm(constants), self.time_to_form(unit, Formation::Square));
+        if can_face && unit.formation == formation && unit.block.is_within(forming_mm - 1, &horse.block) {
+            return false;
+        }
+        let lead = horse.current_morale(constants) + self.shock(horse) - unit.current_morale(constants);
+        let feared = if can_face { FACED_LEAD + constants.melee.stand[formation as usize][1] } else { FEARED_LEAD };
+        self.armies[horse.side].is_all_cavalry || (lead >= feared && self.is_first_in_the_way_of(id, horse))
+    }
+
+    /// Whether cavalry has orders that keep it from charging infantry.
+    fn stays_put(&self, horse: &Unit<'_>) -> bool {
+        let is_scripted = horse.turns_played <= horse.keys.script.turns() && horse.keys.script.turns() > 0;
+        !is_scripted && (matches!(horse.task, Task::Hold | Task::Withdraw) || horse.is_waiting(self.turn))
+    }
+
+    fn is_first_in_the_way_of(&self, id: usize, horse: &Unit<'_>) -> bool {
+        let unit = &self.units[id];
+        let offset = unit.block.centre - horse.block.centre;
+        let way = Way::along(offset);
+        let lane = Block { way, ..horse.block }.lane(way);
+        let first = self.first_in(lane, offset.length(), unit.side, |other| self.units[other].is_formed());
+        first.is_none_or(|(_, first)| first == id)
+    }
+}

@@ -1,0 +1,105 @@
+//! Ways round water of any shape.
+//!
+//! The table is cut into blocks, and each piece of dry ground within a block is a zone. A way leads first to the zone of
+//! its goal, by distances that all battles share, and then through that zone.
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+
+use super::tiles::{Axis, Tiles};
+use crate::engine::ground::Surface;
+use crate::engine::point::Point;
+
+/// From the middle of the table to each edge.
+const BLOCKS: i64 = 4;
+/// The piece that water belongs to, and the distance of a tile that cannot be reached.
+const NONE: u32 = u32::MAX;
+
+pub(super) struct Detours {
+    /// For each tile, the piece of dry ground that it is part of.
+    lands: Vec<u32>,
+    zones: Vec<u32>,
+    /// For each zone, every tile's distance from it; worked out when first needed.
+    distances: Vec<OnceLock<Vec<u32>>>,
+}
+
+impl Detours {
+    pub fn new(tiles: &Tiles) -> Self {
+        let block = |tile: usize| {
+            let along = |axis: Axis, tile: i64| {
+                let offset = axis.offset_from_middle(tile);
+                offset.signum() + offset * BLOCKS / axis.tiles
+            };
+            let [x, y] = tiles.column_and_row(tile);
+            (along(tiles.across, x), along(tiles.along, y))
+        };
+        let (lands, _) = pieces(tiles, |_, _| true);
+        let (zones, count) = pieces(tiles, |one, other| block(one) == block(other));
+        Self { lands, zones, distances: (0..count).map(|_| OnceLock::new()).collect() }
+    }
+
+    pub fn joins(&self, one: usize, other: usize) -> bool {
+        self.lands[one] != NONE && self.lands[one] == self.lands[other]
+    }
+
+    /// The centres of the first `count` tiles on the way between two that are joined.
+    pub fn way(&self, tiles: &Tiles, from: usize, goal: usize, count: usize) -> Vec<Point> {
+        let zone = self.zones[goal];
+        let is_in_zone = |tile: usize| self.zones[tile] == zone;
+        let within_zone;
+        let distances = if is_in_zone(from) {
+            within_zone = spread(tiles, [goal], is_in_zone);
+            &within_zone
+        } else {
+            self.distances[zone as usize].get_or_init(|| {
+                let sources = (0..self.zones.len()).filter(|&tile| is_in_zone(tile));
+                spread(tiles, sources, |tile| self.lands[tile] != NONE)
+            })
+        };
+        let nearer = |&tile: &usize| {
+            tiles.neighbours(tile).filter(|&next| distances[next] < distances[tile]).min_by_key(|&next| {
+                let left = tiles.centre(next) - tiles.centre(goal);
+                (left.dot(left), tiles.remoteness(next))
+            })
+        };
+        std::iter::successors(nearer(&from), nearer).take(count).map(|tile| tiles.centre(tile)).collect()
+    }
+}
+
+/// Numbers the pieces of dry ground, within which neighbours `go_together`. Returns each tile's piece, and their count.
+fn pieces(tiles: &Tiles, go_together: impl Fn(usize, usize) -> bool) -> (Vec<u32>, u32) {
+    let is_dry = |tile: usize| tiles.surfaces[tile] != Surface::Water;
+    let mut pieces = vec![NONE; tiles.surfaces.len()];
+    let mut count = 0;
+    for start in (0..pieces.len()).filter(|&tile| is_dry(tile)) {
+        if pieces[start] != NONE {
+            continue;
+        }
+        let mut waiting = vec![start];
+        while let Some(tile) = waiting.pop() {
+            if std::mem::replace(&mut pieces[tile], count) == NONE {
+                waiting.extend(tiles.neighbours(tile).filter(|&next| is_dry(next) && go_together(tile, next)));
+            }
+        }
+        count += 1;
+    }
+    (pieces, count)
+}
+
+/// Every tile's distance from the nearest of `sources`, in steps over open tiles.
+fn spread(tiles: &Tiles, sources: impl IntoIterator<Item = usize>, is_open: impl Fn(usize) -> bool) -> Vec<u32> {
+    let mut distances = vec![NONE; tiles.surfaces.len()];
+    let mut queue = VecDeque::from_iter(sources);
+    for &source in &queue {
+        distances[source] = 0;
+    }
+    while let Some(tile) = queue.pop_front() {
+        for next in tiles.neighbours(tile) {
+            if distances[next] == NONE && is_open(next) {
+                distances[next] = distances[tile] + 1;
+                queue.push_back(next);
+            }
+        }
+    }
+    distances
+}
