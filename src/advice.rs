@@ -28,6 +28,7 @@ fn flag(setting: Setting) -> &'static str {
     match setting {
         Setting::Anchor => "--anchor",
         Setting::Axes => "--vary",
+        Setting::Battle => "--battle",
         Setting::Budget => "--budget",
         Setting::Column => "--on",
         Setting::Overrides => "--set",

@@ -15,3 +15,8 @@ pub mod provenance;
 pub mod render;
 pub mod shell;
 pub mod tasks;
+
+/// The manual's example of the libraries is run as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/libraries.md")]
+struct LibrariesPage;

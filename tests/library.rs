@@ -11,6 +11,7 @@ use battlesim::tasks::{
     BatchRequest, Conclusion, Context, JobRequest, Listener, Played, Progress, ResultPaths, TaskResult, run, solve,
 };
 use serde_json::json;
+use sim_core::{Draft, Event, Replayable};
 use walkdir::WalkDir;
 
 /// The carts cannot strike, so red wins every battle.
@@ -111,4 +112,20 @@ fn the_library_knows_no_command_line_and_no_terminal() {
             assert!(!text.contains(word), "src/{name} mentions `{word}`, which belongs in src/cli");
         }
     }
+}
+
+#[test]
+fn a_battle_is_given_up_as_soon_as_its_observer_fails() {
+    // Nobody falls, and a million steps of so many men would outlast any test.
+    let text = "
+        rules = 'dma'
+        max_steps = 1000000
+        field = { width = 200, length = 200 }
+        units.man = { attack = 1, defence = 9, speed = 1, hits = 1000000, range = 60 }
+        sides.red.groups.all = { unit = 'man', count = 5000 }
+        sides.blue.groups.all = { unit = 'man', count = 5000 }
+    ";
+    let scenario = Draft::parse("endless", text).unwrap().compile().unwrap();
+    let stop_at_step_3 = |event| if event == (Event::Step { number: 3 }) { Err("enough") } else { Ok(()) };
+    assert_eq!((&scenario as &dyn Replayable).try_show(0, 0, stop_at_step_3), Err("enough"));
 }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use sim_core::{Draft, Override, Problems, Recording, RosterFile};
+use sim_core::{CampaignBattle, Draft, Override, Problems, Recording, Replayable, RosterFile};
 
 /// Longer battles would only slow the search.
 const FEW_STEPS: &str = "max_steps=12";
@@ -20,9 +20,12 @@ fn read_and_play(text: &str) -> Result<(), Problems> {
     draft.load_roster(&[], built_in_roster)?;
     if let Ok(campaign) = draft.compile_campaign(&[]) {
         campaign.play(0, 0);
+        let last = campaign.battles().len();
+        CampaignBattle::new(campaign, last)?.stage_of(0, 0);
     }
     let scenario = draft.compile_with(&[Override::parse("--set", FEW_STEPS)?])?;
     scenario.briefing();
+    scenario.scale_warnings();
     let saved = Recording::record(&scenario, 0, 0)?.to_bytes();
     let replay = Recording::read("saved", &saved[..]).expect("what was saved can be read");
     assert!(replay.verify("saved").expect("a resolved scenario can be read").is_none());

@@ -64,5 +64,6 @@ pub use scenario::{RosterColumn, RosterSource, TopKeys};
 #[doc(hidden)]
 pub use {
     describe::block::Block,
+    replay::source::{CampaignBattle, Replayable, from_stored},
     scenario::{Command, Frame, GroupCommand},
 };

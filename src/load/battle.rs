@@ -1,25 +1,30 @@
 //! One battle, whether it is played now or read from a replay file.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use sim_core::{Event, Header, Problem, Problems, Recording, Scenario};
+use sim_core::{Event, Header, Problem, Problems, Recording, Replayable};
 
 use super::inputs::Inputs;
 use super::sheets::has_extension;
 
 pub enum Battle {
     /// Its events are made as they are needed, so it may be of any length.
-    Live(Box<Scenario>, Header),
+    Live {
+        source: Box<dyn Replayable>,
+        seed: u64,
+        run: u64,
+        /// It takes the whole battle to learn, which is not played until a limit on its size has had its say.
+        header: OnceCell<Header>,
+    },
     Saved(Recording),
 }
 
 impl Battle {
-    /// Plays it once, to learn how it ends.
-    pub fn play(scenario: Scenario, seed: u64, run: u64) -> Self {
-        let header = Header::new(&scenario, seed, run);
-        Self::Live(Box::new(scenario), header)
+    pub fn live(source: Box<dyn Replayable>, seed: u64, run: u64) -> Self {
+        Self::Live { source, seed, run, header: OnceCell::new() }
     }
 
     pub fn from_replay_file(path: &Path) -> Result<(Self, Inputs), Problems> {
@@ -32,31 +37,27 @@ impl Battle {
 
     pub fn header(&self) -> &Header {
         match self {
-            Self::Live(_, header) => header,
+            Self::Live { source, seed, run, header } => header.get_or_init(|| Header::of(&**source, *seed, *run)),
             Self::Saved(recording) => recording.header(),
         }
     }
 
     /// Calls `on_event` with each event in turn, until it fails.
-    pub fn watch<E>(&self, mut on_event: impl FnMut(Event) -> Result<(), E>) -> Result<(), E> {
+    pub fn watch<E>(&self, on_event: impl FnMut(Event) -> Result<(), E>) -> Result<(), E> {
         match self {
             Self::Saved(recording) => recording.events().try_for_each(on_event),
-            Self::Live(scenario, header) => {
-                let mut result = Ok(());
-                scenario.watch(header.seed, header.run, |event| {
-                    if result.is_ok() {
-                        result = on_event(event);
-                    }
-                });
-                result
-            }
+            Self::Live { source, seed, run, .. } => source.try_show(*seed, *run, on_event).map(drop),
         }
     }
 
     /// The contents of its replay file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Problem> {
         match self {
-            Self::Live(scenario, header) => Ok(Recording::record(scenario, header.seed, header.run)?.to_bytes()),
+            Self::Live { source, seed, run, header } => {
+                let recording = Recording::of(&**source, *seed, *run)?;
+                header.get_or_init(|| recording.header().clone());
+                Ok(recording.to_bytes())
+            }
             Self::Saved(recording) => Ok(recording.to_bytes()),
         }
     }

@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 use sim_batch::Error;
-use sim_core::{Divergence, Draft, ENGINE_REVISION, Event, Exact, Header, Problem, Problems, Scenario};
+use sim_core::{
+    CampaignBattle, Divergence, ENGINE_REVISION, Event, Exact, Header, Problem, Problems, Replayable, from_stored,
+};
 
 use super::{Conclusion, Context, TaskResult};
 use crate::load::{Battle, Inputs, Loaded, ScenarioSource, is_replay_file, is_standard_input};
@@ -19,10 +21,12 @@ const REPLAY: FileKind = FileKind::new("--save").replacing(Contents::Replay);
 const FIRST_REVISION: u32 = 1;
 
 pub struct Request {
-    /// A scenario, or a replay file, which takes no overrides, seed or run.
+    /// A scenario, a campaign, or a replay file, which takes no overrides, seed or run.
     pub source: ScenarioSource,
     pub seed: Option<u64>,
     pub run: Option<u64>,
+    /// Which battle of a campaign, counted from 1.
+    pub battle: Option<usize>,
     /// Whether to play a saved battle again by today's rules.
     pub verify: bool,
     /// Where to keep the battle.
@@ -57,29 +61,47 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult,
         battle
     } else {
         let mut loaded = Loaded::open(source)?;
-        let scenario = loaded.compile()?;
+        let played = compile(&mut loaded, request.battle)?;
         if request.verify {
             return Err(not_a_saved_battle().into());
         }
         open_files(request, loaded.inputs, context)?;
-        Battle::play(scenario, request.seed.unwrap_or_default(), request.run.unwrap_or_default())
+        Battle::live(played, request.seed.unwrap_or_default(), request.run.unwrap_or_default())
     };
     if let Some(file) = context.outputs.file(REPLAY) {
         file.write(&battle.to_bytes()?)?;
     }
     let mut result = ReplayResult { battle, name: source.path.display().to_string(), drawn: IndexMap::new() };
     result.drawn = match &result.battle {
-        Battle::Live(scenario, header) => drawn_values(scenario, header),
+        Battle::Live { source, seed, run, .. } => source.drawn(*seed, *run),
         Battle::Saved(recording) => {
-            result.saved_scenario().map(|scenario| drawn_values(&scenario, recording.header())).unwrap_or_default()
+            let Header { seed, run, .. } = *recording.header();
+            result.saved_source().map(|source| source.drawn(seed, run)).unwrap_or_default()
         }
     };
     Ok(result)
 }
 
-fn drawn_values(scenario: &Scenario, header: &Header) -> IndexMap<String, Exact> {
-    let paths = scenario.uncertain().iter().map(|value| value.name.clone());
-    paths.zip(scenario.drawn_values(header.seed, header.run)).collect()
+fn compile(loaded: &mut Loaded, battle: Option<usize>) -> Result<Box<dyn Replayable>, Problems> {
+    if !loaded.draft.is_campaign() {
+        if let Some(number) = battle {
+            let problem = Problem::new(format!("--battle {number}"), "this scenario is one battle, not a campaign");
+            return Err(problem.fix("--run chooses among its battles").into());
+        }
+        return Ok(Box::new(loaded.compile()?));
+    }
+    let campaign = loaded.draft.compile_campaign(&[])?;
+    loaded.inputs.warn(campaign.warnings());
+    let Some(number) = battle else {
+        let fix = format!("choose one with --battle, from 1 to {}", campaign.battles().len());
+        return Err(Problem::new(campaign.name(), "this is a campaign, not one battle").fix(fix).into());
+    };
+    Ok(Box::new(CampaignBattle::new(campaign, number)?))
+}
+
+fn rules_of(source: &dyn Replayable) -> RulesUsed {
+    let (rules, edition) = source.rules_and_edition();
+    RulesUsed { name: rules.name, edition, revision: rules.revision }
 }
 
 fn open_files(request: &Request, inputs: Inputs, context: &mut Context<'_>) -> Result<(), Error> {
@@ -91,10 +113,10 @@ fn open_files(request: &Request, inputs: Inputs, context: &mut Context<'_>) -> R
 
 fn read_saved(request: &Request) -> Result<(Battle, Inputs), Problems> {
     let source = &request.source;
-    if request.seed.is_some() || request.run.is_some() || !source.set.is_empty() {
+    if request.seed.is_some() || request.run.is_some() || request.battle.is_some() || !source.set.is_empty() {
         let cause = "a replay file holds one battle, which cannot be changed";
         let problem = Problem::new(source.path.display().to_string(), cause);
-        return Err(problem.fix("leave out --seed, --run and --set").into());
+        return Err(problem.fix("leave out --seed, --run, --battle and --set").into());
     }
     Battle::from_replay_file(&source.path)
 }
@@ -109,7 +131,7 @@ impl ReplayResult {
     pub fn verify(&self) -> Result<Verification, Error> {
         let Battle::Saved(recording) = &self.battle else { return Err(not_a_saved_battle().into()) };
         let divergence = recording.verify(&self.name)?;
-        let rules = RulesUsed::by_scenario(&self.saved_scenario()?);
+        let rules = rules_of(&*self.saved_source()?);
         Ok(Verification { name: self.name.clone(), divergence, rules })
     }
 
@@ -132,7 +154,7 @@ impl ReplayResult {
 
     /// The rules that played a saved battle. It can be told even when they are not known.
     fn saved_rules(&self) -> Option<RulesUsed> {
-        let today = RulesUsed::by_scenario(&self.saved_scenario().ok()?);
+        let today = rules_of(&*self.saved_source().ok()?);
         // The file has only the engine's revision, which rises with any rule set's.
         let engine = self.battle.header().engine;
         if engine == ENGINE_REVISION {
@@ -144,8 +166,8 @@ impl ReplayResult {
         }
     }
 
-    fn saved_scenario(&self) -> Result<Scenario, Problems> {
-        Draft::parse(&self.name, &self.battle.header().scenario)?.compile()
+    fn saved_source(&self) -> Result<Box<dyn Replayable>, Problems> {
+        from_stored(&self.name, &self.battle.header().scenario)
     }
 }
 
@@ -168,7 +190,7 @@ impl TaskResult for ReplayResult {
 
     fn provenance(&self) -> Provenance {
         match &self.battle {
-            Battle::Live(scenario, _) => Provenance::of_scenario(scenario),
+            Battle::Live { source, .. } => Provenance::new([rules_of(&**source)]),
             Battle::Saved(_) => Provenance::new(self.saved_rules()),
         }
     }
@@ -188,6 +210,9 @@ impl TaskResult for ReplayResult {
             "measure": stage.ground.measure,
             "unit_types": unit_types,
         });
+        if let Some(number) = self.battle.header().battle_of_campaign() {
+            keys["battle"] = json!(number);
+        }
         if !self.drawn.is_empty() {
             keys["uncertain"] = json!(self.drawn);
         }

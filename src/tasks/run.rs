@@ -95,7 +95,7 @@ fn what_explains(spread: &Spread) -> String {
         None => ("", "who wins".to_owned()),
     };
     let paths = listed(&spread.explains_most);
-    format!("{caveat}Of the uncertain values, {paths} {verb} most of the spread in {subject}: {}.", listed(shares))
+    format!("{caveat}Of the uncertain values, {paths} {verb} most: {} of the spread in {subject}.", listed(shares))
 }
 
 impl TaskResult for RunResult {

@@ -97,3 +97,10 @@ fn what_is_not_a_scenario_is_refused() {
     desk.refuses("run agincort", &["did you mean `agincourt`?"]);
     desk.refuses("rules dna", &["did you mean `dma`?"]);
 }
+
+#[test]
+fn the_seeds_of_the_fuzzer_are_sound() {
+    for seed in std::fs::read_dir(crate::support::project_file("fuzz/seeds")).unwrap() {
+        Desk::new().ok(&format!("show '{}'", seed.unwrap().path().display()));
+    }
+}

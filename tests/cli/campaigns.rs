@@ -93,3 +93,30 @@ fn a_state_of_more_than_fifteen_warriors_sends_fifteen_on_a_raid() {
     let starts = |flags| number(&desk.rows(&format!("{job} {flags}"))[0], "red_start");
     assert!(starts("") > 15.0 && starts("--set battles[0].engagement=raid") == 15.0);
 }
+
+#[test]
+fn any_battle_of_a_campaign_is_replayed_as_its_row_gives_it() {
+    let desk = Desk::new();
+    for name in ["crusade", "border-war", "spring-campaign"] {
+        let campaign = format!("{name} --seed 3 --set uncertain.sides.SIDE.break_at=[0.2,0.5]");
+        let shown = desk.json(&format!("show {name}"));
+        let sides: Vec<_> = shown["battles"][0]["sides"].as_object().unwrap().keys().collect();
+        let campaign = campaign.replace("SIDE", sides[0]);
+        let rows = desk.rows(&format!("campaign {campaign} --runs 2"));
+        let row = rows.iter().find(|row| row["run"] == "1" && row["battle"] == "3").unwrap();
+
+        let events = desk.ok(&format!("replay {campaign} --run 1 --battle 3 --save b.replay --html b.html --json"));
+        let lines: Vec<serde_json::Value> = events.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let last = &lines[lines.len() - 1];
+        assert!(lines[0]["battle"] == 3 && last["winner"] == row["winner"] && last["end"] == row["end"], "{name}");
+        assert_eq!(last["steps"].as_f64(), Some(number(row, "steps")));
+        let enrolled = lines.iter().filter(|line| line["event"] == "enrolled");
+        let strength: f64 = enrolled.map(|line| line["strength"].as_f64().unwrap()).sum();
+        assert_eq!(strength, sides.iter().map(|side| number(row, &format!("{side}_start"))).sum::<f64>(), "{name}");
+        assert_eq!(desk.ok("replay b.replay --json"), events);
+        desk.ok("replay b.replay --verify");
+    }
+    desk.refuses("replay crusade", &["this is a campaign", "--battle"]);
+    desk.refuses("replay crusade --battle 0", &["--battle 0", "from 1 to"]);
+    desk.refuses("replay duel.toml --battle 1", &["not a campaign"]);
+}

@@ -227,3 +227,27 @@ fn replays_and_pages_stop_at_their_sizes() {
     desk.write("big.toml", grid(1_000, "", MAN, 45_000));
     is_refused(&desk, "replay big.toml --html big.html", "100 MiB");
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_replay_is_refused_as_soon_as_it_is_too_long() {
+    // Played to its end, this battle would take many times the cap on time.
+    let desk = Desk::new();
+    let endless = "{ attack = 5, defence = 5, speed = 1, hits = 1000000, range = 60 }";
+    desk.write("big.toml", format!("max_steps = 1000000\n{}", grid(200, "", endless, 10_000)));
+    is_refused(&desk, "replay big.toml --save big.replay", "256 MiB");
+    is_refused(&desk, "replay big.toml --html big.html", "100 MiB");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_most_uncertain_values_and_the_longest_fit() {
+    let scenario = |values| {
+        let unit = |n| format!("units.u{n} = {MAN}\nuncertain.units.u{n}.attack = [1, 9]\n");
+        format!("history.winner = 'red'\n{}", grid(10, &each(values, unit), MAN, 1))
+    };
+    holds_for("fit big.toml --runs 1000 --html big.html", 100, scenario);
+    let desk = Desk::new();
+    desk.write("big.toml", scenario(1));
+    succeeds(&desk, USUAL_CAP_MIB, "fit big.toml --runs 1000000 --kept big.csv");
+}

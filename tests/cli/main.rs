@@ -5,6 +5,7 @@ mod bad_input;
 mod balance;
 mod campaigns;
 mod cases;
+mod claims;
 mod column_effects;
 mod commands;
 mod conformance;

@@ -57,7 +57,7 @@ fn the_share_explained_is_that_of_the_closed_form_and_an_idle_value_explains_not
     let explained = |path: &str| &found["values"][path]["explains"]["score"];
     assert!((explained(ATTACK)["share"].as_f64().unwrap() - share).abs() < 0.02, "{found} against {share}");
     assert_eq!([&found["explains_most"], &explained("units.b.cost")["clear"]], [&json!([ATTACK]), &json!(false)]);
-    assert_says(&desk.ok("run u.toml"), &["units.a.attack explains most of the spread in who wins"]);
+    assert_says(&desk.ok("run u.toml"), &["units.a.attack explains most: ", "of the spread in who wins"]);
     assert_says(&desk.ok(&format!("run u.toml --set {ATTACK}=50")), &["No uncertain value clearly explains"]);
 }
 

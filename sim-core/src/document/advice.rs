@@ -10,6 +10,7 @@ use std::fmt;
 pub enum Setting {
     Anchor,
     Axes,
+    Battle,
     Budget,
     Column,
     Overrides,
@@ -59,6 +60,7 @@ impl fmt::Display for Setting {
         f.write_str(match self {
             Self::Anchor => "anchor",
             Self::Axes => "axes",
+            Self::Battle => "battle",
             Self::Budget => "budget",
             Self::Column => "column",
             Self::Overrides => "overrides",

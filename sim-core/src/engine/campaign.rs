@@ -1,6 +1,7 @@
 //! What a campaign needs of a rule set: what it carries from one battle to the next.
 
 use super::dice::Dice;
+use super::event::Observer;
 use super::outcome::Outcome;
 use super::rules::Rules;
 use crate::document::reader::Table;
@@ -34,5 +35,6 @@ pub(crate) trait CampaignRules: Rules {
         terms: &Self::Terms,
         forces: &mut Self::Forces,
         dice: Dice,
+        observer: impl Observer,
     ) -> (Outcome, [Vec<u64>; 2]);
 }

@@ -3,6 +3,7 @@
 mod codec;
 mod layout;
 mod soundness;
+pub(crate) mod source;
 
 use std::io::Read;
 
@@ -10,12 +11,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use self::codec::{Reader, Stored};
 use self::soundness::EventChecker;
+use self::source::{Replayable, from_stored};
 use crate::describe::stage::{Ending, Stage};
 use crate::document::advice::Remedy;
 use crate::document::problem::{Problem, Problems};
 use crate::engine::event::Event;
+use crate::engine::outcome::Outcome;
 use crate::rules::ENGINE_REVISION;
-use crate::scenario::{Draft, Scenario};
+use crate::scenario::Scenario;
 
 const FORMAT: u32 = 1;
 /// The magic, the format, the payload's length and its checksum.
@@ -31,7 +34,7 @@ pub struct Header {
     pub version: String,
     /// Its [`ENGINE_REVISION`].
     pub engine: u32,
-    /// The resolved scenario, as TOML.
+    /// The resolved scenario or campaign, as TOML.
     pub scenario: String,
     /// The master seed.
     pub seed: u64,
@@ -46,14 +49,29 @@ pub struct Header {
 impl Header {
     /// Plays battle `run` of `seed`, for its result.
     pub fn new(scenario: &Scenario, seed: u64, run: u64) -> Self {
+        Self::of(scenario, seed, run)
+    }
+
+    /// Like [`Self::new`], for any source of battles.
+    #[doc(hidden)]
+    pub fn of(source: &dyn Replayable, seed: u64, run: u64) -> Self {
+        Self::with_outcome(source, seed, run, source.outcome(seed, run))
+    }
+
+    /// If it is of a campaign: which of its battles, counted from 1.
+    pub fn battle_of_campaign(&self) -> Option<usize> {
+        source::battle_number(&self.scenario)
+    }
+
+    fn with_outcome(source: &dyn Replayable, seed: u64, run: u64, outcome: Outcome) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             engine: ENGINE_REVISION,
-            scenario: scenario.resolved_toml(),
+            scenario: source.stored_text(),
             seed,
             run,
-            stage: scenario.stage_of(seed, run),
-            ending: scenario.play(seed, run).into(),
+            stage: source.stage_of(seed, run),
+            ending: outcome.into(),
         }
     }
 }
@@ -85,19 +103,30 @@ impl Recording {
 
     /// Plays battle `run` of `seed`, and keeps it.
     pub fn record(scenario: &Scenario, seed: u64, run: u64) -> Result<Self, Problem> {
-        let header = Header::new(scenario, seed, run);
-        let mut payload = Vec::new();
-        header.put(&mut payload);
-        let events_start = payload.len();
-        scenario.watch(seed, run, |event| {
-            if payload.len() <= MOST_BYTES {
-                event.put(&mut payload);
+        Self::of(scenario, seed, run)
+    }
+
+    /// Like [`Self::record`], for any source of battles. A battle is given up as soon as it passes the limit.
+    #[doc(hidden)]
+    pub fn of(source: &dyn Replayable, seed: u64, run: u64) -> Result<Self, Problem> {
+        let check_size = |bytes: usize| {
+            if bytes <= MOST_BYTES {
+                return Ok(());
             }
-        });
-        if payload.len() > MOST_BYTES {
             let cause = format!("this battle is too long to keep: the limit of a replay is {MOST_MEBIBYTES} MiB");
-            return Err(Problem::new(scenario.name(), cause).fix("lower `max_steps`, or use fewer units"));
-        }
+            Err(Problem::new(source.stage_of(seed, run).name, cause).fix("lower `max_steps`, or use fewer units"))
+        };
+        let mut payload = Vec::new();
+        let outcome = source.try_show(seed, run, |event| {
+            event.put(&mut payload);
+            check_size(payload.len())
+        })?;
+        let header = Header::with_outcome(source, seed, run, outcome);
+        let mut header_bytes = Vec::new();
+        header.put(&mut header_bytes);
+        let events_start = header_bytes.len();
+        check_size(events_start + payload.len())?;
+        payload.splice(..0, header_bytes);
         Ok(Self { header, payload, events_start })
     }
 
@@ -161,7 +190,7 @@ impl Recording {
     /// Plays the battle again by today's rules; `None` if nothing differs. Messages will call the recording `name`.
     pub fn verify(&self, name: &str) -> Result<Option<Divergence>, Problems> {
         let Header { scenario, seed, run, stage, ending, .. } = &self.header;
-        let scenario = Draft::parse(&format!("the scenario in {name}"), scenario)?.compile()?;
+        let scenario = from_stored(&format!("the scenario in {name}"), scenario)?;
         let at = |step: u32, recorded: Option<Event>, replayed: Option<Event>| {
             let begins_a_step =
                 [&recorded, &replayed].iter().all(|event| matches!(event, None | Some(Event::Step { .. })));
@@ -173,7 +202,7 @@ impl Recording {
         let mut recorded = self.events();
         let mut step = 0;
         let mut first = None;
-        let outcome = scenario.watch(*seed, *run, |event| match (&first, recorded.next()) {
+        let outcome = scenario.show(*seed, *run, &mut |event| match (&first, recorded.next()) {
             (Some(_), _) => {}
             (None, Some(old)) if old == event => step += u32::from(matches!(event, Event::Step { .. })),
             (None, old) => first = Some(at(step, old, Some(event))),

@@ -106,13 +106,12 @@ impl Scenario {
     }
 
     /// What battle `run` of `seed` draws for each [uncertain](Self::uncertain) value.
-    #[doc(hidden)]
-    pub fn drawn_values(&self, seed: u64, run: u64) -> Vec<Exact> {
+    pub(crate) fn drawn_values(&self, seed: u64, run: u64) -> Vec<Exact> {
         self.draw(Purpose::Battle, seed, run).map_or(Vec::new(), |(values, _)| values)
     }
 
     /// The [stage](Self::stage) of one battle, with the values that it draws.
-    pub(crate) fn stage_of(&self, seed: u64, run: u64) -> Stage {
+    pub(crate) fn drawn_stage(&self, seed: u64, run: u64) -> Stage {
         match self.draw(Purpose::Battle, seed, run) {
             Some((_, drawn)) => Stage { name: self.name.clone(), ..drawn.stage() },
             None => self.stage(),

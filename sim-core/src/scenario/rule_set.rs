@@ -141,6 +141,8 @@ fn compile<R: Rules + Describe>(mut root: Table<'_>) -> Result<Compiled, Problem
 /// [`CampaignRules`] behind one dynamic call for each campaign.
 pub(crate) trait Series: Send + Sync {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])>;
+    /// Plays as far as battle `index`, and shows `observer` that one.
+    fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome;
 }
 
 struct Linked<R: CampaignRules> {
@@ -152,9 +154,17 @@ impl<R: CampaignRules> Series for Linked<R> {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])> {
         let mut forces = R::raise(&self.terms);
         let fight = |(index, battle): (usize, &R)| {
-            battle.fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index))
+            battle.fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index), Unobserved)
         };
         self.battles.iter().enumerate().map(fight).collect()
+    }
+
+    fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome {
+        let mut forces = R::raise(&self.terms);
+        for (earlier, battle) in self.battles[..index].iter().enumerate() {
+            battle.fight(earlier, &self.terms, &mut forces, Dice::of_campaign(seed, run, earlier), Unobserved);
+        }
+        self.battles[index].fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index), observer).0
     }
 }
 

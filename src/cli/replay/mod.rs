@@ -29,7 +29,7 @@ const FEWEST_STEPS_BETWEEN_MAPS: u32 = 5;
 /// What happened in that battle?
 #[derive(clap::Args)]
 pub struct ReplayArgs {
-    /// A TOML file, the name of a built-in scenario, - for standard input, or a FILE.replay
+    /// A TOML file, the name of a built-in scenario or campaign, - for standard input, or a FILE.replay
     scenario: PathBuf,
     /// Override a value, as in units.knight.defence=12; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
@@ -40,6 +40,9 @@ pub struct ReplayArgs {
     /// Which battle, counted from 0: the `run` column of the CSV [default: 0]
     #[arg(long, value_name = "I", allow_negative_numbers = true, value_parser = whole_number)]
     run: Option<u64>,
+    /// Which battle of a campaign's run, counted from 1: the `battle` column of the CSV
+    #[arg(long, value_name = "N")]
+    battle: Option<usize>,
     /// Keep the battle in a file that stands alone
     #[arg(long, value_name = "FILE.replay")]
     save: Option<PathBuf>,
@@ -66,6 +69,7 @@ impl ReplayArgs {
             source: ScenarioSource { path: self.scenario.clone(), set: self.set.clone() },
             seed: self.seed,
             run: self.run,
+            battle: self.battle,
             verify: self.verify,
             save: self.save.clone(),
             page: self.html.clone(),

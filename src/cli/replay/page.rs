@@ -38,9 +38,9 @@ struct ViewerPage {
 
 pub fn render(result: &ReplayResult, footer: Footer) -> Result<String, Problem> {
     let battle = &result.battle;
+    let mut packed = pack_events(battle)?;
     let header = battle.header();
     let stage = &header.stage;
-    let mut packed = pack_events(battle)?;
     let ground = ground_json(&stage.ground, &mut packed);
     let described =
         json!({ "sides": sides_json(stage), "unitTypes": unit_types_json(stage), "ground": ground, "packing": packed });

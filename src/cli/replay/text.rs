@@ -8,7 +8,8 @@ use super::sentence::ending_sentence;
 
 pub fn title(result: &ReplayResult) -> String {
     let header = result.battle.header();
-    let mut title = format!("{}: battle {} of seed {}", header.stage.name, header.run, header.seed);
+    let noun = if header.battle_of_campaign().is_some() { "run" } else { "battle" };
+    let mut title = format!("{}: {noun} {} of seed {}", header.stage.name, header.run, header.seed);
     if !result.drawn.is_empty() {
         let drawn: Vec<_> = result.drawn.iter().map(|(path, value)| format!("{path}={value}")).collect();
         title += &format!(", which drew {}", drawn.join(", "));

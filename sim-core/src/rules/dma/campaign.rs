@@ -4,6 +4,7 @@ use super::{Dma, battle};
 use crate::document::reader::Table;
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
+use crate::engine::event::Observer;
 use crate::engine::outcome::Outcome;
 
 /// One side after a battle of a campaign.
@@ -35,13 +36,20 @@ impl CampaignRules for Dma {
         Default::default()
     }
 
-    fn fight(&self, _: usize, (): &(), forces: &mut Self::Forces, mut dice: Dice) -> (Outcome, [Vec<u64>; 2]) {
+    fn fight(
+        &self,
+        _: usize,
+        (): &(),
+        forces: &mut Self::Forces,
+        mut dice: Dice,
+        observer: impl Observer,
+    ) -> (Outcome, [Vec<u64>; 2]) {
         let joined = [0, 1].map(|side| {
             let known = forces[side].len();
             forces[side].extend(self.sides[side].groups[known..].iter().map(|group| group.size.roll(&mut dice)));
             forces[side][known..].iter().sum::<u32>()
         });
-        let outcome = battle::play_with(self, dice, forces);
+        let outcome = battle::play_with(self, dice, forces, observer);
         let values = [0, 1].map(|side| {
             let result = SideResult { joined: joined[side], groups: &forces[side] };
             COLUMNS.iter().map(|(_, _, value)| value(&result)).collect()

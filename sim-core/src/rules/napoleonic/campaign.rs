@@ -6,6 +6,7 @@ use crate::document::kinds::Choice;
 use crate::document::reader::Table;
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
+use crate::engine::event::Observer;
 use crate::engine::outcome::Outcome;
 use crate::rules::napoleonic::setup::stats::{Arm, Stats, Status};
 use crate::rules::napoleonic::setup::strength::raise;
@@ -81,14 +82,21 @@ impl CampaignRules for Napoleonic {
         Forces::default()
     }
 
-    fn fight(&self, _: usize, follows: &Follows, forces: &mut Forces, mut dice: Dice) -> (Outcome, [Vec<u64>; 2]) {
+    fn fight(
+        &self,
+        _: usize,
+        follows: &Follows,
+        forces: &mut Forces,
+        mut dice: Dice,
+        observer: impl Observer,
+    ) -> (Outcome, [Vec<u64>; 2]) {
         let joined = [0, 1].map(|side| {
             let groups = &self.sides[side].groups;
             let known = forces.0[side].len();
             forces.0[side].extend(groups[known..].iter().map(|group| raise(group, &mut dice).collect()));
             figures_in(&forces.0[side][known..])
         });
-        let (outcome, survivors) = battle::play_with(self, dice, forces);
+        let (outcome, survivors) = battle::play_with(self, dice, forces, observer);
         let values = [0, 1].map(|side| {
             let survivors = survivors.iter().filter(|survivor| survivor.side == side);
             let mut result = follows.regroup(survivors, outcome.winner == Some(side), &mut forces.0[side]);

@@ -9,6 +9,8 @@ use super::rule_set::{RuleSet, Series};
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertain, Uncertainty};
 use super::{Draft, Scenario};
+use crate::describe::stage::Stage;
+use crate::document::exact::Exact;
 use crate::document::node::Node;
 use crate::document::overrides::Override;
 use crate::document::path::Path;
@@ -16,6 +18,7 @@ use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::document::write::as_cell;
 use crate::engine::dice::Purpose;
+use crate::engine::event::Event;
 use crate::engine::outcome::{Column, Outcome};
 
 /// A checked, immutable series of battles. A run of it is a pure function of it, a seed and a run number.
@@ -47,8 +50,7 @@ pub struct Stop {
 impl Campaign {
     /// Plays run `run` of `seed`: an outcome for each battle.
     pub fn play(&self, seed: u64, run: u64) -> Vec<Outcome> {
-        let Some(uncertainty) = &self.uncertainty else { return self.play_as_written(seed, run) };
-        let (values, drawn) = uncertainty.draw(Purpose::Campaign, seed, run, |document| self.with_document(document));
+        let Some((values, drawn)) = self.draw(seed, run) else { return self.play_as_written(seed, run) };
         let stops = drawn.battles.iter().zip(&self.battles);
         let shared = |(outcome, (own, all)): (Outcome, (&Stop, &Stop))| {
             uncertain::with_shared_columns(outcome, values.clone(), &own.columns, &all.columns)
@@ -69,8 +71,33 @@ impl Campaign {
         document.to_toml()
     }
 
-    fn with_document(&self, document: Node) -> Result<Self, Problems> {
-        Draft::of_document(self.rule_sets, Node::empty_table(&document.place)).link_battles(document)
+    /// The values of a run, and the campaign with them; `None` if nothing is uncertain.
+    pub(crate) fn draw(&self, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
+        let draft = self.bare_draft();
+        Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, |document| draft.link_battles(document)))
+    }
+
+    /// The names and the ground of battle `index`.
+    pub(crate) fn stage(&self, index: usize) -> Stage {
+        let entries = self.bare_draft().lay_out(self.document.clone()).expect("it has been checked");
+        let mut battles = entries.iter().flat_map(|entry| std::iter::repeat_n(&entry.scenario, entry.repeats));
+        battles.nth(index).expect("it has this battle").stage()
+    }
+
+    /// Battle `index` of a run, without the campaign's own columns.
+    pub(crate) fn watch_as_written(
+        &self,
+        seed: u64,
+        run: u64,
+        index: usize,
+        observer: &mut dyn FnMut(Event),
+    ) -> Outcome {
+        self.series.watch(seed, run, index, observer)
+    }
+
+    /// For checking a document that has been resolved.
+    fn bare_draft(&self) -> Draft {
+        Draft::of_document(self.rule_sets, Node::empty_table(&self.document.place))
     }
 
     fn play_as_written(&self, seed: u64, run: u64) -> Vec<Outcome> {

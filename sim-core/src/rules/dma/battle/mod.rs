@@ -29,7 +29,7 @@ use super::space::crowd::Crowd;
 use super::space::grid::{Cell, Way};
 use super::space::walk::Walk;
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, Observer, UnitId, Unobserved};
+use crate::engine::event::{Event, Observer, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::scenario::plan::Progress;
 
@@ -110,8 +110,8 @@ pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
 }
 
 /// Plays with so many units in each group of each side, and leaves the survivors there.
-pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2]) -> Outcome {
-    let mut battle = Battle::muster(game, dice, Unobserved, forces);
+pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], observer: impl Observer) -> Outcome {
+    let mut battle = Battle::muster(game, dice, observer, forces);
     let outcome = battle.play_to_end();
     for unit in battle.units.iter().filter(|unit| unit.hits == 0) {
         forces[unit.troop.side][unit.troop.group] -= 1;

@@ -27,7 +27,7 @@ use super::constants::Constants;
 use super::geometry::{Heading, Lane};
 use crate::engine::dice::Dice;
 use crate::engine::drill::Formation;
-use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
+use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::setup::stats::Stats;
@@ -73,8 +73,13 @@ pub(super) struct Survivor {
     pub has_lost_guns: bool,
 }
 
-pub(super) fn play_with(game: &Napoleonic, dice: Dice, forces: &Forces) -> (Outcome, Vec<Survivor>) {
-    let mut battle = Battle::muster(game, dice, Unobserved, forces);
+pub(super) fn play_with(
+    game: &Napoleonic,
+    dice: Dice,
+    forces: &Forces,
+    observer: impl Observer,
+) -> (Outcome, Vec<Survivor>) {
+    let mut battle = Battle::muster(game, dice, observer, forces);
     let outcome = battle.play_to_end();
     let survivor = |(id, unit): (usize, &Unit<'_>)| {
         let in_chains: i32 =

@@ -5,7 +5,7 @@ use super::casualties::Army;
 use super::orders::GroupState;
 use super::{Battle, Figure};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId, Unobserved};
+use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
@@ -29,8 +29,9 @@ pub(crate) fn play_with(
     game: &Skirmish,
     dice: Dice,
     recruits: &[Vec<Recruit>; 2],
+    observer: impl Observer,
 ) -> (Outcome, [Vec<Option<FigureResult>>; 2]) {
-    let mut battle = Battle::new(game, dice, Unobserved);
+    let mut battle = Battle::new(game, dice, observer);
     let places = deployment::place_recruits(game, recruits);
     let ids = [0, 1].map(|side| {
         let placed = recruits[side].iter().zip(&places[side]);

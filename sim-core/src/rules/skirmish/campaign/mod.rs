@@ -20,7 +20,7 @@ use super::{MOST_FIGURES_A_SIDE, Skirmish};
 use crate::document::reader::Table;
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Fate, SideIndex};
+use crate::engine::event::{Fate, Observer, SideIndex};
 use crate::engine::outcome::Outcome;
 use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::setup::deployment::Recruit;
@@ -41,12 +41,19 @@ impl CampaignRules for Skirmish {
         Realm::new(terms)
     }
 
-    fn fight(&self, index: usize, terms: &Terms, realm: &mut Realm, mut dice: Dice) -> (Outcome, [Vec<u64>; 2]) {
+    fn fight(
+        &self,
+        index: usize,
+        terms: &Terms,
+        realm: &mut Realm,
+        mut dice: Dice,
+        observer: impl Observer,
+    ) -> (Outcome, [Vec<u64>; 2]) {
         let sequel = &terms.sequels[index];
         for side in 0..2 {
             self.take_in_new_groups(side, &mut realm.states[side], &mut dice);
         }
-        let outcome = self.play_battle(sequel, realm, dice);
+        let outcome = self.play_battle(sequel, realm, dice, observer);
         if let Some(winner) = outcome.winner {
             pass_holding(terms, sequel, realm, winner);
         }
@@ -96,12 +103,12 @@ impl Skirmish {
         }
     }
 
-    fn play_battle(&self, sequel: &Sequel, realm: &mut Realm, dice: Dice) -> Outcome {
+    fn play_battle(&self, sequel: &Sequel, realm: &mut Realm, dice: Dice, observer: impl Observer) -> Outcome {
         let [(first_called, first), (second_called, second)] =
             [0, 1].map(|side| self.line_up(side, &realm.states[side].soldiers, self.call_up(sequel, realm, side)));
         let called = [first_called, second_called];
         let recruits = [first, second];
-        let (outcome, results) = battle::play_with(self, dice, &recruits);
+        let (outcome, results) = battle::play_with(self, dice, &recruits, observer);
         for ((state, called), results) in realm.states.iter_mut().zip(called).zip(results) {
             for (index, result) in called.into_iter().zip(results) {
                 if let Some(result) = result {

@@ -1,0 +1,159 @@
+//! What a battle can be replayed from: a scenario, or one battle of a campaign.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use indexmap::IndexMap;
+
+use crate::describe::stage::Stage;
+use crate::document::advice::Setting;
+use crate::document::exact::Exact;
+use crate::document::problem::{Problem, Problems};
+use crate::engine::event::Event;
+use crate::engine::outcome::Outcome;
+use crate::scenario::rule_set::RuleSet;
+use crate::scenario::{Campaign, Draft, Scenario, Uncertain};
+
+/// The stored text of a campaign begins with this comment and the number of its battle, counted from 1.
+const BATTLE_COMMENT: &str = "# battle ";
+
+/// With a seed and a run number, it gives one battle.
+pub trait Replayable {
+    /// Its rule set, and the edition.
+    fn rules_and_edition(&self) -> (&'static RuleSet, u32);
+
+    /// What the battle draws for each uncertain value, by path.
+    fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact>;
+
+    /// The names and the ground, with those values.
+    fn stage_of(&self, seed: u64, run: u64) -> Stage;
+
+    /// TOML from which [`from_stored`] makes it again.
+    fn stored_text(&self) -> String;
+
+    /// Plays the battle, and shows `observer` every event.
+    fn show(&self, seed: u64, run: u64, observer: &mut dyn FnMut(Event)) -> Outcome;
+
+    /// Plays the battle for its result alone.
+    fn outcome(&self, seed: u64, run: u64) -> Outcome {
+        self.show(seed, run, &mut |_| ())
+    }
+}
+
+/// What unwinds a battle that nobody wants the rest of.
+struct Abandoned;
+
+impl dyn Replayable + '_ {
+    /// Like [`Replayable::show`], but the battle is given up as soon as `observer` fails.
+    ///
+    /// That is done by unwinding, which prints nothing, so that no battle loop has to ask whether to go on.
+    /// A build that aborts on a panic plays on unobserved.
+    pub fn try_show<E>(
+        &self,
+        seed: u64,
+        run: u64,
+        mut observer: impl FnMut(Event) -> Result<(), E>,
+    ) -> Result<Outcome, E> {
+        let mut failure = None;
+        let mut see = |event| {
+            if failure.is_none() {
+                failure = observer(event).err();
+            }
+            if failure.is_some() && cfg!(panic = "unwind") {
+                panic::resume_unwind(Box::new(Abandoned));
+            }
+        };
+        let played = panic::catch_unwind(AssertUnwindSafe(|| self.show(seed, run, &mut see)));
+        match (failure, played) {
+            (Some(failure), _) => Err(failure),
+            (None, Ok(outcome)) => Ok(outcome),
+            (None, Err(cause)) => panic::resume_unwind(cause),
+        }
+    }
+}
+
+/// Reads what [`Replayable::stored_text`] gave. Messages will call it `name`.
+pub fn from_stored(name: &str, text: &str) -> Result<Box<dyn Replayable>, Problems> {
+    let draft = Draft::parse(name, text)?;
+    Ok(match battle_number(text) {
+        Some(number) => Box::new(CampaignBattle::new(draft.compile_campaign(&[])?, number)?),
+        None => Box::new(draft.compile()?),
+    })
+}
+
+/// `None` unless it is the stored text of a campaign.
+pub(super) fn battle_number(text: &str) -> Option<usize> {
+    text.strip_prefix(BATTLE_COMMENT)?.lines().next()?.parse().ok()
+}
+
+fn by_path(values: &[Uncertain], numbers: Vec<Exact>) -> IndexMap<String, Exact> {
+    values.iter().map(|value| value.name.clone()).zip(numbers).collect()
+}
+
+impl Replayable for Scenario {
+    fn rules_and_edition(&self) -> (&'static RuleSet, u32) {
+        (self.rules(), self.edition())
+    }
+
+    fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact> {
+        by_path(self.uncertain(), self.drawn_values(seed, run))
+    }
+
+    fn stage_of(&self, seed: u64, run: u64) -> Stage {
+        self.drawn_stage(seed, run)
+    }
+
+    fn stored_text(&self) -> String {
+        self.resolved_toml()
+    }
+
+    fn show(&self, seed: u64, run: u64, observer: &mut dyn FnMut(Event)) -> Outcome {
+        self.watch(seed, run, observer)
+    }
+
+    fn outcome(&self, seed: u64, run: u64) -> Outcome {
+        self.play(seed, run)
+    }
+}
+
+/// One battle of a campaign. Those before it are played unobserved.
+pub struct CampaignBattle {
+    campaign: Campaign,
+    index: usize,
+}
+
+impl CampaignBattle {
+    /// `number` is counted from 1, as the rows count it.
+    pub fn new(campaign: Campaign, number: usize) -> Result<Self, Problem> {
+        let battles = campaign.battles().len();
+        if !(1..=battles).contains(&number) {
+            let problem = Problem::about(Setting::Battle, number, "the campaign has no such battle");
+            return Err(problem.fix(format!("give a number from 1 to {battles}")));
+        }
+        Ok(Self { campaign, index: number - 1 })
+    }
+}
+
+impl Replayable for CampaignBattle {
+    fn rules_and_edition(&self) -> (&'static RuleSet, u32) {
+        (self.campaign.rules(), self.campaign.edition())
+    }
+
+    fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact> {
+        by_path(self.campaign.uncertain(), self.campaign.draw(seed, run).map_or(Vec::new(), |(values, _)| values))
+    }
+
+    fn stage_of(&self, seed: u64, run: u64) -> Stage {
+        let drawn = self.campaign.draw(seed, run);
+        let stage = drawn.as_ref().map_or(&self.campaign, |(_, drawn)| drawn).stage(self.index);
+        Stage { name: format!("{}, {}", self.campaign.name(), self.campaign.battles()[self.index].name), ..stage }
+    }
+
+    fn stored_text(&self) -> String {
+        format!("{BATTLE_COMMENT}{}\n{}", self.index + 1, self.campaign.resolved_toml())
+    }
+
+    fn show(&self, seed: u64, run: u64, observer: &mut dyn FnMut(Event)) -> Outcome {
+        let drawn = self.campaign.draw(seed, run);
+        drawn.as_ref().map_or(&self.campaign, |(_, drawn)| drawn).watch_as_written(seed, run, self.index, observer)
+    }
+}
