@@ -40,7 +40,7 @@ pub use document::sheet::Sheet;
 #[doc(hidden)]
 pub use document::{
     advice::{Remedy, Setting},
-    sheet::{NumberReader, Numbers, tidy},
+    sheet::{NumberReader, Numbers, cell_name, tidy},
     sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyword, is_note_heading},
     spelling::{keyword, suggestion},
     spreadsheet::{Doubt, SheetChoice, Spreadsheet, Tab, TableSearch},
@@ -55,6 +55,8 @@ pub use engine::rules::Scale;
 pub use replay::{Divergence, Header, Recording};
 pub use rules::{ENGINE_REVISION, RULE_SETS, json_schema};
 pub use scenario::rule_set::RuleSet;
+#[doc(hidden)]
+pub use scenario::{Amount, Arena, Balance, Duty, Faction, FactionBand, Limit, Lineup, Offer, is_rule_of_side};
 pub use scenario::{
     Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, Uncertain,
     WrittenValue,

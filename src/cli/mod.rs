@@ -1,5 +1,6 @@
 //! The command line. Each command is a folder with its arguments, its text and its page, and a line in [`COMMANDS`].
 
+mod armies;
 mod baseline;
 mod campaign;
 mod check;
@@ -41,6 +42,7 @@ const COMMANDS: &[Registered] = &[
     register::<compare::CompareArgs>("compare"),
     register::<solve::SolveArgs>("solve"),
     register::<matchups::MatchupsArgs>("matchups"),
+    register::<armies::ArmiesArgs>("armies"),
     register::<price::PriceArgs>("price"),
     register::<sensitivity::SensitivityArgs>("sensitivity"),
     register::<tactics::TacticsArgs>("tactics"),

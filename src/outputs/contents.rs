@@ -28,6 +28,7 @@ const RESULT_HEADINGS: &[&[&str]] = &[
     &["measure", "original", "changed"],
     &["stage", "value", "score"],
     &["stage", "orders", "enemy_strength"],
+    &["kind", "name", "faction", "opponent"],
     &["unit", "opponent", "score"],
     &["unit", "cost", "fair_cost", "low", "high", "status"],
     &["run", "seed", "distance"],

@@ -1,5 +1,6 @@
 //! Words, tables, maps, charts and pages that several commands share. Nothing here knows a rule set by name.
 
+pub mod armies;
 pub mod chart;
 pub mod map;
 pub mod page;

@@ -96,6 +96,11 @@ pub fn score(score: &Score) -> String {
     format!("{} ({} to {})", percent(score.score), percent(score.low), percent(score.high))
 }
 
+/// `62.6% ± 3.0`, or a dash if there is none.
+pub fn score_with_margin(score: Option<Score>) -> String {
+    score.map_or("-".to_owned(), |score| format!("{} ± {}", percent(score.score), unsigned_points(score.margin())))
+}
+
 /// `+4.2`: a change of a share, in percentage points.
 pub fn points(change: f64) -> String {
     if change.abs() < ROUNDING_ERROR {

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use sim_batch::analysis::{self, Lab};
 use sim_batch::gate::{Bands, Baseline, Drift, Gate, Sample, Status};
 use sim_batch::{Effort, Error, Runner};
-use sim_core::Draft;
+use sim_core::{Draft, Scenario};
 
+use super::common::purchases::replay_command;
 use super::common::rerun::Rerun;
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
 use crate::advice;
@@ -20,6 +22,9 @@ use crate::shell;
 
 pub const JUNIT: FileKind = FileKind::new("--junit");
 pub const MARKDOWN: FileKind = FileKind::new("--markdown");
+
+/// Unless the runs are given, bands on the whole game are searched as `armies` does by default.
+const SEARCH_RUNS: u64 = 1000;
 
 /// The task opens the three reports, and the caller writes them.
 pub struct Request {
@@ -80,7 +85,14 @@ pub enum Evidence {
 /// A check that is ready to be played.
 enum Prepared {
     Baseline(Box<Baseline>, Box<Rerun>),
-    Expect(Box<Draft>, RulesUsed),
+    Expect(Box<Expecting>),
+}
+
+/// A scenario with `[expect]` bands.
+struct Expecting {
+    source: ScenarioSource,
+    draft: Draft,
+    scenario: Scenario,
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, Error> {
@@ -123,10 +135,12 @@ fn prepare(file: Found, options: &RerunOptions, runner: &Runner, all_inputs: &mu
             Ok(Prepared::Baseline(baseline, Box::new(rerun)))
         }
         Contents::Scenario => {
-            let mut loaded = Loaded::open(&ScenarioSource { path: file.path, set: options.set.clone() })?;
-            let rules = RulesUsed::by_scenario(&loaded.compile()?);
+            let source = ScenarioSource { path: file.path, set: options.set.clone() };
+            let mut loaded = Loaded::open(&source)?;
+            let needs_sides = loaded.draft.has_sides()? || loaded.draft.has_bands_of_sides()?;
+            let scenario = if needs_sides { loaded.compile()? } else { loaded.compile_without_armies()? };
             all_inputs.merge(loaded.inputs);
-            Ok(Prepared::Expect(Box::new(loaded.draft), rules))
+            Ok(Prepared::Expect(Box::new(Expecting { source, draft: loaded.draft, scenario })))
         }
     }
 }
@@ -147,10 +161,43 @@ fn play(
                 scenario.zip(drift.telling).map(|(path, battle)| shell::replay(&path, &set, drift.seed, battle.run));
             Ok(Evidence::Baseline { rules, drift: Box::new(drift), set, replay })
         }
-        Prepared::Expect(draft, rules) => {
-            let bands = gate.expect(&draft, options.seed.unwrap_or_default(), options.runs, runner, progress)?;
-            Ok(Evidence::Expect { rules, bands })
+        Prepared::Expect(expecting) => {
+            let bands = expecting.check(options, gate, runner, progress)?;
+            Ok(Evidence::Expect { rules: RulesUsed::by_scenario(&expecting.scenario), bands })
         }
+    }
+}
+
+impl Expecting {
+    /// The bands on the sides' battle, and then those on the whole game.
+    fn check(
+        &self,
+        options: &RerunOptions,
+        gate: &Gate,
+        runner: &Runner,
+        progress: &mut Progress,
+    ) -> Result<Bands, Error> {
+        let seed = options.seed.unwrap_or_default();
+        let Some(balance) = self.scenario.balance() else {
+            return gate.expect(&self.draft, seed, options.runs, runner, progress);
+        };
+        let has_both_kinds = !self.scenario.expectations().is_empty();
+        let gate = gate.shared_among(1 + usize::from(has_both_kinds));
+        let (looks, z, confidence) = gate.looks(balance.factions.len() + balance.used.len(), options.runs);
+        let mut bands = Bands::none(seed);
+        bands.confidence = confidence;
+        if has_both_kinds {
+            bands = gate.expect(&self.draft, seed, options.runs, runner, &mut *progress)?;
+            bands.confidence = bands.confidence.min(confidence);
+        }
+        let mut lab = Lab::new(runner, seed, Effort::new(options.runs.unwrap_or(SEARCH_RUNS), None)?, None, progress)?;
+        for found in
+            analysis::balance(&mut lab, &self.draft, balance, (&looks, z), &replay_command(&self.source, seed))?
+        {
+            bands.add_score(found.path, found.band, found.score, found.interval, found.army.map(|army| army.replay));
+        }
+        bands.runs += lab.finish().0;
+        Ok(bands)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use sim_batch::Error;
 use sim_batch::analysis::{self, Matchups, Tabular};
-use sim_core::{Path, Problem, Scenario};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
+use super::common::purchases::{load, unit_names, warn_of_unused_overrides};
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::Loaded;
 use crate::render::words::listed;
 
 /// Nobody would buy an army of a unit type whose share in the equilibrium is surely below this.
@@ -23,36 +22,10 @@ pub struct Request {
     pub units: Vec<String>,
 }
 
-impl Request {
-    /// Opens the scenario, with a warning for each override of its sides, since they take no part.
-    pub(super) fn load(&self) -> Result<(Loaded, Scenario), Error> {
-        let mut loaded = Loaded::open(&self.batch.scenario)?;
-        let scenario = loaded.compile_without_armies()?;
-        let paths = loaded.overrides.iter().map(|change| change.path());
-        let unused = paths.filter(|path| path.overlaps(&Path::of(&["sides"])));
-        let cause = "this has no effect, since the armies are bought and the scenario's sides take no part";
-        loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));
-        Ok((loaded, scenario))
-    }
-
-    /// A list is split at its commas, unless it is a unit type's name as it stands.
-    pub(super) fn unit_names(&self, scenario: &Scenario) -> Vec<String> {
-        let known = scenario.briefing().units;
-        let mut names = Vec::new();
-        for list in &self.units {
-            if known.contains_key(list) {
-                names.push(list.trim().to_owned());
-            } else {
-                names.extend(list.split(',').map(|name| name.trim().to_owned()));
-            }
-        }
-        names
-    }
-}
-
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Matchups>, Error> {
-    let (loaded, scenario) = request.load()?;
-    let units = request.unit_names(&scenario);
+    let (mut loaded, scenario) = load(&request.batch.scenario)?;
+    warn_of_unused_overrides(&mut loaded, &scenario, false);
+    let units = unit_names(&request.units, &scenario);
     analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
         analysis::matchups(lab, &loaded.draft, &units, request.budget)
     })

@@ -3,6 +3,7 @@
 //! A task is a function `run` from a request to a result, which knows its own JSON and verdict. It writes the files
 //! that hold data, and leaves them open in the [`Context`], so that the caller can add a page and finish all together.
 
+pub mod armies;
 pub mod baseline;
 pub mod campaign;
 pub mod check;

@@ -2,34 +2,112 @@
 
 use std::path::PathBuf;
 
-use sim_batch::analysis::{self, Price, Prices, Status, Tabular};
+use sim_batch::analysis::{self, Method, MixedRequest, Price, Prices, Status, Tabular};
 use sim_batch::{Error, write_roster};
+use sim_core::{Draft, Override, Path, Problem};
 
 use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
+use super::common::purchases::{self, replay_command, unit_names};
 use super::common::roster_output;
-use super::{Analysis, Context, Findings, matchups};
-use crate::load::has_extension;
+use super::{Analysis, BatchRequest, Context, Findings};
+use crate::load::{Loaded, ScenarioSource, has_extension};
+use crate::portable::with_forward_slashes;
 use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
+/// A verdict names the price that spreads most, if its top is more than this times its bottom and beyond its interval.
+const WIDE_SPREAD: f64 = 1.1;
+
 pub struct Request {
-    pub matchups: matchups::Request,
+    pub batch: BatchRequest,
+    /// What each army costs; one or more.
+    pub budgets: Vec<f64>,
+    /// Names of unit types, or lists of them with commas; none for all.
+    pub units: Vec<String>,
+    /// `None` for that of the scenario's edition, unless only the mixed method can do what is asked.
+    pub method: Option<Method>,
+    /// Files or built-in scenarios whose fields are played in place of the scenario's.
+    pub fields: Vec<PathBuf>,
     /// The unit type whose cost is kept; `None` for the first that can be priced.
     pub anchor: Option<String>,
+    /// If there are any, the rest keep their costs.
+    pub only: Vec<String>,
+    pub whole: bool,
+    pub formula: bool,
     /// Where to write the unit types with their fair costs.
     pub roster: Option<PathBuf>,
 }
 
+impl Request {
+    fn method(&self, edition: u32) -> Result<Method, Problem> {
+        let mixed_only = [
+            ("--fields", !self.fields.is_empty()),
+            ("--only", !self.only.is_empty()),
+            ("--budget N,M", self.budgets.len() > 1),
+        ];
+        match (self.method, mixed_only.into_iter().find(|(_, is_asked)| *is_asked)) {
+            (Some(Method::Duels), Some((flag, _))) => {
+                Err(Problem::new(flag, "duels price every unit type on one field at one budget")
+                    .fix("give --method mixed"))
+            }
+            (Some(method), _) => Ok(method),
+            (None, None) if edition == 1 => Ok(Method::Duels),
+            (None, _) => Ok(Method::Mixed),
+        }
+    }
+
+    /// The scenario on each of the fields, with the field's name. An override of the field is made in each.
+    fn load_fields(&self, loaded: &mut Loaded) -> Result<Vec<(String, Draft)>, Error> {
+        let is_of_field = |change: &Override| change.path().overlaps(&Path::of(&["field"]));
+        let set = self
+            .batch
+            .scenario
+            .set
+            .iter()
+            .filter(|text| Override::parse("--set", text).is_ok_and(|change| is_of_field(&change)));
+        let set: Vec<_> = set.cloned().collect();
+        let mut fields = Vec::new();
+        for path in &self.fields {
+            let other = Loaded::open(&ScenarioSource { path: path.clone(), set: set.clone() })?;
+            fields.push((with_forward_slashes(path), loaded.draft.on_field_of(&other.draft)?));
+            loaded.inputs.files.extend(other.inputs.files);
+            loaded.inputs.scenarios.extend(other.inputs.scenarios);
+        }
+        Ok(fields)
+    }
+}
+
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
-    let batch = &request.matchups.batch;
-    let (loaded, scenario) = request.matchups.load()?;
+    let batch = &request.batch;
+    let (mut loaded, scenario) = purchases::load(&batch.scenario)?;
+    let method = request.method(scenario.edition())?;
+    purchases::warn_of_unused_overrides(&mut loaded, &scenario, method == Method::Mixed);
+    let fields = request.load_fields(&mut loaded)?;
     let mut roster = None;
     if let Some(path) = &request.roster {
         roster = Some((roster_output::open(path, &scenario, &loaded.inputs.files, context)?, path));
     }
-    let units = request.matchups.unit_names(&scenario);
+    let asked = MixedRequest {
+        budgets: &request.budgets,
+        fields: &fields,
+        units: &unit_names(&request.units, &scenario),
+        anchor: request.anchor.as_deref(),
+        only: &unit_names(&request.only, &scenario),
+        whole: request.whole,
+        replay: &replay_command(&batch.scenario, batch.seed),
+    };
     let analysis = analyse(batch, &scenario, &loaded.inputs, context, |lab| {
-        analysis::price(lab, &loaded.draft, &units, request.matchups.budget, request.anchor.as_deref())
+        let mut prices = match method {
+            Method::Mixed => analysis::price_mixed(lab, &loaded.draft, &asked)?,
+            Method::Duels => analysis::price(lab, &loaded.draft, asked.units, asked.budgets[0], asked.anchor)?,
+        };
+        if request.whole && method == Method::Duels {
+            prices.choose_whole_costs();
+        }
+        if request.formula {
+            prices.fit_formula(lab, &scenario);
+        }
+        Ok(prices)
     })?;
     if let Some((kind, path)) = roster {
         let file = context.outputs.file(kind).expect("it was opened above");
@@ -56,7 +134,7 @@ fn verdict(prices: &Prices) -> String {
         prices.units.iter().filter(|(_, price)| test(price)).map(|(name, _)| name).collect()
     };
     let unpriceable = names(|price| price.status == Status::Unpriceable);
-    if unpriceable.len() == prices.units.len() {
+    if unpriceable.len() == names(|price| !price.is_kept()).len() {
         return "None of these unit types can be priced against the others.".to_owned();
     }
     let unsettled = names(Price::is_unsettled);
@@ -77,10 +155,35 @@ fn verdict(prices: &Prices) -> String {
         clauses.push(format!("only a wide range was found for {}", listed(rough)));
     }
     if !unpriceable.is_empty() {
-        let outcome = if prices.undecided.is_most() { "was found" } else { "exists" };
+        let outcome = if prices.undecided.is_most() || prices.method == Method::Mixed { "was found" } else { "exists" };
         clauses.push(format!("no price {outcome} for {}", listed(unpriceable)));
     }
+    clauses.extend(widest_spread(prices));
+    clauses.extend(too_strong(prices));
+    if let Some(scale) = prices.rounding.as_ref().and_then(|rounding| rounding.scale) {
+        clauses.push(format!("whole costs are too coarse unless they are {scale} times as large"));
+    }
     clauses.join("; ") + "."
+}
+
+fn widest_spread(prices: &Prices) -> Option<String> {
+    let spread = |price: &Price| {
+        let (low, high) = price.spread_low.zip(price.spread_high)?;
+        (high > WIDE_SPREAD * low && high - low > price.high? - price.low? && !price.is_unsettled())
+            .then_some((low, high))
+    };
+    let spreads = prices.units.iter().filter_map(|(name, price)| Some((name, spread(price)?)));
+    let (name, (low, high)) = spreads.min_by(|(_, one), (_, other)| (one.0 / one.1).total_cmp(&(other.0 / other.1)))?;
+    let with = if prices.mixed.as_ref()?.budgets.len() > 1 { "the field and the budget" } else { "the field" };
+    Some(format!("the worth of {name} runs from {} to {} with {with}", cost(low), cost(high)))
+}
+
+fn too_strong(prices: &Prices) -> Option<String> {
+    let combinations = prices.mixed.as_ref()?.good_armies.as_ref()?.combinations.iter();
+    let strong = combinations.filter(|combination| combination.holds_against_good_armies());
+    let pairs: Vec<_> = strong.map(|combination| combination.pair.join(" with ")).collect();
+    let stays = if pairs.len() == 1 { "stays" } else { "stay" };
+    (!pairs.is_empty()).then(|| format!("{} {stays} too strong at the fair costs", listed(pairs)))
 }
 
 /// `None` if every cost with a confirmed price lies within its interval.

@@ -1,9 +1,10 @@
 //! `show`: a scenario or a campaign, checked and resolved.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use sim_batch::Error;
-use sim_core::{Briefing, Campaign, History, Scenario, Uncertain};
+use sim_core::{Briefing, Campaign, History, Limit, Scenario, Uncertain};
 
 use super::rules::constants_json;
 use super::{Context, TaskResult};
@@ -82,6 +83,8 @@ struct ScenarioKeys<'a> {
     max_steps: u32,
     #[serde(flatten)]
     briefing: Briefing,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    factions: Factions,
     scale: Value,
     history: Option<Value>,
     #[serde(skip_serializing_if = "Map::is_empty")]
@@ -97,6 +100,7 @@ impl<'a> ScenarioKeys<'a> {
             rules: scenario.rules().name,
             max_steps: scenario.max_steps(),
             briefing: scenario.briefing(),
+            factions: factions(scenario),
             scale: json!({ "men": scenario.scale().men, "metres": scenario.scale().metres }),
             history: scenario.history().map(|history| history_json(scenario, history)),
             uncertain: uncertain_json(scenario.uncertain()),
@@ -110,6 +114,21 @@ fn uncertain_json(values: &[Uncertain]) -> Map<String, Value> {
         (name.clone(), json!({ "least": least, "likeliest": likeliest, "most": most, "whole": is_whole }))
     };
     values.iter().map(keys).collect()
+}
+
+/// Each faction's unit types, with any limit on each.
+pub type Factions = IndexMap<String, IndexMap<String, Option<String>>>;
+
+pub fn factions(scenario: &Scenario) -> Factions {
+    let offers = scenario.offers();
+    let member = |&(unit, limit): &(usize, Limit)| {
+        (offers[unit].name.clone(), (limit != Limit::default()).then(|| limit.to_string()))
+    };
+    scenario
+        .factions()
+        .iter()
+        .map(|faction| (faction.name.clone(), faction.units.iter().map(member).collect()))
+        .collect()
 }
 
 fn history_json(scenario: &Scenario, history: &History) -> Value {

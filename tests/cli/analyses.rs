@@ -21,7 +21,9 @@ fn every_analysis_gives_the_same_bytes_at_any_thread_count_in_every_rule_set() {
             format!("compare {scenario} --with {path}=1 --runs 20"),
             format!("solve {scenario} --for sides.red.break_at=0.1..1 --side red --score 0.3 --runs 8"),
             format!("matchups {scenario} --units {units} --runs 40"),
-            format!("price {scenario} --units {units} --runs 40"),
+            format!("price {scenario} --units {units} --runs 40 --method duels"),
+            format!("price {scenario} --units {units} --runs 40 --method mixed --whole"),
+            format!("armies {scenario} --units {units} --runs 10"),
             format!("sensitivity {scenario} --runs 5"),
             format!("sensitivity {scenario} --vary {path}=1..3 --runs 5 --trajectories 2"),
         ] {
@@ -98,6 +100,8 @@ fn every_analysis_ends_when_one_side_wins_every_battle() {
         ("solve duel.toml --for units.knight.hits=1..9 --side red", 1),
         ("matchups duel.toml --budget 5", 0),
         ("price duel.toml --budget 5", 0),
+        ("price duel.toml --budget 5 --method mixed --runs 100", 0),
+        ("armies duel.toml --budget 5 --runs 100", 0),
         ("sensitivity duel.toml", 0),
         ("sensitivity duel.toml --house-rules --vary units.knight.hits=1..9", 0),
     ] {

@@ -96,6 +96,7 @@ fn every_result_replaces_an_earlier_one() {
         "solve duel.toml --for units.knight.attack=1..9 --side red",
         "tactics duel.toml --side red",
         "matchups mirror-dma --budget 30",
+        "armies mirror-dma --budget 30",
         "price mirror-dma --budget 30",
         "sensitivity duel.toml",
         "sensitivity duel.toml --house-rules",

@@ -1,6 +1,7 @@
 //! Tests that drive the real command, as its users do.
 
 mod analyses;
+mod armies;
 mod bad_input;
 mod balance;
 mod campaigns;
@@ -10,6 +11,7 @@ mod column_effects;
 mod commands;
 mod conformance;
 mod editions;
+mod factions;
 mod fingerprints;
 mod fit;
 mod gate;
@@ -20,6 +22,7 @@ mod limits;
 mod long_jobs;
 mod lost_work;
 mod manual;
+mod mixed_prices;
 mod outputs;
 mod programs;
 mod provenance;

@@ -8,13 +8,14 @@ use crate::support::{DUEL, Desk, assert_says};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Commands that take both `--json` and `--html`, each with the rule set that it plays. They run in this order.
-const WITH_PAGES: [(&str, &str); 12] = [
+const WITH_PAGES: [(&str, &str); 13] = [
     ("run mirror-napoleonic --runs 2", "napoleonic"),
     ("sweep duel.toml --vary max_steps=5,6 --runs 2", "dma"),
     ("merge part.csv --out whole.csv", "dma"),
     ("compare duel.toml --with max_steps=5 --runs 2", "dma"),
     ("solve duel.toml --for max_steps=5..6 --side red --runs 2", "dma"),
     ("matchups mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
+    ("armies mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
     ("price mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
     ("sensitivity duel.toml --runs 2", "dma"),
     ("tactics duel.toml --side red --runs 2", "dma"),

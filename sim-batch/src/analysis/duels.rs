@@ -6,7 +6,7 @@ use crate::analysis::cost_search::CostSearch;
 use crate::analysis::curve::{exp, ln};
 use crate::analysis::fair_costs::FairCosts;
 use crate::analysis::lab::Lab;
-use crate::analysis::price::{PLATEAU, Price, Prices, Status, counters, mean_score, rounded};
+use crate::analysis::price::{Method, PLATEAU, Price, Prices, Status, counters, mean_score, rounded};
 use crate::analysis::tournament::Tournament;
 use crate::error::Error;
 use crate::job::effort::Effort;
@@ -70,12 +70,10 @@ pub fn price(
     let undecided = lab.take_undecided();
     let anchor = choose_anchor(asked_anchor, &priceable, names, undecided)?;
     let mut prices = Prices {
-        budget,
-        anchor: names[anchor].clone(),
         units: names.iter().cloned().zip(tournament.costs.iter().map(|&cost| Price::unpriceable(cost))).collect(),
-        counters: Vec::new(),
         never_even: survey.never_even().map(|pair| pair.map(|unit| names[unit].clone())).collect(),
         undecided,
+        ..Prices::new(Method::Duels, budget, &names[anchor])
     };
     if priceable.is_empty() {
         return Ok(prices);

@@ -19,11 +19,11 @@ const SHARE_PARTS: f64 = 1e9;
 
 /// Each unit type's share, with an interval from resampling the scores; `None` if the solver's answer is wrong.
 pub(super) fn mix(matrix: &[Vec<WinCounts>], seed: u64) -> Option<Vec<Estimate>> {
-    let found = solve(&advantages(matrix, WinCounts::score))?;
+    let found = maximin(&advantages(matrix, WinCounts::score))?;
     let mut dice = Dice::new(seed, Purpose::Resampling, 0);
     let mut resample =
         |counts: &WinCounts| (counts.score() + roughly_normal(&mut dice) * counts.variance().sqrt()).clamp(0.0, 1.0);
-    let resamples: Vec<_> = (0..RESAMPLES).filter_map(|_| solve(&advantages(matrix, &mut resample))).collect();
+    let resamples: Vec<_> = (0..RESAMPLES).filter_map(|_| maximin(&advantages(matrix, &mut resample))).collect();
     let interval = |unit: usize| with_interval(found[unit], resamples.iter().map(|mix| mix[unit]).collect());
     (0..matrix.len()).map(interval).collect()
 }
@@ -53,13 +53,14 @@ fn advantages(matrix: &[Vec<WinCounts>], mut score: impl FnMut(&WinCounts) -> f6
     advantages
 }
 
-/// The game is symmetric, so its value is 0: the mix must do no worse than that against anything.
-fn solve(advantages: &[Vec<f64>]) -> Option<Vec<f64>> {
+/// The mix of the rows whose worst advantage over any column is greatest; `None` if the solver's answer is wrong.
+pub(super) fn maximin(advantages: &[Vec<f64>]) -> Option<Vec<f64>> {
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let shares: Vec<_> = advantages.iter().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();
     let worst = problem.add_var(1.0, (-1.0, 1.0));
     problem.add_constraint(shares.iter().map(|&share| (share, 1.0)), ComparisonOp::Eq, 1.0);
-    for column in 0..advantages.len() {
+    let columns = advantages.first()?.len();
+    for column in 0..columns {
         let terms = shares.iter().zip(advantages).map(|(&share, row)| (share, row[column]));
         problem.add_constraint(terms.chain([(worst, -1.0)]), ComparisonOp::Ge, 0.0);
     }
@@ -67,9 +68,9 @@ fn solve(advantages: &[Vec<f64>]) -> Option<Vec<f64>> {
     // Adding 0 turns -0 into 0.
     let rounded = |share: f64| (share * SHARE_PARTS).round().max(0.0) / SHARE_PARTS + 0.0;
     let mix: Vec<f64> = shares.iter().map(|&share| rounded(solution[share])).collect();
-    let holds =
-        |column: usize| mix.iter().zip(advantages).map(|(share, row)| share * row[column]).sum::<f64>() > -TOLERANCE;
-    ((mix.iter().sum::<f64>() - 1.0).abs() < TOLERANCE && (0..mix.len()).all(holds)).then_some(mix)
+    let least = solution[worst] - TOLERANCE;
+    let holds = |column: usize| mix.iter().zip(advantages).map(|(share, row)| share * row[column]).sum::<f64>() > least;
+    ((mix.iter().sum::<f64>() - 1.0).abs() < TOLERANCE && (0..columns).all(holds)).then_some(mix)
 }
 
 #[cfg(test)]
@@ -79,7 +80,7 @@ mod tests {
     #[test]
     fn in_a_cycle_of_three_each_share_is_the_margin_between_the_other_two() {
         let matrix = [[0.0, 0.1, -0.2, 0.3], [-0.1, 0.0, 0.3, 0.3], [0.2, -0.3, 0.0, 0.3], [-0.3, -0.3, -0.3, 0.0]];
-        let mix = solve(&matrix.map(Vec::from)).unwrap();
+        let mix = maximin(&matrix.map(Vec::from)).unwrap();
         assert!(
             mix.iter().zip([3.0, 2.0, 1.0, 0.0]).all(|(share, sixths)| (share - sixths / 6.0).abs() < 1e-6),
             "{mix:?}"

@@ -176,8 +176,8 @@ impl FairCosts {
     }
 }
 
-/// Gauss-Jordan elimination in place. The diagonal dominates, so no rows need be swapped.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+/// Gauss-Jordan elimination in place. The diagonal dominates, or the matrix is positive definite, so no rows need be swapped.
+pub(super) fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     for pivot in 0..matrix.len() {
         let mut pivot_row = std::mem::take(&mut matrix[pivot]);
         let scale = std::mem::replace(&mut pivot_row[pivot], 1.0);

@@ -207,6 +207,46 @@ impl<'a> Lab<'a> {
         })
     }
 
+    /// Says in a few words what is being done, for whoever shows the progress.
+    pub(super) fn note_stage(&self, stage: impl Into<String>) {
+        self.so_far.set_stage(stage.into());
+    }
+
+    /// Plays `count` battles that each have a set-up of their own. `play` is given a battle's index, and if rows are
+    /// wanted, those to add to. It returns the outcome and what to keep of it, or `None` if it cannot be played.
+    pub(super) fn play_singly<T: Send>(
+        &mut self,
+        count: usize,
+        play: impl Fn(usize, Option<(&mut Vec<u8>, &ExtraColumns)>) -> Option<(Outcome, T)> + Sync,
+    ) -> Result<Vec<Option<T>>, Error> {
+        let extra_columns = self.rows.is_some().then_some(&self.extra_columns);
+        let work = |(): &mut (), claim| {
+            let mut rows = Vec::new();
+            let mut played = Vec::new();
+            let piece = play_piece(claim, |index| {
+                let battle = play(index as usize, extra_columns.map(|columns| (&mut rows, columns)));
+                let work = battle.as_ref().map_or(0, |(outcome, _)| outcome.unit_steps);
+                played.push(battle);
+                work
+            });
+            piece.with((played, rows))
+        };
+        let mut kept = Vec::with_capacity(count);
+        self.runner.in_order(0..count as u64, work, |(played, rows)| {
+            let mut battles = 0;
+            for (outcome, _) in played.iter().flatten() {
+                battles += 1;
+                self.undecided.add(outcome.winner.is_none(), outcome.end);
+            }
+            self.battles += battles;
+            self.so_far.add_battles(battles);
+            (self.progress)(battles);
+            kept.extend(played.into_iter().map(|battle| battle.map(|(_, kept)| kept)));
+            self.rows.as_mut().map_or(Ok(()), |out| out.write(&rows))
+        })?;
+        Ok(kept)
+    }
+
     /// The wins, draws and losses of `side` in each trial.
     pub(super) fn count_wins(&mut self, trials: &[Trial<'_>], side: SideIndex) -> Result<Vec<WinCounts>, Error> {
         let mut counts = vec![WinCounts::default(); trials.len()];

@@ -3,6 +3,7 @@
 //! An analysis describes small trials, and a [`Lab`] plays them. Decisions that steer a search use only arithmetic
 //! and square roots, which are the same on every platform. Nothing here knows the gate, or how a result is shown.
 
+mod armies;
 mod column_effects;
 mod compare;
 mod cost_search;
@@ -11,9 +12,12 @@ mod duels;
 mod equilibrium;
 mod fair_costs;
 mod fit;
+mod formula;
 mod house_rules;
 mod lab;
+mod market;
 mod matchups;
+mod mixed;
 mod morris;
 mod omission;
 mod price;
@@ -26,6 +30,7 @@ mod tactics;
 mod tournament;
 mod trial;
 mod watched;
+mod whole;
 
 #[doc(hidden)]
 pub use column_effects::{ColumnEffects, Effects};
@@ -46,6 +51,17 @@ pub use table::Tabular;
 pub use tactics::{Attempt, Growth, Judgement, OrderKind, Tactics, Worth, tactics};
 #[doc(hidden)]
 pub use trial::ExtraColumns;
+
+// For this workspace's application, and free to change.
+#[doc(hidden)]
+pub use {
+    armies::{Armies, ArmiesRequest, BalanceScore, FieldedArmy, UnitUse, Use, armies, balance},
+    formula::FormulaFit,
+    market::NamedArmy,
+    mixed::{Combination, Condition, GoodArmies, Mixed, MixedRequest, price_mixed},
+    price::Method,
+    whole::Rounding,
+};
 
 pub use crate::files::cells::Cell;
 pub use crate::stats::interval::Estimate;

@@ -3,7 +3,10 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::analysis::formula::FormulaFit;
+use crate::analysis::mixed::{Condition, Mixed};
 use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::whole::Rounding;
 use crate::files::cells::Cell;
 use crate::stats::score::{EVEN, Score, WinCounts};
 use crate::stats::undecided::Undecided;
@@ -19,9 +22,20 @@ const COUNTER_MARGIN: f64 = 0.15;
 /// A price is unsettled if more than this share of its check was drawn, since draws make any cost look even.
 const MOST_DRAWS: f64 = 0.9;
 const UNSETTLED: &str = "unsettled";
+const KEPT: &str = "kept";
 
 /// A matchup, and the results of its first unit type.
 pub(super) type MatchupCounts = ([usize; 2], WinCounts);
+
+/// How prices are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// In random armies of several unit types.
+    Mixed,
+    /// In armies of one unit type.
+    Duels,
+}
 
 /// How well a price is pinned down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,13 +75,28 @@ pub struct Price {
     /// How well it is pinned down.
     #[serde(skip)]
     pub status: Status,
-    /// The name of its status, or `unsettled`.
+    /// The name of its status, or `unsettled`, or `kept` if it was not asked for.
     #[serde(rename = "status")]
     pub status_name: &'static str,
     /// Its mean score against the rest at the old costs, on fresh battles.
     pub before: Option<Score>,
     /// The same at the fair costs.
     pub after: Option<Score>,
+    /// The least of its prices on each field, budget and length; only in mixed armies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread_low: Option<f64>,
+    /// The greatest of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread_high: Option<f64>,
+    /// Its cost as a whole number, if those were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whole_cost: Option<u64>,
+    /// Its score at the whole costs; only in mixed armies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_whole: Option<Score>,
+    /// What the formula gives for it, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula_cost: Option<f64>,
 }
 
 /// A matchup that stays lopsided at the fair costs: evening it would make another uneven.
@@ -86,7 +115,10 @@ pub struct Counter {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Prices {
-    /// The middle budget.
+    /// How they were found.
+    #[doc(hidden)]
+    pub method: Method,
+    /// The middle budget; or in mixed armies, the first.
     pub budget: f64,
     /// The unit type whose cost is kept.
     pub anchor: String,
@@ -98,6 +130,53 @@ pub struct Prices {
     pub never_even: Vec<[String; 2]>,
     /// The draws among the battles at the fair costs, or among all if nothing could be priced.
     pub undecided: Undecided,
+    /// What only the mixed method finds.
+    #[doc(hidden)]
+    #[serde(flatten)]
+    pub mixed: Option<Mixed>,
+    /// The whole costs, if they were asked for.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub whole_cost: IndexMap<String, u64>,
+    /// What they cost in fairness.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounding: Option<Rounding>,
+    /// A spreadsheet's formula for a cost, in the names of the stats, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
+    /// How well it does.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula_fit: Option<FormulaFit>,
+}
+
+impl Prices {
+    /// It has no unit types yet.
+    pub(super) fn new(method: Method, budget: f64, anchor: &str) -> Self {
+        Self {
+            method,
+            budget,
+            anchor: anchor.to_owned(),
+            units: IndexMap::new(),
+            counters: Vec::new(),
+            never_even: Vec::new(),
+            undecided: Undecided::default(),
+            mixed: None,
+            whole_cost: IndexMap::new(),
+            rounding: None,
+            formula: None,
+            formula_fit: None,
+        }
+    }
+
+    pub(super) fn note_spreads(&mut self, conditions: &[Condition]) {
+        for (name, price) in self.units.iter_mut().filter(|(_, price)| !price.is_kept()) {
+            let costs =
+                || conditions.iter().filter_map(|condition| condition.costs.get(name).copied()).chain(price.fair_cost);
+            let spread = (costs().reduce(f64::min), costs().reduce(f64::max));
+            (price.spread_low, price.spread_high) = spread;
+        }
+    }
 }
 
 impl Price {
@@ -106,9 +185,23 @@ impl Price {
         self.status_name == UNSETTLED
     }
 
-    /// The fair cost, unless it is unsettled.
+    /// Whether it keeps its cost because only others were priced.
+    #[doc(hidden)]
+    pub fn is_kept(&self) -> bool {
+        self.status_name == KEPT
+    }
+
+    /// The fair cost, unless it is unsettled or was not sought.
     pub fn confirmed_cost(&self) -> Option<f64> {
+        self.usable_cost().filter(|_| !self.is_kept())
+    }
+
+    pub(super) fn usable_cost(&self) -> Option<f64> {
         self.fair_cost.filter(|_| !self.is_unsettled())
+    }
+
+    pub(super) fn kept(cost: f64) -> Self {
+        Self { fair_cost: Some(cost), status: Status::Priced, status_name: KEPT, ..Self::unpriceable(cost) }
     }
 
     pub(super) fn unpriceable(cost: f64) -> Self {
@@ -122,6 +215,11 @@ impl Price {
             status_name: status.name(),
             before: None,
             after: None,
+            spread_low: None,
+            spread_high: None,
+            whole_cost: None,
+            after_whole: None,
+            formula_cost: None,
         }
     }
 
@@ -131,7 +229,6 @@ impl Price {
         let is_unsettled = after.is_far_from(EVEN) || after.draws > MOST_DRAWS;
         let status = if is_unsettled || high > PLATEAU * low { Status::Plateau } else { Status::Priced };
         Self {
-            cost,
             fair_cost: Some(fair_cost),
             low: Some(low),
             high: Some(high),
@@ -139,6 +236,7 @@ impl Price {
             status_name: if is_unsettled { UNSETTLED } else { status.name() },
             before: Some(before),
             after: Some(after),
+            ..Self::unpriceable(cost)
         }
     }
 }
@@ -174,7 +272,7 @@ pub(super) fn rounded(cost: f64) -> f64 {
 
 impl Tabular for Prices {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
-        TableBuilder::new(&self.units)
+        let mut table = TableBuilder::new(&self.units)
             .column("unit", |(name, _)| name.as_str())
             .column("cost", |(_, price)| price.cost)
             .column("fair_cost", |(_, price)| price.fair_cost)
@@ -186,8 +284,19 @@ impl Tabular for Prices {
             .column("before_high", |(_, price)| price.before.map(|score| score.high))
             .column("after", |(_, price)| price.after.map(|score| score.score))
             .column("after_low", |(_, price)| price.after.map(|score| score.low))
-            .column("after_high", |(_, price)| price.after.map(|score| score.high))
-            .finish()
+            .column("after_high", |(_, price)| price.after.map(|score| score.high));
+        if self.mixed.is_some() {
+            table = table
+                .column("spread_low", |(_, price)| price.spread_low)
+                .column("spread_high", |(_, price)| price.spread_high);
+        }
+        if self.rounding.is_some() {
+            table = table.column("whole_cost", |(_, price)| price.whole_cost.map_or_else(Cell::empty, Cell::count));
+        }
+        if self.formula.is_some() {
+            table = table.column("formula_cost", |(_, price)| price.formula_cost);
+        }
+        table.finish()
     }
 }
 

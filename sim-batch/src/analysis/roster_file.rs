@@ -12,13 +12,14 @@ use crate::files::output::Output;
 /// Each unit type's values, by key.
 type Units = IndexMap<String, IndexMap<String, WrittenValue>>;
 
-/// Writes the scenario's unit types, as CSV or else as TOML, with the fair cost of each that has one.
+/// Writes the scenario's unit types, as CSV or else as TOML, with the whole or the fair cost of each that has one.
 /// If they came from a spreadsheet, its columns keep their headings and their order.
 pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mut Output) -> Result<(), Error> {
     let mut units = scenario.written_units();
-    // The anchor keeps its cost as it was written, which may be a fraction that no decimal holds.
-    for (name, price) in prices.units.iter().filter(|(name, _)| **name != prices.anchor) {
-        if let Some(cost) = price.confirmed_cost().map(to_exact) {
+    for (name, price) in &prices.units {
+        // The anchor keeps its cost as it was written, which may be a fraction that no decimal holds.
+        let fair_cost = price.confirmed_cost().filter(|_| *name != prices.anchor);
+        if let Some(cost) = price.whole_cost.map(|cost| cost as f64).or(fair_cost).map(to_exact) {
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }

@@ -32,6 +32,7 @@ pub struct Interim {
 
 #[derive(Default)]
 struct Totals {
+    stage: String,
     battles: u64,
     trials: IndexMap<String, WinCounts>,
     estimates_are: String,
@@ -48,6 +49,20 @@ impl SoFar {
             estimates_are: totals.estimates_are.clone(),
             estimates: totals.estimates.clone(),
         }
+    }
+
+    /// What is being done, in a few words; empty if the analysis does not say.
+    pub fn stage(&self) -> String {
+        self.lock().stage.clone()
+    }
+
+    pub(super) fn set_stage(&self, stage: String) {
+        self.lock().stage = stage;
+    }
+
+    /// For battles that belong to no trial.
+    pub(super) fn add_battles(&self, battles: u64) {
+        self.lock().battles += battles;
     }
 
     pub(super) fn add(&self, label: &str, counts: WinCounts) {

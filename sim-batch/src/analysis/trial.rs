@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use sim_core::{Draft, Exact, Override, Problem, Problems, Purchase, Purpose, Scenario, SideIndex, Uncertain};
+use sim_core::{Column, Draft, Exact, Override, Problem, Problems, Purchase, Purpose, Scenario, SideIndex, Uncertain};
 
 use crate::files::cells::Cell;
 use crate::files::rows::{self, FigureSource, RowFormat};
 use crate::stats::distributions::SideFigures;
 
-/// A column's heading, and how its value is found.
-type TrialColumn = (&'static str, fn(&Trial<'_>) -> Cell);
+/// A column's heading, and how its value follows from what is tried and on which dice.
+type TrialColumn = (&'static str, fn(&str, Purpose) -> Cell);
 /// A column's heading, and where its value is among an outcome's figures.
 type FigureColumn = (&'static str, fn(SideFigures) -> usize);
 
 /// The columns before those that every battle has.
 const TRIAL_COLUMNS: [TrialColumn; 2] = [
-    ("trial", |trial| trial.label.as_str().into()),
-    ("dice", |trial| if trial.purpose == Purpose::Battle { "battle" } else { "confirmation" }.into()),
+    ("trial", |label, _| label.into()),
+    ("dice", |_, purpose| if purpose == Purpose::Battle { "battle" } else { "confirmation" }.into()),
 ];
 /// The columns after them.
 const FIGURE_COLUMNS: [FigureColumn; 4] = [
@@ -111,18 +111,29 @@ impl<'a> Trial<'a> {
 
     /// `scenario` is the trial's own.
     pub fn row_format(&self, scenario: &Scenario, seed: u64, extra: &ExtraColumns) -> RowFormat {
-        let leading = TRIAL_COLUMNS.map(|(heading, value)| (heading.to_owned(), value(self)));
-        let figures = SideFigures::find(scenario.columns());
-        let shared = FIGURE_COLUMNS.map(|(_, index)| Some(FigureSource { index: index(figures), denominator: 1 }));
-        let sources =
-            shared.into_iter().chain(extra.new_figures().map(|name| FigureSource::find(scenario.columns(), name)));
-        let own = scenario.uncertain();
-        let drawn = extra.uncertain.iter().map(|value| own.iter().position(|own| own.path == value.path));
-        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.collect(), drawn.collect())
+        extra.row_format(&self.label, self.purpose, scenario, scenario.columns(), seed)
     }
 }
 
 impl ExtraColumns {
+    /// For the battles of a trial with this `label`. `columns` are those of the armies that play, on the `scenario`'s ground.
+    pub(super) fn row_format(
+        &self,
+        label: &str,
+        purpose: Purpose,
+        scenario: &Scenario,
+        columns: &[Column],
+        seed: u64,
+    ) -> RowFormat {
+        let leading = TRIAL_COLUMNS.map(|(heading, value)| (heading.to_owned(), value(label, purpose)));
+        let figures = SideFigures::find(columns);
+        let shared = FIGURE_COLUMNS.map(|(_, index)| Some(FigureSource { index: index(figures), denominator: 1 }));
+        let sources = shared.into_iter().chain(self.new_figures().map(|name| FigureSource::find(columns, name)));
+        let own = scenario.uncertain();
+        let drawn = self.uncertain.iter().map(|value| own.iter().position(|own| own.path == value.path));
+        RowFormat::new(leading.into(), seed, scenario.side_names(), sources.collect(), drawn.collect())
+    }
+
     /// Sides that are called `first` and `second` have some of their columns in the rows already.
     fn new_figures(&self) -> impl Iterator<Item = &str> {
         self.figures.iter().map(String::as_str).filter(|name| FIGURE_COLUMNS.iter().all(|column| column.0 != *name))

@@ -10,12 +10,14 @@ use crate::job::battles::Job;
 use crate::job::effort::Effort;
 use crate::job::results::Results;
 use crate::job::runner::Runner;
-use crate::stats::interval::student_at;
+use crate::stats::interval::{normal, student_at};
 use crate::stats::tally::DRAW;
 use crate::sweep::points::Sweep;
 
 /// Unless the number of battles is given, each of these is played in turn until there is a verdict.
 const LOOKS: [u64; 4] = [1000, 4000, 16_000, 64_000];
+/// The same for a score that a search has found.
+const LOOKS_AT_SCORES: [u64; 4] = [400, 1600, 6400, 25_600];
 /// The mean of fewer battles is too far from normal for Student's interval.
 const FEWEST_FOR_A_MEAN: u64 = 30;
 
@@ -54,9 +56,71 @@ pub struct Band {
     pub low: Option<f64>,
     /// The upper end.
     pub high: Option<f64>,
+    /// For a band on the whole game, the command that replays an army behind it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+}
+
+impl Bands {
+    /// It has no bands yet.
+    #[doc(hidden)]
+    pub fn none(seed: u64) -> Self {
+        Self { status: Status::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
+    }
+
+    /// Adds a score that was measured elsewhere, with an interval of [`Gate::looks`].
+    #[doc(hidden)]
+    pub fn add_score(
+        &mut self,
+        path: String,
+        expected: [Exact; 2],
+        estimate: f64,
+        (low, high): (f64, f64),
+        replay: Option<String>,
+    ) {
+        let [least, most] = expected.map(Exact::to_f64);
+        let status = if high < least || low > most {
+            Status::Missed
+        } else if least <= low && high <= most {
+            Status::Met
+        } else {
+            Status::Undecided
+        };
+        self.bands.push(Band {
+            path,
+            status,
+            expected,
+            is_rate: true,
+            estimate,
+            low: Some(low),
+            high: Some(high),
+            replay,
+        });
+        self.status = worst_status(&self.bands);
+    }
+}
+
+fn worst_status(bands: &[Band]) -> Status {
+    let is_found = |status: &Status| bands.iter().any(|band| band.status == *status);
+    [Status::Missed, Status::Undecided].into_iter().find(is_found).unwrap_or(Status::Met)
 }
 
 impl Gate {
+    /// For one of so many `parts` of a check.
+    #[doc(hidden)]
+    pub fn shared_among(self, parts: usize) -> Self {
+        Self { level: self.level / parts as f64, ..self }
+    }
+
+    /// For so many `scores` that are measured elsewhere: the battles after which to look at each, the standard errors
+    /// that its interval must reach, and how often that holds the truth.
+    #[doc(hidden)]
+    pub fn looks(&self, scores: usize, runs: Option<u64>) -> (Vec<u64>, f64, f64) {
+        let looks = runs.map_or(LOOKS_AT_SCORES.to_vec(), |runs| vec![runs]);
+        let level = self.level / (looks.len() * scores) as f64;
+        (looks, normal(level), 1.0 - level)
+    }
+
     /// Plays `runs` battles of the scenario, or as many as it takes, and holds each figure against its band.
     pub fn expect(
         &self,
@@ -79,8 +143,7 @@ impl Gate {
             let job = Job::new(draft.clone(), Sweep::default(), Effort::new(runs, None)?, seed, runner)?;
             let results = job.play(runner, None, &mut progress)?;
             found.bands = scenario.expectations().iter().map(|expected| Band::new(expected, &results, level)).collect();
-            let is_found = |status: &Status| found.bands.iter().any(|band| band.status == *status);
-            found.status = [Status::Missed, Status::Undecided].into_iter().find(is_found).unwrap_or(Status::Met);
+            found.status = worst_status(&found.bands);
             found.runs = runs;
             if found.status != Status::Undecided {
                 break;
@@ -113,7 +176,7 @@ impl Band {
             Status::Undecided
         };
         let (low, high) = interval.unzip();
-        Self { path: expectation.path.clone(), status, expected, is_rate, estimate, low, high }
+        Self { path: expectation.path.clone(), status, expected, is_rate, estimate, low, high, replay: None }
     }
 }
 

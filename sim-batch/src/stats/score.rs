@@ -92,25 +92,29 @@ impl WinCounts {
 
     /// The score and its variance with about two wins and two losses added, as Agresti
     /// and Coull do for a rate, so that an interval keeps a width when all battles go one way.
-    fn adjusted(&self) -> (f64, f64) {
-        let runs = self.runs() as f64 + Z * Z;
-        let wins = self.wins as f64 + Z * Z / 2.0;
+    fn adjusted(&self, z: f64) -> (f64, f64) {
+        let runs = self.runs() as f64 + z * z;
+        let wins = self.wins as f64 + z * z / 2.0;
         let draws = self.draws as f64;
         let score = (wins + draws / 2.0) / runs;
         (score, ((wins + draws / 4.0) / runs - score * score) / runs)
     }
 
     pub fn variance(&self) -> f64 {
-        self.adjusted().1
+        self.adjusted(Z).1
+    }
+
+    /// The ends of an interval of `z` standard errors.
+    pub fn interval_at(&self, z: f64) -> (f64, f64) {
+        let (centre, variance) = self.adjusted(z);
+        let margin = z * variance.sqrt();
+        ((centre - margin).clamp(0.0, self.score()), (centre + margin).clamp(self.score(), 1.0))
     }
 
     pub fn summary(&self) -> Score {
         let score = self.score();
         let runs = self.runs();
-        let (centre, variance) = self.adjusted();
-        let margin = Z * variance.sqrt();
-        let low = (centre - margin).clamp(0.0, score);
-        let high = (centre + margin).clamp(score, 1.0);
+        let (low, high) = self.interval_at(Z);
         Score { score, low, high, draws: self.draws as f64 / runs.max(1) as f64, runs }
     }
 }

@@ -99,7 +99,10 @@ impl Path {
         let keys = keys.strip_prefix(&["battles", "[]"]).unwrap_or(&keys);
         matches!(
             keys,
-            ["units" | "sides"]
+            ["units" | "sides" | "factions" | "army"]
+                | ["army", _]
+                | ["factions", _, "limits"]
+                | ["expect", "factions", _]
                 | ["sides", _, "groups"]
                 | ["expect" | "history", _]
                 | ["history", _, _]

@@ -29,14 +29,19 @@ pub struct NumberReader {
     has_decimal_points: bool,
 }
 
+/// Such as `C5`. Rows are counted from 1, and columns from 0.
+pub fn cell_name(row: u64, column: usize) -> String {
+    let mut letters: Vec<_> = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1))
+        .map(|rest| (b'A' + (rest % 26) as u8) as char)
+        .collect();
+    letters.reverse();
+    format!("{}{row}", String::from_iter(letters))
+}
+
 impl Sheet {
     /// A cell's place, such as `units.csv:5, cell C5`.
     pub fn address(&self, row: u64, column: usize) -> String {
-        let mut letters: Vec<_> = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1))
-            .map(|rest| (b'A' + (rest % 26) as u8) as char)
-            .collect();
-        letters.reverse();
-        format!("{}:{row}, cell {}{row}", self.name, String::from_iter(letters))
+        format!("{}:{row}, cell {}", self.name, cell_name(row, column))
     }
 
     /// A reader for its numbers.

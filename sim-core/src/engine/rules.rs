@@ -41,6 +41,9 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
 }
 
+/// For each side, unit types with their numbers; `None` for a side that stays as it is.
+pub(crate) type Armies<'a> = [Option<&'a [(usize, u32)]>; 2];
+
 /// What code outside a rule set needs to know of the armies.
 #[derive(Debug)]
 pub(crate) struct Muster {

@@ -11,7 +11,7 @@ use super::roster::{
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertainty};
-use super::{Redrawn, Scenario, expect, history};
+use super::{Balance, Redrawn, Scenario, enlist, expect, factions, history};
 use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
 use crate::document::edition::{LATEST_EDITION, edition_of, read_edition};
@@ -39,7 +39,7 @@ pub struct Draft {
     roster_files: IndexMap<String, Arc<RosterSource>>,
     /// What has been read from them, for each way of reading that has been asked for.
     rosters: IndexMap<Reading, Roster>,
-    overrides: Vec<Override>,
+    pub(super) overrides: Vec<Override>,
 }
 
 /// All that a scenario can change in how its roster is read.
@@ -304,12 +304,15 @@ impl Draft {
                 entries.entry(SCALE_KEY.to_owned()).or_insert_with(|| scale.clone());
             }
         }
-        let failures: Vec<_> = self
-            .overrides
-            .iter()
-            .chain(changes)
-            .filter_map(|change| uncertain::table::apply(change, &mut document).err())
-            .collect();
+        let mut failures = Vec::from_iter(enlist::enlist(&mut document).err());
+        for change in self.overrides.iter().chain(changes) {
+            let is_army = change.path.keys().first() == Some(&enlist::ARMY);
+            let applied = uncertain::table::apply(change, &mut document);
+            failures.extend(applied.and_then(|()| if is_army { enlist::enlist(&mut document) } else { Ok(()) }).err());
+        }
+        if let Some(entries) = document.entries_mut() {
+            entries.shift_remove(enlist::ARMY);
+        }
         if let Some(entries) = document.entries_mut().filter(|_| roster.is_some()) {
             entries.retain(|key, _| key != "roster" && !OPTION_KEYS.contains(&key.as_str()));
         }
@@ -351,10 +354,15 @@ pub(super) fn check(
     RosterOptions::read(&mut root);
     let roster_scale = RosterScale::read(&mut root);
     uncertain::table::declare(&mut root);
-    let expect = root.key("expect", "Bands for `check`, each [lowest, highest]").table();
+    root.key(enlist::ARMY, "In place of a side's groups, the number of each unit type").declare(enlist::shape);
+    let factions = root.key("factions", "What the armies of each faction may buy").declare(factions::shape);
+    let mut expect = root.key("expect", "Bands for `check`, each [lowest, highest]").table();
     let history = root.key("history", "The record of the real battle").table();
     let compiled = (rules.compile)(root)?;
-    let expectations = expect::read(expect, &compiled.muster);
+    let offers = compiled.game.offers();
+    let factions = factions::read(factions, &offers);
+    let expectations = expect::read(&mut expect, &compiled.muster);
+    let balance = Balance::read(expect, &offers, &factions);
     let history = history::read(history, &compiled.muster);
     report.check()?;
     let (warnings, whole_paths) = report.finish();
@@ -365,6 +373,8 @@ pub(super) fn check(
         edition,
         compiled,
         expectations,
+        balance,
+        factions,
         history,
         warnings,
         whole_paths,

@@ -32,7 +32,7 @@ pub enum Subject {
     Mean(String),
 }
 
-pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Vec<Expectation> {
+pub(super) fn read(table: &mut Table<'_>, muster: &Muster) -> Vec<Expectation> {
     let band = |most| Placed(Ends(Decimal::between(0, most)));
     let mut expectations = Vec::new();
     let mut expect = |subject, [low, high]: [Exact; 2], item: &Item<'_>| {

@@ -1,10 +1,14 @@
 //! Scenarios: read as a [`Draft`], checked once, then played many times.
 
+mod arena;
 pub(crate) mod arrival;
+mod balance;
 mod campaign;
 mod command;
 mod draft;
+mod enlist;
 mod expect;
+pub(crate) mod factions;
 mod history;
 pub(crate) mod map;
 pub(crate) mod plan;
@@ -17,10 +21,14 @@ pub(crate) mod size;
 pub(crate) mod survey;
 mod uncertain;
 
+pub use arena::{Arena, Lineup};
+pub use balance::{Balance, FactionBand};
 pub use campaign::{Campaign, Stop};
 pub use command::{Command, Frame, GroupCommand};
 pub use draft::Draft;
+pub use enlist::is_rule_of_side;
 pub use expect::{Expectation, Subject};
+pub use factions::{Amount, Duty, Faction, Limit, Offer};
 pub use history::{History, Record};
 use std::sync::Arc;
 
@@ -59,6 +67,8 @@ pub struct Scenario {
     edition: u32,
     compiled: Compiled,
     expectations: Vec<Expectation>,
+    balance: Option<Balance>,
+    factions: Vec<Faction>,
     history: Option<History>,
     warnings: Vec<Problem>,
     whole_paths: Vec<Path>,
@@ -207,6 +217,24 @@ impl Scenario {
         &self.expectations
     }
 
+    /// What its `[expect]` says of the whole game.
+    #[doc(hidden)]
+    pub fn balance(&self) -> Option<&Balance> {
+        self.balance.as_ref()
+    }
+
+    /// Its factions; none if an army may buy anything.
+    #[doc(hidden)]
+    pub fn factions(&self) -> &[Faction] {
+        &self.factions
+    }
+
+    /// Its unit types, as a buyer sees them.
+    #[doc(hidden)]
+    pub fn offers(&self) -> Vec<Offer> {
+        self.compiled.game.offers()
+    }
+
     /// What its units and measures stand for.
     pub fn scale(&self) -> Scale {
         self.compiled.muster.scale
@@ -286,8 +314,13 @@ impl Scenario {
     pub fn values(&self) -> IndexMap<String, String> {
         let mut values = IndexMap::new();
         for (key, node) in self.document.entries().into_iter().flatten() {
-            if !["format", "name", "description", "expect", "history", SCALE_KEY].contains(&key.as_str()) {
+            if !["format", "name", "description", "expect", "history", "factions", SCALE_KEY].contains(&key.as_str()) {
                 node.flatten(&Path::of(&[key]), &mut values);
+            }
+        }
+        for unit in self.offers() {
+            for key in [factions::FACTION, factions::LIMIT] {
+                values.shift_remove(&Path::of(&["units", &unit.name, key]).to_string());
             }
         }
         values
@@ -325,6 +358,14 @@ impl Scenario {
         table.entries()?.iter().map(|(name, node)| Some((name.clone(), number(node)?))).collect()
     }
 
+    /// The row and the column, counted from 1 and from 0, of the cell that gave a unit type its `key`, or its name.
+    #[doc(hidden)]
+    pub fn roster_cell(&self, unit: &str, keys: &[&str]) -> Option<(u64, usize)> {
+        let mut keys = ["units", unit].into_iter().chain(keys.iter().copied());
+        let (_, row, column) = keys.try_fold(&self.document, |node, key| node.entries()?.get(key))?.place.source.cell?;
+        Some((row, column))
+    }
+
     /// The columns of its roster, if that is a spreadsheet.
     #[doc(hidden)]
     pub fn roster_columns(&self) -> &[(String, RosterColumn)] {
@@ -345,7 +386,9 @@ impl Scenario {
                 "the rule that uses it may never come into play on this ground, with these units".to_owned()
             }
             ["max_steps"] => "every battle may end sooner".to_owned(),
-            ["name" | "description" | "expect" | "history", ..] => "it is not part of the battle".to_owned(),
+            ["name" | "description" | "expect" | "history" | "factions", ..] | ["units", _, "faction" | "limit"] => {
+                "it is not part of the battle".to_owned()
+            }
             _ => "the rule that uses it may never come into play, or the values may be too close for so few runs"
                 .to_owned(),
         }

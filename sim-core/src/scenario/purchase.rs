@@ -1,19 +1,16 @@
 //! Replacing a scenario's armies, for analyses that buy their own.
 
-use std::collections::BTreeSet;
-
-use toml_writer::{ToTomlKey, ToTomlValue};
-
+use super::arena::{STAND_INS, side_names};
+use super::enlist::{drop_expectations, group, has_bands_of_sides};
 use super::{Draft, Scenario, uncertain};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
-use crate::document::node::Node;
-use crate::document::problem::Problems;
+use crate::document::node::{Node, Value};
+use crate::document::path::Path;
+use crate::document::problem::{Place, Problems};
 use crate::document::spelling::keyword;
 use crate::document::write::as_cell;
 
-/// What messages call the sides that are put in.
-const STAND_INS: &str = "the armies of this analysis";
 /// The roles of which an army has one at most, since his death loses the battle.
 const LONE_ROLES: [&str; 2] = ["commander", "king"];
 
@@ -46,6 +43,12 @@ impl Draft {
         Ok(find(&document, &["sides"]).is_some_and(|sides| sides.entries().is_none_or(|sides| !sides.is_empty())))
     }
 
+    /// Whether its `[expect]` has any bands on a battle between its sides.
+    #[doc(hidden)]
+    pub fn has_bands_of_sides(&self) -> Result<bool, Problems> {
+        Ok(has_bands_of_sides(&self.resolve(&[])?))
+    }
+
     /// Like [`Self::compile`], but sides that are missing, or that cannot be played, are replaced by two empty ones.
     pub fn compile_without_armies(&self) -> Result<Scenario, Problems> {
         self.compile().or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
@@ -62,36 +65,55 @@ impl Draft {
     /// each has one group, placed near its edge, the first in the south.
     pub fn compile_with_armies(&self, armies: [Purchase<'_>; 2]) -> Result<Scenario, Problems> {
         let mut document = self.resolve(&[])?;
-        let old_sides = document.entries_mut().and_then(|entries| {
-            entries.shift_remove("expect");
-            entries.shift_remove("history");
-            entries.shift_remove("sides")
-        });
-        let old_names = old_sides.as_ref().and_then(Node::entries).filter(|sides| sides.len() == 2);
-        let names = old_names.map_or(vec!["red", "blue"], |sides| sides.keys().map(String::as_str).collect());
-        let is_bought = |army: &Purchase<'_>| army.count > Exact::whole(0);
-        let side = |(name, army): (&str, Purchase<'_>)| {
-            let (unit, size) = (army.unit.to_toml_value(), if is_bought(&army) { "budget" } else { "count" });
-            format!("sides.{}.groups.army = {{ unit = {unit}, {size} = {} }}\n", name.to_toml_key(), army.count)
-        };
-        let mut text: String = names.into_iter().zip(armies).map(side).collect();
-        // At a cost of 1, a budget is a count that may be fractional.
-        let bought: BTreeSet<_> = armies.iter().filter(|army| is_bought(army)).map(|army| army.unit).collect();
-        text.extend(bought.iter().map(|unit| format!("units.{}.cost = 1\n", unit.to_toml_key())));
-        let is_lone = |unit: &&&str| {
-            find(&document, &["units", unit, "role"]).is_some_and(|role| Purchase::is_lone_role(&as_cell(role)))
-        };
-        text.extend(
-            bought.iter().filter(is_lone).map(|unit| format!("units.{}.role = 'warrior'\n", unit.to_toml_key())),
-        );
+        let names = side_names(&document);
+        if let Some(top) = document.entries_mut() {
+            drop_expectations(top);
+            top.shift_remove("sides");
+        }
+        let place = Place::named(STAND_INS);
+        let node = |value| Node { value, place: place.clone() };
+        for (name, Purchase { unit, count }) in names.iter().zip(armies) {
+            let is_bought = count > Exact::whole(0);
+            let army = group(unit, if is_bought { "budget" } else { "count" }, node(Value::Number(count.to_string())));
+            document.overlay(["army", "groups", name, "sides"].into_iter().fold(army, Node::under));
+            if !is_bought {
+                continue;
+            }
+            // At a cost of 1, a budget is a count that may be fractional.
+            let mut stats = node(Value::Number("1".to_owned())).under("cost");
+            if find(&document, &["units", unit, "role"]).is_some_and(|role| Purchase::is_lone_role(&as_cell(role))) {
+                stats.overlay(node(Value::Text("warrior".to_owned())).under("role"));
+            }
+            document.overlay(stats.under(unit).under("units"));
+        }
         uncertain::table::forget(&mut document, |path| match path.keys()[..] {
             ["sides", ..] => true,
-            ["units", unit, "cost"] => bought.contains(unit),
+            ["units", unit, "cost"] => armies.iter().any(|army| army.unit == unit && army.count > Exact::whole(0)),
             _ => false,
         });
-        document.overlay(Node::parse(STAND_INS, &text)?);
         let mut scenario = self.check(document, Default::default())?;
         scenario.warnings.retain(|warning| warning.place.source.name != STAND_INS);
         Ok(scenario)
+    }
+
+    /// The same draft on the `[field]` of `other`, which may hold nothing else.
+    #[doc(hidden)]
+    pub fn on_field_of(&self, other: &Self) -> Result<Self, Problems> {
+        let rules = |draft: &Self| find(&draft.root, &["rules"]).map(|rules| keyword(&as_cell(rules).to_string()));
+        if let Some((own, theirs)) = rules(self).zip(rules(other)).filter(|(own, theirs)| own != theirs) {
+            let cause = format!("this is a field for `{theirs}`, and the unit types are for `{own}`");
+            return Err(other.root.place.problem(cause).fix("name fields of the same rule set").into());
+        }
+        let field = find(&other.resolve(&[])?, &["field"]).cloned();
+        let field = field.or_else(|| rules(other).map(|_| Node::empty_table(&other.root.place)));
+        let field = field.ok_or_else(|| other.root.place.problem("this file has no [field]"))?;
+        let mut draft = self.clone();
+        let is_of_field = |path: &Path| path.keys().first() == Some(&"field");
+        draft.overrides.retain(|change| !is_of_field(change.path()));
+        uncertain::table::forget(&mut draft.root, is_of_field);
+        if let Some(top) = draft.root.entries_mut() {
+            top.insert("field".to_owned(), field);
+        }
+        Ok(draft)
     }
 }

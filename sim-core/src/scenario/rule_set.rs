@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::factions::Offer;
 use crate::describe::Describe;
 use crate::describe::block::Standing;
 use crate::describe::briefing::Briefing;
@@ -18,7 +19,15 @@ use crate::engine::event::{Event, SideIndex, Unobserved};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
-use crate::engine::rules::{Muster, Rules};
+use crate::engine::rules::{Armies, Muster, Rules};
+
+/// A compiled scenario whose armies can be bought.
+pub(crate) trait Sells: Sized {
+    fn offers(&self) -> Vec<Offer>;
+
+    /// The same constants, ground and unit types, with other armies. `self` is an arena's.
+    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems>;
+}
 
 /// [`Rules`] behind one dynamic call for each battle.
 pub(crate) trait Game: Any + Send + Sync {
@@ -29,9 +38,11 @@ pub(crate) trait Game: Any + Send + Sync {
     fn standings(&self, side: SideIndex) -> Vec<Standing>;
     fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts>;
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
+    fn offers(&self) -> Vec<Offer>;
+    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems>;
 }
 
-impl<R: Rules + Describe> Game for R {
+impl<R: Rules + Describe + Sells> Game for R {
     fn play(&self, dice: Dice) -> Outcome {
         Rules::play(self, dice, Unobserved)
     }
@@ -58,6 +69,15 @@ impl<R: Rules + Describe> Game for R {
 
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
         Rules::odds(self, unit_types, range).map(Odds::short_of_certainty)
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        Sells::offers(self)
+    }
+
+    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems> {
+        let (game, muster) = Sells::with_armies(self, armies, report)?;
+        Ok((Box::new(game), muster))
     }
 }
 
@@ -106,7 +126,10 @@ impl RuleSet {
         (self.read_constants)(&mut Table::root(&empty, &Report::of_edition(edition)))
     }
 
-    pub(crate) const fn of<R: CampaignRules + Describe>(stats: &'static [&'static str], schema: &'static str) -> Self {
+    pub(crate) const fn of<R: CampaignRules + Describe + Sells>(
+        stats: &'static [&'static str],
+        schema: &'static str,
+    ) -> Self {
         Self {
             name: R::NAME,
             title: R::TITLE,
@@ -129,7 +152,7 @@ fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant
     (R::read_constants(&mut reader, root), reader.finish())
 }
 
-fn compile<R: Rules + Describe>(mut root: Table<'_>) -> Result<Compiled, Problems> {
+fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled, Problems> {
     let max_steps = root
         .key("max_steps", "A battle that is still undecided then is a draw")
         .read_or(Whole(1..=MOST_STEPS), R::DEFAULT_MAX_STEPS);

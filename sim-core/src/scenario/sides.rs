@@ -1,7 +1,9 @@
 //! Unit types, sides and groups: the part of a scenario that all rule sets share.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::factions::{Availability, Duty, Offer};
 use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
 use crate::document::fact::Facts;
@@ -9,9 +11,9 @@ use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whol
 use crate::document::problem::{Place, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::outcome::Ledger;
-use crate::engine::rules::{Muster, Scale};
+use crate::engine::rules::{Armies, Muster, Scale};
 
-const MOST_UNIT_TYPES: usize = 1000;
+pub(super) const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
 const MOST_STRENGTH: i64 = 100;
 const MOST_COST: i64 = 1_000_000;
@@ -22,6 +24,7 @@ pub(crate) struct UnitType<U> {
     pub name: String,
     pub cost: Exact,
     pub stats: U,
+    availability: Availability,
     /// Its keys, for `show`.
     pub facts: Facts,
 }
@@ -89,6 +92,48 @@ impl<S, G> Side<S, G> {
     }
 }
 
+impl<U> UnitType<U> {
+    pub fn offer(&self, duty: Duty) -> Offer {
+        let Availability { factions, limit } = &self.availability;
+        Offer { name: self.name.clone(), cost: self.cost, duty, limit: *limit, factions: factions.clone() }
+    }
+}
+
+/// The sides of an arena with these armies. A bought side there has a group of each unit type, in their order.
+pub(crate) fn with_armies<U, S: Clone, G: Clone>(
+    sides: &[Side<S, G>; 2],
+    units: &[UnitType<U>],
+    armies: Armies<'_>,
+    report: &Report,
+) -> [Side<S, G>; 2] {
+    let sized = |group: &Group<G>, size| Group {
+        name: group.name.clone(),
+        place: group.place.clone(),
+        size,
+        keys: group.keys.clone(),
+        facts: Facts::new(),
+        ..*group
+    };
+    [0, 1].map(|index| {
+        let side = &sides[index];
+        let groups: Vec<_> = match armies[index] {
+            Some(army) => army.iter().map(|&(unit, count)| sized(&side.groups[unit], Size::counted(count))).collect(),
+            None => side.groups.iter().map(|group| sized(group, group.size)).collect(),
+        };
+        let side = Side {
+            name: side.name.clone(),
+            place: side.place.clone(),
+            ledger: Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost))),
+            groups,
+            keys: side.keys.clone(),
+            facts: Facts::new(),
+            ..*side
+        };
+        check_side(&side, report);
+        side
+    })
+}
+
 impl Muster {
     /// `own_measures` are the rule set's own figures for each side.
     pub fn new<U, S, G>(
@@ -120,11 +165,12 @@ impl Muster {
 pub(crate) fn read_units<U>(
     root: &mut Table<'_>,
     read_stats: impl Fn(&mut Table<'_>, &[&str]) -> (U, Exact),
-) -> Vec<UnitType<U>> {
+) -> Arc<[UnitType<U>]> {
     let names = root.keys_under("units");
     let read = |table: &mut Table<'_>| {
         let (stats, cost) = read_stats(table, &names);
-        Some(UnitType { name: table.name().to_owned(), cost, stats, facts: table.take_facts() })
+        let availability = Availability::read(table);
+        Some(UnitType { name: table.name().to_owned(), cost, stats, availability, facts: table.take_facts() })
     };
     let units = root.key("units", "The unit types, by name").read(Named(Keys(read), MOST_UNIT_TYPES));
     units.into_iter().flatten().map(|(_, unit)| unit).collect()

@@ -7,7 +7,7 @@ use crate::document::reader::Table;
 use crate::engine::dice::Dice;
 
 pub(crate) const MOST_UNITS_A_SIDE: u32 = 100_000;
-const MOST_BUDGET: i64 = 1_000_000_000_000;
+pub(super) const MOST_BUDGET: i64 = 1_000_000_000_000;
 
 /// How many units a group has: `fewest`, and one more with chance `spare / price`.
 #[derive(Clone, Copy, Debug)]

@@ -105,7 +105,8 @@ fn band_chart(band: &Band) -> Chart {
         band: Some((band.expected[0].to_f64(), band.expected[1].to_f64())),
         ..Row::new(band.status.name(), "", tone)
     };
-    let (label, unit) = if band.is_rate { ("share of battles", Unit::Percent) } else { ("mean", Unit::Plain) };
+    let share = if band.replay.is_some() { "score" } else { "share of battles" };
+    let (label, unit) = if band.is_rate { (share, Unit::Percent) } else { ("mean", Unit::Plain) };
     let chart = Chart::new(&band.path, "", Rows::fitted(label, unit, None, vec![row]));
     chart.key("band", Tone::Ink, "expected").key("dot", Tone::Ink, "measured, with its interval")
 }

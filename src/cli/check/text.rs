@@ -184,7 +184,11 @@ fn changed_value(change: &Change) -> String {
 fn band_details(bands: &Bands) -> Vec<String> {
     let battles = counted(bands.runs, "battle");
     let mut lines = vec![format!("{battles} from seed {}. Intervals are {}.", bands.seed, percent(bands.confidence))];
-    lines.extend(bands.bands.iter().map(band));
+    for expected in &bands.bands {
+        lines.push(band(expected));
+        let replay = expected.replay.as_ref().filter(|_| expected.status != Status::Met);
+        lines.extend(replay.map(|command| format!("An army behind it: {command}")));
+    }
     if bands.status == Status::Undecided {
         lines.push("Raise --runs, or widen the band.".to_owned());
     }

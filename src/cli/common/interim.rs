@@ -50,7 +50,7 @@ fn report(interim: &Interim) -> Report {
     let mut estimates = Table::new(["so far", &interim.estimates_are]);
     for (name, found) in &interim.estimates {
         let [estimate, low, high] = [found.estimate, found.low, found.high].map(cost);
-        estimates.row([name.clone(), format!("{estimate} ({low} to {high})")]);
+        estimates.row([name.clone(), if low == high { estimate } else { format!("{estimate} ({low} to {high})") }]);
     }
     let battles = counted(interim.battles, "battle");
     let verdict = format!("Interrupted after {battles}. This is what it had so far, and none of it is confirmed.");

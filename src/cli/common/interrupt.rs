@@ -76,6 +76,11 @@ pub fn remove_on_interrupt(paths: Vec<PathBuf>) {
     lock_cleanup().scratch_files.extend(paths);
 }
 
+/// What the analysis that is under way is doing.
+pub fn stage_of_analysis() -> Option<String> {
+    lock_cleanup().analysis.as_ref().map(SoFar::stage)
+}
+
 /// Does [`Output::begin`], and returns its answer. From then on an interrupt leaves `rows`, and says how to go on.
 pub fn keep_for_resuming(rows: &mut Output, job: &Meta, resumes: bool) -> Result<bool, Error> {
     // Held throughout, so that an interrupt cannot remove rows that have just become worth keeping.

@@ -51,11 +51,18 @@ impl Listener for Terminal {
     fn progress(&self, battles: Option<u64>) -> Progress {
         let (bar, template) = match battles {
             Some(battles) => (ProgressBar::new(battles), "{wide_bar} {human_pos} of {human_len} battles, {eta} left"),
-            None => (ProgressBar::no_length(), "{spinner} {human_pos} battles in {elapsed}"),
+            None => (ProgressBar::no_length(), "{spinner} {human_pos} battles in {elapsed}  {wide_msg}"),
         };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
-        Box::new(move |battles| bar.inc(battles))
+        Box::new(move |battles| {
+            if !bar.is_hidden()
+                && let Some(stage) = interrupt::stage_of_analysis().filter(|stage| *stage != bar.message())
+            {
+                bar.set_message(stage);
+            }
+            bar.inc(battles);
+        })
     }
 
     fn arguments(&self) -> Vec<String> {

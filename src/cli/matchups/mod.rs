@@ -24,19 +24,14 @@ pub struct MatchupsArgs {
     batch: BatchFlags,
 }
 
-impl MatchupsArgs {
-    pub fn request(&self) -> Request {
-        Request { batch: self.batch.request(), budget: self.budget, units: self.units.clone() }
-    }
-}
-
 impl Command for MatchupsArgs {
     fn wants_json(&self) -> bool {
         self.batch.format.json
     }
 
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let analysis = matchups::run(&self.request(), context)?;
+        let request = Request { batch: self.batch.request(), budget: self.budget, units: self.units.clone() };
+        let analysis = matchups::run(&request, context)?;
         present::finish_analysis(context, &analysis, text::report, page::sections)
     }
 }

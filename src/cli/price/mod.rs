@@ -1,5 +1,6 @@
 //! `battlesim price`.
 
+mod mixed;
 mod page;
 mod text;
 
@@ -8,14 +9,36 @@ use std::path::PathBuf;
 use battlesim::tasks::price::{self, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
+use sim_batch::analysis::Method;
 
 use super::common::command::Command;
+use super::common::flags::BatchFlags;
 use super::common::present;
-use super::matchups::MatchupsArgs;
 
 /// What should each unit cost?
 #[derive(clap::Args)]
 pub struct PriceArgs {
+    /// What each army costs; mixed armies may be played at several
+    #[arg(long, value_name = "N,M,...", required = true, value_delimiter = ',', allow_negative_numbers = true)]
+    budget: Vec<f64>,
+    /// The unit types to play [default: all]
+    #[arg(long, value_name = "A,B,...")]
+    units: Vec<String>,
+    /// How the prices are found [default: mixed, or duels in edition 1]
+    #[arg(long)]
+    method: Option<MethodName>,
+    /// Play on the [field] of each of these files or built-in scenarios [default: the scenario's own]
+    #[arg(long, value_name = "A.toml,B.toml,...", value_delimiter = ',')]
+    fields: Vec<PathBuf>,
+    /// Price only these, and keep the other costs
+    #[arg(long, value_name = "A,B,...")]
+    only: Vec<String>,
+    /// Choose whole costs too, and write those to the roster
+    #[arg(long)]
+    whole: bool,
+    /// Fit a points formula for a spreadsheet
+    #[arg(long)]
+    formula: bool,
     /// The unit type whose cost is kept [default: the first that can be priced]
     #[arg(long, value_name = "UNIT")]
     anchor: Option<String>,
@@ -23,17 +46,35 @@ pub struct PriceArgs {
     #[arg(long, value_name = "FILE")]
     write_roster: Option<PathBuf>,
     #[command(flatten)]
-    matchups: MatchupsArgs,
+    batch: BatchFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MethodName {
+    /// In random legal armies of several unit types
+    Mixed,
+    /// In armies of one unit type
+    Duels,
 }
 
 impl Command for PriceArgs {
     fn wants_json(&self) -> bool {
-        self.matchups.wants_json()
+        self.batch.format.json
     }
 
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
-            matchups: self.matchups.request(),
+            batch: self.batch.request(),
+            budgets: self.budget.clone(),
+            units: self.units.clone(),
+            method: self.method.map(|name| match name {
+                MethodName::Mixed => Method::Mixed,
+                MethodName::Duels => Method::Duels,
+            }),
+            fields: self.fields.clone(),
+            only: self.only.clone(),
+            whole: self.whole,
+            formula: self.formula,
             anchor: self.anchor.clone(),
             roster: self.write_roster.clone(),
         };

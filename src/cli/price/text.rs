@@ -2,50 +2,69 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{cost, listed, percent, score, unsigned_points};
+use battlesim::render::words::{cost, listed, score, score_with_margin};
 use battlesim::tasks::Findings;
-use sim_batch::analysis::{Prices, Score, Status};
+use sim_batch::analysis::{Price, Prices, Status};
+
+use super::mixed;
 
 /// More counters than this are left to `--json`.
 const MOST_COUNTERS: usize = 8;
 const NO_VALUE: &str = "-";
 
 pub fn report(prices: &Prices) -> Report {
-    let introduction = format!(
-        "Costs at which each scores one half against the rest, at budgets round {}, keeping that of {}.",
-        prices.budget, prices.anchor
-    );
-    Report::new(prices.verdict())
-        .text(introduction)
-        .table(costs(prices))
-        .lines(counters(prices))
-        .lines(never_even(prices))
+    let mut report = Report::new(prices.verdict());
+    if let Some(mixed) = &prices.mixed {
+        report = report.lines(mixed::introduction(prices, mixed)).table(costs(prices));
+        report = report.table_unless_empty(mixed::by_ground(prices, mixed));
+        if let Some(good) = &mixed.good_armies {
+            report = mixed::with_good_armies(report, good);
+        }
+    } else {
+        let introduction = format!(
+            "Costs at which each scores one half against the rest, at budgets round {}, keeping that of {}.",
+            prices.budget, prices.anchor
+        );
+        report = report.text(introduction).table(costs(prices)).lines(counters(prices)).lines(never_even(prices));
+    }
+    report.lines(mixed::rounding(prices)).lines(mixed::formula(prices))
 }
 
+/// A column's heading, and its cell for a price.
+type Column = (&'static str, fn(&Price) -> String);
+
 fn costs(prices: &Prices) -> Table {
-    let found = |found: Option<f64>| found.map_or(NO_VALUE.to_owned(), cost);
-    let mut table =
-        Table::new(["unit", "cost", "fair cost", "even from", "to", "status", "score before", "score after"]);
+    let mut columns: Vec<Column> =
+        vec![("cost", |price| cost(price.cost)), ("fair cost", |price| found(price.fair_cost))];
+    if prices.mixed.is_some() {
+        columns.push(("from the dice", |price| range(price.low, price.high)));
+        columns.push(("spread", |price| range(price.spread_low, price.spread_high)));
+    } else {
+        columns.push(("even from", |price| found(price.low)));
+        columns.push(("to", |price| found(price.high)));
+    }
+    if prices.rounding.is_some() {
+        columns.push(("whole", |price| found(price.whole_cost.map(|cost| cost as f64))));
+    }
+    if prices.formula.is_some() {
+        columns.push(("formula", |price| found(price.formula_cost)));
+    }
+    columns.push(("status", |price| price.status_name.to_owned()));
+    columns.push(("score before", |price| score_with_margin(price.before)));
+    columns.push(("score after", |price| score_with_margin(price.after)));
+    let mut table = Table::new(["unit"].into_iter().chain(columns.iter().map(|(heading, _)| *heading)));
     for (name, price) in &prices.units {
-        table.row([
-            name.clone(),
-            cost(price.cost),
-            found(price.fair_cost),
-            found(price.low),
-            found(price.high),
-            price.status_name.to_owned(),
-            score_with_margin(price.before),
-            score_with_margin(price.after),
-        ]);
+        table.row([name.clone()].into_iter().chain(columns.iter().map(|(_, cell)| cell(price))));
     }
     table
 }
 
-fn score_with_margin(score: Option<Score>) -> String {
-    match score {
-        Some(score) => format!("{} ± {}", percent(score.score), unsigned_points(score.margin())),
-        None => NO_VALUE.to_owned(),
-    }
+fn found(found: Option<f64>) -> String {
+    found.map_or(NO_VALUE.to_owned(), cost)
+}
+
+fn range(low: Option<f64>, high: Option<f64>) -> String {
+    low.zip(high).map_or(NO_VALUE.to_owned(), |(low, high)| format!("{} - {}", cost(low), cost(high)))
 }
 
 fn counters(prices: &Prices) -> Vec<String> {

@@ -3,7 +3,7 @@
 use battlesim::render::map::{Crop, MapStyle, Piece};
 use battlesim::render::table::Table;
 use battlesim::render::uncertain;
-use battlesim::render::words::spaced;
+use battlesim::render::words::{listed, spaced};
 use battlesim::tasks::show::Shown;
 use indexmap::IndexMap;
 use sim_core::{Briefing, Fact, Facts, Scenario, Uncertain};
@@ -17,7 +17,7 @@ pub fn render(shown: &Shown) -> String {
             let mut briefing = scenario.briefing();
             briefing.sides.clear();
             describe(scenario, &briefing)
-                + "\nIt has no sides. `matchups`, `price` and `odds` need none, but a battle needs two.\n"
+                + "\nIt has no sides. `matchups`, `armies`, `price` and `odds` need none, but a battle needs two.\n"
         }
         Shown::Campaign { campaign, battles } => {
             let mut text = format!("{}: each battle, with the armies as written and no losses\n", campaign.name());
@@ -36,6 +36,7 @@ fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
         paragraphs.push(format!("{name}: {}\n{}", facts_in_words(&side.facts), facts_table("group", &side.groups)));
     }
     paragraphs.push(unit_types(scenario, briefing));
+    paragraphs.push(factions(scenario));
     paragraphs.push(changed_constants(scenario) + &expectations(scenario));
     paragraphs.push(scale(scenario) + &history(scenario));
     paragraphs.push(uncertain_values(scenario.uncertain()));
@@ -91,6 +92,16 @@ fn unit_types(scenario: &Scenario, briefing: &Briefing) -> String {
     if lines.is_empty() { table } else { format!("{table}\nTraits:\n{lines}") }
 }
 
+fn factions(scenario: &Scenario) -> String {
+    let mut text = String::new();
+    for (faction, units) in battlesim::tasks::show::factions(scenario) {
+        let with_limit =
+            |(name, limit): (String, Option<String>)| limit.map_or(name.clone(), |limit| format!("{name} ({limit})"));
+        text += &format!("Faction {faction}: {}.\n", units.into_iter().map(with_limit).collect::<Vec<_>>().join(", "));
+    }
+    text
+}
+
 fn changed_constants(scenario: &Scenario) -> String {
     let mut text = String::new();
     for constant in scenario.constants().iter().filter(|constant| constant.value != constant.default) {
@@ -109,6 +120,19 @@ fn expectations(scenario: &Scenario) -> String {
     let mut text = String::new();
     for expected in scenario.expectations() {
         text += &format!("{} is {} to {}.\n", expected.path, expected.band.start(), expected.band.end());
+    }
+    if let Some(balance) = scenario.balance() {
+        let name = |faction: usize| &scenario.factions()[faction].name;
+        for expected in &balance.factions {
+            let [first, second] = expected.pair.map(name);
+            let [low, high] = expected.band;
+            text += &format!("At {}, {first} against {second} should score {low} to {high}.\n", balance.budget);
+        }
+        if !balance.used.is_empty() {
+            let offers = scenario.offers();
+            let used = listed(balance.used.iter().map(|&unit| &offers[unit].name));
+            text += &format!("At {}, some good army should use each of {used}.\n", balance.budget);
+        }
     }
     text
 }

@@ -5,6 +5,7 @@ pub mod batch;
 pub mod caveats;
 pub mod context;
 pub mod job;
+pub mod purchases;
 pub mod rerun;
 pub mod result;
 pub mod roster_output;

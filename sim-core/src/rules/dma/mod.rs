@@ -11,6 +11,8 @@ mod odds;
 mod setup;
 mod space;
 
+use std::sync::Arc;
+
 use self::constants::Constants;
 use self::field::Field;
 use self::march::March;
@@ -37,11 +39,11 @@ type Group = sides::Group<GroupKeys>;
 
 /// A compiled scenario.
 pub(crate) struct Dma {
-    constants: Constants,
+    constants: Arc<Constants>,
     max_steps: u32,
-    field_keys: FieldKeys,
+    field_keys: Arc<FieldKeys>,
     field: Field,
-    unit_types: Vec<UnitType<Stats>>,
+    unit_types: Arc<[UnitType<Stats>]>,
     sides: [Side; 2],
     marches: [March; 2],
     /// For each side, one for each of its groups.

@@ -9,6 +9,8 @@ mod orders;
 mod setup;
 mod tables;
 
+use std::sync::Arc;
+
 use self::constants::Constants;
 use self::field::Field;
 use self::setup::keys::{GroupKeys, SideKeys, Stance};
@@ -38,10 +40,10 @@ type Group = sides::Group<GroupKeys>;
 
 /// A compiled scenario.
 pub(crate) struct Napoleonic {
-    constants: Constants,
+    constants: Arc<Constants>,
     max_steps: u32,
-    field: Field,
-    unit_types: Vec<UnitType<Stats>>,
+    field: Arc<Field>,
+    unit_types: Arc<[UnitType<Stats>]>,
     sides: [Side; 2],
     /// For each side and each of its groups: the centre of each unit at the start.
     places: [Vec<Vec<Point>>; 2],

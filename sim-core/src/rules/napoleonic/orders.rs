@@ -137,7 +137,7 @@ pub(super) enum Entry {
 }
 
 /// Entries, each with the number of turns that have been played when it ends.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Script(Vec<(u32, Entry)>);
 
 /// Whom a script is for.

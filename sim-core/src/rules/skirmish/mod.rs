@@ -11,6 +11,8 @@ mod setup;
 mod sight;
 mod tiling;
 
+use std::sync::Arc;
+
 use self::constants::Constants;
 use self::field::Field;
 use self::setup::deployment::Stand;
@@ -37,7 +39,7 @@ type Group = sides::Group<GroupKeys>;
 
 /// A compiled scenario.
 pub(crate) struct Skirmish {
-    constants: Constants,
+    constants: Arc<Constants>,
     engagement: Option<Engagement>,
     /// The scenario's `max_steps`, or fewer if the engagement's clock runs out first.
     turns: u32,
@@ -45,7 +47,7 @@ pub(crate) struct Skirmish {
     attacker: SideIndex,
     moves_first: Option<SideIndex>,
     field: Field,
-    unit_types: Vec<UnitType<Stats>>,
+    unit_types: Arc<[UnitType<Stats>]>,
     /// No figure moves farther in a turn.
     longest_move_mm: i32,
     sides: [Side; 2],

@@ -11,7 +11,7 @@ use crate::scenario::rule_set::RuleSet;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.
-pub(crate) const FIXED_KEYS: [&str; 12] = [
+pub(crate) const FIXED_KEYS: [&str; 14] = [
     "format",
     "edition",
     "rules",
@@ -20,6 +20,8 @@ pub(crate) const FIXED_KEYS: [&str; 12] = [
     "roster_headings",
     "roster_scale",
     "units",
+    "factions",
+    "army",
     "scale",
     "uncertain",
     "campaign",

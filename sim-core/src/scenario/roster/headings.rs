@@ -7,6 +7,7 @@ use crate::document::key::{Declared, Shape};
 use crate::document::problem::{Problem, Problems};
 use crate::document::sheet_table::{heading_keyword, is_note_heading};
 use crate::document::spelling::{is_slip_for, keyword, suggestion};
+use crate::scenario::factions::{FACTION, LIMIT};
 
 /// The best first.
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
@@ -120,6 +121,8 @@ impl<'a> Headings<'a> {
     pub fn likely_keys(&self, cell: &str) -> impl Iterator<Item = &'static str> {
         let heading = heading_keyword(cell);
         let names = self.keys.iter().filter(|key| !is_table(key)).map(|key| key.name);
+        // These bear on no battle, and a column such as `Action` or `Fraction` is the author's own.
+        let names = names.filter(|key| ![FACTION, LIMIT].contains(key));
         names.filter(move |key| SHORTHAND.contains(&(&heading, key)) || is_slip_for(&heading, key))
     }
 

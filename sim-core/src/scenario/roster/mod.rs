@@ -168,7 +168,7 @@ impl Roster {
 }
 
 fn toml_units(roster: &Node) -> Result<Node, Problem> {
-    let fix = "a roster holds only its `edition` and `roster_scale`, and tables like [units.knight]";
+    let fix = "a roster holds only its `edition` and `roster_scale`, and tables like [units.knight] with any `faction`";
     let mut entries = roster.entries().into_iter().flatten().filter(|(key, _)| *key != "edition" && *key != SCALE_KEY);
     if let Some((key, node)) = entries.clone().find(|(key, node)| *key != "units" || node.entries().is_none()) {
         return Err(node.place.problem(format!("unexpected `{key}` in a roster")).fix(fix));

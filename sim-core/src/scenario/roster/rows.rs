@@ -10,11 +10,10 @@ use crate::document::fact::Fact;
 use crate::document::node::{Entries, Node, Value};
 use crate::document::problem::{Problem, shortened};
 use crate::document::sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyword};
+use crate::scenario::factions::{FACTION, LIMIT};
 
 /// These take a key's default.
 const BLANKS: [&str; 4] = ["", "-", "–", "—"];
-/// A column that says whose a unit type is, and bears on no battle.
-const FACTION: &str = "faction";
 
 /// What the sheets read so far have held.
 #[derive(Default)]
@@ -145,8 +144,7 @@ impl<'a> Reader<'a, '_> {
 
     fn report_other_columns(&mut self, rows: &[SheetRow], columns: &[Column<'a>]) {
         for &Column { index, heading, meaning } in columns {
-            let is_faction = heading_keyword(heading.text) == FACTION;
-            if index == self.names.index || is_faction || matches!(meaning, Meaning::Key(_) | Meaning::Note) {
+            if index == self.names.index || matches!(meaning, Meaning::Key(_) | Meaning::Note) {
                 continue;
             }
             let written = shortened(heading.text);
@@ -193,7 +191,8 @@ impl<'a> Reader<'a, '_> {
     /// Warns of a row that holds something else.
     fn is_unit(&mut self, row: SheetRow, is_first: bool) -> bool {
         let name = self.name(row);
-        let given = self.given(row);
+        // A row that names only a faction is a heading over its unit types.
+        let given: Vec<_> = self.given(row).into_iter().filter(|(stat, _)| stat.key != FACTION).collect();
         let is_header_again = given.iter().all(|(stat, cell)| self.headings.stat(cell.text).as_ref() == Some(stat));
         if is_header_again && (name.text.is_empty() || !given.is_empty()) {
             return false;
@@ -251,6 +250,9 @@ impl<'a> Reader<'a, '_> {
 
     fn value(&mut self, key: &str, cell: SheetCell<'a>) -> Result<Value, Problem> {
         let text = self.table.text(cell)?;
+        if key == FACTION || key == LIMIT {
+            return Ok(Value::Text(text.to_owned()));
+        }
         if self.headings.is_multiplier(key) && text.starts_with('+') {
             let problem = self
                 .table

@@ -16,7 +16,7 @@ const LARGEST: i64 = 1_000_000_000_000;
 /// The schema follows a path that is written without quotes this deep.
 const MOST_KEYS_IN_SCHEMA: usize = 7;
 /// What is no part of a battle, or must be the same in all of them.
-const CERTAIN_KEYS: [&str; 13] = [
+const CERTAIN_KEYS: [&str; 15] = [
     "format",
     "edition",
     "rules",
@@ -29,6 +29,8 @@ const CERTAIN_KEYS: [&str; 13] = [
     "scale",
     "history",
     "expect",
+    "factions",
+    "army",
     KEY,
 ];
 const EXAMPLE: &str = "write \"sides.red.strength\" = [0.8, 1.6], or [least, likeliest, most]";

@@ -177,7 +177,7 @@ impl Orders {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SideKeys {
     pub supply: Option<Exact>,
     pub(crate) march: Vec<Leg>,
@@ -219,7 +219,7 @@ fn read_leg(table: &mut Table<'_>) -> Option<Leg> {
     Some(Leg { terrain: terrain?, cells, days })
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupKeys {
     pub at: Option<(Position, Place)>,
     pub front: Option<u32>,

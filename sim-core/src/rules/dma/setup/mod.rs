@@ -6,6 +6,7 @@ mod entrances;
 pub(super) mod ground;
 pub(super) mod keys;
 pub(super) mod matchups;
+mod purchase;
 mod roles;
 pub(super) mod routes;
 pub(super) mod stats;
@@ -15,6 +16,8 @@ mod troop_builder;
 pub(super) mod troops;
 mod warnings;
 
+use std::sync::Arc;
+
 use self::keys::{FieldKeys, GroupKeys, SideKeys};
 use self::stats::Stats;
 use self::troop_builder::Builder;
@@ -23,12 +26,12 @@ use super::battle::Columns;
 use super::constants::Constants;
 use super::field::Field;
 use super::march::{MOST_MARCH_DAYS, March};
-use super::{Dma, Group};
+use super::{Dma, Group, Side};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
-use crate::document::reader::Table;
+use crate::document::reader::{Report, Table};
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{SideDefaults, read_sides, read_units};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
 
 /// Each route is searched over the whole field, so their product bounds a battle's memory.
 const MOST_ROUTE_CELLS: usize = 64_000_000;
@@ -46,6 +49,22 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let sides = sides.expect("a missing side has been reported");
 
     let field = Field::new(&field_keys, &constants);
+    let game = assemble(constants.into(), max_steps, field_keys.into(), field, unit_types, sides, report)?;
+    warnings::warn(&game, report);
+    trait_warnings::warn(&game, report);
+    Ok(game)
+}
+
+/// Works out all that depends on the armies.
+fn assemble(
+    constants: Arc<Constants>,
+    max_steps: u32,
+    field_keys: Arc<FieldKeys>,
+    field: Field,
+    unit_types: Arc<[UnitType<Stats>]>,
+    sides: [Side; 2],
+    report: &Report,
+) -> Result<Dma, Problems> {
     let are_concerted = sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.tactics.is_concerted));
     let group_ranks = deployment::deploy(&sides, are_concerted, constants.tactics.groups_make_room, &field, report);
     let corner = [field.grid.width, field.grid.length].map(|cells| Exact::whole((cells - 1).into()));
@@ -74,7 +93,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let watches_fighting = |group: &Group| group.keys.orders.algorithm.defends() || group.keys.reserve;
     let has_watchers = sides.iter().flat_map(|side| &side.groups).any(watches_fighting)
         || troops.all.iter().any(|troop| troop.passes.is_some());
-    let game = Dma {
+    Ok(Dma {
         keeps_news: have_line.contains(&true) || !plans.is_empty() || has_watchers,
         have_line,
         are_concerted,
@@ -92,8 +111,5 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         marches: [first?, second?],
         group_ranks,
         troops,
-    };
-    warnings::warn(&game, report);
-    trait_warnings::warn(&game, report);
-    Ok(game)
+    })
 }

@@ -63,7 +63,7 @@ pub(super) fn read_field(mut table: Table<'_>) -> Field {
     Field::new(Point { x, y }, &features)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SideKeys {
     /// It wins if it is unbeaten at the end of this turn.
     pub holds_until: Option<u32>,
@@ -95,7 +95,7 @@ impl Stance {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupKeys {
     pub stats: Stats,
     /// The chance that a unit has one figure fewer than `stats` says, where the side's `strength` leaves a part of one.

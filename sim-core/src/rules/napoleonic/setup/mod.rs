@@ -3,14 +3,18 @@
 mod briefing;
 mod deployment;
 pub(super) mod keys;
+mod purchase;
 pub(super) mod stats;
 pub(super) mod strength;
 mod warnings;
+
+use std::sync::Arc;
 
 use num_integer::Integer;
 
 use self::keys::{GroupKeys, SideKeys, read_field};
 use super::constants::Constants;
+use super::field::Field;
 use super::{Napoleonic, Side, to_cm};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
@@ -39,22 +43,38 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     };
     let sides = read_sides(&mut root, &unit_types, &defaults, SideKeys::read, read_group);
     drop(root);
-    for side in sides.iter().flatten().filter(|side| side.most_units() > MOST_UNITS_A_SIDE) {
+    sides.iter().flatten().for_each(|side| check_size(side, report));
+    report.check()?;
+    let mut sides = sides.expect("a missing side has been reported");
+    sides.iter_mut().for_each(strength::share_out_figures);
+    let game = assemble(constants.into(), max_steps, field.into(), unit_types, sides, report)?;
+    warnings::warn(&game, report);
+    Ok(game)
+}
+
+fn check_size(side: &Side, report: &Report) {
+    if side.most_units() > MOST_UNITS_A_SIDE {
         let cause =
             format!("side `{}` has {} units, and the limit is {MOST_UNITS_A_SIDE}", side.name, side.most_units());
         report.error(side.place.problem(cause).fix("use fewer"));
     }
-    report.check()?;
-    let mut sides = sides.expect("a missing side has been reported");
-    sides.iter_mut().for_each(strength::share_out_figures);
+}
+
+/// Works out all that depends on the armies.
+fn assemble(
+    constants: Arc<Constants>,
+    max_steps: u32,
+    field: Arc<Field>,
+    unit_types: Arc<[UnitType<Stats>]>,
+    mut sides: [Side; 2],
+    report: &Report,
+) -> Result<Napoleonic, Problems> {
     sides.iter_mut().for_each(|side| side.ledger = ledger_by_the_figure(side, &unit_types));
     let commands = sides.each_ref().map(|side| commands(side, report));
     let places = sides.each_ref().map(|side| deployment::deploy(side, &field, &constants, report));
     let plans = Plans::link(&sides, |keys| &keys.plan, [field.size.x, field.size.y].map(to_cm), report);
     report.check()?;
-    let game = Napoleonic { constants, max_steps, field, unit_types, sides, places, commands, plans };
-    warnings::warn(&game, report);
-    Ok(game)
+    Ok(Napoleonic { constants, max_steps, field, unit_types, sides, places, commands, plans })
 }
 
 /// Results count figures, so a figure bears its share of its unit's cost.

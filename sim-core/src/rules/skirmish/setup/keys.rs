@@ -164,7 +164,7 @@ impl Kind<'_> for AlgorithmName {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupKeys {
     pub at: Option<(Point, Place)>,
     pub front: Option<u32>,

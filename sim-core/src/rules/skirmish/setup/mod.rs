@@ -5,6 +5,7 @@ mod battle_order;
 mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
+mod purchase;
 pub(super) mod room;
 pub(super) mod stats;
 mod warnings;
@@ -57,18 +58,17 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         widen(&mut field_keys, &sides, &constants, report);
     }
     let field = Field::new(&field_keys, &constants);
-    let corner = [field.size.x, field.size.y].map(|mm| constants.melee.measures.steps(mm));
     let turns = engagement.map_or(max_steps, |engagement| engagement.turns(&constants).min(max_steps));
     let moves = unit_types
         .iter()
         .flat_map(|unit| [unit.stats.kit.mount.is_some(), false].map(|rides| unit.stats.move_mm(rides)));
     let longest_move_mm = moves.max().unwrap_or(0);
-    let mut game = Skirmish {
+    let game = Skirmish {
         is_concerted: sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.concerted)),
-        plans: Plans::link(&sides, |keys| &keys.plan, corner, report),
+        plans: Plans::default(),
         reports_orders: report.edition >= 2,
         longest_move_mm,
-        constants,
+        constants: constants.into(),
         engagement,
         turns,
         attacker,
@@ -78,11 +78,19 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         sides,
         stands: Default::default(),
     };
+    let game = draw_up(game, report)?;
+    warnings::warn(&game, &field_keys.place, report);
+    Ok(game)
+}
+
+/// Works out all that depends on the armies.
+fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
+    let corner = [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
+    game.plans = Plans::link(&game.sides, |keys| &keys.plan, corner, report);
     game.stands = deployment::deploy(&game, report);
     report.check()?;
     deployment::check_arrivals(&game, report);
     report.check()?;
-    warnings::warn(&game, &field_keys.place, report);
     Ok(game)
 }
 

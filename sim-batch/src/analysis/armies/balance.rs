@@ -1,0 +1,105 @@
+//! The scores that a scenario's `[expect]` asks of the whole game.
+
+use sim_core::{Balance, Draft, Exact, Path, Purpose};
+
+use super::uses::Judge;
+use super::{MOST_BATTLES, Pool, Search, Setup};
+use crate::analysis::lab::Lab;
+use crate::analysis::market::{Bouts, NamedArmy, ReplayCommand};
+use crate::error::Error;
+use crate::stats::score::WinCounts;
+
+/// One expected score, on fresh battles.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BalanceScore {
+    /// Such as `expect.factions.elves.horde` or `expect.used.knight`.
+    pub path: String,
+    /// The band in which it should lie.
+    pub band: [Exact; 2],
+    /// The score; 0 for a unit type that no army can have.
+    pub score: f64,
+    /// The ends of its interval.
+    pub interval: (f64, f64),
+    /// An army behind it.
+    pub army: Option<NamedArmy>,
+}
+
+/// Searches as [`armies`](super::armies) does. Each score is then measured after each of the `looks`, until its
+/// interval of `z` standard errors is inside its band or outside it.
+pub fn balance(
+    lab: &mut Lab<'_>,
+    draft: &Draft,
+    expected: &Balance,
+    (looks, z): (&[u64], f64),
+    replay: ReplayCommand<'_>,
+) -> Result<Vec<BalanceScore>, Error> {
+    let setup = Setup::new(lab, draft, expected.budget.to_f64(), &[], None)?;
+    let names: Vec<_> = setup.arena.scenario().factions().iter().map(|faction| faction.name.as_str()).collect();
+    // A faction with no unit types is not in the market.
+    if setup.market.factions.len() < names.len() {
+        return Err(sim_core::Problem::new("expect", "a faction has no unit types").fix("give it some").into());
+    }
+    let ordered = |[first, second]: [usize; 2]| [first.min(second), first.max(second)];
+    let mut pairs: Vec<_> = expected.factions.iter().map(|band| ordered(band.pair)).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    let mut bouts = Bouts::new(lab);
+    let mut search = setup.search(&mut bouts);
+    let mut pool = Pool::default();
+    let (factions, seeds) = search.factions(&mut pool, &pairs)?;
+
+    let mut scores = Vec::new();
+    for band in &expected.factions {
+        let found = factions.iter().find(|found| found.pair == ordered(band.pair)).expect("each pair was searched");
+        let [own, enemy] = band.pair.map(|faction| &found.mixes[usize::from(faction != found.pair[0])]);
+        let (score, interval) =
+            measure(&mut search, band.band, looks, z, |search, runs| search.measure_mixes(own, enemy, runs))?;
+        let path = Path::of(&["expect", "factions", names[band.pair[0]], names[band.pair[1]]]).to_string();
+        scores.push(BalanceScore {
+            path,
+            band: band.band,
+            score,
+            interval,
+            army: Some(search.named(&own[0].0, enemy, replay)),
+        });
+    }
+    if expected.used.is_empty() {
+        return Ok(scores);
+    }
+    let last_battle = search.bouts.played + (MOST_BATTLES * search.effort) as u64;
+    let best = search.equilibrium(&mut pool, seeds, last_battle, false)?;
+    let judge = Judge::new(&best, &best.mix, search.effort);
+    for &unit in &expected.used {
+        let band = [expected.good_score, Exact::whole(1)];
+        let path = Path::of(&["expect", "used", setup.market.name(unit)]).to_string();
+        let mut found = BalanceScore { path, band, score: 0.0, interval: (0.0, 0.0), army: None };
+        if let Some(army) = judge.best_army_with(&mut search, unit)? {
+            let play =
+                |search: &mut Search<'_, '_, '_>, runs| search.measure(&army, &best.mix, runs, Purpose::Confirmation);
+            (found.score, found.interval) = measure(&mut search, band, looks, z, play)?;
+            found.army = Some(search.named(&army, &best.mix, replay));
+        }
+        scores.push(found);
+    }
+    Ok(scores)
+}
+
+fn measure<'a, 'b, 'l>(
+    search: &mut Search<'a, 'b, 'l>,
+    band: [Exact; 2],
+    looks: &[u64],
+    z: f64,
+    mut play: impl FnMut(&mut Search<'a, 'b, 'l>, u64) -> Result<WinCounts, Error>,
+) -> Result<(f64, (f64, f64)), Error> {
+    let [least, most] = band.map(Exact::to_f64);
+    let mut counts = WinCounts::default();
+    for &runs in looks {
+        counts = counts.plus(play(search, runs - counts.runs())?);
+        let (low, high) = counts.interval_at(z);
+        if high < least || low > most || (least <= low && high <= most) {
+            break;
+        }
+    }
+    Ok((counts.score(), counts.interval_at(z)))
+}

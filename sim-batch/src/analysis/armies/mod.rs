@@ -1,0 +1,186 @@
+//! Which armies are best, which unit types do they use, and are the factions even?
+//!
+//! The search nominates armies, and every score that is reported comes from fresh battles. Each army is drawn up and
+//! ordered by its rule set's defaults, so nothing here knows a rule set.
+
+mod balance;
+mod candidates;
+mod pool;
+mod race;
+mod report;
+mod result;
+mod rounds;
+mod uses;
+
+use sim_core::{Arena, Dice, Draft, Problem, Purpose, Remedy, Setting, SideIndex};
+
+pub use self::balance::{BalanceScore, balance};
+pub(super) use self::pool::Pool;
+pub(super) use self::race::{Mix, Search};
+pub use self::result::{Armies, FieldedArmy, UnitUse};
+use self::rounds::{Equilibrium, FactionMixes};
+use self::uses::Judgement;
+pub use self::uses::Use;
+use crate::analysis::lab::Lab;
+use crate::analysis::market::{Army, Bouts, Market, Purse, ReplayCommand, about_units, check_budget};
+use crate::analysis::solve::find_side;
+use crate::analysis::tournament::all_pairs;
+use crate::error::Error;
+use crate::stats::score::EVEN;
+
+/// The runs at which the search makes its usual effort.
+pub(super) const USUAL_RUNS: f64 = 1000.0;
+/// Further runs go only to the fresh battles.
+const MOST_EFFORT: f64 = 100.0;
+/// The rounds of the main search end after so many battles at the usual effort.
+const MOST_BATTLES: f64 = 80_000.0;
+/// The search is taken up again if judging the unit types turns up a reply that clearly scores more than this.
+const REOPENS: f64 = 0.52;
+/// The search starts from so many random armies of each faction, out of so many tries.
+const SEEDS: usize = 3;
+const TRIES_FOR_SEEDS: usize = 24;
+/// The search's own dice are this stream of those for designs.
+const SEARCH_STREAM: u64 = 1 << 32;
+
+/// What [`armies`] is asked.
+pub struct ArmiesRequest<'a> {
+    /// What each army may cost.
+    pub budget: f64,
+    /// The unit types that may be bought; none for all.
+    pub units: &'a [String],
+    /// A side of the scenario to answer, in place of every other army.
+    pub against: Option<&'a str>,
+    /// Words the command that replays an army.
+    pub replay: ReplayCommand<'a>,
+}
+
+/// What a search needs that does not change while it runs.
+struct Setup {
+    arena: Arena,
+    kept: Option<SideIndex>,
+    market: Market,
+    costs: Vec<f64>,
+    budget: f64,
+}
+
+impl Setup {
+    fn new(
+        lab: &mut Lab<'_>,
+        draft: &Draft,
+        budget: f64,
+        units: &[String],
+        against: Option<&str>,
+    ) -> Result<Self, Error> {
+        check_budget(budget)?;
+        let kept = against.map(|side| Ok::<_, Error>(find_side(&draft.compile()?, side)?)).transpose()?;
+        let arena = draft.arena(kept, &[])?;
+        let (market, strays) = Market::new(arena.scenario(), units)?;
+        let costs = market.written_costs();
+        if !strays.is_empty() {
+            let names: Vec<_> = strays.iter().map(|&unit| format!("`{}`", market.name(unit))).collect();
+            let problem = about_units(format!("no faction has {}, so no army does", names.join(", ")));
+            let problem = problem.fix("give each a `faction`, which may be \"all\"");
+            if market.factions.is_empty() {
+                return Err(problem.into());
+            }
+            lab.warn(problem);
+        }
+        if let Some(unit) = market.units().into_iter().find(|&unit| costs[unit] <= 0.0) {
+            let cause = format!("`{}` costs nothing, so a budget buys no end of it", market.name(unit));
+            return Err(about_units(cause).remedy(Remedy::CostOrLeaveOutUnit).into());
+        }
+        Ok(Self { arena, kept, market, costs, budget })
+    }
+
+    fn search<'a, 'b, 'l>(&'a self, bouts: &'a mut Bouts<'b, 'l>) -> Search<'a, 'b, 'l> {
+        let effort = bouts.lab.effort;
+        let runs = if effort.precision.is_some() { (effort.runs as f64).min(USUAL_RUNS) } else { effort.runs as f64 };
+        let purse = Purse { costs: &self.costs, budget: self.budget };
+        Search { kept: self.kept, ..Search::new(bouts, &self.arena, &self.market, purse, runs / USUAL_RUNS) }
+    }
+}
+
+impl<'a, 'b, 'l> Search<'a, 'b, 'l> {
+    pub(in crate::analysis) fn new(
+        bouts: &'a mut Bouts<'b, 'l>,
+        arena: &'a Arena,
+        market: &'a Market,
+        purse: Purse<'a>,
+        effort: f64,
+    ) -> Self {
+        let dice = Dice::new(bouts.lab.seed, Purpose::Design, SEARCH_STREAM);
+        Self { bouts, arena, kept: None, market, purse, dice, effort: effort.min(MOST_EFFORT), lacked_room: false }
+    }
+
+    /// A few legal armies of each faction.
+    pub(in crate::analysis) fn seeds(&mut self) -> Result<Vec<Vec<Army>>, Problem> {
+        let mut seeds = Vec::new();
+        for (faction, list) in self.market.factions.iter().enumerate() {
+            self.lacked_room = false;
+            let mut armies = self.random_armies(&[faction], TRIES_FOR_SEEDS);
+            armies.truncate(SEEDS);
+            if armies.is_empty() {
+                let whose = list.name.as_ref().map_or(String::new(), |name| format!(" of `{name}`"));
+                let (cause, fix) = if self.lacked_room {
+                    (
+                        format!("the field has no room for the armies{whose} that this buys"),
+                        "lower the budget, or enlarge the field",
+                    )
+                } else {
+                    (format!("this buys no legal army{whose} that can fight"), "raise the budget, or loosen the limits")
+                };
+                return Err(Problem::about(Setting::Budget, self.purse.budget, cause).fix(fix));
+            }
+            seeds.push(armies);
+        }
+        Ok(seeds)
+    }
+
+    /// The best mixes of each of these `pairs` of factions, and the armies of all factions that a search can start from.
+    fn factions(&mut self, pool: &mut Pool, pairs: &[[usize; 2]]) -> Result<(Vec<FactionMixes>, Vec<Army>), Error> {
+        let mut known = self.seeds()?;
+        let mixes = pairs.iter().map(|&pair| self.faction_mixes(pool, pair, &mut known)).collect::<Result<_, _>>()?;
+        Ok((mixes, known.concat()))
+    }
+
+    /// The best armies of all, and what they make of each unit type.
+    fn best_armies(&mut self, pool: &mut Pool, mut seeds: Vec<Army>) -> Result<(Equilibrium, Judgement), Error> {
+        let last_battle = self.bouts.played + (MOST_BATTLES * self.effort) as u64;
+        let mut earlier_rounds = 0;
+        loop {
+            let mut best = self.equilibrium(pool, seeds, last_battle, true)?;
+            best.rounds += earlier_rounds;
+            let judgement = self.judge_units(&best, &best.mix)?;
+            let is_beaten = judgement.replies.iter().any(|(_, score)| score.low > REOPENS);
+            if !is_beaten || self.bouts.played >= last_battle {
+                return Ok((best, judgement));
+            }
+            let better = judgement.replies.into_iter().filter(|(_, score)| score.score > EVEN);
+            seeds = best.others.into_iter().chain(better.map(|(army, _)| army)).collect();
+            earlier_rounds = best.rounds;
+        }
+    }
+}
+
+/// Searches the legal armies for a budget, until no reply that can be found does much better than even.
+pub fn armies(lab: &mut Lab<'_>, draft: &Draft, request: &ArmiesRequest<'_>) -> Result<Armies, Error> {
+    let setup = Setup::new(lab, draft, request.budget, request.units, request.against)?;
+    let mut bouts = Bouts::new(lab);
+    let mut search = setup.search(&mut bouts);
+    let found = if let Some(side) = request.against {
+        let seeds = search.seeds()?;
+        let answers = search.answers(seeds)?;
+        let judgement = search.judge_units(&answers, &Mix::new())?;
+        search.report_answers(side, &answers, judgement, request.replay)?
+    } else {
+        let mut pool = Pool::default();
+        let (factions, seeds) = search.factions(&mut pool, &all_pairs(setup.market.factions.len()))?;
+        let (best, judgement) = search.best_armies(&mut pool, seeds)?;
+        search.report(&best, judgement, &factions, request.replay)?
+    };
+    if search.lacked_room {
+        let cause = "the field has no room for some of the armies that this buys, and they were passed over";
+        lab.warn(Problem::about(Setting::Budget, request.budget, cause).fix("lower the budget, or enlarge the field"));
+    }
+    Ok(found)
+}

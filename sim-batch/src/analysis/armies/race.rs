@@ -1,0 +1,213 @@
+//! The search for the best reply to a mix of armies: many candidates play a few battles, and the better ones more.
+
+use indexmap::IndexSet;
+use sim_core::{Arena, Dice, Purpose, SideIndex};
+
+use super::candidates::{Breeder, Change, Demand};
+use crate::analysis::market::{Army, Bout, BoutResult, Bouts, Market, Purse, fraction};
+use crate::error::Error;
+use crate::stats::score::WinCounts;
+
+/// At the usual effort: how many candidates are left at each stage, and the battles that each has played by its end.
+const STAGES: [(f64, f64); 5] = [(80.0, 4.0), (28.0, 12.0), (12.0, 32.0), (5.0, 72.0), (3.0, 120.0)];
+/// After this stage, so many changes to the leading few join the race.
+const BREEDING_STAGE: usize = 1;
+const OFFSPRING: f64 = 20.0;
+const BREEDERS: usize = 4;
+const FEWEST_CANDIDATES: usize = 3;
+/// The margin of losses says more than a few wins do. It weighs as much as so many battles, and so fades.
+const BATTLES_OF_MARGIN: f64 = 8.0;
+/// Multiples of this fall evenly between 0 and 1, however many are taken.
+const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
+/// Battles are handed to the threads so many at a time, so that memory does not grow with the runs.
+const BLOCK: u64 = 1 << 14;
+
+/// Armies, each with how often it is fielded. An empty mix stands for the side that the arena has kept.
+pub(in crate::analysis) type Mix = Vec<(Army, f64)>;
+
+/// The ground, the armies that can be bought for it, and the dice that choose among them.
+pub(in crate::analysis) struct Search<'a, 'b, 'l> {
+    pub bouts: &'a mut Bouts<'b, 'l>,
+    pub arena: &'a Arena,
+    /// The side that the arena has kept as it was written.
+    pub kept: Option<SideIndex>,
+    pub market: &'a Market,
+    pub purse: Purse<'a>,
+    pub dice: Dice,
+    /// 1 is the usual. A race's battles are in proportion.
+    pub effort: f64,
+    /// Whether a legal army has been passed over because the field has no room for it.
+    pub lacked_room: bool,
+}
+
+/// A candidate, and its battles against the mix.
+#[derive(Clone)]
+pub(in crate::analysis) struct Entrant {
+    pub army: Army,
+    pub counts: WinCounts,
+    margins: f64,
+}
+
+/// What a race is for.
+#[derive(Clone, Copy)]
+pub(in crate::analysis) struct Race<'a> {
+    pub against: &'a Mix,
+    pub factions: &'a [usize],
+    pub demand: Demand,
+    /// Armies that have done well, the best first. They take part, and so do changes to them.
+    pub parents: &'a [Army],
+    /// Multiplies the search's effort.
+    pub effort: f64,
+}
+
+impl Entrant {
+    pub fn new(army: Army) -> Self {
+        Self { army, counts: WinCounts::default(), margins: 0.0 }
+    }
+
+    fn add(&mut self, result: BoutResult) {
+        self.counts.add(result.half_points);
+        self.margins += result.margin;
+    }
+
+    fn merit(&self) -> f64 {
+        let runs = self.counts.runs().max(1) as f64;
+        self.counts.score() + self.margins / runs * BATTLES_OF_MARGIN / (BATTLES_OF_MARGIN + runs)
+    }
+}
+
+/// The army of `mix` at `place`, from 0 to 1; `None` if it is empty.
+fn army_at(mix: &Mix, mut place: f64) -> Option<&Army> {
+    let found = mix.iter().find(|(_, share)| {
+        place -= share;
+        place < 0.0
+    });
+    found.or(mix.last()).map(|(army, _)| army)
+}
+
+impl<'a> Search<'a, '_, '_> {
+    /// Battle `number` of a series, in which each enemy is met from both sides and as often as it is fielded.
+    fn bout<'c>(&self, own: &'c Army, against: &'c Mix, start: f64, number: u64) -> Bout<'c>
+    where
+        'a: 'c,
+    {
+        let enemy = army_at(against, (start + (number / 2) as f64 * GOLDEN_STEP).fract());
+        self.meeting(own, enemy, number)
+    }
+
+    /// Bought armies change sides with each `number`.
+    pub fn meeting<'c>(&self, own: &'c Army, enemy: Option<&'c Army>, number: u64) -> Bout<'c>
+    where
+        'a: 'c,
+    {
+        Bout { arena: self.arena, own, enemy, side: self.kept.map_or((number % 2) as SideIndex, |kept| 1 - kept) }
+    }
+
+    pub fn has_room(&mut self, army: &Army) -> bool {
+        let has_room = self.meeting(army, self.kept.is_none().then_some(army), 0).line_up().is_ok();
+        self.lacked_room |= !has_room;
+        has_room
+    }
+
+    /// Brings each entrant up to `total` battles against the mix. All meet the same enemies.
+    pub fn extend(
+        &mut self,
+        entrants: &mut [Entrant],
+        against: &Mix,
+        total: u64,
+        purpose: Purpose,
+    ) -> Result<(), Error> {
+        let start = fraction(&mut self.dice);
+        for index in 0..total.div_ceil(BLOCK) {
+            let end = total.min((index + 1) * BLOCK);
+            let mut owners = Vec::new();
+            let mut bouts = Vec::new();
+            for (owner, entrant) in entrants.iter().enumerate() {
+                for number in entrant.counts.runs()..end {
+                    owners.push(owner);
+                    bouts.push(self.bout(&entrant.army, against, start, number));
+                }
+            }
+            let results = self.bouts.play(self.market, &bouts, purpose)?;
+            for (owner, result) in owners.into_iter().zip(results) {
+                entrants[owner].add(result.unwrap_or(BoutResult { half_points: 1, margin: 0.0 }));
+                self.lacked_room |= result.is_none();
+            }
+        }
+        Ok(())
+    }
+
+    /// The results of one army against the mix, in `runs` battles that nothing else has used.
+    pub fn measure(&mut self, army: &Army, against: &Mix, runs: u64, purpose: Purpose) -> Result<WinCounts, Error> {
+        let mut entrants = [Entrant::new(army.clone())];
+        self.extend(&mut entrants, against, runs, purpose)?;
+        Ok(entrants[0].counts)
+    }
+
+    /// The results of one mix against another, on fresh dice.
+    pub fn measure_mixes(&mut self, own: &Mix, against: &Mix, runs: u64) -> Result<WinCounts, Error> {
+        let mut counts = WinCounts::default();
+        while counts.runs() < runs {
+            let mut bouts = Vec::new();
+            for number in counts.runs()..runs.min(counts.runs() + BLOCK) {
+                let [own, enemy] = [own, against].map(|mix| army_at(mix, fraction(&mut self.dice)));
+                bouts.push(self.meeting(own.expect("a faction's mix has an army"), enemy, number));
+            }
+            for result in self.bouts.play(self.market, &bouts, Purpose::Confirmation)? {
+                counts.add(result.map_or(1, |result| result.half_points));
+            }
+        }
+        Ok(counts)
+    }
+
+    fn breeder<'c>(&self, factions: &'c [usize], demand: Demand) -> Breeder<'c>
+    where
+        'a: 'c,
+    {
+        Breeder { market: self.market, purse: self.purse, factions, demand }
+    }
+
+    /// Up to `count` random armies for which the field has room.
+    pub fn random_armies(&mut self, factions: &[usize], count: usize) -> Vec<Army> {
+        let mut found = IndexSet::new();
+        self.breeder(factions, Demand::Any).add(&mut found, count, &[], &[], &mut self.dice);
+        found.into_iter().filter(|army| self.has_room(army)).collect()
+    }
+
+    /// The last few candidates, the best first. Their figures flatter them. There are none if no army meets the demand.
+    pub fn race(&mut self, race: Race<'_>) -> Result<Vec<Entrant>, Error> {
+        // The effort goes equally to more candidates and to more battles for each.
+        let scale = (self.effort * race.effort).sqrt();
+        let scaled = |count: f64| ((count * scale).round() as usize).max(FEWEST_CANDIDATES);
+        let breeder = self.breeder(race.factions, race.demand);
+        let first_count = scaled(STAGES[0].0);
+        let parents = race.parents.iter().take(first_count / 3);
+        let mut found: IndexSet<_> = parents.filter_map(|parent| breeder.adapt(parent, &mut self.dice)).collect();
+        let newcomers = first_count - found.len();
+        breeder.add(&mut found, newcomers, race.parents, &Change::WIDE, &mut self.dice);
+        let mut entrants = self.entrants(found.iter());
+        for (stage, (count, battles)) in STAGES.into_iter().enumerate() {
+            entrants.truncate(scaled(count));
+            let total = 2 * ((battles * scale / 2.0).ceil() as u64);
+            self.extend(&mut entrants, race.against, total, Purpose::Battle)?;
+            sort_by_merit(&mut entrants);
+            if stage == BREEDING_STAGE && !entrants.is_empty() {
+                let leaders: Vec<_> = entrants.iter().take(BREEDERS).map(|entrant| entrant.army.clone()).collect();
+                let known = found.len();
+                breeder.add(&mut found, scaled(OFFSPRING), &leaders, &Change::NEAR, &mut self.dice);
+                entrants.extend(self.entrants(found.iter().skip(known)));
+                self.extend(&mut entrants, race.against, total, Purpose::Battle)?;
+                sort_by_merit(&mut entrants);
+            }
+        }
+        Ok(entrants)
+    }
+
+    fn entrants<'c>(&mut self, armies: impl Iterator<Item = &'c Army>) -> Vec<Entrant> {
+        armies.filter(|army| self.has_room(army)).cloned().map(Entrant::new).collect()
+    }
+}
+
+pub(super) fn sort_by_merit(entrants: &mut [Entrant]) {
+    entrants.sort_by(|one, other| other.merit().total_cmp(&one.merit()));
+}

@@ -1,0 +1,224 @@
+//! The rounds of the search: settle the best mix of the armies found, look for a better reply, add it, and repeat.
+//!
+//! This is the double oracle method of McMahan, Gordon and Blum (2003).
+
+use sim_core::Purpose;
+
+use super::candidates::Demand;
+use super::pool::{Camp, Pool};
+use super::race::{Entrant, Mix, Race, Search, sort_by_merit};
+use crate::analysis::market::Army;
+use crate::error::Error;
+use crate::stats::interval::Estimate;
+use crate::stats::score::EVEN;
+
+/// A reply that gains no more than this over the mix is not worth another round.
+const NEGLIGIBLE_GAIN: f64 = 0.045;
+/// A race flatters its winner by less than this, so a greater gain needs no second look.
+const MOST_FLATTERY: f64 = 0.1;
+/// The battles of that second look, at the usual effort.
+const SECOND_LOOK: f64 = 240.0;
+/// Multiples of the search's effort: for the round that must fail before the search ends, for each of its races round
+/// one unit type, and for a pair of factions.
+const THOROUGH: f64 = 2.0;
+const EXPLORING: f64 = 0.3;
+const FOR_TWO_FACTIONS: f64 = 0.5;
+/// So many unit types at most have a race. Their winners play up to so many battles, and the best few go on.
+const MOST_EXPLORED: usize = 16;
+const BATTLES_OF_EXPLORERS: f64 = 140.0;
+const BEST_EXPLORERS: usize = 4;
+const MOST_ROUNDS: usize = 200;
+const MOST_ROUNDS_FOR_TWO_FACTIONS: usize = 10;
+/// Whether each is thorough.
+const ROUNDS_AGAINST_A_SIDE: [bool; 3] = [false, true, false];
+
+/// The best mix of one faction against another, and of that one against it.
+pub(super) struct FactionMixes {
+    pub pair: [usize; 2],
+    pub mixes: [Mix; 2],
+}
+
+/// A mix, and the armies that came nearest to beating it.
+pub(in crate::analysis) struct Equilibrium {
+    pub mix: Mix,
+    /// The best first.
+    pub replies: Vec<Army>,
+    /// Other armies that did well.
+    pub others: Vec<Army>,
+    pub rounds: usize,
+}
+
+impl Search<'_, '_, '_> {
+    /// Whether the race's winner gains clearly more than `value`.
+    fn gains(&mut self, entrants: &[Entrant], against: &Mix, value: f64, effort: f64) -> Result<bool, Error> {
+        let Some(best) = entrants.first() else { return Ok(false) };
+        let gain = best.counts.score() - value;
+        if !(NEGLIGIBLE_GAIN..NEGLIGIBLE_GAIN + MOST_FLATTERY).contains(&gain) {
+            return Ok(gain > NEGLIGIBLE_GAIN);
+        }
+        let runs = (SECOND_LOOK * self.effort * effort).ceil() as u64;
+        Ok(self.measure(&best.army, against, runs, Purpose::Battle)?.score() - value > NEGLIGIBLE_GAIN)
+    }
+
+    /// A usual race; or a thorough one, which also runs a race round each unit type, and so looks where no change
+    /// to a good army leads.
+    fn best_replies(&mut self, race: Race<'_>, is_thorough: bool) -> Result<Vec<Entrant>, Error> {
+        if !is_thorough {
+            return self.race(race);
+        }
+        let mut units = self.market.units();
+        units.retain(|&unit| self.market.factions_of(unit).iter().any(|faction| race.factions.contains(faction)));
+        self.dice.shuffle(&mut units);
+        let mut winners = Vec::<Entrant>::new();
+        for unit in units.into_iter().take(MOST_EXPLORED) {
+            let own = Race { demand: Demand::BuiltRound(unit), effort: race.effort * EXPLORING, ..race };
+            let winner = self.race(own)?.into_iter().next();
+            winners.extend(winner.filter(|winner| winners.iter().all(|known| known.army != winner.army)));
+        }
+        let runs = (BATTLES_OF_EXPLORERS * self.effort * race.effort).ceil() as u64;
+        self.extend(&mut winners, race.against, runs, Purpose::Battle)?;
+        sort_by_merit(&mut winners);
+        winners.truncate(BEST_EXPLORERS);
+        let parents: Vec<_> = winners.iter().map(|winner| winner.army.clone()).collect();
+        winners.extend(self.race(Race { parents: &parents, effort: race.effort * THOROUGH, ..race })?);
+        sort_by_merit(&mut winners);
+        Ok(winners)
+    }
+
+    /// The best mix of all the factions' armies. It stops early once `last_battle` has been played.
+    pub(in crate::analysis) fn equilibrium(
+        &mut self,
+        pool: &mut Pool,
+        seeds: Vec<Army>,
+        last_battle: u64,
+        is_watched: bool,
+    ) -> Result<Equilibrium, Error> {
+        let mut camps = [Camp::new((0..self.market.factions.len()).collect())];
+        for army in seeds {
+            pool.enter(&mut camps[0], army);
+        }
+        let mut is_thorough = false;
+        let mut rounds = 0;
+        loop {
+            rounds += 1;
+            let is_last = self.bouts.played >= last_battle || rounds == MOST_ROUNDS;
+            pool.settle(self, &mut camps, if is_thorough || is_last { THOROUGH } else { 1.0 })?;
+            let mix = pool.mix(&camps[0]);
+            let parents = pool.armies(&camps[0]);
+            if is_last {
+                return Ok(Equilibrium { mix, replies: Vec::new(), others: parents, rounds });
+            }
+            if is_watched {
+                self.publish(format!("round {rounds} of the search for replies"), &mix);
+            }
+            let race = Race {
+                against: &mix,
+                factions: &camps[0].factions,
+                demand: Demand::Any,
+                parents: &parents,
+                effort: 1.0,
+            };
+            let entrants = self.best_replies(race, is_thorough)?;
+            let gains = self.gains(&entrants, &mix, EVEN, if is_thorough { THOROUGH } else { 1.0 })?;
+            if !gains && is_thorough {
+                let replies = entrants.into_iter().map(|entrant| entrant.army).collect();
+                return Ok(Equilibrium { mix, replies, others: parents, rounds });
+            }
+            is_thorough = !gains;
+            for entrant in entrants.into_iter().filter(|entrant| entrant.counts.score() > EVEN) {
+                pool.enter(&mut camps[0], entrant.army);
+            }
+        }
+    }
+
+    /// The best that each of two factions can do against the other. `known` has good armies of each faction, and gains more.
+    pub(super) fn faction_mixes(
+        &mut self,
+        pool: &mut Pool,
+        pair: [usize; 2],
+        known: &mut [Vec<Army>],
+    ) -> Result<FactionMixes, Error> {
+        let mut camps = pair.map(|faction| Camp::new(vec![faction]));
+        for (camp, faction) in camps.iter_mut().zip(pair) {
+            for army in &known[faction] {
+                pool.enter(camp, army.clone());
+            }
+        }
+        let [first, second] = pair.map(|faction| self.market.factions[faction].name.as_deref().unwrap_or_default());
+        let mut is_thorough = false;
+        for _ in 0..MOST_ROUNDS_FOR_TWO_FACTIONS {
+            pool.settle(self, &mut camps, FOR_TWO_FACTIONS)?;
+            self.publish(format!("{first} against {second}"), &camps.iter().flat_map(|camp| pool.mix(camp)).collect());
+            let gains = self.add_replies_of_both(pool, &mut camps, is_thorough)?;
+            if !gains && is_thorough {
+                break;
+            }
+            is_thorough = !gains;
+        }
+        pool.settle(self, &mut camps, THOROUGH)?;
+        let mixes = camps.each_ref().map(|camp| pool.mix(camp));
+        for (army, _) in mixes.iter().flatten() {
+            if !known[army.faction].contains(army) {
+                known[army.faction].push(army.clone());
+            }
+        }
+        Ok(FactionMixes { pair, mixes })
+    }
+
+    /// Returns whether either camp has a reply that gains.
+    fn add_replies_of_both(
+        &mut self,
+        pool: &mut Pool,
+        camps: &mut [Camp; 2],
+        is_thorough: bool,
+    ) -> Result<bool, Error> {
+        let mixes = camps.each_ref().map(|camp| pool.mix(camp));
+        let value = pool.value(&camps[0], &camps[1]);
+        let mut either_gains = false;
+        for (own, value) in
+            [value, 1.0 - value].into_iter().enumerate().filter(|(_, value)| value + NEGLIGIBLE_GAIN < 1.0)
+        {
+            let against = &mixes[1 - own];
+            // Copying the enemy's armies is always worth a try.
+            let mut parents: Vec<_> = against.iter().map(|(army, _)| army.clone()).collect();
+            parents.extend(pool.armies(&camps[own]));
+            let factions = &camps[own].factions.clone();
+            let race = Race { against, factions, demand: Demand::Any, parents: &parents, effort: FOR_TWO_FACTIONS };
+            let entrants = self.best_replies(race, is_thorough)?;
+            either_gains |= self.gains(&entrants, against, value, 1.0)?;
+            for entrant in entrants {
+                pool.enter(&mut camps[own], entrant.army);
+            }
+        }
+        Ok(either_gains)
+    }
+
+    /// Each faction's best answer to the side that was kept, as `replies`. The best of those is the mix.
+    pub(super) fn answers(&mut self, seeds: Vec<Vec<Army>>) -> Result<Equilibrium, Error> {
+        let against = &Mix::new();
+        let mut firsts = Vec::new();
+        let mut others = Vec::new();
+        for (faction, mut parents) in seeds.into_iter().enumerate() {
+            for (round, is_thorough) in ROUNDS_AGAINST_A_SIDE.into_iter().enumerate() {
+                let so_far = firsts.iter().map(|first: &Entrant| &first.army).chain(parents.first());
+                self.publish(format!("round {}", round + 1), &so_far.map(|army| (army.clone(), 1.0)).collect());
+                let race = Race { against, factions: &[faction], demand: Demand::Any, parents: &parents, effort: 1.0 };
+                parents = self.best_replies(race, is_thorough)?.into_iter().map(|entrant| entrant.army).collect();
+            }
+            firsts.push(Entrant::new(parents[0].clone()));
+            others.extend(parents);
+        }
+        self.extend(&mut firsts, against, (THOROUGH * SECOND_LOOK * self.effort).ceil() as u64, Purpose::Battle)?;
+        sort_by_merit(&mut firsts);
+        let replies: Vec<_> = firsts.into_iter().map(|entrant| entrant.army).collect();
+        Ok(Equilibrium { mix: vec![(replies[0].clone(), 1.0)], replies, others, rounds: ROUNDS_AGAINST_A_SIDE.len() })
+    }
+
+    fn publish(&self, stage: String, mix: &Mix) {
+        self.bouts.lab.note_stage(stage);
+        let fielded = mix.iter().map(|&(ref army, share)| {
+            (self.market.in_words(army), Estimate { estimate: share, low: share, high: share })
+        });
+        self.bouts.lab.note_so_far("how often to field it", fielded);
+    }
+}

@@ -1,0 +1,332 @@
+//! Legal armies: what each faction may buy, and the whole numbers of units that a budget comes to.
+
+mod bouts;
+mod named;
+
+use sim_core::{Amount, Dice, Duty, Facts, Limit, Offer, Problem, Remedy, Scenario, Setting, suggestion};
+
+pub(super) use self::bouts::{Bout, BoutResult, Bouts};
+pub use self::named::{NamedArmy, ReplayCommand};
+
+const MOST_UNIT_TYPES: usize = 300;
+/// No side of any rule set holds more.
+const MOST_UNITS: f64 = 100_001.0;
+/// Sums of costs may be off by this share.
+const SLACK: f64 = 1e-9;
+/// While an army is far from full, each purchase takes one part in so many of the money that is left.
+const BULK_PARTS: f64 = 32.0;
+/// If its limits leave an army more than this share of its budget, it buys another unit type.
+const MOST_UNSPENT: f64 = 0.1;
+/// In a random army, no unit type gets more than so many times the money of another.
+const WIDEST_SHARES: f64 = 3.0;
+const MOST_SUPPORT_AT_RANDOM: u64 = 2;
+const FRACTION_STEPS: u64 = 1 << 24;
+
+/// Whole numbers of some unit types, which are indices into the scenario's and in their order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Army {
+    pub faction: usize,
+    pub units: Vec<(usize, u32)>,
+}
+
+/// The share of its money that an army would like to spend on each of some unit types.
+pub(super) type Wishes = Vec<(usize, f64)>;
+
+/// What each of the scenario's unit types costs, and what an army may spend.
+#[derive(Clone, Copy)]
+pub(super) struct Purse<'a> {
+    pub costs: &'a [f64],
+    pub budget: f64,
+}
+
+/// One faction's unit types. A game with no factions has one list, with no name.
+#[derive(Clone)]
+pub(super) struct List {
+    pub name: Option<String>,
+    pub units: Vec<(usize, Limit)>,
+}
+
+/// The unit types that take part, and who may buy them.
+#[derive(Clone)]
+pub(super) struct Market {
+    /// All of the scenario's.
+    pub offers: Vec<Offer>,
+    facts: Vec<Facts>,
+    pub factions: Vec<List>,
+}
+
+/// One unit type of an army that is being bought.
+struct Line {
+    unit: usize,
+    share: f64,
+    count: u32,
+    most: u32,
+}
+
+/// A number from 0 to below 1.
+pub(super) fn fraction(dice: &mut Dice) -> f64 {
+    dice.below(FRACTION_STEPS) as f64 / FRACTION_STEPS as f64
+}
+
+pub(super) fn pick<'a, T>(dice: &mut Dice, items: &'a [T]) -> &'a T {
+    &items[dice.below(items.len() as u64) as usize]
+}
+
+pub(super) fn check_budget(budget: f64) -> Result<(), Problem> {
+    if budget > 0.0 && budget.is_finite() {
+        return Ok(());
+    }
+    Err(Problem::about(Setting::Budget, budget, "a budget is above 0").fix("give enough for 20 or more units"))
+}
+
+impl Army {
+    pub fn count(&self, unit: usize) -> u32 {
+        self.units.iter().find(|(own, _)| *own == unit).map_or(0, |&(_, count)| count)
+    }
+
+    pub fn has(&self, unit: usize) -> bool {
+        self.count(unit) > 0
+    }
+
+    pub fn cost(&self, costs: &[f64]) -> f64 {
+        self.units.iter().map(|&(unit, count)| f64::from(count) * costs[unit]).sum()
+    }
+
+    /// How its money is shared.
+    pub fn shares(&self, costs: &[f64]) -> Wishes {
+        let total = self.cost(costs);
+        self.units.iter().map(|&(unit, count)| (unit, f64::from(count) * costs[unit] / total)).collect()
+    }
+}
+
+impl Purse<'_> {
+    /// The fewest and the most of a unit type that its limit allows.
+    fn range(self, unit: usize, limit: Limit) -> [u32; 2] {
+        let units = |amount: Amount, round: fn(f64) -> f64| match amount {
+            Amount::Units(units) => units,
+            Amount::Share(share) => round(share.to_f64() * self.budget / self.costs[unit]).min(MOST_UNITS) as u32,
+        };
+        let least = limit.least.map_or(0, |least| units(least, |count| (count * (1.0 - SLACK)).ceil()));
+        let most = limit.most.map_or(MOST_UNITS as u32, |most| units(most, |count| (count * (1.0 + SLACK)).floor()));
+        [least, most]
+    }
+
+    fn left_after(self, lines: &[Line]) -> f64 {
+        self.budget * (1.0 + SLACK)
+            - lines.iter().map(|line| f64::from(line.count) * self.costs[line.unit]).sum::<f64>()
+    }
+}
+
+impl Market {
+    pub const MOST_TYPES_AT_RANDOM: usize = 4;
+
+    /// `chosen` are the unit types that take part, or none for all. Also returns those of them that no faction has.
+    pub fn new(scenario: &Scenario, chosen: &[String]) -> Result<(Self, Vec<usize>), Problem> {
+        let offers = scenario.offers();
+        let mut units = find_units(&offers, chosen)?;
+        if chosen.is_empty() {
+            units = (0..offers.len()).collect();
+        }
+        if units.len() > MOST_UNIT_TYPES {
+            let cause = format!("there are {}, and it takes at most {MOST_UNIT_TYPES}", units.len());
+            return Err(about_units(cause).remedy(Remedy::ChooseUnits));
+        }
+        let named =
+            |faction: &sim_core::Faction| List { name: Some(faction.name.clone()), units: faction.units.clone() };
+        let mut factions: Vec<_> = scenario.factions().iter().map(named).collect();
+        if factions.is_empty() {
+            factions.push(List { name: None, units: offers.iter().map(|offer| offer.limit).enumerate().collect() });
+        }
+        let mut market = Self { offers, facts: scenario.briefing().units.into_values().collect(), factions };
+        market.keep(|unit| units.contains(&unit));
+        units.retain(|&unit| market.factions_of(unit).is_empty());
+        Ok((market, units))
+    }
+
+    /// A faction that is left with nothing takes no part.
+    pub fn keep(&mut self, is_kept: impl Fn(usize) -> bool) {
+        for faction in &mut self.factions {
+            faction.units.retain(|&(unit, _)| is_kept(unit));
+        }
+        self.factions.retain(|faction| !faction.units.is_empty());
+    }
+
+    pub fn add_to_every_faction(&mut self, units: &[usize]) {
+        if self.factions.is_empty() {
+            self.factions.push(List { name: None, units: Vec::new() });
+        }
+        for faction in &mut self.factions {
+            faction.units.extend(units.iter().map(|&unit| (unit, self.offers[unit].limit)));
+            faction.units.sort_by_key(|&(unit, _)| unit);
+        }
+    }
+
+    /// Those that take part, in the roster's order.
+    pub fn units(&self) -> Vec<usize> {
+        (0..self.offers.len()).filter(|&unit| !self.factions_of(unit).is_empty()).collect()
+    }
+
+    pub fn name(&self, unit: usize) -> &str {
+        &self.offers[unit].name
+    }
+
+    pub fn written_costs(&self) -> Vec<f64> {
+        self.offers.iter().map(|offer| offer.cost.to_f64()).collect()
+    }
+
+    pub fn factions_of(&self, unit: usize) -> Vec<usize> {
+        (0..self.factions.len()).filter(|&faction| self.limit(faction, unit).is_some()).collect()
+    }
+
+    pub fn members(&self, faction: usize) -> Vec<usize> {
+        self.factions[faction].units.iter().map(|&(unit, _)| unit).collect()
+    }
+
+    /// Whether it is bought in ones and twos, and never as the body of an army.
+    pub fn is_support(&self, unit: usize) -> bool {
+        matches!(self.offers[unit].duty, Duty::Supports | Duty::Alone(_))
+    }
+
+    fn limit(&self, faction: usize, unit: usize) -> Option<Limit> {
+        self.factions[faction].units.iter().find(|(own, _)| *own == unit).map(|&(_, limit)| limit)
+    }
+
+    /// The most of it that the faction's limit allows.
+    pub fn most(&self, faction: usize, unit: usize, purse: Purse<'_>) -> u32 {
+        let most = self.limit(faction, unit).map_or(0, |limit| purse.range(unit, limit)[1]);
+        if matches!(self.offers[unit].duty, Duty::Alone(_)) { most.min(1) } else { most }
+    }
+
+    /// The one of `others` that differs from `unit` in the fewest stats.
+    pub fn likest(&self, unit: usize, others: impl Iterator<Item = usize>) -> Option<usize> {
+        let differences = |other: &usize| {
+            let stats = self.facts[unit].iter().filter(|(key, _)| **key != "cost");
+            stats.filter(|(key, fact)| self.facts[*other].get(*key) != Some(fact)).count()
+        };
+        others.min_by_key(differences)
+    }
+
+    /// From `fewest_types` to four of the faction's unit types, with shares that differ by up to three times.
+    pub fn random_wishes(&self, faction: usize, fewest_types: usize, purse: Purse<'_>, dice: &mut Dice) -> Wishes {
+        let mut units = self.members(faction);
+        let most = units.len().min(Self::MOST_TYPES_AT_RANDOM);
+        let fewest = fewest_types.min(most);
+        dice.shuffle(&mut units);
+        units.truncate(fewest + dice.below((most - fewest + 1) as u64) as usize);
+        self.random_shares(&units, purse, dice)
+    }
+
+    pub fn random_shares(&self, units: &[usize], purse: Purse<'_>, dice: &mut Dice) -> Wishes {
+        let weights: Vec<_> = units.iter().map(|_| 1.0 + (WIDEST_SHARES - 1.0) * fraction(dice)).collect();
+        let total: f64 = (0..units.len()).filter(|&at| !self.is_support(units[at])).map(|at| weights[at]).sum();
+        let share = |(&unit, weight): (&usize, f64)| {
+            if self.is_support(unit) {
+                (unit, (1 + dice.below(MOST_SUPPORT_AT_RANDOM)) as f64 * purse.costs[unit] / purse.budget)
+            } else {
+                (unit, weight / total)
+            }
+        };
+        units.iter().zip(weights).map(share).collect()
+    }
+
+    /// The legal army nearest to `wishes`, with no money left for another of the unit types that it fights with.
+    /// `None` if the budget does not cover what the faction must have, or buys nobody who fights.
+    pub fn buy(&self, faction: usize, wishes: &[(usize, f64)], purse: Purse<'_>, dice: &mut Dice) -> Option<Army> {
+        let mut lines = Vec::new();
+        for &(unit, limit) in self.factions[faction].units.iter().filter(|(_, limit)| limit.least.is_some()) {
+            let count = purse.range(unit, limit)[0];
+            if count > self.most(faction, unit, purse) {
+                return None;
+            }
+            lines.push(Line { unit, share: 1.0, count, most: count });
+        }
+        if purse.left_after(&lines) < 0.0 {
+            return None;
+        }
+        for &(unit, share) in wishes.iter().filter(|(_, share)| *share > 0.0) {
+            self.add_line(&mut lines, faction, (unit, share), purse);
+        }
+        fill(&mut lines, purse);
+        if purse.left_after(&lines) > MOST_UNSPENT * purse.budget {
+            self.spend_the_rest(&mut lines, faction, purse, dice);
+        }
+        let mut units: Vec<_> =
+            lines.iter().filter(|line| line.count > 0).map(|line| (line.unit, line.count)).collect();
+        units.sort_unstable();
+        units.iter().any(|&(unit, _)| self.offers[unit].duty != Duty::Supports).then_some(Army { faction, units })
+    }
+
+    fn add_line(&self, lines: &mut Vec<Line>, faction: usize, (unit, share): (usize, f64), purse: Purse<'_>) {
+        let duty = self.offers[unit].duty;
+        let has_rival = |line: &Line| line.unit != unit && line.most > 0 && self.offers[line.unit].duty == duty;
+        if matches!(duty, Duty::Alone(_)) && lines.iter().any(has_rival) {
+            return;
+        }
+        let mut most = self.most(faction, unit, purse);
+        if self.is_support(unit) {
+            most = most.min((share * purse.budget / purse.costs[unit]).round().max(1.0) as u32);
+        }
+        match lines.iter_mut().find(|line| line.unit == unit) {
+            Some(line) => *line = Line { share, most, ..*line },
+            None => lines.push(Line { unit, share, count: 0, most }),
+        }
+    }
+
+    /// An army whose limits stop it from spending its money turns to the faction's other unit types.
+    fn spend_the_rest(&self, lines: &mut Vec<Line>, faction: usize, purse: Purse<'_>, dice: &mut Dice) {
+        let mut others = self.members(faction);
+        dice.shuffle(&mut others);
+        for unit in others.into_iter().filter(|&unit| !self.is_support(unit)) {
+            let has_room = |line: &Line| line.count < line.most && line.count > 0 && !self.is_support(line.unit);
+            if lines.iter().any(has_room) {
+                return;
+            }
+            self.add_line(lines, faction, (unit, 1.0), purse);
+            fill(lines, purse);
+        }
+    }
+
+    /// Adds one unit with such a chance that the army costs the whole budget on average.
+    pub fn round_by_dice(&self, army: &mut Army, purse: Purse<'_>, dice: &mut Dice) {
+        let left = purse.budget - army.cost(purse.costs);
+        let faction = army.faction;
+        let open = army.units.iter_mut();
+        let open = open.filter(|(unit, count)| !self.is_support(*unit) && *count < self.most(faction, *unit, purse));
+        if let Some((unit, count)) = open.min_by(|one, other| purse.costs[one.0].total_cmp(&purse.costs[other.0])) {
+            *count += u32::from(fraction(dice) * purse.costs[*unit] < left);
+        }
+    }
+}
+
+/// Buys one of each, and then always the unit type that is furthest behind its share, until the money runs out.
+fn fill(lines: &mut [Line], purse: Purse<'_>) {
+    loop {
+        let left = purse.left_after(lines);
+        let progress = |line: &Line| (f64::from(line.count) + 0.5) * purse.costs[line.unit] / line.share;
+        let open = lines.iter_mut().filter(|line| line.count < line.most && purse.costs[line.unit] <= left);
+        let next = open.min_by(|a, b| (a.count > 0).cmp(&(b.count > 0)).then(progress(a).total_cmp(&progress(b))));
+        let Some(line) = next else { return };
+        let bulk = line.share.min(1.0) * left / purse.costs[line.unit] / BULK_PARTS;
+        line.count += (bulk as u32).clamp(1, line.most - line.count);
+    }
+}
+
+pub(super) fn about_units(cause: String) -> Problem {
+    Problem::new("the unit types", cause)
+}
+
+/// The place of each of `names` among the `offers`.
+pub(super) fn find_units(offers: &[Offer], names: &[String]) -> Result<Vec<usize>, Problem> {
+    let mut units = Vec::new();
+    for name in names {
+        let Some(unit) = offers.iter().position(|offer| offer.name == *name) else {
+            let advice = suggestion(name, offers.iter().map(|offer| offer.name.as_str()));
+            return Err(about_units(format!("there is no unit type `{name}`")).fix(advice));
+        };
+        if units.contains(&unit) {
+            return Err(about_units(format!("`{name}` is named twice")).fix("name it once"));
+        }
+        units.push(unit);
+    }
+    Ok(units)
+}

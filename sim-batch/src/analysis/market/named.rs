@@ -1,0 +1,65 @@
+//! An army as a result names it, with the command that plays it.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sim_core::Path;
+
+use super::{Army, Bout, Market};
+use crate::analysis::price::rounded;
+
+/// Turns overrides, each `PATH=VALUE`, into the command that replays a battle with them.
+pub type ReplayCommand<'a> = &'a dyn Fn(&[String]) -> String;
+
+/// An army that a search found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NamedArmy {
+    /// `None` in a game without factions.
+    pub faction: Option<String>,
+    /// How many it has of each unit type.
+    pub units: IndexMap<String, u32>,
+    /// What they cost.
+    pub cost: f64,
+    /// The overrides that put it on the field against a good opponent, each `PATH=VALUE`.
+    pub set: Vec<String>,
+    /// The command that replays such a battle.
+    pub replay: String,
+}
+
+impl Market {
+    /// `20 pikeman + 5 knight`.
+    pub fn in_words(&self, army: &Army) -> String {
+        in_words(army.units.iter().map(|&(unit, count)| (self.name(unit), count)))
+    }
+
+    /// The bout's own army.
+    pub fn named(&self, bout: Bout<'_>, costs: &[f64], replay: ReplayCommand<'_>) -> NamedArmy {
+        let sides = bout.arena.scenario().side_names();
+        let assignment = |side: usize, army: &Army| {
+            let counts = army.units.iter().map(|&(unit, count)| format!("{}={count}", Path::of(&[self.name(unit)])));
+            format!("{}={{{}}}", Path::of(&["army", &sides[side]]), counts.collect::<Vec<_>>().join(","))
+        };
+        let mut set = vec![assignment(bout.side, bout.own)];
+        set.extend(bout.enemy.map(|enemy| assignment(1 - bout.side, enemy)));
+        let cost = bout.own.cost(costs);
+        NamedArmy {
+            faction: self.factions[bout.own.faction].name.clone(),
+            units: bout.own.units.iter().map(|&(unit, count)| (self.name(unit).to_owned(), count)).collect(),
+            cost: if cost.fract() == 0.0 { cost } else { rounded(cost) },
+            replay: replay(&set),
+            set,
+        }
+    }
+}
+
+fn in_words<'a>(units: impl Iterator<Item = (&'a str, u32)>) -> String {
+    units.map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(" + ")
+}
+
+impl fmt::Display for NamedArmy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&in_words(self.units.iter().map(|(name, &count)| (name.as_str(), count))))
+    }
+}

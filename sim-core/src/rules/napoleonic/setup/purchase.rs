@@ -1,0 +1,28 @@
+//! Bought armies, on a field and unit types that have been compiled already.
+
+use super::stats::Arm;
+use super::{assemble, check_size};
+use crate::document::problem::Problems;
+use crate::document::reader::Report;
+use crate::engine::rules::{Armies, Muster};
+use crate::rules::napoleonic::{Napoleonic, battle};
+use crate::scenario::factions::{Duty, Offer};
+use crate::scenario::rule_set::Sells;
+use crate::scenario::sides::with_armies;
+
+impl Sells for Napoleonic {
+    fn offers(&self) -> Vec<Offer> {
+        let duty = |arm: Arm| if arm == Arm::General { Duty::Supports } else { Duty::Fights };
+        self.unit_types.iter().map(|unit| unit.offer(duty(unit.stats.arm))).collect()
+    }
+
+    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
+        let Self { constants, max_steps, field, unit_types, sides, .. } = self;
+        let sides = with_armies(sides, unit_types, armies, report);
+        sides.iter().for_each(|side| check_size(side, report));
+        report.check()?;
+        let game = assemble(constants.clone(), *max_steps, field.clone(), unit_types.clone(), sides, report)?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
+        Ok((game, muster))
+    }
+}

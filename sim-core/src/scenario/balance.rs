@@ -1,0 +1,160 @@
+//! The keys of `[expect]` that are about the whole game: its factions, and the unit types that good armies use.
+
+use super::factions::{Faction, Offer};
+use super::sides::MOST_UNIT_TYPES;
+use super::size::MOST_BUDGET;
+use crate::document::exact::Exact;
+use crate::document::key::{Kind, Shape};
+use crate::document::kinds::{ByName, Decimal, Ends, Flag, List, Reference};
+use crate::document::reader::{Item, Table};
+
+/// What is expected of the whole game, whatever its sides.
+#[derive(Clone, Debug)]
+pub struct Balance {
+    /// What each army costs.
+    pub budget: Exact,
+    /// One for each score of a faction against another that is held to a band.
+    pub factions: Vec<FactionBand>,
+    /// The unit types that some good army must use.
+    pub used: Vec<usize>,
+    /// The least that a good army scores against the best armies.
+    pub good_score: Exact,
+}
+
+/// The band in which one faction's score against another should lie.
+#[derive(Clone, Debug)]
+pub struct FactionBand {
+    /// The faction whose score it is, and its opponent.
+    pub pair: [usize; 2],
+    /// Both ends included.
+    pub band: [Exact; 2],
+}
+
+impl Balance {
+    pub(super) fn read(mut table: Table<'_>, offers: &[Offer], factions: &[Faction]) -> Option<Self> {
+        let unit_names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
+        let faction_names: Vec<_> = factions.iter().map(|faction| faction.name.as_str()).collect();
+        let is_expected = table.has("factions") || table.has("used");
+        let budget = table.key("budget", "What each army costs, for `factions` and `used`");
+        let budget = budget.required_if(is_expected, "500").read(Decimal::positive(MOST_BUDGET));
+        let bands = table.key("factions", "The score of each faction's best armies against another's");
+        let bands = bands.read_or(FactionBands(&faction_names), Vec::new());
+        let used = table.key("used", "The unit types that some good army uses, or true for all");
+        let used = used.read_or(UsedUnits { names: &unit_names, factions }, Vec::new());
+        let good_score = table.key("good_score", "The least that a good army scores against the best");
+        let good_score = good_score.read_or(Decimal::between(0, 1), Exact::new(2, 5));
+        let balance = Self { budget: budget?, factions: bands, used, good_score };
+        (!balance.factions.is_empty() || !balance.used.is_empty()).then_some(balance)
+    }
+}
+
+/// One band for all pairs; or by faction, one against all the others or one for each.
+struct FactionBands<'n>(&'n [&'n str]);
+
+impl FactionBands<'_> {
+    fn band() -> Ends<Decimal> {
+        Ends(Decimal::between(0, 1))
+    }
+}
+
+impl Kind<'_> for FactionBands<'_> {
+    type Value = Vec<FactionBand>;
+    const IS_SHOWN: bool = false;
+
+    fn read(&self, item: &Item<'_>) -> Option<Vec<FactionBand>> {
+        let count = self.0.len();
+        if count < 2 {
+            let cause = format!("a band on factions needs two or more, and the scenario has {count}");
+            return item.refuse(cause, "add [factions.NAME] tables, or a `faction` column to the roster");
+        }
+        let against_all = |first: usize, band| {
+            (0..count)
+                .filter(move |&second| second != first)
+                .map(move |second| FactionBand { pair: [first, second], band })
+        };
+        if !item.is_table() {
+            // It holds for both factions of a pair, so one band stands for the two.
+            let [low, high] = Self::band().read(item)?;
+            let least = low.max(Exact(Exact::whole(1).0 - high.0));
+            let band = [least, Exact(Exact::whole(1).0 - least.0)];
+            if band[0] > band[1] {
+                return item
+                    .refuse("no two factions can both score in this band", "give one round 0.5, as in [0.4, 0.6]");
+            }
+            let all = (0..count).flat_map(|first| against_all(first, band));
+            return Some(all.filter(|expected| expected.pair[0] < expected.pair[1]).collect());
+        }
+        let factions = || Reference("faction", self.0);
+        let mut bands = Vec::new();
+        for (first, entry) in ByName(factions(), Unread).read(item)? {
+            if !entry.is_table() {
+                bands.extend(against_all(first, Self::band().read(&entry)?));
+                continue;
+            }
+            for (second, band) in ByName(factions(), Self::band()).read(&entry)? {
+                if first == second {
+                    return entry.refuse("a faction is always even with itself", "name another as its opponent");
+                }
+                bands.push(FactionBand { pair: [first, second], band });
+            }
+        }
+        Some(bands)
+    }
+
+    fn shape(&self) -> Shape {
+        let band_or_named = |inner: Shape| Shape::AnyOf(vec![Self::band().shape(), Shape::Named(inner.into())]);
+        band_or_named(band_or_named(Self::band().shape()))
+    }
+}
+
+/// A value that is left to be read by hand.
+struct Unread;
+
+impl<'a> Kind<'a> for Unread {
+    type Value = Item<'a>;
+
+    fn read(&self, item: &Item<'a>) -> Option<Item<'a>> {
+        Some(item.clone())
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Text
+    }
+}
+
+/// A list of unit types, or `true` for all that an army can buy.
+struct UsedUnits<'n> {
+    names: &'n [&'n str],
+    factions: &'n [Faction],
+}
+
+impl UsedUnits<'_> {
+    fn listed(&self) -> List<Reference<'_>> {
+        List(Reference("unit type", self.names), MOST_UNIT_TYPES)
+    }
+}
+
+impl Kind<'_> for UsedUnits<'_> {
+    type Value = Vec<usize>;
+    const IS_SHOWN: bool = false;
+
+    fn read(&self, item: &Item<'_>) -> Option<Vec<usize>> {
+        let is_for_sale = |unit: &usize| {
+            self.factions.is_empty() || self.factions.iter().flat_map(|own| &own.units).any(|(own, _)| own == unit)
+        };
+        if !item.is_list() {
+            let all = if Flag.read(item)? { 0..self.names.len() } else { 0..0 };
+            return Some(all.filter(is_for_sale).collect());
+        }
+        let units = self.listed().read(item)?;
+        if let Some(&unit) = units.iter().find(|unit| !is_for_sale(unit)) {
+            let cause = format!("`{}` is in no faction, so no army can use it", self.names[unit]);
+            return item.refuse(cause, "add it to a faction, or take it out of this list");
+        }
+        Some(units)
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyOf(vec![Shape::Flag, self.listed().shape()])
+    }
+}

@@ -1,0 +1,45 @@
+//! `battlesim armies`.
+
+mod page;
+mod text;
+
+use battlesim::tasks::armies::{self, Request};
+use battlesim::tasks::{Conclusion, Context};
+use sim_batch::Error;
+
+use super::common::command::Command;
+use super::common::flags::BatchFlags;
+use super::common::present;
+
+/// Which armies are best, which units do they use, and are the factions even?
+#[derive(clap::Args)]
+pub struct ArmiesArgs {
+    /// What each army may cost
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    budget: f64,
+    /// The unit types that may be bought [default: all]
+    #[arg(long, value_name = "A,B,...")]
+    units: Vec<String>,
+    /// Find the best answer to this side of the scenario, as it is written
+    #[arg(long, value_name = "SIDE")]
+    against: Option<String>,
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+impl Command for ArmiesArgs {
+    fn wants_json(&self) -> bool {
+        self.batch.format.json
+    }
+
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let request = Request {
+            batch: self.batch.request(),
+            budget: self.budget,
+            units: self.units.clone(),
+            against: self.against.clone(),
+        };
+        let analysis = armies::run(&request, context)?;
+        present::finish_analysis(context, &analysis, text::report, page::sections)
+    }
+}

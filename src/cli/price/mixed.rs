@@ -1,0 +1,112 @@
+//! What the summary of `price` adds for mixed armies, whole costs and a formula.
+
+use battlesim::render::armies::{commands, table, with_faction};
+use battlesim::render::report::Report;
+use battlesim::render::table::Table;
+use battlesim::render::words::{cost, decimal, listed, percent, percent_range, score};
+use sim_batch::analysis::{Condition, GoodArmies, Mixed, Prices};
+
+/// With more conditions than this, their prices are left to `--json`.
+const MOST_CONDITIONS: usize = 8;
+
+pub fn introduction(prices: &Prices, mixed: &Mixed) -> Vec<String> {
+    let kept = if prices.units.values().any(|price| price.is_kept()) {
+        "the other costs"
+    } else {
+        &format!("that of {}", prices.anchor)
+    };
+    let budgets = listed(mixed.budgets.iter().map(|&budget| decimal(budget)));
+    let spread = match (mixed.fields.len(), mixed.budgets.len()) {
+        (1, 1) => "a shorter or a longer field; --fields and --budget N,M would widen it",
+        _ => "the field, its length and the budget",
+    };
+    vec![
+        format!("Costs at which no unit type gives a random army of {budgets} an edge, keeping {kept}."),
+        format!("The range from the dice is a 95% interval. The spread is how far the price moves with {spread}."),
+    ]
+}
+
+/// The price on each field at each budget, if there are a few of those.
+pub fn by_ground(prices: &Prices, mixed: &Mixed) -> Table {
+    let mut grounds: Vec<_> = mixed.conditions.iter().filter(|condition| condition.field.is_some()).collect();
+    if grounds.len() > MOST_CONDITIONS {
+        grounds.clear();
+    }
+    let heading = |ground: &&Condition| {
+        let field = ground.field.clone().filter(|_| mixed.fields.len() > 1);
+        let budget = ground.budget.filter(|_| mixed.budgets.len() > 1).map(|budget| format!("at {}", decimal(budget)));
+        Vec::from_iter(field.into_iter().chain(budget)).join(" ")
+    };
+    let mut table = Table::new(["unit".to_owned()].into_iter().chain(grounds.iter().map(heading)));
+    for name in prices.units.keys().filter(|name| grounds.iter().any(|ground| ground.costs.contains_key(*name))) {
+        table.row([name.clone()].into_iter().chain(grounds.iter().map(|ground| cost(ground.costs[name]))));
+    }
+    table
+}
+
+pub fn with_good_armies(report: Report, good: &GoodArmies) -> Report {
+    let introduction = format!(
+        "At the fair costs, a short search found these good armies, which score {} against random ones. `armies` searches in full.",
+        score(&good.against_random)
+    );
+    let mut lines = Vec::new();
+    let mut others = Vec::new();
+    for combination in &good.combinations {
+        let pair = combination.pair.join(" with ");
+        lines.push(format!(
+            "  {pair}: {} scores {} against random armies, and {} against the good ones",
+            with_faction(&combination.army),
+            score(&combination.against_random),
+            percent(combination.against_good.score)
+        ));
+        others.push((pair, &combination.army));
+    }
+    if !lines.is_empty() {
+        lines.insert(
+            0,
+            "These are worth more together than apart, so no price of either is fair everywhere:".to_owned(),
+        );
+    }
+    report.text(introduction).table(table(&good.armies)).lines(lines).lines(commands(&good.armies, &others))
+}
+
+pub fn rounding(prices: &Prices) -> Vec<String> {
+    let Some(rounding) = &prices.rounding else { return Vec::new() };
+    let way = if rounding.error > 0.0 { "dear" } else { "cheap" };
+    let mut lines = vec![format!(
+        "Whole costs are furthest off for {}, which is {} too {way} against the rest.",
+        rounding.unit,
+        percent(rounding.error.abs())
+    )];
+    let scores: Vec<_> = prices.units.values().filter_map(|price| price.after_whole).collect();
+    if !scores.is_empty() {
+        let range = percent_range(scores.iter().map(|score| score.score));
+        lines.push(format!("At them, fresh random armies with any one unit type score {range}."));
+    }
+    if let Some(scale) = rounding.scale {
+        let costs: Vec<_> = rounding.scaled_costs.iter().map(|(name, cost)| format!("{name} {cost}")).collect();
+        lines.push(format!(
+            "Rounding would not hurt if every cost and budget were {scale} times as large: {}.",
+            costs.join(", ")
+        ));
+    }
+    lines
+}
+
+pub fn formula(prices: &Prices) -> Vec<String> {
+    let Some((formula, fit)) = prices.formula.as_ref().zip(prices.formula_fit.as_ref()) else { return Vec::new() };
+    let mut lines = vec!["A points formula:".to_owned(), format!("  {formula}")];
+    if let Some((cells, row)) = fit.cells.as_ref().zip(fit.row) {
+        lines.extend([format!("To paste into row {row} of the roster, and fill down:"), format!("  {cells}")]);
+    }
+    let worst = fit.held_out.iter().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
+    lines.extend(worst.map(|(name, error)| {
+        format!(
+            "On a unit type that it was not fitted to, it is off by {} on average, and by {} for {name}. One cost for all would be off by {}.",
+            percent(fit.error),
+            percent(error.abs()),
+            percent(fit.error_of_one_cost)
+        )
+    }));
+    lines
+}

@@ -1,0 +1,43 @@
+//! What the tasks that buy their own armies have in common.
+
+use sim_batch::Error;
+use sim_core::{Path, Problem, Scenario};
+
+use crate::load::{Loaded, ScenarioSource};
+use crate::shell;
+
+/// Opens a scenario whose sides may be missing, or may not fit.
+pub fn load(source: &ScenarioSource) -> Result<(Loaded, Scenario), Error> {
+    let mut loaded = Loaded::open(source)?;
+    let scenario = loaded.compile_without_armies()?;
+    Ok((loaded, scenario))
+}
+
+/// The sides take no part, except that mixed armies keep their sides' own rules.
+pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, are_mixed: bool) {
+    let paths = loaded.overrides.iter().map(|change| change.path());
+    let is_kept =
+        |path: &Path| are_mixed && scenario.side_names().iter().any(|side| sim_core::is_rule_of_side(path, side));
+    let unused = paths.filter(|path| path.overlaps(&Path::of(&["sides"])) && !is_kept(path));
+    let cause = "this has no effect, since the armies are bought and the scenario's sides take no part";
+    loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));
+}
+
+/// A list is split at its commas, unless it is a unit type's name as it stands.
+pub fn unit_names(lists: &[String], scenario: &Scenario) -> Vec<String> {
+    let known = scenario.briefing().units;
+    let mut names = Vec::new();
+    for list in lists {
+        if known.contains_key(list) {
+            names.push(list.trim().to_owned());
+        } else {
+            names.extend(list.split(',').map(|name| name.trim().to_owned()));
+        }
+    }
+    names
+}
+
+/// Words the command that replays a battle of the scenario with some further overrides.
+pub fn replay_command(source: &ScenarioSource, seed: u64) -> impl Fn(&[String]) -> String {
+    move |armies| shell::replay(&source.path, &[&source.set, armies].concat(), seed, 0)
+}
