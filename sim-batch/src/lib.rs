@@ -41,6 +41,8 @@ pub use job::battles::Job;
 pub use job::campaign::{BattleStanding, CampaignJob, Snowball, Standing};
 pub use job::effort::Effort;
 pub use job::merge::Parts;
+#[doc(hidden)]
+pub use job::places::{Places, Squares};
 pub use job::record::{AgainstRecord, Placing};
 pub use job::results::Results;
 pub use job::runner::Runner;

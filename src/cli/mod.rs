@@ -67,7 +67,7 @@ const BAD_INPUT_OR_IO: u8 = 2;
 
 pub fn main() -> ExitCode {
     interrupt::install_handler();
-    let (name, command) = match parse(invocation::words()) {
+    let Parsed { name, command, changes } = match parse(invocation::words()) {
         Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
@@ -77,6 +77,7 @@ pub fn main() -> ExitCode {
         }
     };
     let mut context = common::context(command.wants_json());
+    context.changes = changes;
     match command.execute(&mut context) {
         Ok(Conclusion::Positive) => ExitCode::SUCCESS,
         Ok(Conclusion::Negative) => ExitCode::from(NEGATIVE_ANSWER),
@@ -100,14 +101,22 @@ fn parse_analysis(arguments: &[String]) -> Result<Box<dyn Command>, String> {
         return Err(format!("`{name}` is no analysis that this version has"));
     }
     let words = ["battlesim"].into_iter().chain(arguments.iter().map(String::as_str)).map(OsString::from);
-    parse(words.collect()).map(|(_, command)| command).map_err(|error| failure::usage_message(&error))
+    parse(words.collect()).map(|parsed| parsed.command).map_err(|error| failure::usage_message(&error))
 }
 
-fn parse(words: Vec<OsString>) -> Result<(&'static str, Box<dyn Command>), clap::Error> {
+struct Parsed {
+    name: &'static str,
+    command: Box<dyn Command>,
+    /// The values of `--set`, for any command that has it.
+    changes: Vec<String>,
+}
+
+fn parse(words: Vec<OsString>) -> Result<Parsed, clap::Error> {
     let matches = definition().try_get_matches_from(words)?;
     let (name, arguments) = matches.subcommand().expect("a command is required");
     let registered = COMMANDS.iter().find(|command| command.name == name).expect("only these are parsed");
-    Ok((registered.name, (registered.parse)(arguments)?))
+    let changes = arguments.try_get_many("set").ok().flatten().into_iter().flatten().cloned().collect();
+    Ok(Parsed { name: registered.name, command: (registered.parse)(arguments)?, changes })
 }
 
 fn definition() -> clap::Command {

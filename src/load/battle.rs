@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use sim_core::{Event, Header, Problem, Problems, Recording, Replayable};
+use sim_core::{Briefing, Event, Header, Problem, Problems, Recording, Replayable, Stage, from_stored};
 
 use super::inputs::Inputs;
 use super::sheets::has_extension;
@@ -42,6 +42,25 @@ impl Battle {
         }
     }
 
+    /// Unlike the header, it is known without playing.
+    pub fn stage(&self) -> Stage {
+        match self {
+            Self::Live { source, seed, run, .. } => source.stage_of(*seed, *run),
+            Self::Saved(recording) => recording.header().stage.clone(),
+        }
+    }
+
+    /// `None` for a saved battle whose scenario this version cannot read as it was read then.
+    pub fn briefing(&self) -> Option<Briefing> {
+        match self {
+            Self::Live { source, seed, run, .. } => Some(source.briefing_of(*seed, *run)),
+            Self::Saved(recording) => {
+                let Header { scenario, stage, seed, run, .. } = recording.header();
+                Some(from_stored(&stage.name, scenario).ok()?.briefing_of(*seed, *run))
+            }
+        }
+    }
+
     /// Calls `on_event` with each event in turn, until it fails.
     pub fn watch<E>(&self, on_event: impl FnMut(Event) -> Result<(), E>) -> Result<(), E> {
         match self {
@@ -50,11 +69,11 @@ impl Battle {
         }
     }
 
-    /// The contents of its replay file.
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Problem> {
+    /// The contents of its replay file, which will note the `changes` that were made to its scenario.
+    pub fn to_bytes(&self, changes: &[String]) -> Result<Vec<u8>, Problem> {
         match self {
             Self::Live { source, seed, run, header } => {
-                let recording = Recording::of(&**source, *seed, *run)?;
+                let recording = Recording::of(&**source, *seed, *run, changes)?;
                 header.get_or_init(|| recording.header().clone());
                 Ok(recording.to_bytes())
             }

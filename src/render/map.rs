@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use sim_core::{Condition, Ground, Position, SideIndex, Stage, Surface, Tile};
 
+use super::chart::{Tone, side_tones};
+
 /// A larger field is drawn with several tiles to a square.
 const MOST_SQUARES_ACROSS: usize = 64;
 const MOST_SQUARES_DOWN: usize = 100;
@@ -16,7 +18,7 @@ const CELLS_BETWEEN_LABELS: usize = 5;
 const MOST_HEIGHT_SHOWN: i32 = 9;
 
 /// Marks a letter as one side's, such as by its colour.
-pub type Highlight = fn(SideIndex, char) -> String;
+pub type Highlight = fn(Tone, char) -> String;
 
 /// A unit on the map.
 #[derive(Clone, Copy)]
@@ -38,6 +40,7 @@ pub struct MapStyle {
     /// A letter for each unit type in the scenario.
     letters: Vec<char>,
     highlight: Highlight,
+    tones: [Tone; 2],
     /// For each side, its name and what its letters mean.
     keys: [String; 2],
     /// The commonest height, which is drawn as a dot.
@@ -53,13 +56,15 @@ impl MapStyle {
     pub fn new(stage: &Stage, highlight: Highlight) -> Self {
         let ground = &stage.ground;
         let letters = letters(stage);
+        let tones = side_tones(&stage.side_names);
         let keys = [0, 1].map(|side| {
             let fielded = stage.unit_types.iter().zip(&letters).filter(|(card, _)| card.is_fielded[side]);
-            let meanings = fielded.map(|(card, &letter)| format!("{} {}", symbol(highlight, side, letter), card.name));
+            let meanings = fielded
+                .map(|(card, &letter)| format!("{} {}", highlight(tones[side], symbol(side, letter)), card.name));
             format!("{}: {}", stage.side_names[side], meanings.collect::<Vec<_>>().join(", "))
         });
         let scale = ground.width.div_ceil(MOST_SQUARES_ACROSS).max(ground.length.div_ceil(MOST_SQUARES_DOWN));
-        Self { letters, highlight, keys, plain_height: commonest_height(ground), scale }
+        Self { letters, highlight, tones, keys, plain_height: commonest_height(ground), scale }
     }
 
     pub fn draw(&self, ground: &Ground, pieces: impl Iterator<Item = Piece>, crop: Crop) -> String {
@@ -142,7 +147,7 @@ impl MapStyle {
     }
 
     fn draw_piece(&self, piece: &Piece) -> String {
-        let symbol = symbol(self.highlight, piece.side, self.letters[piece.unit_type]);
+        let symbol = (self.highlight)(self.tones[piece.side], symbol(piece.side, self.letters[piece.unit_type]));
         format!("{symbol}{}", piece.condition.map_or(' ', mark))
     }
 
@@ -181,8 +186,8 @@ pub fn letters(stage: &Stage) -> Vec<char> {
 }
 
 /// The first side has the capitals.
-fn symbol(highlight: Highlight, side: SideIndex, letter: char) -> String {
-    highlight(side, if side == 0 { letter.to_ascii_uppercase() } else { letter })
+fn symbol(side: SideIndex, letter: char) -> char {
+    if side == 0 { letter.to_ascii_uppercase() } else { letter }
 }
 
 fn pattern(surface: Surface) -> Option<&'static str> {

@@ -16,6 +16,8 @@ pub struct Section {
     pub heading: String,
     /// For a check, whether it passed.
     pub passed: Option<bool>,
+    /// Lines that qualify the verdict, and so stand under it.
+    pub beside_verdict: Vec<String>,
     pub notes: Vec<String>,
     pub charts: Vec<Chart>,
     /// What each command is for, and the command.
@@ -40,6 +42,8 @@ pub struct Footer {
 #[template(path = "report.html")]
 pub struct ReportPage<'a> {
     pub title: &'a str,
+    /// The overrides that make it a what-if.
+    pub changes: &'a [String],
     pub report: &'a Report,
     pub sections: &'a [Section],
     pub warnings: &'a [String],

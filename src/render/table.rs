@@ -11,11 +11,18 @@ const SPACES_BEFORE_COLUMN: u16 = 2;
 pub struct Table {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// How many of the first columns name a row. On a page they stay in view while the rest scroll.
+    pub name_columns: usize,
 }
 
 impl Table {
     pub fn new<T: ToString>(headings: impl IntoIterator<Item = T>) -> Self {
-        Self { headings: strings(headings), rows: Vec::new() }
+        Self { headings: strings(headings), rows: Vec::new(), name_columns: 1 }
+    }
+
+    /// The cells that name a row, as one.
+    pub fn name_of(&self, row: &[String]) -> String {
+        row[..self.name_columns.min(row.len())].join(", ")
     }
 
     pub fn row<T: ToString>(&mut self, cells: impl IntoIterator<Item = T>) {

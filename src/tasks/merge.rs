@@ -13,6 +13,9 @@ use super::{Context, ResultPaths};
 use crate::load::{Loaded, ScenarioSource, builtin, is_standard_input};
 use crate::outputs::FileKind;
 
+/// A map needs its battles played again, and those of a merged job may have taken a cluster.
+const MOST_BATTLES_MAPPED: u64 = 10_000;
+
 pub struct Request {
     /// The rows of each part, in any order.
     pub parts: Vec<PathBuf>,
@@ -50,13 +53,19 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     }
     let results = parts.merge(&runner, rows, progress)?;
     let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() }.as_stored_in(meta.edition());
+    context.changes = meta.flags().set.clone();
     let is_run = results.job().sweep().axes().is_empty();
     let obstacle = other_revision(results.job().scenario().rules(), results.revision())
         .or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
     context.warn(&obstacle);
     job::write_results(&results, meta.without_shard(), context)?;
     if is_run {
-        Ok(Merged::Run(RunResult::new(results, obstacle.is_none().then_some(&source))))
+        let plays_the_same = other_revision(&results).is_none();
+        let mut result = RunResult::new(results, obstacle.is_none().then_some(&source));
+        if request.page.is_some() && plays_the_same {
+            result.find_places(MOST_BATTLES_MAPPED, &runner, context)?;
+        }
+        Ok(Merged::Run(result))
     } else {
         Ok(Merged::Sweep(SweepResult { results }))
     }

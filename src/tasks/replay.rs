@@ -58,6 +58,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult,
     let battle = if !is_standard_input(&source.path) && is_replay_file(&source.path) {
         let (battle, inputs) = read_saved(request)?;
         open_files(request, inputs, context)?;
+        context.changes = battle.header().changes();
         battle
     } else {
         let mut loaded = Loaded::open(source)?;
@@ -69,7 +70,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult,
         Battle::live(played, request.seed.unwrap_or_default(), request.run.unwrap_or_default())
     };
     if let Some(file) = context.outputs.file(REPLAY) {
-        file.write(&battle.to_bytes()?)?;
+        file.write(&battle.to_bytes(&source.set)?)?;
     }
     let mut result = ReplayResult { battle, name: source.path.display().to_string(), drawn: IndexMap::new() };
     result.drawn = match &result.battle {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_batch::analysis::Undecided;
-use sim_batch::{AgainstRecord, Error, Job, Results, Sketch, Spread, Summary};
+use sim_batch::{AgainstRecord, Error, Job, Places, Results, Runner, Sketch, Spread, Summary};
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
@@ -22,6 +22,8 @@ pub struct RunResult {
     pub worth_watching: Vec<Highlight>,
     /// Whether the replay commands must be given the scenario on standard input.
     pub is_from_standard_input: bool,
+    /// Where things happened on the field. They are counted only for a page.
+    pub places: Option<Places>,
 }
 
 /// A battle that is worth watching.
@@ -42,7 +44,13 @@ pub enum HighlightKind {
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
     let played = job::play::<Job>(request, &Points::SINGLE, context)?;
-    Ok(played.map(|(results, source)| RunResult::new(results, Some(&source))))
+    let mut played = played.map(|(results, source)| RunResult::new(results, Some(&source)));
+    if let Played::Whole(result) = &mut played
+        && request.batch.files.page.is_some()
+    {
+        result.find_places(u64::MAX, &Runner::new(request.batch.threads)?, context)?;
+    }
+    Ok(played)
 }
 
 impl RunResult {
@@ -62,7 +70,14 @@ impl RunResult {
             }
         }
         let is_from_standard_input = source.is_some_and(|source| is_standard_input(&source.path));
-        Self { results, worth_watching, is_from_standard_input }
+        Self { results, worth_watching, is_from_standard_input, places: None }
+    }
+
+    /// Plays the battles again, or the first `most` of them, to see where things happened.
+    pub(super) fn find_places(&mut self, most: u64, runner: &Runner, context: &mut Context<'_>) -> Result<(), Error> {
+        let battles = self.results.battles().min(most);
+        self.places = Some(self.results.places(battles, runner, context.start_battles(Some(battles)))?);
+        Ok(())
     }
 
     pub fn verdict(&self) -> String {

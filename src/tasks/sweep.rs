@@ -1,5 +1,7 @@
 //! `sweep`: how does the outcome change across these values?
 
+use std::fmt;
+
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use sim_batch::analysis::Undecided;
@@ -12,7 +14,10 @@ use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
 use crate::load::Points;
 use crate::provenance::Provenance;
-use crate::render::words::{counted, percent_range};
+use crate::render::words::{EVEN_SCORE, counted, decimal, percent_range};
+
+/// An even value is given to about this share of the range that it lies in.
+const EVEN_VALUE_PRECISION: f64 = 0.1;
 
 pub struct Request {
     pub job: JobRequest,
@@ -21,6 +26,24 @@ pub struct Request {
 
 pub struct SweepResult {
     pub results: Results,
+}
+
+/// Where a sweep of one number passes from one side's lead to the other's.
+#[derive(Clone, Copy)]
+pub struct EvenValue {
+    /// Read off the straight lines between the points.
+    pub value: f64,
+    /// The nearest values at which one side and the other are clearly ahead.
+    pub between: [f64; 2],
+}
+
+impl fmt::Display for EvenValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [low, high] = self.between;
+        let place = 10_f64.powf(((high - low) * EVEN_VALUE_PRECISION).log10().floor());
+        let value = (self.value / place).round() * place;
+        write!(f, "even at about {}, between {} and {}", decimal(value), decimal(low), decimal(high))
+    }
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<SweepResult>, Error> {
@@ -45,14 +68,44 @@ impl SweepResult {
             0 => String::new(),
             points => format!("; most battles were undecided at {}", counted(points as u64, "point")),
         };
+        let even = self.even_value().map_or(String::new(), |even| format!(" They are {even}."));
         let verdict = format!(
-            "{first} wins from {}: clearly ahead at {} of {}, and {second} at {}{drawn}.",
+            "{first} wins from {}: clearly ahead at {} of {}, and {second} at {}{drawn}.{even}",
             percent_range(win_rates),
             points_led[0],
             counted(job.sweep().points() as u64, "point"),
             points_led[1],
         );
         unless_undecided(&undecided, verdict)
+    }
+
+    /// `None` unless one number is varied, and the clear lead changes sides just once along it.
+    pub fn even_value(&self) -> Option<EvenValue> {
+        let sweep = self.results.job().sweep();
+        let mut points = Vec::new();
+        for (point, (_, share)) in self.results.standings().enumerate() {
+            let [(_, Fact::Number(value))] = sweep.values(point).collect::<Vec<_>>()[..] else { return None };
+            points.extend(share.map(|share| (value.to_f64(), share)));
+        }
+        points.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let led: Vec<_> = points
+            .iter()
+            .enumerate()
+            .filter_map(|(index, point)| Some((index, clear_leader(Some(point.1))?)))
+            .collect();
+        let changes: Vec<_> = led.windows(2).filter(|pair| pair[0].1 != pair[1].1).collect();
+        let [&[(last, _), (first, _)]] = changes[..] else { return None };
+        // Between the two, chance may take the line across one half several times.
+        let mut crossings = Vec::new();
+        for pair in points[last..=first].windows(2) {
+            let [before, after] = [0, 1].map(|end| pair[end].1.rate - EVEN_SCORE);
+            if (before < 0.0) != (after < 0.0) {
+                crossings.push(pair[0].0 + (pair[1].0 - pair[0].0) * before / (before - after));
+            }
+        }
+        let between = [points[last].0, points[first].0];
+        let value = crossings.iter().sum::<f64>() / crossings.len() as f64;
+        (between[0] < between[1]).then_some(EvenValue { value, between })
     }
 }
 

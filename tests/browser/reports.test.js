@@ -3,7 +3,18 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { ODD_SCENARIO, ODD_SIDE, ODD_UNIT, assertFitsAPhone, battlesim, folder, withPage } from "./support.js";
+import {
+  ODD_SCENARIO,
+  ODD_SIDE,
+  ODD_UNIT,
+  ROOT,
+  TOUCH_PHONE,
+  assertFitsAPhone,
+  assertReadable,
+  battlesim,
+  folder,
+  withPage,
+} from "./support.js";
 
 writeFileSync(join(folder, "odd.toml"), `${ODD_SCENARIO}expect.draw_rate = [0, 0.1]\n`);
 battlesim("baseline", "odd.toml", "--runs", "300", "--out", "odd.json");
@@ -46,6 +57,7 @@ for (const [command, picture] of REPORTS) {
       assert.ok(text.includes(ODD_SIDE) || text.includes(ODD_UNIT));
       assert.equal(await page.locator("img, script").count(), 0);
       assert.doesNotMatch(await page.content(), /NaN|inf%/);
+      await assertReadable(page);
       await assertFitsAPhone(page);
     }));
 }
@@ -69,6 +81,65 @@ for (const command of [
     withPage([...command, "--runs", "50"], async (page, printed) => {
       assert.ok(printed.split("\n").includes(await page.textContent("h1")));
       assert.doesNotMatch(await page.content(), /NaN/);
+      await assertReadable(page);
       await assertFitsAPhone(page);
     }));
 }
+
+test("the map of a run has one spot where a unit always falls, and as many losses as the rows", () =>
+  withPage(
+    [
+      "run",
+      join(ROOT, "tests/browser/pair.toml"),
+      "--set",
+      "field={ width = 60, length = 60 }",
+      "--runs",
+      "40",
+      "--json",
+    ],
+    async (page, printed) => {
+      const map = page.locator("figure.map", { hasText: "Where blue fell" });
+      assert.ok((await map.textContent()).includes(`It lost ${JSON.parse(printed).columns.blue_lost.mean} a battle`));
+      const spot = await map.locator(".spots").boundingBox();
+      const [x, y] = await Promise.all(
+        [".ruler", ".scale"].map((axis) => map.locator(`${axis} span`, { hasText: /^42$/ }).boundingBox()),
+      );
+      const middle = (box) => [box.x + box.width / 2, box.y + box.height / 2];
+      assert.ok(Math.hypot(middle(spot)[0] - middle(x)[0], middle(spot)[1] - middle(y)[1]) < 3);
+    },
+  ));
+
+test("a wide table keeps its rows' names on a phone", () =>
+  withPage(
+    ["sweep", "odd.toml", "--vary", `${ATTACK}=2,8`, "--vary", "field.terrain=steppe,swamp", "--runs", "20"],
+    async (page) => {
+      const name = page.locator(".numbers tbody th").first();
+      const before = await name.boundingBox();
+      assert.ok(
+        await page.$eval(".scroller:has(.numbers)", (table) => (table.scrollBy(999, 0), table.scrollLeft > 100)),
+      );
+      assert.ok(Math.abs((await name.boundingBox()).x - before.x) < 1 && before.width < 200);
+      assert.equal(await name.textContent(), "2, steppe");
+    },
+    TOUCH_PHONE,
+  ));
+
+test("a what-if says so in its heading", () =>
+  withPage(["run", "odd.toml", "--runs", "9", "--set", `${ATTACK}=9`], async (page) => {
+    assert.equal(await page.textContent("header .what-if"), `What if: ${ATTACK}=9`);
+    assert.ok((await page.title()).endsWith(`, with ${ATTACK}=9`));
+  }));
+
+test("a first side called blue is blue in a heat map, and every cell can be read", () => {
+  writeFileSync(
+    join(folder, "blue.toml"),
+    ODD_SCENARIO.replace("sides.blue", "sides.them").replace(`'${ODD_SIDE}'`, "blue"),
+  );
+  const vary = ["--vary", `${ATTACK}=1..12`, "--vary", "units.plain.defence=1..12"];
+  return withPage(["sweep", "blue.toml", ...vary, "--runs", "50"], async (page) => {
+    const ahead = page.locator(".heat td[title]").first();
+    const [red, , blue] = (await ahead.evaluate((cell) => cell.style.backgroundColor)).match(/\d+/g).map(Number);
+    assert.ok(Number(await ahead.textContent()) > 80 && blue > red + 50);
+    await assertReadable(page);
+  });
+});

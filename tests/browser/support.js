@@ -11,8 +11,10 @@ import { HtmlValidate } from "html-validate";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const DESKTOP = { width: 1280, height: 800 };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { width: 360, height: 740 };
+/** As a browser's options, with a touch screen. */
+export const TOUCH_PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const folder = mkdtempSync(join(tmpdir(), "battlesim-"));
 
 const binary = process.env.BATTLESIM ?? join(ROOT, "target/debug/battlesim");
@@ -33,12 +35,12 @@ export function battlesim(...args) {
 }
 
 /** Has a command write a page, and gives it to `use`. The page must be valid, log no error and ask for nothing. */
-export async function withPage(args, use, viewport = DESKTOP) {
+export async function withPage(args, use, device = DESKTOP) {
   const file = join(folder, "page.html");
   const printed = battlesim(...args, "--html", "page.html");
   const { results } = await validator.validateFile(file);
   const faults = results.flatMap((result) => result.messages.map((fault) => fault.message));
-  const [page, address] = [await browser.newPage({ viewport }), pathToFileURL(file).href];
+  const [page, address] = [await browser.newPage(device), pathToFileURL(file).href];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("request", (request) => request.url() === address || faults.push(`asked for ${request.url()}`));
@@ -55,6 +57,59 @@ export async function withPage(args, use, viewport = DESKTOP) {
 export async function assertFitsAPhone(page) {
   await page.setViewportSize(PHONE);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+}
+
+/** Every piece of text on the page must have a contrast of 4.5 to 1 with what is behind it, by WCAG's formula. */
+export async function assertReadable(page) {
+  const faint = await page.evaluate(() => {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    const luminance = (colours) => {
+      for (const colour of ["#fff", ...colours]) {
+        pen.fillStyle = colour;
+        pen.fillRect(0, 0, 1, 1);
+      }
+      const [red, green, blue] = [...pen.getImageData(0, 0, 1, 1).data].map((channel) =>
+        channel <= 10 ? channel / 255 / 12.92 : ((channel / 255 + 0.055) / 1.055) ** 2.4,
+      );
+      return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+    };
+    const hasText = (element) => [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+    return [...document.body.querySelectorAll("*")].filter(hasText).flatMap((element) => {
+      const behind = [];
+      for (let layer = element; layer; layer = layer.parentElement)
+        behind.unshift(getComputedStyle(layer).backgroundColor);
+      const both = [behind, [...behind, getComputedStyle(element).color]].map((colours) => luminance(colours) + 0.05);
+      const contrast = Math.max(...both) / Math.min(...both);
+      return contrast < 4.5 ? [`${element.textContent}: ${contrast}`] : [];
+    });
+  });
+  assert.deepEqual(faint, []);
+}
+
+export const step = async (page) => Number(await page.textContent("#step"));
+export const picture = (page) => page.$eval("#field", (canvas) => canvas.toDataURL());
+
+/** The box round the pixels of a side's own colour on the field, in the page's pixels; null if there are none. */
+export function inkOf(page, tone) {
+  return page.$eval(
+    "#field",
+    (canvas, tone) => {
+      const wanted = parseInt(getComputedStyle(canvas).getPropertyValue(`--${tone}`).slice(1), 16);
+      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+      copy.drawImage(canvas, 0, 0);
+      const pixels = new DataView(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+      const [xs, ys] = [new Set(), new Set()];
+      for (let index = 0; index < canvas.width * canvas.height; index++) {
+        if (pixels.getUint32(4 * index) !== wanted * 256 + 255) continue;
+        xs.add(index % canvas.width);
+        ys.add(Math.floor(index / canvas.width));
+      }
+      const { x, y } = canvas.getBoundingClientRect();
+      const [[left, right], [top, bottom]] = [xs, ys].map((all) => [Math.min(...all), Math.max(...all)]);
+      return xs.size ? { x: x + (left + right) / 2, y: y + (top + bottom) / 2, width: right - left } : null;
+    },
+    tone,
+  );
 }
 
 export const ODD_SIDE = "</script><img src=x>";

@@ -3,10 +3,21 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { ODD_SCENARIO, ODD_SIDE, ODD_UNIT, ROOT, assertFitsAPhone, battlesim, folder, withPage } from "./support.js";
+import {
+  ODD_SCENARIO,
+  ODD_SIDE,
+  ODD_UNIT,
+  ROOT,
+  assertFitsAPhone,
+  assertReadable,
+  battlesim,
+  folder,
+  inkOf,
+  picture,
+  step,
+  withPage,
+} from "./support.js";
 
-const step = async (page) => Number(await page.textContent("#step"));
-const picture = (page) => page.$eval("#field", (canvas) => canvas.toDataURL());
 const counts = (page) =>
   page.$$eval("#count-rows tr", (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
 
@@ -50,6 +61,9 @@ for (const rules of new Set(scenarios.map(([, scenario]) => scenario.rules))) {
       assert.equal(await picture(page), opening);
       for (let forward = 0; forward < middle; forward++) await page.keyboard.press("ArrowRight");
       assert.deepEqual([await picture(page), await counts(page), await page.textContent("#log")], scrubbedBack);
+      await page.keyboard.press("n");
+      await page.keyboard.press("End");
+      await assertReadable(page);
       await assertFitsAPhone(page);
     });
   });
@@ -65,14 +79,14 @@ for (const [name] of scenarios) {
 
 test("the buttons and the keys step, play, pause and change the speed", () =>
   withPage(["replay", "mirror-dma"], async (page) => {
-    await page.click("#forward", { clickCount: 3 });
-    await page.click("#back");
     await page.keyboard.press("Shift+ArrowRight");
-    assert.equal(await step(page), 12);
+    await page.click("#back", { clickCount: 3 });
+    await page.click("#forward");
+    assert.equal(await step(page), 8);
     await page.keyboard.press("ArrowDown");
     assert.equal(await page.inputValue("#speed"), "2");
     await page.keyboard.press("Space");
-    await page.waitForFunction(() => Number(document.querySelector("#step").value) > 13);
+    await page.waitForFunction(() => Number(document.querySelector("#step").value) > 8);
     await page.keyboard.press("Space");
     assert.equal(await page.textContent("#play"), "Play");
     const before = await picture(page);
@@ -90,10 +104,10 @@ test("a click on a unit shows its details, and names stay text", async () => {
     // The middle of the field is a little above and to the right of the canvas's, because of the rulers.
     await page.click("#field");
     assert.equal(await page.textContent("#details h2"), `${ODD_SIDE} ${ODD_UNIT} #0`);
-    assert.match(await page.textContent("#details"), /at \[3, 3\].*attack: 5/);
+    assert.match(await page.textContent("#details"), /at \[3, 3\].*attack: 5/s);
     await page.keyboard.press("End");
     assert.ok((await page.textContent("#log")).includes(`${ODD_SIDE} ${ODD_UNIT} #0 strikes at`));
-    assert.equal(await page.title(), "</title><img src=x>: battle 0 of seed 0");
+    assert.ok((await page.title()).startsWith(`</title><img src=x>: battle 0 of seed 0, with ${place}.count=1`));
     assert.equal(await page.locator("img").count(), 0);
   });
 });
@@ -116,3 +130,58 @@ test("a thousand a side play to the end", () =>
     );
     await assertCountsAreTheRows(page, csvRow(join(ROOT, "benches/scenarios/line-1000.toml"), 0));
   }));
+
+test("the keys play after each control has been used", () =>
+  withPage(["replay", "mirror-napoleonic"], async (page) => {
+    const buttons = ["#forward", "#back", "#zoom-in", "#zoom-out", "#fit", "#follow", "#orders", "#close", "#more"];
+    const others = ["#field", "#strength", "#log", "#scrub", "#marks button", "#turning-points button"];
+    for (const control of ["#speed", "#filter", "#play", ...buttons, ...others]) {
+      await page.keyboard.press("End");
+      await page.keyboard.press("Shift+N");
+      const target = page.locator(control).first();
+      if (["#speed", "#filter"].includes(control)) {
+        await target.focus();
+        await target.selectOption({ index: control === "#speed" ? 0 : 3 });
+      } else {
+        await target.click();
+      }
+      await page.keyboard.press("Home");
+      await page.keyboard.press("ArrowRight");
+      assert.equal(await step(page), 1, control);
+      for (const verb of ["Pause", "Play"]) {
+        await page.keyboard.press("Space");
+        assert.equal(await page.textContent("#play"), verb, control);
+      }
+    }
+  }));
+
+test("the keys pan, and a resize keeps the zoom", () =>
+  withPage(["replay", join(ROOT, "tests/browser/pair.toml")], async (page) => {
+    await page.keyboard.press("+");
+    const start = await inkOf(page, "warm");
+    await page.keyboard.press("a");
+    await page.keyboard.press("s");
+    const panned = await inkOf(page, "warm");
+    assert.deepEqual([panned.x - start.x, panned.y - start.y], [60, -60]);
+    await page.setViewportSize({ width: 1200, height: 760 });
+    await page.waitForFunction(
+      () => document.querySelector("#field").width === document.querySelector("#field").clientWidth,
+    );
+    assert.equal((await inkOf(page, "warm")).width, start.width);
+  }));
+
+test("it opens on the armies, and Follow closes in on the fighting", () => {
+  const far =
+    "sides.blue.groups={ one = { unit = 'post', count = 1, at = [42, 42] }, far = { unit = 'post', count = 1, at = [70, 70] } }";
+  return withPage(["replay", join(ROOT, "tests/browser/pair.toml"), "--set", far], async (page) => {
+    const widths = [];
+    await page.fill("#scrub", "9");
+    for (const control of ["#fit", "#fit", "#follow"]) {
+      await page.click(control);
+      widths.push((await inkOf(page, "warm")).width);
+    }
+    const [field, armies, fighting] = widths;
+    assert.ok(armies > 1.5 * field && fighting > 1.5 * armies, String(widths));
+    assert.equal(await page.getAttribute("#follow", "aria-pressed"), "true");
+  });
+});

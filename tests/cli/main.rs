@@ -24,6 +24,7 @@ mod lost_work;
 mod manual;
 mod mixed_prices;
 mod outputs;
+mod pages;
 mod programs;
 mod provenance;
 mod records;

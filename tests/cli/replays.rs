@@ -128,7 +128,12 @@ fn an_account_tells_what_edition_2_adds() {
     let events = json_lines(&desk.ok("replay rout.replay --json"));
     let [brief, verbose] = ["", "--verbose"].map(|flag| desk.ok(&format!("replay rout.replay {flag}")));
     let legend = ["% mud", ">< stakes", "; rough going", "~~ water", "* forest", "/ out of ammunition", "! routing"];
-    let always = ["red breaks, with", "red guns has a new order: go 3,4", "before it broke and", "in the pursuit"];
+    let always = [
+        "red breaks, with",
+        "red guns has a new order: go 3,4",
+        "blue won because red broke",
+        "In the pursuit red lost",
+    ];
     assert_says(&brief, &[&legend[..], &always].concat());
     assert_says(
         &brief,

@@ -1,11 +1,15 @@
 // What part of the field is in view, and where a position falls on the screen.
-/* global battle */
-/* exported Camera, RULER, WHOLE_FIELD, IS_GRID */
+/* global battle, between, clamp */
+/* exported Camera, RULER, WHOLE_FIELD, TOKEN_RADIUS */
 
 /** The room that the rulers take at the left and the bottom, in pixels. */
 const RULER = 38;
+const FIELD_MARGIN = 12;
+const MOST_TILE_PIXELS = 120;
 /** On a grid a position is a whole tile, whose middle is where a unit stands. */
 const IS_GRID = battle.ground.tileSize === 1;
+/** In units of position. */
+const TOKEN_RADIUS = IS_GRID ? 0.45 : battle.ground.measure * 0.115;
 
 /** @type {Box} */
 const WHOLE_FIELD = (({ width, length, tileSize }, edge) => ({
@@ -23,13 +27,43 @@ class Camera {
   /** @type {Point} */
   centre = [0, 0];
 
-  /** @param {Box} box */
-  fit({ west, east, south, north }) {
-    this.centre = [(west + east) / 2, (south + north) / 2];
-    this.scale = Math.max(
-      1e-6,
-      Math.min((this.width - RULER - 12) / (east - west), (this.height - RULER - 12) / (north - south)),
-    );
+  /**
+   * Shows all of the box, or with a greater `magnification` less of it, and more of the spot.
+   * @param {Framing} framing
+   * @param {number} magnification
+   */
+  frame({ box: { west, east, south, north }, spot }, magnification) {
+    const across = (this.width - RULER - FIELD_MARGIN) / (east - west);
+    const down = (this.height - RULER - FIELD_MARGIN) / (north - south);
+    this.scale = Math.max(Math.min(across, down) * magnification, Number.EPSILON);
+    const [x, y] = between(spot, [(west + east) / 2, (south + north) / 2], Math.min(1, magnification ** -2));
+    this.centre = [
+      this.#withinField(x, WHOLE_FIELD.west, WHOLE_FIELD.east, this.width),
+      this.#withinField(y, WHOLE_FIELD.south, WHOLE_FIELD.north, this.height),
+    ];
+  }
+
+  /**
+   * Along one axis, the nearest centre at which no room is wasted beyond the field's edge.
+   * @param {number} centre
+   * @param {number} least
+   * @param {number} most
+   * @param {number} pixels
+   * @returns {number}
+   */
+  #withinField(centre, least, most, pixels) {
+    const half = Math.min((pixels - RULER - FIELD_MARGIN) / this.scale, most - least) / 2;
+    return clamp(centre, least + half, most - half);
+  }
+
+  /**
+   * @param {number} factor
+   * @returns {number} as much of it as leaves the field neither a speck nor a few tiles
+   */
+  allowedZoom(factor) {
+    const least = 0.5 / Math.max(WHOLE_FIELD.east / this.width, WHOLE_FIELD.north / this.height);
+    const most = MOST_TILE_PIXELS / battle.ground.tileSize;
+    return clamp(factor, Math.min(least / this.scale, 1), Math.max(most / this.scale, 1));
   }
 
   /**
@@ -37,13 +71,9 @@ class Camera {
    * @param {Point} pivot the pixel that stays where it is
    */
   zoom(factor, pivot = this.toScreen(this.centre)) {
-    const [x, y] = this.toField(pivot);
-    const widest = Math.max(WHOLE_FIELD.east / this.width, WHOLE_FIELD.north / this.height);
-    this.scale = Math.min(
-      Math.max(this.scale * factor, 0.5 / widest),
-      Math.max(200 / battle.ground.tileSize, this.scale),
-    );
-    const [left, top] = this.toScreen([x, y]);
+    const position = this.toField(pivot);
+    this.scale *= this.allowedZoom(factor);
+    const [left, top] = this.toScreen(position);
     this.pan(pivot[0] - left, pivot[1] - top);
   }
 
@@ -54,7 +84,7 @@ class Camera {
   pan(right, down) {
     const { west, east, south, north } = WHOLE_FIELD;
     const [x, y] = [this.centre[0] - right / this.scale, this.centre[1] + down / this.scale];
-    this.centre = [Math.min(Math.max(x, west), east), Math.min(Math.max(y, south), north)];
+    this.centre = [clamp(x, west, east), clamp(y, south, north)];
   }
 
   /**

@@ -1,5 +1,5 @@
 // The battle as the page holds it, and small helpers for the page.
-/* exported battle, steps, element, make, wordsFor, isLoss, fitCanvas, roundStep, COLOURS, FONT */
+/* exported battle, steps, hasEvent, element, make, wordsFor, isLoss, clamp, between, fitCanvas, roundStep, FONT */
 
 /** @type {Battle} */
 const battle = JSON.parse(element("battle", HTMLScriptElement).text);
@@ -7,7 +7,6 @@ const battle = JSON.parse(element("battle", HTMLScriptElement).text);
 /** The events of each step; those of step 0 come before the battle. */
 const steps = unpack(JSON.parse(element("events", HTMLScriptElement).text));
 
-const COLOURS = { warm: "#d55e00", cool: "#0072b2", ink: "#1d2329", faint: "#59636e", rule: "#e0e3e7" };
 const FONT = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
 
 /**
@@ -30,6 +29,14 @@ function unpack(rows) {
     unpacked[unpacked.length - 1].push(/** @type {Deed} */ (deed));
   }
   return unpacked;
+}
+
+/**
+ * @param {Deed["event"]} kind
+ * @returns {boolean} whether the battle has any event of that kind
+ */
+function hasEvent(kind) {
+  return kind in battle.packing.kinds;
 }
 
 /**
@@ -73,6 +80,27 @@ function wordsFor(kind, key) {
  */
 function isLoss(fate) {
   return battle.packing.losses.includes(fate);
+}
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ * @returns {number}
+ */
+function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
+
+/**
+ * The point that is `share` of the way from one to another.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} share
+ * @returns {Point}
+ */
+function between(from, to, share) {
+  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
 }
 
 /**

@@ -1,51 +1,29 @@
 // One frame of the field, and finding the unit under the pointer.
-/* global battle, steps, fitCanvas, isLoss, wordsFor, COLOURS, Camera, IS_GRID, WHOLE_FIELD, GroundPainter, drawRulers */
-/* global strokeLine, drawToken, drawBody, drawFallen, drawAttack, drawCards */
+/* global battle, steps, between, clamp, fitCanvas, hasEvent, isLoss, wordsFor, lookOf, isStanding, groupsOf */
+/* global COLOURS, RULER, TOKEN_RADIUS, BODY_TOKEN_RADIUS, GroundPainter, drawRulers */
+/* global drawToken, drawBody, drawCards, drawFallen, drawAttack, drawSpark, drawRing, drawLabel, labelBox */
 /* exported Field */
 
-/** The view of the fighting is never narrower than this many tokens. */
-const LEAST_SPAN = 14;
+/** Parts of a step: when the moves are done, when the attacks begin, and when the fallen go. */
+const PHASES = { moved: 0.6, attacks: 0.4, fallen: 0.9 };
+/** In pixels. */
+const LEAST_RADIUS = 1.5;
+const TAP_REACH = 16;
+const LABEL_GAP = 13;
 
 class Field {
-  camera = new Camera();
+  showsOrders = true;
   #ground = new GroundPainter();
   #canvas;
-  /** A token's radius, in units of position. */
-  #tokenRadius = IS_GRID ? 0.45 : battle.ground.measure * 0.115;
-  /** The fighting, and the whole field. */
-  #views;
+  #camera;
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Box} action
+   * @param {Camera} camera
    */
-  constructor(canvas, action) {
+  constructor(canvas, camera) {
     this.#canvas = canvas;
-    const least = 2 * LEAST_SPAN * this.#tokenRadius;
-    const room = Math.max(
-      6 * this.#tokenRadius,
-      (least - Math.min(action.east - action.west, action.north - action.south)) / 2,
-    );
-    const fighting = {
-      west: Math.max(action.west - room, WHOLE_FIELD.west),
-      east: Math.min(action.east + room, WHOLE_FIELD.east),
-      south: Math.max(action.south - room, WHOLE_FIELD.south),
-      north: Math.min(action.north + room, WHOLE_FIELD.north),
-    };
-    this.#views = [fighting.west < fighting.east ? fighting : WHOLE_FIELD, WHOLE_FIELD];
-    this.resize();
-  }
-
-  resize() {
-    [this.camera.width, this.camera.height] = [this.#canvas.clientWidth, this.#canvas.clientHeight];
-    this.camera.fit(this.#views[0]);
-  }
-
-  /** Goes back to the view; or, if it is there already, to the other one. */
-  refit() {
-    const before = JSON.stringify(this.camera);
-    this.resize();
-    if (JSON.stringify(this.camera) === before) this.camera.fit(this.#views.reverse()[0]);
+    this.#camera = camera;
   }
 
   /**
@@ -54,38 +32,22 @@ class Field {
    * @param {number | null} selected
    */
   draw(scene, phase, selected) {
-    const [camera, radius] = [this.camera, this.#radius()];
-    const pen = fitCanvas(this.#canvas, camera.width, camera.height);
-    const places = scene.units.map((unit) => this.#place(unit, Math.min(1, phase / 0.6)));
+    const pen = fitCanvas(this.#canvas, this.#camera.width, this.#camera.height);
+    const places = scene.units.map((unit) => this.#place(unit, Math.min(1, phase / PHASES.moved)));
     /** @type {(unit: Unit) => boolean} */
-    const isStanding = (unit) => !unit.fate || (unit.leftInStep === scene.step && phase < 0.9);
-    this.#ground.draw(pen, camera, scene);
-    for (const side of [0, 1]) {
-      const fallen = scene.units.filter((unit) => unit.side === side && !isStanding(unit) && isLoss(unit.fate ?? ""));
-      drawFallen(
-        pen,
-        side,
-        fallen.map((unit) => places[unit.id]).filter((place) => place !== null),
-        radius,
-      );
+    const isUp = (unit) => !unit.fate || (unit.leftInStep === scene.step && phase < PHASES.fallen);
+    this.#ground.draw(pen, this.#camera, scene);
+    const fallen = scene.units.filter((unit) => !isUp(unit) && isLoss(unit.fate ?? ""));
+    this.#drawFallen(pen, fallen, places);
+    for (const unit of scene.units) {
+      const place = places[unit.id];
+      if (place && isUp(unit)) this.#drawUnit(pen, unit, place);
     }
-    scene.units.forEach((unit, id) => places[id] && isStanding(unit) && this.#drawUnit(pen, unit, places[id]));
-    for (const deed of phase < 0.4 ? [] : steps[scene.step]) {
-      if (deed.event !== "attacked" && deed.event !== "battered") continue;
-      const [from, to] = [
-        places[deed.unit],
-        deed.event === "attacked" ? places[deed.target] : camera.toScreen(deed.at),
-      ];
-      if (from && to) drawAttack(pen, { attack: "shot", ...deed }, from, to, radius);
-    }
+    if (phase >= PHASES.attacks) this.#drawAttacks(pen, scene, places);
+    if (this.showsOrders && scene.orders.size > 0) this.#drawOrders(pen, scene, places);
     const chosen = selected !== null && places[selected];
-    if (chosen) {
-      pen.beginPath();
-      pen.arc(...chosen, Math.max(radius, 7) + 5, 0, 2 * Math.PI);
-      [pen.strokeStyle, pen.lineWidth] = [COLOURS.ink, 2.5];
-      pen.stroke();
-    }
-    drawRulers(pen, camera);
+    if (chosen) drawRing(pen, chosen, Math.max(this.#radius(), 7) + 5, COLOURS.ink, 2.5);
+    drawRulers(pen, this.#camera);
   }
 
   /**
@@ -99,18 +61,19 @@ class Field {
     let best = { id: null, rank: Infinity };
     for (const unit of scene.units) {
       const place = this.#place(unit, 1);
-      if (!place) continue;
-      const extent = unit.shape ? (Math.max(unit.shape.frontage, unit.shape.depth) * this.camera.scale) / 2 : 0;
+      if (!place || (unit.fate && !isLoss(unit.fate))) continue;
+      const extent = unit.shape ? (Math.max(unit.shape.frontage, unit.shape.depth) * this.#camera.scale) / 2 : 0;
       const distance = Math.hypot(place[0] - left, place[1] - top);
       const rank = distance + (unit.fate ? this.#radius() : 0);
-      if (distance <= Math.max(extent, this.#radius() * 1.3, 14) && rank < best.rank) best = { id: unit.id, rank };
+      const reach = Math.max(extent, this.#radius() * 1.3, TAP_REACH);
+      if (distance <= reach && rank < best.rank) best = { id: unit.id, rank };
     }
     return best.id;
   }
 
   /** @returns {number} */
   #radius() {
-    return Math.max(this.#tokenRadius * this.camera.scale, 1.5);
+    return hasEvent("formed") ? BODY_TOKEN_RADIUS : Math.max(TOKEN_RADIUS * this.#camera.scale, LEAST_RADIUS);
   }
 
   /**
@@ -119,9 +82,7 @@ class Field {
    * @returns {Point | null}
    */
   #place({ at, from }, share) {
-    if (!at) return null;
-    const [x, y] = from ?? at;
-    return this.camera.toScreen([x + (at[0] - x) * share, y + (at[1] - y) * share]);
+    return at && this.#camera.toScreen(between(from ?? at, at, share));
   }
 
   /**
@@ -130,20 +91,93 @@ class Field {
    * @param {Point} place
    */
   #drawUnit(pen, unit, place) {
-    const radius = this.#radius();
-    if (unit.shape) {
-      drawBody(pen, unit, unit.shape, place, this.camera.scale);
-      drawCards(
-        pen,
-        unit.cards.map((card) => wordsFor("card", card).split(" ")[0]),
-        place,
-      );
+    if (!unit.shape) {
+      drawToken(pen, lookOf(unit), place, this.#radius());
       return;
     }
-    if (unit.facing && radius >= 4) {
-      const reach = (radius * 1.5) / (Math.hypot(...unit.facing) || 1);
-      strokeLine(pen, place, [place[0] + unit.facing[0] * reach, place[1] - unit.facing[1] * reach], COLOURS.ink, 2);
-    }
-    drawToken(pen, unit, place, radius);
+    drawBody(pen, lookOf(unit), unit.shape, place, this.#camera.scale);
+    const numbers = unit.cards.map((card) => wordsFor("card", card).split(" ")[0]);
+    if (this.showsOrders) drawCards(pen, numbers, place);
   }
+
+  /**
+   * @param {Pen} pen
+   * @param {Unit[]} fallen
+   * @param {(Point | null)[]} places
+   */
+  #drawFallen(pen, fallen, places) {
+    for (const fate of new Set(fallen.map(fateShown))) {
+      battle.sides.forEach((_, side) => {
+        const units = fallen.filter((unit) => unit.side === side && fateShown(unit) === fate);
+        const where = units.map((unit) => places[unit.id]).filter((place) => place !== null);
+        drawFallen(pen, side, fate, where, this.#radius());
+      });
+    }
+  }
+
+  /**
+   * @param {Pen} pen
+   * @param {Scene} scene
+   * @param {(Point | null)[]} places
+   */
+  #drawAttacks(pen, scene, places) {
+    const radius = this.#radius();
+    for (const deed of steps[scene.step]) {
+      const place = "hit" in deed && places[deed.unit];
+      if (!place) continue;
+      if (deed.event === "staked" && deed.hit) drawSpark(pen, place, radius);
+      if (deed.event === "battered") {
+        drawAttack(pen, { attack: "shot", hit: deed.hit }, place, this.#camera.toScreen(deed.at), radius);
+      }
+      if (deed.event === "attacked") {
+        const from = deed.attack === "charge" ? this.#place(scene.units[deed.unit], 0) : place;
+        const to = places[deed.target];
+        if (from && to) drawAttack(pen, deed, from, to, radius);
+      }
+    }
+  }
+
+  /**
+   * Each group's order, behind it. A label that would cover another is left out.
+   * @param {Pen} pen
+   * @param {Scene} scene
+   * @param {(Point | null)[]} places
+   */
+  #drawOrders(pen, scene, places) {
+    /** @type {DOMRect[]} */
+    const taken = [];
+    const { width, height } = this.#camera;
+    for (const { side, name, order, units } of groupsOf(scene)) {
+      const heeding = units.filter((unit) => isStanding(unit) && !unit.conditions.includes("routing"));
+      const pixels = heeding.map((unit) => places[unit.id]).filter((place) => place !== null);
+      const seen = pixels.filter(([x, y]) => x > RULER && x < width && y > 0 && y < height - RULER);
+      if (!order || seen.length === 0) continue;
+      const rearward = battle.sides[side].forward?.[1] ?? 1;
+      const rear = seen.reduce((most, [, y]) => Math.max(most, y * rearward), -Infinity) * rearward;
+      const middle = seen.reduce((sum, [x]) => sum + x, 0) / seen.length;
+      const text = `${name}: ${order}`;
+      const box = labelBox(pen, text, [middle, rear + (this.#radius() + LABEL_GAP) * rearward]);
+      box.x = clamp(box.x, RULER, width - box.width);
+      if (taken.some((other) => overlaps(box, other))) continue;
+      taken.push(box);
+      drawLabel(pen, side, text, box);
+    }
+  }
+}
+
+/**
+ * @param {Unit} unit one that is lost
+ * @returns {string} its fate, or that of a prisoner if it has been taken since
+ */
+function fateShown({ fate, conditions }) {
+  return conditions.includes("captured") ? "surrendered" : (fate ?? "");
+}
+
+/**
+ * @param {DOMRect} one
+ * @param {DOMRect} other
+ * @returns {boolean}
+ */
+function overlaps(one, other) {
+  return one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
 }

@@ -1,27 +1,29 @@
 // The ground: colours for heights and surfaces, signs for those who cannot tell the colours, and the rulers.
-/* global battle, fitCanvas, roundStep, COLOURS, FONT, RULER, WHOLE_FIELD */
+/* global battle, clamp, fitCanvas, roundStep, styleColour, mixed, css, COLOURS, FONT, RULER, WHOLE_FIELD */
 /* exported GroundPainter, drawRulers, drawTile */
 
-/** @type {Record<string, [colour: number[], sign: string]>} */
-const SURFACES = {
-  outside: [[104, 108, 113], "×"],
-  bridge: [[205, 175, 125], "="],
-  ramp: [[222, 196, 150], "/"],
-  forest: [[163, 196, 150], "↑"],
-  gentle_hill: [[226, 212, 170], "∩"],
-  steep_hill: [[196, 168, 122], "^"],
-  village: [[222, 204, 196], "⌂"],
-  town: [[200, 178, 170], "#"],
-  water: [[168, 208, 232], "~"],
-  swamp: [[178, 198, 182], "„"],
-  ford: [[206, 228, 236], "·"],
-  rubble: [[200, 197, 190], ":"],
-  wall: [[112, 110, 106], ""],
-  gate: [[150, 112, 72], "|"],
+/** @type {Record<string, string>} The style sheet has each surface's colour, under the same name. */
+const SIGNS = {
+  outside: "×",
+  bridge: "=",
+  ramp: "/",
+  forest: "↑",
+  gentle_hill: "∩",
+  steep_hill: "^",
+  village: "⌂",
+  town: "#",
+  water: "~",
+  swamp: "„",
+  ford: "·",
+  rubble: ":",
+  wall: "",
+  gate: "|",
+  mud: "∴",
+  stakes: "Λ",
+  rough: "%",
 };
-const LEVEL = [243, 242, 232];
-const LOW = [128, 146, 140];
-const HIGH = [150, 112, 62];
+/** At this height or depth, open ground is half way to its darkest. */
+const HALF_SHADE_HEIGHT = 3;
 /** Smaller tiles get no signs and no contours. */
 const DETAILED_PIXELS = 5;
 
@@ -30,8 +32,9 @@ const DETAILED_PIXELS = 5;
  * @returns {number[]} red, green and blue
  */
 function tileColour({ height, surface }) {
-  const [end, depth] = [height < 0 ? LOW : HIGH, Math.abs(height) / (Math.abs(height) + 3)];
-  return SURFACES[surface]?.[0] ?? LEVEL.map((level, channel) => Math.round(level + (end[channel] - level) * depth));
+  if (surface in SIGNS) return styleColour(surface.replaceAll("_", "-"));
+  const depth = Math.abs(height) / (Math.abs(height) + HALF_SHADE_HEIGHT);
+  return mixed(styleColour("open"), styleColour(height < 0 ? "low" : "high"), depth);
 }
 
 /**
@@ -41,9 +44,9 @@ function tileColour({ height, surface }) {
  * @param {number} size
  */
 function drawTile(pen, tile, size) {
-  pen.fillStyle = `rgb(${tileColour(tile).join(" ")})`;
+  pen.fillStyle = css(tileColour(tile));
   pen.fillRect(0, 0, size, size);
-  drawSign(pen, SURFACES[tile.surface]?.[1] ?? "", [size / 2, size / 2], size);
+  drawSign(pen, SIGNS[tile.surface] ?? "", [size / 2, size / 2], size);
 }
 
 /**
@@ -54,7 +57,7 @@ function drawTile(pen, tile, size) {
  */
 function drawSign(pen, sign, [x, y], size) {
   pen.font = `${Math.min(Math.max(size * 0.6, 10), 15)}px ${FONT}`;
-  [pen.textAlign, pen.textBaseline, pen.fillStyle] = ["center", "middle", "rgb(0 0 0 / 45%)"];
+  [pen.textAlign, pen.textBaseline, pen.fillStyle] = ["center", "middle", "rgb(0 0 0 / 65%)"];
   pen.fillText(sign, x, y);
 }
 
@@ -108,7 +111,7 @@ class GroundPainter {
     pen.imageSmoothingEnabled = size < 1;
     pen.drawImage(this.#map, left, top, width * size, length * size);
     for (const [index, tile] of this.#reshaped) {
-      pen.fillStyle = `rgb(${tileColour(tile).join(" ")})`;
+      pen.fillStyle = css(tileColour(tile));
       pen.fillRect(left + (index % width) * size, top + (length - 1 - Math.floor(index / width)) * size, size, size);
     }
     [pen.strokeStyle, pen.lineWidth] = ["#b9c0c8", 1];
@@ -135,9 +138,12 @@ class GroundPainter {
   #detail(pen, [x, y], [left, top], size) {
     const [tile, west, north] = [this.#tileAt(x, y), this.#tileAt(x - 1, y), this.#tileAt(x, y + 1)];
     const every = Math.ceil(24 / size);
-    const isSigned = x % every === 0 && y % every === 0;
+    // A strip that is narrower than the spacing of the signs has them too.
+    const isSigned =
+      (x % every === 0 || this.#isAlone(tile, west, this.#tileAt(x + 1, y))) &&
+      (y % every === 0 || this.#isAlone(tile, north, this.#tileAt(x, y - 1)));
     const isMeasured = tile.height !== 0 && size >= 11 && x % (3 * every) === 0 && tile.height !== north.height;
-    const sign = SURFACES[tile.surface] ? isSigned && SURFACES[tile.surface][1] : isMeasured && String(tile.height);
+    const sign = tile.surface in SIGNS ? isSigned && SIGNS[tile.surface] : isMeasured && String(tile.height);
     if (sign) drawSign(pen, sign, [left + size / 2, top + size / 2], size);
     const [westEdge, northEdge] = [west, north].map((other) =>
       Math.min(Math.abs(tile.height - other.height) * 0.7, 3.5),
@@ -148,13 +154,23 @@ class GroundPainter {
   }
 
   /**
+   * @param {Tile} tile
+   * @param {...Tile} neighbours
+   * @returns {boolean}
+   */
+  #isAlone(tile, ...neighbours) {
+    return neighbours.every((other) => other.surface !== tile.surface);
+  }
+
+  /**
    * Beyond the edge of the field, the nearest tile.
    * @param {number} x
    * @param {number} y
    * @returns {Tile}
    */
   #tileAt(x, y) {
-    const index = Math.min(Math.max(y, 0), battle.ground.length - 1) * battle.ground.width + Math.max(x, 0);
+    const { width, length } = battle.ground;
+    const index = clamp(y, 0, length - 1) * width + clamp(x, 0, width - 1);
     return this.#reshaped.get(index) ?? this.#tiles[index];
   }
 }

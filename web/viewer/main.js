@@ -1,22 +1,29 @@
-// Joins the parts, and gives them the mouse and the keyboard.
-/* global element, Timeline, Field, StrengthChart, Player, showCounts, showDetails, showLegend, showLog */
+// Joins the parts, and gives them the pointer and the keyboard.
+/* global battle, element, clamp, hasEvent, isStanding, between, listenForGestures */
+/* global Timeline, View, Field, StrengthChart, Player, Log, TurningPoints */
+/* global showCounts, showGroups, showDetails, showLegend */
 
 /** While it plays, the text is rewritten no more often than this, in milliseconds. */
 const TEXT_INTERVAL = 200;
-/** A press that moves farther, in pixels, is a drag and not a click. */
-const CLICK_SLACK = 4;
 const ZOOM_STEP = 1.4;
+/** How far a key pans, in pixels. */
+const PAN_STEP = 60;
+const LONG_STRIDE = 10;
 
 const fieldCanvas = element("field", HTMLCanvasElement);
 const chartCanvas = element("strength", HTMLCanvasElement);
 const playButton = element("play", HTMLButtonElement);
 const scrub = element("scrub", HTMLInputElement);
 const speed = element("speed", HTMLSelectElement);
+const filter = element("filter", HTMLSelectElement);
 
 const timeline = new Timeline();
-const field = new Field(fieldCanvas, timeline.action);
+const view = new View(timeline.framings);
+const field = new Field(fieldCanvas, view.camera);
 const chart = new StrengthChart(chartCanvas, timeline.counts);
 const player = new Player(timeline.lastStep, show);
+const log = new Log();
+const turningPoints = new TurningPoints(timeline.lastStep, (step) => player.seek(step));
 
 /** @type {number | null} */
 let selected = null;
@@ -24,7 +31,7 @@ let written = { step: -1, at: 0 };
 
 function show() {
   const scene = timeline.sceneAfter(player.step);
-  field.draw(scene, player.phase, selected);
+  showField(scene);
   const verb = player.isPlaying ? "Pause" : "Play";
   if (playButton.textContent !== verb) playButton.textContent = verb;
   if (player.isPlaying && written.step === scene.step) return;
@@ -32,9 +39,20 @@ function show() {
   if (player.isPlaying && performance.now() - written.at < TEXT_INTERVAL) return;
   written = { step: scene.step, at: performance.now() };
   chart.draw(scene.step);
+  turningPoints.show(scene.step);
   showCounts(timeline.counts[scene.step]);
+  showGroups(scene);
   showDetails(scene, selected);
-  showLog(scene);
+  log.show(scene);
+}
+
+/** @param {Scene} scene */
+function showField(scene) {
+  const chosen = selected === null ? undefined : scene.units[selected];
+  view.update(fieldCanvas, player.time, chosen?.at ? between(chosen.from ?? chosen.at, chosen.at, player.phase) : null);
+  field.draw(scene, player.phase, selected);
+  element("follow", HTMLButtonElement).ariaPressed = String(view.subject === "fighting");
+  element("orders", HTMLButtonElement).ariaPressed = String(field.showsOrders);
 }
 
 /**
@@ -47,9 +65,18 @@ function act(action) {
   show();
 }
 
+/**
+ * Like `act`, for something that changes only the view.
+ * @param {() => unknown} action
+ */
+function steer(action) {
+  action();
+  showField(timeline.sceneAfter(player.step));
+}
+
 /** @param {number} notches */
 function changeSpeed(notches) {
-  speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + notches, 0), speed.length - 1);
+  speed.selectedIndex = clamp(speed.selectedIndex + notches, 0, speed.length - 1);
   player.stepsPerSecond = Number(speed.value);
 }
 
@@ -57,72 +84,78 @@ function changeSpeed(notches) {
 function selectNext(isBackward) {
   const standing = timeline
     .sceneAfter(player.step)
-    .units.filter((unit) => unit.at && !unit.fate)
+    .units.filter(isStanding)
     .map((unit) => unit.id);
   if (isBackward) standing.reverse();
   selected = standing[(standing.indexOf(selected ?? -1) + 1) % standing.length] ?? null;
 }
 
-/** @type {Record<string, (isShifted: boolean) => unknown>} */
+/** @type {Record<string, (isShifted: boolean) => unknown>} By the key's name in lower case. */
 const KEYS = {
   " ": () => player.toggle(),
-  ArrowLeft: (isShifted) => player.seek(player.step - (isShifted ? 10 : 1)),
-  ArrowRight: (isShifted) => player.seek(player.step + (isShifted ? 10 : 1)),
-  Home: () => player.seek(0),
-  End: () => player.seek(timeline.lastStep),
-  ArrowUp: () => changeSpeed(1),
-  ArrowDown: () => changeSpeed(-1),
-  "+": () => field.camera.zoom(ZOOM_STEP),
-  "=": () => field.camera.zoom(ZOOM_STEP),
-  "-": () => field.camera.zoom(1 / ZOOM_STEP),
-  0: () => field.refit(),
+  arrowleft: (isShifted) => player.seek(player.step - (isShifted ? LONG_STRIDE : 1)),
+  arrowright: (isShifted) => player.seek(player.step + (isShifted ? LONG_STRIDE : 1)),
+  home: () => player.seek(0),
+  end: () => player.seek(timeline.lastStep),
+  t: (isShifted) => player.seek(turningPoints.beside(player.step, isShifted)),
+  arrowup: () => changeSpeed(1),
+  arrowdown: () => changeSpeed(-1),
+  "+": () => view.zoom(ZOOM_STEP),
+  "=": () => view.zoom(ZOOM_STEP),
+  "-": () => view.zoom(1 / ZOOM_STEP),
+  w: () => view.pan(0, PAN_STEP),
+  a: () => view.pan(PAN_STEP, 0),
+  s: () => view.pan(0, -PAN_STEP),
+  d: () => view.pan(-PAN_STEP, 0),
+  0: () => view.fit(),
+  f: () => view.follow(view.subject !== "fighting"),
+  o: () => (field.showsOrders = !field.showsOrders),
   n: selectNext,
-  N: selectNext,
-  Escape: () => (selected = null),
+  escape: () => (selected = null),
 };
-const BUTTONS = { play: " ", back: "ArrowLeft", forward: "ArrowRight", "zoom-in": "+", "zoom-out": "-", fit: "0" };
+/** The key that each button stands for. */
+const BUTTONS = {
+  play: " ",
+  back: "arrowleft",
+  forward: "arrowright",
+  "zoom-in": "+",
+  "zoom-out": "-",
+  fit: "0",
+  follow: "f",
+  orders: "o",
+  close: "escape",
+};
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const key = event.key.toLowerCase();
+  const hasOwnUpAndDown = event.target instanceof HTMLOListElement || event.target === filter;
+  if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, key)) return;
+  if (hasOwnUpAndDown && ["arrowup", "arrowdown"].includes(key)) return;
+  event.preventDefault();
+  act(() => KEYS[key](event.shiftKey));
+}
 
 for (const [id, key] of Object.entries(BUTTONS)) {
   element(id, HTMLButtonElement).addEventListener("click", () => act(() => KEYS[key](false)));
 }
-document.addEventListener("keydown", (event) => {
-  const isScrollingLog = event.target instanceof HTMLOListElement && ["ArrowUp", "ArrowDown"].includes(event.key);
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === speed || isScrollingLog) return;
-  if (!Object.hasOwn(KEYS, event.key)) return;
-  event.preventDefault();
-  act(() => KEYS[event.key](event.shiftKey));
-});
+document.addEventListener("keydown", onKey);
 // Space would also press whichever button has the focus.
 document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 scrub.addEventListener("input", () => player.seek(scrub.valueAsNumber));
 speed.addEventListener("change", () => changeSpeed(0));
+filter.addEventListener("change", () => log.show(timeline.sceneAfter(player.step)));
+element("more", HTMLButtonElement).addEventListener("click", () => act(() => log.showMore()));
 chartCanvas.addEventListener("click", (event) => player.seek(chart.stepAt(event.offsetX)));
+listenForGestures(fieldCanvas, {
+  tap: (pixel) => act(() => (selected = field.unitAt(timeline.sceneAfter(player.step), pixel))),
+  drag: (right, down) => steer(() => view.pan(right, down)),
+  pinch: (factor, pivot) => steer(() => view.zoom(factor, pivot)),
+});
+new ResizeObserver(() => act(() => turningPoints.layOut())).observe(fieldCanvas);
 
-let dragged = 0;
-fieldCanvas.addEventListener("pointerdown", (event) => {
-  dragged = 0;
-  fieldCanvas.setPointerCapture(event.pointerId);
-});
-fieldCanvas.addEventListener("pointermove", (event) => {
-  if (!fieldCanvas.hasPointerCapture(event.pointerId)) return;
-  dragged += Math.hypot(event.movementX, event.movementY);
-  if (dragged > CLICK_SLACK) act(() => field.camera.pan(event.movementX, event.movementY));
-});
-fieldCanvas.addEventListener("click", (event) => {
-  if (dragged <= CLICK_SLACK)
-    act(() => (selected = field.unitAt(timeline.sceneAfter(player.step), [event.offsetX, event.offsetY])));
-});
-fieldCanvas.addEventListener(
-  "wheel",
-  (event) => {
-    // A pinch arrives with Ctrl. A plain wheel is left to scroll the page.
-    if (!event.ctrlKey) return;
-    event.preventDefault();
-    act(() => field.camera.zoom(Math.exp(-event.deltaY / 200), [event.offsetX, event.offsetY]));
-  },
-  { passive: false },
-);
-new ResizeObserver(() => act(() => field.resize())).observe(fieldCanvas);
-
+element("orders", HTMLButtonElement).hidden = !hasEvent("instructed") && !hasEvent("ordered");
+element("chart-key", HTMLParagraphElement).hidden = !battle.packing.words.condition?.routing;
+turningPoints.layOut();
 showLegend();
 show();

@@ -1,178 +1,244 @@
-// How units and attacks look. A side has its own colour and shape, and a unit type its own letter and shade.
-/* global battle, fitCanvas, COLOURS, FONT */
-/* exported strokeLine, drawToken, drawBody, drawFallen, drawAttack, drawCards */
+// How units look. A side has its own colour and shape, and a unit type its own letter and shade.
+/* global battle, fitCanvas, mixed, css, textColourOn, strokeLine, tracePolygon, traceStar */
+/* global COLOURS, SIDE_COLOURS, BLACK, WHITE, FONT */
+/* exported drawToken, drawBody, drawCards, fillAndEdge, BODY_TOKEN_RADIUS */
 
-const SHADES = {
-  warm: ["#d55e00", "#f7b267", "#7a2e00", "#ee8a3c", "#fbd9b0", "#a84400"],
-  cool: ["#0072b2", "#8fcdf2", "#0a3560", "#46a0d8", "#cfe8f8", "#0b5488"],
+/** A side's unit types take these in turn: its colour, mixed with so much of white or black. */
+const SHADES = /** @type {const} */ ([
+  [WHITE, 0],
+  [WHITE, 0.55],
+  [BLACK, 0.45],
+  [WHITE, 0.28],
+  [WHITE, 0.8],
+  [BLACK, 0.22],
+]);
+/** @type {Record<string, [sign: string, colour: number[]]>} The gravest first. Other conditions change the piece itself. */
+const BADGES = {
+  routing: ["!", [190, 0, 90]],
+  wavering: ["?", [240, 228, 66]],
+  out_of_ammunition: ["0", WHITE],
+  mount_hurt: ["~", WHITE],
+  dismounted: ["↓", WHITE],
+  weakened: ["z", WHITE],
+  building: ["+", WHITE],
 };
-const IS_DARK_SHADE = [true, false, true, false, false, true];
-/** @type {Record<string, string>} Conditions that are not here have a look of their own, or a dot. */
-const BADGES = { routing: "!", wavering: "?", weakened: "z", building: "+", dismounted: "↓" };
+const MUD = "#6b4a24";
+const LEADER_STAR = "#ffd23f";
+/** Facings are rounded to so many, which keeps the stamps few. */
+const FACINGS = 16;
+const MOST_STAMPS = 2000;
+/** In pixels. A smaller token has no letter, and no point to its front. */
+const LEAST_LETTERED_RADIUS = 4;
+/** The radius in pixels of the token at the middle of a formation. */
+const BODY_TOKEN_RADIUS = 7;
 
 /** For each side and unit type. */
-const SHADE_INDEX = battle.sides.map((_, side) => {
+const TYPE_COLOURS = SIDE_COLOURS.map((colour, side) => {
   let fielded = 0;
-  return battle.unitTypes.map((type) => (type.isFielded[side] ? fielded++ % IS_DARK_SHADE.length : 0));
+  return battle.unitTypes.map((type) => {
+    const [other, share] = SHADES[type.isFielded[side] ? fielded++ % SHADES.length : 0];
+    return mixed(colour, other, share);
+  });
 });
 
 /** @type {Map<string, HTMLCanvasElement>} Tokens are painted once and stamped, which keeps thousands smooth. */
 const stamps = new Map();
 
-/** @typedef {Pick<Unit, "side" | "type" | "conditions">} Look */
-
-/**
- * @param {Look} unit
- * @returns {string}
- */
-function shadeOf({ side, type }) {
-  return SHADES[battle.sides[side].tone][SHADE_INDEX[side][type]];
-}
-
 /**
  * A unit that has no formation.
  * @param {Pen} pen
- * @param {Look} unit
+ * @param {Look} look
  * @param {Point} centre
- * @param {number} radius
+ * @param {number} exactRadius
  */
-function drawToken(pen, unit, [x, y], radius) {
+function drawToken(pen, look, [x, y], exactRadius) {
+  const radius = Math.round(exactRadius * 4) / 4;
   const half = Math.ceil(radius * 1.5) + 1;
-  const key = `${unit.side} ${unit.type} ${radius.toFixed(1)} ${unit.conditions.join()}`;
+  const turn = look.facing && Math.round((bearingOf(look.facing) / (2 * Math.PI)) * FACINGS) / FACINGS;
+  const key = `${look.side} ${look.type} ${radius} ${turn} ${look.isMounted} ${look.isLeader} ${look.conditions}`;
   let stamp = stamps.get(key);
   if (!stamp) {
-    if (stamps.size > 2000) stamps.clear();
-    stamps.set(key, (stamp = document.createElement("canvas")));
+    if (stamps.size > MOST_STAMPS) stamps.clear();
+    stamp = document.createElement("canvas");
+    stamps.set(key, stamp);
     const own = fitCanvas(stamp, 2 * half, 2 * half);
     own.translate(half, half);
-    paintToken(own, unit, radius);
+    paintToken(own, look, radius, turn === null ? null : turn * 2 * Math.PI);
   }
   pen.drawImage(stamp, Math.round(x) - half, Math.round(y) - half, 2 * half, 2 * half);
 }
 
 /**
+ * @param {Point} facing
+ * @returns {number} clockwise from north, in radians
+ */
+function bearingOf([east, north]) {
+  return Math.atan2(east, north);
+}
+
+/**
  * @param {Pen} pen
- * @param {Look} unit
+ * @param {Look} look
+ * @param {number} radius
+ * @param {number | null} bearing
+ */
+function paintToken(pen, look, radius, bearing) {
+  pen.save();
+  pen.rotate(bearing ?? 0);
+  if (bearing !== null && radius >= LEAST_LETTERED_RADIUS)
+    paintPoint(pen, radius * (look.isMounted ? 0.9 : 0.6), radius * 0.65);
+  if (look.isMounted) paintHorseshoe(pen, look.side, radius);
+  pen.restore();
+
+  const size = radius * (look.isMounted ? 0.7 : 0.88);
+  pen.beginPath();
+  if (look.side === 0) pen.arc(0, 0, size, 0, 2 * Math.PI);
+  else pen.rect(-size * 0.9, -size * 0.9, size * 1.8, size * 1.8);
+  const colour = fillPiece(pen, look, Math.min(1, radius / 6));
+  if (look.conditions.includes("stuck")) {
+    pen.fillStyle = MUD;
+    pen.fillRect(-radius * 1.1, radius * 0.5, radius * 2.2, radius * 0.55);
+  }
+  if (radius >= LEAST_LETTERED_RADIUS) paintSign(pen, battle.unitTypes[look.type].letter, [0, 0], size * 1.4, colour);
+  if (look.conditions.includes("wounded")) {
+    strokeLine(pen, [-size * 1.1, -size * 0.2], [-size * 0.2, -size * 1.1], "#fff", size * 0.5);
+    strokeLine(pen, [-size * 1.1, -size * 0.2], [-size * 0.2, -size * 1.1], "#000", size * 0.24);
+  }
+  if (look.isLeader) {
+    traceStar(pen, [-radius * 0.75, -radius * 0.75], radius * 0.75, 5);
+    fillAndEdge(pen, LEADER_STAR);
+  }
+  paintBadges(pen, look, radius);
+}
+
+/**
+ * The point that shows a unit's front, which is up.
+ * @param {Pen} pen
+ * @param {number} from the distance of its base from the middle
+ * @param {number} length
+ */
+function paintPoint(pen, from, length) {
+  tracePolygon(pen, [-length * 0.7, -from], [length * 0.7, -from], [0, -from - length]);
+  pen.fillStyle = COLOURS.ink;
+  pen.fill();
+}
+
+/**
+ * Round a rider, and open to his rear.
+ * @param {Pen} pen
+ * @param {number} side
  * @param {number} radius
  */
-function paintToken(pen, unit, radius) {
-  if (unit.side === 0) pen.arc(0, 0, radius, 0, 2 * Math.PI);
-  else pen.rect(-radius * 0.9, -radius * 0.9, radius * 1.8, radius * 1.8);
-  fillPiece(pen, unit, Math.min(1, radius / 6));
-  if (radius >= 5) drawLetter(pen, unit, radius * 1.3);
-  if (unit.conditions.includes("stuck")) {
-    pen.fillStyle = "#33261a";
-    pen.fillRect(-radius * 1.15, radius * 0.45, radius * 2.3, radius * 0.65);
-  }
-  if (unit.conditions.includes("wounded")) {
-    for (const [colour, width] of /** @type {const} */ ([
-      ["#fff", 0.5],
-      ["#000", 0.24],
-    ])) {
-      strokeLine(pen, [-radius, -radius * 0.1], [-radius * 0.1, -radius], colour, Math.max(radius * width, 4 * width));
-    }
-  }
-  drawBadges(pen, unit, [radius * 0.8, -radius * 0.8], radius * 0.6);
+function paintHorseshoe(pen, side, radius) {
+  pen.beginPath();
+  pen.arc(0, 0, radius * 1.04, 0.75 * Math.PI, 2.25 * Math.PI);
+  pen.strokeStyle = css(mixed(SIDE_COLOURS[side], BLACK, 0.25));
+  pen.lineWidth = radius * 0.3;
+  pen.stroke();
 }
 
 /**
  * Fills the current path. One that is routing or hidden is pale, with a broken edge.
  * @param {Pen} pen
- * @param {Look} unit
+ * @param {Look} look
+ * @param {number} edge
+ * @returns {number[]} the colour that it has
+ */
+function fillPiece(pen, { side, type, conditions }, edge) {
+  const isPale = conditions.includes("routing") || conditions.includes("hidden");
+  const colour = mixed(TYPE_COLOURS[side][type], WHITE, isPale ? 0.6 : 0);
+  pen.setLineDash(isPale ? [3, 2] : []);
+  fillAndEdge(pen, css(colour), edge);
+  pen.setLineDash([]);
+  return colour;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} colour
  * @param {number} edge
  */
-function fillPiece(pen, unit, edge) {
-  const isFaint = unit.conditions.includes("routing") || unit.conditions.includes("hidden");
-  pen.save();
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [shadeOf(unit), COLOURS.ink, edge];
-  pen.setLineDash(isFaint ? [3, 2] : []);
-  pen.stroke();
-  pen.globalAlpha *= isFaint ? 0.45 : 1;
+function fillAndEdge(pen, colour, edge = 0.7) {
+  pen.fillStyle = colour;
+  pen.strokeStyle = COLOURS.ink;
+  pen.lineWidth = edge;
   pen.fill();
-  pen.restore();
+  pen.stroke();
 }
 
 /**
  * @param {Pen} pen
- * @param {Look} unit
+ * @param {string} sign
+ * @param {Point} centre
  * @param {number} size
+ * @param {number[]} background
  */
-function drawLetter(pen, { side, type }, size) {
-  [pen.font, pen.textAlign, pen.textBaseline] = [`600 ${size}px ${FONT}`, "center", "middle"];
-  pen.fillStyle = IS_DARK_SHADE[SHADE_INDEX[side][type]] ? "#fff" : "#000";
-  pen.fillText(battle.unitTypes[type].letter, 0, size * 0.06);
+function paintSign(pen, sign, [x, y], size, background) {
+  pen.font = `700 ${size}px ${FONT}`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.fillStyle = textColourOn(background);
+  pen.fillText(sign, x, y + size * 0.06);
 }
 
 /**
+ * Up to three, at the corners of a token.
  * @param {Pen} pen
- * @param {Look} unit
- * @param {Point} first
- * @param {number} radius
+ * @param {Look} look
+ * @param {number} radius the token's
  */
-function drawBadges(pen, { conditions }, [x, y], radius) {
-  const badged = conditions.filter((condition) => !["stuck", "wounded", "hidden"].includes(condition));
-  badged.forEach((condition, index) => {
-    const left = x - index * 2 * radius;
+function paintBadges(pen, { conditions }, radius) {
+  const offset = radius * 0.8;
+  /** @type {Point[]} */
+  const corners = [
+    [offset, -offset],
+    [offset, offset],
+    [-offset, offset],
+  ];
+  const badges = Object.keys(BADGES).filter((condition) => conditions.includes(condition));
+  badges.slice(0, corners.length).forEach((condition, index) => {
+    const [sign, colour] = BADGES[condition];
     pen.beginPath();
-    pen.arc(left, y, radius, 0, 2 * Math.PI);
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#f0e442", COLOURS.ink, 0.7];
-    pen.fill();
-    pen.stroke();
-    [pen.font, pen.textAlign, pen.textBaseline, pen.fillStyle] = [
-      `700 ${radius * 1.6}px ${FONT}`,
-      "center",
-      "middle",
-      "#000",
-    ];
-    pen.fillText(BADGES[condition] ?? "•", left, y + radius * 0.1);
+    pen.arc(...corners[index], radius * 0.55, 0, 2 * Math.PI);
+    fillAndEdge(pen, css(colour), Math.min(0.7, radius / 8));
+    if (radius >= LEAST_LETTERED_RADIUS) paintSign(pen, sign, corners[index], radius * 0.9, colour);
   });
 }
 
 /**
  * A unit in formation, at its true frontage and depth, with a point to its front.
  * @param {Pen} pen
- * @param {Look & Pick<Unit, "facing">} unit
+ * @param {Look} look
  * @param {NonNullable<Unit["shape"]>} shape
  * @param {Point} centre
  * @param {number} scale
  */
-function drawBody(pen, unit, { formation, frontage, depth }, [x, y], scale) {
-  const [across, deep] = [Math.max(frontage * scale, 7), Math.max(depth * scale, 6)];
+function drawBody(pen, look, { formation, frontage, depth }, centre, scale) {
+  const across = Math.max(frontage * scale, BODY_TOKEN_RADIUS);
+  const deep = Math.max(depth * scale, BODY_TOKEN_RADIUS);
   pen.save();
-  pen.translate(x, y);
-  pen.save();
-  if (unit.facing) pen.rotate(Math.atan2(unit.facing[0], unit.facing[1]));
+  pen.translate(...centre);
+  if (look.facing) pen.rotate(bearingOf(look.facing));
   pen.beginPath();
-  if (formation === "dispersed") {
-    const men = Math.max(1, Math.round(across / 7));
-    for (let man = 0; man < men; man++)
-      pen.roundRect(((man + 0.5) / men - 0.5) * across - 2.5, man % 2 ? -1 : -4, 5, 5, 3);
-  } else {
-    pen.roundRect(-across / 2, -deep / 2, across, deep, unit.side === 0 ? 3 : 0);
-  }
-  fillPiece(pen, unit, 1.5);
-  pen.beginPath();
-  if (formation === "square") {
-    pen.rect(-across / 2 - 2.5, -deep / 2 - 2.5, across + 5, deep + 5);
-    [pen.strokeStyle, pen.lineWidth] = [COLOURS.ink, 1.5];
-    pen.stroke();
-  } else if (unit.facing) {
-    [
-      [-4, 1],
-      [4, 1],
-      [0, 6],
-    ].forEach(([right, ahead]) => pen.lineTo(right, -deep / 2 - ahead));
-    pen.fillStyle = COLOURS.ink;
-    pen.fill();
-  }
+  if (formation === "dispersed") traceOpenOrder(pen, across);
+  else pen.roundRect(-across / 2, -deep / 2, across, deep, look.side === 0 ? 3 : 0);
+  fillPiece(pen, look, 1);
+  if (formation === "square") pen.strokeRect(-across / 2 - 2.5, -deep / 2 - 2.5, across + 5, deep + 5);
+  else if (look.facing) paintPoint(pen, Math.max(deep / 2, BODY_TOKEN_RADIUS - 1), 6);
   pen.restore();
-  pen.beginPath();
-  if (unit.side === 0) pen.arc(0, 0, 6, 0, 2 * Math.PI);
-  else pen.rect(-5.5, -5.5, 11, 11);
-  fillPiece(pen, unit, 1);
-  drawLetter(pen, unit, 9);
-  drawBadges(pen, unit, [-11, -9], 5);
-  pen.restore();
+  drawToken(pen, { ...look, facing: null }, centre, BODY_TOKEN_RADIUS);
+}
+
+/**
+ * A chain of dots.
+ * @param {Pen} pen
+ * @param {number} across
+ */
+function traceOpenOrder(pen, across) {
+  const men = Math.max(1, Math.round(across / 7));
+  for (let man = 0; man < men; man++) {
+    pen.roundRect(((man + 0.5) / men - 0.5) * across - 2.5, man % 2 ? -1 : -4, 5, 5, 3);
+  }
 }
 
 /**
@@ -191,67 +257,4 @@ function drawCards(pen, numbers, [x, y]) {
     pen.fillStyle = COLOURS.ink;
     pen.fillText(number, left + 6, y + 12);
   });
-}
-
-/**
- * A cross where each of one side's units fell.
- * @param {Pen} pen
- * @param {number} side
- * @param {Point[]} places
- * @param {number} radius
- */
-function drawFallen(pen, side, places, radius) {
-  const arm = Math.min(radius * 0.55, 7);
-  pen.beginPath();
-  for (const [x, y] of places) {
-    for (const rise of [arm, -arm]) {
-      pen.moveTo(x - arm, y - rise);
-      pen.lineTo(x + arm, y + rise);
-    }
-  }
-  [pen.strokeStyle, pen.lineWidth] = [`${COLOURS[battle.sides[side].tone]}77`, Math.max(1, arm / 3)];
-  pen.stroke();
-}
-
-/**
- * A shot is a thin line, and a blow a short thick one. A hit ends in a spark.
- * @param {Pen} pen
- * @param {{ attack: string, hit: boolean }} deed
- * @param {Point} from
- * @param {Point} to
- * @param {number} radius
- */
-function drawAttack(pen, { attack, hit }, from, to, radius) {
-  const isBlow = attack === "blow" || attack === "charge";
-  /** @type {(share: number) => Point} */
-  const along = (share) => [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
-  const end = isBlow ? along(0.68) : to;
-  const width = isBlow ? Math.min(Math.max(radius / 3, 1.2), 4) : attack === "canister" ? 2.5 : 1;
-  strokeLine(pen, isBlow ? along(0.3) : from, end, `rgb(29 35 41 / ${hit ? 80 : isBlow ? 50 : 16}%)`, width);
-  if (!hit) return;
-  const spark = Math.min(Math.max(radius * 0.55, 2.5), 8);
-  pen.beginPath();
-  for (let point = 0; point < 8; point++) {
-    const [reach, angle] = [point % 2 ? spark * 0.45 : spark, (point * Math.PI) / 4];
-    pen.lineTo(end[0] + reach * Math.cos(angle), end[1] + reach * Math.sin(angle));
-  }
-  pen.closePath();
-  [pen.fillStyle, pen.lineWidth] = ["#fff35c", 0.7];
-  pen.fill();
-  pen.stroke();
-}
-
-/**
- * @param {Pen} pen
- * @param {Point} from
- * @param {Point} to
- * @param {string} colour
- * @param {number} width
- */
-function strokeLine(pen, from, to, colour, width) {
-  pen.beginPath();
-  pen.moveTo(...from);
-  pen.lineTo(...to);
-  [pen.strokeStyle, pen.lineWidth] = [colour, width];
-  pen.stroke();
 }

@@ -1,4 +1,5 @@
 // The clock of the replay.
+/* global clamp */
 /* exported Player */
 
 class Player {
@@ -37,7 +38,7 @@ class Player {
    */
   seek(step) {
     cancelAnimationFrame(this.#frame);
-    [this.time, this.isPlaying] = [Math.min(Math.max(step, 0), this.#lastStep), false];
+    [this.time, this.isPlaying] = [clamp(step, 0, this.#lastStep), false];
     this.#show();
   }
 

@@ -1,13 +1,13 @@
 // The state of the battle, rebuilt from its events alone.
-/* global battle, steps, isLoss */
-/* exported openingScene, advance, copyScene, countSides */
+/* global battle, steps, hasEvent, isLoss */
+/* exported openingScene, advance, copyScene, countSides, profileOf, lookOf, groupKey, isStanding, isBlow */
 
 /** @type {readonly string[]} */
 const NONE = [];
 
 /** @returns {Scene} */
 function openingScene() {
-  const scene = { step: -1, units: [], reshaped: new Map() };
+  const scene = { step: -1, units: [], reshaped: new Map(), orders: new Map() };
   advance(scene);
   return scene;
 }
@@ -33,7 +33,8 @@ function advance(scene) {
   for (const deed of steps[scene.step]) {
     if (deed.event === "mustered") scene.units.push(recruit(deed.unit, deed.side, deed.unit_type));
     else if (deed.event === "reshaped") scene.reshaped = new Map(scene.reshaped).set(tileIndex(deed.at), deed.tile);
-    else apply(scene, scene.units[deed.unit], deed);
+    else if (deed.event === "instructed") scene.orders = new Map(scene.orders).set(groupKey(deed), deed.order);
+    else if ("unit" in deed) apply(scene, scene.units[deed.unit], deed);
   }
 }
 
@@ -44,9 +45,22 @@ function advance(scene) {
  * @returns {Unit}
  */
 function recruit(id, side, type) {
-  const unplaced = { at: null, from: null, facing: null, shape: null };
-  const fresh = { strength: 1, lost: 0, conditions: NONE, cards: NONE, fate: null, leftInStep: -1 };
-  return { id, side, type, group: null, ...unplaced, ...fresh };
+  // Where nobody ever turns, facing is no part of the rules.
+  const facing = hasEvent("turned") ? battle.sides[side].forward : null;
+  const unplaced = { at: null, from: null, facing, shape: null };
+  const whole = { strength: 1, lost: 0, hitsTaken: 0, shots: 0, dropped: NONE };
+  return {
+    id,
+    side,
+    type,
+    group: null,
+    ...unplaced,
+    ...whole,
+    conditions: NONE,
+    cards: NONE,
+    fate: null,
+    leftInStep: -1,
+  };
 }
 
 /**
@@ -77,8 +91,21 @@ function apply(scene, unit, deed) {
       break;
     case "became":
     case "recovered":
-      unit.conditions = unit.conditions.filter((condition) => condition !== deed.condition);
+      unit.conditions = unit.conditions.filter((condition) => !ends(deed.condition, condition));
       if (deed.event === "became") unit.conditions = [...unit.conditions, deed.condition];
+      break;
+    case "attacked":
+      if (deed.attack === "shot") unit.shots += 1;
+      if (deed.hit) scene.units[deed.target].hitsTaken += profileOf(unit).damage;
+      break;
+    case "staked":
+      if (deed.hit && profileOf(unit).damage > 0) unit.hitsTaken += 1;
+      break;
+    case "thinned":
+      unit.hitsTaken += 1;
+      break;
+    case "dropped":
+      unit.dropped = [...unit.dropped, deed.item];
       break;
     case "lost":
       unit.lost += deed.count;
@@ -95,6 +122,58 @@ function apply(scene, unit, deed) {
 }
 
 /**
+ * Whether news of one condition ends another. Older replays do not say that a wounded mount has fallen.
+ * @param {string} news
+ * @param {string} condition
+ * @returns {boolean}
+ */
+function ends(news, condition) {
+  return condition === news || (news === "dismounted" && condition === "mount_hurt");
+}
+
+/**
+ * @param {{ side: number, group: number | null }} member a unit, or an event about a group
+ * @returns {string}
+ */
+function groupKey({ side, group }) {
+  return `${side} ${group}`;
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {Profile}
+ */
+function profileOf({ side, type, group }) {
+  return (group !== null && battle.sides[side].groups[group].profile) || battle.unitTypes[type].profile;
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {Look}
+ */
+function lookOf(unit) {
+  const { side, type, conditions, facing } = unit;
+  const { isMounted, isLeader } = profileOf(unit);
+  return { side, type, conditions, facing, isLeader, isMounted: isMounted && !conditions.includes("dismounted") };
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {unit is Unit & { at: Point }} whether it is on the field, and in the battle
+ */
+function isStanding(unit) {
+  return unit.at !== null && unit.fate === null;
+}
+
+/**
+ * @param {string} attack
+ * @returns {boolean}
+ */
+function isBlow(attack) {
+  return ["blow", "charge", "first_strike"].includes(attack);
+}
+
+/**
  * @param {Point} at
  * @returns {number}
  */
@@ -108,10 +187,11 @@ function tileIndex([x, y]) {
  * @returns {Count[]}
  */
 function countSides(scene) {
-  const counts = battle.sides.map(() => ({ start: 0, lost: 0 }));
+  const counts = battle.sides.map(() => ({ start: 0, lost: 0, running: 0 }));
   for (const unit of scene.units) {
     counts[unit.side].start += unit.strength;
     counts[unit.side].lost += unit.lost;
+    if (unit.conditions.includes("routing")) counts[unit.side].running += unit.strength - unit.lost;
   }
   return counts;
 }

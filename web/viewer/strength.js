@@ -1,13 +1,15 @@
 // Each side's strength over the whole battle, with a cursor at the step in view.
-/* global battle, fitCanvas, roundStep, strokeLine, COLOURS, FONT */
+/* global battle, fitCanvas, roundStep, css, strokeLine, tracePolygon, COLOURS, SIDE_COLOURS, FONT */
 /* exported StrengthChart */
 
-const MARGIN = { left: 50, right: 12, top: 8, bottom: 34 };
+const MARGIN = { left: 50, right: 12, top: 20, bottom: 34 };
 
 class StrengthChart {
   #canvas;
   /** @type {number[][]} For each side, at each step. */
   #series;
+  /** @type {number[][]} The same, without those who are running. */
+  #standing;
   #lastStep;
   #most;
 
@@ -18,6 +20,7 @@ class StrengthChart {
   constructor(canvas, counts) {
     this.#canvas = canvas;
     this.#series = battle.sides.map((_, side) => counts.map((sides) => sides[side].start - sides[side].lost));
+    this.#standing = this.#series.map((series, side) => series.map((left, step) => left - counts[step][side].running));
     this.#lastStep = Math.max(1, counts.length - 1);
     this.#most = this.#series.flat().reduce((most, left) => Math.max(most, left), 1);
   }
@@ -36,11 +39,13 @@ class StrengthChart {
   draw(current) {
     const pen = fitCanvas(this.#canvas, this.#canvas.clientWidth, this.#canvas.clientHeight);
     this.#drawAxes(pen);
+    this.#drawRunning(pen);
+    this.#drawRouts(pen);
     strokeLine(pen, this.#pixel(current, 0), this.#pixel(current, this.#most), COLOURS.ink, 1);
     this.#series.forEach((series, side) => {
       pen.beginPath();
       series.forEach((left, step) => pen.lineTo(...this.#pixel(step, left)));
-      pen.fillStyle = pen.strokeStyle = COLOURS[battle.sides[side].tone];
+      pen.fillStyle = pen.strokeStyle = css(SIDE_COLOURS[side]);
       pen.lineWidth = 2;
       pen.setLineDash(side === 0 ? [] : [7, 3]);
       pen.stroke();
@@ -61,6 +66,45 @@ class StrengthChart {
     const across = this.#canvas.clientWidth - MARGIN.left - MARGIN.right;
     const down = this.#canvas.clientHeight - MARGIN.top - MARGIN.bottom;
     return [MARGIN.left + (step / this.#lastStep) * across, MARGIN.top + (1 - strength / this.#most) * down];
+  }
+
+  /**
+   * A band under each side's line, as deep as those who are running.
+   * @param {Pen} pen
+   */
+  #drawRunning(pen) {
+    this.#series.forEach((series, side) => {
+      pen.beginPath();
+      series.forEach((left, step) => pen.lineTo(...this.#pixel(step, left)));
+      for (let step = series.length - 1; step >= 0; step--)
+        pen.lineTo(...this.#pixel(step, this.#standing[side][step]));
+      pen.fillStyle = css(SIDE_COLOURS[side], 0.2);
+      pen.fill();
+    });
+  }
+
+  /**
+   * A triangle on a side's line at each rout, and a line across the chart at the break.
+   * @param {Pen} pen
+   */
+  #drawRouts(pen) {
+    for (const { kind, side, step } of battle.turningPoints) {
+      if (side === null) continue;
+      const [x, y] = this.#pixel(step, this.#series[side][step]);
+      if (kind === "rout") {
+        tracePolygon(pen, [x, y - 1], [x - 4, y - 9], [x + 4, y - 9]);
+        pen.fillStyle = css(SIDE_COLOURS[side]);
+        pen.fill();
+      } else if (kind === "break") {
+        pen.setLineDash([2, 2]);
+        strokeLine(pen, this.#pixel(step, 0), [x, 2], COLOURS.ink, 1.5);
+        pen.setLineDash([]);
+        const isLate = step > this.#lastStep / 2;
+        pen.textAlign = isLate ? "right" : "left";
+        pen.fillStyle = COLOURS.ink;
+        pen.fillText(`${battle.sides[side].name} breaks`, x + (isLate ? -4 : 4), 6);
+      }
+    }
   }
 
   /** @param {Pen} pen */

@@ -1,5 +1,5 @@
 // Any step's scene, quickly: the battle is played through once, and some scenes are kept.
-/* global steps, openingScene, advance, copyScene, countSides */
+/* global steps, openingScene, advance, copyScene, countSides, Framings */
 /* exported Timeline */
 
 const KEPT_SCENES = 32;
@@ -8,8 +8,7 @@ class Timeline {
   lastStep = steps.length - 1;
   /** @type {Count[][]} For each step, each side's. */
   counts = [];
-  /** @type {Box} All the ground that any unit stands on. */
-  action = { west: Infinity, east: -Infinity, south: Infinity, north: -Infinity };
+  framings = new Framings();
   /** @type {Scene[]} */
   #kept = [];
   #keptEvery = Math.ceil(steps.length / KEPT_SCENES);
@@ -20,7 +19,7 @@ class Timeline {
       if (step > 0) advance(this.#scene);
       if (step % this.#keptEvery === 0) this.#kept.push(copyScene(this.#scene));
       this.counts.push(countSides(this.#scene));
-      this.#scene.units.forEach((unit) => this.#cover(unit));
+      this.framings.add(this.#scene);
     }
   }
 
@@ -34,15 +33,5 @@ class Timeline {
     if (this.#scene.step > step || this.#scene.step < kept.step - 1) this.#scene = copyScene(kept);
     while (this.#scene.step < step) advance(this.#scene);
     return this.#scene;
-  }
-
-  /** @param {Unit} unit */
-  #cover({ at, fate, shape }) {
-    if (!at || fate) return;
-    const [box, reach] = [this.action, shape ? Math.max(shape.frontage, shape.depth) / 2 : 0];
-    box.west = Math.min(box.west, at[0] - reach);
-    box.east = Math.max(box.east, at[0] + reach);
-    box.south = Math.min(box.south, at[1] - reach);
-    box.north = Math.max(box.north, at[1] + reach);
   }
 }

@@ -15,10 +15,38 @@ interface Box {
   north: number;
 }
 
+/** What the units of a type or a group are, before the battle. */
+interface Profile {
+  facts: [key: string, value: string][];
+  isMounted: boolean;
+  isLeader: boolean;
+  /** The hits that put it out, if they can be counted. */
+  hits: number | null;
+  /** The hits that one of its own takes; 0 where a hit need do no harm. */
+  damage: number;
+  ammunition: number | null;
+}
+
+interface TurningPoint {
+  step: number;
+  kind: string;
+  side: number | null;
+  text: string;
+}
+
 /** What the page is given, besides the events. */
 interface Battle {
-  sides: { name: string; tone: "warm" | "cool"; groups: string[] }[];
-  unitTypes: { name: string; letter: string; isFielded: boolean[]; facts: [string, string][] }[];
+  sides: {
+    name: string;
+    tone: string;
+    /** The way from its own edge to the enemy's, if that is known. */
+    forward: Point | null;
+    groups: { name: string; profile: Profile | null }[];
+  }[];
+  unitTypes: { name: string; letter: string; isFielded: boolean[]; profile: Profile }[];
+  turningPoints: TurningPoint[];
+  /** Why the battle ended as it did. */
+  explanation: string;
   ground: {
     width: number;
     length: number;
@@ -44,6 +72,9 @@ type Deed =
   | { event: "ordered"; unit: number; card: string }
   | { event: "attacked"; unit: number; target: number; attack: string; hit: boolean; place: string | null }
   | { event: "battered"; unit: number; at: Point; hit: boolean }
+  | { event: "staked"; unit: number; hit: boolean }
+  | { event: "instructed"; side: number; group: number; order: string }
+  | { event: "broke"; side: number }
   | { event: "dropped"; unit: number; item: string }
   | { event: "thinned" | "left"; unit: number; fate: string }
   | { event: "lost"; unit: number; count: number; fate: string }
@@ -59,6 +90,10 @@ interface Unit {
   group: number | null;
   strength: number;
   lost: number;
+  hitsTaken: number;
+  shots: number;
+  /** Gear that it no longer has. */
+  dropped: readonly string[];
   /** Where it is, or where it left the battle; null if it has not come on. */
   at: Point | null;
   /** Where it was when the step began. */
@@ -77,9 +112,29 @@ interface Scene {
   units: Unit[];
   /** The tiles that have changed, by index. */
   reshaped: ReadonlyMap<number, Tile>;
+  /** Each group's present order, by `groupKey`. */
+  orders: ReadonlyMap<string, string>;
 }
 
 interface Count {
   start: number;
   lost: number;
+  /** Of those who are left. */
+  running: number;
+}
+
+/** What a piece shows of its unit. */
+interface Look {
+  side: number;
+  type: number;
+  conditions: readonly string[];
+  facing: Point | null;
+  isMounted: boolean;
+  isLeader: boolean;
+}
+
+/** Ground that the camera should show, and the spot on it that a closer view keeps. */
+interface Framing {
+  box: Box;
+  spot: Point;
 }

@@ -10,6 +10,7 @@ pub(crate) mod campaign;
 pub(crate) mod effort;
 pub(crate) mod merge;
 mod meta;
+pub(crate) mod places;
 pub(crate) mod plan;
 mod play;
 mod playable;

@@ -25,6 +25,8 @@ const FORMAT: u32 = 1;
 const FRAME_BYTES: usize = Recording::MAGIC.len() + size_of::<u32>() + 2 * size_of::<u64>();
 const MOST_MEBIBYTES: usize = 256;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
+/// The resolved scenario does not show what was overridden, so a comment at its top has each override after this.
+const CHANGE_NOTE: &str = "# set: ";
 
 /// What precedes the events.
 #[derive(Clone, Debug)]
@@ -74,6 +76,18 @@ impl Header {
             ending: outcome.into(),
         }
     }
+
+    /// The same, with a note of the overrides that its scenario has, each as `PATH=VALUE`.
+    fn noting(self, changes: &[String]) -> Self {
+        let notes = changes.iter().map(|change| format!("{CHANGE_NOTE}{}\n", change.replace(char::is_control, " ")));
+        Self { scenario: notes.collect::<String>() + &self.scenario, ..self }
+    }
+
+    /// The overrides that were noted when it was saved.
+    #[doc(hidden)]
+    pub fn changes(&self) -> Vec<String> {
+        self.scenario.lines().map_while(|line| line.strip_prefix(CHANGE_NOTE)).map(str::to_owned).collect()
+    }
 }
 
 /// A battle with all its events, which can be told without its rules.
@@ -103,12 +117,13 @@ impl Recording {
 
     /// Plays battle `run` of `seed`, and keeps it.
     pub fn record(scenario: &Scenario, seed: u64, run: u64) -> Result<Self, Problem> {
-        Self::of(scenario, seed, run)
+        Self::of(scenario, seed, run, &[])
     }
 
-    /// Like [`Self::record`], for any source of battles. A battle is given up as soon as it passes the limit.
+    /// Like [`Self::record`], for any source of battles, with a note of the `changes` that were made to it.
+    /// A battle is given up as soon as it passes the limit.
     #[doc(hidden)]
-    pub fn of(source: &dyn Replayable, seed: u64, run: u64) -> Result<Self, Problem> {
+    pub fn of(source: &dyn Replayable, seed: u64, run: u64, changes: &[String]) -> Result<Self, Problem> {
         let check_size = |bytes: usize| {
             if bytes <= MOST_BYTES {
                 return Ok(());
@@ -121,7 +136,7 @@ impl Recording {
             event.put(&mut payload);
             check_size(payload.len())
         })?;
-        let header = Header::with_outcome(source, seed, run, outcome);
+        let header = Header::with_outcome(source, seed, run, outcome).noting(changes);
         let mut header_bytes = Vec::new();
         header.put(&mut header_bytes);
         let events_start = header_bytes.len();

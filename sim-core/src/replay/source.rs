@@ -4,10 +4,13 @@ use std::panic::{self, AssertUnwindSafe};
 
 use indexmap::IndexMap;
 
+use super::CHANGE_NOTE;
+use crate::describe::briefing::Briefing;
 use crate::describe::stage::Stage;
 use crate::document::advice::Setting;
 use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
+use crate::engine::dice::Purpose;
 use crate::engine::event::Event;
 use crate::engine::outcome::Outcome;
 use crate::scenario::rule_set::RuleSet;
@@ -26,6 +29,9 @@ pub trait Replayable {
 
     /// The names and the ground, with those values.
     fn stage_of(&self, seed: u64, run: u64) -> Stage;
+
+    /// What the scenario says of its units, with those values.
+    fn briefing_of(&self, seed: u64, run: u64) -> Briefing;
 
     /// TOML from which [`from_stored`] makes it again.
     fn stored_text(&self) -> String;
@@ -82,7 +88,7 @@ pub fn from_stored(name: &str, text: &str) -> Result<Box<dyn Replayable>, Proble
 
 /// `None` unless it is the stored text of a campaign.
 pub(super) fn battle_number(text: &str) -> Option<usize> {
-    text.strip_prefix(BATTLE_COMMENT)?.lines().next()?.parse().ok()
+    text.lines().find(|line| !line.starts_with(CHANGE_NOTE))?.strip_prefix(BATTLE_COMMENT)?.parse().ok()
 }
 
 fn by_path(values: &[Uncertain], numbers: Vec<Exact>) -> IndexMap<String, Exact> {
@@ -100,6 +106,10 @@ impl Replayable for Scenario {
 
     fn stage_of(&self, seed: u64, run: u64) -> Stage {
         self.drawn_stage(seed, run)
+    }
+
+    fn briefing_of(&self, seed: u64, run: u64) -> Briefing {
+        self.draw(Purpose::Battle, seed, run).map_or_else(|| self.briefing(), |(_, drawn)| drawn.briefing())
     }
 
     fn stored_text(&self) -> String {
@@ -131,6 +141,11 @@ impl CampaignBattle {
         }
         Ok(Self { campaign, index: number - 1 })
     }
+
+    fn scenario_of(&self, seed: u64, run: u64) -> Scenario {
+        let drawn = self.campaign.draw(seed, run);
+        drawn.as_ref().map_or(&self.campaign, |(_, drawn)| drawn).scenario(self.index)
+    }
 }
 
 impl Replayable for CampaignBattle {
@@ -143,9 +158,12 @@ impl Replayable for CampaignBattle {
     }
 
     fn stage_of(&self, seed: u64, run: u64) -> Stage {
-        let drawn = self.campaign.draw(seed, run);
-        let stage = drawn.as_ref().map_or(&self.campaign, |(_, drawn)| drawn).stage(self.index);
+        let stage = self.scenario_of(seed, run).stage();
         Stage { name: format!("{}, {}", self.campaign.name(), self.campaign.battles()[self.index].name), ..stage }
+    }
+
+    fn briefing_of(&self, seed: u64, run: u64) -> Briefing {
+        self.scenario_of(seed, run).briefing()
     }
 
     fn stored_text(&self) -> String {

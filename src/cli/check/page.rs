@@ -67,7 +67,7 @@ fn section(check: &Checked) -> Section {
         commands.push(("A telling battle".to_owned(), command.to_owned()));
     }
     let heading = format!("{}: {}", check.file, headline(check));
-    Section { heading, passed: Some(check.passed), notes: details(check), charts, commands }
+    Section { heading, passed: Some(check.passed), notes: details(check), charts, commands, ..Section::default() }
 }
 
 fn label_and_tone(measure: &str, shift: &ShareShift) -> (String, Tone) {

@@ -4,17 +4,15 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
 use battlesim::outputs::FileKind;
+use battlesim::render::chart::Tone;
 use battlesim::render::page::{Footer, ReportPage, Section, to_html};
 use battlesim::render::report::Report;
 use battlesim::render::uncertain::over_uncertain;
 use battlesim::render::words::counted;
 use battlesim::tasks::{Analysis, Conclusion, Context, Findings, TaskResult};
 use sim_batch::Error;
-use sim_core::SideIndex;
 
 use super::{invocation, messages};
-
-const SIDE_COLOURS: [AnsiColor; 2] = [AnsiColor::Yellow, AnsiColor::Cyan];
 
 /// The usual end of a command: its warnings, its files, and then its JSON or its `text`.
 pub fn finish(
@@ -63,8 +61,10 @@ pub fn write_page(
     sections: impl FnOnce() -> Vec<Section>,
 ) -> Result<(), Error> {
     let warnings = context.warnings().to_vec();
+    let changes = &context.changes;
     context.outputs.write(FileKind::PAGE, || {
-        to_html(&ReportPage { title, report, sections: &sections(), warnings: &warnings, footer: footer(result) })
+        let sections = &sections();
+        to_html(&ReportPage { title, changes, report, sections, warnings: &warnings, footer: footer(result) })
     })
 }
 
@@ -119,8 +119,16 @@ fn unless_closed_pipe(printed: Result<(), Error>) -> Result<(), Error> {
 }
 
 /// A letter of a map in its side's colour.
-pub fn in_side_colour(side: SideIndex, letter: char) -> String {
-    let style = Style::new().bold().fg_color(Some(SIDE_COLOURS[side].into()));
+pub fn in_side_colour(tone: Tone, letter: char) -> String {
+    let colour = match tone {
+        Tone::Warm => Some(AnsiColor::BrightRed),
+        Tone::Cool => Some(AnsiColor::Cyan),
+        Tone::Green => Some(AnsiColor::Green),
+        Tone::Purple => Some(AnsiColor::Magenta),
+        Tone::Gold => Some(AnsiColor::Yellow),
+        Tone::Plain | Tone::Ink => None,
+    };
+    let style = Style::new().bold().fg_color(colour.map(Into::into));
     format!("{style}{letter}{style:#}")
 }
 

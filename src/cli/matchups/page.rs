@@ -27,6 +27,7 @@ fn matrix(matchups: &Matchups) -> Chart {
         row_axis: "an army of".to_owned(),
         column_axis: "against an army of".to_owned(),
         scale: "score of the row".to_owned(),
+        tones: [Tone::Warm, Tone::Cool],
         columns: matchups.matrix.keys().cloned().collect(),
         rows,
     };

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use battlesim::render::map::{Crop, MapStyle};
-use battlesim::render::words::counted;
-use sim_core::{Condition, Ending, Event, Fate, SideIndex, Stage};
+use sim_core::{Condition, Ending, Event, SideIndex, Stage};
 
 use super::counts::StepCounts;
+use super::profile::Profiles;
+use super::reasons::Reasons;
 use super::scene::Scene;
 use super::sentence::{ending_sentence, event_sentence};
 use crate::cli::common::present::in_side_colour;
@@ -29,18 +30,17 @@ pub struct Account<'a> {
     /// The first of the steps in a row in which nothing happened.
     idle_since: Option<u32>,
     conditions_seen: BTreeSet<Condition>,
-    /// The side that has broken, and what it had lost by then.
-    broken: Option<(SideIndex, u64)>,
+    reasons: Reasons<'a>,
     /// The legend last printed; it is repeated only when it changes.
     legend: String,
 }
 
 impl<'a> Account<'a> {
-    pub fn new(stage: &'a Stage, map_every: u32, is_verbose: bool) -> Self {
+    pub fn new(stage: &'a Stage, profiles: &'a Profiles, map_every: u32, is_verbose: bool) -> Self {
         Self {
             stage,
             style: MapStyle::new(stage, in_side_colour),
-            scene: Scene { ground: stage.ground.clone(), units: Vec::new() },
+            scene: Scene::new(stage),
             map_every,
             is_verbose,
             step: 0,
@@ -48,13 +48,14 @@ impl<'a> Account<'a> {
             sentences: Vec::new(),
             idle_since: None,
             conditions_seen: BTreeSet::new(),
-            broken: None,
+            reasons: Reasons::new(stage, profiles),
             legend: String::new(),
         }
     }
 
     /// Takes in one event, and returns the text of a step once that is over.
     pub fn add(&mut self, event: &Event) -> Option<String> {
+        self.reasons.add(&self.scene, event);
         if let Event::Step { number } = *event {
             let text = self.close_step(self.step.is_multiple_of(self.map_every));
             self.step = number;
@@ -84,30 +85,14 @@ impl<'a> Account<'a> {
             let lost = self.scene.total(side, |unit| unit.lost);
             text += &format!("{name} lost {lost} of {start}, and has {} left.\n", start - lost);
         }
-        text.extend(self.pursuit_summary());
-        format!("{text}{}\n", ending_sentence(self.stage, ending))
-    }
-
-    /// What became of an army after it broke.
-    fn pursuit_summary(&self) -> Option<String> {
-        let (side, lost_before) = self.broken?;
-        let lost = self.scene.total(side, |unit| unit.lost) - lost_before;
-        let [taken, fled] = [Fate::Surrendered, Fate::Fled]
-            .map(|fate| self.scene.total(side, |unit| if unit.fate == Some(fate) { unit.strength } else { 0 }));
-        let name = &self.stage.side_names[side];
-        let prisoners = counted(taken, "prisoner");
-        Some(format!(
-            "{name} lost {lost_before} before it broke and {lost} in the pursuit, with {prisoners} in all; {fled} fled.\n"
-        ))
+        format!("{text}{}\n{}\n", self.reasons.explanation(&self.scene, ending), ending_sentence(self.stage, ending))
     }
 
     fn count(&mut self, event: &Event) {
-        match *event {
-            Event::Became { unit, condition } if self.scene.unit(unit).at.is_some() => {
-                self.conditions_seen.insert(condition);
-            }
-            Event::Broke { side } => self.broken = Some((side, self.scene.total(side, |unit| unit.lost))),
-            _ => {}
+        if let Event::Became { unit, condition } = *event
+            && self.scene.unit(unit).at.is_some()
+        {
+            self.conditions_seen.insert(condition);
         }
         StepCounts::add(&mut self.counts, &self.scene, event);
     }

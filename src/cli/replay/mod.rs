@@ -4,9 +4,12 @@ mod account;
 mod counts;
 mod packing;
 mod page;
+mod profile;
+mod reasons;
 mod scene;
 mod sentence;
 mod text;
+mod turning_points;
 
 use std::path::PathBuf;
 
@@ -18,6 +21,7 @@ use clap::value_parser;
 use sim_batch::Error;
 
 use self::account::Account;
+use self::profile::Profiles;
 use super::common::command::Command;
 use super::common::flags::whole_number;
 use super::common::present;
@@ -81,7 +85,8 @@ impl ReplayArgs {
         let battle = &result.battle;
         let header = battle.header();
         let default_every = header.ending.steps.div_ceil(DEFAULT_MAPS).max(FEWEST_STEPS_BETWEEN_MAPS);
-        let mut account = Account::new(&header.stage, self.every.unwrap_or(default_every), self.verbose);
+        let profiles = Profiles::new(&header.stage, battle.briefing().as_ref());
+        let mut account = Account::new(&header.stage, &profiles, self.every.unwrap_or(default_every), self.verbose);
         present::print(&format!("{}\n", text::title(result)))?;
         battle.watch(|event| match account.add(&event) {
             Some(step) => present::print_or_stop(&step),
@@ -98,8 +103,9 @@ impl Command for ReplayArgs {
 
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let result = replay::run(&self.request(), context)?;
-        if let Some(file) = context.outputs.file(FileKind::PAGE) {
-            file.write(page::render(&result, present::footer(&result))?.as_bytes())?;
+        if self.html.is_some() {
+            let page = page::render(&result, context, present::footer(&result))?;
+            context.outputs.write(FileKind::PAGE, || page)?;
         }
         context.outputs.finish()?;
 

@@ -1,17 +1,21 @@
 //! The page on which a battle is watched. It is given the events, and no rules.
 
 use askama::Template;
-use battlesim::load::Battle;
 use battlesim::render::chart::side_tones;
 use battlesim::render::map::letters;
 use battlesim::render::page::{BASE_STYLE, Footer, to_html};
+use battlesim::tasks::Context;
 use battlesim::tasks::replay::ReplayResult;
 use serde_json::{Value, json};
-use sim_core::{Ground, Problem, Stage};
+use sim_core::{Briefing, Ground, Problem, SideIndex, Stage};
 
 use super::packing::Packed;
-use super::sentence::ending_sentence;
+use super::profile::Profiles;
+use super::reasons::Reasons;
+use super::scene::Scene;
+use super::sentence::result_clause;
 use super::text::title;
+use super::turning_points::TurningPoints;
 
 /// A browser takes about ten times this in memory.
 const MOST_MEBIBYTES: usize = 100;
@@ -21,14 +25,18 @@ const STYLE: &str = include_str!("../../../web/styles/viewer.css");
 macro_rules! scripts {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../../web/viewer/", $name, ".js"))),*) };
 }
+#[rustfmt::skip]
 const SCRIPT: &str = scripts!(
-    "data", "scene", "timeline", "camera", "ground", "pieces", "field", "log", "panels", "strength", "player", "main"
+    "data", "colours", "scene", "camera", "framings", "timeline", "view", "gestures", "ground", "marks", "pieces", "field",
+    "sentences", "log", "details", "panels", "legend", "turning-points", "strength", "player", "main"
 );
 
 #[derive(Template)]
 #[template(path = "viewer.html")]
-struct ViewerPage {
+struct ViewerPage<'a> {
     title: String,
+    changes: &'a [String],
+    warnings: &'a [String],
     result: String,
     steps: u32,
     battle: String,
@@ -36,17 +44,40 @@ struct ViewerPage {
     footer: Footer,
 }
 
-pub fn render(result: &ReplayResult, footer: Footer) -> Result<String, Problem> {
+pub fn render(result: &ReplayResult, context: &Context<'_>, footer: Footer) -> Result<String, Problem> {
     let battle = &result.battle;
-    let mut packed = pack_events(battle)?;
+    let stage = &battle.stage();
+    let briefing = battle.briefing();
+    let profiles = Profiles::new(stage, briefing.as_ref());
+
+    let mut packed = Packed::default();
+    let mut scene = Scene::new(stage);
+    let mut reasons = Reasons::new(stage, &profiles);
+    let mut turning_points = TurningPoints::new(stage, &profiles);
+    battle.watch(|event| {
+        packed.add(&event);
+        reasons.add(&scene, &event);
+        turning_points.add(&scene, &event);
+        scene.apply(&event);
+        if packed.rows.len() > MOST_BYTES { Err(too_long()) } else { Ok(()) }
+    })?;
+
     let header = battle.header();
-    let stage = &header.stage;
     let ground = ground_json(&stage.ground, &mut packed);
-    let described =
-        json!({ "sides": sides_json(stage), "unitTypes": unit_types_json(stage), "ground": ground, "packing": packed });
+    let sides = [0, 1].map(|side| side_json(stage, briefing.as_ref(), &profiles, side));
+    let described = json!({
+        "sides": sides,
+        "unitTypes": unit_types_json(stage, &profiles),
+        "turningPoints": turning_points.finish(&scene, &header.ending, &reasons),
+        "explanation": reasons.explanation(&scene, &header.ending),
+        "ground": ground,
+        "packing": packed,
+    });
     Ok(to_html(&ViewerPage {
         title: title(result),
-        result: ending_sentence(stage, &header.ending),
+        changes: &context.changes,
+        warnings: context.warnings(),
+        result: format!("{}: {}.", result_clause(stage, &header.ending), reasons.cause(&scene, &header.ending)),
         steps: header.ending.steps,
         battle: safe_in_script(&described.to_string()),
         events: safe_in_script(&format!("[{}]", packed.rows)),
@@ -54,32 +85,29 @@ pub fn render(result: &ReplayResult, footer: Footer) -> Result<String, Problem> 
     }))
 }
 
-fn pack_events(battle: &Battle) -> Result<Packed, Problem> {
-    let mut packed = Packed::default();
-    battle.watch(|event| {
-        packed.add(&event);
-        if packed.rows.len() > MOST_BYTES {
-            let cause = format!("this battle is too long for a page, whose limit is {MOST_MEBIBYTES} MiB");
-            return Err(Problem::new("--html", cause).fix("lower `max_steps`, or use fewer units"));
-        }
-        Ok(())
-    })?;
-    Ok(packed)
+fn too_long() -> Problem {
+    let cause = format!("this battle is too long for a page, whose limit is {MOST_MEBIBYTES} MiB");
+    Problem::new("--html", cause).fix("lower `max_steps`, or use fewer units")
 }
 
-fn sides_json(stage: &Stage) -> [Value; 2] {
-    let tones = side_tones(&stage.side_names);
-    [0, 1].map(|side| {
-        json!({ "name": stage.side_names[side], "tone": tones[side].to_string(), "groups": stage.group_names[side] })
+fn side_json(stage: &Stage, briefing: Option<&Briefing>, profiles: &Profiles, side: SideIndex) -> Value {
+    let edge = briefing.and_then(|briefing| briefing.sides[side].facts.get("edge"));
+    let forward = edge.map(|edge| if edge.to_string() == "south" { [0, 1] } else { [0, -1] });
+    let group = |(index, name)| json!({ "name": name, "profile": profiles.of_groups[side].get::<usize>(index) });
+    json!({
+        "name": stage.side_names[side],
+        "tone": side_tones(&stage.side_names)[side].to_string(),
+        "forward": forward,
+        "groups": stage.group_names[side].iter().enumerate().map(group).collect::<Vec<_>>(),
     })
 }
 
-fn unit_types_json(stage: &Stage) -> Vec<Value> {
+fn unit_types_json(stage: &Stage, profiles: &Profiles) -> Vec<Value> {
     let mut unit_types = Vec::new();
-    for (card, letter) in stage.unit_types.iter().zip(letters(stage)) {
+    for ((card, letter), profile) in stage.unit_types.iter().zip(letters(stage)).zip(&profiles.of_types) {
         let letter = letter.to_ascii_uppercase();
         unit_types
-            .push(json!({ "name": card.name, "letter": letter, "isFielded": card.is_fielded, "facts": card.facts }));
+            .push(json!({ "name": card.name, "letter": letter, "isFielded": card.is_fielded, "profile": profile }));
     }
     unit_types
 }

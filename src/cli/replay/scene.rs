@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use battlesim::render::map::Piece;
-use sim_core::{Condition, Event, Fate, Ground, Position, SideIndex, UnitId};
+use sim_core::{Condition, Event, Fate, Ground, Position, SideIndex, Stage, UnitId};
 
 pub struct Scene {
     pub ground: Ground,
@@ -25,6 +25,10 @@ pub struct Unit {
 }
 
 impl Scene {
+    pub fn new(stage: &Stage) -> Self {
+        Self { ground: stage.ground.clone(), units: Vec::new() }
+    }
+
     pub fn unit(&self, id: UnitId) -> &Unit {
         &self.units[id.index()]
     }

@@ -3,7 +3,7 @@
 use battlesim::render::words::{counted, spaced};
 use sim_core::{Attack, Condition, Ending, Event, Exact, Position, SideIndex, Stage, UnitId};
 
-use super::scene::Scene;
+use super::scene::{Scene, Unit};
 
 /// The places of an attack that say where it came from, and not what it hit.
 pub const QUARTERS: [&str; 2] = ["side", "rear"];
@@ -22,7 +22,7 @@ pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<Str
         Event::Staked { unit, hit } => {
             format!("{} rides into stakes {}", name(unit), if hit { "and is hit" } else { "unharmed" })
         }
-        Event::Broke { side } => break_sentence(stage, scene, side),
+        Event::Broke { side } => format!("{} breaks, with {}", stage.side_names[side], losses_and_flight(scene, side)),
         Event::Instructed { side, group, ref order } => {
             format!("{} {} has a new order: {order}", stage.side_names[side], stage.group_names[side][group])
         }
@@ -56,23 +56,27 @@ fn attack_sentence(unit: &str, target: &str, attack: Attack, hit: bool, place: O
     }
 }
 
-fn break_sentence(stage: &Stage, scene: &Scene, side: SideIndex) -> String {
+/// `12 of 80 lost and 30 in flight`.
+pub fn losses_and_flight(scene: &Scene, side: SideIndex) -> String {
     let start = scene.total(side, |unit| unit.strength);
     let lost = scene.total(side, |unit| unit.lost);
-    let running = scene.total(side, |unit| if unit.conditions.contains(&Condition::Routing) { unit.left() } else { 0 });
-    format!(
-        "{} breaks, with {lost} of {start} lost and {running} in flight; the pursuit begins",
-        stage.side_names[side]
-    )
+    match scene.total(side, |unit| if unit.conditions.contains(&Condition::Routing) { unit.left() } else { 0 }) {
+        0 => format!("{lost} of {start} lost"),
+        running => format!("{lost} of {start} lost and {running} in flight"),
+    }
 }
 
-fn unit_name(stage: &Stage, scene: &Scene, id: UnitId) -> String {
-    let unit = scene.unit(id);
+/// A unit's side, and its group or else its type.
+pub fn troop_name(stage: &Stage, unit: &Unit) -> String {
     let title = match unit.group {
         Some(group) => &stage.group_names[unit.side][group],
         None => &stage.unit_types[unit.unit_type].name,
     };
-    format!("{} {title} #{}", stage.side_names[unit.side], id.0)
+    format!("{} {title}", stage.side_names[unit.side])
+}
+
+pub fn unit_name(stage: &Stage, scene: &Scene, id: UnitId) -> String {
+    format!("{} #{}", troop_name(stage, scene.unit(id)), id.0)
 }
 
 /// In the scenario's own cells, steps or centimetres.
@@ -81,7 +85,13 @@ fn coordinates(stage: &Stage, at: Position) -> String {
     format!("[{}, {}]", in_measures(at.x), in_measures(at.y))
 }
 
-pub fn ending_sentence(stage: &Stage, ending: &Ending) -> String {
+/// `red wins after 12 steps`.
+pub fn result_clause(stage: &Stage, ending: &Ending) -> String {
     let winner = ending.winner.map_or("A draw".to_owned(), |side| format!("{} wins", stage.side_names[side]));
-    format!("{winner} after {} ({}).", counted(ending.steps.into(), "step"), ending.end)
+    format!("{winner} after {}", counted(ending.steps.into(), "step"))
+}
+
+/// With the `end` of the battle's row.
+pub fn ending_sentence(stage: &Stage, ending: &Ending) -> String {
+    format!("{} ({}).", result_clause(stage, ending), ending.end)
 }

@@ -1,5 +1,6 @@
 //! `battlesim run`.
 
+mod maps;
 mod page;
 mod text;
 

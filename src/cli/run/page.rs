@@ -8,12 +8,13 @@ use battlesim::tasks::run::RunResult;
 use sim_batch::analysis::Score;
 use sim_batch::{Results, ValueSpread};
 
-use super::text;
+use super::{maps, text};
 
 pub fn sections(result: &RunResult) -> Vec<Section> {
     let mut sections = vec![Section::of(outcome_charts(&result.results))];
     sections.extend(against_record(&result.results));
     sections.extend(over_uncertain_values(&result.results));
+    sections.extend(result.places.as_ref().and_then(|places| maps::section(&result.results, places)));
     if result.worth_watching.iter().any(|highlight| highlight.replay.is_some()) {
         sections.push(worth_watching(result));
     }

@@ -90,7 +90,7 @@ fn unit_types(scenario: &Scenario, summary: &Summary) -> Table {
     if let Some(row) = rows.first() {
         headings.extend(row.iter().map(|column| column.measure));
     }
-    let mut table = Table::new(headings);
+    let mut table = Table { name_columns: 2, ..Table::new(headings) };
     for row in rows {
         let Column { side, unit_type, .. } = row[0];
         let mut cells = vec![scenario.side_names()[*side].clone(), unit_type.clone().unwrap_or_default()];

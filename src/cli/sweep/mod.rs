@@ -59,5 +59,5 @@ impl Command for SweepArgs {
 
 pub fn finish(context: &mut Context<'_>, result: &SweepResult) -> Result<Conclusion, Error> {
     let title = text::title(&result.results);
-    present::finish_with_report(context, result, &title, &text::report(result), || page::sections(&result.results))
+    present::finish_with_report(context, result, &title, &text::report(result), || page::sections(result))
 }

@@ -1,10 +1,12 @@
 //! The pictures of `sweep`.
 
 use battlesim::render::chart::{
-    Axis, Chart, HeatCell, HeatMap, INTERVAL_CAPTION, Plot, Row, Rows, Sample, Series, Unit, outcome_series,
+    Axis, Chart, HeatCell, HeatMap, INTERVAL_CAPTION, Plot, Row, Rows, Sample, Series, Tone, Unit, outcome_series,
+    side_tones,
 };
 use battlesim::render::page::Section;
 use battlesim::render::words::{EVEN_SCORE, interval, least_and_most, percent, percent_range, whole_percent};
+use battlesim::tasks::sweep::{EvenValue, SweepResult};
 use indexmap::{IndexMap, IndexSet};
 use sim_batch::{Rate, Results, Summary, Sweep};
 use sim_core::Fact;
@@ -13,11 +15,12 @@ use sim_core::Fact;
 const MOST_POINTS: usize = 1000;
 const MOST_HEAT_CELLS_ACROSS: usize = 60;
 
-pub fn sections(results: &Results) -> Vec<Section> {
+pub fn sections(result: &SweepResult) -> Vec<Section> {
+    let results = &result.results;
     let axes = results.job().sweep().axes().len();
     let charts = match heat_map(results) {
         Some(chart) => vec![chart],
-        None => (0..axes).map(|axis| AlongPath::new(results, axis).chart(axes == 1)).collect(),
+        None => (0..axes).map(|axis| AlongPath::new(results, axis).chart(axes == 1, result.even_value())).collect(),
     };
     vec![Section::of(charts)]
 }
@@ -59,20 +62,24 @@ impl<'a> AlongPath<'a> {
         }
     }
 
-    fn chart(&self, is_only_path: bool) -> Chart {
+    fn chart(&self, is_only_path: bool, even: Option<EvenValue>) -> Chart {
         let number = |value: &&Fact| if let Fact::Number(number) = value { Some(number.to_f64()) } else { None };
         match self.values.iter().map(number).collect::<Option<Vec<_>>>() {
-            Some(numbers) if is_only_path => self.curves(&numbers),
+            Some(numbers) if is_only_path => self.curves(&numbers, even),
             Some(numbers) => self.scatter(&numbers),
             None => self.rows_by_value(),
         }
     }
 
-    fn curves(&self, numbers: &[f64]) -> Chart {
+    fn curves(&self, numbers: &[f64], even: Option<EvenValue>) -> Chart {
         let [wins @ .., _] = &self.series;
         let has_draws = self.rates.iter().any(|[.., draws]| draws.count > 0);
         let drawn = if has_draws { self.series.as_slice() } else { wins.as_slice() };
         let mut plot = self.empty_plot(numbers, "share of battles");
+        if let Some(even) = &even {
+            plot.shade(even.between[0], even.between[1]);
+            plot.upright(even.value);
+        }
         for (outcome, series) in drawn.iter().enumerate() {
             plot.curve(series.tone, &self.samples(numbers, outcome));
         }
@@ -80,7 +87,10 @@ impl<'a> AlongPath<'a> {
         for series in drawn {
             chart = chart.key("dot", series.tone, &series.label);
         }
-        chart
+        match even {
+            Some(even) => chart.key("band", Tone::Ink, even.to_string()),
+            None => chart,
+        }
     }
 
     /// The first side's wins alone, since other paths vary too.
@@ -155,6 +165,7 @@ fn heat_map(results: &Results) -> Option<Chart> {
         row_axis: path_and_value(sweep, 0, 0).0.to_owned(),
         column_axis: path_and_value(sweep, 0, 1).0.to_owned(),
         scale: format!("score of {side}"),
+        tones: side_tones(results.job().scenario().side_names()),
         columns: column_values.into_iter().collect(),
         rows,
     };

@@ -41,7 +41,7 @@ fn points(results: &Results) -> Table {
     if results.men_lost(0).is_some() {
         headings.extend(sides.iter().map(|side| format!("{side} men lost")));
     }
-    let mut table = Table::new(headings);
+    let mut table = Table { name_columns: sweep.axes().len().max(1), ..Table::new(headings) };
     for (point, summary) in results.summaries().enumerate().take(MOST_ROWS) {
         let mut cells: Vec<_> = sweep.values(point).map(|(_, value)| value.to_string()).collect();
         cells.extend(summary.wins.values().map(narrow_rate));

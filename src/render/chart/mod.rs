@@ -2,12 +2,14 @@
 
 mod axis;
 mod bins;
+mod field;
 mod heat;
 mod plot;
 mod rows;
 mod tone;
 
 pub use axis::{Axis, Unit};
+pub use field::{FieldMap, Frame};
 pub use heat::{HeatCell, HeatMap};
 pub use plot::{Plot, Sample};
 pub use rows::{Row, Rows};
@@ -27,6 +29,13 @@ pub enum Picture {
     Rows(Rows),
     Plot(Plot),
     Heat(HeatMap),
+    Field(FieldMap),
+}
+
+impl From<FieldMap> for Picture {
+    fn from(map: FieldMap) -> Self {
+        Self::Field(map)
+    }
 }
 
 impl From<Rows> for Picture {
@@ -68,5 +77,9 @@ impl Chart {
     /// Whether it is small enough to stand beside another.
     pub fn is_small(&self) -> bool {
         matches!(&self.picture, Picture::Plot(plot) if plot.is_small)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.picture, Picture::Field(_))
     }
 }

@@ -129,6 +129,11 @@ impl Plot {
         self.shape("reference", Tone::Ink, [(f64::MIN, y), (f64::MAX, y)], String::new());
     }
 
+    /// A dashed line up, at `x`.
+    pub fn upright(&mut self, x: f64) {
+        self.shape("reference", Tone::Ink, [(x, f64::MIN), (x, f64::MAX)], String::new());
+    }
+
     /// A shaded stretch of x.
     pub fn shade(&mut self, from: f64, to: f64) {
         self.shape(

@@ -2,10 +2,23 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Default)]
+const NAMED_COLOURS: [(Tone, &[&str]); 7] = [
+    (Tone::Warm, &["red", "orange", "scarlet", "crimson"]),
+    (Tone::Cool, &["blue"]),
+    (Tone::Green, &["green"]),
+    (Tone::Purple, &["purple", "violet"]),
+    (Tone::Gold, &["gold", "yellow"]),
+    (Tone::Plain, &["grey", "gray", "white", "silver"]),
+    (Tone::Ink, &["black"]),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {
     Warm,
     Cool,
+    Green,
+    Purple,
+    Gold,
     /// Grey.
     #[default]
     Plain,
@@ -18,6 +31,19 @@ impl Tone {
     pub fn of_sign(value: f64) -> Self {
         if value < 0.0 { Self::Cool } else { Self::Warm }
     }
+
+    /// The colour that a word of a side's name is, as in `blue`, `Greens` or `red_army`.
+    fn named_in(name: &str) -> Option<Self> {
+        name.to_lowercase().split(|c: char| !c.is_alphabetic()).find_map(|word| {
+            let word = word.strip_suffix('s').unwrap_or(word);
+            NAMED_COLOURS.iter().find(|(_, names)| names.contains(&word)).map(|&(tone, _)| tone)
+        })
+    }
+
+    /// The tone that is best told from this one.
+    fn opposite(self) -> Self {
+        if matches!(self, Self::Cool | Self::Purple) { Self::Warm } else { Self::Cool }
+    }
 }
 
 impl fmt::Display for Tone {
@@ -25,18 +51,22 @@ impl fmt::Display for Tone {
         f.write_str(match self {
             Self::Warm => "warm",
             Self::Cool => "cool",
+            Self::Green => "green",
+            Self::Purple => "purple",
+            Self::Gold => "gold",
             Self::Plain => "plain",
             Self::Ink => "ink",
         })
     }
 }
 
-/// Warm, then cool, unless the sides' names say otherwise.
-pub fn side_tones([first, second]: &[String; 2]) -> [Tone; 2] {
-    if first.eq_ignore_ascii_case("blue") || second.eq_ignore_ascii_case("red") {
-        [Tone::Cool, Tone::Warm]
-    } else {
-        [Tone::Warm, Tone::Cool]
+/// Warm, then cool, but a side that is named for a colour has it. The two always differ.
+pub fn side_tones(names: &[String; 2]) -> [Tone; 2] {
+    match names.each_ref().map(|name| Tone::named_in(name)) {
+        [Some(first), Some(second)] if first != second => [first, second],
+        [Some(first), _] => [first, first.opposite()],
+        [None, Some(second)] => [second.opposite(), second],
+        [None, None] => [Tone::Warm, Tone::Cool],
     }
 }
 
@@ -50,5 +80,26 @@ pub struct Series {
 pub fn outcome_series(sides: &[String; 2]) -> [Series; 3] {
     let tones = side_tones(sides);
     let wins = |side: usize| Series { label: format!("{} wins", sides[side]), tone: tones[side] };
-    [wins(0), wins(1), Series { label: "draw".to_owned(), tone: Tone::Plain }]
+    let spare = [Tone::Plain, Tone::Ink].into_iter().find(|tone| !tones.contains(tone)).unwrap_or(Tone::Gold);
+    [wins(0), wins(1), Series { label: "draw".to_owned(), tone: spare }]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Tone::{Cool, Green, Ink, Plain, Warm};
+    use super::*;
+
+    #[test]
+    fn a_side_named_for_a_colour_has_it_and_the_other_differs() {
+        for (names, tones) in [
+            (["english", "french"], [Warm, Cool]),
+            (["Blue", "french"], [Cool, Warm]),
+            (["hundred", "red_army"], [Cool, Warm]),
+            (["greens", "blues"], [Green, Cool]),
+            (["white", "black"], [Plain, Ink]),
+            (["red", "orange"], [Warm, Cool]),
+        ] {
+            assert_eq!(side_tones(&names.map(str::to_owned)), tones, "{names:?}");
+        }
+    }
 }

@@ -49,6 +49,8 @@ pub struct Context<'a> {
     /// How many of the warnings the listener has heard.
     announced: usize,
     has_told_of_edition: bool,
+    /// The overrides that make the battles a what-if, each as `PATH=VALUE`. A page has them in its heading.
+    pub changes: Vec<String>,
     /// The caller finishes these once the task has returned.
     pub outputs: Outputs,
 }
@@ -61,6 +63,7 @@ impl<'a> Context<'a> {
             warnings: Vec::new(),
             announced: 0,
             has_told_of_edition: false,
+            changes: Vec::new(),
             outputs: Outputs::new(prints_json),
         }
     }

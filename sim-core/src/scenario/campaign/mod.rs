@@ -9,7 +9,6 @@ use super::rule_set::{RuleSet, Series};
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertain, Uncertainty};
 use super::{Draft, Scenario};
-use crate::describe::stage::Stage;
 use crate::document::exact::Exact;
 use crate::document::node::Node;
 use crate::document::overrides::Override;
@@ -78,10 +77,10 @@ impl Campaign {
     }
 
     /// The names and the ground of battle `index`.
-    pub(crate) fn stage(&self, index: usize) -> Stage {
+    pub(crate) fn scenario(&self, index: usize) -> Scenario {
         let entries = self.bare_draft().lay_out(self.document.clone()).expect("it has been checked");
         let mut battles = entries.iter().flat_map(|entry| std::iter::repeat_n(&entry.scenario, entry.repeats));
-        battles.nth(index).expect("it has this battle").stage()
+        battles.nth(index).expect("it has this battle").clone()
     }
 
     /// Battle `index` of a run, without the campaign's own columns.

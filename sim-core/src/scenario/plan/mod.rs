@@ -101,6 +101,12 @@ impl<A: Copy + PartialEq> Plan<A> {
 #[derive(Debug)]
 pub(crate) struct Plans<A>(Vec<(GroupId, Vec<Entry<A>>)>);
 
+impl<A> Default for Plans<A> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
 impl<A: Copy> Plans<A> {
     /// Finds the groups that the entries name, and checks that each `go` stays within the field's north-east `corner`.
     pub fn link<S, G>(

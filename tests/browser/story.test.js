@@ -1,0 +1,161 @@
+// What the viewer tells: its log, its turning points, its legend and a unit's story.
+import assert from "node:assert/strict";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { ROOT, battlesim, folder, picture, step, withPage } from "./support.js";
+
+const PAIR = join(ROOT, "tests/browser/pair.toml");
+const ROUT = join(ROOT, "tests/formats/dma-edition-2.replay");
+const RELEASED = join(ROOT, "tests/formats/0.1.0/replays");
+
+const eventsOf = (...battle) =>
+  battlesim("replay", ...battle, "--json")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+/** The sentences of the text replay, each after its step. */
+function toldInText(battle) {
+  const told = [];
+  let heading = null;
+  for (const line of battlesim("replay", ...battle, "--verbose").split("\n")) {
+    const [, own, sentence] = line.match(/^(Step \d+)? {2,}(\S.*)/) ?? [];
+    heading = own ?? (sentence ? heading : null);
+    if (heading && sentence !== "nothing happens") told.push(`${heading}: ${sentence}`);
+  }
+  return told;
+}
+
+async function toldInLog(page) {
+  await page.selectOption("#filter", "routine");
+  await page.keyboard.press("End");
+  while (await page.isVisible("#more")) await page.click("#more");
+  let heading;
+  return (await page.locator("#log li").allTextContents()).flatMap((line) => {
+    const own = line.match(/^(Step \d+|Before the battle)( ·|$)/)?.[1];
+    heading = own ?? heading;
+    return own ? [] : `${heading}: ${line}`;
+  });
+}
+
+const stored = readdirSync(RELEASED).filter((file) => file.endsWith(".replay"));
+const playthroughs = ["dma", "skirmish", "napoleonic"].map((rules) => [
+  join(ROOT, `tests/playthroughs/${rules}.toml`),
+  "--set",
+  "edition=2",
+]);
+
+for (const battle of [[ROUT], ...playthroughs, ...stored.map((file) => [join(RELEASED, file)])]) {
+  test(`the log tells every event that the text replay does, in ${battle[0].replace(ROOT, "")}`, () =>
+    withPage(["replay", ...battle], async (page) => {
+      const [text, log] = [toldInText(battle), await toldInLog(page)];
+      assert.ok(text.length > 0);
+      const missing = text.filter((line) => !log.includes(line) || !log.splice(log.indexOf(line), 1));
+      assert.deepEqual(missing, []);
+    }));
+}
+
+test("each step's main events come first in the log, and the filter leaves out the rest", () =>
+  withPage(["replay", ROUT], async (page) => {
+    await page.click('#marks [data-kind="break"]');
+    assert.match(await page.locator("#log li").nth(1).textContent(), /^red breaks/);
+    assert.match(await page.textContent("#log"), /misses/);
+    await page.selectOption("#filter", "morale");
+    const lines = await page.locator("#log li:not(.heading)").allTextContents();
+    assert.ok(lines.length > 1 && lines.every((line) => /breaks|is routing|rallies/.test(line)), String(lines));
+  }));
+
+test("each turning point is one click away, and the battle ends on why it was lost", () =>
+  withPage(["replay", ROUT], async (page) => {
+    const events = eventsOf(ROUT);
+    const broke = events.findIndex((event) => event.event === "broke");
+    const expected = {
+      contact: events.find((event) => ["blow", "charge", "first_strike"].includes(event.attack)).step,
+      charge: events.find((event) => event.attack === "charge").step,
+      rout: events.find((event) => event.condition === "routing").step,
+      break: events[broke].step,
+      pursuit: events[broke].step + 1,
+      end: events.at(-1).step,
+    };
+    for (const place of ["#marks", "#turning-points"]) {
+      for (const [kind, wanted] of Object.entries(expected)) {
+        await page.locator(`${place} [data-kind="${kind}"]`).first().click();
+        assert.equal(await step(page), wanted, kind);
+      }
+    }
+    const lost = events.slice(0, broke).filter((event) => event.fate === "killed").length;
+    assert.match(await page.textContent("h1"), new RegExp(`^blue wins .*: red broke, with ${lost} of 12 lost`));
+    assert.match(await page.textContent("#caption"), /^blue won because red broke.* from the blows of blue knight/);
+  }));
+
+test("a leader's fall is a turning point", () =>
+  withPage(["replay", PAIR, "--set", "units.post.leadership=2"], async (page) => {
+    await page.click('#marks [data-kind="leader"]');
+    // Three steps bring the first of ten blows.
+    assert.equal(await step(page), 12);
+    assert.match(await page.textContent("#legend"), /leader/);
+    assert.match(await page.textContent(".warning"), /has a leader, but none of its units has `morale`/);
+  }));
+
+test("the legend has every mark, and no two are alike", async () => {
+  const wanted = [
+    [
+      ROUT,
+      "its front, mounted, wavering, routing, out of ammunition, charge, first strike, splash, from the side or rear",
+    ],
+    [ROUT, "taken prisoner, mud, stakes, rough going, water, forest"],
+    ["knights", "mounted, leader, killed, heavily wounded, dismounted, charge"],
+  ];
+  for (const [battle, marks] of wanted) {
+    await withPage(["replay", battle], async (page) => {
+      const entries = await page.$$eval("#legend span:has(canvas)", (all) =>
+        all.map((entry) => [entry.textContent, entry.firstChild.toDataURL()]),
+      );
+      const swatches = marks.split(", ").map((mark) => new Map(entries).get(mark) ?? assert.fail(`no ${mark}`));
+      assert.equal(new Set(swatches).size, swatches.length);
+    });
+  }
+});
+
+test("a rider looks unlike a man on foot", async () => {
+  const pictures = [];
+  for (const change of ["name=x", "units.rider.tags=[]"]) {
+    await withPage(["replay", PAIR, "--set", change], async (page) => pictures.push(await picture(page)));
+  }
+  assert.ok(pictures[0] !== pictures[1]);
+});
+
+test("a unit's details have its hits left and its whole story", () =>
+  withPage(["replay", PAIR, "--set", "sides.red.groups.one.at=[39, 38]"], async (page) => {
+    await page.keyboard.press("Shift+N");
+    await page.fill("#scrub", "9");
+    // Seven blows of two hits each, from step 3.
+    assert.match(await page.textContent("#unit-state"), /facing south; hits left: 6 of 20; wounded/);
+    const story = await page.locator("#unit-story li").allTextContents();
+    assert.equal(story.filter((line) => line.endsWith("and hits")).length, 7);
+  }));
+
+test("a figure's details drop the gear that he has thrown, and round his cost", () => {
+  const scenario = `rules = "skirmish"
+    field = { width = 4, length = 4 }
+    units.thrower = { gear = ["javelin", "sword"], cost = 1.183333 }
+    sides.red.groups.one = { unit = "thrower", count = 1 }
+    sides.blue.groups.one = { unit = "thrower", count = 1 }`;
+  writeFileSync(join(folder, "throw.toml"), scenario);
+  const thrown = eventsOf("throw.toml").find((event) => event.event === "dropped");
+  return withPage(["replay", "throw.toml"], async (page) => {
+    await page.keyboard.press(thrown.unit === 0 ? "n" : "Shift+N");
+    assert.match(await page.textContent("#unit-facts"), /gear: javelin, sword .*cost: 1\.183 /);
+    await page.fill("#scrub", String(thrown.step));
+    assert.match(await page.textContent("#unit-facts"), /gear: sword /);
+  });
+});
+
+test("a saved what-if still says so in its heading", () => {
+  battlesim("replay", PAIR, "--set", "units.post.hits=2", "--save", "what-if.replay");
+  return withPage(["replay", "what-if.replay"], async (page) => {
+    assert.equal(await page.textContent("header .what-if"), "What if: units.post.hits=2");
+  });
+});
