@@ -1,6 +1,6 @@
 use sim_core::{Attack, Card, Event, Formation};
 
-use super::{STEADY, count, scene};
+use super::{STEADY, action, count, scene};
 use crate::support::{Battle, battles, watch};
 
 fn first_formed(battle: &Battle, id: u32, wanted: Formation) -> Option<u32> {
@@ -26,7 +26,8 @@ fn infantry_is_in_square_before_cavalry_can_reach_it_and_leaves_it_afterwards() 
     let blue = ["heavy 500 640, orders = ['walk x5', 'retreat x9', 'stand x9']", "foot 900 900, algorithm = 'hold'"];
     let battle = watch(&scene(&["foot 500 500, algorithm = 'hold'"], &blue, &["max_steps=12"]), 0);
     // The horse is 40 cm off after five turns, and 60 after seven; it reaches 48, and the margin is 10.
-    assert_eq!([Formation::Square, Formation::Line].map(|it| first_formed(&battle, 0, it)), [Some(6), Some(7)]);
+    // The square stands for two turns more.
+    assert_eq!([Formation::Square, Formation::Line].map(|it| first_formed(&battle, 0, it)), [Some(6), Some(9)]);
 }
 
 #[test]
@@ -112,4 +113,59 @@ fn a_side_that_holds_until_its_turn_wins() {
     let scenario =
         scene(&["foot 500 500, algorithm = 'hold'"], &[WAITING], &["sides.blue.holds_until=7", "max_steps=7"]);
     assert_eq!(watch(&scenario, 0).ending(), (Some(1), "held", 7));
+}
+
+#[test]
+fn no_length_of_table_leaves_infantry_too_little_time_to_form_square() {
+    for edition in ["edition=1", "edition=2"] {
+        let wins = (150..=180).step_by(5).map(|length| {
+            let changes = [edition, &format!("field.length={length}")];
+            count(&action(&["foot, count = 8"], &["horse, count = 8"], &changes), 200, |it| {
+                it.outcome.winner == Some(0)
+            })
+        });
+        let wins: Vec<_> = wins.collect();
+        assert!(wins.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 30), "{edition}: {wins:?}");
+    }
+}
+
+#[test]
+fn a_battery_behind_a_wood_does_not_limber_and_unlimber_turn_after_turn() {
+    let wood = "field.features=[{ kind = 'forest', x = [0, 240], y = [80, 100] }]";
+    for edition in ["edition=1", "edition=2"] {
+        let scenario = action(&["guns, count = 3"], &["foot 115 130, algorithm = 'hold'"], &[edition, wood]);
+        for battle in battles(&scenario) {
+            assert_eq!(battle.outcome.end, "broken", "{edition}");
+            assert!((0..3).all(|id| !undoes_its_drill_twice(&battle, id)), "{edition}");
+        }
+    }
+}
+
+#[test]
+fn a_battalion_does_not_go_in_and_out_of_square_turn_after_turn() {
+    let army = ["foot, count = 4", "horse, count = 2", "heavy", "guns"];
+    for edition in ["edition=1", "edition=2"] {
+        for battle in battles(&action(&army, &army, &[edition])) {
+            assert!((0..16).all(|id| !undoes_its_drill_twice(&battle, id)), "{edition}");
+        }
+    }
+}
+
+/// Whether it goes from one formation to another, back, and there again, in three turns running.
+fn undoes_its_drill_twice(battle: &Battle, id: u32) -> bool {
+    let mut changes: Vec<_> = battle.formations(id).into_iter().map(|(turn, formed)| (turn, formed.0)).collect();
+    // A rout disperses it without an order.
+    changes.retain(|change| change.1 != Formation::Dispersed);
+    changes.dedup_by_key(|change| change.1);
+    changes.windows(4).any(|it| it[0].1 == it[2].1 && it[1].1 == it[3].1 && it[3].0 - it[1].0 <= 2)
+}
+
+#[test]
+fn cavalry_alone_throws_itself_at_a_steady_square_only_in_edition_1() {
+    for (edition, charges) in [("edition=1", 40), ("edition=2", 0)] {
+        let blue = ["foot 115 150, formation = 'square', algorithm = 'hold'"];
+        let scenario = action(&["heavy, count = 2"], &blue, &[edition]);
+        let has_charged = |battle: &Battle| (0..2).flat_map(|id| battle.cards(id)).any(|card| card.1 == Card::Attack);
+        assert_eq!(count(&scenario, 40, has_charged), charges, "{edition}");
+    }
 }

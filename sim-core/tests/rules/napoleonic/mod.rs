@@ -2,12 +2,15 @@
 
 mod backwards;
 mod chains;
+mod concert;
 mod doctrine;
 mod fatigue;
 mod fire;
 mod generals;
 mod melee;
+mod mirrors;
 mod orders;
+mod plans;
 mod properties;
 mod relations;
 
@@ -38,6 +41,12 @@ fn text(red: &[&str], blue: &[&str]) -> String {
 
 fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
     try_compile(&text(red, blue), changes).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// The same in edition 2, on a table of 240 by 240, where an army breaks and a stalemate is called as usual.
+fn action(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
+    let usual = ["constants.army_breaks_at=0.3", "constants.stalemate_turns=15"];
+    scene(red, blue, &[&["edition=2", "field.width=240", "field.length=240"], &usual[..], changes].concat())
 }
 
 fn refusal(red: &[&str], changes: &[&str]) -> String {

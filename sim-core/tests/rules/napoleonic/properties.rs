@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use sim_core::{Event, Fate, Position, Surface};
 
 use super::text;
-use crate::support::{SEED, figure, try_compile, watch};
+use crate::support::{SEED, figure, surfaces_touching, try_compile, watch};
 
 const ARMS: [&str; 7] = ["foot", "horse", "heavy", "guns", "horse_guns", "heavy_guns", "general"];
 const CARDS: [&str; 12] = [
@@ -107,7 +107,7 @@ proptest! {
                 }
                 Event::Moved { unit, to: at @ Position { x, y } } | Event::Entered { unit, at: at @ Position { x, y } } => {
                     prop_assert!(!units[unit.index()].2 && (0..=1400).contains(&x) && (0..=1400).contains(&y));
-                    prop_assert_ne!(ground.tiles[ground.index_of(at)].surface, Surface::Water);
+                    prop_assert_ne!(surfaces_touching(&ground, at), [Surface::Water; 4]);
                 }
                 Event::Attacked { unit, target, .. } => prop_assert!(units[unit.index()].0 != units[target.index()].0 && !units[unit.index()].2 && !units[target.index()].2),
                 _ => {}

@@ -87,7 +87,7 @@ impl Concert {
             bombardment_turns: c.whole(
                 House,
                 "bombardment_turns",
-                20,
+                30,
                 0..=100,
                 "The longest that a concerted attack waits while its guns fire",
             ) as u32,

@@ -17,6 +17,7 @@ use crate::rules::napoleonic::geometry::Heading;
 use crate::rules::napoleonic::orders::{COMPASS, MOST_ENTRIES, Recipient, Script};
 use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::rules::napoleonic::{to_cm, to_mm};
+use crate::scenario::algorithm::read_algorithm;
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::FeatureReader;
 use crate::scenario::plan::Plan;
@@ -137,7 +138,7 @@ impl GroupKeys {
             at: at.map(|([x, y], item)| (Point { x: to_mm(x), y: to_mm(y) }, item.place().clone())),
             front: read_front(table, super::MOST_UNITS_A_SIDE),
             facing: table.key("facing", "A point of the compass, or degrees clockwise from north").read(Bearing),
-            stance: read_stance(table),
+            stance: read_algorithm(table, &Stance::NAMED, Stance::Advance),
             plan: Plan::read(table, &Stance::NAMED),
             is_reserve: table.key("reserve", "Whether it waits to be committed").read_or(Flag, false),
             wait: read_wait(table),
@@ -186,39 +187,6 @@ impl Kind<'_> for Bearing {
 
     fn fact(&self, heading: &Heading) -> Fact {
         heading.degrees().into()
-    }
-}
-
-fn read_stance(table: &mut Table<'_>) -> Stance {
-    let algorithm = Algorithm { edition: table.report.edition };
-    table.key("algorithm", "How it behaves").read_or(algorithm, Stance::Advance)
-}
-
-/// A [`Stance`] that the scenario's edition has.
-struct Algorithm {
-    edition: u32,
-}
-
-impl Algorithm {
-    const ALL: Choice<'static, Stance> = Choice("algorithm", &Stance::NAMED);
-}
-
-impl Kind<'_> for Algorithm {
-    type Value = Stance;
-
-    fn read(&self, item: &Item<'_>) -> Option<Stance> {
-        match Self::ALL.read(item)? {
-            Stance::Defend if self.edition < 2 => item.refuse_before(2, "is `defend`, an order of"),
-            stance => Some(stance),
-        }
-    }
-
-    fn shape(&self) -> Shape {
-        Self::ALL.shape()
-    }
-
-    fn fact(&self, stance: &Stance) -> Fact {
-        Self::ALL.fact(stance)
     }
 }
 

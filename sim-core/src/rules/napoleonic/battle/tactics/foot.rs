@@ -48,8 +48,9 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn cards_for_square(&mut self, id: usize, sighting: Sighting) -> Cards {
+        let is_hidden = || self.game.field.hides(self.units[id].block.centre, sighting.at);
         match self.units[id].formation {
-            Formation::Square if sighting.may_advance && sighting.gap_mm > self.musket_range_mm() => {
+            Formation::Square if sighting.may_advance && (sighting.gap_mm > self.musket_range_mm() || is_hidden()) => {
                 self.approach(id, sighting, Card::Walk, self.constants.tactics.firefight_mm)
             }
             Formation::Square => stand(),

@@ -64,7 +64,10 @@ impl<O: Observer> Battle<'_, O> {
         let (unlimber_mm, limber_mm) = match is_hidden {
             true if enemy.task == Task::Advance && enemy.is_battalion() => (canister.range_mm(), far_mm),
             true => (ZONE_MARGIN_MM / 2, far_mm),
-            false if !self.is_concerted(id) || bearing.is_coming => (shot.zones_mm[1], far_mm),
+            // An enemy who is coming will be in the zone by the time that it fires.
+            false if !self.is_concerted(id) || bearing.is_coming => {
+                (shot.zones_mm[1] + if enemy.has_advanced { ZONE_MARGIN_MM } else { 0 }, far_mm)
+            }
             false if self.is_assault_on(id) => (shot.zones_mm[0], shot.zones_mm[0] + ZONE_MARGIN_MM),
             false => (shot.zones_mm[1], shot.zones_mm[2]),
         };

@@ -48,7 +48,12 @@ impl<O: Observer> Battle<'_, O> {
     /// Fires, after turning to the enemy if he is not before it.
     pub(super) fn face_and_fire(&mut self, id: usize, sighting: Sighting) -> Cards {
         let unit = &self.units[id];
-        if unit.has_no_flank() || (unit.block.faces(sighting.at) && !unit.is_retreating) {
+        // To a line that stands aslant, the nearest part of the enemy may be outside its arc of fire.
+        let cannot_bear = || {
+            let nearest = || unit.block.closest_points(&self.units[sighting.enemy].block).1;
+            sighting.gap_mm <= self.constants.fire.range_mm(unit.arm) && !unit.block.faces(nearest())
+        };
+        if unit.has_no_flank() || (unit.block.faces(sighting.at) && !unit.is_retreating && !cannot_bear()) {
             return stand();
         }
         match self.turn_toward(id, sighting.at) {
