@@ -216,12 +216,16 @@ impl Fate {
 
 /// Whoever watches a battle. Battles are generic over it, so `Unobserved` costs nothing.
 pub(crate) trait Observer {
+    const IS_WATCHING: bool = true;
+
     fn see(&mut self, event: Event);
 }
 
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {
+    const IS_WATCHING: bool = false;
+
     #[inline(always)]
     fn see(&mut self, _: Event) {}
 }

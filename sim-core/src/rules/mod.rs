@@ -67,6 +67,9 @@ mod tests {
 
     /// Whether every key of the `part` is in the `whole`, and is not said there to need a later edition.
     fn is_within(part: &Value, whole: &Value) -> bool {
+        if let Some(choices) = whole["anyOf"].as_array().filter(|_| part["anyOf"].is_null()) {
+            return choices.iter().any(|choice| is_within(part, choice));
+        }
         let keys = part["properties"].as_object().into_iter().flatten();
         let mut inner = keys.map(|(key, schema)| (schema, &whole["properties"][key])).chain(
             ["items", "additionalProperties"]

@@ -1,5 +1,6 @@
 //! Scenarios: read as a [`Draft`], checked once, then played many times.
 
+pub(crate) mod algorithm;
 mod arena;
 pub(crate) mod arrival;
 mod balance;
@@ -140,7 +141,7 @@ impl Scenario {
     }
 
     /// `None` if nothing is uncertain.
-    fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
+    pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let Redrawn { uncertainty, strength_factor } = self.redrawn.as_ref()?;
         Some(uncertainty.draw(purpose, seed, run, |document| draft::check_drawn(self.rules, document, strength_factor)))
     }

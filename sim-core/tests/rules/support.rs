@@ -1,6 +1,6 @@
 //! Compiling scenes, and judging sampled figures.
 
-use sim_core::{Draft, Event, Fate, Outcome, Override, Position, Scenario, UnitId};
+use sim_core::{Draft, Event, Fate, Ground, Outcome, Override, Position, Scenario, Surface, UnitId};
 
 pub const SEED: u64 = 1;
 
@@ -77,6 +77,12 @@ impl Battle {
     pub fn ending(&self) -> (Option<usize>, &str, u32) {
         (self.outcome.winner, self.outcome.end, self.outcome.steps)
     }
+}
+
+/// The ground at a place, which is that of several tiles if it lies on an edge.
+pub fn surfaces_touching(ground: &Ground, Position { x, y }: Position) -> [Surface; 4] {
+    [(x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1)]
+        .map(|(x, y)| ground.tiles[ground.index_of(Position { x: x.max(0), y: y.max(0) })].surface)
 }
 
 pub fn figure(scenario: &Scenario, outcome: &Outcome, name: &str) -> u64 {

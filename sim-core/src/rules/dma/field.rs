@@ -173,10 +173,12 @@ impl Field {
     fn link(&mut self, area: Rect) {
         let grid = self.grid;
         let area = area.within(self.open);
+        let is_all_open = !self.may_have_walls(area.grown(1).within(self.open));
         let mut all_links = Vec::new();
         for at in area.positions() {
             let neighbours = self.neighbours(grid.cell(at));
-            let links = neighbours.keeping(|way| self.is_adjacent(grid.cell(at), way));
+            let links =
+                if is_all_open { neighbours } else { neighbours.keeping(|way| self.is_adjacent(grid.cell(at), way)) };
             all_links.push(links);
             if links != neighbours {
                 self.walled = self.walled.union(Rect::at(at));
@@ -186,11 +188,19 @@ impl Field {
         let exits = Arc::make_mut(&mut self.exits);
         for (cell, links) in area.positions().map(|at| grid.cell(at)).zip(all_links) {
             spots[cell.index()].links = links;
-            for way in Ways::ALL {
-                let cells = &mut exits[cell.word()][way.index()];
-                *cells = if links.contains(way) { *cells | cell.bit() } else { *cells & !cell.bit() };
+            let exits = &mut exits[cell.word()];
+            exits.iter_mut().for_each(|cells| *cells |= cell.bit());
+            for way in Ways::ALL & !links {
+                exits[way.index()] &= !cell.bit();
             }
         }
+    }
+
+    fn may_have_walls(&self, area: Rect) -> bool {
+        let cells = || area.positions().map(|at| self.grid.cell(at));
+        let heights = || cells().map(|cell| self.height(cell));
+        heights().max() > heights().min().map(|lowest| lowest + self.max_climb)
+            || cells().any(|cell| self.is_water(cell))
     }
 
     /// House: cells across a wall, or diagonally between two wall cells, are not

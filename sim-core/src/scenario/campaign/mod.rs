@@ -76,11 +76,15 @@ impl Campaign {
         Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, |document| draft.link_battles(document)))
     }
 
-    /// The names and the ground of battle `index`.
+    /// Battle `index` as it is written, before any survivors are carried into it.
     pub(crate) fn scenario(&self, index: usize) -> Scenario {
         let entries = self.bare_draft().lay_out(self.document.clone()).expect("it has been checked");
-        let mut battles = entries.iter().flat_map(|entry| std::iter::repeat_n(&entry.scenario, entry.repeats));
-        battles.nth(index).expect("it has this battle").clone()
+        let mut battles = 0;
+        let entry = entries.into_iter().find(|entry| {
+            battles += entry.repeats;
+            index < battles
+        });
+        entry.expect("it has this battle").scenario
     }
 
     /// Battle `index` of a run, without the campaign's own columns.

@@ -145,3 +145,24 @@ fn an_error_names_its_battle_and_the_key_that_was_meant() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn a_napoleonic_side_with_nobody_left_wins_nothing() {
+    let text = "rules = 'napoleonic'
+        field = { width = 246, length = 140 }
+        units.light = { arm = 'light_cavalry', status = 'A' }
+        units.heavy = { arm = 'heavy_cavalry', status = 'A' }
+        sides.red.groups = { a = { unit = 'light', count = 1 }, b = { unit = 'heavy', count = 1 } }
+        sides.blue.groups = { a = { unit = 'light', count = 1 }, b = { unit = 'light', count = 2, algorithm = 'hold' } }
+        battles = [{ repeat = 5 }]";
+    let campaign = compile(text, &[]);
+    let mut emptied = 0;
+    for row in (0..500).flat_map(|run| rows(&campaign, run)) {
+        for (index, side) in [(0.0, "red"), (1.0, "blue")] {
+            let is_empty = row[&format!("{side}_left")] == 0.0;
+            emptied += u32::from(is_empty);
+            assert!(!is_empty || row["winner"] != index, "{row:?}");
+        }
+    }
+    assert!(emptied > 0);
+}

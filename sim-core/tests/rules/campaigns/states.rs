@@ -268,34 +268,33 @@ fn no_man_and_no_coin_appears_or_vanishes() {
     }
 }
 
+/// The duel, with blue's nine men out of the way, and one of another role in front of the champion.
+fn with_victim_of_role(role: &str, changes: &[&str], name: &str) -> Vec<f64> {
+    let groups = "blue.groups.men = { unit = 'victim', count = 9, at = [0, 13] }
+        blue.groups.other = { unit = 'other', count = 1,";
+    let text = DUEL
+        .replace("[sides]", &format!("other = {{ role = '{role}', algorithm = 'hold' }}\n[sides]"))
+        .replace("blue.groups.men = { unit = 'victim', count = 1,", groups);
+    column(&text, &[&BARREN_TOWN[..], &["max_steps=1"], changes].concat(), name)
+}
+
 #[test]
 fn each_dead_civilian_is_restored_out_of_the_warriors_however_many_are_left() {
     for role in ["civilian", "king"] {
-        let changes = [
-            &format!("units.villager={{ role = '{role}', algorithm = 'hold' }}"),
-            "sides.blue.groups.men={ unit = 'victim', count = 9, at = [0, 13] }",
-            "sides.blue.groups.villager={ unit = 'villager', count = 1, at = [5, 7.1] }",
-            "constants.holding.village.own.warriors=0",
-            "campaign.sides.blue.civilians=10",
-            "max_steps=1",
-        ];
-        assert_eq!(duel(&changes, "blue_lost_villager"), [1.0; 8], "{role}");
-        assert_eq!(duel(&changes, "blue_civilians"), [11.0; 8]);
-        assert_eq!(duel(&changes, "blue_strength"), [8.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0]);
+        let changes = ["constants.holding.village.own.warriors=0", "campaign.sides.blue.civilians=10"];
+        let duel = |name| with_victim_of_role(role, &changes, name);
+        assert_eq!(duel("blue_lost_other"), [1.0; 8], "{role}");
+        assert_eq!(duel("blue_civilians"), [11.0; 8]);
+        assert_eq!(duel("blue_strength"), [8.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0]);
     }
 }
 
 #[test]
 fn a_warrior_is_appointed_in_place_of_a_dead_or_captive_commander() {
-    let changes = [
-        "units.chief={ role = 'commander', algorithm = 'hold' }",
-        "sides.blue.groups.men={ unit = 'victim', count = 9, at = [0, 13] }",
-        "sides.blue.groups.chief={ unit = 'chief', count = 1, at = [5, 7.1] }",
-        "sides.blue.break_at=0.01",
-        "max_steps=1",
-    ];
-    assert_eq!(duel(&changes, "blue_killed"), [1.0; 8]);
-    assert_eq!(duel(&[&changes[..], &WOUNDING[..]].concat(), "blue_start_chief"), [1.0; 8]);
+    let duel = |changes: &[&str], name| with_victim_of_role("commander", changes, name);
+    let breaks = "sides.blue.break_at=0.01";
+    assert_eq!(duel(&[breaks], "blue_killed"), [1.0; 8]);
+    assert_eq!(duel(&[breaks, WOUNDING[0], WOUNDING[1]], "blue_start_other"), [1.0; 8]);
     // With no breaking point to speak of, only the commander's death can lose these battles.
-    assert_eq!(duel(&[&changes[..], &["sides.blue.break_at=1"]].concat(), "winner"), [0.0; 8]);
+    assert_eq!(duel(&[], "winner"), [0.0; 8]);
 }

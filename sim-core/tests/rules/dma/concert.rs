@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-use sim_core::{Attack, Event, Scenario};
+use sim_core::{Attack, Condition, Event, Position, Scenario};
 
 use super::shipped::{RUNS, battle, outcomes, score};
 use crate::support::{Battle, battles, watch};
@@ -50,6 +50,61 @@ fn the_line_stands_in_the_centre_with_riders_beside_it_and_shooters_behind() {
         assert!(bows.iter().all(|bow| bow.2 < y));
         assert!(knights.iter().all(|knight| knight.1 > x) && horse.iter().all(|rider| rider.1 < x));
     }
+}
+
+#[test]
+fn the_wings_keep_their_files_when_the_enemy_masses_on_one_side() {
+    let red =
+        ["light_horse, count = 6, at = [0, 3]", "knight, count = 8, at = [6, 3]", "spearman, count = 12, at = [14, 3]"];
+    let red = red.map(|group| format!("{group}, algorithm = 'hold'"));
+    for battle in battles(&battle(&red.each_ref().map(String::as_str), &ALL_ARMS, &[])) {
+        let riders = (26 + 14..26 + 22).chain(26 + 58..26 + 64);
+        for track in riders.map(|id| battle.track(id)) {
+            assert!(track.iter().filter(|place| place.0 <= 6).all(|place| place.1 == track[0].1), "{track:?}");
+        }
+    }
+}
+
+#[test]
+fn shooters_pass_over_a_nearer_enemy_who_takes_far_more_shots() {
+    // A man-at-arms takes 4 × 15 shots on average, and a peasant 2 × 4.
+    let blue = [
+        "man_at_arms, count = 1, at = [10, 9], algorithm = 'hold'",
+        "peasant, count = 1, at = [10, 12], algorithm = 'hold'",
+    ];
+    for (concerted, target) in [(true, 2), (false, 1)] {
+        let change = format!("sides.red.concerted={concerted}");
+        let battle = watch(&battle(&["longbowman, count = 1, at = [10, 5]"], &blue, &[&change]), 0);
+        assert_eq!(battle.attacks(0)[0], (1, target));
+    }
+}
+
+#[test]
+fn no_reserve_comes_on_beside_a_friend_who_is_running() {
+    let red = ["peasant, count = 12, at = [14, 1], algorithm = 'hold'", "peasant, count = 200, reserve = true"];
+    let mut entered_during_a_rout = 0;
+    for battle in battles(&battle(&red, &["knight, count = 12"], &["sides.red.concerted=false"])) {
+        let mut places = [None; 224];
+        let mut is_running = [false; 224];
+        for (_, event) in &battle.events {
+            match *event {
+                Event::Became { unit, condition: Condition::Routing } => is_running[unit.index()] = true,
+                Event::Recovered { unit, condition: Condition::Routing } | Event::Left { unit, .. } => {
+                    is_running[unit.index()] = false
+                }
+                Event::Moved { unit, to } => places[unit.index()] = Some(to),
+                Event::Entered { unit, at } => {
+                    let runners: Vec<Position> =
+                        (0..212).filter(|&id| is_running[id]).filter_map(|id| places[id]).collect();
+                    assert!(runners.iter().all(|runner| (runner.x - at.x).abs().max((runner.y - at.y).abs()) > 2));
+                    entered_during_a_rout += usize::from(!runners.is_empty());
+                    places[unit.index()] = Some(at);
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(entered_during_a_rout > 0);
 }
 
 #[test]
@@ -153,7 +208,7 @@ fn one_more_cell_of_field_moves_no_score_by_more_than_15_points() {
     for (red, blue) in [
         ("knight, count = 20", "man_at_arms, count = 27"),
         ("knight, count = 20", "light_horse, count = 32, algorithm = 'advance'"),
-        ("longbowman, count = 30", "spearman, count = 39"),
+        ("longbowman, count = 30", "spearman, count = 50"),
     ] {
         let scores: Vec<_> =
             (26..32).map(|length| score(&battle(&[red], &[blue], &[&format!("field.length={length}")]))).collect();

@@ -58,7 +58,7 @@ fn swordsmen_corner_archers_and_the_chase_is_short() {
 #[test]
 fn a_wounded_man_who_could_catch_nobody_leaves_the_field() {
     let changes = only("leg", Some("light"));
-    let changes = with(&changes, &[EDITION_2, "constants.wounds_to_heavy=9"]);
+    let changes = with(&changes, &[EDITION_2, "constants.wounds_to_heavy=5"]);
     let battle = watch(&scene(&["bow, mount = 'horse'", "sword"], &["a 5 8"], &["b 5 12"], &changes), 0);
     assert_eq!((battle.ending(), battle.departures(Fate::Withdrew)), ((Some(0), "withdrew", 4), vec![(4, 1)]));
 }

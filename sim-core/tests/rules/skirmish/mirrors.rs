@@ -1,5 +1,7 @@
 //! Random ground favours neither side, and keeps nobody from an enemy whom he can reach.
 
+use std::ops::Range;
+
 use sim_core::{Dice, Purpose, Scenario, Surface};
 
 use super::ground::ground;
@@ -30,8 +32,8 @@ fn on_small_table(types: &[&str], red: &[&str], blue: &[&str], changes: &[&str])
 }
 
 /// Red's wins, and all wins.
-fn wins(scenario: &Scenario, runs: u64) -> (u64, u64) {
-    let winners: Vec<_> = (0..runs).filter_map(|run| scenario.play(SEED, run).winner).collect();
+fn wins(scenario: &Scenario, runs: Range<u64>) -> (u64, u64) {
+    let winners: Vec<_> = runs.filter_map(|run| scenario.play(SEED, run).winner).collect();
     (winners.iter().filter(|&&side| side == 0).count() as u64, winners.len() as u64)
 }
 
@@ -41,7 +43,7 @@ fn archers_on_the_edges_of_mirrored_forests_are_even() {
     for step in ["constants.step_cm=20", "constants.step_cm=15", "constants.step_cm=23"] {
         let types = ["bow, algorithm = 'hold'"];
         let scenario = on_small_table(&types, &["a 2 3, count = 5"], &["a 2 5, count = 5"], &[&forests, step]);
-        let (red, all) = wins(&scenario.unwrap(), 600);
+        let (red, all) = wins(&scenario.unwrap(), 0..600);
         assert_chance(red, all, 0.5, step);
     }
 }
@@ -53,13 +55,14 @@ fn mirrored_armies_on_random_mirrored_ground_are_even() {
     let mut dice = Dice::new(SEED, Purpose::Battle, 0);
     for edition in EDITIONS {
         let (mut red_in_all, mut decided_in_all) = (0, 0);
-        for _ in 0..15 {
+        for case in 0..15 {
             let south = features(&mut dice, &KINDS, 3, [0, 4]);
             let mirrored =
                 south.iter().flat_map(|&(kind, [w, e, s, n])| [(kind, [w, e, s, n]), (kind, [w, e, 8.0 - n, 8.0 - s])]);
             let features = ground(&mirrored.collect::<Vec<_>>());
             let Some(scenario) = on_small_table(&types, &army, &army, &[&features, edition]) else { continue };
-            let (red, decided) = wins(&scenario, 120);
+            // Each case has dice of its own, so that the cases can be added up.
+            let (red, decided) = wins(&scenario, 120 * case..120 * (case + 1));
             if decided > 0 {
                 assert_chance(red, decided, 0.5, &format!("{edition} {features}"));
             }

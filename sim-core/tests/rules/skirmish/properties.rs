@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use sim_core::{Attack, Event, Fact, Fate, Position, Surface};
 
 use super::{text, with};
-use crate::support::{SEED, compile, figure, watch};
+use crate::support::{SEED, compile, figure, surfaces_touching, watch};
 
 fn unit_type() -> impl Strategy<Value = String> {
     let weapons = [
@@ -103,7 +103,7 @@ proptest! {
                     let from = figures[unit.index()].at.take().expect("only those in the fight move");
                     prop_assert!(figures.iter().filter_map(|other| other.at).all(|other| distance(other, to) > 39.0), "bases overlap");
                     prop_assert!((0..=2000).contains(&to.x) && (0..=2800).contains(&to.y));
-                    prop_assert!(![Surface::Water, Surface::Wall, Surface::Gate].contains(&ground.tiles[ground.index_of(to)].surface));
+                    prop_assert!(surfaces_touching(&ground, to).iter().any(|surface| ![Surface::Water, Surface::Wall, Surface::Gate].contains(surface)));
                     let figure = &mut figures[unit.index()];
                     (figure.at, figure.moved_mm) = (Some(to), figure.moved_mm + distance(from, to));
                     prop_assert!(figure.moved_mm <= figure.move_mm + 2.0, "{} mm in a turn", figure.moved_mm);

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use super::mode::Mode;
 use super::morale::Spirit;
 use super::orders::GroupState;
 use super::tactics::{Closing, News};
 use super::{Battle, Unit};
-use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
+use crate::engine::event::{Event, Fate, SideIndex, UnitId};
 use crate::engine::outcome::{Count, Ledger};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
@@ -69,7 +70,7 @@ impl Army {
     }
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     pub(super) fn enter(&mut self, id: UnitId, cell: Cell) {
         self.put_down(id, self.units[id.index()].troop, cell);
         self.order.push(id);
@@ -82,7 +83,7 @@ impl<O: Observer> Battle<'_, O> {
         let army = &mut self.armies[unit.troop.side];
         army.fighters_on_field += u32::from(unit.troop.is_fighter);
         army.able_to_run += u32::from(unit.troop.morale > 0);
-        if self.game.keeps_news {
+        if self.keeps_news() {
             self.take_first_post(id);
         }
         self.observer.see(Event::Entered { unit: id, at: self.field.grid.position(cell) });
@@ -114,7 +115,7 @@ impl<O: Observer> Battle<'_, O> {
             army.fighters_present -= fighter;
             army.has_any_withdrawn |= unit.troop.is_fighter;
         }
-        if self.game.has_morale {
+        if self.has_morale() {
             self.leave_with_morale(id, fate);
         }
         self.check_defeat(side);
@@ -148,13 +149,13 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn bring_on_reserves(&mut self) {
         let is_last_chance = self.is_stalemate();
         for side in 0..2 {
-            let is_time = self.game.are_concerted[side] && self.is_time_for_reserve(side);
+            let is_time = self.is_concerted(side) && self.is_time_for_reserve(side);
             let army = &mut self.armies[side];
             let wanted =
                 if is_time || is_last_chance || army.fighters_on_field == 0 { usize::MAX } else { army.called };
             army.called = wanted.min(army.reserve.len());
             while self.armies[side].called > 0
-                && let Some(cell) = self.free_cell_on_edge(side)
+                && let Some(cell) = self.free_cell_on_edge(side).filter(|&cell| !self.has_runners_near(side, cell))
                 && let Some(id) = self.armies[side].reserve.pop_front()
             {
                 self.armies[side].called -= 1;
@@ -210,8 +211,7 @@ impl<O: Observer> Battle<'_, O> {
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
         let edge = self.game.edge_row(side);
         let grid = self.field.grid;
-        let doubled_x =
-            if self.game.are_concerted[side] { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
+        let doubled_x = if self.is_concerted(side) { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
         let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - doubled_x).abs();
         let is_free = |cell: &Cell| {
             !self.boards[0].contains(*cell) && !self.boards[1].contains(*cell) && !self.field.is_water(*cell)

@@ -1,9 +1,10 @@
 //! What a blow or a shot does. All of it is house rules.
 
+use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
+use crate::engine::event::{Attack, Condition, Event, Fate, UnitId};
 use crate::rules::dma::space::grid::{Cell, Quarter, Rect, Way};
 
 /// One blow or shot.
@@ -25,20 +26,20 @@ pub(super) enum Approach {
     Hindered,
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Strikes the enemy who stands that `way`, turning to him if he is not in front.
-    #[inline]
+    #[inline(always)]
     pub(super) fn strike(&mut self, id: UnitId, way: Way, approach: Approach) {
         let Unit { cell, facing, .. } = self.units[id.index()];
         let target = self.crowd.occupant(self.field.grid.step(cell, way));
         let mut strike = Strike { unit: id, target, attack: Attack::Blow, quarter: Quarter::Front };
-        if self.game.constants.combat.units_face {
+        if self.units_face() {
             if !facing.front().contains(way) {
                 self.face(id, way);
             }
             strike.quarter = self.units[target.index()].facing.quarter_of(way.opposite());
         }
-        if approach != Approach::Standing && self.game.has_modifiers {
+        if approach != Approach::Standing && self.has_modifiers() {
             if self.is_braced(strike) {
                 self.strike_first(target, id);
                 // In miniature melee the answer to a first strike may be the end of the braced unit.
@@ -95,17 +96,20 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn loose(&mut self, id: UnitId, cell: Cell) {
         let target = self.crowd.occupant(cell);
         self.resolve(Strike { unit: id, target, attack: Attack::Shot, quarter: Quarter::Front });
-        if self.units[id.index()].troop.has_shot_traits {
-            self.splash(id, cell);
+        let troop = self.units[id.index()].troop;
+        if troop.has_shot_traits {
+            if let Some(radius) = troop.stats.traits.splash {
+                self.splash(id, cell, radius as i32);
+            }
             self.count_shot(id);
         }
     }
 
     /// Each other unit within the radius of the target takes a roll of its own: enemies, and then friends.
     #[inline(never)]
-    fn splash(&mut self, id: UnitId, centre: Cell) {
+    fn splash(&mut self, id: UnitId, centre: Cell, radius: i32) {
         let Unit { troop, cell: own_cell, .. } = self.units[id.index()];
-        let area = Rect::at(self.field.grid.position(centre)).grown(troop.stats.traits.splash.unwrap_or(0) as i32);
+        let area = Rect::at(self.field.grid.position(centre)).grown(radius);
         let mut targets = Vec::new();
         for side in [1 - troop.side, troop.side] {
             self.boards[side].for_each_in(area, |cell| {
@@ -142,22 +146,22 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// A hit takes the attacker's `damage` from the target's `hits`.
-    #[inline]
+    #[inline(always)]
     fn resolve(&mut self, strike: Strike) {
         let Strike { unit: id, target, attack, quarter } = strike;
         self.last_action_step = self.step;
         self.first_attack_step = self.first_attack_step.min(self.step);
-        if self.game.has_morale {
+        if self.has_morale() {
             if let Some(pursuit) = self.pursuit_of(target) {
                 return self.attack_pursued(strike, pursuit);
             }
             self.shake_by_attack(strike);
         }
         let (wins, total) = self.chance_to_hit(strike);
-        if self.game.keeps_news {
+        if self.keeps_news() {
             self.note_attack(strike, (wins, total));
         }
-        if !self.miniatures.is_empty() {
+        if self.has_miniatures() {
             return match attack.is_shot() {
                 true => self.loose_missile(id, target, Chance::of_ratio((wins, total))),
                 false => self.exchange_blows(strike),

@@ -1,7 +1,8 @@
 //! What siege towers build in an assault: bridges and ramps.
 
 use super::Battle;
-use crate::engine::event::{Condition, Event, Fate, Observer, UnitId};
+use super::mode::Mode;
+use crate::engine::event::{Condition, Event, Fate, UnitId};
 use crate::engine::ground::{Surface, Tile};
 use crate::rules::dma::space::grid::Way;
 
@@ -13,7 +14,7 @@ pub(super) struct Work {
     pub wall: Option<Way>,
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// One step of building.
     pub(super) fn work_on(&mut self, id: UnitId, mut work: Work) {
         work.steps_left -= 1;

@@ -2,9 +2,10 @@
 
 use super::army::Army;
 use super::columns::SideResult;
+use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Observer, SideIndex};
+use crate::engine::event::SideIndex;
 use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
@@ -26,7 +27,7 @@ impl Army {
     }
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// House: if neither side begins with a fighter it is a draw at step 0.
     pub(super) fn check_start(&mut self) {
         let rout_share = self.game.constants.morale.rout_share;

@@ -1,9 +1,10 @@
 //! `melee = "skirmish"`: blows, armour and wounds by the miniature rules. How they map onto the grid is house rules.
 
 use super::attack::Strike;
+use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Attack, Condition, Event, Observer, UnitId};
+use crate::engine::event::{Attack, Condition, Event, UnitId};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, distance};
 use crate::rules::miniature::body::Body;
@@ -47,7 +48,7 @@ impl<'a> Miniature<'a> {
     }
 }
 
-impl<'a, O: Observer> Battle<'a, O> {
+impl<'a, M: Mode> Battle<'a, M> {
     pub(super) fn let_wounded_mounts_fall(&mut self) {
         for (index, miniature) in self.miniatures.iter_mut().enumerate() {
             if self.units[index].is_on_field && miniature.body.begin_turn() {
@@ -82,7 +83,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let theirs = &self.miniatures[target.index()];
         let earlier_attacks = if theirs.last_attacked_step == self.step { theirs.times_attacked } else { 0 };
         let toward_attacker = self.way_between(self.units[target.index()].cell, self.units[id.index()].cell);
-        let has_ridden_up = !self.game.constants.combat.move_and_strike && ours.last_move_step == Some(self.step - 1);
+        let has_ridden_up = !self.may_move_and_strike() && ours.last_move_step == Some(self.step - 1);
         let clash = Clash {
             aspect: Aspect::of(theirs.facing, toward_attacker),
             is_charge: attack == Attack::Charge || (ours.body.is_mounted() && has_ridden_up),

@@ -6,6 +6,7 @@ mod building;
 mod columns;
 mod ending;
 mod miniature;
+mod mode;
 mod modifiers;
 mod morale;
 mod movement;
@@ -18,6 +19,7 @@ use self::army::Army;
 use self::building::Work;
 pub(super) use self::columns::Columns;
 use self::miniature::Miniature;
+use self::mode::{Full, Mode, Plain};
 use self::morale::Morale;
 use self::pursuit::Pursuit;
 use self::tactics::{Refuges, Search};
@@ -65,11 +67,11 @@ struct Unit<'a> {
     work: Option<Work>,
 }
 
-struct Battle<'a, O> {
+struct Battle<'a, M> {
     game: &'a Dma,
     field: Field,
     dice: Dice,
-    observer: O,
+    observer: M,
     units: Vec<Unit<'a>>,
     /// One for each unit under miniature melee, and otherwise none.
     miniatures: Vec<Miniature<'a>>,
@@ -105,13 +107,24 @@ struct Battle<'a, O> {
     refuges: Refuges,
 }
 
-pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
-    Battle::muster(game, dice, observer, &Default::default()).play_to_end()
+pub(super) fn play<O: Observer>(game: &Dma, dice: Dice, observer: O) -> Outcome {
+    if O::IS_WATCHING || game.has_extras() {
+        play_in(Full(observer), game, dice)
+    } else if game.has_manoeuvre() {
+        play_in(Plain::<true>, game, dice)
+    } else {
+        play_in(Plain::<false>, game, dice)
+    }
+}
+
+#[inline(never)]
+fn play_in(mode: impl Mode, game: &Dma, dice: Dice) -> Outcome {
+    Battle::muster(game, dice, mode, &Default::default()).play_to_end()
 }
 
 /// Plays with so many units in each group of each side, and leaves the survivors there.
 pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], observer: impl Observer) -> Outcome {
-    let mut battle = Battle::muster(game, dice, observer, forces);
+    let mut battle = Battle::muster(game, dice, Full(observer), forces);
     let outcome = battle.play_to_end();
     for unit in battle.units.iter().filter(|unit| unit.hits == 0) {
         forces[unit.troop.side][unit.troop.group] -= 1;
@@ -119,7 +132,7 @@ pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], obse
     outcome
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     fn play_to_end(&mut self) -> Outcome {
         loop {
             match self.conclusion {
@@ -138,11 +151,11 @@ impl<O: Observer> Battle<'_, O> {
         for board in &mut self.boards {
             board.tighten();
         }
-        if self.game.keeps_news {
+        if self.keeps_news() {
             self.give_orders();
             self.take_stock();
         }
-        self.dice.shuffle(&mut self.order);
+        self.order_turns();
         // Nobody comes on during the turns.
         let mut order = std::mem::take(&mut self.order);
         for &id in &order {
@@ -162,12 +175,23 @@ impl<O: Observer> Battle<'_, O> {
         self.check_draw();
     }
 
+    /// House: while two concerted armies are too far apart to attack, their front ranks move first.
+    fn order_turns(&mut self) {
+        let is_march = self.is_concerted(0) && self.is_concerted(1) && self.are_far_apart();
+        if !is_march || self.step == 1 {
+            self.dice.shuffle(&mut self.order);
+        }
+        if is_march && self.step == 1 {
+            self.put_front_ranks_first();
+        }
+    }
+
     /// Unless it has had its turn in this step, or has left.
     #[inline(always)]
     fn give_turn(&mut self, id: UnitId) {
         let unit = &mut self.units[id.index()];
-        if unit.is_on_field && unit.last_turn_step != self.step {
-            unit.last_turn_step = self.step;
+        let has_had_turn = M::MAY_MANOEUVRE && std::mem::replace(&mut unit.last_turn_step, self.step) == self.step;
+        if unit.is_on_field && !has_had_turn {
             let Unit { troop, cell, is_stuck, .. } = *unit;
             self.unit_steps += 1;
             self.take_turn(id, troop, cell, is_stuck);

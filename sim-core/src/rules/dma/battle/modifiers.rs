@@ -2,20 +2,21 @@
 
 use super::Battle;
 use super::attack::Strike;
+use super::mode::Mode;
 use super::morale::Spirit;
-use crate::engine::event::{Attack, Observer};
+use crate::engine::event::Attack;
 use crate::engine::ground::Surface;
 use crate::rules::dma::chances::{Factor, Points};
 use crate::rules::dma::space::grid::Quarter;
 
-impl<O: Observer> Battle<'_, O> {
-    #[inline]
+impl<M: Mode> Battle<'_, M> {
+    #[inline(always)]
     pub(super) fn chance_to_hit(&self, strike: Strike) -> (u64, u64) {
         let unit = &self.units[strike.unit.index()];
         let stats = &unit.troop.stats;
         let mut attack = if strike.attack.is_shot() { stats.attack } else { stats.melee_attack };
         let mut defence = self.units[strike.target.index()].troop.stats.defence;
-        if self.game.has_modifiers || strike.quarter != Quarter::Front {
+        if self.has_modifiers() || strike.quarter != Quarter::Front {
             (attack, defence) = self.modified(strike, attack, defence);
         }
         let chance = self.game.constants.hit_chance(attack, defence, self.levels_above(strike));

@@ -3,8 +3,9 @@
 //! Shocks add to a unit's strain, which fades. While the strain is above its steadiness it may get worse at each turn.
 
 use super::attack::Strike;
+use super::mode::Mode;
 use super::{Battle, Unit};
-use crate::engine::event::{Attack, Condition, Event, Observer, SideIndex, UnitId};
+use crate::engine::event::{Attack, Condition, Event, SideIndex, UnitId};
 use crate::engine::ground::Surface;
 use crate::rules::dma::space::grid::{Quarter, Rect, distance};
 
@@ -41,7 +42,7 @@ impl Unit<'_> {
     }
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// A charge, a blow from the side or the rear, and shots that it cannot answer shake a unit, hit or miss.
     #[inline(never)]
     pub(super) fn shake_by_attack(&mut self, strike: Strike) {

@@ -3,8 +3,9 @@
 use super::Battle;
 use super::attack::Approach;
 use super::miniature::Miniature;
+use super::mode::Mode;
 use super::morale::Spirit;
-use crate::engine::event::{Condition, Event, Fate, Observer, UnitId};
+use crate::engine::event::{Condition, Event, Fate, UnitId};
 use crate::engine::ground::{Position, Surface};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
@@ -26,14 +27,16 @@ impl Stride {
     }
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Rulebook: on a cell of negative height a unit may do nothing for the step. House: so too in mud.
-    #[inline]
+    #[inline(always)]
     pub(super) fn gets_stuck(&mut self, id: UnitId) -> bool {
+        let unit = &self.units[id.index()];
+        (self.field.is_soft(unit.cell) || unit.is_stuck) && self.rolls_stuck(id)
+    }
+
+    fn rolls_stuck(&mut self, id: UnitId) -> bool {
         let unit = &mut self.units[id.index()];
-        if !self.field.is_soft(unit.cell) && !unit.is_stuck {
-            return false;
-        }
         let stats = &unit.troop.stats;
         let (wins, total) = self.game.constants.stuck_chance(stats.defence, stats.speed, self.field.depth(unit.cell));
         let was_stuck = std::mem::replace(&mut unit.is_stuck, self.dice.chance(wins, total));
@@ -86,7 +89,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn finish_move(&mut self, id: UnitId, stride: Stride) {
         self.move_to(id, stride.cell);
         self.face(id, stride.way);
-        if stride.is_hindered {
+        if M::MAY_HAVE_EXTRAS && stride.is_hindered {
             self.pay_for_ground(id, stride);
         }
     }
@@ -135,7 +138,7 @@ impl<O: Observer> Battle<'_, O> {
         if troop.is_mounted && self.field.surface(stride.cell) == Surface::Stakes {
             let hit = self.dice.happens(self.game.constants.combat.stakes_chance);
             self.observer.see(Event::Staked { unit: id, hit });
-            if !self.miniatures.is_empty() {
+            if self.has_miniatures() {
                 self.stake_mount(id, hit);
             } else if hit && self.wound(id, 1) {
                 self.leave(id, Fate::Killed);
@@ -146,7 +149,7 @@ impl<O: Observer> Battle<'_, O> {
     #[inline(always)]
     pub(super) fn face(&mut self, id: UnitId, way: Way) {
         let before = std::mem::replace(&mut self.units[id.index()].facing, way);
-        if before != way && self.game.constants.combat.units_face {
+        if before != way && self.units_face() {
             self.observer.see(Event::Turned { unit: id, facing: Position { x: way.dx(), y: way.dy() } });
         }
     }
@@ -172,7 +175,7 @@ impl<O: Observer> Battle<'_, O> {
 
     #[inline(always)]
     fn move_to(&mut self, id: UnitId, cell: Cell) {
-        if !self.miniatures.is_empty() {
+        if self.has_miniatures() {
             self.note_miniature_move(id, cell);
         }
         let unit = &mut self.units[id.index()];
@@ -180,7 +183,7 @@ impl<O: Observer> Battle<'_, O> {
         let from = unit.cell;
         unit.cell = cell;
         unit.queued = 0;
-        if unit.morale.spirit == Spirit::Routing {
+        if M::MAY_HAVE_EXTRAS && unit.morale.spirit == Spirit::Routing {
             self.routing.shift(from, cell);
         }
         self.crowd.shift(from, cell, troop.side, id);

@@ -2,12 +2,13 @@
 
 use super::army::Army;
 use super::miniature::Miniature;
+use super::mode::Mode;
 use super::morale::Morale;
 use super::orders::GroupState;
 use super::tactics::{Refuges, Search};
 use super::{Battle, Unit};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
+use crate::engine::event::{Condition, Event, Fate, SideIndex, UnitId};
 use crate::engine::ground::Position;
 use crate::rules::dma::Dma;
 use crate::rules::dma::setup::keys::Algorithm;
@@ -18,9 +19,9 @@ use crate::rules::dma::space::grid::{Cell, Way};
 use crate::rules::dma::space::walk::Walk;
 use crate::scenario::plan::Progress;
 
-impl<'a, O: Observer> Battle<'a, O> {
+impl<'a, M: Mode> Battle<'a, M> {
     /// `counts` has the size of each group that is not as the scenario gives it.
-    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O, counts: &[Vec<u32>; 2]) -> Self {
+    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: M, counts: &[Vec<u32>; 2]) -> Self {
         let grid = game.field.grid;
         let most_units = game.sides.iter().map(|side| side.most_units() as usize).sum();
         let mut battle = Self {

@@ -1,11 +1,12 @@
 //! Giving the orders of the plans, and what a plan can see of the battle.
 
 use super::attack::Strike;
+use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::document::exact::Exact;
 use crate::engine::dice::Chance;
-use crate::engine::event::{Event, Observer, SideIndex, UnitId};
+use crate::engine::event::{Event, SideIndex, UnitId};
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
@@ -39,7 +40,7 @@ impl GroupState {
     }
 }
 
-impl<'a, O: Observer> Battle<'a, O> {
+impl<'a, M: Mode> Battle<'a, M> {
     /// At the start of a step. An army that has broken hears no more orders.
     #[inline(never)]
     pub(super) fn give_orders(&mut self) {
@@ -122,7 +123,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 }
 
-impl<O: Observer> Situation for Battle<'_, O> {
+impl<M: Mode> Situation for Battle<'_, M> {
     fn is_enemy_within(&self, group: GroupId, distance: Exact) -> bool {
         let radius = distance.0.to_integer().min(self.field.grid.width.max(self.field.grid.length).into()) as i32;
         let enemies = &self.boards[1 - group.side];

@@ -1,10 +1,11 @@
 //! What follows when an army breaks: its flight, and the chase. All of it is house rules.
 
 use super::attack::Strike;
+use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
+use crate::engine::event::{Event, Fate, SideIndex, UnitId};
 use crate::engine::outcome::BattleEnd;
 
 /// The battle is decided, and goes on only to count the cost.
@@ -18,7 +19,7 @@ pub(super) struct Pursuit {
     hit_chance: Chance,
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Every unit of the side that has morale routs. Those without stand and fight on.
     #[inline(never)]
     pub(super) fn begin_pursuit(&mut self, loser: SideIndex, end: BattleEnd) {
@@ -110,7 +111,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn check_pursuit(&mut self, pursuit: Pursuit) {
         let rules = &self.game.constants.pursuit;
         let has_time = self.step - pursuit.since < rules.steps && self.step < self.game.max_steps;
-        if has_time && self.armies[pursuit.loser].routing > 0 {
+        if has_time && self.has_runners(pursuit.loser) {
             return;
         }
         let mut runners = self.on_field(pursuit.loser);

@@ -4,7 +4,7 @@ mod combat;
 mod tactics;
 
 use self::combat::{Combat, MoraleRules, PursuitRules};
-use self::tactics::Tactics;
+pub(super) use self::tactics::Tactics;
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 use crate::document::exact::Exact;

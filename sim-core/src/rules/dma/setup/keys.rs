@@ -5,9 +5,7 @@ use super::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
 use crate::document::key::{Kind, Shape};
-use crate::document::kinds::{
-    Choice, Coordinates, Decimal, Dependent, Ends, Flag, Keys, List, Placed, Reference, Whole,
-};
+use crate::document::kinds::{Coordinates, Decimal, Dependent, Ends, Flag, Keys, List, Placed, Reference, Whole};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
@@ -15,6 +13,7 @@ use crate::engine::ground::{Position, Surface};
 use crate::rules::dma::constants::{Constants, Terrain};
 use crate::rules::dma::march::MOST_MARCH_DAYS;
 use crate::rules::dma::space::grid::Rect;
+use crate::scenario::algorithm::read_algorithm;
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::Map;
 use crate::scenario::plan::{Order, Plan};
@@ -164,14 +163,9 @@ pub(crate) struct Orders {
 
 impl Orders {
     pub fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
-        let algorithms = Choice("algorithm", &Algorithm::NAMED);
         let unit_types = Reference("unit type", type_names);
-        let algorithm = table.key("algorithm", "How it behaves").read_or(algorithms, inherited.algorithm);
-        if algorithm == Algorithm::Defend && table.report.edition < 2 {
-            table.get("algorithm").and_then(|item| item.refuse_before::<()>(2, "can be `defend` only in"));
-        }
         Self {
-            algorithm,
+            algorithm: read_algorithm(table, &Algorithm::NAMED, inherited.algorithm),
             prey: table.key("prey", "The unit type that it hunts").read_or_inherit(unit_types, inherited.prey),
         }
     }

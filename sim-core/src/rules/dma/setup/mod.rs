@@ -6,6 +6,7 @@ mod entrances;
 pub(super) mod ground;
 pub(super) mod keys;
 pub(super) mod matchups;
+mod preferences;
 mod purchase;
 mod roles;
 pub(super) mod routes;
@@ -76,7 +77,7 @@ fn assemble(
         })
     });
     report.check()?;
-    let troops = Builder::new(&sides, are_concerted, field_keys.assault).build();
+    let troops = Builder::new(&sides, are_concerted, field_keys.assault, &constants.tactics).build();
     let routes = troops.routes.len();
     let most_routes = MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize;
     if routes > most_routes {

@@ -3,7 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::keys::Algorithm;
-use super::matchups::{Matchup, Matchups};
+use super::matchups::Matchups;
+use super::preferences::{is_worth_going_for, soft_targets};
 use super::roles::{Role, pace, roles};
 use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, routes_to};
 use super::stats::Stats;
@@ -12,6 +13,7 @@ use super::troops::{Station, Troop, Troops};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
 use crate::rules::dma::chances::Factor;
+use crate::rules::dma::constants::Tactics;
 use crate::rules::dma::march::ration;
 use crate::rules::dma::space::grid::Rect;
 use crate::rules::dma::{Group, Side};
@@ -47,6 +49,7 @@ pub(super) struct Builder<'a> {
     sides: &'a [Side; 2],
     are_concerted: [bool; 2],
     is_assault: bool,
+    tactics: &'a Tactics,
     roles: [Vec<Role>; 2],
     quarries: IndexSet<Selection>,
     routes: IndexSet<Route>,
@@ -54,12 +57,13 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(sides: &'a [Side; 2], are_concerted: [bool; 2], is_assault: bool) -> Self {
+    pub fn new(sides: &'a [Side; 2], are_concerted: [bool; 2], is_assault: bool, tactics: &'a Tactics) -> Self {
         let roles = [0, 1].map(|side| roles(sides, side));
         Self {
             sides,
             are_concerted,
             is_assault,
+            tactics,
             roles,
             quarries: IndexSet::new(),
             routes: IndexSet::new(),
@@ -84,7 +88,9 @@ impl<'a> Builder<'a> {
             let own = all.iter().filter(|troop| troop.side == side).flat_map(Troop::with_planned);
             own.filter(|troop| troop.stats.melee_attack > 0).map(Troop::pace).max().unwrap_or(0)
         });
+        let greatest = |stat: fn(&Stats) -> u32| all.iter().map(|troop| stat(&troop.stats)).max().unwrap_or(0) as i32;
         Troops {
+            greatest_reach: 2 * greatest(|stats| stats.speed) + greatest(|stats| stats.range),
             all,
             quarries: SIDE_BOARDS + self.quarries.len(),
             routes: self.routes,
@@ -184,6 +190,7 @@ impl<'a> Builder<'a> {
             flight_routes: self.number_routes(flight_routes(side).into_iter().filter(|_| may_run)),
             place_routes: self.number_routes(place.into_iter().flat_map(|place| routes_to(side, place))),
             prey: choices.prey,
+            marks: choices.prey.or_else(|| self.soft_marks(side, &stats)),
             strikable: choices.strikable,
             passes: choices.passes,
             quarries: Vec::new(),
@@ -261,6 +268,15 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Only the shooters of a concerted army choose.
+    fn soft_marks(&mut self, side: SideIndex, stats: &Stats) -> Option<Quarry> {
+        if !self.are_concerted[side] || !stats.shoots() {
+            return None;
+        }
+        let groups = soft_targets(stats, &self.sides[1 - side].groups, self.tactics.soft_target_factor)?;
+        Some(self.quarry(Selection::Groups(1 - side, groups)))
+    }
+
     fn quarry(&mut self, selection: Selection) -> Quarry {
         SIDE_BOARDS + self.quarries.insert_full(selection).0
     }
@@ -281,11 +297,4 @@ impl<'a> Builder<'a> {
     fn number_routes(&mut self, routes: impl IntoIterator<Item = Route>) -> Vec<usize> {
         routes.into_iter().map(|route| self.routes.insert_full(route).0).collect()
     }
-}
-
-/// While there are others to fight, nobody chases skirmishers who are faster, or rides at those who brace against him.
-fn is_worth_going_for(stats: &Stats, enemy: &Group) -> bool {
-    let theirs = &enemy.keys.stats;
-    let gets_away = enemy.keys.orders.algorithm == Algorithm::Skirmish && theirs.speed > stats.speed;
-    !gets_away && !Matchup::between(stats, theirs).is_braced
 }

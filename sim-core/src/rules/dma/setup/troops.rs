@@ -71,6 +71,8 @@ pub(crate) struct Troop {
     /// Those by which it goes to the place that it is sent to.
     pub place_routes: Vec<usize>,
     pub prey: Option<Quarry>,
+    /// Those whom it shoots if any is in range: its prey, or the easiest to kill.
+    pub marks: Option<Quarry>,
     /// The enemies that its blows can hurt, if they are only some.
     pub strikable: Option<Quarry>,
     /// The friends who let it through.
@@ -103,6 +105,8 @@ pub(crate) struct Troops {
     pub quarries: usize,
     /// For each side, the greatest pace of a unit that can strike.
     pub fastest_threat: [u32; 2],
+    /// No attack in a step can cross a wider gap: the fastest move of either side, and the longest range.
+    pub greatest_reach: i32,
     pub matchups: Matchups,
     /// For each side that has leaders: their board, and the greatest of their radii.
     pub leaders: [Option<(Quarry, i32)>; 2],

@@ -214,8 +214,8 @@ impl Ways {
     /// One of them, drawn by lot.
     #[inline(always)]
     pub fn draw(self, dice: &mut Dice) -> Option<Way> {
-        if self.is_empty() {
-            return None;
+        if self.0 & self.0.wrapping_sub(1) == 0 {
+            return (!self.is_empty()).then(|| Way(self.0.trailing_zeros() as u8));
         }
         let Listing { count, ways } = &LISTINGS[usize::from(self.0) % LISTINGS.len()];
         Some(Way(ways[dice.below_small((*count).into()) as usize % ways.len()]))
@@ -290,6 +290,12 @@ pub(crate) struct Rect {
     pub east: i32,
     pub south: i32,
     pub north: i32,
+}
+
+impl Default for Rect {
+    fn default() -> Self {
+        Self::EMPTY
+    }
 }
 
 impl Rect {

@@ -2,15 +2,13 @@
 
 use super::stats::Stats;
 use crate::document::exact::Exact;
-use crate::document::fact::Fact;
-use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Choice, Coordinates, Decimal, Dependent, Flag, Placed};
 use crate::document::problem::Place;
-use crate::document::reader::{Item, Table};
-use crate::document::spelling::keyword;
+use crate::document::reader::Table;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::{Constants, MOST_FIELD_STEPS};
+use crate::scenario::algorithm::read_algorithm;
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::{Feature, FeatureReader};
 use crate::scenario::plan::Plan;
@@ -129,38 +127,7 @@ impl Algorithm {
     }
 
     pub fn read(table: &mut Table<'_>, default: Self) -> Self {
-        let names = AlgorithmName { has_defend: table.report.edition >= 2 };
-        table.key("algorithm", "How it behaves").read_or(names, default)
-    }
-}
-
-struct AlgorithmName {
-    has_defend: bool,
-}
-
-impl AlgorithmName {
-    fn choice(&self) -> Choice<'static, Algorithm> {
-        let named = &Algorithm::NAMED;
-        Choice("algorithm", if self.has_defend { named } else { &named[..Algorithm::Defend as usize] })
-    }
-}
-
-impl Kind<'_> for AlgorithmName {
-    type Value = Algorithm;
-
-    fn read(&self, item: &Item<'_>) -> Option<Algorithm> {
-        if !self.has_defend && keyword(item.text()?) == Algorithm::Defend.name() {
-            return item.refuse_before(2, "cannot be `defend` before");
-        }
-        self.choice().read(item)
-    }
-
-    fn shape(&self) -> Shape {
-        self.choice().shape()
-    }
-
-    fn fact(&self, algorithm: &Algorithm) -> Fact {
-        algorithm.name().into()
+        read_algorithm(table, &Self::NAMED, default)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Moving along a route. All of it is house rules.
 
 use super::{Battle, Unit};
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::{SideIndex, UnitId};
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::routes::Goal;
@@ -9,12 +10,13 @@ use crate::rules::dma::setup::troops::{Station, Troop};
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
 use crate::rules::dma::space::wave::Slope;
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Moves up to `speed` cells, and at most `most_cells`. `free` are the ways to adjacent, empty cells.
     #[inline(always)]
     pub(super) fn advance(&mut self, id: UnitId, troop: &Troop, start: Cell, mut free: Ways, mut most_cells: i32) {
-        if self.game.are_concerted[troop.side] {
-            if !free.contains(self.units[id.index()].facing) {
+        if self.is_concerted(troop.side) {
+            let facing = self.units[id.index()].facing;
+            if !free.contains(facing) && self.is_yet_to_move(troop.side, self.field.grid.step(start, facing), facing) {
                 let Some(now_free) = self.let_file_move_first(id) else { return };
                 free = now_free;
             }
@@ -33,18 +35,18 @@ impl<O: Observer> Battle<'_, O> {
         };
         let slope = self.searches[search].wave.slope(start, free);
         let Some(way) = self.next_way(troop, search, start, slope.nearer) else {
-            if !(self.game.keeps_news && self.gets_past_friends(id, troop, search)) {
+            if !(self.keeps_news() && self.gets_past_friends(id, troop, search)) {
                 self.queue(id, search, slope, free);
             }
             return;
         };
         let mut stride = Stride { cell: self.field.grid.step(start, way), way, left: 0, is_hindered: false };
-        if troop.stats.speed > 1 || self.field.has_hindrances {
+        if troop.stats.speed > 1 || self.has_hindrances() {
             let Some(whole) = self.whole_move(id, search, way, most_cells) else { return };
             stride = whole;
         }
         self.finish_move(id, stride);
-        if self.game.keeps_news {
+        if self.keeps_news() {
             self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
         }
         if self.last_action_step != self.step {
@@ -59,14 +61,8 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn let_file_move_first(&mut self, id: UnitId) -> Option<Ways> {
         let Unit { troop, cell, facing, .. } = self.units[id.index()];
         let grid = self.field.grid;
-        let is_yet_to_move = |cell: Cell| {
-            self.boards[troop.side].contains(cell) && {
-                let friend = &self.units[self.crowd.occupant(cell).index()];
-                friend.last_turn_step != self.step && friend.facing == facing && !self.standing.contains(cell)
-            }
-        };
         let mut ahead = cell;
-        while is_yet_to_move(grid.step(ahead, facing)) {
+        while self.is_yet_to_move(troop.side, grid.step(ahead, facing), facing) {
             ahead = grid.step(ahead, facing);
         }
         // Near the enemy an earlier turn would be an earlier blow.
@@ -82,6 +78,15 @@ impl<O: Observer> Battle<'_, O> {
         }
         let is_undisturbed = self.may_go_on(id) && self.units[id.index()].cell == cell;
         is_undisturbed.then(|| self.field.links(cell) & self.crowd.around(cell).vacant())
+    }
+
+    /// Whether a friend on `cell` is marching the same way, and has not had its turn.
+    #[inline(always)]
+    fn is_yet_to_move(&self, side: SideIndex, cell: Cell, facing: Way) -> bool {
+        self.boards[side].contains(cell) && !self.standing.contains(cell) && {
+            let friend = &self.units[self.crowd.occupant(cell).index()];
+            friend.last_turn_step != self.step && friend.facing == facing
+        }
     }
 
     #[inline(never)]

@@ -3,8 +3,9 @@
 //! - While your shooters are winning, stand and let them work. If they are not, close.
 //! - Hold together until the line has struck, or is held up for good.
 
-use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::engine::event::{SideIndex, UnitId};
 use crate::rules::dma::battle::attack::Strike;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::battle::{Battle, Unit};
 use crate::rules::dma::chances::POINT;
@@ -44,6 +45,8 @@ pub(crate) struct Closing {
     pub(super) sideways_steps: i32,
     /// While it stands to shoot: the shortest of its shots. Those who are behind the shooters still close up.
     pub(super) stands_within: Option<u32>,
+    /// Of its own army and of the enemy, as the step begins.
+    pub(super) extents: [Rect; 2],
     last_moving_step: u32,
     pub(super) is_over: bool,
 }
@@ -54,7 +57,7 @@ fn leading<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
     Some(*values.select_nth_unstable(index).1)
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// At the start of a step.
     #[inline(never)]
     pub(in crate::rules::dma::battle) fn take_stock(&mut self) {
@@ -92,6 +95,7 @@ impl<O: Observer> Battle<'_, O> {
             enemy_depth: -self.leading_depth(1 - side, |_| true),
             sideways_steps: if depth > earlier.depth { 0 } else { earlier.sideways_steps + i32::from(has_advanced) },
             stands_within,
+            extents: [side, 1 - side].map(|side| self.boards[side].bounds()),
             last_moving_step,
             is_over: distance.is_none(),
         }
@@ -101,7 +105,9 @@ impl<O: Observer> Battle<'_, O> {
     fn leading_depth(&self, side: SideIndex, is_counted: impl Fn(&Troop) -> bool) -> i32 {
         let units = self.order.iter().map(|id| &self.units[id.index()]);
         let counted = units.filter(|unit| unit.troop.side == side && is_counted(unit.troop));
-        leading(counted.map(|unit| -self.depth_of(unit)).collect()).map_or(0, |depth| -depth)
+        let mut behind = Vec::with_capacity(self.order.len());
+        behind.extend(counted.map(|unit| -self.depth_of(unit)));
+        leading(behind).map_or(0, |depth| -depth)
     }
 
     pub(super) fn depth_of(&self, unit: &Unit<'_>) -> i32 {
@@ -109,7 +115,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn distance_of_line(&mut self, side: SideIndex) -> Option<u32> {
-        let mut distances = Vec::new();
+        let mut distances = Vec::with_capacity(self.order.len());
         for index in 0..self.order.len() {
             let id = self.order[index];
             let Unit { troop, morale, .. } = self.units[id.index()];

@@ -3,15 +3,16 @@
 //! - Keep your post until the fighting comes near. Then close any gap before you, and help a neighbour who is attacked.
 //! - Stay on your army's ground, and never leave it for lower or worse. When all is quiet, go back to your post.
 
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::UnitId;
 use crate::rules::dma::battle::attack::Approach;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::{Battle, Unit};
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::routes::Goal;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Way, Ways, distance};
 
-impl<'a, O: Observer> Battle<'a, O> {
+impl<'a, M: Mode> Battle<'a, M> {
     /// A unit that holds or defends begins at its post.
     pub(in crate::rules::dma::battle) fn take_first_post(&mut self, id: UnitId) {
         if matches!(self.units[id.index()].troop.algorithm, Algorithm::Hold | Algorithm::Defend) {

@@ -1,12 +1,13 @@
 //! Where a unit goes when it routs, withdraws or feigns flight. All of it is house rules.
 
-use crate::engine::event::{Fate, Observer, UnitId};
+use crate::engine::event::{Fate, UnitId};
 use crate::rules::dma::battle::Battle;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::space::grid::{Way, Ways};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     #[inline(never)]
     pub(super) fn flee(&mut self, id: UnitId) {
         // Even the crew of something that cannot move can run.

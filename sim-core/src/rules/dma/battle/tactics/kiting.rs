@@ -1,8 +1,9 @@
 //! The `skirmish` algorithm: backing away from a melee threat. All of it is house rules.
 
 use super::{Battle, Unit};
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::UnitId;
 use crate::engine::ground::Position;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Ways, distance};
@@ -68,7 +69,7 @@ impl Refuges {
     }
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Moves out of every threat's reach, if it is threatened and can. True if it moved.
     #[inline(never)]
     pub(super) fn back_away(&mut self, id: UnitId) -> bool {

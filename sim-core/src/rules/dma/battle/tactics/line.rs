@@ -2,20 +2,22 @@
 //!
 //! - Let the line set the pace. Fast troops stay level with it, and leaders and shooters behind it, until it is about to strike.
 //! - March straight ahead, and keep your place in the ranks.
-//! - Meet the enemy's riders as soon as you can reach them, and ride round him only if they are far and there is a way.
+//! - Meet the enemy's riders as soon as you can reach them, and ride round him only if they are far and your own wing is open.
 
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::UnitId;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::battle::{Battle, Unit};
 use crate::rules::dma::setup::troops::{Station, Troop};
 use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// False if its army no longer holds it back.
     pub(super) fn keeps_station(&mut self, id: UnitId, troop: &Troop) -> bool {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         if is_flanking {
-            let is_way_clear = !self.has_riders_within(troop, cell, 2 * troop.stats.speed + 1);
+            let is_way_clear =
+                self.is_flank_open(troop, cell) && !self.has_riders_within(troop, cell, 2 * troop.stats.speed + 1);
             self.units[id.index()].is_flanking = is_way_clear && self.try_route(id, troop.routes[0]);
         }
         if self.armies[troop.side].closing.is_over {
@@ -31,6 +33,14 @@ impl<O: Observer> Battle<'_, O> {
             self.advance(id, troop, cell, free, allowed.unwrap_or(i32::MAX));
         }
         true
+    }
+
+    /// Whether there is room to pass the end of the enemy's army on the unit's own side of the field.
+    fn is_flank_open(&self, troop: &Troop, cell: Cell) -> bool {
+        let enemy = self.boards[1 - troop.side].bounds().grown(self.game.constants.flank_berth);
+        let eastward = 2 * self.field.grid.position(cell).x - enemy.west - enemy.east;
+        let open = self.field.open;
+        (eastward <= 0 && enemy.west > open.west) || (eastward >= 0 && enemy.east < open.east)
     }
 
     /// A shooter whom the line is leaving behind follows it, and shoots as it goes.
@@ -135,15 +145,21 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Whether a step `forward` leads nearer to the enemy, or no farther while part of his army is straight ahead.
+    /// For a wing it is enough that he is ahead of its army, so that it comes up on his flank.
     fn leads_on(&self, troop: &Troop, search: usize, cell: Cell, forward: Way) -> bool {
         let wave = &self.searches[search].wave;
         let links = self.field.links(cell);
         let slope = wave.slope(cell, links);
-        let enemy = self.boards[1 - troop.side].bounds();
+        if slope.nearer.contains(forward) {
+            return true;
+        }
+        let [own, enemy] = self.armies[troop.side].closing.extents;
         let at = self.field.grid.position(cell);
-        let is_enemy_ahead =
-            enemy.columns().contains(&at.x) && [enemy.south, enemy.north].iter().any(|y| (y - at.y) * forward.dy() > 1);
-        slope.nearer.contains(forward) || (is_enemy_ahead && (wave.level(cell, slope) & links).contains(forward))
+        let own = if troop.station == Station::Beside { own } else { Rect::at(at) };
+        let is_enemy_ahead = own.west <= enemy.east
+            && enemy.west <= own.east
+            && [enemy.south, enemy.north].iter().any(|y| (y - at.y) * forward.dy() > 1);
+        is_enemy_ahead && (wave.level(cell, slope) & links).contains(forward)
     }
 
     /// It urges on the friend ahead. It does not wait for a shooter, who lets it through, nor for ever.

@@ -19,18 +19,21 @@ use super::attack::Approach;
 use super::morale::Spirit;
 use super::movement::Stride;
 use super::{Battle, Unit};
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::UnitId;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::troops::{Station, Troop};
 use crate::rules::dma::space::grid::{Cell, Way};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// House: after the stuck roll a unit attacks if it can, and otherwise moves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_turn(&mut self, id: UnitId, troop: &Troop, cell: Cell, is_stuck: bool) {
         let links = self.field.links(cell);
-        let has_preliminaries =
-            troop.has_preliminaries || self.field.is_soft(cell) || is_stuck || self.pursuit.is_some();
+        let has_preliminaries = troop.has_preliminaries
+            || self.field.is_soft(cell)
+            || is_stuck
+            || (M::MAY_HAVE_EXTRAS && self.pursuit.is_some());
         if has_preliminaries && self.spends_turn_on_preliminaries(id, troop) {
             return;
         }
@@ -102,7 +105,7 @@ impl<O: Observer> Battle<'_, O> {
     /// House: a move may end in an attack.
     #[inline(always)]
     fn attack_after_move(&mut self, id: UnitId, troop: &Troop, stride: Stride) {
-        if !self.game.constants.combat.move_and_strike {
+        if !self.may_move_and_strike() {
             return;
         }
         let enemies = self.crowd.around(stride.cell).of(1 - troop.side) & self.field.links(stride.cell);

@@ -1,12 +1,14 @@
-//! When and where a concerted army brings on its reserve. All of it is house rules.
+//! When and where an army brings on its reserve. All of it is house rules.
 //!
-//! - Send for it in time to reach the front when the enemy does, and bring it on behind the fighting.
+//! - In a concerted army, send for it in time to reach the front when the enemy does, and bring it on behind the fighting.
+//! - In any army, do not feed it into a rout: let those who run get past first.
 
-use crate::engine::event::{Observer, SideIndex};
+use crate::engine::event::SideIndex;
 use crate::rules::dma::battle::Battle;
-use crate::rules::dma::space::grid::Rect;
+use crate::rules::dma::battle::mode::Mode;
+use crate::rules::dma::space::grid::{Cell, Rect};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     pub(in crate::rules::dma::battle) fn is_time_for_reserve(&self, side: SideIndex) -> bool {
         let Some(first) = self.armies[side].reserve.front() else { return false };
         let forward = self.game.sides[side].edge.forward();
@@ -17,6 +19,15 @@ impl<O: Observer> Battle<'_, O> {
         let gap = theirs[0].min(theirs[1]) - own_front;
         let speed = self.units[first.index()].troop.stats.speed as i32;
         self.first_attack_step <= self.step || gap * speed <= own_front
+    }
+
+    pub(in crate::rules::dma::battle) fn has_runners_near(&self, side: SideIndex, cell: Cell) -> bool {
+        let area = Rect::at(self.field.grid.position(cell)).grown(self.game.constants.morale.shock_radius);
+        let mut is_found = false;
+        if self.has_runners(side) {
+            self.boards[side].for_each_in(area, |friend| is_found |= self.routing.contains(friend));
+        }
+        is_found
     }
 
     /// Twice the x behind which it is needed: of the hand-to-hand fighting, or else of its army.

@@ -1,8 +1,9 @@
 //! Finding the way. Each route is searched once a step, when its first unit asks.
 
 use super::{Battle, Unit};
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::UnitId;
 use crate::engine::ground::Position;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::setup::routes::{Goal, Route};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
@@ -53,7 +54,7 @@ impl EnemyLine {
     }
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// The search of the first of the unit's routes that leads anywhere from its cell.
     #[inline(always)]
     pub(super) fn choose_route(&mut self, id: UnitId, troop: &Troop, cell: Cell) -> Option<usize> {
@@ -117,13 +118,13 @@ impl<O: Observer> Battle<'_, O> {
             false => 0,
         };
         let line = if route.goal == Goal::EnemyRear { self.enemy_line(route.side) } else { None };
+        // House: until their army breaks, those who run are let go.
+        let lets_go = self.has_runners(1 - route.side) && self.pursuit.is_none();
         let search = &mut self.searches[index];
         search.made_in_step = self.step;
         search.line = line;
         if let Goal::Units(quarry) = route.goal {
             let quarry = &self.boards[quarry];
-            // House: until their army breaks, those who run are let go.
-            let lets_go = self.armies[1 - route.side].routing > 0 && self.pursuit.is_none();
             let goals = |word| quarry.word(word) & if lets_go { !self.routing.word(word) } else { u64::MAX };
             return search.wave.restart(region, goals, |word| friends(word) | enemies.word(word));
         }

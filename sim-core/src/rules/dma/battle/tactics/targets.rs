@@ -1,13 +1,14 @@
 //! Whom a unit strikes or shoots. All of it is house rules.
 
 use super::{Battle, Unit};
-use crate::engine::event::{Observer, UnitId};
+use crate::engine::event::UnitId;
 use crate::rules::dma::battle::attack::Approach;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::setup::routes::Quarry;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Ways, distance};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Makes all the attacks of its turn. False if it can hurt nobody from here, and has no cause to stay.
     #[inline(never)]
     pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> bool {
@@ -38,13 +39,13 @@ impl<O: Observer> Battle<'_, O> {
         if ways.is_empty() || troop.stats.melee_attack == 0 {
             return troop.stats.shoots() && self.shoot(id, adjacent);
         }
-        if self.armies[1 - troop.side].routing > 0 {
+        if self.has_runners(1 - troop.side) {
             ways = ways.preferring(!self.routing.around(cell));
         }
         if let Some(prey) = troop.prey {
             ways = ways.preferring(self.boards[prey].around(cell));
         }
-        if self.game.constants.combat.units_face {
+        if self.units_face() {
             ways = ways.preferring(facing.front());
         }
         let way = ways.draw(&mut self.dice).expect("an enemy is adjacent");
@@ -63,7 +64,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Shoots the nearest enemy in range, over units and walls; a hunter looks for its prey first.
+    /// Shoots the nearest enemy in range, over units and walls, after looking for those whom it prefers.
     /// Any `adjacent` enemies are ones that it cannot strike, and it looks past them.
     #[inline(never)]
     fn shoot(&mut self, id: UnitId, adjacent: Ways) -> bool {
@@ -71,8 +72,8 @@ impl<O: Observer> Battle<'_, O> {
         if troop.has_shot_traits && self.is_reloading(&self.units[id.index()]) {
             return self.waits_in_range(id);
         }
-        let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent));
-        let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent)) else {
+        let mark = troop.marks.and_then(|marks| self.aim(id, marks, adjacent));
+        let Some(target) = mark.or_else(|| self.aim(id, 1 - troop.side, adjacent)) else {
             // With only enemies too near to shoot, a unit that cannot strike has no better place to go.
             let cell = self.units[id.index()].cell;
             return troop.has_shot_traits
@@ -97,9 +98,9 @@ impl<O: Observer> Battle<'_, O> {
         let grid = self.field.grid;
         let from = grid.position(cell);
         let range = troop.stats.range as i32;
-        let lets_go = self.armies[1 - troop.side].routing > 0 && self.pursuit.is_none();
+        let lets_go = self.has_runners(1 - troop.side) && self.pursuit.is_none();
         let min_range = troop.stats.traits.min_range.unwrap_or(0) as i32;
-        if adjacent.is_empty() && self.miniatures.is_empty() && min_range <= 1 && !lets_go {
+        if adjacent.is_empty() && !self.has_miniatures() && min_range <= 1 && !lets_go {
             self.boards[quarry].find_nearest(from, range, &mut self.cells);
         } else {
             let mut found = std::mem::take(&mut self.cells);

@@ -4,23 +4,41 @@
 //! - If you cannot strike a slower enemy who is coming at you, halt a full charge away from him.
 
 use crate::engine::dice::Chance;
-use crate::engine::event::{Observer, SideIndex};
+use crate::engine::event::SideIndex;
 use crate::rules::dma::battle::Battle;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// Once both sides are on the field. A handful of units, or an army with the enemy close by, sets off at once.
     pub(in crate::rules::dma::battle) fn draw_delay(&mut self, side: SideIndex) {
         let rules = &self.game.constants.tactics;
         let near = self.boards[side].bounds().grown(rules.delay_distance);
         let mut is_enemy_near = false;
         self.boards[1 - side].for_each_in(near, |_| is_enemy_near = true);
-        if self.game.are_concerted[side] && self.armies[side].fighters >= rules.least_delayed_army && !is_enemy_near {
+        if self.is_concerted(side) && self.armies[side].fighters >= rules.least_delayed_army && !is_enemy_near {
             self.armies[side].delay = self.dice.below(Chance::WHOLE as u64) as i64;
         }
+    }
+
+    /// Whether nobody has attacked, and nobody can in this step.
+    pub(in crate::rules::dma::battle) fn are_far_apart(&self) -> bool {
+        self.first_attack_step == u32::MAX && {
+            let [first, second] = [0, 1].map(|side| self.boards[side].bounds());
+            (first.south - second.north).max(second.south - first.north) > self.game.troops.greatest_reach
+        }
+    }
+
+    /// Those who are as far from their own edges keep their order.
+    pub(in crate::rules::dma::battle) fn put_front_ranks_first(&mut self) {
+        let Self { order, units, game, .. } = self;
+        order.sort_by_cached_key(|id| {
+            let unit = &units[id.index()];
+            -(game.field.grid.position(unit.cell).y - game.edge_row(unit.troop.side).south).abs()
+        });
     }
 
     /// The most cells that a unit on `cell` should move.

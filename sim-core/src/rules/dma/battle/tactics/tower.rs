@@ -1,12 +1,13 @@
 //! Siege towers in an assault: where they go, and where they build.
 
 use super::{Battle, Unit};
-use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::engine::event::{SideIndex, UnitId};
 use crate::rules::dma::battle::building::Work;
+use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::setup::keys::Algorithm;
 use crate::rules::dma::space::grid::{Cell, Ways};
 
-impl<O: Observer> Battle<'_, O> {
+impl<M: Mode> Battle<'_, M> {
     /// House: building comes before all else. True if the tower spent its turn on it.
     #[inline(never)]
     pub(super) fn build(&mut self, id: UnitId) -> bool {

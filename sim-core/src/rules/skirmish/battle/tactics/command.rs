@@ -175,7 +175,8 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Whether the army has far more shooters than the enemy, has him well within range, and is hurting him.
     fn shoots_better(&self, side: SideIndex, gap_mm: i32) -> bool {
-        let is_in_range = |(figure, missile): &(&Figure<'_>, &Missile)| gap_mm + figure.station_mm <= good_range_mm(missile);
+        let is_in_range =
+            |(figure, missile): &(&Figure<'_>, &Missile)| gap_mm + figure.station_mm <= good_range_mm(missile);
         self.game.engagement.is_none()
             && self.turn - self.commands[side].last_gain_turn <= PATIENCE_TURNS
             && self.shooters(side).filter(is_in_range).count() > COMMANDING_FIRE * self.shooters(1 - side).count()

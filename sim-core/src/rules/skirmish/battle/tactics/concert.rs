@@ -138,7 +138,9 @@ impl<'a, O: Observer> Battle<'a, O> {
             .find_map(|needs_room| self.best_opponent(turn, i32::MAX, needs_room, can_be_caught));
         match target {
             Some(target) => self.advance_on(turn, target),
-            None if is_wounded && self.best_opponent(turn, i32::MAX, false, |_| true).is_some() => self.make_for_home(turn),
+            None if is_wounded && self.best_opponent(turn, i32::MAX, false, |_| true).is_some() => {
+                self.make_for_home(turn)
+            }
             None => self.search(turn),
         }
     }

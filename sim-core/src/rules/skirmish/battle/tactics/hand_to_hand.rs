@@ -77,7 +77,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
         let figure = self.figure(turn.id);
         let enemy = self.figure(target);
-        let Constants { charge_mm, reach_mm, .. } = self.game.constants;
+        let Constants { charge_mm, reach_mm, .. } = *self.game.constants;
         let must_draw_off = figure.body.is_mounted()
             && figure.at.is_within(charge_mm + reach_mm - 1, enemy.at)
             && self.melee_penalty(figure, enemy, false).is_none();
