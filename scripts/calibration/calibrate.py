@@ -9,6 +9,8 @@ import math
 import random
 import statistics
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 import relations
 from engine import SCENARIOS, Candidate, summary
@@ -34,11 +36,15 @@ CONSTANTS: dict[str, list[float]] = {
 }
 
 CANDIDATES = 200
-FITTING_RUNS = 16
+# So few battles cannot tell the best candidates apart, so the finalists play more.
+SCREENING_RUNS = 16
+FINALISTS = 8
+FITTING_RUNS = 200
 JUDGING_RUNS = 400
+USUALLY = 0.5
 FITTING_SEED = 1
 JUDGING_SEED = 0
-# In the fit, the wrong winner counts as much as losses that are out by a factor of four, which is the most that they count.
+# In the fit, losses that are out by a factor of four or more count as much as the wrong winner.
 MOST_DOUBLINGS = 2
 
 
@@ -60,6 +66,7 @@ def doublings(median: float, recorded: list[float], men_per_unit: float) -> floa
     return max(0, math.log2(least / found), math.log2(found / most))
 
 
+@cache
 def play(battle: str, candidate: Candidate, runs: int, seed: int) -> Result:
     record = summary((SCENARIOS / f"{battle}.toml").read_text(), candidate, runs, seed)["record"]
     errors = [doublings(loss["median"], loss["recorded"], record["men_per_unit"]) for loss in record["figures"]]
@@ -74,15 +81,22 @@ def draw_candidates() -> list[Candidate]:
         return values[int(dice.random() * len(values))]
 
     return [
-        Candidate(pick(MELEE_SCALES), pick(SHOT_SCALES), tuple((name, pick(values)) for name, values in CONSTANTS.items()))
+        Candidate(
+            pick(MELEE_SCALES), pick(SHOT_SCALES), tuple((name, pick(values)) for name, values in CONSTANTS.items())
+        )
         for _ in range(CANDIDATES)
     ]
 
 
-def choose(results: dict[Candidate, dict[str, Result]], battles: list[str]) -> Candidate:
+def choose(candidates: list[Candidate], battles: list[str]) -> Candidate:
     """The candidate that fits these battles best, of those that keep the relations."""
-    ranked = sorted(results, key=lambda candidate: sum(results[candidate][battle].misfit() for battle in battles))
-    return next(filter(relations.hold, ranked))
+
+    def misfit(candidate: Candidate, runs: int) -> float:
+        return sum(play(battle, candidate, runs, FITTING_SEED).misfit() for battle in battles)
+
+    screened = sorted(candidates, key=lambda candidate: misfit(candidate, SCREENING_RUNS))
+    finalists = islice(filter(relations.hold, screened), FINALISTS)
+    return min(finalists, key=lambda candidate: misfit(candidate, FITTING_RUNS))
 
 
 def report(title: str, candidates: dict[str, Candidate]) -> None:
@@ -92,18 +106,16 @@ def report(title: str, candidates: dict[str, Candidate]) -> None:
         factors = ", ".join(f"{2**error:.1f}" for error in result.errors)
         print(f"  {battle:13} the real winner wins {result.win_rate:4.0%}; losses out by factors of {factors}")
     errors = [error for result in results.values() for error in result.errors]
-    print(f"  The real winner usually wins in {sum(result.win_rate > 0.5 for result in results.values())} of {len(results)}.")
+    wins = sum(result.win_rate > USUALLY for result in results.values())
+    print(f"  The real winner usually wins in {wins} of {len(results)}.")
     print(f"  {sum(error <= 1 for error in errors)} of {len(errors)} median losses are within a factor of two.")
 
 
 def main() -> None:
-    results = {
-        candidate: {battle: play(battle, candidate, FITTING_RUNS, FITTING_SEED) for battle in BATTLES}
-        for candidate in draw_candidates()
-    }
-    best = choose(results, BATTLES)
+    candidates = draw_candidates()
+    best = choose(candidates, BATTLES)
     print(f"The best fit: {best}")
-    without = {battle: choose(results, [other for other in BATTLES if other != battle]) for battle in BATTLES}
+    without = {battle: choose(candidates, [other for other in BATTLES if other != battle]) for battle in BATTLES}
     report("Each battle left out of the fit", without)
     report("All battles fitted", dict.fromkeys(BATTLES, best))
 

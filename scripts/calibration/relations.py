@@ -11,6 +11,7 @@ from engine import Candidate, rows
 RUNS = 100
 USUALLY = 0.85
 WINNERS_LOSS = (0.06, 0.14)
+IN_PURSUIT = 0.53
 
 PIKES = 'unit = "pikeman", count = 60, at = [10, 10], front = 20, algorithm = "hold"'
 ARCHERS = 'unit = "longbowman", count = 60, at = [0, 10], algorithm = "hold"'
@@ -26,7 +27,13 @@ def troops(**counts: int) -> list[str]:
 
 
 def scenario(red: list[str], blue: list[str], ground: str = "") -> str:
-    lines = ['rules = "dma"', "edition = 2", 'roster = "rosters/medieval.toml"', "field.width = 40", "field.length = 30"]
+    lines = [
+        'rules = "dma"',
+        "edition = 2",
+        'roster = "rosters/medieval.toml"',
+        "field.width = 40",
+        "field.length = 30",
+    ]
     for side, groups in (("red", red), ("blue", blue)):
         lines += [f"sides.{side}.groups.group{index} = {{ {group} }}" for index, group in enumerate(groups)]
     return "\n".join([*lines, ground])
@@ -60,7 +67,11 @@ def has_likely_losses(army: list[str], candidate: Candidate) -> bool:
         losers.append(int(row[f"{loser}_lost"]) / int(row[f"{loser}_start"]))
         pursued.append(int(row[f"{loser}_pursuit_lost"]) / max(1, int(row[f"{loser}_lost"])))
     winners_loss, losers_loss, in_pursuit = map(statistics.median, (winners, losers, pursued))
-    return WINNERS_LOSS[0] <= winners_loss <= WINNERS_LOSS[1] and losers_loss >= 2 * winners_loss and in_pursuit > 0.53
+    return (
+        WINNERS_LOSS[0] <= winners_loss <= WINNERS_LOSS[1]
+        and losers_loss >= 2 * winners_loss
+        and in_pursuit > IN_PURSUIT
+    )
 
 
 @cache

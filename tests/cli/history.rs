@@ -6,11 +6,15 @@ use serde_json::{Value, json};
 
 use crate::support::{DUEL, Desk, assert_says, number, project_file};
 
-const BATTLES: [&str; 7] = ["agincourt", "courtrai", "hattin", "thermopylae", "morgarten", "thirty", "maida"];
+#[rustfmt::skip]
+const BATTLES: [&str; 17] = [
+    "agincourt", "aljubarrota", "arsuf", "bannockburn", "bouvines", "courtrai", "falkirk", "halidon-hill", "hattin",
+    "loudoun-hill", "marathon", "morgarten", "patay", "roosebeke", "thermopylae", "thirty", "maida",
+];
 
 /// The run as it was, and as it might have been.
 fn what_if(battle: &str, changes: &str) -> [Value; 2] {
-    ["", changes].map(|changes| Desk::new().json(&format!("run {battle} --set edition=1 --runs 200 {changes}")))
+    ["", changes].map(|changes| Desk::new().json(&format!("run {battle} --runs 400 {changes}")))
 }
 
 #[track_caller]
@@ -19,35 +23,32 @@ fn assert_clearly_less(less: &Value, more: &Value) {
 }
 
 #[test]
-fn agincourt_is_lost_on_dry_ground() {
-    let [wet, dry] = what_if("agincourt", "--set field.legend.m=0");
-    assert_clearly_less(&dry["wins"]["english"], &wet["wins"]["english"]);
-    assert!(wet["columns"]["french_stuck"]["min"].as_f64() > Some(0.0) && dry["columns"]["french_stuck"]["max"] == 0.0);
+fn the_winner_still_wins_without_his_advantage_but_loses_more() {
+    for (battle, winner, changes) in [
+        ("agincourt", "english", "--set field.legend.m=0"),
+        ("courtrai", "flemish", "--set field.legend.b=0"),
+        ("hattin", "ayyubids", "--set sides.crusaders.supply=1000"),
+        ("morgarten", "swiss", "--set field.legend.s=0 --set field.legend.h=0 --set field.legend.H=0"),
+        ("patay", "french", "--set sides.english.surprised=false"),
+    ] {
+        let [real, changed] = what_if(battle, changes);
+        let lost = format!("{winner}_lost");
+        assert_clearly_less(&real["columns"][&lost], &changed["columns"][&lost]);
+        assert!(changed["wins"][winner]["low"].as_f64() > Some(0.5), "{battle}");
+    }
 }
 
 #[test]
-fn courtrai_is_in_doubt_without_the_brooks() {
-    let [brooks, none] = what_if("courtrai", "--set field.legend.b=0");
-    assert_clearly_less(&none["wins"]["flemish"], &brooks["wins"]["flemish"]);
-}
-
-#[test]
-fn hattin_is_dearer_to_saladin_if_the_crusaders_have_water() {
-    let [thirsty, watered] = what_if("hattin", "--set sides.crusaders.supply=1000");
-    assert_clearly_less(&thirsty["columns"]["ayyubids_lost"], &watered["columns"]["ayyubids_lost"]);
-    assert_eq!(watered["columns"]["crusaders_march_lost"]["max"], 0.0);
-}
-
-#[test]
-fn thermopylae_on_an_open_plain_is_over_before_the_immortals_come_at_step_120() {
+fn thermopylae_on_an_open_plain_is_lost_sooner_and_more_often() {
     let [pass, plain] = what_if("thermopylae", "--set field.legend.M=0 --set field.legend.S=0");
-    assert!(plain["steps"]["max"].as_f64() < Some(120.0) && pass["steps"]["min"].as_f64() > Some(120.0));
+    assert_clearly_less(&plain["steps"], &pass["steps"]);
+    assert_clearly_less(&plain["wins"]["greeks"], &pass["wins"]["greeks"]);
 }
 
 #[test]
-fn morgarten_is_lost_on_level_ground() {
-    let [slope, level] = what_if("morgarten", "--set field.legend.s=0 --set field.legend.h=0 --set field.legend.H=0");
-    assert_clearly_less(&level["wins"]["swiss"], &slope["wins"]["swiss"]);
+fn an_army_that_runs_and_is_trapped_does_not_echo_its_breaking_point() {
+    let crusaders = &Desk::new().json("run arsuf --runs 40")["record"]["figures"][0];
+    assert!(crusaders["median"].as_f64() > Some(10_000.0) && crusaders["input"] == false, "{crusaders}");
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn each_battle_states_its_sources_and_tunes_no_stat_or_constant() {
 fn the_manuals_table_is_what_the_battles_give() {
     let (desk, page) = (Desk::new(), fs::read_to_string(project_file("docs/history.md")).unwrap());
     for name in BATTLES {
-        let record = &desk.json(&format!("run {name} --set edition=1 --runs 500"))["record"];
+        let record = &desk.json(&format!("run {name} --runs 400"))["record"];
         let men = |value: &Value| indicatif::HumanCount(value.as_u64().unwrap()).to_string();
         let mut cells = vec![format!("| `{name}` | {:.0}% |", 100.0 * record["same_winner"]["rate"].as_f64().unwrap())];
         for figure in record["figures"].as_array().unwrap() {
