@@ -121,7 +121,7 @@ fn a_battle_is_given_up_as_soon_as_its_observer_fails() {
         rules = 'dma'
         max_steps = 1000000
         field = { width = 200, length = 200 }
-        units.man = { attack = 1, defence = 9, speed = 1, hits = 1000000, range = 60 }
+        units.man = { attack = 1, defence = 10000, speed = 1, hits = 10000, range = 60 }
         sides.red.groups.all = { unit = 'man', count = 5000 }
         sides.blue.groups.all = { unit = 'man', count = 5000 }
     ";

@@ -55,12 +55,12 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() }.as_stored_in(meta.edition());
     context.changes = meta.flags().set.clone();
     let is_run = results.job().sweep().axes().is_empty();
-    let obstacle = other_revision(results.job().scenario().rules(), results.revision())
-        .or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
+    let other_rules = other_revision(results.job().scenario().rules(), results.revision());
+    let plays_the_same = other_rules.is_none();
+    let obstacle = other_rules.or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
     context.warn(&obstacle);
     job::write_results(&results, meta.without_shard(), context)?;
     if is_run {
-        let plays_the_same = other_revision(&results).is_none();
         let mut result = RunResult::new(results, obstacle.is_none().then_some(&source));
         if request.page.is_some() && plays_the_same {
             result.find_places(MOST_BATTLES_MAPPED, &runner, context)?;

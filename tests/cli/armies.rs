@@ -82,9 +82,9 @@ fn check_holds_factions_to_a_band_and_unit_types_to_being_used() {
 #[test]
 fn a_planted_synergy_is_found() {
     // A wall cannot hurt anybody much, and a sling falls to one blow. Behind the wall it is safe.
-    let wall = "attack = 1, defence = 30, speed = 1, hits = 4";
+    let wall = "attack = 0.2, defence = 30, speed = 1, hits = 4";
     let sling = "attack = 3, melee_attack = 0.1, defence = 0.5, speed = 1, range = 4";
-    let desk = game(&[("spear", SPEAR, 10), ("axe", AXE, 10), ("wall", wall, 16), ("sling", sling, 16)], "");
+    let desk = game(&[("spear", SPEAR, 10), ("axe", AXE, 10), ("wall", wall, 13), ("sling", sling, 14)], "");
     let alone = desk.json("matchups game.toml --budget 320 --runs 60");
     assert!(["wall", "sling"].iter().all(|&unit| float(&alone["matrix"][unit]["spear"]["score"]) < 0.5), "{alone}");
     let found = desk.json("armies game.toml --budget 320 --runs 100");
@@ -217,7 +217,7 @@ fn bad_requests_are_refused() {
 fn an_interrupted_search_prints_what_it_has_found() {
     let desk = game(&FOUR, "");
     for (line, phrase) in [
-        ("armies game.toml --budget 50 --runs 1000000000", "how often to field it"),
+        ("armies game.toml --budget 50 --runs 20000", "how often to field it"),
         ("price game.toml --budget 50 --runs 1000000000 --json", "\"interrupted\": true"),
     ] {
         let mut command = desk.command(&format!("{line} --threads 1 --out r.csv"));

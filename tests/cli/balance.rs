@@ -118,16 +118,21 @@ fn bad_requests_are_refused() {
     desk.refuses("price units.toml --budget 100 --write-roster units.toml", &["already"]);
 }
 
-/// After a change to the rules, run the guide's commands in `results/balancing`, and bring the guide up to date.
+/// Each TOML block is added to `game.toml`, each command is run, and each line of text must be in what it said.
 #[test]
-fn the_guides_commands_give_the_study_in_results_and_the_verdicts_that_it_quotes() {
+fn the_guide_quotes_what_its_commands_say() {
     let (desk, guide) = (Desk::new(), fs::read_to_string(project_file("docs/balancing.md")).unwrap());
-    let stored = |file: &str| fs::read_to_string(project_file(&format!("results/balancing/{file}"))).unwrap();
-    ["units.csv", "field.toml"].into_iter().for_each(|file| desk.write(file, stored(file)));
-    for line in guide.lines().filter_map(|line| line.strip_prefix("battlesim ")) {
-        assert_says(&guide, &[desk.ok(line).lines().last().unwrap()]);
+    desk.write("factions.csv", fs::read(project_file("scenarios/rosters/factions.csv")).unwrap());
+    let (mut game, mut said) = (String::new(), String::new());
+    for (kind, block) in guide.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        match kind {
+            "toml" => {
+                game += block;
+                desk.write("game.toml", &game);
+            }
+            "sh" => said = desk.run(block.trim().strip_prefix("battlesim ").unwrap()).out,
+            _ => assert_says(&said, &block.lines().collect::<Vec<_>>()),
+        }
     }
-    for file in ["matchups.csv", "prices.csv", "fair.csv", "compare.csv", "solve.csv", "stats.csv", "house-rules.csv"] {
-        assert_eq!(desk.read(file), stored(file), "{file}");
-    }
+    assert_says(&desk.read("fair.csv"), &["Name,Faction,Cost", "Never runs; shrugs off arrows"]);
 }

@@ -45,7 +45,7 @@ fn edition_1_has_factions_and_ignores_a_column_of_limits() {
 fn bad_factions_and_limits_are_refused_with_their_place() {
     for (written, phrases) in [
         ("factions.a.units = ['orcs']", &["game.toml:5", "did you mean `orc`?"][..]),
-        ("factions.a.limits.orc = 2", &["needs `units`"]),
+        ("factions.a.limits.orc = 2", &["add it to the faction's `units`"]),
         ("factions.Horde.limits.rider = 2", &["`rider` is not a unit type of the faction `Horde`"]),
         ("factions.Horde.limits.orc = '6..2'", &["runs backwards"]),
         ("factions.Horde.limits.orc = 'few'", &["is not a limit", "\"..25%\""]),

@@ -47,7 +47,11 @@ fn the_guides_examples_are_sound() {
 fn the_commands_in_the_manual_work() {
     for path in [
         "README.md",
+        "docs/analyses.md",
+        "docs/armies.md",
         "docs/commands.md",
+        "docs/tactics.md",
+        "docs/history.md",
         "docs/replays.md",
         "docs/campaigns.md",
         "docs/long-jobs.md",

@@ -9,7 +9,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Commands that take both `--json` and `--html`, each with the rule set that it plays. They run in this order.
 const WITH_PAGES: [(&str, &str); 13] = [
-    ("run mirror-napoleonic --runs 2", "napoleonic"),
+    ("run mirror-napoleonic --set edition=1 --runs 2", "napoleonic"),
     ("sweep duel.toml --vary max_steps=5,6 --runs 2", "dma"),
     ("merge part.csv --out whole.csv", "dma"),
     ("compare duel.toml --with max_steps=5 --runs 2", "dma"),
@@ -19,9 +19,9 @@ const WITH_PAGES: [(&str, &str); 13] = [
     ("price mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
     ("sensitivity duel.toml --runs 2", "dma"),
     ("tactics duel.toml --side red --runs 2", "dma"),
-    ("campaign border-war --runs 1", "skirmish"),
+    ("campaign border-war --set edition=1 --runs 1", "skirmish"),
     ("check duel.json", "dma"),
-    ("replay mirror-skirmish", "skirmish"),
+    ("replay mirror-skirmish --set edition=1", "skirmish"),
 ];
 
 fn revision_of(name: &str) -> u32 {
@@ -51,7 +51,7 @@ fn results_and_pages_of_battles_give_the_version_the_edition_and_the_revision() 
         "replay duel.replay",
         "replay duel.replay --verify",
         "show duel.toml",
-        "odds knights archer knight",
+        "odds duel.toml knight peasant",
     ] {
         assert_made_by(&first_json(&desk, line), "dma");
     }
@@ -76,7 +76,7 @@ fn results_about_no_scenario_give_the_version_alone() {
 fn a_check_of_several_rule_sets_gives_those_of_each_file() {
     let desk = Desk::new();
     desk.write("gate/bands.toml", format!("{DUEL}\n[expect]\nwin_rate.red = [0, 1]\n"));
-    let recorded = desk.json("baseline mirror-skirmish --runs 2 --out gate/skirmish.json");
+    let recorded = desk.json("baseline mirror-skirmish --set edition=1 --runs 2 --out gate/skirmish.json");
     let checked = first_json(&desk, "check gate --html page.html");
     for (entry, rules) in
         [(&recorded["baselines"][0], "skirmish"), (&checked["checks"][0], "dma"), (&checked["checks"][1], "skirmish")]

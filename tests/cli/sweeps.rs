@@ -61,7 +61,7 @@ fn the_header_covers_every_point() {
 
 #[test]
 fn a_cost_moves_the_result_of_an_army_bought_from_a_budget() {
-    let result = Desk::new().json("sweep swamp --runs 40 --vary units.man_at_arms.cost=12,30");
+    let result = Desk::new().json("sweep swamp --runs 100 --vary units.man_at_arms.cost=12,30");
     let baron = |point: usize, end: &str| result["points"][point]["wins"]["baron"][end].as_f64().unwrap();
     assert!(baron(0, "low") > baron(1, "high"));
     assert_eq!(result["warnings"], serde_json::json!([]));

@@ -51,7 +51,7 @@ impl Results {
     #[doc(hidden)]
     pub fn places(&self, battles: u64, runner: &Runner, mut progress: impl FnMut(u64) + Send) -> Result<Places, Error> {
         let scenario = self.job().scenario();
-        let seed = self.job().seed;
+        let seed = self.job().plan.seed;
         let ground = &scenario.ground();
         let square = ground.width.max(ground.length).div_ceil(MOST_SQUARES_ACROSS);
         let none = || Places { square, ..Places::default() };

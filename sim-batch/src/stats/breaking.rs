@@ -43,7 +43,9 @@ impl BreakingPoints {
 
     /// For each side, whether it lost the battle with just the loss that breaks it.
     pub fn echoes(&self, outcome: &Outcome) -> [bool; 2] {
-        [0, 1].map(|side| outcome.winner == Some(1 - side) && self.is_at_breaking_point(side, outcome))
+        // An army that ran was not decided by its breaking point, however many the pursuit then took.
+        let has_run = outcome.end == "routed";
+        [0, 1].map(|side| !has_run && outcome.winner == Some(1 - side) && self.is_at_breaking_point(side, outcome))
     }
 
     fn is_at_breaking_point(&self, index: SideIndex, outcome: &Outcome) -> bool {

@@ -26,6 +26,7 @@ fn factions(armies: &Armies) -> Chart {
         row_axis: "the best armies of".to_owned(),
         column_axis: "against the best of".to_owned(),
         scale: "score of the row".to_owned(),
+        tones: [Tone::Warm, Tone::Cool],
         columns: armies.factions.keys().cloned().collect(),
         rows,
     };

@@ -108,5 +108,8 @@ pub fn formula(prices: &Prices) -> Vec<String> {
             percent(fit.error_of_one_cost)
         )
     }));
+    if fit.error >= fit.error_of_one_cost {
+        lines.push("So it describes these unit types, and is no guide to a new one.".to_owned());
+    }
     lines
 }

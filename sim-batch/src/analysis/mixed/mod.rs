@@ -30,6 +30,10 @@ use crate::job::effort::Effort;
 const USUAL_MARGIN: f64 = 0.027;
 /// The most battles of the search, for each unit type and run.
 const SEARCH_BATTLES: f64 = 1.4;
+/// Prices that are then over so many times as wide as it aimed at get more battles, up to so many. At the usual runs
+/// that is where a price would be called a plateau.
+const SECOND_BEST_WIDENING: f64 = 1.8;
+const SECOND_BEST_BATTLES: f64 = 3.0;
 /// The search keeps its battles in memory.
 const MOST_BATTLES: f64 = 2e6;
 /// Fewer unit types get the battles of this many.
@@ -153,11 +157,13 @@ fn aim(effort: Effort, size: usize) -> Aim {
     let cap = effort.runs as f64;
     let margin = effort.precision.unwrap_or(USUAL_MARGIN * (USUAL_RUNS / cap).sqrt());
     let runs = (USUAL_RUNS * (USUAL_MARGIN / margin) * (USUAL_MARGIN / margin)).round().clamp(1.0, cap);
+    let battles = |for_each_run: f64| (for_each_run * cap * size).min(MOST_BATTLES) as usize;
     Aim {
         margin,
         runs: runs.min(MOST_BATTLES / size),
         size,
-        most_battles: (SEARCH_BATTLES * cap * size).min(MOST_BATTLES) as usize,
+        most_battles: battles(SEARCH_BATTLES),
+        second_best: effort.precision.is_none().then(|| (SECOND_BEST_WIDENING * margin, battles(SECOND_BEST_BATTLES))),
     }
 }
 

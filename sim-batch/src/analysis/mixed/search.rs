@@ -25,7 +25,7 @@ const MOST_ROUNDS: usize = 12;
 const MOST_GROWTH: f64 = 1.0;
 const LEAST_GROWTH: f64 = 0.15;
 /// No more battles are drawn for a unit type once it has been in so many times the runs.
-const MOST_APPEARANCES: f64 = 10.0;
+const MOST_APPEARANCES: f64 = 20.0;
 /// The handicap moves the log-odds by up to 1 each way, which measures the slope and blurs little else. These are its bounds.
 const HANDICAPS: [f64; 2] = [0.03, 0.4];
 /// A unit type that is worth less than this share of a usual one is bought only in ones and twos.
@@ -43,6 +43,8 @@ pub(super) struct Aim {
     /// The number of unit types by which the rounds are sized.
     pub size: f64,
     pub most_battles: usize,
+    /// A wider margin, and the battles that it may take, for prices that are still beyond it when those are spent.
+    pub second_best: Option<(f64, usize)>,
 }
 
 pub(super) struct PriceSearch<'s, 'a, 'b, 'l> {
@@ -177,20 +179,22 @@ impl<'s, 'a, 'b, 'l> PriceSearch<'s, 'a, 'b, 'l> {
         self.sampler.bouts.lab.note_stage("narrowing the prices");
         self.play(first, self.wanted().as_deref())?;
         let mut fit = self.refit();
-        for _ in 1..MOST_ROUNDS {
-            let (needs, count) = self.next_round(&fit, aim);
-            let count = count.min(aim.most_battles.saturating_sub(played + self.samples.len()));
-            if count == 0 {
-                break;
+        for (margin, most_battles) in [(aim.margin, aim.most_battles)].into_iter().chain(aim.second_best) {
+            for _ in 1..MOST_ROUNDS {
+                let (needs, count) = self.next_round(&fit, margin, aim.runs);
+                let count = count.min(most_battles.saturating_sub(played + self.samples.len()));
+                if count == 0 {
+                    break;
+                }
+                self.play(count, Some(&needs))?;
+                fit = self.refit();
             }
-            self.play(count, Some(&needs))?;
-            fit = self.refit();
         }
         Ok(fit)
     }
 
     /// How much each unit type is wanted, and how many battles that takes.
-    fn next_round(&self, fit: &Fit, aim: &Aim) -> (Vec<f64>, usize) {
+    fn next_round(&self, fit: &Fit, margin: f64, runs: f64) -> (Vec<f64>, usize) {
         let mut appearances = vec![0.0; self.worths.units.len()];
         for &(unit, _) in self.samples.iter().flat_map(|sample| &sample.armies).flat_map(|army| &army.units) {
             appearances[unit] += 1.0;
@@ -198,8 +202,8 @@ impl<'s, 'a, 'b, 'l> PriceSearch<'s, 'a, 'b, 'l> {
         let mut needs = vec![0.0; appearances.len()];
         let mut open = 0.0;
         for &unit in self.sought.iter().filter(|&&unit| Some(unit) != self.anchor) {
-            let excess = STANDARD_ERRORS * fit.errors[unit] / fit.worths.units[unit].abs() / aim.margin;
-            if excess > 1.0 && appearances[unit] > 0.0 && appearances[unit] < MOST_APPEARANCES * aim.runs {
+            let excess = STANDARD_ERRORS * fit.errors[unit] / fit.worths.units[unit].abs() / margin;
+            if excess > 1.0 && appearances[unit] > 0.0 && appearances[unit] < MOST_APPEARANCES * runs {
                 needs[unit] = (excess * excess - 1.0).clamp(LEAST_GROWTH, MOST_GROWTH) * appearances[unit];
                 open += 1.0;
             }

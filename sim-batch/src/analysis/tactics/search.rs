@@ -128,6 +128,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The best orders that it finds against an enemy of `base` strength. They may be no better than those written.
     pub fn best_orders(&mut self, base: f64) -> Result<Orders, Error> {
         let mut best = Orders::default();
+        let mut winners = Vec::new();
         let mut strength = base;
         let steps = self.sample(&best, base)?.mean_steps();
         for round in 1..=MOST_ROUNDS {
@@ -140,6 +141,7 @@ impl<'s, 'a> Search<'s, 'a> {
             // The first round's winner is worth fresh battles even if it is not yet clear.
             if is_clear || round == 1 {
                 best = winner.orders;
+                winners.push(best.clone());
             }
             if !is_clear {
                 break;
@@ -148,6 +150,11 @@ impl<'s, 'a> Search<'s, 'a> {
             if score > TOO_EASY && round < MOST_ROUNDS {
                 strength = self.strength_in_doubt(&best, strength, score)?;
             }
+        }
+        // What suits a larger enemy may not suit this one, so the winners of all the rounds meet him again.
+        if strength != base && winners.len() > 1 {
+            let race = self.race(&Orders::default(), winners, base)?;
+            best = race.finalists.into_iter().next().map_or(best, |winner| winner.orders);
         }
         self.simplified(best, base)
     }
