@@ -153,3 +153,14 @@ fn the_game_of_three_factions_uses_every_trait() {
         assert!(shown["units"].as_object().unwrap().values().any(has_it), "{key}");
     }
 }
+
+#[test]
+fn a_tag_of_two_words_is_one_tag_with_or_without_a_comma() {
+    let desk = Desk::new();
+    desk.write("units.csv", "Name,Attack,Defence,Speed,Tags,Attack vs heavy armour\nP,4,4,1,foot,3\nK,4,4,3,\"mounted, heavy armour\",\nG,4,4,1,heavy armour,\n");
+    desk.write("game.toml", "rules = 'dma'\nedition = 2\nroster = 'units.csv'\nfield = { width = 9, length = 9 }");
+    for target in ["K", "G"] {
+        // 4 × 3 against 4.
+        assert_eq!(desk.json(&format!("odds game.toml P {target}"))["strike"]["hit"], 0.75);
+    }
+}

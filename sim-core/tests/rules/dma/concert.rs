@@ -6,7 +6,7 @@ use proptest::test_runner::TestRunner;
 use sim_core::{Attack, Condition, Event, Position, Scenario};
 
 use super::shipped::{RUNS, battle, outcomes, score};
-use crate::support::{Battle, battles, watch};
+use crate::support::{Battle, battles, total, watch};
 
 const ALL_ARMS: [&str; 4] =
     ["longbowman, count = 14", "knight, count = 8", "spearman, count = 36, front = 18", "light_horse, count = 6"];
@@ -63,6 +63,22 @@ fn the_wings_keep_their_files_when_the_enemy_masses_on_one_side() {
             assert!(track.iter().filter(|place| place.0 <= 6).all(|place| place.1 == track[0].1), "{track:?}");
         }
     }
+}
+
+#[test]
+fn riders_who_stand_before_the_line_do_not_slow_it() {
+    let red = ["knight, count = 20, at = [10, 5], front = 10", "spearman, count = 14, at = [8, 3]"];
+    for battle in battles(&battle(&red, &["man_at_arms, count = 30, algorithm = 'hold'"], &[])) {
+        // A spearman goes one cell in each step, but may lose the first.
+        assert!((20..34).all(|id| battle.track(id).iter().filter(|place| place.0 <= 10).count() >= 10));
+    }
+}
+
+#[test]
+fn the_reserve_of_an_army_that_advances_comes_in_time_to_fight() {
+    let red = ["spearman, count = 20", "spearman, count = 10, reserve = true"];
+    let scenario = battle(&red, &["spearman, count = 30, algorithm = 'defend'"], &[]);
+    assert!(battles(&scenario).all(|battle| first_blow(&battle, 20..30).is_some()));
 }
 
 #[test]
@@ -250,4 +266,29 @@ fn an_enemy_who_can_be_reached_is_reached() {
         let outcome = watch(&battle(&red, &[&target], &[ground]), 0).outcome;
         assert_eq!(outcome.winner, Some(0), "{target}, {ground}: {}", outcome.end);
     }
+}
+
+#[test]
+fn foot_who_are_quicker_than_their_shooters_still_stand_before_them() {
+    let red = ["spearman, count = 20, speed = 2", "crossbowman, count = 16", "knight, count = 6"];
+    let battle = watch(&battle(&red, &ALL_ARMS, &[]), 0);
+    assert!((0..20).all(|spear| (20..36).all(|bow| battle.track(spear)[0].2 > battle.track(bow)[0].2)));
+}
+
+#[test]
+fn a_shooter_who_cannot_shoot_does_not_walk_up_to_pikes() {
+    for keys in ["min_range = 5", "ammunition = 1, melee_attack = 0"] {
+        let red = format!("longbowman, count = 1, at = [10, 10], {keys}");
+        let battle = watch(&battle(&[&red], &["pikeman, count = 1, at = [10, 13], algorithm = 'hold'"], &[]), 0);
+        assert_eq!(battle.track(0).len(), 1, "{keys}");
+    }
+}
+
+#[test]
+fn riders_behind_a_river_take_no_prisoners() {
+    let red = ["longbowman, count = 40, at = [0, 12]", "knight, count = 30"];
+    let river = "field.relief=[{ x = [0, 39], y = [14, 14], kind = 'water' }]";
+    let scenario = battle(&red, &["peasant, count = 40, at = [0, 16], algorithm = 'hold'"], &[river]);
+    assert!(total(&scenario, 40, "blue_fled") > 0);
+    assert_eq!(total(&scenario, 40, "blue_prisoners"), 0);
 }

@@ -80,3 +80,11 @@ fn troops_who_never_arrive_change_nothing() {
         assert_eq!((without.winner, without.steps), (with.winner, with.steps));
     }
 }
+
+#[test]
+fn cavalry_that_stands_in_the_way_is_shot_at() {
+    let red = ["foot, count = 6, algorithm = 'hold'", "horse 110 100, count = 2, algorithm = 'hold'"];
+    for battle in battles(&action(&red, &["foot, count = 6", "horse, count = 2"], &[])) {
+        assert_eq!(battle.outcome.end, "broken");
+    }
+}

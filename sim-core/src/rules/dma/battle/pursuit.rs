@@ -7,6 +7,8 @@ use super::{Battle, Unit};
 use crate::engine::dice::Chance;
 use crate::engine::event::{Event, Fate, SideIndex, UnitId};
 use crate::engine::outcome::BattleEnd;
+use crate::rules::dma::space::board::Board;
+use crate::rules::dma::space::wave::Wave;
 
 /// The battle is decided, and goes on only to count the cost.
 #[derive(Clone, Copy)]
@@ -41,8 +43,10 @@ impl<M: Mode> Battle<'_, M> {
     fn reckon_far_pursuit(&mut self, loser: SideIndex, hit_chance: Chance) {
         let rules = &self.game.constants.pursuit;
         let victors = self.on_field(1 - loser).into_iter().map(|id| &self.units[id.index()]);
+        let mut way_out = self.field.walls().map(|_| self.wave_from_edge(loser));
         let chasers: Vec<_> = victors
             .filter(|unit| unit.morale.spirit != Spirit::Routing && unit.troop.is_fighter)
+            .filter(|unit| way_out.as_mut().is_none_or(|wave| wave.reach(unit.cell, self.field.walls())))
             .map(|unit| (unit.troop.pace(), i64::from(self.stamina(unit))))
             .collect();
         let runners = i64::from(self.armies[loser].routing.max(1));
@@ -131,5 +135,14 @@ impl<M: Mode> Battle<'_, M> {
     fn on_field(&self, side: SideIndex) -> Vec<UnitId> {
         let is_there = |id: &UnitId| self.units[id.index()].is_on_field && self.units[id.index()].troop.side == side;
         (0..self.units.len() as u32).map(UnitId).filter(is_there).collect()
+    }
+
+    /// It heeds walls and water, and no unit.
+    fn wave_from_edge(&self, side: SideIndex) -> Wave {
+        let mut edge = Board::new(self.field.grid);
+        edge.insert_all(self.game.edge_row(side));
+        let mut wave = Wave::new(self.field.grid, 0);
+        wave.restart(self.field.open, |word| edge.word(word), |_| 0);
+        wave
     }
 }

@@ -46,18 +46,27 @@ pub(super) fn roles(sides: &[Side; 2], index: SideIndex) -> Vec<Role> {
     let enemies = sides[1 - index].groups.iter().filter(|group| size(group) > 0).map(|group| &group.keys.stats);
     let fastest_enemy = enemies.filter(|stats| stats.melee_attack > 0).map(|stats| stats.speed).max();
     let army: u64 = side.groups.iter().map(size).sum();
+    let is_staff = |group: &Group| group.keys.stats.traits.leadership > Some(0) && size(group) * STAFF <= army;
+    // Foot who are a little quicker than their shooters are still the line, if nobody slower can form one.
+    let could_be_line = |group: &&Group| {
+        let stats = &group.keys.stats;
+        size(group) > 0 && stats.is_fighter() && !stats.shoots() && !is_staff(group) && stats.speed <= pace + 1
+    };
+    let slowest = side.groups.iter().filter(could_be_line).map(|group| group.keys.stats.speed).min();
+    let line_speed = pace.max(slowest.unwrap_or(0));
     let role = |group: &Group| {
         let stats = &group.keys.stats;
         let algorithm = group.keys.orders.algorithm;
         // Skirmishers who could be caught are safer behind the line.
         let rides_out = algorithm == Algorithm::Skirmish && Some(stats.speed) > fastest_enemy;
+        let is_wing = if stats.shoots() { stats.speed > pace && rides_out } else { stats.speed > line_speed };
         if algorithm == Algorithm::SiegeTower {
             Role::Tower
-        } else if stats.traits.leadership > Some(0) && size(group) * STAFF <= army {
+        } else if is_staff(group) {
             Role::Leader
         } else if !stats.is_fighter() {
             Role::Train
-        } else if stats.speed > pace && (!stats.shoots() || rides_out) {
+        } else if is_wing {
             Role::Wing
         } else if stats.shoots() {
             Role::Shooter

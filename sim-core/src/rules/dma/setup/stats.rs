@@ -107,8 +107,9 @@ impl Stats {
         self.traits.tags.iter().chain([&self.name_tag]).map(String::as_str).chain(rides.then_some(MOUNTED))
     }
 
+    /// A cell with no comma is read as a tag for each word, so a tag of several words may be all of those.
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags().any(|own| own == tag)
+        self.tags().any(|own| own == tag) || tag.split('_').eq(self.traits.tags.iter().map(String::as_str))
     }
 
     /// The tags of others that its traits name.

@@ -132,9 +132,12 @@ impl<'a> Builder<'a> {
         let Some(ammunition) = stats.traits.ammunition.filter(|_| stats.shoots()) else {
             return self.troop_with(id, stats.clone(), task);
         };
-        // House: with nothing left to shoot, a skirmisher who can strike closes in.
-        let closes_in = task.algorithm == Algorithm::Skirmish && stats.melee_attack > 0;
-        let algorithm = if closes_in { Algorithm::Advance } else { task.algorithm };
+        // House: with nothing left to shoot, a skirmisher who can strike closes in, and one who cannot strike attacks no more.
+        let algorithm = match (task.algorithm, stats.melee_attack) {
+            (Algorithm::Skirmish, 1..) => Algorithm::Advance,
+            (Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt, 0) => Algorithm::Hold,
+            (algorithm, _) => algorithm,
+        };
         let spent = self.troop_with(id, stats.spent(), Task { algorithm, ..task });
         if ammunition == 0 {
             return spent;

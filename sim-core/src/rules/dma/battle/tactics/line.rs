@@ -74,7 +74,7 @@ impl<M: Mode> Battle<'_, M> {
         if troop.station == Station::Line && speed <= pace {
             return Some(speed as i32);
         }
-        if troop.station == Station::Beside && self.is_time_to_charge(id, troop, own, line) {
+        if troop.station != Station::Behind && self.is_time_to_charge(id, troop, own, line) {
             return None;
         }
         // Where the line has turned aside, to keep level is to keep as far from the enemy as it does.
@@ -83,9 +83,20 @@ impl<M: Mode> Battle<'_, M> {
         } else {
             closing.depth - self.depth_of(&self.units[id.index()])
         };
-        let wanted = lag + pace as i32 - i32::from(troop.station == Station::Behind);
-        let least = if is_pressed { pace } else { 0 };
+        // A quick shooter does not crowd up on the line, where he would share its losses.
+        let room = if troop.stats.shoots() { lag.clamp(1, (troop.stats.range as i32 - 2).max(1)) } else { 1 };
+        let wanted = lag + pace as i32 - if troop.station == Station::Behind { room } else { 0 };
+        let least = if wanted < pace as i32 && (is_pressed || self.stands_before_line(id)) { pace } else { 0 };
         Some(wanted.max(least as i32).min(speed as i32))
+    }
+
+    /// Whether a unit of the line is behind it in the same close file, and would be held up if it waited.
+    fn stands_before_line(&self, id: UnitId) -> bool {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let back = Way::toward(0, -self.game.sides[troop.side].edge.forward());
+        let file = std::iter::successors(Some(cell), |&cell| Some(self.field.grid.step(cell, back)));
+        let mut friends = file.take_while(|&cell| self.boards[troop.side].contains(cell));
+        friends.any(|cell| self.units[self.crowd.occupant(cell).index()].troop.station == Station::Line)
     }
 
     /// The unit is `own` cells from the enemy, and its army's `line` so many.

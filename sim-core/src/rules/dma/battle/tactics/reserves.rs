@@ -1,6 +1,7 @@
 //! When and where an army brings on its reserve. All of it is house rules.
 //!
 //! - In a concerted army, send for it in time to reach the front when the enemy does, and bring it on behind the fighting.
+//!   If you are advancing, send for it as soon as it would otherwise be late.
 //! - In any army, do not feed it into a rout: let those who run get past first.
 
 use crate::engine::event::SideIndex;
@@ -18,7 +19,9 @@ impl<M: Mode> Battle<'_, M> {
         let own_front = ours[0].max(ours[1]);
         let gap = theirs[0].min(theirs[1]) - own_front;
         let speed = self.units[first.index()].troop.stats.speed as i32;
-        self.first_attack_step <= self.step || gap * speed <= own_front
+        let is_advancing = self.armies[side].groups.iter().any(|group| group.last_advance_step == Some(self.step));
+        let would_fall_behind = is_advancing && gap * speed <= (own_front + gap) * self.game.troops.paces[side] as i32;
+        self.first_attack_step <= self.step || gap * speed <= own_front || would_fall_behind
     }
 
     pub(in crate::rules::dma::battle) fn has_runners_near(&self, side: SideIndex, cell: Cell) -> bool {

@@ -74,11 +74,10 @@ impl<M: Mode> Battle<'_, M> {
         }
         let mark = troop.marks.and_then(|marks| self.aim(id, marks, adjacent));
         let Some(target) = mark.or_else(|| self.aim(id, 1 - troop.side, adjacent)) else {
-            // With only enemies too near to shoot, a unit that cannot strike has no better place to go.
+            // With only enemies too near to shoot, a unit stays where it is: it is no match for them at close quarters.
             let cell = self.units[id.index()].cell;
-            return troop.has_shot_traits
-                && troop.stats.melee_attack == 0
-                && self.is_in_reach(troop, cell, 1 - troop.side);
+            let stays = troop.stats.melee_attack == 0 || troop.stats.traits.min_range > Some(1);
+            return troop.has_shot_traits && stays && self.is_in_reach(troop, cell, 1 - troop.side);
         };
         self.loose(id, target);
         true

@@ -66,9 +66,9 @@ pub(super) fn deploy(
     };
     let written = (0..2).flat_map(|side| on_field(side, true).into_iter().map(move |group| GroupId { side, group }));
     let mut placed = occupancy.place_written(written, makes_room, report);
-    for side in 0..2 {
+    for (side, is_concerted) in are_concerted.iter().enumerate() {
         let unplaced = on_field(side, false);
-        placed.extend(if are_concerted[side] {
+        placed.extend(if *is_concerted {
             occupancy.place_by_role(side, &unplaced)
         } else {
             occupancy.place_in_order(side, unplaced)
