@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Fits edition 2's rosters and constants to the historical grid battles, and judges the fit with each battle left out.
+"""Fits edition 2's constants to the historical grid battles, and judges the fit with each battle left out.
 
 The candidates are drawn before any battle is played. So leaving a battle out of the choice among them leaves it out of
-the fit altogether. Build the command first, with `cargo build --release`.
+the fit altogether. The rosters' stats are not fitted, since stored scenarios read them too.
+Build the command first, with `cargo build --release`.
 """
 
 import math
@@ -20,8 +21,6 @@ BATTLES = [
     "hattin", "loudoun-hill", "marathon", "morgarten", "patay", "roosebeke", "thermopylae",
 ]  # fmt: skip
 
-MELEE_SCALES = [0.5, 0.6, 0.75, 1]
-SHOT_SCALES = [0.5, 0.6, 0.75, 1]
 CONSTANTS: dict[str, list[float]] = {
     "morale_die": [8, 12, 16],
     "loss_shock": [4, 5, 6],
@@ -40,7 +39,7 @@ CANDIDATES = 200
 SCREENING_RUNS = 16
 FINALISTS = 8
 FITTING_RUNS = 200
-JUDGING_RUNS = 400
+JUDGING_RUNS = 2000
 USUALLY = 0.5
 FITTING_SEED = 1
 JUDGING_SEED = 0
@@ -55,6 +54,8 @@ class Result:
     win_rate: float
     # For each recorded loss, how many doublings or halvings the median is from the record.
     errors: list[float]
+    # The same from the middle of the recorded range, in place of its nearer end.
+    strict_errors: list[float]
 
     def misfit(self) -> float:
         return 1 - self.win_rate + statistics.mean(min(error / MOST_DOUBLINGS, 1) for error in self.errors)
@@ -69,8 +70,10 @@ def doublings(median: float, recorded: list[float], men_per_unit: float) -> floa
 @cache
 def play(battle: str, candidate: Candidate, runs: int, seed: int) -> Result:
     record = summary((SCENARIOS / f"{battle}.toml").read_text(), candidate, runs, seed)["record"]
-    errors = [doublings(loss["median"], loss["recorded"], record["men_per_unit"]) for loss in record["figures"]]
-    return Result(record["same_winner"]["rate"], errors)
+    scale = record["men_per_unit"]
+    errors = [doublings(loss["median"], loss["recorded"], scale) for loss in record["figures"]]
+    strict = [doublings(loss["median"], [sum(loss["recorded"]) / 2] * 2, scale) for loss in record["figures"]]
+    return Result(record["same_winner"]["rate"], errors, strict)
 
 
 def draw_candidates() -> list[Candidate]:
@@ -80,12 +83,7 @@ def draw_candidates() -> list[Candidate]:
     def pick(values: list[float]) -> float:
         return values[int(dice.random() * len(values))]
 
-    return [
-        Candidate(
-            pick(MELEE_SCALES), pick(SHOT_SCALES), tuple((name, pick(values)) for name, values in CONSTANTS.items())
-        )
-        for _ in range(CANDIDATES)
-    ]
+    return [Candidate(tuple((name, pick(values)) for name, values in CONSTANTS.items())) for _ in range(CANDIDATES)]
 
 
 def choose(candidates: list[Candidate], battles: list[str]) -> Candidate:
@@ -109,6 +107,8 @@ def report(title: str, candidates: dict[str, Candidate]) -> None:
     wins = sum(result.win_rate > USUALLY for result in results.values())
     print(f"  The real winner usually wins in {wins} of {len(results)}.")
     print(f"  {sum(error <= 1 for error in errors)} of {len(errors)} median losses are within a factor of two.")
+    strict = sum(error <= 1 for result in results.values() for error in result.strict_errors)
+    print(f"  {strict} are so of the middle of the recorded range.")
 
 
 def main() -> None:
