@@ -33,6 +33,14 @@ fn remark(figure: &Placing) -> &'static str {
     }
 }
 
+/// One figure in a sentence.
+pub fn line(figure: &Placing) -> String {
+    let [recorded, middle] = [figure.recorded.map(u64::from), figure.middle].map(range_of_men);
+    let remark = if remark(figure).is_empty() { String::new() } else { format!(": {}", remark(figure)) };
+    let [name, median] = [spaced(&figure.column), grouped(figure.median)];
+    format!("{name} {recorded} men by the record, and {median} ({middle}) in these battles{remark}")
+}
+
 /// A line for each figure that only repeats `break_at`.
 pub fn inputs(figures: &[Placing]) -> impl Iterator<Item = String> {
     figures.iter().filter(|figure| figure.input).map(|figure| {
@@ -54,7 +62,7 @@ pub fn chart(figure: &Placing) -> Chart {
         dot: Some(figure.median as f64),
         interval: Some(figure.middle.map(|men| men as f64).into()),
         band: Some(figure.recorded.map(f64::from).into()),
-        ..Row::new(spaced(&figure.column), note, Tone::Ink)
+        ..Row::new(format!("recorded: {}", range_of_men(figure.recorded.map(u64::from))), note, Tone::Ink)
     };
     let rows = Rows::fitted("men", Unit::Whole, Some(0.0), vec![row]);
     let chart = Chart::new(spaced(&figure.column), "", rows);

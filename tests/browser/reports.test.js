@@ -99,7 +99,9 @@ test("the map of a run has one spot where a unit always falls, and as many losse
     ],
     async (page, printed) => {
       const map = page.locator("figure.map", { hasText: "Where blue fell" });
-      assert.ok((await map.textContent()).includes(`It lost ${JSON.parse(printed).columns.blue_lost.mean} a battle`));
+      assert.ok(
+        (await map.textContent()).includes(`On average ${JSON.parse(printed).columns.blue_lost.mean.toFixed(1)} fell`),
+      );
       const spot = await map.locator(".spots").boundingBox();
       const [x, y] = await Promise.all(
         [".ruler", ".scale"].map((axis) => map.locator(`${axis} span`, { hasText: /^42$/ }).boundingBox()),

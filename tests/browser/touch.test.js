@@ -51,6 +51,8 @@ test("a drag moves the field with the finger, across and up, and not the page", 
 
 test("a pinch zooms the field about the fingers, in and out, and not the page", () =>
   onPhone(PAIR, async (page) => {
+    // The label of its order has its colour too, and does not grow.
+    await page.click("#orders");
     const { x, y, width } = await inkOf(page, "cool");
     const pinch = (from, to) => touch(page, ...[-1, 1].map((way) => [from, to].map((gap) => [x + way * gap, y])));
     await pinch(30, 90);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -171,9 +171,9 @@ test("the keys pan, and a resize keeps the zoom", () =>
   }));
 
 test("it opens on the armies, and Follow closes in on the fighting", () => {
-  const far =
-    "sides.blue.groups={ one = { unit = 'post', count = 1, at = [42, 42] }, far = { unit = 'post', count = 1, at = [70, 70] } }";
-  return withPage(["replay", join(ROOT, "tests/browser/pair.toml"), "--set", far], async (page) => {
+  const pair = readFileSync(join(ROOT, "tests/browser/pair.toml"), "utf8");
+  writeFileSync(join(folder, "far.toml"), `${pair}blue.groups.far = { unit = "post", count = 1, at = [70, 70] }\n`);
+  return withPage(["replay", "far.toml"], async (page) => {
     const widths = [];
     await page.fill("#scrub", "9");
     for (const control of ["#fit", "#fit", "#follow"]) {

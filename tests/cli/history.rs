@@ -128,3 +128,12 @@ fn run_gives_the_losses_in_men_and_where_the_record_falls() {
     desk.refuses("run past.toml --set history.lost.rde=[1,2]", &["no side `rde`", "did you mean `red`"]);
     desk.refuses("run past.toml --set history.killed.red=[1,2]", &["unknown key `killed`"]);
 }
+
+#[test]
+fn a_page_has_the_record_in_men_beside_its_verdict() {
+    let desk = Desk::new();
+    desk.write("past.toml", format!("{DUEL}\n[scale]\nmen = 100\n[history]\nwinner = 'blue'\nlost.blue = [400, 500]"));
+    desk.ok("run past.toml --html page.html");
+    let page = desk.read("page.html");
+    assert_says(page.split("<main>").next().unwrap(), &["blue lost 400-500 men by the record", "a miss"]);
+}

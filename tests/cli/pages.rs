@@ -16,7 +16,7 @@ fn the_maps_hold_the_losses_of_the_rows_in_every_rule_set() {
         let page = desk.read("page.html");
         for side in ["red", "blue"] {
             let mean = rows.iter().map(|row| number(row, &format!("{side}_lost"))).sum::<f64>() / 10.0;
-            assert_says(maps(&page), &[&format!("Where {side} fell</strong> It lost {mean} a battle")]);
+            assert_says(maps(&page), &[&format!("Where {side} fell</strong> On average {mean:.1} fell")]);
         }
     }
 }

@@ -138,14 +138,17 @@ class Field {
   }
 
   /**
-   * Each group's order, behind it. A label that would cover another is left out.
+   * Each group's order, behind it or else beside it. A label that would cover a piece or another label is left out.
    * @param {Pen} pen
    * @param {Scene} scene
    * @param {(Point | null)[]} places
    */
   #drawOrders(pen, scene, places) {
-    /** @type {DOMRect[]} */
-    const taken = [];
+    const radius = this.#radius();
+    const standing = scene.units.filter(isStanding).map((unit) => places[unit.id]);
+    const taken = standing
+      .filter((place) => place !== null)
+      .map(([x, y]) => new DOMRect(x - radius, y - radius, 2 * radius, 2 * radius));
     const { width, height } = this.#camera;
     for (const { side, name, order, units } of groupsOf(scene)) {
       const heeding = units.filter((unit) => isStanding(unit) && !unit.conditions.includes("routing"));
@@ -154,11 +157,22 @@ class Field {
       if (!order || seen.length === 0) continue;
       const rearward = battle.sides[side].forward?.[1] ?? 1;
       const rear = seen.reduce((most, [, y]) => Math.max(most, y * rearward), -Infinity) * rearward;
-      const middle = seen.reduce((sum, [x]) => sum + x, 0) / seen.length;
+      const xs = seen.map(([x]) => x).sort((one, other) => one - other);
       const text = `${name}: ${order}`;
-      const box = labelBox(pen, text, [middle, rear + (this.#radius() + LABEL_GAP) * rearward]);
-      box.x = clamp(box.x, RULER, width - box.width);
-      if (taken.some((other) => overlaps(box, other))) continue;
+      const aside = radius + labelBox(pen, text, [0, 0]).width / 2 + LABEL_GAP / 2;
+      /** @type {Point[]} */
+      const spots = [
+        [xs[xs.length >> 1], rear + (radius + LABEL_GAP) * rearward],
+        [xs[0] - aside, rear],
+        [xs[xs.length - 1] + aside, rear],
+      ];
+      const boxes = spots.map((spot) => labelBox(pen, text, spot));
+      for (const box of boxes) {
+        box.x = clamp(box.x, RULER, width - box.width);
+        box.y = clamp(box.y, 0, height - RULER - box.height);
+      }
+      const box = boxes.find((own) => !taken.some((other) => overlaps(own, other)));
+      if (!box) continue;
       taken.push(box);
       drawLabel(pen, side, text, box);
     }

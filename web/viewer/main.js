@@ -148,7 +148,10 @@ filter.addEventListener("change", () => log.show(timeline.sceneAfter(player.step
 element("more", HTMLButtonElement).addEventListener("click", () => act(() => log.showMore()));
 chartCanvas.addEventListener("click", (event) => player.seek(chart.stepAt(event.offsetX)));
 listenForGestures(fieldCanvas, {
-  tap: (pixel) => act(() => (selected = field.unitAt(timeline.sceneAfter(player.step), pixel))),
+  tap: (pixel) => {
+    act(() => (selected = field.unitAt(timeline.sceneAfter(player.step), pixel)));
+    if (selected !== null) element("play", HTMLButtonElement).scrollIntoView({ block: "nearest" });
+  },
   drag: (right, down) => steer(() => view.pan(right, down)),
   pinch: (factor, pivot) => steer(() => view.zoom(factor, pivot)),
 });

@@ -52,6 +52,9 @@ class TurningPoints {
     this.#rows = this.#points.map((point) =>
       button(point, sign(point), make("span", "when", String(point.step)), make("span", "", point.text)),
     );
+    // On a phone the list is far below the field.
+    const showField = () => element("field", HTMLCanvasElement).scrollIntoView({ block: "nearest" });
+    for (const row of this.#rows) row.addEventListener("click", showField);
     element("marks", HTMLDivElement).replaceChildren(...this.#marks);
     element("turning-points", HTMLOListElement).replaceChildren(...this.#rows.map((row) => make("li", "", row)));
   }

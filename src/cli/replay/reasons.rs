@@ -39,8 +39,9 @@ struct Harm {
     by_cause: BTreeMap<String, u64>,
     lost_stuck: u64,
     lost_from_flank: u64,
-    /// The step, and the troops.
-    first_rout: Option<(u32, String)>,
+    surrendered: u64,
+    /// Those who have run and not rallied, each with the step and its troops.
+    routs: BTreeMap<UnitId, (u32, String)>,
     first_leader_lost: Option<(u32, String)>,
 }
 
@@ -72,10 +73,12 @@ impl<'a> Reasons<'a> {
             Event::Staked { unit, hit: true } => {
                 self.hits.remove(&unit);
             }
-            Event::Became { unit, condition: Condition::Routing } => {
-                let unit = scene.unit(unit);
-                let troops = troop_name(self.stage, unit);
-                self.harm[unit.side].first_rout.get_or_insert((self.step, troops));
+            Event::Became { unit: id, condition: Condition::Routing } if !scene.unit(id).is_detachment => {
+                let unit = scene.unit(id);
+                self.harm[unit.side].routs.insert(id, (self.step, troop_name(self.stage, unit)));
+            }
+            Event::Recovered { unit, condition: Condition::Routing } => {
+                self.harm[scene.unit(unit).side].routs.remove(&unit);
             }
             Event::Lost { unit, count, fate } => self.add_loss(scene, unit, count.into(), fate),
             Event::Left { unit, fate } if fate.is_loss() => self.add_loss(scene, unit, scene.unit(unit).left(), fate),
@@ -96,6 +99,9 @@ impl<'a> Reasons<'a> {
             None => (fate == Fate::DiedOnMarch).then(|| "on the march".to_owned()),
         };
         harm.lost += count;
+        if fate == Fate::Surrendered {
+            harm.surrendered += count;
+        }
         if let Some(cause) = cause {
             *harm.by_cause.entry(cause).or_default() += count;
         }
@@ -141,9 +147,10 @@ impl<'a> Reasons<'a> {
         }
         sentences.extend(harm.chief_losses(&self.stage.side_names[loser]));
         if let Some((step, troops)) = &harm.first_leader_lost {
-            sentences.push(format!("Its leader, {troops}, fell at step {step}."));
+            let when = if *step == 0 { "died on the march".to_owned() } else { format!("fell at step {step}") };
+            sentences.push(format!("Its leader, {troops}, {when}."));
         }
-        if let Some((step, troops)) = &harm.first_rout {
+        if let Some((step, troops)) = harm.routs.values().min() {
             sentences.push(format!("The rout began with {troops}, at step {step}."));
         }
         sentences.extend(self.pursuit(scene).map(|cost| format!("In the pursuit {cost}.")));
@@ -167,8 +174,11 @@ impl Harm {
     /// The greatest cause of the losses, and any notable circumstance.
     fn chief_losses(&self, side_name: &str) -> Option<String> {
         let (cause, count) = self.by_cause.iter().max_by_key(|&(_, count)| count)?;
-        let circumstances =
-            [(self.lost_stuck, "while stuck in the ground"), (self.lost_from_flank, "from blows on the side or rear")];
+        let circumstances = [
+            (self.lost_stuck, "while stuck in the ground"),
+            (self.lost_from_flank, "from blows on the side or rear"),
+            (self.surrendered, "by surrender"),
+        ];
         let notable = circumstances.into_iter().filter(|&(count, _)| count > 0 && count * NOTABLE_ONE_IN >= self.lost);
         let notable: Vec<_> = notable.map(|(count, words)| format!("{count} came {words}")).collect();
         let rest = if notable.is_empty() { String::new() } else { format!("; in all, {}", listed(notable)) };

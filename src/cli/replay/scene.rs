@@ -22,6 +22,8 @@ pub struct Unit {
     /// What it counts as in the results, and how much of that is lost.
     pub strength: u64,
     pub lost: u64,
+    /// It began with nobody, and has its men from another unit.
+    pub is_detachment: bool,
 }
 
 impl Scene {
@@ -44,6 +46,7 @@ impl Scene {
                 let unit = self.unit_mut(unit);
                 unit.group = Some(group);
                 unit.strength = strength.into();
+                unit.is_detachment = strength == 0;
             }
             Event::Lost { unit, count, .. } => {
                 let unit = self.unit_mut(unit);
@@ -84,7 +87,17 @@ impl Scene {
 
 impl Unit {
     fn new(side: SideIndex, unit_type: usize) -> Self {
-        Self { side, unit_type, at: None, conditions: BTreeSet::new(), fate: None, group: None, strength: 1, lost: 0 }
+        Self {
+            side,
+            unit_type,
+            at: None,
+            conditions: BTreeSet::new(),
+            fate: None,
+            group: None,
+            strength: 1,
+            lost: 0,
+            is_detachment: false,
+        }
     }
 
     fn leave(&mut self, fate: Fate) {

@@ -111,11 +111,17 @@ impl<'a> TurningPoints<'a> {
         }
     }
 
-    /// A body of men has a turning point to itself.
+    /// A body of men has a turning point to itself, unless another of its group has had one in this step.
     fn add_wave(&mut self, scene: &Scene, id: UnitId, kind: Kind, title: &str) {
         let unit = scene.unit(id);
+        if unit.is_detachment {
+            return;
+        }
         let troops = troop_name(self.stage, unit);
         let before = self.latest.insert((kind, troops.clone()), self.step);
+        if before == Some(self.step) {
+            return;
+        }
         if unit.strength > 1 && kind != Kind::Arrival {
             self.mark(kind, Some(unit.side), format!("{title}: {}", unit_name(self.stage, scene, id)));
         } else if before.is_none_or(|step| self.step - step > SAME_WAVE_STEPS) {

@@ -2,7 +2,7 @@
 
 use battlesim::render::chart::{Chart, Frame, side_tones};
 use battlesim::render::page::Section;
-use battlesim::render::words::{cost, counted, percent};
+use battlesim::render::words::{counted, percent};
 use sim_batch::{Places, Results, Squares};
 
 /// `None` if nothing happened on the field.
@@ -18,9 +18,9 @@ pub fn section(results: &Results, places: &Places) -> Option<Section> {
     let most_lost = largest(&places.losses);
     for (side, losses) in places.losses.iter().enumerate().filter(|(_, losses)| !losses.is_empty()) {
         let caption = format!(
-            "It lost {} a battle on the field. The largest spot of either side is {} a battle.",
-            cost(per_battle(losses.values().sum())),
-            cost(per_battle(most_lost)),
+            "On average {:.1} fell on the field in a battle. The largest spot of either side is {:.2} of them.",
+            per_battle(losses.values().sum()),
+            per_battle(most_lost),
         );
         charts.push(Chart::new(
             format!("Where {} fell", names[side]),

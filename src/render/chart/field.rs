@@ -32,8 +32,8 @@ pub struct FieldMap {
     pub width: usize,
     pub length: usize,
     pub ground: Vec<Patch>,
-    /// The name of each colour of the ground in the style sheet, and what it means.
-    pub ground_keys: BTreeMap<String, &'static str>,
+    /// The name of each colour of the ground in the style sheet, with what it means and its greatest opacity.
+    pub ground_keys: BTreeMap<String, (&'static str, f64)>,
     pub tone: Tone,
     /// An SVG path.
     pub spots: String,
@@ -87,8 +87,10 @@ impl<'a> Frame<'a> {
         let mut ground_keys = BTreeMap::new();
         for ((surface, height), path) in self.paths() {
             let (colour, meaning, depth) = look_of(surface, height);
-            ground_keys.insert(colour.clone(), meaning);
-            ground.push(Patch { colour, opacity: (depth * GROUND_OPACITY * 100.0).round() / 100.0, path });
+            let opacity = (depth * GROUND_OPACITY * 100.0).round() / 100.0;
+            let (_, greatest) = ground_keys.entry(colour.clone()).or_insert((meaning, opacity));
+            *greatest = opacity.max(*greatest);
+            ground.push(Patch { colour, opacity, path });
         }
         FieldMap {
             x: self.axis("x, west to east", &self.columns),
