@@ -22,6 +22,8 @@ const KEPT_TO_SEE_LITTLE: u64 = 150;
 const STEPS_IN_RANGE: f64 = 50.0;
 /// A value presses on an end of its range if its median is within this share of the range from it.
 const NEAR_END: f64 = 0.1;
+/// A shift of less than this share of a range is slight.
+const SLIGHT_SHIFT: f64 = 0.1;
 
 pub struct Request {
     pub batch: BatchRequest,
@@ -108,9 +110,25 @@ fn how_near(fit: &Fit) -> Option<String> {
 }
 
 fn what_it_tells(fit: &Fit) -> Option<String> {
-    let informed = fit.values.iter().filter(|(_, value)| value.informed);
-    let ranges = listed(informed.map(|(path, value)| format!("{path} at {}", middle(value, value.after))));
-    (!ranges.is_empty()).then(|| format!("The record puts {ranges}."))
+    let informed = || fit.values.iter().filter(|(_, value)| value.informed);
+    let told = informed().filter(|(_, value)| !barely_moves(value));
+    let ranges = listed(told.map(|(path, value)| format!("{path} at {}", middle(value, value.after))));
+    let slight = listed(informed().filter(|(_, value)| barely_moves(value)).map(|(path, _)| path));
+    let opening =
+        if fit.near.count == 0 { "Play more runs before you trust it, but the nearest put" } else { "The record puts" };
+    let sentences = [
+        (!ranges.is_empty()).then(|| format!("{opening} {ranges}.")),
+        (!slight.is_empty()).then(|| format!("The record bears on {slight}, but hardly narrows the range.")),
+    ];
+    Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+}
+
+/// With enough battles any shift is beyond chance. A yes or no that may still be either has not been settled.
+fn barely_moves(value: &FittedValue) -> bool {
+    let [after, before] = [value.after, value.before].map(|middle| [middle.low, middle.median, middle.high]);
+    let range = value.most.to_f64() - value.least.to_f64();
+    let is_open_flag = value.whole && range == 1.0 && value.after.low != value.after.high;
+    is_open_flag || after.iter().zip(before).all(|(after, before)| (after - before).abs() < SLIGHT_SHIFT * range)
 }
 
 fn what_it_does_not_tell(fit: &Fit) -> Option<String> {

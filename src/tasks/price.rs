@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sim_batch::analysis::{self, Method, MixedRequest, Price, Prices, Status, Tabular};
+use sim_batch::analysis::{self, Method, MixedRequest, Price, Prices, Score, Status, Tabular};
 use sim_batch::{Error, write_roster};
 use sim_core::{Draft, Override, Path, Problem};
 
@@ -17,6 +17,10 @@ use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
 /// A verdict names the price that spreads most, if its top is more than this times its bottom and beyond its interval.
 const WIDE_SPREAD: f64 = 1.1;
+/// A fresh score within this of one half needs no remark.
+const NEARLY_EVEN: f64 = 0.05;
+/// Good armies always beat random ones, but by more than this score the costs leave a player little choice.
+const OVERWHELMING: f64 = 0.8;
 
 pub struct Request {
     pub batch: BatchRequest,
@@ -159,7 +163,8 @@ fn verdict(prices: &Prices) -> String {
         clauses.push(format!("no price {outcome} for {}", listed(unpriceable)));
     }
     clauses.extend(widest_spread(prices));
-    clauses.extend(too_strong(prices));
+    clauses.extend(still_uneven(prices));
+    clauses.extend(too_strong(prices).or_else(|| overwhelming_army(prices)));
     if let Some(scale) = prices.rounding.as_ref().and_then(|rounding| rounding.scale) {
         clauses.push(format!("whole costs are too coarse unless they are {scale} times as large"));
     }
@@ -174,8 +179,29 @@ fn widest_spread(prices: &Prices) -> Option<String> {
     };
     let spreads = prices.units.iter().filter_map(|(name, price)| Some((name, spread(price)?)));
     let (name, (low, high)) = spreads.min_by(|(_, one), (_, other)| (one.0 / one.1).total_cmp(&(other.0 / other.1)))?;
-    let with = if prices.mixed.as_ref()?.budgets.len() > 1 { "the field and the budget" } else { "the field" };
+    let mixed = prices.mixed.as_ref()?;
+    let with = match (mixed.budgets.len(), mixed.fields.len()) {
+        (1, 1) => "the length of the field",
+        (1, _) => "the field",
+        _ => "the field and the budget",
+    };
     Some(format!("the worth of {name} runs from {} to {} with {with}", cost(low), cost(high)))
+}
+
+/// A price can be confirmed, by its interval, while the fresh score is plainly off.
+fn still_uneven(prices: &Prices) -> Option<String> {
+    let settled = prices.units.iter().filter(|(_, price)| !price.is_unsettled());
+    let is_off = |after: &Score| (after.score - EVEN_SCORE).abs() > NEARLY_EVEN.max(after.high - after.low);
+    let off = settled.filter_map(|(name, price)| Some((name, price.after.filter(is_off)?)));
+    let scores = listed(off.map(|(name, after)| format!("{name} scores {}", percent(after.score))));
+    (!scores.is_empty()).then(|| format!("even at the fair costs {scores}"))
+}
+
+fn overwhelming_army(prices: &Prices) -> Option<String> {
+    let good = prices.mixed.as_ref()?.good_armies.as_ref()?;
+    let [best, score] = [good.armies.first()?.army.to_string(), percent(good.against_random.score)];
+    (good.against_random.score > OVERWHELMING)
+        .then(|| format!("good armies such as {best} still score {score} against random ones"))
 }
 
 fn too_strong(prices: &Prices) -> Option<String> {

@@ -54,8 +54,8 @@ pub struct MadeBy {
 }
 
 enum StoredMeta {
-    Job(Meta),
-    Analysis(AnalysisMeta),
+    Job(Box<Meta>),
+    Analysis(Box<AnalysisMeta>),
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>, analyse: PlayAnalysis<'_>) -> Result<Verified, Error> {
@@ -113,19 +113,18 @@ impl StoredMeta {
             return Err(problem(cause).fix("use a newer battlesim"));
         }
         match json["command"].as_str() {
-            Some(command) if JOB_COMMANDS.contains(&command) => Meta::read(&path).map(Self::Job),
+            Some(command) if JOB_COMMANDS.contains(&command) => Meta::read(&path).map(|meta| Self::Job(meta.into())),
             Some(_) => serde_json::from_value(json).map(Self::Analysis).map_err(damaged),
             None => Err(problem("this file names no command that could be played again".to_owned())),
         }
     }
 
     fn made_by(self) -> MadeBy {
-        match self {
-            Self::Job(Meta { command, version, revision, digest, .. })
-            | Self::Analysis(AnalysisMeta { command, version, revision, digest, .. }) => {
-                MadeBy { command, version, revision, digest }
-            }
-        }
+        let (command, version, revision, digest) = match self {
+            Self::Job(meta) => (meta.command, meta.version, meta.revision, meta.digest),
+            Self::Analysis(meta) => (meta.command, meta.version, meta.revision, meta.digest),
+        };
+        MadeBy { command, version, revision, digest }
     }
 
     /// Today's revision of the rules that its scenario names. Messages call the table `name`.

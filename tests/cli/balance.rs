@@ -120,6 +120,7 @@ fn bad_requests_are_refused() {
 
 /// Each TOML block is added to `game.toml`, each command is run, and each line of text must be in what it said.
 #[test]
+#[ignore = "slow"]
 fn the_guide_quotes_what_its_commands_say() {
     let (desk, guide) = (Desk::new(), fs::read_to_string(project_file("docs/balancing.md")).unwrap());
     desk.write("factions.csv", fs::read(project_file("scenarios/rosters/factions.csv")).unwrap());

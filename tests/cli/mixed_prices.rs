@@ -140,7 +140,7 @@ fn whole_costs_are_written_and_a_coarse_scale_is_named() {
     for row in parse_csv(&desk.read("fair.csv")) {
         let unit = &found["units"][&row["name"]];
         assert!(
-            row["cost"] == unit["whole_cost"].to_string()
+            row["cost"].parse().ok() == unit["whole_cost"].as_u64()
                 && (number(&row, "cost") - float(&unit["fair_cost"])).abs() < 1.0
         );
     }

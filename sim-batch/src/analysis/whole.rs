@@ -25,10 +25,11 @@ pub struct Rounding {
 }
 
 impl Prices {
-    /// Gives each unit type that has a confirmed price, or keeps its cost, a whole cost.
+    /// Gives each unit type that has a confirmed price, or keeps a whole cost, a whole cost.
     #[doc(hidden)]
     pub fn choose_whole_costs(&mut self) {
-        let usable = self.units.iter().filter_map(|(name, price)| Some((name.clone(), price.usable_cost()?)));
+        let usable = self.units.iter().filter(|(_, price)| !price.is_kept() || price.cost.fract() == 0.0);
+        let usable = usable.filter_map(|(name, price)| Some((name.clone(), price.usable_cost()?)));
         let (names, fair): (Vec<_>, Vec<_>) = usable.unzip();
         if names.is_empty() {
             return;

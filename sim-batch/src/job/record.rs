@@ -99,7 +99,14 @@ impl AgainstRecord {
     ) -> Self {
         let losses = SideFigures::find(scenario.columns()).lost;
         let placing = |(record, units): (&Record, Histogram)| {
-            let side = losses.iter().position(|&column| column == record.column);
+            // The recorded winner did not break, and the loss of a side's only unit type is the side's.
+            let column = &scenario.columns()[record.column];
+            let is_only_type = |side: usize| {
+                let mut by_type = scenario.columns().iter().filter(|own| own.side == side && own.unit_type.is_some());
+                column.measure == "lost" && by_type.all(|own| own.unit_type == column.unit_type)
+            };
+            let side = Some(column.side)
+                .filter(|&side| history.winner != Some(side) && (losses[side] == record.column || is_only_type(side)));
             Placing::new(scenario, record, &units, side.map_or(0, |side| echoes[side]))
         };
         Self {

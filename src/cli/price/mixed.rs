@@ -62,10 +62,7 @@ pub fn with_good_armies(report: Report, good: &GoodArmies) -> Report {
         others.push((pair, &combination.army));
     }
     if !lines.is_empty() {
-        lines.insert(
-            0,
-            "These are worth more together than apart, so no price of either is fair everywhere:".to_owned(),
-        );
+        lines.insert(0, "Even at the fair costs, these pairs clearly beat random armies:".to_owned());
     }
     report.text(introduction).table(table(&good.armies)).lines(lines).lines(commands(&good.armies, &others))
 }

@@ -13,6 +13,8 @@ use crate::stats::score::{EVEN, Score, WinCounts};
 
 /// The best armies use a unit type if it has this share of their money. Any share will do for a leader or a support.
 const USED_SHARE: f64 = 0.02;
+/// An army that was found for another purpose speaks for a unit type if it spends this share on it.
+const TELLING_SHARE: f64 = 0.1;
 /// A unit type may be a must-take if this share of its faction's best armies have it.
 const NEARLY_ALL: f64 = 0.75;
 /// An army falls short if it scores this much less than the best, and chance does not explain it.
@@ -109,7 +111,8 @@ impl Search<'_, '_, '_> {
         }
         let factions = judge.best_of_each_faction(self)?;
         let units = self.market.units().into_iter().map(|unit| judge.unit(self, unit, &factions));
-        let units = units.collect::<Result<_, _>>()?;
+        let mut units: Vec<_> = units.collect::<Result<_, _>>()?;
+        units.iter_mut().for_each(|finding| judge.reconsider(self, finding));
         Ok(Judgement {
             units,
             replies: judge.fresh.into_iter().map(|(army, counts)| (army, counts.summary())).collect(),
@@ -212,6 +215,22 @@ impl<'a> Judge<'a> {
         let Some(army) = army else { return Ok(None) };
         let score = self.score(search, &army, bar)?;
         Ok(Some((army, score)))
+    }
+
+    /// A unit type is not unwanted if any army that played fresh battles has it, and does not fall short.
+    fn reconsider(&self, search: &Search<'_, '_, '_>, finding: &mut Finding) {
+        let costs = search.purse.costs;
+        let unit = finding.unit;
+        let has_it = |army: &Army| {
+            let share = f64::from(army.count(unit)) * costs[unit] / army.cost(costs);
+            share >= TELLING_SHARE || (share > 0.0 && search.market.offers[unit].duty != Duty::Fights)
+        };
+        let judged = self.fresh.iter().filter(|(army, _)| has_it(army)).map(|(army, counts)| (army, counts.summary()));
+        let best = judged.max_by(|one, other| one.1.low.total_cmp(&other.1.low));
+        if let Some((army, score)) = best.filter(|_| finding.status == Use::Unwanted) {
+            finding.status = if falls_short(&score, self.bar) { Use::Unwanted } else { Use::Viable };
+            finding.with = Some((army.clone(), score));
+        }
     }
 
     /// `factions` are those of [`Self::best_of_each_faction`].

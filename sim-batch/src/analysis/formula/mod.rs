@@ -181,7 +181,7 @@ impl<'a> Regression<'a> {
         self
     }
 
-    fn text(&self, cell: Option<&dyn Fn(&terms::Column) -> Option<String>>) -> Option<String> {
+    fn text(&self, cell: Option<terms::CellOf<'_>>) -> Option<String> {
         let mut text = format!("={}", rounded(exp(self.coefficients[0])));
         for (term, number) in self.numbers() {
             text += &format!("*{}", term.text(number, cell)?);

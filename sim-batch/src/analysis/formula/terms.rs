@@ -10,6 +10,9 @@ const NOT_STATS: [&str; 5] = ["cost", "faction", "limit", "upkeep", "prey"];
 /// A term must set at least so many unit types apart from the rest, or it would only copy one price.
 const FEWEST_APART: usize = 2;
 
+/// Gives a column's cell in the spreadsheet, if it has one.
+pub(super) type CellOf<'a> = &'a dyn Fn(&Column) -> Option<String>;
+
 /// A column of the roster: a key, or one entry of a key's table.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Column(Vec<String>);
@@ -62,7 +65,7 @@ impl Term {
 
     /// As a factor of a spreadsheet's formula. `number` is its power or its multiplier.
     /// With `cell`, a column is named by that, and a blank there is given its meaning.
-    pub fn text(&self, number: f64, cell: Option<&dyn Fn(&Column) -> Option<String>>) -> Option<String> {
+    pub fn text(&self, number: f64, cell: Option<CellOf<'_>>) -> Option<String> {
         let name = cell.map_or(Some(self.column.name()), |cell| cell(&self.column))?;
         let (is_shifted, blank) = match &self.form {
             Form::IfContains(word) => return Some(format!("IF(ISNUMBER(SEARCH(\"{word}\",{name})),{number},1)")),
