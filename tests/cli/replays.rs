@@ -208,8 +208,10 @@ fn run_names_the_battles_worth_watching() {
     assert!(rows.iter().all(|row| lead(row).abs() > lead(named("closest")).abs() - 1e-5));
     assert!(named("upset")["winner"] == underdog && named("typical")["winner"] == favourite);
     assert!(rows.iter().filter(|row| row["winner"] == underdog).all(|row| lead(row) < lead(named("upset")) + 1e-5));
-    let shorter = rows.iter().filter(|row| number(row, "steps") < number(named("typical"), "steps")).count();
-    assert!((75..225).contains(&shorter), "the typical length lies between the quartiles");
+    let mut lengths: Vec<_> = rows.iter().map(|row| number(row, "steps")).collect();
+    lengths.sort_by(f64::total_cmp);
+    let typical = number(named("typical"), "steps");
+    assert!((lengths[75]..=lengths[224]).contains(&typical), "the typical length lies between the quartiles");
     for kind in ["typical", "closest", "upset"] {
         let command = found["watch"][kind]["replay"].as_str().unwrap();
         assert_says(&text, &[command]);
