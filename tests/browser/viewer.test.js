@@ -172,8 +172,8 @@ test("the keys pan, and a resize keeps the zoom", () =>
 
 test("it opens on the armies, and Follow closes in on the fighting", () => {
   const pair = readFileSync(join(ROOT, "tests/browser/pair.toml"), "utf8");
-  writeFileSync(join(folder, "far.toml"), `${pair}blue.groups.far = { unit = "post", count = 1, at = [70, 70] }\n`);
-  return withPage(["replay", "far.toml"], async (page) => {
+  writeFileSync(join(folder, "far.toml"), `${pair}blue.groups.far = { unit = "post", count = 1, at = [60, 60] }\n`);
+  return withPage(["replay", "far.toml", "--set", "field.width=62", "--set", "field.length=62"], async (page) => {
     const widths = [];
     await page.fill("#scrub", "9");
     for (const control of ["#fit", "#fit", "#follow"]) {

@@ -16,7 +16,7 @@ fn claim(comparisons: &[Value]) -> String {
     let [low, high] = ["low", "high"].map(|end| points(0, end));
     format!(
         "{CLAIM_OPENING} dry ground would change the English chance of winning by {mean:+.0} points \
-         (95% interval {low:+.0} to {high:+.0}). It is {weak:+.0} if the arrows did little, and {strong:+.0} if they did much."
+         (95% interval {low:+.0} to {high:+.0}). It is {weak:+.0} points if the arrows did little, and {strong:.0} if they did much."
     )
 }
 

@@ -269,6 +269,13 @@ fn an_enemy_who_can_be_reached_is_reached() {
 }
 
 #[test]
+fn a_sharper_weapon_does_not_put_a_timid_levy_in_front() {
+    let red = ["peasant, count = 40, attack = 20", "spearman, count = 40"];
+    let battle = watch(&battle(&red, &ALL_ARMS, &[]), 0);
+    assert!(battle.track(0)[0].2 < battle.track(40)[0].2);
+}
+
+#[test]
 fn foot_who_are_quicker_than_their_shooters_still_stand_before_them() {
     let red = ["spearman, count = 20, speed = 2", "crossbowman, count = 16", "knight, count = 6"];
     let battle = watch(&battle(&red, &ALL_ARMS, &[]), 0);

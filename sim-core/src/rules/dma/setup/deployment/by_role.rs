@@ -73,12 +73,17 @@ pub(super) fn lay_out(side: &Side, roles: &[Role], unplaced: &[usize], field: &F
     place(side.edge, field, &rows, Wings { blocks: &wings, beside_row: first_of_line, centre_width })
 }
 
-/// A rough measure of a unit hand to hand. The shooter with the shortest range counts as the strongest, to stand foremost.
-fn strength(group: &Group) -> (Reverse<u32>, u128, u64) {
+/// Its morale, and then a rough measure of it hand to hand. The shooter with the shortest range stands foremost.
+fn strength(group: &Group) -> (Reverse<u32>, u32, u128, u64) {
     let stats = &group.keys.stats;
     let range = if stats.shoots() { stats.range } else { 0 };
     let staying_power = u128::from(stats.defence + stats.melee_attack) * u128::from(stats.hits);
-    (Reverse(range), u128::from(stats.melee_attack) * staying_power, stats.defence)
+    (
+        Reverse(range),
+        stats.traits.morale.unwrap_or(u32::MAX),
+        u128::from(stats.melee_attack) * staying_power,
+        stats.defence,
+    )
 }
 
 fn block(index: usize, group: &Group, width: i32) -> Block {
