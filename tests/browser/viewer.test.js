@@ -176,6 +176,7 @@ test("it opens on the armies, and Follow closes in on the fighting", () => {
   return withPage(["replay", "far.toml", "--set", "field.width=62", "--set", "field.length=62"], async (page) => {
     const widths = [];
     await page.fill("#scrub", "9");
+    await page.click("#orders");
     for (const control of ["#fit", "#fit", "#follow"]) {
       await page.click(control);
       widths.push((await inkOf(page, "warm")).width);
