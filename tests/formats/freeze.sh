@@ -23,7 +23,7 @@ quietly() {
 # Adds a line to rows.txt for a command: its rule set, that one's revision, and the digest of its rows.
 record_rows() {
     local rules digest
-    rules=$("$binary" "$@" --out "$scratch/rows.csv" --json 2>/dev/null | jq -r '"\(.rules) \(.revision // 1)"')
+    rules=$("$binary" "$@" --out "$scratch/rows.csv" --json 2>/dev/null | jq -r '"\(.rules) \(.revision)"')
     digest=$(xxhsum -H3 <"$scratch/rows.csv" | grep -oE '[0-9a-f]{16}')
     echo "$rules $digest $*" >>rows.txt
 }
@@ -42,12 +42,9 @@ freeze_rosters() {
     for encoding in utf-8 utf-16le utf-16be; do
         { printf '\xef\xbb\xbf'; sed 's/$/\r/' rosters/clean.csv; } | iconv -f utf-8 -t $encoding >rosters/saved-$encoding-marked.csv
     done
-    for encoding in utf-16le utf-16be; do
-        tr , '\t' <rosters/clean.csv | iconv -f utf-8 -t $encoding >rosters/saved-$encoding.txt
-    done
     quietly price rosters/dma.toml --budget 6 --runs 20 --write-roster rosters/saved-by-price.csv
     quietly price rosters/dma.toml --budget 6 --runs 20 --write-roster rosters/saved-by-price.toml
-    for file in rosters/{clean.csv,ignored-columns.csv,workbook.xlsx,saved-*}; do
+    for file in rosters/{clean.csv,ignored-columns.csv,workbook.xlsx,saved-*.csv,saved-*.toml}; do
         record_rows run rosters/dma.toml --set "roster=${file#*/}" --runs 20
     done
 
@@ -66,8 +63,10 @@ freeze_replays() {
     for scene in scenes/*.toml; do
         name=replays/$(basename "$scene" .toml)
         quietly replay "$scene" --seed "$(sed -n 's/^# seed //p' "$scene")" --save "$name.replay"
-        "$binary" replay "$name.replay" --json >"$name.jsonl"
     done
+    quietly replay series.toml --battle 2 --set units.spearman.attack=6 --save replays/campaign.replay
+    quietly replay uncertain.toml --run 1 --save replays/uncertain.replay
+    for name in replays/*.replay; do "$binary" replay "$name" --json >"${name%.replay}.jsonl"; done
 }
 
 freeze_baselines() {
@@ -75,6 +74,8 @@ freeze_baselines() {
     quietly baseline rosters/dma.toml --runs 200 --set roster=ignored-columns.csv --out baselines/dma-roster.json
     quietly baseline rosters/skirmish.toml --runs 200 --out baselines/skirmish.json
     quietly baseline rosters/napoleonic.toml --runs 200 --out baselines/napoleonic.json
+    quietly baseline swamp --runs 200 --out baselines/built-in.json
+    quietly baseline - --runs 200 --out baselines/standard-input.json <market.toml
 }
 
 # Keeps a command's job in jobs/NAME: finished, in so many parts, and interrupted.
@@ -94,45 +95,11 @@ freeze_job() {
     tail -n 1 rows.txt >"$folder/interrupted.txt"
 }
 
-# Each key of the JSON on standard input, as a path and a type. `[]` is an array's items, and `*` any key.
-key_paths() {
-    jq -r 'def leaves($path):
-        if type == "array" and length > 0 then .[] | leaves($path + "/[]")
-        elif type == "object" and length > 0 then
-            to_entries[] | (if $path | test("/(constants|ends|values)$") then "*" else .key end) as $key
-            | .value | leaves($path + "/" + $key)
-        else "\(type) \($path)" end;
-        leaves("")' | sort -u
-}
-
-freeze_interface() (
-    cp -R . "$scratch/interface"
-    cd "$scratch/interface"
-    mkdir out
-    grep -v '^#' commands.txt | while read -ra words; do
-        code=0
-        find out -type f | sort >"$scratch/before"
-        "$binary" "${words[@]}" >"$scratch/stdout" 2>/dev/null </dev/null || code=$?
-        printf '$ %s\nexit %s\n' "${words[*]}" "$code"
-        [[ ${words[-1]} != --json ]] || key_paths <"$scratch/stdout"
-        for file in $(find out -type f | sort | comm -13 "$scratch/before" -); do
-            echo "file $file"
-            case $file in
-                *.csv) echo "header $(head -n 1 "$file")" ;;
-                *.json) key_paths <"$file" ;;
-            esac
-        done
-        echo
-    done
-)
-
-# Each command and each of its flags, with `=VALUE` if that takes one.
-freeze_flags() {
-    local command
-    for command in $("$binary" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z-]*\) .*/\1/p' | grep -vx help); do
-        echo "$command"
-        "$binary" "$command" --help | sed -nE "s/^ {6}(--[a-z-]+)( <)?.*/$command \1\2/p" | sed 's/ <$/=VALUE/'
-    done
+# A table of each analysis that reads a scenario in a way of its own, with its meta file.
+freeze_analyses() {
+    quietly compare scenes/dma-duel.toml --with units.knight.attack=2 --runs 30 --out analyses/compare.csv
+    quietly solve scenes/dma-duel.toml --for units.knight.attack=1..20 --side red --runs 100 --summary analyses/solve.csv
+    quietly price market.toml --budget 16 --fields scenes/dma-duel.toml --runs 30 --summary analyses/price.csv
 }
 
 freeze_scenarios
@@ -143,7 +110,8 @@ freeze_job dma-run 2 run scenes/dma-duel.toml --seed 5 --set units.knight.attack
 freeze_job dma-sweep 3 sweep rosters/dma.toml --seed 5 --vary field.terrain=steppe,swamp
 freeze_job skirmish 1 run rosters/skirmish.toml --seed 5
 freeze_job napoleonic 1 run rosters/napoleonic.toml --seed 5
-freeze_interface >interface.txt
-freeze_flags >flags.txt
-rm commands.txt
+freeze_job uncertain 2 run uncertain.toml --seed 5
+freeze_job campaign 2 campaign series.toml --seed 5
+freeze_job built-in 2 run swamp --seed 5
+freeze_analyses
 mv "$scratch/release" "$release"
