@@ -4,7 +4,6 @@
 //! request and returns a result, and tells its caller of warnings and progress through a [`tasks::Listener`].
 //!
 //! Imports run one way: `tasks` uses all the rest, `outputs` uses `load`, and `render` uses `provenance`.
-#![doc(hidden)]
 
 pub mod advice;
 pub mod errors;

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use sim_batch::{Plan, Results};
-use sim_core::{Campaign, RULE_SETS, Scenario};
+use sim_batch::Results;
+use sim_core::{RULE_SETS, RuleSet, Scenario};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -14,23 +14,13 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct RulesUsed {
     #[serde(rename = "rules")]
     pub name: &'static str,
-    pub edition: u32,
     pub revision: u32,
 }
 
 impl RulesUsed {
-    pub fn by_scenario(scenario: &Scenario) -> Self {
-        let rules = scenario.rules();
-        Self { name: rules.name, edition: scenario.edition(), revision: rules.revision }
-    }
-
-    pub fn by_plan(plan: &Plan) -> Self {
-        Self { name: plan.rules.name, edition: plan.edition, revision: plan.rules.revision }
-    }
-
-    pub fn by_campaign(campaign: &Campaign) -> Self {
-        let rules = campaign.rules();
-        Self { name: rules.name, edition: campaign.edition(), revision: rules.revision }
+    /// Today's revision of `rules`.
+    pub fn of(rules: &RuleSet) -> Self {
+        Self { name: rules.name, revision: rules.revision }
     }
 }
 
@@ -53,44 +43,40 @@ impl Provenance {
     }
 
     pub fn of_scenario(scenario: &Scenario) -> Self {
-        Self::new([RulesUsed::by_scenario(scenario)])
+        Self::new([RulesUsed::of(scenario.rules())])
     }
 
     pub fn of_results(results: &Results) -> Self {
-        Self::new([RulesUsed { revision: results.revision(), ..RulesUsed::by_scenario(results.job().scenario()) }])
+        Self::new([RulesUsed { revision: results.revision(), ..RulesUsed::of(results.job().scenario().rules()) }])
     }
 
-    /// The value that all the rules have in common, if they do.
-    fn common(&self, value: fn(&RulesUsed) -> u32) -> Option<u32> {
-        let first = value(self.rules.first()?);
-        self.rules.iter().all(|rules| value(rules) == first).then_some(first)
+    /// The revision, if all the rules have the same.
+    fn common_revision(&self) -> Option<u32> {
+        let first = self.rules.first()?.revision;
+        self.rules.iter().all(|rules| rules.revision == first).then_some(first)
     }
 }
 
-/// `version`, then `edition` and `revision` where one value is true of every battle.
+/// `version`, then `revision` if one value is true of every battle.
 impl Serialize for Provenance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut keys = serializer.serialize_map(None)?;
         keys.serialize_entry("version", VERSION)?;
-        if let Some(edition) = self.common(|rules| rules.edition) {
-            keys.serialize_entry("edition", &edition)?;
-        }
-        if let Some(revision) = self.common(|rules| rules.revision) {
+        if let Some(revision) = self.common_revision() {
             keys.serialize_entry("revision", &revision)?;
         }
         keys.end()
     }
 }
 
-/// `battlesim 0.1.0 (dma, edition 1, revision 1)`.
+/// `battlesim 0.3.0 (dma, revision 2)`.
 impl fmt::Display for Provenance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "battlesim {VERSION}")?;
         if self.rules.is_empty() {
             return Ok(());
         }
-        let describe =
-            |rules: &RulesUsed| format!("{}, edition {}, revision {}", rules.name, rules.edition, rules.revision);
+        let describe = |rules: &RulesUsed| format!("{}, revision {}", rules.name, rules.revision);
         let described: Vec<_> = self.rules.iter().map(describe).collect();
         write!(f, " ({})", described.join("; "))
     }
@@ -113,13 +99,10 @@ mod tests {
 
     #[test]
     fn json_claims_only_what_is_true_of_every_battle_and_the_words_list_it_all() {
-        let grid = RulesUsed { name: "dma", edition: 2, revision: 1 };
-        let skirmish = RulesUsed { name: "skirmish", edition: 2, revision: 3 };
+        let grid = RulesUsed { name: "dma", revision: 1 };
+        let skirmish = RulesUsed { name: "skirmish", revision: 3 };
         let mixed = Provenance::new([grid.clone(), skirmish, grid]);
-        assert_eq!(json!(mixed), json!({ "version": VERSION, "edition": 2 }));
-        assert_eq!(
-            mixed.to_string(),
-            format!("battlesim {VERSION} (dma, edition 2, revision 1; skirmish, edition 2, revision 3)")
-        );
+        assert_eq!(json!(mixed), json!({ "version": VERSION }));
+        assert_eq!(mixed.to_string(), format!("battlesim {VERSION} (dma, revision 1; skirmish, revision 3)"));
     }
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits edition 2's constants to the historical grid battles, and judges the fit with each battle left out.
+"""Fits the grid's constants to the historical battles, and judges the fit with each battle left out.
 
 The candidates are drawn before any battle is played. So leaving a battle out of the choice among them leaves it out of
 the fit altogether. The rosters' stats are not fitted, since stored scenarios read them too.

@@ -29,7 +29,6 @@ def troops(**counts: int) -> list[str]:
 def scenario(red: list[str], blue: list[str], ground: str = "") -> str:
     lines = [
         'rules = "dma"',
-        "edition = 2",
         'roster = "rosters/medieval.toml"',
         "field.width = 40",
         "field.length = 30",

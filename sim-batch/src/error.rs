@@ -6,7 +6,6 @@ use sim_core::{Problem, Problems};
 
 /// Why a job could not be done.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The scenario or a setting is wrong.
     #[error(transparent)]

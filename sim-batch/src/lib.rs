@@ -41,7 +41,6 @@ pub use job::battles::Job;
 pub use job::campaign::{BattleStanding, CampaignJob, Snowball, Standing};
 pub use job::effort::Effort;
 pub use job::merge::Parts;
-#[doc(hidden)]
 pub use job::places::{Places, Squares};
 pub use job::record::{AgainstRecord, Placing};
 pub use job::results::Results;
@@ -52,13 +51,10 @@ pub use stats::interval::{Mean, Rate};
 pub use stats::spread::{Explained, Spread, ValueSpread};
 pub use stats::summary::Summary;
 pub use sweep::axis::Axis;
-#[doc(hidden)]
 pub use sweep::design::DesignRequest;
 pub use sweep::points::Sweep;
 pub use sweep::shard::Shard;
 pub use sweep::span::Span;
-// For this workspace's other crates, and free to change.
-#[doc(hidden)]
 pub use {
     files::comparison::{Mismatch, StoredTable},
     job::batch::{Batch, BatchResults},

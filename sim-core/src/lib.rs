@@ -29,15 +29,12 @@ mod scenario;
 pub use describe::briefing::{Briefing, Placement, SideBriefing};
 pub use describe::stage::{Ending, Stage, TypeCard};
 pub use document::constant::{Constant, Origin};
-pub use document::edition::LATEST_EDITION;
 pub use document::exact::Exact;
 pub use document::fact::{Fact, Facts};
 pub use document::overrides::Override;
 pub use document::path::Path;
 pub use document::problem::{Problem, Problems};
 pub use document::sheet::Sheet;
-// For this workspace's other crates, and free to change.
-#[doc(hidden)]
 pub use document::{
     advice::{Remedy, Setting},
     sheet::{NumberReader, Numbers, cell_name, tidy},
@@ -53,17 +50,15 @@ pub use engine::odds::{Duel, Odds};
 pub use engine::outcome::{Column, Outcome};
 pub use engine::rules::Scale;
 pub use replay::{Divergence, Header, Recording};
-pub use rules::{ENGINE_REVISION, RULE_SETS, json_schema};
+pub use rules::{RULE_SETS, json_schema};
+pub use scenario::migrate;
 pub use scenario::rule_set::RuleSet;
-#[doc(hidden)]
 pub use scenario::{Amount, Arena, Balance, Duty, Faction, FactionBand, Limit, Lineup, Offer, is_rule_of_side};
 pub use scenario::{
     Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, Uncertain,
     WrittenValue,
 };
-#[doc(hidden)]
-pub use scenario::{RosterColumn, RosterSource, TopKeys};
-#[doc(hidden)]
+pub use scenario::{RosterColumn, TopKeys};
 pub use {
     describe::block::Block,
     replay::source::{CampaignBattle, Replayable, from_stored},

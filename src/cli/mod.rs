@@ -33,7 +33,7 @@ use battlesim::provenance::{self, VERSION};
 use battlesim::tasks::{Conclusion, JOB_COMMANDS};
 
 use self::common::command::{Command, Registered, register};
-use self::common::{failure, interrupt, invocation, present};
+use self::common::{failure, flags, interrupt, invocation, present};
 
 /// In the order of `--help`.
 const COMMANDS: &[Registered] = &[
@@ -77,7 +77,7 @@ pub fn main() -> ExitCode {
         }
     };
     let mut context = common::context(command.wants_json());
-    context.changes = changes;
+    context.changes = flags::without_idle(&changes);
     match command.execute(&mut context) {
         Ok(Conclusion::Positive) => ExitCode::SUCCESS,
         Ok(Conclusion::Negative) => ExitCode::from(NEGATIVE_ANSWER),

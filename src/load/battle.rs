@@ -37,7 +37,7 @@ impl Battle {
 
     pub fn header(&self) -> &Header {
         match self {
-            Self::Live { source, seed, run, header } => header.get_or_init(|| Header::of(&**source, *seed, *run)),
+            Self::Live { source, seed, run, header } => header.get_or_init(|| Header::new(&**source, *seed, *run)),
             Self::Saved(recording) => recording.header(),
         }
     }
@@ -73,7 +73,7 @@ impl Battle {
     pub fn to_bytes(&self, changes: &[String]) -> Result<Vec<u8>, Problem> {
         match self {
             Self::Live { source, seed, run, header } => {
-                let recording = Recording::of(&**source, *seed, *run, changes)?;
+                let recording = Recording::record(&**source, *seed, *run, changes)?;
                 header.get_or_init(|| recording.header().clone());
                 Ok(recording.to_bytes())
             }

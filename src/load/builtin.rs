@@ -20,35 +20,14 @@ const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "na
 
 const FACTIONS_ROSTER: (&str, &str) = ("rosters/factions.csv", include_str!("../../scenarios/rosters/factions.csv"));
 
-/// The scenarios and campaigns as they were released in edition 1. Stored baselines and jobs name them.
-const FIRST_EDITION: [&[(&str, &str)]; 2] = [
-    files! { "edition-1/":
-        "agincourt", "assault", "column-line", "courtrai", "desert", "ditch", "division", "hattin", "knights", "maida",
-        "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "raid", "rearguard", "siege",
-        "square", "swamp", "thermopylae", "thirty",
-    },
-    files! { "edition-1/campaigns/": "border-war", "crusade", "spring-campaign" },
-];
-
-const FIRST_EDITION_ROSTERS: &[(&str, &str)] = files! { "edition-1/rosters/": "ancient", "medieval", "napoleonic" };
-
 /// A scenario or a campaign.
 pub fn scenario(name: &str) -> Option<&'static str> {
     find(SCENARIOS, name).or_else(|| find(CAMPAIGNS, name))
 }
 
-/// `None` for one that is newer than edition 1.
-pub fn first_edition_scenario(name: &str) -> Option<&'static str> {
-    FIRST_EDITION.iter().find_map(|files| find(files, name))
-}
-
 /// By the path that a built-in scenario or campaign gives.
 pub fn roster(file: &str) -> Option<&'static str> {
     find(&[FACTIONS_ROSTER], file).or_else(|| find(ROSTERS, roster_name(file)?))
-}
-
-pub fn first_edition_roster(file: &str) -> Option<&'static str> {
-    find(FIRST_EDITION_ROSTERS, roster_name(file)?)
 }
 
 fn roster_name(file: &str) -> Option<&str> {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 const MOST_MEBIBYTES: u64 = 16;
 const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
@@ -27,25 +27,13 @@ pub(super) fn read_text_from(source: impl Read) -> io::Result<Text> {
     if bytes.len() as u64 > MOST_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB")));
     }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
     // A byte-order mark overrules the guess.
-    let (text, encoding, is_malformed) = guess(&bytes).decode(&bytes);
+    let (text, encoding, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
     if is_malformed || text.contains('\0') {
         return Err(io::Error::other("it is not plain text; save it as UTF-8"));
     }
-    // DOS ended its files with a Ctrl-Z.
-    let text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok(Text { text, guessed_encoding: (![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding)).then(|| encoding.name()) })
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        // Stored files may be UTF-16 with no mark, which chardetng never guesses.
-        [0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, ..] => UTF_16LE,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            detector.guess(None, Utf8Detection::Allow)
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sim_core::{Problem, RosterFile, RosterSource, Spreadsheet, Uncertain};
+use sim_core::{Problem, RosterFile, Spreadsheet, Uncertain};
 
 use super::decode::{Text, read_text, read_text_from};
 use super::held::HeldScenario;
@@ -22,8 +22,6 @@ pub struct Inputs {
     /// No output may replace these.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// A scenario among them that names no edition.
-    pub without_edition: Option<String>,
     /// The uncertain values of the scenarios that have been checked, each once.
     pub uncertain: Vec<Uncertain>,
     /// The scenarios among them, for a meta file.
@@ -52,7 +50,6 @@ impl Inputs {
                 self.scenarios.push(held);
             }
         }
-        self.without_edition = self.without_edition.take().or(other.without_edition);
         for warning in other.warnings {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
@@ -95,10 +92,10 @@ impl Inputs {
         sheets::from_csv(&name, &self.read_text(path)?)
     }
 
-    pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterSource> {
+    pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterFile> {
         if [&WORKBOOKS[..], &OTHER_WORKBOOKS, &["csv", "tsv", "txt"]].iter().any(|kind| has_extension(path, kind)) {
-            return self.read_spreadsheet(path).map(RosterSource::Spreadsheet);
+            return self.read_spreadsheet(path).map(RosterFile::Spreadsheet);
         }
-        Ok(RosterSource::File(RosterFile::Toml { name: with_forward_slashes(path), text: self.read_text(path)? }))
+        Ok(RosterFile::Toml { name: with_forward_slashes(path), text: self.read_text(path)? })
     }
 }

@@ -17,7 +17,5 @@ pub use self::decode::read_text;
 pub use self::held::{HeldScenario, in_place_of_files};
 pub use self::inputs::Inputs;
 pub use self::points::Points;
-pub use self::scenario::{
-    Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input, keeping_edition,
-};
+pub use self::scenario::{Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input};
 pub use self::sheets::has_extension;

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use sim_core::{Draft, LATEST_EDITION, Override, Problem, Problems, RosterFile, RosterSource, Scenario, suggestion};
+use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, suggestion};
 
 use super::builtin;
 use super::held::{self, HeldScenario};
@@ -34,27 +34,6 @@ impl ScenarioSource {
     pub fn is_built_in(&self) -> bool {
         !self.path.is_file() && builtin::scenario(&self.path.to_string_lossy()).is_some()
     }
-
-    /// The scenario that this named when something of `edition` was stored.
-    pub fn as_stored_in(&self, edition: u32) -> Self {
-        let set = if self.is_built_in() { keeping_edition(&self.set, edition) } else { self.set.clone() };
-        Self { path: self.path.clone(), set }
-    }
-}
-
-/// The overrides that give a built-in scenario as it was when something of `edition` was stored with `set`.
-pub fn keeping_edition(set: &[String], edition: u32) -> Vec<String> {
-    let is_needed = edition < LATEST_EDITION && !set.iter().any(|text| sets_edition(text));
-    is_needed.then(|| format!("edition={edition}")).into_iter().chain(set.iter().cloned()).collect()
-}
-
-fn sets_edition(text: &str) -> bool {
-    Override::parse("--set", text).is_ok_and(|change| change.path().to_string() == "edition")
-}
-
-fn asks_for_first_edition(set: &[String]) -> bool {
-    let last = set.iter().rfind(|text| sets_edition(text));
-    last.is_some_and(|text| Override::parse("--set", text).is_ok_and(|change| change.toml() == "1"))
 }
 
 /// Where a scenario's roster is looked for.
@@ -62,7 +41,7 @@ fn asks_for_first_edition(set: &[String]) -> bool {
 enum Rosters {
     Folder(PathBuf),
     /// Then in the current folder.
-    BuiltIn(fn(&str) -> Option<&'static str>),
+    BuiltIn,
 }
 
 /// A scenario that has been read but not yet checked.
@@ -87,7 +66,7 @@ impl Loaded {
 
     /// A scenario that stands alone. Messages will call it `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Problems> {
-        Self::new(name, text, &[], Rosters::BuiltIn(|_| None), Inputs::default())
+        Self::built_in(name, text, &[])
     }
 
     /// Makes more overrides in a scenario that has been [opened](Self::open).
@@ -144,24 +123,15 @@ impl Loaded {
         Self::new(STANDARD_INPUT_NAME, &text, set, Rosters::Folder(PathBuf::new()), inputs)
     }
 
-    /// With `edition=1`, the text that was released in that edition takes the place of today's `text`.
     pub fn built_in(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
-        let Some(released) = builtin::first_edition_scenario(name).filter(|_| asks_for_first_edition(set)) else {
-            return Self::new(name, text, set, Rosters::BuiltIn(builtin::roster), Inputs::default());
-        };
-        // It names no edition, and a stored job is resumed only by the very same scenario.
-        let set: Vec<_> = set.iter().filter(|text| !sets_edition(text)).cloned().collect();
-        Self::new(name, released, &set, Rosters::BuiltIn(builtin::first_edition_roster), Inputs::default())
+        Self::new(name, text, set, Rosters::BuiltIn, Inputs::default())
     }
 
-    fn new(name: &str, text: &str, set: &[String], rosters: Rosters, mut inputs: Inputs) -> Result<Self, Problems> {
+    fn new(name: &str, text: &str, set: &[String], rosters: Rosters, inputs: Inputs) -> Result<Self, Problems> {
         let overrides: Vec<_> = set.iter().map(|text| Override::parse("--set", text)).collect::<Result<_, _>>()?;
         let mut draft = Draft::parse(name, text)?;
         for change in &overrides {
             draft.set(change.clone());
-        }
-        if matches!(rosters, Rosters::Folder(_)) && !draft.names_edition() {
-            inputs.without_edition = Some(name.to_owned());
         }
         let mut loaded = Self { draft, overrides, inputs, rosters };
         loaded.load_roster(&[])?;
@@ -169,15 +139,15 @@ impl Loaded {
     }
 
     pub fn is_built_in(&self) -> bool {
-        matches!(self.rosters, Rosters::BuiltIn(_))
+        matches!(self.rosters, Rosters::BuiltIn)
     }
 
     /// Loads the roster that the scenario names once `changes` are made.
     pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
-        self.draft.load_roster_source(changes, |file| {
+        self.draft.load_roster(changes, |file| {
             let folder = match &self.rosters {
                 Rosters::Folder(folder) => folder,
-                Rosters::BuiltIn(find) => match find(file) {
+                Rosters::BuiltIn => match builtin::roster(file) {
                     Some(text) => return built_in_roster(file, text).map_err(|error| error.to_string()),
                     None => Path::new(""),
                 },
@@ -205,11 +175,11 @@ impl Loaded {
     }
 }
 
-fn built_in_roster(file: &str, text: &str) -> io::Result<RosterSource> {
+fn built_in_roster(file: &str, text: &str) -> io::Result<RosterFile> {
     if has_extension(Path::new(file), &["csv"]) {
-        return from_csv(file, text).map(RosterSource::Spreadsheet);
+        return from_csv(file, text).map(RosterFile::Spreadsheet);
     }
-    Ok(RosterSource::File(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() }))
+    Ok(RosterFile::Toml { name: file.to_owned(), text: text.to_owned() })
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Problem {

@@ -10,9 +10,7 @@ use crate::load::HeldScenario;
 pub struct AnalysisMeta {
     pub format: u32,
     pub version: String,
-    pub engine: u32,
     pub revision: u32,
-    pub edition: u32,
     pub command: String,
     /// The flag that wrote the file.
     pub written_by: String,

@@ -40,8 +40,7 @@ const RESULT_HEADINGS: &[&[&str]] = &[
 const REPORT_OPENINGS: [&str; 3] = ["<!DOCTYPE html>", "<?xml", "## battlesim"];
 const NAME_HEADINGS: [&str; 4] = ["name", "unit", "unit type", "type"];
 /// The first keys of the paths that a design can vary.
-const DESIGN_HEADINGS: [&str; 8] =
-    ["units", "sides", "field", "constants", "max_steps", "roster", "engagement", "edition"];
+const DESIGN_HEADINGS: [&str; 7] = ["units", "sides", "field", "constants", "max_steps", "roster", "engagement"];
 
 /// What a result must not replace, unless it is that kind of thing itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -65,7 +65,7 @@ impl Recorded {
         Self {
             file: path.display().to_string(),
             scenario: scenario.name().to_owned(),
-            rules: RulesUsed::by_scenario(scenario),
+            rules: RulesUsed::of(scenario.rules()),
             runs: baseline.runs(),
             seed: baseline.seed(),
             digest: baseline.digest().to_owned(),
@@ -102,7 +102,7 @@ fn record(
     check_replaceable(out, scenario, is_built_in)?;
     let effort = Effort::new(options.runs.unwrap_or(DEFAULT_RUNS), None)?;
     let job = Job::new(loaded.draft, Sweep::default(), effort, options.seed.unwrap_or_default(), runner)?;
-    context.warn_about(&loaded.inputs);
+    context.warn(&loaded.inputs.warnings);
     context.warn(job.warnings());
 
     context.open_outputs(&[(BASELINE, Some(out))], &loaded.inputs.files)?;
@@ -210,7 +210,7 @@ fn find_outdated(
             return Err(problem.fix("name a .json file or a folder").into());
         };
         let (rerun, inputs) = Rerun::new(&path, &baseline, options, runner)?;
-        context.warn_about(&inputs);
+        context.warn(&inputs.warnings);
         // Opened now only so that one that cannot be written is found before any battle.
         context.open_outputs(&[(REFRESHED, Some(&path))], &inputs.files)?;
         context.outputs.discard();

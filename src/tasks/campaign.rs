@@ -30,7 +30,7 @@ pub struct CampaignResult {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<CampaignResult>, Error> {
     let played = job::play::<CampaignJob>(&request.job, &request.points, context)?;
-    Ok(played.map(|(results, _)| results.into()))
+    Ok(played.map(Into::into))
 }
 
 impl From<CampaignResults> for CampaignResult {
@@ -95,7 +95,7 @@ impl TaskResult for CampaignResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::new([RulesUsed { revision: self.revision, ..RulesUsed::by_campaign(self.job.campaign()) }])
+        Provenance::new([RulesUsed { revision: self.revision, ..RulesUsed::of(self.job.campaign().rules()) }])
     }
 
     fn own_keys(&self) -> impl Serialize {

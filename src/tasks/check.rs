@@ -115,7 +115,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, 
         (FileKind::PAGE, request.page.as_deref()),
     ];
     context.open_outputs(&reports, &inputs.files)?;
-    context.warn_about(&inputs);
+    context.warn(&inputs.warnings);
 
     let mut progress = context.start_battles(None);
     let mut checks = Vec::new();
@@ -155,7 +155,7 @@ fn play(
     match prepared {
         Prepared::Baseline(baseline, rerun) => {
             let Rerun { scenario, set, job } = *rerun;
-            let rules = RulesUsed::by_scenario(job.scenario());
+            let rules = RulesUsed::of(job.scenario().rules());
             let drift = gate.compare(&baseline, &Sample::play(job, runner, progress)?);
             let replay =
                 scenario.zip(drift.telling).map(|(path, battle)| shell::replay(&path, &set, drift.seed, battle.run));
@@ -163,7 +163,7 @@ fn play(
         }
         Prepared::Expect(expecting) => {
             let bands = expecting.check(options, gate, runner, progress)?;
-            Ok(Evidence::Expect { rules: RulesUsed::by_scenario(&expecting.scenario), bands })
+            Ok(Evidence::Expect { rules: RulesUsed::of(expecting.scenario.rules()), bands })
         }
     }
 }

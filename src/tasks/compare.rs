@@ -40,7 +40,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Comp
         None => original.clone(),
     };
     changed.change(&request.changes)?;
-    let changed_rules = RulesUsed::by_scenario(&changed.compile()?);
+    let changed_rules = RulesUsed::of(changed.compile()?.rules());
 
     // The original scenario's own warnings come last, and are not repeated for the changed one.
     let own_warnings: Vec<_> = scenario.warnings().iter().map(ToString::to_string).collect();

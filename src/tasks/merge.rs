@@ -52,7 +52,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
         return Ok(Merged::Campaign(results.into()));
     }
     let results = parts.merge(&runner, rows, progress)?;
-    let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() }.as_stored_in(meta.edition());
+    let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() };
     context.changes = meta.flags().set.clone();
     let is_run = results.job().sweep().axes().is_empty();
     let other_rules = other_revision(results.job().scenario().rules(), results.revision());

@@ -53,9 +53,8 @@ fn with_roster_inlined(name: &str, text: &str) -> Result<String, Error> {
     let Some(file) = text.lines().find_map(|line| line.strip_prefix(ROSTER_LINE)) else { return Ok(text.to_owned()) };
     let file = file.trim_matches('"');
     let units = if has_extension(Path::new(file), &["toml"]) {
-        // The text has the comments. The scenario has its own `edition`.
-        let parts = builtin::roster(file).expect("a built-in scenario's roster is built in").split("\n\n");
-        parts.filter(|part| !part.starts_with("edition = ")).collect::<Vec<_>>().join("\n\n")
+        // The roster's own text has its comments.
+        builtin::roster(file).expect("a built-in scenario's roster is built in").to_owned()
     } else {
         units_as_toml(&Loaded::built_in(name, text, &[])?.compile()?)
     };

@@ -31,14 +31,14 @@ pub struct OddsResult {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<OddsResult, Error> {
     let mut loaded = Loaded::open(&request.scenario)?;
     let scenario = loaded.compile_without_armies()?;
-    context.warn_about(&loaded.inputs);
+    context.warn(&loaded.inputs.warnings);
     Ok(OddsResult {
         scenario: scenario.name().to_owned(),
         rules: scenario.rules().name,
         attacker: request.attacker.clone(),
         defender: request.defender.clone(),
         odds: scenario.odds(&request.attacker, &request.defender, request.range)?,
-        rules_used: RulesUsed::by_scenario(&scenario),
+        rules_used: RulesUsed::of(scenario.rules()),
     })
 }
 

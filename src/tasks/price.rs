@@ -43,7 +43,7 @@ pub struct Request {
 }
 
 impl Request {
-    fn method(&self, edition: u32) -> Result<Method, Problem> {
+    fn method(&self) -> Result<Method, Problem> {
         let mixed_only = [
             ("--fields", !self.fields.is_empty()),
             ("--only", !self.only.is_empty()),
@@ -55,7 +55,6 @@ impl Request {
                     .fix("give --method mixed"))
             }
             (Some(method), _) => Ok(method),
-            (None, None) if edition == 1 => Ok(Method::Duels),
             (None, _) => Ok(Method::Mixed),
         }
     }
@@ -84,12 +83,12 @@ impl Request {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.batch;
     let (mut loaded, scenario) = purchases::load(&batch.scenario)?;
-    let method = request.method(scenario.edition())?;
+    let method = request.method()?;
     purchases::warn_of_unused_overrides(&mut loaded, &scenario, method == Method::Mixed);
     let fields = request.load_fields(&mut loaded)?;
     let mut roster = None;
     if let Some(path) = &request.roster {
-        roster = Some((roster_output::open(path, &scenario, &loaded.inputs.files, context)?, path));
+        roster = Some((roster_output::open(path, &loaded.inputs.files, context)?, path));
     }
     let asked = MixedRequest {
         budgets: &request.budgets,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 use sim_batch::Error;
 use sim_core::{
-    CampaignBattle, Divergence, ENGINE_REVISION, Event, Exact, Header, Problem, Problems, Replayable, from_stored,
+    CampaignBattle, Divergence, Event, Exact, Header, Problem, Problems, RULE_SETS, Replayable, from_stored,
 };
 
 use super::{Conclusion, Context, TaskResult};
@@ -17,8 +17,6 @@ use crate::outputs::{Contents, FileKind};
 use crate::provenance::{Provenance, RulesUsed};
 
 const REPLAY: FileKind = FileKind::new("--save").replacing(Contents::Replay);
-/// Of the engine, and so of every rule set.
-const FIRST_REVISION: u32 = 1;
 
 pub struct Request {
     /// A scenario, a campaign, or a replay file, which takes no overrides, seed or run.
@@ -100,13 +98,8 @@ fn compile(loaded: &mut Loaded, battle: Option<usize>) -> Result<Box<dyn Replaya
     Ok(Box::new(CampaignBattle::new(campaign, number)?))
 }
 
-fn rules_of(source: &dyn Replayable) -> RulesUsed {
-    let (rules, edition) = source.rules_and_edition();
-    RulesUsed { name: rules.name, edition, revision: rules.revision }
-}
-
 fn open_files(request: &Request, inputs: Inputs, context: &mut Context<'_>) -> Result<(), Error> {
-    context.warn_about(&inputs);
+    context.warn(&inputs.warnings);
     context.announce_warnings();
     let wanted = [(REPLAY, request.save.as_deref()), (FileKind::PAGE, request.page.as_deref())];
     context.open_outputs(&wanted, &inputs.files)
@@ -132,7 +125,7 @@ impl ReplayResult {
     pub fn verify(&self) -> Result<Verification, Error> {
         let Battle::Saved(recording) = &self.battle else { return Err(not_a_saved_battle().into()) };
         let divergence = recording.verify(&self.name)?;
-        let rules = rules_of(&*self.saved_source()?);
+        let rules = RulesUsed::of(self.saved_source()?.rule_set());
         Ok(Verification { name: self.name.clone(), divergence, rules })
     }
 
@@ -155,16 +148,9 @@ impl ReplayResult {
 
     /// The rules that played a saved battle. It can be told even when they are not known.
     fn saved_rules(&self) -> Option<RulesUsed> {
-        let today = rules_of(&*self.saved_source().ok()?);
-        // The file has only the engine's revision, which rises with any rule set's.
-        let engine = self.battle.header().engine;
-        if engine == ENGINE_REVISION {
-            Some(today)
-        } else if engine == FIRST_REVISION {
-            Some(RulesUsed { revision: FIRST_REVISION, ..today })
-        } else {
-            None
-        }
+        let Header { stage, revision, .. } = self.battle.header();
+        let rules = RULE_SETS.iter().find(|rules| rules.name == stage.rules)?;
+        Some(RulesUsed { name: rules.name, revision: *revision })
     }
 
     fn saved_source(&self) -> Result<Box<dyn Replayable>, Problems> {
@@ -191,7 +177,7 @@ impl TaskResult for ReplayResult {
 
     fn provenance(&self) -> Provenance {
         match &self.battle {
-            Battle::Live { source, .. } => Provenance::new([rules_of(&**source)]),
+            Battle::Live { source, .. } => Provenance::new([RulesUsed::of(source.rule_set())]),
             Battle::Saved(_) => Provenance::new(self.saved_rules()),
         }
     }

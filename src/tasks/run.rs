@@ -44,7 +44,7 @@ pub enum HighlightKind {
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
     let played = job::play::<Job>(request, &Points::SINGLE, context)?;
-    let mut played = played.map(|(results, source)| RunResult::new(results, Some(&source)));
+    let mut played = played.map(|results| RunResult::new(results, Some(&request.batch.scenario)));
     if let Played::Whole(result) = &mut played
         && request.batch.files.page.is_some()
     {

@@ -38,7 +38,7 @@ pub fn run(source: &ScenarioSource, context: &mut Context<'_>) -> Result<Shown, 
         Shown::Campaign { battles, .. } => &battles[0],
     };
     loaded.inputs.warn(scenario.scale_warnings());
-    context.warn_about(&loaded.inputs);
+    context.warn(&loaded.inputs.warnings);
     Ok(shown)
 }
 
@@ -50,7 +50,7 @@ impl TaskResult for Shown {
     fn provenance(&self) -> Provenance {
         match self {
             Self::Scenario(scenario) | Self::WithoutSides(scenario) => Provenance::of_scenario(scenario),
-            Self::Campaign { campaign, .. } => Provenance::new([RulesUsed::by_campaign(campaign)]),
+            Self::Campaign { campaign, .. } => Provenance::new([RulesUsed::of(campaign.rules())]),
         }
     }
 

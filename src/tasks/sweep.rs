@@ -48,7 +48,7 @@ impl fmt::Display for EvenValue {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<SweepResult>, Error> {
     let played = job::play::<Job>(&request.job, &request.points, context)?;
-    Ok(played.map(|(results, _)| SweepResult { results }))
+    Ok(played.map(|results| SweepResult { results }))
 }
 
 impl SweepResult {

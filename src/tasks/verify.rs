@@ -135,8 +135,8 @@ impl StoredMeta {
         };
         let draft = held_scenario(name, text)?.draft;
         Ok(match draft.is_campaign() {
-            true => RulesUsed::by_campaign(&draft.compile_campaign(&[])?),
-            false => RulesUsed::by_scenario(&draft.compile_without_armies()?),
+            true => RulesUsed::of(draft.compile_campaign(&[])?.rules()),
+            false => RulesUsed::of(draft.compile_without_armies()?.rules()),
         })
     }
 }

@@ -17,7 +17,6 @@ use crate::sweep::span::Span;
 
 /// Effects on the mean of the column that a [`Lab`] watches, in that column's own measure.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ColumnEffects {
     /// Its mean in the scenario as it is.
     pub baseline: Mean,

@@ -16,7 +16,6 @@ use crate::stats::undecided::Undecided;
 
 /// How a changed scenario differs from the original. Every difference is the changed less the original.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Comparison {
     /// Battles of each variant.
     pub runs: u64,

@@ -16,7 +16,6 @@ const SCREENING_RUNS: u64 = 40;
 
 /// A scenario's constants that are not the rulebook's, the stats of its unit types, and its sides' `break_at`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct HouseRules {
     /// The ranges of those that change some battle.
     pub spans: Vec<Span>,

@@ -77,7 +77,6 @@ impl<'a> Lab<'a> {
     }
 
     /// Like [`Self::new`], with more columns in the rows.
-    #[doc(hidden)]
     pub fn with_columns(
         runner: &'a Runner,
         seed: u64,
@@ -112,14 +111,12 @@ impl<'a> Lab<'a> {
     }
 
     /// Like [`Self::finish`], with the warnings not yet put into words.
-    #[doc(hidden)]
     pub fn finish_with_typed_warnings(mut self) -> (u64, Vec<Problem>) {
         self.warnings.extend(redraws::warning(self.drawn_again, self.battles));
         (self.battles, self.warnings)
     }
 
     /// A view of what it has found, which stays up to date.
-    #[doc(hidden)]
     pub fn so_far(&self) -> SoFar {
         self.so_far.clone()
     }
@@ -130,7 +127,6 @@ impl<'a> Lab<'a> {
     }
 
     /// From now on it follows one more column of `scenario`'s results.
-    #[doc(hidden)]
     pub fn watch(&mut self, scenario: &Scenario, column: &str) -> Result<(), Problem> {
         if Watched::find(scenario, column).is_none() {
             let problem = Problem::about(Setting::Column, column, "the results have no such column of numbers");

@@ -22,7 +22,6 @@ const FAMILY_LEVEL: f64 = 0.05;
 
 /// What beats what.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Matchups {
     /// The middle budget.
     pub budget: f64,

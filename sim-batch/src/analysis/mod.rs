@@ -32,7 +32,6 @@ mod trial;
 mod watched;
 mod whole;
 
-#[doc(hidden)]
 pub use column_effects::{ColumnEffects, Effects};
 pub use compare::{Comparison, Shift, Variant, compare};
 pub use duels::price;
@@ -44,16 +43,12 @@ pub use morris::{Factor, Ranking, rank};
 pub use omission::{Omission, Reason};
 pub use price::{Counter, Price, Prices, Status};
 pub use sensitivity::{StatWorth, StatsWorth, worth_of_stats};
-#[doc(hidden)]
 pub use so_far::{Interim, SoFar};
 pub use solve::{Solution, Tried, solve};
 pub use table::Tabular;
 pub use tactics::{Attempt, Growth, Judgement, OrderKind, Tactics, Worth, tactics};
-#[doc(hidden)]
 pub use trial::ExtraColumns;
 
-// For this workspace's application, and free to change.
-#[doc(hidden)]
 pub use {
     armies::{Armies, ArmiesRequest, BalanceScore, FieldedArmy, UnitUse, Use, armies, balance},
     formula::FormulaFit,

@@ -24,7 +24,6 @@ const CLEAR_LEAD: f64 = 4.0;
 
 /// The ranges, ranked by their effect on the first side's score.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Ranking {
     /// The first side.
     pub side: String,
@@ -50,7 +49,6 @@ pub struct Ranking {
 
 /// One range's effects, each scaled to the whole range.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Factor {
     /// Its path.
     pub path: String,

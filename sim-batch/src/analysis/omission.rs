@@ -4,7 +4,6 @@ use serde::Serialize;
 
 /// A value that was not varied.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Omission {
     /// Its path.
     pub path: String,
@@ -15,7 +14,6 @@ pub struct Omission {
 /// Why a value was not varied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reason {
     /// The rules allow none of the values that would be tried.
     Limit,

@@ -62,7 +62,6 @@ impl Status {
 
 /// One unit type's price. An unpriceable one has only its cost.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Price {
     /// What the scenario asks for it.
     pub cost: f64,
@@ -113,10 +112,8 @@ pub struct Counter {
 
 /// Fair costs for a roster.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Prices {
     /// How they were found.
-    #[doc(hidden)]
     pub method: Method,
     /// The middle budget; or in mixed armies, the first.
     pub budget: f64,
@@ -131,21 +128,18 @@ pub struct Prices {
     /// The draws among the battles at the fair costs, or among all if nothing could be priced.
     pub undecided: Undecided,
     /// What only the mixed method finds.
-    #[doc(hidden)]
     #[serde(flatten)]
     pub mixed: Option<Mixed>,
     /// The whole costs, if they were asked for.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub whole_cost: IndexMap<String, u64>,
     /// What they cost in fairness.
-    #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounding: Option<Rounding>,
     /// A spreadsheet's formula for a cost, in the names of the stats, if one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
     /// How well it does.
-    #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula_fit: Option<FormulaFit>,
 }
@@ -186,7 +180,6 @@ impl Price {
     }
 
     /// Whether it keeps its cost because only others were priced.
-    #[doc(hidden)]
     pub fn is_kept(&self) -> bool {
         self.status_name == KEPT
     }

@@ -26,12 +26,10 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
     if as_csv {
         return out.write(&to_csv(&units, scenario));
     }
-    let edition = if scenario.edition() > 1 { format!("edition = {}\n\n", scenario.edition()) } else { String::new() };
-    out.write((edition + &to_toml(&units, scenario.roster_columns())).as_bytes())
+    out.write(to_toml(&units, scenario.roster_columns()).as_bytes())
 }
 
 /// The scenario's unit types as TOML tables.
-#[doc(hidden)]
 pub fn units_as_toml(scenario: &Scenario) -> String {
     to_toml(&scenario.written_units(), scenario.roster_columns())
 }

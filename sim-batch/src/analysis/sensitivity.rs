@@ -18,7 +18,6 @@ const MULTIPLIER_POINT_PERCENT: i64 = 25;
 
 /// What one more point of each stat does to the first side's score.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct StatsWorth {
     /// The first side.
     pub side: String,
@@ -36,7 +35,6 @@ pub struct StatsWorth {
 
 /// What one more point of one stat does.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct StatWorth {
     /// The stat's path.
     pub path: String,

@@ -17,7 +17,6 @@ pub struct SoFar(Arc<Mutex<Totals>>);
 
 /// What it has found. Nothing in it has been confirmed.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Interim {
     /// The battles played.
     pub battles: u64,

@@ -28,7 +28,6 @@ const RUNS_BEFORE_PRECISION: u64 = 1000;
 
 /// What `solve` found.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Solution {
     /// The path, as it was typed.
     pub path: String,

@@ -11,7 +11,6 @@ const LARGER_SCALES: [u32; 12] = [2, 3, 4, 5, 10, 20, 50, 100, 200, 1000, 10_000
 
 /// What it costs to print whole numbers.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Rounding {
     /// The unit type that is furthest off.
     pub unit: String,
@@ -26,7 +25,6 @@ pub struct Rounding {
 
 impl Prices {
     /// Gives each unit type that has a confirmed price, or keeps a whole cost, a whole cost.
-    #[doc(hidden)]
     pub fn choose_whole_costs(&mut self) {
         let usable = self.units.iter().filter(|(_, price)| !price.is_kept() || price.cost.fract() == 0.0);
         let usable = usable.filter_map(|(name, price)| Some((name.clone(), price.usable_cost()?)));

@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sim_core::{Problem, Setting};
+use sim_core::{Problem, Setting, migrate};
 
 use crate::files::output::{Output, with_suffix};
 use crate::sweep::shard::Shard;
@@ -18,48 +18,30 @@ const MOST_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Meta {
     pub(crate) format: u32,
-    #[doc(hidden)]
     pub version: String,
-    /// For those who read the file. It rises with any rule set's revision, so jobs are not compared by it.
-    pub(crate) engine: u32,
     /// That of the scenario's own rule set.
-    #[serde(default = "first_if_absent")]
-    #[doc(hidden)]
+    #[serde(default = "migrate::unstated_revision")]
     pub revision: u32,
-    #[serde(default = "first_if_absent")]
-    pub(crate) edition: u32,
-    #[doc(hidden)]
     pub command: String,
     /// The flag that wrote the file, unless it holds the job's rows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[doc(hidden)]
     pub written_by: Option<String>,
-    #[doc(hidden)]
     pub seed: u64,
-    #[doc(hidden)]
     pub runs: u64,
     pub(crate) flags: Flags,
     pub(crate) rows: u64,
-    #[doc(hidden)]
     pub digest: String,
     /// A hash of the scenario at every point.
     pub(crate) plan: String,
-    #[doc(hidden)]
     pub scenario: String,
     /// The scenario as the command named it, if `scenario` is too little to make the other points from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[doc(hidden)]
     pub source: Option<String>,
     /// The points that a design gave.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) design: Option<StoredSweep>,
     #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
     pub(crate) part: Option<Part>,
-}
-
-/// A file that gives no revision or no edition was made by the first.
-pub(crate) fn first_if_absent() -> u32 {
-    1
 }
 
 /// What merging needs to know of the job, with none of its files at hand.
@@ -85,7 +67,6 @@ pub(crate) struct Difference {
 
 /// The flags of a job, as they were typed. They are stored and compared, and never acted on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Flags {
     /// Each `--set`.
     pub set: Vec<String>,
@@ -106,15 +87,13 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// The editions of two jobs are compared apart, since one can be had with an override or without.
-    fn overrides_of_values(&self) -> impl Iterator<Item = &String> {
-        self.set.iter().filter(|text| text.split('=').next().map(str::trim) != Some("edition"))
+    fn overrides_in_force(&self) -> impl Iterator<Item = &String> {
+        self.set.iter().filter(|text| !migrate::names_retired_key(text))
     }
 }
 
 impl Meta {
     /// The `command` of a job of campaigns.
-    #[doc(hidden)]
     pub const CAMPAIGN: &str = "campaign";
 
     /// What made the whole job of which this is a part.
@@ -142,18 +121,12 @@ impl Meta {
         &self.flags
     }
 
-    /// The edition of the rules that play its battles.
-    pub fn edition(&self) -> u32 {
-        self.edition
-    }
-
     /// For a part: the scenario as its command named it, and the warnings about it.
     pub fn origin(&self) -> Option<(&str, &[String])> {
         self.part.as_ref().map(|part| (part.argument.as_str(), &part.warnings[..]))
     }
 
     /// Reads the meta file at `path`.
-    #[doc(hidden)]
     pub fn read(path: &Path) -> Result<Self, Problem> {
         let problem = |cause: String| Problem::new(path.display().to_string(), cause);
         let file = File::open(path).map_err(|error| problem(format!("cannot read what made the rows: {error}")))?;
@@ -167,7 +140,6 @@ impl Meta {
     }
 
     /// Whether the two describe one job, or parts of one.
-    #[doc(hidden)]
     pub fn is_same_job(&self, other: &Self) -> bool {
         self.difference(other).is_none()
     }
@@ -178,15 +150,13 @@ impl Meta {
         let theirs = &other.flags;
         let (what, setting) = if self.revision != other.revision {
             ("the revision of the rules", None)
-        } else if self.edition != other.edition {
-            ("the edition of the rules", None)
         } else if self.seed != other.seed {
             ("the seed", Some(Setting::Seed))
         } else if self.runs != other.runs {
             ("the number of runs", Some(Setting::Runs))
         } else if ours.precision != theirs.precision {
             ("the precision", Some(Setting::Precision))
-        } else if ours.overrides_of_values().ne(theirs.overrides_of_values()) {
+        } else if ours.overrides_in_force().ne(theirs.overrides_in_force()) {
             ("the overrides", Some(Setting::Overrides))
         } else if ours.vary != theirs.vary {
             ("the varied values", Some(Setting::Axes))
@@ -207,7 +177,6 @@ impl Meta {
     }
 
     /// Which part of its job it is, if it is one.
-    #[doc(hidden)]
     pub fn shard(&self) -> Option<Shard> {
         self.part.as_ref().map(|part| part.shard)
     }

@@ -84,7 +84,6 @@ impl Output {
     }
 
     /// Whether `path` is a pipe or a device, which would be written to directly.
-    #[doc(hidden)]
     pub fn is_stream(path: &Path) -> bool {
         let is_device_path = path.starts_with("/dev/fd") || path.parent() == Some("/dev".as_ref());
         is_windows_device(path)
@@ -92,20 +91,17 @@ impl Output {
     }
 
     /// The other files that writing the one at `path` may make or remove.
-    #[doc(hidden)]
     pub fn working_paths(path: &Path) -> [PathBuf; 2] {
         [PARTIAL, JOB_NOTE].map(|suffix| with_suffix(path, suffix))
     }
 
     /// The job whose rows are at `path`: the interrupted one, or else the finished one.
-    #[doc(hidden)]
     pub fn earlier_job(path: &Path) -> Option<Meta> {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         Meta::read(&with_suffix(&target, JOB_NOTE)).or_else(|_| Meta::read(&Meta::path_for(&target))).ok()
     }
 
     /// If it `ignores` one, what is written after a pipe's reader has gone is dropped, and is no error.
-    #[doc(hidden)]
     pub fn ignore_closed_pipe(&mut self, ignores: bool) {
         self.ignores_closed_pipe = ignores;
     }

@@ -23,7 +23,6 @@ const FEWEST_FOR_A_MEAN: u64 = 30;
 
 /// What became of a scenario's expectations.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Bands {
     /// That of the worst band.
     pub status: Status,
@@ -39,7 +38,6 @@ pub struct Bands {
 
 /// One expectation.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Band {
     /// Its path in the scenario.
     pub path: String,
@@ -63,13 +61,11 @@ pub struct Band {
 
 impl Bands {
     /// It has no bands yet.
-    #[doc(hidden)]
     pub fn none(seed: u64) -> Self {
         Self { status: Status::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
     }
 
     /// Adds a score that was measured elsewhere, with an interval of [`Gate::looks`].
-    #[doc(hidden)]
     pub fn add_score(
         &mut self,
         path: String,
@@ -107,14 +103,12 @@ fn worst_status(bands: &[Band]) -> Status {
 
 impl Gate {
     /// For one of so many `parts` of a check.
-    #[doc(hidden)]
     pub fn shared_among(self, parts: usize) -> Self {
         Self { level: self.level / parts as f64, ..self }
     }
 
     /// For so many `scores` that are measured elsewhere: the battles after which to look at each, the standard errors
     /// that its interval must reach, and how often that holds the truth.
-    #[doc(hidden)]
     pub fn looks(&self, scores: usize, runs: Option<u64>) -> (Vec<u64>, f64, f64) {
         let looks = runs.map_or(LOOKS_AT_SCORES.to_vec(), |runs| vec![runs]);
         let level = self.level / (looks.len() * scores) as f64;

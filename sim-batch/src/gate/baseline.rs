@@ -5,10 +5,9 @@ use std::io;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sim_core::{Problem, Remedy};
+use sim_core::{Problem, Remedy, migrate};
 
 use crate::error::Error;
-use crate::files::meta::first_if_absent;
 use crate::files::output::Output;
 use crate::job::battles::Job;
 use crate::job::effort::Effort;
@@ -58,13 +57,9 @@ pub struct Baseline {
     format: u32,
     kind: String,
     version: String,
-    /// For those who read the file. It rises with any rule set's revision, so the gate does not compare it.
-    engine: u32,
     /// That of the scenario's own rule set.
-    #[serde(default = "first_if_absent")]
+    #[serde(default = "migrate::unstated_revision")]
     pub(super) revision: u32,
-    #[serde(default = "first_if_absent")]
-    pub(super) edition: u32,
     /// Where its scenario is.
     pub scenario: Source,
     /// The overrides that are made to it, as `PATH=VALUE`.
@@ -93,9 +88,7 @@ impl Baseline {
             format: FORMAT,
             kind: KIND.to_owned(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            engine: sim_core::ENGINE_REVISION,
             revision: job.scenario().rules().revision,
-            edition: job.scenario().edition(),
             scenario,
             set,
             seed: job.plan.seed,
@@ -111,14 +104,12 @@ impl Baseline {
     }
 
     /// The same baseline, holding the `text` of a scenario that has no file, if it is given one.
-    #[doc(hidden)]
     #[must_use]
     pub fn holding(self, text: Option<String>) -> Self {
         Self { held_scenario: text, ..self }
     }
 
     /// Its scenario as TOML that stands alone, if that had no file.
-    #[doc(hidden)]
     pub fn held_scenario(&self) -> Option<&str> {
         self.held_scenario.as_deref()
     }
@@ -147,7 +138,9 @@ impl Baseline {
             let cause = format!("this baseline is in format {newer}, and this version reads format {FORMAT}");
             return Err(Problem::new(name, cause).fix("use a newer battlesim"));
         }
-        let baseline: Self = serde_json::from_str(text).map_err(unreadable)?;
+        let mut baseline: Self = serde_json::from_str(text).map_err(unreadable)?;
+        baseline.set.retain(|change| !migrate::names_retired_key(change));
+        baseline.values.retain(|path, _| !migrate::names_retired_key(path));
         match baseline.flaw() {
             Some(flaw) => Err(damaged(name.to_owned(), &flaw)),
             None => Ok(Some(baseline)),
@@ -174,9 +167,9 @@ impl Baseline {
         &self.digest
     }
 
-    /// The edition of the rules that played its battles.
-    pub fn edition(&self) -> u32 {
-        self.edition
+    /// The revision of the rule set that played its battles.
+    pub fn revision(&self) -> u32 {
+        self.revision
     }
 
     /// The first way in which its values contradict each other.

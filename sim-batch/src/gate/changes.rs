@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::{Constant, Path, Scenario};
+use sim_core::{Path, Scenario};
 
 use crate::gate::baseline::Baseline;
 
@@ -11,7 +11,6 @@ type Values = IndexMap<String, String>;
 
 /// One value of the scenario, as TOML; `None` where it is not given.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Change {
     /// Its path.
     pub path: String,
@@ -24,14 +23,13 @@ pub struct Change {
 /// How today's scenario differs from the baseline's. `sides` are the baseline's, in today's order.
 pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario, rows_differ: bool) -> Vec<Change> {
     let mut current = scenario.values();
-    let mut recorded = baseline.values.clone();
-    // A scenario has an edition whether or not it gives the key.
-    current.shift_insert(0, "edition".to_owned(), scenario.edition().to_string());
-    recorded.insert("edition".to_owned(), baseline.edition.to_string());
-    // The constants that a new edition brings are no changes of the user's.
-    let is_new = |constant: &&Constant| constant.edition > baseline.edition && constant.value == constant.default;
-    for constant in scenario.constants().iter().filter(is_new) {
-        current.shift_remove(&format!("constants.{}", constant.name));
+    let recorded = &baseline.values;
+    // A constant that a new revision brings is no change of the user's.
+    for constant in scenario.constants().iter().filter(|constant| constant.value == constant.default) {
+        let path = format!("constants.{}", constant.name);
+        if !recorded.contains_key(&path) {
+            current.shift_remove(&path);
+        }
     }
 
     let mut changes = Vec::new();
@@ -52,7 +50,7 @@ pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario
         });
     }
     if rows_differ {
-        changes.extend(reorderings(&recorded, &current, scenario));
+        changes.extend(reorderings(recorded, &current, scenario));
     }
     changes
 }

@@ -20,7 +20,6 @@ const MEASURES: f64 = 6.0;
 
 /// How today's battles differ from a baseline's. Every difference is today's less the baseline's.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Drift {
     /// The verdict.
     pub status: Status,
@@ -49,7 +48,6 @@ pub struct Drift {
 
 /// The shift of a win rate or the draw rate.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct RateShift {
     /// `S_win_rate` or `draw_rate`.
     pub measure: String,
@@ -60,7 +58,6 @@ pub struct RateShift {
 
 /// The shift of a figure's whole distribution.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct FigureShift {
     /// `steps` or `S_lost`.
     pub measure: String,
@@ -82,7 +79,6 @@ pub struct FigureShift {
 
 /// The shifts that are caught 99 times in 100, as shares of the battles. Smaller ones may pass.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Missable {
     /// Of a win rate or the draw rate.
     pub rate: f64,

@@ -12,7 +12,6 @@ const POWER: f64 = 0.99;
 
 /// A share of the battles, in the baseline and now.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ShareShift {
     /// In the baseline.
     pub baseline: Rate,

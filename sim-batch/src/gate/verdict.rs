@@ -28,7 +28,6 @@ impl Gate {
 /// What a check found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Status {
     /// The rows are the baseline's, byte for byte.
     Identical,

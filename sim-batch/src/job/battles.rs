@@ -89,7 +89,6 @@ impl Job {
         let plan = Plan {
             name: first.name().to_owned(),
             rules: first.rules(),
-            edition: first.edition(),
             warnings,
             sweep,
             draft,

@@ -77,7 +77,6 @@ impl Parts {
     }
 
     /// Like [`Self::merge`], for the parts of a job of campaigns.
-    #[doc(hidden)]
     pub fn merge_campaigns(
         &self,
         runner: &Runner,

@@ -20,9 +20,7 @@ impl Meta {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            engine: sim_core::ENGINE_REVISION,
             revision: plan.rules.revision,
-            edition: plan.edition,
             command: command.to_owned(),
             written_by: None,
             seed: plan.seed,
@@ -45,7 +43,6 @@ impl Meta {
     }
 
     /// Like [`Self::for_shard`], for a job of either kind.
-    #[doc(hidden)]
     pub fn for_part_of(self, plan: &Plan, shard: Shard, argument: &str, warnings: &[String]) -> Result<Self, Problem> {
         let part = Part {
             shard,
@@ -58,7 +55,6 @@ impl Meta {
     }
 
     /// The points of its job, if it holds them.
-    #[doc(hidden)]
     pub fn stored_sweep(&self) -> Result<Option<Sweep>, Problem> {
         self.part.as_ref().map(|part| &part.sweep).or(self.design.as_ref()).map(StoredSweep::read).transpose()
     }

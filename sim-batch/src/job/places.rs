@@ -14,11 +14,9 @@ use crate::job::runner::{Runner, play_piece};
 const MOST_SQUARES_ACROSS: usize = 64;
 
 /// Counts by the column and the row of a square, from the south-west. A square with none is left out.
-#[doc(hidden)]
 pub type Squares = BTreeMap<[usize; 2], u64>;
 
 /// Counts for each side.
-#[doc(hidden)]
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Places {
     /// The battles watched.
@@ -48,7 +46,6 @@ struct Unit {
 
 impl Results {
     /// Watches the first `battles` at the first point. `progress` is told each time how many more are done.
-    #[doc(hidden)]
     pub fn places(&self, battles: u64, runner: &Runner, mut progress: impl FnMut(u64) + Send) -> Result<Places, Error> {
         let scenario = self.job().scenario();
         let seed = self.job().plan.seed;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use sim_core::{Draft, Path, Problem, RuleSet, Uncertain};
+use sim_core::{Draft, Problem, RuleSet, Uncertain};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::error::Error;
 use crate::files::rows::FigureColumns;
 use crate::job::effort::Effort;
+use crate::sweep::axis::Axis;
 use crate::sweep::points::Sweep;
 
 /// So many runs at each point of a sweep. Every point starts from the same dice.
@@ -16,8 +17,6 @@ pub struct Plan {
     pub name: String,
     /// The rule set at the first point.
     pub rules: &'static RuleSet,
-    /// Its edition.
-    pub edition: u32,
     /// The warnings about the scenario, at any point.
     pub warnings: Vec<String>,
     /// The points.
@@ -34,8 +33,7 @@ pub struct Plan {
 impl Plan {
     /// Whether the first point's scenario, written out, is too little to make the others from.
     pub fn needs_its_files(&self) -> bool {
-        let edition = Path::of(&["edition"]);
-        self.varies_rules || self.sweep.axes().iter().any(|axis| axis.varies_roster() || *axis.path() == edition)
+        self.varies_rules || self.sweep.axes().iter().any(Axis::varies_roster)
     }
 
     /// The number of runs if no precision ends a point early. Runs are numbered up to it, point after point.

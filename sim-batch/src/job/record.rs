@@ -16,7 +16,6 @@ const MOST_ON_ONE_SIDE: f64 = 0.95;
 
 /// A run against the record of the real battle.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct AgainstRecord {
     /// The men that each unit or figure stands for.
     pub men_per_unit: u32,
@@ -30,7 +29,6 @@ pub struct AgainstRecord {
 
 /// One recorded range, in men, beside the simulated figures.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Placing {
     /// The column, such as `french_lost`.
     pub column: String,

@@ -126,7 +126,6 @@ impl Results {
     }
 
     /// The [warnings](Self::warnings), before they are put into words.
-    #[doc(hidden)]
     pub fn typed_warnings(&self) -> Vec<Problem> {
         let scenario = self.job.scenario();
         let mut warnings = Vec::new();
@@ -147,8 +146,7 @@ impl Results {
         let rows = self.summaries().enumerate().map(|(point, summary)| {
             let mut row =
                 summary_table::row(point_columns(&self.job.plan.sweep, point), &summary, &self.job.plan.figure_columns);
-            // Edition 1 keeps the table that it was released with.
-            for (side, men) in self.men_lost(point).filter(|_| self.job.scenario().edition() > 1).iter().flatten() {
+            for (side, men) in self.men_lost(point).iter().flatten() {
                 row.extend(summary_table::mean_columns(&format!("{side}_men_lost"), Some(men)));
             }
             row

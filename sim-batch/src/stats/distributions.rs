@@ -17,7 +17,6 @@ const WHOLE_ARMY: i64 = 1_000_000;
 
 /// One battle, in brief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Sketch {
     /// Its number.
     pub run: u64,
@@ -81,7 +80,6 @@ impl Sketch {
 
 /// Battles worth watching. Of two that are equally so, the earlier is named.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Highlights {
     /// It has the commonest result, and comes nearest to the median length and losses.
     pub typical: Sketch,

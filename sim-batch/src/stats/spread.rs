@@ -22,7 +22,6 @@ const STANDARD_ERRORS_APART: f64 = 2.0;
 
 /// What the uncertain values of a run explain.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Spread {
     /// By path.
     pub values: IndexMap<String, ValueSpread>,
@@ -34,7 +33,6 @@ pub struct Spread {
 
 /// One uncertain value.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ValueSpread {
     /// The least that it can be.
     pub least: Exact,
@@ -51,7 +49,6 @@ pub struct ValueSpread {
 
 /// What one value explains of one figure.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Explained {
     /// The share of its variance, less what chance would give.
     pub share: f64,

@@ -9,7 +9,6 @@ use crate::stats::tally::{DRAW, Tally};
 
 /// The battles of one point, summed up.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Summary {
     /// The number of battles.
     pub runs: u64,

@@ -11,7 +11,6 @@ const STALEMATE: &str = "stalemate";
 
 /// The draws among some battles. They count as half a win, so many of them make anything look even.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Undecided {
     /// All the battles.
     pub battles: u64,

@@ -39,7 +39,6 @@ impl Sweep {
     }
 
     /// Like [`Self::from_design`], and also gives the warnings.
-    #[doc(hidden)]
     pub fn read_design(file: &Spreadsheet, request: &DesignRequest<'_>) -> Result<(Self, Vec<Problem>), Problem> {
         let refuse = |cause: &str| Err(Problem::new(&file.name, cause).fix(LAYOUT_ADVICE));
         let keys = TopKeys::of_every_rule_set();

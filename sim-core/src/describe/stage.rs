@@ -6,7 +6,6 @@ use crate::engine::outcome::Outcome;
 
 /// The names and the ground of a scenario, free of its rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stage {
     /// The scenario's name.
     pub name: String,
@@ -24,7 +23,6 @@ pub struct Stage {
 
 /// A unit type, described.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TypeCard {
     /// Its name.
     pub name: String,
@@ -36,7 +34,6 @@ pub struct TypeCard {
 
 /// How a battle ended, free of its rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Ending {
     /// `None` for a draw.
     pub winner: Option<SideIndex>,

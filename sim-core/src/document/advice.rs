@@ -5,7 +5,6 @@
 use std::fmt;
 
 /// Something that the caller chooses, and that a problem can be about.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
     Anchor,
@@ -27,7 +26,6 @@ pub enum Setting {
 }
 
 /// A fix that is made by asking for something else.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
     AddBandsOrBaseline,

@@ -33,7 +33,6 @@ impl Origin {
 
 /// A number that a scenario can override under `[constants]`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Constant {
     /// Its path under `[constants]`.
     pub name: String,
@@ -49,10 +48,6 @@ pub struct Constant {
     pub is_whole: bool,
     /// What it means.
     pub meaning: String,
-    /// The first edition in which a scenario can set it.
-    pub edition: u32,
-    /// The value at which earlier editions hold it; `None` if it bears on none of their battles.
-    pub earlier_value: Option<Exact>,
     is_flag: bool,
 }
 
@@ -97,25 +92,6 @@ impl<'a> ConstantReader<'a> {
         value
     }
 
-    /// Reads constants that `edition` adds. An earlier one has their defaults, and can neither list nor set them.
-    pub fn since<T>(&mut self, edition: u32, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.table.first_edition, edition);
-        let listed = self.read.len();
-        let value = read(self);
-        if !self.table.is_in_edition() {
-            self.read.truncate(listed);
-        }
-        self.table.first_edition = outer;
-        value
-    }
-
-    /// A flag of a new edition, which earlier ones hold at the opposite of its default.
-    pub fn switch(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
-        let value = self.flag(origin, name, default, meaning);
-        self.read.last_mut().expect("one has just been added").earlier_value = Some(Exact::whole((!default).into()));
-        if self.table.is_in_edition() { value } else { !default }
-    }
-
     pub fn whole(
         &mut self,
         origin: Origin,
@@ -124,7 +100,7 @@ impl<'a> ConstantReader<'a> {
         bounds: RangeInclusive<i32>,
         meaning: &str,
     ) -> i32 {
-        let value = self.table.get_in_edition(name).and_then(|item| item.whole(bounds.clone())).unwrap_or(default);
+        let value = self.table.get(name).and_then(|item| item.whole(bounds.clone())).unwrap_or(default);
         let numbers = [value, default, *bounds.start(), *bounds.end()].map(|number| Exact::whole(number.into()));
         self.note(origin, name, numbers, true, meaning);
         value
@@ -132,7 +108,7 @@ impl<'a> ConstantReader<'a> {
 
     /// Yes or no, kept as 1 or 0.
     pub fn flag(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
-        let value = self.table.get_in_edition(name).and_then(|item| item.flag()).unwrap_or(default);
+        let value = self.table.get(name).and_then(|item| item.flag()).unwrap_or(default);
         self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning)
             .is_flag = true;
         value
@@ -151,7 +127,7 @@ impl<'a> ConstantReader<'a> {
             Exact::parse(text).or_else(|| Exact::parse_fraction(text)).expect("a rule set's own numbers are valid").0
         };
         let [default, least, most] = [default, bounds.start(), bounds.end()].map(exact);
-        let value = self.table.get_in_edition(name).and_then(|item| item.decimal(least..=most)).unwrap_or(default);
+        let value = self.table.get(name).and_then(|item| item.decimal(least..=most)).unwrap_or(default);
         self.note(origin, name, [value, default, least, most], false, meaning);
         value
     }
@@ -187,8 +163,6 @@ impl<'a> ConstantReader<'a> {
             bounds: least..=most,
             is_whole,
             meaning,
-            edition: self.table.first_edition,
-            earlier_value: None,
             is_flag: false,
         });
         self.read.last_mut().expect("one has just been added")

@@ -63,8 +63,8 @@ pub(crate) struct Declared {
     pub is_multiplier: bool,
     /// It must be given, whatever the other keys say.
     pub is_required: bool,
-    /// The first edition that has it.
-    pub edition: u32,
+    /// It is a key of a unit type that most types leave out.
+    pub is_trait: bool,
 }
 
 /// The keys that are declared while a table is read, in order. Clones share them.
@@ -162,7 +162,7 @@ impl<'a> Key<'_, 'a> {
     /// For a default that may itself be absent.
     pub fn read_or_inherit<K: Kind<'a>>(mut self, kind: K, default: Option<K::Value>) -> Option<K::Value> {
         let value = self.declare(|| kind.shape()).and_then(|item| kind.read(&item)).or(default);
-        if K::IS_SHOWN && self.is_shown && self.table.is_in_edition() {
+        if K::IS_SHOWN && self.is_shown {
             self.table.show(self.name, value.as_ref().map(|value| kind.fact(value)));
         }
         value
@@ -187,7 +187,7 @@ impl<'a> Key<'_, 'a> {
         if let Some(example) = self.example {
             self.table.require(self.name, example);
         }
-        self.table.get_in_edition(self.name)
+        self.table.get(self.name)
     }
 
     fn declared(&self, shape: Shape) -> Declared {
@@ -198,7 +198,7 @@ impl<'a> Key<'_, 'a> {
             is_stat: self.is_stat,
             is_multiplier: self.is_multiplier,
             is_required: self.is_always_required,
-            edition: self.table.first_edition,
+            is_trait: self.table.is_reading_traits,
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::edition::LATEST_EDITION;
 use super::exact::Exact;
 use super::fact::Fact;
 use super::key::{Kind, Shape, Survey};
@@ -276,7 +275,7 @@ impl<V, F: Fn(&mut Table<'_>) -> Option<V>> Kind<'_> for Keys<F> {
 /// The keys that `read` declares.
 pub(crate) fn survey<V>(read: impl FnOnce(&mut Table<'_>) -> V) -> Survey {
     let empty = Node::empty_table(&Place::named(""));
-    let ignored = Report::of_edition(LATEST_EDITION);
+    let ignored = Report::default();
     let survey = Survey::default();
     read(&mut Table::root(&empty, &ignored).surveyed(&survey));
     survey

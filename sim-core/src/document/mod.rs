@@ -2,7 +2,6 @@
 
 pub(crate) mod advice;
 pub(crate) mod constant;
-pub(crate) mod edition;
 pub(crate) mod exact;
 pub(crate) mod fact;
 pub(crate) mod key;

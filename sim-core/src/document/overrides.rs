@@ -33,7 +33,6 @@ impl Override {
     }
 
     /// Like [`Self::new`]. Messages will call it `name`.
-    #[doc(hidden)]
     pub fn named(name: String, path: Path, value: Fact) -> Result<Self, Problem> {
         let place = Place::named(name);
         if path.0.is_empty() {

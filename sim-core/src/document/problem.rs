@@ -144,20 +144,17 @@ impl Problem {
     }
 
     /// A problem with the `value` that the caller gave to `setting`.
-    #[doc(hidden)]
     pub fn about(setting: Setting, value: impl fmt::Display, cause: impl Into<String>) -> Self {
         Self { setting: Some(setting), ..Self::new(value.to_string(), cause) }
     }
 
     /// Like [`Self::fix`], for a fix that a command line would word in its own way.
-    #[doc(hidden)]
     #[must_use]
     pub fn remedy(self, remedy: Remedy) -> Self {
         Self { fix: Some(Fix::Remedy(remedy)), ..self }
     }
 
     /// The same problem, with its setting and its remedy in the caller's words.
-    #[doc(hidden)]
     #[must_use]
     pub fn reworded(mut self, setting_name: fn(Setting) -> &'static str, remedy_text: fn(Remedy) -> String) -> Self {
         if let Some(setting) = self.setting.take() {
@@ -231,7 +228,6 @@ impl Problems {
     }
 
     /// The same problems, each changed by `change`.
-    #[doc(hidden)]
     #[must_use]
     pub fn map(self, change: impl FnMut(Problem) -> Problem) -> Self {
         Self(self.0.into_iter().map(change).collect())

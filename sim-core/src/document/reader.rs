@@ -20,9 +20,8 @@ pub(super) const YES: [&str; 5] = ["true", "yes", "y", "x", "1"];
 pub(super) const NO: [&str; 4] = ["false", "no", "n", "0"];
 
 /// The errors and warnings found so far.
+#[derive(Default)]
 pub(crate) struct Report {
-    /// The edition whose keys are allowed.
-    pub edition: u32,
     errors: RefCell<Vec<Problem>>,
     warnings: RefCell<Vec<Problem>>,
     /// The keys that belong at the top of the file, as far as they are known yet.
@@ -34,25 +33,7 @@ pub(crate) struct Report {
     pub strength_factor: Option<(String, Exact)>,
 }
 
-impl Default for Report {
-    fn default() -> Self {
-        Self::of_edition(1)
-    }
-}
-
 impl Report {
-    pub fn of_edition(edition: u32) -> Self {
-        Self {
-            edition,
-            errors: RefCell::default(),
-            warnings: RefCell::default(),
-            top_keys: RefCell::default(),
-            whole_paths: RefCell::default(),
-            is_of_campaign: false,
-            strength_factor: None,
-        }
-    }
-
     pub fn of_campaign() -> Self {
         Self { is_of_campaign: true, ..Self::default() }
     }
@@ -92,8 +73,7 @@ pub(crate) struct Table<'a> {
     /// What `show` prints of the keys that have been read.
     facts: Facts,
     pub(super) survey: Option<Survey>,
-    /// The first edition that has the keys now being read.
-    pub(super) first_edition: u32,
+    pub(super) is_reading_traits: bool,
     pub place: &'a Place,
     pub report: &'a Report,
 }
@@ -154,27 +134,12 @@ impl<'a> Table<'a> {
         self.facts.insert(name, fact.into());
     }
 
-    /// Reads keys that `edition` adds. In an earlier one each is absent, and an error if it is given.
-    pub fn since<T>(&mut self, edition: u32, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.first_edition;
-        self.first_edition = outer.max(edition);
+    /// Reads the traits of a unit type: keys that most types leave out, which `show` gives in words.
+    pub fn traits<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_reading_traits = true;
         let value = read(self);
-        self.first_edition = outer;
+        self.is_reading_traits = false;
         value
-    }
-
-    /// Whether the scenario's edition has the keys now being read.
-    pub(super) fn is_in_edition(&self) -> bool {
-        self.first_edition <= self.report.edition
-    }
-
-    /// Like [`Self::get`], for a key that the scenario's edition may lack.
-    pub(super) fn get_in_edition(&mut self, key: &str) -> Option<Item<'a>> {
-        if self.is_in_edition() {
-            return self.get(key);
-        }
-        // It is not asked for unless it is there, so that it is not suggested for a slip.
-        self.has(key).then(|| self.get(key))??.refuse_before(self.first_edition, "is a rule of")
     }
 
     /// Reads keys of which `show` gives only those that this table itself has.
@@ -254,7 +219,7 @@ impl<'a> Table<'a> {
             is_broken: false,
             facts: Facts::new(),
             survey: None,
-            first_edition: 1,
+            is_reading_traits: false,
             place,
             report,
         }
@@ -404,10 +369,6 @@ impl<'a> Item<'a> {
         };
         let item = |(index, node)| Self { node, path: self.path.index(index), report: self.report };
         nodes.into_iter().flatten().enumerate().map(item).collect()
-    }
-
-    pub fn is_fractional(&self) -> bool {
-        self.number().is_some_and(|(number, _)| number.denominator() > 1)
     }
 
     pub fn is_table(&self) -> bool {

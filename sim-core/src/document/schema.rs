@@ -94,9 +94,7 @@ impl Schema {
 
     /// A table of these keys. A key in another spelling, such as `Defense`, is let through unchecked.
     pub fn of_table(keys: &[Declared]) -> Self {
-        let property = |key: &Declared| {
-            (key.name.to_owned(), Self::of_shape(&key.shape).described(with_edition(key.meaning, key.edition)))
-        };
+        let property = |key: &Declared| (key.name.to_owned(), Self::of_shape(&key.shape).described(key.meaning));
         Self {
             properties: keys.iter().map(property).collect(),
             pattern_properties: [(other_spellings_pattern(), Self::default())].into(),
@@ -115,7 +113,7 @@ impl Schema {
         for constant in constants {
             let keys = constant.name.split('.').map(str::to_owned);
             let schema = keys.fold(&mut root, |table, key| table.properties.entry(key).or_insert_with(open_table));
-            let meaning = format!("{} ({})", with_edition(&constant.meaning, constant.edition), constant.origin.name());
+            let meaning = format!("{} ({})", constant.meaning, constant.origin.name());
             *schema = Self { default: Some(constant.default), ..Self::of_shape(&constant.shape()).described(meaning) };
         }
         root
@@ -150,8 +148,4 @@ impl Schema {
             Shape::AnyOf(shapes) => Self { any_of: shapes.iter().map(Self::of_shape).collect(), ..Self::default() },
         }
     }
-}
-
-fn with_edition(meaning: &str, first_edition: u32) -> String {
-    if first_edition > 1 { format!("{meaning}. Needs `edition = {first_edition}`") } else { meaning.to_owned() }
 }

@@ -8,7 +8,6 @@ use crate::document::exact::Exact;
 
 /// What a stream of dice is for. Two purposes never share a roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Purpose {
     /// The battles that `run`, `sweep` and `replay` play.
     Battle = 0,

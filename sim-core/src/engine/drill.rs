@@ -5,7 +5,6 @@ use serde::Serialize;
 /// How a body of men is drawn up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Formation {
     /// Wide and thin; for a battery, unlimbered.
     Line,
@@ -29,7 +28,6 @@ impl Formation {
 /// An order card. Its value is its number in the rulebook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "`name` says what each is")]
 pub enum Card {
     Walk = 1,

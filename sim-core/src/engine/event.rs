@@ -25,7 +25,6 @@ impl UnitId {
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Event {
     /// A unit of `unit_type` (an index into the briefing's units) joins `side`, not yet on the field.
@@ -78,7 +77,6 @@ pub enum Event {
 /// How an attack is delivered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Attack {
     /// Hand to hand.
     Blow,
@@ -119,7 +117,6 @@ impl Attack {
 /// A state that a unit is in for a while.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Condition {
     /// It lost its latest turn to the ground.
     Stuck,
@@ -167,7 +164,6 @@ impl Condition {
 /// Why a unit is out of the battle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Fate {
     /// It fell in battle.
     Killed,

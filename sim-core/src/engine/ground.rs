@@ -14,7 +14,6 @@ pub struct Position {
 /// What a tile is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Surface {
     /// Ground that units can stand on.
     Open,

@@ -15,7 +15,6 @@ pub(crate) fn both(one: f64, other: f64) -> f64 {
 
 /// The chances between two unit types.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Odds {
     /// What the single attack is, in words.
     pub attack: String,

@@ -7,7 +7,6 @@ use crate::document::exact::Exact;
 
 /// How one battle ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Outcome {
     /// `None` for a draw.
     pub winner: Option<SideIndex>,
@@ -50,7 +49,6 @@ impl BattleEnd {
 
 /// One figure that every battle of a scenario reports about a side.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Column {
     /// The heading, such as `red_lost_knight`.
     pub name: String,

@@ -56,7 +56,6 @@ pub(crate) struct Muster {
 
 /// What the game's units and measures stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Scale {
     /// Men to each unit or figure that the results count.
     pub men: u32,

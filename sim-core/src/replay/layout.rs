@@ -46,7 +46,7 @@ macro_rules! variants {
 }
 
 records! {
-    Header { version, engine, scenario, seed, run, stage, ending }
+    Header { version, revision, scenario, seed, run, stage, ending }
     Stage { name, rules, side_names, group_names, unit_types, ground }
     TypeCard { name, is_fielded, facts }
     Ground { width, length, tile_size, measure, tiles }

@@ -17,8 +17,7 @@ use crate::document::advice::Remedy;
 use crate::document::problem::{Problem, Problems};
 use crate::engine::event::Event;
 use crate::engine::outcome::Outcome;
-use crate::rules::ENGINE_REVISION;
-use crate::scenario::Scenario;
+use crate::scenario::migrate::revision_of_replay;
 
 const FORMAT: u32 = 1;
 /// The magic, the format, the payload's length and its checksum.
@@ -30,12 +29,11 @@ const CHANGE_NOTE: &str = "# set: ";
 
 /// What precedes the events.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Header {
     /// The version of battlesim that played the battle.
     pub version: String,
-    /// Its [`ENGINE_REVISION`].
-    pub engine: u32,
+    /// The revision of the rule set that played it.
+    pub revision: u32,
     /// The resolved scenario or campaign, as TOML.
     pub scenario: String,
     /// The master seed.
@@ -50,13 +48,7 @@ pub struct Header {
 
 impl Header {
     /// Plays battle `run` of `seed`, for its result.
-    pub fn new(scenario: &Scenario, seed: u64, run: u64) -> Self {
-        Self::of(scenario, seed, run)
-    }
-
-    /// Like [`Self::new`], for any source of battles.
-    #[doc(hidden)]
-    pub fn of(source: &dyn Replayable, seed: u64, run: u64) -> Self {
+    pub fn new(source: &dyn Replayable, seed: u64, run: u64) -> Self {
         Self::with_outcome(source, seed, run, source.outcome(seed, run))
     }
 
@@ -68,7 +60,7 @@ impl Header {
     fn with_outcome(source: &dyn Replayable, seed: u64, run: u64, outcome: Outcome) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            engine: ENGINE_REVISION,
+            revision: source.rule_set().revision,
             scenario: source.stored_text(),
             seed,
             run,
@@ -84,7 +76,6 @@ impl Header {
     }
 
     /// The overrides that were noted when it was saved.
-    #[doc(hidden)]
     pub fn changes(&self) -> Vec<String> {
         self.scenario.lines().map_while(|line| line.strip_prefix(CHANGE_NOTE)).map(str::to_owned).collect()
     }
@@ -101,7 +92,6 @@ pub struct Recording {
 
 /// Where a recording and today's rules part. With neither event, it is the ground or the result that differs.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Divergence {
     /// The first step that differs; 0 is before the battle.
     pub step: u32,
@@ -115,15 +105,9 @@ impl Recording {
     /// What a replay file begins with. The last bytes show if it has been copied as text.
     pub const MAGIC: &[u8] = b"\x89battlesim replay\r\n\x1a";
 
-    /// Plays battle `run` of `seed`, and keeps it.
-    pub fn record(scenario: &Scenario, seed: u64, run: u64) -> Result<Self, Problem> {
-        Self::of(scenario, seed, run, &[])
-    }
-
-    /// Like [`Self::record`], for any source of battles, with a note of the `changes` that were made to it.
-    /// A battle is given up as soon as it passes the limit.
-    #[doc(hidden)]
-    pub fn of(source: &dyn Replayable, seed: u64, run: u64, changes: &[String]) -> Result<Self, Problem> {
+    /// Plays battle `run` of `seed`, and keeps it with a note of the `changes` that were made to its scenario.
+    /// A battle is given up as soon as it passes the limit on size.
+    pub fn record(source: &dyn Replayable, seed: u64, run: u64, changes: &[String]) -> Result<Self, Problem> {
         let check_size = |bytes: usize| {
             if bytes <= MOST_BYTES {
                 return Ok(());
@@ -233,7 +217,8 @@ impl Recording {
 
     fn decode(payload: Vec<u8>) -> Option<Self> {
         let mut reader = Reader::new(&payload);
-        let header = Header::take(&mut reader)?;
+        let mut header = Header::take(&mut reader)?;
+        header.revision = revision_of_replay(&header.version, &header.stage.rules, header.revision);
         let events_start = payload.len() - reader.bytes.len();
         let mut checker = EventChecker::new(&header)?;
         while !reader.bytes.is_empty() {

@@ -21,8 +21,8 @@ const BATTLE_COMMENT: &str = "# battle ";
 
 /// With a seed and a run number, it gives one battle.
 pub trait Replayable {
-    /// Its rule set, and the edition.
-    fn rules_and_edition(&self) -> (&'static RuleSet, u32);
+    /// The rule set that plays it.
+    fn rule_set(&self) -> &'static RuleSet;
 
     /// What the battle draws for each uncertain value, by path.
     fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact>;
@@ -96,8 +96,8 @@ fn by_path(values: &[Uncertain], numbers: Vec<Exact>) -> IndexMap<String, Exact>
 }
 
 impl Replayable for Scenario {
-    fn rules_and_edition(&self) -> (&'static RuleSet, u32) {
-        (self.rules(), self.edition())
+    fn rule_set(&self) -> &'static RuleSet {
+        self.rules()
     }
 
     fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact> {
@@ -149,8 +149,8 @@ impl CampaignBattle {
 }
 
 impl Replayable for CampaignBattle {
-    fn rules_and_edition(&self) -> (&'static RuleSet, u32) {
-        (self.campaign.rules(), self.campaign.edition())
+    fn rule_set(&self) -> &'static RuleSet {
+        self.campaign.rules()
     }
 
     fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact> {

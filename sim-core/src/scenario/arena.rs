@@ -53,7 +53,6 @@ pub(super) fn side_names(document: &Node) -> [String; 2] {
 
 impl Draft {
     /// The `kept` side stays as it is written, and any other is bought.
-    #[doc(hidden)]
     pub fn arena(&self, kept: Option<SideIndex>, changes: &[Override]) -> Result<Arena, Problems> {
         let document = self.resolve(changes)?;
         let units = document.entries().and_then(|top| top.get("units")?.entries());
@@ -71,7 +70,6 @@ impl Draft {
     }
 
     /// The overrides that make its field `factor` times as long, with the ground stretched to match.
-    #[doc(hidden)]
     pub fn stretched_field(&self, arena: &Arena, factor: Exact) -> Result<Vec<Override>, Problems> {
         let ground = arena.scenario.ground();
         let is_grid = ground.measure == 1;
@@ -126,7 +124,7 @@ impl Arena {
     /// Each army is unit types, in the roster's order, with their numbers; `None` is the side that was kept.
     pub fn line_up(&self, armies: Armies<'_>) -> Result<Lineup, Problems> {
         let Some(draft) = &self.uncertain else {
-            let report = Report::of_edition(self.scenario.edition);
+            let report = Report::default();
             let (game, muster) = self.scenario.compiled.game.with_armies(armies, &report)?;
             return Ok(Lineup(Ready::Fixed(game, muster)));
         };

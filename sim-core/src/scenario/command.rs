@@ -76,7 +76,6 @@ impl Frame {
 
 impl Scenario {
     /// How a side stands, and what it has been told.
-    #[doc(hidden)]
     pub fn command(&self, side: SideIndex) -> Command {
         let (name, briefing) = self.briefing().sides.swap_remove_index(side).expect("there are two sides");
         let frame = Frame::new(&self.ground(), briefing.facts.get("edge") == Some(&Edge::South.name().into()));
@@ -95,8 +94,7 @@ impl Scenario {
     }
 
     /// Each way in which a group of `side` can be told to fight, as the keys that say so: an `algorithm`, and any
-    /// that go with it. The scenario's edition may refuse some.
-    #[doc(hidden)]
+    /// that go with it.
     pub fn stances(&self, side: SideIndex) -> Vec<Facts> {
         let keys = RuleSetKeys::of(self.rules).of_group();
         let algorithms =
@@ -110,8 +108,7 @@ fn keywords(shape: &Shape) -> &[String] {
 }
 
 impl Draft {
-    /// Like [`Self::compile_with`], with the `strength` of `side` multiplied by `factor`, in any edition.
-    #[doc(hidden)]
+    /// Like [`Self::compile_with`], with the `strength` of `side` multiplied by `factor`.
     pub fn compile_with_strength(&self, changes: &[Override], side: &str, factor: Exact) -> Result<Scenario, Problems> {
         let mut report = Report::default();
         report.strength_factor = Some((side.to_owned(), factor));

@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::roster::{
-    OPTION_KEYS, Roster, RosterFile, RosterOptions, RosterRequest, RosterScale, RosterSource, SCALE_KEY,
-};
+use super::migrate::migrate;
+use super::roster::{OPTION_KEYS, Roster, RosterFile, RosterOptions, RosterRequest, RosterScale, SCALE_KEY};
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertainty};
 use super::{Balance, Redrawn, Scenario, enlist, expect, factions, history};
 use crate::document::advice::Remedy;
 use crate::document::constant::Constant;
-use crate::document::edition::{LATEST_EDITION, edition_of, read_edition};
 use crate::document::exact::Exact;
 use crate::document::key::{Declared, Shape, Survey};
 use crate::document::kinds::{Dependent, Placed, Text, Whole};
@@ -36,7 +34,7 @@ pub struct Draft {
     pub(super) rule_sets: &'static [RuleSet],
     pub(super) root: Node,
     /// By file name. A sweep may name several.
-    roster_files: IndexMap<String, Arc<RosterSource>>,
+    roster_files: IndexMap<String, Arc<RosterFile>>,
     /// What has been read from them, for each way of reading that has been asked for.
     rosters: IndexMap<Reading, Roster>,
     pub(super) overrides: Vec<Override>,
@@ -48,7 +46,6 @@ struct Reading {
     file: String,
     /// As TOML.
     options: String,
-    edition: u32,
 }
 
 /// Compiling counts references to a draft's files at every value. A clone has its
@@ -94,16 +91,6 @@ impl Draft {
         changes: &[Override],
         open: impl FnOnce(&str) -> Result<RosterFile, String>,
     ) -> Result<(), Problems> {
-        self.load_roster_source(changes, |file| open(file).map(RosterSource::File))
-    }
-
-    /// Like [`Self::load_roster`], for a caller that knows more of a workbook than its text.
-    #[doc(hidden)]
-    pub fn load_roster_source(
-        &mut self,
-        changes: &[Override],
-        open: impl FnOnce(&str) -> Result<RosterSource, String>,
-    ) -> Result<(), Problems> {
         let Some((file, node)) = self.roster_file(changes)? else { return Ok(()) };
         if !self.roster_files.contains_key(&file) {
             let contents = open(&file).map_err(|cause| {
@@ -121,7 +108,6 @@ impl Draft {
     }
 
     /// The path with its names in the case that this scenario gives them.
-    #[doc(hidden)]
     pub fn respell(&self, path: &Path) -> Path {
         let document = self.resolve(&[]).ok();
         let mut node = document.as_ref();
@@ -138,7 +124,6 @@ impl Draft {
     }
 
     /// TOML that stands alone, with the roster inlined and the overrides made. It has not been checked.
-    #[doc(hidden)]
     pub fn resolved_toml(&self) -> Result<String, Problems> {
         Ok(self.resolve(&[])?.to_toml())
     }
@@ -169,6 +154,7 @@ impl Draft {
     }
 
     pub(super) fn check(&self, mut document: Node, report: Report) -> Result<Scenario, Problems> {
+        let notices = migrate(&mut document);
         let rules = self.rules_of(&document)?;
         if let Some(battles) = document.entries().and_then(|entries| entries.get("battles")) {
             return Err(battles
@@ -197,8 +183,9 @@ impl Draft {
             scenario.redrawn = Some(Redrawn { uncertainty, strength_factor });
         }
         scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.layout));
-        let roster_warnings = self.rosters.values().flat_map(|roster| roster.warnings.clone());
-        scenario.warnings.splice(..0, roster_warnings);
+        let is_news = |warning: &&Problem| notices.iter().all(|notice| notice.message() != warning.message());
+        let roster_warnings = self.rosters.values().flat_map(|roster| &roster.warnings).filter(is_news);
+        scenario.warnings.splice(..0, notices.iter().chain(roster_warnings).cloned());
         Ok(scenario)
     }
 
@@ -236,19 +223,7 @@ impl Draft {
     }
 
     fn reading(&self, file: String, changes: &[Override]) -> Result<Reading, Problem> {
-        Ok(Reading { file, options: inline(&self.roster_options(changes)?), edition: self.edition(changes) })
-    }
-
-    /// Whether it or an override gives an `edition`.
-    #[doc(hidden)]
-    pub fn names_edition(&self) -> bool {
-        self.top_value("edition", &[]).is_some()
-    }
-
-    /// A bad `edition` is reported when the scenario is checked.
-    fn edition(&self, changes: &[Override]) -> u32 {
-        self.top_value("edition", changes)
-            .map_or(1, |node| edition_of(&node.clone().under("edition"), "scenario").unwrap_or(1))
+        Ok(Reading { file, options: inline(&self.roster_options(changes)?) })
     }
 
     /// The roster that the scenario names once `changes` are made. It is read now if these options are new.
@@ -263,20 +238,19 @@ impl Draft {
         let report = Report::default();
         let options = RosterOptions::read(&mut Table::root(&written_options, &report));
         report.check()?;
-        let edition = self.edition(changes);
-        let (keys, later_keys) = self.unit_keys(changes).into_iter().partition(|key| key.edition <= edition);
-        let request = RosterRequest { keys, later_keys, options, own_units: self.own_units(), place: &node.place };
+        let keys = self.unit_keys(changes);
+        let request = RosterRequest { keys, options, own_units: self.own_units() };
         Ok(Some(Cow::Owned(Roster::read(source, &request)?)))
     }
 
-    /// Those of every edition. Until `rules` is known to be right, any rule set's keys may be given, and none is required.
+    /// The keys of a unit type. Until `rules` is known to be right, any rule set's keys may be given, and none is required.
     fn unit_keys(&self, changes: &[Override]) -> Vec<Declared> {
         let named = self.top_value("rules", changes).map(|node| &node.value);
         let is_named = |rules: &&RuleSet| matches!(named, Some(Value::Text(name)) if keyword(name) == rules.name);
         if let Some(rules) = self.rule_sets.iter().find(is_named) {
-            return RuleSetKeys::of(rules).of_unit(LATEST_EDITION);
+            return RuleSetKeys::of(rules).of_unit();
         }
-        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit(LATEST_EDITION));
+        let keys = self.rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).of_unit());
         keys.map(|key| Declared { is_required: false, ..key }).collect()
     }
 
@@ -334,11 +308,9 @@ fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
 pub(super) fn check(
     rules: &'static RuleSet,
     document: Node,
-    mut report: Report,
+    report: Report,
     survey: Option<&Survey>,
 ) -> Result<Scenario, Problems> {
-    let edition = edition_of(&document, "scenario")?;
-    report.edition = edition;
     let mut root = Table::root(&document, &report);
     if let Some(survey) = survey {
         root = root.surveyed(survey);
@@ -347,7 +319,6 @@ pub(super) fn check(
     let name = root.key("name", "What results call it").read_or(Text, file_name);
     let description = root.key("description", "Shown with its results").read(Text);
     // These have been acted on already.
-    read_edition(&mut root);
     read_format(&mut root);
     declare_rules(&mut root);
     root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
@@ -370,7 +341,6 @@ pub(super) fn check(
         name,
         description,
         rules,
-        edition,
         compiled,
         expectations,
         balance,

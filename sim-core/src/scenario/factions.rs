@@ -82,7 +82,7 @@ impl Availability {
     pub(super) fn read(unit: &mut Table<'_>) -> Self {
         let factions = unit.key(FACTION, "The factions that may buy it, or \"all\"").read_or(FactionNames, Vec::new());
         let limit =
-            unit.since(2, |unit| unit.key(LIMIT, "How many an army has, as in \"0..6\" or \"..25%\"").read(Limits));
+            unit.traits(|unit| unit.key(LIMIT, "How many an army has, as in \"0..6\" or \"..25%\"").read(Limits));
         Self { factions, limit: limit.unwrap_or_default() }
     }
 }

@@ -19,7 +19,6 @@ const ALL: &str = "all";
 
 /// What is known of the real battle.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct History {
     /// Where its figures come from.
     pub sources: Vec<String>,
@@ -33,7 +32,6 @@ pub struct History {
 
 /// The range that the sources give for one figure of a side, or of one of its unit types.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Record {
     /// An index into the scenario's columns.
     pub column: usize,

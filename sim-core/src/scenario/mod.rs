@@ -12,6 +12,7 @@ mod expect;
 pub(crate) mod factions;
 mod history;
 pub(crate) mod map;
+pub mod migrate;
 pub(crate) mod plan;
 mod purchase;
 pub(crate) mod ranks;
@@ -36,7 +37,7 @@ use std::sync::Arc;
 pub use self::survey::TopKeys;
 use indexmap::IndexMap;
 pub use purchase::Purchase;
-pub use roster::{RosterColumn, RosterFile, RosterLayout, RosterSource};
+pub use roster::{RosterColumn, RosterFile, RosterLayout};
 pub use uncertain::Uncertain;
 
 use self::roster::{RosterScale, SCALE_KEY};
@@ -65,7 +66,6 @@ pub struct Scenario {
     name: String,
     description: Option<String>,
     rules: &'static RuleSet,
-    edition: u32,
     compiled: Compiled,
     expectations: Vec<Expectation>,
     balance: Option<Balance>,
@@ -166,30 +166,23 @@ impl Scenario {
         self.rules
     }
 
-    /// The edition of its rule set that it asks for.
-    pub fn edition(&self) -> u32 {
-        self.edition
-    }
-
     /// The keys of a unit type that are numbers of which one more point means something.
     pub fn stats(&self) -> Vec<&'static str> {
         self.unit_keys(|key| key.is_stat)
     }
 
     /// The [stats](Self::stats) that multiply something. Each is a number, or a table of numbers by tag.
-    #[doc(hidden)]
     pub fn multipliers(&self) -> Vec<&'static str> {
         self.unit_keys(|key| key.is_multiplier)
     }
 
-    /// The keys of a unit type that edition 1 lacks.
-    #[doc(hidden)]
+    /// The keys of a unit type that most types leave out.
     pub fn traits(&self) -> Vec<&'static str> {
-        self.unit_keys(|key| key.edition > 1)
+        self.unit_keys(|key| key.is_trait)
     }
 
     fn unit_keys(&self, is_wanted: fn(&Declared) -> bool) -> Vec<&'static str> {
-        let keys = survey::RuleSetKeys::of(self.rules).of_unit(self.edition);
+        let keys = survey::RuleSetKeys::of(self.rules).of_unit();
         keys.into_iter().filter(is_wanted).map(|key| key.name).collect()
     }
 
@@ -219,19 +212,16 @@ impl Scenario {
     }
 
     /// What its `[expect]` says of the whole game.
-    #[doc(hidden)]
     pub fn balance(&self) -> Option<&Balance> {
         self.balance.as_ref()
     }
 
     /// Its factions; none if an army may buy anything.
-    #[doc(hidden)]
     pub fn factions(&self) -> &[Faction] {
         &self.factions
     }
 
     /// Its unit types, as a buyer sees them.
-    #[doc(hidden)]
     pub fn offers(&self) -> Vec<Offer> {
         self.compiled.game.offers()
     }
@@ -242,7 +232,6 @@ impl Scenario {
     }
 
     /// A warning for each part of its scale that is far from the one that its unit types were made for.
-    #[doc(hidden)]
     pub fn scale_warnings(&self) -> Vec<Problem> {
         let written = self.document.entries().and_then(|entries| entries.get("scale"));
         written.map_or(Vec::new(), |written| self.roster_scale.warnings(self.scale(), written))
@@ -349,7 +338,6 @@ impl Scenario {
     }
 
     /// The entries of a unit type's table, such as its `attack_vs`; `None` if that key is not written as a table.
-    #[doc(hidden)]
     pub fn written_entries(&self, unit: &str, key: &str) -> Option<IndexMap<String, Exact>> {
         let table = ["units", unit, key].into_iter().try_fold(&self.document, |node, key| node.entries()?.get(key))?;
         let number = |node: &Node| {
@@ -360,7 +348,6 @@ impl Scenario {
     }
 
     /// The row and the column, counted from 1 and from 0, of the cell that gave a unit type its `key`, or its name.
-    #[doc(hidden)]
     pub fn roster_cell(&self, unit: &str, keys: &[&str]) -> Option<(u64, usize)> {
         let mut keys = ["units", unit].into_iter().chain(keys.iter().copied());
         let (_, row, column) = keys.try_fold(&self.document, |node, key| node.entries()?.get(key))?.place.source.cell?;
@@ -368,7 +355,6 @@ impl Scenario {
     }
 
     /// The columns of its roster, if that is a spreadsheet.
-    #[doc(hidden)]
     pub fn roster_columns(&self) -> &[(String, RosterColumn)] {
         self.roster_layout.as_ref().map_or(&[], |layout| &layout.columns)
     }

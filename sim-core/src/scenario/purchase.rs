@@ -25,7 +25,6 @@ pub struct Purchase<'a> {
 
 impl Purchase<'_> {
     /// Whether a unit type with this `role` is bought as a warrior.
-    #[doc(hidden)]
     pub fn is_lone_role(role: &Fact) -> bool {
         LONE_ROLES.contains(&keyword(&role.to_string()).as_str())
     }
@@ -44,7 +43,6 @@ impl Draft {
     }
 
     /// Whether its `[expect]` has any bands on a battle between its sides.
-    #[doc(hidden)]
     pub fn has_bands_of_sides(&self) -> Result<bool, Problems> {
         Ok(has_bands_of_sides(&self.resolve(&[])?))
     }
@@ -97,7 +95,6 @@ impl Draft {
     }
 
     /// The same draft on the `[field]` of `other`, which may hold nothing else.
-    #[doc(hidden)]
     pub fn on_field_of(&self, other: &Self) -> Result<Self, Problems> {
         let rules = |draft: &Self| find(&draft.root, &["rules"]).map(|rules| keyword(&as_cell(rules).to_string()));
         if let Some((own, theirs)) = rules(self).zip(rules(other)).filter(|(own, theirs)| own != theirs) {

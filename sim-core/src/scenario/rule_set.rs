@@ -96,14 +96,10 @@ pub struct RuleSet {
     pub name: &'static str,
     /// What game it is.
     pub title: &'static str,
-    /// Counts from 1, and rises when a correction makes some scenario, seed and run number give another battle.
+    /// Counts from 1, and rises in each release that makes some scenario, seed and run number give another battle.
     pub revision: u32,
-    /// A unit type's stats that are counted in points, in edition 1. [`Scenario::stats`](super::Scenario::stats) has those of any edition.
-    pub stats: &'static [&'static str],
     /// Every word for why a battle ended.
     pub ends: &'static [&'static str],
-    /// A JSON Schema of its keys in edition 1, without its constants. [`json_schema`](crate::json_schema) has every key.
-    pub schema: &'static str,
     pub(crate) sample: &'static str,
     read_constants: fn(&mut Table<'_>) -> Vec<Constant>,
     pub(crate) compile: fn(Table<'_>) -> Result<Compiled, Problems>,
@@ -115,28 +111,18 @@ pub struct RuleSet {
 const MOST_STEPS: u32 = 1_000_000;
 
 impl RuleSet {
-    /// Its constants in edition 1, at their defaults.
+    /// Its constants, at their defaults.
     pub fn constants(&self) -> Vec<Constant> {
-        self.constants_in(1)
-    }
-
-    /// The constants that a scenario of this edition can set, at their defaults.
-    pub fn constants_in(&self, edition: u32) -> Vec<Constant> {
         let empty = Node::empty_table(&Place::named(self.name));
-        (self.read_constants)(&mut Table::root(&empty, &Report::of_edition(edition)))
+        (self.read_constants)(&mut Table::root(&empty, &Report::default()))
     }
 
-    pub(crate) const fn of<R: CampaignRules + Describe + Sells>(
-        stats: &'static [&'static str],
-        schema: &'static str,
-    ) -> Self {
+    pub(crate) const fn of<R: CampaignRules + Describe + Sells>() -> Self {
         Self {
             name: R::NAME,
             title: R::TITLE,
             revision: R::REVISION,
-            stats,
             ends: R::ENDS,
-            schema,
             sample: R::SAMPLE,
             read_constants: |root| read_constants::<R>(root).1,
             compile: compile::<R>,

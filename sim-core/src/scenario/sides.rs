@@ -209,7 +209,7 @@ pub(crate) fn read_sides<U, S, G>(
         let edge = table.key("edge", "The edge at its back; south is y = 0").read(Choice("edge", &Edge::NAMED));
         let break_at = table.key("break_at", "The share of it whose loss breaks it");
         let break_at = break_at.read_or(Decimal::positive(1), defaults.break_at);
-        let (strength, is_concerted) = table.since(2, |table| table.shown_if_given(read_strength_and_concert));
+        let (strength, is_concerted) = table.shown_if_given(read_strength_and_concert);
         let keys = read_side(table);
         let terms = |index: usize| {
             let UnitType { name, cost, stats, .. } = &units[index];

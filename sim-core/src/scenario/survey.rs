@@ -4,7 +4,6 @@ use super::campaign::entries::{FIXED_KEYS, read_repeat};
 use super::draft::check;
 use super::rule_set::RuleSet;
 use crate::document::constant::Constant;
-use crate::document::edition::LATEST_EDITION;
 use crate::document::key::{Declared, Survey};
 use crate::document::kinds::survey;
 use crate::document::node::Node;
@@ -26,8 +25,7 @@ impl RuleSetKeys {
     pub fn of(rules: &'static RuleSet) -> Self {
         let top = Survey::default();
         let sequel = Survey::default();
-        let sample = Node::parse(rules.name, &format!("edition = {LATEST_EDITION}\n{}", rules.sample))
-            .expect("the sample is TOML");
+        let sample = Node::parse(rules.name, rules.sample).expect("the sample is TOML");
         let empty = Node::empty_table(&sample.place);
         let scenario = check(rules, sample, Report::default(), Some(&top)).expect("the sample is a valid scenario");
         let report = Report::default();
@@ -39,11 +37,11 @@ impl RuleSetKeys {
     }
 
     /// The keys of a unit type, which are the headings that a spreadsheet may have.
-    pub fn of_unit(&self, edition: u32) -> Vec<Declared> {
-        self.top.keys_of_entries("units").into_iter().filter(|key| key.edition <= edition).collect()
+    pub fn of_unit(&self) -> Vec<Declared> {
+        self.top.keys_of_entries("units")
     }
 
-    /// The keys of a group, in any edition.
+    /// The keys of a group.
     pub fn of_group(&self) -> Vec<Declared> {
         Survey::of(self.top.keys_of_entries("sides")).keys_of_entries("groups")
     }

@@ -139,9 +139,6 @@ fn possible_causes(drift: &Drift) -> Vec<String> {
     if drift.status == Status::Identical {
         return lines;
     }
-    if drift.changes.iter().any(|change| change.path == "edition") {
-        lines.push("The baseline was played by another edition of the rules, whose battles differ.".to_owned());
-    }
     if drift.engine_changed {
         lines.push("The baseline was made by another revision of the engine.".to_owned());
     }

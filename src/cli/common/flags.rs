@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use battlesim::load::ScenarioSource;
 use battlesim::tasks::{BatchRequest, RerunOptions, ResultPaths};
 use clap::value_parser;
+use sim_core::migrate;
 
 const MOST_THREADS: i64 = 1024;
 const DEFAULT_RUNS: u64 = 1000;
@@ -21,7 +22,7 @@ pub struct ScenarioFlags {
 
 impl ScenarioFlags {
     pub fn source(&self) -> ScenarioSource {
-        ScenarioSource { path: self.scenario.clone(), set: self.set.clone() }
+        ScenarioSource { path: self.scenario.clone(), set: without_idle(&self.set) }
     }
 }
 
@@ -109,8 +110,13 @@ pub struct RerunFlags {
 
 impl RerunFlags {
     pub fn options(&self) -> RerunOptions {
-        RerunOptions { set: self.set.clone(), runs: self.runs, seed: self.seed, threads: self.threads.count() }
+        RerunOptions { set: without_idle(&self.set), runs: self.runs, seed: self.seed, threads: self.threads.count() }
     }
+}
+
+/// Leaves out the overrides that ask for nothing, so that no page or stored file repeats them.
+pub fn without_idle(set: &[String]) -> Vec<String> {
+    set.iter().filter(|change| !migrate::asks_for_todays_rules(change)).cloned().collect()
 }
 
 /// Digits may be grouped, as in 10_000.

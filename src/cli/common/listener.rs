@@ -1,6 +1,5 @@
 //! Shows a task's warnings and progress on the terminal.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use battlesim::outputs::Outputs;
@@ -8,7 +7,6 @@ use battlesim::tasks::{Context, Listener, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
-use sim_core::LATEST_EDITION;
 
 use super::{interrupt, invocation, messages};
 
@@ -36,15 +34,6 @@ impl Listener for ProgressOnly {
 impl Listener for Terminal {
     fn warning(&self, warning: &str) {
         messages::warning(warning);
-    }
-
-    /// Scripts and logs are spared it.
-    fn no_edition(&self, scenario: &str) {
-        if io::stderr().is_terminal() {
-            messages::note(&format!(
-                "{scenario} plays edition 1; add `edition = {LATEST_EDITION}` for the newest rules, or `edition = 1` to keep these"
-            ));
-        }
     }
 
     /// A bar on standard error, or a count if the total is not known. It is drawn only on a terminal.

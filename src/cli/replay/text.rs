@@ -2,7 +2,7 @@
 
 use battlesim::tasks::replay::{ReplayResult, Verification};
 use serde_json::json;
-use sim_core::{Divergence, ENGINE_REVISION, Event, Header};
+use sim_core::{Divergence, Event, Header};
 
 use super::sentence::ending_sentence;
 
@@ -23,11 +23,11 @@ pub fn verification(verification: &Verification, saved: &Header) -> String {
         let ending = ending_sentence(&saved.stage, &saved.ending);
         return format!("{name} plays the same today, event for event: {ending}\n");
     };
-    let engines = format!(
-        "It was saved by battlesim {}, engine {}; this is engine {ENGINE_REVISION}.",
-        saved.version, saved.engine
+    let revisions = format!(
+        "It was saved by battlesim {}, at revision {} of `{}`. This is revision {}.",
+        saved.version, saved.revision, verification.rules.name, verification.rules.revision
     );
-    format!("{name} first differs at step {}:\n{}\n{engines}\n", divergence.step, difference(divergence))
+    format!("{name} first differs at step {}:\n{}\n{revisions}\n", divergence.step, difference(divergence))
 }
 
 fn difference(divergence: &Divergence) -> String {

@@ -11,10 +11,9 @@ use super::common::present;
 
 const ORIGINS: &str = "\
 rulebook: stated in the rulebook. reading: our choice where it is unclear. house: ours, where it is silent.
-A dash: that edition has no such rule. Brackets: it holds the constant at that value.
-Override any of the others under [constants], or with --set constants.NAME=VALUE.";
+Override any of them under [constants], or with --set constants.NAME=VALUE.";
 
-/// List a rule set's constants, with their defaults in each edition and their origins
+/// List a rule set's constants, with their defaults and their origins
 #[derive(clap::Args)]
 pub struct RulesArgs {
     /// The rule set: dma, skirmish or napoleonic
@@ -36,18 +35,9 @@ impl Command for RulesArgs {
 }
 
 fn text(result: &RulesResult) -> String {
-    let mut table = Table::new(["constant", "edition 1", "edition 2", "origin", "meaning"]);
+    let mut table = Table::new(["constant", "default", "origin", "meaning"]);
     for constant in &result.constants {
-        let mut cells = vec![constant.name.clone()];
-        for (edition, default) in (1..).zip(result.defaults(constant)) {
-            cells.push(match default {
-                Some(fixed) if edition < constant.edition => format!("({fixed})"),
-                Some(default) => default.to_string(),
-                None => "-".to_owned(),
-            });
-        }
-        cells.extend([constant.origin.name().to_owned(), constant.meaning.clone()]);
-        table.row(cells);
+        table.row([&constant.name, &constant.default.to_string(), constant.origin.name(), &constant.meaning]);
     }
     format!("{}: {}\n\n{table}\n{ORIGINS}\n", result.rules.name, result.rules.title)
 }

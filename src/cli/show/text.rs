@@ -45,13 +45,7 @@ fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
 }
 
 fn heading(scenario: &Scenario, briefing: &Briefing) -> String {
-    let mut text = format!(
-        "{} ({}, edition {}, at most {} steps)\n",
-        scenario.name(),
-        scenario.rules().name,
-        scenario.edition(),
-        scenario.max_steps()
-    );
+    let mut text = format!("{} ({}, at most {} steps)\n", scenario.name(), scenario.rules().name, scenario.max_steps());
     if let Some(description) = scenario.description() {
         text += &format!("{description}\n");
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use sim_batch::analysis::{ExtraColumns, Lab, Tabular};
 use sim_batch::{Error, Runner};
-use sim_core::{ENGINE_REVISION, Problem, Scenario};
+use sim_core::{Problem, Scenario};
 
 use super::batch::BatchRequest;
 use super::context::Context;
@@ -64,7 +64,7 @@ pub fn analyse_with_columns<T: Findings>(
     let runner = Runner::new(request.threads)?;
     let effort = request.effort()?;
     context.open_outputs(&request.files.wanted(), &inputs.files)?;
-    context.warn_about(inputs);
+    context.warn(&inputs.warnings);
     if request.runs < FEWEST_RUNS {
         let cause = "so few battles give intervals and verdicts that cannot be trusted";
         let warning = Problem::new(format!("--runs {}", request.runs), cause);
@@ -87,14 +87,12 @@ pub fn analyse_with_columns<T: Findings>(
     if let Some(table) = context.outputs.file(FileKind::TABLE) {
         findings.summary_table().write_table(table)?;
     }
-    let rules = RulesUsed::by_scenario(scenario);
+    let rules = RulesUsed::of(scenario.rules());
     if let Some((first, others)) = inputs.scenarios.split_first() {
         context.outputs.describe_analysis(AnalysisMeta {
             format: AnalysisMeta::FORMAT,
             version: VERSION.to_owned(),
-            engine: ENGINE_REVISION,
             revision: rules.revision,
-            edition: rules.edition,
             command: T::COMMAND.to_owned(),
             written_by: String::new(),
             seed: request.seed,

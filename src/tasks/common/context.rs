@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
 
-use crate::load::Inputs;
 use crate::outputs::{FileKind, Outputs, Wanted};
 
 /// Is told each time how many more battles are done, and is dropped when the last one is.
@@ -14,9 +13,6 @@ pub type Progress = Box<dyn FnMut(u64) + Send>;
 /// What a caller may want to hear before the result. By default it hears nothing.
 pub trait Listener {
     fn warning(&self, _warning: &str) {}
-
-    /// The scenario of this name gives no `edition`, and so is of the first. Said once at most.
-    fn no_edition(&self, _scenario: &str) {}
 
     /// Battles are about to be played: so many, if that is known.
     fn progress(&self, _battles: Option<u64>) -> Progress {
@@ -48,7 +44,6 @@ pub struct Context<'a> {
     warnings: Vec<String>,
     /// How many of the warnings the listener has heard.
     announced: usize,
-    has_told_of_edition: bool,
     /// The overrides that make the battles a what-if, each as `PATH=VALUE`. A page has them in its heading.
     pub changes: Vec<String>,
     /// The caller finishes these once the task has returned.
@@ -58,14 +53,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// If the caller `prints_json`, no file may go to standard output.
     pub fn new(listener: &'a dyn Listener, prints_json: bool) -> Self {
-        Self {
-            listener,
-            warnings: Vec::new(),
-            announced: 0,
-            has_told_of_edition: false,
-            changes: Vec::new(),
-            outputs: Outputs::new(prints_json),
-        }
+        Self { listener, warnings: Vec::new(), announced: 0, changes: Vec::new(), outputs: Outputs::new(prints_json) }
     }
 
     pub(super) fn listener(&self) -> &'a dyn Listener {
@@ -80,17 +68,6 @@ impl<'a> Context<'a> {
     /// Keeps warnings for the result. The listener hears them before the next battles, or when the caller chooses.
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl ToString>) {
         self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
-    }
-
-    /// Keeps the warnings that `inputs` have earned, and tells the listener if a scenario names no edition.
-    pub fn warn_about(&mut self, inputs: &Inputs) {
-        self.warn(&inputs.warnings);
-        if let Some(scenario) = &inputs.without_edition
-            && !self.has_told_of_edition
-        {
-            self.has_told_of_edition = true;
-            self.listener.no_edition(scenario);
-        }
     }
 
     /// Tells the listener of the warnings that it has not heard.

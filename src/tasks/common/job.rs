@@ -1,14 +1,14 @@
 //! Playing the job of `run`, `sweep` or `campaign`, whole or in part. A run is a sweep that varies nothing.
 
 use serde::Serialize;
-use sim_batch::{Batch, BatchResults, Error, Flags, Meta, Output, Runner, Shard};
+use sim_batch::{Batch, BatchResults, Error, Flags, Meta, Runner, Shard};
 use sim_core::Problem;
 
 use super::batch::BatchRequest;
 use super::context::Context;
 use super::result::TaskResult;
 use crate::advice;
-use crate::load::{Inputs, Loaded, Points, ScenarioSource};
+use crate::load::{Loaded, Points};
 use crate::outputs::FileKind;
 use crate::portable::with_forward_slashes;
 use crate::provenance::{Provenance, RulesUsed};
@@ -66,49 +66,20 @@ impl TaskResult for Part {
     }
 }
 
-/// A job that is ready to be played.
-struct Prepared<B> {
-    source: ScenarioSource,
-    inputs: Inputs,
-    job: B,
-    meta: Meta,
-}
-
-impl<B: Batch> Prepared<B> {
-    fn new(source: ScenarioSource, batch: &BatchRequest, points: &Points, runner: &Runner) -> Result<Self, Error> {
-        let mut loaded = Loaded::open(&source)?;
-        let sweep = points.load(&mut loaded, batch.seed)?;
-        let job = B::prepare(loaded.draft, sweep, batch.effort()?, batch.seed, runner)?;
-        let mut meta = job.meta(flags(&source, batch, points));
-        meta.source = job.outline().needs_its_files().then(|| with_forward_slashes(&source.path));
-        Ok(Self { source, inputs: loaded.inputs, job, meta })
-    }
-
-    /// A job that was begun on an earlier edition of a built-in scenario is resumed in that edition.
-    fn for_request(request: &JobRequest, points: &Points, runner: &Runner) -> Result<Self, Error> {
-        let batch = &request.batch;
-        let today = Self::new(batch.scenario.clone(), batch, points, runner);
-        let rows = batch.files.rows.as_ref().filter(|_| request.resume);
-        let Some(earlier) = rows.and_then(|rows| Output::earlier_job(rows)) else { return today };
-        let is_same = |prepared: &Self| prepared.meta.is_same_job(&earlier);
-        if !batch.scenario.is_built_in() || today.as_ref().is_ok_and(is_same) {
-            return today;
-        }
-        let as_stored = Self::new(batch.scenario.as_stored_in(earlier.edition()), batch, points, runner);
-        if as_stored.as_ref().is_ok_and(is_same) { as_stored } else { today }
-    }
-}
-
-/// A whole job's results come with the scenario as a command must name it to play the same battles.
 pub fn play<B: Batch>(
     request: &JobRequest,
     points: &Points,
     context: &mut Context<'_>,
-) -> Result<Played<(B::Results, ScenarioSource)>, Error> {
+) -> Result<Played<B::Results>, Error> {
     let batch = &request.batch;
     let runner = Runner::new(batch.threads)?;
-    let Prepared { source, inputs, job, mut meta } = Prepared::<B>::for_request(request, points, &runner)?;
-    context.warn_about(&inputs);
+    let mut loaded = Loaded::open(&batch.scenario)?;
+    let sweep = points.load(&mut loaded, batch.seed)?;
+    let Loaded { draft, inputs, .. } = loaded;
+    let job = B::prepare(draft, sweep, batch.effort()?, batch.seed, &runner)?;
+    let mut meta = job.meta(flags(batch, points));
+    meta.source = job.outline().needs_its_files().then(|| with_forward_slashes(&batch.scenario.path));
+    context.warn(&inputs.warnings);
     let plan = job.outline();
     context.warn(&plan.warnings);
 
@@ -125,7 +96,7 @@ pub fn play<B: Batch>(
         context.outputs.write_meta(meta, battles)?;
         return Ok(Played::Part(Part {
             command,
-            rules: RulesUsed::by_plan(plan),
+            rules: RulesUsed::of(plan.rules),
             scenario: plan.name.clone(),
             seed: batch.seed,
             shard,
@@ -136,7 +107,7 @@ pub fn play<B: Batch>(
     let results = job.play_whole(&runner, context.outputs.file(FileKind::ROWS), &mut progress)?;
     drop(progress);
     write_results(&results, meta, context)?;
-    Ok(Played::Whole((results, source)))
+    Ok(Played::Whole(results))
 }
 
 /// Returns the number of battles in the part.
@@ -160,9 +131,9 @@ pub fn write_results(results: &impl BatchResults, meta: Meta, context: &mut Cont
 }
 
 /// The request as the meta file records it.
-fn flags(source: &ScenarioSource, batch: &BatchRequest, points: &Points) -> Flags {
+fn flags(batch: &BatchRequest, points: &Points) -> Flags {
     let mut flags = Flags::default();
-    flags.set = source.set.clone();
+    flags.set = batch.scenario.set.clone();
     flags.precision = batch.precision;
     match points {
         Points::Grid { vary } => flags.vary = vary.clone(),

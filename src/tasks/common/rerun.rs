@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use sim_batch::gate::{Baseline, Source};
+use sim_batch::gate::Baseline;
 use sim_batch::{Effort, Error, Job, Runner, Sweep};
 use sim_core::Override;
 
-use crate::load::{Inputs, baselines, keeping_edition};
+use crate::load::{Inputs, baselines};
 
 /// What may differ from the baseline. Whatever is `None` stays as it was recorded.
 #[derive(Clone, Debug, Default)]
@@ -35,11 +35,7 @@ impl Rerun {
         options: &RerunOptions,
         runner: &Runner,
     ) -> Result<(Self, Inputs), Error> {
-        let recorded = match baseline.scenario {
-            Source::BuiltIn(_) => keeping_edition(&baseline.set, baseline.edition()),
-            Source::File(_) => baseline.set.clone(),
-        };
-        let set = combine_overrides(&recorded, &options.set);
+        let set = combine_overrides(&baseline.set, &options.set);
         let (scenario, loaded) = baselines::open_scenario(path, baseline, &set)?;
         let effort = Effort::new(options.runs.unwrap_or(baseline.runs()), None)?;
         let seed = options.seed.unwrap_or(baseline.seed());

@@ -11,7 +11,6 @@ use crate::stats::score::WinCounts;
 
 /// One expected score, on fresh battles.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct BalanceScore {
     /// Such as `expect.factions.elves.horde` or `expect.used.knight`.
     pub path: String,

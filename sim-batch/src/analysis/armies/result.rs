@@ -12,7 +12,6 @@ use crate::stats::undecided::Undecided;
 
 /// The best armies for a budget. Every score is from battles that the search did not use.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Armies {
     /// What each army may cost.
     pub budget: f64,
@@ -39,7 +38,6 @@ pub struct Armies {
 
 /// One of the best armies.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct FieldedArmy {
     /// The army.
     #[serde(flatten)]
@@ -53,7 +51,6 @@ pub struct FieldedArmy {
 
 /// What the best armies make of one unit type.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct UnitUse {
     /// What the scenario asks for it.
     pub cost: f64,

@@ -29,7 +29,6 @@ const FIRST_LOOK_PARTS: u64 = 4;
 /// What the good armies make of a unit type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Use {
     /// Every army of its faction that was found without it does clearly worse.
     MustTake,

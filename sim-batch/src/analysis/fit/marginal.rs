@@ -16,7 +16,6 @@ const MOST_BINS: usize = 20;
 
 /// One uncertain value, given the record.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct FittedValue {
     /// Among the battles that agree with the record.
     #[serde(flatten)]

@@ -35,7 +35,6 @@ const CLEAR_STANDARD_ERRORS: f64 = 3.5;
 
 /// The uncertain values, given the record.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Fit {
     /// Whether any values give battles like the real one. If not, `values` are only those of the least bad battles.
     pub reproduced: bool,
@@ -64,7 +63,6 @@ pub struct Fit {
 
 /// Two values of which a change in one can make up for a change in the other.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct TradeOff {
     /// Their paths.
     pub paths: [String; 2],
@@ -81,7 +79,6 @@ struct KeptBattle {
 }
 
 /// Refuses a scenario that has no record or no uncertain value.
-#[doc(hidden)]
 pub fn check_can_be_fitted(scenario: &Scenario) -> Result<(), Problem> {
     let problem = |cause| Problem::new(scenario.name(), cause);
     if scenario.uncertain().is_empty() {

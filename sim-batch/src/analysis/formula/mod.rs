@@ -33,7 +33,6 @@ const HUNDREDTHS: f64 = 100.0;
 
 /// How well a formula does.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct FormulaFit {
     /// The formula with the cells of the roster's spreadsheet, if it has one with a row for each unit type.
     pub cells: Option<String>,
@@ -57,7 +56,6 @@ struct Regression<'a> {
 
 impl Prices {
     /// Fits a formula to the prices, or warns that there are too few.
-    #[doc(hidden)]
     pub fn fit_formula(&mut self, lab: &mut Lab<'_>, scenario: &Scenario) {
         let is_narrow =
             |low: Option<f64>, high: Option<f64>| low.zip(high).is_none_or(|(low, high)| high < WIDEST_INTERVAL * low);

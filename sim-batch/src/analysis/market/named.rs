@@ -14,7 +14,6 @@ pub type ReplayCommand<'a> = &'a dyn Fn(&[String]) -> String;
 
 /// An army that a search found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct NamedArmy {
     /// `None` in a game without factions.
     pub faction: Option<String>,

@@ -30,7 +30,6 @@ const SPLITS: [f64; 3] = [0.3, 0.5, 0.7];
 
 /// What a short search for good armies found at the fair costs.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct GoodArmies {
     /// The best found, and how often to field each.
     pub armies: Vec<FieldedArmy>,
@@ -42,7 +41,6 @@ pub struct GoodArmies {
 
 /// Two unit types that are too strong together. Each is fairly priced with others, so no price of either mends it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Combination {
     /// Their names.
     pub pair: [String; 2],

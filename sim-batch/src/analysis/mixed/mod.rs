@@ -65,7 +65,6 @@ pub struct MixedRequest<'a> {
 
 /// What only the mixed method finds.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Mixed {
     /// All the budgets.
     pub budgets: Vec<f64>,

@@ -12,7 +12,6 @@ use crate::analysis::price::rounded;
 
 /// The prices in some of the battles.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Condition {
     /// `None` for all of them.
     pub field: Option<String>,

@@ -34,7 +34,6 @@ const SEARCH_RUNS_WITH_PRECISION: u64 = 1000;
 
 /// What `tactics` found. All but `tried` comes from battles that the search did not use.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Tactics {
     /// Whose orders they are.
     pub side: String,
@@ -68,7 +67,6 @@ pub struct Tactics {
 
 /// The best orders that the search found, on fresh battles.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Judgement {
     /// The changes, in words; none if nothing seemed to help.
     pub changes: Vec<String>,
@@ -88,7 +86,6 @@ pub struct Judgement {
 
 /// A single change that the search played. Its figures may flatter it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Attempt {
     /// From 1. Each round adds to the best orders of the one before.
     pub round: usize,

@@ -7,7 +7,6 @@ use sim_core::{Command, Fact, Override, Path};
 /// A kind of change that the search can try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum OrderKind {
     /// Another `algorithm`, or the side's `concerted`.
     Stances,

@@ -23,7 +23,6 @@ const FINEST_GROWTH: f64 = 0.01;
 
 /// The share by which the enemy must grow to undo a gain, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Worth {
     /// The share. If no growth that was tried undid the gain, it is the greatest of those.
     pub estimate: f64,
@@ -35,7 +34,6 @@ pub struct Worth {
 
 /// The new orders against a larger enemy, on fresh battles.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Growth {
     /// The share by which the enemy is larger.
     pub growth: f64,

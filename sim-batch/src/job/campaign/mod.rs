@@ -76,7 +76,6 @@ impl CampaignJob {
         let plan = Plan {
             name: first.name().to_owned(),
             rules: first.rules(),
-            edition: first.edition(),
             warnings: warnings.into_iter().collect(),
             header: figure_columns.header(&leading_columns(&sweep, 0, 0, &first.battles()[0].name))?,
             sweep,

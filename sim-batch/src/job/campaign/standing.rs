@@ -13,7 +13,6 @@ use crate::stats::tally::{DRAW, Tally};
 
 /// What the runs of one point came to.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Standing {
     /// The number of campaigns played.
     pub runs: u64,
@@ -36,7 +35,6 @@ impl Standing {
 
 /// Whether winning the first battle helps to win the last. Every run starts alike, so who wins the first is chance.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Snowball {
     /// The first side's wins of the last battle, in the runs where it won the first.
     pub after_winning: Rate,
@@ -49,7 +47,6 @@ pub struct Snowball {
 
 /// One battle, over all the runs.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct BattleStanding {
     /// Its name.
     pub name: String,

@@ -61,7 +61,6 @@ pub(crate) struct Dma {
     plans: Plans<Algorithm>,
     /// Whether any order or tactic depends on what has just happened.
     keeps_news: bool,
-    columns: battle::Columns,
 }
 
 impl Dma {
@@ -76,7 +75,7 @@ impl Dma {
 impl Rules for Dma {
     const NAME: &str = "dma";
     const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const DEFAULT_MAX_STEPS: u32 = 1000;
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "routed", "withdrew"];
     const SAMPLE: &str = r#"
@@ -95,7 +94,7 @@ impl Rules for Dma {
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
         let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &game.columns.names())?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &battle::columns::names())?;
         Ok((game, muster))
     }
 

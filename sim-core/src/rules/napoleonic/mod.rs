@@ -55,7 +55,7 @@ pub(crate) struct Napoleonic {
 impl Rules for Napoleonic {
     const NAME: &str = "napoleonic";
     const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
-    const REVISION: u32 = 2;
+    const REVISION: u32 = 3;
     const DEFAULT_MAX_STEPS: u32 = 300;
     const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "withdrew", "held"];
     const SAMPLE: &str = r#"

@@ -104,14 +104,14 @@ impl Constants {
             ground_hides: switch(c, "ground_hides", "Whether steep hills and walls hide what is behind them"),
             acts_on_sight: switch(c, "acts_on_sight", "Whether a side knows nothing of an ambush until it has seen it"),
             gives_ground_slowly: switch(c, "gives_ground_slowly", "Whether giving ground costs a man on foot his shot, and a rider his above `backing_pace`"),
-            backing_pace: c.since(2, |c| c.chance(House, "backing_pace", "0.25", "Share of his move by which a rider can give ground and still shoot")),
+            backing_pace: c.chance(House, "backing_pace", "0.25", "Share of his move by which a rider can give ground and still shoot"),
             counts_only_arrived: switch(c, "counts_only_arrived", "Whether a late group adds to the breaking point only once it has come"),
             deploys_for_clock: switch(c, "deploys_for_clock", "Whether armies under a clock deploy within a move each of meeting"),
             clock_decides: switch(c, "clock_decides", "Whether a battle is decided when its clock runs out"),
             makes_room: switch(c, "makes_room", "Whether a figure whose place is taken stands on the nearest free one"),
             table_widens: switch(c, "table_widens", "Whether a bare table with no `width` widens to hold its armies"),
-            defend_mm: c.since(2, |c| m.read_steps(c, House, "defend", "1.5", "How far from his post a defender goes to help a neighbour")),
-            lure_chance: c.since(2, |c| c.chance(House, "lure_chance", "0.5", "Chance that a defending group follows a feigned flight")),
+            defend_mm: m.read_steps(c, House, "defend", "1.5", "How far from his post a defender goes to help a neighbour"),
+            lure_chance: c.chance(House, "lure_chance", "0.5", "Chance that a defending group follows a feigned flight"),
             campaign: super::campaign::constants::Constants::read(c),
             melee,
         }
@@ -120,5 +120,5 @@ impl Constants {
 
 /// A house rule that edition 2 turns on.
 fn switch(c: &mut ConstantReader<'_>, name: &str, meaning: &str) -> bool {
-    c.since(2, |c| c.switch(House, name, true, meaning))
+    c.flag(House, name, true, meaning)
 }

@@ -62,7 +62,7 @@ pub(crate) struct Skirmish {
 impl Rules for Skirmish {
     const NAME: &str = "skirmish";
     const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
-    const REVISION: u32 = 2;
+    const REVISION: u32 = 3;
     const DEFAULT_MAX_STEPS: u32 = 1000;
     const ENDS: &[&str] = &[
         "destroyed",

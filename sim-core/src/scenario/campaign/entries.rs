@@ -11,9 +11,8 @@ use crate::scenario::rule_set::RuleSet;
 
 const MOST_BATTLES: usize = 1000;
 /// What must be the same in every battle.
-pub(crate) const FIXED_KEYS: [&str; 14] = [
+pub(crate) const FIXED_KEYS: [&str; 13] = [
     "format",
-    "edition",
     "rules",
     "roster",
     "roster_sheet",

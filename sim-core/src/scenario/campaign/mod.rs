@@ -5,6 +5,7 @@ pub(super) mod entries;
 use indexmap::IndexMap;
 
 use self::entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
+use super::migrate::migrate;
 use super::rule_set::{RuleSet, Series};
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertain, Uncertainty};
@@ -25,7 +26,6 @@ pub struct Campaign {
     name: String,
     description: Option<String>,
     rules: &'static RuleSet,
-    edition: u32,
     side_names: [String; 2],
     battles: Vec<Stop>,
     warnings: Vec<Problem>,
@@ -38,7 +38,6 @@ pub struct Campaign {
 
 /// One battle of a campaign.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stop {
     /// Its `name`, or else its number.
     pub name: String,
@@ -63,7 +62,6 @@ impl Campaign {
     }
 
     /// TOML that stands alone and plays the same runs: the roster is inlined, and the overrides are made.
-    #[doc(hidden)]
     pub fn resolved_toml(&self) -> String {
         let mut document = self.document.clone();
         uncertain::table::restore(self.uncertain(), &mut document);
@@ -121,7 +119,6 @@ impl Campaign {
     }
 
     /// Changes the name that results give it.
-    #[doc(hidden)]
     pub fn rename(&mut self, name: &str) {
         self.name = name.replace(char::is_control, " ");
     }
@@ -134,11 +131,6 @@ impl Campaign {
     /// The rule set that plays it.
     pub fn rules(&self) -> &'static RuleSet {
         self.rules
-    }
-
-    /// The edition of its rule set that it asks for.
-    pub fn edition(&self) -> u32 {
-        self.edition
     }
 
     /// The sides, in the order written.
@@ -180,6 +172,7 @@ impl Draft {
     /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength.
     pub fn compile_battles(&self) -> Result<Vec<Scenario>, Problems> {
         let mut base = self.resolve(&[])?;
+        migrate(&mut base);
         Uncertainty::take_from(&mut base, |document| self.link_battles(document))?;
         Ok(self.lay_out(base)?.into_iter().map(|entry| entry.scenario).collect())
     }
@@ -213,8 +206,10 @@ impl Draft {
     /// Checks every battle of a campaign, once `changes` are made.
     pub fn compile_campaign(&self, changes: &[Override]) -> Result<Campaign, Problems> {
         let mut base = self.resolve(changes)?;
+        let notices = migrate(&mut base);
         let uncertainty = Uncertainty::take_from(&mut base, |document| self.link_battles(document))?;
         let mut campaign = self.link_battles(base)?;
+        campaign.warnings.splice(..0, notices);
         if uncertainty.is_some() {
             for battle in &mut campaign.battles {
                 uncertain::count_costs_in_millionths(&mut battle.columns);
@@ -238,8 +233,8 @@ impl Draft {
             }
             sequels.extend(std::iter::repeat_n((index, sequel), repeats));
         }
-        let Scenario { rules, edition, .. } = scenarios[0];
-        let report = Report::of_edition(edition);
+        let rules = scenarios[0].rules;
+        let report = Report::default();
         let battles: Vec<_> =
             scenarios.iter().zip(1..).map(|(scenario, number)| stop(scenario, number)).collect::<Result<_, _>>()?;
         let mut warnings = warnings_of(&scenarios);
@@ -260,7 +255,6 @@ impl Draft {
             name: name.replace(char::is_control, " "),
             description,
             rules,
-            edition,
             side_names,
             battles,
             warnings,

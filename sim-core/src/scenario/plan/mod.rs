@@ -82,9 +82,8 @@ impl<A: Copy + PartialEq> Plan<A> {
             let (order, words) = order.read(OrderWords(algorithms))?;
             Some(Entry { when, order, words: words.into(), place: table.place.clone() })
         };
-        let entries = table.since(2, |table| {
-            table.key("plan", "Orders, each given once and in turn").read(List(Keys(read_entry), MOST_ENTRIES))
-        });
+        let entries =
+            table.key("plan", "Orders, each given once and in turn").read(List(Keys(read_entry), MOST_ENTRIES));
         let plan = Self(entries.unwrap_or_default());
         if !plan.0.is_empty() {
             table.show("plan", Fact::List(plan.0.iter().map(|entry| entry.describe().as_str().into()).collect()));

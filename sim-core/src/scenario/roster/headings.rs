@@ -55,20 +55,19 @@ impl fmt::Display for Stat {
 /// The headings that a scenario's roster may have.
 pub(super) struct Headings<'a> {
     keys: &'a [Declared],
-    later_keys: &'a [Declared],
     /// Those that the scenario explains, as keywords, each with the heading that it stands for.
     mapped: Vec<(String, &'a str)>,
 }
 
 impl<'a> Headings<'a> {
     pub fn new(request: &'a RosterRequest<'_>) -> Result<Self, Problems> {
-        let RosterRequest { keys, later_keys, options, .. } = request;
-        let mut headings = Self { keys, later_keys, mapped: Vec::new() };
+        let RosterRequest { keys, options, .. } = request;
+        let mut headings = Self { keys, mapped: Vec::new() };
         let mut errors = Vec::<Problem>::new();
         for (heading, target, place) in &options.headings {
             if headings.usual_meaning(target) == Meaning::Unknown {
                 let known = ["name", "notes"].into_iter().chain(keys.iter().map(|key| key.name));
-                let fix = headings.edition_advice(target).unwrap_or_else(|| suggestion(target, known));
+                let fix = suggestion(target, known);
                 errors.push(place.problem(format!("a unit type has no key `{target}`")).fix(fix));
             }
             headings.mapped.push((whole_heading(heading), target));
@@ -95,13 +94,6 @@ impl<'a> Headings<'a> {
 
     pub fn is_multiplier(&self, key: &str) -> bool {
         self.keys.iter().any(|known| known.name == key && known.is_multiplier)
-    }
-
-    /// For a heading that means a key only in a later edition.
-    pub fn edition_advice(&self, cell: &str) -> Option<String> {
-        let stat = stat_among(self.later_keys, cell)?;
-        let edition = self.later_keys.iter().find(|key| key.name == stat.key)?.edition;
-        Some(format!("`{stat}` is a rule of edition {edition}; to use it, add `edition = {edition}` to the scenario"))
     }
 
     fn mapping(&self, cell: &str) -> Option<&'a str> {

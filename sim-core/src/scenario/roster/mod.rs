@@ -8,18 +8,14 @@ mod scale;
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use self::headings::Headings;
 pub use self::layout::{RosterColumn, RosterLayout};
 pub(super) use self::options::{OPTION_KEYS, RosterOptions};
 pub(super) use self::scale::{RosterScale, SCALE_KEY};
-use crate::document::edition::edition_of;
+use super::migrate::migrate;
 use crate::document::key::Declared;
 use crate::document::node::{Node, Value};
 use crate::document::problem::{Place, Problem, Problems};
-use crate::document::sheet::Sheet;
-use crate::document::spelling::keyword;
 use crate::document::spreadsheet::{Spreadsheet, TableSearch};
 
 /// What a roster file holds.
@@ -32,16 +28,7 @@ pub enum RosterFile {
         /// Its text.
         text: String,
     },
-    /// The sheets of a workbook, or the ways of splitting a CSV file. The one with the most stats in its header is read.
-    Sheets(Vec<Sheet>),
-}
-
-/// Like [`RosterFile`], with all that a workbook tells of its sheets.
-#[derive(Clone, Debug)]
-pub enum RosterSource {
-    /// TOML, or sheets of which only the text is known.
-    File(RosterFile),
-    /// A workbook or a CSV file.
+    /// A workbook or a CSV file. Unless the scenario names a sheet, the one with the most stats in its header is read.
     Spreadsheet(Spreadsheet),
 }
 
@@ -67,24 +54,16 @@ struct SheetHeader {
 pub(super) struct RosterRequest<'a> {
     /// Those that a unit type can have.
     pub keys: Vec<Declared>,
-    /// Those that only a later edition than the scenario's has.
-    pub later_keys: Vec<Declared>,
     pub options: RosterOptions,
     /// The unit types that the scenario gives values to itself, so that their rows may be incomplete.
     pub own_units: Vec<&'a str>,
-    /// Where the roster is named.
-    pub place: &'a Place,
 }
 
 impl Roster {
-    pub(super) fn read(source: &RosterSource, request: &RosterRequest<'_>) -> Result<Self, Problems> {
-        match source {
-            RosterSource::File(RosterFile::Toml { name, text }) => Self::of_toml(&Node::parse(name, text)?, request),
-            RosterSource::File(RosterFile::Sheets(sheets)) => {
-                let name = sheets.first().map_or_else(|| request.place.to_string(), |sheet| sheet.name.clone());
-                Self::of_spreadsheet(&Spreadsheet::of_sheets(&name, sheets.clone()), request)
-            }
-            RosterSource::Spreadsheet(spreadsheet) => Self::of_spreadsheet(spreadsheet, request),
+    pub(super) fn read(file: &RosterFile, request: &RosterRequest<'_>) -> Result<Self, Problems> {
+        match file {
+            RosterFile::Toml { name, text } => Self::of_toml(Node::parse(name, text)?),
+            RosterFile::Spreadsheet(spreadsheet) => Self::of_spreadsheet(spreadsheet, request),
         }
     }
 
@@ -111,25 +90,9 @@ impl Roster {
         Problems(others)
     }
 
-    /// A roster that names its edition also serves scenarios of earlier ones, which leave out the keys that they lack.
-    fn of_toml(roster: &Node, request: &RosterRequest<'_>) -> Result<Self, Problems> {
-        let edition = edition_of(roster, "roster")?;
-        let mut units = toml_units(roster)?;
-        let is_left_out =
-            |written: &str| request.later_keys.iter().any(|key| key.edition <= edition && key.name == keyword(written));
-        let mut left_out = IndexSet::new();
-        for unit in units.entries_mut().into_iter().flat_map(|units| units.values_mut()) {
-            let Some(values) = unit.entries_mut() else { continue };
-            left_out.extend(values.keys().filter(|key| is_left_out(key)).map(|key| format!("`{key}`")));
-            values.retain(|key, _| !is_left_out(key));
-        }
-        let mut warnings = Vec::new();
-        if !left_out.is_empty() {
-            let keys = Vec::from_iter(left_out).join(", ");
-            let cause = format!("the scenario is of an earlier edition than its roster, so it ignores {keys}");
-            let fix = format!("to use them, add `edition = {edition}` at the top of the scenario");
-            warnings.push(request.place.problem(cause).fix(fix));
-        }
+    fn of_toml(mut roster: Node) -> Result<Self, Problems> {
+        let warnings = migrate(&mut roster);
+        let units = toml_units(&roster)?;
         let scale = roster.entries().and_then(|entries| entries.get(SCALE_KEY)).cloned();
         Ok(Self { units, scale, warnings, layout: Arc::default(), headers: Vec::new() })
     }
@@ -168,8 +131,8 @@ impl Roster {
 }
 
 fn toml_units(roster: &Node) -> Result<Node, Problem> {
-    let fix = "a roster holds only its `edition` and `roster_scale`, and tables like [units.knight] with any `faction`";
-    let mut entries = roster.entries().into_iter().flatten().filter(|(key, _)| *key != "edition" && *key != SCALE_KEY);
+    let fix = "a roster holds only `roster_scale`, and tables like [units.knight] with any `faction`";
+    let mut entries = roster.entries().into_iter().flatten().filter(|(key, _)| *key != SCALE_KEY);
     if let Some((key, node)) = entries.clone().find(|(key, node)| *key != "units" || node.entries().is_none()) {
         return Err(node.place.problem(format!("unexpected `{key}` in a roster")).fix(fix));
     }

@@ -159,9 +159,7 @@ impl<'a> Reader<'a, '_> {
             } else if self.table.is_uncalculated(heading) {
                 self.found.errors.extend(self.table.text(heading).err());
             } else {
-                let fix = self.headings.edition_advice(heading.text).unwrap_or_else(|| {
-                    format!("say what it means in the scenario, as in roster_headings.{written:?} = \"notes\"")
-                });
+                let fix = format!("say what it means in the scenario, as in roster_headings.{written:?} = \"notes\"");
                 self.table.warn_of_ignored(rows, index, heading, "stat", &fix);
             }
         }

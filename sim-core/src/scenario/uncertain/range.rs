@@ -42,7 +42,6 @@ impl Uncertain {
     }
 
     /// What battle `run` draws first. It draws again only if the rules refuse its values together.
-    #[doc(hidden)]
     pub fn first_draw(&self, purpose: Purpose, seed: u64, run: u64) -> Exact {
         self.draw(&mut self.dice(purpose, seed, run))
     }

@@ -16,9 +16,8 @@ const LARGEST: i64 = 1_000_000_000_000;
 /// The schema follows a path that is written without quotes this deep.
 const MOST_KEYS_IN_SCHEMA: usize = 7;
 /// What is no part of a battle, or must be the same in all of them.
-const CERTAIN_KEYS: [&str; 15] = [
+const CERTAIN_KEYS: [&str; 14] = [
     "format",
-    "edition",
     "rules",
     "name",
     "description",

@@ -9,34 +9,24 @@ pub(super) struct SideResult<'a> {
     pub march: &'a March,
 }
 
-/// A column's name, the first edition that has it, and how its value is got.
-type ColumnEntry = (&'static str, u32, fn(&SideResult<'_>) -> u64);
+/// A column's name, and how its value is got.
+type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
 
-/// In the order of their editions.
 const COLUMNS: &[ColumnEntry] = &[
-    ("march_days", 1, |side| side.march.days().into()),
-    ("march_lost", 1, |side| side.army.march_lost),
-    ("excluded", 1, |side| side.army.excluded),
-    ("stuck", 1, |side| side.army.stuck),
-    ("routed", 2, |side| side.army.routed),
-    ("fled", 2, |side| side.army.fled),
-    ("pursuit_lost", 2, |side| side.army.pursuit_lost),
-    ("prisoners", 2, |side| side.army.prisoners),
+    ("march_days", |side| side.march.days().into()),
+    ("march_lost", |side| side.army.march_lost),
+    ("excluded", |side| side.army.excluded),
+    ("stuck", |side| side.army.stuck),
+    ("routed", |side| side.army.routed),
+    ("fled", |side| side.army.fled),
+    ("pursuit_lost", |side| side.army.pursuit_lost),
+    ("prisoners", |side| side.army.prisoners),
 ];
 
-/// The columns of one edition.
-pub(crate) struct Columns(&'static [ColumnEntry]);
+pub(crate) fn names() -> Vec<&'static str> {
+    COLUMNS.iter().map(|&(name, _)| name).collect()
+}
 
-impl Columns {
-    pub fn of_edition(edition: u32) -> Self {
-        Self(&COLUMNS[..COLUMNS.partition_point(|&(_, first_edition, _)| first_edition <= edition)])
-    }
-
-    pub fn names(&self) -> Vec<&'static str> {
-        self.0.iter().map(|&(name, ..)| name).collect()
-    }
-
-    pub(super) fn values(&self, side: &SideResult<'_>) -> impl ExactSizeIterator<Item = u64> {
-        self.0.iter().map(move |(.., value)| value(side))
-    }
+pub(super) fn values(side: &SideResult<'_>) -> impl ExactSizeIterator<Item = u64> {
+    COLUMNS.iter().map(move |(_, value)| value(side))
 }

@@ -1,7 +1,7 @@
 //! When a battle is over, and its outcome.
 
 use super::army::Army;
-use super::columns::SideResult;
+use super::columns::{self, SideResult};
 use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
@@ -77,7 +77,7 @@ impl<M: Mode> Battle<'_, M> {
         let mut figures = Vec::new();
         for (side, army) in self.armies.iter().enumerate() {
             let result = SideResult { army, march: &self.game.marches[side] };
-            self.game.sides[side].ledger.write(&army.counts, self.game.columns.values(&result), &mut figures);
+            self.game.sides[side].ledger.write(&army.counts, columns::values(&result), &mut figures);
         }
         Outcome::new(winner, end, self.step, self.unit_steps, figures)
     }

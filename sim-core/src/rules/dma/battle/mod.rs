@@ -3,7 +3,7 @@
 mod army;
 mod attack;
 mod building;
-mod columns;
+pub(super) mod columns;
 mod ending;
 mod miniature;
 mod mode;
@@ -17,7 +17,6 @@ mod tactics;
 
 use self::army::Army;
 use self::building::Work;
-pub(super) use self::columns::Columns;
 use self::miniature::Miniature;
 use self::mode::{Full, Mode, Plain};
 use self::morale::Morale;

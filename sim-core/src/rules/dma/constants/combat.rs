@@ -25,10 +25,10 @@ impl Combat {
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         let factor = |c: &mut ConstantReader<'_>, name, default, meaning| c.decimal(House, name, default, "0"..="100", meaning).into();
         Self {
-            move_and_strike: c.switch(House, "move_and_strike", true, "Whether a move may end in an attack"),
-            units_face: c.switch(House, "units_face", true, "Whether a unit has a front, sides and a rear"),
-            late_troops_count: c.switch(House, "late_troops_count", false, "Whether troops who have not arrived keep their side in the battle"),
-            forest_is_wood: c.switch(House, "forest_is_wood", true, "Whether a field in forest is all wood"),
+            move_and_strike: c.flag(House, "move_and_strike", true, "Whether a move may end in an attack"),
+            units_face: c.flag(House, "units_face", true, "Whether a unit has a front, sides and a rear"),
+            late_troops_count: c.flag(House, "late_troops_count", false, "Whether troops who have not arrived keep their side in the battle"),
+            forest_is_wood: c.flag(House, "forest_is_wood", true, "Whether a field in forest is all wood"),
             side_factor: factor(c, "side_factor", "1.5", "Multiplies the attack of a blow on a unit's side"),
             rear_factor: factor(c, "rear_factor", "2", "Multiplies the attack of a blow on a unit's rear"),
             wavering_factor: factor(c, "wavering_factor", "0.5", "Multiplies the attack of a wavering unit"),

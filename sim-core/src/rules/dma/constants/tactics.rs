@@ -28,9 +28,9 @@ impl Tactics {
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         let cells = |c: &mut ConstantReader<'_>, name, default, meaning| c.whole(House, name, default, 0..=1000, meaning);
         Self {
-            is_concerted: c.switch(House, "concerted", true, "Whether a side acts as one army, unless it says otherwise"),
-            groups_make_room: c.switch(House, "groups_make_room", true, "Whether units whose cells are taken stand nearby, in place of an error"),
-            tells_orders: c.switch(House, "tells_orders", true, "Whether a replay gives each unit's group and each group's order"),
+            is_concerted: c.flag(House, "concerted", true, "Whether a side acts as one army, unless it says otherwise"),
+            groups_make_room: c.flag(House, "groups_make_room", true, "Whether units whose cells are taken stand nearby, in place of an error"),
+            tells_orders: c.flag(House, "tells_orders", true, "Whether a replay gives each unit's group and each group's order"),
             least_delayed_army: c.whole(House, "least_delayed_army", 6, 0..=1_000_000, "An army of so many fighters or more loses a part of its first move, by lot") as u32,
             delay_distance: cells(c, "delay_distance", 8, "It does not with an enemy within so many cells"),
             charge_lead_steps: c.whole(House, "charge_lead_steps", 1, 0..=1000, "Fast troops go in when their line will strike within so many steps") as u32,

@@ -30,11 +30,11 @@ impl GroundKeys {
         let needs_height = !table.has("mud") && !table.has("kind");
         let height = table.key("height", "Negative in a ditch").required_if(needs_height, "-1").read(HEIGHTS);
         let depths = Decimal::between(0, MOST_HEIGHT.into());
-        table.since(2, |table| Self {
+        Self {
             height,
             mud: table.key("mud", "The depth in the stuck roll, with no hole or wall").read(depths),
             surface: table.key("kind", "The kind of ground").read(Choice("kind of ground", &KINDS)),
-        })
+        }
     }
 }
 

@@ -197,7 +197,7 @@ impl SideKeys {
 }
 
 fn read_surprise(table: &mut Table<'_>) -> Option<bool> {
-    table.since(2, |table| table.key("surprised", "Whether it is less steady at first, and cannot brace").read(Flag))
+    table.key("surprised", "Whether it is less steady at first, and cannot brace").read(Flag)
 }
 
 fn read_leg(table: &mut Table<'_>) -> Option<Leg> {
@@ -246,7 +246,7 @@ impl GroupKeys {
             stats: inherited,
             has_own_stats: false,
         };
-        let own = table.since(2, |table| table.shown_if_given(|table| keys.stats.overridden(table, type_names)));
+        let own = table.shown_if_given(|table| keys.stats.overridden(table, type_names));
         keys.has_own_stats = !own.is_like(&keys.stats);
         keys.stats = own;
         if keys.ever_follows(Algorithm::Hunt) && keys.orders.prey.is_none() && stats.is_some() {

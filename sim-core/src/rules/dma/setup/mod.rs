@@ -23,7 +23,6 @@ use self::keys::{FieldKeys, GroupKeys, SideKeys};
 use self::stats::Stats;
 use self::troop_builder::Builder;
 use self::troops::Station;
-use super::battle::Columns;
 use super::constants::Constants;
 use super::field::Field;
 use super::march::{MOST_MARCH_DAYS, March};
@@ -102,7 +101,6 @@ fn assemble(
         entrances,
         has_modifiers: has_morale || has_chargers || field.has_hindrances || !troops.matchups.are_all_plain(),
         has_morale,
-        columns: Columns::of_edition(report.edition),
         constants,
         max_steps,
         field_keys,

@@ -6,6 +6,7 @@ use crate::document::problem::Problems;
 use crate::document::reader::Report;
 use crate::engine::rules::{Armies, Muster};
 use crate::rules::dma::Dma;
+use crate::rules::dma::battle;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::rule_set::Sells;
 use crate::scenario::sides::with_armies;
@@ -28,7 +29,7 @@ impl Sells for Dma {
             sides,
             report,
         )?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &game.columns.names())?;
+        let muster = Muster::new(&game.unit_types, &game.sides, &battle::columns::names())?;
         Ok((game, muster))
     }
 }

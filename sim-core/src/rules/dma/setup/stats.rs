@@ -62,7 +62,7 @@ impl Stats {
             stats.melee_attack = if has_weapon { POINT } else { 0 };
             table.show("melee_attack", Fact::None);
         }
-        stats.traits = table.since(2, |table| stats.traits.amended(table, type_names));
+        stats.traits = table.traits(|table| stats.traits.amended(table, type_names));
         (stats, cost)
     }
 
@@ -79,14 +79,13 @@ impl Stats {
     /// What the table leaves out is as in `self`.
     #[rustfmt::skip]
     fn with_numbers(self, table: &mut Table<'_>, is_group: bool) -> Self {
-        let rating = Rating { may_be_fractional: table.report.edition >= 2 };
-        let attack = table.key("attack", "Its attack").stat().read_or(rating, self.attack);
+        let attack = table.key("attack", "Its attack").stat().read_or(Rating, self.attack);
         let melee_attack = if self.has_own_melee_attack { self.melee_attack } else { attack };
         Self {
             attack,
             has_own_melee_attack: self.has_own_melee_attack || table.has("melee_attack"),
-            melee_attack: table.key("melee_attack", "Its attack on an adjacent enemy").stat().read_or(rating, melee_attack),
-            defence: table.key("defence", "Its defence").required_unless(is_group, "5").stat().read_or(rating, self.defence),
+            melee_attack: table.key("melee_attack", "Its attack on an adjacent enemy").stat().read_or(Rating, melee_attack),
+            defence: table.key("defence", "Its defence").required_unless(is_group, "5").stat().read_or(Rating, self.defence),
             speed: table.key("speed", "Cells a step").required_unless(is_group, "1").stat().read_or(Whole(0..=MOST_SPEED), self.speed),
             hits: table.key("hits", "Hits that kill it").stat().read_or(Whole(1..=MOST_STAT), self.hits),
             range: table.key("range", "It shoots if this is 2 or more").stat().read_or(Whole(0..=MOST_RANGE), self.range),
@@ -175,21 +174,13 @@ fn read_kit(table: &mut Table<'_>, constants: &Constants) -> Option<Arc<Kit>> {
 
 /// An attack or a defence.
 #[derive(Clone, Copy)]
-struct Rating {
-    may_be_fractional: bool,
-}
+struct Rating;
 
 impl Kind<'_> for Rating {
     type Value = Points;
 
     fn read(&self, item: &Item<'_>) -> Option<Points> {
-        if self.may_be_fractional {
-            return Decimal::between(0, MOST_STAT.into()).read(item).map(points);
-        }
-        if item.is_fractional() {
-            return item.refuse_before(2, "must be a whole number before");
-        }
-        Some(u64::from(item.whole(0..=MOST_STAT)?) * POINT)
+        Decimal::between(0, MOST_STAT.into()).read(item).map(points)
     }
 
     fn shape(&self) -> Shape {

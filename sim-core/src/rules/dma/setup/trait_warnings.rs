@@ -101,10 +101,7 @@ fn warn_of_depth(game: &Dma, report: &Report) {
         let height = field.height(field.grid.cell(at));
         let cause =
             format!("the height of {height} at [{x}, {y}] is so deep that it is a wall, and nobody wades into it");
-        let fix = format!(
-            "in edition 2, write {{ mud = {} }} for deep mud, or {{ kind = \"water\" }} for a barrier",
-            -height
-        );
+        let fix = format!("write {{ mud = {} }} for deep mud, or {{ kind = \"water\" }} for a barrier", -height);
         report.warn(game.field_keys.place.problem(cause).fix(fix));
     }
 }

@@ -64,7 +64,7 @@ pub(crate) struct Concert {
 
 impl Concert {
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
-        let mut switch = |name, default, meaning| c.switch(House, name, default, meaning);
+        let mut switch = |name, default, meaning| c.flag(House, name, default, meaning);
         Self {
             is_usual: switch("concerted", true, "Whether a side acts as one army, unless its own key says otherwise"),
             cavalry_spares_squares: switch(

@@ -58,7 +58,7 @@ impl Constants {
             tactics: Tactics::read(c),
             paces: Paces::read(c),
             fire: Fire::read(c),
-            concert: c.since(2, Concert::read),
+            concert: Concert::read(c),
         }
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let game = Skirmish {
         is_concerted: sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.concerted)),
         plans: Plans::default(),
-        reports_orders: report.edition >= 2,
+        reports_orders: true,
         longest_move_mm,
         constants: constants.into(),
         engagement,

@@ -1,0 +1,136 @@
+//! What the files of earlier releases said, and what that means today. No other code knows.
+//!
+//! Version 0.2.0 had two editions of the rules, and a switch for each difference between them. Today's rules are those
+//! of edition 2. A replay, a meta file or a baseline spells out every constant, so each of them holds the switches.
+
+use std::cell::Cell;
+
+use super::uncertain;
+use crate::document::node::{Node, Value};
+use crate::document::overrides::Override;
+use crate::document::path::Path;
+use crate::document::problem::Problem;
+use crate::document::reader::{Item, Report};
+
+const EDITION: &str = "edition";
+const CONSTANTS: &str = "constants";
+
+/// The constants that are gone, each with the value by which every battle is now played.
+const RETIRED_SWITCHES: [(&str, bool); 15] = [
+    ("acts_on_sight", true),
+    ("cavalry_spares_squares", true),
+    ("clock_decides", true),
+    ("counts_only_arrived", true),
+    ("deploys_for_clock", true),
+    ("forest_is_wood", true),
+    ("gives_ground_slowly", true),
+    ("ground_hides", true),
+    ("groups_make_room", true),
+    ("holding_cavalry_charges", false),
+    ("late_troops_count", false),
+    ("makes_room", true),
+    ("table_widens", true),
+    ("tells_orders", true),
+    ("units_face", true),
+];
+
+/// What becomes of one value.
+enum Fate {
+    /// It is left for the reader, which takes it or refuses it.
+    Kept,
+    /// It asks for today's rules.
+    Dropped,
+    /// It asks for rules that are gone.
+    Overruled(Problem),
+}
+
+/// Takes the retired keys out of a scenario, a campaign or a roster. Returns a warning for each that asked for other
+/// rules than today's.
+pub(super) fn migrate(document: &mut Node) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    drop_retired(document, &[], &mut warnings);
+    let has_retired_range = Cell::new(false);
+    uncertain::table::forget(document, |path| {
+        has_retired_range.update(|has| has || is_retired(path));
+        is_retired(path)
+    });
+    if has_retired_range.get() {
+        let cause = "`[uncertain]` gives a range to a constant that is gone, so it is no longer drawn";
+        warnings.push(document.place.problem(cause).fix("remove that range; `battlesim rules` lists the constants"));
+    }
+    warnings
+}
+
+/// `keys` lead to `table` from the top of a file, or from the top of one battle of a campaign.
+fn drop_retired(table: &mut Node, keys: &[&str], warnings: &mut Vec<Problem>) {
+    let Some(entries) = table.entries_mut() else { return };
+    entries.retain(|key, node| {
+        match (keys, key.as_str(), &mut node.value) {
+            ([], CONSTANTS, _) => drop_retired(node, &[CONSTANTS], warnings),
+            ([], "battles", Value::List(battles)) => {
+                battles.iter_mut().for_each(|battle| drop_retired(battle, &[], warnings));
+            }
+            _ => {}
+        }
+        match fate(&[keys, &[key]].concat(), node) {
+            Fate::Kept => return true,
+            Fate::Dropped => {}
+            Fate::Overruled(warning) => warnings.push(warning),
+        }
+        false
+    });
+}
+
+fn fate(keys: &[&str], node: &Node) -> Fate {
+    let unheeded = Report::default();
+    let value = Item::at(node, Path::default(), &unheeded);
+    let overruled = |cause: String| Fate::Overruled(node.place.problem(cause).fix("remove it"));
+    if keys == [EDITION] {
+        return match value.whole(1..=2) {
+            Some(1) => overruled("the rules of `edition = 1` are gone, and this is played by today's".to_owned()),
+            Some(_) => Fate::Dropped,
+            None => Fate::Kept,
+        };
+    }
+    match switch(keys).zip(value.flag()) {
+        Some(((_, today), asked)) if asked == today => Fate::Dropped,
+        Some(((name, today), _)) => {
+            overruled(format!("the constant `{name}` is gone, and every battle is played as if it were {today}"))
+        }
+        None => Fate::Kept,
+    }
+}
+
+fn switch(keys: &[&str]) -> Option<(&'static str, bool)> {
+    RETIRED_SWITCHES.into_iter().find(|&(name, _)| keys == [CONSTANTS, name])
+}
+
+fn is_retired(path: &Path) -> bool {
+    path.keys() == [EDITION] || switch(&path.keys()).is_some()
+}
+
+/// Whether `text`, a path or an override written as `PATH=VALUE`, names a key that scenarios no longer have.
+pub fn names_retired_key(text: &str) -> bool {
+    Path::split_assignment(&format!("{text}=")).is_ok_and(|(path, ..)| is_retired(&path))
+}
+
+/// Whether `text`, an override written as `PATH=VALUE`, only asks for the rules that every scenario now has.
+pub fn asks_for_todays_rules(text: &str) -> bool {
+    Override::parse("", text).is_ok_and(|change| matches!(fate(&change.path.keys(), &change.node), Fate::Dropped))
+}
+
+/// The revision of `rules` that played a replay, given the `number` that battlesim `version` stored for it.
+///
+/// Version 0.2.0 stored one number for all the rule sets together.
+pub(crate) fn revision_of_replay(version: &str, rules: &str, number: u32) -> u32 {
+    match (version, rules) {
+        ("0.2.0", "dma") => 1,
+        ("0.2.0", _) => 2,
+        _ => number,
+    }
+}
+
+/// The revision that played the battles of a meta file or a baseline that gives none, as those of 0.1.0 do.
+pub fn unstated_revision() -> u32 {
+    1
+}
