@@ -25,23 +25,19 @@ mod engine;
 mod replay;
 mod rules;
 mod scenario;
+mod sheets;
 
+pub use describe::block::Block;
 pub use describe::briefing::{Briefing, Placement, SideBriefing};
 pub use describe::stage::{Ending, Stage, TypeCard};
+pub use document::advice::{Remedy, Setting};
 pub use document::constant::{Constant, Origin};
 pub use document::exact::Exact;
 pub use document::fact::{Fact, Facts};
 pub use document::overrides::Override;
 pub use document::path::Path;
 pub use document::problem::{Problem, Problems};
-pub use document::sheet::Sheet;
-pub use document::{
-    advice::{Remedy, Setting},
-    sheet::{NumberReader, Numbers, cell_name, tidy},
-    sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyword, is_note_heading},
-    spelling::{keyword, suggestion},
-    spreadsheet::{Doubt, SheetChoice, Spreadsheet, Tab, TableSearch},
-};
+pub use document::spelling::{keyword, suggestion};
 pub use engine::dice::{Dice, Purpose};
 pub use engine::drill::{Card, Formation};
 pub use engine::event::{Attack, Condition, Event, Fate, SideIndex, UnitId};
@@ -49,18 +45,16 @@ pub use engine::ground::{Ground, Position, Surface, Tile};
 pub use engine::odds::{Duel, Odds};
 pub use engine::outcome::{Column, Outcome};
 pub use engine::rules::Scale;
+pub use replay::source::{CampaignBattle, Replayable, from_stored};
 pub use replay::{Divergence, Header, Recording};
 pub use rules::{RULE_SETS, json_schema};
-pub use scenario::migrate;
 pub use scenario::rule_set::RuleSet;
-pub use scenario::{Amount, Arena, Balance, Duty, Faction, FactionBand, Limit, Lineup, Offer, is_rule_of_side};
 pub use scenario::{
-    Campaign, Draft, Expectation, History, Purchase, Record, RosterFile, Scenario, Stop, Subject, Uncertain,
-    WrittenValue,
+    Amount, Arena, Balance, Campaign, Command, Draft, Duty, Expectation, Faction, FactionBand, Frame, GroupCommand,
+    History, Limit, Lineup, Offer, Purchase, Record, RosterFile, Scenario, Stop, Subject, TopKeys, Uncertain,
+    WrittenValue, is_rule_of_side, migrate,
 };
-pub use scenario::{RosterColumn, TopKeys};
-pub use {
-    describe::block::Block,
-    replay::source::{CampaignBattle, Replayable, from_stored},
-    scenario::{Command, Frame, GroupCommand},
-};
+pub use sheets::roster::RosterColumn;
+pub use sheets::sheet::{NumberReader, Numbers, Sheet, cell_name, tidy};
+pub use sheets::spreadsheet::{Doubt, SheetChoice, Spreadsheet, Tab, TableSearch};
+pub use sheets::table::{SheetCell, SheetRow, SheetTable, heading_keyword, is_note_heading};

@@ -30,37 +30,72 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use battlesim::provenance::{self, VERSION};
-use battlesim::tasks::{Conclusion, JOB_COMMANDS};
+use battlesim::tasks::Conclusion;
 
 use self::common::command::{Command, Registered, register};
 use self::common::{failure, flags, interrupt, invocation, present};
 
-/// In the order of `--help`.
-const COMMANDS: &[Registered] = &[
-    register::<run::RunArgs>("run"),
-    register::<sweep::SweepArgs>("sweep"),
-    register::<compare::CompareArgs>("compare"),
-    register::<solve::SolveArgs>("solve"),
-    register::<matchups::MatchupsArgs>("matchups"),
-    register::<armies::ArmiesArgs>("armies"),
-    register::<price::PriceArgs>("price"),
-    register::<sensitivity::SensitivityArgs>("sensitivity"),
-    register::<tactics::TacticsArgs>("tactics"),
-    register::<fit::FitArgs>("fit"),
-    register::<odds::OddsArgs>("odds"),
-    register::<baseline::BaselineArgs>("baseline"),
-    register::<check::CheckArgs>("check"),
-    register::<replay::ReplayArgs>("replay"),
-    register::<campaign::CampaignArgs>("campaign"),
-    register::<merge::MergeArgs>("merge"),
-    register::<verify::VerifyArgs>("verify"),
-    register::<show::ShowArgs>("show"),
-    register::<list::ListArgs>("list"),
-    register::<new::NewArgs>("new"),
-    register::<rules::RulesArgs>("rules"),
-    register::<schema::SchemaArgs>("schema"),
-    register::<completions::CompletionsArgs>("completions"),
+/// Each heading of `--help`, with its commands.
+const COMMANDS: &[(&str, &[Registered])] = &[
+    (
+        "Set up a scenario",
+        &[
+            register::<list::ListArgs>("list"),
+            register::<new::NewArgs>("new"),
+            register::<show::ShowArgs>("show"),
+            register::<rules::RulesArgs>("rules"),
+        ],
+    ),
+    (
+        "Play it",
+        &[
+            register::<run::RunArgs>("run"),
+            register::<sweep::SweepArgs>("sweep"),
+            register::<campaign::CampaignArgs>("campaign"),
+            register::<replay::ReplayArgs>("replay"),
+            register::<merge::MergeArgs>("merge"),
+        ],
+    ),
+    (
+        "Find out what matters",
+        &[
+            register::<compare::CompareArgs>("compare"),
+            register::<solve::SolveArgs>("solve"),
+            register::<sensitivity::SensitivityArgs>("sensitivity"),
+            register::<tactics::TacticsArgs>("tactics"),
+            register::<fit::FitArgs>("fit"),
+        ],
+    ),
+    (
+        "Balance a game",
+        &[
+            register::<odds::OddsArgs>("odds"),
+            register::<matchups::MatchupsArgs>("matchups"),
+            register::<armies::ArmiesArgs>("armies"),
+            register::<price::PriceArgs>("price"),
+        ],
+    ),
+    (
+        "Guard the results",
+        &[
+            register::<baseline::BaselineArgs>("baseline"),
+            register::<check::CheckArgs>("check"),
+            register::<verify::VerifyArgs>("verify"),
+        ],
+    ),
+    (
+        "Fit out an editor or a shell",
+        &[register::<schema::SchemaArgs>("schema"), register::<completions::CompletionsArgs>("completions")],
+    ),
 ];
+
+const FIRST_STEPS: &str = "\
+Start with:
+  battlesim list
+  battlesim run agincourt
+  battlesim new agincourt
+
+`battlesim help COMMAND` gives a command's flags.";
 
 const NEGATIVE_ANSWER: u8 = 1;
 const BAD_INPUT_OR_IO: u8 = 2;
@@ -72,7 +107,7 @@ pub fn main() -> ExitCode {
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
             let first_word = std::env::args_os().nth(1).unwrap_or_default();
-            failure::report_usage(COMMANDS.iter().map(|command| command.name).find(|&name| first_word == name), &error);
+            failure::report_usage(commands().map(|command| command.name).find(|&name| first_word == name), &error);
             return ExitCode::from(BAD_INPUT_OR_IO);
         }
     };
@@ -91,19 +126,6 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// The analysis that `arguments` ask for, from its name on. An analysis takes a seed and writes a table, and is no job.
-fn parse_analysis(arguments: &[String]) -> Result<Box<dyn Command>, String> {
-    let name = &arguments[0];
-    let definition = definition();
-    let has_flag =
-        |flag| definition.find_subcommand(name).is_some_and(|own| own.get_arguments().any(|arg| arg.get_id() == flag));
-    if !(has_flag("seed") && has_flag("summary")) || JOB_COMMANDS.contains(&name.as_str()) {
-        return Err(format!("`{name}` is no analysis that this version has"));
-    }
-    let words = ["battlesim"].into_iter().chain(arguments.iter().map(String::as_str)).map(OsString::from);
-    parse(words.collect()).map(|parsed| parsed.command).map_err(|error| failure::usage_message(&error))
-}
-
 struct Parsed {
     name: &'static str,
     command: Box<dyn Command>,
@@ -114,7 +136,7 @@ struct Parsed {
 fn parse(words: Vec<OsString>) -> Result<Parsed, clap::Error> {
     let matches = definition().try_get_matches_from(words)?;
     let (name, arguments) = matches.subcommand().expect("a command is required");
-    let registered = COMMANDS.iter().find(|command| command.name == name).expect("only these are parsed");
+    let registered = commands().find(|command| command.name == name).expect("only these are parsed");
     let changes = arguments.try_get_many("set").ok().flatten().into_iter().flatten().cloned().collect();
     Ok(Parsed { name: registered.name, command: (registered.parse)(arguments)?, changes })
 }
@@ -123,10 +145,32 @@ fn definition() -> clap::Command {
     static LONG_VERSION: LazyLock<String> = LazyLock::new(provenance::version_and_revisions);
     clap::Command::new("battlesim")
         .about("Plays wargames from seeded dice, thousands of times, and says who wins how often")
-        .after_help("Start with:\n  battlesim list\n  battlesim run agincourt\n  battlesim new agincourt")
+        .after_help(FIRST_STEPS)
+        .help_template(help_template())
         .version(VERSION)
         .long_version(LONG_VERSION.as_str())
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(COMMANDS.iter().map(Registered::definition))
+        .subcommands(commands().map(Registered::definition))
+}
+
+fn commands() -> impl Iterator<Item = &'static Registered> {
+    COMMANDS.iter().flat_map(|(_, commands)| *commands)
+}
+
+/// clap can list commands only under one heading, so the list is written here.
+fn help_template() -> String {
+    let styles = clap::builder::Styles::default();
+    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let width = commands().map(|command| command.name.len()).max().unwrap_or_default();
+    let mut template = "{about}\n\n{usage-heading} {usage}\n\n".to_owned();
+    for (heading, commands) in COMMANDS {
+        template += &format!("{header}{heading}:{header:#}\n");
+        for command in *commands {
+            let about = command.definition().get_about().expect("each command has a doc comment").to_string();
+            template += &format!("  {literal}{:width$}{literal:#}  {about}\n", command.name);
+        }
+        template.push('\n');
+    }
+    template + &format!("{header}Options:{header:#}\n{{options}}{{after-help}}")
 }

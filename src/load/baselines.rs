@@ -29,20 +29,20 @@ pub enum Contents {
 
 /// What a folder is searched for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Search {
+pub enum Sought {
     Baselines,
     /// Also scenarios that have `[expect]` bands.
     BaselinesAndBands,
 }
 
 /// Each file once, with a folder's in the order of their names. A folder with nothing in it to find is a problem.
-pub fn find(paths: &[PathBuf], search: Search, warnings: &mut Vec<String>) -> Vec<Found> {
+pub fn find(paths: &[PathBuf], sought: Sought, warnings: &mut Vec<String>) -> Vec<Found> {
     let mut found = Vec::new();
     for path in paths {
         if is_standard_input(path) {
             found.push(Found { path: path.clone(), contents: Ok(Contents::Scenario) });
         } else if path.is_dir() {
-            found.extend(search_folder(path, search, warnings));
+            found.extend(search_folder(path, sought, warnings));
         } else {
             found.push(Found { path: path.clone(), contents: read_named_file(path) });
         }
@@ -63,14 +63,14 @@ fn read_named_file(path: &Path) -> Result<Contents, Problem> {
     }
 }
 
-fn search_folder(folder: &Path, search: Search, warnings: &mut Vec<String>) -> Vec<Found> {
+fn search_folder(folder: &Path, sought: Sought, warnings: &mut Vec<String>) -> Vec<Found> {
     let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.');
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
     for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
         match entry {
             Ok(entry) if entry.path().is_dir() => {}
-            Ok(entry) => found.extend(examine_file(entry.into_path(), search, warnings)),
+            Ok(entry) => found.extend(examine_file(entry.into_path(), sought, warnings)),
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 let cause = format!("cannot read this folder: {}", io::Error::from(error));
@@ -79,9 +79,9 @@ fn search_folder(folder: &Path, search: Search, warnings: &mut Vec<String>) -> V
         }
     }
     if found.is_empty() {
-        let cause = match search {
-            Search::Baselines => "this folder holds no baseline",
-            Search::BaselinesAndBands => "this folder holds no baseline, and no scenario with [expect] bands",
+        let cause = match sought {
+            Sought::Baselines => "this folder holds no baseline",
+            Sought::BaselinesAndBands => "this folder holds no baseline, and no scenario with [expect] bands",
         };
         found.push(Found { path: folder.to_owned(), contents: Err(problem(folder, cause).fix(HOW_TO_RECORD)) });
     }
@@ -89,7 +89,7 @@ fn search_folder(folder: &Path, search: Search, warnings: &mut Vec<String>) -> V
 }
 
 /// `None` for a file in a folder that is not what the search is for.
-fn examine_file(path: PathBuf, search: Search, warnings: &mut Vec<String>) -> Option<Found> {
+fn examine_file(path: PathBuf, sought: Sought, warnings: &mut Vec<String>) -> Option<Found> {
     if has_extension(&path, &["json"]) {
         let contents = read_baseline(&path).transpose();
         if contents.is_none() && !path.to_string_lossy().ends_with(".meta.json") {
@@ -97,7 +97,7 @@ fn examine_file(path: PathBuf, search: Search, warnings: &mut Vec<String>) -> Op
         }
         return Some(Found { path, contents: contents? });
     }
-    if search == Search::BaselinesAndBands && has_extension(&path, &["toml"]) && may_have_bands(&path) {
+    if sought == Sought::BaselinesAndBands && has_extension(&path, &["toml"]) && may_have_bands(&path) {
         return Some(Found { path, contents: Ok(Contents::Scenario) });
     }
     None
@@ -153,14 +153,14 @@ pub fn open_scenario(
     set: &[String],
 ) -> Result<(Option<PathBuf>, Loaded), Problems> {
     if let Some(text) = baseline.held_scenario() {
-        return Ok((None, Loaded::built_in(&format!("the scenario in {}", baseline_path.display()), text, set)?));
+        return Ok((None, Loaded::from_text(&format!("the scenario in {}", baseline_path.display()), text, set)?));
     }
     let missing =
         |cause: String| problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again");
     match &baseline.scenario {
         Source::BuiltIn(name) => {
             let text = builtin::scenario(name).ok_or_else(|| missing(format!("no scenario `{name}` is built in")))?;
-            Ok((Some(name.into()), Loaded::built_in(name, text, set)?))
+            Ok((Some(name.into()), Loaded::from_text(name, text, set)?))
         }
         Source::File(relative) => {
             let file = scenario_file(baseline_path, relative);

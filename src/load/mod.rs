@@ -10,12 +10,14 @@ mod inputs;
 mod points;
 mod scenario;
 mod sheets;
+mod shelf;
 mod workbook;
 
 pub use self::battle::{Battle, is_replay_file};
 pub use self::decode::read_text;
-pub use self::held::{HeldScenario, in_place_of_files};
+pub use self::held::HeldScenario;
 pub use self::inputs::Inputs;
 pub use self::points::Points;
 pub use self::scenario::{Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input};
 pub use self::sheets::has_extension;
+pub use self::shelf::Shelf;

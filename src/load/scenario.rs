@@ -3,10 +3,10 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize, Serializer};
 use sim_core::{Draft, Override, Problem, Problems, RosterFile, Scenario, suggestion};
 
 use super::builtin;
-use super::held::{self, HeldScenario};
 use super::inputs::Inputs;
 use super::sheets::{from_csv, has_extension};
 use crate::portable::with_forward_slashes;
@@ -21,12 +21,18 @@ pub fn is_standard_input(path: &Path) -> bool {
 }
 
 /// A scenario or a campaign as a request names it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScenarioSource {
     /// A file, the name of a built-in scenario, or `-` for standard input.
+    #[serde(serialize_with = "as_text")]
     pub path: PathBuf,
     /// Overrides, each `PATH=VALUE`. They stay text, since meta files and printed commands repeat them.
     pub set: Vec<String>,
+}
+
+/// A path that is not Unicode is stored as messages give it.
+fn as_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
 }
 
 impl ScenarioSource {
@@ -55,51 +61,12 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn open(source: &ScenarioSource) -> Result<Self, Problems> {
-        let name = source.path.display().to_string();
-        let mut loaded = match held::find(&name, &source.set)? {
-            Some(text) => Self::from_text(&name, &text)?,
-            None => Self::read(source)?,
-        };
-        loaded.hold(name, source.set.clone());
-        Ok(loaded)
-    }
-
-    /// A scenario that stands alone. Messages will call it `name`.
-    pub fn from_text(name: &str, text: &str) -> Result<Self, Problems> {
-        Self::built_in(name, text, &[])
-    }
-
-    /// Makes more overrides in a scenario that has been [opened](Self::open).
-    pub fn change(&mut self, changes: &[Override]) -> Result<(), Problems> {
-        let opened = self.inputs.scenarios.last().expect("an opened scenario is held");
-        let source = opened.source.clone();
-        let more = changes.iter().map(|change| format!("{}={}", change.path(), change.toml()));
-        let set: Vec<_> = opened.set.iter().cloned().chain(more).collect();
-        if let Some(text) = held::find(&source, &set)? {
-            self.draft = Draft::parse(&source, &text)?;
-        } else {
-            for change in changes {
-                self.draft.set(change.clone());
-            }
-            self.load_roster(&[])?;
-        }
-        self.hold(source, set);
-        Ok(())
-    }
-
-    /// An override that cannot be made is reported when the scenario is checked.
-    fn hold(&mut self, source: String, set: Vec<String>) {
-        let scenario = self.draft.resolved_toml().unwrap_or_default();
-        self.inputs.scenarios.push(HeldScenario { source, set, scenario });
-    }
-
-    fn read(source: &ScenarioSource) -> Result<Self, Problems> {
         if is_standard_input(&source.path) {
             return Self::from_standard_input(&source.set);
         }
         let name = source.path.display().to_string();
         match builtin::scenario(&name) {
-            Some(text) if source.is_built_in() => Self::built_in(&name, text, &source.set),
+            Some(text) if source.is_built_in() => Self::from_text(&name, text, &source.set),
             _ => Self::from_file(&source.path, &source.set),
         }
     }
@@ -123,7 +90,8 @@ impl Loaded {
         Self::new(STANDARD_INPUT_NAME, &text, set, Rosters::Folder(PathBuf::new()), inputs)
     }
 
-    pub fn built_in(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
+    /// Messages will call it `name`. Its roster, if it has one, is looked for among the built-in ones first.
+    pub fn from_text(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
         Self::new(name, text, set, Rosters::BuiltIn, Inputs::default())
     }
 

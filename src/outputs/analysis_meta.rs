@@ -1,6 +1,7 @@
-//! `FILE.csv.meta.json` beside a table of an analysis: its command and its scenarios, so that it can be played again.
+//! `FILE.csv.meta.json` beside a table of an analysis: its request and its scenarios, so that it can be played again.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sim_batch::Output;
 
 use crate::load::HeldScenario;
@@ -15,10 +16,10 @@ pub struct AnalysisMeta {
     /// The flag that wrote the file.
     pub written_by: String,
     pub seed: u64,
-    /// For those who read the file, as `battles` is. The `arguments` decide it.
     pub runs: u64,
-    /// Those after the command's name, without `--seed`.
-    pub arguments: Vec<String>,
+    /// All that the analysis was asked. Only the revision that wrote it is sure to understand it.
+    #[serde(default)]
+    pub request: Value,
     pub battles: u64,
     pub digest: String,
     /// The first that the command opened.

@@ -105,11 +105,6 @@ impl Outputs {
         Self { check: Some(Check { flag: flag.to_owned(), output: Some(output) }), ..Self::new(false) }
     }
 
-    /// Whether the task is only being checked, so that its result is not to be shown.
-    pub fn is_checking(&self) -> bool {
-        self.check.is_some()
-    }
-
     pub fn prints_json(&self) -> bool {
         self.prints_json
     }
@@ -122,9 +117,8 @@ impl Outputs {
     /// Checks all the `wanted` files, and then opens them. None may replace an input, another output, or a user's work.
     pub fn open(&mut self, wanted: &[Wanted<'_>], inputs: &[PathBuf]) -> Result<(), Error> {
         if let Some(check) = &mut self.check {
-            for &(kind, path) in wanted {
-                let unchecked = || path.map(|_| Output::stream(kind.flag, std::io::sink()));
-                let output = check.output.take_if(|_| kind.flag == check.flag).or_else(unchecked);
+            for &(kind, _) in wanted {
+                let output = check.output.take_if(|_| kind.flag == check.flag);
                 self.files.extend(output.map(|output| OpenFile { kind, output, meta: None }));
             }
             return Ok(());

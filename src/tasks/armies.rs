@@ -1,13 +1,13 @@
 //! `armies`: which armies are best, which units do they use, and are the factions even?
 
+use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, Tabular, UnitUse, Use};
 
-use super::common::analysis::analyse;
+use super::common::analysis::{AnalysisRequest, analyse};
 use super::common::caveats::unless_undecided;
 use super::common::purchases::{load, replay_command, unit_names, warn_of_unused_overrides};
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::Loaded;
 use crate::render::words::{EVEN_SCORE, listed, percent, score};
 
 /// A reply that scores more than this shows that the search has not settled.
@@ -15,7 +15,9 @@ const SETTLED: f64 = 0.6;
 /// Factions are called even if every interval lies within this of one half.
 const EVEN_WITHIN: f64 = 0.1;
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// What each army may cost.
     pub budget: f64,
@@ -25,14 +27,20 @@ pub struct Request {
     pub against: Option<String>,
 }
 
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
+}
+
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armies>, Error> {
     let batch = &request.batch;
     let (loaded, scenario) = if request.against.is_some() {
-        let mut loaded = Loaded::open(&batch.scenario)?;
+        let mut loaded = context.shelf.open(&batch.scenario)?;
         let scenario = loaded.compile()?;
         (loaded, scenario)
     } else {
-        let (mut loaded, scenario) = load(&batch.scenario)?;
+        let (mut loaded, scenario) = load(&batch.scenario, &context.shelf)?;
         warn_of_unused_overrides(&mut loaded, &scenario, true);
         (loaded, scenario)
     };
@@ -42,7 +50,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armi
         against: request.against.as_deref(),
         replay: &replay_command(&batch.scenario, batch.seed),
     };
-    analyse(batch, &scenario, &loaded.inputs, context, |lab| analysis::armies(lab, &loaded.draft, &asked))
+    analyse(request, &scenario, &loaded.inputs, context, |lab| analysis::armies(lab, &loaded.draft, &asked))
 }
 
 impl Findings for Armies {

@@ -10,7 +10,7 @@ use sim_core::Problem;
 use super::common::rerun::Rerun;
 use super::{Context, RerunOptions, TaskResult};
 use crate::advice;
-use crate::load::baselines::{self, Contents, Found, Search};
+use crate::load::baselines::{self, Contents, Found, Sought};
 use crate::load::{Loaded, STANDARD_INPUT, ScenarioSource, has_extension, is_standard_input, read_text};
 use crate::outputs::{self, CHOOSE_ANOTHER, FileKind, STANDARD_OUTPUT, is_same_file, real_path};
 use crate::provenance::{Provenance, RulesUsed};
@@ -201,7 +201,7 @@ fn find_outdated(
     context: &mut Context<'_>,
 ) -> Result<Vec<Outdated>, Error> {
     let mut warnings = Vec::new();
-    let found = baselines::find(paths, Search::Baselines, &mut warnings);
+    let found = baselines::find(paths, Sought::Baselines, &mut warnings);
     context.warn(warnings);
     let mut outdated = Vec::new();
     for Found { path, contents } in found {

@@ -13,7 +13,7 @@ use super::common::rerun::Rerun;
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
 use crate::advice;
 use crate::errors::ErrorEntry;
-use crate::load::baselines::{self, Contents, Found, Search};
+use crate::load::baselines::{self, Contents, Found, Sought};
 use crate::load::{Inputs, Loaded, ScenarioSource};
 use crate::outputs::FileKind;
 use crate::provenance::{Provenance, RulesUsed};
@@ -103,7 +103,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, 
         Effort::new(runs, None)?;
     }
     let mut inputs = Inputs::default();
-    let found = baselines::find(&request.paths, Search::BaselinesAndBands, &mut inputs.warnings);
+    let found = baselines::find(&request.paths, Sought::BaselinesAndBands, &mut inputs.warnings);
     let gate = Gate::new(found.len(), request.tolerance)?;
     let mut all_prepared = Vec::new();
     for file in found {

@@ -1,26 +1,30 @@
 //! `compare`: did this change matter?
 
-use std::path::PathBuf;
-
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Comparison, Tabular};
-use sim_core::Override;
 
-use super::common::analysis::analyse;
+use super::common::analysis::{AnalysisRequest, analyse};
 use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::{Loaded, ScenarioSource};
+use crate::load::ScenarioSource;
 use crate::provenance::RulesUsed;
 use crate::render::words::change;
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
-    /// Its overrides apply to both variants.
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// The changed scenario, if it is another file.
-    pub other: Option<PathBuf>,
-    /// What is done to the changed variant alone.
-    pub changes: Vec<Override>,
+    pub other: Option<ScenarioSource>,
+    /// The overrides of the changed variant alone, each `PATH=VALUE`.
+    pub changes: Vec<String>,
+}
+
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
 }
 
 #[derive(Serialize)]
@@ -32,14 +36,13 @@ pub struct Compared {
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Compared>, Error> {
-    let source = &request.batch.scenario;
-    let mut original = Loaded::open(source)?;
+    let mut original = context.shelf.open(&request.batch.scenario)?;
     let scenario = original.draft.compile()?;
     let mut changed = match &request.other {
-        Some(path) => Loaded::open(&ScenarioSource { path: path.clone(), set: source.set.clone() })?,
+        Some(other) => context.shelf.open(other)?,
         None => original.clone(),
     };
-    changed.change(&request.changes)?;
+    context.shelf.change(&mut changed, "--with", &request.changes)?;
     let changed_rules = RulesUsed::of(changed.compile()?.rules());
 
     // The original scenario's own warnings come last, and are not repeated for the changed one.
@@ -49,7 +52,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Comp
     original.inputs.merge(changed.inputs);
     original.inputs.warn(own_warnings);
 
-    analyse(&request.batch, &scenario, &original.inputs, context, |lab| {
+    analyse(request, &scenario, &original.inputs, context, |lab| {
         Ok(Compared { changed_rules, comparison: analysis::compare(lab, &original.draft, &changed.draft)? })
     })
 }

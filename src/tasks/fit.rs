@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Fit, FittedValue, Middle, Tabular};
 
-use super::common::analysis::analyse_with_columns;
+use super::common::analysis::{AnalysisRequest, analyse_with_columns};
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
-use crate::load::{Loaded, is_standard_input};
+use crate::load::is_standard_input;
 use crate::outputs::FileKind;
 use crate::render::words::{counted, decimal, listed, percent};
 use crate::shell;
@@ -25,10 +25,19 @@ const NEAR_END: f64 = 0.1;
 /// A shift of less than this share of a range is slight.
 const SLIGHT_SHIFT: f64 = 0.1;
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// Where to write the values of the kept battles.
+    #[serde(skip)]
     pub kept: Option<PathBuf>,
+}
+
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
 }
 
 #[derive(Serialize)]
@@ -45,12 +54,12 @@ pub struct Fitted {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Fitted>, Error> {
     let batch = &request.batch;
     let source = &batch.scenario;
-    let mut loaded = Loaded::open(source)?;
+    let mut loaded = context.shelf.open(source)?;
     let scenario = loaded.compile()?;
     analysis::check_can_be_fitted(&scenario)?;
     context.open_outputs(&[(KEPT, request.kept.as_deref())], &loaded.inputs.files)?;
     let figures = scenario.columns().iter().map(|column| column.name.clone()).collect();
-    let analysis = analyse_with_columns(batch, &scenario, &loaded.inputs, figures, context, |lab| {
+    let analysis = analyse_with_columns(request, &scenario, &loaded.inputs, figures, context, |lab| {
         let fit = analysis::fit(lab, &loaded.draft)?;
         let replay = shell::replay(&source.path, &source.set, batch.seed, fit.run);
         Ok(Fitted { fit, replay, is_from_standard_input: is_standard_input(&source.path) })

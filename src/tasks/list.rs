@@ -31,11 +31,11 @@ impl Entry {
 pub fn run() -> Result<ListResult, Error> {
     let mut list = ListResult::default();
     for &(name, text) in builtin::SCENARIOS {
-        let scenario = Loaded::built_in(name, text, &[])?.draft.compile()?;
+        let scenario = Loaded::from_text(name, text, &[])?.draft.compile()?;
         list.scenarios.insert(name, Entry::new(scenario.name(), scenario.rules().name, scenario.description()));
     }
     for &(name, text) in builtin::CAMPAIGNS {
-        let campaign = Loaded::built_in(name, text, &[])?.draft.compile_campaign(&[])?;
+        let campaign = Loaded::from_text(name, text, &[])?.draft.compile_campaign(&[])?;
         list.campaigns.insert(name, Entry::new(campaign.name(), campaign.rules().name, campaign.description()));
     }
     Ok(list)

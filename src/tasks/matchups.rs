@@ -1,9 +1,10 @@
 //! `matchups`: what beats what at equal cost?
 
+use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Matchups, Tabular};
 
-use super::common::analysis::analyse;
+use super::common::analysis::{AnalysisRequest, analyse};
 use super::common::caveats::unless_undecided;
 use super::common::purchases::{load, unit_names, warn_of_unused_overrides};
 use super::{Analysis, BatchRequest, Context, Findings};
@@ -14,7 +15,9 @@ const NEGLIGIBLE_SHARE: f64 = 0.01;
 /// A matchup with more than this share of draws is undecided.
 const MOST_DRAWS: f64 = 0.5;
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// What each army costs.
     pub budget: f64,
@@ -22,11 +25,17 @@ pub struct Request {
     pub units: Vec<String>,
 }
 
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
+}
+
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Matchups>, Error> {
-    let (mut loaded, scenario) = load(&request.batch.scenario)?;
+    let (mut loaded, scenario) = load(&request.batch.scenario, &context.shelf)?;
     warn_of_unused_overrides(&mut loaded, &scenario, false);
     let units = unit_names(&request.units, &scenario);
-    analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
+    analyse(request, &scenario, &loaded.inputs, context, |lab| {
         analysis::matchups(lab, &loaded.draft, &units, request.budget)
     })
 }

@@ -56,7 +56,7 @@ fn with_roster_inlined(name: &str, text: &str) -> Result<String, Error> {
         // The roster's own text has its comments.
         builtin::roster(file).expect("a built-in scenario's roster is built in").to_owned()
     } else {
-        units_as_toml(&Loaded::built_in(name, text, &[])?.compile()?)
+        units_as_toml(&Loaded::from_text(name, text, &[])?.compile()?)
     };
     let lines: Vec<_> = text.lines().filter(|line| !line.starts_with(ROSTER_LINE)).collect();
     Ok(format!("{}\n\n{units}", lines.join("\n")))

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{self, Method, MixedRequest, Price, Prices, Score, Status, Tabular};
 use sim_batch::{Error, write_roster};
 use sim_core::{Draft, Override, Path, Problem};
 
-use super::common::analysis::analyse;
+use super::common::analysis::{AnalysisRequest, analyse};
 use super::common::caveats::mostly_undecided;
 use super::common::purchases::{self, replay_command, unit_names};
 use super::common::roster_output;
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::{Loaded, ScenarioSource, has_extension};
+use crate::load::{Loaded, ScenarioSource, Shelf, has_extension};
 use crate::portable::with_forward_slashes;
 use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
@@ -22,16 +23,19 @@ const NEARLY_EVEN: f64 = 0.05;
 /// Good armies always beat random ones, but by more than this score the costs leave a player little choice.
 const OVERWHELMING: f64 = 0.8;
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// What each army costs; one or more.
     pub budgets: Vec<f64>,
     /// Names of unit types, or lists of them with commas; none for all.
     pub units: Vec<String>,
     /// `None` for that of the scenario's edition, unless only the mixed method can do what is asked.
+    #[serde(skip)]
     pub method: Option<Method>,
     /// Files or built-in scenarios whose fields are played in place of the scenario's.
-    pub fields: Vec<PathBuf>,
+    pub fields: Vec<ScenarioSource>,
     /// The unit type whose cost is kept; `None` for the first that can be priced.
     pub anchor: Option<String>,
     /// If there are any, the rest keep their costs.
@@ -39,7 +43,14 @@ pub struct Request {
     pub whole: bool,
     pub formula: bool,
     /// Where to write the unit types with their fair costs.
+    #[serde(skip)]
     pub roster: Option<PathBuf>,
+}
+
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
 }
 
 impl Request {
@@ -60,7 +71,7 @@ impl Request {
     }
 
     /// The scenario on each of the fields, with the field's name. An override of the field is made in each.
-    fn load_fields(&self, loaded: &mut Loaded) -> Result<Vec<(String, Draft)>, Error> {
+    fn load_fields(&self, loaded: &mut Loaded, shelf: &Shelf) -> Result<Vec<(String, Draft)>, Error> {
         let is_of_field = |change: &Override| change.path().overlaps(&Path::of(&["field"]));
         let set = self
             .batch
@@ -70,8 +81,8 @@ impl Request {
             .filter(|text| Override::parse("--set", text).is_ok_and(|change| is_of_field(&change)));
         let set: Vec<_> = set.cloned().collect();
         let mut fields = Vec::new();
-        for path in &self.fields {
-            let other = Loaded::open(&ScenarioSource { path: path.clone(), set: set.clone() })?;
+        for ScenarioSource { path, .. } in &self.fields {
+            let other = shelf.open(&ScenarioSource { path: path.clone(), set: set.clone() })?;
             fields.push((with_forward_slashes(path), loaded.draft.on_field_of(&other.draft)?));
             loaded.inputs.files.extend(other.inputs.files);
             loaded.inputs.scenarios.extend(other.inputs.scenarios);
@@ -82,10 +93,10 @@ impl Request {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.batch;
-    let (mut loaded, scenario) = purchases::load(&batch.scenario)?;
+    let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf)?;
     let method = request.method()?;
     purchases::warn_of_unused_overrides(&mut loaded, &scenario, method == Method::Mixed);
-    let fields = request.load_fields(&mut loaded)?;
+    let fields = request.load_fields(&mut loaded, &context.shelf)?;
     let mut roster = None;
     if let Some(path) = &request.roster {
         roster = Some((roster_output::open(path, &loaded.inputs.files, context)?, path));
@@ -99,7 +110,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
         whole: request.whole,
         replay: &replay_command(&batch.scenario, batch.seed),
     };
-    let analysis = analyse(batch, &scenario, &loaded.inputs, context, |lab| {
+    let analysis = analyse(request, &scenario, &loaded.inputs, context, |lab| {
         let mut prices = match method {
             Method::Mixed => analysis::price_mixed(lab, &loaded.draft, &asked)?,
             Method::Duels => analysis::price(lab, &loaded.draft, asked.units, asked.budgets[0], asked.anchor)?,

@@ -1,16 +1,15 @@
 //! `sensitivity`: which numbers does the outcome hang on?
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{
     self, ColumnEffects, Effects, Estimate, Factor, HouseRules, Omission, Ranking, Reason, StatWorth, StatsWorth,
     Tabular,
 };
 use sim_batch::{Error, Span};
 
-use super::common::analysis::analyse_with_columns;
+use super::common::analysis::{AnalysisRequest, analyse_with_columns};
 use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::Loaded;
 use crate::render::words::{EVEN_SCORE, amount_change, change, cost, counted, listed, percent};
 
 /// A score this close to 0 or 1 has no room to move further.
@@ -21,7 +20,9 @@ const MOST_TIED: usize = 4;
 const SCORE_NAMES: [&str; 2] = ["score", "winner"];
 
 /// With neither ranges nor house rules, one more point of each stat is tried.
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// Each `PATH=LOW..HIGH`, which can be read only beside the scenario.
     pub ranges: Vec<String>,
@@ -30,6 +31,12 @@ pub struct Request {
     pub trajectories: u64,
     /// The column whose mean is followed, in place of the first side's score.
     pub on: Option<String>,
+}
+
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
 }
 
 #[derive(Serialize)]
@@ -51,14 +58,14 @@ pub enum Sensitivity {
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sensitivity>, Error> {
-    let mut loaded = Loaded::open(&request.batch.scenario)?;
+    let mut loaded = context.shelf.open(&request.batch.scenario)?;
     let scenario = loaded.compile()?;
     let draft = &loaded.draft;
     let mut spans: Vec<_> =
         request.ranges.iter().map(|text| Span::parse("--vary", text, draft)).collect::<Result<_, _>>()?;
     let on = request.on.clone().filter(|column| !SCORE_NAMES.contains(&column.as_str()));
     let figures = on.iter().filter(|&on| scenario.columns().iter().any(|column| column.name == *on)).cloned().collect();
-    analyse_with_columns(&request.batch, &scenario, &loaded.inputs, figures, context, |lab| {
+    analyse_with_columns(request, &scenario, &loaded.inputs, figures, context, |lab| {
         if let Some(column) = &on {
             lab.watch(&scenario, column)?;
         }

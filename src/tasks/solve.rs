@@ -1,15 +1,17 @@
 //! `solve`: which value gives a side this score?
 
+use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{self, Solution, Tabular};
 use sim_batch::{Error, Span};
 
-use super::common::analysis::analyse;
+use super::common::analysis::{AnalysisRequest, analyse};
 use super::common::caveats::mostly_undecided;
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
-use crate::load::Loaded;
 use crate::render::words::{percent, score};
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     /// `PATH=LOW..HIGH`, which can be read only beside the scenario.
     pub span: String,
@@ -17,11 +19,17 @@ pub struct Request {
     pub target_score: f64,
 }
 
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
+}
+
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Solution>, Error> {
-    let mut loaded = Loaded::open(&request.batch.scenario)?;
+    let mut loaded = context.shelf.open(&request.batch.scenario)?;
     let scenario = loaded.compile()?;
     let span = Span::parse("--for", &request.span, &loaded.draft)?;
-    analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
+    analyse(request, &scenario, &loaded.inputs, context, |lab| {
         analysis::solve(lab, &loaded.draft, &span, &request.side, request.target_score)
     })
 }

@@ -1,13 +1,13 @@
 //! `tactics`: would other orders do better, and how much army are they worth?
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, OrderKind, Tabular, Tactics, Worth};
 
-use super::common::analysis::analyse;
+use super::common::analysis::{AnalysisRequest, analyse};
 use super::common::caveats::mostly_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::{Loaded, is_standard_input};
+use crate::load::is_standard_input;
 use crate::render::words::{EVEN_SCORE, listed, percent, unsigned_points};
 use crate::shell;
 
@@ -16,11 +16,19 @@ const MOST_UNSEEN_GAIN: f64 = 0.1;
 /// A verdict tells of the draws if the better orders have more than this share of them.
 const NOTABLE_DRAWS: f64 = 0.1;
 
+#[derive(Serialize, Deserialize)]
 pub struct Request {
+    #[serde(flatten)]
     pub batch: BatchRequest,
     pub side: String,
     /// The kinds of change to try; none for all.
     pub kinds: Vec<OrderKind>,
+}
+
+impl AnalysisRequest for Request {
+    fn batch(&self) -> &BatchRequest {
+        &self.batch
+    }
 }
 
 #[derive(Serialize)]
@@ -36,10 +44,10 @@ pub struct Advice {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Advice>, Error> {
     let source = &request.batch.scenario;
-    let mut loaded = Loaded::open(source)?;
+    let mut loaded = context.shelf.open(source)?;
     let scenario = loaded.compile()?;
     let kinds = if request.kinds.is_empty() { &OrderKind::ALL[..] } else { &request.kinds };
-    analyse(&request.batch, &scenario, &loaded.inputs, context, |lab| {
+    analyse(request, &scenario, &loaded.inputs, context, |lab| {
         let tactics = analysis::tactics(lab, &loaded.draft, &request.side, kinds)?;
         let set = [&source.set[..], &tactics.set].concat();
         let replay = shell::replay(&source.path, &set, request.batch.seed, tactics.run);

@@ -5,13 +5,15 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sim_batch::{Batch, BatchResults, CampaignJob, Effort, Error, Job, Meta, Mismatch, Output, Runner, StoredTable};
 use sim_core::Problem;
 
+use super::common::analysis::AnalysisRequest;
 use super::common::job;
-use super::{Conclusion, Context, JOB_COMMANDS, TaskResult};
-use crate::load::{Loaded, ScenarioSource, in_place_of_files, is_replay_file};
+use super::{Conclusion, Context, JOB_COMMANDS, Listener, Progress, TaskResult};
+use super::{armies, compare, fit, matchups, price, sensitivity, solve, tactics};
+use crate::load::{Loaded, ScenarioSource, Shelf, is_replay_file};
 use crate::outputs::{AnalysisMeta, FileKind, Outputs};
 use crate::provenance::{Provenance, RulesUsed};
 
@@ -25,9 +27,6 @@ pub struct Request {
     pub threads: Option<usize>,
 }
 
-/// Does the analysis that the arguments ask for, from the command's name on, with these outputs.
-pub type PlayAnalysis<'a> = &'a dyn Fn(&[String], Outputs) -> Result<(), Error>;
-
 #[derive(Serialize)]
 pub struct Verified {
     pub file: String,
@@ -39,6 +38,9 @@ pub struct Verified {
     pub rows: u64,
     pub difference: Option<Mismatch>,
     pub made_by: MadeBy,
+    /// False for an analysis of another revision of the rules, whose search would go another way from its first battles.
+    #[serde(rename = "played")]
+    pub was_played: bool,
     #[serde(skip)]
     pub rules: RulesUsed,
 }
@@ -58,7 +60,7 @@ enum StoredMeta {
     Analysis(Box<AnalysisMeta>),
 }
 
-pub fn run(request: &Request, context: &mut Context<'_>, analyse: PlayAnalysis<'_>) -> Result<Verified, Error> {
+pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Verified, Error> {
     let given = request.file.display().to_string();
     let name = given.strip_suffix(META_SUFFIX).unwrap_or(&given);
     let path = if name == given { &request.file } else { Path::new(name) };
@@ -67,22 +69,19 @@ pub fn run(request: &Request, context: &mut Context<'_>, analyse: PlayAnalysis<'
     let meta = StoredMeta::beside(path)?;
     let digest = StoredTable::digest(path).map_err(unreadable)?;
     let rules = meta.rules(name)?;
-    let out = table.output(name);
-    let played = match &meta {
-        StoredMeta::Job(meta) if meta.command == Meta::CAMPAIGN => {
-            play_job::<CampaignJob>(meta, name, request, out, context)
-        }
-        StoredMeta::Job(meta) => play_job::<Job>(meta, name, request, out, context),
-        StoredMeta::Analysis(meta) => play_analysis(meta, request, out, analyse),
-    };
-    // A difference stops the battles by way of an error.
-    if !table.has_differed() {
-        played?;
-    }
-    let (same_lines, difference) = table.finish().map_err(unreadable)?;
     let made_by = meta.made_by();
+    let was_played = matches!(meta, StoredMeta::Job(_)) || made_by.revision == rules.revision;
+    let (mut same_lines, mut difference) = (0, None);
+    if was_played {
+        let played = meta.play(name, request, table.output(name), context);
+        // A difference stops the battles by way of an error.
+        if !table.has_differed() {
+            played?;
+        }
+        (same_lines, difference) = table.finish().map_err(unreadable)?;
+    }
     let changed = digest != made_by.digest;
-    let verified = difference.is_none() && !changed;
+    let verified = was_played && difference.is_none() && !changed;
     Ok(Verified {
         file: name.to_owned(),
         verified,
@@ -90,6 +89,7 @@ pub fn run(request: &Request, context: &mut Context<'_>, analyse: PlayAnalysis<'
         rows: same_lines.saturating_sub(1),
         difference,
         made_by,
+        was_played,
         rules,
     })
 }
@@ -119,12 +119,23 @@ impl StoredMeta {
         }
     }
 
-    fn made_by(self) -> MadeBy {
+    fn made_by(&self) -> MadeBy {
         let (command, version, revision, digest) = match self {
-            Self::Job(meta) => (meta.command, meta.version, meta.revision, meta.digest),
-            Self::Analysis(meta) => (meta.command, meta.version, meta.revision, meta.digest),
+            Self::Job(meta) => (&meta.command, &meta.version, meta.revision, &meta.digest),
+            Self::Analysis(meta) => (&meta.command, &meta.version, meta.revision, &meta.digest),
         };
-        MadeBy { command, version, revision, digest }
+        MadeBy { command: command.clone(), version: version.clone(), revision, digest: digest.clone() }
+    }
+
+    /// Writes the table again, to `out`. Messages call it `name`.
+    fn play(&self, name: &str, request: &Request, out: Output, context: &mut Context<'_>) -> Result<(), Error> {
+        match self {
+            Self::Job(meta) if meta.command == Meta::CAMPAIGN => {
+                play_job::<CampaignJob>(meta, name, request, out, context)
+            }
+            Self::Job(meta) => play_job::<Job>(meta, name, request, out, context),
+            Self::Analysis(meta) => play_analysis(meta, name, request, out, context.listener()),
+        }
     }
 
     /// Today's revision of the rules that its scenario names. Messages call the table `name`.
@@ -133,16 +144,12 @@ impl StoredMeta {
             Self::Job(meta) => &meta.scenario,
             Self::Analysis(meta) => &meta.scenario.scenario,
         };
-        let draft = held_scenario(name, text)?.draft;
-        Ok(match draft.is_campaign() {
-            true => RulesUsed::of(draft.compile_campaign(&[])?.rules()),
-            false => RulesUsed::of(draft.compile_without_armies()?.rules()),
-        })
+        Ok(RulesUsed::of(held_scenario(name, text)?.draft.rule_set()?))
     }
 }
 
 fn held_scenario(table: &str, text: &str) -> Result<Loaded, Error> {
-    Ok(Loaded::from_text(&format!("the scenario of {table}"), text)?)
+    Ok(Loaded::from_text(&format!("the scenario of {table}"), text, &[])?)
 }
 
 fn play_job<B: Batch>(
@@ -189,11 +196,61 @@ fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut 
     Ok(job)
 }
 
-fn play_analysis(meta: &AnalysisMeta, request: &Request, out: Output, analyse: PlayAnalysis<'_>) -> Result<(), Error> {
-    let mut arguments = vec![meta.command.clone(), format!("--seed={}", meta.seed)];
-    arguments.extend(request.threads.map(|threads| format!("--threads={threads}")));
-    arguments.extend(meta.arguments.iter().cloned());
-    in_place_of_files(meta.scenarios(), || analyse(&arguments, Outputs::checking(&meta.written_by, out)))
+/// Hears only the progress of a task that is done again to be checked.
+struct ProgressOnly<'a>(&'a dyn Listener);
+
+impl Listener for ProgressOnly<'_> {
+    fn progress(&self, battles: Option<u64>) -> Progress {
+        self.0.progress(battles)
+    }
+}
+
+fn play_analysis(
+    meta: &AnalysisMeta,
+    name: &str,
+    request: &Request,
+    out: Output,
+    listener: &dyn Listener,
+) -> Result<(), Error> {
+    let listener = ProgressOnly(listener);
+    let mut context = Context::new(&listener, false);
+    context.shelf = Shelf::Held(meta.scenarios());
+    context.outputs = Outputs::checking(&meta.written_by, out);
+    let mut stored = meta.request.clone();
+    if let Some(keys) = stored.as_object_mut() {
+        keys.insert("threads".to_owned(), json!(request.threads));
+    }
+    let again = StoredRequest { name, json: stored, context };
+    match meta.command.as_str() {
+        "armies" => again.ask(armies::run),
+        "compare" => again.ask(compare::run),
+        "fit" => again.ask(fit::run),
+        "matchups" => again.ask(matchups::run),
+        "price" => again.ask(price::run),
+        "sensitivity" => again.ask(sensitivity::run),
+        "solve" => again.ask(solve::run),
+        "tactics" => again.ask(tactics::run),
+        other => Err(unplayable(name, &format!("`{other}` is no analysis that this version has")).into()),
+    }
+}
+
+/// The request of an analysis, as the meta file of the table `name` holds it.
+struct StoredRequest<'a> {
+    name: &'a str,
+    json: Value,
+    context: Context<'a>,
+}
+
+impl StoredRequest<'_> {
+    fn ask<R: AnalysisRequest, T>(mut self, run: fn(&R, &mut Context<'_>) -> Result<T, Error>) -> Result<(), Error> {
+        let request = serde_json::from_value(self.json).map_err(|error| unplayable(self.name, &error.to_string()))?;
+        run(&request, &mut self.context)?;
+        self.context.outputs.finish()
+    }
+}
+
+fn unplayable(name: &str, cause: &str) -> Problem {
+    Problem::new(name, format!("its meta file's request cannot be played: {cause}"))
 }
 
 impl TaskResult for Verified {

@@ -22,6 +22,10 @@ impl Cell {
         }
     }
 
+    pub(crate) fn is(&self, written: &[u8]) -> bool {
+        self.0.as_bytes() == written
+    }
+
     pub(crate) fn empty() -> Self {
         Self(String::new())
     }

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, Read};
 use sim_core::{Column, Exact, Outcome, Problem, Uncertain};
 
 use crate::files::cells::{self, Cell, Row};
+use crate::stats::summary::Summary;
 use crate::stats::tally::DRAW;
 use crate::sweep::points::Sweep;
 
@@ -93,6 +94,19 @@ impl FigureColumns {
         self.columns.sort_by_key(|column| column.side);
     }
 
+    /// Keeps only the columns that a stored `header` has, in its order.
+    pub fn keep_those_of(&mut self, header: &csv::ByteRecord) {
+        let position = |column: &Column| header.iter().position(|heading| Cell::from(&*column.name).is(heading));
+        self.columns.retain(|column| position(column).is_some());
+        self.columns.sort_by_cached_key(position);
+    }
+
+    /// Takes the figures that the rows do not hold out of their `summary`.
+    pub fn narrow(&self, summary: &mut Summary) {
+        let held: BTreeSet<_> = self.headings().collect();
+        summary.columns.retain(|name, _| held.contains(name.as_str()));
+    }
+
     pub fn headings(&self) -> impl ExactSizeIterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
@@ -105,7 +119,11 @@ impl FigureColumns {
 
     /// For the rows of a scenario that has `columns`.
     pub fn format(&self, leading: Row, seed: u64, side_names: &[String; 2], columns: &[Column]) -> RowFormat {
-        RowFormat::new(leading, seed, side_names, self.sources(columns), (0..self.drawn.len()).map(Some).collect())
+        let drawn = (0..self.drawn.len()).map(Some).collect();
+        RowFormat {
+            figure_count: columns.len(),
+            ..RowFormat::new(leading, seed, side_names, self.sources(columns), drawn)
+        }
     }
 
     /// For each heading, its figure in a scenario that has `columns`, if it has it.
@@ -128,6 +146,8 @@ pub(crate) struct RowFormat {
     winners: [Vec<u8>; 3],
     /// A unit type that this scenario lacks has none, and shows 0.
     figures: Vec<Option<FigureSource>>,
+    /// How many figures an outcome has. Stored rows may hold fewer, and the rest are then read as 0.
+    figure_count: usize,
     /// Where each is among an outcome's drawn values. One that this scenario has fixed has none, and is left empty.
     drawn: Vec<Option<usize>>,
 }
@@ -145,6 +165,7 @@ impl RowFormat {
             leading: cells::with_commas(leading.into_iter().map(|(_, cell)| cell).collect()),
             seed: format!("{seed},").into_bytes(),
             winners: [first, second, "draw"].map(|winner| cells::with_commas(vec![winner.into()])),
+            figure_count: figures.iter().flatten().count(),
             figures,
             drawn,
         }
@@ -204,7 +225,7 @@ impl RowFormat {
 
     /// The outcome in the cells from `run` on.
     fn parse(&self, mut rest: &str, ends: &[&'static str]) -> Option<Outcome> {
-        let mut outcome = Outcome::new(None, "", 0, 0, vec![0; self.figures.iter().flatten().count()]);
+        let mut outcome = Outcome::new(None, "", 0, 0, vec![0; self.figure_count]);
         for (_, value) in &BATTLE_COLUMNS {
             match value {
                 Value::Run | Value::Seed => _ = take_cell(&mut rest),

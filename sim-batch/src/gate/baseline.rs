@@ -167,9 +167,9 @@ impl Baseline {
         &self.digest
     }
 
-    /// The revision of the rule set that played its battles.
-    pub fn revision(&self) -> u32 {
-        self.revision
+    /// Whether the rules that played its battles ignored a roster's columns of traits, whatever those held.
+    pub fn predates_traits(&self) -> bool {
+        migrate::predates_traits(&self.values)
     }
 
     /// The first way in which its values contradict each other.

@@ -15,6 +15,7 @@ use crate::job::batch::Batch;
 use crate::job::battles::Job;
 use crate::job::campaign::{CampaignJob, CampaignResults};
 use crate::job::effort::Effort;
+use crate::job::plan::Plan;
 use crate::job::playable::Playable;
 use crate::job::results::Results;
 use crate::job::runner::Runner;
@@ -70,6 +71,7 @@ impl Parts {
     pub fn merge(&self, runner: &Runner, out: &mut Output, progress: impl FnMut(u64)) -> Result<Results, Error> {
         let mut job: Job = self.whole_job(runner)?;
         job.first.rename(&self.part().name);
+        self.files[0].lend_header(&mut job.plan)?;
         let totals = self.join(&job, runner, out, progress)?;
         let mut results = Results::new(job, totals);
         results.revision = self.meta.revision;
@@ -85,6 +87,7 @@ impl Parts {
     ) -> Result<CampaignResults, Error> {
         let mut job: CampaignJob = self.whole_job(runner)?;
         job.first.rename(&self.part().name);
+        self.files[0].lend_header(&mut job.plan)?;
         let totals = self.join(&job, runner, out, progress)?;
         let mut results = CampaignResults::new(job, &totals);
         results.revision = self.meta.revision;
@@ -136,6 +139,27 @@ impl PartFile {
         Ok((Self { shard: part.shard, path: path.to_owned(), digest: meta.digest.clone() }, meta))
     }
 
+    /// Makes the `plan` go by this part's own header, since an earlier version may have written fewer columns.
+    /// A header that has been edited is found later, by the digest.
+    fn lend_header(&self, plan: &mut Plan) -> Result<(), Problem> {
+        let mut rows = csv::Reader::from_reader(self.open()?);
+        let header = rows.byte_headers().map_err(|error| self.problem(format!("cannot read this part: {error}")))?;
+        plan.figure_columns.keep_those_of(header);
+        let mut line = csv::Writer::from_writer(Vec::new());
+        line.write_byte_record(header).expect("memory takes any record");
+        plan.header = line.into_inner().expect("memory takes any record");
+        Ok(())
+    }
+
+    fn open(&self) -> Result<impl BufRead, Problem> {
+        let file = File::open(&self.path).map_err(|error| self.problem(format!("cannot read this part: {error}")))?;
+        Ok(AsWritten::new(BufReader::new(file)))
+    }
+
+    fn problem(&self, cause: String) -> Problem {
+        problem_with(&self.path, cause).fix(format!("copy it again, or play {} again", self.shard))
+    }
+
     /// Adds its rows to `totals`, and shows `keep` each. It is an error unless they are all there, and unchanged.
     fn read_into<J: Playable>(
         &self,
@@ -143,10 +167,7 @@ impl PartFile {
         job: &J,
         mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let problem =
-            |cause: String| problem_with(&self.path, cause).fix(format!("copy it again, or play {} again", self.shard));
-        let file = File::open(&self.path).map_err(|error| problem(format!("cannot read this part: {error}")))?;
-        let mut rows = AsWritten::new(BufReader::new(file));
+        let mut rows = self.open()?;
         let plan = job.plan();
         let mut header = Vec::new();
         // A header that cannot be read is reported below, as one that is cut short.
@@ -167,7 +188,7 @@ impl PartFile {
             let cause = format!(
                 "this part has been cut short or changed since it was written; {read} of its {expected} {noun} can be read"
             );
-            return Err(problem(cause).into());
+            return Err(self.problem(cause).into());
         }
         Ok(())
     }

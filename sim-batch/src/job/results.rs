@@ -108,7 +108,10 @@ impl Results {
 
     /// The summary of one point.
     pub fn summary(&self, point: usize) -> Summary {
-        Summary::new(&self.tallies[point], self.job.plan.seed, self.job.first.side_names(), &self.job.columns[point])
+        let Job { plan, first, columns, .. } = &self.job;
+        let mut summary = Summary::new(&self.tallies[point], plan.seed, first.side_names(), &columns[point]);
+        plan.figure_columns.narrow(&mut summary);
+        summary
     }
 
     /// Each side's losses at one point in men, by its name; `None` if a unit is one man at every point.

@@ -12,8 +12,5 @@ pub(crate) mod path;
 pub(crate) mod problem;
 pub(crate) mod reader;
 pub(crate) mod schema;
-pub(crate) mod sheet;
-pub(crate) mod sheet_table;
 pub(crate) mod spelling;
-pub(crate) mod spreadsheet;
 pub(crate) mod write;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::advice::{Remedy, Setting};
+use super::path::Path;
 
 /// Longer lines are not quoted whole.
 const QUOTED_CHARACTERS: usize = 120;
@@ -44,6 +45,7 @@ impl Place {
             setting: None,
             is_of_idle_key: false,
             missing_key: None,
+            optional_column: None,
         }
     }
 
@@ -90,6 +92,8 @@ pub struct Problem {
     pub(crate) is_of_idle_key: bool,
     /// The key that the table at its place lacks.
     pub(crate) missing_key: Option<&'static str>,
+    /// The heading of the roster's column that it is about, if that column may be its author's own.
+    optional_column: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -137,10 +141,20 @@ impl Problem {
 
     /// The likely fix, where one is known.
     pub fn help(&self) -> Option<String> {
-        self.fix.as_ref().map(|fix| match fix {
+        let fix = match self.fix.as_ref()? {
             Fix::Text(text) => text.clone(),
             Fix::Remedy(remedy) => remedy.to_string(),
+        };
+        Some(match self.override_to_skip_column() {
+            Some(change) => format!("{fix}. If this column is only a note, add {change} to the scenario"),
+            None => fix,
         })
+    }
+
+    /// If it is about a column of a roster that may be only a note: the `PATH=VALUE` that says so.
+    pub fn override_to_skip_column(&self) -> Option<String> {
+        let heading = self.optional_column.as_deref()?;
+        Some(format!("{}=\"notes\"", Path::of(&["roster_headings", heading])))
     }
 
     /// A problem with the `value` that the caller gave to `setting`.
@@ -180,6 +194,10 @@ impl Problem {
 
     pub(crate) fn of_missing_key(self, key: &'static str) -> Self {
         Self { missing_key: Some(key), ..self }
+    }
+
+    pub(crate) fn in_optional_column(self, heading: &str) -> Self {
+        Self { optional_column: Some(heading.into()), ..self }
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {

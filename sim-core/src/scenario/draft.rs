@@ -6,7 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::migrate::migrate;
-use super::roster::{OPTION_KEYS, Roster, RosterFile, RosterOptions, RosterRequest, RosterScale, SCALE_KEY};
+use super::roster::{Roster, RosterFile};
+use super::roster_scale::{RosterScale, SCALE_KEY};
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertainty};
@@ -23,6 +24,7 @@ use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Item, Report, Table};
 use crate::document::spelling::keyword;
 use crate::document::write::inline;
+use crate::sheets::roster::{OPTION_KEYS, RosterOptions, RosterRequest};
 
 /// The newest scenario format that this version reads.
 const FORMAT: u32 = 1;
@@ -128,6 +130,11 @@ impl Draft {
         Ok(self.resolve(&[])?.to_toml())
     }
 
+    /// The rule set that it names. Nothing else is checked.
+    pub fn rule_set(&self) -> Result<&'static RuleSet, Problems> {
+        self.rules_of(&self.resolve(&[])?)
+    }
+
     /// Checks everything, and returns the scenario or all that is wrong with it.
     pub fn compile(&self) -> Result<Scenario, Problems> {
         self.compile_with(&[])
@@ -169,7 +176,7 @@ impl Draft {
             |roster: &&Roster| units.is_some_and(|units| Arc::ptr_eq(&units.place.source, &roster.units.place.source));
         let roster = self.rosters.values().find(is_source);
         let blame = |errors| match roster {
-            Some(roster) => roster.blame_missing_columns(errors),
+            Some(roster) => roster.sheets.blame_columns(errors),
             None => errors,
         };
         let strength_factor = report.strength_factor.clone();
@@ -182,7 +189,7 @@ impl Draft {
             uncertain::count_costs_in_millionths(&mut scenario.compiled.muster.columns);
             scenario.redrawn = Some(Redrawn { uncertainty, strength_factor });
         }
-        scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.layout));
+        scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.sheets.layout));
         let is_news = |warning: &&Problem| notices.iter().all(|notice| notice.message() != warning.message());
         let roster_warnings = self.rosters.values().flat_map(|roster| &roster.warnings).filter(is_news);
         scenario.warnings.splice(..0, notices.iter().chain(roster_warnings).cloned());

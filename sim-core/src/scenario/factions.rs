@@ -7,10 +7,9 @@ use crate::document::exact::Exact;
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{ByName, Keys, List, Named, Placed, Reference, Text, Whole};
 use crate::document::reader::{Item, Table};
+use crate::sheets::roster::{FACTION, LIMIT};
 
 /// The keys of a unit type that say who may buy it.
-pub(super) const FACTION: &str = "faction";
-pub(super) const LIMIT: &str = "limit";
 /// As a unit type's `faction`, these mean every faction.
 const EVERY_FACTION: [&str; 3] = ["all", "any", "*"];
 const MOST_FACTIONS: usize = 100;

@@ -5,6 +5,8 @@
 
 use std::cell::Cell;
 
+use indexmap::IndexMap;
+
 use super::uncertain;
 use crate::document::node::{Node, Value};
 use crate::document::overrides::Override;
@@ -35,7 +37,7 @@ const RETIRED_SWITCHES: [(&str, bool); 15] = [
 ];
 
 /// What becomes of one value.
-enum Fate {
+enum Treatment {
     /// It is left for the reader, which takes it or refuses it.
     Kept,
     /// It asks for today's rules.
@@ -72,32 +74,32 @@ fn drop_retired(table: &mut Node, keys: &[&str], warnings: &mut Vec<Problem>) {
             }
             _ => {}
         }
-        match fate(&[keys, &[key]].concat(), node) {
-            Fate::Kept => return true,
-            Fate::Dropped => {}
-            Fate::Overruled(warning) => warnings.push(warning),
+        match treatment(&[keys, &[key]].concat(), node) {
+            Treatment::Kept => return true,
+            Treatment::Dropped => {}
+            Treatment::Overruled(warning) => warnings.push(warning),
         }
         false
     });
 }
 
-fn fate(keys: &[&str], node: &Node) -> Fate {
+fn treatment(keys: &[&str], node: &Node) -> Treatment {
     let unheeded = Report::default();
     let value = Item::at(node, Path::default(), &unheeded);
-    let overruled = |cause: String| Fate::Overruled(node.place.problem(cause).fix("remove it"));
+    let overruled = |cause: String| Treatment::Overruled(node.place.problem(cause).fix("remove it"));
     if keys == [EDITION] {
         return match value.whole(1..=2) {
             Some(1) => overruled("the rules of `edition = 1` are gone, and this is played by today's".to_owned()),
-            Some(_) => Fate::Dropped,
-            None => Fate::Kept,
+            Some(_) => Treatment::Dropped,
+            None => Treatment::Kept,
         };
     }
     match switch(keys).zip(value.flag()) {
-        Some(((_, today), asked)) if asked == today => Fate::Dropped,
+        Some(((_, today), asked)) if asked == today => Treatment::Dropped,
         Some(((name, today), _)) => {
             overruled(format!("the constant `{name}` is gone, and every battle is played as if it were {today}"))
         }
-        None => Fate::Kept,
+        None => Treatment::Kept,
     }
 }
 
@@ -116,7 +118,13 @@ pub fn names_retired_key(text: &str) -> bool {
 
 /// Whether `text`, an override written as `PATH=VALUE`, only asks for the rules that every scenario now has.
 pub fn asks_for_todays_rules(text: &str) -> bool {
-    Override::parse("", text).is_ok_and(|change| matches!(fate(&change.path.keys(), &change.node), Fate::Dropped))
+    Override::parse("", text)
+        .is_ok_and(|change| matches!(treatment(&change.path.keys(), &change.node), Treatment::Dropped))
+}
+
+/// Whether a baseline with these `values` was played by edition 1, which had no traits and no `concerted`.
+pub fn predates_traits(values: &IndexMap<String, String>) -> bool {
+    !values.contains_key("constants.concerted")
 }
 
 /// The revision of `rules` that played a replay, given the `number` that battlesim `version` stored for it.

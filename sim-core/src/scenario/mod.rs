@@ -5,6 +5,7 @@ mod arena;
 pub(crate) mod arrival;
 mod balance;
 mod campaign;
+mod campaign_entries;
 mod command;
 mod draft;
 mod enlist;
@@ -17,11 +18,16 @@ pub(crate) mod plan;
 mod purchase;
 pub(crate) mod ranks;
 mod roster;
+mod roster_scale;
 pub(crate) mod rule_set;
 pub(crate) mod sides;
 pub(crate) mod size;
 pub(crate) mod survey;
 mod uncertain;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 pub use arena::{Arena, Lineup};
 pub use balance::{Balance, FactionBand};
@@ -32,15 +38,12 @@ pub use enlist::is_rule_of_side;
 pub use expect::{Expectation, Subject};
 pub use factions::{Amount, Duty, Faction, Limit, Offer};
 pub use history::{History, Record};
-use std::sync::Arc;
-
-pub use self::survey::TopKeys;
-use indexmap::IndexMap;
 pub use purchase::Purchase;
-pub use roster::{RosterColumn, RosterFile, RosterLayout};
+pub use roster::RosterFile;
+pub use survey::TopKeys;
 pub use uncertain::Uncertain;
 
-use self::roster::{RosterScale, SCALE_KEY};
+use self::roster_scale::{RosterScale, SCALE_KEY};
 use self::rule_set::{Compiled, Game, RuleSet};
 use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
@@ -60,6 +63,7 @@ use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::{Column, Outcome};
 use crate::engine::rules::Scale;
+use crate::sheets::roster::{FACTION, LIMIT, RosterColumn, RosterLayout};
 
 /// A checked, immutable scenario. A battle is a pure function of it, a seed and a run number.
 pub struct Scenario {
@@ -309,7 +313,7 @@ impl Scenario {
             }
         }
         for unit in self.offers() {
-            for key in [factions::FACTION, factions::LIMIT] {
+            for key in [FACTION, LIMIT] {
                 values.shift_remove(&Path::of(&["units", &unit.name, key]).to_string());
             }
         }

@@ -1,6 +1,6 @@
 //! Every key of a rule set, found by reading its sample scenario, and the JSON Schema that follows.
 
-use super::campaign::entries::{FIXED_KEYS, read_repeat};
+use super::campaign_entries::{FIXED_KEYS, read_repeat};
 use super::draft::check;
 use super::rule_set::RuleSet;
 use crate::document::constant::Constant;

@@ -140,7 +140,7 @@ fn possible_causes(drift: &Drift) -> Vec<String> {
         return lines;
     }
     if drift.engine_changed {
-        lines.push("The baseline was made by another revision of the engine.".to_owned());
+        lines.push("The rules have changed since the baseline was recorded. To accept that, run `battlesim baseline --refresh` on it.".to_owned());
     }
     if drift.changes.is_empty() && (drift.status == Status::Moved || has_the_baselines_dice(drift)) {
         lines.push("No value of the scenario differs from the baseline's.".to_owned());

@@ -30,7 +30,7 @@ pub fn report_usage(command: Option<&str>, error: &clap::Error) {
 }
 
 /// What is wrong with some arguments, on one line.
-pub fn usage_message(error: &clap::Error) -> String {
+fn usage_message(error: &clap::Error) -> String {
     let text = error.render().to_string();
     let first_paragraph: Vec<_> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
     first_paragraph.join(" ").trim_start_matches("error: ").to_owned()

@@ -46,13 +46,6 @@ pub fn arguments() -> Vec<String> {
     std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
-/// Those after the command's name that a meta file needs, which gives the seed apart.
-pub fn of_analysis() -> Vec<String> {
-    let arguments = words().into_iter().skip(2).map(|word| word.to_string_lossy().into_owned());
-    let arguments = arguments.filter(|word| word != "--json").collect();
-    without_flags(arguments, &[&FILE_FLAGS[..], &["--threads", "--seed"]].concat()).0
-}
-
 pub fn asks_for_json() -> bool {
     arguments().iter().take_while(|word| *word != "--").any(|word| word == "--json")
 }

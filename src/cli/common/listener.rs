@@ -2,34 +2,18 @@
 
 use std::path::PathBuf;
 
-use battlesim::outputs::Outputs;
 use battlesim::tasks::{Context, Listener, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
 
-use super::{interrupt, invocation, messages};
+use super::{interrupt, messages};
 
 pub fn context(prints_json: bool) -> Context<'static> {
     Context::new(&Terminal, prints_json)
 }
 
-/// For a task that is done again only to be checked. Nothing of it is shown but its progress.
-pub fn checking_context(outputs: Outputs) -> Context<'static> {
-    let mut context = Context::new(&ProgressOnly, false);
-    context.outputs = outputs;
-    context
-}
-
 struct Terminal;
-
-struct ProgressOnly;
-
-impl Listener for ProgressOnly {
-    fn progress(&self, battles: Option<u64>) -> Progress {
-        Terminal.progress(battles)
-    }
-}
 
 impl Listener for Terminal {
     fn warning(&self, warning: &str) {
@@ -52,10 +36,6 @@ impl Listener for Terminal {
             }
             bar.inc(battles);
         })
-    }
-
-    fn arguments(&self) -> Vec<String> {
-        invocation::of_analysis()
     }
 
     fn analysis_under_way(&self, so_far: Option<SoFar>) {

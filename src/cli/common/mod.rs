@@ -11,4 +11,4 @@ pub mod present;
 mod interim;
 mod listener;
 
-pub use self::listener::{checking_context, context};
+pub use self::listener::context;

@@ -78,9 +78,7 @@ pub fn print_result(
     result: &impl TaskResult,
     text: impl FnOnce() -> String,
 ) -> Result<(), Error> {
-    if context.outputs.is_checking() {
-        Ok(())
-    } else if context.outputs.prints_json() {
+    if context.outputs.prints_json() {
         print_buffered(|out| {
             serde_json::to_writer_pretty(&mut *out, &result.json(context.warnings()))?;
             writeln!(out)

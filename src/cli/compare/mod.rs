@@ -5,10 +5,10 @@ mod text;
 
 use std::path::PathBuf;
 
+use battlesim::load::ScenarioSource;
 use battlesim::tasks::compare::{self, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
-use sim_core::Override;
 
 use super::common::command::Command;
 use super::common::flags::BatchFlags;
@@ -33,8 +33,9 @@ impl Command for CompareArgs {
     }
 
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let changes = self.with.iter().map(|text| Override::parse("--with", text)).collect::<Result<_, _>>()?;
-        let request = Request { batch: self.batch.request(), other: self.other.clone(), changes };
+        let batch = self.batch.request();
+        let other = self.other.clone().map(|path| ScenarioSource { path, set: batch.scenario.set.clone() });
+        let request = Request { batch, other, changes: self.with.clone() };
         let analysis = compare::run(&request, context)?;
         present::finish_analysis(context, &analysis, text::report, page::sections)
     }

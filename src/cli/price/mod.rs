@@ -6,6 +6,7 @@ mod text;
 
 use std::path::PathBuf;
 
+use battlesim::load::ScenarioSource;
 use battlesim::tasks::price::{self, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
@@ -71,7 +72,7 @@ impl Command for PriceArgs {
                 MethodName::Mixed => Method::Mixed,
                 MethodName::Duels => Method::Duels,
             }),
-            fields: self.fields.clone(),
+            fields: self.fields.iter().map(|path| ScenarioSource { path: path.clone(), set: Vec::new() }).collect(),
             only: self.only.clone(),
             whole: self.whole,
             formula: self.formula,

@@ -1,27 +1,20 @@
 //! `battlesim replay`.
 
-mod account;
-mod counts;
 mod packing;
 mod page;
-mod profile;
-mod reasons;
-mod scene;
-mod sentence;
 mod text;
-mod turning_points;
 
 use std::path::PathBuf;
 
 use battlesim::load::ScenarioSource;
 use battlesim::outputs::FileKind;
+use battlesim::render::map::MapStyle;
+use battlesim::story::{Account, Profiles};
 use battlesim::tasks::replay::{self, ReplayResult, Request};
 use battlesim::tasks::{Conclusion, Context};
 use clap::value_parser;
 use sim_batch::Error;
 
-use self::account::Account;
-use self::profile::Profiles;
 use super::common::command::Command;
 use super::common::flags::whole_number;
 use super::common::present;
@@ -86,7 +79,9 @@ impl ReplayArgs {
         let header = battle.header();
         let default_every = header.ending.steps.div_ceil(DEFAULT_MAPS).max(FEWEST_STEPS_BETWEEN_MAPS);
         let profiles = Profiles::new(&header.stage, battle.briefing().as_ref());
-        let mut account = Account::new(&header.stage, &profiles, self.every.unwrap_or(default_every), self.verbose);
+        let style = MapStyle::new(&header.stage, present::in_side_colour);
+        let mut account =
+            Account::new(&header.stage, &profiles, style, self.every.unwrap_or(default_every), self.verbose);
         present::print(&format!("{}\n", text::title(result)))?;
         battle.watch(|event| match account.add(&event) {
             Some(step) => present::print_or_stop(&step),

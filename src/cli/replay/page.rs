@@ -4,18 +4,14 @@ use askama::Template;
 use battlesim::render::chart::side_tones;
 use battlesim::render::map::letters;
 use battlesim::render::page::{BASE_STYLE, Footer, to_html};
+use battlesim::story::{Profiles, Reasons, Scene, TurningPoints, result_clause};
 use battlesim::tasks::Context;
 use battlesim::tasks::replay::ReplayResult;
 use serde_json::{Value, json};
 use sim_core::{Briefing, Ground, Problem, SideIndex, Stage};
 
 use super::packing::Packed;
-use super::profile::Profiles;
-use super::reasons::Reasons;
-use super::scene::Scene;
-use super::sentence::result_clause;
 use super::text::title;
-use super::turning_points::TurningPoints;
 
 /// A browser takes about ten times this in memory.
 const MOST_MEBIBYTES: usize = 100;

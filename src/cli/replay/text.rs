@@ -1,10 +1,9 @@
 //! A battle's title, and what `--verify` prints.
 
+use battlesim::story::ending_sentence;
 use battlesim::tasks::replay::{ReplayResult, Verification};
 use serde_json::json;
 use sim_core::{Divergence, Event, Header};
-
-use super::sentence::ending_sentence;
 
 pub fn title(result: &ReplayResult) -> String {
     let header = result.battle.header();

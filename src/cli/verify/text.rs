@@ -8,6 +8,10 @@ pub fn render(result: &Verified) -> String {
     let Verified { file, rows, difference, .. } = result;
     let lines = match difference {
         Some(mismatch) => vec![first_difference(file, mismatch), values(mismatch), cause(result)],
+        None if !result.was_played => vec![
+            format!("{file} cannot be played again, since an analysis is verified only by the rules that made it."),
+            cause(result),
+        ],
         None if result.changed => {
             vec![format!("{file} plays the same today, but its meta file has another file's digest.")]
         }

@@ -1,6 +1,8 @@
 //! What every analysis does before and after its own work.
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 use sim_batch::analysis::{ExtraColumns, Lab, Tabular};
 use sim_batch::{Error, Runner};
 use sim_core::{Problem, Scenario};
@@ -15,6 +17,11 @@ use crate::provenance::{Provenance, RulesUsed, VERSION};
 
 /// The analyses' intervals rest on the normal curve, which fewer battles do not follow.
 const FEWEST_RUNS: u64 = 30;
+
+/// What an analysis is asked. Its meta files store it, and `verify` asks it again.
+pub trait AnalysisRequest: Serialize + DeserializeOwned {
+    fn batch(&self) -> &BatchRequest;
+}
 
 /// What one analysis found. It serializes as that analysis's own JSON keys.
 pub trait Findings: Serialize {
@@ -43,7 +50,7 @@ pub struct Analysis<T> {
 
 /// Opens the files, does `work`, and writes its table and meta files. `scenario` gives the result its name and rules.
 pub fn analyse<T: Findings>(
-    request: &BatchRequest,
+    request: &impl AnalysisRequest,
     scenario: &Scenario,
     inputs: &Inputs,
     context: &mut Context<'_>,
@@ -54,13 +61,15 @@ pub fn analyse<T: Findings>(
 
 /// Like [`analyse`], with these `figures` of the scenario in its rows.
 pub fn analyse_with_columns<T: Findings>(
-    request: &BatchRequest,
+    request: &impl AnalysisRequest,
     scenario: &Scenario,
     inputs: &Inputs,
     figures: Vec<String>,
     context: &mut Context<'_>,
     work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
 ) -> Result<Analysis<T>, Error> {
+    let stored_request = json!(request);
+    let request = request.batch();
     let runner = Runner::new(request.threads)?;
     let effort = request.effort()?;
     context.open_outputs(&request.files.wanted(), &inputs.files)?;
@@ -97,7 +106,7 @@ pub fn analyse_with_columns<T: Findings>(
             written_by: String::new(),
             seed: request.seed,
             runs: request.runs,
-            arguments: listener.arguments(),
+            request: stored_request,
             battles,
             digest: String::new(),
             scenario: first.clone(),

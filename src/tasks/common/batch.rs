@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
 use sim_batch::{Effort, Rate};
 use sim_core::{Problem, SideIndex};
 
@@ -9,7 +10,8 @@ use crate::load::ScenarioSource;
 use crate::outputs::{FileKind, Wanted};
 use crate::render::words::EVEN_SCORE;
 
-#[derive(Clone, Debug)]
+/// It serializes without the threads and the files, which change no result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BatchRequest {
     pub scenario: ScenarioSource,
     /// Battles for each estimate; with a precision, the most.
@@ -17,7 +19,9 @@ pub struct BatchRequest {
     pub precision: Option<f64>,
     pub seed: u64,
     /// `None` for all cores.
+    #[serde(skip_serializing)]
     pub threads: Option<usize>,
+    #[serde(skip)]
     pub files: ResultPaths,
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use sim_batch::analysis::SoFar;
 use sim_batch::{Error, Meta, Output};
 
+use crate::load::Shelf;
 use crate::outputs::{FileKind, Outputs, Wanted};
 
 /// Is told each time how many more battles are done, and is dropped when the last one is.
@@ -17,11 +18,6 @@ pub trait Listener {
     /// Battles are about to be played: so many, if that is known.
     fn progress(&self, _battles: Option<u64>) -> Progress {
         Box::new(|_| ())
-    }
-
-    /// What would ask for this analysis again, after the command's name: all but the seed, the threads and the outputs.
-    fn arguments(&self) -> Vec<String> {
-        Vec::new()
     }
 
     /// An analysis has begun, and this shows what it has found if it is interrupted. `None` says that it has ended.
@@ -46,6 +42,8 @@ pub struct Context<'a> {
     announced: usize,
     /// The overrides that make the battles a what-if, each as `PATH=VALUE`. A page has them in its heading.
     pub changes: Vec<String>,
+    /// Where an analysis gets its scenarios.
+    pub shelf: Shelf,
     /// The caller finishes these once the task has returned.
     pub outputs: Outputs,
 }
@@ -53,10 +51,17 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// If the caller `prints_json`, no file may go to standard output.
     pub fn new(listener: &'a dyn Listener, prints_json: bool) -> Self {
-        Self { listener, warnings: Vec::new(), announced: 0, changes: Vec::new(), outputs: Outputs::new(prints_json) }
+        Self {
+            listener,
+            warnings: Vec::new(),
+            announced: 0,
+            changes: Vec::new(),
+            shelf: Shelf::Files,
+            outputs: Outputs::new(prints_json),
+        }
     }
 
-    pub(super) fn listener(&self) -> &'a dyn Listener {
+    pub(in crate::tasks) fn listener(&self) -> &'a dyn Listener {
         self.listener
     }
 

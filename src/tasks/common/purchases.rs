@@ -3,12 +3,12 @@
 use sim_batch::Error;
 use sim_core::{Path, Problem, Scenario};
 
-use crate::load::{Loaded, ScenarioSource};
+use crate::load::{Loaded, ScenarioSource, Shelf};
 use crate::shell;
 
 /// Opens a scenario whose sides may be missing, or may not fit.
-pub fn load(source: &ScenarioSource) -> Result<(Loaded, Scenario), Error> {
-    let mut loaded = Loaded::open(source)?;
+pub fn load(source: &ScenarioSource, shelf: &Shelf) -> Result<(Loaded, Scenario), Error> {
+    let mut loaded = shelf.open(source)?;
     let scenario = loaded.compile_without_armies()?;
     Ok((loaded, scenario))
 }

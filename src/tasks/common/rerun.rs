@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sim_batch::gate::Baseline;
 use sim_batch::{Effort, Error, Job, Runner, Sweep};
-use sim_core::Override;
+use sim_core::{Override, Problem};
 
 use crate::load::{Inputs, baselines};
 
@@ -35,7 +35,29 @@ impl Rerun {
         options: &RerunOptions,
         runner: &Runner,
     ) -> Result<(Self, Inputs), Error> {
-        let set = combine_overrides(&baseline.set, &options.set);
+        let mut set = combine_overrides(&baseline.set, &options.set);
+        let mut warnings = Vec::new();
+        loop {
+            let attempt = Self::with_overrides(path, baseline, set.clone(), options, runner);
+            let unread = attempt.as_ref().err().and_then(|error| column_never_read(error, baseline));
+            let Some((problem, skip)) = unread.filter(|(_, skip)| !set.contains(skip)) else {
+                let (rerun, mut inputs) = attempt?;
+                inputs.warn(warnings);
+                return Ok((rerun, inputs));
+            };
+            let cause = format!("{}, so this column is left out, as it was from the baseline", problem.message());
+            warnings.push(Problem::new(problem.place(), cause).fix(format!("add {skip} to the scenario")));
+            set.push(skip);
+        }
+    }
+
+    fn with_overrides(
+        path: &Path,
+        baseline: &Baseline,
+        set: Vec<String>,
+        options: &RerunOptions,
+        runner: &Runner,
+    ) -> Result<(Self, Inputs), Error> {
         let (scenario, loaded) = baselines::open_scenario(path, baseline, &set)?;
         let effort = Effort::new(options.runs.unwrap_or(baseline.runs()), None)?;
         let seed = options.seed.unwrap_or(baseline.seed());
@@ -44,6 +66,14 @@ impl Rerun {
         inputs.warn(job.warnings());
         Ok((Self { scenario, set, job }, inputs))
     }
+}
+
+/// A column of the roster that meant nothing to the baseline's rules, and that today's cannot read as a stat: what is
+/// wrong with it, and the override that leaves it out.
+fn column_never_read<'a>(error: &'a Error, baseline: &Baseline) -> Option<(&'a Problem, String)> {
+    let Error::Input(problems) = error else { return None };
+    let skippable = |problem| Some((problem, Problem::override_to_skip_column(problem)?));
+    problems.iter().find_map(skippable).filter(|_| baseline.predates_traits())
 }
 
 /// A new override of a path replaces the recorded one.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use sim_core::{Command, Fact, Override, Path};
 
 /// A kind of change that the search can try.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OrderKind {
     /// Another `algorithm`, or the side's `concerted`.

@@ -128,7 +128,12 @@ impl CampaignJob {
 
     fn standings(&self, totals: &[CampaignTotals]) -> Vec<Standing> {
         let points = totals.iter().zip(&self.points);
-        points.map(|(totals, layout)| totals.standing(&layout.stops, &layout.side_names, self.plan.seed)).collect()
+        let mut standings: Vec<_> =
+            points.map(|(totals, layout)| totals.standing(&layout.stops, &layout.side_names, self.plan.seed)).collect();
+        for battle in standings.iter_mut().flat_map(|standing| &mut standing.battles) {
+            self.plan.figure_columns.narrow(&mut battle.summary);
+        }
+        standings
     }
 
     fn warnings_about(&self, totals: &[CampaignTotals]) -> Vec<Problem> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use battlesim::render::words::counted;
+use crate::render::words::counted;
 use sim_core::{Attack, Condition, Event, Fate, Stage, UnitId};
 
 use super::scene::Scene;

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::problem::Problem;
 use super::sheet::{Sheet, tidy};
-use super::sheet_table::SheetTable;
-use super::spelling::suggestion;
+use super::table::SheetTable;
+use crate::document::problem::Problem;
+use crate::document::spelling::suggestion;
 
 /// A row's number, from 1, and a column's index, from 0.
 pub type CellPosition = (u64, usize);

@@ -1,6 +1,6 @@
 //! One event, or a battle's result, as a sentence.
 
-use battlesim::render::words::{counted, spaced};
+use crate::render::words::{counted, spaced};
 use sim_core::{Attack, Condition, Ending, Event, Exact, Position, SideIndex, Stage, UnitId};
 
 use super::scene::{Scene, Unit};

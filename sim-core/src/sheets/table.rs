@@ -2,10 +2,10 @@
 //!
 //! Here a row is one record and a column is one heading's cells, though on a transposed sheet they lie the other way.
 
-use super::problem::{Place, Problem, shortened};
 use super::sheet::{NumberReader, tidy};
-use super::spelling::keyword;
 use super::spreadsheet::{CellPosition, Doubt, Header, Tab};
+use crate::document::problem::{Place, Problem, shortened};
+use crate::document::spelling::keyword;
 
 const NOTE_HEADINGS: [&str; 9] =
     ["note", "notes", "comment", "comments", "description", "remark", "remarks", "source", "id"];

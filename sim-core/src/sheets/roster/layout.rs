@@ -6,7 +6,7 @@ use crate::document::fact::Fact;
 
 /// Each column with its heading as it was written, in order. A TOML roster has none.
 #[derive(Clone, Debug, Default)]
-pub struct RosterLayout {
+pub(crate) struct RosterLayout {
     /// Columns that several sheets share appear once.
     pub columns: Vec<(String, RosterColumn)>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use battlesim::render::map::{Crop, MapStyle};
+use crate::render::map::{Crop, MapStyle};
 use sim_core::{Condition, Ending, Event, SideIndex, Stage};
 
 use super::counts::StepCounts;
@@ -10,7 +10,6 @@ use super::profile::Profiles;
 use super::reasons::Reasons;
 use super::scene::Scene;
 use super::sentence::{ending_sentence, event_sentence};
-use crate::cli::common::present::in_side_colour;
 
 /// Up to this many units, every event is told.
 const FEW_UNITS: usize = 8;
@@ -36,10 +35,10 @@ pub struct Account<'a> {
 }
 
 impl<'a> Account<'a> {
-    pub fn new(stage: &'a Stage, profiles: &'a Profiles, map_every: u32, is_verbose: bool) -> Self {
+    pub fn new(stage: &'a Stage, profiles: &'a Profiles, style: MapStyle, map_every: u32, is_verbose: bool) -> Self {
         Self {
             stage,
-            style: MapStyle::new(stage, in_side_colour),
+            style,
             scene: Scene::new(stage),
             map_every,
             is_verbose,

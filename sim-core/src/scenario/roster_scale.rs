@@ -7,13 +7,13 @@ use crate::document::problem::Problem;
 use crate::document::reader::Table;
 use crate::engine::rules::Scale;
 
-pub(in crate::scenario) const SCALE_KEY: &str = "roster_scale";
+pub(super) const SCALE_KEY: &str = "roster_scale";
 /// A scale is far from another if it differs by more than these factors. Speeds and ranges hang on the metres.
 const FAR_IN_MEN: f64 = 5.0;
 const FAR_IN_METRES: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::scenario) struct RosterScale {
+pub(super) struct RosterScale {
     men: Option<u32>,
     metres: Option<Exact>,
 }

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::RosterRequest;
+use super::{FACTION, LIMIT};
 use crate::document::key::{Declared, Shape};
 use crate::document::problem::{Problem, Problems};
-use crate::document::sheet_table::{heading_keyword, is_note_heading};
 use crate::document::spelling::{is_slip_for, keyword, suggestion};
-use crate::scenario::factions::{FACTION, LIMIT};
+use crate::sheets::table::{heading_keyword, is_note_heading};
 
 /// The best first.
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
@@ -94,6 +94,10 @@ impl<'a> Headings<'a> {
 
     pub fn is_multiplier(&self, key: &str) -> bool {
         self.keys.iter().any(|known| known.name == key && known.is_multiplier)
+    }
+
+    pub fn is_trait(&self, key: &str) -> bool {
+        self.keys.iter().any(|known| known.name == key && known.is_trait)
     }
 
     fn mapping(&self, cell: &str) -> Option<&'a str> {

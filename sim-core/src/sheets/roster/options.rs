@@ -4,14 +4,14 @@ use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{List, Named, Placed, Text};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
-use crate::document::spreadsheet::SheetChoice;
+use crate::sheets::spreadsheet::SheetChoice;
 
-pub(in crate::scenario) const OPTION_KEYS: [&str; 2] = ["roster_sheet", "roster_headings"];
+pub(crate) const OPTION_KEYS: [&str; 2] = ["roster_sheet", "roster_headings"];
 /// No sheet can have this title.
 const EVERY_SHEET: &str = "*";
 const MOST_ENTRIES: usize = 1000;
 
-pub(in crate::scenario) struct RosterOptions {
+pub(crate) struct RosterOptions {
     pub(super) sheets: SheetChoice,
     /// Each heading, what it means, and where that is said.
     pub(super) headings: Vec<(String, String, Place)>,

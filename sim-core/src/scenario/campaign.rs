@@ -1,10 +1,8 @@
 //! A campaign: a scenario, and `[[battles]]` that are each laid over it. The manual page is `docs/campaigns.md`.
 
-pub(super) mod entries;
-
 use indexmap::IndexMap;
 
-use self::entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
+use super::campaign_entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
 use super::migrate::migrate;
 use super::rule_set::{RuleSet, Series};
 use super::survey::RuleSetKeys;

@@ -1,6 +1,6 @@
 //! What a unit is before the battle, as far as an account or a picture must know: read from its stats in words.
 
-use battlesim::render::words::cost;
+use crate::render::words::cost;
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Briefing, Fact, Stage, TypeCard};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use battlesim::render::map::Piece;
+use crate::render::map::Piece;
 use sim_core::{Condition, Event, Fate, Ground, Position, SideIndex, Stage, UnitId};
 
 pub struct Scene {

@@ -5,22 +5,23 @@ use std::collections::BTreeSet;
 use super::SheetHeader;
 use super::headings::{Headings, Meaning, Stat};
 use super::layout::{RosterColumn, RosterLayout};
+use super::{FACTION, LIMIT};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::node::{Entries, Node, Value};
-use crate::document::problem::{Problem, shortened};
-use crate::document::sheet_table::{SheetCell, SheetRow, SheetTable, heading_keyword};
-use crate::scenario::factions::{FACTION, LIMIT};
+use crate::document::problem::{Place, Problem, shortened};
+use crate::sheets::table::{SheetCell, SheetRow, SheetTable, heading_keyword};
 
 /// These take a key's default.
 const BLANKS: [&str; 4] = ["", "-", "–", "—"];
 
 /// What the sheets read so far have held.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct RowsRead {
     pub units: Entries,
     pub layout: RosterLayout,
     pub headers: Vec<SheetHeader>,
+    pub trait_cells: Vec<(Place, String)>,
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
@@ -32,16 +33,16 @@ struct Column<'a> {
     meaning: Meaning,
 }
 
-struct Reader<'a, 'r> {
+struct RowReader<'a, 'r> {
     table: SheetTable<'a>,
     headings: &'r Headings<'r>,
     own_units: &'r [&'r str],
     names: Column<'a>,
     stats: Vec<(Stat, Column<'a>)>,
-    found: &'r mut Found,
+    found: &'r mut RowsRead,
 }
 
-impl Found {
+impl RowsRead {
     pub fn read(&mut self, table: SheetTable<'_>, headings: &Headings<'_>, own_units: &[&str]) {
         let rows = table.rows();
         let column = |(index, heading): (usize, _)| Column { index, heading, meaning: Meaning::Unknown };
@@ -54,7 +55,7 @@ impl Found {
             self.errors.push(problem.fix("add one headed `name`"));
             return;
         };
-        Reader { table, headings, own_units, names, stats: Vec::new(), found: self }.read(rows, &columns);
+        RowReader { table, headings, own_units, names, stats: Vec::new(), found: self }.read(rows, &columns);
     }
 }
 
@@ -71,7 +72,7 @@ fn name_column<'a>(table: &SheetTable<'a>, rows: &[SheetRow], columns: &[Column<
     ranked.min_by_key(|pair| pair.0).map(|pair| pair.1).or_else(|| columns.iter().find(could_hold_names)).copied()
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> RowReader<'a, '_> {
     fn read(mut self, mut rows: Vec<SheetRow>, columns: &[Column<'a>]) {
         let earlier_errors = self.found.errors.len();
         self.table.drop_summaries(&mut rows, Some(self.names.index));
@@ -120,7 +121,7 @@ impl<'a> Reader<'a, '_> {
             if stat.entry.is_none() && self.headings.is_table(stat.key) {
                 let problem = self.table.problem(column.heading, format!("this `{stat}` column names no tag"));
                 let fix = format!("give each tag a column of its own, with a heading such as `{stat}.mounted`");
-                self.found.errors.push(problem.fix(fix));
+                self.found.errors.push(problem.fix(fix).in_optional_column(column.heading.text));
                 continue;
             }
             let Some(&(_, chosen)) = self.stats.iter().find(|(own, _)| *own == stat) else {
@@ -151,11 +152,10 @@ impl<'a> Reader<'a, '_> {
             let meant = self.headings.likely_keys(heading.text).find(|key| self.column_of(key).is_none());
             if let Some(key) = meant {
                 let fix = format!(
-                    "did you mean `{key}`? Rename it, or add roster_headings.{written:?} = \"{key}\" to the scenario. \
-                     If it is only a note, head it `notes`"
+                    "did you mean `{key}`? Rename it, or add roster_headings.{written:?} = \"{key}\" to the scenario"
                 );
                 let cause = format!("the column `{written}` looks like a misspelt stat");
-                self.found.errors.push(self.table.problem(heading, cause).fix(fix));
+                self.found.errors.push(self.table.problem(heading, cause).fix(fix).in_optional_column(heading.text));
             } else if self.table.is_uncalculated(heading) {
                 self.found.errors.extend(self.table.text(heading).err());
             } else {
@@ -231,13 +231,18 @@ impl<'a> Reader<'a, '_> {
                 .push(place.problem("this row has stats but no name").fix("name it, or clear the row"));
         }
         let mut unit = Node::empty_table(&place);
-        for (Stat { key, entry }, cell) in self.given(row) {
-            match self.value(key, cell) {
-                Ok(value) => {
-                    let node = Node { value, place: self.table.place(cell) };
-                    unit.overlay(entry.as_deref().into_iter().chain([key]).fold(node, Node::under));
+        for (stat, cell) in self.given(row) {
+            let place = self.table.place(cell);
+            let column = self.stats.iter().find(|(own, _)| *own == stat).map(|(_, column)| column.heading.text);
+            let trait_heading = column.filter(|_| self.headings.is_trait(stat.key));
+            self.found.trait_cells.extend(trait_heading.map(|heading| (place.clone(), heading.to_owned())));
+            match (self.value(stat.key, cell), trait_heading) {
+                (Ok(value), _) => {
+                    let keys = stat.entry.as_deref().into_iter().chain([stat.key]);
+                    unit.overlay(keys.fold(Node { value, place }, Node::under));
                 }
-                Err(problem) => self.found.errors.push(problem),
+                (Err(problem), Some(heading)) => self.found.errors.push(problem.in_optional_column(heading)),
+                (Err(problem), None) => self.found.errors.push(problem),
             }
         }
         if let Some(earlier) = self.found.units.insert(name.text.to_owned(), unit) {

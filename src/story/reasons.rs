@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use battlesim::render::words::{counted, listed, spaced};
+use crate::render::words::{counted, listed, spaced};
 use sim_core::{Condition, Ending, Event, Fate, SideIndex, Stage, UnitId};
 
 use super::profile::Profiles;

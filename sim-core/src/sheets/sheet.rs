@@ -1,7 +1,7 @@
 //! A table of cells from a CSV file or a workbook, and what its cells mean.
 
-use super::exact::Exact;
-use super::problem::Problem;
+use crate::document::exact::Exact;
+use crate::document::problem::Problem;
 
 /// A table of text, as it was read from a file.
 #[derive(Clone, Debug)]
