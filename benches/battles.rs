@@ -4,9 +4,10 @@ use std::fs;
 use std::hint::black_box;
 use std::path::Path;
 
+use battlesim::load::Loaded;
 use criterion::{Criterion, Throughput};
 use sim_batch::{Effort, Job, Output, Runner, Sweep};
-use sim_core::{Draft, RosterFile};
+use sim_core::Draft;
 
 const SEED: u64 = 0;
 const SAMPLES: usize = 10;
@@ -18,13 +19,7 @@ const BATCHES: [(&str, &str, u64); 2] =
 
 fn draft(path: &Path) -> Draft {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    let mut draft = Draft::parse("benchmark", &fs::read_to_string(&path).unwrap()).unwrap();
-    draft
-        .load_roster(&[], |file| {
-            Ok(RosterFile::Toml { name: file.to_owned(), text: fs::read_to_string(path.with_file_name(file)).unwrap() })
-        })
-        .unwrap();
-    draft
+    Loaded::from_file(&path, &[]).unwrap().draft
 }
 
 /// Throughput is in unit-steps.

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { ROOT, battlesim, folder, picture, step, withPage } from "./support.js";
 
 const PAIR = join(ROOT, "tests/browser/pair.toml");
-const ROUT = join(ROOT, "tests/formats/dma-edition-2.replay");
+const ROUT = join(ROOT, "tests/formats/dma-rout.replay");
 const RELEASED = join(ROOT, "tests/formats/0.1.0/replays");
 
 const eventsOf = (...battle) =>
@@ -43,8 +43,6 @@ async function toldInLog(page) {
 const stored = readdirSync(RELEASED).filter((file) => file.endsWith(".replay"));
 const playthroughs = ["dma", "skirmish", "napoleonic"].map((rules) => [
   join(ROOT, `tests/playthroughs/${rules}.toml`),
-  "--set",
-  "edition=2",
 ]);
 
 for (const battle of [[ROUT], ...playthroughs, ...stored.map((file) => [join(RELEASED, file)])]) {

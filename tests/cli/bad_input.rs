@@ -8,8 +8,8 @@ fn a_mistake_in_a_file_is_reported_at_its_line() {
     for (right, wrong, phrases) in [
         ("attack = 8", "atack = 8", &["bad.toml:11:", "unknown key `atack`", "did you mean `attack`?"][..]),
         ("attack = 8", "attack = -8", &["bad.toml:11:", "from 0 to 10000"]),
-        ("attack = 8", "attack = 7.5", &["bad.toml:11:", "whole number"]),
-        ("attack = 8", "attack = nan", &["bad.toml:11:", "whole number"]),
+        ("speed = 1", "speed = 1.5", &["bad.toml:13:", "whole number"]),
+        ("attack = 8", "attack = nan", &["bad.toml:11:", "give a number"]),
         ("attack = 8", "attack = \"8\"", &["bad.toml:11:", "without quotes"]),
         ("attack = 8", "attack = 8,5", &["bad.toml:11:", "decimal point"]),
         ("attack = 8", "defense = 8", &["bad.toml:12:", "two spellings"]),

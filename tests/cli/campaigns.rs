@@ -120,3 +120,23 @@ fn any_battle_of_a_campaign_is_replayed_as_its_row_gives_it() {
     desk.refuses("replay crusade --battle 0", &["--battle 0", "from 1 to"]);
     desk.refuses("replay duel.toml --battle 1", &["not a campaign"]);
 }
+
+#[test]
+fn a_battle_may_override_a_groups_stats_for_itself_alone() {
+    let desk = Desk::new();
+    let campaign = "rules = 'dma'
+        field = { width = 5, length = 5 }
+        units.man = { attack = 5, defence = 5, speed = 1 }
+        sides.red.groups.host = { unit = 'man', count = 3 }
+        sides.blue.groups.host = { unit = 'man', count = 3 }
+        [[battles]]
+        [[battles]]
+        sides.red.groups.host = { attack = 0, morale = 2 }
+        [[battles]]";
+    desk.write("war.toml", campaign);
+    let shown = desk.json("show war.toml");
+    let morale = [0, 1, 2].map(|battle| shown["battles"][battle]["sides"]["red"]["groups"]["host"]["morale"].as_f64());
+    assert_eq!(morale, [None, Some(2.0), None]);
+    let rows = desk.rows("campaign war.toml --runs 10");
+    assert!(rows.iter().filter(|row| row["battle"] == "2").all(|row| number(row, "red_kills_man") == 0.0));
+}

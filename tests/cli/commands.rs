@@ -113,3 +113,16 @@ fn odds_need_no_armies() {
     assert!((odds["duel"]["attacker"].as_f64().unwrap() - 0.5).abs() < 1e-12);
     assert_eq!(odds["warnings"], serde_json::json!([]));
 }
+
+#[test]
+fn the_help_lists_every_command_once_under_a_heading() {
+    let desk = Desk::new();
+    let help = desk.ok("--help");
+    let (listing, _) = help.split_once("Options:").unwrap();
+    let listed: Vec<_> = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    let completions = desk.ok("completions fish");
+    let offered = completions.lines().filter(|line| line.contains("needs_command"));
+    let offered = offered.filter_map(|line| line.split_once(" -a \"")?.1.split('"').next());
+    assert_eq!(listed, Vec::from_iter(offered.filter(|&command| command != "help")));
+    assert_says(&help, &["Balance a game:\n  odds ", "Guard the results:\n  baseline "]);
+}

@@ -1,30 +1,21 @@
-//! What every rule set must do, in each edition. A new one needs a `mirror-NAME` scenario with sides
+//! What every rule set must do. A new one needs a `mirror-NAME` scenario with sides
 //! `red` and `blue`, and `tests/playthroughs/NAME.toml`; nothing here changes.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
 use sim_core::RULE_SETS;
 
 use crate::support::{Desk, assert_chance, assert_says, number, project_file};
 
-/// The first release's mirror matches in an edition, each as a command names it.
-fn released_mirrors(edition: u32) -> impl Iterator<Item = String> {
-    let files = RULE_SETS
-        .iter()
-        .map(|rules| project_file(&format!("tests/formats/0.1.0/scenarios/mirror-{}.toml", rules.name)));
-    files.filter(|file| Path::new(file).exists()).map(move |file| format!("'{file}' --set edition={edition}"))
-}
-
-/// The built-in scenarios, and released ones in both editions.
 fn scenarios(desk: &Desk) -> impl Iterator<Item = String> {
-    desk.built_in().into_iter().map(|(name, _)| name).chain([1, 2].into_iter().flat_map(released_mirrors))
+    desk.built_in().into_iter().map(|(name, _)| name)
 }
 
-/// Each rule set's mirror match as it is built in, and in edition 1.
+/// Each rule set's mirror match, played as one army and with each unit for itself.
 fn mirrors() -> impl Iterator<Item = String> {
-    RULE_SETS.iter().map(|rules| format!("mirror-{}", rules.name)).chain(released_mirrors(1))
+    let both_ways = |name| ["", " --set constants.concerted=false"].map(|set| format!("mirror-{name}{set}"));
+    RULE_SETS.iter().map(|rules| rules.name).flat_map(both_ways)
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn sides_are_matched_by_name_whatever_their_order() {
     let desk = desk_with_baseline();
     let (start, blue) = DUEL.split_once("[sides.blue").unwrap();
     let (start, red) = start.split_once("[sides.red").unwrap();
-    desk.write("duel.toml", format!("{start}[sides.blue{blue}\n[sides.red{red}"));
+    desk.write("duel.toml", format!("{start}[sides.blue]\nedge = 'north'\n[sides.blue{blue}\n[sides.red{red}"));
     assert_says(&desk.ok("check base"), &["no shift detected"]);
 }
 

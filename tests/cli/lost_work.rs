@@ -120,11 +120,8 @@ fn every_result_replaces_an_earlier_one() {
 fn a_roster_replaces_an_earlier_runs_until_somebody_edits_it() {
     let desk = Desk::new();
     for file in ["fair.csv", "fair.toml"] {
-        let line = format!("{PRICE} --set edition=1 --write-roster {file}");
+        let line = format!("{PRICE} --write-roster {file}");
         desk.ok(&format!("price knights --budget 20 --runs 2 --write-roster {file}"));
-        desk.ok(&line);
-        // As version 0.1.0 left it.
-        fs::remove_file(desk.path(&format!("{file}.meta.json"))).unwrap();
         desk.ok(&line);
         desk.write(file, desk.read(file) + "# ask the playtesters\n");
         desk.refuses(&line, &["would replace"]);

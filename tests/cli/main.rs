@@ -10,7 +10,6 @@ mod claims;
 mod column_effects;
 mod commands;
 mod conformance;
-mod editions;
 mod factions;
 mod fingerprints;
 mod fit;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sim_core::{LATEST_EDITION, RULE_SETS};
+use sim_core::RULE_SETS;
 
 use crate::support::{Desk, assert_says, project_file};
 
@@ -15,7 +15,7 @@ fn each_rules_page_names_every_constant() {
     for rules in RULE_SETS {
         let page = page(&format!("docs/rules-{}.md", rules.name)) + &page("docs/campaigns.md");
         // A table's cells, whose names have dots, are described by the table.
-        for constant in rules.constants_in(LATEST_EDITION).iter().filter(|constant| !constant.name.contains('.')) {
+        for constant in rules.constants().iter().filter(|constant| !constant.name.contains('.')) {
             assert_says(&page, &[&format!("`{}`", constant.name)]);
         }
     }
@@ -35,7 +35,7 @@ fn the_example_scenarios_are_sound() {
 #[test]
 fn the_guides_examples_are_sound() {
     let desk = Desk::new();
-    let roster = page("scenarios/rosters/medieval.toml").replace("edition = 2\n", "");
+    let roster = page("scenarios/rosters/medieval.toml");
     for (path, command, units) in [("docs/history.md", "run", &roster[..]), ("docs/campaigns.md", "campaign", "")] {
         let example = page(path).split("```toml\n").nth(1).unwrap().split("```").next().unwrap().to_owned();
         desk.write("example.toml", example + units);

@@ -40,7 +40,7 @@ fn the_maps_are_the_same_at_any_thread_count_and_from_merged_parts() {
 fn a_sweep_states_the_even_value_only_where_the_lead_changes_sides() {
     // The peasant hits with chance 4 / 14, and so does a knight whose attack is 0.8.
     let desk = Desk::new();
-    let sweep = "sweep duel.toml --set edition=2 --set field.terrain=steppe --runs 4000 --vary units.knight.attack";
+    let sweep = "sweep duel.toml --set field.terrain=steppe --runs 4000 --vary units.knight.attack";
     let said = desk.ok(&format!("{sweep}=1.2,0.3,0.6,1,2 --html page.html"));
     let (value, rest) = said.split_once("They are even at about ").unwrap().1.split_once(", ").unwrap();
     assert!((value.parse::<f64>().unwrap() - 0.8).abs() < 0.08, "{value}");

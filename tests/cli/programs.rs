@@ -31,7 +31,7 @@ fn every_command_reads_a_scenario_from_standard_input_as_from_its_file() {
         ("compare duel.toml @ --runs 9", "s.toml"),
         ("solve @ --for units.knight.attack=1..9 --side red --runs 9", "s.toml"),
         ("matchups @ --budget 3 --runs 9", "s.toml"),
-        ("price @ --budget 3 --runs 9", "s.toml"),
+        ("price @ --budget 9 --runs 9", "s.toml"),
         ("sensitivity @ --runs 9", "s.toml"),
         ("tactics @ --side red --runs 9 --json", "s.toml"),
         ("odds @ knight peasant", "s.toml"),

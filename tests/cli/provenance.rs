@@ -1,32 +1,27 @@
 //! Every JSON result, every page and `--version` says what made it.
 
 use serde_json::{Value, json};
-use sim_core::RULE_SETS;
 
-use crate::support::{DUEL, Desk, assert_says};
+use crate::support::{DUEL, Desk, assert_says, revision_of};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Commands that take both `--json` and `--html`, each with the rule set that it plays. They run in this order.
 const WITH_PAGES: [(&str, &str); 13] = [
-    ("run mirror-napoleonic --set edition=1 --runs 2", "napoleonic"),
+    ("run mirror-napoleonic --runs 2", "napoleonic"),
     ("sweep duel.toml --vary max_steps=5,6 --runs 2", "dma"),
     ("merge part.csv --out whole.csv", "dma"),
     ("compare duel.toml --with max_steps=5 --runs 2", "dma"),
     ("solve duel.toml --for max_steps=5..6 --side red --runs 2", "dma"),
-    ("matchups mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
-    ("armies mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
-    ("price mirror-dma --set edition=1 --budget 30 --runs 2", "dma"),
+    ("matchups mirror-dma --budget 30 --runs 2", "dma"),
+    ("armies mirror-dma --budget 30 --runs 2", "dma"),
+    ("price mirror-dma --budget 30 --runs 2", "dma"),
     ("sensitivity duel.toml --runs 2", "dma"),
     ("tactics duel.toml --side red --runs 2", "dma"),
-    ("campaign border-war --set edition=1 --runs 1", "skirmish"),
+    ("campaign border-war --runs 1", "skirmish"),
     ("check duel.json", "dma"),
-    ("replay mirror-skirmish --set edition=1", "skirmish"),
+    ("replay mirror-skirmish", "skirmish"),
 ];
-
-fn revision_of(name: &str) -> u32 {
-    RULE_SETS.iter().find(|rules| rules.name == name).unwrap().revision
-}
 
 /// The result, or the first line of a replay's events.
 fn first_json(desk: &Desk, line: &str) -> Value {
@@ -37,12 +32,12 @@ fn first_json(desk: &Desk, line: &str) -> Value {
 
 #[track_caller]
 fn assert_made_by(result: &Value, rules: &str) {
-    let keys = json!([result["version"], result["edition"], result["revision"]]);
-    assert_eq!(keys, json!([VERSION, 1, revision_of(rules)]), "{}", result["command"]);
+    let keys = json!([result["version"], result["revision"]]);
+    assert_eq!(keys, json!([VERSION, revision_of(rules)]), "{}", result["command"]);
 }
 
 #[test]
-fn results_and_pages_of_battles_give_the_version_the_edition_and_the_revision() {
+fn results_and_pages_of_battles_give_the_version_and_the_revision() {
     let desk = Desk::new();
     for line in [
         "run duel.toml --runs 2 --shard 1/1 --out part.csv",
@@ -57,7 +52,7 @@ fn results_and_pages_of_battles_give_the_version_the_edition_and_the_revision() 
     }
     for (line, rules) in WITH_PAGES {
         assert_made_by(&first_json(&desk, &format!("{line} --html page.html")), rules);
-        let footer = format!("battlesim {VERSION} ({rules}, edition 1, revision {})", revision_of(rules));
+        let footer = format!("battlesim {VERSION} ({rules}, revision {})", revision_of(rules));
         assert_says(&desk.read("page.html"), &[&footer]);
     }
 }
@@ -68,7 +63,7 @@ fn results_about_no_scenario_give_the_version_alone() {
     for line in ["list", "rules dma"] {
         let result = desk.json(line);
         assert_eq!(result["version"], VERSION);
-        assert_eq!([result.get("edition"), result.get("revision")], [None, None]);
+        assert_eq!(result.get("revision"), None);
     }
 }
 
@@ -76,14 +71,14 @@ fn results_about_no_scenario_give_the_version_alone() {
 fn a_check_of_several_rule_sets_gives_those_of_each_file() {
     let desk = Desk::new();
     desk.write("gate/bands.toml", format!("{DUEL}\n[expect]\nwin_rate.red = [0, 1]\n"));
-    let recorded = desk.json("baseline mirror-skirmish --set edition=1 --runs 2 --out gate/skirmish.json");
+    let recorded = desk.json("baseline mirror-skirmish --runs 2 --out gate/skirmish.json");
     let checked = first_json(&desk, "check gate --html page.html");
     for (entry, rules) in
         [(&recorded["baselines"][0], "skirmish"), (&checked["checks"][0], "dma"), (&checked["checks"][1], "skirmish")]
     {
-        let keys = json!([entry["rules"], entry["edition"], entry["revision"]]);
-        assert_eq!(keys, json!([rules, 1, revision_of(rules)]), "{entry}");
-        assert_says(&desk.read("page.html"), &[&format!("{rules}, edition 1, revision {}", revision_of(rules))]);
+        let keys = json!([entry["rules"], entry["revision"]]);
+        assert_eq!(keys, json!([rules, revision_of(rules)]), "{entry}");
+        assert_says(&desk.read("page.html"), &[&format!("{rules}, revision {}", revision_of(rules))]);
     }
 }
 

@@ -7,7 +7,6 @@ use crate::support::{Desk, assert_says, number, parse_csv};
 /// Blue cannot hurt red, and breaks with 4 of its 10 lost.
 const MASSACRE: &str = "
     rules = 'dma'
-    edition = 2
     scale = { men = 100, metres = 25 }
     field = { width = 10, length = 8 }
     units.knight = { attack = 8, defence = 10, speed = 1 }

@@ -88,24 +88,23 @@ fn replays_of_format_1_still_open() {
         let [file, events] = ["replay", "jsonl"].map(|kind| project_file(&format!("tests/formats/{rules}-1.{kind}")));
         let mut released = json_lines(&fs::read_to_string(events).unwrap());
         released[0]["version"] = env!("CARGO_PKG_VERSION").into();
-        released[0]["edition"] = 1.into();
         released[0]["revision"] = 1.into();
         assert_eq!(json_lines(&desk.ok(&format!("replay '{file}' --json"))), released);
         assert_says(&desk.ok(&format!("replay '{file}' --html page.html")), &["At the start", " after "]);
     }
 }
 
-/// A stored battle of edition 2, with the bytes of an order added: red's second group is to go to [3, 4].
+/// A stored rout, with the bytes of an order added: red's second group is to go to [3, 4].
 fn stored_rout(desk: &Desk) {
-    let stored = fs::read(project_file("tests/formats/dma-edition-2.replay")).unwrap();
+    let stored = fs::read(project_file("tests/formats/dma-rout.replay")).unwrap();
     desk.write("rout.replay", sealed([&stored[..], &[21, 0, 1, 6], b"go 3,4"].concat()));
 }
 
 #[test]
-fn a_stored_replay_of_edition_2_has_its_events_and_uses_every_new_tag() {
+fn a_stored_rout_has_its_events_and_uses_the_tags_of_traits_and_morale() {
     let desk = Desk::new();
     stored_rout(&desk);
-    let stored = json_lines(&fs::read_to_string(project_file("tests/formats/dma-edition-2.jsonl")).unwrap());
+    let stored = json_lines(&fs::read_to_string(project_file("tests/formats/dma-rout.jsonl")).unwrap());
     let today = json_lines(&desk.ok("replay rout.replay --json"));
     let step = &stored.last().unwrap()["step"];
     let order = json!({ "step": step, "event": "instructed", "side": 0, "group": 1, "order": "go 3,4" });
@@ -122,7 +121,7 @@ fn a_stored_replay_of_edition_2_has_its_events_and_uses_every_new_tag() {
 }
 
 #[test]
-fn an_account_tells_what_edition_2_adds() {
+fn an_account_tells_of_traits_ground_and_morale() {
     let desk = Desk::new();
     stored_rout(&desk);
     let events = json_lines(&desk.ok("replay rout.replay --json"));

@@ -1,4 +1,4 @@
-//! Stored jobs and baselines go by the revision and edition of their own rule set, and not by the engine's number.
+//! Stored jobs and baselines go by the revision of their own rule set.
 
 use std::fs;
 
@@ -22,19 +22,18 @@ fn set_key(desk: &Desk, file: &str, key: &str, number: u32) -> String {
 }
 
 #[test]
-fn meta_files_and_baselines_record_the_revision_and_the_edition() {
+fn meta_files_and_baselines_record_the_revision() {
     let desk = Desk::new();
     desk.ok(&format!("{JOB} --out r.csv"));
     desk.ok("baseline duel.toml --runs 40 --out b.json");
     let revision = sim_core::RULE_SETS.iter().find(|rules| rules.name == "dma").unwrap().revision;
     for json in ["r.csv.meta.json", "b.json"].map(|file| stored(&desk, file)) {
-        let numbers = ["format", "engine", "revision", "edition"].map(|key| json[key].clone());
-        assert_eq!(numbers, [1, sim_core::ENGINE_REVISION, revision, 1].map(Value::from));
+        assert_eq!([&json["format"], &json["revision"]], [1, revision]);
     }
 }
 
 #[test]
-fn only_a_change_to_its_own_rules_stops_a_job_from_resuming() {
+fn another_revision_stops_a_job_from_resuming() {
     let desk = Desk::new();
     desk.ok(&format!("{JOB} --out r.csv"));
     // Marked, to tell them from rows that are played again.
@@ -42,28 +41,22 @@ fn only_a_change_to_its_own_rules_stops_a_job_from_resuming() {
     desk.write("r.csv.partial", &rows[..rows.len() / 2]);
     fs::rename(desk.path("r.csv.meta.json"), desk.path("r.csv.job.partial")).unwrap();
     let resume = format!("{JOB} --out r.csv --resume");
-    for key in ["revision", "edition"] {
-        let before = set_key(&desk, "r.csv.job.partial", key, 99);
-        desk.refuses(&resume, &[&format!("differs from the interrupted one in the {key} of the rules")]);
-        desk.write("r.csv.job.partial", before);
-    }
-    set_key(&desk, "r.csv.job.partial", "engine", 99);
+    let before = set_key(&desk, "r.csv.job.partial", "revision", 99);
+    desk.refuses(&resume, &["differs from the interrupted one in the revision of the rules"]);
+    desk.write("r.csv.job.partial", before);
     desk.ok(&resume);
     assert_eq!(desk.read("r.csv"), rows);
 }
 
 #[test]
-fn only_a_change_to_their_own_rules_stops_parts_from_merging() {
+fn another_revision_stops_parts_from_merging() {
     let desk = Desk::new();
     desk.ok(&format!("{JOB} --shard 1/2 --out a.csv"));
     desk.ok(&format!("{JOB} --shard 2/2 --out b.csv"));
     let merge = "merge a.csv b.csv --out -";
-    for key in ["revision", "edition"] {
-        let before = set_key(&desk, "b.csv.meta.json", key, 99);
-        desk.refuses(merge, &[&format!("they differ in the {key} of the rules")]);
-        desk.write("b.csv.meta.json", before);
-    }
-    set_key(&desk, "b.csv.meta.json", "engine", 99);
+    let before = set_key(&desk, "b.csv.meta.json", "revision", 99);
+    desk.refuses(merge, &["they differ in the revision of the rules"]);
+    desk.write("b.csv.meta.json", before);
     assert_eq!(desk.ok(merge), desk.ok(&format!("{JOB} --out -")));
 }
 
@@ -77,18 +70,13 @@ fn merged_parts_keep_the_revision_that_played_them() {
 }
 
 #[test]
-fn the_gate_reports_a_change_to_the_baselines_own_rules_alone() {
+fn the_gate_reports_another_revision() {
     let desk = Desk::new();
     desk.ok("baseline duel.toml --runs 40 --out b.json");
-    let check_with = |key: &str| {
-        let before = set_key(&desk, "b.json", key, 99);
-        let check = desk.json("check b.json")["checks"][0].clone();
-        desk.write("b.json", before);
-        (check["engine_changed"].as_bool().unwrap(), check["changes"].to_string())
-    };
-    assert_eq!(check_with("engine"), (false, "[]".to_owned()));
-    assert_eq!(check_with("revision"), (true, "[]".to_owned()));
-    assert_eq!(check_with("edition"), (false, r#"[{"path":"edition","baseline":"99","current":"1"}]"#.to_owned()));
+    assert_eq!(desk.json("check b.json")["checks"][0]["engine_changed"], false);
+    set_key(&desk, "b.json", "revision", 99);
+    let check = &desk.json("check b.json")["checks"][0];
+    assert_eq!((&check["engine_changed"], check["changes"].to_string()), (&true.into(), "[]".to_owned()));
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn what_is_wrong_or_truly_ambiguous_is_refused_by_its_cell() {
         (CLEAN.replace("cost", "Speed"), &["cell E1", "two columns"]),
         (CLEAN.replace("2.125", "\"2,125\""), &["cell E2", "could be 2125 or 2.125"]),
         (CLEAN.replace("0.3", "0,3"), &["cell F3", "needs quotes"]),
-        (CLEAN.replace("\nLégère,4", "\r\n\r\nLégère,four"), &["units.csv:4, cell B4", "whole number"]),
+        (CLEAN.replace("\nLégère,4", "\r\n\r\nLégère,four"), &["units.csv:4, cell B4", "give a number"]),
         (CLEAN.replace("Légère", "рыцарь"), &["cell A3", "listed twice"]),
         (CLEAN.replace("Légère", ""), &["cell A3", "no name"]),
         ("1,2,3".to_owned(), &["units.csv", "no header"]),

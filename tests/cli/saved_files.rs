@@ -18,7 +18,6 @@ fn line_breaks_and_unicode_encodings_change_nothing() {
         text.replace('\n', "\r").into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
         marked.into_bytes(),
     ] {
         assert_eq!(rows_of(saved), rows_of(&text));

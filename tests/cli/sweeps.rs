@@ -99,7 +99,7 @@ fn bad_values_are_refused_before_any_battle() {
         ("--vary units.knight.hits=1..1000 --vary units.knight.attack=1..1000", "limit is 100000"),
         ("--vary units.knight.defence=1,2 --vary units.knight.defense=3", "varied already"),
         ("--vary sides.red.groups.one.count=1,2 --vary sides.red.groups.one.budget=3", "varied already"),
-        ("--vary sides.red.groups.one.at[1]=0..3", "point 3 (sides.red.groups.one.at[1]=3)"),
+        ("--vary sides.red.groups.one.at[1]=3..6", "point 3 (sides.red.groups.one.at[1]=6)"),
         ("--vary units.knight.hits=1,2 --runs 0", "--runs 0"),
     ] {
         desk.refuses(&format!("sweep duel.toml {flags} --out r.csv"), &[phrase]);

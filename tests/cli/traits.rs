@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Desk, assert_says, parse_csv};
 use crate::workbook::{sheet, workbook};
 
-const ARENA: &str = "edition = 2
+const ARENA: &str = "
 rules = 'dma'
 roster = 'units.csv'
 field = { width = 6, length = 6 }
@@ -67,16 +67,6 @@ fn a_doubtful_trait_column_is_refused() {
 }
 
 #[test]
-fn edition_1_ignores_the_columns_of_traits_and_says_how_to_have_them() {
-    let desk = desk();
-    desk.write("plain.csv", "name,attack,defence,speed\npike,4,6,1\nhorse,6,6,2\n");
-    let command = "run arena.toml --set edition=1 --runs 20 --out -";
-    let said = desk.run(command);
-    assert_eq!(said.out, desk.ok(&format!("{command} --set roster=plain.csv")));
-    assert_says(&said.err, &["`Attack vs mounted` is no stat", "`attack_vs.mounted` is a rule of edition 2"]);
-}
-
-#[test]
 fn a_written_roster_keeps_every_trait() {
     let desk = desk();
     let changes = "--set units.horse.attack_vs.foot=1.25 --set 'units.horse.tags=[\"heavy horse\"]'";
@@ -93,7 +83,6 @@ fn a_written_roster_keeps_every_trait() {
     }
     assert!(desk.read("priced.csv").starts_with(UNITS.lines().next().unwrap()));
     assert_eq!(parse_csv(&desk.read("priced.csv"))[1]["attack_vs.foot"], "1.25");
-    assert!(desk.read("priced.toml").starts_with("edition = 2\n"));
 }
 
 #[test]
@@ -158,7 +147,7 @@ fn the_game_of_three_factions_uses_every_trait() {
 fn a_tag_of_two_words_is_one_tag_with_or_without_a_comma() {
     let desk = Desk::new();
     desk.write("units.csv", "Name,Attack,Defence,Speed,Tags,Attack vs heavy armour\nP,4,4,1,foot,3\nK,4,4,3,\"mounted, heavy armour\",\nG,4,4,1,heavy armour,\n");
-    desk.write("game.toml", "rules = 'dma'\nedition = 2\nroster = 'units.csv'\nfield = { width = 9, length = 9 }");
+    desk.write("game.toml", "rules = 'dma'\nroster = 'units.csv'\nfield = { width = 9, length = 9 }");
     for target in ["K", "G"] {
         // 4 × 3 against 4.
         assert_eq!(desk.json(&format!("odds game.toml P {target}"))["strike"]["hit"], 0.75);

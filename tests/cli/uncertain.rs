@@ -9,7 +9,6 @@ use crate::support::{Desk, Row, assert_chance, assert_says, number, project_file
 /// Each hits with a chance of attack / (attack + 50), and either is as likely to go first.
 const DUEL: &str = "
     rules = 'dma'
-    edition = 2
     field = { width = 1, length = 2 }
     units.a = { attack = 50, defence = 50, speed = 1 }
     units.b = { attack = 50, defence = 50, speed = 1 }
@@ -78,7 +77,7 @@ fn a_whole_value_takes_both_ends_and_its_likeliest_most_often() {
 }
 
 #[test]
-fn in_every_rule_set_and_edition_a_row_is_the_battle_with_its_values_set() {
+fn in_every_rule_set_a_row_is_the_battle_with_its_values_set() {
     let desk = Desk::new();
     for (rules, path, range) in [
         ("dma", "field.length", "[12, 16]"),
@@ -87,18 +86,16 @@ fn in_every_rule_set_and_edition_a_row_is_the_battle_with_its_values_set() {
     ] {
         let text = fs::read_to_string(project_file(&format!("tests/playthroughs/{rules}.toml"))).unwrap();
         desk.write("u.toml", format!("{text}\n[uncertain]\n'{path}' = {range}\nsides.red.break_at = [0.2, 1]"));
-        for edition in [1, 2] {
-            let scenario = format!("u.toml --set edition={edition} --seed 3");
-            let mut row = desk.rows(&format!("run {scenario} --runs 3")).remove(2);
-            let set = [path, "sides.red.break_at"].map(|path| format!("--set {path}={}", row.remove(path).unwrap()));
-            let fixed = format!("{scenario} {}", set.join(" "));
-            assert_eq!(row, desk.rows(&format!("run {fixed} --runs 3"))[2], "{rules}");
+        let scenario = "u.toml --seed 3";
+        let mut row = desk.rows(&format!("run {scenario} --runs 3")).remove(2);
+        let set = [path, "sides.red.break_at"].map(|path| format!("--set {path}={}", row.remove(path).unwrap()));
+        let fixed = format!("{scenario} {}", set.join(" "));
+        assert_eq!(row, desk.rows(&format!("run {fixed} --runs 3"))[2], "{rules}");
 
-            let events = |line: &str| desk.ok(&format!("replay {line} --json")).split_once('\n').unwrap().1.to_owned();
-            assert_eq!(events(&format!("{scenario} --run 2 --save b.replay")), events(&format!("{fixed} --run 2")));
-            assert_says(&desk.ok("replay b.replay"), &[&format!("which drew {}", &set[0]["--set ".len()..])]);
-            desk.ok("replay b.replay --verify");
-        }
+        let events = |line: &str| desk.ok(&format!("replay {line} --json")).split_once('\n').unwrap().1.to_owned();
+        assert_eq!(events(&format!("{scenario} --run 2 --save b.replay")), events(&format!("{fixed} --run 2")));
+        assert_says(&desk.ok("replay b.replay"), &[&format!("which drew {}", &set[0]["--set ".len()..])]);
+        desk.ok("replay b.replay --verify");
     }
 }
 
@@ -199,13 +196,12 @@ fn a_bad_range_is_refused_at_its_line() {
         ("'units.a.atack' = [1, 5]", &["did you mean `attack`"]),
         ("'sides.rde.strength' = [1, 2]", &["no side `rde`", "did you mean `red`"]),
         ("'units..a' = [1, 2]", &["is not a path"]),
-        ("edition = [1, 2]", &["cannot be uncertain"]),
+        ("format = [1, 2]", &["cannot be uncertain"]),
         ("'units.a.attack' = [1, 2]\nUnits.a.Attack = [1, 3]", &["uncertain already"]),
     ] {
-        desk_with(ranges).refuses("run u.toml", &[phrases, &["u.toml:11"]].concat());
+        desk_with(ranges).refuses("run u.toml", &[phrases, &["u.toml:10"]].concat());
     }
     desk_with("sides.red.groups.one.count = [1, 50]").refuses("show u.toml", &["a battle that draws 50 for"]);
-    desk_with("sides.red.strength = [1, 2]").refuses("run u.toml --set edition=1", &["add `edition = 2`"]);
 }
 
 #[test]

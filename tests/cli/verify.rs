@@ -4,12 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{DUEL, Desk, assert_says, digest, project_file};
+use crate::support::{DUEL, Desk, assert_says, digest};
 
 const ROSTER: &str = "name,attack,defence,speed,cost\nknight,8,10,1,2\npeasant,4,2,2,1\n";
 const ARENA: &str = "
     rules = 'dma'
-    edition = 2
     roster = 'units.csv'
     field = { width = 12, length = 8 }
     sides.red.groups.one = { unit = 'knight', count = 1 }
@@ -41,6 +40,11 @@ fn edit_meta(desk: &Desk, table: &str, edit: impl FnOnce(&mut Value)) {
     desk.write(&name, meta.to_string());
 }
 
+/// An analysis is played from its request.
+fn seed_of(meta: &mut Value) -> &mut Value {
+    if meta.get("request").is_some() { &mut meta["request"]["seed"] } else { &mut meta["seed"] }
+}
+
 #[track_caller]
 fn assert_differs(desk: &Desk, table: &str, phrases: &[&str]) {
     let said = desk.run(&format!("verify {table}"));
@@ -62,6 +66,8 @@ fn the_tables_of_every_command_are_verified_without_its_files_and_not_with_anoth
         "solve a.toml --for units.knight.defence=1..40 --side red",
         "matchups a.toml --budget 8",
         "price a.toml --budget 8 --write-roster fair.toml",
+        "price a.toml --budget 8 --fields duel.toml --set field.width=9",
+        "armies a.toml --budget 8",
         "sensitivity a.toml --on steps",
         "tactics a.toml --side blue",
         "fit a.toml --kept kept.csv",
@@ -72,7 +78,7 @@ fn the_tables_of_every_command_are_verified_without_its_files_and_not_with_anoth
         for table in ["rows.csv", "table.csv"] {
             let result = desk.json(&format!("verify {table} --threads 1"));
             assert_eq!(result["rows"], desk.read(table).lines().count() - 1, "{command}");
-            edit_meta(&desk, table, |meta| meta["seed"] = json!(6));
+            edit_meta(&desk, table, |meta| *seed_of(meta) = json!(6));
             assert_differs(&desk, table, &["first differs at line", "The file is as battlesim"]);
         }
     }
@@ -135,13 +141,11 @@ fn a_sweep_of_rosters_is_played_from_its_files() {
 fn verifying_writes_no_file_and_plays_only_an_analysis_whatever_the_meta_file_says() {
     let desk = Desk::new();
     desk.ok("matchups duel.toml --budget 2 --runs 30 --summary t.csv");
-    edit_meta(&desk, "t.csv", |meta| {
-        meta["arguments"] = json!(["duel.toml", "--budget=2", "--runs=30", "--html=p.html"])
-    });
+    edit_meta(&desk, "t.csv", |meta| meta["request"]["files"] = json!({ "page": "p.html" }));
     desk.ok("verify t.csv");
     assert!(!desk.path("p.html").exists());
     desk.write("other.toml", DUEL);
-    edit_meta(&desk, "t.csv", |meta| meta["arguments"][0] = json!("other.toml"));
+    edit_meta(&desk, "t.csv", |meta| meta["request"]["scenario"]["path"] = json!("other.toml"));
     desk.refuses("verify t.csv", &["other.toml", "does not hold it"]);
     edit_meta(&desk, "t.csv", |meta| meta["command"] = json!("baseline"));
     desk.refuses("verify t.csv", &["`baseline` is no analysis"]);
@@ -149,18 +153,4 @@ fn verifying_writes_no_file_and_plays_only_an_analysis_whatever_the_meta_file_sa
     desk.refuses("verify t.csv", &["t.csv.meta.json", "damaged"]);
     desk.refuses("verify duel.toml", &["duel.toml.meta.json", "cannot read what made the rows"]);
     desk.refuses("verify none.csv", &["none.csv: cannot read"]);
-}
-
-#[test]
-fn the_parts_that_the_release_wrote_are_verified() {
-    let files = walkdir::WalkDir::new(project_file("tests/formats")).into_iter().map(Result::unwrap);
-    let is_of_grid = |path: &std::path::Path| fs::read_to_string(path).unwrap().contains(r#"rules = \"dma\""#);
-    let metas: Vec<_> = files
-        .map(|file| file.into_path())
-        .filter(|path| path.to_string_lossy().ends_with(".csv.meta.json") && is_of_grid(path))
-        .collect();
-    assert!(!metas.is_empty());
-    for meta in metas {
-        Desk::new().ok(&format!("verify '{}'", meta.display()));
-    }
 }

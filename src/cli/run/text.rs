@@ -69,7 +69,10 @@ fn length_and_ends(summary: &Summary) -> String {
 fn sides(scenario: &Scenario, summary: &Summary) -> Table {
     let mut by_measure = IndexMap::<_, Vec<_>>::new();
     for column in scenario.columns().iter().filter(|column| column.unit_type.is_none()) {
-        by_measure.entry(column.measure).or_default().push(&summary.columns[&column.name]);
+        // Merged rows of an earlier version may lack a column.
+        if let Some(figure) = summary.columns.get(&column.name) {
+            by_measure.entry(column.measure).or_default().push(figure);
+        }
     }
     let [first, second] = scenario.side_names();
     let mut table = Table::new(["", first, second]);

@@ -1,15 +1,17 @@
-//! What each release made or accepted still works. `tests/formats/README.md` describes the files.
+//! What each release stored still opens, whole. `tests/formats/README.md` describes the files.
 
-mod built_in;
-mod interface;
+mod baselines;
+mod jobs;
+mod migration;
 mod replays;
-mod rows;
-mod stored;
+mod scenarios;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Desk, project_file, revision_of};
+use serde_json::Value;
+
+use crate::support::{Desk, project_file};
 
 const FIRST_RELEASE: &str = "0.1.0";
 
@@ -19,7 +21,7 @@ struct Release {
     desk: Desk,
 }
 
-/// A line of `rows.txt`: the digest of the rows that a command writes, at one revision of its rule set.
+/// The digest of the rows that a command wrote, at one revision of its rule set.
 struct Rows {
     rules: String,
     revision: u32,
@@ -40,14 +42,20 @@ impl Rows {
             command: command.to_owned(),
         }
     }
+
+    fn are_of_todays_rules(&self) -> bool {
+        self.revision == crate::support::revision_of(&self.rules)
+    }
 }
 
 impl Release {
+    /// The oldest first.
     fn all() -> Vec<Self> {
-        let names = names_in(Path::new(&project_file("tests/formats")));
-        let versions: Vec<_> = names.iter().filter(|name| name.starts_with(|c: char| c.is_ascii_digit())).collect();
-        assert!(versions.iter().any(|version| *version == FIRST_RELEASE));
-        versions.into_iter().map(|version| Self::open(version)).collect()
+        let mut versions = names_in(Path::new(&project_file("tests/formats")));
+        versions.retain(|name| name.starts_with(|c: char| c.is_ascii_digit()));
+        versions.sort_by_key(|version| Vec::from_iter(version.split('.').map(|part| part.parse::<u32>().unwrap())));
+        assert!(versions.len() >= 2 && versions[0] == FIRST_RELEASE);
+        versions.iter().map(|version| Self::open(version)).collect()
     }
 
     fn open(version: &str) -> Self {
@@ -75,19 +83,16 @@ impl Release {
         fs::read(self.desk.path(path)).unwrap()
     }
 
-    fn rows(&self) -> Vec<Rows> {
-        self.desk.read("rows.txt").lines().map(Rows::parse).collect()
+    fn stored_json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.desk.read(path)).unwrap()
     }
 
-    /// The first release's grid scenarios keep their rows at every revision.
-    fn allows_corrections(&self, rules: &str) -> bool {
-        self.version != FIRST_RELEASE || rules != "dma"
-    }
-
-    /// Whether a correction since this release may have changed the battles of `rules`.
-    fn is_corrected(&self, rules: &str) -> bool {
-        let released = self.rows().iter().find(|rows| rows.rules == rules).unwrap().revision;
-        self.allows_corrections(rules) && revision_of(rules) > released
+    /// The result of a command that must do its work, whether its answer is yes or no.
+    #[track_caller]
+    fn answer(&self, line: &str) -> Value {
+        let said = self.desk.run(&format!("{line} --json"));
+        assert!(matches!(said.code, Some(0 | 1)), "{}: {line}: {}", self.version, said.err);
+        serde_json::from_str(&said.out).unwrap()
     }
 }
 

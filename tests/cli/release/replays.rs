@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use sim_core::{Draft, Recording};
+use sim_core::Recording;
 
 use super::{FIRST_RELEASE, Release};
 use crate::support::assert_says;
@@ -46,7 +46,8 @@ fn includes(today: &Value, released: &Value) -> bool {
 fn each_replay_has_the_events_that_its_release_read_in_it() {
     for release in Release::all() {
         for file in release.files("replays", ".replay") {
-            let released = json_lines(&release.desk.read(&file.replace(".replay", ".jsonl")));
+            let mut released = json_lines(&release.desk.read(&file.replace(".replay", ".jsonl")));
+            released[0].as_object_mut().unwrap().retain(|key, _| !["version", "edition"].contains(&key.as_str()));
             let today = json_lines(&release.desk.ok(&format!("replay {file} --json")));
             assert_eq!(today.len(), released.len(), "{file}");
             for (today, released) in today.iter().zip(&released) {
@@ -68,8 +69,9 @@ fn each_replay_has_the_ground_of_its_scenario() {
         for file in release.files("replays", ".replay") {
             let recording = recording(&release, &file);
             let header = recording.header();
-            let scenario = Draft::parse(&file, &header.scenario).unwrap().compile().unwrap();
-            assert!(scenario.ground() == header.stage.ground, "{file}");
+            let source = sim_core::from_stored(&file, &header.scenario).unwrap();
+            assert!(source.stage_of(header.seed, header.run).ground == header.stage.ground, "{file}");
+            assert!(release.answer(&format!("replay {file} --verify"))["verified"].is_boolean(), "{file}");
         }
     }
 }
