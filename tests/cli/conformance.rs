@@ -125,7 +125,7 @@ fn each_rule_set_has_its_golden_playthrough() {
     let desk = Desk::new();
     for rules in RULE_SETS {
         desk.write("golden.toml", fs::read(project_file(&format!("tests/playthroughs/{}.toml", rules.name))).unwrap());
-        let account = desk.ok("replay golden.toml --seed 1 --verbose");
+        let account = desk.ok("replay golden.toml --seed 5 --verbose");
         insta::with_settings!({ snapshot_path => "../playthroughs", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(rules.name, account);
         });
