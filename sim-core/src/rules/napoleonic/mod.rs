@@ -100,7 +100,7 @@ fn to_cm(mm: i32) -> Exact {
 
 /// Whether a side acts as one army.
 fn is_concerted(side: &Side, constants: &Constants) -> bool {
-    side.is_concerted.unwrap_or(constants.concert.is_usual)
+    side.is_concerted.unwrap_or(constants.doctrine.concerted)
 }
 
 /// `share` thousandths of `amount`.

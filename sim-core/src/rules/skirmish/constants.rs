@@ -41,15 +41,7 @@ pub(crate) struct Constants {
     pub sniper_targets: usize,
     pub stalemate_steps: u32,
     pub concerted: bool,
-    pub ground_hides: bool,
-    pub acts_on_sight: bool,
-    pub gives_ground_slowly: bool,
     pub backing_pace: Chance,
-    pub counts_only_arrived: bool,
-    pub deploys_for_clock: bool,
-    pub clock_decides: bool,
-    pub makes_room: bool,
-    pub table_widens: bool,
     pub defend_mm: i32,
     pub lure_chance: Chance,
     pub campaign: super::campaign::constants::Constants,
@@ -100,25 +92,12 @@ impl Constants {
             wall_hits: c.whole(House, "wall_hits", 4, 1..=1000, "Hits in one place that breach a wall") as u32,
             sniper_targets: c.whole(Rulebook, "sniper_targets", 3, 1..=100, "Targets hit in one battle that make a sniper") as usize,
             stalemate_steps: c.whole(House, "stalemate_steps", 20, 2..=1_000_000, "Idle turns in a row that make a stalemate") as u32,
-            concerted: switch(c, "concerted", "Whether a side deploys and advances as one, unless its own key says"),
-            ground_hides: switch(c, "ground_hides", "Whether steep hills and walls hide what is behind them"),
-            acts_on_sight: switch(c, "acts_on_sight", "Whether a side knows nothing of an ambush until it has seen it"),
-            gives_ground_slowly: switch(c, "gives_ground_slowly", "Whether giving ground costs a man on foot his shot, and a rider his above `backing_pace`"),
+            concerted: c.flag(House, "concerted", true, "Whether a side deploys and advances as one, unless its own key says"),
             backing_pace: c.chance(House, "backing_pace", "0.25", "Share of his move by which a rider can give ground and still shoot"),
-            counts_only_arrived: switch(c, "counts_only_arrived", "Whether a late group adds to the breaking point only once it has come"),
-            deploys_for_clock: switch(c, "deploys_for_clock", "Whether armies under a clock deploy within a move each of meeting"),
-            clock_decides: switch(c, "clock_decides", "Whether a battle is decided when its clock runs out"),
-            makes_room: switch(c, "makes_room", "Whether a figure whose place is taken stands on the nearest free one"),
-            table_widens: switch(c, "table_widens", "Whether a bare table with no `width` widens to hold its armies"),
             defend_mm: m.read_steps(c, House, "defend", "1.5", "How far from his post a defender goes to help a neighbour"),
             lure_chance: c.chance(House, "lure_chance", "0.5", "Chance that a defending group follows a feigned flight"),
             campaign: super::campaign::constants::Constants::read(c),
             melee,
         }
     }
-}
-
-/// A house rule that edition 2 turns on.
-fn switch(c: &mut ConstantReader<'_>, name: &str, meaning: &str) -> bool {
-    c.flag(House, name, true, meaning)
 }

@@ -118,6 +118,11 @@ impl Field {
         self.clamp(at) == at
     }
 
+    /// Whether `at` is on the table, and on ground that `gait` can enter.
+    pub fn has_footing(&self, at: Point, gait: Gait) -> bool {
+        self.contains(at) && gait.can_enter(self.surface(at))
+    }
+
     pub fn clamp(&self, at: Point) -> Point {
         Point { x: at.x.clamp(0, self.size.x), y: at.y.clamp(0, self.size.y) }
     }

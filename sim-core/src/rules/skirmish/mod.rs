@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::deployment::Stand;
 use self::setup::keys::{Algorithm, Engagement, GroupKeys};
 use self::setup::stats::Stats;
 use crate::document::constant::ConstantReader;
@@ -27,6 +26,7 @@ use crate::engine::event::{Observer, SideIndex};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
+use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
@@ -51,12 +51,10 @@ pub(crate) struct Skirmish {
     /// No figure moves farther in a turn.
     longest_move_mm: i32,
     sides: [Side; 2],
-    /// For each side, one for each of its groups.
-    stands: [Vec<Stand>; 2],
+    /// For each side and each of its groups: the place of each figure that it may have at the start.
+    places: [Vec<Vec<Point>>; 2],
     is_concerted: [bool; 2],
     plans: Plans<Algorithm>,
-    /// Whether observers are told each figure's group, and each group's first order.
-    reports_orders: bool,
 }
 
 impl Rules for Skirmish {

@@ -9,9 +9,9 @@ use crate::engine::point::Point;
 const WALL_COVER_TILES: i32 = 3;
 
 impl Field {
-    /// Rulebook: 6 steps in the open, 3 in town or forest. Reading: houses
-    /// hide what is behind them, and among a village's it is as in a town. House: with `ground_hides`,
-    /// so does a steep hill, but from one who is on a steep hill, and a wall, but from one who stands at it.
+    /// Rulebook: sight is 6 steps in the open, and 3 in town or forest. Reading: houses hide what is behind them, and
+    /// sight in a village is as in a town. House: a steep hill hides what is behind it, unless one end is on a steep
+    /// hill, and so does a wall, unless one end is close to it.
     #[inline]
     pub fn sees(&self, from: Point, to: Point, constants: &Constants) -> bool {
         let is_in_open_sight = from.is_within(constants.open_sight_mm, to);
@@ -24,8 +24,8 @@ impl Field {
         let mut is_covered = false;
         let hides = |surface: Surface, from_end_mm: i32| match surface {
             Surface::Village | Surface::Town => !is_among_houses,
-            Surface::SteepHill => constants.ground_hides && !ends.contains(&surface),
-            Surface::Wall | Surface::Gate => constants.ground_hides && from_end_mm > WALL_COVER_TILES * self.tile_mm,
+            Surface::SteepHill => !ends.contains(&surface),
+            Surface::Wall | Surface::Gate => from_end_mm > WALL_COVER_TILES * self.tile_mm,
             _ => false,
         };
         for (mm, surface) in self.between(from, to) {

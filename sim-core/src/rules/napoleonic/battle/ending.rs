@@ -12,6 +12,7 @@ use crate::rules::napoleonic::{Side, WHOLE};
 const BROKEN: &str = "broken";
 
 /// Counts are of figures.
+#[derive(Default)]
 pub(super) struct Army {
     pub counts: Vec<Count>,
     /// At the start, without generals.
@@ -28,17 +29,7 @@ pub(super) struct Army {
 
 impl Army {
     pub fn new(side: &Side) -> Self {
-        let counts = side.ledger.blank();
-        Self {
-            counts,
-            mustered: 0,
-            awaited: 0,
-            fighting: 0,
-            withdrawn: 0,
-            prisoners: 0,
-            lost_to_guns: 0,
-            is_all_cavalry: true,
-        }
+        Self { counts: side.ledger.blank(), ..Self::default() }
     }
 
     pub fn count_start(&mut self, unit: &Unit<'_>) {
@@ -133,7 +124,7 @@ impl<O: Observer> Battle<'_, O> {
             match unit.presence {
                 Presence::Gone(Fate::Withdrew) => army.withdrawn += unit.figures as u32,
                 Presence::Gone(_) => {}
-                Presence::Expected if !self.constants.concert.late_troops_count => army.awaited += unit.figures as u32,
+                Presence::Expected => army.awaited += unit.figures as u32,
                 _ => {
                     army.fighting += unit.figures as u32;
                     army.is_all_cavalry &= unit.arm.is_cavalry();
@@ -154,8 +145,8 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn has_troops_left(&self, side: SideIndex) -> bool {
-        let counts = |unit: &&Unit<'_>| unit.presence != Presence::Expected || self.constants.concert.late_troops_count;
-        self.units.iter().filter(counts).any(|unit| unit.side == side && !unit.is_general() && unit.figures > 0)
+        let mut arrived = self.units.iter().filter(|unit| unit.side == side && unit.presence != Presence::Expected);
+        arrived.any(|unit| !unit.is_general() && unit.figures > 0)
     }
 
     /// When an army breaks, a d6 is rolled for each figure of its routed units on the field, to see whether it is taken.

@@ -80,7 +80,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn bring_on_arrivals(&mut self) {
         for id in 0..self.units.len() {
             if self.units[id].presence == Presence::Expected {
-                if self.constants.concert.late_troops_count || self.units[id].keys.arrives() <= self.game.max_steps {
+                if self.units[id].keys.arrives() <= self.game.max_steps {
                     self.last_progress = self.turn;
                 }
                 if self.units[id].keys.arrives() == self.turn {

@@ -18,9 +18,6 @@ const EDGE_MARGIN_MM: i32 = 2 * CM;
 
 impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn tell_first_orders(&mut self) {
-        if !self.constants.concert.tells_orders {
-            return;
-        }
         for (side, groups) in self.game.sides.iter().map(|side| &side.groups).enumerate() {
             for (group, keys) in groups.iter().map(|group| &group.keys).enumerate() {
                 self.observer.see(Event::Instructed { side, group, order: keys.stance.name().into() });
@@ -44,7 +41,7 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     fn instruct(&mut self, group: GroupId, order: Order<Stance>) {
         let field = &self.game.field;
-        let back = Point { x: 0, y: -self.game.sides[group.side].edge.forward() * self.constants.concert.feint_mm };
+        let back = Point { x: 0, y: -self.game.sides[group.side].edge.forward() * self.constants.doctrine.feint_mm };
         self.last_progress = self.turn;
         for unit in self.units.iter_mut().filter(|unit| is_in(group, unit)) {
             let here = unit.block.centre;
@@ -83,7 +80,7 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// A defending group that sees an enemy run from it may take the flight for a real one, and advance.
     fn draw_defenders_after_feints(&mut self) {
-        let sight_mm = self.constants.tactics.deploy_mm;
+        let sight_mm = self.constants.doctrine.deploy_mm;
         let mut tempted = Vec::new();
         for (id, runner) in self.units.iter().enumerate() {
             if runner.task == Task::Feign && runner.is_fighting() && runner.is_retreating {
@@ -97,7 +94,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         tempted.sort_unstable();
         tempted.dedup();
         for (side, group) in tempted {
-            if self.dice.happens(self.constants.concert.feint_draws) {
+            if self.dice.happens(self.constants.doctrine.feint_draws) {
                 self.observer.see(Event::Instructed { side, group, order: Stance::Advance.name().into() });
                 self.instruct(GroupId { side, group }, Order::Follow(Stance::Advance));
             }

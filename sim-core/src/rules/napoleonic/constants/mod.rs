@@ -4,7 +4,7 @@ mod combat;
 mod doctrine;
 
 use self::combat::{Melee, Morale};
-use self::doctrine::{Concert, Tactics};
+use self::doctrine::Doctrine;
 use super::tables::{Fire, Paces};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{self, House, Reading, Rulebook};
@@ -19,8 +19,7 @@ pub(crate) struct Constants {
     pub melee: Melee,
     pub generals: Generals,
     pub fatigue: Fatigue,
-    pub tactics: Tactics,
-    pub concert: Concert,
+    pub doctrine: Doctrine,
     /// The fewest and the most figures in a company.
     pub company_figures: [i32; 2],
     pub army_breaks_at: Exact,
@@ -55,10 +54,9 @@ impl Constants {
             ),
             stalemate_turns: c.whole(House, "stalemate_turns", 15, 1..=10_000, "Turns of no progress that make a draw")
                 as u32,
-            tactics: Tactics::read(c),
+            doctrine: Doctrine::read(c),
             paces: Paces::read(c),
             fire: Fire::read(c),
-            concert: Concert::read(c),
         }
     }
 }

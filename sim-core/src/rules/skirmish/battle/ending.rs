@@ -21,14 +21,9 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: with `counts_only_arrived`, those who are still to come steady nobody.
+    /// House: the breaking point counts only figures that have come on, so those still to come steady nobody.
     pub(super) fn set_breaking_point(&mut self, side: SideIndex) {
-        let strength = self.armies[side].entered + self.counted_latecomers(side) as u32;
-        self.armies[side].breaking_point = self.game.sides[side].breaking_point(strength);
-    }
-
-    fn counted_latecomers(&self, side: SideIndex) -> usize {
-        if self.game.constants.counts_only_arrived { 0 } else { self.expected[side].len() }
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].entered);
     }
 
     /// Rulebook: if the commander or the king dies, the battle is lost.
@@ -38,7 +33,7 @@ impl<O: Observer> Battle<'_, O> {
         let end = match (fate, stats.role) {
             (Some(Fate::Killed), Role::Commander) => "commander_killed",
             (Some(Fate::Killed), Role::King) => KING_KILLED,
-            _ if self.active[side].ids.len() + self.counted_latecomers(side) == 0 => "destroyed",
+            _ if self.active[side].ids.is_empty() => "destroyed",
             _ if self.armies[side].lost >= self.armies[side].breaking_point => "broken",
             _ => return,
         };
@@ -55,10 +50,10 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: with `clock_decides`, a garrison that holds out wins a siege. Any other
-    /// engagement is lost by the side that is nearer to its breaking point.
+    /// House: a garrison that holds out wins a siege. Any other engagement is lost by the side that is nearer to its
+    /// breaking point. `None` if they are level, or the battle has no clock.
     fn clock_decision(&self) -> Option<BattleEnd> {
-        if self.game.engagement.filter(|_| self.game.constants.clock_decides)? == Engagement::Siege {
+        if self.game.engagement? == Engagement::Siege {
             return Some(BattleEnd::defeat_of(self.game.attacker, "held"));
         }
         let harm = [0, 1].map(|side| self.armies[side].lost * self.armies[1 - side].breaking_point);

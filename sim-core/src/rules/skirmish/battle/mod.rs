@@ -206,7 +206,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         figure.body.light_wounds == 0 || figure.at == turn.start
     }
 
-    /// House: with `gives_ground_slowly`, one who gives ground has turned his back, unless he is a rider at a walk.
+    /// House: a figure that gives ground has turned its back and may not shoot, unless it is a rider at a walk.
     fn may_shoot(&self, turn: &Turn) -> bool {
         let figure = self.figure(turn.id);
         self.may_attack(turn) && (!turn.has_given_ground || figure.at.is_within(self.backing_mm(figure), turn.start))
@@ -214,12 +214,8 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// How far a figure can give ground and still shoot.
     fn backing_mm(&self, figure: &Figure<'_>) -> i32 {
-        let constants = &self.game.constants;
-        match (constants.gives_ground_slowly, figure.body.is_mounted()) {
-            (false, _) => FARTHEST_MM,
-            (true, true) => constants.backing_pace.of(figure.full_move_mm().into()) as i32,
-            (true, false) => 0,
-        }
+        let backing_pace = self.game.constants.backing_pace;
+        if figure.body.is_mounted() { backing_pace.of(figure.full_move_mm().into()) as i32 } else { 0 }
     }
 
     /// The `y` of a side's own edge.

@@ -123,9 +123,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             closest_since: 0,
         });
         self.observer.see(Event::Mustered { unit, side, unit_type: group.unit_type });
-        if self.game.reports_orders {
-            self.observer.see(Event::Enrolled { unit, group: group_index, strength: 1 });
-        }
+        self.observer.see(Event::Enrolled { unit, group: group_index, strength: 1 });
         self.groups[side][group_index].start += 1;
         self.groups[side][group_index].left += 1;
         if group.keys.arrival.is_some() {
@@ -154,7 +152,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                 let figure = self.figure(id);
                 let step = figure.group.keys.arrival.map_or(0, |arrival| arrival.step);
                 let is_due = step <= self.turn;
-                let is_awaited = !is_due && (step <= self.game.turns || !self.game.constants.counts_only_arrived);
+                let is_awaited = !is_due && step <= self.game.turns;
                 let comes_on = is_due && self.is_free(id, figure.at);
                 if comes_on {
                     self.enter(id);

@@ -5,8 +5,8 @@ use crate::document::exact::Exact;
 use crate::engine::event::{Condition, Event, Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::Group;
+use crate::rules::skirmish::setup::deployment::room::Room;
 use crate::rules::skirmish::setup::keys::Algorithm;
-use crate::rules::skirmish::setup::room::Room;
 use crate::scenario::plan::{GroupId, Order, Situation};
 
 /// One group in one battle.
@@ -61,9 +61,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn give_first_orders(&mut self) {
         for side in 0..2 {
             for (group, written) in self.game.sides[side].groups.iter().enumerate() {
-                if self.game.reports_orders {
-                    self.observer.see(Event::Instructed { side, group, order: written.keys.algorithm.name().into() });
-                }
+                self.observer.see(Event::Instructed { side, group, order: written.keys.algorithm.name().into() });
                 if self.groups[side][group].defends() {
                     self.assign_posts(GroupId { side, group }, None);
                 }

@@ -49,14 +49,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         !enemy.is_hidden && (self.field.hears(from, enemy.at, constants) || self.field.sees(from, enemy.at, constants))
     }
 
-    /// Whether a side may steer by an enemy. House: with `acts_on_sight` it knows, as a player does, all but those in ambush.
-    #[inline]
-    pub(super) fn knows_of(&self, enemy: &Figure<'_>) -> bool {
-        !(enemy.is_hidden && self.game.constants.acts_on_sight)
-    }
-
-    /// House: those in ambush make no sound, and among trees or houses are seen only from close by.
-    /// With `ground_hides` they keep down behind a wall.
+    /// Reveals each enemy in ambush whom `side` can see. House: an ambush makes no sound, keeps down behind a wall, and
+    /// among trees or houses is seen only from close by.
     pub(super) fn spot_ambushes(&mut self, side: SideIndex) {
         let constants = &self.game.constants;
         for index in 0..self.active[1 - side].ids.len() {
@@ -68,7 +62,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             let farthest_mm = constants.open_sight_mm.max(constants.covered_sight_mm);
             let sight_mm = if is_cover(self.field.surface(at)) { constants.ambush_sight_mm } else { farthest_mm };
             let is_seen_by = |(_, from): (UnitId, Point)| {
-                self.field.sees(from, at, constants) && !(constants.ground_hides && self.field.is_walled_off(from, at))
+                self.field.sees(from, at, constants) && !self.field.is_walled_off(from, at)
             };
             if self.active[side].places.within(sight_mm, at).any(is_seen_by) {
                 self.reveal(id);

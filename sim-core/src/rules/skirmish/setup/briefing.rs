@@ -1,6 +1,6 @@
 //! A compiled scenario, described for `show`.
 
-use super::deployment::places;
+use super::deployment::{places, west_end_of_front};
 use crate::describe::Describe;
 use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
@@ -54,9 +54,8 @@ pub(super) fn figures(game: &Skirmish, side: SideIndex) -> impl Iterator<Item = 
 fn describe_side(game: &Skirmish, index: SideIndex) -> SideBriefing {
     let side = &game.sides[index];
     let steps = |mm| game.constants.melee.measures.steps(mm);
-    let groups = side.groups.iter().zip(&game.stands[index]).map(|(group, stand)| {
-        let corner = stand.corner(side.edge.forward()).filter(|_| group.keys.arrival.is_none());
-        let at = corner.map(|corner| vec![steps(corner.x), steps(corner.y)]);
+    let groups = side.groups.iter().enumerate().map(|(number, group)| {
+        let at = west_end_of_front(game, index, number).map(|corner| vec![steps(corner.x), steps(corner.y)]);
         let mut facts = amended(&group.facts, facts! { "at" => at });
         facts.extend(Arrival::facts(group.keys.arrival, side.edge));
         (group.name.clone(), facts)

@@ -1,12 +1,9 @@
 //! From a scenario's keys to everything that a battle needs, worked out once.
 
-mod arrangement;
-mod battle_order;
 mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
 mod purchase;
-pub(super) mod room;
 pub(super) mod stats;
 mod warnings;
 
@@ -54,7 +51,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     report.check()?;
     let sides = sides.expect("a missing side has been reported");
 
-    if constants.table_widens && !field_keys.is_width_given && field_keys.features.is_empty() {
+    if !field_keys.is_width_given && field_keys.features.is_empty() {
         widen(&mut field_keys, &sides, &constants, report);
     }
     let field = Field::new(&field_keys, &constants);
@@ -66,7 +63,6 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let game = Skirmish {
         is_concerted: sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.concerted)),
         plans: Plans::default(),
-        reports_orders: true,
         longest_move_mm,
         constants: constants.into(),
         engagement,
@@ -76,7 +72,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         field,
         unit_types,
         sides,
-        stands: Default::default(),
+        places: Default::default(),
     };
     let game = draw_up(game, report)?;
     warnings::warn(&game, &field_keys.place, report);
@@ -87,7 +83,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
 fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
     let corner = [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
     game.plans = Plans::link(&game.sides, |keys| &keys.plan, corner, report);
-    game.stands = deployment::deploy(&game, report);
+    game.places = deployment::deploy(&game, report);
     report.check()?;
     deployment::check_arrivals(&game, report);
     report.check()?;
@@ -97,7 +93,7 @@ fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
 /// House: the rulebook's table holds about 1,000 figures a side, and is widened for more.
 fn widen(keys: &mut FieldKeys, sides: &[Side; 2], constants: &Constants, report: &Report) {
     let step_mm = constants.melee.measures.step_mm;
-    let steps = (arrangement::width_needed_mm(sides, keys.size, constants) + step_mm - 1) / step_mm;
+    let steps = (deployment::width_needed_mm(sides, keys.size, constants) + step_mm - 1) / step_mm;
     let steps = steps.min(MOST_FIELD_STEPS);
     if steps * step_mm > keys.size.x {
         keys.size.x = steps * step_mm;

@@ -33,7 +33,7 @@ impl Sells for Skirmish {
             unit_types: self.unit_types.clone(),
             sides,
             plans: Default::default(),
-            stands: Default::default(),
+            places: Default::default(),
             ..*self
         };
         let game = draw_up(game, report)?;

@@ -1,7 +1,7 @@
 //! Set-ups that are allowed, but are probably mistakes.
 
 use super::briefing::figures;
-use super::deployment::places;
+use super::deployment::{places, west_end_of_front};
 use super::keys::{Algorithm, Engagement};
 use super::stats::Stats;
 use crate::document::problem::Place;
@@ -23,7 +23,7 @@ pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
 fn warn_of_starting_places(game: &Skirmish, report: &Report) {
     for (index, side) in game.sides.iter().enumerate() {
         for (number, group) in side.groups.iter().enumerate().filter(|(_, group)| group.keys.arrival.is_none()) {
-            let Some(corner) = game.stands[index][number].corner(side.edge.forward()) else { continue };
+            let Some(corner) = west_end_of_front(game, index, number) else { continue };
             let warn = |cause: &str, fix: &str| {
                 report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix))
             };
@@ -32,10 +32,8 @@ fn warn_of_starting_places(game: &Skirmish, report: &Report) {
                 warn("starts in the enemy's half of the field", &format!("move it {}", side.edge.name()));
             }
             let is_in_cover = |at| is_cover(game.field.surface(at));
-            let hides = |&surface: &Surface| {
-                is_houses(surface)
-                    || (game.constants.ground_hides && (surface == Surface::SteepHill || is_fortification(surface)))
-            };
+            let hides =
+                |&surface: &Surface| is_houses(surface) || surface == Surface::SteepHill || is_fortification(surface);
             if group.keys.is_ambush
                 && !game.field.tiles.iter().any(hides)
                 && !places(game, index, number, group.size.most()).into_iter().all(is_in_cover)
@@ -56,11 +54,8 @@ fn warn_of_arrivals(game: &Skirmish, report: &Report) {
 }
 
 fn warn_of_no_contest(game: &Skirmish, field_place: &Place, report: &Report) {
-    let result = if game.constants.clock_decides && game.engagement == Some(Engagement::Siege) {
-        "the garrison always wins"
-    } else {
-        "every battle is a draw"
-    };
+    let result =
+        if game.engagement == Some(Engagement::Siege) { "the garrison always wins" } else { "every battle is a draw" };
     if game.sides.iter().any(|side| side.most_units() == 0) {
         let empty = game.sides.iter().filter(|side| side.most_units() == 0);
         for side in empty {

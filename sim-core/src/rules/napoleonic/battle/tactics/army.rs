@@ -105,7 +105,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// A reserve goes in when either army is hard pressed, or when nothing else is happening.
     fn consider_reserves(&mut self) {
-        let is_pressed = |side| self.nearness_to_breaking(side) >= self.constants.tactics.reserve_commits_at.into();
+        let is_pressed = |side| self.nearness_to_breaking(side) >= self.constants.doctrine.reserve_commits_at.into();
         let is_time =
             is_pressed(0) || is_pressed(1) || self.turn - self.last_progress > self.constants.stalemate_turns / 3;
         for posture in &mut self.postures {
@@ -148,7 +148,7 @@ impl<O: Observer> Battle<'_, O> {
         let mut survey =
             Survey { foremost_mm: Some(foremost_mm), hindmost_mm: foremost_mm, waiting_mm, ..Survey::default() };
         let nearer_mm = if self.postures[1 - side].bearing.has_guns { 0 } else { GUNS_AHEAD_MM };
-        let waiting_for_guns_mm = waiting_mm.max(self.constants.concert.waiting_mm - nearer_mm);
+        let waiting_for_guns_mm = waiting_mm.max(self.constants.doctrine.waiting_mm - nearer_mm);
         // Nobody waits for a straggler, or for one who cannot come on.
         for (unit, sighting) in self.advancing(side) {
             let is_coming = unit.is_steady() && unit.delayed_in != Some(self.turn - 1);
@@ -203,10 +203,10 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Whether it has guns, and is not being outshot, and the enemy has no clock on his side.
     fn should_bombard(&self, side: SideIndex, waited: u32) -> bool {
-        let concert = &self.constants.concert;
+        let doctrine = &self.constants.doctrine;
         self.postures[side].survey.has_guns
-            && waited < concert.bombardment_turns.min(self.game.max_steps / BOMBARDMENT_PARTS)
-            && self.armies[side].lost_to_guns <= self.armies[1 - side].lost_to_guns + concert.outshot_by
+            && waited < doctrine.bombardment_turns.min(self.game.max_steps / BOMBARDMENT_PARTS)
+            && self.armies[side].lost_to_guns <= self.armies[1 - side].lost_to_guns + doctrine.outshot_by
             && self.game.sides[1 - side].keys.holds_until.is_none()
     }
 

@@ -51,7 +51,7 @@ impl<O: Observer> Battle<'_, O> {
         let is_hidden = || self.game.field.hides(self.units[id].block.centre, sighting.at);
         match self.units[id].formation {
             Formation::Square if sighting.may_advance && (sighting.gap_mm > self.musket_range_mm() || is_hidden()) => {
-                self.approach(id, sighting, Card::Walk, self.constants.tactics.firefight_mm)
+                self.approach(id, sighting, Card::Walk, self.constants.doctrine.firefight_mm)
             }
             Formation::Square => stand(),
             _ => Cards::two(Card::Square, Card::Fire),
@@ -60,10 +60,10 @@ impl<O: Observer> Battle<'_, O> {
 
     fn is_screen_due(&self, id: usize, sighting: Sighting) -> bool {
         let unit = &self.units[id];
-        let tactics = &self.constants.tactics;
-        let farthest_mm = if self.is_concerted(id) { ACTION_MM } else { tactics.deploy_mm };
+        let doctrine = &self.constants.doctrine;
+        let farthest_mm = if self.is_concerted(id) { ACTION_MM } else { doctrine.deploy_mm };
         unit.chains_unsent > 0
-            && (2 * tactics.screen_mm..=farthest_mm).contains(&sighting.gap_mm)
+            && (2 * doctrine.screen_mm..=farthest_mm).contains(&sighting.gap_mm)
             && unit.is_steady()
             && unit.formation != Formation::March
     }
@@ -109,7 +109,7 @@ impl<O: Observer> Battle<'_, O> {
             let halt_mm = if sighting.gap_mm > reach_mm + CM / 2 { reach_mm } else { ATTACKING_GAP_MM };
             return self.approach(id, sighting, pace, halt_mm);
         }
-        let volley_mm = self.constants.concert.volley_mm;
+        let volley_mm = self.constants.doctrine.volley_mm;
         let is_near = sighting.gap_mm - pace_mm < volley_mm;
         let closes = is_near && self.has_upper_hand(id, sighting.enemy);
         let range_mm = if closes { volley_mm.min(CLOSE_RANGE_MM) } else { volley_mm };
@@ -139,19 +139,19 @@ impl<O: Observer> Battle<'_, O> {
     fn close_in(&mut self, id: usize, sighting: Sighting) -> Cards {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
-        let tactics = &self.constants.tactics;
-        if unit.formation == Formation::Column && sighting.gap_mm < tactics.deploy_mm / 2 && !unit.is_weakened {
+        let doctrine = &self.constants.doctrine;
+        if unit.formation == Formation::Column && sighting.gap_mm < doctrine.deploy_mm / 2 && !unit.is_weakened {
             return self.approach(id, sighting, Card::Quick, ATTACKING_GAP_MM);
         }
-        let excess_mm = sighting.gap_mm - tactics.firefight_mm;
+        let excess_mm = sighting.gap_mm - doctrine.firefight_mm;
         let is_met_halfway =
             enemy.arm == Arm::Infantry && enemy.task == Task::Advance && enemy.morale_state == MoraleState::Steady;
         let halt_mm = match excess_mm {
             // An enemy in a wood may have to be gone in to.
             ..=CM if self.game.field.hides(unit.block.centre, sighting.at) => 0,
             ..=CM => return self.face_and_fire(id, sighting),
-            _ if is_met_halfway => tactics.firefight_mm + excess_mm / 2,
-            _ => tactics.firefight_mm,
+            _ if is_met_halfway => doctrine.firefight_mm + excess_mm / 2,
+            _ => doctrine.firefight_mm,
         };
         let has_time_left = sighting.gap_mm - halt_mm < unit.pace_mm(false, self.constants);
         match self.approach(id, sighting, Card::Walk, halt_mm) {
@@ -165,13 +165,13 @@ impl<O: Observer> Battle<'_, O> {
         let Some(parent) = self.battalion_of(id) else { return stand() };
         let chain = &self.units[id];
         let battalion = &self.units[parent].block;
-        let tactics = &self.constants.tactics;
-        let firing_mm = if self.is_concerted(id) { self.constants.concert.volley_mm } else { tactics.firefight_mm };
-        let is_squeezed = battalion.is_within(firing_mm + tactics.screen_mm / 2, &self.units[sighting.enemy].block);
+        let doctrine = &self.constants.doctrine;
+        let firing_mm = if self.is_concerted(id) { doctrine.volley_mm } else { doctrine.firefight_mm };
+        let is_squeezed = battalion.is_within(firing_mm + doctrine.screen_mm / 2, &self.units[sighting.enemy].block);
         if chain.is_recalled || is_squeezed || chain.morale_state != MoraleState::Steady || self.fears_cavalry(id) {
             return self.recall(id);
         }
-        let lead_mm = tactics.screen_mm
+        let lead_mm = doctrine.screen_mm
             + if sighting.may_advance { self.units[parent].pace_mm(false, self.constants) } else { 0 };
         let post = battalion.centre
             + battalion.way.times(battalion.half.y + lead_mm)

@@ -58,8 +58,7 @@ impl<O: Observer> Battle<'_, O> {
     /// With no guns or infantry to wait for, it has no other way to win than to charge. But that is no way to beat a steady square.
     fn is_desperate_against(&self, id: usize, enemy: usize) -> bool {
         let enemy = &self.units[enemy];
-        let is_spared =
-            self.constants.concert.cavalry_spares_squares && enemy.formation == Formation::Square && enemy.is_steady();
+        let is_spared = enemy.formation == Formation::Square && enemy.is_steady();
         self.armies[self.units[id].side].is_all_cavalry && !is_spared
     }
 
@@ -89,7 +88,7 @@ impl<O: Observer> Battle<'_, O> {
             return None;
         }
         let reach_mm = unit.attack_mm(self.constants);
-        let rides_out = unit.task != Task::Hold || self.constants.concert.holding_cavalry_charges;
+        let rides_out = unit.task != Task::Hold;
         // It is needed beside its infantry, and does not ride off after chains or routers.
         let keeps_in_hand = self.is_with_infantry(id);
         let worth = |other: usize| {

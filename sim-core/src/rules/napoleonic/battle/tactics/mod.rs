@@ -117,7 +117,7 @@ impl<O: Observer> Battle<'_, O> {
     fn deployment(&self, id: usize, sighting: Sighting) -> Option<Cards> {
         let unit = &self.units[id];
         let wanted = self.battle_formation(id);
-        let marches_on = unit.formation == Formation::March && sighting.gap_mm > self.constants.tactics.deploy_mm;
+        let marches_on = unit.formation == Formation::March && sighting.gap_mm > self.constants.doctrine.deploy_mm;
         (unit.formation != wanted && !marches_on).then(|| Cards::one(Order::form(wanted)))
     }
 }

@@ -56,7 +56,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &self.units[id];
         let post = unit.post?;
         if let Some(sighting) = sighting {
-            let reach_mm = self.constants.concert.defence_mm;
+            let reach_mm = self.constants.doctrine.defence_mm;
             let is_near_post = sighting.at.is_within(reach_mm, post);
             let is_column = unit.formation == Formation::Column;
             let is_busy =
@@ -164,7 +164,7 @@ impl<O: Observer> Battle<'_, O> {
         let forward = self.game.sides[beaten.side].edge.forward();
         let can_be_spared = |post: Point| {
             let is_farther_out = (post.x - middle).abs() > (gap.x - middle).abs();
-            post.is_within(self.constants.concert.defence_mm, gap)
+            post.is_within(self.constants.doctrine.defence_mm, gap)
                 && (forward * (gap.y - post.y) > SECOND_LINE_MM || is_farther_out)
         };
         self.fronts[beaten.side].nearest(gap, |id| {

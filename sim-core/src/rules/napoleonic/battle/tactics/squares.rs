@@ -32,7 +32,7 @@ impl<O: Observer> Battle<'_, O> {
         // Its own next move brings the cavalry nearer too.
         let goes_on = unit.is_battalion() && matches!(unit.task, Task::Advance | Task::Go);
         let own_move_mm = constants.paces.of(Arm::Infantry, Formation::Line, self.is_concerted(id));
-        let margin_mm = constants.tactics.square_margin_mm + if goes_on { own_move_mm } else { 0 };
+        let margin_mm = constants.doctrine.square_margin_mm + if goes_on { own_move_mm } else { 0 };
         let is_threat = |other: usize| {
             let horse = &self.units[other];
             horse.arm.is_cavalry()

@@ -25,11 +25,11 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
     let unplaced = |&index: &usize| side.groups[index].keys.at.is_none() && entrance(&side.groups[index]).is_none();
     let unplaced = (0..side.groups.len()).filter(unplaced);
     // Those who do not count until they come leave no hole in the line.
-    let is_present = |&index: &usize| side.groups[index].keys.arrives() == 0 || constants.concert.late_troops_count;
+    let is_present = |&index: &usize| side.groups[index].keys.arrives() == 0;
     let (present, late): (Vec<_>, Vec<_>) = unplaced.partition(is_present);
     let in_lines = if is_concerted(side, constants) { lines::by_role } else { lines::as_written };
     for lines in [present, late].map(|groups| in_lines(side, &groups, field.size.x, constants)) {
-        let Some(drawn_up) = draw_up(&lines, forward, field, constants) else {
+        let Some(drawn_up) = draw_up(&lines, forward, field) else {
             let cause = format!("the groups of `{}` that have no `at` do not fit on its half of the field", side.name);
             report.error(side.place.problem(cause).fix("make the field larger, or use fewer units"));
             return places;
@@ -38,9 +38,7 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
             places[group].push(centre);
         }
     }
-    if constants.concert.groups_make_room {
-        room::make(side, &mut places, field, constants);
-    }
+    room::make(side, &mut places, field, constants);
     for (group, places) in side.groups.iter().zip(&places) {
         check(group, places, field, report);
     }
@@ -48,15 +46,11 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
 }
 
 /// The group and the centre of each unit of `lines`. `None` if they do not fit on their half of the field.
-fn draw_up(lines: &[Line], forward: i32, field: &Field, constants: &Constants) -> Option<Vec<(usize, Point)>> {
+fn draw_up(lines: &[Line], forward: i32, field: &Field) -> Option<Vec<(usize, Point)>> {
     let depth_of = |line: &Line| line.iter().map(|(_, extent)| extent.y).max().unwrap_or(0);
     let gaps = lines.len() as i32 - 1;
     let closed_up: i32 = lines.iter().map(depth_of).sum();
-    let interval = if constants.concert.groups_make_room {
-        ((field.size.y / 2 - closed_up) / gaps.max(1)).clamp(0, INTERVAL.y)
-    } else {
-        INTERVAL.y
-    };
+    let interval = ((field.size.y / 2 - closed_up) / gaps.max(1)).clamp(0, INTERVAL.y);
     let depth = closed_up + gaps * interval;
     let mut front = depth + REAR_MM.min((field.size.y / 2 - depth) / 3);
     let mut places = Vec::new();

@@ -1,13 +1,11 @@
 //! What one man of a concerted side does. All of it is house rules.
 
 use super::command::March;
-use super::{Battle, Figure, Turn};
+use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::setup::stats::Arm;
 
-/// A man tries this many opponents for one with room beside him.
-const OPPONENTS_TRIED: usize = 3;
 /// Where the nearest of a group is hidden by the ground or will not do, he looks at this many others.
 const SECOND_LOOKS: usize = 4;
 /// So many friends just before a man leave no way through them.

@@ -1,15 +1,11 @@
 //! Choosing an opponent, and getting to him.
 
-use super::{Battle, Figure, Turn};
+use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::FULLY_EXPOSED;
 use crate::rules::skirmish::constants::Constants;
 
-/// A figure tries this many opponents for one with room beside him.
-const OPPONENTS_TRIED: usize = 3;
-/// An enemy in ambush is looked for only when there is no other.
-const HIDDEN_PENALTY_MM: i32 = 1 << 20;
 /// How far a figure goes out of its way for an enemy with no armour.
 const MOST_DETOUR_STEPS: i32 = 2;
 
@@ -47,13 +43,11 @@ impl<O: Observer> Battle<'_, O> {
         for attempt in 0..OPPONENTS_TRIED {
             let figure = self.figure(turn.id);
             let reach_mm = turn.move_mm + constants.reach_mm;
-            let best =
-                self.best_enemy(turn.id, if attempt == 0 { i32::MAX } else { reach_mm }, |id, enemy, distance| {
-                    let penalty = self
-                        .melee_penalty(figure, enemy, figure.body.is_mounted())
-                        .filter(|_| !tried.contains(&Some(id)) && self.knows_of(enemy))?;
-                    Some((penalty + if enemy.is_hidden { HIDDEN_PENALTY_MM } else { 0 }, distance))
-                });
+            let within_mm = if attempt == 0 { i32::MAX } else { reach_mm };
+            let best = self.best_enemy(turn.id, within_mm, |id, enemy, distance| {
+                let penalty = self.melee_penalty(figure, enemy, figure.body.is_mounted())?;
+                (!enemy.is_hidden && !tried.contains(&Some(id))).then_some((penalty, distance))
+            });
             let Some((target, distance)) = best.filter(|best| attempt == 0 || best.1 <= reach_mm) else { break };
             tried[attempt] = Some(target);
             if self.draw_off_to_charge(turn, target) {
@@ -68,7 +62,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         match tried[0] {
             Some(target) if or_approach => self.advance_on(turn, target),
-            None if or_approach && constants.acts_on_sight => self.search(turn),
+            None if or_approach => self.search(turn),
             _ => {}
         }
     }

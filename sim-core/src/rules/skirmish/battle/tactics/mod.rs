@@ -17,6 +17,9 @@ use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::setup::keys::Algorithm;
 use crate::scenario::plan::Order;
 
+/// How many opponents a figure tries, in search of one with room beside him.
+const OPPONENTS_TRIED: usize = 3;
+
 impl<O: Observer> Battle<'_, O> {
     const ADVANCE: Order<Algorithm> = Order::Follow(Algorithm::Advance);
 

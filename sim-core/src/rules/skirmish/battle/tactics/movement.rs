@@ -119,7 +119,7 @@ impl<O: Observer> Battle<'_, O> {
         let index = usize::from(turn.gait.is_cavalry);
         if self.flows[index].is_none() {
             let enemies = self.active[1 - self.figure(turn.id).side].ids.iter().map(|&id| self.figure(id));
-            let goals = enemies.filter(|enemy| self.knows_of(enemy)).map(|enemy| enemy.at);
+            let goals = enemies.filter(|enemy| !enemy.is_hidden).map(|enemy| enemy.at);
             self.flows[index] = Some(Flow::new(&self.field, turn.gait, goals));
         }
         index

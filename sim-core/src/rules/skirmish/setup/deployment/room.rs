@@ -52,9 +52,7 @@ impl<'a> Room<'a> {
     }
 
     fn is_free(&self, at: Point, gait: Gait) -> bool {
-        self.field.contains(at)
-            && gait.can_enter(self.field.surface(at))
-            && !self.taken.has_any_within(self.constants.base_mm - 1, at)
+        self.field.has_footing(at, gait) && !self.taken.has_any_within(self.constants.base_mm - 1, at)
     }
 }
 

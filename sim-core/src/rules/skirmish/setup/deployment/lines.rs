@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::stats::{Arm, Stats};
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::Role;
+use crate::rules::skirmish::setup::stats::{Arm, Stats};
 use crate::rules::skirmish::{Group, Skirmish};
 
 /// A group as it comes to this battle.
 #[derive(Clone, Copy)]
-pub(crate) struct Contingent<'a> {
+pub(super) struct Contingent<'a> {
     /// Its place among its side's groups.
     pub index: usize,
     pub group: &'a Group,

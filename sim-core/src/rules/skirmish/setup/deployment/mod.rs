@@ -1,0 +1,146 @@
+//! Where each figure stands at the start, or comes on. All of it is house rules.
+//!
+//! Figures are placed one by one, so a group that grows makes room for itself and is not refused.
+
+mod claims;
+mod lines;
+pub(crate) mod room;
+
+use self::claims::{arrange, edge_margin_mm};
+use self::lines::Contingent;
+use self::room::Room;
+use super::stats::Stats;
+use crate::document::reader::Report;
+use crate::engine::event::SideIndex;
+use crate::engine::point::Point;
+use crate::rules::skirmish::constants::Constants;
+use crate::rules::skirmish::{Group, Side, Skirmish};
+
+/// A figure that a campaign brings, with the rank that he has earned.
+pub(crate) struct Recruit {
+    pub group: usize,
+    pub stats: Stats,
+}
+
+/// For each side and each of its groups, a place for every figure that the dice may give it. A late group has none.
+pub(super) fn deploy(game: &Skirmish, report: &Report) -> [Vec<Vec<Point>>; 2] {
+    check_corners(game, report);
+    let contingents = [0, 1].map(|side| {
+        let groups = game.sides[side].groups.iter().enumerate();
+        let stats = |group: &Group| &game.unit_types[group.unit_type].stats;
+        groups
+            .map(|(index, group)| Contingent { index, group, stats: stats(group), count: group.size.most() })
+            .collect()
+    });
+    let arrangement = arrange(game, contingents);
+    for (side, groups) in game.sides.iter().zip(&arrangement) {
+        for (group, places) in side.groups.iter().zip(groups) {
+            let count = group.size.most();
+            if group.keys.arrival.is_none() && places.len() < count as usize {
+                let cause = format!("there is no room on the field for the {count} figures of group `{}`", group.name);
+                report.error(group.place.problem(cause).fix("make the group smaller, or the field larger"));
+            }
+        }
+    }
+    arrangement
+}
+
+/// Where `count` figures of a group stand at the start, or come on.
+pub(crate) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
+    arrival_places(game, side, index, count).unwrap_or_else(|| game.places[side][index][..count as usize].to_vec())
+}
+
+/// The place that a group's `at` would name; `None` if none of it is on the field at the start.
+pub(super) fn west_end_of_front(game: &Skirmish, side: SideIndex, index: usize) -> Option<Point> {
+    let forward = game.sides[side].edge.forward();
+    game.places[side][index].iter().copied().min_by_key(|at| (-at.y * forward, at.x))
+}
+
+/// The places of a campaign's recruits, who are in the order of their groups; `None` for one who finds no room.
+pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [Vec<Option<Point>>; 2] {
+    let contingents = [0, 1].map(|side| {
+        let groups = recruits[side].chunk_by(|one, next| one.group == next.group);
+        let contingents = groups.map(|members| Contingent {
+            index: members[0].group,
+            group: &game.sides[side].groups[members[0].group],
+            stats: &members[0].stats,
+            count: members.len() as u32,
+        });
+        contingents.collect::<Vec<_>>()
+    });
+    let arrangement = arrange(game, contingents.clone());
+    [0, 1].map(|side| {
+        let places_of = |it: &Contingent<'_>| {
+            let late_places = arrival_places(game, side, it.index, it.count);
+            let places = late_places.unwrap_or_else(|| arrangement[side][it.index].clone());
+            places.into_iter().map(Some).chain(std::iter::repeat(None)).take(it.count as usize)
+        };
+        contingents[side].iter().flat_map(places_of).collect()
+    })
+}
+
+/// Where `count` figures of a group come on; `None` if the group is not late. A figure whose place on the border is
+/// impassable takes the nearest free one.
+fn arrival_places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Option<Vec<Point>> {
+    let Group { keys, unit_type, .. } = &game.sides[side].groups[index];
+    let border = keys.arrival?.border(game.sides[side].edge);
+    let gait = game.unit_types[*unit_type].stats.standing_gait();
+    let spacing = game.constants.reach_mm;
+    let at = keys.at.as_ref().map_or(game.field.size.scaled(1, 2), |(at, _)| *at);
+    let wanted = border.places(at, game.field.size, count, keys.front, Point { x: spacing, y: spacing });
+    let mut room = Room::new(&game.field, &game.constants);
+    let (mut places, displaced): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|&at| room.take(at, gait));
+    // A group of which nobody can come on is a mistake, and is left for `check_arrivals` to report.
+    if places.is_empty() {
+        return Some(displaced);
+    }
+    let forward = game.sides[side].edge.forward();
+    places.extend(displaced.into_iter().map_while(|at| room.take_nearest(at, gait, forward, |_| true)));
+    Some(places)
+}
+
+pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
+    for (side, Side { groups, .. }) in game.sides.iter().enumerate() {
+        for (index, group) in groups.iter().enumerate() {
+            let Some(places) = arrival_places(game, side, index, group.size.most()) else { continue };
+            let gait = game.unit_types[group.unit_type].stats.standing_gait();
+            if !places.into_iter().all(|at| game.field.has_footing(at, gait)) {
+                let cause =
+                    format!("group `{}` would arrive on ground that it cannot enter, or run off the field", group.name);
+                report.error(group.place.problem(cause).fix("give it another `at` or `front`"));
+            }
+        }
+    }
+}
+
+/// Refuses an `at` on which not even a group's first figure can stand, since no growth of the group explains that.
+fn check_corners(game: &Skirmish, report: &Report) {
+    let mut room = Room::new(&game.field, &game.constants);
+    for side in &game.sides {
+        for group in side.groups.iter().filter(|group| group.keys.arrival.is_none() && group.size.most() > 0) {
+            let Some((at, place)) = &group.keys.at else { continue };
+            let gait = game.unit_types[group.unit_type].stats.standing_gait();
+            let cause = if room.take(*at, gait) {
+                continue;
+            } else if !game.field.contains(*at) {
+                let [width, length] =
+                    [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
+                format!("is off the field, which is {width} by {length} steps")
+            } else if !gait.can_enter(game.field.surface(*at)) {
+                "stands on ground that it cannot enter".to_owned()
+            } else {
+                "has the same `at` as another group".to_owned()
+            };
+            report.error(place.problem(format!("group `{}` of `{}` {cause}", group.name, side.name)).fix("move it"));
+        }
+    }
+}
+
+/// The width of table on which each side's figures fit into their own half.
+pub(super) fn width_needed_mm(sides: &[Side; 2], size: Point, constants: &Constants) -> i32 {
+    let at_start = |side: &Side| {
+        side.groups.iter().filter(|group| group.keys.arrival.is_none()).map(|group| group.size.most()).sum::<u32>()
+    };
+    let ranks = ((size.y / 2 - edge_margin_mm(size, constants)) / constants.reach_mm).max(1) as u32;
+    (at_start(&sides[0]).max(at_start(&sides[1])).div_ceil(ranks) as i32 - 1) * constants.reach_mm
+}
