@@ -1,6 +1,9 @@
 //! Rulebook: across a campaign a unit's status follows its success and failure; or else its morale does.
 
-use super::battle::{self, Survivor};
+use super::arm::Arm;
+use super::battle::{self, Forces, Survivor};
+use super::setup::stats::{Stats, Status};
+use super::setup::strength::raise;
 use super::{Napoleonic, WHOLE};
 use crate::document::kinds::Choice;
 use crate::document::reader::Table;
@@ -8,8 +11,6 @@ use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
 use crate::engine::event::Observer;
 use crate::engine::outcome::Outcome;
-use crate::rules::napoleonic::setup::stats::{Arm, Stats, Status};
-use crate::rules::napoleonic::setup::strength::raise;
 
 /// Rulebook: D is for troops that have been in one battle.
 const ONCE_UNDER_FIRE: Status = Status(3);
@@ -21,10 +22,6 @@ pub(crate) enum Follows {
     Status,
     Morale,
 }
-
-/// For each side and each of its groups, the units that are left.
-#[derive(Default)]
-pub(crate) struct Forces(pub(super) [Vec<Vec<Stats>>; 2]);
 
 /// One side after a battle of a campaign.
 #[derive(Default)]

@@ -29,7 +29,7 @@ const SINES: [i32; 91] = {
 
 /// Whole degrees clockwise from north.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Heading(i32);
+pub(crate) struct Heading(i32);
 
 impl Heading {
     pub fn new(degrees: i32) -> Self {
@@ -83,7 +83,7 @@ impl Heading {
 
 /// A direction, ready to be measured along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Way(pub Point);
+pub(crate) struct Way(pub Point);
 
 impl Way {
     pub fn along(offset: Point) -> Self {
@@ -106,7 +106,7 @@ impl Way {
 
 /// The ground that a unit covers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
+pub(crate) struct Block {
     pub centre: Point,
     pub way: Way,
     /// Half its frontage as x, and half its depth as y.
@@ -167,7 +167,7 @@ impl Block {
 
 /// A straight strip of ground.
 #[derive(Clone, Copy)]
-pub(super) struct Lane {
+pub(crate) struct Lane {
     pub from: Point,
     pub way: Way,
     pub half_width: i32,

@@ -1,19 +1,20 @@
 //! `napoleonic`: battalions, squadrons and batteries. The manual page is `docs/rules-napoleonic.md`.
 
+mod arm;
 mod battle;
 mod campaign;
+mod cards;
 mod constants;
 mod field;
 mod geometry;
-mod orders;
 mod setup;
-mod tables;
 
 use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
 use self::setup::keys::{GroupKeys, SideKeys, Stance};
+use self::setup::stats::Stats;
 use crate::document::advice::Remedy;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
@@ -26,7 +27,6 @@ use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
-use crate::rules::napoleonic::setup::stats::Stats;
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
@@ -52,6 +52,14 @@ pub(crate) struct Napoleonic {
     plans: Plans<Stance>,
 }
 
+impl Napoleonic {
+    /// Pairs the scenario with its sides' names and its output columns.
+    fn with_muster(self) -> Result<(Self, Muster), Problems> {
+        let muster = Muster::new(&self.unit_types, &self.sides, &battle::column_names())?;
+        Ok((self, muster))
+    }
+}
+
 impl Rules for Napoleonic {
     const NAME: &str = "napoleonic";
     const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
@@ -71,9 +79,7 @@ impl Rules for Napoleonic {
     }
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
-        Ok((game, muster))
+        setup::compile(root, constants, max_steps)?.with_muster()
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {

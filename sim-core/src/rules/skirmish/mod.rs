@@ -1,15 +1,12 @@
 //! `skirmish`: man-to-man miniatures. The manual page is `docs/rules-skirmish.md`.
 
+mod arm;
 mod battle;
 mod campaign;
 mod constants;
 mod field;
-mod flow;
 mod odds;
-mod places;
 mod setup;
-mod sight;
-mod tiling;
 
 use std::sync::Arc;
 
@@ -57,6 +54,18 @@ pub(crate) struct Skirmish {
     plans: Plans<Algorithm>,
 }
 
+impl Skirmish {
+    /// Pairs the scenario with its sides' names and its output columns.
+    fn with_muster(self) -> Result<(Self, Muster), Problems> {
+        let muster = Muster::new(&self.unit_types, &self.sides, &battle::column_names())?;
+        Ok((self, muster))
+    }
+
+    fn stats_of(&self, side: SideIndex, group: usize) -> &Stats {
+        &self.unit_types[self.sides[side].groups[group].unit_type].stats
+    }
+}
+
 impl Rules for Skirmish {
     const NAME: &str = "skirmish";
     const TITLE: &str = "man-to-man miniatures on a table, measured in steps and fingers";
@@ -86,9 +95,7 @@ impl Rules for Skirmish {
     }
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
-        Ok((game, muster))
+        setup::compile(root, constants, max_steps)?.with_muster()
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {

@@ -5,8 +5,8 @@ use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Event, Fate, Observer};
 use crate::engine::ground::Surface;
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{Cards, Order};
 use crate::rules::napoleonic::{CM, WHOLE};
 
 /// House: a chain leaves and joins its battalion from this near.

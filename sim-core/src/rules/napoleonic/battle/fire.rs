@@ -5,10 +5,10 @@ use super::{Battle, unit_id};
 use crate::engine::drill::Formation;
 use crate::engine::event::{Attack, Event, Fate, Observer};
 use crate::engine::ground::Surface;
+use crate::rules::napoleonic::arm::Arm;
+use crate::rules::napoleonic::constants::fire::{TargetKind, Weapon};
 use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::Lane;
-use crate::rules::napoleonic::setup::stats::Arm;
-use crate::rules::napoleonic::tables::{TargetKind, Weapon};
 use crate::rules::napoleonic::{WHOLE, part};
 
 /// The chance of a hit on 1 to 8, in thirty-sixths.

@@ -4,8 +4,9 @@ use super::unit::{MoraleState, Task, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Condition, Event, Fate, Observer};
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::{Heading, Way};
-use crate::rules::napoleonic::orders::{Cards, Entry, Order};
+use crate::rules::napoleonic::setup::script::Entry;
 use crate::rules::napoleonic::{WHOLE, part};
 
 /// A radian is 57.3°.

@@ -5,9 +5,9 @@ use super::unit::{MoraleState, Unit};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Attack, Fate, Observer};
 use crate::engine::ground::Surface;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::setup::stats::Arm;
 use crate::rules::napoleonic::{WHOLE, part};
 
 /// An attack that has reached an enemy.

@@ -19,10 +19,10 @@ pub(super) use self::columns::column_names;
 use self::ending::Army;
 use self::front_index::FrontIndex;
 use self::melee::Contact;
+pub(super) use self::muster::{Forces, Survivor, play_with};
 use self::tactics::{Posture, Sighting};
 use self::unit::{Presence, Unit};
 use super::Napoleonic;
-use super::campaign::Forces;
 use super::constants::Constants;
 use super::geometry::{Heading, Lane};
 use crate::engine::dice::Dice;
@@ -30,7 +30,6 @@ use crate::engine::drill::Formation;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
-use crate::rules::napoleonic::setup::stats::Stats;
 use crate::scenario::plan::Progress;
 
 struct Battle<'a, O> {
@@ -61,40 +60,6 @@ struct Battle<'a, O> {
 
 pub(super) fn play(game: &Napoleonic, dice: Dice, observer: impl Observer) -> Outcome {
     Battle::muster(game, dice, observer, &Forces::default()).play_to_end()
-}
-
-/// A unit that comes out of a battle, with its chains back in it.
-pub(super) struct Survivor {
-    pub side: SideIndex,
-    pub group: usize,
-    pub stats: Stats,
-    pub has_fought: bool,
-    pub has_routed: bool,
-    pub has_lost_guns: bool,
-}
-
-pub(super) fn play_with(
-    game: &Napoleonic,
-    dice: Dice,
-    forces: &Forces,
-    observer: impl Observer,
-) -> (Outcome, Vec<Survivor>) {
-    let mut battle = Battle::muster(game, dice, observer, forces);
-    let outcome = battle.play_to_end();
-    let survivor = |(id, unit): (usize, &Unit<'_>)| {
-        let in_chains: i32 =
-            battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
-        Survivor {
-            side: unit.side,
-            group: unit.group,
-            stats: Stats { figures: unit.figures + in_chains, ..unit.stats },
-            has_fought: unit.turns_played > 0,
-            has_routed: unit.has_routed,
-            has_lost_guns: unit.arm.is_artillery() && !unit.has_guns,
-        }
-    };
-    let units = battle.units.iter().enumerate().filter(|(_, unit)| unit.parent.is_none());
-    (outcome, units.map(survivor).filter(|survivor| survivor.stats.figures > 0).collect())
 }
 
 fn unit_id(id: usize) -> UnitId {

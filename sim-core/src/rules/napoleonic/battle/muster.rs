@@ -6,11 +6,49 @@ use super::unit::{Presence, Unit};
 use super::{Battle, unit_id};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, SideIndex};
-use crate::rules::napoleonic::campaign::Forces;
+use crate::engine::outcome::Outcome;
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::setup::strength::raise;
 use crate::rules::napoleonic::{Napoleonic, is_concerted};
 use crate::scenario::plan::Progress;
+
+/// The units that a campaign carries from battle to battle, for each side and each of its groups.
+#[derive(Default)]
+pub(crate) struct Forces(pub [Vec<Vec<Stats>>; 2]);
+
+/// A unit that comes out of a battle, with its chains back in it.
+pub(crate) struct Survivor {
+    pub side: SideIndex,
+    pub group: usize,
+    pub stats: Stats,
+    pub has_fought: bool,
+    pub has_routed: bool,
+    pub has_lost_guns: bool,
+}
+
+pub(crate) fn play_with(
+    game: &Napoleonic,
+    dice: Dice,
+    forces: &Forces,
+    observer: impl Observer,
+) -> (Outcome, Vec<Survivor>) {
+    let mut battle = Battle::muster(game, dice, observer, forces);
+    let outcome = battle.play_to_end();
+    let survivor = |(id, unit): (usize, &Unit<'_>)| {
+        let in_chains: i32 =
+            battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
+        Survivor {
+            side: unit.side,
+            group: unit.group,
+            stats: Stats { figures: unit.figures + in_chains, ..unit.stats },
+            has_fought: unit.turns_played > 0,
+            has_routed: unit.has_routed,
+            has_lost_guns: unit.arm.is_artillery() && !unit.has_guns,
+        }
+    };
+    let units = battle.units.iter().enumerate().filter(|(_, unit)| unit.parent.is_none());
+    (outcome, units.map(survivor).filter(|survivor| survivor.stats.figures > 0).collect())
+}
 
 impl<'a, O: Observer> Battle<'a, O> {
     /// `forces` has the units of each group that is not as the scenario gives it.

@@ -6,7 +6,7 @@ use crate::document::exact::Exact;
 use crate::engine::drill::Formation;
 use crate::engine::event::{Event, Observer};
 use crate::engine::point::Point;
-use crate::rules::napoleonic::orders::Cards;
+use crate::rules::napoleonic::cards::Cards;
 use crate::rules::napoleonic::setup::keys::Stance;
 use crate::rules::napoleonic::{CM, to_mm};
 use crate::scenario::plan::{GroupId, Order, Situation};

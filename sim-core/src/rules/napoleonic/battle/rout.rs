@@ -5,10 +5,10 @@ use super::unit::MoraleState;
 use crate::engine::drill::Formation;
 use crate::engine::event::{Condition, Fate, Observer};
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::{Heading, Lane};
 use crate::rules::napoleonic::part;
-use crate::rules::napoleonic::setup::stats::Arm;
 
 /// Directions this many degrees apart are tried.
 const FAN_DEGREES: i32 = 15;

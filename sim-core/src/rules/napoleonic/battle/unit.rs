@@ -3,11 +3,12 @@
 use crate::engine::drill::Formation;
 use crate::engine::event::{Attack, Fate, SideIndex};
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
+use crate::rules::napoleonic::cards::Cards;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::geometry::{Block, Heading};
-use crate::rules::napoleonic::orders::Cards;
 use crate::rules::napoleonic::setup::keys::{GroupKeys, Stance};
-use crate::rules::napoleonic::setup::stats::{Arm, Stats};
+use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::{WHOLE, part};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,14 @@
-//! Every number of the rule set, with its origin. Those of movement and fire that form tables are in `tables`.
+//! Every number of the rule set, with its origin.
 
 mod combat;
 mod doctrine;
+pub(super) mod fire;
+mod paces;
 
 use self::combat::{Melee, Morale};
 use self::doctrine::Doctrine;
-use super::tables::{Fire, Paces};
+use self::fire::Fire;
+use self::paces::Paces;
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{self, House, Reading, Rulebook};
 use crate::document::exact::Exact;
@@ -62,19 +65,12 @@ impl Constants {
 }
 
 /// A length, written in centimetres and kept in millimetres.
-pub(super) fn cm(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, meaning: &str) -> i32 {
+fn cm(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, meaning: &str) -> i32 {
     (c.decimal(origin, name, default, "0.1"..="500", meaning).millionths() / 100_000) as i32
 }
 
 /// A share or a factor, kept in thousandths.
-pub(super) fn share(
-    c: &mut ConstantReader<'_>,
-    origin: Origin,
-    name: &str,
-    default: &str,
-    most: &str,
-    meaning: &str,
-) -> i32 {
+fn share(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, most: &str, meaning: &str) -> i32 {
     (c.decimal(origin, name, default, "0"..=most, meaning).millionths() / 1000) as i32
 }
 

@@ -8,7 +8,8 @@ use crate::document::fact::{Facts, amended, facts};
 use crate::engine::drill::Formation;
 use crate::engine::event::SideIndex;
 use crate::engine::point::Point;
-use crate::rules::napoleonic::setup::stats::{Arm, Stats};
+use crate::rules::napoleonic::arm::Arm;
+use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::{CM, Group, Napoleonic, to_cm};
 use crate::scenario::sides::UnitType;
 

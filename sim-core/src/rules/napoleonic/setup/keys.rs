@@ -1,6 +1,7 @@
 //! This rule set's keys in a scenario file, and their limits.
 
-use super::stats::MOST_FIGURES;
+use super::script::{COMPASS, MOST_ENTRIES, Recipient, Script};
+use super::stats::{MOST_FIGURES, Stats};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::key::{Key, Kind, Shape};
@@ -11,11 +12,10 @@ use crate::engine::dice::Chance;
 use crate::engine::drill::Formation;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{COMPASS, MOST_ENTRIES, Recipient, Script};
-use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::rules::napoleonic::{to_cm, to_mm};
 use crate::scenario::algorithm::read_algorithm;
 use crate::scenario::arrival::{Arrival, read_wait};

@@ -4,6 +4,7 @@ mod briefing;
 mod deployment;
 pub(super) mod keys;
 mod purchase;
+pub(super) mod script;
 pub(super) mod stats;
 pub(super) mod strength;
 mod warnings;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 use num_integer::Integer;
 
 use self::keys::{GroupKeys, SideKeys, read_field};
+use self::stats::Stats;
+use super::arm::Arm;
 use super::constants::Constants;
 use super::field::Field;
 use super::{Napoleonic, Side, to_cm};
@@ -21,7 +24,6 @@ use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::document::spelling::suggestion;
 use crate::engine::outcome::Ledger;
-use crate::rules::napoleonic::setup::stats::{Arm, Stats};
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units};
 

@@ -1,11 +1,11 @@
 //! Bought armies, on a field and unit types that have been compiled already.
 
-use super::stats::Arm;
 use super::{assemble, check_size};
 use crate::document::problem::Problems;
 use crate::document::reader::Report;
 use crate::engine::rules::{Armies, Muster};
-use crate::rules::napoleonic::{Napoleonic, battle};
+use crate::rules::napoleonic::Napoleonic;
+use crate::rules::napoleonic::arm::Arm;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::rule_set::Sells;
 use crate::scenario::sides::with_armies;
@@ -21,8 +21,6 @@ impl Sells for Napoleonic {
         let sides = with_armies(sides, unit_types, armies, report);
         sides.iter().for_each(|side| check_size(side, report));
         report.check()?;
-        let game = assemble(constants.clone(), *max_steps, field.clone(), unit_types.clone(), sides, report)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
-        Ok((game, muster))
+        assemble(constants.clone(), *max_steps, field.clone(), unit_types.clone(), sides, report)?.with_muster()
     }
 }

@@ -4,56 +4,12 @@ use crate::document::kinds::{Choice, Flag, Whole};
 use crate::document::reader::Table;
 use crate::engine::drill::Formation;
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::part;
 
 pub(crate) const MOST_FIGURES: i32 = 100;
 const STATUSES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arm {
-    Infantry,
-    HeavyCavalry,
-    LightCavalry,
-    FootArtillery,
-    HorseArtillery,
-    HeavyArtillery,
-    General,
-}
-
-impl Arm {
-    const NAMED: [(&str, Self); 8] = [
-        ("infantry", Self::Infantry),
-        ("heavy_cavalry", Self::HeavyCavalry),
-        ("light_cavalry", Self::LightCavalry),
-        ("foot_artillery", Self::FootArtillery),
-        ("horse_artillery", Self::HorseArtillery),
-        ("heavy_artillery", Self::HeavyArtillery),
-        ("general", Self::General),
-        ("light_artillery", Self::FootArtillery),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
-
-    pub fn is_cavalry(self) -> bool {
-        matches!(self, Self::HeavyCavalry | Self::LightCavalry)
-    }
-
-    pub fn is_artillery(self) -> bool {
-        matches!(self, Self::FootArtillery | Self::HorseArtillery | Self::HeavyArtillery)
-    }
-
-    pub fn can_form(self, formation: Formation) -> bool {
-        match self {
-            Self::Infantry => true,
-            Self::HeavyCavalry | Self::LightCavalry => formation != Formation::Square,
-            Self::General => false,
-            _ => matches!(formation, Formation::Line | Formation::March),
-        }
-    }
-}
 
 /// Rulebook: from A, picked troops and veterans, which is 0, to F, the untrained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! How many units a group has, and how many figures are in each.
 
-use super::stats::{Arm, MOST_FIGURES, Stats};
+use super::stats::{MOST_FIGURES, Stats};
 use crate::document::exact::{Exact, MILLION};
 use crate::engine::dice::{Chance, Dice};
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::{Group, Side};
 use crate::scenario::size::Size;
 

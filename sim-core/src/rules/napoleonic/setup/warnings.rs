@@ -2,8 +2,8 @@
 
 use super::briefing::units;
 use crate::document::reader::Report;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::geometry::Block;
-use crate::rules::napoleonic::setup::stats::Arm;
 use crate::rules::napoleonic::{Group, Napoleonic};
 
 /// A group of each side, if two of their units overlap at the start.

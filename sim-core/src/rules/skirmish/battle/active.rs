@@ -3,7 +3,7 @@
 use crate::engine::dice::Dice;
 use crate::engine::event::UnitId;
 use crate::engine::point::Point;
-use crate::rules::skirmish::places::Places;
+use crate::rules::skirmish::field::place_index::Places;
 
 /// It is kept shuffled, so the first of equals is one drawn by lot.
 pub(super) struct ActiveFigures {

@@ -1,10 +1,10 @@
 //! The columns that a campaign adds for each side. A new column is one entry in [`COLUMNS`].
 
-use super::constants::COIN;
 use super::state::{Duty, Soldier, State};
 use super::terms::Holding;
 use crate::engine::event::SideIndex;
 use crate::rules::miniature::Melee;
+use crate::rules::skirmish::constants::campaign::COIN;
 
 /// One side after a battle and the changes of date that follow it.
 pub(super) struct SideResult<'a> {

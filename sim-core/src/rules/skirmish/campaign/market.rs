@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::constants::{Coins, HoldingKind, coins};
 use super::state::{Duty, Realm, Soldier, State};
 use super::terms::{BuyOrder, Holding, Terms, Ware};
 use crate::engine::event::SideIndex;
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
+use crate::rules::skirmish::constants::campaign::{Coins, HoldingKind, coins};
 
 impl Skirmish {
     /// Coins that were paid at the last date are presented, and then each state goes down its list.

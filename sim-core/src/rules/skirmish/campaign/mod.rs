@@ -1,7 +1,6 @@
 //! "Between battles": what a skirmish does to its survivors, and what their states do before the next.
 
 mod columns;
-pub(super) mod constants;
 mod market;
 mod reinforcement;
 mod state;
@@ -10,7 +9,6 @@ mod terms;
 use std::cmp::Reverse;
 
 use self::columns::{COLUMNS, SideResult};
-use self::constants::HoldingKind;
 use self::state::{Duty, Realm, Soldier, State};
 use self::terms::{Sequel, Terms};
 use super::battle::{self, FigureResult};
@@ -23,6 +21,7 @@ use crate::engine::dice::Dice;
 use crate::engine::event::{Fate, Observer, SideIndex};
 use crate::engine::outcome::Outcome;
 use crate::rules::miniature::kit::Role;
+use crate::rules::skirmish::constants::campaign::HoldingKind;
 use crate::rules::skirmish::setup::deployment::Recruit;
 
 impl CampaignRules for Skirmish {
@@ -69,10 +68,6 @@ impl CampaignRules for Skirmish {
 }
 
 impl Skirmish {
-    fn stats_of(&self, side: SideIndex, group: usize) -> &Stats {
-        &self.unit_types[self.sides[side].groups[group].unit_type].stats
-    }
-
     fn soldier_of(&self, side: SideIndex, group: usize) -> Soldier {
         let Stats { kit, role, crew, .. } = self.stats_of(side, group);
         let stripes = kit.stripes;

@@ -1,10 +1,10 @@
 //! A change of date: the wounded return, and each state gains its figures.
 
-use super::constants::Yield;
 use super::state::{Duty, Realm, Soldier, State};
 use super::terms::Terms;
 use crate::engine::event::SideIndex;
 use crate::rules::skirmish::Skirmish;
+use crate::rules::skirmish::constants::campaign::Yield;
 
 impl Skirmish {
     pub(super) fn change_date(&self, terms: &Terms, realm: &mut Realm) {

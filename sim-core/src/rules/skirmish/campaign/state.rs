@@ -1,7 +1,7 @@
 //! A state between battles: its men, its property and its coins.
 
-use super::constants::Coins;
 use super::terms::{Holding, StateTerms, Terms};
+use crate::rules::skirmish::constants::campaign::Coins;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Duty {

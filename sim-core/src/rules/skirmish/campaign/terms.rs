@@ -1,6 +1,5 @@
 //! The `[campaign]` table of a skirmish: the two states, their holdings, and what each battle is for.
 
-use super::constants::{Coins, HoldingKind, coins};
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Choice, Decimal, Flag, Keys, List, Named, Placed, Reference, Whole, survey};
 use crate::document::reader::{Item, Table};
@@ -8,6 +7,7 @@ use crate::document::spelling::{keyword, suggestion};
 use crate::engine::event::SideIndex;
 use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::Skirmish;
+use crate::rules::skirmish::constants::campaign::{Coins, HoldingKind, coins};
 
 const MOST_ENTRIES: usize = 1000;
 const MOST_DATES: u32 = 100;

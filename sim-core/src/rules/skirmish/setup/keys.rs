@@ -35,7 +35,7 @@ const FEATURES: [(&str, Surface); 15] = [
     ("gate", Surface::Gate),
 ];
 
-pub(crate) struct FieldKeys {
+pub(super) struct FieldKeys {
     /// The north-east corner.
     pub size: Point,
     pub features: Vec<Feature>,

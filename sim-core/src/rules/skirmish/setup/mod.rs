@@ -54,7 +54,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     if !field_keys.is_width_given && field_keys.features.is_empty() {
         widen(&mut field_keys, &sides, &constants, report);
     }
-    let field = Field::new(&field_keys, &constants);
+    let field = Field::new(field_keys.size, &field_keys.features, &constants);
     let turns = engagement.map_or(max_steps, |engagement| engagement.turns(&constants).min(max_steps));
     let moves = unit_types
         .iter()

@@ -7,7 +7,7 @@ use crate::document::problem::Problems;
 use crate::document::reader::Report;
 use crate::engine::rules::{Armies, Muster};
 use crate::rules::miniature::kit::Role;
-use crate::rules::skirmish::{Skirmish, battle};
+use crate::rules::skirmish::Skirmish;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::rule_set::Sells;
 use crate::scenario::sides::with_armies;
@@ -36,9 +36,7 @@ impl Sells for Skirmish {
             places: Default::default(),
             ..*self
         };
-        let game = draw_up(game, report)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
-        Ok((game, muster))
+        draw_up(game, report)?.with_muster()
     }
 }
 

@@ -9,6 +9,7 @@ use crate::rules::miniature::Melee;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{Kit, Role};
+use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::field::Gait;
 use crate::scenario::sides::read_cost;
 
@@ -19,17 +20,6 @@ pub(crate) struct Stats {
     pub role: Role,
     pub crew: u32,
     pub algorithm: Algorithm,
-}
-
-/// What a unit type is for, which decides where a concerted side puts it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arm {
-    Foot,
-    Riders,
-    /// Machines too.
-    Shooters,
-    /// Leaders, civilians and the unarmed.
-    Followers,
 }
 
 impl Stats {

@@ -11,8 +11,8 @@ use crate::engine::ground::Surface;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
+use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::{Gait, is_cover, is_fortification, is_houses};
-use crate::rules::skirmish::flow::Flow;
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
     warn_of_starting_places(game, report);

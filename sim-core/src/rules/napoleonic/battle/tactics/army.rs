@@ -4,8 +4,8 @@ use super::{Battle, Sighting};
 use crate::engine::drill::Formation;
 use crate::engine::event::{Observer, SideIndex};
 use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{Task, Unit};
-use crate::rules::napoleonic::setup::stats::Arm;
 
 /// Nobody waits for a battalion that is this far behind the foremost.
 const STRAGGLER_MM: i32 = 40 * CM;

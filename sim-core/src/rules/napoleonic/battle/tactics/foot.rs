@@ -4,10 +4,10 @@ use super::{ATTACKING_GAP_MM, Battle, Sighting, stand};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{MoraleState, Task};
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::stats::Arm;
 
 /// A line goes in with the bayonet only with this much of a lead.
 const BAYONET_LEAD: i32 = 2;

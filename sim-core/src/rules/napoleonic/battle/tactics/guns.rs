@@ -5,7 +5,7 @@ use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::battle::unit::Task;
-use crate::rules::napoleonic::orders::Cards;
+use crate::rules::napoleonic::cards::Cards;
 
 /// A battery goes this far into the zone that it wants, and lets an enemy get this far beyond the one that will do.
 const ZONE_MARGIN_MM: i32 = 10 * CM;

@@ -5,9 +5,9 @@ use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{MoraleState, Task};
-use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::stats::Arm;
+use crate::rules::napoleonic::cards::{Cards, Order};
 
 /// The least lead with which it charges: cavalry, and others, whose fire it must also face.
 const CHARGING_LEAD: [i32; 2] = [-2, 3];

@@ -19,9 +19,9 @@ use super::Battle;
 use super::melee::Contact;
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
+use crate::rules::napoleonic::arm::Arm;
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::{Block, Heading, Lane};
-use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::stats::Arm;
 use crate::rules::napoleonic::{CM, WHOLE, part};
 
 /// A unit that means to attack stops this far from the enemy.

@@ -4,8 +4,8 @@ use super::{Battle, Sighting, stand};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{Cards, Order};
 use crate::rules::napoleonic::{CM, WHOLE};
 
 /// From farther than this a line keeps its direction while the enemy is anywhere before it, and so stays a line.

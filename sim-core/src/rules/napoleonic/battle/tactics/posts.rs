@@ -6,8 +6,8 @@ use crate::engine::event::Observer;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::battle::unit::{Presence, Task, Unit};
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::Heading;
-use crate::rules::napoleonic::orders::{Cards, Order};
 
 /// A unit that is this near to its post is at it.
 const AT_POST_MM: i32 = 3 * CM;

@@ -3,8 +3,8 @@
 use super::Battle;
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::Unit;
-use crate::rules::napoleonic::setup::stats::Arm;
 
 /// What a unit sees of the enemy that concerns it most.
 #[derive(Clone, Copy)]

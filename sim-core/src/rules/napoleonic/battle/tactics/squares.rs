@@ -3,10 +3,10 @@
 use super::{Battle, SETTLING_TURNS};
 use crate::engine::drill::Formation;
 use crate::engine::event::Observer;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{Task, Unit};
 use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::{Block, Lane, Way};
-use crate::rules::napoleonic::setup::stats::Arm;
 use crate::rules::napoleonic::{CM, part};
 
 /// A battalion will meet cavalry with a volley if the charge would lead it by less than this.

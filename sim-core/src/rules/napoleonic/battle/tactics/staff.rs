@@ -4,10 +4,10 @@ use super::{Battle, stand};
 use crate::engine::drill::Card;
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{MoraleState, Task, Unit};
+use crate::rules::napoleonic::cards::{Cards, Order};
 use crate::rules::napoleonic::geometry::{Heading, Way};
-use crate::rules::napoleonic::orders::{Cards, Order};
-use crate::rules::napoleonic::setup::stats::Arm;
 
 /// Behind steady troops he keeps this far back, out of their danger.
 const FOLLOWING_MM: i32 = 12 * CM;

@@ -7,7 +7,7 @@ use crate::engine::event::{Observer, SideIndex};
 use crate::engine::point::Point;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::battle::unit::{Task, Unit};
-use crate::rules::napoleonic::orders::Cards;
+use crate::rules::napoleonic::cards::Cards;
 
 /// It goes no farther across than this, lest it lose touch with its guns.
 const FARTHEST_SHIFT_MM: i32 = 60 * CM;

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use super::{INTERVAL, room};
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
-use crate::rules::napoleonic::setup::stats::Arm;
 use crate::rules::napoleonic::{Group, Side};
 
 /// From west to east: each unit's group, and the room that it needs.

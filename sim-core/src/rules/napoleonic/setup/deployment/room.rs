@@ -3,10 +3,10 @@
 use super::{INTERVAL, entrance, extent};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
+use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::geometry::Block;
-use crate::rules::napoleonic::setup::stats::Arm;
 use crate::rules::napoleonic::{Group, Side};
 
 /// A unit looks for a place up to so many of its own widths aside, and so many lines back.

@@ -1,10 +1,10 @@
 //! What one man of a concerted side does. All of it is house rules.
 
-use super::command::March;
+use super::army::March;
 use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
-use crate::rules::skirmish::setup::stats::Arm;
+use crate::rules::skirmish::arm::Arm;
 
 /// Where the nearest of a group is hidden by the ground or will not do, he looks at this many others.
 const SECOND_LOOKS: usize = 4;

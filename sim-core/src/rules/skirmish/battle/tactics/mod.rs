@@ -1,6 +1,6 @@
 //! What a figure chooses to do in its turn. The rules that apply a move, a blow or a shot are outside this folder.
 
-mod command;
+mod army;
 mod concert;
 mod hand_to_hand;
 mod movement;
@@ -9,7 +9,7 @@ mod shooting;
 mod siege;
 mod stances;
 
-pub(super) use self::command::Command;
+pub(super) use self::army::Command;
 pub(super) use self::routes::Route;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};

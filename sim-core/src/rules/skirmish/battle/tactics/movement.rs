@@ -5,7 +5,7 @@ use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::battle::FARTHEST_MM;
 use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
-use crate::rules::skirmish::flow::Flow;
+use crate::rules::skirmish::field::flow::Flow;
 
 /// A move round obstacles has at most this many straight parts.
 pub(super) const MOST_LEGS: usize = 4;

@@ -5,8 +5,8 @@ use super::{Battle, Figure, Turn};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
 use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
+use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::is_cover;
-use crate::rules::skirmish::flow::Flow;
 
 /// Where many figures are going, so that they can share one way round obstacles.
 #[derive(Clone, Copy, PartialEq, Eq)]

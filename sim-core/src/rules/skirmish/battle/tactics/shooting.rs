@@ -4,9 +4,9 @@ use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{FULLY_EXPOSED, Kit};
+use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::battle::shooting::RangedWeapon;
 use crate::rules::skirmish::field::is_cover;
-use crate::rules::skirmish::setup::stats::Arm;
 
 /// A concerted side shoots at a shooter though he is so much farther than another enemy.
 const SHOOTERS_FIRST_STEPS: i32 = 3;

@@ -6,8 +6,8 @@ use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
+use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::{Gait, is_fortification};
-use crate::rules::skirmish::flow::Flow;
 
 impl<O: Observer> Battle<'_, O> {
     /// While its infantry has no way in, the attacker's ram or catapult works on a gate or a wall. False if it has no such work.

@@ -6,7 +6,6 @@ use crate::engine::event::SideIndex;
 use crate::engine::point::Point;
 use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::constants::Constants;
-use crate::rules::skirmish::setup::stats::Arm;
 use crate::scenario::ranks::Ranks;
 use crate::scenario::sides::Edge;
 
@@ -108,7 +107,7 @@ fn chosen_claims<'a>(
 /// Under a clock the fronts stand so near that the slowest foot of both sides meet once each has moved.
 fn clock_gap_mm(game: &Skirmish, contingents: &[Vec<Contingent<'_>>; 2]) -> Option<i32> {
     let pace_mm = |side: &Vec<Contingent<'_>>| {
-        let fighters = side.iter().filter(|it| matches!(it.stats.arm(), Arm::Foot | Arm::Riders));
+        let fighters = side.iter().filter(|it| it.stats.arm().fights_hand_to_hand());
         let paces = fighters.map(|it| it.stats.move_mm(it.stats.kit.mount.is_some()));
         paces.min().unwrap_or(game.constants.run_up_mm)
     };

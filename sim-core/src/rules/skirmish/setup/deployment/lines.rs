@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::Role;
-use crate::rules::skirmish::setup::stats::{Arm, Stats};
+use crate::rules::skirmish::arm::Arm;
+use crate::rules::skirmish::setup::stats::Stats;
 use crate::rules::skirmish::{Group, Skirmish};
 
 /// A group as it comes to this battle.

@@ -3,8 +3,8 @@
 use crate::engine::event::UnitId;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::Constants;
+use crate::rules::skirmish::field::place_index::Places;
 use crate::rules::skirmish::field::{Field, Gait};
-use crate::rules::skirmish::places::Places;
 
 pub(crate) struct Room<'a> {
     field: &'a Field,

@@ -1,9 +1,9 @@
 //! What the ground does to sight, hearing and cover. Whoever can be seen can see.
 
-use super::constants::Constants;
-use super::field::{Field, is_cover, is_fortification, is_houses};
+use super::{Field, is_cover, is_fortification, is_houses};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
+use crate::rules::skirmish::constants::Constants;
 
 /// A wall covers those who are within this many tiles behind it.
 const WALL_COVER_TILES: i32 = 3;

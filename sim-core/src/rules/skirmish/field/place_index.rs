@@ -20,7 +20,7 @@ const BLOCK_SLOTS: usize = u64::BITS as usize;
 /// For [`BLOCK_SLOTS`] slots, by axis and band, those that stand in an earlier band.
 type Block = [[u64; BANDS]; 2];
 
-pub(super) struct Places {
+pub(crate) struct Places {
     /// A band is 2 to this power wide.
     band_shift: u32,
     /// The largest field fits 16 bits, and in that form the compiler measures several at once.

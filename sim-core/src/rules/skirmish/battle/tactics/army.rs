@@ -8,8 +8,8 @@ use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
 use crate::rules::miniature::gear::Missile;
+use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::battle::movement::STRAIGHT;
-use crate::rules::skirmish::setup::stats::Arm;
 
 /// One in so many may lag without holding up the line, or stand out without being the enemy's front.
 const STRAGGLERS_ONE_IN: usize = 5;
@@ -60,7 +60,7 @@ struct Array {
 
 impl Array {
     fn add(&mut self, figure: &Figure<'_>, depth: i32, turn: u32) {
-        if !matches!(figure.arm, Arm::Foot | Arm::Riders) {
+        if !figure.arm.fights_hand_to_hand() {
             self.shooter_x_total += figure.at.x;
             return self.shooter_depths.push(depth);
         }
@@ -98,7 +98,7 @@ impl<O: Observer> Battle<'_, O> {
         for figure in self.active[side].ids.iter().map(|&id| self.figure(id)) {
             let depth = figure.at.y * forward;
             fronts[figure.group_index] = fronts[figure.group_index].max(depth);
-            if matches!(figure.arm, Arm::Foot | Arm::Riders) && !figure.is_hidden {
+            if figure.arm.fights_hand_to_hand() && !figure.is_hidden {
                 line = line.max(Some(depth));
             }
         }

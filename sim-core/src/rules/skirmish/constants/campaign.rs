@@ -6,15 +6,15 @@ use crate::document::exact::Exact;
 use crate::rules::miniature::PRICES;
 
 /// Money, in parts so small that every price is a whole number of them.
-pub(super) type Coins = u64;
-pub(super) const COIN: Coins = 3_000_000;
+pub(crate) type Coins = u64;
+pub(crate) const COIN: Coins = 3_000_000;
 
-pub(super) fn coins(amount: Exact) -> Coins {
+pub(crate) fn coins(amount: Exact) -> Coins {
     (i128::from(amount.numerator()) * i128::from(COIN) / i128::from(amount.denominator())) as Coins
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum HoldingKind {
+pub(crate) enum HoldingKind {
     Village,
     Castle,
     Town,
@@ -26,31 +26,31 @@ impl HoldingKind {
 
 /// The figures that something gives at a change of date.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Yield {
+pub(crate) struct Yield {
     pub warriors: u32,
     /// Warriors who already have stripes.
     pub sons: u32,
     pub civilians: u32,
 }
 
-pub(crate) struct Constants {
-    pub(super) state_figures: u32,
+pub(crate) struct CampaignConstants {
+    pub state_figures: u32,
     /// For each kind of holding: one's own, and captured.
-    pub(super) yields: [[Yield; 2]; 3],
-    pub(super) son_stripes: u32,
-    pub(super) house_figures: u32,
-    pub(super) fewest_civilians: u32,
-    pub(super) knight_servants: u32,
-    pub(super) castle_warriors: u32,
-    pub(super) healing_dates: u32,
-    pub(super) treasury: Coins,
-    pub(super) prisoner_price: Coins,
-    pub(super) house_price: Coins,
-    pub(super) ship_price: Coins,
-    pub(super) castle_price: Coins,
+    pub yields: [[Yield; 2]; 3],
+    pub son_stripes: u32,
+    pub house_figures: u32,
+    pub fewest_civilians: u32,
+    pub knight_servants: u32,
+    pub castle_warriors: u32,
+    pub healing_dates: u32,
+    pub treasury: Coins,
+    pub prisoner_price: Coins,
+    pub house_price: Coins,
+    pub ship_price: Coins,
+    pub castle_price: Coins,
 }
 
-impl Constants {
+impl CampaignConstants {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut price = |name, default, meaning| coins(c.decimal(Rulebook, name, default, PRICES, meaning));
         let prisoner_price = price("prisoner_price", "1/4", "Coins for a prisoner");

@@ -1,5 +1,8 @@
 //! The numbers of the table, the clock and the ground. Those of gear and wounds are in `melee`.
 
+pub(super) mod campaign;
+
+use self::campaign::CampaignConstants;
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Reading, Rulebook};
 use crate::engine::dice::Chance;
@@ -44,7 +47,7 @@ pub(crate) struct Constants {
     pub backing_pace: Chance,
     pub defend_mm: i32,
     pub lure_chance: Chance,
-    pub campaign: super::campaign::constants::Constants,
+    pub campaign: CampaignConstants,
 }
 
 impl Constants {
@@ -96,7 +99,7 @@ impl Constants {
             backing_pace: c.chance(House, "backing_pace", "0.25", "Share of his move by which a rider can give ground and still shoot"),
             defend_mm: m.read_steps(c, House, "defend", "1.5", "How far from his post a defender goes to help a neighbour"),
             lure_chance: c.chance(House, "lure_chance", "0.5", "Chance that a defending group follows a feigned flight"),
-            campaign: super::campaign::constants::Constants::read(c),
+            campaign: CampaignConstants::read(c),
             melee,
         }
     }

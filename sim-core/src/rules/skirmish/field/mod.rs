@@ -1,12 +1,17 @@
 //! The table: what lies where, and what it does to movement.
 
+pub(super) mod flow;
+pub(super) mod place_index;
+mod sight;
+mod tiling;
+
 use std::sync::Arc;
 
+use self::tiling::Tiling;
 use super::constants::Constants;
-use super::setup::keys::FieldKeys;
-use super::tiling::Tiling;
 use crate::engine::ground::{Ground, Surface, Tile};
 use crate::engine::point::Point;
+use crate::scenario::map::Feature;
 
 /// Figures stand anywhere, but ground is laid out in tiles of a quarter step.
 const TILES_PER_STEP: i32 = 4;
@@ -15,7 +20,7 @@ const FINE: i64 = 1000;
 
 /// A clone shares its tiles until a wall is breached.
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(crate) struct Field {
     /// The north-east corner.
     pub size: Point,
     pub tile_mm: i32,
@@ -30,7 +35,7 @@ pub(super) struct Field {
 
 /// How a figure gets about in one turn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gait {
+pub(crate) struct Gait {
     /// Its move on open ground.
     pub pace_mm: i32,
     /// A rider, a vehicle or a machine.
@@ -62,11 +67,11 @@ impl Gait {
     }
 }
 
-pub(super) fn is_cover(surface: Surface) -> bool {
+pub(crate) fn is_cover(surface: Surface) -> bool {
     matches!(surface, Surface::Forest | Surface::Village | Surface::Town)
 }
 
-pub(super) fn is_houses(surface: Surface) -> bool {
+pub(crate) fn is_houses(surface: Surface) -> bool {
     matches!(surface, Surface::Village | Surface::Town)
 }
 
@@ -94,24 +99,24 @@ fn count_features_before(tiles: &[Surface], across: usize) -> Arc<[u32]> {
     counts.into()
 }
 
-pub(super) fn is_fortification(surface: Surface) -> bool {
+pub(crate) fn is_fortification(surface: Surface) -> bool {
     matches!(surface, Surface::Wall | Surface::Gate)
 }
 
 impl Field {
-    pub fn new(keys: &FieldKeys, constants: &Constants) -> Self {
+    pub fn new(size: Point, features: &[Feature], constants: &Constants) -> Self {
         let tile_mm = constants.melee.measures.step_mm / TILES_PER_STEP;
-        let [columns, rows] = [keys.size.x, keys.size.y].map(|mm| Tiling::new(mm, tile_mm));
+        let [columns, rows] = [size.x, size.y].map(|mm| Tiling::new(mm, tile_mm));
         let across = columns.tiles();
         let mut tiles = vec![Surface::Open; across * rows.tiles()];
-        for feature in &keys.features {
+        for feature in features {
             for row in rows.span(feature.south_west.y, feature.north_east.y) {
                 tiles[row * across..][columns.span(feature.south_west.x, feature.north_east.x)].fill(feature.surface);
             }
         }
         let is_bare = tiles.iter().all(|&surface| surface == Surface::Open);
         let features_before = if is_bare { Arc::default() } else { count_features_before(&tiles, across) };
-        Self { size: keys.size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare }
+        Self { size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare }
     }
 
     pub fn contains(&self, at: Point) -> bool {

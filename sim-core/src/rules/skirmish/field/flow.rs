@@ -1,6 +1,6 @@
 //! The way round rivers, cliffs and walls, for a figure that cannot go straight.
 
-use super::field::{Field, Gait};
+use super::{Field, Gait};
 use crate::engine::point::Point;
 
 const UNREACHED: u32 = u32::MAX;
@@ -8,7 +8,7 @@ const UNREACHED: u32 = u32::MAX;
 const LOOK_AHEAD: usize = 16;
 
 /// Each tile's distance from the nearest goal, in straight steps from tile to tile.
-pub(super) struct Flow {
+pub(crate) struct Flow {
     distances: Vec<u32>,
 }
 

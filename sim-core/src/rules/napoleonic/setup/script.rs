@@ -1,13 +1,14 @@
-//! Order cards with their particulars, and scripts of them.
+//! A group's `orders`: the cards that it lays turn by turn, and how they are written.
 
-use super::CM;
-use super::geometry::Heading;
 use crate::document::exact::Exact;
 use crate::document::reader::Item;
 use crate::document::spelling::{keyword, suggestion};
-use crate::engine::drill::{Card, Formation};
+use crate::engine::drill::Card;
 use crate::engine::event::Attack;
-use crate::rules::napoleonic::setup::stats::Arm;
+use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::arm::Arm;
+use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::geometry::Heading;
 
 pub(super) const MOST_ENTRIES: usize = 10_000;
 /// A number on a card is read in millionths.
@@ -15,8 +16,6 @@ const MILLION: i128 = 1_000_000;
 /// In millionths of a centimetre, and of a degree.
 const LONGEST_MOVE: i128 = 500 * MILLION;
 const WIDEST_WHEEL: i128 = 180 * MILLION;
-/// How far a change of front turns if its card does not say.
-const DEFAULT_WHEEL_DEGREES: i32 = 90;
 /// In the order of their numbers.
 const CARDS: [(&str, Card); 13] = [
     ("walk", Card::Walk),
@@ -52,84 +51,7 @@ pub(super) const COMPASS: [(&str, i32); 8] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Order {
-    pub card: Card,
-    /// The most millimetres to move, or the degrees to turn.
-    pub amount: Option<i32>,
-    pub toward: Option<Heading>,
-    pub ammunition: Option<Attack>,
-}
-
-impl From<Card> for Order {
-    fn from(card: Card) -> Self {
-        Self { card, amount: None, toward: None, ammunition: None }
-    }
-}
-
-impl Order {
-    pub fn up_to(card: Card, amount: i32) -> Self {
-        Self { amount: Some(amount), ..card.into() }
-    }
-
-    pub fn turn(clockwise: i32) -> Self {
-        Self::up_to(if clockwise < 0 { Card::Left } else { Card::Right }, clockwise.abs())
-    }
-
-    pub fn form(formation: Formation) -> Self {
-        [Card::Line, Card::Column, Card::Square, Card::March, Card::Disperse][formation as usize].into()
-    }
-
-    /// The one that it forms, if any.
-    pub fn formation(self) -> Option<Formation> {
-        match self.card {
-            Card::Line => Some(Formation::Line),
-            Card::Column => Some(Formation::Column),
-            Card::Square => Some(Formation::Square),
-            Card::March => Some(Formation::March),
-            Card::Disperse => Some(Formation::Dispersed),
-            _ => None,
-        }
-    }
-
-    /// The degrees to its right that it turns, if it is a change of front.
-    pub fn wheel(self) -> Option<i32> {
-        let degrees = self.amount.unwrap_or(DEFAULT_WHEEL_DEGREES);
-        match self.card {
-            Card::Right => Some(degrees),
-            Card::Left => Some(-degrees),
-            _ => None,
-        }
-    }
-}
-
-/// Rulebook: two cards are laid for two different actions in one turn. Reading: otherwise one.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cards(pub Order, pub Option<Order>);
-
-impl Cards {
-    pub fn one(order: impl Into<Order>) -> Self {
-        Self(order.into(), None)
-    }
-
-    pub fn two(first: impl Into<Order>, second: impl Into<Order>) -> Self {
-        Self(first.into(), Some(second.into()))
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Order> {
-        [Some(self.0), self.1].into_iter().flatten()
-    }
-
-    pub fn has(self, card: Card) -> bool {
-        self.iter().any(|order| order.card == card)
-    }
-
-    pub fn goes_forward(self) -> bool {
-        self.iter().any(|order| matches!(order.card, Card::Walk | Card::Quick | Card::Attack))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Cards(Cards),
     Doctrine,
     /// For a chain: go back to the battalion.
@@ -138,7 +60,7 @@ pub(super) enum Entry {
 
 /// Entries, each with the number of turns that have been played when it ends.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Script(Vec<(u32, Entry)>);
+pub(crate) struct Script(Vec<(u32, Entry)>);
 
 /// Whom a script is for.
 #[derive(Clone, Copy)]
@@ -148,7 +70,7 @@ pub(super) struct Recipient {
 }
 
 impl Script {
-    pub fn read(item: Option<Item<'_>>, recipient: Recipient) -> Self {
+    pub(super) fn read(item: Option<Item<'_>>, recipient: Recipient) -> Self {
         let mut turns = 0;
         let mut read_entry = |item: Item<'_>| {
             let cards = if item.is_list() {

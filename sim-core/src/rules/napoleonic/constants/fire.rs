@@ -1,61 +1,10 @@
-//! The house tables of paces and of fire. A centimetre is 10 m, a turn two minutes and a figure 40 men.
+//! The house tables of fire. A centimetre is 10 m, a turn two minutes and a figure 40 men.
 
-use super::constants::{cm, share};
+use super::{cm, share};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::House;
-use crate::engine::drill::Formation;
 use crate::engine::event::Attack;
-use crate::rules::napoleonic::setup::stats::Arm;
-
-/// Centimetres in a turn, at a walk and at the quick step or trot.
-const PACES: [(&str, [&str; 2]); 11] = [
-    ("line", ["10", "13.2"]),
-    ("column", ["11.4", "16.4"]),
-    ("square", ["4", "4"]),
-    ("march", ["11.6", "18.2"]),
-    ("dispersed", ["11.6", "18.2"]),
-    ("heavy_cavalry", ["20", "36"]),
-    ("light_cavalry", ["20", "40"]),
-    ("foot_artillery", ["11.4", "16.4"]),
-    ("horse_artillery", ["20", "40"]),
-    ("heavy_artillery", ["10", "13.2"]),
-    ("unlimbered", ["3", "3"]),
-];
-
-pub(crate) struct Paces {
-    rows: [[i32; 2]; PACES.len()],
-    /// Of infantry, and of cavalry's regular and irregular attacks.
-    pub attack_mm: [i32; 3],
-}
-
-impl Paces {
-    pub fn read(c: &mut ConstantReader<'_>) -> Self {
-        let row = |c: &mut ConstantReader<'_>, [walk, quick]: [&str; 2]| {
-            [
-                cm(c, House, "walk_cm", walk, "A turn's move at a walk"),
-                cm(c, House, "quick_cm", quick, "A turn's move at the quick step or trot"),
-            ]
-        };
-        Self {
-            attack_mm: [
-                cm(c, House, "infantry_attack_cm", "16", "How far infantry attacks in a turn"),
-                cm(c, House, "regular_attack_cm", "48", "The same for formed cavalry, which gallops only at the end"),
-                cm(c, House, "irregular_attack_cm", "80", "The same for dispersed cavalry, which gallops all the way"),
-            ],
-            rows: c.within("pace", |c| PACES.map(|(name, paces)| c.within(name, |c| row(c, paces)))),
-        }
-    }
-
-    /// Not for a general.
-    pub(super) fn of(&self, arm: Arm, formation: Formation, is_quick: bool) -> i32 {
-        let row = match arm {
-            Arm::Infantry => formation as usize,
-            _ if arm.is_artillery() && formation == Formation::Line => PACES.len() - 1,
-            _ => Formation::Dispersed as usize + arm as usize,
-        };
-        self.rows[row][usize::from(is_quick)]
-    }
-}
+use crate::rules::napoleonic::arm::Arm;
 
 /// For each weapon: rolls for each figure; where each zone ends, in centimetres; what hits in each.
 const WEAPONS: [(&str, &str, [&str; 4], [i32; 4]); 5] = [
@@ -68,7 +17,7 @@ const WEAPONS: [(&str, &str, [&str; 4], [i32; 4]); 5] = [
 
 /// What a unit is to those who fire at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TargetKind {
+pub(crate) enum TargetKind {
     Line,
     Column,
     Square,
@@ -91,7 +40,7 @@ const TARGET_KINDS: [(&str, [&str; 2]); 7] = [
 const STATUSES: [(&str, &str); 6] =
     [("a", "1.3"), ("b", "1.15"), ("c", "1"), ("d", "0.85"), ("e", "0.7"), ("f", "0.55")];
 
-pub(super) struct Weapon {
+pub(crate) struct Weapon {
     pub attack: Attack,
     pub rolls: i32,
     pub zones_mm: [i32; 4],
@@ -148,7 +97,7 @@ impl Fire {
     }
 
     /// The one with the longest range first.
-    pub(super) fn weapons_of(&self, arm: Arm) -> &[Weapon] {
+    pub fn weapons_of(&self, arm: Arm) -> &[Weapon] {
         match arm {
             Arm::Infantry => &self.weapons[..1],
             Arm::FootArtillery | Arm::HorseArtillery => &self.weapons[1..3],
@@ -157,11 +106,11 @@ impl Fire {
         }
     }
 
-    pub(super) fn range_mm(&self, arm: Arm) -> i32 {
+    pub fn range_mm(&self, arm: Arm) -> i32 {
         self.weapons_of(arm).iter().map(Weapon::range_mm).max().unwrap_or(0)
     }
 
-    pub(super) fn at(&self, kind: TargetKind, is_gun: bool) -> i32 {
+    pub fn at(&self, kind: TargetKind, is_gun: bool) -> i32 {
         self.by_target[kind as usize][usize::from(is_gun)]
     }
 }
