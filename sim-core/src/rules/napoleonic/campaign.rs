@@ -1,8 +1,9 @@
-//! Rulebook: across a campaign a unit's status follows its success and failure; or else its morale does.
+//! What carries over between battles. Rulebook: a unit's status follows its success and failure, or else its morale
+//! does.
 
 use super::arm::Arm;
 use super::battle::{self, Forces, Survivor};
-use super::setup::stats::{Stats, Status};
+use super::setup::stats::{Stats, TroopStatus};
 use super::setup::strength::raise;
 use super::{Napoleonic, WHOLE};
 use crate::document::kinds::Choice;
@@ -13,10 +14,10 @@ use crate::engine::event::Observer;
 use crate::engine::outcome::Outcome;
 
 /// Rulebook: D is for troops that have been in one battle.
-const ONCE_UNDER_FIRE: Status = Status(3);
-const UNTRAINED: Status = Status(5);
+const ONCE_UNDER_FIRE: TroopStatus = TroopStatus(3);
+const UNTRAINED: TroopStatus = TroopStatus(5);
 
-/// What changes.
+/// Which of a unit's qualities follows its success and failure.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Follows {
     Status,
@@ -28,8 +29,9 @@ pub(crate) enum Follows {
 struct SideResult<'a> {
     /// The units left in each group.
     groups: &'a [Vec<Stats>],
-    /// The figures that joined it for this battle, and those that were sent home after it.
+    /// The figures that joined the side for this battle.
     joined: u64,
+    /// The figures that were sent home after this battle.
     disbanded: u64,
     units_raised: u64,
     units_lowered: u64,
@@ -51,7 +53,7 @@ fn figures_in(groups: &[Vec<Stats>]) -> u64 {
     groups.iter().flatten().map(|stats| stats.figures as u64).sum()
 }
 
-/// In thousandths, and without generals; 0 if there are no troops.
+/// The mean morale of all units but generals, in thousandths; 0 if there are none.
 fn mean_morale(groups: &[Vec<Stats>]) -> u64 {
     let troops = || groups.iter().flatten().filter(|stats| stats.arm != Arm::General);
     let total: u64 = troops().map(|stats| (stats.morale() * WHOLE) as u64).sum();
@@ -71,7 +73,7 @@ impl CampaignRules for Napoleonic {
     fn read_terms(_: &[Self], table: &mut Table<'_>, _: &mut [Table<'_>]) -> Follows {
         let choices = [("status", Follows::Status), ("morale", Follows::Morale)];
         table
-            .key("follows", "What success changes")
+            .key("follows", "Whether a unit's `status` or its `morale` follows its success")
             .read_or(Choice("thing that follows success", &choices), Follows::Status)
     }
 
@@ -142,7 +144,10 @@ impl Follows {
             Self::Morale => Stats { own_morale: Some((stats.morale() + change).clamp(1, 6)), ..stats },
             Self::Status => {
                 let worst = if survivor.has_routed { UNTRAINED } else { ONCE_UNDER_FIRE };
-                Stats { status: Status((stats.status.0 as i32 - change).clamp(0, worst.0 as i32) as usize), ..stats }
+                Stats {
+                    status: TroopStatus((stats.status.0 as i32 - change).clamp(0, worst.0 as i32) as usize),
+                    ..stats
+                }
             }
         }
     }

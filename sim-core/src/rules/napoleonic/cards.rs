@@ -6,8 +6,9 @@ use crate::engine::event::Attack;
 
 /// How far a change of front turns if its card does not say.
 const DEFAULT_WHEEL_DEGREES: i32 = 90;
+/// One card, with what is written on it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
+pub(crate) struct LaidCard {
     pub card: Card,
     /// The most millimetres to move, or the degrees to turn.
     pub amount: Option<i32>,
@@ -15,13 +16,13 @@ pub(crate) struct Order {
     pub ammunition: Option<Attack>,
 }
 
-impl From<Card> for Order {
+impl From<Card> for LaidCard {
     fn from(card: Card) -> Self {
         Self { card, amount: None, toward: None, ammunition: None }
     }
 }
 
-impl Order {
+impl LaidCard {
     pub fn up_to(card: Card, amount: i32) -> Self {
         Self { amount: Some(amount), ..card.into() }
     }
@@ -34,7 +35,7 @@ impl Order {
         [Card::Line, Card::Column, Card::Square, Card::March, Card::Disperse][formation as usize].into()
     }
 
-    /// The one that it forms, if any.
+    /// The formation that the card orders, if any.
     pub fn formation(self) -> Option<Formation> {
         match self.card {
             Card::Line => Some(Formation::Line),
@@ -46,7 +47,7 @@ impl Order {
         }
     }
 
-    /// The degrees to its right that it turns, if it is a change of front.
+    /// The degrees to the right that the card orders, if it is a change of front.
     pub fn wheel(self) -> Option<i32> {
         let degrees = self.amount.unwrap_or(DEFAULT_WHEEL_DEGREES);
         match self.card {
@@ -57,20 +58,20 @@ impl Order {
     }
 }
 
-/// Rulebook: two cards are laid for two different actions in one turn. Reading: otherwise one.
+/// A unit's cards for one turn. Rulebook: two are laid for two different actions. Reading: otherwise one is.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cards(pub Order, pub Option<Order>);
+pub(crate) struct Cards(pub LaidCard, pub Option<LaidCard>);
 
 impl Cards {
-    pub fn one(order: impl Into<Order>) -> Self {
+    pub fn one(order: impl Into<LaidCard>) -> Self {
         Self(order.into(), None)
     }
 
-    pub fn two(first: impl Into<Order>, second: impl Into<Order>) -> Self {
+    pub fn two(first: impl Into<LaidCard>, second: impl Into<LaidCard>) -> Self {
         Self(first.into(), Some(second.into()))
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Order> {
+    pub fn iter(self) -> impl Iterator<Item = LaidCard> {
         [Some(self.0), self.1].into_iter().flatten()
     }
 

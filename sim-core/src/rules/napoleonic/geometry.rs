@@ -2,7 +2,7 @@
 
 use crate::engine::point::Point;
 
-/// The length of a direction.
+/// The length of the vector in a `Way`.
 const UNIT: i32 = 4096;
 
 /// The sine of each degree up to 90, by its series in integers.
@@ -36,7 +36,7 @@ impl Heading {
         Self(degrees.rem_euclid(360))
     }
 
-    /// The nearest to `way`.
+    /// The heading that is nearest to the direction of `way`.
     pub fn of(way: Point) -> Self {
         let folded = Point { x: way.x.abs(), y: way.y.abs() };
         let offset = |degrees: usize| folded.cross(Point { x: SINES[degrees], y: SINES[90 - degrees] });
@@ -104,22 +104,22 @@ impl Way {
     }
 }
 
-/// The ground that a unit covers.
+/// The rectangle that a unit covers, like the base of a model.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Block {
+pub(crate) struct Base {
     pub centre: Point,
     pub way: Way,
-    /// Half its frontage as x, and half its depth as y.
+    /// Half the frontage as x, and half the depth as y.
     pub half: Point,
 }
 
-impl Block {
-    /// No part of it is farther from its centre.
+impl Base {
+    /// A distance from the centre within which the whole base lies.
     pub fn radius(&self) -> i32 {
         self.half.x + self.half.y
     }
 
-    /// `point` as so far to its right, and so far ahead of its centre.
+    /// `point` as its distance to the right of the centre, and its distance ahead.
     fn local(&self, point: Point) -> Point {
         Point { x: self.way.right().measure(point - self.centre), y: self.way.measure(point - self.centre) }
     }
@@ -131,7 +131,7 @@ impl Block {
             + self.way.times(y.clamp(-self.half.y, self.half.y))
     }
 
-    /// A point of its own and one of `other`'s, about as near as any two.
+    /// A point of this base and one of `other`, about as near as any two.
     pub fn closest_points(&self, other: &Self) -> (Point, Point) {
         let own = self.nearest_to(other.nearest_to(self.centre));
         (own, other.nearest_to(own))
@@ -147,19 +147,19 @@ impl Block {
             && self.gap_to(other) <= distance_mm
     }
 
-    /// Whether `point` is before it, between lines at 45° from the ends of its front.
+    /// Whether `point` is before the base, between lines at 45° from the ends of its front.
     pub fn faces(&self, point: Point) -> bool {
         let Point { x, y } = self.local(point);
         y > 0 && x.abs() - self.half.x <= (y - self.half.y).max(0)
     }
 
-    /// How far it reaches from its centre, along `way`.
+    /// How far the base reaches from its centre, along `way`.
     pub fn reach(&self, way: Way) -> i32 {
         let [ahead, across] = [self.way, self.way.right()].map(|own| way.measure(own.0).abs());
         (ahead * self.half.y + across * self.half.x) / UNIT
     }
 
-    /// The strip that it would sweep, going along `way`.
+    /// The strip that the base would sweep, going along `way`.
     pub fn lane(&self, way: Way) -> Lane {
         Lane { from: self.centre, way, half_width: self.reach(way.right()), head_mm: self.reach(way) }
     }
@@ -171,7 +171,7 @@ pub(crate) struct Lane {
     pub from: Point,
     pub way: Way,
     pub half_width: i32,
-    /// How far ahead of `from` it starts.
+    /// How far ahead of `from` the lane starts.
     pub head_mm: i32,
 }
 
@@ -181,13 +181,13 @@ impl Lane {
         Self { from, way: Way::along(to - from), half_width: 0, head_mm: 0 }
     }
 
-    /// How far along it `block` begins, if that lies in it.
-    pub fn distance_to(&self, block: &Block) -> Option<i32> {
-        let offset = block.centre - self.from;
+    /// How far along the lane `base` begins; `None` if it is not in the lane.
+    pub fn distance_to(&self, base: &Base) -> Option<i32> {
+        let offset = base.centre - self.from;
         let ahead = self.way.measure(offset);
         let aside = self.way.right().measure(offset).abs() - self.half_width;
-        (ahead > 0 && aside < block.radius() && aside < block.reach(self.way.right()))
-            .then(|| (ahead - self.head_mm - block.reach(self.way)).max(0))
+        (ahead > 0 && aside < base.radius() && aside < base.reach(self.way.right()))
+            .then(|| (ahead - self.head_mm - base.reach(self.way)).max(0))
     }
 }
 

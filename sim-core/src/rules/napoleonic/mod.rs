@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::keys::{GroupKeys, SideKeys, Stance};
+use self::setup::keys::{Algorithm, GroupKeys, SideKeys};
 use self::setup::stats::Stats;
 use crate::document::advice::Remedy;
 use crate::document::constant::ConstantReader;
@@ -49,7 +49,7 @@ pub(crate) struct Napoleonic {
     places: [Vec<Vec<Point>>; 2],
     /// For each side and each of its groups: the group of generals that commands it.
     commands: [Vec<Option<usize>>; 2],
-    plans: Plans<Stance>,
+    plans: Plans<Algorithm>,
 }
 
 impl Napoleonic {

@@ -28,7 +28,7 @@ use crate::engine::rules::{Muster, Rules};
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
-/// More would not fit on the widest table.
+/// More figures than this would not fit on the widest table.
 const MOST_FIGURES_A_SIDE: u32 = 2000;
 
 type Side = sides::Side<(), GroupKeys>;
@@ -45,7 +45,7 @@ pub(crate) struct Skirmish {
     moves_first: Option<SideIndex>,
     field: Field,
     unit_types: Arc<[UnitType<Stats>]>,
-    /// No figure moves farther in a turn.
+    /// The longest move of any unit type, which bounds a search for threats.
     longest_move_mm: i32,
     sides: [Side; 2],
     /// For each side and each of its groups: the place of each figure that it may have at the start.

@@ -13,12 +13,12 @@ use crate::rules::miniature::luck::EveryWay;
 use crate::rules::miniature::strike::Aspect;
 use crate::scenario::sides::UnitType;
 
-/// Turn and turn about. A phase is a side, and which man of its crew attacks next.
+/// A duel in which the two figures attack in turn. A phase is a side, and which man of its crew attacks next.
 struct Turns<'a> {
     melee: &'a Melee,
     kits: [&'a Kit; 2],
     most_crew: usize,
-    /// One for each side's attacks.
+    /// For each side, the luck that tries every way in which its attack can go.
     ways: [EveryWay; 2],
 }
 

@@ -5,7 +5,7 @@ use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Event, Fate, Observer};
 use crate::engine::ground::Surface;
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::Heading;
 use crate::rules::napoleonic::{CM, WHOLE};
 
@@ -13,7 +13,7 @@ use crate::rules::napoleonic::{CM, WHOLE};
 const JOINING_MM: i32 = 3 * CM;
 
 impl<O: Observer> Battle<'_, O> {
-    /// Each company is a unit of its own, in open order before the battalion.
+    /// Sends out all of a battalion's chains. Each is a unit of its own, in open order before the battalion.
     pub(super) fn send_out_chains(&mut self, id: usize) {
         let chains = std::mem::take(&mut self.units[id].chains_unsent);
         for index in 0..chains {
@@ -24,10 +24,10 @@ impl<O: Observer> Battle<'_, O> {
                 break;
             }
             let offset_mm = (2 * index + 1 - chains) * (figures * self.constants.sizes.dispersed_front_mm + CM) / 2;
-            let ahead = parent.block.way.times(parent.block.half.y + JOINING_MM / 2)
-                + parent.block.way.right().times(offset_mm);
-            let centre = field.clamp(parent.block.centre + ahead);
-            let centre = if field.surface(centre) == Surface::Water { parent.block.centre } else { centre };
+            let ahead =
+                parent.base.way.times(parent.base.half.y + JOINING_MM / 2) + parent.base.way.right().times(offset_mm);
+            let centre = field.clamp(parent.base.centre + ahead);
+            let centre = if field.surface(centre) == Surface::Water { parent.base.centre } else { centre };
             let chain = Unit {
                 parent: Some(id),
                 general: parent.general,
@@ -37,7 +37,7 @@ impl<O: Observer> Battle<'_, O> {
                 chains_unsent: 0,
                 offset_mm,
                 fatigue: parent.fatigue,
-                task: parent.task,
+                mission: parent.mission,
                 is_instructed: parent.is_instructed,
                 ..Unit::new(parent.side, parent.group, parent.keys, parent.stats, parent.line, centre, parent.heading)
             };
@@ -54,20 +54,21 @@ impl<O: Observer> Battle<'_, O> {
         self.units[id].parent.filter(|&parent| self.units[parent].is_present() && !self.units[parent].is_broken())
     }
 
-    /// The cards that bring a chain back: to its battalion, and then into the battalion's order.
+    /// Recalls a chain, and returns its cards: a march to its battalion, and once there the battalion's formation.
     pub(super) fn recall(&mut self, id: usize) -> Cards {
         let Some(parent) = self.battalion_of(id) else { return Cards::one(Card::Fire) };
         self.units[id].is_recalled = true;
         let chain = &self.units[id];
         let parent = &self.units[parent];
-        if chain.block.is_within(JOINING_MM, &parent.block) {
-            return Cards::one(Order::form(parent.formation));
+        if chain.base.is_within(JOINING_MM, &parent.base) {
+            return Cards::one(LaidCard::form(parent.formation));
         }
-        let way = parent.block.nearest_to(chain.block.centre) - chain.block.centre;
-        Cards::one(Order { toward: Some(Heading::of(way)), ..Order::up_to(Card::Quick, way.length()) })
+        let way = parent.base.nearest_to(chain.base.centre) - chain.base.centre;
+        Cards::one(LaidCard { toward: Some(Heading::of(way)), ..LaidCard::up_to(Card::Quick, way.length()) })
     }
 
-    /// It spends the `time` that the battalion's order takes. Whatever it has lost, it then fights on there with no penalty.
+    /// Takes a chain back into its battalion, once it has spent the `time` that the battalion's formation takes.
+    /// Whatever the chain has lost, its figures then fight on with no penalty.
     pub(super) fn rejoin(&mut self, id: usize, time: i32) {
         let chain = &mut self.units[id];
         if chain.formed_at == 0 {

@@ -8,7 +8,7 @@ use crate::engine::event::{Fate, SideIndex};
 pub(super) struct SideResult<'a> {
     pub index: SideIndex,
     pub army: &'a Army,
-    /// Those of both sides.
+    /// The units of both sides.
     pub all_units: &'a [Unit<'a>],
 }
 

@@ -11,16 +11,17 @@ use crate::rules::napoleonic::{Side, WHOLE};
 
 const BROKEN: &str = "broken";
 
-/// Counts are of figures.
+/// One side's tallies, all in figures.
 #[derive(Default)]
 pub(super) struct Army {
     pub counts: Vec<Count>,
-    /// At the start, without generals.
+    /// The side's figures at the start, late groups included and generals not.
     mustered: u32,
-    /// Those of them who have yet to arrive, unless such troops count.
+    /// The mustered figures that have yet to arrive.
     awaited: u32,
-    /// At the end of the last turn: those still in the fight, and those who have marched off in good order.
+    /// The figures still in the fight at the end of the last turn.
     fighting: u32,
+    /// The figures that had marched off in good order by the end of the last turn.
     withdrawn: u32,
     pub prisoners: u32,
     pub lost_to_guns: u32,
@@ -51,20 +52,20 @@ impl Army {
         }
     }
 
-    /// What its breaking point is reckoned from.
+    /// The figures from which the breaking point is reckoned: those that have come on.
     fn strength(&self) -> u32 {
         self.mustered - self.awaited
     }
 
-    /// Lost, or routed and not rallied.
+    /// The figures that are lost, or have routed and not rallied.
     pub fn out_of_action(&self) -> u32 {
         self.strength() - self.fighting - self.withdrawn
     }
 }
 
 impl<O: Observer> Battle<'_, O> {
-    /// `None` while the battle goes on.
-    pub(super) fn conclusion(&mut self) -> Option<BattleEnd> {
+    /// Counts both armies, and returns how the battle has ended; `None` while it goes on.
+    pub(super) fn check_end(&mut self) -> Option<BattleEnd> {
         self.count_strengths();
         self.conclusion_by_defeat().or_else(|| self.conclusion_by_holding()).or_else(|| self.conclusion_by_time())
     }
@@ -74,7 +75,7 @@ impl<O: Observer> Battle<'_, O> {
             [None, None] => None,
             [Some(end), None] => Some(BattleEnd::defeat_of(0, end)),
             [None, Some(end)] => Some(BattleEnd::defeat_of(1, end)),
-            // The one that is the further gone gives way first, and one that has nobody left cannot win.
+            // If both are beaten, the army further past its breaking point loses, and one with nobody left cannot win.
             [Some(first), Some(second)] => {
                 let ruin = |side| if self.has_troops_left(side) { self.nearness_to_breaking(side) } else { i64::MAX };
                 Some(match ruin(0).cmp(&ruin(1)) {
@@ -133,6 +134,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// The word for how `side` has lost; `None` if it has not.
     fn defeat(&self, side: SideIndex) -> Option<&'static str> {
         let army = &self.armies[side];
         if army.strength() == 0 && army.awaited > 0 {
@@ -154,13 +156,13 @@ impl<O: Observer> Battle<'_, O> {
         for id in 0..self.units.len() {
             let unit = &self.units[id];
             if unit.side == side && unit.is_present() && unit.is_broken() {
-                let taken = (0..unit.figures).filter(|_| self.d6() >= self.constants.taken_in_pursuit_on).count();
+                let taken = (0..unit.figures).filter(|_| self.roll_d6() >= self.constants.taken_in_pursuit_on).count();
                 self.inflict(None, id, taken as i32, Fate::Surrendered);
             }
         }
     }
 
-    /// Its figures out of action, in thousandths of its breaking point.
+    /// A side's figures out of action, in thousandths of its breaking point.
     pub(super) fn nearness_to_breaking(&self, side: SideIndex) -> i64 {
         let army = &self.armies[side];
         let point = self.game.sides[side].breaking_point(army.strength()).max(1);
@@ -168,7 +170,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Pursues a broken army, and counts both sides.
-    pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
+    pub(super) fn finish(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
         if end == BROKEN
             && let Some(winner) = winner
         {

@@ -11,7 +11,7 @@ use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::Lane;
 use crate::rules::napoleonic::{WHOLE, part};
 
-/// The chance of a hit on 1 to 8, in thirty-sixths.
+/// The chance of a hit, in thirty-sixths, for each `hits_on` from 1 to 8.
 const HIT_CHANCES: [i32; 8] = [36, 30, 24, 18, 12, 6, 3, 1];
 
 /// Rulebook: routers count as dispersed. But to artillery, routing infantry that had been formed
@@ -41,7 +41,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// Adds the firer, the target and the figures hit to `hits`.
+    /// Rolls one unit's fire, and adds the firer, the target and the figures hit to `hits`.
     fn fire(&mut self, id: usize, hits: &mut Vec<(usize, usize, i32)>) {
         let unit = &self.units[id];
         let attacker = self.attacker_in_front_of(id);
@@ -56,21 +56,21 @@ impl<'a, O: Observer> Battle<'a, O> {
         let Some(weapon) = self.best_weapon(unit, range_mm) else { return };
         let zone = weapon.zone(range_mm).unwrap_or(0);
         let mut rolls = self
-            .whole_rolls(part(part(strength, weapon.rolls), target.map_or(WHOLE, |_| self.exposure(id, target_id))));
+            .round_rolls(part(part(strength, weapon.rolls), target.map_or(WHOLE, |_| self.exposure(id, target_id))));
         // Rulebook: the firer gives up one of its rolls to aim at a general.
         let aimed = general.and_then(|(range_mm, general)| Some((weapon.zone(range_mm)?, general)));
         if let Some((zone, general)) =
             aimed.filter(|&(zone, _)| rolls > 0 && zone < self.constants.generals.aimed_zones)
         {
             rolls -= 1;
-            let hit = self.count_hits(1, weapon.hits_on[zone]) > 0;
+            let hit = self.roll_hits(1, weapon.hits_on[zone]) > 0;
             self.tell_attack(id, general, weapon.attack, hit);
-            if hit && self.does_hit_kill_general(weapon.attack) {
+            if hit && self.roll_to_kill_general(weapon.attack) {
                 hits.push((id, general, 1));
             }
         }
         if target.is_some() && rolls > 0 {
-            let count = self.count_hits(rolls, weapon.hits_on[zone]);
+            let count = self.roll_hits(rolls, weapon.hits_on[zone]);
             self.tell_attack(id, target_id, weapon.attack, count > 0);
             if count > 0 {
                 hits.push((id, target_id, count));
@@ -90,7 +90,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.observer.see(Event::Attacked { unit: unit_id(id), target: unit_id(target), attack, hit, place: None });
     }
 
-    /// Its figures that fire, in thousandths, weighed by its state.
+    /// A unit's figures that can fire, in thousandths, times the factors for its status, morale and fatigue.
     pub(super) fn firepower(&self, unit: &Unit<'_>) -> i32 {
         let fire = &self.constants.fire;
         let by_formation = match unit.formation {
@@ -101,7 +101,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             Formation::Square => fire.square,
             Formation::March => 0,
         };
-        // Rulebook: weakening does not affect horse artillery's fire. Reading: it does foot artillery's.
+        // Rulebook: weakening does not affect horse artillery's fire. Reading: it does affect foot artillery's.
         let is_tired = unit.is_weakened && matches!(unit.arm, Arm::FootArtillery | Arm::HeavyArtillery);
         let factors = [
             Some(fire.by_status[unit.stats.status.0]),
@@ -111,15 +111,16 @@ impl<'a, O: Observer> Battle<'a, O> {
         factors.into_iter().flatten().fold(unit.figures * by_formation, part)
     }
 
+    /// What the target's formation and cover multiply the rolls of unit `id` by, in thousandths.
     fn exposure(&self, id: usize, target: usize) -> i32 {
         let fire = &self.constants.fire;
         let target = &self.units[target];
         let is_gun = self.units[id].arm.is_artillery();
-        let cover = if is_cover(self.game.field.surface(target.block.centre)) { fire.cover } else { WHOLE };
+        let cover = if is_cover(self.game.field.surface(target.base.centre)) { fire.cover } else { WHOLE };
         part(fire.at(target_kind(target, is_gun), is_gun), cover)
     }
 
-    /// The ammunition that its card names, or else that which hits most at this range; canister if they are equal.
+    /// The ammunition that a unit's card names, or else whichever hits most at this range; canister if they are equal.
     fn best_weapon(&self, unit: &Unit<'_>, range_mm: i32) -> Option<&'a Weapon> {
         let weapons = self.constants.fire.weapons_of(unit.arm).iter();
         let allowed = weapons.filter(|weapon| unit.ammunition.is_none_or(|named| named == weapon.attack));
@@ -129,12 +130,12 @@ impl<'a, O: Observer> Battle<'a, O> {
         allowed.filter_map(effect).max_by_key(|&(effect, _)| effect).map(|(_, weapon)| weapon)
     }
 
-    /// The nearest enemy that it can fire at, with the range.
+    /// The range and the id of the nearest enemy at which a unit can fire.
     pub(super) fn choose_target(&self, id: usize) -> Option<(i32, usize)> {
         let unit = &self.units[id];
         let range_mm = self.constants.fire.range_mm(unit.arm);
         // The nearest is nearly always in the clear, and then few others need be measured.
-        let nearest = self.fronts[1 - unit.side].nearest(unit.block.centre, |_| true)?;
+        let nearest = self.fronts[1 - unit.side].nearest(unit.base.centre, |_| true)?;
         let mut best = self.range_to(id, nearest, range_mm).map(|range_mm| (range_mm, nearest));
         for other in self
             .near_unit(id, 1 - unit.side, best.map_or(range_mm, |(range_mm, _)| range_mm))
@@ -146,45 +147,44 @@ impl<'a, O: Observer> Battle<'a, O> {
         best
     }
 
-    /// `None` if `target` is farther than `within_mm`, outside the arc of fire, or screened.
+    /// The range from a unit to `target`; `None` if that is over `within_mm`, outside the arc of fire, or screened.
     pub(super) fn range_to(&self, id: usize, target: usize, within_mm: i32) -> Option<i32> {
         let unit = &self.units[id];
-        let block = &self.units[target].block;
+        let base = &self.units[target].base;
         let field = &self.game.field;
-        if within_mm < 0 || !unit.block.centre.is_within(within_mm + unit.block.radius() + block.radius(), block.centre)
-        {
+        if within_mm < 0 || !unit.base.centre.is_within(within_mm + unit.base.radius() + base.radius(), base.centre) {
             return None;
         }
-        let (from, to) = unit.block.closest_points(block);
+        let (from, to) = unit.base.closest_points(base);
         let range_mm = (to - from).length();
-        if range_mm > within_mm || !(unit.has_no_flank() || unit.block.faces(to)) {
+        if range_mm > within_mm || !(unit.has_no_flank() || unit.base.faces(to)) {
             return None;
         }
         // Guns on a hill fire over their own troops.
-        let is_overhead = unit.has_guns && field.surface(unit.block.centre) == Surface::GentleHill;
+        let is_overhead = unit.has_guns && field.surface(unit.base.centre) == Surface::GentleHill;
         let screens = |other: usize| other != id && self.units[other].is_formed();
         let is_screened =
             || range_mm > 0 && self.first_in(Lane::line(from, to), range_mm - 1, unit.side, screens).is_some();
         (!field.hides(from, to) && (is_overhead || !is_screened())).then_some(range_mm)
     }
 
-    /// A part of a roll, to the nearest sixth, is made on a d6.
-    pub(super) fn whole_rolls(&mut self, thousandths: i32) -> i32 {
+    /// Turns thousandths of a roll into whole rolls. The odd part, to the nearest sixth, is settled by a d6.
+    pub(super) fn round_rolls(&mut self, thousandths: i32) -> i32 {
         let sixths = (thousandths * 6 + WHOLE / 2) / WHOLE;
-        sixths / 6 + i32::from(sixths % 6 > 0 && self.d6() <= sixths % 6)
+        sixths / 6 + i32::from(sixths % 6 > 0 && self.roll_d6() <= sixths % 6)
     }
 
-    pub(super) fn count_hits(&mut self, rolls: i32, hits_on: i32) -> i32 {
+    pub(super) fn roll_hits(&mut self, rolls: i32, hits_on: i32) -> i32 {
         (0..rolls).filter(|_| self.roll_to_hit(hits_on)).count() as i32
     }
 
-    /// A 7 is a 6 and then 4 or more, and an 8 is two sixes.
+    /// A `hits_on` of 7 needs a 6 and then 4 or more, and one of 8 needs two sixes.
     #[inline]
     fn roll_to_hit(&mut self, hits_on: i32) -> bool {
         match hits_on {
-            ..=6 => self.d6() >= hits_on,
-            7 => self.d6() == 6 && self.d6() >= 4,
-            _ => self.d6() == 6 && self.d6() == 6,
+            ..=6 => self.roll_d6() >= hits_on,
+            7 => self.roll_d6() == 6 && self.roll_d6() >= 4,
+            _ => self.roll_d6() == 6 && self.roll_d6() == 6,
         }
     }
 }

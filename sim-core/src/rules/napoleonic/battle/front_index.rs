@@ -1,10 +1,10 @@
 //! One side's troops from west to east, so that a search looks only at its own stretch of the front.
 
 use crate::engine::point::Point;
-use crate::rules::napoleonic::geometry::Block;
+use crate::rules::napoleonic::geometry::Base;
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Slot {
     centre: Point,
     radius: i32,
     id: u32,
@@ -12,24 +12,24 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct FrontIndex {
-    entries: Vec<Entry>,
-    /// For each unit of the battle that is here, its place in `entries`.
+    entries: Vec<Slot>,
+    /// By a unit's id, its index in `entries`; stale for a unit that is not there.
     places: Vec<u32>,
-    /// No unit has ever had a greater radius.
+    /// The greatest radius that any unit here has had, which is the margin of a search.
     widest: i32,
 }
 
 impl FrontIndex {
-    pub fn add(&mut self, id: usize, block: &Block) {
+    pub fn add(&mut self, id: usize, base: &Base) {
         self.places.resize(self.places.len().max(id + 1), 0);
         self.places[id] = self.entries.len() as u32;
-        self.entries.push(Entry { centre: block.centre, radius: 0, id: id as u32 });
-        self.update(id, block);
+        self.entries.push(Slot { centre: base.centre, radius: 0, id: id as u32 });
+        self.update(id, base);
     }
 
-    pub fn update(&mut self, id: usize, block: &Block) {
+    pub fn update(&mut self, id: usize, base: &Base) {
         let mut place = self.places[id] as usize;
-        let entry = Entry { centre: block.centre, radius: block.radius(), id: id as u32 };
+        let entry = Slot { centre: base.centre, radius: base.radius(), id: id as u32 };
         self.widest = self.widest.max(entry.radius);
         while place > 0 && self.entries[place - 1].centre.x > entry.centre.x {
             self.put(place, self.entries[place - 1]);
@@ -50,7 +50,7 @@ impl FrontIndex {
         }
     }
 
-    /// Those that may have some part within `distance` of `at`.
+    /// The units that may have some part within `distance` of `at`.
     pub fn near(&self, at: Point, distance: i32) -> impl Iterator<Item = usize> {
         let west = at.x - distance - self.widest;
         let east = at.x + distance + self.widest;
@@ -60,11 +60,11 @@ impl FrontIndex {
             .map(|entry| entry.id as usize)
     }
 
-    /// The one with the nearest centre, of those that `count`; of two as near, the first mustered.
+    /// The unit with the nearest centre, of those that `counts` picks. A tie goes to the first mustered.
     pub fn nearest(&self, at: Point, counts: impl Fn(usize) -> bool) -> Option<usize> {
         let (west, east) = self.entries.split_at(self.entries.partition_point(|entry| entry.centre.x < at.x));
         let mut best = (i64::MAX, u32::MAX);
-        let mut look = |entry: &Entry| {
+        let mut look = |entry: &Slot| {
             let offset = entry.centre - at;
             let found = (offset.dot(offset), entry.id);
             if found < best && counts(entry.id as usize) {
@@ -72,7 +72,8 @@ impl FrontIndex {
             }
             i64::from(offset.x).pow(2) <= best.0
         };
-        // Both ways in step, so that neither runs on while the answer lies just on the other.
+        // West and east are searched in step, so that neither search runs on while the answer lies close by the other
+        // way.
         let mut west = west.iter().rev();
         let mut east = east.iter();
         let mut goes_on = [true; 2];
@@ -83,7 +84,7 @@ impl FrontIndex {
         (best.0 < i64::MAX).then_some(best.1 as usize)
     }
 
-    fn put(&mut self, place: usize, entry: Entry) {
+    fn put(&mut self, place: usize, entry: Slot) {
         self.entries[place] = entry;
         self.places[entry.id as usize] = place as u32;
     }

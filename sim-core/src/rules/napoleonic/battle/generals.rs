@@ -1,16 +1,16 @@
-//! Generals: their move, their help, and the two ways in which they die. All are the rulebook's.
+//! Generals: their move, their help, and the two ways in which they die. These are the rulebook's, but where marked.
 
 use super::Battle;
 use crate::engine::event::{Attack, Fate, Observer};
 use crate::engine::point::Point;
 
 impl<O: Observer> Battle<'_, O> {
-    /// Reading: the slower move is for any turn in which his way crosses an obstacle.
+    /// Reading: a general has the slower move in any turn in which his way crosses an obstacle.
     pub(super) fn general_pace_mm(&self, from: Point, to: Point) -> i32 {
         self.constants.generals.move_mm[usize::from(self.game.field.crosses_obstacle(from, to))]
     }
 
-    /// He helps only his own troops, and only those that he ends the turn beside.
+    /// A general helps only his own troops, and only those that he ends the turn beside.
     pub(super) fn has_general_beside(&self, id: usize) -> bool {
         self.units[id]
             .general
@@ -19,8 +19,8 @@ impl<O: Observer> Battle<'_, O> {
 
     fn is_general_within(&self, distance_mm: i32, general: usize, id: usize) -> bool {
         let general = &self.units[general];
-        let block = &self.units[id].block;
-        general.is_present() && block.nearest_to(general.block.centre).is_within(distance_mm, general.block.centre)
+        let base = &self.units[id].base;
+        general.is_present() && base.nearest_to(general.base.centre).is_within(distance_mm, general.base.centre)
     }
 
     /// Notes the generals who are near unit `id` at the moment when it takes losses.
@@ -38,11 +38,12 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Each dies on 2d6 and the figures that the unit has lost this turn. Reading: one roll for each such unit.
+    /// Rolls for the life of each exposed general: 2d6 plus the figures that the unit near him has lost this turn.
+    /// Reading: he rolls once for each such unit.
     pub(super) fn risk_generals(&mut self) {
         for (general, id) in std::mem::take(&mut self.exposures) {
             if self.units[general].is_present()
-                && self.two_d6() + self.units[id].lost_this_turn >= self.constants.generals.dies_with_unit_on
+                && self.roll_2d6() + self.units[id].lost_this_turn >= self.constants.generals.dies_with_unit_on
             {
                 self.inflict(None, general, 1, Fate::Killed);
             }
@@ -61,7 +62,7 @@ impl<O: Observer> Battle<'_, O> {
             .min()
     }
 
-    pub(super) fn does_hit_kill_general(&mut self, attack: Attack) -> bool {
-        self.two_d6() >= self.constants.generals.dies_when_hit_on[usize::from(attack == Attack::Canister)]
+    pub(super) fn roll_to_kill_general(&mut self, attack: Attack) -> bool {
+        self.roll_2d6() >= self.constants.generals.dies_when_hit_on[usize::from(attack == Attack::Canister)]
     }
 }

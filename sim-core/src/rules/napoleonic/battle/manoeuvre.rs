@@ -1,12 +1,12 @@
 //! Laying the cards and carrying them out: moving, wheeling, forming, and the fatigue that comes of it.
 
-use super::unit::{MoraleState, Task, Unit};
+use super::unit::{Mission, MoraleState, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Condition, Event, Fate, Observer};
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::{Heading, Way};
-use crate::rules::napoleonic::setup::script::Entry;
+use crate::rules::napoleonic::setup::script::ScriptEntry;
 use crate::rules::napoleonic::{WHOLE, part};
 
 /// A radian is 57.3°.
@@ -17,16 +17,16 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn lay_cards(&mut self, id: usize) {
         let unit = &mut self.units[id];
         let script = if unit.parent.is_some() { &unit.keys.chain_script } else { &unit.keys.script };
-        let entry = if unit.is_instructed { Entry::Doctrine } else { script.after(unit.turns_played) };
+        let entry = if unit.is_instructed { ScriptEntry::Doctrine } else { script.after(unit.turns_played) };
         unit.turns_played += 1;
         if unit.turns_played <= script.turns().max(unit.keys.wait) && !unit.is_instructed {
             self.last_progress = self.turn;
         }
         let cards = match entry {
             _ if unit.is_broken() => return,
-            Entry::Cards(cards) => cards,
-            Entry::Doctrine => self.choose_cards(id),
-            Entry::Rejoin => self.recall(id),
+            ScriptEntry::Cards(cards) => cards,
+            ScriptEntry::Doctrine => self.choose_cards(id),
+            ScriptEntry::Rejoin => self.recall(id),
         };
         // House: a wavering unit will not go forward. A chain that is coming back is not going forward.
         let unit = &mut self.units[id];
@@ -34,12 +34,12 @@ impl<O: Observer> Battle<'_, O> {
         let cards =
             if unit.morale_state == MoraleState::Wavering && is_forward { Cards::one(Card::Fire) } else { cards };
         unit.cards = Some(cards);
-        for Order { card, .. } in cards.iter() {
+        for LaidCard { card, .. } in cards.iter() {
             self.observer.see(Event::Ordered { unit: unit_id(id), card });
         }
     }
 
-    /// All but an attack, which comes once everybody else has moved.
+    /// Carries out a unit's cards, or its run if it has none. An attack waits until everybody has moved.
     pub(super) fn carry_out(&mut self, id: usize) {
         let Some(Cards(first, second)) = self.units[id].cards else { return self.run(id) };
         // Wheeling and forming take the time that they need. An action with no end of its own
@@ -55,14 +55,14 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// `None` for an action that can go on for any time.
-    fn time_for(&self, unit: &Unit<'_>, order: Order) -> Option<i32> {
+    /// The time that a wheel or a change of formation takes; `None` for an action that can go on for any time.
+    fn time_for(&self, unit: &Unit<'_>, order: LaidCard) -> Option<i32> {
         let wheeling = order.wheel().map(|degrees| self.time_to_wheel(unit, degrees));
         wheeling.or_else(|| order.formation().map(|formation| self.time_to_form(unit, formation)))
     }
 
     /// Carries out one card, until the unit's clock shows `until`.
-    fn perform(&mut self, id: usize, order: Order, until: i32) {
+    fn perform(&mut self, id: usize, order: LaidCard, until: i32) {
         let unit = &mut self.units[id];
         if !unit.is_present() {
             return;
@@ -89,30 +89,31 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    fn go_forward(&mut self, id: usize, order: Order, until: i32) {
+    fn go_forward(&mut self, id: usize, order: LaidCard, until: i32) {
         if let Some(heading) = order.toward {
             self.face(id, heading);
         }
         let unit = &self.units[id];
         let is_quick = order.card == Card::Quick;
-        let time = self.march(id, unit.block.way, unit.pace_mm(is_quick, self.constants), order, until);
+        let time = self.march(id, unit.base.way, unit.pace_mm(is_quick, self.constants), order, until);
         let unit = &mut self.units[id];
         if is_quick && time > 0 && !(unit.arm.is_artillery() && unit.formation == Formation::Line) {
-            // Rulebook: artillery counts a part of a turn pro rata. Reading: so the others count it whole.
+            // Rulebook: artillery counts a part of a turn pro rata. Reading: other arms count it as a whole turn.
             unit.exertion = if unit.arm.is_artillery() { time } else { WHOLE };
         }
     }
 
-    /// Rulebook: infantry and batteries go back at right angles to their front. House: still facing the enemy, and slowly.
-    fn withdraw(&mut self, id: usize, order: Order, until: i32) {
+    /// Rulebook: infantry and batteries withdraw at right angles to their front. House: they face the enemy, and go
+    /// slowly.
+    fn withdraw(&mut self, id: usize, order: LaidCard, until: i32) {
         let unit = &self.units[id];
         let pace_mm = part(unit.pace_mm(false, self.constants), self.constants.manoeuvre.withdrawal_pace);
         self.march(id, order.toward.unwrap_or(unit.heading.reversed()).way(), pace_mm, order, until);
     }
 
-    /// Rulebook: any way, and a change of direction is paid for as a change of front. Reading: so is its first direction.
-    /// House: turning about is free, and a feigned flight goes at a router's pace.
-    fn retreat(&mut self, id: usize, order: Order, until: i32) {
+    /// Rulebook: a retreat goes any way, and a change of direction is paid for as a change of front. Reading: its first
+    /// direction is paid for too. House: turning about is free, and a feigned flight goes at a router's pace.
+    fn retreat(&mut self, id: usize, order: LaidCard, until: i32) {
         if !std::mem::replace(&mut self.units[id].is_retreating, true) {
             self.face(id, self.units[id].heading.reversed());
         }
@@ -120,16 +121,17 @@ impl<O: Observer> Battle<'_, O> {
             self.wheel(id, self.units[id].heading.turn_to(heading), until);
         }
         let unit = &self.units[id];
-        let pace_mm = if unit.task == Task::Feign { self.run_mm(id) } else { unit.pace_mm(false, self.constants) };
-        self.march(id, unit.block.way, pace_mm, order, until);
+        let pace_mm =
+            if unit.mission == Mission::Feign { self.run_mm(id) } else { unit.pace_mm(false, self.constants) };
+        self.march(id, unit.base.way, pace_mm, order, until);
     }
 
     /// Moves as far as the time, the order, the ground and the enemy allow, and returns the time that it took.
-    fn march(&mut self, id: usize, way: Way, pace_mm: i32, order: Order, until: i32) -> i32 {
+    fn march(&mut self, id: usize, way: Way, pace_mm: i32, order: LaidCard, until: i32) -> i32 {
         let unit = &self.units[id];
         let manoeuvre = &self.constants.manoeuvre;
         let field = &self.game.field;
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         let time = (until - unit.clock).max(0);
         let mut most_mm = order.amount.unwrap_or(i32::MAX).min(part(pace_mm, time));
         let (pace_mm, obstacle_pace) = if unit.is_general() {
@@ -139,7 +141,7 @@ impl<O: Observer> Battle<'_, O> {
         };
         let is_solid = |other: usize| !self.units[other].is_broken();
         if let Some((gap_mm, _)) =
-            self.first_in(unit.block.lane(way), most_mm + manoeuvre.standoff_mm, 1 - unit.side, is_solid)
+            self.first_in(unit.base.lane(way), most_mm + manoeuvre.standoff_mm, 1 - unit.side, is_solid)
         {
             most_mm = gap_mm - manoeuvre.standoff_mm;
         }
@@ -157,7 +159,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// House: a unit wheels about its centre, with its flanks at a walk.
     pub(super) fn time_to_wheel(&self, unit: &Unit<'_>, degrees: i32) -> i32 {
-        let arc = i64::from(unit.block.half.x) * i64::from(degrees.abs()) * i64::from(WHOLE) * 10;
+        let arc = i64::from(unit.base.half.x) * i64::from(degrees.abs()) * i64::from(WHOLE) * 10;
         match unit.formation {
             _ if unit.turns_freely() => 0,
             Formation::Line if unit.arm.is_artillery() => {
@@ -167,7 +169,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// As far as the time allows.
+    /// Wheels a unit by `clockwise` degrees, or as far as the time allows.
     fn wheel(&mut self, id: usize, clockwise: i32, until: i32) {
         let unit = &self.units[id];
         let needed = self.time_to_wheel(unit, clockwise);
@@ -191,7 +193,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// What the turn has no time for is finished in the next.
+    /// Changes a unit's formation. Time that the turn cannot hold is taken from the next.
     fn form(&mut self, id: usize, formation: Formation) {
         let time = self.time_to_form(&self.units[id], formation);
         let unit = &mut self.units[id];
@@ -214,15 +216,16 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn recoil(&mut self, id: usize, away: Heading) {
         let unit = &self.units[id];
         let field = &self.game.field;
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         let mm = self.constants.melee.recoil_mm[usize::from(unit.arm.is_cavalry())];
         let free_mm =
-            self.first_in(unit.block.lane(away.way()), mm, 1 - unit.side, |_| true).map_or(mm, |(gap_mm, _)| gap_mm);
+            self.first_in(unit.base.lane(away.way()), mm, 1 - unit.side, |_| true).map_or(mm, |(gap_mm, _)| gap_mm);
         let travel = field.travel(from, away.way(), mm, free_mm, self.constants.manoeuvre.obstacle_pace);
         self.place(id, field.clamp(from + away.way().times(travel.mm)));
     }
 
-    /// Rulebook: so many turns of fast movement weaken a unit, for the rest of the battle.
+    /// Adds the turn's exertion to a unit's fatigue. Rulebook: enough fast movement weakens it for the rest of the
+    /// battle.
     pub(super) fn tire(&mut self, id: usize) {
         let unit = &mut self.units[id];
         let Some(limit) = self.constants.fatigue.limits.get(unit.arm as usize) else { return };

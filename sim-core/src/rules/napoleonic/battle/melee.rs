@@ -15,14 +15,15 @@ use crate::rules::napoleonic::{WHOLE, part};
 pub(super) struct Contact {
     pub attacker: usize,
     pub defender: usize,
-    /// In flank or rear, or before its formation is complete.
+    /// The defender is taken in flank or rear, or before its formation is complete.
     pub is_unready: bool,
-    /// The defender was attacking too, and meets it at speed.
+    /// The defender was attacking too, and meets the attack at speed.
     pub is_countered: bool,
 }
 
 impl<O: Observer> Battle<'_, O> {
-    /// Swerves toward the nearest enemy before it, and runs until it meets one or its time is up.
+    /// Runs a unit's attack, if it has laid one: it swerves toward the nearest enemy before it, and goes on until it
+    /// meets one or its time is up.
     pub(super) fn attack(&mut self, id: usize) {
         let unit = &self.units[id];
         let constants = self.constants;
@@ -30,7 +31,7 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let side = unit.side;
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         let pace_mm = unit.attack_mm(constants);
         let reach_mm = part(pace_mm, WHOLE - unit.clock);
         // Rulebook: a turn of regular attack counts as two of fast movement, and one of irregular as three.
@@ -40,8 +41,8 @@ impl<O: Observer> Battle<'_, O> {
         }
         self.swerve(id, reach_mm);
         let unit = &self.units[id];
-        let way = self.units[id].block.way;
-        let enemy = self.first_in(unit.block.lane(way), reach_mm, 1 - side, |_| true);
+        let way = self.units[id].base.way;
+        let enemy = self.first_in(unit.base.lane(way), reach_mm, 1 - side, |_| true);
         let wanted_mm = enemy.map_or(reach_mm, |(gap_mm, _)| gap_mm);
         let travel = self.game.field.travel(from, way, reach_mm, wanted_mm, constants.manoeuvre.obstacle_pace);
         let arrival = unit.clock + travel.spent_mm * WHOLE / pace_mm.max(1);
@@ -68,14 +69,14 @@ impl<O: Observer> Battle<'_, O> {
     fn swerve(&mut self, id: usize, reach_mm: i32) {
         let unit = &self.units[id];
         let most = self.constants.manoeuvre.attack_wheel_degrees;
-        if self.first_in(unit.block.lane(unit.block.way), reach_mm, 1 - unit.side, |_| true).is_some() {
+        if self.first_in(unit.base.lane(unit.base.way), reach_mm, 1 - unit.side, |_| true).is_some() {
             return;
         }
         let turn_to = |other: usize| {
-            let block = &self.units[other].block;
-            let centre = unit.block.centre;
-            let turn = unit.heading.turn_to(Heading::of(block.nearest_to(centre) - centre));
-            Some((unit.block.gap_to(block), other, turn))
+            let base = &self.units[other].base;
+            let centre = unit.base.centre;
+            let turn = unit.heading.turn_to(Heading::of(base.nearest_to(centre) - centre));
+            Some((unit.base.gap_to(base), other, turn))
                 .filter(|&(gap_mm, ..)| gap_mm <= reach_mm && (turn.abs() <= most || unit.turns_freely()))
         };
         if let Some((_, _, turn)) = self.near_unit(id, 1 - unit.side, reach_mm).filter_map(turn_to).min() {
@@ -86,7 +87,7 @@ impl<O: Observer> Battle<'_, O> {
     /// Whether `attacker` stands outside the arc of the defender's front.
     pub(super) fn is_outflanked(&self, defender: usize, attacker: usize) -> bool {
         let defender = &self.units[defender];
-        !defender.has_no_flank() && !defender.block.faces(self.units[attacker].block.centre)
+        !defender.has_no_flank() && !defender.base.faces(self.units[attacker].base.centre)
     }
 
     /// The attacker at which a defender may give its closing volley.
@@ -114,7 +115,7 @@ impl<O: Observer> Battle<'_, O> {
         let closes_on = self.constants.melee.closes_on;
         let [onset, resistance] = self.melee_scores(contact);
         let forward = self.units[attacker].heading;
-        let mut flinches = |id: usize, score: i32| self.two_d6() + score - self.units[id].lost_this_turn < closes_on;
+        let mut flinches = |id: usize, score: i32| self.roll_2d6() + score - self.units[id].lost_this_turn < closes_on;
         let attacker_flinches = flinches(attacker, onset);
         let defender_flinches = is_countered && flinches(defender, resistance);
         if attacker_flinches {
@@ -126,16 +127,17 @@ impl<O: Observer> Battle<'_, O> {
         if attacker_flinches || defender_flinches {
             return;
         }
-        if !is_countered && self.two_d6() + resistance < closes_on {
+        if !is_countered && self.roll_2d6() + resistance < closes_on {
             self.break_unit(defender);
             self.cut_down(contact);
         } else {
-            let lead = self.two_d6() + onset - self.two_d6() - resistance;
+            let lead = self.roll_2d6() + onset - self.roll_2d6() - resistance;
             self.settle_melee(contact, lead, forward);
         }
     }
 
-    /// Both sides take losses, and the loser routs or falls back. `lead` and `forward` are the attacker's.
+    /// Both sides take losses, and the loser routs or falls back. `lead` is the attacker's roll less the defender's,
+    /// and `forward` is the attacker's heading.
     fn settle_melee(&mut self, contact: Contact, lead: i32, forward: Heading) {
         let Contact { attacker, defender, is_countered, .. } = contact;
         let has_attacker_won = lead > 0 || (lead == 0 && is_countered && self.dice.chance(1, 2));
@@ -158,14 +160,17 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn trade_blows(&mut self, Contact { attacker, defender, .. }: Contact, winner: usize) {
-        let hits = [attacker, defender].map(|id| self.melee_hits(id, id == winner));
+        let hits = [attacker, defender].map(|id| self.roll_melee_hits(id, id == winner));
         self.strike(attacker, defender, hits[0], Fate::Killed);
         self.inflict(Some(defender), attacker, hits[1], Fate::Killed);
     }
 
     /// Rulebook: routers with nowhere to run surrender when attacked. House: others lose prisoners, and run on.
     fn cut_down(&mut self, Contact { attacker, defender, .. }: Contact) {
-        let count = if self.has_nowhere_to_run(defender) { i32::MAX } else { self.melee_hits(attacker, true) };
+        // Reading: routers who have halted at an obstacle have nowhere to run either, until they rally.
+        let is_trapped =
+            self.units[defender].morale_state == MoraleState::Cornered || self.choose_escape(defender).is_none();
+        let count = if is_trapped { i32::MAX } else { self.roll_melee_hits(attacker, true) };
         self.strike(attacker, defender, count, Fate::Surrendered);
         if self.units[defender].is_present() {
             self.break_unit(defender);
@@ -178,12 +183,12 @@ impl<O: Observer> Battle<'_, O> {
         self.inflict(Some(attacker), defender, count, fate);
     }
 
-    fn melee_hits(&mut self, id: usize, has_won: bool) -> i32 {
-        let rolls = self.whole_rolls(self.weight(&self.units[id]));
-        self.count_hits(rolls, self.constants.melee.hits_on[usize::from(!has_won)])
+    fn roll_melee_hits(&mut self, id: usize, has_won: bool) -> i32 {
+        let rolls = self.round_rolls(self.weight(&self.units[id]));
+        self.roll_hits(rolls, self.constants.melee.hits_on[usize::from(!has_won)])
     }
 
-    /// Its melee rolls, in thousandths.
+    /// A unit's melee rolls, in thousandths.
     fn weight(&self, unit: &Unit<'_>) -> i32 {
         unit.figures * self.constants.melee.rolls[usize::from(unit.arm.is_cavalry())]
     }
@@ -210,6 +215,7 @@ impl<O: Observer> Battle<'_, O> {
         [own(attacker, defender) + self.shock(attacker), own(defender, attacker) + stance - disorder]
     }
 
+    /// What a unit adds to its score for attacking.
     pub(super) fn shock(&self, unit: &Unit<'_>) -> i32 {
         let melee = &self.constants.melee;
         melee.shock[unit.arm as usize]
@@ -220,6 +226,7 @@ impl<O: Observer> Battle<'_, O> {
             }
     }
 
+    /// What the defender adds to its score for its formation.
     fn stand(&self, defender: &Unit<'_>, attacker: &Unit<'_>) -> i32 {
         let melee = &self.constants.melee;
         let is_horse_on_foot = attacker.arm.is_cavalry() && !defender.arm.is_cavalry();
@@ -229,8 +236,9 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// What the defender adds to its score for cover or a hill.
     fn ground(&self, defender: &Unit<'_>, attacker: &Unit<'_>) -> i32 {
-        let [own, theirs] = [defender, attacker].map(|unit| self.game.field.surface(unit.block.centre));
+        let [own, theirs] = [defender, attacker].map(|unit| self.game.field.surface(unit.base.centre));
         let times = match own {
             _ if is_cover(own) => 1 + i32::from(attacker.arm.is_cavalry()),
             Surface::GentleHill => i32::from(theirs != own),

@@ -37,7 +37,7 @@ struct Battle<'a, O> {
     constants: &'a Constants,
     dice: Dice,
     observer: O,
-    /// In the order of mustering.
+    /// Every unit of both sides, in the order of mustering. A unit's id is its index here.
     units: Vec<Unit<'a>>,
     /// Each side's troops on the field. Generals stand in nobody's way, and are kept apart.
     fronts: [FrontIndex; 2],
@@ -70,8 +70,8 @@ impl<O: Observer> Battle<'_, O> {
     fn play_to_end(&mut self) -> Outcome {
         let mut order = Vec::new();
         loop {
-            if let Some(conclusion) = self.conclusion() {
-                return self.outcome(conclusion);
+            if let Some(conclusion) = self.check_end() {
+                return self.finish(conclusion);
             }
             self.begin_turn(&mut order);
             for &id in &order {
@@ -109,12 +109,12 @@ impl<O: Observer> Battle<'_, O> {
         self.unit_steps += order.len() as u64;
     }
 
-    fn d6(&mut self) -> i32 {
+    fn roll_d6(&mut self) -> i32 {
         self.dice.below(6) as i32 + 1
     }
 
-    fn two_d6(&mut self) -> i32 {
-        self.d6() + self.d6()
+    fn roll_2d6(&mut self) -> i32 {
+        self.roll_d6() + self.roll_d6()
     }
 
     /// The troops of `side` that may have some part within `distance_mm` of `at`.
@@ -122,13 +122,13 @@ impl<O: Observer> Battle<'_, O> {
         self.fronts[side].near(at, distance_mm)
     }
 
-    /// The troops of `side` that may be within `distance_mm` of unit `id`, itself apart.
+    /// The troops of `side`, other than unit `id` itself, that may be within `distance_mm` of it.
     fn near_unit(&self, id: usize, side: SideIndex, distance_mm: i32) -> impl Iterator<Item = usize> {
-        let block = &self.units[id].block;
-        self.near(side, block.centre, distance_mm + block.radius()).filter(move |&other| other != id)
+        let base = &self.units[id].base;
+        self.near(side, base.centre, distance_mm + base.radius()).filter(move |&other| other != id)
     }
 
-    /// The first of `side`'s troops that `counts` along a lane, with its distance.
+    /// The distance and the id of the first unit of `side` along a lane, of those that `counts` picks.
     fn first_in(
         &self,
         lane: Lane,
@@ -140,16 +140,16 @@ impl<O: Observer> Battle<'_, O> {
         let found = self.near(side, lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
         found
             .filter_map(|id| {
-                Some((lane.distance_to(&self.units[id].block).filter(|&mm| mm <= length_mm && counts(id))?, id))
+                Some((lane.distance_to(&self.units[id].base).filter(|&mm| mm <= length_mm && counts(id))?, id))
             })
             .min()
     }
 
     fn place(&mut self, id: usize, centre: Point) {
         let unit = &mut self.units[id];
-        if std::mem::replace(&mut unit.block.centre, centre) != centre {
+        if std::mem::replace(&mut unit.base.centre, centre) != centre {
             if !unit.is_general() {
-                self.fronts[unit.side].update(id, &unit.block);
+                self.fronts[unit.side].update(id, &unit.base);
             }
             self.observer.see(Event::Moved { unit: unit_id(id), to: centre.into() });
         }
@@ -158,20 +158,20 @@ impl<O: Observer> Battle<'_, O> {
     fn face(&mut self, id: usize, heading: Heading) {
         let unit = &mut self.units[id];
         if std::mem::replace(&mut unit.heading, heading) != heading {
-            unit.block.way = heading.way();
-            self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+            unit.base.way = heading.way();
+            self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.base.way.0.into() });
         }
     }
 
-    /// After a change of its formation or its numbers.
+    /// Works out a unit's base again, after a change of its formation or its numbers.
     fn reshape(&mut self, id: usize) {
         let unit = &mut self.units[id];
         // Routers are a crowd, no wider than their line was.
         let spread = if unit.is_broken() && !unit.has_guns { Formation::Line } else { unit.formation };
         let extent = unit.stats.extent(unit.figures, spread, self.constants);
-        unit.block.half = extent.scaled(1, 2);
+        unit.base.half = extent.scaled(1, 2);
         if !unit.is_general() {
-            self.fronts[unit.side].update(id, &unit.block);
+            self.fronts[unit.side].update(id, &unit.base);
         }
         self.observer.see(Event::Formed {
             unit: unit_id(id),

@@ -7,17 +7,24 @@ use crate::engine::event::{Condition, Observer};
 use crate::rules::napoleonic::WHOLE;
 use crate::rules::napoleonic::field::is_cover;
 
+/// When a unit that has to test its morale was last shaken.
+#[derive(Clone, Copy, PartialEq)]
+enum Shaken {
+    ThisTurn,
+    Earlier,
+}
+
 impl<O: Observer> Battle<'_, O> {
     /// Who wavers is settled before anybody is tested, so a rout here spreads only in the next turn.
     pub(super) fn test_the_wavering(&mut self, order: &[usize]) {
         let shaken: Vec<_> = order.iter().filter_map(|&id| Some((id, self.shake(id)?))).collect();
-        for (id, is_fresh_shock) in shaken {
-            self.test(id, is_fresh_shock);
+        for (id, when) in shaken {
+            self.test_morale(id, when);
         }
     }
 
-    /// `None` if the unit is not to be tested; otherwise whether this turn has shaken it.
-    fn shake(&mut self, id: usize) -> Option<bool> {
+    /// Makes a unit waver if this turn has shaken it. Returns `None` if it has no test to take.
+    fn shake(&mut self, id: usize) -> Option<Shaken> {
         let has_just_lost_general = self.units[id]
             .general
             .map(|general| &self.units[general])
@@ -35,27 +42,29 @@ impl<O: Observer> Battle<'_, O> {
             unit.morale_state = MoraleState::Wavering;
             self.announce(id, Condition::Wavering, true);
         }
-        (self.units[id].morale_state != MoraleState::Steady).then_some(is_fresh_shock)
+        let when = if is_fresh_shock { Shaken::ThisTurn } else { Shaken::Earlier };
+        (!self.units[id].is_steady()).then_some(when)
     }
 
-    fn test(&mut self, id: usize, is_fresh_shock: bool) {
+    fn test_morale(&mut self, id: usize, shaken: Shaken) {
         let unit = &self.units[id];
         let morale = &self.constants.morale;
-        let is_sheltered = unit.formation == Formation::Square || is_cover(self.game.field.surface(unit.block.centre));
+        let is_sheltered = unit.formation == Formation::Square || is_cover(self.game.field.surface(unit.base.centre));
         let help = i32::from(self.has_general_beside(id)) * morale.general_bonus
             + i32::from(is_sheltered) * morale.shelter_bonus;
-        let margin = unit.current_morale(self.constants) + help - morale.steady_on + self.two_d6();
+        let margin = unit.current_morale(self.constants) + help - morale.steady_on + self.roll_2d6();
         if margin >= 0 {
             self.steady(id);
         } else if -margin >= morale.rout_margin
-            && (is_fresh_shock || self.is_threatened(id))
+            && (shaken == Shaken::ThisTurn || self.is_threatened(id))
             && self.units[id].morale_state != MoraleState::Cornered
         {
             self.break_unit(id);
         }
     }
 
-    /// Rulebook: a chain that has lost more than half wavers for the rest of the game. Reading: so does any unit.
+    /// Steadies or rallies a unit that has passed its test. Rulebook: a chain that has lost more than half wavers for
+    /// the rest of the game. Reading: that holds for any unit. House: gunners who have left their guns never rally.
     fn steady(&mut self, id: usize) {
         let unit = &mut self.units[id];
         if unit.arm.is_artillery() && !unit.has_guns {
@@ -79,6 +88,6 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &self.units[id];
         let threat_mm = self.constants.morale.threat_mm;
         let mut enemies = self.near_unit(id, 1 - unit.side, threat_mm).map(|other| &self.units[other]);
-        enemies.any(|enemy| enemy.is_formed() && unit.block.is_within(threat_mm, &enemy.block))
+        enemies.any(|enemy| enemy.is_formed() && unit.base.is_within(threat_mm, &enemy.base))
     }
 }

@@ -51,7 +51,7 @@ pub(crate) fn play_with(
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
-    /// `forces` has the units of each group that is not as the scenario gives it.
+    /// Sets up a battle. A group that is in `forces` has the units given there, and any other is raised afresh.
     pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O, forces: &Forces) -> Self {
         let mut battle = Self {
             game,
@@ -94,7 +94,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             }
             members.push(first..self.units.len());
         }
-        // A group of several generals shares out each group that it commands, from the west.
+        // Where a group has several generals, each commanded group is shared out among them from the west.
         for (units, generals) in members.iter().zip(&game.commands[index]) {
             let generals = generals.map_or(0..0, |group| members[group].clone());
             for id in units.clone() {
@@ -132,10 +132,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         let unit = &mut self.units[id];
         unit.presence = Presence::Present;
         if !unit.is_general() {
-            self.fronts[unit.side].add(id, &unit.block);
+            self.fronts[unit.side].add(id, &unit.base);
         }
-        self.observer.see(Event::Entered { unit: unit_id(id), at: unit.block.centre.into() });
-        self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+        self.observer.see(Event::Entered { unit: unit_id(id), at: unit.base.centre.into() });
+        self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.base.way.0.into() });
         self.reshape(id);
     }
 }

@@ -1,17 +1,17 @@
 //! Plans: what they see of a battle, and how their orders reach the units. All of it is house rules.
 
 use super::Battle;
-use super::unit::{Presence, Task, Unit};
+use super::unit::{Mission, Presence, Unit};
 use crate::document::exact::Exact;
 use crate::engine::drill::Formation;
 use crate::engine::event::{Event, Observer};
 use crate::engine::point::Point;
 use crate::rules::napoleonic::cards::Cards;
-use crate::rules::napoleonic::setup::keys::Stance;
+use crate::rules::napoleonic::setup::keys::Algorithm;
 use crate::rules::napoleonic::{CM, to_mm};
 use crate::scenario::plan::{GroupId, Order, Situation};
 
-/// Between the units of a group that is sent to a place.
+/// The gap between the units of a group that is sent to a place.
 const INTERVAL_MM: i32 = 2 * CM;
 /// A post is at least this far from the edge, so that nobody steps off the table on his way there.
 const EDGE_MARGIN_MM: i32 = 2 * CM;
@@ -20,7 +20,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn tell_first_orders(&mut self) {
         for (side, groups) in self.game.sides.iter().map(|side| &side.groups).enumerate() {
             for (group, keys) in groups.iter().map(|group| &group.keys).enumerate() {
-                self.observer.see(Event::Instructed { side, group, order: keys.stance.name().into() });
+                self.observer.see(Event::Instructed { side, group, order: keys.algorithm.name().into() });
             }
         }
     }
@@ -39,17 +39,17 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.progress = progress;
     }
 
-    fn instruct(&mut self, group: GroupId, order: Order<Stance>) {
+    fn instruct(&mut self, group: GroupId, order: Order<Algorithm>) {
         let field = &self.game.field;
         let back = Point { x: 0, y: -self.game.sides[group.side].edge.forward() * self.constants.doctrine.feint_mm };
         self.last_progress = self.turn;
         for unit in self.units.iter_mut().filter(|unit| is_in(group, unit)) {
-            let here = unit.block.centre;
-            (unit.task, unit.post) = match order {
-                Order::Follow(stance) => (stance.into(), Some(here)),
-                Order::Go(_) => (Task::Go, None),
-                Order::Withdraw => (Task::Withdraw, None),
-                Order::Feign => (Task::Feign, Some(field.clamp_inside(here + back, EDGE_MARGIN_MM))),
+            let here = unit.base.centre;
+            (unit.mission, unit.post) = match order {
+                Order::Follow(algorithm) => (algorithm.into(), Some(here)),
+                Order::Go(_) => (Mission::Go, None),
+                Order::Withdraw => (Mission::Withdraw, None),
+                Order::Feign => (Mission::Feign, Some(field.clamp_inside(here + back, EDGE_MARGIN_MM))),
             };
             unit.is_instructed = true;
             unit.closest_mm = i32::MAX;
@@ -59,7 +59,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// Gives the units posts in a line about `middle`, in the order in which they now stand from west to east.
+    /// Gives a group's units posts in a line about `middle`, in the order in which they now stand from west to east.
     fn line_up_at(&mut self, group: GroupId, middle: Point) {
         let field = &self.game.field;
         let constants = self.constants;
@@ -68,11 +68,11 @@ impl<'a, O: Observer> Battle<'a, O> {
         };
         let room = |unit: &Unit<'_>| unit.stats.extent(unit.figures, Formation::Line, constants).x + INTERVAL_MM;
         let mut units: Vec<_> = self.units.iter_mut().filter(is_sent).collect();
-        units.sort_by_key(|unit| unit.block.centre.x);
+        units.sort_by_key(|unit| unit.base.centre.x);
         let mut west = middle.x - units.iter().map(|unit| room(unit)).sum::<i32>() / 2;
         for unit in units {
             let post = field.clamp_inside(Point { x: west + room(unit) / 2, ..middle }, EDGE_MARGIN_MM);
-            let is_reachable = field.joins(unit.block.centre, post);
+            let is_reachable = field.joins(unit.base.centre, post);
             unit.post = Some(if is_reachable { post } else { field.clamp_inside(middle, EDGE_MARGIN_MM) });
             west += room(unit);
         }
@@ -83,11 +83,11 @@ impl<'a, O: Observer> Battle<'a, O> {
         let sight_mm = self.constants.doctrine.deploy_mm;
         let mut tempted = Vec::new();
         for (id, runner) in self.units.iter().enumerate() {
-            if runner.task == Task::Feign && runner.is_fighting() && runner.is_retreating {
+            if runner.mission == Mission::Feign && runner.is_fighting() && runner.is_retreating {
                 let watchers = self.near_unit(id, 1 - runner.side, sight_mm).map(|other| &self.units[other]);
                 let watchers =
-                    watchers.filter(|unit| unit.task == Task::Defend && unit.is_steady() && unit.can_attack());
-                let watchers = watchers.filter(|unit| unit.block.is_within(sight_mm, &runner.block));
+                    watchers.filter(|unit| unit.mission == Mission::Defend && unit.is_steady() && unit.can_attack());
+                let watchers = watchers.filter(|unit| unit.base.is_within(sight_mm, &runner.base));
                 tempted.extend(watchers.map(|unit| (unit.side, unit.group)));
             }
         }
@@ -95,13 +95,13 @@ impl<'a, O: Observer> Battle<'a, O> {
         tempted.dedup();
         for (side, group) in tempted {
             if self.dice.happens(self.constants.doctrine.feint_draws) {
-                self.observer.see(Event::Instructed { side, group, order: Stance::Advance.name().into() });
-                self.instruct(GroupId { side, group }, Order::Follow(Stance::Advance));
+                self.observer.see(Event::Instructed { side, group, order: Algorithm::Advance.name().into() });
+                self.instruct(GroupId { side, group }, Order::Follow(Algorithm::Advance));
             }
         }
     }
 
-    /// With their chains.
+    /// A group's units and their chains, each with its id.
     fn members(&self, group: GroupId) -> impl Iterator<Item = (usize, &Unit<'a>)> {
         self.units.iter().enumerate().filter(move |(_, unit)| is_in(group, unit))
     }
@@ -116,7 +116,7 @@ impl<O: Observer> Situation for Battle<'_, O> {
         let mm = to_mm(distance);
         self.members(group).filter(|(_, unit)| unit.is_present() && unit.parent.is_none()).any(|(id, unit)| {
             let mut enemies = self.near_unit(id, 1 - group.side, mm).map(|other| &self.units[other]);
-            enemies.any(|enemy| !enemy.is_broken() && unit.block.is_within(mm, &enemy.block))
+            enemies.any(|enemy| !enemy.is_broken() && unit.base.is_within(mm, &enemy.base))
         })
     }
 

@@ -10,7 +10,7 @@ use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::{Heading, Lane};
 use crate::rules::napoleonic::part;
 
-/// Directions this many degrees apart are tried.
+/// A router weighs the directions that are this many degrees apart.
 const FAN_DEGREES: i32 = 15;
 
 impl<O: Observer> Battle<'_, O> {
@@ -19,7 +19,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &self.units[id];
         let panic_mm = self.constants.morale.panic_mm;
         if unit.is_formed() && !unit.has_guns {
-            let is_near = |&other: &usize| unit.block.is_within(panic_mm, &self.units[other].block);
+            let is_near = |&other: &usize| unit.base.is_within(panic_mm, &self.units[other].base);
             let neighbours: Vec<_> = self.near_unit(id, unit.side, panic_mm).filter(is_near).collect();
             for other in neighbours {
                 self.units[other].is_alarmed = true;
@@ -45,14 +45,14 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// One turn's run, in a straight line. The turn toward it costs no time.
+    /// Moves a router by one turn's run, in a straight line. Facing that way costs it no time.
     pub(super) fn run(&mut self, id: usize) {
         if self.units[id].morale_state != MoraleState::Routing {
             return;
         }
-        let Some(heading) = self.way_of_escape(id) else { return };
+        let Some(heading) = self.choose_escape(id) else { return };
         let field = &self.game.field;
-        let from = self.units[id].block.centre;
+        let from = self.units[id].base.centre;
         let run_mm = self.run_mm(id);
         let travel = field.travel(from, heading.way(), run_mm, run_mm, self.constants.manoeuvre.obstacle_pace);
         let to = from + heading.way().times(travel.mm);
@@ -71,28 +71,27 @@ impl<O: Observer> Battle<'_, O> {
         part(self.units[id].pace_mm(true, self.constants), self.constants.manoeuvre.rout_pace)
     }
 
-    /// The way that takes it farthest from every enemy: the one after which the nearest is least near.
-    /// `None` if every way brings it nearer to one, or runs into one.
-    fn way_of_escape(&mut self, id: usize) -> Option<Heading> {
+    /// The heading after whose run a router is farthest from the nearest enemy. `None` if every way brings it nearer to
+    /// an enemy, or runs into one.
+    pub(super) fn choose_escape(&mut self, id: usize) -> Option<Heading> {
         let unit = &self.units[id];
         let run_mm = self.run_mm(id);
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         let enemy = 1 - unit.side;
         let is_threat = |other: usize| !self.units[other].is_broken();
         let Some(nearest) = self.fronts[enemy].nearest(from, is_threat) else { return Some(unit.heading) };
-        let nearest_mm = (self.units[nearest].block.nearest_to(from) - from).length();
+        let nearest_mm = (self.units[nearest].base.nearest_to(from) - from).length();
         let threats = self.near(enemy, from, nearest_mm + 2 * run_mm).filter(|&other| is_threat(other));
         let threats: Vec<_> =
-            threats.map(|other| (self.units[other].block.nearest_to(from), &self.units[other].block)).collect();
+            threats.map(|other| (self.units[other].base.nearest_to(from), &self.units[other].base)).collect();
         let room = |at: Point| threats.iter().map(|&(threat, _)| (threat - at).dot(threat - at)).min().unwrap_or(0);
-        let away = Heading::of(from - self.units[nearest].block.nearest_to(from));
+        let away = Heading::of(from - self.units[nearest].base.nearest_to(from));
         let hand = if self.dice.chance(1, 2) { 1 } else { -1 };
         let mut best = (room(from), None);
         for heading in (0..360 / FAN_DEGREES).map(|index| away.turned(hand * index * FAN_DEGREES)) {
             let to = from + heading.way().times(run_mm);
-            let is_barred = || {
-                threats.iter().any(|(_, block)| Lane::line(from, to).distance_to(block).is_some_and(|mm| mm < run_mm))
-            };
+            let is_barred =
+                || threats.iter().any(|(_, base)| Lane::line(from, to).distance_to(base).is_some_and(|mm| mm < run_mm));
             if room(to) > best.0 && !is_barred() {
                 best = (room(to), Some(heading));
             }
@@ -100,31 +99,26 @@ impl<O: Observer> Battle<'_, O> {
         best.1
     }
 
-    /// Reading: those who have halted at an obstacle have nowhere to run either, until they rally.
-    pub(super) fn has_nowhere_to_run(&mut self, id: usize) -> bool {
-        self.units[id].morale_state == MoraleState::Cornered || self.way_of_escape(id).is_none()
-    }
-
-    /// In cover; or, for every enemy that could reach it, guns included, behind cover or behind friends.
+    /// Whether a router may halt: it is in cover, or is behind cover or friends from every enemy that could reach it.
     fn is_safe(&self, id: usize) -> bool {
         let unit = &self.units[id];
         let field = &self.game.field;
         let constants = self.constants;
         let is_screened = |from: Point| {
-            let lane = Lane::line(unit.block.centre, from);
-            let mm = (from - unit.block.centre).length();
-            field.hides(from, unit.block.centre)
+            let lane = Lane::line(unit.base.centre, from);
+            let mm = (from - unit.base.centre).length();
+            field.hides(from, unit.base.centre)
                 || self.first_in(lane, mm, unit.side, |other| self.units[other].is_formed()).is_some()
         };
         let longest_mm =
             [Arm::FootArtillery, Arm::HeavyArtillery, Arm::Infantry].map(|arm| constants.fire.range_mm(arm));
         let longest_mm = longest_mm.into_iter().chain(constants.paces.attack_mm).max().unwrap_or(0);
         let mut threats = self.near_unit(id, 1 - unit.side, longest_mm).map(|other| &self.units[other]);
-        is_cover(field.surface(unit.block.centre))
+        is_cover(field.surface(unit.base.centre))
             || threats.all(|enemy| {
                 enemy.is_broken()
-                    || !unit.block.is_within(enemy.reach_mm(constants), &enemy.block)
-                    || is_screened(enemy.block.centre)
+                    || !unit.base.is_within(enemy.reach_mm(constants), &enemy.base)
+                    || is_screened(enemy.base.centre)
             })
     }
 }

@@ -6,8 +6,8 @@ use crate::engine::point::Point;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::cards::Cards;
 use crate::rules::napoleonic::constants::Constants;
-use crate::rules::napoleonic::geometry::{Block, Heading};
-use crate::rules::napoleonic::setup::keys::{GroupKeys, Stance};
+use crate::rules::napoleonic::geometry::{Base, Heading};
+use crate::rules::napoleonic::setup::keys::{Algorithm, GroupKeys};
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::{WHOLE, part};
 
@@ -18,21 +18,21 @@ pub(super) enum Presence {
     Gone(Fate),
 }
 
-/// From the best to the worst.
+/// A unit's state of mind, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum MoraleState {
     Steady,
     Wavering,
-    /// Its rout has ended in safety, and it has yet to rally.
+    /// The unit's rout has ended in safety, and it has yet to rally.
     Halted,
-    /// Its rout has ended at an obstacle, and it has yet to rally.
+    /// The unit's rout has ended at an obstacle, and it has yet to rally.
     Cornered,
     Routing,
 }
 
 /// What a unit has been told to do, by its group's algorithm or by a plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Task {
+pub(super) enum Mission {
     Advance,
     Hold,
     /// Keep its post.
@@ -44,12 +44,12 @@ pub(super) enum Task {
     Feign,
 }
 
-impl From<Stance> for Task {
-    fn from(stance: Stance) -> Self {
-        match stance {
-            Stance::Advance => Self::Advance,
-            Stance::Hold => Self::Hold,
-            Stance::Defend => Self::Defend,
+impl From<Algorithm> for Mission {
+    fn from(algorithm: Algorithm) -> Self {
+        match algorithm {
+            Algorithm::Advance => Self::Advance,
+            Algorithm::Hold => Self::Hold,
+            Algorithm::Defend => Self::Defend,
         }
     }
 }
@@ -59,66 +59,68 @@ pub(super) struct Unit<'a> {
     pub side: SideIndex,
     pub group: usize,
     pub keys: &'a GroupKeys,
-    /// Its group's, or what a campaign has made of that.
+    /// The stats of the unit's group, or what a campaign has made of them.
     pub stats: Stats,
     pub arm: Arm,
-    /// Its line in its side's ledger.
+    /// The unit's line in its side's ledger.
     pub line: usize,
     pub general: Option<usize>,
-    /// The battalion that sent it out, if it is a chain.
+    /// For a chain, the battalion that sent it out.
     pub parent: Option<usize>,
     pub presence: Presence,
-    pub block: Block,
+    pub base: Base,
     pub heading: Heading,
     pub formation: Formation,
     pub figures: i32,
-    /// What its losses are reckoned against. Those of a chain are never held against its battalion.
+    /// The strength that losses are reckoned against. A chain's losses are never held against its battalion.
     pub full_figures: i32,
     pub morale_state: MoraleState,
-    /// It faces the way that it is going, with its front behind it.
+    /// The unit has turned its back: `heading` is the way that it is going, and its front is behind it.
     pub is_retreating: bool,
-    /// Whether it was in close order when it last broke.
+    /// Whether the unit was in close order when it last broke.
     pub was_formed: bool,
     pub has_guns: bool,
     pub chains_unsent: i32,
-    /// For a chain: how far to the right of its battalion it works, and whether it is coming back.
+    /// For a chain, how far to the right of its battalion it works.
     pub offset_mm: i32,
+    /// For a chain, whether it is on its way back to its battalion.
     pub is_recalled: bool,
-    /// In thousandths of a turn of fast movement.
+    /// The unit's fast movement so far, in thousandths of a turn.
     pub fatigue: i32,
     pub is_weakened: bool,
     pub has_routed: bool,
     pub turns_played: u32,
-    /// The nearest that it has been to the enemy.
+    /// The nearest that the unit has been to the enemy. Coming nearer puts off a stalemate.
     pub closest_mm: i32,
-    /// The enemy that concerned it most when it last looked.
+    /// The enemy that concerned the unit most when it last looked.
     pub opponent: Option<usize>,
-    pub task: Task,
-    /// The place that its task is about; `None` once another has taken it over.
+    pub mission: Mission,
+    /// The place that the unit's mission concerns; `None` if there is none, or another unit has taken it over.
     pub post: Option<Point>,
-    /// An order from a plan has ended its script, its wait and its time in reserve.
+    /// An order from a plan has ended the unit's script, its wait and its time in reserve.
     pub is_instructed: bool,
-    /// It does not leave square, or limber, before this turn.
+    /// The last turn in which the unit stays in square, or a battery keeps to its choice of limbering or not.
     pub settled_until: u32,
-    /// The last turn in which it kept behind a friend or went round water, and the last in which it was in a melee.
+    /// The last turn in which the unit kept behind a friend or went round water.
     pub delayed_in: Option<u32>,
+    /// The last turn in which the unit was in a melee.
     pub engaged_in: Option<u32>,
-    /// Whether it went forward in the turn before this.
+    /// Whether the unit went forward in the turn before this.
     pub has_advanced: bool,
-    /// Where it is going before the attack, if its army is moving across to a wing.
+    /// Where the unit is going before the attack, if its army is moving across to a wing.
     pub place_on_wing: Option<Point>,
 
     pub cards: Option<Cards>,
-    /// How much of this turn it has used; it may run over into the next.
+    /// The thousandths of this turn that the unit has used; they may run over into the next.
     pub clock: i32,
-    /// When in this turn its formation is complete.
+    /// The time on `clock` at which the unit's formation is complete.
     pub formed_at: i32,
     pub fire_time: i32,
     pub ammunition: Option<Attack>,
     /// The fatigue of this turn.
     pub exertion: i32,
     pub lost_this_turn: i32,
-    /// Something has happened in this turn that makes it waver.
+    /// Something has happened in this turn that makes the unit waver.
     pub is_alarmed: bool,
 }
 
@@ -142,7 +144,7 @@ impl<'a> Unit<'a> {
             general: None,
             parent: None,
             presence: Presence::Expected,
-            block: Block { centre, way: heading.way(), half: Point::default() },
+            base: Base { centre, way: heading.way(), half: Point::default() },
             heading,
             formation: keys.formation,
             figures: stats.figures,
@@ -160,7 +162,7 @@ impl<'a> Unit<'a> {
             turns_played: 0,
             closest_mm: i32::MAX,
             opponent: None,
-            task: keys.stance.into(),
+            mission: keys.algorithm.into(),
             post: Some(centre),
             is_instructed: false,
             settled_until: 0,
@@ -197,12 +199,12 @@ impl<'a> Unit<'a> {
         self.arm == Arm::General
     }
 
-    /// It has routed, and not rallied.
+    /// Whether the unit has routed, and not rallied.
     pub fn is_broken(&self) -> bool {
         self.morale_state >= MoraleState::Halted
     }
 
-    /// On the field, and not broken.
+    /// Whether the unit is on the field, and not broken.
     pub fn is_fighting(&self) -> bool {
         self.is_present() && !self.is_broken()
     }
@@ -215,17 +217,17 @@ impl<'a> Unit<'a> {
         self.arm == Arm::Infantry && self.parent.is_none()
     }
 
-    /// Whether its group's `wait` still keeps it still in `turn`.
+    /// Whether the group's `wait` keeps the unit still in `turn`.
     pub fn is_waiting(&self, turn: u32) -> bool {
         turn <= self.keys.wait && !self.is_instructed
     }
 
-    /// Whether it is told to advance, and is free and fit to do so in `turn`.
+    /// Whether the unit is told to advance, and is free and fit to do so in `turn`.
     pub fn is_going_on(&self, turn: u32) -> bool {
-        self.task == Task::Advance && self.is_steady() && !self.is_waiting(turn)
+        self.mission == Mission::Advance && self.is_steady() && !self.is_waiting(turn)
     }
 
-    /// In close order, and so in the way of others' fire.
+    /// Whether the unit is in close order, and so in the way of others' fire.
     pub fn is_formed(&self) -> bool {
         self.formation != Formation::Dispersed && !self.is_broken()
     }
@@ -243,12 +245,12 @@ impl<'a> Unit<'a> {
         (self.full_figures - self.figures) * WHOLE > share * self.full_figures
     }
 
-    /// Its morale, less what its losses have taken from it.
+    /// The unit's morale, less what its losses have taken from it.
     pub fn current_morale(&self, constants: &Constants) -> i32 {
         self.stats.morale() - constants.morale.loss_penalty * (self.full_figures - self.figures) / self.full_figures
     }
 
-    /// Its move in a whole turn.
+    /// The unit's move in a whole turn.
     pub fn pace_mm(&self, is_quick: bool, constants: &Constants) -> i32 {
         match self.arm {
             Arm::General => constants.generals.move_mm[0],
@@ -265,13 +267,13 @@ impl<'a> Unit<'a> {
         (self.arm == Arm::Infantry || self.arm.is_cavalry()) && self.formation != Formation::Square
     }
 
-    /// How far it attacks in a whole turn.
+    /// How far the unit's attack goes in a whole turn.
     pub fn attack_mm(&self, constants: &Constants) -> i32 {
         let kind = usize::from(self.arm.is_cavalry()) + usize::from(self.is_irregular());
         self.slowed(constants.paces.attack_mm[kind], constants)
     }
 
-    /// How far off it can hurt an enemy in one turn.
+    /// How far off the unit can hurt an enemy in one turn.
     pub fn reach_mm(&self, constants: &Constants) -> i32 {
         let by_attack = if self.can_attack() { self.attack_mm(constants) } else { 0 };
         if self.is_broken() { 0 } else { by_attack.max(constants.fire.range_mm(self.arm)) }

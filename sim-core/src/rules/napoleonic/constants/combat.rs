@@ -4,12 +4,12 @@ use super::{cm, share};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 
-/// What is added to two dice.
+/// Reads a house constant that is added to 2d6, or taken from it.
 fn bonus(c: &mut ConstantReader<'_>, name: &str, default: i32, meaning: &str) -> i32 {
     c.whole(House, name, default, -20..=20, meaning)
 }
 
-pub(crate) struct Morale {
+pub(crate) struct MoraleRules {
     pub wavers_for_good_above: i32,
     pub wavers_at: i32,
     pub steady_on: i32,
@@ -21,7 +21,7 @@ pub(crate) struct Morale {
     pub threat_mm: i32,
 }
 
-impl Morale {
+impl MoraleRules {
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
             wavers_for_good_above: share(
@@ -30,7 +30,7 @@ impl Morale {
                 "wavers_for_good_above",
                 "0.5",
                 "1",
-                "A unit that has lost more wavers for the rest of the battle",
+                "A unit that has lost more than this share wavers for the rest of the battle",
             ),
             wavers_at: share(
                 c,
@@ -40,7 +40,13 @@ impl Morale {
                 "1",
                 "A unit that has lost this share wavers at each further loss",
             ),
-            steady_on: c.whole(House, "steady_on", 9, 0..=30, "A wavering test is passed on this from 2d6 plus morale"),
+            steady_on: c.whole(
+                House,
+                "steady_on",
+                9,
+                0..=30,
+                "2d6 plus morale must reach this to pass a wavering test",
+            ),
             rout_margin: c.whole(
                 House,
                 "rout_margin",
@@ -53,14 +59,9 @@ impl Morale {
                 "loss_penalty",
                 10,
                 0..=100,
-                "What the loss of a whole unit would take from its rolls; less in proportion",
+                "A unit's morale falls by this times the share of its figures that it has lost",
             ),
-            general_bonus: bonus(
-                c,
-                "general_bonus",
-                2,
-                "Added to a wavering test by the unit's own general, beside it",
-            ),
+            general_bonus: bonus(c, "general_bonus", 2, "Added to a wavering test beside the unit's general"),
             shelter_bonus: bonus(c, "shelter_bonus", 1, "Added to a wavering test in square or in cover"),
             panic_mm: cm(c, House, "panic_cm", "8", "A formed unit's rout makes friends this near waver"),
             threat_mm: cm(
@@ -68,18 +69,18 @@ impl Morale {
                 House,
                 "threat_cm",
                 "30",
-                "A unit that has lost nothing this turn routs only with an enemy this near",
+                "A unit that nothing has shaken this turn routs only with a formed enemy this near",
             ),
         }
     }
 }
 
-pub(crate) struct Melee {
+pub(crate) struct MeleeRules {
     pub closes_on: i32,
-    /// Of infantry, heavy cavalry and light cavalry.
+    /// What an attacker adds to its score: infantry, heavy cavalry and light cavalry.
     pub shock: [i32; 3],
     pub column_shock: i32,
-    /// By formation: against foot, and against horse.
+    /// What a defender adds to its score, by its formation: against foot, and against horse.
     pub stand: [[i32; 2]; 5],
     pub gunners_stand: i32,
     pub disorder_penalty: i32,
@@ -87,21 +88,27 @@ pub(crate) struct Melee {
     pub weakened_penalty: i32,
     pub ground_bonus: i32,
     pub numbers_bonus: i32,
-    /// Rolls for each figure: of foot, and of horse.
+    /// The melee rolls for each figure, in thousandths: on foot, and on horseback.
     pub rolls: [i32; 2],
-    /// The winner's, and the loser's.
+    /// What a melee roll needs to take a figure: the winner's, and the loser's.
     pub hits_on: [i32; 2],
+    /// How far a beaten unit falls back: on foot, and on horseback.
     pub recoil_mm: [i32; 2],
 }
 
-impl Melee {
+impl MeleeRules {
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         let stand =
             [("line", [1, 1]), ("column", [1, 3]), ("square", [0, 9]), ("march", [-3, -3]), ("dispersed", [-2, -3])];
         let stand_of = |c: &mut ConstantReader<'_>, [foot, horse]: [i32; 2]| {
             [
-                bonus(c, "against_foot", foot, "Added to the rolls of a unit in this formation that infantry attacks"),
-                bonus(c, "against_horse", horse, "The same for infantry that cavalry attacks"),
+                bonus(
+                    c,
+                    "against_foot",
+                    foot,
+                    "Added to the melee score of this formation when attacked, unless it is foot against cavalry",
+                ),
+                bonus(c, "against_horse", horse, "Added to the melee score of foot in this formation against cavalry"),
             ]
         };
         Self {
@@ -110,56 +117,51 @@ impl Melee {
                 "closes_on",
                 8,
                 0..=30,
-                "The test on entering a melee is passed on this from 2d6 plus morale",
+                "2d6 plus a unit's melee score must reach this for it to enter a melee",
             ),
             shock: [
-                bonus(c, "infantry_shock", 1, "Added to the rolls of attacking infantry"),
-                bonus(c, "heavy_cavalry_shock", 3, "The same for heavy cavalry"),
-                bonus(c, "light_cavalry_shock", 2, "The same for light cavalry"),
+                bonus(c, "infantry_shock", 1, "Added to the melee score of attacking infantry"),
+                bonus(c, "heavy_cavalry_shock", 3, "Added to the melee score of attacking heavy cavalry"),
+                bonus(c, "light_cavalry_shock", 2, "Added to the melee score of attacking light cavalry"),
             ],
-            column_shock: bonus(c, "column_shock", 1, "Added again for infantry in column"),
-            gunners_stand: bonus(
-                c,
-                "gunners_stand",
-                -2,
-                "Added to the rolls of an unlimbered battery that is attacked",
-            ),
+            column_shock: bonus(c, "column_shock", 1, "Added to the shock of infantry that attacks in column"),
+            gunners_stand: bonus(c, "gunners_stand", -2, "Added to the melee score of an unlimbered battery"),
             disorder_penalty: bonus(
                 c,
                 "disorder_penalty",
                 2,
-                "Taken from a defender that wavers, and from an attacker in open order or march column",
+                "Taken from the melee score of a wavering defender, or an attacker in open order or march column",
             ),
             flank_penalty: bonus(
                 c,
                 "flank_penalty",
                 3,
-                "Taken from a unit attacked in flank or rear, or caught forming, which also has no stand",
+                "Taken from the melee score of a unit attacked in flank or rear, or caught forming",
             ),
-            weakened_penalty: bonus(c, "weakened_penalty", 1, "Taken from a weakened unit in a melee"),
+            weakened_penalty: bonus(c, "weakened_penalty", 1, "Taken from the melee score of a weakened unit"),
             ground_bonus: bonus(
                 c,
                 "ground_bonus",
                 2,
-                "Added for a defender in cover or uphill; twice against cavalry in cover",
+                "Added to the melee score of a defender in cover or uphill; twice in cover against cavalry",
             ),
             numbers_bonus: bonus(
                 c,
                 "numbers_bonus",
                 1,
-                "Added for half as many melee rolls again as the enemy, and again for three times as many",
+                "Added to the melee score of a unit with 1.5 times the enemy's rolls, and again with 3 times",
             ),
             rolls: [
                 share(c, House, "foot_melee_rolls", "0.25", "3", "Rolls to hit in a melee, for each figure on foot"),
-                share(c, House, "horse_melee_rolls", "0.5", "3", "The same for each figure of cavalry"),
+                share(c, House, "horse_melee_rolls", "0.5", "3", "Rolls to hit in a melee, for each mounted figure"),
             ],
             hits_on: [
-                c.whole(House, "winner_hits_on", 4, 1..=8, "Each of the winner's rolls takes a figure on this"),
-                c.whole(House, "loser_hits_on", 6, 1..=8, "The same for the loser's"),
+                c.whole(House, "winner_hits_on", 4, 1..=8, "A melee winner's d6 takes a figure on this or more"),
+                c.whole(House, "loser_hits_on", 6, 1..=8, "A melee loser's d6 takes a figure on this or more"),
             ],
             recoil_mm: [
                 cm(c, House, "foot_recoil_cm", "6", "How far beaten infantry falls back, if it does not rout"),
-                cm(c, House, "horse_recoil_cm", "20", "The same for cavalry"),
+                cm(c, House, "horse_recoil_cm", "20", "How far beaten cavalry falls back, if it does not rout"),
             ],
             stand: c.within("stand", |c| stand.map(|(name, defaults)| c.within(name, |c| stand_of(c, defaults)))),
         }

@@ -26,7 +26,7 @@ impl Doctrine {
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut length = |name, default, meaning| cm(c, House, name, default, meaning);
         Self {
-            deploy_mm: length("deploy_cm", "70", "A unit leaves its march column this far from the enemy"),
+            deploy_mm: length("deploy_cm", "70", "A unit leaves march column, and heeds a feint, this near the enemy"),
             firefight_mm: length("firefight_cm", "12", "A line that is not concerted halts to fire at this range"),
             volley_mm: length("volley_cm", "21", "A line in a concerted attack halts to fire at this range"),
             square_margin_mm: length("square_margin_cm", "10", "Infantry forms square this far beyond cavalry's reach"),

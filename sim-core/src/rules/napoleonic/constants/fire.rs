@@ -27,7 +27,7 @@ pub(crate) enum TargetKind {
     Limbered,
 }
 
-/// What each multiplies the rolls by: for muskets, and for guns.
+/// For each `TargetKind`, what it multiplies the rolls of muskets by, and those of guns.
 const TARGET_KINDS: [(&str, [&str; 2]); 7] = [
     ("line", ["1", "1"]),
     ("column", ["1.25", "1.5"]),
@@ -48,7 +48,7 @@ pub(crate) struct Weapon {
 }
 
 impl Weapon {
-    /// Counted from 0; `None` if it is out of range.
+    /// The zone that `range_mm` lies in, counted from 0; `None` if it is out of range.
     pub fn zone(&self, range_mm: i32) -> Option<usize> {
         self.zones_mm.iter().position(|&end| range_mm <= end)
     }
@@ -74,19 +74,19 @@ impl Fire {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut factor = |name, default, meaning| share(c, House, name, default, "3", meaning);
         Self {
-            two_ranks: factor("two_rank_fire", "1.2", "The fire of a line in two ranks, against that of three"),
+            two_ranks: factor(
+                "two_rank_fire",
+                "1.2",
+                "The fire of a line in two ranks, as a multiple of that in three",
+            ),
             column: factor("column_fire", "0.334", "The share of a column that can fire"),
             square: factor("square_fire", "0.25", "The share of a square that can fire at one target"),
             wavering: factor("wavering_fire", "0.5", "What is left of a wavering unit's fire"),
             cover: factor("fire_at_cover", "0.5", "What is left of fire at a target in cover"),
-            closing: factor(
-                "closing_fire",
-                "0.75",
-                "The turns of fire that a unit always gives an attack on its front",
-            ),
+            closing: factor("closing_fire", "0.75", "The fewest turns of fire that a unit gives a frontal attack"),
             by_status: c.within("status_fire", |c| {
                 STATUSES.map(|(name, default)| {
-                    share(c, House, name, default, "3", "What this status multiplies the rolls by")
+                    share(c, House, name, default, "3", "What a unit of this status multiplies its rolls to hit by")
                 })
             }),
             by_target: c.within("target", |c| {
@@ -96,7 +96,7 @@ impl Fire {
         }
     }
 
-    /// The one with the longest range first.
+    /// An arm's weapons or kinds of ammunition, the one with the longest range first.
     pub fn weapons_of(&self, arm: Arm) -> &[Weapon] {
         match arm {
             Arm::Infantry => &self.weapons[..1],
@@ -118,7 +118,7 @@ impl Fire {
 fn read_target_kind(c: &mut ConstantReader<'_>, [muskets, guns]: [&str; 2]) -> [i32; 2] {
     [
         share(c, House, "muskets", muskets, "3", "What this target multiplies the rolls of muskets by"),
-        share(c, House, "guns", guns, "3", "The same for guns"),
+        share(c, House, "guns", guns, "3", "What this target multiplies the rolls of guns by"),
     ]
 }
 
@@ -128,12 +128,12 @@ fn read_weapon(c: &mut ConstantReader<'_>, (name, rolls, zones, hits_on): (&str,
         Some("canister") => Attack::Canister,
         _ => Attack::Shot,
     };
-    let hits = "A d6 hits on this in the zone; 7 is a 6 and then 4 or more, and 8 two sixes";
+    let hits = "What a d6 needs to hit in this zone of the weapon; 7 is a 6 and then 4 or more, and 8 two sixes";
     let weapon = Weapon {
         attack,
         rolls: share(c, House, "rolls", rolls, "3", "Rolls to hit for each figure, in a whole turn of fire"),
         zones_mm: [0, 1, 2, 3]
-            .map(|zone| cm(c, House, &format!("zone_{}_cm", zone + 1), zones[zone], "Where the zone ends")),
+            .map(|zone| cm(c, House, &format!("zone_{}_cm", zone + 1), zones[zone], "Where this zone of fire ends")),
         hits_on: [0, 1, 2, 3]
             .map(|zone| c.whole(House, &format!("zone_{}_hits_on", zone + 1), hits_on[zone], 1..=8, hits)),
     };

@@ -5,7 +5,7 @@ mod doctrine;
 pub(super) mod fire;
 mod paces;
 
-use self::combat::{Melee, Morale};
+use self::combat::{MeleeRules, MoraleRules};
 use self::doctrine::Doctrine;
 use self::fire::Fire;
 use self::paces::Paces;
@@ -18,8 +18,8 @@ pub(crate) struct Constants {
     pub paces: Paces,
     pub manoeuvre: Manoeuvre,
     pub fire: Fire,
-    pub morale: Morale,
-    pub melee: Melee,
+    pub morale: MoraleRules,
+    pub melee: MeleeRules,
     pub generals: Generals,
     pub fatigue: Fatigue,
     pub doctrine: Doctrine,
@@ -45,15 +45,15 @@ impl Constants {
             fatigue: Fatigue::read(c),
             sizes: Sizes::read(c),
             manoeuvre: Manoeuvre::read(c),
-            morale: Morale::read(c),
-            melee: Melee::read(c),
+            morale: MoraleRules::read(c),
+            melee: MeleeRules::read(c),
             army_breaks_at: c.decimal(House, "army_breaks_at", "0.3", "0.01"..="1", breaking),
             taken_in_pursuit_on: c.whole(
                 House,
                 "taken_in_pursuit_on",
                 5,
                 1..=7,
-                "A broken army's routed figure is taken on this from a d6",
+                "Each routed figure of a broken army is taken prisoner if a d6 reaches this",
             ),
             stalemate_turns: c.whole(House, "stalemate_turns", 15, 1..=10_000, "Turns of no progress that make a draw")
                 as u32,
@@ -64,24 +64,24 @@ impl Constants {
     }
 }
 
-/// A length, written in centimetres and kept in millimetres.
+/// Reads a length that is written in centimetres, and returns millimetres.
 fn cm(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, meaning: &str) -> i32 {
     (c.decimal(origin, name, default, "0.1"..="500", meaning).millionths() / 100_000) as i32
 }
 
-/// A share or a factor, kept in thousandths.
+/// Reads a share or a factor of up to `most`, and returns thousandths.
 fn share(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, most: &str, meaning: &str) -> i32 {
     (c.decimal(origin, name, default, "0"..=most, meaning).millionths() / 1000) as i32
 }
 
 pub(crate) struct Generals {
-    /// In the open, and across obstacles.
+    /// A general's move in the open, and across obstacles.
     pub move_mm: [i32; 2],
     pub danger_mm: i32,
     pub beside_mm: i32,
     pub dies_with_unit_on: i32,
     pub aimed_zones: usize,
-    /// When hit by other fire, and by canister.
+    /// What 2d6 must reach to kill a general who is hit: by other fire, and by canister.
     pub dies_when_hit_on: [i32; 2],
 }
 
@@ -90,7 +90,7 @@ impl Generals {
         Self {
             move_mm: [
                 cm(c, Rulebook, "general_move_cm", "50", "A general's move in a turn"),
-                cm(c, Rulebook, "general_obstacle_move_cm", "40", "The same across obstacles"),
+                cm(c, Rulebook, "general_obstacle_move_cm", "40", "A general's move in a turn across obstacles"),
             ],
             danger_mm: cm(
                 c,
@@ -111,20 +111,31 @@ impl Generals {
                 "general_dies_with_unit_on",
                 10,
                 2..=120,
-                "He dies on this from 2d6 plus the figures that it lost",
+                "A general near a unit dies if 2d6 plus the figures that it lost this turn reach this",
             ),
-            aimed_zones: c.whole(Rulebook, "general_aimed_zones", 3, 0..=4, "The last zone in which he can be aimed at")
-                as usize,
+            aimed_zones: c.whole(
+                Rulebook,
+                "general_aimed_zones",
+                3,
+                0..=4,
+                "The last zone in which a general can be aimed at",
+            ) as usize,
             dies_when_hit_on: [
-                c.whole(Rulebook, "general_dies_when_hit_on", 9, 2..=13, "An aimed hit kills him on this from 2d6"),
-                c.whole(Rulebook, "general_dies_of_canister_on", 8, 2..=13, "The same under canister"),
+                c.whole(Rulebook, "general_dies_when_hit_on", 9, 2..=13, "A hit kills a general if 2d6 reach this"),
+                c.whole(
+                    Rulebook,
+                    "general_dies_of_canister_on",
+                    8,
+                    2..=13,
+                    "Canister kills a general if 2d6 reach this",
+                ),
             ],
         }
     }
 }
 
 pub(crate) struct Fatigue {
-    /// Turns of fast movement, for each arm but generals.
+    /// The turns of fast movement that weaken a unit, indexed by `Arm`. Generals never tire.
     pub limits: [i32; 6],
     /// What a turn of attack counts as: a regular one, and an irregular one.
     pub attack_turns: [i32; 2],
@@ -136,17 +147,17 @@ impl Fatigue {
     fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut turns = |name, default, meaning| c.whole(Rulebook, name, default, 1..=1000, meaning);
         let infantry = turns("infantry_tires_after", 12, "Turns of fast movement that weaken infantry");
-        let heavy_horse = turns("heavy_cavalry_tires_after", 15, "The same for heavy cavalry");
-        let light_horse = turns("light_cavalry_tires_after", 20, "The same for light cavalry");
-        let light_guns = turns("light_artillery_tires_after", 10, "The same for light artillery, foot or horse");
-        let heavy_guns = turns("heavy_artillery_tires_after", 7, "The same for heavy artillery");
+        let heavy_horse = turns("heavy_cavalry_tires_after", 15, "Turns of fast movement that weaken heavy cavalry");
+        let light_horse = turns("light_cavalry_tires_after", 20, "Turns of fast movement that weaken light cavalry");
+        let light_guns = turns("light_artillery_tires_after", 10, "Turns of fast movement that weaken light artillery");
+        let heavy_guns = turns("heavy_artillery_tires_after", 7, "Turns of fast movement that weaken heavy artillery");
         Self {
             limits: [infantry, heavy_horse, light_horse, light_guns, light_guns, heavy_guns],
             attack_turns: [
                 turns("regular_attack_counts_as", 2, "Turns of fast movement that a turn of regular attack counts as"),
-                turns("irregular_attack_counts_as", 3, "The same for cavalry's irregular attack"),
+                turns("irregular_attack_counts_as", 3, "Turns of fast movement that an irregular attack counts as"),
             ],
-            slowing: share(c, Rulebook, "weakened_slowing", "0.25", "1", "How much slower weakened troops move"),
+            slowing: share(c, Rulebook, "weakened_slowing", "0.25", "1", "The share of pace that weakened troops lose"),
             foot_artillery_fire: share(
                 c,
                 House,
@@ -162,7 +173,7 @@ impl Fatigue {
 pub(crate) struct Sizes {
     pub infantry_march_mm: i32,
     pub cavalry_march_mm: i32,
-    /// Without caissons, and with them.
+    /// A limbered battery's depth without caissons, and with them.
     pub battery_march_mm: [i32; 2],
     pub march_front_mm: i32,
     pub infantry_front_mm: i32,
@@ -176,7 +187,7 @@ pub(crate) struct Sizes {
 
 impl Sizes {
     fn read(c: &mut ConstantReader<'_>) -> Self {
-        // Small enough for the products of `geometry`, at a hundred figures.
+        // The bound keeps the products in `geometry` from overflowing for a unit of a hundred figures.
         let mut size = |origin, name, default, meaning| {
             (c.decimal(origin, name, default, "0.1"..="50", meaning).millionths() / 100_000) as i32
         };
@@ -185,33 +196,31 @@ impl Sizes {
                 Rulebook,
                 "infantry_march_depth_cm",
                 "1",
-                "A figure's depth in a march column, six abreast",
+                "The depth of an infantry figure in a march column, six abreast",
             ),
-            cavalry_march_mm: size(Rulebook, "cavalry_march_depth_cm", "5", "The same for cavalry, in threes"),
+            cavalry_march_mm: size(
+                Rulebook,
+                "cavalry_march_depth_cm",
+                "5",
+                "A cavalry figure's march depth, in threes",
+            ),
             battery_march_mm: [
                 size(Rulebook, "bare_battery_march_depth_cm", "11", "A limbered battery's depth without caissons"),
-                size(Rulebook, "battery_march_depth_cm", "17", "The same with a caisson to each gun"),
+                size(Rulebook, "battery_march_depth_cm", "17", "A limbered battery's depth with caissons"),
             ],
             march_front_mm: size(House, "march_front_cm", "0.4", "The frontage of any march column"),
             infantry_front_mm: size(House, "infantry_front_cm", "0.8", "A figure's frontage in a line of three ranks"),
-            cavalry_front_mm: size(House, "cavalry_front_cm", "2", "The same for cavalry, in two ranks"),
-            battery_front_mm: size(House, "battery_front_cm", "2", "The same for an unlimbered battery"),
-            dispersed_front_mm: size(House, "dispersed_front_cm", "2.5", "The same in open order"),
+            cavalry_front_mm: size(House, "cavalry_front_cm", "2", "A cavalry figure's frontage, in two ranks"),
+            battery_front_mm: size(House, "battery_front_cm", "2", "A figure's frontage in an unlimbered battery"),
+            dispersed_front_mm: size(House, "dispersed_front_cm", "2.5", "A figure's frontage in open order"),
             line_depth_mm: size(House, "line_depth_cm", "0.6", "The depth of a line"),
             column_depth_mm: size(House, "column_depth_cm", "3", "The depth of a divisional column, and of a battery"),
-            column_front: share(
-                c,
-                House,
-                "column_front",
-                "0.334",
-                "1",
-                "A column's frontage, as a share of the line's",
-            ),
+            column_front: share(c, House, "column_front", "0.334", "1", "A column's share of a line's frontage"),
         }
     }
 }
 
-/// Times are shares of a turn.
+/// The times and paces of drill. Times are in thousandths of a turn.
 pub(crate) struct Manoeuvre {
     pub form_time: i32,
     pub square_from_column_time: i32,
@@ -232,27 +241,24 @@ impl Manoeuvre {
         let mut time = |name, default, meaning| share(c, House, name, default, "3", meaning);
         Self {
             form_time: time("form_turns", "0.75", "The time for infantry to change its formation"),
-            square_from_column_time: time("square_from_column_turns", "0.35", "The same between column and square"),
+            square_from_column_time: time(
+                "square_from_column_turns",
+                "0.35",
+                "The time to go between column and square",
+            ),
             cavalry_form_time: time("cavalry_form_turns", "0.5", "The time for cavalry to change its formation"),
             disperse_time: time("disperse_turns", "0.25", "The time to disperse, or to send out chains"),
             reform_time: time("reform_turns", "1", "The time for dispersed troops to form"),
             limber_time: time("limber_turns", "0.5", "The time to limber or unlimber"),
-            rout_pace: time("rout_pace", "1.25", "A router's run, as a share of the quick pace in open order"),
-            withdrawal_pace: share(
-                c,
-                House,
-                "withdrawal_pace",
-                "0.5",
-                "1",
-                "The pace of a withdrawal, as a share of the walk",
-            ),
+            rout_pace: time("rout_pace", "1.25", "A router's run, as a multiple of the quick pace in open order"),
+            withdrawal_pace: share(c, House, "withdrawal_pace", "0.5", "1", "A withdrawal's share of a walking pace"),
             obstacle_pace: share(c, House, "obstacle_pace", "0.5", "1", "What is left of a pace across an obstacle"),
             battery_turn_degrees: c.whole(
                 House,
                 "battery_turn_degrees",
                 180,
                 1..=720,
-                "How far an unlimbered battery turns in a turn",
+                "How far an unlimbered battery wheels in a turn",
             ),
             attack_wheel_degrees: c.whole(
                 House,

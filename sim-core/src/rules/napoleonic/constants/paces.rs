@@ -6,7 +6,7 @@ use crate::document::constant::Origin::House;
 use crate::engine::drill::Formation;
 use crate::rules::napoleonic::arm::Arm;
 
-/// Centimetres in a turn, at a walk and at the quick step or trot.
+/// For each row, the centimetres in a turn at a walk, and at the quick step or trot.
 const PACES: [(&str, [&str; 2]); 11] = [
     ("line", ["10", "13.2"]),
     ("column", ["11.4", "16.4"]),
@@ -23,7 +23,7 @@ const PACES: [(&str, [&str; 2]); 11] = [
 
 pub(crate) struct Paces {
     rows: [[i32; 2]; PACES.len()],
-    /// Of infantry, and of cavalry's regular and irregular attacks.
+    /// A turn's attack: infantry's, and cavalry's regular and irregular ones.
     pub attack_mm: [i32; 3],
 }
 
@@ -31,21 +31,27 @@ impl Paces {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let row = |c: &mut ConstantReader<'_>, [walk, quick]: [&str; 2]| {
             [
-                cm(c, House, "walk_cm", walk, "A turn's move at a walk"),
-                cm(c, House, "quick_cm", quick, "A turn's move at the quick step or trot"),
+                cm(c, House, "walk_cm", walk, "How far these troops go in a turn at a walk"),
+                cm(c, House, "quick_cm", quick, "How far these troops go in a turn at the quick step or trot"),
             ]
         };
         Self {
             attack_mm: [
                 cm(c, House, "infantry_attack_cm", "16", "How far infantry attacks in a turn"),
-                cm(c, House, "regular_attack_cm", "48", "The same for formed cavalry, which gallops only at the end"),
-                cm(c, House, "irregular_attack_cm", "80", "The same for dispersed cavalry, which gallops all the way"),
+                cm(c, House, "regular_attack_cm", "48", "How far formed cavalry attacks in a turn"),
+                cm(
+                    c,
+                    House,
+                    "irregular_attack_cm",
+                    "80",
+                    "How far dispersed cavalry attacks in a turn, all at a gallop",
+                ),
             ],
             rows: c.within("pace", |c| PACES.map(|(name, paces)| c.within(name, |c| row(c, paces)))),
         }
     }
 
-    /// Not for a general.
+    /// A turn's move for any arm but generals, who have no row.
     pub fn of(&self, arm: Arm, formation: Formation, is_quick: bool) -> i32 {
         let row = match arm {
             Arm::Infantry => formation as usize,

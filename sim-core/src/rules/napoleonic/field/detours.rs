@@ -1,17 +1,17 @@
 //! Ways round water of any shape.
 //!
-//! The table is cut into blocks, and each piece of dry ground within a block is a zone. A way leads first to the zone of
-//! its goal, by distances that all battles share, and then through that zone.
+//! The table is cut into sectors, and each piece of dry ground within a sector is a zone. A way leads first to the zone
+//! of its goal, by distances that all battles share, and then through that zone.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
-use super::tiles::{Axis, Tiles};
+use super::tiles::{Tiles, Tiling};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 
-/// From the middle of the table to each edge.
-const BLOCKS: i64 = 4;
+/// How many sectors lie between the middle of the table and each edge.
+const SECTORS: i64 = 4;
 /// The piece that water belongs to, and the distance of a tile that cannot be reached.
 const NONE: u32 = u32::MAX;
 
@@ -25,16 +25,16 @@ pub(super) struct Detours {
 
 impl Detours {
     pub fn new(tiles: &Tiles) -> Self {
-        let block = |tile: usize| {
-            let along = |axis: Axis, tile: i64| {
+        let sector = |tile: usize| {
+            let along = |axis: Tiling, tile: i64| {
                 let offset = axis.offset_from_middle(tile);
-                offset.signum() + offset * BLOCKS / axis.tiles
+                offset.signum() + offset * SECTORS / axis.tiles
             };
             let [x, y] = tiles.column_and_row(tile);
             (along(tiles.across, x), along(tiles.along, y))
         };
         let (lands, _) = pieces(tiles, |_, _| true);
-        let (zones, count) = pieces(tiles, |one, other| block(one) == block(other));
+        let (zones, count) = pieces(tiles, |one, other| sector(one) == sector(other));
         Self { lands, zones, distances: (0..count).map(|_| OnceLock::new()).collect() }
     }
 

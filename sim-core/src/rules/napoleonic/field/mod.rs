@@ -11,10 +11,10 @@ use crate::engine::ground::{Ground, Surface, Tile};
 use crate::engine::point::Point;
 use crate::scenario::map::Feature;
 
-/// A larger table has larger tiles.
+/// The most tiles that a table is cut into; a larger table has larger tiles.
 const MOST_TILES: i64 = 250_000;
 const LEAST_TILE_MM: i32 = 2 * CM;
-/// So many tiles of a way round water are looked along.
+/// How many tiles ahead a unit looks along a way round water, for a corner to cut.
 const LOOKAHEAD: usize = 12;
 /// Cover hides nothing that is less than this far inside it.
 const EDGE_OF_COVER_MM: i32 = 4 * CM;
@@ -91,7 +91,7 @@ impl Field {
             if surface == Surface::Water || pace == 0 {
                 return Travel { mm, spent_mm, is_barred: true };
             }
-            // In 64 bits, since `most_mm` may stand for no limit.
+            // The product needs 64 bits, since `most_mm` may stand for no limit.
             let cost =
                 (i64::from(stride) * i64::from(WHOLE) / i64::from(pace)).min((allowance_mm - spent_mm).into()) as i32;
             let gone = if spent_mm + cost < allowance_mm { stride } else { super::part(cost, pace) };
@@ -130,7 +130,7 @@ impl Field {
         self.detours.is_none() || self.dry_mm_toward(from, goal, mm) >= mm
     }
 
-    /// How much of `mm` it can go.
+    /// How much of `mm` a unit can go toward `goal` before it meets water.
     pub fn dry_mm_toward(&self, from: Point, goal: Point, mm: i32) -> i32 {
         self.travel(from, Heading::of(goal - from).way(), mm, mm, WHOLE).mm
     }
@@ -150,7 +150,7 @@ impl Field {
         Some(way.iter().rfind(|&&to| is_open(to)).or(way.first()).copied().unwrap_or(goal))
     }
 
-    /// For pictures, whose tiles are all of the full size.
+    /// The ground for pictures, whose tiles are all of the full size.
     pub fn ground(&self) -> Ground {
         let tile = |index: usize| {
             let [x, y] = self.tiles.column_and_row(index).map(|tile| tile as i32 * self.tile_mm + self.tile_mm / 2);

@@ -9,12 +9,12 @@ use crate::scenario::map::Feature;
 
 /// The tiles along one side of the table.
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub(super) struct Tiling {
     mm: i64,
     pub tiles: i64,
 }
 
-impl Axis {
+impl Tiling {
     /// The tiles before and after the place `mm / parts`. They are the same, unless it is on the edge between two.
     fn touching(self, mm: i64, parts: i64) -> [i64; 2] {
         let whole = self.mm * parts;
@@ -29,14 +29,14 @@ impl Axis {
         (2 * mm * self.tiles + self.mm - i64::from(!rounds_up)) / (2 * self.mm)
     }
 
-    /// However thin, a feature takes the tiles that its middle touches.
+    /// The tiles of a feature. However thin it is, it takes the tiles that its middle touches.
     fn covered(self, from_mm: i32, to_mm: i32) -> Range<i64> {
         let nearest = self.nearest_edge(from_mm.into(), false)..self.nearest_edge(to_mm.into(), true).min(self.tiles);
         let [first, last] = self.touching((from_mm + to_mm).into(), 2);
         if nearest.is_empty() { first..last + 1 } else { nearest }
     }
 
-    /// In half tiles, and negative before the middle of the table.
+    /// A tile's distance from the middle of the table, in half tiles, and negative before the middle.
     pub fn offset_from_middle(self, tile: i64) -> i64 {
         2 * tile + 1 - self.tiles
     }
@@ -49,12 +49,13 @@ impl Axis {
 
 /// Tiles are numbered row by row, from the south-west corner.
 pub(super) struct Tiles {
-    pub across: Axis,
-    pub along: Axis,
+    pub across: Tiling,
+    pub along: Tiling,
     pub surfaces: Vec<Surface>,
 }
 
-/// Which of two tiles has the edge between them: a feature has its own, but a bank is dry.
+/// Ranks the surfaces that meet at an edge between tiles; the greatest has it. A feature has its own edge, but a bank
+/// is dry.
 fn claim_to_edge(surface: Surface) -> usize {
     match surface {
         Surface::Water => 0,
@@ -64,10 +65,10 @@ fn claim_to_edge(surface: Surface) -> usize {
 }
 
 impl Tiles {
-    /// No tile is larger than `tile_mm`.
+    /// Cuts a table into tiles of at most `tile_mm`, and lays `features` on them.
     pub fn new(size: Point, tile_mm: i32, features: &[Feature]) -> Self {
         let [across, along] =
-            [size.x, size.y].map(|mm| Axis { mm: mm.into(), tiles: ((mm + tile_mm - 1) / tile_mm).into() });
+            [size.x, size.y].map(|mm| Tiling { mm: mm.into(), tiles: ((mm + tile_mm - 1) / tile_mm).into() });
         let mut surfaces = vec![Surface::Open; (across.tiles * along.tiles) as usize];
         for Feature { surface, south_west, north_east } in features {
             for y in along.covered(south_west.y, north_east.y) {
@@ -96,7 +97,7 @@ impl Tiles {
         touching.into_iter().max_by_key(claim).expect("there are four")
     }
 
-    /// How far it is from the middle of the table. It breaks ties alike for both sides.
+    /// A tile's distance from the middle of the table, which breaks ties alike for both sides.
     pub fn remoteness(&self, tile: usize) -> i64 {
         let [x, y] = self.column_and_row(tile);
         self.across.offset_from_middle(x).abs() + self.along.offset_from_middle(y).abs()

@@ -13,7 +13,7 @@ use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::{CM, Group, Napoleonic, to_cm};
 use crate::scenario::sides::UnitType;
 
-/// What a search of other places leaves between groups.
+/// The gap that a search for other places to deploy leaves between groups.
 const ELBOW_ROOM: Point = Point { x: 2 * CM, y: 2 * CM };
 
 impl Describe for Napoleonic {
@@ -35,7 +35,7 @@ impl Describe for Napoleonic {
         let forward = self.sides[side].edge.forward();
         let standing = |(group, centres): (&Group, &Vec<Point>)| {
             let keys = &group.keys;
-            let extent = keys.stats.extent(keys.stats.figures, keys.formation, &self.constants);
+            let extent = keys.extent(&self.constants);
             let to_corner = Point { x: -(extent.x / 2), y: forward * (extent.y / 2) };
             let present = centres.iter().filter(|_| keys.arrives() == 0);
             Standing {
@@ -52,7 +52,7 @@ pub(super) fn units(game: &Napoleonic, side: SideIndex) -> impl Iterator<Item = 
     groups.flat_map(|(group, places)| places.iter().map(move |&at| (group, at)))
 }
 
-/// Its frontage in `formation`, and its depth on the march; nothing for a general.
+/// A unit's frontage in `formation`, and its depth on the march; both blank for a general.
 fn sizes(game: &Napoleonic, stats: &Stats, formation: Formation) -> Facts {
     let extent =
         |formation| (stats.arm != Arm::General).then(|| stats.extent(stats.figures, formation, &game.constants));
@@ -71,7 +71,7 @@ fn quality(stats: &Stats) -> Facts {
     }
 }
 
-/// What does not apply to its arm is left blank, and the cost comes last.
+/// A unit type's facts. Those that do not apply to its arm are blank, and the cost comes last.
 fn describe_unit(game: &Napoleonic, unit: &UnitType<Stats>) -> Facts {
     let stats = &unit.stats;
     let mut facts = amended(&unit.facts, quality(stats));

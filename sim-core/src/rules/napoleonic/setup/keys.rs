@@ -15,7 +15,7 @@ use crate::engine::point::Point;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
-use crate::rules::napoleonic::geometry::Heading;
+use crate::rules::napoleonic::geometry::{Base, Heading};
 use crate::rules::napoleonic::{to_cm, to_mm};
 use crate::scenario::algorithm::read_algorithm;
 use crate::scenario::arrival::{Arrival, read_wait};
@@ -55,9 +55,11 @@ pub(super) const FORMATIONS: [(&str, Formation); 7] = [
 ];
 
 pub(super) fn read_field(mut table: Table<'_>) -> Field {
-    let [x, y] = [("width", 240, MOST_WIDTH_CM), ("length", 180, MOST_LENGTH_CM)].map(|(key, default, most)| {
-        to_mm(table.key(key, "In centimetres").read_or(Decimal::between(LEAST_FIELD_CM, most), Exact::whole(default)))
-    });
+    let mut read_mm = |key, meaning, default, most| {
+        to_mm(table.key(key, meaning).read_or(Decimal::between(LEAST_FIELD_CM, most), Exact::whole(default)))
+    };
+    let x = read_mm("width", "The table's centimetres from west to east", 240, MOST_WIDTH_CM);
+    let y = read_mm("length", "The table's centimetres from south to north", 180, MOST_LENGTH_CM);
     let size = [x, y].map(to_cm);
     let features = FeatureReader { surfaces: &FEATURES, size, largest: MOST_WIDTH_CM, example: "[20, 45]", to_mm }
         .read(&mut table);
@@ -66,29 +68,26 @@ pub(super) fn read_field(mut table: Table<'_>) -> Field {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SideKeys {
-    /// It wins if it is unbeaten at the end of this turn.
+    /// The side wins if it is unbeaten at the end of this turn.
     pub holds_until: Option<u32>,
 }
 
 impl SideKeys {
     pub fn read(table: &mut Table<'_>) -> Self {
-        Self {
-            holds_until: table
-                .key("holds_until", "It wins if it is unbeaten after this turn")
-                .read(Whole(1..=MOST_TURNS)),
-        }
+        let key = table.key("holds_until", "The side wins if it is unbeaten at the end of this turn");
+        Self { holds_until: key.read(Whole(1..=MOST_TURNS)) }
     }
 }
 
 /// What the doctrine does with a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stance {
+pub(crate) enum Algorithm {
     Advance,
     Hold,
     Defend,
 }
 
-impl Stance {
+impl Algorithm {
     const NAMED: [(&str, Self); 3] = [("advance", Self::Advance), ("hold", Self::Hold), ("defend", Self::Defend)];
 
     pub fn name(self) -> &'static str {
@@ -105,8 +104,8 @@ pub(crate) struct GroupKeys {
     pub front: Option<u32>,
     pub facing: Option<Heading>,
     pub formation: Formation,
-    pub stance: Stance,
-    pub plan: Plan<Stance>,
+    pub algorithm: Algorithm,
+    pub plan: Plan<Algorithm>,
     pub is_reserve: bool,
     pub wait: u32,
     pub arrival: Option<Arrival>,
@@ -126,41 +125,61 @@ impl GroupKeys {
         let stats = unit_type.unwrap_or(&Stats::BATTALION).amended(table);
         let arm = stats.arm;
         let formation = read_formation(table, arm);
-        let at = table.key("at", "[x, y] of the west end of its front");
+        let at = table.key("at", "[x, y] of the west end of the group's front, in centimetres");
         let at = at.read(Placed(Coordinates(Decimal::between(0, MOST_WIDTH_CM))));
         let [fewest, most] = constants.company_figures;
         let companies = Dependent { in_schema: Whole(1..=MOST_FIGURES), here: Whole(fewest..=most) };
-        let chain_figures = table.key("chain_figures", "Figures in each chain").unshown().read_or(companies, fewest);
+        let chain_figures =
+            table.key("chain_figures", "Figures in each skirmish chain").unshown().read_or(companies, fewest);
         Self {
             stats,
             short_by_one: None,
             formation,
             at: at.map(|([x, y], item)| (Point { x: to_mm(x), y: to_mm(y) }, item.place().clone())),
             front: read_front(table, super::MOST_UNITS_A_SIDE),
-            facing: table.key("facing", "A point of the compass, or degrees clockwise from north").read(Bearing),
-            stance: read_algorithm(table, &Stance::NAMED, Stance::Advance),
-            plan: Plan::read(table, &Stance::NAMED),
-            is_reserve: table.key("reserve", "Whether it waits to be committed").read_or(Flag, false),
+            facing: table
+                .key("facing", "The way the group faces: a compass point, or degrees from north")
+                .read(Bearing),
+            algorithm: read_algorithm(table, &Algorithm::NAMED, Algorithm::Advance),
+            plan: Plan::read(table, &Algorithm::NAMED),
+            is_reserve: table.key("reserve", "Whether the group is held back as a reserve").read_or(Flag, false),
             wait: read_wait(table),
             arrival: Arrival::read(table),
-            script: read_script(table.key("orders", "Its cards, turn by turn"), arm, false),
+            script: read_script(table.key("orders", "The cards that the group lays, turn by turn"), arm, false),
             chains: read_chains(table, &stats, chain_figures),
             chain_figures,
-            chain_script: read_script(table.key("chain_orders", "Its chains' cards, turn by turn"), arm, true),
-            aims_at_generals: table.key("aims_at_generals", "Whether it gives up a roll for one").unshown().read(Flag),
+            chain_script: read_script(
+                table.key("chain_orders", "The cards of the group's chains, turn by turn"),
+                arm,
+                true,
+            ),
+            aims_at_generals: table
+                .key("aims_at_generals", "Whether a unit gives up one roll of its fire to aim at an enemy general")
+                .unshown()
+                .read(Flag),
             commands: read_commands(table, arm),
         }
     }
 
-    /// The turn at whose start it comes on; 0 if it is there from the first.
+    /// The turn at whose start the group comes on; 0 if it is there from the first.
     pub fn arrives(&self) -> u32 {
         self.arrival.map_or(0, |arrival| arrival.step)
     }
 
-    /// The way that it faces at first: as written, or else away from the edge that it comes from.
+    /// The way that the group faces at first: as written, or else away from the edge that it comes from.
     pub fn heading(&self, own: Edge) -> Heading {
         let border = self.arrival.unwrap_or(Arrival { step: 0, from: None }).border(own);
         self.facing.unwrap_or(Heading::of(border.inward()))
+    }
+
+    /// The frontage, as x, and the depth, as y, of one of the group's units at the start.
+    pub fn extent(&self, constants: &Constants) -> Point {
+        self.stats.extent(self.stats.figures, self.formation, constants)
+    }
+
+    /// The base of one of the group's units at the start.
+    pub fn base(&self, centre: Point, own: Edge, constants: &Constants) -> Base {
+        Base { centre, way: self.heading(own).way(), half: self.extent(constants).scaled(1, 2) }
     }
 }
 
@@ -197,7 +216,8 @@ fn read_script(mut key: Key<'_, '_>, arm: Arm, is_chain: bool) -> Script {
 }
 
 fn read_formation(table: &mut Table<'_>, arm: Arm) -> Formation {
-    let written = table.key("formation", "At the start").read(Placed(Choice("formation", &FORMATIONS)));
+    let written =
+        table.key("formation", "The group's formation at the start").read(Placed(Choice("formation", &FORMATIONS)));
     let Some((formation, item)) = written else { return Formation::Line };
     if !arm.can_form(formation) {
         item.refuse::<()>(
@@ -209,7 +229,8 @@ fn read_formation(table: &mut Table<'_>, arm: Arm) -> Formation {
 }
 
 fn read_chains(table: &mut Table<'_>, stats: &Stats, chain_figures: i32) -> i32 {
-    let chains = table.key("chains", "Companies that it sends out").read_or(Whole(0..=MOST_CHAINS), 0);
+    let chains =
+        table.key("chains", "Skirmish chains that each battalion sends out").read_or(Whole(0..=MOST_CHAINS), 0);
     let refuse = |cause: &str, fix: &str| table.report.error(table.place_of("chains").problem(cause).fix(fix));
     if chains > 0 && stats.arm != Arm::Infantry {
         refuse("only a battalion sends out chains", "take the key out");

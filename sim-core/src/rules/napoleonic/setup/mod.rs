@@ -18,7 +18,7 @@ use self::stats::Stats;
 use super::arm::Arm;
 use super::constants::Constants;
 use super::field::Field;
-use super::{Napoleonic, Side, to_cm};
+use super::{Group, Napoleonic, Side, to_cm};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
@@ -29,12 +29,12 @@ use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
 const MEN_TO_A_FIGURE: u32 = 40;
-/// Sums of costs must fit 63 bits.
+/// The largest shared denominator at which costs are kept exact, since their sums must fit 63 bits.
 const FINEST_COST: i64 = 10_000_000;
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Napoleonic, Problems> {
     let report = root.report;
-    let field = read_field(root.key("field", "The ground").table());
+    let field = read_field(root.key("field", "The table's size and ground").table());
     let unit_types = read_units(&mut root, |table, _| (Stats::read(table), read_cost(table, Exact::whole(1))));
     let read_group = |table: &mut Table<'_>, stats: Option<&Stats>| GroupKeys::read(table, stats, &constants);
     let defaults = SideDefaults {
@@ -81,17 +81,22 @@ fn assemble(
 
 /// Results count figures, so a figure bears its share of its unit's cost.
 fn ledger_by_the_figure(side: &Side, unit_types: &[UnitType<Stats>]) -> Ledger {
-    let costs = || side.groups.iter().map(|group| (group.unit_type, &unit_types[group.unit_type]));
-    let costs = || costs().map(|(index, unit)| (index, Exact(unit.cost.0 / i64::from(unit.stats.figures))));
-    let is_exact = costs()
-        .try_fold(1, |common: i64, (_, cost)| Some(common.lcm(&cost.denominator())).filter(|&it| it <= FINEST_COST));
-    Ledger::new(
-        costs()
-            .map(|(index, cost)| (index, is_exact.map_or(Exact::from_millionths(cost.millionths() as i64), |_| cost))),
-    )
+    let cost_of_figure = |group: &Group| {
+        let unit = &unit_types[group.unit_type];
+        Exact(unit.cost.0 / i64::from(unit.stats.figures))
+    };
+    let shared_denominator = side.groups.iter().try_fold(1, |shared: i64, group| {
+        Some(shared.lcm(&cost_of_figure(group).denominator())).filter(|&shared| shared <= FINEST_COST)
+    });
+    let rounded = |cost: Exact| match shared_denominator {
+        Some(_) => cost,
+        None => Exact::from_millionths(cost.millionths() as i64),
+    };
+    Ledger::new(side.groups.iter().map(|group| (group.unit_type, rounded(cost_of_figure(group)))))
 }
 
-/// Rulebook: who commands which troops is fixed before the battle. A general who names none has all the rest.
+/// For each of a side's groups, the group of generals that commands it. Rulebook: that is fixed before the battle. A
+/// general who names no groups has all the rest.
 fn commands(side: &Side, report: &Report) -> Vec<Option<usize>> {
     let mut commands = vec![None; side.groups.len()];
     for (general, group) in side.groups.iter().enumerate() {

@@ -7,16 +7,17 @@ use crate::engine::drill::Card;
 use crate::engine::event::Attack;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::Heading;
 
 pub(super) const MOST_ENTRIES: usize = 10_000;
 /// A number on a card is read in millionths.
 const MILLION: i128 = 1_000_000;
-/// In millionths of a centimetre, and of a degree.
+/// The longest move on a card, in millionths of a centimetre.
 const LONGEST_MOVE: i128 = 500 * MILLION;
+/// The widest wheel on a card, in millionths of a degree.
 const WIDEST_WHEEL: i128 = 180 * MILLION;
-/// In the order of their numbers.
+/// The cards' names, in the order of the rulebook's numbers.
 const CARDS: [(&str, Card); 13] = [
     ("walk", Card::Walk),
     ("quick", Card::Quick),
@@ -51,7 +52,7 @@ pub(super) const COMPASS: [(&str, i32); 8] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Entry {
+pub(crate) enum ScriptEntry {
     Cards(Cards),
     Doctrine,
     /// For a chain: go back to the battalion.
@@ -60,7 +61,7 @@ pub(crate) enum Entry {
 
 /// Entries, each with the number of turns that have been played when it ends.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Script(Vec<(u32, Entry)>);
+pub(crate) struct Script(Vec<(u32, ScriptEntry)>);
 
 /// Whom a script is for.
 #[derive(Clone, Copy)]
@@ -72,7 +73,7 @@ pub(super) struct Recipient {
 impl Script {
     pub(super) fn read(item: Option<Item<'_>>, recipient: Recipient) -> Self {
         let mut turns = 0;
-        let mut read_entry = |item: Item<'_>| {
+        let read_entry = |item: Item<'_>| {
             let cards = if item.is_list() {
                 item.list(2).iter().map(Item::text).collect::<Option<_>>()?
             } else {
@@ -86,18 +87,13 @@ impl Script {
             turns += u32::from(repeats);
             Some((turns, entry))
         };
-        Self(
-            item.map(|item| item.list(MOST_ENTRIES))
-                .unwrap_or_default()
-                .into_iter()
-                .filter_map(&mut read_entry)
-                .collect(),
-        )
+        let items = item.map(|item| item.list(MOST_ENTRIES)).unwrap_or_default();
+        Self(items.into_iter().filter_map(read_entry).collect())
     }
 
-    /// For a unit that has played so many turns.
-    pub fn after(&self, turns: u32) -> Entry {
-        self.0.get(self.0.partition_point(|&(end, _)| end <= turns)).map_or(Entry::Doctrine, |&(_, entry)| entry)
+    /// The entry for the next turn of a unit that has played `turns` turns.
+    pub fn after(&self, turns: u32) -> ScriptEntry {
+        self.0.get(self.0.partition_point(|&(end, _)| end <= turns)).map_or(ScriptEntry::Doctrine, |&(_, entry)| entry)
     }
 
     pub fn turns(&self) -> u32 {
@@ -113,16 +109,16 @@ fn fault<T>(cause: impl Into<String>, fix: impl Into<String>) -> Result<T, Fault
 }
 
 impl Recipient {
-    fn entry(self, text: &str) -> Result<(Entry, u16), Fault> {
+    fn entry(self, text: &str) -> Result<(ScriptEntry, u16), Fault> {
         let text = text.trim().to_lowercase();
         let repeated = text
             .rsplit_once([' ', '\u{a0}'])
             .and_then(|(rest, last)| Some((rest, last.strip_prefix(['x', '×'])?.parse().ok()?)));
         let (text, repeats) = repeated.filter(|&(_, repeats)| repeats > 0).unwrap_or((&text, 1));
         let entry = match text.split(['+', ',']).map(str::trim).collect::<Vec<_>>()[..] {
-            ["doctrine"] => Entry::Doctrine,
-            ["rejoin"] if self.is_chain => Entry::Rejoin,
-            [only] => Entry::Cards(Cards::one(self.order(only)?)),
+            ["doctrine"] => ScriptEntry::Doctrine,
+            ["rejoin"] if self.is_chain => ScriptEntry::Rejoin,
+            [only] => ScriptEntry::Cards(Cards::one(self.order(only)?)),
             [first, second] => match (self.order(first)?, self.order(second)?) {
                 (first, second) if first.card == second.card => {
                     return fault("two cards must be two different actions", "lay one");
@@ -130,21 +126,21 @@ impl Recipient {
                 (first, _) if first.card == Card::Attack => {
                     return fault("an attack ends a unit's turn", "lay it second");
                 }
-                (first, second) => Entry::Cards(Cards::two(first, second)),
+                (first, second) => ScriptEntry::Cards(Cards::two(first, second)),
             },
             _ => return fault("a turn has one card or two", "give the others a turn of their own"),
         };
         Ok((entry, repeats))
     }
 
-    fn order(self, text: &str) -> Result<Order, Fault> {
+    fn order(self, text: &str) -> Result<LaidCard, Fault> {
         let mut words = text.split_whitespace();
         let name = keyword(words.next().unwrap_or_default());
         let numbered = name.parse().ok().and_then(|number: usize| CARDS.get(number.checked_sub(1)?));
         let Some(&(name, card)) = numbered.or_else(|| CARDS.iter().chain(&SYNONYMS).find(|card| card.0 == name)) else {
             return fault(format!("there is no card `{name}`"), suggestion(&name, CARDS.iter().map(|card| card.0)));
         };
-        let mut order = Order::from(card);
+        let mut order = LaidCard::from(card);
         let is_move = matches!(card, Card::Walk | Card::Quick | Card::Withdraw | Card::Retreat);
         while let Some(word) = words.next() {
             let number = Exact::parse(word).map(|(number, _)| number.millionths()).filter(|&number| number > 0);
@@ -171,7 +167,7 @@ impl Recipient {
         self.check(name, order).map(|()| order)
     }
 
-    fn check(self, name: &str, order: Order) -> Result<(), Fault> {
+    fn check(self, name: &str, order: LaidCard) -> Result<(), Fault> {
         let arm = self.arm;
         let is_free = self.is_chain || self.arm == Arm::General;
         match order.card {
@@ -185,7 +181,7 @@ impl Recipient {
             Card::Attack if arm.is_artillery() || arm == Arm::General => {
                 fault(format!("{} cannot attack", arm.name()), "take the card out")
             }
-            // Rulebook.
+            // This restriction is the rulebook's.
             Card::Withdraw if order.toward.is_some() && !arm.is_cavalry() && arm != Arm::General => {
                 fault("infantry and batteries withdraw only at right angles to their front", "retreat instead")
             }

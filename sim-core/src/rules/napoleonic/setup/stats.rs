@@ -11,11 +11,11 @@ use crate::rules::napoleonic::part;
 pub(crate) const MOST_FIGURES: i32 = 100;
 const STATUSES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
-/// Rulebook: from A, picked troops and veterans, which is 0, to F, the untrained.
+/// A unit's quality. Rulebook: it runs from A, picked troops and veterans, held here as 0, to F, the untrained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Status(pub usize);
+pub(crate) struct TroopStatus(pub usize);
 
-impl Status {
+impl TroopStatus {
     pub fn name(self) -> &'static str {
         STATUSES[self.0]
     }
@@ -26,21 +26,27 @@ impl Status {
 pub(crate) struct Stats {
     pub arm: Arm,
     pub figures: i32,
-    pub status: Status,
-    /// From 1 to 6, if it is kept apart from the status.
+    pub status: TroopStatus,
+    /// The unit's morale from 1 to 6, if that is kept apart from its status.
     pub own_morale: Option<i32>,
-    /// Of infantry in line.
+    /// The ranks that infantry forms in line.
     pub ranks: i32,
     pub has_caissons: bool,
 }
 
 impl Stats {
-    pub const BATTALION: Self =
-        Self { arm: Arm::Infantry, figures: 16, status: Status(2), own_morale: None, ranks: 3, has_caissons: true };
+    pub const BATTALION: Self = Self {
+        arm: Arm::Infantry,
+        figures: 16,
+        status: TroopStatus(2),
+        own_morale: None,
+        ranks: 3,
+        has_caissons: true,
+    };
 
     pub fn read(table: &mut Table<'_>) -> Self {
-        let arm =
-            table.key("arm", "What it is").required("\"infantry\"").read_or(Choice("arm", &Arm::NAMED), Arm::Infantry);
+        let arm = table.key("arm", "The kind of troops, which sets how they move and fight").required("\"infantry\"");
+        let arm = arm.read_or(Choice("arm", &Arm::NAMED), Arm::Infantry);
         let figures = match arm {
             Arm::Infantry => Self::BATTALION.figures,
             Arm::General => 1,
@@ -49,37 +55,38 @@ impl Stats {
         };
         let stats = Self { arm, figures, ..Self::BATTALION }.amended(table);
         Self {
-            ranks: table.key("ranks", "Of infantry in line").read_or(Whole(2..=3), stats.ranks),
+            ranks: table.key("ranks", "The ranks that a battalion forms in line").read_or(Whole(2..=3), stats.ranks),
             has_caissons: table
-                .key("caissons", "Whether a battery has one to each gun")
+                .key("caissons", "Whether a battery has a caisson to each gun, which lengthens its march column")
                 .read_or(Flag, stats.has_caissons),
             ..stats
         }
     }
 
-    /// With the keys that a group may set, as well as a unit type.
+    /// These stats, changed by the keys that both a unit type and a group may set.
     pub fn amended(self, table: &mut Table<'_>) -> Self {
-        let statuses: Vec<_> = STATUSES.into_iter().zip((0..).map(Status)).collect();
+        let statuses: Vec<_> = STATUSES.into_iter().zip((0..).map(TroopStatus)).collect();
         let most = if self.arm == Arm::General { 1 } else { MOST_FIGURES };
         Self {
             figures: table.key("figures", "Figures in a unit").stat().read_or(Whole(1..=most), self.figures),
             status: table
-                .key("status", "From A, veterans, to F, the untrained")
+                .key("status", "The unit's quality, from A for veterans to F for the untrained")
                 .read_or(Choice("status", &statuses), self.status),
             own_morale: table
-                .key("morale", "Kept apart from the status")
+                .key("morale", "The unit's morale in tests and melees, if not that of its status")
                 .stat()
                 .read_or_inherit(Whole(1..=6), self.own_morale),
             ..self
         }
     }
 
-    /// Rulebook: where morale is kept, it counts for the tests, and the status for fire. Reading: otherwise A is 6 and F is 1.
+    /// Rulebook: where morale is kept, it counts for the tests, and the status for fire. Reading: a unit with none has
+    /// 6 for status A, down to 1 for F.
     pub fn morale(&self) -> i32 {
         self.own_morale.unwrap_or(6 - self.status.0 as i32)
     }
 
-    /// Its frontage as x and its depth as y, with so many figures.
+    /// The frontage, as x, and the depth, as y, of a unit of `figures` figures.
     pub fn extent(&self, figures: i32, formation: Formation, constants: &Constants) -> Point {
         let sizes = &constants.sizes;
         let is_cavalry = self.arm.is_cavalry();
@@ -100,7 +107,8 @@ impl Stats {
         Point { x, y }
     }
 
-    /// Rulebook: infantry and cavalry by the figure, and a battery by whether it has caissons.
+    /// Rulebook: the depth of infantry and cavalry goes by the figure, and that of a battery by whether it has
+    /// caissons.
     fn march_depth_mm(&self, figures: i32, constants: &Constants) -> i32 {
         match self.arm {
             Arm::Infantry => figures * constants.sizes.infantry_march_mm,

@@ -7,8 +7,9 @@ use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::{Group, Side};
 use crate::scenario::size::Size;
 
-/// A group that is given in men has the nearest number of units of its type, and they share its figures. So has one whose
-/// side has a `strength`: units are few and large, and a tenth less should not mean one battle in ten without the guns.
+/// Sets the figures in each unit of a group that is given in men, or whose side has a `strength`. Such a group has the
+/// nearest whole number of units, and they share its figures. Units are few and large, so a tenth less should not mean
+/// one battle in ten without the guns.
 pub(super) fn share_out_figures(side: &mut Side) {
     let men_to_a_figure = side.scale.men;
     for group in side.groups.iter_mut().filter(|group| group.keys.stats.arm != Arm::General && group.size.most() > 0) {
@@ -39,8 +40,8 @@ fn share_out_by_the_dice(group: &mut Group, men_to_a_figure: u32) {
     group.keys.short_by_one = Some(Chance::from_millionths(rounded_up * MILLION - each));
 }
 
-/// The units that a group has in one battle.
-pub(in crate::rules::napoleonic) fn raise(group: &Group, dice: &mut Dice) -> impl Iterator<Item = Stats> {
+/// Rolls the units that a group has in one battle.
+pub(crate) fn raise(group: &Group, dice: &mut Dice) -> impl Iterator<Item = Stats> {
     let keys = &group.keys;
     let units = (0..group.size.roll(dice)).map(move |_| {
         let is_short = keys.short_by_one.is_some_and(|chance| dice.happens(chance));

@@ -3,7 +3,6 @@
 use super::briefing::units;
 use crate::document::reader::Report;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::geometry::Block;
 use crate::rules::napoleonic::{Group, Napoleonic};
 
 /// A group of each side, if two of their units overlap at the start.
@@ -11,15 +10,11 @@ fn mingled(game: &Napoleonic) -> Option<[&Group; 2]> {
     let [first, second] = [0, 1].map(|side| {
         let present = units(game, side).filter(|(group, _)| group.keys.arrives() == 0);
         let troops = present.filter(|(group, _)| group.keys.stats.arm != Arm::General);
-        let block = |Group { keys, .. }: &Group, centre| Block {
-            centre,
-            way: keys.heading(game.sides[side].edge).way(),
-            half: keys.stats.extent(keys.stats.figures, keys.formation, &game.constants).scaled(1, 2),
-        };
-        troops.map(|(group, centre)| (group, block(group, centre))).collect::<Vec<_>>()
+        let edge = game.sides[side].edge;
+        troops.map(|(group, centre)| (group, group.keys.base(centre, edge, &game.constants))).collect::<Vec<_>>()
     });
-    first.iter().find_map(|(one, block)| {
-        second.iter().find(|(_, other)| block.is_within(0, other)).map(|(other, _)| [*one, *other])
+    first.iter().find_map(|(one, base)| {
+        second.iter().find(|(_, other)| base.is_within(0, other)).map(|(other, _)| [*one, *other])
     })
 }
 

@@ -3,19 +3,19 @@
 use crate::engine::dice::Dice;
 use crate::engine::event::UnitId;
 use crate::engine::point::Point;
-use crate::rules::skirmish::field::place_index::Places;
+use crate::rules::skirmish::field::place_index::PlaceIndex;
 
-/// It is kept shuffled, so the first of equals is one drawn by lot.
+/// The list is shuffled each turn, so a tie that goes to the earlier figure is in effect drawn by lot.
 pub(super) struct ActiveFigures {
     pub ids: Vec<UnitId>,
-    pub places: Places,
-    /// By id, numbers that rise along `ids`.
+    pub places: PlaceIndex,
+    /// For each figure's id, a number that rises along `ids`, so that a figure is found by bisection.
     ranks: Vec<u32>,
 }
 
 impl ActiveFigures {
     pub fn new(table_size: Point) -> Self {
-        Self { ids: Vec::new(), places: Places::new(table_size), ranks: Vec::new() }
+        Self { ids: Vec::new(), places: PlaceIndex::new(table_size), ranks: Vec::new() }
     }
 
     pub fn add(&mut self, id: UnitId, at: Point) {
@@ -38,7 +38,7 @@ impl ActiveFigures {
         }
     }
 
-    /// Less for one that is earlier in `ids`.
+    /// A figure's place in the shuffled order: lower for one that is earlier.
     #[inline]
     pub fn rank(&self, id: UnitId) -> u32 {
         self.ranks[id.index()]

@@ -1,4 +1,4 @@
-//! Who is out of the fight, and what becomes of him.
+//! Casualties: taking figures out of the fight, and what becomes of the wounded.
 
 use super::{Battle, Figure};
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, SideIndex, UnitId};
@@ -11,9 +11,10 @@ use crate::rules::skirmish::field::Gait;
 #[derive(Default)]
 pub(super) struct Army {
     pub counts: Vec<Count>,
-    /// Those who have been on the field.
+    /// How many figures have come on to the field so far.
     pub entered: u32,
     pub lost: u32,
+    /// The losses at which the side breaks.
     pub breaking_point: u32,
 }
 
@@ -49,13 +50,13 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Tells the observer of the conditions that end with the change.
+    /// Gives a figure its new body, and tells the observer which of its conditions have ended.
     fn change_body(&mut self, unit: UnitId, body: Body) {
         let before = std::mem::replace(&mut self.figures[unit.index()].body, body);
         if before.seat == Seat::Falling && body.seat == Seat::OnFoot {
             self.observer.see(Event::Recovered { unit, condition: Condition::MountHurt });
         }
-        // The next man of a crew is unhurt.
+        // Light wounds vanish when the next man of a crew, who is unhurt, takes over.
         if before.light_wounds > 0 && body.light_wounds == 0 && !body.is_out() {
             self.observer.see(Event::Recovered { unit, condition: Condition::Wounded });
         }
@@ -67,8 +68,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Rulebook: a heavily wounded man crawls a finger a turn, and a rider leaves at his full speed.
-    /// House: straight toward his own edge, where he is safe.
+    /// Rulebook: a heavily wounded man crawls a finger a turn, and a rider leaves at his full speed. House: he goes
+    /// straight toward his own edge, where he is safe.
     pub(super) fn let_wounded_leave(&mut self, side: SideIndex) {
         let constants = &self.game.constants;
         let field = &self.field;
@@ -95,11 +96,12 @@ impl<O: Observer> Battle<'_, O> {
         });
     }
 
+    /// Takes a figure out of the fight as a loss to its side.
     pub(super) fn put_out(&mut self, id: UnitId, fate: Fate) {
         let side = self.figure(id).side;
         self.take_out_of_fight(id, fate);
         self.group_mut(id).lost += 1;
-        self.commands[1 - side].last_gain_turn = self.turn;
+        self.postures[1 - side].last_gain_turn = self.turn;
         if self.group_of(self.figure(id)).defends() {
             self.close_gap(id);
         }
@@ -110,7 +112,7 @@ impl<O: Observer> Battle<'_, O> {
         self.count_of(id).lost += 1;
     }
 
-    /// House: one who withdraws is not lost, but a side that has nobody else has lost the battle.
+    /// House: a figure that withdraws is not lost, but a side whose last figure withdraws loses the battle.
     pub(super) fn leave_field(&mut self, id: UnitId) {
         let side = self.figure(id).side;
         self.take_out_of_fight(id, Fate::Withdrew);
@@ -131,6 +133,7 @@ impl<O: Observer> Battle<'_, O> {
         self.observer.see(Event::Left { unit: id, fate });
     }
 
+    /// The tally of the figure's unit type on its side.
     pub(super) fn count_of(&mut self, id: UnitId) -> &mut Count {
         let Figure { side, group, .. } = *self.figure(id);
         &mut self.armies[side].counts[self.game.sides[side].ledger.line_of(group.unit_type)]

@@ -7,9 +7,9 @@ use crate::rules::skirmish::constants::Constants;
 /// One side as the battle ends.
 pub(super) struct SideResult<'a> {
     pub index: SideIndex,
-    /// Those of both sides.
+    /// The figures of both sides.
     pub all_figures: &'a [Figure<'a>],
-    /// Its figures that the enemy has taken.
+    /// How many of this side's figures the enemy has taken.
     pub prisoners: u64,
     pub constants: &'a Constants,
 }

@@ -10,6 +10,7 @@ use crate::rules::skirmish::setup::keys::Engagement;
 const KING_KILLED: &str = "king_killed";
 
 impl<O: Observer> Battle<'_, O> {
+    /// Sets the breaking points, and ends the battle at once if a side has no figures.
     pub(super) fn check_start(&mut self) {
         let figures = [0, 1].map(|side| self.figures_left(side));
         for side in 0..2 {
@@ -26,8 +27,8 @@ impl<O: Observer> Battle<'_, O> {
         self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].entered);
     }
 
-    /// Rulebook: if the commander or the king dies, the battle is lost.
-    /// House: so it is with no figure left in the fight, or on losing the side's `break_at` share.
+    /// Rulebook: if the commander or the king dies, the battle is lost. House: it is also lost with no figure left in
+    /// the fight, or on losing the side's `break_at` share.
     pub(super) fn check_end(&mut self, fallen: UnitId) {
         let Figure { side, fate, stats, .. } = *self.figure(fallen);
         let end = match (fate, stats.role) {
@@ -40,10 +41,10 @@ impl<O: Observer> Battle<'_, O> {
         self.conclusion = Some(BattleEnd::defeat_of(side, end));
     }
 
-    /// At the end of a turn.
+    /// Ends the battle in a stalemate, or when its turns have run out.
     pub(super) fn check_time(&mut self) {
         let idle_turns = self.turn - self.last_action_turn.max(self.last_progress_turn);
-        if idle_turns >= self.game.constants.stalemate_steps && !self.end_all_ambushes() {
+        if idle_turns >= self.game.constants.stalemate_steps && !self.try_end_ambushes() {
             self.conclusion = Some(BattleEnd::draw("stalemate"));
         } else if self.turn == self.game.turns {
             self.conclusion = Some(self.clock_decision().unwrap_or(BattleEnd::draw("timeout")));
@@ -61,7 +62,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Takes the prisoners, and counts both sides.
-    pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
+    pub(super) fn finish(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
         let mut prisoners = [0; 2];
         if let Some(winner) = winner {
             prisoners[1 - winner] = self.take_prisoners(1 - winner, end);
@@ -80,8 +81,8 @@ impl<O: Observer> Battle<'_, O> {
         Outcome::new(winner, end, self.turn, self.unit_steps, figures)
     }
 
-    /// Rulebook: if the king dies his troops flee or surrender. House: those within an enemy's
-    /// reach surrender; and however the battle is lost, those who lie on the field are taken.
+    /// Rulebook: if the king dies his troops flee or surrender. House: those within an enemy's reach surrender, and
+    /// after any defeat the loser's wounded who still lie on the field are taken.
     fn take_prisoners(&mut self, loser: SideIndex, end: &str) -> u64 {
         if end == KING_KILLED {
             let is_cornered =

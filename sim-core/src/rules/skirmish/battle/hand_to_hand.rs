@@ -6,7 +6,7 @@ use crate::rules::miniature::exchange::{Clash, Fight};
 use crate::rules::miniature::strike::Aspect;
 
 impl<'a, O: Observer> Battle<'a, O> {
-    /// One exchange of blows. Returns the blows left over, or `None` if it has nothing that could hurt `target`.
+    /// Plays one exchange of blows. Returns the attacker's blows left over, or `None` if he cannot hurt `target`.
     #[inline]
     pub(super) fn exchange_blows(&mut self, turn: &mut Turn, target: UnitId, is_charge: bool, blows: u8) -> Option<u8> {
         let figure = self.figure(turn.id);

@@ -19,7 +19,7 @@ use self::casualties::Army;
 pub(super) use self::columns::column_names;
 pub(super) use self::muster::{FigureResult, play_with};
 use self::orders::GroupState;
-use self::tactics::{Command, Route};
+use self::tactics::{Posture, Route};
 use self::targets::TargetGroup;
 use super::arm::Arm;
 use super::constants::Constants;
@@ -49,24 +49,26 @@ struct Figure<'a> {
     arm: Arm,
     group: &'a Group,
     group_index: usize,
-    /// Where it stands while its group defends.
+    /// The figure's place while its group defends.
     post: Point,
-    /// How far behind its army's line it marches.
+    /// How far behind its army's line the figure marches.
     station_mm: i32,
-    /// An ambush, and a group that comes over another edge than its own, go straight for the enemy.
+    /// False for an ambush and for a group that comes over another edge than its own: they go straight for the enemy.
     keeps_the_line: bool,
     last_melee_turn: Option<u32>,
-    /// `None` while it is in the fight.
+    /// `None` while the figure is in the fight.
     fate: Option<Fate>,
     is_hidden: bool,
-    /// How far it has gone since it last stood still or fought.
+    /// How far the figure has gone since it last stood still or fought.
     run_mm: i32,
-    /// The turn in which it was last attacked hand to hand, and how often in that turn.
+    /// The last turn in which the figure was attacked hand to hand.
     last_attacked_turn: u32,
+    /// How often the figure was attacked in `last_attacked_turn`.
     times_attacked: u32,
     has_won_a_melee: bool,
+    /// The enemies whom the figure has hurt with a bow or crossbow, which count toward the rank of sniper.
     targets_hit: Vec<UnitId>,
-    /// Its least distance from its goal since turn `closest_since`: straight, and round obstacles.
+    /// The figure's least distance from its goal since turn `closest_since`, indexed by `movement::Gauge`.
     closest: [i32; 2],
     closest_since: u32,
 }
@@ -76,9 +78,9 @@ struct Turn {
     id: UnitId,
     start: Point,
     gait: Gait,
-    /// What is left of its move, as a distance on open ground.
+    /// What is left of the figure's move, as a distance on open ground.
     move_mm: i32,
-    /// How far it has gone since it last stood still or fought, earlier turns included.
+    /// How far the figure has gone since it last stood still or fought, earlier turns included.
     run_mm: i32,
     is_from_ambush: bool,
     has_fought: bool,
@@ -92,15 +94,15 @@ struct Battle<'a, O> {
     observer: O,
     figures: Vec<Figure<'a>>,
     active: [ActiveFigures; 2],
-    /// Those who are still to arrive.
+    /// Each side's figures that are still to arrive.
     expected: [Vec<UnitId>; 2],
-    /// Those who are out of it but still on the field.
+    /// The figures that are out of the fight, but alive and still on the field.
     lying: Vec<UnitId>,
     armies: [Army; 2],
     groups: [Vec<GroupState>; 2],
     progress: Progress,
-    commands: [Command; 2],
-    /// The enemy's groups, in a concerted side's turn.
+    postures: [Posture; 2],
+    /// The enemy's groups as targets, listed afresh for each turn of a concerted side.
     targets: Vec<TargetGroup>,
     routes: Vec<Route>,
     /// This turn's ways to the enemy, for infantry and for cavalry, found when first needed.
@@ -108,7 +110,9 @@ struct Battle<'a, O> {
     /// The tiles of wall and gate that have been hit, once for each hit.
     damaged_tiles: Vec<usize>,
     turn: u32,
+    /// The last turn in which anybody attacked, or an ambush was revealed.
     last_action_turn: u32,
+    /// The last turn in which anybody came closer to his goal, or waited for a set turn.
     last_progress_turn: u32,
     unit_steps: u64,
     conclusion: Option<BattleEnd>,
@@ -129,15 +133,15 @@ impl<'a, O: Observer> Battle<'a, O> {
         let mut side = self.game.moves_first.unwrap_or_else(|| self.dice.below(2) as SideIndex);
         loop {
             match self.conclusion {
-                Some(conclusion) => return self.outcome(conclusion),
+                Some(conclusion) => return self.finish(conclusion),
                 None => self.play_turn(side),
             }
             side = 1 - side;
         }
     }
 
-    /// Rulebook: a turn is one player's moving, shooting and melee. House: figure by figure,
-    /// in a shuffled order, or from front to back on a concerted side.
+    /// Rulebook: a turn is one player's moving, shooting and melee. House: figures act one by one, in a shuffled order,
+    /// or from front to back on a concerted side.
     fn play_turn(&mut self, side: SideIndex) {
         self.turn += 1;
         self.observer.see(Event::Step { number: self.turn });
@@ -152,7 +156,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let mut ids = self.active[side].ids.clone();
         if self.game.is_concerted[side] {
             self.list_targets(side);
-            self.plan_march(side);
+            self.postures[side].march = self.plan_march(side);
             self.sort_front_to_back(side, &mut ids);
         }
         for id in ids {
@@ -165,8 +169,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.check_time();
     }
 
-    /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most.
-    /// Reading: it takes a run-up each time that it starts from a stand, and never above its own speed.
+    /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most. Reading: the
+    /// animal takes a run-up each time that it starts from a stand, and never above its own speed.
     fn begin_turn(&mut self, id: UnitId) -> Turn {
         let figure = &self.figures[id.index()];
         let constants = &self.game.constants;
@@ -247,7 +251,7 @@ impl Figure<'_> {
         Gait { pace_mm, is_cavalry: self.body.is_mounted() || self.stats.kit.machine().is_some() }
     }
 
-    /// In the last turn of either side.
+    /// Whether the figure has been in a melee in `turn` or the two before, which cover the last turn of each side.
     fn has_fought_lately(&self, turn: u32) -> bool {
         self.last_melee_turn.is_some_and(|last| turn - last <= 2)
     }

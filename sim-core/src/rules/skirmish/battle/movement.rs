@@ -5,12 +5,15 @@ use super::{Battle, Turn};
 use crate::engine::event::{Event, Observer, UnitId};
 use crate::engine::point::Point;
 
-/// Ways of measuring how near a figure has come.
-pub(super) const STRAIGHT: usize = 0;
-pub(super) const ROUNDABOUT: usize = 1;
+/// How a figure's distance from its goal is measured.
+#[derive(Clone, Copy)]
+pub(super) enum Gauge {
+    Straight,
+    RoundObstacles,
+}
 
 impl<O: Observer> Battle<'_, O> {
-    /// The farthest free place on the straight way to `to` that it can get to, with the move left there.
+    /// The farthest free place that the figure can reach on the straight way to `to`, and its move left there.
     pub(super) fn farthest_toward(&self, turn: &Turn, to: Point) -> Option<(Point, i32)> {
         let from = self.figure(turn.id).at;
         let constants = &self.game.constants;
@@ -31,7 +34,8 @@ impl<O: Observer> Battle<'_, O> {
         })
     }
 
-    /// How far along the way to `to` the first enemy's base stops it, if one does.
+    /// How far a figure can go toward `to` before an enemy's base stops it; `None` if no enemy does. An enemy who
+    /// stands at `except` is ignored.
     pub(super) fn first_enemy_in_the_way(&self, id: UnitId, to: Point, except: Option<Point>) -> Option<i32> {
         let figure = self.figure(id);
         let way = to - figure.at;
@@ -46,7 +50,7 @@ impl<O: Observer> Battle<'_, O> {
         // The margin allows for the rounding of a very short way's length.
         let enemies =
             enemies.around([figure.at, to], 2 * base as i32 + 2).map(|(_, at)| at).filter(|&at| Some(at) != except);
-        // Both measures are multiplied by the length of the way.
+        // `along` and `aside` are both multiplied by the length of the way, which spares a square root.
         let ahead = enemies.map(|at| (way.dot(at - figure.at), way.cross(at - figure.at)));
         let in_the_way = ahead.filter(|&(along, aside)| (along > 0) & (aside * aside < base * base * square));
         let mut length = None;
@@ -75,16 +79,16 @@ impl<O: Observer> Battle<'_, O> {
         self.observer.see(Event::Moved { unit: turn.id, to: place.into() });
     }
 
-    /// A figure has come closer if it is nearer its goal than at any time since the last attack.
-    pub(super) fn note_progress(&mut self, id: UnitId, measure: usize, distance_mm: i32) {
+    /// Puts off a stalemate if the figure is nearer its goal than at any time since the last attack.
+    pub(super) fn note_progress(&mut self, id: UnitId, gauge: Gauge, distance_mm: i32) {
         let figure = &mut self.figures[id.index()];
         if figure.closest_since != self.last_action_turn {
             figure.closest = [i32::MAX; 2];
             figure.closest_since = self.last_action_turn;
         }
         // Less than a base's width is only jostling.
-        if distance_mm < figure.closest[measure] - self.game.constants.base_mm {
-            figure.closest[measure] = distance_mm;
+        if distance_mm < figure.closest[gauge as usize] - self.game.constants.base_mm {
+            figure.closest[gauge as usize] = distance_mm;
             self.last_progress_turn = self.turn;
         }
     }

@@ -24,7 +24,8 @@ pub(crate) struct FigureResult {
     pub has_earned_sniper: bool,
 }
 
-/// Plays with `recruits`, which are in the order of their groups. One for whom the field has no room has no result.
+/// Plays a campaign's battle with `recruits`, which are in the order of their groups. A recruit for whom the field has
+/// no room has no result.
 pub(crate) fn play_with(
     game: &Skirmish,
     dice: Dice,
@@ -65,7 +66,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
             groups: game.sides.each_ref().map(|side| side.groups.iter().map(GroupState::new).collect()),
             progress: Progress::new(&game.plans),
-            commands: Default::default(),
+            postures: Default::default(),
             targets: Vec::new(),
             routes: Vec::new(),
             flows: [None, None],
@@ -145,7 +146,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// House: a figure comes on at the start of its turn, or as soon after as its place is free.
+    /// House: a late figure comes on at the start of the turn that its group names, or as soon after as its place is
+    /// free.
     pub(super) fn bring_on_arrivals(&mut self) {
         for side in 0..2 {
             for id in std::mem::take(&mut self.expected[side]) {
@@ -167,7 +169,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// On the field, or still to come.
+    /// How many of a side's figures are in the fight or still to come.
     pub(super) fn figures_left(&self, side: SideIndex) -> usize {
         self.active[side].ids.len() + self.expected[side].len()
     }

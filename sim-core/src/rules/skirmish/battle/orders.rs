@@ -12,17 +12,17 @@ use crate::scenario::plan::{GroupId, Order, Situation};
 /// One group in one battle.
 pub(super) struct GroupState {
     pub order: Order<Algorithm>,
-    /// The last turn in which it may not move.
+    /// The last turn in which the group may not move.
     pub waits_until: u32,
-    /// The middle of its front, in the ground that it is to defend.
+    /// Where the middle of the group's front belongs while it defends.
     pub goal: Point,
     pub start: u32,
     pub lost: u32,
-    /// Those who are neither lost nor withdrawn.
+    /// How many of the group's figures are neither lost nor withdrawn.
     pub left: u32,
     pub last_advance_turn: Option<u32>,
     pub last_melee_turn: Option<u32>,
-    /// The enemy's groups that have had their chance to follow its feigned flight.
+    /// The enemy's groups that have had their chance to follow this group's feigned flight.
     pub tempted: Vec<usize>,
 }
 
@@ -113,13 +113,13 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// Those of a group who are in the fight.
+    /// The figures of a group that are in the fight.
     pub(super) fn members(&self, GroupId { side, group }: GroupId) -> impl Iterator<Item = UnitId> {
         self.active[side].ids.iter().copied().filter(move |&id| self.figure(id).group_index == group)
     }
 
-    /// Each man's post is where he stands. With a `goal`, the group keeps its shape and the middle of its front
-    /// goes there; a man whose post would then be cut off from the goal takes the nearest that is not.
+    /// Gives each man of a group a post: where he stands, or with a `goal` his place once the middle of the group's
+    /// front is there. A man whose post would be cut off from the goal takes the nearest that is not.
     fn assign_posts(&mut self, GroupId { side, group }: GroupId, goal: Option<Point>) {
         let forward = self.game.sides[side].edge.forward();
         let is_member = |figure: &Figure<'_>| (figure.side, figure.group_index, figure.fate) == (side, group, None);

@@ -6,8 +6,8 @@ use crate::engine::point::Point;
 use crate::rules::skirmish::field::is_cover;
 
 impl<'a, O: Observer> Battle<'a, O> {
-    /// The enemy of `id` with the least distance plus penalty. `penalty` is given the
-    /// distance, returns `None` for one that will not do, and is asked as little as can be.
+    /// The enemy of `id` with the least distance plus penalty. `penalty` is given the distance, and returns `None` for
+    /// an enemy who will not do. It is costly, so it is asked only of enemies who could still be the best.
     #[inline]
     pub(super) fn best_enemy<T>(
         &self,
@@ -23,7 +23,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             let distance = (enemy.at - at).length();
             penalty(enemy_id, enemy, distance).map(|(extra, found)| (distance + extra, extra, (enemy_id, found)))
         };
-        // Of equals the nearest of all wins, and then the first in the shuffled order.
+        // A tie goes to the nearest enemy of all, and then to the first in the shuffled order.
         let (mut best_score, mut best) = match judge(nearest) {
             Some((_, 0, best)) => return Some(best),
             Some((score, _, best)) => ((score, None), Some(best)),
@@ -70,8 +70,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// House: every ambush rises before a stalemate would be declared. False if there was none.
-    pub(super) fn end_all_ambushes(&mut self) -> bool {
+    /// House: every ambush rises before a stalemate would be declared.
+    pub(super) fn try_end_ambushes(&mut self) -> bool {
         let hidden: Vec<_> = self
             .active
             .iter()

@@ -9,7 +9,7 @@ use crate::rules::miniature::strike::{Aspect, Harm, Strike};
 /// A weapon that a figure can shoot or throw.
 #[derive(Clone, Copy)]
 pub(super) struct RangedWeapon<'a> {
-    /// Its place in the kit.
+    /// The weapon's index in the figure's kit.
     pub slot: usize,
     pub weapon: &'a Weapon,
     pub missile: &'a Missile,

@@ -27,7 +27,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A gate falls whole; a wall, round the place that was hit.
+    /// Turns a whole gate to rubble, or a wall round the tile that was hit.
     fn knock_down(&mut self, tile: usize, surface: Surface) {
         let aim = self.field.centre_of(tile);
         let tile_mm = self.field.tile_mm;

@@ -4,19 +4,19 @@
 use crate::engine::event::UnitId;
 use crate::engine::point::Point;
 
-/// A large group is cut from west to east into strips of so many men, and a search passes over whole strips.
+/// A large group is cut from west to east into strips of this many men, so that a search can pass over whole strips.
 const STRIP_MEN: usize = 16;
 
-/// From the most open to attack to the least.
+/// How open an enemy is to attack, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Access {
     Open,
-    /// He has been found to have no room beside him.
+    /// An attacker has found no room beside this enemy.
     Crowded,
     Gone,
 }
 
-struct Target {
+struct Mark {
     at: Point,
     id: UnitId,
     access: Access,
@@ -30,15 +30,15 @@ struct Bounds {
 }
 
 impl Bounds {
-    fn of(targets: &[Target]) -> Self {
+    fn of(targets: &[Mark]) -> Self {
         let first = Self { south_west: targets[0].at, north_east: targets[0].at };
-        targets.iter().fold(first, |Self { south_west, north_east }, Target { at, .. }| Self {
+        targets.iter().fold(first, |Self { south_west, north_east }, Mark { at, .. }| Self {
             south_west: Point { x: south_west.x.min(at.x), y: south_west.y.min(at.y) },
             north_east: Point { x: north_east.x.max(at.x), y: north_east.y.max(at.y) },
         })
     }
 
-    /// The shortest way from `at` into it.
+    /// The shortest way from `at` into the rectangle.
     #[inline]
     fn way_from(self, at: Point) -> Point {
         let x = at.x.max(self.south_west.x).min(self.north_east.x);
@@ -47,12 +47,12 @@ impl Bounds {
     }
 }
 
-/// Those of one enemy group who are in the fight and not in ambush.
+/// The figures of one enemy group that were in the fight, and not in ambush, as the turn began.
 #[derive(Default)]
 pub(super) struct TargetGroup {
-    targets: Vec<Target>,
+    targets: Vec<Mark>,
     strips: Vec<Bounds>,
-    /// `None` if it is empty.
+    /// The rectangle round the whole group; `None` if the group is empty.
     whole: Option<Bounds>,
 }
 
@@ -62,10 +62,10 @@ impl TargetGroup {
     }
 
     pub fn add(&mut self, id: UnitId, at: Point) {
-        self.targets.push(Target { at, id, access: Access::Open });
+        self.targets.push(Mark { at, id, access: Access::Open });
     }
 
-    /// Makes it ready for searches, once all have been added.
+    /// Makes the group ready for searches, once all its figures have been added.
     pub fn cut_into_strips(&mut self) {
         if self.targets.len() > STRIP_MEN {
             self.targets.sort_unstable_by_key(|target| (target.at.x, target.id.0));
@@ -89,7 +89,7 @@ impl TargetGroup {
         }
     }
 
-    /// The nearest to `at`, if he is within `distance`.
+    /// The figure nearest to `at` and within `distance`. With `needs_room`, those marked as crowded are passed over.
     pub fn nearest(&self, at: Point, distance: i32, needs_room: bool) -> Option<UnitId> {
         let to_whole = self.whole?.way_from(at);
         let mut least_square = i64::from(distance).pow(2) + 1;
@@ -98,7 +98,7 @@ impl TargetGroup {
         }
         let worst_access = if needs_room { Access::Open } else { Access::Crowded };
         let mut nearest = None;
-        // False if neither this strip nor any beyond it can hold a nearer man.
+        // Searches one strip, and returns whether a strip beyond it could hold a nearer man.
         let mut look_at = |strip: usize| {
             let way = self.strips[strip].way_from(at);
             if way.dot(way) < least_square {
@@ -119,7 +119,8 @@ impl TargetGroup {
         nearest
     }
 
-    /// About `count` of them, evenly spread. They change from one of a side's turns to the next.
+    /// About `count` of the group's figures, evenly spread. `own_turns` shifts the choice, so that all are seen in
+    /// time.
     pub fn sample(&self, count: usize, own_turns: u32) -> impl Iterator<Item = UnitId> {
         let stride = self.targets.len().div_ceil(count).max(1);
         let spread = self.targets.iter().skip(own_turns as usize % stride).step_by(stride);

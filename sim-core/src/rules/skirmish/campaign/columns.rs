@@ -1,6 +1,6 @@
 //! The columns that a campaign adds for each side. A new column is one entry in [`COLUMNS`].
 
-use super::state::{Duty, Soldier, State};
+use super::state::{Fitness, Soldier, State};
 use super::terms::Holding;
 use crate::engine::event::SideIndex;
 use crate::rules::miniature::Melee;
@@ -10,7 +10,7 @@ use crate::rules::skirmish::constants::campaign::COIN;
 pub(super) struct SideResult<'a> {
     pub index: SideIndex,
     pub state: &'a State,
-    /// Those of both sides.
+    /// The holdings of both sides.
     pub all_holdings: &'a [Holding],
     pub melee: &'a Melee,
 }
@@ -21,10 +21,10 @@ type ColumnEntry = (&'static str, u64, fn(&SideResult<'_>) -> u64);
 pub(super) const COLUMNS: &[ColumnEntry] = &[
     ("joined", 1, |side| side.state.joined.into()),
     ("died", 1, |side| side.state.died.into()),
-    ("strength", 1, |side| side.free_warriors(|soldier| soldier.duty == Duty::Fit)),
+    ("strength", 1, |side| side.free_warriors(|soldier| soldier.fitness == Fitness::Fit)),
     ("civilians", 1, |side| side.state.civilians().into()),
-    ("recovering", 1, |side| side.free_warriors(|soldier| soldier.duty != Duty::Fit)),
-    ("captives", 1, |side| side.state.men(|soldier| soldier.duty == Duty::Captive).into()),
+    ("recovering", 1, |side| side.free_warriors(|soldier| soldier.fitness != Fitness::Fit)),
+    ("captives", 1, |side| side.state.men(|soldier| soldier.fitness == Fitness::Captive).into()),
     ("abroad", 1, |side| side.state.abroad().into()),
     ("stripes", 1, |side| side.free_soldiers().map(|soldier| u64::from(soldier.stripes)).sum()),
     ("snipers", 1, |side| side.free_warriors(|soldier| soldier.is_sniper)),
@@ -39,12 +39,11 @@ pub(super) const COLUMNS: &[ColumnEntry] = &[
 ];
 
 impl SideResult<'_> {
-    /// Those who are not captives.
     fn free_soldiers(&self) -> impl Iterator<Item = &Soldier> {
-        self.state.soldiers.iter().filter(|soldier| soldier.duty != Duty::Captive)
+        self.state.soldiers.iter().filter(|soldier| soldier.fitness != Fitness::Captive)
     }
 
-    /// The men among them who are no civilians, and are counted.
+    /// How many men are warriors, are not captives, and are picked by `is_counted`.
     fn free_warriors(&self, is_counted: impl Fn(&Soldier) -> bool) -> u64 {
         let warriors = self.free_soldiers().filter(|soldier| !soldier.is_civilian && is_counted(soldier));
         warriors.map(|soldier| u64::from(soldier.crew)).sum()

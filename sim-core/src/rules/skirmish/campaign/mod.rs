@@ -9,7 +9,7 @@ mod terms;
 use std::cmp::Reverse;
 
 use self::columns::{COLUMNS, SideResult};
-use self::state::{Duty, Realm, Soldier, State};
+use self::state::{Fitness, Realm, Soldier, State};
 use self::terms::{Sequel, Terms};
 use super::battle::{self, FigureResult};
 use super::setup::keys::Engagement;
@@ -20,8 +20,7 @@ use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Fate, Observer, SideIndex};
 use crate::engine::outcome::Outcome;
-use crate::rules::miniature::kit::Role;
-use crate::rules::skirmish::constants::campaign::HoldingKind;
+use crate::rules::miniature::kit::{Kit, Role};
 use crate::rules::skirmish::setup::deployment::Recruit;
 
 impl CampaignRules for Skirmish {
@@ -69,11 +68,9 @@ impl CampaignRules for Skirmish {
 
 impl Skirmish {
     fn soldier_of(&self, side: SideIndex, group: usize) -> Soldier {
-        let Stats { kit, role, crew, .. } = self.stats_of(side, group);
-        let stripes = kit.stripes;
-        let is_sniper = kit.is_sniper;
-        let is_knight = kit.is_knight;
-        Soldier { group, crew: *crew, stripes, is_sniper, is_knight, is_civilian: role.is_civilian(), duty: Duty::Fit }
+        let Stats { ref kit, role, crew, .. } = *self.stats_of(side, group);
+        let Kit { stripes, is_sniper, is_knight, .. } = *kit;
+        Soldier { group, crew, stripes, is_sniper, is_knight, is_civilian: role.is_civilian(), fitness: Fitness::Fit }
     }
 
     fn take_in_new_groups(&self, side: SideIndex, state: &mut State, dice: &mut Dice) {
@@ -91,7 +88,7 @@ impl Skirmish {
         let prize = sequel.prize.map(|prize| realm.holdings[prize]);
         match self.engagement {
             Some(Engagement::Raid) if side == self.attacker => self.constants.most_raiders,
-            Some(Engagement::Siege) if prize.is_some_and(|it| it.kind == HoldingKind::Castle && it.holder == side) => {
+            Some(Engagement::Siege) if prize.is_some_and(|it| it.is_castle_of(side)) => {
                 self.constants.campaign.castle_warriors
             }
             _ => MOST_FIGURES_A_SIDE,
@@ -117,11 +114,11 @@ impl Skirmish {
         outcome
     }
 
-    /// The side's soldiers who come to the battle: leaders first, and then by their stripes.
-    /// House: where not all can come, the first of them do.
+    /// The indices of the soldiers who come to the battle: leaders first, and then by their stripes. House: where the
+    /// engagement limits their number, the first in that order come.
     fn call_up(&self, sequel: &Sequel, realm: &Realm, side: SideIndex) -> Vec<usize> {
         let soldiers = &realm.states[side].soldiers;
-        let mut fit: Vec<_> = (0..soldiers.len()).filter(|&index| soldiers[index].duty == Duty::Fit).collect();
+        let mut fit: Vec<_> = (0..soldiers.len()).filter(|&index| soldiers[index].fitness == Fitness::Fit).collect();
         fit.sort_by_key(|&index| {
             (self.stats_of(side, soldiers[index].group).role == Role::Warrior, Reverse(soldiers[index].stripes))
         });
@@ -137,9 +134,10 @@ impl Skirmish {
         called
     }
 
-    /// Those who are `called`, in the order of the groups in which they stand, and each as a recruit.
-    /// Rulebook: the commander is a warrior whom the player appoints. House: while a side's own is dead,
-    /// wounded or captive, the warrior with the most stripes stands in his place, in his own gear.
+    /// Sorts the soldiers who are `called` by the groups in which they stand, and makes a recruit of each.
+    ///
+    /// Rulebook: the commander is a warrior whom the player appoints. House: while a side's commander is dead, wounded
+    /// or captive, the warrior with the most stripes stands in his place, in his own gear.
     fn line_up(&self, side: SideIndex, soldiers: &[Soldier], called: Vec<usize>) -> (Vec<usize>, Vec<Recruit>) {
         let mut recruits: Vec<_> =
             called.into_iter().map(|index| (index, self.recruit(side, soldiers[index]))).collect();
@@ -165,7 +163,8 @@ impl Skirmish {
         }
     }
 
-    /// Rulebook: a survivor gains a stripe for a melee won, and a green one for three targets hit. Returns the men who died.
+    /// Returns how many of the soldier's men died. Rulebook: a survivor gains a stripe for a melee won, and becomes a
+    /// sniper for three targets hit.
     fn apply_result(&self, soldier: &mut Soldier, result: FigureResult) -> u32 {
         if result.fate == Some(Fate::Killed) {
             return std::mem::take(&mut soldier.crew);
@@ -174,18 +173,19 @@ impl Skirmish {
         let most = if soldier.is_knight { *self.constants.melee.knight_stripes.end() } else { u32::MAX };
         soldier.stripes = (soldier.stripes + u32::from(result.has_earned_stripe)).min(most);
         soldier.is_sniper |= result.has_earned_sniper;
-        soldier.duty = match (result.is_captured, result.fate, self.constants.campaign.healing_dates) {
-            (true, ..) => Duty::Captive,
-            (_, Some(Fate::HeavilyWounded), dates @ 1..) => Duty::Wounded(dates),
-            _ => Duty::Fit,
+        soldier.fitness = match (result.is_captured, result.fate, self.constants.campaign.healing_dates) {
+            (true, ..) => Fitness::Captive,
+            (_, Some(Fate::HeavilyWounded), dates @ 1..) => Fitness::Wounded(dates),
+            _ => Fitness::Fit,
         };
         0
     }
 
-    /// Rulebook: a knight has 4 to 6 stripes and five servants. Reading: they are civilians, or warriors who are not professionals.
+    /// Rulebook: a knight has 4 to 6 stripes and five servants. Reading: servants are civilians, or warriors who are
+    /// not professionals.
     fn dub_knights(&self, state: &mut State) {
         let melee = &self.constants.melee;
-        let is_free = |soldier: &Soldier| soldier.duty != Duty::Captive;
+        let is_free = |soldier: &Soldier| soldier.fitness != Fitness::Captive;
         let servants = state.civilians()
             + state.men(|it| is_free(it) && !it.is_civilian && it.stripes < melee.professional_stripes);
         let places = servants.checked_div(self.constants.campaign.knight_servants).unwrap_or(u32::MAX);
@@ -197,7 +197,7 @@ impl Skirmish {
         }
     }
 
-    /// The side's columns. Those who joined and died are counted afresh for the next row.
+    /// Returns a side's columns, and starts the counts of those who joined and died afresh for the next row.
     fn finish_row(&self, realm: &mut Realm, index: SideIndex) -> Vec<u64> {
         let state = &mut realm.states[index];
         let result = SideResult { index, state, all_holdings: &realm.holdings, melee: &self.constants.melee };
@@ -208,7 +208,8 @@ impl Skirmish {
     }
 }
 
-/// House: the winner takes the prize. If none is named, under feudal division he takes back one of his own, or else the loser's least.
+/// House: the winner takes the prize. If none is named, under feudal division he takes back a holding of his own, or
+/// else the loser's least.
 fn pass_holding(terms: &Terms, sequel: &Sequel, realm: &mut Realm, winner: SideIndex) {
     let losers = realm.holdings.iter().enumerate().filter(|(_, holding)| terms.is_feudal && holding.holder != winner);
     let least = losers.min_by_key(|(_, holding)| (holding.lord != winner, holding.kind)).map(|(index, _)| index);

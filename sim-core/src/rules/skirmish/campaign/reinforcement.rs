@@ -1,6 +1,6 @@
 //! A change of date: the wounded return, and each state gains its figures.
 
-use super::state::{Duty, Realm, Soldier, State};
+use super::state::{Fitness, Realm, Soldier, State};
 use super::terms::Terms;
 use crate::engine::event::SideIndex;
 use crate::rules::skirmish::Skirmish;
@@ -10,10 +10,10 @@ impl Skirmish {
     pub(super) fn change_date(&self, terms: &Terms, realm: &mut Realm) {
         for side in 0..2 {
             for soldier in &mut realm.states[side].soldiers {
-                soldier.duty = match soldier.duty {
-                    Duty::Wounded(..=1) => Duty::Fit,
-                    Duty::Wounded(dates) => Duty::Wounded(dates - 1),
-                    duty => duty,
+                soldier.fitness = match soldier.fitness {
+                    Fitness::Wounded(..=1) => Fitness::Fit,
+                    Fitness::Wounded(dates) => Fitness::Wounded(dates - 1),
+                    fitness => fitness,
                 };
             }
             let gained = self.gains(terms, realm, side);
@@ -24,8 +24,8 @@ impl Skirmish {
         self.trade(terms, realm);
     }
 
-    /// Rulebook: three figures, or under feudal division what its holdings yield; and those
-    /// that the other state's houses here yield, since they serve under their host.
+    /// Rulebook: a state gains three figures, or under feudal division what its holdings yield. It also gains what the
+    /// other state's houses on its land yield, since those figures serve under their host.
     fn gains(&self, terms: &Terms, realm: &Realm, side: SideIndex) -> Yield {
         let constants = &self.constants.campaign;
         let either = realm.states[1 - side].houses[0] * constants.house_figures
@@ -42,7 +42,7 @@ impl Skirmish {
         gained
     }
 
-    /// Reading: a recruit brings his group's gear with him, and has no stripes of its.
+    /// Reading: a recruit brings his group's gear with him, but not its stripes.
     fn enlist(&self, side: SideIndex, terms: &Terms, state: &mut State, gained: Yield) {
         let constants = &self.constants.campaign;
         let recruit =
@@ -56,7 +56,7 @@ impl Skirmish {
     }
 
     /// Rulebook: each dead civilian is restored, and a state keeps five, out of its warriors or its reinforcements.
-    /// Reading: he returns to the dead man's group, so a king has a successor.
+    /// Reading: the new civilian joins the dead man's group, so a king has a successor.
     pub(super) fn keep_civilians(&self, side: SideIndex, state: &mut State) {
         while let Some(&group) = state.civilians_owed.last() {
             let civilian = self.soldier_of(side, group);
@@ -64,20 +64,20 @@ impl Skirmish {
                 break;
             }
             for _ in 0..civilian.crew {
-                state.discharge_warrior();
+                state.try_discharge_warrior();
             }
             state.civilians_owed.pop();
             state.soldiers.push(civilian);
         }
-        while state.civilians() < self.constants.campaign.fewest_civilians && state.discharge_warrior() {
+        while state.civilians() < self.constants.campaign.fewest_civilians && state.try_discharge_warrior() {
             state.civilians_at_home += 1;
         }
     }
 }
 
 impl State {
-    /// House: the newest with the fewest stripes. False if there is none.
-    fn discharge_warrior(&mut self) -> bool {
+    /// Takes a plain warrior out of the army. House: he is the newest of those with the fewest stripes.
+    fn try_discharge_warrior(&mut self) -> bool {
         let warriors = self.soldiers.iter().enumerate().rev().filter(|(_, soldier)| soldier.is_plain_warrior());
         let Some((index, _)) = warriors.min_by_key(|(_, soldier)| soldier.stripes) else { return false };
         self.soldiers.remove(index);

@@ -4,9 +4,9 @@ use super::terms::{Holding, StateTerms, Terms};
 use crate::rules::skirmish::constants::campaign::Coins;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Duty {
+pub(super) enum Fitness {
     Fit,
-    /// For so many more changes of date.
+    /// Holds the changes of date until the man returns.
     Wounded(u32),
     Captive,
 }
@@ -20,31 +20,35 @@ pub(super) struct Soldier {
     pub is_sniper: bool,
     pub is_knight: bool,
     pub is_civilian: bool,
-    pub duty: Duty,
+    pub fitness: Fitness,
 }
 
 pub(super) struct State {
     pub soldiers: Vec<Soldier>,
     /// How many of the side's groups have joined.
     pub groups_known: usize,
-    /// Those who take no part in battles.
+    /// The civilians who take no part in battles.
     pub civilians_at_home: u32,
     /// The groups of the dead civilians who have yet to be restored.
     pub civilians_owed: Vec<usize>,
-    /// In the other state, and in third ones. Each has a civilian settled in it.
+    /// The state's houses in the other side's state, and in third states. Each has a civilian settled in it.
     pub houses: [u32; 2],
-    /// The figures that its houses in third states have yielded.
+    /// The figures that the houses in third states have yielded.
     pub serving_abroad: u32,
     pub ships: u32,
-    /// Its own coins that it still has, the other state's that it holds, and its own that merchants have had.
+    /// The state's own coins that it still has.
     pub coins: Coins,
+    /// The other state's coins that this one holds.
     pub foreign_coins: Coins,
+    /// The state's own coins that it has paid to merchants.
     pub spent: Coins,
-    /// Since the last row of the results: men who came into it, and men who died.
+    /// The men who have come to the state since the last row of the results.
     pub joined: u32,
+    /// The men who have died since the last row of the results.
     pub died: u32,
 }
 
+/// All that a campaign carries from battle to battle.
 pub(crate) struct Realm {
     pub(super) states: [State; 2],
     pub(super) holdings: Vec<Holding>,
@@ -74,14 +78,14 @@ impl State {
         }
     }
 
-    /// The men in those of its figures that `count`.
+    /// How many men are in the figures that `counts` picks.
     pub fn men(&self, counts: impl Fn(&Soldier) -> bool) -> u32 {
         self.soldiers.iter().filter(|soldier| counts(soldier)).map(|soldier| soldier.crew).sum()
     }
 
-    /// Those who live in it: not settlers, and not prisoners.
+    /// The civilians who live in the state, which settlers and prisoners do not.
     pub fn civilians(&self) -> u32 {
-        self.civilians_at_home + self.men(|soldier| soldier.is_civilian && soldier.duty != Duty::Captive)
+        self.civilians_at_home + self.men(|soldier| soldier.is_civilian && soldier.fitness != Fitness::Captive)
     }
 
     pub fn abroad(&self) -> u32 {
@@ -90,8 +94,8 @@ impl State {
 }
 
 impl Soldier {
-    /// A warrior at the state's disposal, who is no knight and not one of a crew.
+    /// Whether this is a fit warrior who is no knight and not one of a crew.
     pub fn is_plain_warrior(&self) -> bool {
-        self.duty == Duty::Fit && !self.is_civilian && !self.is_knight && self.crew == 1
+        self.fitness == Fitness::Fit && !self.is_civilian && !self.is_knight && self.crew == 1
     }
 }

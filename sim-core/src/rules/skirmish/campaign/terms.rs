@@ -23,9 +23,15 @@ pub(crate) struct Terms {
 #[derive(Clone, Copy)]
 pub(super) struct Holding {
     pub kind: HoldingKind,
-    /// Whose own it is.
+    /// The side to which the holding belongs by right, whoever holds it now.
     pub lord: SideIndex,
     pub holder: SideIndex,
+}
+
+impl Holding {
+    pub fn is_castle_of(self, side: SideIndex) -> bool {
+        self.kind == HoldingKind::Castle && self.holder == side
+    }
 }
 
 /// What a battle is for, and what follows it.
@@ -36,13 +42,13 @@ pub(super) struct Sequel {
 
 pub(super) struct StateTerms {
     pub coins: Coins,
-    /// Besides any on the field.
+    /// The state's civilians at the start, besides any on the field.
     pub civilians: u32,
     /// The group that new warriors join.
     pub recruits: usize,
-    /// Of the figures that it may take either way, how many at each date are civilians.
+    /// How many of each date's new figures are civilians, where the state may choose.
     pub new_civilians: u32,
-    /// In the other state, and in third ones.
+    /// The state's houses in the other side's state, and in third states.
     pub houses: [u32; 2],
     pub buys: Vec<BuyOrder>,
     pub presents_coins: bool,
@@ -61,7 +67,7 @@ pub(super) enum Ware {
     House,
     Ship,
     Castle,
-    /// The gear of this group, for men of another.
+    /// The gear and mount of `group`, for men of the group `from`.
     Gear {
         group: usize,
         from: usize,
@@ -76,17 +82,18 @@ impl Terms {
         let holdings = table.key("holdings", "Towns, castles and villages, by name").read_or(holdings, Vec::new());
         let (names, holdings): (Vec<_>, Vec<_>) = holdings.into_iter().unzip();
         let sources = Choice("reinforcement", &[("state", false), ("holdings", true)]);
-        let is_feudal = table.key("reinforcement", "Where new figures come from").read(sources);
+        let is_feudal =
+            table.key("reinforcement", "Whether the `state` or its `holdings` yield new figures").read(sources);
         if is_feudal == Some(true) && holdings.is_empty() {
             let problem = table.place.problem("reinforcement is by holdings, and there are none");
             table.report.warn(problem.fix("add [campaign.holdings], or make it `state`"));
         }
         let read_sequel = |entry: &mut Table<'_>| Sequel {
-            prize: entry.key("prize", "The holding that its winner takes").read(Reference("holding", &names)),
-            dates: entry.key("dates", "The changes of date after it").read_or(Whole(0..=MOST_DATES), 1),
+            prize: entry.key("prize", "The holding that the battle's winner takes").read(Reference("holding", &names)),
+            dates: entry.key("dates", "The changes of date after the battle").read_or(Whole(0..=MOST_DATES), 1),
         };
         let state_keys = || Shape::Named(Shape::Table(survey(|table| StateTerms::read(table, first, 0))).into());
-        table.key("sides", "Each side's state").declare(state_keys);
+        table.key("sides", "Each side's state: its people, coins and purchases").declare(state_keys);
         let mut states = table.table("sides");
         Self {
             is_feudal: is_feudal.unwrap_or(!holdings.is_empty()),
@@ -98,10 +105,11 @@ impl Terms {
 }
 
 fn read_holding(table: &mut Table<'_>, sides: &[&str]) -> Holding {
-    let kind = table.key("kind", "Its kind").required("\"village\"");
+    let kind = table.key("kind", "The kind of holding, which sets what it yields").required("\"village\"");
     let kind = kind.read_or(Choice("kind of holding", &HoldingKind::NAMED), HoldingKind::Village);
-    let lord = table.key("owner", "The side whose own it is").required("\"red\"").read_or(Reference("side", sides), 0);
-    let holder = table.key("held_by", "The side that holds it at first").read_or(Reference("side", sides), lord);
+    let lord =
+        table.key("owner", "The holding's rightful side").required("\"red\"").read_or(Reference("side", sides), 0);
+    let holder = table.key("held_by", "The holding's first holder").read_or(Reference("side", sides), lord);
     Holding { kind, lord, holder }
 }
 
@@ -130,21 +138,23 @@ impl StateTerms {
         }
         let recruits = written.map(|(group, _)| group).or(cheapest).unwrap_or(0);
         let orders = List(BuyOrderReader { groups: &names, recruits }, MOST_ENTRIES);
-        let buys = table.key("buys", "What it buys, in order").read_or(orders, Vec::new());
+        let buys = table.key("buys", "What the state buys at each date, in order").read_or(orders, Vec::new());
         let mut count =
             |key, meaning, default| table.key(key, meaning).read_or(Whole(0..=MOST_ENTRIES as u32), default);
         Self {
-            civilians: count("civilians", "Besides any on the field", constants.fewest_civilians),
-            new_civilians: count("new_civilians", "New figures that it takes as civilians", 0),
+            civilians: count("civilians", "The state's civilians off the field", constants.fewest_civilians),
+            new_civilians: count("new_civilians", "How many of each date's new figures are civilians", 0),
             houses: [
-                count("houses_with_enemy", "Its houses in the other side's state", 0),
-                count("houses_abroad", "Its houses in third states", 0),
+                count("houses_with_enemy", "The state's houses in the other side's state", 0),
+                count("houses_abroad", "The state's houses in third states", 0),
             ],
             coins: table
-                .key("coins", "Its treasury")
+                .key("coins", "The state's coins at the start")
                 .read(Decimal::between(0, MOST_COINS))
                 .map_or(constants.treasury, coins),
-            presents_coins: table.key("presents_coins", "Whether it presents the other's coins").read_or(Flag, true),
+            presents_coins: table
+                .key("presents_coins", "Whether the state has the other's coins redeemed")
+                .read_or(Flag, true),
             recruits,
             buys,
         }
@@ -163,10 +173,10 @@ impl BuyOrderReader<'_> {
             .key("from", "The group whose men are given the gear")
             .read_or(Reference("group", self.groups), self.recruits);
         let most = table
-            .key("most", "It buys until it has so many")
+            .key("most", "The state buys until it has this many")
             .read_or(Whole(0..=MOST_ENTRIES as u32), MOST_ENTRIES as u32);
         let what = table
-            .key("what", "Something on the price list, or a group")
+            .key("what", "What to buy: prisoners, a house, a ship, a castle, or a group's gear")
             .required("\"prisoners\"")
             .declare(|| Shape::Text);
         Some(BuyOrder { ware: self.read_ware(&what?, from)?, most })

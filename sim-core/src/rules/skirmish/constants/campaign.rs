@@ -24,18 +24,18 @@ impl HoldingKind {
     pub const NAMED: [(&str, Self); 3] = [("village", Self::Village), ("castle", Self::Castle), ("town", Self::Town)];
 }
 
-/// The figures that something gives at a change of date.
+/// The figures that a holding, or a whole state, gains at a change of date.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Yield {
     pub warriors: u32,
-    /// Warriors who already have stripes.
+    /// Knights' sons: warriors who come with stripes.
     pub sons: u32,
     pub civilians: u32,
 }
 
 pub(crate) struct CampaignConstants {
     pub state_figures: u32,
-    /// For each kind of holding: one's own, and captured.
+    /// Indexed by `HoldingKind`: the yield to its own lord, and to a captor.
     pub yields: [[Yield; 2]; 3],
     pub son_stripes: u32,
     pub house_figures: u32,
@@ -53,11 +53,11 @@ pub(crate) struct CampaignConstants {
 impl CampaignConstants {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut price = |name, default, meaning| coins(c.decimal(Rulebook, name, default, PRICES, meaning));
-        let prisoner_price = price("prisoner_price", "1/4", "Coins for a prisoner");
-        let house_price = price("house_price", "1", "Coins for a house");
+        let prisoner_price = price("prisoner_price", "1/4", "Coins that ransom one prisoner in a campaign");
+        let house_price = price("house_price", "1", "Coins for a house in a foreign state");
         let ship_price = price("ship_price", "4", "Coins for a two-masted ship");
         let castle_price = price("castle_price", "5", "Coins for a castle");
-        let treasury = price("state_coins", "30", "The coins that a state has");
+        let treasury = price("state_coins", "30", "The coins with which a state begins a campaign");
         let mut count = |origin, name, default, meaning| c.whole(origin, name, default, 0..=100, meaning) as u32;
         Self {
             prisoner_price,
@@ -96,8 +96,8 @@ impl CampaignConstants {
 fn read_yield(c: &mut ConstantReader<'_>, [warriors, sons, civilians]: [i32; 3]) -> Yield {
     let mut count = |name, default, meaning| c.whole(Rulebook, name, default, 0..=100, meaning) as u32;
     Yield {
-        warriors: count("warriors", warriors, "The warriors that it yields at a change of date"),
-        sons: count("sons", sons, "The warriors with stripes that it yields"),
-        civilians: count("civilians", civilians, "The civilians that it yields"),
+        warriors: count("warriors", warriors, "The warriors that this holding yields at a change of date"),
+        sons: count("sons", sons, "The warriors with stripes that this holding yields at a change of date"),
+        civilians: count("civilians", civilians, "The civilians that this holding yields at a change of date"),
     }
 }

@@ -17,7 +17,7 @@ impl Flow {
         let mut distances = vec![UNREACHED; field.tiles.len()];
         let mut queue = Vec::with_capacity(field.tiles.len());
         for goal in goals {
-            // One who stands on the bank is not in the river, and so cannot be reached from the other bank.
+            // A goal on the bank is not in the river, and so cannot be reached from the other bank.
             let surface = field.surface(goal);
             for tile in field.tiles_at(goal) {
                 if distances[tile] == UNREACHED && (field.tiles[tile] == surface || gait.can_enter(field.tiles[tile])) {
@@ -39,7 +39,7 @@ impl Flow {
         Self { distances }
     }
 
-    /// In millimetres; `None` if there is no way.
+    /// The length of the way from `from` to the nearest goal, in millimetres; `None` if there is no way.
     pub fn distance(&self, field: &Field, from: Point) -> Option<i32> {
         let tiles = self.distances[self.best_tile(field, from, 1)];
         (tiles != UNREACHED).then(|| tiles as i32 * field.tile_mm)

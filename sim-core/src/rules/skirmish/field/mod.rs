@@ -18,7 +18,7 @@ const TILES_PER_STEP: i32 = 4;
 /// Movement is costed in thousandths of a millimetre, so that rounding does not add up.
 const FINE: i64 = 1000;
 
-/// A clone shares its tiles until a wall is breached.
+/// The table's ground. Each battle has a clone, which shares its tiles until a wall is breached.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     /// The north-east corner.
@@ -29,16 +29,16 @@ pub(crate) struct Field {
     pub tiles: Arc<[Surface]>,
     /// For each corner of a tile, how many tiles to the south-west of it are not open ground.
     features_before: Arc<[u32]>,
-    /// Nothing but open ground.
+    /// Whether the whole table is open ground.
     pub is_bare: bool,
 }
 
 /// How a figure gets about in one turn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gait {
-    /// Its move on open ground.
+    /// The figure's move on open ground.
     pub pace_mm: i32,
-    /// A rider, a vehicle or a machine.
+    /// True for a rider, and also for a vehicle or a machine.
     pub is_cavalry: bool,
 }
 
@@ -52,7 +52,7 @@ impl Gait {
         }
     }
 
-    /// How far it gets in a whole turn on this ground. Reading: any move on a hill is a climb.
+    /// How far the figure gets in a whole turn on `surface`, in `FINE` parts. Reading: any move on a hill is a climb.
     fn pace_on(self, surface: Surface, constants: &Constants) -> i64 {
         let pace = i64::from(self.pace_mm) * FINE;
         match surface {
@@ -75,7 +75,8 @@ pub(crate) fn is_houses(surface: Surface) -> bool {
     matches!(surface, Surface::Village | Surface::Town)
 }
 
-/// House: a feature's edge belongs to it on every side, unless it bars somebody's way. The least wins.
+/// Ranks the surfaces that meet at an edge between tiles; the least has it. House: a feature's edge belongs to it on
+/// every side, unless the feature bars somebody's way.
 fn claim_to_edge(surface: Surface) -> (u8, Surface) {
     let claim = match surface {
         Surface::Open => 1,
@@ -145,7 +146,7 @@ impl Field {
         Point { x: self.columns.middle_of(tile % across), y: self.rows.middle_of(tile / across) }
     }
 
-    /// West, south, north and east.
+    /// The tiles beside `tile`, in the order west, south, north, east.
     pub fn neighbours(&self, tile: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
         let across = self.columns.tiles();
         let column = tile % across;
@@ -204,6 +205,7 @@ impl Field {
     }
 
     #[inline]
+    /// Whether `gait` can enter all the ground on the straight way between two places.
     pub fn is_clear(&self, from: Point, to: Point, gait: Gait) -> bool {
         self.is_open_between(from, to) || self.along(from, to).all(|(_, surface)| gait.can_enter(surface))
     }
@@ -219,8 +221,8 @@ impl Field {
         Ground { width, length: self.rows.tiles(), tile_size: self.tile_mm, measure: step_mm, tiles }
     }
 
-    /// The ground at every half tile from each end to the middle, with the distance to the nearer end.
-    /// So it is the same whichever end is given first.
+    /// The ground at every half tile from each end to the middle, with the distance to the nearer end. The result is
+    /// the same whichever end is given first, so sight is mutual.
     pub fn between(&self, a: Point, b: Point) -> impl Iterator<Item = (i32, Surface)> {
         let length = (b - a).length();
         let distances = (0..length / 2).step_by(self.tile_mm as usize / 2).chain([length / 2]);

@@ -7,37 +7,37 @@ use crate::engine::event::UnitId;
 use crate::engine::point::Point;
 
 const BANDS: usize = 1 << u8::BITS;
-/// In a fight somebody is usually this near, which spares measuring to everybody.
+/// A search for the nearest looks this far first. In a fight that finds him, and spares measuring to everybody.
 const NEARBY_MM: i32 = 64;
-/// A wider search is slower by bands than by measuring to everybody.
+/// A search wider than this is slower by bands than by measuring to everybody.
 const LOCAL_MM: i32 = 400;
-/// So many places are measured at once.
+/// How many figures are measured to at once.
 const RUN: usize = 16;
 
-/// One for each bit of a word.
-const BLOCK_SLOTS: usize = u64::BITS as usize;
+/// Each figure has a slot, which is one bit of a word.
+const WORD_SLOTS: usize = u64::BITS as usize;
 
-/// For [`BLOCK_SLOTS`] slots, by axis and band, those that stand in an earlier band.
-type Block = [[u64; BANDS]; 2];
+/// One word for each axis and band, whose bits are the slots that stand in an earlier band.
+type BandMasks = [[u64; BANDS]; 2];
 
-pub(crate) struct Places {
+pub(crate) struct PlaceIndex {
     /// A band is 2 to this power wide.
     band_shift: u32,
-    /// The largest field fits 16 bits, and in that form the compiler measures several at once.
+    /// Each slot's place. The largest field fits 16 bits, and in that form the compiler measures several at once.
     spots: Vec<[i16; 2]>,
-    /// Whose each slot is.
+    /// The figure in each slot.
     owners: Vec<UnitId>,
     /// Each figure's slot, by its id.
     slots: Vec<usize>,
-    blocks: Vec<Block>,
+    masks: Vec<BandMasks>,
 }
 
-impl Places {
-    /// For a table whose north-east corner is `size`.
+impl PlaceIndex {
+    /// An empty index for a table whose north-east corner is `size`.
     pub fn new(size: Point) -> Self {
         // The last band stays empty, so that everybody is before it.
         let band_shift = (size.x.max(size.y) as u32 / (BANDS as u32 - 1) + 1).next_power_of_two().ilog2();
-        Self { band_shift, spots: Vec::new(), owners: Vec::new(), slots: Vec::new(), blocks: Vec::new() }
+        Self { band_shift, spots: Vec::new(), owners: Vec::new(), slots: Vec::new(), masks: Vec::new() }
     }
 
     pub fn add(&mut self, id: UnitId, at: Point) {
@@ -46,11 +46,11 @@ impl Places {
         self.slots[id.index()] = slot;
         self.owners.push(id);
         self.spots.push(narrow(at));
-        self.blocks.resize(slot / BLOCK_SLOTS + 1, [[0; BANDS]; 2]);
+        self.masks.resize(slot / WORD_SLOTS + 1, [[0; BANDS]; 2]);
         self.flip(slot, self.bands(at), [u8::MAX; 2]);
     }
 
-    /// The figure in the last slot takes its slot.
+    /// Removes a figure, whose slot is then taken by the figure in the last one.
     pub fn remove(&mut self, id: UnitId) {
         let last = self.spots.len() - 1;
         let moved = self.owners[last];
@@ -62,7 +62,7 @@ impl Places {
         self.flip(last, self.bands(at), [u8::MAX; 2]);
         self.spots.pop();
         self.owners.pop();
-        self.blocks.truncate(last.div_ceil(BLOCK_SLOTS));
+        self.masks.truncate(last.div_ceil(WORD_SLOTS));
     }
 
     pub fn relocate(&mut self, id: UnitId, to: Point) {
@@ -78,7 +78,7 @@ impl Places {
         let [west, south] = self.bands(Point { x: a.x.min(b.x) - margin, y: a.y.min(b.y) - margin });
         let [east, north] = self.bands(Point { x: a.x.max(b.x) + margin, y: a.y.max(b.y) + margin });
         let [east, north] = [east, north].map(|band| band.wrapping_add(1));
-        Search { places: self, bands: [[west, east], [south, north]], next_block: 0, found: 0 }
+        FiguresInBands { places: self, bands: [[west, east], [south, north]], next_word: 0, found: 0 }
     }
 
     #[inline(always)]
@@ -91,7 +91,7 @@ impl Places {
         self.within(distance, at).next().is_some()
     }
 
-    /// The nearest to `at` if it is within `distance`; of equals, the one of least `rank`.
+    /// The figure nearest to `at` and within `distance`. A tie goes to the least `rank`.
     #[inline]
     pub fn nearest(&self, at: Point, distance: i32, rank: impl Fn(UnitId) -> u32) -> Option<UnitId> {
         let key = |(id, place): (UnitId, Point)| ((place - at).dot(place - at), rank(id), id.0);
@@ -115,39 +115,39 @@ impl Places {
 
     /// Moves a slot from one pair of bands to another. An empty slot is in the last band, and so before none.
     fn flip(&mut self, slot: usize, from: [u8; 2], to: [u8; 2]) {
-        for (axis, bands) in self.blocks[slot / BLOCK_SLOTS].iter_mut().enumerate() {
+        for (axis, bands) in self.masks[slot / WORD_SLOTS].iter_mut().enumerate() {
             let low = usize::from(from[axis].min(to[axis]));
             let high = usize::from(from[axis].max(to[axis]));
             for band in &mut bands[low + 1..high + 1] {
-                *band ^= 1 << (slot % BLOCK_SLOTS);
+                *band ^= 1 << (slot % WORD_SLOTS);
             }
         }
     }
 }
 
 /// The figures between two bands on each axis.
-struct Search<'a> {
-    places: &'a Places,
+struct FiguresInBands<'a> {
+    places: &'a PlaceIndex,
     bands: [[u8; 2]; 2],
-    next_block: usize,
-    /// Those of the last block that are yet to be given out.
+    next_word: usize,
+    /// The slots of the word before `next_word` that are yet to be given out.
     found: u64,
 }
 
-impl Iterator for Search<'_> {
+impl Iterator for FiguresInBands<'_> {
     type Item = (UnitId, Point);
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         while self.found == 0 {
-            let block = self.places.blocks.get(self.next_block)?;
+            let masks = self.places.masks.get(self.next_word)?;
             let between = |axis: usize| {
-                block[axis][usize::from(self.bands[axis][0])] ^ block[axis][usize::from(self.bands[axis][1])]
+                masks[axis][usize::from(self.bands[axis][0])] ^ masks[axis][usize::from(self.bands[axis][1])]
             };
             self.found = between(0) & between(1);
-            self.next_block += 1;
+            self.next_word += 1;
         }
-        let slot = (self.next_block - 1) * BLOCK_SLOTS + self.found.trailing_zeros() as usize;
+        let slot = (self.next_word - 1) * WORD_SLOTS + self.found.trailing_zeros() as usize;
         self.found &= self.found - 1;
         Some((self.places.owners[slot], widen(self.places.spots[slot])))
     }
@@ -178,7 +178,7 @@ mod tests {
     fn searches_agree_with_measuring_to_everybody() {
         let mut dice = Dice::new(1, Purpose::Battle, 0);
         for side_mm in [20, 255, 256, 3_000, 28_000] {
-            let mut places = Places::new(Point { x: side_mm, y: side_mm });
+            let mut places = PlaceIndex::new(Point { x: side_mm, y: side_mm });
             let mut everybody = BTreeMap::new();
             for _ in 0..3_000 {
                 let [x, y, distance, id] =

@@ -37,7 +37,7 @@ impl Field {
         is_covered || is_in_open_sight
     }
 
-    /// Rulebook: 4 steps in the open.
+    /// Rulebook: hearing reaches 4 steps in the open. House: it reaches less far among trees or houses.
     pub fn hears(&self, from: Point, to: Point, constants: &Constants) -> bool {
         let is_covered = !self.is_bare && (is_cover(self.surface(from)) || is_cover(self.surface(to)));
         from.is_within(if is_covered { constants.covered_hearing_mm } else { constants.open_hearing_mm }, to)

@@ -48,10 +48,13 @@ impl FieldKeys {
     pub fn read(mut table: Table<'_>, constants: &Constants) -> Self {
         let to_mm = |steps| constants.melee.measures.mm(steps);
         let largest = MOST_FIELD_STEPS.into();
-        let size = [("width", 0), ("length", 1)].map(|(key, axis)| {
+        let axes =
+            [("width", "The table's steps from west to east"), ("length", "The table's steps from south to north")];
+        let size = [0, 1].map(|axis| {
+            let (key, meaning) = axes[axis];
             let most = constants.largest_field_steps[axis].into();
             let steps = Dependent { in_schema: Decimal::between(1, largest), here: Decimal::between(1, most) };
-            table.key(key, "In steps").read_or(steps, Exact::whole(most))
+            table.key(key, meaning).read_or(steps, Exact::whole(most))
         });
         let features =
             FeatureReader { surfaces: &FEATURES, size, largest, example: "[2, 4.5]", to_mm }.read(&mut table);
@@ -60,7 +63,7 @@ impl FieldKeys {
     }
 }
 
-/// What kind of fight it is, which sets its clock.
+/// The kind of fight, which sets the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Engagement {
     Battle,
@@ -76,7 +79,7 @@ impl Engagement {
         ["battle", "long_battle", "siege", "raid"][self as usize]
     }
 
-    /// Reading: whole turns only.
+    /// The turns that the engagement's clock allows. Reading: only whole turns count.
     pub fn turns(self, constants: &Constants) -> u32 {
         (constants.engagement_minutes[self as usize] / constants.turn_minutes) as u32
     }
@@ -90,7 +93,9 @@ impl Engagement {
         constants: &Constants,
     ) -> Option<Self> {
         let engagements = Self::ALL.map(|engagement| (engagement.name(), engagement));
-        let written = root.key("engagement", "Sets the clock").read(Placed(Choice("engagement", &engagements)));
+        let written = root
+            .key("engagement", "The kind of fight, which sets how many turns it lasts")
+            .read(Placed(Choice("engagement", &engagements)));
         let ((engagement, item), men) = written.zip(men)?;
         let raiders = raiders.unwrap_or(0);
         let most_raiders = constants.most_raiders;
@@ -144,7 +149,7 @@ pub(crate) struct GroupKeys {
 
 impl GroupKeys {
     pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, constants: &Constants) -> Self {
-        let at = table.key("at", "[x, y] of the west end of its front");
+        let at = table.key("at", "[x, y] of the west end of the group's front, in steps");
         let at = at.read(Placed(Coordinates(Decimal::between(0, MOST_AT_STEPS))));
         let mm = |steps| constants.melee.measures.mm(steps);
         Self {
@@ -153,7 +158,7 @@ impl GroupKeys {
             arrival: Arrival::read(table),
             algorithm: Algorithm::read(table, stats.map_or(Algorithm::Advance, |stats| stats.algorithm)),
             wait: read_wait(table),
-            is_ambush: table.key("ambush", "Whether it lies hidden").read_or(Flag, false),
+            is_ambush: table.key("ambush", "Whether the group lies hidden until it can attack").read_or(Flag, false),
             plan: Plan::read(table, &Algorithm::NAMED),
         }
     }

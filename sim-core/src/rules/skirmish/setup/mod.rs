@@ -22,7 +22,7 @@ use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
-    let mut field_keys = FieldKeys::read(root.key("field", "The ground").table(), &constants);
+    let mut field_keys = FieldKeys::read(root.key("field", "The table's size and ground").table(), &constants);
     let unit_types = read_units(&mut root, |table, _| Stats::read(table, &constants.melee));
     let sides = read_sides(
         &mut root,
@@ -36,7 +36,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         |table, stats| GroupKeys::read(table, stats, &constants),
     );
     let names: Vec<_> = sides.iter().flatten().map(|side| side.name.as_str()).collect();
-    let attacker = read_side_name(root.key("attacker", "The raiders or the besiegers"), &names).unwrap_or(0);
+    let attacker = read_side_name(root.key("attacker", "The side that raids or besieges"), &names).unwrap_or(0);
     let moves_first = read_side_name(root.key("moves_first", "The side that has the first turn"), &names);
     let men_in = |group: &Group| group.size.most() * unit_types[group.unit_type].stats.crew;
     let men = sides.as_ref().map(|sides| sides.each_ref().map(|side| side.groups.iter().map(men_in).sum()));
@@ -103,7 +103,7 @@ fn widen(keys: &mut FieldKeys, sides: &[Side; 2], constants: &Constants, report:
     }
 }
 
-/// Where the sides could not be read, no name is refused.
+/// Reads a key that names a side. If the sides could not be read, `names` is empty and no name is refused.
 fn read_side_name(mut key: Key<'_, '_>, names: &[&str]) -> Option<SideIndex> {
     key.declare(|| Shape::Text).filter(|_| !names.is_empty())?.reference("side", names)
 }

@@ -23,9 +23,10 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    /// With its cost, which by default is the price of its men, gear and mount.
+    /// Reads a unit type and its cost, which by default is the price of its men, gear and mount.
     pub fn read(table: &mut Table<'_>, melee: &Melee) -> (Self, Exact) {
-        let role = table.key("role", "His place in the army").unshown();
+        let role =
+            table.key("role", "Whether the figure is a warrior, a civilian, the commander or the king").unshown();
         let role = role.read_or(Choice("role", &Role::ALL.map(|role| (role.name(), role))), Role::Warrior);
         let kit = Kit::read(table, melee, role);
         let mut stats =
@@ -39,19 +40,19 @@ impl Stats {
         (stats, cost)
     }
 
-    /// The same figure, with a rank earned in a campaign.
+    /// These stats with a rank that was earned in a campaign.
     pub fn ranked(&self, stripes: u32, is_sniper: bool, is_knight: bool, melee: &Melee) -> Self {
         Self { kit: self.kit.ranked(stripes, is_sniper, is_knight, melee), ..*self }
     }
 
-    /// Its full move in a turn, on its mount or off it.
+    /// The figure's full move in a turn, on its mount or off it.
     pub fn move_mm(&self, is_mounted: bool) -> i32 {
         let pushed = || self.kit.machine().and_then(|machine| machine.pushed_mm);
         if is_mounted { self.kit.class.move_mm } else { pushed().unwrap_or(self.kit.foot_move_mm) }
     }
 
-    /// House: the weapon with which it fights from a distance by choice. A man
-    /// who has something to strike with throws his javelins only on his way in.
+    /// The weapon with which the figure fights from a distance by choice. House: a man who has something to strike with
+    /// throws his javelins only on his way in.
     pub fn weapon_for_distance(&self, body: Body) -> Option<&Missile> {
         let weapons = || body.weapons(&self.kit).map(|(_, weapon)| weapon);
         let can_strike = || weapons().any(|weapon| weapon.flags.has(WeaponFlags::STRIKES));

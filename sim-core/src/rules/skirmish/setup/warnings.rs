@@ -57,8 +57,7 @@ fn warn_of_no_contest(game: &Skirmish, field_place: &Place, report: &Report) {
     let result =
         if game.engagement == Some(Engagement::Siege) { "the garrison always wins" } else { "every battle is a draw" };
     if game.sides.iter().any(|side| side.most_units() == 0) {
-        let empty = game.sides.iter().filter(|side| side.most_units() == 0);
-        for side in empty {
+        for side in game.sides.iter().filter(|side| side.most_units() == 0) {
             report.warn(side.place.problem(format!("`{}` has no figures", side.name)));
         }
     } else if !(0..2).any(|side| can_hurt(game, side)) {
@@ -87,7 +86,7 @@ fn can_hurt(game: &Skirmish, side: SideIndex) -> bool {
     })
 }
 
-/// False only if no attack can ever be made.
+/// Whether the sides may come to blows or shots. In doubt the answer is yes, so that no warning is false.
 fn may_meet(game: &Skirmish) -> bool {
     let field = &game.field;
     let all = || (0..2).flat_map(|side| figures(game, side));

@@ -1,30 +1,31 @@
 //! The tactics of battalions and their chains.
 
+use super::squares::Danger;
 use super::{ATTACKING_GAP_MM, Battle, Sighting, stand};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::battle::unit::{MoraleState, Task};
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::battle::unit::{Mission, MoraleState};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::Heading;
 
-/// A line goes in with the bayonet only with this much of a lead.
+/// A line that is not concerted attacks with the bayonet only if it would lead the melee by this much.
 const BAYONET_LEAD: i32 = 2;
-/// In concert it allows for the closing volley, and then needs this much.
+/// A concerted line attacks only if it would lead the melee by this much, after the enemy's closing volley.
 const BAYONET_LEAD_UNDER_FIRE: i32 = 0;
 /// In concert, troops within this distance of the enemy go at the quick step, behind their chains.
 const ACTION_MM: i32 = 100 * CM;
-/// A line whose fire is so many times the enemy's closes in, to this range.
+/// A line whose fire is over this many times the enemy's closes to `CLOSE_RANGE_MM`.
 const CLOSING_ODDS: i32 = 2;
 const CLOSE_RANGE_MM: i32 = 14 * CM;
 /// A chain that is nearer than this to its post stays where it is.
 const AT_POST_MM: i32 = 2 * CM;
 
 impl<O: Observer> Battle<'_, O> {
-    pub(super) fn cards_for_battalion(&mut self, id: usize, sighting: Sighting) -> Cards {
-        if self.wants_square(id) {
-            return self.cards_for_square(id, sighting);
+    pub(super) fn choose_battalion_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
+        if self.watch_for_cavalry(id) == Danger::Cavalry {
+            return self.choose_square_cards(id, sighting);
         }
         let unit = &self.units[id];
         let keeps_square =
@@ -47,8 +48,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    fn cards_for_square(&mut self, id: usize, sighting: Sighting) -> Cards {
-        let is_hidden = || self.game.field.hides(self.units[id].block.centre, sighting.at);
+    fn choose_square_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
+        let is_hidden = || self.game.field.hides(self.units[id].base.centre, sighting.at);
         match self.units[id].formation {
             Formation::Square if sighting.may_advance && (sighting.gap_mm > self.musket_range_mm() || is_hidden()) => {
                 self.approach(id, sighting, Card::Walk, self.constants.doctrine.firefight_mm)
@@ -68,7 +69,7 @@ impl<O: Observer> Battle<'_, O> {
             && unit.formation != Formation::March
     }
 
-    /// In concert it does not halt for that, lest it fall out of the line.
+    /// Sends out a battalion's chains. In concert the battalion marches on meanwhile, lest it fall out of the line.
     fn send_screen(&mut self, id: usize, sighting: Sighting) -> Cards {
         if self.is_concerted(id)
             && sighting.may_advance
@@ -96,8 +97,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// It crosses the ground that the enemy's fire sweeps at the quick step. A column halts as soon as it is within
-    /// reach for its attack, and a line as soon as its fire tells, or when the enemy is coming to it.
+    /// A concerted battalion crosses the ground that the enemy's fire sweeps at the quick step. A column halts as soon
+    /// as it is within reach for its attack, and a line as soon as its fire tells, or when the enemy is coming to it.
     fn close_in_concert(&mut self, id: usize, sighting: Sighting) -> Cards {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
@@ -105,7 +106,7 @@ impl<O: Observer> Battle<'_, O> {
         let pace_mm = unit.pace_mm(pace == Card::Quick, self.constants);
         let reach_mm = unit.attack_mm(self.constants) - CM / 2;
         if unit.formation == Formation::Column {
-            // If it is there already, something was in the way of its attack.
+            // A column that is within reach already had something in the way of its attack, and so goes closer.
             let halt_mm = if sighting.gap_mm > reach_mm + CM / 2 { reach_mm } else { ATTACKING_GAP_MM };
             return self.approach(id, sighting, pace, halt_mm);
         }
@@ -116,8 +117,8 @@ impl<O: Observer> Battle<'_, O> {
         let excess_mm = sighting.gap_mm - range_mm;
         let is_coming = enemy.has_advanced && enemy.is_steady() && enemy.arm == Arm::Infantry;
         let halt_mm = match excess_mm {
-            // An enemy in a wood may have to be gone in to.
-            ..=CM if self.game.field.hides(unit.block.centre, sighting.at) => 0,
+            // A line that cannot see its enemy, as in a wood, goes right up to him.
+            ..=CM if self.game.field.hides(unit.base.centre, sighting.at) => 0,
             ..=CM => return self.face_and_fire(id, sighting),
             _ if is_coming && sighting.gap_mm <= self.musket_range_mm() => return self.face_and_fire(id, sighting),
             _ if is_coming => range_mm + excess_mm / 2,
@@ -135,7 +136,8 @@ impl<O: Observer> Battle<'_, O> {
                 > CLOSING_ODDS * self.expected_hits(enemy, id, CLOSE_RANGE_MM)
     }
 
-    /// A column hurries the last of the way. A line walks to its range, and fires with the time that is left.
+    /// Without concert, a column hurries the last of the way. A line walks to its range, and fires with the time that
+    /// is left.
     fn close_in(&mut self, id: usize, sighting: Sighting) -> Cards {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
@@ -144,30 +146,31 @@ impl<O: Observer> Battle<'_, O> {
             return self.approach(id, sighting, Card::Quick, ATTACKING_GAP_MM);
         }
         let excess_mm = sighting.gap_mm - doctrine.firefight_mm;
-        let is_met_halfway =
-            enemy.arm == Arm::Infantry && enemy.task == Task::Advance && enemy.morale_state == MoraleState::Steady;
+        let is_met_halfway = enemy.arm == Arm::Infantry
+            && enemy.mission == Mission::Advance
+            && enemy.morale_state == MoraleState::Steady;
         let halt_mm = match excess_mm {
-            // An enemy in a wood may have to be gone in to.
-            ..=CM if self.game.field.hides(unit.block.centre, sighting.at) => 0,
+            // A line that cannot see its enemy, as in a wood, goes right up to him.
+            ..=CM if self.game.field.hides(unit.base.centre, sighting.at) => 0,
             ..=CM => return self.face_and_fire(id, sighting),
             _ if is_met_halfway => doctrine.firefight_mm + excess_mm / 2,
             _ => doctrine.firefight_mm,
         };
         let has_time_left = sighting.gap_mm - halt_mm < unit.pace_mm(false, self.constants);
         match self.approach(id, sighting, Card::Walk, halt_mm) {
-            Cards(walk @ Order { card: Card::Walk, .. }, None) if has_time_left => Cards::two(walk, Card::Fire),
+            Cards(walk @ LaidCard { card: Card::Walk, .. }, None) if has_time_left => Cards::two(walk, Card::Fire),
             cards => cards,
         }
     }
 
-    /// It fires from before its battalion, and comes back when the lines close, cavalry nears, or it wavers.
-    pub(super) fn cards_for_chain(&mut self, id: usize, sighting: Sighting) -> Cards {
+    /// A chain fires from before its battalion, and comes back when the lines close, cavalry nears, or it wavers.
+    pub(super) fn choose_chain_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
         let Some(parent) = self.battalion_of(id) else { return stand() };
         let chain = &self.units[id];
-        let battalion = &self.units[parent].block;
+        let battalion = &self.units[parent].base;
         let doctrine = &self.constants.doctrine;
         let firing_mm = if self.is_concerted(id) { doctrine.volley_mm } else { doctrine.firefight_mm };
-        let is_squeezed = battalion.is_within(firing_mm + doctrine.screen_mm / 2, &self.units[sighting.enemy].block);
+        let is_squeezed = battalion.is_within(firing_mm + doctrine.screen_mm / 2, &self.units[sighting.enemy].base);
         if chain.is_recalled || is_squeezed || chain.morale_state != MoraleState::Steady || self.fears_cavalry(id) {
             return self.recall(id);
         }
@@ -176,12 +179,12 @@ impl<O: Observer> Battle<'_, O> {
         let post = battalion.centre
             + battalion.way.times(battalion.half.y + lead_mm)
             + battalion.way.right().times(chain.offset_mm);
-        let way = post - chain.block.centre;
-        let walk = Order { toward: Some(Heading::of(way)), ..Order::up_to(Card::Walk, way.length()) };
+        let way = post - chain.base.centre;
+        let walk = LaidCard { toward: Some(Heading::of(way)), ..LaidCard::up_to(Card::Walk, way.length()) };
         match way.length() {
             mm if mm < AT_POST_MM => stand(),
             _ if self.choose_target(id).is_some() => stand(),
-            mm if mm > chain.pace_mm(false, self.constants) => Cards::one(Order { card: Card::Quick, ..walk }),
+            mm if mm > chain.pace_mm(false, self.constants) => Cards::one(LaidCard { card: Card::Quick, ..walk }),
             _ => Cards::two(walk, Card::Fire),
         }
     }

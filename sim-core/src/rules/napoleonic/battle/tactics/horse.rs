@@ -6,23 +6,24 @@ use crate::engine::event::Observer;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::battle::unit::{MoraleState, Task};
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::battle::unit::{Mission, MoraleState};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 
-/// The least lead with which it charges: cavalry, and others, whose fire it must also face.
+/// The least lead in the melee with which cavalry that is not concerted charges cavalry, and other arms.
 const CHARGING_LEAD: [i32; 2] = [-2, 3];
-/// The same in concert, where it allows for that fire.
+/// The least lead, after the closing volley, with which concerted cavalry charges cavalry, and other arms.
 const CHARGING_LEAD_UNDER_FIRE: [i32; 2] = [-2, 0];
-/// It gathers for a charge on a flank so far beyond the end of the enemy's line, and so far before it.
+/// Cavalry gathers for a charge on a flank `x` beyond the end of the enemy's line, and `y` before it.
 const FLANK_POST: Point = Point { x: 30 * CM, y: 15 * CM };
-/// It watches infantry from this far beyond musket range.
+/// Cavalry watches infantry from this far beyond musket range.
 const BEYOND_MUSKETS_MM: i32 = 6 * CM;
-/// It retreats to that distance once the enemy is this much nearer.
+/// Cavalry that is watching infantry retreats once the enemy has come this much nearer than it wants him.
 const RETREAT_SLACK_MM: i32 = 8 * CM;
 
 impl<O: Observer> Battle<'_, O> {
-    /// It charges what it should beat. Steady infantry it watches from beyond musket range, which keeps that in square.
-    pub(super) fn cards_for_squadron(&mut self, id: usize, sighting: Sighting) -> Cards {
+    /// A squadron charges what it should beat. It watches steady infantry from beyond musket range, which keeps the
+    /// infantry in square.
+    pub(super) fn choose_squadron_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
         if let Some(cards) = self.deployment(id, sighting) {
             return cards;
         }
@@ -37,14 +38,14 @@ impl<O: Observer> Battle<'_, O> {
         let is_wary = !enemy.arm.is_cavalry() && !self.is_desperate_against(id, sighting.enemy);
         let safe_mm = self.constants.fire.range_mm(Arm::Infantry) + BEYOND_MUSKETS_MM;
         if is_wary
-            && unit.task == Task::Advance
+            && unit.mission == Mission::Advance
             && sighting.gap_mm < safe_mm - RETREAT_SLACK_MM
-            && unit.block.faces(sighting.at) != unit.is_retreating
+            && unit.base.faces(sighting.at) != unit.is_retreating
         {
             let away = if unit.is_retreating { unit.heading } else { unit.heading.reversed() };
             let mm = safe_mm - sighting.gap_mm;
-            if self.game.field.contains(unit.block.centre + away.way().times(mm)) {
-                return Cards::one(Order::up_to(Card::Retreat, mm));
+            if self.game.field.contains(unit.base.centre + away.way().times(mm)) {
+                return Cards::one(LaidCard::up_to(Card::Retreat, mm));
             }
         }
         let halt_mm = if is_wary { safe_mm } else { ATTACKING_GAP_MM };
@@ -55,29 +56,30 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// With no guns or infantry to wait for, it has no other way to win than to charge. But that is no way to beat a steady square.
+    /// Cavalry with no guns or infantry to wait for can win only by charging, and so charges anything but a steady
+    /// square.
     fn is_desperate_against(&self, id: usize, enemy: usize) -> bool {
         let enemy = &self.units[enemy];
         let is_spared = enemy.formation == Formation::Square && enemy.is_steady();
         self.armies[self.units[id].side].is_all_cavalry && !is_spared
     }
 
-    /// While its own infantry holds an enemy in front, it rides round to the end of his line, if that is open.
+    /// While friendly infantry holds an enemy in front, a squadron rides round to the end of his line, if that is open.
     fn ride_for_flank(&mut self, id: usize, sighting: Sighting) -> Option<Cards> {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
-        let is_chance = unit.task == Task::Advance && sighting.may_advance && self.is_assault_on(id);
+        let is_chance = unit.mission == Mission::Advance && sighting.may_advance && self.is_assault_on(id);
         if !is_chance || !enemy.is_battalion() || enemy.has_no_flank() || self.is_outflanked(sighting.enemy, id) {
             return None;
         }
-        let pinned_by = self.fronts[unit.side].nearest(enemy.block.centre, |other| self.units[other].is_battalion())?;
-        let right = enemy.block.way.right();
-        let hand = right.measure(unit.block.centre - enemy.block.centre).signum();
-        let post = enemy.block.centre
-            + right.times(hand * (enemy.block.half.x + FLANK_POST.x))
-            + enemy.block.way.times(FLANK_POST.y);
+        let pinned_by = self.fronts[unit.side].nearest(enemy.base.centre, |other| self.units[other].is_battalion())?;
+        let right = enemy.base.way.right();
+        let hand = right.measure(unit.base.centre - enemy.base.centre).signum();
+        let post = enemy.base.centre
+            + right.times(hand * (enemy.base.half.x + FLANK_POST.x))
+            + enemy.base.way.times(FLANK_POST.y);
         let is_open = self.game.field.contains(post)
-            && self.units[pinned_by].block.is_within(self.musket_range_mm(), &enemy.block)
+            && self.units[pinned_by].base.is_within(self.musket_range_mm(), &enemy.base)
             && self.fronts[enemy.side].nearest(post, |other| self.units[other].is_formed()) == Some(sighting.enemy);
         if is_open { self.march_to(id, post, self.brisk_pace(id)) } else { None }
     }
@@ -88,15 +90,15 @@ impl<O: Observer> Battle<'_, O> {
             return None;
         }
         let reach_mm = unit.attack_mm(self.constants);
-        let rides_out = unit.task != Task::Hold;
-        // It is needed beside its infantry, and does not ride off after chains or routers.
+        let rides_out = unit.mission != Mission::Hold;
+        // Cavalry that is needed beside its infantry does not ride off after chains or routers.
         let keeps_in_hand = self.is_with_infantry(id);
         let worth = |other: usize| {
             let enemy = &self.units[other];
-            // One that is told to stay still meets cavalry at speed, but goes after nobody else.
+            // A squadron that may not advance goes after nobody. Unless it holds, it still meets cavalry at speed.
             let is_wanted = sighting.may_advance || (rides_out && enemy.arm.is_cavalry() && !enemy.is_broken());
             let is_distraction = keeps_in_hand && (enemy.is_broken() || enemy.parent.is_some());
-            if !is_wanted || is_distraction || !unit.block.is_within(reach_mm, &enemy.block) {
+            if !is_wanted || is_distraction || !unit.base.is_within(reach_mm, &enemy.base) {
                 return None;
             }
             let kind = usize::from(!enemy.arm.is_cavalry());
@@ -106,7 +108,7 @@ impl<O: Observer> Battle<'_, O> {
                 self.melee_lead(id, other) - CHARGING_LEAD[kind]
             };
             (spare_lead >= 0 || (sighting.may_advance && self.is_desperate_against(id, other))).then(|| {
-                (enemy.is_broken(), !enemy.arm.is_cavalry(), -spare_lead, unit.block.gap_to(&enemy.block), other)
+                (enemy.is_broken(), !enemy.arm.is_cavalry(), -spare_lead, unit.base.gap_to(&enemy.base), other)
             })
         };
         let mut targets: Vec<_> = self.near_unit(id, 1 - unit.side, reach_mm).filter_map(worth).collect();

@@ -20,15 +20,15 @@ use super::melee::Contact;
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::cards::{Cards, Order};
-use crate::rules::napoleonic::geometry::{Block, Heading, Lane};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
+use crate::rules::napoleonic::geometry::{Base, Heading, Lane};
 use crate::rules::napoleonic::{CM, WHOLE, part};
 
 /// A unit that means to attack stops this far from the enemy.
 const ATTACKING_GAP_MM: i32 = 4 * CM;
 /// An enemy in a unit's path is attacked without a wheel if he is less than this far off its heading.
 const STRAIGHT_ATTACK_DEGREES: i32 = 60;
-/// A square stands, and a battery stays unlimbered, for at least so many turns after it last had cause to.
+/// The fewest turns that a square stands, or a battery keeps to its choice, after it last had cause to.
 const SETTLING_TURNS: u32 = 2;
 
 fn stand() -> Cards {
@@ -38,10 +38,10 @@ fn stand() -> Cards {
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn choose_cards(&mut self, id: usize) -> Cards {
         if self.units[id].is_general() {
-            return self.cards_for_general(id);
+            return self.choose_general_cards(id);
         }
         let mut sighting = if self.is_concerted(id) { self.sighting_in_concert(id) } else { self.sight(id) };
-        if let Some(cards) = self.cards_for_task(id, &mut sighting) {
+        if let Some(cards) = self.choose_mission_cards(id, &mut sighting) {
             return cards;
         }
         let Some(sighting) = sighting else { return stand() };
@@ -49,10 +49,10 @@ impl<O: Observer> Battle<'_, O> {
             return cards;
         }
         match self.units[id].arm {
-            Arm::Infantry if self.units[id].parent.is_some() => self.cards_for_chain(id, sighting),
-            Arm::Infantry => self.cards_for_battalion(id, sighting),
-            arm if arm.is_cavalry() => self.cards_for_squadron(id, sighting),
-            _ => self.cards_for_battery(id, sighting),
+            Arm::Infantry if self.units[id].parent.is_some() => self.choose_chain_cards(id, sighting),
+            Arm::Infantry => self.choose_battalion_cards(id, sighting),
+            arm if arm.is_cavalry() => self.choose_squadron_cards(id, sighting),
+            _ => self.choose_battery_cards(id, sighting),
         }
     }
 
@@ -64,7 +64,7 @@ impl<O: Observer> Battle<'_, O> {
         self.constants.fire.range_mm(Arm::Infantry)
     }
 
-    /// How far an attack on `enemy` would lead it in the melee, as things stand.
+    /// By how much a unit that attacked `enemy` would lead in the melee, as things stand.
     fn melee_lead(&self, id: usize, enemy: usize) -> i32 {
         let contact =
             Contact { attacker: id, defender: enemy, is_unready: self.is_outflanked(enemy, id), is_countered: false };
@@ -72,8 +72,8 @@ impl<O: Observer> Battle<'_, O> {
         onset - resistance
     }
 
-    /// That lead, less what the closing volley is likely to take from the attacker's morale. Each figure hit also
-    /// counts against one of the attack's two rolls, and so as a half.
+    /// A unit's lead in a melee with `enemy`, less what the closing volley is likely to take from its morale. Each
+    /// figure hit also counts against one of the attack's two rolls, and so as a half.
     fn lead_under_fire(&self, id: usize, enemy: usize) -> i32 {
         let hits = if self.is_outflanked(enemy, id) { 0 } else { self.expected_hits(enemy, id, 0) };
         let loss = hits * self.constants.morale.loss_penalty / self.units[id].full_figures + hits / 2;
@@ -82,17 +82,17 @@ impl<O: Observer> Battle<'_, O> {
 
     /// The cards for an attack on `enemy`, if it can be reached this turn with nobody in the way.
     fn attack_on(&mut self, id: usize, enemy: usize) -> Option<Cards> {
-        let from = self.units[id].block.centre;
-        let at = self.units[enemy].block.nearest_to(self.units[id].block.centre);
+        let from = self.units[id].base.centre;
+        let at = self.units[enemy].base.nearest_to(self.units[id].base.centre);
         let turn = self.turn_toward(id, at);
         let unit = &self.units[id];
         let field = &self.game.field;
         let is_ahead =
-            !unit.is_retreating && unit.block.lane(unit.block.way).distance_to(&self.units[enemy].block).is_some();
+            !unit.is_retreating && unit.base.lane(unit.base.way).distance_to(&self.units[enemy].base).is_some();
         let turn = if is_ahead && turn.abs() < STRAIGHT_ATTACK_DEGREES { 0 } else { turn };
-        let way = if turn == 0 && !unit.is_retreating { unit.block.way } else { Heading::of(at - from).way() };
+        let way = if turn == 0 && !unit.is_retreating { unit.base.way } else { Heading::of(at - from).way() };
         let reach_mm = part(unit.attack_mm(self.constants), WHOLE - unit.clock - self.time_to_wheel(unit, turn));
-        let lane = Block { way, ..unit.block }.lane(way);
+        let lane = Base { way, ..unit.base }.lane(way);
         let (gap_mm, _) = self
             .first_in(lane, reach_mm.max(0), 1 - unit.side, |_| true)
             .filter(|&(_, first)| first == enemy || !self.units[first].is_formed())?;
@@ -102,10 +102,10 @@ impl<O: Observer> Battle<'_, O> {
         {
             return None;
         }
-        Some(if turn == 0 { Cards::one(Card::Attack) } else { Cards::two(Order::turn(turn), Card::Attack) })
+        Some(if turn == 0 { Cards::one(Card::Attack) } else { Cards::two(LaidCard::turn(turn), Card::Attack) })
     }
 
-    /// The formation that it fights in: the one that it began in, unless that is only for marching or for standing.
+    /// The formation that a unit fights in: the one that it began in, unless that is only for marching or for standing.
     fn battle_formation(&self, id: usize) -> Formation {
         match self.units[id].keys.formation {
             formation @ (Formation::Column | Formation::Dispersed) => formation,
@@ -113,11 +113,11 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// The card that brings it into that formation, unless it is there or may go on marching.
+    /// The card that brings a unit into its battle formation; `None` if it is in that already, or may go on marching.
     fn deployment(&self, id: usize, sighting: Sighting) -> Option<Cards> {
         let unit = &self.units[id];
         let wanted = self.battle_formation(id);
         let marches_on = unit.formation == Formation::March && sighting.gap_mm > self.constants.doctrine.deploy_mm;
-        (unit.formation != wanted && !marches_on).then(|| Cards::one(Order::form(wanted)))
+        (unit.formation != wanted && !marches_on).then(|| Cards::one(LaidCard::form(wanted)))
     }
 }

@@ -1,15 +1,16 @@
-//! The tasks that are about a place: to defend it, to go to it, to feign a flight to it, or to leave the field.
+//! The missions that concern a place: to defend it, to go to it, to feign a flight to it, or to leave the field.
 
+use super::squares::Danger;
 use super::{Battle, Sighting};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::CM;
-use crate::rules::napoleonic::battle::unit::{Presence, Task, Unit};
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::battle::unit::{Mission, Presence, Unit};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::Heading;
 
-/// A unit that is this near to its post is at it.
+/// A unit that is this near to its post counts as there.
 const AT_POST_MM: i32 = 3 * CM;
 /// A place is behind a unit if it is more than this far round from its front.
 const BEHIND_DEGREES: i32 = 90;
@@ -17,25 +18,26 @@ const BEHIND_DEGREES: i32 = 90;
 const SECOND_LINE_MM: i32 = 4 * CM;
 
 impl<O: Observer> Battle<'_, O> {
-    /// `None` leaves the unit to the tactics of its arm, and then `sighting` says whether it may go for the enemy.
-    pub(super) fn cards_for_task(&mut self, id: usize, sighting: &mut Option<Sighting>) -> Option<Cards> {
+    /// The cards that a unit's mission calls for. `None` leaves the unit to the tactics of its arm, and `sighting` then
+    /// says whether it may go for the enemy.
+    pub(super) fn choose_mission_cards(&mut self, id: usize, sighting: &mut Option<Sighting>) -> Option<Cards> {
         let unit = &self.units[id];
-        match unit.task {
-            Task::Advance | Task::Hold => None,
-            Task::Withdraw | Task::Feign if self.battalion_of(id).is_some() => Some(self.recall(id)),
-            Task::Withdraw => self.withdraw_from_field(id),
+        match unit.mission {
+            Mission::Advance | Mission::Hold => None,
+            Mission::Withdraw | Mission::Feign if self.battalion_of(id).is_some() => Some(self.recall(id)),
+            Mission::Withdraw => self.withdraw_from_field(id),
             _ if unit.parent.is_some() || unit.is_waiting(self.turn) => None,
-            Task::Feign => self.go_to_post(id, Card::Retreat),
-            Task::Go => self.go(id, sighting),
-            Task::Defend => self.defend(id, sighting),
+            Mission::Feign => self.go_to_post(id, Card::Retreat),
+            Mission::Go => self.go(id, sighting),
+            Mission::Defend => self.defend(id, sighting),
         }
     }
 
-    /// It fights an enemy who is near and in its way, and otherwise marches on.
+    /// A unit that is sent to a place fights an enemy who is near and in its way, and otherwise marches on.
     fn go(&mut self, id: usize, sighting: &mut Option<Sighting>) -> Option<Cards> {
         let unit = &self.units[id];
         let post = unit.post?;
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         if let Some(sighting) = sighting
             && sighting.gap_mm <= self.fighting_range_mm(unit)
             && (sighting.at - from).dot(post - from) > 0
@@ -45,13 +47,13 @@ impl<O: Observer> Battle<'_, O> {
             return None;
         }
         if from.is_within(AT_POST_MM, post) {
-            self.units[id].task = Task::Defend;
+            self.units[id].mission = Mission::Defend;
             return None;
         }
         self.march_to_post(id, *sighting)
     }
 
-    /// It stands and fires while it has a target. With none, it goes to help a neighbour, or back to its post.
+    /// A defender stands and fires while it has a target. With none, it goes to help a neighbour, or back to its post.
     fn defend(&mut self, id: usize, sighting: &mut Option<Sighting>) -> Option<Cards> {
         let unit = &self.units[id];
         let post = unit.post?;
@@ -72,26 +74,26 @@ impl<O: Observer> Battle<'_, O> {
         self.march_to_post(id, *sighting)
     }
 
-    /// Whether `enemy` has come within musket range of the unit that it is making for.
+    /// Whether `enemy` is free to attack, and has come within musket range of the unit that is nearest to it.
     fn is_attacking_a_friend(&self, enemy: usize) -> bool {
         let enemy = &self.units[enemy];
-        let victim =
-            self.fronts[1 - enemy.side].nearest(enemy.block.centre, |other| self.units[other].parent.is_none());
-        !matches!(enemy.task, Task::Hold | Task::Feign | Task::Withdraw)
-            && victim.is_some_and(|victim| enemy.block.is_within(self.musket_range_mm(), &self.units[victim].block))
+        let victim = self.fronts[1 - enemy.side].nearest(enemy.base.centre, |other| self.units[other].parent.is_none());
+        !matches!(enemy.mission, Mission::Hold | Mission::Feign | Mission::Withdraw)
+            && victim.is_some_and(|victim| enemy.base.is_within(self.musket_range_mm(), &self.units[victim].base))
     }
 
     fn fighting_range_mm(&self, unit: &Unit<'_>) -> i32 {
         if unit.arm.is_cavalry() { unit.attack_mm(self.constants) } else { self.musket_range_mm() }
     }
 
-    /// With the care that its arm takes on any march: a battalion forms square against cavalry, and leaves it afterwards.
+    /// Moves a unit toward its post with the care of any march: a battalion forms square against cavalry, and leaves it
+    /// afterwards.
     fn march_to_post(&mut self, id: usize, sighting: Option<Sighting>) -> Option<Cards> {
         let unit = &self.units[id];
-        let post = unit.post.filter(|&post| !unit.block.centre.is_within(AT_POST_MM, post))?;
-        let is_behind = self.front_of(id).turn_to(Heading::of(post - unit.block.centre)).abs() > BEHIND_DEGREES;
+        let post = unit.post.filter(|&post| !unit.base.centre.is_within(AT_POST_MM, post))?;
+        let is_behind = self.front_of(id).turn_to(Heading::of(post - unit.base.centre)).abs() > BEHIND_DEGREES;
         if let Some(sighting) = sighting.filter(|_| !unit.has_guns) {
-            if self.units[id].is_battalion() && self.wants_square(id) {
+            if self.units[id].is_battalion() && self.watch_for_cavalry(id) == Danger::Cavalry {
                 return None;
             }
             if let Some(cards) = self.deployment(id, sighting) {
@@ -101,26 +103,26 @@ impl<O: Observer> Battle<'_, O> {
         self.go_to_post(id, if is_behind { Card::Retreat } else { Card::Walk })
     }
 
-    /// `None` once it is there, or if there is no way.
+    /// The cards that take a unit toward its post; `None` once it is there, or if there is no way.
     pub(super) fn go_to_post(&mut self, id: usize, pace: Card) -> Option<Cards> {
         let unit = &self.units[id];
-        let post = unit.post.filter(|&post| !unit.block.centre.is_within(AT_POST_MM, post))?;
+        let post = unit.post.filter(|&post| !unit.base.centre.is_within(AT_POST_MM, post))?;
         let cards = self.march_to(id, post, pace)?;
-        if self.units[id].task != Task::Defend {
+        if self.units[id].mission != Mission::Defend {
             self.last_progress = self.turn;
         }
         Some(self.limbered_for(id, cards))
     }
 
-    /// It retreats over its own edge. `None` if water cuts it off.
+    /// The cards for a retreat over a unit's own edge; `None` if water cuts it off.
     pub(super) fn withdraw_from_field(&mut self, id: usize) -> Option<Cards> {
         let unit = &self.units[id];
         let field = &self.game.field;
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         let backward = Point { x: 0, y: -self.game.sides[unit.side].edge.forward() };
         let nearest = field.clamp(from + backward.scaled(field.size.y, 1));
         let cards = if field.is_dry(from, nearest) {
-            Cards::one(Order { toward: Some(Heading::of(backward)), ..Card::Retreat.into() })
+            Cards::one(LaidCard { toward: Some(Heading::of(backward)), ..Card::Retreat.into() })
         } else {
             let along_edge = (0..=field.size.x).step_by(CM as usize).map(|x| Point { x, ..nearest });
             let exit = along_edge.filter(|&at| field.joins(from, at)).min_by_key(|at| (at.x - from.x).abs())?;
@@ -142,7 +144,7 @@ impl<O: Observer> Battle<'_, O> {
         for id in 0..self.units.len() {
             let unit = &self.units[id];
             let is_beaten = unit.is_broken() || matches!(unit.presence, Presence::Gone(_));
-            if unit.task == Task::Defend
+            if unit.mission == Mission::Defend
                 && unit.is_battalion()
                 && is_beaten
                 && let Some(gap) = unit.post
@@ -157,7 +159,7 @@ impl<O: Observer> Battle<'_, O> {
 
     fn relief_for(&self, beaten: &Unit<'_>, gap: Point) -> Option<usize> {
         let is_defender = |unit: &Unit<'_>| {
-            unit.side == beaten.side && unit.task == Task::Defend && unit.is_battalion() && unit.is_fighting()
+            unit.side == beaten.side && unit.mission == Mission::Defend && unit.is_battalion() && unit.is_fighting()
         };
         let posts = || self.units.iter().filter(|unit| is_defender(unit)).filter_map(|unit| unit.post);
         let middle = (posts().map(|post| post.x).min()?.min(gap.x) + posts().map(|post| post.x).max()?.max(gap.x)) / 2;

@@ -8,14 +8,14 @@ use crate::rules::napoleonic::battle::unit::Unit;
 
 /// What a unit sees of the enemy that concerns it most.
 #[derive(Clone, Copy)]
-pub(in crate::rules::napoleonic::battle) struct Sighting {
+pub(crate) struct Sighting {
     pub(super) enemy: usize,
-    /// The nearest part of it.
+    /// The nearest part of the enemy.
     pub(super) at: Point,
     pub(super) gap_mm: i32,
-    /// Whether the unit is free to go toward it.
+    /// Whether the unit is free to go toward the enemy.
     pub(super) may_advance: bool,
-    /// How near its army lets it go in this turn.
+    /// How near to the enemy the unit's army lets it go in this turn.
     pub(super) least_gap_mm: i32,
 }
 
@@ -34,49 +34,49 @@ impl<O: Observer> Battle<'_, O> {
         Some(sighting)
     }
 
-    pub(super) fn sighting_of(&self, id: usize, enemy: usize) -> Sighting {
+    fn sighting_of(&self, id: usize, enemy: usize) -> Sighting {
         let unit = &self.units[id];
-        let block = &self.units[enemy].block;
-        let gap_mm = unit.block.gap_to(block);
+        let base = &self.units[enemy].base;
+        let gap_mm = unit.base.gap_to(base);
         let is_held_back = self.is_in_reserve(unit) && gap_mm > self.constants.morale.threat_mm;
         let may_advance = unit.is_going_on(self.turn) && !is_held_back;
-        Sighting { enemy, at: block.nearest_to(unit.block.centre), gap_mm, may_advance, least_gap_mm: 0 }
+        Sighting { enemy, at: base.nearest_to(unit.base.centre), gap_mm, may_advance, least_gap_mm: 0 }
     }
 
-    /// The nearest enemy, unless water is in the way and he is out of range. Then it keeps to the one that it was
-    /// making for, so that a detour is followed to its end, or else takes the nearest that it can get to.
+    /// The nearest enemy, unless water is in the way and he is out of range. The unit then keeps to the enemy that it
+    /// was making for, so that a detour is followed to its end, or else takes the nearest that it can get to.
     fn choose_opponent(&self, id: usize) -> Option<usize> {
         let unit = &self.units[id];
         let field = &self.game.field;
-        let from = unit.block.centre;
+        let from = unit.base.centre;
         let nearest = self.nearest_enemy(id, |_| true)?;
-        let block = &self.units[nearest].block;
+        let base = &self.units[nearest].base;
         let is_in_range = || {
             let weapon = self.constants.fire.weapons_of(unit.arm).first();
-            weapon.is_some_and(|weapon| unit.block.is_within(weapon.zones_mm[1], block))
-                && !field.hides(from, block.nearest_to(from))
+            weapon.is_some_and(|weapon| unit.base.is_within(weapon.zones_mm[1], base))
+                && !field.hides(from, base.nearest_to(from))
         };
-        if field.is_dry(from, block.centre) || is_in_range() {
+        if field.is_dry(from, base.centre) || is_in_range() {
             return Some(nearest);
         }
-        let is_reachable = |enemy: &Unit<'_>| enemy.is_fighting() && field.joins(from, enemy.block.centre);
+        let is_reachable = |enemy: &Unit<'_>| enemy.is_fighting() && field.joins(from, enemy.base.centre);
         let kept = unit.opponent.filter(|&old| is_reachable(&self.units[old]) && unit.is_going_on(self.turn));
         kept.or_else(|| self.nearest_enemy(id, is_reachable)).or(Some(nearest))
     }
 
-    /// Of those that `count` and are still fighting. It looks past chains, and infantry past cavalry, if there is anybody else.
-    /// In concert, infantry does not look past cavalry that stands within its range, and would bar its way.
+    /// The nearest unbroken enemy that `counts` picks. A unit looks past chains, and infantry past cavalry, if there is
+    /// anybody else. Concerted infantry does not look past cavalry that stands within its range, and would bar its way.
     fn nearest_enemy(&self, id: usize, counts: impl Fn(&Unit<'_>) -> bool) -> Option<usize> {
         let unit = &self.units[id];
         let enemies = &self.fronts[1 - unit.side];
         let is_seen = |other: usize| !self.units[other].is_broken() && counts(&self.units[other]);
         let is_under_fire = |enemy: &Unit<'_>| {
-            self.is_concerted(id) && !enemy.has_advanced && unit.block.is_within(self.musket_range_mm(), &enemy.block)
+            self.is_concerted(id) && !enemy.has_advanced && unit.base.is_within(self.musket_range_mm(), &enemy.base)
         };
         let is_main_body = |enemy: &Unit<'_>| {
             enemy.parent.is_none() && (unit.arm != Arm::Infantry || !enemy.arm.is_cavalry() || is_under_fire(enemy))
         };
-        (enemies.nearest(unit.block.centre, |other| is_main_body(&self.units[other]) && is_seen(other)))
-            .or_else(|| enemies.nearest(unit.block.centre, is_seen))
+        (enemies.nearest(unit.base.centre, |other| is_main_body(&self.units[other]) && is_seen(other)))
+            .or_else(|| enemies.nearest(unit.base.centre, is_seen))
     }
 }

@@ -4,33 +4,42 @@ use super::{Battle, SETTLING_TURNS};
 use crate::engine::drill::Formation;
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::battle::unit::{Task, Unit};
+use crate::rules::napoleonic::battle::unit::{Mission, Unit};
 use crate::rules::napoleonic::field::is_cover;
-use crate::rules::napoleonic::geometry::{Block, Lane, Way};
+use crate::rules::napoleonic::geometry::{Base, Lane, Way};
 use crate::rules::napoleonic::{CM, part};
 
-/// A battalion will meet cavalry with a volley if the charge would lead it by less than this.
+/// A concerted battalion that faces cavalry meets it with a volley if the charge would lead by less than this.
 const FACED_LEAD: i32 = 4;
-/// In concert it does not form square against cavalry whose morale and shock exceed its own morale by less than this.
+/// A concerted battalion that cannot face cavalry forms square only if the cavalry's morale and shock exceed its own
+/// morale by this much.
 const FEARED_LEAD: i32 = 2;
-/// In concert, how near to being in reach cavalry that is standing still must be: for a square to form, and to stay.
+/// How far beyond the reach of cavalry that is standing still a concerted battalion forms square, and stays in square.
 const STANDING_MARGIN_MM: [i32; 2] = [2 * CM, 6 * CM];
 
+/// What a battalion has to guard against.
+#[derive(PartialEq)]
+pub(super) enum Danger {
+    /// The battalion should be in square.
+    Cavalry,
+    None,
+}
+
 impl<O: Observer> Battle<'_, O> {
-    /// A square stands for a while after the danger has passed, lest it be caught forming again.
-    pub(super) fn wants_square(&mut self, id: usize) -> bool {
+    /// A danger counts for a while after it has passed, lest the battalion be caught forming again.
+    pub(super) fn watch_for_cavalry(&mut self, id: usize) -> Danger {
         if self.fears_cavalry(id) {
             self.units[id].settled_until = self.turn + SETTLING_TURNS;
         }
-        self.turn <= self.units[id].settled_until
+        if self.turn <= self.units[id].settled_until { Danger::Cavalry } else { Danger::None }
     }
 
     /// Whether cavalry is nearly in reach, with nothing formed between, while the unit stands in the open.
     pub(super) fn fears_cavalry(&self, id: usize) -> bool {
         let unit = &self.units[id];
         let constants = self.constants;
-        // Its own next move brings the cavalry nearer too.
-        let goes_on = unit.is_battalion() && matches!(unit.task, Task::Advance | Task::Go);
+        // The unit's own next move brings the cavalry nearer too.
+        let goes_on = unit.is_battalion() && matches!(unit.mission, Mission::Advance | Mission::Go);
         let own_move_mm = constants.paces.of(Arm::Infantry, Formation::Line, self.is_concerted(id));
         let margin_mm = constants.doctrine.square_margin_mm + if goes_on { own_move_mm } else { 0 };
         let is_threat = |other: usize| {
@@ -41,7 +50,7 @@ impl<O: Observer> Battle<'_, O> {
                 && !self.is_screened_from(id, other)
         };
         let longest_mm = constants.paces.attack_mm[1].max(constants.paces.attack_mm[2]) + margin_mm;
-        !is_cover(self.game.field.surface(unit.block.centre))
+        !is_cover(self.game.field.surface(unit.base.centre))
             && self.near_unit(id, 1 - unit.side, longest_mm).any(is_threat)
     }
 
@@ -52,12 +61,12 @@ impl<O: Observer> Battle<'_, O> {
         let margin_mm = if is_standing { margin_mm.min(STANDING_MARGIN_MM[usize::from(is_square)]) } else { margin_mm };
         // Cavalry that has been repulsed may be steady again at any moment.
         (horse.is_steady() || (is_square && !horse.is_broken()))
-            && unit.block.is_within(horse.attack_mm(self.constants) + margin_mm, &horse.block)
+            && unit.base.is_within(horse.attack_mm(self.constants) + margin_mm, &horse.base)
     }
 
     fn is_screened_from(&self, id: usize, horse: usize) -> bool {
-        let from = self.units[id].block.centre;
-        let to = self.units[horse].block.centre;
+        let from = self.units[id].base.centre;
+        let to = self.units[horse].base.centre;
         let is_between = |other: usize| other != id && other != horse && self.units[other].is_formed();
         let is_stopped_by =
             |side| self.first_in(Lane::line(from, to), (to - from).length(), side, is_between).is_some();
@@ -73,9 +82,9 @@ impl<O: Observer> Battle<'_, O> {
         if self.stays_put(horse) || !unit.is_battalion() {
             return !self.stays_put(horse);
         }
-        let can_face = formation != Formation::Dispersed && unit.block.faces(horse.block.centre);
+        let can_face = formation != Formation::Dispersed && unit.base.faces(horse.base.centre);
         let forming_mm = part(horse.attack_mm(constants), self.time_to_form(unit, Formation::Square));
-        if can_face && unit.formation == formation && unit.block.is_within(forming_mm - 1, &horse.block) {
+        if can_face && unit.formation == formation && unit.base.is_within(forming_mm - 1, &horse.base) {
             return false;
         }
         let lead = horse.current_morale(constants) + self.shock(horse) - unit.current_morale(constants);
@@ -86,14 +95,14 @@ impl<O: Observer> Battle<'_, O> {
     /// Whether cavalry has orders that keep it from charging infantry.
     fn stays_put(&self, horse: &Unit<'_>) -> bool {
         let is_scripted = horse.turns_played <= horse.keys.script.turns() && horse.keys.script.turns() > 0;
-        !is_scripted && (matches!(horse.task, Task::Hold | Task::Withdraw) || horse.is_waiting(self.turn))
+        !is_scripted && (matches!(horse.mission, Mission::Hold | Mission::Withdraw) || horse.is_waiting(self.turn))
     }
 
     fn is_first_in_the_way_of(&self, id: usize, horse: &Unit<'_>) -> bool {
         let unit = &self.units[id];
-        let offset = unit.block.centre - horse.block.centre;
+        let offset = unit.base.centre - horse.base.centre;
         let way = Way::along(offset);
-        let lane = Block { way, ..horse.block }.lane(way);
+        let lane = Base { way, ..horse.base }.lane(way);
         let first = self.first_in(lane, offset.length(), unit.side, |other| self.units[other].is_formed());
         first.is_none_or(|(_, first)| first == id)
     }

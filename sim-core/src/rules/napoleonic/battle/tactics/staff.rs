@@ -5,35 +5,35 @@ use crate::engine::drill::Card;
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::battle::unit::{MoraleState, Task, Unit};
-use crate::rules::napoleonic::cards::{Cards, Order};
+use crate::rules::napoleonic::battle::unit::{Mission, MoraleState, Unit};
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::{Heading, Way};
 
-/// Behind steady troops he keeps this far back, out of their danger.
+/// A general keeps this far behind steady troops, out of their danger.
 const FOLLOWING_MM: i32 = 12 * CM;
 
 impl<O: Observer> Battle<'_, O> {
-    pub(super) fn cards_for_general(&mut self, id: usize) -> Cards {
+    pub(super) fn choose_general_cards(&mut self, id: usize) -> Cards {
         let general = &self.units[id];
-        let cards = match general.task {
+        let cards = match general.mission {
             _ if general.is_waiting(self.turn) => None,
-            Task::Hold => None,
-            Task::Withdraw => self.withdraw_from_field(id),
-            Task::Feign => self.go_to_post(id, Card::Retreat),
-            Task::Go => self.go_to_post(id, Card::Walk).or_else(|| {
-                self.units[id].task = Task::Defend;
+            Mission::Hold => None,
+            Mission::Withdraw => self.withdraw_from_field(id),
+            Mission::Feign => self.go_to_post(id, Card::Retreat),
+            Mission::Go => self.go_to_post(id, Card::Walk).or_else(|| {
+                self.units[id].mission = Mission::Defend;
                 None
             }),
-            Task::Defend => self.ride_to_troops(id).or_else(|| self.go_to_post(id, Card::Walk)),
-            Task::Advance => self.ride_to_troops(id),
+            Mission::Defend => self.ride_to_troops(id).or_else(|| self.go_to_post(id, Card::Walk)),
+            Mission::Advance => self.ride_to_troops(id),
         };
         cards.unwrap_or_else(stand)
     }
 
-    /// He rides to the nearest of his units that wavers; or else, if he advances, follows the nearest of his battalions.
+    /// A general rides to the nearest of his units that wavers; or else, if he advances, follows his nearest battalion.
     fn ride_to_troops(&self, id: usize) -> Option<Cards> {
         let general = &self.units[id];
-        let from = general.block.centre;
+        let from = general.base.centre;
         let nearest = |is_wanted: &dyn Fn(&Unit<'_>) -> bool| {
             let counts = |other: usize| {
                 let unit = &self.units[other];
@@ -46,32 +46,31 @@ impl<O: Observer> Battle<'_, O> {
         };
         let followed =
             nearest(&|unit| unit.arm == Arm::Infantry && !unit.keys.is_reserve).or_else(|| nearest(&|_| true))?;
-        // He does not leave his post, or in a concerted army his infantry, for a unit that has strayed.
-        let station = match general.task {
-            Task::Defend => general.post,
-            _ => self.is_concerted(id).then_some(followed.block.centre),
+        // A general does not leave his post, or in a concerted army his infantry, for a unit that has strayed.
+        let station = match general.mission {
+            Mission::Defend => general.post,
+            _ => self.is_concerted(id).then_some(followed.base.centre),
         };
         let can_be_helped = |unit: &Unit<'_>| {
             unit.morale_state != MoraleState::Steady
                 && unit.has_guns == unit.arm.is_artillery()
                 && !unit.has_lost_more_than(self.constants.morale.wavers_for_good_above)
-                && station
-                    .is_none_or(|station| station.is_within(self.constants.generals.move_mm[0], unit.block.centre))
+                && station.is_none_or(|station| station.is_within(self.constants.generals.move_mm[0], unit.base.centre))
         };
         let (unit, behind_mm) = match nearest(&can_be_helped) {
             Some(needy) => (needy, self.constants.generals.beside_mm / 2),
-            None if general.task == Task::Advance => (followed, FOLLOWING_MM),
+            None if general.mission == Mission::Advance => (followed, FOLLOWING_MM),
             None => return None,
         };
         let enemy = self.fronts[1 - general.side]
-            .nearest(unit.block.centre, |_| true)
-            .map(|enemy| self.units[enemy].block.centre);
-        let front = enemy.map_or(unit.block.way, |enemy| Way::along(enemy - unit.block.centre));
-        let rear = unit.block.nearest_to(unit.block.centre - front.times(unit.block.half.y));
+            .nearest(unit.base.centre, |_| true)
+            .map(|enemy| self.units[enemy].base.centre);
+        let front = enemy.map_or(unit.base.way, |enemy| Way::along(enemy - unit.base.centre));
+        let rear = unit.base.nearest_to(unit.base.centre - front.times(unit.base.half.y));
         let post = self.game.field.clamp(rear - front.times(behind_mm));
         let field = &self.game.field;
-        let way = field.waypoint(from, post).or_else(|| field.waypoint(from, unit.block.centre))? - from;
-        let order = Order { toward: Some(Heading::of(way)), ..Order::up_to(Card::Walk, way.length()) };
+        let way = field.waypoint(from, post).or_else(|| field.waypoint(from, unit.base.centre))? - from;
+        let order = LaidCard { toward: Some(Heading::of(way)), ..LaidCard::up_to(Card::Walk, way.length()) };
         Some(if from.is_within(CM, post) { stand() } else { Cards::one(order) })
     }
 }

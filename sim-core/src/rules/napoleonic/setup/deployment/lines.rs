@@ -9,10 +9,10 @@ use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::{Group, Side};
 
-/// From west to east: each unit's group, and the room that it needs.
-pub(super) type Line = Vec<(usize, Point)>;
+/// A line of units from west to east, each as its group and the room that it needs.
+pub(super) type UnitRow = Vec<(usize, Point)>;
 
-/// From the front to the rear.
+/// The parts of an army, from the front to the rear.
 #[derive(Clone, Copy, PartialEq)]
 enum Echelon {
     First,
@@ -37,7 +37,7 @@ pub(super) fn width_of(line: &[(usize, Point)]) -> i32 {
 }
 
 /// Each echelon runs from west to east in the order of the file.
-pub(super) fn as_written(side: &Side, groups: &[usize], width_mm: i32, constants: &Constants) -> Vec<Line> {
+pub(super) fn as_written(side: &Side, groups: &[usize], width_mm: i32, constants: &Constants) -> Vec<UnitRow> {
     let mut lines = Vec::new();
     for echelon in Echelon::ALL {
         let mut line = Vec::new();
@@ -61,7 +61,7 @@ pub(super) fn as_written(side: &Side, groups: &[usize], width_mm: i32, constants
 
 /// Infantry has the centre, with the guns spaced along it, and cavalry the wings. Where the table is too narrow, the
 /// guns and the best infantry have the first line.
-pub(super) fn by_role(side: &Side, groups: &[usize], width_mm: i32, constants: &Constants) -> Vec<Line> {
+pub(super) fn by_role(side: &Side, groups: &[usize], width_mm: i32, constants: &Constants) -> Vec<UnitRow> {
     let mut groups = groups.to_vec();
     groups.sort_by_key(|&index| {
         let Group { keys, name, .. } = &side.groups[index];
@@ -72,7 +72,7 @@ pub(super) fn by_role(side: &Side, groups: &[usize], width_mm: i32, constants: &
         let members = groups.iter().filter(|&&index| Echelon::of(&side.groups[index]) == echelon);
         let mut waiting: Vec<_> = members.map(|&index| (index, side.groups[index].size.most())).collect();
         while waiting.iter().any(|&(_, count)| count > 0) {
-            let mut line = Line::new();
+            let mut line = UnitRow::new();
             for (index, count) in &mut waiting {
                 let group = &side.groups[*index];
                 let room = room(group, constants);
@@ -87,10 +87,11 @@ pub(super) fn by_role(side: &Side, groups: &[usize], width_mm: i32, constants: &
     lines
 }
 
-fn arranged(side: &Side, line: Line) -> Line {
+/// Orders one line: the guns spaced among the infantry, and the cavalry on both wings.
+fn arranged(side: &Side, line: UnitRow) -> UnitRow {
     let arm = |&(index, _): &(usize, Point)| side.groups[index].keys.stats.arm;
-    let (guns, others): (Line, Line) = line.into_iter().partition(|unit| arm(unit).is_artillery());
-    let (horse, foot): (Line, Line) = others.into_iter().partition(|unit| arm(unit).is_cavalry());
+    let (guns, others): (UnitRow, UnitRow) = line.into_iter().partition(|unit| arm(unit).is_artillery());
+    let (horse, foot): (UnitRow, UnitRow) = others.into_iter().partition(|unit| arm(unit).is_cavalry());
     let mut line = VecDeque::from(foot);
     let battalions = line.len();
     for (number, &battery) in guns.iter().enumerate().rev() {

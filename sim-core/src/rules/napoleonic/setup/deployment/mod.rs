@@ -3,7 +3,7 @@
 mod lines;
 mod room;
 
-use self::lines::{Line, width_of};
+use self::lines::{UnitRow, width_of};
 use crate::document::reader::Report;
 use crate::engine::drill::Formation;
 use crate::engine::ground::Surface;
@@ -13,9 +13,9 @@ use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::{CM, Group, Side, is_concerted, to_cm};
 use crate::scenario::arrival::Border;
 
-/// Between neighbours as x, and between lines as y.
+/// The gap between neighbours as x, and between lines as y.
 const INTERVAL: Point = Point { x: 2 * CM, y: 8 * CM };
-/// Room to rally in, behind the last line.
+/// The room that is left to rally in, behind the last line.
 const REAR_MM: i32 = 20 * CM;
 
 /// For each group, the centre of each unit.
@@ -24,7 +24,7 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
     let mut places: Vec<_> = side.groups.iter().map(|group| as_written(group, forward, field, constants)).collect();
     let unplaced = |&index: &usize| side.groups[index].keys.at.is_none() && entrance(&side.groups[index]).is_none();
     let unplaced = (0..side.groups.len()).filter(unplaced);
-    // Those who do not count until they come leave no hole in the line.
+    // Late groups are drawn up apart, so that they leave no hole in the line.
     let is_present = |&index: &usize| side.groups[index].keys.arrives() == 0;
     let (present, late): (Vec<_>, Vec<_>) = unplaced.partition(is_present);
     let in_lines = if is_concerted(side, constants) { lines::by_role } else { lines::as_written };
@@ -46,8 +46,8 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
 }
 
 /// The group and the centre of each unit of `lines`. `None` if they do not fit on their half of the field.
-fn draw_up(lines: &[Line], forward: i32, field: &Field) -> Option<Vec<(usize, Point)>> {
-    let depth_of = |line: &Line| line.iter().map(|(_, extent)| extent.y).max().unwrap_or(0);
+fn draw_up(lines: &[UnitRow], forward: i32, field: &Field) -> Option<Vec<(usize, Point)>> {
+    let depth_of = |line: &UnitRow| line.iter().map(|(_, extent)| extent.y).max().unwrap_or(0);
     let gaps = lines.len() as i32 - 1;
     let closed_up: i32 = lines.iter().map(depth_of).sum();
     let interval = ((field.size.y / 2 - closed_up) / gaps.max(1)).clamp(0, INTERVAL.y);
@@ -67,13 +67,9 @@ fn draw_up(lines: &[Line], forward: i32, field: &Field) -> Option<Vec<(usize, Po
     (depth <= field.size.y / 2).then_some(places)
 }
 
-fn extent(group: &Group, constants: &Constants) -> Point {
-    group.keys.stats.extent(group.keys.stats.figures, group.keys.formation, constants)
-}
-
-/// A column is given the room that it will need to deploy.
+/// The room that a unit of `group` takes in a line. A column is given the width that it will need to deploy.
 fn room(group: &Group, constants: &Constants) -> Point {
-    let own = extent(group, constants);
+    let own = group.keys.extent(constants);
     let stats = &group.keys.stats;
     let is_column = matches!(group.keys.formation, Formation::March | Formation::Column);
     Point { x: if is_column { stats.extent(stats.figures, Formation::Line, constants).x } else { own.x }, ..own }
@@ -83,9 +79,10 @@ fn entrance(group: &Group) -> Option<Border> {
     group.keys.arrival?.from
 }
 
-/// `at` is the west end of the front. Nothing if the group has neither that nor an edge to come from.
+/// The centres of a group's units by its `at`, which is the west end of its front, or by the edge that it comes from.
+/// Empty if it has neither.
 fn as_written(group: &Group, forward: i32, field: &Field, constants: &Constants) -> Vec<Point> {
-    let extent = extent(group, constants);
+    let extent = group.keys.extent(constants);
     let pitch = room(group, constants) + INTERVAL;
     if let Some(border) = entrance(group) {
         let at = group.keys.at.as_ref().map_or(field.size.scaled(1, 2), |(at, _)| *at);

@@ -1,38 +1,33 @@
 //! Groups that have grown make room for each other.
 
-use super::{INTERVAL, entrance, extent};
+use super::{INTERVAL, entrance};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
-use crate::rules::napoleonic::geometry::Block;
 use crate::rules::napoleonic::{Group, Side};
 
-/// A unit looks for a place up to so many of its own widths aside, and so many lines back.
+/// The most of its own widths aside, and the most lines back, that a unit looks for a place.
 const FARTHEST_SHIFT: i32 = 12;
 
 /// The first unit of a group with an `at` stays there. Any other that would stand off the field, in water or on
 /// another group takes the nearest free place beside or behind its own.
 pub(super) fn make(side: &Side, places: &mut [Vec<Point>], field: &Field, constants: &Constants) {
-    let block = |group: &Group, centre: Point| Block {
-        centre,
-        way: group.keys.heading(side.edge).way(),
-        half: extent(group, constants).scaled(1, 2),
-    };
+    let base = |group: &Group, centre: Point| group.keys.base(centre, side.edge, constants);
     let takes_room = |group: &Group| group.keys.stats.arm != Arm::General && group.keys.arrives() == 0;
     let is_anchor = |group: &Group, unit: usize| unit == 0 && group.keys.at.is_some() && entrance(group).is_none();
     let mut taken = Vec::new();
     for (index, (group, places)) in side.groups.iter().zip(&*places).enumerate() {
         let anchor = places.first().filter(|_| is_anchor(group, 0) && takes_room(group));
-        taken.extend(anchor.map(|&centre| (index, block(group, centre))));
+        taken.extend(anchor.map(|&centre| (index, base(group, centre))));
     }
     for (index, (group, places)) in side.groups.iter().zip(places).enumerate() {
-        let pitch = extent(group, constants) + INTERVAL;
+        let pitch = group.keys.extent(constants) + INTERVAL;
         let mut has_shifted = false;
         for (_, place) in places.iter_mut().enumerate().filter(|&(unit, _)| !is_anchor(group, unit)) {
             let is_free = |&centre: &Point| {
-                let own = block(group, centre);
+                let own = base(group, centre);
                 // A group that is turned about may overlap itself as it is written.
                 let mut others = taken.iter().filter(|&&(owner, _)| owner != index || has_shifted || centre != *place);
                 field.contains(centre)
@@ -46,13 +41,13 @@ pub(super) fn make(side: &Side, places: &mut [Vec<Point>], field: &Field, consta
             has_shifted |= found != Some(*place);
             *place = found.unwrap_or(*place);
             if takes_room(group) {
-                taken.push((index, block(group, *place)));
+                taken.push((index, base(group, *place)));
             }
         }
     }
 }
 
-/// The shortest first.
+/// Every shift aside and back that a unit may try, the shortest first.
 fn shifts(pitch: Point, forward: i32) -> Vec<Point> {
     let line = |back: i32| {
         (-FARTHEST_SHIFT..=FARTHEST_SHIFT).map(move |aside| Point { x: aside * pitch.x, y: -forward * back * pitch.y })

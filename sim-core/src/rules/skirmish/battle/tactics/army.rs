@@ -9,46 +9,48 @@ use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
 use crate::rules::miniature::gear::Missile;
 use crate::rules::skirmish::arm::Arm;
-use crate::rules::skirmish::battle::movement::STRAIGHT;
+use crate::rules::skirmish::battle::movement::Gauge;
 
-/// One in so many may lag without holding up the line, or stand out without being the enemy's front.
+/// One figure in this many may lag without holding up the line, or stand out without counting as the enemy's front.
 const STRAGGLERS_ONE_IN: usize = 5;
-/// An army with so many times the enemy's shooters waits for him, for as long as its shots tell.
+/// An army with over this many times the enemy's shooters lets him come, for as long as its shots tell.
 const COMMANDING_FIRE: usize = 2;
-/// Its shots tell if it has put somebody out in so many turns.
+/// An army's shots tell if it has put an enemy out within this many turns.
 const PATIENCE_TURNS: u32 = 6;
 
 /// What a commander keeps in mind from turn to turn.
 #[derive(Default)]
-pub(crate) struct Command {
+pub(crate) struct Posture {
     /// The depth that the line has been told to reach.
     line: Option<i32>,
     /// This turn's march; `None` if each man is to go for the enemy.
-    pub march: Option<March>,
+    pub march: Option<LineMove>,
     /// The last turn in which the army moved up, or put an enemy out.
     pub last_gain_turn: u32,
-    /// Where to look for an enemy who is all in ambush; at first, straight ahead.
+    /// Where to look when every enemy is in ambush; `None` for straight ahead.
     pub search: Option<Point>,
 }
 
+/// How a concerted side's line moves in one turn.
 #[derive(Clone, Copy)]
-pub(crate) struct March {
+pub(crate) struct LineMove {
+    /// The depth that the line is to reach.
     line: i32,
     enemy_front: i32,
     /// The way to the enemy's centre: `x` to the east, and `y` in depth.
     heading: Point,
-    /// The move of the slowest in the line.
+    /// The move of the slowest fighter in the line.
     pace_mm: i32,
-    /// An enemy who has come this near is attacked at once; `None` if none has.
+    /// An enemy at no more than this depth is attacked at once; `None` if no enemy is so near.
     pub guard_line: Option<i32>,
     /// Whether the line stays where it is in this turn.
     pub is_halted: bool,
 }
 
-/// What a commander sees of some figures.
+/// What a commander sees of one side's figures. Fighters are those who fight hand to hand; all others count as
+/// shooters.
 #[derive(Default)]
-struct Array {
-    /// Of those who fight hand to hand, and of those who shoot.
+struct Overview {
     fighter_depths: Vec<i32>,
     shooter_depths: Vec<i32>,
     fighter_x_total: i32,
@@ -58,7 +60,7 @@ struct Array {
     engaged: usize,
 }
 
-impl Array {
+impl Overview {
     fn add(&mut self, figure: &Figure<'_>, depth: i32, turn: u32) {
         if !figure.arm.fights_hand_to_hand() {
             self.shooter_x_total += figure.at.x;
@@ -74,7 +76,7 @@ impl Array {
         }
     }
 
-    /// Of its fighters, if it has any.
+    /// The mean `x` of the fighters, or of the shooters if there are no fighters.
     fn centre_x(&self) -> i32 {
         match self.fighter_depths.len() {
             0 => self.shooter_x_total / self.shooter_depths.len().max(1) as i32,
@@ -83,14 +85,15 @@ impl Array {
     }
 }
 
-/// The least, but for stragglers.
+/// The least of `depths` once the stragglers are left out, of whom there are at most `most_stragglers`.
 fn least_of_most(depths: &mut [i32], most_stragglers: usize) -> Option<i32> {
     let index = (depths.len() / STRAGGLERS_ONE_IN).min(most_stragglers);
     (!depths.is_empty()).then(|| *depths.select_nth_unstable(index).1)
 }
 
 impl<O: Observer> Battle<'_, O> {
-    /// The army keeps the shape in which it is drawn up, but a group that was placed far back closes up to a step.
+    /// Fixes how far behind the line each figure marches. The army keeps the shape in which it is drawn up, but a group
+    /// that the scenario placed far back closes up to a step.
     pub(crate) fn take_stations(&mut self, side: SideIndex) {
         let forward = self.game.sides[side].edge.forward();
         let mut fronts = vec![i32::MIN; self.groups[side].len()];
@@ -119,13 +122,10 @@ impl<O: Observer> Battle<'_, O> {
         ids.sort_by_cached_key(|&id| -self.figure(id).at.y * forward);
     }
 
-    pub(crate) fn plan_march(&mut self, side: SideIndex) {
-        self.commands[side].march = self.next_march(side);
-    }
-
-    fn next_march(&mut self, side: SideIndex) -> Option<March> {
+    /// This turn's march; `None` once the armies are about to meet, or are at blows.
+    pub(crate) fn plan_march(&mut self, side: SideIndex) -> Option<LineMove> {
         let constants = &self.game.constants;
-        let [mut ours, mut theirs] = self.arrays(side);
+        let [mut ours, mut theirs] = self.overviews(side);
         let pace_mm = ours.slowest_mm?;
         if ours.engaged * STRAGGLERS_ONE_IN >= ours.fighter_depths.len() {
             return None;
@@ -135,7 +135,7 @@ impl<O: Observer> Battle<'_, O> {
         let enemy_front = least_of_most(&mut theirs.fighter_depths, half_a_rank)
             .or_else(|| least_of_most(&mut theirs.shooter_depths, half_a_rank))?;
         let reached = least_of_most(&mut ours.fighter_depths, usize::MAX)?;
-        let told = self.commands[side].line.unwrap_or(reached);
+        let told = self.postures[side].line.unwrap_or(reached);
         let striking_line = enemy_front - pace_mm - constants.base_mm / 2;
         if reached.max(told) >= striking_line {
             return None;
@@ -149,17 +149,18 @@ impl<O: Observer> Battle<'_, O> {
         let line = if self.shoots_better(side, gap_mm) {
             told
         } else {
-            self.commands[side].last_gain_turn = self.turn;
-            self.next_line(side, told, safe_line, farthest.min(striking_line))
+            self.postures[side].last_gain_turn = self.turn;
+            self.choose_line(side, told, safe_line, farthest.min(striking_line))
         };
-        self.commands[side].line = Some(line);
+        self.postures[side].line = Some(line);
         let guard_line = Some(reached + pace_mm + constants.reach_mm).filter(|&guard| foremost_enemy <= guard);
-        Some(March { line, enemy_front, heading, pace_mm, guard_line, is_halted: line == told })
+        Some(LineMove { line, enemy_front, heading, pace_mm, guard_line, is_halted: line == told })
     }
 
-    /// Whoever steps within the other's reach is struck first. So the line halts just short of that, and
-    /// goes in after a pause that the enemy cannot time. It does not halt under a clock, or when it is outshot.
-    fn next_line(&mut self, side: SideIndex, told: i32, safe_line: i32, farthest: i32) -> i32 {
+    /// Chooses the depth that the line is to reach. Whoever steps within the other's reach is struck first, so the line
+    /// halts just short of that, and goes in after a pause that the enemy cannot time. It does not halt under a clock,
+    /// or when it is outshot.
+    fn choose_line(&mut self, side: SideIndex, told: i32, safe_line: i32, farthest: i32) -> i32 {
         let is_pressed =
             self.game.engagement.is_some() || self.shooters(side).count() < self.shooters(1 - side).count();
         if is_pressed || farthest <= safe_line || told > safe_line + self.game.constants.reach_mm {
@@ -178,12 +179,12 @@ impl<O: Observer> Battle<'_, O> {
         let is_in_range =
             |(figure, missile): &(&Figure<'_>, &Missile)| gap_mm + figure.station_mm <= good_range_mm(missile);
         self.game.engagement.is_none()
-            && self.turn - self.commands[side].last_gain_turn <= PATIENCE_TURNS
+            && self.turn - self.postures[side].last_gain_turn <= PATIENCE_TURNS
             && self.shooters(side).filter(is_in_range).count() > COMMANDING_FIRE * self.shooters(1 - side).count()
     }
 
-    /// The line does not leave its shooters behind before they are in range, unless the clock presses.
-    /// It does not wait for machines or the wounded.
+    /// The pace of the slowest shooter who is not yet in range, whom the line does not leave behind. It waits for no
+    /// machine, for nobody who is wounded, and for nobody under a clock.
     fn shooters_pace_mm(&self, side: SideIndex, gap_mm: i32) -> Option<i32> {
         let is_awaited = |(figure, missile): &(&Figure<'_>, &Missile)| {
             self.marches(figure)
@@ -194,24 +195,25 @@ impl<O: Observer> Battle<'_, O> {
         paces.min().filter(|_| self.game.engagement.is_none())
     }
 
-    /// Those of a side who are not in ambush, each with his weapon.
+    /// A side's shooters who are not in ambush, each with his weapon.
     fn shooters(&self, side: SideIndex) -> impl Iterator<Item = (&Figure<'_>, &Missile)> {
         let figures = self.active[side].ids.iter().map(|&id| self.figure(id));
         let shooters = figures.filter(|figure| figure.arm == Arm::Shooters && !figure.is_hidden);
         shooters.filter_map(|figure| Some((figure, figure.stats.weapon_for_distance(figure.body)?)))
     }
 
-    /// Whether he is one of the line, and fit to keep up with it.
+    /// Whether a figure belongs to the line, and is fit to keep up with it.
     fn marches(&self, figure: &Figure<'_>) -> bool {
         let group = self.group_of(figure);
         let is_free = group.order == Self::ADVANCE && self.turn > group.waits_until && !figure.is_hidden;
         is_free && figure.keeps_the_line && figure.body.light_wounds == 0 && figure.arm != Arm::Followers
     }
 
-    /// Its own figures that set the line's pace, each at the depth of the line that he keeps, and the enemy's.
-    fn arrays(&self, side: SideIndex) -> [Array; 2] {
+    /// The figures of `side` that march, each at the depth of the line that it is keeping, and the enemy's that can be
+    /// seen.
+    fn overviews(&self, side: SideIndex) -> [Overview; 2] {
         let forward = self.game.sides[side].edge.forward();
-        let [mut ours, mut theirs] = [Array::default(), Array::default()];
+        let [mut ours, mut theirs] = [Overview::default(), Overview::default()];
         for figure in self.active[side].ids.iter().map(|&id| self.figure(id)) {
             if self.marches(figure) {
                 ours.add(figure, figure.at.y * forward + figure.station_mm, self.turn);
@@ -223,8 +225,8 @@ impl<O: Observer> Battle<'_, O> {
         [ours, theirs]
     }
 
-    /// Goes forward to its station, or round whatever is in the way at the pace of the line.
-    pub(super) fn keep_station(&mut self, turn: &mut Turn, march: March) {
+    /// Moves a figure forward to its station, or round whatever is in the way at the pace of the line.
+    pub(super) fn keep_station(&mut self, turn: &mut Turn, march: LineMove) {
         let figure = self.figure(turn.id);
         let from = figure.at;
         let forward = self.game.sides[figure.side].edge.forward();
@@ -237,8 +239,8 @@ impl<O: Observer> Battle<'_, O> {
         if to_enemy_mm > 0 && !self.field.is_clear(from, ahead(to_enemy_mm), turn.gait) {
             turn.move_mm = turn.move_mm.min(march.pace_mm.max(behind_mm));
             self.go_for_enemy(turn);
-        } else if behind_mm > 0 && turn.move_mm > 0 && self.push_toward(turn, ahead(behind_mm)) {
-            self.note_progress(turn.id, STRAIGHT, march.enemy_front - self.figure(turn.id).at.y * forward);
+        } else if behind_mm > 0 && turn.move_mm > 0 && self.try_push_toward(turn, ahead(behind_mm)) {
+            self.note_progress(turn.id, Gauge::Straight, march.enemy_front - self.figure(turn.id).at.y * forward);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! What one man of a concerted side does. All of it is house rules.
 
-use super::army::March;
+use super::army::LineMove;
 use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::arm::Arm;
 
-/// Where the nearest of a group is hidden by the ground or will not do, he looks at this many others.
+/// How many others of a group a man looks at, when its nearest is hidden by the ground or will not do.
 const SECOND_LOOKS: usize = 4;
-/// So many friends just before a man leave no way through them.
+/// A man finds no way through if more than this many friends stand just before him.
 const FRIENDS_IN_A_CRUSH: usize = 4;
 /// The deepest crush, in ranks behind those who could reach the enemy.
 const DEEPEST_CRUSH: i32 = 30;
@@ -30,7 +30,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// As [`Self::best_enemy`], but a man of a concerted side weighs only a few.
+    /// The enemy with the least distance plus penalty. A man of a concerted side weighs only a few of each group.
     #[inline]
     pub(super) fn choose_enemy<T>(
         &self,
@@ -46,6 +46,8 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     #[inline]
+    /// Weighs the nearest of each enemy group. With `needs_room` it passes over those found to have no room beside
+    /// them.
     fn best_target<T>(
         &self,
         id: UnitId,
@@ -78,19 +80,19 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     /// While the army marches, a man keeps his station, and leaves it only for an enemy who comes up to the line.
-    pub(super) fn march(&mut self, turn: &mut Turn, march: March) {
+    pub(super) fn march(&mut self, turn: &mut Turn, march: LineMove) {
         let figure = self.figure(turn.id);
         if figure.arm == Arm::Shooters {
             if !self.is_nimble(figure) && self.is_worth_standing(turn, march.is_halted) {
-                self.shoot(turn);
+                self.try_shoot(turn);
                 return;
             }
-            if march.guard_line.is_some() && self.fight_from_afar(turn) {
+            if march.guard_line.is_some() && self.try_fight_from_afar(turn) {
                 return;
             }
         } else if let Some(guard_line) = march.guard_line {
             let forward = self.game.sides[figure.side].edge.forward();
-            if self.move_to_strike(turn, |enemy| enemy.at.y * forward <= guard_line) && self.fight(turn) {
+            if self.try_move_to_strike(turn, |enemy| enemy.at.y * forward <= guard_line) && self.try_fight(turn) {
                 return;
             }
         }
@@ -98,21 +100,21 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.attack_after_move(turn);
     }
 
-    /// Makes for the enemy in the way of its arm, round any obstacle.
+    /// Moves toward the enemy, round any obstacle: a shooter until he has a useful shot, and anybody else to strike.
     pub(super) fn go_for_enemy(&mut self, turn: &mut Turn) {
         let figure = self.figure(turn.id);
         if figure.arm != Arm::Shooters {
             return self.close_in_concert(turn, true);
         }
-        if !self.has_useful_shot(turn)
+        if self.useful_shot(turn).is_none()
             && let Some((_, at)) = self.choose_enemy(turn.id, i32::MAX, |_, enemy, _| Some((0, enemy.at)))
         {
             self.approach(turn, at, self.game.constants.melee.measures.step_mm);
         }
     }
 
-    /// Moves up to the best opponent who `is_wanted` and has room beside him. False if it can get to none.
-    fn move_to_strike(&mut self, turn: &mut Turn, is_wanted: impl Fn(&Figure<'_>) -> bool) -> bool {
+    /// Moves up to the best opponent who `is_wanted` and has room beside him.
+    fn try_move_to_strike(&mut self, turn: &mut Turn, is_wanted: impl Fn(&Figure<'_>) -> bool) -> bool {
         let reach_mm = turn.move_mm + self.game.constants.reach_mm;
         for _ in 0..OPPONENTS_TRIED {
             let Some(target) = self.best_opponent(turn, reach_mm, true, &is_wanted) else { break };
@@ -124,8 +126,9 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     /// Goes for an opponent with room beside him, so that those who find the front full make for its ends and gaps.
+    /// With `or_approach`, a man who can reach nobody moves toward somebody.
     pub(super) fn close_in_concert(&mut self, turn: &mut Turn, or_approach: bool) {
-        if turn.move_mm == 0 || self.is_in_a_crush(turn) || self.move_to_strike(turn, |_| true) || !or_approach {
+        if turn.move_mm == 0 || self.is_in_a_crush(turn) || self.try_move_to_strike(turn, |_| true) || !or_approach {
             return;
         }
         let figure = self.figure(turn.id);
@@ -157,9 +160,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         best.map(|(target, ())| target)
     }
 
-    /// False if there is no room beside him, which the rest of the side then need not find out.
+    /// Moves to attack `target`. If there is no room beside him he is marked, so that the rest of the side need not
+    /// find out.
     fn try_opponent(&mut self, turn: &mut Turn, target: UnitId) -> bool {
-        let has_moved = self.draw_off_to_charge(turn, target) || self.move_beside(turn, target);
+        let has_moved = self.try_draw_off_to_charge(turn, target) || self.try_move_beside(turn, target);
         if !has_moved {
             let group = self.figure(target).group_index;
             self.targets[group].mark_crowded(target);
@@ -167,7 +171,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         has_moved
     }
 
-    /// Whether the fighting men before him, who have already moved, stand too deep to pass. He then waits his turn.
+    /// Whether the friends before a man, who have already moved, stand too deep to pass. He then waits his turn.
     fn is_in_a_crush(&self, turn: &Turn) -> bool {
         let Figure { at, side, .. } = *self.figure(turn.id);
         let spacing = self.game.constants.reach_mm;

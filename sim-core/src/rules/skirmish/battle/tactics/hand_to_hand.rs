@@ -10,8 +10,8 @@ use crate::rules::skirmish::constants::Constants;
 const MOST_DETOUR_STEPS: i32 = 2;
 
 impl<O: Observer> Battle<'_, O> {
-    /// Each of the figure's men attacks an enemy within reach. False if there was none that it could hurt.
-    pub(super) fn fight(&mut self, turn: &mut Turn) -> bool {
+    /// Each of the figure's men attacks an enemy within reach whom he can hurt.
+    pub(super) fn try_fight(&mut self, turn: &mut Turn) -> bool {
         let kit = &self.figure(turn.id).stats.kit;
         let mut man = 0;
         while man < self.figure(turn.id).body.men && self.conclusion.is_none() {
@@ -50,13 +50,13 @@ impl<O: Observer> Battle<'_, O> {
             });
             let Some((target, distance)) = best.filter(|best| attempt == 0 || best.1 <= reach_mm) else { break };
             tried[attempt] = Some(target);
-            if self.draw_off_to_charge(turn, target) {
+            if self.try_draw_off_to_charge(turn, target) {
                 return;
             }
             if distance > reach_mm {
                 break;
             }
-            if self.move_beside(turn, target) {
+            if self.try_move_beside(turn, target) {
                 return;
             }
         }
@@ -67,8 +67,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A rider who can hurt `target` only by a charge, and is too near for one, draws off. False if he need not.
-    pub(super) fn draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
+    /// A rider who can hurt `target` only by a charge, and is too near for one, draws off.
+    pub(super) fn try_draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
         let figure = self.figure(turn.id);
         let enemy = self.figure(target);
         let Constants { charge_mm, reach_mm, .. } = *self.game.constants;
@@ -81,7 +81,8 @@ impl<O: Observer> Battle<'_, O> {
         must_draw_off
     }
 
-    /// House: while its enemy is far off and well ahead it keeps to its file, so that a line stays a line.
+    /// Moves toward `target`. House: while he is far off and well ahead, a figure keeps to its file, so that a line
+    /// stays a line.
     #[inline]
     pub(super) fn advance_on(&mut self, turn: &mut Turn, target: UnitId) {
         let reach_mm = self.game.constants.reach_mm;
@@ -102,6 +103,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     #[inline]
+    /// How much farther off an enemy seems for his armour, when `exposure` of him can be hurt.
     pub(super) fn armour_penalty(&self, exposure: u32) -> i32 {
         MOST_DETOUR_STEPS * self.game.constants.melee.measures.step_mm * FULLY_EXPOSED.saturating_sub(exposure) as i32
             / FULLY_EXPOSED as i32

@@ -1,4 +1,6 @@
 //! What a figure chooses to do in its turn. The rules that apply a move, a blow or a shot are outside this folder.
+//!
+//! A method named `try_…` returns whether the figure did it, so that the caller can fall back on something else.
 
 mod army;
 mod concert;
@@ -9,7 +11,7 @@ mod shooting;
 mod siege;
 mod stances;
 
-pub(super) use self::army::Command;
+pub(super) use self::army::Posture;
 pub(super) use self::routes::Route;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};
@@ -41,20 +43,20 @@ impl<O: Observer> Battle<'_, O> {
         self.end_turn(&turn);
     }
 
-    /// One who holds or waits does the same, with no move to do it in.
+    /// Plays the turn of a figure that advances. One that holds or waits comes here too, with a move of 0.
     fn seek_battle(&mut self, turn: &mut Turn) {
-        if self.fight(turn) || self.besiege(turn) {
+        if self.try_fight(turn) || self.try_besiege(turn) {
             return;
         }
         let figure = self.figure(turn.id);
         if self.keeps_out_of_the_way(turn.id) {
             self.keep_away(turn, i32::MAX);
-            self.shoot(turn);
+            self.try_shoot(turn);
             return;
         }
-        if let Some(march) = self.commands[figure.side].march.filter(|_| figure.keeps_the_line) {
+        if let Some(march) = self.postures[figure.side].march.filter(|_| figure.keeps_the_line) {
             self.march(turn, march);
-        } else if !self.fight_from_afar(turn) {
+        } else if !self.try_fight_from_afar(turn) {
             self.close_in(turn, true);
             self.attack_after_move(turn);
         }
@@ -63,11 +65,11 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// For one who found nobody to strike at the start of his turn.
+    /// Strikes or shoots at the end of the move of a figure that had nobody to strike at its start.
     fn attack_after_move(&mut self, turn: &mut Turn) {
         let Figure { at, fate, .. } = *self.figure(turn.id);
-        if fate.is_none() && (at == turn.start || !self.fight(turn)) {
-            self.shoot(turn);
+        if fate.is_none() && (at == turn.start || !self.try_fight(turn)) {
+            self.try_shoot(turn);
         }
     }
 
@@ -82,7 +84,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: it lies still until it can reach or shoot an enemy whom it sees or hears.
+    /// House: a figure in ambush lies still until it can reach or shoot an enemy whom it sees or hears.
     fn is_time_to_spring(&self, turn: &Turn) -> bool {
         let reach_mm = turn.move_mm + self.game.constants.reach_mm;
         let is_at_hand =

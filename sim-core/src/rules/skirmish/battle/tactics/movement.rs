@@ -4,15 +4,15 @@ use super::{Battle, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::battle::FARTHEST_MM;
-use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
+use crate::rules::skirmish::battle::movement::Gauge;
 use crate::rules::skirmish::field::flow::Flow;
 
 /// A move round obstacles has at most this many straight parts.
 pub(super) const MOST_LEGS: usize = 4;
 
 impl<O: Observer> Battle<'_, O> {
-    /// Moves to a free place within reach of `target`, on the near side of him. False if it can get to none.
-    pub(super) fn move_beside(&mut self, turn: &mut Turn, target: UnitId) -> bool {
+    /// Moves to a free place within reach of `target`, on the near side of him.
+    pub(super) fn try_move_beside(&mut self, turn: &mut Turn, target: UnitId) -> bool {
         let from = self.figure(turn.id).at;
         let centre = self.figure(target).at;
         let constants = &self.game.constants;
@@ -28,7 +28,7 @@ impl<O: Observer> Battle<'_, O> {
             let is_blocked = || self.first_enemy_in_the_way(turn.id, place, Some(centre)).is_some();
             if end == place && !is_blocked() && !self.field.is_walled_off(place, centre) {
                 self.step_to(turn, place, move_mm);
-                self.note_progress(turn.id, STRAIGHT, 0);
+                self.note_progress(turn.id, Gauge::Straight, 0);
                 return true;
             }
         }
@@ -44,20 +44,20 @@ impl<O: Observer> Battle<'_, O> {
             }
             let stop = goal + (from - goal).with_length(distance_mm);
             let is_clear = self.field.is_clear(from, stop, turn.gait);
-            let waypoint = if is_clear { None } else { self.waypoint(turn) };
+            let waypoint = if is_clear { None } else { self.choose_waypoint(turn) };
             let to = waypoint.unwrap_or_else(|| if is_clear { stop } else { self.short_of_obstacle(turn, stop) });
-            if !self.push_toward(turn, to) {
+            if !self.try_push_toward(turn, to) {
                 return;
             }
             let at = self.figure(turn.id).at;
-            let Some(way_mm) = waypoint.and_then(|_| self.way_to_enemy_mm(turn)) else {
-                return self.note_progress(turn.id, STRAIGHT, (goal - at).length());
+            let Some(way_mm) = waypoint.and_then(|_| self.find_way_to_enemy_mm(turn)) else {
+                return self.note_progress(turn.id, Gauge::Straight, (goal - at).length());
             };
-            self.note_progress(turn.id, ROUNDABOUT, way_mm);
+            self.note_progress(turn.id, Gauge::RoundObstacles, way_mm);
         }
     }
 
-    /// Gives ground, as far as `distance_mm`, to the nearest enemy who could strike it in his next turn.
+    /// Gives ground to the nearest enemy who could strike in his next turn, until he is at most `distance_mm` away.
     pub(super) fn keep_away(&mut self, turn: &mut Turn, distance_mm: i32) {
         let at = self.figure(turn.id).at;
         let reach_mm = self.game.constants.reach_mm;
@@ -90,13 +90,13 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// How far it is to the nearest enemy, round obstacles; `None` if there is no way.
-    pub(super) fn way_to_enemy_mm(&mut self, turn: &Turn) -> Option<i32> {
+    pub(super) fn find_way_to_enemy_mm(&mut self, turn: &Turn) -> Option<i32> {
         let index = self.find_flow(turn);
         self.flows[index].as_ref()?.distance(&self.field, self.figure(turn.id).at)
     }
 
-    /// Goes straight toward `to`, or else at the least angle that makes headway. False if none does.
-    pub(super) fn push_toward(&mut self, turn: &mut Turn, to: Point) -> bool {
+    /// Goes straight toward `to`, or else at the least angle that makes headway.
+    pub(super) fn try_push_toward(&mut self, turn: &mut Turn, to: Point) -> bool {
         let from = self.figure(turn.id).at;
         let length = turn.move_mm.min((to - from).length());
         let ways = (to - from).with_length(length).fan(self.draw_hand());
@@ -109,12 +109,13 @@ impl<O: Observer> Battle<'_, O> {
         true
     }
 
-    fn waypoint(&mut self, turn: &Turn) -> Option<Point> {
+    fn choose_waypoint(&mut self, turn: &Turn) -> Option<Point> {
         let index = self.find_flow(turn);
         let hand = self.draw_hand();
         self.flows[index].as_ref()?.waypoint(&self.field, self.figure(turn.id).at, turn.gait, hand)
     }
 
+    /// The index in `flows` of this turn's way to the enemy for the figure's gait, which is worked out if need be.
     fn find_flow(&mut self, turn: &Turn) -> usize {
         let index = usize::from(turn.gait.is_cavalry);
         if self.flows[index].is_none() {
@@ -133,7 +134,8 @@ impl<O: Observer> Battle<'_, O> {
         from + (end - from).with_length(((end - from).length() - 2 * constants.reach_mm).max(0))
     }
 
-    /// Left or right, by lot.
+    /// Draws 1 or -1, for whether right or left is tried first. A fixed choice would favour one side of a mirrored
+    /// field.
     pub(super) fn draw_hand(&mut self) -> i32 {
         2 * self.dice.below(2) as i32 - 1
     }

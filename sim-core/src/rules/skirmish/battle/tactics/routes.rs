@@ -4,7 +4,7 @@ use super::movement::MOST_LEGS;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
-use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
+use crate::rules::skirmish::battle::movement::Gauge;
 use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::is_cover;
 
@@ -12,7 +12,7 @@ use crate::rules::skirmish::field::is_cover;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Goal {
     Place(Point),
-    /// Anywhere at this `y`.
+    /// Any place with this `y`.
     Row(i32),
 }
 
@@ -39,21 +39,22 @@ impl<O: Observer> Battle<'_, O> {
             let Some(waypoint) = self.routes[index].flow.waypoint(&self.field, from, turn.gait, hand) else {
                 return self.walk_straight(turn, self.short_of_obstacle(turn, place), place);
             };
-            if !self.push_toward(turn, waypoint) {
+            if !self.try_push_toward(turn, waypoint) {
                 return;
             }
             if let Some(way_mm) = self.routes[index].flow.distance(&self.field, self.figure(turn.id).at) {
-                self.note_progress(turn.id, ROUNDABOUT, way_mm);
+                self.note_progress(turn.id, Gauge::RoundObstacles, way_mm);
             }
         }
     }
 
     fn walk_straight(&mut self, turn: &mut Turn, to: Point, place: Point) {
-        if self.push_toward(turn, to) {
-            self.note_progress(turn.id, STRAIGHT, (place - self.figure(turn.id).at).length());
+        if self.try_push_toward(turn, to) {
+            self.note_progress(turn.id, Gauge::Straight, (place - self.figure(turn.id).at).length());
         }
     }
 
+    /// The index in `routes` of the way to `goal` for the figure's gait, which is worked out if need be.
     fn find_route(&mut self, turn: &Turn, goal: Goal) -> usize {
         let is_cavalry = turn.gait.is_cavalry;
         let known = self.routes.iter().position(|route| (route.goal, route.is_cavalry) == (goal, is_cavalry));
@@ -79,7 +80,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         let step_mm = self.game.constants.melee.measures.step_mm;
         let far_y = self.home_y(1 - side);
-        let (place, goal) = match self.commands[side].search {
+        let (place, goal) = match self.postures[side].search {
             Some(place) => (place, Goal::Place(place)),
             None => (Point { y: far_y, ..at }, Goal::Row(far_y)),
         };
@@ -87,7 +88,7 @@ impl<O: Observer> Battle<'_, O> {
             let cover: Vec<_> = (0..self.field.tiles.len()).filter(|&tile| is_cover(self.field.tiles[tile])).collect();
             let tile =
                 self.dice.pick(&cover).unwrap_or_else(|| self.dice.below(self.field.tiles.len() as u64) as usize);
-            self.commands[side].search = Some(self.field.centre_of(tile));
+            self.postures[side].search = Some(self.field.centre_of(tile));
         } else {
             self.walk_to(turn, place, goal);
         }

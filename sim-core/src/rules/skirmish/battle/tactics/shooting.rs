@@ -8,16 +8,16 @@ use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::battle::shooting::RangedWeapon;
 use crate::rules::skirmish::field::is_cover;
 
-/// A concerted side shoots at a shooter though he is so much farther than another enemy.
+/// A concerted side would rather shoot at a shooter than at another enemy who is up to this many steps nearer.
 const SHOOTERS_FIRST_STEPS: i32 = 3;
 
-/// Shots from beyond this seldom hit.
+/// The range beyond which a weapon's shots seldom hit.
 pub(super) fn good_range_mm(missile: &Missile) -> i32 {
     missile.range_mm * 3 / 4
 }
 
 impl<'a> Figure<'a> {
-    /// House: a man never throws away the first weapon that he can strike with.
+    /// The weapons that the figure may shoot or throw. House: a man never throws the first that he can strike with.
     fn missiles(&self) -> impl Iterator<Item = RangedWeapon<'a>> + use<'a> {
         let body = self.body;
         let kit: &'a Kit = &self.stats.kit;
@@ -44,9 +44,9 @@ impl<'a> Figure<'a> {
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
-    /// House: a shooter closes to where his weapon can hurt, gives ground to those who
-    /// could reach him, and shoots. False if he has nothing to shoot that would hurt anybody.
-    pub(super) fn fight_from_afar(&mut self, turn: &mut Turn) -> bool {
+    /// House: a shooter closes to where his weapon can hurt, gives ground to those who could reach him, and shoots. He
+    /// does none of that if he has nothing to shoot that would hurt anybody.
+    pub(super) fn try_fight_from_afar(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
         let constants = &self.game.constants;
         let Some(missile) = figure.stats.weapon_for_distance(figure.body) else { return false };
@@ -70,18 +70,18 @@ impl<'a, O: Observer> Battle<'a, O> {
             } else if !is_nimble && self.is_far_from_melee(turn, target, missile) {
                 self.approach(turn, at, missile.range_mm / 2);
             }
-        } else if is_nimble || !self.has_useful_shot(turn) {
+        } else if is_nimble || self.useful_shot(turn).is_none() {
             let sight_mm = if distance > constants.open_sight_mm { constants.open_sight_mm } else { distance * 2 / 3 };
             self.approach(turn, at, if is_seen { range } else { range.min(sight_mm) }.max(constants.reach_mm));
         }
-        if !self.shoot(turn) {
-            self.fight(turn);
+        if !self.try_shoot(turn) {
+            self.try_fight(turn);
         }
         true
     }
 
-    /// Each man shoots or throws, and a machine shoots once. False if nothing was loosed.
-    pub(super) fn shoot(&mut self, turn: &Turn) -> bool {
+    /// Each of the figure's men shoots or throws, but a machine shoots once.
+    pub(super) fn try_shoot(&mut self, turn: &Turn) -> bool {
         let mut shooters = 0;
         while shooters < self.figure(turn.id).body.men
             && self.conclusion.is_none()
@@ -124,8 +124,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         for_arm + if enemy.stats.kit.has_shield { step_mm / 2 } else { 0 }
     }
 
-    /// Whether one who cannot move and shoot should stay where he is: if he has the enemy's
-    /// shooters in range, or anybody well within it. While the line `is_halted`, any useful shot will do.
+    /// Whether a man who cannot both move and shoot should stay where he is. He should with an enemy shooter in range,
+    /// or any enemy well within it. While the line `is_halted`, any useful shot will do.
     pub(super) fn is_worth_standing(&self, turn: &Turn, is_halted: bool) -> bool {
         self.useful_shot(turn).is_some_and(|(enemy, missile)| {
             let range_mm = if enemy.arm == Arm::Shooters { missile.range_mm } else { good_range_mm(missile) };
@@ -142,18 +142,14 @@ impl<'a, O: Observer> Battle<'a, O> {
             && !self.is_worth_standing(turn, false)
     }
 
-    /// Whether he can move and shoot in one turn.
+    /// Whether a figure can move and shoot in one turn.
     pub(super) fn is_nimble(&self, figure: &Figure<'_>) -> bool {
         let missile = figure.stats.weapon_for_distance(figure.body);
         figure.body.light_wounds == 0 && missile.is_some_and(|missile| missile.shoots_after_moving)
     }
 
-    pub(super) fn has_useful_shot(&self, turn: &Turn) -> bool {
-        self.useful_shot(turn).is_some()
-    }
-
-    /// His best shot, if it is from within the range at which it tells.
-    fn useful_shot(&self, turn: &Turn) -> Option<(&Figure<'a>, &'a Missile)> {
+    /// The target and the weapon of the figure's best shot, if that is from within the range at which it tells.
+    pub(super) fn useful_shot(&self, turn: &Turn) -> Option<(&Figure<'a>, &'a Missile)> {
         let (target, RangedWeapon { missile, .. }) = self.best_shot(turn)?;
         let enemy = self.figure(target);
         enemy.at.is_within(enemy.useful_range_mm(missile)?, self.figure(turn.id).at).then_some((enemy, missile))

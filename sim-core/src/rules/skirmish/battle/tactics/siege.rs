@@ -5,20 +5,20 @@ use crate::engine::event::Observer;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::miniature::gear::WeaponFlags;
-use crate::rules::skirmish::battle::movement::{ROUNDABOUT, STRAIGHT};
+use crate::rules::skirmish::battle::movement::Gauge;
 use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::{Gait, is_fortification};
 
 impl<O: Observer> Battle<'_, O> {
-    /// While its infantry has no way in, the attacker's ram or catapult works on a gate or a wall. False if it has no such work.
-    pub(super) fn besiege(&mut self, turn: &mut Turn) -> bool {
+    /// While the attacker's infantry has no way in, his ram or catapult works on a gate or a wall.
+    pub(super) fn try_besiege(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
         let machine = figure.stats.kit.weapons.iter().find(|weapon| weapon.flags.has(WeaponFlags::BREACHES));
         let Some(machine) = machine.filter(|_| figure.side == self.game.attacker && !self.field.is_bare) else {
             return false;
         };
         let on_foot = Turn { gait: Gait { is_cavalry: false, ..turn.gait }, ..*turn };
-        if self.way_to_enemy_mm(&on_foot).is_some() {
+        if self.find_way_to_enemy_mm(&on_foot).is_some() {
             return false;
         }
         let Some((tile, foot)) = self.weak_point(&on_foot) else { return false };
@@ -48,17 +48,17 @@ impl<O: Observer> Battle<'_, O> {
             let hand = self.draw_hand();
             flow.waypoint(&self.field, turn.start, turn.gait, hand)
         });
-        if self.push_toward(turn, waypoint.unwrap_or(straight)) {
+        if self.try_push_toward(turn, waypoint.unwrap_or(straight)) {
             let at = self.figure(turn.id).at;
             match detour.and_then(|flow| flow.distance(&self.field, at)) {
-                Some(way_mm) => self.note_progress(turn.id, ROUNDABOUT, way_mm),
-                None => self.note_progress(turn.id, STRAIGHT, (aim - at).length()),
+                Some(way_mm) => self.note_progress(turn.id, Gauge::RoundObstacles, way_mm),
+                None => self.note_progress(turn.id, Gauge::Straight, (aim - at).length()),
             }
         }
     }
 
-    /// A tile that the infantry can get to, with the place from which: one that would open a way in, then
-    /// a gate, then one that is damaged already, then the one on the shortest way to the enemy.
+    /// The tile to batter, with the place from which infantry can get at it. A tile that would open a way in comes
+    /// first, then a gate, then one that is damaged already, then the one on the shortest way to the enemy.
     fn weak_point(&self, on_foot: &Turn) -> Option<(usize, Point)> {
         let field = &self.field;
         let from_enemy = self.flows[0].as_ref()?;

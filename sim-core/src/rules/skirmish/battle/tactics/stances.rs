@@ -10,21 +10,21 @@ use crate::scenario::plan::{GroupId, Order};
 impl<O: Observer> Battle<'_, O> {
     /// A man fights whoever is at hand, helps a neighbour who is attacked, and otherwise makes for his post.
     pub(super) fn defend(&mut self, turn: &mut Turn) {
-        if self.fight(turn) || self.besiege_from_post(turn) {
+        if self.try_fight(turn) || self.try_besiege_from_post(turn) {
             return;
         }
-        if turn.move_mm > 0 && !self.help_neighbour(turn) {
+        if turn.move_mm > 0 && !self.try_help_neighbour(turn) {
             self.go_to_post(turn);
         }
         self.attack_after_move(turn);
     }
 
-    fn besiege_from_post(&mut self, turn: &mut Turn) -> bool {
-        self.figure(turn.id).at == self.figure(turn.id).post && self.besiege(&mut Turn { move_mm: 0, ..*turn })
+    fn try_besiege_from_post(&mut self, turn: &mut Turn) -> bool {
+        self.figure(turn.id).at == self.figure(turn.id).post && self.try_besiege(&mut Turn { move_mm: 0, ..*turn })
     }
 
-    /// Moves up to an enemy near his post who is at blows with a friend. False if it can get to none.
-    fn help_neighbour(&mut self, turn: &mut Turn) -> bool {
+    /// Moves a defender up to an enemy near his post who is at blows with a friend.
+    fn try_help_neighbour(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
         let constants = &self.game.constants;
         if figure.stats.weapon_for_distance(figure.body).is_some() || self.keeps_out_of_the_way(turn.id) {
@@ -37,10 +37,10 @@ impl<O: Observer> Battle<'_, O> {
                 && friends.has_any_within(constants.reach_mm, enemy.at);
             Some((self.melee_penalty(figure, enemy, false).filter(|_| is_attacking)?, ()))
         });
-        best.is_some_and(|(target, ())| self.move_beside(turn, target))
+        best.is_some_and(|(target, ())| self.try_move_beside(turn, target))
     }
 
-    /// On his way he fights an enemy who stands in it.
+    /// Moves a defender toward his post, or up to an enemy who stands in the way.
     fn go_to_post(&mut self, turn: &mut Turn) {
         let figure = self.figure(turn.id);
         let Figure { at, post, .. } = *figure;
@@ -57,7 +57,7 @@ impl<O: Observer> Battle<'_, O> {
             }
         }
         if at.is_within(constants.defend_mm, post) && self.field.is_clear(at, post, turn.gait) {
-            // So near, stepping aside would only be jostling.
+            // This near to the post, stepping aside would only be jostling.
             if let Some((end, move_mm)) = self.farthest_toward(turn, post) {
                 self.step_to(turn, end, move_mm);
             }
@@ -83,13 +83,13 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// He leaves the field, and fights only if he cannot move.
+    /// A man who withdraws makes for his own edge, and fights only if he cannot move.
     pub(super) fn withdraw(&mut self, turn: &mut Turn) {
         self.make_for_home(turn);
         self.fight_if_stopped(turn);
     }
 
-    /// Goes toward his own edge, and over it once he is there.
+    /// Moves a man toward his own edge, and off the field once he is there.
     pub(super) fn make_for_home(&mut self, turn: &mut Turn) {
         let home_y = self.home_y(self.figure(turn.id).side);
         self.fall_back(turn, home_y);
@@ -98,7 +98,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// He runs until he is a step from his own edge.
+    /// A man who feigns flight runs until he is a step from his own edge, and fights only if he cannot move.
     pub(super) fn feign(&mut self, turn: &mut Turn) {
         let Figure { side, at, .. } = *self.figure(turn.id);
         let forward = self.game.sides[side].edge.forward();
@@ -116,8 +116,8 @@ impl<O: Observer> Battle<'_, O> {
 
     fn fight_if_stopped(&mut self, turn: &mut Turn) {
         let Figure { at, fate, .. } = *self.figure(turn.id);
-        if fate.is_none() && at == turn.start && !self.fight(turn) {
-            self.shoot(turn);
+        if fate.is_none() && at == turn.start && !self.try_fight(turn) {
+            self.try_shoot(turn);
         }
     }
 

@@ -18,7 +18,8 @@ struct Claim<'a> {
     wanted: Point,
 }
 
-/// Groups with an `at` have their places first, man by man in turn. Whoever is left over takes the nearest free one.
+/// For each side and each of its groups, the places of its figures. Groups with an `at` claim theirs first, a man of
+/// each in turn. A figure whose place is taken gets the nearest free one, or none if its side has no room left.
 pub(super) fn arrange(game: &Skirmish, mut contingents: [Vec<Contingent<'_>>; 2]) -> [Vec<Vec<Point>>; 2] {
     for side in &mut contingents {
         side.retain(|it| it.count > 0 && it.group.keys.arrival.is_none());
@@ -32,7 +33,7 @@ pub(super) fn arrange(game: &Skirmish, mut contingents: [Vec<Contingent<'_>>; 2]
     for mut claims in [written, chosen] {
         claims.retain(|&Claim { side, contingent, wanted, .. }| {
             let is_allowed = contingent.group.keys.at.is_some() || is_own_half(game, side, wanted);
-            let is_placed = is_allowed && room.take(wanted, contingent.stats.standing_gait());
+            let is_placed = is_allowed && room.try_take(wanted, contingent.stats.standing_gait());
             arrangement[side][contingent.index].extend(is_placed.then_some(wanted));
             !is_placed
         });
@@ -46,7 +47,8 @@ pub(super) fn arrange(game: &Skirmish, mut contingents: [Vec<Contingent<'_>>; 2]
     arrangement
 }
 
-/// A figure stays in its own half, and if it can on the same side of any wall or river as its group's `at`.
+/// Takes another place for a figure: in its own half or behind its group's `at`, and if possible on the same side of
+/// any wall or river as that `at`.
 fn displace(game: &Skirmish, room: &mut Room<'_>, claim: &Claim<'_>) -> Option<Point> {
     let gait = claim.contingent.stats.standing_gait();
     let forward = game.sides[claim.side].edge.forward();
@@ -63,6 +65,7 @@ fn is_own_half(game: &Skirmish, side: SideIndex, at: Point) -> bool {
     (2 * at.y - game.field.size.y) * game.sides[side].edge.forward() <= -game.constants.base_mm
 }
 
+/// The claims of the groups that have an `at`.
 fn written_claims<'a>(game: &Skirmish, side: SideIndex, contingents: &[Contingent<'a>]) -> Vec<Claim<'a>> {
     let spacing = game.constants.reach_mm;
     let mut claims = Vec::new();
@@ -77,7 +80,7 @@ fn written_claims<'a>(game: &Skirmish, side: SideIndex, contingents: &[Contingen
     claims
 }
 
-/// The claims of the groups with no `at`. Their front is half of `gap_mm` from the middle of the table, if that is given.
+/// The claims of the groups with no `at`. With a `gap_mm`, their front is half of that from the middle of the table.
 fn chosen_claims<'a>(
     game: &Skirmish,
     side: SideIndex,
@@ -104,7 +107,8 @@ fn chosen_claims<'a>(
     order.places.iter().enumerate().map(claim).collect()
 }
 
-/// Under a clock the fronts stand so near that the slowest foot of both sides meet once each has moved.
+/// The gap between the two fronts under a clock, which lets the slowest fighters of both sides meet once each has
+/// moved. `None` without a clock.
 fn clock_gap_mm(game: &Skirmish, contingents: &[Vec<Contingent<'_>>; 2]) -> Option<i32> {
     let pace_mm = |side: &Vec<Contingent<'_>>| {
         let fighters = side.iter().filter(|it| it.stats.arm().fights_hand_to_hand());

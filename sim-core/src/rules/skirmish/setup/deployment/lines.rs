@@ -11,7 +11,7 @@ use crate::rules::skirmish::{Group, Skirmish};
 /// A group as it comes to this battle.
 #[derive(Clone, Copy)]
 pub(super) struct Contingent<'a> {
-    /// Its place among its side's groups.
+    /// The group's index on its side.
     pub index: usize,
     pub group: &'a Group,
     pub stats: &'a Stats,
@@ -23,7 +23,7 @@ pub(super) struct Contingent<'a> {
 pub(super) struct BattleOrder {
     /// Each figure's group, and its place: `x` is east of the centre, and `y` behind the front.
     pub places: Vec<(usize, Point)>,
-    /// From the front rank to the place for one more behind the last.
+    /// The distance from the front rank to where one more rank would stand behind the last.
     pub depth_mm: i32,
 }
 
@@ -55,7 +55,8 @@ impl BattleOrder {
         order
     }
 
-    /// Each group behind the last: the rest as they are written, then shooters, then leaders and civilians.
+    /// Each group stands behind the one before: fighters in the order of the file, then shooters, then leaders and
+    /// civilians.
     pub fn as_written(game: &Skirmish, mut contingents: Vec<Contingent<'_>>) -> Self {
         contingents.sort_by_key(|it| (it.stats.role != Role::Warrior, it.stats.is_shooter()));
         let mut order = Self::default();
@@ -66,7 +67,8 @@ impl BattleOrder {
         order
     }
 
-    /// In as few ranks as the table allows. Groups for which it is still too narrow stand behind.
+    /// Adds groups side by side, in as few ranks as the table allows. Groups for which it is still too narrow stand
+    /// behind.
     fn add_line(&mut self, game: &Skirmish, line: &[Contingent<'_>]) {
         let most_files = table_files(game);
         let files_in = |it: &Contingent<'_>, ranks: u32| {
@@ -89,7 +91,8 @@ impl BattleOrder {
         self.add_side_by_side(game, &abreast);
     }
 
-    /// Each group has so many files. The first takes the middle ones, and each later one those on both sides.
+    /// Adds groups, each with its number of files. The first takes the middle files, and each later one those on both
+    /// sides.
     fn add_side_by_side(&mut self, game: &Skirmish, groups: &[(Contingent<'_>, u32)]) {
         let spacing = game.constants.reach_mm;
         let all_files = groups.iter().map(|&(_, files)| files as i32).sum::<i32>();

@@ -14,7 +14,7 @@ use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::Constants;
-use crate::rules::skirmish::{Group, Side, Skirmish};
+use crate::rules::skirmish::{Side, Skirmish};
 
 /// A figure that a campaign brings, with the rank that he has earned.
 pub(crate) struct Recruit {
@@ -27,10 +27,9 @@ pub(super) fn deploy(game: &Skirmish, report: &Report) -> [Vec<Vec<Point>>; 2] {
     check_corners(game, report);
     let contingents = [0, 1].map(|side| {
         let groups = game.sides[side].groups.iter().enumerate();
-        let stats = |group: &Group| &game.unit_types[group.unit_type].stats;
-        groups
-            .map(|(index, group)| Contingent { index, group, stats: stats(group), count: group.size.most() })
-            .collect()
+        let contingent =
+            |(index, group)| Contingent { index, group, stats: game.stats_of(side, index), count: group.size.most() };
+        groups.map(contingent).collect()
     });
     let arrangement = arrange(game, contingents);
     for (side, groups) in game.sides.iter().zip(&arrangement) {
@@ -82,14 +81,14 @@ pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [
 /// Where `count` figures of a group come on; `None` if the group is not late. A figure whose place on the border is
 /// impassable takes the nearest free one.
 fn arrival_places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Option<Vec<Point>> {
-    let Group { keys, unit_type, .. } = &game.sides[side].groups[index];
+    let keys = &game.sides[side].groups[index].keys;
     let border = keys.arrival?.border(game.sides[side].edge);
-    let gait = game.unit_types[*unit_type].stats.standing_gait();
+    let gait = game.stats_of(side, index).standing_gait();
     let spacing = game.constants.reach_mm;
     let at = keys.at.as_ref().map_or(game.field.size.scaled(1, 2), |(at, _)| *at);
     let wanted = border.places(at, game.field.size, count, keys.front, Point { x: spacing, y: spacing });
     let mut room = Room::new(&game.field, &game.constants);
-    let (mut places, displaced): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|&at| room.take(at, gait));
+    let (mut places, displaced): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|&at| room.try_take(at, gait));
     // A group of which nobody can come on is a mistake, and is left for `check_arrivals` to report.
     if places.is_empty() {
         return Some(displaced);
@@ -120,7 +119,7 @@ fn check_corners(game: &Skirmish, report: &Report) {
         for group in side.groups.iter().filter(|group| group.keys.arrival.is_none() && group.size.most() > 0) {
             let Some((at, place)) = &group.keys.at else { continue };
             let gait = game.unit_types[group.unit_type].stats.standing_gait();
-            let cause = if room.take(*at, gait) {
+            let cause = if room.try_take(*at, gait) {
                 continue;
             } else if !game.field.contains(*at) {
                 let [width, length] =

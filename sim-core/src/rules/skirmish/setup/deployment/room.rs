@@ -3,23 +3,23 @@
 use crate::engine::event::UnitId;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::Constants;
-use crate::rules::skirmish::field::place_index::Places;
+use crate::rules::skirmish::field::place_index::PlaceIndex;
 use crate::rules::skirmish::field::{Field, Gait};
 
 pub(crate) struct Room<'a> {
     field: &'a Field,
     constants: &'a Constants,
-    taken: Places,
+    taken: PlaceIndex,
     count: u32,
 }
 
 impl<'a> Room<'a> {
     pub fn new(field: &'a Field, constants: &'a Constants) -> Self {
-        Self { field, constants, taken: Places::new(field.size), count: 0 }
+        Self { field, constants, taken: PlaceIndex::new(field.size), count: 0 }
     }
 
-    /// False if the place is off the table, closed to that gait or taken.
-    pub fn take(&mut self, at: Point, gait: Gait) -> bool {
+    /// Takes the place `at`, unless it is off the table, closed to `gait` or taken.
+    pub fn try_take(&mut self, at: Point, gait: Gait) -> bool {
         let is_free = self.is_free(at, gait);
         if is_free {
             self.taken.add(UnitId(self.count), at);
@@ -28,8 +28,8 @@ impl<'a> Room<'a> {
         is_free
     }
 
-    /// Takes the nearest free place that `is_allowed`, at whole files and ranks from `wanted`.
-    /// Of equals it takes the one farthest back, for a side that faces `forward`.
+    /// Takes the nearest free place that `is_allowed`, at whole files and ranks from `wanted`. A tie goes to the place
+    /// farthest back, for a side that faces `forward`.
     pub fn take_nearest(
         &mut self,
         wanted: Point,
@@ -48,7 +48,7 @@ impl<'a> Room<'a> {
         };
         let widest = self.field.size.x.max(self.field.size.y) / spacing + 1;
         let place = place_at(&(0..=widest).find_map(nearest_at)?);
-        self.take(place, gait).then_some(place)
+        self.try_take(place, gait).then_some(place)
     }
 
     fn is_free(&self, at: Point, gait: Gait) -> bool {
