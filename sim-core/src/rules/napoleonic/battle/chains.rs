@@ -1,4 +1,5 @@
-//! Skirmish chains: companies that a battalion sends out, and takes back. The rulebook gives their size and their rejoining.
+//! Skirmish chains: companies that a battalion sends out, and takes back. The rulebook gives their size and their
+//! rejoining.
 
 use super::unit::{MoraleState, Unit};
 use super::{Battle, unit_id};

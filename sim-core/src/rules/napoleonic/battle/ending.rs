@@ -151,7 +151,7 @@ impl<O: Observer> Battle<'_, O> {
         arrived.any(|unit| !unit.is_general() && unit.figures > 0)
     }
 
-    /// When an army breaks, a d6 is rolled for each figure of its routed units on the field, to see whether it is taken.
+    /// Rolls a d6 for each figure of a broken army's routed units on the field, to see whether it is taken.
     fn pursue(&mut self, side: SideIndex) {
         for id in 0..self.units.len() {
             let unit = &self.units[id];

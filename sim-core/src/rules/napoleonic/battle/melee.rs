@@ -109,7 +109,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Rulebook: morale counts in a test on entering a melee. House: an attack that fails it falls back, and a defence routs.
+    /// Rulebook: morale counts in a test on entering a melee. House: an attacker that fails the test falls back, and a
+    /// defender routs.
     fn close(&mut self, contact: Contact) {
         let Contact { attacker, defender, is_countered, .. } = contact;
         let closes_on = self.constants.melee.closes_on;

@@ -117,15 +117,10 @@ impl<O: Observer> Battle<'_, O> {
         self.roll_d6() + self.roll_d6()
     }
 
-    /// The troops of `side` that may have some part within `distance_mm` of `at`.
-    fn near(&self, side: SideIndex, at: Point, distance_mm: i32) -> impl Iterator<Item = usize> {
-        self.fronts[side].near(at, distance_mm)
-    }
-
     /// The troops of `side`, other than unit `id` itself, that may be within `distance_mm` of it.
     fn near_unit(&self, id: usize, side: SideIndex, distance_mm: i32) -> impl Iterator<Item = usize> {
         let base = &self.units[id].base;
-        self.near(side, base.centre, distance_mm + base.radius()).filter(move |&other| other != id)
+        self.fronts[side].near(base.centre, distance_mm + base.radius()).filter(move |&other| other != id)
     }
 
     /// The distance and the id of the first unit of `side` along a lane, of those that `counts` picks.
@@ -137,7 +132,7 @@ impl<O: Observer> Battle<'_, O> {
         counts: impl Fn(usize) -> bool,
     ) -> Option<(i32, usize)> {
         let half_mm = (lane.head_mm + length_mm) / 2;
-        let found = self.near(side, lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
+        let found = self.fronts[side].near(lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
         found
             .filter_map(|id| {
                 Some((lane.distance_to(&self.units[id].base).filter(|&mm| mm <= length_mm && counts(id))?, id))

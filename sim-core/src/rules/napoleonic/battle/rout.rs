@@ -1,4 +1,5 @@
-//! Routs: where they run, and where they end. The rulebook gives the aim of a run and what ends it. The rest is house rules.
+//! Routs: where they run, and where they end. The rulebook gives the aim of a run and what ends it. The rest is house
+//! rules.
 
 use super::Battle;
 use super::unit::MoraleState;
@@ -81,7 +82,7 @@ impl<O: Observer> Battle<'_, O> {
         let is_threat = |other: usize| !self.units[other].is_broken();
         let Some(nearest) = self.fronts[enemy].nearest(from, is_threat) else { return Some(unit.heading) };
         let nearest_mm = (self.units[nearest].base.nearest_to(from) - from).length();
-        let threats = self.near(enemy, from, nearest_mm + 2 * run_mm).filter(|&other| is_threat(other));
+        let threats = self.fronts[enemy].near(from, nearest_mm + 2 * run_mm).filter(|&other| is_threat(other));
         let threats: Vec<_> =
             threats.map(|other| (self.units[other].base.nearest_to(from), &self.units[other].base)).collect();
         let room = |at: Point| threats.iter().map(|&(threat, _)| (threat - at).dot(threat - at)).min().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! The numbers of morale and of the melee.
 
-use super::{cm, share};
+use super::{cm, factor, share};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 
@@ -29,7 +29,6 @@ impl MoraleRules {
                 Rulebook,
                 "wavers_for_good_above",
                 "0.5",
-                "1",
                 "A unit that has lost more than this share wavers for the rest of the battle",
             ),
             wavers_at: share(
@@ -37,7 +36,6 @@ impl MoraleRules {
                 House,
                 "wavers_at",
                 "0.1",
-                "1",
                 "A unit that has lost this share wavers at each further loss",
             ),
             steady_on: c.whole(
@@ -152,8 +150,8 @@ impl MeleeRules {
                 "Added to the melee score of a unit with 1.5 times the enemy's rolls, and again with 3 times",
             ),
             rolls: [
-                share(c, House, "foot_melee_rolls", "0.25", "3", "Rolls to hit in a melee, for each figure on foot"),
-                share(c, House, "horse_melee_rolls", "0.5", "3", "Rolls to hit in a melee, for each mounted figure"),
+                factor(c, "foot_melee_rolls", "0.25", "Rolls to hit in a melee, for each figure on foot"),
+                factor(c, "horse_melee_rolls", "0.5", "Rolls to hit in a melee, for each mounted figure"),
             ],
             hits_on: [
                 c.whole(House, "winner_hits_on", 4, 1..=8, "A melee winner's d6 takes a figure on this or more"),

@@ -40,7 +40,6 @@ impl Doctrine {
                 House,
                 "reserve_commits_at",
                 "0.25",
-                "1",
                 "Reserves go in once either army is this share of the way to its breaking point",
             ),
             bombardment_turns: c.whole(

@@ -1,6 +1,6 @@
 //! The house tables of fire. A centimetre is 10 m, a turn two minutes and a figure 40 men.
 
-use super::{cm, share};
+use super::{cm, factor};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::House;
 use crate::engine::event::Attack;
@@ -72,21 +72,21 @@ pub(crate) struct Fire {
 
 impl Fire {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
-        let mut factor = |name, default, meaning| share(c, House, name, default, "3", meaning);
         Self {
             two_ranks: factor(
+                c,
                 "two_rank_fire",
                 "1.2",
                 "The fire of a line in two ranks, as a multiple of that in three",
             ),
-            column: factor("column_fire", "0.334", "The share of a column that can fire"),
-            square: factor("square_fire", "0.25", "The share of a square that can fire at one target"),
-            wavering: factor("wavering_fire", "0.5", "What is left of a wavering unit's fire"),
-            cover: factor("fire_at_cover", "0.5", "What is left of fire at a target in cover"),
-            closing: factor("closing_fire", "0.75", "The fewest turns of fire that a unit gives a frontal attack"),
+            column: factor(c, "column_fire", "0.334", "The share of a column that can fire"),
+            square: factor(c, "square_fire", "0.25", "The share of a square that can fire at one target"),
+            wavering: factor(c, "wavering_fire", "0.5", "What is left of a wavering unit's fire"),
+            cover: factor(c, "fire_at_cover", "0.5", "What is left of fire at a target in cover"),
+            closing: factor(c, "closing_fire", "0.75", "The fewest turns of fire that a unit gives a frontal attack"),
             by_status: c.within("status_fire", |c| {
                 STATUSES.map(|(name, default)| {
-                    share(c, House, name, default, "3", "What a unit of this status multiplies its rolls to hit by")
+                    factor(c, name, default, "What a unit of this status multiplies its rolls to hit by")
                 })
             }),
             by_target: c.within("target", |c| {
@@ -117,8 +117,8 @@ impl Fire {
 
 fn read_target_kind(c: &mut ConstantReader<'_>, [muskets, guns]: [&str; 2]) -> [i32; 2] {
     [
-        share(c, House, "muskets", muskets, "3", "What this target multiplies the rolls of muskets by"),
-        share(c, House, "guns", guns, "3", "What this target multiplies the rolls of guns by"),
+        factor(c, "muskets", muskets, "What this target multiplies the rolls of muskets by"),
+        factor(c, "guns", guns, "What this target multiplies the rolls of guns by"),
     ]
 }
 
@@ -131,7 +131,7 @@ fn read_weapon(c: &mut ConstantReader<'_>, (name, rolls, zones, hits_on): (&str,
     let hits = "What a d6 needs to hit in this zone of the weapon; 7 is a 6 and then 4 or more, and 8 two sixes";
     let weapon = Weapon {
         attack,
-        rolls: share(c, House, "rolls", rolls, "3", "Rolls to hit for each figure, in a whole turn of fire"),
+        rolls: factor(c, "rolls", rolls, "Rolls to hit for each figure, in a whole turn of fire"),
         zones_mm: [0, 1, 2, 3]
             .map(|zone| cm(c, House, &format!("zone_{}_cm", zone + 1), zones[zone], "Where this zone of fire ends")),
         hits_on: [0, 1, 2, 3]

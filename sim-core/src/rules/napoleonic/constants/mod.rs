@@ -69,9 +69,14 @@ fn cm(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, mea
     (c.decimal(origin, name, default, "0.1"..="500", meaning).millionths() / 100_000) as i32
 }
 
-/// Reads a share or a factor of up to `most`, and returns thousandths.
-fn share(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, most: &str, meaning: &str) -> i32 {
-    (c.decimal(origin, name, default, "0"..=most, meaning).millionths() / 1000) as i32
+/// Reads a share from 0 to 1, and returns thousandths.
+fn share(c: &mut ConstantReader<'_>, origin: Origin, name: &str, default: &str, meaning: &str) -> i32 {
+    (c.decimal(origin, name, default, "0"..="1", meaning).millionths() / 1000) as i32
+}
+
+/// Reads a house factor, or a time in turns, from 0 to 3, and returns thousandths.
+fn factor(c: &mut ConstantReader<'_>, name: &str, default: &str, meaning: &str) -> i32 {
+    (c.decimal(House, name, default, "0"..="3", meaning).millionths() / 1000) as i32
 }
 
 pub(crate) struct Generals {
@@ -157,13 +162,12 @@ impl Fatigue {
                 turns("regular_attack_counts_as", 2, "Turns of fast movement that a turn of regular attack counts as"),
                 turns("irregular_attack_counts_as", 3, "Turns of fast movement that an irregular attack counts as"),
             ],
-            slowing: share(c, Rulebook, "weakened_slowing", "0.25", "1", "The share of pace that weakened troops lose"),
+            slowing: share(c, Rulebook, "weakened_slowing", "0.25", "The share of pace that weakened troops lose"),
             foot_artillery_fire: share(
                 c,
                 House,
                 "weakened_fire",
                 "0.75",
-                "1",
                 "What is left of weakened foot artillery's fire",
             ),
         }
@@ -215,7 +219,7 @@ impl Sizes {
             dispersed_front_mm: size(House, "dispersed_front_cm", "2.5", "A figure's frontage in open order"),
             line_depth_mm: size(House, "line_depth_cm", "0.6", "The depth of a line"),
             column_depth_mm: size(House, "column_depth_cm", "3", "The depth of a divisional column, and of a battery"),
-            column_front: share(c, House, "column_front", "0.334", "1", "A column's share of a line's frontage"),
+            column_front: share(c, House, "column_front", "0.334", "A column's share of a line's frontage"),
         }
     }
 }
@@ -238,21 +242,21 @@ pub(crate) struct Manoeuvre {
 
 impl Manoeuvre {
     fn read(c: &mut ConstantReader<'_>) -> Self {
-        let mut time = |name, default, meaning| share(c, House, name, default, "3", meaning);
         Self {
-            form_time: time("form_turns", "0.75", "The time for infantry to change its formation"),
-            square_from_column_time: time(
+            form_time: factor(c, "form_turns", "0.75", "The time for infantry to change its formation"),
+            square_from_column_time: factor(
+                c,
                 "square_from_column_turns",
                 "0.35",
                 "The time to go between column and square",
             ),
-            cavalry_form_time: time("cavalry_form_turns", "0.5", "The time for cavalry to change its formation"),
-            disperse_time: time("disperse_turns", "0.25", "The time to disperse, or to send out chains"),
-            reform_time: time("reform_turns", "1", "The time for dispersed troops to form"),
-            limber_time: time("limber_turns", "0.5", "The time to limber or unlimber"),
-            rout_pace: time("rout_pace", "1.25", "A router's run, as a multiple of the quick pace in open order"),
-            withdrawal_pace: share(c, House, "withdrawal_pace", "0.5", "1", "A withdrawal's share of a walking pace"),
-            obstacle_pace: share(c, House, "obstacle_pace", "0.5", "1", "What is left of a pace across an obstacle"),
+            cavalry_form_time: factor(c, "cavalry_form_turns", "0.5", "The time for cavalry to change its formation"),
+            disperse_time: factor(c, "disperse_turns", "0.25", "The time to disperse, or to send out chains"),
+            reform_time: factor(c, "reform_turns", "1", "The time for dispersed troops to form"),
+            limber_time: factor(c, "limber_turns", "0.5", "The time to limber or unlimber"),
+            rout_pace: factor(c, "rout_pace", "1.25", "A router's run, as a multiple of the quick pace in open order"),
+            withdrawal_pace: share(c, House, "withdrawal_pace", "0.5", "A withdrawal's share of a walking pace"),
+            obstacle_pace: share(c, House, "obstacle_pace", "0.5", "What is left of a pace across an obstacle"),
             battery_turn_degrees: c.whole(
                 House,
                 "battery_turn_degrees",

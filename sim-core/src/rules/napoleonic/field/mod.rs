@@ -80,7 +80,8 @@ impl Field {
         if self.is_bare { Surface::Open } else { self.tiles.surfaces[self.tiles.at(at)] }
     }
 
-    /// How far `allowance_mm` takes a unit that wants to go `most_mm`, keeping `obstacle_pace` of its speed in obstacles.
+    /// How far `allowance_mm` takes a unit that wants to go `most_mm`. In obstacles it keeps `obstacle_pace` of its
+    /// speed.
     pub fn travel(&self, from: Point, way: Way, allowance_mm: i32, most_mm: i32, obstacle_pace: i32) -> Travel {
         let mut mm = 0;
         let mut spent_mm = 0;

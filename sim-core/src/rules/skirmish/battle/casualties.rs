@@ -1,5 +1,6 @@
 //! Casualties: taking figures out of the fight, and what becomes of the wounded.
 
+use super::targets::Access;
 use super::{Battle, Figure};
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Count, Ledger};
@@ -128,7 +129,7 @@ impl<O: Observer> Battle<'_, O> {
         self.active[side].remove(id);
         self.group_mut(id).left -= 1;
         if let Some(targets) = self.targets.get_mut(group_index) {
-            targets.remove(id);
+            targets.restrict(id, Access::Gone);
         }
         self.observer.see(Event::Left { unit: id, fate });
     }

@@ -9,7 +9,7 @@ const STRIP_MEN: usize = 16;
 
 /// How open an enemy is to attack, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Access {
+pub(super) enum Access {
     Open,
     /// An attacker has found no room beside this enemy.
     Crowded,
@@ -75,15 +75,8 @@ impl TargetGroup {
         self.whole = (!self.targets.is_empty()).then(|| Bounds::of(&self.targets));
     }
 
-    pub fn remove(&mut self, id: UnitId) {
-        self.restrict(id, Access::Gone);
-    }
-
-    pub fn mark_crowded(&mut self, id: UnitId) {
-        self.restrict(id, Access::Crowded);
-    }
-
-    fn restrict(&mut self, id: UnitId, access: Access) {
+    /// Marks a figure as no more open to attack than `access`.
+    pub fn restrict(&mut self, id: UnitId, access: Access) {
         if let Some(target) = self.targets.iter_mut().find(|target| target.id == id) {
             target.access = target.access.max(access);
         }

@@ -5,6 +5,7 @@ use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::arm::Arm;
+use crate::rules::skirmish::battle::targets::Access;
 
 /// How many others of a group a man looks at, when its nearest is hidden by the ground or will not do.
 const SECOND_LOOKS: usize = 4;
@@ -166,7 +167,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let has_moved = self.try_draw_off_to_charge(turn, target) || self.try_move_beside(turn, target);
         if !has_moved {
             let group = self.figure(target).group_index;
-            self.targets[group].mark_crowded(target);
+            self.targets[group].restrict(target, Access::Crowded);
         }
         has_moved
     }
