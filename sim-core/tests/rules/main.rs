@@ -7,3 +7,4 @@ mod napoleonic;
 mod setup;
 mod skirmish;
 mod support;
+mod tabletop;

@@ -1,3 +1,5 @@
+//! Withdrawals, retreats and routs.
+
 use sim_core::{Condition, Fate};
 
 use super::{DEADLY, drill, refusal, scene};

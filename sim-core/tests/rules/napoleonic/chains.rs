@@ -1,3 +1,5 @@
+//! Skirmish chains: going out, wavering and rejoining.
+
 use sim_core::{Card, Condition, Event, Fate, Formation};
 
 use super::{DEADLY, STEADY, drill, refusal, scene};

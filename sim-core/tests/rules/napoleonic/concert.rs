@@ -1,4 +1,4 @@
-//! An army of edition 2 acts as one.
+//! A concerted army acts as one.
 
 use super::{action, count};
 use crate::support::{Battle, SEED, battles, watch};
@@ -48,6 +48,15 @@ fn the_infantry_waits_while_the_guns_work_unless_the_enemy_has_the_clock() {
     let no_hits: Vec<_> = no_hits.iter().map(String::as_str).collect();
     assert!(turns_of_gunfire(&no_hits) >= 15);
     assert!(turns_of_gunfire(&[&no_hits[..], &["sides.blue.holds_until=200"]].concat()) < 10);
+}
+
+#[test]
+fn a_reserve_follows_twelve_centimetres_behind_the_line() {
+    let blue = ["foot 100 220, count = 3, algorithm = 'hold'"];
+    let battle = watch(&action(&["foot 100 50", "foot 115 50, reserve = true"], &blue, &[]), 0);
+    // By the tenth turn the line is at the quick step, which is the stride that the reserve allows for.
+    let [line, reserve] = [0, 1].map(|id| place(&battle, id, 10).1);
+    assert!((line - reserve - 120).abs() <= 5, "{line} and {reserve}");
 }
 
 #[test]

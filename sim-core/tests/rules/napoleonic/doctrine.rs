@@ -1,7 +1,10 @@
+//! What each arm does when it has no script.
+
 use sim_core::{Attack, Card, Event, Formation};
 
 use super::{STEADY, action, count, scene};
 use crate::support::{Battle, battles, watch};
+use crate::tabletop::CONCERTED_OR_NOT;
 
 fn first_formed(battle: &Battle, id: u32, wanted: Formation) -> Option<u32> {
     battle
@@ -24,10 +27,18 @@ fn a_march_column_deploys_before_it_comes_under_fire() {
 #[test]
 fn infantry_is_in_square_before_cavalry_can_reach_it_and_leaves_it_afterwards() {
     let blue = ["heavy 500 640, orders = ['walk x5', 'retreat x9', 'stand x9']", "foot 900 900, algorithm = 'hold'"];
-    let battle = watch(&scene(&["foot 500 500, algorithm = 'hold'"], &blue, &["max_steps=12"]), 0);
     // The horse is 40 cm off after five turns, and 60 after seven; it reaches 48, and the margin is 10.
     // The square stands for two turns more.
-    assert_eq!([Formation::Square, Formation::Line].map(|it| first_formed(&battle, 0, it)), [Some(6), Some(9)]);
+    let in_and_out = [Some(6), Some(9)];
+    // A concerted line trusts to its volley, unless the charge would lead it by 4. With a shock of 3 against a stand
+    // of 1, that takes 2 more morale than its own.
+    for (concerted, status, turns) in [(false, 'C', in_and_out), (true, 'A', in_and_out), (true, 'B', [None; 2])] {
+        let changes =
+            ["max_steps=12", &format!("sides.red.concerted={concerted}"), &format!("units.heavy.status={status}")];
+        let battle = watch(&scene(&["foot 500 500, algorithm = 'hold'"], &blue, &changes), 0);
+        let formed = [Formation::Square, Formation::Line].map(|it| first_formed(&battle, 0, it));
+        assert_eq!(formed, turns, "{changes:?}");
+    }
 }
 
 #[test]
@@ -68,9 +79,9 @@ fn a_general_rides_to_the_unit_that_wavers() {
 }
 
 #[test]
-fn a_reserve_stands_until_the_fight_has_told_and_then_goes_in() {
-    let scenario =
-        scene(&["foot 500 570", "foot 530 500, reserve = true"], &[WAITING, "foot 560 760, algorithm = 'hold'"], &[]);
+fn a_reserve_that_is_not_concerted_stands_until_the_fight_has_told_and_then_goes_in() {
+    let blue = [WAITING, "foot 560 760, algorithm = 'hold'"];
+    let scenario = scene(&["foot 500 570", "foot 530 500, reserve = true"], &blue, &["sides.red.concerted=false"]);
     for battle in battles(&scenario) {
         assert!(battle.track(1)[1].0 > battle.attacks(2)[0].0);
     }
@@ -105,7 +116,11 @@ fn troops_find_the_bridge_and_without_one_it_is_a_prompt_draw() {
         battles(&across(&format!("{river}, {{ kind = 'bridge', x = [150, 156], y = [70, 130] }}")))
             .all(|battle| !battle.attacks(1).is_empty())
     );
-    assert_eq!(watch(&across(river), 0).ending(), (None, "stalemate", 16));
+    // The battalion sees the last of its progress in the turn after its last move, and it has 40 cm to the bank.
+    let battle = watch(&across(river), 0);
+    let (last_move, ..) = *battle.track(0).last().unwrap();
+    assert!(last_move <= 4);
+    assert_eq!(battle.ending(), (None, "stalemate", last_move + 1 + 15));
 }
 
 #[test]
@@ -117,26 +132,26 @@ fn a_side_that_holds_until_its_turn_wins() {
 
 #[test]
 fn no_length_of_table_leaves_infantry_too_little_time_to_form_square() {
-    for edition in ["edition=1", "edition=2"] {
+    for concerted in CONCERTED_OR_NOT {
         let wins = (150..=180).step_by(5).map(|length| {
-            let changes = [edition, &format!("field.length={length}")];
+            let changes = [concerted, &format!("field.length={length}")];
             count(&action(&["foot, count = 8"], &["horse, count = 8"], &changes), 200, |it| {
                 it.outcome.winner == Some(0)
             })
         });
         let wins: Vec<_> = wins.collect();
-        assert!(wins.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 30), "{edition}: {wins:?}");
+        assert!(wins.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 30), "{concerted}: {wins:?}");
     }
 }
 
 #[test]
 fn a_battery_behind_a_wood_does_not_limber_and_unlimber_turn_after_turn() {
     let wood = "field.features=[{ kind = 'forest', x = [0, 240], y = [80, 100] }]";
-    for edition in ["edition=1", "edition=2"] {
-        let scenario = action(&["guns, count = 3"], &["foot 115 130, algorithm = 'hold'"], &[edition, wood]);
+    for concerted in CONCERTED_OR_NOT {
+        let scenario = action(&["guns, count = 3"], &["foot 115 130, algorithm = 'hold'"], &[concerted, wood]);
         for battle in battles(&scenario) {
-            assert_eq!(battle.outcome.end, "broken", "{edition}");
-            assert!((0..3).all(|id| !undoes_its_drill_twice(&battle, id)), "{edition}");
+            assert_eq!(battle.outcome.end, "broken", "{concerted}");
+            assert!((0..3).all(|id| !undoes_its_drill_twice(&battle, id)), "{concerted}");
         }
     }
 }
@@ -144,9 +159,9 @@ fn a_battery_behind_a_wood_does_not_limber_and_unlimber_turn_after_turn() {
 #[test]
 fn a_battalion_does_not_go_in_and_out_of_square_turn_after_turn() {
     let army = ["foot, count = 4", "horse, count = 2", "heavy", "guns"];
-    for edition in ["edition=1", "edition=2"] {
-        for battle in battles(&action(&army, &army, &[edition])) {
-            assert!((0..16).all(|id| !undoes_its_drill_twice(&battle, id)), "{edition}");
+    for concerted in CONCERTED_OR_NOT {
+        for battle in battles(&action(&army, &army, &[concerted])) {
+            assert!((0..16).all(|id| !undoes_its_drill_twice(&battle, id)), "{concerted}");
         }
     }
 }
@@ -161,11 +176,12 @@ fn undoes_its_drill_twice(battle: &Battle, id: u32) -> bool {
 }
 
 #[test]
-fn cavalry_alone_throws_itself_at_a_steady_square_only_in_edition_1() {
-    for (edition, charges) in [("edition=1", 40), ("edition=2", 0)] {
-        let blue = ["foot 115 150, formation = 'square', algorithm = 'hold'"];
-        let scenario = action(&["heavy, count = 2"], &blue, &[edition]);
+fn cavalry_alone_charges_a_steady_line_but_not_a_steady_square() {
+    for (formation, charges) in [("line", 40), ("square", 0)] {
+        // The script keeps the battalion in its formation.
+        let blue = format!("foot 115 150, formation = '{formation}', orders = ['stand x300']");
+        let scenario = action(&["heavy, count = 2"], &[&blue], &["max_steps=40"]);
         let has_charged = |battle: &Battle| (0..2).flat_map(|id| battle.cards(id)).any(|card| card.1 == Card::Attack);
-        assert_eq!(count(&scenario, 40, has_charged), charges, "{edition}");
+        assert_eq!(count(&scenario, 40, has_charged), charges, "{formation}");
     }
 }

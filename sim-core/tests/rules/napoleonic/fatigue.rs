@@ -1,3 +1,5 @@
+//! What weakens troops, and what that does to them.
+
 use sim_core::Condition;
 
 use super::{STEADY, drill, scene};

@@ -1,3 +1,5 @@
+//! Fire by zones, and what status and morale count for.
+
 use sim_core::{Attack, Condition, Event, Scenario};
 
 use super::{DEADLY, STEADY, count, scene};

@@ -1,3 +1,5 @@
+//! A general's move, his help and his death.
+
 use sim_core::{Condition, Fate};
 
 use super::{DEADLY, STEADY, count, drill, refusal, scene};

@@ -1,3 +1,5 @@
+//! Attacks, and the melees that they lead to.
+
 use sim_core::{Attack, Condition, Event};
 
 use super::{STEADY, count, scene};

@@ -16,7 +16,7 @@ mod relations;
 
 use sim_core::{Card, Condition, Event, Scenario};
 
-use crate::support::{Battle, SEED, sides, try_compile, watch};
+use crate::support::{Battle, sides, try_compile, watch};
 
 /// Every wavering test is passed.
 const STEADY: &str = "constants.steady_on=0";
@@ -43,10 +43,10 @@ fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
     try_compile(&text(red, blue), changes).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
-/// The same in edition 2, on a table of 240 by 240, where an army breaks and a stalemate is called as usual.
+/// A scene on a table of 240 by 240, where an army breaks and a stalemate is called as usual.
 fn action(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
     let usual = ["constants.army_breaks_at=0.3", "constants.stalemate_turns=15"];
-    scene(red, blue, &[&["edition=2", "field.width=240", "field.length=240"], &usual[..], changes].concat())
+    scene(red, blue, &[&["field.width=240", "field.length=240"], &usual[..], changes].concat())
 }
 
 fn refusal(red: &[&str], changes: &[&str]) -> String {
@@ -61,13 +61,9 @@ fn drill(group: &str, turns: u32, changes: &[&str]) -> Battle {
     watch(&scene(&[group], &[FAR_OFF], &[&[format!("max_steps={turns}").as_str()], changes].concat()), 0)
 }
 
-/// How many of `runs` battles `is_so` of.
+/// In how many of `runs` battles `is_so` holds.
 fn count(scenario: &Scenario, runs: u64, is_so: impl Fn(&Battle) -> bool) -> u64 {
     (0..runs).filter(|&run| is_so(&watch(scenario, run))).count() as u64
-}
-
-fn share_won(scenario: &Scenario, side: usize) -> f64 {
-    (0..8000).filter(|&run| scenario.play(SEED, run).winner == Some(side)).count() as f64 / 8000.0
 }
 
 impl Battle {

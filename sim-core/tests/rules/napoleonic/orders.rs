@@ -1,3 +1,5 @@
+//! Cards and scripts.
+
 use sim_core::{Card, Event, Formation};
 
 use super::{FAR_OFF, drill, refusal, scene};

@@ -2,7 +2,7 @@
 
 use sim_core::{Event, Fate};
 
-use super::{action, count, refusal};
+use super::{action, count};
 use crate::support::{Battle, assert_chance, battles, total, watch};
 
 const FAR_OFF: &str = "foot 220 235, algorithm = 'hold'";
@@ -14,13 +14,6 @@ fn orders(battle: &Battle, wanted: usize) -> Vec<(u32, String)> {
         _ => None,
     });
     told.filter(|order| order.0 > 0).collect()
-}
-
-#[test]
-fn defend_and_plans_need_edition_2() {
-    for group in ["foot, algorithm = 'defend'", "foot, plan = [{ do = 'hold' }]"] {
-        assert!(refusal(&[group], &[]).contains("edition = 2"));
-    }
 }
 
 #[test]

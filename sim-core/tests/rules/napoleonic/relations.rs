@@ -2,8 +2,9 @@
 
 use sim_core::{Condition, Draft, RosterFile};
 
-use super::{STEADY, count, drill, scene, share_won};
+use super::{STEADY, count, drill, scene};
 use crate::support::{SEED, figure, total};
+use crate::tabletop::{CONCERTED_OR_NOT, wins};
 
 const RUNS: u64 = 2000;
 
@@ -23,9 +24,11 @@ fn broken_by(cavalry: &str, target: &str) -> f64 {
 fn a_steady_square_beats_cavalry_nearly_always() {
     for cavalry in ["heavy", "horse"] {
         assert!(broken_by(cavalry, "foot 504 500, formation = 'square'") < 0.03, "{cavalry}");
-        let to_the_end =
-            scene(&[&format!("{cavalry} 498 430")], &["foot 504 500, formation = 'square', algorithm = 'hold'"], &[]);
-        assert!(share_won(&to_the_end, 1) > 0.9, "{cavalry}: {}", share_won(&to_the_end, 1));
+        // Cavalry must be ordered to go on charging a steady square.
+        let red = format!("{cavalry} 498 430, orders = ['attack x300']");
+        let to_the_end = scene(&[&red], &["foot 504 500, formation = 'square', algorithm = 'hold'"], &[]);
+        let (broken, decided) = wins(&to_the_end, 0..8000);
+        assert!(decided - broken > 7200, "{cavalry}: {broken} of {decided}");
     }
 }
 
@@ -74,19 +77,18 @@ fn guns_hurt_squares_and_columns_more_than_lines_and_canister_more_than_shot() {
 
 #[test]
 fn better_status_wins_an_otherwise_equal_fight() {
-    for arm in ["foot", "horse", "guns"] {
-        for [better, worse] in ["A", "B", "C", "D", "E", "F"].array_windows() {
-            let scenario = scene(
-                &[&format!("{arm} 500 500, status = '{better}'")],
-                &[&format!("{arm} 500 560, status = '{worse}'")],
-                &[],
-            );
-            let [won, lost] = [0, 1].map(|side| share_won(&scenario, side));
-            // Four standard errors of the difference.
-            assert!(
-                won - lost > 4.0 * ((won + lost) / 8000.0).sqrt(),
-                "{arm}, {better} against {worse}: {won} to {lost}"
-            );
+    for concerted in CONCERTED_OR_NOT {
+        for arm in ["foot", "horse", "guns"] {
+            for [better, worse] in ["A", "B", "C", "D", "E", "F"].array_windows() {
+                let red = format!("{arm} 500 500, status = '{better}'");
+                let blue = format!("{arm} 500 560, status = '{worse}'");
+                let (won, decided) = wins(&scene(&[&red], &[&blue], &[concerted]), 0..8000);
+                let lead_in_errors = (2.0 * won as f64 - decided as f64) / (decided as f64).sqrt();
+                // The manual gives this one exception, in which the better battalion is merely no worse off.
+                let is_even = (concerted, arm, *better) == (CONCERTED_OR_NOT[0], "foot", "E");
+                let least = if is_even { -4.0 } else { 4.0 };
+                assert!(lead_in_errors > least, "{concerted}, {arm}, {better} against {worse}: {won} of {decided}");
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use sim_core::{Dice, Event, Purpose, Scenario};
 
-use super::{ALL_MISS, EDITION_2, scene, text, with};
+use super::{ALL_MISS, scene, text, with};
 use crate::support::{SEED, battles, compile, watch};
 
 const SWORDSMAN: &str = "sword shield open_helmet mail, stripes = 1";
@@ -32,7 +32,7 @@ fn mirror(army: &Army, changes: &[impl AsRef<str>]) -> Scenario {
     let types: Vec<_> = army.iter().map(|&(unit, _)| unit).collect();
     let groups: Vec<_> = army.iter().zip('a'..).map(|((_, count), unit)| format!("{unit}, count = {count}")).collect();
     let groups: Vec<_> = groups.iter().map(String::as_str).collect();
-    compile(&text(&types, &groups, &groups).replace("moves_first = 'red'", "edition = 2"), &with(changes, &[]))
+    compile(&text(&types, &groups, &groups).replace("moves_first = 'red'", ""), &with(changes, &[]))
 }
 
 /// Red's score, and the share of draws.
@@ -92,7 +92,7 @@ fn an_army_deploys_by_role_whatever_the_order_of_the_file() {
     let types = [SWORDSMAN, ARCHER, RIDER];
     let [written, reversed] =
         [["a, count = 6", "b, count = 4", "c, count = 2"], ["c, count = 2", "b, count = 4", "a, count = 6"]]
-            .map(|red| scene(&types, &red, &["a"], &[EDITION_2]));
+            .map(|red| scene(&types, &red, &["a"], &[]));
     let [foot, shooters, riders] = [0, 1, 2].map(|unit_type| starts(&written, unit_type));
     assert_eq!([0, 1, 2].map(|unit_type| starts(&reversed, unit_type)), [&foot, &shooters, &riders].map(Vec::clone));
     assert!(foot.iter().chain(&riders).all(|place| place.1 == foot[0].1));
@@ -105,7 +105,7 @@ fn riders_strike_in_the_same_turn_as_the_foot_unless_each_is_for_himself() {
     for is_concerted in [true, false] {
         let concert = format!("sides.red.concerted={is_concerted}");
         let red = ["a, count = 4", "b, count = 2"];
-        let changes = with(&ALL_MISS, &[EDITION_2, &concert, "max_steps=40"]);
+        let changes = with(&ALL_MISS, &[&concert, "max_steps=40"]);
         for battle in battles(&scene(&[SWORDSMAN, RIDER, ""], &red, &["c, count = 8, algorithm = 'hold'"], &changes)) {
             let [foot, rider] = [0, 4].map(|id| battle.attacks(id)[0].0);
             assert!(if is_concerted { rider == foot } else { rider < foot }, "{rider} and {foot}");
@@ -117,7 +117,7 @@ fn riders_strike_in_the_same_turn_as_the_foot_unless_each_is_for_himself() {
 fn an_army_that_is_outshot_closes_without_a_halt_and_one_that_outshoots_stands() {
     let types = [SWORDSMAN, ARCHER];
     let shooting = ["a, count = 6", "b, count = 6"];
-    let scenario = scene(&types, &shooting, &["a, count = 12"], &with(&ALL_MISS, &[EDITION_2, "max_steps=30"]));
+    let scenario = scene(&types, &shooting, &["a, count = 12"], &with(&ALL_MISS, &["max_steps=30"]));
     for battle in battles(&scenario) {
         let first_blow = (12..24).flat_map(|id| battle.attacks(id)).map(|(step, _)| step).min().unwrap();
         let moves = |id: u32| {
@@ -134,6 +134,6 @@ fn an_army_that_is_outshot_closes_without_a_halt_and_one_that_outshoots_stands()
 #[test]
 fn shooters_shoot_at_the_enemys_shooters_behind_his_line() {
     let blue = ["b 5 8, algorithm = 'hold'", "a 5 9, algorithm = 'hold'"];
-    let scenario = scene(&[ARCHER, SWORDSMAN], &["a 5 5, algorithm = 'hold'"], &blue, &[EDITION_2, "max_steps=1"]);
+    let scenario = scene(&[ARCHER, SWORDSMAN], &["a 5 5, algorithm = 'hold'"], &blue, &["max_steps=1"]);
     assert_eq!(watch(&scenario, 0).attacks(0), [(1, 2)]);
 }

@@ -20,7 +20,9 @@ fn each_engagement_has_its_clock_in_whole_turns() {
             ];
             let battle =
                 watch(&scene(&["sword"], &["a, count = 15"], &["a, count = 101"], &with(&changes, &ALL_MISS)), 0);
-            assert_eq!(battle.ending(), (None, "timeout", max_steps.min(minutes / turn_minutes)), "{changes:?}");
+            // Nobody is hurt, so only a siege has a winner.
+            let (winner, end) = if engagement == "siege" { (Some(1), "held") } else { (None, "timeout") };
+            assert_eq!(battle.ending(), (winner, end, max_steps.min(minutes / turn_minutes)), "{changes:?}");
         }
     }
 }
@@ -131,6 +133,42 @@ fn a_side_breaks_at_its_share_and_those_who_lie_on_the_field_are_taken() {
 #[test]
 fn when_nobody_can_hurt_anybody_it_is_a_prompt_draw_with_a_warning() {
     let scenario = scene(&[&format!("knife closed_helmet knight_armour, {KNIGHT}")], &["a"], &["a"], &[]);
-    assert_eq!(watch(&scenario, 0).ending(), (None, "stalemate", 20));
+    // The two lines march up to each other, 12 steps at 1.4 a turn, and then stand idle for 20 turns.
+    let battle = watch(&scenario, 0);
+    let (last_move, ()) = battle.pick(|event| matches!(event, Event::Moved { .. }).then_some(())).last().unwrap();
+    assert!(last_move < 20);
+    assert_eq!(battle.ending(), (None, "stalemate", last_move + 20));
     assert!(warnings(&scenario).contains("nobody can hurt anybody"));
+}
+
+#[test]
+fn under_a_clock_the_armies_meet_and_the_side_that_is_nearer_to_breaking_loses() {
+    let scenario = scene(&["sword"], &["a, count = 10"], &["a, count = 10"], &["engagement=battle"]);
+    let mut outfought = 0;
+    for outcome in (0..200).map(|run| scenario.play(SEED, run)) {
+        let [red, blue] = ["red_lost", "blue_lost"].map(|name| figure(&scenario, &outcome, name));
+        assert!(red + blue > 0 && outcome.steps <= 6);
+        assert_eq!(outcome.winner, (red != blue).then_some(usize::from(red > blue)));
+        outfought += u32::from(outcome.end == "outfought");
+    }
+    assert!(outfought > 0);
+}
+
+#[test]
+fn a_garrison_that_holds_out_wins() {
+    for (attacker, garrison) in [("attacker=red", 1), ("attacker=blue", 0)] {
+        let changes = with(&ALL_MISS, &["engagement=siege", attacker]);
+        assert_eq!(watch(&scene(&["sword"], &["a"], &["a"], &changes), 0).ending(), (Some(garrison), "held", 8));
+    }
+}
+
+#[test]
+fn a_group_that_comes_after_the_battle_changes_nothing() {
+    let red_wins = |late: u32| {
+        let red = ["a, count = 10", &format!("a, count = {late}, arrives = 900")];
+        let changes = ["sides.red.break_at=0.4", "sides.blue.break_at=0.4"];
+        let scenario = scene(&["sword"], &red, &["a, count = 10"], &changes);
+        (0..200).map(|run| scenario.play(SEED, run).winner).collect::<Vec<_>>()
+    };
+    assert_eq!(red_wins(0), red_wins(20));
 }

@@ -1,21 +1,13 @@
-//! Movement, sight, hearing, ambush and siege.
+//! Movement, cover and siege.
 
-use sim_core::{Condition, Event, Surface};
+use sim_core::{Event, Surface};
 
-use super::{ALL_MISS, only, scene, text, with};
+use super::{only, scene, text, with};
 use crate::support::{assert_chance, battles, try_compile, warnings, watch};
+use crate::tabletop::ground;
 
 const RIDER: &str = "sword, mount = 'horse'";
 const STILL: &str = "b 5 14, algorithm = 'hold'";
-
-/// A `--set` of the features, from kind, west, east, south and north.
-pub fn ground(features: &[(&str, [f64; 4])]) -> String {
-    let features: Vec<_> = features
-        .iter()
-        .map(|(kind, [w, e, s, n])| format!("{{ kind = '{kind}', x = [{w}, {e}], y = [{s}, {n}] }}"))
-        .collect();
-    format!("field.features=[{}]", features.join(", "))
-}
 
 /// How many millimetres north a figure goes in each of its first three turns.
 fn strides(figure: &str, kind: &str) -> Vec<i32> {
@@ -87,57 +79,6 @@ fn a_river_is_crossed_by_a_bridge_a_ford_or_a_ship_however_far_off() {
             &[&ground(&[river, (crossing, [0.0, 0.5, 7.0, 8.0])])],
         );
         assert!(battles(&scenario).all(|battle| battle.outcome.winner == Some(0)), "{crossing}");
-    }
-}
-
-/// Whether a crossbowman who could shoot anywhere sees a man so many steps to the north.
-fn sees(steps: f64, features: &[(&str, [f64; 4])]) -> bool {
-    let changes = [&ground(features), "constants.gear.crossbow.range_steps=20", "max_steps=1"];
-    let scenario =
-        scene(&["crossbow", ""], &["a 5 4, algorithm = 'hold'"], &[&format!("b 5 {}", 4.0 + steps)], &changes);
-    !watch(&scenario, 0).attacks(0).is_empty()
-}
-
-#[test]
-fn sight_is_six_steps_in_the_open_and_three_in_town_or_forest() {
-    for (kind, steps) in [("open", 6.0), ("town", 3.0), ("forest", 3.0)] {
-        let all_over = [(kind, [0.0, 10.0, 0.0, 14.0])];
-        assert!(sees(steps, &all_over) && !sees(steps + 0.01, &all_over), "{kind}");
-    }
-}
-
-#[test]
-fn houses_hide_what_is_behind_them() {
-    for kind in ["village", "town"] {
-        assert!(!sees(2.0, &[(kind, [4.0, 6.0, 4.5, 5.5])]) && sees(2.0, &[(kind, [6.0, 8.0, 4.5, 5.5])]), "{kind}");
-    }
-}
-
-#[test]
-fn hearing_is_four_steps_in_the_open() {
-    // Behind a village he can only be heard, and a very fast man strikes at once if he knows where to go.
-    for (y, strikes) in [("8", true), ("8.01", false)] {
-        let changes =
-            [&ground(&[("village", [0.0, 10.0, 5.0, 6.0])]), "constants.light_foot.move_steps=9", "max_steps=1"];
-        assert_eq!(
-            !watch(&scene(&["sword", ""], &["a 5 4"], &[&format!("b 5 {y}")], &changes), 0).attacks(0).is_empty(),
-            strikes
-        );
-    }
-}
-
-#[test]
-fn an_ambush_lies_unseen_until_it_can_strike_and_gets_no_answer() {
-    for cover in [("village", [0.0, 10.0, 8.5, 9.5]), ("town", [0.0, 10.0, 8.5, 9.5]), ("town", [0.0, 10.0, 9.0, 11.0])]
-    {
-        let changes = [ground(&[cover]), "max_steps=10".to_owned()];
-        let scenario = scene(&["spear", "sword"], &["a 5 2"], &["b 5 10, ambush = true"], &with(&changes, &ALL_MISS));
-        let battle = watch(&scenario, 0);
-        let risen =
-            battle.pick(|event| matches!(event, Event::Recovered { condition: Condition::Hidden, .. }).then_some(()));
-        // After three moves the spearman is two steps away.
-        assert_eq!(risen.map(|rise| rise.0).collect::<Vec<_>>(), [6]);
-        assert_eq!((battle.attacks(1)[0].0, battle.attacks(0)[0].0), (6, 7));
     }
 }
 

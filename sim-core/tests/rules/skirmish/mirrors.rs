@@ -1,15 +1,12 @@
 //! Random ground favours neither side, and keeps nobody from an enemy whom he can reach.
 
-use std::ops::Range;
+use sim_core::{Dice, Purpose, Scenario};
 
-use sim_core::{Dice, Purpose, Scenario, Surface};
-
-use super::ground::ground;
 use super::{ALL_MISS, scene, text, with};
 use crate::support::{SEED, assert_chance, try_compile, watch};
+use crate::tabletop::{CONCERTED_OR_NOT, ground, has_way, wins};
 
 const KINDS: [&str; 8] = ["forest", "village", "town", "gentle_hill", "mountain", "river", "ford", "wall"];
-const EDITIONS: [&str; 2] = ["edition=1", "edition=2"];
 
 type Feature = (&'static str, [f64; 4]);
 
@@ -31,12 +28,6 @@ fn on_small_table(types: &[&str], red: &[&str], blue: &[&str], changes: &[&str])
     try_compile(&text, changes).ok()
 }
 
-/// Red's wins, and all wins.
-fn wins(scenario: &Scenario, runs: Range<u64>) -> (u64, u64) {
-    let winners: Vec<_> = runs.filter_map(|run| scenario.play(SEED, run).winner).collect();
-    (winners.iter().filter(|&&side| side == 0).count() as u64, winners.len() as u64)
-}
-
 #[test]
 fn archers_on_the_edges_of_mirrored_forests_are_even() {
     let forests = ground(&[("forest", [0.0, 6.0, 0.0, 3.0]), ("forest", [0.0, 6.0, 5.0, 8.0])]);
@@ -53,37 +44,37 @@ fn mirrored_armies_on_random_mirrored_ground_are_even() {
     let types = ["sword shield", "bow knife", "lance sword, mount = 'horse'"];
     let army = ["a, count = 4", "b, count = 3", "c, count = 1"];
     let mut dice = Dice::new(SEED, Purpose::Battle, 0);
-    for edition in EDITIONS {
+    for concerted in CONCERTED_OR_NOT {
         let (mut red_in_all, mut decided_in_all) = (0, 0);
         for case in 0..15 {
             let south = features(&mut dice, &KINDS, 3, [0, 4]);
             let mirrored =
                 south.iter().flat_map(|&(kind, [w, e, s, n])| [(kind, [w, e, s, n]), (kind, [w, e, 8.0 - n, 8.0 - s])]);
             let features = ground(&mirrored.collect::<Vec<_>>());
-            let Some(scenario) = on_small_table(&types, &army, &army, &[&features, edition]) else { continue };
+            let Some(scenario) = on_small_table(&types, &army, &army, &[&features, concerted]) else { continue };
             // Each case has dice of its own, so that the cases can be added up.
             let (red, decided) = wins(&scenario, 120 * case..120 * (case + 1));
             if decided > 0 {
-                assert_chance(red, decided, 0.5, &format!("{edition} {features}"));
+                assert_chance(red, decided, 0.5, &format!("{concerted} {features}"));
             }
             red_in_all += red;
             decided_in_all += decided;
         }
         assert!(decided_in_all > 1000);
-        assert_chance(red_in_all, decided_in_all, 0.5, edition);
+        assert_chance(red_in_all, decided_in_all, 0.5, concerted);
     }
 }
 
 #[test]
 fn whoever_is_seen_sees() {
     let mut dice = Dice::new(SEED, Purpose::Battle, 1);
-    for edition in EDITIONS {
+    for concerted in CONCERTED_OR_NOT {
         let mut seen = [0; 2];
         for _ in 0..300 {
             let features = ground(&features(&mut dice, &KINDS, 4, [2, 6]));
             let mut place =
                 |south: u64| format!("a {} {}", dice.below(25) as f64 / 4.0, south as f64 + dice.below(8) as f64 / 4.0);
-            let changes = with(&ALL_MISS, &[&features, edition, "max_steps=2"]);
+            let changes = with(&ALL_MISS, &[&features, concerted, "max_steps=2"]);
             let Some(scenario) =
                 on_small_table(&["crossbow, algorithm = 'hold'"], &[&place(2)], &[&place(4)], &changes)
             else {
@@ -97,29 +88,10 @@ fn whoever_is_seen_sees() {
     }
 }
 
-/// Whether a man can walk from tile to tile between two places, which are in millimetres.
-fn has_way(scenario: &Scenario, from: (i32, i32), to: (i32, i32)) -> bool {
-    let ground = scenario.ground();
-    let tile = |(x, y)| ground.index_of(sim_core::Position { x, y });
-    let mut reached = vec![false; ground.tiles.len()];
-    let mut open = vec![from];
-    while let Some((x, y)) = open.pop() {
-        let is_barred = || [Surface::Water, Surface::Wall].contains(&ground.tiles[tile((x, y))].surface);
-        if (0..1200).contains(&x)
-            && (0..1600).contains(&y)
-            && !is_barred()
-            && !std::mem::replace(&mut reached[tile((x, y))], true)
-        {
-            open.extend([(x - 50, y), (x + 50, y), (x, y - 50), (x, y + 50)]);
-        }
-    }
-    reached[tile(to)]
-}
-
 #[test]
 fn an_enemy_who_can_be_reached_is_reached() {
     let mut dice = Dice::new(SEED, Purpose::Battle, 2);
-    for edition in EDITIONS {
+    for concerted in CONCERTED_OR_NOT {
         let mut reachable = 0;
         for case in 0..300 {
             let features = ground(&features(&mut dice, &["river", "wall", "river", "forest", "village"], 7, [1, 7]));
@@ -127,11 +99,11 @@ fn an_enemy_who_can_be_reached_is_reached() {
             let x = dice.below(24) as i32 * 50 + 25;
             let blue = format!("b {} 7.625, algorithm = 'hold'", f64::from(x) / 200.0);
             let scenario =
-                on_small_table(&[attacker, ""], &["a 3.125 0.375, count = 3"], &[&blue], &[&features, edition])
+                on_small_table(&[attacker, ""], &["a 3.125 0.375, count = 3"], &[&blue], &[&features, concerted])
                     .unwrap();
             if has_way(&scenario, (625, 75), (x, 1525)) {
                 reachable += 1;
-                assert_eq!(scenario.play(SEED, 0).winner, Some(0), "{edition} {attacker} {blue} {features}");
+                assert_eq!(scenario.play(SEED, 0).winner, Some(0), "{concerted} {attacker} {blue} {features}");
             }
         }
         assert!(reachable > 150);
@@ -141,9 +113,9 @@ fn an_enemy_who_can_be_reached_is_reached() {
 #[test]
 fn an_enemy_on_an_island_does_not_keep_a_man_from_the_others() {
     let island = ground(&[("sea", [3.0, 7.0, 4.0, 9.0]), ("open", [4.5, 5.5, 7.0, 8.0])]);
-    for edition in EDITIONS {
+    for concerted in CONCERTED_OR_NOT {
         let blue = ["b 5 7.5, algorithm = 'hold'", "b 9.5 13.5, algorithm = 'hold'"];
-        let battle = watch(&scene(&["sword", ""], &["a 5 1, count = 3"], &blue, &[&island, edition]), 0);
-        assert!((0..3).flat_map(|id| battle.attacks(id)).any(|(_, target)| target == 4), "{edition}");
+        let battle = watch(&scene(&["sword", ""], &["a 5 1, count = 3"], &blue, &[&island, concerted]), 0);
+        assert!((0..3).flat_map(|id| battle.attacks(id)).any(|(_, target)| target == 4), "{concerted}");
     }
 }

@@ -1,6 +1,8 @@
+//! The rules of `docs/rules-skirmish.md`. Positions in events are millimetres, at 200 to a step.
+
 mod blows;
 mod concert;
-mod edition2;
+mod deployment;
 mod ending;
 mod figures;
 mod ground;
@@ -8,6 +10,7 @@ mod mirrors;
 mod orders;
 mod piercing;
 mod properties;
+mod sight;
 mod tactics;
 mod wounds;
 
@@ -15,7 +18,6 @@ use sim_core::{Exact, Fact, Odds, Scenario};
 
 use crate::support::{compile, sides, try_compile};
 
-const EDITION_2: &str = "edition=2";
 const KNIGHT: &str = "stripes = 4, knight = true";
 /// Every blow and shot misses, so that a scene runs on unchanged.
 const ALL_MISS: [&str; 4] = [

@@ -2,9 +2,9 @@
 
 use sim_core::{Condition, Event, Fate};
 
-use super::ground::ground;
-use super::{ALL_MISS, EDITION_2, only, scene, text, with};
-use crate::support::{Battle, assert_chance, battles, figure, try_compile, watch};
+use super::{ALL_MISS, only, scene, with};
+use crate::support::{Battle, assert_chance, battles, figure, watch};
+use crate::tabletop::ground;
 
 const FAR_OFF: &str = "a 9 13, algorithm = 'hold'";
 
@@ -13,17 +13,10 @@ fn last_place(battle: &Battle, id: u32) -> (i32, i32) {
 }
 
 #[test]
-fn defend_and_plans_need_edition_2() {
-    for group in ["a, algorithm = 'defend'", "a, plan = [{ do = 'hold' }]"] {
-        assert!(try_compile(&text(&["sword"], &[group], &["a"]), &[]).err().unwrap().contains("edition = 2"));
-    }
-}
-
-#[test]
 fn a_defender_helps_a_neighbour_but_not_a_friend_far_off_and_one_who_holds_helps_nobody() {
     for (algorithm, x, helps) in [("defend", 6, true), ("defend", 8, false), ("hold", 6, false)] {
         let blue = ["a 5 7.1, algorithm = 'hold'", &format!("a {x} 7.1, algorithm = '{algorithm}'")];
-        let changes = with(&ALL_MISS, &[EDITION_2, "max_steps=6"]);
+        let changes = with(&ALL_MISS, &["max_steps=6"]);
         for battle in battles(&scene(&["sword"], &["a 5 6.9, algorithm = 'hold'"], &blue, &changes)) {
             assert_eq!((!battle.attacks(2).is_empty(), battle.track(2).len() > 1), (helps, helps), "{algorithm} {x}");
         }
@@ -35,7 +28,7 @@ fn a_defender_goes_back_to_his_post() {
     let changes = only("head", Some("killed"));
     let red = ["b 5 6.9, algorithm = 'hold'", "b 1 1, algorithm = 'hold'"];
     let blue = ["b 5 7.1, algorithm = 'hold'", "a 6 7.1, algorithm = 'defend'"];
-    let battle = watch(&scene(&["sword", ""], &red, &blue, &with(&changes, &[EDITION_2])), 0);
+    let battle = watch(&scene(&["sword", ""], &red, &blue, &with(&changes, &[])), 0);
     assert_eq!((battle.attacks(3), last_place(&battle, 3)), (vec![(2, 0)], (1200, 1420)));
 }
 
@@ -43,7 +36,7 @@ fn a_defender_goes_back_to_his_post() {
 fn a_man_from_the_second_rank_takes_the_post_of_one_who_falls() {
     let changes = only("head", Some("killed"));
     let blue = ["b 5 8, count = 2, front = 1, algorithm = 'defend'"];
-    let changes = with(&changes, &[EDITION_2, "max_steps=2"]);
+    let changes = with(&changes, &["max_steps=2"]);
     let battle = watch(&scene(&["bow", ""], &["a 5 5, algorithm = 'hold'"], &blue, &changes), 0);
     assert_eq!((battle.departures(Fate::Killed), last_place(&battle, 2)), (vec![(1, 1)], (1000, 1600)));
 }
@@ -51,8 +44,7 @@ fn a_man_from_the_second_rank_takes_the_post_of_one_who_falls() {
 #[test]
 fn a_group_goes_round_by_a_ford_to_seize_a_place_and_stays_there() {
     let river = ground(&[("river", [0.0, 10.0, 4.0, 5.0]), ("ford", [0.0, 1.0, 4.0, 5.0])]);
-    let scenario =
-        scene(&["sword"], &["a 8 1, count = 3, plan = [{ do = 'go 5,7' }]"], &[FAR_OFF], &[EDITION_2, &river]);
+    let scenario = scene(&["sword"], &["a 8 1, count = 3, plan = [{ do = 'go 5,7' }]"], &[FAR_OFF], &[&river]);
     for battle in battles(&scenario) {
         assert_eq!([0, 1, 2].map(|id| last_place(&battle, id)), [(950, 1400), (1000, 1400), (1050, 1400)]);
     }
@@ -61,7 +53,7 @@ fn a_group_goes_round_by_a_ford_to_seize_a_place_and_stays_there() {
 #[test]
 fn a_recalled_group_leaves_over_its_own_edge_and_is_not_lost() {
     let red = ["a 5 1, count = 3, plan = [{ when = 'step 5', do = 'withdraw' }]"];
-    let scenario = scene(&["sword"], &red, &[FAR_OFF], &[EDITION_2]);
+    let scenario = scene(&["sword"], &red, &[FAR_OFF], &[]);
     let battle = watch(&scenario, 0);
     // It goes 2 steps in each of turns 1 and 3, and so has nearly 5 to go back.
     assert_eq!((battle.ending(), battle.departures(Fate::Withdrew).len()), ((Some(1), "withdrew", 9), 3));
@@ -73,7 +65,7 @@ fn a_feigned_flight_draws_half_of_those_who_defend_and_none_who_hold() {
     let feint =
         "a 5 6, plan = [{ when = 'enemy within 3', do = 'feign' }, { when = 'blue.a advances', do = 'advance' }]";
     for (algorithm, chance) in [("defend", 0.5), ("hold", 0.0)] {
-        let changes = with(&ALL_MISS, &[EDITION_2, "max_steps=12"]);
+        let changes = with(&ALL_MISS, &["max_steps=12"]);
         let blue = format!("a 5 7.5, algorithm = '{algorithm}'");
         let scenario = scene(&["sword"], &[feint], &[&blue], &changes);
         let mut drawn = 0;
@@ -90,7 +82,7 @@ fn a_feigned_flight_draws_half_of_those_who_defend_and_none_who_hold() {
 #[test]
 fn a_reserve_comes_up_once_the_front_is_engaged() {
     let reserve = "a 5 2, algorithm = 'hold', plan = [{ when = 'red.a is engaged', do = 'advance' }]";
-    let changes = with(&ALL_MISS, &[EDITION_2, "max_steps=20"]);
+    let changes = with(&ALL_MISS, &["max_steps=20"]);
     let battle = watch(&scene(&["sword"], &["a 5 5, algorithm = 'hold'", reserve], &["a 5 12"], &changes), 0);
     assert_eq!(battle.track(1)[1].0, battle.attacks(2)[0].0 + 1);
     assert!(!battle.attacks(1).is_empty());

@@ -43,18 +43,18 @@ fn group() -> impl Strategy<Value = String> {
     })
 }
 
-/// Edition 1, or edition 2 with an order for the first group of each side.
-fn edition() -> impl Strategy<Value = Vec<String>> {
+/// Whether each side is concerted, and half of the time an order for its first group.
+fn orders() -> impl Strategy<Value = Vec<String>> {
     let order = || select(vec!["advance", "defend", "go 5,7", "withdraw", "feign"]);
-    let second = (order(), order(), 1..12, any::<bool>()).prop_map(|(red, blue, step, is_concerted)| {
+    let plans = (order(), order(), 1..12).prop_map(|(red, blue, step)| {
         vec![
-            "edition=2".to_owned(),
-            format!("sides.red.concerted={is_concerted}"),
             format!("sides.red.groups.a.plan=[{{ when = 'step {step}', do = '{red}' }}]"),
             format!("sides.blue.groups.a.plan=[{{ when = 'enemy within {step}', do = '{blue}' }}]"),
         ]
     });
-    prop_oneof![Just(Vec::new()), second]
+    (prop_oneof![Just(Vec::new()), plans], any::<[bool; 2]>()).prop_map(|(plans, [red, blue])| {
+        [plans, vec![format!("sides.red.concerted={red}"), format!("sides.blue.concerted={blue}")]].concat()
+    })
 }
 
 fn features() -> impl Strategy<Value = String> {
@@ -85,10 +85,10 @@ proptest! {
         types in [unit_type(), unit_type(), unit_type()],
         groups in [group(), group(), group(), group()],
         features in features(),
-        edition in edition(),
+        orders in orders(),
     ) {
         let [types, groups] = [&types[..], &groups[..]].map(|texts| texts.iter().map(String::as_str).collect::<Vec<_>>());
-        let scenario = compile(&text(&types, &groups[..2], &groups[2..]), &with(&edition, &[&features, "max_steps=300"]));
+        let scenario = compile(&text(&types, &groups[..2], &groups[2..]), &with(&orders, &[&features, "max_steps=300"]));
         let (battle, units, mut ground) = (watch(&scenario, 0), scenario.briefing().units, scenario.ground());
         let (mut figures, mut lost, mut withdrawn) = (Vec::<Figure>::new(), [0; 2], [0; 2]);
         for (turn, event) in &battle.events {

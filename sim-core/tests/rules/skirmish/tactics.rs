@@ -1,22 +1,22 @@
 //! Figures act sensibly.
 
-use sim_core::{Attack, Event, UnitId};
+use sim_core::{Attack, Event, Fate, UnitId};
 
-use super::{ALL_MISS, KNIGHT, scene, with};
+use super::{ALL_MISS, KNIGHT, only, scene, with};
 use crate::support::{battles, watch};
 
 #[test]
-fn an_archer_shoots_from_his_full_range_and_gives_ground_to_a_slower_enemy() {
+fn an_archer_shoots_from_his_full_range_and_stands_there_while_the_enemy_comes_up() {
     let scenario = scene(
         &["bow knife", "sword shield mail closed_helmet"],
         &["a 5 5"],
         &["b 5 13"],
-        &with(&ALL_MISS, &["max_steps=20"]),
+        &with(&ALL_MISS, &["max_steps=11"]),
     );
     for battle in battles(&scenario) {
-        let track = battle.track(0);
-        assert_eq!((track[1], battle.attacks(0)[0].0), ((1, 1000, 1400), 3));
-        assert!(battle.attacks(1).is_empty() && battle.attacks(0).len() == 9 && track.last().unwrap().2 < 1000);
+        // After a move each they are the bow's 5 steps apart, and the swordsman then comes on by 1 step a turn.
+        assert_eq!(battle.track(0)[1..], [(1, 1000, 1400)]);
+        assert_eq!(battle.attacks(0), [3, 5, 7, 9, 11].map(|turn| (turn, 1)));
     }
 }
 
@@ -113,4 +113,41 @@ fn a_commander_does_not_hide_behind_a_ram() {
     let scenario =
         scene(&["sword, role = 'commander'", "ram", ""], &["a 5 1", "b 5 2"], &["c 5 13, algorithm = 'hold'"], &[]);
     assert_eq!(watch(&scenario, 0).outcome.winner, Some(0));
+}
+
+#[test]
+fn an_archer_on_foot_stands_to_shoot_and_a_rider_gives_ground_by_a_quarter_of_his_move() {
+    for (shooter, backing_mm) in [("bow knife", 0), ("bow knife, mount = 'horse'", 680 / 4)] {
+        let changes = with(&ALL_MISS, &["max_steps=1"]);
+        let battle = watch(&scene(&[shooter, "sword"], &["a 5 5"], &["b 5 7"], &changes), 0);
+        assert_eq!((battle.track(0).last().unwrap().2, battle.attacks(0).len()), (1000 - backing_mm, 1), "{shooter}");
+    }
+}
+
+#[test]
+fn swordsmen_corner_archers_and_the_chase_is_short() {
+    let changes = ["field.width=6", "field.length=8"];
+    let scenario = scene(
+        &["bow knife", "sword shield open_helmet mail, stripes = 1"],
+        &["a, count = 10"],
+        &["b, count = 10"],
+        &changes,
+    );
+    let (mut wins, mut chase, mut steps) = (0, 0, 0);
+    for battle in (0..200).map(|run| watch(&scenario, run)) {
+        let is_blow = |event: &Event| matches!(event, Event::Attacked { attack: Attack::Blow, .. }).then_some(());
+        let last_blow = battle.pick(is_blow).last().map_or(0, |(step, ())| step);
+        wins += u32::from(battle.outcome.winner == Some(1));
+        chase += battle.outcome.steps - last_blow;
+        steps += battle.outcome.steps;
+    }
+    assert!(wins > 50 && 4 * chase < steps, "{wins} wins; {chase} of {steps} steps");
+}
+
+#[test]
+fn a_wounded_man_who_could_catch_nobody_leaves_the_field() {
+    let changes = only("leg", Some("light"));
+    let changes = with(&changes, &["constants.wounds_to_heavy=5"]);
+    let battle = watch(&scene(&["bow, mount = 'horse'", "sword"], &["a 5 8"], &["b 5 12"], &changes), 0);
+    assert_eq!((battle.ending(), battle.departures(Fate::Withdrew)), ((Some(0), "withdrew", 4), vec![(4, 1)]));
 }
