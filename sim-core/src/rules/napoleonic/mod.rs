@@ -1,19 +1,20 @@
 //! `napoleonic`: battalions, squadrons and batteries. The manual page is `docs/rules-napoleonic.md`.
 
+mod arm;
 mod battle;
 mod campaign;
+mod cards;
 mod constants;
 mod field;
 mod geometry;
-mod orders;
 mod setup;
-mod tables;
 
 use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::keys::{GroupKeys, SideKeys, Stance};
+use self::setup::keys::{Algorithm, GroupKeys, SideKeys};
+use self::setup::stats::Stats;
 use crate::document::advice::Remedy;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
@@ -26,7 +27,6 @@ use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
-use crate::rules::napoleonic::setup::stats::Stats;
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
@@ -49,7 +49,15 @@ pub(crate) struct Napoleonic {
     places: [Vec<Vec<Point>>; 2],
     /// For each side and each of its groups: the group of generals that commands it.
     commands: [Vec<Option<usize>>; 2],
-    plans: Plans<Stance>,
+    plans: Plans<Algorithm>,
+}
+
+impl Napoleonic {
+    /// Pairs the scenario with its sides' names and its output columns.
+    fn with_muster(self) -> Result<(Self, Muster), Problems> {
+        let muster = Muster::new(&self.unit_types, &self.sides, &battle::column_names())?;
+        Ok((self, muster))
+    }
 }
 
 impl Rules for Napoleonic {
@@ -71,9 +79,7 @@ impl Rules for Napoleonic {
     }
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
-        Ok((game, muster))
+        setup::compile(root, constants, max_steps)?.with_muster()
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {
@@ -100,7 +106,7 @@ fn to_cm(mm: i32) -> Exact {
 
 /// Whether a side acts as one army.
 fn is_concerted(side: &Side, constants: &Constants) -> bool {
-    side.is_concerted.unwrap_or(constants.concert.is_usual)
+    side.is_concerted.unwrap_or(constants.doctrine.concerted)
 }
 
 /// `share` thousandths of `amount`.

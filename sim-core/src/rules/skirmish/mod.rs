@@ -1,21 +1,17 @@
 //! `skirmish`: man-to-man miniatures. The manual page is `docs/rules-skirmish.md`.
 
+mod arm;
 mod battle;
 mod campaign;
 mod constants;
 mod field;
-mod flow;
 mod odds;
-mod places;
 mod setup;
-mod sight;
-mod tiling;
 
 use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::deployment::Stand;
 use self::setup::keys::{Algorithm, Engagement, GroupKeys};
 use self::setup::stats::Stats;
 use crate::document::constant::ConstantReader;
@@ -27,11 +23,12 @@ use crate::engine::event::{Observer, SideIndex};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
+use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
-/// More would not fit on the widest table.
+/// More figures than this would not fit on the widest table.
 const MOST_FIGURES_A_SIDE: u32 = 2000;
 
 type Side = sides::Side<(), GroupKeys>;
@@ -48,15 +45,25 @@ pub(crate) struct Skirmish {
     moves_first: Option<SideIndex>,
     field: Field,
     unit_types: Arc<[UnitType<Stats>]>,
-    /// No figure moves farther in a turn.
+    /// The longest move of any unit type, which bounds a search for threats.
     longest_move_mm: i32,
     sides: [Side; 2],
-    /// For each side, one for each of its groups.
-    stands: [Vec<Stand>; 2],
+    /// For each side and each of its groups: the place of each figure that it may have at the start.
+    places: [Vec<Vec<Point>>; 2],
     is_concerted: [bool; 2],
     plans: Plans<Algorithm>,
-    /// Whether observers are told each figure's group, and each group's first order.
-    reports_orders: bool,
+}
+
+impl Skirmish {
+    /// Pairs the scenario with its sides' names and its output columns.
+    fn with_muster(self) -> Result<(Self, Muster), Problems> {
+        let muster = Muster::new(&self.unit_types, &self.sides, &battle::column_names())?;
+        Ok((self, muster))
+    }
+
+    fn stats_of(&self, side: SideIndex, group: usize) -> &Stats {
+        &self.unit_types[self.sides[side].groups[group].unit_type].stats
+    }
 }
 
 impl Rules for Skirmish {
@@ -88,9 +95,7 @@ impl Rules for Skirmish {
     }
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::column_names())?;
-        Ok((game, muster))
+        setup::compile(root, constants, max_steps)?.with_muster()
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {

@@ -19,10 +19,10 @@ pub(super) use self::columns::column_names;
 use self::ending::Army;
 use self::front_index::FrontIndex;
 use self::melee::Contact;
+pub(super) use self::muster::{Forces, Survivor, play_with};
 use self::tactics::{Posture, Sighting};
 use self::unit::{Presence, Unit};
 use super::Napoleonic;
-use super::campaign::Forces;
 use super::constants::Constants;
 use super::geometry::{Heading, Lane};
 use crate::engine::dice::Dice;
@@ -30,7 +30,6 @@ use crate::engine::drill::Formation;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
-use crate::rules::napoleonic::setup::stats::Stats;
 use crate::scenario::plan::Progress;
 
 struct Battle<'a, O> {
@@ -38,7 +37,7 @@ struct Battle<'a, O> {
     constants: &'a Constants,
     dice: Dice,
     observer: O,
-    /// In the order of mustering.
+    /// Every unit of both sides, in the order of mustering. A unit's id is its index here.
     units: Vec<Unit<'a>>,
     /// Each side's troops on the field. Generals stand in nobody's way, and are kept apart.
     fronts: [FrontIndex; 2],
@@ -63,40 +62,6 @@ pub(super) fn play(game: &Napoleonic, dice: Dice, observer: impl Observer) -> Ou
     Battle::muster(game, dice, observer, &Forces::default()).play_to_end()
 }
 
-/// A unit that comes out of a battle, with its chains back in it.
-pub(super) struct Survivor {
-    pub side: SideIndex,
-    pub group: usize,
-    pub stats: Stats,
-    pub has_fought: bool,
-    pub has_routed: bool,
-    pub has_lost_guns: bool,
-}
-
-pub(super) fn play_with(
-    game: &Napoleonic,
-    dice: Dice,
-    forces: &Forces,
-    observer: impl Observer,
-) -> (Outcome, Vec<Survivor>) {
-    let mut battle = Battle::muster(game, dice, observer, forces);
-    let outcome = battle.play_to_end();
-    let survivor = |(id, unit): (usize, &Unit<'_>)| {
-        let in_chains: i32 =
-            battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
-        Survivor {
-            side: unit.side,
-            group: unit.group,
-            stats: Stats { figures: unit.figures + in_chains, ..unit.stats },
-            has_fought: unit.turns_played > 0,
-            has_routed: unit.has_routed,
-            has_lost_guns: unit.arm.is_artillery() && !unit.has_guns,
-        }
-    };
-    let units = battle.units.iter().enumerate().filter(|(_, unit)| unit.parent.is_none());
-    (outcome, units.map(survivor).filter(|survivor| survivor.stats.figures > 0).collect())
-}
-
 fn unit_id(id: usize) -> UnitId {
     UnitId(id as u32)
 }
@@ -105,8 +70,8 @@ impl<O: Observer> Battle<'_, O> {
     fn play_to_end(&mut self) -> Outcome {
         let mut order = Vec::new();
         loop {
-            if let Some(conclusion) = self.conclusion() {
-                return self.outcome(conclusion);
+            if let Some(conclusion) = self.check_end() {
+                return self.finish(conclusion);
             }
             self.begin_turn(&mut order);
             for &id in &order {
@@ -144,26 +109,21 @@ impl<O: Observer> Battle<'_, O> {
         self.unit_steps += order.len() as u64;
     }
 
-    fn d6(&mut self) -> i32 {
+    fn roll_d6(&mut self) -> i32 {
         self.dice.below(6) as i32 + 1
     }
 
-    fn two_d6(&mut self) -> i32 {
-        self.d6() + self.d6()
+    fn roll_2d6(&mut self) -> i32 {
+        self.roll_d6() + self.roll_d6()
     }
 
-    /// The troops of `side` that may have some part within `distance_mm` of `at`.
-    fn near(&self, side: SideIndex, at: Point, distance_mm: i32) -> impl Iterator<Item = usize> {
-        self.fronts[side].near(at, distance_mm)
-    }
-
-    /// The troops of `side` that may be within `distance_mm` of unit `id`, itself apart.
+    /// The troops of `side`, other than unit `id` itself, that may be within `distance_mm` of it.
     fn near_unit(&self, id: usize, side: SideIndex, distance_mm: i32) -> impl Iterator<Item = usize> {
-        let block = &self.units[id].block;
-        self.near(side, block.centre, distance_mm + block.radius()).filter(move |&other| other != id)
+        let base = &self.units[id].base;
+        self.fronts[side].near(base.centre, distance_mm + base.radius()).filter(move |&other| other != id)
     }
 
-    /// The first of `side`'s troops that `counts` along a lane, with its distance.
+    /// The distance and the id of the first unit of `side` along a lane, of those that `counts` picks.
     fn first_in(
         &self,
         lane: Lane,
@@ -172,19 +132,19 @@ impl<O: Observer> Battle<'_, O> {
         counts: impl Fn(usize) -> bool,
     ) -> Option<(i32, usize)> {
         let half_mm = (lane.head_mm + length_mm) / 2;
-        let found = self.near(side, lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
+        let found = self.fronts[side].near(lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
         found
             .filter_map(|id| {
-                Some((lane.distance_to(&self.units[id].block).filter(|&mm| mm <= length_mm && counts(id))?, id))
+                Some((lane.distance_to(&self.units[id].base).filter(|&mm| mm <= length_mm && counts(id))?, id))
             })
             .min()
     }
 
     fn place(&mut self, id: usize, centre: Point) {
         let unit = &mut self.units[id];
-        if std::mem::replace(&mut unit.block.centre, centre) != centre {
+        if std::mem::replace(&mut unit.base.centre, centre) != centre {
             if !unit.is_general() {
-                self.fronts[unit.side].update(id, &unit.block);
+                self.fronts[unit.side].update(id, &unit.base);
             }
             self.observer.see(Event::Moved { unit: unit_id(id), to: centre.into() });
         }
@@ -193,20 +153,20 @@ impl<O: Observer> Battle<'_, O> {
     fn face(&mut self, id: usize, heading: Heading) {
         let unit = &mut self.units[id];
         if std::mem::replace(&mut unit.heading, heading) != heading {
-            unit.block.way = heading.way();
-            self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+            unit.base.way = heading.way();
+            self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.base.way.0.into() });
         }
     }
 
-    /// After a change of its formation or its numbers.
+    /// Works out a unit's base again, after a change of its formation or its numbers.
     fn reshape(&mut self, id: usize) {
         let unit = &mut self.units[id];
         // Routers are a crowd, no wider than their line was.
         let spread = if unit.is_broken() && !unit.has_guns { Formation::Line } else { unit.formation };
         let extent = unit.stats.extent(unit.figures, spread, self.constants);
-        unit.block.half = extent.scaled(1, 2);
+        unit.base.half = extent.scaled(1, 2);
         if !unit.is_general() {
-            self.fronts[unit.side].update(id, &unit.block);
+            self.fronts[unit.side].update(id, &unit.base);
         }
         self.observer.see(Event::Formed {
             unit: unit_id(id),

@@ -6,14 +6,52 @@ use super::unit::{Presence, Unit};
 use super::{Battle, unit_id};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, SideIndex};
-use crate::rules::napoleonic::campaign::Forces;
+use crate::engine::outcome::Outcome;
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::setup::strength::raise;
 use crate::rules::napoleonic::{Napoleonic, is_concerted};
 use crate::scenario::plan::Progress;
 
+/// The units that a campaign carries from battle to battle, for each side and each of its groups.
+#[derive(Default)]
+pub(crate) struct Forces(pub [Vec<Vec<Stats>>; 2]);
+
+/// A unit that comes out of a battle, with its chains back in it.
+pub(crate) struct Survivor {
+    pub side: SideIndex,
+    pub group: usize,
+    pub stats: Stats,
+    pub has_fought: bool,
+    pub has_routed: bool,
+    pub has_lost_guns: bool,
+}
+
+pub(crate) fn play_with(
+    game: &Napoleonic,
+    dice: Dice,
+    forces: &Forces,
+    observer: impl Observer,
+) -> (Outcome, Vec<Survivor>) {
+    let mut battle = Battle::muster(game, dice, observer, forces);
+    let outcome = battle.play_to_end();
+    let survivor = |(id, unit): (usize, &Unit<'_>)| {
+        let in_chains: i32 =
+            battle.units.iter().filter(|chain| chain.parent == Some(id)).map(|chain| chain.figures).sum();
+        Survivor {
+            side: unit.side,
+            group: unit.group,
+            stats: Stats { figures: unit.figures + in_chains, ..unit.stats },
+            has_fought: unit.turns_played > 0,
+            has_routed: unit.has_routed,
+            has_lost_guns: unit.arm.is_artillery() && !unit.has_guns,
+        }
+    };
+    let units = battle.units.iter().enumerate().filter(|(_, unit)| unit.parent.is_none());
+    (outcome, units.map(survivor).filter(|survivor| survivor.stats.figures > 0).collect())
+}
+
 impl<'a, O: Observer> Battle<'a, O> {
-    /// `forces` has the units of each group that is not as the scenario gives it.
+    /// Sets up a battle. A group that is in `forces` has the units given there, and any other is raised afresh.
     pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O, forces: &Forces) -> Self {
         let mut battle = Self {
             game,
@@ -56,7 +94,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             }
             members.push(first..self.units.len());
         }
-        // A group of several generals shares out each group that it commands, from the west.
+        // Where a group has several generals, each commanded group is shared out among them from the west.
         for (units, generals) in members.iter().zip(&game.commands[index]) {
             let generals = generals.map_or(0..0, |group| members[group].clone());
             for id in units.clone() {
@@ -80,7 +118,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn bring_on_arrivals(&mut self) {
         for id in 0..self.units.len() {
             if self.units[id].presence == Presence::Expected {
-                if self.constants.concert.late_troops_count || self.units[id].keys.arrives() <= self.game.max_steps {
+                if self.units[id].keys.arrives() <= self.game.max_steps {
                     self.last_progress = self.turn;
                 }
                 if self.units[id].keys.arrives() == self.turn {
@@ -94,10 +132,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         let unit = &mut self.units[id];
         unit.presence = Presence::Present;
         if !unit.is_general() {
-            self.fronts[unit.side].add(id, &unit.block);
+            self.fronts[unit.side].add(id, &unit.base);
         }
-        self.observer.see(Event::Entered { unit: unit_id(id), at: unit.block.centre.into() });
-        self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.block.way.0.into() });
+        self.observer.see(Event::Entered { unit: unit_id(id), at: unit.base.centre.into() });
+        self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.base.way.0.into() });
         self.reshape(id);
     }
 }

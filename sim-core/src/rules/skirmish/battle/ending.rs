@@ -10,6 +10,7 @@ use crate::rules::skirmish::setup::keys::Engagement;
 const KING_KILLED: &str = "king_killed";
 
 impl<O: Observer> Battle<'_, O> {
+    /// Sets the breaking points, and ends the battle at once if a side has no figures.
     pub(super) fn check_start(&mut self) {
         let figures = [0, 1].map(|side| self.figures_left(side));
         for side in 0..2 {
@@ -21,44 +22,39 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: with `counts_only_arrived`, those who are still to come steady nobody.
+    /// House: the breaking point counts only figures that have come on, so those still to come steady nobody.
     pub(super) fn set_breaking_point(&mut self, side: SideIndex) {
-        let strength = self.armies[side].entered + self.counted_latecomers(side) as u32;
-        self.armies[side].breaking_point = self.game.sides[side].breaking_point(strength);
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].entered);
     }
 
-    fn counted_latecomers(&self, side: SideIndex) -> usize {
-        if self.game.constants.counts_only_arrived { 0 } else { self.expected[side].len() }
-    }
-
-    /// Rulebook: if the commander or the king dies, the battle is lost.
-    /// House: so it is with no figure left in the fight, or on losing the side's `break_at` share.
+    /// Rulebook: if the commander or the king dies, the battle is lost. House: it is also lost with no figure left in
+    /// the fight, or on losing the side's `break_at` share.
     pub(super) fn check_end(&mut self, fallen: UnitId) {
         let Figure { side, fate, stats, .. } = *self.figure(fallen);
         let end = match (fate, stats.role) {
             (Some(Fate::Killed), Role::Commander) => "commander_killed",
             (Some(Fate::Killed), Role::King) => KING_KILLED,
-            _ if self.active[side].ids.len() + self.counted_latecomers(side) == 0 => "destroyed",
+            _ if self.active[side].ids.is_empty() => "destroyed",
             _ if self.armies[side].lost >= self.armies[side].breaking_point => "broken",
             _ => return,
         };
         self.conclusion = Some(BattleEnd::defeat_of(side, end));
     }
 
-    /// At the end of a turn.
+    /// Ends the battle in a stalemate, or when its turns have run out.
     pub(super) fn check_time(&mut self) {
         let idle_turns = self.turn - self.last_action_turn.max(self.last_progress_turn);
-        if idle_turns >= self.game.constants.stalemate_steps && !self.end_all_ambushes() {
+        if idle_turns >= self.game.constants.stalemate_steps && !self.try_end_ambushes() {
             self.conclusion = Some(BattleEnd::draw("stalemate"));
         } else if self.turn == self.game.turns {
             self.conclusion = Some(self.clock_decision().unwrap_or(BattleEnd::draw("timeout")));
         }
     }
 
-    /// House: with `clock_decides`, a garrison that holds out wins a siege. Any other
-    /// engagement is lost by the side that is nearer to its breaking point.
+    /// House: a garrison that holds out wins a siege. Any other engagement is lost by the side that is nearer to its
+    /// breaking point. `None` if they are level, or the battle has no clock.
     fn clock_decision(&self) -> Option<BattleEnd> {
-        if self.game.engagement.filter(|_| self.game.constants.clock_decides)? == Engagement::Siege {
+        if self.game.engagement? == Engagement::Siege {
             return Some(BattleEnd::defeat_of(self.game.attacker, "held"));
         }
         let harm = [0, 1].map(|side| self.armies[side].lost * self.armies[1 - side].breaking_point);
@@ -66,7 +62,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Takes the prisoners, and counts both sides.
-    pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
+    pub(super) fn finish(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {
         let mut prisoners = [0; 2];
         if let Some(winner) = winner {
             prisoners[1 - winner] = self.take_prisoners(1 - winner, end);
@@ -85,8 +81,8 @@ impl<O: Observer> Battle<'_, O> {
         Outcome::new(winner, end, self.turn, self.unit_steps, figures)
     }
 
-    /// Rulebook: if the king dies his troops flee or surrender. House: those within an enemy's
-    /// reach surrender; and however the battle is lost, those who lie on the field are taken.
+    /// Rulebook: if the king dies his troops flee or surrender. House: those within an enemy's reach surrender, and
+    /// after any defeat the loser's wounded who still lie on the field are taken.
     fn take_prisoners(&mut self, loser: SideIndex, end: &str) -> u64 {
         if end == KING_KILLED {
             let is_cornered =

@@ -1,12 +1,9 @@
 //! From a scenario's keys to everything that a battle needs, worked out once.
 
-mod arrangement;
-mod battle_order;
 mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
 mod purchase;
-pub(super) mod room;
 pub(super) mod stats;
 mod warnings;
 
@@ -25,7 +22,7 @@ use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
-    let mut field_keys = FieldKeys::read(root.key("field", "The ground").table(), &constants);
+    let mut field_keys = FieldKeys::read(root.key("field", "The table's size and ground").table(), &constants);
     let unit_types = read_units(&mut root, |table, _| Stats::read(table, &constants.melee));
     let sides = read_sides(
         &mut root,
@@ -39,7 +36,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         |table, stats| GroupKeys::read(table, stats, &constants),
     );
     let names: Vec<_> = sides.iter().flatten().map(|side| side.name.as_str()).collect();
-    let attacker = read_side_name(root.key("attacker", "The raiders or the besiegers"), &names).unwrap_or(0);
+    let attacker = read_side_name(root.key("attacker", "The side that raids or besieges"), &names).unwrap_or(0);
     let moves_first = read_side_name(root.key("moves_first", "The side that has the first turn"), &names);
     let men_in = |group: &Group| group.size.most() * unit_types[group.unit_type].stats.crew;
     let men = sides.as_ref().map(|sides| sides.each_ref().map(|side| side.groups.iter().map(men_in).sum()));
@@ -54,10 +51,10 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     report.check()?;
     let sides = sides.expect("a missing side has been reported");
 
-    if constants.table_widens && !field_keys.is_width_given && field_keys.features.is_empty() {
+    if !field_keys.is_width_given && field_keys.features.is_empty() {
         widen(&mut field_keys, &sides, &constants, report);
     }
-    let field = Field::new(&field_keys, &constants);
+    let field = Field::new(field_keys.size, &field_keys.features, &constants);
     let turns = engagement.map_or(max_steps, |engagement| engagement.turns(&constants).min(max_steps));
     let moves = unit_types
         .iter()
@@ -66,7 +63,6 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let game = Skirmish {
         is_concerted: sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.concerted)),
         plans: Plans::default(),
-        reports_orders: true,
         longest_move_mm,
         constants: constants.into(),
         engagement,
@@ -76,7 +72,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         field,
         unit_types,
         sides,
-        stands: Default::default(),
+        places: Default::default(),
     };
     let game = draw_up(game, report)?;
     warnings::warn(&game, &field_keys.place, report);
@@ -87,7 +83,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
 fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
     let corner = [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
     game.plans = Plans::link(&game.sides, |keys| &keys.plan, corner, report);
-    game.stands = deployment::deploy(&game, report);
+    game.places = deployment::deploy(&game, report);
     report.check()?;
     deployment::check_arrivals(&game, report);
     report.check()?;
@@ -97,7 +93,7 @@ fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
 /// House: the rulebook's table holds about 1,000 figures a side, and is widened for more.
 fn widen(keys: &mut FieldKeys, sides: &[Side; 2], constants: &Constants, report: &Report) {
     let step_mm = constants.melee.measures.step_mm;
-    let steps = (arrangement::width_needed_mm(sides, keys.size, constants) + step_mm - 1) / step_mm;
+    let steps = (deployment::width_needed_mm(sides, keys.size, constants) + step_mm - 1) / step_mm;
     let steps = steps.min(MOST_FIELD_STEPS);
     if steps * step_mm > keys.size.x {
         keys.size.x = steps * step_mm;
@@ -107,7 +103,7 @@ fn widen(keys: &mut FieldKeys, sides: &[Side; 2], constants: &Constants, report:
     }
 }
 
-/// Where the sides could not be read, no name is refused.
+/// Reads a key that names a side. If the sides could not be read, `names` is empty and no name is refused.
 fn read_side_name(mut key: Key<'_, '_>, names: &[&str]) -> Option<SideIndex> {
     key.declare(|| Shape::Text).filter(|_| !names.is_empty())?.reference("side", names)
 }

@@ -1,21 +1,17 @@
 //! Choosing an opponent, and getting to him.
 
-use super::{Battle, Figure, Turn};
+use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::FULLY_EXPOSED;
 use crate::rules::skirmish::constants::Constants;
 
-/// A figure tries this many opponents for one with room beside him.
-const OPPONENTS_TRIED: usize = 3;
-/// An enemy in ambush is looked for only when there is no other.
-const HIDDEN_PENALTY_MM: i32 = 1 << 20;
 /// How far a figure goes out of its way for an enemy with no armour.
 const MOST_DETOUR_STEPS: i32 = 2;
 
 impl<O: Observer> Battle<'_, O> {
-    /// Each of the figure's men attacks an enemy within reach. False if there was none that it could hurt.
-    pub(super) fn fight(&mut self, turn: &mut Turn) -> bool {
+    /// Each of the figure's men attacks an enemy within reach whom he can hurt.
+    pub(super) fn try_fight(&mut self, turn: &mut Turn) -> bool {
         let kit = &self.figure(turn.id).stats.kit;
         let mut man = 0;
         while man < self.figure(turn.id).body.men && self.conclusion.is_none() {
@@ -47,34 +43,32 @@ impl<O: Observer> Battle<'_, O> {
         for attempt in 0..OPPONENTS_TRIED {
             let figure = self.figure(turn.id);
             let reach_mm = turn.move_mm + constants.reach_mm;
-            let best =
-                self.best_enemy(turn.id, if attempt == 0 { i32::MAX } else { reach_mm }, |id, enemy, distance| {
-                    let penalty = self
-                        .melee_penalty(figure, enemy, figure.body.is_mounted())
-                        .filter(|_| !tried.contains(&Some(id)) && self.knows_of(enemy))?;
-                    Some((penalty + if enemy.is_hidden { HIDDEN_PENALTY_MM } else { 0 }, distance))
-                });
+            let within_mm = if attempt == 0 { i32::MAX } else { reach_mm };
+            let best = self.best_enemy(turn.id, within_mm, |id, enemy, distance| {
+                let penalty = self.melee_penalty(figure, enemy, figure.body.is_mounted())?;
+                (!enemy.is_hidden && !tried.contains(&Some(id))).then_some((penalty, distance))
+            });
             let Some((target, distance)) = best.filter(|best| attempt == 0 || best.1 <= reach_mm) else { break };
             tried[attempt] = Some(target);
-            if self.draw_off_to_charge(turn, target) {
+            if self.try_draw_off_to_charge(turn, target) {
                 return;
             }
             if distance > reach_mm {
                 break;
             }
-            if self.move_beside(turn, target) {
+            if self.try_move_beside(turn, target) {
                 return;
             }
         }
         match tried[0] {
             Some(target) if or_approach => self.advance_on(turn, target),
-            None if or_approach && constants.acts_on_sight => self.search(turn),
+            None if or_approach => self.search(turn),
             _ => {}
         }
     }
 
-    /// A rider who can hurt `target` only by a charge, and is too near for one, draws off. False if he need not.
-    pub(super) fn draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
+    /// A rider who can hurt `target` only by a charge, and is too near for one, draws off.
+    pub(super) fn try_draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
         let figure = self.figure(turn.id);
         let enemy = self.figure(target);
         let Constants { charge_mm, reach_mm, .. } = *self.game.constants;
@@ -87,7 +81,8 @@ impl<O: Observer> Battle<'_, O> {
         must_draw_off
     }
 
-    /// House: while its enemy is far off and well ahead it keeps to its file, so that a line stays a line.
+    /// Moves toward `target`. House: while he is far off and well ahead, a figure keeps to its file, so that a line
+    /// stays a line.
     #[inline]
     pub(super) fn advance_on(&mut self, turn: &mut Turn, target: UnitId) {
         let reach_mm = self.game.constants.reach_mm;
@@ -108,6 +103,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     #[inline]
+    /// How much farther off an enemy seems for his armour, when `exposure` of him can be hurt.
     pub(super) fn armour_penalty(&self, exposure: u32) -> i32 {
         MOST_DETOUR_STEPS * self.game.constants.melee.measures.step_mm * FULLY_EXPOSED.saturating_sub(exposure) as i32
             / FULLY_EXPOSED as i32

@@ -1,17 +1,17 @@
 //! What the ground does to sight, hearing and cover. Whoever can be seen can see.
 
-use super::constants::Constants;
-use super::field::{Field, is_cover, is_fortification, is_houses};
+use super::{Field, is_cover, is_fortification, is_houses};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
+use crate::rules::skirmish::constants::Constants;
 
 /// A wall covers those who are within this many tiles behind it.
 const WALL_COVER_TILES: i32 = 3;
 
 impl Field {
-    /// Rulebook: 6 steps in the open, 3 in town or forest. Reading: houses
-    /// hide what is behind them, and among a village's it is as in a town. House: with `ground_hides`,
-    /// so does a steep hill, but from one who is on a steep hill, and a wall, but from one who stands at it.
+    /// Rulebook: sight is 6 steps in the open, and 3 in town or forest. Reading: houses hide what is behind them, and
+    /// sight in a village is as in a town. House: a steep hill hides what is behind it, unless one end is on a steep
+    /// hill, and so does a wall, unless one end is close to it.
     #[inline]
     pub fn sees(&self, from: Point, to: Point, constants: &Constants) -> bool {
         let is_in_open_sight = from.is_within(constants.open_sight_mm, to);
@@ -24,8 +24,8 @@ impl Field {
         let mut is_covered = false;
         let hides = |surface: Surface, from_end_mm: i32| match surface {
             Surface::Village | Surface::Town => !is_among_houses,
-            Surface::SteepHill => constants.ground_hides && !ends.contains(&surface),
-            Surface::Wall | Surface::Gate => constants.ground_hides && from_end_mm > WALL_COVER_TILES * self.tile_mm,
+            Surface::SteepHill => !ends.contains(&surface),
+            Surface::Wall | Surface::Gate => from_end_mm > WALL_COVER_TILES * self.tile_mm,
             _ => false,
         };
         for (mm, surface) in self.between(from, to) {
@@ -37,7 +37,7 @@ impl Field {
         is_covered || is_in_open_sight
     }
 
-    /// Rulebook: 4 steps in the open.
+    /// Rulebook: hearing reaches 4 steps in the open. House: it reaches less far among trees or houses.
     pub fn hears(&self, from: Point, to: Point, constants: &Constants) -> bool {
         let is_covered = !self.is_bare && (is_cover(self.surface(from)) || is_cover(self.surface(to)));
         from.is_within(if is_covered { constants.covered_hearing_mm } else { constants.open_hearing_mm }, to)

@@ -1,21 +1,26 @@
 //! The table: what lies where, and what it does to movement.
 
+pub(super) mod flow;
+pub(super) mod place_index;
+mod sight;
+mod tiling;
+
 use std::sync::Arc;
 
+use self::tiling::Tiling;
 use super::constants::Constants;
-use super::setup::keys::FieldKeys;
-use super::tiling::Tiling;
 use crate::engine::ground::{Ground, Surface, Tile};
 use crate::engine::point::Point;
+use crate::scenario::map::Feature;
 
 /// Figures stand anywhere, but ground is laid out in tiles of a quarter step.
 const TILES_PER_STEP: i32 = 4;
 /// Movement is costed in thousandths of a millimetre, so that rounding does not add up.
 const FINE: i64 = 1000;
 
-/// A clone shares its tiles until a wall is breached.
+/// The table's ground. Each battle has a clone, which shares its tiles until a wall is breached.
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(crate) struct Field {
     /// The north-east corner.
     pub size: Point,
     pub tile_mm: i32,
@@ -24,16 +29,16 @@ pub(super) struct Field {
     pub tiles: Arc<[Surface]>,
     /// For each corner of a tile, how many tiles to the south-west of it are not open ground.
     features_before: Arc<[u32]>,
-    /// Nothing but open ground.
+    /// Whether the whole table is open ground.
     pub is_bare: bool,
 }
 
 /// How a figure gets about in one turn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gait {
-    /// Its move on open ground.
+pub(crate) struct Gait {
+    /// The figure's move on open ground.
     pub pace_mm: i32,
-    /// A rider, a vehicle or a machine.
+    /// True for a rider, and also for a vehicle or a machine.
     pub is_cavalry: bool,
 }
 
@@ -47,7 +52,7 @@ impl Gait {
         }
     }
 
-    /// How far it gets in a whole turn on this ground. Reading: any move on a hill is a climb.
+    /// How far the figure gets in a whole turn on `surface`, in `FINE` parts. Reading: any move on a hill is a climb.
     fn pace_on(self, surface: Surface, constants: &Constants) -> i64 {
         let pace = i64::from(self.pace_mm) * FINE;
         match surface {
@@ -62,15 +67,16 @@ impl Gait {
     }
 }
 
-pub(super) fn is_cover(surface: Surface) -> bool {
+pub(crate) fn is_cover(surface: Surface) -> bool {
     matches!(surface, Surface::Forest | Surface::Village | Surface::Town)
 }
 
-pub(super) fn is_houses(surface: Surface) -> bool {
+pub(crate) fn is_houses(surface: Surface) -> bool {
     matches!(surface, Surface::Village | Surface::Town)
 }
 
-/// House: a feature's edge belongs to it on every side, unless it bars somebody's way. The least wins.
+/// Ranks the surfaces that meet at an edge between tiles; the least has it. House: a feature's edge belongs to it on
+/// every side, unless the feature bars somebody's way.
 fn claim_to_edge(surface: Surface) -> (u8, Surface) {
     let claim = match surface {
         Surface::Open => 1,
@@ -94,28 +100,33 @@ fn count_features_before(tiles: &[Surface], across: usize) -> Arc<[u32]> {
     counts.into()
 }
 
-pub(super) fn is_fortification(surface: Surface) -> bool {
+pub(crate) fn is_fortification(surface: Surface) -> bool {
     matches!(surface, Surface::Wall | Surface::Gate)
 }
 
 impl Field {
-    pub fn new(keys: &FieldKeys, constants: &Constants) -> Self {
+    pub fn new(size: Point, features: &[Feature], constants: &Constants) -> Self {
         let tile_mm = constants.melee.measures.step_mm / TILES_PER_STEP;
-        let [columns, rows] = [keys.size.x, keys.size.y].map(|mm| Tiling::new(mm, tile_mm));
+        let [columns, rows] = [size.x, size.y].map(|mm| Tiling::new(mm, tile_mm));
         let across = columns.tiles();
         let mut tiles = vec![Surface::Open; across * rows.tiles()];
-        for feature in &keys.features {
+        for feature in features {
             for row in rows.span(feature.south_west.y, feature.north_east.y) {
                 tiles[row * across..][columns.span(feature.south_west.x, feature.north_east.x)].fill(feature.surface);
             }
         }
         let is_bare = tiles.iter().all(|&surface| surface == Surface::Open);
         let features_before = if is_bare { Arc::default() } else { count_features_before(&tiles, across) };
-        Self { size: keys.size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare }
+        Self { size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare }
     }
 
     pub fn contains(&self, at: Point) -> bool {
         self.clamp(at) == at
+    }
+
+    /// Whether `at` is on the table, and on ground that `gait` can enter.
+    pub fn has_footing(&self, at: Point, gait: Gait) -> bool {
+        self.contains(at) && gait.can_enter(self.surface(at))
     }
 
     pub fn clamp(&self, at: Point) -> Point {
@@ -135,7 +146,7 @@ impl Field {
         Point { x: self.columns.middle_of(tile % across), y: self.rows.middle_of(tile / across) }
     }
 
-    /// West, south, north and east.
+    /// The tiles beside `tile`, in the order west, south, north, east.
     pub fn neighbours(&self, tile: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
         let across = self.columns.tiles();
         let column = tile % across;
@@ -194,6 +205,7 @@ impl Field {
     }
 
     #[inline]
+    /// Whether `gait` can enter all the ground on the straight way between two places.
     pub fn is_clear(&self, from: Point, to: Point, gait: Gait) -> bool {
         self.is_open_between(from, to) || self.along(from, to).all(|(_, surface)| gait.can_enter(surface))
     }
@@ -209,8 +221,8 @@ impl Field {
         Ground { width, length: self.rows.tiles(), tile_size: self.tile_mm, measure: step_mm, tiles }
     }
 
-    /// The ground at every half tile from each end to the middle, with the distance to the nearer end.
-    /// So it is the same whichever end is given first.
+    /// The ground at every half tile from each end to the middle, with the distance to the nearer end. The result is
+    /// the same whichever end is given first, so sight is mutual.
     pub fn between(&self, a: Point, b: Point) -> impl Iterator<Item = (i32, Surface)> {
         let length = (b - a).length();
         let distances = (0..length / 2).step_by(self.tile_mm as usize / 2).chain([length / 2]);

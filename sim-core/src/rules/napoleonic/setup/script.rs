@@ -1,23 +1,23 @@
-//! Order cards with their particulars, and scripts of them.
+//! A group's `orders`: the cards that it lays turn by turn, and how they are written.
 
-use super::CM;
-use super::geometry::Heading;
 use crate::document::exact::Exact;
 use crate::document::reader::Item;
 use crate::document::spelling::{keyword, suggestion};
-use crate::engine::drill::{Card, Formation};
+use crate::engine::drill::Card;
 use crate::engine::event::Attack;
-use crate::rules::napoleonic::setup::stats::Arm;
+use crate::rules::napoleonic::CM;
+use crate::rules::napoleonic::arm::Arm;
+use crate::rules::napoleonic::cards::{Cards, LaidCard};
+use crate::rules::napoleonic::geometry::Heading;
 
 pub(super) const MOST_ENTRIES: usize = 10_000;
 /// A number on a card is read in millionths.
 const MILLION: i128 = 1_000_000;
-/// In millionths of a centimetre, and of a degree.
+/// The longest move on a card, in millionths of a centimetre.
 const LONGEST_MOVE: i128 = 500 * MILLION;
+/// The widest wheel on a card, in millionths of a degree.
 const WIDEST_WHEEL: i128 = 180 * MILLION;
-/// How far a change of front turns if its card does not say.
-const DEFAULT_WHEEL_DEGREES: i32 = 90;
-/// In the order of their numbers.
+/// The cards' names, in the order of the rulebook's numbers.
 const CARDS: [(&str, Card); 13] = [
     ("walk", Card::Walk),
     ("quick", Card::Quick),
@@ -52,84 +52,7 @@ pub(super) const COMPASS: [(&str, i32); 8] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Order {
-    pub card: Card,
-    /// The most millimetres to move, or the degrees to turn.
-    pub amount: Option<i32>,
-    pub toward: Option<Heading>,
-    pub ammunition: Option<Attack>,
-}
-
-impl From<Card> for Order {
-    fn from(card: Card) -> Self {
-        Self { card, amount: None, toward: None, ammunition: None }
-    }
-}
-
-impl Order {
-    pub fn up_to(card: Card, amount: i32) -> Self {
-        Self { amount: Some(amount), ..card.into() }
-    }
-
-    pub fn turn(clockwise: i32) -> Self {
-        Self::up_to(if clockwise < 0 { Card::Left } else { Card::Right }, clockwise.abs())
-    }
-
-    pub fn form(formation: Formation) -> Self {
-        [Card::Line, Card::Column, Card::Square, Card::March, Card::Disperse][formation as usize].into()
-    }
-
-    /// The one that it forms, if any.
-    pub fn formation(self) -> Option<Formation> {
-        match self.card {
-            Card::Line => Some(Formation::Line),
-            Card::Column => Some(Formation::Column),
-            Card::Square => Some(Formation::Square),
-            Card::March => Some(Formation::March),
-            Card::Disperse => Some(Formation::Dispersed),
-            _ => None,
-        }
-    }
-
-    /// The degrees to its right that it turns, if it is a change of front.
-    pub fn wheel(self) -> Option<i32> {
-        let degrees = self.amount.unwrap_or(DEFAULT_WHEEL_DEGREES);
-        match self.card {
-            Card::Right => Some(degrees),
-            Card::Left => Some(-degrees),
-            _ => None,
-        }
-    }
-}
-
-/// Rulebook: two cards are laid for two different actions in one turn. Reading: otherwise one.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cards(pub Order, pub Option<Order>);
-
-impl Cards {
-    pub fn one(order: impl Into<Order>) -> Self {
-        Self(order.into(), None)
-    }
-
-    pub fn two(first: impl Into<Order>, second: impl Into<Order>) -> Self {
-        Self(first.into(), Some(second.into()))
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Order> {
-        [Some(self.0), self.1].into_iter().flatten()
-    }
-
-    pub fn has(self, card: Card) -> bool {
-        self.iter().any(|order| order.card == card)
-    }
-
-    pub fn goes_forward(self) -> bool {
-        self.iter().any(|order| matches!(order.card, Card::Walk | Card::Quick | Card::Attack))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Entry {
+pub(crate) enum ScriptEntry {
     Cards(Cards),
     Doctrine,
     /// For a chain: go back to the battalion.
@@ -138,7 +61,7 @@ pub(super) enum Entry {
 
 /// Entries, each with the number of turns that have been played when it ends.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Script(Vec<(u32, Entry)>);
+pub(crate) struct Script(Vec<(u32, ScriptEntry)>);
 
 /// Whom a script is for.
 #[derive(Clone, Copy)]
@@ -148,9 +71,9 @@ pub(super) struct Recipient {
 }
 
 impl Script {
-    pub fn read(item: Option<Item<'_>>, recipient: Recipient) -> Self {
+    pub(super) fn read(item: Option<Item<'_>>, recipient: Recipient) -> Self {
         let mut turns = 0;
-        let mut read_entry = |item: Item<'_>| {
+        let read_entry = |item: Item<'_>| {
             let cards = if item.is_list() {
                 item.list(2).iter().map(Item::text).collect::<Option<_>>()?
             } else {
@@ -164,18 +87,13 @@ impl Script {
             turns += u32::from(repeats);
             Some((turns, entry))
         };
-        Self(
-            item.map(|item| item.list(MOST_ENTRIES))
-                .unwrap_or_default()
-                .into_iter()
-                .filter_map(&mut read_entry)
-                .collect(),
-        )
+        let items = item.map(|item| item.list(MOST_ENTRIES)).unwrap_or_default();
+        Self(items.into_iter().filter_map(read_entry).collect())
     }
 
-    /// For a unit that has played so many turns.
-    pub fn after(&self, turns: u32) -> Entry {
-        self.0.get(self.0.partition_point(|&(end, _)| end <= turns)).map_or(Entry::Doctrine, |&(_, entry)| entry)
+    /// The entry for the next turn of a unit that has played `turns` turns.
+    pub fn after(&self, turns: u32) -> ScriptEntry {
+        self.0.get(self.0.partition_point(|&(end, _)| end <= turns)).map_or(ScriptEntry::Doctrine, |&(_, entry)| entry)
     }
 
     pub fn turns(&self) -> u32 {
@@ -191,16 +109,16 @@ fn fault<T>(cause: impl Into<String>, fix: impl Into<String>) -> Result<T, Fault
 }
 
 impl Recipient {
-    fn entry(self, text: &str) -> Result<(Entry, u16), Fault> {
+    fn entry(self, text: &str) -> Result<(ScriptEntry, u16), Fault> {
         let text = text.trim().to_lowercase();
         let repeated = text
             .rsplit_once([' ', '\u{a0}'])
             .and_then(|(rest, last)| Some((rest, last.strip_prefix(['x', '×'])?.parse().ok()?)));
         let (text, repeats) = repeated.filter(|&(_, repeats)| repeats > 0).unwrap_or((&text, 1));
         let entry = match text.split(['+', ',']).map(str::trim).collect::<Vec<_>>()[..] {
-            ["doctrine"] => Entry::Doctrine,
-            ["rejoin"] if self.is_chain => Entry::Rejoin,
-            [only] => Entry::Cards(Cards::one(self.order(only)?)),
+            ["doctrine"] => ScriptEntry::Doctrine,
+            ["rejoin"] if self.is_chain => ScriptEntry::Rejoin,
+            [only] => ScriptEntry::Cards(Cards::one(self.order(only)?)),
             [first, second] => match (self.order(first)?, self.order(second)?) {
                 (first, second) if first.card == second.card => {
                     return fault("two cards must be two different actions", "lay one");
@@ -208,21 +126,21 @@ impl Recipient {
                 (first, _) if first.card == Card::Attack => {
                     return fault("an attack ends a unit's turn", "lay it second");
                 }
-                (first, second) => Entry::Cards(Cards::two(first, second)),
+                (first, second) => ScriptEntry::Cards(Cards::two(first, second)),
             },
             _ => return fault("a turn has one card or two", "give the others a turn of their own"),
         };
         Ok((entry, repeats))
     }
 
-    fn order(self, text: &str) -> Result<Order, Fault> {
+    fn order(self, text: &str) -> Result<LaidCard, Fault> {
         let mut words = text.split_whitespace();
         let name = keyword(words.next().unwrap_or_default());
         let numbered = name.parse().ok().and_then(|number: usize| CARDS.get(number.checked_sub(1)?));
         let Some(&(name, card)) = numbered.or_else(|| CARDS.iter().chain(&SYNONYMS).find(|card| card.0 == name)) else {
             return fault(format!("there is no card `{name}`"), suggestion(&name, CARDS.iter().map(|card| card.0)));
         };
-        let mut order = Order::from(card);
+        let mut order = LaidCard::from(card);
         let is_move = matches!(card, Card::Walk | Card::Quick | Card::Withdraw | Card::Retreat);
         while let Some(word) = words.next() {
             let number = Exact::parse(word).map(|(number, _)| number.millionths()).filter(|&number| number > 0);
@@ -249,7 +167,7 @@ impl Recipient {
         self.check(name, order).map(|()| order)
     }
 
-    fn check(self, name: &str, order: Order) -> Result<(), Fault> {
+    fn check(self, name: &str, order: LaidCard) -> Result<(), Fault> {
         let arm = self.arm;
         let is_free = self.is_chain || self.arm == Arm::General;
         match order.card {
@@ -263,7 +181,7 @@ impl Recipient {
             Card::Attack if arm.is_artillery() || arm == Arm::General => {
                 fault(format!("{} cannot attack", arm.name()), "take the card out")
             }
-            // Rulebook.
+            // This restriction is the rulebook's.
             Card::Withdraw if order.toward.is_some() && !arm.is_cavalry() && arm != Arm::General => {
                 fault("infantry and batteries withdraw only at right angles to their front", "retreat instead")
             }
