@@ -7,27 +7,13 @@ use crate::engine::dice::Dice;
 use crate::engine::event::Observer;
 use crate::engine::outcome::Outcome;
 
-/// One side after a battle of a campaign.
-struct SideResult<'a> {
-    /// The units that joined it for this battle.
-    joined: u32,
-    /// The units left in each group.
-    groups: &'a [u32],
-}
-
-/// A column's name, what its value is divided by, and how that value is got.
-type ColumnEntry = (&'static str, u64, fn(&SideResult<'_>) -> u64);
-
-const COLUMNS: &[ColumnEntry] =
-    &[("joined", 1, |side| side.joined.into()), ("strength", 1, |side| side.groups.iter().sum::<u32>().into())];
-
 impl CampaignRules for Dma {
     type Terms = ();
-    /// For each side, the units of each group.
+    /// For each side, the number of units in each of its groups.
     type Forces = [Vec<u32>; 2];
 
     fn measures() -> Vec<Measure> {
-        COLUMNS.iter().map(|&(name, denominator, _)| (name, denominator)).collect()
+        vec![("joined", 1), ("strength", 1)]
     }
 
     fn read_terms(_: &[Self], _: &mut Table<'_>, _: &mut [Table<'_>]) {}
@@ -50,10 +36,7 @@ impl CampaignRules for Dma {
             forces[side][known..].iter().sum::<u32>()
         });
         let outcome = battle::play_with(self, dice, forces, observer);
-        let values = [0, 1].map(|side| {
-            let result = SideResult { joined: joined[side], groups: &forces[side] };
-            COLUMNS.iter().map(|(_, _, value)| value(&result)).collect()
-        });
+        let values = [0, 1].map(|side| vec![joined[side].into(), forces[side].iter().sum::<u32>().into()]);
         (outcome, values)
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::chances::{POINT, Points, points};
 use super::constants::{Constants, Terrain};
-use super::setup::keys::FieldKeys;
+use super::keys::FieldKeys;
+use super::keys::stats::Stats;
+use super::rating::{POINT, Rating, rating, whole_if_both};
 use super::space::grid::{Cell, Grid, Rect, Way, Ways};
 use super::space::wave::Exits;
 use crate::engine::ground::{Ground, Position, Surface, Tile};
@@ -26,7 +27,7 @@ impl Spot {
     }
 }
 
-/// A clone shares its cells until a siege tower changes them.
+/// The cells of a battlefield. A clone shares them until a siege tower changes one.
 #[derive(Clone, Debug)]
 pub(super) struct Field {
     pub grid: Grid,
@@ -40,19 +41,26 @@ pub(super) struct Field {
     spots: Arc<[Spot]>,
     /// The `mud` of each cell that is given any; empty if none is.
     mud: Arc<[Option<u32>]>,
-    /// The links again, word by word, for waves.
+    /// The cells' links, word by word, in the form that a wave reads.
     exits: Arc<[Exits]>,
 }
 
-/// House: such ground slows or stops a move, and there is no charge into it or across it.
+/// House: wood, rough going and stakes slow or stop a move, and there is no charge into them or across them.
 fn is_hindrance(surface: Surface) -> bool {
     matches!(surface, Surface::Forest | Surface::Rough | Surface::Stakes)
+}
+
+/// Rulebook: a unit is stuck with a chance of `defence × depth` in `defence × depth + speed × 10`.
+pub(super) fn stuck_chance(stats: &Stats, depth: Rating, constants: &Constants) -> (u64, u64) {
+    let pull = u64::from(stats.speed) * constants.stuck_speed_weight as u64 * POINT;
+    let (drag, pull) = whole_if_both(stats.defence * depth / POINT, pull);
+    (drag, drag + pull)
 }
 
 impl Field {
     pub fn new(keys: &FieldKeys, constants: &Constants) -> Self {
         let grid = Grid::new(keys.width, keys.length);
-        let base_surface = keys.base_surface(constants);
+        let base_surface = keys.base_surface();
         let mut spots = vec![Spot::new(keys.base_height(constants), base_surface); grid.cells()];
         let has_mud = keys.relief.iter().any(|patch| patch.ground.mud.is_some());
         let mut mud = vec![None; if has_mud { grid.cells() } else { 0 }];
@@ -64,7 +72,7 @@ impl Field {
                     *spot = Spot::new(height, patch.ground.surface.unwrap_or(spot.surface));
                 }
                 if let Some(depth) = patch.ground.mud {
-                    mud[first..=last].fill(Some(points(depth) as u32));
+                    mud[first..=last].fill(Some(rating(depth) as u32));
                 }
             }
         }
@@ -102,7 +110,7 @@ impl Field {
     }
 
     /// Rulebook: the stuck roll uses the depth below height 0. House: or the cell's `mud`, where that is given.
-    pub fn depth(&self, cell: Cell) -> Points {
+    pub fn depth(&self, cell: Cell) -> Rating {
         match self.mud.get(cell.index()).copied().flatten() {
             _ if !self.is_soft(cell) => 0,
             Some(mud) => mud.into(),
@@ -142,13 +150,13 @@ impl Field {
         Ways::ALL.keeping(|way| self.open.contains(Position { x: at.x + way.dx(), y: at.y + way.dy() }))
     }
 
-    /// What a wave must keep to, if there are any walls.
+    /// The exits that a wave must keep to. `None` on a field with no walls or water.
     #[inline]
     pub fn walls(&self) -> Option<&[Exits]> {
         (self.walled.west <= self.walled.east).then_some(&self.exits)
     }
 
-    /// Makes a bridge of a cell, or either end of a ramp.
+    /// Makes a cell into a bridge, or into one end of a ramp.
     pub fn reshape(&mut self, cell: Cell, Tile { height, surface }: Tile) {
         Arc::make_mut(&mut self.spots)[cell.index()] = Spot::new(height, surface);
         self.link(Rect::at(self.grid.position(cell)).grown(1));
@@ -170,6 +178,7 @@ impl Field {
         Ground { width: grid.width as usize, length: grid.length as usize, tile_size: 1, measure: 1, tiles }
     }
 
+    /// Works out afresh which cells of `area` are adjacent.
     fn link(&mut self, area: Rect) {
         let grid = self.grid;
         let area = area.within(self.open);

@@ -3,18 +3,10 @@
 use num_rational::Ratio;
 
 use super::constants::{Constants, Terrain};
-use super::setup::keys::{Leg, SideKeys};
+use super::keys::{MOST_MARCH_DAYS, MarchLeg, SideKeys};
+use super::ration::{Ration, ration};
 use crate::document::exact::Exact;
 use crate::engine::dice::Dice;
-
-pub(super) const MOST_MARCH_DAYS: u32 = 10_000;
-
-/// Supply in millionths, so that a day's feeding is integer arithmetic.
-pub(super) type Ration = i64;
-
-pub(super) fn ration(amount: Exact) -> Ration {
-    amount.millionths() as Ration
-}
 
 /// Days spent on one terrain.
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +23,9 @@ pub(super) struct March {
 }
 
 impl March {
-    /// Neighbouring legs of one terrain count as one. `None` if it takes too long.
+    /// Neighbouring legs of one terrain count as one. `None` if the march would take more than [`MOST_MARCH_DAYS`].
     pub fn plan(keys: &SideKeys, constants: &Constants) -> Option<Self> {
-        let stretch = |legs: &[Leg]| Some(Stretch { terrain: legs[0].terrain, days: days_for(legs, constants)? });
+        let stretch = |legs: &[MarchLeg]| Some(Stretch { terrain: legs[0].terrain, days: days_for(legs, constants)? });
         let stretches =
             keys.march.chunk_by(|one, next| one.terrain == next.terrain).map(stretch).collect::<Option<_>>()?;
         let march = Self { stretches, supply: keys.supply.map(ration) };
@@ -44,7 +36,8 @@ impl March {
         self.stretches.iter().map(|stretch| stretch.days).sum()
     }
 
-    /// Marches `living`, given in the order written. Returns those who die, and the survivors who went unfed on the last day.
+    /// Marches the `living`, who are fed in the order given. Returns those who die, and the survivors who went unfed on
+    /// the last day.
     pub fn suffer<U: Copy>(
         &self,
         mut living: Vec<U>,
@@ -59,11 +52,11 @@ impl March {
             let extra = extra_need(stretch.terrain, constants);
             for _ in 0..stretch.days {
                 let mut supply = DaySupply(self.supply);
-                supply.feed(ration(constants.army_upkeep) + extra);
+                supply.try_feed(ration(constants.army_upkeep) + extra);
                 let mut anyone_at_risk = false;
                 unfed.clear();
                 dead.extend(living.extract_if(.., |unit| {
-                    let is_fed = supply.feed(upkeep(*unit) + extra);
+                    let is_fed = supply.try_feed(upkeep(*unit) + extra);
                     // Rulebook: a pass is as deadly as hunger. Reading: both together are one roll.
                     let at_risk = !is_fed || stretch.terrain == Terrain::Pass;
                     anyone_at_risk |= at_risk;
@@ -82,8 +75,8 @@ impl March {
     }
 }
 
-/// House: `cells / speed` days, rounded up, with no rounding on the way.
-fn days_for(legs: &[Leg], constants: &Constants) -> Option<u32> {
+/// House: legs of one terrain take `cells / speed` days, and only their sum is rounded up.
+fn days_for(legs: &[MarchLeg], constants: &Constants) -> Option<u32> {
     let exact = |number: Exact| Ratio::new(i128::from(number.numerator()), i128::from(number.denominator()));
     let speed = exact(constants.march_speed[legs[0].terrain as usize]) * exact(constants.laden_speed);
     let days: Ratio<i128> = legs.iter().map(|leg| exact(leg.cells) / speed + i128::from(leg.days)).sum();
@@ -103,8 +96,8 @@ fn extra_need(terrain: Terrain, constants: &Constants) -> Ration {
 struct DaySupply(Option<Ration>);
 
 impl DaySupply {
-    /// House: one that cannot be fed in full takes nothing.
-    fn feed(&mut self, need: Ration) -> bool {
+    /// House: a unit that cannot be fed in full takes nothing.
+    fn try_feed(&mut self, need: Ration) -> bool {
         let is_enough = self.0.is_none_or(|left| left >= need);
         if is_enough {
             self.0 = self.0.map(|left| left - need);

@@ -1,26 +1,33 @@
 //! `dma`: the grid battle of The Dark Middle Ages. The manual page is `docs/rules-dma.md`.
+//!
+//! Each layer imports only those before it: `space`, `constants` and `keys`; `mechanics`; `command`; `setup`; `battle`.
 
 mod battle;
 mod campaign;
-mod chances;
+mod command;
 mod constants;
-mod duel;
 mod field;
+mod keys;
 mod march;
+mod mechanics;
+mod multiplier;
 mod odds;
+mod purchase;
+mod rating;
+mod ration;
 mod setup;
 mod space;
 
 use std::sync::Arc;
 
+use self::command::deployment::GroupRanks;
 use self::constants::Constants;
 use self::field::Field;
+use self::keys::stats::Stats;
+use self::keys::{Algorithm, FieldKeys, GroupKeys, SideKeys};
 use self::march::March;
-use self::setup::deployment::GroupRanks;
-use self::setup::keys::{Algorithm, FieldKeys, GroupKeys, SideKeys};
-use self::setup::stats::Stats;
 use self::setup::troops::Troops;
-use self::space::grid::{Cell, Rect};
+use self::space::grid::{Cell, Rect, Way};
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
@@ -46,17 +53,17 @@ pub(crate) struct Dma {
     unit_types: Arc<[UnitType<Stats>]>,
     sides: [Side; 2],
     marches: [March; 2],
-    /// For each side, one for each of its groups.
+    /// For each side and each of its groups, the cells on which it starts.
     group_ranks: [Vec<GroupRanks>; 2],
     /// For each side and each of its groups, the cells on which it arrives.
     entrances: [Vec<Vec<Cell>>; 2],
     troops: Troops,
-    /// Whether anything but facing can modify an attack.
+    /// Whether anything but facing, height and hunger can change a chance to hit.
     has_modifiers: bool,
     /// Whether any unit can run.
     has_morale: bool,
     are_concerted: [bool; 2],
-    /// For each side, whether any of it keeps station on a line.
+    /// For each side, whether it has a line whose pace other troops keep to.
     have_line: [bool; 2],
     plans: Plans<Algorithm>,
     /// Whether any order or tactic depends on what has just happened.
@@ -64,7 +71,17 @@ pub(crate) struct Dma {
 }
 
 impl Dma {
-    /// The row on which a side's reserves come on.
+    fn muster(&self) -> Result<Muster, Problems> {
+        Muster::new(&self.unit_types, &self.sides, &battle::columns::names())
+    }
+
+    /// The way from a side's own edge toward the enemy's.
+    #[inline]
+    fn forward(&self, side: SideIndex) -> Way {
+        Way::toward(0, self.sides[side].edge.forward())
+    }
+
+    /// The row at a side's own edge, where its reserves come on and its runners leave.
     fn edge_row(&self, side: SideIndex) -> Rect {
         let open = self.field.open;
         let y = if self.sides[side].edge == Edge::South { open.south } else { open.north };
@@ -94,7 +111,7 @@ impl Rules for Dma {
 
     fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
         let game = setup::compile(root, constants, max_steps)?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::columns::names())?;
+        let muster = game.muster()?;
         Ok((game, muster))
     }
 

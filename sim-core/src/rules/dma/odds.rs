@@ -3,16 +3,19 @@
 use indexmap::IndexMap;
 
 use super::Dma;
-use super::chances::{Factor, POINT, Points};
-use super::constants::Constants;
-use super::duel::{Duellist, Duels};
-use super::setup::matchups::Matchup;
-use super::setup::stats::Stats;
+use super::field::stuck_chance;
+use super::keys::stats::Stats;
+use super::mechanics::contest::{Circumstances, Contest, hits_to_kill};
+use super::mechanics::duel::{Duellist, Duels};
+use super::mechanics::missile::miniature_shot;
+use super::mechanics::pairing::Pairing;
+use super::rating::POINT;
+use super::space::grid::Quarter;
 use crate::document::advice::{Remedy, Setting};
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 use crate::engine::dice::Chance;
-use crate::engine::event::{UnitId, Unobserved};
+use crate::engine::event::{Attack, UnitId, Unobserved};
 use crate::engine::ground::Surface;
 use crate::engine::odds::{Chain, Duel, Odds};
 use crate::rules::miniature::Melee;
@@ -22,9 +25,9 @@ use crate::rules::miniature::kit::Kit;
 use crate::rules::miniature::luck::EveryWay;
 use crate::rules::miniature::strike::Aspect;
 
-/// Beyond this, a miniature duel has too many states to go through.
+/// With more hits than this, a miniature duel has too many states to go through.
 const MOST_MINIATURE_HITS: u32 = 20;
-/// As many as two units with the most hits and one strike have.
+/// The states of a duel between two units that have the most hits allowed, and one strike each.
 const MOST_DUEL_STATES: usize = 100_000_000;
 
 pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
@@ -32,15 +35,14 @@ pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> 
     let name = game.unit_types[unit_types[0]].name.as_str();
     let stats = unit_types.map(|index| &game.unit_types[index].stats);
     let depth = game.field_keys.base_height(constants).min(0).unsigned_abs();
-    let free =
-        stats.map(|stats| 1.0 - share(constants.stuck_chance(stats.defence, stats.speed, u64::from(depth) * POINT)));
+    let free = stats.map(|stats| 1.0 - share(stuck_chance(stats, u64::from(depth) * POINT, constants)));
     let cells = range.map(|range| read_range(range, name, stats[0])).transpose()?.filter(|&cells| cells > 1);
     let (attack, lands) = match cells {
         Some(cells) => shot(game, stats, cells),
-        None => ("one blow".to_owned(), blow(constants, stats, Factor::ONE)),
+        None => ("one blow".to_owned(), chance_to_hit(game, stats, Attack::Blow)),
     };
     let (Some(melee), Some(ours), Some(theirs)) = (&constants.melee, &stats[0].kit, &stats[1].kit) else {
-        let duels = solve_plain_duel(constants, name, stats, free)?;
+        let duels = solve_plain_duel(game, name, stats, free)?;
         return Ok(Odds {
             attack,
             strike: IndexMap::from([("miss", 1.0 - share(lands)), ("hit", share(lands))]),
@@ -50,7 +52,7 @@ pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> 
             duel_charging: constants.combat.move_and_strike.then(|| charging_duel(game, stats, free[1], &duels)),
         });
     };
-    if stats.iter().any(|stats| stats.hits > MOST_MINIATURE_HITS || stats.traits.strikes > Some(1)) {
+    if stats.iter().any(|stats| stats.hits > MOST_MINIATURE_HITS || stats.strikes() > 1) {
         let cause = format!(
             "exact odds of miniature melee are worked out for at most {MOST_MINIATURE_HITS} hits, and one strike a turn"
         );
@@ -58,12 +60,12 @@ pub(super) fn odds(game: &Dma, unit_types: [usize; 2], range: Option<Exact>) -> 
     }
     let kits = [&**ours, &**theirs];
     let (attack, strike) = match cells {
-        Some(cells) => (attack, stats[0].grid_shot(melee, cells, Aspect::Front, Chance::of_ratio(lands))),
+        Some(cells) => (attack, miniature_shot(stats[0], melee, cells, Aspect::Front, Chance::of_ratio(lands))),
         None => melee.single_attack(name, kits, None)?,
     };
     let [strike, mount] = EveryWay::strike_tables(melee, strike, kits[1]);
-    let mut steps = Steps { melee, kits, free, ways: Default::default() };
-    let duel = steps.solve([0, 1].map(|side| Body::fresh(kits[side], stats[side].hits)))[0];
+    let mut chain = MiniatureDuel { melee, kits, free, ways: Default::default() };
+    let duel = chain.solve([0, 1].map(|side| Body::fresh(kits[side], stats[side].hits)))[0];
     Ok(Odds { attack, strike, mount, duel, duel_attacking_first: None, duel_charging: None })
 }
 
@@ -80,41 +82,36 @@ fn read_range(range: Exact, name: &str, stats: &Stats) -> Result<u32, Problem> {
     }
 }
 
-fn is_in_wood(game: &Dma) -> bool {
-    game.field_keys.base_surface(&game.constants) == Surface::Forest
-}
-
-/// The chance that the first's blow hits the second from the front.
-fn blow(constants: &Constants, [ours, theirs]: [&Stats; 2], charge: Factor) -> (u64, u64) {
-    let matchup = Matchup::between(ours, theirs);
-    let attack = charge.of(matchup.attack.of(ours.melee_attack));
-    constants.hit_chance(attack, matchup.defence_against_blow.of(theirs.defence), 0)
+/// The chance that the first unit hits the second from the front.
+fn chance_to_hit(game: &Dma, pair: [&Stats; 2], attack: Attack) -> (u64, u64) {
+    let surfaces = [game.field_keys.base_surface(); 2];
+    let circumstances = Circumstances { attack, quarter: Quarter::Front, surfaces, is_wavering: false };
+    let pairing = Pairing::between(pair[0], pair[1]);
+    Contest::modified(pair, pairing, circumstances, &game.constants.combat).chance(0, &game.constants)
 }
 
 /// A shot in words, and the chance that it hits.
 fn shot(game: &Dma, [ours, theirs]: [&Stats; 2], cells: u32) -> (String, (u64, u64)) {
-    let matchup = Matchup::between(ours, theirs);
-    let cover = if is_in_wood(game) { game.constants.combat.cover_factor } else { Factor::ONE };
-    let (attack, remark): (Points, _) = if cells > ours.range {
-        (0, ", which is beyond its range")
+    const NEVER: (u64, u64) = (0, 1);
+    let (chance, remark) = if cells > ours.range {
+        (NEVER, ", which is beyond its range")
     } else if Some(cells) < ours.traits.min_range {
-        (0, ", which is within its least range")
+        (NEVER, ", which is within its least range")
     } else if ours.traits.ammunition == Some(0) {
-        (0, ", for which it has no ammunition")
+        (NEVER, ", for which it has no ammunition")
     } else {
-        (cover.of(matchup.attack.of(ours.attack)), "")
+        (chance_to_hit(game, [ours, theirs], Attack::Shot), "")
     };
-    let chance = game.constants.hit_chance(attack, matchup.defence_against_shot.of(theirs.defence), 0);
     (format!("one shot from {cells} cells{remark}"), chance)
 }
 
-/// Morale is left out: neither runs.
-fn solve_plain_duel(constants: &Constants, name: &str, stats: [&Stats; 2], free: [f64; 2]) -> Result<Duels, Problem> {
+/// A duel under the grid's own melee. `free` is the chance that each unit is not stuck at a turn.
+fn solve_plain_duel(game: &Dma, name: &str, stats: [&Stats; 2], free: [f64; 2]) -> Result<Duels, Problem> {
     let pair = [0, 1].map(|side| Duellist {
         free: free[side],
-        hit: share(blow(constants, [stats[side], stats[1 - side]], Factor::ONE)),
-        strikes: stats[side].traits.strikes.unwrap_or(1) as usize,
-        lives: stats[side].hits.div_ceil(stats[1 - side].traits.damage.unwrap_or(1)) as usize,
+        hit: share(chance_to_hit(game, [stats[side], stats[1 - side]], Attack::Blow)),
+        strikes: stats[side].strikes() as usize,
+        lives: hits_to_kill(stats[1 - side], stats[side]) as usize,
     });
     if pair.iter().map(|one| one.lives * one.strikes).product::<usize>() > MOST_DUEL_STATES {
         let cause = "these two have too many hits and strikes for exact odds";
@@ -125,28 +122,27 @@ fn solve_plain_duel(constants: &Constants, name: &str, stats: [&Stats; 2], free:
 
 /// `defender_free` is the chance that the defender is not stuck, and so can brace.
 fn charging_duel(game: &Dma, [ours, theirs]: [&Stats; 2], defender_free: f64, duels: &Duels) -> Duel {
-    let hits = |pair, charge| share(blow(&game.constants, pair, charge));
-    let charge = ours.traits.charge.filter(|_| !is_in_wood(game)).map_or(Factor::ONE, Factor::from);
-    let braces = if Matchup::between(ours, theirs).is_braced { defender_free } else { 0.0 };
-    let braced = duels.after_approach(hits([theirs, ours], Factor::ONE), hits([ours, theirs], Factor::ONE));
+    let hits = |pair, attack| share(chance_to_hit(game, pair, attack));
+    let charge = if game.field_keys.base_surface() == Surface::Forest { Attack::Blow } else { Attack::Charge };
+    let braces = if Pairing::between(ours, theirs).is_braced { defender_free } else { 0.0 };
+    let braced = duels.after_approach(hits([theirs, ours], Attack::Blow), hits([ours, theirs], Attack::Blow));
     Duel::mix([(braced, braces), (duels.after_approach(0.0, hits([ours, theirs], charge)), 1.0 - braces)])
 }
 
-/// Each of the two is stuck or not.
+/// Each of two duellists is stuck or not.
 const STUCK_STATES: usize = 4;
-/// A new step, or the second turn of either side.
+/// What comes next in a duel: a new step, or the second turn of this step for either side.
 const STAGES: usize = 3;
 
-/// A miniature duel. The phase has a bit for whether each is stuck, and the rest
-/// says what comes next: a new step, or the second turn of this one for either side.
-struct Steps<'a> {
+/// A miniature duel, turn by turn. A phase is its stage times [`STUCK_STATES`], plus a bit for each stuck unit.
+struct MiniatureDuel<'a> {
     melee: &'a Melee,
     kits: [&'a Kit; 2],
     free: [f64; 2],
     ways: [EveryWay; 2],
 }
 
-impl Chain for Steps<'_> {
+impl Chain for MiniatureDuel<'_> {
     type Harm = [Body; 2];
 
     fn phases(&self) -> usize {
@@ -170,7 +166,7 @@ impl Chain for Steps<'_> {
     }
 }
 
-impl Steps<'_> {
+impl MiniatureDuel<'_> {
     fn take_turn(
         &mut self,
         side: usize,

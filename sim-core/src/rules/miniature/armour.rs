@@ -14,7 +14,7 @@ const KNIGHT_ARMOUR: u8 = Protection::KnightArmour.bit();
 pub(super) struct Cover {
     /// A set of [`Protection`]s.
     pub layers: u8,
-    /// Knight's armour, or mail with plates.
+    /// A halberd or a poleaxe pierces it only when swung with both hands: knight's armour, or mail with plates.
     pub needs_both_hands: bool,
     pub blunts: Chance,
     pub tear_chance: Chance,
@@ -26,7 +26,7 @@ pub(crate) struct Penetration {
     /// A set of [`Protection`]s.
     pub pierces: u8,
     pub is_missile: bool,
-    /// A halberd or a poleaxe, swung by a man who also holds a shield.
+    /// The attack is made with a halberd or a poleaxe by a man who also holds a shield.
     pub lacks_a_hand: bool,
 }
 

@@ -14,7 +14,7 @@ pub(crate) enum Seat {
     Falling,
 }
 
-/// Of several men, hits fall on one until he is out, and then on the next.
+/// The state of a figure. If it has several men, hits fall on one until he is out, and then on the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Body {
     pub men: u16,
@@ -48,12 +48,12 @@ impl Body {
         self.seat != Seat::OnFoot
     }
 
-    /// The weapons that he still has, with their places in the kit.
+    /// The weapons that the figure still has, with their places in the kit.
     pub fn weapons(self, kit: &Kit) -> impl Iterator<Item = (usize, &Weapon)> {
         kit.weapons.iter().enumerate().filter(move |(slot, _)| self.gone >> slot & 1 == 0)
     }
 
-    /// Rulebook: hit in the body, an animal falls on the next turn. True if one does now.
+    /// Rulebook: hit in the body, an animal falls on the next turn. Returns whether this figure's mount falls now.
     pub fn begin_turn(&mut self) -> bool {
         let falls = self.seat == Seat::Falling;
         if falls {

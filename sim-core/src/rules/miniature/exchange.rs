@@ -5,7 +5,7 @@ use super::body::{Body, Seat};
 use super::gear::{Weapon, WeaponFlags};
 use super::kit::Kit;
 use super::luck::Luck;
-use super::strike::{Aspect, Harm, Strike};
+use super::strike::{Aspect, Harm, Hit, Strike};
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
 
 const ATTACKER: usize = 0;
@@ -32,7 +32,7 @@ pub(crate) struct Fight<'a> {
     pub ids: [UnitId; 2],
     pub kits: [&'a Kit; 2],
     pub bodies: [Body; 2],
-    /// For each, what became of the man that it lost. A fight ends with the first.
+    /// For each figure, what became of the man that it lost. A fight ends with the first such loss.
     pub fallen: [Option<Fate>; 2],
 }
 
@@ -45,7 +45,8 @@ impl Kit {
     /// The weapon whose blows promise most against `target`, and how much of him it can hurt.
     #[inline]
     pub fn best_blow(&self, body: Body, target: &Kit, target_body: Body, is_charge: bool) -> Option<(&Weapon, u32)> {
-        let mut best: Option<(&Weapon, u32, u32)> = None;
+        let mut best = None;
+        let mut best_promise = 0;
         for (_, weapon) in body.weapons(self).filter(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES)) {
             let exposure = target.exposure_to(weapon.blow_penetration(self, is_charge), target_body.is_mounted());
             let is_couched = is_charge && weapon.flags.has(WeaponFlags::LANCE);
@@ -56,11 +57,12 @@ impl Kit {
             } else {
                 u32::from(self.blows)
             };
-            if exposure * tries > best.map_or(0, |best| best.2) {
-                best = Some((weapon, exposure, exposure * tries));
+            if exposure * tries > best_promise {
+                best = Some((weapon, exposure));
+                best_promise = exposure * tries;
             }
         }
-        best.map(|(weapon, exposure, _)| (weapon, exposure))
+        best
     }
 }
 
@@ -88,7 +90,7 @@ impl<'a> Fight<'a> {
 
     /// The attacker's shot at the defender.
     pub fn shoot(&mut self, strike: Strike, luck: &mut impl Luck, observer: &mut impl Observer) -> Harm {
-        self.deliver(ATTACKER, strike, Attack::Shot, luck, observer).1
+        self.deliver(ATTACKER, strike, Attack::Shot, luck, observer).harm
     }
 
     /// Rulebook: a spearman attacked by a man without a spear strikes first, unless that man is a professional.
@@ -110,7 +112,7 @@ impl<'a> Fight<'a> {
         self.kits[DEFENDER].is_knight && weapon.flags.has(WeaponFlags::LANCE) && clash.aspect != Aspect::Front
     }
 
-    /// A knight who has nothing else to answer with keeps his lance.
+    /// Strikes the defender's blows. A knight who has nothing but an unwieldy lance keeps it, and does not answer.
     fn answer(&mut self, clash: Clash, luck: &mut impl Luck, observer: &mut impl Observer) {
         let body = self.bodies[DEFENDER];
         let lance = body.weapons(self.kits[DEFENDER]).find(|(_, weapon)| self.is_unwieldy(weapon, clash));
@@ -131,7 +133,7 @@ impl<'a> Fight<'a> {
         self.kits[by].best_blow(self.bodies[by], self.kits[1 - by], self.bodies[1 - by], is_charge).map(|best| best.0)
     }
 
-    /// All of one man's blows, until his opponent is out. Returns how many of those from his stripes are left.
+    /// Strikes all of one man's blows, or until his opponent is out. Returns how many that his stripes give are left.
     fn blows(
         &mut self,
         by: usize,
@@ -156,7 +158,7 @@ impl<'a> Fight<'a> {
         let mut struck = 0;
         let mut has_landed = false;
         while self.fallen[1 - by].is_none() && (struck < certain || (struck < tries && !has_landed)) {
-            has_landed |= self.deliver(by, strike, attack, luck, observer).0;
+            has_landed |= self.deliver(by, strike, attack, luck, observer).has_landed;
             struck += 1;
         }
         certain.saturating_sub(struck)
@@ -169,7 +171,7 @@ impl<'a> Fight<'a> {
         attack: Attack,
         luck: &mut impl Luck,
         observer: &mut impl Observer,
-    ) -> (bool, Harm) {
+    ) -> Hit {
         let unit = self.ids[1 - by];
         let kit = self.kits[1 - by];
         let body = &mut self.bodies[1 - by];
@@ -196,6 +198,6 @@ impl<'a> Fight<'a> {
             _ => {}
         }
         self.fallen[1 - by] = fate;
-        (hit.has_landed, hit.harm)
+        hit
     }
 }

@@ -79,11 +79,21 @@ pub(crate) struct Gear {
     pub name: Arc<str>,
     pub weight_kg: Exact,
     pub price: Exact,
-    pub kind: Kind,
+    pub kind: GearKind,
+}
+
+impl Gear {
+    pub(super) fn weapon(&self) -> Option<&Weapon> {
+        if let GearKind::Weapon(weapon) = &self.kind { Some(weapon) } else { None }
+    }
+
+    pub(super) fn armour(&self) -> Option<&Armour> {
+        if let GearKind::Armour(armour) = &self.kind { Some(armour) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum GearKind {
     Weapon(Weapon),
     Armour(Armour),
 }
@@ -121,15 +131,15 @@ pub(crate) struct Armour {
 }
 
 #[derive(Clone, Copy)]
-enum Row {
+enum GearRow {
     Weapon(&'static WeaponRow),
     Armour(&'static ArmourRow),
 }
 
 /// The built-in gear, then what the scenario adds with `like`.
 pub(super) fn read(c: &mut ConstantReader<'_>, measures: Measures) -> Vec<Gear> {
-    let weapons = WEAPONS.iter().map(|row| (row.name, Row::Weapon(row)));
-    let rows: Vec<_> = weapons.chain(ARMOURS.iter().map(|row| (row.name, Row::Armour(row)))).collect();
+    let weapons = WEAPONS.iter().map(|row| (row.name, GearRow::Weapon(row)));
+    let rows: Vec<_> = weapons.chain(ARMOURS.iter().map(|row| (row.name, GearRow::Armour(row)))).collect();
     let mut gear: Vec<_> =
         rows.iter().map(|&(name, row)| c.within(name, |c| read_item(c, name, row, false, measures))).collect();
     let is_added =
@@ -150,25 +160,27 @@ pub(super) fn read(c: &mut ConstantReader<'_>, measures: Measures) -> Vec<Gear> 
     gear
 }
 
-fn read_item(c: &mut ConstantReader<'_>, name: &str, row: Row, is_added: bool, measures: Measures) -> Gear {
+#[rustfmt::skip]
+fn read_item(c: &mut ConstantReader<'_>, name: &str, row: GearRow, is_added: bool, measures: Measures) -> Gear {
     // Nothing about an item that a scenario adds is the rulebook's.
     let origin = |origin: Origin| if is_added { House } else { origin };
     let (weight, price) = match row {
-        Row::Weapon(row) => (row.weight_kg, row.price),
-        Row::Armour(row) => (row.weight_kg, row.price),
+        GearRow::Weapon(row) => (row.weight_kg, row.price),
+        GearRow::Armour(row) => (row.weight_kg, row.price),
     };
     let name = Arc::from(name);
     Gear {
-        weight_kg: c.decimal(origin(weight.1), "weight_kg", weight.0, "0"..="1000", "What it adds to the load"),
-        price: c.decimal(origin(price.1), "price", price.0, PRICES, "Coins"),
+        weight_kg: c.decimal(origin(weight.1), "weight_kg", weight.0, "0"..="1000", "Kilograms that this item adds to a man's load"),
+        price: c.decimal(origin(price.1), "price", price.0, PRICES, "The price of this item, in coins"),
         kind: match row {
-            Row::Weapon(row) => Kind::Weapon(read_weapon(c, &name, row, origin, measures)),
-            Row::Armour(row) => Kind::Armour(read_armour(c, row)),
+            GearRow::Weapon(row) => GearKind::Weapon(read_weapon(c, &name, row, origin, measures)),
+            GearRow::Armour(row) => GearKind::Armour(read_armour(c, row)),
         },
         name,
     }
 }
 
+#[rustfmt::skip]
 fn read_weapon(
     c: &mut ConstantReader<'_>,
     name: &Arc<str>,
@@ -176,35 +188,31 @@ fn read_weapon(
     origin: impl Fn(Origin) -> Origin,
     measures: Measures,
 ) -> Weapon {
-    let is_for_civilians =
-        c.flag(origin(Reading), "for_civilians", row.flags.has(WeaponFlags::LIGHT), "Whether a civilian may carry it");
-    let mut read_blows = |key, is_charge: bool| {
+    let is_for_civilians = c.flag(origin(Reading), "for_civilians", row.flags.has(WeaponFlags::LIGHT), "Whether a civilian may carry this weapon");
+    let mut read_blows = |key, is_charge: bool, meaning| {
         c.within(key, |c| {
             Protection::set_of(|protection| {
                 let (pierces, source) = row.blow_pierces(protection);
                 let pierces = pierces || (is_charge && protection != Protection::Shield);
-                c.flag(origin(source), protection.name(), pierces, "Whether its blow pierces this")
+                c.flag(origin(source), protection.name(), pierces, meaning)
             })
         })
     };
-    let standing = if row.flags.has(WeaponFlags::STRIKES) { read_blows("blow_pierces", false) } else { 0 };
-    let charging = if row.flags.has(WeaponFlags::LANCE) { read_blows("charge_pierces", true) } else { standing };
+    let mut blow_pierces = [0; 2];
+    if row.flags.has(WeaponFlags::STRIKES) {
+        blow_pierces = [read_blows("blow_pierces", false, "Whether a blow of this weapon pierces this armour"); 2];
+    }
+    if row.flags.has(WeaponFlags::LANCE) {
+        blow_pierces[1] = read_blows("charge_pierces", true, "Whether this weapon pierces this armour in a charge");
+    }
     let missile = row.range.map(|range| read_missile(c, row, range, &origin, measures));
     let pace = if missile.is_some() { ("0", 1) } else { ("1", 0) };
-    let pushed_mm = row
-        .flags
-        .has(WeaponFlags::MACHINE)
-        .then(|| measures.read(c, House, "move", pace, "How far its crew pushes it"));
-    Weapon {
-        name: Arc::clone(name),
-        flags: row.flags,
-        is_for_civilians,
-        blow_pierces: [standing, charging],
-        missile,
-        pushed_mm,
-    }
+    let is_machine = row.flags.has(WeaponFlags::MACHINE);
+    let pushed_mm = is_machine.then(|| measures.read(c, House, "move", pace, "How far a crew pushes this machine"));
+    Weapon { name: Arc::clone(name), flags: row.flags, is_for_civilians, blow_pierces, missile, pushed_mm }
 }
 
+#[rustfmt::skip]
 fn read_missile(
     c: &mut ConstantReader<'_>,
     row: &WeaponRow,
@@ -212,15 +220,18 @@ fn read_missile(
     origin: impl Fn(Origin) -> Origin,
     measures: Measures,
 ) -> Missile {
-    let range_mm = measures.read(c, origin(Rulebook), "range", range, "How far it is shot or thrown");
+    let range_mm = measures.read(c, origin(Rulebook), "range", range, "How far this weapon is shot or thrown");
     let is_thrown = row.flags.has(WeaponFlags::THROWN);
-    let shots = if is_thrown { 1 } else { c.whole(House, "shots", row.shots(), 1..=10, "Shots in a turn") as u32 };
-    let shoots_after_moving =
-        c.flag(House, "moves_and_shoots", !row.flags.has(WeaponFlags::SLOW), "Whether it can shoot after moving");
+    let shots = if is_thrown {
+        1
+    } else {
+        c.whole(House, "shots", row.shots(), 1..=10, "Shots that this weapon makes in a turn") as u32
+    };
+    let shoots_after_moving = c.flag(House, "moves_and_shoots", !row.flags.has(WeaponFlags::SLOW), "Whether this weapon can shoot after a move");
     let pierces_within_mm = c.within("shot_pierces", |c| {
         Protection::ALL.map(|protection| {
             let (steps, source) = row.shot_pierces(protection);
-            let meaning = "From how far it pierces this; 0 is never";
+            let meaning = "Steps from within which a shot of this weapon pierces this armour; 0 is never";
             measures.read_steps(c, origin(source), protection.name(), steps, meaning)
         })
     });
@@ -238,13 +249,14 @@ fn read_armour(c: &mut ConstantReader<'_>, row: &ArmourRow) -> Armour {
     };
     if row.protection != Protection::Shield {
         let cover = |c: &mut ConstantReader<'_>, zone: usize| {
-            c.whole(House, ZONES[zone], row.covers[zone], 0..=6, "Sixths of this place that it covers")
+            c.whole(House, ZONES[zone], row.covers[zone], 0..=6, "Sixths of this part of a man that this armour covers")
         };
         armour.covers = c.within("covers", |c| [0, 1, 2, 3, 4].map(|zone| cover(c, zone)));
-        armour.blunts = c.chance(House, "blunts", row.blunts, "Chance that it makes a wound through it one grade less");
+        armour.blunts = c.chance(House, "blunts", row.blunts, "Chance that this armour lessens a wound by one grade");
     }
     if row.protection == Protection::Helmet {
-        armour.tear_chance = c.chance(House, "tear_chance", row.tear_chance(), "Chance that a hit tears it off");
+        armour.tear_chance =
+            c.chance(House, "tear_chance", row.tear_chance(), "Chance that a hit tears this helmet off");
     }
     armour
 }

@@ -4,24 +4,24 @@ use super::gear::{Protection, WeaponFlags};
 use crate::document::constant::Origin::{self, House, Reading, Rulebook};
 
 /// A number as it would be written in a scenario, and where it comes from.
-pub(super) type Cell = (&'static str, Origin);
+pub(super) type Sourced = (&'static str, Origin);
 
-/// A missile pierces an armour from this many steps if distance is no matter.
+/// The steps from which a missile pierces an armour that it pierces at any distance.
 pub(super) const ANY_RANGE: &str = "100";
 
 pub(super) struct WeaponRow {
     pub name: &'static str,
-    pub weight_kg: Cell,
-    pub price: Cell,
-    /// Steps and fingers.
+    pub weight_kg: Sourced,
+    pub price: Sourced,
+    /// How far it is shot or thrown, in steps and fingers.
     pub range: Option<(&'static str, i32)>,
     pub flags: WeaponFlags,
 }
 
 const fn weapon(
     name: &'static str,
-    weight_kg: Cell,
-    price: Cell,
+    weight_kg: Sourced,
+    price: Sourced,
     range: Option<(&'static str, i32)>,
     flags: &[WeaponFlags],
 ) -> WeaponRow {
@@ -77,15 +77,13 @@ impl WeaponRow {
             Protection::Mail => &["knife", "club"],
             Protection::Plates | Protection::KnightArmour => &["knife", "spear", "lance"],
         };
-        (
-            !stopped.contains(&self.name),
-            if (self.name, protection) == ("lance", Protection::Plates) { Reading } else { Rulebook },
-        )
+        let origin = if (self.name, protection) == ("lance", Protection::Plates) { Reading } else { Rulebook };
+        (!stopped.contains(&self.name), origin)
     }
 
     /// Rulebook: from how many steps a missile pierces each protection.
     /// Reading: firearms and machines pierce all armour.
-    pub fn shot_pierces(&self, protection: Protection) -> Cell {
+    pub fn shot_pierces(&self, protection: Protection) -> Sourced {
         use Protection::{Helmet, KnightArmour, Leather, Mail, Plates, Shield};
         let is_firearm = self.flags.has(WeaponFlags::FIREARM);
         let steps = match (protection, self.name) {
@@ -104,8 +102,8 @@ impl WeaponRow {
 
 pub(super) struct ArmourRow {
     pub name: &'static str,
-    pub weight_kg: Cell,
-    pub price: Cell,
+    pub weight_kg: Sourced,
+    pub price: Sourced,
     pub protection: Protection,
     /// House: sixths covered of the head, neck, torso, arm and leg.
     pub covers: [i32; 5],
@@ -115,8 +113,8 @@ pub(super) struct ArmourRow {
 
 const fn armour(
     name: &'static str,
-    weight_kg: Cell,
-    price: Cell,
+    weight_kg: Sourced,
+    price: Sourced,
     protection: Protection,
     covers: [i32; 5],
     blunts: &'static str,

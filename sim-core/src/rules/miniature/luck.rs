@@ -40,8 +40,8 @@ impl Luck for Dice {
     }
 }
 
-/// An attack, which of the two it falls on, whether he has lost his helmet, and his seat.
-type Situation = (Strike, usize, bool, Seat);
+/// What an attack's result depends on: the attack, and its target's index, lost helmet and seat.
+type StrikeKey = (Strike, usize, bool, Seat);
 
 /// Runs some code once for each way that its chances can fall.
 #[derive(Default)]
@@ -51,7 +51,7 @@ pub(crate) struct EveryWay {
     depth: usize,
     chance: f64,
     /// The results of whole attacks, which would otherwise multiply the ways beyond counting.
-    strikes: BTreeMap<Situation, Vec<(Hit, f64)>>,
+    strikes: BTreeMap<StrikeKey, Vec<(Hit, f64)>>,
 }
 
 impl EveryWay {

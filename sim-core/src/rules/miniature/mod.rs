@@ -12,7 +12,7 @@ pub(crate) mod strike;
 mod armour;
 mod gear_table;
 
-use self::gear::{Gear, Kind, Weapon};
+use self::gear::{Gear, Weapon};
 use self::mounts::{Class, Mount};
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{self, House, Rulebook};
@@ -59,8 +59,9 @@ impl Measures {
         (steps, fingers): (&str, i32),
         meaning: &str,
     ) -> i32 {
-        self.read_steps(c, origin, name, steps, meaning)
-            + self.finger_mm * c.whole(origin, &format!("{name}_fingers"), fingers, 0..=100, "Fingers added to that")
+        let steps_mm = self.read_steps(c, origin, name, steps, &format!("{meaning}: the steps"));
+        let meaning = format!("{meaning}: the fingers, which add to the steps");
+        steps_mm + self.finger_mm * c.whole(origin, &format!("{name}_fingers"), fingers, 0..=100, &meaning)
     }
 }
 
@@ -70,7 +71,7 @@ pub(crate) struct Melee {
     pub measures: Measures,
     pub gear: Vec<Gear>,
     pub mounts: Vec<Mount>,
-    /// Lightest first.
+    /// The weight classes of men on foot, lightest first.
     pub foot_classes: [Class; 3],
     pub man_price: Exact,
     pub blow_chance: Chance,
@@ -94,27 +95,27 @@ impl Melee {
     #[rustfmt::skip]
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let measures = Measures {
-            step_mm: 10 * c.whole(House, "step_cm", 20, 10..=50, "A step; the rulebook allows 15 to 23"),
-            finger_mm: 10 * c.whole(House, "finger_cm", 8, 1..=50, "A finger; the rulebook allows 7 to 9"),
+            step_mm: 10 * c.whole(House, "step_cm", 20, 10..=50, "The length of a step, in centimetres; the rulebook allows 15 to 23"),
+            finger_mm: 10 * c.whole(House, "finger_cm", 8, 1..=50, "The length of a finger, in centimetres; the rulebook allows 7 to 9"),
         };
         let (zone_weights, wound_weights) = read_wounds(c);
         let mut stripes = |name, default, meaning| c.whole(Rulebook, name, default, 0..=1000, meaning) as u32;
         Self {
             stripes_for_blows: [
-                stripes("two_blows_stripes", 2, "Stripes that give two blows"),
-                stripes("three_blows_stripes", 3, "Stripes that give three blows"),
+                stripes("two_blows_stripes", 2, "Stripes with which a man strikes two blows in a turn"),
+                stripes("three_blows_stripes", 3, "Stripes with which a man strikes three blows in a turn"),
             ],
-            professional_stripes: stripes("professional_stripes", 4, "Stripes that make a professional"),
-            knight_stripes: stripes("knight_least_stripes", 4, "Fewest stripes of a knight")
-                ..=stripes("knight_most_stripes", 6, "Most stripes of a knight"),
-            shieldless_blows: c.whole(Rulebook, "shieldless_blows", 2, 1..=3, "Tries that a man without a shield gets at one with") as u8,
+            professional_stripes: stripes("professional_stripes", 4, "Stripes with which a man is a professional"),
+            knight_stripes: stripes("knight_least_stripes", 4, "The fewest stripes that a knight may have")
+                ..=stripes("knight_most_stripes", 6, "The most stripes that a knight may have"),
+            shieldless_blows: c.whole(Rulebook, "shieldless_blows", 2, 1..=3, "Tries that a man without a shield has to land a blow on a man with one") as u8,
             wounds_to_heavy: c.whole(House, "wounds_to_heavy", 2, 1..=5, "Light wounds that make a heavy one") as u8,
             blow_chance: c.chance(House, "blow_chance", "0.5", "Chance that a blow lands"),
             charge_bonus: c.chance(House, "charge_bonus", "0.2", "Added to blow_chance in a charge"),
             near_shot_chance: c.chance(House, "near_shot_chance", "0.6", "Chance that a shot lands at no distance"),
             far_shot_chance: c.chance(House, "far_shot_chance", "0.15", "Chance that a shot lands at the weapon's full range"),
-            shield_chance: c.chance(House, "shield_chance", "0.5", "Chance that a shield is in the way, from the front or the left"),
-            man_price: c.decimal(House, "man_price", "1/4", PRICES, "Coins for the man himself, as for a prisoner"),
+            shield_chance: c.chance(House, "shield_chance", "0.5", "Chance that a shield stops an attack from the front or the left that cannot pierce it"),
+            man_price: c.decimal(House, "man_price", "1/4", PRICES, "The price of a man without his gear, in coins, as for a prisoner"),
             foot_classes: mounts::read_foot_classes(c, measures),
             mounts: c.within("mount", |c| mounts::read(c, measures)),
             gear: c.within("gear", |c| gear::read(c, measures)),
@@ -123,11 +124,8 @@ impl Melee {
     }
 
     pub fn bow(&self) -> &Weapon {
-        let bow = self.gear.iter().find_map(|gear| match &gear.kind {
-            Kind::Weapon(weapon) if &*gear.name == "bow" => Some(weapon),
-            _ => None,
-        });
-        bow.expect("the bow is built in")
+        let mut weapons = self.gear.iter().filter_map(Gear::weapon);
+        weapons.find(|weapon| &*weapon.name == "bow").expect("the bow is built in")
     }
 }
 
@@ -141,14 +139,19 @@ fn read_wounds(c: &mut ConstantReader<'_>) -> ([u32; 5], [[u32; 3]; 5]) {
             let (share, [light, heavy, killed]) = DEFAULTS[zone];
             c.within(ZONES[zone], |c| {
                 let mut weight = |name, default, meaning| c.whole(House, name, default, 0..=1000, meaning) as u32;
-                let share = weight("share", share, "Weight of this place among the hits on a man");
-                let light = weight("light", light, "Weight of a light wound there");
-                let heavy = weight("heavy", heavy, "Weight of a heavy wound there");
-                let wounds = [light, heavy, weight("killed", killed, "Weight of a killing wound there")];
+                let share = weight("share", share, "Weight of this part of a man in the draw for where a hit falls");
+                let light =
+                    weight("light", light, "Weight of a light wound in the draw for a hit on this part of a man");
+                let heavy =
+                    weight("heavy", heavy, "Weight of a heavy wound in the draw for a hit on this part of a man");
+                let wounds = [
+                    light,
+                    heavy,
+                    weight("killed", killed, "Weight of death in the draw for a hit on this part of a man"),
+                ];
                 if wounds == [0; 3] {
-                    c.table.report.error(
-                        c.table.place.problem("the weights of the wounds here are all 0").fix("raise one of them"),
-                    );
+                    let problem = c.table.place.problem("the weights of the wounds here are all 0");
+                    c.table.report.error(problem.fix("raise one of them"));
                 }
                 (share, wounds)
             })

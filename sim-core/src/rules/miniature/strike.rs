@@ -11,7 +11,7 @@ use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 use crate::engine::dice::Chance;
 
-/// The head and the neck come first in [`ZONES`].
+/// The number of vital zones: the head and the neck, which come first in [`ZONES`].
 const VITAL_ZONES: usize = 2;
 
 /// The side of a figure that an attack comes from.
@@ -52,7 +52,7 @@ pub(crate) enum Harm {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Hit {
-    /// Reading: one that a shield catches has missed.
+    /// Reading: an attack that a shield catches has not landed.
     pub has_landed: bool,
     pub harm: Harm,
     pub tears_helmet: bool,
@@ -86,7 +86,7 @@ impl Missile {
 }
 
 impl Strike {
-    /// `advantage` is added to the chance that it lands, in millionths.
+    /// A blow of `weapon`. `advantage` is added to the chance that it lands, in millionths.
     pub fn blow(melee: &Melee, kit: &Kit, weapon: &Weapon, aspect: Aspect, is_charge: bool, advantage: i64) -> Self {
         let bonus = if is_charge { melee.charge_bonus.millionths() } else { 0 };
         Self {
@@ -99,15 +99,14 @@ impl Strike {
         }
     }
 
-    /// House: the chance falls evenly from no distance to the weapon's full range. `None` beyond that.
+    /// A shot of `weapon`, or `None` beyond its range. House: its chance to land falls evenly with distance.
     pub fn shot(melee: &Melee, kit: &Kit, weapon: &Weapon, aspect: Aspect, distance_mm: i32) -> Option<Self> {
         let missile = weapon.missile.as_ref().filter(|missile| distance_mm <= missile.range_mm)?;
         let near = melee.near_shot_chance.millionths();
         let far = melee.far_shot_chance.millionths();
+        let lands = near + (far - near) * i64::from(distance_mm) / i64::from(missile.range_mm.max(1));
         Some(Self {
-            lands: Chance::from_millionths(
-                near + (far - near) * i64::from(distance_mm) / i64::from(missile.range_mm.max(1)),
-            ),
+            lands: Chance::from_millionths(lands),
             aspect,
             penetration: missile.penetration(distance_mm),
             stuns: false,
@@ -147,12 +146,8 @@ impl Strike {
         let cover = target.covers[usize::from(body.has_lost_helmet)][zone][luck.pick(&[1; SPOTS])];
         let harm = self.wound(melee, target, zone, cover, luck);
         let place = if cover.is_pierced_by(self.penetration) { ZONES[zone] } else { "armour" };
-        Hit {
-            has_landed: true,
-            harm,
-            tears_helmet: harm <= Harm::Light && luck.happens(cover.tear_chance),
-            place: Some(place),
-        }
+        let tears_helmet = harm <= Harm::Light && luck.happens(cover.tear_chance);
+        Hit { has_landed: true, harm, tears_helmet, place: Some(place) }
     }
 
     /// House: a shield can be in the way only from the front and on its own side.

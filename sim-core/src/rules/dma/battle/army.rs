@@ -23,14 +23,14 @@ pub(super) struct Army {
     pub pursuit_lost: u64,
     pub prisoners: u64,
     pub reserve: VecDeque<UnitId>,
-    /// All that have been present: on the field, in reserve, or waiting to come on.
+    /// The fighters that have been on the field, in reserve, or due to come on; less any that withdrew.
     pub fighters_present: u32,
-    /// Those of them that have not been lost or fled.
+    /// The fighters present that have neither been lost nor fled.
     pub fighters: u32,
-    /// Those that are routing or have fled.
+    /// The fighters that are routing or have fled.
     pub fighters_run: u32,
     pub fighters_fled: u32,
-    /// Whether fighters who do not count until then are to arrive.
+    /// Whether any fighters arrive late. They count as present only from the step of their arrival.
     pub awaits_fighters: bool,
     /// Units that are routing on the field.
     pub routing: u32,
@@ -43,11 +43,11 @@ pub(super) struct Army {
     pub has_any_withdrawn: bool,
     /// One for each of the side's groups.
     pub groups: Vec<GroupState>,
-    /// Of this step so far, and of the last. They are kept only if the game [needs them](crate::rules::dma::Dma::keeps_news).
+    /// What has happened in this step so far. News is kept only if some order or tactic depends on it.
     pub news: News,
     pub last_news: News,
     pub closing: Closing,
-    /// How much of its first move it loses, in millionths.
+    /// The share of its first move that the army loses, in millionths.
     pub delay: i64,
     /// Reserves that have been called and have not yet come on.
     called: usize,
@@ -58,7 +58,7 @@ impl Army {
         Self { counts: ledger.blank(), ..Self::default() }
     }
 
-    /// Those that are present, and have neither been lost nor run.
+    /// The fighters present that have neither been lost nor run.
     pub fn fighters_standing(&self) -> u32 {
         self.fighters + self.fighters_fled - self.fighters_run
     }
@@ -144,7 +144,7 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// House: one comes on for each unit that is lost in battle or flees; all come on if the side
+    /// House: one reserve comes on for each unit that is lost in battle or flees; all come on if the side
     /// has no fighter on the field, before a stalemate would be declared, or when a concerted army sends for them.
     pub(super) fn bring_on_reserves(&mut self) {
         let is_last_chance = self.is_stalemate();
@@ -165,7 +165,7 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// House: a late unit comes on as its step begins, on the first free cell of its entrance; or else as soon as one is free.
+    /// House: a late unit comes on as its step begins, on the first free cell of its entrance, or when one is free.
     pub(super) fn bring_on_arrivals(&mut self) {
         // The group whose last unit could not come on, so that its others need not look.
         let mut blocked_group = None;
@@ -173,14 +173,13 @@ impl<M: Mode> Battle<'_, M> {
             let troop = self.units[id.index()].troop;
             let group = Some((troop.side, troop.group));
             let is_due = troop.arrives <= Some(self.step);
-            if troop.arrives == Some(self.step) && !self.game.constants.combat.late_troops_count {
+            if troop.arrives == Some(self.step) {
                 self.armies[troop.side].count_present(troop);
                 self.set_breaking_point(troop.side);
             }
-            let is_free = |cell: &&Cell| !self.boards[0].contains(**cell) && !self.boards[1].contains(**cell);
             let entrance =
                 if is_due && blocked_group != group { &self.game.entrances[troop.side][troop.group][..] } else { &[] };
-            match entrance.iter().find(is_free) {
+            match entrance.iter().find(|&&cell| self.is_vacant(cell)) {
                 Some(&cell) => {
                     self.enter(id, cell);
                     self.face_inward(id);
@@ -207,19 +206,20 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// The free cell of the side's edge that is nearest the centre, or for a concerted army nearest to where it is needed.
+    /// The free cell of a side's edge nearest the centre, or for a concerted army nearest to where it is needed.
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
         let edge = self.game.edge_row(side);
         let grid = self.field.grid;
         let doubled_x = if self.is_concerted(side) { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
         let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - doubled_x).abs();
-        let is_free = |cell: &Cell| {
-            !self.boards[0].contains(*cell) && !self.boards[1].contains(*cell) && !self.field.is_water(*cell)
-        };
-        self.cells.clear();
-        self.cells.extend(edge.positions().map(|at| grid.cell(at)).filter(is_free));
-        let least = self.cells.iter().map(off_centre).min()?;
-        self.cells.retain(|cell| off_centre(cell) == least);
-        self.dice.pick(&self.cells)
+        let is_free = |&cell: &Cell| self.is_vacant(cell) && !self.field.is_water(cell);
+        let mut cells: Vec<_> = edge.positions().map(|at| grid.cell(at)).filter(is_free).collect();
+        let least = cells.iter().map(off_centre).min()?;
+        cells.retain(|cell| off_centre(cell) == least);
+        self.dice.pick(&cells)
+    }
+
+    fn is_vacant(&self, cell: Cell) -> bool {
+        !self.boards[0].contains(cell) && !self.boards[1].contains(cell)
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct Work {
 }
 
 impl<M: Mode> Battle<'_, M> {
-    /// One step of building.
+    /// Spends a tower's turn on one step of building.
     pub(super) fn work_on(&mut self, id: UnitId, mut work: Work) {
         work.steps_left -= 1;
         self.observer.see(Event::Became { unit: id, condition: Condition::Building });

@@ -3,30 +3,24 @@
 use super::army::Army;
 use crate::rules::dma::march::March;
 
-/// One side as the battle ends.
-pub(super) struct SideResult<'a> {
-    pub army: &'a Army,
-    pub march: &'a March,
-}
-
-/// A column's name, and how its value is got.
-type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
+/// A column's name, and how its value is got from a side's army and march as the battle ends.
+type ColumnEntry = (&'static str, fn(&Army, &March) -> u64);
 
 const COLUMNS: &[ColumnEntry] = &[
-    ("march_days", |side| side.march.days().into()),
-    ("march_lost", |side| side.army.march_lost),
-    ("excluded", |side| side.army.excluded),
-    ("stuck", |side| side.army.stuck),
-    ("routed", |side| side.army.routed),
-    ("fled", |side| side.army.fled),
-    ("pursuit_lost", |side| side.army.pursuit_lost),
-    ("prisoners", |side| side.army.prisoners),
+    ("march_days", |_, march| march.days().into()),
+    ("march_lost", |army, _| army.march_lost),
+    ("excluded", |army, _| army.excluded),
+    ("stuck", |army, _| army.stuck),
+    ("routed", |army, _| army.routed),
+    ("fled", |army, _| army.fled),
+    ("pursuit_lost", |army, _| army.pursuit_lost),
+    ("prisoners", |army, _| army.prisoners),
 ];
 
 pub(crate) fn names() -> Vec<&'static str> {
     COLUMNS.iter().map(|&(name, _)| name).collect()
 }
 
-pub(super) fn values(side: &SideResult<'_>) -> impl ExactSizeIterator<Item = u64> {
-    COLUMNS.iter().map(move |(_, value)| value(side))
+pub(super) fn values(army: &Army, march: &March) -> impl ExactSizeIterator<Item = u64> {
+    COLUMNS.iter().map(move |(_, value)| value(army, march))
 }

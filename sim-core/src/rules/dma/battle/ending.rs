@@ -1,7 +1,7 @@
 //! When a battle is over, and its outcome.
 
 use super::army::Army;
-use super::columns::{self, SideResult};
+use super::columns;
 use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
@@ -9,7 +9,8 @@ use crate::engine::event::SideIndex;
 use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
-    /// House: beaten with no fighter, on losing its `break_at` share of them, or when so many of the living have run.
+    /// House: an army is beaten when it has no fighter, has lost its `break_at` share of them, or `rout_share` of the
+    /// living have run.
     fn why_beaten(&self, rout_share: Chance) -> Option<&'static str> {
         let living = self.fighters + self.fighters_fled;
         if self.fighters_present == 0 && self.awaits_fighters {
@@ -39,7 +40,7 @@ impl<M: Mode> Battle<'_, M> {
         };
     }
 
-    /// After one of the side's units has routed or left the field. If any of a beaten army can run, it is pursued.
+    /// Ends the battle if the side is beaten, or begins the pursuit if any of it can run.
     pub(super) fn check_defeat(&mut self, side: SideIndex) {
         if self.pursuit.is_some() {
             return;
@@ -51,7 +52,7 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// At the end of a step.
+    /// Ends the battle in a draw if the step just played makes a stalemate, or was the last.
     pub(super) fn check_draw(&mut self) {
         if self.is_stalemate() {
             self.conclusion = Some(BattleEnd::draw("stalemate"));
@@ -76,8 +77,8 @@ impl<M: Mode> Battle<'_, M> {
         }
         let mut figures = Vec::new();
         for (side, army) in self.armies.iter().enumerate() {
-            let result = SideResult { army, march: &self.game.marches[side] };
-            self.game.sides[side].ledger.write(&army.counts, columns::values(&result), &mut figures);
+            let values = columns::values(army, &self.game.marches[side]);
+            self.game.sides[side].ledger.write(&army.counts, values, &mut figures);
         }
         Outcome::new(winner, end, self.step, self.unit_steps, figures)
     }

@@ -1,18 +1,19 @@
 //! `melee = "skirmish"`: blows, armour and wounds by the miniature rules. How they map onto the grid is house rules.
 
-use super::attack::Strike;
+use super::attack::Attempt;
 use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
 use crate::engine::event::{Attack, Condition, Event, UnitId};
+use crate::rules::dma::mechanics::missile::miniature_shot;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, distance};
+use crate::rules::dma::space::grid::Cell;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::exchange::{Clash, Fight};
 use crate::rules::miniature::kit::Kit;
 use crate::rules::miniature::strike::Aspect;
 
-/// What a unit has besides, under the miniature rules.
+/// The further state that a unit has under the miniature rules.
 pub(super) struct Miniature<'a> {
     kit: &'a Kit,
     body: Body,
@@ -66,7 +67,7 @@ impl<'a, M: Mode> Battle<'a, M> {
         }
     }
 
-    /// Call it before the unit is moved to `to`.
+    /// Notes the way and the step of a move to `to`, which the unit has yet to make.
     #[inline(never)]
     pub(super) fn note_miniature_move(&mut self, id: UnitId, to: Cell) {
         let facing = self.way_between(self.units[id.index()].cell, to);
@@ -77,18 +78,19 @@ impl<'a, M: Mode> Battle<'a, M> {
 
     /// A unit that is stuck does not answer, and height shifts the chance that a blow lands.
     #[inline(never)]
-    pub(super) fn exchange_blows(&mut self, strike: Strike) {
-        let Strike { unit: id, target, attack, .. } = strike;
+    pub(super) fn exchange_blows(&mut self, attempt: Attempt) {
+        let Attempt { unit: id, target, attack, .. } = attempt;
         let ours = &self.miniatures[id.index()];
         let theirs = &self.miniatures[target.index()];
         let earlier_attacks = if theirs.last_attacked_step == self.step { theirs.times_attacked } else { 0 };
         let toward_attacker = self.way_between(self.units[target.index()].cell, self.units[id.index()].cell);
-        let has_ridden_up = !self.may_move_and_strike() && ours.last_move_step == Some(self.step - 1);
+        // Where a move cannot end in a blow, a rider charges in the step after his move.
+        let has_ridden_up = !self.game.constants.combat.move_and_strike && ours.last_move_step == Some(self.step - 1);
         let clash = Clash {
             aspect: Aspect::of(theirs.facing, toward_attacker),
             is_charge: attack == Attack::Charge || (ours.body.is_mounted() && has_ridden_up),
             may_answer: !self.units[target.index()].is_stuck && theirs.kit.may_answer(theirs.body, earlier_attacks),
-            advantage: self.game.constants.melee_height_shift.millionths() * i64::from(self.levels_above(strike)),
+            advantage: self.game.constants.melee_height_shift.millionths() * i64::from(self.levels_above(attempt)),
             blows: ours.kit.blows,
         };
         let mut fight = self.pair_up(id, target);
@@ -109,25 +111,21 @@ impl<'a, M: Mode> Battle<'a, M> {
         let Unit { troop, cell, .. } = &self.units[id.index()];
         let target_cell = self.units[target.index()].cell;
         let aspect = Aspect::of(self.miniatures[target.index()].facing, self.way_between(target_cell, *cell));
-        let cells = distance(self.field.grid.position(*cell), self.field.grid.position(target_cell));
+        let cells = self.field.grid.distance(*cell, target_cell);
         let mut fight = self.pair_up(id, target);
-        if let Some(strike) = troop.stats.grid_shot(fight.melee, cells as u32, aspect, lands) {
-            fight.shoot(strike, &mut self.dice, &mut self.observer);
+        if let Some(shot) = miniature_shot(&troop.stats, fight.melee, cells as u32, aspect, lands) {
+            fight.shoot(shot, &mut self.dice, &mut self.observer);
         }
         self.settle(&fight);
     }
 
     /// Whether a shot could hurt whoever is on `cell`. Under the grid's own rules it always could.
     pub(super) fn can_pierce(&self, id: UnitId, cell: Cell) -> bool {
-        let Some((melee, target)) =
-            self.game.constants.melee.as_ref().zip(self.miniatures.get(self.crowd.occupant(cell).index()))
-        else {
-            return true;
-        };
+        let Some(melee) = &self.game.constants.melee else { return true };
+        let Some(target) = self.miniatures.get(self.crowd.occupant(cell).index()) else { return true };
         let unit = &self.units[id.index()];
-        let grid = self.field.grid;
-        let cells = distance(grid.position(unit.cell), grid.position(cell)) as u32;
-        let shot = unit.troop.stats.grid_shot(melee, cells, Aspect::Front, Chance::NEVER);
+        let cells = self.field.grid.distance(unit.cell, cell) as u32;
+        let shot = miniature_shot(&unit.troop.stats, melee, cells, Aspect::Front, Chance::NEVER);
         shot.is_some_and(|shot| target.kit.exposure_to(shot.penetration, target.body.is_mounted()) > 0)
     }
 
@@ -137,7 +135,7 @@ impl<'a, M: Mode> Battle<'a, M> {
         Fight::new(melee, [attacker, defender], pair.map(|unit| unit.kit), pair.map(|unit| unit.body))
     }
 
-    /// A heavy wound or a stun takes a unit off the field, as death does.
+    /// Applies the result of a fight to both units. A heavy wound or a stun takes one off the field, as death does.
     fn settle(&mut self, fight: &Fight<'_>) {
         for (loser, winner) in [(0, 1), (1, 0)] {
             let id = fight.ids[loser];

@@ -7,7 +7,6 @@ pub(super) mod columns;
 mod ending;
 mod miniature;
 mod mode;
-mod modifiers;
 mod morale;
 mod movement;
 mod muster;
@@ -18,19 +17,19 @@ mod tactics;
 use self::army::Army;
 use self::building::Work;
 use self::miniature::Miniature;
-use self::mode::{Full, Mode, Plain};
-use self::morale::Morale;
+use self::mode::{Full, Mode};
+use self::morale::MoraleState;
 use self::pursuit::Pursuit;
-use self::tactics::{Refuges, Search};
+use self::tactics::{Refuges, RouteSearch};
 use super::Dma;
 use super::field::Field;
 use super::setup::troops::Troop;
 use super::space::board::Board;
 use super::space::crowd::Crowd;
-use super::space::grid::{Cell, Way};
+use super::space::grid::{Cell, Way, Ways};
 use super::space::walk::Walk;
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, Observer, UnitId};
+use crate::engine::event::{Event, Observer, SideIndex, UnitId, Unobserved};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::scenario::plan::Progress;
 
@@ -46,12 +45,13 @@ struct Unit<'a> {
     /// Turns in a row that it has spent behind friends.
     queued: u16,
     facing: Way,
-    morale: Morale,
-    /// When slow ground has cost it more than its move: the cells of movement, from step 1, that it has used.
+    morale: MoraleState,
+    /// The cells of movement that it has used up, counting its whole speed for each step since the first. Slow ground
+    /// can put this ahead of the battle, and the excess comes out of its next move.
     movement_used: u32,
     last_turn_step: u32,
     last_braced_step: u32,
-    // These two are counted only for a troop that `has_shot_traits`.
+    // Shots are counted and timed only for a troop that `has_shot_traits`.
     shots: u32,
     last_shot_step: u32,
     blows_struck: u16,
@@ -72,9 +72,9 @@ struct Battle<'a, M> {
     dice: Dice,
     observer: M,
     units: Vec<Unit<'a>>,
-    /// One for each unit under miniature melee, and otherwise none.
+    /// Under miniature melee, one for each of `units`; otherwise empty.
     miniatures: Vec<Miniature<'a>>,
-    /// Those on the field, in this step's order; the dead are swept out after it.
+    /// The units on the field, in this step's order of turns. Those who leave are swept out when it ends.
     order: Vec<UnitId>,
     has_anybody_left: bool,
     crowd: Crowd,
@@ -84,35 +84,33 @@ struct Battle<'a, M> {
     standing: Board,
     /// Where units of either side are routing.
     routing: Board,
-    /// One for each route.
-    searches: Vec<Search>,
+    /// A search for each of the troops' routes.
+    searches: Vec<RouteSearch>,
     armies: [Army; 2],
-    /// Those who are to arrive, in the order written.
+    /// The units that have yet to arrive, in the order written.
     expected: Vec<UnitId>,
     step: u32,
     /// The last step in which somebody attacked, built or arrived.
     last_action_step: u32,
     /// The last step in which somebody came closer, or still waits.
     last_progress_step: u32,
-    /// `u32::MAX` until there has been one.
+    /// `u32::MAX` until somebody has attacked.
     first_attack_step: u32,
     unit_steps: u64,
     progress: Progress,
     pursuit: Option<Pursuit>,
     conclusion: Option<BattleEnd>,
-    // Room to work in, kept so that no turn allocates.
+    // Buffers that shooting and backing away would otherwise allocate at every turn.
     cells: Vec<Cell>,
     walk: Walk,
     refuges: Refuges,
 }
 
 pub(super) fn play<O: Observer>(game: &Dma, dice: Dice, observer: O) -> Outcome {
-    if O::IS_WATCHING || game.has_extras() {
+    if O::IS_WATCHING || game.has_modifiers || game.keeps_news {
         play_in(Full(observer), game, dice)
-    } else if game.has_manoeuvre() {
-        play_in(Plain::<true>, game, dice)
     } else {
-        play_in(Plain::<false>, game, dice)
+        play_in(Unobserved, game, dice)
     }
 }
 
@@ -121,7 +119,7 @@ fn play_in(mode: impl Mode, game: &Dma, dice: Dice) -> Outcome {
     Battle::muster(game, dice, mode, &Default::default()).play_to_end()
 }
 
-/// Plays with so many units in each group of each side, and leaves the survivors there.
+/// Plays with the number of units that `forces` gives for each group of each side, and leaves the survivors there.
 pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], observer: impl Observer) -> Outcome {
     let mut battle = Battle::muster(game, dice, Full(observer), forces);
     let outcome = battle.play_to_end();
@@ -131,7 +129,25 @@ pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], obse
     outcome
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<'a, M: Mode> Battle<'a, M> {
+    /// The unit on `cell`, which must not be empty.
+    #[inline(always)]
+    fn unit_on(&self, cell: Cell) -> &Unit<'a> {
+        &self.units[self.crowd.occupant(cell).index()]
+    }
+
+    /// The ways from `cell` to adjacent, empty cells.
+    #[inline(always)]
+    fn free_ways(&self, cell: Cell) -> Ways {
+        self.field.links(cell) & self.crowd.around(cell).vacant()
+    }
+
+    /// The ways from `cell` to adjacent enemies of `side`.
+    #[inline(always)]
+    fn enemies_beside(&self, side: SideIndex, cell: Cell) -> Ways {
+        self.crowd.around(cell).of(1 - side) & self.field.links(cell)
+    }
+
     fn play_to_end(&mut self) -> Outcome {
         loop {
             match self.conclusion {
@@ -155,7 +171,7 @@ impl<M: Mode> Battle<'_, M> {
             self.take_stock();
         }
         self.order_turns();
-        // Nobody comes on during the turns.
+        // The order can be taken out, because nobody comes on during the turns.
         let mut order = std::mem::take(&mut self.order);
         for &id in &order {
             self.give_turn(id);
@@ -185,11 +201,11 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// Unless it has had its turn in this step, or has left.
+    /// Gives a unit its turn, unless it has had one in this step or has left the field.
     #[inline(always)]
     fn give_turn(&mut self, id: UnitId) {
         let unit = &mut self.units[id.index()];
-        let has_had_turn = M::MAY_MANOEUVRE && std::mem::replace(&mut unit.last_turn_step, self.step) == self.step;
+        let has_had_turn = std::mem::replace(&mut unit.last_turn_step, self.step) == self.step;
         if unit.is_on_field && !has_had_turn {
             let Unit { troop, cell, is_stuck, .. } = *unit;
             self.unit_steps += 1;

@@ -1,22 +1,16 @@
-//! The one battle loop is compiled in several modes, so that a scenario does not pay for rules that it cannot meet.
-//! A mode changes no battle: it only answers some questions before the program runs.
+//! The one battle loop is compiled in two modes, so that a plain scenario does not pay for rules that it cannot meet. A
+//! mode changes no battle: it only lets the compiler answer some questions.
 
 use super::Battle;
-use crate::engine::event::{Event, Observer, SideIndex};
-use crate::rules::dma::Dma;
+use crate::engine::event::{Event, Observer, SideIndex, Unobserved};
 
 pub(super) trait Mode: Observer {
-    /// Facing, a blow at the end of a move, and armies that act as one.
-    const MAY_MANOEUVRE: bool;
-    /// Morale, modifiers, slow ground, miniature melee, and orders that depend on the fighting.
+    /// Whether a battle may have morale, modifiers, slow ground, miniatures, or orders that watch the fighting.
     const MAY_HAVE_EXTRAS: bool;
 }
 
-/// For any battle, with any observer.
+/// The full mode, for any battle with any observer.
 pub(super) struct Full<O>(pub O);
-
-/// For a battle that has no extras, and that nobody watches.
-pub(super) struct Plain<const MAY_MANOEUVRE: bool>;
 
 impl<O: Observer> Observer for Full<O> {
     #[inline(always)]
@@ -26,45 +20,18 @@ impl<O: Observer> Observer for Full<O> {
 }
 
 impl<O: Observer> Mode for Full<O> {
-    const MAY_MANOEUVRE: bool = true;
     const MAY_HAVE_EXTRAS: bool = true;
 }
 
-impl<const MAY_MANOEUVRE: bool> Observer for Plain<MAY_MANOEUVRE> {
-    #[inline(always)]
-    fn see(&mut self, _: Event) {}
-}
-
-impl<const MAY_MANOEUVRE: bool> Mode for Plain<MAY_MANOEUVRE> {
-    const MAY_MANOEUVRE: bool = MAY_MANOEUVRE;
+/// The plain mode, for a battle that has no extras and that nobody watches.
+impl Mode for Unobserved {
     const MAY_HAVE_EXTRAS: bool = false;
-}
-
-impl Dma {
-    pub(super) fn has_extras(&self) -> bool {
-        self.has_modifiers || self.keeps_news
-    }
-
-    pub(super) fn has_manoeuvre(&self) -> bool {
-        let combat = &self.constants.combat;
-        combat.units_face || combat.move_and_strike || self.are_concerted.contains(&true)
-    }
 }
 
 impl<M: Mode> Battle<'_, M> {
     #[inline(always)]
     pub(super) fn is_concerted(&self, side: SideIndex) -> bool {
-        M::MAY_MANOEUVRE && self.game.are_concerted[side]
-    }
-
-    #[inline(always)]
-    pub(super) fn units_face(&self) -> bool {
-        M::MAY_MANOEUVRE && self.game.constants.combat.units_face
-    }
-
-    #[inline(always)]
-    pub(super) fn may_move_and_strike(&self) -> bool {
-        M::MAY_MANOEUVRE && self.game.constants.combat.move_and_strike
+        self.game.are_concerted[side]
     }
 
     #[inline(always)]

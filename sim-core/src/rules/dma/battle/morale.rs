@@ -2,14 +2,14 @@
 //!
 //! Shocks add to a unit's strain, which fades. While the strain is above its steadiness it may get worse at each turn.
 
-use super::attack::Strike;
+use super::attack::Attempt;
 use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::event::{Attack, Condition, Event, SideIndex, UnitId};
 use crate::engine::ground::Surface;
-use crate::rules::dma::space::grid::{Quarter, Rect, distance};
+use crate::rules::dma::space::grid::{Quarter, Rect};
 
-/// The state of an army as a whole is worth fractions of a point.
+/// Steadiness is worked out in hundredths, because the state of an army as a whole is worth fractions of a point.
 const HUNDREDTHS: i64 = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,13 +20,24 @@ pub(super) enum Spirit {
     Routing,
 }
 
+/// What the test at the start of its turn leaves a unit to do.
+#[derive(Clone, Copy)]
+pub(super) enum MoraleTest {
+    /// It is steady or wavering, and takes its turn.
+    Stands,
+    /// It has stopped running, which takes its turn.
+    Rallies,
+    Runs,
+}
+
 #[derive(Clone, Copy, Default)]
-pub(super) struct Morale {
+pub(super) struct MoraleState {
     pub spirit: Spirit,
     pub has_routed: bool,
     strain: u16,
-    // Since its last turn:
+    /// It has had a shock since its last turn.
     is_shaken: bool,
+    /// Shots that it cannot answer have shaken it since its last turn.
     is_under_fire: bool,
     /// It stood higher than whoever last attacked it.
     is_above_attacker: bool,
@@ -45,33 +56,31 @@ impl Unit<'_> {
 impl<M: Mode> Battle<'_, M> {
     /// A charge, a blow from the side or the rear, and shots that it cannot answer shake a unit, hit or miss.
     #[inline(never)]
-    pub(super) fn shake_by_attack(&mut self, strike: Strike) {
+    pub(super) fn shake_by_attack(&mut self, attempt: Attempt) {
         let rules = &self.game.constants.morale;
-        let from = self.units[strike.unit.index()].cell;
-        let target = &mut self.units[strike.target.index()];
+        let from = self.units[attempt.unit.index()].cell;
+        let target = &mut self.units[attempt.target.index()];
         target.morale.is_above_attacker = self.field.height(target.cell) > self.field.height(from);
-        if strike.attack == Attack::Charge {
+        if attempt.attack == Attack::Charge {
             target.shake(rules.charge_shock);
         }
-        if strike.quarter != Quarter::Front {
+        if attempt.quarter != Quarter::Front {
             target.shake(rules.flank_shock);
         }
-        if strike.attack.is_shot() && !target.morale.is_under_fire {
+        if attempt.attack.is_shot() && !target.morale.is_under_fire {
             let stats = &target.troop.stats;
-            let [ours, theirs] = [from, target.cell].map(|cell| self.field.grid.position(cell));
-            if !stats.shoots() || (stats.range as i32) < distance(ours, theirs) {
+            if !stats.shoots() || (stats.range as i32) < self.field.grid.distance(from, target.cell) {
                 target.morale.is_under_fire = true;
                 target.shake(rules.shot_shock);
             }
         }
     }
 
-    /// A loss shakes friends nearby, and heartens enemies. A leader's shakes them all, and the more so the fewer leaders there were.
+    /// A loss shakes friends nearby and heartens enemies. A leader's loss also shakes his whole army.
     #[inline(never)]
     pub(super) fn shake_by_loss(&mut self, id: UnitId) {
         let rules = &self.game.constants.morale;
-        self.shake_friends_near(id, rules.loss_shock);
-        self.hearten_enemies_near(id, rules.loss_relief);
+        self.spread_shock(id, rules.loss_shock, rules.loss_relief);
         let troop = self.units[id.index()].troop;
         if troop.leadership > 0 {
             let shock = u32::from(rules.leader_shock) / self.armies[troop.side].leaders.max(1);
@@ -79,15 +88,11 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    fn shake_friends_near(&mut self, id: UnitId, shock: u16) {
+    /// Adds `shock` to the strain of a unit's friends nearby, and takes `relief` from that of its enemies.
+    fn spread_shock(&mut self, id: UnitId, shock: u16, relief: u16) {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        let area = Rect::at(self.field.grid.position(cell)).grown(self.game.constants.morale.shock_radius);
+        let area = self.field.grid.square(cell, self.game.constants.morale.shock_radius);
         self.shake_friends_in(troop.side, area, shock);
-    }
-
-    fn hearten_enemies_near(&mut self, id: UnitId, relief: u16) {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        let area = Rect::at(self.field.grid.position(cell)).grown(self.game.constants.morale.shock_radius);
         self.boards[1 - troop.side].for_each_in(area, |cell| {
             let morale = &mut self.units[self.crowd.occupant(cell).index()].morale;
             morale.strain = morale.strain.saturating_sub(relief);
@@ -100,15 +105,15 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// At the start of a unit's turn. True if it is routing, or has only just rallied.
+    /// Lets a unit's strain fade at the start of its turn, and then has it waver, rout, steady or rally.
     #[inline]
-    pub(super) fn tests_morale(&mut self, id: UnitId) -> bool {
+    pub(super) fn test_morale(&mut self, id: UnitId) -> MoraleTest {
         let morale = self.units[id.index()].morale;
-        (morale.strain > 0 || morale.spirit != Spirit::Steady) && self.test_strained(id)
+        if morale.strain == 0 && morale.spirit == Spirit::Steady { MoraleTest::Stands } else { self.test_strained(id) }
     }
 
     #[inline(never)]
-    fn test_strained(&mut self, id: UnitId) -> bool {
+    fn test_strained(&mut self, id: UnitId) -> MoraleTest {
         let rules = &self.game.constants.morale;
         let morale = &mut self.units[id.index()].morale;
         if !morale.is_shaken {
@@ -116,10 +121,9 @@ impl<M: Mode> Battle<'_, M> {
         }
         morale.is_shaken = false;
         morale.is_under_fire = false;
-        let Morale { spirit, strain, .. } = *morale;
+        let MoraleState { spirit, strain, .. } = *morale;
         if spirit == Spirit::Routing {
-            self.try_to_rally(id);
-            return true;
+            return self.test_rally(id);
         }
         // Once the enemy has broken, nobody else does.
         let excess = if self.pursuit.is_some() || strain == 0 { 0 } else { self.excess_strain(id, strain.into()) };
@@ -128,14 +132,14 @@ impl<M: Mode> Battle<'_, M> {
         } else if self.dice.chance(excess as u64, rules.die * HUNDREDTHS as u64) {
             if spirit == Spirit::Wavering {
                 self.rout(id);
-                return true;
+                return MoraleTest::Runs;
             }
             self.set_spirit(id, Spirit::Wavering);
         }
-        false
+        MoraleTest::Stands
     }
 
-    /// How far `strain` is above the unit's steadiness, in hundredths. What is slow to look up is left out if it cannot matter.
+    /// How far `strain` is above a unit's steadiness, in hundredths. Slow look-ups are made only if they can matter.
     fn excess_strain(&self, id: UnitId, strain: i32) -> i64 {
         let rules = &self.game.constants.morale;
         let unit = &self.units[id.index()];
@@ -162,7 +166,7 @@ impl<M: Mode> Battle<'_, M> {
         excess(steadiness)
     }
 
-    /// In hundredths. An army is steadier for outnumbering the enemy and for his losses, and less so for its own.
+    /// What the armies' numbers and losses add to the steadiness of a side's units, in hundredths.
     fn army_steadiness(&self, side: SideIndex) -> i64 {
         let rules = &self.game.constants.morale;
         let [ours, theirs] = [side, 1 - side].map(|side| i64::from(self.armies[side].fighters_standing()));
@@ -182,44 +186,41 @@ impl<M: Mode> Battle<'_, M> {
         unit.troop.is_surprised && self.step < self.first_attack_step.saturating_add(surprise_steps)
     }
 
-    /// A leader steadies himself too, unless he is routing.
+    /// Whether a unit is within the `leadership` of a leader who is not routing. A leader counts for himself.
     pub(super) fn has_leader_near(&self, unit: &Unit<'_>) -> bool {
         let Some((board, greatest_radius)) = self.game.troops.leaders[unit.troop.side] else { return false };
         let grid = self.field.grid;
-        let at = grid.position(unit.cell);
-        let mut is_near = false;
-        self.boards[board].for_each_in(Rect::at(at).grown(greatest_radius), |cell| {
-            let leader = &self.units[self.crowd.occupant(cell).index()];
-            is_near |=
-                leader.morale.spirit != Spirit::Routing && distance(at, grid.position(cell)) <= leader.troop.leadership;
-        });
-        is_near
+        self.boards[board].has_any_in(grid.square(unit.cell, greatest_radius), |cell| {
+            let leader = self.unit_on(cell);
+            leader.morale.spirit != Spirit::Routing && grid.distance(unit.cell, cell) <= leader.troop.leadership
+        })
     }
 
     /// A unit that runs shakes friends nearby, heartens enemies, and may break its army.
     fn rout(&mut self, id: UnitId) {
         self.set_spirit(id, Spirit::Routing);
-        self.shake_friends_near(id, self.game.constants.morale.rout_shock);
-        self.hearten_enemies_near(id, self.game.constants.morale.rout_relief);
+        self.spread_shock(id, self.game.constants.morale.rout_shock, self.game.constants.morale.rout_relief);
         self.check_defeat(self.units[id.index()].troop.side);
     }
 
     /// Clear of the enemy, and while its army stands, a unit may rally. It is then wavering.
-    fn try_to_rally(&mut self, id: UnitId) {
+    fn test_rally(&mut self, id: UnitId) -> MoraleTest {
         let rules = &self.game.constants.morale;
         let unit = &self.units[id.index()];
         let side = unit.troop.side;
         let at = self.field.grid.position(unit.cell);
         if self.has_broken(side) || self.boards[1 - side].has_any_within(rules.rally_distance, at) {
-            return;
+            return MoraleTest::Runs;
         }
         let courage = unit.troop.morale + if self.has_leader_near(unit) { rules.leader } else { 0 };
         let steadiness = unit.troop.morale * rules.weight;
-        if self.dice.chance(courage as u64, rules.rally_die) {
-            let morale = &mut self.units[id.index()].morale;
-            morale.strain = morale.strain.min(steadiness as u16);
-            self.set_spirit(id, Spirit::Wavering);
+        if !self.dice.chance(courage as u64, rules.rally_die) {
+            return MoraleTest::Runs;
         }
+        let morale = &mut self.units[id.index()].morale;
+        morale.strain = morale.strain.min(steadiness as u16);
+        self.set_spirit(id, Spirit::Wavering);
+        MoraleTest::Rallies
     }
 
     pub(super) fn set_spirit(&mut self, id: UnitId, spirit: Spirit) {

@@ -7,6 +7,7 @@ use super::mode::Mode;
 use super::morale::Spirit;
 use crate::engine::event::{Condition, Event, Fate, UnitId};
 use crate::engine::ground::{Position, Surface};
+use crate::rules::dma::field::stuck_chance;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
 
@@ -21,6 +22,13 @@ pub(super) struct Stride {
     pub is_hindered: bool,
 }
 
+/// The result of the roll for getting stuck.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Footing {
+    Free,
+    Stuck,
+}
+
 impl Stride {
     pub fn approach(self) -> Approach {
         if self.is_hindered { Approach::Hindered } else { Approach::OverOpenGround }
@@ -30,26 +38,25 @@ impl Stride {
 impl<M: Mode> Battle<'_, M> {
     /// Rulebook: on a cell of negative height a unit may do nothing for the step. House: so too in mud.
     #[inline(always)]
-    pub(super) fn gets_stuck(&mut self, id: UnitId) -> bool {
+    pub(super) fn roll_footing(&mut self, id: UnitId) -> Footing {
         let unit = &self.units[id.index()];
-        (self.field.is_soft(unit.cell) || unit.is_stuck) && self.rolls_stuck(id)
+        if self.field.is_soft(unit.cell) || unit.is_stuck { self.roll_soft_footing(id) } else { Footing::Free }
     }
 
-    fn rolls_stuck(&mut self, id: UnitId) -> bool {
+    fn roll_soft_footing(&mut self, id: UnitId) -> Footing {
         let unit = &mut self.units[id.index()];
-        let stats = &unit.troop.stats;
-        let (wins, total) = self.game.constants.stuck_chance(stats.defence, stats.speed, self.field.depth(unit.cell));
+        let (wins, total) = stuck_chance(&unit.troop.stats, self.field.depth(unit.cell), &self.game.constants);
         let was_stuck = std::mem::replace(&mut unit.is_stuck, self.dice.chance(wins, total));
         if unit.is_stuck {
             self.armies[unit.troop.side].stuck += 1;
             self.observer.see(Event::Became { unit: id, condition: Condition::Stuck });
-            return true;
+            return Footing::Stuck;
         }
         unit.last_free_step = self.step;
         if was_stuck {
             self.observer.see(Event::Recovered { unit: id, condition: Condition::Stuck });
         }
-        false
+        Footing::Free
     }
 
     /// A move of the unit's speed and `bonus`, less what it owes for slow ground.
@@ -63,8 +70,8 @@ impl<M: Mode> Battle<'_, M> {
         Stride { cell: unit.cell, way: unit.facing, left, is_hindered: false }
     }
 
-    /// House: a move ends on a cell of another height, where mud begins, and a rider's among stakes.
-    /// Wood and rough going cost more.
+    /// Adds one cell to a move. House: a move ends on a cell of another height, where mud begins, and for a rider among
+    /// stakes. Wood and rough going cost more of it.
     #[inline]
     pub(super) fn extend(&self, stride: &mut Stride, troop: &Troop, way: Way) {
         let next = self.field.grid.step(stride.cell, way);
@@ -76,7 +83,7 @@ impl<M: Mode> Battle<'_, M> {
             if self.field.is_slow(next) {
                 stride.left -= self.game.constants.combat.slow_cost - 1;
             } else {
-                ends_move |= troop.is_mounted;
+                ends_move |= troop.stats.is_mounted;
             }
         }
         if ends_move {
@@ -94,25 +101,28 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// One step, if its move allows one. Returns it if it was made.
-    pub(super) fn step_aside(&mut self, id: UnitId, way: Way) -> Option<Stride> {
+    /// A move that has gone one cell that `way`. `None` if slow ground has left the unit no move.
+    #[inline(always)]
+    pub(super) fn first_step(&self, id: UnitId, way: Way) -> Option<Stride> {
         let mut stride = self.begin_move(id, 0);
         if stride.left <= 0 {
             return None;
         }
         self.extend(&mut stride, self.units[id.index()].troop, way);
+        Some(stride)
+    }
+
+    /// Moves a unit one cell, if it has any move.
+    pub(super) fn step_aside(&mut self, id: UnitId, way: Way) -> Option<Stride> {
+        let stride = self.first_step(id, way)?;
         self.finish_move(id, stride);
         Some(stride)
     }
 
     /// House: a unit steps onto the cell of a friend, who takes its own. That is its whole move.
     pub(super) fn change_places(&mut self, id: UnitId, way: Way) -> Option<Stride> {
-        let mut stride = self.begin_move(id, 0);
-        let start = stride.cell;
-        if stride.left <= 0 {
-            return None;
-        }
-        self.extend(&mut stride, self.units[id.index()].troop, way);
+        let start = self.units[id.index()].cell;
+        let stride = self.first_step(id, way)?;
         let friend = self.crowd.occupant(stride.cell);
         let troop = self.units[friend.index()].troop;
         self.pick_up(troop, stride.cell);
@@ -135,12 +145,12 @@ impl<M: Mode> Battle<'_, M> {
         let owed = (-stride.left).clamp(0, self.game.constants.combat.slow_cost - 1) as u32;
         // A unit with no speed of its own could never pay.
         unit.movement_used = if troop.stats.speed > 0 { self.step * troop.stats.speed + owed } else { 0 };
-        if troop.is_mounted && self.field.surface(stride.cell) == Surface::Stakes {
+        if troop.stats.is_mounted && self.field.surface(stride.cell) == Surface::Stakes {
             let hit = self.dice.happens(self.game.constants.combat.stakes_chance);
             self.observer.see(Event::Staked { unit: id, hit });
             if self.has_miniatures() {
                 self.stake_mount(id, hit);
-            } else if hit && self.wound(id, 1) {
+            } else if hit && self.wound(id, 1) == 0 {
                 self.leave(id, Fate::Killed);
             }
         }
@@ -149,7 +159,7 @@ impl<M: Mode> Battle<'_, M> {
     #[inline(always)]
     pub(super) fn face(&mut self, id: UnitId, way: Way) {
         let before = std::mem::replace(&mut self.units[id.index()].facing, way);
-        if before != way && self.units_face() {
+        if before != way {
             self.observer.see(Event::Turned { unit: id, facing: Position { x: way.dx(), y: way.dy() } });
         }
     }

@@ -3,15 +3,15 @@
 use super::army::Army;
 use super::miniature::Miniature;
 use super::mode::Mode;
-use super::morale::Morale;
+use super::morale::MoraleState;
 use super::orders::GroupState;
-use super::tactics::{Refuges, Search};
+use super::tactics::{Refuges, RouteSearch};
 use super::{Battle, Unit};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, SideIndex, UnitId};
 use crate::engine::ground::Position;
 use crate::rules::dma::Dma;
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
@@ -20,7 +20,7 @@ use crate::rules::dma::space::walk::Walk;
 use crate::scenario::plan::Progress;
 
 impl<'a, M: Mode> Battle<'a, M> {
-    /// `counts` has the size of each group that is not as the scenario gives it.
+    /// Sets a battle up. `counts` gives the sizes of each side's first groups, in place of the scenario's.
     pub(super) fn muster(game: &'a Dma, dice: Dice, observer: M, counts: &[Vec<u32>; 2]) -> Self {
         let grid = game.field.grid;
         let most_units = game.sides.iter().map(|side| side.most_units() as usize).sum();
@@ -37,7 +37,7 @@ impl<'a, M: Mode> Battle<'a, M> {
             boards: vec![Board::new(grid); game.troops.quarries],
             standing: Board::new(grid),
             routing: Board::new(grid),
-            searches: game.troops.routes.iter().map(|route| Search::new(grid, route)).collect(),
+            searches: game.troops.routes.iter().map(|route| RouteSearch::new(grid, route)).collect(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
             expected: Vec::new(),
             step: 0,
@@ -54,9 +54,7 @@ impl<'a, M: Mode> Battle<'a, M> {
         };
         for (side, counts) in counts.iter().enumerate() {
             let mut recruits = battle.recruit(side, counts);
-            if game.constants.tactics.tells_orders {
-                battle.tell_first_orders(side);
-            }
+            battle.tell_first_orders(side);
             battle.march(side, &mut recruits);
             battle.deploy(side, recruits);
         }
@@ -70,27 +68,25 @@ impl<'a, M: Mode> Battle<'a, M> {
     /// The side's units in the order written, each with its place; a reserve has none.
     fn recruit(&mut self, side: SideIndex, counts: &[u32]) -> Vec<(UnitId, Option<Position>)> {
         let game = self.game;
-        let troops = game.troops.all.iter().filter(|troop| troop.side == side);
+        let troops = game.troops.of_side(side);
         let mut recruits = Vec::with_capacity(self.units.capacity());
-        for ((group, block), troop) in game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(troops) {
+        for ((group, ranks), troop) in game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(troops) {
             let count = counts.get(troop.group).copied().unwrap_or_else(|| group.size.roll(&mut self.dice));
             self.armies[side].counts[troop.ledger_line].start += count;
             let first = self.units.len() as u32;
-            self.armies[side].groups.push(GroupState::new(first..first + count));
+            self.armies[side].groups.push(GroupState { units: first..first + count, ..GroupState::default() });
             for index in 0..count {
                 let unit = UnitId(self.units.len() as u32);
-                self.units.push(Unit::new(troop, Way::toward(0, game.sides[side].edge.forward())));
-                if let Some(miniature) = Miniature::new(troop, game.sides[side].edge.forward()) {
-                    self.miniatures.push(miniature);
-                }
+                self.units.push(Unit::new(troop, game.forward(side)));
+                self.miniatures.extend(Miniature::new(troop, game.sides[side].edge.forward()));
                 self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
-                recruits.push((unit, block.position(index, count)));
+                recruits.push((unit, ranks.position(index, count)));
             }
         }
         recruits
     }
 
-    /// House: the dead leave gaps in the deployment.
+    /// Plays a side's march. House: the dead leave gaps in the deployment.
     fn march(&mut self, side: SideIndex, recruits: &mut Vec<(UnitId, Option<Position>)>) {
         let march = &self.game.marches[side];
         if march.stretches.is_empty() {
@@ -127,7 +123,7 @@ impl<'a, M: Mode> Battle<'a, M> {
                 None => self.armies[side].reserve.push_back(id),
             }
             let troop = self.units[id.index()].troop;
-            if troop.arrives.is_none() || self.game.constants.combat.late_troops_count {
+            if troop.arrives.is_none() {
                 self.armies[side].count_present(troop);
             } else {
                 self.armies[side].awaits_fighters |= troop.is_fighter;
@@ -148,7 +144,7 @@ impl<'a> Unit<'a> {
             last_free_step: 0,
             queued: 0,
             facing,
-            morale: Morale::default(),
+            morale: MoraleState::default(),
             movement_used: 0,
             last_turn_step: 0,
             last_braced_step: 0,

@@ -1,47 +1,34 @@
 //! Giving the orders of the plans, and what a plan can see of the battle.
 
-use super::attack::Strike;
+use super::attack::Attempt;
 use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::document::exact::Exact;
 use crate::engine::dice::Chance;
 use crate::engine::event::{Event, SideIndex, UnitId};
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
 use crate::scenario::plan::{GroupId, Situation};
 
 /// What is known of a group as a whole.
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct GroupState {
     /// Its units are numbered one after another.
     pub units: std::ops::Range<u32>,
-    /// The step at whose start it had its present order.
+    /// The step at whose start it was given its present order.
     pub ordered_step: u32,
     pub last_advance_step: Option<u32>,
     pub last_engaged_step: Option<u32>,
     /// The ground that it holds or defends.
     pub ground: Rect,
-    /// Once its army has broken: that one of its units is caught beyond the field.
+    /// Once its army has broken, the chance that a unit of it that runs off is caught beyond the field.
     pub far_pursuit_chance: Chance,
 }
 
-impl GroupState {
-    pub fn new(units: std::ops::Range<u32>) -> Self {
-        Self {
-            units,
-            ordered_step: 0,
-            last_advance_step: None,
-            last_engaged_step: None,
-            ground: Rect::EMPTY,
-            far_pursuit_chance: Chance::from_millionths(0),
-        }
-    }
-}
-
 impl<'a, M: Mode> Battle<'a, M> {
-    /// At the start of a step. An army that has broken hears no more orders.
+    /// Gives the orders that are due at the start of a step. An army that has broken hears no more.
     #[inline(never)]
     pub(super) fn give_orders(&mut self) {
         let game = self.game;
@@ -75,7 +62,7 @@ impl<'a, M: Mode> Battle<'a, M> {
         }
     }
 
-    /// It is the same unit, with other orders or no more ammunition.
+    /// Gives a unit other orders, or the stats that it has with no ammunition.
     pub(super) fn change_troop(&mut self, id: UnitId, troop: &'a Troop) {
         let Unit { troop: before, cell, is_on_field, .. } = self.units[id.index()];
         self.units[id.index()].troop = troop;
@@ -89,27 +76,24 @@ impl<'a, M: Mode> Battle<'a, M> {
         }
     }
 
-    /// So that a replay can show them from the start.
+    /// Tells the observer each unit's group and each group's first order, for a replay to show from the start.
     pub(super) fn tell_first_orders(&mut self, side: SideIndex) {
         for (index, group) in self.game.sides[side].groups.iter().enumerate() {
             for unit in self.armies[side].groups[index].units.clone().map(UnitId) {
                 self.observer.see(Event::Enrolled { unit, group: index, strength: 1 });
             }
-            self.observer.see(Event::Instructed {
-                side,
-                group: index,
-                order: group.keys.orders.algorithm.name().into(),
-            });
+            let order = group.keys.orders.algorithm.name().into();
+            self.observer.see(Event::Instructed { side, group: index, order });
         }
     }
 
     /// Notes an attack, which has this chance to hit, for the plans and the commanders.
     #[inline(never)]
-    pub(super) fn note_attack(&mut self, strike: Strike, chance: (u64, u64)) {
-        if strike.attack.is_shot() {
-            return self.note_shot(strike, chance);
+    pub(super) fn note_attack(&mut self, attempt: Attempt, chance: (u64, u64)) {
+        if attempt.attack.is_shot() {
+            return self.note_shot(attempt, chance);
         }
-        for id in [strike.unit, strike.target] {
+        for id in [attempt.unit, attempt.target] {
             let Unit { troop, cell, .. } = self.units[id.index()];
             let army = &mut self.armies[troop.side];
             army.groups[troop.group].last_engaged_step = Some(self.step);
@@ -128,10 +112,7 @@ impl<M: Mode> Situation for Battle<'_, M> {
         let radius = distance.0.to_integer().min(self.field.grid.width.max(self.field.grid.length).into()) as i32;
         let enemies = &self.boards[1 - group.side];
         self.units_of(group).iter().filter(|unit| unit.is_on_field).any(|unit| {
-            let mut is_near = false;
-            let area = Rect::at(self.field.grid.position(unit.cell)).grown(radius);
-            enemies.for_each_in(area, |cell| is_near |= !self.routing.contains(cell));
-            is_near
+            enemies.has_any_in(self.field.grid.square(unit.cell, radius), |cell| !self.routing.contains(cell))
         })
     }
 

@@ -1,6 +1,6 @@
 //! What follows when an army breaks: its flight, and the chase. All of it is house rules.
 
-use super::attack::Strike;
+use super::attack::Attempt;
 use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
@@ -50,7 +50,7 @@ impl<M: Mode> Battle<'_, M> {
             .map(|unit| (unit.troop.pace(), i64::from(self.stamina(unit))))
             .collect();
         let runners = i64::from(self.armies[loser].routing.max(1));
-        for troop in self.game.troops.all.iter().filter(|troop| troop.side == loser) {
+        for troop in self.game.troops.of_side(loser) {
             // Even the crew of something that cannot move can run.
             let faster = chasers.iter().filter(|(pace, _)| *pace > troop.stats.speed.max(1));
             let stamina: i64 = faster.map(|(_, stamina)| stamina).sum();
@@ -61,7 +61,7 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// A routing unit leaves the field.
+    /// Takes a routing unit off the field, beyond which it may still be caught.
     pub(super) fn run_off(&mut self, id: UnitId) {
         let troop = self.units[id.index()].troop;
         let chance = self.armies[troop.side].groups[troop.group].far_pursuit_chance;
@@ -96,14 +96,11 @@ impl<M: Mode> Battle<'_, M> {
     }
 
     /// Neither armour nor hits save a man who has turned his back: one attack that lands kills or takes him.
-    pub(super) fn attack_pursued(&mut self, Strike { unit, target, attack, quarter }: Strike, pursuit: Pursuit) {
+    pub(super) fn attack_pursued(&mut self, Attempt { unit, target, attack, quarter }: Attempt, pursuit: Pursuit) {
         let rules = &self.game.constants.pursuit;
-        let chance = pursuit.hit_chance.millionths();
-        let hit = self.dice.happens(Chance::from_millionths(if attack.is_shot() {
-            rules.shot_factor.of(chance)
-        } else {
-            chance
-        }));
+        let blow_chance = pursuit.hit_chance.millionths();
+        let chance = if attack.is_shot() { rules.shot_factor.of(blow_chance) } else { blow_chance };
+        let hit = self.dice.happens(Chance::from_millionths(chance));
         self.observer.see(Event::Attacked { unit, target, attack, hit, place: quarter.place() });
         if hit {
             let fate = if attack.is_shot() { Fate::Killed } else { self.fate_of_caught() };
@@ -111,7 +108,7 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// At the end of a step. Of those still running when the chase stops, the cut off may be taken.
+    /// Ends the battle if the chase is over after this step. Runners who are then cut off may be taken.
     pub(super) fn check_pursuit(&mut self, pursuit: Pursuit) {
         let rules = &self.game.constants.pursuit;
         let has_time = self.step - pursuit.since < rules.steps && self.step < self.game.max_steps;
@@ -137,10 +134,9 @@ impl<M: Mode> Battle<'_, M> {
         (0..self.units.len() as u32).map(UnitId).filter(is_there).collect()
     }
 
-    /// It heeds walls and water, and no unit.
+    /// A wave from a side's own edge, which heeds walls and water but no unit.
     fn wave_from_edge(&self, side: SideIndex) -> Wave {
-        let mut edge = Board::new(self.field.grid);
-        edge.insert_all(self.game.edge_row(side));
+        let edge = Board::of(self.field.grid, self.game.edge_row(side));
         let mut wave = Wave::new(self.field.grid, 0);
         wave.restart(self.field.open, |word| edge.word(word), |_| 0);
         wave

@@ -3,8 +3,9 @@
 mod combat;
 mod tactics;
 
-use self::combat::{Combat, MoraleRules, PursuitRules};
-pub(super) use self::tactics::Tactics;
+pub(super) use self::combat::CombatRules;
+use self::combat::{MoraleRules, PursuitRules};
+pub(super) use self::tactics::TacticRules;
 use crate::document::constant::ConstantReader;
 use crate::document::constant::Origin::{House, Rulebook};
 use crate::document::exact::Exact;
@@ -59,51 +60,51 @@ pub(crate) struct Constants {
     /// The miniature rules' constants, if the scenario has a `melee` key at all.
     pub melee: Option<Melee>,
     pub is_miniature: bool,
-    pub combat: Combat,
+    pub combat: CombatRules,
     pub morale: MoraleRules,
     pub pursuit: PursuitRules,
-    pub tactics: Tactics,
+    pub tactics: TacticRules,
 }
 
 impl Constants {
     #[rustfmt::skip]
     pub(super) fn read(c: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self {
-        let is_miniature = root.key("melee", "How blows are resolved").read_or(Choice("kind of melee", &[("grid", false), ("skirmish", true)]), false);
+        let is_miniature = root.key("melee", "Whether blows are resolved by the grid's own roll, or by the gear and wounds of `skirmish`").read_or(Choice("kind of melee", &[("grid", false), ("skirmish", true)]), false);
         let speeds = "0.01"..="1000";
         let upkeeps = "0"..="1000000";
         let heights = -MOST_HEIGHT..=MOST_HEIGHT;
         Self {
             march_speed: [
-                c.decimal(House, "march_speed_steppe", "1.40", speeds.clone(), "Cells a day for an empty army on steppe"),
-                c.decimal(Rulebook, "march_speed_forest", "1.10", speeds.clone(), "Cells a day for an empty army in forest"),
-                c.decimal(Rulebook, "march_speed_desert", "1.10", speeds.clone(), "Cells a day for an empty army in desert"),
-                c.decimal(Rulebook, "march_speed_swamp", "0.80", speeds.clone(), "Cells a day for an empty army in swamp"),
-                c.decimal(Rulebook, "march_speed_pass", "0.80", speeds.clone(), "Cells a day for an empty army on a pass"),
+                c.decimal(House, "march_speed_steppe", "1.40", speeds.clone(), "Cells that an army with no units marches in a day on steppe"),
+                c.decimal(Rulebook, "march_speed_forest", "1.10", speeds.clone(), "Cells that an army with no units marches in a day in forest"),
+                c.decimal(Rulebook, "march_speed_desert", "1.10", speeds.clone(), "Cells that an army with no units marches in a day in desert"),
+                c.decimal(Rulebook, "march_speed_swamp", "0.80", speeds.clone(), "Cells that an army with no units marches in a day in swamp"),
+                c.decimal(Rulebook, "march_speed_pass", "0.80", speeds.clone(), "Cells that an army with no units marches in a day on a pass"),
             ],
-            laden_speed: c.decimal(House, "laden_speed", "1", speeds, "Speed of an army with units, as a multiple of an empty one's"),
-            army_upkeep: c.decimal(House, "army_upkeep", "1", upkeeps.clone(), "Supply that the army itself needs each day"),
-            desert_upkeep: c.decimal(Rulebook, "desert_upkeep", "1", upkeeps.clone(), "Extra daily need of each unit, and of the army, in desert"),
-            swamp_upkeep: c.decimal(Rulebook, "swamp_upkeep", "1", upkeeps, "Extra daily need of each unit, and of the army, in swamp"),
-            unsupplied_death: c.decimal(House, "unsupplied_death", "0.05", "0"..="1", "Daily chance of death when unfed or on a pass"),
-            unfed_attack: c.chance(House, "unfed_attack", "0.5", "What is left of the attack of a unit that went unfed on the last day of its march"),
-            pass_width: c.whole(Rulebook, "pass_width", 31, 1..=1000, "Widest field on a pass, in cells"),
-            swamp_height: c.whole(Rulebook, "swamp_height", -1, heights.clone(), "Height of a field in swamp"),
-            stuck_speed_weight: c.whole(Rulebook, "stuck_speed_weight", 10, 0..=10_000, "What speed is multiplied by in the stuck roll"),
-            bridge_height: c.whole(Rulebook, "bridge_height", 0, heights, "Height of a finished bridge"),
-            build_steps: c.whole(House, "build_steps", 3, 1..=10_000, "Steps that a siege tower takes to build"),
-            max_climb: c.whole(House, "max_climb", 3, 0..=2 * MOST_HEIGHT, "Greatest height difference that is not a wall"),
-            attack_weight: c.whole(House, "attack_weight", 10, 1..=10_000, "What attack is multiplied by on level ground"),
-            defence_weight: c.whole(House, "defence_weight", 10, 0..=10_000, "What defence is multiplied by in the chance to hit"),
-            height_bonus: c.whole(House, "height_bonus", 2, 0..=10_000, "Added to attack_weight for each level above the target"),
-            least_attack_weight: c.whole(House, "least_attack_weight", 1, 1..=10_000, "What attack is multiplied by at worst, far below the target"),
+            laden_speed: c.decimal(House, "laden_speed", "1", speeds, "Marching speed of an army with units, as a multiple of that of an army with none"),
+            army_upkeep: c.decimal(House, "army_upkeep", "1", upkeeps.clone(), "Supply that an army needs on each day of a march, besides that of its units"),
+            desert_upkeep: c.decimal(Rulebook, "desert_upkeep", "1", upkeeps.clone(), "Extra supply that each unit, and the army itself, needs for a day in desert"),
+            swamp_upkeep: c.decimal(Rulebook, "swamp_upkeep", "1", upkeeps, "Extra supply that each unit, and the army itself, needs for a day in swamp"),
+            unsupplied_death: c.decimal(House, "unsupplied_death", "0.05", "0"..="1", "Chance that a unit dies on a day of the march on which it is unfed or on a pass"),
+            unfed_attack: c.chance(House, "unfed_attack", "0.5", "Multiplies the attack of a unit that went unfed on the last day of its march"),
+            pass_width: c.whole(Rulebook, "pass_width", 31, 1..=1000, "The greatest width of a field on a pass, in cells"),
+            swamp_height: c.whole(Rulebook, "swamp_height", -1, heights.clone(), "Height of a field in swamp, wherever the scenario gives no other"),
+            stuck_speed_weight: c.whole(Rulebook, "stuck_speed_weight", 10, 0..=10_000, "Multiplies a unit's speed in the roll for getting stuck; more makes that rarer"),
+            bridge_height: c.whole(Rulebook, "bridge_height", 0, heights, "Height of a bridge that a siege tower has built"),
+            build_steps: c.whole(House, "build_steps", 3, 1..=10_000, "Steps that a siege tower takes to build a bridge or a ramp"),
+            max_climb: c.whole(House, "max_climb", 3, 0..=2 * MOST_HEIGHT, "The greatest difference in height between two cells that is not a wall"),
+            attack_weight: c.whole(House, "attack_weight", 10, 1..=10_000, "Multiplies attack in the chance to hit, on level ground"),
+            defence_weight: c.whole(House, "defence_weight", 10, 0..=10_000, "Multiplies defence in the chance to hit"),
+            height_bonus: c.whole(House, "height_bonus", 2, 0..=10_000, "Added to attack_weight for each level that an attacker stands above its target"),
+            least_attack_weight: c.whole(House, "least_attack_weight", 1, 1..=10_000, "The least that attack_weight falls to for an attacker who stands below its target"),
             flank_berth: c.whole(House, "flank_berth", 2, 1..=100, "Cells that a flanking unit leaves between itself and the enemy"),
-            patience_steps: c.whole(House, "patience_steps", 2, 0..=10_000, "Steps that a unit queues before it steps aside"),
-            stalemate_steps: c.whole(House, "stalemate_steps", 50, 1..=1_000_000, "Idle steps in a row that make a stalemate"),
-            melee_height_shift: c.chance(House, "melee_height_shift", "0.05", "In miniature melee, added to a blow's chance for each level above"),
-            combat: Combat::read(c),
+            patience_steps: c.whole(House, "patience_steps", 2, 0..=10_000, "Steps that a unit queues behind friends before it steps aside"),
+            stalemate_steps: c.whole(House, "stalemate_steps", 50, 1..=1_000_000, "Steps in a row with no attack or progress after which a battle is drawn"),
+            melee_height_shift: c.chance(House, "melee_height_shift", "0.05", "In miniature melee, added to a blow's chance for each level that the striker stands above its target"),
+            combat: CombatRules::read(c),
             morale: MoraleRules::read(c),
             pursuit: PursuitRules::read(c),
-            tactics: Tactics::read(c),
+            tactics: TacticRules::read(c),
             melee: root.has("melee").then(|| Melee::read(c)),
             is_miniature,
         }

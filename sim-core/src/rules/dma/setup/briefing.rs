@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::keys::Algorithm;
 use crate::describe::Describe;
 use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
@@ -10,6 +9,7 @@ use crate::document::fact::{Facts, amended, facts};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
 use crate::rules::dma::Dma;
+use crate::rules::dma::keys::Algorithm;
 use crate::scenario::arrival::Arrival;
 
 impl Describe for Dma {
@@ -33,7 +33,7 @@ impl Describe for Dma {
         let groups = self.sides[side].groups.iter().zip(&self.group_ranks[side]);
         let unit_size = Position { x: 1, y: 1 };
         groups
-            .map(|(group, block)| Standing { corners: block.positions(group.size.most()).collect(), unit_size })
+            .map(|(group, ranks)| Standing { corners: ranks.positions(group.size.most()).collect(), unit_size })
             .collect()
     }
 
@@ -53,15 +53,15 @@ impl Describe for Dma {
 }
 
 fn placements(game: &Dma, side: SideIndex) -> impl Iterator<Item = Placement> {
-    game.sides[side].groups.iter().zip(&game.group_ranks[side]).flat_map(move |(group, block)| {
-        block.positions(group.size.most()).map(move |at| Placement { side, unit_type: group.unit_type, at })
+    game.sides[side].groups.iter().zip(&game.group_ranks[side]).flat_map(move |(group, ranks)| {
+        ranks.positions(group.size.most()).map(move |at| Placement { side, unit_type: group.unit_type, at })
     })
 }
 
 fn describe_side(game: &Dma, index: SideIndex, excluded: u32) -> SideBriefing {
     let side = &game.sides[index];
-    let groups = side.groups.iter().zip(&game.group_ranks[index]).map(|(group, block)| {
-        let mut facts = amended(&group.facts, facts! { "at" => block.position(0, 1).map(|at| vec![at.x, at.y]) });
+    let groups = side.groups.iter().zip(&game.group_ranks[index]).map(|(group, ranks)| {
+        let mut facts = amended(&group.facts, facts! { "at" => ranks.position(0, 1).map(|at| vec![at.x, at.y]) });
         facts.extend(Arrival::facts(group.keys.arrival, side.edge));
         (group.name.clone(), facts)
     });

@@ -6,8 +6,8 @@ use crate::rules::dma::field::Field;
 use crate::rules::dma::space::grid::Cell;
 use crate::rules::dma::{Group, Side};
 
-/// For each group, the cells of its edge from the nearest to its `at` outward, as far as its `front` allows, or up to a wall or water.
-/// A group that is there from the start has none.
+/// For each of a side's groups, the cells of the edge on which it arrives, the nearest to its `at` first. They reach as
+/// far as its `front` allows, or up to a wall or water. A group that is there from the start has none.
 pub(super) fn entrances(side: &Side, field: &Field, max_climb: i32, report: &Report) -> Vec<Vec<Cell>> {
     let open = field.open;
     let cell = |at: Point| field.grid.cell(at.into());

@@ -1,31 +1,22 @@
 //! From a scenario's keys to everything that a battle needs, worked out once.
 
 mod briefing;
-pub(super) mod deployment;
 mod entrances;
-pub(super) mod ground;
-pub(super) mod keys;
-pub(super) mod matchups;
-mod preferences;
-mod purchase;
-mod roles;
 pub(super) mod routes;
-pub(super) mod stats;
 mod trait_warnings;
-pub(super) mod traits;
 mod troop_builder;
 pub(super) mod troops;
 mod warnings;
 
 use std::sync::Arc;
 
-use self::keys::{FieldKeys, GroupKeys, SideKeys};
-use self::stats::Stats;
-use self::troop_builder::Builder;
-use self::troops::Station;
+use super::command::deployment;
+use super::command::stances::Station;
 use super::constants::Constants;
 use super::field::Field;
-use super::march::{MOST_MARCH_DAYS, March};
+use super::keys::stats::Stats;
+use super::keys::{FieldKeys, GroupKeys, MOST_MARCH_DAYS, SideKeys};
+use super::march::March;
 use super::{Dma, Group, Side};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
@@ -33,7 +24,7 @@ use crate::document::reader::{Report, Table};
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
 
-/// Each route is searched over the whole field, so their product bounds a battle's memory.
+/// Each route is searched over the whole field, so routes times cells bounds a battle's memory.
 const MOST_ROUTE_CELLS: usize = 64_000_000;
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
@@ -56,7 +47,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
 }
 
 /// Works out all that depends on the armies.
-fn assemble(
+pub(super) fn assemble(
     constants: Arc<Constants>,
     max_steps: u32,
     field_keys: Arc<FieldKeys>,
@@ -66,7 +57,7 @@ fn assemble(
     report: &Report,
 ) -> Result<Dma, Problems> {
     let are_concerted = sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.tactics.is_concerted));
-    let group_ranks = deployment::deploy(&sides, are_concerted, constants.tactics.groups_make_room, &field, report);
+    let group_ranks = deployment::deploy(&sides, are_concerted, &field, report);
     let corner = [field.grid.width, field.grid.length].map(|cells| Exact::whole((cells - 1).into()));
     let plans = Plans::link(&sides, |keys| &keys.plan, corner, report);
     let [first, second] = sides.each_ref().map(|side| {
@@ -76,7 +67,7 @@ fn assemble(
         })
     });
     report.check()?;
-    let troops = Builder::new(&sides, are_concerted, field_keys.assault, &constants.tactics).build();
+    let troops = troop_builder::build(&sides, are_concerted, field_keys.assault, &constants.tactics);
     let routes = troops.routes.len();
     let most_routes = MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize;
     if routes > most_routes {
@@ -88,8 +79,7 @@ fn assemble(
     let has_chargers = constants.is_miniature || troops.all.iter().any(|troop| troop.stats.traits.charge.is_some());
     let entrances = sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb, report));
     report.check()?;
-    let have_line =
-        [0, 1].map(|side| troops.all.iter().any(|troop| troop.side == side && troop.station == Station::Line));
+    let have_line = [0, 1].map(|side| troops.of_side(side).any(|troop| troop.station == Station::Line));
     let watches_fighting = |group: &Group| group.keys.orders.algorithm.defends() || group.keys.reserve;
     let has_watchers = sides.iter().flat_map(|side| &side.groups).any(watches_fighting)
         || troops.all.iter().any(|troop| troop.passes.is_some());
@@ -99,7 +89,7 @@ fn assemble(
         are_concerted,
         plans,
         entrances,
-        has_modifiers: has_morale || has_chargers || field.has_hindrances || !troops.matchups.are_all_plain(),
+        has_modifiers: has_morale || has_chargers || field.has_hindrances || !troops.pairings.are_all_plain(),
         has_morale,
         constants,
         max_steps,

@@ -1,8 +1,8 @@
 //! Where each troop makes for, and by which ways.
 
-use super::keys::Algorithm;
-use super::stats::Stats;
 use crate::engine::event::SideIndex;
+use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::space::grid::Rect;
 
 /// An index into a battle's boards of units. The first two are the sides; the
@@ -29,11 +29,11 @@ pub(crate) struct Route {
     pub goal: Goal,
     /// The route ends this far from the goal, whatever lies between; 0 for hand to hand.
     pub range: u32,
-    /// A siege tower means to build its way through, and a unit that is cut off runs as far as it can.
+    /// True for a siege tower, which means to build its way through, and for a runner who is cut off.
     pub ignores_walls: bool,
-    /// Otherwise the route runs through friends who stand still, and the unit queues behind them.
+    /// If false, the route runs through friends who stand still, and a unit queues behind them.
     pub avoids_standing_friends: bool,
-    /// The friends who let it through.
+    /// The friends who let a unit on this route through.
     pub passes: Option<Quarry>,
 }
 
@@ -54,18 +54,18 @@ pub(super) struct Choices {
     pub passes: Option<Quarry>,
 }
 
-/// Round all that is in the way, and else straight for its edge.
+/// The routes to a side's own edge: round all that is in the way, or else straight for it.
 pub(super) fn flight_routes(side: SideIndex) -> [Route; 2] {
     [false, true].map(|ignores_walls| Route { ignores_walls, ..Route::to(side, Goal::Home) })
 }
 
-/// To a free cell of `place`, and when it is full to the ground behind those who stand there.
+/// The routes to `place`: to a free cell of it, or when it is full to the ground behind those who stand there.
 pub(super) fn routes_to(side: SideIndex, place: Rect) -> [Route; 2] {
     [true, false]
         .map(|avoids_standing_friends| Route { avoids_standing_friends, ..Route::to(side, Goal::Place(place)) })
 }
 
-/// A unit follows the first of these that leads anywhere.
+/// The routes to the enemy, best first. The last two lead to any enemy that the unit can hurt.
 pub(super) fn attack_routes(
     side: SideIndex,
     stats: &Stats,

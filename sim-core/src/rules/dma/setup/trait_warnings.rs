@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::stats::Stats;
-use super::traits::{MOUNTED, SHOT};
 use super::warnings::warn_about;
 use crate::document::reader::Report;
 use crate::document::spelling::suggestion;
 use crate::engine::ground::Position;
+use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::keys::traits::{MOUNTED, SHOT};
 use crate::rules::dma::{Dma, Group, Side};
 
 pub(super) fn warn(game: &Dma, report: &Report) {
@@ -39,53 +39,37 @@ fn warn_of_idle_traits(game: &Dma, group: &Group, report: &Report) {
         ("ammunition", is_set(traits.ammunition)),
         ("splash", is_set(traits.splash)),
     ];
+    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
     if let Some(key) = first_given(&of_shots).filter(|_| !stats.shoots()) {
-        warn_about(
-            group,
-            &format!("has `{key}` but never shoots"),
-            "give it an `attack` and a `range` of 2 or more",
-            report,
-        );
+        warn(&format!("has `{key}` but never shoots"), "give it an `attack` and a `range` of 2 or more");
     } else if traits.min_range > Some(stats.range) {
-        warn_about(group, "has a `min_range` beyond its `range`, so it never shoots", "lower it", report);
+        warn("has a `min_range` beyond its `range`, so it never shoots", "lower it");
     }
     if traits.attack_vs.contains_key(SHOT) || traits.braces.iter().any(|tag| tag == SHOT) {
-        warn_about(
-            group,
-            "names `shot`, which means any missile only in `defence_vs`",
-            "tag the shooters, and name that tag",
-            report,
-        );
+        warn("names `shot`, which means any missile only in `defence_vs`", "tag the shooters, and name that tag");
     }
     let of_grid_melee = [
         ("charge", traits.charge.is_some()),
-        ("damage", traits.damage > Some(1)),
+        ("damage", stats.damage() > 1),
         ("attack_vs", !traits.attack_vs.is_empty() && !stats.shoots()),
     ];
     if let Some(key) = first_given(&of_grid_melee).filter(|_| game.constants.is_miniature) {
-        warn_about(
-            group,
-            &format!("has `{key}`, which miniature melee does not use"),
-            "gear and mounts decide that there",
-            report,
-        );
+        warn(&format!("has `{key}`, which miniature melee does not use"), "gear and mounts decide that there");
     }
 }
 
 fn warn_of_fearless_army(side: &Side, report: &Report) {
-    if side.groups.iter().any(|group| group.keys.stats.traits.morale.is_some()) {
-        return;
-    }
+    let has_morale = side.groups.iter().any(|group| group.keys.stats.traits.morale.is_some());
     let is_led = side.groups.iter().any(|group| group.keys.stats.traits.leadership > Some(0));
     let is_surprised = side.groups.iter().any(|group| group.keys.is_surprised.unwrap_or(side.keys.is_surprised));
-    if is_led || is_surprised {
+    if !has_morale && (is_led || is_surprised) {
         let what = if is_led { "has a leader" } else { "is surprised" };
         let cause = format!("`{}` {what}, but none of its units has `morale`, so none ever runs", side.name);
         report.warn(side.place.problem(cause).fix("give its unit types a `morale` from 1 to 10"));
     }
 }
 
-/// Whoever deepens mud by its height gets a wall instead. In an assault, a ditch is meant to be one.
+/// A designer who lowers the height to deepen mud gets a wall instead. In an assault, a ditch is meant to be a wall.
 fn warn_of_depth(game: &Dma, report: &Report) {
     let field = &game.field;
     let max_climb = game.constants.max_climb;

@@ -2,26 +2,26 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::keys::Algorithm;
-use super::matchups::Matchups;
-use super::preferences::{is_worth_going_for, soft_targets};
-use super::roles::{Role, pace, roles};
 use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, routes_to};
-use super::stats::Stats;
-use super::traits::MOUNTED;
-use super::troops::{Station, Troop, Troops};
+use super::troops::{Troop, Troops};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
-use crate::rules::dma::chances::Factor;
-use crate::rules::dma::constants::Tactics;
-use crate::rules::dma::march::ration;
+use crate::rules::dma::command::preferences::{is_worth_going_for, soft_targets};
+use crate::rules::dma::command::roles::{ArmyRole, pace, roles};
+use crate::rules::dma::command::stances::{Station, algorithm_when_spent, has_shooters, station};
+use crate::rules::dma::constants::TacticRules;
+use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::mechanics::contest::can_strike;
+use crate::rules::dma::mechanics::pairing::Pairings;
+use crate::rules::dma::ration::ration;
 use crate::rules::dma::space::grid::Rect;
 use crate::rules::dma::{Group, Side};
 use crate::scenario::plan::{GroupId, Order};
 
 /// The boards of the two sides come before those of other quarries.
 const SIDE_BOARDS: usize = 2;
-/// A group that is sent to a place, and has no `front`, stands there about so many times as wide as it is deep.
+/// A group that is sent to a place, and has no `front`, stands there about this many times as wide as it is deep.
 const WIDTH_TO_DEPTH: u32 = 4;
 
 /// A unit type, and the group if that gives it stats of its own.
@@ -31,47 +31,39 @@ type KindKey = (usize, Option<(SideIndex, usize)>);
 #[derive(PartialEq, Eq, Hash)]
 enum Selection {
     Groups(SideIndex, Vec<usize>),
-    /// Those of its units that let friends through.
+    /// The side's units that let friends through.
     Yielding(SideIndex),
 }
 
 /// What a troop is told to do.
 #[derive(Clone, Copy)]
-struct Task {
+struct Assignment {
     algorithm: Algorithm,
-    /// For [`Algorithm::Go`].
+    /// Where [`Algorithm::Go`] sends it.
     place: Option<Position>,
-    /// An order that is given during the battle is obeyed at once, whatever the rest of the army does.
+    /// Whether the group begins the battle with this order. A later one is obeyed whatever the army's line does.
     is_first: bool,
 }
 
-pub(super) struct Builder<'a> {
+struct TroopBuilder<'a> {
     sides: &'a [Side; 2],
     are_concerted: [bool; 2],
     is_assault: bool,
-    tactics: &'a Tactics,
-    roles: [Vec<Role>; 2],
+    tactics: &'a TacticRules,
+    roles: [Vec<ArmyRole>; 2],
     quarries: IndexSet<Selection>,
     routes: IndexSet<Route>,
     kinds: IndexMap<KindKey, &'a Stats>,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(sides: &'a [Side; 2], are_concerted: [bool; 2], is_assault: bool, tactics: &'a Tactics) -> Self {
-        let roles = [0, 1].map(|side| roles(sides, side));
-        Self {
-            sides,
-            are_concerted,
-            is_assault,
-            tactics,
-            roles,
-            quarries: IndexSet::new(),
-            routes: IndexSet::new(),
-            kinds: IndexMap::new(),
-        }
-    }
+pub(super) fn build(sides: &[Side; 2], are_concerted: [bool; 2], is_assault: bool, tactics: &TacticRules) -> Troops {
+    let roles = [0, 1].map(|side| roles(sides, side));
+    let (quarries, routes, kinds) = Default::default();
+    TroopBuilder { sides, are_concerted, is_assault, tactics, roles, quarries, routes, kinds }.build()
+}
 
-    pub fn build(mut self) -> Troops {
+impl<'a> TroopBuilder<'a> {
+    fn build(mut self) -> Troops {
         let mut all = Vec::new();
         for (side, Side { groups, .. }) in self.sides.iter().enumerate() {
             all.extend((0..groups.len()).map(|group| self.first_troop(GroupId { side, group })));
@@ -95,7 +87,7 @@ impl<'a> Builder<'a> {
             quarries: SIDE_BOARDS + self.quarries.len(),
             routes: self.routes,
             fastest_threat,
-            matchups: Matchups::new(&self.kinds.into_values().collect::<Vec<_>>()),
+            pairings: Pairings::new(&self.kinds.into_values().collect::<Vec<_>>()),
             leaders,
             paces: self.sides.each_ref().map(pace),
         }
@@ -107,60 +99,56 @@ impl<'a> Builder<'a> {
 
     fn first_troop(&mut self, id: GroupId) -> Troop {
         let keys = &self.group(id).keys;
-        let task = |order: Order<Algorithm>| {
+        let assignment = |order: Order<Algorithm>| {
             let (algorithm, place) = match order {
                 Order::Follow(algorithm) => (algorithm, None),
-                Order::Go([x, y]) => (
-                    Algorithm::Go,
-                    Some(Position { x: x.0.round().to_integer() as i32, y: y.0.round().to_integer() as i32 }),
-                ),
+                Order::Go(place) => {
+                    let [x, y] = place.map(|coordinate| coordinate.0.round().to_integer() as i32);
+                    (Algorithm::Go, Some(Position { x, y }))
+                }
                 Order::Withdraw => (Algorithm::Withdraw, None),
                 Order::Feign => (Algorithm::Feign, None),
             };
-            Task { algorithm, place, is_first: false }
+            Assignment { algorithm, place, is_first: false }
         };
-        let first = self.troop(id, Task { algorithm: keys.orders.algorithm, place: None, is_first: true });
-        Troop { planned: keys.plan.orders().map(|order| self.troop(id, task(order))).collect(), ..first }
+        let first = self.troop(id, Assignment { algorithm: keys.orders.algorithm, place: None, is_first: true });
+        Troop { planned: keys.plan.orders().map(|order| self.troop(id, assignment(order))).collect(), ..first }
     }
 
-    /// With what it becomes when its ammunition is gone, and when it is lured from its ground.
-    fn troop(&mut self, id: GroupId, mut task: Task) -> Troop {
+    /// The troop of a group with one order, and the troop that it becomes when its ammunition is gone.
+    fn troop(&mut self, id: GroupId, mut assignment: Assignment) -> Troop {
         let stats = &self.group(id).keys.stats;
-        if task.algorithm == Algorithm::SiegeTower && !self.is_assault {
-            task.algorithm = Algorithm::Advance;
+        if assignment.algorithm == Algorithm::SiegeTower && !self.is_assault {
+            assignment.algorithm = Algorithm::Advance;
         }
         let Some(ammunition) = stats.traits.ammunition.filter(|_| stats.shoots()) else {
-            return self.troop_with(id, stats.clone(), task);
+            return self.troop_with(id, stats.clone(), assignment);
         };
-        // House: with nothing left to shoot, a skirmisher who can strike closes in, and one who cannot strike attacks no more.
-        let algorithm = match (task.algorithm, stats.melee_attack) {
-            (Algorithm::Skirmish, 1..) => Algorithm::Advance,
-            (Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt, 0) => Algorithm::Hold,
-            (algorithm, _) => algorithm,
-        };
-        let spent = self.troop_with(id, stats.spent(), Task { algorithm, ..task });
+        let algorithm = algorithm_when_spent(assignment.algorithm, stats);
+        let spent = self.troop_with(id, stats.spent(), Assignment { algorithm, ..assignment });
         if ammunition == 0 {
             return spent;
         }
-        Troop { when_spent: Some(spent.into()), ..self.troop_with(id, stats.clone(), task) }
+        Troop { when_spent: Some(spent.into()), ..self.troop_with(id, stats.clone(), assignment) }
     }
 
-    fn troop_with(&mut self, id: GroupId, stats: Stats, task: Task) -> Troop {
+    fn troop_with(&mut self, id: GroupId, stats: Stats, assignment: Assignment) -> Troop {
         let GroupId { side, group } = id;
         let Side { ledger, keys: side_keys, .. } = &self.sides[side];
         let Group { unit_type, keys, .. } = self.group(id);
-        let algorithm = task.algorithm;
+        let algorithm = assignment.algorithm;
         let kind = self.kinds.insert_full((*unit_type, keys.has_own_stats.then_some((side, group))), &keys.stats).0;
         let choices = self.choices(id, &stats, algorithm);
         let traits = &stats.traits;
         let may_run = traits.morale.is_some() || matches!(algorithm, Algorithm::Withdraw | Algorithm::Feign);
         let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
         let shot_traits = [traits.min_range, traits.reload, traits.ammunition, traits.splash];
-        let wait = if task.is_first { keys.wait } else { 0 };
-        let station = if task.is_first && !never_moves { self.station(id, &stats) } else { Station::Free };
-        let place = task.place.map(|centre| self.place_for(id, centre));
+        let wait = if assignment.is_first { keys.wait } else { 0 };
+        let keeps_station = self.are_concerted[side] && assignment.is_first && !never_moves;
+        let station = if keeps_station { station(self.sides, &self.roles[side], id, &stats) } else { Station::Free };
+        let place = assignment.place.map(|centre| self.place_for(id, centre));
         let may_be_lured = algorithm.defends() && !stats.shoots() && self.may_feign(1 - side);
-        let pursuing = Task { algorithm: Algorithm::Advance, place: None, is_first: false };
+        let pursuing = Assignment { algorithm: Algorithm::Advance, place: None, is_first: false };
         Troop {
             side,
             group,
@@ -169,12 +157,8 @@ impl<'a> Builder<'a> {
             ledger_line: ledger.line_of(*unit_type),
             kind,
             is_fighter: keys.stats.is_fighter(),
-            charge: traits.charge.map_or(Factor::ONE, Factor::from),
-            damage: traits.damage.unwrap_or(1),
-            strikes: traits.strikes.unwrap_or(1),
             morale: traits.morale.unwrap_or(0) as i32,
             leadership: traits.leadership.unwrap_or(0) as i32,
-            is_mounted: stats.has_tag(MOUNTED),
             is_surprised: keys.is_surprised.unwrap_or(side_keys.is_surprised),
             has_shot_traits: shot_traits.iter().any(Option::is_some),
             when_spent: None,
@@ -213,42 +197,13 @@ impl<'a> Builder<'a> {
         Rect { west: centre.x - (front - 1) / 2, east: centre.x + front / 2, ..Rect::at(centre) }
     }
 
-    /// Only those who set off together keep together: a group that moves before the line does has been sent ahead.
-    fn station(&self, id: GroupId, stats: &Stats) -> Station {
-        let roles = &self.roles[id.side];
-        let groups = &self.sides[id.side].groups;
-        let marches = |group: &Group| {
-            let is_attacking =
-                !matches!(group.keys.orders.algorithm, Algorithm::Hold | Algorithm::Defend | Algorithm::SiegeTower);
-            is_attacking && group.keys.stats.speed > 0 && group.keys.arrival.is_none() && group.size.most() > 0
-        };
-        let marching =
-            |role: Role| groups.iter().zip(roles).filter(move |(group, own)| **own == role && marches(group));
-        let first_wait = |role: Role| marching(role).map(|(group, _)| group.keys.wait).min();
-        let pace_setters = if first_wait(Role::Line).is_some() { Role::Line } else { Role::Shooter };
-        let has_shooters = |side: &Side| side.groups.iter().any(|group| group.keys.stats.shoots());
-        let has_others =
-            marching(Role::Wing).chain(marching(Role::Leader)).next().is_some() || has_shooters(&self.sides[id.side]);
-        let is_with_line = first_wait(pace_setters).is_some_and(|wait| wait <= self.group(id).keys.wait);
-        // Skirmishers who can be neither caught nor shot at lose nothing by going ahead.
-        let harasses = roles[id.group] == Role::Wing && stats.shoots() && !has_shooters(&self.sides[1 - id.side]);
-        if !self.are_concerted[id.side] || !marches(self.group(id)) || !has_others || !is_with_line || harasses {
-            return Station::Free;
-        }
-        match roles[id.group] {
-            role if role == pace_setters => Station::Line,
-            Role::Wing => Station::Beside,
-            _ => Station::Behind,
-        }
-    }
-
-    /// House: a unit never stops for an enemy that it cannot hurt.
+    /// Whom a troop goes for, and who lets it through. House: a unit never stops for an enemy that it cannot hurt.
     fn choices(&mut self, id: GroupId, stats: &Stats, algorithm: Algorithm) -> Choices {
         let enemies = &self.sides[1 - id.side].groups;
         let those = |is_chosen: &dyn Fn(&Group) -> bool| -> Vec<usize> {
             (0..enemies.len()).filter(|&index| is_chosen(&enemies[index])).collect()
         };
-        let strikable = those(&|enemy| stats.can_strike(&enemy.keys.stats));
+        let strikable = those(&|enemy| can_strike(stats, &enemy.keys.stats));
         let strikes_only_some = stats.melee_attack > 0 && strikable.len() < enemies.len();
         let prey = self.group(id).keys.orders.prey.filter(|_| algorithm == Algorithm::Hunt);
         let prey = prey.map(|prey| those(&|enemy| enemy.unit_type == prey));
@@ -258,20 +213,20 @@ impl<'a> Builder<'a> {
             && !stats.shoots()
             && stats.melee_attack > 0
             && algorithm != Algorithm::SiegeTower;
-        let favoured = those(&|enemy| stats.can_strike(&enemy.keys.stats) && is_worth_going_for(stats, enemy));
+        let favoured = those(&|enemy| can_strike(stats, &enemy.keys.stats) && is_worth_going_for(stats, enemy));
         let has_favourites =
             closes_in && !algorithm.defends() && !favoured.is_empty() && favoured.len() < strikable.len();
-        let has_shooters = self.sides[id.side].groups.iter().any(|group| group.keys.stats.shoots());
         let mut quarry = |groups| self.quarry(Selection::Groups(1 - id.side, groups));
         Choices {
             prey: prey.map(&mut quarry),
             strikable: strikes_only_some.then(|| quarry(strikable)),
             favoured: has_favourites.then(|| quarry(favoured)),
-            passes: (closes_in && has_shooters).then(|| self.quarry(Selection::Yielding(id.side))),
+            passes: (closes_in && has_shooters(&self.sides[id.side]))
+                .then(|| self.quarry(Selection::Yielding(id.side))),
         }
     }
 
-    /// Only the shooters of a concerted army choose.
+    /// The enemies that are easiest to shoot. Only the shooters of a concerted army prefer them.
     fn soft_marks(&mut self, side: SideIndex, stats: &Stats) -> Option<Quarry> {
         if !self.are_concerted[side] || !stats.shoots() {
             return None;

@@ -2,50 +2,35 @@
 
 use indexmap::IndexSet;
 
-use super::keys::Algorithm;
-use super::matchups::Matchups;
 use super::routes::{Quarry, Route};
-use super::stats::Stats;
 use crate::engine::event::SideIndex;
-use crate::rules::dma::chances::Factor;
-use crate::rules::dma::march::Ration;
+use crate::rules::dma::command::stances::Station;
+use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::mechanics::pairing::Pairings;
+use crate::rules::dma::ration::Ration;
 use crate::scenario::plan::GroupId;
-
-/// Where a unit keeps, with regard to its army's line, until the armies meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Station {
-    /// It goes at its own speed.
-    Free,
-    /// It sets the pace.
-    Line,
-    Beside,
-    Behind,
-}
 
 /// What all units of one group have in common, while they have one order.
 #[derive(Debug)]
 pub(crate) struct Troop {
     pub side: SideIndex,
-    /// Its group, among its side's.
+    /// The index of its group among its side's.
     pub group: usize,
     /// The step in which it comes on, if it is late.
     pub arrives: Option<u32>,
     pub unit_type: usize,
     /// Where the side's ledger counts it.
     pub ledger_line: usize,
-    /// Its place in [`Troops::matchups`].
+    /// Its place in [`Troops::pairings`].
     pub kind: usize,
     pub stats: Stats,
-    /// It stays one when its last shot is gone.
+    /// A shooter still counts as a fighter when its ammunition is gone, even if it cannot strike.
     pub is_fighter: bool,
-    // Its traits, with what applies when each is absent.
-    pub charge: Factor,
-    pub damage: u32,
-    pub strikes: u32,
-    /// 0 if it never runs.
+    /// 0 if its units never run.
     pub morale: i32,
+    /// 0 if its units are not leaders.
     pub leadership: i32,
-    pub is_mounted: bool,
     pub is_surprised: bool,
     /// Whether its shots have a least range, a splash, or must be counted.
     pub has_shot_traits: bool,
@@ -56,22 +41,22 @@ pub(crate) struct Troop {
     /// What it becomes at each entry of its plan.
     pub planned: Vec<Troop>,
     pub upkeep: Ration,
-    /// A siege tower outside an assault advances like any unit.
+    /// Its order. For a siege tower outside an assault this is `Advance`.
     pub algorithm: Algorithm,
     pub station: Station,
-    /// The first step in which it may move; never, if it holds or has no speed.
+    /// The first step in which it may move; `u32::MAX` if it holds or has no speed.
     pub first_move_step: u32,
     pub wait: u32,
     /// Whether it may do anything but attack, or else advance at full speed.
     pub has_preliminaries: bool,
-    /// Indices into [`Troops::routes`], best first.
+    /// Its routes to the enemy, best first. These and the next two lists are indices into [`Troops::routes`].
     pub routes: Vec<usize>,
-    /// Those that it runs by: round all that is in the way, and else straight for its edge.
+    /// Its routes to its own edge; none if it never runs or withdraws.
     pub flight_routes: Vec<usize>,
-    /// Those by which it goes to the place that it is sent to.
+    /// Its routes to the place that it is sent to, if any.
     pub place_routes: Vec<usize>,
     pub prey: Option<Quarry>,
-    /// Those whom it shoots if any is in range: its prey, or the easiest to kill.
+    /// The enemies whom it shoots if any is in range: its prey, or the easiest to kill.
     pub marks: Option<Quarry>,
     /// The enemies that its blows can hurt, if they are only some.
     pub strikable: Option<Quarry>,
@@ -82,7 +67,7 @@ pub(crate) struct Troop {
 }
 
 impl Troop {
-    /// Under every order that it may have.
+    /// This troop, and the troop that it becomes at each entry of its plan.
     pub fn with_planned(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(&self.planned)
     }
@@ -102,12 +87,13 @@ pub(crate) struct Troops {
     /// The first side's groups, then the second's.
     pub all: Vec<Troop>,
     pub routes: IndexSet<Route>,
+    /// The number of boards that a battle keeps.
     pub quarries: usize,
     /// For each side, the greatest pace of a unit that can strike.
     pub fastest_threat: [u32; 2],
     /// No attack in a step can cross a wider gap: the fastest move of either side, and the longest range.
     pub greatest_reach: i32,
-    pub matchups: Matchups,
+    pub pairings: Pairings,
     /// For each side that has leaders: their board, and the greatest of their radii.
     pub leaders: [Option<(Quarry, i32)>; 2],
     /// For each side, the speed of its line.
@@ -115,7 +101,12 @@ pub(crate) struct Troops {
 }
 
 impl Troops {
-    /// A group under the orders that it begins with.
+    /// The troops as which a side's groups begin the battle.
+    pub fn of_side(&self, side: SideIndex) -> impl Iterator<Item = &Troop> {
+        self.all.iter().filter(move |troop| troop.side == side)
+    }
+
+    /// The troop as which a group begins the battle.
     pub fn first_of(&self, id: GroupId) -> &Troop {
         &self.all[self.all.partition_point(|troop| troop.side < id.side) + id.group]
     }

@@ -1,26 +1,26 @@
 //! Set-ups that are allowed, but are probably mistakes.
 
-use super::keys::Algorithm;
 use super::troops::Troop;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
 use crate::rules::dma::constants::Terrain;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::grid::{Cell, Ways};
 use crate::rules::dma::{Dma, Group};
 
 pub(super) fn warn(game: &Dma, report: &Report) {
+    let has_fighters = |side| starting_cells(game, side).any(|(troop, _)| troop.stats.is_fighter());
     for (index, side) in game.sides.iter().enumerate() {
         if side.keys.supply.is_some() && side.keys.march.is_empty() {
             let cause = format!("the supply of `{}` has no effect, because the side does not march", side.name);
             report.warn(side.place.problem(cause).fix("add a `march`, or remove `supply`").of_idle_key());
         }
-        if !starting_cells(game, index).any(|(troop, _)| troop.stats.is_fighter()) {
+        if !has_fighters(index) {
             let cause =
                 format!("`{}` has no fighter on the field or in reserve, so every battle ends at once", side.name);
-            report.warn(side.place.problem(cause).fix(
-                "it needs at least one unit with an attack above 0, and on a pass that unit must stand within it",
-            ));
+            let fix = "it needs at least one unit with an attack above 0, and on a pass that unit must stand within it";
+            report.warn(side.place.problem(cause).fix(fix));
         }
         for group in &side.groups {
             warn_of_entry(game, group, report);
@@ -29,7 +29,6 @@ pub(super) fn warn(game: &Dma, report: &Report) {
             warn_of_prey(game, index, group, report);
         }
     }
-    let has_fighters = |side| starting_cells(game, side).any(|(troop, _)| troop.stats.is_fighter());
     if has_fighters(0) && has_fighters(1) && !may_meet(game) {
         let cause = "the sides can never meet, so every battle is a draw";
         let fix = "somebody who can attack must be able to get in reach: check weapons, algorithms and walls";
@@ -58,10 +57,8 @@ fn warn_of_towers(game: &Dma, group: &Group, report: &Report) {
     let field = &game.field_keys;
     let is_tower = group.keys.orders.algorithm == Algorithm::SiegeTower;
     if is_tower && field.assault && field.terrain == Terrain::Swamp && game.constants.swamp_height < 0 {
-        warn(
-            "has siege towers in a swamp assault, and each will bridge its first cell",
-            "give them a causeway of height 0",
-        );
+        let cause = "has siege towers in a swamp assault, and each will bridge its first cell";
+        warn(cause, "give them a causeway of height 0");
     }
     if is_tower && !field.assault {
         warn("has siege towers, which build nothing outside an assault", "set `assault = true` under [field]");
@@ -71,23 +68,16 @@ fn warn_of_towers(game: &Dma, group: &Group, report: &Report) {
 fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
     let stats = &group.keys.stats;
-    let slower_threats = game
-        .troops
-        .all
-        .iter()
-        .filter(|enemy| enemy.side != side && enemy.stats.melee_attack > 0 && enemy.pace() < stats.speed);
+    let threats = game.troops.of_side(1 - side).filter(|enemy| enemy.stats.melee_attack > 0);
+    let slower_threats = threats.filter(|enemy| enemy.pace() < stats.speed);
     let needed_range = slower_threats.map(|enemy| enemy.pace() + 2).max().unwrap_or(0);
     if group.keys.orders.algorithm == Algorithm::Skirmish && stats.shoots() && stats.range < needed_range {
-        warn(
-            "skirmishes, and will back away from some enemies before they are in range",
-            &format!("give it a range of {needed_range} or more"),
-        );
+        let fix = format!("give it a range of {needed_range} or more");
+        warn("skirmishes, and will back away from some enemies before they are in range", &fix);
     }
     if stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots() {
-        warn(
-            "has no weapon, and in miniature melee its `attack` is only for shots",
-            "give its unit type `gear = [\"sword\"]`",
-        );
+        let fix = "give its unit type `gear = [\"sword\"]`";
+        warn("has no weapon, and in miniature melee its `attack` is only for shots", fix);
     }
     if stats.range >= 2 && stats.attack == 0 {
         warn("has a range but never shoots", "give its unit type an `attack`, from which a shot's chance comes");
@@ -111,12 +101,11 @@ fn warn_of_prey(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
 
 /// Every cell on which one of the side's units may begin, reserves included.
 fn starting_cells(game: &Dma, side: SideIndex) -> impl Iterator<Item = (&Troop, Cell)> {
-    let troops = game.troops.all.iter().filter(move |troop| troop.side == side);
-    let groups = game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(troops);
-    groups.flat_map(move |((group, block), troop)| {
+    let groups = game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(game.troops.of_side(side));
+    groups.flat_map(move |((group, ranks), troop)| {
         let arrives = group.keys.reserve && group.size.most() > 0;
         let edge = arrives.then(|| game.edge_row(side).positions()).into_iter().flatten();
-        let on_field = block.positions(group.size.most()).chain(edge).filter(|&at| game.field.open.contains(at));
+        let on_field = ranks.positions(group.size.most()).chain(edge).filter(|&at| game.field.open.contains(at));
         let late = game.entrances[side][troop.group].iter().copied().filter(|_| group.size.most() > 0);
         on_field.map(|at| game.field.grid.cell(at)).chain(late).map(move |cell| (troop, cell))
     })
@@ -145,8 +134,7 @@ fn may_meet(game: &Dma) -> bool {
             (troop.stats.melee_attack > 0 && strikes_from(cell))
                 || (troop.stats.shoots() && shoots_from(cell, troop.stats.range))
         };
-        let shooters =
-            game.troops.all.iter().filter(|troop| troop.side == side && troop.ever_moves() && troop.stats.shoots());
+        let shooters = game.troops.of_side(side).filter(|troop| troop.ever_moves() && troop.stats.shoots());
         let longest_range = shooters.map(|troop| troop.stats.range).max().unwrap_or(0);
         // Inside an area, the cells nearest to anything outside it lie along its walls.
         let may_shoot_from =

@@ -17,6 +17,12 @@ impl Board {
         Self { grid, words: vec![0; grid.words()], first_word: grid.words(), last_word: 0 }
     }
 
+    pub fn of(grid: Grid, rect: Rect) -> Self {
+        let mut board = Self::new(grid);
+        board.insert_all(rect);
+        board
+    }
+
     #[inline]
     pub fn word(&self, index: usize) -> u64 {
         self.words[index]
@@ -37,7 +43,7 @@ impl Board {
         self.words[cell.word()] &= !cell.bit();
     }
 
-    /// Takes out `from`, and puts in `to`.
+    /// Removes the cell `from`, and inserts the cell `to`.
     #[inline(always)]
     pub fn shift(&mut self, from: Cell, to: Cell) {
         let words = &mut self.words[..];
@@ -56,7 +62,7 @@ impl Board {
         }
     }
 
-    /// Notes which rows have been left, so that later searches skip them. It changes no answer.
+    /// Notes which of the outer rows are now empty, so that later searches skip them.
     pub fn tighten(&mut self) {
         while self.first_word <= self.last_word && self.words[self.first_word] == 0 {
             self.first_word += 1;
@@ -88,6 +94,14 @@ impl Board {
         }
     }
 
+    /// Whether any of the set's cells that lie in `rect` is wanted.
+    #[inline]
+    pub fn has_any_in(&self, rect: Rect, is_wanted: impl Fn(Cell) -> bool) -> bool {
+        let mut is_found = false;
+        self.for_each_in(rect, |cell| is_found = is_found || is_wanted(cell));
+        is_found
+    }
+
     pub fn cells(&self) -> Vec<Cell> {
         let mut cells = Vec::new();
         self.for_each_in(self.grid.whole(), |cell| cells.push(cell));
@@ -107,7 +121,7 @@ impl Board {
         }
     }
 
-    /// Like [`Self::find_nearest`] for the cells that `allow` lets through. It is asked about as few as can be.
+    /// Fills `found` with the cells nearest to `centre`, no farther than `range`, of those that `allow` lets through.
     pub fn find_nearest_where(
         &self,
         centre: Position,
@@ -145,7 +159,8 @@ impl Board {
         })
     }
 
-    /// Grows a square round the centre, gathering its rows into one word, until it holds a cell.
+    /// The distance from `centre` to the set's nearest cell, if that is within `range`. A square is grown round the
+    /// centre, with its rows gathered into one word, until it holds a cell.
     fn distance_from(&self, centre: Position, range: i32) -> Option<i32> {
         let grid = self.grid;
         let square = self.clip(Rect::at(centre).grown(range));
@@ -191,7 +206,7 @@ impl Board {
     }
 }
 
-/// Which of a row's words `rect` touches; it lies on the field.
+/// Which of a row's words `rect` touches. `rect` must lie on the field.
 #[inline]
 fn word_columns(rect: Rect) -> std::ops::Range<usize> {
     if rect.south > rect.north { 0..0 } else { (rect.west + 1) as usize / 64..(rect.east + 1) as usize / 64 + 1 }

@@ -42,20 +42,20 @@ impl Crowd {
         Neighbours(self.trios[at - self.row_cells] + (self.trios[at] << 3) + (self.trios[at + self.row_cells] << 6))
     }
 
-    /// Meaningless on an empty cell.
+    /// The unit on `cell`, which must not be empty.
     #[inline]
     pub fn occupant(&self, cell: Cell) -> UnitId {
         UnitId(self.occupants[cell.index()])
     }
 
-    /// `cell` must be empty.
+    /// Puts a unit on `cell`, which must be empty.
     #[inline(always)]
     pub fn insert(&mut self, cell: Cell, side: SideIndex, id: UnitId) {
         self.occupants[cell.index()] = id.0;
         flip(&mut self.trios, cell, side);
     }
 
-    /// `cell` must hold a unit of `side`.
+    /// Empties `cell`, which must hold a unit of `side`.
     #[inline(always)]
     pub fn remove(&mut self, cell: Cell, side: SideIndex) {
         flip(&mut self.trios, cell, side);
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn a_unit_is_seen_from_each_neighbouring_cell_until_it_leaves() {
         let grid = Grid::new(100, 3);
-        // The second is at the end of a word.
+        // The cell at x = 62 is the last of a word.
         for (cell, side) in [(5, 0), (62, 1)].map(|(x, side)| (grid.cell(Position { x, y: 1 }), side)) {
             let mut crowd = Crowd::new(grid);
             for way in Ways::ALL {

@@ -48,7 +48,7 @@ impl Grid {
         self.row_words.into()
     }
 
-    /// A spare word at the end lets any cell's word be read with the next.
+    /// The length of a board. A spare word at the end lets any cell's word be read with the next.
     pub fn words(self) -> usize {
         (self.length as usize + 2) * self.row_words() + 1
     }
@@ -72,7 +72,18 @@ impl Grid {
         Cell(cell.0.wrapping_add_signed((way.dy() << self.row_shift) + way.dx()))
     }
 
-    /// Which of a cell's neighbours are in a set, of which `bits` reads each of the `words`.
+    /// The cells within `radius` of `cell`, on the field or off it.
+    #[inline]
+    pub fn square(self, cell: Cell, radius: i32) -> Rect {
+        Rect::at(self.position(cell)).grown(radius)
+    }
+
+    #[inline]
+    pub fn distance(self, one: Cell, other: Cell) -> i32 {
+        distance(self.position(one), self.position(other))
+    }
+
+    /// Which of a cell's neighbours are in a set. `bits` picks that set's bits out of each of the `words`.
     #[inline(always)]
     pub fn around<W>(self, cell: Cell, words: &[W], bits: impl Fn(&W) -> u64) -> Ways {
         let west = Cell(cell.0 - 1);
@@ -96,12 +107,12 @@ pub(crate) fn distance(a: Position, b: Position) -> i32 {
     (a.x - b.x).abs().max((a.y - b.y).abs())
 }
 
-/// A place in the 3 × 3 block round a cell, row by row from the south-west.
+/// A direction, numbered by its place in the 3 × 3 square round a cell, row by row from the south-west.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Way(u8);
 
 impl Way {
-    /// One step in that direction.
+    /// The way whose steps east and north have the signs of `dx` and `dy`.
     pub fn toward(dx: i32, dy: i32) -> Self {
         Self((4 + dx.signum() + 3 * dy.signum()) as u8)
     }
@@ -111,7 +122,7 @@ impl Way {
         Self(8 - self.0)
     }
 
-    /// Itself, and the way on either side of it.
+    /// The three ways that are in front of a unit that faces this way.
     #[inline]
     pub fn front(self) -> Ways {
         const FRONTS: [u16; 9] = [
@@ -164,7 +175,7 @@ pub(crate) enum Quarter {
 }
 
 impl Quarter {
-    /// As an event gives it.
+    /// The `place` of an attack's event, which is absent for the front.
     #[inline]
     pub fn place(self) -> Option<Cow<'static, str>> {
         match self {
@@ -186,7 +197,7 @@ impl Ways {
     pub const WESTWARD: Self = Self(0b001_001_001);
     pub const EASTWARD: Self = Self(0b100_100_100);
 
-    /// From the lowest nine bits, one for each place in the block.
+    /// The ways in the lowest nine bits, which stand for the 3 × 3 square round a cell.
     #[inline]
     pub fn of_block(bits: u32) -> Self {
         Self(bits as u16) & Self::ALL
@@ -201,7 +212,7 @@ impl Ways {
         self.0 >> way.0 & 1 == 1
     }
 
-    /// Those that are also in `better`, if there are any; otherwise all.
+    /// The ways that are also in `better`, or all of them if none is.
     #[inline]
     pub fn preferring(self, better: Self) -> Self {
         if (self & better).is_empty() { self } else { self & better }
@@ -211,7 +222,7 @@ impl Ways {
         Self(self.filter(|&way| keep(way)).fold(0, |bits, way| bits | 1 << way.0))
     }
 
-    /// One of them, drawn by lot.
+    /// One of the ways, drawn by lot.
     #[inline(always)]
     pub fn draw(self, dice: &mut Dice) -> Option<Way> {
         if self.0 & self.0.wrapping_sub(1) == 0 {
@@ -229,7 +240,7 @@ struct Listing {
     ways: [u8; 8],
 }
 
-/// Every set, listed beforehand, since counting through one is a branch that cannot be predicted.
+/// Every set of ways, listed beforehand, since counting through a set takes a branch that cannot be predicted.
 static LISTINGS: [Listing; 512] = {
     let mut listings = [Listing { count: 0, ways: [0; 8] }; 512];
     let mut set = 0;

@@ -7,7 +7,7 @@ pub(crate) struct Walk {
     grid: Grid,
     /// For each cell of a square round the start, whether the one west of it, itself and the one east of it are listed.
     trios: Vec<u8>,
-    /// Where each listed cell is in that square.
+    /// For each listed cell, its index in `trios`.
     spots: Vec<usize>,
 }
 
@@ -16,7 +16,7 @@ impl Walk {
         Self { grid, trios: Vec::new(), spots: Vec::new() }
     }
 
-    /// Fills `cells` with those within `steps` of `start`, nearest first, leaving each by the ways that `onward` allows.
+    /// Fills `cells` with those within `steps` of `start`, nearest first. `onward` gives the ways out of a cell.
     #[inline]
     pub fn take(&mut self, start: Cell, steps: i32, onward: impl Fn(Cell) -> Ways, cells: &mut Vec<Cell>) {
         let across = 2 * steps as usize + 3;

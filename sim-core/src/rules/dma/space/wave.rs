@@ -236,7 +236,7 @@ mod tests {
     use super::*;
     use crate::engine::ground::Position;
 
-    /// The same search, one cell at a time.
+    /// A wave's distances, found one cell at a time.
     fn plain_search(grid: Grid, goals: &Board, obstacles: &Board, flight: u32) -> Vec<Option<u32>> {
         let mut distances = vec![None; grid.cells()];
         let mut queue: VecDeque<_> = goals.cells().into_iter().map(|cell| (cell, 0)).collect();

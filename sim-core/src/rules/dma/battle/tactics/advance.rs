@@ -4,9 +4,10 @@ use super::{Battle, Unit};
 use crate::engine::event::{SideIndex, UnitId};
 use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::movement::Stride;
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::command::stances::Station;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::routes::Goal;
-use crate::rules::dma::setup::troops::{Station, Troop};
+use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
 use crate::rules::dma::space::wave::Slope;
 
@@ -25,7 +26,7 @@ impl<M: Mode> Battle<'_, M> {
                 return;
             }
         }
-        // Only a tower, or one whom friends let through, can leave by a way that is not free.
+        // Only a siege tower, or a unit that friends let through, can leave by a way that is not free.
         if free.is_empty() && troop.algorithm != Algorithm::SiegeTower && troop.passes.is_none() {
             return;
         }
@@ -35,7 +36,7 @@ impl<M: Mode> Battle<'_, M> {
         };
         let slope = self.searches[search].wave.slope(start, free);
         let Some(way) = self.next_way(troop, search, start, slope.nearer) else {
-            if !(self.keeps_news() && self.gets_past_friends(id, troop, search)) {
+            if !(self.keeps_news() && self.try_to_pass_friends(id, troop, search)) {
                 self.queue(id, search, slope, free);
             }
             return;
@@ -55,8 +56,8 @@ impl<M: Mode> Battle<'_, M> {
         self.attack_after_move(id, troop, stride);
     }
 
-    /// So that an army keeps its ranks on the march, friends straight ahead take their turns first, from the front.
-    /// Returns the ways that are then free, unless the unit can do no more.
+    /// Gives the friends straight ahead of a unit their turns first, from the front, so that an army keeps its ranks on
+    /// the march. Returns the ways that are then free, or `None` if the unit can do no more.
     #[inline(never)]
     pub(super) fn let_file_move_first(&mut self, id: UnitId) -> Option<Ways> {
         let Unit { troop, cell, facing, .. } = self.units[id.index()];
@@ -77,18 +78,19 @@ impl<M: Mode> Battle<'_, M> {
             }
         }
         let is_undisturbed = self.may_go_on(id) && self.units[id.index()].cell == cell;
-        is_undisturbed.then(|| self.field.links(cell) & self.crowd.around(cell).vacant())
+        is_undisturbed.then(|| self.free_ways(cell))
     }
 
     /// Whether a friend on `cell` is marching the same way, and has not had its turn.
     #[inline(always)]
     fn is_yet_to_move(&self, side: SideIndex, cell: Cell, facing: Way) -> bool {
         self.boards[side].contains(cell) && !self.standing.contains(cell) && {
-            let friend = &self.units[self.crowd.occupant(cell).index()];
+            let friend = self.unit_on(cell);
             friend.last_turn_step != self.step && friend.facing == facing
         }
     }
 
+    /// Keeps the whole of a turn from being compiled a second time into its caller.
     #[inline(never)]
     fn give_turn_early(&mut self, id: UnitId) {
         self.give_turn(id);
@@ -99,14 +101,10 @@ impl<M: Mode> Battle<'_, M> {
     #[inline(never)]
     fn whole_move(&mut self, id: UnitId, search: usize, first: Way, most_cells: i32) -> Option<Stride> {
         let troop = self.units[id.index()].troop;
-        let mut stride = self.begin_move(id, 0);
-        if stride.left <= 0 {
-            return None;
-        }
-        self.extend(&mut stride, troop, first);
+        let mut stride = self.first_step(id, first)?;
         let mut cells = 1;
         while stride.left > 0 && cells < most_cells && !self.has_come_to_goal(troop, search, stride.cell) {
-            let free = self.field.links(stride.cell) & self.crowd.around(stride.cell).vacant();
+            let free = self.free_ways(stride.cell);
             let nearer = self.searches[search].wave.slope(stride.cell, free).nearer;
             let Some(way) = self.next_way(troop, search, stride.cell, nearer) else { break };
             self.extend(&mut stride, troop, way);
@@ -115,7 +113,7 @@ impl<M: Mode> Battle<'_, M> {
         Some(stride)
     }
 
-    /// Of equally good cells the straightest, and among those one by lot.
+    /// Chooses among the ways that lead `nearer`: a straight one before a diagonal, and then by lot.
     #[inline(always)]
     fn next_way(&mut self, troop: &Troop, search: usize, cell: Cell, nearer: Ways) -> Option<Way> {
         let ways = match troop.algorithm {
@@ -147,9 +145,9 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// With no free cell ahead, a unit changes places with a shooter, or else urges on those who are keeping station.
+    /// With no free cell ahead, a unit changes places with a shooter, or else urges on friends who keep station.
     #[inline(never)]
-    fn gets_past_friends(&mut self, id: UnitId, troop: &Troop, search: usize) -> bool {
+    fn try_to_pass_friends(&mut self, id: UnitId, troop: &Troop, search: usize) -> bool {
         let cell = self.units[id.index()].cell;
         let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell) & !self.routing.around(cell);
         let ahead = self.searches[search].wave.slope(cell, friends).nearer;
@@ -159,8 +157,7 @@ impl<M: Mode> Battle<'_, M> {
         if let Some(way) = yielding.preferring(Ways::STRAIGHT).draw(&mut self.dice)
             && let Some(stride) = self.change_places(id, way)
         {
-            self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
-            self.note_progress(id, self.searches[search].wave.distance(stride.cell));
+            self.note_advance(id, troop, search);
             self.attack_after_move(id, troop, stride);
             return true;
         }
@@ -194,6 +191,12 @@ impl<M: Mode> Battle<'_, M> {
         {
             self.attack_after_move(id, troop, stride);
         }
+    }
+
+    /// Notes, for the plans and against a stalemate, that a unit has moved along the route of `search`.
+    pub(super) fn note_advance(&mut self, id: UnitId, troop: &Troop, search: usize) {
+        self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+        self.note_progress(id, self.searches[search].wave.distance(self.units[id.index()].cell));
     }
 
     /// A unit has come closer if it is nearer its goal than at any time since somebody last

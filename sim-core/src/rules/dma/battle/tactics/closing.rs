@@ -4,21 +4,22 @@
 //! - Hold together until the line has struck, or is held up for good.
 
 use crate::engine::event::{SideIndex, UnitId};
-use crate::rules::dma::battle::attack::Strike;
+use crate::rules::dma::battle::attack::Attempt;
 use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::battle::{Battle, Unit};
-use crate::rules::dma::chances::POINT;
-use crate::rules::dma::setup::troops::{Station, Troop};
-use crate::rules::dma::space::grid::{Rect, distance};
+use crate::rules::dma::command::stances::Station;
+use crate::rules::dma::mechanics::estimates::expected_kills;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::Rect;
 
-/// The line is as near to the enemy as the nearest one in so many of its units.
+/// A line is measured by its leading part: the foremost one in this many of its units.
 const LEADING_PART: usize = 3;
 
 /// What has happened to an army in one step.
 #[derive(Clone, Copy)]
 pub(crate) struct News {
-    /// Holds all its units that fought hand to hand.
+    /// A rectangle that holds all its units that fought hand to hand.
     pub melee: Rect,
     /// The enemies that its shots can be expected to have killed, in millionths.
     harm: u64,
@@ -34,31 +35,32 @@ impl Default for News {
 /// An army on its way to the enemy.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Closing {
-    /// From the line to the enemy as the step begins. `None` once every unit goes at its own speed.
+    /// Cells from the line to the enemy as the step begins. `None` once every unit goes at its own speed.
     pub(super) distance: Option<u32>,
-    /// The cells by which that distance is likely to shrink in this step.
+    /// The cells by which `distance` is likely to shrink in this step.
     pub(super) speed: u32,
-    /// How far the line has come, and the front of the enemy, both as `y` times the side's way forward.
+    /// How far forward the line has come, as `y` times the side's way forward.
     pub(super) depth: i32,
+    /// Where the enemy's front is, measured as `depth` is.
     pub(super) enemy_depth: i32,
     /// Steps in a row in which the line has moved and come no farther forward.
     pub(super) sideways_steps: i32,
-    /// While it stands to shoot: the shortest of its shots. Those who are behind the shooters still close up.
+    /// While the army stands to shoot, the length of its shortest shot. Troops who are farther off still close up.
     pub(super) stands_within: Option<u32>,
-    /// Of its own army and of the enemy, as the step begins.
+    /// The bounds of this army and of the enemy, as the step begins.
     pub(super) extents: [Rect; 2],
     last_moving_step: u32,
     pub(super) is_over: bool,
 }
 
-/// The value that ends the leading part, when the least come first.
+/// The greatest of the least `values`, taking one in [`LEADING_PART`] of them.
 fn leading<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
     let index = values.len().checked_sub(1)? / LEADING_PART;
     Some(*values.select_nth_unstable(index).1)
 }
 
 impl<M: Mode> Battle<'_, M> {
-    /// At the start of a step.
+    /// Begins a step's news, and has each army that is still closing judge its approach.
     #[inline(never)]
     pub(in crate::rules::dma::battle) fn take_stock(&mut self) {
         for army in &mut self.armies {
@@ -75,7 +77,7 @@ impl<M: Mode> Battle<'_, M> {
         let army = &self.armies[side];
         let is_outshooting = self.is_outshooting(side);
         let stands_within = is_outshooting.then_some(army.last_news.shortest_shot);
-        let line = || self.game.troops.all.iter().filter(|troop| troop.side == side && troop.station == Station::Line);
+        let line = || self.game.troops.of_side(side).filter(|troop| troop.station == Station::Line);
         let has_advanced = line().any(|troop| army.groups[troop.group].last_advance_step == Some(self.step - 1));
         let is_moving = is_outshooting || has_advanced || line().any(|troop| self.step <= troop.first_move_step);
         let earlier = army.closing;
@@ -136,18 +138,14 @@ impl<M: Mode> Battle<'_, M> {
             && share_killed(side) > rules.outshooting_factor.of(share_killed(1 - side))
     }
 
-    pub(in crate::rules::dma::battle) fn note_shot(&mut self, strike: Strike, (wins, total): (u64, u64)) {
-        let [shooter, target] = [strike.unit, strike.target].map(|id| &self.units[id.index()]);
+    pub(in crate::rules::dma::battle) fn note_shot(&mut self, attempt: Attempt, chance: (u64, u64)) {
+        let [shooter, target] = [attempt.unit, attempt.target].map(|id| &self.units[id.index()]);
         if shooter.troop.side == target.troop.side {
             return;
         }
-        let hits = target.troop.stats.hits;
-        let harm = u128::from(POINT) * u128::from(wins) / u128::from(total.max(1))
-            * u128::from(shooter.troop.damage.min(hits));
-        let [from, to] = [shooter.cell, target.cell].map(|cell| self.field.grid.position(cell));
         let news = &mut self.armies[shooter.troop.side].news;
-        news.harm += harm as u64 / u64::from(hits);
-        news.shortest_shot = news.shortest_shot.min(distance(from, to) as u32);
+        news.harm += expected_kills(&shooter.troop.stats, &target.troop.stats, chance);
+        news.shortest_shot = news.shortest_shot.min(self.field.grid.distance(shooter.cell, target.cell) as u32);
     }
 
     fn distance_to_goal(&mut self, id: UnitId, troop: &Troop) -> Option<u32> {

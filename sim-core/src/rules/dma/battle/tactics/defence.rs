@@ -3,16 +3,17 @@
 //! - Keep your post until the fighting comes near. Then close any gap before you, and help a neighbour who is attacked.
 //! - Stay on your army's ground, and never leave it for lower or worse. When all is quiet, go back to your post.
 
+use super::Turn;
 use crate::engine::event::UnitId;
+use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::attack::Approach;
 use crate::rules::dma::battle::mode::Mode;
-use crate::rules::dma::battle::{Battle, Unit};
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::routes::Goal;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Rect, Way, Ways, distance};
+use crate::rules::dma::space::grid::{Cell, Rect, Way, Ways};
 
-impl<'a, M: Mode> Battle<'a, M> {
+impl<M: Mode> Battle<'_, M> {
     /// A unit that holds or defends begins at its post.
     pub(in crate::rules::dma::battle) fn take_first_post(&mut self, id: UnitId) {
         if matches!(self.units[id.index()].troop.algorithm, Algorithm::Hold | Algorithm::Defend) {
@@ -30,29 +31,26 @@ impl<'a, M: Mode> Battle<'a, M> {
     /// The whole turn of a unit that has a post.
     pub(super) fn defend(&mut self, id: UnitId, troop: &Troop, post: Cell) {
         let cell = self.units[id.index()].cell;
-        if self.attack_from_here(id, troop) {
+        if self.attack_from_here(id, troop) == Turn::Spent {
             return;
         }
         let has_moved = if self.is_fighting_near(troop, cell) {
-            self.go_to_help(id, troop, post)
+            self.try_to_help(id, troop, post)
         } else {
-            self.go_back(id, troop, post)
+            self.try_to_go_back(id, troop, post)
         };
         if !has_moved {
             self.standing.insert(cell);
         }
     }
 
-    /// True if it attacked, or has cause to stay.
-    pub(super) fn attack_from_here(&mut self, id: UnitId, troop: &Troop) -> bool {
-        let cell = self.units[id.index()].cell;
-        let enemies = self.crowd.around(cell).of(1 - troop.side) & self.field.links(cell);
-        let has_attacked =
-            (!enemies.is_empty() || troop.stats.shoots()) && self.attack(id, enemies, Approach::Standing);
-        if has_attacked && self.units[id.index()].is_on_field {
-            self.standing.insert(cell);
+    pub(super) fn attack_from_here(&mut self, id: UnitId, troop: &Troop) -> Turn {
+        let enemies = self.enemies_beside(troop.side, self.units[id.index()].cell);
+        let turn = self.attack_if_able(id, troop, enemies, Approach::Standing);
+        if turn == Turn::Spent {
+            self.stand_still(id);
         }
-        has_attacked
+        turn
     }
 
     fn is_fighting_near(&self, troop: &Troop, cell: Cell) -> bool {
@@ -63,12 +61,12 @@ impl<'a, M: Mode> Battle<'a, M> {
             && self.boards[1 - troop.side].has_any_within(reach, at)
     }
 
-    fn go_to_help(&mut self, id: UnitId, troop: &Troop, post: Cell) -> bool {
+    fn try_to_help(&mut self, id: UnitId, troop: &Troop, post: Cell) -> bool {
         let Some(search) = self.route_to_nearest_enemy(id, troop) else { return false };
         let army = &self.armies[troop.side];
         let own_ground = army.groups[troop.group].ground;
         let army_ground = army.groups.iter().fold(Rect::EMPTY, |ground, group| ground.union(group.ground)).grown(1);
-        self.walk(id, troop, |battle, cell, free| {
+        self.try_to_walk(id, troop, |battle, cell, free| {
             let field = &battle.field;
             let is_allowed = |way: Way| {
                 let next = field.grid.step(cell, way);
@@ -77,36 +75,34 @@ impl<'a, M: Mode> Battle<'a, M> {
                     field.height(next) >= field.height(post) && !field.is_soft(next) && !field.hinders(next);
                 own_ground.contains(at) || (army_ground.contains(at) && is_as_good)
             };
-            let is_in_reach = battle.is_in_reach(troop, cell, 1 - troop.side);
-            if is_in_reach {
-                Ways::NONE
-            } else {
-                battle.searches[search].wave.slope(cell, free).nearer.keeping(is_allowed)
+            if battle.is_in_reach(troop, cell, 1 - troop.side) {
+                return Ways::NONE;
             }
+            battle.searches[search].wave.slope(cell, free).nearer.keeping(is_allowed)
         })
     }
 
-    fn go_back(&mut self, id: UnitId, troop: &Troop, post: Cell) -> bool {
+    fn try_to_go_back(&mut self, id: UnitId, troop: &Troop, post: Cell) -> bool {
         let grid = self.field.grid;
-        let away = |cell: Cell| distance(grid.position(cell), grid.position(post));
+        let away = |cell: Cell| grid.distance(cell, post);
         let has_moved = self.units[id.index()].cell != post
-            && self.walk(id, troop, |_, cell, free| free.keeping(|way| away(grid.step(cell, way)) < away(cell)));
-        // It turns its face to the enemy's edge again.
+            && self.try_to_walk(id, troop, |_, cell, free| free.keeping(|way| away(grid.step(cell, way)) < away(cell)));
+        // Back at its post, a unit faces the enemy's edge again.
         if has_moved && self.may_go_on(id) && self.units[id.index()].cell == post {
-            self.face(id, Way::toward(0, self.game.sides[troop.side].edge.forward()));
+            self.face(id, self.game.forward(troop.side));
         }
         has_moved
     }
 
-    /// The whole turn of a unit that has been sent to a place. It fights only what bars its way, or stands where it stops.
+    /// Plays the turn of a unit that is sent to a place. It fights only what bars its way, or is where it stops.
     pub(super) fn go_to_place(&mut self, id: UnitId, troop: &Troop) {
-        let Some(search) = troop.place_routes.iter().copied().find(|&route| self.try_route(id, route)) else {
+        let Some(search) = self.first_open_route(id, &troop.place_routes) else {
             self.take_post(id);
             return self.defend(id, troop, self.units[id.index()].cell);
         };
         let Goal::Place(place) = self.searches[search].route.goal else { unreachable!("a route to a place") };
         let grid = self.field.grid;
-        let has_moved = self.walk(id, troop, |battle, cell, free| {
+        let has_moved = self.try_to_walk(id, troop, |battle, cell, free| {
             if place.contains(grid.position(cell)) {
                 Ways::NONE
             } else {
@@ -120,13 +116,13 @@ impl<'a, M: Mode> Battle<'a, M> {
         let is_behind_posted = || {
             let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell);
             let mut ahead = self.searches[search].wave.slope(cell, friends).nearer;
-            ahead.any(|way| self.units[self.crowd.occupant(grid.step(cell, way)).index()].post.is_some())
+            ahead.any(|way| self.unit_on(grid.step(cell, way)).post.is_some())
         };
         let is_full = search != troop.place_routes[0];
         if place.contains(grid.position(cell)) || (!has_moved && is_full && is_behind_posted()) {
             self.take_post(id);
             self.standing.insert(cell);
-            self.face(id, Way::toward(0, self.game.sides[troop.side].edge.forward()));
+            self.face(id, self.game.forward(troop.side));
         }
         if has_moved {
             self.note_progress(id, self.searches[search].wave.distance(cell));
@@ -135,12 +131,17 @@ impl<'a, M: Mode> Battle<'a, M> {
         }
     }
 
-    /// Moves cell by cell, by any of the free ways that `choose` picks, and may then attack. True if it moved.
-    pub(super) fn walk(&mut self, id: UnitId, troop: &Troop, choose: impl Fn(&Self, Cell, Ways) -> Ways) -> bool {
+    /// Moves cell by cell, by any of the free ways that `choose` picks, and may then attack.
+    pub(super) fn try_to_walk(
+        &mut self,
+        id: UnitId,
+        troop: &Troop,
+        choose: impl Fn(&Self, Cell, Ways) -> Ways,
+    ) -> bool {
         let mut stride = self.begin_move(id, 0);
         let start = stride.cell;
         while stride.left > 0 {
-            let free = self.field.links(stride.cell) & self.crowd.around(stride.cell).vacant();
+            let free = self.free_ways(stride.cell);
             let Some(way) = choose(self, stride.cell, free).preferring(Ways::STRAIGHT).draw(&mut self.dice) else {
                 break;
             };
@@ -154,14 +155,13 @@ impl<'a, M: Mode> Battle<'a, M> {
     }
 
     /// Unless a leader restrains him, a defender may leave his ground to chase those who only pretend to run.
-    pub(super) fn is_lured(&mut self, id: UnitId) -> bool {
+    pub(super) fn try_to_lure(&mut self, id: UnitId) -> bool {
         let rules = &self.game.constants.tactics;
-        let unit: &Unit<'a> = &self.units[id.index()];
+        let unit = &self.units[id.index()];
         let Some(chasing) = unit.troop.when_lured.as_deref() else { return false };
-        let mut sees_flight = false;
-        let area = Rect::at(self.field.grid.position(unit.cell)).grown(rules.lure_distance);
-        self.boards[1 - chasing.side]
-            .for_each_in(area, |cell| sees_flight |= self.is_feigning(self.crowd.occupant(cell)));
+        let area = self.field.grid.square(unit.cell, rules.lure_distance);
+        let enemies = &self.boards[1 - chasing.side];
+        let sees_flight = enemies.has_any_in(area, |cell| self.is_feigning(self.crowd.occupant(cell)));
         let is_lured = sees_flight && !self.has_leader_near(unit) && self.dice.happens(rules.lure_chance);
         if is_lured {
             self.change_troop(id, chasing);

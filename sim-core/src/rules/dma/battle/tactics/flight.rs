@@ -3,23 +3,33 @@
 use crate::engine::event::{Fate, UnitId};
 use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::mode::Mode;
-use crate::rules::dma::battle::movement::Stride;
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::battle::movement::{Footing, Stride};
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::space::grid::{Way, Ways};
+
+/// How far a move toward a unit's own edge has taken it.
+#[derive(PartialEq)]
+enum Retreat {
+    OnField,
+    OverEdge,
+}
 
 impl<M: Mode> Battle<'_, M> {
     #[inline(never)]
     pub(super) fn flee(&mut self, id: UnitId) {
+        if self.roll_footing(id) == Footing::Stuck {
+            return;
+        }
         // Even the crew of something that cannot move can run.
         let least_bonus = (self.units[id.index()].troop.stats.speed == 0).into();
-        if self.go_home(id, self.game.constants.pursuit.flight_bonus.max(least_bonus)) {
+        if self.go_home(id, self.game.constants.pursuit.flight_bonus.max(least_bonus)) == Retreat::OverEdge {
             self.run_off(id);
         }
     }
 
     pub(super) fn withdraw(&mut self, id: UnitId) {
         let start = self.units[id.index()].cell;
-        if self.go_home(id, 0) {
+        if self.go_home(id, 0) == Retreat::OverEdge {
             self.leave(id, Fate::Withdrew);
         } else if self.units[id.index()].cell == start {
             self.attack_from_here(id, self.units[id.index()].troop);
@@ -32,7 +42,7 @@ impl<M: Mode> Battle<'_, M> {
         self.go_home(id, 0);
     }
 
-    /// After `feign_steps` it turns, and defends where it stands.
+    /// A feigned flight lasts `feign_steps`. The unit then turns, and defends where it stands.
     pub(super) fn is_feigning(&self, id: UnitId) -> bool {
         let troop = self.units[id.index()].troop;
         troop.algorithm == Algorithm::Feign
@@ -40,15 +50,15 @@ impl<M: Mode> Battle<'_, M> {
                 < self.game.constants.tactics.feign_steps
     }
 
-    /// It makes for its own edge, or where there is no way there as far toward it as it can. True if it could step off the field.
-    fn go_home(&mut self, id: UnitId, bonus: i32) -> bool {
+    /// Moves a unit toward its own edge, or as far that way as it can if it is cut off. `bonus` is added to its speed.
+    fn go_home(&mut self, id: UnitId, bonus: i32) -> Retreat {
         let troop = self.units[id.index()].troop;
-        let Some(search) = troop.flight_routes.iter().copied().find(|&route| self.try_route(id, route)) else {
-            return false;
+        let Some(search) = self.first_open_route(id, &troop.flight_routes) else {
+            return Retreat::OnField;
         };
         let home_y = self.game.edge_row(troop.side).south;
         let mut stride = self.begin_move(id, bonus);
-        // It pushes through friends who stand, to the first free cell beyond them.
+        // The unit pushes through friends who stand, to the first free cell beyond them.
         let mut last_free = None;
         let mut is_among_friends = false;
         let mut is_off_field = false;
@@ -67,7 +77,7 @@ impl<M: Mode> Battle<'_, M> {
         if let Some(stride) = last_free {
             self.finish_move(id, stride);
         }
-        is_off_field && self.units[id.index()].is_on_field
+        if is_off_field && self.units[id.index()].is_on_field { Retreat::OverEdge } else { Retreat::OnField }
     }
 
     fn way_to_flee(&mut self, id: UnitId, search: usize, stride: Stride) -> Option<Way> {
@@ -78,7 +88,7 @@ impl<M: Mode> Battle<'_, M> {
         nearer.preferring(neighbours.vacant()).preferring(Ways::STRAIGHT).draw(&mut self.dice)
     }
 
-    /// Whether any way leads round the enemy, the walls and the water to its own edge.
+    /// Whether any way leads round the enemy, the walls and the water to a unit's own edge.
     pub(in crate::rules::dma::battle) fn has_way_home(&mut self, id: UnitId) -> bool {
         self.try_route(id, self.units[id.index()].troop.flight_routes[0])
     }

@@ -17,7 +17,7 @@ struct Threat {
 }
 
 impl Threat {
-    /// Cells to spare at `at`; none or fewer means within his reach.
+    /// The cells by which `at` is beyond his reach; 0 or less if it is within it.
     fn margin(self, at: Position) -> i32 {
         distance(self.at, at) - self.pace - 1
     }
@@ -28,7 +28,7 @@ impl Threat {
 pub(crate) struct Refuges {
     xs: Vec<i16>,
     ys: Vec<i16>,
-    /// The least margin against any threat.
+    /// For each cell, its least margin against any threat.
     margins: Vec<i16>,
 }
 
@@ -50,7 +50,7 @@ impl Refuges {
         }
     }
 
-    /// Keeps the safest of `cells`, for which these stand, unless a threat reaches them all.
+    /// Keeps the safest of `cells`, which must be the cells given to `reset`; none if a threat reaches them all.
     /// Room to run again counts as much as distance, or a unit would back into a corner.
     fn keep_safest(&mut self, cells: &mut Vec<Cell>, open: Rect, speed: i32) {
         let room = |low: i32, here: i16, high: i32| (here - low as i16).min(high as i16 - here).min(speed as i16);
@@ -59,7 +59,7 @@ impl Refuges {
             *margin = if *margin > 0 { safety } else { 0 };
         }
         let best = self.margins.iter().copied().fold(1, i16::max);
-        // Without a branch, which could not be predicted.
+        // This is `retain` without its branch, which could not be predicted.
         let mut kept = 0;
         for (index, &safety) in self.margins.iter().enumerate() {
             cells[kept] = cells[index];
@@ -70,9 +70,9 @@ impl Refuges {
 }
 
 impl<M: Mode> Battle<'_, M> {
-    /// Moves out of every threat's reach, if it is threatened and can. True if it moved.
+    /// Moves a unit out of every threat's reach, if it is threatened and can.
     #[inline(never)]
-    pub(super) fn back_away(&mut self, id: UnitId) -> bool {
+    pub(super) fn try_to_back_away(&mut self, id: UnitId) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
         if !self.would_back_away(troop, cell) {
             return false;
@@ -93,7 +93,7 @@ impl<M: Mode> Battle<'_, M> {
         refuges.keep_safest(&mut self.cells, field.open, speed);
         self.refuges = refuges;
         let Some(refuge) = self.dice.pick(&self.cells) else { return false };
-        // It keeps its face to the threat, and has used its whole move.
+        // The unit keeps its face to the threat, and has used its whole move.
         let is_hindered = self.field.hinders(refuge);
         let left = if self.field.is_slow(refuge) { 1 - self.game.constants.combat.slow_cost } else { 0 };
         let stride = Stride { cell: refuge, left, is_hindered, ..standing };
@@ -120,9 +120,9 @@ impl<M: Mode> Battle<'_, M> {
         let enemy = 1 - troop.side;
         let grid = self.field.grid;
         let centre = grid.position(cell);
-        let area = Rect::at(centre).grown(radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
+        let area = grid.square(cell, radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
         self.boards[enemy].for_each_in(area, |cell| {
-            let troop = self.units[self.crowd.occupant(cell).index()].troop;
+            let troop = self.unit_on(cell).troop;
             let threat = Threat { at: grid.position(cell), pace: troop.pace() as i32 };
             if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius && !self.routing.contains(cell) {
                 visit(threat);

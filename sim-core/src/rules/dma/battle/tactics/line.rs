@@ -1,19 +1,23 @@
 //! How a unit keeps its place in a concerted army, until the armies meet. All of it is house rules.
 //!
-//! - Let the line set the pace. Fast troops stay level with it, and leaders and shooters behind it, until it is about to strike.
+//! - Let the line set the pace. Fast troops stay level with it, and leaders and shooters behind it, until it is about
+//!   to strike.
 //! - March straight ahead, and keep your place in the ranks.
-//! - Meet the enemy's riders as soon as you can reach them, and ride round him only if they are far and your own wing is open.
+//! - Meet the enemy's riders as soon as you can reach them, and ride round him only if they are far and your own wing
+//!   is open.
 
+use super::Turn;
 use crate::engine::event::UnitId;
 use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::battle::{Battle, Unit};
-use crate::rules::dma::setup::troops::{Station, Troop};
-use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
+use crate::rules::dma::command::stances::Station;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::{Cell, Rect, Way};
 
 impl<M: Mode> Battle<'_, M> {
-    /// False if its army no longer holds it back.
-    pub(super) fn keeps_station(&mut self, id: UnitId, troop: &Troop) -> bool {
+    /// Plays a unit's turn in the ranks. Leaves it unspent once the army holds nobody back.
+    pub(super) fn keep_station(&mut self, id: UnitId, troop: &Troop) -> Turn {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         if is_flanking {
             let is_way_clear =
@@ -21,18 +25,18 @@ impl<M: Mode> Battle<'_, M> {
             self.units[id.index()].is_flanking = is_way_clear && self.try_route(id, troop.routes[0]);
         }
         if self.armies[troop.side].closing.is_over {
-            return false;
+            return Turn::Unspent;
         }
-        if self.moves_up_to_shoot(id, troop) || self.attack_from_here(id, troop) {
-            return true;
+        if self.try_to_move_up(id, troop) || self.attack_from_here(id, troop) == Turn::Spent {
+            return Turn::Spent;
         }
         let allowed = self.allowed_move(id, troop).map(|cells| cells.min(self.timed_move(troop, cell)));
-        let has_marched = allowed.is_some_and(|cells| cells == 0 || self.march_in_line(id, troop, cells));
+        let has_marched =
+            allowed.is_some_and(|cells| cells == 0 || self.march_in_line(id, troop, cells) == Turn::Spent);
         if !has_marched {
-            let free = self.field.links(cell) & self.crowd.around(cell).vacant();
-            self.advance(id, troop, cell, free, allowed.unwrap_or(i32::MAX));
+            self.advance(id, troop, cell, self.free_ways(cell), allowed.unwrap_or(i32::MAX));
         }
-        true
+        Turn::Spent
     }
 
     /// Whether there is room to pass the end of the enemy's army on the unit's own side of the field.
@@ -44,7 +48,7 @@ impl<M: Mode> Battle<'_, M> {
     }
 
     /// A shooter whom the line is leaving behind follows it, and shoots as it goes.
-    fn moves_up_to_shoot(&mut self, id: UnitId, troop: &Troop) -> bool {
+    fn try_to_move_up(&mut self, id: UnitId, troop: &Troop) -> bool {
         let unit = &self.units[id.index()];
         let lag = self.armies[troop.side].closing.depth - self.depth_of(unit);
         let is_left_behind = troop.stats.shoots() && lag > (troop.stats.range as i32 - 2).max(2);
@@ -53,9 +57,9 @@ impl<M: Mode> Battle<'_, M> {
             return false;
         }
         let start = unit.cell;
-        let forward = Way::toward(0, self.game.sides[troop.side].edge.forward());
+        let forward = self.game.forward(troop.side);
         let is_clear = self.crowd.around(start).of(1 - troop.side).is_empty();
-        is_clear && self.walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
+        is_clear && self.try_to_walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
     }
 
     /// The most cells that a unit should move. `None` when it is time for it to go in.
@@ -66,7 +70,8 @@ impl<M: Mode> Battle<'_, M> {
         let speed = troop.stats.speed;
         let pace = self.game.troops.paces[troop.side];
         let is_pressed = std::mem::take(&mut self.units[id.index()].is_pressed);
-        let own = self.distance_to_nearest_enemy(id, troop)?;
+        let search = self.route_to_nearest_enemy(id, troop)?;
+        let own = self.searches[search].wave.distance(self.units[id.index()].cell);
         if let Some(shortest_shot) = closing.stands_within.filter(|_| !troop.stats.shoots()) {
             let is_wanted = own <= rules.standing_distance.max(speed + 1);
             return (!is_wanted).then_some((own + 1).saturating_sub(shortest_shot).min(speed) as i32);
@@ -90,16 +95,16 @@ impl<M: Mode> Battle<'_, M> {
         Some(wanted.max(least as i32).min(speed as i32))
     }
 
-    /// Whether a unit of the line is behind it in the same close file, and would be held up if it waited.
+    /// Whether a unit of the line stands behind this one in the same unbroken file, and would be held up if it waited.
     fn stands_before_line(&self, id: UnitId) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        let back = Way::toward(0, -self.game.sides[troop.side].edge.forward());
+        let back = self.game.forward(troop.side).opposite();
         let file = std::iter::successors(Some(cell), |&cell| Some(self.field.grid.step(cell, back)));
         let mut friends = file.take_while(|&cell| self.boards[troop.side].contains(cell));
-        friends.any(|cell| self.units[self.crowd.occupant(cell).index()].troop.station == Station::Line)
+        friends.any(|cell| self.unit_on(cell).troop.station == Station::Line)
     }
 
-    /// The unit is `own` cells from the enemy, and its army's `line` so many.
+    /// `own` is the unit's distance from the enemy, and `line` that of its army's line.
     fn is_time_to_charge(&self, id: UnitId, troop: &Troop, own: u32, line: u32) -> bool {
         let rules = &self.game.constants.tactics;
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
@@ -115,44 +120,43 @@ impl<M: Mode> Battle<'_, M> {
     /// Riders are enemies who are faster than their army, can strike, and are free to.
     fn has_riders_within(&self, troop: &Troop, cell: Cell, radius: u32) -> bool {
         let enemy = 1 - troop.side;
-        let mut is_found = false;
-        self.boards[enemy].for_each_in(Rect::at(self.field.grid.position(cell)).grown(radius as i32), |cell| {
-            let rider = &self.units[self.crowd.occupant(cell).index()];
-            is_found |= rider.troop.pace() > self.game.troops.paces[enemy]
+        self.boards[enemy].has_any_in(self.field.grid.square(cell, radius as i32), |cell| {
+            let rider = self.unit_on(cell);
+            rider.troop.pace() > self.game.troops.paces[enemy]
                 && rider.troop.stats.melee_attack > 0
                 && !rider.troop.stats.shoots()
                 && rider.post.is_none()
-                && rider.morale.spirit != Spirit::Routing;
-        });
-        is_found
+                && rider.morale.spirit != Spirit::Routing
+        })
     }
 
-    /// Goes up to `most_cells` straight ahead, or waits for the friend who is there. False if it should find its own way.
-    fn march_in_line(&mut self, id: UnitId, troop: &Troop, most_cells: i32) -> bool {
+    /// Moves a unit straight ahead, or has it wait in file. Leaves the turn unspent if it should find its own way.
+    fn march_in_line(&mut self, id: UnitId, troop: &Troop, most_cells: i32) -> Turn {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
-        let forward = Way::toward(0, self.game.sides[troop.side].edge.forward());
-        let Some(search) = self.route_to_nearest_enemy(id, troop).filter(|_| !is_flanking) else { return false };
+        let forward = self.game.forward(troop.side);
+        let Some(search) = self.route_to_nearest_enemy(id, troop).filter(|_| !is_flanking) else {
+            return Turn::Unspent;
+        };
         let is_near = self.searches[search].wave.distance(cell) <= troop.stats.speed.max(troop.stats.range) + 1;
         if is_near || !self.leads_on(troop, search, cell, forward) {
-            return false;
+            return Turn::Unspent;
         }
         self.face(id, forward);
         if !self.crowd.around(cell).vacant().contains(forward) {
-            let Some(free) = self.let_file_move_first(id) else { return true };
+            let Some(free) = self.let_file_move_first(id) else { return Turn::Spent };
             if !free.contains(forward) {
-                return self.waits_in_file(id, troop, forward);
+                return self.wait_in_file(id, troop, forward);
             }
         }
         let grid = self.field.grid;
-        let has_moved = self.walk(id, troop, |battle, here, free| {
-            let has_move_left = distance(grid.position(cell), grid.position(here)) < most_cells;
+        let has_moved = self.try_to_walk(id, troop, |battle, here, free| {
+            let has_move_left = grid.distance(cell, here) < most_cells;
             free.keeping(|way| way == forward && has_move_left && battle.leads_on(troop, search, here, forward))
         });
         if has_moved && self.may_go_on(id) {
-            self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
-            self.note_progress(id, self.searches[search].wave.distance(self.units[id.index()].cell));
+            self.note_advance(id, troop, search);
         }
-        true
+        Turn::Spent
     }
 
     /// Whether a step `forward` leads nearer to the enemy, or no farther while part of his army is straight ahead.
@@ -173,22 +177,16 @@ impl<M: Mode> Battle<'_, M> {
         is_enemy_ahead && (wave.level(cell, slope) & links).contains(forward)
     }
 
-    /// It urges on the friend ahead. It does not wait for a shooter, who lets it through, nor for ever.
-    fn waits_in_file(&mut self, id: UnitId, troop: &Troop, forward: Way) -> bool {
+    /// A unit urges on the friend ahead and waits for him, unless he lets it through or its patience is over.
+    fn wait_in_file(&mut self, id: UnitId, troop: &Troop, forward: Way) -> Turn {
         let ahead = self.field.grid.step(self.units[id.index()].cell, forward);
         let is_let_through = troop.passes.is_some_and(|shooters| self.boards[shooters].contains(ahead));
         let unit = &mut self.units[id.index()];
         if is_let_through || i32::from(unit.queued) >= self.game.constants.patience_steps {
-            return false;
+            return Turn::Unspent;
         }
         unit.queued += 1;
         self.units[self.crowd.occupant(ahead).index()].is_pressed = true;
-        true
-    }
-
-    /// By the last routes of a troop, which lead to any enemy.
-    fn distance_to_nearest_enemy(&mut self, id: UnitId, troop: &Troop) -> Option<u32> {
-        let search = self.route_to_nearest_enemy(id, troop)?;
-        Some(self.searches[search].wave.distance(self.units[id.index()].cell))
+        Turn::Spent
     }
 }

@@ -14,16 +14,25 @@ mod tower;
 
 pub(super) use self::closing::{Closing, News};
 pub(super) use self::kiting::Refuges;
-pub(super) use self::routes::Search;
+pub(super) use self::routes::RouteSearch;
 use super::attack::Approach;
-use super::morale::Spirit;
-use super::movement::Stride;
+use super::morale::MoraleTest;
+use super::movement::{Footing, Stride};
 use super::{Battle, Unit};
 use crate::engine::event::UnitId;
 use crate::rules::dma::battle::mode::Mode;
-use crate::rules::dma::setup::keys::Algorithm;
-use crate::rules::dma::setup::troops::{Station, Troop};
-use crate::rules::dma::space::grid::{Cell, Way};
+use crate::rules::dma::command::stances::Station;
+use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::{Cell, Ways};
+
+/// Whether a unit's turn is over after something that it has tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    /// The unit has acted, or has cause to stay where it is.
+    Spent,
+    Unspent,
+}
 
 impl<M: Mode> Battle<'_, M> {
     /// House: after the stuck roll a unit attacks if it can, and otherwise moves.
@@ -34,84 +43,96 @@ impl<M: Mode> Battle<'_, M> {
             || self.field.is_soft(cell)
             || is_stuck
             || (M::MAY_HAVE_EXTRAS && self.pursuit.is_some());
-        if has_preliminaries && self.spends_turn_on_preliminaries(id, troop) {
+        if has_preliminaries && self.play_preliminaries(id, troop) == Turn::Spent {
             return;
         }
         let neighbours = self.crowd.around(cell);
         let enemies = neighbours.of(1 - troop.side) & links;
-        let has_attacked =
-            (!enemies.is_empty() || troop.stats.shoots()) && self.attack(id, enemies, Approach::Standing);
-        if has_attacked || self.step < troop.first_move_step {
-            // In miniature melee the answer may have been the end of it.
-            if self.units[id.index()].is_on_field {
-                self.standing.insert(cell);
-            }
+        let turn = self.attack_if_able(id, troop, enemies, Approach::Standing);
+        if turn == Turn::Spent || self.step < troop.first_move_step {
+            self.stand_still(id);
         } else {
             self.advance(id, troop, cell, links & neighbours.vacant(), i32::MAX);
         }
     }
 
-    /// Morale, waiting, building, mud and special orders, none of which concerns most turns.
+    /// Plays morale, waiting, building, mud and special orders, none of which concerns most turns.
     #[inline(never)]
-    fn spends_turn_on_preliminaries(&mut self, id: UnitId, troop: &Troop) -> bool {
-        if self.tests_morale(id) {
-            let is_routing = self.units[id.index()].morale.spirit == Spirit::Routing;
-            if is_routing && !self.gets_stuck(id) {
+    fn play_preliminaries(&mut self, id: UnitId, troop: &Troop) -> Turn {
+        match self.test_morale(id) {
+            MoraleTest::Stands => {}
+            MoraleTest::Rallies => return Turn::Spent,
+            MoraleTest::Runs => {
                 self.flee(id);
+                return Turn::Spent;
             }
-            return true;
         }
         if self.is_too_tired_to_chase(&self.units[id.index()]) {
-            self.standing.insert(self.units[id.index()].cell);
-            return true;
+            self.stand_still(id);
+            return Turn::Spent;
         }
         if self.step <= troop.wait {
             self.last_progress_step = self.step;
         }
         // Rulebook: a tower that is about to build is never stuck.
-        (troop.algorithm == Algorithm::SiegeTower && self.build(id))
-            || self.gets_stuck(id)
-            || (self.step >= troop.first_move_step && self.follows_orders(id, troop))
+        let has_built = troop.algorithm == Algorithm::SiegeTower && self.try_to_build(id);
+        if has_built || self.roll_footing(id) == Footing::Stuck {
+            return Turn::Spent;
+        }
+        if self.step >= troop.first_move_step { self.follow_orders(id, troop) } else { Turn::Unspent }
     }
 
-    /// False if it is simply to attack, or else advance.
-    fn follows_orders(&mut self, id: UnitId, troop: &Troop) -> bool {
+    /// Leaves the turn unspent if the unit is simply to attack, or else advance.
+    fn follow_orders(&mut self, id: UnitId, troop: &Troop) -> Turn {
         match troop.algorithm {
-            Algorithm::Skirmish if self.back_away(id) => {}
+            Algorithm::Skirmish if self.try_to_back_away(id) => {}
             Algorithm::Withdraw => self.withdraw(id),
             // When the enemy has broken there is no more ground to keep.
-            _ if self.has_broken(1 - troop.side) => return false,
+            _ if self.has_broken(1 - troop.side) => return Turn::Unspent,
             Algorithm::Feign if self.is_feigning(id) => self.feign(id),
-            Algorithm::Defend | Algorithm::Go | Algorithm::Feign => return self.keeps_ground(id, troop),
-            _ => return troop.station != Station::Free && self.keeps_station(id, troop),
+            Algorithm::Defend | Algorithm::Go | Algorithm::Feign => return self.keep_ground(id, troop),
+            _ if troop.station == Station::Free => return Turn::Unspent,
+            _ => return self.keep_station(id, troop),
         }
-        true
+        Turn::Spent
     }
 
-    fn keeps_ground(&mut self, id: UnitId, troop: &Troop) -> bool {
+    fn keep_ground(&mut self, id: UnitId, troop: &Troop) -> Turn {
         if troop.algorithm == Algorithm::Feign && self.units[id.index()].post.is_none() {
             self.take_post(id);
-            self.face(id, Way::toward(0, self.game.sides[troop.side].edge.forward()));
+            self.face(id, self.game.forward(troop.side));
         }
         let post = self.units[id.index()].post;
         match post {
             None => self.go_to_place(id, troop),
-            Some(_) if self.is_lured(id) => return false,
+            Some(_) if self.try_to_lure(id) => return Turn::Unspent,
             Some(post) => self.defend(id, troop, post),
         }
-        true
+        Turn::Spent
+    }
+
+    /// Marks a unit as one that its friends must walk round, unless the answer to its own blow has just killed it.
+    #[inline(always)]
+    fn stand_still(&mut self, id: UnitId) {
+        let Unit { cell, is_on_field, .. } = self.units[id.index()];
+        if is_on_field {
+            self.standing.insert(cell);
+        }
+    }
+
+    /// Spares most turns the search for a target: only a shooter, or a unit with `adjacent` enemies, can have one.
+    #[inline(always)]
+    fn attack_if_able(&mut self, id: UnitId, troop: &Troop, adjacent: Ways, approach: Approach) -> Turn {
+        if adjacent.is_empty() && !troop.stats.shoots() { Turn::Unspent } else { self.attack(id, adjacent, approach) }
     }
 
     /// House: a move may end in an attack.
     #[inline(always)]
     fn attack_after_move(&mut self, id: UnitId, troop: &Troop, stride: Stride) {
-        if !self.may_move_and_strike() {
-            return;
-        }
-        let enemies = self.crowd.around(stride.cell).of(1 - troop.side) & self.field.links(stride.cell);
-        let may_attack = (!enemies.is_empty() || troop.stats.shoots()) && self.may_go_on(id);
-        if may_attack && self.attack(id, enemies, stride.approach()) && self.units[id.index()].is_on_field {
-            self.standing.insert(stride.cell);
+        let enemies = self.enemies_beside(troop.side, stride.cell);
+        let may_attack = (!enemies.is_empty() || troop.stats.shoots()) && self.game.constants.combat.move_and_strike;
+        if may_attack && self.may_go_on(id) && self.attack(id, enemies, stride.approach()) == Turn::Spent {
+            self.stand_still(id);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! When and where an army brings on its reserve. All of it is house rules.
 //!
-//! - In a concerted army, send for it in time to reach the front when the enemy does, and bring it on behind the fighting.
+//! - In a concerted army, send for it in time to reach the front when the enemy does, and bring it on behind the
+//!   fighting.
 //!   If you are advancing, send for it as soon as it would otherwise be late.
 //! - In any army, do not feed it into a rout: let those who run get past first.
 
@@ -25,15 +26,11 @@ impl<M: Mode> Battle<'_, M> {
     }
 
     pub(in crate::rules::dma::battle) fn has_runners_near(&self, side: SideIndex, cell: Cell) -> bool {
-        let area = Rect::at(self.field.grid.position(cell)).grown(self.game.constants.morale.shock_radius);
-        let mut is_found = false;
-        if self.has_runners(side) {
-            self.boards[side].for_each_in(area, |friend| is_found |= self.routing.contains(friend));
-        }
-        is_found
+        let area = self.field.grid.square(cell, self.game.constants.morale.shock_radius);
+        self.has_runners(side) && self.boards[side].has_any_in(area, |friend| self.routing.contains(friend))
     }
 
-    /// Twice the x behind which it is needed: of the hand-to-hand fighting, or else of its army.
+    /// Twice the x at which a side's reserve is needed: the middle of the hand-to-hand fighting, or else of its army.
     pub(in crate::rules::dma::battle) fn doubled_x_for_reserve(&self, side: SideIndex) -> i32 {
         let areas = [self.armies[side].news.melee, self.boards[side].bounds()];
         let area = areas.into_iter().find(|area| area.west <= area.east).unwrap_or(self.field.open);

@@ -11,18 +11,18 @@ use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
 use crate::rules::dma::space::wave::Wave;
 
 /// The search along one route.
-pub(crate) struct Search {
+pub(crate) struct RouteSearch {
     pub wave: Wave,
     pub route: Route,
     made_in_step: u32,
-    /// Only on the way to the enemy's rear.
+    /// `None` unless the route leads to the enemy's rear.
     pub(super) line: Option<EnemyLine>,
 }
 
 /// The enemy as a flanking unit sees him.
 #[derive(Clone, Copy)]
 pub(super) struct EnemyLine {
-    /// With the berth on either side.
+    /// The bounds of his army, with `flank_berth` all round.
     extent: Rect,
     /// The middle of the line is `x_total / units`.
     x_total: i64,
@@ -32,7 +32,7 @@ pub(super) struct EnemyLine {
     forward: i32,
 }
 
-impl Search {
+impl RouteSearch {
     pub fn new(grid: Grid, route: &Route) -> Self {
         Self { wave: Wave::new(grid, route.range), route: *route, made_in_step: 0, line: None }
     }
@@ -43,7 +43,7 @@ impl EnemyLine {
         (at.y - self.rear_y) * self.forward >= 0
     }
 
-    /// Swinging wide early keeps a flanker away from the advancing front.
+    /// The ways toward the nearer end of the line. Swinging wide early keeps a flanker away from the advancing front.
     pub fn outward(self, at: Position) -> Ways {
         match (i64::from(at.x) * self.units).cmp(&self.x_total) {
             _ if !self.extent.columns().contains(&at.x) => Ways::NONE,
@@ -60,7 +60,7 @@ impl<M: Mode> Battle<'_, M> {
     pub(super) fn choose_route(&mut self, id: UnitId, troop: &Troop, cell: Cell) -> Option<usize> {
         let search = &self.searches[troop.routes[0]];
         let is_known = search.made_in_step == self.step && search.line.is_none() && search.wave.has_reached(cell);
-        if is_known { Some(troop.routes[0]) } else { self.try_routes(id, troop) }
+        if is_known { Some(troop.routes[0]) } else { self.first_open_route(id, &troop.routes) }
     }
 
     /// The search of one of a troop's last two routes, which lead to any enemy that it can hurt.
@@ -68,7 +68,7 @@ impl<M: Mode> Battle<'_, M> {
         troop.routes[troop.routes.len() - 2..].iter().copied().find(|&index| self.try_route(id, index))
     }
 
-    /// Each will be made afresh when it is next asked for.
+    /// Has every search made afresh when it is next asked for.
     pub(in crate::rules::dma::battle) fn forget_searches(&mut self) {
         for search in &mut self.searches {
             search.made_in_step = 0;
@@ -76,10 +76,11 @@ impl<M: Mode> Battle<'_, M> {
     }
 
     #[inline(never)]
-    fn try_routes(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
-        troop.routes.iter().copied().find(|&index| self.try_route(id, index))
+    pub(super) fn first_open_route(&mut self, id: UnitId, routes: &[usize]) -> Option<usize> {
+        routes.iter().copied().find(|&index| self.try_route(id, index))
     }
 
+    /// Spreads a route's search as far as the unit. A flanker who is found to be past the enemy stops flanking.
     pub(super) fn try_route(&mut self, id: UnitId, index: usize) -> bool {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         let route = self.searches[index].route;
@@ -118,8 +119,7 @@ impl<M: Mode> Battle<'_, M> {
             false => 0,
         };
         let line = if route.goal == Goal::EnemyRear { self.enemy_line(route.side) } else { None };
-        // House: until their army breaks, those who run are let go.
-        let lets_go = self.has_runners(1 - route.side) && self.pursuit.is_none();
+        let lets_go = self.lets_runners_go(route.side);
         let search = &mut self.searches[index];
         search.made_in_step = self.step;
         search.line = line;
@@ -130,14 +130,13 @@ impl<M: Mode> Battle<'_, M> {
         }
         let grid = self.field.grid;
         if let Goal::Place(place) = route.goal {
-            let mut cells = Board::new(grid);
-            cells.insert_all(place);
+            let cells = Board::of(grid, place);
             return search.wave.restart(region, |word| cells.word(word) & !friends(word), friends);
         }
-        let mut rear = Board::new(grid);
+        let rear_row = line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region });
+        let rear = Board::of(grid, rear_row);
         let mut too_close = Board::new(grid);
-        rear.insert_all(line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region }));
-        enemies.for_each_in(units, |cell| too_close.insert_all(Rect::at(grid.position(cell)).grown(berth)));
+        enemies.for_each_in(units, |cell| too_close.insert_all(grid.square(cell, berth)));
         let obstacles = |word| friends(word) | too_close.word(word);
         search.wave.restart(region, |word| rear.word(word) & !obstacles(word), obstacles);
     }
@@ -147,15 +146,11 @@ impl<M: Mode> Battle<'_, M> {
         let Route { side, ignores_walls, .. } = search.route;
         let units = self.boards[0].bounds().union(self.boards[1].bounds()).union(self.field.walled).grown(1);
         let edge = Rect { west: units.west, east: units.east, ..self.game.edge_row(side) };
-        let mut home = Board::new(self.field.grid);
-        home.insert_all(edge);
+        let home = Board::of(self.field.grid, edge);
         let enemies = |word| if ignores_walls { 0 } else { self.boards[1 - side].word(word) };
         search.made_in_step = self.step;
-        search.wave.restart(
-            units.union(edge).within(self.field.open),
-            |word| home.word(word) & !enemies(word),
-            enemies,
-        );
+        let region = units.union(edge).within(self.field.open);
+        search.wave.restart(region, |word| home.word(word) & !enemies(word), enemies);
     }
 
     fn enemy_line(&self, side: usize) -> Option<EnemyLine> {

@@ -8,17 +8,16 @@ use crate::engine::event::SideIndex;
 use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
 
 impl<M: Mode> Battle<'_, M> {
-    /// Once both sides are on the field. A handful of units, or an army with the enemy close by, sets off at once.
+    /// Draws how much of its first move a side loses, once both sides are on the field.
     pub(in crate::rules::dma::battle) fn draw_delay(&mut self, side: SideIndex) {
         let rules = &self.game.constants.tactics;
         let near = self.boards[side].bounds().grown(rules.delay_distance);
-        let mut is_enemy_near = false;
-        self.boards[1 - side].for_each_in(near, |_| is_enemy_near = true);
+        let is_enemy_near = self.boards[1 - side].has_any_in(near, |_| true);
         if self.is_concerted(side) && self.armies[side].fighters >= rules.least_delayed_army && !is_enemy_near {
             self.armies[side].delay = self.dice.below(Chance::WHOLE as u64) as i64;
         }
@@ -32,7 +31,7 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// Those who are as far from their own edges keep their order.
+    /// Orders the turns by distance from each unit's own edge, the farthest first. Ties keep their order.
     pub(in crate::rules::dma::battle) fn put_front_ranks_first(&mut self) {
         let Self { order, units, game, .. } = self;
         order.sort_by_cached_key(|id| {
@@ -67,7 +66,7 @@ impl<M: Mode> Battle<'_, M> {
             return most_cells;
         }
         enemies.for_each_in(Rect::at(at).grown(reach + speed), |cell| {
-            let enemy = &self.units[self.crowd.occupant(cell).index()];
+            let enemy = self.unit_on(cell);
             let there = grid.position(cell);
             let is_coming = matches!(enemy.troop.algorithm, Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt)
                 && enemy.morale.spirit != Spirit::Routing

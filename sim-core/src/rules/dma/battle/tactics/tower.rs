@@ -4,19 +4,19 @@ use super::{Battle, Unit};
 use crate::engine::event::{SideIndex, UnitId};
 use crate::rules::dma::battle::building::Work;
 use crate::rules::dma::battle::mode::Mode;
-use crate::rules::dma::setup::keys::Algorithm;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::space::grid::{Cell, Ways};
 
 impl<M: Mode> Battle<'_, M> {
-    /// House: building comes before all else. True if the tower spent its turn on it.
+    /// House: building comes before all else.
     #[inline(never)]
-    pub(super) fn build(&mut self, id: UnitId) -> bool {
+    pub(super) fn try_to_build(&mut self, id: UnitId) -> bool {
         let Some(work) = self.units[id.index()].work.or_else(|| self.begin_work(id)) else { return false };
         self.work_on(id, work);
         true
     }
 
-    /// Rulebook: on a negative cell it always builds a bridge. House: beside a wall, a ramp.
+    /// Rulebook: on a cell of negative height a tower always builds a bridge. House: beside a wall it builds a ramp.
     fn begin_work(&mut self, id: UnitId) -> Option<Work> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let wall = if self.field.height(cell) < 0 {
@@ -25,12 +25,12 @@ impl<M: Mode> Battle<'_, M> {
             let search = self.choose_route(id, troop, cell)?;
             Some(self.walls_ahead(search, cell).preferring(Ways::STRAIGHT).draw(&mut self.dice)?)
         };
-        // It will soon be a way through, so friends should wait for it and not walk round.
+        // The tower will soon be a way through, so friends should wait for it and not walk round.
         self.standing.remove(cell);
         Some(Work { steps_left: self.game.constants.build_steps as u16, wall })
     }
 
-    /// House: it can enter a ditch of any depth. So as not to be spent in vain it takes a ramp
+    /// House: a tower can enter a ditch of any depth. So as not to be spent in vain it takes a ramp
     /// or dry ground where that is as good, and follows a tower ahead sooner than pass it.
     pub(super) fn ways_for_tower(&self, search: usize, cell: Cell) -> Ways {
         let ahead = self.ahead(search, cell);
@@ -69,10 +69,8 @@ impl<M: Mode> Battle<'_, M> {
     }
 
     fn towers_beside(&self, cell: Cell, side: SideIndex) -> Ways {
-        self.crowd.around(cell).of(side).keeping(|way| {
-            self.units[self.crowd.occupant(self.field.grid.step(cell, way)).index()].troop.algorithm
-                == Algorithm::SiegeTower
-        })
+        let is_tower = |way| self.unit_on(self.field.grid.step(cell, way)).troop.algorithm == Algorithm::SiegeTower;
+        self.crowd.around(cell).of(side).keeping(is_tower)
     }
 
     fn ramps(&self, cell: Cell) -> Ways {

@@ -1,21 +1,23 @@
 //! The part that each group plays in a concerted army. All of it is house rules.
 
-use super::keys::Algorithm;
 use crate::engine::event::SideIndex;
+use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::{Group, Side};
 
-/// The slowest one in so many set an army's pace.
+/// An army's pace is the speed of its slowest units: one in this many of those who march and fight.
 const PACE_SETTERS: u64 = 4;
-/// A group of leaders stays behind the line if it is no more than one in so many of its army.
+/// A group of leaders stays behind the line if it is no more than one in this many of its army.
 const STAFF: u64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum ArmyRole {
+    /// A siege tower, which goes before the line.
     Tower,
     /// Fights hand to hand, at the army's pace.
     Line,
     /// Faster than the army, and rides on a wing.
     Wing,
+    /// One of a few leaders, who keep just behind the line.
     Leader,
     Shooter,
     /// Cannot fight at all.
@@ -23,7 +25,7 @@ pub(crate) enum Role {
 }
 
 /// Cells a step at which the side can move without leaving many behind.
-pub(super) fn pace(side: &Side) -> u32 {
+pub(crate) fn pace(side: &Side) -> u32 {
     let marches = |group: &&Group| group.keys.stats.is_fighter() && group.keys.stats.speed > 0;
     let mut marchers: Vec<_> =
         side.groups.iter().filter(marches).map(|group| (group.keys.stats.speed, size(group))).collect();
@@ -39,8 +41,8 @@ pub(super) fn pace(side: &Side) -> u32 {
     0
 }
 
-/// One for each group of the side with this index.
-pub(super) fn roles(sides: &[Side; 2], index: SideIndex) -> Vec<Role> {
+/// The role of each group of the side with this index.
+pub(crate) fn roles(sides: &[Side; 2], index: SideIndex) -> Vec<ArmyRole> {
     let side = &sides[index];
     let pace = pace(side);
     let enemies = sides[1 - index].groups.iter().filter(|group| size(group) > 0).map(|group| &group.keys.stats);
@@ -61,17 +63,17 @@ pub(super) fn roles(sides: &[Side; 2], index: SideIndex) -> Vec<Role> {
         let rides_out = algorithm == Algorithm::Skirmish && Some(stats.speed) > fastest_enemy;
         let is_wing = if stats.shoots() { stats.speed > pace && rides_out } else { stats.speed > line_speed };
         if algorithm == Algorithm::SiegeTower {
-            Role::Tower
+            ArmyRole::Tower
         } else if is_staff(group) {
-            Role::Leader
+            ArmyRole::Leader
         } else if !stats.is_fighter() {
-            Role::Train
+            ArmyRole::Train
         } else if is_wing {
-            Role::Wing
+            ArmyRole::Wing
         } else if stats.shoots() {
-            Role::Shooter
+            ArmyRole::Shooter
         } else {
-            Role::Line
+            ArmyRole::Line
         }
     };
     side.groups.iter().map(role).collect()

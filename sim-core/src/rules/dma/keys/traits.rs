@@ -8,9 +8,9 @@ use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Decimal, List, Named, Text, Whole};
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
-use crate::rules::dma::chances::Factor;
+use crate::rules::dma::multiplier::Multiplier;
 
-/// In `defence_vs`, any missile.
+/// The tag that stands for any missile in `defence_vs`.
 pub(crate) const SHOT: &str = "shot";
 /// Stakes are costly to a unit with this tag.
 pub(crate) const MOUNTED: &str = "mounted";
@@ -25,7 +25,7 @@ const MOST_MORALE: u32 = 10;
 const MOST_LEADERSHIP: u32 = 100;
 pub(super) const MOST_RANGE: u32 = 1000;
 
-/// Tags are kept in their one spelling, as keywords are.
+/// Tags are held in the one spelling that `keyword` gives, so that they can be compared.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Traits {
     pub tags: Vec<String>,
@@ -44,30 +44,30 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    /// What the table leaves out is as in `self`.
+    /// These traits, with any that the table gives in their place.
     #[rustfmt::skip]
     pub fn amended(&self, table: &mut Table<'_>, type_names: &[&str]) -> Self {
         let tags = || Tags { type_names };
         Self {
-            tags: table.key("tags", "Words that other units' traits can name").read_or(tags(), self.tags.clone()),
-            attack_vs: table.key("attack_vs", "Multiplies its attack on a target with that tag").multiplier().read_or(Factors(&self.attack_vs), self.attack_vs.clone()),
-            defence_vs: table.key("defence_vs", "Multiplies its defence against an attacker with that tag; `shot` is any missile").multiplier().read_or(Factors(&self.defence_vs), self.defence_vs.clone()),
+            tags: table.key("tags", "Words by which other units' traits can name this unit").read_or(tags(), self.tags.clone()),
+            attack_vs: table.key("attack_vs", "For each tag, multiplies a unit's attack on a target that has it").multiplier().read_or(TagFactors(&self.attack_vs), self.attack_vs.clone()),
+            defence_vs: table.key("defence_vs", "For each tag, multiplies a unit's defence against an attacker that has it; `shot` is any missile").multiplier().read_or(TagFactors(&self.defence_vs), self.defence_vs.clone()),
             charge: table.key("charge", "Multiplies the attack of a blow that ends a move").multiplier().read_or_inherit(factor(), self.charge),
-            braces: table.key("braces", "Steady and struck from the front, it cancels the charge of units with these tags and strikes first").read_or(tags(), self.braces.clone()),
-            damage: table.key("damage", "Hits that one of its hits takes").stat().read_or_inherit(Whole(1..=MOST_DAMAGE), self.damage),
-            strikes: table.key("strikes", "Attacks in a turn").stat().read_or_inherit(Whole(1..=MOST_STRIKES), self.strikes),
-            min_range: table.key("min_range", "The least range of its shots").stat().read_or_inherit(Whole(0..=MOST_RANGE), self.min_range),
-            reload: table.key("reload", "Steps without a shot after each").stat().read_or_inherit(Whole(0..=MOST_RELOAD), self.reload),
-            ammunition: table.key("ammunition", "Its shots in all").stat().read_or_inherit(Whole(0..=MOST_AMMUNITION), self.ammunition),
-            splash: table.key("splash", "The radius that a shot also hits, friends included").stat().read_or_inherit(Whole(0..=MOST_SPLASH), self.splash),
-            morale: table.key("morale", "From 1 to 10; without it a unit never runs").stat().read_or_inherit(Whole(1..=MOST_MORALE), self.morale),
-            leadership: table.key("leadership", "The radius in which it steadies friends; its fall shakes the army").stat().read_or_inherit(Whole(0..=MOST_LEADERSHIP), self.leadership),
+            braces: table.key("braces", "Tags of the enemies whose charge on its front a steady unit cancels, and whom it strikes first").read_or(tags(), self.braces.clone()),
+            damage: table.key("damage", "How many of a target's `hits` a unit takes with each hit").stat().read_or_inherit(Whole(1..=MOST_DAMAGE), self.damage),
+            strikes: table.key("strikes", "Attacks that a unit makes in a turn").stat().read_or_inherit(Whole(1..=MOST_STRIKES), self.strikes),
+            min_range: table.key("min_range", "The fewest cells from which a unit can shoot").stat().read_or_inherit(Whole(0..=MOST_RANGE), self.min_range),
+            reload: table.key("reload", "Steps for which a unit cannot shoot after a turn in which it has").stat().read_or_inherit(Whole(0..=MOST_RELOAD), self.reload),
+            ammunition: table.key("ammunition", "Shots that a unit has for the whole battle").stat().read_or_inherit(Whole(0..=MOST_AMMUNITION), self.ammunition),
+            splash: table.key("splash", "Cells round its target within which a shot also attacks every unit, friends included").stat().read_or_inherit(Whole(0..=MOST_SPLASH), self.splash),
+            morale: table.key("morale", "How much a unit bears before it runs, from 1 to 10; without it a unit never runs").stat().read_or_inherit(Whole(1..=MOST_MORALE), self.morale),
+            leadership: table.key("leadership", "Cells within which a leader steadies friends; his fall shakes the whole army").stat().read_or_inherit(Whole(0..=MOST_LEADERSHIP), self.leadership),
         }
     }
 }
 
 fn factor() -> Decimal {
-    Decimal::between(0, Factor::MOST)
+    Decimal::between(0, Multiplier::MOST)
 }
 
 /// A list of words, or one text as a spreadsheet's cell holds them.
@@ -112,9 +112,9 @@ impl Kind<'_> for Tags<'_> {
 }
 
 /// A factor for each of some tags, laid over those that are inherited.
-struct Factors<'i>(&'i IndexMap<String, Exact>);
+struct TagFactors<'i>(&'i IndexMap<String, Exact>);
 
-impl Kind<'_> for Factors<'_> {
+impl Kind<'_> for TagFactors<'_> {
     type Value = IndexMap<String, Exact>;
 
     fn read(&self, item: &Item<'_>) -> Option<Self::Value> {

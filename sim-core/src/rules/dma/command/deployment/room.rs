@@ -1,6 +1,6 @@
 //! Making room: a unit whose cell is taken, in the water or off the field stands on the nearest that is free.
 
-use super::{GroupRanks, Occupancy, Placed};
+use super::{Deployed, GroupRanks, Occupancy};
 use crate::document::problem::Problem;
 use crate::engine::ground::Position;
 use crate::rules::dma::space::board::Board;
@@ -17,14 +17,9 @@ struct Claim {
 }
 
 impl Occupancy<'_> {
-    /// Every group takes its first rank before any takes its second, so that one that grows leaves the others their ground.
-    pub(super) fn place_making_room(&mut self, wishes: &[(GroupId, Ranks)]) -> Placed {
-        let claim = |&(id, wanted): &(GroupId, Ranks)| Claim {
-            id,
-            wanted,
-            count: self.sides[id.side].groups[id.group].size.most(),
-            cells: Vec::new(),
-        };
+    /// Every group takes its first rank before any takes its second, so a growing group leaves others their ground.
+    pub(super) fn place_making_room(&mut self, wishes: &[(GroupId, Ranks)]) -> Deployed {
+        let claim = |&(id, wanted)| Claim { id, wanted, count: self.group(id).size.most(), cells: Vec::new() };
         let mut claims: Vec<_> = wishes.iter().map(claim).collect();
         let mut requests = Vec::new();
         for (number, claim) in claims.iter().enumerate() {
@@ -33,7 +28,7 @@ impl Occupancy<'_> {
         }
         requests.sort_by_key(|&(rank, ..)| rank);
         for (_, number, at) in requests {
-            if self.field.grid.whole().contains(at) && self.is_cell_free(self.field.grid.cell(at)) {
+            if self.field.grid.whole().contains(at) && self.is_free(self.field.grid.cell(at)) {
                 self.give(at, &mut claims[number]);
             }
         }
@@ -44,14 +39,14 @@ impl Occupancy<'_> {
         if claim.cells.len() < claim.count as usize {
             self.spill(&mut claim);
         }
-        let group = &self.sides[claim.id.side].groups[claim.id.group];
         if claim.cells.len() < claim.count as usize {
-            return Err(super::no_room(group));
+            return Err(super::no_room(self.group(claim.id)));
         }
         Ok(GroupRanks::Cells(claim.cells))
     }
 
-    /// Spreads outward from the cells that it wanted, over ground that it could walk. It goes forward only if it must.
+    /// Finds cells for the rest of a group, outward from those that it wanted and over ground that it could walk. It
+    /// goes ahead of its front rank only if it must.
     fn spill(&mut self, claim: &mut Claim) {
         for may_go_forward in [false, true] {
             let grid = self.field.grid;
@@ -61,7 +56,7 @@ impl Occupancy<'_> {
                 |at: Position| Position { x: at.x.clamp(open.west, open.east), y: at.y.clamp(open.south, open.north) };
             let mut ring: Vec<_> = claim.wanted.positions(claim.count).map(|at| grid.cell(on_field(at))).collect();
             let mut seen = Board::new(grid);
-            ring.retain(|&cell| is_new(&mut seen, cell));
+            ring.retain(|&cell| try_visit(&mut seen, cell));
             while !ring.is_empty() && claim.cells.len() < claim.count as usize {
                 let off_centre = |at: Position| (2 * (at.x - corner.x) + 1 - front).abs();
                 ring.sort_by_key(|&cell| {
@@ -69,7 +64,7 @@ impl Occupancy<'_> {
                     ((at.y - corner.y).abs(), off_centre(at), at.x, (corner.y - at.y) * backward)
                 });
                 for &cell in &ring {
-                    if claim.cells.len() < claim.count as usize && self.is_cell_free(cell) {
+                    if claim.cells.len() < claim.count as usize && self.is_free(cell) {
                         self.give(grid.position(cell), claim);
                     }
                 }
@@ -78,22 +73,19 @@ impl Occupancy<'_> {
                 };
                 let next = ring.iter().flat_map(|&cell| ways(cell).map(move |way| grid.step(cell, way)));
                 let is_allowed = |cell: &Cell| may_go_forward || (grid.position(*cell).y - corner.y) * backward >= 0;
-                ring = next.filter(is_allowed).filter(|&cell| is_new(&mut seen, cell)).collect();
+                ring = next.filter(is_allowed).filter(|&cell| try_visit(&mut seen, cell)).collect();
             }
         }
     }
 
-    fn is_cell_free(&self, cell: Cell) -> bool {
-        self.owners[cell.index()].is_none() && !self.field.is_water(cell)
-    }
-
     fn give(&mut self, at: Position, claim: &mut Claim) {
-        self.owners[self.field.grid.cell(at).index()] = Some((claim.id.side as u8, claim.id.group as u16));
+        self.taken.insert(self.field.grid.cell(at));
         claim.cells.push(at);
     }
 }
 
-fn is_new(seen: &mut Board, cell: Cell) -> bool {
+/// Marks a cell as seen, unless it has been already.
+fn try_visit(seen: &mut Board, cell: Cell) -> bool {
     let is_new = !seen.contains(cell);
     seen.insert(cell);
     is_new

@@ -17,7 +17,7 @@ const KINDS: [(&str, Surface); 6] = [
 ];
 const HEIGHTS: Whole<i32> = Whole(-MOST_HEIGHT..=MOST_HEIGHT);
 
-/// What is left out stays as it lies beneath.
+/// The ground that one entry lays. Whatever it leaves out stays as it lies beneath.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GroundKeys {
     pub height: Option<i32>,
@@ -26,14 +26,15 @@ pub(crate) struct GroundKeys {
 }
 
 impl GroundKeys {
+    #[rustfmt::skip]
     pub fn read(table: &mut Table<'_>) -> Self {
         let needs_height = !table.has("mud") && !table.has("kind");
-        let height = table.key("height", "Negative in a ditch").required_if(needs_height, "-1").read(HEIGHTS);
+        let height = table.key("height", "The height of this ground; negative in a ditch").required_if(needs_height, "-1").read(HEIGHTS);
         let depths = Decimal::between(0, MOST_HEIGHT.into());
         Self {
             height,
-            mud: table.key("mud", "The depth in the stuck roll, with no hole or wall").read(depths),
-            surface: table.key("kind", "The kind of ground").read(Choice("kind of ground", &KINDS)),
+            mud: table.key("mud", "The depth of mud in the roll for getting stuck; it changes no height").read(depths),
+            surface: table.key("kind", "What covers this ground, such as wood or water").read(Choice("kind of ground", &KINDS)),
         }
     }
 }

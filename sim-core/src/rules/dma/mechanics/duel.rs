@@ -1,18 +1,18 @@
-//! The exact result of a fight to the death under the grid's own melee.
+//! The exact result of repeated blows: a fight to the death under the grid's own melee, in which neither runs.
 
 use std::collections::VecDeque;
 
 use crate::engine::odds::{Duel, both};
 
-/// One of the two, reduced to what a duel depends on.
+/// A unit, reduced to what a duel depends on.
 #[derive(Clone, Copy)]
-pub(super) struct Duellist {
+pub(crate) struct Duellist {
     /// The chance that it is not stuck at a turn.
     pub free: f64,
     /// The chance that one of its blows hits.
     pub hit: f64,
     pub strikes: usize,
-    /// The other's hits that it takes to kill it.
+    /// The number of its opponent's hits that kill it.
     pub lives: usize,
 }
 
@@ -38,15 +38,16 @@ fn hits(blows: Vec<f64>) -> Vec<f64> {
     chances
 }
 
-/// How the duel ends from the start of a step, for the states that one step or a charge can lead to from the first.
-pub(super) struct Duels {
+/// How a duel ends from the start of a step, for each state that one step or a charge can lead to from the opening one.
+pub(crate) struct Duels {
     pair: [Duellist; 2],
-    /// The last row is for an unhurt attacker, and each before it for one life fewer. Each is by the defender's lives.
+    /// The last row is for an unhurt attacker, and each earlier row for one life fewer. A row is indexed by the
+    /// defender's lives.
     rows: VecDeque<Vec<Duel>>,
 }
 
 impl Duels {
-    /// In each step each has a turn. Who goes first matters only if both turns would kill.
+    /// Each duellist has a turn in each step. Who goes first matters only if both turns would kill.
     pub fn solve(pair: [Duellist; 2]) -> Self {
         let [ours, theirs] = pair.map(Duellist::turn);
         let mut duels = Self { pair, rows: VecDeque::new() };
@@ -67,7 +68,7 @@ impl Duels {
         duels
     }
 
-    /// `lives[0]` must be those of the last row.
+    /// The result once the attacker has `dealt` and `taken` these hits. `lives[0]` must be those of the last row.
     fn after(&self, lives: [usize; 2], dealt: usize, taken: usize) -> Duel {
         match (dealt >= lives[1], taken >= lives[0]) {
             (true, true) => Duel::mix(Duel::WON_BY.map(|won| (won, 1.0))),
@@ -77,13 +78,14 @@ impl Duels {
         }
     }
 
-    /// When the two begin a step face to face.
+    /// The result when the two begin a step face to face.
     pub fn toe_to_toe(&self) -> Duel {
         self.after(self.pair.map(|one| one.lives), 0, 0)
     }
 
-    /// When the attacker ends a move beside the defender, whose turn in that step is as likely to be over as not.
-    /// `first_strike` is the chance that it is hit before it strikes, and `first_blow` that its own first blow hits.
+    /// The result when the attacker ends a move beside the defender, whose turn in that step is as likely to be over as
+    /// not. `first_strike` is the chance that the attacker is hit before it strikes, and `first_blow` that its own
+    /// first blow hits.
     pub fn after_approach(&self, first_strike: f64, first_blow: f64) -> Duel {
         let [attacker, defender] = self.pair;
         let lives = [attacker.lives, defender.lives];

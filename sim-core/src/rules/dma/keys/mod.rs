@@ -1,7 +1,11 @@
-//! This rule set's keys in a scenario file, and their limits.
+//! This rule set's keys in a scenario file, and their limits. They are read before anything is worked out from them.
 
-use super::ground::{GroundKeys, LegendEntry};
-use super::stats::Stats;
+mod ground;
+pub(super) mod stats;
+pub(super) mod traits;
+
+use self::ground::{GroundKeys, LegendEntry};
+use self::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
 use crate::document::key::{Kind, Shape};
@@ -11,7 +15,6 @@ use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
 use crate::engine::ground::{Position, Surface};
 use crate::rules::dma::constants::{Constants, Terrain};
-use crate::rules::dma::march::MOST_MARCH_DAYS;
 use crate::rules::dma::space::grid::Rect;
 use crate::scenario::algorithm::read_algorithm;
 use crate::scenario::arrival::{Arrival, read_wait};
@@ -20,6 +23,7 @@ use crate::scenario::plan::{Order, Plan};
 use crate::scenario::ranks::read_front;
 use crate::scenario::size::MOST_UNITS_A_SIDE;
 
+pub(super) const MOST_MARCH_DAYS: u32 = 10_000;
 const MOST_CELLS_ACROSS: i32 = 1000;
 const MOST_RELIEF_ENTRIES: usize = 10_000;
 const MOST_LEGS: usize = 1000;
@@ -28,18 +32,18 @@ const MOST_SUPPLY: i64 = 1_000_000_000_000;
 
 #[derive(Debug)]
 pub(crate) struct FieldKeys {
-    pub(crate) terrain: Terrain,
+    pub terrain: Terrain,
     pub width: i32,
     pub length: i32,
     pub assault: bool,
-    pub relief: Vec<Patch>,
+    pub relief: Vec<ReliefPatch>,
     pub place: Place,
     pub facts: Facts,
 }
 
 /// A rectangle of one kind of ground.
 #[derive(Debug)]
-pub(crate) struct Patch {
+pub(crate) struct ReliefPatch {
     pub area: Rect,
     pub ground: GroundKeys,
 }
@@ -51,31 +55,37 @@ impl FieldKeys {
     }
 
     /// House: a field in forest is all wood.
-    pub fn base_surface(&self, constants: &Constants) -> Surface {
-        if self.terrain == Terrain::Forest && constants.combat.forest_is_wood { Surface::Forest } else { Surface::Open }
+    pub fn base_surface(&self) -> Surface {
+        if self.terrain == Terrain::Forest { Surface::Forest } else { Surface::Open }
     }
 
+    #[rustfmt::skip]
     pub fn read(mut table: Table<'_>) -> Self {
-        let terrain = table.key("terrain", "The kind of ground").read_or(TerrainName, Terrain::Steppe);
+        let terrain =
+            table.key("terrain", "The country in which the battle is fought").read_or(TerrainName, Terrain::Steppe);
         let map = Map::read(&mut table, "-1", LegendEntry);
         let is_drawn = table.has("map");
-        let [width, length] = [("width", 0), ("length", 1)].map(|(key, axis)| {
+        let axes = [
+            ("width", "The field's cells from west to east", 0),
+            ("length", "The field's cells from south to north", 1),
+        ];
+        let [width, length] = axes.map(|(key, meaning, axis)| {
             let drawn = map.as_ref().map(|map| map.size()[axis]);
             let cells = Whole(drawn.unwrap_or(1)..=MOST_CELLS_ACROSS);
-            table.key(key, "In cells").required_if(!is_drawn, "30").read_or(cells, drawn.unwrap_or(MOST_CELLS_ACROSS))
+            table.key(key, meaning).required_if(!is_drawn, "30").read_or(cells, drawn.unwrap_or(MOST_CELLS_ACROSS))
         });
-        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, ground)| Patch {
+        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, ground)| ReliefPatch {
             area: Rect { west: x.start, east: x.end - 1, south: y.start, north: y.end - 1 },
             ground,
         });
         let patches = List(Keys(|table: &mut Table<'_>| read_patch(table, width, length)), MOST_RELIEF_ENTRIES);
         let listed =
-            table.key("relief", "Rectangles of one kind of ground; later ones win").read_or(patches, Vec::new());
+            table.key("relief", "Rectangles of ground, each laid over those before it").read_or(patches, Vec::new());
         Self {
             terrain,
             width,
             length,
-            assault: table.key("assault", "Whether siege towers build").read_or(Flag, false),
+            assault: table.key("assault", "Whether the battle is an assault, in which siege towers build bridges and ramps").read_or(Flag, false),
             relief: drawn.chain(listed).collect(),
             place: table.place.clone(),
             facts: table.take_facts(),
@@ -83,14 +93,14 @@ impl FieldKeys {
     }
 }
 
-fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<Patch> {
+fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<ReliefPatch> {
     let span = |cells: i32| Ends(Dependent { in_schema: Whole(0..=MOST_CELLS_ACROSS - 1), here: Whole(0..=cells - 1) });
-    let x = table.key("x", "[first, last]").required("[0, 9]").read(span(width));
-    let y = table.key("y", "[first, last]").required("[0, 9]").read(span(length));
+    let x = table.key("x", "The rectangle's first and last column, from the west").required("[0, 9]").read(span(width));
+    let y = table.key("y", "The rectangle's first and last row, from the south").required("[0, 9]").read(span(length));
     let ground = GroundKeys::read(table);
     let [west, east] = x?;
     let [south, north] = y?;
-    Some(Patch { area: Rect { west, east, south, north }, ground })
+    Some(ReliefPatch { area: Rect { west, east, south, north }, ground })
 }
 
 /// Rulebook: troops cannot enter mountains.
@@ -125,7 +135,7 @@ pub(crate) enum Algorithm {
     Hunt,
     SiegeTower,
     Defend,
-    // Only a plan gives these.
+    // Only an entry of a plan gives the next three.
     Go,
     Withdraw,
     Feign,
@@ -142,12 +152,12 @@ impl Algorithm {
         ("defend", Self::Defend),
     ];
 
-    /// Of one that a scenario can name.
+    /// Panics for an algorithm that is not in [`Self::NAMED`].
     pub fn name(self) -> &'static str {
         Self::NAMED[self as usize].0
     }
 
-    /// Whether it keeps a post, now or in the end.
+    /// Whether a unit with this algorithm defends a post, at once or when it has finished moving.
     pub fn defends(self) -> bool {
         matches!(self, Self::Defend | Self::Go | Self::Feign)
     }
@@ -155,18 +165,19 @@ impl Algorithm {
 
 /// How a unit behaves: set by its type, and overridden by its group.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Orders {
+pub(crate) struct StandingOrders {
     pub algorithm: Algorithm,
     /// The unit type that it hunts.
     pub prey: Option<usize>,
 }
 
-impl Orders {
+impl StandingOrders {
+    #[rustfmt::skip]
     pub fn read(table: &mut Table<'_>, inherited: Self, type_names: &[&str]) -> Self {
         let unit_types = Reference("unit type", type_names);
         Self {
             algorithm: read_algorithm(table, &Algorithm::NAMED, inherited.algorithm),
-            prey: table.key("prey", "The unit type that it hunts").read_or_inherit(unit_types, inherited.prey),
+            prey: table.key("prey", "The unit type that a unit with the algorithm `hunt` goes for").read_or_inherit(unit_types, inherited.prey),
         }
     }
 }
@@ -174,43 +185,46 @@ impl Orders {
 #[derive(Clone, Debug)]
 pub(crate) struct SideKeys {
     pub supply: Option<Exact>,
-    pub(crate) march: Vec<Leg>,
+    pub march: Vec<MarchLeg>,
     pub is_surprised: bool,
 }
 
 /// A part of a march, in cells or in days; the other is 0.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
+pub(crate) struct MarchLeg {
     pub terrain: Terrain,
     pub cells: Exact,
     pub days: u32,
 }
 
 impl SideKeys {
+    #[rustfmt::skip]
     pub fn read(table: &mut Table<'_>) -> Self {
         Self {
-            supply: table.key("supply", "What it has each day of its march").read(Decimal::between(0, MOST_SUPPLY)),
-            march: table.key("march", "The legs of its march").read_or(List(Keys(read_leg), MOST_LEGS), Vec::new()),
+            supply: table.key("supply", "The supply that the side has for each day of its march").read(Decimal::between(0, MOST_SUPPLY)),
+            march: table.key("march", "The legs of the side's march to the battle").read_or(List(Keys(read_leg), MOST_LEGS), Vec::new()),
             is_surprised: read_surprise(table).unwrap_or(false),
         }
     }
 }
 
 fn read_surprise(table: &mut Table<'_>) -> Option<bool> {
-    table.key("surprised", "Whether it is less steady at first, and cannot brace").read(Flag)
+    table.key("surprised", "Whether the troops begin surprised: less steady, and unable to brace").read(Flag)
 }
 
-fn read_leg(table: &mut Table<'_>) -> Option<Leg> {
-    let terrain = table.key("terrain", "The kind of ground").required("\"desert\"").read(TerrainName);
+#[rustfmt::skip]
+fn read_leg(table: &mut Table<'_>) -> Option<MarchLeg> {
+    let terrain =
+        table.key("terrain", "The country that this leg of the march crosses").required("\"desert\"").read(TerrainName);
     let has_days = table.has("days");
-    let days = table.key("days", "In place of cells").read_or(Whole(0..=MOST_MARCH_DAYS), 0);
-    let cells = table.key("cells", "Its length").required_if(!has_days, "10");
+    let days = table.key("days", "The days that this leg of the march takes, in place of `cells`").read_or(Whole(0..=MOST_MARCH_DAYS), 0);
+    let cells = table.key("cells", "The length of this leg of the march, in cells").required_if(!has_days, "10");
     let cells = cells.read_or(Decimal::between(0, MOST_LEG_CELLS), Exact::whole(0));
     if has_days && table.has("cells") {
         let cause = format!("`{}` has both cells and days", table.path());
         table.report.error(table.place.problem(cause).fix("keep one of them"));
     }
-    Some(Leg { terrain: terrain?, cells, days })
+    Some(MarchLeg { terrain: terrain?, cells, days })
 }
 
 #[derive(Clone, Debug)]
@@ -220,27 +234,28 @@ pub(crate) struct GroupKeys {
     pub reserve: bool,
     pub arrival: Option<Arrival>,
     pub wait: u32,
-    pub orders: Orders,
+    pub orders: StandingOrders,
     pub plan: Plan<Algorithm>,
-    /// As its side is, unless it says.
+    /// `None` leaves it to the side's `surprised`.
     pub is_surprised: Option<bool>,
-    /// Its unit type's, with any that it overrides.
+    /// The stats of its unit type, with any that the group overrides.
     pub stats: Stats,
     pub has_own_stats: bool,
 }
 
 impl GroupKeys {
+    #[rustfmt::skip]
     pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str]) -> Self {
-        let at = table.key("at", "[x, y] of the west end of its front");
+        let at = table.key("at", "The cell [x, y] at the west end of the group's front rank");
         let at = at.read(Placed(Coordinates(Whole(0..=MOST_CELLS_ACROSS - 1))));
         let inherited = stats.cloned().unwrap_or_default();
         let mut keys = Self {
             at: at.map(|([x, y], item)| (Position { x, y }, item.place().clone())),
             front: read_front(table, MOST_UNITS_A_SIDE),
-            reserve: table.key("reserve", "Whether it waits off the field").read_or(Flag, false),
+            reserve: table.key("reserve", "Whether the group waits off the field until it is needed").read_or(Flag, false),
             wait: read_wait(table),
             arrival: Arrival::read(table),
-            orders: Orders::read(table, inherited.orders, type_names),
+            orders: StandingOrders::read(table, inherited.orders, type_names),
             plan: Plan::read(table, &Algorithm::NAMED),
             is_surprised: read_surprise(table),
             stats: inherited,
@@ -259,7 +274,7 @@ impl GroupKeys {
         keys
     }
 
-    /// At first, or by its plan.
+    /// Whether the group follows `algorithm` from the start, or by an entry of its plan.
     pub fn ever_follows(&self, algorithm: Algorithm) -> bool {
         self.orders.algorithm == algorithm || self.plan.orders().any(|order| order == Order::Follow(algorithm))
     }

@@ -1,12 +1,11 @@
 //! Bought armies, on a field and unit types that have been compiled already.
 
-use super::assemble;
-use super::stats::Stats;
+use super::Dma;
+use super::keys::stats::Stats;
+use super::setup::assemble;
 use crate::document::problem::Problems;
 use crate::document::reader::Report;
 use crate::engine::rules::{Armies, Muster};
-use crate::rules::dma::Dma;
-use crate::rules::dma::battle;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::rule_set::Sells;
 use crate::scenario::sides::with_armies;
@@ -17,19 +16,11 @@ impl Sells for Dma {
     }
 
     fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
-        let Self { constants, max_steps, field_keys, field, unit_types, sides, .. } = self;
-        let sides = with_armies(sides, unit_types, armies, report);
+        let Self { constants, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
+        let sides = with_armies(sides, units, armies, report);
         report.check()?;
-        let game = assemble(
-            constants.clone(),
-            *max_steps,
-            field_keys.clone(),
-            field.clone(),
-            unit_types.clone(),
-            sides,
-            report,
-        )?;
-        let muster = Muster::new(&game.unit_types, &game.sides, &battle::columns::names())?;
+        let game = assemble(constants.clone(), *max_steps, keys.clone(), field.clone(), units.clone(), sides, report)?;
+        let muster = game.muster()?;
         Ok((game, muster))
     }
 }

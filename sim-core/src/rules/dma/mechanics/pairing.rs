@@ -2,25 +2,25 @@
 
 use indexmap::IndexMap;
 
-use super::stats::Stats;
-use super::traits::SHOT;
 use crate::document::exact::Exact;
-use crate::rules::dma::chances::Factor;
+use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::keys::traits::SHOT;
+use crate::rules::dma::multiplier::Multiplier;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Matchup {
-    pub attack: Factor,
-    pub defence_against_blow: Factor,
-    pub defence_against_shot: Factor,
+pub(crate) struct Pairing {
+    pub attack: Multiplier,
+    pub defence_against_blow: Multiplier,
+    pub defence_against_shot: Multiplier,
     /// The target braces against the attacker.
     pub is_braced: bool,
 }
 
-impl Matchup {
+impl Pairing {
     pub const PLAIN: Self = Self {
-        attack: Factor::ONE,
-        defence_against_blow: Factor::ONE,
-        defence_against_shot: Factor::ONE,
+        attack: Multiplier::ONE,
+        defence_against_blow: Multiplier::ONE,
+        defence_against_shot: Multiplier::ONE,
         is_braced: false,
     };
 
@@ -36,28 +36,28 @@ impl Matchup {
     }
 }
 
-fn product(factors: &IndexMap<String, Exact>, applies: impl Fn(&str) -> bool) -> Factor {
+fn product(factors: &IndexMap<String, Exact>, applies: impl Fn(&str) -> bool) -> Multiplier {
     factors
         .iter()
         .filter(|(tag, _)| applies(tag))
-        .fold(Factor::ONE, |product, (_, &factor)| product.times(factor.into()))
+        .fold(Multiplier::ONE, |product, (_, &factor)| product.times(factor.into()))
 }
 
-/// A matchup for each two kinds of unit. A kind is a unit type, or a group's own version of one.
+/// A pairing for each two kinds of unit. A kind is a unit type, or a group's own version of one.
 #[derive(Debug, Default)]
-pub(crate) struct Matchups {
+pub(crate) struct Pairings {
     kinds: usize,
     /// A row for each attacker; empty if no unit names a tag.
-    table: Vec<Matchup>,
+    table: Vec<Pairing>,
 }
 
-impl Matchups {
+impl Pairings {
     pub fn new(kinds: &[&Stats]) -> Self {
         let names_tags = |stats: &&Stats| stats.named_tags().next().is_some();
         if !kinds.iter().any(names_tags) {
             return Self::default();
         }
-        let row = |attacker| kinds.iter().map(move |target| Matchup::between(attacker, target));
+        let row = |attacker| kinds.iter().map(move |target| Pairing::between(attacker, target));
         Self { kinds: kinds.len(), table: kinds.iter().copied().flat_map(row).collect() }
     }
 
@@ -66,7 +66,7 @@ impl Matchups {
     }
 
     #[inline]
-    pub fn get(&self, attacker: usize, target: usize) -> Matchup {
-        self.table.get(attacker * self.kinds + target).copied().unwrap_or(Matchup::PLAIN)
+    pub fn get(&self, attacker: usize, target: usize) -> Pairing {
+        self.table.get(attacker * self.kinds + target).copied().unwrap_or(Pairing::PLAIN)
     }
 }
