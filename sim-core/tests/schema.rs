@@ -16,7 +16,7 @@ fn scenario(rules: &str) -> String {
         _ => "field.features = [{ kind = 'forest', x = [0, 1], y = [0, 1] }]\nunits.x = { arm = 'infantry' }",
     };
     let groups = "sides.x.groups.x = { unit = 'x', count = 1 }\nsides.y.groups.x = { unit = 'x', count = 1 }";
-    format!("edition = 2\nrules = '{rules}'\nhistory.winner = 'x'\n{own}\n{groups}")
+    format!("rules = '{rules}'\nhistory.winner = 'x'\n{own}\n{groups}")
 }
 
 /// Every value's path and schema.

@@ -1,3 +1,5 @@
+use sim_core::Event;
+
 use super::{relief, scene};
 use crate::support::{battles, warnings, watch};
 
@@ -11,10 +13,29 @@ fn a_group_overrides_its_types_algorithm() {
 }
 
 #[test]
-fn a_faster_skirmisher_shoots_and_is_never_caught() {
-    let changes = ["units.bow.speed=3", "units.man.hits=10000", "max_steps=200"];
+fn a_faster_skirmisher_shoots_and_is_never_caught_by_a_man_who_cannot_move_and_strike() {
+    let changes = ["units.bow.speed=3", "units.man.hits=10000", "max_steps=200", "constants.move_and_strike=false"];
     for battle in battles(&scene(&[SKIRMISHER], &["man 10 16"], &changes)) {
         assert!(battle.attacks(1).is_empty() && battle.attacks(0).len() > 50);
+    }
+}
+
+#[test]
+fn a_faster_skirmisher_is_struck_only_by_a_man_who_has_two_turns_in_a_row() {
+    // In a concerted army it would first march straight ahead, heedless of the man's reach.
+    let changes = ["units.bow.speed=3", "units.man.hits=10000", "max_steps=200", "sides.red.concerted=false"];
+    for battle in battles(&scene(&[SKIRMISHER], &["man 10 16"], &changes)) {
+        // The man's moves since the skirmisher last moved or shot.
+        let mut moves = 0;
+        for (_, event) in &battle.events {
+            match *event {
+                Event::Moved { unit, .. } | Event::Attacked { unit, .. } if unit.0 == 0 => moves = 0,
+                Event::Moved { .. } => moves += 1,
+                Event::Attacked { .. } => assert_eq!(moves, 2),
+                _ => {}
+            }
+        }
+        assert!(!battle.attacks(1).is_empty() && battle.attacks(0).len() > 50);
     }
 }
 
@@ -47,7 +68,7 @@ fn a_flanker_gets_behind_the_line_before_it_strikes() {
 #[test]
 fn a_flanker_with_no_open_flank_advances() {
     let battle = watch(&scene(&["man 10 2, algorithm = 'flank'"], &["post 0 12, count = 21"], &[]), 0);
-    assert_eq!(battle.attacks(0)[0].0, 10);
+    assert_eq!(battle.attacks(0)[0].0, 9);
 }
 
 #[test]

@@ -69,11 +69,17 @@ fn the_nearest_is_shot_and_ties_are_drawn_by_lot() {
 }
 
 #[test]
-fn adjacent_enemies_are_drawn_by_lot() {
-    assert_targets(
-        &scene(&["bow 5 5"], &["post 4 4", "post 5 6", "post 6 5", "post 4 6"], &["max_steps=6000"]),
-        [0.25; 4],
-    );
+fn adjacent_enemies_in_front_are_drawn_by_lot() {
+    let scenario = scene(&["bow 5 5"], &["post 4 6", "post 5 6", "post 6 6", "post 6 5"], &["max_steps=6000"]);
+    assert_targets(&scenario, [1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 0.0]);
+}
+
+#[test]
+fn with_none_in_front_any_adjacent_enemy_is_drawn_by_lot() {
+    let scenario = scene(&["bow 5 5"], &["post 4 5", "post 6 5", "post 5 4", "post 4 4"], &["max_steps=1"]);
+    let mut counts = [0; 4];
+    (0..4000).for_each(|run| counts[watch(&scenario, run).attacks(0)[0].1 as usize - 1] += 1);
+    counts.into_iter().for_each(|count| assert_chance(count, 4000, 0.25, "a target"));
 }
 
 fn assert_targets(scenario: &Scenario, chances: [f64; 4]) {

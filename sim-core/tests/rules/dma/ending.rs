@@ -4,6 +4,8 @@ use super::{relief, scene};
 use crate::support::{Battle, battles, warnings, watch};
 
 const RESERVE: &str = "straw, count = 5, reserve = true";
+/// A concerted army would send for its whole reserve at the first attack.
+const BLUE_ALONE: &str = "sides.blue.concerted=false";
 
 /// The step, unit, x and y of each arrival after the start.
 fn arrivals(battle: &Battle) -> Vec<(u32, u32, i32, i32)> {
@@ -13,8 +15,11 @@ fn arrivals(battle: &Battle) -> Vec<(u32, u32, i32, i32)> {
 
 #[test]
 fn one_reserve_comes_on_for_each_loss_in_order_and_nearest_the_centre() {
-    let scenario =
-        scene(&["post 5 5"], &["straw 4 6, count = 2", "straw 0 10", RESERVE], &["units.post.attack=5", "max_steps=9"]);
+    let scenario = scene(
+        &["post 5 5"],
+        &["straw 4 6, count = 2", "straw 0 10", RESERVE],
+        &["units.post.attack=5", "max_steps=9", BLUE_ALONE],
+    );
     for battle in battles(&scenario) {
         assert!(matches!(arrivals(&battle)[..], [(1, 4, 10, 20), (2, 5, 9 | 11, 20)]), "{:?}", arrivals(&battle));
     }
@@ -37,8 +42,11 @@ fn reserves_that_do_not_fit_come_later() {
 
 #[test]
 fn a_reserve_behind_one_idle_unit_comes_on_before_a_stalemate() {
-    let battle = watch(&scene(&["straw 0 0", "man, reserve = true"], &["straw 10 10"], &[]), 0);
-    assert_eq!((arrivals(&battle), battle.ending()), (vec![(50, 1, 10, 0)], (Some(0), "destroyed", 60)));
+    // A concerted army brings it on as near to its other unit as it can, and any other army in the centre.
+    for (concerted, x) in [("sides.red.concerted=true", 1), ("sides.red.concerted=false", 10)] {
+        let battle = watch(&scene(&["straw 0 0", "man, reserve = true"], &["straw 10 10"], &[concerted]), 0);
+        assert_eq!((arrivals(&battle), battle.ending()), (vec![(50, 1, x, 0)], (Some(0), "destroyed", 59)));
+    }
 }
 
 #[test]
@@ -78,7 +86,7 @@ fn without_fighters_it_is_over_at_step_zero() {
 fn the_deciding_blow_on_the_last_step_wins() {
     let ending = |steps: u32| scene(&["man 5 5"], &["straw 5 9"], &[&format!("max_steps={steps}")]).play(0, 0);
     assert_eq!(
-        [3, 4].map(ending).map(|outcome| (outcome.winner, outcome.end)),
+        [2, 3].map(ending).map(|outcome| (outcome.winner, outcome.end)),
         [(None, "timeout"), (Some(0), "destroyed")]
     );
 }
@@ -105,7 +113,9 @@ fn sides_that_can_meet_earn_no_warning() {
 
 #[test]
 fn an_endless_chase_is_a_prompt_stalemate() {
-    for battle in battles(&scene(&["post, algorithm = 'skirmish'"], &["man"], &["units.post.speed=4"])) {
+    // A man who could move and strike would catch the skirmisher whenever he had two turns in a row.
+    let changes = ["units.post.speed=4", "constants.move_and_strike=false"];
+    for battle in battles(&scene(&["post, algorithm = 'skirmish'"], &["man"], &changes)) {
         assert!(matches!(battle.ending(), (None, "stalemate", 50..100)), "{:?}", battle.ending());
     }
 }

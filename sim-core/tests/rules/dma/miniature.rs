@@ -80,16 +80,15 @@ fn a_heavy_wound_takes_a_unit_off_the_field_as_a_loss() {
 }
 
 #[test]
-fn a_rider_who_has_just_moved_charges() {
-    let first_attack = |y| {
-        let battle = watch(&scene(&["knight 5 5"], &[&format!("iron 5 {y}")], &["max_steps=3"]), SEED);
-        battle
-            .pick(|event| if let Event::Attacked { attack, .. } = event { Some(*attack) } else { None })
-            .next()
-            .unwrap()
-            .1
-    };
-    assert_eq!([6, 9].map(first_attack), [Attack::Blow, Attack::Charge]);
+fn a_rider_charges_with_the_first_blow_after_a_move() {
+    for (strikes_at_once, step) in [(true, 1), (false, 2)] {
+        let changes = ["max_steps=3", &format!("constants.move_and_strike={strikes_at_once}")];
+        let first_attack = |y| {
+            let battle = watch(&scene(&["knight 5 5"], &[&format!("iron 5 {y}")], &changes), SEED);
+            battle.pick(|event| if let Event::Attacked { attack, .. } = event { Some(*attack) } else { None }).next()
+        };
+        assert_eq!([6, 9].map(first_attack), [Some((1, Attack::Blow)), Some((step, Attack::Charge))]);
+    }
 }
 
 #[test]

@@ -1,18 +1,29 @@
+//! The grid's rules. A scene from here has the default constants, and one from `neutral` isolates a single modifier.
+
 mod algorithms;
+mod arrivals;
 mod attack;
 mod concert;
+mod defence;
 mod deployment;
-mod edition2;
 mod ending;
+mod facing;
+mod field;
 mod ground;
 mod march;
 mod miniature;
+mod morale;
 mod movement;
+mod neutral;
 mod odds;
+mod plans;
 mod properties;
+mod pursuit;
 mod relations;
 mod shipped;
+mod shots;
 mod towers;
+mod traits;
 
 use sim_core::Scenario;
 

@@ -2,10 +2,13 @@ use super::{relief, scene};
 use crate::support::{assert_chance, battles, watch};
 
 #[test]
-fn a_unit_moves_its_speed_straight_ahead_stops_in_reach_and_attacks_next_step() {
-    for battle in battles(&scene(&["man 5 0"], &["straw 5 9"], &["units.man.speed=3"])) {
-        assert_eq!(battle.track(0), [(0, 5, 0), (1, 5, 3), (2, 5, 6), (3, 5, 8)]);
-        assert_eq!(battle.attacks(0), [(4, 1)]);
+fn a_unit_moves_its_speed_straight_ahead_and_stops_in_reach() {
+    for (strikes_at_once, step) in [(true, 3), (false, 4)] {
+        let changes = ["units.man.speed=3", &format!("constants.move_and_strike={strikes_at_once}")];
+        for battle in battles(&scene(&["man 5 0"], &["straw 5 9"], &changes)) {
+            assert_eq!(battle.track(0), [(0, 5, 0), (1, 5, 3), (2, 5, 6), (3, 5, 8)]);
+            assert_eq!(battle.attacks(0), [(step, 1)]);
+        }
     }
 }
 
@@ -29,7 +32,7 @@ fn a_move_ends_on_a_cell_of_another_height() {
 fn a_unit_makes_for_the_nearest_enemy() {
     assert!(
         battles(&scene(&["man 10 10"], &["straw 10 16", "straw 5 7"], &[]))
-            .all(|battle| battle.attacks(0)[0] == (5, 2))
+            .all(|battle| battle.attacks(0)[0] == (4, 2))
     );
 }
 
@@ -43,10 +46,10 @@ fn ties_favour_no_direction() {
 
 #[test]
 fn a_unit_takes_the_shortest_way_round_a_wall() {
-    // The gap at [20, 10] is entered from [19, 9] and left for [19, 11]: 19 + 2 + 18 moves, then the blow.
+    // The gap at [20, 10] is entered from [19, 9] and left for [19, 11]: 19 + 2 + 18 moves, the last of which ends in the blow.
     let scenario =
         scene(&["man 0 8"], &["straw 0 12"], &[&relief(&[[0, 19, 10, 10, 9]]), "constants.stalemate_steps=2"]);
-    assert!(battles(&scenario).all(|battle| battle.ending() == (Some(0), "destroyed", 40)));
+    assert!(battles(&scenario).all(|battle| battle.ending() == (Some(0), "destroyed", 39)));
 }
 
 #[test]
@@ -58,12 +61,12 @@ fn a_soldier_finds_his_way_out_from_behind_friends_who_hold() {
 #[test]
 fn an_enemy_on_a_pillar_is_passed_over_for_one_in_reach() {
     let scenario = scene(&["man 5 5"], &["straw 5 7", "straw 18 18"], &[&relief(&[[5, 5, 7, 7, 9]])]);
-    assert!(battles(&scenario).all(|battle| battle.attacks(0) == [(13, 2)]));
+    assert!(battles(&scenario).all(|battle| battle.attacks(0) == [(12, 2)]));
 }
 
 #[test]
 fn a_shooter_walks_into_range_of_an_enemy_that_nobody_can_climb_to() {
-    assert_eq!(watch(&scene(&["bow 5 0"], &["straw 5 10"], &[&relief(&[[5, 5, 10, 10, 9]])]), 0).attacks(0), [(7, 1)]);
+    assert_eq!(watch(&scene(&["bow 5 0"], &["straw 5 10"], &[&relief(&[[5, 5, 10, 10, 9]])]), 0).attacks(0), [(6, 1)]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn between_like_armies_the_winner_loses_little_and_the_loser_twice_that_mostly_a
 
 /// Twenty against twenty, of a type that each side has for itself.
 fn like_armies(stats: &str, changes: &[&str]) -> Scenario {
-    let head = "edition = 2\nrules = 'dma'\nfield = { width = 30, length = 30 }";
+    let head = "rules = 'dma'\nfield = { width = 30, length = 30 }";
     let armies = sides(&["a, count = 20"], &["b, count = 20"]);
     compile(&format!("{head}\nunits.a = {{ {stats} }}\nunits.b = {{ {stats} }}\n{armies}"), changes)
 }

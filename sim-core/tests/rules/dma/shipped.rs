@@ -9,7 +9,6 @@ pub const RUNS: u64 = 400;
 
 /// A battle of the shipped unit types on a field of 40 × 30.
 pub fn battle(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
-    // The roster gives the edition.
     let head = "rules = 'dma'\nfield = { width = 40, length = 30 }";
     compile(&format!("{head}\n{ROSTER}\n{}", sides(red, blue)), changes)
 }

@@ -2,7 +2,7 @@
 
 use sim_core::{Attack, Position};
 
-use super::random::SURPRISE_STEPS;
+use super::random::{Detail, SURPRISE_STEPS};
 use super::referee::{Referee, Unit, distance};
 
 /// Where a blow from `from` falls on a unit, as an event gives it.
@@ -19,7 +19,7 @@ impl Referee<'_> {
     pub fn see_attack(&mut self, id: usize, target: usize, attack: Attack, hit: bool, place: Option<&str>) {
         let [unit, victim] = [id, target].map(|id| &self.units[id]);
         let is_enemy = unit.side != victim.side;
-        let has_quarter = self.case.edition > 1 && !attack.is_shot() && attack != Attack::FirstStrike;
+        let has_quarter = !attack.is_shot() && attack != Attack::FirstStrike;
         assert_eq!(place, quarter(victim, unit.place()).filter(|_| has_quarter));
         assert!(!unit.is_stuck && (attack == Attack::Splash || (is_enemy && !unit.is_routing)));
         match attack {
@@ -44,7 +44,6 @@ impl Referee<'_> {
         let unit = &mut self.units[id];
         unit.turn.attacks += 1;
         assert!(unit.turn.attacks <= unit.stats.traits.strikes.unwrap_or(1));
-        assert!(self.case.edition > 1 || !unit.turn.has_moved, "in edition 1 a unit moves or attacks");
     }
 
     fn is_braced(&self, unit: &Unit<'_>, attacker: &Unit<'_>) -> bool {
@@ -83,7 +82,7 @@ impl Referee<'_> {
         assert!(traits.ammunition.is_none_or(|ammunition| unit.shots < ammunition));
         let since_last = (self.step - unit.last_shot_step) as i32;
         assert!(unit.shots == 0 || since_last == 0 || since_last > traits.reload.unwrap_or(0), "it is reloading");
-        if self.case.edition == 1 {
+        if self.case.detail == Detail::Plain && !self.case.sides[unit.side].is_concerted {
             self.check_choice_of_target(unit, victim);
         }
         self.use_strike(id);
@@ -93,7 +92,7 @@ impl Referee<'_> {
         unit.turn.aim = Some(to);
     }
 
-    /// In edition 1 the choice is a rule, where later it is tactics.
+    /// Whom a shooter must choose, if it has no traits and its army leaves the choice to it.
     fn check_choice_of_target(&self, unit: &Unit<'_>, victim: &Unit<'_>) {
         let from = unit.place();
         for enemy in self.enemy_places(unit.side) {

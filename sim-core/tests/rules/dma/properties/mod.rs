@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sim_core::{Event, Scenario};
 
-use self::random::{Case, MAX_STEPS, case};
+use self::random::{Case, Detail, MAX_STEPS, case};
 use self::referee::Referee;
 use crate::support::{Battle, SEED, compile, figure, try_compile, watch};
 
@@ -107,12 +107,12 @@ proptest! {
     #![proptest_config(config(1000))]
 
     #[test]
-    fn in_edition_1_every_deed_is_legal_and_the_row_counts_the_events(case in case(1), run in 0..1000_u64) {
+    fn without_traits_every_deed_is_legal_and_the_row_counts_the_events(case in case(Detail::Plain), run in 0..1000_u64) {
         check_by_referee(&case, &compile(&case.text, &[]), run);
     }
 
     #[test]
-    fn in_edition_2_every_deed_is_legal_and_the_row_counts_the_events(case in case(2), run in 0..1000_u64) {
+    fn with_traits_every_deed_is_legal_and_the_row_counts_the_events(case in case(Detail::Full), run in 0..1000_u64) {
         let scenario = compile_if_roomy(&case.text, &[]);
         prop_assume!(scenario.is_some());
         check_by_referee(&case, &scenario.unwrap(), run);
@@ -123,7 +123,7 @@ proptest! {
     #![proptest_config(config(400))]
 
     #[test]
-    fn miniature_melee_keeps_its_accounts_with_any_traits(case in case(2), run in 0..1000_u64) {
+    fn miniature_melee_keeps_its_accounts_with_any_traits(case in case(Detail::Full), run in 0..1000_u64) {
         let gear = ["'sword'", "'sword'", "'spear', 'bow'", "'lance'"];
         let mut changes = ["melee=skirmish", "units.b.mount=horse", "units.late.mount=horse"].map(str::to_owned).to_vec();
         changes.extend(random::TYPES.iter().zip(gear).map(|(unit, gear)| format!("units.{unit}.gear=[{gear}]")));
@@ -134,7 +134,7 @@ proptest! {
     }
 
     #[test]
-    fn keys_and_constants_at_their_bounds_keep_the_accounts(case in case(2), keys in picks(), constants in picks()) {
+    fn keys_and_constants_at_their_bounds_keep_the_accounts(case in case(Detail::Full), keys in picks(), constants in picks()) {
         let plain = compile_if_roomy(&case.text, &[]);
         prop_assume!(plain.is_some());
         let plain = plain.unwrap();

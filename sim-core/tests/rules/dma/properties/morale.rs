@@ -50,7 +50,7 @@ impl Referee<'_> {
         let (present, awaited): (Vec<_>, Vec<_>) = (self.units.iter())
             .filter(|unit| unit.side == side && unit.stats.attack + unit.stats.melee_attack > 0)
             .filter(|unit| !matches!(unit.fate, Some(Fate::DiedOnMarch | Fate::Excluded)))
-            .partition(|unit| self.case.edition == 1 || unit.unit_type != LATE || self.step >= keys.arrives);
+            .partition(|unit| unit.unit_type != LATE || self.step >= keys.arrives);
         let lost = present.iter().filter(|unit| unit.fate.is_some_and(Fate::is_loss)).count();
         let living: Vec<_> = present.iter().filter(|unit| matches!(unit.fate, None | Some(Fate::Fled))).collect();
         if present.is_empty() && !awaited.is_empty() {

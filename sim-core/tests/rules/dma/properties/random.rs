@@ -9,7 +9,7 @@ pub const TYPES: [&str; 4] = ["a", "b", "c", "late"];
 pub const LATE: usize = 3;
 pub const MAX_STEPS: u32 = 300;
 
-// The constants of edition 2 by which the referee judges.
+// The constants by which the referee judges.
 pub const SLOW_COST: u32 = 2;
 pub const RALLY_DISTANCE: i32 = 3;
 pub const PURSUIT_STEPS: u32 = 8;
@@ -17,10 +17,18 @@ pub const SURPRISE_STEPS: u32 = 4;
 /// An army breaks when one in so many of its living fighters has run.
 pub const ROUT_DIVISOR: usize = 2;
 
+/// How much of the rules a scenario uses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// No traits, surprise or kinds of ground, so that many battles are played by the loop's faster mode.
+    Plain,
+    Full,
+}
+
 #[derive(Clone)]
 pub struct Case {
     pub text: String,
-    pub edition: u32,
+    pub detail: Detail,
     pub types: [UnitType; 4],
     pub sides: [Side; 2],
     /// The south-west and the north-east corner of each patch of mud.
@@ -62,6 +70,7 @@ pub struct Traits {
 #[derive(Clone, Debug)]
 pub struct Side {
     pub break_at_tenths: usize,
+    pub is_concerted: bool,
     pub is_surprised: bool,
     /// The step of its late group.
     pub arrives: u32,
@@ -89,14 +98,12 @@ fn traits() -> impl Strategy<Value = Traits> {
     )
 }
 
-fn unit_type(edition: u32) -> impl Strategy<Value = UnitType> {
-    let mut algorithms = vec!["advance", "advance", "hold", "skirmish", "flank", "hunt", "siege_tower"];
-    algorithms.extend((edition > 1).then_some("defend"));
-    let algorithm = select(algorithms);
+fn unit_type(detail: Detail) -> impl Strategy<Value = UnitType> {
+    let algorithm = select(vec!["advance", "advance", "hold", "skirmish", "flank", "hunt", "siege_tower", "defend"]);
     (0..9, 0..9, 0..9, 0..5, 1..4, -4..7, algorithm, traits()).prop_map(
         move |(attack, melee_attack, defence, speed, hits, range, algorithm, traits)| {
             let range = i32::max(range, 1);
-            let (traits, fraction) = if edition == 1 { (Traits::default(), "") } else { (traits, ".25") };
+            let (traits, fraction) = if detail == Detail::Plain { (Traits::default(), "") } else { (traits, ".25") };
             let keys = format!(
                 "attack = {attack}, melee_attack = {melee_attack}, defence = {defence}{fraction}, speed = {speed}, \
                  hits = {hits}, range = {range}, cost = 1.5, algorithm = '{algorithm}', prey = 'a'{}",
@@ -107,7 +114,7 @@ fn unit_type(edition: u32) -> impl Strategy<Value = UnitType> {
     )
 }
 
-fn side(edition: u32) -> impl Strategy<Value = Side> {
+fn side(detail: Detail) -> impl Strategy<Value = Side> {
     let group = (0..LATE, 0..9, any::<bool>(), 0..5, -9..5).prop_map(|(unit, size, is_bought, reserve, wait)| {
         let (key, wait) = (if is_bought { "budget" } else { "count" }, i32::max(wait, 0));
         format!("{{ unit = '{}', {key} = {size}, reserve = {}, wait = {wait} }}", TYPES[unit], reserve == 0)
@@ -125,17 +132,15 @@ fn side(edition: u32) -> impl Strategy<Value = Side> {
                     "groups.late = {{ unit = 'late', count = {late}, arrives = {arrives}, from = '{from}' }}\n"
                 );
             }
-            let is_surprised = edition > 1 && surprise == 0;
-            if edition > 1 {
-                keys += &format!("concerted = {is_concerted}\nsurprised = {is_surprised}\n");
-            }
-            Side { break_at_tenths, is_surprised, arrives, keys }
+            let is_surprised = detail == Detail::Full && surprise == 0;
+            keys += &format!("concerted = {is_concerted}\nsurprised = {is_surprised}\n");
+            Side { break_at_tenths, is_concerted, is_surprised, arrives, keys }
         },
     )
 }
 
 /// The field's keys, and its patches of mud.
-fn field(edition: u32) -> impl Strategy<Value = (String, Vec<[Position; 2]>)> {
+fn field(detail: Detail) -> impl Strategy<Value = (String, Vec<[Position; 2]>)> {
     let terrain = select(&["steppe", "swamp", "pass", "forest"][..]);
     // The wide fields put the armies across the boundary between two words of a board.
     let width = prop_oneof![8..20_i32, 60..66, 124..130];
@@ -145,8 +150,11 @@ fn field(edition: u32) -> impl Strategy<Value = (String, Vec<[Position; 2]>)> {
             move |(from_centre, across, y, deep, height, kind): (i32, i32, i32, i32, i32, &str)| {
                 let from = Position { x: (width / 2 + from_centre).max(0), y };
                 let to = Position { x: (from.x + across).min(width - 1), y: (y + deep).min(length - 1) };
-                let ground =
-                    if edition == 1 || kind.is_empty() { format!("height = {height}") } else { kind.to_owned() };
+                let ground = if detail == Detail::Plain || kind.is_empty() {
+                    format!("height = {height}")
+                } else {
+                    kind.to_owned()
+                };
                 let keys = format!("{{ x = [{}, {}], y = [{}, {}], {ground} }}", from.x, to.x, from.y, to.y);
                 (keys, ground.starts_with("mud").then_some([from, to]))
             },
@@ -162,19 +170,17 @@ fn field(edition: u32) -> impl Strategy<Value = (String, Vec<[Position; 2]>)> {
     })
 }
 
-pub fn case(edition: u32) -> impl Strategy<Value = Case> {
-    let types = [(); 4].map(|()| unit_type(edition));
-    (field(edition), types, [side(edition), side(edition)]).prop_map(move |((field, mud), types, sides)| {
-        let mut text = format!("edition = {edition}\nrules = 'dma'\nmax_steps = {MAX_STEPS}\n[field]\n{field}\n[units]\n");
+pub fn case(detail: Detail) -> impl Strategy<Value = Case> {
+    let types = [(); 4].map(|()| unit_type(detail));
+    (field(detail), types, [side(detail), side(detail)]).prop_map(move |((field, mud), types, sides)| {
+        let mut text = format!("rules = 'dma'\nmax_steps = {MAX_STEPS}\n[field]\n{field}\n[units]\n");
         text.extend(TYPES.iter().zip(&types).map(|(name, unit)| format!("{name} = {{ {} }}\n", unit.keys)));
         text += &format!("[sides.red]\n{}[sides.blue]\n{}", sides[0].keys, sides[1].keys);
-        if edition > 1 {
-            text += &format!(
-                "[constants]\nslow_cost = {SLOW_COST}\nrally_distance = {RALLY_DISTANCE}\npursuit_steps = {PURSUIT_STEPS}\n\
+        text += &format!(
+            "[constants]\nslow_cost = {SLOW_COST}\nrally_distance = {RALLY_DISTANCE}\npursuit_steps = {PURSUIT_STEPS}\n\
                  surprise_steps = {SURPRISE_STEPS}\nrout_share = {}\nrally_die = 12\n",
-                1.0 / ROUT_DIVISOR as f64
-            );
-        }
-        Case { text, edition, types, sides, mud }
+            1.0 / ROUT_DIVISOR as f64
+        );
+        Case { text, detail, types, sides, mud }
     })
 }

@@ -205,7 +205,7 @@ impl<'a> Referee<'a> {
         }
         if let Some(friend) = self.units.iter().position(|other| other.at == Some(to)) {
             let shooter = &self.units[friend];
-            assert!(self.case.edition > 1 && shooter.stats.range > 1 && !shooter.is_stuck, "only shooters give way");
+            assert!(shooter.stats.range > 1 && !shooter.is_stuck, "only shooters give way");
             assert!(self.is_adjacent(from, to));
             self.displaced = Some((friend, from));
         }

@@ -3,7 +3,7 @@
 use sim_core::Attack::{Blow, Shot};
 use sim_core::{Event, Position};
 
-use super::{assert_hits_as, attack_kinds, scene};
+use super::neutral::{assert_hits_as, attack_kinds, scene};
 use crate::support::{Battle, battles, watch};
 
 const FACTORS: [&str; 2] = ["constants.side_factor=2", "constants.rear_factor=4"];
@@ -44,10 +44,8 @@ fn three_neighbours_are_in_front_two_at_the_sides_and_three_behind() {
 }
 
 #[test]
-fn facing_does_not_count_for_a_shot_or_where_it_is_turned_off() {
+fn facing_does_not_count_for_a_shot() {
     assert_hits_as(&scene(&["bow 5 9"], &["dummy 5 5"], &FACTORS), Shot, 5.0, 5.0);
-    let changes = [FACTORS[1], "constants.units_face=false"];
-    assert_hits_as(&scene(&["post 5 6"], &["dummy 5 5"], &changes), Blow, 5.0, 5.0);
 }
 
 #[test]

@@ -1,14 +1,4 @@
-//! The rules that edition 2 adds. No scene depends on a default constant, on deployment or on an army's tactics.
-
-mod editions;
-mod facing;
-mod ground;
-mod morale;
-mod odds;
-mod orders;
-mod pursuit;
-mod shots;
-mod traits;
+//! Scenes in which no modifier, shock or pursuit has any effect until a test turns it on.
 
 use sim_core::{Attack, Condition, Event, Scenario};
 
@@ -73,22 +63,18 @@ const UNITS: &str = r#"
 "#;
 
 /// A scene on a field of 21 × 21. Red's edge is the south, so it faces north.
-fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
-    let text = format!(
-        "edition = 2\nrules = 'dma'\nfield = {{ width = 21, length = 21 }}\n{CONSTANTS}{UNITS}{}",
-        sides(red, blue)
-    );
-    let alone = ["sides.red.concerted=false", "sides.blue.concerted=false"];
-    compile(&text, &[&alone, &["sides.red.break_at=1", "sides.blue.break_at=1"], changes].concat())
+pub fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
+    let text = format!("rules = 'dma'\nfield = {{ width = 21, length = 21 }}\n{CONSTANTS}{UNITS}{}", sides(red, blue));
+    compile(&text, &[&["sides.red.break_at=1", "sides.blue.break_at=1"], changes].concat())
 }
 
 /// A `--set` that lays `ground` across the field, from one row to another.
-fn strip(south: i32, north: i32, ground: &str) -> String {
+pub fn strip(south: i32, north: i32, ground: &str) -> String {
     format!("field.relief=[{{ x = [0, 20], y = [{south}, {north}], {ground} }}]")
 }
 
 /// The hits and the attacks of one kind that unit `id` makes in `runs` battles.
-fn hits(scenario: &Scenario, runs: u64, id: u32, kind: Attack) -> (u64, u64) {
+pub fn hits(scenario: &Scenario, runs: u64, id: u32, kind: Attack) -> (u64, u64) {
     let (mut hits, mut attacks) = (0, 0);
     for run in 0..runs {
         scenario.watch(SEED, run, |event| {
@@ -105,14 +91,14 @@ fn hits(scenario: &Scenario, runs: u64, id: u32, kind: Attack) -> (u64, u64) {
 
 /// In about 4,000 attacks of one kind, unit 0 must hit as `attack` does against `defence` on level ground.
 #[track_caller]
-fn assert_hits_as(scenario: &Scenario, kind: Attack, attack: f64, defence: f64) {
+pub fn assert_hits_as(scenario: &Scenario, kind: Attack, attack: f64, defence: f64) {
     let (hits, attacks) = hits(scenario, (4000 / scenario.max_steps()).into(), 0, kind);
     assert!(attacks >= 1000, "only {attacks} attacks");
     crate::support::assert_chance(hits, attacks, attack / (attack + defence), &format!("{attack} against {defence}"));
 }
 
 /// The step and the kind of each of a unit's attacks.
-fn attack_kinds(battle: &Battle, id: u32) -> Vec<(u32, Attack)> {
+pub fn attack_kinds(battle: &Battle, id: u32) -> Vec<(u32, Attack)> {
     let kind = |event: &Event| match *event {
         Event::Attacked { unit, attack, .. } if unit.0 == id => Some(attack),
         _ => None,
@@ -121,20 +107,24 @@ fn attack_kinds(battle: &Battle, id: u32) -> Vec<(u32, Attack)> {
 }
 
 /// The steps in which a unit came into a condition.
-fn steps_becoming(battle: &Battle, id: u32, wanted: Condition) -> Vec<u32> {
+pub fn steps_becoming(battle: &Battle, id: u32, wanted: Condition) -> Vec<u32> {
     let is_it =
         |event: &Event| matches!(*event, Event::Became { unit, condition } if (unit.0, condition) == (id, wanted));
     battle.events.iter().filter(|(_, event)| is_it(event)).map(|(step, _)| *step).collect()
 }
 
 /// The steps in which a unit's condition ended.
-fn steps_recovering(battle: &Battle, id: u32, wanted: Condition) -> Vec<u32> {
+pub fn steps_recovering(battle: &Battle, id: u32, wanted: Condition) -> Vec<u32> {
     let is_it =
         |event: &Event| matches!(*event, Event::Recovered { unit, condition } if (unit.0, condition) == (id, wanted));
     battle.events.iter().filter(|(_, event)| is_it(event)).map(|(step, _)| *step).collect()
 }
 
 /// The rows on which unit 0 ends its moves, each with its step.
-fn rows_reached(scenario: &Scenario) -> Vec<(u32, i32)> {
+pub fn rows_reached(scenario: &Scenario) -> Vec<(u32, i32)> {
     watch(scenario, 0).track(0).into_iter().skip(1).map(|(step, _, y)| (step, y)).collect()
+}
+
+pub fn last_place(battle: &Battle, id: u32) -> (i32, i32) {
+    battle.track(id).last().map(|&(_, x, y)| (x, y)).unwrap()
 }

@@ -4,7 +4,7 @@ use sim_core::Attack::Blow;
 use sim_core::Condition::{Routing, Wavering};
 use sim_core::{Event, Fate, Scenario};
 
-use super::{hits, rows_reached, scene, steps_becoming, steps_recovering, strip};
+use super::neutral::{hits, rows_reached, scene, steps_becoming, steps_recovering, strip};
 use crate::support::{assert_chance, battles, figure, watch};
 
 /// Unit 0 of most scenes.
@@ -201,8 +201,9 @@ fn a_routing_unit_runs_off_its_own_edge_and_is_not_lost() {
 
 #[test]
 fn a_reserve_takes_the_place_of_one_who_has_fled() {
-    let battle =
-        watch(&scene(&[GUARD, "dummy 20 0", "dummy, reserve = true"], &[SLING], &["constants.shot_shock=9"]), 0);
+    // A concerted army would send for its reserve at the first shot.
+    let changes = ["constants.shot_shock=9", "sides.red.concerted=false"];
+    let battle = watch(&scene(&[GUARD, "dummy 20 0", "dummy, reserve = true"], &[SLING], &changes), 0);
     assert_eq!(battle.track(2)[0].0, battle.departures(Fate::Fled)[0].0);
 }
 

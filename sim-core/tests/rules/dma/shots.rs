@@ -3,7 +3,7 @@
 use sim_core::Attack::{Blow, Shot, Splash};
 use sim_core::{Condition, Fate};
 
-use super::{assert_hits_as, attack_kinds, scene, steps_becoming};
+use super::neutral::{assert_hits_as, attack_kinds, scene, steps_becoming};
 use crate::support::{battles, figure, watch};
 
 fn steps_of_shots(keys: &str) -> Vec<u32> {

@@ -1,15 +1,9 @@
-//! `defend`, plans, a side's strength, and groups that make room.
-
-use std::collections::BTreeSet;
+//! Plans: when their entries fire, and the orders that only they can give.
 
 use sim_core::{Event, Fate, Scenario};
 
-use super::{scene, strip};
-use crate::support::{Battle, assert_chance, battles, total, warnings, watch};
-
-fn last_place(battle: &Battle, id: u32) -> (i32, i32) {
-    battle.track(id).last().map(|&(_, x, y)| (x, y)).unwrap()
-}
+use super::neutral::{last_place, scene};
+use crate::support::{battles, total, watch};
 
 /// The step and the words of each order that red's first group is given once the battle has begun.
 fn orders(scenario: &Scenario) -> Vec<(u32, String)> {
@@ -18,42 +12,6 @@ fn orders(scenario: &Scenario) -> Vec<(u32, String)> {
         _ => None,
     };
     watch(scenario, 0).pick(order).filter(|(step, _)| *step > 0).collect()
-}
-
-#[test]
-fn a_defender_keeps_its_post_while_nobody_is_attacked() {
-    let scenario = scene(&["man 8 5, count = 5, algorithm = 'defend'"], &["post 10 8"], &[]);
-    let battle = watch(&scenario, 0);
-    assert!((0..5).all(|id| battle.track(id).len() == 1));
-    assert_eq!(battle.outcome.end, "stalemate");
-}
-
-#[test]
-fn a_defender_helps_a_neighbour_and_one_that_holds_does_not() {
-    let strikers = |algorithm: &str| {
-        let line = format!("man 8 5, count = 5, algorithm = '{algorithm}'");
-        let battle = watch(&scene(&[&line], &["post 7 6"], &["max_steps=12"]), 0);
-        (0..5).filter(|&id| !battle.attacks(id).is_empty()).count()
-    };
-    assert_eq!(strikers("hold"), 1);
-    assert!(strikers("defend") >= 3);
-}
-
-#[test]
-fn a_defender_does_not_leave_its_hill_to_help() {
-    let hill = strip(0, 5, "height = 2");
-    let scenario = scene(&["man 8 5, count = 5, algorithm = 'defend'"], &["post 7 6"], &[&hill, "max_steps=20"]);
-    for battle in battles(&scenario) {
-        assert!((0..5).flat_map(|id| battle.track(id)).all(|(_, _, y)| y <= 5));
-    }
-}
-
-#[test]
-fn a_defender_closes_a_gap_in_the_rank_before_it() {
-    let red = ["straw 10 5", "man 10 4, algorithm = 'defend'"];
-    let battle = watch(&scene(&red, &["post 10 6"], &["max_steps=6"]), 0);
-    assert_eq!(last_place(&battle, 1).1, 5);
-    assert!(!battle.attacks(1).is_empty());
 }
 
 #[test]
@@ -110,23 +68,4 @@ fn a_feigned_flight_draws_a_defender_unless_he_holds_or_has_a_leader() {
     assert!(leaves_post("man 10 16, algorithm = 'defend'"));
     assert!(!leaves_post("man 10 16, algorithm = 'hold'"));
     assert!(!leaves_post("man 10 16, algorithm = 'defend', leadership = 2"));
-}
-
-#[test]
-fn strength_multiplies_every_group_and_is_right_on_average() {
-    let red = ["man 0 5, count = 10", "horse 0 2, count = 3"];
-    let scenario = scene(&red, &["post 10 18"], &["sides.red.strength=1.2", "max_steps=1"]);
-    assert_eq!(total(&scenario, 2000, "red_start_man"), 12 * 2000);
-    assert_chance(total(&scenario, 2000, "red_start_horse") - 3 * 2000, 2000, 0.6, "a fourth horse");
-}
-
-#[test]
-fn a_group_that_grows_makes_room_and_leaves_the_others_their_front() {
-    let red = ["man 8 5, count = 40, front = 5", "horse 8 3, count = 5"];
-    let scenario = scene(&red, &["post 10 18"], &["max_steps=1"]);
-    let battle = watch(&scenario, 0);
-    let places: Vec<_> = (0..45).map(|id| battle.track(id)[0]).map(|(_, x, y)| (x, y)).collect();
-    assert_eq!(places.iter().collect::<BTreeSet<_>>().len(), 45);
-    assert_eq!(places[40..], [(8, 3), (9, 3), (10, 3), (11, 3), (12, 3)]);
-    assert!(places.iter().all(|&(_, y)| y <= 5) && warnings(&scenario).is_empty());
 }

@@ -3,8 +3,9 @@
 use sim_core::Attack::{Blow, Charge, FirstStrike, Shot};
 use sim_core::{Attack, Condition, Event, Fate, Scenario};
 
-use super::{assert_hits_as, attack_kinds, hits, scene, steps_becoming, strip};
-use crate::support::{assert_chance, battles, warnings, watch};
+use super::neutral::{assert_hits_as, attack_kinds, hits, scene, steps_becoming, strip};
+use super::text;
+use crate::support::{assert_chance, battles, try_compile, warnings, watch};
 
 #[test]
 fn attack_vs_multiplies_for_each_tag_of_the_target_and_for_its_name() {
@@ -189,4 +190,20 @@ fn traits_that_can_do_nothing_earn_a_warning() {
         assert!(said.contains(warning), "{keys}: {said}");
     }
     assert_eq!(warnings(&scene(&["man 5 5, attack_vs.mounted = 2, defence_vs.shot = 2"], &["man 5 9"], &[])), "");
+}
+
+#[test]
+fn a_trait_out_of_bounds_is_refused_by_name() {
+    for (key, value) in [
+        ("morale", "0"),
+        ("morale", "11"),
+        ("strikes", "0"),
+        ("damage", "1.5"),
+        ("charge", "-1"),
+        ("attack_vs.man", "101"),
+        ("splash", "11"),
+    ] {
+        let refusal = try_compile(&text(&["man 5 5"], &["man 5 9"]), &[&format!("units.man.{key}={value}")]).err();
+        assert!(refusal.as_ref().is_some_and(|refusal| refusal.contains(key)), "{key} = {value}: {refusal:?}");
+    }
 }

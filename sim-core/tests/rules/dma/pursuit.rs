@@ -4,7 +4,7 @@ use sim_core::Attack::{Blow, Shot};
 use sim_core::Condition::Routing;
 use sim_core::{Event, Fate, Scenario};
 
-use super::{hits, scene, steps_becoming, steps_recovering, strip};
+use super::neutral::{hits, scene, steps_becoming, steps_recovering, strip};
 use crate::support::{Battle, SEED, assert_chance, battles, figure, total, watch};
 
 /// The step in which an army broke, and its side.
