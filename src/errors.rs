@@ -9,13 +9,13 @@ use sim_core::Problem;
 use crate::advice;
 use crate::load::{STANDARD_INPUT, STANDARD_INPUT_NAME, has_extension};
 
-/// A place with one of these endings is a file, even if there is none.
+/// A place with one of these endings is taken for a file, even if no such file exists.
 const FILE_EXTENSIONS: &[&str] = &["toml", "csv", "tsv", "txt", "xlsx", "xlsm", "json", "replay"];
 
 /// One entry of the JSON's `errors`.
 #[derive(Clone, Debug, Serialize)]
 pub struct ErrorEntry {
-    /// `None` if it is about a flag, or nothing in particular.
+    /// `None` for an error that is about a flag, or nothing in particular.
     pub file: Option<String>,
     pub line: Option<usize>,
     pub message: String,
@@ -49,7 +49,7 @@ impl ErrorEntry {
             Some(file) => (Some(file), problem.line()),
             None => file_and_line(&place),
         };
-        // A flag, a sheet or a cell has no key of its own.
+        // A flag, a sheet or a cell has no JSON key of its own, so it goes into the message.
         let is_whole_place =
             file.is_some_and(|file| place == line.map_or(file.to_owned(), |line| format!("{file}:{line}")));
         let message =
@@ -59,7 +59,7 @@ impl ErrorEntry {
     }
 }
 
-/// From a place such as `base.json:3` or `units.xlsx (sheet Foot):5, cell C5`.
+/// The file and the line in a place such as `base.json:3` or `units.xlsx (sheet Foot):5, cell C5`.
 fn file_and_line(place: &str) -> (Option<&str>, Option<usize>) {
     let numbered = place.rsplit_once(':').and_then(|(name, rest)| Some((name, rest.split(',').next()?.parse().ok()?)));
     let (name, line) = numbered.map_or((place, None), |(name, line)| (name, Some(line)));

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-/// For a path that is stored or printed. Windows reads `/` too, and no other platform reads `\`.
+/// `path` as it is stored or printed. Windows reads `/` too, and no other platform reads `\`.
 pub fn with_forward_slashes(path: &Path) -> String {
     dunce::simplified(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -27,7 +27,7 @@ impl RulesUsed {
 /// The program's version, and the rules of any battles behind a result. The default has no battles.
 #[derive(Clone, Debug, Default)]
 pub struct Provenance {
-    /// No two are the same.
+    /// Each rule set and revision once.
     rules: Vec<RulesUsed>,
 }
 

@@ -41,7 +41,7 @@ fn quoted_for_posix(word: &str) -> Cow<'_, str> {
     if is_plain(word, "_-+=.,/:") { word.into() } else { shlex::try_quote(word).unwrap_or(word.into()) }
 }
 
-/// Double quotes, which cmd and PowerShell read alike. Where no form suits both, it is PowerShell's.
+/// `word` in double quotes, which cmd and PowerShell read alike. Where no form suits both, it gets PowerShell's.
 fn quoted_for_windows(word: &str) -> Cow<'_, str> {
     // To PowerShell a bare comma makes a list.
     if is_plain(word, "_-+=./:") {

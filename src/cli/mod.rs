@@ -117,7 +117,7 @@ pub fn main() -> ExitCode {
         Ok(Conclusion::Positive) => ExitCode::SUCCESS,
         Ok(Conclusion::Negative) => ExitCode::from(NEGATIVE_ANSWER),
         Ok(Conclusion::Incomplete) => ExitCode::from(BAD_INPUT_OR_IO),
-        // Only a command with nothing else to write, and no verdict to give, lets this stop it.
+        // A closed pipe gets this far only from a command with nothing else to write, and no verdict to give.
         Err(error) if present::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             failure::report(name, &error, &context);
@@ -158,7 +158,7 @@ fn commands() -> impl Iterator<Item = &'static Registered> {
     COMMANDS.iter().flat_map(|(_, commands)| *commands)
 }
 
-/// clap can list commands only under one heading, so the list is written here.
+/// The layout of `--help`. clap can list commands only under one heading, so the list is written here.
 fn help_template() -> String {
     let styles = clap::builder::Styles::default();
     let (header, literal) = (styles.get_header(), styles.get_literal());

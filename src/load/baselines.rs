@@ -31,11 +31,11 @@ pub enum Contents {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sought {
     Baselines,
-    /// Also scenarios that have `[expect]` bands.
+    /// Baselines, and scenarios that have `[expect]` bands.
     BaselinesAndBands,
 }
 
-/// Each file once, with a folder's in the order of their names. A folder with nothing in it to find is a problem.
+/// The files at `paths`, each once, with a folder's in the order of their names. A folder with none is a problem.
 pub fn find(paths: &[PathBuf], sought: Sought, warnings: &mut Vec<String>) -> Vec<Found> {
     let mut found = Vec::new();
     for path in paths {
@@ -88,7 +88,7 @@ fn search_folder(folder: &Path, sought: Sought, warnings: &mut Vec<String>) -> V
     found
 }
 
-/// `None` for a file in a folder that is not what the search is for.
+/// Reads a file that lies in a searched folder; `None` if it is not what the search is for.
 fn examine_file(path: PathBuf, sought: Sought, warnings: &mut Vec<String>) -> Option<Found> {
     if has_extension(&path, &["json"]) {
         let contents = read_baseline(&path).transpose();
@@ -103,7 +103,7 @@ fn examine_file(path: PathBuf, sought: Sought, warnings: &mut Vec<String>) -> Op
     None
 }
 
-/// A scenario that has been broken, or whose `[expect]` is misspelt, must fail its check and not drop out of it.
+/// Judges by the text alone, so that a broken scenario or a misspelt `[expect]` fails its check and is not skipped.
 fn may_have_bands(path: &Path) -> bool {
     let Ok(file) = read_text(path) else { return true };
     let opens_bands =
@@ -111,7 +111,7 @@ fn may_have_bands(path: &Path) -> bool {
     file.text.lines().any(opens_bands)
 }
 
-/// `None` for JSON of another kind.
+/// Reads the baseline at `path`; `None` for JSON of another kind.
 fn read_baseline(path: &Path) -> Result<Option<Contents>, Problem> {
     let file = read_text(path).map_err(|error| problem(path, format!("cannot read this baseline: {error}")))?;
     let baseline = Baseline::parse(&path.display().to_string(), &file.text)?;
@@ -174,7 +174,7 @@ pub fn open_scenario(
     }
 }
 
-/// `results/../scenarios/a.toml` is `scenarios/a.toml`.
+/// The shorter way to name `file` from here: `results/../scenarios/a.toml` is `scenarios/a.toml`.
 fn shortest_name(file: PathBuf) -> PathBuf {
     match path_from_here(&file) {
         Some(short) if !is_standard_input(&short) && short.as_os_str().len() < file.as_os_str().len() => short,

@@ -11,12 +11,12 @@ use super::inputs::Inputs;
 use super::sheets::has_extension;
 
 pub enum Battle {
-    /// Its events are made as they are needed, so it may be of any length.
+    /// A battle that is played now. Its events are made as they are needed, so it may be of any length.
     Live {
         source: Box<dyn Replayable>,
         seed: u64,
         run: u64,
-        /// It takes the whole battle to learn, which is not played until a limit on its size has had its say.
+        /// Filled on first use, since it takes a whole battle to learn, and a limit on size may stop that battle early.
         header: OnceCell<Header>,
     },
     Saved(Recording),
@@ -42,7 +42,7 @@ impl Battle {
         }
     }
 
-    /// Unlike the header, it is known without playing.
+    /// The names and the ground. Unlike the header, they are known without playing.
     pub fn stage(&self) -> Stage {
         match self {
             Self::Live { source, seed, run, .. } => source.stage_of(*seed, *run),
@@ -50,7 +50,7 @@ impl Battle {
         }
     }
 
-    /// `None` for a saved battle whose scenario this version cannot read as it was read then.
+    /// The scenario's briefing; `None` for a saved battle whose scenario this version cannot read.
     pub fn briefing(&self) -> Option<Briefing> {
         match self {
             Self::Live { source, seed, run, .. } => Some(source.briefing_of(*seed, *run)),
@@ -69,7 +69,7 @@ impl Battle {
         }
     }
 
-    /// The contents of its replay file, which will note the `changes` that were made to its scenario.
+    /// The contents of the battle's replay file, which will note the `changes` that were made to its scenario.
     pub fn to_bytes(&self, changes: &[String]) -> Result<Vec<u8>, Problem> {
         match self {
             Self::Live { source, seed, run, header } => {
@@ -82,7 +82,7 @@ impl Battle {
     }
 }
 
-/// By its name or its first bytes. A pipe is not looked into, since what is read from it would be gone.
+/// Judges by the name or the first bytes. A pipe is not looked into, since what is read from it would be gone.
 pub fn is_replay_file(path: &Path) -> bool {
     let mut start = [0; Recording::MAGIC.len()];
     let has_magic = path.is_file()

@@ -6,7 +6,7 @@ macro_rules! files {
     };
 }
 
-/// Names and texts.
+/// Each built-in scenario's name and text.
 pub const SCENARIOS: &[(&str, &str)] = files! { "":
     "agincourt", "aljubarrota", "arsuf", "assault", "bannockburn", "bouvines", "column-line", "courtrai", "desert", "ditch",
     "division", "factions", "falkirk", "halidon-hill", "hattin", "knights", "loudoun-hill", "maida", "marathon",
@@ -20,12 +20,12 @@ const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "na
 
 const FACTIONS_ROSTER: (&str, &str) = ("rosters/factions.csv", include_str!("../../scenarios/rosters/factions.csv"));
 
-/// A scenario or a campaign.
+/// The text of a built-in scenario or campaign.
 pub fn scenario(name: &str) -> Option<&'static str> {
     find(SCENARIOS, name).or_else(|| find(CAMPAIGNS, name))
 }
 
-/// By the path that a built-in scenario or campaign gives.
+/// The text of a built-in roster, by the path that a built-in scenario or campaign gives.
 pub fn roster(file: &str) -> Option<&'static str> {
     find(&[FACTIONS_ROSTER], file).or_else(|| find(ROSTERS, roster_name(file)?))
 }

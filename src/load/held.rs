@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 /// A scenario as an analysis opened it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HeldScenario {
-    /// Its path or its built-in name, as the request gave it.
+    /// The scenario's path or its built-in name, as the request gave it.
     pub source: String,
-    /// The overrides that were made to it.
+    /// The overrides that were made to the scenario.
     pub set: Vec<String>,
     /// TOML that stands alone, with the roster inlined and those overrides made.
     pub scenario: String,

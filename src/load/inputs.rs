@@ -19,12 +19,12 @@ const OTHER_WORKBOOKS: [&str; 4] = ["xls", "xlsb", "ods", "numbers"];
 /// What has been read from disk.
 #[derive(Clone, Default)]
 pub struct Inputs {
-    /// No output may replace these.
+    /// The files that were read, which no output may replace.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// The uncertain values of the scenarios that have been checked, each once.
     pub uncertain: Vec<Uncertain>,
-    /// The scenarios among them, for a meta file.
+    /// The scenarios that were opened, for a meta file.
     pub scenarios: Vec<HeldScenario>,
 }
 
@@ -63,7 +63,7 @@ impl Inputs {
         Ok(self.accept(&with_forward_slashes(path), file))
     }
 
-    /// Messages will call it `name`.
+    /// Reads all of standard input, which messages will call `name`.
     pub(super) fn read_standard_input(&mut self, name: &str) -> io::Result<String> {
         static IS_READ: AtomicBool = AtomicBool::new(false);
         if IS_READ.swap(true, Ordering::Relaxed) {

@@ -23,7 +23,7 @@ impl Points {
     /// The one point of a job that varies nothing.
     pub const SINGLE: Self = Self::Grid { vary: Vec::new() };
 
-    /// Also loads every roster that some point names.
+    /// Makes the sweep, and loads every roster that some point names.
     pub fn load(&self, loaded: &mut Loaded, seed: u64) -> Result<Sweep, Error> {
         let sweep = match self {
             Self::Grid { vary } => Sweep::grid(vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,

@@ -13,7 +13,7 @@ use crate::portable::with_forward_slashes;
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
-/// What messages and results call a scenario from there.
+/// What messages and results call a scenario from standard input.
 pub const STANDARD_INPUT_NAME: &str = "standard input";
 
 pub fn is_standard_input(path: &Path) -> bool {
@@ -36,7 +36,7 @@ fn as_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error>
 }
 
 impl ScenarioSource {
-    /// A file wins over a built-in scenario of the same name.
+    /// Whether this names a built-in scenario. A file of the same name wins over one.
     pub fn is_built_in(&self) -> bool {
         !self.path.is_file() && builtin::scenario(&self.path.to_string_lossy()).is_some()
     }
@@ -46,7 +46,7 @@ impl ScenarioSource {
 #[derive(Clone)]
 enum Rosters {
     Folder(PathBuf),
-    /// Then in the current folder.
+    /// Among the built-in rosters, and then in the current folder.
     BuiltIn,
 }
 
@@ -78,7 +78,7 @@ impl Loaded {
         Self::new(&with_forward_slashes(path), &text, set, Rosters::Folder(folder), inputs)
     }
 
-    /// Its roster is looked for from the current folder.
+    /// Reads a scenario from standard input. Its roster is looked for from the current folder.
     fn from_standard_input(set: &[String]) -> Result<Self, Problems> {
         let problem = |cause: String| Problem::new(STANDARD_INPUT_NAME, cause);
         let mut inputs = Inputs::default();
@@ -90,7 +90,7 @@ impl Loaded {
         Self::new(STANDARD_INPUT_NAME, &text, set, Rosters::Folder(PathBuf::new()), inputs)
     }
 
-    /// Messages will call it `name`. Its roster, if it has one, is looked for among the built-in ones first.
+    /// Reads a scenario that messages will call `name`. Any roster is looked for among the built-in ones first.
     pub fn from_text(name: &str, text: &str, set: &[String]) -> Result<Self, Problems> {
         Self::new(name, text, set, Rosters::BuiltIn, Inputs::default())
     }
@@ -134,7 +134,7 @@ impl Loaded {
         Ok(scenario)
     }
 
-    /// Like [`Self::compile`], for a task that needs the unit types but no armies.
+    /// Checks the scenario for a task that needs the unit types but no armies.
     pub fn compile_without_armies(&mut self) -> Result<Scenario, Problems> {
         let scenario = self.draft.compile_without_armies()?;
         self.inputs.warn(scenario.warnings());

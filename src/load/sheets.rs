@@ -11,7 +11,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
-/// The text split by each separator that it might have. Its reader knows which headings to look for, and so chooses.
+/// A sheet for each separator that the text might have. The reader of the table chooses one by its headings.
 pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
     // Excel may name the separator on a first line of its own.
     let declared = text.lines().next().and_then(|line| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
@@ -59,7 +59,7 @@ fn unclosed_quote(text: &str, separator: u8) -> Option<usize> {
     }
 }
 
-/// The next quote that is not doubled.
+/// The offset of the next quote that is not doubled.
 fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
     loop {
         let quote = from + text[from..].find('"')?;
@@ -70,7 +70,7 @@ fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
     }
 }
 
-/// Two stray quotes make one well-formed cell of all that lies between them.
+/// Warns of cells that seem to hold rows, since two stray quotes make one cell of all that lies between them.
 fn swallowed_rows(sheet: &Sheet, separator: u8) -> Vec<Problem> {
     let mut warnings = Vec::new();
     for (row, cells) in sheet.rows.iter().filter(|(_, cells)| cells.len() > 2) {
@@ -103,7 +103,7 @@ fn split_rows(text: &str, separator: u8) -> io::Result<Vec<(u64, Vec<String>)>> 
     Ok(rows)
 }
 
-/// A space before a quote hides it from the CSV reader, and `="12"` is how Excel is told to keep text.
+/// A cell without the quotes that the CSV reader misses: those after a space, and those of Excel's `="12"`.
 fn unquoted(cell: &str) -> String {
     let trimmed = cell.trim();
     let quoted = trimmed.strip_prefix('=').unwrap_or(trimmed);

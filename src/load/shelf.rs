@@ -5,10 +5,10 @@ use sim_core::{Draft, Override, Problem, Problems};
 use super::held::HeldScenario;
 use super::scenario::{Loaded, ScenarioSource};
 
-/// Whatever is opened through it is noted in [`Inputs::scenarios`](super::Inputs::scenarios), for a meta file.
+/// Where scenarios are opened. Each is noted in [`Inputs::scenarios`](super::Inputs::scenarios), for a meta file.
 pub enum Shelf {
     Files,
-    /// No file is read.
+    /// The scenarios that a meta file holds. No other file is read.
     Held(Vec<HeldScenario>),
 }
 
@@ -42,7 +42,7 @@ impl Shelf {
     }
 }
 
-/// An override that cannot be made leaves no text here, and is reported when the scenario is checked.
+/// Notes the scenario for a meta file. An override that cannot be made leaves no text, and is reported on compiling.
 fn note(loaded: &mut Loaded, source: String, set: Vec<String>) {
     let scenario = loaded.draft.resolved_toml().unwrap_or_default();
     loaded.inputs.scenarios.push(HeldScenario { source, set, scenario });

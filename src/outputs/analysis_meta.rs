@@ -6,7 +6,7 @@ use sim_batch::Output;
 
 use crate::load::HeldScenario;
 
-/// It leaves out the time, the threads and the names of the files written, which change no row.
+/// What made an analysis's table. It leaves out the time, the threads and the files' names, which change no row.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AnalysisMeta {
     pub format: u32,
@@ -22,7 +22,7 @@ pub struct AnalysisMeta {
     pub request: Value,
     pub battles: u64,
     pub digest: String,
-    /// The first that the command opened.
+    /// The first scenario that the command opened.
     #[serde(flatten)]
     pub scenario: HeldScenario,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -32,7 +32,7 @@ pub struct AnalysisMeta {
 impl AnalysisMeta {
     pub const FORMAT: u32 = 1;
 
-    /// For `file`, which `flag` asked for.
+    /// The text of the meta file beside `file`, which `flag` asked for.
     pub(super) fn to_json(&self, flag: &str, file: &Output) -> String {
         let meta = Self { written_by: flag.to_owned(), digest: file.digest(), ..self.clone() };
         serde_json::to_string_pretty(&meta).expect("it holds only text and numbers") + "\n"

@@ -22,11 +22,11 @@ pub const CHOOSE_ANOTHER: &str = "name another file, or delete that one first";
 /// What a file holds. A task with a file of its own declares its own kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileKind {
-    /// What messages call it.
+    /// The flag that asks for such a file, by which messages name it.
     flag: &'static str,
-    /// Whether a `.meta.json` belongs beside it.
+    /// Whether a `.meta.json` belongs beside the file.
     has_meta: bool,
-    /// What it may replace, besides an ordinary result.
+    /// What the file may replace, besides an ordinary result.
     replaces: Option<Contents>,
 }
 
@@ -58,7 +58,7 @@ pub type Wanted<'a> = (FileKind, Option<&'a Path>);
 struct OpenFile {
     kind: FileKind,
     output: Output,
-    /// Only beside an ordinary file.
+    /// The meta file, which only an ordinary file has.
     meta: Option<MetaFile>,
 }
 
@@ -83,7 +83,7 @@ pub struct Outputs {
 /// A task is being done again, only to see what it would write for one flag.
 struct Check {
     flag: String,
-    /// Until the task opens it.
+    /// Where that flag's file goes; `None` once the task has opened it.
     output: Option<Output>,
 }
 
@@ -100,7 +100,7 @@ impl Outputs {
         }
     }
 
-    /// Whatever the task is asked for, it writes no file. What it has for `flag` goes to `output`.
+    /// Outputs that write no file, whatever the task is asked for. What the task has for `flag` goes to `output`.
     pub fn checking(flag: &str, output: Output) -> Self {
         Self { check: Some(Check { flag: flag.to_owned(), output: Some(output) }), ..Self::new(false) }
     }
@@ -174,8 +174,8 @@ impl Outputs {
         Some(format!("where {flag} writes"))
     }
 
-    /// For a task whose exit code does not depend on its battles. If the rows are all that it was asked for, it ends
-    /// as soon as their reader does.
+    /// Lets a task end as soon as the reader of its rows does, if the rows are all that it was asked for. This suits
+    /// only a task whose exit code does not depend on its battles.
     pub fn stop_if_rows_are_unread(&mut self) {
         if let [OpenFile { kind: FileKind::ROWS, output, .. }] = &mut self.files[..] {
             output.ignore_closed_pipe(self.prints_json);
@@ -188,12 +188,12 @@ impl Outputs {
         self.files.iter().map(|file| &file.output).chain(metas).filter_map(Output::scratch_path).collect()
     }
 
-    /// `None` if no such file was asked for.
+    /// The open file of this `kind`; `None` if none was asked for.
     pub fn file(&mut self, kind: FileKind) -> Option<&mut Output> {
         self.files.iter_mut().find(|file| file.kind == kind).map(|file| &mut file.output)
     }
 
-    /// `contents` is called only if such a file was asked for.
+    /// Writes to the file of this `kind`. `contents` is called only if one was asked for.
     pub fn write<T: AsRef<[u8]>>(&mut self, kind: FileKind, contents: impl FnOnce() -> T) -> Result<(), Error> {
         match self.file(kind) {
             Some(file) => file.write(contents().as_ref()),
@@ -201,7 +201,7 @@ impl Outputs {
         }
     }
 
-    /// Every table that is finished from now on gets this beside it.
+    /// Puts `meta` beside every table that is finished from now on.
     pub fn describe_analysis(&mut self, meta: AnalysisMeta) {
         self.analysis = Some(meta);
     }
@@ -214,8 +214,8 @@ impl Outputs {
         self.write_beside(FileKind::ROWS, |rows| meta.completed(battles, rows).to_json())
     }
 
-    /// For a result that looks like a user's own file. Once it is all written, this notes its digest beside it, for
-    /// [`is_unchanged_since_written`].
+    /// Notes the digest of a finished file beside it, for [`is_unchanged_since_written`]. A result that looks like a
+    /// user's own file needs this, so that a later run may replace it.
     pub fn write_digest(&mut self, kind: FileKind) -> Result<(), Error> {
         self.write_beside(kind, |file| {
             format!("{:#}\n", json!({ "version": VERSION, "written_by": kind.flag, "digest": file.digest() }))
@@ -257,7 +257,7 @@ impl Outputs {
         outputs.iter_mut().try_for_each(Output::flush)?;
         outputs.into_iter().try_for_each(Output::finish)?;
         for path in outdated_metas {
-            // It would describe the file that has just been replaced.
+            // This meta file would describe the file that has just been replaced.
             _ = std::fs::remove_file(path);
         }
         Ok(())

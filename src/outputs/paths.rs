@@ -29,10 +29,10 @@ pub(super) fn used_by(path: &Path) -> Vec<PathBuf> {
     used
 }
 
-/// Hard links count as one file, and so do two names of a file that is yet to be made.
+/// Whether two paths lead to one file. Hard links do, and so do two names of a file that is yet to be made.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     let [one, other] = [one, other].map(real_path);
-    // Comparing them opens them, which would wait for ever on a pipe.
+    // Comparing two files opens them, which would wait for ever on a pipe.
     one == other || (one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false))
 }
 

@@ -7,14 +7,14 @@ use sim_core::{Condition, Ground, Position, SideIndex, Stage, Surface, Tile};
 
 use super::chart::{Tone, side_tones};
 
-/// A larger field is drawn with several tiles to a square.
+/// The most squares that a map has across and down. A larger field has several tiles to a square.
 const MOST_SQUARES_ACROSS: usize = 64;
 const MOST_SQUARES_DOWN: usize = 100;
 const CHARACTERS_IN_SQUARE: usize = 2;
 const ROW_LABEL_WIDTH: usize = 4;
-/// Where a tile is a whole cell, the ruler labels every so many.
+/// Where a tile is a whole cell, the cells from one label of the ruler to the next.
 const CELLS_BETWEEN_LABELS: usize = 5;
-/// A greater height or depth does not fit in a square.
+/// The greatest height or depth that fits in a square.
 const MOST_HEIGHT_SHOWN: i32 = 9;
 
 /// Marks a letter as one side's, such as by its colour.
@@ -113,7 +113,7 @@ impl MapStyle {
         (index / ground.width / self.scale, index % ground.width / self.scale)
     }
 
-    /// A cropped map keeps one empty row beyond the units on each side.
+    /// The rows of squares to draw. A cropped map keeps one empty row beyond the units on each side.
     fn rows_to_draw(&self, ground: &Ground, pieces: &Pieces, crop: Crop) -> RangeInclusive<usize> {
         let top = (ground.length - 1) / self.scale;
         match (crop, pieces.keys().next(), pieces.keys().next_back()) {
@@ -122,7 +122,7 @@ impl MapStyle {
         }
     }
 
-    /// A row or a column is labelled if a whole cell or step begins in it.
+    /// The label of a row or a column, which is empty unless a whole cell or step begins in it.
     fn label(&self, ground: &Ground, square: usize) -> String {
         let size = self.scale as i32 * ground.tile_size;
         let start = square as i32 * size;
@@ -138,7 +138,7 @@ impl MapStyle {
         columns.map(|column| format!("{:<width$}", self.label(ground, column))).collect()
     }
 
-    /// A thin wall must not vanish from a small map.
+    /// The tile that stands for a square of several, chosen so that a thin wall does not vanish from a small map.
     fn most_striking_tile(&self, ground: &Ground, row: usize, column: usize) -> Tile {
         let span = |square: usize, tiles: usize| square * self.scale..tiles.min((square + 1) * self.scale);
         let tiles = span(row, ground.length)
@@ -164,7 +164,7 @@ impl MapStyle {
     }
 }
 
-/// Height 0 wins a tie.
+/// The height that most tiles have. Height 0 wins a tie.
 fn commonest_height(ground: &Ground) -> i32 {
     let mut tiles_by_height = BTreeMap::<i32, usize>::new();
     for tile in &ground.tiles {
@@ -185,7 +185,7 @@ pub fn letters(stage: &Stage) -> Vec<char> {
     letters
 }
 
-/// The first side has the capitals.
+/// A unit type's letter as `side` writes it. The first side has the capitals.
 fn symbol(side: SideIndex, letter: char) -> char {
     if side == 0 { letter.to_ascii_uppercase() } else { letter }
 }

@@ -42,7 +42,7 @@ pub struct Footer {
 #[template(path = "report.html")]
 pub struct ReportPage<'a> {
     pub title: &'a str,
-    /// The overrides that make it a what-if.
+    /// The overrides that make the result a what-if.
     pub changes: &'a [String],
     pub report: &'a Report,
     pub sections: &'a [Section],

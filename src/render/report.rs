@@ -24,7 +24,7 @@ impl Report {
         self.lines([text.into()])
     }
 
-    /// Adds nothing if there are none.
+    /// Adds a paragraph of `lines`, unless there are none.
     pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         let lines = Vec::from_iter(lines);
         if !lines.is_empty() {

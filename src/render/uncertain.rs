@@ -4,7 +4,7 @@ use sim_core::Exact;
 
 use super::words::listed;
 
-/// A line for a result that is over the uncertain values at these `paths`, if there are any.
+/// A line that names the uncertain values at `paths`, if there are any.
 pub fn over_uncertain(paths: impl IntoIterator<Item = impl ToString>) -> Option<String> {
     let paths = listed(paths);
     (!paths.is_empty()).then(|| format!("Uncertain, and drawn by each battle that has no set value for it: {paths}."))

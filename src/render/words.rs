@@ -9,12 +9,12 @@ pub const EVEN_SCORE: f64 = 0.5;
 const DIGITS_IN_GROUP: usize = 3;
 const MOST_PLACES_IN_PERCENT: usize = 10;
 const MOST_PLACES_IN_MEAN: usize = 9;
-/// A longer list of names is cut short.
+/// The most names that a list gives before it is cut short.
 const MOST_LISTED: usize = 6;
 const FIGURES_IN_COST: i32 = 4;
-/// A smaller change of a share could round to 0.0 points.
+/// A change of a share below this gets more places, or it could round to 0.0 points.
 const TINY_CHANGE: f64 = 0.001;
-/// A smaller change is left over from floating-point sums.
+/// A change below this is only left over from floating-point sums.
 const ROUNDING_ERROR: f64 = 1e-14;
 
 /// `10,000`.
@@ -54,7 +54,7 @@ pub fn whole_percent(share: f64) -> String {
     short_of_certainty(share, 0)
 }
 
-/// A share in percent, to so many `places`: `>99.99` or `<0.01` where they would round it to a certainty.
+/// A share in percent, to `places` decimals: `>99.99` or `<0.01` where they would round it to a certainty.
 pub fn short_of_certainty(share: f64, places: usize) -> String {
     let least = 0.1_f64.powi(places as i32);
     let text = |percent: f64| format!("{percent:.places$}");
@@ -112,7 +112,7 @@ pub fn points(change: f64) -> String {
     }
 }
 
-/// `4.2`: the size of such a change.
+/// `4.2`: the size of a change of a share, in percentage points.
 pub fn unsigned_points(size: f64) -> String {
     points(size).trim_start_matches('+').to_owned()
 }
@@ -140,7 +140,7 @@ pub fn mean(mean: &Mean) -> String {
     format!("{:.places$} ± {margin:.places$}", mean.mean)
 }
 
-/// To six places at most, without trailing zeros.
+/// `number` to six places at most, without trailing zeros.
 pub fn decimal(number: f64) -> String {
     format!("{number:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -11,7 +11,7 @@ use super::reasons::Reasons;
 use super::scene::Scene;
 use super::sentence::{ending_sentence, event_sentence};
 
-/// Up to this many units, every event is told.
+/// In a battle of up to this many units, every event is told.
 const FEW_UNITS: usize = 8;
 const HEADING_WIDTH: usize = 10;
 
@@ -71,7 +71,7 @@ impl<'a> Account<'a> {
             self.sentences.extend(event_sentence(self.stage, &self.scene, event));
         }
         if tells_every_event {
-            // The counts would say it twice.
+            // The counts would repeat what the sentences say.
             self.counts = Default::default();
         }
         None
@@ -128,7 +128,7 @@ impl<'a> Account<'a> {
         format!("{heading:<HEADING_WIDTH$} nothing happens\n")
     }
 
-    /// `None` if the side did nothing that was counted.
+    /// What `side` did in this step, in a line; `None` if it did nothing that was counted.
     fn side_summary(&self, side: SideIndex) -> Option<String> {
         let is_before_battle = self.step == 0;
         let mut phrases = self.counts[side].phrases(self.stage, is_before_battle);

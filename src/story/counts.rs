@@ -12,10 +12,10 @@ use super::sentence::QUARTERS;
 pub struct StepCounts {
     moves: u64,
     arrivals: u64,
-    /// Of the strength of units that fight on.
+    /// The strength lost by units that fight on.
     losses: u64,
     blows: Rolls,
-    // These three are among the blows.
+    // Charges, first strikes and blows from a quarter are also counted among the blows.
     charges: u64,
     first_strikes: u64,
     from_quarters: [u64; QUARTERS.len()],
@@ -40,14 +40,14 @@ impl Rolls {
         self.hits += u64::from(hit);
     }
 
-    /// `None` if there were none. `all` says how many there were of what.
+    /// The hits in words, if there was any attempt. `all` words the number of attempts.
     fn phrase(&self, all: impl Fn(u64) -> String) -> Option<String> {
         (self.attempts > 0).then(|| format!("{} of {} hit", self.hits, all(self.attempts)))
     }
 }
 
 impl StepCounts {
-    /// Counts an event for the side whose it is.
+    /// Counts an event for the side of the unit that it is about.
     pub fn add(counts: &mut [Self; 2], scene: &Scene, event: &Event) {
         let side = |unit: UnitId| scene.unit(unit).side;
         match *event {
@@ -101,7 +101,7 @@ impl StepCounts {
         phrases
     }
 
-    /// In brackets; empty if all the blows were plain ones.
+    /// The special blows, in brackets; empty if all the blows were plain ones.
     fn kinds_of_blow(&self) -> String {
         let kinds = [(self.charges, "charge"), (self.first_strikes, "first strike")];
         let kinds = kinds.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun));

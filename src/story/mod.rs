@@ -1,7 +1,7 @@
 //! A battle told in words, from its events alone: an account of each step, the turning points, and why it was lost.
 //!
-//! The terminal and the viewer's page both tell it from here. Nothing here knows a rule, so a replay that an earlier
-//! version saved is told as well as a battle that is played now.
+//! The terminal and the viewer's page both tell it from here. Nothing here knows a rule, so a saved replay of any
+//! revision is told as well as a battle that is played now.
 
 mod account;
 mod counts;

@@ -16,16 +16,16 @@ pub struct Profile {
     facts: Vec<(String, String)>,
     is_mounted: bool,
     pub is_leader: bool,
-    /// The hits that put it out, if they can be counted.
+    /// The hits that put the unit out, if they can be counted.
     hits: Option<u32>,
-    /// The hits that one of its own takes; 0 where a hit need do no harm.
+    /// How many hits each of the unit's own counts for; 0 where a hit need do no harm.
     damage: u32,
     ammunition: Option<u32>,
 }
 
 pub struct Profiles {
     pub of_types: Vec<Profile>,
-    /// For each side and group, with the stats that the group overrides. Empty without a briefing.
+    /// The profile of each side's groups, with the stats that they override. Empty without a briefing.
     pub of_groups: [Vec<Option<Profile>>; 2],
 }
 

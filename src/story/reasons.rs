@@ -9,9 +9,9 @@ use super::profile::Profiles;
 use super::scene::Scene;
 use super::sentence::{QUARTERS, losses_and_flight, troop_name};
 
-/// A circumstance is worth telling if it attended one in so many of the losses.
+/// A circumstance is worth telling if it attended at least one loss in this many.
 const NOTABLE_ONE_IN: u64 = 5;
-/// So is an enemy that is larger by one in so many.
+/// The enemy's numbers are worth telling if they were greater by more than one part in this many.
 const LARGER_BY_ONE_IN: u64 = 5;
 
 pub struct Reasons<'a> {
@@ -40,14 +40,14 @@ struct Harm {
     lost_stuck: u64,
     lost_from_flank: u64,
     surrendered: u64,
-    /// Those who have run and not rallied, each with the step and its troops.
+    /// The units that have run and not rallied, each with the step in which it ran and the name of its troops.
     routs: BTreeMap<UnitId, (u32, String)>,
     first_leader_lost: Option<(u32, String)>,
 }
 
 struct Break {
     side: SideIndex,
-    /// Its state at the time, in words.
+    /// The side's losses and flight when it broke, in words.
     state: String,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Reasons<'a> {
         Self { stage, profiles, step: 0, hits: BTreeMap::new(), harm: Default::default(), army_break: None }
     }
 
-    /// `scene` is as it was before the event.
+    /// Takes in one event. `scene` is as it was before the event.
     pub fn add(&mut self, scene: &Scene, event: &Event) {
         if self.army_break.is_some() {
             return;
@@ -116,7 +116,7 @@ impl<'a> Reasons<'a> {
         }
     }
 
-    /// What ended the battle, as a clause. `scene` is the last.
+    /// What ended the battle, as a clause. `scene` is the battle's last.
     pub fn cause(&self, scene: &Scene, ending: &Ending) -> String {
         let Some(winner) = ending.winner else { return cause_of_draw(&ending.end) };
         let [won, lost] = [winner, 1 - winner].map(|side| &self.stage.side_names[side]);
@@ -134,7 +134,7 @@ impl<'a> Reasons<'a> {
         }
     }
 
-    /// The cause, and how the loser came to it.
+    /// What ended the battle, and how the loser came to that, in a few sentences.
     pub fn explanation(&self, scene: &Scene, ending: &Ending) -> String {
         let cause = self.cause(scene, ending);
         let Some(winner) = ending.winner else { return format!("Nobody won: {cause}.") };

@@ -13,16 +13,16 @@ pub struct Scene {
 pub struct Unit {
     pub side: SideIndex,
     pub unit_type: usize,
-    /// `None` while it is off the field.
+    /// Where the unit is; `None` while it is off the field.
     pub at: Option<Position>,
     pub conditions: BTreeSet<Condition>,
     pub fate: Option<Fate>,
-    /// An index into its side's groups, if the events say.
+    /// An index into the side's groups, if the events give one.
     pub group: Option<usize>,
-    /// What it counts as in the results, and how much of that is lost.
+    /// What the unit counts as in the results, and how much of that is lost.
     pub strength: u64,
     pub lost: u64,
-    /// It began with nobody, and has its men from another unit.
+    /// Whether the unit began with nobody, and has its men from another.
     pub is_detachment: bool,
 }
 
@@ -108,7 +108,7 @@ impl Unit {
         }
     }
 
-    /// A map has room for one, and a failing morale matters most.
+    /// The one condition that a map has room to show. A failing morale matters most.
     fn chief_condition(&self) -> Option<Condition> {
         let morale = [Condition::Routing, Condition::Wavering].into_iter().find(|it| self.conditions.contains(it));
         morale.or(self.conditions.first().copied())

@@ -8,7 +8,7 @@ use super::scene::{Scene, Unit};
 /// The places of an attack that say where it came from, and not what it hit.
 pub const QUARTERS: [&str; 2] = ["side", "rear"];
 
-/// `None` for an event that is not worth telling. `scene` has every unit that the event names.
+/// The event as a sentence; `None` if it is not worth telling. `scene` has every unit that the event names.
 pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<String> {
     let name = |unit| unit_name(stage, scene, unit);
     let place = |at| coordinates(stage, at);
@@ -79,7 +79,7 @@ pub fn unit_name(stage: &Stage, scene: &Scene, id: UnitId) -> String {
     format!("{} #{}", troop_name(stage, scene.unit(id)), id.0)
 }
 
-/// In the scenario's own cells, steps or centimetres.
+/// `at` in the scenario's own cells, steps or centimetres.
 fn coordinates(stage: &Stage, at: Position) -> String {
     let in_measures = |coordinate: i32| Exact::new(coordinate.into(), stage.ground.measure.into());
     format!("[{}, {}]", in_measures(at.x), in_measures(at.y))
@@ -91,7 +91,7 @@ pub fn result_clause(stage: &Stage, ending: &Ending) -> String {
     format!("{winner} after {}", counted(ending.steps.into(), "step"))
 }
 
-/// With the `end` of the battle's row.
+/// The result as a sentence, with the `end` of the battle's row.
 pub fn ending_sentence(stage: &Stage, ending: &Ending) -> String {
     format!("{} ({}).", result_clause(stage, ending), ending.end)
 }

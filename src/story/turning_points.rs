@@ -10,7 +10,7 @@ use super::reasons::Reasons;
 use super::scene::Scene;
 use super::sentence::{event_sentence, losses_and_flight, troop_name, unit_name};
 
-/// Single figures of one group who run, rally or come on within so many steps of each other make one turning point.
+/// Figures of one group who run, rally or come on within this many steps of each other make one turning point.
 const SAME_WAVE_STEPS: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -43,9 +43,9 @@ pub struct TurningPoints<'a> {
     profiles: &'a Profiles,
     step: u32,
     points: Vec<TurningPoint>,
-    /// What is marked only the first time, each with whose it is.
+    /// The turning points that are marked only the first time, each with the troops or the ground that it is about.
     marked: BTreeSet<(Kind, String)>,
-    /// The latest step in which some troops did something.
+    /// The latest step in which each group ran, rallied or came on.
     latest: BTreeMap<(Kind, String), u32>,
     /// The step in which an army broke, and its side.
     army_break: Option<(u32, SideIndex)>,
@@ -64,7 +64,7 @@ impl<'a> TurningPoints<'a> {
         }
     }
 
-    /// `scene` is as it was before the event.
+    /// Takes in one event. `scene` is as it was before the event.
     pub fn add(&mut self, scene: &Scene, event: &Event) {
         if let Event::Step { number } = *event {
             self.step = number;
@@ -111,7 +111,8 @@ impl<'a> TurningPoints<'a> {
         }
     }
 
-    /// A body of men has a turning point to itself, unless another of its group has had one in this step.
+    /// Marks a rout, a rally or an arrival. Single figures share one mark for a wave. A body of men has its own, unless
+    /// another of its group has had one in this step.
     fn add_wave(&mut self, scene: &Scene, id: UnitId, kind: Kind, title: &str) {
         let unit = scene.unit(id);
         if unit.is_detachment {
@@ -139,7 +140,7 @@ impl<'a> TurningPoints<'a> {
         self.points.push(TurningPoint { step: self.step, kind, side, text });
     }
 
-    /// In the order of their steps. `scene` is the last.
+    /// The turning points, in the order of their steps. `scene` is the battle's last.
     pub fn finish(mut self, scene: &Scene, ending: &Ending, reasons: &Reasons<'_>) -> Vec<TurningPoint> {
         if let Some(((broke_in, side), cost)) = self.army_break.zip(reasons.pursuit(scene)) {
             let step = (broke_in + 1).min(self.step);

@@ -54,7 +54,7 @@ pub struct Recorded {
     /// How the new baseline compares with the one that it refreshed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
-    /// The figures behind that.
+    /// The figures behind the `status`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drift: Option<Drift>,
 }
@@ -133,7 +133,7 @@ fn record(
     Ok(Recorded::new(out, &sample, &baseline, None))
 }
 
-/// A baseline may replace one of the same `scenario`, or a damaged one, but no other JSON.
+/// Checks that `out` may be replaced. It may be a baseline of the same `scenario` or a damaged one, but no other JSON.
 fn check_replaceable(out: &Path, scenario: &Path, is_built_in: bool) -> Result<(), Problem> {
     let path = real_path(out);
     if outputs::is_standard_output(out) || !path.is_file() {
@@ -166,7 +166,7 @@ struct Outdated {
     rerun: Rerun,
 }
 
-/// No file is touched until all have been read and played.
+/// Records the baselines at `paths` again. No file is touched until all have been read and played.
 fn refresh(
     paths: &[PathBuf],
     options: &RerunOptions,
@@ -185,7 +185,7 @@ fn refresh(
         recorded.push(Recorded::new(&old.path, &sample, &new, Some(gate.compare(&old.baseline, &sample))));
         new_files.push((old.path, new));
     }
-    // One at a time, since there may be more than can be open at once.
+    // The files are written one at a time, since there may be more than can be open at once.
     for (path, baseline) in new_files {
         context.open_outputs(&[(REFRESHED, Some(&path))], &[])?;
         context.outputs.write(REFRESHED, || baseline.to_json())?;
@@ -211,7 +211,7 @@ fn find_outdated(
         };
         let (rerun, inputs) = Rerun::new(&path, &baseline, options, runner)?;
         context.warn(&inputs.warnings);
-        // Opened now only so that one that cannot be written is found before any battle.
+        // The file is opened now only so that one that cannot be written is found before any battle.
         context.open_outputs(&[(REFRESHED, Some(&path))], &inputs.files)?;
         context.outputs.discard();
         outdated.push(Outdated { path, baseline, rerun });

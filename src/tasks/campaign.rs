@@ -15,7 +15,7 @@ use crate::provenance::{Provenance, RulesUsed};
 use crate::render::words::{change, counted, percent, percent_range, rate};
 
 pub struct Request {
-    /// Its runs are whole campaigns.
+    /// The job, whose runs are whole campaigns.
     pub job: JobRequest,
     pub points: Points,
 }
@@ -23,7 +23,7 @@ pub struct Request {
 pub struct CampaignResult {
     pub job: CampaignJob,
     pub seed: u64,
-    /// One for each point.
+    /// What the runs came to, for each point.
     pub standings: Vec<Standing>,
     revision: u32,
 }

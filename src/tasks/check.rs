@@ -23,10 +23,10 @@ use crate::shell;
 pub const JUNIT: FileKind = FileKind::new("--junit");
 pub const MARKDOWN: FileKind = FileKind::new("--markdown");
 
-/// Unless the runs are given, bands on the whole game are searched as `armies` does by default.
+/// The runs of a search for bands on the whole game, unless they are given. It is the default of `armies`.
 const SEARCH_RUNS: u64 = 1000;
 
-/// The task opens the three reports, and the caller writes them.
+/// What to check. The task opens the three reports, and the caller writes them.
 pub struct Request {
     /// Baselines, scenarios with bands, and folders of either.
     pub paths: Vec<PathBuf>,
@@ -169,7 +169,7 @@ fn play(
 }
 
 impl Expecting {
-    /// The bands on the sides' battle, and then those on the whole game.
+    /// Checks the bands on the sides' battle, and then those on the whole game.
     fn check(
         &self,
         options: &RerunOptions,
@@ -215,7 +215,7 @@ impl Evidence {
         Self::Error { status: "error", error, entries }
     }
 
-    /// `None` if the file could not be checked.
+    /// What the check found; `None` if the file could not be checked.
     pub fn status(&self) -> Option<Status> {
         match self {
             Self::Baseline { drift, .. } => Some(drift.status),
@@ -249,7 +249,7 @@ impl Checked {
 }
 
 impl CheckResult {
-    /// Why each file that could not be checked could not be.
+    /// The error of each file that could not be checked.
     pub fn errors(&self) -> Vec<&str> {
         self.checks.iter().filter_map(Checked::error).collect()
     }

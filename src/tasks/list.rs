@@ -8,7 +8,7 @@ use super::TaskResult;
 use crate::load::{Loaded, builtin};
 use crate::provenance::Provenance;
 
-/// By the names that commands take.
+/// The built-in scenarios and campaigns, by the names that commands take.
 #[derive(Default, Serialize)]
 pub struct ListResult {
     pub scenarios: IndexMap<&'static str, Entry>,

@@ -13,7 +13,7 @@ use super::{Context, ResultPaths};
 use crate::load::{Loaded, ScenarioSource, builtin, is_standard_input};
 use crate::outputs::FileKind;
 
-/// A map needs its battles played again, and those of a merged job may have taken a cluster.
+/// The most battles behind a map. They must be played again, and a merged job's may have taken a cluster.
 const MOST_BATTLES_MAPPED: u64 = 10_000;
 
 pub struct Request {
@@ -80,7 +80,8 @@ fn other_revision(rules: &RuleSet, revision: u32) -> Option<Problem> {
     (revision != rules.revision).then(|| Problem::new("merge", cause).fix(fix))
 }
 
-/// A scenario that is not at hand may be on the machine that played the parts.
+/// Warns if the scenario has changed since the parts were played. One that is not at hand earns no warning, since it
+/// may be on the machine that played them.
 fn changed_scenario(results: &Results, source: &ScenarioSource) -> Option<Problem> {
     let name = source.path.display().to_string();
     if is_standard_input(&source.path) || !(source.path.is_file() || builtin::scenario(&name).is_some()) {

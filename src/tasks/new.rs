@@ -15,7 +15,7 @@ const ROSTER_LINE: &str = "roster = ";
 pub struct Request {
     /// The built-in scenario or campaign, with or without `.toml`.
     pub name: String,
-    /// `None` for `NAME.toml`.
+    /// Where to write the copy; `None` for `NAME.toml`.
     pub out: Option<PathBuf>,
 }
 
@@ -24,7 +24,7 @@ pub enum Copied {
         path: PathBuf,
         is_campaign: bool,
     },
-    /// For the caller to print, since standard output was asked for.
+    /// The copy, for the caller to print, since standard output was asked for.
     Text(String),
 }
 
@@ -48,12 +48,12 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Copied, Error
     Ok(Copied::File { path, is_campaign: text.contains("[[battles]]") })
 }
 
-/// The line that names the roster is dropped, and the roster's units go at the end of the file.
+/// `text` without the line that names its roster, and with the roster's units at its end.
 fn with_roster_inlined(name: &str, text: &str) -> Result<String, Error> {
     let Some(file) = text.lines().find_map(|line| line.strip_prefix(ROSTER_LINE)) else { return Ok(text.to_owned()) };
     let file = file.trim_matches('"');
     let units = if has_extension(Path::new(file), &["toml"]) {
-        // The roster's own text has its comments.
+        // A TOML roster is copied as text, which keeps its comments.
         builtin::roster(file).expect("a built-in scenario's roster is built in").to_owned()
     } else {
         units_as_toml(&Loaded::from_text(name, text, &[])?.compile()?)

@@ -29,7 +29,7 @@ pub struct Request {
     pub verify: bool,
     /// Where to keep the battle.
     pub save: Option<PathBuf>,
-    /// The task opens it, and the caller writes it.
+    /// The page, which the task opens and the caller writes.
     pub page: Option<PathBuf>,
 }
 
@@ -38,7 +38,7 @@ pub struct ReplayResult {
     pub battle: Battle,
     /// What messages call the file or the scenario.
     name: String,
-    /// What it drew for each uncertain value, by path.
+    /// What the battle drew for each uncertain value, by path.
     pub drawn: IndexMap<String, Exact>,
 }
 
@@ -47,7 +47,7 @@ pub struct Verification {
     pub name: String,
     /// `None` if nothing differs.
     pub divergence: Option<Divergence>,
-    /// Today's.
+    /// Today's revision of the rules.
     pub rules: RulesUsed,
 }
 
@@ -146,7 +146,7 @@ impl ReplayResult {
         write_line(out, last)
     }
 
-    /// The rules that played a saved battle. It can be told even when they are not known.
+    /// The rules that played a saved battle; `None` if this version lacks them. The battle can be told even so.
     fn saved_rules(&self) -> Option<RulesUsed> {
         let Header { stage, revision, .. } = self.battle.header();
         let rules = RULE_SETS.iter().find(|rules| rules.name == stage.rules)?;

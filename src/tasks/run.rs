@@ -30,7 +30,7 @@ pub struct RunResult {
 pub struct Highlight {
     pub kind: HighlightKind,
     pub battle: Sketch,
-    /// The command that replays it; `None` if it would play another battle.
+    /// The command that replays the battle; `None` if that would play another one.
     pub replay: Option<String>,
 }
 
@@ -54,7 +54,7 @@ pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<Run
 }
 
 impl RunResult {
-    /// The replay commands name `source`. Without one there are none.
+    /// Picks the battles worth watching. Their replay commands name `source`, and without one there are none.
     pub(super) fn new(results: Results, source: Option<&ScenarioSource>) -> Self {
         let seed = results.summary(0).seed;
         let highlights = results.highlights();

@@ -31,7 +31,7 @@ pub struct SweepResult {
 /// Where a sweep of one number passes from one side's lead to the other's.
 #[derive(Clone, Copy)]
 pub struct EvenValue {
-    /// Read off the straight lines between the points.
+    /// The even value, read off the straight lines between the points.
     pub value: f64,
     /// The nearest values at which one side and the other are clearly ahead.
     pub between: [f64; 2],
@@ -79,7 +79,7 @@ impl SweepResult {
         unless_undecided(&undecided, verdict)
     }
 
-    /// `None` unless one number is varied, and the clear lead changes sides just once along it.
+    /// Where the sides are even; `None` unless one number is varied, and the clear lead changes sides just once.
     pub fn even_value(&self) -> Option<EvenValue> {
         let sweep = self.results.job().sweep();
         let mut points = Vec::new();
@@ -95,7 +95,7 @@ impl SweepResult {
             .collect();
         let changes: Vec<_> = led.windows(2).filter(|pair| pair[0].1 != pair[1].1).collect();
         let [&[(last, _), (first, _)]] = changes[..] else { return None };
-        // Between the two, chance may take the line across one half several times.
+        // Between the two clear leads, chance may take the line across one half several times.
         let mut crossings = Vec::new();
         for pair in points[last..=first].windows(2) {
             let [before, after] = [0, 1].map(|end| pair[end].1.rate - EVEN_SCORE);
@@ -150,7 +150,7 @@ struct PointKeys<'a> {
     men_lost: Option<IndexMap<String, Mean>>,
 }
 
-/// One at a time, since there may be very many.
+/// Serializes the points one at a time, since there may be very many.
 fn serialize_points<S: Serializer>(results: &Results, serializer: S) -> Result<S::Ok, S::Error> {
     let sweep = results.job().sweep();
     let keys = |(point, summary)| PointKeys {

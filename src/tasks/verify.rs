@@ -30,9 +30,9 @@ pub struct Request {
 #[derive(Serialize)]
 pub struct Verified {
     pub file: String,
-    /// Whether it is what its meta file describes, and what is played today.
+    /// Whether the file is what its meta file describes, and what is played today.
     pub verified: bool,
-    /// Whether it has been changed since it was written.
+    /// Whether the file has been changed since it was written.
     pub changed: bool,
     /// The rows that were the same, up to any difference.
     pub rows: u64,
@@ -127,7 +127,7 @@ impl StoredMeta {
         MadeBy { command: command.clone(), version: version.clone(), revision, digest: digest.clone() }
     }
 
-    /// Writes the table again, to `out`. Messages call it `name`.
+    /// Writes the table again, to `out`. Messages call the table `name`.
     fn play(&self, name: &str, request: &Request, out: Output, context: &mut Context<'_>) -> Result<(), Error> {
         match self {
             Self::Job(meta) if meta.command == Meta::CAMPAIGN => {
@@ -138,7 +138,7 @@ impl StoredMeta {
         }
     }
 
-    /// Today's revision of the rules that its scenario names. Messages call the table `name`.
+    /// Today's revision of the rules that the stored scenario names. Messages call the table `name`.
     fn rules(&self, name: &str) -> Result<RulesUsed, Error> {
         let text = match self {
             Self::Job(meta) => &meta.scenario,

@@ -8,7 +8,7 @@ const FIELD_MARGIN = 12;
 const MOST_TILE_PIXELS = 120;
 /** On a grid a position is a whole tile, whose middle is where a unit stands. */
 const IS_GRID = battle.ground.tileSize === 1;
-/** In units of position. */
+/** The radius of a unit's token, in units of position. */
 const TOKEN_RADIUS = IS_GRID ? 0.45 : battle.ground.measure * 0.115;
 
 /** @type {Box} */

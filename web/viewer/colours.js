@@ -47,7 +47,7 @@ function css(colour, opacity = 1) {
 }
 
 /**
- * Black or white, by WCAG's relative luminance.
+ * Black or white, whichever is easier to read on `background`, by WCAG's relative luminance.
  * @param {number[]} background
  * @returns {string}
  */

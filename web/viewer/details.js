@@ -3,7 +3,7 @@
 /* exported showDetails */
 
 const COMPASS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
-/** The field shows these well enough, and they would bury the rest. */
+/** The events that a unit's story leaves out. The field shows them well, and they would bury the rest. */
 const UNTOLD = ["moved", "crawled", "ordered"];
 
 /**
@@ -61,7 +61,7 @@ function compassPoint([east, north]) {
 }
 
 /**
- * Its stats, without the gear and the mount that it has lost.
+ * A unit's stats, without the gear and the mount that it has lost.
  * @param {Unit} unit
  * @returns {string[]}
  */
@@ -72,13 +72,13 @@ function factsOf(unit) {
     if (gear.includes(item)) gear.splice(gear.indexOf(item), 1);
   }
   if (facts.has("gear")) facts.set("gear", gear.map(spaced).join(", ") || "none");
-  // How far it could move on its mount is of no more use than the mount.
+  // A dismounted unit loses the speed that its mount gave it.
   if (unit.conditions.includes("dismounted")) ["mount", "move_cm"].forEach((key) => facts.delete(key));
   return [battle.unitTypes[unit.type].name, ...[...facts].map(([key, value]) => `${spaced(key)}: ${value}`)];
 }
 
 /**
- * All that it has done and suffered, newest first. A run of misses takes one line.
+ * All that a unit has done and suffered, newest first. A run of misses takes one line.
  * @param {Scene} scene
  * @param {number} id
  * @returns {string[]}

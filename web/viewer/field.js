@@ -6,7 +6,7 @@
 
 /** Parts of a step: when the moves are done, when the attacks begin, and when the fallen go. */
 const PHASES = { moved: 0.6, attacks: 0.4, fallen: 0.9 };
-/** In pixels. */
+/** In pixels: the smallest token, how far from a unit a tap may land, and the gap before a label. */
 const LEAST_RADIUS = 1.5;
 const TAP_REACH = 16;
 const LABEL_GAP = 13;

@@ -2,7 +2,7 @@
 /* global steps, between, clamp, isBlow, isStanding, TOKEN_RADIUS, WHOLE_FIELD */
 /* exported Framings */
 
-/** A view takes in so many steps before and after its own, so that it moves gently. */
+/** The steps before and after its own that a view takes in, so that it moves gently. */
 const NEARBY_STEPS = 2;
 /** In tokens: the room round the units, and the least that a view spans. */
 const ROOM = 2;
@@ -44,7 +44,7 @@ class Framings {
 }
 
 /**
- * Those who are at blows in this step; or if nobody is, those who shoot and their targets.
+ * The units that are at blows in this step; or if none is, those that shoot and their targets.
  * @param {Scene} scene
  * @returns {(Unit & { at: Point })[]}
  */
@@ -56,7 +56,7 @@ function fightersOf(scene) {
 }
 
 /**
- * With some room, and within the field.
+ * A box round the units, with some room, and within the field.
  * @param {(Unit & { at: Point })[]} units
  * @returns {Box | null} null if there are none
  */
@@ -106,7 +106,7 @@ function combined(boxes, low, high = low) {
 }
 
 /**
- * The mean of the nearby steps' boxes, each first grown to hold those near it. So it holds the step's own.
+ * The mean of the nearby steps' boxes. Each is first grown to hold its neighbours, so the mean holds this step's.
  * @param {Box[]} boxes
  * @param {number} step
  * @returns {Box}

@@ -4,7 +4,7 @@
 
 /** A press that moves farther, in pixels, is a drag and not a tap. */
 const TAP_SLACK = 6;
-/** Turning the wheel so many pixels zooms by a factor of e. */
+/** The pixels of turning the wheel that zoom by a factor of e. */
 const WHEEL_PIXELS = 200;
 
 /**

@@ -24,7 +24,7 @@ const SIGNS = {
 };
 /** At this height or depth, open ground is half way to its darkest. */
 const HALF_SHADE_HEIGHT = 3;
-/** Smaller tiles get no signs and no contours. */
+/** The smallest tile, in pixels, that gets signs and contours. */
 const DETAILED_PIXELS = 5;
 
 /**
@@ -163,7 +163,7 @@ class GroundPainter {
   }
 
   /**
-   * Beyond the edge of the field, the nearest tile.
+   * The tile at a place, or the nearest one if the place is beyond the edge of the field.
    * @param {number} x
    * @param {number} y
    * @returns {Tile}
@@ -176,7 +176,7 @@ class GroundPainter {
 }
 
 /**
- * Both axes, in the scenario's own measure.
+ * Draws the rulers of both axes, in the scenario's own measure.
  * @param {Pen} pen
  * @param {Camera} camera
  */

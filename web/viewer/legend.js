@@ -8,7 +8,7 @@ const SWATCH = 24;
 const MIDDLE = [SWATCH / 2, SWATCH / 2];
 const SWATCH_RADIUS = 8;
 const MOST_HEIGHTS = 9;
-/** Those who meet these fates were never on the field. */
+/** The fates that leave no mark, since a unit that meets one was never on the field. */
 const UNMARKED_FATES = ["died_on_march"];
 
 function showLegend() {

@@ -3,7 +3,7 @@
 /* global Timeline, View, Field, StrengthChart, Player, Log, TurningPoints */
 /* global showCounts, showGroups, showDetails, showLegend */
 
-/** While it plays, the text is rewritten no more often than this, in milliseconds. */
+/** The fewest milliseconds between two rewritings of the text while the battle plays. */
 const TEXT_INTERVAL = 200;
 const ZOOM_STEP = 1.4;
 /** How far a key pans, in pixels. */
@@ -66,7 +66,7 @@ function act(action) {
 }
 
 /**
- * Like `act`, for something that changes only the view.
+ * Does something that changes only the view, and then shows the field again.
  * @param {() => unknown} action
  */
 function steer(action) {

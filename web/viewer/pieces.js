@@ -3,7 +3,7 @@
 /* global COLOURS, SIDE_COLOURS, BLACK, WHITE, FONT */
 /* exported drawToken, drawBody, drawCards, fillAndEdge, BODY_TOKEN_RADIUS */
 
-/** A side's unit types take these in turn: its colour, mixed with so much of white or black. */
+/** The shades that a side's unit types take in turn: white or black, and its share in the side's colour. */
 const SHADES = /** @type {const} */ ([
   [WHITE, 0],
   [WHITE, 0.55],
@@ -24,15 +24,15 @@ const BADGES = {
 };
 const MUD = "#6b4a24";
 const LEADER_STAR = "#ffd23f";
-/** Facings are rounded to so many, which keeps the stamps few. */
+/** The number of directions that facings are rounded to, which keeps the stamps few. */
 const FACINGS = 16;
 const MOST_STAMPS = 2000;
-/** In pixels. A smaller token has no letter, and no point to its front. */
+/** The least radius, in pixels, of a token that has a letter and a point to its front. */
 const LEAST_LETTERED_RADIUS = 4;
 /** The radius in pixels of the token at the middle of a formation. */
 const BODY_TOKEN_RADIUS = 7;
 
-/** For each side and unit type. */
+/** The colour of each side's unit types. */
 const TYPE_COLOURS = SIDE_COLOURS.map((colour, side) => {
   let fielded = 0;
   return battle.unitTypes.map((type) => {
@@ -45,7 +45,7 @@ const TYPE_COLOURS = SIDE_COLOURS.map((colour, side) => {
 const stamps = new Map();
 
 /**
- * A unit that has no formation.
+ * Draws a unit that has no formation.
  * @param {Pen} pen
  * @param {Look} look
  * @param {Point} centre
@@ -124,7 +124,7 @@ function paintPoint(pen, from, length) {
 }
 
 /**
- * Round a rider, and open to his rear.
+ * The ring round a rider, which is open to his rear.
  * @param {Pen} pen
  * @param {number} side
  * @param {number} radius
@@ -138,7 +138,7 @@ function paintHorseshoe(pen, side, radius) {
 }
 
 /**
- * Fills the current path. One that is routing or hidden is pale, with a broken edge.
+ * Fills the current path. A unit that is routing or hidden is pale, with a broken edge.
  * @param {Pen} pen
  * @param {Look} look
  * @param {number} edge
@@ -182,7 +182,7 @@ function paintSign(pen, sign, [x, y], size, background) {
 }
 
 /**
- * Up to three, at the corners of a token.
+ * Draws up to three badges, at the corners of a token.
  * @param {Pen} pen
  * @param {Look} look
  * @param {number} radius the token's

@@ -3,7 +3,7 @@
 /* exported Player */
 
 class Player {
-  /** In steps. Between 2 and 3, step 3 is under way. */
+  /** The time in steps. Between 2 and 3, step 3 is under way. */
   time = 0;
   isPlaying = false;
   stepsPerSecond = 4;

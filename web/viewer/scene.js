@@ -122,7 +122,7 @@ function apply(scene, unit, deed) {
 }
 
 /**
- * Whether news of one condition ends another. Older replays do not say that a wounded mount has fallen.
+ * Whether news of one condition ends another. A saved replay may not say that a wounded mount has fallen.
  * @param {string} news
  * @param {string} condition
  * @returns {boolean}

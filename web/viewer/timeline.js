@@ -24,7 +24,7 @@ class Timeline {
   }
 
   /**
-   * The scene after `step`. It is good until the next call.
+   * The scene after `step`, which the next call may change.
    * @param {number} step
    * @returns {Scene}
    */

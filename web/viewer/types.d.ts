@@ -20,9 +20,9 @@ interface Profile {
   facts: [key: string, value: string][];
   isMounted: boolean;
   isLeader: boolean;
-  /** The hits that put it out, if they can be counted. */
+  /** The hits that put the unit out, if they can be counted. */
   hits: number | null;
-  /** The hits that one of its own takes; 0 where a hit need do no harm. */
+  /** How many hits each of the unit's own counts for; 0 where a hit need do no harm. */
   damage: number;
   ammunition: number | null;
 }
@@ -39,7 +39,7 @@ interface Battle {
   sides: {
     name: string;
     tone: string;
-    /** The way from its own edge to the enemy's, if that is known. */
+    /** The way from the side's own edge to the enemy's, if that is known. */
     forward: Point | null;
     groups: { name: string; profile: Profile | null }[];
   }[];
@@ -92,16 +92,16 @@ interface Unit {
   lost: number;
   hitsTaken: number;
   shots: number;
-  /** Gear that it no longer has. */
+  /** The gear that the unit no longer has. */
   dropped: readonly string[];
-  /** Where it is, or where it left the battle; null if it has not come on. */
+  /** Where the unit is, or where it left the battle; null if it has not come on. */
   at: Point | null;
-  /** Where it was when the step began. */
+  /** Where the unit was when the step began. */
   from: Point | null;
   facing: Point | null;
   shape: { formation: string; frontage: number; depth: number } | null;
   conditions: readonly string[];
-  /** Those laid in this step. */
+  /** The cards laid for the unit in this step. */
   cards: readonly string[];
   fate: string | null;
   leftInStep: number;
@@ -119,7 +119,7 @@ interface Scene {
 interface Count {
   start: number;
   lost: number;
-  /** Of those who are left. */
+  /** How many of those who are left are running. */
   running: number;
 }
 

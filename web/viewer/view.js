@@ -28,7 +28,7 @@ class View {
     this.camera.frame({ box, spot: chosen ?? spot }, this.#magnification);
   }
 
-  /** Goes back to the armies; or, if it shows just them already, to the whole field. */
+  /** Goes back to the armies, or to the whole field if the view shows just the armies already. */
   fit() {
     this.subject = this.subject === "armies" && this.#magnification === 1 ? "field" : "armies";
     this.#magnification = 1;

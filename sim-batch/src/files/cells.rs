@@ -13,7 +13,7 @@ impl Cell {
         Self(count.to_string())
     }
 
-    /// Unlike text, a number never gains an apostrophe.
+    /// The cell for a value. Unlike text, a negative number never gains an apostrophe.
     pub(crate) fn fact(fact: &Fact) -> Self {
         match fact {
             Fact::Number(number) => Self(number.to_string()),
@@ -56,7 +56,7 @@ impl From<Option<f64>> for Cell {
     }
 }
 
-/// A line of `headings`, unless two would be written alike: then that one.
+/// A line of `headings`, or else the first heading that would be written twice.
 pub(crate) fn distinct_line<'a>(headings: impl Iterator<Item = &'a str>) -> Result<Vec<u8>, String> {
     let cells: Vec<_> = headings.map(Cell::from).collect();
     let mut seen = std::collections::BTreeSet::new();

@@ -10,29 +10,29 @@ use serde::Serialize;
 use crate::files::output::Output;
 use crate::files::resaved::AsWritten;
 
-/// No more of a stored line is read than this beyond the length of today's.
+/// How far a stored line is read beyond the length of today's.
 const LONGEST_EXCESS: u64 = 1 << 16;
 
-/// A stored table. Line breaks that an editor or Git has changed make no difference.
+/// A stored table, to be compared with today's. Line breaks that an editor or Git has changed make no difference.
 #[derive(Clone)]
 pub struct StoredTable(Arc<Mutex<Comparison>>);
 
-/// The first place at which the two part.
+/// The first place at which a stored table and today's differ.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mismatch {
-    /// Counted from 1, with the header.
+    /// The line, counted from 1 with the header.
     pub line: u64,
     /// The heading of the first cell that differs, unless the header itself does, or one of the tables has ended.
     pub column: Option<String>,
-    /// That cell, or else the whole line; `None` if the file ends there.
+    /// The stored cell, or else the whole stored line; `None` if the file ends there.
     pub stored: Option<String>,
-    /// The same of what is played today.
+    /// Today's cell, or else today's whole line; `None` if today's table ends there.
     pub played: Option<String>,
 }
 
 struct Comparison {
     stored: AsWritten<BufReader<File>>,
-    /// The start of a line of today's.
+    /// What has been written so far of today's next line.
     unfinished: Vec<u8>,
     headings: Vec<String>,
     same_lines: u64,
@@ -40,7 +40,7 @@ struct Comparison {
 }
 
 impl StoredTable {
-    /// Opens it.
+    /// Opens the table at `path`.
     pub fn open(path: &Path) -> io::Result<Self> {
         let stored = AsWritten::new(BufReader::new(File::open(path)?));
         let comparison =

@@ -18,21 +18,27 @@ const MOST_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Meta {
     pub(crate) format: u32,
+    /// The version of battlesim that wrote the file.
     pub version: String,
-    /// That of the scenario's own rule set.
+    /// The revision of the scenario's rule set.
     #[serde(default = "migrate::unstated_revision")]
     pub revision: u32,
+    /// The command that played the job: `run`, `sweep` or `campaign`.
     pub command: String,
     /// The flag that wrote the file, unless it holds the job's rows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written_by: Option<String>,
+    /// The master seed.
     pub seed: u64,
+    /// The runs at each point; with a precision, the most.
     pub runs: u64,
     pub(crate) flags: Flags,
     pub(crate) rows: u64,
+    /// The file's [digest](Output::digest).
     pub digest: String,
     /// A hash of the scenario at every point.
     pub(crate) plan: String,
+    /// The scenario at the first point, as TOML that stands alone.
     pub scenario: String,
     /// The scenario as the command named it, if `scenario` is too little to make the other points from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -61,7 +67,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy)]
 pub(crate) struct Difference {
     pub what: &'static str,
-    /// The setting that decides it, if one does.
+    /// The setting that decides the difference, if one does.
     pub setting: Option<Setting>,
 }
 
@@ -101,12 +107,12 @@ impl Meta {
         Self { part: None, ..self.clone() }
     }
 
-    /// Once so many battles have been written to `rows`.
+    /// Adds the number of `battles` and the digest of `rows`, once they have all been written.
     pub fn completed(self, battles: u64, rows: &Output) -> Self {
         Self { rows: battles, digest: rows.digest(), ..self }
     }
 
-    /// Where it is kept, for rows at `path`.
+    /// The path of the meta file for rows at `path`.
     pub fn path_for(path: &Path) -> PathBuf {
         with_suffix(path, ".meta.json")
     }
@@ -144,7 +150,7 @@ impl Meta {
         self.difference(other).is_none()
     }
 
-    /// The first thing in which two jobs differ, other than which part they are.
+    /// The first thing in which two jobs differ, other than which part each is.
     pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
         let ours = &self.flags;
         let theirs = &other.flags;
@@ -176,7 +182,7 @@ impl Meta {
         self.difference(earlier).or((self.shard() != earlier.shard()).then_some(other_part))
     }
 
-    /// Which part of its job it is, if it is one.
+    /// Which part of its job the file holds; `None` for a whole job.
     pub fn shard(&self) -> Option<Shard> {
         self.part.as_ref().map(|part| part.shard)
     }

@@ -12,10 +12,10 @@ use crate::error::Error;
 use crate::files::meta::Meta;
 
 const BUFFER_BYTES: usize = 1 << 16;
-/// A job that is killed loses no more work than this, however few rows it makes.
+/// The longest that rows wait in memory, so that a job that is killed loses little work.
 const LONGEST_BUFFERING: Duration = Duration::from_millis(250);
 const PARTIAL: &str = ".partial";
-/// Beside the partial rows of a job that can be resumed: what that job is.
+/// The suffix of the file that says whose rows a partial file holds, so that the job can be resumed.
 const JOB_NOTE: &str = ".job.partial";
 
 /// Somewhere to write a result: a file, or a stream such as standard output.
@@ -24,7 +24,7 @@ pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
     last_sent: Instant,
-    /// A stream has none.
+    /// The file that is being written; `None` for a stream.
     partial: Option<Partial>,
     digest: Xxh3Default,
     ignores_closed_pipe: bool,
@@ -37,7 +37,7 @@ struct Partial {
     /// Holds the lock that keeps other jobs out.
     file: File,
     target: PathBuf,
-    /// Whether it stays if the output is dropped.
+    /// Whether the file stays if the output is dropped.
     is_kept: bool,
     /// Until something new is written: how many of the bytes that the file holds are to be kept.
     kept_bytes: Option<u64>,
@@ -46,7 +46,7 @@ struct Partial {
 impl Drop for Partial {
     fn drop(&mut self) {
         if !self.is_kept {
-            // One that cannot be removed does no harm.
+            // A file that cannot be removed does no harm.
             _ = fs::remove_file(self.path());
             _ = fs::remove_file(self.note_path());
         }
@@ -54,7 +54,7 @@ impl Drop for Partial {
 }
 
 impl Output {
-    /// Takes hold of `FILE.partial`, making the folders that it needs. `-` is standard output,
+    /// Opens `FILE.partial` and locks it, making the folders that it needs. `-` is standard output,
     /// and a pipe or a device is written to directly. A read-only file is refused, and any other keeps its permissions.
     pub fn create(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") {
@@ -78,7 +78,7 @@ impl Output {
         }
     }
 
-    /// What messages call it.
+    /// What messages call the output.
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
@@ -101,17 +101,17 @@ impl Output {
         Meta::read(&with_suffix(&target, JOB_NOTE)).or_else(|_| Meta::read(&Meta::path_for(&target))).ok()
     }
 
-    /// If it `ignores` one, what is written after a pipe's reader has gone is dropped, and is no error.
+    /// Sets whether what is written after a pipe's reader has gone is dropped, and is no error.
     pub fn ignore_closed_pipe(&mut self, ignores: bool) {
         self.ignores_closed_pipe = ignores;
     }
 
-    /// Whether it will end as an ordinary file.
+    /// Whether the output will end as an ordinary file.
     pub fn is_file(&self) -> bool {
         self.partial.is_some()
     }
 
-    /// Where it is being written, if an interrupt should remove that.
+    /// The half-written file, if an interrupt should remove it.
     pub fn scratch_path(&self) -> Option<PathBuf> {
         let partial = self.partial.as_ref()?;
         (!partial.is_kept).then(|| partial.path())
@@ -119,9 +119,9 @@ impl Output {
 
     /// Notes that these are the rows of `job`, so that it can be resumed.
     ///
-    /// Rows that the same job left here when it was interrupted are kept, and then it returns true. If it `resumes`,
-    /// the rows of the same job that has finished are kept too, and the interrupted rows of another job are an error.
-    /// Otherwise both are replaced.
+    /// Rows that the same job left here when it was interrupted are kept, and the result is then true. If the caller
+    /// `resumes`, the rows of the same job that has finished are kept too, and the interrupted rows of another job are
+    /// an error. Otherwise both are replaced.
     pub fn begin(&mut self, job: &Meta, resumes: bool) -> Result<bool, Error> {
         let Some(partial) = &mut self.partial else {
             if resumes {
@@ -167,7 +167,7 @@ impl Output {
         Ok(None)
     }
 
-    /// Takes on `bytes`, which have been read back from the earlier rows.
+    /// Keeps `bytes`, which have been read back from the earlier rows, as part of the output.
     pub(crate) fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let Some(kept_bytes) = self.partial.as_mut().and_then(|partial| partial.kept_bytes.as_mut()) else {
             return self.write(bytes);
@@ -218,7 +218,7 @@ impl Output {
     /// Gives the file its real name, replacing any older one.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush()?;
-        // It may be the older file, which Windows does not replace while it is open.
+        // The earlier rows may be the older file, which Windows does not replace while it is open.
         self.earlier = None;
         let Some(partial) = &mut self.partial else { return Ok(()) };
         if let Err(source) = fs::rename(partial.path(), &partial.target) {
@@ -235,7 +235,7 @@ impl Output {
             return Ok(Self::stream(name, OpenOptions::new().write(true).open(path)?));
         }
         let is_folder = || path.is_dir() || name.ends_with(std::path::is_separator);
-        // First, since a path that goes through a missing folder and `..` may lead to a file that exists.
+        // Folders are made first, since a path through a missing folder and `..` may lead to a file that exists.
         if let Some(folder) = path.parent().filter(|_| !is_folder()) {
             fs::create_dir_all(folder)?;
         }
@@ -262,7 +262,7 @@ impl Output {
             return Err(io::Error::other("another job is writing it"));
         }
         if let Some(permissions) = permissions {
-            // Some file systems have none to set.
+            // Some file systems have no permissions to set.
             _ = file.set_permissions(permissions);
         }
         // What an interrupted job left is not touched until something is written.
@@ -293,7 +293,7 @@ impl Partial {
         with_suffix(&self.target, JOB_NOTE)
     }
 
-    /// Whether the rows that it holds are those of `job`. Messages call the output `name`.
+    /// Checks that the partial file's rows are those of `job`. Messages call the output `name`.
     fn check_is_of(&self, job: &Meta, name: &str) -> Result<(), Problem> {
         let interrupted = Meta::read(&self.note_path()).map_err(|problem| problem.remedy(Remedy::StartAgain))?;
         let Some(difference) = job.obstacle_to_resuming(&interrupted) else { return Ok(()) };
@@ -315,7 +315,7 @@ impl Partial {
     }
 }
 
-/// Such as `NUL`, `CON` or a named pipe.
+/// Whether `path` is a device of Windows, such as `NUL`, `CON` or a named pipe.
 fn is_windows_device(path: &Path) -> bool {
     let Ok(path) = std::path::absolute(path) else { return false };
     matches!(path.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
@@ -343,7 +343,7 @@ fn open_if_unchanged(path: &Path, digest: &str) -> io::Result<Option<BufReader<F
     Ok((in_hexadecimal(&found) == digest).then(|| BufReader::new(file)))
 }
 
-/// Those of the file at `target`, if there is one. Renaming would replace it whatever they are, so they are tested here.
+/// The permissions of any file at `target`. A rename would replace even a read-only file, so that is refused here.
 fn permissions_to_keep(target: &Path) -> io::Result<Option<fs::Permissions>> {
     let Ok(existing) = fs::metadata(target) else { return Ok(None) };
     if existing.permissions().readonly() {

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Cursor, Read};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-/// A longer line is passed on in pieces.
+/// The most of a line that is read at once. A longer one is passed on in pieces.
 const LONGEST_LINE: u64 = 1 << 24;
 
 /// Gives the bytes as they were written: with no byte-order mark, and with plain line breaks.

@@ -11,12 +11,12 @@ use crate::stats::summary::Summary;
 use crate::stats::tally::DRAW;
 use crate::sweep::points::Sweep;
 
-/// Cells have six decimal places.
+/// A cell has six decimal places, so it counts in millionths.
 const MILLION: u64 = 1_000_000;
-/// No cell of numbers, with its comma, is longer.
+/// The most bytes that a cell of numbers takes, with its comma.
 const LONGEST_CELL: usize = 32;
 
-/// The columns that every battle has. The header, the writer and the reader all follow from this.
+/// The columns that every battle has. The header, the writer and the reader all follow this list.
 const BATTLE_COLUMNS: [(&str, Value); 6] = [
     ("run", Value::Run),
     ("seed", Value::Seed),
@@ -48,7 +48,7 @@ pub(crate) fn point_columns(sweep: &Sweep, point: usize) -> Row {
     row
 }
 
-/// The header of rows that have these columns before the battle's own, and these after.
+/// The header of rows that have the `leading` columns, then those of every battle, then the `figures`.
 pub(crate) fn header<'a>(
     leading: impl Iterator<Item = &'a str>,
     figures: impl Iterator<Item = &'a str>,
@@ -82,7 +82,7 @@ impl FigureSource {
 }
 
 impl FigureColumns {
-    /// It has no figures yet.
+    /// Columns for these uncertain `values`, with no figures yet.
     pub fn drawing(values: &[Uncertain]) -> Self {
         Self { columns: Vec::new(), drawn: values.iter().map(|value| value.name.clone()).collect() }
     }
@@ -117,7 +117,7 @@ impl FigureColumns {
         header(leading.iter().map(|(heading, _)| heading.as_str()), trailing)
     }
 
-    /// For the rows of a scenario that has `columns`.
+    /// The format of the rows of a scenario that has `columns`.
     pub fn format(&self, leading: Row, seed: u64, side_names: &[String; 2], columns: &[Column]) -> RowFormat {
         let drawn = (0..self.drawn.len()).map(Some).collect();
         RowFormat {
@@ -126,7 +126,7 @@ impl FigureColumns {
         }
     }
 
-    /// For each heading, its figure in a scenario that has `columns`, if it has it.
+    /// For each heading, where its figure is among a scenario's `columns`, if it is there.
     fn sources(&self, columns: &[Column]) -> Vec<Option<FigureSource>> {
         let mut by_name = BTreeMap::new();
         for (index, column) in columns.iter().enumerate() {
@@ -140,15 +140,15 @@ impl FigureColumns {
 pub(crate) struct RowFormat {
     /// The cells before `run`, each with its comma.
     leading: Vec<u8>,
-    /// With its comma.
+    /// The seed's cell, with its comma.
     seed: Vec<u8>,
-    /// With its comma: for each side, and for a draw.
+    /// The winner's cell, with its comma: for each side, and for a draw.
     winners: [Vec<u8>; 3],
-    /// A unit type that this scenario lacks has none, and shows 0.
+    /// Where each figure is in an outcome. A unit type that this scenario lacks has `None`, and shows 0.
     figures: Vec<Option<FigureSource>>,
     /// How many figures an outcome has. Stored rows may hold fewer, and the rest are then read as 0.
     figure_count: usize,
-    /// Where each is among an outcome's drawn values. One that this scenario has fixed has none, and is left empty.
+    /// Where each uncertain value is among an outcome's draws. `None` leaves the cell empty.
     drawn: Vec<Option<usize>>,
 }
 

@@ -42,7 +42,7 @@ fn rate_columns(name: &str, rate: &Rate) -> [(String, Cell); 3] {
     ]
 }
 
-/// A unit type that a point lacks has no `mean`, and shows 0.
+/// The columns of a mean and its interval. A unit type that a point lacks has no `mean`, and shows 0.
 pub(crate) fn mean_columns(name: &str, mean: Option<&Mean>) -> [(String, Cell); 3] {
     [
         (format!("{name}_mean"), mean.map_or(0.0, |mean| mean.mean).into()),

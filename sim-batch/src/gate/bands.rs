@@ -14,9 +14,9 @@ use crate::stats::interval::{normal, student_at};
 use crate::stats::tally::DRAW;
 use crate::sweep::points::Sweep;
 
-/// Unless the number of battles is given, each of these is played in turn until there is a verdict.
+/// The numbers of battles that are played in turn until there is a verdict, unless the caller gives one.
 const LOOKS: [u64; 4] = [1000, 4000, 16_000, 64_000];
-/// The same for a score that a search has found.
+/// The numbers of battles after which a score that a search has found is judged, unless the caller gives one.
 const LOOKS_AT_SCORES: [u64; 4] = [400, 1600, 6400, 25_600];
 /// The mean of fewer battles is too far from normal for Student's interval.
 const FEWEST_FOR_A_MEAN: u64 = 30;
@@ -24,35 +24,35 @@ const FEWEST_FOR_A_MEAN: u64 = 30;
 /// What became of a scenario's expectations.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bands {
-    /// That of the worst band.
+    /// The status of the worst band.
     pub status: Status,
     /// The number of battles.
     pub runs: u64,
     /// The master seed.
     pub seed: u64,
-    /// How often each interval holds the truth. It is above 95%, because it decides the check.
+    /// How often each interval holds the truth. This is above 95%, because the intervals decide the check.
     pub confidence: f64,
-    /// In the order of the scenario.
+    /// Each band, in the order of the scenario.
     pub bands: Vec<Band>,
 }
 
-/// One expectation.
+/// One expectation, beside what was measured.
 #[derive(Clone, Debug, Serialize)]
 pub struct Band {
-    /// Its path in the scenario.
+    /// The band's path in the scenario.
     pub path: String,
     /// Whether the interval is within the band, outside it, or across an end.
     pub status: Status,
     /// The ends of the band.
     pub expected: [Exact; 2],
-    /// Whether it is about a share of the battles, and not a mean.
+    /// Whether the band is about a share of the battles, and not a mean.
     #[serde(skip)]
     pub is_rate: bool,
     /// What was measured.
     pub estimate: f64,
     /// The lower end of the interval; a mean that never varied has none.
     pub low: Option<f64>,
-    /// The upper end.
+    /// The upper end of the interval; a mean that never varied has none.
     pub high: Option<f64>,
     /// For a band on the whole game, the command that replays an army behind it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,7 +60,7 @@ pub struct Band {
 }
 
 impl Bands {
-    /// It has no bands yet.
+    /// A result with no bands yet.
     pub fn none(seed: u64) -> Self {
         Self { status: Status::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
     }
@@ -102,13 +102,13 @@ fn worst_status(bands: &[Band]) -> Status {
 }
 
 impl Gate {
-    /// For one of so many `parts` of a check.
+    /// The gate for one of the `parts` of a check, which share its chance of a false alarm.
     pub fn shared_among(self, parts: usize) -> Self {
         Self { level: self.level / parts as f64, ..self }
     }
 
-    /// For so many `scores` that are measured elsewhere: the battles after which to look at each, the standard errors
-    /// that its interval must reach, and how often that holds the truth.
+    /// How to judge a number of `scores` that are measured elsewhere: the battles after which to look at each, the
+    /// standard errors that its interval must reach, and how often such an interval holds the truth.
     pub fn looks(&self, scores: usize, runs: Option<u64>) -> (Vec<u64>, f64, f64) {
         let looks = runs.map_or(LOOKS_AT_SCORES.to_vec(), |runs| vec![runs]);
         let level = self.level / (looks.len() * scores) as f64;

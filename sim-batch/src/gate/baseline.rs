@@ -57,16 +57,16 @@ pub struct Baseline {
     format: u32,
     kind: String,
     version: String,
-    /// That of the scenario's own rule set.
+    /// The revision of the scenario's rule set.
     #[serde(default = "migrate::unstated_revision")]
     pub(super) revision: u32,
-    /// Where its scenario is.
+    /// Where the scenario is.
     pub scenario: Source,
-    /// The overrides that are made to it, as `PATH=VALUE`.
+    /// The overrides that are made to the scenario, as `PATH=VALUE`.
     pub set: Vec<String>,
     pub(super) seed: u64,
     pub(super) runs: u64,
-    /// Before the counts, so that a diff gives the cause before its effects.
+    /// The scenario's values. They come before the counts, so that a diff gives the cause before its effects.
     pub(super) values: IndexMap<String, String>,
     pub(super) digest: String,
     pub(super) wins: IndexMap<String, u64>,
@@ -103,13 +103,13 @@ impl Baseline {
         }
     }
 
-    /// The same baseline, holding the `text` of a scenario that has no file, if it is given one.
+    /// Makes the baseline hold the `text` of a scenario that has no file, if one is given.
     #[must_use]
     pub fn holding(self, text: Option<String>) -> Self {
         Self { held_scenario: text, ..self }
     }
 
-    /// Its scenario as TOML that stands alone, if that had no file.
+    /// The scenario as TOML that stands alone, if it had no file.
     pub fn held_scenario(&self) -> Option<&str> {
         self.held_scenario.as_deref()
     }
@@ -152,27 +152,27 @@ impl Baseline {
         serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
     }
 
-    /// The master seed of its battles.
+    /// The master seed of the recorded battles.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The number of its battles.
+    /// The number of battles recorded.
     pub fn runs(&self) -> u64 {
         self.runs
     }
 
-    /// The digest of its rows, as `FILE.csv.meta.json` gives it.
+    /// The digest of the battles' rows, as `FILE.csv.meta.json` gives it.
     pub fn digest(&self) -> &str {
         &self.digest
     }
 
-    /// Whether the rules that played its battles ignored a roster's columns of traits, whatever those held.
+    /// Whether the rules that played the recorded battles ignored a roster's columns of traits, whatever those held.
     pub fn predates_traits(&self) -> bool {
         migrate::predates_traits(&self.values)
     }
 
-    /// The first way in which its values contradict each other.
+    /// The first way in which the baseline's keys contradict each other.
     fn flaw(&self) -> Option<String> {
         if self.format != FORMAT || self.kind != KIND {
             return Some(format!("`format` must be {FORMAT}, and `kind` \"{KIND}\""));

@@ -9,14 +9,14 @@ use crate::gate::baseline::Baseline;
 /// TOML by its path, in the order of the scenario.
 type Values = IndexMap<String, String>;
 
-/// One value of the scenario, as TOML; `None` where it is not given.
+/// One value of the scenario that differs from the baseline's.
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
-    /// Its path.
+    /// The value's path.
     pub path: String,
-    /// In the baseline.
+    /// The value in the baseline, as TOML; `None` if it was not given.
     pub baseline: Option<String>,
-    /// Now.
+    /// Today's value, as TOML; `None` if it is not given.
     pub current: Option<String>,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario
     changes
 }
 
-/// Groups deploy in the order in which they are written. The order of the unit types changes no row.
+/// Changes in the order of a side's groups, which can change their deployment. That of unit types changes no row.
 fn reorderings(recorded: &Values, current: &Values, scenario: &Scenario) -> Vec<Change> {
     let mut changes = Vec::new();
     for side in scenario.side_names() {
@@ -67,7 +67,8 @@ fn reorderings(recorded: &Values, current: &Values, scenario: &Scenario) -> Vec<
     changes
 }
 
-/// `tables` are in today's order, each with its name and the start of its paths. Those that are new are left out.
+/// A change of order among `tables`, which are in today's order, each with its name and the start of its paths. Tables
+/// that are new are left out.
 fn reordering(path: String, tables: impl Iterator<Item = (String, String)>, recorded: &Values) -> Option<Change> {
     let place = |prefix: &str| recorded.keys().position(|path| path.starts_with(prefix));
     let now: Vec<_> = tables.filter_map(|(name, prefix)| Some((place(&prefix)?, name))).collect();

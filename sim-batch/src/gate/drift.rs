@@ -23,13 +23,13 @@ const MEASURES: f64 = 6.0;
 pub struct Drift {
     /// The verdict.
     pub status: Status,
-    /// Today's battles.
+    /// The number of today's battles.
     pub runs: u64,
-    /// Their master seed.
+    /// The master seed of today's battles.
     pub seed: u64,
-    /// The baseline's battles.
+    /// The number of the baseline's battles.
     pub baseline_runs: u64,
-    /// Their master seed.
+    /// The master seed of the baseline's battles.
     pub baseline_seed: u64,
     /// Each side's win rate, then the draw rate.
     pub rates: Vec<RateShift>,
@@ -51,7 +51,7 @@ pub struct Drift {
 pub struct RateShift {
     /// `S_win_rate` or `draw_rate`.
     pub measure: String,
-    /// How it changed.
+    /// How the rate changed.
     #[serde(flatten)]
     pub shift: ShareShift,
 }
@@ -63,14 +63,14 @@ pub struct FigureShift {
     pub measure: String,
     /// The value at which the two distributions part most.
     pub at_most: u64,
-    /// The share of the battles with that value or less.
+    /// How the share of the battles with `at_most` or less changed.
     #[serde(flatten)]
     pub shift: ShareShift,
     /// The baseline's mean.
     pub baseline_mean: f64,
     /// Today's mean.
     pub current_mean: f64,
-    /// Their difference; `None` if neither figure ever varied.
+    /// Today's mean less the baseline's; `None` if neither figure ever varied.
     pub mean_difference: Option<Estimate>,
     /// The baseline's distribution, then today's.
     #[serde(skip)]
@@ -80,9 +80,9 @@ pub struct FigureShift {
 /// The shifts that are caught 99 times in 100, as shares of the battles. Smaller ones may pass.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Missable {
-    /// Of a win rate or the draw rate.
+    /// The shift of a win rate or the draw rate.
     pub rate: f64,
-    /// Of the battles on one side of any length or loss.
+    /// The shift of the share of battles on one side of any length or loss.
     pub distribution: f64,
 }
 
@@ -170,7 +170,8 @@ impl Drift {
 }
 
 impl FigureShift {
-    /// Cuts both distributions at every value, and tests the share below each cut. Ties need no correction.
+    /// Cuts both distributions at every value, and keeps the cut whose share below has shifted most. Ties need no
+    /// correction.
     fn new(measure: String, histograms: [Histogram; 2], test: ShareTest) -> Self {
         let cuts = cuts(&histograms);
         let test = ShareTest { tries: cuts.len(), ..test };
@@ -208,7 +209,7 @@ impl FigureShift {
     }
 }
 
-/// Every value of either but the greatest, which no battle exceeds; or that one, if it is the only one.
+/// The values to cut at: all but the greatest, which no battle exceeds. A lone value is kept.
 fn cuts(histograms: &[Histogram; 2]) -> BTreeSet<u64> {
     let mut values: BTreeSet<_> = histograms.iter().flat_map(Histogram::counts).map(|(value, _)| value).collect();
     if values.len() > 1 {

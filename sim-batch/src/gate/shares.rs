@@ -13,19 +13,19 @@ const POWER: f64 = 0.99;
 /// A share of the battles, in the baseline and now.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct ShareShift {
-    /// In the baseline.
+    /// The share in the baseline.
     pub baseline: Rate,
-    /// Now.
+    /// The share today.
     pub current: Rate,
     /// The current share less the baseline's.
     pub estimate: f64,
-    /// The lower end of its 95% interval.
+    /// The lower end of the difference's 95% interval.
     pub low: f64,
-    /// The upper end.
+    /// The upper end of that interval.
     pub high: f64,
-    /// Whether it is beyond chance.
+    /// Whether the difference is beyond chance.
     pub detected: bool,
-    /// Whether it is also clearly beyond the tolerance, and so fails the check.
+    /// Whether the difference is also clearly beyond the tolerance, and so fails the check.
     pub moved: bool,
 }
 

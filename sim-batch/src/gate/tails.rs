@@ -2,10 +2,10 @@
 
 use statrs::function::factorial::ln_binomial;
 
-/// So many halvings place the end of an interval about as closely as floating point can.
+/// The halvings that place the end of an interval about as closely as floating point can.
 const HALVINGS: usize = 50;
 
-/// So many of so many battles.
+/// `count` of `total` battles.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Share {
     pub count: u64,
@@ -40,7 +40,7 @@ pub(super) fn exact_interval(share: Share, level: f64) -> (f64, f64) {
     (1.0 - upper_end(share.rest(), level / 2.0), upper_end(share, level / 2.0))
 }
 
-/// The rate at which so low a count has a chance of `tail`.
+/// The rate at which a count as low as the share's has a chance of `tail`.
 fn upper_end(share @ Share { count, total }: Share, tail: f64) -> f64 {
     if count == total {
         return 1.0;

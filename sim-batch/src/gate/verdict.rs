@@ -15,7 +15,7 @@ impl Gate {
     /// The most that the chance of any false alarm in a whole call may be.
     pub const FAMILY_LEVEL: f64 = 0.005;
 
-    /// Shares that chance evenly among `checks`. A shift counts only if it is clearly greater than `tolerance`.
+    /// Shares [`Self::FAMILY_LEVEL`] evenly among `checks`. A shift counts only if it is clearly above `tolerance`.
     pub fn new(checks: usize, tolerance: f64) -> Result<Self, Problem> {
         if !(0.0..1.0).contains(&tolerance) {
             let cause = "a tolerance is a share of the battles, from 0 to below 1";

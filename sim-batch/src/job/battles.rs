@@ -20,21 +20,21 @@ use crate::stats::breaking::BreakingPoints;
 use crate::sweep::points::Sweep;
 use crate::sweep::shard::Shard;
 
-/// Warnings beyond this many, over the points of a sweep, would only repeat themselves.
+/// The most warnings that a job keeps. More, over the points of a sweep, would only repeat themselves.
 const MOST_WARNINGS: usize = 20;
-/// Points that are checked together. More would hold more columns in memory.
+/// The number of points that are checked together. More would hold more columns in memory.
 const CHECKED_AT_ONCE: usize = 1024;
 
-/// So many battles at each point of a sweep. Every point starts from the same dice.
+/// A number of battles at each point of a sweep. Every point starts from the same dice.
 pub struct Job {
     pub(crate) plan: Plan,
     /// The scenario at the first point. The others are compiled when needed, so that memory does not grow with them.
     pub(super) first: Scenario,
-    /// For each point. Neighbours that agree share theirs.
+    /// The columns of each point. Neighbours that agree share theirs.
     pub(super) columns: Vec<Arc<[Column]>>,
-    /// For each point. Empty if a unit is one man at all of them.
+    /// The men to a unit at each point; empty if a unit is one man at all of them.
     pub(super) men_per_unit: Vec<u32>,
-    /// Of the first point, if it has a record.
+    /// The losses at which the sides break at the first point, if it has a `[history]`.
     pub(super) breaking_points: Option<BreakingPoints>,
 }
 
@@ -46,7 +46,7 @@ struct CheckedPoint {
     warnings: Vec<String>,
 }
 
-/// The same for all the points so far.
+/// What is kept of all the points that have been checked so far.
 #[derive(Default)]
 struct CheckedPoints {
     columns: Vec<Arc<[Column]>>,
@@ -106,7 +106,7 @@ impl Job {
         &self.first
     }
 
-    /// Its points.
+    /// The points that the job plays.
     pub fn sweep(&self) -> &Sweep {
         &self.plan.sweep
     }
@@ -153,7 +153,7 @@ impl Playable for Job {
         &self.plan
     }
 
-    /// With uncertain values it compiles itself for each battle.
+    /// A scenario with uncertain values is not shared, since it compiles itself anew for each battle.
     fn shared_first(&self) -> Option<&Scenario> {
         self.first.uncertain().is_empty().then_some(&self.first)
     }

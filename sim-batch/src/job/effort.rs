@@ -3,13 +3,13 @@
 use sim_core::{Problem, Remedy, Setting};
 
 const MOST_RUNS: u64 = 1_000_000_000_000;
-/// An interval from fewer battles is too rough to stop on.
+/// The battles of the first round. An interval from fewer is too rough to stop on.
 const FIRST_ROUND: u64 = 100;
 /// A round goes this share of the way to the total that the margin predicts, so that it seldom overshoots.
 const SHARE_OF_PREDICTION: f64 = 0.9;
 /// A round adds at least one battle for each this many that have been played.
 const PLAYED_PER_ADDED: u64 = 200;
-/// A round multiplies the battles by this at most.
+/// The most by which a round multiplies the battles.
 const MOST_GROWTH: u64 = 4;
 const WIDEST_PRECISION: f64 = 0.5;
 
@@ -21,7 +21,8 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// Exactly `runs` battles; or, with a `precision`, until every interval is within that much of its estimate, and `runs` at most.
+    /// Exactly `runs` battles; or, with a `precision`, until every interval is that near its estimate, and `runs` at
+    /// most.
     pub fn new(runs: u64, precision: Option<f64>) -> Result<Self, Problem> {
         if !(1..=MOST_RUNS).contains(&runs) {
             let problem = Problem::about(Setting::Runs, runs, "this is not a number of battles that can be played");
@@ -38,7 +39,7 @@ impl Effort {
 
     /// How many battles there should be in all, after `played` have given `margin`; `None` if that is enough.
     ///
-    /// It depends on the battles alone, so a job stops at the same one on any machine.
+    /// The answer depends on the battles alone, so a job stops at the same one on any machine.
     pub(crate) fn next_total(self, played: u64, margin: impl FnOnce() -> f64) -> Option<u64> {
         let wanted = match self.precision {
             None => self.runs,

@@ -22,7 +22,7 @@ use crate::job::runner::Runner;
 use crate::job::totals::JobTotals;
 use crate::sweep::shard::Shard;
 
-/// More missing parts than this are counted, not listed.
+/// The most missing parts that a message lists. The rest are counted.
 const LISTED_PARTS: usize = 20;
 
 /// All the parts of one job, in order.
@@ -62,7 +62,7 @@ impl Parts {
         Ok(Self { meta, files })
     }
 
-    /// What made them.
+    /// What made the parts.
     pub fn meta(&self) -> &Meta {
         &self.meta
     }
@@ -78,7 +78,7 @@ impl Parts {
         Ok(results)
     }
 
-    /// Like [`Self::merge`], for the parts of a job of campaigns.
+    /// Writes the rows of a whole job of campaigns to `out`, and returns what one job would have found.
     pub fn merge_campaigns(
         &self,
         runner: &Runner,
@@ -104,7 +104,7 @@ impl Parts {
         B::prepare(draft, self.part().sweep.read()?, Effort::new(meta.runs, None)?, meta.seed, runner)
     }
 
-    /// Returns the totals of each point.
+    /// Copies every part's rows to `out`, and returns the totals of each point.
     fn join<J: Playable>(
         &self,
         job: &J,
@@ -139,7 +139,7 @@ impl PartFile {
         Ok((Self { shard: part.shard, path: path.to_owned(), digest: meta.digest.clone() }, meta))
     }
 
-    /// Makes the `plan` go by this part's own header, since an earlier version may have written fewer columns.
+    /// Makes `plan` go by this part's own header, since a stored part may have fewer columns than are written today.
     /// A header that has been edited is found later, by the digest.
     fn lend_header(&self, plan: &mut Plan) -> Result<(), Problem> {
         let mut rows = csv::Reader::from_reader(self.open()?);
@@ -160,7 +160,7 @@ impl PartFile {
         problem_with(&self.path, cause).fix(format!("copy it again, or play {} again", self.shard))
     }
 
-    /// Adds its rows to `totals`, and shows `keep` each. It is an error unless they are all there, and unchanged.
+    /// Adds the part's rows to `totals`, and shows `keep` each. A row that is missing or changed is an error.
     fn read_into<J: Playable>(
         &self,
         totals: &mut JobTotals<J::Totals>,

@@ -54,7 +54,7 @@ impl Meta {
         Ok(Self { part: Some(part), ..self })
     }
 
-    /// The points of its job, if it holds them.
+    /// The points of the job, if the meta file holds them.
     pub fn stored_sweep(&self) -> Result<Option<Sweep>, Problem> {
         self.part.as_ref().map(|part| &part.sweep).or(self.design.as_ref()).map(StoredSweep::read).transpose()
     }

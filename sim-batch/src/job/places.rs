@@ -10,13 +10,13 @@ use crate::error::Error;
 use crate::job::results::Results;
 use crate::job::runner::{Runner, play_piece};
 
-/// A larger field has several tiles to a square.
+/// The most squares along a side of a map. A larger field has several tiles to a square.
 const MOST_SQUARES_ACROSS: usize = 64;
 
 /// Counts by the column and the row of a square, from the south-west. A square with none is left out.
 pub type Squares = BTreeMap<[usize; 2], u64>;
 
-/// Counts for each side.
+/// Where each side's units fell and first ran, counted over some battles.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Places {
     /// The battles watched.
@@ -118,7 +118,7 @@ impl Watcher<'_> {
         }
     }
 
-    /// `None` for a unit that has not come on.
+    /// The square that a unit stands in; `None` for one that has not come on.
     fn square_of(&self, unit: usize) -> Option<[usize; 2]> {
         let tile = self.ground.index_of(self.units[unit].at?);
         Some([tile % self.ground.width, tile / self.ground.width].map(|along| along / self.places.square))

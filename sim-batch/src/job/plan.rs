@@ -1,4 +1,4 @@
-//! What a job of battles and a job of campaigns have in common: so many runs at each point of a sweep.
+//! What a job of battles and a job of campaigns have in common: a number of runs at each point of a sweep.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::job::effort::Effort;
 use crate::sweep::axis::Axis;
 use crate::sweep::points::Sweep;
 
-/// So many runs at each point of a sweep. Every point starts from the same dice.
+/// What a job is to play: a number of runs at each point of a sweep. Every point starts from the same dice.
 pub struct Plan {
     /// The name of the scenario or the campaign.
     pub name: String,
@@ -41,7 +41,7 @@ impl Plan {
         self.effort.runs * self.sweep.points() as u64
     }
 
-    /// The point of the first of the job's `runs`, and the run numbers of those of them that are at that point.
+    /// The point at which the job's `runs` begin, and the run numbers that they cover at that point.
     pub(super) fn first_point_of(&self, runs: Range<u64>) -> (usize, Range<u64>) {
         let each = self.effort.runs;
         let first_run = runs.start % each;
@@ -70,7 +70,7 @@ impl Plan {
     }
 }
 
-/// The rows of all points have the same columns.
+/// Refuses a `point` whose uncertain paths are not the first point's, since the rows of all points share a header.
 pub(super) fn check_same_uncertain([first, here]: [&[Uncertain]; 2], sweep: &Sweep, point: usize) -> Result<(), Error> {
     if first.iter().map(|value| &value.path).eq(here.iter().map(|value| &value.path)) {
         return Ok(());

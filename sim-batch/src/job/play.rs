@@ -20,21 +20,21 @@ const POINT_WORK: u64 = 1500;
 /// The point that a thread is working on.
 struct CompiledPoint<C> {
     point: usize,
-    /// `None` if the job's own is used.
+    /// The point's scenario or campaign; `None` if the job's shared one is used.
     own: Option<C>,
     formats: Vec<RowFormat>,
 }
 
 /// What a thread keeps from one piece to the next.
 struct WorkerState<C> {
-    /// Its own copy, since threads that compile from one draft slow each other.
+    /// The thread's own copy of the draft, since threads that compile from one slow each other.
     draft: Option<Draft>,
     compiled: Option<CompiledPoint<C>>,
 }
 
-/// What a thread hands in.
+/// What a thread hands in for one piece of work.
 struct Played<T> {
-    /// Each with its point.
+    /// The totals of each point in the piece, with its number.
     totals: Vec<(usize, T)>,
     rows: Vec<u8>,
 }
@@ -49,7 +49,7 @@ struct RunningJob<'a, J: Playable, P> {
     progress: P,
 }
 
-/// Returns the totals of each point.
+/// Plays every run of `job`, and returns the totals of each point.
 pub(super) fn play_whole<J: Playable>(
     job: &J,
     runner: &Runner,
@@ -64,7 +64,7 @@ pub(super) fn play_whole<J: Playable>(
     Ok(running.totals.points)
 }
 
-/// Returns the number of the part's battles.
+/// Plays the runs of one shard, and returns the number of its battles.
 pub(super) fn play_part(
     job: &impl Playable,
     shard: Shard,

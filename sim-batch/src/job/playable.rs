@@ -12,16 +12,16 @@ pub(super) trait Playable: Sync {
 
     fn plan(&self) -> &Plan;
 
-    /// That of the first point, if all the threads can share it.
+    /// The scenario or the campaign at the first point, if all the threads can share it.
     fn shared_first(&self) -> Option<&Self::Compiled>;
 
-    /// Every point has been checked. `draft` is a copy of the plan's.
+    /// Compiles `point`, which has been checked and so cannot fail. `draft` is a copy of the plan's.
     fn compile(&self, draft: &Draft, point: usize) -> Self::Compiled;
 
     /// An outcome for each battle of the run, with its figures as its row will give them.
     fn play_run(&self, compiled: &Self::Compiled, run: u64) -> impl AsRef<[Outcome]>;
 
-    /// One for each battle of a run.
+    /// The format of the row of each battle of a run.
     fn row_formats(&self, point: usize) -> Vec<RowFormat>;
 
     fn empty_totals(&self, point: usize) -> Self::Totals;
@@ -35,6 +35,6 @@ pub(super) trait Totals: Send {
 
     fn merge(&mut self, later: Self);
 
-    /// What a precision is compared with.
+    /// The widest margin of the estimates, which a precision is compared with.
     fn margin(&self) -> f64;
 }

@@ -10,7 +10,7 @@ use crate::stats::tally::Tally;
 
 pub(super) struct PointTotals {
     pub tally: Tally,
-    /// At the first point alone, so that memory does not grow with a sweep.
+    /// Kept for the first point alone, so that memory does not grow with a sweep.
     pub details: Option<Box<Details>>,
 }
 

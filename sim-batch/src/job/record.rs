@@ -21,9 +21,9 @@ pub struct AgainstRecord {
     pub men_per_unit: u32,
     /// The recorded winner's name, or `draw`.
     pub winner: String,
-    /// The battles that ended so.
+    /// The battles that had the recorded result.
     pub same_winner: Rate,
-    /// One for each recorded range.
+    /// Where each recorded range falls among the battles.
     pub figures: Vec<Placing>,
 }
 
@@ -38,13 +38,13 @@ pub struct Placing {
     pub median: u64,
     /// The simulated 5th and 95th percentiles.
     pub middle: [u64; 2],
-    /// The battles with fewer than the record.
+    /// The battles whose figure is below the record.
     pub below: Rate,
-    /// Those within it, to the nearest unit.
+    /// The battles whose figure is within the record, to the nearest unit.
     pub within: Rate,
-    /// Those with more.
+    /// The battles whose figure is above the record.
     pub above: Rate,
-    /// Whether most battles gave just the loss at which the side breaks. It then repeats `break_at`, and tests nothing.
+    /// Whether most battles gave just the loss at which the side breaks, so that the figure only repeats `break_at`.
     pub input: bool,
 }
 
@@ -55,7 +55,7 @@ impl Placing {
     }
 
     /// `units` is the distribution of the recorded figure, counted in units and not in men.
-    /// In `echoes` of the battles it only repeated `break_at`.
+    /// `echoes` is the number of battles in which that figure only repeated `break_at`.
     fn new(scenario: &Scenario, record: &Record, units: &Histogram, echoes: u64) -> Self {
         let men_per_unit = u64::from(scenario.scale().men);
         let men: Histogram = units.counts().map(|(units, count)| (units * men_per_unit, count)).collect();
@@ -117,7 +117,7 @@ impl AgainstRecord {
 }
 
 impl Results {
-    /// At the first point; `None` if the scenario has no `[history]`.
+    /// The first point's battles against the record; `None` if the scenario has no `[history]`.
     pub fn against_record(&self) -> Option<AgainstRecord> {
         let scenario = self.job().scenario();
         let history = scenario.history()?;

@@ -2,7 +2,7 @@
 
 use sim_core::{Outcome, Problem, Purpose, Uncertain};
 
-/// It needs only the battle's row, so a job that is resumed or merged can tell too.
+/// Whether a battle's first draw was refused. This needs only its row, so a resumed or merged job can tell too.
 pub(crate) fn has_drawn_again(values: &[Uncertain], outcome: &Outcome, purpose: Purpose, seed: u64, run: u64) -> bool {
     values.iter().zip(&outcome.drawn).any(|(value, &drawn)| value.first_draw(purpose, seed, run) != drawn)
 }

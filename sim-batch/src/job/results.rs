@@ -23,7 +23,7 @@ pub struct Results {
     job: Job,
     pub(super) revision: u32,
     tallies: Vec<Tally>,
-    /// Of the first point alone, so that memory does not grow with a sweep.
+    /// The distributions at the first point alone, so that memory does not grow with a sweep.
     pub(crate) distributions: Distributions,
     drawn_again: u64,
 }
@@ -78,7 +78,7 @@ impl Results {
         &self.job
     }
 
-    /// The revision of the rule set that played the battles. That of merged parts may be older than today's.
+    /// The revision of the rule set that played the battles. Merged parts may have an older one than today's.
     pub fn revision(&self) -> u32 {
         self.revision
     }
@@ -88,13 +88,13 @@ impl Results {
         self.tallies.iter().map(|tally| tally.battles).sum()
     }
 
-    /// One for each point.
+    /// The summary of each point.
     pub fn summaries(&self) -> impl Iterator<Item = Summary> {
         (0..self.tallies.len()).map(|point| self.summary(point))
     }
 
     /// For each point, the first side's win rate and its [share of the decided](Summary::share_of_decided) battles.
-    /// It is much quicker than the summaries.
+    /// This is much quicker than making the summaries.
     pub fn standings(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
         self.tallies.iter().map(|tally| (Rate::new(tally.wins[0], tally.battles), Rate::of_decided(tally.wins)))
     }

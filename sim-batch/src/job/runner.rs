@@ -9,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::Error;
 
-/// Finished pieces that may wait for a slow one before them, for each thread.
+/// How many finished pieces may wait for a slow one before them, for each thread.
 const WAITING_PIECES: usize = 16;
 
 /// The threads that play battles.
@@ -21,7 +21,7 @@ pub struct Runner {
 
 /// The first part of a claimed range, done.
 pub(crate) struct Piece<T> {
-    /// How many items it covers, at least one.
+    /// How many items the piece covers, at least one.
     pub items: u64,
     /// How many items to claim next, for a piece of a few milliseconds.
     pub next_claim: u64,
@@ -38,14 +38,14 @@ impl Piece<()> {
 #[derive(Default)]
 pub(crate) struct WorkBudget {
     pub items: u64,
-    /// In unit-steps.
+    /// The work done, in unit-steps.
     pub work: u64,
 }
 
 impl WorkBudget {
-    /// This many unit-steps take a few milliseconds.
+    /// The unit-steps that a piece should hold, which take a few milliseconds.
     const PIECE_WORK: u64 = 50_000;
-    /// What setting up a battle costs.
+    /// What setting up a battle costs, in unit-steps.
     const BATTLE_WORK: u64 = 20;
 
     /// Plays one of `runs`, and more until they are done or the budget is spent. `play` returns the work of a battle.
@@ -76,9 +76,9 @@ pub(crate) fn play_piece(runs: Range<u64>, play: impl FnMut(u64) -> u64) -> Piec
 }
 
 struct Queue<T, D> {
-    /// Ranges that nobody has claimed, as end by start.
+    /// The ranges that nobody has claimed: the end of each, by its start.
     unclaimed: BTreeMap<u64, u64>,
-    /// Pieces that are ahead of their turn, by start.
+    /// The pieces that are ahead of their turn, by their first item.
     finished: BTreeMap<u64, Piece<T>>,
     /// The first item not yet delivered.
     due: u64,
@@ -212,7 +212,7 @@ impl<T, D: FnMut(T) -> Result<(), Error>> Shared<T, D> {
     }
 }
 
-/// A thread leaves when all is done or when it panics. Either way the others must not wait for it.
+/// Stops the other threads when one leaves. It leaves when all is done or when it panics, and none must wait for it.
 struct StopOnExit<'a, T, D>(&'a Shared<T, D>);
 
 impl<T, D> Drop for StopOnExit<'_, T, D> {

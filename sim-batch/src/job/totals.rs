@@ -11,7 +11,7 @@ use crate::job::playable::{Playable, Totals};
 
 /// The totals of consecutive runs, over any number of points.
 pub(super) struct JobTotals<T> {
-    /// One for each point that has been reached.
+    /// The totals of each point that has been reached.
     pub points: Vec<T>,
     last_point: Option<usize>,
     pub battles: u64,
@@ -64,7 +64,7 @@ impl<T: Totals> JobTotals<T> {
     }
 }
 
-/// Reads the runs of one point. It has a format, a row and an outcome for each battle of a run.
+/// Reads the runs of one point, with a format, a row and an outcome for each battle of a run.
 struct RunReader {
     formats: Vec<RowFormat>,
     ends: &'static [&'static str],
@@ -77,7 +77,7 @@ impl RunReader {
         Self { rows: vec![Vec::new(); formats.len()], formats, ends, outcomes: Vec::new() }
     }
 
-    /// Returns whether every row of `run` was there.
+    /// Reads the rows of `run`, and returns whether all were there.
     fn read(&mut self, file: &mut impl BufRead, run: u64) -> io::Result<bool> {
         self.outcomes.clear();
         for (format, row) in self.formats.iter().zip(&mut self.rows) {

@@ -7,12 +7,12 @@ use crate::sweep::MOST_POINTS;
 /// One path, and the values that it takes.
 #[derive(Clone, Debug)]
 pub struct Axis {
-    /// The heading of its column: the path, as it was typed if it was.
+    /// The heading of the axis's column: the path, as the user typed it if it came from text.
     pub(crate) heading: String,
-    /// What messages call it.
+    /// What messages call the axis.
     pub(crate) name: String,
     pub(super) path: Path,
-    /// There is at least one.
+    /// The values, of which there is at least one.
     pub(super) levels: Vec<Level>,
 }
 
@@ -48,7 +48,7 @@ impl Axis {
         Self::of_changes(&heading, &heading, changes)
     }
 
-    /// `changes` are all of one path.
+    /// An axis of `changes`, which are all of one path. Messages will call it `name`.
     pub(super) fn of_changes(name: &str, heading: &str, changes: Vec<Override>) -> Result<Self, Problem> {
         if !(1..=MOST_POINTS).contains(&changes.len()) {
             return Err(Problem::new(name, format!("an axis has from 1 to {MOST_POINTS} values")));
@@ -61,12 +61,12 @@ impl Axis {
         })
     }
 
-    /// The path that it varies.
+    /// The path that the axis varies.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Its values, as overrides.
+    /// The axis's values, as overrides.
     pub fn changes(&self) -> impl Iterator<Item = &Override> {
         self.levels.iter().map(|level| &level.change)
     }

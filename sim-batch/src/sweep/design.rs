@@ -15,7 +15,7 @@ const INDEX_HEADINGS: [&str; 4] = ["point", "index", "no", "unnamed:_0"];
 
 /// How a design is to be read.
 pub struct DesignRequest<'a> {
-    /// The title of its sheet, if the file is a workbook.
+    /// The title of the design's sheet, if the file is a workbook.
     pub sheet: Option<&'a str>,
     /// The fix for a workbook with several designs.
     pub choice_advice: &'a str,
@@ -82,7 +82,8 @@ impl Sweep {
     }
 }
 
-/// Only a path that starts with a scenario's key is sure: `a.csv` and `light_forest` are values, and `Units` a title.
+/// How many of `cells` are surely paths; `None` if none could be. Only one that starts with a scenario's key is sure:
+/// `a.csv` and `light_forest` are values, and `Units` is a title.
 fn count_paths(cells: &[&str], keys: &TopKeys) -> Option<usize> {
     let mut count = None;
     for cell in cells {
@@ -123,7 +124,7 @@ fn path_columns<'a>(
     Ok(columns)
 }
 
-/// Warns of notes and scratch work below the table.
+/// Whether the row is a point. Notes and scratch work below the table earn a warning.
 fn is_point<'a>(table: &mut SheetTable<'a>, row: SheetRow, columns: &[PathColumn<'a>]) -> bool {
     let cells = columns.iter().map(|column| table.cell(row, column.index));
     let filled: Vec<_> = cells.filter(|cell| !cell.text.is_empty()).collect();
@@ -141,7 +142,8 @@ fn path_in(heading: &str) -> Option<Path> {
     rest.is_empty().then_some(path)
 }
 
-/// `units.knight.cost (gold)`. A percent sign there would change what the cells mean, so it is left to be refused.
+/// A heading without its unit, as in `units.knight.cost (gold)`. A percent sign there would change what the cells mean,
+/// so it is left to be refused.
 fn without_unit(heading: &str) -> &str {
     match heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
         Some((path, unit)) if !unit.contains('%') => path.trim_end(),
@@ -149,7 +151,7 @@ fn without_unit(heading: &str) -> &str {
     }
 }
 
-/// A dot between words, unlike the one that ends a sentence or an abbreviation.
+/// Whether `cell` has a dot between words, unlike the one that ends a sentence or an abbreviation.
 fn looks_dotted(cell: &str) -> bool {
     let is_joined = cell.split_once('.').is_some_and(|(_, rest)| rest.starts_with(|c: char| !c.is_whitespace()));
     cell.starts_with(char::is_alphabetic) && is_joined

@@ -7,13 +7,13 @@ use crate::sweep::axis::Axis;
 use crate::sweep::points::Sweep;
 use crate::sweep::span::{ONE, Span};
 
-/// A point falls on one of this many places within its part.
+/// The number of places within its part on which a point can fall.
 const PLACES_IN_PART: u64 = 1 << 20;
 
 /// What one path is sampled from.
 pub(super) enum Dimension {
     Values(Axis),
-    /// Messages will call its axis `name`.
+    /// A continuous range, whose axis messages will call `name`.
     Range {
         span: Span,
         name: String,

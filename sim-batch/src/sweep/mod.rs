@@ -12,5 +12,5 @@ pub(crate) mod shard;
 pub(crate) mod span;
 pub(crate) mod stored;
 
-/// No sweep has more points, and so no axis has more values.
+/// The most points that a sweep may have, and so the most values of an axis.
 const MOST_POINTS: usize = 100_000;

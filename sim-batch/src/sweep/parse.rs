@@ -106,7 +106,7 @@ fn split_range(text: &str) -> Option<(Exact, &str)> {
     Some((number(first)?, rest))
 }
 
-/// The number after `..`. In `1...5` it could be 5 or .5, so that is refused.
+/// The number after `..`. In `1...5` it could be 5 or .5, so a third dot is refused.
 fn last_number(text: &str) -> Option<Exact> {
     if text.starts_with('.') { None } else { number(text) }
 }
@@ -117,7 +117,7 @@ fn ends_of(range: &str) -> Option<[i64; 2]> {
     Some([as_end(low)?, as_end(last_number(rest)?)?])
 }
 
-/// The values of a range, if there is `room` for them; or else the entry itself. Messages call its axis `name`.
+/// The values of `entry` if it is a range, or else the entry itself. More than `room` values are refused.
 fn expand(name: &str, entry: &str, room: usize) -> Result<Vec<String>, Problem> {
     let Some((first, rest)) = split_range(entry) else { return Ok(vec![entry.to_owned()]) };
     let refuse = |cause: &str, fix: &str| Err(Problem::new(name, format!("`{entry}` {cause}")).fix(fix));

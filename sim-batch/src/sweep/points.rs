@@ -11,7 +11,7 @@ use crate::sweep::axis::{Axis, Level};
 #[derive(Clone, Debug, Default)]
 pub struct Sweep {
     axes: Vec<Axis>,
-    /// In a list, each axis has one level for each point.
+    /// Whether the points are a list, in which each axis has one level for each point.
     pub(super) is_list: bool,
 }
 
@@ -39,7 +39,7 @@ impl Sweep {
         Ok(Self { axes, is_list: true })
     }
 
-    /// The paths that it varies, with their values.
+    /// The paths that the sweep varies, with their values.
     pub fn axes(&self) -> &[Axis] {
         &self.axes
     }
@@ -58,7 +58,7 @@ impl Sweep {
         self.levels(point).map(|level| level.change.clone()).collect()
     }
 
-    /// Says at which point `problems` arose, if there are several.
+    /// Says at which point `problems` arose, if the sweep varies anything.
     pub(crate) fn locate(&self, point: usize, problems: Problems) -> Error {
         if self.axes.is_empty() {
             Error::Input(problems)

@@ -11,7 +11,7 @@ pub(super) const MOST_PARTS: u64 = 1_000_000;
 /// One of several even parts of a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    /// Counted from 1.
+    /// The part's number, counted from 1.
     pub(crate) part: u64,
     pub(crate) of: u64,
 }
@@ -36,7 +36,7 @@ impl Shard {
         (1..=self.of).contains(&self.part) && self.of <= MOST_PARTS
     }
 
-    /// Its battles, out of `all`. No two parts differ by more than one.
+    /// This part's battles, out of `all`. No two parts differ by more than one battle.
     pub fn battles(self, all: u64) -> Range<u64> {
         let boundary = |part: u64| (u128::from(all) * u128::from(part) / u128::from(self.of)) as u64;
         boundary(self.part - 1)..boundary(self.part)

@@ -14,12 +14,12 @@ const STEPS_IN_RANGE: i64 = 1000;
 /// A path with the ends of a range of numbers.
 #[derive(Clone, Debug)]
 pub struct Span {
-    /// The path, as it was typed if it was.
+    /// The path, as the user typed it if it came from text.
     pub(crate) heading: String,
-    /// What messages call it.
+    /// What messages call the span.
     pub(crate) name: String,
     pub(crate) path: Path,
-    /// In millionths.
+    /// The low end and the high end, in millionths.
     pub(crate) ends: [i64; 2],
     pub(crate) is_whole: bool,
 }
@@ -92,7 +92,7 @@ impl Span {
     }
 }
 
-/// In millionths, unless it is too large to be an end.
+/// `number` in millionths, unless it is too large to be the end of a span.
 pub(super) fn as_end(number: Exact) -> Option<i64> {
     let millionths = number.millionths();
     (millionths.abs() < i128::from(END_LIMIT)).then_some(millionths as i64)

@@ -18,12 +18,12 @@ struct StoredAxis {
     heading: String,
     #[serde(rename = "flag")]
     name: String,
-    /// Each as TOML.
+    /// The axis's values, each as TOML.
     values: Vec<String>,
 }
 
 impl StoredSweep {
-    /// The scenario that is stored with it has its roster inlined, so a sweep of rosters cannot be stored.
+    /// Refuses a sweep of rosters, since the scenario that is stored with a sweep has one roster inlined.
     pub fn new(sweep: &Sweep) -> Result<Self, Problem> {
         let mut axes = Vec::new();
         for axis in sweep.axes() {

@@ -2,16 +2,16 @@
 
 use crate::engine::ground::Position;
 
-/// A rectangle, as its own side sees it, in the measure of [`Position`].
+/// The rectangle that a group covers at the start, as its own side sees it, in the measure of [`Position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
     /// The x of its west end.
     pub west: i32,
-    /// From its side's own edge to its front.
+    /// The distance from the side's own edge to the group's front.
     pub ahead: i32,
-    /// With the room that a neighbour must leave.
+    /// From west to east, with the room that a neighbour must leave.
     pub width: i32,
-    /// Likewise.
+    /// From front to rear, with the room that a neighbour must leave.
     pub depth: i32,
     /// The units in its front rank.
     pub front: u32,
@@ -26,7 +26,7 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    /// `ahead_of` turns a y into a distance from the side's own edge.
+    /// The rectangle round the units, if there are any. `ahead_of` turns a y into a distance from the side's own edge.
     pub fn block(&self, ahead_of: impl Fn(i32) -> i32) -> Option<Block> {
         let across = || self.corners.iter().map(|corner| corner.x);
         let along = || self.corners.iter().map(|corner| ahead_of(corner.y));

@@ -34,10 +34,10 @@ pub struct SideBriefing {
 /// One unit's starting place.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
-    /// Whose it is.
+    /// The unit's side.
     pub side: SideIndex,
     /// An index into [`Briefing::units`].
     pub unit_type: usize,
-    /// Where it stands.
+    /// The unit's place on the field.
     pub at: Position,
 }

@@ -9,35 +9,35 @@ use crate::engine::outcome::Outcome;
 pub struct Stage {
     /// The scenario's name.
     pub name: String,
-    /// Its rule set's name.
+    /// The name of the scenario's rule set.
     pub rules: String,
     /// The sides, in the order written.
     pub side_names: [String; 2],
     /// Each side's groups, in the order written.
     pub group_names: [Vec<String>; 2],
-    /// In the order by which events number them.
+    /// The unit types, in the order by which events number them.
     pub unit_types: Vec<TypeCard>,
     /// The ground before the battle.
     pub ground: Ground,
 }
 
-/// A unit type, described.
+/// A unit type as an account or the viewer describes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TypeCard {
-    /// Its name.
+    /// The unit type's name.
     pub name: String,
-    /// Whether each side has a group of it.
+    /// Whether each side has a group of this type.
     pub is_fielded: [bool; 2],
-    /// Its stats that are worth reading: each a key, and the value in words.
+    /// The stats that are worth reading: each a key, and the value in words.
     pub facts: Vec<[String; 2]>,
 }
 
 /// How a battle ended, free of its rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
-    /// `None` for a draw.
+    /// The winning side; `None` for a draw.
     pub winner: Option<SideIndex>,
-    /// Why, in one word.
+    /// Why the battle ended, in one word.
     pub end: String,
     /// Steps played.
     pub steps: u32,

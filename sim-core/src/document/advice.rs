@@ -7,49 +7,84 @@ use std::fmt;
 /// Something that the caller chooses, and that a problem can be about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
+    /// The unit type whose cost a search of prices keeps fixed.
     Anchor,
+    /// The paths that a sweep varies, with their values.
     Axes,
+    /// Which battle of a campaign to replay.
     Battle,
+    /// What each bought army may cost.
     Budget,
+    /// The column of the results that an analysis measures.
     Column,
+    /// The overrides that are made to the scenario.
     Overrides,
+    /// How narrow the intervals must be before play stops.
     Precision,
+    /// The distance of the shot whose odds are asked for.
     Range,
+    /// Carrying on from the rows that a job has already written.
     Resume,
+    /// The number of battles to play.
     Runs,
+    /// The number of points to sample from a sweep.
     Sample,
+    /// The master seed.
     Seed,
+    /// Which part of a job to play.
     Shard,
+    /// The side that an analysis is about.
     Side,
+    /// The score that a search aims for.
     TargetScore,
+    /// How far the outcomes may shift from a baseline.
     Tolerance,
 }
 
 /// A fix that is made by asking for something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
+    /// Give a check something to hold the scenario to.
     AddBandsOrBaseline,
+    /// Give a campaign its `[[battles]]`.
     AddBattles,
+    /// Let the attacker shoot, or ask for the odds of a blow.
     ArmOrDropRange,
+    /// Choose another unit type as the anchor of the prices.
     ChooseAnchor,
+    /// Choose which unit types take part.
     ChooseUnits,
+    /// Give a unit type a cost, or leave it out.
     CostOrLeaveOutUnit,
+    /// Ask for the odds of a blow, not of a shot.
     DropRange,
+    /// Play each roster as a job of its own.
     JobForEachRoster,
+    /// Play the job in shards, so that there are parts to merge.
     MakeParts,
+    /// Allow more runs.
     MoreRuns,
+    /// Play the scenario as a campaign.
     PlayAsCampaign,
+    /// Measure the unit types by playing their matchups.
     PlayMatchups,
+    /// Play the shards that a merge lacks.
     PlayMissingParts,
-    /// With the setting in which the parts differ, if it is one.
+    /// Play every shard with the same settings. Holds the setting in which they differ, if one is to blame.
     PlayPartsAlike(Option<Setting>),
+    /// Restore a damaged baseline, or record it again.
     RecordBaselineAgain,
-    /// With the setting that has changed, if it is one.
+    /// Undo a change to an interrupted job, or start it again. Holds the changed setting, if one is to blame.
     RestoreOrStartAgain(Option<Setting>),
+    /// Play a sample of a grid that is too large.
     SampleGrid,
+    /// Save a battle as a replay file.
     SaveReplay,
+    /// Start a job again without resuming it.
     StartAgain,
+    /// Watch one battle to see why all were drawn.
     WatchBattle,
+    /// Write a job's rows to a file, from which it can be resumed.
     WriteRowsToFile,
 }
 

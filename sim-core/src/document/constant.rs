@@ -34,7 +34,7 @@ impl Origin {
 /// A number that a scenario can override under `[constants]`.
 #[derive(Clone, Debug)]
 pub struct Constant {
-    /// Its path under `[constants]`.
+    /// The constant's path under `[constants]`.
     pub name: String,
     /// The value in force.
     pub value: Exact,
@@ -42,11 +42,11 @@ pub struct Constant {
     pub default: Exact,
     /// Where the default comes from.
     pub origin: Origin,
-    /// The values that it may take.
+    /// The values that a scenario may give it.
     pub bounds: RangeInclusive<Exact>,
-    /// Whether it must be a whole number.
+    /// Whether the value must be a whole number.
     pub is_whole: bool,
-    /// What it means.
+    /// What the constant does, in words that stand alone.
     pub meaning: String,
     is_flag: bool,
 }
@@ -69,8 +69,8 @@ impl Constant {
     }
 }
 
-/// Reads `[constants]`, and keeps a list of those it was asked for. A rule set
-/// thus declares each constant once, at the place where it reads it.
+/// Reads `[constants]`, and lists each constant that it is asked for. So a rule set declares a constant once, at the
+/// place where it reads it.
 pub(crate) struct ConstantReader<'a> {
     pub table: Table<'a>,
     /// The keys that lead to this table, each followed by a dot.
@@ -106,7 +106,7 @@ impl<'a> ConstantReader<'a> {
         value
     }
 
-    /// Yes or no, kept as 1 or 0.
+    /// Reads a constant that is yes or no. The list of constants holds it as 1 or 0.
     pub fn flag(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
         let value = self.table.get(name).and_then(|item| item.flag()).unwrap_or(default);
         self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning)
@@ -114,7 +114,7 @@ impl<'a> ConstantReader<'a> {
         value
     }
 
-    /// The default and the bounds are written as in a scenario.
+    /// Reads a constant that may be a fraction. The default and the bounds are written as in a scenario.
     pub fn decimal(
         &mut self,
         origin: Origin,
@@ -136,7 +136,7 @@ impl<'a> ConstantReader<'a> {
         self.decimal(origin, name, default, "0"..="1", meaning).into()
     }
 
-    /// Of values that are each allowed, but do not go together.
+    /// Warns of values that are each allowed, but do not go together.
     pub fn warn(&self, cause: String, fix: &str) {
         self.table.report.warn(self.table.place.problem(cause).fix(fix));
     }

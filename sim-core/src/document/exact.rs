@@ -64,7 +64,7 @@ impl Exact {
         Some(if is_kept { (fraction, false) } else { (Self::from_millionths(fraction.millionths() as i64), true) })
     }
 
-    /// Whether six decimal places hold it.
+    /// Whether six decimal places hold the number exactly.
     pub(crate) fn is_decimal(self) -> bool {
         MILLION % self.denominator() == 0
     }

@@ -24,7 +24,7 @@ pub enum Fact {
 }
 
 impl Fact {
-    /// Whether it is worth a reader's time: not nothing, no, 0 or empty.
+    /// Whether the value is worth a reader's time: it is not nothing, no, 0 or an empty list.
     pub fn is_notable(&self) -> bool {
         match self {
             Self::Number(number) => *number != Exact::whole(0),
@@ -47,7 +47,7 @@ macro_rules! facts {
 }
 pub(crate) use facts;
 
-/// `facts` with more after them. One of the same name takes the other's place.
+/// `facts` followed by `more`. Where both have a name, the value in `more` takes the earlier one's place.
 pub(crate) fn amended(facts: &Facts, more: Facts) -> Facts {
     facts.clone().into_iter().chain(more).collect()
 }

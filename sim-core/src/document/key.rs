@@ -1,8 +1,8 @@
 //! A scenario's keys, each declared once, at the place where it is read.
 //!
-//! A declaration gives a key's name, its meaning and its [`Kind`]. That reads and checks its value, and gives
-//! its line in `show`. The JSON Schema and a roster's headings come from running the same readers in a
-//! [`Survey`], so a reader must declare all its keys before it gives up on any of them.
+//! A declaration gives a key's name, its meaning and its [`Kind`]. The kind reads and checks the value, and gives its
+//! line in `show`. The JSON Schema and a roster's headings come from running the same readers in a [`Survey`], so a
+//! reader must declare all its keys before it gives up on any of them.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use super::reader::{Item, Table};
 /// What a key's value may be, and how it is read.
 pub(crate) trait Kind<'a> {
     type Value;
-    /// Whether `show` has a line for it.
+    /// Whether `show` has a line for a key of this kind.
     const IS_SHOWN: bool = true;
 
     /// A bad value is reported, and read as absent.
@@ -59,15 +59,15 @@ pub(crate) struct Declared {
     pub meaning: &'static str,
     pub shape: Shape,
     pub is_stat: bool,
-    /// It is a stat that multiplies something, or a table of those.
+    /// Whether the key is a stat that multiplies something, or a table of such stats.
     pub is_multiplier: bool,
-    /// It must be given, whatever the other keys say.
+    /// Whether the key must be given, whatever the other keys say.
     pub is_required: bool,
-    /// It is a key of a unit type that most types leave out.
+    /// Whether the key belongs to a unit type, and most types leave it out.
     pub is_trait: bool,
 }
 
-/// The keys that are declared while a table is read, in order. Clones share them.
+/// The keys that are declared while a table is read, in order. Clones of a survey share one list.
 #[derive(Clone, Default)]
 pub(crate) struct Survey(Rc<RefCell<Vec<Declared>>>);
 
@@ -92,13 +92,13 @@ impl Survey {
     }
 }
 
-/// A key that is being declared. It ends in a call that reads it.
+/// A key that is being declared. The chain of calls on it ends with one that reads its value.
 #[must_use]
 pub(crate) struct Key<'t, 'a> {
     table: &'t mut Table<'a>,
     name: &'static str,
     meaning: &'static str,
-    /// A value to suggest, if it must be given.
+    /// The value to suggest when the key is missing; `None` if the key is optional.
     example: Option<&'static str>,
     is_always_required: bool,
     is_stat: bool,
@@ -122,12 +122,12 @@ impl<'a> Table<'a> {
 }
 
 impl<'a> Key<'_, 'a> {
-    /// Its absence is an error, whose fix is `key = example`.
+    /// Makes the key's absence an error, whose fix is `key = example`.
     pub fn required(self, example: &'static str) -> Self {
         Self { is_always_required: true, ..self.required_if(true, example) }
     }
 
-    /// For a key that a unit type must have, and that a group may override.
+    /// Requires the key unless its value `is_inherited`, as a group's is from its unit type.
     pub fn required_unless(self, is_inherited: bool, example: &'static str) -> Self {
         if is_inherited { self } else { self.required(example) }
     }
@@ -136,17 +136,17 @@ impl<'a> Key<'_, 'a> {
         Self { example: is_required.then_some(example), ..self }
     }
 
-    /// It is a number of which one more point means something, so `sensitivity` varies it.
+    /// Marks the key as a number of which one more point means something, so that `sensitivity` varies it.
     pub fn stat(self) -> Self {
         Self { is_stat: true, ..self }
     }
 
-    /// A stat that multiplies, for which a whole point would be too great a step.
+    /// Marks the key as a stat that multiplies, for which a whole point would be too great a step.
     pub fn multiplier(self) -> Self {
         Self { is_multiplier: true, ..self.stat() }
     }
 
-    /// `show` leaves it out.
+    /// Leaves the key out of `show`.
     pub fn unshown(self) -> Self {
         Self { is_shown: false, ..self }
     }
@@ -159,7 +159,7 @@ impl<'a> Key<'_, 'a> {
         self.read_or_inherit(kind, Some(default)).expect("there is a default")
     }
 
-    /// For a default that may itself be absent.
+    /// Reads the value, or else gives `default`, which may itself be absent.
     pub fn read_or_inherit<K: Kind<'a>>(mut self, kind: K, default: Option<K::Value>) -> Option<K::Value> {
         let value = self.declare(|| kind.shape()).and_then(|item| kind.read(&item)).or(default);
         if K::IS_SHOWN && self.is_shown {
@@ -168,7 +168,7 @@ impl<'a> Key<'_, 'a> {
         value
     }
 
-    /// The table under it, read as empty if it is left out.
+    /// The table under the key, read as empty if the key is left out.
     pub fn table(self) -> Table<'a> {
         let mut inner = self.table.table(self.name);
         if let Some(outer) = &self.table.survey {
@@ -178,7 +178,7 @@ impl<'a> Key<'_, 'a> {
         inner
     }
 
-    /// Declares it, and leaves its value to be read by hand.
+    /// Declares the key, and leaves its value for the caller to read.
     pub fn declare(&mut self, shape: impl FnOnce() -> Shape) -> Option<Item<'a>> {
         if let Some(survey) = &self.table.survey {
             let declared = self.declared(shape());

@@ -95,7 +95,8 @@ impl Kind<'_> for Text {
     }
 }
 
-/// What the keywords name, and each with its value. Of two for one value, `show` gives the first.
+/// One of some keywords: a noun for what they name, and each keyword with its value. Where two keywords have one value,
+/// `show` gives the first.
 pub(crate) struct Choice<'c, T>(pub &'c str, pub &'c [(&'c str, T)]);
 
 impl<T: Copy + PartialEq> Kind<'_> for Choice<'_, T> {
@@ -114,7 +115,7 @@ impl<T: Copy + PartialEq> Kind<'_> for Choice<'_, T> {
     }
 }
 
-/// Up to so many of the keywords: a list, or one text as a spreadsheet's cell holds them.
+/// A [`Choice`] of several keywords, and the most allowed. They are a list, or one text as a cell holds them.
 pub(crate) struct Several<'c, T>(pub Choice<'c, T>, pub usize);
 
 impl<T: Copy + PartialEq> Kind<'_> for Several<'_, T> {
@@ -136,7 +137,7 @@ impl<T: Copy + PartialEq> Kind<'_> for Several<'_, T> {
     }
 }
 
-/// What the user's own names name, and those names. The value is a position among them.
+/// One of the user's own names: a noun for what they name, and the names. The value is a position among them.
 pub(crate) struct Reference<'c>(pub &'c str, pub &'c [&'c str]);
 
 impl Kind<'_> for Reference<'_> {
@@ -175,7 +176,7 @@ impl<'a, K: Kind<'a>> Kind<'a> for Coordinates<K> {
     }
 }
 
-/// `[first, last]`, of which the first is not above the last.
+/// A range `[first, last]`, of which the first is not above the last.
 pub(crate) struct Ends<K>(pub K);
 
 impl<'a, K: Kind<'a, Value: PartialOrd + fmt::Display>> Kind<'a> for Ends<K> {
@@ -196,7 +197,7 @@ impl<'a, K: Kind<'a, Value: PartialOrd + fmt::Display>> Kind<'a> for Ends<K> {
     }
 }
 
-/// A list of up to so many. A bad entry is left out.
+/// A list: the kind of its entries, and the most allowed. A bad entry is left out.
 pub(crate) struct List<K>(pub K, pub usize);
 
 impl<'a, K: Kind<'a>> Kind<'a> for List<K> {
@@ -216,7 +217,7 @@ impl<'a, K: Kind<'a>> Kind<'a> for List<K> {
     }
 }
 
-/// A table of up to so many entries, under the user's own names. A bad entry is left out.
+/// A table under the user's own names: the kind of its entries, and the most allowed. A bad entry is left out.
 pub(crate) struct Named<K>(pub K, pub usize);
 
 impl<'a, K: Kind<'a>> Kind<'a> for Named<K> {
@@ -233,7 +234,7 @@ impl<'a, K: Kind<'a>> Kind<'a> for Named<K> {
     }
 }
 
-/// A table of entries under names that must be among those of a [`Reference`]. Each is read with its position there.
+/// A table whose keys must be names of the [`Reference`]. Each entry is read with the position of its name.
 pub(crate) struct ByName<'c, K>(pub Reference<'c>, pub K);
 
 impl<'a, K: Kind<'a>> Kind<'a> for ByName<'_, K> {
@@ -303,7 +304,7 @@ impl<'a, K: Kind<'a>> Kind<'a> for Placed<K> {
 
 /// A value whose bounds depend on others in the scenario, or are checked after reading.
 pub(crate) struct Dependent<K> {
-    /// What the schema says, since it cannot know those others.
+    /// The widest kind, for the schema, which cannot know the scenario's other values.
     pub in_schema: K,
     pub here: K,
 }

@@ -22,7 +22,7 @@ pub(crate) struct Node {
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
     Text(String),
-    /// Kept as written, so that `0.1` never passes through floating point.
+    /// A number as it was written, so that `0.1` never passes through floating point.
     Number(String),
     Flag(bool),
     List(Vec<Node>),
@@ -90,12 +90,12 @@ impl Node {
         }
     }
 
-    /// A table that holds only it, under `key`.
+    /// A table that holds only this node, under `key`.
     pub fn under(self, key: &str) -> Self {
         Self { place: self.place.clone(), value: Value::Table([(key.to_owned(), self)].into()) }
     }
 
-    /// A copy with its own copy of the file that it was read from.
+    /// A copy that shares no reference count with this node's file, so that another thread can clone it cheaply.
     pub fn detached(&self) -> Self {
         let mut copy = self.clone();
         copy.replace_source(&self.place.source, &Arc::new(Source::clone(&self.place.source)));

@@ -45,7 +45,7 @@ impl Path {
         Err("the path is too deep".to_owned())
     }
 
-    /// The path with these keys. They are taken as they are, so keywords must be spelt as the manual spells them.
+    /// The path with these keys, taken as they are. So a keyword must be spelt as the manual spells it.
     pub fn of(keys: &[&str]) -> Self {
         keys.iter().fold(Self::default(), |path, key| path.key(key))
     }
@@ -82,7 +82,7 @@ impl Path {
         self.0.iter().map(|segment| if let Segment::Key(key) = segment { key.as_str() } else { "[]" }).collect()
     }
 
-    /// What the keys of this table name, if they are users' names and not keywords.
+    /// What the keys of the table at this path name, if an override may not add one: unit types, sides or groups.
     pub(crate) fn kind_of_names(&self) -> Option<&'static str> {
         match self.keys()[..] {
             ["units"] => Some("unit type"),
@@ -92,7 +92,7 @@ impl Path {
         }
     }
 
-    /// Whether the keys of this table must keep their spelling.
+    /// Whether the keys of the table at this path are the user's own names, and so must keep their spelling.
     pub(crate) fn holds_names(&self) -> bool {
         let keys = self.keys();
         // A campaign's battle is laid over its scenario, and has the same keys.
@@ -113,13 +113,14 @@ impl Path {
     }
 }
 
-/// The number before `]`, and what follows that.
+/// The number before the first `]`, and the text after the bracket.
 fn take_index(text: &str) -> Option<(usize, &str)> {
     let (index, rest) = text.split_once(']')?;
     Some((index.trim().parse().ok()?, rest))
 }
 
-/// A bare key may hold spaces, because a shell strips the quotes from `units."man at arms"`.
+/// The first key of a path, and the text after it. A bare key may hold spaces, because a shell strips the quotes from
+/// `units."man at arms"`.
 fn take_key(text: &str) -> Result<(String, &str), String> {
     let Some(quote) = text.chars().next().filter(|first| ['"', '\''].contains(first)) else {
         let (key, rest) = text.split_at(text.find(['.', '[', '=']).unwrap_or(text.len()));

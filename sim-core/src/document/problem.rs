@@ -8,7 +8,7 @@ use super::path::Path;
 
 /// Longer lines are not quoted whole.
 const QUOTED_CHARACTERS: usize = 120;
-/// More problems than this are counted, not listed.
+/// The most problems that a message lists. The rest are counted.
 const LISTED_PROBLEMS: usize = 20;
 
 /// A file's name and text, or the name of something that has no text, such as an override.
@@ -16,7 +16,7 @@ const LISTED_PROBLEMS: usize = 20;
 pub(crate) struct Source {
     pub name: String,
     pub text: Option<String>,
-    /// If it is a spreadsheet's cell: its sheet, row and column, by which problems are put in order.
+    /// For a spreadsheet's cell: its sheet, row and column, by which problems are put in order.
     pub cell: Option<(usize, u64, usize)>,
 }
 
@@ -86,13 +86,13 @@ pub struct Problem {
     pub(crate) place: Place,
     cause: String,
     fix: Option<Fix>,
-    /// The setting that it is about. Its place is then that setting's value.
+    /// The setting that the problem is about. `place` then holds that setting's value.
     setting: Option<Setting>,
-    /// It warns of a key that has no effect here, and that another battle of a campaign may need.
+    /// Whether this warns of a key that has no effect here, and that another battle of a campaign may need.
     pub(crate) is_of_idle_key: bool,
-    /// The key that the table at its place lacks.
+    /// The key that the table at `place` lacks.
     pub(crate) missing_key: Option<&'static str>,
-    /// The heading of the roster's column that it is about, if that column may be its author's own.
+    /// The heading of the roster's column that the problem is about, if that column may be only its author's note.
     optional_column: Option<Box<str>>,
 }
 
@@ -115,7 +115,7 @@ impl Problem {
         self
     }
 
-    /// Where it is, as messages give it: a file and line, a spreadsheet's cell, an override, or a setting and its value.
+    /// Where the problem is: a file and line, a spreadsheet's cell, an override, or a setting and its value.
     pub fn place(&self) -> String {
         match self.setting {
             Some(setting) => self.place_in(&setting.to_string()),
@@ -123,13 +123,13 @@ impl Problem {
         }
     }
 
-    /// The name of the TOML file in whose text it was found. Any other problem has only a [place](Self::place).
+    /// The name of the TOML file that the problem is in. Any other problem has only a [place](Self::place).
     pub fn file(&self) -> Option<&str> {
         let source = &self.place.source;
         source.text.is_some().then_some(&source.name)
     }
 
-    /// Its line in that [file](Self::file), counted from 1, unless it is about the whole file.
+    /// The line of the [file](Self::file), counted from 1; `None` for a problem with the whole file.
     pub fn line(&self) -> Option<usize> {
         self.place.line().map(|(number, _)| number)
     }
@@ -151,7 +151,7 @@ impl Problem {
         })
     }
 
-    /// If it is about a column of a roster that may be only a note: the `PATH=VALUE` that says so.
+    /// For a problem with a roster's column that may be only a note: the `PATH=VALUE` that marks it as one.
     pub fn override_to_skip_column(&self) -> Option<String> {
         let heading = self.optional_column.as_deref()?;
         Some(format!("{}=\"notes\"", Path::of(&["roster_headings", heading])))
@@ -162,13 +162,13 @@ impl Problem {
         Self { setting: Some(setting), ..Self::new(value.to_string(), cause) }
     }
 
-    /// Like [`Self::fix`], for a fix that a command line would word in its own way.
+    /// Adds a fix that a command line would word in its own way.
     #[must_use]
     pub fn remedy(self, remedy: Remedy) -> Self {
         Self { fix: Some(Fix::Remedy(remedy)), ..self }
     }
 
-    /// The same problem, with its setting and its remedy in the caller's words.
+    /// Puts the problem's setting and its remedy into the caller's words.
     #[must_use]
     pub fn reworded(mut self, setting_name: fn(Setting) -> &'static str, remedy_text: fn(Remedy) -> String) -> Self {
         if let Some(setting) = self.setting.take() {
@@ -180,7 +180,7 @@ impl Problem {
         self
     }
 
-    /// The name of its setting, then the value if there is one.
+    /// `setting_name`, followed by the setting's value if the problem has one.
     fn place_in(&self, setting_name: &str) -> String {
         match self.place.source.name.as_str() {
             "" => setting_name.to_owned(),
@@ -230,7 +230,7 @@ pub(crate) fn shortened(text: &str) -> String {
     }
 }
 
-/// Control characters from a file must not reach a terminal.
+/// `text` without its control characters, which must not pass from a file to a terminal.
 fn printable(text: &str) -> String {
     text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }
@@ -240,18 +240,18 @@ fn printable(text: &str) -> String {
 pub struct Problems(pub(crate) Vec<Problem>);
 
 impl Problems {
-    /// Each of them, in the order found. There is at least one.
+    /// The problems, in the order found. There is at least one.
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
         self.0.iter()
     }
 
-    /// The same problems, each changed by `change`.
+    /// Passes each problem through `change`.
     #[must_use]
     pub fn map(self, change: impl FnMut(Problem) -> Problem) -> Self {
         Self(self.0.into_iter().map(change).collect())
     }
 
-    /// Says in which `part` of the input they arise, where their lines alone do not.
+    /// Says in which `part` of the input the problems arise, where their lines alone do not tell.
     pub(crate) fn within(mut self, part: &str) -> Self {
         for problem in &mut self.0 {
             problem.cause = format!("in {part}, {}", problem.cause);

@@ -15,7 +15,7 @@ use super::problem::{Place, Problem, Problems, shortened};
 use super::spelling::{keyword, nearest, suggestion};
 
 const LONGEST_NAME: usize = 100;
-/// Spreadsheets have their own ways of saying yes and no.
+/// The words for yes and no, with those that people use in spreadsheets.
 pub(super) const YES: [&str; 5] = ["true", "yes", "y", "x", "1"];
 pub(super) const NO: [&str; 4] = ["false", "no", "n", "0"];
 
@@ -27,7 +27,7 @@ pub(crate) struct Report {
     /// The keys that belong at the top of the file, as far as they are known yet.
     top_keys: RefCell<Vec<String>>,
     whole_paths: RefCell<Vec<Path>>,
-    /// The scenario is one battle of a campaign, which chooses who takes part.
+    /// Whether the scenario is one battle of a campaign, which chooses who takes part.
     pub is_of_campaign: bool,
     /// A side, and what an analysis multiplies its `strength` by.
     pub strength_factor: Option<(String, Exact)>,
@@ -68,7 +68,7 @@ pub(crate) struct Table<'a> {
     path: Path,
     asked: Vec<String>,
     missing: Vec<(&'static str, &'static str)>,
-    /// Set when the value was not a table at all, which has been reported once already.
+    /// Whether the value was not a table at all. That has been reported, so its missing keys are not.
     is_broken: bool,
     /// What `show` prints of the keys that have been read.
     facts: Facts,
@@ -92,13 +92,13 @@ impl<'a> Table<'a> {
         &self.path
     }
 
-    /// Its keys will be noted in `survey` as they are declared.
+    /// Notes the table's keys in `survey` as they are declared.
     pub fn surveyed(mut self, survey: &Survey) -> Self {
         self.survey = Some(survey.clone());
         self
     }
 
-    /// The key that it stands under.
+    /// The key that the table stands under.
     pub fn name(&self) -> &str {
         self.path.keys().last().copied().unwrap_or_default()
     }
@@ -129,7 +129,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Adds a line to what `show` prints of it, or gives a line another value.
+    /// Adds a line to what `show` prints of the table, or gives a line another value.
     pub fn show(&mut self, name: &'static str, fact: impl Into<Fact>) {
         self.facts.insert(name, fact.into());
     }
@@ -142,7 +142,7 @@ impl<'a> Table<'a> {
         value
     }
 
-    /// Reads keys of which `show` gives only those that this table itself has.
+    /// Runs `read`, and lets `show` give only those of its keys that are written in this table.
     pub fn shown_if_given<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let shown = self.facts.len();
         let value = read(self);
@@ -177,7 +177,7 @@ impl<'a> Table<'a> {
         self.entries.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
     }
 
-    /// The keys of the table under `key`, which is not read by this.
+    /// The keys of the table under `key`. Looking at them does not count as reading that table.
     pub fn keys_under(&self, key: &str) -> Vec<&'a str> {
         let inner = self.entries.and_then(|entries| entries.get(key)?.entries());
         inner.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
@@ -379,7 +379,7 @@ impl<'a> Item<'a> {
         matches!(self.node.value, Value::List(_))
     }
 
-    /// A list of exactly two; `shape` shows what they mean, as in `[x, y]`.
+    /// The entries of a list of exactly two. `shape` shows what they mean, as in `[x, y]`.
     pub fn pair(&self, shape: &str) -> Option<[Self; 2]> {
         match &self.node.value {
             Value::List(nodes) if nodes.len() == 2 => self.list(2).try_into().ok(),

@@ -9,9 +9,9 @@ const AMERICAN_TO_BRITISH: [(&str, &str); 7] = [
     ("ax", "axe"),
     ("poleax", "poleaxe"),
 ];
-/// A longer list of known names is cut short.
+/// The most known names that a suggestion lists.
 const LISTED_NAMES: usize = 16;
-/// Nothing longer is a slip of the pen, and comparing it would be slow.
+/// A longer word is no slip of the pen, and comparing it would be slow.
 const LONGEST_COMPARED: usize = 200;
 
 /// The one spelling of a keyword: lower case, British, with underscores.

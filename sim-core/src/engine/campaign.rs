@@ -13,16 +13,16 @@ pub(crate) type Measure = (&'static str, u64);
 pub(crate) trait CampaignRules: Rules {
     /// What the `[campaign]` table says.
     type Terms: Send + Sync;
-    /// Both sides, between battles. A group that they do not know yet joins as the scenario gives it.
+    /// Both sides, between battles. A group that is new to them joins as the scenario gives it.
     type Forces;
 
     /// The keys of a group, besides its size and its unit type, whose values pass from one battle to the next.
     const CARRIED_KEYS: &'static [&'static str] = &[];
 
-    /// The columns that it adds for each side.
+    /// The columns that a campaign of this rule set adds for each side.
     fn measures() -> Vec<Measure>;
 
-    /// `entries` has, for each of `battles`, the keys that are about what follows it.
+    /// Reads the `[campaign]` table, and in `entries` the keys that say what follows each of `battles`.
     /// A side's groups keep their numbers from battle to battle.
     fn read_terms(battles: &[Self], table: &mut Table<'_>, entries: &mut [Table<'_>]) -> Self::Terms;
 

@@ -26,18 +26,18 @@ pub enum Purpose {
 pub(crate) struct Chance(u32);
 
 impl Chance {
-    /// What a certainty is worth.
+    /// A certainty, in millionths.
     pub const WHOLE: i64 = 1_000_000;
 
-    /// What cannot happen.
+    /// The chance of what cannot happen.
     pub const NEVER: Self = Self(0);
 
-    /// Anything below 0 is impossible, and anything above a million certain.
+    /// A number below 0 is impossible, and one above a million certain.
     pub fn from_millionths(millionths: i64) -> Self {
         Self(millionths.clamp(0, Self::WHOLE) as u32)
     }
 
-    /// So many in so many, rounded down.
+    /// The chance of `wins` in `total`, rounded down.
     pub fn of_ratio((wins, total): (u64, u64)) -> Self {
         Self::from_millionths((u128::from(wins) * Self::WHOLE as u128 / u128::from(total.max(1))) as i64)
     }
@@ -47,7 +47,7 @@ impl Chance {
         self.0.into()
     }
 
-    /// That share of `amount`, rounded toward zero.
+    /// This share of `amount`, rounded toward zero.
     pub fn of(self, amount: i64) -> i64 {
         amount * self.millionths() / Self::WHOLE
     }
@@ -59,9 +59,9 @@ impl From<Exact> for Chance {
     }
 }
 
-/// The generator makes this many pieces of 16 bits at a time.
+/// The number of 16-bit pieces that the generator makes at a time.
 const BUFFER_PIECES: usize = 128;
-/// Up to this many faces, 16 bits are rarely rejected.
+/// The most faces of a die that is rolled on 16 bits. Up to here a roll is rarely rejected.
 const SMALL_DIE_FACES: u64 = 1 << 12;
 
 /// One stream of dice.
@@ -79,12 +79,13 @@ impl Dice {
         Self::keyed(seed, purpose, 0, stream)
     }
 
-    /// The next eight bytes of the key are the battle's index, so that what happens in one battle shifts no later one's dice.
+    /// The dice of one battle of a campaign. Its index is part of the key, so that one battle shifts no later one's
+    /// dice.
     pub(crate) fn of_campaign(seed: u64, run: u64, battle: usize) -> Self {
         Self::keyed(seed, Purpose::Campaign, battle as u64, run)
     }
 
-    /// The same bytes are the hash of an uncertain value's path, with the top bit set, which no battle's index has.
+    /// The dice of one uncertain value. Its path's hash is part of the key, with a top bit that no battle's index has.
     pub(crate) fn of_uncertain_value(seed: u64, purpose: Purpose, run: u64, path_hash: u64) -> Self {
         Self::keyed(seed, purpose, path_hash | 1 << (u64::BITS - 1), run)
     }
@@ -154,7 +155,7 @@ impl Dice {
         if faces <= SMALL_DIE_FACES << 16 { self.roll::<2>(faces) } else { self.roll::<4>(faces) }
     }
 
-    /// The same method on a word of `PIECES` × 16 bits.
+    /// Lemire's multiply-and-reject method on a word of `PIECES` × 16 bits.
     #[inline]
     fn roll<const PIECES: u32>(&mut self, faces: u64) -> u64 {
         let bits = 16 * PIECES;

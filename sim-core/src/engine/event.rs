@@ -56,7 +56,7 @@ pub enum Event {
     Left { unit: UnitId, fate: Fate },
     /// The ground at a place changes.
     Reshaped { at: Position, tile: Tile },
-    /// A unit belongs to `group` (an index into its side's groups), and counts as `strength` in the results, not as one.
+    /// A unit belongs to `group` (an index into its side's groups), and counts as `strength` in the results.
     Enrolled { unit: UnitId, group: usize, strength: u32 },
     /// A unit loses `count` of its strength.
     Lost { unit: UnitId, count: u32, fate: Fate },
@@ -95,7 +95,7 @@ pub enum Attack {
 }
 
 impl Attack {
-    /// Whether it is made from a distance.
+    /// Whether the attack is made from a distance.
     pub fn is_shot(self) -> bool {
         !matches!(self, Self::Blow | Self::Charge | Self::FirstStrike)
     }
@@ -118,27 +118,27 @@ impl Attack {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Condition {
-    /// It lost its latest turn to the ground.
+    /// The unit lost its latest turn to the ground.
     Stuck,
-    /// It has been hit and fights on.
+    /// The unit has been hit and fights on.
     Wounded,
-    /// It spent its latest turn building a bridge or a ramp.
+    /// The unit spent its latest turn building a bridge or a ramp.
     Building,
-    /// It lies in ambush, unseen.
+    /// The unit lies in ambush, unseen.
     Hidden,
-    /// Its mount is hurt, and is about to fall.
+    /// The unit's mount is hurt, and is about to fall.
     MountHurt,
-    /// It has lost its mount, and fights on foot.
+    /// The unit has lost its mount, and fights on foot.
     Dismounted,
-    /// It is out of the battle and in the enemy's hands.
+    /// The unit is out of the battle and in the enemy's hands.
     Captured,
-    /// It is running from the enemy.
+    /// The unit is running from the enemy.
     Routing,
-    /// Its losses have shaken it.
+    /// The unit is shaken by its losses.
     Wavering,
-    /// Fast movement has tired it.
+    /// The unit is tired by fast movement.
     Weakened,
-    /// It has made its last shot.
+    /// The unit has made its last shot.
     OutOfAmmunition,
 }
 
@@ -165,30 +165,30 @@ impl Condition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
-    /// It fell in battle.
+    /// The unit fell in battle.
     Killed,
-    /// It is alive, but cannot fight.
+    /// The unit is alive, but cannot fight.
     HeavilyWounded,
-    /// It lies senseless until the battle is over.
+    /// The unit lies senseless until the battle is over.
     Stunned,
-    /// It gave itself up.
+    /// The unit gave itself up.
     Surrendered,
-    /// It did not survive the march.
+    /// The unit did not survive the march.
     DiedOnMarch,
-    /// There was no room for it on the field.
+    /// The field had no room for the unit.
     Excluded,
-    /// It became what it built.
+    /// The unit became the bridge or the ramp that it built.
     UsedUp,
-    /// It ran off the field.
+    /// The unit ran off the field.
     Fled,
-    /// It marched off the field in good order.
+    /// The unit marched off the field in good order.
     Withdrew,
-    /// It went back into the unit that sent it out.
+    /// The unit went back into the one that sent it out.
     Rejoined,
 }
 
 impl Fate {
-    /// Whether the unit counts as lost, not as left.
+    /// Whether a unit with this fate counts as lost in the results.
     pub fn is_loss(self) -> bool {
         !matches!(self, Self::Excluded | Self::UsedUp | Self::Fled | Self::Withdrew | Self::Rejoined)
     }

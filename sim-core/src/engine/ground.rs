@@ -82,9 +82,9 @@ impl Surface {
 /// One square of the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Tile {
-    /// Negative in a ditch or a swamp.
+    /// The height of the ground, which is negative in a ditch or a swamp.
     pub height: i32,
-    /// What it is made of.
+    /// What the tile is made of.
     pub surface: Surface,
 }
 
@@ -99,7 +99,7 @@ pub struct Ground {
     pub tile_size: i32,
     /// How far a [`Position`] runs in one of the scenario's own measures, such as a cell or a step.
     pub measure: i32,
-    /// Row by row, from the south-west corner.
+    /// The tiles, row by row from the south-west corner.
     pub tiles: Vec<Tile>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-/// A product of chances is kept from falling below this, so that what can happen is never rounded to impossible.
+/// The least that a product of chances can be, so that what can happen is never rounded to impossible.
 const LEAST_CHANCE: f64 = 1e-250;
 
 /// The product of two chances, which is 0 only if one of them is.
@@ -18,17 +18,17 @@ pub(crate) fn both(one: f64, other: f64) -> f64 {
 pub struct Odds {
     /// What the single attack is, in words.
     pub attack: String,
-    /// The results of that attack; they add up to 1.
+    /// The chance of each result of the single attack. They add up to 1.
     pub strike: IndexMap<&'static str, f64>,
-    /// What that attack does to the defender's mount, if he has one. For the man it is `none`.
+    /// What the single attack does to the defender's mount, if he has one. For the man such a result is `none`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub mount: IndexMap<&'static str, f64>,
     /// A fight to the end, hand to hand and face to face. Who begins is drawn by lot, as in a battle.
     pub duel: Duel,
-    /// The same if the attacker begins, in a rule set whose sides take turns.
+    /// The duel in which the attacker begins, in a rule set whose sides take turns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duel_attacking_first: Option<Duel>,
-    /// The same if the attacker ends a move with its first blow, on a grid where it may. `charge` and `braces` bear on this.
+    /// The duel whose first blow ends a move by the attacker, so that `charge` and `braces` count. Only a grid has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duel_charging: Option<Duel>,
 }
@@ -40,12 +40,12 @@ pub struct Duel {
     pub attacker: f64,
     /// The chance that the defender wins.
     pub defender: f64,
-    /// The chance that neither does.
+    /// The chance that neither wins.
     pub draw: f64,
 }
 
 impl Odds {
-    /// With no duel's chance rounded up to 1 while the duel can end otherwise.
+    /// The odds with no duel's chance rounded up to 1 while that duel can end otherwise.
     pub(crate) fn short_of_certainty(self) -> Self {
         Self {
             duel: self.duel.short_of_certainty(),

@@ -8,9 +8,9 @@ use crate::document::exact::Exact;
 /// How one battle ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// `None` for a draw.
+    /// The winning side; `None` for a draw.
     pub winner: Option<SideIndex>,
-    /// Why it ended, in one word such as `destroyed` or `timeout`.
+    /// Why the battle ended, in one word such as `destroyed` or `timeout`.
     pub end: &'static str,
     /// Steps played.
     pub steps: u32,
@@ -18,12 +18,12 @@ pub struct Outcome {
     pub unit_steps: u64,
     /// One figure for each [`Column`] of the scenario, times that column's denominator.
     pub figures: Vec<u64>,
-    /// What it drew for each [uncertain](crate::Scenario::uncertain) value.
+    /// What the battle drew for each [uncertain](crate::Scenario::uncertain) value.
     pub drawn: Vec<Exact>,
 }
 
 impl Outcome {
-    /// From its fields in order, as when a row is read back.
+    /// The outcome of a battle that drew no uncertain value.
     pub fn new(winner: Option<SideIndex>, end: &'static str, steps: u32, unit_steps: u64, figures: Vec<u64>) -> Self {
         Self { winner, end, steps, unit_steps, figures, drawn: Vec::new() }
     }
@@ -52,11 +52,11 @@ impl BattleEnd {
 pub struct Column {
     /// The heading, such as `red_lost_knight`.
     pub name: String,
-    /// Whose figure it is.
+    /// The side that the figure is about.
     pub side: SideIndex,
-    /// What it counts, such as `start`, `lost` or `kills`.
+    /// What the figure counts, such as `start`, `lost` or `kills`.
     pub measure: &'static str,
-    /// The unit type, unless it is about the whole side.
+    /// The unit type that the figure is about; `None` for the whole side.
     pub unit_type: Option<String>,
     /// What the stored figure is divided by: 1, unless it is a sum of fractional costs.
     pub denominator: u64,

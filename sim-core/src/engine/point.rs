@@ -23,7 +23,7 @@ impl Point {
         i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
     }
 
-    /// Positive if `other` lies to the left.
+    /// The cross product, which is positive if `other` lies to the left.
     #[inline]
     pub fn cross(self, other: Self) -> i64 {
         i64::from(self.x) * i64::from(other.y) - i64::from(self.y) * i64::from(other.x)
@@ -34,7 +34,7 @@ impl Point {
         (self - other).dot(self - other) <= i64::from(distance) * i64::from(distance)
     }
 
-    /// Rounded up, so that it is within a distance exactly when [`Self::is_within`] says so.
+    /// The length, rounded up so that it is within a distance exactly when [`Self::is_within`] says so.
     #[inline]
     pub fn length(self) -> i32 {
         match u32::try_from(self.dot(self)) {
@@ -44,7 +44,7 @@ impl Point {
         }
     }
 
-    /// `part / whole` of it.
+    /// This vector times `part / whole`.
     #[inline]
     pub fn scaled(self, part: i32, whole: i32) -> Self {
         let scale = |value: i32| match value.checked_mul(part) {
@@ -58,7 +58,7 @@ impl Point {
         self.scaled(length, self.length())
     }
 
-    /// Itself, then turned by 30°, 60° and 90° each way; to the left first if `hand` is 1, to the right if -1.
+    /// This direction, then its turns by 30°, 60° and 90° each way: left first if `hand` is 1, right first if -1.
     pub fn fan(self, hand: i32) -> impl Iterator<Item = Self> {
         [(0, 1), (1, 1), (1, -1), (2, 1), (2, -1), (3, 1), (3, -1)].into_iter().map(move |(turn, way)| {
             let cos = TURNS[turn].0;
@@ -72,7 +72,7 @@ impl Point {
     }
 }
 
-/// `u32::isqrt`, without its three divisions, which were a fifth of a battle's time.
+/// `u32::isqrt` without its three divisions, which would take a fifth of a battle's time.
 #[inline]
 fn square_root(square: u32) -> u32 {
     const ROOTS: [u32; 257] = {
@@ -87,7 +87,7 @@ fn square_root(square: u32) -> u32 {
     let shift = square.leading_zeros().min(30) & !1;
     let index = (square << shift >> 24) as usize;
     let between = square << shift >> 8 & 0xffff;
-    // The chord lies below the curve, so this is never too large.
+    // The chord lies below the curve, so the interpolated root is never too large.
     let mut root = (ROOTS[index] + (((ROOTS[index + 1] - ROOTS[index]) * between) >> 16)) >> (shift / 2);
     while u64::from(root + 1).pow(2) <= square.into() {
         root += 1;

@@ -16,17 +16,17 @@ use crate::document::reader::Table;
 pub(crate) trait Rules: Send + Sync + Sized + 'static {
     const NAME: &str;
     const TITLE: &str;
-    /// Raise it with any correction that changes a stored scenario's battles, and list that in `docs/upgrading.md`.
+    /// Raise it with any change that gives some scenario, seed and run number another battle.
     const REVISION: u32;
     /// What `max_steps` is when a scenario leaves it out.
     const DEFAULT_MAX_STEPS: u32;
     /// Every word for why a battle ended.
     const ENDS: &[&str];
-    /// A small scenario in which every key is allowed. Its keys are listed by reading it.
+    /// A small scenario in which every key is allowed. Reading it lists the rule set's keys.
     const SAMPLE: &str;
     type Constants;
 
-    /// `root` is the scenario, whose keys may call for further constants.
+    /// Reads the rule set's constants. `root` is the scenario, whose keys may call for further constants.
     fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self::Constants;
 
     /// Reads the rule set's keys from `root`, drops it, and checks the whole.

@@ -9,10 +9,10 @@ use bincode::config::{Configuration, Limit, LittleEndian, Varint, standard};
 use super::MOST_BYTES;
 
 const CONFIG: Configuration<LittleEndian, Varint, Limit<MOST_BYTES>> = standard().with_limit();
-/// Entries in all the lists of a file together: twice the tiles of the largest field.
+/// The most entries in all the lists of a file together: twice the tiles of the largest field.
 const MOST_ENTRIES: usize = 2_000_000;
 
-/// What is left of a file.
+/// Decodes a file's values in turn, from the bytes that are left.
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
     pub bytes: &'a [u8],
@@ -38,7 +38,7 @@ fn encode(value: impl bincode::Encode, bytes: &mut Vec<u8>) {
 /// Something that has a fixed form in a replay file.
 pub(super) trait Stored: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
-    /// `None` if the bytes are not of that form.
+    /// Decodes one value; `None` if the next bytes are not of this form.
     fn take(reader: &mut Reader<'_>) -> Option<Self>;
 }
 
@@ -64,7 +64,7 @@ macro_rules! texts {
                 encode(&**self, bytes);
             }
 
-            /// A control character must not reach a terminal.
+            /// Refuses text with a control character, which must not reach a terminal.
             fn take(reader: &mut Reader<'_>) -> Option<Self> {
                 let is_printable = |text: &&str| !text.contains(|c: char| c.is_control() && !"\t\n".contains(c));
                 reader.decode::<&str>().filter(is_printable).map(|text| text.to_owned().into())

@@ -20,19 +20,19 @@ use crate::engine::outcome::Outcome;
 use crate::scenario::migrate::revision_of_replay;
 
 const FORMAT: u32 = 1;
-/// The magic, the format, the payload's length and its checksum.
+/// The length of what precedes the payload: the magic, the format, the payload's length and its checksum.
 const FRAME_BYTES: usize = Recording::MAGIC.len() + size_of::<u32>() + 2 * size_of::<u64>();
 const MOST_MEBIBYTES: usize = 256;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
-/// The resolved scenario does not show what was overridden, so a comment at its top has each override after this.
+/// The start of each comment that notes an override above the stored scenario, which would not show them otherwise.
 const CHANGE_NOTE: &str = "# set: ";
 
-/// What precedes the events.
+/// What a recording says of its battle, before the events.
 #[derive(Clone, Debug)]
 pub struct Header {
     /// The version of battlesim that played the battle.
     pub version: String,
-    /// The revision of the rule set that played it.
+    /// The revision of the rule set that played the battle.
     pub revision: u32,
     /// The resolved scenario or campaign, as TOML.
     pub scenario: String,
@@ -52,7 +52,7 @@ impl Header {
         Self::with_outcome(source, seed, run, source.outcome(seed, run))
     }
 
-    /// If it is of a campaign: which of its battles, counted from 1.
+    /// For a battle of a campaign: which of its battles this is, counted from 1.
     pub fn battle_of_campaign(&self) -> Option<usize> {
         source::battle_number(&self.scenario)
     }
@@ -69,13 +69,13 @@ impl Header {
         }
     }
 
-    /// The same, with a note of the overrides that its scenario has, each as `PATH=VALUE`.
+    /// Adds a note of the overrides that were made to the scenario, each as `PATH=VALUE`.
     fn noting(self, changes: &[String]) -> Self {
         let notes = changes.iter().map(|change| format!("{CHANGE_NOTE}{}\n", change.replace(char::is_control, " ")));
         Self { scenario: notes.collect::<String>() + &self.scenario, ..self }
     }
 
-    /// The overrides that were noted when it was saved.
+    /// The overrides that were noted when the battle was saved.
     pub fn changes(&self) -> Vec<String> {
         self.scenario.lines().map_while(|line| line.strip_prefix(CHANGE_NOTE)).map(str::to_owned).collect()
     }
@@ -85,7 +85,7 @@ impl Header {
 #[derive(Clone, Debug)]
 pub struct Recording {
     header: Header,
-    /// The header, then the events to the end. They stay encoded, which takes a fifth of the room.
+    /// The header, then the events to the end. The events stay encoded, which takes a fifth of the room.
     payload: Vec<u8>,
     events_start: usize,
 }
@@ -95,14 +95,14 @@ pub struct Recording {
 pub struct Divergence {
     /// The first step that differs; 0 is before the battle.
     pub step: u32,
-    /// What the recording has there, if it goes on.
+    /// The recording's event at that point; `None` if the recording ends there.
     pub recorded: Option<Event>,
-    /// What happens there today, if the battle goes on.
+    /// Today's event at that point; `None` if today's battle ends there.
     pub replayed: Option<Event>,
 }
 
 impl Recording {
-    /// What a replay file begins with. The last bytes show if it has been copied as text.
+    /// What a replay file begins with. The last bytes show whether the file has been copied as text.
     pub const MAGIC: &[u8] = b"\x89battlesim replay\r\n\x1a";
 
     /// Plays battle `run` of `seed`, and keeps it with a note of the `changes` that were made to its scenario.
@@ -129,7 +129,7 @@ impl Recording {
         Ok(Self { header, payload, events_start })
     }
 
-    /// Reads a replay file, which messages will call `name`. No more is read or kept than the limit.
+    /// Reads a replay file, which messages will call `name`. It reads no more than a replay's limit on size.
     pub fn read(name: &str, mut file: impl Read) -> Result<Self, Problem> {
         let damaged =
             |cause: &str| Problem::new(name, format!("this replay is {cause}")).fix("copy it or save it again");
@@ -175,7 +175,7 @@ impl Recording {
         [Self::MAGIC, &FORMAT.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes(), &self.payload].concat()
     }
 
-    /// Which battle it is, and how it ended.
+    /// Which battle was recorded, and how it ended.
     pub fn header(&self) -> &Header {
         &self.header
     }

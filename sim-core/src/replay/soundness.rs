@@ -1,17 +1,18 @@
-//! A checksum catches damage, but not a file that was written wrongly. What passes here can be told without a panic.
+//! Checking that a replay can be told without a panic. A checksum catches damage, but not a file that was written
+//! wrongly.
 
 use super::Header;
 use crate::engine::event::{Event, UnitId};
 use crate::engine::ground::{Ground, Position};
 use crate::scenario::size::MOST_UNITS_A_SIDE;
 
-/// No field reaches so far, and sums of such numbers cannot overflow.
+/// The largest coordinate or height allowed. No field reaches it, and sums of such numbers cannot overflow.
 const FARTHEST: i32 = 1 << 24;
 const MOST_UNIT_TYPES: usize = 1000;
-/// Both sides, and as many again for units that are sent out during a battle.
+/// Enough for both sides, and as many again for units that are sent out during a battle.
 const MOST_UNITS: u32 = 4 * MOST_UNITS_A_SIDE;
 
-/// Follows the events of a file in order.
+/// Checks each event of a file against the header and the events before it.
 pub(super) struct EventChecker<'a> {
     header: &'a Header,
     /// Each unit's side.

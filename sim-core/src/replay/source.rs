@@ -19,21 +19,21 @@ use crate::scenario::{Campaign, Draft, Scenario, Uncertain};
 /// The stored text of a campaign begins with this comment and the number of its battle, counted from 1.
 const BATTLE_COMMENT: &str = "# battle ";
 
-/// With a seed and a run number, it gives one battle.
+/// Something that gives one battle for each seed and run number.
 pub trait Replayable {
-    /// The rule set that plays it.
+    /// The rule set that plays its battles.
     fn rule_set(&self) -> &'static RuleSet;
 
     /// What the battle draws for each uncertain value, by path.
     fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact>;
 
-    /// The names and the ground, with those values.
+    /// The names and the ground, with the values that the battle draws.
     fn stage_of(&self, seed: u64, run: u64) -> Stage;
 
-    /// What the scenario says of its units, with those values.
+    /// What the scenario says of its units, with the values that the battle draws.
     fn briefing_of(&self, seed: u64, run: u64) -> Briefing;
 
-    /// TOML from which [`from_stored`] makes it again.
+    /// TOML from which [`from_stored`] makes this source again.
     fn stored_text(&self) -> String;
 
     /// Plays the battle, and shows `observer` every event.
@@ -45,13 +45,13 @@ pub trait Replayable {
     }
 }
 
-/// What unwinds a battle that nobody wants the rest of.
+/// The payload that unwinds a battle whose remaining events nobody wants.
 struct Abandoned;
 
 impl dyn Replayable + '_ {
-    /// Like [`Replayable::show`], but the battle is given up as soon as `observer` fails.
+    /// Shows `observer` every event, and gives the battle up as soon as `observer` fails.
     ///
-    /// That is done by unwinding, which prints nothing, so that no battle loop has to ask whether to go on.
+    /// The battle is left by unwinding, which prints nothing, so that no battle loop has to ask whether to go on.
     /// A build that aborts on a panic plays on unobserved.
     pub fn try_show<E>(
         &self,
@@ -77,7 +77,7 @@ impl dyn Replayable + '_ {
     }
 }
 
-/// Reads what [`Replayable::stored_text`] gave. Messages will call it `name`.
+/// Reads what [`Replayable::stored_text`] gave. Messages will call the text `name`.
 pub fn from_stored(name: &str, text: &str) -> Result<Box<dyn Replayable>, Problems> {
     let draft = Draft::parse(name, text)?;
     Ok(match battle_number(text) {
@@ -86,7 +86,7 @@ pub fn from_stored(name: &str, text: &str) -> Result<Box<dyn Replayable>, Proble
     })
 }
 
-/// `None` unless it is the stored text of a campaign.
+/// The number of the battle that a campaign's stored text names; `None` for a scenario's text.
 pub(super) fn battle_number(text: &str) -> Option<usize> {
     text.lines().find(|line| !line.starts_with(CHANGE_NOTE))?.strip_prefix(BATTLE_COMMENT)?.parse().ok()
 }
@@ -125,14 +125,14 @@ impl Replayable for Scenario {
     }
 }
 
-/// One battle of a campaign. Those before it are played unobserved.
+/// One battle of a campaign. The battles before it are played unobserved.
 pub struct CampaignBattle {
     campaign: Campaign,
     index: usize,
 }
 
 impl CampaignBattle {
-    /// `number` is counted from 1, as the rows count it.
+    /// Battle `number` of `campaign`, counted from 1 as the rows count it.
     pub fn new(campaign: Campaign, number: usize) -> Result<Self, Problem> {
         let battles = campaign.battles().len();
         if !(1..=battles).contains(&number) {

@@ -24,7 +24,7 @@ const USUAL_SIDE_NAMES: [&str; 2] = ["red", "blue"];
 /// Ground, rules and unit types, ready for armies.
 pub struct Arena {
     scenario: Scenario,
-    /// With uncertain values nothing can be reused, since each battle compiles the scenario for itself.
+    /// The draft, if it has uncertain values. Nothing can be reused then, since each battle compiles its own scenario.
     uncertain: Option<Draft>,
 }
 
@@ -36,7 +36,7 @@ enum Ready {
     Uncertain(Box<Scenario>),
 }
 
-/// The override that gives `side` so many of each unit type.
+/// The override that gives `side` these numbers of these unit types.
 fn army_of<'a>(side: &str, units: impl Iterator<Item = (&'a String, u32)>) -> Override {
     let place = Place::named(STAND_INS);
     let count = |count: u32| Node { value: Value::Number(count.to_string()), place: place.clone() };
@@ -44,7 +44,7 @@ fn army_of<'a>(side: &str, units: impl Iterator<Item = (&'a String, u32)>) -> Ov
     Override { path: Path::of(&[ARMY, side]), node: Node { value, place } }
 }
 
-/// The names of a document's sides, if it has two.
+/// The names of a document's sides if it has two, and otherwise the usual ones.
 pub(super) fn side_names(document: &Node) -> [String; 2] {
     let sides = document.entries().and_then(|top| top.get("sides")?.entries());
     let names = sides.and_then(|sides| Vec::from_iter(sides.keys().cloned()).try_into().ok());
@@ -52,7 +52,7 @@ pub(super) fn side_names(document: &Node) -> [String; 2] {
 }
 
 impl Draft {
-    /// The `kept` side stays as it is written, and any other is bought.
+    /// Compiles an arena, once `changes` are made. The `kept` side stays as it is written, and any other is bought.
     pub fn arena(&self, kept: Option<SideIndex>, changes: &[Override]) -> Result<Arena, Problems> {
         let document = self.resolve(changes)?;
         let units = document.entries().and_then(|top| top.get("units")?.entries());
@@ -69,7 +69,7 @@ impl Draft {
         Ok(Arena { uncertain: (!scenario.uncertain().is_empty()).then_some(draft), scenario })
     }
 
-    /// The overrides that make its field `factor` times as long, with the ground stretched to match.
+    /// The overrides that make the field of `arena` `factor` times as long, with the ground stretched to match.
     pub fn stretched_field(&self, arena: &Arena, factor: Exact) -> Result<Vec<Override>, Problems> {
         let ground = arena.scenario.ground();
         let is_grid = ground.measure == 1;
@@ -84,7 +84,7 @@ impl Draft {
         let mut changes = vec![Override::new(field.key("length"), whole(stretched(length)))?];
         let document = self.resolve(&[])?;
         for (key, index, [south, north]) in patches(&document) {
-            // A cell's span includes its last.
+            // On a grid a span includes its last cell, so it ends one cell further on.
             let end = Exact::whole(is_grid.into());
             let south = whole(stretched(south));
             let north = Exact(whole(stretched(Exact(north.0 + end.0))).0 - end.0).max(south);
@@ -94,7 +94,7 @@ impl Draft {
     }
 }
 
-/// Each rectangle of the ground: the key of its list, its place there, and its `y`.
+/// Each rectangle of the ground: the key of its list, its index in that list, and its `y`.
 fn patches(document: &Node) -> Vec<(&str, usize, [Exact; 2])> {
     let number = |node: &Node| match &node.value {
         Value::Number(text) => Exact::parse(text).map(|(number, _)| number),
@@ -116,12 +116,12 @@ fn patches(document: &Node) -> Vec<(&str, usize, [Exact; 2])> {
 }
 
 impl Arena {
-    /// Its bought sides have no units.
+    /// The arena's scenario, in which the bought sides have no units.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
 
-    /// Each army is unit types, in the roster's order, with their numbers; `None` is the side that was kept.
+    /// Draws up two armies. Each is unit types, in the roster's order, with their numbers; `None` is the kept side.
     pub fn line_up(&self, armies: Armies<'_>) -> Result<Lineup, Problems> {
         let Some(draft) = &self.uncertain else {
             let report = Report::default();
@@ -139,7 +139,7 @@ impl Arena {
 }
 
 impl Lineup {
-    /// As [`Scenario::play_for`].
+    /// Plays battle `run` of `seed`, with the dice that are kept for `purpose`.
     pub fn play(&self, purpose: Purpose, seed: u64, run: u64) -> Outcome {
         match &self.0 {
             Ready::Fixed(game, _) => game.play(Dice::new(seed, purpose, run)),

@@ -9,7 +9,7 @@ use crate::engine::point::Point;
 const LATEST_STEP: u32 = 1_000_000;
 
 pub(crate) fn read_wait(table: &mut Table<'_>) -> u32 {
-    table.key("wait", "Steps before it first moves").read_or(Whole(0..=LATEST_STEP), 0)
+    table.key("wait", "Steps before the group first moves").read_or(Whole(0..=LATEST_STEP), 0)
 }
 
 /// Any of the four edges, clockwise.
@@ -28,13 +28,13 @@ impl Border {
         ["north", "east", "south", "west"][self as usize]
     }
 
-    /// One step into the field.
+    /// One step from this edge into the field.
     pub fn inward(self) -> Point {
         let (x, y) = [(0, -1), (-1, 0), (0, 1), (1, 0)][self as usize];
         Point { x, y }
     }
 
-    /// One step along it, to the east or the north.
+    /// One step along this edge, to the east or the north.
     pub fn along(self) -> Point {
         Point { x: self.inward().y.abs(), y: self.inward().x.abs() }
     }
@@ -45,7 +45,8 @@ impl Border {
         [Point { x, y: corner.y }, Point { x: corner.x, y }, Point { x, y: 0 }, Point { x: 0, y }][self as usize]
     }
 
-    /// Places for `count` units that come on round `at`, in ranks of `front` or as many as fit, `pitch` apart along the edge and inward.
+    /// Places for `count` units that come on round `at`, in ranks of `front` or as many as fit. They stand `pitch.x`
+    /// apart along the edge, and `pitch.y` apart inward.
     pub fn places(self, at: Point, corner: Point, count: u32, front: Option<u32>, pitch: Point) -> Vec<Point> {
         let along = self.along();
         let length = along.dot(corner) as i32;
@@ -63,19 +64,21 @@ impl Border {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrival {
-    /// It comes on as this step begins.
+    /// The group comes on as this step begins.
     pub step: u32,
-    /// The side's own edge, if the scenario names none.
+    /// The edge that the group comes over; `None` for its side's own.
     pub from: Option<Border>,
 }
 
 impl Arrival {
-    /// `None` for a group that is there from the start.
+    /// Reads `arrives` and `from`; `None` for a group that is there from the start.
     pub fn read(table: &mut Table<'_>) -> Option<Self> {
-        let step = table.key("arrives", "The step at whose start it comes on").read(Whole(0..=LATEST_STEP));
+        let step =
+            table.key("arrives", "The step at whose start the group comes onto the field").read(Whole(0..=LATEST_STEP));
         let step = step.filter(|&step| step > 0);
         let borders = Border::ALL.map(|border| (border.name(), border));
-        let from = table.key("from", "The edge that it comes over").read(Choice("edge", &borders));
+        let from =
+            table.key("from", "The edge of the field over which the group arrives").read(Choice("edge", &borders));
         (step.is_some() || from.is_some()).then(|| Self { step: step.unwrap_or(1), from })
     }
 

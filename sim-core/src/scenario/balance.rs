@@ -13,11 +13,11 @@ use crate::document::reader::{Item, Table};
 pub struct Balance {
     /// What each army costs.
     pub budget: Exact,
-    /// One for each score of a faction against another that is held to a band.
+    /// A band for each score of one faction against another that is expected.
     pub factions: Vec<FactionBand>,
     /// The unit types that some good army must use.
     pub used: Vec<usize>,
-    /// The least that a good army scores against the best armies.
+    /// The least score against the best armies at which an army is good armies.
     pub good_score: Exact,
 }
 
@@ -26,7 +26,7 @@ pub struct Balance {
 pub struct FactionBand {
     /// The faction whose score it is, and its opponent.
     pub pair: [usize; 2],
-    /// Both ends included.
+    /// The lowest and the highest score, both included.
     pub band: [Exact; 2],
 }
 
@@ -35,20 +35,20 @@ impl Balance {
         let unit_names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
         let faction_names: Vec<_> = factions.iter().map(|faction| faction.name.as_str()).collect();
         let is_expected = table.has("factions") || table.has("used");
-        let budget = table.key("budget", "What each army costs, for `factions` and `used`");
+        let budget = table.key("budget", "What each army may cost when `check` tests `factions` and `used`");
         let budget = budget.required_if(is_expected, "500").read(Decimal::positive(MOST_BUDGET));
-        let bands = table.key("factions", "The score of each faction's best armies against another's");
+        let bands = table.key("factions", "The band for the score of each faction's best armies against another's");
         let bands = bands.read_or(FactionBands(&faction_names), Vec::new());
-        let used = table.key("used", "The unit types that some good army uses, or true for all");
+        let used = table.key("used", "The unit types that some good army must use, or true for all");
         let used = used.read_or(UsedUnits { names: &unit_names, factions }, Vec::new());
-        let good_score = table.key("good_score", "The least that a good army scores against the best");
+        let good_score = table.key("good_score", "The least score against the best armies at which an army is good");
         let good_score = good_score.read_or(Decimal::between(0, 1), Exact::new(2, 5));
         let balance = Self { budget: budget?, factions: bands, used, good_score };
         (!balance.factions.is_empty() || !balance.used.is_empty()).then_some(balance)
     }
 }
 
-/// One band for all pairs; or by faction, one against all the others or one for each.
+/// One band for all pairs of factions; or a table by faction, with one band against all others or one for each.
 struct FactionBands<'n>(&'n [&'n str]);
 
 impl FactionBands<'_> {
@@ -73,7 +73,7 @@ impl Kind<'_> for FactionBands<'_> {
                 .map(move |second| FactionBand { pair: [first, second], band })
         };
         if !item.is_table() {
-            // It holds for both factions of a pair, so one band stands for the two.
+            // The band holds for both factions of a pair, so it is narrowed to what both scores can meet.
             let [low, high] = Self::band().read(item)?;
             let least = low.max(Exact(Exact::whole(1).0 - high.0));
             let band = [least, Exact(Exact::whole(1).0 - least.0)];

@@ -19,7 +19,7 @@ use crate::engine::dice::Purpose;
 use crate::engine::event::Event;
 use crate::engine::outcome::{Column, Outcome};
 
-/// A checked, immutable series of battles. A run of it is a pure function of it, a seed and a run number.
+/// A checked, immutable series of battles. A run is a pure function of the campaign, a seed and a run number.
 pub struct Campaign {
     name: String,
     description: Option<String>,
@@ -30,16 +30,16 @@ pub struct Campaign {
     series: Box<dyn Series>,
     rule_sets: &'static [RuleSet],
     uncertainty: Option<Uncertainty>,
-    /// With a value for each uncertain path, and without their ranges.
+    /// The resolved document, with a value for each uncertain path in place of its range.
     document: Node,
 }
 
 /// One battle of a campaign.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stop {
-    /// Its `name`, or else its number.
+    /// The battle's `name`, or else its number.
     pub name: String,
-    /// What its [`Outcome::figures`] hold: its scenario's columns, then each side's columns of the campaign.
+    /// What the battle's [`Outcome::figures`] hold: its scenario's columns, then each side's columns of the campaign.
     pub columns: Vec<Column>,
 }
 
@@ -66,7 +66,7 @@ impl Campaign {
         document.to_toml()
     }
 
-    /// The values of a run, and the campaign with them; `None` if nothing is uncertain.
+    /// The values that a run draws, and the campaign compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let draft = self.bare_draft();
         Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, |document| draft.link_battles(document)))
@@ -83,7 +83,7 @@ impl Campaign {
         entry.expect("it has this battle").scenario
     }
 
-    /// Battle `index` of a run, without the campaign's own columns.
+    /// Shows `observer` battle `index` of a run, drawing no uncertain value. The campaign's own columns are left out.
     pub(crate) fn watch_as_written(
         &self,
         seed: u64,
@@ -94,7 +94,7 @@ impl Campaign {
         self.series.watch(seed, run, index, observer)
     }
 
-    /// For checking a document that has been resolved.
+    /// A draft with no text, through which to check a document that is resolved already.
     fn bare_draft(&self) -> Draft {
         Draft::of_document(self.rule_sets, Node::empty_table(&self.document.place))
     }
@@ -111,22 +111,22 @@ impl Campaign {
         self.series.play(seed, run).into_iter().map(complete).collect()
     }
 
-    /// Its `name`, or else its file's.
+    /// The campaign's `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Changes the name that results give it.
+    /// Changes the name that results give the campaign.
     pub fn rename(&mut self, name: &str) {
         self.name = name.replace(char::is_control, " ");
     }
 
-    /// Its `description`.
+    /// The campaign's `description`.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
     }
 
-    /// The rule set that plays it.
+    /// The rule set that plays the campaign.
     pub fn rules(&self) -> &'static RuleSet {
         self.rules
     }
@@ -136,7 +136,7 @@ impl Campaign {
         &self.side_names
     }
 
-    /// Its battles, in order.
+    /// The battles, in order.
     pub fn battles(&self) -> &[Stop] {
         &self.battles
     }
@@ -146,7 +146,7 @@ impl Campaign {
         ["won"].into_iter().chain((self.rules.campaign_measures)().into_iter().map(|measure| measure.0))
     }
 
-    /// Its warnings: things that are allowed, but are probably mistakes.
+    /// Things in the campaign that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -155,14 +155,14 @@ impl Campaign {
 /// One `[[battles]]` table, laid over the scenario.
 struct Entry {
     document: Node,
-    /// Its keys that are about what follows the battle.
+    /// The table's keys that are about what follows the battle.
     sequel: Node,
     repeats: usize,
     scenario: Scenario,
 }
 
 impl Draft {
-    /// Whether it has `[[battles]]`.
+    /// Whether the draft has `[[battles]]`.
     pub fn is_campaign(&self) -> bool {
         child(&self.root, "battles").is_some()
     }
@@ -190,7 +190,7 @@ impl Draft {
             let scenario = self.check(document.clone(), Report::of_campaign()).map_err(|problems| {
                 match misspelt_key(&table, sequel_keys) {
                     Some(problem) => problem.into(),
-                    // What the first battle finds is mostly wrong with them all.
+                    // What is wrong with the first battle is mostly wrong with them all, so no battle is named.
                     None if index == 0 => problems,
                     None => problems.within(&format!("`battles[{index}]`")),
                 }
@@ -216,7 +216,7 @@ impl Draft {
         Ok(Campaign { uncertainty, ..campaign })
     }
 
-    /// `base` has no uncertain values.
+    /// Checks each battle of `base`, which has no uncertain values, and joins them into a campaign.
     fn link_battles(&self, base: Node) -> Result<Campaign, Problems> {
         let terms = child(&base, "campaign").cloned();
         let name = child(&base, "name");
@@ -264,7 +264,7 @@ impl Draft {
     }
 }
 
-/// Each once. A key that has no effect in one battle may be there for another.
+/// The battles' warnings, each once. An idle key is reported only if no battle uses it.
 fn warnings_of(scenarios: &[Scenario]) -> Vec<Problem> {
     let mut counted = IndexMap::<String, (&Problem, usize)>::new();
     for warning in scenarios.iter().flat_map(Scenario::warnings) {

@@ -10,7 +10,7 @@ use crate::document::spelling::is_slip_for;
 use crate::scenario::rule_set::RuleSet;
 
 const MOST_BATTLES: usize = 1000;
-/// What must be the same in every battle.
+/// The keys that must be the same in every battle.
 pub(crate) const FIXED_KEYS: [&str; 13] = [
     "format",
     "rules",
@@ -27,12 +27,12 @@ pub(crate) const FIXED_KEYS: [&str; 13] = [
     "battles",
 ];
 
-/// What a group brings with it from battle to battle. Its first battle settles these.
+/// The keys whose values a group brings with it from battle to battle. Its first battle settles them.
 pub(super) fn muster_keys(rules: &RuleSet) -> Vec<&'static str> {
     [&["count", "budget", "men", "unit"], rules.carried_keys].concat()
 }
 
-/// Each entry without its `repeat`, and that.
+/// Each `[[battles]]` table without its `repeat`, and the number of times to play it.
 pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node, usize)>, Problems> {
     let place = list.as_ref().map_or(&base.place, |list| &list.place).clone();
     let entries = match list.map(|list| list.value) {
@@ -56,7 +56,8 @@ pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node,
 }
 
 pub(crate) fn read_repeat(entry: &mut Table<'_>) -> usize {
-    entry.key("repeat", "Times to play it").read_or(Whole(1..=MOST_BATTLES as u32), 1) as usize
+    entry.key("repeat", "How many times in a row the battle is played").read_or(Whole(1..=MOST_BATTLES as u32), 1)
+        as usize
 }
 
 pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {
@@ -101,7 +102,7 @@ pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_s
     Ok(())
 }
 
-/// A slip for one of the keys that only a battle has, which the scenario's reader cannot suggest.
+/// Reports a slip for a key that only a battle has, which the scenario's reader cannot suggest.
 pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem> {
     entry.entries()?.iter().filter(|(key, _)| *key != "name").find_map(|(key, node)| {
         let meant = ["repeat"].iter().chain(sequel_keys).find(|known| is_slip_for(key, known))?;
@@ -109,7 +110,8 @@ pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem
     })
 }
 
-/// A group that a battle brings in stays, as that battle gave it. The others stay as they were first mustered.
+/// Carries the groups of a battle's `document` into `base`, for the battles after it. A new group stays whole, as this
+/// battle gave it. Any other keeps only its `muster_keys` from this battle.
 pub(super) fn keep_groups(base: &mut Node, document: &Node, muster_keys: &[&str]) {
     for (side, name, group) in groups(document) {
         let is_known = groups(base).any(|old| (old.0, old.1) == (side, name));

@@ -13,7 +13,7 @@ use crate::engine::event::SideIndex;
 use crate::engine::ground::Ground;
 use crate::scenario::sides::Edge;
 
-/// A place is written to this part of the scenario's measure, which is finer than any rule set's own.
+/// A place is written in these parts of the scenario's measure, which are finer than any rule set's own.
 const PARTS_OF_MEASURE: u32 = 1000;
 
 /// One side's present orders and places.
@@ -21,22 +21,22 @@ const PARTS_OF_MEASURE: u32 = 1000;
 pub struct Command {
     /// The side's name.
     pub side: String,
-    /// Its groups, in the order written.
+    /// The side's groups, in the order written.
     pub groups: Vec<GroupCommand>,
-    /// The ground that it stands on.
+    /// The field as the side sees it.
     pub frame: Frame,
 }
 
 /// One group's present orders and place.
 #[derive(Clone, Debug)]
 pub struct GroupCommand {
-    /// Its name.
+    /// The group's name.
     pub name: String,
-    /// Its units, rounded up.
+    /// The number of its units, rounded up.
     pub count: u32,
-    /// The steps before it first moves.
+    /// The steps before the group first moves.
     pub wait: u32,
-    /// `None` if it starts off the field, or has no units.
+    /// The ground that the group covers; `None` if it starts off the field, or has no units.
     pub block: Option<Block>,
 }
 
@@ -45,7 +45,7 @@ pub struct GroupCommand {
 pub struct Frame {
     /// From west to east.
     pub width: i32,
-    /// From its own edge to the enemy's.
+    /// From the side's own edge to the enemy's.
     pub length: i32,
     measure: i32,
     is_south: bool,
@@ -108,7 +108,7 @@ fn keywords(shape: &Shape) -> &[String] {
 }
 
 impl Draft {
-    /// Like [`Self::compile_with`], with the `strength` of `side` multiplied by `factor`.
+    /// Compiles the scenario once `changes` are made, with the `strength` of `side` multiplied by `factor`.
     pub fn compile_with_strength(&self, changes: &[Override], side: &str, factor: Exact) -> Result<Scenario, Problems> {
         let mut report = Report::default();
         report.strength_factor = Some((side.to_owned(), factor));

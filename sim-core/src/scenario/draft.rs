@@ -32,12 +32,12 @@ const FORMAT: u32 = 1;
 /// A scenario's text, with its roster and any overrides.
 #[derive(Debug)]
 pub struct Draft {
-    /// Those that it may name.
+    /// The rule sets that the scenario may name.
     pub(super) rule_sets: &'static [RuleSet],
     pub(super) root: Node,
-    /// By file name. A sweep may name several.
+    /// The rosters' contents, by file name. A sweep may name several.
     roster_files: IndexMap<String, Arc<RosterFile>>,
-    /// What has been read from them, for each way of reading that has been asked for.
+    /// The unit types of those files, for each way of reading them that has been asked for.
     rosters: IndexMap<Reading, Roster>,
     pub(super) overrides: Vec<Override>,
 }
@@ -46,12 +46,12 @@ pub struct Draft {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Reading {
     file: String,
-    /// As TOML.
+    /// The keys that say how to read the file, as TOML.
     options: String,
 }
 
-/// Compiling counts references to a draft's files at every value. A clone has its
-/// own copy of them, so that threads with one each do not slow one another.
+/// A clone has its own copy of the draft's files. Compiling counts references to them at every value, so threads that
+/// shared them would slow one another.
 impl Clone for Draft {
     fn clone(&self) -> Self {
         let copy = |(key, roster): (&Reading, &Roster)| {
@@ -125,12 +125,12 @@ impl Draft {
         respelt
     }
 
-    /// TOML that stands alone, with the roster inlined and the overrides made. It has not been checked.
+    /// TOML that stands alone, with the roster inlined and the overrides made. Its values have not been checked.
     pub fn resolved_toml(&self) -> Result<String, Problems> {
         Ok(self.resolve(&[])?.to_toml())
     }
 
-    /// The rule set that it names. Nothing else is checked.
+    /// The rule set that the draft names. Nothing else is checked.
     pub fn rule_set(&self) -> Result<&'static RuleSet, Problems> {
         self.rules_of(&self.resolve(&[])?)
     }
@@ -140,7 +140,7 @@ impl Draft {
         self.compile_with(&[])
     }
 
-    /// Like [`Self::compile`], with further overrides.
+    /// Makes `changes` after the draft's own overrides, and then checks everything.
     pub fn compile_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
         self.check(self.resolve(changes)?, Report::default())
     }
@@ -304,11 +304,11 @@ impl Draft {
 fn read_format<'a>(root: &mut Table<'a>) -> Option<(u32, Item<'a>)> {
     // A newer format is read, so that the message can say what it is.
     let formats = Dependent { in_schema: Whole(1..=FORMAT), here: Whole(1..=u32::MAX) };
-    root.key("format", "The version of this file format").read(Placed(formats))
+    root.key("format", "The version of the scenario format that this file is in").read(Placed(formats))
 }
 
 fn declare_rules<'a>(root: &mut Table<'a>) -> Option<Item<'a>> {
-    root.key("rules", "The rule set").required("\"dma\"").declare(|| Shape::Text)
+    root.key("rules", "The rule set that plays the scenario").required("\"dma\"").declare(|| Shape::Text)
 }
 
 /// Reads every key of a document whose rule set is known, and notes the keys in `survey` if there is one.
@@ -323,18 +323,20 @@ pub(super) fn check(
         root = root.surveyed(survey);
     }
     let file_name = document.place.source.name.replace(char::is_control, " ");
-    let name = root.key("name", "What results call it").read_or(Text, file_name);
-    let description = root.key("description", "Shown with its results").read(Text);
-    // These have been acted on already.
+    let name = root.key("name", "The name that results give the scenario").read_or(Text, file_name);
+    let description =
+        root.key("description", "A few words about the scenario, which `show` and `list` print").read(Text);
+    // The next keys have been acted on already. They are declared so that they count as known, and reach the schema.
     read_format(&mut root);
     declare_rules(&mut root);
     root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
     RosterOptions::read(&mut root);
     let roster_scale = RosterScale::read(&mut root);
     uncertain::table::declare(&mut root);
-    root.key(enlist::ARMY, "In place of a side's groups, the number of each unit type").declare(enlist::shape);
+    root.key(enlist::ARMY, "For a side, a number of each unit type, in place of its groups").declare(enlist::shape);
     let factions = root.key("factions", "What the armies of each faction may buy").declare(factions::shape);
-    let mut expect = root.key("expect", "Bands for `check`, each [lowest, highest]").table();
+    let mut expect =
+        root.key("expect", "The bands, each [lowest, highest], in which `check` expects the results").table();
     let history = root.key("history", "The record of the real battle").table();
     let compiled = (rules.compile)(root)?;
     let offers = compiled.game.offers();

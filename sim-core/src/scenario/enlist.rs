@@ -1,6 +1,6 @@
 //! `army.SIDE = { pikeman = 20, knight = 5 }`: a side that is bought, and drawn up by the rule set's defaults.
 //!
-//! It is rewritten as ordinary groups before the scenario is read, so every command can play a bought army.
+//! An army is rewritten as ordinary groups before the scenario is read, so every command can play a bought one.
 
 use super::size::MOST_UNITS_A_SIDE;
 use super::uncertain;
@@ -12,7 +12,7 @@ use crate::document::problem::Problem;
 use crate::document::spelling::suggestion;
 
 pub(super) const ARMY: &str = "army";
-/// When both armies are bought, the rest of what the sides said was about a battle that is no longer played.
+/// The keys that a side keeps when both armies are bought. Its others were about a battle that is not played.
 const RULES_OF_A_SIDE: [&str; 3] = ["edge", "break_at", "concerted"];
 const MAKE_UP_OF_A_SIDE: [&str; 2] = ["groups", "strength"];
 const BANDS_OF_THE_SIDES: [&str; 3] = ["win_rate", "draw_rate", "mean"];
@@ -92,8 +92,8 @@ pub(super) fn drop_expectations(top: &mut Entries) {
     }
 }
 
-/// A plan may wait on a group that a bought army lacks. Such an army advances from the start, so an entry that waits
-/// for that fires at once. The plan ends before any other entry that waits on it.
+/// Frees the plans of `side` from the groups of the `bought` side, which may be gone. A bought army advances from the
+/// start, so an entry that waits for that fires at once. A plan ends before any other entry that waits on that army.
 fn stop_watching(side: &mut Node, bought: &str) {
     let groups = side.entries_mut().and_then(|side| side.get_mut("groups")?.entries_mut());
     for group in groups.into_iter().flat_map(|groups| groups.values_mut()) {

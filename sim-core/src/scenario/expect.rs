@@ -13,11 +13,11 @@ const LARGEST_MEAN: i64 = 1_000_000_000_000;
 /// A figure of the results, and the band in which it should lie.
 #[derive(Clone, Debug)]
 pub struct Expectation {
-    /// Its path in the scenario, such as `expect.win_rate.red`.
+    /// The band's path in the scenario, such as `expect.win_rate.red`.
     pub path: String,
     /// What is measured.
     pub subject: Subject,
-    /// Both ends included.
+    /// Where the figure should lie, with both ends included.
     pub band: RangeInclusive<Exact>,
 }
 
@@ -39,16 +39,16 @@ pub(super) fn read(table: &mut Table<'_>, muster: &Muster) -> Vec<Expectation> {
         expectations.push(Expectation { path: item.path().to_string(), subject, band: low..=high });
     };
     let sides: Vec<_> = muster.side_names.iter().map(String::as_str).collect();
-    let win_rates = table.key("win_rate", "The share of battles that each side wins");
+    let win_rates = table.key("win_rate", "For each side, the band for the share of battles that it wins");
     for (side, (band, item)) in win_rates.read_or(ByName(Reference("side", &sides), band(1)), Vec::new()) {
         expect(Subject::WinRate(side), band, &item);
     }
-    if let Some((band, item)) = table.key("draw_rate", "The share of battles drawn").read(band(1)) {
+    if let Some((band, item)) = table.key("draw_rate", "The band for the share of battles drawn").read(band(1)) {
         expect(Subject::DrawRate, band, &item);
     }
     let columns = muster.columns.iter().map(|column| column.name.as_str());
     let columns: Vec<_> = ["steps", "unit_steps"].into_iter().chain(columns).collect();
-    let means = table.key("mean", "The mean of each column of the results");
+    let means = table.key("mean", "For each column of the results, the band for its mean");
     for (column, (band, item)) in means.read_or(ByName(Reference("column", &columns), band(LARGEST_MEAN)), Vec::new()) {
         expect(Subject::Mean(columns[column].to_owned()), band, &item);
     }

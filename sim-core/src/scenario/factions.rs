@@ -9,8 +9,7 @@ use crate::document::kinds::{ByName, Keys, List, Named, Placed, Reference, Text,
 use crate::document::reader::{Item, Table};
 use crate::sheets::roster::{FACTION, LIMIT};
 
-/// The keys of a unit type that say who may buy it.
-/// As a unit type's `faction`, these mean every faction.
+/// The words that, as a unit type's `faction`, mean every faction.
 const EVERY_FACTION: [&str; 3] = ["all", "any", "*"];
 const MOST_FACTIONS: usize = 100;
 const MOST_MEMBERS: usize = 1000;
@@ -19,27 +18,27 @@ const PERCENT: i64 = 100;
 /// The unit types that one army may be made of.
 #[derive(Clone, Debug)]
 pub struct Faction {
-    /// Its name.
+    /// The faction's name.
     pub name: String,
-    /// Each unit type, as an index into the scenario's, with its limit here. They are in the roster's order.
+    /// Each unit type, as an index into the scenario's, with its limit in this faction. They are in the roster's order.
     pub units: Vec<(usize, Limit)>,
 }
 
 /// How much of one unit type an army has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limit {
-    /// `None` if it need have none.
+    /// The least that an army must have; `None` if it need have none.
     pub least: Option<Amount>,
-    /// `None` if only the budget limits it.
+    /// The most that an army may have; `None` if only the budget limits it.
     pub most: Option<Amount>,
 }
 
 /// One end of a [`Limit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Amount {
-    /// So many units.
+    /// A number of units.
     Units(u32),
-    /// This share of the budget.
+    /// A share of the budget.
     Share(Exact),
 }
 
@@ -50,22 +49,22 @@ pub enum Duty {
     Fights,
     /// To fight, and to steady others.
     Leads,
-    /// It cannot fight, so no army is made of it.
+    /// The type cannot fight, so no army is made of it.
     Supports,
-    /// An army has one of this role at most, since his death loses the battle.
+    /// An army has at most one unit of this role, since his death loses the battle.
     Alone(&'static str),
 }
 
 /// A unit type as a buyer sees it.
 #[derive(Clone, Debug)]
 pub struct Offer {
-    /// Its name.
+    /// The unit type's name.
     pub name: String,
-    /// What the scenario asks for it.
+    /// What one unit costs.
     pub cost: Exact,
-    /// What it is bought for.
+    /// What the type is bought for.
     pub duty: Duty,
-    /// Its own limit, which holds unless a faction gives another.
+    /// The type's own limit, which holds unless a faction gives another.
     pub limit: Limit,
     pub(super) factions: Vec<String>,
 }
@@ -79,14 +78,16 @@ pub(crate) struct Availability {
 
 impl Availability {
     pub(super) fn read(unit: &mut Table<'_>) -> Self {
-        let factions = unit.key(FACTION, "The factions that may buy it, or \"all\"").read_or(FactionNames, Vec::new());
-        let limit =
-            unit.traits(|unit| unit.key(LIMIT, "How many an army has, as in \"0..6\" or \"..25%\"").read(Limits));
+        let factions =
+            unit.key(FACTION, "The factions that may buy this unit type, or \"all\"").read_or(FactionNames, Vec::new());
+        let limit = unit.traits(|unit| {
+            unit.key(LIMIT, "How many of this type an army may have, as in \"0..6\" or \"..25%\"").read(Limits)
+        });
         Self { factions, limit: limit.unwrap_or_default() }
     }
 }
 
-/// Those that the unit types name, with those of `[factions]` laid over them.
+/// The factions that the unit types name, with the `written` table of `[factions]` laid over them.
 pub(super) fn read(written: Option<Item<'_>>, offers: &[Offer]) -> Vec<Faction> {
     let names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
     let is_shared = |name: &String| EVERY_FACTION.contains(&name.to_lowercase().as_str());
@@ -113,16 +114,17 @@ pub(super) fn shape() -> Shape {
     Named(Keys(|table: &mut Table<'_>| Some(read_faction(table, &[], Vec::new(), &[]))), MOST_FACTIONS).shape()
 }
 
-/// `members` are the unit types that name this faction themselves.
+/// One faction's unit types and their limits. `members` are the types that name this faction themselves.
 fn read_faction(table: &mut Table<'_>, names: &[&str], members: Vec<usize>, offers: &[Offer]) -> Vec<(usize, Limit)> {
     let unit_types = || Reference("unit type", names);
-    let listed = table.key("units", "The unit types that it may buy");
+    let listed = table.key("units", "The unit types that the faction may buy");
     let mut members =
         listed.required_if(members.is_empty(), "[\"knight\"]").read_or(List(unit_types(), MOST_MEMBERS), members);
     members.sort_unstable();
     members.dedup();
     let mut units: Vec<_> = members.into_iter().map(|unit| (unit, offers[unit].limit)).collect();
-    let limits = table.key("limits", "For a unit type, how many an army has, as in \"0..6\" or \"..25%\"");
+    let limits =
+        table.key("limits", "For a unit type, how many the faction's army may have, as in \"0..6\" or \"..25%\"");
     for (unit, (limit, item)) in limits.read_or(ByName(unit_types(), Placed(Limits)), Vec::new()) {
         match units.iter_mut().find(|(member, _)| *member == unit) {
             Some((_, own)) => *own = limit,
@@ -156,7 +158,7 @@ impl Kind<'_> for FactionNames {
     }
 }
 
-/// `LEAST..MOST`, of which either may be left out. One amount alone is the most.
+/// A limit written as `LEAST..MOST`, of which either may be left out. One amount alone is the most.
 struct Limits;
 
 impl Kind<'_> for Limits {
@@ -194,7 +196,7 @@ impl Kind<'_> for Limits {
 }
 
 impl Amount {
-    /// A fraction below 1 is a share, since that is how a spreadsheet stores a percentage.
+    /// Reads a count or a percentage. A fraction below 1 is a share, since a spreadsheet stores a percentage so.
     fn parse(text: &str) -> Option<Self> {
         let number = |text: &str| Exact::parse(text.trim()).map(|(number, _)| number);
         let share = |share: Exact| (Exact::whole(0)..=Exact::whole(1)).contains(&share).then_some(Self::Share(share));
@@ -218,7 +220,7 @@ impl fmt::Display for Amount {
     }
 }
 
-/// As a scenario writes it.
+/// The limit as a scenario writes it.
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [least, most] = [self.least, self.most].map(|end| end.map_or(String::new(), |amount| amount.to_string()));

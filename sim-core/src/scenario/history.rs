@@ -20,11 +20,11 @@ const ALL: &str = "all";
 /// What is known of the real battle.
 #[derive(Clone, Debug)]
 pub struct History {
-    /// Where its figures come from.
+    /// Where the recorded figures come from.
     pub sources: Vec<String>,
     /// What the scenario had to guess.
     pub conjecture: Vec<String>,
-    /// Who won; `None` if it was indecisive.
+    /// Who won; `None` if the battle was indecisive.
     pub winner: Option<SideIndex>,
     /// The recorded losses.
     pub records: Vec<Record>,
@@ -35,19 +35,20 @@ pub struct History {
 pub struct Record {
     /// An index into the scenario's columns.
     pub column: usize,
-    /// In men, with both ends included.
+    /// The range in men, with both ends included.
     pub men: RangeInclusive<u32>,
 }
 
-/// `None` if the scenario has no `[history]`.
+/// Reads `[history]`; `None` if the scenario has none.
 pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
     let notes = || List(Text, MOST_NOTES);
-    let sources = table.key("sources", "Where the figures come from").read_or(notes(), Vec::new());
-    let conjecture = table.key("conjecture", "What is guessed").read_or(notes(), Vec::new());
+    let sources = table.key("sources", "Where the recorded figures come from").read_or(notes(), Vec::new());
+    let conjecture =
+        table.key("conjecture", "What the scenario guesses, where the sources are silent").read_or(notes(), Vec::new());
     let [first, second] = muster.side_names.each_ref().map(String::as_str);
     let results = [first, second, "draw"];
     let is_given = table.is_given();
-    let winner = table.key("winner", "A side, or \"draw\"").required_if(is_given, "\"red\"");
+    let winner = table.key("winner", "The side that won the real battle, or \"draw\"").required_if(is_given, "\"red\"");
     let winner = winner.read(Reference("side", &results));
     let mut records = Vec::new();
     for measure in RECORDED {
@@ -55,7 +56,7 @@ pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
             continue;
         }
         let sides = ByName(Reference("side", &results[..2]), Ranges);
-        let meaning = "For each side, [least, most] in men, or a table of those by unit type and for `all`";
+        let meaning = "Each side's recorded men, as [least, most], or a table of such ranges by unit type and `all`";
         for (side, ranges) in table.key(measure, meaning).read_or(sides, Vec::new()) {
             let columns = SideColumns { muster, side, measure };
             for Range { unit_type, men: [least, most], item } in ranges {
@@ -68,7 +69,7 @@ pub(super) fn read(mut table: Table<'_>, muster: &Muster) -> Option<History> {
 
 /// One range, as it is written.
 struct Range<'a> {
-    /// Or [`ALL`].
+    /// A unit type's name, or [`ALL`] for the whole side.
     unit_type: &'a str,
     men: [u32; 2],
     item: Item<'a>,
@@ -101,7 +102,7 @@ struct SideColumns<'a> {
 }
 
 impl SideColumns<'_> {
-    /// Each one's index, and its unit type or [`ALL`].
+    /// Each column's index, and its unit type or [`ALL`].
     fn names(&self) -> impl Iterator<Item = (usize, &str)> {
         let columns = self.muster.columns.iter().enumerate();
         let own = columns.filter(|(_, column)| column.side == self.side && column.measure == self.measure);

@@ -13,7 +13,7 @@ use crate::engine::point::Point;
 
 const MOST_ACROSS: usize = 1000;
 const MOST_FEATURES: usize = 1000;
-/// It needs no entry in the legend.
+/// The sign for the field's own ground, which needs no entry in the legend.
 const PLAIN: char = '.';
 
 /// A rectangle of one kind of ground, on a table.
@@ -30,12 +30,12 @@ impl From<(Range<i32>, Range<i32>, Surface)> for Feature {
 }
 
 pub(crate) struct Map<T> {
-    /// From the south. `None` is the field's own ground.
+    /// The rows, from the south. `None` is the field's own ground.
     rows: Vec<Vec<Option<T>>>,
 }
 
 impl<T: Copy + PartialEq> Map<T> {
-    /// `meaning` is the kind of an entry of the legend, and `example` is one.
+    /// Reads `map` and `legend`. `meaning` is the kind of the legend's entries, and `example` is one to suggest.
     pub fn read<'a>(field: &mut Table<'a>, example: &str, meaning: impl Kind<'a, Value = T>) -> Option<Self> {
         // A sign whose entry is wrong has been reported, and is not also unknown.
         let signs = field.keys_under("legend");
@@ -73,7 +73,7 @@ impl<T: Copy + PartialEq> Map<T> {
         Some(Self { rows })
     }
 
-    /// Its characters across, and its rows.
+    /// The number of characters in a row, and the number of rows.
     pub fn size(&self) -> [i32; 2] {
         [self.rows[0].len() as i32, self.rows.len() as i32]
     }
@@ -99,7 +99,9 @@ impl<T: Copy + PartialEq> Map<T> {
 }
 
 fn read_legend<'a, K: Kind<'a>>(field: &mut Table<'a>, meaning: K) -> IndexMap<char, K::Value> {
-    let entries = field.key("legend", "What each character of the map is").read(Named(Placed(meaning), MOST_ACROSS));
+    let entries = field
+        .key("legend", "The ground that each character of the map stands for")
+        .read(Named(Placed(meaning), MOST_ACROSS));
     let by_sign = |(sign, (value, item)): (&str, (K::Value, Item<'_>))| match sign.parse() {
         Ok(sign) => Some((sign, value)),
         Err(_) => item.refuse(
@@ -110,25 +112,26 @@ fn read_legend<'a, K: Kind<'a>>(field: &mut Table<'a>, meaning: K) -> IndexMap<c
     entries.into_iter().flatten().filter_map(by_sign).collect()
 }
 
-/// The ground of a table that is measured in lengths, not cells.
+/// Reads the ground of a table that is measured in lengths, not cells.
 pub(crate) struct FeatureReader<'k, F> {
     pub surfaces: &'k [(&'k str, Surface)],
     /// The field's width and length, in the scenario's measure.
     pub size: [Exact; 2],
-    /// The most that either can be in any scenario.
+    /// The greatest width or length that any scenario may have.
     pub largest: i64,
-    /// A span to suggest, in that measure.
+    /// A span to suggest, in the scenario's measure.
     pub example: &'static str,
     pub to_mm: F,
 }
 
 impl<F: Fn(Exact) -> i32> FeatureReader<'_, F> {
-    /// What the map draws, then the `features`.
+    /// The rectangles that the map draws, followed by those of `features`.
     pub fn read(&self, field: &mut Table<'_>) -> Vec<Feature> {
         let map = Map::read(field, "\"forest\"", Choice("kind of ground", self.surfaces));
         let drawn = map.into_iter().flat_map(|map| map.patches(self.size.map(&self.to_mm))).map(Feature::from);
         let features = List(Keys(|table: &mut Table<'_>| self.read_one(table)), MOST_FEATURES);
-        let listed = field.key("features", "Rectangles of one kind of ground; later ones win").read(features);
+        let listed =
+            field.key("features", "Rectangles of one kind of ground; a later one covers an earlier").read(features);
         drawn.chain(listed.into_iter().flatten()).collect()
     }
 
@@ -136,9 +139,9 @@ impl<F: Fn(Exact) -> i32> FeatureReader<'_, F> {
         let span = |most| {
             Ends(Dependent { in_schema: Decimal::between(0, self.largest), here: Decimal(Exact::whole(0)..=most) })
         };
-        let x = table.key("x", "[west, east]").required(self.example).read(span(self.size[0]));
-        let y = table.key("y", "[south, north]").required(self.example).read(span(self.size[1]));
-        let surface = table.key("kind", "The kind of ground").required("\"forest\"");
+        let x = table.key("x", "The feature's [west, east] ends").required(self.example).read(span(self.size[0]));
+        let y = table.key("y", "The feature's [south, north] ends").required(self.example).read(span(self.size[1]));
+        let surface = table.key("kind", "The feature's kind of ground").required("\"forest\"");
         let surface = surface.read(Choice("kind of ground", self.surfaces))?;
         let [west, east] = x?.map(&self.to_mm);
         let [south, north] = y?.map(&self.to_mm);

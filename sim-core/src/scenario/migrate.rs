@@ -38,11 +38,11 @@ const RETIRED_SWITCHES: [(&str, bool); 15] = [
 
 /// What becomes of one value.
 enum Treatment {
-    /// It is left for the reader, which takes it or refuses it.
+    /// The value is left for the reader, which takes it or refuses it.
     Kept,
-    /// It asks for today's rules.
+    /// The value asks for today's rules, and is dropped in silence.
     Dropped,
-    /// It asks for rules that are gone.
+    /// The value asks for rules that are gone, and is dropped with this warning.
     Overruled(Problem),
 }
 
@@ -63,7 +63,7 @@ pub(super) fn migrate(document: &mut Node) -> Vec<Problem> {
     warnings
 }
 
-/// `keys` lead to `table` from the top of a file, or from the top of one battle of a campaign.
+/// Takes the retired keys out of `table`, to which `keys` lead from the top of a file or of a campaign's battle.
 fn drop_retired(table: &mut Node, keys: &[&str], warnings: &mut Vec<Problem>) {
     let Some(entries) = table.entries_mut() else { return };
     entries.retain(|key, node| {

@@ -65,7 +65,7 @@ use crate::engine::outcome::{Column, Outcome};
 use crate::engine::rules::Scale;
 use crate::sheets::roster::{FACTION, LIMIT, RosterColumn, RosterLayout};
 
-/// A checked, immutable scenario. A battle is a pure function of it, a seed and a run number.
+/// A checked, immutable scenario. A battle is a pure function of the scenario, a seed and a run number.
 pub struct Scenario {
     name: String,
     description: Option<String>,
@@ -92,9 +92,9 @@ struct Redrawn {
 /// One value of a unit type, ready to be written to a roster.
 #[derive(Clone, Debug)]
 pub struct WrittenValue {
-    /// For a TOML file.
+    /// The value as a TOML file holds it.
     pub toml: String,
-    /// For a spreadsheet.
+    /// The value as a spreadsheet's cell holds it.
     pub cell: Fact,
 }
 
@@ -104,7 +104,7 @@ impl Scenario {
         self.play_for(Purpose::Battle, seed, run)
     }
 
-    /// Plays with the dice that are kept for `purpose`.
+    /// Plays battle `run` of `seed`, with the dice that are kept for `purpose`.
     pub fn play_for(&self, purpose: Purpose, seed: u64, run: u64) -> Outcome {
         self.with_drawn_values(purpose, seed, run, |game| game.play(Dice::new(seed, purpose, run)))
     }
@@ -115,7 +115,7 @@ impl Scenario {
         self.with_drawn_values(Purpose::Battle, seed, run, |game| game.watch(dice, &mut observer))
     }
 
-    /// The values that each battle draws for itself. Its other methods describe it with the values that are written.
+    /// The values that each battle draws for itself. The other methods describe the scenario with its written values.
     pub fn uncertain(&self) -> &[Uncertain] {
         self.redrawn.as_ref().map_or(&[], |redrawn| &redrawn.uncertainty.values)
     }
@@ -144,28 +144,28 @@ impl Scenario {
         uncertain::with_shared_columns(play(&*drawn.compiled.game), values, drawn.columns(), self.columns())
     }
 
-    /// `None` if nothing is uncertain.
+    /// The values that a battle draws, and the scenario compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let Redrawn { uncertainty, strength_factor } = self.redrawn.as_ref()?;
         Some(uncertainty.draw(purpose, seed, run, |document| draft::check_drawn(self.rules, document, strength_factor)))
     }
 
-    /// Its `name`, or else its file's.
+    /// The scenario's `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Changes the name that results give it.
+    /// Changes the name that results give the scenario.
     pub fn rename(&mut self, name: &str) {
         self.name = name.replace(char::is_control, " ");
     }
 
-    /// Its `description`.
+    /// The scenario's `description`.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
     }
 
-    /// The rule set that plays it.
+    /// The rule set that plays the scenario.
     pub fn rules(&self) -> &'static RuleSet {
         self.rules
     }
@@ -190,7 +190,7 @@ impl Scenario {
         keys.into_iter().filter(is_wanted).map(|key| key.name).collect()
     }
 
-    /// No battle lasts longer.
+    /// The most steps that a battle can last.
     pub fn max_steps(&self) -> u32 {
         self.compiled.max_steps
     }
@@ -210,43 +210,43 @@ impl Scenario {
         &self.compiled.constants
     }
 
-    /// Its `[expect]` bands.
+    /// The `[expect]` bands on the battle between the two sides.
     pub fn expectations(&self) -> &[Expectation] {
         &self.expectations
     }
 
-    /// What its `[expect]` says of the whole game.
+    /// What `[expect]` says of the whole game.
     pub fn balance(&self) -> Option<&Balance> {
         self.balance.as_ref()
     }
 
-    /// Its factions; none if an army may buy anything.
+    /// The factions; none if an army may buy anything.
     pub fn factions(&self) -> &[Faction] {
         &self.factions
     }
 
-    /// Its unit types, as a buyer sees them.
+    /// The unit types, as a buyer sees them.
     pub fn offers(&self) -> Vec<Offer> {
         self.compiled.game.offers()
     }
 
-    /// What its units and measures stand for.
+    /// What the scenario's units and measures stand for.
     pub fn scale(&self) -> Scale {
         self.compiled.muster.scale
     }
 
-    /// A warning for each part of its scale that is far from the one that its unit types were made for.
+    /// A warning for each key of `[scale]` that is far from the scale that the unit types were made for.
     pub fn scale_warnings(&self) -> Vec<Problem> {
         let written = self.document.entries().and_then(|entries| entries.get("scale"));
         written.map_or(Vec::new(), |written| self.roster_scale.warnings(self.scale(), written))
     }
 
-    /// What is recorded of the real battle, if it is one.
+    /// What is recorded of the real battle, if the scenario is of one.
     pub fn history(&self) -> Option<&History> {
         self.history.as_ref()
     }
 
-    /// Its warnings: things that are allowed, but are probably mistakes.
+    /// Things in the scenario that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -261,7 +261,7 @@ impl Scenario {
         self.compiled.game.briefing()
     }
 
-    /// What a teller of its battles needs to know.
+    /// The names and the ground, which are all that a teller of a battle needs besides its events.
     pub fn stage(&self) -> Stage {
         let briefing = self.briefing();
         Stage {
@@ -330,7 +330,7 @@ impl Scenario {
         self.briefing().units.into_keys().filter(|name| self.compiled.muster.fielded_types.contains(name)).collect()
     }
 
-    /// Its unit types as they were written, with any overrides made.
+    /// The unit types as they were written, with any overrides made.
     pub fn written_units(&self) -> IndexMap<String, IndexMap<String, WrittenValue>> {
         let entries = |node: &'_ Node| node.entries().cloned().unwrap_or_default();
         let value = |node: Node| WrittenValue { toml: inline(&node), cell: as_cell(&node) };
@@ -351,14 +351,14 @@ impl Scenario {
         table.entries()?.iter().map(|(name, node)| Some((name.clone(), number(node)?))).collect()
     }
 
-    /// The row and the column, counted from 1 and from 0, of the cell that gave a unit type its `key`, or its name.
+    /// The row, from 1, and the column, from 0, of the cell that gave `unit` its value under `keys`, or else its name.
     pub fn roster_cell(&self, unit: &str, keys: &[&str]) -> Option<(u64, usize)> {
         let mut keys = ["units", unit].into_iter().chain(keys.iter().copied());
         let (_, row, column) = keys.try_fold(&self.document, |node, key| node.entries()?.get(key))?.place.source.cell?;
         Some((row, column))
     }
 
-    /// The columns of its roster, if that is a spreadsheet.
+    /// The columns of the roster, if that is a spreadsheet.
     pub fn roster_columns(&self) -> &[(String, RosterColumn)] {
         self.roster_layout.as_ref().map_or(&[], |layout| &layout.columns)
     }

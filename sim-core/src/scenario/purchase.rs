@@ -19,7 +19,7 @@ const LONE_ROLES: [&str; 2] = ["commander", "king"];
 pub struct Purchase<'a> {
     /// The unit type.
     pub unit: &'a str,
-    /// How many there are on average; the dice round it.
+    /// The number of units on average; the dice round it.
     pub count: Exact,
 }
 
@@ -42,17 +42,17 @@ impl Draft {
         Ok(find(&document, &["sides"]).is_some_and(|sides| sides.entries().is_none_or(|sides| !sides.is_empty())))
     }
 
-    /// Whether its `[expect]` has any bands on a battle between its sides.
+    /// Whether `[expect]` has any bands on a battle between the sides.
     pub fn has_bands_of_sides(&self) -> Result<bool, Problems> {
         Ok(has_bands_of_sides(&self.resolve(&[])?))
     }
 
-    /// Like [`Self::compile`], but sides that are missing, or that cannot be played, are replaced by two empty ones.
+    /// Compiles the scenario. Sides that are missing, or that cannot be played, are replaced by two empty ones.
     pub fn compile_without_armies(&self) -> Result<Scenario, Problems> {
         self.compile().or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
     }
 
-    /// `None` if there is no unit type to make them of.
+    /// The scenario with two empty sides; `None` if it has no unit type to make their groups of.
     fn compile_with_empty_armies(&self) -> Result<Option<Scenario>, Problems> {
         let document = self.resolve(&[])?;
         let unit = find(&document, &["units"]).and_then(|units| units.entries()?.keys().next());
@@ -94,7 +94,7 @@ impl Draft {
         Ok(scenario)
     }
 
-    /// The same draft on the `[field]` of `other`, which may hold nothing else.
+    /// This draft on the `[field]` of `other`, which need hold nothing else.
     pub fn on_field_of(&self, other: &Self) -> Result<Self, Problems> {
         let rules = |draft: &Self| find(&draft.root, &["rules"]).map(|rules| keyword(&as_cell(rules).to_string()));
         if let Some((own, theirs)) = rules(self).zip(rules(other)).filter(|(own, theirs)| own != theirs) {

@@ -5,7 +5,7 @@ use crate::document::reader::Table;
 use crate::engine::ground::Position;
 
 pub(crate) fn read_front(table: &mut Table<'_>, most_units: u32) -> Option<u32> {
-    table.key("front", "Units to a rank").read(Whole(1..=most_units))
+    table.key("front", "The number of units in each of the group's ranks").read(Whole(1..=most_units))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub(crate) struct Ranks {
     pub corner: Position,
     /// Units to a rank.
     pub front: i32,
-    /// From one unit to the next.
+    /// The distance from one unit to the next.
     pub spacing: i32,
     /// 1 or -1: the way along y from one rank to the next behind it.
     pub backward: i32,

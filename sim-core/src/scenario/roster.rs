@@ -10,7 +10,7 @@ use crate::sheets::spreadsheet::Spreadsheet;
 /// What a roster file holds.
 #[derive(Clone, Debug)]
 pub enum RosterFile {
-    /// TOML.
+    /// A TOML file.
     Toml {
         /// What messages call the file.
         name: String,
@@ -25,7 +25,7 @@ pub enum RosterFile {
 #[derive(Clone, Debug)]
 pub(super) struct Roster {
     pub units: Node,
-    /// Its `[roster_scale]`.
+    /// The roster's `[roster_scale]`.
     pub scale: Option<Node>,
     pub warnings: Vec<Problem>,
     pub sheets: RosterSheets,

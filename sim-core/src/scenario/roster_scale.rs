@@ -8,7 +8,7 @@ use crate::document::reader::Table;
 use crate::engine::rules::Scale;
 
 pub(super) const SCALE_KEY: &str = "roster_scale";
-/// A scale is far from another if it differs by more than these factors. Speeds and ranges hang on the metres.
+/// The factors beyond which two scales are far apart. That of metres is smaller, as speeds and ranges hang on it.
 const FAR_IN_MEN: f64 = 5.0;
 const FAR_IN_METRES: f64 = 3.0;
 
@@ -22,12 +22,14 @@ impl RosterScale {
     pub fn read(root: &mut Table<'_>) -> Self {
         let mut table = root.key(SCALE_KEY, "The scale that the unit types were made for").table();
         Self {
-            men: table.key("men", "Men to a unit or figure").read(Whole(1..=1_000_000)),
-            metres: table.key("metres", "Metres to a cell, step or centimetre").read(Decimal::positive(1_000_000)),
+            men: table.key("men", "The men to a unit or figure that the roster assumes").read(Whole(1..=1_000_000)),
+            metres: table
+                .key("metres", "The metres to a cell, step or centimetre that the roster assumes")
+                .read(Decimal::positive(1_000_000)),
         }
     }
 
-    /// One for each key of the `written` scale that is far from this one.
+    /// A warning for each key of the `written` scale that is far from the roster's.
     pub fn warnings(self, scale: Scale, written: &Node) -> Vec<Problem> {
         let whole = |men: u32| Exact::whole(men.into());
         let measures = [

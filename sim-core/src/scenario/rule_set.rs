@@ -25,7 +25,7 @@ use crate::engine::rules::{Armies, Muster, Rules};
 pub(crate) trait Sells: Sized {
     fn offers(&self) -> Vec<Offer>;
 
-    /// The same constants, ground and unit types, with other armies. `self` is an arena's.
+    /// Puts `armies` into an arena's scenario, with the same constants, ground and unit types.
     fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems>;
 }
 
@@ -94,9 +94,9 @@ pub(crate) struct Compiled {
 pub struct RuleSet {
     /// The value of a scenario's `rules` key.
     pub name: &'static str,
-    /// What game it is.
+    /// The game that the rule set plays, in words.
     pub title: &'static str,
-    /// Counts from 1, and rises in each release that makes some scenario, seed and run number give another battle.
+    /// Counts from 1, and rises whenever some scenario, seed and run number come to give another battle.
     pub revision: u32,
     /// Every word for why a battle ended.
     pub ends: &'static [&'static str],
@@ -111,7 +111,7 @@ pub struct RuleSet {
 const MOST_STEPS: u32 = 1_000_000;
 
 impl RuleSet {
-    /// Its constants, at their defaults.
+    /// The rule set's constants, at their defaults.
     pub fn constants(&self) -> Vec<Constant> {
         let empty = Node::empty_table(&Place::named(self.name));
         (self.read_constants)(&mut Table::root(&empty, &Report::default()))
@@ -140,7 +140,7 @@ fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant
 
 fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled, Problems> {
     let max_steps = root
-        .key("max_steps", "A battle that is still undecided then is a draw")
+        .key("max_steps", "The most steps that a battle lasts before time is up")
         .read_or(Whole(1..=MOST_STEPS), R::DEFAULT_MAX_STEPS);
     let (values, constants) = read_constants::<R>(&mut root);
     let (game, muster) = R::compile(root, values, max_steps)?;
@@ -150,7 +150,7 @@ fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled,
 /// [`CampaignRules`] behind one dynamic call for each campaign.
 pub(crate) trait Series: Send + Sync {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])>;
-    /// Plays as far as battle `index`, and shows `observer` that one.
+    /// Plays as far as battle `index`, and shows `observer` that battle alone.
     fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome;
 }
 

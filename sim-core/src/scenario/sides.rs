@@ -25,7 +25,7 @@ pub(crate) struct UnitType<U> {
     pub cost: Exact,
     pub stats: U,
     availability: Availability,
-    /// Its keys, for `show`.
+    /// The type's keys, for `show`.
     pub facts: Facts,
 }
 
@@ -35,11 +35,11 @@ pub(crate) struct Side<S, G> {
     pub name: String,
     pub place: Place,
     pub edge: Edge,
-    /// The share of its strength whose loss in battle breaks it.
+    /// The share of the side's strength whose loss in battle breaks it.
     pub break_at: Exact,
-    /// Whether it acts as one army, if it says; else the rule set's constant of that name decides.
+    /// Whether the side acts as one army; `None` leaves that to the rule set's constant `concerted`.
     pub is_concerted: Option<bool>,
-    /// What its groups have been multiplied by.
+    /// What the side's groups have been multiplied by.
     pub strength: Exact,
     pub scale: Scale,
     pub groups: Vec<Group<G>>,
@@ -82,7 +82,7 @@ impl Edge {
 }
 
 impl<S, G> Side<S, G> {
-    /// The losses that break it, out of `strength`.
+    /// The losses that break the side, out of `strength`.
     pub fn breaking_point(&self, strength: u32) -> u32 {
         (self.break_at.0 * i64::from(strength)).ceil().to_integer() as u32
     }
@@ -177,7 +177,7 @@ pub(crate) fn read_units<U>(
 }
 
 pub(crate) fn read_cost(table: &mut Table<'_>, default: Exact) -> Exact {
-    table.key("cost", "What one costs").read_or(Decimal::between(0, MOST_COST), default)
+    table.key("cost", "What one unit of this type costs").read_or(Decimal::between(0, MOST_COST), default)
 }
 
 /// What differs between rule sets in the keys that they share.
@@ -187,7 +187,7 @@ pub(crate) struct SideDefaults<U> {
     pub men: u32,
     /// The figures in one unit of a type.
     pub figures: fn(&U) -> u32,
-    /// Whether the rules fix how many of a type a side has, so that its `strength` leaves them alone.
+    /// Whether the rules fix how many of a type a side has, so that the side's `strength` does not multiply them.
     pub is_fixed_in_number: fn(&U) -> bool,
 }
 
@@ -196,7 +196,7 @@ impl<U> SideDefaults<U> {
     pub const PLAIN: Self = Self { break_at: Exact::whole(1), men: 1, figures: |_| 1, is_fixed_in_number: |_| false };
 }
 
-/// Reads `[scale]` and `[sides]`; `None` if there are not two. `read_group` is given the group's unit type, if that is known.
+/// Reads `[scale]` and `[sides]`; `None` unless there are two. `read_group` is given the group's unit type, if known.
 pub(crate) fn read_sides<U, S, G>(
     root: &mut Table<'_>,
     units: &[UnitType<U>],
@@ -204,10 +204,13 @@ pub(crate) fn read_sides<U, S, G>(
     read_side: impl Fn(&mut Table<'_>) -> S,
     read_group: impl Fn(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<[Side<S, G>; 2]> {
-    let scale = read_scale(root.key("scale", "What the game stands for").table(), defaults.men);
+    let scale = read_scale(
+        root.key("scale", "The men and the metres that the game's units and measures stand for").table(),
+        defaults.men,
+    );
     let side = |table: &mut Table<'_>| {
-        let edge = table.key("edge", "The edge at its back; south is y = 0").read(Choice("edge", &Edge::NAMED));
-        let break_at = table.key("break_at", "The share of it whose loss breaks it");
+        let edge = table.key("edge", "The edge at the side's back; south is y = 0").read(Choice("edge", &Edge::NAMED));
+        let break_at = table.key("break_at", "The share of the side's strength whose loss breaks it");
         let break_at = break_at.read_or(Decimal::positive(1), defaults.break_at);
         let (strength, is_concerted) = table.shown_if_given(read_strength_and_concert);
         let keys = read_side(table);
@@ -247,16 +250,16 @@ pub(crate) fn read_sides<U, S, G>(
 }
 
 fn read_strength_and_concert(table: &mut Table<'_>) -> (Exact, Option<bool>) {
-    let strength = table.key("strength", "Multiplies every group; the dice round it");
+    let strength = table.key("strength", "Multiplies the size of each of the side's groups; the dice round it");
     let strength = strength.read_or(Decimal::positive(MOST_STRENGTH), Exact::whole(1));
     let strength = match &table.report.strength_factor {
         Some((side, factor)) if side == table.name() => Exact(strength.0 * factor.0),
         _ => strength,
     };
-    (strength, table.key("concerted", "Whether it acts as one army, or each unit for itself").read(Flag))
+    (strength, table.key("concerted", "Whether the side acts as one army, and not each unit for itself").read(Flag))
 }
 
-/// The first side is in the south, unless either says otherwise.
+/// Gives each side its edge. The first is in the south, unless either side says otherwise.
 fn assign_edges<S, G>(sides: &mut [Side<S, G>; 2], written: [Option<Edge>; 2], report: &Report) {
     if written[0].is_some() && written[0] == written[1] {
         report.error(sides[1].place.problem("both sides have the same edge").fix("make one south and the other north"));
@@ -270,8 +273,10 @@ fn assign_edges<S, G>(sides: &mut [Side<S, G>; 2], written: [Option<Edge>; 2], r
 
 fn read_scale(mut table: Table<'_>, default_men: u32) -> Scale {
     Scale {
-        men: table.key("men", "Men to a unit or figure").read_or(Whole(1..=1_000_000), default_men),
-        metres: table.key("metres", "Metres to a cell, step or centimetre").read(Decimal::positive(1_000_000)),
+        men: table.key("men", "The men that one unit or figure stands for").read_or(Whole(1..=1_000_000), default_men),
+        metres: table
+            .key("metres", "The metres that one cell, step or centimetre stands for")
+            .read(Decimal::positive(1_000_000)),
     }
 }
 
@@ -292,7 +297,7 @@ fn read_groups<G>(side: &mut Table<'_>, read: impl Fn(&mut Table<'_>) -> Option<
         let fix = format!("add a table like [{}.groups.line], with a `unit` and a `count`", side.path());
         side.report.error(side.place.problem(format!("side `{}` has no groups", side.name())).fix(fix));
     }
-    let groups = side.key("groups", "Its groups, by name").read(Named(Keys(read), MOST_GROUPS));
+    let groups = side.key("groups", "The side's groups, by name").read(Named(Keys(read), MOST_GROUPS));
     groups.into_iter().flatten().map(|(_, group)| group).collect()
 }
 
@@ -303,7 +308,10 @@ fn read_one_group<'u, U, G>(
     read_keys: impl Fn(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<Group<G>> {
     let names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
-    let unit_type = table.key("unit", "A unit type").required("\"knight\"").read(Reference("unit type", &names));
+    let unit_type = table
+        .key("unit", "The unit type that the group is made of")
+        .required("\"knight\"")
+        .read(Reference("unit type", &names));
     let unit = unit_type.map(|index| &units[index]);
     let size = read_size(table, unit_type.map(terms));
     let keys = read_keys(table, unit.map(|unit| &unit.stats));

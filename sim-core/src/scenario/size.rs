@@ -16,7 +16,7 @@ pub(crate) struct Size {
     spare: u64,
     price: u64,
     pub(super) budget: Option<Exact>,
-    /// If that is how it was given.
+    /// The group's `men`, if its size was given that way.
     pub men: Option<u32>,
 }
 
@@ -25,7 +25,7 @@ impl Size {
         Self { fewest: count, spare: 0, price: 1, budget: None, men: None }
     }
 
-    /// `None` if the budget buys more than a side may have.
+    /// The units that `budget` buys; `None` if they are more than a side may have.
     fn bought(budget: Exact, cost: Exact) -> Option<Self> {
         let money = i128::from(budget.numerator()) * i128::from(cost.denominator());
         let price = i128::from(cost.numerator()) * i128::from(budget.denominator());
@@ -39,7 +39,7 @@ impl Size {
         })
     }
 
-    /// The same on average times `strength`, with what is over left to the dice.
+    /// A size that is `strength` times as great on average, with any fraction of a unit left to the dice.
     pub(super) fn times(self, strength: Exact) -> Self {
         if strength == Exact::whole(1) {
             return self;
@@ -66,7 +66,7 @@ impl Size {
         Exact::from_millionths(i64::from(self.fewest) * MILLION + spare_millionths as i64)
     }
 
-    /// A budget that does not divide evenly is rounded by the dice, so that it is right on average.
+    /// The number of units in one battle. The dice round any fraction, so that the number is right on average.
     pub fn roll(self, dice: &mut Dice) -> u32 {
         self.fewest + u32::from(dice.chance(self.spare, self.price))
     }
@@ -78,18 +78,20 @@ pub(super) struct UnitTerms<'a> {
     pub name: &'a str,
     pub cost: Exact,
     pub men: u32,
-    /// Its side's `strength`.
+    /// The `strength` of the group's side.
     pub strength: Exact,
 }
 
-/// `unit` is `None` if the group's unit type is unknown.
+/// Reads whichever of `count`, `budget` and `men` is given. `unit` is `None` if the group's unit type is unknown.
 pub(super) fn read_size(table: &mut Table<'_>, unit: Option<UnitTerms<'_>>) -> Option<Size> {
     let given: Vec<_> = ["count", "budget", "men"].into_iter().filter(|key| table.has(key)).collect();
-    let count = table.key("count", "The number of units").required_if(given.is_empty(), "10");
+    let count = table.key("count", "The number of units in the group").required_if(given.is_empty(), "10");
     let count = count.read(Whole(0..=MOST_UNITS_A_SIDE));
-    let budget = table.key("budget", "In place of a count: buys budget / cost units");
+    let budget = table.key("budget", "In place of `count`, a sum that buys the group budget / cost units");
     let budget = budget.read(Placed(Decimal::between(0, MOST_BUDGET)));
-    let men = table.key("men", "In place of a count, by the scale").read(Whole(0..=MOST_MEN));
+    let men = table
+        .key("men", "In place of `count`, the group's men, which `scale` turns into units")
+        .read(Whole(0..=MOST_MEN));
     if let [one, other, ..] = given[..] {
         let cause =
             format!("`{}` has both a {one} and {}", table.path(), if other == "men" { "men" } else { "a budget" });
@@ -105,7 +107,7 @@ pub(super) fn read_size(table: &mut Table<'_>, unit: Option<UnitTerms<'_>>) -> O
             item.refuse(cause, "lower the budget or raise the cost")
         })?
     } else if let Some(men) = men {
-        // To the nearest unit, but no men are rounded away to nothing.
+        // Men are rounded to the nearest unit, but never away to nothing.
         let count = ((men + unit.men / 2) / unit.men).clamp(men.min(1), MOST_UNITS_A_SIDE + 1);
         Size { men: Some(men), ..Size::counted(count) }
     } else {

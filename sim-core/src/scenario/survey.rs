@@ -14,9 +14,9 @@ use crate::document::spelling::is_slip_for;
 
 /// The keys of one rule set.
 pub(crate) struct RuleSetKeys {
-    /// Those at the top of a file.
+    /// The keys at the top of a file.
     top: Survey,
-    /// Those of a `[[battles]]` entry that are about what follows the battle.
+    /// The keys of a `[[battles]]` entry that are about what follows the battle.
     pub sequel: Survey,
     constants: Vec<Constant>,
 }
@@ -29,8 +29,10 @@ impl RuleSetKeys {
         let empty = Node::empty_table(&sample.place);
         let scenario = check(rules, sample, Report::default(), Some(&top)).expect("the sample is a valid scenario");
         let report = Report::default();
-        let mut terms =
-            Table::root(&empty, &report).surveyed(&top).key("campaign", "What happens between battles").table();
+        let mut terms = Table::root(&empty, &report)
+            .surveyed(&top)
+            .key("campaign", "What happens to the armies between a campaign's battles")
+            .table();
         let entry = Table::root(&empty, &report).surveyed(&sequel);
         (rules.link)(vec![scenario.compiled.game], &mut terms, &mut [entry]);
         Self { top, sequel, constants: scenario.compiled.constants }
@@ -46,7 +48,7 @@ impl RuleSetKeys {
         Survey::of(self.top.keys_of_entries("sides")).keys_of_entries("groups")
     }
 
-    /// `location` is where in the whole schema this one will stand.
+    /// The schema of one rule set. `location` is where it will stand in the whole schema.
     fn schema(&self, rules: &RuleSet, location: &str) -> Schema {
         let mut root =
             Schema { title: Some(rules.title), required: vec!["rules"], ..Schema::of_table(&self.top.keys()) };
@@ -58,8 +60,10 @@ impl RuleSetKeys {
             battle.properties.insert(key.clone(), same);
         }
         let battles = Schema { items: Some(battle.into()), ..Schema::of_type("array") };
-        root.properties
-            .insert("battles".to_owned(), battles.described("For a campaign: each is laid over the scenario"));
+        root.properties.insert(
+            "battles".to_owned(),
+            battles.described("A campaign's battles, each of which is laid over the scenario"),
+        );
         root
     }
 }
@@ -73,18 +77,18 @@ impl TopKeys {
         Self(declared.chain(["constants", "battles"]).collect())
     }
 
-    /// Whether the path starts with one of them.
+    /// Whether `path` starts with one of the keys.
     pub fn start(&self, path: &Path) -> bool {
         path.keys().first().is_some_and(|first| self.0.contains(first))
     }
 
-    /// Whether the path starts with a slip for one of them.
+    /// Whether `path` starts with a slip for one of the keys.
     pub fn nearly_start(&self, path: &Path) -> bool {
         path.keys().first().is_some_and(|first| self.0.iter().any(|key| is_slip_for(first, key)))
     }
 }
 
-/// One branch for each rule set. Taplo offers completions from `anyOf`, and not from `if` and `then`.
+/// A schema with a branch for each rule set. Taplo offers completions from `anyOf`, and not from `if` and `then`.
 pub(crate) fn json_schema(rule_sets: &'static [RuleSet]) -> Schema {
     let branch = |(index, rules)| RuleSetKeys::of(rules).schema(rules, &format!("#/anyOf/{index}"));
     Schema {

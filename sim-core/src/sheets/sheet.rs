@@ -17,9 +17,9 @@ pub struct Sheet {
 /// What is known of the decimal mark before looking at the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Numbers {
-    /// A point, as in a workbook or a file with commas between its cells.
+    /// The mark is a point, as in a workbook or a file with commas between its cells.
     Point,
-    /// It may be a comma, as in a file with semicolons or tabs between its cells.
+    /// The mark may be a comma, as in a file with semicolons or tabs between its cells.
     Unknown,
 }
 
@@ -29,7 +29,7 @@ pub struct NumberReader {
     has_decimal_points: bool,
 }
 
-/// Such as `C5`. Rows are counted from 1, and columns from 0.
+/// A cell's name, such as `C5`. Rows are counted from 1, and columns from 0.
 pub fn cell_name(row: u64, column: usize) -> String {
     let mut letters: Vec<_> = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1))
         .map(|rest| (b'A' + (rest % 26) as u8) as char)
@@ -103,11 +103,11 @@ fn decimal_mark(digits: &str) -> Option<char> {
 }
 
 impl NumberReader {
-    /// The cell as a plain decimal; `None` if it is no number, and an error if it could be two.
+    /// The cell as a plain decimal; `None` if it is no number, and an error if it could be either of two numbers.
     pub fn read(&self, cell: &str, address: impl FnOnce() -> String) -> Result<Option<String>, Problem> {
         if let Some(hundredths) = before_percent(cell) {
             let plain = self.read_plain(hundredths, address)?.filter(|plain| !plain.contains(['e', 'E']));
-            // Respelt, so that 5% and 0.05 are the same value in every file that is written.
+            // A percentage is respelt, so that 5% and 0.05 are the same value in every file that is written.
             let respelt =
                 |share: String| Exact::parse(&share).filter(|read| !read.1).map_or(share, |read| read.0.to_string());
             return Ok(plain.map(|plain| respelt(format!("{plain}e-2"))));

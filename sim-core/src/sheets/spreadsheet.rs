@@ -57,18 +57,18 @@ pub enum Doubt {
 /// Which sheets of a workbook to read. A CSV file has no sheets, and ignores it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum SheetChoice {
-    /// The visible one with the best header.
+    /// The visible sheet with the best header.
     #[default]
     Best,
-    /// Every visible one that has a header.
+    /// Every visible sheet that has a header.
     All,
-    /// These, even if they are hidden.
+    /// The sheets with these titles, even if they are hidden.
     Named(Vec<String>),
 }
 
 /// How to know a table's header, and how to speak of the table.
 pub struct TableSearch<'a> {
-    /// `roster` or `design`.
+    /// What messages call the table: `roster` or `design`.
     pub noun: &'a str,
     /// How many sure headings there are among these distinct cells; `None` if they cannot be a header.
     pub count_headings: &'a dyn Fn(&[&str]) -> Option<usize>,
@@ -82,15 +82,15 @@ pub struct TableSearch<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Header {
     pub tab: usize,
-    /// The headings run down a column.
+    /// Whether the headings run down a column.
     pub is_transposed: bool,
-    /// Its index among the sheet's rows, or else its columns.
+    /// The header's index among the sheet's rows, or among its columns if it is transposed.
     pub line: usize,
     headings: usize,
 }
 
 impl Header {
-    /// A column of headings may be only a glossary, so a row with several beats it.
+    /// Greater for a likelier header. A column of headings may be only a glossary, so a row with several beats it.
     fn rank(&self) -> (bool, usize, bool) {
         (!self.is_transposed && self.headings > 1, self.headings, !self.is_transposed)
     }
@@ -167,7 +167,7 @@ impl Spreadsheet {
         SheetTable::new(&self.tabs[tab], header)
     }
 
-    /// The first of the tab's best headers.
+    /// The best header on a sheet, and the first of those that are equally good.
     fn header_of(&self, tab: usize, search: &TableSearch<'_>) -> Option<Header> {
         let header = |is_transposed, line, mut cells: Vec<&str>| {
             cells.sort_unstable();
@@ -191,7 +191,7 @@ impl Spreadsheet {
         if best.is_transposed {
             return Some(best);
         }
-        // A row of names can pass for a header, since `knight` is a key too. The column that it starts from settles it.
+        // A row of names can pass for a header, since `knight` is a key too. A better column at its corner wins.
         let corner = self.tabs[tab].sheet.rows[best.line].1.iter().position(|cell| !tidy(cell).is_empty());
         let is_better = |one: &Header| one.is_transposed && Some(one.line) == corner && one.headings > best.headings;
         Some(headers.into_iter().find(is_better).unwrap_or(best))

@@ -24,7 +24,7 @@ const SUMMARIES: [&str; 13] = [
     "standard_deviation",
     "variance",
 ];
-/// Alone, one of these may well be somebody's name.
+/// The labels that mean a summary only beside other such labels. Alone, each may well be somebody's name.
 const SUMMARIES_IN_COMPANY: [&str; 7] = ["min", "max", "minimum", "maximum", "count", "std", "sd"];
 const RECALCULATE: &str = "open the workbook in a spreadsheet program, recalculate it and save it";
 
@@ -34,14 +34,14 @@ pub struct SheetTable<'a> {
     header: Header,
     numbers: NumberReader,
     has_warned_of_stale: bool,
-    /// Its reader adds to them.
+    /// Whoever reads the table adds to these.
     pub warnings: Vec<Problem>,
 }
 
 /// One cell of a table.
 #[derive(Clone, Copy)]
 pub struct SheetCell<'a> {
-    /// Without stray spaces.
+    /// The cell's text, without stray spaces.
     pub text: &'a str,
     position: CellPosition,
 }
@@ -50,7 +50,7 @@ pub struct SheetCell<'a> {
 #[derive(Clone, Copy)]
 pub struct SheetRow {
     line: usize,
-    /// A blank row lies between it and the first row, so it may be scratch work.
+    /// Whether a blank row lies between this row and the first, so that it may be scratch work.
     pub is_after_gap: bool,
 }
 
@@ -74,7 +74,7 @@ impl<'a> SheetTable<'a> {
         Ok(Self { tab, header, numbers, has_warned_of_stale: false, warnings: tab.warnings.clone() })
     }
 
-    /// What messages call its sheet.
+    /// What messages call the table's sheet.
     pub fn name(&self) -> &'a str {
         &self.tab.sheet.name
     }
@@ -97,7 +97,7 @@ impl<'a> SheetTable<'a> {
         (0..is_used.len()).filter_map(heading).collect()
     }
 
-    /// In the file's order, without blank rows or repeats of the header.
+    /// The rows below the header, in the file's order, without blank ones or repeats of the header.
     pub fn rows(&self) -> Vec<SheetRow> {
         let sheet_rows = &self.tab.sheet.rows;
         let lines = match self.header.is_transposed {
@@ -117,7 +117,7 @@ impl<'a> SheetTable<'a> {
         rows
     }
 
-    /// A cell past the end of a short row is empty.
+    /// The cell of `row` in `column`. One past the end of a short row is empty.
     pub fn cell(&self, row: SheetRow, column: usize) -> SheetCell<'a> {
         self.cell_at(row.line, column)
     }
@@ -149,7 +149,7 @@ impl<'a> SheetTable<'a> {
         rows.retain(|row| dropped.binary_search(&row.line).is_err());
     }
 
-    /// A CSV row that runs straight past its header has probably been split inside a cell, which shifts the rest.
+    /// Refuses a CSV row that runs past its header. It has probably been split inside a cell, which shifts the rest.
     pub fn check_length(&self, row: SheetRow) -> Result<(), Problem> {
         let next = self.cell(row, self.length_of(self.header.line));
         if self.tab.title.is_some() || next.text.is_empty() {
@@ -208,7 +208,7 @@ impl<'a> SheetTable<'a> {
         self.is_hidden(heading, !self.header.is_transposed)
     }
 
-    /// Hiding is mostly a way to look at a table, so what is hidden is read, but never in silence.
+    /// Warns of hidden rows and columns. Hiding is mostly a way to look at a table, so they are read all the same.
     pub fn warn_of_hidden(&mut self, rows: &[SheetRow], headings: &[SheetCell<'a>]) {
         let fix = "unhide it, or delete it if it should not count";
         for &heading in headings {
@@ -226,7 +226,7 @@ impl<'a> SheetTable<'a> {
         }
     }
 
-    /// Warns that a column is not read, if it holds anything. `kind` is what it would have to be.
+    /// Warns that a column is not read, if it holds anything. `kind` is what a column must be, such as `stat`.
     pub fn warn_of_ignored(&mut self, rows: &[SheetRow], column: usize, heading: SheetCell<'a>, kind: &str, fix: &str) {
         let mut cells = rows.iter().map(|&row| self.cell(row, column));
         let Some(first) = cells.find(|cell| !cell.text.is_empty()) else { return };
@@ -243,7 +243,7 @@ impl<'a> SheetTable<'a> {
         self.warnings.push(self.problem(cell, cause).fix(fix));
     }
 
-    /// Its warnings, in the file's order.
+    /// The table's warnings, in the file's order.
     pub fn into_warnings(mut self) -> Vec<Problem> {
         self.warnings.sort_by_key(|warning| warning.place.source.cell);
         self.warnings
@@ -302,7 +302,7 @@ impl<'a> SheetTable<'a> {
     }
 }
 
-/// `#REF!`, `#NAME?` and the like, in any language; `#N/A`; a column too narrow; or LibreOffice's `Err:502`.
+/// Whether `text` is an error: `#REF!` and the like in any language, `#N/A`, `####` or LibreOffice's `Err:502`.
 fn is_error_value(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('#') else {
         return text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());

@@ -52,7 +52,7 @@ fn lines(recorded: &Recorded) -> String {
         line += &format!(" Against the old one: {}.", status.name());
     }
     for detail in recorded.drift.iter().flat_map(|drift| [changed_values(drift), figures(drift)].concat()) {
-        // They quote the old file, which can hold anything.
+        // The details quote the old file, which can hold anything.
         line += &format!("\n  {}", detail.replace(char::is_control, " "));
     }
     line + "\n"

@@ -6,7 +6,7 @@ use battlesim::render::words::EVEN_SCORE;
 use battlesim::tasks::campaign::CampaignResult;
 use sim_batch::{BattleStanding, Standing};
 
-/// More points than this are left to the table.
+/// The most points that a chart shows. The rest are left to the table.
 const MOST_POINTS: usize = 60;
 
 pub fn sections(result: &CampaignResult) -> Vec<Section> {
@@ -64,7 +64,7 @@ fn battle_axis(standing: &Standing) -> Axis {
     Axis::padded("battle", Unit::Whole, [1.0, standing.battles.len() as f64])
 }
 
-/// `sample` is given each battle with its number, counted from 1.
+/// What `sample` makes of each battle, given the battle's number from 1.
 fn by_battle(standing: &Standing, sample: impl Fn(f64, &BattleStanding) -> Option<Sample>) -> Vec<Sample> {
     standing.battles.iter().zip(1..).filter_map(|(battle, number)| sample(f64::from(number), battle)).collect()
 }

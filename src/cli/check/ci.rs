@@ -31,7 +31,7 @@ fn test_case(check: &Checked) -> TestCase {
     case
 }
 
-/// Failures come first, and are open. A pass's evidence is folded away.
+/// The report in Markdown. Failures come first and are open, and a pass's evidence is folded away.
 pub fn markdown(result: &CheckResult) -> String {
     let mut text = format!("## battlesim check\n\n{}", result.verdict());
     if let Some(advice) = advice(result) {
@@ -62,7 +62,7 @@ fn section(check: &Checked) -> String {
     text
 }
 
-/// Text that Markdown shows as it is.
+/// `text` in a form that Markdown shows as it is.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     let characters: Vec<_> = text.chars().collect();

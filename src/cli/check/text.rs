@@ -4,7 +4,7 @@ use battlesim::render::words::{counted, decimal, in_percent, percent, points};
 use battlesim::tasks::check::{CheckResult, Checked, Evidence};
 use sim_batch::gate::{Band, Bands, Change, Drift, FigureShift, ShareShift, Status};
 
-/// More changed values than this are left to `--json`.
+/// The most changed values that are listed. The rest are left to `--json`.
 const MOST_CHANGES: usize = 12;
 /// The chance that a change as common as the one reported would show in none of the battles.
 const CHANCE_OF_MISSING: f64 = 0.01;
@@ -52,7 +52,7 @@ pub fn details(check: &Checked) -> Vec<String> {
         Evidence::Expect { bands, .. } => band_details(bands),
         Evidence::Error { error, .. } => error.lines().map(str::to_owned).collect(),
     };
-    // They quote the baseline's file, which can hold anything.
+    // The sentences quote the baseline's file, which can hold anything.
     sentences.into_iter().map(|sentence| sentence.replace(char::is_control, " ")).collect()
 }
 

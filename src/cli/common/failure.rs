@@ -19,7 +19,7 @@ pub fn report(command: &str, error: &Error, context: &Context<'_>) {
     }
 }
 
-/// For arguments that could not be parsed. `command` is `None` if they name none.
+/// Reports arguments that could not be parsed. `command` is `None` if they name none.
 pub fn report_usage(command: Option<&str>, error: &clap::Error) {
     _ = error.print();
     if invocation::asks_for_json() {
@@ -36,7 +36,7 @@ fn usage_message(error: &clap::Error) -> String {
     first_paragraph.join(" ").trim_start_matches("error: ").to_owned()
 }
 
-/// On one line, so that it also suits a reader of JSON Lines.
+/// Prints the errors on one line, so that they also suit a reader of JSON Lines.
 fn print_json(command: Option<&str>, warnings: &[String], errors: &[ErrorEntry]) {
     // The message and the exit code tell of the failure already.
     _ = present::print_buffered(|out| writeln!(out, "{}", failure_json(command, warnings, errors)));

@@ -79,7 +79,7 @@ impl BatchFlags {
         self.request_with_default(DEFAULT_RUNS)
     }
 
-    /// For a command that plays so many `runs` unless it is told otherwise.
+    /// The request of a command that plays `runs` battles unless it is told otherwise.
     pub fn request_with_default(&self, runs: u64) -> BatchRequest {
         let default_runs = if self.precision.is_some() { DEFAULT_MOST_RUNS_WITH_PRECISION } else { runs };
         BatchRequest {
@@ -119,7 +119,7 @@ pub fn without_idle(set: &[String]) -> Vec<String> {
     set.iter().filter(|change| !migrate::asks_for_todays_rules(change)).cloned().collect()
 }
 
-/// Digits may be grouped, as in 10_000.
+/// Parses a whole number, whose digits may be grouped, as in 10_000.
 pub fn whole_number(text: &str) -> Result<u64, String> {
     text.replace('_', "").parse().map_err(|_| "give a whole number in plain digits, such as 10000".to_owned())
 }

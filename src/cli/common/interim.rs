@@ -12,7 +12,7 @@ use sim_batch::analysis::Interim;
 
 use super::{invocation, messages, present};
 
-/// The rest are left to `--json`.
+/// The most trials that are listed. The rest are left to `--json`.
 const MOST_TRIALS: usize = 40;
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ struct InterimKeys<'a> {
     interim: &'a Interim,
 }
 
-/// It goes where the result would have gone.
+/// Prints what has been found, where the result would have gone.
 pub fn print(interim: &Interim) {
     // The process is about to end, so nothing can be done about a failure.
     if invocation::asks_for_json() {

@@ -30,7 +30,7 @@ fn lock_cleanup() -> MutexGuard<'static, Cleanup> {
     CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// SIGHUP is left alone, so that `nohup` works. If no handler can be installed, a signal still ends the command.
+/// Handles SIGINT and SIGTERM, and leaves SIGHUP to `nohup`. With no handler, a signal still ends the command.
 #[cfg(unix)]
 pub fn install_handler() {
     use signal_hook::consts::{SIGINT, SIGTERM};
@@ -46,7 +46,7 @@ pub fn install_handler() {
     });
 }
 
-/// For Ctrl-C and Ctrl-Break. If no handler can be installed, they still end the command.
+/// Handles Ctrl-C and Ctrl-Break. If no handler can be installed, they still end the command.
 #[cfg(windows)]
 pub fn install_handler() {
     _ = ctrlc::set_handler(|| {
@@ -55,7 +55,8 @@ pub fn install_handler() {
     });
 }
 
-/// The caller holds the lock until the process ends, so that the job cannot begin rows in a file that has been removed.
+/// Removes the scratch files and reports the interrupt. The caller holds the lock until the process ends, so that the
+/// job cannot begin rows in a file that has been removed.
 fn tidy_up() -> MutexGuard<'static, Cleanup> {
     let mut cleanup = lock_cleanup();
     for path in cleanup.scratch_files.drain(..) {
@@ -83,7 +84,7 @@ pub fn stage_of_analysis() -> Option<String> {
 
 /// Does [`Output::begin`], and returns its answer. From then on an interrupt leaves `rows`, and says how to go on.
 pub fn keep_for_resuming(rows: &mut Output, job: &Meta, resumes: bool) -> Result<bool, Error> {
-    // Held throughout, so that an interrupt cannot remove rows that have just become worth keeping.
+    // The lock is held throughout, so that an interrupt cannot remove rows that have just become worth keeping.
     let mut cleanup = lock_cleanup();
     let scratch = rows.scratch_path();
     let found_earlier_rows = rows.begin(job, resumes)?;

@@ -15,7 +15,7 @@ pub fn words() -> Vec<OsString> {
     if cfg!(windows) { words.flat_map(with_wildcards_expanded).collect() } else { words.collect() }
 }
 
-/// The files that `word` matches, or else itself.
+/// The files that `word` matches, or else the word itself.
 fn with_wildcards_expanded(word: OsString) -> Vec<OsString> {
     let Some(pattern) = word.to_str().filter(|text| text.contains(['*', '?'])) else { return vec![word] };
     // On Windows a bracket is an ordinary character, and case does not count.
@@ -25,7 +25,7 @@ fn with_wildcards_expanded(word: OsString) -> Vec<OsString> {
     if files.is_empty() { vec![word] } else { files }
 }
 
-/// Without `--threads` and `--resume`, which change no result.
+/// The command without `--threads` and `--resume`, which change no result.
 pub fn to_repeat() -> String {
     let (arguments, _) = without_flags(arguments_without_resume(), &["--threads"]);
     shell::command(&arguments)
@@ -41,7 +41,7 @@ fn arguments_without_resume() -> Vec<String> {
     arguments().into_iter().filter(|word| word != "--resume").collect()
 }
 
-/// As they were typed, from the command's name on.
+/// The arguments as they were typed, from the command's name on.
 pub fn arguments() -> Vec<String> {
     std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
 }
@@ -55,7 +55,7 @@ pub fn sends_a_file_to_standard_output() -> bool {
     values.iter().any(|path| is_standard_output(path.as_ref()))
 }
 
-/// The other arguments, and the values that those `flags` had. Each takes one.
+/// The arguments without `flags`, and the values that those flags had. Each flag takes one value.
 fn without_flags(arguments: Vec<String>, flags: &[&str]) -> (Vec<String>, Vec<String>) {
     let mut others = Vec::new();
     let mut values = Vec::new();

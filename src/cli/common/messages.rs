@@ -14,7 +14,7 @@ pub fn note(text: &str) {
     plain(&format!("note: {text}"));
 }
 
-/// A message that cannot be shown is no reason to fail.
+/// Prints `text` as it is. A message that cannot be shown is no reason to fail.
 pub fn plain(text: &str) {
     _ = writeln!(anstream::stderr(), "{text}");
 }

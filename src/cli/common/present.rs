@@ -38,7 +38,7 @@ pub fn finish_with_report(
     finish(context, result, || format!("{title}\n\n{report}"))
 }
 
-/// [`finish_with_report`] for an analysis, given the parts that are its own.
+/// Finishes an analysis, given the `report` and the `sections` of its own findings.
 pub fn finish_analysis<T: Findings>(
     context: &mut Context<'_>,
     analysis: &Analysis<T>,
@@ -52,7 +52,7 @@ pub fn finish_analysis<T: Findings>(
     finish_with_report(context, analysis, &title, &report, || sections(findings))
 }
 
-/// Does nothing unless a page was asked for.
+/// Writes the page, if one was asked for.
 pub fn write_page(
     context: &mut Context<'_>,
     result: &impl TaskResult,
@@ -91,18 +91,18 @@ pub fn print_result(
     }
 }
 
-/// A closed pipe is no error, so that it changes no exit code.
+/// Prints `text`. A closed pipe is no error, so that it changes no exit code.
 pub fn print(text: &str) -> Result<(), Error> {
     unless_closed_pipe(print_or_stop(text))
 }
 
-/// For the last thing that a successful command does, which a closed pipe may cut short.
+/// Prints `text`, and fails on a closed pipe so that a command with nothing else to do can stop early.
 /// Colours are dropped unless standard output is a terminal.
 pub fn print_or_stop(text: &str) -> Result<(), Error> {
     anstream::stdout().write_all(text.as_bytes()).map_err(unwritable)
 }
 
-/// For output that is too long to build in memory first.
+/// Prints output that is too long to build in memory first.
 pub fn print_buffered(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<(), Error> {
     let mut out = BufWriter::new(io::stdout().lock());
     unless_closed_pipe(write(&mut out).and_then(|()| out.flush()).map_err(unwritable))

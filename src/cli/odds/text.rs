@@ -43,7 +43,7 @@ fn duel_percents(duel: Duel) -> Vec<String> {
     percents(&[duel.attacker, duel.defender, duel.draw])
 }
 
-/// Of chances that add up to 1. One is certain only if the others are 0, since a tiny one is lost in the sum.
+/// Chances that add up to 1, in percent. One is certain only if the others are 0, since a tiny one is lost in a sum.
 fn percents(chances: &[f64]) -> Vec<String> {
     let possible = chances.iter().filter(|&&chance| chance > 0.0).count();
     let percent = |&chance: &f64| match (chance > 0.0, possible) {

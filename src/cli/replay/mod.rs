@@ -19,7 +19,7 @@ use super::common::command::Command;
 use super::common::flags::whole_number;
 use super::common::present;
 
-/// Unless `--every` is given, about this many maps follow the first, and they are at least so many steps apart.
+/// Unless `--every` is given: about how many maps follow the first, and the fewest steps between two.
 const DEFAULT_MAPS: u32 = 5;
 const FEWEST_STEPS_BETWEEN_MAPS: u32 = 5;
 

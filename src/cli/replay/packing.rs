@@ -12,11 +12,11 @@ use sim_core::{Event, Tile};
 pub struct Packed {
     /// Each kind of event, with its keys.
     kinds: IndexMap<String, Vec<String>>,
-    /// By the kind of thing, then by its key.
+    /// The words for each thing that is mentioned, by the kind of thing and then by its key.
     words: BTreeMap<&'static str, BTreeMap<String, String>>,
     /// The fates that count as losses.
     losses: BTreeSet<String>,
-    /// Lists, each of a kind's index and its values, with commas between.
+    /// A JSON list for each event, of its kind's index and its values, with commas between the lists.
     #[serde(skip)]
     pub rows: String,
 }

@@ -13,7 +13,7 @@ use sim_core::{Briefing, Ground, Problem, SideIndex, Stage};
 use super::packing::Packed;
 use super::text::title;
 
-/// A browser takes about ten times this in memory.
+/// The most events that a page holds, by size. A browser takes about ten times this in memory.
 const MOST_MEBIBYTES: usize = 100;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
 const STYLE: &str = include_str!("../../../web/styles/viewer.css");
@@ -108,7 +108,7 @@ fn unit_types_json(stage: &Stage, profiles: &Profiles) -> Vec<Value> {
     unit_types
 }
 
-/// Tiles are given as runs of like ones. `packed` gains the words for their surfaces.
+/// The ground, with its tiles as runs of like ones. `packed` gains the words for their surfaces.
 fn ground_json(ground: &Ground, packed: &mut Packed) -> Value {
     let mut runs = Vec::new();
     for run in ground.tiles.chunk_by(PartialEq::eq) {

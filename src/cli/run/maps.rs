@@ -5,7 +5,7 @@ use battlesim::render::page::Section;
 use battlesim::render::words::{counted, percent};
 use sim_batch::{Places, Results, Squares};
 
-/// `None` if nothing happened on the field.
+/// The section of maps; `None` if nothing happened on the field.
 pub fn section(results: &Results, places: &Places) -> Option<Section> {
     let scenario = results.job().scenario();
     let names = scenario.side_names();
@@ -44,7 +44,7 @@ pub fn section(results: &Results, places: &Places) -> Option<Section> {
     (!charts.is_empty()).then(|| Section { heading, ..Section::of(charts) })
 }
 
-/// Both sides' maps have one scale.
+/// The greatest count of either side, so that both sides' maps have one scale.
 fn largest(counts: &[Squares; 2]) -> u64 {
     counts.iter().flat_map(Squares::values).copied().max().unwrap_or(1)
 }

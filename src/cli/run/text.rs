@@ -65,7 +65,7 @@ fn length_and_ends(summary: &Summary) -> String {
     format!("Length in steps: {}, from {} to {}. Ended: {}.", mean(steps), steps.min, steps.max, ends.join(", "))
 }
 
-/// A rule set's own figures are left out if they were always 0.
+/// Each side's figures. Those that were always 0 are left out, apart from the losses.
 fn sides(scenario: &Scenario, summary: &Summary) -> Table {
     let mut by_measure = IndexMap::<_, Vec<_>>::new();
     for column in scenario.columns().iter().filter(|column| column.unit_type.is_none()) {

@@ -26,7 +26,7 @@ impl Command for ShowArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let shown = show::run(&self.scenario.source(), context)?;
         present::print_result(context, &shown, || text::render(&shown))?;
-        // Last, where a long map cannot push them off the screen.
+        // The warnings come last, where a long map cannot push them off the screen.
         context.announce_warnings();
         Ok(Conclusion::Positive)
     }

@@ -69,7 +69,7 @@ fn map(scenario: &Scenario, briefing: &Briefing) -> String {
     format!("{}\n{legend}", style.draw(&stage.ground, pieces, Crop::WholeField))
 }
 
-/// Few types share a trait, so traits are given in words and not as more columns.
+/// The table of stats. Few types share a trait, so traits follow it in words and not as more columns.
 fn unit_types(scenario: &Scenario, briefing: &Briefing) -> String {
     let trait_keys = scenario.traits();
     let mut stats = briefing.units.clone();
@@ -178,7 +178,7 @@ fn phrase(key: &str, fact: &Fact) -> String {
     }
 }
 
-/// Every row has the same keys. Columns in which nothing is notable are left out.
+/// A table of `rows`, which all have the same keys. Columns in which nothing is notable are left out.
 fn facts_table(heading: &str, rows: &IndexMap<String, Facts>) -> Table {
     let mut keys = Vec::new();
     if let Some((_, first_row)) = rows.first() {

@@ -93,7 +93,7 @@ impl<'a> AlongPath<'a> {
         }
     }
 
-    /// The first side's wins alone, since other paths vary too.
+    /// A speck for the first side's wins at each point. Other paths vary too, so no curve joins them.
     fn scatter(&self, numbers: &[f64]) -> Chart {
         let series = &self.series[0];
         let mut plot = self.empty_plot(numbers, &series.label);
@@ -112,7 +112,7 @@ impl<'a> AlongPath<'a> {
         plot
     }
 
-    /// In the order of the path's values.
+    /// The rate of one outcome at each point, in the order of the path's values.
     fn samples(&self, numbers: &[f64], outcome: usize) -> Vec<Sample> {
         let mut samples: Vec<_> =
             numbers.iter().zip(&self.rates).map(|(&x, rates)| Sample::of_rate(x, &rates[outcome])).collect();
@@ -147,7 +147,7 @@ impl<'a> AlongPath<'a> {
     }
 }
 
-/// `None` unless the sweep is a modest grid of two paths.
+/// The first side's scores as a heat map; `None` unless the sweep is a modest grid of two paths.
 fn heat_map(results: &Results) -> Option<Chart> {
     let sweep = results.job().sweep();
     let (row_values, column_values) = grid_values(sweep)?;

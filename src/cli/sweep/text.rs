@@ -7,7 +7,7 @@ use battlesim::render::words::{counted, grouped, interval, mean, percent};
 use battlesim::tasks::sweep::SweepResult;
 use sim_batch::{Mean, Rate, Results};
 
-/// A longer table belongs in a file.
+/// The most points that the table lists. A longer one belongs in a file.
 const MOST_ROWS: usize = 500;
 
 pub fn title(results: &Results) -> String {

@@ -13,7 +13,7 @@ use self::package::Package;
 
 const MOST_CELLS: usize = 2_000_000;
 const MOST_COLUMNS: usize = 1000;
-/// One long text can be shared by any number of cells.
+/// The most text in all the cells together. One long text can be shared by any number of cells.
 const MOST_TEXT_MEBIBYTES: usize = 100;
 
 type Rows = BTreeMap<u64, Vec<String>>;
@@ -52,7 +52,7 @@ struct SheetReader {
 }
 
 impl SheetReader {
-    /// Cells are read one by one, since a far-off one would make a whole range enormous.
+    /// Reads one sheet's cells. They are taken one by one, since a far-off cell would make a whole range enormous.
     fn fill(&mut self, tab: &mut Tab, workbook: &mut Xlsx<impl Read + Seek>, title: &str) -> io::Result<()> {
         let mut cells = match workbook.worksheet_cells_reader(title) {
             // A chart on a sheet of its own has no cells.
@@ -95,7 +95,7 @@ impl SheetReader {
         Ok(())
     }
 
-    /// A library that writes formulas cannot calculate them. It leaves nothing or a zero, and asks for a calculation.
+    /// Why a cell may mislead. A library that writes a formula leaves nothing or a zero, and asks for a calculation.
     fn doubt_of(&self, value: &DataRef<'_>, text: &str, is_formula: bool) -> Option<Doubt> {
         match value {
             DataRef::Empty if is_formula => Some(Doubt::Uncalculated),
@@ -152,9 +152,9 @@ impl SheetReader {
 
 fn text_of(value: &DataRef<'_>) -> String {
     match value {
-        // To the 15 figures that a spreadsheet shows. With an exponent, the point cannot be a thousands mark.
+        // A spreadsheet shows 15 figures. With an exponent, the point cannot be taken for a thousands mark.
         DataRef::Float(number) if number.fract() != 0.0 => format!("{number:.14e}"),
-        // Past these days, a spreadsheet shows no date either.
+        // Beyond three million days, a spreadsheet shows no date either.
         DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => match date.to_ymd_hms_milli() {
             (year, month, day, 0, 0, ..) => format!("{year}-{month:02}-{day:02}"),
             (.., hour, minute, _, _) if date.as_f64() < 1.0 => format!("{hour:02}:{minute:02}"),

@@ -14,7 +14,7 @@ const MOST_UNPACKED_MEBIBYTES: u64 = 100;
 #[derive(Default)]
 pub struct Package {
     pub awaits_calculation: bool,
-    /// For each sheet, in order.
+    /// What is hidden on each sheet, in order.
     pub hidden: Vec<Hidden>,
 }
 
@@ -71,7 +71,7 @@ impl Hidden {
     }
 }
 
-/// Unpacks everything and keeps nothing, since the sizes that an archive declares may be wrong.
+/// Refuses a workbook that is too large. All of it is unpacked, since the sizes that it declares may be wrong.
 fn check_size(zip: &mut ZipArchive<impl Read + Seek>) -> io::Result<()> {
     let mut left = MOST_UNPACKED_MEBIBYTES << 20;
     for index in 0..zip.len() {

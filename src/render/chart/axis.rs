@@ -2,12 +2,12 @@
 
 use crate::render::words::{decimal, in_percent, percent};
 
-/// As many as a phone has room for.
+/// About how many ticks an axis has: as many as a phone has room for.
 const TICKS: f64 = 5.0;
 const MOST_RATIO_TICKS: usize = 7;
 /// A round step may be this much of the ideal one, which gives a few more ticks.
 const SHORTEST_STEP: f64 = 0.72;
-/// A tick that rounding puts this much of a step outside the axis is still on it.
+/// A tick that rounding puts this share of a step outside the axis is still on the axis.
 const ROUNDING_ERROR: f64 = 1e-9;
 /// A ratio axis whose ends differ by more than this factor has ticks at 1, 2, 5, 10 and so on.
 const WIDE_RATIO: f64 = 8.0;
@@ -26,7 +26,7 @@ const EMPTY_RANGE: (f64, f64) = (1.0, 2.0);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
     Plain,
-    /// With ticks at whole numbers only.
+    /// Plain numbers, with ticks at whole ones only.
     Whole,
     /// Equal ratios take equal room.
     Ratio,
@@ -45,13 +45,13 @@ pub struct Axis {
 }
 
 pub struct Tick {
-    /// In percent of the axis.
+    /// The tick's place, in percent of the axis.
     pub position: f64,
     pub text: String,
 }
 
 impl Axis {
-    /// From the least of `values` to the greatest.
+    /// An axis from the least of `values` to the greatest.
     pub fn tight(label: impl Into<String>, unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
         let mut least = f64::MAX;
         let mut most = f64::MIN;
@@ -69,7 +69,7 @@ impl Axis {
         Self { label: label.into(), unit, low, high }
     }
 
-    /// With room round `values`, but none below 0 unless it is a change.
+    /// An axis with room round `values`, but none below 0 unless it shows a change.
     pub fn padded(label: impl Into<String>, unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
         let axis = Self::tight(label, unit, values);
         if unit == Unit::Ratio {
@@ -80,7 +80,7 @@ impl Axis {
         Self { low: (axis.low - room).max(floor), high: axis.high + room, ..axis }
     }
 
-    /// From 0% to 100%.
+    /// An axis from 0% to 100%.
     pub fn shares(label: impl Into<String>) -> Self {
         Self::tight(label, Unit::Percent, [0.0, 1.0])
     }

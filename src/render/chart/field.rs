@@ -10,15 +10,15 @@ use sim_core::{Ground, Surface, Tile};
 use super::axis::{Axis, Unit};
 use super::tone::Tone;
 
-/// Of the largest spot, in squares.
+/// The radius of the largest spot, in squares.
 const LARGEST_RADIUS: f64 = 0.6;
-/// A smaller spot is drawn at this size, or it could not be seen.
+/// The radius of the smallest spot, in squares. A smaller one could not be seen.
 const LEAST_RADIUS: f64 = 0.07;
 /// Squares of empty ground that are shown round the spots.
 const MARGIN: usize = 3;
 /// A map is at most this many times as long as it is wide, if the field allows.
 const MOST_LENGTH_TO_WIDTH: f64 = 1.2;
-/// Finer ground is sampled.
+/// The most tiles that are drawn along a side. Finer ground is sampled.
 const MOST_TILES_ACROSS: usize = 150;
 /// At this height or depth, open ground is half way to its darkest.
 const HALF_SHADE_HEIGHT: f64 = 3.0;
@@ -28,14 +28,14 @@ const GROUND_OPACITY: f64 = 0.7;
 pub struct FieldMap {
     pub x: Axis,
     pub y: Axis,
-    /// In tiles, which the paths count from the north-west corner.
+    /// The map's size in tiles, which the paths count from the north-west corner.
     pub width: usize,
     pub length: usize,
     pub ground: Vec<Patch>,
     /// The name of each colour of the ground in the style sheet, with what it means and its greatest opacity.
     pub ground_keys: BTreeMap<String, (&'static str, f64)>,
     pub tone: Tone,
-    /// An SVG path.
+    /// All the spots, as one SVG path.
     pub spots: String,
 }
 
@@ -51,13 +51,13 @@ pub struct Frame<'a> {
     ground: &'a Ground,
     /// Tiles along the side of a square.
     square: usize,
-    /// In tiles.
+    /// The part that is shown, in tiles.
     columns: Range<usize>,
     rows: Range<usize>,
 }
 
 impl<'a> Frame<'a> {
-    /// It holds every square of `counts`.
+    /// A window on the field that holds every square of `counts`.
     pub fn round<'s>(ground: &'a Ground, square: usize, counts: impl Iterator<Item = &'s Squares>) -> Self {
         let places: Vec<_> = counts.flat_map(Squares::keys).collect();
         let span = |axis: usize, margin: usize, tiles: usize| {
@@ -72,7 +72,7 @@ impl<'a> Frame<'a> {
         Self { ground, square, columns, rows }
     }
 
-    /// A count of `largest` has the largest spot.
+    /// A map with a spot for each of `counts`. A count of `largest` has the largest spot.
     pub fn map(&self, counts: &Squares, largest: u64, tone: Tone) -> FieldMap {
         let square = self.square as f64;
         let mut spots = String::new();
@@ -104,7 +104,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// In the scenario's own measure. On a grid a position is the middle of its tile.
+    /// An axis over `tiles`, in the scenario's own measure. On a grid a position is the middle of its tile.
     fn axis(&self, label: &str, tiles: &Range<usize>) -> Axis {
         let Ground { tile_size, measure, .. } = *self.ground;
         let offset = if tile_size == 1 { 0.5 } else { 0.0 };

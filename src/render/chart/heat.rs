@@ -14,7 +14,7 @@ pub struct HeatMap {
     pub column_axis: String,
     /// What the colours measure.
     pub scale: String,
-    /// Of a score of 1, and of 0.
+    /// The tones of a score of 1, and of 0.
     pub tones: [Tone; 2],
     pub columns: Vec<String>,
     pub rows: Vec<(String, Vec<HeatCell>)>,

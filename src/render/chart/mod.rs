@@ -19,7 +19,7 @@ pub const INTERVAL_CAPTION: &str = "Each stroke is a 95% interval.";
 
 pub struct Chart {
     pub title: String,
-    /// How to read it.
+    /// How to read the chart.
     pub caption: String,
     pub keys: Vec<Key>,
     pub picture: Picture,
@@ -74,7 +74,7 @@ impl Chart {
         self
     }
 
-    /// Whether it is small enough to stand beside another.
+    /// Whether the chart is small enough to stand beside another.
     pub fn is_small(&self) -> bool {
         matches!(&self.picture, Picture::Plot(plot) if plot.is_small)
     }

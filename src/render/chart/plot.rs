@@ -11,7 +11,7 @@ use crate::render::words::{decimal, percent};
 const FEW_BINS: usize = 3;
 /// The side of the box in which shapes are drawn.
 const BOX_SIZE: f64 = 100.0;
-/// A longer curve is drawn without its points.
+/// The most points that a curve marks with dots. A longer curve has none.
 const MOST_DOTS_ON_A_CURVE: usize = 60;
 
 pub struct Plot {
@@ -74,7 +74,7 @@ impl Plot {
         plot
     }
 
-    /// Like [`Self::histogram`], for shares that are in bins with these `edges` already.
+    /// A histogram of shares that are in bins with these `edges` already: `bars`, and an `outline` over them.
     pub fn of_shares(label: &str, unit: Unit, tone: Tone, edges: &[f64], [bars, outline]: [&[f64]; 2]) -> Self {
         let x = Axis::tight(label, unit, edges.iter().copied());
         let y = Axis::padded("share of battles", Unit::Percent, bars.iter().chain(outline).copied().chain([0.0]));

@@ -15,7 +15,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// On an axis that holds all the rows, and the reference.
+    /// The rows on an axis that holds them all, and the reference.
     pub fn fitted(label: &str, unit: Unit, reference: Option<f64>, rows: Vec<Row>) -> Self {
         let axis = Axis::padded(label, unit, rows.iter().flat_map(Row::values).chain(reference));
         Self { axis, reference, rows }
@@ -59,18 +59,18 @@ impl Row {
         }
     }
 
-    /// A change of a share.
+    /// The row for a change of a share.
     pub fn of_change(label: impl Into<String>, tone: Tone, change: &Estimate) -> Self {
         let note = words::change(change);
         Self { bar: Some(change.estimate), interval: Some((change.low, change.high)), ..Self::new(label, note, tone) }
     }
 
-    /// Every value that its axis must hold.
+    /// Every value that the row's axis must hold.
     pub fn values(&self) -> impl Iterator<Item = f64> {
         self.spans().flat_map(|(_, (from, to))| [from, to])
     }
 
-    /// From the back to the front.
+    /// The row's shapes, from the back to the front.
     pub fn marks(&self, axis: &Axis) -> Vec<Mark> {
         let mut marks = Vec::new();
         for (kind, (from, to)) in self.spans() {

@@ -60,7 +60,7 @@ impl fmt::Display for Tone {
     }
 }
 
-/// Warm, then cool, but a side that is named for a colour has it. The two always differ.
+/// The sides' tones, which always differ: warm and then cool, unless a side is named for a colour.
 pub fn side_tones(names: &[String; 2]) -> [Tone; 2] {
     match names.each_ref().map(|name| Tone::named_in(name)) {
         [Some(first), Some(second)] if first != second => [first, second],

@@ -15,7 +15,7 @@ use crate::load::Inputs;
 use crate::outputs::{AnalysisMeta, FileKind};
 use crate::provenance::{Provenance, RulesUsed, VERSION};
 
-/// The analyses' intervals rest on the normal curve, which fewer battles do not follow.
+/// Fewer runs earn a warning: the analyses' intervals rest on the normal curve, which so few do not follow.
 const FEWEST_RUNS: u64 = 30;
 
 /// What an analysis is asked. Its meta files store it, and `verify` asks it again.
@@ -59,7 +59,7 @@ pub fn analyse<T: Findings>(
     analyse_with_columns(request, scenario, inputs, Vec::new(), context, work)
 }
 
-/// Like [`analyse`], with these `figures` of the scenario in its rows.
+/// Runs an analysis as [`analyse`] does, with a column in its rows for each of the scenario's `figures`.
 pub fn analyse_with_columns<T: Findings>(
     request: &impl AnalysisRequest,
     scenario: &Scenario,

@@ -10,7 +10,7 @@ use crate::load::ScenarioSource;
 use crate::outputs::{FileKind, Wanted};
 use crate::render::words::EVEN_SCORE;
 
-/// It serializes without the threads and the files, which change no result.
+/// Which battles to play. It serializes without the threads and the files, which change no result.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BatchRequest {
     pub scenario: ScenarioSource,
@@ -37,7 +37,7 @@ pub struct ResultPaths {
     pub rows: Option<PathBuf>,
     /// The task's own table.
     pub table: Option<PathBuf>,
-    /// The task opens it, and the caller writes it.
+    /// The page, which the task opens and the caller writes.
     pub page: Option<PathBuf>,
 }
 

@@ -8,26 +8,26 @@ use sim_batch::{Error, Meta, Output};
 use crate::load::Shelf;
 use crate::outputs::{FileKind, Outputs, Wanted};
 
-/// Is told each time how many more battles are done, and is dropped when the last one is.
+/// A callback that is told each time how many more battles are done, and is dropped when the last one is.
 pub type Progress = Box<dyn FnMut(u64) + Send>;
 
 /// What a caller may want to hear before the result. By default it hears nothing.
 pub trait Listener {
     fn warning(&self, _warning: &str) {}
 
-    /// Battles are about to be played: so many, if that is known.
+    /// Says that battles are about to be played, and how many if that is known.
     fn progress(&self, _battles: Option<u64>) -> Progress {
         Box::new(|_| ())
     }
 
-    /// An analysis has begun, and this shows what it has found if it is interrupted. `None` says that it has ended.
+    /// Says that an analysis has begun, with what to show if it is interrupted. `None` says that it has ended.
     fn analysis_under_way(&self, _so_far: Option<SoFar>) {}
 
-    /// These files are half written, and should be removed if the process is interrupted.
+    /// Names files that are half written, and should be removed if the process is interrupted.
     fn scratch_files(&self, _paths: Vec<PathBuf>) {}
 
-    /// Calls [`Output::begin`], after which an interrupt should leave the rows. It is the listener that calls it, so
-    /// that it can hold off an interrupt meanwhile.
+    /// Calls [`Output::begin`], after which an interrupt should leave the rows. The listener makes the call so that it
+    /// can hold off an interrupt meanwhile.
     fn begin_rows(&self, rows: &mut Output, job: &Meta, resumes: bool) -> Result<(), Error> {
         rows.begin(job, resumes)?;
         Ok(())
@@ -44,7 +44,7 @@ pub struct Context<'a> {
     pub changes: Vec<String>,
     /// Where an analysis gets its scenarios.
     pub shelf: Shelf,
-    /// The caller finishes these once the task has returned.
+    /// The open files, which the caller finishes once the task has returned.
     pub outputs: Outputs,
 }
 
@@ -98,7 +98,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Announces the warnings first, so that nobody waits for a long job to learn that it was set up wrongly.
+    /// Starts the progress. Warnings come first, so that nobody waits for a long job to learn that it was set up
+    /// wrongly.
     pub fn start_battles(&mut self, battles: Option<u64>) -> Progress {
         self.announce_warnings();
         self.listener.progress(battles)

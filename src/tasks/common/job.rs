@@ -39,7 +39,7 @@ impl<T> Played<T> {
     }
 }
 
-/// One shard of a job. It has rows but no statistics.
+/// What one shard of a job played. A shard has rows but no statistics.
 #[derive(Serialize)]
 pub struct Part {
     #[serde(skip)]
@@ -110,7 +110,7 @@ pub fn play<B: Batch>(
     Ok(Played::Whole(results))
 }
 
-/// Returns the number of battles in the part.
+/// Plays one shard, and returns the number of its battles.
 fn play_part(job: &impl Batch, shard: Shard, runner: &Runner, context: &mut Context<'_>) -> Result<u64, Error> {
     if !context.outputs.file(FileKind::ROWS).is_some_and(|rows| rows.is_file()) {
         let warning = Problem::new("--shard", "only a part that is in a file can be merged");
@@ -120,7 +120,7 @@ fn play_part(job: &impl Batch, shard: Shard, runner: &Runner, context: &mut Cont
     job.play_part(shard, runner, context.outputs.file(FileKind::ROWS), &mut progress)
 }
 
-/// The warnings, the meta file and the table of a whole job, whether it was played or merged.
+/// Writes the warnings, the meta file and the table of a whole job, whether it was played or merged.
 pub fn write_results(results: &impl BatchResults, meta: Meta, context: &mut Context<'_>) -> Result<(), Error> {
     context.warn(advice::warning_texts(results.problems()));
     context.announce_warnings();

@@ -13,7 +13,7 @@ pub fn load(source: &ScenarioSource, shelf: &Shelf) -> Result<(Loaded, Scenario)
     Ok((loaded, scenario))
 }
 
-/// The sides take no part, except that mixed armies keep their sides' own rules.
+/// Warns of overrides of the sides, which take no part. Armies that `are_mixed` keep their sides' own rules.
 pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, are_mixed: bool) {
     let paths = loaded.overrides.iter().map(|change| change.path());
     let is_kept =
@@ -23,7 +23,7 @@ pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, are_mi
     loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));
 }
 
-/// A list is split at its commas, unless it is a unit type's name as it stands.
+/// The names in `lists`. Each list is split at its commas, unless it is a unit type's name as it stands.
 pub fn unit_names(lists: &[String], scenario: &Scenario) -> Vec<String> {
     let known = scenario.briefing().units;
     let mut names = Vec::new();

@@ -21,7 +21,7 @@ pub struct RerunOptions {
 
 /// A baseline's scenario as it is today, ready to be played.
 pub struct Rerun {
-    /// As a command would name it; `None` if the baseline holds it.
+    /// The scenario as a command would name it; `None` if the baseline holds it.
     pub scenario: Option<PathBuf>,
     /// The baseline's overrides, then the request's.
     pub set: Vec<String>,
@@ -76,7 +76,7 @@ fn column_never_read<'a>(error: &'a Error, baseline: &Baseline) -> Option<(&'a P
     problems.iter().find_map(skippable).filter(|_| baseline.predates_traits())
 }
 
-/// A new override of a path replaces the recorded one.
+/// The `recorded` overrides, then the `new` ones. A new override of a path replaces the recorded one.
 fn combine_overrides(recorded: &[String], new: &[String]) -> Vec<String> {
     let path_of = |text: &String| Override::parse("--set", text).ok().map(|change| change.path().clone());
     let new_paths: Vec<_> = new.iter().filter_map(path_of).collect();

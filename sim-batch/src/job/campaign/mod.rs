@@ -22,11 +22,11 @@ use crate::job::redraws;
 use crate::job::runner::Runner;
 use crate::sweep::points::Sweep;
 
-/// So many runs of a campaign at each point of a sweep, checked before any is played.
+/// A number of runs of a campaign at each point of a sweep, checked before any is played.
 pub struct CampaignJob {
     pub(super) plan: Plan,
     pub(super) first: Campaign,
-    /// For each point. Neighbours that agree share theirs.
+    /// The battles and sides of each point. Neighbours that agree share theirs.
     points: Vec<Arc<PointLayout>>,
 }
 
@@ -41,11 +41,11 @@ struct PointLayout {
 pub struct CampaignResults {
     /// The job that was played.
     pub job: CampaignJob,
-    /// One for each point.
+    /// What the runs came to, for each point.
     pub standings: Vec<Standing>,
     /// The master seed.
     pub seed: u64,
-    /// That of the rule set that played it. That of merged parts may be older than today's.
+    /// The revision of the rule set that played the battles. Merged parts may have an older one than today's.
     pub revision: u32,
     pub(super) warnings: Vec<Problem>,
 }
@@ -93,7 +93,7 @@ impl CampaignJob {
         &self.first
     }
 
-    /// Its points.
+    /// The points that the job plays.
     pub fn sweep(&self) -> &Sweep {
         &self.plan.sweep
     }
@@ -168,7 +168,7 @@ impl Playable for CampaignJob {
         &self.plan
     }
 
-    /// With uncertain values it compiles itself for each run.
+    /// A campaign with uncertain values is not shared, since it compiles itself anew for each run.
     fn shared_first(&self) -> Option<&Campaign> {
         self.first.uncertain().is_empty().then_some(&self.first)
     }
@@ -197,7 +197,7 @@ impl Playable for CampaignJob {
 
     fn add(&self, totals: &mut CampaignTotals, point: usize, run: u64, outcomes: &[Outcome]) {
         totals.add(run, outcomes, &self.points[point].stops);
-        // Another point may have other ranges.
+        // Only the first point's draws are checked, since another point may have other ranges.
         if point == 0
             && redraws::has_drawn_again(self.first.uncertain(), &outcomes[0], Purpose::Campaign, self.plan.seed, run)
         {

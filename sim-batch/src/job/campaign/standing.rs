@@ -18,11 +18,12 @@ pub struct Standing {
     pub runs: u64,
     /// By side: the campaigns in which it won more battles.
     pub ahead: IndexMap<String, Rate>,
-    /// The others.
+    /// The campaigns in which both sides won as many battles.
     pub level: Rate,
-    /// `None` unless each side won the first battle in some run, and there is a second.
+    /// What the first victory is worth; `None` unless each side won the first battle in some run, and there is a
+    /// second.
     pub snowball: Option<Snowball>,
-    /// In order.
+    /// Each battle, in order.
     pub battles: Vec<BattleStanding>,
 }
 
@@ -38,9 +39,9 @@ impl Standing {
 pub struct Snowball {
     /// The first side's wins of the last battle, in the runs where it won the first.
     pub after_winning: Rate,
-    /// The same where it lost the first.
+    /// The first side's wins of the last battle, in the runs where it lost the first.
     pub after_losing: Rate,
-    /// The difference.
+    /// `after_winning` less `after_losing`.
     #[serde(flatten)]
     pub difference: Estimate,
 }
@@ -48,12 +49,12 @@ pub struct Snowball {
 /// One battle, over all the runs.
 #[derive(Clone, Debug, Serialize)]
 pub struct BattleStanding {
-    /// Its name.
+    /// The battle's name.
     pub name: String,
-    /// Its figures.
+    /// The battle's figures.
     #[serde(flatten)]
     pub summary: Summary,
-    /// The first side's wins of it: where it won the first battle, and where it lost that.
+    /// The first side's wins of this battle, in the runs where it won the first battle and in those where it lost.
     pub after_first: [Option<Rate>; 2],
 }
 

@@ -1,7 +1,7 @@
 //! A group's `plan`: orders that wait for a condition. The same code serves every rule set.
 //!
-//! A rule set reads each group's [`Plan`], links them into [`Plans`], and asks a [`Progress`] at the start of each
-//! step which orders are due. It has only to describe the battle, as a [`Situation`], and to carry the orders out.
+//! A rule set reads each group's [`Plan`], links them into [`Plans`], and asks a [`Progress`] at the start of each step
+//! which orders are due. The rule set has only to describe the battle as a [`Situation`], and to obey the orders.
 
 mod progress;
 mod words;
@@ -48,13 +48,13 @@ pub(crate) enum Sign {
     Routs,
 }
 
-/// `G` is how another group is named: as it was written, or once it has been found.
+/// The condition that an entry waits for. `G` names another group: as it was written, or once it has been found.
 #[derive(Clone, Debug)]
 enum When<G> {
     AtOnce,
     Step(u32),
     EnemyWithin(Exact),
-    /// A share, from 0 to 1.
+    /// The group has lost this share of itself, from 0 to 1.
     Lost(Exact),
     Shows(G, Sign),
 }
@@ -76,14 +76,15 @@ impl<A: Copy + PartialEq> Plan<A> {
     pub fn read(table: &mut Table<'_>, algorithms: &[(&str, A)]) -> Self {
         let read_entry = |table: &mut Table<'_>| {
             let when =
-                table.key("when", "step N, enemy within N, lost N%, or SIDE.GROUP advances, is engaged or routs");
+                table.key("when", "What the order waits for: step N, enemy within N, lost N%, or SIDE.GROUP advances, is engaged or routs");
             let when = when.read_or(WhenWords, When::AtOnce);
-            let order = table.key("do", "An algorithm, go X,Y, withdraw or feign").required("\"advance\"");
+            let order = table.key("do", "The order: an algorithm, go X,Y, withdraw or feign").required("\"advance\"");
             let (order, words) = order.read(OrderWords(algorithms))?;
             Some(Entry { when, order, words: words.into(), place: table.place.clone() })
         };
-        let entries =
-            table.key("plan", "Orders, each given once and in turn").read(List(Keys(read_entry), MOST_ENTRIES));
+        let entries = table
+            .key("plan", "The group's later orders, each given once and in turn")
+            .read(List(Keys(read_entry), MOST_ENTRIES));
         let plan = Self(entries.unwrap_or_default());
         if !plan.0.is_empty() {
             table.show("plan", Fact::List(plan.0.iter().map(|entry| entry.describe().as_str().into()).collect()));

@@ -6,19 +6,19 @@ use crate::engine::event::Event;
 
 /// A battle at the start of a step, as a plan sees it.
 pub(crate) trait Situation {
-    /// Whether an enemy who still fights is so near to any of the group, in the rule set's own measure.
+    /// Whether an enemy who still fights is within `distance` of any of the group, in the rule set's own measure.
     fn is_enemy_within(&self, group: GroupId, distance: Exact) -> bool;
 
     /// How much of the group has been lost, and how much it began with.
     fn losses(&self, group: GroupId) -> (u32, u32);
 
-    /// Whether any of it went forward to attack in the last step.
+    /// Whether any of the group went forward to attack in the last step.
     fn advances(&self, group: GroupId) -> bool;
 
-    /// Whether any of it fought hand to hand in the last step.
+    /// Whether any of the group fought hand to hand in the last step.
     fn is_engaged(&self, group: GroupId) -> bool;
 
-    /// Whether at least half of those who are left of it are routing or have fled, or nobody is left.
+    /// Whether at least half of those who are left of the group are routing or have fled, or nobody is left.
     fn routs(&self, group: GroupId) -> bool;
 }
 
@@ -90,7 +90,7 @@ impl Progress {
 }
 
 impl<A> Entry<A> {
-    /// What observers are told when it fires.
+    /// What observers are told when the entry fires.
     pub fn event(&self, GroupId { side, group }: GroupId) -> Event {
         Event::Instructed { side, group, order: self.words.clone() }
     }

@@ -12,7 +12,7 @@ const SIGNS: [(&str, Sign); 3] =
     [("advances", Sign::Advances), ("is engaged", Sign::IsEngaged), ("routs", Sign::Routs)];
 const CONDITIONS: &str =
     "write `step 5`, `enemy within 3`, `lost 10%`, or SIDE.GROUP and then `advances`, `is engaged` or `routs`";
-/// No step or distance is greater.
+/// The largest step, distance or coordinate that a plan may give.
 const LARGEST_NUMBER: i64 = 1_000_000;
 const PERCENT: i64 = 100;
 
@@ -72,7 +72,7 @@ impl fmt::Display for When<String> {
     }
 }
 
-/// The rule set's algorithms, by name. An order is read together with its usual spelling.
+/// Reads `do`, given the rule set's algorithms by name. An order comes with its usual spelling, for events.
 pub(super) struct OrderWords<'c, A>(pub &'c [(&'c str, A)]);
 
 impl<A: Copy> OrderWords<'_, A> {

@@ -13,7 +13,7 @@ use crate::document::problem::{Problem, Problems};
 use crate::engine::dice::{Dice, Purpose};
 use crate::engine::outcome::{Column, Outcome};
 
-/// A battle draws this often at most, if the rules refuse its values together.
+/// The most times that a battle draws, while the rules refuse its values together. It then takes the least values.
 const MOST_DRAWS: usize = 100;
 
 /// The checked ranges of a scenario or a campaign, and the document that their draws are written into.
@@ -80,14 +80,14 @@ impl Uncertainty {
         Ok(document)
     }
 
-    /// The rules must allow all the least values together, and all the greatest.
+    /// Checks that the rules allow all the least values together, and all the greatest.
     fn check_ends<T>(&self, compile: &impl Fn(Node) -> Result<T, Problems>) -> Result<(), Problems> {
         let least = self.each(|value| value.least);
         compile(self.document_with(&least)?).map_err(|problems| match compile(self.template.clone()) {
             Ok(_) if !self.is_place_of(&problems) => {
                 problems.within("a battle that draws the least of every uncertain value")
             }
-            // They name the range already, or the ranges may not be to blame.
+            // The problems point at a range already, or the ranges may not be to blame.
             _ => problems,
         })?;
         let Err(together) = compile(self.document_with(&self.each(|value| value.most))?) else { return Ok(()) };
@@ -104,7 +104,7 @@ impl Uncertainty {
         problems.iter().all(|problem| self.values.iter().any(|value| value.place.to_string() == problem.place()))
     }
 
-    /// A value with whole ends is whole if the rules refuse a half.
+    /// Marks the values that must be whole: those whose ends are whole, and for which the rules refuse a half.
     fn find_whole_values<T>(&mut self, compile: &impl Fn(Node) -> Result<T, Problems>) -> Result<(), Problems> {
         for index in 0..self.values.len() {
             let Some(half) = self.values[index].half_above_least() else { continue };

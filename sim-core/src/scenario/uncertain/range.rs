@@ -12,20 +12,20 @@ use crate::engine::dice::{Dice, Purpose};
 /// A value that each battle draws for itself.
 #[derive(Clone, Debug)]
 pub struct Uncertain {
-    /// Its path as it was written, which heads its column.
+    /// The path as it was written, which heads the value's column.
     pub name: String,
-    /// Its path.
+    /// The path of the value in the scenario.
     pub path: Path,
-    /// The least that it can be.
+    /// The least that can be drawn.
     pub least: Exact,
     /// The peak of a triangular distribution; `None` if all values are equally likely.
     pub likeliest: Option<Exact>,
-    /// The most that it can be.
+    /// The most that can be drawn.
     pub most: Exact,
-    /// Whether the rules allow only whole numbers for it.
+    /// Whether the rules allow only whole numbers at this path.
     pub is_whole: bool,
     pub(super) place: Place,
-    /// Chooses its dice, so that its draws stay the same when other values are added or fixed.
+    /// Chooses the value's dice, so that its draws stay the same when other values are added or fixed.
     path_hash: u64,
 }
 
@@ -41,7 +41,7 @@ impl Uncertain {
         Self { name: name.to_owned(), path, least, likeliest, most, is_whole: false, place: place.clone(), path_hash }
     }
 
-    /// What battle `run` draws first. It draws again only if the rules refuse its values together.
+    /// What battle `run` draws first. A battle draws again only if the rules refuse its values together.
     pub fn first_draw(&self, purpose: Purpose, seed: u64, run: u64) -> Exact {
         self.draw(&mut self.dice(purpose, seed, run))
     }
@@ -50,7 +50,7 @@ impl Uncertain {
         Dice::of_uncertain_value(seed, purpose, run, self.path_hash)
     }
 
-    /// The triangle reaches 0 one step beyond each end, so that a whole value can take its ends.
+    /// Draws one value. A triangle reaches 0 one step beyond each end, so that a whole value can take its ends.
     pub(super) fn draw(&self, dice: &mut Dice) -> Exact {
         let last = self.steps_to(self.most);
         loop {
@@ -71,7 +71,7 @@ impl Uncertain {
         self.likeliest.unwrap_or_else(|| self.after(self.steps_to(self.most) / 2))
     }
 
-    /// In millionths.
+    /// The distance between two values that can be drawn, in millionths.
     fn step(&self) -> i64 {
         if self.is_whole { MILLION } else { 1 }
     }
@@ -84,7 +84,7 @@ impl Uncertain {
         Exact::from_millionths(self.least.millionths() as i64 + steps as i64 * self.step())
     }
 
-    /// `None` unless its ends are whole.
+    /// A fractional value within the range, to try on the rules; `None` unless both ends are whole.
     pub(super) fn half_above_least(&self) -> Option<Exact> {
         let has_whole_ends = self.least.denominator() == 1 && self.most.denominator() == 1;
         has_whole_ends.then(|| Exact::new(2 * self.least.numerator() + 1, 2))
@@ -115,7 +115,7 @@ impl Uncertain {
         Override { path: self.path.clone(), node }.apply(document)
     }
 
-    /// Its range, as it is written.
+    /// The range as a scenario writes it.
     pub(super) fn node(&self) -> Node {
         let numbers = [Some(self.least), self.likeliest, Some(self.most)].into_iter().flatten();
         let items = numbers.map(|number| Node { value: Value::Number(number.to_string()), place: self.place.clone() });

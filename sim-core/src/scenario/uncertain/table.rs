@@ -13,9 +13,9 @@ use crate::document::reader::{Item, Report, Table};
 const KEY: &str = "uncertain";
 const MOST_VALUES: usize = 100;
 const LARGEST: i64 = 1_000_000_000_000;
-/// The schema follows a path that is written without quotes this deep.
+/// How many keys deep the schema follows a path that is written without quotes.
 const MOST_KEYS_IN_SCHEMA: usize = 7;
-/// What is no part of a battle, or must be the same in all of them.
+/// The top keys that cannot be uncertain: they are no part of a battle, or must be the same in all battles.
 const CERTAIN_KEYS: [&str; 14] = [
     "format",
     "rules",
@@ -34,14 +34,18 @@ const CERTAIN_KEYS: [&str; 14] = [
 ];
 const EXAMPLE: &str = "write \"sides.red.strength\" = [0.8, 1.6], or [least, likeliest, most]";
 
-/// For the schema and for suggestions. The table has been taken out before the other keys are read.
+/// Declares the table for the schema and for suggestions. It has been taken out before the other keys are read.
 pub(in crate::scenario) fn declare(root: &mut Table<'_>) {
     let shape = || {
         let range = Shape::List { entry: numbers().shape().into(), least: 2, most: 3 };
         let nested = |inner: Shape, _| Shape::AnyOf(vec![range.clone(), Shape::Named(inner.into())]);
         Shape::Named((1..MOST_KEYS_IN_SCHEMA).fold(range.clone(), nested).into())
     };
-    root.key(KEY, "By path, what each battle draws: [least, most] or [least, likeliest, most]").declare(shape);
+    root.key(
+        KEY,
+        "For each path, the range that every battle draws it from: [least, most] or [least, likeliest, most]",
+    )
+    .declare(shape);
 }
 
 fn numbers() -> Decimal {
@@ -66,21 +70,21 @@ pub(in crate::scenario) fn apply(change: &Override, document: &mut Node) -> Resu
     Ok(())
 }
 
-/// Removes the ranges of the paths that are `certain` now.
+/// Removes the range of each path for which `is_certain` holds.
 pub(in crate::scenario) fn forget(document: &mut Node, is_certain: impl Fn(&Path) -> bool) {
     let Some(entries) = document.entries_mut().and_then(|top| top.get_mut(KEY)?.entries_mut()) else { return };
     let ranges = std::mem::take(entries).into_iter().flat_map(|(name, node)| flattened(name, node));
     entries.extend(ranges.filter(|(name, _)| !parse_path(name).is_ok_and(|path| is_certain(&path))));
 }
 
-/// Writes the table back.
+/// Writes `values` back into the document's `[uncertain]`.
 pub(in crate::scenario) fn restore(values: &[Uncertain], document: &mut Node) {
     for value in values {
         document.overlay(value.node().under(&value.name).under(KEY));
     }
 }
 
-/// Removes the table, and reads it.
+/// Takes `[uncertain]` out of the document, and reads it.
 pub(super) fn take(document: &mut Node) -> Result<Vec<Uncertain>, Problems> {
     let Some(table) = document.entries_mut().and_then(|top| top.shift_remove(KEY)) else { return Ok(Vec::new()) };
     let found = table.describe();
@@ -118,7 +122,7 @@ fn read(name: &str, item: &Item<'_>) -> Option<Uncertain> {
     if !(2..=3).contains(&items.len()) {
         return item.refuse(format!("`{name}` needs a range of two or three numbers"), EXAMPLE);
     }
-    // A third is rounded, as every draw is.
+    // A fraction such as 1/3 is rounded to millionths, as every draw is.
     let number = |item| numbers().read(item).map(|number| Exact::from_millionths(number.millionths() as i64));
     let numbers: Vec<_> = items.iter().map(number).collect::<Option<_>>()?;
     let ends = [numbers[0], numbers[numbers.len() - 1]];
@@ -139,7 +143,7 @@ fn parse_path(name: &str) -> Result<Path, String> {
     }
 }
 
-/// A path that is written without quotes makes tables within tables. This gives each range its whole path.
+/// Each range under `name`, by its whole path. A path that is written without quotes makes tables within tables.
 fn flattened(name: String, node: Node) -> Entries {
     match node.value {
         Value::Table(entries) if !entries.is_empty() => {

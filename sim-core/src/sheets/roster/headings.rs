@@ -9,7 +9,7 @@ use crate::document::problem::{Problem, Problems};
 use crate::document::spelling::{is_slip_for, keyword, suggestion};
 use crate::sheets::table::{heading_keyword, is_note_heading};
 
-/// The best first.
+/// The headings of a column of names, with the likeliest first.
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
 /// Shorthand that is too far from its stat to pass for a slip, but must not be ignored as a note.
 const SHORTHAND: [(&str, &str); 10] = [
@@ -27,7 +27,7 @@ const SHORTHAND: [(&str, &str); 10] = [
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
-    /// It may hold the names. Of several, that of the lowest rank does.
+    /// A column that may hold the names. Of several, the one with the lowest rank does.
     Name {
         rank: usize,
     },
@@ -55,7 +55,7 @@ impl fmt::Display for Stat {
 /// The headings that a scenario's roster may have.
 pub(super) struct Headings<'a> {
     keys: &'a [Declared],
-    /// Those that the scenario explains, as keywords, each with the heading that it stands for.
+    /// The headings that the scenario explains, as keywords, each with the heading that it stands for.
     mapped: Vec<(String, &'a str)>,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Headings<'a> {
         }
     }
 
-    /// `None` unless it means a key.
+    /// The stat that a heading stands for; `None` unless it means a key.
     pub fn stat(&self, cell: &str) -> Option<Stat> {
         stat_among(self.keys, self.mapping(cell).unwrap_or(cell))
     }
@@ -117,7 +117,7 @@ impl<'a> Headings<'a> {
     pub fn likely_keys(&self, cell: &str) -> impl Iterator<Item = &'static str> {
         let heading = heading_keyword(cell);
         let names = self.keys.iter().filter(|key| !is_table(key)).map(|key| key.name);
-        // These bear on no battle, and a column such as `Action` or `Fraction` is the author's own.
+        // `faction` and `limit` bear on no battle, and a column such as `Action` or `Fraction` is the author's own.
         let names = names.filter(|key| ![FACTION, LIMIT].contains(key));
         names.filter(move |key| SHORTHAND.contains(&(&heading, key)) || is_slip_for(&heading, key))
     }
@@ -140,7 +140,7 @@ impl<'a> Headings<'a> {
     }
 }
 
-/// With its brackets, so that `Attack (melee)` and `Attack (ranged)` can be mapped apart.
+/// A heading as a keyword, with its brackets kept so that `Attack (melee)` and `Attack (ranged)` can be mapped apart.
 fn whole_heading(cell: &str) -> String {
     keyword(&cell.split_whitespace().collect::<Vec<_>>().join(" "))
 }
@@ -149,7 +149,8 @@ fn is_table(key: &Declared) -> bool {
     matches!(key.shape, Shape::Named(_))
 }
 
-/// An entry of a table is headed `attack_vs.mounted`, `Attack vs. mounted` or `Attack (vs mounted)`.
+/// The stat among `keys` that `cell` heads. An entry of a table is headed `attack_vs.mounted`, `Attack vs. mounted` or
+/// `Attack (vs mounted)`.
 fn stat_among(keys: &[Declared], cell: &str) -> Option<Stat> {
     let heading = heading_keyword(cell);
     let entry_in = |text: &str| {
@@ -161,6 +162,6 @@ fn stat_among(keys: &[Declared], cell: &str) -> Option<Stat> {
         })
     };
     let whole_key = || keys.iter().find(|key| key.name == heading).map(|key| Stat { key: key.name, entry: None });
-    // What is in brackets is a unit, unless the entry is there.
+    // Brackets usually hold a unit of measure, so the heading is tried without them first.
     entry_in(&heading).or_else(|| entry_in(cell)).or_else(whole_key)
 }

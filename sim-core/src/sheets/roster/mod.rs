@@ -29,7 +29,7 @@ pub(crate) struct RosterRequest<'a> {
     pub own_units: Vec<&'a str>,
 }
 
-/// What is known of the sheets that a roster came from. The default is that of a roster in TOML.
+/// What is known of the sheets that a roster came from. A roster in TOML has the default, which is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RosterSheets {
     pub layout: Arc<RosterLayout>,

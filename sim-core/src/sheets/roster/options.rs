@@ -7,7 +7,7 @@ use crate::document::reader::{Item, Table};
 use crate::sheets::spreadsheet::SheetChoice;
 
 pub(crate) const OPTION_KEYS: [&str; 2] = ["roster_sheet", "roster_headings"];
-/// No sheet can have this title.
+/// The `roster_sheet` that means every sheet. No workbook allows it as a title.
 const EVERY_SHEET: &str = "*";
 const MOST_ENTRIES: usize = 1000;
 

@@ -12,7 +12,7 @@ use crate::document::node::{Entries, Node, Value};
 use crate::document::problem::{Place, Problem, shortened};
 use crate::sheets::table::{SheetCell, SheetRow, SheetTable, heading_keyword};
 
-/// These take a key's default.
+/// The cells that leave a key to its default.
 const BLANKS: [&str; 4] = ["", "-", "–", "—"];
 
 /// What the sheets read so far have held.
@@ -112,7 +112,7 @@ impl<'a> RowReader<'a, '_> {
         self.stats.iter().find(|(_, own)| own.index == column.index).map(|(stat, _)| stat)
     }
 
-    /// Of two columns of one key, a hidden one gives way, and so does one that stands apart from the table.
+    /// Finds the column of each stat. Of two for one key, one that is hidden or stands apart from the table gives way.
     fn choose_stats(&mut self, columns: &[Column<'a>]) {
         let mut visible_first = columns.to_vec();
         visible_first.sort_by_key(|column| self.table.is_column_hidden(column.heading));
@@ -165,7 +165,7 @@ impl<'a> RowReader<'a, '_> {
         }
     }
 
-    /// A hidden row gives way to a visible one of the same name.
+    /// Drops each hidden row that has the name of a visible one.
     fn drop_hidden_twins(&mut self, rows: &mut Vec<SheetRow>) {
         let visible = rows.iter().filter(|&&row| !self.table.is_row_hidden(row));
         let visible: BTreeSet<_> = visible.map(|&row| self.name(row).text).collect();
@@ -186,7 +186,7 @@ impl<'a> RowReader<'a, '_> {
         cells.filter(|(_, cell)| !BLANKS.contains(&cell.text)).collect()
     }
 
-    /// Warns of a row that holds something else.
+    /// Whether the row is a unit type. A caption or scratch work earns a warning.
     fn is_unit(&mut self, row: SheetRow, is_first: bool) -> bool {
         let name = self.name(row);
         // A row that names only a faction is a heading over its unit types.
@@ -287,8 +287,8 @@ impl<'a> RowReader<'a, '_> {
         (!is_blank).then_some((heading, holds))
     }
 
-    /// A number with a sign or a fraction is kept as a number, so that it is written with the new file's decimal mark.
-    /// Anything else, such as `007` or `5%`, is kept as it was typed.
+    /// A cell that gives no stat, ready to be written again. A number with a sign or a fraction stays a number, to get
+    /// the new file's decimal mark. Anything else, such as `007` or `5%`, stays as it was typed.
     fn other_cell(&self, cell: SheetCell<'a>) -> Fact {
         let is_marked = cell.text.contains(['-', ',', '.']) && !cell.text.ends_with('%');
         let number = self.table.number(cell).ok().flatten().filter(|_| is_marked);
