@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use sim_batch::Results;
+use sim_batch::Batch;
 use sim_core::{RULE_SETS, RuleSet, Scenario};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -46,8 +46,8 @@ impl Provenance {
         Self::new([RulesUsed::of(scenario.rules())])
     }
 
-    pub fn of_results(results: &Results) -> Self {
-        Self::new([RulesUsed { revision: results.revision(), ..RulesUsed::of(results.job().scenario().rules()) }])
+    pub fn of_job(job: &impl Batch) -> Self {
+        Self::new([RulesUsed { name: job.plan().rules.name, revision: job.plan().revision }])
     }
 
     /// The revision, if all the rules have the same.

@@ -3,15 +3,15 @@
 
 use std::sync::LazyLock;
 
-use sim_batch::gate::{Baseline, Gate, Sample};
+use sim_batch::gate::{Baseline, Gate, Measurement};
 use sim_batch::{Effort, Job, Runner, Sweep};
 use sim_core::Draft;
 
-static TODAY: LazyLock<Sample> = LazyLock::new(|| {
+static TODAY: LazyLock<Measurement> = LazyLock::new(|| {
     let draft = Draft::parse("today", include_str!("../../tests/playthroughs/dma.toml")).unwrap();
     let runner = Runner::new(Some(1)).unwrap();
     let job = Job::new(draft, Sweep::default(), Effort::new(50, None).unwrap(), 0, &runner).unwrap();
-    Sample::play(job, &runner, |_| ()).unwrap()
+    Measurement::play(job, &runner, |_| ()).unwrap()
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

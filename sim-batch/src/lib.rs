@@ -35,13 +35,16 @@ mod sweep;
 
 pub use analysis::roster_file::{units_as_toml, write_roster};
 pub use error::Error;
+pub use files::comparison::{Mismatch, StoredTable};
 pub use files::meta::{Flags, Meta};
 pub use files::output::Output;
+pub use job::batch::{Batch, BatchResults};
 pub use job::battles::Job;
-pub use job::campaign::{BattleStanding, CampaignJob, Snowball, Standing};
+pub use job::campaign::{BattleStanding, CampaignJob, CampaignResults, Snowball, Standing};
 pub use job::effort::Effort;
 pub use job::merge::Parts;
 pub use job::places::{Places, Squares};
+pub use job::plan::JobPlan;
 pub use job::record::{AgainstRecord, Placing};
 pub use job::results::Results;
 pub use job::runner::Runner;
@@ -55,9 +58,3 @@ pub use sweep::design::DesignRequest;
 pub use sweep::points::Sweep;
 pub use sweep::shard::Shard;
 pub use sweep::span::Span;
-pub use {
-    files::comparison::{Mismatch, StoredTable},
-    job::batch::{Batch, BatchResults},
-    job::campaign::CampaignResults,
-    job::plan::Plan,
-};

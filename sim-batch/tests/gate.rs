@@ -1,6 +1,6 @@
 //! How often the gate cries wolf, and how often it misses, on duels whose true answers are known.
 
-use sim_batch::gate::{Baseline, Gate, Sample, Source, Status};
+use sim_batch::gate::{Baseline, BaselineScenario, CheckStatus, Gate, Measurement};
 use sim_batch::{Effort, Job, Runner, Sweep};
 use sim_core::Draft;
 
@@ -14,7 +14,7 @@ const FIVE_POINTS_UP: Duel = (218, 182);
 /// Red still wins one half, and the mean length goes from 2.78 steps to 3.05.
 const LONGER: Duel = (180, 180);
 
-fn sample((red, blue): Duel, runs: u64, seed: u64, runner: &Runner) -> Sample {
+fn sample((red, blue): Duel, runs: u64, seed: u64, runner: &Runner) -> Measurement {
     let text = format!(
         "rules = 'dma'
          field = {{ width = 1, length = 2 }}
@@ -27,7 +27,7 @@ fn sample((red, blue): Duel, runs: u64, seed: u64, runner: &Runner) -> Sample {
     );
     let draft = Draft::parse("duel", &text).unwrap();
     let job = Job::new(draft, Sweep::default(), Effort::new(runs, None).unwrap(), seed, runner).unwrap();
-    Sample::play(job, runner, |_| ()).unwrap()
+    Measurement::play(job, runner, |_| ()).unwrap()
 }
 
 /// For each of `duels`, the share of `pairs` in which it is found to have moved from the even duel. No two pairs share a seed.
@@ -35,10 +35,12 @@ fn alarms<const N: usize>(duels: [Duel; N], pairs: u64, runs: u64, tolerance: f6
     let (runner, gate) = (Runner::new(None).unwrap(), Gate::new(1, tolerance).unwrap());
     let mut alarms = [0_u32; N];
     for pair in 0..pairs {
-        let baseline = Baseline::new(&sample(EVEN, runs, 2 * pair, &runner), Source::File(String::new()), Vec::new());
+        let baseline =
+            Baseline::new(&sample(EVEN, runs, 2 * pair, &runner), BaselineScenario::File(String::new()), Vec::new());
         for (count, duel) in alarms.iter_mut().zip(duels) {
-            *count +=
-                u32::from(gate.compare(&baseline, &sample(duel, runs, 2 * pair + 1, &runner)).status == Status::Moved);
+            *count += u32::from(
+                gate.compare(&baseline, &sample(duel, runs, 2 * pair + 1, &runner)).status == CheckStatus::Moved,
+            );
         }
     }
     println!("{duels:?} at {runs} runs, tolerance {tolerance}: {alarms:?} alarms in {pairs} pairs");

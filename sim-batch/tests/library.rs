@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use sim_batch::analysis::{Lab, compare, matchups, solve};
-use sim_batch::{Axis, Effort, Error, Flags, Job, Meta, Output, Runner, Shard, Span, Sweep};
+use sim_batch::{Axis, Batch, BatchResults, Effort, Error, Flags, Job, Output, Runner, Shard, Span, Sweep};
 use sim_core::{Draft, Exact, Fact, Override, Path, Problem};
 
 const DUEL: &str = r#"rules = "dma"
@@ -110,7 +110,7 @@ fn errors_and_warnings_name_settings_and_not_flags() {
     let runner = Runner::new(Some(1)).unwrap();
     let effort = Effort::new(100, Some(0.001)).unwrap();
     let results = Job::new(duel(), Sweep::default(), effort, 0, &runner).unwrap().play(&runner, None, |_| ()).unwrap();
-    let warning = &results.warnings()[0];
+    let warning = results.warnings()[0].to_string();
     assert!(warning.starts_with("precision 0.001: ") && warning.ends_with("; allow more runs"), "{warning}");
     let mut lab = Lab::new(&runner, 0, effort, None, |_| ()).unwrap();
     assert!(matchups(&mut lab, &duel(), &[], -1.0).unwrap_err().to_string().starts_with("budget -1: "));
@@ -141,7 +141,7 @@ fn a_cancelled_job_resumes_from_the_rows_that_it_wrote() {
     let begin = |runner: &Runner| {
         let job = job(Sweep::default(), RUNS, runner);
         let mut rows = Output::create(&path).unwrap();
-        rows.begin(&Meta::new(&job, Flags::default()), true).unwrap();
+        rows.begin(&job.meta(Flags::default()), true).unwrap();
         (job, rows)
     };
 

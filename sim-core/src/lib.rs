@@ -55,6 +55,6 @@ pub use scenario::{
     WrittenValue, is_rule_of_side, migrate,
 };
 pub use sheets::roster::RosterColumn;
-pub use sheets::sheet::{NumberReader, Numbers, Sheet, cell_name, tidy};
-pub use sheets::spreadsheet::{Doubt, SheetChoice, Spreadsheet, Tab, TableSearch};
+pub use sheets::sheet::{Doubt, Numbers, Sheet, cell_name};
+pub use sheets::spreadsheet::{SheetChoice, Spreadsheet, TableSearch};
 pub use sheets::table::{SheetCell, SheetRow, SheetTable, heading_keyword, is_note_heading};

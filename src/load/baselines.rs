@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sim_batch::gate::{Baseline, Source};
+use sim_batch::gate::{Baseline, BaselineScenario};
 use sim_core::{Problem, Problems};
 use walkdir::{DirEntry, WalkDir};
 
@@ -17,12 +17,12 @@ use crate::portable::with_forward_slashes;
 const HOW_TO_RECORD: &str = "record one with `battlesim baseline SCENARIO --out FILE.json`";
 
 /// A file that was named, or that lay in a folder.
-pub struct Found {
+pub struct FoundFile {
     pub path: PathBuf,
-    pub contents: Result<Contents, Problem>,
+    pub contents: Result<Checkable, Problem>,
 }
 
-pub enum Contents {
+pub enum Checkable {
     Baseline(Box<Baseline>),
     Scenario,
 }
@@ -36,15 +36,15 @@ pub enum Sought {
 }
 
 /// The files at `paths`, each once, with a folder's in the order of their names. A folder with none is a problem.
-pub fn find(paths: &[PathBuf], sought: Sought, warnings: &mut Vec<String>) -> Vec<Found> {
+pub fn find(paths: &[PathBuf], sought: Sought, warnings: &mut Vec<String>) -> Vec<FoundFile> {
     let mut found = Vec::new();
     for path in paths {
         if is_standard_input(path) {
-            found.push(Found { path: path.clone(), contents: Ok(Contents::Scenario) });
+            found.push(FoundFile { path: path.clone(), contents: Ok(Checkable::Scenario) });
         } else if path.is_dir() {
             found.extend(search_folder(path, sought, warnings));
         } else {
-            found.push(Found { path: path.clone(), contents: read_named_file(path) });
+            found.push(FoundFile { path: path.clone(), contents: read_named_file(path) });
         }
     }
     let mut seen = BTreeSet::new();
@@ -52,18 +52,18 @@ pub fn find(paths: &[PathBuf], sought: Sought, warnings: &mut Vec<String>) -> Ve
     found
 }
 
-fn read_named_file(path: &Path) -> Result<Contents, Problem> {
+fn read_named_file(path: &Path) -> Result<Checkable, Problem> {
     let looks_like_json = || read_text(path).is_ok_and(|file| file.text.trim_start().starts_with('{'));
     if has_extension(path, &["json"]) || looks_like_json() {
         read_baseline(path)?.ok_or_else(|| problem(path, "this JSON is not a baseline").fix(HOW_TO_RECORD))
     } else if path.exists() || builtin::scenario(&path.to_string_lossy()).is_some() {
-        Ok(Contents::Scenario)
+        Ok(Checkable::Scenario)
     } else {
         Err(problem(path, "there is no such file, folder or built-in scenario"))
     }
 }
 
-fn search_folder(folder: &Path, sought: Sought, warnings: &mut Vec<String>) -> Vec<Found> {
+fn search_folder(folder: &Path, sought: Sought, warnings: &mut Vec<String>) -> Vec<FoundFile> {
     let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.');
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
@@ -74,7 +74,7 @@ fn search_folder(folder: &Path, sought: Sought, warnings: &mut Vec<String>) -> V
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 let cause = format!("cannot read this folder: {}", io::Error::from(error));
-                found.push(Found { contents: Err(problem(&path, cause)), path });
+                found.push(FoundFile { contents: Err(problem(&path, cause)), path });
             }
         }
     }
@@ -83,22 +83,22 @@ fn search_folder(folder: &Path, sought: Sought, warnings: &mut Vec<String>) -> V
             Sought::Baselines => "this folder holds no baseline",
             Sought::BaselinesAndBands => "this folder holds no baseline, and no scenario with [expect] bands",
         };
-        found.push(Found { path: folder.to_owned(), contents: Err(problem(folder, cause).fix(HOW_TO_RECORD)) });
+        found.push(FoundFile { path: folder.to_owned(), contents: Err(problem(folder, cause).fix(HOW_TO_RECORD)) });
     }
     found
 }
 
 /// Reads a file that lies in a searched folder; `None` if it is not what the search is for.
-fn examine_file(path: PathBuf, sought: Sought, warnings: &mut Vec<String>) -> Option<Found> {
+fn examine_file(path: PathBuf, sought: Sought, warnings: &mut Vec<String>) -> Option<FoundFile> {
     if has_extension(&path, &["json"]) {
         let contents = read_baseline(&path).transpose();
         if contents.is_none() && !path.to_string_lossy().ends_with(".meta.json") {
             warnings.push(problem(&path, "this JSON is not a baseline, and was left out").to_string());
         }
-        return Some(Found { path, contents: contents? });
+        return Some(FoundFile { path, contents: contents? });
     }
     if sought == Sought::BaselinesAndBands && has_extension(&path, &["toml"]) && may_have_bands(&path) {
-        return Some(Found { path, contents: Ok(Contents::Scenario) });
+        return Some(FoundFile { path, contents: Ok(Checkable::Scenario) });
     }
     None
 }
@@ -112,10 +112,10 @@ fn may_have_bands(path: &Path) -> bool {
 }
 
 /// Reads the baseline at `path`; `None` for JSON of another kind.
-fn read_baseline(path: &Path) -> Result<Option<Contents>, Problem> {
+fn read_baseline(path: &Path) -> Result<Option<Checkable>, Problem> {
     let file = read_text(path).map_err(|error| problem(path, format!("cannot read this baseline: {error}")))?;
     let baseline = Baseline::parse(&path.display().to_string(), &file.text)?;
-    Ok(baseline.map(|baseline| Contents::Baseline(Box::new(baseline))))
+    Ok(baseline.map(|baseline| Checkable::Baseline(Box::new(baseline))))
 }
 
 fn problem(path: &Path, cause: impl Into<String>) -> Problem {
@@ -123,9 +123,9 @@ fn problem(path: &Path, cause: impl Into<String>) -> Problem {
 }
 
 /// How the baseline at `baseline_path`, whose folder exists, names `scenario`: by a path from that folder.
-pub fn source_of(scenario: &Path, baseline_path: &Path) -> Result<Source, Problem> {
+pub fn source_of(scenario: &Path, baseline_path: &Path) -> Result<BaselineScenario, Problem> {
     match relative_path(scenario, baseline_path) {
-        Ok(path) => Ok(Source::File(path)),
+        Ok(path) => Ok(BaselineScenario::File(path)),
         Err(error) => Err(problem(scenario, format!("cannot find the way here from the baseline: {error}"))),
     }
 }
@@ -158,11 +158,11 @@ pub fn open_scenario(
     let missing =
         |cause: String| problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again");
     match &baseline.scenario {
-        Source::BuiltIn(name) => {
+        BaselineScenario::BuiltIn(name) => {
             let text = builtin::scenario(name).ok_or_else(|| missing(format!("no scenario `{name}` is built in")))?;
             Ok((Some(name.into()), Loaded::from_text(name, text, set)?))
         }
-        Source::File(relative) => {
+        BaselineScenario::File(relative) => {
             let file = scenario_file(baseline_path, relative);
             if !file.exists() {
                 return Err(missing(format!("its scenario is not at {}", file.display())).into());

@@ -11,17 +11,17 @@ const MOST_MEBIBYTES: u64 = 16;
 const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
 
 /// A file's text, with plain line breaks.
-pub struct Text {
+pub struct DecodedText {
     pub text: String,
     /// The encoding, if it had to be guessed.
     pub guessed_encoding: Option<&'static str>,
 }
 
-pub fn read_text(path: &Path) -> io::Result<Text> {
+pub fn read_text(path: &Path) -> io::Result<DecodedText> {
     read_text_from(File::open(path)?)
 }
 
-pub(super) fn read_text_from(source: impl Read) -> io::Result<Text> {
+pub(super) fn read_text_from(source: impl Read) -> io::Result<DecodedText> {
     let mut bytes = Vec::new();
     source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MOST_BYTES {
@@ -35,5 +35,8 @@ pub(super) fn read_text_from(source: impl Read) -> io::Result<Text> {
         return Err(io::Error::other("it is not plain text; save it as UTF-8"));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    Ok(Text { text, guessed_encoding: (![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding)).then(|| encoding.name()) })
+    Ok(DecodedText {
+        text,
+        guessed_encoding: (![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding)).then(|| encoding.name()),
+    })
 }

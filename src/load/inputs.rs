@@ -5,9 +5,9 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sim_core::{Problem, RosterFile, Spreadsheet, Uncertain};
+use sim_core::{Problem, RosterFile, Scenario, Spreadsheet, Uncertain};
 
-use super::decode::{Text, read_text, read_text_from};
+use super::decode::{DecodedText, read_text, read_text_from};
 use super::held::HeldScenario;
 use super::sheets::{self, has_extension};
 use super::workbook;
@@ -31,6 +31,12 @@ pub struct Inputs {
 impl Inputs {
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl ToString>) {
         self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
+    }
+
+    /// Keeps the warnings and the uncertain values of a scenario that has been checked.
+    pub(super) fn note_scenario(&mut self, scenario: &Scenario) {
+        self.warn(scenario.warnings());
+        self.note_uncertain(scenario.uncertain());
     }
 
     pub fn note_uncertain(&mut self, values: &[Uncertain]) {
@@ -72,7 +78,7 @@ impl Inputs {
         Ok(self.accept(name, read_text_from(io::stdin())?))
     }
 
-    fn accept(&mut self, name: &str, file: Text) -> String {
+    fn accept(&mut self, name: &str, file: DecodedText) -> String {
         if let Some(encoding) = file.guessed_encoding {
             let cause = format!("this file is not UTF-8, and was read as {encoding}");
             self.warn([Problem::new(name, cause).fix("if a name looks wrong, save it as UTF-8")]);

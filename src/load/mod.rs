@@ -17,7 +17,7 @@ pub use self::battle::{Battle, is_replay_file};
 pub use self::decode::read_text;
 pub use self::held::HeldScenario;
 pub use self::inputs::Inputs;
-pub use self::points::Points;
+pub use self::points::SweepPoints;
 pub use self::scenario::{Loaded, STANDARD_INPUT, STANDARD_INPUT_NAME, ScenarioSource, is_standard_input};
 pub use self::sheets::has_extension;
 pub use self::shelf::Shelf;

@@ -10,7 +10,7 @@ use crate::portable::with_forward_slashes;
 
 /// Which values a sweep tries. Each of `vary` is `PATH=VALUES`.
 #[derive(Clone, Debug)]
-pub enum Points {
+pub enum SweepPoints {
     /// Every combination of the values.
     Grid { vary: Vec<String> },
     /// A Latin hypercube of `size` points.
@@ -19,7 +19,7 @@ pub enum Points {
     Design { path: PathBuf, sheet: Option<String> },
 }
 
-impl Points {
+impl SweepPoints {
     /// The one point of a job that varies nothing.
     pub const SINGLE: Self = Self::Grid { vary: Vec::new() };
 

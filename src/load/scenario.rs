@@ -106,10 +106,6 @@ impl Loaded {
         Ok(loaded)
     }
 
-    pub fn is_built_in(&self) -> bool {
-        matches!(self.rosters, Rosters::BuiltIn)
-    }
-
     /// Loads the roster that the scenario names once `changes` are made.
     pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
         self.draft.load_roster(changes, |file| {
@@ -128,18 +124,12 @@ impl Loaded {
 
     /// Checks the scenario, and adds its warnings to those of the inputs.
     pub fn compile(&mut self) -> Result<Scenario, Problems> {
-        let scenario = self.draft.compile()?;
-        self.inputs.warn(scenario.warnings());
-        self.inputs.note_uncertain(scenario.uncertain());
-        Ok(scenario)
+        self.draft.compile().inspect(|scenario| self.inputs.note_scenario(scenario))
     }
 
     /// Checks the scenario for a task that needs the unit types but no armies.
     pub fn compile_without_armies(&mut self) -> Result<Scenario, Problems> {
-        let scenario = self.draft.compile_without_armies()?;
-        self.inputs.warn(scenario.warnings());
-        self.inputs.note_uncertain(scenario.uncertain());
-        Ok(scenario)
+        self.draft.compile_without_armies().inspect(|scenario| self.inputs.note_scenario(scenario))
     }
 }
 

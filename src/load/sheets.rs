@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use sim_core::{Numbers, Problem, Sheet, Spreadsheet, Tab};
+use sim_core::{Numbers, Problem, Sheet, Spreadsheet};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -15,7 +15,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
     // Excel may name the separator on a first line of its own.
     let declared = text.lines().next().and_then(|line| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
-    let mut tabs = Vec::new();
+    let mut sheets = Vec::new();
     for separator in SEPARATORS {
         let is_possible = match declared {
             Some(declared) => separator == declared,
@@ -25,17 +25,17 @@ pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
             let lines_before_table = usize::from(declared.is_some());
             let rows = split_rows(text, separator)?.into_iter().skip(lines_before_table).collect();
             let numbers = if separator == b',' { Numbers::Point } else { Numbers::Unknown };
-            let mut tab = Tab::from(Sheet { name: name.to_owned(), rows, numbers });
-            tab.error = unclosed_quote(text, separator).map(|offset| {
+            let mut sheet = Sheet { name: name.to_owned(), rows, numbers, ..Sheet::default() };
+            sheet.error = unclosed_quote(text, separator).map(|offset| {
                 let line = text[..offset].matches('\n').count() + 1;
                 Problem::new(format!("{name}:{line}"), "a quote opens on this line and is not closed")
                     .fix("close it; a quote inside a quoted cell is written twice, as in \"a 12\"\" pole\"")
             });
-            tab.warnings = swallowed_rows(&tab.sheet, separator);
-            tabs.push(tab);
+            sheet.warnings = swallowed_rows(&sheet, separator);
+            sheets.push(sheet);
         }
     }
-    Ok(Spreadsheet { name: name.to_owned(), tabs })
+    Ok(Spreadsheet { name: name.to_owned(), sheets })
 }
 
 /// Where a quote opens that takes in later lines, and then never closes or closes in the middle of a cell.

@@ -69,6 +69,7 @@ struct MetaFile {
 }
 
 /// The open files of one task. Dropped unfinished, they replace nothing.
+#[derive(Default)]
 pub struct Outputs {
     prints_json: bool,
     uses_standard_output: bool,
@@ -90,19 +91,12 @@ struct Check {
 impl Outputs {
     /// If the caller `prints_json`, no file may go to standard output.
     pub fn new(prints_json: bool) -> Self {
-        Self {
-            prints_json,
-            uses_standard_output: false,
-            files: Vec::new(),
-            taken: Vec::new(),
-            analysis: None,
-            check: None,
-        }
+        Self { prints_json, ..Self::default() }
     }
 
     /// Outputs that write no file, whatever the task is asked for. What the task has for `flag` goes to `output`.
     pub fn checking(flag: &str, output: Output) -> Self {
-        Self { check: Some(Check { flag: flag.to_owned(), output: Some(output) }), ..Self::new(false) }
+        Self { check: Some(Check { flag: flag.to_owned(), output: Some(output) }), ..Self::default() }
     }
 
     pub fn prints_json(&self) -> bool {

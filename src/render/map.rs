@@ -18,7 +18,7 @@ const CELLS_BETWEEN_LABELS: usize = 5;
 const MOST_HEIGHT_SHOWN: i32 = 9;
 
 /// Marks a letter as one side's, such as by its colour.
-pub type Highlight = fn(Tone, char) -> String;
+pub type Colouring = fn(Tone, char) -> String;
 
 /// A unit on the map.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub enum Crop {
 pub struct MapStyle {
     /// A letter for each unit type in the scenario.
     letters: Vec<char>,
-    highlight: Highlight,
+    colour: Colouring,
     tones: [Tone; 2],
     /// For each side, its name and what its letters mean.
     keys: [String; 2],
@@ -53,18 +53,18 @@ pub struct MapStyle {
 type Pieces = BTreeMap<(usize, usize), Piece>;
 
 impl MapStyle {
-    pub fn new(stage: &Stage, highlight: Highlight) -> Self {
+    pub fn new(stage: &Stage, colour: Colouring) -> Self {
         let ground = &stage.ground;
         let letters = letters(stage);
         let tones = side_tones(&stage.side_names);
         let keys = [0, 1].map(|side| {
             let fielded = stage.unit_types.iter().zip(&letters).filter(|(card, _)| card.is_fielded[side]);
-            let meanings = fielded
-                .map(|(card, &letter)| format!("{} {}", highlight(tones[side], symbol(side, letter)), card.name));
+            let meanings =
+                fielded.map(|(card, &letter)| format!("{} {}", colour(tones[side], symbol(side, letter)), card.name));
             format!("{}: {}", stage.side_names[side], meanings.collect::<Vec<_>>().join(", "))
         });
         let scale = ground.width.div_ceil(MOST_SQUARES_ACROSS).max(ground.length.div_ceil(MOST_SQUARES_DOWN));
-        Self { letters, highlight, tones, keys, plain_height: commonest_height(ground), scale }
+        Self { letters, colour, tones, keys, plain_height: commonest_height(ground), scale }
     }
 
     pub fn draw(&self, ground: &Ground, pieces: impl Iterator<Item = Piece>, crop: Crop) -> String {
@@ -147,7 +147,7 @@ impl MapStyle {
     }
 
     fn draw_piece(&self, piece: &Piece) -> String {
-        let symbol = (self.highlight)(self.tones[piece.side], symbol(piece.side, self.letters[piece.unit_type]));
+        let symbol = (self.colour)(self.tones[piece.side], symbol(piece.side, self.letters[piece.unit_type]));
         format!("{symbol}{}", piece.condition.map_or(' ', mark))
     }
 

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::chart::{Chart, Picture};
-use super::report::{Block, Report};
+use super::report::{Passage, Report};
 use crate::provenance::Provenance;
 
 pub const BASE_STYLE: &str = include_str!("../../web/styles/base.css");

@@ -5,19 +5,19 @@ use std::fmt;
 use super::table::Table;
 
 pub struct Report {
-    pub blocks: Vec<Block>,
+    pub passages: Vec<Passage>,
     /// The answer, in a line.
     pub verdict: String,
 }
 
-pub enum Block {
+pub enum Passage {
     Lines(Vec<String>),
     Table(Table),
 }
 
 impl Report {
     pub fn new(verdict: String) -> Self {
-        Self { blocks: Vec::new(), verdict }
+        Self { passages: Vec::new(), verdict }
     }
 
     pub fn text(self, text: impl Into<String>) -> Self {
@@ -28,13 +28,13 @@ impl Report {
     pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         let lines = Vec::from_iter(lines);
         if !lines.is_empty() {
-            self.blocks.push(Block::Lines(lines));
+            self.passages.push(Passage::Lines(lines));
         }
         self
     }
 
     pub fn table(mut self, table: Table) -> Self {
-        self.blocks.push(Block::Table(table));
+        self.passages.push(Passage::Table(table));
         self
     }
 
@@ -45,10 +45,10 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for block in &self.blocks {
-            match block {
-                Block::Lines(lines) => writeln!(f, "{}\n", lines.join("\n"))?,
-                Block::Table(table) => writeln!(f, "{table}")?,
+        for passage in &self.passages {
+            match passage {
+                Passage::Lines(lines) => writeln!(f, "{}\n", lines.join("\n"))?,
+                Passage::Table(table) => writeln!(f, "{table}")?,
             }
         }
         writeln!(f, "{}", self.verdict)

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::render::map::{Crop, MapStyle};
 use sim_core::{Condition, Ending, Event, SideIndex, Stage};
 
 use super::counts::StepCounts;
@@ -10,6 +9,7 @@ use super::profile::Profiles;
 use super::reasons::Reasons;
 use super::scene::Scene;
 use super::sentence::{ending_sentence, event_sentence};
+use crate::render::map::{Crop, MapStyle};
 
 /// In a battle of up to this many units, every event is told.
 const FEW_UNITS: usize = 8;

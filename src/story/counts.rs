@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::render::words::counted;
 use sim_core::{Attack, Condition, Event, Fate, Stage, UnitId};
 
 use super::scene::Scene;
 use super::sentence::QUARTERS;
+use crate::render::words::counted;
 
 #[derive(Default)]
 pub struct StepCounts {

@@ -1,11 +1,11 @@
 //! What a unit is before the battle, as far as an account or a picture must know: read from its stats in words.
 
-use crate::render::words::cost;
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Briefing, Fact, Stage, TypeCard};
 
 use super::scene::Unit;
+use crate::render::words::cost;
 
 /// A number with more digits than this is rounded.
 const MOST_DIGITS: usize = 6;

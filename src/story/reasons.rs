@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::render::words::{counted, listed, spaced};
 use sim_core::{Condition, Ending, Event, Fate, SideIndex, Stage, UnitId};
 
 use super::profile::Profiles;
 use super::scene::Scene;
 use super::sentence::{QUARTERS, losses_and_flight, troop_name};
+use crate::render::words::{counted, listed, spaced};
 
 /// A circumstance is worth telling if it attended at least one loss in this many.
 const NOTABLE_ONE_IN: u64 = 5;

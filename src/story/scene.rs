@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::render::map::Piece;
 use sim_core::{Condition, Event, Fate, Ground, Position, SideIndex, Stage, UnitId};
+
+use crate::render::map::Piece;
 
 pub struct Scene {
     pub ground: Ground,

@@ -1,9 +1,9 @@
 //! One event, or a battle's result, as a sentence.
 
-use crate::render::words::{counted, spaced};
 use sim_core::{Attack, Condition, Ending, Event, Exact, Position, SideIndex, Stage, UnitId};
 
 use super::scene::{Scene, Unit};
+use crate::render::words::{counted, spaced};
 
 /// The places of an attack that say where it came from, and not what it hit.
 pub const QUARTERS: [&str; 2] = ["side", "rear"];

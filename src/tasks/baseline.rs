@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sim_batch::gate::{Baseline, Drift, Gate, Sample, Source, Status};
-use sim_batch::{Effort, Error, Job, Runner, Sweep};
+use sim_batch::gate::{Baseline, BaselineScenario, CheckStatus, Drift, Gate, Measurement};
+use sim_batch::{Batch, BatchResults, Effort, Error, Job, Runner, Sweep};
 use sim_core::Problem;
 
 use super::common::rerun::Rerun;
 use super::{Context, RerunOptions, TaskResult};
 use crate::advice;
-use crate::load::baselines::{self, Contents, Found, Sought};
+use crate::load::baselines::{self, Checkable, FoundFile, Sought};
 use crate::load::{Loaded, STANDARD_INPUT, ScenarioSource, has_extension, is_standard_input, read_text};
 use crate::outputs::{self, CHOOSE_ANOTHER, FileKind, STANDARD_OUTPUT, is_same_file, real_path};
 use crate::provenance::{Provenance, RulesUsed};
@@ -53,15 +53,15 @@ pub struct Recorded {
     pub digest: String,
     /// How the new baseline compares with the one that it refreshed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<Status>,
+    pub status: Option<CheckStatus>,
     /// The figures behind the `status`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drift: Option<Drift>,
 }
 
 impl Recorded {
-    fn new(path: &Path, sample: &Sample, baseline: &Baseline, drift: Option<Drift>) -> Self {
-        let scenario = sample.results().job().scenario();
+    fn new(path: &Path, measurement: &Measurement, baseline: &Baseline, drift: Option<Drift>) -> Self {
+        let scenario = measurement.results().job().scenario();
         Self {
             file: path.display().to_string(),
             scenario: scenario.name().to_owned(),
@@ -97,13 +97,14 @@ fn record(
     runner: &Runner,
     context: &mut Context<'_>,
 ) -> Result<Recorded, Error> {
-    let loaded = Loaded::open(&ScenarioSource { path: scenario.to_owned(), set: options.set.clone() })?;
-    let is_built_in = loaded.is_built_in();
+    let source = ScenarioSource { path: scenario.to_owned(), set: options.set.clone() };
+    let loaded = Loaded::open(&source)?;
+    let is_built_in = source.is_built_in();
     check_replaceable(out, scenario, is_built_in)?;
     let effort = Effort::new(options.runs.unwrap_or(DEFAULT_RUNS), None)?;
     let job = Job::new(loaded.draft, Sweep::default(), effort, options.seed.unwrap_or_default(), runner)?;
     context.warn(&loaded.inputs.warnings);
-    context.warn(job.warnings());
+    context.warn(&job.plan().warnings);
 
     context.open_outputs(&[(BASELINE, Some(out))], &loaded.inputs.files)?;
     let is_file = context.outputs.file(BASELINE).is_some_and(|file| file.is_file());
@@ -117,20 +118,20 @@ fn record(
     let source = if held_scenario.is_some() {
         let cause = "the scenario has no file, so this baseline holds a copy, and `check` will see no edit to it";
         context.warn([Problem::new(out.display().to_string(), cause)]);
-        Source::File(STANDARD_INPUT.to_owned())
+        BaselineScenario::File(STANDARD_INPUT.to_owned())
     } else if is_built_in {
-        Source::BuiltIn(scenario.to_string_lossy().to_lowercase())
+        BaselineScenario::BuiltIn(scenario.to_string_lossy().to_lowercase())
     } else {
         // A stream has no folder, so its path starts from the current one.
         baselines::source_of(scenario, if is_file { out } else { Path::new(STANDARD_OUTPUT) })?
     };
 
-    let progress = context.start_battles(job.battles());
-    let sample = Sample::play(job, runner, progress)?;
-    context.warn(advice::warning_texts(sample.results().typed_warnings()));
-    let baseline = Baseline::new(&sample, source, set).holding(held_scenario);
+    let progress = context.start_battles(job.expected_battles(None));
+    let measurement = Measurement::play(job, runner, progress)?;
+    context.warn(advice::warning_texts(measurement.results().warnings()));
+    let baseline = Baseline::new(&measurement, source, set).holding(held_scenario);
     context.outputs.write(BASELINE, || baseline.to_json())?;
-    Ok(Recorded::new(out, &sample, &baseline, None))
+    Ok(Recorded::new(out, &measurement, &baseline, None))
 }
 
 /// Checks that `out` may be replaced. It may be a baseline of the same `scenario` or a damaged one, but no other JSON.
@@ -142,11 +143,11 @@ fn check_replaceable(out: &Path, scenario: &Path, is_built_in: bool) -> Result<(
     let Some(old) = read_text(&path).ok().and_then(|file| Baseline::parse("", &file.text).ok()) else { return Ok(()) };
     let problem = |cause: String| Problem::new(format!("--out {}", out.display()), cause).fix(CHOOSE_ANOTHER);
     let old = old.ok_or_else(|| problem("this JSON is not a baseline".to_owned()))?;
-    let (Source::File(name) | Source::BuiltIn(name)) = &old.scenario;
+    let (BaselineScenario::File(name) | BaselineScenario::BuiltIn(name)) = &old.scenario;
     let is_same_scenario = match &old.scenario {
         _ if old.held_scenario().is_some() => is_standard_input(scenario),
-        Source::BuiltIn(_) => is_built_in && scenario.as_os_str().eq_ignore_ascii_case(name),
-        Source::File(_) => {
+        BaselineScenario::BuiltIn(_) => is_built_in && scenario.as_os_str().eq_ignore_ascii_case(name),
+        BaselineScenario::File(_) => {
             let file = baselines::scenario_file(&path, name);
             // Recording again is how a baseline follows a scenario that has moved.
             !file.exists() || (!is_built_in && is_same_file(&file, scenario))
@@ -175,14 +176,14 @@ fn refresh(
 ) -> Result<Vec<Recorded>, Error> {
     let all_outdated = find_outdated(paths, options, runner, context)?;
     let gate = Gate::new(all_outdated.len(), NO_TOLERANCE)?;
-    let mut progress = context.start_battles(all_outdated.iter().map(|old| old.rerun.job.battles()).sum());
+    let mut progress = context.start_battles(all_outdated.iter().map(|old| old.rerun.job.expected_battles(None)).sum());
     let mut recorded = Vec::new();
     let mut new_files = Vec::new();
     for old in all_outdated {
-        let sample = Sample::play(old.rerun.job, runner, &mut progress)?;
-        let new = Baseline::new(&sample, old.baseline.scenario.clone(), old.rerun.set)
+        let measurement = Measurement::play(old.rerun.job, runner, &mut progress)?;
+        let new = Baseline::new(&measurement, old.baseline.scenario.clone(), old.rerun.set)
             .holding(old.baseline.held_scenario().map(str::to_owned));
-        recorded.push(Recorded::new(&old.path, &sample, &new, Some(gate.compare(&old.baseline, &sample))));
+        recorded.push(Recorded::new(&old.path, &measurement, &new, Some(gate.compare(&old.baseline, &measurement))));
         new_files.push((old.path, new));
     }
     // The files are written one at a time, since there may be more than can be open at once.
@@ -204,8 +205,8 @@ fn find_outdated(
     let found = baselines::find(paths, Sought::Baselines, &mut warnings);
     context.warn(warnings);
     let mut outdated = Vec::new();
-    for Found { path, contents } in found {
-        let Contents::Baseline(baseline) = contents? else {
+    for FoundFile { path, contents } in found {
+        let Checkable::Baseline(baseline) = contents? else {
             let problem = Problem::new(path.display().to_string(), "this is not a baseline");
             return Err(problem.fix("name a .json file or a folder").into());
         };

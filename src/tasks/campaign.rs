@@ -10,43 +10,33 @@ use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::Points;
-use crate::provenance::{Provenance, RulesUsed};
+use crate::load::SweepPoints;
+use crate::provenance::Provenance;
 use crate::render::words::{change, counted, percent, percent_range, rate};
 
 pub struct Request {
     /// The job, whose runs are whole campaigns.
     pub job: JobRequest,
-    pub points: Points,
+    pub points: SweepPoints,
 }
 
 pub struct CampaignResult {
-    pub job: CampaignJob,
-    pub seed: u64,
-    /// What the runs came to, for each point.
-    pub standings: Vec<Standing>,
-    revision: u32,
+    pub results: CampaignResults,
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<CampaignResult>, Error> {
     let played = job::play::<CampaignJob>(&request.job, &request.points, context)?;
-    Ok(played.map(Into::into))
-}
-
-impl From<CampaignResults> for CampaignResult {
-    fn from(CampaignResults { job, seed, standings, revision, .. }: CampaignResults) -> Self {
-        Self { job, seed, standings, revision }
-    }
+    Ok(played.map(|results| CampaignResult { results }))
 }
 
 impl CampaignResult {
     /// The one standing, if nothing was varied.
     pub fn only_standing(&self) -> Option<&Standing> {
-        if self.job.sweep().axes().is_empty() { self.standings.first() } else { None }
+        if self.results.job.sweep().axes().is_empty() { self.results.standings.first() } else { None }
     }
 
     pub fn verdict(&self) -> String {
-        let battles = self.standings.iter().flat_map(|standing| &standing.battles);
+        let battles = self.results.standings.iter().flat_map(|standing| &standing.battles);
         let undecided = battles.map(|battle| Undecided::from(&battle.summary)).sum();
         unless_undecided(&undecided, self.who_is_ahead())
     }
@@ -55,9 +45,12 @@ impl CampaignResult {
         if let Some(standing) = self.only_standing() {
             return standing_verdict(standing);
         }
-        let side = &self.job.campaign().side_names()[0];
-        let rates = percent_range(self.standings.iter().map(|standing| standing.ahead[0].rate));
-        format!("{side} is ahead after {rates} of campaigns, over {}.", counted(self.standings.len() as u64, "point"))
+        let side = &self.results.job.campaign().side_names()[0];
+        let rates = percent_range(self.results.standings.iter().map(|standing| standing.ahead[0].rate));
+        format!(
+            "{side} is ahead after {rates} of campaigns, over {}.",
+            counted(self.results.standings.len() as u64, "point")
+        )
     }
 }
 
@@ -95,22 +88,22 @@ impl TaskResult for CampaignResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::new([RulesUsed { revision: self.revision, ..RulesUsed::of(self.job.campaign().rules()) }])
+        Provenance::of_job(&self.results.job)
     }
 
     fn own_keys(&self) -> impl Serialize {
         let only_standing = self.only_standing();
         let mut points = Vec::new();
         if only_standing.is_none() {
-            for (point, standing) in self.standings.iter().enumerate() {
-                points.push(PointKeys { point, values: self.job.sweep().values(point).collect(), standing });
+            for (point, standing) in self.results.standings.iter().enumerate() {
+                points.push(PointKeys { point, values: self.results.job.sweep().values(point).collect(), standing });
             }
         }
-        let campaign = self.job.campaign();
+        let campaign = self.results.job.campaign();
         CampaignKeys {
             campaign: campaign.name(),
             rules: campaign.rules().name,
-            seed: self.seed,
+            seed: self.results.seed,
             verdict: self.verdict(),
             only_standing,
             points,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sim_batch::analysis::{self, Lab};
-use sim_batch::gate::{Bands, Baseline, Drift, Gate, Sample, Status};
+use sim_batch::gate::{Bands, Baseline, CheckStatus, Drift, Gate, Measurement};
 use sim_batch::{Effort, Error, Runner};
 use sim_core::{Draft, Scenario};
 
@@ -13,7 +13,7 @@ use super::common::rerun::Rerun;
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
 use crate::advice;
 use crate::errors::ErrorEntry;
-use crate::load::baselines::{self, Contents, Found, Sought};
+use crate::load::baselines::{self, Checkable, FoundFile, Sought};
 use crate::load::{Inputs, Loaded, ScenarioSource};
 use crate::outputs::FileKind;
 use crate::provenance::{Provenance, RulesUsed};
@@ -126,15 +126,20 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<CheckResult, 
     Ok(CheckResult { checks, exact: request.exact, tolerance: request.tolerance })
 }
 
-fn prepare(file: Found, options: &RerunOptions, runner: &Runner, all_inputs: &mut Inputs) -> Result<Prepared, Error> {
+fn prepare(
+    file: FoundFile,
+    options: &RerunOptions,
+    runner: &Runner,
+    all_inputs: &mut Inputs,
+) -> Result<Prepared, Error> {
     all_inputs.files.push(file.path.clone());
     match file.contents? {
-        Contents::Baseline(baseline) => {
+        Checkable::Baseline(baseline) => {
             let (rerun, inputs) = Rerun::new(&file.path, &baseline, options, runner)?;
             all_inputs.merge(inputs);
             Ok(Prepared::Baseline(baseline, Box::new(rerun)))
         }
-        Contents::Scenario => {
+        Checkable::Scenario => {
             let source = ScenarioSource { path: file.path, set: options.set.clone() };
             let mut loaded = Loaded::open(&source)?;
             let needs_sides = loaded.draft.has_sides()? || loaded.draft.has_bands_of_sides()?;
@@ -156,7 +161,7 @@ fn play(
         Prepared::Baseline(baseline, rerun) => {
             let Rerun { scenario, set, job } = *rerun;
             let rules = RulesUsed::of(job.scenario().rules());
-            let drift = gate.compare(&baseline, &Sample::play(job, runner, progress)?);
+            let drift = gate.compare(&baseline, &Measurement::play(job, runner, progress)?);
             let replay =
                 scenario.zip(drift.telling).map(|(path, battle)| shell::replay(&path, &set, drift.seed, battle.run));
             Ok(Evidence::Baseline { rules, drift: Box::new(drift), set, replay })
@@ -216,7 +221,7 @@ impl Evidence {
     }
 
     /// What the check found; `None` if the file could not be checked.
-    pub fn status(&self) -> Option<Status> {
+    pub fn status(&self) -> Option<CheckStatus> {
         match self {
             Self::Baseline { drift, .. } => Some(drift.status),
             Self::Expect { bands, .. } => Some(bands.status),

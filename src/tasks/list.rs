@@ -11,18 +11,18 @@ use crate::provenance::Provenance;
 /// The built-in scenarios and campaigns, by the names that commands take.
 #[derive(Default, Serialize)]
 pub struct ListResult {
-    pub scenarios: IndexMap<&'static str, Entry>,
-    pub campaigns: IndexMap<&'static str, Entry>,
+    pub scenarios: IndexMap<&'static str, Listing>,
+    pub campaigns: IndexMap<&'static str, Listing>,
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct Listing {
     pub title: String,
     pub rules: &'static str,
     pub description: Option<String>,
 }
 
-impl Entry {
+impl Listing {
     fn new(title: &str, rules: &'static str, description: Option<&str>) -> Self {
         Self { title: title.to_owned(), rules, description: description.map(str::to_owned) }
     }
@@ -32,11 +32,11 @@ pub fn run() -> Result<ListResult, Error> {
     let mut list = ListResult::default();
     for &(name, text) in builtin::SCENARIOS {
         let scenario = Loaded::from_text(name, text, &[])?.draft.compile()?;
-        list.scenarios.insert(name, Entry::new(scenario.name(), scenario.rules().name, scenario.description()));
+        list.scenarios.insert(name, Listing::new(scenario.name(), scenario.rules().name, scenario.description()));
     }
     for &(name, text) in builtin::CAMPAIGNS {
         let campaign = Loaded::from_text(name, text, &[])?.draft.compile_campaign(&[])?;
-        list.campaigns.insert(name, Entry::new(campaign.name(), campaign.rules().name, campaign.description()));
+        list.campaigns.insert(name, Listing::new(campaign.name(), campaign.rules().name, campaign.description()));
     }
     Ok(list)
 }

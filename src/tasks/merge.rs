@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use sim_batch::{Error, Meta, Parts, Results, Runner};
-use sim_core::{Problem, RuleSet};
+use sim_batch::{Batch, Error, JobPlan, Meta, Parts, Results, Runner};
+use sim_core::Problem;
 
 use super::campaign::CampaignResult;
 use super::common::job;
@@ -47,15 +47,15 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     let rows = context.outputs.file(FileKind::ROWS).expect("the rows were opened above");
     if meta.command == Meta::CAMPAIGN {
         let results = parts.merge_campaigns(&runner, rows, progress)?;
-        context.warn(other_revision(results.job.campaign().rules(), results.revision));
+        context.warn(other_revision(results.job.plan()));
         job::write_results(&results, meta.without_shard(), context)?;
-        return Ok(Merged::Campaign(results.into()));
+        return Ok(Merged::Campaign(CampaignResult { results }));
     }
     let results = parts.merge(&runner, rows, progress)?;
-    let source = ScenarioSource { path: scenario.into(), set: meta.flags().set.clone() };
-    context.changes = meta.flags().set.clone();
+    let source = ScenarioSource { path: scenario.into(), set: meta.flags.set.clone() };
+    context.changes = meta.flags.set.clone();
     let is_run = results.job().sweep().axes().is_empty();
-    let other_rules = other_revision(results.job().scenario().rules(), results.revision());
+    let other_rules = other_revision(results.job().plan());
     let plays_the_same = other_rules.is_none();
     let obstacle = other_rules.or_else(|| if is_run { changed_scenario(&results, &source) } else { None });
     context.warn(&obstacle);
@@ -71,7 +71,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     }
 }
 
-fn other_revision(rules: &RuleSet, revision: u32) -> Option<Problem> {
+fn other_revision(&JobPlan { rules, revision, .. }: &JobPlan) -> Option<Problem> {
     let cause = format!(
         "these parts were played by revision {revision} of `{}`, and this version has revision {}, so it would replay other battles",
         rules.name, rules.revision,

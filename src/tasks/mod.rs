@@ -31,6 +31,6 @@ mod common;
 pub use self::common::analysis::{Analysis, Findings};
 pub use self::common::batch::{BatchRequest, ResultPaths};
 pub use self::common::context::{Context, Listener, Progress};
-pub use self::common::job::{JOB_COMMANDS, JobRequest, Part, Played};
+pub use self::common::job::{JOB_COMMANDS, JobRequest, Played, ShardResult};
 pub use self::common::rerun::RerunOptions;
 pub use self::common::result::{Conclusion, JSON_FORMAT, TaskResult, failure_json};

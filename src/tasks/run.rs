@@ -3,13 +3,13 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_batch::analysis::Undecided;
-use sim_batch::{AgainstRecord, Error, Job, Places, Results, Runner, Sketch, Spread, Summary};
+use sim_batch::{AgainstRecord, BatchResults, Error, Job, Places, Results, Runner, Sketch, Spread, Summary};
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::{Points, ScenarioSource, is_standard_input};
+use crate::load::{ScenarioSource, SweepPoints, is_standard_input};
 use crate::provenance::Provenance;
 use crate::render::words::{counted, interval, listed, percent, whole_percent};
 use crate::shell;
@@ -43,7 +43,7 @@ pub enum HighlightKind {
 }
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
-    let played = job::play::<Job>(request, &Points::SINGLE, context)?;
+    let played = job::play::<Job>(request, &SweepPoints::SINGLE, context)?;
     let mut played = played.map(|results| RunResult::new(results, Some(&request.batch.scenario)));
     if let Played::Whole(result) = &mut played
         && request.batch.files.page.is_some()
@@ -119,7 +119,7 @@ impl TaskResult for RunResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::of_results(&self.results)
+        Provenance::of_job(self.results.job())
     }
 
     fn own_keys(&self) -> impl Serialize {

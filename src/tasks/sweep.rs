@@ -5,14 +5,14 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use sim_batch::analysis::Undecided;
-use sim_batch::{Error, Job, Mean, Results, Summary};
+use sim_batch::{BatchResults, Error, Job, Mean, Results, Summary};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::Points;
+use crate::load::SweepPoints;
 use crate::provenance::Provenance;
 use crate::render::words::{EVEN_SCORE, counted, decimal, percent_range};
 
@@ -21,7 +21,7 @@ const EVEN_VALUE_PRECISION: f64 = 0.1;
 
 pub struct Request {
     pub job: JobRequest,
-    pub points: Points,
+    pub points: SweepPoints,
 }
 
 pub struct SweepResult {
@@ -57,7 +57,7 @@ impl SweepResult {
         let [first, second] = job.scenario().side_names();
         let mut points_led = [0; 2];
         let mut win_rates = Vec::new();
-        for (wins, share_of_decided) in self.results.standings() {
+        for (wins, share_of_decided) in self.results.win_rates() {
             if let Some(side) = clear_leader(share_of_decided) {
                 points_led[side] += 1;
             }
@@ -83,7 +83,7 @@ impl SweepResult {
     pub fn even_value(&self) -> Option<EvenValue> {
         let sweep = self.results.job().sweep();
         let mut points = Vec::new();
-        for (point, (_, share)) in self.results.standings().enumerate() {
+        for (point, (_, share)) in self.results.win_rates().enumerate() {
             let [(_, Fact::Number(value))] = sweep.values(point).collect::<Vec<_>>()[..] else { return None };
             points.extend(share.map(|share| (value.to_f64(), share)));
         }
@@ -115,7 +115,7 @@ impl TaskResult for SweepResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::of_results(&self.results)
+        Provenance::of_job(self.results.job())
     }
 
     fn own_keys(&self) -> impl Serialize {

@@ -161,19 +161,19 @@ fn play_job<B: Batch>(
 ) -> Result<(), Error> {
     let runner = Runner::new(request.threads)?;
     let job: B = stored_job(meta, name, &runner, context)?;
-    let mut progress = context.start_battles(job.expected_battles(meta.shard()));
+    let progress = context.start_battles(job.expected_battles(meta.shard()));
     if meta.written_by.as_deref() == Some(FileKind::TABLE.flag()) {
-        job.play_whole(&runner, None, &mut progress)?.write_summary(&mut out)?;
+        job.play(&runner, None, progress)?.write_table(&mut out)?;
     } else if let Some(shard) = meta.shard() {
-        job.play_part(shard, &runner, Some(&mut out), &mut progress)?;
+        job.play_shard(shard, &runner, Some(&mut out), progress)?;
     } else {
-        job.play_whole(&runner, Some(&mut out), &mut progress)?;
+        job.play(&runner, Some(&mut out), progress)?;
     }
     out.finish()
 }
 
 fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut Context<'_>) -> Result<B, Error> {
-    let flags = meta.flags();
+    let flags = &meta.flags;
     let mut loaded = match &meta.source {
         Some(path) => {
             let cause =
@@ -188,8 +188,8 @@ fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut 
         Some(sweep) => sweep,
         None => job::points(flags).load(&mut loaded, meta.seed)?,
     };
-    let job = B::prepare(loaded.draft, sweep, Effort::new(meta.runs, flags.precision)?, meta.seed, runner)?;
-    if meta.source.is_none() && job.outline().needs_its_files() {
+    let job = B::new(loaded.draft, sweep, Effort::new(meta.runs, flags.precision)?, meta.seed, runner)?;
+    if meta.source.is_none() && job.plan().needs_its_files() {
         let cause = "this sweep varies the roster or the rules, and its meta file has only those of the first point";
         return Err(Problem::new(name, cause).fix("give its command again, and compare the two files").into());
     }

@@ -15,7 +15,7 @@ const LONGEST_EXCESS: u64 = 1 << 16;
 
 /// A stored table, to be compared with today's. Line breaks that an editor or Git has changed make no difference.
 #[derive(Clone)]
-pub struct StoredTable(Arc<Mutex<Comparison>>);
+pub struct StoredTable(Arc<Mutex<LineComparer>>);
 
 /// The first place at which a stored table and today's differ.
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +30,7 @@ pub struct Mismatch {
     pub played: Option<String>,
 }
 
-struct Comparison {
+struct LineComparer {
     stored: AsWritten<BufReader<File>>,
     /// What has been written so far of today's next line.
     unfinished: Vec<u8>,
@@ -44,7 +44,7 @@ impl StoredTable {
     pub fn open(path: &Path) -> io::Result<Self> {
         let stored = AsWritten::new(BufReader::new(File::open(path)?));
         let comparison =
-            Comparison { stored, unfinished: Vec::new(), headings: Vec::new(), same_lines: 0, mismatch: None };
+            LineComparer { stored, unfinished: Vec::new(), headings: Vec::new(), same_lines: 0, mismatch: None };
         Ok(Self(Arc::new(Mutex::new(comparison))))
     }
 
@@ -79,7 +79,7 @@ impl StoredTable {
         Ok((comparison.same_lines, comparison.mismatch.clone()))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Comparison> {
+    fn lock(&self) -> MutexGuard<'_, LineComparer> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -104,7 +104,7 @@ impl Write for StoredTable {
     }
 }
 
-impl Comparison {
+impl LineComparer {
     fn compare_unfinished_line(&mut self) -> io::Result<()> {
         let played = std::mem::take(&mut self.unfinished);
         let mut stored = Vec::new();

@@ -32,7 +32,8 @@ pub struct Meta {
     pub seed: u64,
     /// The runs at each point; with a precision, the most.
     pub runs: u64,
-    pub(crate) flags: Flags,
+    /// The flags that were typed.
+    pub flags: Flags,
     pub(crate) rows: u64,
     /// The file's [digest](Output::digest).
     pub digest: String,
@@ -47,12 +48,12 @@ pub struct Meta {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) design: Option<StoredSweep>,
     #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
-    pub(crate) part: Option<Part>,
+    pub(crate) part: Option<StoredShard>,
 }
 
 /// What merging needs to know of the job, with none of its files at hand.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Part {
+pub(crate) struct StoredShard {
     #[serde(flatten)]
     pub shard: Shard,
     /// The scenario as the command named it.
@@ -122,11 +123,6 @@ impl Meta {
         serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
     }
 
-    /// The flags that were typed.
-    pub fn flags(&self) -> &Flags {
-        &self.flags
-    }
-
     /// For a part: the scenario as its command named it, and the warnings about it.
     pub fn origin(&self) -> Option<(&str, &[String])> {
         self.part.as_ref().map(|part| (part.argument.as_str(), &part.warnings[..]))
@@ -143,11 +139,6 @@ impl Meta {
             FORMAT => Err(problem("this file is damaged: it names no part of a job".to_owned())),
             format => Err(problem(format!("this file is in format {format}, and this version reads format {FORMAT}"))),
         }
-    }
-
-    /// Whether the two describe one job, or parts of one.
-    pub fn is_same_job(&self, other: &Self) -> bool {
-        self.difference(other).is_none()
     }
 
     /// The first thing in which two jobs differ, other than which part each is.

@@ -95,12 +95,6 @@ impl Output {
         [PARTIAL, JOB_NOTE].map(|suffix| with_suffix(path, suffix))
     }
 
-    /// The job whose rows are at `path`: the interrupted one, or else the finished one.
-    pub fn earlier_job(path: &Path) -> Option<Meta> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        Meta::read(&with_suffix(&target, JOB_NOTE)).or_else(|_| Meta::read(&Meta::path_for(&target))).ok()
-    }
-
     /// Sets whether what is written after a pipe's reader has gone is dropped, and is no error.
     pub fn ignore_closed_pipe(&mut self, ignores: bool) {
         self.ignores_closed_pipe = ignores;

@@ -5,7 +5,8 @@ use sim_core::{Draft, Exact, Expectation, Problem, Remedy, Subject};
 
 use crate::error::Error;
 use crate::gate::tails::{Share, exact_interval};
-use crate::gate::verdict::{Gate, Status};
+use crate::gate::verdict::{CheckStatus, Gate};
+use crate::job::batch::BatchResults;
 use crate::job::battles::Job;
 use crate::job::effort::Effort;
 use crate::job::results::Results;
@@ -25,7 +26,7 @@ const FEWEST_FOR_A_MEAN: u64 = 30;
 #[derive(Clone, Debug, Serialize)]
 pub struct Bands {
     /// The status of the worst band.
-    pub status: Status,
+    pub status: CheckStatus,
     /// The number of battles.
     pub runs: u64,
     /// The master seed.
@@ -42,7 +43,7 @@ pub struct Band {
     /// The band's path in the scenario.
     pub path: String,
     /// Whether the interval is within the band, outside it, or across an end.
-    pub status: Status,
+    pub status: CheckStatus,
     /// The ends of the band.
     pub expected: [Exact; 2],
     /// Whether the band is about a share of the battles, and not a mean.
@@ -62,7 +63,7 @@ pub struct Band {
 impl Bands {
     /// A result with no bands yet.
     pub fn none(seed: u64) -> Self {
-        Self { status: Status::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
+        Self { status: CheckStatus::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
     }
 
     /// Adds a score that was measured elsewhere, with an interval of [`Gate::looks`].
@@ -74,14 +75,7 @@ impl Bands {
         (low, high): (f64, f64),
         replay: Option<String>,
     ) {
-        let [least, most] = expected.map(Exact::to_f64);
-        let status = if high < least || low > most {
-            Status::Missed
-        } else if least <= low && high <= most {
-            Status::Met
-        } else {
-            Status::Undecided
-        };
+        let status = status_of((low, high), expected);
         self.bands.push(Band {
             path,
             status,
@@ -96,9 +90,21 @@ impl Bands {
     }
 }
 
-fn worst_status(bands: &[Band]) -> Status {
-    let is_found = |status: &Status| bands.iter().any(|band| band.status == *status);
-    [Status::Missed, Status::Undecided].into_iter().find(is_found).unwrap_or(Status::Met)
+/// Whether an interval lies outside the `expected` band, within it, or across an end.
+fn status_of((low, high): (f64, f64), expected: [Exact; 2]) -> CheckStatus {
+    let [least, most] = expected.map(Exact::to_f64);
+    if high < least || low > most {
+        CheckStatus::Missed
+    } else if least <= low && high <= most {
+        CheckStatus::Met
+    } else {
+        CheckStatus::Undecided
+    }
+}
+
+fn worst_status(bands: &[Band]) -> CheckStatus {
+    let is_found = |status: &CheckStatus| bands.iter().any(|band| band.status == *status);
+    [CheckStatus::Missed, CheckStatus::Undecided].into_iter().find(is_found).unwrap_or(CheckStatus::Met)
 }
 
 impl Gate {
@@ -132,14 +138,15 @@ impl Gate {
         }
         let looks = runs.as_ref().map_or(&LOOKS[..], std::slice::from_ref);
         let level = self.level / (looks.len() * scenario.expectations().len()) as f64;
-        let mut found = Bands { status: Status::Undecided, runs: 0, seed, confidence: 1.0 - level, bands: Vec::new() };
+        let mut found =
+            Bands { status: CheckStatus::Undecided, runs: 0, seed, confidence: 1.0 - level, bands: Vec::new() };
         for &runs in looks {
             let job = Job::new(draft.clone(), Sweep::default(), Effort::new(runs, None)?, seed, runner)?;
             let results = job.play(runner, None, &mut progress)?;
             found.bands = scenario.expectations().iter().map(|expected| Band::new(expected, &results, level)).collect();
             found.status = worst_status(&found.bands);
             found.runs = runs;
-            if found.status != Status::Undecided {
+            if found.status != CheckStatus::Undecided {
                 break;
             }
         }
@@ -155,19 +162,12 @@ impl Band {
         let [least, most] = expected.map(Exact::to_f64);
         // No interval fits inside a band of "never" or "always", so such a band is met until a battle breaks it.
         let is_absolute = is_rate && (most == 0.0 || least == 1.0);
-        let (low, high) = match interval {
-            Some(interval) if !is_absolute => interval,
-            _ => (estimate, estimate),
-        };
+        let judged = interval.filter(|_| !is_absolute).unwrap_or((estimate, estimate));
         let has_enough_runs = results.battles() >= FEWEST_FOR_A_MEAN;
-        let can_be_missed = is_rate || has_enough_runs;
-        let can_be_met = (is_rate && !is_absolute) || has_enough_runs;
-        let status = if can_be_missed && (high < least || low > most) {
-            Status::Missed
-        } else if can_be_met && least <= low && high <= most {
-            Status::Met
-        } else {
-            Status::Undecided
+        let status = match status_of(judged, expected) {
+            CheckStatus::Missed if is_rate || has_enough_runs => CheckStatus::Missed,
+            CheckStatus::Met if (is_rate && !is_absolute) || has_enough_runs => CheckStatus::Met,
+            _ => CheckStatus::Undecided,
         };
         let (low, high) = interval.unzip();
         Self { path: expectation.path.clone(), status, expected, is_rate, estimate, low, high, replay: None }

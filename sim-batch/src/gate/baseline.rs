@@ -9,6 +9,7 @@ use sim_core::{Problem, Remedy, migrate};
 
 use crate::error::Error;
 use crate::files::output::Output;
+use crate::job::batch::BatchResults;
 use crate::job::battles::Job;
 use crate::job::effort::Effort;
 use crate::job::results::Results;
@@ -21,7 +22,7 @@ const KIND: &str = "battlesim baseline";
 /// Where a baseline's scenario is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum BaselineScenario {
     /// A path from the baseline's own folder, with `/` between its parts.
     File(String),
     /// The name of a scenario in the binary.
@@ -29,12 +30,12 @@ pub enum Source {
 }
 
 /// The battles of one scenario, with the digest of their rows.
-pub struct Sample {
+pub struct Measurement {
     pub(super) results: Results,
     pub(super) digest: String,
 }
 
-impl Sample {
+impl Measurement {
     /// Plays a job that varies nothing.
     pub fn play(job: Job, runner: &Runner, progress: impl FnMut(u64) + Send) -> Result<Self, Error> {
         if !job.sweep().axes().is_empty() {
@@ -61,7 +62,7 @@ pub struct Baseline {
     #[serde(default = "migrate::unstated_revision")]
     pub(super) revision: u32,
     /// Where the scenario is.
-    pub scenario: Source,
+    pub scenario: BaselineScenario,
     /// The overrides that are made to the scenario, as `PATH=VALUE`.
     pub set: Vec<String>,
     pub(super) seed: u64,
@@ -78,11 +79,11 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Records `sample`, which was played from `scenario` with the overrides in `set`.
-    pub fn new(sample: &Sample, scenario: Source, set: Vec<String>) -> Self {
-        let job = sample.results.job();
-        let [first, second, draws] = sample.results.outcomes();
-        let [steps, lost @ ..] = sample.results.histograms();
+    /// Records `measurement`, which was played from `scenario` with the overrides in `set`.
+    pub fn new(measurement: &Measurement, scenario: BaselineScenario, set: Vec<String>) -> Self {
+        let job = measurement.results.job();
+        let [first, second, draws] = measurement.results.outcomes();
+        let [steps, lost @ ..] = measurement.results.histograms();
         let sides = || job.scenario().side_names().iter().cloned();
         Self {
             format: FORMAT,
@@ -92,8 +93,8 @@ impl Baseline {
             scenario,
             set,
             seed: job.plan.seed,
-            runs: sample.results.battles(),
-            digest: sample.digest.clone(),
+            runs: measurement.results.battles(),
+            digest: measurement.digest.clone(),
             wins: sides().zip([first, second]).collect(),
             draws,
             steps,

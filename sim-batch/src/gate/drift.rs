@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::gate::baseline::{Baseline, Sample};
+use crate::gate::baseline::{Baseline, Measurement};
 use crate::gate::changes::{Change, changes};
 use crate::gate::shares::{ShareShift, ShareTest};
 use crate::gate::tails::Share;
-use crate::gate::verdict::{Gate, Status};
+use crate::gate::verdict::{CheckStatus, Gate};
+use crate::job::batch::BatchResults;
 use crate::job::results::Results;
 use crate::stats::distributions::Sketch;
 use crate::stats::histogram::Histogram;
@@ -22,7 +23,7 @@ const MEASURES: f64 = 6.0;
 #[derive(Clone, Debug, Serialize)]
 pub struct Drift {
     /// The verdict.
-    pub status: Status,
+    pub status: CheckStatus,
     /// The number of today's battles.
     pub runs: u64,
     /// The master seed of today's battles.
@@ -87,9 +88,9 @@ pub struct Missable {
 }
 
 impl Gate {
-    /// Tests `sample` against `baseline`. Sides are matched by name, or else by their order.
-    pub fn compare(&self, baseline: &Baseline, sample: &Sample) -> Drift {
-        let results = &sample.results;
+    /// Tests `measurement` against `baseline`. Sides are matched by name, or else by their order.
+    pub fn compare(&self, baseline: &Baseline, measurement: &Measurement) -> Drift {
+        let results = &measurement.results;
         let scenario = results.job().scenario();
         let runs = results.battles();
         let sides = match_sides(baseline, scenario.side_names());
@@ -104,13 +105,13 @@ impl Gate {
         };
         let shifts = || rates.iter().map(|rate| rate.shift).chain(distributions.iter().map(|figure| figure.shift));
         let status = if shifts().any(|shift| shift.moved) {
-            Status::Moved
-        } else if sample.digest == baseline.digest && shifts().all(|shift| shift.estimate == 0.0) {
-            Status::Identical
+            CheckStatus::Moved
+        } else if measurement.digest == baseline.digest && shifts().all(|shift| shift.estimate == 0.0) {
+            CheckStatus::Identical
         } else if could_miss.rate < 1.0 {
-            Status::NoShift
+            CheckStatus::NoShift
         } else {
-            Status::Undecided
+            CheckStatus::Undecided
         };
         Drift {
             status,
@@ -118,11 +119,15 @@ impl Gate {
             seed: results.job().plan.seed,
             baseline_runs: baseline.runs,
             baseline_seed: baseline.seed,
-            telling: if status == Status::Moved { example_of_shift(results, &rates, &distributions) } else { None },
+            telling: if status == CheckStatus::Moved {
+                example_of_shift(results, &rates, &distributions)
+            } else {
+                None
+            },
             rates,
             distributions,
             could_miss,
-            changes: changes(baseline, sides, scenario, status != Status::Identical),
+            changes: changes(baseline, sides, scenario, status != CheckStatus::Identical),
             engine_changed: baseline.revision != scenario.rules().revision,
         }
     }

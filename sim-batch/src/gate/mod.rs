@@ -12,8 +12,8 @@ mod tails;
 mod verdict;
 
 pub use bands::{Band, Bands};
-pub use baseline::{Baseline, Sample, Source};
+pub use baseline::{Baseline, BaselineScenario, Measurement};
 pub use changes::Change;
 pub use drift::{Drift, FigureShift, Missable, RateShift};
 pub use shares::ShareShift;
-pub use verdict::{Gate, Status};
+pub use verdict::{CheckStatus, Gate};

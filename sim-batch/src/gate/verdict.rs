@@ -28,7 +28,7 @@ impl Gate {
 /// What a check found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum CheckStatus {
     /// The rows are the baseline's, byte for byte.
     Identical,
     /// The rows differ, and no shift was detected.
@@ -43,7 +43,7 @@ pub enum Status {
     Undecided,
 }
 
-impl Status {
+impl CheckStatus {
     /// The status in a few words.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,4 +1,4 @@
-//! A job of battles: so many at each point of a sweep, checked before any is played.
+//! A job of battles: a number of them at each point of a sweep, checked before any is played.
 
 use std::sync::Arc;
 
@@ -7,11 +7,13 @@ use rayon::prelude::*;
 use sim_core::{Column, Draft, Outcome, Problem, Scenario};
 
 use crate::error::Error;
+use crate::files::meta::{Flags, Meta};
 use crate::files::output::Output;
 use crate::files::rows::{FigureColumns, RowFormat, as_written, point_columns};
+use crate::job::batch::Batch;
 use crate::job::effort::Effort;
-use crate::job::plan::{Plan, check_same_uncertain};
-use crate::job::play::{play_part, play_whole};
+use crate::job::plan::{JobPlan, check_same_uncertain};
+use crate::job::play::{play_shard, play_whole};
 use crate::job::playable::Playable;
 use crate::job::point_totals::PointTotals;
 use crate::job::results::Results;
@@ -27,7 +29,7 @@ const CHECKED_AT_ONCE: usize = 1024;
 
 /// A number of battles at each point of a sweep. Every point starts from the same dice.
 pub struct Job {
-    pub(crate) plan: Plan,
+    pub(crate) plan: JobPlan,
     /// The scenario at the first point. The others are compiled when needed, so that memory does not grow with them.
     pub(super) first: Scenario,
     /// The columns of each point. Neighbours that agree share theirs.
@@ -86,9 +88,10 @@ impl Job {
         let warnings = warnings.into_iter().take(MOST_WARNINGS);
         let warnings = warnings.map(|(warning, points)| place_warning(warning, &points, &sweep)).collect();
         let header = figure_columns.header(&point_columns(&sweep, 0))?;
-        let plan = Plan {
+        let plan = JobPlan {
             name: first.name().to_owned(),
             rules: first.rules(),
+            revision: first.rules().revision,
             warnings,
             sweep,
             draft,
@@ -111,16 +114,6 @@ impl Job {
         &self.plan.sweep
     }
 
-    /// The number of battles over all points, unless a precision decides it.
-    pub fn battles(&self) -> Option<u64> {
-        self.plan.effort.precision.is_none().then(|| self.plan.most_runs())
-    }
-
-    /// The warnings about the scenario, at any point.
-    pub fn warnings(&self) -> &[String] {
-        &self.plan.warnings
-    }
-
     /// Plays every battle, and streams a row for each to `out`, in order. Rows that `out` has kept from an
     /// earlier attempt are read, not played again. `progress` is told each time how many more are done.
     pub fn play(
@@ -132,16 +125,47 @@ impl Job {
         let totals = play_whole(&self, runner, out, progress)?;
         Ok(Results::new(self, totals))
     }
+}
 
-    /// Like [`Self::play`], for one part of a job that has no precision. Returns the number of its battles.
-    pub fn play_shard(
+impl Batch for Job {
+    type Results = Results;
+
+    fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
+        Job::new(draft, sweep, effort, seed, runner)
+    }
+
+    fn plan(&self) -> &JobPlan {
+        &self.plan
+    }
+
+    fn meta(&self, flags: Flags) -> Meta {
+        let command = if self.sweep().axes().is_empty() { "run" } else { "sweep" };
+        Meta::new(&self.plan, command, self.first.resolved_toml(), flags)
+    }
+
+    fn expected_battles(&self, shard: Option<Shard>) -> Option<u64> {
+        let all = self.plan.most_runs();
+        let own = shard.map_or(0..all, |shard| shard.battles(all));
+        self.plan.effort.precision.is_none().then_some(own.end - own.start)
+    }
+
+    fn play(
+        self,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<Results, Error> {
+        Job::play(self, runner, out, progress)
+    }
+
+    fn play_shard(
         &self,
         shard: Shard,
         runner: &Runner,
         out: Option<&mut Output>,
         progress: impl FnMut(u64) + Send,
     ) -> Result<u64, Error> {
-        play_part(self, shard, runner, out, progress)
+        play_shard(self, shard, runner, out, progress)
     }
 }
 
@@ -149,8 +173,8 @@ impl Playable for Job {
     type Compiled = Scenario;
     type Totals = PointTotals;
 
-    fn plan(&self) -> &Plan {
-        &self.plan
+    fn plan_mut(&mut self) -> &mut JobPlan {
+        &mut self.plan
     }
 
     /// A scenario with uncertain values is not shared, since it compiles itself anew for each battle.
@@ -167,7 +191,7 @@ impl Playable for Job {
     }
 
     fn row_formats(&self, point: usize) -> Vec<RowFormat> {
-        let Plan { sweep, seed, figure_columns, .. } = &self.plan;
+        let JobPlan { sweep, seed, figure_columns, .. } = &self.plan;
         vec![figure_columns.format(point_columns(sweep, point), *seed, self.first.side_names(), &self.columns[point])]
     }
 

@@ -4,18 +4,17 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use sim_core::{Draft, Problem, Remedy, Setting};
+use sim_core::{Draft, Override, Problem, Remedy, Setting};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::error::Error;
-use crate::files::meta::{Difference, Meta, Part};
+use crate::files::meta::{Difference, Meta};
 use crate::files::output::{Output, in_hexadecimal};
 use crate::files::resaved::AsWritten;
-use crate::job::batch::Batch;
 use crate::job::battles::Job;
 use crate::job::campaign::{CampaignJob, CampaignResults};
 use crate::job::effort::Effort;
-use crate::job::plan::Plan;
+use crate::job::plan::JobPlan;
 use crate::job::playable::Playable;
 use crate::job::results::Results;
 use crate::job::runner::Runner;
@@ -69,13 +68,8 @@ impl Parts {
 
     /// Writes the rows of the whole job to `out`, and returns what one job would have found. No battle is played.
     pub fn merge(&self, runner: &Runner, out: &mut Output, progress: impl FnMut(u64)) -> Result<Results, Error> {
-        let mut job: Job = self.whole_job(runner)?;
-        job.first.rename(&self.part().name);
-        self.files[0].lend_header(&mut job.plan)?;
-        let totals = self.join(&job, runner, out, progress)?;
-        let mut results = Results::new(job, totals);
-        results.revision = self.meta.revision;
-        Ok(results)
+        let (job, totals) = self.join::<Job>(runner, out, progress)?;
+        Ok(Results::new(job, totals))
     }
 
     /// Writes the rows of a whole job of campaigns to `out`, and returns what one job would have found.
@@ -85,43 +79,40 @@ impl Parts {
         out: &mut Output,
         progress: impl FnMut(u64),
     ) -> Result<CampaignResults, Error> {
-        let mut job: CampaignJob = self.whole_job(runner)?;
-        job.first.rename(&self.part().name);
-        self.files[0].lend_header(&mut job.plan)?;
-        let totals = self.join(&job, runner, out, progress)?;
-        let mut results = CampaignResults::new(job, &totals);
-        results.revision = self.meta.revision;
-        Ok(results)
+        let (job, totals) = self.join::<CampaignJob>(runner, out, progress)?;
+        Ok(CampaignResults::new(job, &totals))
     }
 
-    fn part(&self) -> &Part {
-        self.meta.part.as_ref().expect("only parts are gathered")
-    }
-
-    fn whole_job<B: Batch>(&self, runner: &Runner) -> Result<B, Error> {
+    /// The job that the parts were cut from, as their meta files and their header describe it.
+    fn whole_job<J: Playable>(&self, runner: &Runner) -> Result<J, Error> {
         let meta = &self.meta;
-        let draft = Draft::parse(&format!("the scenario of {}", self.files[0].path.display()), &meta.scenario)?;
-        B::prepare(draft, self.part().sweep.read()?, Effort::new(meta.runs, None)?, meta.seed, runner)
+        let shard = meta.part.as_ref().expect("only parts are gathered");
+        let mut draft = Draft::parse(&format!("the scenario of {}", self.files[0].path.display()), &meta.scenario)?;
+        draft.set(Override::new(sim_core::Path::of(&["name"]), shard.name.as_str())?);
+        let mut job = J::new(draft, shard.sweep.read()?, Effort::new(meta.runs, None)?, meta.seed, runner)?;
+        job.plan_mut().revision = meta.revision;
+        self.files[0].lend_header(job.plan_mut())?;
+        Ok(job)
     }
 
-    /// Copies every part's rows to `out`, and returns the totals of each point.
+    /// Copies every part's rows to `out`, and returns the whole job with the totals of each point.
     fn join<J: Playable>(
         &self,
-        job: &J,
         runner: &Runner,
         out: &mut Output,
         mut progress: impl FnMut(u64),
-    ) -> Result<Vec<J::Totals>, Error> {
+    ) -> Result<(J, Vec<J::Totals>), Error> {
+        let job: J = self.whole_job(runner)?;
         let mut totals = JobTotals::new();
         out.write(&job.plan().header)?;
         for file in &self.files {
-            file.read_into(&mut totals, job, |row| {
+            file.read_into(&mut totals, &job, |row| {
                 runner.check_not_cancelled()?;
                 progress(1);
                 out.write(row)
             })?;
         }
-        Ok(totals.points)
+        Ok((job, totals.points))
     }
 }
 
@@ -141,7 +132,7 @@ impl PartFile {
 
     /// Makes `plan` go by this part's own header, since a stored part may have fewer columns than are written today.
     /// A header that has been edited is found later, by the digest.
-    fn lend_header(&self, plan: &mut Plan) -> Result<(), Problem> {
+    fn lend_header(&self, plan: &mut JobPlan) -> Result<(), Problem> {
         let mut rows = csv::Reader::from_reader(self.open()?);
         let header = rows.byte_headers().map_err(|error| self.problem(format!("cannot read this part: {error}")))?;
         plan.figure_columns.keep_those_of(header);

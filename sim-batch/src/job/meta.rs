@@ -2,25 +2,19 @@
 
 use sim_core::Problem;
 
-use crate::files::meta::{FORMAT, Flags, Meta, Part};
-use crate::job::battles::Job;
-use crate::job::plan::Plan;
+use crate::files::meta::{FORMAT, Flags, Meta, StoredShard};
+use crate::job::plan::JobPlan;
 use crate::sweep::points::Sweep;
 use crate::sweep::shard::Shard;
 use crate::sweep::stored::StoredSweep;
 
 impl Meta {
     /// Describes a job that is yet to write its rows.
-    pub fn new(job: &Job, flags: Flags) -> Self {
-        let command = if job.sweep().axes().is_empty() { "run" } else { "sweep" };
-        Self::of_plan(&job.plan, command, job.scenario().resolved_toml(), flags)
-    }
-
-    pub(super) fn of_plan(plan: &Plan, command: &str, scenario: String, flags: Flags) -> Self {
+    pub(super) fn new(plan: &JobPlan, command: &str, scenario: String, flags: Flags) -> Self {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            revision: plan.rules.revision,
+            revision: plan.revision,
             command: command.to_owned(),
             written_by: None,
             seed: plan.seed,
@@ -37,14 +31,9 @@ impl Meta {
         }
     }
 
-    /// The same for one part of `job`, whose scenario the command named as `argument`, with all the `warnings` about it.
-    pub fn for_shard(self, job: &Job, shard: Shard, argument: &str, warnings: &[String]) -> Result<Self, Problem> {
-        self.for_part_of(&job.plan, shard, argument, warnings)
-    }
-
-    /// Like [`Self::for_shard`], for a job of either kind.
-    pub fn for_part_of(self, plan: &Plan, shard: Shard, argument: &str, warnings: &[String]) -> Result<Self, Problem> {
-        let part = Part {
+    /// Describes one `shard` of the job, whose scenario the command named as `argument`, with the `warnings` about it.
+    pub fn for_shard(self, plan: &JobPlan, shard: Shard, argument: &str, warnings: &[String]) -> Result<Self, Problem> {
+        let part = StoredShard {
             shard,
             argument: argument.to_owned(),
             name: plan.name.clone(),

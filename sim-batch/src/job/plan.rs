@@ -12,11 +12,13 @@ use crate::sweep::axis::Axis;
 use crate::sweep::points::Sweep;
 
 /// What a job is to play: a number of runs at each point of a sweep. Every point starts from the same dice.
-pub struct Plan {
+pub struct JobPlan {
     /// The name of the scenario or the campaign.
     pub name: String,
     /// The rule set at the first point.
     pub rules: &'static RuleSet,
+    /// The revision of the rule set that plays the battles. Merged parts may have an older one than today's.
+    pub revision: u32,
     /// The warnings about the scenario, at any point.
     pub warnings: Vec<String>,
     /// The points.
@@ -30,7 +32,7 @@ pub struct Plan {
     pub(super) varies_rules: bool,
 }
 
-impl Plan {
+impl JobPlan {
     /// Whether the first point's scenario, written out, is too little to make the others from.
     pub fn needs_its_files(&self) -> bool {
         self.varies_rules || self.sweep.axes().iter().any(Axis::varies_roster)

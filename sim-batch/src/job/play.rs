@@ -33,7 +33,7 @@ struct WorkerState<C> {
 }
 
 /// What a thread hands in for one piece of work.
-struct Played<T> {
+struct PlayedPiece<T> {
     /// The totals of each point in the piece, with its number.
     totals: Vec<(usize, T)>,
     rows: Vec<u8>,
@@ -65,7 +65,7 @@ pub(super) fn play_whole<J: Playable>(
 }
 
 /// Plays the runs of one shard, and returns the number of its battles.
-pub(super) fn play_part(
+pub(super) fn play_shard(
     job: &impl Playable,
     shard: Shard,
     runner: &Runner,
@@ -91,12 +91,12 @@ impl<C> WorkerState<C> {
         job: &J,
         claim: Range<u64>,
         wants_rows: bool,
-    ) -> Piece<Played<J::Totals>> {
+    ) -> Piece<PlayedPiece<J::Totals>> {
         let plan = job.plan();
         // Each figure of a row costs about as much as a unit-step.
         let row_work = plan.figure_columns.headings().len() as u64;
         let mut budget = WorkBudget::default();
-        let mut played = Played { totals: Vec::new(), rows: Vec::new() };
+        let mut played = PlayedPiece { totals: Vec::new(), rows: Vec::new() };
         while claim.start + budget.items < claim.end && !budget.is_spent() {
             let (point, runs) = plan.first_point_of(claim.start + budget.items..claim.end);
             let CompiledPoint { own, formats, .. } = self.move_to(job, point, &mut budget);

@@ -3,14 +3,15 @@
 use sim_core::{Draft, Outcome};
 
 use crate::files::rows::RowFormat;
-use crate::job::plan::Plan;
+use crate::job::batch::Batch;
+use crate::job::plan::JobPlan;
 
-pub(super) trait Playable: Sync {
+pub(super) trait Playable: Batch + Sync {
     /// The scenario or the campaign at one point.
     type Compiled;
     type Totals: Totals;
 
-    fn plan(&self) -> &Plan;
+    fn plan_mut(&mut self) -> &mut JobPlan;
 
     /// The scenario or the campaign at the first point, if all the threads can share it.
     fn shared_first(&self) -> Option<&Self::Compiled>;

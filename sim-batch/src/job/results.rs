@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::files::output::Output;
 use crate::files::rows::point_columns;
 use crate::files::summary_table;
+use crate::job::batch::BatchResults;
 use crate::job::battles::Job;
 use crate::job::point_totals::{Details, PointTotals};
 use crate::job::redraws;
@@ -21,7 +22,7 @@ use crate::stats::undecided::Undecided;
 /// A finished job.
 pub struct Results {
     job: Job,
-    pub(super) revision: u32,
+
     tallies: Vec<Tally>,
     /// The distributions at the first point alone, so that memory does not grow with a sweep.
     pub(crate) distributions: Distributions,
@@ -32,7 +33,7 @@ impl Results {
     pub(super) fn new(job: Job, mut totals: Vec<PointTotals>) -> Self {
         let Details { distributions, drawn_again, .. } = *totals[0].details.take().expect("the first point has them");
         let tallies = totals.into_iter().map(|point| point.tally).collect();
-        Self { revision: job.plan.rules.revision, job, tallies, distributions, drawn_again }
+        Self { job, tallies, distributions, drawn_again }
     }
 
     /// At the first point: the distribution of the length, then of each side's losses.
@@ -78,16 +79,6 @@ impl Results {
         &self.job
     }
 
-    /// The revision of the rule set that played the battles. Merged parts may have an older one than today's.
-    pub fn revision(&self) -> u32 {
-        self.revision
-    }
-
-    /// The number of battles played.
-    pub fn battles(&self) -> u64 {
-        self.tallies.iter().map(|tally| tally.battles).sum()
-    }
-
     /// The summary of each point.
     pub fn summaries(&self) -> impl Iterator<Item = Summary> {
         (0..self.tallies.len()).map(|point| self.summary(point))
@@ -95,7 +86,7 @@ impl Results {
 
     /// For each point, the first side's win rate and its [share of the decided](Summary::share_of_decided) battles.
     /// This is much quicker than making the summaries.
-    pub fn standings(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
+    pub fn win_rates(&self) -> impl Iterator<Item = (Rate, Option<Rate>)> {
         self.tallies.iter().map(|tally| (Rate::new(tally.wins[0], tally.battles), Rate::of_decided(tally.wins)))
     }
 
@@ -122,14 +113,14 @@ impl Results {
         let sides = self.job.first.side_names().iter().cloned();
         Some(sides.zip(SideFigures::find(&self.job.columns[point]).lost.map(lost)).collect())
     }
+}
 
-    /// A warning for each varied path that changed no battle, if no battle had a winner, and if a precision was missed.
-    pub fn warnings(&self) -> Vec<String> {
-        self.typed_warnings().iter().map(Problem::to_string).collect()
+impl BatchResults for Results {
+    fn battles(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.battles).sum()
     }
 
-    /// The [warnings](Self::warnings), before they are put into words.
-    pub fn typed_warnings(&self) -> Vec<Problem> {
+    fn warnings(&self) -> Vec<Problem> {
         let scenario = self.job.scenario();
         let mut warnings = Vec::new();
         for axis in self.job.plan.sweep.idle_axes(|point| self.tallies[point].fingerprint) {
@@ -144,8 +135,7 @@ impl Results {
         warnings
     }
 
-    /// Writes a CSV with a row for each point.
-    pub fn write_table(&self, out: &mut Output) -> Result<(), Error> {
+    fn write_table(&self, out: &mut Output) -> Result<(), Error> {
         let rows = self.summaries().enumerate().map(|(point, summary)| {
             let mut row =
                 summary_table::row(point_columns(&self.job.plan.sweep, point), &summary, &self.job.plan.figure_columns);

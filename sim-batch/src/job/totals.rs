@@ -96,8 +96,9 @@ mod tests {
     use sim_core::Draft;
 
     use super::*;
-    use crate::files::meta::{Flags, Meta};
+    use crate::files::meta::Flags;
     use crate::files::output::Output;
+    use crate::job::batch::Batch;
     use crate::job::battles::Job;
     use crate::job::effort::Effort;
     use crate::job::runner::Runner;
@@ -138,7 +139,7 @@ mod tests {
     fn interrupted_rows_are_read_through_the_locked_handle() {
         let runner = Runner::new(Some(1)).unwrap();
         let (job, rows) = played(&runner);
-        let meta = Meta::new(&job, Flags::default());
+        let meta = job.meta(Flags::default());
         let folder = tempfile::tempdir().unwrap();
         let path = |name| folder.path().join(name);
         fs::write(path("r.csv.partial"), &rows).unwrap();

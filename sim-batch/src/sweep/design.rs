@@ -1,8 +1,8 @@
 //! A sweep whose points are listed in a table, with a path above each column.
 
 use sim_core::{
-    Draft, Override, Path, Problem, Sheet, SheetCell, SheetChoice, SheetRow, SheetTable, Spreadsheet, TableSearch,
-    TopKeys, heading_keyword, is_note_heading,
+    Draft, Override, Path, Problem, SheetCell, SheetChoice, SheetRow, SheetTable, Spreadsheet, TableSearch, TopKeys,
+    heading_keyword, is_note_heading,
 };
 
 use crate::sweep::MOST_POINTS;
@@ -32,13 +32,7 @@ struct PathColumn<'a> {
 }
 
 impl Sweep {
-    /// The points in a table with a path above each column. `sheets` are the ways of reading the file.
-    pub fn from_design(sheets: &[Sheet], file: &str) -> Result<Self, Problem> {
-        let request = DesignRequest { sheet: None, choice_advice: "", draft: None };
-        Self::read_design(&Spreadsheet::of_sheets(file, sheets.to_vec()), &request).map(|(sweep, _)| sweep)
-    }
-
-    /// Like [`Self::from_design`], and also gives the warnings.
+    /// The points in a table with a path above each column, and the warnings that reading it earned.
     pub fn read_design(file: &Spreadsheet, request: &DesignRequest<'_>) -> Result<(Self, Vec<Problem>), Problem> {
         let refuse = |cause: &str| Err(Problem::new(&file.name, cause).fix(LAYOUT_ADVICE));
         let keys = TopKeys::of_every_rule_set();

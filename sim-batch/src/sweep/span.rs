@@ -63,7 +63,7 @@ impl Span {
 
     pub(crate) fn change(&self, millionths: i64) -> Result<Override, Problem> {
         let value = Exact::from_millionths(millionths);
-        Override::named(format!("{}={value}", self.name), self.path.clone(), value.into())
+        Ok(Override::new(self.path.clone(), value)?.called(format!("{}={value}", self.name)))
     }
 
     /// `PATH=VALUE`, for the rows of an analysis.

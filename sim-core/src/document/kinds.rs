@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 
 use super::exact::Exact;
 use super::fact::Fact;
+use super::item::Integer;
 use super::key::{Kind, Shape, Survey};
 use super::node::Node;
 use super::problem::Place;
-use super::reader::{Integer, Item, Report, Table};
+use super::reader::{Item, Report, Table};
 use super::spelling::suggestion;
 
 pub(crate) struct Whole<T>(pub RangeInclusive<T>);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
+use super::exact::Exact;
 use super::path::Path;
 use super::problem::{Place, Problem, Source, shortened};
 use super::spelling::keyword;
@@ -29,6 +30,17 @@ pub(crate) enum Value {
     Table(Entries),
 }
 
+impl From<Exact> for Value {
+    /// A fraction that no decimal holds, such as a third, is text.
+    fn from(number: Exact) -> Self {
+        if number.is_decimal() {
+            Self::Number(number.to_string())
+        } else {
+            Self::Text(format!("{}/{}", number.numerator(), number.denominator()))
+        }
+    }
+}
+
 impl Node {
     /// Reads a TOML file, with its keywords in their one spelling.
     pub fn parse(name: &str, text: &str) -> Result<Self, Problem> {
@@ -51,7 +63,7 @@ impl Node {
             Err(error) if text.starts_with(['[', '{', '"', '\'']) => {
                 return Err(place.problem(format!("the value is not valid TOML: {}", error.message())));
             }
-            Err(_) if crate::document::exact::Exact::parse(text).is_some() => Value::Number(text.to_owned()),
+            Err(_) if Exact::parse(text).is_some() => Value::Number(text.to_owned()),
             Err(_) => Value::Text(text.to_owned()),
         };
         Ok(Self { value, place: place.clone() })
@@ -66,6 +78,16 @@ impl Node {
             Value::Table(entries) => Some(entries),
             _ => None,
         }
+    }
+
+    /// The value under `key`, if this is a table that has one.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries()?.get(key)
+    }
+
+    /// The value that `keys` lead to, through tables within tables.
+    pub fn find(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     pub fn entries_mut(&mut self) -> Option<&mut Entries> {
@@ -102,7 +124,7 @@ impl Node {
         copy
     }
 
-    fn replace_source(&mut self, old: &Arc<Source>, new: &Arc<Source>) {
+    pub(super) fn replace_source(&mut self, old: &Arc<Source>, new: &Arc<Source>) {
         if Arc::ptr_eq(&self.place.source, old) {
             self.place.source = Arc::clone(new);
         }
@@ -181,8 +203,7 @@ fn syntax_problem(place: &Place, text: &str, message: &str) -> Problem {
     let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     let line = text[line_start..].lines().next().unwrap_or("");
     let code = line.split('#').next().unwrap_or(line).trim();
-    let is_decimal_comma =
-        |value: &str| crate::document::exact::Exact::parse(&value.trim().replacen(',', ".", 1)).is_some();
+    let is_decimal_comma = |value: &str| Exact::parse(&value.trim().replacen(',', ".", 1)).is_some();
     let fix = if code.contains(['“', '”', '‘', '’', '„', '«']) {
         "use straight quotes (\"), not typographic ones"
     } else if code.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {

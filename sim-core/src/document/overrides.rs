@@ -29,16 +29,18 @@ impl Override {
     /// ```
     pub fn new(path: Path, value: impl Into<Fact>) -> Result<Self, Problem> {
         let value = value.into();
-        Self::named(format!("{path}={value}"), path, value)
-    }
-
-    /// Like [`Self::new`]. Messages will call it `name`.
-    pub fn named(name: String, path: Path, value: Fact) -> Result<Self, Problem> {
-        let place = Place::named(name);
+        let place = Place::named(format!("{path}={value}"));
         if path.0.is_empty() {
             return Err(place.problem("the path is empty"));
         }
         Ok(Self { node: node_of(value, &place)?, path })
+    }
+
+    /// Changes the name by which messages refer to the override.
+    #[must_use]
+    pub fn called(mut self, name: String) -> Self {
+        self.node.replace_source(&self.node.place.source.clone(), &Place::named(name).source);
+        self
     }
 
     /// Reads `PATH=VALUE`. Messages will name it as `FLAG PATH=VALUE`.
@@ -129,8 +131,7 @@ impl Override {
 
 fn node_of(fact: Fact, place: &Place) -> Result<Node, Problem> {
     let value = match fact {
-        Fact::Number(number) if number.is_decimal() => Value::Number(number.to_string()),
-        Fact::Number(fraction) => Value::Text(format!("{}/{}", fraction.numerator(), fraction.denominator())),
+        Fact::Number(number) => number.into(),
         Fact::Text(text) => Value::Text(text),
         Fact::Flag(flag) => Value::Flag(flag),
         Fact::List(facts) => Value::List(facts.into_iter().map(|fact| node_of(fact, place)).collect::<Result<_, _>>()?),

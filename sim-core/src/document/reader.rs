@@ -1,66 +1,17 @@
-//! Typed, bounded reading of a document.
+//! Reading a table of a document. A key that nobody asked for is an error by construction.
 //!
-//! A bad value is noted in the [`Report`] and read as absent, so that one pass
-//! finds every problem. A key that nobody asked for is an error by construction.
+//! Whoever reads a table also needs its [`Item`]s and its [`Report`], so all three are imported from here.
 
-use std::cell::RefCell;
-use std::ops::RangeInclusive;
-
-use super::exact::{Exact, PLACES};
 use super::fact::{Fact, Facts};
+pub(crate) use super::item::Item;
 use super::key::Survey;
-use super::node::{Entries, Node, Value};
+use super::node::{Entries, Node};
 use super::path::Path;
-use super::problem::{Place, Problem, Problems, shortened};
-use super::spelling::{keyword, nearest, suggestion};
+use super::problem::{Place, shortened};
+pub(crate) use super::report::Report;
+use super::spelling::{nearest, suggestion};
 
 const LONGEST_NAME: usize = 100;
-/// The words for yes and no, with those that people use in spreadsheets.
-pub(super) const YES: [&str; 5] = ["true", "yes", "y", "x", "1"];
-pub(super) const NO: [&str; 4] = ["false", "no", "n", "0"];
-
-/// The errors and warnings found so far.
-#[derive(Default)]
-pub(crate) struct Report {
-    errors: RefCell<Vec<Problem>>,
-    warnings: RefCell<Vec<Problem>>,
-    /// The keys that belong at the top of the file, as far as they are known yet.
-    top_keys: RefCell<Vec<String>>,
-    whole_paths: RefCell<Vec<Path>>,
-    /// Whether the scenario is one battle of a campaign, which chooses who takes part.
-    pub is_of_campaign: bool,
-    /// A side, and what an analysis multiplies its `strength` by.
-    pub strength_factor: Option<(String, Exact)>,
-}
-
-impl Report {
-    pub fn of_campaign() -> Self {
-        Self { is_of_campaign: true, ..Self::default() }
-    }
-
-    pub fn error(&self, problem: Problem) {
-        self.errors.borrow_mut().push(problem);
-    }
-
-    pub fn warn(&self, problem: Problem) {
-        self.warnings.borrow_mut().push(problem);
-    }
-
-    /// Stops with the errors so far, in the order of their lines, if there are any.
-    pub fn check(&self) -> Result<(), Problems> {
-        let mut errors = self.errors.take();
-        errors
-            .sort_by_cached_key(|error| (error.place.source.cell, error.place.source.name.clone(), error.place.offset));
-        // A repeated battle is read once for each time.
-        errors.dedup_by(|one, other| one.is_same(other));
-        if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
-    }
-
-    /// The warnings, and the paths of the values that had to be whole numbers.
-    pub fn finish(self) -> (Vec<Problem>, Vec<Path>) {
-        (self.warnings.into_inner(), self.whole_paths.into_inner())
-    }
-}
 
 /// A table being read. Dropping it reports the keys that were never asked for.
 pub(crate) struct Table<'a> {
@@ -69,7 +20,7 @@ pub(crate) struct Table<'a> {
     asked: Vec<String>,
     missing: Vec<(&'static str, &'static str)>,
     /// Whether the value was not a table at all. That has been reported, so its missing keys are not.
-    is_broken: bool,
+    pub(super) is_broken: bool,
     /// What `show` prints of the keys that have been read.
     facts: Facts,
     pub(super) survey: Option<Survey>,
@@ -119,7 +70,7 @@ impl<'a> Table<'a> {
             self.report.top_keys.borrow_mut().push(key.to_owned());
         }
         let node = self.entries?.get(key)?;
-        Some(Item { node, path: self.path.key(key), report: self.report })
+        Some(Item::at(node, self.path.key(key), self.report))
     }
 
     /// Makes the absence of `key` an error, whose fix is `key = example`.
@@ -200,7 +151,7 @@ impl<'a> Table<'a> {
                 let fix = format!("a name has 1 to {LONGEST_NAME} characters and no tabs or line breaks");
                 self.report.error(node.place.problem(format!("\"{}\" cannot be a name", shortened(name))).fix(fix));
             }
-            Item { node, path: self.path.key(name), report: self.report }
+            Item::at(node, self.path.key(name), self.report)
         };
         entries.iter().take(most).map(|(name, node)| (name.as_str(), item(name, node))).collect()
     }
@@ -210,7 +161,7 @@ impl<'a> Table<'a> {
         self.entries = None;
     }
 
-    fn new(entries: Option<&'a Entries>, path: Path, place: &'a Place, report: &'a Report) -> Self {
+    pub(super) fn new(entries: Option<&'a Entries>, path: Path, place: &'a Place, report: &'a Report) -> Self {
         Self {
             entries,
             path,
@@ -252,163 +203,5 @@ impl Drop for Table<'_> {
                 self.place.problem(cause).of_missing_key(key).fix(format!("add `{key} = {example}`, for example")),
             );
         }
-    }
-}
-
-/// The integer types that a value can be read as.
-pub(crate) trait Integer: Copy + Into<i64> + TryFrom<i64> {}
-impl<T: Copy + Into<i64> + TryFrom<i64>> Integer for T {}
-
-/// One value being read.
-#[derive(Clone)]
-pub(crate) struct Item<'a> {
-    node: &'a Node,
-    path: Path,
-    report: &'a Report,
-}
-
-impl<'a> Item<'a> {
-    /// A value that has been taken out of its document at `path`.
-    pub fn at(node: &'a Node, path: Path, report: &'a Report) -> Self {
-        Self { node, path, report }
-    }
-
-    pub fn place(&self) -> &'a Place {
-        &self.node.place
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Notes an error at this value, and reads it as absent.
-    pub fn refuse<T>(&self, cause: impl Into<String>, fix: impl Into<String>) -> Option<T> {
-        self.report.error(self.place().problem(cause).fix(fix));
-        None
-    }
-
-    pub fn whole<T: Integer>(&self, bounds: RangeInclusive<T>) -> Option<T> {
-        let [low, high]: [i64; 2] = [*bounds.start(), *bounds.end()].map(Into::into);
-        self.report.whole_paths.borrow_mut().push(self.path.clone());
-        let fits = |(number, rounded): &(Exact, bool)| {
-            !rounded && number.denominator() == 1 && (low..=high).contains(&number.numerator())
-        };
-        match self.number().filter(fits) {
-            Some((number, _)) => T::try_from(number.numerator()).ok(),
-            None => self.expected(&format!("a whole number from {low} to {high}")),
-        }
-    }
-
-    pub fn decimal(&self, bounds: RangeInclusive<Exact>) -> Option<Exact> {
-        let Some((number, rounded)) = self.number().filter(|(number, _)| bounds.contains(number)) else {
-            return self.expected(&format!("a number from {} to {}", bounds.start(), bounds.end()));
-        };
-        if rounded {
-            let cause = format!("`{}` is read as {number}: numbers have at most {PLACES} decimal places", self.path);
-            self.report.warn(self.place().problem(cause));
-        }
-        Some(number)
-    }
-
-    pub fn flag(&self) -> Option<bool> {
-        let word = match &self.node.value {
-            Value::Flag(flag) => return Some(*flag),
-            Value::Text(word) | Value::Number(word) => word.to_lowercase(),
-            Value::List(_) | Value::Table(_) => String::new(),
-        };
-        let is_yes = YES.contains(&word.as_str());
-        if is_yes || NO.contains(&word.as_str()) { Some(is_yes) } else { self.expected("true or false") }
-    }
-
-    pub fn text(&self) -> Option<&'a str> {
-        match &self.node.value {
-            Value::Text(text) | Value::Number(text) => Some(text),
-            _ => self.expected("text in quotes"),
-        }
-    }
-
-    /// One of a fixed set of keywords, in any spelling.
-    pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Option<T> {
-        let written = self.text()?;
-        let spelt = keyword(written);
-        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&spelt)).map(|choice| choice.1);
-        found.or_else(|| self.unknown(what, written, choices.iter().map(|choice| choice.0)))
-    }
-
-    /// Several keywords: a list, or one text as a spreadsheet's cell would hold them.
-    pub fn choices<T: Copy>(&self, what: &str, choices: &[(&str, T)], most: usize) -> Vec<T> {
-        let Value::Text(text) = &self.node.value else {
-            return self.list(most).iter().filter_map(|item| item.choice(what, choices)).collect();
-        };
-        let find = |written: &str| choices.iter().find(|(name, _)| *name == keyword(written)).map(|choice| choice.1);
-        let phrases = text
-            .split([',', ';', '+', '|', '/', '\n'])
-            .map(|phrase| phrase.trim_matches(|c: char| !c.is_alphanumeric()));
-        let found = phrases.filter(|phrase| !phrase.is_empty()).flat_map(|phrase| {
-            let found = find(phrase).map(|one| vec![one]).or_else(|| phrase.split_whitespace().map(find).collect());
-            found.or_else(|| self.unknown(what, phrase, choices.iter().map(|choice| choice.0))).unwrap_or_default()
-        });
-        let found: Vec<_> = found.collect();
-        if found.len() > most {
-            return self.expected(&format!("at most {most}")).unwrap_or_default();
-        }
-        found
-    }
-
-    /// The position of this text among the user's own `names`.
-    pub fn reference(&self, what: &str, names: &[&str]) -> Option<usize> {
-        let written = self.text()?;
-        names.iter().position(|name| *name == written).or_else(|| self.unknown(what, written, names.iter().copied()))
-    }
-
-    pub fn list(&self, most: usize) -> Vec<Self> {
-        let nodes = match &self.node.value {
-            Value::List(nodes) if nodes.len() <= most => Some(nodes),
-            Value::List(_) => self.expected(&format!("a list of at most {most}")),
-            _ => self.expected("a list in [square brackets]"),
-        };
-        let item = |(index, node)| Self { node, path: self.path.index(index), report: self.report };
-        nodes.into_iter().flatten().enumerate().map(item).collect()
-    }
-
-    pub fn is_table(&self) -> bool {
-        self.node.entries().is_some()
-    }
-
-    pub fn is_list(&self) -> bool {
-        matches!(self.node.value, Value::List(_))
-    }
-
-    /// The entries of a list of exactly two. `shape` shows what they mean, as in `[x, y]`.
-    pub fn pair(&self, shape: &str) -> Option<[Self; 2]> {
-        match &self.node.value {
-            Value::List(nodes) if nodes.len() == 2 => self.list(2).try_into().ok(),
-            _ => self.expected(shape),
-        }
-    }
-
-    pub fn table(&self) -> Table<'a> {
-        let entries = self.node.entries().or_else(|| self.expected("a table of keys"));
-        let mut table = Table::new(entries, self.path.clone(), self.place(), self.report);
-        table.is_broken = entries.is_none();
-        table
-    }
-
-    fn number(&self) -> Option<(Exact, bool)> {
-        match &self.node.value {
-            Value::Number(number) => Exact::parse(number),
-            Value::Text(text) => Exact::parse_fraction(text),
-            _ => None,
-        }
-    }
-
-    fn unknown<'n, T>(&self, what: &str, written: &str, known: impl Iterator<Item = &'n str>) -> Option<T> {
-        self.refuse(format!("unknown {what} `{}` in `{}`", shortened(written), self.path), suggestion(written, known))
-    }
-
-    fn expected<T>(&self, wanted: &str) -> Option<T> {
-        let is_quoted_number = matches!(&self.node.value, Value::Text(text) if Exact::parse(text.trim()).is_some());
-        let fix = format!("give {wanted}{}", if is_quoted_number { ", without quotes" } else { "" });
-        self.refuse(format!("`{}` cannot be {}", self.path, self.node.describe()), fix)
     }
 }

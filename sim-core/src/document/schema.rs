@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::constant::Constant;
 use super::exact::Exact;
+use super::item::{NO, YES};
 use super::key::{Declared, Shape};
-use super::reader::{NO, YES};
 use super::spelling::{other_spellings_pattern, spellings_pattern};
 
 /// A fraction in quotes, such as "1/3".

@@ -14,12 +14,12 @@ const MOST_ENTRIES: usize = 2_000_000;
 
 /// Decodes a file's values in turn, from the bytes that are left.
 #[derive(Clone)]
-pub(super) struct Reader<'a> {
+pub(super) struct Decoder<'a> {
     pub bytes: &'a [u8],
     entries: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Decoder<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, entries: 0 }
     }
@@ -39,7 +39,7 @@ fn encode(value: impl bincode::Encode, bytes: &mut Vec<u8>) {
 pub(super) trait Stored: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
     /// Decodes one value; `None` if the next bytes are not of this form.
-    fn take(reader: &mut Reader<'_>) -> Option<Self>;
+    fn take(decoder: &mut Decoder<'_>) -> Option<Self>;
 }
 
 macro_rules! numbers {
@@ -49,8 +49,8 @@ macro_rules! numbers {
                 encode(self, bytes);
             }
 
-            fn take(reader: &mut Reader<'_>) -> Option<Self> {
-                reader.decode()
+            fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
+                decoder.decode()
             }
         }
     )*};
@@ -65,9 +65,9 @@ macro_rules! texts {
             }
 
             /// Refuses text with a control character, which must not reach a terminal.
-            fn take(reader: &mut Reader<'_>) -> Option<Self> {
+            fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
                 let is_printable = |text: &&str| !text.contains(|c: char| c.is_control() && !"\t\n".contains(c));
-                reader.decode::<&str>().filter(is_printable).map(|text| text.to_owned().into())
+                decoder.decode::<&str>().filter(is_printable).map(|text| text.to_owned().into())
             }
         }
     )*};
@@ -82,8 +82,8 @@ impl<T: Stored> Stored for Option<T> {
         }
     }
 
-    fn take(reader: &mut Reader<'_>) -> Option<Self> {
-        if bool::take(reader)? { T::take(reader).map(Some) } else { Some(None) }
+    fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
+        if bool::take(decoder)? { T::take(decoder).map(Some) } else { Some(None) }
     }
 }
 
@@ -94,8 +94,8 @@ impl<T: Stored> Stored for [T; 2] {
         }
     }
 
-    fn take(reader: &mut Reader<'_>) -> Option<Self> {
-        Some([T::take(reader)?, T::take(reader)?])
+    fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
+        Some([T::take(decoder)?, T::take(decoder)?])
     }
 }
 
@@ -107,9 +107,9 @@ impl<T: Stored> Stored for Vec<T> {
         }
     }
 
-    fn take(reader: &mut Reader<'_>) -> Option<Self> {
-        let length = usize::take(reader)?;
-        reader.entries = reader.entries.checked_add(length).filter(|&entries| entries <= MOST_ENTRIES)?;
-        (0..length).map(|_| T::take(reader)).collect()
+    fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
+        let length = usize::take(decoder)?;
+        decoder.entries = decoder.entries.checked_add(length).filter(|&entries| entries <= MOST_ENTRIES)?;
+        (0..length).map(|_| T::take(decoder)).collect()
     }
 }

@@ -3,7 +3,7 @@
 //! Stored files depend on every line. A new variant takes a new tag; nothing here is ever renumbered, reordered or removed.
 
 use super::Header;
-use super::codec::{Reader, Stored};
+use super::codec::{Decoder, Stored};
 use crate::describe::stage::{Ending, Stage, TypeCard};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::{Attack, Condition, Event, Fate, UnitId};
@@ -16,8 +16,8 @@ macro_rules! records {
                 $(self.$field.put(bytes);)*
             }
 
-            fn take(reader: &mut Reader<'_>) -> Option<Self> {
-                Some(Self { $($field: Stored::take(reader)?),* })
+            fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
+                Some(Self { $($field: Stored::take(decoder)?),* })
             }
         }
     )*};
@@ -35,9 +35,9 @@ macro_rules! variants {
                 )*}
             }
 
-            fn take(reader: &mut Reader<'_>) -> Option<Self> {
-                match u8::take(reader)? {
-                    $($tag => Some(Self::$variant $({ $($field: Stored::take(reader)?),* })?),)*
+            fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
+                match u8::take(decoder)? {
+                    $($tag => Some(Self::$variant $({ $($field: Stored::take(decoder)?),* })?),)*
                     _ => None,
                 }
             }

@@ -9,7 +9,7 @@ use std::io::Read;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::codec::{Reader, Stored};
+use self::codec::{Decoder, Stored};
 use self::soundness::EventChecker;
 use self::source::{Replayable, from_stored};
 use crate::describe::stage::{Ending, Stage};
@@ -182,8 +182,8 @@ impl Recording {
 
     /// What happened, in order.
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        let mut reader = Reader::new(&self.payload[self.events_start..]);
-        std::iter::from_fn(move || Event::take(&mut reader))
+        let mut decoder = Decoder::new(&self.payload[self.events_start..]);
+        std::iter::from_fn(move || Event::take(&mut decoder))
     }
 
     /// Plays the battle again by today's rules; `None` if nothing differs. Messages will call the recording `name`.
@@ -216,13 +216,13 @@ impl Recording {
     }
 
     fn decode(payload: Vec<u8>) -> Option<Self> {
-        let mut reader = Reader::new(&payload);
-        let mut header = Header::take(&mut reader)?;
+        let mut decoder = Decoder::new(&payload);
+        let mut header = Header::take(&mut decoder)?;
         header.revision = revision_of_replay(&header.version, &header.stage.rules, header.revision);
-        let events_start = payload.len() - reader.bytes.len();
+        let events_start = payload.len() - decoder.bytes.len();
         let mut checker = EventChecker::new(&header)?;
-        while !reader.bytes.is_empty() {
-            if !checker.allows(&Event::take(&mut reader)?) {
+        while !decoder.bytes.is_empty() {
+            if !checker.allows(&Event::take(&mut decoder)?) {
                 return None;
             }
         }

@@ -91,7 +91,9 @@ pub(super) fn battle_number(text: &str) -> Option<usize> {
     text.lines().find(|line| !line.starts_with(CHANGE_NOTE))?.strip_prefix(BATTLE_COMMENT)?.parse().ok()
 }
 
-fn by_path(values: &[Uncertain], numbers: Vec<Exact>) -> IndexMap<String, Exact> {
+/// The numbers of a `draw`, by the paths of the uncertain `values`.
+fn by_path<T>(values: &[Uncertain], draw: Option<(Vec<Exact>, T)>) -> IndexMap<String, Exact> {
+    let numbers = draw.map_or(Vec::new(), |(numbers, _)| numbers);
     values.iter().map(|value| value.name.clone()).zip(numbers).collect()
 }
 
@@ -101,11 +103,12 @@ impl Replayable for Scenario {
     }
 
     fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact> {
-        by_path(self.uncertain(), self.drawn_values(seed, run))
+        by_path(self.uncertain(), self.draw(Purpose::Battle, seed, run))
     }
 
     fn stage_of(&self, seed: u64, run: u64) -> Stage {
-        self.drawn_stage(seed, run)
+        let stage = self.draw(Purpose::Battle, seed, run).map_or_else(|| self.stage(), |(_, drawn)| drawn.stage());
+        Stage { name: self.name().to_owned(), ..stage }
     }
 
     fn briefing_of(&self, seed: u64, run: u64) -> Briefing {
@@ -154,7 +157,7 @@ impl Replayable for CampaignBattle {
     }
 
     fn drawn(&self, seed: u64, run: u64) -> IndexMap<String, Exact> {
-        by_path(self.campaign.uncertain(), self.campaign.draw(seed, run).map_or(Vec::new(), |(values, _)| values))
+        by_path(self.campaign.uncertain(), self.campaign.draw(seed, run))
     }
 
     fn stage_of(&self, seed: u64, run: u64) -> Stage {
@@ -171,7 +174,6 @@ impl Replayable for CampaignBattle {
     }
 
     fn show(&self, seed: u64, run: u64, observer: &mut dyn FnMut(Event)) -> Outcome {
-        let drawn = self.campaign.draw(seed, run);
-        drawn.as_ref().map_or(&self.campaign, |(_, drawn)| drawn).watch_as_written(seed, run, self.index, observer)
+        self.campaign.watch(seed, run, self.index, observer)
     }
 }

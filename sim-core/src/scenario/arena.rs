@@ -46,7 +46,7 @@ fn army_of<'a>(side: &str, units: impl Iterator<Item = (&'a String, u32)>) -> Ov
 
 /// The names of a document's sides if it has two, and otherwise the usual ones.
 pub(super) fn side_names(document: &Node) -> [String; 2] {
-    let sides = document.entries().and_then(|top| top.get("sides")?.entries());
+    let sides = document.get("sides").and_then(Node::entries);
     let names = sides.and_then(|sides| Vec::from_iter(sides.keys().cloned()).try_into().ok());
     names.unwrap_or_else(|| USUAL_SIDE_NAMES.map(str::to_owned))
 }
@@ -55,7 +55,7 @@ impl Draft {
     /// Compiles an arena, once `changes` are made. The `kept` side stays as it is written, and any other is bought.
     pub fn arena(&self, kept: Option<SideIndex>, changes: &[Override]) -> Result<Arena, Problems> {
         let document = self.resolve(changes)?;
-        let units = document.entries().and_then(|top| top.get("units")?.entries());
+        let units = document.get("units").and_then(Node::entries);
         let Some(units) = units.filter(|units| !units.is_empty()) else {
             self.check(document, Report::default())?;
             return Err(Place::named(STAND_INS).problem("there are no unit types to buy").into());
@@ -100,12 +100,12 @@ fn patches(document: &Node) -> Vec<(&str, usize, [Exact; 2])> {
         Value::Number(text) => Exact::parse(text).map(|(number, _)| number),
         _ => None,
     };
-    let span = |patch: &Node| match &patch.entries()?.get("y")?.value {
+    let span = |patch: &Node| match &patch.get("y")?.value {
         Value::List(ends) => Some([number(ends.first()?)?, number(ends.last()?)?]),
         _ => None,
     };
     let mut found = Vec::new();
-    for (key, node) in document.entries().and_then(|top| top.get("field")?.entries()).into_iter().flatten() {
+    for (key, node) in document.get("field").and_then(Node::entries).into_iter().flatten() {
         if let Value::List(patches) = &node.value {
             found.extend(
                 patches.iter().enumerate().filter_map(|(index, patch)| Some((key.as_str(), index, span(patch)?))),

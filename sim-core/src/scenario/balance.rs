@@ -17,7 +17,7 @@ pub struct Balance {
     pub factions: Vec<FactionBand>,
     /// The unit types that some good army must use.
     pub used: Vec<usize>,
-    /// The least score against the best armies at which an army is good armies.
+    /// The least that a good army scores against the best armies.
     pub good_score: Exact,
 }
 

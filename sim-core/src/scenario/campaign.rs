@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::campaign_entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
+use super::campaign_entries::{check_entry, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
 use super::migrate::migrate;
-use super::rule_set::{RuleSet, Series};
+use super::rule_set::{CampaignGame, RuleSet};
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertain, Uncertainty};
 use super::{Draft, Scenario};
@@ -27,7 +27,7 @@ pub struct Campaign {
     side_names: [String; 2],
     battles: Vec<Stop>,
     warnings: Vec<Problem>,
-    series: Box<dyn Series>,
+    game: Box<dyn CampaignGame>,
     rule_sets: &'static [RuleSet],
     uncertainty: Option<Uncertainty>,
     /// The resolved document, with a value for each uncertain path in place of its range.
@@ -83,15 +83,10 @@ impl Campaign {
         entry.expect("it has this battle").scenario
     }
 
-    /// Shows `observer` battle `index` of a run, drawing no uncertain value. The campaign's own columns are left out.
-    pub(crate) fn watch_as_written(
-        &self,
-        seed: u64,
-        run: u64,
-        index: usize,
-        observer: &mut dyn FnMut(Event),
-    ) -> Outcome {
-        self.series.watch(seed, run, index, observer)
+    /// Shows `observer` battle `index` of a run. The campaign's own columns are left out of its outcome.
+    pub(crate) fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome {
+        let drawn = self.draw(seed, run);
+        drawn.as_ref().map_or(self, |(_, drawn)| drawn).game.watch(seed, run, index, observer)
     }
 
     /// A draft with no text, through which to check a document that is resolved already.
@@ -108,17 +103,12 @@ impl Campaign {
             outcome.figures.extend(won.into_iter().zip(own).flat_map(|(won, own)| [won].into_iter().chain(own)));
             outcome
         };
-        self.series.play(seed, run).into_iter().map(complete).collect()
+        self.game.play(seed, run).into_iter().map(complete).collect()
     }
 
     /// The campaign's `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// Changes the name that results give the campaign.
-    pub fn rename(&mut self, name: &str) {
-        self.name = name.replace(char::is_control, " ");
     }
 
     /// The campaign's `description`.
@@ -153,7 +143,7 @@ impl Campaign {
 }
 
 /// One `[[battles]]` table, laid over the scenario.
-struct Entry {
+struct LaidOutBattle {
     document: Node,
     /// The table's keys that are about what follows the battle.
     sequel: Node,
@@ -164,7 +154,7 @@ struct Entry {
 impl Draft {
     /// Whether the draft has `[[battles]]`.
     pub fn is_campaign(&self) -> bool {
-        child(&self.root, "battles").is_some()
+        self.root.get("battles").is_some()
     }
 
     /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength.
@@ -175,7 +165,7 @@ impl Draft {
         Ok(self.lay_out(base)?.into_iter().map(|entry| entry.scenario).collect())
     }
 
-    fn lay_out(&self, mut base: Node) -> Result<Vec<Entry>, Problems> {
+    fn lay_out(&self, mut base: Node) -> Result<Vec<LaidOutBattle>, Problems> {
         let [list, ..] = ["battles", "campaign", "name"].map(|key| base.entries_mut()?.shift_remove(key));
         let rules = self.rules_of(&base)?;
         let muster_keys = muster_keys(rules);
@@ -196,7 +186,7 @@ impl Draft {
                 }
             })?;
             keep_groups(&mut base, &document, &muster_keys);
-            Ok(Entry { document, sequel, repeats, scenario })
+            Ok(LaidOutBattle { document, sequel, repeats, scenario })
         };
         tables.into_iter().enumerate().map(lay_out).collect()
     }
@@ -218,11 +208,11 @@ impl Draft {
 
     /// Checks each battle of `base`, which has no uncertain values, and joins them into a campaign.
     fn link_battles(&self, base: Node) -> Result<Campaign, Problems> {
-        let terms = child(&base, "campaign").cloned();
-        let name = child(&base, "name");
+        let terms = base.get("campaign").cloned();
+        let name = base.get("name");
         let mut scenarios = Vec::new();
         let mut sequels = Vec::new();
-        for (index, Entry { document, sequel, repeats, scenario }) in
+        for (index, LaidOutBattle { document, sequel, repeats, scenario }) in
             self.lay_out(base.clone())?.into_iter().enumerate()
         {
             scenarios.push(scenario);
@@ -244,7 +234,7 @@ impl Draft {
             .map(|(index, node)| Table::at(node, Path::of(&["battles"]).index(*index), &report))
             .collect();
         let games = scenarios.into_iter().map(|scenario| scenario.compiled.game).collect();
-        let series = (rules.link)(games, &mut Table::at(&terms, Path::of(&["campaign"]), &report), &mut entries);
+        let game = (rules.link)(games, &mut Table::at(&terms, Path::of(&["campaign"]), &report), &mut entries);
         drop(entries);
         report.check()?;
         warnings.extend(report.finish().0);
@@ -256,7 +246,7 @@ impl Draft {
             side_names,
             battles,
             warnings,
-            series,
+            game,
             rule_sets: self.rule_sets,
             uncertainty: None,
             document: base,
@@ -275,7 +265,7 @@ fn warnings_of(scenarios: &[Scenario]) -> Vec<Problem> {
 }
 
 fn stop(scenario: &Scenario, number: usize) -> Result<Stop, Problem> {
-    let name = child(&scenario.document, "name").map_or(format!("battle {number}"), |_| scenario.name.clone());
+    let name = scenario.document.get("name").map_or(format!("battle {number}"), |_| scenario.name.clone());
     let mut columns = scenario.columns().to_vec();
     for (side, side_name) in scenario.side_names().iter().enumerate() {
         for (measure, denominator) in [("won", 1)].into_iter().chain((scenario.rules.campaign_measures)()) {

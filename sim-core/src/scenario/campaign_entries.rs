@@ -69,24 +69,16 @@ pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {
     Node { value: Value::Table(taken), place: entry.place.clone() }
 }
 
-pub(super) fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
-    node.entries()?.get(key)
-}
-
 /// Each group's side, name and table.
 fn groups(document: &Node) -> impl Iterator<Item = (&String, &String, &Node)> {
-    let sides = child(document, "sides").and_then(Node::entries).into_iter().flatten();
+    let sides = document.get("sides").and_then(Node::entries).into_iter().flatten();
     sides.flat_map(|(side, node)| {
-        child(node, "groups")
-            .and_then(Node::entries)
-            .into_iter()
-            .flatten()
-            .map(move |(name, group)| (side, name, group))
+        node.get("groups").and_then(Node::entries).into_iter().flatten().map(move |(name, group)| (side, name, group))
     })
 }
 
 pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_survivors: bool) -> Result<(), Problem> {
-    if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, child(entry, key)?))) {
+    if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, entry.get(key)?))) {
         return Err(node
             .place
             .problem(format!("`{key}` cannot change from battle to battle"))
@@ -94,7 +86,7 @@ pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_s
     }
     let is_known = |side, name| groups(base).any(|old| (old.0, old.1) == (side, name));
     for (_, name, group) in groups(entry).filter(|&(side, name, _)| has_survivors && is_known(side, name)) {
-        if let Some((key, node)) = muster_keys.iter().find_map(|key| Some((key, child(group, key)?))) {
+        if let Some((key, node)) = muster_keys.iter().find_map(|key| Some((key, group.get(key)?))) {
             let cause = format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set");
             return Err(node.place.problem(cause).fix("fresh troops are a new group"));
         }

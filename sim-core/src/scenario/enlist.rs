@@ -29,7 +29,7 @@ pub fn is_rule_of_side(path: &Path, side: &str) -> bool {
 
 /// Whether the document has any bands on a battle between its sides.
 pub(super) fn has_bands_of_sides(document: &Node) -> bool {
-    let bands = document.entries().and_then(|top| top.get("expect")?.entries());
+    let bands = document.get("expect").and_then(Node::entries);
     bands.is_some_and(|bands| BANDS_OF_THE_SIDES.iter().any(|&key| bands.contains_key(key)))
 }
 
@@ -99,7 +99,7 @@ fn stop_watching(side: &mut Node, bought: &str) {
     for group in groups.into_iter().flat_map(|groups| groups.values_mut()) {
         let plan = group.entries_mut().and_then(|group| group.get_mut("plan"));
         let Some(Node { value: Value::List(entries), .. }) = plan else { continue };
-        let watched = |entry: &Node| match &entry.entries()?.get("when")?.value {
+        let watched = |entry: &Node| match &entry.get("when")?.value {
             Value::Text(when) => Some(when.trim().strip_prefix(bought)?.strip_prefix('.')?.to_lowercase()),
             _ => None,
         };

@@ -6,6 +6,7 @@ pub(crate) mod arrival;
 mod balance;
 mod campaign;
 mod campaign_entries;
+mod check;
 mod command;
 mod draft;
 mod enlist;
@@ -24,10 +25,9 @@ pub(crate) mod sides;
 pub(crate) mod size;
 pub(crate) mod survey;
 mod uncertain;
+mod written;
 
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 pub use arena::{Arena, Lineup};
 pub use balance::{Balance, FactionBand};
@@ -42,28 +42,28 @@ pub use purchase::Purchase;
 pub use roster::RosterFile;
 pub use survey::TopKeys;
 pub use uncertain::Uncertain;
+pub use written::WrittenValue;
 
-use self::roster_scale::{RosterScale, SCALE_KEY};
+use self::roster_scale::RosterScale;
 use self::rule_set::{Compiled, Game, RuleSet};
 use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
 use crate::describe::stage::{Stage, TypeCard};
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
-use crate::document::fact::{Fact, Facts};
+use crate::document::fact::Facts;
 use crate::document::key::Declared;
 use crate::document::node::Node;
 use crate::document::path::Path;
 use crate::document::problem::Problem;
 use crate::document::spelling::suggestion;
-use crate::document::write::{as_cell, inline};
 use crate::engine::dice::{Dice, Purpose};
 use crate::engine::event::Event;
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::{Column, Outcome};
 use crate::engine::rules::Scale;
-use crate::sheets::roster::{FACTION, LIMIT, RosterColumn, RosterLayout};
+use crate::sheets::roster::RosterLayout;
 
 /// A checked, immutable scenario. A battle is a pure function of the scenario, a seed and a run number.
 pub struct Scenario {
@@ -89,15 +89,6 @@ struct Redrawn {
     strength_factor: Option<(String, Exact)>,
 }
 
-/// One value of a unit type, ready to be written to a roster.
-#[derive(Clone, Debug)]
-pub struct WrittenValue {
-    /// The value as a TOML file holds it.
-    pub toml: String,
-    /// The value as a spreadsheet's cell holds it.
-    pub cell: Fact,
-}
-
 impl Scenario {
     /// Plays battle `run` of `seed`.
     pub fn play(&self, seed: u64, run: u64) -> Outcome {
@@ -120,19 +111,6 @@ impl Scenario {
         self.redrawn.as_ref().map_or(&[], |redrawn| &redrawn.uncertainty.values)
     }
 
-    /// What battle `run` of `seed` draws for each [uncertain](Self::uncertain) value.
-    pub(crate) fn drawn_values(&self, seed: u64, run: u64) -> Vec<Exact> {
-        self.draw(Purpose::Battle, seed, run).map_or(Vec::new(), |(values, _)| values)
-    }
-
-    /// The [stage](Self::stage) of one battle, with the values that it draws.
-    pub(crate) fn drawn_stage(&self, seed: u64, run: u64) -> Stage {
-        match self.draw(Purpose::Battle, seed, run) {
-            Some((_, drawn)) => Stage { name: self.name.clone(), ..drawn.stage() },
-            None => self.stage(),
-        }
-    }
-
     fn with_drawn_values(
         &self,
         purpose: Purpose,
@@ -147,17 +125,12 @@ impl Scenario {
     /// The values that a battle draws, and the scenario compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let Redrawn { uncertainty, strength_factor } = self.redrawn.as_ref()?;
-        Some(uncertainty.draw(purpose, seed, run, |document| draft::check_drawn(self.rules, document, strength_factor)))
+        Some(uncertainty.draw(purpose, seed, run, |document| check::check_drawn(self.rules, document, strength_factor)))
     }
 
     /// The scenario's `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// Changes the name that results give the scenario.
-    pub fn rename(&mut self, name: &str) {
-        self.name = name.replace(char::is_control, " ");
     }
 
     /// The scenario's `description`.
@@ -237,7 +210,7 @@ impl Scenario {
 
     /// A warning for each key of `[scale]` that is far from the scale that the unit types were made for.
     pub fn scale_warnings(&self) -> Vec<Problem> {
-        let written = self.document.entries().and_then(|entries| entries.get("scale"));
+        let written = self.document.get("scale");
         written.map_or(Vec::new(), |written| self.roster_scale.warnings(self.scale(), written))
     }
 
@@ -298,90 +271,8 @@ impl Scenario {
         self.compiled.game.odds([find(attacker)?, find(defender)?], range)
     }
 
-    /// TOML that stands alone and plays the same battles: the roster is inlined,
-    /// the overrides are made, and every constant is spelt out.
-    pub fn resolved_toml(&self) -> String {
-        self.document.to_toml()
-    }
-
-    /// Every value of [`Self::resolved_toml`] that can bear on a battle, as TOML by its path.
-    pub fn values(&self) -> IndexMap<String, String> {
-        let mut values = IndexMap::new();
-        for (key, node) in self.document.entries().into_iter().flatten() {
-            if !["format", "name", "description", "expect", "history", "factions", SCALE_KEY].contains(&key.as_str()) {
-                node.flatten(&Path::of(&[key]), &mut values);
-            }
-        }
-        for unit in self.offers() {
-            for key in [FACTION, LIMIT] {
-                values.shift_remove(&Path::of(&["units", &unit.name, key]).to_string());
-            }
-        }
-        values
-    }
-
-    /// Whether the value that the file or an override gives at `path` must be a whole number.
-    pub fn is_whole(&self, path: &Path) -> bool {
-        self.whole_paths.contains(path)
-    }
-
     /// The unit types that some group has, in the order of the roster.
     pub fn fielded_types(&self) -> Vec<String> {
         self.briefing().units.into_keys().filter(|name| self.compiled.muster.fielded_types.contains(name)).collect()
-    }
-
-    /// The unit types as they were written, with any overrides made.
-    pub fn written_units(&self) -> IndexMap<String, IndexMap<String, WrittenValue>> {
-        let entries = |node: &'_ Node| node.entries().cloned().unwrap_or_default();
-        let value = |node: Node| WrittenValue { toml: inline(&node), cell: as_cell(&node) };
-        let units = entries(&self.document).get("units").map(entries).unwrap_or_default();
-        units
-            .into_iter()
-            .map(|(name, unit)| (name, entries(&unit).into_iter().map(|(key, node)| (key, value(node))).collect()))
-            .collect()
-    }
-
-    /// The entries of a unit type's table, such as its `attack_vs`; `None` if that key is not written as a table.
-    pub fn written_entries(&self, unit: &str, key: &str) -> Option<IndexMap<String, Exact>> {
-        let table = ["units", unit, key].into_iter().try_fold(&self.document, |node, key| node.entries()?.get(key))?;
-        let number = |node: &Node| {
-            let text = as_cell(node).to_string();
-            Exact::parse(&text).or_else(|| Exact::parse_fraction(&text)).map(|(number, _)| number)
-        };
-        table.entries()?.iter().map(|(name, node)| Some((name.clone(), number(node)?))).collect()
-    }
-
-    /// The row, from 1, and the column, from 0, of the cell that gave `unit` its value under `keys`, or else its name.
-    pub fn roster_cell(&self, unit: &str, keys: &[&str]) -> Option<(u64, usize)> {
-        let mut keys = ["units", unit].into_iter().chain(keys.iter().copied());
-        let (_, row, column) = keys.try_fold(&self.document, |node, key| node.entries()?.get(key))?.place.source.cell?;
-        Some((row, column))
-    }
-
-    /// The columns of the roster, if that is a spreadsheet.
-    pub fn roster_columns(&self) -> &[(String, RosterColumn)] {
-        self.roster_layout.as_ref().map_or(&[], |layout| &layout.columns)
-    }
-
-    /// A likely reason why changing the value at `path` changed no battle.
-    pub fn why_no_effect(&self, path: &Path) -> String {
-        let muster = &self.compiled.muster;
-        match path.keys()[..] {
-            ["units", unit, ..] if !muster.fielded_types.contains(unit) => {
-                format!("no group has `{unit}` for its unit")
-            }
-            ["units", unit, "cost"] if !muster.bought_types.contains(unit) => {
-                format!("a cost matters only to a group with a `budget`, and every group of `{unit}` has a `count`")
-            }
-            ["constants", ..] => {
-                "the rule that uses it may never come into play on this ground, with these units".to_owned()
-            }
-            ["max_steps"] => "every battle may end sooner".to_owned(),
-            ["name" | "description" | "expect" | "history" | "factions", ..] | ["units", _, "faction" | "limit"] => {
-                "it is not part of the battle".to_owned()
-            }
-            _ => "the rule that uses it may never come into play, or the values may be too close for so few runs"
-                .to_owned(),
-        }
     }
 }

@@ -30,16 +30,11 @@ impl Purchase<'_> {
     }
 }
 
-/// What a document holds under these keys.
-fn find<'a>(document: &'a Node, keys: &[&str]) -> Option<&'a Node> {
-    keys.iter().try_fold(document, |node, &key| node.entries()?.get(key))
-}
-
 impl Draft {
     /// Whether anything is written under `[sides]`.
     pub fn has_sides(&self) -> Result<bool, Problems> {
         let document = self.resolve(&[])?;
-        Ok(find(&document, &["sides"]).is_some_and(|sides| sides.entries().is_none_or(|sides| !sides.is_empty())))
+        Ok(document.get("sides").is_some_and(|sides| sides.entries().is_none_or(|sides| !sides.is_empty())))
     }
 
     /// Whether `[expect]` has any bands on a battle between the sides.
@@ -55,7 +50,7 @@ impl Draft {
     /// The scenario with two empty sides; `None` if it has no unit type to make their groups of.
     fn compile_with_empty_armies(&self) -> Result<Option<Scenario>, Problems> {
         let document = self.resolve(&[])?;
-        let unit = find(&document, &["units"]).and_then(|units| units.entries()?.keys().next());
+        let unit = document.get("units").and_then(|units| units.entries()?.keys().next());
         unit.map(|unit| self.compile_with_armies([Purchase { unit, count: Exact::whole(0) }; 2])).transpose()
     }
 
@@ -79,7 +74,7 @@ impl Draft {
             }
             // At a cost of 1, a budget is a count that may be fractional.
             let mut stats = node(Value::Number("1".to_owned())).under("cost");
-            if find(&document, &["units", unit, "role"]).is_some_and(|role| Purchase::is_lone_role(&as_cell(role))) {
+            if document.find(&["units", unit, "role"]).is_some_and(|role| Purchase::is_lone_role(&as_cell(role))) {
                 stats.overlay(node(Value::Text("warrior".to_owned())).under("role"));
             }
             document.overlay(stats.under(unit).under("units"));
@@ -96,12 +91,12 @@ impl Draft {
 
     /// This draft on the `[field]` of `other`, which need hold nothing else.
     pub fn on_field_of(&self, other: &Self) -> Result<Self, Problems> {
-        let rules = |draft: &Self| find(&draft.root, &["rules"]).map(|rules| keyword(&as_cell(rules).to_string()));
+        let rules = |draft: &Self| draft.root.get("rules").map(|rules| keyword(&as_cell(rules).to_string()));
         if let Some((own, theirs)) = rules(self).zip(rules(other)).filter(|(own, theirs)| own != theirs) {
             let cause = format!("this is a field for `{theirs}`, and the unit types are for `{own}`");
             return Err(other.root.place.problem(cause).fix("name fields of the same rule set").into());
         }
-        let field = find(&other.resolve(&[])?, &["field"]).cloned();
+        let field = other.resolve(&[])?.get("field").cloned();
         let field = field.or_else(|| rules(other).map(|_| Node::empty_table(&other.root.place)));
         let field = field.ok_or_else(|| other.root.place.problem("this file has no [field]"))?;
         let mut draft = self.clone();

@@ -38,7 +38,7 @@ impl RosterScale {
         ];
         let mut warnings = Vec::new();
         for (key, here, made_for, far, doubtful) in measures {
-            let node = written.entries().and_then(|entries| entries.get(key));
+            let node = written.get(key);
             let (Some(node), Some(here), Some(made_for)) = (node, here, made_for) else { continue };
             let [one, other] = [here, made_for].map(Exact::to_f64);
             if one > far * other || other > far * one {

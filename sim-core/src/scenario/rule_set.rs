@@ -4,18 +4,15 @@ use std::any::Any;
 
 use super::factions::Offer;
 use crate::describe::Describe;
-use crate::describe::block::Standing;
-use crate::describe::briefing::Briefing;
 use crate::document::constant::{Constant, ConstantReader};
 use crate::document::exact::Exact;
-use crate::document::fact::Facts;
 use crate::document::kinds::Whole;
 use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, SideIndex, Unobserved};
+use crate::engine::event::{Event, Unobserved};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
@@ -30,13 +27,10 @@ pub(crate) trait Sells: Sized {
 }
 
 /// [`Rules`] behind one dynamic call for each battle.
-pub(crate) trait Game: Any + Send + Sync {
+pub(crate) trait Game: Describe + Any + Send + Sync {
     fn play(&self, dice: Dice) -> Outcome;
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
-    fn briefing(&self) -> Briefing;
-    fn standings(&self, side: SideIndex) -> Vec<Standing>;
-    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts>;
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
     fn offers(&self) -> Vec<Offer>;
     fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems>;
@@ -53,18 +47,6 @@ impl<R: Rules + Describe + Sells> Game for R {
 
     fn ground(&self) -> Ground {
         Rules::ground(self)
-    }
-
-    fn briefing(&self) -> Briefing {
-        Describe::briefing(self)
-    }
-
-    fn standings(&self, side: SideIndex) -> Vec<Standing> {
-        Describe::standings(self, side)
-    }
-
-    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts> {
-        Describe::stances(self, side, algorithm)
     }
 
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
@@ -148,7 +130,7 @@ fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled,
 }
 
 /// [`CampaignRules`] behind one dynamic call for each campaign.
-pub(crate) trait Series: Send + Sync {
+pub(crate) trait CampaignGame: Send + Sync {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])>;
     /// Plays as far as battle `index`, and shows `observer` that battle alone.
     fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome;
@@ -159,7 +141,7 @@ struct Linked<R: CampaignRules> {
     terms: R::Terms,
 }
 
-impl<R: CampaignRules> Series for Linked<R> {
+impl<R: CampaignRules> CampaignGame for Linked<R> {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])> {
         let mut forces = R::raise(&self.terms);
         let fight = |(index, battle): (usize, &R)| {
@@ -178,13 +160,13 @@ impl<R: CampaignRules> Series for Linked<R> {
 }
 
 /// Joins compiled battles, all of one rule set, into a series.
-pub(crate) type Link = fn(Vec<Box<dyn Game>>, &mut Table<'_>, &mut [Table<'_>]) -> Box<dyn Series>;
+pub(crate) type Link = fn(Vec<Box<dyn Game>>, &mut Table<'_>, &mut [Table<'_>]) -> Box<dyn CampaignGame>;
 
 fn link<R: CampaignRules>(
     games: Vec<Box<dyn Game>>,
     table: &mut Table<'_>,
     entries: &mut [Table<'_>],
-) -> Box<dyn Series> {
+) -> Box<dyn CampaignGame> {
     let typed = |game: Box<dyn Game>| *(game as Box<dyn Any>).downcast::<R>().expect("a campaign has one rule set");
     let battles: Vec<_> = games.into_iter().map(typed).collect();
     Box::new(Linked { terms: R::read_terms(&battles, table, entries), battles })

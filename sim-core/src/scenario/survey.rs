@@ -1,7 +1,7 @@
 //! Every key of a rule set, found by reading its sample scenario, and the JSON Schema that follows.
 
 use super::campaign_entries::{FIXED_KEYS, read_repeat};
-use super::draft::check;
+use super::check::read_scenario;
 use super::rule_set::RuleSet;
 use crate::document::constant::Constant;
 use crate::document::key::{Declared, Survey};
@@ -27,7 +27,8 @@ impl RuleSetKeys {
         let sequel = Survey::default();
         let sample = Node::parse(rules.name, rules.sample).expect("the sample is TOML");
         let empty = Node::empty_table(&sample.place);
-        let scenario = check(rules, sample, Report::default(), Some(&top)).expect("the sample is a valid scenario");
+        let scenario =
+            read_scenario(rules, sample, Report::default(), Some(&top)).expect("the sample is a valid scenario");
         let report = Report::default();
         let mut terms = Table::root(&empty, &report)
             .surveyed(&top)

@@ -4,6 +4,7 @@
 //! it and reads its cells, for rosters and designs alike. A roster is handed on as a node of a document, so nothing
 //! after this knows how it was saved. Nothing here knows a rule set.
 
+mod numbers;
 pub(crate) mod roster;
 pub(crate) mod sheet;
 pub(crate) mod spreadsheet;

@@ -2,8 +2,9 @@
 //!
 //! Here a row is one record and a column is one heading's cells, though on a transposed sheet they lie the other way.
 
-use super::sheet::{NumberReader, tidy};
-use super::spreadsheet::{CellPosition, Doubt, Header, Tab};
+use super::numbers::NumberReader;
+use super::sheet::{CellPosition, Doubt, Sheet, tidy};
+use super::spreadsheet::HeaderLine;
 use crate::document::problem::{Place, Problem, shortened};
 use crate::document::spelling::keyword;
 
@@ -30,12 +31,11 @@ const RECALCULATE: &str = "open the workbook in a spreadsheet program, recalcula
 
 /// A table, and the warnings that reading it has earned so far.
 pub struct SheetTable<'a> {
-    tab: &'a Tab,
-    header: Header,
+    sheet: &'a Sheet,
+    header: HeaderLine,
     numbers: NumberReader,
     has_warned_of_stale: bool,
-    /// Whoever reads the table adds to these.
-    pub warnings: Vec<Problem>,
+    pub(super) warnings: Vec<Problem>,
 }
 
 /// One cell of a table.
@@ -66,17 +66,17 @@ pub fn is_note_heading(cell: &str) -> bool {
 }
 
 impl<'a> SheetTable<'a> {
-    pub(super) fn new(tab: &'a Tab, header: Header) -> Result<Self, Problem> {
-        if let Some(error) = &tab.error {
+    pub(super) fn new(sheet: &'a Sheet, header: HeaderLine) -> Result<Self, Problem> {
+        if let Some(error) = &sheet.error {
             return Err(error.clone());
         }
-        let numbers = tab.sheet.number_reader();
-        Ok(Self { tab, header, numbers, has_warned_of_stale: false, warnings: tab.warnings.clone() })
+        let numbers = NumberReader::new(sheet);
+        Ok(Self { sheet, header, numbers, has_warned_of_stale: false, warnings: sheet.warnings.clone() })
     }
 
     /// What messages call the table's sheet.
-    pub fn name(&self) -> &'a str {
-        &self.tab.sheet.name
+    pub(super) fn name(&self) -> &'a str {
+        &self.sheet.name
     }
 
     /// The heading of each column that has one or holds anything, with the column's index.
@@ -99,7 +99,7 @@ impl<'a> SheetTable<'a> {
 
     /// The rows below the header, in the file's order, without blank ones or repeats of the header.
     pub fn rows(&self) -> Vec<SheetRow> {
-        let sheet_rows = &self.tab.sheet.rows;
+        let sheet_rows = &self.sheet.rows;
         let lines = match self.header.is_transposed {
             true => sheet_rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0),
             false => sheet_rows.len(),
@@ -152,7 +152,7 @@ impl<'a> SheetTable<'a> {
     /// Refuses a CSV row that runs past its header. It has probably been split inside a cell, which shifts the rest.
     pub fn check_length(&self, row: SheetRow) -> Result<(), Problem> {
         let next = self.cell(row, self.length_of(self.header.line));
-        if self.tab.title.is_some() || next.text.is_empty() {
+        if self.sheet.title.is_some() || next.text.is_empty() {
             return Ok(());
         }
         let fix = "give the column a heading; a cell that holds the separator, like \"2,5\", needs quotes";
@@ -161,7 +161,7 @@ impl<'a> SheetTable<'a> {
 
     /// The cell's text, unless what the sheet shows there is unknown, or is no value.
     pub fn text(&mut self, cell: SheetCell<'a>) -> Result<&'a str, Problem> {
-        match self.tab.doubts.get(&cell.position) {
+        match self.sheet.doubts.get(&cell.position) {
             Some(Doubt::Uncalculated) => {
                 return Err(self.problem(cell, "this formula was saved without its result").fix(RECALCULATE));
             }
@@ -186,8 +186,8 @@ impl<'a> SheetTable<'a> {
     }
 
     /// Whether the cell is a formula that was saved without its result.
-    pub fn is_uncalculated(&self, cell: SheetCell<'_>) -> bool {
-        self.tab.doubts.get(&cell.position) == Some(&Doubt::Uncalculated)
+    pub(super) fn is_uncalculated(&self, cell: SheetCell<'_>) -> bool {
+        self.sheet.doubts.get(&cell.position) == Some(&Doubt::Uncalculated)
     }
 
     /// The cell as a plain decimal; `None` if it is no number.
@@ -199,12 +199,12 @@ impl<'a> SheetTable<'a> {
     }
 
     /// Whether the row is hidden, or filtered out.
-    pub fn is_row_hidden(&self, row: SheetRow) -> bool {
+    pub(super) fn is_row_hidden(&self, row: SheetRow) -> bool {
         self.is_hidden(self.cell(row, 0), self.header.is_transposed)
     }
 
     /// Whether the column under this heading is hidden.
-    pub fn is_column_hidden(&self, heading: SheetCell<'_>) -> bool {
+    pub(super) fn is_column_hidden(&self, heading: SheetCell<'_>) -> bool {
         self.is_hidden(heading, !self.header.is_transposed)
     }
 
@@ -256,28 +256,32 @@ impl<'a> SheetTable<'a> {
 
     /// A cell's place, such as `units.csv:5, cell C5`.
     pub fn address(&self, cell: SheetCell<'_>) -> String {
-        self.tab.sheet.address(cell.position.0, cell.position.1)
+        self.sheet.address(cell.position.0, cell.position.1)
     }
 
     pub(crate) fn place(&self, cell: SheetCell<'_>) -> Place {
-        Place::of_cell(self.address(cell), (self.header.tab, cell.position.0, cell.position.1))
+        Place::of_cell(self.address(cell), (self.header.sheet, cell.position.0, cell.position.1))
     }
 
     fn is_hidden(&self, cell: SheetCell<'_>, by_sheet_column: bool) -> bool {
         let (row, column) = cell.position;
-        if by_sheet_column { self.tab.hidden_columns.contains(&column) } else { self.tab.hidden_rows.contains(&row) }
+        if by_sheet_column {
+            self.sheet.hidden_columns.contains(&column)
+        } else {
+            self.sheet.hidden_rows.contains(&row)
+        }
     }
 
     fn cell_at(&self, line: usize, column: usize) -> SheetCell<'a> {
         let (index, column) = if self.header.is_transposed { (column, line) } else { (line, column) };
-        let Some((row, cells)) = self.tab.sheet.rows.get(index) else {
+        let Some((row, cells)) = self.sheet.rows.get(index) else {
             return SheetCell { text: "", position: (0, 0) };
         };
         SheetCell { text: cells.get(column).map_or("", |cell| tidy(cell)), position: (*row, column) }
     }
 
     fn length_of(&self, line: usize) -> usize {
-        let rows = &self.tab.sheet.rows;
+        let rows = &self.sheet.rows;
         if self.header.is_transposed { rows.len() } else { rows[line].1.len() }
     }
 
@@ -288,14 +292,14 @@ impl<'a> SheetTable<'a> {
     /// Whether the cell is merged with the one before it in its row.
     fn continues_merge(&self, line: usize, column: usize) -> bool {
         let cell = self.cell_at(line, column);
-        column > 0 && self.tab.merged.contains(&cell.position) && cell.text == self.cell_at(line, column - 1).text
+        column > 0 && self.sheet.merged.contains(&cell.position) && cell.text == self.cell_at(line, column - 1).text
     }
 
     fn adjoin(&self, line: usize, next: usize) -> bool {
         if self.header.is_transposed {
             return next == line + 1;
         }
-        let rows = &self.tab.sheet.rows;
+        let rows = &self.sheet.rows;
         // A CSV row is numbered by its line in the file, and a cell may hold line breaks.
         let breaks: usize = rows[line].1.iter().map(|cell| cell.matches('\n').count()).sum();
         rows[next].0 <= rows[line].0 + 1 + breaks as u64

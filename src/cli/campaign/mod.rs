@@ -3,14 +3,14 @@
 mod page;
 mod text;
 
-use battlesim::load::Points;
+use battlesim::load::SweepPoints;
 use battlesim::tasks::campaign::{self, CampaignResult, Request};
 use battlesim::tasks::{Conclusion, Context, Played};
 use sim_batch::Error;
 
 use super::common::command::Command;
 use super::common::present;
-use super::run::{RunArgs, finish_part};
+use super::run::{RunArgs, finish_shard};
 
 const CAMPAIGN_HELP: &str = "A TOML file with [[battles]], the name of a built-in campaign, or - for standard input";
 const RUNS_HELP: &str = "Campaigns at each point; with --precision, the most [default: 1000]";
@@ -33,10 +33,10 @@ impl Command for CampaignArgs {
     }
 
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let request = Request { job: self.run.request()?, points: Points::Grid { vary: self.vary.clone() } };
+        let request = Request { job: self.run.request()?, points: SweepPoints::Grid { vary: self.vary.clone() } };
         match campaign::run(&request, context)? {
             Played::Whole(result) => finish(context, &result),
-            Played::Part(part) => finish_part(context, &part),
+            Played::Shard(part) => finish_shard(context, &part),
         }
     }
 }

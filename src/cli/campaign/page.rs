@@ -10,7 +10,7 @@ use sim_batch::{BattleStanding, Standing};
 const MOST_POINTS: usize = 60;
 
 pub fn sections(result: &CampaignResult) -> Vec<Section> {
-    let sides = result.job.campaign().side_names();
+    let sides = result.results.job.campaign().side_names();
     let charts = match result.only_standing() {
         Some(standing) => vec![who_is_ahead(sides, standing), snowball(sides, standing), strength(sides, standing)],
         None => by_point(result),
@@ -70,12 +70,12 @@ fn by_battle(standing: &Standing, sample: impl Fn(f64, &BattleStanding) -> Optio
 }
 
 fn by_point(result: &CampaignResult) -> Vec<Chart> {
-    let sides = result.job.campaign().side_names();
+    let sides = result.results.job.campaign().side_names();
     let mut ahead = Vec::new();
     let mut first_victory = Vec::new();
-    for (point, standing) in result.standings.iter().enumerate().take(MOST_POINTS) {
+    for (point, standing) in result.results.standings.iter().enumerate().take(MOST_POINTS) {
         let values: Vec<_> =
-            result.job.sweep().values(point).map(|(path, value)| format!("{path} = {value}")).collect();
+            result.results.job.sweep().values(point).map(|(path, value)| format!("{path} = {value}")).collect();
         let label = values.join(", ");
         ahead.push(Row::of_rate(&label, side_tones(sides)[0], &standing.ahead[0]));
         if let Some(snowball) = &standing.snowball {

@@ -8,13 +8,18 @@ use sim_batch::Standing;
 use sim_core::Campaign;
 
 pub fn title(result: &CampaignResult) -> String {
-    let campaign = result.job.campaign();
-    let runs = counted(result.standings.iter().map(|standing| standing.runs).sum(), "campaign");
-    format!("{} ({}): {runs} from seed {}, with 95% intervals", campaign.name(), campaign.rules().name, result.seed)
+    let campaign = result.results.job.campaign();
+    let runs = counted(result.results.standings.iter().map(|standing| standing.runs).sum(), "campaign");
+    format!(
+        "{} ({}): {runs} from seed {}, with 95% intervals",
+        campaign.name(),
+        campaign.rules().name,
+        result.results.seed
+    )
 }
 
 pub fn report(result: &CampaignResult) -> Report {
-    let campaign = result.job.campaign();
+    let campaign = result.results.job.campaign();
     let uncertain = listed(campaign.uncertain().iter().map(|value| &value.name));
     let drawn = (!uncertain.is_empty()).then(|| format!("Uncertain, and drawn once for each campaign: {uncertain}."));
     let report = Report::new(result.verdict()).lines(drawn);
@@ -92,12 +97,12 @@ fn who_is_ahead(campaign: &Campaign, standing: &Standing) -> Vec<String> {
 }
 
 fn points(result: &CampaignResult) -> Table {
-    let sweep = result.job.sweep();
+    let sweep = result.results.job.sweep();
     let mut headings: Vec<_> = sweep.values(0).map(|(path, _)| path.to_owned()).collect();
-    headings.extend(result.job.campaign().side_names().iter().map(|side| format!("{side} ahead")));
+    headings.extend(result.results.job.campaign().side_names().iter().map(|side| format!("{side} ahead")));
     headings.extend(["level".to_owned(), "worth of the first victory".to_owned()]);
     let mut table = Table::new(headings);
-    for (point, standing) in result.standings.iter().enumerate() {
+    for (point, standing) in result.results.standings.iter().enumerate() {
         let mut cells: Vec<_> = sweep.values(point).map(|(_, value)| value.to_string()).collect();
         cells.extend(standing.ahead.values().map(rate));
         cells.push(percent(standing.level.rate));

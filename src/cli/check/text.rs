@@ -2,7 +2,7 @@
 
 use battlesim::render::words::{counted, decimal, in_percent, percent, points};
 use battlesim::tasks::check::{CheckResult, Checked, Evidence};
-use sim_batch::gate::{Band, Bands, Change, Drift, FigureShift, ShareShift, Status};
+use sim_batch::gate::{Band, Bands, Change, CheckStatus, Drift, FigureShift, ShareShift};
 
 /// The most changed values that are listed. The rest are left to `--json`.
 const MOST_CHANGES: usize = 12;
@@ -28,8 +28,9 @@ pub fn render(result: &CheckResult) -> String {
 }
 
 pub fn advice(result: &CheckResult) -> Option<&'static str> {
-    let has_drifted =
-        |check: &Checked| !check.passed && matches!(check.evidence.status(), Some(Status::Moved | Status::NoShift));
+    let has_drifted = |check: &Checked| {
+        !check.passed && matches!(check.evidence.status(), Some(CheckStatus::Moved | CheckStatus::NoShift))
+    };
     let advice = "If the change is meant, renew the baselines with `battlesim baseline --refresh FOLDER`.";
     result.checks.iter().any(has_drifted).then_some(advice)
 }
@@ -39,8 +40,8 @@ pub fn headline(check: &Checked) -> String {
     let Some(status) = check.evidence.status() else { return "could not be checked".to_owned() };
     let has_shift = matches!(&check.evidence, Evidence::Baseline { drift, .. } if drift.has_detected_a_shift());
     match status {
-        Status::NoShift if !check.passed => format!("{}, but --exact demands the same", status.name()),
-        Status::NoShift if has_shift => "different rows, no shift detected beyond the tolerance".to_owned(),
+        CheckStatus::NoShift if !check.passed => format!("{}, but --exact demands the same", status.name()),
+        CheckStatus::NoShift if has_shift => "different rows, no shift detected beyond the tolerance".to_owned(),
         _ => status.name().to_owned(),
     }
 }
@@ -86,7 +87,7 @@ fn has_the_baselines_dice(drift: &Drift) -> bool {
 
 fn what_was_played(drift: &Drift) -> String {
     let played = format!("{} from seed {}", counted(drift.runs, "battle"), drift.seed);
-    if drift.status == Status::Identical {
+    if drift.status == CheckStatus::Identical {
         let missable = percent(1.0 - CHANCE_OF_MISSING.powf(1.0 / drift.runs as f64));
         format!("Every row of {played} is the same. It could have missed a change to {missable} of battles at most.")
     } else if has_the_baselines_dice(drift) {
@@ -99,12 +100,12 @@ fn what_was_played(drift: &Drift) -> String {
 
 fn what_could_be_missed(drift: &Drift) -> Option<String> {
     match drift.status {
-        Status::NoShift => Some(format!(
+        CheckStatus::NoShift => Some(format!(
             "It could have missed a shift of up to {} points in a rate, or {} in the length or the losses.",
             points_rounded_up(drift.could_miss.rate),
             points_rounded_up(drift.could_miss.distribution),
         )),
-        Status::Undecided => Some("Any shift at all could have been missed; raise --runs.".to_owned()),
+        CheckStatus::Undecided => Some("Any shift at all could have been missed; raise --runs.".to_owned()),
         _ => None,
     }
 }
@@ -118,7 +119,7 @@ fn points_rounded_up(share: f64) -> f64 {
 
 /// Every rate before and after, and each other figure that has shifted. Identical rows have none.
 pub fn figures(drift: &Drift) -> Vec<String> {
-    if drift.status == Status::Identical {
+    if drift.status == CheckStatus::Identical {
         return Vec::new();
     }
     let rates = drift.rates.iter().map(|rate| format!("{}: {}.", rate.measure, share_shift(&rate.shift)));
@@ -136,13 +137,13 @@ pub fn changed_values(drift: &Drift) -> Vec<String> {
 
 fn possible_causes(drift: &Drift) -> Vec<String> {
     let mut lines = changed_values(drift);
-    if drift.status == Status::Identical {
+    if drift.status == CheckStatus::Identical {
         return lines;
     }
     if drift.engine_changed {
         lines.push("The rules have changed since the baseline was recorded. To accept that, run `battlesim baseline --refresh` on it.".to_owned());
     }
-    if drift.changes.is_empty() && (drift.status == Status::Moved || has_the_baselines_dice(drift)) {
+    if drift.changes.is_empty() && (drift.status == CheckStatus::Moved || has_the_baselines_dice(drift)) {
         lines.push("No value of the scenario differs from the baseline's.".to_owned());
     }
     lines
@@ -183,10 +184,10 @@ fn band_details(bands: &Bands) -> Vec<String> {
     let mut lines = vec![format!("{battles} from seed {}. Intervals are {}.", bands.seed, percent(bands.confidence))];
     for expected in &bands.bands {
         lines.push(band(expected));
-        let replay = expected.replay.as_ref().filter(|_| expected.status != Status::Met);
+        let replay = expected.replay.as_ref().filter(|_| expected.status != CheckStatus::Met);
         lines.extend(replay.map(|command| format!("An army behind it: {command}")));
     }
-    if bands.status == Status::Undecided {
+    if bands.status == CheckStatus::Undecided {
         lines.push("Raise --runs, or widen the band.".to_owned());
     }
     lines

@@ -14,11 +14,11 @@ pub trait Command {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error>;
 }
 
-type Parsed = Result<Box<dyn Command>, clap::Error>;
+type ParsedCommand = Result<Box<dyn Command>, clap::Error>;
 
 pub struct Registered {
     pub name: &'static str,
-    pub parse: fn(&ArgMatches) -> Parsed,
+    pub parse: fn(&ArgMatches) -> ParsedCommand,
     add_arguments: fn(clap::Command) -> clap::Command,
 }
 

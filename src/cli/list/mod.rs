@@ -1,7 +1,7 @@
 //! `battlesim list`.
 
 use battlesim::render::table::Table;
-use battlesim::tasks::list::{self, Entry, ListResult};
+use battlesim::tasks::list::{self, ListResult, Listing};
 use battlesim::tasks::{Conclusion, Context};
 use indexmap::IndexMap;
 use sim_batch::Error;
@@ -35,7 +35,7 @@ fn text(list: &ListResult) -> String {
     format!("{}\n{}\n{ADVICE}\n", table("scenario", &list.scenarios), table("campaign", &list.campaigns))
 }
 
-fn table(kind: &str, entries: &IndexMap<&str, Entry>) -> Table {
+fn table(kind: &str, entries: &IndexMap<&str, Listing>) -> Table {
     let mut table = Table::new([kind, "rules", "what it is"]);
     for (name, entry) in entries {
         table.row([*name, entry.rules, entry.description.as_ref().unwrap_or(&entry.title)]);

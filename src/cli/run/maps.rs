@@ -1,9 +1,9 @@
 //! The maps of `run`: where each side's units fell, and where its routs began.
 
-use battlesim::render::chart::{Chart, Frame, side_tones};
+use battlesim::render::chart::{Chart, MapWindow, side_tones};
 use battlesim::render::page::Section;
 use battlesim::render::words::{counted, percent};
-use sim_batch::{Places, Results, Squares};
+use sim_batch::{BatchResults, Places, Results, Squares};
 
 /// The section of maps; `None` if nothing happened on the field.
 pub fn section(results: &Results, places: &Places) -> Option<Section> {
@@ -11,7 +11,7 @@ pub fn section(results: &Results, places: &Places) -> Option<Section> {
     let names = scenario.side_names();
     let tones = side_tones(names);
     let ground = scenario.ground();
-    let frame = Frame::round(&ground, places.square, places.losses.iter().chain(&places.first_routs));
+    let window = MapWindow::round(&ground, places.square, places.losses.iter().chain(&places.first_routs));
     let per_battle = |count: u64| count as f64 / places.battles as f64;
 
     let mut charts = Vec::new();
@@ -25,7 +25,7 @@ pub fn section(results: &Results, places: &Places) -> Option<Section> {
         charts.push(Chart::new(
             format!("Where {} fell", names[side]),
             caption,
-            frame.map(losses, most_lost, tones[side]),
+            window.map(losses, most_lost, tones[side]),
         ));
     }
     let most_routs = largest(&places.first_routs);
@@ -36,7 +36,7 @@ pub fn section(results: &Results, places: &Places) -> Option<Section> {
             percent(per_battle(most_routs)),
         );
         let title = format!("Where the routs of {} began", names[side]);
-        charts.push(Chart::new(title, caption, frame.map(routs, most_routs, tones[side])));
+        charts.push(Chart::new(title, caption, window.map(routs, most_routs, tones[side])));
     }
 
     let which = if places.battles == results.battles() { "all" } else { "the first" };

@@ -6,7 +6,7 @@ mod text;
 
 use battlesim::render::words::counted;
 use battlesim::tasks::run::{self, RunResult};
-use battlesim::tasks::{Conclusion, Context, JobRequest, Part, Played};
+use battlesim::tasks::{Conclusion, Context, JobRequest, Played, ShardResult};
 use sim_batch::{Error, Shard};
 
 use super::common::command::Command;
@@ -41,7 +41,7 @@ impl Command for RunArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         match run::run(&self.request()?, context)? {
             Played::Whole(result) => finish(context, &result),
-            Played::Part(part) => finish_part(context, &part),
+            Played::Shard(part) => finish_shard(context, &part),
         }
     }
 }
@@ -53,8 +53,8 @@ pub fn finish(context: &mut Context<'_>, result: &RunResult) -> Result<Conclusio
     present::finish(context, result, || format!("{title}\n\n{report}{}", text::worth_watching(result)))
 }
 
-pub fn finish_part(context: &mut Context<'_>, part: &Part) -> Result<Conclusion, Error> {
-    let Part { scenario, shard, .. } = part;
+pub fn finish_shard(context: &mut Context<'_>, part: &ShardResult) -> Result<Conclusion, Error> {
+    let ShardResult { scenario, shard, .. } = part;
     let battles = counted(part.battles, "battle");
     present::finish(context, part, || {
         format!("{scenario}: played {shard}, {battles}. `battlesim merge` joins the parts and sums them up.\n")

@@ -5,14 +5,14 @@ mod text;
 
 use std::path::PathBuf;
 
-use battlesim::load::Points;
+use battlesim::load::SweepPoints;
 use battlesim::tasks::sweep::{self, Request, SweepResult};
 use battlesim::tasks::{Conclusion, Context, Played};
 use sim_batch::Error;
 
 use super::common::command::Command;
 use super::common::present;
-use super::run::{RunArgs, finish_part};
+use super::run::{RunArgs, finish_shard};
 
 /// How does that change across these values?
 #[derive(clap::Args)]
@@ -34,11 +34,11 @@ pub struct SweepArgs {
 }
 
 impl SweepArgs {
-    fn points(&self) -> Points {
+    fn points(&self) -> SweepPoints {
         match (&self.design, self.sample) {
-            (Some(path), _) => Points::Design { path: path.clone(), sheet: self.sheet.clone() },
-            (None, Some(size)) => Points::Sample { vary: self.vary.clone(), size },
-            (None, None) => Points::Grid { vary: self.vary.clone() },
+            (Some(path), _) => SweepPoints::Design { path: path.clone(), sheet: self.sheet.clone() },
+            (None, Some(size)) => SweepPoints::Sample { vary: self.vary.clone(), size },
+            (None, None) => SweepPoints::Grid { vary: self.vary.clone() },
         }
     }
 }
@@ -52,7 +52,7 @@ impl Command for SweepArgs {
         let request = Request { job: self.run.request()?, points: self.points() };
         match sweep::run(&request, context)? {
             Played::Whole(result) => finish(context, &result),
-            Played::Part(part) => finish_part(context, &part),
+            Played::Shard(part) => finish_shard(context, &part),
         }
     }
 }

@@ -5,7 +5,7 @@ use battlesim::render::table::Table;
 use battlesim::render::uncertain::over_uncertain;
 use battlesim::render::words::{counted, grouped, interval, mean, percent};
 use battlesim::tasks::sweep::SweepResult;
-use sim_batch::{Mean, Rate, Results};
+use sim_batch::{BatchResults, Mean, Rate, Results};
 
 /// The most points that the table lists. A longer one belongs in a file.
 const MOST_ROWS: usize = 500;

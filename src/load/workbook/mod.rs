@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::io::{self, Read, Seek};
 
 use calamine::{DataRef, Dimensions, Reader, SheetVisible, Xlsx, XlsxError};
-use sim_core::{Doubt, Numbers, Sheet, Spreadsheet, Tab};
+use sim_core::{Doubt, Numbers, Sheet, Spreadsheet};
 
 use self::package::Package;
 
@@ -25,19 +25,19 @@ pub fn read(name: &str, mut file: impl Read + Seek) -> io::Result<Spreadsheet> {
     let mut workbook = Xlsx::new(file).map_err(unreadable)?;
     let mut reader = SheetReader { awaits_calculation: package.awaits_calculation, cells: 0, text_bytes: 0 };
     let mut hidden = package.hidden.into_iter();
-    let mut tabs = Vec::new();
+    let mut sheets = Vec::new();
     for metadata in workbook.sheets_metadata().to_vec() {
         let hidden = hidden.next().unwrap_or_default();
         let name = format!("{name} (sheet {})", metadata.name);
-        let mut tab = Tab::from(Sheet { name, rows: Vec::new(), numbers: Numbers::Point });
-        tab.is_hidden = metadata.visible != SheetVisible::Visible;
-        tab.hidden_rows = hidden.rows;
-        tab.hidden_columns = hidden.columns;
-        reader.fill(&mut tab, &mut workbook, &metadata.name)?;
-        tab.title = Some(metadata.name);
-        tabs.push(tab);
+        let mut sheet = Sheet { name, numbers: Numbers::Point, ..Sheet::default() };
+        sheet.is_hidden = metadata.visible != SheetVisible::Visible;
+        sheet.hidden_rows = hidden.rows;
+        sheet.hidden_columns = hidden.columns;
+        reader.fill(&mut sheet, &mut workbook, &metadata.name)?;
+        sheet.title = Some(metadata.name);
+        sheets.push(sheet);
     }
-    Ok(Spreadsheet { name: name.to_owned(), tabs })
+    Ok(Spreadsheet { name: name.to_owned(), sheets })
 }
 
 fn unreadable(error: impl Display) -> io::Error {
@@ -53,7 +53,7 @@ struct SheetReader {
 
 impl SheetReader {
     /// Reads one sheet's cells. They are taken one by one, since a far-off cell would make a whole range enormous.
-    fn fill(&mut self, tab: &mut Tab, workbook: &mut Xlsx<impl Read + Seek>, title: &str) -> io::Result<()> {
+    fn fill(&mut self, sheet: &mut Sheet, workbook: &mut Xlsx<impl Read + Seek>, title: &str) -> io::Result<()> {
         let mut cells = match workbook.worksheet_cells_reader(title) {
             // A chart on a sheet of its own has no cells.
             Err(XlsxError::NotAWorksheet(_)) => return Ok(()),
@@ -77,7 +77,7 @@ impl SheetReader {
             } else {
                 has_results |= is_formula;
             }
-            tab.doubts.extend(doubt.map(|doubt| (position, doubt)));
+            sheet.doubts.extend(doubt.map(|doubt| (position, doubt)));
             if !text.is_empty() {
                 self.set(rows.entry(position.0).or_default(), position.1, text)?;
             }
@@ -85,13 +85,13 @@ impl SheetReader {
         drop(cells);
         // Some programs keep placeholders when they save a workbook again, and drop the request to calculate them.
         if !has_results {
-            tab.doubts.extend(zeros.into_iter().map(|position| (position, Doubt::MaybeStale)));
+            sheet.doubts.extend(zeros.into_iter().map(|position| (position, Doubt::MaybeStale)));
         }
         let width = rows.values().map(Vec::len).max().unwrap_or(0);
         for range in workbook.merge_cells_by_sheet_name(title).map_err(unreadable)? {
-            self.spread(tab, &mut rows, range, width)?;
+            self.spread(sheet, &mut rows, range, width)?;
         }
-        tab.sheet.rows = rows.into_iter().collect();
+        sheet.rows = rows.into_iter().collect();
         Ok(())
     }
 
@@ -107,23 +107,23 @@ impl SheetReader {
     }
 
     /// Copies a merged range's text to its other cells, in the rows that hold anything of their own.
-    fn spread(&mut self, tab: &mut Tab, rows: &mut Rows, range: Dimensions, width: usize) -> io::Result<()> {
+    fn spread(&mut self, sheet: &mut Sheet, rows: &mut Rows, range: Dimensions, width: usize) -> io::Result<()> {
         let first = (u64::from(range.start.0) + 1, range.start.1 as usize);
         let last = (u64::from(range.end.0) + 1, range.end.1 as usize);
         let Some(first_row) = rows.get(&first.0).filter(|_| first.0 <= last.0) else { return Ok(()) };
         let text = first_row.get(first.1).cloned().unwrap_or_default();
         let is_alone = first_row.iter().filter(|cell| !cell.is_empty()).count() == 1;
         let is_title = is_alone && first.0 == last.0 && text.parse::<f64>().is_err();
-        let doubt = tab.doubts.get(&first).copied();
+        let doubt = sheet.doubts.get(&first).copied();
         for (&row, cells) in rows.range_mut(first.0..=last.0) {
             self.count(1, 0)?;
             for column in (first.1..width.min(last.1 + 1)).filter(|&column| (row, column) != first) {
                 // A covered cell may still hold what it held before it was merged.
                 self.count(1, 0)?;
                 self.set(cells, column, if is_title { String::new() } else { text.clone() })?;
-                tab.merged.insert((row, column));
-                tab.doubts.remove(&(row, column));
-                tab.doubts.extend(doubt.map(|doubt| ((row, column), doubt)));
+                sheet.merged.insert((row, column));
+                sheet.doubts.remove(&(row, column));
+                sheet.doubts.extend(doubt.map(|doubt| ((row, column), doubt)));
             }
         }
         Ok(())

@@ -47,7 +47,7 @@ pub struct Patch {
 }
 
 /// The part of a field that several maps show, so that they can be compared.
-pub struct Frame<'a> {
+pub struct MapWindow<'a> {
     ground: &'a Ground,
     /// Tiles along the side of a square.
     square: usize,
@@ -56,7 +56,7 @@ pub struct Frame<'a> {
     rows: Range<usize>,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> MapWindow<'a> {
     /// A window on the field that holds every square of `counts`.
     pub fn round<'s>(ground: &'a Ground, square: usize, counts: impl Iterator<Item = &'s Squares>) -> Self {
         let places: Vec<_> = counts.flat_map(Squares::keys).collect();

@@ -9,7 +9,7 @@ mod rows;
 mod tone;
 
 pub use axis::{Axis, Unit};
-pub use field::{FieldMap, Frame};
+pub use field::{FieldMap, MapWindow};
 pub use heat::{HeatCell, HeatMap};
 pub use plot::{Plot, Sample};
 pub use rows::{Row, Rows};
@@ -21,7 +21,7 @@ pub struct Chart {
     pub title: String,
     /// How to read the chart.
     pub caption: String,
-    pub keys: Vec<Key>,
+    pub keys: Vec<LegendEntry>,
     pub picture: Picture,
 }
 
@@ -57,7 +57,7 @@ impl From<HeatMap> for Picture {
 }
 
 /// One entry of a legend.
-pub struct Key {
+pub struct LegendEntry {
     /// Style classes: the kind of mark, and its tone.
     pub classes: String,
     pub text: String,
@@ -70,7 +70,7 @@ impl Chart {
 
     /// Adds to the legend. `mark` is a style class, such as `dot`, `ring` or `band`.
     pub fn key(mut self, mark: &str, tone: Tone, text: impl Into<String>) -> Self {
-        self.keys.push(Key { classes: format!("{mark} {tone}"), text: text.into() });
+        self.keys.push(LegendEntry { classes: format!("{mark} {tone}"), text: text.into() });
         self
     }
 

@@ -17,13 +17,13 @@ const MOST_DOTS_ON_A_CURVE: usize = 60;
 pub struct Plot {
     pub x: Axis,
     pub y: Axis,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<SvgPath>,
     pub dots: Vec<Dot>,
     pub is_small: bool,
 }
 
 /// An SVG path in a box of 100 × 100.
-pub struct Shape {
+pub struct SvgPath {
     pub classes: String,
     pub path: String,
     pub tip: String,
@@ -159,6 +159,6 @@ impl Plot {
             .into_iter()
             .map(|(x, y)| format!("{} {:.2}", self.x.position(x), BOX_SIZE - self.y.position(y)))
             .collect();
-        self.shapes.push(Shape { classes: format!("{kind} {tone}"), path: format!("M{}", corners.join("L")), tip });
+        self.shapes.push(SvgPath { classes: format!("{kind} {tone}"), path: format!("M{}", corners.join("L")), tip });
     }
 }

@@ -8,7 +8,7 @@ use super::batch::BatchRequest;
 use super::context::Context;
 use super::result::TaskResult;
 use crate::advice;
-use crate::load::{Loaded, Points};
+use crate::load::{Loaded, SweepPoints};
 use crate::outputs::FileKind;
 use crate::portable::with_forward_slashes;
 use crate::provenance::{Provenance, RulesUsed};
@@ -27,21 +27,21 @@ pub struct JobRequest {
 
 pub enum Played<T> {
     Whole(T),
-    Part(Part),
+    Shard(ShardResult),
 }
 
 impl<T> Played<T> {
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Played<U> {
         match self {
             Self::Whole(whole) => Played::Whole(convert(whole)),
-            Self::Part(part) => Played::Part(part),
+            Self::Shard(part) => Played::Shard(part),
         }
     }
 }
 
 /// What one shard of a job played. A shard has rows but no statistics.
 #[derive(Serialize)]
-pub struct Part {
+pub struct ShardResult {
     #[serde(skip)]
     command: &'static str,
     #[serde(skip)]
@@ -52,7 +52,7 @@ pub struct Part {
     pub battles: u64,
 }
 
-impl TaskResult for Part {
+impl TaskResult for ShardResult {
     fn command(&self) -> &'static str {
         self.command
     }
@@ -68,7 +68,7 @@ impl TaskResult for Part {
 
 pub fn play<B: Batch>(
     request: &JobRequest,
-    points: &Points,
+    points: &SweepPoints,
     context: &mut Context<'_>,
 ) -> Result<Played<B::Results>, Error> {
     let batch = &request.batch;
@@ -76,25 +76,25 @@ pub fn play<B: Batch>(
     let mut loaded = Loaded::open(&batch.scenario)?;
     let sweep = points.load(&mut loaded, batch.seed)?;
     let Loaded { draft, inputs, .. } = loaded;
-    let job = B::prepare(draft, sweep, batch.effort()?, batch.seed, &runner)?;
+    let job = B::new(draft, sweep, batch.effort()?, batch.seed, &runner)?;
     let mut meta = job.meta(flags(batch, points));
-    meta.source = job.outline().needs_its_files().then(|| with_forward_slashes(&batch.scenario.path));
+    meta.source = job.plan().needs_its_files().then(|| with_forward_slashes(&batch.scenario.path));
     context.warn(&inputs.warnings);
-    let plan = job.outline();
+    let plan = job.plan();
     context.warn(&plan.warnings);
 
     if let Some(shard) = request.shard {
-        meta = meta.for_part_of(plan, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
+        meta = meta.for_shard(plan, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
     }
     context.open_outputs(&batch.files.wanted(), &inputs.files)?;
     context.outputs.stop_if_rows_are_unread();
     context.begin_rows(&meta, request.resume)?;
 
     if let Some(shard) = request.shard {
-        let battles = play_part(&job, shard, &runner, context)?;
+        let battles = play_shard(&job, shard, &runner, context)?;
         let command = JOB_COMMANDS.into_iter().find(|&name| name == meta.command).expect("a job is one of these");
         context.outputs.write_meta(meta, battles)?;
-        return Ok(Played::Part(Part {
+        return Ok(Played::Shard(ShardResult {
             command,
             rules: RulesUsed::of(plan.rules),
             scenario: plan.name.clone(),
@@ -103,58 +103,49 @@ pub fn play<B: Batch>(
             battles,
         }));
     }
-    let mut progress = context.start_battles(job.expected_battles(None));
-    let results = job.play_whole(&runner, context.outputs.file(FileKind::ROWS), &mut progress)?;
-    drop(progress);
+    let progress = context.start_battles(job.expected_battles(None));
+    let results = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
+
     write_results(&results, meta, context)?;
     Ok(Played::Whole(results))
 }
 
 /// Plays one shard, and returns the number of its battles.
-fn play_part(job: &impl Batch, shard: Shard, runner: &Runner, context: &mut Context<'_>) -> Result<u64, Error> {
+fn play_shard(job: &impl Batch, shard: Shard, runner: &Runner, context: &mut Context<'_>) -> Result<u64, Error> {
     if !context.outputs.file(FileKind::ROWS).is_some_and(|rows| rows.is_file()) {
         let warning = Problem::new("--shard", "only a part that is in a file can be merged");
         context.warn([warning.fix("give --out FILE.csv")]);
     }
-    let mut progress = context.start_battles(job.expected_battles(Some(shard)));
-    job.play_part(shard, runner, context.outputs.file(FileKind::ROWS), &mut progress)
+    let progress = context.start_battles(job.expected_battles(Some(shard)));
+    job.play_shard(shard, runner, context.outputs.file(FileKind::ROWS), progress)
 }
 
 /// Writes the warnings, the meta file and the table of a whole job, whether it was played or merged.
 pub fn write_results(results: &impl BatchResults, meta: Meta, context: &mut Context<'_>) -> Result<(), Error> {
-    context.warn(advice::warning_texts(results.problems()));
+    context.warn(advice::warning_texts(results.warnings()));
     context.announce_warnings();
     if let Some(table) = context.outputs.file(FileKind::TABLE) {
-        results.write_summary(table)?;
+        results.write_table(table)?;
     }
-    context.outputs.write_meta(meta, results.battle_count())
+    context.outputs.write_meta(meta, results.battles())
 }
 
 /// The request as the meta file records it.
-fn flags(batch: &BatchRequest, points: &Points) -> Flags {
-    let mut flags = Flags::default();
-    flags.set = batch.scenario.set.clone();
-    flags.precision = batch.precision;
-    match points {
-        Points::Grid { vary } => flags.vary = vary.clone(),
-        Points::Sample { vary, size } => {
-            flags.vary = vary.clone();
-            flags.sample = Some(*size);
-        }
-        Points::Design { path, sheet } => {
-            flags.design = Some(with_forward_slashes(path));
-            flags.sheet = sheet.clone();
-        }
+fn flags(batch: &BatchRequest, points: &SweepPoints) -> Flags {
+    let common = Flags { set: batch.scenario.set.clone(), precision: batch.precision, ..Flags::default() };
+    match points.clone() {
+        SweepPoints::Grid { vary } => Flags { vary, ..common },
+        SweepPoints::Sample { vary, size } => Flags { vary, sample: Some(size), ..common },
+        SweepPoints::Design { path, sheet } => Flags { design: Some(with_forward_slashes(&path)), sheet, ..common },
     }
-    flags
 }
 
 /// The points that [`flags`] were made from.
-pub fn points(flags: &Flags) -> Points {
+pub fn points(flags: &Flags) -> SweepPoints {
     let vary = flags.vary.clone();
     match (&flags.design, flags.sample) {
-        (Some(path), _) => Points::Design { path: path.into(), sheet: flags.sheet.clone() },
-        (None, Some(size)) => Points::Sample { vary, size },
-        (None, None) => Points::Grid { vary },
+        (Some(path), _) => SweepPoints::Design { path: path.into(), sheet: flags.sheet.clone() },
+        (None, Some(size)) => SweepPoints::Sample { vary, size },
+        (None, None) => SweepPoints::Grid { vary },
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sim_batch::gate::Baseline;
-use sim_batch::{Effort, Error, Job, Runner, Sweep};
+use sim_batch::{Batch, Effort, Error, Job, Runner, Sweep};
 use sim_core::{Override, Problem};
 
 use crate::load::{Inputs, baselines};
@@ -63,7 +63,7 @@ impl Rerun {
         let seed = options.seed.unwrap_or(baseline.seed());
         let job = Job::new(loaded.draft, Sweep::default(), effort, seed, runner)?;
         let mut inputs = loaded.inputs;
-        inputs.warn(job.warnings());
+        inputs.warn(&job.plan().warnings);
         Ok((Self { scenario, set, job }, inputs))
     }
 }

@@ -11,21 +11,24 @@ use self::standing::CampaignTotals;
 pub use self::standing::{BattleStanding, Snowball, Standing};
 use crate::error::Error;
 use crate::files::cells::{Cell, Row};
+use crate::files::meta::{Flags, Meta};
 use crate::files::output::Output;
 use crate::files::rows::{FigureColumns, RowFormat, as_written, point_columns};
 use crate::files::summary_table;
+use crate::job::batch::{Batch, BatchResults};
 use crate::job::effort::Effort;
-use crate::job::plan::{Plan, check_same_uncertain};
-use crate::job::play::play_whole;
+use crate::job::plan::{JobPlan, check_same_uncertain};
+use crate::job::play::{play_shard, play_whole};
 use crate::job::playable::{Playable, Totals};
 use crate::job::redraws;
 use crate::job::runner::Runner;
 use crate::sweep::points::Sweep;
+use crate::sweep::shard::Shard;
 
 /// A number of runs of a campaign at each point of a sweep, checked before any is played.
 pub struct CampaignJob {
-    pub(super) plan: Plan,
-    pub(super) first: Campaign,
+    plan: JobPlan,
+    first: Campaign,
     /// The battles and sides of each point. Neighbours that agree share theirs.
     points: Vec<Arc<PointLayout>>,
 }
@@ -45,49 +48,11 @@ pub struct CampaignResults {
     pub standings: Vec<Standing>,
     /// The master seed.
     pub seed: u64,
-    /// The revision of the rule set that played the battles. Merged parts may have an older one than today's.
-    pub revision: u32,
-    pub(super) warnings: Vec<Problem>,
+
+    warnings: Vec<Problem>,
 }
 
 impl CampaignJob {
-    /// Checks the campaign at every point.
-    pub fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64) -> Result<Self, Error> {
-        let compile =
-            |point| draft.compile_campaign(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
-        let first = compile(0)?;
-        let mut figure_columns = FigureColumns::drawing(first.uncertain());
-        let mut warnings = IndexSet::new();
-        let mut points = Vec::<Arc<_>>::new();
-        let mut include = |campaign: &Campaign| {
-            for battle in campaign.battles() {
-                figure_columns.include(&battle.columns);
-            }
-            warnings.extend(campaign.warnings().iter().map(Problem::to_string));
-            let layout = PointLayout { stops: campaign.battles().to_vec(), side_names: campaign.side_names().clone() };
-            points.push(points.last().filter(|last| ***last == layout).map_or_else(|| layout.into(), Arc::clone));
-        };
-        include(&first);
-        for point in 1..sweep.points() {
-            let campaign = compile(point)?;
-            check_same_uncertain([first.uncertain(), campaign.uncertain()], &sweep, point)?;
-            include(&campaign);
-        }
-        let plan = Plan {
-            name: first.name().to_owned(),
-            rules: first.rules(),
-            warnings: warnings.into_iter().collect(),
-            header: figure_columns.header(&leading_columns(&sweep, 0, 0, &first.battles()[0].name))?,
-            sweep,
-            draft,
-            effort,
-            seed,
-            figure_columns,
-            varies_rules: false,
-        };
-        Ok(Self { plan, first, points })
-    }
-
     /// The campaign at the first point.
     pub fn campaign(&self) -> &Campaign {
         &self.first
@@ -96,34 +61,6 @@ impl CampaignJob {
     /// The points that the job plays.
     pub fn sweep(&self) -> &Sweep {
         &self.plan.sweep
-    }
-
-    /// The warnings about the campaign, at any point.
-    pub fn warnings(&self) -> &[String] {
-        &self.plan.warnings
-    }
-
-    /// Plays every run, and streams a row for each battle to `out`, in order. `progress` is told of the battles done.
-    /// Returns a standing for each point, and any warnings about the results.
-    pub fn play(
-        &self,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<(Vec<Standing>, Vec<String>), Error> {
-        let totals = play_whole(self, runner, out, progress)?;
-        Ok((self.standings(&totals), self.warnings_about(&totals).iter().map(Problem::to_string).collect()))
-    }
-
-    /// Writes a CSV with a row for each point and battle.
-    pub fn write_table(&self, standings: &[Standing], out: &mut Output) -> Result<(), Error> {
-        let rows = standings.iter().enumerate().flat_map(|(point, standing)| {
-            standing.battles.iter().enumerate().map(move |(index, battle)| {
-                let leading = leading_columns(&self.plan.sweep, point, index, &battle.name);
-                summary_table::row(leading, &battle.summary, &self.plan.figure_columns)
-            })
-        });
-        summary_table::write(rows, out)
     }
 
     fn standings(&self, totals: &[CampaignTotals]) -> Vec<Standing> {
@@ -148,15 +85,102 @@ impl CampaignJob {
     }
 }
 
+impl Batch for CampaignJob {
+    type Results = CampaignResults;
+
+    fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, _: &Runner) -> Result<Self, Error> {
+        let compile =
+            |point| draft.compile_campaign(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
+        let first = compile(0)?;
+        let mut figure_columns = FigureColumns::drawing(first.uncertain());
+        let mut warnings = IndexSet::new();
+        let mut points = Vec::<Arc<_>>::new();
+        let mut include = |campaign: &Campaign| {
+            for battle in campaign.battles() {
+                figure_columns.include(&battle.columns);
+            }
+            warnings.extend(campaign.warnings().iter().map(Problem::to_string));
+            let layout = PointLayout { stops: campaign.battles().to_vec(), side_names: campaign.side_names().clone() };
+            points.push(points.last().filter(|last| ***last == layout).map_or_else(|| layout.into(), Arc::clone));
+        };
+        include(&first);
+        for point in 1..sweep.points() {
+            let campaign = compile(point)?;
+            check_same_uncertain([first.uncertain(), campaign.uncertain()], &sweep, point)?;
+            include(&campaign);
+        }
+        let plan = JobPlan {
+            name: first.name().to_owned(),
+            rules: first.rules(),
+            revision: first.rules().revision,
+            warnings: warnings.into_iter().collect(),
+            header: figure_columns.header(&leading_columns(&sweep, 0, 0, &first.battles()[0].name))?,
+            sweep,
+            draft,
+            effort,
+            seed,
+            figure_columns,
+            varies_rules: false,
+        };
+        Ok(Self { plan, first, points })
+    }
+
+    fn plan(&self) -> &JobPlan {
+        &self.plan
+    }
+
+    fn meta(&self, flags: Flags) -> Meta {
+        Meta::new(&self.plan, Meta::CAMPAIGN, self.first.resolved_toml(), flags)
+    }
+
+    fn expected_battles(&self, _: Option<Shard>) -> Option<u64> {
+        None
+    }
+
+    fn play(
+        self,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<CampaignResults, Error> {
+        let totals = play_whole(&self, runner, out, progress)?;
+        Ok(CampaignResults::new(self, &totals))
+    }
+
+    fn play_shard(
+        &self,
+        shard: Shard,
+        runner: &Runner,
+        out: Option<&mut Output>,
+        progress: impl FnMut(u64) + Send,
+    ) -> Result<u64, Error> {
+        play_shard(self, shard, runner, out, progress)
+    }
+}
+
+impl BatchResults for CampaignResults {
+    fn battles(&self) -> u64 {
+        self.standings.iter().map(|standing| standing.runs * standing.battles.len() as u64).sum()
+    }
+
+    fn warnings(&self) -> Vec<Problem> {
+        self.warnings.clone()
+    }
+
+    fn write_table(&self, out: &mut Output) -> Result<(), Error> {
+        let JobPlan { sweep, figure_columns, .. } = &self.job.plan;
+        let rows = self.standings.iter().enumerate().flat_map(|(point, standing)| {
+            standing.battles.iter().enumerate().map(move |(index, battle)| {
+                summary_table::row(leading_columns(sweep, point, index, &battle.name), &battle.summary, figure_columns)
+            })
+        });
+        summary_table::write(rows, out)
+    }
+}
+
 impl CampaignResults {
     pub(super) fn new(job: CampaignJob, totals: &[CampaignTotals]) -> Self {
-        Self {
-            standings: job.standings(totals),
-            warnings: job.warnings_about(totals),
-            seed: job.plan.seed,
-            revision: job.plan.rules.revision,
-            job,
-        }
+        Self { standings: job.standings(totals), warnings: job.warnings_about(totals), seed: job.plan.seed, job }
     }
 }
 
@@ -164,8 +188,8 @@ impl Playable for CampaignJob {
     type Compiled = Campaign;
     type Totals = CampaignTotals;
 
-    fn plan(&self) -> &Plan {
-        &self.plan
+    fn plan_mut(&mut self) -> &mut JobPlan {
+        &mut self.plan
     }
 
     /// A campaign with uncertain values is not shared, since it compiles itself anew for each run.
@@ -183,7 +207,7 @@ impl Playable for CampaignJob {
     }
 
     fn row_formats(&self, point: usize) -> Vec<RowFormat> {
-        let Plan { sweep, seed, figure_columns, .. } = &self.plan;
+        let JobPlan { sweep, seed, figure_columns, .. } = &self.plan;
         let PointLayout { stops, side_names } = &*self.points[point];
         let format = |(index, stop): (usize, &Stop)| {
             figure_columns.format(leading_columns(sweep, point, index, &stop.name), *seed, side_names, &stop.columns)

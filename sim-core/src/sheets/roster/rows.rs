@@ -27,7 +27,7 @@ pub(super) struct RowsRead {
 }
 
 #[derive(Clone, Copy)]
-struct Column<'a> {
+struct HeadedColumn<'a> {
     index: usize,
     heading: SheetCell<'a>,
     meaning: Meaning,
@@ -37,15 +37,15 @@ struct RowReader<'a, 'r> {
     table: SheetTable<'a>,
     headings: &'r Headings<'r>,
     own_units: &'r [&'r str],
-    names: Column<'a>,
-    stats: Vec<(Stat, Column<'a>)>,
+    names: HeadedColumn<'a>,
+    stats: Vec<(Stat, HeadedColumn<'a>)>,
     found: &'r mut RowsRead,
 }
 
 impl RowsRead {
     pub fn read(&mut self, table: SheetTable<'_>, headings: &Headings<'_>, own_units: &[&str]) {
         let rows = table.rows();
-        let column = |(index, heading): (usize, _)| Column { index, heading, meaning: Meaning::Unknown };
+        let column = |(index, heading): (usize, _)| HeadedColumn { index, heading, meaning: Meaning::Unknown };
         let mut columns: Vec<_> = table.columns(&rows).into_iter().map(column).collect();
         for column in &mut columns {
             column.meaning = headings.meaning(column.heading.text);
@@ -60,12 +60,16 @@ impl RowsRead {
 }
 
 /// The column headed as a name, or else the first that holds words and no stat.
-fn name_column<'a>(table: &SheetTable<'a>, rows: &[SheetRow], columns: &[Column<'a>]) -> Option<Column<'a>> {
+fn name_column<'a>(
+    table: &SheetTable<'a>,
+    rows: &[SheetRow],
+    columns: &[HeadedColumn<'a>],
+) -> Option<HeadedColumn<'a>> {
     let ranked = columns.iter().filter_map(|column| match column.meaning {
         Meaning::Name { rank } => Some(((rank, table.is_column_hidden(column.heading)), column)),
         _ => None,
     });
-    let could_hold_names = |column: &&Column<'_>| {
+    let could_hold_names = |column: &&HeadedColumn<'_>| {
         let is_free = column.meaning == Meaning::Unknown || heading_keyword(column.heading.text) == "id";
         is_free && rows.iter().any(|&row| table.cell(row, column.index).text.contains(char::is_alphabetic))
     };
@@ -73,7 +77,7 @@ fn name_column<'a>(table: &SheetTable<'a>, rows: &[SheetRow], columns: &[Column<
 }
 
 impl<'a> RowReader<'a, '_> {
-    fn read(mut self, mut rows: Vec<SheetRow>, columns: &[Column<'a>]) {
+    fn read(mut self, mut rows: Vec<SheetRow>, columns: &[HeadedColumn<'a>]) {
         let earlier_errors = self.found.errors.len();
         self.table.drop_summaries(&mut rows, Some(self.names.index));
         self.choose_stats(columns);
@@ -104,16 +108,16 @@ impl<'a> RowReader<'a, '_> {
         self.table.cell(row, self.names.index)
     }
 
-    fn column_of(&self, key: &str) -> Option<Column<'a>> {
+    fn column_of(&self, key: &str) -> Option<HeadedColumn<'a>> {
         self.stats.iter().find(|(own, _)| own.key == key).map(|(_, column)| *column)
     }
 
-    fn stat_of(&self, column: &Column<'_>) -> Option<&Stat> {
+    fn stat_of(&self, column: &HeadedColumn<'_>) -> Option<&Stat> {
         self.stats.iter().find(|(_, own)| own.index == column.index).map(|(stat, _)| stat)
     }
 
     /// Finds the column of each stat. Of two for one key, one that is hidden or stands apart from the table gives way.
-    fn choose_stats(&mut self, columns: &[Column<'a>]) {
+    fn choose_stats(&mut self, columns: &[HeadedColumn<'a>]) {
         let mut visible_first = columns.to_vec();
         visible_first.sort_by_key(|column| self.table.is_column_hidden(column.heading));
         for column in visible_first {
@@ -143,8 +147,8 @@ impl<'a> RowReader<'a, '_> {
         self.stats.sort_by_key(|(_, column)| column.index);
     }
 
-    fn report_other_columns(&mut self, rows: &[SheetRow], columns: &[Column<'a>]) {
-        for &Column { index, heading, meaning } in columns {
+    fn report_other_columns(&mut self, rows: &[SheetRow], columns: &[HeadedColumn<'a>]) {
+        for &HeadedColumn { index, heading, meaning } in columns {
             if index == self.names.index || matches!(meaning, Meaning::Key(_) | Meaning::Note) {
                 continue;
             }
@@ -265,7 +269,7 @@ impl<'a> RowReader<'a, '_> {
         Ok(self.table.number(cell)?.map_or_else(|| Value::Text(text.to_owned()), Value::Number))
     }
 
-    fn layout_of(&self, column: &Column<'a>, unit_rows: &[SheetRow]) -> Option<(String, RosterColumn)> {
+    fn layout_of(&self, column: &HeadedColumn<'a>, unit_rows: &[SheetRow]) -> Option<(String, RosterColumn)> {
         let mut heading = column.heading.text.to_owned();
         let holds = if column.index == self.names.index {
             RosterColumn::Names
