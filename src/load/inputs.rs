@@ -5,9 +5,9 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sim_core::{Problem, RosterFile, Spreadsheet, Uncertain};
+use sim_core::{Problem, RosterFile, Scenario, Spreadsheet, Uncertain};
 
-use super::decode::{Text, read_text, read_text_from};
+use super::decode::{DecodedText, read_text, read_text_from};
 use super::held::HeldScenario;
 use super::sheets::{self, has_extension};
 use super::workbook;
@@ -19,18 +19,24 @@ const OTHER_WORKBOOKS: [&str; 4] = ["xls", "xlsb", "ods", "numbers"];
 /// What has been read from disk.
 #[derive(Clone, Default)]
 pub struct Inputs {
-    /// No output may replace these.
+    /// The files that were read, which no output may replace.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// The uncertain values of the scenarios that have been checked, each once.
     pub uncertain: Vec<Uncertain>,
-    /// The scenarios among them, for a meta file.
+    /// The scenarios that were opened, for a meta file.
     pub scenarios: Vec<HeldScenario>,
 }
 
 impl Inputs {
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl ToString>) {
         self.warnings.extend(warnings.into_iter().map(|warning| warning.to_string()));
+    }
+
+    /// Keeps the warnings and the uncertain values of a scenario that has been checked.
+    pub(super) fn note_scenario(&mut self, scenario: &Scenario) {
+        self.warn(scenario.warnings());
+        self.note_uncertain(scenario.uncertain());
     }
 
     pub fn note_uncertain(&mut self, values: &[Uncertain]) {
@@ -63,7 +69,7 @@ impl Inputs {
         Ok(self.accept(&with_forward_slashes(path), file))
     }
 
-    /// Messages will call it `name`.
+    /// Reads all of standard input, which messages will call `name`.
     pub(super) fn read_standard_input(&mut self, name: &str) -> io::Result<String> {
         static IS_READ: AtomicBool = AtomicBool::new(false);
         if IS_READ.swap(true, Ordering::Relaxed) {
@@ -72,7 +78,7 @@ impl Inputs {
         Ok(self.accept(name, read_text_from(io::stdin())?))
     }
 
-    fn accept(&mut self, name: &str, file: Text) -> String {
+    fn accept(&mut self, name: &str, file: DecodedText) -> String {
         if let Some(encoding) = file.guessed_encoding {
             let cause = format!("this file is not UTF-8, and was read as {encoding}");
             self.warn([Problem::new(name, cause).fix("if a name looks wrong, save it as UTF-8")]);

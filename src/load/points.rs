@@ -10,7 +10,7 @@ use crate::portable::with_forward_slashes;
 
 /// Which values a sweep tries. Each of `vary` is `PATH=VALUES`.
 #[derive(Clone, Debug)]
-pub enum Points {
+pub enum SweepPoints {
     /// Every combination of the values.
     Grid { vary: Vec<String> },
     /// A Latin hypercube of `size` points.
@@ -19,11 +19,11 @@ pub enum Points {
     Design { path: PathBuf, sheet: Option<String> },
 }
 
-impl Points {
+impl SweepPoints {
     /// The one point of a job that varies nothing.
     pub const SINGLE: Self = Self::Grid { vary: Vec::new() };
 
-    /// Also loads every roster that some point names.
+    /// Makes the sweep, and loads every roster that some point names.
     pub fn load(&self, loaded: &mut Loaded, seed: u64) -> Result<Sweep, Error> {
         let sweep = match self {
             Self::Grid { vary } => Sweep::grid(vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use sim_core::{Numbers, Problem, Sheet, Spreadsheet, Tab};
+use sim_core::{Numbers, Problem, Sheet, Spreadsheet};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -11,11 +11,11 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
-/// The text split by each separator that it might have. Its reader knows which headings to look for, and so chooses.
+/// A sheet for each separator that the text might have. The reader of the table chooses one by its headings.
 pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
     // Excel may name the separator on a first line of its own.
     let declared = text.lines().next().and_then(|line| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
-    let mut tabs = Vec::new();
+    let mut sheets = Vec::new();
     for separator in SEPARATORS {
         let is_possible = match declared {
             Some(declared) => separator == declared,
@@ -25,17 +25,17 @@ pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
             let lines_before_table = usize::from(declared.is_some());
             let rows = split_rows(text, separator)?.into_iter().skip(lines_before_table).collect();
             let numbers = if separator == b',' { Numbers::Point } else { Numbers::Unknown };
-            let mut tab = Tab::from(Sheet { name: name.to_owned(), rows, numbers });
-            tab.error = unclosed_quote(text, separator).map(|offset| {
+            let mut sheet = Sheet { name: name.to_owned(), rows, numbers, ..Sheet::default() };
+            sheet.error = unclosed_quote(text, separator).map(|offset| {
                 let line = text[..offset].matches('\n').count() + 1;
                 Problem::new(format!("{name}:{line}"), "a quote opens on this line and is not closed")
                     .fix("close it; a quote inside a quoted cell is written twice, as in \"a 12\"\" pole\"")
             });
-            tab.warnings = swallowed_rows(&tab.sheet, separator);
-            tabs.push(tab);
+            sheet.warnings = swallowed_rows(&sheet, separator);
+            sheets.push(sheet);
         }
     }
-    Ok(Spreadsheet { name: name.to_owned(), tabs })
+    Ok(Spreadsheet { name: name.to_owned(), sheets })
 }
 
 /// Where a quote opens that takes in later lines, and then never closes or closes in the middle of a cell.
@@ -59,7 +59,7 @@ fn unclosed_quote(text: &str, separator: u8) -> Option<usize> {
     }
 }
 
-/// The next quote that is not doubled.
+/// The offset of the next quote that is not doubled.
 fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
     loop {
         let quote = from + text[from..].find('"')?;
@@ -70,7 +70,7 @@ fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
     }
 }
 
-/// Two stray quotes make one well-formed cell of all that lies between them.
+/// Warns of cells that seem to hold rows, since two stray quotes make one cell of all that lies between them.
 fn swallowed_rows(sheet: &Sheet, separator: u8) -> Vec<Problem> {
     let mut warnings = Vec::new();
     for (row, cells) in sheet.rows.iter().filter(|(_, cells)| cells.len() > 2) {
@@ -103,7 +103,7 @@ fn split_rows(text: &str, separator: u8) -> io::Result<Vec<(u64, Vec<String>)>> 
     Ok(rows)
 }
 
-/// A space before a quote hides it from the CSV reader, and `="12"` is how Excel is told to keep text.
+/// A cell without the quotes that the CSV reader misses: those after a space, and those of Excel's `="12"`.
 fn unquoted(cell: &str) -> String {
     let trimmed = cell.trim();
     let quoted = trimmed.strip_prefix('=').unwrap_or(trimmed);

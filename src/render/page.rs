@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::chart::{Chart, Picture};
-use super::report::{Block, Report};
+use super::report::{Passage, Report};
 use crate::provenance::Provenance;
 
 pub const BASE_STYLE: &str = include_str!("../../web/styles/base.css");
@@ -42,7 +42,7 @@ pub struct Footer {
 #[template(path = "report.html")]
 pub struct ReportPage<'a> {
     pub title: &'a str,
-    /// The overrides that make it a what-if.
+    /// The overrides that make the result a what-if.
     pub changes: &'a [String],
     pub report: &'a Report,
     pub sections: &'a [Section],

@@ -3,13 +3,13 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use sim_batch::analysis::Undecided;
-use sim_batch::{AgainstRecord, Error, Job, Places, Results, Runner, Sketch, Spread, Summary};
+use sim_batch::{AgainstRecord, BatchResults, Error, Job, Places, Results, Runner, Sketch, Spread, Summary};
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::{Points, ScenarioSource, is_standard_input};
+use crate::load::{ScenarioSource, SweepPoints, is_standard_input};
 use crate::provenance::Provenance;
 use crate::render::words::{counted, interval, listed, percent, whole_percent};
 use crate::shell;
@@ -30,7 +30,7 @@ pub struct RunResult {
 pub struct Highlight {
     pub kind: HighlightKind,
     pub battle: Sketch,
-    /// The command that replays it; `None` if it would play another battle.
+    /// The command that replays the battle; `None` if that would play another one.
     pub replay: Option<String>,
 }
 
@@ -43,7 +43,7 @@ pub enum HighlightKind {
 }
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
-    let played = job::play::<Job>(request, &Points::SINGLE, context)?;
+    let played = job::play::<Job>(request, &SweepPoints::SINGLE, context)?;
     let mut played = played.map(|results| RunResult::new(results, Some(&request.batch.scenario)));
     if let Played::Whole(result) = &mut played
         && request.batch.files.page.is_some()
@@ -54,7 +54,7 @@ pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<Run
 }
 
 impl RunResult {
-    /// The replay commands name `source`. Without one there are none.
+    /// Picks the battles worth watching. Their replay commands name `source`, and without one there are none.
     pub(super) fn new(results: Results, source: Option<&ScenarioSource>) -> Self {
         let seed = results.summary(0).seed;
         let highlights = results.highlights();
@@ -119,7 +119,7 @@ impl TaskResult for RunResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::of_results(&self.results)
+        Provenance::of_job(self.results.job())
     }
 
     fn own_keys(&self) -> impl Serialize {

@@ -5,14 +5,14 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use sim_batch::analysis::Undecided;
-use sim_batch::{Error, Job, Mean, Results, Summary};
+use sim_batch::{BatchResults, Error, Job, Mean, Results, Summary};
 use sim_core::Fact;
 
 use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::Points;
+use crate::load::SweepPoints;
 use crate::provenance::Provenance;
 use crate::render::words::{EVEN_SCORE, counted, decimal, percent_range};
 
@@ -21,7 +21,7 @@ const EVEN_VALUE_PRECISION: f64 = 0.1;
 
 pub struct Request {
     pub job: JobRequest,
-    pub points: Points,
+    pub points: SweepPoints,
 }
 
 pub struct SweepResult {
@@ -31,7 +31,7 @@ pub struct SweepResult {
 /// Where a sweep of one number passes from one side's lead to the other's.
 #[derive(Clone, Copy)]
 pub struct EvenValue {
-    /// Read off the straight lines between the points.
+    /// The even value, read off the straight lines between the points.
     pub value: f64,
     /// The nearest values at which one side and the other are clearly ahead.
     pub between: [f64; 2],
@@ -57,7 +57,7 @@ impl SweepResult {
         let [first, second] = job.scenario().side_names();
         let mut points_led = [0; 2];
         let mut win_rates = Vec::new();
-        for (wins, share_of_decided) in self.results.standings() {
+        for (wins, share_of_decided) in self.results.win_rates() {
             if let Some(side) = clear_leader(share_of_decided) {
                 points_led[side] += 1;
             }
@@ -79,11 +79,11 @@ impl SweepResult {
         unless_undecided(&undecided, verdict)
     }
 
-    /// `None` unless one number is varied, and the clear lead changes sides just once along it.
+    /// Where the sides are even; `None` unless one number is varied, and the clear lead changes sides just once.
     pub fn even_value(&self) -> Option<EvenValue> {
         let sweep = self.results.job().sweep();
         let mut points = Vec::new();
-        for (point, (_, share)) in self.results.standings().enumerate() {
+        for (point, (_, share)) in self.results.win_rates().enumerate() {
             let [(_, Fact::Number(value))] = sweep.values(point).collect::<Vec<_>>()[..] else { return None };
             points.extend(share.map(|share| (value.to_f64(), share)));
         }
@@ -95,7 +95,7 @@ impl SweepResult {
             .collect();
         let changes: Vec<_> = led.windows(2).filter(|pair| pair[0].1 != pair[1].1).collect();
         let [&[(last, _), (first, _)]] = changes[..] else { return None };
-        // Between the two, chance may take the line across one half several times.
+        // Between the two clear leads, chance may take the line across one half several times.
         let mut crossings = Vec::new();
         for pair in points[last..=first].windows(2) {
             let [before, after] = [0, 1].map(|end| pair[end].1.rate - EVEN_SCORE);
@@ -115,7 +115,7 @@ impl TaskResult for SweepResult {
     }
 
     fn provenance(&self) -> Provenance {
-        Provenance::of_results(&self.results)
+        Provenance::of_job(self.results.job())
     }
 
     fn own_keys(&self) -> impl Serialize {
@@ -150,7 +150,7 @@ struct PointKeys<'a> {
     men_lost: Option<IndexMap<String, Mean>>,
 }
 
-/// One at a time, since there may be very many.
+/// Serializes the points one at a time, since there may be very many.
 fn serialize_points<S: Serializer>(results: &Results, serializer: S) -> Result<S::Ok, S::Error> {
     let sweep = results.job().sweep();
     let keys = |(point, summary)| PointKeys {

@@ -30,9 +30,9 @@ pub struct Request {
 #[derive(Serialize)]
 pub struct Verified {
     pub file: String,
-    /// Whether it is what its meta file describes, and what is played today.
+    /// Whether the file is what its meta file describes, and what is played today.
     pub verified: bool,
-    /// Whether it has been changed since it was written.
+    /// Whether the file has been changed since it was written.
     pub changed: bool,
     /// The rows that were the same, up to any difference.
     pub rows: u64,
@@ -127,7 +127,7 @@ impl StoredMeta {
         MadeBy { command: command.clone(), version: version.clone(), revision, digest: digest.clone() }
     }
 
-    /// Writes the table again, to `out`. Messages call it `name`.
+    /// Writes the table again, to `out`. Messages call the table `name`.
     fn play(&self, name: &str, request: &Request, out: Output, context: &mut Context<'_>) -> Result<(), Error> {
         match self {
             Self::Job(meta) if meta.command == Meta::CAMPAIGN => {
@@ -138,7 +138,7 @@ impl StoredMeta {
         }
     }
 
-    /// Today's revision of the rules that its scenario names. Messages call the table `name`.
+    /// Today's revision of the rules that the stored scenario names. Messages call the table `name`.
     fn rules(&self, name: &str) -> Result<RulesUsed, Error> {
         let text = match self {
             Self::Job(meta) => &meta.scenario,
@@ -161,19 +161,19 @@ fn play_job<B: Batch>(
 ) -> Result<(), Error> {
     let runner = Runner::new(request.threads)?;
     let job: B = stored_job(meta, name, &runner, context)?;
-    let mut progress = context.start_battles(job.expected_battles(meta.shard()));
+    let progress = context.start_battles(job.expected_battles(meta.shard()));
     if meta.written_by.as_deref() == Some(FileKind::TABLE.flag()) {
-        job.play_whole(&runner, None, &mut progress)?.write_summary(&mut out)?;
+        job.play(&runner, None, progress)?.write_table(&mut out)?;
     } else if let Some(shard) = meta.shard() {
-        job.play_part(shard, &runner, Some(&mut out), &mut progress)?;
+        job.play_shard(shard, &runner, Some(&mut out), progress)?;
     } else {
-        job.play_whole(&runner, Some(&mut out), &mut progress)?;
+        job.play(&runner, Some(&mut out), progress)?;
     }
     out.finish()
 }
 
 fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut Context<'_>) -> Result<B, Error> {
-    let flags = meta.flags();
+    let flags = &meta.flags;
     let mut loaded = match &meta.source {
         Some(path) => {
             let cause =
@@ -188,8 +188,8 @@ fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut 
         Some(sweep) => sweep,
         None => job::points(flags).load(&mut loaded, meta.seed)?,
     };
-    let job = B::prepare(loaded.draft, sweep, Effort::new(meta.runs, flags.precision)?, meta.seed, runner)?;
-    if meta.source.is_none() && job.outline().needs_its_files() {
+    let job = B::new(loaded.draft, sweep, Effort::new(meta.runs, flags.precision)?, meta.seed, runner)?;
+    if meta.source.is_none() && job.plan().needs_its_files() {
         let cause = "this sweep varies the roster or the rules, and its meta file has only those of the first point";
         return Err(Problem::new(name, cause).fix("give its command again, and compare the two files").into());
     }

@@ -18,21 +18,28 @@ const MOST_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Meta {
     pub(crate) format: u32,
+    /// The version of battlesim that wrote the file.
     pub version: String,
-    /// That of the scenario's own rule set.
+    /// The revision of the scenario's rule set.
     #[serde(default = "migrate::unstated_revision")]
     pub revision: u32,
+    /// The command that played the job: `run`, `sweep` or `campaign`.
     pub command: String,
     /// The flag that wrote the file, unless it holds the job's rows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written_by: Option<String>,
+    /// The master seed.
     pub seed: u64,
+    /// The runs at each point; with a precision, the most.
     pub runs: u64,
-    pub(crate) flags: Flags,
+    /// The flags that were typed.
+    pub flags: Flags,
     pub(crate) rows: u64,
+    /// The file's [digest](Output::digest).
     pub digest: String,
     /// A hash of the scenario at every point.
     pub(crate) plan: String,
+    /// The scenario at the first point, as TOML that stands alone.
     pub scenario: String,
     /// The scenario as the command named it, if `scenario` is too little to make the other points from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -41,12 +48,12 @@ pub struct Meta {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) design: Option<StoredSweep>,
     #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
-    pub(crate) part: Option<Part>,
+    pub(crate) part: Option<StoredShard>,
 }
 
 /// What merging needs to know of the job, with none of its files at hand.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Part {
+pub(crate) struct StoredShard {
     #[serde(flatten)]
     pub shard: Shard,
     /// The scenario as the command named it.
@@ -61,7 +68,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy)]
 pub(crate) struct Difference {
     pub what: &'static str,
-    /// The setting that decides it, if one does.
+    /// The setting that decides the difference, if one does.
     pub setting: Option<Setting>,
 }
 
@@ -101,12 +108,12 @@ impl Meta {
         Self { part: None, ..self.clone() }
     }
 
-    /// Once so many battles have been written to `rows`.
+    /// Adds the number of `battles` and the digest of `rows`, once they have all been written.
     pub fn completed(self, battles: u64, rows: &Output) -> Self {
         Self { rows: battles, digest: rows.digest(), ..self }
     }
 
-    /// Where it is kept, for rows at `path`.
+    /// The path of the meta file for rows at `path`.
     pub fn path_for(path: &Path) -> PathBuf {
         with_suffix(path, ".meta.json")
     }
@@ -114,11 +121,6 @@ impl Meta {
     /// The file's text.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
-    }
-
-    /// The flags that were typed.
-    pub fn flags(&self) -> &Flags {
-        &self.flags
     }
 
     /// For a part: the scenario as its command named it, and the warnings about it.
@@ -139,12 +141,7 @@ impl Meta {
         }
     }
 
-    /// Whether the two describe one job, or parts of one.
-    pub fn is_same_job(&self, other: &Self) -> bool {
-        self.difference(other).is_none()
-    }
-
-    /// The first thing in which two jobs differ, other than which part they are.
+    /// The first thing in which two jobs differ, other than which part each is.
     pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
         let ours = &self.flags;
         let theirs = &other.flags;
@@ -176,7 +173,7 @@ impl Meta {
         self.difference(earlier).or((self.shard() != earlier.shard()).then_some(other_part))
     }
 
-    /// Which part of its job it is, if it is one.
+    /// Which part of its job the file holds; `None` for a whole job.
     pub fn shard(&self) -> Option<Shard> {
         self.part.as_ref().map(|part| part.shard)
     }

@@ -5,7 +5,8 @@ use sim_core::{Draft, Exact, Expectation, Problem, Remedy, Subject};
 
 use crate::error::Error;
 use crate::gate::tails::{Share, exact_interval};
-use crate::gate::verdict::{Gate, Status};
+use crate::gate::verdict::{CheckStatus, Gate};
+use crate::job::batch::BatchResults;
 use crate::job::battles::Job;
 use crate::job::effort::Effort;
 use crate::job::results::Results;
@@ -14,9 +15,9 @@ use crate::stats::interval::{normal, student_at};
 use crate::stats::tally::DRAW;
 use crate::sweep::points::Sweep;
 
-/// Unless the number of battles is given, each of these is played in turn until there is a verdict.
+/// The numbers of battles that are played in turn until there is a verdict, unless the caller gives one.
 const LOOKS: [u64; 4] = [1000, 4000, 16_000, 64_000];
-/// The same for a score that a search has found.
+/// The numbers of battles after which a score that a search has found is judged, unless the caller gives one.
 const LOOKS_AT_SCORES: [u64; 4] = [400, 1600, 6400, 25_600];
 /// The mean of fewer battles is too far from normal for Student's interval.
 const FEWEST_FOR_A_MEAN: u64 = 30;
@@ -24,35 +25,35 @@ const FEWEST_FOR_A_MEAN: u64 = 30;
 /// What became of a scenario's expectations.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bands {
-    /// That of the worst band.
-    pub status: Status,
+    /// The status of the worst band.
+    pub status: CheckStatus,
     /// The number of battles.
     pub runs: u64,
     /// The master seed.
     pub seed: u64,
-    /// How often each interval holds the truth. It is above 95%, because it decides the check.
+    /// How often each interval holds the truth. This is above 95%, because the intervals decide the check.
     pub confidence: f64,
-    /// In the order of the scenario.
+    /// Each band, in the order of the scenario.
     pub bands: Vec<Band>,
 }
 
-/// One expectation.
+/// One expectation, beside what was measured.
 #[derive(Clone, Debug, Serialize)]
 pub struct Band {
-    /// Its path in the scenario.
+    /// The band's path in the scenario.
     pub path: String,
     /// Whether the interval is within the band, outside it, or across an end.
-    pub status: Status,
+    pub status: CheckStatus,
     /// The ends of the band.
     pub expected: [Exact; 2],
-    /// Whether it is about a share of the battles, and not a mean.
+    /// Whether the band is about a share of the battles, and not a mean.
     #[serde(skip)]
     pub is_rate: bool,
     /// What was measured.
     pub estimate: f64,
     /// The lower end of the interval; a mean that never varied has none.
     pub low: Option<f64>,
-    /// The upper end.
+    /// The upper end of the interval; a mean that never varied has none.
     pub high: Option<f64>,
     /// For a band on the whole game, the command that replays an army behind it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,9 +61,9 @@ pub struct Band {
 }
 
 impl Bands {
-    /// It has no bands yet.
+    /// A result with no bands yet.
     pub fn none(seed: u64) -> Self {
-        Self { status: Status::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
+        Self { status: CheckStatus::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
     }
 
     /// Adds a score that was measured elsewhere, with an interval of [`Gate::looks`].
@@ -74,14 +75,7 @@ impl Bands {
         (low, high): (f64, f64),
         replay: Option<String>,
     ) {
-        let [least, most] = expected.map(Exact::to_f64);
-        let status = if high < least || low > most {
-            Status::Missed
-        } else if least <= low && high <= most {
-            Status::Met
-        } else {
-            Status::Undecided
-        };
+        let status = status_of((low, high), expected);
         self.bands.push(Band {
             path,
             status,
@@ -96,19 +90,31 @@ impl Bands {
     }
 }
 
-fn worst_status(bands: &[Band]) -> Status {
-    let is_found = |status: &Status| bands.iter().any(|band| band.status == *status);
-    [Status::Missed, Status::Undecided].into_iter().find(is_found).unwrap_or(Status::Met)
+/// Whether an interval lies outside the `expected` band, within it, or across an end.
+fn status_of((low, high): (f64, f64), expected: [Exact; 2]) -> CheckStatus {
+    let [least, most] = expected.map(Exact::to_f64);
+    if high < least || low > most {
+        CheckStatus::Missed
+    } else if least <= low && high <= most {
+        CheckStatus::Met
+    } else {
+        CheckStatus::Undecided
+    }
+}
+
+fn worst_status(bands: &[Band]) -> CheckStatus {
+    let is_found = |status: &CheckStatus| bands.iter().any(|band| band.status == *status);
+    [CheckStatus::Missed, CheckStatus::Undecided].into_iter().find(is_found).unwrap_or(CheckStatus::Met)
 }
 
 impl Gate {
-    /// For one of so many `parts` of a check.
+    /// The gate for one of the `parts` of a check, which share its chance of a false alarm.
     pub fn shared_among(self, parts: usize) -> Self {
         Self { level: self.level / parts as f64, ..self }
     }
 
-    /// For so many `scores` that are measured elsewhere: the battles after which to look at each, the standard errors
-    /// that its interval must reach, and how often that holds the truth.
+    /// How to judge a number of `scores` that are measured elsewhere: the battles after which to look at each, the
+    /// standard errors that its interval must reach, and how often such an interval holds the truth.
     pub fn looks(&self, scores: usize, runs: Option<u64>) -> (Vec<u64>, f64, f64) {
         let looks = runs.map_or(LOOKS_AT_SCORES.to_vec(), |runs| vec![runs]);
         let level = self.level / (looks.len() * scores) as f64;
@@ -132,14 +138,15 @@ impl Gate {
         }
         let looks = runs.as_ref().map_or(&LOOKS[..], std::slice::from_ref);
         let level = self.level / (looks.len() * scenario.expectations().len()) as f64;
-        let mut found = Bands { status: Status::Undecided, runs: 0, seed, confidence: 1.0 - level, bands: Vec::new() };
+        let mut found =
+            Bands { status: CheckStatus::Undecided, runs: 0, seed, confidence: 1.0 - level, bands: Vec::new() };
         for &runs in looks {
             let job = Job::new(draft.clone(), Sweep::default(), Effort::new(runs, None)?, seed, runner)?;
             let results = job.play(runner, None, &mut progress)?;
             found.bands = scenario.expectations().iter().map(|expected| Band::new(expected, &results, level)).collect();
             found.status = worst_status(&found.bands);
             found.runs = runs;
-            if found.status != Status::Undecided {
+            if found.status != CheckStatus::Undecided {
                 break;
             }
         }
@@ -155,19 +162,12 @@ impl Band {
         let [least, most] = expected.map(Exact::to_f64);
         // No interval fits inside a band of "never" or "always", so such a band is met until a battle breaks it.
         let is_absolute = is_rate && (most == 0.0 || least == 1.0);
-        let (low, high) = match interval {
-            Some(interval) if !is_absolute => interval,
-            _ => (estimate, estimate),
-        };
+        let judged = interval.filter(|_| !is_absolute).unwrap_or((estimate, estimate));
         let has_enough_runs = results.battles() >= FEWEST_FOR_A_MEAN;
-        let can_be_missed = is_rate || has_enough_runs;
-        let can_be_met = (is_rate && !is_absolute) || has_enough_runs;
-        let status = if can_be_missed && (high < least || low > most) {
-            Status::Missed
-        } else if can_be_met && least <= low && high <= most {
-            Status::Met
-        } else {
-            Status::Undecided
+        let status = match status_of(judged, expected) {
+            CheckStatus::Missed if is_rate || has_enough_runs => CheckStatus::Missed,
+            CheckStatus::Met if (is_rate && !is_absolute) || has_enough_runs => CheckStatus::Met,
+            _ => CheckStatus::Undecided,
         };
         let (low, high) = interval.unzip();
         Self { path: expectation.path.clone(), status, expected, is_rate, estimate, low, high, replay: None }

@@ -9,6 +9,7 @@ use sim_core::{Problem, Remedy, migrate};
 
 use crate::error::Error;
 use crate::files::output::Output;
+use crate::job::batch::BatchResults;
 use crate::job::battles::Job;
 use crate::job::effort::Effort;
 use crate::job::results::Results;
@@ -21,7 +22,7 @@ const KIND: &str = "battlesim baseline";
 /// Where a baseline's scenario is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum BaselineScenario {
     /// A path from the baseline's own folder, with `/` between its parts.
     File(String),
     /// The name of a scenario in the binary.
@@ -29,12 +30,12 @@ pub enum Source {
 }
 
 /// The battles of one scenario, with the digest of their rows.
-pub struct Sample {
+pub struct Measurement {
     pub(super) results: Results,
     pub(super) digest: String,
 }
 
-impl Sample {
+impl Measurement {
     /// Plays a job that varies nothing.
     pub fn play(job: Job, runner: &Runner, progress: impl FnMut(u64) + Send) -> Result<Self, Error> {
         if !job.sweep().axes().is_empty() {
@@ -57,16 +58,16 @@ pub struct Baseline {
     format: u32,
     kind: String,
     version: String,
-    /// That of the scenario's own rule set.
+    /// The revision of the scenario's rule set.
     #[serde(default = "migrate::unstated_revision")]
     pub(super) revision: u32,
-    /// Where its scenario is.
-    pub scenario: Source,
-    /// The overrides that are made to it, as `PATH=VALUE`.
+    /// Where the scenario is.
+    pub scenario: BaselineScenario,
+    /// The overrides that are made to the scenario, as `PATH=VALUE`.
     pub set: Vec<String>,
     pub(super) seed: u64,
     pub(super) runs: u64,
-    /// Before the counts, so that a diff gives the cause before its effects.
+    /// The scenario's values. They come before the counts, so that a diff gives the cause before its effects.
     pub(super) values: IndexMap<String, String>,
     pub(super) digest: String,
     pub(super) wins: IndexMap<String, u64>,
@@ -78,11 +79,11 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Records `sample`, which was played from `scenario` with the overrides in `set`.
-    pub fn new(sample: &Sample, scenario: Source, set: Vec<String>) -> Self {
-        let job = sample.results.job();
-        let [first, second, draws] = sample.results.outcomes();
-        let [steps, lost @ ..] = sample.results.histograms();
+    /// Records `measurement`, which was played from `scenario` with the overrides in `set`.
+    pub fn new(measurement: &Measurement, scenario: BaselineScenario, set: Vec<String>) -> Self {
+        let job = measurement.results.job();
+        let [first, second, draws] = measurement.results.outcomes();
+        let [steps, lost @ ..] = measurement.results.histograms();
         let sides = || job.scenario().side_names().iter().cloned();
         Self {
             format: FORMAT,
@@ -92,8 +93,8 @@ impl Baseline {
             scenario,
             set,
             seed: job.plan.seed,
-            runs: sample.results.battles(),
-            digest: sample.digest.clone(),
+            runs: measurement.results.battles(),
+            digest: measurement.digest.clone(),
             wins: sides().zip([first, second]).collect(),
             draws,
             steps,
@@ -103,13 +104,13 @@ impl Baseline {
         }
     }
 
-    /// The same baseline, holding the `text` of a scenario that has no file, if it is given one.
+    /// Makes the baseline hold the `text` of a scenario that has no file, if one is given.
     #[must_use]
     pub fn holding(self, text: Option<String>) -> Self {
         Self { held_scenario: text, ..self }
     }
 
-    /// Its scenario as TOML that stands alone, if that had no file.
+    /// The scenario as TOML that stands alone, if it had no file.
     pub fn held_scenario(&self) -> Option<&str> {
         self.held_scenario.as_deref()
     }
@@ -152,27 +153,27 @@ impl Baseline {
         serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
     }
 
-    /// The master seed of its battles.
+    /// The master seed of the recorded battles.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The number of its battles.
+    /// The number of battles recorded.
     pub fn runs(&self) -> u64 {
         self.runs
     }
 
-    /// The digest of its rows, as `FILE.csv.meta.json` gives it.
+    /// The digest of the battles' rows, as `FILE.csv.meta.json` gives it.
     pub fn digest(&self) -> &str {
         &self.digest
     }
 
-    /// Whether the rules that played its battles ignored a roster's columns of traits, whatever those held.
+    /// Whether the rules that played the recorded battles ignored a roster's columns of traits, whatever those held.
     pub fn predates_traits(&self) -> bool {
         migrate::predates_traits(&self.values)
     }
 
-    /// The first way in which its values contradict each other.
+    /// The first way in which the baseline's keys contradict each other.
     fn flaw(&self) -> Option<String> {
         if self.format != FORMAT || self.kind != KIND {
             return Some(format!("`format` must be {FORMAT}, and `kind` \"{KIND}\""));

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::gate::baseline::{Baseline, Sample};
+use crate::gate::baseline::{Baseline, Measurement};
 use crate::gate::changes::{Change, changes};
 use crate::gate::shares::{ShareShift, ShareTest};
 use crate::gate::tails::Share;
-use crate::gate::verdict::{Gate, Status};
+use crate::gate::verdict::{CheckStatus, Gate};
+use crate::job::batch::BatchResults;
 use crate::job::results::Results;
 use crate::stats::distributions::Sketch;
 use crate::stats::histogram::Histogram;
@@ -22,14 +23,14 @@ const MEASURES: f64 = 6.0;
 #[derive(Clone, Debug, Serialize)]
 pub struct Drift {
     /// The verdict.
-    pub status: Status,
-    /// Today's battles.
+    pub status: CheckStatus,
+    /// The number of today's battles.
     pub runs: u64,
-    /// Their master seed.
+    /// The master seed of today's battles.
     pub seed: u64,
-    /// The baseline's battles.
+    /// The number of the baseline's battles.
     pub baseline_runs: u64,
-    /// Their master seed.
+    /// The master seed of the baseline's battles.
     pub baseline_seed: u64,
     /// Each side's win rate, then the draw rate.
     pub rates: Vec<RateShift>,
@@ -51,7 +52,7 @@ pub struct Drift {
 pub struct RateShift {
     /// `S_win_rate` or `draw_rate`.
     pub measure: String,
-    /// How it changed.
+    /// How the rate changed.
     #[serde(flatten)]
     pub shift: ShareShift,
 }
@@ -63,14 +64,14 @@ pub struct FigureShift {
     pub measure: String,
     /// The value at which the two distributions part most.
     pub at_most: u64,
-    /// The share of the battles with that value or less.
+    /// How the share of the battles with `at_most` or less changed.
     #[serde(flatten)]
     pub shift: ShareShift,
     /// The baseline's mean.
     pub baseline_mean: f64,
     /// Today's mean.
     pub current_mean: f64,
-    /// Their difference; `None` if neither figure ever varied.
+    /// Today's mean less the baseline's; `None` if neither figure ever varied.
     pub mean_difference: Option<Estimate>,
     /// The baseline's distribution, then today's.
     #[serde(skip)]
@@ -80,16 +81,16 @@ pub struct FigureShift {
 /// The shifts that are caught 99 times in 100, as shares of the battles. Smaller ones may pass.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Missable {
-    /// Of a win rate or the draw rate.
+    /// The shift of a win rate or the draw rate.
     pub rate: f64,
-    /// Of the battles on one side of any length or loss.
+    /// The shift of the share of battles on one side of any length or loss.
     pub distribution: f64,
 }
 
 impl Gate {
-    /// Tests `sample` against `baseline`. Sides are matched by name, or else by their order.
-    pub fn compare(&self, baseline: &Baseline, sample: &Sample) -> Drift {
-        let results = &sample.results;
+    /// Tests `measurement` against `baseline`. Sides are matched by name, or else by their order.
+    pub fn compare(&self, baseline: &Baseline, measurement: &Measurement) -> Drift {
+        let results = &measurement.results;
         let scenario = results.job().scenario();
         let runs = results.battles();
         let sides = match_sides(baseline, scenario.side_names());
@@ -104,13 +105,13 @@ impl Gate {
         };
         let shifts = || rates.iter().map(|rate| rate.shift).chain(distributions.iter().map(|figure| figure.shift));
         let status = if shifts().any(|shift| shift.moved) {
-            Status::Moved
-        } else if sample.digest == baseline.digest && shifts().all(|shift| shift.estimate == 0.0) {
-            Status::Identical
+            CheckStatus::Moved
+        } else if measurement.digest == baseline.digest && shifts().all(|shift| shift.estimate == 0.0) {
+            CheckStatus::Identical
         } else if could_miss.rate < 1.0 {
-            Status::NoShift
+            CheckStatus::NoShift
         } else {
-            Status::Undecided
+            CheckStatus::Undecided
         };
         Drift {
             status,
@@ -118,11 +119,15 @@ impl Gate {
             seed: results.job().plan.seed,
             baseline_runs: baseline.runs,
             baseline_seed: baseline.seed,
-            telling: if status == Status::Moved { example_of_shift(results, &rates, &distributions) } else { None },
+            telling: if status == CheckStatus::Moved {
+                example_of_shift(results, &rates, &distributions)
+            } else {
+                None
+            },
             rates,
             distributions,
             could_miss,
-            changes: changes(baseline, sides, scenario, status != Status::Identical),
+            changes: changes(baseline, sides, scenario, status != CheckStatus::Identical),
             engine_changed: baseline.revision != scenario.rules().revision,
         }
     }
@@ -170,7 +175,8 @@ impl Drift {
 }
 
 impl FigureShift {
-    /// Cuts both distributions at every value, and tests the share below each cut. Ties need no correction.
+    /// Cuts both distributions at every value, and keeps the cut whose share below has shifted most. Ties need no
+    /// correction.
     fn new(measure: String, histograms: [Histogram; 2], test: ShareTest) -> Self {
         let cuts = cuts(&histograms);
         let test = ShareTest { tries: cuts.len(), ..test };
@@ -208,7 +214,7 @@ impl FigureShift {
     }
 }
 
-/// Every value of either but the greatest, which no battle exceeds; or that one, if it is the only one.
+/// The values to cut at: all but the greatest, which no battle exceeds. A lone value is kept.
 fn cuts(histograms: &[Histogram; 2]) -> BTreeSet<u64> {
     let mut values: BTreeSet<_> = histograms.iter().flat_map(Histogram::counts).map(|(value, _)| value).collect();
     if values.len() > 1 {

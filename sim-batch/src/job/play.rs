@@ -20,21 +20,21 @@ const POINT_WORK: u64 = 1500;
 /// The point that a thread is working on.
 struct CompiledPoint<C> {
     point: usize,
-    /// `None` if the job's own is used.
+    /// The point's scenario or campaign; `None` if the job's shared one is used.
     own: Option<C>,
     formats: Vec<RowFormat>,
 }
 
 /// What a thread keeps from one piece to the next.
 struct WorkerState<C> {
-    /// Its own copy, since threads that compile from one draft slow each other.
+    /// The thread's own copy of the draft, since threads that compile from one slow each other.
     draft: Option<Draft>,
     compiled: Option<CompiledPoint<C>>,
 }
 
-/// What a thread hands in.
-struct Played<T> {
-    /// Each with its point.
+/// What a thread hands in for one piece of work.
+struct PlayedPiece<T> {
+    /// The totals of each point in the piece, with its number.
     totals: Vec<(usize, T)>,
     rows: Vec<u8>,
 }
@@ -49,7 +49,7 @@ struct RunningJob<'a, J: Playable, P> {
     progress: P,
 }
 
-/// Returns the totals of each point.
+/// Plays every run of `job`, and returns the totals of each point.
 pub(super) fn play_whole<J: Playable>(
     job: &J,
     runner: &Runner,
@@ -64,8 +64,8 @@ pub(super) fn play_whole<J: Playable>(
     Ok(running.totals.points)
 }
 
-/// Returns the number of the part's battles.
-pub(super) fn play_part(
+/// Plays the runs of one shard, and returns the number of its battles.
+pub(super) fn play_shard(
     job: &impl Playable,
     shard: Shard,
     runner: &Runner,
@@ -91,12 +91,12 @@ impl<C> WorkerState<C> {
         job: &J,
         claim: Range<u64>,
         wants_rows: bool,
-    ) -> Piece<Played<J::Totals>> {
+    ) -> Piece<PlayedPiece<J::Totals>> {
         let plan = job.plan();
         // Each figure of a row costs about as much as a unit-step.
         let row_work = plan.figure_columns.headings().len() as u64;
         let mut budget = WorkBudget::default();
-        let mut played = Played { totals: Vec::new(), rows: Vec::new() };
+        let mut played = PlayedPiece { totals: Vec::new(), rows: Vec::new() };
         while claim.start + budget.items < claim.end && !budget.is_spent() {
             let (point, runs) = plan.first_point_of(claim.start + budget.items..claim.end);
             let CompiledPoint { own, formats, .. } = self.move_to(job, point, &mut budget);

@@ -11,7 +11,7 @@ use crate::job::playable::{Playable, Totals};
 
 /// The totals of consecutive runs, over any number of points.
 pub(super) struct JobTotals<T> {
-    /// One for each point that has been reached.
+    /// The totals of each point that has been reached.
     pub points: Vec<T>,
     last_point: Option<usize>,
     pub battles: u64,
@@ -64,7 +64,7 @@ impl<T: Totals> JobTotals<T> {
     }
 }
 
-/// Reads the runs of one point. It has a format, a row and an outcome for each battle of a run.
+/// Reads the runs of one point, with a format, a row and an outcome for each battle of a run.
 struct RunReader {
     formats: Vec<RowFormat>,
     ends: &'static [&'static str],
@@ -77,7 +77,7 @@ impl RunReader {
         Self { rows: vec![Vec::new(); formats.len()], formats, ends, outcomes: Vec::new() }
     }
 
-    /// Returns whether every row of `run` was there.
+    /// Reads the rows of `run`, and returns whether all were there.
     fn read(&mut self, file: &mut impl BufRead, run: u64) -> io::Result<bool> {
         self.outcomes.clear();
         for (format, row) in self.formats.iter().zip(&mut self.rows) {
@@ -96,8 +96,9 @@ mod tests {
     use sim_core::Draft;
 
     use super::*;
-    use crate::files::meta::{Flags, Meta};
+    use crate::files::meta::Flags;
     use crate::files::output::Output;
+    use crate::job::batch::Batch;
     use crate::job::battles::Job;
     use crate::job::effort::Effort;
     use crate::job::runner::Runner;
@@ -138,7 +139,7 @@ mod tests {
     fn interrupted_rows_are_read_through_the_locked_handle() {
         let runner = Runner::new(Some(1)).unwrap();
         let (job, rows) = played(&runner);
-        let meta = Meta::new(&job, Flags::default());
+        let meta = job.meta(Flags::default());
         let folder = tempfile::tempdir().unwrap();
         let path = |name| folder.path().join(name);
         fs::write(path("r.csv.partial"), &rows).unwrap();

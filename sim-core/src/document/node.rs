@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
+use super::exact::Exact;
 use super::path::Path;
 use super::problem::{Place, Problem, Source, shortened};
 use super::spelling::keyword;
@@ -22,11 +23,22 @@ pub(crate) struct Node {
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
     Text(String),
-    /// Kept as written, so that `0.1` never passes through floating point.
+    /// A number as it was written, so that `0.1` never passes through floating point.
     Number(String),
     Flag(bool),
     List(Vec<Node>),
     Table(Entries),
+}
+
+impl From<Exact> for Value {
+    /// A fraction that no decimal holds, such as a third, is text.
+    fn from(number: Exact) -> Self {
+        if number.is_decimal() {
+            Self::Number(number.to_string())
+        } else {
+            Self::Text(format!("{}/{}", number.numerator(), number.denominator()))
+        }
+    }
 }
 
 impl Node {
@@ -51,7 +63,7 @@ impl Node {
             Err(error) if text.starts_with(['[', '{', '"', '\'']) => {
                 return Err(place.problem(format!("the value is not valid TOML: {}", error.message())));
             }
-            Err(_) if crate::document::exact::Exact::parse(text).is_some() => Value::Number(text.to_owned()),
+            Err(_) if Exact::parse(text).is_some() => Value::Number(text.to_owned()),
             Err(_) => Value::Text(text.to_owned()),
         };
         Ok(Self { value, place: place.clone() })
@@ -66,6 +78,16 @@ impl Node {
             Value::Table(entries) => Some(entries),
             _ => None,
         }
+    }
+
+    /// The value under `key`, if this is a table that has one.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries()?.get(key)
+    }
+
+    /// The value that `keys` lead to, through tables within tables.
+    pub fn find(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     pub fn entries_mut(&mut self) -> Option<&mut Entries> {
@@ -90,19 +112,19 @@ impl Node {
         }
     }
 
-    /// A table that holds only it, under `key`.
+    /// A table that holds only this node, under `key`.
     pub fn under(self, key: &str) -> Self {
         Self { place: self.place.clone(), value: Value::Table([(key.to_owned(), self)].into()) }
     }
 
-    /// A copy with its own copy of the file that it was read from.
+    /// A copy that shares no reference count with this node's file, so that another thread can clone it cheaply.
     pub fn detached(&self) -> Self {
         let mut copy = self.clone();
         copy.replace_source(&self.place.source, &Arc::new(Source::clone(&self.place.source)));
         copy
     }
 
-    fn replace_source(&mut self, old: &Arc<Source>, new: &Arc<Source>) {
+    pub(super) fn replace_source(&mut self, old: &Arc<Source>, new: &Arc<Source>) {
         if Arc::ptr_eq(&self.place.source, old) {
             self.place.source = Arc::clone(new);
         }
@@ -181,8 +203,7 @@ fn syntax_problem(place: &Place, text: &str, message: &str) -> Problem {
     let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     let line = text[line_start..].lines().next().unwrap_or("");
     let code = line.split('#').next().unwrap_or(line).trim();
-    let is_decimal_comma =
-        |value: &str| crate::document::exact::Exact::parse(&value.trim().replacen(',', ".", 1)).is_some();
+    let is_decimal_comma = |value: &str| Exact::parse(&value.trim().replacen(',', ".", 1)).is_some();
     let fix = if code.contains(['“', '”', '‘', '’', '„', '«']) {
         "use straight quotes (\"), not typographic ones"
     } else if code.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::campaign_entries::{check_entry, child, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
+use super::campaign_entries::{check_entry, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
 use super::migrate::migrate;
-use super::rule_set::{RuleSet, Series};
+use super::rule_set::{CampaignGame, RuleSet};
 use super::survey::RuleSetKeys;
 use super::uncertain::{self, Uncertain, Uncertainty};
 use super::{Draft, Scenario};
@@ -19,7 +19,7 @@ use crate::engine::dice::Purpose;
 use crate::engine::event::Event;
 use crate::engine::outcome::{Column, Outcome};
 
-/// A checked, immutable series of battles. A run of it is a pure function of it, a seed and a run number.
+/// A checked, immutable series of battles. A run is a pure function of the campaign, a seed and a run number.
 pub struct Campaign {
     name: String,
     description: Option<String>,
@@ -27,19 +27,19 @@ pub struct Campaign {
     side_names: [String; 2],
     battles: Vec<Stop>,
     warnings: Vec<Problem>,
-    series: Box<dyn Series>,
+    game: Box<dyn CampaignGame>,
     rule_sets: &'static [RuleSet],
     uncertainty: Option<Uncertainty>,
-    /// With a value for each uncertain path, and without their ranges.
+    /// The resolved document, with a value for each uncertain path in place of its range.
     document: Node,
 }
 
 /// One battle of a campaign.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stop {
-    /// Its `name`, or else its number.
+    /// The battle's `name`, or else its number.
     pub name: String,
-    /// What its [`Outcome::figures`] hold: its scenario's columns, then each side's columns of the campaign.
+    /// What the battle's [`Outcome::figures`] hold: its scenario's columns, then each side's columns of the campaign.
     pub columns: Vec<Column>,
 }
 
@@ -66,7 +66,7 @@ impl Campaign {
         document.to_toml()
     }
 
-    /// The values of a run, and the campaign with them; `None` if nothing is uncertain.
+    /// The values that a run draws, and the campaign compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let draft = self.bare_draft();
         Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, |document| draft.link_battles(document)))
@@ -83,18 +83,13 @@ impl Campaign {
         entry.expect("it has this battle").scenario
     }
 
-    /// Battle `index` of a run, without the campaign's own columns.
-    pub(crate) fn watch_as_written(
-        &self,
-        seed: u64,
-        run: u64,
-        index: usize,
-        observer: &mut dyn FnMut(Event),
-    ) -> Outcome {
-        self.series.watch(seed, run, index, observer)
+    /// Shows `observer` battle `index` of a run. The campaign's own columns are left out of its outcome.
+    pub(crate) fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome {
+        let drawn = self.draw(seed, run);
+        drawn.as_ref().map_or(self, |(_, drawn)| drawn).game.watch(seed, run, index, observer)
     }
 
-    /// For checking a document that has been resolved.
+    /// A draft with no text, through which to check a document that is resolved already.
     fn bare_draft(&self) -> Draft {
         Draft::of_document(self.rule_sets, Node::empty_table(&self.document.place))
     }
@@ -108,25 +103,20 @@ impl Campaign {
             outcome.figures.extend(won.into_iter().zip(own).flat_map(|(won, own)| [won].into_iter().chain(own)));
             outcome
         };
-        self.series.play(seed, run).into_iter().map(complete).collect()
+        self.game.play(seed, run).into_iter().map(complete).collect()
     }
 
-    /// Its `name`, or else its file's.
+    /// The campaign's `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Changes the name that results give it.
-    pub fn rename(&mut self, name: &str) {
-        self.name = name.replace(char::is_control, " ");
-    }
-
-    /// Its `description`.
+    /// The campaign's `description`.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
     }
 
-    /// The rule set that plays it.
+    /// The rule set that plays the campaign.
     pub fn rules(&self) -> &'static RuleSet {
         self.rules
     }
@@ -136,7 +126,7 @@ impl Campaign {
         &self.side_names
     }
 
-    /// Its battles, in order.
+    /// The battles, in order.
     pub fn battles(&self) -> &[Stop] {
         &self.battles
     }
@@ -146,25 +136,25 @@ impl Campaign {
         ["won"].into_iter().chain((self.rules.campaign_measures)().into_iter().map(|measure| measure.0))
     }
 
-    /// Its warnings: things that are allowed, but are probably mistakes.
+    /// Things in the campaign that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
 }
 
 /// One `[[battles]]` table, laid over the scenario.
-struct Entry {
+struct LaidOutBattle {
     document: Node,
-    /// Its keys that are about what follows the battle.
+    /// The table's keys that are about what follows the battle.
     sequel: Node,
     repeats: usize,
     scenario: Scenario,
 }
 
 impl Draft {
-    /// Whether it has `[[battles]]`.
+    /// Whether the draft has `[[battles]]`.
     pub fn is_campaign(&self) -> bool {
-        child(&self.root, "battles").is_some()
+        self.root.get("battles").is_some()
     }
 
     /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength.
@@ -175,7 +165,7 @@ impl Draft {
         Ok(self.lay_out(base)?.into_iter().map(|entry| entry.scenario).collect())
     }
 
-    fn lay_out(&self, mut base: Node) -> Result<Vec<Entry>, Problems> {
+    fn lay_out(&self, mut base: Node) -> Result<Vec<LaidOutBattle>, Problems> {
         let [list, ..] = ["battles", "campaign", "name"].map(|key| base.entries_mut()?.shift_remove(key));
         let rules = self.rules_of(&base)?;
         let muster_keys = muster_keys(rules);
@@ -190,13 +180,13 @@ impl Draft {
             let scenario = self.check(document.clone(), Report::of_campaign()).map_err(|problems| {
                 match misspelt_key(&table, sequel_keys) {
                     Some(problem) => problem.into(),
-                    // What the first battle finds is mostly wrong with them all.
+                    // What is wrong with the first battle is mostly wrong with them all, so no battle is named.
                     None if index == 0 => problems,
                     None => problems.within(&format!("`battles[{index}]`")),
                 }
             })?;
             keep_groups(&mut base, &document, &muster_keys);
-            Ok(Entry { document, sequel, repeats, scenario })
+            Ok(LaidOutBattle { document, sequel, repeats, scenario })
         };
         tables.into_iter().enumerate().map(lay_out).collect()
     }
@@ -216,13 +206,13 @@ impl Draft {
         Ok(Campaign { uncertainty, ..campaign })
     }
 
-    /// `base` has no uncertain values.
+    /// Checks each battle of `base`, which has no uncertain values, and joins them into a campaign.
     fn link_battles(&self, base: Node) -> Result<Campaign, Problems> {
-        let terms = child(&base, "campaign").cloned();
-        let name = child(&base, "name");
+        let terms = base.get("campaign").cloned();
+        let name = base.get("name");
         let mut scenarios = Vec::new();
         let mut sequels = Vec::new();
-        for (index, Entry { document, sequel, repeats, scenario }) in
+        for (index, LaidOutBattle { document, sequel, repeats, scenario }) in
             self.lay_out(base.clone())?.into_iter().enumerate()
         {
             scenarios.push(scenario);
@@ -244,7 +234,7 @@ impl Draft {
             .map(|(index, node)| Table::at(node, Path::of(&["battles"]).index(*index), &report))
             .collect();
         let games = scenarios.into_iter().map(|scenario| scenario.compiled.game).collect();
-        let series = (rules.link)(games, &mut Table::at(&terms, Path::of(&["campaign"]), &report), &mut entries);
+        let game = (rules.link)(games, &mut Table::at(&terms, Path::of(&["campaign"]), &report), &mut entries);
         drop(entries);
         report.check()?;
         warnings.extend(report.finish().0);
@@ -256,7 +246,7 @@ impl Draft {
             side_names,
             battles,
             warnings,
-            series,
+            game,
             rule_sets: self.rule_sets,
             uncertainty: None,
             document: base,
@@ -264,7 +254,7 @@ impl Draft {
     }
 }
 
-/// Each once. A key that has no effect in one battle may be there for another.
+/// The battles' warnings, each once. An idle key is reported only if no battle uses it.
 fn warnings_of(scenarios: &[Scenario]) -> Vec<Problem> {
     let mut counted = IndexMap::<String, (&Problem, usize)>::new();
     for warning in scenarios.iter().flat_map(Scenario::warnings) {
@@ -275,7 +265,7 @@ fn warnings_of(scenarios: &[Scenario]) -> Vec<Problem> {
 }
 
 fn stop(scenario: &Scenario, number: usize) -> Result<Stop, Problem> {
-    let name = child(&scenario.document, "name").map_or(format!("battle {number}"), |_| scenario.name.clone());
+    let name = scenario.document.get("name").map_or(format!("battle {number}"), |_| scenario.name.clone());
     let mut columns = scenario.columns().to_vec();
     for (side, side_name) in scenario.side_names().iter().enumerate() {
         for (measure, denominator) in [("won", 1)].into_iter().chain((scenario.rules.campaign_measures)()) {

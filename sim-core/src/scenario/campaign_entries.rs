@@ -10,7 +10,7 @@ use crate::document::spelling::is_slip_for;
 use crate::scenario::rule_set::RuleSet;
 
 const MOST_BATTLES: usize = 1000;
-/// What must be the same in every battle.
+/// The keys that must be the same in every battle.
 pub(crate) const FIXED_KEYS: [&str; 13] = [
     "format",
     "rules",
@@ -27,12 +27,12 @@ pub(crate) const FIXED_KEYS: [&str; 13] = [
     "battles",
 ];
 
-/// What a group brings with it from battle to battle. Its first battle settles these.
+/// The keys whose values a group brings with it from battle to battle. Its first battle settles them.
 pub(super) fn muster_keys(rules: &RuleSet) -> Vec<&'static str> {
     [&["count", "budget", "men", "unit"], rules.carried_keys].concat()
 }
 
-/// Each entry without its `repeat`, and that.
+/// Each `[[battles]]` table without its `repeat`, and the number of times to play it.
 pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node, usize)>, Problems> {
     let place = list.as_ref().map_or(&base.place, |list| &list.place).clone();
     let entries = match list.map(|list| list.value) {
@@ -56,7 +56,8 @@ pub(super) fn read_entries(list: Option<Node>, base: &Node) -> Result<Vec<(Node,
 }
 
 pub(crate) fn read_repeat(entry: &mut Table<'_>) -> usize {
-    entry.key("repeat", "Times to play it").read_or(Whole(1..=MOST_BATTLES as u32), 1) as usize
+    entry.key("repeat", "How many times in a row the battle is played").read_or(Whole(1..=MOST_BATTLES as u32), 1)
+        as usize
 }
 
 pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {
@@ -68,24 +69,16 @@ pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {
     Node { value: Value::Table(taken), place: entry.place.clone() }
 }
 
-pub(super) fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
-    node.entries()?.get(key)
-}
-
 /// Each group's side, name and table.
 fn groups(document: &Node) -> impl Iterator<Item = (&String, &String, &Node)> {
-    let sides = child(document, "sides").and_then(Node::entries).into_iter().flatten();
+    let sides = document.get("sides").and_then(Node::entries).into_iter().flatten();
     sides.flat_map(|(side, node)| {
-        child(node, "groups")
-            .and_then(Node::entries)
-            .into_iter()
-            .flatten()
-            .map(move |(name, group)| (side, name, group))
+        node.get("groups").and_then(Node::entries).into_iter().flatten().map(move |(name, group)| (side, name, group))
     })
 }
 
 pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_survivors: bool) -> Result<(), Problem> {
-    if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, child(entry, key)?))) {
+    if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, entry.get(key)?))) {
         return Err(node
             .place
             .problem(format!("`{key}` cannot change from battle to battle"))
@@ -93,7 +86,7 @@ pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_s
     }
     let is_known = |side, name| groups(base).any(|old| (old.0, old.1) == (side, name));
     for (_, name, group) in groups(entry).filter(|&(side, name, _)| has_survivors && is_known(side, name)) {
-        if let Some((key, node)) = muster_keys.iter().find_map(|key| Some((key, child(group, key)?))) {
+        if let Some((key, node)) = muster_keys.iter().find_map(|key| Some((key, group.get(key)?))) {
             let cause = format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set");
             return Err(node.place.problem(cause).fix("fresh troops are a new group"));
         }
@@ -101,7 +94,7 @@ pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_s
     Ok(())
 }
 
-/// A slip for one of the keys that only a battle has, which the scenario's reader cannot suggest.
+/// Reports a slip for a key that only a battle has, which the scenario's reader cannot suggest.
 pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem> {
     entry.entries()?.iter().filter(|(key, _)| *key != "name").find_map(|(key, node)| {
         let meant = ["repeat"].iter().chain(sequel_keys).find(|known| is_slip_for(key, known))?;
@@ -109,7 +102,8 @@ pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem
     })
 }
 
-/// A group that a battle brings in stays, as that battle gave it. The others stay as they were first mustered.
+/// Carries the groups of a battle's `document` into `base`, for the battles after it. A new group stays whole, as this
+/// battle gave it. Any other keeps only its `muster_keys` from this battle.
 pub(super) fn keep_groups(base: &mut Node, document: &Node, muster_keys: &[&str]) {
     for (side, name, group) in groups(document) {
         let is_known = groups(base).any(|old| (old.0, old.1) == (side, name));

@@ -6,6 +6,7 @@ pub(crate) mod arrival;
 mod balance;
 mod campaign;
 mod campaign_entries;
+mod check;
 mod command;
 mod draft;
 mod enlist;
@@ -24,10 +25,9 @@ pub(crate) mod sides;
 pub(crate) mod size;
 pub(crate) mod survey;
 mod uncertain;
+mod written;
 
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 pub use arena::{Arena, Lineup};
 pub use balance::{Balance, FactionBand};
@@ -42,30 +42,30 @@ pub use purchase::Purchase;
 pub use roster::RosterFile;
 pub use survey::TopKeys;
 pub use uncertain::Uncertain;
+pub use written::WrittenValue;
 
-use self::roster_scale::{RosterScale, SCALE_KEY};
+use self::roster_scale::RosterScale;
 use self::rule_set::{Compiled, Game, RuleSet};
 use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
 use crate::describe::stage::{Stage, TypeCard};
 use crate::document::constant::Constant;
 use crate::document::exact::Exact;
-use crate::document::fact::{Fact, Facts};
+use crate::document::fact::Facts;
 use crate::document::key::Declared;
 use crate::document::node::Node;
 use crate::document::path::Path;
 use crate::document::problem::Problem;
 use crate::document::spelling::suggestion;
-use crate::document::write::{as_cell, inline};
 use crate::engine::dice::{Dice, Purpose};
 use crate::engine::event::Event;
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::{Column, Outcome};
 use crate::engine::rules::Scale;
-use crate::sheets::roster::{FACTION, LIMIT, RosterColumn, RosterLayout};
+use crate::sheets::roster::RosterLayout;
 
-/// A checked, immutable scenario. A battle is a pure function of it, a seed and a run number.
+/// A checked, immutable scenario. A battle is a pure function of the scenario, a seed and a run number.
 pub struct Scenario {
     name: String,
     description: Option<String>,
@@ -89,22 +89,13 @@ struct Redrawn {
     strength_factor: Option<(String, Exact)>,
 }
 
-/// One value of a unit type, ready to be written to a roster.
-#[derive(Clone, Debug)]
-pub struct WrittenValue {
-    /// For a TOML file.
-    pub toml: String,
-    /// For a spreadsheet.
-    pub cell: Fact,
-}
-
 impl Scenario {
     /// Plays battle `run` of `seed`.
     pub fn play(&self, seed: u64, run: u64) -> Outcome {
         self.play_for(Purpose::Battle, seed, run)
     }
 
-    /// Plays with the dice that are kept for `purpose`.
+    /// Plays battle `run` of `seed`, with the dice that are kept for `purpose`.
     pub fn play_for(&self, purpose: Purpose, seed: u64, run: u64) -> Outcome {
         self.with_drawn_values(purpose, seed, run, |game| game.play(Dice::new(seed, purpose, run)))
     }
@@ -115,22 +106,9 @@ impl Scenario {
         self.with_drawn_values(Purpose::Battle, seed, run, |game| game.watch(dice, &mut observer))
     }
 
-    /// The values that each battle draws for itself. Its other methods describe it with the values that are written.
+    /// The values that each battle draws for itself. The other methods describe the scenario with its written values.
     pub fn uncertain(&self) -> &[Uncertain] {
         self.redrawn.as_ref().map_or(&[], |redrawn| &redrawn.uncertainty.values)
-    }
-
-    /// What battle `run` of `seed` draws for each [uncertain](Self::uncertain) value.
-    pub(crate) fn drawn_values(&self, seed: u64, run: u64) -> Vec<Exact> {
-        self.draw(Purpose::Battle, seed, run).map_or(Vec::new(), |(values, _)| values)
-    }
-
-    /// The [stage](Self::stage) of one battle, with the values that it draws.
-    pub(crate) fn drawn_stage(&self, seed: u64, run: u64) -> Stage {
-        match self.draw(Purpose::Battle, seed, run) {
-            Some((_, drawn)) => Stage { name: self.name.clone(), ..drawn.stage() },
-            None => self.stage(),
-        }
     }
 
     fn with_drawn_values(
@@ -144,28 +122,23 @@ impl Scenario {
         uncertain::with_shared_columns(play(&*drawn.compiled.game), values, drawn.columns(), self.columns())
     }
 
-    /// `None` if nothing is uncertain.
+    /// The values that a battle draws, and the scenario compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let Redrawn { uncertainty, strength_factor } = self.redrawn.as_ref()?;
-        Some(uncertainty.draw(purpose, seed, run, |document| draft::check_drawn(self.rules, document, strength_factor)))
+        Some(uncertainty.draw(purpose, seed, run, |document| check::check_drawn(self.rules, document, strength_factor)))
     }
 
-    /// Its `name`, or else its file's.
+    /// The scenario's `name`, or else its file's.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Changes the name that results give it.
-    pub fn rename(&mut self, name: &str) {
-        self.name = name.replace(char::is_control, " ");
-    }
-
-    /// Its `description`.
+    /// The scenario's `description`.
     pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
     }
 
-    /// The rule set that plays it.
+    /// The rule set that plays the scenario.
     pub fn rules(&self) -> &'static RuleSet {
         self.rules
     }
@@ -190,7 +163,7 @@ impl Scenario {
         keys.into_iter().filter(is_wanted).map(|key| key.name).collect()
     }
 
-    /// No battle lasts longer.
+    /// The most steps that a battle can last.
     pub fn max_steps(&self) -> u32 {
         self.compiled.max_steps
     }
@@ -210,43 +183,43 @@ impl Scenario {
         &self.compiled.constants
     }
 
-    /// Its `[expect]` bands.
+    /// The `[expect]` bands on the battle between the two sides.
     pub fn expectations(&self) -> &[Expectation] {
         &self.expectations
     }
 
-    /// What its `[expect]` says of the whole game.
+    /// What `[expect]` says of the whole game.
     pub fn balance(&self) -> Option<&Balance> {
         self.balance.as_ref()
     }
 
-    /// Its factions; none if an army may buy anything.
+    /// The factions; none if an army may buy anything.
     pub fn factions(&self) -> &[Faction] {
         &self.factions
     }
 
-    /// Its unit types, as a buyer sees them.
+    /// The unit types, as a buyer sees them.
     pub fn offers(&self) -> Vec<Offer> {
         self.compiled.game.offers()
     }
 
-    /// What its units and measures stand for.
+    /// What the scenario's units and measures stand for.
     pub fn scale(&self) -> Scale {
         self.compiled.muster.scale
     }
 
-    /// A warning for each part of its scale that is far from the one that its unit types were made for.
+    /// A warning for each key of `[scale]` that is far from the scale that the unit types were made for.
     pub fn scale_warnings(&self) -> Vec<Problem> {
-        let written = self.document.entries().and_then(|entries| entries.get("scale"));
+        let written = self.document.get("scale");
         written.map_or(Vec::new(), |written| self.roster_scale.warnings(self.scale(), written))
     }
 
-    /// What is recorded of the real battle, if it is one.
+    /// What is recorded of the real battle, if the scenario is of one.
     pub fn history(&self) -> Option<&History> {
         self.history.as_ref()
     }
 
-    /// Its warnings: things that are allowed, but are probably mistakes.
+    /// Things in the scenario that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -261,7 +234,7 @@ impl Scenario {
         self.compiled.game.briefing()
     }
 
-    /// What a teller of its battles needs to know.
+    /// The names and the ground, which are all that a teller of a battle needs besides its events.
     pub fn stage(&self) -> Stage {
         let briefing = self.briefing();
         Stage {
@@ -298,90 +271,8 @@ impl Scenario {
         self.compiled.game.odds([find(attacker)?, find(defender)?], range)
     }
 
-    /// TOML that stands alone and plays the same battles: the roster is inlined,
-    /// the overrides are made, and every constant is spelt out.
-    pub fn resolved_toml(&self) -> String {
-        self.document.to_toml()
-    }
-
-    /// Every value of [`Self::resolved_toml`] that can bear on a battle, as TOML by its path.
-    pub fn values(&self) -> IndexMap<String, String> {
-        let mut values = IndexMap::new();
-        for (key, node) in self.document.entries().into_iter().flatten() {
-            if !["format", "name", "description", "expect", "history", "factions", SCALE_KEY].contains(&key.as_str()) {
-                node.flatten(&Path::of(&[key]), &mut values);
-            }
-        }
-        for unit in self.offers() {
-            for key in [FACTION, LIMIT] {
-                values.shift_remove(&Path::of(&["units", &unit.name, key]).to_string());
-            }
-        }
-        values
-    }
-
-    /// Whether the value that the file or an override gives at `path` must be a whole number.
-    pub fn is_whole(&self, path: &Path) -> bool {
-        self.whole_paths.contains(path)
-    }
-
     /// The unit types that some group has, in the order of the roster.
     pub fn fielded_types(&self) -> Vec<String> {
         self.briefing().units.into_keys().filter(|name| self.compiled.muster.fielded_types.contains(name)).collect()
-    }
-
-    /// Its unit types as they were written, with any overrides made.
-    pub fn written_units(&self) -> IndexMap<String, IndexMap<String, WrittenValue>> {
-        let entries = |node: &'_ Node| node.entries().cloned().unwrap_or_default();
-        let value = |node: Node| WrittenValue { toml: inline(&node), cell: as_cell(&node) };
-        let units = entries(&self.document).get("units").map(entries).unwrap_or_default();
-        units
-            .into_iter()
-            .map(|(name, unit)| (name, entries(&unit).into_iter().map(|(key, node)| (key, value(node))).collect()))
-            .collect()
-    }
-
-    /// The entries of a unit type's table, such as its `attack_vs`; `None` if that key is not written as a table.
-    pub fn written_entries(&self, unit: &str, key: &str) -> Option<IndexMap<String, Exact>> {
-        let table = ["units", unit, key].into_iter().try_fold(&self.document, |node, key| node.entries()?.get(key))?;
-        let number = |node: &Node| {
-            let text = as_cell(node).to_string();
-            Exact::parse(&text).or_else(|| Exact::parse_fraction(&text)).map(|(number, _)| number)
-        };
-        table.entries()?.iter().map(|(name, node)| Some((name.clone(), number(node)?))).collect()
-    }
-
-    /// The row and the column, counted from 1 and from 0, of the cell that gave a unit type its `key`, or its name.
-    pub fn roster_cell(&self, unit: &str, keys: &[&str]) -> Option<(u64, usize)> {
-        let mut keys = ["units", unit].into_iter().chain(keys.iter().copied());
-        let (_, row, column) = keys.try_fold(&self.document, |node, key| node.entries()?.get(key))?.place.source.cell?;
-        Some((row, column))
-    }
-
-    /// The columns of its roster, if that is a spreadsheet.
-    pub fn roster_columns(&self) -> &[(String, RosterColumn)] {
-        self.roster_layout.as_ref().map_or(&[], |layout| &layout.columns)
-    }
-
-    /// A likely reason why changing the value at `path` changed no battle.
-    pub fn why_no_effect(&self, path: &Path) -> String {
-        let muster = &self.compiled.muster;
-        match path.keys()[..] {
-            ["units", unit, ..] if !muster.fielded_types.contains(unit) => {
-                format!("no group has `{unit}` for its unit")
-            }
-            ["units", unit, "cost"] if !muster.bought_types.contains(unit) => {
-                format!("a cost matters only to a group with a `budget`, and every group of `{unit}` has a `count`")
-            }
-            ["constants", ..] => {
-                "the rule that uses it may never come into play on this ground, with these units".to_owned()
-            }
-            ["max_steps"] => "every battle may end sooner".to_owned(),
-            ["name" | "description" | "expect" | "history" | "factions", ..] | ["units", _, "faction" | "limit"] => {
-                "it is not part of the battle".to_owned()
-            }
-            _ => "the rule that uses it may never come into play, or the values may be too close for so few runs"
-                .to_owned(),
-        }
     }
 }

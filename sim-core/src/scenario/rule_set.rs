@@ -4,18 +4,15 @@ use std::any::Any;
 
 use super::factions::Offer;
 use crate::describe::Describe;
-use crate::describe::block::Standing;
-use crate::describe::briefing::Briefing;
 use crate::document::constant::{Constant, ConstantReader};
 use crate::document::exact::Exact;
-use crate::document::fact::Facts;
 use crate::document::kinds::Whole;
 use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, SideIndex, Unobserved};
+use crate::engine::event::{Event, Unobserved};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
@@ -25,18 +22,15 @@ use crate::engine::rules::{Armies, Muster, Rules};
 pub(crate) trait Sells: Sized {
     fn offers(&self) -> Vec<Offer>;
 
-    /// The same constants, ground and unit types, with other armies. `self` is an arena's.
+    /// Puts `armies` into an arena's scenario, with the same constants, ground and unit types.
     fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems>;
 }
 
 /// [`Rules`] behind one dynamic call for each battle.
-pub(crate) trait Game: Any + Send + Sync {
+pub(crate) trait Game: Describe + Any + Send + Sync {
     fn play(&self, dice: Dice) -> Outcome;
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
-    fn briefing(&self) -> Briefing;
-    fn standings(&self, side: SideIndex) -> Vec<Standing>;
-    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts>;
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
     fn offers(&self) -> Vec<Offer>;
     fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems>;
@@ -53,18 +47,6 @@ impl<R: Rules + Describe + Sells> Game for R {
 
     fn ground(&self) -> Ground {
         Rules::ground(self)
-    }
-
-    fn briefing(&self) -> Briefing {
-        Describe::briefing(self)
-    }
-
-    fn standings(&self, side: SideIndex) -> Vec<Standing> {
-        Describe::standings(self, side)
-    }
-
-    fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts> {
-        Describe::stances(self, side, algorithm)
     }
 
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
@@ -94,9 +76,9 @@ pub(crate) struct Compiled {
 pub struct RuleSet {
     /// The value of a scenario's `rules` key.
     pub name: &'static str,
-    /// What game it is.
+    /// The game that the rule set plays, in words.
     pub title: &'static str,
-    /// Counts from 1, and rises in each release that makes some scenario, seed and run number give another battle.
+    /// Counts from 1, and rises whenever some scenario, seed and run number come to give another battle.
     pub revision: u32,
     /// Every word for why a battle ended.
     pub ends: &'static [&'static str],
@@ -111,7 +93,7 @@ pub struct RuleSet {
 const MOST_STEPS: u32 = 1_000_000;
 
 impl RuleSet {
-    /// Its constants, at their defaults.
+    /// The rule set's constants, at their defaults.
     pub fn constants(&self) -> Vec<Constant> {
         let empty = Node::empty_table(&Place::named(self.name));
         (self.read_constants)(&mut Table::root(&empty, &Report::default()))
@@ -140,7 +122,7 @@ fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant
 
 fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled, Problems> {
     let max_steps = root
-        .key("max_steps", "A battle that is still undecided then is a draw")
+        .key("max_steps", "The most steps that a battle lasts before time is up")
         .read_or(Whole(1..=MOST_STEPS), R::DEFAULT_MAX_STEPS);
     let (values, constants) = read_constants::<R>(&mut root);
     let (game, muster) = R::compile(root, values, max_steps)?;
@@ -148,9 +130,9 @@ fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled,
 }
 
 /// [`CampaignRules`] behind one dynamic call for each campaign.
-pub(crate) trait Series: Send + Sync {
+pub(crate) trait CampaignGame: Send + Sync {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])>;
-    /// Plays as far as battle `index`, and shows `observer` that one.
+    /// Plays as far as battle `index`, and shows `observer` that battle alone.
     fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome;
 }
 
@@ -159,7 +141,7 @@ struct Linked<R: CampaignRules> {
     terms: R::Terms,
 }
 
-impl<R: CampaignRules> Series for Linked<R> {
+impl<R: CampaignRules> CampaignGame for Linked<R> {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])> {
         let mut forces = R::raise(&self.terms);
         let fight = |(index, battle): (usize, &R)| {
@@ -178,13 +160,13 @@ impl<R: CampaignRules> Series for Linked<R> {
 }
 
 /// Joins compiled battles, all of one rule set, into a series.
-pub(crate) type Link = fn(Vec<Box<dyn Game>>, &mut Table<'_>, &mut [Table<'_>]) -> Box<dyn Series>;
+pub(crate) type Link = fn(Vec<Box<dyn Game>>, &mut Table<'_>, &mut [Table<'_>]) -> Box<dyn CampaignGame>;
 
 fn link<R: CampaignRules>(
     games: Vec<Box<dyn Game>>,
     table: &mut Table<'_>,
     entries: &mut [Table<'_>],
-) -> Box<dyn Series> {
+) -> Box<dyn CampaignGame> {
     let typed = |game: Box<dyn Game>| *(game as Box<dyn Any>).downcast::<R>().expect("a campaign has one rule set");
     let battles: Vec<_> = games.into_iter().map(typed).collect();
     Box::new(Linked { terms: R::read_terms(&battles, table, entries), battles })

@@ -2,8 +2,9 @@
 //!
 //! Here a row is one record and a column is one heading's cells, though on a transposed sheet they lie the other way.
 
-use super::sheet::{NumberReader, tidy};
-use super::spreadsheet::{CellPosition, Doubt, Header, Tab};
+use super::numbers::NumberReader;
+use super::sheet::{CellPosition, Doubt, Sheet, tidy};
+use super::spreadsheet::HeaderLine;
 use crate::document::problem::{Place, Problem, shortened};
 use crate::document::spelling::keyword;
 
@@ -24,24 +25,23 @@ const SUMMARIES: [&str; 13] = [
     "standard_deviation",
     "variance",
 ];
-/// Alone, one of these may well be somebody's name.
+/// The labels that mean a summary only beside other such labels. Alone, each may well be somebody's name.
 const SUMMARIES_IN_COMPANY: [&str; 7] = ["min", "max", "minimum", "maximum", "count", "std", "sd"];
 const RECALCULATE: &str = "open the workbook in a spreadsheet program, recalculate it and save it";
 
 /// A table, and the warnings that reading it has earned so far.
 pub struct SheetTable<'a> {
-    tab: &'a Tab,
-    header: Header,
+    sheet: &'a Sheet,
+    header: HeaderLine,
     numbers: NumberReader,
     has_warned_of_stale: bool,
-    /// Its reader adds to them.
-    pub warnings: Vec<Problem>,
+    pub(super) warnings: Vec<Problem>,
 }
 
 /// One cell of a table.
 #[derive(Clone, Copy)]
 pub struct SheetCell<'a> {
-    /// Without stray spaces.
+    /// The cell's text, without stray spaces.
     pub text: &'a str,
     position: CellPosition,
 }
@@ -50,7 +50,7 @@ pub struct SheetCell<'a> {
 #[derive(Clone, Copy)]
 pub struct SheetRow {
     line: usize,
-    /// A blank row lies between it and the first row, so it may be scratch work.
+    /// Whether a blank row lies between this row and the first, so that it may be scratch work.
     pub is_after_gap: bool,
 }
 
@@ -66,17 +66,17 @@ pub fn is_note_heading(cell: &str) -> bool {
 }
 
 impl<'a> SheetTable<'a> {
-    pub(super) fn new(tab: &'a Tab, header: Header) -> Result<Self, Problem> {
-        if let Some(error) = &tab.error {
+    pub(super) fn new(sheet: &'a Sheet, header: HeaderLine) -> Result<Self, Problem> {
+        if let Some(error) = &sheet.error {
             return Err(error.clone());
         }
-        let numbers = tab.sheet.number_reader();
-        Ok(Self { tab, header, numbers, has_warned_of_stale: false, warnings: tab.warnings.clone() })
+        let numbers = NumberReader::new(sheet);
+        Ok(Self { sheet, header, numbers, has_warned_of_stale: false, warnings: sheet.warnings.clone() })
     }
 
-    /// What messages call its sheet.
-    pub fn name(&self) -> &'a str {
-        &self.tab.sheet.name
+    /// What messages call the table's sheet.
+    pub(super) fn name(&self) -> &'a str {
+        &self.sheet.name
     }
 
     /// The heading of each column that has one or holds anything, with the column's index.
@@ -97,9 +97,9 @@ impl<'a> SheetTable<'a> {
         (0..is_used.len()).filter_map(heading).collect()
     }
 
-    /// In the file's order, without blank rows or repeats of the header.
+    /// The rows below the header, in the file's order, without blank ones or repeats of the header.
     pub fn rows(&self) -> Vec<SheetRow> {
-        let sheet_rows = &self.tab.sheet.rows;
+        let sheet_rows = &self.sheet.rows;
         let lines = match self.header.is_transposed {
             true => sheet_rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0),
             false => sheet_rows.len(),
@@ -117,7 +117,7 @@ impl<'a> SheetTable<'a> {
         rows
     }
 
-    /// A cell past the end of a short row is empty.
+    /// The cell of `row` in `column`. One past the end of a short row is empty.
     pub fn cell(&self, row: SheetRow, column: usize) -> SheetCell<'a> {
         self.cell_at(row.line, column)
     }
@@ -149,10 +149,10 @@ impl<'a> SheetTable<'a> {
         rows.retain(|row| dropped.binary_search(&row.line).is_err());
     }
 
-    /// A CSV row that runs straight past its header has probably been split inside a cell, which shifts the rest.
+    /// Refuses a CSV row that runs past its header. It has probably been split inside a cell, which shifts the rest.
     pub fn check_length(&self, row: SheetRow) -> Result<(), Problem> {
         let next = self.cell(row, self.length_of(self.header.line));
-        if self.tab.title.is_some() || next.text.is_empty() {
+        if self.sheet.title.is_some() || next.text.is_empty() {
             return Ok(());
         }
         let fix = "give the column a heading; a cell that holds the separator, like \"2,5\", needs quotes";
@@ -161,7 +161,7 @@ impl<'a> SheetTable<'a> {
 
     /// The cell's text, unless what the sheet shows there is unknown, or is no value.
     pub fn text(&mut self, cell: SheetCell<'a>) -> Result<&'a str, Problem> {
-        match self.tab.doubts.get(&cell.position) {
+        match self.sheet.doubts.get(&cell.position) {
             Some(Doubt::Uncalculated) => {
                 return Err(self.problem(cell, "this formula was saved without its result").fix(RECALCULATE));
             }
@@ -186,8 +186,8 @@ impl<'a> SheetTable<'a> {
     }
 
     /// Whether the cell is a formula that was saved without its result.
-    pub fn is_uncalculated(&self, cell: SheetCell<'_>) -> bool {
-        self.tab.doubts.get(&cell.position) == Some(&Doubt::Uncalculated)
+    pub(super) fn is_uncalculated(&self, cell: SheetCell<'_>) -> bool {
+        self.sheet.doubts.get(&cell.position) == Some(&Doubt::Uncalculated)
     }
 
     /// The cell as a plain decimal; `None` if it is no number.
@@ -199,16 +199,16 @@ impl<'a> SheetTable<'a> {
     }
 
     /// Whether the row is hidden, or filtered out.
-    pub fn is_row_hidden(&self, row: SheetRow) -> bool {
+    pub(super) fn is_row_hidden(&self, row: SheetRow) -> bool {
         self.is_hidden(self.cell(row, 0), self.header.is_transposed)
     }
 
     /// Whether the column under this heading is hidden.
-    pub fn is_column_hidden(&self, heading: SheetCell<'_>) -> bool {
+    pub(super) fn is_column_hidden(&self, heading: SheetCell<'_>) -> bool {
         self.is_hidden(heading, !self.header.is_transposed)
     }
 
-    /// Hiding is mostly a way to look at a table, so what is hidden is read, but never in silence.
+    /// Warns of hidden rows and columns. Hiding is mostly a way to look at a table, so they are read all the same.
     pub fn warn_of_hidden(&mut self, rows: &[SheetRow], headings: &[SheetCell<'a>]) {
         let fix = "unhide it, or delete it if it should not count";
         for &heading in headings {
@@ -226,7 +226,7 @@ impl<'a> SheetTable<'a> {
         }
     }
 
-    /// Warns that a column is not read, if it holds anything. `kind` is what it would have to be.
+    /// Warns that a column is not read, if it holds anything. `kind` is what a column must be, such as `stat`.
     pub fn warn_of_ignored(&mut self, rows: &[SheetRow], column: usize, heading: SheetCell<'a>, kind: &str, fix: &str) {
         let mut cells = rows.iter().map(|&row| self.cell(row, column));
         let Some(first) = cells.find(|cell| !cell.text.is_empty()) else { return };
@@ -243,7 +243,7 @@ impl<'a> SheetTable<'a> {
         self.warnings.push(self.problem(cell, cause).fix(fix));
     }
 
-    /// Its warnings, in the file's order.
+    /// The table's warnings, in the file's order.
     pub fn into_warnings(mut self) -> Vec<Problem> {
         self.warnings.sort_by_key(|warning| warning.place.source.cell);
         self.warnings
@@ -256,28 +256,32 @@ impl<'a> SheetTable<'a> {
 
     /// A cell's place, such as `units.csv:5, cell C5`.
     pub fn address(&self, cell: SheetCell<'_>) -> String {
-        self.tab.sheet.address(cell.position.0, cell.position.1)
+        self.sheet.address(cell.position.0, cell.position.1)
     }
 
     pub(crate) fn place(&self, cell: SheetCell<'_>) -> Place {
-        Place::of_cell(self.address(cell), (self.header.tab, cell.position.0, cell.position.1))
+        Place::of_cell(self.address(cell), (self.header.sheet, cell.position.0, cell.position.1))
     }
 
     fn is_hidden(&self, cell: SheetCell<'_>, by_sheet_column: bool) -> bool {
         let (row, column) = cell.position;
-        if by_sheet_column { self.tab.hidden_columns.contains(&column) } else { self.tab.hidden_rows.contains(&row) }
+        if by_sheet_column {
+            self.sheet.hidden_columns.contains(&column)
+        } else {
+            self.sheet.hidden_rows.contains(&row)
+        }
     }
 
     fn cell_at(&self, line: usize, column: usize) -> SheetCell<'a> {
         let (index, column) = if self.header.is_transposed { (column, line) } else { (line, column) };
-        let Some((row, cells)) = self.tab.sheet.rows.get(index) else {
+        let Some((row, cells)) = self.sheet.rows.get(index) else {
             return SheetCell { text: "", position: (0, 0) };
         };
         SheetCell { text: cells.get(column).map_or("", |cell| tidy(cell)), position: (*row, column) }
     }
 
     fn length_of(&self, line: usize) -> usize {
-        let rows = &self.tab.sheet.rows;
+        let rows = &self.sheet.rows;
         if self.header.is_transposed { rows.len() } else { rows[line].1.len() }
     }
 
@@ -288,21 +292,21 @@ impl<'a> SheetTable<'a> {
     /// Whether the cell is merged with the one before it in its row.
     fn continues_merge(&self, line: usize, column: usize) -> bool {
         let cell = self.cell_at(line, column);
-        column > 0 && self.tab.merged.contains(&cell.position) && cell.text == self.cell_at(line, column - 1).text
+        column > 0 && self.sheet.merged.contains(&cell.position) && cell.text == self.cell_at(line, column - 1).text
     }
 
     fn adjoin(&self, line: usize, next: usize) -> bool {
         if self.header.is_transposed {
             return next == line + 1;
         }
-        let rows = &self.tab.sheet.rows;
+        let rows = &self.sheet.rows;
         // A CSV row is numbered by its line in the file, and a cell may hold line breaks.
         let breaks: usize = rows[line].1.iter().map(|cell| cell.matches('\n').count()).sum();
         rows[next].0 <= rows[line].0 + 1 + breaks as u64
     }
 }
 
-/// `#REF!`, `#NAME?` and the like, in any language; `#N/A`; a column too narrow; or LibreOffice's `Err:502`.
+/// Whether `text` is an error: `#REF!` and the like in any language, `#N/A`, `####` or LibreOffice's `Err:502`.
 fn is_error_value(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('#') else {
         return text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());

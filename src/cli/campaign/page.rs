@@ -6,11 +6,11 @@ use battlesim::render::words::EVEN_SCORE;
 use battlesim::tasks::campaign::CampaignResult;
 use sim_batch::{BattleStanding, Standing};
 
-/// More points than this are left to the table.
+/// The most points that a chart shows. The rest are left to the table.
 const MOST_POINTS: usize = 60;
 
 pub fn sections(result: &CampaignResult) -> Vec<Section> {
-    let sides = result.job.campaign().side_names();
+    let sides = result.results.job.campaign().side_names();
     let charts = match result.only_standing() {
         Some(standing) => vec![who_is_ahead(sides, standing), snowball(sides, standing), strength(sides, standing)],
         None => by_point(result),
@@ -64,18 +64,18 @@ fn battle_axis(standing: &Standing) -> Axis {
     Axis::padded("battle", Unit::Whole, [1.0, standing.battles.len() as f64])
 }
 
-/// `sample` is given each battle with its number, counted from 1.
+/// What `sample` makes of each battle, given the battle's number from 1.
 fn by_battle(standing: &Standing, sample: impl Fn(f64, &BattleStanding) -> Option<Sample>) -> Vec<Sample> {
     standing.battles.iter().zip(1..).filter_map(|(battle, number)| sample(f64::from(number), battle)).collect()
 }
 
 fn by_point(result: &CampaignResult) -> Vec<Chart> {
-    let sides = result.job.campaign().side_names();
+    let sides = result.results.job.campaign().side_names();
     let mut ahead = Vec::new();
     let mut first_victory = Vec::new();
-    for (point, standing) in result.standings.iter().enumerate().take(MOST_POINTS) {
+    for (point, standing) in result.results.standings.iter().enumerate().take(MOST_POINTS) {
         let values: Vec<_> =
-            result.job.sweep().values(point).map(|(path, value)| format!("{path} = {value}")).collect();
+            result.results.job.sweep().values(point).map(|(path, value)| format!("{path} = {value}")).collect();
         let label = values.join(", ");
         ahead.push(Row::of_rate(&label, side_tones(sides)[0], &standing.ahead[0]));
         if let Some(snowball) = &standing.snowball {

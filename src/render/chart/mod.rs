@@ -9,7 +9,7 @@ mod rows;
 mod tone;
 
 pub use axis::{Axis, Unit};
-pub use field::{FieldMap, Frame};
+pub use field::{FieldMap, MapWindow};
 pub use heat::{HeatCell, HeatMap};
 pub use plot::{Plot, Sample};
 pub use rows::{Row, Rows};
@@ -19,9 +19,9 @@ pub const INTERVAL_CAPTION: &str = "Each stroke is a 95% interval.";
 
 pub struct Chart {
     pub title: String,
-    /// How to read it.
+    /// How to read the chart.
     pub caption: String,
-    pub keys: Vec<Key>,
+    pub keys: Vec<LegendEntry>,
     pub picture: Picture,
 }
 
@@ -57,7 +57,7 @@ impl From<HeatMap> for Picture {
 }
 
 /// One entry of a legend.
-pub struct Key {
+pub struct LegendEntry {
     /// Style classes: the kind of mark, and its tone.
     pub classes: String,
     pub text: String,
@@ -70,11 +70,11 @@ impl Chart {
 
     /// Adds to the legend. `mark` is a style class, such as `dot`, `ring` or `band`.
     pub fn key(mut self, mark: &str, tone: Tone, text: impl Into<String>) -> Self {
-        self.keys.push(Key { classes: format!("{mark} {tone}"), text: text.into() });
+        self.keys.push(LegendEntry { classes: format!("{mark} {tone}"), text: text.into() });
         self
     }
 
-    /// Whether it is small enough to stand beside another.
+    /// Whether the chart is small enough to stand beside another.
     pub fn is_small(&self) -> bool {
         matches!(&self.picture, Picture::Plot(plot) if plot.is_small)
     }

@@ -11,19 +11,19 @@ use crate::render::words::{decimal, percent};
 const FEW_BINS: usize = 3;
 /// The side of the box in which shapes are drawn.
 const BOX_SIZE: f64 = 100.0;
-/// A longer curve is drawn without its points.
+/// The most points that a curve marks with dots. A longer curve has none.
 const MOST_DOTS_ON_A_CURVE: usize = 60;
 
 pub struct Plot {
     pub x: Axis,
     pub y: Axis,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<SvgPath>,
     pub dots: Vec<Dot>,
     pub is_small: bool,
 }
 
 /// An SVG path in a box of 100 × 100.
-pub struct Shape {
+pub struct SvgPath {
     pub classes: String,
     pub path: String,
     pub tip: String,
@@ -74,7 +74,7 @@ impl Plot {
         plot
     }
 
-    /// Like [`Self::histogram`], for shares that are in bins with these `edges` already.
+    /// A histogram of shares that are in bins with these `edges` already: `bars`, and an `outline` over them.
     pub fn of_shares(label: &str, unit: Unit, tone: Tone, edges: &[f64], [bars, outline]: [&[f64]; 2]) -> Self {
         let x = Axis::tight(label, unit, edges.iter().copied());
         let y = Axis::padded("share of battles", Unit::Percent, bars.iter().chain(outline).copied().chain([0.0]));
@@ -159,6 +159,6 @@ impl Plot {
             .into_iter()
             .map(|(x, y)| format!("{} {:.2}", self.x.position(x), BOX_SIZE - self.y.position(y)))
             .collect();
-        self.shapes.push(Shape { classes: format!("{kind} {tone}"), path: format!("M{}", corners.join("L")), tip });
+        self.shapes.push(SvgPath { classes: format!("{kind} {tone}"), path: format!("M{}", corners.join("L")), tip });
     }
 }

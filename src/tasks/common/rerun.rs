@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sim_batch::gate::Baseline;
-use sim_batch::{Effort, Error, Job, Runner, Sweep};
+use sim_batch::{Batch, Effort, Error, Job, Runner, Sweep};
 use sim_core::{Override, Problem};
 
 use crate::load::{Inputs, baselines};
@@ -21,7 +21,7 @@ pub struct RerunOptions {
 
 /// A baseline's scenario as it is today, ready to be played.
 pub struct Rerun {
-    /// As a command would name it; `None` if the baseline holds it.
+    /// The scenario as a command would name it; `None` if the baseline holds it.
     pub scenario: Option<PathBuf>,
     /// The baseline's overrides, then the request's.
     pub set: Vec<String>,
@@ -63,7 +63,7 @@ impl Rerun {
         let seed = options.seed.unwrap_or(baseline.seed());
         let job = Job::new(loaded.draft, Sweep::default(), effort, seed, runner)?;
         let mut inputs = loaded.inputs;
-        inputs.warn(job.warnings());
+        inputs.warn(&job.plan().warnings);
         Ok((Self { scenario, set, job }, inputs))
     }
 }
@@ -76,7 +76,7 @@ fn column_never_read<'a>(error: &'a Error, baseline: &Baseline) -> Option<(&'a P
     problems.iter().find_map(skippable).filter(|_| baseline.predates_traits())
 }
 
-/// A new override of a path replaces the recorded one.
+/// The `recorded` overrides, then the `new` ones. A new override of a path replaces the recorded one.
 fn combine_overrides(recorded: &[String], new: &[String]) -> Vec<String> {
     let path_of = |text: &String| Override::parse("--set", text).ok().map(|change| change.path().clone());
     let new_paths: Vec<_> = new.iter().filter_map(path_of).collect();
