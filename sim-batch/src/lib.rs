@@ -33,7 +33,7 @@ mod job;
 mod stats;
 mod sweep;
 
-pub use analysis::roster_file::{units_as_toml, write_roster};
+pub use analysis::{units_as_toml, write_roster};
 pub use error::Error;
 pub use files::meta::{Flags, Meta};
 pub use files::output::Output;

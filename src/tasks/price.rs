@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use sim_batch::analysis::{self, Method, MixedRequest, Price, Prices, Score, Status, Tabular};
+use sim_batch::analysis::{self, Price, PriceRequest, PriceStatus, Prices, Score, Tabular};
 use sim_batch::{Error, write_roster};
-use sim_core::{Draft, Override, Path, Problem};
+use sim_core::{Draft, Override, Path};
 
 use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
@@ -28,8 +28,6 @@ pub struct Request {
     pub budgets: Vec<f64>,
     /// Names of unit types, or lists of them with commas; none for all.
     pub units: Vec<String>,
-    /// `None` for that of the scenario's edition, unless only the mixed method can do what is asked.
-    pub method: Option<Method>,
     /// Files or built-in scenarios whose fields are played in place of the scenario's.
     pub fields: Vec<PathBuf>,
     /// The unit type whose cost is kept; `None` for the first that can be priced.
@@ -43,22 +41,6 @@ pub struct Request {
 }
 
 impl Request {
-    fn method(&self) -> Result<Method, Problem> {
-        let mixed_only = [
-            ("--fields", !self.fields.is_empty()),
-            ("--only", !self.only.is_empty()),
-            ("--budget N,M", self.budgets.len() > 1),
-        ];
-        match (self.method, mixed_only.into_iter().find(|(_, is_asked)| *is_asked)) {
-            (Some(Method::Duels), Some((flag, _))) => {
-                Err(Problem::new(flag, "duels price every unit type on one field at one budget")
-                    .fix("give --method mixed"))
-            }
-            (Some(method), _) => Ok(method),
-            (None, _) => Ok(Method::Mixed),
-        }
-    }
-
     /// The scenario on each of the fields, with the field's name. An override of the field is made in each.
     fn load_fields(&self, loaded: &mut Loaded) -> Result<Vec<(String, Draft)>, Error> {
         let is_of_field = |change: &Override| change.path().overlaps(&Path::of(&["field"]));
@@ -83,14 +65,13 @@ impl Request {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.batch;
     let (mut loaded, scenario) = purchases::load(&batch.scenario)?;
-    let method = request.method()?;
-    purchases::warn_of_unused_overrides(&mut loaded, &scenario, method == Method::Mixed);
+    purchases::warn_of_unused_overrides(&mut loaded, &scenario, true);
     let fields = request.load_fields(&mut loaded)?;
     let mut roster = None;
     if let Some(path) = &request.roster {
         roster = Some((roster_output::open(path, &loaded.inputs.files, context)?, path));
     }
-    let asked = MixedRequest {
+    let asked = PriceRequest {
         budgets: &request.budgets,
         fields: &fields,
         units: &unit_names(&request.units, &scenario),
@@ -100,13 +81,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
         replay: &replay_command(&batch.scenario, batch.seed),
     };
     let analysis = analyse(batch, &scenario, &loaded.inputs, context, |lab| {
-        let mut prices = match method {
-            Method::Mixed => analysis::price_mixed(lab, &loaded.draft, &asked)?,
-            Method::Duels => analysis::price(lab, &loaded.draft, asked.units, asked.budgets[0], asked.anchor)?,
-        };
-        if request.whole && method == Method::Duels {
-            prices.choose_whole_costs();
-        }
+        let mut prices = analysis::price(lab, &loaded.draft, &asked)?;
         if request.formula {
             prices.fit_formula(lab, &scenario);
         }
@@ -136,12 +111,12 @@ fn verdict(prices: &Prices) -> String {
     let names = |test: fn(&Price) -> bool| -> Vec<&String> {
         prices.units.iter().filter(|(_, price)| test(price)).map(|(name, _)| name).collect()
     };
-    let unpriceable = names(|price| price.status == Status::Unpriceable);
+    let unpriceable = names(|price| price.status == PriceStatus::Unpriceable);
     if unpriceable.len() == names(|price| !price.is_kept()).len() {
         return "None of these unit types can be priced against the others.".to_owned();
     }
     let unsettled = names(Price::is_unsettled);
-    let rough = names(|price| price.status == Status::Plateau && !price.is_unsettled());
+    let rough = names(|price| price.status == PriceStatus::Plateau);
     let mut clauses = Vec::from_iter(most_mispriced(prices).or_else(|| most_uneven(prices)));
     if !unsettled.is_empty() {
         let opening = if clauses.is_empty() { "The" } else { "the" };
@@ -158,8 +133,7 @@ fn verdict(prices: &Prices) -> String {
         clauses.push(format!("only a wide range was found for {}", listed(rough)));
     }
     if !unpriceable.is_empty() {
-        let outcome = if prices.undecided.is_most() || prices.method == Method::Mixed { "was found" } else { "exists" };
-        clauses.push(format!("no price {outcome} for {}", listed(unpriceable)));
+        clauses.push(format!("no price was found for {}", listed(unpriceable)));
     }
     clauses.extend(widest_spread(prices));
     clauses.extend(still_uneven(prices));
@@ -178,8 +152,7 @@ fn widest_spread(prices: &Prices) -> Option<String> {
     };
     let spreads = prices.units.iter().filter_map(|(name, price)| Some((name, spread(price)?)));
     let (name, (low, high)) = spreads.min_by(|(_, one), (_, other)| (one.0 / one.1).total_cmp(&(other.0 / other.1)))?;
-    let mixed = prices.mixed.as_ref()?;
-    let with = match (mixed.budgets.len(), mixed.fields.len()) {
+    let with = match (prices.budgets.len(), prices.fields.len()) {
         (1, 1) => "the length of the field",
         (1, _) => "the field",
         _ => "the field and the budget",
@@ -197,14 +170,14 @@ fn still_uneven(prices: &Prices) -> Option<String> {
 }
 
 fn overwhelming_army(prices: &Prices) -> Option<String> {
-    let good = prices.mixed.as_ref()?.good_armies.as_ref()?;
+    let good = prices.good_armies.as_ref()?;
     let [best, score] = [good.armies.first()?.army.to_string(), percent(good.against_random.score)];
     (good.against_random.score > OVERWHELMING)
         .then(|| format!("good armies such as {best} still score {score} against random ones"))
 }
 
 fn too_strong(prices: &Prices) -> Option<String> {
-    let combinations = prices.mixed.as_ref()?.good_armies.as_ref()?.combinations.iter();
+    let combinations = prices.good_armies.as_ref()?.combinations.iter();
     let strong = combinations.filter(|combination| combination.holds_against_good_armies());
     let pairs: Vec<_> = strong.map(|combination| combination.pair.join(" with ")).collect();
     let stays = if pairs.len() == 1 { "stays" } else { "stay" };

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use sim_batch::analysis::{
-    self, ColumnEffects, Effects, Estimate, Factor, HouseRules, Omission, Ranking, Reason, StatWorth, StatsWorth,
+    self, ColumnEffects, Effects, Estimate, HouseRules, Omission, RangeEffect, Ranking, Reason, StatWorth, StatsWorth,
     Tabular,
 };
 use sim_batch::{Error, Span};
@@ -190,7 +190,7 @@ fn ranking_verdict(ranking: &Ranking, subject: &str) -> String {
     }
 }
 
-fn greatest_ranges(ranking: &[Factor]) -> String {
+fn greatest_ranges(ranking: &[RangeEffect]) -> String {
     let tied = leaders(ranking.iter().map(|factor| (&factor.path, factor.size)));
     match tied.len() {
         1 => listed(tied),

@@ -4,9 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Draft, Problem};
 
-use crate::analysis::lab::Lab;
-use crate::analysis::table::{TableBuilder, Tabular};
-use crate::analysis::trial::{BattleResult, Trial};
+use crate::analysis::lab::{BattleResult, Lab, TableBuilder, Tabular, Trial};
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::interval::{Estimate, Mean, Moments, Rate, student};
@@ -62,20 +60,21 @@ pub struct Shift {
 }
 
 /// Sums of the figures that are compared, or of their differences.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct FigureSums {
     lost: [Moments; 2],
     steps: Moments,
 }
 
 /// The totals of one variant's battles.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct VariantTotals {
     /// Each side's wins, then the draws.
     outcomes: [u64; 3],
     figures: FigureSums,
 }
 
+#[derive(Default)]
 struct PairedTotals {
     runs: u64,
     original: VariantTotals,
@@ -96,7 +95,7 @@ pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<C
         lab.warn(Problem::new("compare", cause));
     }
     let trials = [Trial::new("original", original, Vec::new()), Trial::new("changed", changed, Vec::new())];
-    let mut totals = PairedTotals::new();
+    let mut totals = PairedTotals::default();
     lab.take_undecided();
     while let Some(total) = lab.effort.next_total(totals.runs, || totals.margin()) {
         lab.play_paired(&trials, totals.runs..total, |_, before, after| {
@@ -112,8 +111,6 @@ pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<C
 }
 
 impl FigureSums {
-    const NONE: Self = Self { lost: [Moments::NONE; 2], steps: Moments::NONE };
-
     fn add(&mut self, lost: [i128; 2], steps: i128) {
         self.lost[0].add(lost[0]);
         self.lost[1].add(lost[1]);
@@ -138,17 +135,6 @@ impl VariantTotals {
 }
 
 impl PairedTotals {
-    fn new() -> Self {
-        let empty = VariantTotals { outcomes: [0; 3], figures: FigureSums::NONE };
-        Self {
-            runs: 0,
-            original: empty,
-            changed: empty,
-            outcome_differences: Default::default(),
-            figure_differences: FigureSums::NONE,
-        }
-    }
-
     fn add(&mut self, original: BattleResult, changed: BattleResult) {
         self.runs += 1;
         self.original.add(original);

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Serialize;
-use sim_core::{Draft, Exact, Problem, Purpose, Scenario, Setting, SideIndex, suggestion};
+use sim_core::{Draft, Exact, Problem, Purpose, Setting, SideIndex};
 
-use crate::analysis::lab::Lab;
-use crate::analysis::table::{TableBuilder, Tabular};
-use crate::analysis::trial::Trial;
+use crate::analysis::lab::{Lab, TableBuilder, Tabular, Trial, find_side};
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::score::{Score, WinCounts};
@@ -64,7 +62,7 @@ pub struct Tried {
     pub score: Score,
 }
 
-struct Search<'s, 'a> {
+struct Bisection<'s, 'a> {
     lab: &'s mut Lab<'a>,
     draft: &'s Draft,
     span: &'s Span,
@@ -81,7 +79,7 @@ pub fn solve(lab: &mut Lab<'_>, draft: &Draft, span: &Span, side: &str, target: 
         return Err(problem.fix("0.5 is an even fight").into());
     }
     let scenario = draft.compile_with(&[span.change(span.ends[0])?])?;
-    let mut search = Search { lab, draft, span, side: find_side(&scenario, side)?, target, tried: BTreeMap::new() };
+    let mut search = Bisection { lab, draft, span, side: find_side(&scenario, side)?, target, tried: BTreeMap::new() };
     let bracket = search.bracket()?;
     let candidates = match bracket {
         Some(bracket) => search.narrow(bracket)?.to_vec(),
@@ -114,15 +112,7 @@ pub fn solve(lab: &mut Lab<'_>, draft: &Draft, span: &Span, side: &str, target: 
     })
 }
 
-pub(super) fn find_side(scenario: &Scenario, side: &str) -> Result<SideIndex, Problem> {
-    let names = scenario.side_names();
-    names.iter().position(|name| name == side).ok_or_else(|| {
-        Problem::about(Setting::Side, side, "there is no such side")
-            .fix(suggestion(side, names.iter().map(String::as_str)))
-    })
-}
-
-impl Search<'_, '_> {
+impl Bisection<'_, '_> {
     /// Two values whose scores lie on either side of the target, if any are found.
     fn bracket(&mut self) -> Result<Option<[i64; 2]>, Error> {
         let [low, high] = self.span.ends;

@@ -10,10 +10,10 @@ const OVERSHOOT: f64 = 0.05;
 /// Where each side of a scenario breaks.
 pub(crate) struct BreakingPoints {
     figures: SideFigures,
-    sides: [Side; 2],
+    sides: [BreakingPoint; 2],
 }
 
-struct Side {
+struct BreakingPoint {
     written: Option<Exact>,
     /// Its position among the uncertain values, if it is one.
     drawn: Option<usize>,
@@ -28,7 +28,7 @@ impl BreakingPoints {
         let side = |side: SideIndex| {
             let path = Path::of(&["sides", &scenario.side_names()[side], "break_at"]);
             let column = |name| scenario.columns().iter().position(|own| own.side == side && own.measure == name);
-            Side {
+            BreakingPoint {
                 written: match briefing.sides[side].facts.get("break_at") {
                     Some(&Fact::Number(share)) => Some(share),
                     _ => None,

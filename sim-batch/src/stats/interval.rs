@@ -145,9 +145,13 @@ pub(crate) struct Moments {
     max: i128,
 }
 
-impl Moments {
-    pub const NONE: Self = Self { sum: 0, squares: U256::ZERO, min: i128::MAX, max: i128::MIN };
+impl Default for Moments {
+    fn default() -> Self {
+        Self { sum: 0, squares: U256::ZERO, min: i128::MAX, max: i128::MIN }
+    }
+}
 
+impl Moments {
     /// The value's magnitude must fit in 64 bits, so that its square fits in 128.
     pub fn add(&mut self, value: impl Into<i128>) {
         let value = value.into();
@@ -184,7 +188,7 @@ mod tests {
     use super::*;
 
     fn mean_of(values: &[u64]) -> Mean {
-        let mut moments = Moments::NONE;
+        let mut moments = Moments::default();
         values.iter().for_each(|&value| moments.add(value));
         moments.mean(values.len() as u64, 1, student(values.len() as u64))
     }

@@ -1,6 +1,7 @@
 //! Scores, and differences between battles that were played on the same dice.
 
 use serde::Serialize;
+use sim_core::SideIndex;
 
 use crate::stats::interval::{Estimate, Z};
 
@@ -8,6 +9,15 @@ use crate::stats::interval::{Estimate, Z};
 pub(crate) const EVEN: f64 = 0.5;
 /// A score is far from another if its whole interval is further off than this.
 const FAR: f64 = 0.05;
+
+/// What a battle gives `side`: 2 for a win, 1 for a draw and 0 for a loss.
+pub(crate) fn half_points(winner: Option<SideIndex>, side: SideIndex) -> u8 {
+    match winner {
+        Some(winner) if winner == side => 2,
+        Some(_) => 0,
+        None => 1,
+    }
+}
 
 /// Wins plus half the draws, as a share of the battles, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -109,6 +119,10 @@ impl WinCounts {
         let (centre, variance) = self.adjusted(z);
         let margin = z * variance.sqrt();
         ((centre - margin).clamp(0.0, self.score()), (centre + margin).clamp(self.score(), 1.0))
+    }
+
+    pub fn summary_if_played(self) -> Option<Score> {
+        (self.runs() > 0).then(|| self.summary())
     }
 
     pub fn summary(&self) -> Score {

@@ -9,7 +9,7 @@ use sim_core::{Exact, Uncertain};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use crate::stats::distributions::Sketch;
-use crate::stats::score::{Score, WinCounts};
+use crate::stats::score::{Score, WinCounts, half_points};
 
 const BINS: usize = 10;
 /// The first side's half-points, and each side's losses.
@@ -82,7 +82,7 @@ impl Bin {
 
 impl SpreadTotals {
     pub fn add(&mut self, values: &[Uncertain], drawn: &[Exact], battle: &Sketch) {
-        let half_points = battle.winner.map_or(1, |winner| if winner == 0 { 2 } else { 0 });
+        let half_points = half_points(battle.winner, 0);
         let sums = [half_points.into(), battle.lost[0], battle.lost[1]].map(u128::from);
         let mut wins = WinCounts::default();
         wins.add(half_points);

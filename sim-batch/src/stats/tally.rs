@@ -29,9 +29,9 @@ impl Tally {
             battles: 0,
             wins: [0; 2],
             ends: BTreeMap::new(),
-            steps: Moments::NONE,
-            unit_steps: Moments::NONE,
-            figures: vec![Moments::NONE; columns.len()],
+            steps: Moments::default(),
+            unit_steps: Moments::default(),
+            figures: vec![Moments::default(); columns.len()],
             fingerprint: 0,
         }
     }

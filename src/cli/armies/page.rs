@@ -4,7 +4,7 @@ use battlesim::render::armies::with_faction;
 use battlesim::render::chart::{Axis, Chart, HeatCell, HeatMap, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
 use battlesim::render::words::{EVEN_SCORE, percent, score, whole_percent};
-use sim_batch::analysis::{Armies, FieldedArmy, Use};
+use sim_batch::analysis::{Armies, FieldedArmy, Score, Use};
 
 pub fn sections(armies: &Armies) -> Vec<Section> {
     let mut charts = Vec::from_iter((!armies.factions.is_empty()).then(|| factions(armies)));
@@ -15,7 +15,7 @@ pub fn sections(armies: &Armies) -> Vec<Section> {
 fn factions(armies: &Armies) -> Chart {
     let mut rows = Vec::new();
     for (name, row) in &armies.factions {
-        let cell = |(other, against): (&String, &sim_batch::analysis::Score)| HeatCell {
+        let cell = |(other, against): (&String, &Score)| HeatCell {
             score: against.score,
             text: if other == name { String::new() } else { whole_percent(against.score) },
             tip: format!("{name} against {other}: {}", if other == name { "even".to_owned() } else { score(against) }),

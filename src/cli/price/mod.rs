@@ -1,6 +1,5 @@
 //! `battlesim price`.
 
-mod mixed;
 mod page;
 mod text;
 
@@ -9,7 +8,6 @@ use std::path::PathBuf;
 use battlesim::tasks::price::{self, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
-use sim_batch::analysis::Method;
 
 use super::common::command::Command;
 use super::common::flags::BatchFlags;
@@ -18,15 +16,12 @@ use super::common::present;
 /// What should each unit cost?
 #[derive(clap::Args)]
 pub struct PriceArgs {
-    /// What each army costs; mixed armies may be played at several
+    /// What each army costs; several budgets may be given
     #[arg(long, value_name = "N,M,...", required = true, value_delimiter = ',', allow_negative_numbers = true)]
     budget: Vec<f64>,
     /// The unit types to play [default: all]
     #[arg(long, value_name = "A,B,...")]
     units: Vec<String>,
-    /// How the prices are found [default: mixed, or duels in edition 1]
-    #[arg(long)]
-    method: Option<MethodName>,
     /// Play on the [field] of each of these files or built-in scenarios [default: the scenario's own]
     #[arg(long, value_name = "A.toml,B.toml,...", value_delimiter = ',')]
     fields: Vec<PathBuf>,
@@ -39,7 +34,7 @@ pub struct PriceArgs {
     /// Fit a points formula for a spreadsheet
     #[arg(long)]
     formula: bool,
-    /// The unit type whose cost is kept [default: the first that can be priced]
+    /// The unit type whose cost is kept [default: the first that fights]
     #[arg(long, value_name = "UNIT")]
     anchor: Option<String>,
     /// Write the unit types with their fair costs, as TOML or CSV
@@ -47,14 +42,6 @@ pub struct PriceArgs {
     write_roster: Option<PathBuf>,
     #[command(flatten)]
     batch: BatchFlags,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum MethodName {
-    /// In random legal armies of several unit types
-    Mixed,
-    /// In armies of one unit type
-    Duels,
 }
 
 impl Command for PriceArgs {
@@ -67,10 +54,6 @@ impl Command for PriceArgs {
             batch: self.batch.request(),
             budgets: self.budget.clone(),
             units: self.units.clone(),
-            method: self.method.map(|name| match name {
-                MethodName::Mixed => Method::Mixed,
-                MethodName::Duels => Method::Duels,
-            }),
             fields: self.fields.clone(),
             only: self.only.clone(),
             whole: self.whole,

@@ -24,11 +24,8 @@ pub fn sections(prices: &Prices) -> Vec<Section> {
     let caption =
         "Each stroke spans the costs that are consistent with an even score. A ring to the left of it is a bargain.";
     let chart = Chart::new("Cost against fair cost", caption, rows);
-    let mut chart = chart.key("ring", Tone::Ink, "cost").key("dot", Tone::Ink, "fair cost");
-    if prices.mixed.is_none() {
-        return vec![Section::of(vec![chart])];
-    }
-    chart = chart.key("band", Tone::Ink, "spread over fields and budgets");
+    let chart = chart.key("ring", Tone::Ink, "cost").key("dot", Tone::Ink, "fair cost");
+    let chart = chart.key("band", Tone::Ink, "spread over fields and budgets");
     vec![Section::of(vec![chart, scores(prices)])]
 }
 

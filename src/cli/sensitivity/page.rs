@@ -4,7 +4,7 @@ use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Row, Rows, Tone, U
 use battlesim::render::page::Section;
 use battlesim::render::words::{amount_change, cost, unsigned_points};
 use battlesim::tasks::sensitivity::Sensitivity;
-use sim_batch::analysis::{Effects, Factor, StatWorth};
+use sim_batch::analysis::{Effects, RangeEffect, StatWorth};
 
 /// More rows than this are left to the table.
 const MOST_ROWS: usize = 12;
@@ -13,47 +13,47 @@ const RANKING_CAPTION: &str = "A bar is the mean size of the effect over the ran
 
 /// What the effects are on.
 #[derive(Clone, Copy)]
-enum Subject<'a> {
+enum EffectsOn<'a> {
     ScoreOf(&'a str),
     Column(&'a str),
 }
 
 pub fn sections(sensitivity: &Sensitivity) -> Vec<Section> {
     let chart = match sensitivity {
-        Sensitivity::Stats(worth) => of_stats(Subject::ScoreOf(&worth.side), &worth.stats),
-        Sensitivity::Ranges { ranking, .. } => of_ranges(Subject::ScoreOf(&ranking.side), &ranking.ranking),
+        Sensitivity::Stats(worth) => of_stats(EffectsOn::ScoreOf(&worth.side), &worth.stats),
+        Sensitivity::Ranges { ranking, .. } => of_ranges(EffectsOn::ScoreOf(&ranking.side), &ranking.ranking),
         Sensitivity::Column { on, effects } => match &effects.effects {
-            Effects::Stats { stats, .. } => of_stats(Subject::Column(on), stats),
-            Effects::Ranges { ranking, .. } => of_ranges(Subject::Column(on), ranking),
+            Effects::Stats { stats, .. } => of_stats(EffectsOn::Column(on), stats),
+            Effects::Ranges { ranking, .. } => of_ranges(EffectsOn::Column(on), ranking),
         },
     };
     vec![Section::of(vec![chart])]
 }
 
-fn of_stats(subject: Subject<'_>, stats: &[StatWorth]) -> Chart {
+fn of_stats(subject: EffectsOn<'_>, stats: &[StatWorth]) -> Chart {
     let row = |stat: &StatWorth| {
         let row = Row::of_change(&stat.path, Tone::of_sign(stat.change.estimate), &stat.change);
         match subject {
-            Subject::ScoreOf(_) => row,
-            Subject::Column(_) => Row { note: amount_change(&stat.change), ..row },
+            EffectsOn::ScoreOf(_) => row,
+            EffectsOn::Column(_) => Row { note: amount_change(&stat.change), ..row },
         }
     };
     tornado("What one more point is worth", INTERVAL_CAPTION, subject, stats.iter().map(row).collect())
 }
 
-fn of_ranges(subject: Subject<'_>, ranking: &[Factor]) -> Chart {
+fn of_ranges(subject: EffectsOn<'_>, ranking: &[RangeEffect]) -> Chart {
     let rows = ranking.iter().map(|factor| factor_row(subject, factor)).collect();
     tornado("What the outcome hangs on", RANKING_CAPTION, subject, rows)
 }
 
-fn factor_row(subject: Subject<'_>, factor: &Factor) -> Row {
+fn factor_row(subject: EffectsOn<'_>, factor: &RangeEffect) -> Row {
     let sign = if factor.mean < 0.0 { -1.0 } else { 1.0 };
     let size = &factor.size;
     let label = format!("{}, from {} to {}", factor.path, factor.range[0], factor.range[1]);
     let numbers = [size.estimate, size.low, size.high];
     let ([estimate, low, high], unit) = match subject {
-        Subject::ScoreOf(_) => (numbers.map(unsigned_points), " points"),
-        Subject::Column(_) => (numbers.map(cost), ""),
+        EffectsOn::ScoreOf(_) => (numbers.map(unsigned_points), " points"),
+        EffectsOn::Column(_) => (numbers.map(cost), ""),
     };
     Row {
         bar: Some(sign * size.estimate),
@@ -63,7 +63,7 @@ fn factor_row(subject: Subject<'_>, factor: &Factor) -> Row {
 }
 
 /// Bars to both sides of 0, on an axis that is as long each way.
-fn tornado(title: &str, caption: &str, subject: Subject<'_>, mut rows: Vec<Row>) -> Chart {
+fn tornado(title: &str, caption: &str, subject: EffectsOn<'_>, mut rows: Vec<Row>) -> Chart {
     let mut caption = caption.to_owned();
     if rows.len() > MOST_ROWS {
         caption += &format!(" The table has {} more.", rows.len() - MOST_ROWS);
@@ -71,8 +71,8 @@ fn tornado(title: &str, caption: &str, subject: Subject<'_>, mut rows: Vec<Row>)
     }
     let reach = rows.iter().flat_map(Row::values).map(f64::abs).fold(0.0, f64::max);
     let (label, unit) = match subject {
-        Subject::ScoreOf(side) => (format!("change in the score of {side}, in percentage points"), Unit::Points),
-        Subject::Column(column) => (format!("change in the mean of {column}"), Unit::Plain),
+        EffectsOn::ScoreOf(side) => (format!("change in the score of {side}, in percentage points"), Unit::Points),
+        EffectsOn::Column(column) => (format!("change in the mean of {column}"), Unit::Plain),
     };
     Chart::new(title, caption, Rows { axis: Axis::padded(label, unit, [-reach, reach]), reference: Some(0.0), rows })
 }

@@ -5,7 +5,7 @@ use battlesim::render::table::Table;
 use battlesim::render::words::{amount_change, change, cost, counted, listed, mean, points, score, unsigned_points};
 use battlesim::tasks::Findings;
 use battlesim::tasks::sensitivity::Sensitivity;
-use sim_batch::analysis::{Effects, Estimate, Factor, Omission, Reason, StatWorth};
+use sim_batch::analysis::{Effects, Estimate, Omission, RangeEffect, Reason, StatWorth};
 
 const REASONS: [(Reason, &str); 4] = [
     (Reason::Limit, "at the limit that the rules allow"),
@@ -59,7 +59,7 @@ fn stats(stats: &[StatWorth], subject: &str, change: fn(&Estimate) -> String) ->
     table
 }
 
-fn factors(ranking: &[Factor], size: fn(f64) -> String, signed: fn(f64) -> String) -> Table {
+fn factors(ranking: &[RangeEffect], size: fn(f64) -> String, signed: fn(f64) -> String) -> Table {
     let mut table = Table::new(["path", "from", "to", "size of effect", "95% interval", "mean", "spread"]);
     for factor in ranking {
         table.row([

@@ -74,13 +74,13 @@ pub fn analyse_with_columns<T: Findings>(
     let progress = context.start_battles(None);
     let columns = ExtraColumns { figures, uncertain: inputs.uncertain.clone() };
     let listener = context.listener();
-    let rows = context.outputs.file(FileKind::ROWS);
-    let mut lab = Lab::with_columns(&runner, request.seed, effort, rows, columns, progress)?;
+    let rows = context.outputs.file(FileKind::ROWS).map(|out| (out, columns));
+    let mut lab = Lab::new(&runner, request.seed, effort, rows, progress)?;
     listener.analysis_under_way(Some(lab.so_far()));
     let findings = work(&mut lab);
     listener.analysis_under_way(None);
     let findings = findings?;
-    let (battles, warnings) = lab.finish_with_typed_warnings();
+    let (battles, warnings) = lab.finish();
     context.warn(advice::warning_texts(warnings));
     context.announce_warnings();
 

@@ -1,11 +1,11 @@
 //! The scores that a scenario's `[expect]` asks of the whole game.
 
-use sim_core::{Balance, Draft, Exact, Path, Purpose};
+use sim_core::{Balance, Draft, Exact, Path, Problem, Purpose};
 
 use super::uses::Judge;
-use super::{MOST_BATTLES, Pool, Search, Setup};
+use super::{ArmySearch, MOST_BATTLES, Pool, Publishing, Setup};
 use crate::analysis::lab::Lab;
-use crate::analysis::market::{Bouts, NamedArmy, ReplayCommand};
+use crate::analysis::market::{NamedArmy, ReplayCommand};
 use crate::error::Error;
 use crate::stats::score::WinCounts;
 
@@ -37,14 +37,13 @@ pub fn balance(
     let names: Vec<_> = setup.arena.scenario().factions().iter().map(|faction| faction.name.as_str()).collect();
     // A faction with no unit types is not in the market.
     if setup.market.factions.len() < names.len() {
-        return Err(sim_core::Problem::new("expect", "a faction has no unit types").fix("give it some").into());
+        return Err(Problem::new("expect", "a faction has no unit types").fix("give it some").into());
     }
     let ordered = |[first, second]: [usize; 2]| [first.min(second), first.max(second)];
     let mut pairs: Vec<_> = expected.factions.iter().map(|band| ordered(band.pair)).collect();
     pairs.sort_unstable();
     pairs.dedup();
-    let mut bouts = Bouts::new(lab);
-    let mut search = setup.search(&mut bouts);
+    let mut search = setup.search(lab);
     let mut pool = Pool::default();
     let (factions, seeds) = search.factions(&mut pool, &pairs)?;
 
@@ -67,7 +66,7 @@ pub fn balance(
         return Ok(scores);
     }
     let last_battle = search.bouts.played + (MOST_BATTLES * search.effort) as u64;
-    let best = search.equilibrium(&mut pool, seeds, last_battle, false)?;
+    let best = search.equilibrium(&mut pool, seeds, last_battle, Publishing::Never)?;
     let judge = Judge::new(&best, &best.mix, search.effort);
     for &unit in &expected.used {
         let band = [expected.good_score, Exact::whole(1)];
@@ -75,7 +74,7 @@ pub fn balance(
         let mut found = BalanceScore { path, band, score: 0.0, interval: (0.0, 0.0), army: None };
         if let Some(army) = judge.best_army_with(&mut search, unit)? {
             let play =
-                |search: &mut Search<'_, '_, '_>, runs| search.measure(&army, &best.mix, runs, Purpose::Confirmation);
+                |search: &mut ArmySearch<'_, '_>, runs| search.measure(&army, &best.mix, runs, Purpose::Confirmation);
             (found.score, found.interval) = measure(&mut search, band, looks, z, play)?;
             found.army = Some(search.named(&army, &best.mix, replay));
         }
@@ -84,12 +83,12 @@ pub fn balance(
     Ok(scores)
 }
 
-fn measure<'a, 'b, 'l>(
-    search: &mut Search<'a, 'b, 'l>,
+fn measure<'a, 'l>(
+    search: &mut ArmySearch<'a, 'l>,
     band: [Exact; 2],
     looks: &[u64],
     z: f64,
-    mut play: impl FnMut(&mut Search<'a, 'b, 'l>, u64) -> Result<WinCounts, Error>,
+    mut play: impl FnMut(&mut ArmySearch<'a, 'l>, u64) -> Result<WinCounts, Error>,
 ) -> Result<(f64, (f64, f64)), Error> {
     let [least, most] = band.map(Exact::to_f64);
     let mut counts = WinCounts::default();

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use sim_core::{Dice, Duty};
 
-use crate::analysis::market::{Army, Market, Purse, Wishes, pick};
+use crate::analysis::market::{BoughtArmy, Market, Purse, Wishes, pick};
 
 /// An army is built round a unit type if it spends this share on it. One leader or one of a support is enough.
 const BUILT_ROUND: f64 = 0.25;
@@ -23,7 +23,7 @@ pub(in crate::analysis) enum Demand {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum Mutation {
     /// Owes nothing to any parent.
     Random,
     /// Moves money from one unit type to another.
@@ -36,10 +36,10 @@ pub(super) enum Change {
     Blend,
 }
 
-impl Change {
+impl Mutation {
     /// Each as often as it is tried.
     pub const WIDE: [Self; 10] = {
-        use Change::*;
+        use Mutation::*;
         [Random, Random, Random, Shift, Shift, Shift, Step, Swap, Blend, Blend]
     };
     pub const NEAR: [Self; 5] = [Self::Shift, Self::Shift, Self::Shift, Self::Step, Self::Swap];
@@ -56,19 +56,26 @@ pub(super) struct Breeder<'a> {
 
 impl Breeder<'_> {
     /// Adds up to `count` armies that `found` lacks.
-    pub fn add(self, found: &mut IndexSet<Army>, count: usize, parents: &[Army], changes: &[Change], dice: &mut Dice) {
+    pub fn add(
+        self,
+        found: &mut IndexSet<BoughtArmy>,
+        count: usize,
+        parents: &[BoughtArmy],
+        mutations: &[Mutation],
+        dice: &mut Dice,
+    ) {
         let wanted = found.len() + count;
         for _ in 0..count * TRIES_PER_CANDIDATE {
             if found.len() >= wanted {
                 return;
             }
-            let change = if parents.is_empty() { Change::Random } else { *pick(dice, changes) };
-            found.extend(self.make(change, parents, dice));
+            let mutation = if parents.is_empty() { Mutation::Random } else { *pick(dice, mutations) };
+            found.extend(self.make(mutation, parents, dice));
         }
     }
 
     /// The parent itself if it is of these factions and meets the demand; or else the nearest army that does.
-    pub fn adapt(self, parent: &Army, dice: &mut Dice) -> Option<Army> {
+    pub fn adapt(self, parent: &BoughtArmy, dice: &mut Dice) -> Option<BoughtArmy> {
         if self.factions.contains(&parent.faction) && self.meets_demand(parent) {
             return Some(parent.clone());
         }
@@ -77,7 +84,7 @@ impl Breeder<'_> {
     }
 
     /// An army of another faction is copied with the likest unit types of one of these.
-    fn wishes_like(self, parent: &Army, dice: &mut Dice) -> (usize, Wishes) {
+    fn wishes_like(self, parent: &BoughtArmy, dice: &mut Dice) -> (usize, Wishes) {
         let shares = parent.shares(self.purse.costs);
         if self.factions.contains(&parent.faction) {
             return (parent.faction, shares);
@@ -96,8 +103,8 @@ impl Breeder<'_> {
         wishes
     }
 
-    fn make(self, change: Change, parents: &[Army], dice: &mut Dice) -> Option<Army> {
-        if change == Change::Random {
+    fn make(self, mutation: Mutation, parents: &[BoughtArmy], dice: &mut Dice) -> Option<BoughtArmy> {
+        if mutation == Mutation::Random {
             let faction = *pick(dice, self.factions);
             return self.buy(faction, self.market.random_wishes(faction, 1, self.purse, dice), dice);
         }
@@ -106,12 +113,12 @@ impl Breeder<'_> {
         let (own, own_share) = *pick(dice, &wishes);
         let other = if dice.chance(1, 3) { pick(dice, &wishes).0 } else { *pick(dice, &members) };
         let one_of = |unit: usize| self.purse.costs[unit] / self.purse.budget;
-        let (to, share) = match change {
-            Change::Shift if self.market.is_support(other) => (other, one_of(other)),
-            Change::Shift => (other, *pick(dice, &SHIFTS)),
-            Change::Step => (other, one_of(other).max(one_of(own))),
-            Change::Swap => (self.market.likest(own, members.into_iter().filter(|&unit| unit != own))?, own_share),
-            Change::Blend | Change::Random => {
+        let (to, share) = match mutation {
+            Mutation::Shift if self.market.is_support(other) => (other, one_of(other)),
+            Mutation::Shift => (other, *pick(dice, &SHIFTS)),
+            Mutation::Step => (other, one_of(other).max(one_of(own))),
+            Mutation::Swap => (self.market.likest(own, members.into_iter().filter(|&unit| unit != own))?, own_share),
+            Mutation::Blend | Mutation::Random => {
                 for (unit, share) in self.translated(&pick(dice, parents).shares(self.purse.costs), faction) {
                     add_share(&mut wishes, unit, share);
                 }
@@ -123,7 +130,7 @@ impl Breeder<'_> {
         self.buy(faction, wishes, dice)
     }
 
-    fn buy(self, faction: usize, mut wishes: Wishes, dice: &mut Dice) -> Option<Army> {
+    fn buy(self, faction: usize, mut wishes: Wishes, dice: &mut Dice) -> Option<BoughtArmy> {
         let total: f64 = wishes.iter().map(|(_, share)| share).sum();
         for (_, share) in &mut wishes {
             *share /= total;
@@ -161,7 +168,7 @@ impl Breeder<'_> {
         count.min(self.market.most(faction, unit, self.purse)).max(1)
     }
 
-    fn meets_demand(self, army: &Army) -> bool {
+    fn meets_demand(self, army: &BoughtArmy) -> bool {
         match self.demand {
             Demand::Any => true,
             Demand::Without(unit) => !army.has(unit),

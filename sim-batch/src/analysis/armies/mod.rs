@@ -12,20 +12,21 @@ mod result;
 mod rounds;
 mod uses;
 
-use sim_core::{Arena, Dice, Draft, Problem, Purpose, Remedy, Setting, SideIndex};
+use sim_core::{Arena, Dice, Draft, Problem, Purpose, Setting, SideIndex};
 
 pub use self::balance::{BalanceScore, balance};
 pub(super) use self::pool::Pool;
-pub(super) use self::race::{Mix, Search};
-pub use self::result::{Armies, FieldedArmy, UnitUse};
+pub(super) use self::race::{ArmySearch, Mix};
+pub use self::result::{Armies, FieldedArmy, UnitUse, Use};
+pub(super) use self::rounds::Publishing;
 use self::rounds::{Equilibrium, FactionMixes};
-use self::uses::Judgement;
-pub use self::uses::Use;
-use crate::analysis::lab::Lab;
-use crate::analysis::market::{Army, Bouts, Market, Purse, ReplayCommand, about_units, check_budget};
-use crate::analysis::solve::find_side;
-use crate::analysis::tournament::all_pairs;
+use self::uses::UnitFindings;
+use crate::analysis::lab::{Lab, find_side};
+use crate::analysis::market::{
+    BoughtArmy, Bouts, Market, Purse, ReplayCommand, about_units, check_budget, costs_nothing, no_room,
+};
 use crate::error::Error;
+use crate::stats::math::all_pairs;
 use crate::stats::score::EVEN;
 
 /// The runs at which the search makes its usual effort.
@@ -72,7 +73,10 @@ impl Setup {
         against: Option<&str>,
     ) -> Result<Self, Error> {
         check_budget(budget)?;
-        let kept = against.map(|side| Ok::<_, Error>(find_side(&draft.compile()?, side)?)).transpose()?;
+        let kept = match against {
+            Some(side) => Some(find_side(&draft.compile()?, side)?),
+            None => None,
+        };
         let arena = draft.arena(kept, &[])?;
         let (market, strays) = Market::new(arena.scenario(), units)?;
         let costs = market.written_costs();
@@ -86,23 +90,25 @@ impl Setup {
             lab.warn(problem);
         }
         if let Some(unit) = market.units().into_iter().find(|&unit| costs[unit] <= 0.0) {
-            let cause = format!("`{}` costs nothing, so a budget buys no end of it", market.name(unit));
-            return Err(about_units(cause).remedy(Remedy::CostOrLeaveOutUnit).into());
+            return Err(costs_nothing(market.name(unit)).into());
         }
         Ok(Self { arena, kept, market, costs, budget })
     }
 
-    fn search<'a, 'b, 'l>(&'a self, bouts: &'a mut Bouts<'b, 'l>) -> Search<'a, 'b, 'l> {
-        let effort = bouts.lab.effort;
+    fn search<'a, 'l>(&'a self, lab: &'a mut Lab<'l>) -> ArmySearch<'a, 'l> {
+        let effort = lab.effort;
         let runs = if effort.precision.is_some() { (effort.runs as f64).min(USUAL_RUNS) } else { effort.runs as f64 };
         let purse = Purse { costs: &self.costs, budget: self.budget };
-        Search { kept: self.kept, ..Search::new(bouts, &self.arena, &self.market, purse, runs / USUAL_RUNS) }
+        ArmySearch {
+            kept: self.kept,
+            ..ArmySearch::new(Bouts::new(lab), &self.arena, &self.market, purse, runs / USUAL_RUNS)
+        }
     }
 }
 
-impl<'a, 'b, 'l> Search<'a, 'b, 'l> {
+impl<'a, 'l> ArmySearch<'a, 'l> {
     pub(in crate::analysis) fn new(
-        bouts: &'a mut Bouts<'b, 'l>,
+        bouts: Bouts<'a, 'l>,
         arena: &'a Arena,
         market: &'a Market,
         purse: Purse<'a>,
@@ -113,7 +119,7 @@ impl<'a, 'b, 'l> Search<'a, 'b, 'l> {
     }
 
     /// A few legal armies of each faction.
-    pub(in crate::analysis) fn seeds(&mut self) -> Result<Vec<Vec<Army>>, Problem> {
+    pub(in crate::analysis) fn seeds(&mut self) -> Result<Vec<Vec<BoughtArmy>>, Problem> {
         let mut seeds = Vec::new();
         for (faction, list) in self.market.factions.iter().enumerate() {
             self.lacked_room = false;
@@ -121,15 +127,15 @@ impl<'a, 'b, 'l> Search<'a, 'b, 'l> {
             armies.truncate(SEEDS);
             if armies.is_empty() {
                 let whose = list.name.as_ref().map_or(String::new(), |name| format!(" of `{name}`"));
-                let (cause, fix) = if self.lacked_room {
-                    (
+                if self.lacked_room {
+                    return Err(no_room(
+                        self.purse.budget,
                         format!("the field has no room for the armies{whose} that this buys"),
-                        "lower the budget, or enlarge the field",
-                    )
-                } else {
-                    (format!("this buys no legal army{whose} that can fight"), "raise the budget, or loosen the limits")
-                };
-                return Err(Problem::about(Setting::Budget, self.purse.budget, cause).fix(fix));
+                    ));
+                }
+                let cause = format!("this buys no legal army{whose} that can fight");
+                return Err(Problem::about(Setting::Budget, self.purse.budget, cause)
+                    .fix("raise the budget, or loosen the limits"));
             }
             seeds.push(armies);
         }
@@ -137,18 +143,26 @@ impl<'a, 'b, 'l> Search<'a, 'b, 'l> {
     }
 
     /// The best mixes of each of these `pairs` of factions, and the armies of all factions that a search can start from.
-    fn factions(&mut self, pool: &mut Pool, pairs: &[[usize; 2]]) -> Result<(Vec<FactionMixes>, Vec<Army>), Error> {
+    fn factions(
+        &mut self,
+        pool: &mut Pool,
+        pairs: &[[usize; 2]],
+    ) -> Result<(Vec<FactionMixes>, Vec<BoughtArmy>), Error> {
         let mut known = self.seeds()?;
         let mixes = pairs.iter().map(|&pair| self.faction_mixes(pool, pair, &mut known)).collect::<Result<_, _>>()?;
         Ok((mixes, known.concat()))
     }
 
     /// The best armies of all, and what they make of each unit type.
-    fn best_armies(&mut self, pool: &mut Pool, mut seeds: Vec<Army>) -> Result<(Equilibrium, Judgement), Error> {
+    fn best_armies(
+        &mut self,
+        pool: &mut Pool,
+        mut seeds: Vec<BoughtArmy>,
+    ) -> Result<(Equilibrium, UnitFindings), Error> {
         let last_battle = self.bouts.played + (MOST_BATTLES * self.effort) as u64;
         let mut earlier_rounds = 0;
         loop {
-            let mut best = self.equilibrium(pool, seeds, last_battle, true)?;
+            let mut best = self.equilibrium(pool, seeds, last_battle, Publishing::EachRound)?;
             best.rounds += earlier_rounds;
             let judgement = self.judge_units(&best, &best.mix)?;
             let is_beaten = judgement.replies.iter().any(|(_, score)| score.low > REOPENS);
@@ -165,8 +179,7 @@ impl<'a, 'b, 'l> Search<'a, 'b, 'l> {
 /// Searches the legal armies for a budget, until no reply that can be found does much better than even.
 pub fn armies(lab: &mut Lab<'_>, draft: &Draft, request: &ArmiesRequest<'_>) -> Result<Armies, Error> {
     let setup = Setup::new(lab, draft, request.budget, request.units, request.against)?;
-    let mut bouts = Bouts::new(lab);
-    let mut search = setup.search(&mut bouts);
+    let mut search = setup.search(lab);
     let found = if let Some(side) = request.against {
         let seeds = search.seeds()?;
         let answers = search.answers(seeds)?;
@@ -180,7 +193,7 @@ pub fn armies(lab: &mut Lab<'_>, draft: &Draft, request: &ArmiesRequest<'_>) -> 
     };
     if search.lacked_room {
         let cause = "the field has no room for some of the armies that this buys, and they were passed over";
-        lab.warn(Problem::about(Setting::Budget, request.budget, cause).fix("lower the budget, or enlarge the field"));
+        lab.warn(no_room(request.budget, cause));
     }
     Ok(found)
 }

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use sim_core::Purpose;
 
-use super::race::{Mix, Search};
-use crate::analysis::equilibrium::maximin;
-use crate::analysis::market::Army;
+use super::race::{ArmySearch, Mix};
+use crate::analysis::market::BoughtArmy;
 use crate::error::Error;
 use crate::stats::score::{EVEN, WinCounts};
+use crate::stats::zero_sum::maximin;
 
 /// A camp keeps so many armies besides those that it fields.
 const RESERVES: usize = 14;
@@ -29,7 +29,7 @@ const LEAST_SHARE: f64 = 0.01;
 
 #[derive(Default)]
 pub(in crate::analysis) struct Pool {
-    armies: IndexSet<Army>,
+    armies: IndexSet<BoughtArmy>,
     /// The results of the earlier army against the later.
     results: BTreeMap<[usize; 2], WinCounts>,
 }
@@ -53,7 +53,7 @@ impl Camp {
 }
 
 impl Pool {
-    pub fn enter(&mut self, camp: &mut Camp, army: Army) {
+    pub fn enter(&mut self, camp: &mut Camp, army: BoughtArmy) {
         let place = self.armies.insert_full(army).0;
         if camp.members.iter().all(|&(member, _)| member != place) {
             camp.members.push((place, 0.0));
@@ -65,7 +65,7 @@ impl Pool {
     }
 
     /// The camp's armies, the best first.
-    pub fn armies(&self, camp: &Camp) -> Vec<Army> {
+    pub fn armies(&self, camp: &Camp) -> Vec<BoughtArmy> {
         camp.members.iter().map(|&(member, _)| self.armies[member].clone()).collect()
     }
 
@@ -89,7 +89,7 @@ impl Pool {
     }
 
     /// Finds the best mix of each camp against the other. A lone camp plays against itself.
-    pub fn settle(&mut self, search: &mut Search<'_, '_, '_>, camps: &mut [Camp], effort: f64) -> Result<(), Error> {
+    pub fn settle(&mut self, search: &mut ArmySearch<'_, '_>, camps: &mut [Camp], effort: f64) -> Result<(), Error> {
         let effort = search.effort * effort;
         let last = camps.len() - 1;
         for pass in 0..=MOST_PASSES {
@@ -151,7 +151,7 @@ impl Pool {
         }
     }
 
-    fn play(&mut self, search: &mut Search<'_, '_, '_>, wanted: &BTreeMap<[usize; 2], u64>) -> Result<(), Error> {
+    fn play(&mut self, search: &mut ArmySearch<'_, '_>, wanted: &BTreeMap<[usize; 2], u64>) -> Result<(), Error> {
         let pairs: Vec<_> =
             wanted.iter().flat_map(|(&pair, &more)| (0..more).map(move |number| (pair, number))).collect();
         let bouts: Vec<_> = pairs

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use sim_core::{Arena, Dice, Purpose, SideIndex};
 
-use super::candidates::{Breeder, Change, Demand};
-use crate::analysis::market::{Army, Bout, BoutResult, Bouts, Market, Purse, fraction};
+use super::candidates::{Breeder, Demand, Mutation};
+use crate::analysis::market::{BoughtArmy, Bout, BoutResult, Bouts, Market, Purse, fraction};
 use crate::error::Error;
 use crate::stats::score::WinCounts;
 
@@ -23,11 +23,11 @@ const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 const BLOCK: u64 = 1 << 14;
 
 /// Armies, each with how often it is fielded. An empty mix stands for the side that the arena has kept.
-pub(in crate::analysis) type Mix = Vec<(Army, f64)>;
+pub(in crate::analysis) type Mix = Vec<(BoughtArmy, f64)>;
 
 /// The ground, the armies that can be bought for it, and the dice that choose among them.
-pub(in crate::analysis) struct Search<'a, 'b, 'l> {
-    pub bouts: &'a mut Bouts<'b, 'l>,
+pub(in crate::analysis) struct ArmySearch<'a, 'l> {
+    pub bouts: Bouts<'a, 'l>,
     pub arena: &'a Arena,
     /// The side that the arena has kept as it was written.
     pub kept: Option<SideIndex>,
@@ -43,7 +43,7 @@ pub(in crate::analysis) struct Search<'a, 'b, 'l> {
 /// A candidate, and its battles against the mix.
 #[derive(Clone)]
 pub(in crate::analysis) struct Entrant {
-    pub army: Army,
+    pub army: BoughtArmy,
     pub counts: WinCounts,
     margins: f64,
 }
@@ -55,13 +55,13 @@ pub(in crate::analysis) struct Race<'a> {
     pub factions: &'a [usize],
     pub demand: Demand,
     /// Armies that have done well, the best first. They take part, and so do changes to them.
-    pub parents: &'a [Army],
+    pub parents: &'a [BoughtArmy],
     /// Multiplies the search's effort.
     pub effort: f64,
 }
 
 impl Entrant {
-    pub fn new(army: Army) -> Self {
+    pub fn new(army: BoughtArmy) -> Self {
         Self { army, counts: WinCounts::default(), margins: 0.0 }
     }
 
@@ -77,7 +77,7 @@ impl Entrant {
 }
 
 /// The army of `mix` at `place`, from 0 to 1; `None` if it is empty.
-fn army_at(mix: &Mix, mut place: f64) -> Option<&Army> {
+fn army_at(mix: &Mix, mut place: f64) -> Option<&BoughtArmy> {
     let found = mix.iter().find(|(_, share)| {
         place -= share;
         place < 0.0
@@ -85,9 +85,9 @@ fn army_at(mix: &Mix, mut place: f64) -> Option<&Army> {
     found.or(mix.last()).map(|(army, _)| army)
 }
 
-impl<'a> Search<'a, '_, '_> {
+impl<'a> ArmySearch<'a, '_> {
     /// Battle `number` of a series, in which each enemy is met from both sides and as often as it is fielded.
-    fn bout<'c>(&self, own: &'c Army, against: &'c Mix, start: f64, number: u64) -> Bout<'c>
+    fn bout<'c>(&self, own: &'c BoughtArmy, against: &'c Mix, start: f64, number: u64) -> Bout<'c>
     where
         'a: 'c,
     {
@@ -96,14 +96,14 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     /// Bought armies change sides with each `number`.
-    pub fn meeting<'c>(&self, own: &'c Army, enemy: Option<&'c Army>, number: u64) -> Bout<'c>
+    pub fn meeting<'c>(&self, own: &'c BoughtArmy, enemy: Option<&'c BoughtArmy>, number: u64) -> Bout<'c>
     where
         'a: 'c,
     {
         Bout { arena: self.arena, own, enemy, side: self.kept.map_or((number % 2) as SideIndex, |kept| 1 - kept) }
     }
 
-    pub fn has_room(&mut self, army: &Army) -> bool {
+    pub fn has_room(&mut self, army: &BoughtArmy) -> bool {
         let has_room = self.meeting(army, self.kept.is_none().then_some(army), 0).line_up().is_ok();
         self.lacked_room |= !has_room;
         has_room
@@ -138,7 +138,13 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     /// The results of one army against the mix, in `runs` battles that nothing else has used.
-    pub fn measure(&mut self, army: &Army, against: &Mix, runs: u64, purpose: Purpose) -> Result<WinCounts, Error> {
+    pub fn measure(
+        &mut self,
+        army: &BoughtArmy,
+        against: &Mix,
+        runs: u64,
+        purpose: Purpose,
+    ) -> Result<WinCounts, Error> {
         let mut entrants = [Entrant::new(army.clone())];
         self.extend(&mut entrants, against, runs, purpose)?;
         Ok(entrants[0].counts)
@@ -168,7 +174,7 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     /// Up to `count` random armies for which the field has room.
-    pub fn random_armies(&mut self, factions: &[usize], count: usize) -> Vec<Army> {
+    pub fn random_armies(&mut self, factions: &[usize], count: usize) -> Vec<BoughtArmy> {
         let mut found = IndexSet::new();
         self.breeder(factions, Demand::Any).add(&mut found, count, &[], &[], &mut self.dice);
         found.into_iter().filter(|army| self.has_room(army)).collect()
@@ -184,7 +190,7 @@ impl<'a> Search<'a, '_, '_> {
         let parents = race.parents.iter().take(first_count / 3);
         let mut found: IndexSet<_> = parents.filter_map(|parent| breeder.adapt(parent, &mut self.dice)).collect();
         let newcomers = first_count - found.len();
-        breeder.add(&mut found, newcomers, race.parents, &Change::WIDE, &mut self.dice);
+        breeder.add(&mut found, newcomers, race.parents, &Mutation::WIDE, &mut self.dice);
         let mut entrants = self.entrants(found.iter());
         for (stage, (count, battles)) in STAGES.into_iter().enumerate() {
             entrants.truncate(scaled(count));
@@ -194,7 +200,7 @@ impl<'a> Search<'a, '_, '_> {
             if stage == BREEDING_STAGE && !entrants.is_empty() {
                 let leaders: Vec<_> = entrants.iter().take(BREEDERS).map(|entrant| entrant.army.clone()).collect();
                 let known = found.len();
-                breeder.add(&mut found, scaled(OFFSPRING), &leaders, &Change::NEAR, &mut self.dice);
+                breeder.add(&mut found, scaled(OFFSPRING), &leaders, &Mutation::NEAR, &mut self.dice);
                 entrants.extend(self.entrants(found.iter().skip(known)));
                 self.extend(&mut entrants, race.against, total, Purpose::Battle)?;
                 sort_by_merit(&mut entrants);
@@ -203,7 +209,7 @@ impl<'a> Search<'a, '_, '_> {
         Ok(entrants)
     }
 
-    fn entrants<'c>(&mut self, armies: impl Iterator<Item = &'c Army>) -> Vec<Entrant> {
+    fn entrants<'c>(&mut self, armies: impl Iterator<Item = &'c BoughtArmy>) -> Vec<Entrant> {
         armies.filter(|army| self.has_room(army)).cloned().map(Entrant::new).collect()
     }
 }

@@ -3,23 +3,23 @@
 use indexmap::IndexMap;
 use sim_core::Purpose;
 
-use super::race::{Mix, Search};
+use super::race::{ArmySearch, Mix};
 use super::result::{Armies, FieldedArmy, UnitUse};
 use super::rounds::{Equilibrium, FactionMixes};
-use super::uses::{Finding, Judged, Judgement};
-use crate::analysis::market::{Army, NamedArmy, ReplayCommand};
+use super::uses::{Finding, Judged, UnitFindings};
+use crate::analysis::market::{BoughtArmy, NamedArmy, ReplayCommand};
 use crate::error::Error;
 use crate::stats::score::{EVEN, Score, WinCounts};
 
 /// A faction is even with itself by symmetry, and no battle is spent on that.
 const MIRROR: Score = Score { score: EVEN, low: EVEN, high: EVEN, draws: 0.0, runs: 0 };
 
-impl Search<'_, '_, '_> {
+impl ArmySearch<'_, '_> {
     /// The reply that did best so far was picked from many, so it is measured once more.
     pub(super) fn report(
         &mut self,
         best: &Equilibrium,
-        judgement: Judgement,
+        judgement: UnitFindings,
         factions: &[FactionMixes],
         replay: ReplayCommand<'_>,
     ) -> Result<Armies, Error> {
@@ -36,7 +36,7 @@ impl Search<'_, '_, '_> {
         &mut self,
         side: &str,
         answers: &Equilibrium,
-        judgement: Judgement,
+        judgement: UnitFindings,
         replay: ReplayCommand<'_>,
     ) -> Result<Armies, Error> {
         let against = Mix::new();
@@ -54,7 +54,7 @@ impl Search<'_, '_, '_> {
     /// With the reply and the unit types, and no armies or factions yet.
     fn result(
         &mut self,
-        reply: &Army,
+        reply: &BoughtArmy,
         against: &Mix,
         units: &[Finding],
         replay: ReplayCommand<'_>,
@@ -127,18 +127,18 @@ impl Search<'_, '_, '_> {
         Ok(counts.summary())
     }
 
-    fn score_in_full(&mut self, army: &Army, against: &Mix) -> Result<Score, Error> {
+    fn score_in_full(&mut self, army: &BoughtArmy, against: &Mix) -> Result<Score, Error> {
         self.in_full(|search, runs| search.measure(army, against, runs, Purpose::Confirmation))
     }
 
     /// An army as a result names it. It is replayed against the likeliest other army of `against`.
-    pub(in crate::analysis) fn named(&self, army: &Army, against: &Mix, replay: ReplayCommand<'_>) -> NamedArmy {
+    pub(in crate::analysis) fn named(&self, army: &BoughtArmy, against: &Mix, replay: ReplayCommand<'_>) -> NamedArmy {
         let enemy = against.iter().find(|(other, _)| other != army).or(against.first()).map(|(other, _)| other);
         self.market.named(self.meeting(army, enemy, 0), self.purse.costs, replay)
     }
 
     pub(in crate::analysis) fn fielded(&self, mix: &Mix, against: &Mix, replay: ReplayCommand<'_>) -> Vec<FieldedArmy> {
-        let one = |(army, share): &(Army, f64)| FieldedArmy {
+        let one = |(army, share): &(BoughtArmy, f64)| FieldedArmy {
             army: self.named(army, against, replay),
             share: *share,
             score: None,

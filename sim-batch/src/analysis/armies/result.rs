@@ -3,9 +3,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::uses::Use;
+use crate::analysis::lab::{TableBuilder, Tabular};
 use crate::analysis::market::NamedArmy;
-use crate::analysis::table::{TableBuilder, Tabular};
 use crate::files::cells::Cell;
 use crate::stats::score::Score;
 use crate::stats::undecided::Undecided;
@@ -70,9 +69,38 @@ pub struct UnitUse {
     pub army_without: Option<NamedArmy>,
 }
 
+/// What the good armies make of a unit type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Use {
+    /// Every army of its faction that was found without it does clearly worse.
+    MustTake,
+    /// The best armies use it.
+    Used,
+    /// They do not, but an army that is built round it does not clearly do worse.
+    Viable,
+    /// The best army found that is built round it does clearly worse.
+    Unwanted,
+    /// No legal army that fits the budget and the field has it.
+    Unavailable,
+}
+
+impl Use {
+    /// In a word or two.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MustTake => "must-take",
+            Self::Used => "used",
+            Self::Viable => "viable",
+            Self::Unwanted => "unwanted",
+            Self::Unavailable => "unavailable",
+        }
+    }
+}
+
 /// A row of the table.
 #[derive(Default)]
-struct Line<'a> {
+struct ArmiesRow<'a> {
     kind: &'static str,
     name: String,
     faction: String,
@@ -83,7 +111,7 @@ struct Line<'a> {
     army: Option<&'a NamedArmy>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> ArmiesRow<'a> {
     fn of_army(kind: &'static str, army: &'a NamedArmy, score: Option<Score>) -> Self {
         let faction = army.faction.clone().unwrap_or_default();
         Self { kind, name: army.to_string(), faction, score, army: Some(army), ..Self::default() }
@@ -94,11 +122,11 @@ impl Tabular for Armies {
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
         let mut lines = Vec::new();
         for FieldedArmy { army, share, score } in &self.armies {
-            lines.push(Line { share: Some(*share), ..Line::of_army("army", army, *score) });
+            lines.push(ArmiesRow { share: Some(*share), ..ArmiesRow::of_army("army", army, *score) });
         }
-        lines.push(Line::of_army("reply", &self.reply, Some(self.best_reply)));
+        lines.push(ArmiesRow::of_army("reply", &self.reply, Some(self.best_reply)));
         for (name, unit) in &self.units {
-            lines.push(Line {
+            lines.push(ArmiesRow {
                 kind: "unit",
                 name: name.clone(),
                 faction: unit.factions.join(", "),
@@ -106,17 +134,17 @@ impl Tabular for Armies {
                 score: unit.best,
                 status: unit.status.name(),
                 army: unit.best_army.as_ref(),
-                ..Line::default()
+                ..ArmiesRow::default()
             });
         }
         for (name, row) in &self.factions {
-            lines.extend(row.iter().filter(|(other, _)| *other != name).map(|(opponent, score)| Line {
+            lines.extend(row.iter().filter(|(other, _)| *other != name).map(|(opponent, score)| ArmiesRow {
                 kind: "faction",
                 name: name.clone(),
                 faction: name.clone(),
                 opponent,
                 score: Some(*score),
-                ..Line::default()
+                ..ArmiesRow::default()
             }));
         }
         TableBuilder::new(&lines)

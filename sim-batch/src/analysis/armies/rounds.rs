@@ -6,8 +6,8 @@ use sim_core::Purpose;
 
 use super::candidates::Demand;
 use super::pool::{Camp, Pool};
-use super::race::{Entrant, Mix, Race, Search, sort_by_merit};
-use crate::analysis::market::Army;
+use super::race::{ArmySearch, Entrant, Mix, Race, sort_by_merit};
+use crate::analysis::market::BoughtArmy;
 use crate::error::Error;
 use crate::stats::interval::Estimate;
 use crate::stats::score::EVEN;
@@ -42,13 +42,20 @@ pub(super) struct FactionMixes {
 pub(in crate::analysis) struct Equilibrium {
     pub mix: Mix,
     /// The best first.
-    pub replies: Vec<Army>,
+    pub replies: Vec<BoughtArmy>,
     /// Other armies that did well.
-    pub others: Vec<Army>,
+    pub others: Vec<BoughtArmy>,
     pub rounds: usize,
 }
 
-impl Search<'_, '_, '_> {
+/// Whether a search's mix is the answer that an interrupted analysis should show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::analysis) enum Publishing {
+    EachRound,
+    Never,
+}
+
+impl ArmySearch<'_, '_> {
     /// Whether the race's winner gains clearly more than `value`.
     fn gains(&mut self, entrants: &[Entrant], against: &Mix, value: f64, effort: f64) -> Result<bool, Error> {
         let Some(best) = entrants.first() else { return Ok(false) };
@@ -89,9 +96,9 @@ impl Search<'_, '_, '_> {
     pub(in crate::analysis) fn equilibrium(
         &mut self,
         pool: &mut Pool,
-        seeds: Vec<Army>,
+        seeds: Vec<BoughtArmy>,
         last_battle: u64,
-        is_watched: bool,
+        publishing: Publishing,
     ) -> Result<Equilibrium, Error> {
         let mut camps = [Camp::new((0..self.market.factions.len()).collect())];
         for army in seeds {
@@ -108,7 +115,7 @@ impl Search<'_, '_, '_> {
             if is_last {
                 return Ok(Equilibrium { mix, replies: Vec::new(), others: parents, rounds });
             }
-            if is_watched {
+            if publishing == Publishing::EachRound {
                 self.publish(format!("round {rounds} of the search for replies"), &mix);
             }
             let race = Race {
@@ -136,7 +143,7 @@ impl Search<'_, '_, '_> {
         &mut self,
         pool: &mut Pool,
         pair: [usize; 2],
-        known: &mut [Vec<Army>],
+        known: &mut [Vec<BoughtArmy>],
     ) -> Result<FactionMixes, Error> {
         let mut camps = pair.map(|faction| Camp::new(vec![faction]));
         for (camp, faction) in camps.iter_mut().zip(pair) {
@@ -175,9 +182,11 @@ impl Search<'_, '_, '_> {
         let mixes = camps.each_ref().map(|camp| pool.mix(camp));
         let value = pool.value(&camps[0], &camps[1]);
         let mut either_gains = false;
-        for (own, value) in
-            [value, 1.0 - value].into_iter().enumerate().filter(|(_, value)| value + NEGLIGIBLE_GAIN < 1.0)
-        {
+        for (own, value) in [value, 1.0 - value].into_iter().enumerate() {
+            // A camp that wins nearly every battle has nothing to gain.
+            if value + NEGLIGIBLE_GAIN >= 1.0 {
+                continue;
+            }
             let against = &mixes[1 - own];
             // Copying the enemy's armies is always worth a try.
             let mut parents: Vec<_> = against.iter().map(|(army, _)| army.clone()).collect();
@@ -194,7 +203,7 @@ impl Search<'_, '_, '_> {
     }
 
     /// Each faction's best answer to the side that was kept, as `replies`. The best of those is the mix.
-    pub(super) fn answers(&mut self, seeds: Vec<Vec<Army>>) -> Result<Equilibrium, Error> {
+    pub(super) fn answers(&mut self, seeds: Vec<Vec<BoughtArmy>>) -> Result<Equilibrium, Error> {
         let against = &Mix::new();
         let mut firsts = Vec::new();
         let mut others = Vec::new();

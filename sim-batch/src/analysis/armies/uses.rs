@@ -1,13 +1,13 @@
 //! Which unit types the good armies want: the best army with each, and the best without those that nearly all have.
 
-use serde::Serialize;
 use sim_core::{Duty, Purpose};
 
 use super::USUAL_RUNS;
 use super::candidates::Demand;
-use super::race::{Mix, Race, Search};
+use super::race::{ArmySearch, Mix, Race};
+use super::result::Use;
 use super::rounds::Equilibrium;
-use crate::analysis::market::Army;
+use crate::analysis::market::BoughtArmy;
 use crate::error::Error;
 use crate::stats::score::{EVEN, Score, WinCounts};
 
@@ -26,40 +26,11 @@ const EFFORT: f64 = 0.35;
 /// An army first plays one in so many of the fresh battles, and the rest only while its standing is in doubt.
 const FIRST_LOOK_PARTS: u64 = 4;
 
-/// What the good armies make of a unit type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Use {
-    /// Every army of its faction that was found without it does clearly worse.
-    MustTake,
-    /// The best armies use it.
-    Used,
-    /// They do not, but an army that is built round it does not clearly do worse.
-    Viable,
-    /// The best army found that is built round it does clearly worse.
-    Unwanted,
-    /// No legal army that fits the budget and the field has it.
-    Unavailable,
-}
-
-impl Use {
-    /// In a word or two.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MustTake => "must-take",
-            Self::Used => "used",
-            Self::Viable => "viable",
-            Self::Unwanted => "unwanted",
-            Self::Unavailable => "unavailable",
-        }
-    }
-}
-
 /// An army, and its fresh score against the best.
-pub(super) type Judged = (Army, Score);
+pub(super) type Judged = (BoughtArmy, Score);
 
 /// What judging the unit types found.
-pub(super) struct Judgement {
+pub(super) struct UnitFindings {
     pub units: Vec<Finding>,
     /// Every army that played fresh battles on the way.
     pub replies: Vec<Judged>,
@@ -82,18 +53,18 @@ pub(super) struct Judge<'a> {
     /// What they score.
     bar: f64,
     /// Armies that have done well, the best first.
-    known: Vec<Army>,
+    known: Vec<BoughtArmy>,
     runs: u64,
-    fresh: Vec<(Army, WinCounts)>,
+    fresh: Vec<(BoughtArmy, WinCounts)>,
 }
 
 fn falls_short(score: &Score, bar: f64) -> bool {
     score.high < bar && score.score < bar - SHORTFALL
 }
 
-impl Search<'_, '_, '_> {
+impl ArmySearch<'_, '_> {
     /// `against` is the mix of `best`, or is empty for the side that was kept.
-    pub(super) fn judge_units(&mut self, best: &Equilibrium, against: &Mix) -> Result<Judgement, Error> {
+    pub(super) fn judge_units(&mut self, best: &Equilibrium, against: &Mix) -> Result<UnitFindings, Error> {
         self.bouts.lab.note_stage("judging each unit type");
         let mut judge = Judge::new(best, against, self.effort);
         if against.is_empty() {
@@ -112,7 +83,7 @@ impl Search<'_, '_, '_> {
         let units = self.market.units().into_iter().map(|unit| judge.unit(self, unit, &factions));
         let mut units: Vec<_> = units.collect::<Result<_, _>>()?;
         units.iter_mut().for_each(|finding| judge.reconsider(self, finding));
-        Ok(Judgement {
+        Ok(UnitFindings {
             units,
             replies: judge.fresh.into_iter().map(|(army, counts)| (army, counts.summary())).collect(),
         })
@@ -133,7 +104,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Its fresh score, from as many battles as it takes to tell whether it falls short of `bar`.
-    fn score(&mut self, search: &mut Search<'_, '_, '_>, army: &Army, bar: f64) -> Result<Score, Error> {
+    fn score(&mut self, search: &mut ArmySearch<'_, '_>, army: &BoughtArmy, bar: f64) -> Result<Score, Error> {
         let place = self.fresh.iter().position(|(own, _)| own == army).unwrap_or_else(|| {
             self.fresh.push((army.clone(), WinCounts::default()));
             self.fresh.len() - 1
@@ -152,11 +123,11 @@ impl<'a> Judge<'a> {
     /// The best army that meets a demand. If it falls short of `bar`, the search goes on from there once more.
     fn best_that(
         &self,
-        search: &mut Search<'_, '_, '_>,
+        search: &mut ArmySearch<'_, '_>,
         factions: &[usize],
         demand: Demand,
         bar: f64,
-    ) -> Result<Option<Army>, Error> {
+    ) -> Result<Option<BoughtArmy>, Error> {
         let mut parents = self.known.clone();
         parents.sort_by_key(|army| !factions.contains(&army.faction));
         let mut entrants =
@@ -170,7 +141,7 @@ impl<'a> Judge<'a> {
     }
 
     /// For each faction, its armies among the best; or, if it has none there, the best that it can field.
-    fn best_of_each_faction(&mut self, search: &mut Search<'_, '_, '_>) -> Result<Vec<(Mix, f64)>, Error> {
+    fn best_of_each_faction(&mut self, search: &mut ArmySearch<'_, '_>) -> Result<Vec<(Mix, f64)>, Error> {
         let mut all = Vec::new();
         for faction in 0..search.market.factions.len() {
             let own: Mix = self.best.iter().filter(|(army, _)| army.faction == faction).cloned().collect();
@@ -188,9 +159,10 @@ impl<'a> Judge<'a> {
     }
 
     /// The share of the best armies' money that a unit type has, and the army that spends most of that, if it counts as used.
-    fn use_by_the_best(&self, search: &Search<'_, '_, '_>, unit: usize) -> (f64, Option<Army>) {
+    fn use_by_the_best(&self, search: &ArmySearch<'_, '_>, unit: usize) -> (f64, Option<BoughtArmy>) {
         let costs = search.purse.costs;
-        let spent = |(army, share): &&(Army, f64)| share * f64::from(army.count(unit)) * costs[unit] / army.cost(costs);
+        let spent =
+            |(army, share): &&(BoughtArmy, f64)| share * f64::from(army.count(unit)) * costs[unit] / army.cost(costs);
         let share: f64 = self.best.iter().map(|fielded| spent(&fielded)).sum();
         let is_used = share >= USED_SHARE || (share > 0.0 && search.market.offers[unit].duty != Duty::Fights);
         let chief_user = self.best.iter().max_by(|a, b| spent(a).total_cmp(&spent(b))).filter(|_| is_used);
@@ -198,7 +170,7 @@ impl<'a> Judge<'a> {
     }
 
     /// One of the best armies if they use the unit type, and else the best that is built round it.
-    pub fn best_army_with(&self, search: &mut Search<'_, '_, '_>, unit: usize) -> Result<Option<Army>, Error> {
+    pub fn best_army_with(&self, search: &mut ArmySearch<'_, '_>, unit: usize) -> Result<Option<BoughtArmy>, Error> {
         match self.use_by_the_best(search, unit).1 {
             Some(army) => Ok(Some(army)),
             None => self.best_that(search, &search.market.factions_of(unit), Demand::BuiltRound(unit), self.bar),
@@ -207,8 +179,8 @@ impl<'a> Judge<'a> {
 
     fn judged(
         &mut self,
-        search: &mut Search<'_, '_, '_>,
-        army: Option<Army>,
+        search: &mut ArmySearch<'_, '_>,
+        army: Option<BoughtArmy>,
         bar: f64,
     ) -> Result<Option<Judged>, Error> {
         let Some(army) = army else { return Ok(None) };
@@ -217,10 +189,10 @@ impl<'a> Judge<'a> {
     }
 
     /// A unit type is not unwanted if any army that played fresh battles has it, and does not fall short.
-    fn reconsider(&self, search: &Search<'_, '_, '_>, finding: &mut Finding) {
+    fn reconsider(&self, search: &ArmySearch<'_, '_>, finding: &mut Finding) {
         let costs = search.purse.costs;
         let unit = finding.unit;
-        let has_it = |army: &Army| {
+        let has_it = |army: &BoughtArmy| {
             let share = f64::from(army.count(unit)) * costs[unit] / army.cost(costs);
             share >= TELLING_SHARE || (share > 0.0 && search.market.offers[unit].duty != Duty::Fights)
         };
@@ -235,7 +207,7 @@ impl<'a> Judge<'a> {
     /// `factions` are those of [`Self::best_of_each_faction`].
     fn unit(
         &mut self,
-        search: &mut Search<'_, '_, '_>,
+        search: &mut ArmySearch<'_, '_>,
         unit: usize,
         factions: &[(Mix, f64)],
     ) -> Result<Finding, Error> {
@@ -244,7 +216,7 @@ impl<'a> Judge<'a> {
         let own_factions = search.market.factions_of(unit);
         let with = self.best_army_with(search, unit)?;
         let with = self.judged(search, with, self.bar)?;
-        let weight = |has: &dyn Fn(&Army) -> bool| -> f64 {
+        let weight = |has: &dyn Fn(&BoughtArmy) -> bool| -> f64 {
             let armies = own_factions.iter().flat_map(|&faction| &factions[faction].0);
             armies.filter(|(army, _)| has(army)).map(|(_, share)| share).sum()
         };

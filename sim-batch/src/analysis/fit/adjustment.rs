@@ -2,7 +2,7 @@
 //!
 //! Without it the kept values scatter as widely as their battles' misses do, and a 90% range is too wide.
 
-use super::{centred, dot, length, mean};
+use crate::stats::math::{centred, dot, length, mean};
 
 /// A figure is used only if there are so many kept battles for each term of the regression.
 const BATTLES_PER_TERM: usize = 10;
@@ -12,33 +12,33 @@ const NOTHING: f64 = 1e-6;
 const MOST_LEVERAGE: f64 = 1.0;
 
 /// A least-squares regression on the kept battles' misses, which have been made orthonormal.
-pub(super) struct Regression(Vec<Term>);
+pub(super) struct Correction(Vec<Regressor>);
 
-struct Term {
+struct Regressor {
     /// One for each battle.
     direction: Vec<f64>,
     /// Where a battle that missed nothing would lie.
     record: f64,
 }
 
-impl Regression {
+impl Correction {
     /// `misses` has, for each battle, its miss of each figure.
     pub fn on(misses: &[Vec<f64>]) -> Self {
         let most_terms = (misses.len() / BATTLES_PER_TERM).saturating_sub(1);
-        let mut regression = Self(Vec::new());
+        let mut correction = Self(Vec::new());
         for figure in 0..misses[0].len() {
             let own: Vec<_> = misses.iter().map(|battle| battle[figure]).collect();
-            let (rest, at_record) = regression.split(&own);
+            let (rest, at_record) = correction.split(&own);
             let size = length(&rest);
-            if size > NOTHING && regression.0.len() < most_terms {
+            if size > NOTHING && correction.0.len() < most_terms {
                 let direction = rest.iter().map(|miss| miss / size).collect();
-                regression.0.push(Term { direction, record: -at_record / size });
-                if regression.leverage() > MOST_LEVERAGE {
-                    regression.0.pop();
+                correction.0.push(Regressor { direction, record: -at_record / size });
+                if correction.leverage() > MOST_LEVERAGE {
+                    correction.0.pop();
                 }
             }
         }
-        regression
+        correction
     }
 
     /// The values that the battles might have drawn, had they hit the record exactly.
@@ -57,7 +57,7 @@ impl Regression {
     fn split(&self, values: &[f64]) -> (Vec<f64>, f64) {
         let mut residuals = centred(values);
         let mut at_record = mean(values);
-        for Term { direction, record } in &self.0 {
+        for Regressor { direction, record } in &self.0 {
             let slope = dot(&residuals, direction);
             at_record += slope * record;
             for (residual, along) in residuals.iter_mut().zip(direction) {

@@ -12,14 +12,14 @@ use crate::stats::histogram::Histogram;
 const NEAR: f64 = 0.1;
 
 /// The record, in units.
-pub(super) struct Target<'a> {
+pub(super) struct RecordInUnits<'a> {
     history: &'a History,
     breaking_points: BreakingPoints,
     /// For each recorded figure: the least and the most that agree with it.
     ranges: Vec<[f64; 2]>,
 }
 
-pub(super) struct Battle {
+pub(super) struct FitBattle {
     pub has_recorded_winner: bool,
     echoes: [bool; 2],
     /// One for each recorded figure.
@@ -29,14 +29,14 @@ pub(super) struct Battle {
 }
 
 /// The battles of a fit.
-pub(super) struct Battles<'a> {
+pub(super) struct FitBattles<'a> {
     pub scenario: &'a Scenario,
-    pub target: &'a Target<'a>,
+    pub target: &'a RecordInUnits<'a>,
     /// By run number.
-    pub all: Vec<Battle>,
+    pub all: Vec<FitBattle>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> RecordInUnits<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
         let history = scenario.history().expect("a fit has a record");
         let men_per_unit = f64::from(scenario.scale().men);
@@ -50,18 +50,18 @@ impl<'a> Target<'a> {
     }
 
     /// How far each figure lies above its recorded range, or below it if it is negative.
-    pub fn misses(&self, battle: &Battle) -> impl Iterator<Item = f64> {
+    pub fn misses(&self, battle: &FitBattle) -> impl Iterator<Item = f64> {
         battle.figures.iter().zip(&self.ranges).map(|(&figure, &[least, most])| figure - figure.clamp(least, most))
     }
 
-    fn is_near(&self, battle: &Battle) -> bool {
+    fn is_near(&self, battle: &FitBattle) -> bool {
         let is_near = |(miss, figure): (f64, &f64)| miss.abs() <= NEAR * (figure - miss);
         battle.has_recorded_winner && self.misses(battle).zip(&battle.figures).all(is_near)
     }
 }
 
-impl Battle {
-    pub fn new(outcome: &Outcome, target: &Target<'_>) -> Self {
+impl FitBattle {
+    pub fn new(outcome: &Outcome, target: &RecordInUnits<'_>) -> Self {
         Self {
             has_recorded_winner: outcome.winner == target.history.winner,
             echoes: target.breaking_points.echoes(outcome),
@@ -71,8 +71,8 @@ impl Battle {
     }
 }
 
-impl<'a> Battles<'a> {
-    pub fn new(scenario: &'a Scenario, target: &'a Target<'a>) -> Self {
+impl<'a> FitBattles<'a> {
+    pub fn new(scenario: &'a Scenario, target: &'a RecordInUnits<'a>) -> Self {
         Self { scenario, target, all: Vec::new() }
     }
 
@@ -80,7 +80,7 @@ impl<'a> Battles<'a> {
         self.count(|battle| self.target.is_near(battle))
     }
 
-    fn count(&self, is_counted: impl Fn(&Battle) -> bool) -> u64 {
+    fn count(&self, is_counted: impl Fn(&FitBattle) -> bool) -> u64 {
         self.all.iter().filter(|battle| is_counted(battle)).count() as u64
     }
 

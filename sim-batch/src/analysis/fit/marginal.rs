@@ -3,8 +3,8 @@
 use serde::Serialize;
 use sim_core::{Exact, Uncertain};
 
-use crate::analysis::trial::to_exact;
 use crate::stats::interval::{Estimate, Z};
+use crate::stats::math::to_exact;
 
 /// The shares of the draws that lie below the middle 90%, the median, and the top of the middle 90%.
 const QUANTILES: [f64; 3] = [0.05, 0.5, 0.95];
@@ -58,7 +58,7 @@ impl From<Middle> for Estimate {
 }
 
 /// Draws of one value, in rising order.
-struct Sample<'a> {
+struct SortedDraws<'a> {
     value: &'a Uncertain,
     numbers: Vec<f64>,
 }
@@ -66,7 +66,7 @@ struct Sample<'a> {
 impl FittedValue {
     /// `kept` are some of `all` the draws, and `corrected` are the same once their misses are allowed for.
     pub(super) fn new(value: &Uncertain, all: Vec<f64>, kept: Vec<f64>, corrected: &[f64]) -> Self {
-        let [all, kept, corrected] = [all, kept, corrected.to_vec()].map(|numbers| Sample::new(value, numbers));
+        let [all, kept, corrected] = [all, kept, corrected.to_vec()].map(|numbers| SortedDraws::new(value, numbers));
         let edges = bin_edges(value);
         Self {
             after: corrected.middle(),
@@ -108,7 +108,7 @@ fn bin_edges(value: &Uncertain) -> Vec<f64> {
     (0..=bins).map(|bin| least - 0.5 + numbers_in_bin * bin as f64).collect()
 }
 
-impl<'a> Sample<'a> {
+impl<'a> SortedDraws<'a> {
     fn new(value: &'a Uncertain, mut numbers: Vec<f64>) -> Self {
         numbers.sort_by(f64::total_cmp);
         Self { value, numbers }

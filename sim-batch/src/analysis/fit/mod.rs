@@ -12,17 +12,16 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Draft, Exact, Problem, Scenario, Setting};
 
-use self::battles::{Battle, Battles, Target};
+use self::battles::{FitBattle, FitBattles, RecordInUnits};
 pub use self::marginal::{FittedValue, Middle};
 use self::nearest::Nearest;
-use crate::analysis::lab::Lab;
-use crate::analysis::table::{TableBuilder, Tabular};
-use crate::analysis::trial::{Trial, to_exact};
+use crate::analysis::lab::{Lab, TableBuilder, Tabular, Trial};
 use crate::error::Error;
 use crate::files::cells::{self, Cell};
 use crate::files::output::Output;
 use crate::job::record::AgainstRecord;
 use crate::stats::interval::Rate;
+use crate::stats::math::{centred, dot, length, to_exact};
 use crate::stats::undecided::Undecided;
 
 /// Every battle is held in memory.
@@ -100,13 +99,17 @@ pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
         let problem = Problem::about(Setting::Runs, lab.effort.runs, "a fit holds all its battles in memory");
         return Err(problem.fix(format!("play {MOST_RUNS} at most")).into());
     }
-    let target = Target::new(&scenario);
-    let mut battles = Battles::new(&scenario, &target);
+    let target = RecordInUnits::new(&scenario);
+    let mut battles = FitBattles::new(&scenario, &target);
     lab.take_undecided();
     loop {
         let played = battles.all.len() as u64;
         let trial = Trial::unchanged(draft).with_runs(played..(2 * played).max(FIRST_ROUND).min(lab.effort.runs));
-        lab.play_keeping(&[trial], |outcome| Battle::new(outcome, &target), |_, _, battle| battles.all.push(battle))?;
+        lab.play_keeping(
+            &[trial],
+            |outcome| FitBattle::new(outcome, &target),
+            |_, _, battle| battles.all.push(battle),
+        )?;
         let mut fit = Fit::new(&battles, lab.seed);
         let margin = fit.values.values().map(FittedValue::margin_of_median).fold(0.0, f64::max);
         if battles.all.len() as u64 == lab.effort.runs || lab.effort.precision.is_some_and(|asked| margin <= asked) {
@@ -122,17 +125,17 @@ pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
 }
 
 impl Fit {
-    fn new(battles: &Battles<'_>, seed: u64) -> Self {
+    fn new(battles: &FitBattles<'_>, seed: u64) -> Self {
         let nearest = Nearest::find(battles);
         let near = Rate::new(battles.count_near(), battles.all.len() as u64);
         let reproduced = near.count > 0 || nearest.is_record_ordinary;
-        let regression = reproduced.then(|| adjustment::Regression::on(&nearest.misses));
+        let correction = reproduced.then(|| adjustment::Correction::on(&nearest.misses));
         let mut values = IndexMap::new();
         let mut corrected = Vec::new();
         for (index, value) in battles.scenario.uncertain().iter().enumerate() {
             let all: Vec<_> = battles.all.iter().map(|battle| battle.drawn[index]).collect();
             let kept: Vec<_> = nearest.runs.iter().map(|&run| all[run]).collect();
-            let moved = regression.as_ref().map_or_else(|| kept.clone(), |regression| regression.correct(&kept));
+            let moved = correction.as_ref().map_or_else(|| kept.clone(), |correction| correction.correct(&kept));
             let allowed = marginal::allowed(value, moved);
             values.insert(value.name.clone(), FittedValue::new(value, all, kept, &allowed));
             corrected.push(allowed);
@@ -186,23 +189,6 @@ fn trade_offs(values: &IndexMap<String, FittedValue>, kept: &[Vec<f64>]) -> Vec<
     }
     found.sort_by(|one, other| other.correlation.abs().total_cmp(&one.correlation.abs()));
     found
-}
-
-fn mean(numbers: &[f64]) -> f64 {
-    numbers.iter().sum::<f64>() / numbers.len() as f64
-}
-
-fn centred(numbers: &[f64]) -> Vec<f64> {
-    let mean = mean(numbers);
-    numbers.iter().map(|number| number - mean).collect()
-}
-
-fn dot(one: &[f64], other: &[f64]) -> f64 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
-}
-
-fn length(vector: &[f64]) -> f64 {
-    dot(vector, vector).sqrt()
 }
 
 impl Tabular for Fit {

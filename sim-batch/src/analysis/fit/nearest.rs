@@ -1,7 +1,7 @@
 //! The battles that come nearest the record, and whether that is near at all.
 
-use super::battles::{Battle, Battles};
-use super::{centred, length};
+use super::battles::{FitBattle, FitBattles};
+use crate::stats::math::{centred, length};
 
 /// Of N battles, this many times the square root of N are kept, so that they grow both more and nearer.
 const KEPT_PER_ROOT: f64 = 2.0;
@@ -20,13 +20,13 @@ pub(super) struct Nearest {
 
 impl Nearest {
     /// Only battles with the recorded winner are kept, unless there are none. Those that tie with the last are kept too.
-    pub fn find(battles: &Battles<'_>) -> Self {
+    pub fn find(battles: &FitBattles<'_>) -> Self {
         let has_winner = battles.all.iter().any(|battle| battle.has_recorded_winner);
         let all = battles.all.iter().enumerate();
         let (runs, candidates): (Vec<_>, Vec<_>) =
             all.filter(|(_, battle)| battle.has_recorded_winner || !has_winner).unzip();
         let scales = scales(&candidates);
-        let misses = |battle: &Battle| -> Vec<f64> {
+        let misses = |battle: &FitBattle| -> Vec<f64> {
             battles.target.misses(battle).zip(&scales).map(|(miss, scale)| miss / scale).collect()
         };
         let mut ranked: Vec<_> = candidates.iter().map(|battle| length(&misses(battle))).zip(runs).collect();
@@ -45,7 +45,7 @@ impl Nearest {
 }
 
 /// The standard deviation of each recorded figure, or one unit if that is more.
-fn scales(battles: &[&Battle]) -> Vec<f64> {
+fn scales(battles: &[&FitBattle]) -> Vec<f64> {
     let scale = |figure: usize| {
         let figures: Vec<_> = battles.iter().map(|battle| battle.figures[figure]).collect();
         (length(&centred(&figures)) / (figures.len() as f64).sqrt()).max(1.0)
@@ -54,8 +54,8 @@ fn scales(battles: &[&Battle]) -> Vec<f64> {
 }
 
 /// Whether one of the first battles has no other nearer to it than `distance`.
-fn is_any_as_lonely(battles: &[&Battle], scales: &[f64], distance: f64) -> bool {
-    let is_nearer = |one: &Battle, other: &Battle| {
+fn is_any_as_lonely(battles: &[&FitBattle], scales: &[f64], distance: f64) -> bool {
+    let is_nearer = |one: &FitBattle, other: &FitBattle| {
         let gaps =
             one.figures.iter().zip(&other.figures).zip(scales).map(|((one, other), scale)| (one - other) / scale);
         gaps.map(|gap| gap * gap).sum::<f64>().sqrt() < distance

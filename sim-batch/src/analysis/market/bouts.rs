@@ -2,18 +2,19 @@
 
 use sim_core::{Arena, Lineup, Problems, Purpose, SideIndex};
 
-use super::{Army, Market};
+use super::{BoughtArmy, Market};
 use crate::analysis::lab::Lab;
 use crate::error::Error;
 use crate::stats::distributions::SideFigures;
+use crate::stats::score::half_points;
 
 /// One battle.
 #[derive(Clone, Copy)]
 pub(in crate::analysis) struct Bout<'a> {
     pub arena: &'a Arena,
-    pub own: &'a Army,
+    pub own: &'a BoughtArmy,
     /// `None` is the side that the arena has kept.
-    pub enemy: Option<&'a Army>,
+    pub enemy: Option<&'a BoughtArmy>,
     /// The side that `own` takes.
     pub side: SideIndex,
 }
@@ -35,7 +36,7 @@ pub(in crate::analysis) struct Bouts<'a, 'l> {
 }
 
 impl Bout<'_> {
-    fn armies(&self) -> [Option<&Army>; 2] {
+    fn armies(&self) -> [Option<&BoughtArmy>; 2] {
         if self.side == 0 { [Some(self.own), self.enemy] } else { [self.enemy, Some(self.own)] }
     }
 
@@ -81,7 +82,7 @@ impl<'a, 'l> Bouts<'a, 'l> {
                 outcome.figures[figures.lost[side]] as f64 / outcome.figures[figures.start[side]].max(1) as f64
             };
             let result = BoutResult {
-                half_points: outcome.winner.map_or(1, |winner| if winner == bout.side { 2 } else { 0 }),
+                half_points: half_points(outcome.winner, bout.side),
                 margin: share_lost(1 - bout.side) - share_lost(bout.side),
             };
             Some((outcome, result))

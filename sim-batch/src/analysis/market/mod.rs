@@ -2,11 +2,13 @@
 
 mod bouts;
 mod named;
+mod problems;
 
-use sim_core::{Amount, Dice, Duty, Facts, Limit, Offer, Problem, Remedy, Scenario, Setting, suggestion};
+use sim_core::{Amount, Dice, Duty, Facts, Limit, Offer, Problem, Remedy, Scenario};
 
 pub(super) use self::bouts::{Bout, BoutResult, Bouts};
 pub use self::named::{NamedArmy, ReplayCommand};
+pub(super) use self::problems::{about_units, check_budget, costs_nothing, find_units, no_room};
 
 const MOST_UNIT_TYPES: usize = 300;
 /// No side of any rule set holds more.
@@ -20,11 +22,13 @@ const MOST_UNSPENT: f64 = 0.1;
 /// In a random army, no unit type gets more than so many times the money of another.
 const WIDEST_SHARES: f64 = 3.0;
 const MOST_SUPPORT_AT_RANDOM: u64 = 2;
+/// The least cost that six decimal places can hold.
+const LEAST_COST: f64 = 1e-6;
 const FRACTION_STEPS: u64 = 1 << 24;
 
 /// Whole numbers of some unit types, which are indices into the scenario's and in their order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Army {
+pub(super) struct BoughtArmy {
     pub faction: usize,
     pub units: Vec<(usize, u32)>,
 }
@@ -41,7 +45,7 @@ pub(super) struct Purse<'a> {
 
 /// One faction's unit types. A game with no factions has one list, with no name.
 #[derive(Clone)]
-pub(super) struct List {
+pub(super) struct FactionList {
     pub name: Option<String>,
     pub units: Vec<(usize, Limit)>,
 }
@@ -52,11 +56,11 @@ pub(super) struct Market {
     /// All of the scenario's.
     pub offers: Vec<Offer>,
     facts: Vec<Facts>,
-    pub factions: Vec<List>,
+    pub factions: Vec<FactionList>,
 }
 
 /// One unit type of an army that is being bought.
-struct Line {
+struct Lot {
     unit: usize,
     share: f64,
     count: u32,
@@ -72,14 +76,13 @@ pub(super) fn pick<'a, T>(dice: &mut Dice, items: &'a [T]) -> &'a T {
     &items[dice.below(items.len() as u64) as usize]
 }
 
-pub(super) fn check_budget(budget: f64) -> Result<(), Problem> {
-    if budget > 0.0 && budget.is_finite() {
-        return Ok(());
-    }
-    Err(Problem::about(Setting::Budget, budget, "a budget is above 0").fix("give enough for 20 or more units"))
+/// To four figures, and to no more places than a cost can have.
+pub(super) fn rounded_cost(cost: f64) -> f64 {
+    let figures: f64 = format!("{cost:.3e}").parse().expect("it has just been written");
+    format!("{figures:.6}").parse::<f64>().expect("it has just been written").max(LEAST_COST)
 }
 
-impl Army {
+impl BoughtArmy {
     pub fn count(&self, unit: usize) -> u32 {
         self.units.iter().find(|(own, _)| *own == unit).map_or(0, |&(_, count)| count)
     }
@@ -111,9 +114,8 @@ impl Purse<'_> {
         [least, most]
     }
 
-    fn left_after(self, lines: &[Line]) -> f64 {
-        self.budget * (1.0 + SLACK)
-            - lines.iter().map(|line| f64::from(line.count) * self.costs[line.unit]).sum::<f64>()
+    fn left_after(self, lots: &[Lot]) -> f64 {
+        self.budget * (1.0 + SLACK) - lots.iter().map(|lot| f64::from(lot.count) * self.costs[lot.unit]).sum::<f64>()
     }
 }
 
@@ -131,11 +133,14 @@ impl Market {
             let cause = format!("there are {}, and it takes at most {MOST_UNIT_TYPES}", units.len());
             return Err(about_units(cause).remedy(Remedy::ChooseUnits));
         }
-        let named =
-            |faction: &sim_core::Faction| List { name: Some(faction.name.clone()), units: faction.units.clone() };
+        let named = |faction: &sim_core::Faction| FactionList {
+            name: Some(faction.name.clone()),
+            units: faction.units.clone(),
+        };
         let mut factions: Vec<_> = scenario.factions().iter().map(named).collect();
         if factions.is_empty() {
-            factions.push(List { name: None, units: offers.iter().map(|offer| offer.limit).enumerate().collect() });
+            factions
+                .push(FactionList { name: None, units: offers.iter().map(|offer| offer.limit).enumerate().collect() });
         }
         let mut market = Self { offers, facts: scenario.briefing().units.into_values().collect(), factions };
         market.keep(|unit| units.contains(&unit));
@@ -153,7 +158,7 @@ impl Market {
 
     pub fn add_to_every_faction(&mut self, units: &[usize]) {
         if self.factions.is_empty() {
-            self.factions.push(List { name: None, units: Vec::new() });
+            self.factions.push(FactionList { name: None, units: Vec::new() });
         }
         for faction in &mut self.factions {
             faction.units.extend(units.iter().map(|&unit| (unit, self.offers[unit].limit)));
@@ -231,63 +236,68 @@ impl Market {
 
     /// The legal army nearest to `wishes`, with no money left for another of the unit types that it fights with.
     /// `None` if the budget does not cover what the faction must have, or buys nobody who fights.
-    pub fn buy(&self, faction: usize, wishes: &[(usize, f64)], purse: Purse<'_>, dice: &mut Dice) -> Option<Army> {
-        let mut lines = Vec::new();
+    pub fn buy(
+        &self,
+        faction: usize,
+        wishes: &[(usize, f64)],
+        purse: Purse<'_>,
+        dice: &mut Dice,
+    ) -> Option<BoughtArmy> {
+        let mut lots = Vec::new();
         for &(unit, limit) in self.factions[faction].units.iter().filter(|(_, limit)| limit.least.is_some()) {
             let count = purse.range(unit, limit)[0];
             if count > self.most(faction, unit, purse) {
                 return None;
             }
-            lines.push(Line { unit, share: 1.0, count, most: count });
+            lots.push(Lot { unit, share: 1.0, count, most: count });
         }
-        if purse.left_after(&lines) < 0.0 {
+        if purse.left_after(&lots) < 0.0 {
             return None;
         }
         for &(unit, share) in wishes.iter().filter(|(_, share)| *share > 0.0) {
-            self.add_line(&mut lines, faction, (unit, share), purse);
+            self.add_lot(&mut lots, faction, (unit, share), purse);
         }
-        fill(&mut lines, purse);
-        if purse.left_after(&lines) > MOST_UNSPENT * purse.budget {
-            self.spend_the_rest(&mut lines, faction, purse, dice);
+        fill(&mut lots, purse);
+        if purse.left_after(&lots) > MOST_UNSPENT * purse.budget {
+            self.spend_the_rest(&mut lots, faction, purse, dice);
         }
-        let mut units: Vec<_> =
-            lines.iter().filter(|line| line.count > 0).map(|line| (line.unit, line.count)).collect();
+        let mut units: Vec<_> = lots.iter().filter(|lot| lot.count > 0).map(|lot| (lot.unit, lot.count)).collect();
         units.sort_unstable();
-        units.iter().any(|&(unit, _)| self.offers[unit].duty != Duty::Supports).then_some(Army { faction, units })
+        units.iter().any(|&(unit, _)| self.offers[unit].duty != Duty::Supports).then_some(BoughtArmy { faction, units })
     }
 
-    fn add_line(&self, lines: &mut Vec<Line>, faction: usize, (unit, share): (usize, f64), purse: Purse<'_>) {
+    fn add_lot(&self, lots: &mut Vec<Lot>, faction: usize, (unit, share): (usize, f64), purse: Purse<'_>) {
         let duty = self.offers[unit].duty;
-        let has_rival = |line: &Line| line.unit != unit && line.most > 0 && self.offers[line.unit].duty == duty;
-        if matches!(duty, Duty::Alone(_)) && lines.iter().any(has_rival) {
+        let has_rival = |lot: &Lot| lot.unit != unit && lot.most > 0 && self.offers[lot.unit].duty == duty;
+        if matches!(duty, Duty::Alone(_)) && lots.iter().any(has_rival) {
             return;
         }
         let mut most = self.most(faction, unit, purse);
         if self.is_support(unit) {
             most = most.min((share * purse.budget / purse.costs[unit]).round().max(1.0) as u32);
         }
-        match lines.iter_mut().find(|line| line.unit == unit) {
-            Some(line) => *line = Line { share, most, ..*line },
-            None => lines.push(Line { unit, share, count: 0, most }),
+        match lots.iter_mut().find(|lot| lot.unit == unit) {
+            Some(lot) => *lot = Lot { share, most, ..*lot },
+            None => lots.push(Lot { unit, share, count: 0, most }),
         }
     }
 
     /// An army whose limits stop it from spending its money turns to the faction's other unit types.
-    fn spend_the_rest(&self, lines: &mut Vec<Line>, faction: usize, purse: Purse<'_>, dice: &mut Dice) {
+    fn spend_the_rest(&self, lots: &mut Vec<Lot>, faction: usize, purse: Purse<'_>, dice: &mut Dice) {
         let mut others = self.members(faction);
         dice.shuffle(&mut others);
         for unit in others.into_iter().filter(|&unit| !self.is_support(unit)) {
-            let has_room = |line: &Line| line.count < line.most && line.count > 0 && !self.is_support(line.unit);
-            if lines.iter().any(has_room) {
+            let has_room = |lot: &Lot| lot.count < lot.most && lot.count > 0 && !self.is_support(lot.unit);
+            if lots.iter().any(has_room) {
                 return;
             }
-            self.add_line(lines, faction, (unit, 1.0), purse);
-            fill(lines, purse);
+            self.add_lot(lots, faction, (unit, 1.0), purse);
+            fill(lots, purse);
         }
     }
 
     /// Adds one unit with such a chance that the army costs the whole budget on average.
-    pub fn round_by_dice(&self, army: &mut Army, purse: Purse<'_>, dice: &mut Dice) {
+    pub fn round_by_dice(&self, army: &mut BoughtArmy, purse: Purse<'_>, dice: &mut Dice) {
         let left = purse.budget - army.cost(purse.costs);
         let faction = army.faction;
         let open = army.units.iter_mut();
@@ -299,34 +309,14 @@ impl Market {
 }
 
 /// Buys one of each, and then always the unit type that is furthest behind its share, until the money runs out.
-fn fill(lines: &mut [Line], purse: Purse<'_>) {
+fn fill(lots: &mut [Lot], purse: Purse<'_>) {
     loop {
-        let left = purse.left_after(lines);
-        let progress = |line: &Line| (f64::from(line.count) + 0.5) * purse.costs[line.unit] / line.share;
-        let open = lines.iter_mut().filter(|line| line.count < line.most && purse.costs[line.unit] <= left);
+        let left = purse.left_after(lots);
+        let progress = |lot: &Lot| (f64::from(lot.count) + 0.5) * purse.costs[lot.unit] / lot.share;
+        let open = lots.iter_mut().filter(|lot| lot.count < lot.most && purse.costs[lot.unit] <= left);
         let next = open.min_by(|a, b| (a.count > 0).cmp(&(b.count > 0)).then(progress(a).total_cmp(&progress(b))));
-        let Some(line) = next else { return };
-        let bulk = line.share.min(1.0) * left / purse.costs[line.unit] / BULK_PARTS;
-        line.count += (bulk as u32).clamp(1, line.most - line.count);
+        let Some(lot) = next else { return };
+        let bulk = lot.share.min(1.0) * left / purse.costs[lot.unit] / BULK_PARTS;
+        lot.count += (bulk as u32).clamp(1, lot.most - lot.count);
     }
-}
-
-pub(super) fn about_units(cause: String) -> Problem {
-    Problem::new("the unit types", cause)
-}
-
-/// The place of each of `names` among the `offers`.
-pub(super) fn find_units(offers: &[Offer], names: &[String]) -> Result<Vec<usize>, Problem> {
-    let mut units = Vec::new();
-    for name in names {
-        let Some(unit) = offers.iter().position(|offer| offer.name == *name) else {
-            let advice = suggestion(name, offers.iter().map(|offer| offer.name.as_str()));
-            return Err(about_units(format!("there is no unit type `{name}`")).fix(advice));
-        };
-        if units.contains(&unit) {
-            return Err(about_units(format!("`{name}` is named twice")).fix("name it once"));
-        }
-        units.push(unit);
-    }
-    Ok(units)
 }

@@ -6,8 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::Path;
 
-use super::{Army, Bout, Market};
-use crate::analysis::price::rounded;
+use super::{BoughtArmy, Bout, Market, rounded_cost};
 
 /// Turns overrides, each `PATH=VALUE`, into the command that replays a battle with them.
 pub type ReplayCommand<'a> = &'a dyn Fn(&[String]) -> String;
@@ -29,14 +28,14 @@ pub struct NamedArmy {
 
 impl Market {
     /// `20 pikeman + 5 knight`.
-    pub fn in_words(&self, army: &Army) -> String {
+    pub fn in_words(&self, army: &BoughtArmy) -> String {
         in_words(army.units.iter().map(|&(unit, count)| (self.name(unit), count)))
     }
 
     /// The bout's own army.
     pub fn named(&self, bout: Bout<'_>, costs: &[f64], replay: ReplayCommand<'_>) -> NamedArmy {
         let sides = bout.arena.scenario().side_names();
-        let assignment = |side: usize, army: &Army| {
+        let assignment = |side: usize, army: &BoughtArmy| {
             let counts = army.units.iter().map(|&(unit, count)| format!("{}={count}", Path::of(&[self.name(unit)])));
             format!("{}={{{}}}", Path::of(&["army", &sides[side]]), counts.collect::<Vec<_>>().join(","))
         };
@@ -46,7 +45,7 @@ impl Market {
         NamedArmy {
             faction: self.factions[bout.own.faction].name.clone(),
             units: bout.own.units.iter().map(|&(unit, count)| (self.name(unit).to_owned(), count)).collect(),
-            cost: if cost.fract() == 0.0 { cost } else { rounded(cost) },
+            cost: if cost.fract() == 0.0 { cost } else { rounded_cost(cost) },
             replay: replay(&set),
             set,
         }

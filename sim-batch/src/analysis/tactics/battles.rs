@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use sim_core::{Draft, Scenario, SideIndex};
 
-use super::orders::Orders;
-use crate::analysis::lab::Lab;
-use crate::analysis::trial::{BattleResult, Trial, Variation, to_exact};
+use super::orders::OrderSet;
+use crate::analysis::lab::{BattleResult, Lab, Trial, Variation};
 use crate::error::Error;
 use crate::stats::interval::Estimate;
+use crate::stats::math::to_exact;
 use crate::stats::score::{PairedDifferences, WinCounts};
 use crate::stats::undecided::Undecided;
 
@@ -29,7 +29,7 @@ pub(super) struct Contest<'a> {
 
 /// The battles of one set of orders, in the order of their dice.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Record {
+pub(super) struct OrderResults {
     half_points: Vec<u8>,
     steps: u64,
     /// With the steps, these tell whether two sets of orders gave the same battles.
@@ -38,7 +38,7 @@ pub(super) struct Record {
 }
 
 impl<'a> Contest<'a> {
-    fn trial(self, orders: &Orders, strength: f64) -> Trial<'a> {
+    fn trial(self, orders: &OrderSet, strength: f64) -> Trial<'a> {
         let label = match strength {
             AS_WRITTEN => orders.label(),
             _ => format!("{}; {} at {strength}", orders.label(), self.enemy),
@@ -49,7 +49,7 @@ impl<'a> Contest<'a> {
     }
 
     /// `None` if the scenario cannot take these orders, or has no room for the enemy.
-    pub fn compile(self, orders: &Orders, strength: f64) -> Option<Scenario> {
+    pub fn compile(self, orders: &OrderSet, strength: f64) -> Option<Scenario> {
         self.trial(orders, strength).compile().ok()
     }
 
@@ -57,19 +57,25 @@ impl<'a> Contest<'a> {
     pub fn extend(
         self,
         lab: &mut Lab<'_>,
-        entries: &mut [(&Orders, &mut Record)],
+        entries: &mut [(&OrderSet, &mut OrderResults)],
         strength: f64,
         runs: Range<u64>,
     ) -> Result<(), Error> {
-        let trial = |(orders, _): &(&Orders, _)| self.trial(orders, strength).with_runs(runs.clone());
+        let trial = |(orders, _): &(&OrderSet, _)| self.trial(orders, strength).with_runs(runs.clone());
         let trials: Vec<_> = entries.iter().map(trial).collect();
         lab.play(&trials, |index, battle| entries[index].1.add(battle, self.side))
     }
 
-    pub fn play(self, lab: &mut Lab<'_>, orders: &Orders, strength: f64, runs: Range<u64>) -> Result<Record, Error> {
-        let mut record = Record::default();
-        self.extend(lab, &mut [(orders, &mut record)], strength, runs)?;
-        Ok(record)
+    pub fn play(
+        self,
+        lab: &mut Lab<'_>,
+        orders: &OrderSet,
+        strength: f64,
+        runs: Range<u64>,
+    ) -> Result<OrderResults, Error> {
+        let mut results = OrderResults::default();
+        self.extend(lab, &mut [(orders, &mut results)], strength, runs)?;
+        Ok(results)
     }
 }
 
@@ -77,7 +83,7 @@ pub(super) fn rounded(strength: f64) -> f64 {
     (strength * STRENGTH_PARTS).round() / STRENGTH_PARTS
 }
 
-impl Record {
+impl OrderResults {
     fn add(&mut self, battle: BattleResult, side: SideIndex) {
         self.half_points.push(battle.half_points(side));
         self.undecided.add(battle.winner.is_none(), battle.end);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sim_core::{Command, Fact, Facts, Path};
 
-use super::orders::{Change, OrderKind, group_path, toml, written};
+use super::orders::{OrderChange, OrderKind, group_path, toml, written};
 
 /// A wait is longer by the length of a battle divided by each of these.
 const ARMY_WAIT_DIVISORS: [u32; 6] = [32, 16, 8, 4, 2, 1];
@@ -34,7 +34,7 @@ pub(super) struct Behaviour<'a> {
 }
 
 impl Behaviour<'_> {
-    pub fn changes(&self) -> Vec<Change> {
+    pub fn changes(&self) -> Vec<OrderChange> {
         let mut changes = self.concert();
         for addressees in self.addressees() {
             changes.extend(self.stances.iter().map(|stance| self.stance(&addressees, stance)));
@@ -52,24 +52,24 @@ impl Behaviour<'_> {
         [army].into_iter().chain(self.singled_out.iter().map(alone)).collect()
     }
 
-    fn concert(&self) -> Vec<Change> {
+    fn concert(&self) -> Vec<OrderChange> {
         let path = Path::of(&["sides", &self.command.side, "concerted"]).to_string();
         let change = |(is_concerted, words): (bool, &str)| {
-            Change::new(OrderKind::Stances, format!("the army: {words}"), [(path.clone(), written(is_concerted))])
+            OrderChange::new(OrderKind::Stances, format!("the army: {words}"), [(path.clone(), written(is_concerted))])
         };
         [(true, "act as one"), (false, "each for himself")].map(change).into()
     }
 
-    fn stance(&self, to: &Addressees, stance: &Facts) -> Change {
+    fn stance(&self, to: &Addressees, stance: &Facts) -> OrderChange {
         let words: Vec<_> = stance.values().map(Fact::to_string).collect();
         let values = to.groups.iter().flat_map(|&group| {
             stance.iter().map(move |(key, value)| (group_path(self.command, group, key), written(value.clone())))
         });
-        Change::new(OrderKind::Stances, format!("{}: {}", to.name, words.join(" ")), values)
+        OrderChange::new(OrderKind::Stances, format!("{}: {}", to.name, words.join(" ")), values)
     }
 
     /// Every group's wait moves by the same, so that an army keeps its timing.
-    fn waits(&self, to: &Addressees) -> Vec<Change> {
+    fn waits(&self, to: &Addressees) -> Vec<OrderChange> {
         let divisors = if to.is_army { &ARMY_WAIT_DIVISORS[..] } else { &GROUP_WAIT_DIVISORS };
         let longest = to.groups.iter().map(|&group| self.command.groups[group].wait as i32).max().unwrap_or(0);
         let longer = divisors.iter().map(|&divisor| self.steps.div_ceil(divisor) as i32);
@@ -81,12 +81,12 @@ impl Behaviour<'_> {
             };
             let wait = |group: usize| written(self.command.groups[group].wait.saturating_add_signed(shift));
             let values = to.groups.iter().map(|&group| (group_path(self.command, group, "wait"), wait(group)));
-            Change::new(OrderKind::Waits, words, values)
+            OrderChange::new(OrderKind::Waits, words, values)
         };
         shifts.into_iter().map(change).collect()
     }
 
-    fn plans(&self, to: &Addressees) -> Vec<Change> {
+    fn plans(&self, to: &Addressees) -> Vec<OrderChange> {
         let is_known = |order: &&str| self.stances.iter().any(|stance| stance["algorithm"] == Fact::from(*order));
         let Some(stand) = STANDING_ORDERS.into_iter().find(is_known) else { return Vec::new() };
         let frame = self.command.frame;
@@ -113,7 +113,7 @@ impl Behaviour<'_> {
         }
         let change = |(words, plan): (String, String)| {
             let values = to.groups.iter().map(|&group| (group_path(self.command, group, "plan"), plan.clone()));
-            Change::new(OrderKind::Plans, format!("{}: {words}", to.name), values)
+            OrderChange::new(OrderKind::Plans, format!("{}: {words}", to.name), values)
         };
         plans.into_iter().map(change).collect()
     }

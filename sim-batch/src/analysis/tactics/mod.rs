@@ -13,14 +13,12 @@ mod worth;
 use serde::Serialize;
 use sim_core::{Draft, Problem};
 
-use self::battles::{AS_WRITTEN, Contest, Record};
+use self::battles::{AS_WRITTEN, Contest, OrderResults};
 pub use self::orders::OrderKind;
-use self::orders::Orders;
-use self::search::{Search, is_stuck};
+use self::orders::OrderSet;
+use self::search::{OrderSearch, is_stuck};
 pub use self::worth::{Growth, Worth};
-use crate::analysis::lab::Lab;
-use crate::analysis::solve::find_side;
-use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::lab::{Lab, TableBuilder, Tabular, find_side};
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::interval::Estimate;
@@ -114,7 +112,7 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         lab.warn(Problem::new("tactics", cause));
     }
     let runs = lab.effort.precision.map_or(lab.effort.runs, |_| lab.effort.runs.min(SEARCH_RUNS_WITH_PRECISION));
-    let mut search = Search::new(lab, contest, &scenario, kinds, runs);
+    let mut search = OrderSearch::new(lab, contest, &scenario, kinds, runs);
     let strength = search.telling_strength()?;
     let orders = search.best_orders(strength)?;
     let tried = search.attempts;
@@ -131,13 +129,13 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         growths,
     };
     let improved = best.gain.low > 0.0;
-    let adopted = if improved { orders } else { Orders::default() };
-    let records = match (strength, improved) {
+    let adopted = if improved { orders } else { OrderSet::default() };
+    let results = match (strength, improved) {
         (AS_WRITTEN, true) => [judged_before, judged_after],
         (AS_WRITTEN, false) => [judged_before.clone(), judged_before],
         _ => confirm(lab, contest, &adopted, AS_WRITTEN)?,
     };
-    let [before, after] = records.each_ref().map(|record| record.counts().summary());
+    let [before, after] = results.each_ref().map(|results| results.counts().summary());
     Ok(Tactics {
         side: side.to_owned(),
         enemy: contest.enemy.to_owned(),
@@ -149,24 +147,30 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         worth: if improved { worth } else { Worth { estimate: 0.0, low: 0.0, ..worth } },
         set: adopted.assignments(),
         best,
-        run: records[1].telling_battle(&records[0]),
+        run: results[1].telling_battle(&results[0]),
         searched: OrderKind::ALL.into_iter().filter(|kind| kinds.contains(kind)).collect(),
         tried,
-        undecided: records.iter().map(|record| record.undecided).sum(),
+        undecided: results.iter().map(|results| results.undecided).sum(),
     })
 }
 
 /// The written orders and `orders`, on the same fresh dice.
-fn confirm(lab: &mut Lab<'_>, contest: Contest<'_>, orders: &Orders, strength: f64) -> Result<[Record; 2], Error> {
-    let mut records = [Record::default(), Record::default()];
-    let margin = |records: &[Record; 2]| records.iter().map(|own| own.counts().summary().margin()).fold(0.0, f64::max);
-    while let Some(total) = lab.effort.next_total(records[0].runs(), || margin(&records)) {
-        let runs = records[0].runs()..total;
-        let [before, after] = &mut records;
-        contest.extend(lab, &mut [(&Orders::default(), before), (orders, after)], strength, runs)?;
+fn confirm(
+    lab: &mut Lab<'_>,
+    contest: Contest<'_>,
+    orders: &OrderSet,
+    strength: f64,
+) -> Result<[OrderResults; 2], Error> {
+    let mut results = [OrderResults::default(), OrderResults::default()];
+    let margin =
+        |results: &[OrderResults; 2]| results.iter().map(|own| own.counts().summary().margin()).fold(0.0, f64::max);
+    while let Some(total) = lab.effort.next_total(results[0].runs(), || margin(&results)) {
+        let runs = results[0].runs()..total;
+        let [before, after] = &mut results;
+        contest.extend(lab, &mut [(&OrderSet::default(), before), (orders, after)], strength, runs)?;
     }
-    lab.check_precision(margin(&records));
-    Ok(records)
+    lab.check_precision(margin(&results));
+    Ok(results)
 }
 
 /// 1 if the side is clearly ahead, -1 if it is clearly behind, and otherwise 0.
@@ -179,7 +183,7 @@ fn standing(score: &Score) -> i32 {
 }
 
 /// A row of the table.
-struct Line<'a> {
+struct TacticsRow<'a> {
     stage: String,
     orders: String,
     enemy_strength: f64,
@@ -192,7 +196,7 @@ impl Tabular for Tactics {
         let best = &self.best;
         let line = |stage: &str, enemy_strength, score, set| {
             let orders = if <[String]>::is_empty(set) { "as written".to_owned() } else { best.changes.join("; ") };
-            Line { stage: stage.to_owned(), orders, enemy_strength, score, set }
+            TacticsRow { stage: stage.to_owned(), orders, enemy_strength, score, set }
         };
         let mut lines =
             vec![line("before", AS_WRITTEN, self.before, &[]), line("after", AS_WRITTEN, self.after, &self.set)];
@@ -200,7 +204,7 @@ impl Tabular for Tactics {
         for at in &best.growths {
             lines.push(line("worth", best.enemy_strength * (1.0 + at.growth), at.score, &best.set));
         }
-        lines.extend(self.tried.iter().map(|attempt| Line {
+        lines.extend(self.tried.iter().map(|attempt| TacticsRow {
             stage: format!("round {}", attempt.round),
             orders: attempt.change.clone(),
             enemy_strength: attempt.enemy_strength,

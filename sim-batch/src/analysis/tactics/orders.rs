@@ -31,32 +31,32 @@ impl OrderKind {
 }
 
 /// Values by their paths, both as a user would type them.
-pub(super) type Values = IndexMap<String, String>;
+pub(super) type KeyValues = IndexMap<String, String>;
 
 /// One thing that a commander could do otherwise.
-pub(super) struct Change {
+pub(super) struct OrderChange {
     pub kind: OrderKind,
     pub words: String,
     /// Ways of writing it. The first that the scenario can take is used.
-    pub ways: Vec<Values>,
+    pub ways: Vec<KeyValues>,
 }
 
 /// Some changes, made one after another. With none, the scenario is as it was written.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Orders {
+pub(super) struct OrderSet {
     /// Each change in words, with the values that it gave.
-    changes: Vec<(String, Values)>,
-    values: Values,
+    changes: Vec<(String, KeyValues)>,
+    values: KeyValues,
 }
 
-impl Change {
+impl OrderChange {
     pub fn new(kind: OrderKind, words: String, values: impl IntoIterator<Item = (String, String)>) -> Self {
         Self { kind, words, ways: vec![values.into_iter().collect()] }
     }
 }
 
-impl Orders {
-    pub fn with(&self, words: &str, values: &Values) -> Self {
+impl OrderSet {
+    pub fn with(&self, words: &str, values: &KeyValues) -> Self {
         let mut orders = self.clone();
         orders.changes.push((words.to_owned(), values.clone()));
         orders.values.extend(values.clone());
@@ -91,7 +91,7 @@ impl Orders {
 
     /// The changes in the order in which they were made, but for those whose every key has been taken out again.
     pub fn in_words(&self) -> Vec<String> {
-        let is_in_force = |values: &Values| values.keys().any(|path| self.values.contains_key(path));
+        let is_in_force = |values: &KeyValues| values.keys().any(|path| self.values.contains_key(path));
         self.changes.iter().filter(|(_, values)| is_in_force(values)).map(|(words, _)| words.clone()).collect()
     }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sim_core::{Block, Command};
 
-use super::orders::{Change, OrderKind, Values, group_path, written};
-use crate::analysis::tournament::pairs;
+use super::orders::{KeyValues, OrderChange, OrderKind, group_path, written};
+use crate::stats::math::pairs;
 
 /// No group is moved further forward than this share of the field, unless its side already stands further.
 const DEPLOYMENT_ZONE: (i32, i32) = (2, 5);
@@ -45,7 +45,7 @@ impl<'a> Deployment<'a> {
     }
 
     /// Only the groups that are `singled_out` are moved on their own.
-    pub fn changes(&self, singled_out: &[usize]) -> Vec<Change> {
+    pub fn changes(&self, singled_out: &[usize]) -> Vec<OrderChange> {
         let groups: Vec<_> = singled_out.iter().copied().filter(|group| self.blocks.contains_key(group)).collect();
         let mut changes = self.shifts("the army", &self.blocks);
         for &group in &groups {
@@ -61,7 +61,7 @@ impl<'a> Deployment<'a> {
         &self.command.groups[group].name
     }
 
-    fn shifts(&self, name: &str, blocks: &Blocks) -> Vec<Change> {
+    fn shifts(&self, name: &str, blocks: &Blocks) -> Vec<OrderChange> {
         let frame = self.command.frame;
         let [across, along] = [frame.width, frame.length].map(|extent| (extent / SHIFT_DIVISOR).max(1));
         let ways = [("forward", 0, along), ("back", 0, -along), ("west", -across, 0), ("east", across, 0)];
@@ -74,7 +74,7 @@ impl<'a> Deployment<'a> {
     }
 
     /// Before, behind and beside the rest of the army.
-    fn posts(&self, group: usize) -> Vec<Change> {
+    fn posts(&self, group: usize) -> Vec<OrderChange> {
         let own = self.blocks[&group];
         let Some(rest) = bounds(self.blocks.iter().filter(|(other, _)| **other != group).map(|(_, &block)| block))
         else {
@@ -111,7 +111,7 @@ impl<'a> Deployment<'a> {
         Block { west: own.west + (own.width - width) / 2, width, depth, front, ..own }
     }
 
-    fn frontages(&self, group: usize) -> Vec<Change> {
+    fn frontages(&self, group: usize) -> Vec<OrderChange> {
         let own = self.blocks[&group];
         let count = self.command.groups[group].count;
         let widest = (own.front as i32 * self.command.frame.width / own.width) as u32;
@@ -124,14 +124,14 @@ impl<'a> Deployment<'a> {
             let ways = [block, grown_forward].map(|block| Blocks::from([(group, block)]));
             let mut change = self.change(OrderKind::Frontage, words, &ways);
             // A group with no `at` is best left for the rule set to place.
-            change.ways.insert(0, Values::from([(group_path(self.command, group, "front"), written(front))]));
+            change.ways.insert(0, KeyValues::from([(group_path(self.command, group, "front"), written(front))]));
             change
         };
         fronts.into_iter().filter(|&front| front != own.front).map(change).collect()
     }
 
     /// Two groups change places within the ground that they span, and those between them make room.
-    fn swap(&self, mut pair: [usize; 2]) -> Change {
+    fn swap(&self, mut pair: [usize; 2]) -> OrderChange {
         let words = format!("{} and {}: change places", self.name(pair[0]), self.name(pair[1]));
         let is_in_column = share_files(self.blocks[&pair[0]], self.blocks[&pair[1]]);
         // The start and the extent of a block, along the line on which the two stand.
@@ -157,14 +157,14 @@ impl<'a> Deployment<'a> {
     }
 
     /// Each of `moves` is a way of making the change. The other groups are held in their places if they can be.
-    fn change(&self, kind: OrderKind, words: String, moves: &[Blocks]) -> Change {
+    fn change(&self, kind: OrderKind, words: String, moves: &[Blocks]) -> OrderChange {
         let held = moves.iter().map(|moved| self.blocks.clone().into_iter().chain(moved.clone()).collect());
-        Change { kind, words, ways: held.chain(moves.to_vec()).map(|blocks| self.values(&blocks)).collect() }
+        OrderChange { kind, words, ways: held.chain(moves.to_vec()).map(|blocks| self.values(&blocks)).collect() }
     }
 
-    fn values(&self, blocks: &Blocks) -> Values {
+    fn values(&self, blocks: &Blocks) -> KeyValues {
         let frame = self.command.frame;
-        let mut values = Values::new();
+        let mut values = KeyValues::new();
         for (&group, block) in blocks {
             let west = block.west.min(frame.width - block.width);
             values.insert(group_path(self.command, group, "at"), written(frame.at(west, block.ahead).to_vec()));

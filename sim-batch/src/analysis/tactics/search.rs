@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use sim_core::{Command, Facts, Scenario};
 
-use super::battles::{AS_WRITTEN, Contest, Record, rounded};
+use super::battles::{AS_WRITTEN, Contest, OrderResults, rounded};
 use super::behaviour::Behaviour;
-use super::orders::{Change, OrderKind, Orders};
+use super::orders::{OrderChange, OrderKind, OrderSet};
 use super::places::Deployment;
 use super::{Attempt, MOST_GROUPS};
 use crate::analysis::lab::Lab;
@@ -35,7 +35,7 @@ const IN_DOUBT: f64 = 0.15;
 pub(super) const MOST_STRENGTH: f64 = 8.0;
 const MOST_STRENGTHS_TRIED: usize = 9;
 
-pub(super) struct Search<'s, 'a> {
+pub(super) struct OrderSearch<'s, 'a> {
     lab: &'s mut Lab<'a>,
     contest: Contest<'s>,
     kinds: &'s [OrderKind],
@@ -49,24 +49,24 @@ pub(super) struct Search<'s, 'a> {
 }
 
 /// Orders in a race.
-struct Entrant {
+struct Contender {
     /// Its place in the list of those that started.
     number: usize,
-    orders: Orders,
-    record: Record,
+    orders: OrderSet,
+    results: OrderResults,
 }
 
 /// How a race ended.
-struct Race {
+struct RaceResult {
     /// The battles of the orders to beat.
-    standard: Record,
+    standard: OrderResults,
     /// Those that ran to the end, the best first.
-    finalists: Vec<Entrant>,
+    finalists: Vec<Contender>,
     /// Those that gave battles of their own, and fell out.
-    beaten: Vec<Entrant>,
+    beaten: Vec<Contender>,
 }
 
-impl<'s, 'a> Search<'s, 'a> {
+impl<'s, 'a> OrderSearch<'s, 'a> {
     pub fn new(
         lab: &'s mut Lab<'a>,
         contest: Contest<'s>,
@@ -88,20 +88,20 @@ impl<'s, 'a> Search<'s, 'a> {
         (self.runs / FIRST_HEAT_DIVISOR).max(FEWEST_IN_HEAT)
     }
 
-    fn sample(&mut self, orders: &Orders, strength: f64) -> Result<Record, Error> {
+    fn sample(&mut self, orders: &OrderSet, strength: f64) -> Result<OrderResults, Error> {
         let runs = self.new_dice(HEAT_FACTOR * self.first_heat());
         self.contest.play(self.lab, orders, strength, runs)
     }
 
     /// The enemy's strength at which to judge orders: as written, unless the score is stuck there and not at another.
     pub fn telling_strength(&mut self) -> Result<f64, Error> {
-        let orders = Orders::default();
+        let orders = OrderSet::default();
         let score = self.sample(&orders, AS_WRITTEN)?.counts().score();
         if is_stuck(score) { self.strength_in_doubt(&orders, AS_WRITTEN, score) } else { Ok(AS_WRITTEN) }
     }
 
     /// Of the strengths tried, that whose score is nearest one half. The orders have `score` at `start`.
-    fn strength_in_doubt(&mut self, orders: &Orders, start: f64, score: f64) -> Result<f64, Error> {
+    fn strength_in_doubt(&mut self, orders: &OrderSet, start: f64, score: f64) -> Result<f64, Error> {
         let must_grow = score > EVEN;
         let mut nearest = (start, (score - EVEN).abs().min(STUCK));
         let mut short = start;
@@ -126,8 +126,8 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// The best orders that it finds against an enemy of `base` strength. They may be no better than those written.
-    pub fn best_orders(&mut self, base: f64) -> Result<Orders, Error> {
-        let mut best = Orders::default();
+    pub fn best_orders(&mut self, base: f64) -> Result<OrderSet, Error> {
+        let mut best = OrderSet::default();
         let mut winners = Vec::new();
         let mut strength = base;
         let steps = self.sample(&best, base)?.mean_steps();
@@ -135,9 +135,9 @@ impl<'s, 'a> Search<'s, 'a> {
             let strengths = [AS_WRITTEN, base, strength];
             let singles = self.race_single_changes(&best, steps, round, strengths)?;
             let combinations = self.combinations(&singles, strengths);
-            let Race { standard, finalists, .. } = self.race(&best, combinations, strength)?;
+            let RaceResult { standard, finalists, .. } = self.race(&best, combinations, strength)?;
             let Some(winner) = finalists.into_iter().next() else { break };
-            let is_clear = winner.record.gain_over(&standard).low > 0.0;
+            let is_clear = winner.results.gain_over(&standard).low > 0.0;
             // The first round's winner is worth fresh battles even if it is not yet clear.
             if is_clear || round == 1 {
                 best = winner.orders;
@@ -146,14 +146,14 @@ impl<'s, 'a> Search<'s, 'a> {
             if !is_clear {
                 break;
             }
-            let score = winner.record.counts().score();
+            let score = winner.results.counts().score();
             if score > TOO_EASY && round < MOST_ROUNDS {
                 strength = self.strength_in_doubt(&best, strength, score)?;
             }
         }
         // What suits a larger enemy may not suit this one, so the winners of all the rounds meet him again.
         if strength != base && winners.len() > 1 {
-            let race = self.race(&Orders::default(), winners, base)?;
+            let race = self.race(&OrderSet::default(), winners, base)?;
             best = race.finalists.into_iter().next().map_or(best, |winner| winner.orders);
         }
         self.simplified(best, base)
@@ -162,11 +162,11 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The changes that seem to help, the best first. They are played at the last of the `strengths`.
     fn race_single_changes(
         &mut self,
-        orders: &Orders,
+        orders: &OrderSet,
         steps: u32,
         round: usize,
         strengths: [f64; 3],
-    ) -> Result<Vec<Orders>, Error> {
+    ) -> Result<Vec<OrderSet>, Error> {
         let [.., enemy_strength] = strengths;
         let mut seen = BTreeSet::from([orders.assignments()]);
         let mut changes = Vec::new();
@@ -180,22 +180,22 @@ impl<'s, 'a> Search<'s, 'a> {
                 changes.push(change);
             }
         }
-        let Race { standard, finalists, beaten } = self.race(orders, candidates, enemy_strength)?;
-        self.attempts.extend(finalists.iter().chain(beaten.iter().rev()).map(|entrant| Attempt {
+        let RaceResult { standard, finalists, beaten } = self.race(orders, candidates, enemy_strength)?;
+        self.attempts.extend(finalists.iter().chain(beaten.iter().rev()).map(|contender| Attempt {
             round,
-            kind: changes[entrant.number].kind,
-            change: changes[entrant.number].words.clone(),
+            kind: changes[contender.number].kind,
+            change: changes[contender.number].words.clone(),
             enemy_strength,
-            score: entrant.record.counts().summary(),
-            gain: entrant.record.gain_over(&standard).estimate,
-            set: entrant.orders.assignments(),
+            score: contender.results.counts().summary(),
+            gain: contender.results.gain_over(&standard).estimate,
+            set: contender.orders.assignments(),
         }));
-        let helpful = finalists.into_iter().filter(|entrant| entrant.record.gain_over(&standard).estimate > 0.0);
-        Ok(helpful.take(FINALISTS).map(|entrant| entrant.orders).collect())
+        let helpful = finalists.into_iter().filter(|contender| contender.results.gain_over(&standard).estimate > 0.0);
+        Ok(helpful.take(FINALISTS).map(|contender| contender.orders).collect())
     }
 
     /// All that could be changed in `orders`, the simplest kinds first.
-    fn changes(&self, orders: &Orders, steps: u32) -> Vec<Change> {
+    fn changes(&self, orders: &OrderSet, steps: u32) -> Vec<OrderChange> {
         let scenario = self.contest.compile(orders, AS_WRITTEN).expect("only orders that compile are kept");
         let command = scenario.command(self.contest.side);
         let singled_out = largest_groups(&command);
@@ -208,7 +208,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Whether the orders can be played at each of the `strengths`, from a fair deployment.
-    fn allows(&self, orders: &Orders, strengths: [f64; 3]) -> bool {
+    fn allows(&self, orders: &OrderSet, strengths: [f64; 3]) -> bool {
         let mut strengths = strengths.to_vec();
         strengths.dedup();
         let is_fair = |scenario: Scenario| {
@@ -218,7 +218,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Each of `singles`, each pair of them, and all together. Where two set the same key, the better has its way.
-    fn combinations(&self, singles: &[Orders], strengths: [f64; 3]) -> Vec<Orders> {
+    fn combinations(&self, singles: &[OrderSet], strengths: [f64; 3]) -> Vec<OrderSet> {
         let mut combinations = singles.to_vec();
         for (index, better) in singles.iter().enumerate() {
             combinations.extend(singles[index + 1..].iter().map(|worse| worse.with_last_of(better)));
@@ -229,16 +229,16 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Successive halving: all play a few battles, the best of them play more, and so on. A tie goes to the first.
-    fn race(&mut self, to_beat: &Orders, candidates: Vec<Orders>, strength: f64) -> Result<Race, Error> {
-        let entrant = |(number, orders)| Entrant { number, orders, record: Record::default() };
-        let finalists = candidates.into_iter().enumerate().map(entrant).collect();
-        let mut race = Race { standard: Record::default(), finalists, beaten: Vec::new() };
+    fn race(&mut self, to_beat: &OrderSet, candidates: Vec<OrderSet>, strength: f64) -> Result<RaceResult, Error> {
+        let contender = |(number, orders)| Contender { number, orders, results: OrderResults::default() };
+        let finalists = candidates.into_iter().enumerate().map(contender).collect();
+        let mut race = RaceResult { standard: OrderResults::default(), finalists, beaten: Vec::new() };
         let last_total = (self.runs / 2).max(self.first_heat());
         let mut total = self.first_heat();
         while !race.finalists.is_empty() {
             let runs = self.new_dice(total - race.standard.runs());
             let mut entries = vec![(to_beat, &mut race.standard)];
-            entries.extend(race.finalists.iter_mut().map(|entrant| (&entrant.orders, &mut entrant.record)));
+            entries.extend(race.finalists.iter_mut().map(|contender| (&contender.orders, &mut contender.results)));
             self.contest.extend(self.lab, &mut entries, strength, runs)?;
             race.rank();
             if total == last_total {
@@ -251,15 +251,15 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Without the values that change no battle, such as a group's being held where it would stand anyway.
-    fn simplified(&mut self, mut orders: Orders, strength: f64) -> Result<Orders, Error> {
+    fn simplified(&mut self, mut orders: OrderSet, strength: f64) -> Result<OrderSet, Error> {
         let runs = self.new_dice(self.first_heat());
-        let record = self.contest.play(self.lab, &orders, strength, runs.clone())?;
+        let results = self.contest.play(self.lab, &orders, strength, runs.clone())?;
         // A `front` may be needless only once its `at` has gone.
         for path in [orders.paths(), orders.paths()].concat() {
             let fewer = orders.without(&path);
             if orders.paths().contains(&path)
                 && self.allows(&fewer, [AS_WRITTEN, strength, strength])
-                && self.contest.play(self.lab, &fewer, strength, runs.clone())? == record
+                && self.contest.play(self.lab, &fewer, strength, runs.clone())? == results
             {
                 orders = fewer;
             }
@@ -268,22 +268,23 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 }
 
-impl Race {
+impl RaceResult {
     /// Sorts the finalists, less those whose battles are the same as another's.
     fn rank(&mut self) {
         let mut known = vec![self.standard.clone()];
-        self.finalists.retain(|entrant| {
-            let is_new = !known.contains(&entrant.record);
-            known.push(entrant.record.clone());
+        self.finalists.retain(|contender| {
+            let is_new = !known.contains(&contender.results);
+            known.push(contender.results.clone());
             is_new
         });
-        let gain = |entrant: &Entrant| entrant.record.gain_over(&self.standard).estimate;
+        let gain = |contender: &Contender| contender.results.gain_over(&self.standard).estimate;
         self.finalists.sort_by(|one, other| gain(other).total_cmp(&gain(one)).then(one.number.cmp(&other.number)));
     }
 
     /// Keeps the best, but none that is clearly worse than the orders to beat.
     fn cut(&mut self) {
-        let hopeful = self.finalists.iter().take_while(|entrant| entrant.record.gain_over(&self.standard).high > 0.0);
+        let hopeful =
+            self.finalists.iter().take_while(|contender| contender.results.gain_over(&self.standard).high > 0.0);
         let kept = self.finalists.len().div_ceil(HEAT_FACTOR as usize).max(FINALISTS).min(hopeful.count());
         self.beaten.extend(self.finalists.drain(kept..).rev());
     }

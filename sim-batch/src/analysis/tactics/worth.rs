@@ -4,8 +4,8 @@
 
 use serde::Serialize;
 
-use super::battles::{Contest, Record, rounded};
-use super::orders::Orders;
+use super::battles::{Contest, OrderResults, rounded};
+use super::orders::OrderSet;
 use super::search::MOST_STRENGTH;
 use crate::analysis::lab::Lab;
 use crate::error::Error;
@@ -59,12 +59,15 @@ struct Crossing<'a> {
 pub(super) fn measure(
     lab: &mut Lab<'_>,
     contest: Contest<'_>,
-    orders: &Orders,
+    orders: &OrderSet,
     base: f64,
-    [before, after]: [&Record; 2],
+    [before, after]: [&OrderResults; 2],
 ) -> Result<(Worth, Vec<Growth>), Error> {
-    let growth_of =
-        |growth, record: &Record| Growth { growth, score: record.counts().summary(), gain: record.gain_over(before) };
+    let growth_of = |growth, results: &OrderResults| Growth {
+        growth,
+        score: results.counts().summary(),
+        gain: results.gain_over(before),
+    };
     let mut tried = vec![growth_of(0.0, after)];
     let mut too_large = MOST_STRENGTH;
     for _ in 0..MOST_GROWTHS_TRIED {

@@ -1,0 +1,164 @@
+//! Armies of one unit type against armies of another, from both edges and at varied budgets.
+
+use std::ops::Range;
+
+use sim_core::{Draft, Duty, Offer, Problem, Purchase, Purpose, Remedy, Setting, SideIndex};
+
+use crate::analysis::lab::{Lab, Trial, Variation};
+use crate::analysis::market::{about_units, check_budget, costs_nothing, find_units, no_room};
+use crate::error::Error;
+use crate::stats::math::to_exact;
+use crate::stats::score::WinCounts;
+
+/// The budget runs from this much below the one given to this much above.
+const BUDGET_SPREAD: f64 = 0.2;
+/// Each budget and edge is a scenario to compile, which is worth it for about this many battles.
+const RUNS_PER_BUDGET: u64 = 16;
+const MOST_BUDGETS: u64 = 25;
+const MOST_UNIT_TYPES: usize = 100;
+/// A budget that buys fewer of some unit type than this gets a warning.
+const SMALLEST_ARMY: f64 = 5.0;
+/// The budget that is suggested buys this many of each.
+const ADVISED_ARMY: f64 = 20.0;
+/// The run numbers that are set aside for each pair of unit types.
+const RUNS_PER_PAIR: u64 = 1 << 44;
+
+/// The unit types that take part, and the ground that they fight on.
+pub(super) struct Tournament<'a> {
+    draft: &'a Draft,
+    pub names: Vec<String>,
+    costs: Vec<f64>,
+    budget: f64,
+}
+
+/// Some battles between two unit types.
+struct Pairing {
+    units: [usize; 2],
+    runs: Range<u64>,
+}
+
+impl<'a> Tournament<'a> {
+    /// `chosen` are the unit types to play, or none for all.
+    pub fn new(lab: &mut Lab<'_>, draft: &'a Draft, chosen: &[String], budget: f64) -> Result<Self, Error> {
+        let mut offers = draft.compile_without_armies()?.offers();
+        if !chosen.is_empty() {
+            offers = find_units(&offers, chosen)?.into_iter().map(|unit| offers[unit].clone()).collect();
+        }
+        if let Some(free) = offers.iter().find(|offer| offer.cost.to_f64() <= 0.0) {
+            return Err(costs_nothing(&free.name).into());
+        }
+        if !(2..=MOST_UNIT_TYPES).contains(&offers.len()) {
+            let cause = format!("there are {}, and it takes from 2 to {MOST_UNIT_TYPES}", offers.len());
+            return Err(about_units(cause).remedy(Remedy::ChooseUnits).into());
+        }
+        check_budget(budget)?;
+        let (names, costs) = offers.iter().map(|offer| (offer.name.clone(), offer.cost.to_f64())).unzip();
+        let tournament = Self { draft, names, costs, budget };
+        tournament.check_room()?;
+        tournament.warn_of_small_armies(lab);
+        for Offer { name, duty, .. } in &offers {
+            if let Duty::Alone(role) = duty {
+                lab.warn(about_units(format!("an army has one {role} at most, so armies of `{name}` are warriors")));
+            }
+        }
+        Ok(tournament)
+    }
+
+    fn warn_of_small_armies(&self, lab: &mut Lab<'_>) {
+        let budget = self.budget;
+        let (dearest, cost) =
+            self.names.iter().zip(&self.costs).max_by(|a, b| a.1.total_cmp(b.1)).expect("there are unit types");
+        if budget < SMALLEST_ARMY * cost {
+            let cause =
+                format!("this buys only {:.1} of `{dearest}`, so the results say little about armies", budget / cost);
+            let advice = format!("try {}", (ADVISED_ARMY * cost).ceil());
+            lab.warn(Problem::about(Setting::Budget, budget, cause).fix(advice));
+        }
+    }
+
+    /// The field must hold the largest army of each unit type, on both sides.
+    fn check_room(&self) -> Result<(), Problem> {
+        for unit in 0..self.names.len() {
+            let largest = self.army(unit, 1.0 + BUDGET_SPREAD);
+            if self.draft.compile_with_armies([largest; 2]).is_err() {
+                let (count, name) = (largest.count.to_f64(), largest.unit);
+                let cause =
+                    format!("this buys up to {count:.0} of `{name}`, which is more than the scenario allows a side");
+                return Err(no_room(self.budget, cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// What `scale` times the middle budget buys of one unit type.
+    fn army(&self, unit: usize, scale: f64) -> Purchase<'_> {
+        Purchase { unit: &self.names[unit], count: to_exact(self.budget / self.costs[unit] * scale) }
+    }
+
+    /// The results of each pairing's first unit type. It has the south edge in half the battles.
+    fn play(&self, lab: &mut Lab<'_>, pairings: &[Pairing]) -> Result<Vec<WinCounts>, Error> {
+        let mut trials = Vec::new();
+        // For each trial: its pairing, and the side that the pairing's first unit type is on.
+        let mut owners = Vec::new();
+        for (index, pairing) in pairings.iter().enumerate() {
+            let runs = pairing.runs.end - pairing.runs.start;
+            let budgets = (runs / RUNS_PER_BUDGET).clamp(1, MOST_BUDGETS);
+            let parts = 2 * budgets;
+            // If the battles do not divide evenly, each edge in turn gets the extra one.
+            let first_side = (pairing.runs.start + index as u64) % 2;
+            for part in 0..parts {
+                let side = ((part + first_side) % 2) as SideIndex;
+                let [start, end] = [part, part + 1].map(|part| pairing.runs.start + runs * part / parts);
+                let trial = self.trial(pairing, side, budget_scale(part / 2, budgets));
+                trials.push(trial.with_runs(start..end));
+                owners.push((index, side));
+            }
+        }
+        let mut counts = vec![WinCounts::default(); pairings.len()];
+        lab.play(&trials, |trial, battle| {
+            let (pairing, side) = owners[trial];
+            counts[pairing].add(battle.half_points(side));
+        })?;
+        Ok(counts)
+    }
+
+    /// `pairing` with its first unit type on `side`, and `scale` times the middle budget.
+    fn trial(&self, pairing: &Pairing, side: SideIndex, scale: f64) -> Trial<'_> {
+        let armies = [side, 1 - side].map(|index| self.army(pairing.units[index], scale));
+        let label = format!("{} {} against {} {}", armies[0].count, armies[0].unit, armies[1].count, armies[1].unit);
+        Trial { label, draft: self.draft, variation: Variation::Armies(armies), purpose: Purpose::Battle, runs: 0..0 }
+    }
+
+    /// The results of each pair's first unit type, from as many battles as the lab's effort asks.
+    pub fn play_in_full(&self, lab: &mut Lab<'_>, pairs: &[[usize; 2]]) -> Result<Vec<WinCounts>, Error> {
+        let mut counts = vec![WinCounts::default(); pairs.len()];
+        loop {
+            let mut indices = Vec::new();
+            let mut round = Vec::new();
+            for (index, (&units, own)) in pairs.iter().zip(&counts).enumerate() {
+                if let Some(total) = lab.effort.next_total(own.runs(), || own.summary().margin()) {
+                    let first = self.first_run(units);
+                    indices.push(index);
+                    round.push(Pairing { units, runs: first + own.runs()..first + total });
+                }
+            }
+            if round.is_empty() {
+                lab.check_precision(counts.iter().map(|own| own.summary().margin()).fold(0.0, f64::max));
+                return Ok(counts);
+            }
+            for (index, more) in indices.into_iter().zip(self.play(lab, &round)?) {
+                counts[index] = counts[index].plus(more);
+            }
+        }
+    }
+
+    /// Each pair has dice of its own, so that the pairs' errors are independent.
+    fn first_run(&self, units: [usize; 2]) -> u64 {
+        (units[0] * self.names.len() + units[1]) as u64 * RUNS_PER_PAIR
+    }
+}
+
+/// The spread of the budget is cut into `budgets` equal parts. This is the middle of one, as a multiple of the budget.
+fn budget_scale(part: u64, budgets: u64) -> f64 {
+    1.0 + BUDGET_SPREAD * ((2 * part + 1) as f64 / budgets as f64 - 1.0)
+}

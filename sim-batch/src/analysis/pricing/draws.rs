@@ -1,0 +1,196 @@
+//! Battles between random legal armies.
+
+use std::cmp::Ordering;
+
+use sim_core::{Dice, Problem, Purpose, Setting};
+
+use super::venues::Venues;
+use crate::analysis::market::{BoughtArmy, Bout, Bouts, Market, Purse, fraction, pick};
+use crate::error::Error;
+use crate::stats::math::exp;
+use crate::stats::score::WinCounts;
+
+/// With fewer unit types than this, an army may be of just one, since otherwise all would have nearly the same.
+const FEWEST_FOR_MIXING: usize = 4;
+/// Armies for which the field has no room are both cut to this share, up to so many times.
+const SHRINKING: f64 = 0.75;
+const MOST_SHRINKINGS: usize = 16;
+/// Drawing is given up after so many armies in a row that are not legal, or pairs that are not wanted.
+const MOST_TRIES: usize = 2000;
+/// Battles are drawn and played so many at a time, so that a check's memory does not grow with its runs.
+const BLOCK: usize = 1 << 13;
+
+/// One battle.
+pub(super) struct RandomBattle {
+    pub armies: [BoughtArmy; 2],
+    /// The first army's: 2 for a win, 1 for a draw.
+    pub half_points: u8,
+    pub venue: usize,
+    /// How the field's length compares with the written one.
+    pub length: Ordering,
+    arena: usize,
+}
+
+/// How pairs of armies are drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Drawing<'a> {
+    pub costs: &'a [f64],
+    /// The logarithm of the ratio of the two budgets is drawn evenly from this far either side of 0.
+    pub handicap: f64,
+    /// For each unit type, how much it is wanted. A pair is drawn in proportion to its [`RandomBattle::sum_of`] these.
+    pub needs: Option<&'a [f64]>,
+    pub purpose: Purpose,
+}
+
+pub(super) struct Sampler<'a, 'l> {
+    pub bouts: Bouts<'a, 'l>,
+    pub venues: &'a Venues,
+    pub market: Market,
+    pub dice: Dice,
+    /// The pairs that had to be cut down, since this was last set to 0.
+    pub shrunk: usize,
+}
+
+impl RandomBattle {
+    /// The sum of `numbers` over the unit types of both armies.
+    pub fn sum_of(&self, numbers: &[f64]) -> f64 {
+        self.armies.iter().flat_map(|army| &army.units).map(|&(unit, _)| numbers[unit]).sum()
+    }
+
+    /// Each army with its half-points.
+    pub fn results(&self) -> [(&BoughtArmy, u8); 2] {
+        [(&self.armies[0], self.half_points), (&self.armies[1], 2 - self.half_points)]
+    }
+}
+
+/// A random legal army that costs the budget on average. A faction is drawn in proportion to its unit types.
+pub(super) fn random_army(market: &Market, purse: Purse<'_>, dice: &mut Dice) -> Result<BoughtArmy, Problem> {
+    let places: usize = market.factions.iter().map(|faction| faction.units.len()).sum();
+    let fewest_types = if places < FEWEST_FOR_MIXING { 1 } else { 2 };
+    for _ in 0..MOST_TRIES {
+        let mut place = dice.below(places as u64) as isize;
+        let faction = market.factions.iter().position(|faction| {
+            place -= faction.units.len() as isize;
+            place < 0
+        });
+        let Some(faction) = faction else { break };
+        let wishes = market.random_wishes(faction, fewest_types, purse, dice);
+        if let Some(mut army) = market.buy(faction, &wishes, purse, dice) {
+            market.round_by_dice(&mut army, purse, dice);
+            return Ok(army);
+        }
+    }
+    let problem = Problem::about(Setting::Budget, purse.budget.round(), "this buys no legal army that can fight");
+    Err(problem.fix("raise the budget, or loosen the limits"))
+}
+
+impl<'a> Sampler<'a, '_> {
+    /// Plays `count` battles, and gives each to `see`. Returns the mean sum of the needs over all the pairs that were
+    /// drawn, whether or not they were played.
+    pub fn play(
+        &mut self,
+        drawing: Drawing<'_>,
+        count: usize,
+        mut see: impl FnMut(RandomBattle),
+    ) -> Result<f64, Error> {
+        let mut all_needs = 0.0;
+        let mut drawn = 0.0;
+        let most_need = drawing.needs.map_or(0.0, |needs| most_of_a_pair(needs, &self.market));
+        for first in (0..count).step_by(BLOCK) {
+            let mut samples = Vec::new();
+            for number in first..count.min(first + BLOCK) {
+                for _ in 0..MOST_TRIES {
+                    let sample = self.draw(drawing, number % self.venues.all.len())?;
+                    let need = drawing.needs.map_or(0.0, |needs| sample.sum_of(needs));
+                    all_needs += need;
+                    drawn += 1.0;
+                    if drawing.needs.is_none() || fraction(&mut self.dice) * most_need < need {
+                        samples.push(sample);
+                        break;
+                    }
+                }
+                if samples.is_empty() {
+                    return Ok(0.0);
+                }
+            }
+            self.fight(samples, drawing.purpose, &mut see)?;
+        }
+        Ok(all_needs / f64::max(drawn, 1.0))
+    }
+
+    /// For each unit type, the results of the armies that have it, in fresh battles at equal cost.
+    /// If only some are `wanted`, every pair has one of them.
+    pub fn scores(&mut self, costs: &[f64], wanted: Option<&[f64]>, count: usize) -> Result<Vec<WinCounts>, Error> {
+        let mut counts = vec![WinCounts::default(); costs.len()];
+        let drawing = Drawing { costs, handicap: 0.0, needs: wanted, purpose: Purpose::Confirmation };
+        let mut dice = Dice::new(self.bouts.lab.seed, Purpose::Resampling, self.bouts.played);
+        self.play(drawing, count, |sample| {
+            // A pair that is drawn more often than the least wanted is counted less often, which restores the odds.
+            if wanted.is_some_and(|wanted| fraction(&mut dice) * sample.sum_of(wanted) >= 1.0) {
+                return;
+            }
+            for (army, half_points) in sample.results() {
+                for &(unit, _) in &army.units {
+                    counts[unit].add(half_points);
+                }
+            }
+        })?;
+        Ok(counts)
+    }
+
+    fn draw(&mut self, drawing: Drawing<'_>, venue: usize) -> Result<RandomBattle, Problem> {
+        let budget = self.venues.all[venue].budget;
+        let arena = *pick(&mut self.dice, &self.venues.all[venue].arenas);
+        let lead = exp(drawing.handicap * (fraction(&mut self.dice) - 0.5));
+        let mut army = |budget: f64| random_army(&self.market, Purse { costs: drawing.costs, budget }, &mut self.dice);
+        let armies = [army(budget * lead)?, army(budget / lead)?];
+        Ok(RandomBattle { armies, half_points: 0, venue, length: self.venues.arenas[arena].1, arena })
+    }
+
+    fn fight(
+        &mut self,
+        mut samples: Vec<RandomBattle>,
+        purpose: Purpose,
+        see: &mut impl FnMut(RandomBattle),
+    ) -> Result<(), Error> {
+        for attempt in 0..MOST_SHRINKINGS {
+            let bouts: Vec<_> = samples.iter().map(|sample| self.bout(sample)).collect();
+            let results = self.bouts.play(&self.market, &bouts, purpose)?;
+            let mut unplayed = Vec::new();
+            for (mut sample, result) in samples.into_iter().zip(results) {
+                if let Some(result) = result {
+                    see(RandomBattle { half_points: result.half_points, ..sample });
+                    continue;
+                }
+                for (_, count) in sample.armies.iter_mut().flat_map(|army| &mut army.units) {
+                    *count = ((f64::from(*count) * SHRINKING + fraction(&mut self.dice)) as u32).max(1);
+                }
+                unplayed.push(sample);
+            }
+            self.shrunk += if attempt == 0 { unplayed.len() } else { 0 };
+            if unplayed.is_empty() {
+                break;
+            }
+            samples = unplayed;
+        }
+        Ok(())
+    }
+
+    fn bout<'c>(&self, sample: &'c RandomBattle) -> Bout<'c>
+    where
+        'a: 'c,
+    {
+        let [own, enemy] = &sample.armies;
+        Bout { arena: &self.venues.arenas[sample.arena].0, own, enemy: Some(enemy), side: 0 }
+    }
+}
+
+/// No pair's sum of `needs` is greater, unless limits force more unit types on an army than it would draw.
+fn most_of_a_pair(needs: &[f64], market: &Market) -> f64 {
+    let of_army = |faction: usize| -> f64 {
+        let mut own: Vec<_> = market.members(faction).into_iter().map(|unit| needs[unit]).collect();
+        own.sort_by(|a, b| b.total_cmp(a));
+        own.into_iter().take(Market::MOST_TYPES_AT_RANDOM).sum()
+    };
+    2.0 * (0..market.factions.len()).map(of_army).fold(0.0, f64::max)
+}

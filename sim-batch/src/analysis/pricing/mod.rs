@@ -1,0 +1,232 @@
+//! Pricing in mixed armies: the costs at which spending on no one unit type gives a random legal army an edge.
+//!
+//! Every battle informs the price of every unit type in it, so the battles grow with the number of unit types and not
+//! with its square. The search starts with every cost at the anchor's, so the other written costs cannot sway it.
+
+mod confirm;
+mod draws;
+mod formula;
+mod good_armies;
+mod model;
+mod result;
+mod roster_file;
+mod search;
+mod spread;
+mod venues;
+mod whole;
+
+use sim_core::{Dice, Draft, Problem, Purpose, Remedy, Scenario, Setting, suggestion};
+
+use self::draws::Sampler;
+pub use self::result::{Combination, ConditionPrices, FormulaFit, GoodArmies, Price, PriceStatus, Prices, Rounding};
+pub use self::roster_file::{units_as_toml, write_roster};
+use self::search::{Aim, PriceSearch};
+use self::venues::Venues;
+use crate::analysis::armies::{ArmySearch, USUAL_RUNS};
+use crate::analysis::lab::Lab;
+use crate::analysis::market::{
+    BoughtArmy, Bouts, Market, Purse, ReplayCommand, about_units, check_budget, costs_nothing, find_units,
+};
+use crate::error::Error;
+use crate::job::effort::Effort;
+
+/// At the usual runs, the search aims at intervals that reach this share of a price each way.
+const USUAL_MARGIN: f64 = 0.027;
+/// The most battles of the search, for each unit type and run.
+const SEARCH_BATTLES: f64 = 1.4;
+/// Prices that are then over so many times as wide as it aimed at get more battles, up to so many. At the usual runs
+/// that is where a price would be called a plateau.
+const SECOND_BEST_WIDENING: f64 = 1.8;
+const SECOND_BEST_BATTLES: f64 = 3.0;
+/// The search keeps its battles in memory.
+const MOST_BATTLES: f64 = 2e6;
+/// Fewer unit types get the battles of this many.
+const LEAST_SIZE: usize = 4;
+/// A budget that buys fewer usual units than this gets a warning.
+const SMALLEST_ARMY: f64 = 8.0;
+/// No field holds so many.
+const MOST_UNITS: f64 = 1e6;
+/// The armies are drawn with this stream of the dice for designs.
+const DRAWING_STREAM: u64 = 1 << 33;
+
+/// What [`price`] is asked.
+pub struct PriceRequest<'a> {
+    /// What each army costs, in turn.
+    pub budgets: &'a [f64],
+    /// The scenario on each field that is played, with the field's name; none for its own.
+    pub fields: &'a [(String, Draft)],
+    /// The unit types that take part; none for all.
+    pub units: &'a [String],
+    /// The unit type whose cost is kept; `None` for the first that fights.
+    pub anchor: Option<&'a str>,
+    /// If there are any, only these are priced, and the rest keep their costs.
+    pub only: &'a [String],
+    /// Whether to choose whole costs too.
+    pub whole: bool,
+    /// Words the command that replays an army.
+    pub replay: ReplayCommand<'a>,
+}
+
+/// The unit types of a search, and the costs that it starts from.
+struct Start {
+    market: Market,
+    sought: Vec<usize>,
+    /// A unit type that keeps its cost. It is the anchor, unless only some are sought.
+    usual: usize,
+    costs: Vec<f64>,
+}
+
+impl Start {
+    fn new(scenario: &Scenario, request: &PriceRequest<'_>) -> Result<Self, Error> {
+        let (mut market, strays) = Market::new(scenario, request.units)?;
+        market.add_to_every_faction(&strays);
+        let units = market.units();
+        if units.len() < 2 {
+            let cause = format!("there are {}, and it takes 2 or more", units.len());
+            return Err(about_units(cause).remedy(Remedy::ChooseUnits).into());
+        }
+        let mut costs = market.written_costs();
+        let only = find_units(&market.offers, request.only)?;
+        if let Some(&unit) = only.iter().find(|unit| !units.contains(unit)) {
+            let cause = format!("`{}` is to be priced, but takes no part", market.name(unit));
+            return Err(about_units(cause).remedy(Remedy::ChooseUnits).into());
+        }
+        let kept: Vec<_> = units.iter().copied().filter(|unit| !only.contains(unit)).collect();
+        if let Some(&unit) = kept.iter().find(|&&unit| !only.is_empty() && costs[unit] <= 0.0) {
+            return Err(costs_nothing(market.name(unit)).into());
+        }
+        let usual = choose_anchor(&market, &kept, request.anchor)?;
+        let sought = if only.is_empty() { units } else { only };
+        for &unit in &sought {
+            costs[unit] = costs[usual];
+        }
+        Ok(Self { market, sought, usual, costs })
+    }
+
+    /// Every unit type that is sought is unpriceable, until a price is found for it.
+    fn without_prices(&self, budgets: &[f64], venues: &Venues) -> Prices {
+        let price = |unit: usize| {
+            let cost = self.market.offers[unit].cost.to_f64();
+            let price = if self.sought.contains(&unit) { Price::unpriceable(cost) } else { Price::kept(cost) };
+            (self.market.name(unit).to_owned(), price)
+        };
+        Prices {
+            budget: budgets[0],
+            anchor: self.market.name(self.usual).to_owned(),
+            units: self.market.units().into_iter().map(price).collect(),
+            budgets: budgets.to_vec(),
+            fields: venues.all.iter().step_by(budgets.len()).map(|venue| venue.field.clone()).collect(),
+            ..Prices::default()
+        }
+    }
+}
+
+fn choose_anchor(market: &Market, kept: &[usize], asked: Option<&str>) -> Result<usize, Problem> {
+    let can_anchor = |&unit: &usize| !market.is_support(unit) && market.offers[unit].cost.to_f64() > 0.0;
+    let first = kept.iter().copied().find(can_anchor);
+    let Some(asked) = asked else {
+        let cause = "the prices need a unit type that fights and keeps its cost, and there is none".to_owned();
+        return first.ok_or_else(|| about_units(cause).fix("give one a cost, and leave it as it is"));
+    };
+    let problem = |cause: &str| Problem::about(Setting::Anchor, asked, cause);
+    match kept.iter().find(|&&unit| market.name(unit) == asked) {
+        Some(unit) if can_anchor(unit) => Ok(*unit),
+        Some(_) => {
+            let advice = match first {
+                Some(unit) => format!("try `{}`", market.name(unit)),
+                None => "give a cost to one that fights".to_owned(),
+            };
+            Err(problem("no army is made of it, or it costs nothing, so it cannot anchor the others").fix(advice))
+        }
+        None => {
+            let advice = suggestion(asked, kept.iter().map(|&unit| market.name(unit)));
+            Err(problem("this is not among the unit types that can keep their costs").fix(advice))
+        }
+    }
+}
+
+/// With a precision, that is the reach of each interval as a share of its price, and the runs are only a cap.
+fn aim(effort: Effort, size: usize) -> Aim {
+    let size = size as f64;
+    let cap = effort.runs as f64;
+    let margin = effort.precision.unwrap_or(USUAL_MARGIN * (USUAL_RUNS / cap).sqrt());
+    let runs = (USUAL_RUNS * (USUAL_MARGIN / margin) * (USUAL_MARGIN / margin)).round().clamp(1.0, cap);
+    let battles = |for_each_run: f64| (for_each_run * cap * size).min(MOST_BATTLES) as usize;
+    Aim {
+        margin,
+        runs: runs.min(MOST_BATTLES / size),
+        size,
+        most_battles: battles(SEARCH_BATTLES),
+        second_best: effort.precision.is_none().then(|| (SECOND_BEST_WIDENING * margin, battles(SECOND_BEST_BATTLES))),
+    }
+}
+
+/// Prices the unit types by battles between random legal armies, and checks the prices on fresh ones.
+pub fn price(lab: &mut Lab<'_>, draft: &Draft, request: &PriceRequest<'_>) -> Result<Prices, Error> {
+    let own_arena = draft.arena(None, &[])?;
+    let start = Start::new(own_arena.scenario(), request)?;
+    let venues = venues(lab, draft, request, &start.market, start.usual, own_arena.scenario().name())?;
+    let is_partial = !request.only.is_empty();
+    let aim = aim(lab.effort, if is_partial { start.sought.len() + 1 } else { start.sought.len().max(LEAST_SIZE) });
+    let mut prices = start.without_prices(request.budgets, &venues);
+
+    let dice = Dice::new(lab.seed, Purpose::Design, DRAWING_STREAM);
+    let sampler = Sampler { bouts: Bouts::new(lab), venues: &venues, market: start.market, dice, shrunk: 0 };
+    let mut search = PriceSearch::new(sampler, start.sought, start.usual, start.costs);
+    let played = search.approach(&aim)?;
+    let fit = search.refine(&aim, played)?;
+    prices.undecided = search.sampler.bouts.lab.take_undecided();
+    let priced = search.priceable(&fit);
+    if priced.is_empty() {
+        return Ok(prices);
+    }
+
+    prices.conditions = spread::conditions(&search, &fit, &priced);
+    let costs = search.confirm(&fit, &priced, &aim, &mut prices)?;
+    spread::note_spreads(&mut prices);
+    if request.whole {
+        search.confirm_whole(&costs, &aim, &mut prices)?;
+    }
+    if !is_partial {
+        let PriceSearch { sampler, samples, .. } = search;
+        let purse = Purse { costs: &costs, budget: prices.budget };
+        let mut search = ArmySearch::new(sampler.bouts, &own_arena, &sampler.market, purse, aim.runs / USUAL_RUNS);
+        prices.good_armies = good_armies::check(&mut search, &samples, request.replay)?;
+    }
+    Ok(prices)
+}
+
+fn venues(
+    lab: &mut Lab<'_>,
+    draft: &Draft,
+    request: &PriceRequest<'_>,
+    market: &Market,
+    usual: usize,
+    own_name: &str,
+) -> Result<Venues, Error> {
+    if request.budgets.is_empty() {
+        return Err(Problem::new("the budgets", "there are none").fix("give one or more").into());
+    }
+    let name = market.name(usual);
+    let cost = market.offers[usual].cost.to_f64();
+    for &budget in request.budgets {
+        check_budget(budget)?;
+        let problem = |cause: &str| {
+            let cause = format!("this buys only {:.1} of `{name}`, {cause}", budget / cost);
+            Problem::about(Setting::Budget, budget, cause).fix("give enough for 20 or more")
+        };
+        if budget < cost {
+            return Err(problem("which is no army").into());
+        } else if budget < SMALLEST_ARMY * cost {
+            lab.warn(problem("so the results say little about armies"));
+        }
+    }
+    let mut fields: Vec<_> = request.fields.iter().map(|(name, draft)| (name.as_str(), draft)).collect();
+    if fields.is_empty() {
+        fields.push((own_name, draft));
+    }
+    Venues::new(&fields, request.budgets, |budget| BoughtArmy {
+        faction: 0,
+        units: vec![(usual, (budget / cost).min(MOST_UNITS) as u32)],
+    })
+}
