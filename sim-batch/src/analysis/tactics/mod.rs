@@ -135,7 +135,7 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         (AS_WRITTEN, false) => [judged_before.clone(), judged_before],
         _ => confirm(lab, contest, &adopted, AS_WRITTEN)?,
     };
-    let [before, after] = results.each_ref().map(|results| results.counts().summary());
+    let [before, after] = results.each_ref().map(|own| own.counts().summary());
     Ok(Tactics {
         side: side.to_owned(),
         enemy: contest.enemy.to_owned(),
@@ -150,7 +150,7 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         run: results[1].telling_battle(&results[0]),
         searched: OrderKind::ALL.into_iter().filter(|kind| kinds.contains(kind)).collect(),
         tried,
-        undecided: results.iter().map(|results| results.undecided).sum(),
+        undecided: results.iter().map(|own| own.undecided).sum(),
     })
 }
 
