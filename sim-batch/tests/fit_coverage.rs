@@ -10,7 +10,6 @@ const SEED_OF_RECORDS: u64 = u64::MAX;
 /// The first value of each bears strongly on the losses, and the second less.
 const GRID: &str = "
     rules = 'dma'
-    edition = 2
     field = { width = 16, length = 6 }
     units.a = { attack = 5, defence = 7, speed = 1, hits = 2 }
     units.b = { attack = 5, defence = 7, speed = 1, hits = 2 }

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use sim_batch::analysis::{Lab, compare, matchups, solve};
+use sim_batch::analysis::{Lab, PriceRequest, compare, matchups, price, solve};
 use sim_batch::{Axis, Effort, Error, Flags, Job, Meta, Output, Runner, Shard, Span, Sweep};
 use sim_core::{Draft, Exact, Fact, Override, Path, Problem};
 
@@ -114,6 +114,15 @@ fn errors_and_warnings_name_settings_and_not_flags() {
     assert!(warning.starts_with("precision 0.001: ") && warning.ends_with("; allow more runs"), "{warning}");
     let mut lab = Lab::new(&runner, 0, effort, None, |_| ()).unwrap();
     assert!(matchups(&mut lab, &duel(), &[], -1.0).unwrap_err().to_string().starts_with("budget -1: "));
+}
+
+#[test]
+fn a_price_needs_a_budget() {
+    let runner = Runner::new(Some(1)).unwrap();
+    let mut lab = Lab::new(&runner, 0, Effort::new(100, None).unwrap(), None, |_| ()).unwrap();
+    let replay = &|_: &[String]| String::new();
+    let request = PriceRequest { budgets: &[], fields: &[], units: &[], anchor: None, only: &[], whole: false, replay };
+    assert!(price(&mut lab, &duel(), &request).unwrap_err().to_string().starts_with("the budgets: there are none"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, assert_says, number, parse_csv};
 
-const FIELD: &str = "rules = 'dma'\nedition = 2\nfield = { width = 16, length = 8 }\n";
+const FIELD: &str = "rules = 'dma'\nfield = { width = 16, length = 8 }\n";
 const SPEAR: &str = "attack = 5, defence = 5, speed = 1, hits = 2";
 const AXE: &str = "attack = 8, defence = 3, speed = 1, hits = 2";
 

@@ -5,7 +5,6 @@ use crate::support::{Desk, assert_says, number};
 /// Each blow lands, so the battle lasts as many steps as the post has hits, and its loss costs what it does.
 const POST: &str = "
     rules = 'dma'
-    edition = 2
     field = { width = 1, length = 2 }
     units.axeman = { attack = 5, defence = 5, speed = 1 }
     units.post = { attack = 0.001, defence = 0, speed = 0, hits = 4, cost = 2.5 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Desk, assert_says};
 
-const FIELD: &str = "rules = 'dma'\nedition = 2\nroster = 'units.csv'\nfield = { width = 12, length = 10 }\n";
+const FIELD: &str = "rules = 'dma'\nroster = 'units.csv'\nfield = { width = 12, length = 10 }\n";
 const UNITS: &str = "\
 Name,Faction,Limit,Attack,Defence,Speed,Cost,Action
 ,Elves,,,,,,
@@ -36,15 +36,9 @@ fn a_roster_gives_factions_and_limits_and_the_scenario_may_change_them() {
 }
 
 #[test]
-fn edition_1_has_factions_and_ignores_a_column_of_limits() {
-    let shown = desk("factions.Horde.limits.orc = 4\n").json("show game.toml --set edition=1");
-    assert_eq!(shown["factions"]["Horde"], json!({ "orc": "..4", "mule": null }));
-}
-
-#[test]
 fn bad_factions_and_limits_are_refused_with_their_place() {
     for (written, phrases) in [
-        ("factions.a.units = ['orcs']", &["game.toml:5", "did you mean `orc`?"][..]),
+        ("factions.a.units = ['orcs']", &["game.toml:4", "did you mean `orc`?"][..]),
         ("factions.a.limits.orc = 2", &["add it to the faction's `units`"]),
         ("factions.Horde.limits.rider = 2", &["`rider` is not a unit type of the faction `Horde`"]),
         ("factions.Horde.limits.orc = '6..2'", &["runs backwards"]),

@@ -8,7 +8,6 @@ use crate::support::{Desk, assert_chance, assert_says, number, parse_csv};
 /// Red must go first and hit, so it wins with a chance of p / 2.
 const DUEL: &str = "
     rules = 'dma'
-    edition = 2
     field = { width = 1, length = 2 }
     units.a = { attack = 50, defence = 0, speed = 1 }
     units.b = { attack = 50, defence = 50, speed = 1 }
@@ -21,7 +20,6 @@ const DUEL: &str = "
 /// Red kills every cart, so blue's loss is its count, in tens of men.
 const CARTS: &str = "
     rules = 'dma'
-    edition = 2
     scale.men = 10
     field = { width = 20, length = 8 }
     units.knight = { attack = 9, defence = 9, speed = 3 }

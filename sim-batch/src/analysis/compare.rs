@@ -21,13 +21,13 @@ pub struct Comparison {
     pub original: Variant,
     /// The changed scenario's results.
     pub changed: Variant,
-    /// In each side's win rate.
+    /// The difference in each side's win rate.
     pub difference: IndexMap<String, Estimate>,
-    /// In the draw rate.
+    /// The difference in the draw rate.
     pub draw_difference: Estimate,
-    /// In each side's losses.
+    /// The difference in each side's losses.
     pub lost_difference: IndexMap<String, Shift>,
-    /// In the length of a battle.
+    /// The difference in the length of a battle.
     pub steps_difference: Shift,
     /// The draws among the battles of both variants.
     pub undecided: Undecided,
@@ -36,17 +36,17 @@ pub struct Comparison {
 /// One variant's results.
 #[derive(Clone, Debug, Serialize)]
 pub struct Variant {
-    /// By side.
+    /// Each side's win rate.
     pub wins: IndexMap<String, Rate>,
     /// Battles with no winner.
     pub draws: Rate,
-    /// By side.
+    /// Each side's losses.
     pub lost: IndexMap<String, Mean>,
     /// The length of a battle.
     pub steps: Mean,
 }
 
-/// A mean difference. One that never varied has no interval.
+/// The mean of some battle-by-battle differences. It has no interval if they never varied.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Shift {
     /// The mean of the battle-by-battle differences.
@@ -79,12 +79,12 @@ struct PairedTotals {
     runs: u64,
     original: VariantTotals,
     changed: VariantTotals,
-    /// In each side's wins, then in the draws.
+    /// The differences in each side's wins, then in the draws.
     outcome_differences: [PairedDifferences; 3],
     figure_differences: FigureSums,
 }
 
-/// Plays both variants. Sides are matched by name, or else by their order.
+/// Plays both variants on the same dice. Sides are matched by name, or else by their order.
 pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<Comparison, Error> {
     let names = original.compile()?.side_names().clone();
     let other_names = changed.compile()?.side_names().clone();
@@ -185,7 +185,7 @@ fn mean(sums: &Moments, runs: u64) -> Mean {
 }
 
 impl Comparison {
-    /// Each measure's name, whether it is a rate, its two values and their difference.
+    /// For each measure: its name, whether it is a rate, its original and changed values, and their difference.
     pub fn lines(&self) -> Vec<(String, bool, [f64; 2], Shift)> {
         let variants = [&self.original, &self.changed];
         let shift = |found: &Estimate| Shift { estimate: found.estimate, low: Some(found.low), high: Some(found.high) };

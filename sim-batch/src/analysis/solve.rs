@@ -13,15 +13,16 @@ use crate::stats::score::{Score, WinCounts};
 use crate::stats::undecided::Undecided;
 use crate::sweep::span::Span;
 
-/// A score that is this many of its margins from the target needs no more battles.
+/// A value needs no more battles once its score misses the target by this many times the margin of its interval.
 const CLEAR_MARGINS: f64 = 1.5;
 /// A value whose score cannot be told from the target gets up to this many times the usual battles.
 const MOST_ROUNDS: u64 = 8;
 /// The answer is checked with this many times the usual battles.
 const CONFIRMING_ROUNDS: u64 = 4;
-/// If both ends fall on one side of the target, the range is searched in this many parts.
+/// If both ends of the range score on one side of the target, the range is cut into this many parts and each cut is
+/// tried.
 const SCAN_PARTS: u64 = 8;
-/// The battles for each value when a precision is given: the search then goes on as far as that asks.
+/// With a precision, a value plays at least this many battles, unless the cap on the runs is lower.
 const RUNS_BEFORE_PRECISION: u64 = 1000;
 
 /// What `solve` found.
@@ -29,7 +30,7 @@ const RUNS_BEFORE_PRECISION: u64 = 1000;
 pub struct Solution {
     /// The path, as it was typed.
     pub path: String,
-    /// Whose score it is.
+    /// The side whose score is aimed at.
     pub side: String,
     /// The score that was asked for.
     pub target: f64,
@@ -37,13 +38,13 @@ pub struct Solution {
     pub solved: bool,
     /// The answer.
     pub value: Exact,
-    /// The nearest values tried, below and above, whose scores clearly miss the target; or the ends of the range.
+    /// The nearest value tried below the answer whose score clearly misses the target, or else the start of the range.
     pub value_low: Exact,
-    /// See `value_low`.
+    /// The nearest value tried above the answer whose score clearly misses the target, or else the end of the range.
     pub value_high: Exact,
     /// Whether the value can only be a whole number.
     pub whole: bool,
-    /// The score there, on battles that the search did not use.
+    /// The score at `value`, on battles that the search did not use.
     #[serde(flatten)]
     pub confirmed: Score,
     /// Every value tried, in order of size.
@@ -57,18 +58,19 @@ pub struct Solution {
 pub struct Tried {
     /// The value.
     pub value: Exact,
-    /// Its score.
+    /// The side's score at that value.
     #[serde(flatten)]
     pub score: Score,
 }
 
+/// The search for the value, and the battles that it has played.
 struct Bisection<'s, 'a> {
     lab: &'s mut Lab<'a>,
     draft: &'s Draft,
     span: &'s Span,
     side: SideIndex,
     target: f64,
-    /// By value, in millionths. All are played on the same dice, so noise moves them alike.
+    /// The results of each value tried, in millionths. All are played on the same dice, so noise moves them alike.
     tried: BTreeMap<i64, WinCounts>,
 }
 
@@ -152,7 +154,8 @@ impl Bisection<'_, '_> {
         low.admits(self.target) && high.admits(self.target) && (low.score - high.score).abs() < low.margin() / 2.0
     }
 
-    /// Plays `value` until its score is clear of the target, or it has had all the battles that it may.
+    /// Whether `value` scores above the target. It is played until that is clear, or it has had all the battles that it
+    /// may.
     fn is_above(&mut self, value: i64) -> Result<bool, Error> {
         let mut counts = self.tried.get(&value).copied().unwrap_or_default();
         while let Some(total) = self.next_total(counts) {

@@ -4,7 +4,7 @@ use sim_core::{Exact, Fact, Outcome, Path, Scenario, SideIndex};
 
 use crate::stats::distributions::SideFigures;
 
-/// The last blows may take a side this share of its strength beyond its breaking point, or one unit.
+/// A side's loss counts as its breaking point if the two differ by at most this share of its strength, or by one unit.
 const OVERSHOOT: f64 = 0.05;
 
 /// Where each side of a scenario breaks.
@@ -14,11 +14,13 @@ pub(crate) struct BreakingPoints {
 }
 
 struct BreakingPoint {
+    /// The side's `break_at`, as the scenario gives it.
     written: Option<Exact>,
-    /// Its position among the uncertain values, if it is one.
+    /// The position of `break_at` among the uncertain values, if it is one of them.
     drawn: Option<usize>,
-    /// The columns of those who were lost before the battle, and of those who took no part in it.
+    /// The column of the units that were lost before the battle.
     march_lost: Option<usize>,
+    /// The column of the units that took no part in the battle.
     excluded: Option<usize>,
 }
 

@@ -10,7 +10,7 @@ use crate::stats::histogram::Histogram;
 use crate::stats::spread::SpreadTotals;
 use crate::stats::tally::DRAW;
 
-/// The typical battle is looked for among this many, which keeps memory fixed.
+/// The typical battle is looked for among the runs below this number, which keeps memory fixed.
 const CANDIDATES: u64 = 1000;
 /// Shares of an army are compared as integers, in this many parts.
 const WHOLE_ARMY: i64 = 1_000_000;
@@ -18,12 +18,12 @@ const WHOLE_ARMY: i64 = 1_000_000;
 /// One battle, in brief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Sketch {
-    /// Its number.
+    /// The battle's run number.
     pub run: u64,
-    /// `None` for a draw.
+    /// The side that won; `None` for a draw.
     #[serde(skip)]
     pub winner: Option<SideIndex>,
-    /// Its length.
+    /// The battle's length.
     pub steps: u32,
     /// What each side began with.
     #[serde(skip)]
@@ -78,14 +78,14 @@ impl Sketch {
     }
 }
 
-/// Battles worth watching. Of two that are equally so, the earlier is named.
+/// Battles worth watching. Of two that qualify equally, the earlier is named.
 #[derive(Clone, Copy, Debug)]
 pub struct Highlights {
-    /// It has the commonest result, and comes nearest to the median length and losses.
+    /// The battle with the commonest result that comes nearest to the median length and losses.
     pub typical: Sketch,
-    /// The win with the least lead in the share of the army lost; `None` if all were drawn.
+    /// The win in which the two sides' shares of their armies lost are closest; `None` if all were drawn.
     pub closest: Option<Sketch>,
-    /// The greatest such lead of the side that wins less often; `None` if it never won.
+    /// The most one-sided win of the side that wins less often; `None` if that side never won.
     pub upset: Option<Sketch>,
 }
 
@@ -96,7 +96,7 @@ struct ValueCount {
     first: Sketch,
 }
 
-/// Battles are added, and distributions merged, in the order of their runs.
+/// The distributions of some battles. Battles must be added, and distributions merged, in the order of their runs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Distributions {
     /// The length, then each side's losses, by value.
@@ -109,7 +109,7 @@ pub(crate) struct Distributions {
     first_of_outcome: [Option<Sketch>; 3],
     candidates: Vec<Sketch>,
     closest: Option<Sketch>,
-    /// For each side.
+    /// Each side's most one-sided win.
     greatest_win: [Option<Sketch>; 2],
 }
 
@@ -161,7 +161,7 @@ impl Distributions {
         }
     }
 
-    /// The length, then each side's losses.
+    /// The histograms of the length, then of each side's losses.
     pub fn histograms(&self) -> [Histogram; 3] {
         self.figures.each_ref().map(|seen| seen.iter().map(|(&value, seen)| (value, seen.count)).collect())
     }
@@ -170,12 +170,12 @@ impl Distributions {
         self.first_of_outcome[outcome]
     }
 
-    /// `figure` is an index into [`Self::histograms`].
+    /// The first battle that gave `value`. `figure` is an index into [`Self::histograms`].
     pub fn first_with_value(&self, figure: usize, value: u64) -> Option<Sketch> {
         self.figures[figure].get(&value).map(|seen| seen.first)
     }
 
-    /// `outcomes` counts each side's wins, and the draws.
+    /// The battles worth watching. `outcomes` counts each side's wins, and the draws.
     pub fn highlights(&self, outcomes: [u64; 3]) -> Highlights {
         let scales = self.histograms().map(|histogram| (histogram.median() as f64, histogram.variance()));
         let distance_from_median = |battle: &Sketch| -> f64 {

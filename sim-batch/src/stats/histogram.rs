@@ -25,7 +25,7 @@ impl Histogram {
         self.percentile(50)
     }
 
-    /// The least value that so many battles in a hundred do not exceed.
+    /// The least value that `percent` battles in a hundred do not exceed.
     pub(crate) fn percentile(&self, percent: u64) -> u64 {
         let total = self.total();
         let mut seen = 0;

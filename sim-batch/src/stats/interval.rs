@@ -41,7 +41,7 @@ pub struct Rate {
     pub low: f64,
     /// The upper end of the interval.
     pub high: f64,
-    /// The number of battles that it stands for.
+    /// The number of battles that make up the share.
     pub count: u64,
 }
 
@@ -55,12 +55,12 @@ impl Rate {
         (self.rate - self.low).max(self.high - self.rate)
     }
 
-    /// `count` out of `total`, which is at least 1.
+    /// The rate of `count` out of `total`, which is at least 1.
     pub fn new(count: u64, total: u64) -> Self {
         Self::at(Z, count, total)
     }
 
-    /// With an interval of `z` standard errors.
+    /// The rate of `count` out of `total`, with an interval of `z` standard errors.
     pub(crate) fn at(z: f64, count: u64, total: u64) -> Self {
         let n = total as f64;
         let rate = count as f64 / n;
@@ -102,7 +102,7 @@ pub struct Mean {
 }
 
 impl Mean {
-    /// The same in another unit of measure.
+    /// The mean in another unit of measure, of which there are `factor` in each of the present one.
     pub(crate) fn times(self, factor: f64) -> Self {
         let [mean, sd, min, max] = [self.mean, self.sd, self.min, self.max].map(|number| number * factor);
         let [low, high] = [self.low, self.high].map(|end| end.map(|end| end * factor));
@@ -120,12 +120,12 @@ pub(crate) fn student(size: u64) -> f64 {
     student_quantile(Z, 0.975, size)
 }
 
-/// As [`normal`], for Student's distribution and a sample of `size`.
+/// Like [`normal`], but for Student's distribution and a sample of `size`.
 pub(crate) fn student_at(level: f64, size: u64) -> f64 {
     student_quantile(normal(level), 1.0 - level / 2.0, size)
 }
 
-/// `z` is the same `quantile` of the normal distribution.
+/// A `quantile` of Student's distribution for a sample of `size`. `z` is that quantile of the normal distribution.
 fn student_quantile(z: f64, quantile: f64, size: u64) -> f64 {
     let freedom = size.saturating_sub(1).max(1) as f64;
     if freedom > MOST_FREEDOM_FOR_SEARCH {
@@ -152,7 +152,7 @@ impl Default for Moments {
 }
 
 impl Moments {
-    /// The value's magnitude must fit in 64 bits, so that its square fits in 128.
+    /// Adds a value. Its magnitude must fit in 64 bits, so that its square fits in 128.
     pub fn add(&mut self, value: impl Into<i128>) {
         let value = value.into();
         self.merge(&Self { sum: value, squares: U256::new(value.unsigned_abs().pow(2)), min: value, max: value });

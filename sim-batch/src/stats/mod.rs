@@ -1,7 +1,7 @@
-//! Totals of battles, and the estimates and intervals that follow from them.
+//! Totals of battles, the estimates and intervals that follow from them, and the arithmetic that analyses share.
 //!
-//! Totals are integers, so no result depends on how the work was cut or in which order it was added up.
-//! This folder must not know how battles are played, which points a job has, or any file.
+//! Totals are integers, so no result depends on how the work was cut or in which order it was added up. This folder
+//! must not know how battles are played, which points a job has, or any file.
 
 pub(crate) mod breaking;
 pub(crate) mod distributions;

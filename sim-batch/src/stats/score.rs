@@ -7,7 +7,7 @@ use crate::stats::interval::{Estimate, Z};
 
 /// The score of an even fight.
 pub(crate) const EVEN: f64 = 0.5;
-/// A score is far from another if its whole interval is further off than this.
+/// A score is far from a number if its whole interval is further off than this.
 const FAR: f64 = 0.05;
 
 /// What a battle gives `side`: 2 for a win, 1 for a draw and 0 for a loss.

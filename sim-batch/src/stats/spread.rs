@@ -12,35 +12,36 @@ use crate::stats::distributions::Sketch;
 use crate::stats::score::{Score, WinCounts, half_points};
 
 const BINS: usize = 10;
-/// The first side's half-points, and each side's losses.
+/// The figures that are explained: the first side's half-points, and each side's losses.
 const FIGURES: usize = 3;
 const SCORE: &str = "score";
 /// The chance that, for one figure, some value seems to explain it when none does.
 const FALSE_ALARM: f64 = 0.01;
-/// Two shares are alike if they differ by fewer standard errors.
+/// Two values explain alike if their shares differ by no more than this many standard errors.
 const STANDARD_ERRORS_APART: f64 = 2.0;
 
 /// What the uncertain values of a run explain.
 #[derive(Clone, Debug, Serialize)]
 pub struct Spread {
-    /// By path.
+    /// Each uncertain value, by its path.
     pub values: IndexMap<String, ValueSpread>,
     /// The value that explains most, and any that cannot be told from it. Empty if none clearly explains anything.
     pub explains_most: Vec<String>,
-    /// The figure that they explain: `score` if any value clearly bears on it, and otherwise a side's losses.
+    /// The figure that `explains_most` is about: `score` if any value clearly bears on that, and otherwise a side's
+    /// losses.
     pub figure: Option<String>,
 }
 
-/// One uncertain value.
+/// One uncertain value, and what it explains.
 #[derive(Clone, Debug, Serialize)]
 pub struct ValueSpread {
-    /// The least that it can be.
+    /// The least that the value can be.
     pub least: Exact,
-    /// `None` if it is drawn evenly.
+    /// The value that is drawn most often; `None` if all are equally likely.
     pub likeliest: Option<Exact>,
-    /// The most that it can be.
+    /// The most that the value can be.
     pub most: Exact,
-    /// For `score`, which is the first side's, and for each side's losses.
+    /// What the value explains of `score`, which is the first side's, and of each side's losses.
     pub explains: IndexMap<String, Explained>,
     /// For each bin, from the least: its mean value, and the first side's score there.
     #[serde(skip)]
@@ -50,16 +51,16 @@ pub struct ValueSpread {
 /// What one value explains of one figure.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Explained {
-    /// The share of its variance, less what chance would give.
+    /// The share of the figure's variance, less what chance would give.
     pub share: f64,
-    /// Whether that is beyond chance.
+    /// Whether the share is beyond chance.
     pub clear: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Bin {
     wins: WinCounts,
-    /// Of the value, in millionths.
+    /// The sum of the values that the bin's battles drew, in millionths.
     drawn: i128,
     sums: [u128; FIGURES],
 }
@@ -67,7 +68,7 @@ struct Bin {
 /// Integer totals, from which a [`Spread`] follows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SpreadTotals {
-    /// For each value.
+    /// The bins of each uncertain value.
     bins: Vec<[Bin; BINS]>,
     squares: [u128; FIGURES],
 }
@@ -122,7 +123,7 @@ impl SpreadTotals {
         spread
     }
 
-    /// A one-way analysis of variance. No bin is empty.
+    /// What a value explains of one figure, by a one-way analysis of variance over its `bins`, none of which is empty.
     fn explained(&self, bins: &[&Bin], figure: usize) -> Explained {
         let battles = bins.iter().map(|bin| bin.wins.runs()).sum::<u64>() as f64;
         let mean = bins.iter().map(|bin| bin.sums[figure]).sum::<u128>() as f64 / battles;

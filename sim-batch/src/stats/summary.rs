@@ -14,7 +14,7 @@ pub struct Summary {
     pub runs: u64,
     /// The master seed.
     pub seed: u64,
-    /// By side, in the order written.
+    /// Each side's win rate, in the order in which the sides were written.
     pub wins: IndexMap<String, Rate>,
     /// Battles with no winner.
     pub draws: Rate,

@@ -19,7 +19,7 @@ pub(crate) struct Tally {
     pub steps: Moments,
     pub unit_steps: Moments,
     pub figures: Vec<Moments>,
-    /// Equal for two tallies if their battles went the same way. Costs are left out of it.
+    /// A hash that is equal for two tallies if their battles went the same way. Costs are left out of it.
     pub fingerprint: u64,
 }
 

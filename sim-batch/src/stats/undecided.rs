@@ -14,7 +14,7 @@ const STALEMATE: &str = "stalemate";
 pub struct Undecided {
     /// All the battles.
     pub battles: u64,
-    /// Those with no winner.
+    /// The battles with no winner.
     pub draws: u64,
     /// The draws in which time ran out.
     pub timeouts: u64,

@@ -8,7 +8,7 @@ use battlesim::tasks::fit::{Fitted, middle};
 use battlesim::tasks::{Analysis, Findings};
 use sim_batch::analysis::{Fit, TradeOff};
 
-/// The rest are left to `--json`.
+/// The report names this many trade-offs, and leaves the rest to `--json`.
 const MOST_TRADE_OFFS: usize = 3;
 
 pub fn title(analysis: &Analysis<Fitted>) -> String {

@@ -6,7 +6,7 @@ use battlesim::render::words::{in_percent, percent, score, whole_percent};
 use battlesim::tasks::Findings;
 use sim_batch::analysis::Matchups;
 
-/// More cycles than this are left to `--json`.
+/// The report names this many cycles, and leaves the rest to `--json`.
 const MOST_CYCLES: usize = 3;
 
 pub fn report(matchups: &Matchups) -> Report {

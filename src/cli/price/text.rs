@@ -71,7 +71,7 @@ fn introduction(prices: &Prices) -> Vec<String> {
     ]
 }
 
-/// The price on each field at each budget, if there are a few of those.
+/// The prices on each field at each budget. The table is empty if there is only one such pair, or too many.
 fn by_venue(prices: &Prices) -> Table {
     let mut venues: Vec<_> = prices.conditions.iter().filter(|condition| condition.field.is_some()).collect();
     if venues.len() > MOST_CONDITIONS {

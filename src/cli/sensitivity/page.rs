@@ -6,7 +6,7 @@ use battlesim::render::words::{amount_change, cost, unsigned_points};
 use battlesim::tasks::sensitivity::Sensitivity;
 use sim_batch::analysis::{Effects, RangeEffect, StatWorth};
 
-/// More rows than this are left to the table.
+/// A chart shows this many effects, and leaves the rest to the table.
 const MOST_ROWS: usize = 12;
 const RANKING_CAPTION: &str = "A bar is the mean size of the effect over the range, drawn the way that it goes on \
     average. Strokes are 95% intervals.";

@@ -8,7 +8,7 @@ use battlesim::tasks::Findings;
 use battlesim::tasks::tactics::Advice;
 use sim_batch::analysis::{Score, Tactics};
 
-/// The rest are left to `--summary` and `--json`.
+/// The report lists this many of the changes that were tried, and leaves the rest to `--summary` and `--json`.
 const MOST_ATTEMPTS: usize = 6;
 
 pub fn report(advice: &Advice) -> Report {
@@ -45,7 +45,7 @@ fn attempts(tactics: &Tactics) -> Table {
     table
 }
 
-/// Each fresh score, with what it is of.
+/// Each fresh score, with a label for its orders and its enemy.
 pub fn fresh_scores(tactics: &Tactics) -> Vec<(String, Score)> {
     let best = &tactics.best;
     let mut scores = Vec::new();

@@ -14,18 +14,20 @@ use crate::stats::score::WinCounts;
 pub struct BalanceScore {
     /// Such as `expect.factions.elves.horde` or `expect.used.knight`.
     pub path: String,
-    /// The band in which it should lie.
+    /// The band in which the score should lie.
     pub band: [Exact; 2],
     /// The score; 0 for a unit type that no army can have.
     pub score: f64,
-    /// The ends of its interval.
+    /// The ends of the score's interval.
     pub interval: (f64, f64),
-    /// An army behind it.
+    /// An army that the score rests on.
     pub army: Option<NamedArmy>,
 }
 
-/// Searches as [`armies`](super::armies) does. Each score is then measured after each of the `looks`, until its
-/// interval of `z` standard errors is inside its band or outside it.
+/// Measures the scores that are `expected` of a game, after a search like that of [`armies`](super::armies()).
+///
+/// `looks` are rising totals of battles. A score is looked at after each, until its interval of `z` standard errors
+/// lies wholly inside its band or wholly outside.
 pub fn balance(
     lab: &mut Lab<'_>,
     draft: &Draft,
@@ -83,6 +85,7 @@ pub fn balance(
     Ok(scores)
 }
 
+/// A score and its interval, from as many of the `looks` as it takes to place it inside `band` or outside.
 fn measure<'a, 'l>(
     search: &mut ArmySearch<'a, 'l>,
     band: [Exact; 2],

@@ -5,13 +5,15 @@ use sim_core::{Dice, Duty};
 
 use crate::analysis::market::{BoughtArmy, Market, Purse, Wishes, pick};
 
-/// An army is built round a unit type if it spends this share on it. One leader or one of a support is enough.
+/// An army is built round a fighting unit type if it spends this share of the budget on it. Of a leader or a support,
+/// one unit is enough.
 const BUILT_ROUND: f64 = 0.25;
-/// Troops with a smaller share than this are left out, since no race could tell whether they help.
+/// A candidate leaves out troops with a smaller share of its money than this, since no race could tell whether they
+/// help.
 const LEAST_SHARE: f64 = 0.07;
-/// The shares of the budget that one change moves.
+/// The shares of the budget that a shift may move, each as often as it is drawn.
 const SHIFTS: [f64; 6] = [0.1, 0.1, 0.2, 0.3, 0.5, 1.0];
-/// Making new candidates is given up after so many tries for each that was asked for.
+/// Breeding stops after this many tries for each candidate that was asked for.
 const TRIES_PER_CANDIDATE: usize = 8;
 
 /// What every candidate must be.
@@ -22,26 +24,28 @@ pub(in crate::analysis) enum Demand {
     Without(usize),
 }
 
+/// How a candidate is made from the armies that have done well.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mutation {
-    /// Owes nothing to any parent.
+    /// A new army, which owes nothing to any parent.
     Random,
     /// Moves money from one unit type to another.
     Shift,
-    /// One more or one fewer of a unit type.
+    /// Moves just enough money for one more or one fewer of a unit type.
     Step,
-    /// Puts the likest other unit type in the place of one.
+    /// Replaces one unit type by the one that is most like it.
     Swap,
-    /// Half of each of two parents.
+    /// Takes half of each of two parents.
     Blend,
 }
 
 impl Mutation {
-    /// Each as often as it is tried.
+    /// The mutations of a search that ranges widely, each as often as it is drawn.
     pub const WIDE: [Self; 10] = {
         use Mutation::*;
         [Random, Random, Random, Shift, Shift, Shift, Step, Swap, Blend, Blend]
     };
+    /// The mutations that stay near a parent, each as often as it is drawn.
     pub const NEAR: [Self; 5] = [Self::Shift, Self::Shift, Self::Shift, Self::Step, Self::Swap];
 }
 
@@ -55,7 +59,7 @@ pub(super) struct Breeder<'a> {
 }
 
 impl Breeder<'_> {
-    /// Adds up to `count` armies that `found` lacks.
+    /// Adds up to `count` new armies to `found`.
     pub fn add(
         self,
         found: &mut IndexSet<BoughtArmy>,
@@ -83,7 +87,8 @@ impl Breeder<'_> {
         self.buy(faction, wishes, dice)
     }
 
-    /// An army of another faction is copied with the likest unit types of one of these.
+    /// The faction and the wishes of an army like `parent`. A parent of another faction is copied with the most similar
+    /// unit types of one of the breeder's.
     fn wishes_like(self, parent: &BoughtArmy, dice: &mut Dice) -> (usize, Wishes) {
         let shares = parent.shares(self.purse.costs);
         if self.factions.contains(&parent.faction) {
@@ -93,6 +98,7 @@ impl Breeder<'_> {
         (faction, self.translated(&shares, faction))
     }
 
+    /// `shares`, with each unit type that `faction` lacks replaced by its most similar one.
     fn translated(self, shares: &[(usize, f64)], faction: usize) -> Wishes {
         let members = self.market.members(faction);
         let mut wishes = Wishes::new();
@@ -160,6 +166,7 @@ impl Breeder<'_> {
         self.market.offers[unit].duty != Duty::Fights || most < 2.0 * LEAST_SHARE * self.purse.budget
     }
 
+    /// The fewest units of a type that an army which is built round it has.
     fn least_built_round(self, faction: usize, unit: usize) -> u32 {
         if self.market.offers[unit].duty != Duty::Fights {
             return 1;

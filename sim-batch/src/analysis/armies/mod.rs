@@ -29,18 +29,19 @@ use crate::error::Error;
 use crate::stats::math::all_pairs;
 use crate::stats::score::EVEN;
 
-/// The runs at which the search makes its usual effort.
+/// A search that is given this many runs makes its usual effort, which is 1.
 pub(super) const USUAL_RUNS: f64 = 1000.0;
-/// Further runs go only to the fresh battles.
+/// The search's effort grows with the runs up to this. Further runs go only to the fresh battles.
 const MOST_EFFORT: f64 = 100.0;
-/// The rounds of the main search end after so many battles at the usual effort.
+/// At the usual effort, the main search starts no new round after this many battles.
 const MOST_BATTLES: f64 = 80_000.0;
 /// The search is taken up again if judging the unit types turns up a reply that clearly scores more than this.
 const REOPENS: f64 = 0.52;
-/// The search starts from so many random armies of each faction, out of so many tries.
+/// The search starts from this many random armies of each faction.
 const SEEDS: usize = 3;
+/// This many random armies of a faction are drawn, to find starting armies for which the field has room.
 const TRIES_FOR_SEEDS: usize = 24;
-/// The search's own dice are this stream of those for designs.
+/// The stream of dice by which the search makes its own choices.
 const SEARCH_STREAM: u64 = 1 << 32;
 
 /// What [`armies`] is asked.
@@ -51,13 +52,14 @@ pub struct ArmiesRequest<'a> {
     pub units: &'a [String],
     /// A side of the scenario to answer, in place of every other army.
     pub against: Option<&'a str>,
-    /// Words the command that replays an army.
+    /// Makes the command that replays a battle, from its overrides, each `PATH=VALUE`.
     pub replay: ReplayCommand<'a>,
 }
 
 /// What a search needs that does not change while it runs.
 struct Setup {
     arena: Arena,
+    /// The side that stays as it was written, if the armies are to answer one.
     kept: Option<SideIndex>,
     market: Market,
     costs: Vec<f64>,

@@ -14,23 +14,25 @@ use crate::error::Error;
 use crate::stats::score::{EVEN, WinCounts};
 use crate::stats::zero_sum::maximin;
 
-/// A camp keeps so many armies besides those that it fields.
+/// A camp keeps this many armies besides those that it fields.
 const RESERVES: usize = 14;
-/// At the usual effort, an army's score against the mix rests on about so many battles if it is close, or if it is not.
+/// At the usual effort, an army that is close to entering the mix plays about this many battles against it.
 const BATTLES_IF_CLOSE: f64 = 280.0;
+/// At the usual effort, an army that is far from entering the mix plays about this many battles against it.
 const BATTLES_IF_FAR: f64 = 30.0;
-/// An army is close if it scores within this of the mix.
+/// An army is close to entering the mix if it scores within this of what the mix scores.
 const CLOSE: f64 = 0.07;
-/// The table is played and solved again at most so many times. It is done once a pass would add fewer battles than this.
+/// Settling plays more battles and solves the table again at most this many times.
 const MOST_PASSES: usize = 8;
+/// At the usual effort, settling ends once a pass would add fewer battles than this.
 const FEWEST_BATTLES_OF_A_PASS: f64 = 60.0;
-/// An army that would be fielded less often than this is not.
+/// An army whose share of the mix would be below this is not fielded.
 const LEAST_SHARE: f64 = 0.01;
 
 #[derive(Default)]
 pub(in crate::analysis) struct Pool {
     armies: IndexSet<BoughtArmy>,
-    /// The results of the earlier army against the later.
+    /// For each pair of places in `armies`, the results of the earlier army against the later.
     results: BTreeMap<[usize; 2], WinCounts>,
 }
 
@@ -74,7 +76,7 @@ impl Pool {
         if own < enemy { counts } else { counts.reversed() }
     }
 
-    /// With a drawn battle added, so that a pair that has not been played is even.
+    /// The score of one army against another. A drawn battle is added, so that a pair that has not played is even.
     fn score(&self, own: usize, enemy: usize) -> f64 {
         self.counts(own, enemy).plus(WinCounts { draws: 1, ..WinCounts::default() }).score()
     }
@@ -117,6 +119,7 @@ impl Pool {
         Ok(())
     }
 
+    /// The camp `own`, with the shares that do best against the armies of `enemy`.
     fn solved(&self, own: &Camp, enemy: &Camp) -> Camp {
         let row = |&(member, _): &(usize, f64)| -> Vec<f64> {
             enemy.members.iter().map(|&(other, _)| self.score(member, other) - EVEN).collect()
@@ -139,7 +142,8 @@ impl Pool {
             for (other, share) in enemy.fielded().filter(|&(other, _)| other != member) {
                 let played = self.counts(member, other).runs();
                 let score = self.score(member, other);
-                // A lopsided pair needs fewer battles, and they at most treble, so that few are spent on a passing mix.
+                // A lopsided pair needs fewer battles. A pass at most trebles a pair's, so that few go to a mix that
+                // does not last.
                 let spread = 2.0 * (score * (1.0 - score)).sqrt();
                 let total = (battles * share * spread).min((3.0 * played as f64).max(effort * BATTLES_IF_FAR * share));
                 let more = (2 * (total / 2.0).ceil() as u64).saturating_sub(played);

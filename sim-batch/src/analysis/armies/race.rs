@@ -10,22 +10,25 @@ use crate::stats::score::WinCounts;
 
 /// At the usual effort: how many candidates are left at each stage, and the battles that each has played by its end.
 const STAGES: [(f64, f64); 5] = [(80.0, 4.0), (28.0, 12.0), (12.0, 32.0), (5.0, 72.0), (3.0, 120.0)];
-/// After this stage, so many changes to the leading few join the race.
+/// After the stage with this index, mutations of the leading candidates join the race.
 const BREEDING_STAGE: usize = 1;
+/// At the usual effort, this many mutations join a race.
 const OFFSPRING: f64 = 20.0;
+/// The mutations that join a race are bred from this many of its leaders.
 const BREEDERS: usize = 4;
 const FEWEST_CANDIDATES: usize = 3;
-/// The margin of losses says more than a few wins do. It weighs as much as so many battles, and so fades.
+/// In a candidate's merit, its margin of losses weighs as much as this many battles. It says more than a few wins do,
+/// and fades as the battles grow.
 const BATTLES_OF_MARGIN: f64 = 8.0;
-/// Multiples of this fall evenly between 0 and 1, however many are taken.
+/// The fractional parts of this number's multiples fall evenly between 0 and 1, however many are taken.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
-/// Battles are handed to the threads so many at a time, so that memory does not grow with the runs.
+/// Battles are handed to the threads this many at a time, so that memory does not grow with the runs.
 const BLOCK: u64 = 1 << 14;
 
 /// Armies, each with how often it is fielded. An empty mix stands for the side that the arena has kept.
 pub(in crate::analysis) type Mix = Vec<(BoughtArmy, f64)>;
 
-/// The ground, the armies that can be bought for it, and the dice that choose among them.
+/// The search for good armies: the ground, the armies that can be bought for it, and the dice that choose among them.
 pub(in crate::analysis) struct ArmySearch<'a, 'l> {
     pub bouts: Bouts<'a, 'l>,
     pub arena: &'a Arena,
@@ -34,7 +37,7 @@ pub(in crate::analysis) struct ArmySearch<'a, 'l> {
     pub market: &'a Market,
     pub purse: Purse<'a>,
     pub dice: Dice,
-    /// 1 is the usual. A race's battles are in proportion.
+    /// How hard the search tries; 1 is usual. A race's battles are in proportion.
     pub effort: f64,
     /// Whether a legal army has been passed over because the field has no room for it.
     pub lacked_room: bool,
@@ -54,7 +57,7 @@ pub(in crate::analysis) struct Race<'a> {
     pub against: &'a Mix,
     pub factions: &'a [usize],
     pub demand: Demand,
-    /// Armies that have done well, the best first. They take part, and so do changes to them.
+    /// Armies that have done well, the best first. They take part in the race, and so do their mutations.
     pub parents: &'a [BoughtArmy],
     /// Multiplies the search's effort.
     pub effort: f64,
@@ -76,7 +79,7 @@ impl Entrant {
     }
 }
 
-/// The army of `mix` at `place`, from 0 to 1; `None` if it is empty.
+/// The army at `place`, from 0 to 1, when the shares of `mix` are laid end to end; `None` if the mix is empty.
 fn army_at(mix: &Mix, mut place: f64) -> Option<&BoughtArmy> {
     let found = mix.iter().find(|(_, share)| {
         place -= share;
@@ -95,7 +98,8 @@ impl<'a> ArmySearch<'a, '_> {
         self.meeting(own, enemy, number)
     }
 
-    /// Bought armies change sides with each `number`.
+    /// Battle `number` between two armies. Unless one side is kept as written, they change sides from each number to
+    /// the next.
     pub fn meeting<'c>(&self, own: &'c BoughtArmy, enemy: Option<&'c BoughtArmy>, number: u64) -> Bout<'c>
     where
         'a: 'c,
@@ -103,6 +107,7 @@ impl<'a> ArmySearch<'a, '_> {
         Bout { arena: self.arena, own, enemy, side: self.kept.map_or((number % 2) as SideIndex, |kept| 1 - kept) }
     }
 
+    /// Whether the field has room for `army`. A lack of room is noted for a warning.
     pub fn has_room(&mut self, army: &BoughtArmy) -> bool {
         let has_room = self.meeting(army, self.kept.is_none().then_some(army), 0).line_up().is_ok();
         self.lacked_room |= !has_room;
@@ -180,7 +185,8 @@ impl<'a> ArmySearch<'a, '_> {
         found.into_iter().filter(|army| self.has_room(army)).collect()
     }
 
-    /// The last few candidates, the best first. Their figures flatter them. There are none if no army meets the demand.
+    /// Runs a race, and returns its last few candidates, the best first; none if no army meets the demand. Their
+    /// figures flatter them, since they were picked by those figures.
     pub fn race(&mut self, race: Race<'_>) -> Result<Vec<Entrant>, Error> {
         // The effort goes equally to more candidates and to more battles for each.
         let scale = (self.effort * race.effort).sqrt();

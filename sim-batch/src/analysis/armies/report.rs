@@ -11,11 +11,12 @@ use crate::analysis::market::{BoughtArmy, NamedArmy, ReplayCommand};
 use crate::error::Error;
 use crate::stats::score::{EVEN, Score, WinCounts};
 
-/// A faction is even with itself by symmetry, and no battle is spent on that.
+/// A faction's score against itself, which is even by symmetry and takes no battles.
 const MIRROR: Score = Score { score: EVEN, low: EVEN, high: EVEN, draws: 0.0, runs: 0 };
 
 impl ArmySearch<'_, '_> {
-    /// The reply that did best so far was picked from many, so it is measured once more.
+    /// The result of a search in which the armies played each other. The best reply was picked from many, so it is
+    /// measured once more.
     pub(super) fn report(
         &mut self,
         best: &Equilibrium,
@@ -32,6 +33,7 @@ impl ArmySearch<'_, '_> {
         Ok(result)
     }
 
+    /// The result of a search for answers to `side`.
     pub(super) fn report_answers(
         &mut self,
         side: &str,
@@ -51,7 +53,7 @@ impl ArmySearch<'_, '_> {
         Ok(result)
     }
 
-    /// With the reply and the unit types, and no armies or factions yet.
+    /// A result with the reply and the unit types, but no armies or factions yet.
     fn result(
         &mut self,
         reply: &BoughtArmy,
@@ -131,7 +133,7 @@ impl ArmySearch<'_, '_> {
         self.in_full(|search, runs| search.measure(army, against, runs, Purpose::Confirmation))
     }
 
-    /// An army as a result names it. It is replayed against the likeliest other army of `against`.
+    /// An army as a result names it. Its command replays it against the likeliest other army of `against`.
     pub(in crate::analysis) fn named(&self, army: &BoughtArmy, against: &Mix, replay: ReplayCommand<'_>) -> NamedArmy {
         let enemy = against.iter().find(|(other, _)| other != army).or(against.first()).map(|(other, _)| other);
         self.market.named(self.meeting(army, enemy, 0), self.purse.costs, replay)

@@ -14,16 +14,16 @@ use crate::stats::undecided::Undecided;
 pub struct Armies {
     /// What each army may cost.
     pub budget: f64,
-    /// The side that they answer; `None` if they play against each other.
+    /// The side that the armies answer; `None` if they play against each other.
     pub against: Option<String>,
     /// The mix that no army found does much better than even against, the commonest first.
     /// Against a side, the best answer and then that of each other faction.
     pub armies: Vec<FieldedArmy>,
-    /// What those armies make of each unit type.
+    /// What the best armies make of each unit type.
     pub units: IndexMap<String, UnitUse>,
-    /// The score of the first faction's best armies against the second's.
+    /// For each faction and each opposing faction, the score of the first one's best armies against the second's.
     pub factions: IndexMap<String, IndexMap<String, Score>>,
-    /// The armies that the first faction fields against the second.
+    /// For each faction and each opposing faction, the armies that the first fields against the second.
     pub faction_armies: IndexMap<String, IndexMap<String, Vec<FieldedArmy>>>,
     /// The score of `reply`.
     pub best_reply: Score,
@@ -41,9 +41,9 @@ pub struct FieldedArmy {
     /// The army.
     #[serde(flatten)]
     pub army: NamedArmy,
-    /// How often to field it.
+    /// How often to field the army.
     pub share: f64,
-    /// Against a side, its score.
+    /// The army's score, if it answers a side of the scenario.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
 }
@@ -51,21 +51,22 @@ pub struct FieldedArmy {
 /// What the best armies make of one unit type.
 #[derive(Clone, Debug, Serialize)]
 pub struct UnitUse {
-    /// What the scenario asks for it.
+    /// The unit type's cost in the scenario.
     pub cost: f64,
-    /// Those that may buy it.
+    /// The factions that may buy the unit type.
     pub factions: Vec<String>,
-    /// In a word.
+    /// How much the good armies want the unit type.
     pub status: Use,
-    /// Its share of the money that they spend.
+    /// The unit type's share of the money that the best armies spend.
     pub share: f64,
     /// The score of `best_army`.
     pub best: Option<Score>,
-    /// The best army found that uses it.
+    /// The best army found that has the unit type.
     pub best_army: Option<NamedArmy>,
     /// The score of `army_without`.
     pub without: Option<Score>,
-    /// The best army of its faction without it, if nearly all of that faction's best armies have it.
+    /// The best army of the unit type's faction that lacks it. It is sought only if nearly all that faction's best
+    /// armies have the type.
     pub army_without: Option<NamedArmy>,
 }
 
@@ -73,20 +74,20 @@ pub struct UnitUse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Use {
-    /// Every army of its faction that was found without it does clearly worse.
+    /// Every army of its faction that was found without the unit type does clearly worse.
     MustTake,
-    /// The best armies use it.
+    /// The best armies use the unit type.
     Used,
-    /// They do not, but an army that is built round it does not clearly do worse.
+    /// The best armies do not use the unit type, but an army that is built round it does not do clearly worse.
     Viable,
-    /// The best army found that is built round it does clearly worse.
+    /// The best army found that is built round the unit type does clearly worse.
     Unwanted,
-    /// No legal army that fits the budget and the field has it.
+    /// No legal army that fits the budget and the field has the unit type.
     Unavailable,
 }
 
 impl Use {
-    /// In a word or two.
+    /// The status as a report words it.
     pub fn name(self) -> &'static str {
         match self {
             Self::MustTake => "must-take",

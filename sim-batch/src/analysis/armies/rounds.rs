@@ -14,22 +14,25 @@ use crate::stats::score::EVEN;
 
 /// A reply that gains no more than this over the mix is not worth another round.
 const NEGLIGIBLE_GAIN: f64 = 0.045;
-/// A race flatters its winner by less than this, so a greater gain needs no second look.
+/// A race overstates its winner's score by less than this, so a gain that is greater by as much needs no second look.
 const MOST_FLATTERY: f64 = 0.1;
-/// The battles of that second look, at the usual effort.
+/// At the usual effort, a race's winner whose gain is in doubt plays this many more battles.
 const SECOND_LOOK: f64 = 240.0;
-/// Multiples of the search's effort: for the round that must fail before the search ends, for each of its races round
-/// one unit type, and for a pair of factions.
+/// The thorough round, which must fail before the search ends, makes this multiple of the search's effort.
 const THOROUGH: f64 = 2.0;
+/// In a thorough round, the race round each unit type makes this multiple of the round's effort.
 const EXPLORING: f64 = 0.3;
+/// The search for one pair of factions makes this multiple of the search's effort.
 const FOR_TWO_FACTIONS: f64 = 0.5;
-/// So many unit types at most have a race. Their winners play up to so many battles, and the best few go on.
+/// In a thorough round, at most this many unit types have a race of their own.
 const MOST_EXPLORED: usize = 16;
+/// At the usual effort, the winner of each unit type's race plays up to this many battles.
 const BATTLES_OF_EXPLORERS: f64 = 140.0;
+/// This many of the winners of the unit types' races go on to the thorough round's last race.
 const BEST_EXPLORERS: usize = 4;
 const MOST_ROUNDS: usize = 200;
 const MOST_ROUNDS_FOR_TWO_FACTIONS: usize = 10;
-/// Whether each is thorough.
+/// For each round of the search for an answer to a side, whether it is thorough.
 const ROUNDS_AGAINST_A_SIDE: [bool; 3] = [false, true, false];
 
 /// The best mix of one faction against another, and of that one against it.
@@ -41,7 +44,7 @@ pub(super) struct FactionMixes {
 /// A mix, and the armies that came nearest to beating it.
 pub(in crate::analysis) struct Equilibrium {
     pub mix: Mix,
-    /// The best first.
+    /// The best reply first.
     pub replies: Vec<BoughtArmy>,
     /// Other armies that did well.
     pub others: Vec<BoughtArmy>,
@@ -56,7 +59,7 @@ pub(in crate::analysis) enum Publishing {
 }
 
 impl ArmySearch<'_, '_> {
-    /// Whether the race's winner gains clearly more than `value`.
+    /// Whether the race's winner scores clearly more than `value`.
     fn gains(&mut self, entrants: &[Entrant], against: &Mix, value: f64, effort: f64) -> Result<bool, Error> {
         let Some(best) = entrants.first() else { return Ok(false) };
         let gain = best.counts.score() - value;
@@ -67,8 +70,8 @@ impl ArmySearch<'_, '_> {
         Ok(self.measure(&best.army, against, runs, Purpose::Battle)?.score() - value > NEGLIGIBLE_GAIN)
     }
 
-    /// A usual race; or a thorough one, which also runs a race round each unit type, and so looks where no change
-    /// to a good army leads.
+    /// Runs a race. A thorough one first runs a race round each unit type, and so looks where no mutation of a good
+    /// army leads.
     fn best_replies(&mut self, race: Race<'_>, is_thorough: bool) -> Result<Vec<Entrant>, Error> {
         if !is_thorough {
             return self.race(race);
@@ -138,7 +141,8 @@ impl ArmySearch<'_, '_> {
         }
     }
 
-    /// The best that each of two factions can do against the other. `known` has good armies of each faction, and gains more.
+    /// The best that each of two factions can do against the other. `known` has good armies of each faction, and the
+    /// new ones are added to it.
     pub(super) fn faction_mixes(
         &mut self,
         pool: &mut Pool,
@@ -172,7 +176,7 @@ impl ArmySearch<'_, '_> {
         Ok(FactionMixes { pair, mixes })
     }
 
-    /// Returns whether either camp has a reply that gains.
+    /// Adds each camp's best replies to the other's mix, and returns whether any of them gains.
     fn add_replies_of_both(
         &mut self,
         pool: &mut Pool,
@@ -202,7 +206,8 @@ impl ArmySearch<'_, '_> {
         Ok(either_gains)
     }
 
-    /// Each faction's best answer to the side that was kept, as `replies`. The best of those is the mix.
+    /// Finds each faction's best answer to the side that was kept. They are the result's `replies`, and the best of
+    /// them is its mix.
     pub(super) fn answers(&mut self, seeds: Vec<Vec<BoughtArmy>>) -> Result<Equilibrium, Error> {
         let against = &Mix::new();
         let mut firsts = Vec::new();
@@ -223,6 +228,7 @@ impl ArmySearch<'_, '_> {
         Ok(Equilibrium { mix: vec![(replies[0].clone(), 1.0)], replies, others, rounds: ROUNDS_AGAINST_A_SIDE.len() })
     }
 
+    /// Tells the lab how the search stands, for the progress line and for an interrupt.
     fn publish(&self, stage: String, mix: &Mix) {
         self.bouts.lab.note_stage(stage);
         let fielded = mix.iter().map(|&(ref army, share)| {

@@ -21,9 +21,9 @@ const NEARLY_ALL: f64 = 0.75;
 const SHORTFALL: f64 = 0.05;
 /// A faction that scores less than this has too little to lose for any unit type to be shown a must-take.
 const LEAST_BAR: f64 = 0.15;
-/// Each race for one unit type, as a multiple of the search's effort. One that falls short is tried again.
+/// The race for an army with or without one unit type makes this multiple of the search's effort.
 const EFFORT: f64 = 0.35;
-/// An army first plays one in so many of the fresh battles, and the rest only while its standing is in doubt.
+/// An army first plays one part in this many of its fresh battles, and the rest only while its standing is in doubt.
 const FIRST_LOOK_PARTS: u64 = 4;
 
 /// An army, and its fresh score against the best.
@@ -50,7 +50,7 @@ pub(super) struct Judge<'a> {
     against: &'a Mix,
     /// The best armies.
     best: &'a Mix,
-    /// What they score.
+    /// What the best armies score.
     bar: f64,
     /// Armies that have done well, the best first.
     known: Vec<BoughtArmy>,
@@ -63,7 +63,8 @@ fn falls_short(score: &Score, bar: f64) -> bool {
 }
 
 impl ArmySearch<'_, '_> {
-    /// `against` is the mix of `best`, or is empty for the side that was kept.
+    /// Judges each unit type by armies that play `against` the mix of `best`, or, if that is empty, against the side
+    /// that was kept.
     pub(super) fn judge_units(&mut self, best: &Equilibrium, against: &Mix) -> Result<UnitFindings, Error> {
         self.bouts.lab.note_stage("judging each unit type");
         let mut judge = Judge::new(best, against, self.effort);
@@ -103,7 +104,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Its fresh score, from as many battles as it takes to tell whether it falls short of `bar`.
+    /// An army's fresh score, from as many battles as it takes to tell whether it falls short of `bar`.
     fn score(&mut self, search: &mut ArmySearch<'_, '_>, army: &BoughtArmy, bar: f64) -> Result<Score, Error> {
         let place = self.fresh.iter().position(|(own, _)| own == army).unwrap_or_else(|| {
             self.fresh.push((army.clone(), WinCounts::default()));
@@ -140,7 +141,8 @@ impl<'a> Judge<'a> {
         Ok(entrants.into_iter().next().map(|best| best.army))
     }
 
-    /// For each faction, its armies among the best; or, if it has none there, the best that it can field.
+    /// For each faction, its armies among the best, or the best that it can field if it has none there; and the score
+    /// that those set as a bar.
     fn best_of_each_faction(&mut self, search: &mut ArmySearch<'_, '_>) -> Result<Vec<(Mix, f64)>, Error> {
         let mut all = Vec::new();
         for faction in 0..search.market.factions.len() {
@@ -158,7 +160,7 @@ impl<'a> Judge<'a> {
         Ok(all)
     }
 
-    /// The share of the best armies' money that a unit type has, and the army that spends most of that, if it counts as used.
+    /// A unit type's share of the best armies' money; and, if that counts as using it, the army that spends most on it.
     fn use_by_the_best(&self, search: &ArmySearch<'_, '_>, unit: usize) -> (f64, Option<BoughtArmy>) {
         let costs = search.purse.costs;
         let spent =
@@ -188,7 +190,8 @@ impl<'a> Judge<'a> {
         Ok(Some((army, score)))
     }
 
-    /// A unit type is not unwanted if any army that played fresh battles has it, and does not fall short.
+    /// Makes an unwanted unit type viable, if an army that played fresh battles for another purpose has it and does not
+    /// fall short.
     fn reconsider(&self, search: &ArmySearch<'_, '_>, finding: &mut Finding) {
         let costs = search.purse.costs;
         let unit = finding.unit;
@@ -204,7 +207,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// `factions` are those of [`Self::best_of_each_faction`].
+    /// Judges one unit type. `factions` come from [`Self::best_of_each_faction`].
     fn unit(
         &mut self,
         search: &mut ArmySearch<'_, '_>,

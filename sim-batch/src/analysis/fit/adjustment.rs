@@ -4,25 +4,26 @@
 
 use crate::stats::math::{centred, dot, length, mean};
 
-/// A figure is used only if there are so many kept battles for each term of the regression.
+/// The regression takes in a further figure only while there are this many kept battles for each of its terms.
 const BATTLES_PER_TERM: usize = 10;
-/// What is left of a figure that does not vary, or that the others determine.
+/// A figure is passed over if less than this is left of it, as when it does not vary or the others determine it.
 const NOTHING: f64 = 1e-6;
-/// With a greater leverage the record lies outside the kept battles, where a straight line cannot be trusted.
+/// A figure is passed over if it would raise the record's leverage above this. The record would then lie outside the
+/// kept battles, where a straight line cannot be trusted.
 const MOST_LEVERAGE: f64 = 1.0;
 
 /// A least-squares regression on the kept battles' misses, which have been made orthonormal.
 pub(super) struct Correction(Vec<Regressor>);
 
 struct Regressor {
-    /// One for each battle.
+    /// A figure's miss in each battle, less what the earlier figures explain, scaled to a length of 1.
     direction: Vec<f64>,
     /// Where a battle that missed nothing would lie.
     record: f64,
 }
 
 impl Correction {
-    /// `misses` has, for each battle, its miss of each figure.
+    /// Fits the regression. `misses` has, for each battle, its miss of each figure.
     pub fn on(misses: &[Vec<f64>]) -> Self {
         let most_terms = (misses.len() / BATTLES_PER_TERM).saturating_sub(1);
         let mut correction = Self(Vec::new());

@@ -11,7 +11,7 @@ use crate::stats::histogram::Histogram;
 /// A figure is near the record if it misses it by this share of the record's nearer end at most.
 const NEAR: f64 = 0.1;
 
-/// The record, in units.
+/// The record, with its numbers of men turned into units.
 pub(super) struct RecordInUnits<'a> {
     history: &'a History,
     breaking_points: BreakingPoints,
@@ -19,12 +19,14 @@ pub(super) struct RecordInUnits<'a> {
     ranges: Vec<[f64; 2]>,
 }
 
+/// What a fit remembers of one battle.
 pub(super) struct FitBattle {
     pub has_recorded_winner: bool,
+    /// For each side, whether its loss only repeated its `break_at`.
     echoes: [bool; 2],
-    /// One for each recorded figure.
+    /// The battle's value of each recorded figure.
     pub figures: Box<[f64]>,
-    /// One for each uncertain value.
+    /// What the battle drew for each uncertain value.
     pub drawn: Box<[f64]>,
 }
 
@@ -32,7 +34,7 @@ pub(super) struct FitBattle {
 pub(super) struct FitBattles<'a> {
     pub scenario: &'a Scenario,
     pub target: &'a RecordInUnits<'a>,
-    /// By run number.
+    /// The battles, in the order of their run numbers.
     pub all: Vec<FitBattle>,
 }
 

@@ -10,30 +10,31 @@ use crate::stats::math::to_exact;
 const QUANTILES: [f64; 3] = [0.05, 0.5, 0.95];
 /// Kuiper's statistic, times the root of the sample's size, exceeds this by chance once in 200 times.
 const KUIPER_BOUND: f64 = 2.098;
-/// A smaller share of the draws is not worth calling a change, however sure it is.
+/// The record informs a value only if it shifts at least this share of the draws, however sure a smaller shift is.
 const LEAST_SHIFT: f64 = 0.05;
 const MOST_BINS: usize = 20;
 
 /// One uncertain value, given the record.
 #[derive(Clone, Debug, Serialize)]
 pub struct FittedValue {
-    /// Among the battles that agree with the record.
+    /// The value among the battles that agree with the record.
     #[serde(flatten)]
     pub after: Middle,
-    /// Among all the battles.
+    /// The value among all the battles.
     pub before: Middle,
-    /// Whether the two differ beyond chance. If not, the record tells nothing about it that these battles can show.
+    /// Whether `after` differs from `before` beyond chance. If not, these battles show nothing that the record tells
+    /// about the value.
     pub informed: bool,
-    /// The least that it could be.
+    /// The least that the value could be.
     pub least: Exact,
-    /// The most that it could be.
+    /// The most that the value could be.
     pub most: Exact,
-    /// Whether it is a whole number.
+    /// Whether the value is a whole number.
     pub whole: bool,
     /// The edges of some bins, for a picture.
     #[serde(skip)]
     pub edges: Vec<f64>,
-    /// The share of the battles in each of them: before, and after.
+    /// The share of the battles in each bin: before, and after.
     #[serde(skip)]
     pub shares: [Vec<f64>; 2],
     #[serde(skip)]
@@ -64,7 +65,8 @@ struct SortedDraws<'a> {
 }
 
 impl FittedValue {
-    /// `kept` are some of `all` the draws, and `corrected` are the same once their misses are allowed for.
+    /// `kept` are some of `all` the draws, and `corrected` are the kept ones once their battles' misses are allowed
+    /// for.
     pub(super) fn new(value: &Uncertain, all: Vec<f64>, kept: Vec<f64>, corrected: &[f64]) -> Self {
         let [all, kept, corrected] = [all, kept, corrected.to_vec()].map(|numbers| SortedDraws::new(value, numbers));
         let edges = bin_edges(value);
@@ -96,7 +98,7 @@ fn rounded(value: &Uncertain, number: f64) -> f64 {
     if value.is_whole { number.round() } else { to_exact(number).to_f64() }
 }
 
-/// A bin of a whole value holds some whole numbers, all alike in number but for the last bin.
+/// The edges of the bins of a picture. For a whole value, each bin but the last holds equally many whole numbers.
 fn bin_edges(value: &Uncertain) -> Vec<f64> {
     let least = value.least.to_f64();
     let width = value.most.to_f64() - least;
@@ -123,7 +125,8 @@ impl<'a> SortedDraws<'a> {
         Middle { median, low, high }
     }
 
-    /// N draws cut the value's range into N + 1 equally likely parts. So a few give a wide range, and not a narrow one.
+    /// The number below which `share` of the draws lie. N draws cut the value's range into N + 1 equally likely parts,
+    /// so a few draws give a wide range, and not a narrow one.
     fn quantile(&self, share: f64) -> f64 {
         let cut = |rank: usize| match rank.checked_sub(1) {
             None => self.value.least.to_f64(),
@@ -150,7 +153,8 @@ impl<'a> SortedDraws<'a> {
         below.array_windows().map(|[left, right]| right - left).collect()
     }
 
-    /// Kuiper's test, which sees a narrowing as well as a shift. It is a part of `all`.
+    /// Whether these draws differ from `all`, of which they are a part, by Kuiper's test. That sees a narrowing as well
+    /// as a shift.
     fn differs_from(&self, all: &Self) -> bool {
         let mut most_ahead = 0_f64;
         let mut most_behind = 0_f64;

@@ -24,12 +24,13 @@ use crate::stats::interval::Rate;
 use crate::stats::math::{centred, dot, length, to_exact};
 use crate::stats::undecided::Undecided;
 
-/// Every battle is held in memory.
+/// A fit plays at most this many battles, since it holds them all in memory.
 const MOST_RUNS: u64 = 1_000_000;
-/// The first round, after which each doubles the battles, so that an interrupted fit has something to show.
+/// The battles of the first round. Each later round doubles them, so that an interrupted fit has something to show.
 const FIRST_ROUND: u64 = 100;
-/// Two values trade off if they are correlated this strongly among the kept battles, and beyond chance.
+/// Two values trade off only if they are correlated at least this strongly among the kept battles.
 const STRONG_CORRELATION: f64 = 0.5;
+/// A correlation is beyond chance if it is this many standard errors from 0.
 const CLEAR_STANDARD_ERRORS: f64 = 3.5;
 
 /// The uncertain values, given the record.
@@ -39,17 +40,17 @@ pub struct Fit {
     pub reproduced: bool,
     /// The share of the battles that had the recorded winner, and came within a tenth of every recorded figure.
     pub matching: f64,
-    /// The same, with its interval.
+    /// `matching`, with its interval and its count.
     pub near: Rate,
     /// The number of battles that `values` rest on.
     pub kept: u64,
-    /// By path.
+    /// Each uncertain value, by its path.
     pub values: IndexMap<String, FittedValue>,
     /// Pairs of values that the record fixes better together than apart.
     pub trade_offs: Vec<TradeOff>,
     /// All the battles against the record.
     pub record: AgainstRecord,
-    /// The battle that came nearest.
+    /// The run number of the battle that came nearest the record.
     pub run: u64,
     /// The draws among all the battles.
     pub undecided: Undecided,
@@ -63,9 +64,9 @@ pub struct Fit {
 /// Two values of which a change in one can make up for a change in the other.
 #[derive(Clone, Debug, Serialize)]
 pub struct TradeOff {
-    /// Their paths.
+    /// The paths of the two values.
     pub paths: [String; 2],
-    /// Their correlation among the kept battles.
+    /// The correlation of the two values among the kept battles.
     pub correlation: f64,
 }
 
@@ -73,7 +74,7 @@ pub struct TradeOff {
 struct KeptBattle {
     run: u64,
     distance: f64,
-    /// Corrected for that distance.
+    /// The values that the battle drew, corrected for how far it missed the record.
     values: Vec<Exact>,
 }
 
@@ -91,7 +92,8 @@ pub fn check_can_be_fitted(scenario: &Scenario) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Plays the battles that `run` would. With a precision, it stops when every median is known to that share of its range.
+/// Fits the uncertain values to the record, on the battles that `run` would play. With a precision, it stops when every
+/// median is known to that share of its value's range.
 pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
     let scenario = draft.compile()?;
     check_can_be_fitted(&scenario)?;
@@ -172,7 +174,8 @@ impl Fit {
     }
 }
 
-/// The strongest first. `kept` has the numbers of each of the `values`.
+/// The pairs of values that trade off, the strongest first. `kept` has, for each value, its numbers in the kept
+/// battles.
 fn trade_offs(values: &IndexMap<String, FittedValue>, kept: &[Vec<f64>]) -> Vec<TradeOff> {
     let paths: Vec<_> = values.keys().collect();
     let centred: Vec<_> = kept.iter().map(|numbers| centred(numbers)).collect();

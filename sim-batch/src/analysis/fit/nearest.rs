@@ -3,23 +3,25 @@
 use super::battles::{FitBattle, FitBattles};
 use crate::stats::math::{centred, length};
 
-/// Of N battles, this many times the square root of N are kept, so that they grow both more and nearer.
+/// Of N battles, this many times the square root of N are kept, so that with more battles the kept ones are both more
+/// and nearer.
 const KEPT_PER_ROOT: f64 = 2.0;
 const FEWEST_KEPT: usize = 50;
-/// So many battles at most are each taken for a record, to learn how far a true record lies from its nearest battle.
+/// At most this many battles are each taken for a record, to learn how far a true record lies from its nearest battle.
 const STAND_INS: usize = 200;
 
 pub(super) struct Nearest {
-    /// Nearest first. There is at least one.
+    /// The kept battles, nearest first. There is at least one.
     pub runs: Vec<usize>,
-    /// For each of them, by how many standard deviations it misses each recorded figure.
+    /// For each kept battle, by how many standard deviations it misses each recorded figure.
     pub misses: Vec<Vec<f64>>,
     /// Whether some battle with the recorded winner lies as far from all the others as the record does.
     pub is_record_ordinary: bool,
 }
 
 impl Nearest {
-    /// Only battles with the recorded winner are kept, unless there are none. Those that tie with the last are kept too.
+    /// Keeps the nearest of the battles that have the recorded winner, or of all if none has. Those that tie with the
+    /// last are kept too.
     pub fn find(battles: &FitBattles<'_>) -> Self {
         let has_winner = battles.all.iter().any(|battle| battle.has_recorded_winner);
         let all = battles.all.iter().enumerate();
@@ -53,7 +55,7 @@ fn scales(battles: &[&FitBattle]) -> Vec<f64> {
     (0..battles[0].figures.len()).map(scale).collect()
 }
 
-/// Whether one of the first battles has no other nearer to it than `distance`.
+/// Whether one of the first [`STAND_INS`] battles has no other battle nearer to it than `distance`.
 fn is_any_as_lonely(battles: &[&FitBattle], scales: &[f64], distance: f64) -> bool {
     let is_nearer = |one: &FitBattle, other: &FitBattle| {
         let gaps =

@@ -27,9 +27,10 @@ use crate::stats::interval::Estimate;
 use crate::stats::score::WinCounts;
 use crate::stats::undecided::Undecided;
 
-/// Paired trials are played this many runs at a time, so that memory does not grow with the runs.
+/// Paired trials are played at most this many runs at a time, so that memory does not grow with the runs.
 const PAIRED_BLOCK: u64 = 1 << 16;
-/// Unless rows show the order, blocks start this small and double, so that an interrupt finds all the trials under way.
+/// The first block of paired runs has this many, and later blocks double, so that an interrupt finds every trial under
+/// way. When rows are written, every block has the full size, since the rows show the order of play.
 const FIRST_PAIRED_BLOCK: u64 = 100;
 
 /// What every analysis works with: the threads, the dice, and where to report.
@@ -38,9 +39,10 @@ pub struct Lab<'a> {
     pub(super) seed: u64,
     pub(super) effort: Effort,
     rows: Option<(&'a mut Output, ExtraColumns)>,
-    /// The name of a column.
+    /// The name of the column whose figure is kept of each battle.
     watched: Option<String>,
     so_far: SoFar,
+    /// The battles that had to draw their uncertain values again, because the first draw gave no legal scenario.
     drawn_again: u64,
     progress: Box<dyn FnMut(u64) + Send + 'a>,
     battles: u64,
@@ -107,7 +109,7 @@ impl<'a> Lab<'a> {
         (self.battles, self.warnings)
     }
 
-    /// A view of what it has found, which stays up to date.
+    /// A view of what the analysis has found so far, which stays up to date.
     pub fn so_far(&self) -> SoFar {
         self.so_far.clone()
     }
@@ -117,7 +119,8 @@ impl<'a> Lab<'a> {
         self.so_far.set_estimates(meaning, estimates.collect());
     }
 
-    /// From now on it follows one more column of `scenario`'s results.
+    /// Makes the lab keep each battle's figure in one `column` of the results, for
+    /// [`ColumnEffects`](super::ColumnEffects).
     pub fn watch(&mut self, scenario: &Scenario, column: &str) -> Result<(), Problem> {
         if Watched::find(scenario, column).is_none() {
             let problem = Problem::about(Setting::Column, column, "the results have no such column of numbers");
@@ -127,7 +130,7 @@ impl<'a> Lab<'a> {
         Ok(())
     }
 
-    /// The same warning is given only once.
+    /// Adds a warning, unless the lab has the same one already.
     pub(super) fn warn(&mut self, warning: Problem) {
         let text = warning.to_string();
         if self.warnings.iter().all(|known| known.to_string() != text) {
@@ -156,7 +159,7 @@ impl<'a> Lab<'a> {
         self.play_keeping(trials, |_| (), |index, battle, ()| see(index, battle))
     }
 
-    /// Like [`Self::play`], and `see` is also shown what `keep` has made of each outcome.
+    /// Like [`Self::play`], but `see` is also shown what `keep` has made of each outcome.
     pub(super) fn play_keeping<T: Send>(
         &mut self,
         trials: &[Trial<'_>],
@@ -193,8 +196,10 @@ impl<'a> Lab<'a> {
         self.so_far.set_stage(stage.into());
     }
 
-    /// Plays `count` battles that each have a set-up of their own. `play` is given a battle's index, and if rows are
-    /// wanted, those to add to. It returns the outcome and what to keep of it, or `None` if it cannot be played.
+    /// Plays `count` battles that each have a set-up of their own, and returns what was kept of each.
+    ///
+    /// `play` is given a battle's index and, if rows are wanted, the buffer to write its row to. It returns the outcome
+    /// and what to keep of it, or `None` if the battle cannot be played.
     pub(super) fn play_singly<T: Send>(
         &mut self,
         count: usize,
@@ -309,6 +314,7 @@ impl TrialList<'_> {
     }
 }
 
+/// The index of the side that a user has named.
 pub(super) fn find_side(scenario: &Scenario, side: &str) -> Result<SideIndex, Problem> {
     let names = scenario.side_names();
     names.iter().position(|name| name == side).ok_or_else(|| {

@@ -11,12 +11,13 @@ type TrialColumn = (&'static str, fn(&str, Purpose) -> Cell);
 /// A column's heading, and where its value is among an outcome's figures.
 type FigureColumn = (&'static str, fn(SideFigures) -> usize);
 
-/// The columns before those that every battle has.
+/// The columns that come before those that every battle has.
 const TRIAL_COLUMNS: [TrialColumn; 2] = [
     ("trial", |label, _| label.into()),
     ("dice", |_, purpose| if purpose == Purpose::Battle { "battle" } else { "confirmation" }.into()),
 ];
-/// The columns after them.
+/// The columns that come after those that every battle has. They say `first` and `second`, since the sides' names may
+/// differ between trials.
 const FIGURE_COLUMNS: [FigureColumn; 4] = [
     ("first_start", |figures| figures.start[0]),
     ("first_lost", |figures| figures.lost[0]),
@@ -27,9 +28,9 @@ const FIGURE_COLUMNS: [FigureColumn; 4] = [
 /// What an analysis's rows have after the columns that all analyses share.
 #[derive(Clone, Debug, Default)]
 pub struct ExtraColumns {
-    /// The names of some of the scenario's columns.
+    /// The names of those of the scenario's columns that are written too.
     pub figures: Vec<String>,
-    /// The values that its battles draw.
+    /// The uncertain values, each of which gets a column for what a battle drew.
     pub uncertain: Vec<Uncertain>,
 }
 
@@ -40,7 +41,8 @@ impl ExtraColumns {
         rows::header(TRIAL_COLUMNS.iter().map(|column| column.0), trailing)
     }
 
-    /// For the battles of a trial with this `label`. `columns` are those of the armies that play, on the `scenario`'s ground.
+    /// The format of the rows of a trial with this `label`. `columns` are those of the armies that play, which need not
+    /// be the `scenario`'s own.
     pub(in crate::analysis) fn row_format(
         &self,
         label: &str,
@@ -58,7 +60,8 @@ impl ExtraColumns {
         RowFormat::new(leading.into(), seed, scenario.side_names(), sources.collect(), drawn.collect())
     }
 
-    /// Sides that are called `first` and `second` have some of their columns in the rows already.
+    /// The extra figures that the shared columns lack. Sides that are called `first` and `second` have some of theirs
+    /// there already.
     fn new_figures(&self) -> impl Iterator<Item = &str> {
         self.figures.iter().map(String::as_str).filter(|name| FIGURE_COLUMNS.iter().all(|column| column.0 != *name))
     }

@@ -8,19 +8,19 @@ use serde::Serialize;
 use crate::stats::interval::Estimate;
 use crate::stats::score::{Score, WinCounts};
 
-/// A search may try very many things. Only the latest are remembered.
+/// Only the latest trials are remembered, up to this many, since a search may try thousands.
 const MOST_TRIALS: usize = 200;
 
 /// A view of an analysis, which another thread may look through at any time.
 #[derive(Clone, Default)]
 pub struct SoFar(Arc<Mutex<InterimTotals>>);
 
-/// What it has found. Nothing in it has been confirmed.
+/// What an analysis has found so far. None of it has been confirmed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Interim {
     /// The battles played.
     pub battles: u64,
-    /// By what was tried, the latest last: the score of the first side.
+    /// The first side's score in each trial, by its label, the latest last.
     pub trials: IndexMap<String, Score>,
     /// What `estimates` are, in words.
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -39,7 +39,7 @@ struct InterimTotals {
 }
 
 impl SoFar {
-    /// What it has found by now.
+    /// What the analysis has found by now.
     pub fn interim(&self) -> Interim {
         let totals = self.lock();
         Interim {
@@ -59,7 +59,7 @@ impl SoFar {
         self.lock().stage = stage;
     }
 
-    /// For battles that belong to no trial.
+    /// Counts battles that belong to no trial.
     pub(super) fn add_battles(&self, battles: u64) {
         self.lock().battles += battles;
     }

@@ -6,7 +6,7 @@ use crate::files::output::Output;
 
 /// The result of an analysis, as a table.
 pub trait Tabular {
-    /// Headings, then rows.
+    /// The headings, and the cells of each row.
     fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>);
 
     /// Writes the table as CSV.

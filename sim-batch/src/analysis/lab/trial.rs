@@ -1,4 +1,4 @@
-//! Some battles of one variant of a scenario, and the rows that an analysis writes for them.
+//! Some battles of one variant of a scenario, and what an analysis keeps of each.
 
 use std::ops::Range;
 
@@ -38,12 +38,12 @@ pub(in crate::analysis) struct BattleResult {
     pub end: &'static str,
     pub steps: u32,
     pub lost: [u64; 2],
-    /// The figure that the lab watches, in [`WATCHED_PARTS`]; 0 if there is none.
+    /// The figure that the lab watches, in millionths; 0 if it watches none.
     pub watched: i64,
 }
 
 impl<'a> Trial<'a> {
-    /// It has no runs yet.
+    /// A trial of `draft` with some changes, and no runs yet.
     pub fn new(label: impl Into<String>, draft: &'a Draft, changes: Vec<Override>) -> Self {
         Self {
             label: label.into(),
@@ -73,7 +73,6 @@ impl<'a> Trial<'a> {
 }
 
 impl BattleResult {
-    /// 2 for a win, 1 for a draw.
     pub fn half_points(&self, side: SideIndex) -> u8 {
         half_points(self.winner, side)
     }

@@ -4,7 +4,7 @@ use sim_core::{Outcome, Scenario};
 
 use crate::files::rows::FigureSource;
 
-/// A watched figure is counted in millionths, since it may be a cost.
+/// A watched figure is counted in millionths, since it may be a cost with a fraction.
 pub(in crate::analysis) const WATCHED_PARTS: u64 = 1_000_000;
 
 /// Where a column's figure is in the outcomes of one scenario.
@@ -29,7 +29,7 @@ impl Watched {
         common.or_else(|| FigureSource::find(scenario.columns(), name).map(Self::Figure))
     }
 
-    /// In [`WATCHED_PARTS`].
+    /// The column's figure in one outcome, in [`WATCHED_PARTS`].
     pub fn figure(self, outcome: &Outcome) -> i64 {
         let (figure, denominator) = match self {
             Self::Steps => (outcome.steps.into(), 1),

@@ -8,12 +8,12 @@ use crate::error::Error;
 use crate::stats::distributions::SideFigures;
 use crate::stats::score::half_points;
 
-/// One battle.
+/// One battle between two armies, seen from the side of `own`.
 #[derive(Clone, Copy)]
 pub(in crate::analysis) struct Bout<'a> {
     pub arena: &'a Arena,
     pub own: &'a BoughtArmy,
-    /// `None` is the side that the arena has kept.
+    /// `None` stands for the side that the arena has kept as it was written.
     pub enemy: Option<&'a BoughtArmy>,
     /// The side that `own` takes.
     pub side: SideIndex,
@@ -24,7 +24,7 @@ pub(in crate::analysis) struct Bout<'a> {
 pub(in crate::analysis) struct BoutResult {
     /// 2 for a win, 1 for a draw.
     pub half_points: u8,
-    /// The share of the enemy that was lost, less its own.
+    /// The share of the enemy's army that was lost, less the share of its own.
     pub margin: f64,
 }
 
@@ -57,7 +57,7 @@ impl<'a, 'l> Bouts<'a, 'l> {
         Self { lab, played: 0 }
     }
 
-    /// A result is `None` if the field has no room for the two armies.
+    /// Plays each bout once. A result is `None` if the field has no room for the two armies.
     pub fn play(
         &mut self,
         market: &Market,

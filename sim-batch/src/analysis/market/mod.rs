@@ -11,25 +11,29 @@ pub use self::named::{NamedArmy, ReplayCommand};
 pub(super) use self::problems::{about_units, check_budget, costs_nothing, find_units, no_room};
 
 const MOST_UNIT_TYPES: usize = 300;
-/// No side of any rule set holds more.
+/// A limit is cut down to this many units, which is more than a side of any rule set holds.
 const MOST_UNITS: f64 = 100_001.0;
-/// Sums of costs may be off by this share.
+/// A sum of costs may exceed the budget by this share, which allows for errors of rounding.
 const SLACK: f64 = 1e-9;
-/// While an army is far from full, each purchase takes one part in so many of the money that is left.
+/// A purchase spends at most one part in this many of the money that is left, so that a large army fills quickly and
+/// still keeps its shares.
 const BULK_PARTS: f64 = 32.0;
-/// If its limits leave an army more than this share of its budget, it buys another unit type.
+/// An army whose limits leave more than this share of its budget unspent buys another unit type.
 const MOST_UNSPENT: f64 = 0.1;
-/// In a random army, no unit type gets more than so many times the money of another.
+/// In a random army, no unit type gets more than this many times the money of another.
 const WIDEST_SHARES: f64 = 3.0;
+/// A random army has at most this many units of a supporting type.
 const MOST_SUPPORT_AT_RANDOM: u64 = 2;
 /// The least cost that six decimal places can hold.
 const LEAST_COST: f64 = 1e-6;
+/// A random fraction is one of this many equally likely numbers.
 const FRACTION_STEPS: u64 = 1 << 24;
 
-/// Whole numbers of some unit types, which are indices into the scenario's and in their order.
+/// A legal army of one faction.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct BoughtArmy {
     pub faction: usize,
+    /// Each unit type's index among the scenario's, with its count, in the order of the indices.
     pub units: Vec<(usize, u32)>,
 }
 
@@ -53,13 +57,14 @@ pub(super) struct FactionList {
 /// The unit types that take part, and who may buy them.
 #[derive(Clone)]
 pub(super) struct Market {
-    /// All of the scenario's.
+    /// Every unit type of the scenario, whether or not it takes part.
     pub offers: Vec<Offer>,
     facts: Vec<Facts>,
     pub factions: Vec<FactionList>,
 }
 
-/// One unit type of an army that is being bought.
+/// One unit type of an army that is being bought: its share of the money, its count so far, and the most that it may
+/// have.
 struct Lot {
     unit: usize,
     share: f64,
@@ -67,7 +72,7 @@ struct Lot {
     most: u32,
 }
 
-/// A number from 0 to below 1.
+/// A random number from 0 to below 1.
 pub(super) fn fraction(dice: &mut Dice) -> f64 {
     dice.below(FRACTION_STEPS) as f64 / FRACTION_STEPS as f64
 }
@@ -76,7 +81,7 @@ pub(super) fn pick<'a, T>(dice: &mut Dice, items: &'a [T]) -> &'a T {
     &items[dice.below(items.len() as u64) as usize]
 }
 
-/// To four figures, and to no more places than a cost can have.
+/// A cost to four significant figures, and to no more than the six decimal places that a scenario can hold.
 pub(super) fn rounded_cost(cost: f64) -> f64 {
     let figures: f64 = format!("{cost:.3e}").parse().expect("it has just been written");
     format!("{figures:.6}").parse::<f64>().expect("it has just been written").max(LEAST_COST)
@@ -95,7 +100,7 @@ impl BoughtArmy {
         self.units.iter().map(|&(unit, count)| f64::from(count) * costs[unit]).sum()
     }
 
-    /// How its money is shared.
+    /// The share of the army's cost that each of its unit types has.
     pub fn shares(&self, costs: &[f64]) -> Wishes {
         let total = self.cost(costs);
         self.units.iter().map(|&(unit, count)| (unit, f64::from(count) * costs[unit] / total)).collect()
@@ -120,9 +125,11 @@ impl Purse<'_> {
 }
 
 impl Market {
+    /// A random army draws at most this many unit types.
     pub const MOST_TYPES_AT_RANDOM: usize = 4;
 
-    /// `chosen` are the unit types that take part, or none for all. Also returns those of them that no faction has.
+    /// `chosen` are the unit types that take part, or none for all. Also returns the chosen ones that belong to no
+    /// faction.
     pub fn new(scenario: &Scenario, chosen: &[String]) -> Result<(Self, Vec<usize>), Problem> {
         let offers = scenario.offers();
         let mut units = find_units(&offers, chosen)?;
@@ -148,7 +155,7 @@ impl Market {
         Ok((market, units))
     }
 
-    /// A faction that is left with nothing takes no part.
+    /// Takes every other unit type off the market. A faction that is left with none takes no part.
     pub fn keep(&mut self, is_kept: impl Fn(usize) -> bool) {
         for faction in &mut self.factions {
             faction.units.retain(|&(unit, _)| is_kept(unit));
@@ -166,7 +173,7 @@ impl Market {
         }
     }
 
-    /// Those that take part, in the roster's order.
+    /// The unit types that take part, in the roster's order.
     pub fn units(&self) -> Vec<usize> {
         (0..self.offers.len()).filter(|&unit| !self.factions_of(unit).is_empty()).collect()
     }
@@ -187,7 +194,7 @@ impl Market {
         self.factions[faction].units.iter().map(|&(unit, _)| unit).collect()
     }
 
-    /// Whether it is bought in ones and twos, and never as the body of an army.
+    /// Whether a unit type is bought in ones and twos, and never as the body of an army.
     pub fn is_support(&self, unit: usize) -> bool {
         matches!(self.offers[unit].duty, Duty::Supports | Duty::Alone(_))
     }
@@ -196,7 +203,7 @@ impl Market {
         self.factions[faction].units.iter().find(|(own, _)| *own == unit).map(|&(_, limit)| limit)
     }
 
-    /// The most of it that the faction's limit allows.
+    /// The most units of a type that an army of the faction may have.
     pub fn most(&self, faction: usize, unit: usize, purse: Purse<'_>) -> u32 {
         let most = self.limit(faction, unit).map_or(0, |limit| purse.range(unit, limit)[1]);
         if matches!(self.offers[unit].duty, Duty::Alone(_)) { most.min(1) } else { most }
@@ -221,6 +228,8 @@ impl Market {
         self.random_shares(&units, purse, dice)
     }
 
+    /// Random wishes for these unit types. A support is wished for in ones and twos, and the rest share the whole
+    /// budget.
     pub fn random_shares(&self, units: &[usize], purse: Purse<'_>, dice: &mut Dice) -> Wishes {
         let weights: Vec<_> = units.iter().map(|_| 1.0 + (WIDEST_SHARES - 1.0) * fraction(dice)).collect();
         let total: f64 = (0..units.len()).filter(|&at| !self.is_support(units[at])).map(|at| weights[at]).sum();
@@ -308,7 +317,8 @@ impl Market {
     }
 }
 
-/// Buys one of each, and then always the unit type that is furthest behind its share, until the money runs out.
+/// Buys one unit of each lot, and then always the unit type that is furthest behind its share, until the money runs
+/// out.
 fn fill(lots: &mut [Lot], purse: Purse<'_>) {
     loop {
         let left = purse.left_after(lots);

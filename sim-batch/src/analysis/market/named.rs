@@ -14,15 +14,15 @@ pub type ReplayCommand<'a> = &'a dyn Fn(&[String]) -> String;
 /// An army that a search found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct NamedArmy {
-    /// `None` in a game without factions.
+    /// The faction that fields the army; `None` in a game without factions.
     pub faction: Option<String>,
-    /// How many it has of each unit type.
+    /// The army's count of each unit type.
     pub units: IndexMap<String, u32>,
-    /// What they cost.
+    /// What the army costs.
     pub cost: f64,
-    /// The overrides that put it on the field against a good opponent, each `PATH=VALUE`.
+    /// The overrides that put the army on the field against a good opponent, each `PATH=VALUE`.
     pub set: Vec<String>,
-    /// The command that replays such a battle.
+    /// The command that replays a battle with those overrides.
     pub replay: String,
 }
 
@@ -32,7 +32,7 @@ impl Market {
         in_words(army.units.iter().map(|&(unit, count)| (self.name(unit), count)))
     }
 
-    /// The bout's own army.
+    /// The bout's own army, as a result names it.
     pub fn named(&self, bout: Bout<'_>, costs: &[f64], replay: ReplayCommand<'_>) -> NamedArmy {
         let sides = bout.arena.scenario().side_names();
         let assignment = |side: usize, army: &BoughtArmy| {

@@ -33,7 +33,7 @@ pub(in crate::analysis) fn check_budget(budget: f64) -> Result<(), Problem> {
     Err(Problem::about(Setting::Budget, budget, "a budget is above 0").fix("give enough for 20 or more units"))
 }
 
-/// `budget` buys more than the field holds.
+/// The problem of a `budget` that buys more than the field holds.
 pub(in crate::analysis) fn no_room(budget: f64, cause: impl Into<String>) -> Problem {
     Problem::about(Setting::Budget, budget, cause.into()).fix("lower the budget, or enlarge the field")
 }

@@ -10,10 +10,10 @@ use crate::stats::score::{EVEN, WinCounts};
 const RESAMPLES: usize = 400;
 /// One resample in this many lies beyond each end of a 95% interval.
 const RESAMPLES_PER_TAIL: usize = 40;
-/// So few resamples cannot show that an interval is narrower than this.
+/// An interval reaches at least this far each way, since the resamples are too few to show a narrower one.
 const LEAST_MARGIN: f64 = 1.0 / RESAMPLES as f64;
 
-/// Each unit type's share, with an interval from resampling the scores; `None` if the solver's answer is wrong.
+/// Each unit type's share, with an interval from resampling the scores; `None` if the game could not be solved.
 pub(super) fn mix(matrix: &[Vec<WinCounts>], seed: u64) -> Option<Vec<Estimate>> {
     let found = maximin(&advantages(matrix, WinCounts::score))?;
     let mut dice = Dice::new(seed, Purpose::Resampling, 0);
@@ -30,7 +30,7 @@ fn roughly_normal(dice: &mut Dice) -> f64 {
     (0..12).map(|_| dice.below(FACES) as f64 / FACES as f64).sum::<f64>() - 6.0
 }
 
-/// `None` if nothing was `resampled`.
+/// `estimate`, with the middle 95% of `resampled` as its interval; `None` if that is empty.
 fn with_interval(estimate: f64, mut resampled: Vec<f64>) -> Option<Estimate> {
     resampled.sort_by(f64::total_cmp);
     let tail = resampled.len() / RESAMPLES_PER_TAIL;

@@ -25,21 +25,21 @@ const FAMILY_LEVEL: f64 = 0.05;
 /// What beats what.
 #[derive(Clone, Debug, Serialize)]
 pub struct Matchups {
-    /// The middle budget.
+    /// The middle of the budgets that were played.
     pub budget: f64,
     /// The row's score against the column.
     pub matrix: IndexMap<String, IndexMap<String, Score>>,
     /// Each unit type's mean score against the others.
     pub overall: IndexMap<String, Score>,
-    /// Those that each beats, after Holm's correction.
+    /// The unit types that each one beats beyond chance, after Holm's correction.
     pub beats: IndexMap<String, Vec<String>>,
-    /// Those that beat every other.
+    /// The unit types that beat every other.
     pub dominant: Vec<String>,
-    /// Those that every other beats.
+    /// The unit types that every other beats.
     pub dominated: Vec<String>,
-    /// In each, a unit type beats the next, and the last beats the first.
+    /// Lists in which each unit type beats the next, and the last beats the first.
     pub cycles: Vec<Vec<String>>,
-    /// How often to buy an army of each, so that no choice of the opponent's does better than even.
+    /// How often to field an army of each unit type, so that no choice of the opponent's does better than even.
     pub equilibrium: IndexMap<String, Estimate>,
     /// The draws among the battles between different unit types.
     pub undecided: Undecided,

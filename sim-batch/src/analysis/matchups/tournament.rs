@@ -10,15 +10,15 @@ use crate::error::Error;
 use crate::stats::math::to_exact;
 use crate::stats::score::WinCounts;
 
-/// The budget runs from this much below the one given to this much above.
+/// The budgets that are played run from this share below the one given to this share above.
 const BUDGET_SPREAD: f64 = 0.2;
-/// Each budget and edge is a scenario to compile, which is worth it for about this many battles.
+/// A pairing gets one more budget for each this many battles, since every budget is a scenario to compile.
 const RUNS_PER_BUDGET: u64 = 16;
 const MOST_BUDGETS: u64 = 25;
 const MOST_UNIT_TYPES: usize = 100;
 /// A budget that buys fewer of some unit type than this gets a warning.
 const SMALLEST_ARMY: f64 = 5.0;
-/// The budget that is suggested buys this many of each.
+/// The budget that a warning suggests buys this many of the dearest unit type.
 const ADVISED_ARMY: f64 = 20.0;
 /// The run numbers that are set aside for each pair of unit types.
 const RUNS_PER_PAIR: u64 = 1 << 44;
@@ -95,7 +95,7 @@ impl<'a> Tournament<'a> {
         Purchase { unit: &self.names[unit], count: to_exact(self.budget / self.costs[unit] * scale) }
     }
 
-    /// The results of each pairing's first unit type. It has the south edge in half the battles.
+    /// The results of each pairing's first unit type, which has the south edge in half the battles.
     fn play(&self, lab: &mut Lab<'_>, pairings: &[Pairing]) -> Result<Vec<WinCounts>, Error> {
         let mut trials = Vec::new();
         // For each trial: its pairing, and the side that the pairing's first unit type is on.
@@ -122,7 +122,7 @@ impl<'a> Tournament<'a> {
         Ok(counts)
     }
 
-    /// `pairing` with its first unit type on `side`, and `scale` times the middle budget.
+    /// The trial of `pairing` with its first unit type on `side`, at `scale` times the middle budget.
     fn trial(&self, pairing: &Pairing, side: SideIndex, scale: f64) -> Trial<'_> {
         let armies = [side, 1 - side].map(|index| self.army(pairing.units[index], scale));
         let label = format!("{} {} against {} {}", armies[0].count, armies[0].unit, armies[1].count, armies[1].unit);
@@ -152,13 +152,13 @@ impl<'a> Tournament<'a> {
         }
     }
 
-    /// Each pair has dice of its own, so that the pairs' errors are independent.
+    /// Where a pair's run numbers begin. Each pair has dice of its own, so that the pairs' errors are independent.
     fn first_run(&self, units: [usize; 2]) -> u64 {
         (units[0] * self.names.len() + units[1]) as u64 * RUNS_PER_PAIR
     }
 }
 
-/// The spread of the budget is cut into `budgets` equal parts. This is the middle of one, as a multiple of the budget.
+/// The middle of one of `budgets` equal parts of the budget's spread, as a multiple of the budget.
 fn budget_scale(part: u64, budgets: u64) -> f64 {
     1.0 + BUDGET_SPREAD * ((2 * part + 1) as f64 / budgets as f64 - 1.0)
 }

@@ -8,18 +8,22 @@ use crate::error::Error;
 use crate::stats::math::exp;
 use crate::stats::score::WinCounts;
 
-/// The battles at the new costs and at the old, for each unit type and run.
+/// The fresh battles at the new costs, for each unit type and run.
 const BATTLES_AFTER: f64 = 0.25;
+/// The fresh battles at the written costs, for each unit type and run.
 const BATTLES_BEFORE: f64 = 0.08;
-/// When only some are priced, their battles are shared with fewer others, so there are so many times as many for each.
+/// When only some unit types are priced, each gets this many times the fresh battles, since it shares them with fewer
+/// others.
 const PARTIAL_FACTOR: f64 = 2.0;
 /// The written costs are not played if one is off by more than this factor, since its armies would be absurd.
 const MOST_MISPRICING: f64 = 16.0;
-/// A check with this share of its armies cut down gets a warning.
+/// There is a warning if more than this share of the battles at the new costs had their armies cut down to fit the
+/// field.
 const NOTABLE_SHRINKING: f64 = 0.05;
 
 impl PriceSearch<'_, '_> {
-    /// The unit types whose worth can be told from nothing, and fits the budget. There are none if that is only the anchor.
+    /// The unit types whose worth can be told from nothing, and fits the budget. There are none if only the anchor
+    /// would be left.
     pub fn priceable(&self, fit: &WorthFit) -> Vec<usize> {
         let budget = self.sampler.venues.least_budget();
         let has_price = |&unit: &usize| {
@@ -31,6 +35,8 @@ impl PriceSearch<'_, '_> {
         if is_any && fit.do_numbers_tell() { priced } else { Vec::new() }
     }
 
+    /// For each unit type, the fresh results of the armies that have it. `battles` are played for each unit type and
+    /// run.
     fn scores(&mut self, costs: &[f64], battles: f64, aim: &Aim) -> Result<Vec<WinCounts>, Error> {
         let wanted = self.wanted();
         let count = (battles * aim.runs * aim.size * if wanted.is_some() { PARTIAL_FACTOR } else { 1.0 }).ceil();

@@ -10,20 +10,22 @@ use crate::error::Error;
 use crate::stats::math::exp;
 use crate::stats::score::WinCounts;
 
-/// With fewer unit types than this, an army may be of just one, since otherwise all would have nearly the same.
+/// In a game with fewer unit types than this, a random army may have just one, since otherwise all armies would be
+/// nearly alike.
 const FEWEST_FOR_MIXING: usize = 4;
-/// Armies for which the field has no room are both cut to this share, up to so many times.
+/// Two armies for which the field has no room are both cut to this share.
 const SHRINKING: f64 = 0.75;
+/// A pair of armies is dropped if it still has no room after this many tries.
 const MOST_SHRINKINGS: usize = 16;
-/// Drawing is given up after so many armies in a row that are not legal, or pairs that are not wanted.
+/// Drawing stops after this many illegal armies in a row, or as many pairs that are not wanted.
 const MOST_TRIES: usize = 2000;
-/// Battles are drawn and played so many at a time, so that a check's memory does not grow with its runs.
+/// Battles are drawn and played this many at a time, so that a check's memory does not grow with its runs.
 const BLOCK: usize = 1 << 13;
 
-/// One battle.
+/// One battle between random armies.
 pub(super) struct RandomBattle {
     pub armies: [BoughtArmy; 2],
-    /// The first army's: 2 for a win, 1 for a draw.
+    /// The first army's result: 2 for a win, 1 for a draw.
     pub half_points: u8,
     pub venue: usize,
     /// How the field's length compares with the written one.
@@ -37,17 +39,18 @@ pub(super) struct Drawing<'a> {
     pub costs: &'a [f64],
     /// The logarithm of the ratio of the two budgets is drawn evenly from this far either side of 0.
     pub handicap: f64,
-    /// For each unit type, how much it is wanted. A pair is drawn in proportion to its [`RandomBattle::sum_of`] these.
+    /// How much each unit type is wanted. A pair of armies is drawn in proportion to the sum of its unit types' needs.
     pub needs: Option<&'a [f64]>,
     pub purpose: Purpose,
 }
 
+/// Draws pairs of random armies, and plays them.
 pub(super) struct Sampler<'a, 'l> {
     pub bouts: Bouts<'a, 'l>,
     pub venues: &'a Venues,
     pub market: Market,
     pub dice: Dice,
-    /// The pairs that had to be cut down, since this was last set to 0.
+    /// The pairs of armies that had to be cut down to fit the field, since this count was last set to 0.
     pub shrunk: usize,
 }
 
@@ -147,6 +150,7 @@ impl<'a> Sampler<'a, '_> {
         Ok(RandomBattle { armies, half_points: 0, venue, length: self.venues.arenas[arena].1, arena })
     }
 
+    /// Plays the battles, and gives each to `see`. Armies for which the field has no room are cut down and tried again.
     fn fight(
         &mut self,
         mut samples: Vec<RandomBattle>,
@@ -185,7 +189,8 @@ impl<'a> Sampler<'a, '_> {
     }
 }
 
-/// No pair's sum of `needs` is greater, unless limits force more unit types on an army than it would draw.
+/// The greatest sum of `needs` that a pair of armies can have, unless limits force more unit types on an army than it
+/// would draw.
 fn most_of_a_pair(needs: &[f64], market: &Market) -> f64 {
     let of_army = |faction: usize| -> f64 {
         let mut own: Vec<_> = market.members(faction).into_iter().map(|unit| needs[unit]).collect();

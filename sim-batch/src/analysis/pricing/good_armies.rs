@@ -11,24 +11,27 @@ use crate::analysis::market::{BoughtArmy, Market, ReplayCommand};
 use crate::error::Error;
 use crate::stats::score::WinCounts;
 
-/// So many of the pairs that did best in the random armies are tried on their own.
+/// This many of the pairs of unit types that did best in the random armies are tried as armies of their own.
 const PAIRS: usize = 6;
-/// At the usual effort: the battles of each pair's nomination, those of each fresh score, and those of the search.
+/// At the usual effort, each army that is tried for a pair plays this many battles.
 const NOMINATION_BATTLES: f64 = 24.0;
+/// At the usual effort, each score that is reported rests on this many fresh battles.
 const FRESH_BATTLES: f64 = 160.0;
+/// At the usual effort, the search for good armies starts no new round after this many battles.
 const SEARCH_BATTLES: f64 = 1500.0;
-/// The search's races, as a share of those of `armies`.
+/// The search for good armies makes this share of the effort that `armies` would.
 const SEARCH_EFFORT: f64 = 0.12;
-/// Only so many of the pairs go on to fresh battles.
+/// This many of the pairs that were tried go on to fresh battles.
 const FINALISTS: usize = 3;
-/// The random armies that the good ones meet.
+/// The good armies are measured against this many random ones.
 const RANDOM_ARMIES: usize = 400;
 /// A pair is too strong if its whole interval against random armies is above this.
 const TOO_STRONG: f64 = 0.6;
 /// The shares of the first unit type that are tried in a pair's army.
 const SPLITS: [f64; 3] = [0.3, 0.5, 0.7];
 
-/// `samples` are random battles at about the search's costs. `None` if the field has no room for its armies.
+/// Looks for good armies and strong pairs of unit types; `None` if the field has no room for the armies. `samples` are
+/// random battles at about the search's costs.
 pub(super) fn check(
     search: &mut ArmySearch<'_, '_>,
     samples: &[RandomBattle],

@@ -1,4 +1,4 @@
-//! Pricing in mixed armies: the costs at which spending on no one unit type gives a random legal army an edge.
+//! Fair costs: those at which spending on no one unit type gives a random legal army an edge.
 //!
 //! Every battle informs the price of every unit type in it, so the battles grow with the number of unit types and not
 //! with its square. The search starts with every cost at the anchor's, so the other written costs cannot sway it.
@@ -34,44 +34,46 @@ use crate::job::effort::Effort;
 const USUAL_MARGIN: f64 = 0.027;
 /// The most battles of the search, for each unit type and run.
 const SEARCH_BATTLES: f64 = 1.4;
-/// Prices that are then over so many times as wide as it aimed at get more battles, up to so many. At the usual runs
-/// that is where a price would be called a plateau.
+/// A price whose interval ends up over this many times as wide as was aimed at gets more battles. At the usual runs
+/// that is where it would be called a plateau.
 const SECOND_BEST_WIDENING: f64 = 1.8;
+/// The most battles of the search, for each unit type and run, while some price is still that much too wide.
 const SECOND_BEST_BATTLES: f64 = 3.0;
-/// The search keeps its battles in memory.
+/// The search plays at most this many battles, since it keeps them in memory.
 const MOST_BATTLES: f64 = 2e6;
-/// Fewer unit types get the battles of this many.
+/// A roster with fewer unit types than this is given the battles of this many.
 const LEAST_SIZE: usize = 4;
-/// A budget that buys fewer usual units than this gets a warning.
+/// A budget that buys fewer units of the anchor than this gets a warning.
 const SMALLEST_ARMY: f64 = 8.0;
-/// No field holds so many.
+/// The army that tests a field for room is cut down to this many units, which no field holds.
 const MOST_UNITS: f64 = 1e6;
-/// The armies are drawn with this stream of the dice for designs.
+/// The stream of dice by which the random armies are drawn.
 const DRAWING_STREAM: u64 = 1 << 33;
 
 /// What [`price`] is asked.
 pub struct PriceRequest<'a> {
-    /// What each army costs, in turn.
+    /// What each army costs. There is at least one budget, and the battles take them in turn.
     pub budgets: &'a [f64],
-    /// The scenario on each field that is played, with the field's name; none for its own.
+    /// The scenario on each field that is played, with the field's name; none to play on its own field.
     pub fields: &'a [(String, Draft)],
     /// The unit types that take part; none for all.
     pub units: &'a [String],
     /// The unit type whose cost is kept; `None` for the first that fights.
     pub anchor: Option<&'a str>,
-    /// If there are any, only these are priced, and the rest keep their costs.
+    /// The unit types to price while the rest keep their costs; none to price all.
     pub only: &'a [String],
     /// Whether to choose whole costs too.
     pub whole: bool,
-    /// Words the command that replays an army.
+    /// Makes the command that replays a battle, from its overrides, each `PATH=VALUE`.
     pub replay: ReplayCommand<'a>,
 }
 
 /// The unit types of a search, and the costs that it starts from.
 struct Start {
     market: Market,
+    /// The unit types whose prices are sought.
     sought: Vec<usize>,
-    /// A unit type that keeps its cost. It is the anchor, unless only some are sought.
+    /// A unit type that fights and keeps its cost. It is the anchor, unless only some prices are sought.
     usual: usize,
     costs: Vec<f64>,
 }
@@ -145,7 +147,8 @@ fn choose_anchor(market: &Market, kept: &[usize], asked: Option<&str>) -> Result
     }
 }
 
-/// With a precision, that is the reach of each interval as a share of its price, and the runs are only a cap.
+/// How far to search for `size` unit types. A precision is the reach of each interval as a share of its price, and the
+/// runs are then only a cap.
 fn aim(effort: Effort, size: usize) -> Aim {
     let size = size as f64;
     let cap = effort.runs as f64;
@@ -196,6 +199,7 @@ pub fn price(lab: &mut Lab<'_>, draft: &Draft, request: &PriceRequest<'_>) -> Re
     Ok(prices)
 }
 
+/// Checks the budgets, and sets up each field at each of them.
 fn venues(
     lab: &mut Lab<'_>,
     draft: &Draft,

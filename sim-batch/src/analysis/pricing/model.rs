@@ -8,18 +8,22 @@
 use super::draws::RandomBattle;
 use crate::stats::math::{dot, exp, inverse, ln, product};
 
-/// The slope that is assumed until one is measured, and how far off that may be.
+/// The slope that is assumed until one is measured.
 pub(super) const USUAL_SLOPE: f64 = 8.0;
+/// Before any battle, the slope is taken to be within about this of the usual one.
 const SLOPE_DOUBT: f64 = 10.0;
+/// The slope is kept at this or above. One that sinks to it means that numbers do not decide the battles.
 const LEAST_SLOPE: f64 = 0.3;
-/// Before any battle, a worth is taken to be within about this many of its steps of where it starts.
+/// Before any battle, a worth is taken to be within about this many steps of where it starts. [`Unknowns`] says what a
+/// step is.
 const WORTH_DOUBT: f64 = 0.7;
-/// One pass moves a worth by at most this many steps. The passes end when none moves by more than `STILL`.
+/// One pass moves a worth by at most this many steps.
 const MOST_MOVE: f64 = 0.5;
+/// The passes end when no worth moves by more than this many steps.
 const STILL: f64 = 1e-4;
 const MOST_PASSES: usize = 30;
 const MOST_LOG_ODDS: f64 = 30.0;
-/// However many of its units are worth less than nothing, an army is worth this share of the other.
+/// An army is worth at least this share of its enemy, however many of its units are worth less than nothing.
 const LEAST_RATIO: f64 = 1e-3;
 
 /// A worth for each of the scenario's unit types, and how fast the score rises with an army's.
@@ -31,16 +35,18 @@ pub(super) struct Worths {
 
 /// What a fit may change.
 pub(super) struct Unknowns {
-    /// Each unit type whose worth is sought. Its step is a share of its worth, or else the amount given here: that is
-    /// for a support, which may be worth nothing or less.
+    /// Each unit type whose worth is sought, with the step in which that worth moves. `None` is a step in its
+    /// logarithm. A support has a fixed amount instead, since it may be worth nothing or less.
     pub units: Vec<(usize, Option<f64>)>,
-    /// One of them that keeps its worth.
+    /// The one of `units` that keeps its worth.
     pub anchor: Option<usize>,
 }
 
+/// The worths that best explain some battles.
 pub(super) struct WorthFit {
     pub worths: Worths,
-    /// For each of the scenario's unit types, the standard error of its worth. The anchor's is that if the rest were known.
+    /// The standard error of the worth of each of the scenario's unit types. The anchor has the error that it would
+    /// have if the other worths were known.
     pub errors: Vec<f64>,
     pub slope_error: f64,
 }
@@ -59,7 +65,7 @@ impl WorthFit {
     }
 }
 
-/// Fisher's scoring, from `start`. Each battle has a weight.
+/// Fits the worths to the weighted battles by Fisher's scoring, from `start`.
 pub(super) fn fit(samples: &[(&RandomBattle, f64)], start: &Worths, unknowns: &Unknowns) -> WorthFit {
     let slope_place = unknowns.units.len();
     let anchor_place = unknowns.units.iter().position(|&(unit, _)| Some(unit) == unknowns.anchor);

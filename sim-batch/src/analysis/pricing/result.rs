@@ -1,4 +1,4 @@
-//! Fair costs, however they were found, and how far each can be trusted.
+//! What `price` found: fair costs, and how far each can be trusted.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -10,11 +10,12 @@ use crate::files::cells::Cell;
 use crate::stats::score::{EVEN, Score, WinCounts};
 use crate::stats::undecided::Undecided;
 
-/// Rounding to four figures moves a cost by this share at most. An interval is widened by it, so that it never shrinks.
+/// Rounding to four figures moves a cost by at most this share. An interval is first widened by as much, so that
+/// rounding never narrows it.
 const ROUNDING: f64 = 0.0005;
-/// A price whose range is wider than this, top over bottom, is a plateau. For a narrower one, a tenth is four standard errors.
+/// A price is a plateau if the top of its interval is more than this times the bottom.
 const PLATEAU: f64 = 1.1;
-/// A price is unsettled if more than this share of its check was drawn, since draws make any cost look even.
+/// A price is unsettled if more than this share of its fresh battles were drawn, since draws make any cost look even.
 const MOST_DRAWS: f64 = 0.9;
 
 /// How well a price is pinned down.
@@ -50,33 +51,33 @@ impl PriceStatus {
 /// One unit type's price. An unpriceable one has only its cost.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Price {
-    /// What the scenario asks for it.
+    /// The unit type's cost in the scenario.
     pub cost: f64,
-    /// The cost at which it scores one half against the rest.
+    /// The cost at which random armies that have the unit type score one half.
     pub fair_cost: Option<f64>,
     /// The lower end of the fair cost's 95% interval.
     pub low: Option<f64>,
-    /// The upper end.
+    /// The upper end of the fair cost's 95% interval.
     pub high: Option<f64>,
-    /// How well it is pinned down.
+    /// How well the fair cost is pinned down.
     pub status: PriceStatus,
-    /// Its mean score against the rest at the old costs, on fresh battles.
+    /// The fresh score of random armies that have the unit type, at the scenario's costs.
     pub before: Option<Score>,
-    /// The same at the fair costs.
+    /// The fresh score of random armies that have the unit type, at the fair costs.
     pub after: Option<Score>,
-    /// The least of its prices on each field, budget and length; only in mixed armies.
+    /// The least of the unit type's prices over the fields, budgets and lengths.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread_low: Option<f64>,
-    /// The greatest of them.
+    /// The greatest of the unit type's prices over the fields, budgets and lengths.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread_high: Option<f64>,
-    /// Its cost as a whole number, if those were asked for.
+    /// The cost as a whole number, if whole costs were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub whole_cost: Option<u64>,
-    /// Its score at the whole costs; only in mixed armies.
+    /// The fresh score of random armies that have the unit type, at the whole costs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after_whole: Option<Score>,
-    /// What the formula gives for it, if one was asked for.
+    /// The cost that the formula gives, if one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula_cost: Option<f64>,
 }
@@ -84,7 +85,7 @@ pub struct Price {
 /// Fair costs for a roster.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Prices {
-    /// The middle budget; or in mixed armies, the first.
+    /// The first budget, at which the good armies were sought.
     pub budget: f64,
     /// The unit type whose cost is kept.
     pub anchor: String,
@@ -103,13 +104,13 @@ pub struct Prices {
     /// The whole costs, if they were asked for.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub whole_cost: IndexMap<String, u64>,
-    /// What they cost in fairness.
+    /// What the whole costs lose in fairness.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounding: Option<Rounding>,
     /// A spreadsheet's formula for a cost, in the names of the stats, if one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
-    /// How well it does.
+    /// How well the formula predicts a price.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula_fit: Option<FormulaFit>,
 }
@@ -117,22 +118,23 @@ pub struct Prices {
 /// The prices in some of the battles.
 #[derive(Clone, Debug, Serialize)]
 pub struct ConditionPrices {
-    /// `None` for all of them.
+    /// The field that the battles were on; `None` for every field.
     pub field: Option<String>,
-    /// `None` for all of them.
+    /// The budget that the battles were at; `None` for every budget.
     pub budget: Option<f64>,
     /// `shorter` or `longer` than the fields as they were written; `None` for all lengths.
     pub length: Option<&'static str>,
-    /// Each price there, with as much of its difference from the whole taken away as the dice would explain.
+    /// Each price in these battles. Its difference from the overall price is shrunk by as much as the dice would
+    /// explain.
     pub costs: IndexMap<String, f64>,
 }
 
 /// What a short search for good armies found at the fair costs.
 #[derive(Clone, Debug, Serialize)]
 pub struct GoodArmies {
-    /// The best found, and how often to field each.
+    /// The best armies found, and how often to field each.
     pub armies: Vec<FieldedArmy>,
-    /// Their fresh score against random armies.
+    /// The fresh score of the good armies against random ones.
     pub against_random: Score,
     /// The pairs of unit types that do much better together than their prices say, the strongest first.
     pub combinations: Vec<Combination>,
@@ -141,33 +143,33 @@ pub struct GoodArmies {
 /// Two unit types that are too strong together. Each is fairly priced with others, so no price of either mends it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Combination {
-    /// Their names.
+    /// The names of the two unit types.
     pub pair: [String; 2],
-    /// An army of them.
+    /// An army of the two.
     pub army: NamedArmy,
-    /// Its fresh score against random armies.
+    /// The army's fresh score against random armies.
     pub against_random: Score,
-    /// Its fresh score against the good armies.
+    /// The army's fresh score against the good armies.
     pub against_good: Score,
 }
 
 impl Combination {
-    /// Whether the good armies do not clearly beat it.
+    /// Whether the good armies fail to beat the pair's army clearly.
     pub fn holds_against_good_armies(&self) -> bool {
         self.against_good.high >= EVEN
     }
 }
 
-/// What it costs to print whole numbers.
+/// What whole costs lose in fairness.
 #[derive(Clone, Debug, Serialize)]
 pub struct Rounding {
-    /// The unit type that is furthest off.
+    /// The unit type whose whole cost is furthest off.
     pub unit: String,
-    /// The share by which it is too dear against the rest, or if negative too cheap.
+    /// The share by which that unit type is too dear against the rest, or if negative too cheap.
     pub error: f64,
-    /// If that hurts, the least factor for every cost and budget at which it does not.
+    /// If the error is large enough to hurt, the least factor for every cost and budget at which it is not.
     pub scale: Option<u32>,
-    /// The whole costs at that scale.
+    /// The whole costs once they are multiplied by `scale`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub scaled_costs: IndexMap<String, u64>,
 }
@@ -177,11 +179,11 @@ pub struct Rounding {
 pub struct FormulaFit {
     /// The formula with the cells of the roster's spreadsheet, if it has one with a row for each unit type.
     pub cells: Option<String>,
-    /// The row that those cells are in.
+    /// The row of the spreadsheet that `cells` refers to.
     pub row: Option<u64>,
     /// The mean of the sizes of `held_out`.
     pub error: f64,
-    /// The same for one cost for all, which a formula must beat.
+    /// The `error` of one cost for all unit types, which a formula must beat.
     pub error_of_one_cost: f64,
     /// For each unit type, the share by which a formula that was made without it misses its price.
     pub held_out: IndexMap<String, f64>,
@@ -193,7 +195,7 @@ impl Price {
         self.status == PriceStatus::Unsettled
     }
 
-    /// Whether it keeps its cost because only others were priced.
+    /// Whether the unit type keeps its cost because only others were priced.
     pub fn is_kept(&self) -> bool {
         self.status == PriceStatus::Kept
     }
@@ -203,6 +205,7 @@ impl Price {
         self.usable_cost().filter(|_| !self.is_kept())
     }
 
+    /// The fair cost, or the cost that was kept; `None` if the price is unsettled or was not found.
     pub(super) fn usable_cost(&self) -> Option<f64> {
         self.fair_cost.filter(|_| !self.is_unsettled())
     }

@@ -34,7 +34,7 @@ pub fn units_as_toml(scenario: &Scenario) -> String {
     to_toml(&scenario.written_units(), scenario.roster_columns())
 }
 
-/// TOML has no place for the author's other columns but comments.
+/// The author's other columns become comments, since TOML has no other place for them.
 fn to_toml(units: &Units, columns: &[(String, RosterColumn)]) -> String {
     let mut tables = Vec::new();
     for (name, values) in units {
@@ -69,7 +69,7 @@ fn to_csv(units: &Units, scenario: &Scenario) -> Vec<u8> {
     text
 }
 
-/// A list of one has no comma to show that its words belong together, so they are joined.
+/// A value as a cell. The words of a list's only item are joined, since no comma shows that they belong together.
 fn key_cell(value: &Fact) -> Cell {
     match value {
         Fact::List(items) if items.len() == 1 && items[0].to_string().contains(' ') => {

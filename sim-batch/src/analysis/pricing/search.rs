@@ -8,42 +8,49 @@ use crate::analysis::market::rounded_cost;
 use crate::error::Error;
 use crate::stats::interval::Estimate;
 
-/// The reach of an interval. It is a little more than 1.96, since the search stops when the intervals look narrow.
+/// An interval reaches this many standard errors each way. That is a little more than 1.96, since the search stops when
+/// the intervals look narrow.
 pub(super) const STANDARD_ERRORS: f64 = 2.05;
-/// The battles of a round of the approach, and of the first round at the costs, for each unit type and each 1,000 runs.
+/// The battles of each short round that approaches the costs, for each unit type and run.
 const APPROACH_BATTLES: f64 = 0.03;
+/// The battles of the first round that refines the costs, for each unit type and run.
 const FIRST_BATTLES: f64 = 0.2;
-/// The approach needs no more than it has at so many runs.
+/// The short rounds grow with the runs only up to this many runs.
 const MOST_RUNS_OF_APPROACH: f64 = 4000.0;
 const FEWEST_BATTLES: usize = 40;
 const MOST_APPROACH_ROUNDS: usize = 14;
-/// The approach fits so many of its last rounds, and ends when no cost moves by more than so many of its errors.
+/// Each short round is fitted to the battles of this many rounds, its own included.
 const APPROACH_MEMORY: usize = 3;
+/// The short rounds end when no cost moves by more than this many standard errors.
 const SETTLED_ERRORS: f64 = 2.5;
 const MOST_ROUNDS: usize = 12;
-/// A round at most multiplies the battles behind a price by one more than this, and adds at least this share.
+/// A round adds at most this share to the battles behind a price.
 const MOST_GROWTH: f64 = 1.0;
+/// A round adds at least this share to the battles behind a price whose interval is too wide.
 const LEAST_GROWTH: f64 = 0.15;
-/// No more battles are drawn for a unit type once it has been in so many times the runs.
+/// No more battles are drawn for a unit type once it has been in this many armies for each run.
 const MOST_APPEARANCES: f64 = 20.0;
-/// The handicap moves the log-odds by up to 1 each way, which measures the slope and blurs little else. These are its bounds.
+/// The least and the greatest handicap. Between them it moves the log-odds by up to 1 each way, which measures the
+/// slope and blurs little else.
 const HANDICAPS: [f64; 2] = [0.03, 0.4];
-/// A unit type that is worth less than this share of a usual one is bought only in ones and twos.
+/// A unit type that is worth less than this share of the anchor is bought only in ones and twos.
 const LEAST_WORTH: f64 = 1.0 / 32.0;
-/// While the search goes on, no unit costs more than this share of the budget, so that every one is bought.
+/// While the search goes on, no unit costs more than this share of the budget, so that every type can be bought.
 const DEAREST: f64 = 0.6;
-/// A support's step is at least this share of the budget.
+/// The step in which a support's worth is fitted is at least this share of the budget.
 const SUPPORT_STEP: f64 = 0.1;
 
 /// How far the search goes.
 pub(super) struct Aim {
     /// The reach of each interval, as a share of its price.
     pub margin: f64,
+    /// The runs by which the rounds are sized.
     pub runs: f64,
     /// The number of unit types by which the rounds are sized.
     pub size: f64,
     pub most_battles: usize,
-    /// A wider margin, and the battles that it may take, for prices that are still beyond it when those are spent.
+    /// A wider margin and a higher cap on the battles, for prices that are still beyond that margin when `most_battles`
+    /// are spent.
     pub second_best: Option<(f64, usize)>,
 }
 
@@ -52,14 +59,15 @@ pub(super) struct PriceSearch<'a, 'l> {
     /// The unit types whose prices are sought, with the anchor if there is one.
     pub sought: Vec<usize>,
     pub anchor: Option<usize>,
-    /// The worth of a usual unit.
+    /// The cost of the unit type that every worth starts from.
     usual: f64,
     worths: Worths,
     pub samples: Vec<RandomBattle>,
     emphasis: Emphasis,
 }
 
-/// A pair of armies has been played, on average, its natural chance times `even` plus its sum of `by_unit`.
+/// How far the battles have favoured some armies. A pair of armies has been played, on average, its natural chance
+/// times the sum of `even` and its unit types' entries in `by_unit`.
 struct Emphasis {
     even: f64,
     by_unit: Vec<f64>,
@@ -95,7 +103,8 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
         weighted
     }
 
-    /// 1 for each unit type that is sought; `None` if all are.
+    /// The needs that draw only battles with a sought unit type: 1 for each of those, and 0 for the rest. `None` if all
+    /// are sought.
     pub fn wanted(&self) -> Option<Vec<f64>> {
         let is_sought = |unit: usize| f64::from(u8::from(self.sought.contains(&unit)));
         self.anchor.is_none().then(|| (0..self.worths.units.len()).map(is_sought).collect())
@@ -129,7 +138,8 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
         fit
     }
 
-    /// Short rounds, until the costs stop moving. Their battles are then forgotten. Returns how many there were.
+    /// Plays short rounds until the costs stop moving, and then forgets their battles. Returns how many battles that
+    /// took.
     pub fn approach(&mut self, aim: &Aim) -> Result<usize, Error> {
         let count = ((APPROACH_BATTLES * aim.runs.min(MOST_RUNS_OF_APPROACH) * aim.size) as usize).max(FEWEST_BATTLES);
         let mut played = 0;
@@ -172,7 +182,8 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
         !slight.is_empty() || !too_dear.is_empty()
     }
 
-    /// Rounds at the costs, which favour the armies of the unit types whose intervals are still too wide.
+    /// Plays rounds at the costs, which favour the unit types whose intervals are still too wide. `played` battles are
+    /// spent already.
     pub fn refine(&mut self, aim: &Aim, played: usize) -> Result<WorthFit, Error> {
         let first_runs = aim.runs.min(aim.most_battles as f64 / aim.size);
         let first = ((FIRST_BATTLES * first_runs * aim.size) as usize).max(FEWEST_BATTLES);
@@ -193,7 +204,7 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
         Ok(fit)
     }
 
-    /// How much each unit type is wanted, and how many battles that takes.
+    /// How much the next round wants each unit type, and how many battles it plays.
     fn next_round(&self, fit: &WorthFit, margin: f64, runs: f64) -> (Vec<f64>, usize) {
         let mut appearances = vec![0.0; self.worths.units.len()];
         for &(unit, _) in self.samples.iter().flat_map(|sample| &sample.armies).flat_map(|army| &army.units) {
@@ -216,7 +227,8 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
         let types_in_a_battle = appearances.iter().sum::<f64>() / self.samples.len() as f64;
         let open_in_a_battle = 1.0 + (types_in_a_battle - 1.0) * open / types;
         if let Some(anchor) = self.anchor {
-            // Every price is measured against it, so it is wanted as the root of their number.
+            // Every price is measured against the anchor's, so its need is the mean need times the root of the number
+            // of open prices.
             needs[anchor] = wanted / f64::sqrt(open);
         }
         (needs, ((wanted / open_in_a_battle) as usize).max(FEWEST_BATTLES))

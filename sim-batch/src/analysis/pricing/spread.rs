@@ -12,7 +12,7 @@ use crate::analysis::market::rounded_cost;
 
 type Filter = Box<dyn Fn(&RandomBattle) -> bool>;
 
-/// Each field at each budget, if there are several, and then the shorter and the longer fields.
+/// The prices on each field at each budget, if there are several, and then on the shorter and on the longer fields.
 pub(super) fn conditions(search: &PriceSearch<'_, '_>, overall: &WorthFit, priced: &[usize]) -> Vec<ConditionPrices> {
     let everywhere = ConditionPrices { field: None, budget: None, length: None, costs: IndexMap::new() };
     let mut by_venue: Vec<(ConditionPrices, Filter)> = Vec::new();
@@ -39,7 +39,7 @@ pub(super) fn note_spreads(prices: &mut Prices) {
     }
 }
 
-/// A part that has no battles, or all of them, is left out.
+/// Fits the prices to each part of the battles. A part that has no battles, or all of them, is left out.
 fn priced_apart(
     search: &PriceSearch<'_, '_>,
     overall: &WorthFit,

@@ -7,7 +7,7 @@ use sim_core::{Arena, Draft, Exact, Problem};
 use crate::analysis::market::{BoughtArmy, Bout, no_room};
 use crate::error::Error;
 
-/// A field is also played at these tenths of its length, so that no price rests on who reaches whom first.
+/// Each field is played at these tenths of its length, so that no price rests on who reaches whom first.
 const LENGTHS_IN_TENTHS: [i64; 7] = [7, 8, 9, 10, 11, 12, 13];
 const AS_WRITTEN: i64 = 10;
 
@@ -21,12 +21,13 @@ pub(super) struct Venue {
 
 pub(super) struct Venues {
     pub all: Vec<Venue>,
-    /// Each with how its length compares with the written one.
+    /// Every field at every length, with how that length compares with the written one.
     pub arenas: Vec<(Arena, Ordering)>,
 }
 
 impl Venues {
-    /// `usual_army` is what a budget buys of a usual unit type. A length with no room for two of them is left out.
+    /// `usual_army` gives the army of one ordinary unit type that a budget buys. A length with no room for two such
+    /// armies is left out.
     pub fn new(
         fields: &[(&str, &Draft)],
         budgets: &[f64],

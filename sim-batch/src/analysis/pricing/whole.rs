@@ -7,8 +7,9 @@ use crate::stats::math::mean;
 
 /// Rounding hurts if it puts a unit type off by more than this against the rest, which is about the error of a price.
 const HARMLESS: f64 = 0.03;
-/// A factor times this is clear of a tie in rounding.
+/// A factor at which a cost would be exactly half way is multiplied by this, so that the cost rounds up.
 const JUST_PAST: f64 = 1.0 + 1e-9;
+/// The factors for every cost and budget that are tried, in turn, when rounding hurts.
 const LARGER_SCALES: [u32; 12] = [2, 3, 4, 5, 10, 20, 50, 100, 200, 1000, 10_000, 1_000_000];
 
 impl Prices {
@@ -58,7 +59,7 @@ fn together(fair: &[f64]) -> Vec<f64> {
     choices.min_by(|a, b| scatter(a).total_cmp(&scatter(b))).expect("there is a first choice")
 }
 
-/// For each, its ratio of whole to fair cost over the mean of those ratios, less 1.
+/// Each unit type's ratio of whole to fair cost, over the mean of those ratios, less 1.
 fn errors(fair: &[f64], whole: &[f64]) -> Vec<f64> {
     let ratios: Vec<_> = whole.iter().zip(fair).map(|(whole, fair)| whole / fair).collect();
     let mean = mean(&ratios);

@@ -16,7 +16,7 @@ use crate::sweep::span::Span;
 /// Effects on the mean of the column that a [`Lab`] watches, in that column's own measure.
 #[derive(Clone, Debug, Serialize)]
 pub struct ColumnEffects {
-    /// Its mean in the scenario as it is.
+    /// The column's mean in the scenario as it is.
     pub baseline: Mean,
     /// What was varied, and what that did.
     #[serde(flatten)]
@@ -27,26 +27,26 @@ pub struct ColumnEffects {
     pub undecided: Undecided,
 }
 
-/// Each has the greatest effect first.
+/// What was varied, and its effects on the column.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Effects {
-    /// Of one more point of each stat.
+    /// The effects of one more point of each stat.
     Stats {
-        /// An effect that never varied has no width.
+        /// The greatest effect first. One that never varied has an interval of no width.
         stats: Vec<StatWorth>,
-        /// The first again, on fresh battles.
+        /// The first stat's effect again, on fresh battles.
         confirmed: Option<Estimate>,
     },
-    /// Of some ranges, by Morris's method.
+    /// The effects of some ranges, by Morris's method.
     Ranges {
         /// The number of random walks through the ranges.
         trajectories: u64,
         /// The least mean at any point tried.
         lowest: Mean,
-        /// The greatest.
+        /// The greatest mean at any point tried.
         highest: Mean,
-        /// The ranges.
+        /// The greatest effect first.
         ranking: Vec<RangeEffect>,
     },
 }
@@ -94,7 +94,7 @@ impl PairTotals for ColumnTotals {
 }
 
 impl ColumnEffects {
-    /// A precision is a share of the column's mean.
+    /// Tries one more point of each stat. The lab's precision, if it has one, is a share of the column's mean.
     pub fn of_stats(lab: &mut Lab<'_>, draft: &Draft) -> Result<Self, Error> {
         let RankedStats { baseline, stats, confirmed, left_out, undecided } = rank_stats::<ColumnTotals>(lab, draft)?;
         Ok(Self { baseline: baseline.before.mean(), effects: Effects::Stats { stats, confirmed }, left_out, undecided })

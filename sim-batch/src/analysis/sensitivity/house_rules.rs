@@ -8,7 +8,7 @@ use crate::analysis::lab::{Lab, Trial};
 use crate::error::Error;
 use crate::sweep::span::{ONE, Span};
 
-/// A house rule is varied by this share of its value each way, and a whole one by at least 1.
+/// A house rule is varied by this percentage of its value each way, and a whole number by at least 1.
 const SPREAD_PERCENT: i64 = 25;
 /// Battles at each end of a house rule's range, to see whether it comes into play at all.
 const SCREENING_RUNS: u64 = 40;
@@ -16,9 +16,9 @@ const SCREENING_RUNS: u64 = 40;
 /// A scenario's constants that are not the rulebook's, the stats of its unit types, and its sides' `break_at`.
 #[derive(Clone, Debug)]
 pub struct HouseRules {
-    /// The ranges of those that change some battle.
+    /// The ranges of the values that change some battle.
     pub spans: Vec<Span>,
-    /// The others.
+    /// The values that are not worth ranking, or cannot be varied.
     pub left_out: Vec<Omission>,
 }
 
@@ -32,7 +32,7 @@ struct Candidate {
 }
 
 impl HouseRules {
-    /// All but those that are `given` a range already.
+    /// Finds a range for each house rule, except for those that overlap one of the `given` ranges.
     pub fn find(lab: &mut Lab<'_>, draft: &Draft, given: &[Span]) -> Result<Self, Error> {
         let scenario = draft.compile()?;
         let mut left_out = Vec::new();
@@ -86,8 +86,8 @@ fn breaking_points(scenario: &Scenario) -> impl Iterator<Item = Candidate> {
 }
 
 impl Candidate {
-    /// The range about its value. An end at which the scenario does not compile, as when it would
-    /// overload a figure, is replaced by the value itself.
+    /// The range about the candidate's value. An end at which the scenario does not compile, as when it would overload
+    /// a figure, is replaced by the value itself.
     fn span(self, draft: &Draft) -> Result<Span, Problem> {
         let Self { path, bounds: [least, most], is_whole, .. } = self;
         let value = self.value.millionths() as i64;

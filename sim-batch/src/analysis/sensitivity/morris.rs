@@ -14,11 +14,13 @@ use crate::stats::score::{EVEN, Score, WinCounts};
 use crate::stats::undecided::Undecided;
 use crate::sweep::span::Span;
 
-/// Each range has four levels, and a step goes two of them along.
+/// Each range is tried at this many evenly spaced levels, and a step moves by half as many.
 const LEVELS: u64 = 4;
-/// Effects that never varied could still hide this many battles among all those played (the rule of three).
+/// An effect's interval is at least as wide as this many battles among all those played, since effects that never
+/// varied could still hide them (the rule of three).
 const HIDDEN_BATTLES: f64 = 3.0;
-/// A lead must be this many standard errors, since it is the most extreme of many points.
+/// A side is clearly ahead at a point if it leads by this many standard errors. The bar is high, since many points are
+/// tried.
 const CLEAR_LEAD: f64 = 4.0;
 
 /// The ranges, ranked by their effect on the first side's score.
@@ -26,19 +28,20 @@ const CLEAR_LEAD: f64 = 4.0;
 pub struct Ranking {
     /// The first side.
     pub side: String,
-    /// Its score in the scenario as it is.
+    /// The first side's score in the scenario as it is.
     pub baseline: Score,
-    /// Its lowest score at any point tried.
+    /// The first side's lowest score at any point tried.
     pub lowest: Score,
-    /// Its highest.
+    /// The first side's highest score at any point tried.
     pub highest: Score,
-    /// Its scores at those two points again, on fresh battles, since the extremes of many may be so by luck.
+    /// The scores at the lowest and the highest point again, on fresh battles, since the extremes of many may be so by
+    /// luck.
     pub confirmed: [Score; 2],
     /// Whether each side was clearly ahead at some point, and again on the fresh battles.
     pub winner_depends: bool,
     /// The number of random walks through the ranges.
     pub trajectories: u64,
-    /// Greatest effect first.
+    /// The ranges, the greatest effect first.
     pub ranking: Vec<RangeEffect>,
     /// The values that are not ranked.
     pub left_out: Vec<Omission>,
@@ -49,16 +52,16 @@ pub struct Ranking {
 /// One range's effects, each scaled to the whole range.
 #[derive(Clone, Debug, Serialize)]
 pub struct RangeEffect {
-    /// Its path.
+    /// The path of the value that was varied.
     pub path: String,
-    /// The ends of its range.
+    /// The ends of the range.
     pub range: [Exact; 2],
-    /// Morris's μ*, the mean size of its effects.
+    /// Morris's μ*, the mean size of the effects.
     #[serde(flatten)]
     pub size: Estimate,
-    /// Their mean, with signs.
+    /// The mean of the effects, with their signs.
     pub mean: f64,
-    /// Their standard deviation, which is large if the effect bends or depends on the other values.
+    /// The standard deviation of the effects, which is large if the effect bends or depends on the other values.
     pub sd: f64,
 }
 
@@ -72,7 +75,7 @@ pub(super) struct Walks<'a> {
     steps: Vec<WalkStep>,
 }
 
-/// A change of one value, from the trial before `trial` to that one.
+/// A change of one value, between the trial with the index `trial` and the one before it.
 struct WalkStep {
     factor: usize,
     trial: usize,
@@ -119,7 +122,8 @@ fn check_distinct(spans: &[Span]) -> Result<(), Problem> {
     Ok(())
 }
 
-/// With a precision, it is the battles that reach it at a score of one half, where the interval is widest.
+/// The battles at each point. A precision asks for enough to reach it at a score of one half, where the interval is
+/// widest.
 fn runs_per_point(effort: Effort) -> u64 {
     match effort.precision {
         Some(precision) => effort.runs.min((1.0 / (precision * precision)) as u64),
@@ -139,7 +143,8 @@ impl<'a> Walks<'a> {
         Ok(walks)
     }
 
-    /// The ranges by their effect on the `results`, of which each trial has one, and those that cannot be ranked.
+    /// Ranks the ranges by their effect on the `results`, of which each trial has one. Also returns those that cannot
+    /// be ranked.
     pub fn rank(&self, lab: &mut Lab<'_>, results: &[f64]) -> (Vec<RangeEffect>, Vec<Omission>) {
         let mut ranking = Vec::new();
         let mut left_out = Vec::new();

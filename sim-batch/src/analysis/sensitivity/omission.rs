@@ -5,9 +5,9 @@ use serde::Serialize;
 /// A value that was not varied.
 #[derive(Clone, Debug, Serialize)]
 pub struct Omission {
-    /// Its path.
+    /// The value's path.
     pub path: String,
-    /// Why not.
+    /// Why the value was not varied.
     pub why: Reason,
 }
 
@@ -17,11 +17,11 @@ pub struct Omission {
 pub enum Reason {
     /// The rules allow none of the values that would be tried.
     Limit,
-    /// The unit type has no number for it.
+    /// The unit type has no number for the stat.
     Absent,
-    /// It is on or off.
+    /// The value is only on or off.
     Switch,
-    /// Neither end of its range changed any of a few battles.
+    /// Neither end of the value's range changed any of a few battles.
     NoEffect,
 }
 

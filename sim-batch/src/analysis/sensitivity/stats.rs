@@ -11,7 +11,7 @@ use crate::stats::interval::Estimate;
 use crate::stats::score::{PairedDifferences, Score, WinCounts};
 use crate::stats::undecided::Undecided;
 
-/// A point of a multiplier is this many hundredths, since a whole one would double what it multiplies.
+/// One point of a multiplier is this many hundredths, since a whole one would double what it multiplies.
 const MULTIPLIER_POINT_PERCENT: i64 = 25;
 
 /// What one more point of each stat does to the first side's score.
@@ -19,9 +19,9 @@ const MULTIPLIER_POINT_PERCENT: i64 = 25;
 pub struct StatsWorth {
     /// The first side.
     pub side: String,
-    /// Its score in the scenario as it is.
+    /// The first side's score in the scenario as it is.
     pub baseline: Score,
-    /// Greatest effect first.
+    /// The stats, the greatest effect first.
     pub stats: Vec<StatWorth>,
     /// The first stat's effect again, on fresh battles, since the greatest of many may be so by luck.
     pub confirmed: Option<Estimate>,
@@ -36,7 +36,7 @@ pub struct StatsWorth {
 pub struct StatWorth {
     /// The stat's path.
     pub path: String,
-    /// Its value in the scenario.
+    /// The stat's value in the scenario.
     pub value: Exact,
     /// The value that was tried: 1 more, or 0.25 more for a multiplier.
     pub raised: Exact,
@@ -48,7 +48,7 @@ pub struct StatWorth {
 /// A stat that can be raised by one point.
 struct RaisedStat<'a> {
     path: Path,
-    /// Before it is raised.
+    /// The value before it is raised.
     value: Exact,
     raised: Exact,
     trial: Trial<'a>,
@@ -158,7 +158,8 @@ fn confirm<T: PairTotals>(lab: &mut Lab<'_>, trial: &Trial<'_>, runs: u64) -> Re
     Ok(totals.change())
 }
 
-/// A stat with no value is added to `left_out`: giving a unit a trait that it lacks would make another kind of unit.
+/// The stats of the unit types on the field. One with no value goes to `left_out`, since giving a unit a trait that it
+/// lacks would make another kind of unit.
 pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -> Vec<FieldedStat> {
     let units = scenario.briefing().units;
     let stats = scenario.stats();
@@ -179,7 +180,7 @@ pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -
             match units[&unit].get(stat) {
                 Some(&Fact::Number(value)) => found.push(FieldedStat { path, value, is_multiplier }),
                 Some(_) => left_out.push(Omission::new(&path, Reason::Absent)),
-                // The rules in force do not use it.
+                // The scenario's rules do not use this stat.
                 None => {}
             }
         }
@@ -196,7 +197,7 @@ fn raise_each_stat<'a>(
     for stat in fielded_stats(scenario, left_out) {
         let higher = stat.one_point_above(stat.value);
         let change = match scenario.uncertain().iter().find(|value| value.path == stat.path) {
-            // A value would make it certain, which is another change than one more point.
+            // The whole range is raised, since a single value would also make the stat certain.
             Some(Uncertain { name, least, likeliest, most, .. }) => {
                 let range = [Some(*least), *likeliest, Some(*most)].into_iter().flatten();
                 let raised: Vec<_> = range.map(|number| stat.one_point_above(number)).collect();

@@ -32,7 +32,7 @@ pub(super) struct Contest<'a> {
 pub(super) struct OrderResults {
     half_points: Vec<u8>,
     steps: u64,
-    /// With the steps, these tell whether two sets of orders gave the same battles.
+    /// Each side's losses. With the steps, they tell whether two sets of orders gave the same battles.
     lost: [u64; 2],
     pub undecided: Undecided,
 }
@@ -48,12 +48,12 @@ impl<'a> Contest<'a> {
         Trial { variation, ..Trial::new(label, self.draft, Vec::new()) }
     }
 
-    /// `None` if the scenario cannot take these orders, or has no room for the enemy.
+    /// The scenario with these orders; `None` if it cannot take them, or has no room for an enemy of this strength.
     pub fn compile(self, orders: &OrderSet, strength: f64) -> Option<Scenario> {
         self.trial(orders, strength).compile().ok()
     }
 
-    /// Adds `runs` to the record of each of the orders. All have the same dice.
+    /// Plays `runs` with each set of orders, on the same dice, and adds the battles to its results.
     pub fn extend(
         self,
         lab: &mut Lab<'_>,
@@ -128,7 +128,8 @@ impl OrderResults {
         }
     }
 
-    /// The first battle that it won and `original` did not, or else the first of its best.
+    /// The run number of the first battle that these orders won and `original` did not, or else of the first of their
+    /// best.
     pub fn telling_battle(&self, original: &Self) -> u64 {
         let battles = zip(0.., zip(&original.half_points, &self.half_points));
         battles.min_by_key(|(_, (before, after))| (WIN - **after, **before)).map_or(0, |(run, _)| run)

@@ -6,14 +6,15 @@ use sim_core::{Command, Fact, Facts, Path};
 
 use super::orders::{OrderChange, OrderKind, group_path, toml, written};
 
-/// A wait is longer by the length of a battle divided by each of these.
+/// The whole army's wait is lengthened by the length of a battle divided by each of these.
 const ARMY_WAIT_DIVISORS: [u32; 6] = [32, 16, 8, 4, 2, 1];
+/// One group's wait is lengthened by the length of a battle divided by each of these.
 const GROUP_WAIT_DIVISORS: [u32; 4] = [16, 8, 4, 2];
 /// A plan waits until the enemy is within the field's length divided by each of these.
 const NEARNESS_DIVISORS: [i32; 2] = [10, 4];
-/// A flank march keeps the field's width divided by this from its edge.
+/// A flank march keeps away from the edge by the field's width divided by this.
 const FLANK_DIVISOR: i32 = 10;
-/// How a group may stand its ground in a plan, the better first.
+/// The orders by which a plan may stand its ground. The first that the rule set has is used.
 const STANDING_ORDERS: [&str; 2] = ["defend", "hold"];
 
 /// Those to whom an order is given.
@@ -68,7 +69,7 @@ impl Behaviour<'_> {
         OrderChange::new(OrderKind::Stances, format!("{}: {}", to.name, words.join(" ")), values)
     }
 
-    /// Every group's wait moves by the same, so that an army keeps its timing.
+    /// Longer and shorter waits. Every group's moves by the same number of steps, so that an army keeps its timing.
     fn waits(&self, to: &Addressees) -> Vec<OrderChange> {
         let divisors = if to.is_army { &ARMY_WAIT_DIVISORS[..] } else { &GROUP_WAIT_DIVISORS };
         let longest = to.groups.iter().map(|&group| self.command.groups[group].wait as i32).max().unwrap_or(0);
@@ -119,7 +120,7 @@ impl Behaviour<'_> {
     }
 }
 
-/// As TOML. Each entry is a condition, if it has one, and an order.
+/// A plan as TOML. Each entry is a condition, if it has one, and an order.
 fn plan(entries: [(Option<&str>, &str); 2]) -> String {
     let entry = |(when, order): (Option<&str>, &str)| match when {
         Some(when) => format!("{{ when = {}, do = {} }}", toml(when), toml(order)),

@@ -25,21 +25,22 @@ use crate::stats::interval::Estimate;
 use crate::stats::score::{EVEN, Score};
 use crate::stats::undecided::Undecided;
 
-/// Only so many groups are given orders of their own, since the swaps grow as the square of their number.
+/// At most this many groups are given orders of their own, since the swaps grow as the square of their number.
 const MOST_GROUPS: usize = 12;
-/// The search's usual battles when a precision is given. Only the fresh battles go on as far as that asks.
+/// With a precision, the search is sized by at most this many runs. Only the fresh battles go on as far as the
+/// precision asks.
 const SEARCH_RUNS_WITH_PRECISION: u64 = 1000;
 
 /// What `tactics` found. All but `tried` comes from battles that the search did not use.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tactics {
-    /// Whose orders they are.
+    /// The side whose orders were searched.
     pub side: String,
     /// The other side, whose orders stay as they are.
     pub enemy: String,
     /// Whether fresh battles show that the best orders found are better than those written.
     pub improved: bool,
-    /// Whether they also change who is clearly ahead.
+    /// Whether the better orders also change who is clearly ahead.
     pub hangs_on_orders: bool,
     /// Whether one side won nearly every battle even at the strength at which the orders were judged.
     pub stuck: bool,
@@ -47,13 +48,13 @@ pub struct Tactics {
     pub before: Score,
     /// The score with `set`.
     pub after: Score,
-    /// What `set` is worth. If it is empty, the upper end is that of the best orders found.
+    /// What `set` is worth. If `set` is empty, the upper end is that of the best orders found.
     pub worth: Worth,
     /// The better orders, each `PATH=VALUE`; none unless `improved`.
     pub set: Vec<String>,
     /// The best orders found, and how they were judged.
     pub best: Judgement,
-    /// A fresh battle that shows what `set` does.
+    /// The run number of a fresh battle that shows what `set` does.
     pub run: u64,
     /// The kinds of change that were searched.
     pub searched: Vec<OrderKind>,
@@ -68,37 +69,37 @@ pub struct Tactics {
 pub struct Judgement {
     /// The changes, in words; none if nothing seemed to help.
     pub changes: Vec<String>,
-    /// The same, each `PATH=VALUE`.
+    /// The changes as overrides, each `PATH=VALUE`.
     pub set: Vec<String>,
     /// What the enemy's numbers were multiplied by: 1, unless the score was stuck near 0 or 1.
     pub enemy_strength: f64,
-    /// The score of the written orders against that enemy.
+    /// The score of the written orders, against an enemy of `enemy_strength`.
     pub before: Score,
-    /// The score of these.
+    /// The score of the changed orders, against an enemy of `enemy_strength`.
     pub after: Score,
     /// The lesser of the rise in the score and the rise in the wins.
     pub gain: Estimate,
-    /// These orders against a larger enemy still.
+    /// The changed orders against enemies that are larger still.
     pub growths: Vec<Growth>,
 }
 
-/// A single change that the search played. Its figures may flatter it.
+/// A single change that the search played. Its figures may flatter it, since the best are picked by them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Attempt {
-    /// From 1. Each round adds to the best orders of the one before.
+    /// The round of the search, from 1. Each round adds to the best orders of the one before.
     pub round: usize,
-    /// What kind of change it is.
+    /// The kind of change.
     pub kind: OrderKind,
     /// The change, in words.
     pub change: String,
     /// What the enemy's numbers were multiplied by.
     pub enemy_strength: f64,
-    /// Its score.
+    /// The side's score with the change.
     #[serde(flatten)]
     pub score: Score,
-    /// Over the orders with which its round began.
+    /// The change's gain over the orders with which its round began.
     pub gain: f64,
-    /// Those orders with this change, each `PATH=VALUE`.
+    /// The orders with which the round began, and this change, each `PATH=VALUE`.
     pub set: Vec<String>,
 }
 
@@ -154,7 +155,7 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
     })
 }
 
-/// The written orders and `orders`, on the same fresh dice.
+/// Plays the written orders and `orders` on the same fresh dice.
 fn confirm(
     lab: &mut Lab<'_>,
     contest: Contest<'_>,

@@ -24,7 +24,7 @@ impl OrderKind {
     /// Every kind, the simplest first.
     pub const ALL: [Self; 5] = [Self::Stances, Self::Waits, Self::Frontage, Self::Places, Self::Plans];
 
-    /// Its name in results.
+    /// The kind's name in results.
     pub fn name(self) -> &'static str {
         ["stances", "waits", "frontage", "places", "plans"][self as usize]
     }
@@ -37,7 +37,7 @@ pub(super) type KeyValues = IndexMap<String, String>;
 pub(super) struct OrderChange {
     pub kind: OrderKind,
     pub words: String,
-    /// Ways of writing it. The first that the scenario can take is used.
+    /// The ways of writing the change. The first that the scenario can take is used.
     pub ways: Vec<KeyValues>,
 }
 
@@ -63,7 +63,7 @@ impl OrderSet {
         orders
     }
 
-    /// With the last change of `other` as well.
+    /// These orders, with the last change of `other` as well.
     pub fn with_last_of(&self, other: &Self) -> Self {
         other.changes.last().map_or_else(|| self.clone(), |(words, values)| self.with(words, values))
     }
@@ -78,12 +78,13 @@ impl OrderSet {
         self.values.keys().cloned().collect()
     }
 
-    /// Each `PATH=VALUE`.
+    /// The values that the orders give, each `PATH=VALUE`.
     pub fn assignments(&self) -> Vec<String> {
         self.values.iter().map(|(path, value)| format!("{path}={value}")).collect()
     }
 
-    /// They are read from the very text that a user is given.
+    /// The orders as overrides. They are parsed from the very text that a user is given, so that it plays the same
+    /// battles.
     pub fn overrides(&self) -> Vec<Override> {
         let read = |text: &String| Override::parse("the orders", text).expect("orders are written as TOML");
         self.assignments().iter().map(read).collect()
@@ -105,7 +106,7 @@ pub(super) fn group_path(command: &Command, group: usize, key: &str) -> String {
     Path::of(&["sides", &command.side, "groups", &command.groups[group].name, key]).to_string()
 }
 
-/// As TOML, but for a plain word, which needs no quotes.
+/// A value as a user would type it after `=`: as TOML, except that a plain word needs no quotes.
 pub(super) fn written(value: impl Into<Fact>) -> String {
     match value.into() {
         Fact::Text(word) if is_plain_word(&word) => word,

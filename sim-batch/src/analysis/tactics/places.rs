@@ -7,9 +7,9 @@ use sim_core::{Block, Command};
 use super::orders::{KeyValues, OrderChange, OrderKind, group_path, written};
 use crate::stats::math::pairs;
 
-/// No group is moved further forward than this share of the field, unless its side already stands further.
+/// No group is moved further forward than this fraction of the field, unless its side already stands further.
 const DEPLOYMENT_ZONE: (i32, i32) = (2, 5);
-/// A shift is the field's length or width divided by this.
+/// A shift moves a group by the field's length or width divided by this.
 const SHIFT_DIVISOR: i32 = 10;
 
 /// Blocks by their groups' indices.
@@ -27,7 +27,8 @@ impl<'a> Deployment<'a> {
         Self { command, blocks: blocks.collect() }
     }
 
-    /// Whether a side that was deployed as `original` may stand so. Not every rule set refuses an overlap.
+    /// Whether a side that was deployed as `original` may stand like this: no further forward than its zone, and with
+    /// no new overlap, which not every rule set refuses.
     pub fn is_fair(&self, original: &Self) -> bool {
         let zone = self.command.frame.length * DEPLOYMENT_ZONE.0 / DEPLOYMENT_ZONE.1;
         let foremost = original.blocks.values().map(|block| block.ahead).fold(zone, i32::max);
@@ -44,7 +45,7 @@ impl<'a> Deployment<'a> {
         pairs(&Vec::from_iter(self.blocks.keys().copied())).into_iter().filter(overlap).collect()
     }
 
-    /// Only the groups that are `singled_out` are moved on their own.
+    /// Every change of place. Only the groups that are `singled_out` are moved on their own.
     pub fn changes(&self, singled_out: &[usize]) -> Vec<OrderChange> {
         let groups: Vec<_> = singled_out.iter().copied().filter(|group| self.blocks.contains_key(group)).collect();
         let mut changes = self.shifts("the army", &self.blocks);
@@ -73,7 +74,7 @@ impl<'a> Deployment<'a> {
         ways.map(change).into()
     }
 
-    /// Before, behind and beside the rest of the army.
+    /// Moves of one group to stand before, behind or beside the rest of the army.
     fn posts(&self, group: usize) -> Vec<OrderChange> {
         let own = self.blocks[&group];
         let Some(rest) = bounds(self.blocks.iter().filter(|(other, _)| **other != group).map(|(_, &block)| block))
@@ -102,7 +103,7 @@ impl<'a> Deployment<'a> {
         self.with_front(group, (own.front as i32 * room / own.width).clamp(1, own.front as i32) as u32)
     }
 
-    /// It keeps its middle and its distance from the edge.
+    /// The group's block with another front. It keeps its middle and its distance from the edge.
     fn with_front(&self, group: usize, front: u32) -> Block {
         let own = self.blocks[&group];
         let ranks = |front: u32| self.command.groups[group].count.div_ceil(front).max(1) as i32;
@@ -178,7 +179,7 @@ fn east(block: Block) -> i32 {
     block.west + block.width
 }
 
-/// Where the front of a block just behind it would be.
+/// Where the front of a block that stood just behind `block` would be.
 fn rear(block: Block) -> i32 {
     block.ahead - block.depth
 }

@@ -15,21 +15,21 @@ use crate::analysis::lab::Lab;
 use crate::error::Error;
 use crate::stats::score::EVEN;
 
-/// The search's dice begin here, so that the battles which `run` plays stay fresh.
+/// The search's run numbers begin here, so that the battles which `run` plays stay fresh.
 const FIRST_SEARCH_RUN: u64 = 1 << 48;
 const MOST_ROUNDS: usize = 4;
-/// Each heat of a race keeps one in this many, and multiplies their battles by as much.
+/// Each heat of a race keeps one contender in this many, and multiplies their battles by as much.
 const HEAT_FACTOR: u64 = 3;
 /// The first heat plays the usual battles divided by this.
 const FIRST_HEAT_DIVISOR: u64 = 30;
 const FEWEST_IN_HEAT: u64 = 10;
-/// So many of a round's best changes are combined.
+/// This many of a round's best changes are tried in combination.
 const FINALISTS: usize = 4;
 /// A score that is further than this from one half is stuck, and other orders could hardly show.
 const STUCK: f64 = 0.45;
-/// Between rounds the enemy grows once the score is above this.
+/// The enemy is made larger between rounds once the score is above this, so that further gains can show.
 const TOO_EASY: f64 = 0.75;
-/// A score that is this near one half is in doubt.
+/// The battle is in doubt if the score is within this of one half.
 const IN_DOUBT: f64 = 0.15;
 /// The enemy's strength is multiplied or divided by this at most.
 pub(super) const MOST_STRENGTH: f64 = 8.0;
@@ -50,7 +50,7 @@ pub(super) struct OrderSearch<'s, 'a> {
 
 /// Orders in a race.
 struct Contender {
-    /// Its place in the list of those that started.
+    /// The contender's place in the list of those that started.
     number: usize,
     orders: OrderSet,
     results: OrderResults,
@@ -60,9 +60,9 @@ struct Contender {
 struct RaceResult {
     /// The battles of the orders to beat.
     standard: OrderResults,
-    /// Those that ran to the end, the best first.
+    /// The contenders that ran to the end, the best first.
     finalists: Vec<Contender>,
-    /// Those that gave battles of their own, and fell out.
+    /// The contenders that gave battles of their own, and fell out.
     beaten: Vec<Contender>,
 }
 
@@ -93,14 +93,16 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         self.contest.play(self.lab, orders, strength, runs)
     }
 
-    /// The enemy's strength at which to judge orders: as written, unless the score is stuck there and not at another.
+    /// The enemy's strength at which to judge orders. It is the written one, unless the score is stuck there and not at
+    /// some other.
     pub fn telling_strength(&mut self) -> Result<f64, Error> {
         let orders = OrderSet::default();
         let score = self.sample(&orders, AS_WRITTEN)?.counts().score();
         if is_stuck(score) { self.strength_in_doubt(&orders, AS_WRITTEN, score) } else { Ok(AS_WRITTEN) }
     }
 
-    /// Of the strengths tried, that whose score is nearest one half. The orders have `score` at `start`.
+    /// Searches for a strength of the enemy at which `orders` score near one half, and returns the nearest found. They
+    /// have `score` at the strength `start`.
     fn strength_in_doubt(&mut self, orders: &OrderSet, start: f64, score: f64) -> Result<f64, Error> {
         let must_grow = score > EVEN;
         let mut nearest = (start, (score - EVEN).abs().min(STUCK));
@@ -125,7 +127,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         Ok(nearest.0)
     }
 
-    /// The best orders that it finds against an enemy of `base` strength. They may be no better than those written.
+    /// The best orders found against an enemy of `base` strength. They may be no better than those written.
     pub fn best_orders(&mut self, base: f64) -> Result<OrderSet, Error> {
         let mut best = OrderSet::default();
         let mut winners = Vec::new();
@@ -217,7 +219,8 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         strengths.into_iter().all(|strength| self.contest.compile(orders, strength).is_some_and(is_fair))
     }
 
-    /// Each of `singles`, each pair of them, and all together. Where two set the same key, the better has its way.
+    /// Each of `singles`, each pair of them, and all together. Where two set the same key, the better one's value
+    /// holds.
     fn combinations(&self, singles: &[OrderSet], strengths: [f64; 3]) -> Vec<OrderSet> {
         let mut combinations = singles.to_vec();
         for (index, better) in singles.iter().enumerate() {
@@ -228,7 +231,8 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         combinations
     }
 
-    /// Successive halving: all play a few battles, the best of them play more, and so on. A tie goes to the first.
+    /// Races `candidates` by successive halving: all play a few battles, the best of them play more, and so on. A tie
+    /// goes to the earlier.
     fn race(&mut self, to_beat: &OrderSet, candidates: Vec<OrderSet>, strength: f64) -> Result<RaceResult, Error> {
         let contender = |(number, orders)| Contender { number, orders, results: OrderResults::default() };
         let finalists = candidates.into_iter().enumerate().map(contender).collect();
@@ -250,7 +254,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         Ok(race)
     }
 
-    /// Without the values that change no battle, such as a group's being held where it would stand anyway.
+    /// `orders` without the values that change no battle, such as one that holds a group where it would stand anyway.
     fn simplified(&mut self, mut orders: OrderSet, strength: f64) -> Result<OrderSet, Error> {
         let runs = self.new_dice(self.first_heat());
         let results = self.contest.play(self.lab, &orders, strength, runs.clone())?;
@@ -269,7 +273,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
 }
 
 impl RaceResult {
-    /// Sorts the finalists, less those whose battles are the same as another's.
+    /// Sorts the finalists, the best first, and drops each whose battles are the same as an earlier one's.
     fn rank(&mut self) {
         let mut known = vec![self.standard.clone()];
         self.finalists.retain(|contender| {
@@ -281,7 +285,7 @@ impl RaceResult {
         self.finalists.sort_by(|one, other| gain(other).total_cmp(&gain(one)).then(one.number.cmp(&other.number)));
     }
 
-    /// Keeps the best, but none that is clearly worse than the orders to beat.
+    /// Keeps the best finalists for the next heat, but none that is clearly worse than the orders to beat.
     fn cut(&mut self) {
         let hopeful =
             self.finalists.iter().take_while(|contender| contender.results.gain_over(&self.standard).high > 0.0);

@@ -12,11 +12,13 @@ use crate::error::Error;
 use crate::stats::interval::Estimate;
 use crate::stats::score::Score;
 
+/// The first share by which the enemy is made larger.
 const FIRST_GROWTH: f64 = 0.06;
 /// The growth is multiplied by this until the gain is clearly gone.
 const GROWTH_FACTOR: f64 = 2.5;
 const MOST_GROWTHS_TRIED: usize = 14;
-/// The gain is taken to fall in a straight line between two growths whose gains are within this many margins.
+/// The gain is taken to fall in a straight line between two growths if it falls by no more than this many times the
+/// margin of its interval.
 const STRAIGHT_MARGINS: f64 = 4.0;
 /// Growths that are closer than this are not told apart.
 const FINEST_GROWTH: f64 = 0.01;
@@ -24,7 +26,8 @@ const FINEST_GROWTH: f64 = 0.01;
 /// The share by which the enemy must grow to undo a gain, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Worth {
-    /// The share. If no growth that was tried undid the gain, it is the greatest of those.
+    /// The share by which the enemy must grow. If no growth that was tried undid the gain, this is the greatest that
+    /// was tried.
     pub estimate: f64,
     /// The lower end of the interval.
     pub low: f64,
@@ -37,25 +40,27 @@ pub struct Worth {
 pub struct Growth {
     /// The share by which the enemy is larger.
     pub growth: f64,
-    /// The score against him.
+    /// The score against the larger enemy.
     #[serde(flatten)]
     pub score: Score,
     /// What is left of the gain.
     pub gain: Estimate,
 }
 
-/// A gain's estimate, or one end of its interval.
+/// Picks a gain's estimate, or one end of its interval.
 type Curve = fn(&Estimate) -> f64;
 const CURVES: [Curve; 3] = [|gain| gain.estimate, |gain| gain.low, |gain| gain.high];
 
-/// The neighbouring growths between which a curve comes down to 0. They are the same if it starts there.
+/// The neighbouring growths between which a curve comes down to 0. Both are the first growth if the curve is down from
+/// the start.
 struct Crossing<'a> {
     lesser: &'a Growth,
     greater: &'a Growth,
     curve: Curve,
 }
 
-/// `before` and `after` are the battles of the old and of the new `orders`, against an enemy of `base` strength.
+/// The worth of `orders`, and the growths that were tried. `before` and `after` are the battles of the written and of
+/// the new orders, against an enemy of `base` strength.
 pub(super) fn measure(
     lab: &mut Lab<'_>,
     contest: Contest<'_>,
@@ -90,7 +95,8 @@ pub(super) fn measure(
     Ok((Worth { estimate, low, high }, tried))
 }
 
-/// `None` once the gain is clearly gone and each of its curves is nearly straight where it crosses 0.
+/// The growth to try next; `None` once the gain is clearly gone and each of its curves is nearly straight where it
+/// crosses 0.
 fn next_growth(tried: &[Growth], too_large: f64) -> Option<f64> {
     let last = tried.last()?;
     if last.gain.high > 0.0 && too_large - last.growth > FINEST_GROWTH {
@@ -111,7 +117,8 @@ impl<'a> Crossing<'a> {
         Some(Self { lesser: &tried[index.saturating_sub(1)], greater: &tried[index], curve })
     }
 
-    /// Not so at a cliff, such as where one more unit makes the enemy deploy in another way.
+    /// Whether the gain falls gently here. It does not at a cliff, such as where one more unit makes the enemy deploy
+    /// in another way.
     fn is_straight(&self) -> bool {
         self.lesser.gain.estimate - self.greater.gain.estimate <= STRAIGHT_MARGINS * self.lesser.gain.margin()
     }

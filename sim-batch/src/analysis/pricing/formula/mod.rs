@@ -15,21 +15,21 @@ use crate::stats::math::{dot, exp, inverse, ln, product};
 
 const FEWEST_UNIT_TYPES: usize = 4;
 const MOST_TERMS: usize = 6;
-/// A formula has no more than one term for so many unit types.
+/// A formula has at most one term for each this many unit types.
 const UNIT_TYPES_PER_TERM: f64 = 2.5;
 /// A further term must cut the squared error to this share.
 const WORTHWHILE: f64 = 0.85;
-/// With more unit types than this, they are left out several at a time.
+/// The error is measured by at most this many fits, so a larger roster has several unit types left out of each.
 const MOST_FOLDS: usize = 20;
 /// A price whose interval is wider than this, top over bottom, is not fitted.
 const WIDEST_INTERVAL: f64 = 1.5;
-/// Keeps the sums solvable when two terms say the same.
+/// Added to the diagonal of the normal equations, to keep them solvable when two terms say the same.
 const RIDGE: f64 = 1e-6;
 /// A prediction's logarithm is kept within this, so that a wild one is still a number.
 const MOST_LOG_COST: f64 = 30.0;
 const HUNDREDTHS: f64 = 100.0;
 
-/// Some terms, with a coefficient for the constant and then for each.
+/// A least-squares fit of the costs' logarithms to some terms. The first coefficient is the constant's.
 struct Regression<'a> {
     terms: Vec<&'a Term>,
     coefficients: Vec<f64>,
@@ -74,6 +74,7 @@ impl Prices {
     }
 }
 
+/// For each unit type, the share by which a formula that was chosen and fitted without it misses its cost.
 fn held_out_errors(terms: &[Term], logs: &[f64]) -> Vec<f64> {
     let folds = logs.len().min(MOST_FOLDS);
     let without =
@@ -142,7 +143,7 @@ impl<'a> Regression<'a> {
         })
     }
 
-    /// With the numbers as they are printed, and the constant that then fits best.
+    /// The regression with its numbers rounded as they are printed, and the constant that then fits best.
     fn into_printed(mut self, logs: &[f64]) -> Self {
         let coefficients = self.numbers().map(|(term, number)| if term.is_power() { number } else { ln(number) });
         self.coefficients = [0.0].into_iter().chain(coefficients).collect();

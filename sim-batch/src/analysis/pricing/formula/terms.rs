@@ -5,9 +5,9 @@ use sim_core::{Fact, Facts, Scenario, WrittenValue};
 
 use crate::stats::math::ln;
 
-/// These bear on no battle between bought armies.
+/// Keys of a unit type that bear on no battle between bought armies.
 const NOT_STATS: [&str; 5] = ["cost", "faction", "limit", "upkeep", "prey"];
-/// A term must set at least so many unit types apart from the rest, or it would only copy one price.
+/// A term must set at least this many unit types apart from the rest, or it would only copy one price.
 const FEWEST_APART: usize = 2;
 
 /// Gives a column's cell in the spreadsheet, if it has one.
@@ -20,7 +20,7 @@ pub(super) struct StatColumn(Vec<String>);
 /// What a blank cell of a column of numbers stands for.
 #[derive(Clone)]
 enum Blank {
-    /// Nothing, as a spreadsheet reads it; or there is no blank.
+    /// 0, as a spreadsheet reads a blank. This also serves a column that has no blanks.
     Zero,
     Number(f64),
     SameAs(StatColumn),
@@ -28,11 +28,9 @@ enum Blank {
 
 #[derive(Clone)]
 enum Form {
-    /// Of the number, or of one more than it if some are 0.
-    Power {
-        is_shifted: bool,
-        blank: Blank,
-    },
+    /// A power of the number. If some unit type has 0 or less, the number `is_shifted` up by 1.
+    Power { is_shifted: bool, blank: Blank },
+    /// A multiplier for the unit types whose cell has this word.
     IfContains(String),
 }
 
@@ -63,8 +61,8 @@ impl Term {
         matches!(self.form, Form::Power { .. })
     }
 
-    /// As a factor of a spreadsheet's formula. `number` is its power or its multiplier.
-    /// With `cell`, a column is named by that, and a blank there is given its meaning.
+    /// The term as a factor of a spreadsheet's formula, with `number` as its power or its multiplier. With `cell`, a
+    /// column is named by its cell and a blank is given its meaning; `None` if it has no cell.
     pub fn text(&self, number: f64, cell: Option<CellOf<'_>>) -> Option<String> {
         let name = cell.map_or(Some(self.column.name()), |cell| cell(&self.column))?;
         let (is_shifted, blank) = match &self.form {
@@ -135,7 +133,8 @@ impl<'a> FittedUnits<'a> {
         }
     }
 
-    /// `None` if it does not hold numbers.
+    /// Each unit type's number in a column, with `absent` for one that has none; `None` if the column does not hold
+    /// numbers.
     fn numbers(&self, column: &StatColumn, absent: f64) -> Option<Vec<f64>> {
         let number = |&name: &&str| match &column.0[..] {
             [key, entry] => {
@@ -151,7 +150,7 @@ impl<'a> FittedUnits<'a> {
         self.names.iter().map(number).collect()
     }
 
-    /// `None` if a spreadsheet could not tell what its blanks stand for.
+    /// The term for a power of a column; `None` if a spreadsheet could not tell what its blanks stand for.
     fn power(&self, column: &StatColumn, numbers: &[f64], columns: &IndexSet<StatColumn>) -> Option<Term> {
         let blanks: Vec<_> = (0..self.names.len()).filter(|&unit| !self.is_written(self.names[unit], column)).collect();
         let is_copy_of = |other: &&StatColumn| {
@@ -171,7 +170,8 @@ impl<'a> FittedUnits<'a> {
         Some(Term { column: column.clone(), form: Form::Power { is_shifted, blank }, values })
     }
 
-    /// A word counts wherever it is part of the cell, as it does for a spreadsheet's `SEARCH`.
+    /// A term for each word in a column. A word counts wherever it is part of a cell, as it does for a spreadsheet's
+    /// `SEARCH`.
     fn words(&self, column: &StatColumn) -> Vec<Term> {
         let text = |&name: &&str| {
             self.written[name].get(&column.0[0]).map_or(String::new(), |value| value.cell.to_string().to_lowercase())

@@ -1,10 +1,10 @@
-//! `price` in mixed armies, with whole costs and a formula. `sim-batch/tests/mixed_coverage.rs` tries its intervals.
+//! `price`, with whole costs and a formula. `sim-batch/tests/price_coverage.rs` tries its intervals.
 
 use serde_json::{Value, json};
 
 use crate::support::{Desk, assert_says, number, parse_csv};
 
-const GAME: &str = "rules = 'dma'\nedition = 2\nroster = 'units.csv'\nfield = { width = 16, length = 10 }\n";
+const GAME: &str = "rules = 'dma'\nroster = 'units.csv'\nfield = { width = 16, length = 10 }\n";
 const UNITS: &str = "\
 name,attack,melee_attack,defence,speed,hits,range,cost
 spear,5,,5,1,2,,10
@@ -23,23 +23,6 @@ fn desk() -> Desk {
 
 fn float(value: &Value) -> f64 {
     value.as_f64().unwrap()
-}
-
-#[test]
-fn the_method_is_that_of_the_edition_unless_only_mixed_armies_can_answer() {
-    let desk = desk();
-    for (flags, method) in [
-        ("", "mixed"),
-        ("--method duels", "duels"),
-        ("--set edition=1", "duels"),
-        ("--set edition=1 --method mixed", "mixed"),
-        ("--set edition=1 --only twin", "mixed"),
-    ] {
-        assert_eq!(
-            desk.json(&format!("price game.toml --budget 100 --units spear,twin --runs 30 {flags}"))["method"],
-            method
-        );
-    }
 }
 
 #[test]
@@ -178,7 +161,6 @@ fn bad_requests_are_refused() {
     for (flags, phrase) in [
         ("--budget 100,0", "--budget 0"),
         ("--budget 1e9", "lower the budget"),
-        ("--budget 100,200 --method duels", "give --method mixed"),
         ("--budget 100 --only gaurd", "did you mean `guard`?"),
         ("--budget 100 --units spear,bow --only spear,bow", "keeps its cost"),
         ("--budget 100 --anchor twim", "did you mean `twin`?"),
