@@ -20,9 +20,14 @@ fn duel((red, blue): (u32, u32)) -> Draft {
     Draft::parse("duel", &text).unwrap()
 }
 
-/// Each hits with chance attack / (attack + defence), and either is as likely to go first.
-fn red_wins((red, blue): (u32, u32)) -> f64 {
-    let [p, q] = [red, blue].map(|attack| f64::from(attack) / f64::from(attack + 50));
+/// Each hits with a chance of attack / (attack + defence).
+fn hit_chances((red, blue): (u32, u32)) -> [f64; 2] {
+    [red, blue].map(|attack| f64::from(attack) / f64::from(attack + 50))
+}
+
+/// The first hit decides, and either is as likely to go first.
+fn red_wins(attacks: (u32, u32)) -> f64 {
+    let [p, q] = hit_chances(attacks);
     p * (1.0 - q / 2.0) / (1.0 - (1.0 - p) * (1.0 - q))
 }
 
@@ -79,11 +84,18 @@ fn a_paired_difference_covers_the_truth() {
 #[test]
 fn solve_finds_the_true_whole_number() {
     let runner = Runner::new(None).unwrap();
-    let draft = duel((1, 6));
-    let span = Span::parse("--for", "units.a.attack=1..40", &draft).unwrap();
-    for (attack, seed) in [3, 6, 9].into_iter().flat_map(|attack| (0..10).map(move |seed| (attack, seed))) {
-        let found = solve(&mut lab(&runner, seed, 1000, None), &draft, &span, "red", red_wins((attack, 6))).unwrap();
-        assert_eq!((found.solved, found.value.to_f64()), (true, attack.into()), "seed {seed}");
+    let attacks = ATTACKS[0];
+    let draft = duel(attacks);
+    let span = Span::parse("--for", "units.a.hits=1..40", &draft).unwrap();
+    // With a hit to spare, red wins a step in which it hits, and goes on with one hit fewer if only blue does.
+    let [p, q] = hit_chances(attacks);
+    let with_one_more_hit = |wins: f64| (p + (1.0 - p) * q * wins) / (1.0 - (1.0 - p) * (1.0 - q));
+    for hits in [2, 4, 6] {
+        let target = (1..hits).fold(red_wins(attacks), |wins, _| with_one_more_hit(wins));
+        for seed in 0..10 {
+            let found = solve(&mut lab(&runner, seed, 1000, None), &draft, &span, "red", target).unwrap();
+            assert_eq!((found.solved, found.value.to_f64()), (true, hits.into()), "seed {seed}");
+        }
     }
 }
 

@@ -84,9 +84,11 @@ fn an_axis_that_is_built_gives_the_rows_of_one_that_is_parsed() {
 fn a_span_that_is_built_is_solved() {
     let runner = Runner::new(Some(2)).unwrap();
     let mut lab = Lab::new(&runner, 0, Effort::new(1000, None).unwrap(), None, |_| ()).unwrap();
-    let span = Span::new(stat("attack"), Exact::whole(1), Exact::whole(20), &duel()).unwrap();
+    let mut draft = duel();
+    draft.set(Override::new(Path::of(&["units", "peasant", "hits"]), 5).unwrap());
+    let span = Span::new(stat("hits"), Exact::whole(1), Exact::whole(20), &draft).unwrap();
     // The duel is even when the two unit types are alike.
-    assert_eq!(solve(&mut lab, &duel(), &span, "red", 0.5).unwrap().value, Exact::whole(5));
+    assert_eq!(solve(&mut lab, &draft, &span, "red", 0.5).unwrap().value, Exact::whole(5));
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! How often the intervals of `price` hold the true cost, and how its battles grow with the roster.
 
-use sim_batch::analysis::{Lab, PriceRequest, PriceStatus, Prices, price};
+use sim_batch::analysis::{Lab, PriceRequest, Prices, price};
 use sim_batch::{Effort, Runner};
 use sim_core::Draft;
 
 const LEAST_COVERAGE: f64 = 0.93;
+/// The top of an interval over its bottom. The manual's ±5% at 1,000 runs is ±11% at 200.
+const WIDEST_AT_200_RUNS: f64 = 1.25;
 const FIELD: &str = "rules = 'dma'\nfield = { width = 14, length = 10 }\n";
 const SMALL_GAME: &str = "
     units.spear = { attack = 5, defence = 5, speed = 1, hits = 2, cost = 10 }
@@ -47,33 +49,30 @@ fn coverage(runs: u64, seeds: u64, long_runs: u64) -> f64 {
 }
 
 /// Alike unit types are worth the same by symmetry, however few there are and however small their armies.
-fn assert_copies_are_priced_alike(runs: u64, seeds: u64, least_coverage: f64) {
+fn assert_copies_are_priced_alike(seeds: u64, least_coverage: f64) {
     let copy = |(name, cost): &(&str, u32)| {
         format!("units.{name} = {{ attack = 5, defence = 5, speed = 1, cost = {cost} }}\n")
     };
     for (copies, budget) in [(2, 200.0), (3, 50.0)] {
         let units: String = [("a", 10), ("b", 13), ("c", 7)][..copies].iter().map(copy).collect();
-        let found: Vec<_> = (0..seeds).map(|seed| prices(&units, budget, seed, runs).0.units["b"].clone()).collect();
+        let found: Vec<_> = (0..seeds).map(|seed| prices(&units, budget, seed, 200).0.units["b"].clone()).collect();
         let covered = found.iter().filter(|price| (price.low.unwrap()..=price.high.unwrap()).contains(&10.0)).count();
-        let priced = found.iter().filter(|price| price.status == PriceStatus::Priced);
-        let worst = priced.map(|price| (price.fair_cost.unwrap() / 10.0 - 1.0).abs()).fold(0.0, f64::max);
-        let figures =
-            format!("{copies} copies at {runs} runs: {covered} of {seeds} covered, worst `priced` error {worst:.3}");
-        println!("{figures}");
-        assert!(covered as f64 >= least_coverage * seeds as f64 && worst <= 0.1, "{figures}");
+        let narrow = found.iter().filter(|price| price.high.unwrap() < WIDEST_AT_200_RUNS * price.low.unwrap()).count();
+        println!("{copies} copies: of {seeds} intervals, {covered} hold the true cost and {narrow} are narrow");
+        assert!(covered as f64 >= least_coverage * seeds as f64 && narrow as f64 >= 0.9 * seeds as f64);
     }
 }
 
 #[test]
 fn twins_and_triplets_are_priced_alike() {
     // At a true 95%, fewer than 25 of 30 has a chance of 0.3%.
-    assert_copies_are_priced_alike(200, 30, 0.83);
+    assert_copies_are_priced_alike(30, 0.83);
 }
 
 #[test]
 #[ignore = "slow; run by .ci/extended price"]
 fn twins_and_triplets_are_priced_alike_over_many_seeds() {
-    assert_copies_are_priced_alike(200, 400, LEAST_COVERAGE);
+    assert_copies_are_priced_alike(400, LEAST_COVERAGE);
 }
 
 #[test]

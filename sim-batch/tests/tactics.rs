@@ -4,13 +4,13 @@ use sim_batch::analysis::{Lab, OrderKind, Tactics, tactics};
 use sim_batch::{Effort, Runner};
 use sim_core::{Draft, Override};
 
-/// Red stands under fire for four steps before it walks up to the archer.
+/// Red stands under fire for three steps before it walks up to the archer.
 const LATE_START: &str = "
     rules = 'dma'
     field = { width = 3, length = 9 }
     units.sword = { attack = 50, defence = 9, speed = 1 }
     units.bow = { attack = 1, defence = 1, speed = 1, range = 9, algorithm = 'hold' }
-    sides.red.groups.swords = { unit = 'sword', count = 1, at = [0, 3], wait = 4 }
+    sides.red.groups.swords = { unit = 'sword', count = 1, at = [0, 3], wait = 3 }
     sides.blue.groups.bows = { unit = 'bow', count = 1, at = [0, 7] }
 ";
 

@@ -217,12 +217,12 @@ fn bad_requests_are_refused() {
 fn an_interrupted_search_prints_what_it_has_found() {
     let desk = game(&FOUR, "");
     for (line, phrase) in [
-        ("armies game.toml --budget 50 --runs 20000", "how often to field it"),
+        ("armies game.toml --budget 50 --runs 5000", "how often to field it"),
         ("price game.toml --budget 50 --runs 1000000000 --json", "\"interrupted\": true"),
     ] {
         let mut command = desk.command(&format!("{line} --threads 1 --out r.csv"));
         let job = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()).spawn().unwrap();
-        // So many rows take some thousands of battles.
+        // A megabyte of rows is some thousands of battles, by which time the search has its first estimates.
         while !desk.path("r.csv.partial").metadata().is_ok_and(|file| file.len() > 1_000_000) {
             std::thread::sleep(std::time::Duration::from_millis(5));
         }

@@ -79,7 +79,9 @@ fn matchups_find_a_counter_cycle() {
 #[test]
 fn twins_get_the_same_price_whatever_they_start_from_and_a_cart_gets_none() {
     let desk = desk();
-    let prices = |flags: &str| desk.json(&format!("price units.toml --budget 300 --runs 400 {flags}"))["units"].clone();
+    // A sturdy cart that keeps up with the army would be worth a little as a shield.
+    let line = "price units.toml --budget 300 --runs 400 --set units.cart.speed=0 --set units.cart.defence=1";
+    let prices = |flags: &str| desk.json(&format!("{line} {flags}"))["units"].clone();
     let found = prices("--write-roster fair.csv");
     assert_eq!(
         json!([found["spear"]["fair_cost"], found["cart"]["status"], found["cart"]["fair_cost"]]),

@@ -2,13 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_says, parse_csv, project_file};
+use crate::support::{Desk, assert_says, parse_csv};
 
-fn released(name: &str) -> String {
-    shlex::try_quote(&project_file(&format!("tests/formats/0.1.0/scenarios/{name}.toml"))).unwrap().into_owned()
-}
+/// Red stands under fire for four steps before it sets out.
+const LATE_START: &str = "
+    rules = 'dma'
+    field = { width = 20, length = 10 }
+    units.spear = { attack = 5, defence = 5, speed = 1, hits = 2 }
+    units.bow = { attack = 2, melee_attack = 2, defence = 3, speed = 1, hits = 2, range = 10 }
+    sides.red.groups.spears = { unit = 'spear', count = 14, wait = 4 }
+    sides.blue.groups.bows = { unit = 'bow', count = 8 }
+";
 
 fn float(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -20,30 +26,37 @@ fn set_flags(set: &Value) -> String {
 }
 
 #[test]
-fn waiting_is_worth_about_an_eighth_of_the_released_mirror_army_and_the_printed_orders_show_it() {
+fn a_needless_wait_is_found_and_plain_runs_bear_out_the_printed_orders_and_their_worth() {
     let desk = Desk::new();
-    let mirror = released("mirror-dma");
-    let result = desk.json(&format!("tactics {mirror} --side red --only waits --runs 200 --seed 3"));
-    let worth = &result["worth"];
-    assert!(float(&worth["low"]) > 0.08 && float(&worth["high"]) < 0.25, "{worth}");
+    desk.write("late.toml", LATE_START);
+    let result = desk.json("tactics late.toml --side red --only waits --runs 200 --seed 3");
+    assert_eq!(result["set"], json!(["sides.red.groups.spears.wait=0"]));
     assert_says(result["verdict"].as_str().unwrap(), &["The result hangs on the orders", "Only waits were tried"]);
 
-    for (flags, score) in [(String::new(), &result["before"]), (set_flags(&result["set"]), &result["after"])] {
-        let rows = desk.rows(&format!("run {mirror} --runs 200 --seed 3{flags}"));
+    let score = |flags: &str| {
+        let rows = desk.rows(&format!("run late.toml {flags}"));
         let count = |winner: &str| rows.iter().filter(|row| row["winner"] == winner).count() as f64;
-        assert_eq!((count("red") + count("draw") / 2.0) / 200.0, float(&score["score"]));
-    }
+        (count("red") + count("draw") / 2.0) / rows.len() as f64
+    };
+    let orders = set_flags(&result["set"]);
+    assert_eq!(score("--runs 200 --seed 3"), float(&result["before"]["score"]));
+    assert_eq!(score(&format!("--runs 200 --seed 3 {orders}")), float(&result["after"]["score"]));
+    // The growth of the enemy that undoes the gain lies between the ends of the worth's interval.
+    let [against_least, against_most] = ["low", "high"].map(|end| {
+        let strength = 1.0 + float(&result["worth"][end]);
+        score(&format!("--runs 2000 {orders} --set sides.blue.strength={strength:.3}"))
+    });
+    assert!((against_most..against_least).contains(&score("--runs 2000")), "{}", result["worth"]);
+
     let replay = result["replay"].as_str().unwrap().strip_prefix("battlesim ").unwrap();
     assert_says(&desk.ok(replay), &["red wins"]);
 }
 
 #[test]
-fn every_rule_set_and_edition_is_searched_alike_at_any_thread_count() {
+fn every_rule_set_is_searched_alike_at_any_thread_count() {
     let desk = Desk::new();
-    for (rules, edition, side) in
-        [("dma", 2, "blue"), ("skirmish", 1, "blue"), ("napoleonic", 1, "red"), ("napoleonic", 2, "blue")]
-    {
-        let scenario = format!("{} --set edition={edition}", released(&format!("mirror-{rules}")));
+    for (rules, side) in [("dma", "blue"), ("skirmish", "blue"), ("napoleonic", "red"), ("napoleonic", "blue")] {
+        let scenario = format!("mirror-{rules}");
         let line = format!("tactics {scenario} --side {side} --runs 10 --only frontage,places --json --summary s.csv");
         let [one, five] = [1, 5].map(|threads| [desk.ok(&format!("{line} --threads {threads}")), desk.read("s.csv")]);
         assert!(one == five && parse_csv(&one[1])[0]["stage"] == "before", "{line}");

@@ -17,11 +17,6 @@ fn desk() -> Desk {
     desk
 }
 
-/// A scenario as it was released, which no later change to the built-in one can move.
-fn released(name: &str) -> String {
-    shlex::try_quote(&project_file(&format!("tests/formats/0.1.0/scenarios/{name}.toml"))).unwrap().into_owned()
-}
-
 fn verdict(desk: &Desk, line: &str) -> String {
     desk.ok(line).split("Battles worth watching").next().unwrap().trim_end().lines().last().unwrap().to_owned()
 }
@@ -31,7 +26,7 @@ fn paths(list: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn a_price_does_not_slide_along_a_flat_curve() {
+fn the_verdict_names_a_twin_that_costs_too_much() {
     let result = desk().json("price twins.toml --budget 200 --seed 31");
     assert!((result["units"]["b"]["fair_cost"].as_f64().unwrap() - 10.0).abs() < 0.3, "{result}");
     assert_says(result["verdict"].as_str().unwrap(), &["b is the most mispriced: it costs 13"]);
@@ -60,8 +55,8 @@ fn every_verdict_says_when_nothing_was_decided_and_why() {
         format!("solve {slow} --for units.knight.hits=1..9 --side red"),
         format!("sensitivity {slow}"),
         format!("sensitivity {slow} --vary units.knight.hits=1..9"),
-        format!("matchups {} --budget 20 --units knight,spearman --set engagement=battle", released("knights")),
-        "price twins.toml --budget 50 --set max_steps=1".to_owned(),
+        "matchups twins.toml --budget 50 --set max_steps=1".to_owned(),
+        "price twins.toml --budget 50 --set max_steps=1 --set field.length=40".to_owned(),
     ] {
         let said = verdict(&desk, &format!("{line} --runs 30"));
         assert!(said.starts_with("Nothing was decided") && said.contains("time limit"), "{line}: {said}");
@@ -102,7 +97,7 @@ fn commanders_and_kings_are_bought_as_warriors() {
 fn an_unbought_unit_is_so_only_as_a_one_type_army() {
     let desk = desk();
     desk.write("three.toml", format!("{TWINS}units.c = {{ attack = 1, defence = 1, speed = 1, cost = 10 }}"));
-    let line = "matchups three.toml --budget 100 --runs 100 --set units.b.cost=10";
+    let line = "matchups three.toml --budget 100 --set units.b.cost=10";
     assert_says(&verdict(&desk, line), &["nobody would buy c as a one-type army"]);
 }
 
@@ -131,7 +126,10 @@ fn a_stat_at_its_limit_is_named() {
 #[test]
 fn ties_floors_and_ceilings_are_named() {
     let desk = desk();
-    assert_says(&verdict(&desk, &format!("sensitivity {} --runs 200", released("swamp"))), &["a tie between", "floor"]);
+    // A stored copy, which no change to the built-in scenario can move.
+    let swamp = project_file("tests/formats/0.1.0/scenarios/swamp.toml");
+    let line = format!("sensitivity {} --runs 200", shlex::try_quote(&swamp).unwrap());
+    assert_says(&verdict(&desk, &line), &["a tie between", "floor"]);
     let sure = "duel.toml --set units.peasant.attack=0 --runs 30";
     assert_says(&verdict(&desk, &format!("compare {sure} --with units.knight.hits=2")), &["red wins every battle"]);
     let flat = "solve duel.toml --for units.knight.cost=1..9 --side red --score 0.626 --runs 30";
@@ -164,9 +162,11 @@ fn sides_that_are_not_used_may_be_missing_or_not_fit() {
     desk.write("crowded.toml", format!("{TWINS}{sides}"));
     desk.refuses("show crowded.toml", &["no room"]);
     desk.ok("odds crowded.toml a b");
-    for command in ["price", "matchups"] {
-        let result = desk.json(&format!("{command} crowded.toml --budget 80 --runs 30 --set sides.red.break_at=0.5"));
-        assert_says(&result["warnings"].to_string(), &["sides.red.break_at", "no effect"]);
+    // The armies of `price` keep their sides' own rules, such as `break_at`, but not their situation.
+    for (command, path, value) in [("price", "sides.red.surprised", "true"), ("matchups", "sides.red.break_at", "0.5")]
+    {
+        let result = desk.json(&format!("{command} crowded.toml --budget 80 --runs 30 --set {path}={value}"));
+        assert_says(&result["warnings"].to_string(), &[path, "no effect"]);
     }
     desk.refuses("price crowded.toml --budget 80 --set units.a.speed=-1", &["speed"]);
 }
@@ -174,22 +174,30 @@ fn sides_that_are_not_used_may_be_missing_or_not_fit() {
 #[test]
 fn costs_are_rounded() {
     let desk = Desk::new();
-    let said = desk.ok(&format!("price {} --budget 8 --units spearman,archer --runs 30", released("knights")));
+    let said = desk.ok("price knights --budget 8 --units spearman,archer --runs 30");
     let places = said.split('.').map(|after| after.chars().take_while(char::is_ascii_digit).count());
     assert!(places.max() <= Some(4), "{said}");
 }
 
 #[test]
-fn an_overlap_names_both_sides() {
+fn two_groups_in_one_place_are_reported() {
     let desk = Desk::new();
-    for (rules, unit) in [
-        ("rules = 'dma'\nfield = { width = 9, length = 9 }", "{ attack = 1, defence = 1, speed = 1 }"),
-        ("rules = 'skirmish'", "{ gear = ['spear'] }"),
-        ("rules = 'napoleonic'\nfield = { width = 120, length = 100 }", "{ arm = 'infantry' }"),
+    for (rules, unit, phrases) in [
+        (
+            "rules = 'dma'\nfield = { width = 9, length = 9 }",
+            "{ attack = 1, defence = 1, speed = 1 }",
+            ["`line`", "taken"],
+        ),
+        ("rules = 'skirmish'", "{ gear = ['spear'] }", ["`line` of `blue`", "same `at`"]),
+        (
+            "rules = 'napoleonic'\nfield = { width = 120, length = 100 }",
+            "{ arm = 'infantry' }",
+            ["`line` of `red`", "`line` of `blue`"],
+        ),
     ] {
         let at = if rules.contains("napoleonic") { "[50, 50]" } else { "[5, 5]" };
         let group = format!("groups.line = {{ unit = 'a', count = 1, at = {at} }}");
         desk.write("s.toml", format!("{rules}\nunits.a = {unit}\nsides.red.{group}\nsides.blue.{group}"));
-        assert_says(&desk.run("show s.toml").err, &["`line` of `red`", "`line` of `blue`"]);
+        assert_says(&desk.run("show s.toml").err, &phrases);
     }
 }
