@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use sim_batch::analysis::{Lab, compare, matchups, solve};
+use sim_batch::analysis::{Lab, PriceRequest, compare, matchups, price, solve};
 use sim_batch::{Axis, Batch, BatchResults, Effort, Error, Flags, Job, Output, Runner, Shard, Span, Sweep};
 use sim_core::{Draft, Exact, Fact, Override, Path, Problem};
 
@@ -84,9 +84,11 @@ fn an_axis_that_is_built_gives_the_rows_of_one_that_is_parsed() {
 fn a_span_that_is_built_is_solved() {
     let runner = Runner::new(Some(2)).unwrap();
     let mut lab = Lab::new(&runner, 0, Effort::new(1000, None).unwrap(), None, |_| ()).unwrap();
-    let span = Span::new(stat("attack"), Exact::whole(1), Exact::whole(20), &duel()).unwrap();
+    let mut draft = duel();
+    draft.set(Override::new(Path::of(&["units", "peasant", "hits"]), 5).unwrap());
+    let span = Span::new(stat("hits"), Exact::whole(1), Exact::whole(20), &draft).unwrap();
     // The duel is even when the two unit types are alike.
-    assert_eq!(solve(&mut lab, &duel(), &span, "red", 0.5).unwrap().value, Exact::whole(5));
+    assert_eq!(solve(&mut lab, &draft, &span, "red", 0.5).unwrap().value, Exact::whole(5));
 }
 
 #[test]
@@ -114,6 +116,15 @@ fn errors_and_warnings_name_settings_and_not_flags() {
     assert!(warning.starts_with("precision 0.001: ") && warning.ends_with("; allow more runs"), "{warning}");
     let mut lab = Lab::new(&runner, 0, effort, None, |_| ()).unwrap();
     assert!(matchups(&mut lab, &duel(), &[], -1.0).unwrap_err().to_string().starts_with("budget -1: "));
+}
+
+#[test]
+fn a_price_needs_a_budget() {
+    let runner = Runner::new(Some(1)).unwrap();
+    let mut lab = Lab::new(&runner, 0, Effort::new(100, None).unwrap(), None, |_| ()).unwrap();
+    let replay = &|_: &[String]| String::new();
+    let request = PriceRequest { budgets: &[], fields: &[], units: &[], anchor: None, only: &[], whole: false, replay };
+    assert!(price(&mut lab, &duel(), &request).unwrap_err().to_string().starts_with("the budgets: there are none"));
 }
 
 #[test]

@@ -4,9 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Draft, Problem};
 
-use crate::analysis::lab::Lab;
-use crate::analysis::table::{TableBuilder, Tabular};
-use crate::analysis::trial::{BattleResult, Trial};
+use crate::analysis::lab::{BattleResult, Lab, TableBuilder, Tabular, Trial};
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::interval::{Estimate, Mean, Moments, Rate, student};
@@ -23,13 +21,13 @@ pub struct Comparison {
     pub original: Variant,
     /// The changed scenario's results.
     pub changed: Variant,
-    /// In each side's win rate.
+    /// The difference in each side's win rate.
     pub difference: IndexMap<String, Estimate>,
-    /// In the draw rate.
+    /// The difference in the draw rate.
     pub draw_difference: Estimate,
-    /// In each side's losses.
+    /// The difference in each side's losses.
     pub lost_difference: IndexMap<String, Shift>,
-    /// In the length of a battle.
+    /// The difference in the length of a battle.
     pub steps_difference: Shift,
     /// The draws among the battles of both variants.
     pub undecided: Undecided,
@@ -38,17 +36,17 @@ pub struct Comparison {
 /// One variant's results.
 #[derive(Clone, Debug, Serialize)]
 pub struct Variant {
-    /// By side.
+    /// Each side's win rate.
     pub wins: IndexMap<String, Rate>,
     /// Battles with no winner.
     pub draws: Rate,
-    /// By side.
+    /// Each side's losses.
     pub lost: IndexMap<String, Mean>,
     /// The length of a battle.
     pub steps: Mean,
 }
 
-/// A mean difference. One that never varied has no interval.
+/// The mean of some battle-by-battle differences. It has no interval if they never varied.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Shift {
     /// The mean of the battle-by-battle differences.
@@ -62,30 +60,31 @@ pub struct Shift {
 }
 
 /// Sums of the figures that are compared, or of their differences.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct FigureSums {
     lost: [Moments; 2],
     steps: Moments,
 }
 
 /// The totals of one variant's battles.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct VariantTotals {
     /// Each side's wins, then the draws.
     outcomes: [u64; 3],
     figures: FigureSums,
 }
 
+#[derive(Default)]
 struct PairedTotals {
     runs: u64,
     original: VariantTotals,
     changed: VariantTotals,
-    /// In each side's wins, then in the draws.
+    /// The differences in each side's wins, then in the draws.
     outcome_differences: [PairedDifferences; 3],
     figure_differences: FigureSums,
 }
 
-/// Plays both variants. Sides are matched by name, or else by their order.
+/// Plays both variants on the same dice. Sides are matched by name, or else by their order.
 pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<Comparison, Error> {
     let names = original.compile()?.side_names().clone();
     let other_names = changed.compile()?.side_names().clone();
@@ -96,7 +95,7 @@ pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<C
         lab.warn(Problem::new("compare", cause));
     }
     let trials = [Trial::new("original", original, Vec::new()), Trial::new("changed", changed, Vec::new())];
-    let mut totals = PairedTotals::new();
+    let mut totals = PairedTotals::default();
     lab.take_undecided();
     while let Some(total) = lab.effort.next_total(totals.runs, || totals.margin()) {
         lab.play_paired(&trials, totals.runs..total, |_, before, after| {
@@ -112,8 +111,6 @@ pub fn compare(lab: &mut Lab<'_>, original: &Draft, changed: &Draft) -> Result<C
 }
 
 impl FigureSums {
-    const NONE: Self = Self { lost: [Moments::NONE; 2], steps: Moments::NONE };
-
     fn add(&mut self, lost: [i128; 2], steps: i128) {
         self.lost[0].add(lost[0]);
         self.lost[1].add(lost[1]);
@@ -138,17 +135,6 @@ impl VariantTotals {
 }
 
 impl PairedTotals {
-    fn new() -> Self {
-        let empty = VariantTotals { outcomes: [0; 3], figures: FigureSums::NONE };
-        Self {
-            runs: 0,
-            original: empty,
-            changed: empty,
-            outcome_differences: Default::default(),
-            figure_differences: FigureSums::NONE,
-        }
-    }
-
     fn add(&mut self, original: BattleResult, changed: BattleResult) {
         self.runs += 1;
         self.original.add(original);
@@ -199,7 +185,7 @@ fn mean(sums: &Moments, runs: u64) -> Mean {
 }
 
 impl Comparison {
-    /// Each measure's name, whether it is a rate, its two values and their difference.
+    /// For each measure: its name, whether it is a rate, its original and changed values, and their difference.
     pub fn lines(&self) -> Vec<(String, bool, [f64; 2], Shift)> {
         let variants = [&self.original, &self.changed];
         let shift = |found: &Estimate| Shift { estimate: found.estimate, low: Some(found.low), high: Some(found.high) };

@@ -4,21 +4,23 @@ use sim_core::{Exact, Fact, Outcome, Path, Scenario, SideIndex};
 
 use crate::stats::distributions::SideFigures;
 
-/// The last blows may take a side this share of its strength beyond its breaking point, or one unit.
+/// A side's loss counts as its breaking point if the two differ by at most this share of its strength, or by one unit.
 const OVERSHOOT: f64 = 0.05;
 
 /// Where each side of a scenario breaks.
 pub(crate) struct BreakingPoints {
     figures: SideFigures,
-    sides: [Side; 2],
+    sides: [BreakingPoint; 2],
 }
 
-struct Side {
+struct BreakingPoint {
+    /// The side's `break_at`, as the scenario gives it.
     written: Option<Exact>,
-    /// Its position among the uncertain values, if it is one.
+    /// The position of `break_at` among the uncertain values, if it is one of them.
     drawn: Option<usize>,
-    /// The columns of those who were lost before the battle, and of those who took no part in it.
+    /// The column of the units that were lost before the battle.
     march_lost: Option<usize>,
+    /// The column of the units that took no part in the battle.
     excluded: Option<usize>,
 }
 
@@ -28,7 +30,7 @@ impl BreakingPoints {
         let side = |side: SideIndex| {
             let path = Path::of(&["sides", &scenario.side_names()[side], "break_at"]);
             let column = |name| scenario.columns().iter().position(|own| own.side == side && own.measure == name);
-            Side {
+            BreakingPoint {
                 written: match briefing.sides[side].facts.get("break_at") {
                     Some(&Fact::Number(share)) => Some(share),
                     _ => None,

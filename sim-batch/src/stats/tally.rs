@@ -19,7 +19,7 @@ pub(crate) struct Tally {
     pub steps: Moments,
     pub unit_steps: Moments,
     pub figures: Vec<Moments>,
-    /// Equal for two tallies if their battles went the same way. Costs are left out of it.
+    /// A hash that is equal for two tallies if their battles went the same way. Costs are left out of it.
     pub fingerprint: u64,
 }
 
@@ -29,9 +29,9 @@ impl Tally {
             battles: 0,
             wins: [0; 2],
             ends: BTreeMap::new(),
-            steps: Moments::NONE,
-            unit_steps: Moments::NONE,
-            figures: vec![Moments::NONE; columns.len()],
+            steps: Moments::default(),
+            unit_steps: Moments::default(),
+            figures: vec![Moments::default(); columns.len()],
             fingerprint: 0,
         }
     }

@@ -3,15 +3,17 @@
 use indexmap::IndexSet;
 use sim_core::{Dice, Duty};
 
-use crate::analysis::market::{Army, Market, Purse, Wishes, pick};
+use crate::analysis::market::{BoughtArmy, Market, Purse, Wishes, pick};
 
-/// An army is built round a unit type if it spends this share on it. One leader or one of a support is enough.
+/// An army is built round a fighting unit type if it spends this share of the budget on it. Of a leader or a support,
+/// one unit is enough.
 const BUILT_ROUND: f64 = 0.25;
-/// Troops with a smaller share than this are left out, since no race could tell whether they help.
+/// A candidate leaves out troops with a smaller share of its money than this, since no race could tell whether they
+/// help.
 const LEAST_SHARE: f64 = 0.07;
-/// The shares of the budget that one change moves.
+/// The shares of the budget that a shift may move, each as often as it is drawn.
 const SHIFTS: [f64; 6] = [0.1, 0.1, 0.2, 0.3, 0.5, 1.0];
-/// Making new candidates is given up after so many tries for each that was asked for.
+/// Breeding stops after this many tries for each candidate that was asked for.
 const TRIES_PER_CANDIDATE: usize = 8;
 
 /// What every candidate must be.
@@ -22,26 +24,28 @@ pub(in crate::analysis) enum Demand {
     Without(usize),
 }
 
+/// How a candidate is made from the armies that have done well.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
-    /// Owes nothing to any parent.
+pub(super) enum Mutation {
+    /// A new army, which owes nothing to any parent.
     Random,
     /// Moves money from one unit type to another.
     Shift,
-    /// One more or one fewer of a unit type.
+    /// Moves just enough money for one more or one fewer of a unit type.
     Step,
-    /// Puts the likest other unit type in the place of one.
+    /// Replaces one unit type by the one that is most like it.
     Swap,
-    /// Half of each of two parents.
+    /// Takes half of each of two parents.
     Blend,
 }
 
-impl Change {
-    /// Each as often as it is tried.
+impl Mutation {
+    /// The mutations of a search that ranges widely, each as often as it is drawn.
     pub const WIDE: [Self; 10] = {
-        use Change::*;
+        use Mutation::*;
         [Random, Random, Random, Shift, Shift, Shift, Step, Swap, Blend, Blend]
     };
+    /// The mutations that stay near a parent, each as often as it is drawn.
     pub const NEAR: [Self; 5] = [Self::Shift, Self::Shift, Self::Shift, Self::Step, Self::Swap];
 }
 
@@ -55,20 +59,27 @@ pub(super) struct Breeder<'a> {
 }
 
 impl Breeder<'_> {
-    /// Adds up to `count` armies that `found` lacks.
-    pub fn add(self, found: &mut IndexSet<Army>, count: usize, parents: &[Army], changes: &[Change], dice: &mut Dice) {
+    /// Adds up to `count` new armies to `found`.
+    pub fn add(
+        self,
+        found: &mut IndexSet<BoughtArmy>,
+        count: usize,
+        parents: &[BoughtArmy],
+        mutations: &[Mutation],
+        dice: &mut Dice,
+    ) {
         let wanted = found.len() + count;
         for _ in 0..count * TRIES_PER_CANDIDATE {
             if found.len() >= wanted {
                 return;
             }
-            let change = if parents.is_empty() { Change::Random } else { *pick(dice, changes) };
-            found.extend(self.make(change, parents, dice));
+            let mutation = if parents.is_empty() { Mutation::Random } else { *pick(dice, mutations) };
+            found.extend(self.make(mutation, parents, dice));
         }
     }
 
     /// The parent itself if it is of these factions and meets the demand; or else the nearest army that does.
-    pub fn adapt(self, parent: &Army, dice: &mut Dice) -> Option<Army> {
+    pub fn adapt(self, parent: &BoughtArmy, dice: &mut Dice) -> Option<BoughtArmy> {
         if self.factions.contains(&parent.faction) && self.meets_demand(parent) {
             return Some(parent.clone());
         }
@@ -76,8 +87,9 @@ impl Breeder<'_> {
         self.buy(faction, wishes, dice)
     }
 
-    /// An army of another faction is copied with the likest unit types of one of these.
-    fn wishes_like(self, parent: &Army, dice: &mut Dice) -> (usize, Wishes) {
+    /// The faction and the wishes of an army like `parent`. A parent of another faction is copied with the most similar
+    /// unit types of one of the breeder's.
+    fn wishes_like(self, parent: &BoughtArmy, dice: &mut Dice) -> (usize, Wishes) {
         let shares = parent.shares(self.purse.costs);
         if self.factions.contains(&parent.faction) {
             return (parent.faction, shares);
@@ -86,6 +98,7 @@ impl Breeder<'_> {
         (faction, self.translated(&shares, faction))
     }
 
+    /// `shares`, with each unit type that `faction` lacks replaced by its most similar one.
     fn translated(self, shares: &[(usize, f64)], faction: usize) -> Wishes {
         let members = self.market.members(faction);
         let mut wishes = Wishes::new();
@@ -96,8 +109,8 @@ impl Breeder<'_> {
         wishes
     }
 
-    fn make(self, change: Change, parents: &[Army], dice: &mut Dice) -> Option<Army> {
-        if change == Change::Random {
+    fn make(self, mutation: Mutation, parents: &[BoughtArmy], dice: &mut Dice) -> Option<BoughtArmy> {
+        if mutation == Mutation::Random {
             let faction = *pick(dice, self.factions);
             return self.buy(faction, self.market.random_wishes(faction, 1, self.purse, dice), dice);
         }
@@ -106,12 +119,12 @@ impl Breeder<'_> {
         let (own, own_share) = *pick(dice, &wishes);
         let other = if dice.chance(1, 3) { pick(dice, &wishes).0 } else { *pick(dice, &members) };
         let one_of = |unit: usize| self.purse.costs[unit] / self.purse.budget;
-        let (to, share) = match change {
-            Change::Shift if self.market.is_support(other) => (other, one_of(other)),
-            Change::Shift => (other, *pick(dice, &SHIFTS)),
-            Change::Step => (other, one_of(other).max(one_of(own))),
-            Change::Swap => (self.market.likest(own, members.into_iter().filter(|&unit| unit != own))?, own_share),
-            Change::Blend | Change::Random => {
+        let (to, share) = match mutation {
+            Mutation::Shift if self.market.is_support(other) => (other, one_of(other)),
+            Mutation::Shift => (other, *pick(dice, &SHIFTS)),
+            Mutation::Step => (other, one_of(other).max(one_of(own))),
+            Mutation::Swap => (self.market.likest(own, members.into_iter().filter(|&unit| unit != own))?, own_share),
+            Mutation::Blend | Mutation::Random => {
                 for (unit, share) in self.translated(&pick(dice, parents).shares(self.purse.costs), faction) {
                     add_share(&mut wishes, unit, share);
                 }
@@ -123,7 +136,7 @@ impl Breeder<'_> {
         self.buy(faction, wishes, dice)
     }
 
-    fn buy(self, faction: usize, mut wishes: Wishes, dice: &mut Dice) -> Option<Army> {
+    fn buy(self, faction: usize, mut wishes: Wishes, dice: &mut Dice) -> Option<BoughtArmy> {
         let total: f64 = wishes.iter().map(|(_, share)| share).sum();
         for (_, share) in &mut wishes {
             *share /= total;
@@ -153,6 +166,7 @@ impl Breeder<'_> {
         self.market.offers[unit].duty != Duty::Fights || most < 2.0 * LEAST_SHARE * self.purse.budget
     }
 
+    /// The fewest units of a type that an army which is built round it has.
     fn least_built_round(self, faction: usize, unit: usize) -> u32 {
         if self.market.offers[unit].duty != Duty::Fights {
             return 1;
@@ -161,7 +175,7 @@ impl Breeder<'_> {
         count.min(self.market.most(faction, unit, self.purse)).max(1)
     }
 
-    fn meets_demand(self, army: &Army) -> bool {
+    fn meets_demand(self, army: &BoughtArmy) -> bool {
         match self.demand {
             Demand::Any => true,
             Demand::Without(unit) => !army.has(unit),

@@ -8,29 +8,31 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use sim_core::Purpose;
 
-use super::race::{Mix, Search};
-use crate::analysis::equilibrium::maximin;
-use crate::analysis::market::Army;
+use super::race::{ArmySearch, Mix};
+use crate::analysis::market::BoughtArmy;
 use crate::error::Error;
 use crate::stats::score::{EVEN, WinCounts};
+use crate::stats::zero_sum::maximin;
 
-/// A camp keeps so many armies besides those that it fields.
+/// A camp keeps this many armies besides those that it fields.
 const RESERVES: usize = 14;
-/// At the usual effort, an army's score against the mix rests on about so many battles if it is close, or if it is not.
+/// At the usual effort, an army that is close to entering the mix plays about this many battles against it.
 const BATTLES_IF_CLOSE: f64 = 280.0;
+/// At the usual effort, an army that is far from entering the mix plays about this many battles against it.
 const BATTLES_IF_FAR: f64 = 30.0;
-/// An army is close if it scores within this of the mix.
+/// An army is close to entering the mix if it scores within this of what the mix scores.
 const CLOSE: f64 = 0.07;
-/// The table is played and solved again at most so many times. It is done once a pass would add fewer battles than this.
+/// Settling plays more battles and solves the table again at most this many times.
 const MOST_PASSES: usize = 8;
+/// At the usual effort, settling ends once a pass would add fewer battles than this.
 const FEWEST_BATTLES_OF_A_PASS: f64 = 60.0;
-/// An army that would be fielded less often than this is not.
+/// An army whose share of the mix would be below this is not fielded.
 const LEAST_SHARE: f64 = 0.01;
 
 #[derive(Default)]
 pub(in crate::analysis) struct Pool {
-    armies: IndexSet<Army>,
-    /// The results of the earlier army against the later.
+    armies: IndexSet<BoughtArmy>,
+    /// For each pair of places in `armies`, the results of the earlier army against the later.
     results: BTreeMap<[usize; 2], WinCounts>,
 }
 
@@ -53,7 +55,7 @@ impl Camp {
 }
 
 impl Pool {
-    pub fn enter(&mut self, camp: &mut Camp, army: Army) {
+    pub fn enter(&mut self, camp: &mut Camp, army: BoughtArmy) {
         let place = self.armies.insert_full(army).0;
         if camp.members.iter().all(|&(member, _)| member != place) {
             camp.members.push((place, 0.0));
@@ -65,7 +67,7 @@ impl Pool {
     }
 
     /// The camp's armies, the best first.
-    pub fn armies(&self, camp: &Camp) -> Vec<Army> {
+    pub fn armies(&self, camp: &Camp) -> Vec<BoughtArmy> {
         camp.members.iter().map(|&(member, _)| self.armies[member].clone()).collect()
     }
 
@@ -74,7 +76,7 @@ impl Pool {
         if own < enemy { counts } else { counts.reversed() }
     }
 
-    /// With a drawn battle added, so that a pair that has not been played is even.
+    /// The score of one army against another. A drawn battle is added, so that a pair that has not played is even.
     fn score(&self, own: usize, enemy: usize) -> f64 {
         self.counts(own, enemy).plus(WinCounts { draws: 1, ..WinCounts::default() }).score()
     }
@@ -89,7 +91,7 @@ impl Pool {
     }
 
     /// Finds the best mix of each camp against the other. A lone camp plays against itself.
-    pub fn settle(&mut self, search: &mut Search<'_, '_, '_>, camps: &mut [Camp], effort: f64) -> Result<(), Error> {
+    pub fn settle(&mut self, search: &mut ArmySearch<'_, '_>, camps: &mut [Camp], effort: f64) -> Result<(), Error> {
         let effort = search.effort * effort;
         let last = camps.len() - 1;
         for pass in 0..=MOST_PASSES {
@@ -117,6 +119,7 @@ impl Pool {
         Ok(())
     }
 
+    /// The camp `own`, with the shares that do best against the armies of `enemy`.
     fn solved(&self, own: &Camp, enemy: &Camp) -> Camp {
         let row = |&(member, _): &(usize, f64)| -> Vec<f64> {
             enemy.members.iter().map(|&(other, _)| self.score(member, other) - EVEN).collect()
@@ -139,7 +142,8 @@ impl Pool {
             for (other, share) in enemy.fielded().filter(|&(other, _)| other != member) {
                 let played = self.counts(member, other).runs();
                 let score = self.score(member, other);
-                // A lopsided pair needs fewer battles, and they at most treble, so that few are spent on a passing mix.
+                // A lopsided pair needs fewer battles. A pass at most trebles a pair's, so that few go to a mix that
+                // does not last.
                 let spread = 2.0 * (score * (1.0 - score)).sqrt();
                 let total = (battles * share * spread).min((3.0 * played as f64).max(effort * BATTLES_IF_FAR * share));
                 let more = (2 * (total / 2.0).ceil() as u64).saturating_sub(played);
@@ -151,7 +155,7 @@ impl Pool {
         }
     }
 
-    fn play(&mut self, search: &mut Search<'_, '_, '_>, wanted: &BTreeMap<[usize; 2], u64>) -> Result<(), Error> {
+    fn play(&mut self, search: &mut ArmySearch<'_, '_>, wanted: &BTreeMap<[usize; 2], u64>) -> Result<(), Error> {
         let pairs: Vec<_> =
             wanted.iter().flat_map(|(&pair, &more)| (0..more).map(move |number| (pair, number))).collect();
         let bouts: Vec<_> = pairs

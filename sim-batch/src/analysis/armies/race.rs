@@ -3,38 +3,41 @@
 use indexmap::IndexSet;
 use sim_core::{Arena, Dice, Purpose, SideIndex};
 
-use super::candidates::{Breeder, Change, Demand};
-use crate::analysis::market::{Army, Bout, BoutResult, Bouts, Market, Purse, fraction};
+use super::candidates::{Breeder, Demand, Mutation};
+use crate::analysis::market::{BoughtArmy, Bout, BoutResult, Bouts, Market, Purse, fraction};
 use crate::error::Error;
 use crate::stats::score::WinCounts;
 
 /// At the usual effort: how many candidates are left at each stage, and the battles that each has played by its end.
 const STAGES: [(f64, f64); 5] = [(80.0, 4.0), (28.0, 12.0), (12.0, 32.0), (5.0, 72.0), (3.0, 120.0)];
-/// After this stage, so many changes to the leading few join the race.
+/// After the stage with this index, mutations of the leading candidates join the race.
 const BREEDING_STAGE: usize = 1;
+/// At the usual effort, this many mutations join a race.
 const OFFSPRING: f64 = 20.0;
+/// The mutations that join a race are bred from this many of its leaders.
 const BREEDERS: usize = 4;
 const FEWEST_CANDIDATES: usize = 3;
-/// The margin of losses says more than a few wins do. It weighs as much as so many battles, and so fades.
+/// In a candidate's merit, its margin of losses weighs as much as this many battles. It says more than a few wins do,
+/// and fades as the battles grow.
 const BATTLES_OF_MARGIN: f64 = 8.0;
-/// Multiples of this fall evenly between 0 and 1, however many are taken.
+/// The fractional parts of this number's multiples fall evenly between 0 and 1, however many are taken.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
-/// Battles are handed to the threads so many at a time, so that memory does not grow with the runs.
+/// Battles are handed to the threads this many at a time, so that memory does not grow with the runs.
 const BLOCK: u64 = 1 << 14;
 
 /// Armies, each with how often it is fielded. An empty mix stands for the side that the arena has kept.
-pub(in crate::analysis) type Mix = Vec<(Army, f64)>;
+pub(in crate::analysis) type Mix = Vec<(BoughtArmy, f64)>;
 
-/// The ground, the armies that can be bought for it, and the dice that choose among them.
-pub(in crate::analysis) struct Search<'a, 'b, 'l> {
-    pub bouts: &'a mut Bouts<'b, 'l>,
+/// The search for good armies: the ground, the armies that can be bought for it, and the dice that choose among them.
+pub(in crate::analysis) struct ArmySearch<'a, 'l> {
+    pub bouts: Bouts<'a, 'l>,
     pub arena: &'a Arena,
     /// The side that the arena has kept as it was written.
     pub kept: Option<SideIndex>,
     pub market: &'a Market,
     pub purse: Purse<'a>,
     pub dice: Dice,
-    /// 1 is the usual. A race's battles are in proportion.
+    /// How hard the search tries; 1 is usual. A race's battles are in proportion.
     pub effort: f64,
     /// Whether a legal army has been passed over because the field has no room for it.
     pub lacked_room: bool,
@@ -43,7 +46,7 @@ pub(in crate::analysis) struct Search<'a, 'b, 'l> {
 /// A candidate, and its battles against the mix.
 #[derive(Clone)]
 pub(in crate::analysis) struct Entrant {
-    pub army: Army,
+    pub army: BoughtArmy,
     pub counts: WinCounts,
     margins: f64,
 }
@@ -54,14 +57,14 @@ pub(in crate::analysis) struct Race<'a> {
     pub against: &'a Mix,
     pub factions: &'a [usize],
     pub demand: Demand,
-    /// Armies that have done well, the best first. They take part, and so do changes to them.
-    pub parents: &'a [Army],
+    /// Armies that have done well, the best first. They take part in the race, and so do their mutations.
+    pub parents: &'a [BoughtArmy],
     /// Multiplies the search's effort.
     pub effort: f64,
 }
 
 impl Entrant {
-    pub fn new(army: Army) -> Self {
+    pub fn new(army: BoughtArmy) -> Self {
         Self { army, counts: WinCounts::default(), margins: 0.0 }
     }
 
@@ -76,8 +79,8 @@ impl Entrant {
     }
 }
 
-/// The army of `mix` at `place`, from 0 to 1; `None` if it is empty.
-fn army_at(mix: &Mix, mut place: f64) -> Option<&Army> {
+/// The army at `place`, from 0 to 1, when the shares of `mix` are laid end to end; `None` if the mix is empty.
+fn army_at(mix: &Mix, mut place: f64) -> Option<&BoughtArmy> {
     let found = mix.iter().find(|(_, share)| {
         place -= share;
         place < 0.0
@@ -85,9 +88,9 @@ fn army_at(mix: &Mix, mut place: f64) -> Option<&Army> {
     found.or(mix.last()).map(|(army, _)| army)
 }
 
-impl<'a> Search<'a, '_, '_> {
+impl<'a> ArmySearch<'a, '_> {
     /// Battle `number` of a series, in which each enemy is met from both sides and as often as it is fielded.
-    fn bout<'c>(&self, own: &'c Army, against: &'c Mix, start: f64, number: u64) -> Bout<'c>
+    fn bout<'c>(&self, own: &'c BoughtArmy, against: &'c Mix, start: f64, number: u64) -> Bout<'c>
     where
         'a: 'c,
     {
@@ -95,15 +98,17 @@ impl<'a> Search<'a, '_, '_> {
         self.meeting(own, enemy, number)
     }
 
-    /// Bought armies change sides with each `number`.
-    pub fn meeting<'c>(&self, own: &'c Army, enemy: Option<&'c Army>, number: u64) -> Bout<'c>
+    /// Battle `number` between two armies. Unless one side is kept as written, they change sides from each number to
+    /// the next.
+    pub fn meeting<'c>(&self, own: &'c BoughtArmy, enemy: Option<&'c BoughtArmy>, number: u64) -> Bout<'c>
     where
         'a: 'c,
     {
         Bout { arena: self.arena, own, enemy, side: self.kept.map_or((number % 2) as SideIndex, |kept| 1 - kept) }
     }
 
-    pub fn has_room(&mut self, army: &Army) -> bool {
+    /// Whether the field has room for `army`. A lack of room is noted for a warning.
+    pub fn has_room(&mut self, army: &BoughtArmy) -> bool {
         let has_room = self.meeting(army, self.kept.is_none().then_some(army), 0).line_up().is_ok();
         self.lacked_room |= !has_room;
         has_room
@@ -138,7 +143,13 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     /// The results of one army against the mix, in `runs` battles that nothing else has used.
-    pub fn measure(&mut self, army: &Army, against: &Mix, runs: u64, purpose: Purpose) -> Result<WinCounts, Error> {
+    pub fn measure(
+        &mut self,
+        army: &BoughtArmy,
+        against: &Mix,
+        runs: u64,
+        purpose: Purpose,
+    ) -> Result<WinCounts, Error> {
         let mut entrants = [Entrant::new(army.clone())];
         self.extend(&mut entrants, against, runs, purpose)?;
         Ok(entrants[0].counts)
@@ -168,13 +179,14 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     /// Up to `count` random armies for which the field has room.
-    pub fn random_armies(&mut self, factions: &[usize], count: usize) -> Vec<Army> {
+    pub fn random_armies(&mut self, factions: &[usize], count: usize) -> Vec<BoughtArmy> {
         let mut found = IndexSet::new();
         self.breeder(factions, Demand::Any).add(&mut found, count, &[], &[], &mut self.dice);
         found.into_iter().filter(|army| self.has_room(army)).collect()
     }
 
-    /// The last few candidates, the best first. Their figures flatter them. There are none if no army meets the demand.
+    /// Runs a race, and returns its last few candidates, the best first; none if no army meets the demand. Their
+    /// figures flatter them, since they were picked by those figures.
     pub fn race(&mut self, race: Race<'_>) -> Result<Vec<Entrant>, Error> {
         // The effort goes equally to more candidates and to more battles for each.
         let scale = (self.effort * race.effort).sqrt();
@@ -184,7 +196,7 @@ impl<'a> Search<'a, '_, '_> {
         let parents = race.parents.iter().take(first_count / 3);
         let mut found: IndexSet<_> = parents.filter_map(|parent| breeder.adapt(parent, &mut self.dice)).collect();
         let newcomers = first_count - found.len();
-        breeder.add(&mut found, newcomers, race.parents, &Change::WIDE, &mut self.dice);
+        breeder.add(&mut found, newcomers, race.parents, &Mutation::WIDE, &mut self.dice);
         let mut entrants = self.entrants(found.iter());
         for (stage, (count, battles)) in STAGES.into_iter().enumerate() {
             entrants.truncate(scaled(count));
@@ -194,7 +206,7 @@ impl<'a> Search<'a, '_, '_> {
             if stage == BREEDING_STAGE && !entrants.is_empty() {
                 let leaders: Vec<_> = entrants.iter().take(BREEDERS).map(|entrant| entrant.army.clone()).collect();
                 let known = found.len();
-                breeder.add(&mut found, scaled(OFFSPRING), &leaders, &Change::NEAR, &mut self.dice);
+                breeder.add(&mut found, scaled(OFFSPRING), &leaders, &Mutation::NEAR, &mut self.dice);
                 entrants.extend(self.entrants(found.iter().skip(known)));
                 self.extend(&mut entrants, race.against, total, Purpose::Battle)?;
                 sort_by_merit(&mut entrants);
@@ -203,7 +215,7 @@ impl<'a> Search<'a, '_, '_> {
         Ok(entrants)
     }
 
-    fn entrants<'c>(&mut self, armies: impl Iterator<Item = &'c Army>) -> Vec<Entrant> {
+    fn entrants<'c>(&mut self, armies: impl Iterator<Item = &'c BoughtArmy>) -> Vec<Entrant> {
         armies.filter(|army| self.has_room(army)).cloned().map(Entrant::new).collect()
     }
 }

@@ -6,30 +6,33 @@ use sim_core::Purpose;
 
 use super::candidates::Demand;
 use super::pool::{Camp, Pool};
-use super::race::{Entrant, Mix, Race, Search, sort_by_merit};
-use crate::analysis::market::Army;
+use super::race::{ArmySearch, Entrant, Mix, Race, sort_by_merit};
+use crate::analysis::market::BoughtArmy;
 use crate::error::Error;
 use crate::stats::interval::Estimate;
 use crate::stats::score::EVEN;
 
 /// A reply that gains no more than this over the mix is not worth another round.
 const NEGLIGIBLE_GAIN: f64 = 0.045;
-/// A race flatters its winner by less than this, so a greater gain needs no second look.
+/// A race overstates its winner's score by less than this, so a gain that is greater by as much needs no second look.
 const MOST_FLATTERY: f64 = 0.1;
-/// The battles of that second look, at the usual effort.
+/// At the usual effort, a race's winner whose gain is in doubt plays this many more battles.
 const SECOND_LOOK: f64 = 240.0;
-/// Multiples of the search's effort: for the round that must fail before the search ends, for each of its races round
-/// one unit type, and for a pair of factions.
+/// The thorough round, which must fail before the search ends, makes this multiple of the search's effort.
 const THOROUGH: f64 = 2.0;
+/// In a thorough round, the race round each unit type makes this multiple of the round's effort.
 const EXPLORING: f64 = 0.3;
+/// The search for one pair of factions makes this multiple of the search's effort.
 const FOR_TWO_FACTIONS: f64 = 0.5;
-/// So many unit types at most have a race. Their winners play up to so many battles, and the best few go on.
+/// In a thorough round, at most this many unit types have a race of their own.
 const MOST_EXPLORED: usize = 16;
+/// At the usual effort, the winner of each unit type's race plays up to this many battles.
 const BATTLES_OF_EXPLORERS: f64 = 140.0;
+/// This many of the winners of the unit types' races go on to the thorough round's last race.
 const BEST_EXPLORERS: usize = 4;
 const MOST_ROUNDS: usize = 200;
 const MOST_ROUNDS_FOR_TWO_FACTIONS: usize = 10;
-/// Whether each is thorough.
+/// For each round of the search for an answer to a side, whether it is thorough.
 const ROUNDS_AGAINST_A_SIDE: [bool; 3] = [false, true, false];
 
 /// The best mix of one faction against another, and of that one against it.
@@ -41,15 +44,22 @@ pub(super) struct FactionMixes {
 /// A mix, and the armies that came nearest to beating it.
 pub(in crate::analysis) struct Equilibrium {
     pub mix: Mix,
-    /// The best first.
-    pub replies: Vec<Army>,
+    /// The best reply first.
+    pub replies: Vec<BoughtArmy>,
     /// Other armies that did well.
-    pub others: Vec<Army>,
+    pub others: Vec<BoughtArmy>,
     pub rounds: usize,
 }
 
-impl Search<'_, '_, '_> {
-    /// Whether the race's winner gains clearly more than `value`.
+/// Whether a search's mix is the answer that an interrupted analysis should show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::analysis) enum Publishing {
+    EachRound,
+    Never,
+}
+
+impl ArmySearch<'_, '_> {
+    /// Whether the race's winner scores clearly more than `value`.
     fn gains(&mut self, entrants: &[Entrant], against: &Mix, value: f64, effort: f64) -> Result<bool, Error> {
         let Some(best) = entrants.first() else { return Ok(false) };
         let gain = best.counts.score() - value;
@@ -60,8 +70,8 @@ impl Search<'_, '_, '_> {
         Ok(self.measure(&best.army, against, runs, Purpose::Battle)?.score() - value > NEGLIGIBLE_GAIN)
     }
 
-    /// A usual race; or a thorough one, which also runs a race round each unit type, and so looks where no change
-    /// to a good army leads.
+    /// Runs a race. A thorough one first runs a race round each unit type, and so looks where no mutation of a good
+    /// army leads.
     fn best_replies(&mut self, race: Race<'_>, is_thorough: bool) -> Result<Vec<Entrant>, Error> {
         if !is_thorough {
             return self.race(race);
@@ -89,9 +99,9 @@ impl Search<'_, '_, '_> {
     pub(in crate::analysis) fn equilibrium(
         &mut self,
         pool: &mut Pool,
-        seeds: Vec<Army>,
+        seeds: Vec<BoughtArmy>,
         last_battle: u64,
-        is_watched: bool,
+        publishing: Publishing,
     ) -> Result<Equilibrium, Error> {
         let mut camps = [Camp::new((0..self.market.factions.len()).collect())];
         for army in seeds {
@@ -108,7 +118,7 @@ impl Search<'_, '_, '_> {
             if is_last {
                 return Ok(Equilibrium { mix, replies: Vec::new(), others: parents, rounds });
             }
-            if is_watched {
+            if publishing == Publishing::EachRound {
                 self.publish(format!("round {rounds} of the search for replies"), &mix);
             }
             let race = Race {
@@ -131,12 +141,13 @@ impl Search<'_, '_, '_> {
         }
     }
 
-    /// The best that each of two factions can do against the other. `known` has good armies of each faction, and gains more.
+    /// The best that each of two factions can do against the other. `known` has good armies of each faction, and the
+    /// new ones are added to it.
     pub(super) fn faction_mixes(
         &mut self,
         pool: &mut Pool,
         pair: [usize; 2],
-        known: &mut [Vec<Army>],
+        known: &mut [Vec<BoughtArmy>],
     ) -> Result<FactionMixes, Error> {
         let mut camps = pair.map(|faction| Camp::new(vec![faction]));
         for (camp, faction) in camps.iter_mut().zip(pair) {
@@ -165,7 +176,7 @@ impl Search<'_, '_, '_> {
         Ok(FactionMixes { pair, mixes })
     }
 
-    /// Returns whether either camp has a reply that gains.
+    /// Adds each camp's best replies to the other's mix, and returns whether any of them gains.
     fn add_replies_of_both(
         &mut self,
         pool: &mut Pool,
@@ -175,9 +186,11 @@ impl Search<'_, '_, '_> {
         let mixes = camps.each_ref().map(|camp| pool.mix(camp));
         let value = pool.value(&camps[0], &camps[1]);
         let mut either_gains = false;
-        for (own, value) in
-            [value, 1.0 - value].into_iter().enumerate().filter(|(_, value)| value + NEGLIGIBLE_GAIN < 1.0)
-        {
+        for (own, value) in [value, 1.0 - value].into_iter().enumerate() {
+            // A camp that wins nearly every battle has nothing to gain.
+            if value + NEGLIGIBLE_GAIN >= 1.0 {
+                continue;
+            }
             let against = &mixes[1 - own];
             // Copying the enemy's armies is always worth a try.
             let mut parents: Vec<_> = against.iter().map(|(army, _)| army.clone()).collect();
@@ -193,8 +206,9 @@ impl Search<'_, '_, '_> {
         Ok(either_gains)
     }
 
-    /// Each faction's best answer to the side that was kept, as `replies`. The best of those is the mix.
-    pub(super) fn answers(&mut self, seeds: Vec<Vec<Army>>) -> Result<Equilibrium, Error> {
+    /// Finds each faction's best answer to the side that was kept. They are the result's `replies`, and the best of
+    /// them is its mix.
+    pub(super) fn answers(&mut self, seeds: Vec<Vec<BoughtArmy>>) -> Result<Equilibrium, Error> {
         let against = &Mix::new();
         let mut firsts = Vec::new();
         let mut others = Vec::new();
@@ -214,6 +228,7 @@ impl Search<'_, '_, '_> {
         Ok(Equilibrium { mix: vec![(replies[0].clone(), 1.0)], replies, others, rounds: ROUNDS_AGAINST_A_SIDE.len() })
     }
 
+    /// Tells the lab how the search stands, for the progress line and for an interrupt.
     fn publish(&self, stage: String, mix: &Mix) {
         self.bouts.lab.note_stage(stage);
         let fielded = mix.iter().map(|&(ref army, share)| {

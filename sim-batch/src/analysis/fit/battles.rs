@@ -11,32 +11,34 @@ use crate::stats::histogram::Histogram;
 /// A figure is near the record if it misses it by this share of the record's nearer end at most.
 const NEAR: f64 = 0.1;
 
-/// The record, in units.
-pub(super) struct Target<'a> {
+/// The record, with its numbers of men turned into units.
+pub(super) struct RecordInUnits<'a> {
     history: &'a History,
     breaking_points: BreakingPoints,
     /// For each recorded figure: the least and the most that agree with it.
     ranges: Vec<[f64; 2]>,
 }
 
-pub(super) struct Battle {
+/// What a fit remembers of one battle.
+pub(super) struct FitBattle {
     pub has_recorded_winner: bool,
+    /// For each side, whether its loss only repeated its `break_at`.
     echoes: [bool; 2],
-    /// One for each recorded figure.
+    /// The battle's value of each recorded figure.
     pub figures: Box<[f64]>,
-    /// One for each uncertain value.
+    /// What the battle drew for each uncertain value.
     pub drawn: Box<[f64]>,
 }
 
 /// The battles of a fit.
-pub(super) struct Battles<'a> {
+pub(super) struct FitBattles<'a> {
     pub scenario: &'a Scenario,
-    pub target: &'a Target<'a>,
-    /// By run number.
-    pub all: Vec<Battle>,
+    pub target: &'a RecordInUnits<'a>,
+    /// The battles, in the order of their run numbers.
+    pub all: Vec<FitBattle>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> RecordInUnits<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
         let history = scenario.history().expect("a fit has a record");
         let men_per_unit = f64::from(scenario.scale().men);
@@ -50,18 +52,18 @@ impl<'a> Target<'a> {
     }
 
     /// How far each figure lies above its recorded range, or below it if it is negative.
-    pub fn misses(&self, battle: &Battle) -> impl Iterator<Item = f64> {
+    pub fn misses(&self, battle: &FitBattle) -> impl Iterator<Item = f64> {
         battle.figures.iter().zip(&self.ranges).map(|(&figure, &[least, most])| figure - figure.clamp(least, most))
     }
 
-    fn is_near(&self, battle: &Battle) -> bool {
+    fn is_near(&self, battle: &FitBattle) -> bool {
         let is_near = |(miss, figure): (f64, &f64)| miss.abs() <= NEAR * (figure - miss);
         battle.has_recorded_winner && self.misses(battle).zip(&battle.figures).all(is_near)
     }
 }
 
-impl Battle {
-    pub fn new(outcome: &Outcome, target: &Target<'_>) -> Self {
+impl FitBattle {
+    pub fn new(outcome: &Outcome, target: &RecordInUnits<'_>) -> Self {
         Self {
             has_recorded_winner: outcome.winner == target.history.winner,
             echoes: target.breaking_points.echoes(outcome),
@@ -71,8 +73,8 @@ impl Battle {
     }
 }
 
-impl<'a> Battles<'a> {
-    pub fn new(scenario: &'a Scenario, target: &'a Target<'a>) -> Self {
+impl<'a> FitBattles<'a> {
+    pub fn new(scenario: &'a Scenario, target: &'a RecordInUnits<'a>) -> Self {
         Self { scenario, target, all: Vec::new() }
     }
 
@@ -80,7 +82,7 @@ impl<'a> Battles<'a> {
         self.count(|battle| self.target.is_near(battle))
     }
 
-    fn count(&self, is_counted: impl Fn(&Battle) -> bool) -> u64 {
+    fn count(&self, is_counted: impl Fn(&FitBattle) -> bool) -> u64 {
         self.all.iter().filter(|battle| is_counted(battle)).count() as u64
     }
 

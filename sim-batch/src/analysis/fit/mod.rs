@@ -12,25 +12,25 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sim_core::{Draft, Exact, Problem, Scenario, Setting};
 
-use self::battles::{Battle, Battles, Target};
+use self::battles::{FitBattle, FitBattles, RecordInUnits};
 pub use self::marginal::{FittedValue, Middle};
 use self::nearest::Nearest;
-use crate::analysis::lab::Lab;
-use crate::analysis::table::{TableBuilder, Tabular};
-use crate::analysis::trial::{Trial, to_exact};
+use crate::analysis::lab::{Lab, TableBuilder, Tabular, Trial};
 use crate::error::Error;
 use crate::files::cells::{self, Cell};
 use crate::files::output::Output;
 use crate::job::record::AgainstRecord;
 use crate::stats::interval::Rate;
+use crate::stats::math::{centred, dot, length, to_exact};
 use crate::stats::undecided::Undecided;
 
-/// Every battle is held in memory.
+/// A fit plays at most this many battles, since it holds them all in memory.
 const MOST_RUNS: u64 = 1_000_000;
-/// The first round, after which each doubles the battles, so that an interrupted fit has something to show.
+/// The battles of the first round. Each later round doubles them, so that an interrupted fit has something to show.
 const FIRST_ROUND: u64 = 100;
-/// Two values trade off if they are correlated this strongly among the kept battles, and beyond chance.
+/// Two values trade off only if they are correlated at least this strongly among the kept battles.
 const STRONG_CORRELATION: f64 = 0.5;
+/// A correlation is beyond chance if it is this many standard errors from 0.
 const CLEAR_STANDARD_ERRORS: f64 = 3.5;
 
 /// The uncertain values, given the record.
@@ -40,17 +40,17 @@ pub struct Fit {
     pub reproduced: bool,
     /// The share of the battles that had the recorded winner, and came within a tenth of every recorded figure.
     pub matching: f64,
-    /// The same, with its interval.
+    /// `matching`, with its interval and its count.
     pub near: Rate,
     /// The number of battles that `values` rest on.
     pub kept: u64,
-    /// By path.
+    /// Each uncertain value, by its path.
     pub values: IndexMap<String, FittedValue>,
     /// Pairs of values that the record fixes better together than apart.
     pub trade_offs: Vec<TradeOff>,
     /// All the battles against the record.
     pub record: AgainstRecord,
-    /// The battle that came nearest.
+    /// The run number of the battle that came nearest the record.
     pub run: u64,
     /// The draws among all the battles.
     pub undecided: Undecided,
@@ -64,9 +64,9 @@ pub struct Fit {
 /// Two values of which a change in one can make up for a change in the other.
 #[derive(Clone, Debug, Serialize)]
 pub struct TradeOff {
-    /// Their paths.
+    /// The paths of the two values.
     pub paths: [String; 2],
-    /// Their correlation among the kept battles.
+    /// The correlation of the two values among the kept battles.
     pub correlation: f64,
 }
 
@@ -74,7 +74,7 @@ pub struct TradeOff {
 struct KeptBattle {
     run: u64,
     distance: f64,
-    /// Corrected for that distance.
+    /// The values that the battle drew, corrected for how far it missed the record.
     values: Vec<Exact>,
 }
 
@@ -92,7 +92,8 @@ pub fn check_can_be_fitted(scenario: &Scenario) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Plays the battles that `run` would. With a precision, it stops when every median is known to that share of its range.
+/// Fits the uncertain values to the record, on the battles that `run` would play. With a precision, it stops when every
+/// median is known to that share of its value's range.
 pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
     let scenario = draft.compile()?;
     check_can_be_fitted(&scenario)?;
@@ -100,13 +101,17 @@ pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
         let problem = Problem::about(Setting::Runs, lab.effort.runs, "a fit holds all its battles in memory");
         return Err(problem.fix(format!("play {MOST_RUNS} at most")).into());
     }
-    let target = Target::new(&scenario);
-    let mut battles = Battles::new(&scenario, &target);
+    let target = RecordInUnits::new(&scenario);
+    let mut battles = FitBattles::new(&scenario, &target);
     lab.take_undecided();
     loop {
         let played = battles.all.len() as u64;
         let trial = Trial::unchanged(draft).with_runs(played..(2 * played).max(FIRST_ROUND).min(lab.effort.runs));
-        lab.play_keeping(&[trial], |outcome| Battle::new(outcome, &target), |_, _, battle| battles.all.push(battle))?;
+        lab.play_keeping(
+            &[trial],
+            |outcome| FitBattle::new(outcome, &target),
+            |_, _, battle| battles.all.push(battle),
+        )?;
         let mut fit = Fit::new(&battles, lab.seed);
         let margin = fit.values.values().map(FittedValue::margin_of_median).fold(0.0, f64::max);
         if battles.all.len() as u64 == lab.effort.runs || lab.effort.precision.is_some_and(|asked| margin <= asked) {
@@ -122,17 +127,17 @@ pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
 }
 
 impl Fit {
-    fn new(battles: &Battles<'_>, seed: u64) -> Self {
+    fn new(battles: &FitBattles<'_>, seed: u64) -> Self {
         let nearest = Nearest::find(battles);
         let near = Rate::new(battles.count_near(), battles.all.len() as u64);
         let reproduced = near.count > 0 || nearest.is_record_ordinary;
-        let regression = reproduced.then(|| adjustment::Regression::on(&nearest.misses));
+        let correction = reproduced.then(|| adjustment::Correction::on(&nearest.misses));
         let mut values = IndexMap::new();
         let mut corrected = Vec::new();
         for (index, value) in battles.scenario.uncertain().iter().enumerate() {
             let all: Vec<_> = battles.all.iter().map(|battle| battle.drawn[index]).collect();
             let kept: Vec<_> = nearest.runs.iter().map(|&run| all[run]).collect();
-            let moved = regression.as_ref().map_or_else(|| kept.clone(), |regression| regression.correct(&kept));
+            let moved = correction.as_ref().map_or_else(|| kept.clone(), |correction| correction.correct(&kept));
             let allowed = marginal::allowed(value, moved);
             values.insert(value.name.clone(), FittedValue::new(value, all, kept, &allowed));
             corrected.push(allowed);
@@ -169,7 +174,8 @@ impl Fit {
     }
 }
 
-/// The strongest first. `kept` has the numbers of each of the `values`.
+/// The pairs of values that trade off, the strongest first. `kept` has, for each value, its numbers in the kept
+/// battles.
 fn trade_offs(values: &IndexMap<String, FittedValue>, kept: &[Vec<f64>]) -> Vec<TradeOff> {
     let paths: Vec<_> = values.keys().collect();
     let centred: Vec<_> = kept.iter().map(|numbers| centred(numbers)).collect();
@@ -186,23 +192,6 @@ fn trade_offs(values: &IndexMap<String, FittedValue>, kept: &[Vec<f64>]) -> Vec<
     }
     found.sort_by(|one, other| other.correlation.abs().total_cmp(&one.correlation.abs()));
     found
-}
-
-fn mean(numbers: &[f64]) -> f64 {
-    numbers.iter().sum::<f64>() / numbers.len() as f64
-}
-
-fn centred(numbers: &[f64]) -> Vec<f64> {
-    let mean = mean(numbers);
-    numbers.iter().map(|number| number - mean).collect()
-}
-
-fn dot(one: &[f64], other: &[f64]) -> f64 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
-}
-
-fn length(vector: &[f64]) -> f64 {
-    dot(vector, vector).sqrt()
 }
 
 impl Tabular for Fit {

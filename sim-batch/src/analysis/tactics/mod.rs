@@ -13,35 +13,34 @@ mod worth;
 use serde::Serialize;
 use sim_core::{Draft, Problem};
 
-use self::battles::{AS_WRITTEN, Contest, Record};
+use self::battles::{AS_WRITTEN, Contest, OrderResults};
 pub use self::orders::OrderKind;
-use self::orders::Orders;
-use self::search::{Search, is_stuck};
+use self::orders::OrderSet;
+use self::search::{OrderSearch, is_stuck};
 pub use self::worth::{Growth, Worth};
-use crate::analysis::lab::Lab;
-use crate::analysis::solve::find_side;
-use crate::analysis::table::{TableBuilder, Tabular};
+use crate::analysis::lab::{Lab, TableBuilder, Tabular, find_side};
 use crate::error::Error;
 use crate::files::cells::Cell;
 use crate::stats::interval::Estimate;
 use crate::stats::score::{EVEN, Score};
 use crate::stats::undecided::Undecided;
 
-/// Only so many groups are given orders of their own, since the swaps grow as the square of their number.
+/// At most this many groups are given orders of their own, since the swaps grow as the square of their number.
 const MOST_GROUPS: usize = 12;
-/// The search's usual battles when a precision is given. Only the fresh battles go on as far as that asks.
+/// With a precision, the search is sized by at most this many runs. Only the fresh battles go on as far as the
+/// precision asks.
 const SEARCH_RUNS_WITH_PRECISION: u64 = 1000;
 
 /// What `tactics` found. All but `tried` comes from battles that the search did not use.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tactics {
-    /// Whose orders they are.
+    /// The side whose orders were searched.
     pub side: String,
     /// The other side, whose orders stay as they are.
     pub enemy: String,
     /// Whether fresh battles show that the best orders found are better than those written.
     pub improved: bool,
-    /// Whether they also change who is clearly ahead.
+    /// Whether the better orders also change who is clearly ahead.
     pub hangs_on_orders: bool,
     /// Whether one side won nearly every battle even at the strength at which the orders were judged.
     pub stuck: bool,
@@ -49,13 +48,13 @@ pub struct Tactics {
     pub before: Score,
     /// The score with `set`.
     pub after: Score,
-    /// What `set` is worth. If it is empty, the upper end is that of the best orders found.
+    /// What `set` is worth. If `set` is empty, the upper end is that of the best orders found.
     pub worth: Worth,
     /// The better orders, each `PATH=VALUE`; none unless `improved`.
     pub set: Vec<String>,
     /// The best orders found, and how they were judged.
     pub best: Judgement,
-    /// A fresh battle that shows what `set` does.
+    /// The run number of a fresh battle that shows what `set` does.
     pub run: u64,
     /// The kinds of change that were searched.
     pub searched: Vec<OrderKind>,
@@ -70,37 +69,37 @@ pub struct Tactics {
 pub struct Judgement {
     /// The changes, in words; none if nothing seemed to help.
     pub changes: Vec<String>,
-    /// The same, each `PATH=VALUE`.
+    /// The changes as overrides, each `PATH=VALUE`.
     pub set: Vec<String>,
     /// What the enemy's numbers were multiplied by: 1, unless the score was stuck near 0 or 1.
     pub enemy_strength: f64,
-    /// The score of the written orders against that enemy.
+    /// The score of the written orders, against an enemy of `enemy_strength`.
     pub before: Score,
-    /// The score of these.
+    /// The score of the changed orders, against an enemy of `enemy_strength`.
     pub after: Score,
     /// The lesser of the rise in the score and the rise in the wins.
     pub gain: Estimate,
-    /// These orders against a larger enemy still.
+    /// The changed orders against enemies that are larger still.
     pub growths: Vec<Growth>,
 }
 
-/// A single change that the search played. Its figures may flatter it.
+/// A single change that the search played. Its figures may flatter it, since the best are picked by them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Attempt {
-    /// From 1. Each round adds to the best orders of the one before.
+    /// The round of the search, from 1. Each round adds to the best orders of the one before.
     pub round: usize,
-    /// What kind of change it is.
+    /// The kind of change.
     pub kind: OrderKind,
     /// The change, in words.
     pub change: String,
     /// What the enemy's numbers were multiplied by.
     pub enemy_strength: f64,
-    /// Its score.
+    /// The side's score with the change.
     #[serde(flatten)]
     pub score: Score,
-    /// Over the orders with which its round began.
+    /// The change's gain over the orders with which its round began.
     pub gain: f64,
-    /// Those orders with this change, each `PATH=VALUE`.
+    /// The orders with which the round began, and this change, each `PATH=VALUE`.
     pub set: Vec<String>,
 }
 
@@ -114,7 +113,7 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         lab.warn(Problem::new("tactics", cause));
     }
     let runs = lab.effort.precision.map_or(lab.effort.runs, |_| lab.effort.runs.min(SEARCH_RUNS_WITH_PRECISION));
-    let mut search = Search::new(lab, contest, &scenario, kinds, runs);
+    let mut search = OrderSearch::new(lab, contest, &scenario, kinds, runs);
     let strength = search.telling_strength()?;
     let orders = search.best_orders(strength)?;
     let tried = search.attempts;
@@ -131,13 +130,13 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         growths,
     };
     let improved = best.gain.low > 0.0;
-    let adopted = if improved { orders } else { Orders::default() };
-    let records = match (strength, improved) {
+    let adopted = if improved { orders } else { OrderSet::default() };
+    let results = match (strength, improved) {
         (AS_WRITTEN, true) => [judged_before, judged_after],
         (AS_WRITTEN, false) => [judged_before.clone(), judged_before],
         _ => confirm(lab, contest, &adopted, AS_WRITTEN)?,
     };
-    let [before, after] = records.each_ref().map(|record| record.counts().summary());
+    let [before, after] = results.each_ref().map(|own| own.counts().summary());
     Ok(Tactics {
         side: side.to_owned(),
         enemy: contest.enemy.to_owned(),
@@ -149,24 +148,30 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
         worth: if improved { worth } else { Worth { estimate: 0.0, low: 0.0, ..worth } },
         set: adopted.assignments(),
         best,
-        run: records[1].telling_battle(&records[0]),
+        run: results[1].telling_battle(&results[0]),
         searched: OrderKind::ALL.into_iter().filter(|kind| kinds.contains(kind)).collect(),
         tried,
-        undecided: records.iter().map(|record| record.undecided).sum(),
+        undecided: results.iter().map(|own| own.undecided).sum(),
     })
 }
 
-/// The written orders and `orders`, on the same fresh dice.
-fn confirm(lab: &mut Lab<'_>, contest: Contest<'_>, orders: &Orders, strength: f64) -> Result<[Record; 2], Error> {
-    let mut records = [Record::default(), Record::default()];
-    let margin = |records: &[Record; 2]| records.iter().map(|own| own.counts().summary().margin()).fold(0.0, f64::max);
-    while let Some(total) = lab.effort.next_total(records[0].runs(), || margin(&records)) {
-        let runs = records[0].runs()..total;
-        let [before, after] = &mut records;
-        contest.extend(lab, &mut [(&Orders::default(), before), (orders, after)], strength, runs)?;
+/// Plays the written orders and `orders` on the same fresh dice.
+fn confirm(
+    lab: &mut Lab<'_>,
+    contest: Contest<'_>,
+    orders: &OrderSet,
+    strength: f64,
+) -> Result<[OrderResults; 2], Error> {
+    let mut results = [OrderResults::default(), OrderResults::default()];
+    let margin =
+        |results: &[OrderResults; 2]| results.iter().map(|own| own.counts().summary().margin()).fold(0.0, f64::max);
+    while let Some(total) = lab.effort.next_total(results[0].runs(), || margin(&results)) {
+        let runs = results[0].runs()..total;
+        let [before, after] = &mut results;
+        contest.extend(lab, &mut [(&OrderSet::default(), before), (orders, after)], strength, runs)?;
     }
-    lab.check_precision(margin(&records));
-    Ok(records)
+    lab.check_precision(margin(&results));
+    Ok(results)
 }
 
 /// 1 if the side is clearly ahead, -1 if it is clearly behind, and otherwise 0.
@@ -179,7 +184,7 @@ fn standing(score: &Score) -> i32 {
 }
 
 /// A row of the table.
-struct Line<'a> {
+struct TacticsRow<'a> {
     stage: String,
     orders: String,
     enemy_strength: f64,
@@ -192,7 +197,7 @@ impl Tabular for Tactics {
         let best = &self.best;
         let line = |stage: &str, enemy_strength, score, set| {
             let orders = if <[String]>::is_empty(set) { "as written".to_owned() } else { best.changes.join("; ") };
-            Line { stage: stage.to_owned(), orders, enemy_strength, score, set }
+            TacticsRow { stage: stage.to_owned(), orders, enemy_strength, score, set }
         };
         let mut lines =
             vec![line("before", AS_WRITTEN, self.before, &[]), line("after", AS_WRITTEN, self.after, &self.set)];
@@ -200,7 +205,7 @@ impl Tabular for Tactics {
         for at in &best.growths {
             lines.push(line("worth", best.enemy_strength * (1.0 + at.growth), at.score, &best.set));
         }
-        lines.extend(self.tried.iter().map(|attempt| Line {
+        lines.extend(self.tried.iter().map(|attempt| TacticsRow {
             stage: format!("round {}", attempt.round),
             orders: attempt.change.clone(),
             enemy_strength: attempt.enemy_strength,

@@ -24,46 +24,46 @@ impl OrderKind {
     /// Every kind, the simplest first.
     pub const ALL: [Self; 5] = [Self::Stances, Self::Waits, Self::Frontage, Self::Places, Self::Plans];
 
-    /// Its name in results.
+    /// The kind's name in results.
     pub fn name(self) -> &'static str {
         ["stances", "waits", "frontage", "places", "plans"][self as usize]
     }
 }
 
 /// Values by their paths, both as a user would type them.
-pub(super) type Values = IndexMap<String, String>;
+pub(super) type KeyValues = IndexMap<String, String>;
 
 /// One thing that a commander could do otherwise.
-pub(super) struct Change {
+pub(super) struct OrderChange {
     pub kind: OrderKind,
     pub words: String,
-    /// Ways of writing it. The first that the scenario can take is used.
-    pub ways: Vec<Values>,
+    /// The ways of writing the change. The first that the scenario can take is used.
+    pub ways: Vec<KeyValues>,
 }
 
 /// Some changes, made one after another. With none, the scenario is as it was written.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Orders {
+pub(super) struct OrderSet {
     /// Each change in words, with the values that it gave.
-    changes: Vec<(String, Values)>,
-    values: Values,
+    changes: Vec<(String, KeyValues)>,
+    values: KeyValues,
 }
 
-impl Change {
+impl OrderChange {
     pub fn new(kind: OrderKind, words: String, values: impl IntoIterator<Item = (String, String)>) -> Self {
         Self { kind, words, ways: vec![values.into_iter().collect()] }
     }
 }
 
-impl Orders {
-    pub fn with(&self, words: &str, values: &Values) -> Self {
+impl OrderSet {
+    pub fn with(&self, words: &str, values: &KeyValues) -> Self {
         let mut orders = self.clone();
         orders.changes.push((words.to_owned(), values.clone()));
         orders.values.extend(values.clone());
         orders
     }
 
-    /// With the last change of `other` as well.
+    /// These orders, with the last change of `other` as well.
     pub fn with_last_of(&self, other: &Self) -> Self {
         other.changes.last().map_or_else(|| self.clone(), |(words, values)| self.with(words, values))
     }
@@ -78,12 +78,13 @@ impl Orders {
         self.values.keys().cloned().collect()
     }
 
-    /// Each `PATH=VALUE`.
+    /// The values that the orders give, each `PATH=VALUE`.
     pub fn assignments(&self) -> Vec<String> {
         self.values.iter().map(|(path, value)| format!("{path}={value}")).collect()
     }
 
-    /// They are read from the very text that a user is given.
+    /// The orders as overrides. They are parsed from the very text that a user is given, so that it plays the same
+    /// battles.
     pub fn overrides(&self) -> Vec<Override> {
         let read = |text: &String| Override::parse("the orders", text).expect("orders are written as TOML");
         self.assignments().iter().map(read).collect()
@@ -91,7 +92,7 @@ impl Orders {
 
     /// The changes in the order in which they were made, but for those whose every key has been taken out again.
     pub fn in_words(&self) -> Vec<String> {
-        let is_in_force = |values: &Values| values.keys().any(|path| self.values.contains_key(path));
+        let is_in_force = |values: &KeyValues| values.keys().any(|path| self.values.contains_key(path));
         self.changes.iter().filter(|(_, values)| is_in_force(values)).map(|(words, _)| words.clone()).collect()
     }
 
@@ -105,7 +106,7 @@ pub(super) fn group_path(command: &Command, group: usize, key: &str) -> String {
     Path::of(&["sides", &command.side, "groups", &command.groups[group].name, key]).to_string()
 }
 
-/// As TOML, but for a plain word, which needs no quotes.
+/// A value as a user would type it after `=`: as TOML, except that a plain word needs no quotes.
 pub(super) fn written(value: impl Into<Fact>) -> String {
     match value.into() {
         Fact::Text(word) if is_plain_word(&word) => word,
