@@ -7,14 +7,14 @@ mod sheets;
 #[path = "../spreadsheet.rs"]
 mod spreadsheet;
 
-use sim_core::{RosterFile, RosterSource};
+use sim_core::RosterFile;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(file) = sheets::from_csv("fuzzed", text) {
         spreadsheet::read(&file);
     }
-    spreadsheet::read_roster(&RosterSource::File(RosterFile::Toml {
+    spreadsheet::read_roster(&RosterFile::Toml {
         name: "fuzzed".to_owned(),
         text: text.to_owned(),
-    }));
+    });
 });

@@ -27,8 +27,8 @@ mod rules;
 mod scenario;
 mod sheets;
 
-pub use describe::block::Block;
 pub use describe::briefing::{Briefing, Placement, SideBriefing};
+pub use describe::footprint::Footprint;
 pub use describe::stage::{Ending, Stage, TypeCard};
 pub use document::advice::{Remedy, Setting};
 pub use document::constant::{Constant, Origin};
@@ -50,8 +50,8 @@ pub use replay::{Divergence, Header, Recording};
 pub use rules::{RULE_SETS, json_schema};
 pub use scenario::rule_set::RuleSet;
 pub use scenario::{
-    Amount, Arena, Balance, Campaign, Command, Draft, Duty, Expectation, Faction, FactionBand, Frame, GroupCommand,
-    History, Limit, Lineup, Offer, Purchase, Record, RosterFile, Scenario, Stop, Subject, TopKeys, Uncertain,
+    Amount, Arena, Balance, Campaign, Draft, Duty, Expectation, Faction, FactionBand, Frame, GroupOrders, History,
+    Limit, Lineup, Offer, Purchase, Record, RosterFile, Scenario, SideOrders, Stop, Subject, TopKeys, Uncertain,
     WrittenValue, is_rule_of_side, migrate,
 };
 pub use sheets::roster::RosterColumn;

@@ -102,7 +102,7 @@ const BAD_INPUT_OR_IO: u8 = 2;
 
 pub fn main() -> ExitCode {
     interrupt::install_handler();
-    let Parsed { name, command, changes } = match parse(invocation::words()) {
+    let Parsed { name, command, changes, wants_json } = match parse(invocation::words()) {
         Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
@@ -111,7 +111,7 @@ pub fn main() -> ExitCode {
             return ExitCode::from(BAD_INPUT_OR_IO);
         }
     };
-    let mut context = common::context(command.wants_json());
+    let mut context = common::context(wants_json);
     context.changes = flags::without_idle(&changes);
     match command.execute(&mut context) {
         Ok(Conclusion::Positive) => ExitCode::SUCCESS,
@@ -131,6 +131,7 @@ struct Parsed {
     command: Box<dyn Command>,
     /// The values of `--set`, for any command that has it.
     changes: Vec<String>,
+    wants_json: bool,
 }
 
 fn parse(words: Vec<OsString>) -> Result<Parsed, clap::Error> {
@@ -138,7 +139,8 @@ fn parse(words: Vec<OsString>) -> Result<Parsed, clap::Error> {
     let (name, arguments) = matches.subcommand().expect("a command is required");
     let registered = commands().find(|command| command.name == name).expect("only these are parsed");
     let changes = arguments.try_get_many("set").ok().flatten().into_iter().flatten().cloned().collect();
-    Ok(Parsed { name: registered.name, command: (registered.parse)(arguments)?, changes })
+    let wants_json = arguments.try_get_one("json").ok().flatten() == Some(&true);
+    Ok(Parsed { name: registered.name, command: (registered.parse)(arguments)?, changes, wants_json })
 }
 
 fn definition() -> clap::Command {

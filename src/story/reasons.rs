@@ -21,7 +21,7 @@ pub struct Reasons<'a> {
     /// The latest hit on each unit in this step.
     hits: BTreeMap<UnitId, Hit>,
     /// What each side has suffered, up to the break.
-    harm: [Harm; 2],
+    harm: [Damage; 2],
     army_break: Option<Break>,
 }
 
@@ -33,7 +33,7 @@ struct Hit {
 }
 
 #[derive(Default)]
-struct Harm {
+struct Damage {
     lost: u64,
     /// Losses by what inflicted them, in words.
     by_cause: BTreeMap<String, u64>,
@@ -170,7 +170,7 @@ impl<'a> Reasons<'a> {
     }
 }
 
-impl Harm {
+impl Damage {
     /// The greatest cause of the losses, and any notable circumstance.
     fn chief_losses(&self, side_name: &str) -> Option<String> {
         let (cause, count) = self.by_cause.iter().max_by_key(|&(_, count)| count)?;

@@ -15,7 +15,7 @@ const SAME_WAVE_STEPS: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum Moment {
     Shot,
     Contact,
     Charge,
@@ -33,7 +33,7 @@ enum Kind {
 #[derive(Serialize)]
 pub struct TurningPoint {
     step: u32,
-    kind: Kind,
+    kind: Moment,
     side: Option<SideIndex>,
     text: String,
 }
@@ -44,9 +44,9 @@ pub struct TurningPoints<'a> {
     step: u32,
     points: Vec<TurningPoint>,
     /// The turning points that are marked only the first time, each with the troops or the ground that it is about.
-    marked: BTreeSet<(Kind, String)>,
+    marked: BTreeSet<(Moment, String)>,
     /// The latest step in which each group ran, rallied or came on.
-    latest: BTreeMap<(Kind, String), u32>,
+    latest: BTreeMap<(Moment, String), u32>,
     /// The step in which an army broke, and its side.
     army_break: Option<(u32, SideIndex)>,
 }
@@ -76,23 +76,23 @@ impl<'a> TurningPoints<'a> {
         let sentence = || event_sentence(stage, scene, event).unwrap_or_default();
         match *event {
             Event::Left { unit, fate } if fate.is_loss() && self.profiles.of(scene.unit(unit)).is_leader => {
-                self.mark(Kind::Leader, Some(scene.unit(unit).side), format!("a leader falls: {}", sentence()));
+                self.mark(Moment::Leader, Some(scene.unit(unit).side), format!("a leader falls: {}", sentence()));
             }
             // After the break everybody runs, and every rider charges.
             _ if self.army_break.is_some() => {}
             Event::Attacked { unit, target, attack, .. } => self.add_attack(scene, unit, target, attack),
-            Event::Entered { unit, .. } => self.add_wave(scene, unit, Kind::Arrival, "fresh troops"),
+            Event::Entered { unit, .. } => self.add_wave(scene, unit, Moment::Arrival, "fresh troops"),
             Event::Became { unit, condition: Condition::Routing } => {
-                self.add_wave(scene, unit, Kind::Rout, "a rout");
+                self.add_wave(scene, unit, Moment::Rout, "a rout");
             }
             Event::Recovered { unit, condition: Condition::Routing } => {
-                self.add_wave(scene, unit, Kind::Rally, "a rally");
+                self.add_wave(scene, unit, Moment::Rally, "a rally");
             }
-            Event::Instructed { side, .. } => self.mark(Kind::Order, Some(side), sentence()),
-            Event::Reshaped { tile, .. } => self.mark_first(Kind::Ground, tile.surface.name(), None, sentence),
+            Event::Instructed { side, .. } => self.mark(Moment::Order, Some(side), sentence()),
+            Event::Reshaped { tile, .. } => self.mark_first(Moment::Ground, tile.surface.name(), None, sentence),
             Event::Broke { side } => {
                 self.army_break = Some((self.step, side));
-                self.mark(Kind::Break, Some(side), sentence());
+                self.mark(Moment::Break, Some(side), sentence());
             }
             _ => {}
         }
@@ -102,18 +102,18 @@ impl<'a> TurningPoints<'a> {
         let side = Some(scene.unit(unit).side);
         let [ours, theirs] = [unit, target].map(|id| troop_name(self.stage, scene.unit(id)));
         if attack.is_shot() {
-            self.mark_first(Kind::Shot, "", side, || format!("first shots: {ours} at {theirs}"));
+            self.mark_first(Moment::Shot, "", side, || format!("first shots: {ours} at {theirs}"));
             return;
         }
-        self.mark_first(Kind::Contact, "", side, || format!("first contact: {ours} against {theirs}"));
+        self.mark_first(Moment::Contact, "", side, || format!("first contact: {ours} against {theirs}"));
         if attack == Attack::Charge {
-            self.mark_first(Kind::Charge, &ours, side, || format!("a charge: {ours} against {theirs}"));
+            self.mark_first(Moment::Charge, &ours, side, || format!("a charge: {ours} against {theirs}"));
         }
     }
 
     /// Marks a rout, a rally or an arrival. Single figures share one mark for a wave. A body of men has its own, unless
     /// another of its group has had one in this step.
-    fn add_wave(&mut self, scene: &Scene, id: UnitId, kind: Kind, title: &str) {
+    fn add_wave(&mut self, scene: &Scene, id: UnitId, kind: Moment, title: &str) {
         let unit = scene.unit(id);
         if unit.is_detachment {
             return;
@@ -123,20 +123,20 @@ impl<'a> TurningPoints<'a> {
         if before == Some(self.step) {
             return;
         }
-        if unit.strength > 1 && kind != Kind::Arrival {
+        if unit.strength > 1 && kind != Moment::Arrival {
             self.mark(kind, Some(unit.side), format!("{title}: {}", unit_name(self.stage, scene, id)));
         } else if before.is_none_or(|step| self.step - step > SAME_WAVE_STEPS) {
             self.mark(kind, Some(unit.side), format!("{title}: {troops}"));
         }
     }
 
-    fn mark_first(&mut self, kind: Kind, whose: &str, side: Option<SideIndex>, text: impl FnOnce() -> String) {
+    fn mark_first(&mut self, kind: Moment, whose: &str, side: Option<SideIndex>, text: impl FnOnce() -> String) {
         if self.marked.insert((kind, whose.to_owned())) {
             self.mark(kind, side, text());
         }
     }
 
-    fn mark(&mut self, kind: Kind, side: Option<SideIndex>, text: String) {
+    fn mark(&mut self, kind: Moment, side: Option<SideIndex>, text: String) {
         self.points.push(TurningPoint { step: self.step, kind, side, text });
     }
 
@@ -146,7 +146,7 @@ impl<'a> TurningPoints<'a> {
             let step = (broke_in + 1).min(self.step);
             self.points.push(TurningPoint {
                 step,
-                kind: Kind::Pursuit,
+                kind: Moment::Pursuit,
                 side: Some(side),
                 text: format!("the pursuit: {cost}"),
             });
@@ -154,10 +154,10 @@ impl<'a> TurningPoints<'a> {
             // Where nobody is pursued, the break is the end.
             let loser = 1 - winner;
             let text = format!("{} breaks, with {}", self.stage.side_names[loser], losses_and_flight(scene, loser));
-            self.mark(Kind::Break, Some(loser), text);
+            self.mark(Moment::Break, Some(loser), text);
         }
         let result = ending.winner.map_or("a draw".to_owned(), |side| format!("{} wins", self.stage.side_names[side]));
-        self.mark(Kind::End, ending.winner, format!("the end: {result}"));
+        self.mark(Moment::End, ending.winner, format!("the end: {result}"));
         self.points.sort_by_key(|point| point.step);
         self.points
     }

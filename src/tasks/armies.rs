@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, Tabular, UnitUse, Use};
 
-use super::common::analysis::{AnalysisRequest, analyse};
+use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
 use super::common::purchases::{load, replay_command, unit_names, warn_of_unused_overrides};
 use super::{Analysis, BatchRequest, Context, Findings};
@@ -27,12 +27,6 @@ pub struct Request {
     pub against: Option<String>,
 }
 
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
-}
-
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armies>, Error> {
     let batch = &request.batch;
     let (loaded, scenario) = if request.against.is_some() {
@@ -50,7 +44,9 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armi
         against: request.against.as_deref(),
         replay: &replay_command(&batch.scenario, batch.seed),
     };
-    analyse(request, &scenario, &loaded.inputs, context, |lab| analysis::armies(lab, &loaded.draft, &asked))
+    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
+        analysis::armies(lab, &loaded.draft, &asked)
+    })
 }
 
 impl Findings for Armies {

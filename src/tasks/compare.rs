@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Comparison, Tabular};
 
-use super::common::analysis::{AnalysisRequest, analyse};
+use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::ScenarioSource;
@@ -19,12 +19,6 @@ pub struct Request {
     pub other: Option<ScenarioSource>,
     /// The overrides of the changed variant alone, each `PATH=VALUE`.
     pub changes: Vec<String>,
-}
-
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
 }
 
 #[derive(Serialize)]
@@ -52,7 +46,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Comp
     original.inputs.merge(changed.inputs);
     original.inputs.warn(own_warnings);
 
-    analyse(request, &scenario, &original.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &original.inputs, context, |lab| {
         Ok(Compared { changed_rules, comparison: analysis::compare(lab, &original.draft, &changed.draft)? })
     })
 }

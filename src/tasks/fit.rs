@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Fit, FittedValue, Middle, Tabular};
 
-use super::common::analysis::{AnalysisRequest, analyse_with_columns};
+use super::common::analysis::analyse_with_columns;
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
 use crate::load::is_standard_input;
 use crate::outputs::FileKind;
@@ -34,12 +34,6 @@ pub struct Request {
     pub kept: Option<PathBuf>,
 }
 
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
-}
-
 #[derive(Serialize)]
 pub struct Fitted {
     #[serde(flatten)]
@@ -59,7 +53,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Fitt
     analysis::check_can_be_fitted(&scenario)?;
     context.open_outputs(&[(KEPT, request.kept.as_deref())], &loaded.inputs.files)?;
     let figures = scenario.columns().iter().map(|column| column.name.clone()).collect();
-    let analysis = analyse_with_columns(request, &scenario, &loaded.inputs, figures, context, |lab| {
+    let analysis = analyse_with_columns(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {
         let fit = analysis::fit(lab, &loaded.draft)?;
         let replay = shell::replay(&source.path, &source.set, batch.seed, fit.run);
         Ok(Fitted { fit, replay, is_from_standard_input: is_standard_input(&source.path) })

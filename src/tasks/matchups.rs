@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, Matchups, Tabular};
 
-use super::common::analysis::{AnalysisRequest, analyse};
+use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
 use super::common::purchases::{load, unit_names, warn_of_unused_overrides};
 use super::{Analysis, BatchRequest, Context, Findings};
@@ -25,17 +25,11 @@ pub struct Request {
     pub units: Vec<String>,
 }
 
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
-}
-
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Matchups>, Error> {
     let (mut loaded, scenario) = load(&request.batch.scenario, &context.shelf)?;
     warn_of_unused_overrides(&mut loaded, &scenario, false);
     let units = unit_names(&request.units, &scenario);
-    analyse(request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
         analysis::matchups(lab, &loaded.draft, &units, request.budget)
     })
 }

@@ -7,7 +7,7 @@ use sim_batch::analysis::{self, Price, PriceRequest, PriceStatus, Prices, Score,
 use sim_batch::{Error, write_roster};
 use sim_core::{Draft, Override, Path};
 
-use super::common::analysis::{AnalysisRequest, analyse};
+use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
 use super::common::purchases::{self, replay_command, unit_names};
 use super::common::roster_output;
@@ -42,12 +42,6 @@ pub struct Request {
     /// Where to write the unit types with their fair costs.
     #[serde(skip)]
     pub roster: Option<PathBuf>,
-}
-
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
 }
 
 impl Request {
@@ -90,7 +84,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
         whole: request.whole,
         replay: &replay_command(&batch.scenario, batch.seed),
     };
-    let analysis = analyse(request, &scenario, &loaded.inputs, context, |lab| {
+    let analysis = analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
         let mut prices = analysis::price(lab, &loaded.draft, &asked)?;
         if request.formula {
             prices.fit_formula(lab, &scenario);

@@ -7,7 +7,7 @@ use sim_batch::analysis::{
 };
 use sim_batch::{Error, Span};
 
-use super::common::analysis::{AnalysisRequest, analyse_with_columns};
+use super::common::analysis::analyse_with_columns;
 use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::render::words::{EVEN_SCORE, amount_change, change, cost, counted, listed, percent};
@@ -31,12 +31,6 @@ pub struct Request {
     pub trajectories: u64,
     /// The column whose mean is followed, in place of the first side's score.
     pub on: Option<String>,
-}
-
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
 }
 
 #[derive(Serialize)]
@@ -65,7 +59,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sens
         request.ranges.iter().map(|text| Span::parse("--vary", text, draft)).collect::<Result<_, _>>()?;
     let on = request.on.clone().filter(|column| !SCORE_NAMES.contains(&column.as_str()));
     let figures = on.iter().filter(|&on| scenario.columns().iter().any(|column| column.name == *on)).cloned().collect();
-    analyse_with_columns(request, &scenario, &loaded.inputs, figures, context, |lab| {
+    analyse_with_columns(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {
         if let Some(column) = &on {
             lab.watch(&scenario, column)?;
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{self, Solution, Tabular};
 use sim_batch::{Error, Span};
 
-use super::common::analysis::{AnalysisRequest, analyse};
+use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
 use crate::render::words::{percent, score};
@@ -19,17 +19,11 @@ pub struct Request {
     pub target_score: f64,
 }
 
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
-}
-
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Solution>, Error> {
     let mut loaded = context.shelf.open(&request.batch.scenario)?;
     let scenario = loaded.compile()?;
     let span = Span::parse("--for", &request.span, &loaded.draft)?;
-    analyse(request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
         analysis::solve(lab, &loaded.draft, &span, &request.side, request.target_score)
     })
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_batch::analysis::{self, OrderKind, Tabular, Tactics, Worth};
 
-use super::common::analysis::{AnalysisRequest, analyse};
+use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::is_standard_input;
@@ -25,12 +25,6 @@ pub struct Request {
     pub kinds: Vec<OrderKind>,
 }
 
-impl AnalysisRequest for Request {
-    fn batch(&self) -> &BatchRequest {
-        &self.batch
-    }
-}
-
 #[derive(Serialize)]
 pub struct Advice {
     /// The command that replays a battle with the better orders, or with those written if none are better.
@@ -47,7 +41,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Advi
     let mut loaded = context.shelf.open(source)?;
     let scenario = loaded.compile()?;
     let kinds = if request.kinds.is_empty() { &OrderKind::ALL[..] } else { &request.kinds };
-    analyse(request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
         let tactics = analysis::tactics(lab, &loaded.draft, &request.side, kinds)?;
         let set = [&source.set[..], &tactics.set].concat();
         let replay = shell::replay(&source.path, &set, request.batch.seed, tactics.run);

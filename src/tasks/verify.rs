@@ -5,11 +5,11 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sim_batch::{Batch, BatchResults, CampaignJob, Effort, Error, Job, Meta, Mismatch, Output, Runner, StoredTable};
 use sim_core::Problem;
 
-use super::common::analysis::AnalysisRequest;
 use super::common::job;
 use super::{Conclusion, Context, JOB_COMMANDS, Listener, Progress, TaskResult};
 use super::{armies, compare, fit, matchups, price, sensitivity, solve, tactics};
@@ -242,7 +242,7 @@ struct StoredRequest<'a> {
 }
 
 impl StoredRequest<'_> {
-    fn ask<R: AnalysisRequest, T>(mut self, run: fn(&R, &mut Context<'_>) -> Result<T, Error>) -> Result<(), Error> {
+    fn ask<R: DeserializeOwned, T>(mut self, run: fn(&R, &mut Context<'_>) -> Result<T, Error>) -> Result<(), Error> {
         let request = serde_json::from_value(self.json).map_err(|error| unplayable(self.name, &error.to_string()))?;
         run(&request, &mut self.context)?;
         self.context.outputs.finish()

@@ -40,7 +40,7 @@ pub use sensitivity::{
     worth_of_stats,
 };
 pub use solve::{Solution, Tried, solve};
-pub use tactics::{Attempt, Growth, Judgement, OrderKind, Tactics, Worth, tactics};
+pub use tactics::{Growth, Judgement, OrderKind, Tactics, TriedOrders, Worth, tactics};
 
 pub use crate::files::cells::Cell;
 pub use crate::stats::interval::Estimate;

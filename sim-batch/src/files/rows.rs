@@ -17,20 +17,23 @@ const MILLION: u64 = 1_000_000;
 const LONGEST_CELL: usize = 32;
 
 /// The columns that every battle has. The header, the writer and the reader all follow this list.
-const BATTLE_COLUMNS: [(&str, Value); 6] = [
-    ("run", Value::Run),
-    ("seed", Value::Seed),
-    ("winner", Value::Winner),
-    ("end", Value::End),
-    ("steps", Value::Count { get: |outcome| outcome.steps.into(), set: |outcome, count| outcome.steps = count as u32 }),
+const BATTLE_COLUMNS: [(&str, BattleColumn); 6] = [
+    ("run", BattleColumn::Run),
+    ("seed", BattleColumn::Seed),
+    ("winner", BattleColumn::Winner),
+    ("end", BattleColumn::End),
+    (
+        "steps",
+        BattleColumn::Count { get: |outcome| outcome.steps.into(), set: |outcome, count| outcome.steps = count as u32 },
+    ),
     (
         "unit_steps",
-        Value::Count { get: |outcome| outcome.unit_steps, set: |outcome, count| outcome.unit_steps = count },
+        BattleColumn::Count { get: |outcome| outcome.unit_steps, set: |outcome, count| outcome.unit_steps = count },
     ),
 ];
 
 /// What one of the [`BATTLE_COLUMNS`] holds.
-enum Value {
+enum BattleColumn {
     Run,
     Seed,
     Winner,
@@ -175,11 +178,11 @@ impl RowFormat {
         rows.extend(&self.leading);
         for (_, value) in &BATTLE_COLUMNS {
             match value {
-                Value::Run => push_count(rows, run),
-                Value::Seed => rows.extend(&self.seed),
-                Value::Winner => rows.extend(&self.winners[outcome.winner.unwrap_or(DRAW)]),
-                Value::End => push_cell(rows, outcome.end),
-                Value::Count { get, .. } => push_count(rows, get(outcome)),
+                BattleColumn::Run => push_count(rows, run),
+                BattleColumn::Seed => rows.extend(&self.seed),
+                BattleColumn::Winner => rows.extend(&self.winners[outcome.winner.unwrap_or(DRAW)]),
+                BattleColumn::End => push_cell(rows, outcome.end),
+                BattleColumn::Count { get, .. } => push_count(rows, get(outcome)),
             }
         }
         for source in &self.figures {
@@ -228,18 +231,18 @@ impl RowFormat {
         let mut outcome = Outcome::new(None, "", 0, 0, vec![0; self.figure_count]);
         for (_, value) in &BATTLE_COLUMNS {
             match value {
-                Value::Run | Value::Seed => _ = take_cell(&mut rest),
-                Value::Winner => {
+                BattleColumn::Run | BattleColumn::Seed => _ = take_cell(&mut rest),
+                BattleColumn::Winner => {
                     // A side's name may hold a comma.
                     let winner = self.winners.iter().position(|cell| rest.as_bytes().starts_with(cell))?;
                     rest = &rest[self.winners[winner].len()..];
                     outcome.winner = (winner != DRAW).then_some(winner);
                 }
-                Value::End => {
+                BattleColumn::End => {
                     let cell = take_cell(&mut rest);
                     outcome.end = ends.iter().find(|end| **end == cell)?;
                 }
-                Value::Count { set, .. } => set(&mut outcome, take_cell(&mut rest).parse().ok()?),
+                BattleColumn::Count { set, .. } => set(&mut outcome, take_cell(&mut rest).parse().ok()?),
             }
         }
         for source in &self.figures {

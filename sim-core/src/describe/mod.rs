@@ -1,7 +1,7 @@
 //! What `show` and a replay need to know of a scenario, free of its rules.
 
-pub(crate) mod block;
 pub(crate) mod briefing;
+pub(crate) mod footprint;
 pub(crate) mod stage;
 
 use crate::document::fact::{Facts, facts};
@@ -12,7 +12,7 @@ pub(crate) trait Describe {
     fn briefing(&self) -> briefing::Briefing;
 
     /// Where each of a side's groups stands at the start, for a search of other places.
-    fn standings(&self, side: SideIndex) -> Vec<block::Standing>;
+    fn group_places(&self, side: SideIndex) -> Vec<footprint::GroupPlaces>;
 
     /// The ways in which any group of a side may be given this algorithm, each as the keys to set.
     fn stances(&self, _side: SideIndex, algorithm: &str) -> Vec<Facts> {

@@ -50,8 +50,6 @@ pub enum Remedy {
     AddBattles,
     /// Let the attacker shoot, or ask for the odds of a blow.
     ArmOrDropRange,
-    /// Choose another unit type as the anchor of the prices.
-    ChooseAnchor,
     /// Choose which unit types take part.
     ChooseUnits,
     /// Give a unit type a cost, or leave it out.
@@ -117,7 +115,6 @@ impl fmt::Display for Remedy {
             Self::AddBandsOrBaseline => "add some, or record a baseline",
             Self::AddBattles => "add a [[battles]] table for each, or play it as a single battle",
             Self::ArmOrDropRange => "give it an `attack` and a `range`, or ask for no range",
-            Self::ChooseAnchor => "choose a `priced` unit type as the anchor",
             Self::ChooseUnits => "choose which of them take part",
             Self::CostOrLeaveOutUnit => "give it a cost, or leave it out",
             Self::DropRange => "ask for no range",

@@ -42,7 +42,7 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
 }
 
 /// For each side, unit types with their numbers; `None` for a side that stays as it is.
-pub(crate) type Armies<'a> = [Option<&'a [(usize, u32)]>; 2];
+pub(crate) type BoughtArmies<'a> = [Option<&'a [(usize, u32)]>; 2];
 
 /// What code outside a rule set needs to know of the armies.
 #[derive(Debug)]

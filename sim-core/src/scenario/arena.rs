@@ -15,7 +15,7 @@ use crate::document::reader::Report;
 use crate::engine::dice::{Dice, Purpose};
 use crate::engine::event::SideIndex;
 use crate::engine::outcome::{Column, Outcome};
-use crate::engine::rules::{Armies, Muster};
+use crate::engine::rules::{BoughtArmies, Muster};
 
 /// What messages call the sides that are put in.
 pub(super) const STAND_INS: &str = "the armies of this analysis";
@@ -122,7 +122,7 @@ impl Arena {
     }
 
     /// Draws up two armies. Each is unit types, in the roster's order, with their numbers; `None` is the kept side.
-    pub fn line_up(&self, armies: Armies<'_>) -> Result<Lineup, Problems> {
+    pub fn line_up(&self, armies: BoughtArmies<'_>) -> Result<Lineup, Problems> {
         let Some(draft) = &self.uncertain else {
             let report = Report::default();
             let (game, muster) = self.scenario.compiled.game.with_armies(armies, &report)?;

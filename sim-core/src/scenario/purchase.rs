@@ -4,7 +4,6 @@ use super::arena::{STAND_INS, side_names};
 use super::enlist::{drop_expectations, group, has_bands_of_sides};
 use super::{Draft, Scenario, uncertain};
 use crate::document::exact::Exact;
-use crate::document::fact::Fact;
 use crate::document::node::{Node, Value};
 use crate::document::path::Path;
 use crate::document::problem::{Place, Problems};
@@ -23,11 +22,9 @@ pub struct Purchase<'a> {
     pub count: Exact,
 }
 
-impl Purchase<'_> {
-    /// Whether a unit type with this `role` is bought as a warrior.
-    pub fn is_lone_role(role: &Fact) -> bool {
-        LONE_ROLES.contains(&keyword(&role.to_string()).as_str())
-    }
+/// Whether a unit type with this `role` is bought as a warrior.
+fn is_lone_role(role: &Node) -> bool {
+    LONE_ROLES.contains(&keyword(&as_cell(role).to_string()).as_str())
 }
 
 impl Draft {
@@ -74,7 +71,7 @@ impl Draft {
             }
             // At a cost of 1, a budget is a count that may be fractional.
             let mut stats = node(Value::Number("1".to_owned())).under("cost");
-            if document.find(&["units", unit, "role"]).is_some_and(|role| Purchase::is_lone_role(&as_cell(role))) {
+            if document.find(&["units", unit, "role"]).is_some_and(is_lone_role) {
                 stats.overlay(node(Value::Text("warrior".to_owned())).under("role"));
             }
             document.overlay(stats.under(unit).under("units"));

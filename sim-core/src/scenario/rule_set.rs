@@ -16,14 +16,14 @@ use crate::engine::event::{Event, Unobserved};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
-use crate::engine::rules::{Armies, Muster, Rules};
+use crate::engine::rules::{BoughtArmies, Muster, Rules};
 
 /// A compiled scenario whose armies can be bought.
 pub(crate) trait Sells: Sized {
     fn offers(&self) -> Vec<Offer>;
 
     /// Puts `armies` into an arena's scenario, with the same constants, ground and unit types.
-    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems>;
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Self, Muster), Problems>;
 }
 
 /// [`Rules`] behind one dynamic call for each battle.
@@ -33,7 +33,7 @@ pub(crate) trait Game: Describe + Any + Send + Sync {
     fn ground(&self) -> Ground;
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
     fn offers(&self) -> Vec<Offer>;
-    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems>;
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems>;
 }
 
 impl<R: Rules + Describe + Sells> Game for R {
@@ -57,7 +57,7 @@ impl<R: Rules + Describe + Sells> Game for R {
         Sells::offers(self)
     }
 
-    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems> {
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems> {
         let (game, muster) = Sells::with_armies(self, armies, report)?;
         Ok((Box::new(game), muster))
     }

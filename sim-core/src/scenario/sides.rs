@@ -11,7 +11,7 @@ use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whol
 use crate::document::problem::{Place, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::outcome::Ledger;
-use crate::engine::rules::{Armies, Muster, Scale};
+use crate::engine::rules::{BoughtArmies, Muster, Scale};
 
 pub(super) const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
@@ -103,7 +103,7 @@ impl<U> UnitType<U> {
 pub(crate) fn with_armies<U, S: Clone, G: Clone>(
     sides: &[Side<S, G>; 2],
     units: &[UnitType<U>],
-    armies: Armies<'_>,
+    armies: BoughtArmies<'_>,
     report: &Report,
 ) -> [Side<S, G>; 2] {
     let sized = |group: &Group<G>, size| Group {

@@ -28,10 +28,6 @@ pub struct ArmiesArgs {
 }
 
 impl Command for ArmiesArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             batch: self.batch.request(),

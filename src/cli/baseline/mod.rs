@@ -31,10 +31,6 @@ pub struct BaselineArgs {
 }
 
 impl Command for BaselineArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let action = match (&self.scenario, &self.out) {
             (Some(scenario), Some(out)) => Action::Record { scenario: scenario.clone(), out: out.clone() },

@@ -28,10 +28,6 @@ pub struct CampaignArgs {
 }
 
 impl Command for CampaignArgs {
-    fn wants_json(&self) -> bool {
-        self.run.wants_json()
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request { job: self.run.request()?, points: SweepPoints::Grid { vary: self.vary.clone() } };
         match campaign::run(&request, context)? {

@@ -1,6 +1,6 @@
 //! The pictures of `campaign`.
 
-use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, Row, Rows, Sample, Tone, Unit, side_tones};
+use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, PlotPoint, Row, Rows, Tone, Unit, side_tones};
 use battlesim::render::page::Section;
 use battlesim::render::words::EVEN_SCORE;
 use battlesim::tasks::campaign::CampaignResult;
@@ -29,9 +29,9 @@ fn who_is_ahead(sides: &[String; 2], standing: &Standing) -> Chart {
 fn snowball(sides: &[String; 2], standing: &Standing) -> Chart {
     let tones = side_tones(sides);
     let mut plot = Plot::new(battle_axis(standing), Axis::shares(format!("{} wins", sides[0])));
-    plot.curve(Tone::Plain, &by_battle(standing, |x, battle| Some(Sample::of_rate(x, &battle.summary.wins[0]))));
+    plot.curve(Tone::Plain, &by_battle(standing, |x, battle| Some(PlotPoint::of_rate(x, &battle.summary.wins[0]))));
     for (first_winner, tone) in tones.into_iter().enumerate() {
-        let samples = by_battle(standing, |x, battle| Some(Sample::of_rate(x, &battle.after_first[first_winner]?)));
+        let samples = by_battle(standing, |x, battle| Some(PlotPoint::of_rate(x, &battle.after_first[first_winner]?)));
         plot.curve(tone, &samples);
     }
     let caption = "If it does, the outer lines stay apart. Each band is a 95% interval.";
@@ -47,7 +47,7 @@ fn strength(sides: &[String; 2], standing: &Standing) -> Chart {
         by_battle(standing, |x, battle| {
             let strength = battle.summary.columns.get(&format!("{side}_strength"))?;
             let y = strength.mean;
-            Some(Sample { x, y, low: strength.low.unwrap_or(y), high: strength.high.unwrap_or(y) })
+            Some(PlotPoint { x, y, low: strength.low.unwrap_or(y), high: strength.high.unwrap_or(y) })
         })
     });
     let tops = curves.iter().flatten().map(|sample| sample.high);
@@ -65,7 +65,7 @@ fn battle_axis(standing: &Standing) -> Axis {
 }
 
 /// What `sample` makes of each battle, given the battle's number from 1.
-fn by_battle(standing: &Standing, sample: impl Fn(f64, &BattleStanding) -> Option<Sample>) -> Vec<Sample> {
+fn by_battle(standing: &Standing, sample: impl Fn(f64, &BattleStanding) -> Option<PlotPoint>) -> Vec<PlotPoint> {
     standing.battles.iter().zip(1..).filter_map(|(battle, number)| sample(f64::from(number), battle)).collect()
 }
 

@@ -56,10 +56,6 @@ impl CheckArgs {
 }
 
 impl Command for CheckArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let result = check::run(&self.request(), context)?;
         context.outputs.write(JUNIT, || ci::junit(&result))?;
@@ -71,7 +67,7 @@ impl Command for CheckArgs {
         for error in &errors {
             messages::error(error);
         }
-        if errors.len() == result.checks.len() && !self.wants_json() {
+        if errors.len() == result.checks.len() && !self.format.json {
             // Nothing was checked, so the errors are all there is to say.
             return Ok(result.conclusion());
         }

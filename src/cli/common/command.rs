@@ -6,10 +6,6 @@ use sim_batch::Error;
 
 /// Implemented by a command's arguments, whose doc comment is its line in `--help`.
 pub trait Command {
-    fn wants_json(&self) -> bool {
-        false
-    }
-
     /// Makes the request, runs the task, and presents its result.
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error>;
 }

@@ -28,10 +28,6 @@ pub struct CompareArgs {
 }
 
 impl Command for CompareArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let batch = self.batch.request();
         let other = self.other.clone().map(|path| ScenarioSource { path, set: batch.scenario.set.clone() });

@@ -33,10 +33,6 @@ pub struct FitArgs {
 }
 
 impl Command for FitArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request { batch: self.batch.request_with_default(DEFAULT_RUNS), kept: self.kept.clone() };
         let analysis = fit::run(&request, context)?;

@@ -21,10 +21,6 @@ pub struct ListArgs {
 }
 
 impl Command for ListArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let result = list::run()?;
         present::finish(context, &result, || text(&result))

@@ -25,10 +25,6 @@ pub struct MatchupsArgs {
 }
 
 impl Command for MatchupsArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request { batch: self.batch.request(), budget: self.budget, units: self.units.clone() };
         let analysis = matchups::run(&request, context)?;

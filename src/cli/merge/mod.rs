@@ -32,10 +32,6 @@ pub struct MergeArgs {
 }
 
 impl Command for MergeArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             parts: self.parts.clone(),

@@ -30,10 +30,6 @@ pub struct OddsArgs {
 }
 
 impl Command for OddsArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             scenario: self.scenario.source(),

@@ -46,10 +46,6 @@ pub struct PriceArgs {
 }
 
 impl Command for PriceArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             batch: self.batch.request(),

@@ -92,10 +92,6 @@ impl ReplayArgs {
 }
 
 impl Command for ReplayArgs {
-    fn wants_json(&self) -> bool {
-        self.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let result = replay::run(&self.request(), context)?;
         if self.html.is_some() {

@@ -24,10 +24,6 @@ pub struct RulesArgs {
 }
 
 impl Command for RulesArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let result = rules::run(&self.name)?;
         present::finish(context, &result, || text(&result))

@@ -34,10 +34,6 @@ impl RunArgs {
 }
 
 impl Command for RunArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         match run::run(&self.request()?, context)? {
             Played::Whole(result) => finish(context, &result),

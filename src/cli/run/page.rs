@@ -1,6 +1,6 @@
 //! The pictures of `run`.
 
-use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, Row, Rows, Sample, Tone, Unit, outcome_series};
+use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Plot, PlotPoint, Row, Rows, Tone, Unit, outcome_series};
 use battlesim::render::page::Section;
 use battlesim::render::record;
 use battlesim::render::words::EVEN_SCORE;
@@ -59,7 +59,7 @@ fn over_uncertain_values(results: &Results) -> Option<Section> {
     let [series, ..] = outcome_series(results.job().scenario().side_names());
     let side = &results.job().scenario().side_names()[0];
     let chart = |(path, value): (String, ValueSpread)| {
-        let sample = |&(x, at): &(f64, Score)| Sample { x, y: at.score, low: at.low, high: at.high };
+        let sample = |&(x, at): &(f64, Score)| PlotPoint { x, y: at.score, low: at.low, high: at.high };
         let x = Axis::padded(&path, Unit::Plain, [value.least.to_f64(), value.most.to_f64()]);
         let mut plot = Plot { is_small: true, ..Plot::new(x, Axis::shares(format!("score of {side}"))) };
         plot.level(EVEN_SCORE);

@@ -36,10 +36,6 @@ pub struct SensitivityArgs {
 }
 
 impl Command for SensitivityArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             batch: self.batch.request(),

@@ -19,10 +19,6 @@ pub struct ShowArgs {
 }
 
 impl Command for ShowArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let shown = show::run(&self.scenario.source(), context)?;
         present::print_result(context, &shown, || text::render(&shown))?;

@@ -29,10 +29,6 @@ pub struct SolveArgs {
 }
 
 impl Command for SolveArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             batch: self.batch.request(),

@@ -1,6 +1,6 @@
 //! The picture of `solve`.
 
-use battlesim::render::chart::{Axis, Chart, Plot, Sample, Tone, Unit};
+use battlesim::render::chart::{Axis, Chart, Plot, PlotPoint, Tone, Unit};
 use battlesim::render::page::Section;
 use battlesim::render::words::percent;
 use sim_batch::analysis::{Score, Solution};
@@ -33,6 +33,6 @@ fn plot(solution: &Solution) -> Plot {
     plot
 }
 
-fn sample(value: Exact, score: &Score) -> Sample {
-    Sample { x: value.to_f64(), y: score.score, low: score.low, high: score.high }
+fn sample(value: Exact, score: &Score) -> PlotPoint {
+    PlotPoint { x: value.to_f64(), y: score.score, low: score.low, high: score.high }
 }

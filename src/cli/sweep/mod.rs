@@ -44,10 +44,6 @@ impl SweepArgs {
 }
 
 impl Command for SweepArgs {
-    fn wants_json(&self) -> bool {
-        self.run.wants_json()
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request { job: self.run.request()?, points: self.points() };
         match sweep::run(&request, context)? {

@@ -1,7 +1,7 @@
 //! The pictures of `sweep`.
 
 use battlesim::render::chart::{
-    Axis, Chart, HeatCell, HeatMap, INTERVAL_CAPTION, Plot, Row, Rows, Sample, Series, Tone, Unit, outcome_series,
+    Axis, Chart, HeatCell, HeatMap, INTERVAL_CAPTION, Plot, PlotPoint, Row, Rows, Series, Tone, Unit, outcome_series,
     side_tones,
 };
 use battlesim::render::page::Section;
@@ -113,9 +113,9 @@ impl<'a> AlongPath<'a> {
     }
 
     /// The rate of one outcome at each point, in the order of the path's values.
-    fn samples(&self, numbers: &[f64], outcome: usize) -> Vec<Sample> {
+    fn samples(&self, numbers: &[f64], outcome: usize) -> Vec<PlotPoint> {
         let mut samples: Vec<_> =
-            numbers.iter().zip(&self.rates).map(|(&x, rates)| Sample::of_rate(x, &rates[outcome])).collect();
+            numbers.iter().zip(&self.rates).map(|(&x, rates)| PlotPoint::of_rate(x, &rates[outcome])).collect();
         samples.sort_by(|one, other| one.x.total_cmp(&other.x));
         samples
     }

@@ -32,10 +32,6 @@ fn kind_parser() -> impl TypedValueParser<Value = OrderKind> {
 }
 
 impl Command for TacticsArgs {
-    fn wants_json(&self) -> bool {
-        self.batch.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request { batch: self.batch.request(), side: self.side.clone(), kinds: self.only.clone() };
         let analysis = tactics::run(&request, context)?;

@@ -1,6 +1,6 @@
 //! The pictures of `tactics`.
 
-use battlesim::render::chart::{Axis, Chart, Plot, Row, Rows, Sample, Tone, Unit};
+use battlesim::render::chart::{Axis, Chart, Plot, PlotPoint, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
 use battlesim::render::words::{EVEN_SCORE, score};
 use battlesim::tasks::tactics::{Advice, worth};
@@ -31,7 +31,7 @@ fn before_and_after(tactics: &Tactics) -> Chart {
 }
 
 fn against_a_larger_enemy(tactics: &Tactics) -> Chart {
-    let sample = |at: &Growth| Sample { x: at.growth, y: at.score.score, low: at.score.low, high: at.score.high };
+    let sample = |at: &Growth| PlotPoint { x: at.growth, y: at.score.score, low: at.score.low, high: at.score.high };
     let samples: Vec<_> = tactics.best.growths.iter().map(sample).collect();
     let x = Axis::padded(format!("growth of {}", tactics.enemy), Unit::Percent, samples.iter().map(|sample| sample.x));
     let mut plot = Plot::new(x, score_axis(tactics));

@@ -25,10 +25,6 @@ pub struct VerifyArgs {
 }
 
 impl Command for VerifyArgs {
-    fn wants_json(&self) -> bool {
-        self.format.json
-    }
-
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request { file: self.file.clone(), threads: self.threads.count() };
         let result = verify::run(&request, context)?;

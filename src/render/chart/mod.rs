@@ -11,7 +11,7 @@ mod tone;
 pub use axis::{Axis, Unit};
 pub use field::{FieldMap, MapWindow};
 pub use heat::{HeatCell, HeatMap};
-pub use plot::{Plot, Sample};
+pub use plot::{Plot, PlotPoint};
 pub use rows::{Row, Rows};
 pub use tone::{Series, Tone, outcome_series, side_tones};
 

@@ -38,14 +38,14 @@ pub struct Dot {
 
 /// An estimate at one value of x.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct PlotPoint {
     pub x: f64,
     pub y: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Sample {
+impl PlotPoint {
     pub fn of_rate(x: f64, rate: &Rate) -> Self {
         Self { x, y: rate.rate, low: rate.low, high: rate.high }
     }
@@ -103,7 +103,7 @@ impl Plot {
     }
 
     /// A line through `samples`, which are in order of x, in the band of their intervals.
-    pub fn curve(&mut self, tone: Tone, samples: &[Sample]) {
+    pub fn curve(&mut self, tone: Tone, samples: &[PlotPoint]) {
         let top = samples.iter().map(|sample| (sample.x, sample.high));
         let bottom = samples.iter().rev().map(|sample| (sample.x, sample.low));
         self.shape("area", tone, top.chain(bottom), String::new());
@@ -119,7 +119,7 @@ impl Plot {
     }
 
     /// One estimate, with its interval as a stroke.
-    pub fn point(&mut self, mark: &str, tone: Tone, sample: &Sample) {
+    pub fn point(&mut self, mark: &str, tone: Tone, sample: &PlotPoint) {
         self.shape("stroke", tone, [(sample.x, sample.low), (sample.x, sample.high)], String::new());
         self.dot(mark, tone, sample);
     }
@@ -144,7 +144,7 @@ impl Plot {
         );
     }
 
-    fn dot(&mut self, mark: &str, tone: Tone, &Sample { x, y, low, high }: &Sample) {
+    fn dot(&mut self, mark: &str, tone: Tone, &PlotPoint { x, y, low, high }: &PlotPoint) {
         let tip = format!("{}: {} ({} to {})", self.x.text(x), self.y.brief(y), self.y.brief(low), self.y.brief(high));
         self.dots.push(Dot {
             classes: format!("{mark} {tone}"),

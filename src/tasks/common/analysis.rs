@@ -1,7 +1,6 @@
 //! What every analysis does before and after its own work.
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::json;
 use sim_batch::analysis::{ExtraColumns, Lab, Tabular};
 use sim_batch::{Error, Runner};
@@ -17,11 +16,6 @@ use crate::provenance::{Provenance, RulesUsed, VERSION};
 
 /// Fewer runs earn a warning: the analyses' intervals rest on the normal curve, which so few do not follow.
 const FEWEST_RUNS: u64 = 30;
-
-/// What an analysis is asked. Its meta files store it, and `verify` asks it again.
-pub trait AnalysisRequest: Serialize + DeserializeOwned {
-    fn batch(&self) -> &BatchRequest;
-}
 
 /// What one analysis found. It serializes as that analysis's own JSON keys.
 pub trait Findings: Serialize {
@@ -48,35 +42,36 @@ pub struct Analysis<T> {
     pub findings: T,
 }
 
-/// Opens the files, does `work`, and writes its table and meta files. `scenario` gives the result its name and rules.
+/// Opens the files, does `work`, and writes its table and meta files, which store the whole `request` for `verify`.
+/// `scenario` gives the result its name and rules.
 pub fn analyse<T: Findings>(
-    request: &impl AnalysisRequest,
+    batch: &BatchRequest,
+    request: &impl Serialize,
     scenario: &Scenario,
     inputs: &Inputs,
     context: &mut Context<'_>,
     work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
 ) -> Result<Analysis<T>, Error> {
-    analyse_with_columns(request, scenario, inputs, Vec::new(), context, work)
+    analyse_with_columns(batch, request, scenario, inputs, Vec::new(), context, work)
 }
 
 /// Runs an analysis as [`analyse`] does, with a column in its rows for each of the scenario's `figures`.
 pub fn analyse_with_columns<T: Findings>(
-    request: &impl AnalysisRequest,
+    batch: &BatchRequest,
+    request: &impl Serialize,
     scenario: &Scenario,
     inputs: &Inputs,
     figures: Vec<String>,
     context: &mut Context<'_>,
     work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
 ) -> Result<Analysis<T>, Error> {
-    let stored_request = json!(request);
-    let request = request.batch();
-    let runner = Runner::new(request.threads)?;
-    let effort = request.effort()?;
-    context.open_outputs(&request.files.wanted(), &inputs.files)?;
+    let runner = Runner::new(batch.threads)?;
+    let effort = batch.effort()?;
+    context.open_outputs(&batch.files.wanted(), &inputs.files)?;
     context.warn(&inputs.warnings);
-    if request.runs < FEWEST_RUNS {
+    if batch.runs < FEWEST_RUNS {
         let cause = "so few battles give intervals and verdicts that cannot be trusted";
-        let warning = Problem::new(format!("--runs {}", request.runs), cause);
+        let warning = Problem::new(format!("--runs {}", batch.runs), cause);
         context.warn([warning.fix(format!("play {FEWEST_RUNS} at the very least"))]);
     }
 
@@ -84,7 +79,7 @@ pub fn analyse_with_columns<T: Findings>(
     let columns = ExtraColumns { figures, uncertain: inputs.uncertain.clone() };
     let listener = context.listener();
     let rows = context.outputs.file(FileKind::ROWS).map(|out| (out, columns));
-    let mut lab = Lab::new(&runner, request.seed, effort, rows, progress)?;
+    let mut lab = Lab::new(&runner, batch.seed, effort, rows, progress)?;
     listener.analysis_under_way(Some(lab.so_far()));
     let findings = work(&mut lab);
     listener.analysis_under_way(None);
@@ -104,9 +99,9 @@ pub fn analyse_with_columns<T: Findings>(
             revision: rules.revision,
             command: T::COMMAND.to_owned(),
             written_by: String::new(),
-            seed: request.seed,
-            runs: request.runs,
-            request: stored_request,
+            seed: batch.seed,
+            runs: batch.runs,
+            request: json!(request),
             battles,
             digest: String::new(),
             scenario: first.clone(),
@@ -114,7 +109,7 @@ pub fn analyse_with_columns<T: Findings>(
         });
     }
     let uncertain = inputs.uncertain.iter().map(|value| value.name.clone()).collect();
-    Ok(Analysis { scenario: scenario.name().to_owned(), rules, seed: request.seed, battles, uncertain, findings })
+    Ok(Analysis { scenario: scenario.name().to_owned(), rules, seed: batch.seed, battles, uncertain, findings })
 }
 
 impl<T: Findings> TaskResult for Analysis<T> {

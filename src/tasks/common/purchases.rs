@@ -13,11 +13,12 @@ pub fn load(source: &ScenarioSource, shelf: &Shelf) -> Result<(Loaded, Scenario)
     Ok((loaded, scenario))
 }
 
-/// Warns of overrides of the sides, which take no part. Armies that `are_mixed` keep their sides' own rules.
-pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, are_mixed: bool) {
+/// Warns of overrides of the sides, which take no part. Armies that `keeps_rules_of_sides` keep their sides' own rules.
+pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, keeps_rules_of_sides: bool) {
     let paths = loaded.overrides.iter().map(|change| change.path());
-    let is_kept =
-        |path: &Path| are_mixed && scenario.side_names().iter().any(|side| sim_core::is_rule_of_side(path, side));
+    let is_kept = |path: &Path| {
+        keeps_rules_of_sides && scenario.side_names().iter().any(|side| sim_core::is_rule_of_side(path, side))
+    };
     let unused = paths.filter(|path| path.overlaps(&Path::of(&["sides"])) && !is_kept(path));
     let cause = "this has no effect, since the armies are bought and the scenario's sides take no part";
     loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));

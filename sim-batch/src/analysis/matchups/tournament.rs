@@ -12,7 +12,7 @@ use crate::stats::score::WinCounts;
 
 /// The budgets that are played run from this share below the one given to this share above.
 const BUDGET_SPREAD: f64 = 0.2;
-/// A pairing gets one more budget for each this many battles, since every budget is a scenario to compile.
+/// A fixture gets one more budget for each this many battles, since every budget is a scenario to compile.
 const RUNS_PER_BUDGET: u64 = 16;
 const MOST_BUDGETS: u64 = 25;
 const MOST_UNIT_TYPES: usize = 100;
@@ -32,7 +32,7 @@ pub(super) struct Tournament<'a> {
 }
 
 /// Some battles between two unit types.
-struct Pairing {
+struct Fixture {
     units: [usize; 2],
     runs: Range<u64>,
 }
@@ -95,36 +95,36 @@ impl<'a> Tournament<'a> {
         Purchase { unit: &self.names[unit], count: to_exact(self.budget / self.costs[unit] * scale) }
     }
 
-    /// The results of each pairing's first unit type, which has the south edge in half the battles.
-    fn play(&self, lab: &mut Lab<'_>, pairings: &[Pairing]) -> Result<Vec<WinCounts>, Error> {
+    /// The results of each fixture's first unit type, which has the south edge in half the battles.
+    fn play(&self, lab: &mut Lab<'_>, fixtures: &[Fixture]) -> Result<Vec<WinCounts>, Error> {
         let mut trials = Vec::new();
-        // For each trial: its pairing, and the side that the pairing's first unit type is on.
+        // For each trial: its fixture, and the side that the fixture's first unit type is on.
         let mut owners = Vec::new();
-        for (index, pairing) in pairings.iter().enumerate() {
-            let runs = pairing.runs.end - pairing.runs.start;
+        for (index, fixture) in fixtures.iter().enumerate() {
+            let runs = fixture.runs.end - fixture.runs.start;
             let budgets = (runs / RUNS_PER_BUDGET).clamp(1, MOST_BUDGETS);
             let parts = 2 * budgets;
             // If the battles do not divide evenly, each edge in turn gets the extra one.
-            let first_side = (pairing.runs.start + index as u64) % 2;
+            let first_side = (fixture.runs.start + index as u64) % 2;
             for part in 0..parts {
                 let side = ((part + first_side) % 2) as SideIndex;
-                let [start, end] = [part, part + 1].map(|part| pairing.runs.start + runs * part / parts);
-                let trial = self.trial(pairing, side, budget_scale(part / 2, budgets));
+                let [start, end] = [part, part + 1].map(|part| fixture.runs.start + runs * part / parts);
+                let trial = self.trial(fixture, side, budget_scale(part / 2, budgets));
                 trials.push(trial.with_runs(start..end));
                 owners.push((index, side));
             }
         }
-        let mut counts = vec![WinCounts::default(); pairings.len()];
+        let mut counts = vec![WinCounts::default(); fixtures.len()];
         lab.play(&trials, |trial, battle| {
-            let (pairing, side) = owners[trial];
-            counts[pairing].add(battle.half_points(side));
+            let (fixture, side) = owners[trial];
+            counts[fixture].add(battle.half_points(side));
         })?;
         Ok(counts)
     }
 
-    /// The trial of `pairing` with its first unit type on `side`, at `scale` times the middle budget.
-    fn trial(&self, pairing: &Pairing, side: SideIndex, scale: f64) -> Trial<'_> {
-        let armies = [side, 1 - side].map(|index| self.army(pairing.units[index], scale));
+    /// The trial of `fixture` with its first unit type on `side`, at `scale` times the middle budget.
+    fn trial(&self, fixture: &Fixture, side: SideIndex, scale: f64) -> Trial<'_> {
+        let armies = [side, 1 - side].map(|index| self.army(fixture.units[index], scale));
         let label = format!("{} {} against {} {}", armies[0].count, armies[0].unit, armies[1].count, armies[1].unit);
         Trial { label, draft: self.draft, variation: Variation::Armies(armies), purpose: Purpose::Battle, runs: 0..0 }
     }
@@ -139,7 +139,7 @@ impl<'a> Tournament<'a> {
                 if let Some(total) = lab.effort.next_total(own.runs(), || own.summary().margin()) {
                     let first = self.first_run(units);
                     indices.push(index);
-                    round.push(Pairing { units, runs: first + own.runs()..first + total });
+                    round.push(Fixture { units, runs: first + own.runs()..first + total });
                 }
             }
             if round.is_empty() {

@@ -21,7 +21,7 @@ const WIN: u8 = 2;
 
 /// A scenario, and the side whose orders are in question.
 #[derive(Clone, Copy)]
-pub(super) struct Contest<'a> {
+pub(super) struct Encounter<'a> {
     pub draft: &'a Draft,
     pub side: SideIndex,
     pub enemy: &'a str,
@@ -37,7 +37,7 @@ pub(super) struct OrderResults {
     pub undecided: Undecided,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> Encounter<'a> {
     fn trial(self, orders: &OrderSet, strength: f64) -> Trial<'a> {
         let label = match strength {
             AS_WRITTEN => orders.label(),

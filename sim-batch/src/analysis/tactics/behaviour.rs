@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sim_core::{Command, Fact, Facts, Path};
+use sim_core::{Fact, Facts, Path, SideOrders};
 
 use super::orders::{OrderChange, OrderKind, group_path, toml, written};
 
@@ -26,7 +26,7 @@ struct Addressees {
 
 /// What the changes are made from.
 pub(super) struct Behaviour<'a> {
-    pub command: &'a Command,
+    pub side_orders: &'a SideOrders,
     /// The groups that are given orders of their own, the largest first.
     pub singled_out: &'a [usize],
     pub stances: &'a [Facts],
@@ -46,7 +46,7 @@ impl Behaviour<'_> {
     }
 
     fn addressees(&self) -> Vec<Addressees> {
-        let groups = &self.command.groups;
+        let groups = &self.side_orders.groups;
         let army = Addressees { name: "the army".to_owned(), groups: (0..groups.len()).collect(), is_army: true };
         let alone =
             |&group: &usize| Addressees { name: groups[group].name.clone(), groups: vec![group], is_army: false };
@@ -54,7 +54,7 @@ impl Behaviour<'_> {
     }
 
     fn concert(&self) -> Vec<OrderChange> {
-        let path = Path::of(&["sides", &self.command.side, "concerted"]).to_string();
+        let path = Path::of(&["sides", &self.side_orders.side, "concerted"]).to_string();
         let change = |(is_concerted, words): (bool, &str)| {
             OrderChange::new(OrderKind::Stances, format!("the army: {words}"), [(path.clone(), written(is_concerted))])
         };
@@ -64,7 +64,7 @@ impl Behaviour<'_> {
     fn stance(&self, to: &Addressees, stance: &Facts) -> OrderChange {
         let words: Vec<_> = stance.values().map(Fact::to_string).collect();
         let values = to.groups.iter().flat_map(|&group| {
-            stance.iter().map(move |(key, value)| (group_path(self.command, group, key), written(value.clone())))
+            stance.iter().map(move |(key, value)| (group_path(self.side_orders, group, key), written(value.clone())))
         });
         OrderChange::new(OrderKind::Stances, format!("{}: {}", to.name, words.join(" ")), values)
     }
@@ -72,7 +72,7 @@ impl Behaviour<'_> {
     /// Longer and shorter waits. Every group's moves by the same number of steps, so that an army keeps its timing.
     fn waits(&self, to: &Addressees) -> Vec<OrderChange> {
         let divisors = if to.is_army { &ARMY_WAIT_DIVISORS[..] } else { &GROUP_WAIT_DIVISORS };
-        let longest = to.groups.iter().map(|&group| self.command.groups[group].wait as i32).max().unwrap_or(0);
+        let longest = to.groups.iter().map(|&group| self.side_orders.groups[group].wait as i32).max().unwrap_or(0);
         let longer = divisors.iter().map(|&divisor| self.steps.div_ceil(divisor) as i32);
         let shifts: BTreeSet<_> = longer.chain([-longest, -longest / 2]).filter(|&shift| shift != 0).collect();
         let change = |shift: i32| {
@@ -80,8 +80,8 @@ impl Behaviour<'_> {
                 0 => format!("{}: wait {shift}", to.name),
                 _ => format!("{}: wait {} {}", to.name, shift.abs(), if shift > 0 { "more" } else { "less" }),
             };
-            let wait = |group: usize| written(self.command.groups[group].wait.saturating_add_signed(shift));
-            let values = to.groups.iter().map(|&group| (group_path(self.command, group, "wait"), wait(group)));
+            let wait = |group: usize| written(self.side_orders.groups[group].wait.saturating_add_signed(shift));
+            let values = to.groups.iter().map(|&group| (group_path(self.side_orders, group, "wait"), wait(group)));
             OrderChange::new(OrderKind::Waits, words, values)
         };
         shifts.into_iter().map(change).collect()
@@ -90,7 +90,7 @@ impl Behaviour<'_> {
     fn plans(&self, to: &Addressees) -> Vec<OrderChange> {
         let is_known = |order: &&str| self.stances.iter().any(|stance| stance["algorithm"] == Fact::from(*order));
         let Some(stand) = STANDING_ORDERS.into_iter().find(is_known) else { return Vec::new() };
-        let frame = self.command.frame;
+        let frame = self.side_orders.frame;
         let [near, far] =
             NEARNESS_DIVISORS.map(|divisor| format!("enemy within {}", frame.written((frame.length / divisor).max(1))));
         let midway = format!("step {}", self.steps.div_ceil(2));
@@ -100,7 +100,7 @@ impl Behaviour<'_> {
         ];
         let main_body = self.singled_out.iter().find(|group| !to.groups.contains(group));
         if let Some(&main_body) = main_body {
-            let engaged = format!("{}.{} is engaged", self.command.side, self.command.groups[main_body].name);
+            let engaged = format!("{}.{} is engaged", self.side_orders.side, self.side_orders.groups[main_body].name);
             let then_advance = |first: &str| plan([(None, first), (Some(&engaged), "advance")]);
             plans.push((format!("{stand}, and advance when {engaged}"), then_advance(stand)));
             let margin = frame.width / FLANK_DIVISOR;
@@ -113,7 +113,7 @@ impl Behaviour<'_> {
             plans.push((words, plan([(Some(&near), "feign"), (Some(&midway), "advance")])));
         }
         let change = |(words, plan): (String, String)| {
-            let values = to.groups.iter().map(|&group| (group_path(self.command, group, "plan"), plan.clone()));
+            let values = to.groups.iter().map(|&group| (group_path(self.side_orders, group, "plan"), plan.clone()));
             OrderChange::new(OrderKind::Plans, format!("{}: {words}", to.name), values)
         };
         plans.into_iter().map(change).collect()

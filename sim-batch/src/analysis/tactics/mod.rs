@@ -13,7 +13,7 @@ mod worth;
 use serde::Serialize;
 use sim_core::{Draft, Problem};
 
-use self::battles::{AS_WRITTEN, Contest, OrderResults};
+use self::battles::{AS_WRITTEN, Encounter, OrderResults};
 pub use self::orders::OrderKind;
 use self::orders::OrderSet;
 use self::search::{OrderSearch, is_stuck};
@@ -59,7 +59,7 @@ pub struct Tactics {
     /// The kinds of change that were searched.
     pub searched: Vec<OrderKind>,
     /// Each single change that gave battles of its own: by round, the best first.
-    pub tried: Vec<Attempt>,
+    pub tried: Vec<TriedOrders>,
     /// The draws among the battles behind `before` and `after`.
     pub undecided: Undecided,
 }
@@ -85,7 +85,7 @@ pub struct Judgement {
 
 /// A single change that the search played. Its figures may flatter it, since the best are picked by them.
 #[derive(Clone, Debug, Serialize)]
-pub struct Attempt {
+pub struct TriedOrders {
     /// The round of the search, from 1. Each round adds to the best orders of the one before.
     pub round: usize,
     /// The kind of change.
@@ -107,19 +107,19 @@ pub struct Attempt {
 pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]) -> Result<Tactics, Error> {
     let scenario = draft.compile()?;
     let index = find_side(&scenario, side)?;
-    let contest = Contest { draft, side: index, enemy: &scenario.side_names()[1 - index] };
-    if scenario.command(index).groups.len() > MOST_GROUPS {
+    let encounter = Encounter { draft, side: index, enemy: &scenario.side_names()[1 - index] };
+    if scenario.side_orders(index).groups.len() > MOST_GROUPS {
         let cause = format!("only the {MOST_GROUPS} largest groups of `{side}` are given orders of their own");
         lab.warn(Problem::new("tactics", cause));
     }
     let runs = lab.effort.precision.map_or(lab.effort.runs, |_| lab.effort.runs.min(SEARCH_RUNS_WITH_PRECISION));
-    let mut search = OrderSearch::new(lab, contest, &scenario, kinds, runs);
+    let mut search = OrderSearch::new(lab, encounter, &scenario, kinds, runs);
     let strength = search.telling_strength()?;
     let orders = search.best_orders(strength)?;
     let tried = search.attempts;
 
-    let [judged_before, judged_after] = confirm(lab, contest, &orders, strength)?;
-    let (worth, growths) = worth::measure(lab, contest, &orders, strength, [&judged_before, &judged_after])?;
+    let [judged_before, judged_after] = confirm(lab, encounter, &orders, strength)?;
+    let (worth, growths) = worth::measure(lab, encounter, &orders, strength, [&judged_before, &judged_after])?;
     let best = Judgement {
         changes: orders.in_words(),
         set: orders.assignments(),
@@ -134,12 +134,12 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
     let results = match (strength, improved) {
         (AS_WRITTEN, true) => [judged_before, judged_after],
         (AS_WRITTEN, false) => [judged_before.clone(), judged_before],
-        _ => confirm(lab, contest, &adopted, AS_WRITTEN)?,
+        _ => confirm(lab, encounter, &adopted, AS_WRITTEN)?,
     };
     let [before, after] = results.each_ref().map(|own| own.counts().summary());
     Ok(Tactics {
         side: side.to_owned(),
-        enemy: contest.enemy.to_owned(),
+        enemy: encounter.enemy.to_owned(),
         improved,
         hangs_on_orders: improved && standing(&after) > standing(&before),
         stuck: is_stuck(best.before.score) && !improved,
@@ -158,7 +158,7 @@ pub fn tactics(lab: &mut Lab<'_>, draft: &Draft, side: &str, kinds: &[OrderKind]
 /// Plays the written orders and `orders` on the same fresh dice.
 fn confirm(
     lab: &mut Lab<'_>,
-    contest: Contest<'_>,
+    encounter: Encounter<'_>,
     orders: &OrderSet,
     strength: f64,
 ) -> Result<[OrderResults; 2], Error> {
@@ -168,7 +168,7 @@ fn confirm(
     while let Some(total) = lab.effort.next_total(results[0].runs(), || margin(&results)) {
         let runs = results[0].runs()..total;
         let [before, after] = &mut results;
-        contest.extend(lab, &mut [(&OrderSet::default(), before), (orders, after)], strength, runs)?;
+        encounter.extend(lab, &mut [(&OrderSet::default(), before), (orders, after)], strength, runs)?;
     }
     lab.check_precision(margin(&results));
     Ok(results)

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sim_core::{Command, Fact, Override, Path};
+use sim_core::{Fact, Override, Path, SideOrders};
 
 /// A kind of change that the search can try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
@@ -102,8 +102,8 @@ impl OrderSet {
 }
 
 /// The path to a key of the group with this index.
-pub(super) fn group_path(command: &Command, group: usize, key: &str) -> String {
-    Path::of(&["sides", &command.side, "groups", &command.groups[group].name, key]).to_string()
+pub(super) fn group_path(side_orders: &SideOrders, group: usize, key: &str) -> String {
+    Path::of(&["sides", &side_orders.side, "groups", &side_orders.groups[group].name, key]).to_string()
 }
 
 /// A value as a user would type it after `=`: as TOML, except that a plain word needs no quotes.

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use sim_core::{Command, Facts, Scenario};
+use sim_core::{Facts, Scenario, SideOrders};
 
-use super::battles::{AS_WRITTEN, Contest, OrderResults, rounded};
+use super::battles::{AS_WRITTEN, Encounter, OrderResults, rounded};
 use super::behaviour::Behaviour;
 use super::orders::{OrderChange, OrderKind, OrderSet};
 use super::places::Deployment;
-use super::{Attempt, MOST_GROUPS};
+use super::{MOST_GROUPS, TriedOrders};
 use crate::analysis::lab::Lab;
 use crate::error::Error;
 use crate::stats::score::EVEN;
@@ -37,15 +37,15 @@ const MOST_STRENGTHS_TRIED: usize = 9;
 
 pub(super) struct OrderSearch<'s, 'a> {
     lab: &'s mut Lab<'a>,
-    contest: Contest<'s>,
+    encounter: Encounter<'s>,
     kinds: &'s [OrderKind],
-    original: Command,
+    original: SideOrders,
     stances: Vec<Facts>,
     /// The usual number of battles.
     runs: u64,
     next_run: u64,
     /// Every single change that was played.
-    pub attempts: Vec<Attempt>,
+    pub attempts: Vec<TriedOrders>,
 }
 
 /// Orders in a race.
@@ -69,14 +69,14 @@ struct RaceResult {
 impl<'s, 'a> OrderSearch<'s, 'a> {
     pub fn new(
         lab: &'s mut Lab<'a>,
-        contest: Contest<'s>,
+        encounter: Encounter<'s>,
         scenario: &Scenario,
         kinds: &'s [OrderKind],
         runs: u64,
     ) -> Self {
-        let original = scenario.command(contest.side);
-        let stances = scenario.stances(contest.side);
-        Self { lab, contest, kinds, original, stances, runs, next_run: FIRST_SEARCH_RUN, attempts: Vec::new() }
+        let original = scenario.side_orders(encounter.side);
+        let stances = scenario.stances(encounter.side);
+        Self { lab, encounter, kinds, original, stances, runs, next_run: FIRST_SEARCH_RUN, attempts: Vec::new() }
     }
 
     fn new_dice(&mut self, battles: u64) -> Range<u64> {
@@ -90,7 +90,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
 
     fn sample(&mut self, orders: &OrderSet, strength: f64) -> Result<OrderResults, Error> {
         let runs = self.new_dice(HEAT_FACTOR * self.first_heat());
-        self.contest.play(self.lab, orders, strength, runs)
+        self.encounter.play(self.lab, orders, strength, runs)
     }
 
     /// The enemy's strength at which to judge orders. It is the written one, unless the score is stuck there and not at
@@ -114,7 +114,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
             if !(1.0 / MOST_STRENGTH..=MOST_STRENGTH).contains(&strength) || nearest.1 <= IN_DOUBT {
                 break;
             }
-            if self.contest.compile(orders, strength).is_none() {
+            if self.encounter.compile(orders, strength).is_none() {
                 beyond = Some(strength);
                 continue;
             }
@@ -183,7 +183,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
             }
         }
         let RaceResult { standard, finalists, beaten } = self.race(orders, candidates, enemy_strength)?;
-        self.attempts.extend(finalists.iter().chain(beaten.iter().rev()).map(|contender| Attempt {
+        self.attempts.extend(finalists.iter().chain(beaten.iter().rev()).map(|contender| TriedOrders {
             round,
             kind: changes[contender.number].kind,
             change: changes[contender.number].words.clone(),
@@ -198,12 +198,12 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
 
     /// All that could be changed in `orders`, the simplest kinds first.
     fn changes(&self, orders: &OrderSet, steps: u32) -> Vec<OrderChange> {
-        let scenario = self.contest.compile(orders, AS_WRITTEN).expect("only orders that compile are kept");
-        let command = scenario.command(self.contest.side);
-        let singled_out = largest_groups(&command);
+        let scenario = self.encounter.compile(orders, AS_WRITTEN).expect("only orders that compile are kept");
+        let side_orders = scenario.side_orders(self.encounter.side);
+        let singled_out = largest_groups(&side_orders);
         let mut changes =
-            Behaviour { command: &command, singled_out: &singled_out, stances: &self.stances, steps }.changes();
-        changes.extend(Deployment::of(&command).changes(&singled_out));
+            Behaviour { side_orders: &side_orders, singled_out: &singled_out, stances: &self.stances, steps }.changes();
+        changes.extend(Deployment::of(&side_orders).changes(&singled_out));
         changes.retain(|change| self.kinds.contains(&change.kind));
         changes.sort_by_key(|change| change.kind as usize);
         changes
@@ -214,9 +214,9 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         let mut strengths = strengths.to_vec();
         strengths.dedup();
         let is_fair = |scenario: Scenario| {
-            Deployment::of(&scenario.command(self.contest.side)).is_fair(&Deployment::of(&self.original))
+            Deployment::of(&scenario.side_orders(self.encounter.side)).is_fair(&Deployment::of(&self.original))
         };
-        strengths.into_iter().all(|strength| self.contest.compile(orders, strength).is_some_and(is_fair))
+        strengths.into_iter().all(|strength| self.encounter.compile(orders, strength).is_some_and(is_fair))
     }
 
     /// Each of `singles`, each pair of them, and all together. Where two set the same key, the better one's value
@@ -243,7 +243,7 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
             let runs = self.new_dice(total - race.standard.runs());
             let mut entries = vec![(to_beat, &mut race.standard)];
             entries.extend(race.finalists.iter_mut().map(|contender| (&contender.orders, &mut contender.results)));
-            self.contest.extend(self.lab, &mut entries, strength, runs)?;
+            self.encounter.extend(self.lab, &mut entries, strength, runs)?;
             race.rank();
             if total == last_total {
                 break;
@@ -257,13 +257,13 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
     /// `orders` without the values that change no battle, such as one that holds a group where it would stand anyway.
     fn simplified(&mut self, mut orders: OrderSet, strength: f64) -> Result<OrderSet, Error> {
         let runs = self.new_dice(self.first_heat());
-        let results = self.contest.play(self.lab, &orders, strength, runs.clone())?;
+        let results = self.encounter.play(self.lab, &orders, strength, runs.clone())?;
         // A `front` may be needless only once its `at` has gone.
         for path in [orders.paths(), orders.paths()].concat() {
             let fewer = orders.without(&path);
             if orders.paths().contains(&path)
                 && self.allows(&fewer, [AS_WRITTEN, strength, strength])
-                && self.contest.play(self.lab, &fewer, strength, runs.clone())? == results
+                && self.encounter.play(self.lab, &fewer, strength, runs.clone())? == results
             {
                 orders = fewer;
             }
@@ -299,9 +299,10 @@ pub(super) fn is_stuck(score: f64) -> bool {
 }
 
 /// The groups that are given orders of their own, the largest first.
-fn largest_groups(command: &Command) -> Vec<usize> {
-    let mut groups: Vec<_> = (0..command.groups.len()).filter(|&group| command.groups[group].count > 0).collect();
-    groups.sort_by_key(|&group| Reverse(command.groups[group].count));
+fn largest_groups(side_orders: &SideOrders) -> Vec<usize> {
+    let mut groups: Vec<_> =
+        (0..side_orders.groups.len()).filter(|&group| side_orders.groups[group].count > 0).collect();
+    groups.sort_by_key(|&group| Reverse(side_orders.groups[group].count));
     groups.truncate(MOST_GROUPS);
     groups
 }

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::battles::{Contest, OrderResults, rounded};
+use super::battles::{Encounter, OrderResults, rounded};
 use super::orders::OrderSet;
 use super::search::MOST_STRENGTH;
 use crate::analysis::lab::Lab;
@@ -63,7 +63,7 @@ struct Crossing<'a> {
 /// the new orders, against an enemy of `base` strength.
 pub(super) fn measure(
     lab: &mut Lab<'_>,
-    contest: Contest<'_>,
+    encounter: Encounter<'_>,
     orders: &OrderSet,
     base: f64,
     [before, after]: [&OrderResults; 2],
@@ -78,11 +78,11 @@ pub(super) fn measure(
     for _ in 0..MOST_GROWTHS_TRIED {
         let Some(growth) = next_growth(&tried, too_large).map(rounded) else { break };
         let strength = base * (1.0 + growth);
-        if contest.compile(orders, strength).is_none() {
+        if encounter.compile(orders, strength).is_none() {
             too_large = growth;
             continue;
         }
-        tried.push(growth_of(growth, &contest.play(lab, orders, strength, 0..before.runs())?));
+        tried.push(growth_of(growth, &encounter.play(lab, orders, strength, 0..before.runs())?));
         tried.sort_by(|one, other| one.growth.total_cmp(&other.growth));
     }
     let greatest = tried[tried.len() - 1].growth;

@@ -10,7 +10,7 @@ use crate::engine::dice::Dice;
 
 /// Days spent on one terrain.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
+pub(super) struct MarchStretch {
     pub terrain: Terrain,
     pub days: u32,
 }
@@ -18,14 +18,15 @@ pub(super) struct Stretch {
 /// One side's march.
 #[derive(Debug)]
 pub(super) struct March {
-    pub stretches: Vec<Stretch>,
+    pub stretches: Vec<MarchStretch>,
     supply: Option<Ration>,
 }
 
 impl March {
     /// Neighbouring legs of one terrain count as one. `None` if the march would take more than [`MOST_MARCH_DAYS`].
     pub fn plan(keys: &SideKeys, constants: &Constants) -> Option<Self> {
-        let stretch = |legs: &[MarchLeg]| Some(Stretch { terrain: legs[0].terrain, days: days_for(legs, constants)? });
+        let stretch =
+            |legs: &[MarchLeg]| Some(MarchStretch { terrain: legs[0].terrain, days: days_for(legs, constants)? });
         let stretches =
             keys.march.chunk_by(|one, next| one.terrain == next.terrain).map(stretch).collect::<Option<_>>()?;
         let march = Self { stretches, supply: keys.supply.map(ration) };

@@ -5,7 +5,7 @@ use super::keys::stats::Stats;
 use super::setup::assemble;
 use crate::document::problem::Problems;
 use crate::document::reader::Report;
-use crate::engine::rules::{Armies, Muster};
+use crate::engine::rules::{BoughtArmies, Muster};
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::rule_set::Sells;
 use crate::scenario::sides::with_armies;
@@ -15,7 +15,7 @@ impl Sells for Dma {
         self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats))).collect()
     }
 
-    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
         let Self { constants, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
         let sides = with_armies(sides, units, armies, report);
         report.check()?;

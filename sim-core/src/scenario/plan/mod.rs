@@ -1,6 +1,6 @@
 //! A group's `plan`: orders that wait for a condition. The same code serves every rule set.
 //!
-//! A rule set reads each group's [`Plan`], links them into [`Plans`], and asks a [`Progress`] at the start of each step
+//! A rule set reads each group's [`Plan`], links them into [`Plans`], and asks a [`PlanProgress`] at the start of each step
 //! which orders are due. The rule set has only to describe the battle as a [`Situation`], and to obey the orders.
 
 mod progress;
@@ -8,7 +8,7 @@ mod words;
 
 use std::sync::Arc;
 
-pub(crate) use self::progress::{Progress, Situation};
+pub(crate) use self::progress::{PlanProgress, Situation};
 use self::words::{OrderWords, WhenWords};
 use super::sides::Side;
 use crate::document::exact::Exact;

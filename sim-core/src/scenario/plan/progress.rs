@@ -24,9 +24,9 @@ pub(crate) trait Situation {
 
 /// How many entries of each plan have fired, in one battle.
 #[derive(Default)]
-pub(crate) struct Progress(Vec<usize>);
+pub(crate) struct PlanProgress(Vec<usize>);
 
-impl Progress {
+impl PlanProgress {
     pub fn new<A>(plans: &Plans<A>) -> Self {
         Self(vec![0; plans.0.len()])
     }

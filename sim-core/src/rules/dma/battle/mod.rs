@@ -31,7 +31,7 @@ use super::space::walk::Walk;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, SideIndex, UnitId, Unobserved};
 use crate::engine::outcome::{BattleEnd, Outcome};
-use crate::scenario::plan::Progress;
+use crate::scenario::plan::PlanProgress;
 
 struct Unit<'a> {
     troop: &'a Troop,
@@ -97,7 +97,7 @@ struct Battle<'a, M> {
     /// `u32::MAX` until somebody has attacked.
     first_attack_step: u32,
     unit_steps: u64,
-    progress: Progress,
+    progress: PlanProgress,
     pursuit: Option<Pursuit>,
     conclusion: Option<BattleEnd>,
     // Buffers that shooting and backing away would otherwise allocate at every turn.

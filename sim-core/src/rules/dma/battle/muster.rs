@@ -17,7 +17,7 @@ use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
 use crate::rules::dma::space::grid::{Cell, Way};
 use crate::rules::dma::space::walk::Walk;
-use crate::scenario::plan::Progress;
+use crate::scenario::plan::PlanProgress;
 
 impl<'a, M: Mode> Battle<'a, M> {
     /// Sets a battle up. `counts` gives the sizes of each side's first groups, in place of the scenario's.
@@ -45,7 +45,7 @@ impl<'a, M: Mode> Battle<'a, M> {
             last_progress_step: 0,
             first_attack_step: u32::MAX,
             unit_steps: 0,
-            progress: Progress::new(&game.plans),
+            progress: PlanProgress::new(&game.plans),
             pursuit: None,
             conclusion: None,
             cells: Vec::new(),

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::describe::Describe;
-use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
+use crate::describe::footprint::GroupPlaces;
 use crate::document::fact::{Facts, amended, facts};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
@@ -29,11 +29,11 @@ impl Describe for Dma {
         }
     }
 
-    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+    fn group_places(&self, side: SideIndex) -> Vec<GroupPlaces> {
         let groups = self.sides[side].groups.iter().zip(&self.group_ranks[side]);
         let unit_size = Position { x: 1, y: 1 };
         groups
-            .map(|(group, ranks)| Standing { corners: ranks.positions(group.size.most()).collect(), unit_size })
+            .map(|(group, ranks)| GroupPlaces { corners: ranks.positions(group.size.most()).collect(), unit_size })
             .collect()
     }
 

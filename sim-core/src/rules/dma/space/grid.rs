@@ -228,21 +228,21 @@ impl Ways {
         if self.0 & self.0.wrapping_sub(1) == 0 {
             return (!self.is_empty()).then(|| Way(self.0.trailing_zeros() as u8));
         }
-        let Listing { count, ways } = &LISTINGS[usize::from(self.0) % LISTINGS.len()];
+        let CellList { count, ways } = &LISTINGS[usize::from(self.0) % LISTINGS.len()];
         Some(Way(ways[dice.below_small((*count).into()) as usize % ways.len()]))
     }
 }
 
 /// The members of a set of ways, in order.
 #[derive(Clone, Copy)]
-struct Listing {
+struct CellList {
     count: u8,
     ways: [u8; 8],
 }
 
 /// Every set of ways, listed beforehand, since counting through a set takes a branch that cannot be predicted.
-static LISTINGS: [Listing; 512] = {
-    let mut listings = [Listing { count: 0, ways: [0; 8] }; 512];
+static LISTINGS: [CellList; 512] = {
+    let mut listings = [CellList { count: 0, ways: [0; 8] }; 512];
     let mut set = 0;
     while set < listings.len() {
         let (listing, mut rest) = (&mut listings[set], set as u16 & Ways::ALL.0);

@@ -30,7 +30,7 @@ use crate::engine::drill::Formation;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
-use crate::scenario::plan::Progress;
+use crate::scenario::plan::PlanProgress;
 
 struct Battle<'a, O> {
     game: &'a Napoleonic,
@@ -47,7 +47,7 @@ struct Battle<'a, O> {
     postures: [Posture; 2],
     /// What each unit of a concerted side saw as this turn began.
     sightings: Vec<Option<Sighting>>,
-    progress: Progress,
+    progress: PlanProgress,
     /// The attacks that have reached their targets in this turn.
     contacts: Vec<Contact>,
     /// Each general who has been near a unit as it took losses in this turn, with that unit.

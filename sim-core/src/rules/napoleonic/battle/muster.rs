@@ -10,7 +10,7 @@ use crate::engine::outcome::Outcome;
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::setup::strength::raise;
 use crate::rules::napoleonic::{Napoleonic, is_concerted};
-use crate::scenario::plan::Progress;
+use crate::scenario::plan::PlanProgress;
 
 /// The units that a campaign carries from battle to battle, for each side and each of its groups.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             armies: game.sides.each_ref().map(Army::new),
             postures: game.sides.each_ref().map(|side| Posture::new(is_concerted(side, &game.constants))),
             sightings: Vec::new(),
-            progress: Progress::new(&game.plans),
+            progress: PlanProgress::new(&game.plans),
             contacts: Vec::new(),
             exposures: Vec::new(),
             turn: 0,

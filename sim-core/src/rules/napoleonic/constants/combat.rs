@@ -22,53 +22,18 @@ pub(crate) struct MoraleRules {
 }
 
 impl MoraleRules {
+    #[rustfmt::skip]
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
-            wavers_for_good_above: share(
-                c,
-                Rulebook,
-                "wavers_for_good_above",
-                "0.5",
-                "A unit that has lost more than this share wavers for the rest of the battle",
-            ),
-            wavers_at: share(
-                c,
-                House,
-                "wavers_at",
-                "0.1",
-                "A unit that has lost this share wavers at each further loss",
-            ),
-            steady_on: c.whole(
-                House,
-                "steady_on",
-                9,
-                0..=30,
-                "2d6 plus morale must reach this to pass a wavering test",
-            ),
-            rout_margin: c.whole(
-                House,
-                "rout_margin",
-                2,
-                1..=30,
-                "A unit routs if it fails a test, or loses a melee, by this much",
-            ),
-            loss_penalty: c.whole(
-                House,
-                "loss_penalty",
-                10,
-                0..=100,
-                "A unit's morale falls by this times the share of its figures that it has lost",
-            ),
+            wavers_for_good_above: share(c, Rulebook, "wavers_for_good_above", "0.5", "A unit that has lost more than this share wavers for the rest of the battle"),
+            wavers_at: share(c, House, "wavers_at", "0.1", "A unit that has lost this share wavers at each further loss"),
+            steady_on: c.whole(House, "steady_on", 9, 0..=30, "2d6 plus morale must reach this to pass a wavering test"),
+            rout_margin: c.whole(House, "rout_margin", 2, 1..=30, "A unit routs if it fails a test, or loses a melee, by this much"),
+            loss_penalty: c.whole(House, "loss_penalty", 10, 0..=100, "A unit's morale falls by this times the share of its figures that it has lost"),
             general_bonus: bonus(c, "general_bonus", 2, "Added to a wavering test beside the unit's general"),
             shelter_bonus: bonus(c, "shelter_bonus", 1, "Added to a wavering test in square or in cover"),
             panic_mm: cm(c, House, "panic_cm", "8", "A formed unit's rout makes friends this near waver"),
-            threat_mm: cm(
-                c,
-                House,
-                "threat_cm",
-                "30",
-                "A unit that nothing has shaken this turn routs only with a formed enemy this near",
-            ),
+            threat_mm: cm(c, House, "threat_cm", "30", "A unit that nothing has shaken this turn routs only with a formed enemy this near"),
         }
     }
 }
@@ -95,28 +60,18 @@ pub(crate) struct MeleeRules {
 }
 
 impl MeleeRules {
+    #[rustfmt::skip]
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         let stand =
             [("line", [1, 1]), ("column", [1, 3]), ("square", [0, 9]), ("march", [-3, -3]), ("dispersed", [-2, -3])];
         let stand_of = |c: &mut ConstantReader<'_>, [foot, horse]: [i32; 2]| {
             [
-                bonus(
-                    c,
-                    "against_foot",
-                    foot,
-                    "Added to the melee score of this formation when attacked, unless it is foot against cavalry",
-                ),
+                bonus(c, "against_foot", foot, "Added to the melee score of this formation when attacked, unless it is foot against cavalry"),
                 bonus(c, "against_horse", horse, "Added to the melee score of foot in this formation against cavalry"),
             ]
         };
         Self {
-            closes_on: c.whole(
-                House,
-                "closes_on",
-                8,
-                0..=30,
-                "2d6 plus a unit's melee score must reach this for it to enter a melee",
-            ),
+            closes_on: c.whole(House, "closes_on", 8, 0..=30, "2d6 plus a unit's melee score must reach this for it to enter a melee"),
             shock: [
                 bonus(c, "infantry_shock", 1, "Added to the melee score of attacking infantry"),
                 bonus(c, "heavy_cavalry_shock", 3, "Added to the melee score of attacking heavy cavalry"),
@@ -124,31 +79,11 @@ impl MeleeRules {
             ],
             column_shock: bonus(c, "column_shock", 1, "Added to the shock of infantry that attacks in column"),
             gunners_stand: bonus(c, "gunners_stand", -2, "Added to the melee score of an unlimbered battery"),
-            disorder_penalty: bonus(
-                c,
-                "disorder_penalty",
-                2,
-                "Taken from the melee score of a wavering defender, or an attacker in open order or march column",
-            ),
-            flank_penalty: bonus(
-                c,
-                "flank_penalty",
-                3,
-                "Taken from the melee score of a unit attacked in flank or rear, or caught forming",
-            ),
+            disorder_penalty: bonus(c, "disorder_penalty", 2, "Taken from the melee score of a wavering defender, or an attacker in open order or march column"),
+            flank_penalty: bonus(c, "flank_penalty", 3, "Taken from the melee score of a unit attacked in flank or rear, or caught forming"),
             weakened_penalty: bonus(c, "weakened_penalty", 1, "Taken from the melee score of a weakened unit"),
-            ground_bonus: bonus(
-                c,
-                "ground_bonus",
-                2,
-                "Added to the melee score of a defender in cover or uphill; twice in cover against cavalry",
-            ),
-            numbers_bonus: bonus(
-                c,
-                "numbers_bonus",
-                1,
-                "Added to the melee score of a unit with 1.5 times the enemy's rolls, and again with 3 times",
-            ),
+            ground_bonus: bonus(c, "ground_bonus", 2, "Added to the melee score of a defender in cover or uphill; twice in cover against cavalry"),
+            numbers_bonus: bonus(c, "numbers_bonus", 1, "Added to the melee score of a unit with 1.5 times the enemy's rolls, and again with 3 times"),
             rolls: [
                 factor(c, "foot_melee_rolls", "0.25", "Rolls to hit in a melee, for each figure on foot"),
                 factor(c, "horse_melee_rolls", "0.5", "Rolls to hit in a melee, for each mounted figure"),

@@ -23,6 +23,7 @@ pub(crate) struct Doctrine {
 }
 
 impl Doctrine {
+    #[rustfmt::skip]
     pub(super) fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut length = |name, default, meaning| cm(c, House, name, default, meaning);
         Self {
@@ -35,33 +36,10 @@ impl Doctrine {
             defence_mm: length("defence_cm", "40", "A defender goes to help against an enemy this near its post"),
             feint_mm: length("feint_cm", "60", "How far a feigned flight runs"),
             concerted: c.flag(House, "concerted", true, "Whether a side acts as one army, unless its own key says"),
-            reserve_commits_at: share(
-                c,
-                House,
-                "reserve_commits_at",
-                "0.25",
-                "Reserves go in once either army is this share of the way to its breaking point",
-            ),
-            bombardment_turns: c.whole(
-                House,
-                "bombardment_turns",
-                30,
-                0..=100,
-                "The most turns that a concerted attack waits while its guns fire",
-            ) as u32,
-            outshot_by: c.whole(
-                House,
-                "outshot_by",
-                2,
-                0..=10_000,
-                "A bombardment ends once the attacker has lost to guns over this many figures more than the enemy",
-            ) as u32,
-            feint_draws: c.chance(
-                House,
-                "feint_draws",
-                "0.3",
-                "The chance, each turn, that a defending group goes after a feigned flight",
-            ),
+            reserve_commits_at: share(c, House, "reserve_commits_at", "0.25", "Reserves go in once either army is this share of the way to its breaking point"),
+            bombardment_turns: c.whole(House, "bombardment_turns", 30, 0..=100, "The most turns that a concerted attack waits while its guns fire") as u32,
+            outshot_by: c.whole(House, "outshot_by", 2, 0..=10_000, "A bombardment ends once the attacker has lost to guns over this many figures more than the enemy") as u32,
+            feint_draws: c.chance(House, "feint_draws", "0.3", "The chance, each turn, that a defending group goes after a feigned flight"),
         }
     }
 }

@@ -71,14 +71,10 @@ pub(crate) struct Fire {
 }
 
 impl Fire {
+    #[rustfmt::skip]
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
-            two_ranks: factor(
-                c,
-                "two_rank_fire",
-                "1.2",
-                "The fire of a line in two ranks, as a multiple of that in three",
-            ),
+            two_ranks: factor(c, "two_rank_fire", "1.2", "The fire of a line in two ranks, as a multiple of that in three"),
             column: factor(c, "column_fire", "0.334", "The share of a column that can fire"),
             square: factor(c, "square_fire", "0.25", "The share of a square that can fire at one target"),
             wavering: factor(c, "wavering_fire", "0.5", "What is left of a wavering unit's fire"),

@@ -31,14 +31,13 @@ pub(crate) struct Constants {
 }
 
 impl Constants {
+    #[rustfmt::skip]
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let fewest = c.whole(Rulebook, "company_fewest_figures", 2, 1..=10, "The fewest figures in a skirmish chain");
         let most = c.whole(Rulebook, "company_most_figures", 3, 1..=10, "The most figures in a skirmish chain");
         if most < fewest {
             c.warn(format!("`company_most_figures` is read as {fewest}, which is the fewest"), "raise it too");
         }
-        let breaking =
-            "The share of an army's figures, lost or routed, that breaks it unless the side has a `break_at`";
         Self {
             company_figures: [fewest, most.max(fewest)],
             generals: Generals::read(c),
@@ -47,16 +46,9 @@ impl Constants {
             manoeuvre: Manoeuvre::read(c),
             morale: MoraleRules::read(c),
             melee: MeleeRules::read(c),
-            army_breaks_at: c.decimal(House, "army_breaks_at", "0.3", "0.01"..="1", breaking),
-            taken_in_pursuit_on: c.whole(
-                House,
-                "taken_in_pursuit_on",
-                5,
-                1..=7,
-                "Each routed figure of a broken army is taken prisoner if a d6 reaches this",
-            ),
-            stalemate_turns: c.whole(House, "stalemate_turns", 15, 1..=10_000, "Turns of no progress that make a draw")
-                as u32,
+            army_breaks_at: c.decimal(House, "army_breaks_at", "0.3", "0.01"..="1", "The share of an army's figures, lost or routed, that breaks it unless the side has a `break_at`"),
+            taken_in_pursuit_on: c.whole(House, "taken_in_pursuit_on", 5, 1..=7, "Each routed figure of a broken army is taken prisoner if a d6 reaches this"),
+            stalemate_turns: c.whole(House, "stalemate_turns", 15, 1..=10_000, "Turns of no progress that make a draw") as u32,
             doctrine: Doctrine::read(c),
             paces: Paces::read(c),
             fire: Fire::read(c),
@@ -91,49 +83,20 @@ pub(crate) struct Generals {
 }
 
 impl Generals {
+    #[rustfmt::skip]
     fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
             move_mm: [
                 cm(c, Rulebook, "general_move_cm", "50", "A general's move in a turn"),
                 cm(c, Rulebook, "general_obstacle_move_cm", "40", "A general's move in a turn across obstacles"),
             ],
-            danger_mm: cm(
-                c,
-                Rulebook,
-                "general_danger_cm",
-                "5",
-                "A general this near a unit shares the risk of its losses",
-            ),
-            beside_mm: cm(
-                c,
-                Reading,
-                "general_beside_cm",
-                "5",
-                "A general this near a unit is beside it, and helps its test",
-            ),
-            dies_with_unit_on: c.whole(
-                Rulebook,
-                "general_dies_with_unit_on",
-                10,
-                2..=120,
-                "A general near a unit dies if 2d6 plus the figures that it lost this turn reach this",
-            ),
-            aimed_zones: c.whole(
-                Rulebook,
-                "general_aimed_zones",
-                3,
-                0..=4,
-                "The last zone in which a general can be aimed at",
-            ) as usize,
+            danger_mm: cm(c, Rulebook, "general_danger_cm", "5", "A general this near a unit shares the risk of its losses"),
+            beside_mm: cm(c, Reading, "general_beside_cm", "5", "A general this near a unit is beside it, and helps its test"),
+            dies_with_unit_on: c.whole(Rulebook, "general_dies_with_unit_on", 10, 2..=120, "A general near a unit dies if 2d6 plus the figures that it lost this turn reach this"),
+            aimed_zones: c.whole(Rulebook, "general_aimed_zones", 3, 0..=4, "The last zone in which a general can be aimed at") as usize,
             dies_when_hit_on: [
                 c.whole(Rulebook, "general_dies_when_hit_on", 9, 2..=13, "A hit kills a general if 2d6 reach this"),
-                c.whole(
-                    Rulebook,
-                    "general_dies_of_canister_on",
-                    8,
-                    2..=13,
-                    "Canister kills a general if 2d6 reach this",
-                ),
+                c.whole(Rulebook, "general_dies_of_canister_on", 8, 2..=13, "Canister kills a general if 2d6 reach this"),
             ],
         }
     }
@@ -149,6 +112,7 @@ pub(crate) struct Fatigue {
 }
 
 impl Fatigue {
+    #[rustfmt::skip]
     fn read(c: &mut ConstantReader<'_>) -> Self {
         let mut turns = |name, default, meaning| c.whole(Rulebook, name, default, 1..=1000, meaning);
         let infantry = turns("infantry_tires_after", 12, "Turns of fast movement that weaken infantry");
@@ -163,13 +127,7 @@ impl Fatigue {
                 turns("irregular_attack_counts_as", 3, "Turns of fast movement that an irregular attack counts as"),
             ],
             slowing: share(c, Rulebook, "weakened_slowing", "0.25", "The share of pace that weakened troops lose"),
-            foot_artillery_fire: share(
-                c,
-                House,
-                "weakened_fire",
-                "0.75",
-                "What is left of weakened foot artillery's fire",
-            ),
+            foot_artillery_fire: share(c, House, "weakened_fire", "0.75", "What is left of weakened foot artillery's fire"),
         }
     }
 }
@@ -190,24 +148,15 @@ pub(crate) struct Sizes {
 }
 
 impl Sizes {
+    #[rustfmt::skip]
     fn read(c: &mut ConstantReader<'_>) -> Self {
         // The bound keeps the products in `geometry` from overflowing for a unit of a hundred figures.
         let mut size = |origin, name, default, meaning| {
             (c.decimal(origin, name, default, "0.1"..="50", meaning).millionths() / 100_000) as i32
         };
         Self {
-            infantry_march_mm: size(
-                Rulebook,
-                "infantry_march_depth_cm",
-                "1",
-                "The depth of an infantry figure in a march column, six abreast",
-            ),
-            cavalry_march_mm: size(
-                Rulebook,
-                "cavalry_march_depth_cm",
-                "5",
-                "A cavalry figure's march depth, in threes",
-            ),
+            infantry_march_mm: size(Rulebook, "infantry_march_depth_cm", "1", "The depth of an infantry figure in a march column, six abreast"),
+            cavalry_march_mm: size(Rulebook, "cavalry_march_depth_cm", "5", "A cavalry figure's march depth, in threes"),
             battery_march_mm: [
                 size(Rulebook, "bare_battery_march_depth_cm", "11", "A limbered battery's depth without caissons"),
                 size(Rulebook, "battery_march_depth_cm", "17", "A limbered battery's depth with caissons"),
@@ -241,15 +190,11 @@ pub(crate) struct Manoeuvre {
 }
 
 impl Manoeuvre {
+    #[rustfmt::skip]
     fn read(c: &mut ConstantReader<'_>) -> Self {
         Self {
             form_time: factor(c, "form_turns", "0.75", "The time for infantry to change its formation"),
-            square_from_column_time: factor(
-                c,
-                "square_from_column_turns",
-                "0.35",
-                "The time to go between column and square",
-            ),
+            square_from_column_time: factor(c, "square_from_column_turns", "0.35", "The time to go between column and square"),
             cavalry_form_time: factor(c, "cavalry_form_turns", "0.5", "The time for cavalry to change its formation"),
             disperse_time: factor(c, "disperse_turns", "0.25", "The time to disperse, or to send out chains"),
             reform_time: factor(c, "reform_turns", "1", "The time for dispersed troops to form"),
@@ -257,20 +202,8 @@ impl Manoeuvre {
             rout_pace: factor(c, "rout_pace", "1.25", "A router's run, as a multiple of the quick pace in open order"),
             withdrawal_pace: share(c, House, "withdrawal_pace", "0.5", "A withdrawal's share of a walking pace"),
             obstacle_pace: share(c, House, "obstacle_pace", "0.5", "What is left of a pace across an obstacle"),
-            battery_turn_degrees: c.whole(
-                House,
-                "battery_turn_degrees",
-                180,
-                1..=720,
-                "How far an unlimbered battery wheels in a turn",
-            ),
-            attack_wheel_degrees: c.whole(
-                House,
-                "attack_wheel_degrees",
-                30,
-                0..=90,
-                "How far an attack may swerve toward its target",
-            ),
+            battery_turn_degrees: c.whole(House, "battery_turn_degrees", 180, 1..=720, "How far an unlimbered battery wheels in a turn"),
+            attack_wheel_degrees: c.whole(House, "attack_wheel_degrees", 30, 0..=90, "How far an attack may swerve toward its target"),
             standoff_mm: cm(c, House, "standoff_cm", "2", "A unit that is not attacking stops this far from the enemy"),
         }
     }

@@ -28,6 +28,7 @@ pub(crate) struct Paces {
 }
 
 impl Paces {
+    #[rustfmt::skip]
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let row = |c: &mut ConstantReader<'_>, [walk, quick]: [&str; 2]| {
             [
@@ -39,13 +40,7 @@ impl Paces {
             attack_mm: [
                 cm(c, House, "infantry_attack_cm", "16", "How far infantry attacks in a turn"),
                 cm(c, House, "regular_attack_cm", "48", "How far formed cavalry attacks in a turn"),
-                cm(
-                    c,
-                    House,
-                    "irregular_attack_cm",
-                    "80",
-                    "How far dispersed cavalry attacks in a turn, all at a gallop",
-                ),
+                cm(c, House, "irregular_attack_cm", "80", "How far dispersed cavalry attacks in a turn, all at a gallop"),
             ],
             rows: c.within("pace", |c| PACES.map(|(name, paces)| c.within(name, |c| row(c, paces)))),
         }

@@ -2,8 +2,8 @@
 
 use super::keys::FORMATIONS;
 use crate::describe::Describe;
-use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
+use crate::describe::footprint::GroupPlaces;
 use crate::document::fact::{Facts, amended, facts};
 use crate::engine::drill::Formation;
 use crate::engine::event::SideIndex;
@@ -31,14 +31,14 @@ impl Describe for Napoleonic {
         }
     }
 
-    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+    fn group_places(&self, side: SideIndex) -> Vec<GroupPlaces> {
         let forward = self.sides[side].edge.forward();
         let standing = |(group, centres): (&Group, &Vec<Point>)| {
             let keys = &group.keys;
             let extent = keys.extent(&self.constants);
             let to_corner = Point { x: -(extent.x / 2), y: forward * (extent.y / 2) };
             let present = centres.iter().filter(|_| keys.arrives() == 0);
-            Standing {
+            GroupPlaces {
                 corners: present.map(|&centre| (centre + to_corner).into()).collect(),
                 unit_size: (extent + ELBOW_ROOM).into(),
             }

@@ -3,7 +3,7 @@
 use super::{assemble, check_size};
 use crate::document::problem::Problems;
 use crate::document::reader::Report;
-use crate::engine::rules::{Armies, Muster};
+use crate::engine::rules::{BoughtArmies, Muster};
 use crate::rules::napoleonic::Napoleonic;
 use crate::rules::napoleonic::arm::Arm;
 use crate::scenario::factions::{Duty, Offer};
@@ -16,7 +16,7 @@ impl Sells for Napoleonic {
         self.unit_types.iter().map(|unit| unit.offer(duty(unit.stats.arm))).collect()
     }
 
-    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
         let Self { constants, max_steps, field, unit_types, sides, .. } = self;
         let sides = with_armies(sides, unit_types, armies, report);
         sides.iter().for_each(|side| check_size(side, report));

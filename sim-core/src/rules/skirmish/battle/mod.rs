@@ -34,7 +34,7 @@ use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::WeaponFlags;
-use crate::scenario::plan::{Order, Progress};
+use crate::scenario::plan::{Order, PlanProgress};
 use crate::scenario::sides::Edge;
 
 /// Farther than any table is long.
@@ -100,7 +100,7 @@ struct Battle<'a, O> {
     lying: Vec<UnitId>,
     armies: [Army; 2],
     groups: [Vec<GroupState>; 2],
-    progress: Progress,
+    progress: PlanProgress,
     postures: [Posture; 2],
     /// The enemy's groups as targets, listed afresh for each turn of a concerted side.
     targets: Vec<TargetGroup>,

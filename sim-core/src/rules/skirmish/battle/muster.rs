@@ -13,7 +13,7 @@ use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::setup::deployment;
 use crate::rules::skirmish::setup::deployment::Recruit;
 use crate::rules::skirmish::setup::stats::Stats;
-use crate::scenario::plan::Progress;
+use crate::scenario::plan::PlanProgress;
 
 /// How a figure comes out of the battle.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             lying: Vec::new(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
             groups: game.sides.each_ref().map(|side| side.groups.iter().map(GroupState::new).collect()),
-            progress: Progress::new(&game.plans),
+            progress: PlanProgress::new(&game.plans),
             postures: Default::default(),
             targets: Vec::new(),
             routes: Vec::new(),

@@ -16,7 +16,7 @@ pub(super) enum Access {
     Gone,
 }
 
-struct Mark {
+struct Quarry {
     at: Point,
     id: UnitId,
     access: Access,
@@ -30,9 +30,9 @@ struct Bounds {
 }
 
 impl Bounds {
-    fn of(targets: &[Mark]) -> Self {
+    fn of(targets: &[Quarry]) -> Self {
         let first = Self { south_west: targets[0].at, north_east: targets[0].at };
-        targets.iter().fold(first, |Self { south_west, north_east }, Mark { at, .. }| Self {
+        targets.iter().fold(first, |Self { south_west, north_east }, Quarry { at, .. }| Self {
             south_west: Point { x: south_west.x.min(at.x), y: south_west.y.min(at.y) },
             north_east: Point { x: north_east.x.max(at.x), y: north_east.y.max(at.y) },
         })
@@ -50,7 +50,7 @@ impl Bounds {
 /// The figures of one enemy group that were in the fight, and not in ambush, as the turn began.
 #[derive(Default)]
 pub(super) struct TargetGroup {
-    targets: Vec<Mark>,
+    targets: Vec<Quarry>,
     strips: Vec<Bounds>,
     /// The rectangle round the whole group; `None` if the group is empty.
     whole: Option<Bounds>,
@@ -62,7 +62,7 @@ impl TargetGroup {
     }
 
     pub fn add(&mut self, id: UnitId, at: Point) {
-        self.targets.push(Mark { at, id, access: Access::Open });
+        self.targets.push(Quarry { at, id, access: Access::Open });
     }
 
     /// Makes the group ready for searches, once all its figures have been added.

@@ -2,8 +2,8 @@
 
 use super::deployment::{places, west_end_of_front};
 use crate::describe::Describe;
-use crate::describe::block::Standing;
 use crate::describe::briefing::{Briefing, Placement, SideBriefing};
+use crate::describe::footprint::GroupPlaces;
 use crate::document::fact::{amended, facts};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
@@ -34,11 +34,11 @@ impl Describe for Skirmish {
         }
     }
 
-    fn standings(&self, side: SideIndex) -> Vec<Standing> {
+    fn group_places(&self, side: SideIndex) -> Vec<GroupPlaces> {
         let unit_size = Position { x: self.constants.reach_mm, y: self.constants.reach_mm };
         let standing = |(index, group): (usize, &Group)| {
             let present = if group.keys.arrival.is_none() { group.size.most() } else { 0 };
-            Standing { corners: places(self, side, index, present).into_iter().map(Into::into).collect(), unit_size }
+            GroupPlaces { corners: places(self, side, index, present).into_iter().map(Into::into).collect(), unit_size }
         };
         self.sides[side].groups.iter().enumerate().map(standing).collect()
     }

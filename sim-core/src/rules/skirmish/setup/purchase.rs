@@ -5,7 +5,7 @@ use super::stats::Stats;
 use super::{check_side, draw_up};
 use crate::document::problem::Problems;
 use crate::document::reader::Report;
-use crate::engine::rules::{Armies, Muster};
+use crate::engine::rules::{BoughtArmies, Muster};
 use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::Skirmish;
 use crate::scenario::factions::{Duty, Offer};
@@ -17,7 +17,7 @@ impl Sells for Skirmish {
         self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats))).collect()
     }
 
-    fn with_armies(&self, armies: Armies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Self, Muster), Problems> {
         let sides = with_armies(&self.sides, &self.unit_types, armies, report);
         sides.iter().for_each(|side| check_side(side, &self.unit_types, report));
         let raiders = &sides[self.attacker];

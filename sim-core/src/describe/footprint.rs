@@ -4,7 +4,7 @@ use crate::engine::ground::Position;
 
 /// The rectangle that a group covers at the start, as its own side sees it, in the measure of [`Position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct Footprint {
     /// The x of its west end.
     pub west: i32,
     /// The distance from the side's own edge to the group's front.
@@ -18,21 +18,21 @@ pub struct Block {
 }
 
 /// Where one group's units stand, as a rule set tells it.
-pub(crate) struct Standing {
+pub(crate) struct GroupPlaces {
     /// For each unit, the west end of its front. There are none if the group starts off the field.
     pub corners: Vec<Position>,
     /// The width and depth of one unit, with the room that a neighbour must leave.
     pub unit_size: Position,
 }
 
-impl Standing {
+impl GroupPlaces {
     /// The rectangle round the units, if there are any. `ahead_of` turns a y into a distance from the side's own edge.
-    pub fn block(&self, ahead_of: impl Fn(i32) -> i32) -> Option<Block> {
+    pub fn footprint(&self, ahead_of: impl Fn(i32) -> i32) -> Option<Footprint> {
         let across = || self.corners.iter().map(|corner| corner.x);
         let along = || self.corners.iter().map(|corner| ahead_of(corner.y));
         let west = across().min()?;
         let ahead = along().max()?;
-        Some(Block {
+        Some(Footprint {
             west,
             ahead,
             width: across().max()? - west + self.unit_size.x,

@@ -2,7 +2,7 @@
 
 use super::survey::RuleSetKeys;
 use super::{Draft, Scenario};
-use crate::describe::block::Block;
+use crate::describe::footprint::Footprint;
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
 use crate::document::key::{Declared, Shape};
@@ -18,18 +18,18 @@ const PARTS_OF_MEASURE: u32 = 1000;
 
 /// One side's present orders and places.
 #[derive(Clone, Debug)]
-pub struct Command {
+pub struct SideOrders {
     /// The side's name.
     pub side: String,
     /// The side's groups, in the order written.
-    pub groups: Vec<GroupCommand>,
+    pub groups: Vec<GroupOrders>,
     /// The field as the side sees it.
     pub frame: Frame,
 }
 
 /// One group's present orders and place.
 #[derive(Clone, Debug)]
-pub struct GroupCommand {
+pub struct GroupOrders {
     /// The group's name.
     pub name: String,
     /// The number of its units, rounded up.
@@ -37,10 +37,10 @@ pub struct GroupCommand {
     /// The steps before the group first moves.
     pub wait: u32,
     /// The ground that the group covers; `None` if it starts off the field, or has no units.
-    pub block: Option<Block>,
+    pub footprint: Option<Footprint>,
 }
 
-/// The field as one side sees it, in the measure of a [`Block`].
+/// The field as one side sees it, in the measure of a [`Footprint`].
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
     /// From west to east.
@@ -76,21 +76,21 @@ impl Frame {
 
 impl Scenario {
     /// How a side stands, and what it has been told.
-    pub fn command(&self, side: SideIndex) -> Command {
+    pub fn side_orders(&self, side: SideIndex) -> SideOrders {
         let (name, briefing) = self.briefing().sides.swap_remove_index(side).expect("there are two sides");
         let frame = Frame::new(&self.ground(), briefing.facts.get("edge") == Some(&Edge::South.name().into()));
         let whole = |facts: &Facts, key: &str| match facts.get(key) {
             Some(Fact::Number(number)) => number.0.ceil().to_integer() as u32,
             _ => 0,
         };
-        let groups = briefing.groups.into_iter().zip(self.compiled.game.standings(side));
-        let groups = groups.map(|((name, facts), standing)| GroupCommand {
+        let groups = briefing.groups.into_iter().zip(self.compiled.game.group_places(side));
+        let groups = groups.map(|((name, facts), places)| GroupOrders {
             name,
             count: whole(&facts, "count"),
             wait: whole(&facts, "wait"),
-            block: standing.block(|y| frame.turned(y)),
+            footprint: places.footprint(|y| frame.turned(y)),
         });
-        Command { side: name, groups: groups.collect(), frame }
+        SideOrders { side: name, groups: groups.collect(), frame }
     }
 
     /// Each way in which a group of `side` can be told to fight, as the keys that say so: an `algorithm`, and any
