@@ -46,7 +46,7 @@ impl<M: Mode> Battle<'_, M> {
 
     pub(super) fn attack_from_here(&mut self, id: UnitId, troop: &Troop) -> Turn {
         let enemies = self.enemies_beside(troop.side, self.units[id.index()].cell);
-        let turn = self.attack_if_able(id, troop, enemies, Approach::GroupPlaces);
+        let turn = self.attack_if_able(id, troop, enemies, Approach::Standing);
         if turn == Turn::Spent {
             self.stand_still(id);
         }

@@ -48,7 +48,7 @@ impl<M: Mode> Battle<'_, M> {
         }
         let neighbours = self.crowd.around(cell);
         let enemies = neighbours.of(1 - troop.side) & links;
-        let turn = self.attack_if_able(id, troop, enemies, Approach::GroupPlaces);
+        let turn = self.attack_if_able(id, troop, enemies, Approach::Standing);
         if turn == Turn::Spent || self.step < troop.first_move_step {
             self.stand_still(id);
         } else {

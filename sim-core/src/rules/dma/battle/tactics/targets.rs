@@ -31,7 +31,7 @@ impl<M: Mode> Battle<'_, M> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         for _ in 1..troop.stats.strikes() {
             let adjacent = self.enemies_beside(troop.side, cell);
-            if !self.may_go_on(id) || self.attack_once(id, adjacent, Approach::GroupPlaces) == Turn::Unspent {
+            if !self.may_go_on(id) || self.attack_once(id, adjacent, Approach::Standing) == Turn::Unspent {
                 return;
             }
         }
