@@ -198,6 +198,7 @@ fn a_bad_range_is_refused_at_its_line() {
         ("'units..a' = [1, 2]", &["is not a path"]),
         ("format = [1, 2]", &["cannot be uncertain"]),
         ("'units.a.attack' = [1, 2]\nUnits.a.Attack = [1, 3]", &["uncertain already"]),
+        ("'units.a.attack' = [1, 2]\nunits.a.attack = [1, 3]", &["uncertain already"]),
     ] {
         desk_with(ranges).refuses("run u.toml", &[phrases, &["u.toml:10"]].concat());
     }

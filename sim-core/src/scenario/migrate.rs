@@ -3,8 +3,6 @@
 //! Version 0.2.0 had two editions of the rules, and a switch for each difference between them. Today's rules are those
 //! of edition 2. A replay, a meta file or a baseline spells out every constant, so each of them holds the switches.
 
-use std::cell::Cell;
-
 use indexmap::IndexMap;
 
 use super::uncertain;
@@ -51,12 +49,8 @@ enum Treatment {
 pub(super) fn migrate(document: &mut Node) -> Vec<Problem> {
     let mut warnings = Vec::new();
     drop_retired(document, &[], &mut warnings);
-    let has_retired_range = Cell::new(false);
-    uncertain::table::forget(document, |path| {
-        has_retired_range.update(|has| has || is_retired(path));
-        is_retired(path)
-    });
-    if has_retired_range.get() {
+    if uncertain::table::paths(document).any(|path| is_retired(&path)) {
+        uncertain::table::forget(document, is_retired);
         let cause = "`[uncertain]` gives a range to a constant that is gone, so it is no longer drawn";
         warnings.push(document.place.problem(cause).fix("remove that range; `battlesim rules` lists the constants"));
     }

@@ -70,6 +70,12 @@ pub(in crate::scenario) fn apply(change: &Override, document: &mut Node) -> Resu
     Ok(())
 }
 
+/// The paths that the document gives a range.
+pub(in crate::scenario) fn paths(document: &Node) -> impl Iterator<Item = Path> + use<> {
+    let entries = document.get(KEY).and_then(Node::entries).cloned().unwrap_or_default();
+    entries.into_iter().flat_map(|(name, node)| flattened(name, node)).filter_map(|(name, _)| parse_path(&name).ok())
+}
+
 /// Removes the range of each path for which `is_certain` holds.
 pub(in crate::scenario) fn forget(document: &mut Node, is_certain: impl Fn(&Path) -> bool) {
     let Some(entries) = document.entries_mut().and_then(|top| top.get_mut(KEY)?.entries_mut()) else { return };
