@@ -16,7 +16,7 @@ use clap::value_parser;
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::whole_number;
+use super::common::flags::{whole_number, without_idle};
 use super::common::present;
 
 /// Unless `--every` is given: about how many maps follow the first, and the fewest steps between two.
@@ -61,18 +61,6 @@ pub struct ReplayArgs {
 }
 
 impl ReplayArgs {
-    fn request(&self) -> Request {
-        Request {
-            source: ScenarioSource { path: self.scenario.clone(), set: self.set.clone() },
-            seed: self.seed,
-            run: self.run,
-            battle: self.battle,
-            verify: self.verify,
-            save: self.save.clone(),
-            page: self.html.clone(),
-        }
-    }
-
     /// Prints each step as it ends, since a battle may be of any length.
     fn tell(&self, result: &ReplayResult) -> Result<(), Error> {
         let battle = &result.battle;
@@ -93,7 +81,16 @@ impl ReplayArgs {
 
 impl Command for ReplayArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let result = replay::run(&self.request(), context)?;
+        let request = Request {
+            source: ScenarioSource { path: self.scenario.clone(), set: without_idle(&self.set) },
+            seed: self.seed,
+            run: self.run,
+            battle: self.battle,
+            verify: self.verify,
+            save: self.save.clone(),
+            page: self.html.clone(),
+        };
+        let result = replay::run(&request, context)?;
         if self.html.is_some() {
             let page = page::render(&result, context, present::footer(&result))?;
             context.outputs.write(FileKind::PAGE, || page)?;
