@@ -5,7 +5,7 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use sim_batch::Batch;
-use sim_core::{RULE_SETS, RuleSet, Scenario};
+use sim_core::{RULE_SETS, RuleSet};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -40,10 +40,6 @@ impl Provenance {
             }
         }
         Self { rules }
-    }
-
-    pub fn of_scenario(scenario: &Scenario) -> Self {
-        Self::new([RulesUsed::of(scenario.rules())])
     }
 
     pub fn of_job(job: &impl Batch) -> Self {

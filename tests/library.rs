@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use battlesim::load::ScenarioSource;
+use battlesim::load::{ScenarioSource, SweepPoints};
 use battlesim::tasks::{
     BatchRequest, Conclusion, Context, JobRequest, Listener, Played, Progress, ResultPaths, TaskResult, run, solve,
 };
@@ -53,7 +53,8 @@ fn a_run_gives_its_verdict_its_json_its_progress_and_its_rows() {
     let folder = tempfile::tempdir().unwrap();
     let rows = folder.path().join("rows.csv");
     let files = ResultPaths { rows: Some(rows.clone()), ..ResultPaths::default() };
-    let request = JobRequest { batch: batch(folder.path(), 50, files), shard: None, resume: false };
+    let request =
+        JobRequest { points: SweepPoints::SINGLE, batch: batch(folder.path(), 50, files), shard: None, resume: false };
     let recorder = Recorder::default();
     let mut context = Context::new(&recorder, false);
 

@@ -62,8 +62,8 @@ fn overrides_axes_spans_and_shards_that_mean_nothing_are_refused() {
     for values in [0..0, 0..i32::MAX] {
         assert_eq!(Axis::new(stat("attack"), values).unwrap_err().message(), "an axis has from 1 to 100000 values");
     }
-    for (low, high, cause) in [(3, 3, "empty"), (9, 3, "backwards"), (1, i64::MAX, "too large")] {
-        let error = Span::new(stat("attack"), Exact::whole(low), Exact::whole(high), &duel()).unwrap_err();
+    for (low, high, cause) in [(3, 3, "empty"), (9, 3, "backwards"), (1, i64::MAX, "not a range")] {
+        let error = Span::parse("span", &format!("{}={low}..{high}", stat("attack")), &duel()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
     assert!([(0, 3), (4, 3), (1, 0)].iter().all(|&(part, of)| Shard::new(part, of).is_err()));
@@ -86,7 +86,7 @@ fn a_span_that_is_built_is_solved() {
     let mut lab = Lab::new(&runner, 0, Effort::new(1000, None).unwrap(), None, |_| ()).unwrap();
     let mut draft = duel();
     draft.set(Override::new(Path::of(&["units", "peasant", "hits"]), 5).unwrap());
-    let span = Span::new(stat("hits"), Exact::whole(1), Exact::whole(20), &draft).unwrap();
+    let span = Span::parse("span", &format!("{}=1..20", stat("hits")), &draft).unwrap();
     // The duel is even when the two unit types are alike.
     assert_eq!(solve(&mut lab, &draft, &span, "red", 0.5).unwrap().value, Exact::whole(5));
 }

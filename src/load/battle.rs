@@ -23,10 +23,6 @@ pub enum Battle {
 }
 
 impl Battle {
-    pub fn live(source: Box<dyn Replayable>, seed: u64, run: u64) -> Self {
-        Self::Live { source, seed, run, header: OnceCell::new() }
-    }
-
     pub fn from_replay_file(path: &Path) -> Result<(Self, Inputs), Problems> {
         let name = path.display().to_string();
         let file =

@@ -23,6 +23,15 @@ impl SweepPoints {
     /// The one point of a job that varies nothing.
     pub const SINGLE: Self = Self::Grid { vary: Vec::new() };
 
+    /// The points that a sweep's flags ask for: a `design`, or else a `sample`, or else the whole grid.
+    pub fn new(vary: Vec<String>, sample: Option<usize>, design: Option<PathBuf>, sheet: Option<String>) -> Self {
+        match (design, sample) {
+            (Some(path), _) => Self::Design { path, sheet },
+            (None, Some(size)) => Self::Sample { vary, size },
+            (None, None) => Self::Grid { vary },
+        }
+    }
+
     /// Makes the sweep, and loads every roster that some point names.
     pub fn load(&self, loaded: &mut Loaded, seed: u64) -> Result<Sweep, Error> {
         let sweep = match self {

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, Tabular, UnitUse, Use};
+use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, UnitUse, Use};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
-use super::common::purchases::{load, replay_command, unit_names, warn_of_unused_overrides};
+use super::common::purchases::{load, replay_command, unit_names};
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::render::words::{EVEN_SCORE, listed, percent, score};
 
@@ -34,9 +34,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armi
         let scenario = loaded.compile()?;
         (loaded, scenario)
     } else {
-        let (mut loaded, scenario) = load(&batch.scenario, &context.shelf)?;
-        warn_of_unused_overrides(&mut loaded, &scenario, true);
-        (loaded, scenario)
+        load(&batch.scenario, &context.shelf, true)?
     };
     let asked = ArmiesRequest {
         budget: request.budget,
@@ -44,7 +42,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armi
         against: request.against.as_deref(),
         replay: &replay_command(&batch.scenario, batch.seed),
     };
-    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
         analysis::armies(lab, &loaded.draft, &asked)
     })
 }
@@ -67,10 +65,6 @@ impl Findings for Armies {
             sentences.push(of_best_reply(&self.best_reply));
         }
         unless_undecided(&self.undecided, sentences.join(" "))
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        self
     }
 }
 

@@ -10,23 +10,15 @@ use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::SweepPoints;
 use crate::provenance::Provenance;
 use crate::render::words::{change, counted, percent, percent_range, rate};
-
-pub struct Request {
-    /// The job, whose runs are whole campaigns.
-    pub job: JobRequest,
-    pub points: SweepPoints,
-}
 
 pub struct CampaignResult {
     pub results: CampaignResults,
 }
 
-pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<CampaignResult>, Error> {
-    let played = job::play::<CampaignJob>(&request.job, &request.points, context)?;
-    Ok(played.map(|results| CampaignResult { results }))
+pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<CampaignResult>, Error> {
+    job::play::<CampaignJob, _>(request, context, |results| CampaignResult { results })
 }
 
 impl CampaignResult {

@@ -189,8 +189,7 @@ impl Expecting {
         let has_both_kinds = !self.scenario.expectations().is_empty();
         let gate = gate.shared_among(1 + usize::from(has_both_kinds));
         let (looks, z, confidence) = gate.looks(balance.factions.len() + balance.used.len(), options.runs);
-        let mut bands = Bands::none(seed);
-        bands.confidence = confidence;
+        let mut bands = Bands { status: CheckStatus::Met, runs: 0, seed, confidence, bands: Vec::new() };
         if has_both_kinds {
             bands = gate.expect(&self.draft, seed, options.runs, runner, &mut *progress)?;
             bands.confidence = bands.confidence.min(confidence);
@@ -199,7 +198,7 @@ impl Expecting {
         for found in
             analysis::balance(&mut lab, &self.draft, balance, (&looks, z), &replay_command(&self.source, seed))?
         {
-            bands.add_score(found.path, found.band, found.score, found.interval, found.army.map(|army| army.replay));
+            bands.add_score(found);
         }
         bands.runs += lab.finish().0;
         Ok(bands)
@@ -268,13 +267,11 @@ impl CheckResult {
     }
 
     fn error_entries(&self) -> Vec<&ErrorEntry> {
-        let mut all = Vec::new();
-        for check in &self.checks {
-            if let Evidence::Error { entries, .. } = &check.evidence {
-                all.extend(entries);
-            }
-        }
-        all
+        let entries = self.checks.iter().flat_map(|check| match &check.evidence {
+            Evidence::Error { entries, .. } => &entries[..],
+            _ => &[],
+        });
+        entries.collect()
     }
 
     fn failures(&self) -> usize {

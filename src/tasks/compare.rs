@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, Comparison, Tabular};
+use sim_batch::analysis::{self, Cell, Comparison, Tabular};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
@@ -46,9 +46,15 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Comp
     original.inputs.merge(changed.inputs);
     original.inputs.warn(own_warnings);
 
-    analyse(&request.batch, request, &scenario, &original.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &original.inputs, Vec::new(), context, |lab| {
         Ok(Compared { changed_rules, comparison: analysis::compare(lab, &original.draft, &changed.draft)? })
     })
+}
+
+impl Tabular for Compared {
+    fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        self.comparison.table()
+    }
 }
 
 impl Findings for Compared {
@@ -68,9 +74,5 @@ impl Findings for Compared {
             (None, None) => format!("No clear change in who wins: {moves}."),
         };
         unless_undecided(undecided, verdict)
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        &self.comparison
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, Fit, FittedValue, Middle, Tabular};
+use sim_batch::analysis::{self, Cell, Fit, FittedValue, Middle, Tabular};
 
-use super::common::analysis::analyse_with_columns;
+use super::common::analysis::analyse;
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
 use crate::load::is_standard_input;
 use crate::outputs::FileKind;
@@ -53,7 +53,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Fitt
     analysis::check_can_be_fitted(&scenario)?;
     context.open_outputs(&[(KEPT, request.kept.as_deref())], &loaded.inputs.files)?;
     let figures = scenario.columns().iter().map(|column| column.name.clone()).collect();
-    let analysis = analyse_with_columns(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {
+    let analysis = analyse(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {
         let fit = analysis::fit(lab, &loaded.draft)?;
         let replay = shell::replay(&source.path, &source.set, batch.seed, fit.run);
         Ok(Fitted { fit, replay, is_from_standard_input: is_standard_input(&source.path) })
@@ -62,6 +62,12 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Fitt
         analysis.findings.fit.write_kept(file)?;
     }
     Ok(analysis)
+}
+
+impl Tabular for Fitted {
+    fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        self.fit.table()
+    }
 }
 
 impl Findings for Fitted {
@@ -74,10 +80,6 @@ impl Findings for Fitted {
         }
         let sentences = [how_near(fit), what_it_tells(fit), what_it_does_not_tell(fit), pressed(fit), inputs(fit)];
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        &self.fit
     }
 
     fn conclusion(&self) -> Conclusion {

@@ -6,7 +6,6 @@ use sim_batch::Error;
 
 use super::TaskResult;
 use crate::load::{Loaded, builtin};
-use crate::provenance::Provenance;
 
 /// The built-in scenarios and campaigns, by the names that commands take.
 #[derive(Default, Serialize)]
@@ -44,10 +43,6 @@ pub fn run() -> Result<ListResult, Error> {
 impl TaskResult for ListResult {
     fn command(&self) -> &'static str {
         "list"
-    }
-
-    fn provenance(&self) -> Provenance {
-        Provenance::default()
     }
 
     fn own_keys(&self) -> impl Serialize {

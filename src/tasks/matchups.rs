@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, Matchups, Tabular};
+use sim_batch::analysis::{self, Matchups};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
-use super::common::purchases::{load, unit_names, warn_of_unused_overrides};
+use super::common::purchases::{load, unit_names};
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::render::words::listed;
 
@@ -26,10 +26,9 @@ pub struct Request {
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Matchups>, Error> {
-    let (mut loaded, scenario) = load(&request.batch.scenario, &context.shelf)?;
-    warn_of_unused_overrides(&mut loaded, &scenario, false);
+    let (loaded, scenario) = load(&request.batch.scenario, &context.shelf, false)?;
     let units = unit_names(&request.units, &scenario);
-    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
         analysis::matchups(lab, &loaded.draft, &units, request.budget)
     })
 }
@@ -58,10 +57,6 @@ impl Findings for Matchups {
             clauses.push(format!("most battles were undecided for {}", listed(undecided)));
         }
         unless_undecided(&self.undecided, clauses.join("; ") + ".")
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        self
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sim_batch::{Batch, Error, JobPlan, Meta, Parts, Results, Runner};
+use sim_batch::{Batch, CampaignJob, Error, Job, JobPlan, Meta, Parts, Results, Runner};
 use sim_core::Problem;
 
 use super::campaign::CampaignResult;
@@ -39,19 +39,19 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     let files =
         ResultPaths { rows: Some(request.rows.clone()), table: request.table.clone(), page: request.page.clone() };
     context.open_outputs(&files.wanted(), &inputs)?;
-    let meta = parts.meta();
+    let meta = &parts.meta;
     let (scenario, warnings) = meta.origin().expect("a part knows its job");
     context.warn(warnings);
 
     let progress = context.start_battles(None);
     let rows = context.outputs.file(FileKind::ROWS).expect("the rows were opened above");
     if meta.command == Meta::CAMPAIGN {
-        let results = parts.merge_campaigns(&runner, rows, progress)?;
+        let results = parts.merge::<CampaignJob>(&runner, rows, progress)?;
         context.warn(other_revision(results.job.plan()));
         job::write_results(&results, meta.without_shard(), context)?;
         return Ok(Merged::Campaign(CampaignResult { results }));
     }
-    let results = parts.merge(&runner, rows, progress)?;
+    let results = parts.merge::<Job>(&runner, rows, progress)?;
     let source = ScenarioSource { path: scenario.into(), set: meta.flags.set.clone() };
     context.changes = meta.flags.set.clone();
     let is_run = results.job().sweep().axes().is_empty();

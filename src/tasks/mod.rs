@@ -18,7 +18,6 @@ pub mod price;
 pub mod replay;
 pub mod rules;
 pub mod run;
-pub mod schema;
 pub mod sensitivity;
 pub mod show;
 pub mod solve;

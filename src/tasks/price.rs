@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use sim_batch::analysis::{self, Price, PriceRequest, PriceStatus, Prices, Score, Tabular};
+use sim_batch::analysis::{self, Price, PriceRequest, PriceStatus, Prices, Score};
 use sim_batch::{Error, write_roster};
 use sim_core::{Draft, Override, Path};
 
@@ -68,8 +68,7 @@ impl Request {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.batch;
-    let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf)?;
-    purchases::warn_of_unused_overrides(&mut loaded, &scenario, true);
+    let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf, true)?;
     let fields = request.load_fields(&mut loaded, &context.shelf)?;
     let mut roster = None;
     if let Some(path) = &request.roster {
@@ -84,7 +83,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
         whole: request.whole,
         replay: &replay_command(&batch.scenario, batch.seed),
     };
-    let analysis = analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
+    let analysis = analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
         let mut prices = analysis::price(lab, &loaded.draft, &asked)?;
         if request.formula {
             prices.fit_formula(lab, &scenario);
@@ -104,10 +103,6 @@ impl Findings for Prices {
 
     fn verdict(&self) -> String {
         mostly_undecided(&self.undecided).map_or(String::new(), |warning| warning + " ") + &verdict(self)
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        self
     }
 }
 

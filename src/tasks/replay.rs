@@ -65,7 +65,8 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<ReplayResult,
             return Err(not_a_saved_battle().into());
         }
         open_files(request, loaded.inputs, context)?;
-        Battle::live(played, request.seed.unwrap_or_default(), request.run.unwrap_or_default())
+        let (seed, run) = (request.seed.unwrap_or_default(), request.run.unwrap_or_default());
+        Battle::Live { source: played, seed, run, header: Default::default() }
     };
     if let Some(file) = context.outputs.file(REPLAY) {
         file.write(&battle.to_bytes(&source.set)?)?;

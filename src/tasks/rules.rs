@@ -6,7 +6,6 @@ use sim_batch::Error;
 use sim_core::{Constant, Problem, RULE_SETS, RuleSet, keyword, suggestion};
 
 use super::TaskResult;
-use crate::provenance::Provenance;
 
 pub struct RulesResult {
     pub rules: &'static RuleSet,
@@ -24,10 +23,6 @@ pub fn run(name: &str) -> Result<RulesResult, Error> {
 impl TaskResult for RulesResult {
     fn command(&self) -> &'static str {
         "rules"
-    }
-
-    fn provenance(&self) -> Provenance {
-        Provenance::default()
     }
 
     fn own_keys(&self) -> impl Serialize {

@@ -9,7 +9,7 @@ use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::{ScenarioSource, SweepPoints, is_standard_input};
+use crate::load::{ScenarioSource, is_standard_input};
 use crate::provenance::Provenance;
 use crate::render::words::{counted, interval, listed, percent, whole_percent};
 use crate::shell;
@@ -43,8 +43,8 @@ pub enum HighlightKind {
 }
 
 pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<RunResult>, Error> {
-    let played = job::play::<Job>(request, &SweepPoints::SINGLE, context)?;
-    let mut played = played.map(|results| RunResult::new(results, Some(&request.batch.scenario)));
+    let into_result = |results| RunResult::new(results, Some(&request.batch.scenario));
+    let mut played = job::play::<Job, _>(request, context, into_result)?;
     if let Played::Whole(result) = &mut played
         && request.batch.files.page.is_some()
     {

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{
-    self, ColumnEffects, Effects, Estimate, HouseRules, Omission, RangeEffect, Ranking, Reason, StatWorth, StatsWorth,
-    Tabular,
+    self, Cell, ColumnEffects, Effects, Estimate, HouseRules, Omission, RangeEffect, Ranking, Reason, StatWorth,
+    StatsWorth, Tabular,
 };
 use sim_batch::{Error, Span};
 
-use super::common::analysis::analyse_with_columns;
+use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::render::words::{EVEN_SCORE, amount_change, change, cost, counted, listed, percent};
@@ -59,7 +59,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sens
         request.ranges.iter().map(|text| Span::parse("--vary", text, draft)).collect::<Result<_, _>>()?;
     let on = request.on.clone().filter(|column| !SCORE_NAMES.contains(&column.as_str()));
     let figures = on.iter().filter(|&on| scenario.columns().iter().any(|column| column.name == *on)).cloned().collect();
-    analyse_with_columns(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {
         if let Some(column) = &on {
             lab.watch(&scenario, column)?;
         }
@@ -101,6 +101,16 @@ impl Sensitivity {
     }
 }
 
+impl Tabular for Sensitivity {
+    fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        match self {
+            Self::Stats(stats) => stats.table(),
+            Self::Ranges { ranking, .. } => ranking.table(),
+            Self::Column { effects, .. } => effects.table(),
+        }
+    }
+}
+
 impl Findings for Sensitivity {
     const COMMAND: &'static str = "sensitivity";
 
@@ -112,14 +122,6 @@ impl Findings for Sensitivity {
             Self::Column { on, effects } => return column_verdict(on, &effects.effects) + &omissions(self.left_out()),
         };
         unless_undecided(undecided, verdict + &omissions(self.left_out()))
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        match self {
-            Self::Stats(stats) => stats,
-            Self::Ranges { ranking, .. } => ranking,
-            Self::Column { effects, .. } => effects,
-        }
     }
 }
 

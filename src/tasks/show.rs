@@ -48,10 +48,11 @@ impl TaskResult for Shown {
     }
 
     fn provenance(&self) -> Provenance {
-        match self {
-            Self::Scenario(scenario) | Self::WithoutSides(scenario) => Provenance::of_scenario(scenario),
-            Self::Campaign { campaign, .. } => Provenance::new([RulesUsed::of(campaign.rules())]),
-        }
+        let rules = match self {
+            Self::Scenario(scenario) | Self::WithoutSides(scenario) => scenario.rules(),
+            Self::Campaign { campaign, .. } => campaign.rules(),
+        };
+        Provenance::new([RulesUsed::of(rules)])
     }
 
     fn own_keys(&self) -> impl Serialize {

@@ -1,7 +1,7 @@
 //! `solve`: which value gives a side this score?
 
 use serde::{Deserialize, Serialize};
-use sim_batch::analysis::{self, Solution, Tabular};
+use sim_batch::analysis::{self, Solution};
 use sim_batch::{Error, Span};
 
 use super::common::analysis::analyse;
@@ -23,7 +23,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Solu
     let mut loaded = context.shelf.open(&request.batch.scenario)?;
     let scenario = loaded.compile()?;
     let span = Span::parse("--for", &request.span, &loaded.draft)?;
-    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
         analysis::solve(lab, &loaded.draft, &span, &request.side, request.target_score)
     })
 }
@@ -56,10 +56,6 @@ impl Findings for Solution {
             Some(warning) => format!("{warning} A draw scores one half. {verdict}"),
             None => verdict,
         }
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        self
     }
 
     fn conclusion(&self) -> Conclusion {

@@ -12,17 +12,11 @@ use super::common::batch::clear_leader;
 use super::common::caveats::unless_undecided;
 use super::common::job;
 use super::{Context, JobRequest, Played, TaskResult};
-use crate::load::SweepPoints;
 use crate::provenance::Provenance;
 use crate::render::words::{EVEN_SCORE, counted, decimal, percent_range};
 
 /// An even value is given to about this share of the range that it lies in.
 const EVEN_VALUE_PRECISION: f64 = 0.1;
-
-pub struct Request {
-    pub job: JobRequest,
-    pub points: SweepPoints,
-}
 
 pub struct SweepResult {
     pub results: Results,
@@ -46,9 +40,8 @@ impl fmt::Display for EvenValue {
     }
 }
 
-pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Played<SweepResult>, Error> {
-    let played = job::play::<Job>(&request.job, &request.points, context)?;
-    Ok(played.map(|results| SweepResult { results }))
+pub fn run(request: &JobRequest, context: &mut Context<'_>) -> Result<Played<SweepResult>, Error> {
+    job::play::<Job, _>(request, context, |results| SweepResult { results })
 }
 
 impl SweepResult {

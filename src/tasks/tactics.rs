@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, OrderKind, Tabular, Tactics, Worth};
+use sim_batch::analysis::{self, Cell, OrderKind, Tabular, Tactics, Worth};
 
 use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
@@ -41,12 +41,18 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Advi
     let mut loaded = context.shelf.open(source)?;
     let scenario = loaded.compile()?;
     let kinds = if request.kinds.is_empty() { &OrderKind::ALL[..] } else { &request.kinds };
-    analyse(&request.batch, request, &scenario, &loaded.inputs, context, |lab| {
+    analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
         let tactics = analysis::tactics(lab, &loaded.draft, &request.side, kinds)?;
         let set = [&source.set[..], &tactics.set].concat();
         let replay = shell::replay(&source.path, &set, request.batch.seed, tactics.run);
         Ok(Advice { replay, is_from_standard_input: is_standard_input(&source.path), tactics })
     })
+}
+
+impl Tabular for Advice {
+    fn table(&self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        self.tactics.table()
+    }
 }
 
 impl Findings for Advice {
@@ -69,10 +75,6 @@ impl Findings for Advice {
             sentences.push(format!("Only {} were tried.", listed(tactics.searched.iter().map(|kind| kind.name()))));
         }
         sentences.join(" ")
-    }
-
-    fn summary_table(&self) -> &dyn Tabular {
-        &self.tactics
     }
 }
 

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use sim_batch::{Batch, BatchResults, CampaignJob, Effort, Error, Job, Meta, Mismatch, Output, Runner, StoredTable};
+use sim_batch::{
+    Batch, BatchResults, CampaignJob, Effort, Error, Flags, Job, Meta, Mismatch, Output, Runner, StoredTable,
+};
 use sim_core::Problem;
 
-use super::common::job;
 use super::{Conclusion, Context, JOB_COMMANDS, Listener, Progress, TaskResult};
 use super::{armies, compare, fit, matchups, price, sensitivity, solve, tactics};
-use crate::load::{Loaded, ScenarioSource, Shelf, is_replay_file};
+use crate::load::{Loaded, ScenarioSource, Shelf, SweepPoints, is_replay_file};
 use crate::outputs::{AnalysisMeta, FileKind, Outputs};
 use crate::provenance::{Provenance, RulesUsed};
 
@@ -173,22 +174,22 @@ fn play_job<B: Batch>(
 }
 
 fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut Context<'_>) -> Result<B, Error> {
-    let flags = &meta.flags;
+    let Flags { set, vary, sample, design, sheet, precision } = meta.flags.clone();
     let mut loaded = match &meta.source {
         Some(path) => {
             let cause =
                 format!("this sweep varies the roster or the rules, so it is played from {path} as that is today");
             context.warn([Problem::new(name, cause)]);
             context.announce_warnings();
-            Loaded::open(&ScenarioSource { path: path.into(), set: flags.set.clone() })?
+            Loaded::open(&ScenarioSource { path: path.into(), set })?
         }
         None => held_scenario(name, &meta.scenario)?,
     };
     let sweep = match meta.stored_sweep()? {
         Some(sweep) => sweep,
-        None => job::points(flags).load(&mut loaded, meta.seed)?,
+        None => SweepPoints::new(vary, sample, design.map(PathBuf::from), sheet).load(&mut loaded, meta.seed)?,
     };
-    let job = B::new(loaded.draft, sweep, Effort::new(meta.runs, flags.precision)?, meta.seed, runner)?;
+    let job = B::new(loaded.draft, sweep, Effort::new(meta.runs, precision)?, meta.seed, runner)?;
     if meta.source.is_none() && job.plan().needs_its_files() {
         let cause = "this sweep varies the roster or the rules, and its meta file has only those of the first point";
         return Err(Problem::new(name, cause).fix("give its command again, and compare the two files").into());
@@ -220,33 +221,29 @@ fn play_analysis(
     if let Some(keys) = stored.as_object_mut() {
         keys.insert("threads".to_owned(), json!(request.threads));
     }
-    let again = StoredRequest { name, json: stored, context };
     match meta.command.as_str() {
-        "armies" => again.ask(armies::run),
-        "compare" => again.ask(compare::run),
-        "fit" => again.ask(fit::run),
-        "matchups" => again.ask(matchups::run),
-        "price" => again.ask(price::run),
-        "sensitivity" => again.ask(sensitivity::run),
-        "solve" => again.ask(solve::run),
-        "tactics" => again.ask(tactics::run),
+        "armies" => ask(name, stored, context, armies::run),
+        "compare" => ask(name, stored, context, compare::run),
+        "fit" => ask(name, stored, context, fit::run),
+        "matchups" => ask(name, stored, context, matchups::run),
+        "price" => ask(name, stored, context, price::run),
+        "sensitivity" => ask(name, stored, context, sensitivity::run),
+        "solve" => ask(name, stored, context, solve::run),
+        "tactics" => ask(name, stored, context, tactics::run),
         other => Err(unplayable(name, &format!("`{other}` is no analysis that this version has")).into()),
     }
 }
 
-/// The request of an analysis, as the meta file of the table `name` holds it.
-struct StoredRequest<'a> {
-    name: &'a str,
-    json: Value,
-    context: Context<'a>,
-}
-
-impl StoredRequest<'_> {
-    fn ask<R: DeserializeOwned, T>(mut self, run: fn(&R, &mut Context<'_>) -> Result<T, Error>) -> Result<(), Error> {
-        let request = serde_json::from_value(self.json).map_err(|error| unplayable(self.name, &error.to_string()))?;
-        run(&request, &mut self.context)?;
-        self.context.outputs.finish()
-    }
+/// Does an analysis again, given its `request` as the meta file of the table `name` holds it.
+fn ask<R: DeserializeOwned, T>(
+    name: &str,
+    request: Value,
+    mut context: Context<'_>,
+    run: fn(&R, &mut Context<'_>) -> Result<T, Error>,
+) -> Result<(), Error> {
+    let request = serde_json::from_value(request).map_err(|error| unplayable(name, &error.to_string()))?;
+    run(&request, &mut context)?;
+    context.outputs.finish()
 }
 
 fn unplayable(name: &str, cause: &str) -> Problem {

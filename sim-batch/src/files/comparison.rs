@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
-use crate::files::output::Output;
+use crate::files::output::{Output, digest_of};
 use crate::files::resaved::AsWritten;
 
 /// How far a stored line is read beyond the length of today's.
@@ -50,14 +50,7 @@ impl StoredTable {
 
     /// The digest that the file at `path` was written with, if it has not been changed.
     pub fn digest(path: &Path) -> io::Result<String> {
-        let mut stored = AsWritten::new(BufReader::new(File::open(path)?));
-        let mut sink = Output::stream("the digest", io::sink());
-        while let bytes @ [_, ..] = stored.fill_buf()? {
-            let length = bytes.len();
-            sink.write(bytes).expect("a sink takes anything");
-            stored.consume(length);
-        }
-        Ok(sink.digest())
+        digest_of(AsWritten::new(BufReader::new(File::open(path)?)))
     }
 
     /// Where to write today's table, which messages will call `name`. Writing fails at the first line that differs.

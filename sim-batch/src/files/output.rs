@@ -21,7 +21,8 @@ const JOB_NOTE: &str = ".job.partial";
 /// Somewhere to write a result: a file, or a stream such as standard output.
 /// A file that is dropped unfinished leaves nothing behind, unless its job can be resumed.
 pub struct Output {
-    name: String,
+    /// What messages call the output.
+    pub(crate) name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
     last_sent: Instant,
     /// The file that is being written; `None` for a stream.
@@ -76,11 +77,6 @@ impl Output {
             ignores_closed_pipe: false,
             earlier: None,
         }
-    }
-
-    /// What messages call the output.
-    pub(crate) fn name(&self) -> &str {
-        &self.name
     }
 
     /// Whether `path` is a pipe or a device, which would be written to directly.
@@ -328,13 +324,19 @@ fn finished_rows(job: &Meta, name: &str, target: &Path) -> io::Result<Option<Buf
 /// The file at `path`, if it still has the `digest` that it was written with.
 fn open_if_unchanged(path: &Path, digest: &str) -> io::Result<Option<BufReader<File>>> {
     let mut file = File::open(path)?;
-    let mut found = Xxh3Default::new();
+    let found = digest_of(&file)?;
+    file.rewind()?;
+    Ok((found == digest).then(|| BufReader::new(file)))
+}
+
+/// The [digest](Output::digest) of all that is left of `file`.
+pub(crate) fn digest_of(mut file: impl Read) -> io::Result<String> {
+    let mut hash = Xxh3Default::new();
     let mut buffer = vec![0; BUFFER_BYTES];
     while let length @ 1.. = file.read(&mut buffer)? {
-        found.update(&buffer[..length]);
+        hash.update(&buffer[..length]);
     }
-    file.rewind()?;
-    Ok((in_hexadecimal(&found) == digest).then(|| BufReader::new(file)))
+    Ok(in_hexadecimal(&hash))
 }
 
 /// The permissions of any file at `target`. A rename would replace even a read-only file, so that is refused here.

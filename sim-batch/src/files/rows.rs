@@ -22,14 +22,8 @@ const BATTLE_COLUMNS: [(&str, BattleColumn); 6] = [
     ("seed", BattleColumn::Seed),
     ("winner", BattleColumn::Winner),
     ("end", BattleColumn::End),
-    (
-        "steps",
-        BattleColumn::Count { get: |outcome| outcome.steps.into(), set: |outcome, count| outcome.steps = count as u32 },
-    ),
-    (
-        "unit_steps",
-        BattleColumn::Count { get: |outcome| outcome.unit_steps, set: |outcome, count| outcome.unit_steps = count },
-    ),
+    ("steps", BattleColumn::Steps),
+    ("unit_steps", BattleColumn::UnitSteps),
 ];
 
 /// What one of the [`BATTLE_COLUMNS`] holds.
@@ -38,7 +32,8 @@ enum BattleColumn {
     Seed,
     Winner,
     End,
-    Count { get: fn(&Outcome) -> u64, set: fn(&mut Outcome, u64) },
+    Steps,
+    UnitSteps,
 }
 
 /// The columns that say which point a row is of: its number and the varied values. None if nothing is varied.
@@ -140,7 +135,7 @@ impl FigureColumns {
 }
 
 /// Writes and reads the rows of one scenario. Text is quoted once, here, and rows add only numbers to it.
-pub(crate) struct RowFormat {
+pub struct RowFormat {
     /// The cells before `run`, each with its comma.
     leading: Vec<u8>,
     /// The seed's cell, with its comma.
@@ -156,7 +151,7 @@ pub(crate) struct RowFormat {
 }
 
 impl RowFormat {
-    pub fn new(
+    pub(crate) fn new(
         leading: Row,
         seed: u64,
         side_names: &[String; 2],
@@ -182,7 +177,8 @@ impl RowFormat {
                 BattleColumn::Seed => rows.extend(&self.seed),
                 BattleColumn::Winner => rows.extend(&self.winners[outcome.winner.unwrap_or(DRAW)]),
                 BattleColumn::End => push_cell(rows, outcome.end),
-                BattleColumn::Count { get, .. } => push_count(rows, get(outcome)),
+                BattleColumn::Steps => push_count(rows, outcome.steps.into()),
+                BattleColumn::UnitSteps => push_count(rows, outcome.unit_steps),
             }
         }
         for source in &self.figures {
@@ -228,7 +224,7 @@ impl RowFormat {
 
     /// The outcome in the cells from `run` on.
     fn parse(&self, mut rest: &str, ends: &[&'static str]) -> Option<Outcome> {
-        let mut outcome = Outcome::new(None, "", 0, 0, vec![0; self.figure_count]);
+        let mut outcome = Outcome { figures: vec![0; self.figure_count], ..Outcome::default() };
         for (_, value) in &BATTLE_COLUMNS {
             match value {
                 BattleColumn::Run | BattleColumn::Seed => _ = take_cell(&mut rest),
@@ -242,7 +238,8 @@ impl RowFormat {
                     let cell = take_cell(&mut rest);
                     outcome.end = ends.iter().find(|end| **end == cell)?;
                 }
-                BattleColumn::Count { set, .. } => set(&mut outcome, take_cell(&mut rest).parse().ok()?),
+                BattleColumn::Steps => outcome.steps = take_cell(&mut rest).parse().ok()?,
+                BattleColumn::UnitSteps => outcome.unit_steps = take_cell(&mut rest).parse().ok()?,
             }
         }
         for source in &self.figures {

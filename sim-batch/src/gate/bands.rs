@@ -3,6 +3,7 @@
 use serde::Serialize;
 use sim_core::{Draft, Exact, Expectation, Problem, Remedy, Subject};
 
+use crate::analysis::BalanceScore;
 use crate::error::Error;
 use crate::gate::tails::{Share, exact_interval};
 use crate::gate::verdict::{CheckStatus, Gate};
@@ -61,31 +62,13 @@ pub struct Band {
 }
 
 impl Bands {
-    /// A result with no bands yet.
-    pub fn none(seed: u64) -> Self {
-        Self { status: CheckStatus::Met, runs: 0, seed, confidence: 0.0, bands: Vec::new() }
-    }
-
-    /// Adds a score that was measured elsewhere, with an interval of [`Gate::looks`].
-    pub fn add_score(
-        &mut self,
-        path: String,
-        expected: [Exact; 2],
-        estimate: f64,
-        (low, high): (f64, f64),
-        replay: Option<String>,
-    ) {
-        let status = status_of((low, high), expected);
-        self.bands.push(Band {
-            path,
-            status,
-            expected,
-            is_rate: true,
-            estimate,
-            low: Some(low),
-            high: Some(high),
-            replay,
-        });
+    /// Adds a score of the whole game, with an interval of [`Gate::looks`].
+    pub fn add_score(&mut self, found: BalanceScore) {
+        let BalanceScore { path, band: expected, score: estimate, interval, army } = found;
+        let status = status_of(interval, expected);
+        let (low, high) = Some(interval).unzip();
+        let replay = army.map(|army| army.replay);
+        self.bands.push(Band { path, status, expected, is_rate: true, estimate, low, high, replay });
         self.status = worst_status(&self.bands);
     }
 }

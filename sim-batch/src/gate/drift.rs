@@ -228,7 +228,7 @@ fn example_of_shift(results: &Results, rates: &[RateShift], distributions: &[Fig
     if rates.iter().any(|rate| rate.shift.moved) {
         let gain = |outcome: &usize| rates[*outcome].shift.estimate;
         let most_gained = (0..=DRAW).max_by(|one, other| gain(one).total_cmp(&gain(other)))?;
-        return results.distributions.first_with_outcome(most_gained);
+        return results.distributions.first_of_outcome[most_gained];
     }
     let moved = distributions.iter().enumerate().filter(|(_, figure)| figure.shift.moved);
     let size = |figure: &FigureShift| figure.shift.estimate.abs();

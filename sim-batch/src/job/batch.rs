@@ -7,15 +7,14 @@ use crate::files::meta::{Flags, Meta};
 use crate::files::output::Output;
 use crate::job::effort::Effort;
 use crate::job::plan::JobPlan;
+use crate::job::play::RunningJob;
+use crate::job::playable::Playable;
 use crate::job::runner::Runner;
 use crate::sweep::points::Sweep;
 use crate::sweep::shard::Shard;
 
 /// A job that has been checked at every point.
-pub trait Batch: Sized {
-    /// What the whole job finds.
-    type Results: BatchResults;
-
+pub trait Batch: Playable<Results: BatchResults> {
     /// Checks the scenario or the campaign at every point.
     fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error>;
 
@@ -26,7 +25,9 @@ pub trait Batch: Sized {
     fn meta(&self, flags: Flags) -> Meta;
 
     /// The number of battles in a shard or in the whole job, if that is known beforehand.
-    fn expected_battles(&self, shard: Option<Shard>) -> Option<u64>;
+    fn expected_battles(&self, _shard: Option<Shard>) -> Option<u64> {
+        None
+    }
 
     /// Plays every run that `out` does not hold already, and streams a row for each battle to it.
     /// `progress` is told each time how many more battles are done.
@@ -35,7 +36,15 @@ pub trait Batch: Sized {
         runner: &Runner,
         out: Option<&mut Output>,
         progress: impl FnMut(u64) + Send,
-    ) -> Result<Self::Results, Error>;
+    ) -> Result<Self::Results, Error> {
+        let mut running = RunningJob::start(&self, runner, out, progress)?;
+        match self.plan().effort.precision {
+            None => running.advance(0..self.plan().most_runs())?,
+            Some(_) => running.play_to_precision()?,
+        }
+        let totals = running.totals.points;
+        Ok(self.into_results(totals))
+    }
 
     /// Plays one shard of a job that has no precision, and returns the number of its battles.
     fn play_shard(
@@ -44,7 +53,11 @@ pub trait Batch: Sized {
         runner: &Runner,
         out: Option<&mut Output>,
         progress: impl FnMut(u64) + Send,
-    ) -> Result<u64, Error>;
+    ) -> Result<u64, Error> {
+        let mut running = RunningJob::start(self, runner, out, progress)?;
+        running.advance(shard.battles(self.plan().most_runs()))?;
+        Ok(running.totals.battles)
+    }
 }
 
 /// What a whole job found, whether it was played or merged.

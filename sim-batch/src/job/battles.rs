@@ -13,7 +13,6 @@ use crate::files::rows::{FigureColumns, RowFormat, as_written, point_columns};
 use crate::job::batch::Batch;
 use crate::job::effort::Effort;
 use crate::job::plan::{JobPlan, check_same_uncertain};
-use crate::job::play::{play_shard, play_whole};
 use crate::job::playable::Playable;
 use crate::job::point_totals::PointTotals;
 use crate::job::results::Results;
@@ -122,14 +121,11 @@ impl Job {
         out: Option<&mut Output>,
         progress: impl FnMut(u64) + Send,
     ) -> Result<Results, Error> {
-        let totals = play_whole(&self, runner, out, progress)?;
-        Ok(Results::new(self, totals))
+        Batch::play(self, runner, out, progress)
     }
 }
 
 impl Batch for Job {
-    type Results = Results;
-
     fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, runner: &Runner) -> Result<Self, Error> {
         Job::new(draft, sweep, effort, seed, runner)
     }
@@ -148,30 +144,12 @@ impl Batch for Job {
         let own = shard.map_or(0..all, |shard| shard.battles(all));
         self.plan.effort.precision.is_none().then_some(own.end - own.start)
     }
-
-    fn play(
-        self,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<Results, Error> {
-        Job::play(self, runner, out, progress)
-    }
-
-    fn play_shard(
-        &self,
-        shard: Shard,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<u64, Error> {
-        play_shard(self, shard, runner, out, progress)
-    }
 }
 
 impl Playable for Job {
     type Compiled = Scenario;
     type Totals = PointTotals;
+    type Results = Results;
 
     fn plan_mut(&mut self) -> &mut JobPlan {
         &mut self.plan
@@ -201,6 +179,10 @@ impl Playable for Job {
 
     fn add(&self, totals: &mut PointTotals, point: usize, run: u64, outcomes: &[Outcome]) {
         totals.add(self, point, run, &outcomes[0]);
+    }
+
+    fn into_results(self, totals: Vec<PointTotals>) -> Results {
+        Results::new(self, totals)
     }
 }
 

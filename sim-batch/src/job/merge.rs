@@ -11,12 +11,9 @@ use crate::error::Error;
 use crate::files::meta::{Difference, Meta};
 use crate::files::output::{Output, in_hexadecimal};
 use crate::files::resaved::AsWritten;
-use crate::job::battles::Job;
-use crate::job::campaign::{CampaignJob, CampaignResults};
+use crate::job::batch::Batch;
 use crate::job::effort::Effort;
 use crate::job::plan::JobPlan;
-use crate::job::playable::Playable;
-use crate::job::results::Results;
 use crate::job::runner::Runner;
 use crate::job::totals::JobTotals;
 use crate::sweep::shard::Shard;
@@ -26,7 +23,8 @@ const LISTED_PARTS: usize = 20;
 
 /// All the parts of one job, in order.
 pub struct Parts {
-    meta: Meta,
+    /// What made the parts.
+    pub meta: Meta,
     files: Vec<PartFile>,
 }
 
@@ -61,30 +59,8 @@ impl Parts {
         Ok(Self { meta, files })
     }
 
-    /// What made the parts.
-    pub fn meta(&self) -> &Meta {
-        &self.meta
-    }
-
-    /// Writes the rows of the whole job to `out`, and returns what one job would have found. No battle is played.
-    pub fn merge(&self, runner: &Runner, out: &mut Output, progress: impl FnMut(u64)) -> Result<Results, Error> {
-        let (job, totals) = self.join::<Job>(runner, out, progress)?;
-        Ok(Results::new(job, totals))
-    }
-
-    /// Writes the rows of a whole job of campaigns to `out`, and returns what one job would have found.
-    pub fn merge_campaigns(
-        &self,
-        runner: &Runner,
-        out: &mut Output,
-        progress: impl FnMut(u64),
-    ) -> Result<CampaignResults, Error> {
-        let (job, totals) = self.join::<CampaignJob>(runner, out, progress)?;
-        Ok(CampaignResults::new(job, &totals))
-    }
-
     /// The job that the parts were cut from, as their meta files and their header describe it.
-    fn whole_job<J: Playable>(&self, runner: &Runner) -> Result<J, Error> {
+    fn whole_job<J: Batch>(&self, runner: &Runner) -> Result<J, Error> {
         let meta = &self.meta;
         let shard = meta.part.as_ref().expect("only parts are gathered");
         let mut draft = Draft::parse(&format!("the scenario of {}", self.files[0].path.display()), &meta.scenario)?;
@@ -95,13 +71,13 @@ impl Parts {
         Ok(job)
     }
 
-    /// Copies every part's rows to `out`, and returns the whole job with the totals of each point.
-    fn join<J: Playable>(
+    /// Writes the rows of the whole job to `out`, and returns what one job would have found. No battle is played.
+    pub fn merge<J: Batch>(
         &self,
         runner: &Runner,
         out: &mut Output,
         mut progress: impl FnMut(u64),
-    ) -> Result<(J, Vec<J::Totals>), Error> {
+    ) -> Result<J::Results, Error> {
         let job: J = self.whole_job(runner)?;
         let mut totals = JobTotals::new();
         out.write(&job.plan().header)?;
@@ -112,7 +88,7 @@ impl Parts {
                 out.write(row)
             })?;
         }
-        Ok((job, totals.points))
+        Ok(job.into_results(totals.points))
     }
 }
 
@@ -152,7 +128,7 @@ impl PartFile {
     }
 
     /// Adds the part's rows to `totals`, and shows `keep` each. A row that is missing or changed is an error.
-    fn read_into<J: Playable>(
+    fn read_into<J: Batch>(
         &self,
         totals: &mut JobTotals<J::Totals>,
         job: &J,

@@ -9,10 +9,10 @@ use sim_core::Draft;
 use crate::error::Error;
 use crate::files::output::Output;
 use crate::files::rows::RowFormat;
-use crate::job::playable::{Playable, Totals};
+use crate::job::batch::Batch;
+use crate::job::playable::Totals;
 use crate::job::runner::{Piece, Runner, WorkBudget};
 use crate::job::totals::JobTotals;
-use crate::sweep::shard::Shard;
 
 /// What compiling a small scenario costs, in unit-steps.
 const POINT_WORK: u64 = 1500;
@@ -39,42 +39,14 @@ struct PlayedPiece<T> {
     rows: Vec<u8>,
 }
 
-struct RunningJob<'a, J: Playable, P> {
+pub(super) struct RunningJob<'a, J: Batch, P> {
     job: &'a J,
     runner: &'a Runner,
     out: Option<&'a mut Output>,
     /// The rows of an earlier attempt, until they run out.
     earlier: Option<BufReader<File>>,
-    totals: JobTotals<J::Totals>,
+    pub totals: JobTotals<J::Totals>,
     progress: P,
-}
-
-/// Plays every run of `job`, and returns the totals of each point.
-pub(super) fn play_whole<J: Playable>(
-    job: &J,
-    runner: &Runner,
-    out: Option<&mut Output>,
-    progress: impl FnMut(u64) + Send,
-) -> Result<Vec<J::Totals>, Error> {
-    let mut running = RunningJob::start(job, runner, out, progress)?;
-    match job.plan().effort.precision {
-        None => running.advance(0..job.plan().most_runs())?,
-        Some(_) => running.play_to_precision()?,
-    }
-    Ok(running.totals.points)
-}
-
-/// Plays the runs of one shard, and returns the number of its battles.
-pub(super) fn play_shard(
-    job: &impl Playable,
-    shard: Shard,
-    runner: &Runner,
-    out: Option<&mut Output>,
-    progress: impl FnMut(u64) + Send,
-) -> Result<u64, Error> {
-    let mut running = RunningJob::start(job, runner, out, progress)?;
-    running.advance(shard.battles(job.plan().most_runs()))?;
-    Ok(running.totals.battles)
 }
 
 impl<C> Default for WorkerState<C> {
@@ -86,7 +58,7 @@ impl<C> Default for WorkerState<C> {
 impl<C> WorkerState<C> {
     /// Plays as many of the runs in `claim` as one budget allows.
     /// Small points share a piece, or the threads would spend their time waiting to hand them in.
-    fn play_piece<J: Playable<Compiled = C>>(
+    fn play_piece<J: Batch<Compiled = C>>(
         &mut self,
         job: &J,
         claim: Range<u64>,
@@ -120,12 +92,7 @@ impl<C> WorkerState<C> {
     }
 
     /// Compiles `point` at the cost of `budget`, unless the thread is working on it already.
-    fn move_to(
-        &mut self,
-        job: &impl Playable<Compiled = C>,
-        point: usize,
-        budget: &mut WorkBudget,
-    ) -> &CompiledPoint<C> {
+    fn move_to(&mut self, job: &impl Batch<Compiled = C>, point: usize, budget: &mut WorkBudget) -> &CompiledPoint<C> {
         self.compiled.take_if(|compiled| compiled.point != point);
         self.compiled.get_or_insert_with(|| {
             budget.work += POINT_WORK;
@@ -137,8 +104,8 @@ impl<C> WorkerState<C> {
     }
 }
 
-impl<'a, J: Playable, P: FnMut(u64) + Send> RunningJob<'a, J, P> {
-    fn start(job: &'a J, runner: &'a Runner, mut out: Option<&'a mut Output>, progress: P) -> Result<Self, Error> {
+impl<'a, J: Batch, P: FnMut(u64) + Send> RunningJob<'a, J, P> {
+    pub fn start(job: &'a J, runner: &'a Runner, mut out: Option<&'a mut Output>, progress: P) -> Result<Self, Error> {
         let earlier = match &mut out {
             Some(out) => out.start(&job.plan().header)?,
             None => None,
@@ -147,7 +114,7 @@ impl<'a, J: Playable, P: FnMut(u64) + Send> RunningJob<'a, J, P> {
     }
 
     /// Plays each point in rounds, until its intervals are narrow enough.
-    fn play_to_precision(&mut self) -> Result<(), Error> {
+    pub fn play_to_precision(&mut self) -> Result<(), Error> {
         let effort = self.job.plan().effort;
         for point in 0..self.job.plan().sweep.points() {
             let first = point as u64 * effort.runs;
@@ -161,7 +128,7 @@ impl<'a, J: Playable, P: FnMut(u64) + Send> RunningJob<'a, J, P> {
     }
 
     /// Reads back as many of `runs` as the earlier rows hold, and plays the rest.
-    fn advance(&mut self, runs: Range<u64>) -> Result<(), Error> {
+    pub fn advance(&mut self, runs: Range<u64>) -> Result<(), Error> {
         let unplayed = self.read_back(runs.clone())?..runs.end;
         if unplayed.is_empty() {
             return Ok(());
@@ -182,7 +149,7 @@ impl<'a, J: Playable, P: FnMut(u64) + Send> RunningJob<'a, J, P> {
     /// Returns the first of `runs` that the earlier rows do not hold.
     fn read_back(&mut self, runs: Range<u64>) -> Result<u64, Error> {
         let (Some(earlier), Some(out)) = (&mut self.earlier, &mut self.out) else { return Ok(runs.start) };
-        let name = out.name().to_owned();
+        let name = out.name.clone();
         let keep = |row: &[u8]| {
             self.runner.check_not_cancelled()?;
             out.keep(row)

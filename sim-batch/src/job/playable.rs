@@ -3,13 +3,15 @@
 use sim_core::{Draft, Outcome};
 
 use crate::files::rows::RowFormat;
-use crate::job::batch::Batch;
 use crate::job::plan::JobPlan;
 
-pub(super) trait Playable: Batch + Sync {
+/// The part of a [`Batch`](crate::Batch) that only this crate calls.
+pub trait Playable: Sized + Sync {
     /// The scenario or the campaign at one point.
     type Compiled;
     type Totals: Totals;
+    /// What the whole job finds.
+    type Results;
 
     fn plan_mut(&mut self) -> &mut JobPlan;
 
@@ -28,10 +30,13 @@ pub(super) trait Playable: Batch + Sync {
     fn empty_totals(&self, point: usize) -> Self::Totals;
 
     fn add(&self, totals: &mut Self::Totals, point: usize, run: u64, outcomes: &[Outcome]);
+
+    /// Sums up the whole job from the totals of each point.
+    fn into_results(self, totals: Vec<Self::Totals>) -> Self::Results;
 }
 
 /// The totals of consecutive runs of one point.
-pub(super) trait Totals: Send {
+pub trait Totals: Send {
     fn battles(&self) -> u64;
 
     fn merge(&mut self, later: Self);

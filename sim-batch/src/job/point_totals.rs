@@ -8,10 +8,10 @@ use crate::job::redraws::has_drawn_again;
 use crate::stats::distributions::{Distributions, SideFigures, Sketch};
 use crate::stats::tally::Tally;
 
-pub(super) struct PointTotals {
-    pub tally: Tally,
+pub struct PointTotals {
+    pub(super) tally: Tally,
     /// Kept for the first point alone, so that memory does not grow with a sweep.
-    pub details: Option<Box<Details>>,
+    pub(super) details: Option<Box<Details>>,
 }
 
 pub(super) struct Details {

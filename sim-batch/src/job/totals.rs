@@ -3,11 +3,10 @@
 use std::io::{self, BufRead};
 use std::ops::Range;
 
-use sim_core::Outcome;
-
 use crate::error::Error;
 use crate::files::rows::RowFormat;
-use crate::job::playable::{Playable, Totals};
+use crate::job::batch::Batch;
+use crate::job::playable::Totals;
 
 /// The totals of consecutive runs, over any number of points.
 pub(super) struct JobTotals<T> {
@@ -35,56 +34,36 @@ impl<T: Totals> JobTotals<T> {
     /// Returns the first run that was not there. Messages call the rows `name`.
     pub fn read_back(
         &mut self,
-        job: &impl Playable<Totals = T>,
+        job: &impl Batch<Totals = T>,
         runs: Range<u64>,
         name: &str,
         rows: &mut impl BufRead,
         mut keep: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<u64, Error> {
         let mut next = runs.start;
-        let mut is_whole = true;
-        while is_whole && next < runs.end {
+        while next < runs.end {
             let (point, own_runs) = job.plan().first_point_of(next..runs.end);
-            let mut reader = RunReader::new(job.row_formats(point), job.plan().rules.ends);
+            let formats = job.row_formats(point);
+            // A run has a format, a row and an outcome for each of its battles.
+            let mut run_rows = vec![Vec::new(); formats.len()];
             let mut totals = job.empty_totals(point);
+            let end_of_point = next + (own_runs.end - own_runs.start);
             for run in own_runs {
-                is_whole = reader.read(rows, run).map_err(|source| Error::unreadable_rows(name, &source))?;
-                if !is_whole {
-                    break;
-                }
-                job.add(&mut totals, point, run, &reader.outcomes);
-                reader.rows.iter().try_for_each(|row| keep(row))?;
+                let read = |(format, row): (&RowFormat, _)| format.read(rows, row, run, job.plan().rules.ends);
+                let outcomes: io::Result<Option<Vec<_>>> = formats.iter().zip(&mut run_rows).map(read).collect();
+                let Some(outcomes) = outcomes.map_err(|source| Error::unreadable_rows(name, &source))? else { break };
+                job.add(&mut totals, point, run, &outcomes);
+                run_rows.iter().try_for_each(|row| keep(row))?;
                 next += 1;
             }
             if totals.battles() > 0 {
                 self.add(point, totals);
             }
+            if next < end_of_point {
+                break;
+            }
         }
         Ok(next)
-    }
-}
-
-/// Reads the runs of one point, with a format, a row and an outcome for each battle of a run.
-struct RunReader {
-    formats: Vec<RowFormat>,
-    ends: &'static [&'static str],
-    rows: Vec<Vec<u8>>,
-    outcomes: Vec<Outcome>,
-}
-
-impl RunReader {
-    fn new(formats: Vec<RowFormat>, ends: &'static [&'static str]) -> Self {
-        Self { rows: vec![Vec::new(); formats.len()], formats, ends, outcomes: Vec::new() }
-    }
-
-    /// Reads the rows of `run`, and returns whether all were there.
-    fn read(&mut self, file: &mut impl BufRead, run: u64) -> io::Result<bool> {
-        self.outcomes.clear();
-        for (format, row) in self.formats.iter().zip(&mut self.rows) {
-            let Some(outcome) = format.read(file, row, run, self.ends)? else { return Ok(false) };
-            self.outcomes.push(outcome);
-        }
-        Ok(true)
     }
 }
 

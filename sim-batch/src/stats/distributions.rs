@@ -106,7 +106,7 @@ pub(crate) struct Distributions {
     /// For each side, the battles in which its loss only echoed its `break_at`.
     pub echoes: [u64; 2],
     pub spread: SpreadTotals,
-    first_of_outcome: [Option<Sketch>; 3],
+    pub first_of_outcome: [Option<Sketch>; 3],
     candidates: Vec<Sketch>,
     closest: Option<Sketch>,
     /// Each side's most one-sided win.
@@ -164,10 +164,6 @@ impl Distributions {
     /// The histograms of the length, then of each side's losses.
     pub fn histograms(&self) -> [Histogram; 3] {
         self.figures.each_ref().map(|seen| seen.iter().map(|(&value, seen)| (value, seen.count)).collect())
-    }
-
-    pub fn first_with_outcome(&self, outcome: usize) -> Option<Sketch> {
-        self.first_of_outcome[outcome]
     }
 
     /// The first battle that gave `value`. `figure` is an index into [`Self::histograms`].

@@ -11,7 +11,7 @@ use crate::stats::interval::{Moments, Rate};
 pub(crate) const DRAW: usize = 2;
 
 /// The totals of some battles of one scenario.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tally {
     pub battles: u64,
     pub wins: [u64; 2],
@@ -25,15 +25,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn new(columns: &[Column]) -> Self {
-        Self {
-            battles: 0,
-            wins: [0; 2],
-            ends: BTreeMap::new(),
-            steps: Moments::default(),
-            unit_steps: Moments::default(),
-            figures: vec![Moments::default(); columns.len()],
-            fingerprint: 0,
-        }
+        Self { figures: vec![Moments::default(); columns.len()], ..Self::default() }
     }
 
     pub fn add(&mut self, run: u64, outcome: &Outcome, columns: &[Column]) {

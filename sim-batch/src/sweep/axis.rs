@@ -23,12 +23,6 @@ pub(super) struct Level {
     pub change: Override,
 }
 
-impl Level {
-    pub fn new(change: Override) -> Self {
-        Self { value: change.value(), change }
-    }
-}
-
 impl Axis {
     /// Gives `path` each of `values` in turn. They are taken as [`Override::new`] takes them.
     ///
@@ -57,7 +51,7 @@ impl Axis {
             heading: heading.to_owned(),
             name: name.to_owned(),
             path: changes[0].path().clone(),
-            levels: changes.into_iter().map(Level::new).collect(),
+            levels: changes.into_iter().map(|change| Level { value: change.value(), change }).collect(),
         })
     }
 

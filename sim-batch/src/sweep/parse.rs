@@ -8,8 +8,10 @@ use crate::sweep::axis::Axis;
 use crate::sweep::hypercube::{self, Dimension};
 use crate::sweep::points::Sweep;
 use crate::sweep::shard::{MOST_PARTS, Shard};
-use crate::sweep::span::{Span, as_end, ordered};
+use crate::sweep::span::Span;
 
+/// With ends below this, the width of a span cannot overflow.
+const END_LIMIT: u64 = i64::MAX as u64 / 4;
 const AXIS_FLAG: &str = "--vary";
 const VALUE_FORMS: &str = "values look like 4..12, 0.2..0.3:0.025 or steppe,swamp";
 
@@ -39,9 +41,16 @@ impl Span {
             Problem::new(format!("{flag} {text}"), cause).fix("write PATH=LOW..HIGH, as in units.knight.defence=4..12")
         };
         let (path, heading, range) = Path::split_assignment(text).map_err(|cause| malformed(&cause))?;
-        let ends = ends_of(range).ok_or("this is not a range of numbers").and_then(ordered).map_err(malformed)?;
+        let ends = ends_of(range).ok_or_else(|| malformed("this is not a range of numbers"))?;
+        if ends[0] >= ends[1] {
+            return Err(malformed("the range is empty, or runs backwards").into());
+        }
         let name = format!("{flag} {heading}");
-        Self { heading: heading.to_owned(), name, path, ends, is_whole: false }.checked(draft)
+        let mut span = Self { heading: heading.to_owned(), name, path, ends, is_whole: false };
+        for end in ends {
+            span.is_whole = draft.compile_with(&[span.change(end)?])?.is_whole(&span.path);
+        }
+        Ok(span)
     }
 }
 
@@ -114,6 +123,7 @@ fn last_number(text: &str) -> Option<Exact> {
 /// The ends of `LOW..HIGH`, in millionths.
 fn ends_of(range: &str) -> Option<[i64; 2]> {
     let (low, rest) = split_range(range)?;
+    let as_end = |number: Exact| i64::try_from(number.millionths()).ok().filter(|end| end.unsigned_abs() < END_LIMIT);
     Some([as_end(low)?, as_end(last_number(rest)?)?])
 }
 

@@ -1,13 +1,10 @@
 //! A range of numbers for one path, to be searched or sampled.
 
-use sim_core::{Draft, Exact, Override, Path, Problem};
-
-use crate::error::Error;
+use sim_core::{Exact, Override, Path, Problem};
 
 /// The number 1, in the millionths that a span counts in.
 pub(crate) const ONE: i64 = 1_000_000;
-/// With ends below this, the width of a span cannot overflow.
-const END_LIMIT: i64 = i64::MAX / 4;
+
 /// A range of fractions is searched in about this many steps.
 const STEPS_IN_RANGE: i64 = 1000;
 
@@ -25,42 +22,6 @@ pub struct Span {
 }
 
 impl Span {
-    /// The range of `path` from `low` to `high`, to six decimal places. Checks that `draft` can take both ends.
-    ///
-    /// ```
-    /// use sim_batch::Span;
-    /// use sim_core::{Draft, Exact, Path};
-    ///
-    /// let draft = Draft::parse("duel", r#"
-    ///     rules = "dma"
-    ///     field = { width = 1, length = 2 }
-    ///     units.knight = { attack = 8, defence = 10, speed = 1 }
-    ///     sides.red.groups.one = { unit = "knight", count = 1 }
-    ///     sides.blue.groups.one = { unit = "knight", count = 1 }
-    /// "#)?;
-    /// let defence = Path::of(&["units", "knight", "defence"]);
-    /// assert!(Span::new(defence.clone(), Exact::whole(4), Exact::whole(12), &draft).is_ok());
-    /// assert!(Span::new(defence, Exact::whole(-4), Exact::whole(12), &draft).is_err());
-    /// # Ok::<(), sim_core::Problems>(())
-    /// ```
-    pub fn new(path: Path, low: Exact, high: Exact, draft: &Draft) -> Result<Self, Error> {
-        let heading = path.to_string();
-        let problem = |cause: &str| Problem::new(format!("{heading}={low}..{high}"), cause);
-        let (Some(low), Some(high)) = (as_end(low), as_end(high)) else {
-            return Err(problem("an end of the range is too large").into());
-        };
-        let ends = ordered([low, high]).map_err(problem)?;
-        Self { name: heading.clone(), heading, path, ends, is_whole: false }.checked(draft)
-    }
-
-    /// Compiles `draft` at both ends, which also tells whether the value must be whole.
-    pub(super) fn checked(mut self, draft: &Draft) -> Result<Self, Error> {
-        for end in self.ends {
-            self.is_whole = draft.compile_with(&[self.change(end)?])?.is_whole(&self.path);
-        }
-        Ok(self)
-    }
-
     pub(crate) fn change(&self, millionths: i64) -> Result<Override, Problem> {
         let value = Exact::from_millionths(millionths);
         Ok(Override::new(self.path.clone(), value)?.called(format!("{}={value}", self.name)))
@@ -90,15 +51,4 @@ impl Span {
         let steps = (2 * width * i128::from(part) / i128::from(whole) + step) / (2 * step);
         self.ends[0] + (steps * step).min(width) as i64
     }
-}
-
-/// `number` in millionths, unless it is too large to be the end of a span.
-pub(super) fn as_end(number: Exact) -> Option<i64> {
-    let millionths = number.millionths();
-    (millionths.abs() < i128::from(END_LIMIT)).then_some(millionths as i64)
-}
-
-/// The ends, or why they make no range.
-pub(super) fn ordered([low, high]: [i64; 2]) -> Result<[i64; 2], &'static str> {
-    if low < high { Ok([low, high]) } else { Err("the range is empty, or runs backwards") }
 }

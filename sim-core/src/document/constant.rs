@@ -102,15 +102,15 @@ impl<'a> ConstantReader<'a> {
     ) -> i32 {
         let value = self.table.get(name).and_then(|item| item.whole(bounds.clone())).unwrap_or(default);
         let numbers = [value, default, *bounds.start(), *bounds.end()].map(|number| Exact::whole(number.into()));
-        self.note(origin, name, numbers, true, meaning);
+        self.note(origin, name, numbers, meaning);
         value
     }
 
     /// Reads a constant that is yes or no. The list of constants holds it as 1 or 0.
     pub fn flag(&mut self, origin: Origin, name: &str, default: bool, meaning: &str) -> bool {
         let value = self.table.get(name).and_then(|item| item.flag()).unwrap_or(default);
-        self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), true, meaning)
-            .is_flag = true;
+        self.note(origin, name, [value, default, false, true].map(|flag| Exact::whole(flag.into())), meaning).is_flag =
+            true;
         value
     }
 
@@ -128,7 +128,7 @@ impl<'a> ConstantReader<'a> {
         };
         let [default, least, most] = [default, bounds.start(), bounds.end()].map(exact);
         let value = self.table.get(name).and_then(|item| item.decimal(least..=most)).unwrap_or(default);
-        self.note(origin, name, [value, default, least, most], false, meaning);
+        self.note(origin, name, [value, default, least, most], meaning).is_whole = false;
         value
     }
 
@@ -145,26 +145,17 @@ impl<'a> ConstantReader<'a> {
         self.read
     }
 
+    /// Adds a constant to the list. It is a whole number, unless the caller marks it otherwise.
     fn note(
         &mut self,
         origin: Origin,
         name: &str,
         [value, default, least, most]: [Exact; 4],
-        is_whole: bool,
         meaning: &str,
     ) -> &mut Constant {
         let name = format!("{}{name}", self.prefix);
-        let meaning = meaning.to_owned();
-        self.read.push(Constant {
-            name,
-            value,
-            default,
-            origin,
-            bounds: least..=most,
-            is_whole,
-            meaning,
-            is_flag: false,
-        });
+        let (bounds, meaning) = (least..=most, meaning.to_owned());
+        self.read.push(Constant { name, value, default, origin, bounds, is_whole: true, meaning, is_flag: false });
         self.read.last_mut().expect("one has just been added")
     }
 }

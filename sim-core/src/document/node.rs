@@ -175,27 +175,23 @@ fn convert_table(table: DeTable<'_>, path: &Path, place_at: &dyn Fn(usize) -> Pl
         let place = place_at(key.span().start);
         let key = if path.holds_names() { key.into_inner().into_owned() } else { keyword(key.get_ref()) };
         let node = Node { value: convert(item.into_inner(), &path.key(&key), place_at)?, place };
-        match entries.get_mut(&key) {
-            Some(earlier) => join(earlier, node, &path.key(&key))?,
-            None => drop(entries.insert(key, node)),
-        }
+        add_entry(&mut entries, key, node, path)?;
     }
     Ok(entries)
 }
 
-/// Joins two spellings of one table, such as `[Units.a]` and `[units.b]`.
-fn join(earlier: &mut Node, later: Node, path: &Path) -> Result<(), Problem> {
-    let (Value::Table(entries), Value::Table(more)) = (&mut earlier.value, later.value) else {
-        let cause = format!("`{path}` is given twice, in two spellings");
-        return Err(later.place.problem(cause).fix(format!("remove this one or the one at {}", earlier.place)));
+/// Adds an entry to the table at `path`. Two spellings of one table, such as `[Units.a]` and `[units.b]`, are joined.
+fn add_entry(entries: &mut Entries, key: String, node: Node, path: &Path) -> Result<(), Problem> {
+    let Some(earlier) = entries.get_mut(&key) else {
+        entries.insert(key, node);
+        return Ok(());
     };
-    for (key, node) in more {
-        match entries.get_mut(&key) {
-            Some(earlier) => join(earlier, node, &path.key(&key))?,
-            None => drop(entries.insert(key, node)),
-        }
-    }
-    Ok(())
+    let path = path.key(&key);
+    let (Value::Table(known), Value::Table(more)) = (&mut earlier.value, node.value) else {
+        let cause = format!("`{path}` is given twice, in two spellings");
+        return Err(node.place.problem(cause).fix(format!("remove this one or the one at {}", earlier.place)));
+    };
+    more.into_iter().try_for_each(|(key, node)| add_entry(known, key, node, &path))
 }
 
 fn syntax_problem(place: &Place, text: &str, message: &str) -> Problem {

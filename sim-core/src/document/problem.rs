@@ -192,10 +192,6 @@ impl Problem {
         Self { is_of_idle_key: true, ..self }
     }
 
-    pub(crate) fn of_missing_key(self, key: &'static str) -> Self {
-        Self { missing_key: Some(key), ..self }
-    }
-
     pub(crate) fn in_optional_column(self, heading: &str) -> Self {
         Self { optional_column: Some(heading.into()), ..self }
     }

@@ -199,9 +199,9 @@ impl Drop for Table<'_> {
         }
         for (key, example) in &self.missing {
             let cause = format!("{} needs `{key}`", self.title());
-            self.report.error(
-                self.place.problem(cause).of_missing_key(key).fix(format!("add `{key} = {example}`, for example")),
-            );
+            let mut problem = self.place.problem(cause).fix(format!("add `{key} = {example}`, for example"));
+            problem.missing_key = Some(key);
+            self.report.error(problem);
         }
     }
 }

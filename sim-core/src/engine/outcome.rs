@@ -6,7 +6,7 @@ use super::event::SideIndex;
 use crate::document::exact::Exact;
 
 /// How one battle ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     /// The winning side; `None` for a draw.
     pub winner: Option<SideIndex>,
@@ -20,13 +20,6 @@ pub struct Outcome {
     pub figures: Vec<u64>,
     /// What the battle drew for each [uncertain](crate::Scenario::uncertain) value.
     pub drawn: Vec<Exact>,
-}
-
-impl Outcome {
-    /// The outcome of a battle that drew no uncertain value.
-    pub fn new(winner: Option<SideIndex>, end: &'static str, steps: u32, unit_steps: u64, figures: Vec<u64>) -> Self {
-        Self { winner, end, steps, unit_steps, figures, drawn: Vec::new() }
-    }
 }
 
 /// Who won a battle, and why it ended.

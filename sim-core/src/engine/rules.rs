@@ -30,7 +30,10 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
     fn read_constants(reader: &mut ConstantReader<'_>, root: &mut Table<'_>) -> Self::Constants;
 
     /// Reads the rule set's keys from `root`, drops it, and checks the whole.
-    fn compile(root: Table<'_>, constants: Self::Constants, max_steps: u32) -> Result<(Self, Muster), Problems>;
+    fn compile(root: Table<'_>, constants: Self::Constants, max_steps: u32) -> Result<Self, Problems>;
+
+    /// The sides' names and the output columns.
+    fn muster(&self) -> Result<Muster, Problems>;
 
     /// The one battle loop, for batches and replays alike.
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome;

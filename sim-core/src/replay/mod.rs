@@ -69,12 +69,6 @@ impl Header {
         }
     }
 
-    /// Adds a note of the overrides that were made to the scenario, each as `PATH=VALUE`.
-    fn noting(self, changes: &[String]) -> Self {
-        let notes = changes.iter().map(|change| format!("{CHANGE_NOTE}{}\n", change.replace(char::is_control, " ")));
-        Self { scenario: notes.collect::<String>() + &self.scenario, ..self }
-    }
-
     /// The overrides that were noted when the battle was saved.
     pub fn changes(&self) -> Vec<String> {
         self.scenario.lines().map_while(|line| line.strip_prefix(CHANGE_NOTE)).map(str::to_owned).collect()
@@ -120,7 +114,9 @@ impl Recording {
             event.put(&mut payload);
             check_size(payload.len())
         })?;
-        let header = Header::with_outcome(source, seed, run, outcome).noting(changes);
+        let mut header = Header::with_outcome(source, seed, run, outcome);
+        let notes = changes.iter().map(|change| format!("{CHANGE_NOTE}{}\n", change.replace(char::is_control, " ")));
+        header.scenario.insert_str(0, &notes.collect::<String>());
         let mut header_bytes = Vec::new();
         header.put(&mut header_bytes);
         let events_start = header_bytes.len();

@@ -8,6 +8,7 @@ mod miniature;
 mod napoleonic;
 mod skirmish;
 
+use crate::document::node::Node;
 use crate::document::problem::Problems;
 use crate::scenario::TopKeys;
 use crate::scenario::rule_set::RuleSet;
@@ -23,7 +24,7 @@ pub fn json_schema() -> impl serde::Serialize {
 }
 
 impl TopKeys {
-    /// Those of any rule set.
+    /// The keys that some rule set allows at the top of a scenario.
     pub fn of_every_rule_set() -> Self {
         Self::of(RULE_SETS)
     }
@@ -32,6 +33,6 @@ impl TopKeys {
 impl Draft {
     /// Reads a scenario's TOML. Messages will call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
-        Self::parse_for(RULE_SETS, name, text)
+        Ok(Self::of_document(RULE_SETS, Node::parse(name, text)?))
     }
 }

@@ -124,8 +124,8 @@ impl Arena {
     /// Draws up two armies. Each is unit types, in the roster's order, with their numbers; `None` is the kept side.
     pub fn line_up(&self, armies: BoughtArmies<'_>) -> Result<Lineup, Problems> {
         let Some(draft) = &self.uncertain else {
-            let report = Report::default();
-            let (game, muster) = self.scenario.compiled.game.with_armies(armies, &report)?;
+            let game = self.scenario.compiled.game.with_armies(armies, &Report::default())?;
+            let muster = game.muster()?;
             return Ok(Lineup(Ready::Fixed(game, muster)));
         };
         let offers = self.scenario.offers();

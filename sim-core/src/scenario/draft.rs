@@ -48,11 +48,7 @@ impl Clone for Draft {
 }
 
 impl Draft {
-    pub(crate) fn parse_for(rule_sets: &'static [RuleSet], name: &str, text: &str) -> Result<Self, Problems> {
-        Ok(Self::of_document(rule_sets, Node::parse(name, text)?))
-    }
-
-    pub(super) fn of_document(rule_sets: &'static [RuleSet], root: Node) -> Self {
+    pub(crate) fn of_document(rule_sets: &'static [RuleSet], root: Node) -> Self {
         Self { rule_sets, root, roster_files: IndexMap::new(), rosters: IndexMap::new(), overrides: Vec::new() }
     }
 

@@ -16,7 +16,6 @@ pub(super) const ARMY: &str = "army";
 const RULES_OF_A_SIDE: [&str; 3] = ["edge", "break_at", "concerted"];
 const MAKE_UP_OF_A_SIDE: [&str; 2] = ["groups", "strength"];
 const BANDS_OF_THE_SIDES: [&str; 3] = ["win_rate", "draw_rate", "mean"];
-const ABOUT_THE_SIDES: [&str; 1] = ["history"];
 
 pub(super) fn shape() -> Shape {
     Named(Named(Whole(0..=MOST_UNITS_A_SIDE), usize::MAX), 2).shape()
@@ -86,7 +85,7 @@ pub(super) fn group(unit: &str, size_key: &str, size: Node) -> Node {
 
 /// Drops what was expected or recorded of the sides as they were written.
 pub(super) fn drop_expectations(top: &mut Entries) {
-    top.retain(|key, _| !ABOUT_THE_SIDES.contains(&key.as_str()));
+    top.shift_remove("history");
     if let Some(bands) = top.get_mut("expect").and_then(Node::entries_mut) {
         bands.retain(|key, _| !BANDS_OF_THE_SIDES.contains(&key.as_str()));
     }

@@ -23,9 +23,9 @@ pub(crate) struct Feature {
     pub north_east: Point,
 }
 
-impl From<(Range<i32>, Range<i32>, Surface)> for Feature {
-    fn from((x, y, surface): (Range<i32>, Range<i32>, Surface)) -> Self {
-        Self { surface, south_west: Point { x: x.start, y: y.start }, north_east: Point { x: x.end, y: y.end } }
+impl Feature {
+    fn spanning(surface: Surface, [west, east]: [i32; 2], [south, north]: [i32; 2]) -> Self {
+        Self { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } }
     }
 }
 
@@ -128,7 +128,8 @@ impl<F: Fn(Exact) -> i32> FeatureReader<'_, F> {
     /// The rectangles that the map draws, followed by those of `features`.
     pub fn read(&self, field: &mut Table<'_>) -> Vec<Feature> {
         let map = Map::read(field, "\"forest\"", Choice("kind of ground", self.surfaces));
-        let drawn = map.into_iter().flat_map(|map| map.patches(self.size.map(&self.to_mm))).map(Feature::from);
+        let patches = map.into_iter().flat_map(|map| map.patches(self.size.map(&self.to_mm)));
+        let drawn = patches.map(|(x, y, surface)| Feature::spanning(surface, [x.start, x.end], [y.start, y.end]));
         let features = List(Keys(|table: &mut Table<'_>| self.read_one(table)), MOST_FEATURES);
         let listed =
             field.key("features", "Rectangles of one kind of ground; a later one covers an earlier").read(features);
@@ -143,8 +144,6 @@ impl<F: Fn(Exact) -> i32> FeatureReader<'_, F> {
         let y = table.key("y", "The feature's [south, north] ends").required(self.example).read(span(self.size[1]));
         let surface = table.key("kind", "The feature's kind of ground").required("\"forest\"");
         let surface = surface.read(Choice("kind of ground", self.surfaces))?;
-        let [west, east] = x?.map(&self.to_mm);
-        let [south, north] = y?.map(&self.to_mm);
-        Some(Feature { surface, south_west: Point { x: west, y: south }, north_east: Point { x: east, y: north } })
+        Some(Feature::spanning(surface, x?.map(&self.to_mm), y?.map(&self.to_mm)))
     }
 }

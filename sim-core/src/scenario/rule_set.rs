@@ -19,21 +19,20 @@ use crate::engine::outcome::Outcome;
 use crate::engine::rules::{BoughtArmies, Muster, Rules};
 
 /// A compiled scenario whose armies can be bought.
-pub(crate) trait Sells: Sized {
+pub(crate) trait Sells {
     fn offers(&self) -> Vec<Offer>;
 
     /// Puts `armies` into an arena's scenario, with the same constants, ground and unit types.
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Self, Muster), Problems>;
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems>;
 }
 
 /// [`Rules`] behind one dynamic call for each battle.
-pub(crate) trait Game: Describe + Any + Send + Sync {
+pub(crate) trait Game: Describe + Sells + Any + Send + Sync {
     fn play(&self, dice: Dice) -> Outcome;
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
     fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
-    fn offers(&self) -> Vec<Offer>;
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems>;
+    fn muster(&self) -> Result<Muster, Problems>;
 }
 
 impl<R: Rules + Describe + Sells> Game for R {
@@ -53,13 +52,8 @@ impl<R: Rules + Describe + Sells> Game for R {
         Rules::odds(self, unit_types, range).map(Odds::short_of_certainty)
     }
 
-    fn offers(&self) -> Vec<Offer> {
-        Sells::offers(self)
-    }
-
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<(Box<dyn Game>, Muster), Problems> {
-        let (game, muster) = Sells::with_armies(self, armies, report)?;
-        Ok((Box::new(game), muster))
+    fn muster(&self) -> Result<Muster, Problems> {
+        Rules::muster(self)
     }
 }
 
@@ -125,8 +119,8 @@ fn compile<R: Rules + Describe + Sells>(mut root: Table<'_>) -> Result<Compiled,
         .key("max_steps", "The most steps that a battle lasts before time is up")
         .read_or(Whole(1..=MOST_STEPS), R::DEFAULT_MAX_STEPS);
     let (values, constants) = read_constants::<R>(&mut root);
-    let (game, muster) = R::compile(root, values, max_steps)?;
-    Ok(Compiled { game: Box::new(game), muster, constants, max_steps })
+    let game = R::compile(root, values, max_steps)?;
+    Ok(Compiled { muster: Rules::muster(&game)?, game: Box::new(game), constants, max_steps })
 }
 
 /// [`CampaignRules`] behind one dynamic call for each campaign.

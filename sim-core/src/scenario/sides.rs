@@ -87,6 +87,15 @@ impl<S, G> Side<S, G> {
         (self.break_at.0 * i64::from(strength)).ceil().to_integer() as u32
     }
 
+    /// Refuses a side of more than `most` units, which the message calls by `noun`.
+    pub fn check_size(&self, most: u32, noun: &str, fix: &str, report: &Report) {
+        let units = self.most_units();
+        if units > most {
+            let cause = format!("side `{}` has {units} {noun}, and the limit is {most}", self.name);
+            report.error(self.place.problem(cause).fix(fix));
+        }
+    }
+
     pub fn most_units(&self) -> u32 {
         self.groups.iter().map(|group| group.size.most()).sum()
     }
@@ -135,14 +144,15 @@ pub(crate) fn with_armies<U, S: Clone, G: Clone>(
 }
 
 impl Muster {
-    /// `own_measures` are the rule set's own figures for each side.
-    pub fn new<U, S, G>(
+    /// `own_columns` is the rule set's table of its own figures for each side, by name.
+    pub fn new<U, S, G, V>(
         units: &[UnitType<U>],
         sides: &[Side<S, G>; 2],
-        own_measures: &[&'static str],
+        own_columns: &[(&'static str, V)],
     ) -> Result<Self, Problems> {
         let type_names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
-        let columns_of = |side: usize| sides[side].ledger.columns(side, &sides[side].name, &type_names, own_measures);
+        let own: Vec<_> = own_columns.iter().map(|&(name, _)| name).collect();
+        let columns_of = |side: usize| sides[side].ledger.columns(side, &sides[side].name, &type_names, &own);
         let columns = [columns_of(0), columns_of(1)].concat();
         let mut names = BTreeSet::new();
         if let Some(twin) = columns.iter().find(|column| !names.insert(&column.name)) {
@@ -285,11 +295,7 @@ fn check_side<S, G>(side: &Side<S, G>, report: &Report) {
         let cause = "a side cannot be called `draw`, which is what the results call no winner";
         report.error(side.place.problem(cause).fix("rename the side"));
     }
-    let units = side.most_units();
-    if units > MOST_UNITS_A_SIDE {
-        let cause = format!("side `{}` has {units} units, and the limit is {MOST_UNITS_A_SIDE}", side.name);
-        report.error(side.place.problem(cause).fix("let each unit stand for more men"));
-    }
+    side.check_size(MOST_UNITS_A_SIDE, "units", "let each unit stand for more men", report);
 }
 
 fn read_groups<G>(side: &mut Table<'_>, read: impl Fn(&mut Table<'_>) -> Option<Group<G>>) -> Vec<Group<G>> {

@@ -37,11 +37,7 @@ fn best_armies(armies: &Armies) -> Chart {
     let row = |fielded: &FieldedArmy| {
         let label = with_faction(&fielded.army);
         match &fielded.score {
-            Some(found) => Row {
-                bar: Some(found.score),
-                interval: Some((found.low, found.high)),
-                ..Row::new(label, score(found), Tone::Cool)
-            },
+            Some(found) => Row { bar: Some(found.score), ..Row::of_score(label, Tone::Cool, found) },
             None => Row { bar: Some(fielded.share), ..Row::new(label, percent(fielded.share), Tone::Cool) },
         }
     };

@@ -4,13 +4,13 @@ mod page;
 mod text;
 
 use battlesim::load::SweepPoints;
-use battlesim::tasks::campaign::{self, CampaignResult, Request};
-use battlesim::tasks::{Conclusion, Context, Played};
+use battlesim::tasks::campaign::{self, CampaignResult};
+use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
 use super::common::present;
-use super::run::{RunArgs, finish_shard};
+use super::run::{RunArgs, finish_played};
 
 const CAMPAIGN_HELP: &str = "A TOML file with [[battles]], the name of a built-in campaign, or - for standard input";
 const RUNS_HELP: &str = "Campaigns at each point; with --precision, the most [default: 1000]";
@@ -29,11 +29,8 @@ pub struct CampaignArgs {
 
 impl Command for CampaignArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let request = Request { job: self.run.request()?, points: SweepPoints::Grid { vary: self.vary.clone() } };
-        match campaign::run(&request, context)? {
-            Played::Whole(result) => finish(context, &result),
-            Played::Shard(part) => finish_shard(context, &part),
-        }
+        let played = campaign::run(&self.run.request(SweepPoints::Grid { vary: self.vary.clone() })?, context)?;
+        finish_played(context, played, finish)
     }
 }
 

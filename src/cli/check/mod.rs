@@ -41,9 +41,9 @@ pub struct CheckArgs {
     format: FormatFlag,
 }
 
-impl CheckArgs {
-    fn request(&self) -> Request {
-        Request {
+impl Command for CheckArgs {
+    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
+        let request = Request {
             paths: self.paths.clone(),
             exact: self.exact,
             tolerance: self.tolerance.unwrap_or_default(),
@@ -51,13 +51,8 @@ impl CheckArgs {
             junit: self.junit.clone(),
             markdown: self.markdown.clone(),
             page: self.html.clone(),
-        }
-    }
-}
-
-impl Command for CheckArgs {
-    fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let result = check::run(&self.request(), context)?;
+        };
+        let result = check::run(&request, context)?;
         context.outputs.write(JUNIT, || ci::junit(&result))?;
         context.outputs.write(MARKDOWN, || ci::markdown(&result))?;
         present::write_page(context, &result, page::TITLE, &page::report(&result), || page::sections(&result))?;

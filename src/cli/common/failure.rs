@@ -11,7 +11,7 @@ use super::{interrupt, invocation, messages, present};
 
 pub fn report(command: &str, error: &Error, context: &Context<'_>) {
     match error {
-        Error::Write { .. } => messages::error(&format!("{error}{}", interrupt::resume_advice())),
+        Error::Write { .. } => messages::error(&format!("{error}{}", interrupt::lock_cleanup().resume_advice())),
         _ => messages::error(&advice::error_text(error)),
     }
     if context.outputs.prints_json() {

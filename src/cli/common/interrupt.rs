@@ -12,21 +12,24 @@ use super::{interim, invocation, messages};
 const INTERRUPTED: i32 = 130;
 
 /// What an interrupt must see to.
-struct Cleanup {
-    scratch_files: Vec<PathBuf>,
+pub struct Cleanup {
+    /// Half-written files, to be removed.
+    pub scratch_files: Vec<PathBuf>,
     can_resume: bool,
-    analysis: Option<SoFar>,
+    /// The analysis that is under way, whose findings are to be shown.
+    pub analysis: Option<SoFar>,
 }
 
 impl Cleanup {
-    fn resume_advice(&self) -> String {
+    /// A line to add to the message that a job has stopped; empty if it cannot be resumed.
+    pub fn resume_advice(&self) -> String {
         if self.can_resume { format!("\n  help: carry on with: {}", invocation::to_resume()) } else { String::new() }
     }
 }
 
 static CLEANUP: Mutex<Cleanup> = Mutex::new(Cleanup { scratch_files: Vec::new(), can_resume: false, analysis: None });
 
-fn lock_cleanup() -> MutexGuard<'static, Cleanup> {
+pub fn lock_cleanup() -> MutexGuard<'static, Cleanup> {
     CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -69,19 +72,6 @@ fn tidy_up() -> MutexGuard<'static, Cleanup> {
     cleanup
 }
 
-pub fn show_on_interrupt(analysis: Option<SoFar>) {
-    lock_cleanup().analysis = analysis;
-}
-
-pub fn remove_on_interrupt(paths: Vec<PathBuf>) {
-    lock_cleanup().scratch_files.extend(paths);
-}
-
-/// What the analysis that is under way is doing.
-pub fn stage_of_analysis() -> Option<String> {
-    lock_cleanup().analysis.as_ref().map(SoFar::stage)
-}
-
 /// Does [`Output::begin`], and returns its answer. From then on an interrupt leaves `rows`, and says how to go on.
 pub fn keep_for_resuming(rows: &mut Output, job: &Meta, resumes: bool) -> Result<bool, Error> {
     // The lock is held throughout, so that an interrupt cannot remove rows that have just become worth keeping.
@@ -91,9 +81,4 @@ pub fn keep_for_resuming(rows: &mut Output, job: &Meta, resumes: bool) -> Result
     cleanup.scratch_files.retain(|path| Some(path) != scratch.as_ref());
     cleanup.can_resume = rows.is_file();
     Ok(found_earlier_rows)
-}
-
-/// A line to add to the message that a job has stopped; empty if it cannot be resumed.
-pub fn resume_advice() -> String {
-    lock_cleanup().resume_advice()
 }

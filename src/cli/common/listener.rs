@@ -30,7 +30,8 @@ impl Listener for Terminal {
         let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         Box::new(move |battles| {
             if !bar.is_hidden()
-                && let Some(stage) = interrupt::stage_of_analysis().filter(|stage| *stage != bar.message())
+                && let Some(stage) = interrupt::lock_cleanup().analysis.as_ref().map(SoFar::stage)
+                && stage != bar.message()
             {
                 bar.set_message(stage);
             }
@@ -39,11 +40,11 @@ impl Listener for Terminal {
     }
 
     fn analysis_under_way(&self, so_far: Option<SoFar>) {
-        interrupt::show_on_interrupt(so_far);
+        interrupt::lock_cleanup().analysis = so_far;
     }
 
     fn scratch_files(&self, paths: Vec<PathBuf>) {
-        interrupt::remove_on_interrupt(paths);
+        interrupt::lock_cleanup().scratch_files.extend(paths);
     }
 
     fn begin_rows(&self, rows: &mut Output, job: &Meta, resumes: bool) -> Result<(), Error> {

@@ -42,8 +42,7 @@ fn overall(matchups: &Matchups) -> Chart {
     for (name, overall) in best_first {
         rows.push(Row {
             dot: Some(overall.score),
-            interval: Some((overall.low, overall.high)),
-            ..Row::new(name, score(overall), Tone::of_sign(overall.score - EVEN_SCORE))
+            ..Row::of_score(name, Tone::of_sign(overall.score - EVEN_SCORE), overall)
         });
     }
     let rows = Rows { axis: Axis::shares("mean score"), reference: Some(EVEN_SCORE), rows };

@@ -2,7 +2,7 @@
 
 use battlesim::render::chart::{Axis, Chart, INTERVAL_CAPTION, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
-use battlesim::render::words::{EVEN_SCORE, cost, score};
+use battlesim::render::words::{EVEN_SCORE, cost};
 use sim_batch::analysis::Prices;
 
 pub fn sections(prices: &Prices) -> Vec<Section> {
@@ -36,8 +36,7 @@ fn scores(prices: &Prices) -> Chart {
         rows.push(Row {
             ring: price.before.map(|before| before.score),
             dot: Some(after.score),
-            interval: Some((after.low, after.high)),
-            ..Row::new(name, score(after), if price.is_unsettled() { Tone::Warm } else { Tone::Ink })
+            ..Row::of_score(name, if price.is_unsettled() { Tone::Warm } else { Tone::Ink }, after)
         });
     }
     let rows = Rows { axis: Axis::shares("score of random armies that have it"), reference: Some(EVEN_SCORE), rows };

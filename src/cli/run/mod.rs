@@ -4,6 +4,7 @@ mod maps;
 mod page;
 mod text;
 
+use battlesim::load::SweepPoints;
 use battlesim::render::words::counted;
 use battlesim::tasks::run::{self, RunResult};
 use battlesim::tasks::{Conclusion, Context, JobRequest, Played, ShardResult};
@@ -27,18 +28,16 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    pub fn request(&self) -> Result<JobRequest, Error> {
+    pub fn request(&self, points: SweepPoints) -> Result<JobRequest, Error> {
         let shard = self.shard.as_deref().map(Shard::parse).transpose()?;
-        Ok(JobRequest { batch: self.batch.request(), shard, resume: self.resume })
+        Ok(JobRequest { batch: self.batch.request(), points, shard, resume: self.resume })
     }
 }
 
 impl Command for RunArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        match run::run(&self.request()?, context)? {
-            Played::Whole(result) => finish(context, &result),
-            Played::Shard(part) => finish_shard(context, &part),
-        }
+        let played = run::run(&self.request(SweepPoints::SINGLE)?, context)?;
+        finish_played(context, played, finish)
     }
 }
 
@@ -49,7 +48,16 @@ pub fn finish(context: &mut Context<'_>, result: &RunResult) -> Result<Conclusio
     present::finish(context, result, || format!("{title}\n\n{report}{}", text::worth_watching(result)))
 }
 
-pub fn finish_shard(context: &mut Context<'_>, part: &ShardResult) -> Result<Conclusion, Error> {
+/// Finishes a whole job by `finish_whole`, and a shard with a line that says what was played.
+pub fn finish_played<T>(
+    context: &mut Context<'_>,
+    played: Played<T>,
+    finish_whole: fn(&mut Context<'_>, &T) -> Result<Conclusion, Error>,
+) -> Result<Conclusion, Error> {
+    let part = match &played {
+        Played::Whole(result) => return finish_whole(context, result),
+        Played::Shard(part) => part,
+    };
     let ShardResult { scenario, shard, .. } = part;
     let battles = counted(part.battles, "battle");
     present::finish(context, part, || {

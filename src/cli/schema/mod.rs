@@ -1,6 +1,6 @@
-//! `battlesim schema`.
+//! `battlesim schema`. It prints what `sim-core` gives, so it has no task.
 
-use battlesim::tasks::{Conclusion, Context, schema};
+use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
@@ -12,7 +12,7 @@ pub struct SchemaArgs {}
 
 impl Command for SchemaArgs {
     fn execute(&self, _context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        present::print(&format!("{:#}\n", schema::run()))?;
+        present::print(&format!("{:#}\n", serde_json::json!(sim_core::json_schema())))?;
         Ok(Conclusion::Positive)
     }
 }

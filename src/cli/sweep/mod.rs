@@ -6,13 +6,13 @@ mod text;
 use std::path::PathBuf;
 
 use battlesim::load::SweepPoints;
-use battlesim::tasks::sweep::{self, Request, SweepResult};
-use battlesim::tasks::{Conclusion, Context, Played};
+use battlesim::tasks::sweep::{self, SweepResult};
+use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
 use super::common::present;
-use super::run::{RunArgs, finish_shard};
+use super::run::{RunArgs, finish_played};
 
 /// How does that change across these values?
 #[derive(clap::Args)]
@@ -33,23 +33,11 @@ pub struct SweepArgs {
     run: RunArgs,
 }
 
-impl SweepArgs {
-    fn points(&self) -> SweepPoints {
-        match (&self.design, self.sample) {
-            (Some(path), _) => SweepPoints::Design { path: path.clone(), sheet: self.sheet.clone() },
-            (None, Some(size)) => SweepPoints::Sample { vary: self.vary.clone(), size },
-            (None, None) => SweepPoints::Grid { vary: self.vary.clone() },
-        }
-    }
-}
-
 impl Command for SweepArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
-        let request = Request { job: self.run.request()?, points: self.points() };
-        match sweep::run(&request, context)? {
-            Played::Whole(result) => finish(context, &result),
-            Played::Shard(part) => finish_shard(context, &part),
-        }
+        let points = SweepPoints::new(self.vary.clone(), self.sample, self.design.clone(), self.sheet.clone());
+        let played = sweep::run(&self.run.request(points)?, context)?;
+        finish_played(context, played, finish)
     }
 }
 

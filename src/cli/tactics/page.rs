@@ -2,7 +2,7 @@
 
 use battlesim::render::chart::{Axis, Chart, Plot, PlotPoint, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
-use battlesim::render::words::{EVEN_SCORE, score};
+use battlesim::render::words::EVEN_SCORE;
 use battlesim::tasks::tactics::{Advice, worth};
 use sim_batch::analysis::{Growth, Score, Tactics};
 
@@ -20,11 +20,8 @@ fn score_axis(tactics: &Tactics) -> Axis {
 }
 
 fn before_and_after(tactics: &Tactics) -> Chart {
-    let row = |(orders, found): (String, Score)| Row {
-        bar: Some(found.score),
-        interval: Some((found.low, found.high)),
-        ..Row::new(orders, score(&found), Tone::Cool)
-    };
+    let row =
+        |(orders, found): (String, Score)| Row { bar: Some(found.score), ..Row::of_score(orders, Tone::Cool, &found) };
     let rows = fresh_scores(tactics).into_iter().map(row).collect();
     let rows = Rows { axis: score_axis(tactics), reference: Some(EVEN_SCORE), rows };
     Chart::new("Before and after", "On fresh battles. Each stroke is a 95% interval.", rows)

@@ -32,29 +32,17 @@ pub enum Picture {
     Field(FieldMap),
 }
 
-impl From<FieldMap> for Picture {
-    fn from(map: FieldMap) -> Self {
-        Self::Field(map)
-    }
+macro_rules! pictures {
+    ($($variant:ident($kind:ty)),*) => {$(
+        impl From<$kind> for Picture {
+            fn from(picture: $kind) -> Self {
+                Self::$variant(picture)
+            }
+        }
+    )*};
 }
 
-impl From<Rows> for Picture {
-    fn from(rows: Rows) -> Self {
-        Self::Rows(rows)
-    }
-}
-
-impl From<Plot> for Picture {
-    fn from(plot: Plot) -> Self {
-        Self::Plot(plot)
-    }
-}
-
-impl From<HeatMap> for Picture {
-    fn from(map: HeatMap) -> Self {
-        Self::Heat(map)
-    }
-}
+pictures!(Rows(Rows), Plot(Plot), Heat(HeatMap), Field(FieldMap));
 
 /// One entry of a legend.
 pub struct LegendEntry {

@@ -1,7 +1,7 @@
 //! Named estimates along one axis, each with its interval.
 
 use sim_batch::Rate;
-use sim_batch::analysis::Estimate;
+use sim_batch::analysis::{Estimate, Score};
 
 use super::axis::{Axis, Unit, to_hundredths};
 use super::tone::Tone;
@@ -57,6 +57,11 @@ impl Row {
             interval: Some((rate.low, rate.high)),
             ..Self::new(label, words::rate(rate), tone)
         }
+    }
+
+    /// The row for a score, with its interval, but with neither a bar nor a dot yet.
+    pub fn of_score(label: impl Into<String>, tone: Tone, score: &Score) -> Self {
+        Self { interval: Some((score.low, score.high)), ..Self::new(label, words::score(score), tone) }
     }
 
     /// The row for a change of a share.

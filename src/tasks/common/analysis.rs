@@ -17,14 +17,12 @@ use crate::provenance::{Provenance, RulesUsed, VERSION};
 /// Fewer runs earn a warning: the analyses' intervals rest on the normal curve, which so few do not follow.
 const FEWEST_RUNS: u64 = 30;
 
-/// What one analysis found. It serializes as that analysis's own JSON keys.
-pub trait Findings: Serialize {
+/// What one analysis found. It serializes as that analysis's own JSON keys, and its table is the `--summary`.
+pub trait Findings: Serialize + Tabular {
     const COMMAND: &'static str;
 
     /// The answer, in a line.
     fn verdict(&self) -> String;
-
-    fn summary_table(&self) -> &dyn Tabular;
 
     fn conclusion(&self) -> Conclusion {
         Conclusion::Positive
@@ -43,20 +41,8 @@ pub struct Analysis<T> {
 }
 
 /// Opens the files, does `work`, and writes its table and meta files, which store the whole `request` for `verify`.
-/// `scenario` gives the result its name and rules.
+/// `scenario` gives the result its name and rules. The rows get a column for each of its `figures`.
 pub fn analyse<T: Findings>(
-    batch: &BatchRequest,
-    request: &impl Serialize,
-    scenario: &Scenario,
-    inputs: &Inputs,
-    context: &mut Context<'_>,
-    work: impl FnOnce(&mut Lab<'_>) -> Result<T, Error>,
-) -> Result<Analysis<T>, Error> {
-    analyse_with_columns(batch, request, scenario, inputs, Vec::new(), context, work)
-}
-
-/// Runs an analysis as [`analyse`] does, with a column in its rows for each of the scenario's `figures`.
-pub fn analyse_with_columns<T: Findings>(
     batch: &BatchRequest,
     request: &impl Serialize,
     scenario: &Scenario,
@@ -89,7 +75,7 @@ pub fn analyse_with_columns<T: Findings>(
     context.announce_warnings();
 
     if let Some(table) = context.outputs.file(FileKind::TABLE) {
-        findings.summary_table().write_table(table)?;
+        findings.write_table(table)?;
     }
     let rules = RulesUsed::of(scenario.rules());
     if let Some((first, others)) = inputs.scenarios.split_first() {

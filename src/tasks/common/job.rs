@@ -19,6 +19,7 @@ pub const JOB_COMMANDS: [&str; 3] = ["run", "sweep", Meta::CAMPAIGN];
 #[derive(Clone, Debug)]
 pub struct JobRequest {
     pub batch: BatchRequest,
+    pub points: SweepPoints,
     /// The only part to play.
     pub shard: Option<Shard>,
     /// Whether to carry on from the rows already written.
@@ -28,15 +29,6 @@ pub struct JobRequest {
 pub enum Played<T> {
     Whole(T),
     Shard(ShardResult),
-}
-
-impl<T> Played<T> {
-    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Played<U> {
-        match self {
-            Self::Whole(whole) => Played::Whole(convert(whole)),
-            Self::Shard(part) => Played::Shard(part),
-        }
-    }
 }
 
 /// What one shard of a job played. A shard has rows but no statistics.
@@ -66,12 +58,13 @@ impl TaskResult for ShardResult {
     }
 }
 
-pub fn play<B: Batch>(
+/// Plays the job, or one shard of it. `into_result` makes the task's result of what a whole job found.
+pub fn play<B: Batch, T>(
     request: &JobRequest,
-    points: &SweepPoints,
     context: &mut Context<'_>,
-) -> Result<Played<B::Results>, Error> {
-    let batch = &request.batch;
+    into_result: impl FnOnce(B::Results) -> T,
+) -> Result<Played<T>, Error> {
+    let JobRequest { batch, points, .. } = request;
     let runner = Runner::new(batch.threads)?;
     let mut loaded = Loaded::open(&batch.scenario)?;
     let sweep = points.load(&mut loaded, batch.seed)?;
@@ -107,7 +100,7 @@ pub fn play<B: Batch>(
     let results = job.play(&runner, context.outputs.file(FileKind::ROWS), progress)?;
 
     write_results(&results, meta, context)?;
-    Ok(Played::Whole(results))
+    Ok(Played::Whole(into_result(results)))
 }
 
 /// Plays one shard, and returns the number of its battles.
@@ -137,15 +130,5 @@ fn flags(batch: &BatchRequest, points: &SweepPoints) -> Flags {
         SweepPoints::Grid { vary } => Flags { vary, ..common },
         SweepPoints::Sample { vary, size } => Flags { vary, sample: Some(size), ..common },
         SweepPoints::Design { path, sheet } => Flags { design: Some(with_forward_slashes(&path)), sheet, ..common },
-    }
-}
-
-/// The points that [`flags`] were made from.
-pub fn points(flags: &Flags) -> SweepPoints {
-    let vary = flags.vary.clone();
-    match (&flags.design, flags.sample) {
-        (Some(path), _) => SweepPoints::Design { path: path.into(), sheet: flags.sheet.clone() },
-        (None, Some(size)) => SweepPoints::Sample { vary, size },
-        (None, None) => SweepPoints::Grid { vary },
     }
 }

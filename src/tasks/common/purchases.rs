@@ -6,15 +6,11 @@ use sim_core::{Path, Problem, Scenario};
 use crate::load::{Loaded, ScenarioSource, Shelf};
 use crate::shell;
 
-/// Opens a scenario whose sides may be missing, or may not fit.
-pub fn load(source: &ScenarioSource, shelf: &Shelf) -> Result<(Loaded, Scenario), Error> {
+/// Opens a scenario whose sides may be missing, or may not fit, and warns of overrides of them, which take no part.
+/// If the task `keeps_rules_of_sides`, such as `break_at`, overrides of those earn no warning.
+pub fn load(source: &ScenarioSource, shelf: &Shelf, keeps_rules_of_sides: bool) -> Result<(Loaded, Scenario), Error> {
     let mut loaded = shelf.open(source)?;
     let scenario = loaded.compile_without_armies()?;
-    Ok((loaded, scenario))
-}
-
-/// Warns of overrides of the sides, which take no part. Armies that `keeps_rules_of_sides` keep their sides' own rules.
-pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, keeps_rules_of_sides: bool) {
     let paths = loaded.overrides.iter().map(|change| change.path());
     let is_kept = |path: &Path| {
         keeps_rules_of_sides && scenario.side_names().iter().any(|side| sim_core::is_rule_of_side(path, side))
@@ -22,6 +18,7 @@ pub fn warn_of_unused_overrides(loaded: &mut Loaded, scenario: &Scenario, keeps_
     let unused = paths.filter(|path| path.overlaps(&Path::of(&["sides"])) && !is_kept(path));
     let cause = "this has no effect, since the armies are bought and the scenario's sides take no part";
     loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));
+    Ok((loaded, scenario))
 }
 
 /// The names in `lists`. Each list is split at its commas, unless it is a unit type's name as it stands.

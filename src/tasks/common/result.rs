@@ -22,7 +22,10 @@ pub trait TaskResult {
     /// The `command` key of the JSON.
     fn command(&self) -> &'static str;
 
-    fn provenance(&self) -> Provenance;
+    /// What made the result. By default no battle is behind it.
+    fn provenance(&self) -> Provenance {
+        Provenance::default()
+    }
 
     /// The JSON keys that are this task's own.
     fn own_keys(&self) -> impl Serialize;

@@ -103,7 +103,7 @@ impl Setup {
         let purse = Purse { costs: &self.costs, budget: self.budget };
         ArmySearch {
             kept: self.kept,
-            ..ArmySearch::new(Bouts::new(lab), &self.arena, &self.market, purse, runs / USUAL_RUNS)
+            ..ArmySearch::new(Bouts { lab, played: 0 }, &self.arena, &self.market, purse, runs / USUAL_RUNS)
         }
     }
 }

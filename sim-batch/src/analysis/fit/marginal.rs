@@ -37,8 +37,9 @@ pub struct FittedValue {
     /// The share of the battles in each bin: before, and after.
     #[serde(skip)]
     pub shares: [Vec<f64>; 2],
+    /// Half the width of the median's 95% interval, as a share of the value's range.
     #[serde(skip)]
-    median_margin: f64,
+    pub(super) median_margin: f64,
 }
 
 /// A median, and the middle 90%.
@@ -81,11 +82,6 @@ impl FittedValue {
             edges,
             median_margin: corrected.median_margin(),
         }
-    }
-
-    /// Half the width of the median's 95% interval, as a share of the value's range.
-    pub(super) fn margin_of_median(&self) -> f64 {
-        self.median_margin
     }
 }
 

@@ -113,7 +113,7 @@ pub fn fit(lab: &mut Lab<'_>, draft: &Draft) -> Result<Fit, Error> {
             |_, _, battle| battles.all.push(battle),
         )?;
         let mut fit = Fit::new(&battles, lab.seed);
-        let margin = fit.values.values().map(FittedValue::margin_of_median).fold(0.0, f64::max);
+        let margin = fit.values.values().map(|value| value.median_margin).fold(0.0, f64::max);
         if battles.all.len() as u64 == lab.effort.runs || lab.effort.precision.is_some_and(|asked| margin <= asked) {
             lab.check_precision(margin);
             fit.undecided = lab.take_undecided();

@@ -116,7 +116,9 @@ impl<'a> Lab<'a> {
 
     /// Gives the answer as it stands, for an interrupt to show. `meaning` says what the estimates and their intervals are.
     pub(super) fn note_so_far(&self, meaning: &str, estimates: impl Iterator<Item = (String, Estimate)>) {
-        self.so_far.set_estimates(meaning, estimates.collect());
+        let mut so_far = self.so_far.lock();
+        meaning.clone_into(&mut so_far.estimates_are);
+        so_far.estimates = estimates.collect();
     }
 
     /// Makes the lab keep each battle's figure in one `column` of the results, for
@@ -193,7 +195,7 @@ impl<'a> Lab<'a> {
 
     /// Says in a few words what is being done, for whoever shows the progress.
     pub(super) fn note_stage(&self, stage: impl Into<String>) {
-        self.so_far.set_stage(stage.into());
+        self.so_far.lock().stage = stage.into();
     }
 
     /// Plays `count` battles that each have a set-up of their own, and returns what was kept of each.
@@ -225,7 +227,7 @@ impl<'a> Lab<'a> {
                 self.undecided.add(outcome.winner.is_none(), outcome.end);
             }
             self.battles += battles;
-            self.so_far.add_battles(battles);
+            self.so_far.lock().battles += battles;
             (self.progress)(battles);
             kept.extend(played.into_iter().map(|battle| battle.map(|(_, kept)| kept)));
             out.as_mut().map_or(Ok(()), |out| out.write(&rows))

@@ -30,12 +30,12 @@ pub struct Interim {
 }
 
 #[derive(Default)]
-struct InterimTotals {
-    stage: String,
-    battles: u64,
+pub(super) struct InterimTotals {
+    pub stage: String,
+    pub battles: u64,
     trials: IndexMap<String, WinCounts>,
-    estimates_are: String,
-    estimates: IndexMap<String, Estimate>,
+    pub estimates_are: String,
+    pub estimates: IndexMap<String, Estimate>,
 }
 
 impl SoFar {
@@ -55,15 +55,6 @@ impl SoFar {
         self.lock().stage.clone()
     }
 
-    pub(super) fn set_stage(&self, stage: String) {
-        self.lock().stage = stage;
-    }
-
-    /// Counts battles that belong to no trial.
-    pub(super) fn add_battles(&self, battles: u64) {
-        self.lock().battles += battles;
-    }
-
     pub(super) fn add(&self, label: &str, counts: WinCounts) {
         let mut totals = self.lock();
         totals.battles += counts.runs();
@@ -77,13 +68,7 @@ impl SoFar {
         totals.trials.insert(label.to_owned(), counts);
     }
 
-    pub(super) fn set_estimates(&self, meaning: &str, estimates: IndexMap<String, Estimate>) {
-        let mut totals = self.lock();
-        meaning.clone_into(&mut totals.estimates_are);
-        totals.estimates = estimates;
-    }
-
-    fn lock(&self) -> MutexGuard<'_, InterimTotals> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, InterimTotals> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -53,10 +53,6 @@ impl Bout<'_> {
 }
 
 impl<'a, 'l> Bouts<'a, 'l> {
-    pub fn new(lab: &'a mut Lab<'l>) -> Self {
-        Self { lab, played: 0 }
-    }
-
     /// Plays each bout once. A result is `None` if the field has no room for the two armies.
     pub fn play(
         &mut self,

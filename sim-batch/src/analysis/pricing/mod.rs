@@ -109,7 +109,9 @@ impl Start {
     fn without_prices(&self, budgets: &[f64], venues: &Venues) -> Prices {
         let price = |unit: usize| {
             let cost = self.market.offers[unit].cost.to_f64();
-            let price = if self.sought.contains(&unit) { Price::unpriceable(cost) } else { Price::kept(cost) };
+            let is_kept = !self.sought.contains(&unit);
+            let status = if is_kept { PriceStatus::Kept } else { PriceStatus::Unpriceable };
+            let price = Price { cost, fair_cost: is_kept.then_some(cost), status, ..Price::default() };
             (self.market.name(unit).to_owned(), price)
         };
         Prices {
@@ -174,7 +176,7 @@ pub fn price(lab: &mut Lab<'_>, draft: &Draft, request: &PriceRequest<'_>) -> Re
     let mut prices = start.without_prices(request.budgets, &venues);
 
     let dice = Dice::new(lab.seed, Purpose::Design, DRAWING_STREAM);
-    let sampler = Sampler { bouts: Bouts::new(lab), venues: &venues, market: start.market, dice, shrunk: 0 };
+    let sampler = Sampler { bouts: Bouts { lab, played: 0 }, venues: &venues, market: start.market, dice, shrunk: 0 };
     let mut search = PriceSearch::new(sampler, start.sought, start.usual, start.costs);
     let played = search.approach(&aim)?;
     let fit = search.refine(&aim, played)?;

@@ -210,14 +210,6 @@ impl Price {
         self.fair_cost.filter(|_| !self.is_unsettled())
     }
 
-    pub(super) fn kept(cost: f64) -> Self {
-        Self { cost, fair_cost: Some(cost), status: PriceStatus::Kept, ..Self::default() }
-    }
-
-    pub(super) fn unpriceable(cost: f64) -> Self {
-        Self { cost, status: PriceStatus::Unpriceable, ..Self::default() }
-    }
-
     /// `low` to `high` is the interval of `fair_cost`. `before` and `after` are the fresh battles at `cost` and at `fair_cost`.
     pub(super) fn found(cost: f64, fair_cost: f64, [low, high]: [f64; 2], [before, after]: [WinCounts; 2]) -> Self {
         let low = rounded_cost(low * (1.0 - ROUNDING)).min(fair_cost);

@@ -18,12 +18,10 @@ use crate::files::summary_table;
 use crate::job::batch::{Batch, BatchResults};
 use crate::job::effort::Effort;
 use crate::job::plan::{JobPlan, check_same_uncertain};
-use crate::job::play::{play_shard, play_whole};
 use crate::job::playable::{Playable, Totals};
 use crate::job::redraws;
 use crate::job::runner::Runner;
 use crate::sweep::points::Sweep;
-use crate::sweep::shard::Shard;
 
 /// A number of runs of a campaign at each point of a sweep, checked before any is played.
 pub struct CampaignJob {
@@ -86,8 +84,6 @@ impl CampaignJob {
 }
 
 impl Batch for CampaignJob {
-    type Results = CampaignResults;
-
     fn new(draft: Draft, sweep: Sweep, effort: Effort, seed: u64, _: &Runner) -> Result<Self, Error> {
         let compile =
             |point| draft.compile_campaign(&sweep.changes(point)).map_err(|problems| sweep.locate(point, problems));
@@ -132,30 +128,6 @@ impl Batch for CampaignJob {
     fn meta(&self, flags: Flags) -> Meta {
         Meta::new(&self.plan, Meta::CAMPAIGN, self.first.resolved_toml(), flags)
     }
-
-    fn expected_battles(&self, _: Option<Shard>) -> Option<u64> {
-        None
-    }
-
-    fn play(
-        self,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<CampaignResults, Error> {
-        let totals = play_whole(&self, runner, out, progress)?;
-        Ok(CampaignResults::new(self, &totals))
-    }
-
-    fn play_shard(
-        &self,
-        shard: Shard,
-        runner: &Runner,
-        out: Option<&mut Output>,
-        progress: impl FnMut(u64) + Send,
-    ) -> Result<u64, Error> {
-        play_shard(self, shard, runner, out, progress)
-    }
 }
 
 impl BatchResults for CampaignResults {
@@ -178,15 +150,10 @@ impl BatchResults for CampaignResults {
     }
 }
 
-impl CampaignResults {
-    pub(super) fn new(job: CampaignJob, totals: &[CampaignTotals]) -> Self {
-        Self { standings: job.standings(totals), warnings: job.warnings_about(totals), seed: job.plan.seed, job }
-    }
-}
-
 impl Playable for CampaignJob {
     type Compiled = Campaign;
     type Totals = CampaignTotals;
+    type Results = CampaignResults;
 
     fn plan_mut(&mut self) -> &mut JobPlan {
         &mut self.plan
@@ -227,6 +194,11 @@ impl Playable for CampaignJob {
         {
             totals.drawn_again += outcomes.len() as u64;
         }
+    }
+
+    fn into_results(self, totals: Vec<CampaignTotals>) -> CampaignResults {
+        let (standings, warnings) = (self.standings(&totals), self.warnings_about(&totals));
+        CampaignResults { standings, warnings, seed: self.plan.seed, job: self }
     }
 }
 

@@ -59,7 +59,7 @@ pub struct BattleStanding {
 }
 
 /// The totals of some runs of one point.
-pub(in crate::job) struct CampaignTotals {
+pub struct CampaignTotals {
     battles: Vec<Tally>,
     /// For each battle: the first side's wins, by who won the first battle.
     wins_after_first: Vec<[u64; 2]>,

@@ -12,7 +12,6 @@ mod march;
 mod mechanics;
 mod multiplier;
 mod odds;
-mod purchase;
 mod rating;
 mod ration;
 mod setup;
@@ -71,10 +70,6 @@ pub(crate) struct Dma {
 }
 
 impl Dma {
-    fn muster(&self) -> Result<Muster, Problems> {
-        Muster::new(&self.unit_types, &self.sides, &battle::columns::names())
-    }
-
     /// The way from a side's own edge toward the enemy's.
     #[inline]
     fn forward(&self, side: SideIndex) -> Way {
@@ -109,10 +104,12 @@ impl Rules for Dma {
         Constants::read(reader, root)
     }
 
-    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        let game = setup::compile(root, constants, max_steps)?;
-        let muster = game.muster()?;
-        Ok((game, muster))
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Self, Problems> {
+        setup::compile(root, constants, max_steps)
+    }
+
+    fn muster(&self) -> Result<Muster, Problems> {
+        Muster::new(&self.unit_types, &self.sides, battle::columns::COLUMNS)
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {

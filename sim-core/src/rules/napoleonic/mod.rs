@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::keys::{Algorithm, GroupKeys, SideKeys};
+use self::setup::keys::{GroupKeys, SideKeys};
 use self::setup::stats::Stats;
 use crate::document::advice::Remedy;
 use crate::document::constant::ConstantReader;
@@ -27,6 +27,7 @@ use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
@@ -52,14 +53,6 @@ pub(crate) struct Napoleonic {
     plans: Plans<Algorithm>,
 }
 
-impl Napoleonic {
-    /// Pairs the scenario with its sides' names and its output columns.
-    fn with_muster(self) -> Result<(Self, Muster), Problems> {
-        let muster = Muster::new(&self.unit_types, &self.sides, &battle::column_names())?;
-        Ok((self, muster))
-    }
-}
-
 impl Rules for Napoleonic {
     const NAME: &str = "napoleonic";
     const TITLE: &str = "battalions, squadrons and batteries on a table, measured in centimetres and figures";
@@ -78,8 +71,12 @@ impl Rules for Napoleonic {
         Constants::read(reader)
     }
 
-    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        setup::compile(root, constants, max_steps)?.with_muster()
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Self, Problems> {
+        setup::compile(root, constants, max_steps)
+    }
+
+    fn muster(&self) -> Result<Muster, Problems> {
+        Muster::new(&self.unit_types, &self.sides, battle::columns::COLUMNS)
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {

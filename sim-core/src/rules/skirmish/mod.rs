@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use self::constants::Constants;
 use self::field::Field;
-use self::setup::keys::{Algorithm, Engagement, GroupKeys};
+use self::setup::keys::{Engagement, GroupKeys};
 use self::setup::stats::Stats;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
@@ -25,6 +25,7 @@ use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Plans;
 use crate::scenario::sides::{self, UnitType};
 
@@ -55,12 +56,6 @@ pub(crate) struct Skirmish {
 }
 
 impl Skirmish {
-    /// Pairs the scenario with its sides' names and its output columns.
-    fn with_muster(self) -> Result<(Self, Muster), Problems> {
-        let muster = Muster::new(&self.unit_types, &self.sides, &battle::column_names())?;
-        Ok((self, muster))
-    }
-
     fn stats_of(&self, side: SideIndex, group: usize) -> &Stats {
         &self.unit_types[self.sides[side].groups[group].unit_type].stats
     }
@@ -94,8 +89,12 @@ impl Rules for Skirmish {
         Constants::read(reader)
     }
 
-    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<(Self, Muster), Problems> {
-        setup::compile(root, constants, max_steps)?.with_muster()
+    fn compile(root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Self, Problems> {
+        setup::compile(root, constants, max_steps)
+    }
+
+    fn muster(&self) -> Result<Muster, Problems> {
+        Muster::new(&self.unit_types, &self.sides, battle::columns::COLUMNS)
     }
 
     fn play(&self, dice: Dice, observer: impl Observer) -> Outcome {

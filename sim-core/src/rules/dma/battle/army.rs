@@ -13,7 +13,7 @@ use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
 
 #[derive(Default)]
-pub(super) struct Army {
+pub(crate) struct Army {
     pub counts: Vec<Count>,
     pub march_lost: u64,
     pub excluded: u64,
@@ -42,7 +42,7 @@ pub(super) struct Army {
     pub breaking_point: u32,
     pub has_any_withdrawn: bool,
     /// One for each of the side's groups.
-    pub groups: Vec<GroupState>,
+    pub(super) groups: Vec<GroupState>,
     /// What has happened in this step so far. News is kept only if some order or tactic depends on it.
     pub news: News,
     pub last_news: News,
@@ -149,7 +149,7 @@ impl<M: Mode> Battle<'_, M> {
     pub(super) fn bring_on_reserves(&mut self) {
         let is_last_chance = self.is_stalemate();
         for side in 0..2 {
-            let is_time = self.is_concerted(side) && self.is_time_for_reserve(side);
+            let is_time = self.game.are_concerted[side] && self.is_time_for_reserve(side);
             let army = &mut self.armies[side];
             let wanted =
                 if is_time || is_last_chance || army.fighters_on_field == 0 { usize::MAX } else { army.called };
@@ -210,7 +210,8 @@ impl<M: Mode> Battle<'_, M> {
     fn free_cell_on_edge(&mut self, side: SideIndex) -> Option<Cell> {
         let edge = self.game.edge_row(side);
         let grid = self.field.grid;
-        let doubled_x = if self.is_concerted(side) { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
+        let doubled_x =
+            if self.game.are_concerted[side] { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
         let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - doubled_x).abs();
         let is_free = |&cell: &Cell| self.is_vacant(cell) && !self.field.is_water(cell);
         let mut cells: Vec<_> = edge.positions().map(|at| grid.cell(at)).filter(is_free).collect();

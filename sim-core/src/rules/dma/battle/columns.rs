@@ -6,7 +6,7 @@ use crate::rules::dma::march::March;
 /// A column's name, and how its value is got from a side's army and march as the battle ends.
 type ColumnEntry = (&'static str, fn(&Army, &March) -> u64);
 
-const COLUMNS: &[ColumnEntry] = &[
+pub(crate) const COLUMNS: &[ColumnEntry] = &[
     ("march_days", |_, march| march.days().into()),
     ("march_lost", |army, _| army.march_lost),
     ("excluded", |army, _| army.excluded),
@@ -16,11 +16,3 @@ const COLUMNS: &[ColumnEntry] = &[
     ("pursuit_lost", |army, _| army.pursuit_lost),
     ("prisoners", |army, _| army.prisoners),
 ];
-
-pub(crate) fn names() -> Vec<&'static str> {
-    COLUMNS.iter().map(|&(name, _)| name).collect()
-}
-
-pub(super) fn values(army: &Army, march: &March) -> impl ExactSizeIterator<Item = u64> {
-    COLUMNS.iter().map(move |(_, value)| value(army, march))
-}

@@ -77,9 +77,9 @@ impl<M: Mode> Battle<'_, M> {
         }
         let mut figures = Vec::new();
         for (side, army) in self.armies.iter().enumerate() {
-            let values = columns::values(army, &self.game.marches[side]);
+            let values = columns::COLUMNS.iter().map(|(_, value)| value(army, &self.game.marches[side]));
             self.game.sides[side].ledger.write(&army.counts, values, &mut figures);
         }
-        Outcome::new(winner, end, self.step, self.unit_steps, figures)
+        Outcome { winner, end, steps: self.step, unit_steps: self.unit_steps, figures, drawn: Vec::new() }
     }
 }

@@ -192,7 +192,7 @@ impl<'a, M: Mode> Battle<'a, M> {
 
     /// House: while two concerted armies are too far apart to attack, their front ranks move first.
     fn order_turns(&mut self) {
-        let is_march = self.is_concerted(0) && self.is_concerted(1) && self.are_far_apart();
+        let is_march = self.game.are_concerted == [true; 2] && self.are_far_apart();
         if !is_march || self.step == 1 {
             self.dice.shuffle(&mut self.order);
         }

@@ -30,11 +30,6 @@ impl Mode for Unobserved {
 
 impl<M: Mode> Battle<'_, M> {
     #[inline(always)]
-    pub(super) fn is_concerted(&self, side: SideIndex) -> bool {
-        self.game.are_concerted[side]
-    }
-
-    #[inline(always)]
     pub(super) fn keeps_news(&self) -> bool {
         M::MAY_HAVE_EXTRAS && self.game.keeps_news
     }

@@ -21,8 +21,11 @@ use super::{Dma, Group, Side};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
+use crate::engine::rules::BoughtArmies;
+use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
+use crate::scenario::rule_set::{Game, Sells};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, with_armies};
 
 /// Each route is searched over the whole field, so routes times cells bounds a battle's memory.
 const MOST_ROUTE_CELLS: usize = 64_000_000;
@@ -46,8 +49,32 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     Ok(game)
 }
 
+impl Sells for Dma {
+    fn offers(&self) -> Vec<Offer> {
+        self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats))).collect()
+    }
+
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
+        let Self { constants, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
+        let sides = with_armies(sides, units, armies, report);
+        report.check()?;
+        let game = assemble(constants.clone(), *max_steps, keys.clone(), field.clone(), units.clone(), sides, report)?;
+        Ok(Box::new(game))
+    }
+}
+
+fn duty(stats: &Stats) -> Duty {
+    if !stats.is_fighter() {
+        Duty::Supports
+    } else if stats.traits.leadership > Some(0) {
+        Duty::Leads
+    } else {
+        Duty::Fights
+    }
+}
+
 /// Works out all that depends on the armies.
-pub(super) fn assemble(
+fn assemble(
     constants: Arc<Constants>,
     max_steps: u32,
     field_keys: Arc<FieldKeys>,

@@ -5,17 +5,17 @@ use super::unit::{Presence, Unit};
 use crate::engine::event::{Fate, SideIndex};
 
 /// One side as the battle ends.
-pub(super) struct SideResult<'a> {
-    pub index: SideIndex,
-    pub army: &'a Army,
+pub(crate) struct SideResult<'a> {
+    pub(super) index: SideIndex,
+    pub(super) army: &'a Army,
     /// The units of both sides.
-    pub all_units: &'a [Unit<'a>],
+    pub(super) all_units: &'a [Unit<'a>],
 }
 
 /// A column's name, and how its value is got.
 type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
 
-const COLUMNS: &[ColumnEntry] = &[
+pub(crate) const COLUMNS: &[ColumnEntry] = &[
     ("prisoners", |side| side.army.prisoners.into()),
     ("fled", |side| side.total(|unit| if unit.presence == Presence::Gone(Fate::Fled) { unit.figures } else { 0 })),
     ("units_routed", |side| side.count(|unit| unit.has_routed)),
@@ -24,16 +24,7 @@ const COLUMNS: &[ColumnEntry] = &[
     ("generals_lost", |side| side.count(|unit| unit.is_general() && unit.figures == 0)),
 ];
 
-pub(crate) fn column_names() -> Vec<&'static str> {
-    COLUMNS.iter().map(|&(name, _)| name).collect()
-}
-
 impl SideResult<'_> {
-    /// In the order of [`column_names`].
-    pub fn values(&self) -> impl ExactSizeIterator<Item = u64> {
-        COLUMNS.iter().map(|(_, value)| value(self))
-    }
-
     fn total(&self, amount: impl Fn(&Unit<'_>) -> i32) -> u64 {
         self.all_units.iter().filter(|unit| unit.side == self.index).map(amount).sum::<i32>() as u64
     }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Battle;
-use super::columns::SideResult;
+use super::columns::{COLUMNS, SideResult};
 use super::unit::{Presence, Unit};
 use crate::engine::event::{Fate, Observer, SideIndex};
 use crate::engine::outcome::{BattleEnd, Count, Outcome};
@@ -179,8 +179,9 @@ impl<O: Observer> Battle<'_, O> {
         let mut figures = Vec::new();
         for (index, army) in self.armies.iter().enumerate() {
             let result = SideResult { index, army, all_units: &self.units };
-            self.game.sides[index].ledger.write(&army.counts, result.values(), &mut figures);
+            let values = COLUMNS.iter().map(|(_, value)| value(&result));
+            self.game.sides[index].ledger.write(&army.counts, values, &mut figures);
         }
-        Outcome::new(winner, end, self.turn, self.unit_steps, figures)
+        Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures, drawn: Vec::new() }
     }
 }

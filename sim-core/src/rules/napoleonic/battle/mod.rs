@@ -1,7 +1,7 @@
 //! One battle, turn by turn.
 
 mod chains;
-mod columns;
+pub(super) mod columns;
 mod ending;
 mod fire;
 mod front_index;
@@ -15,7 +15,6 @@ mod rout;
 mod tactics;
 mod unit;
 
-pub(super) use self::columns::column_names;
 use self::ending::Army;
 use self::front_index::FrontIndex;
 use self::melee::Contact;

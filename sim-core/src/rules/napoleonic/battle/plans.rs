@@ -7,8 +7,8 @@ use crate::engine::drill::Formation;
 use crate::engine::event::{Event, Observer};
 use crate::engine::point::Point;
 use crate::rules::napoleonic::cards::Cards;
-use crate::rules::napoleonic::setup::keys::Algorithm;
 use crate::rules::napoleonic::{CM, to_mm};
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::{GroupId, Order, Situation};
 
 /// The gap between the units of a group that is sent to a place.

@@ -7,9 +7,10 @@ use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::cards::Cards;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::geometry::{Base, Heading};
-use crate::rules::napoleonic::setup::keys::{Algorithm, GroupKeys};
+use crate::rules::napoleonic::setup::keys::GroupKeys;
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::{WHOLE, part};
+use crate::scenario::algorithm::Algorithm;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {

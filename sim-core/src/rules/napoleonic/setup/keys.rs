@@ -17,7 +17,7 @@ use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;
 use crate::rules::napoleonic::geometry::{Base, Heading};
 use crate::rules::napoleonic::{to_cm, to_mm};
-use crate::scenario::algorithm::read_algorithm;
+use crate::scenario::algorithm::{Algorithm, read_algorithm};
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::FeatureReader;
 use crate::scenario::plan::Plan;
@@ -76,22 +76,6 @@ impl SideKeys {
     pub fn read(table: &mut Table<'_>) -> Self {
         let key = table.key("holds_until", "The side wins if it is unbeaten at the end of this turn");
         Self { holds_until: key.read(Whole(1..=MOST_TURNS)) }
-    }
-}
-
-/// What the doctrine does with a unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Algorithm {
-    Advance,
-    Hold,
-    Defend,
-}
-
-impl Algorithm {
-    const NAMED: [(&str, Self); 3] = [("advance", Self::Advance), ("hold", Self::Hold), ("defend", Self::Defend)];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
     }
 }
 

@@ -3,7 +3,6 @@
 mod briefing;
 mod deployment;
 pub(super) mod keys;
-mod purchase;
 pub(super) mod script;
 pub(super) mod stats;
 pub(super) mod strength;
@@ -24,8 +23,11 @@ use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::document::spelling::suggestion;
 use crate::engine::outcome::Ledger;
+use crate::engine::rules::BoughtArmies;
+use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units};
+use crate::scenario::rule_set::{Game, Sells};
+use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units, with_armies};
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
 const MEN_TO_A_FIGURE: u32 = 40;
@@ -45,7 +47,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     };
     let sides = read_sides(&mut root, &unit_types, &defaults, SideKeys::read, read_group);
     drop(root);
-    sides.iter().flatten().for_each(|side| check_size(side, report));
+    sides.iter().flatten().for_each(|side| side.check_size(MOST_UNITS_A_SIDE, "units", "use fewer", report));
     report.check()?;
     let mut sides = sides.expect("a missing side has been reported");
     sides.iter_mut().for_each(strength::share_out_figures);
@@ -54,11 +56,18 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     Ok(game)
 }
 
-fn check_size(side: &Side, report: &Report) {
-    if side.most_units() > MOST_UNITS_A_SIDE {
-        let cause =
-            format!("side `{}` has {} units, and the limit is {MOST_UNITS_A_SIDE}", side.name, side.most_units());
-        report.error(side.place.problem(cause).fix("use fewer"));
+impl Sells for Napoleonic {
+    fn offers(&self) -> Vec<Offer> {
+        let duty = |arm: Arm| if arm == Arm::General { Duty::Supports } else { Duty::Fights };
+        self.unit_types.iter().map(|unit| unit.offer(duty(unit.stats.arm))).collect()
+    }
+
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
+        let Self { constants, max_steps, field, unit_types, sides, .. } = self;
+        let sides = with_armies(sides, unit_types, armies, report);
+        sides.iter().for_each(|side| side.check_size(MOST_UNITS_A_SIDE, "units", "use fewer", report));
+        report.check()?;
+        Ok(Box::new(assemble(constants.clone(), *max_steps, field.clone(), unit_types.clone(), sides, report)?))
     }
 }
 

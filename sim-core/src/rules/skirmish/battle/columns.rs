@@ -5,19 +5,19 @@ use crate::engine::event::{Fate, SideIndex};
 use crate::rules::skirmish::constants::Constants;
 
 /// One side as the battle ends.
-pub(super) struct SideResult<'a> {
-    pub index: SideIndex,
+pub(crate) struct SideResult<'a> {
+    pub(super) index: SideIndex,
     /// The figures of both sides.
-    pub all_figures: &'a [Figure<'a>],
+    pub(super) all_figures: &'a [Figure<'a>],
     /// How many of this side's figures the enemy has taken.
-    pub prisoners: u64,
-    pub constants: &'a Constants,
+    pub(super) prisoners: u64,
+    pub(super) constants: &'a Constants,
 }
 
 /// A column's name, and how its value is got.
 type ColumnEntry = (&'static str, fn(&SideResult<'_>) -> u64);
 
-const COLUMNS: &[ColumnEntry] = &[
+pub(crate) const COLUMNS: &[ColumnEntry] = &[
     ("killed", |side| side.count(|figure| figure.fate == Some(Fate::Killed))),
     ("wounded", |side| side.count(|figure| figure.fate == Some(Fate::HeavilyWounded))),
     ("stunned", |side| side.count(|figure| figure.fate == Some(Fate::Stunned))),
@@ -31,16 +31,7 @@ const COLUMNS: &[ColumnEntry] = &[
     ("snipers_earned", |side| side.count(|figure| figure.has_earned_sniper(side.constants))),
 ];
 
-pub(crate) fn column_names() -> Vec<&'static str> {
-    COLUMNS.iter().map(|&(name, _)| name).collect()
-}
-
 impl SideResult<'_> {
-    /// In the order of [`column_names`].
-    pub fn values(&self) -> impl ExactSizeIterator<Item = u64> {
-        COLUMNS.iter().map(|(_, value)| value(self))
-    }
-
     fn total(&self, amount: impl Fn(&Figure<'_>) -> u32) -> u64 {
         self.all_figures.iter().filter(|figure| figure.side == self.index).map(|figure| u64::from(amount(figure))).sum()
     }

@@ -1,6 +1,6 @@
 //! When a battle is over, the prisoners that are then taken, and its outcome.
 
-use super::columns::SideResult;
+use super::columns::{COLUMNS, SideResult};
 use super::{Battle, Figure};
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
@@ -76,9 +76,10 @@ impl<O: Observer> Battle<'_, O> {
         let mut figures = Vec::new();
         for (index, prisoners) in prisoners.into_iter().enumerate() {
             let result = SideResult { index, all_figures: &self.figures, prisoners, constants: &self.game.constants };
-            self.game.sides[index].ledger.write(&self.armies[index].counts, result.values(), &mut figures);
+            let values = COLUMNS.iter().map(|(_, value)| value(&result));
+            self.game.sides[index].ledger.write(&self.armies[index].counts, values, &mut figures);
         }
-        Outcome::new(winner, end, self.turn, self.unit_steps, figures)
+        Outcome { winner, end, steps: self.turn, unit_steps: self.unit_steps, figures, drawn: Vec::new() }
     }
 
     /// Rulebook: if the king dies his troops flee or surrender. House: those within an enemy's reach surrender, and

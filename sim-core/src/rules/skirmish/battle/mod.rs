@@ -2,7 +2,7 @@
 
 mod active;
 mod casualties;
-mod columns;
+pub(super) mod columns;
 mod ending;
 mod hand_to_hand;
 mod movement;
@@ -16,7 +16,6 @@ mod targets;
 
 use self::active::ActiveFigures;
 use self::casualties::Army;
-pub(super) use self::columns::column_names;
 pub(super) use self::muster::{FigureResult, play_with};
 use self::orders::GroupState;
 use self::tactics::{Posture, Route};
@@ -25,7 +24,6 @@ use super::arm::Arm;
 use super::constants::Constants;
 use super::field::flow::Flow;
 use super::field::{Field, Gait};
-use super::setup::keys::Algorithm;
 use super::setup::stats::Stats;
 use super::{Group, Skirmish};
 use crate::engine::dice::Dice;
@@ -34,6 +32,7 @@ use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
 use crate::rules::miniature::gear::WeaponFlags;
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::{Order, PlanProgress};
 use crate::scenario::sides::Edge;
 

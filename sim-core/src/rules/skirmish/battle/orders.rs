@@ -6,7 +6,7 @@ use crate::engine::event::{Condition, Event, Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::Group;
 use crate::rules::skirmish::setup::deployment::room::Room;
-use crate::rules::skirmish::setup::keys::Algorithm;
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::{GroupId, Order, Situation};
 
 /// One group in one battle.

@@ -8,7 +8,7 @@ use crate::document::reader::Table;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::{Constants, MOST_FIELD_STEPS};
-use crate::scenario::algorithm::read_algorithm;
+use crate::scenario::algorithm::{Algorithm, read_algorithm};
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::{Feature, FeatureReader};
 use crate::scenario::plan::Plan;
@@ -116,26 +116,6 @@ impl Engagement {
     }
 }
 
-/// How a group behaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Algorithm {
-    Advance,
-    Hold,
-    Defend,
-}
-
-impl Algorithm {
-    const NAMED: [(&str, Self); 3] = [("advance", Self::Advance), ("hold", Self::Hold), ("defend", Self::Defend)];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
-
-    pub fn read(table: &mut Table<'_>, default: Self) -> Self {
-        read_algorithm(table, &Self::NAMED, default)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct GroupKeys {
     pub at: Option<(Point, Place)>,
@@ -156,7 +136,11 @@ impl GroupKeys {
             at: at.map(|([x, y], item)| (Point { x: mm(x), y: mm(y) }, item.place().clone())),
             front: read_front(table, MOST_UNITS_A_SIDE),
             arrival: Arrival::read(table),
-            algorithm: Algorithm::read(table, stats.map_or(Algorithm::Advance, |stats| stats.algorithm)),
+            algorithm: read_algorithm(
+                table,
+                &Algorithm::NAMED,
+                stats.map_or(Algorithm::Advance, |stats| stats.algorithm),
+            ),
             wait: read_wait(table),
             is_ambush: table.key("ambush", "Whether the group lies hidden until it can attack").read_or(Flag, false),
             plan: Plan::read(table, &Algorithm::NAMED),

@@ -3,7 +3,6 @@
 mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
-mod purchase;
 pub(super) mod stats;
 mod warnings;
 
@@ -16,9 +15,12 @@ use crate::document::key::{Key, Shape};
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::engine::event::SideIndex;
+use crate::engine::rules::BoughtArmies;
 use crate::rules::miniature::kit::Role;
+use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units};
+use crate::scenario::rule_set::{Game, Sells};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, with_armies};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
@@ -79,6 +81,42 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     Ok(game)
 }
 
+impl Sells for Skirmish {
+    fn offers(&self) -> Vec<Offer> {
+        self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats))).collect()
+    }
+
+    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
+        let sides = with_armies(&self.sides, &self.unit_types, armies, report);
+        sides.iter().for_each(|side| check_side(side, &self.unit_types, report));
+        let raiders = &sides[self.attacker];
+        let men = raiders.groups.iter().map(|group| group.size.most() * self.unit_types[group.unit_type].stats.crew);
+        let most = self.constants.most_raiders;
+        if self.engagement == Some(Engagement::Raid) && men.sum::<u32>() > most {
+            report.error(raiders.place.problem(format!("a raid has at most {most} raiders")));
+        }
+        report.check()?;
+        let game = Self {
+            constants: self.constants.clone(),
+            field: self.field.clone(),
+            unit_types: self.unit_types.clone(),
+            sides,
+            plans: Default::default(),
+            places: Default::default(),
+            ..*self
+        };
+        Ok(Box::new(draw_up(game, report)?))
+    }
+}
+
+fn duty(stats: &Stats) -> Duty {
+    match stats.role {
+        Role::Commander | Role::King => Duty::Alone(stats.role.name()),
+        Role::Warrior if !stats.kit.weapons.is_empty() => Duty::Fights,
+        Role::Warrior | Role::Civilian => Duty::Supports,
+    }
+}
+
 /// Works out all that depends on the armies.
 fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
     let corner = [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
@@ -109,11 +147,7 @@ fn read_side_name(mut key: Key<'_, '_>, names: &[&str]) -> Option<SideIndex> {
 }
 
 fn check_side(side: &Side, unit_types: &[UnitType<Stats>], report: &Report) {
-    if side.most_units() > MOST_FIGURES_A_SIDE {
-        let cause =
-            format!("side `{}` has {} figures, and the limit is {MOST_FIGURES_A_SIDE}", side.name, side.most_units());
-        report.error(side.place.problem(cause).fix("use fewer"));
-    }
+    side.check_size(MOST_FIGURES_A_SIDE, "figures", "use fewer", report);
     for role in [Role::Commander, Role::King] {
         let groups = side.groups.iter().filter(|group| unit_types[group.unit_type].stats.role == role);
         if groups.map(|group| group.size.most()).sum::<u32>() > 1 {

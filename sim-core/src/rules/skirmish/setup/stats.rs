@@ -1,6 +1,5 @@
 //! A unit type's gear, role and crew.
 
-use super::keys::Algorithm;
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::kinds::Choice;
@@ -11,6 +10,7 @@ use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::field::Gait;
+use crate::scenario::algorithm::{Algorithm, read_algorithm};
 use crate::scenario::sides::read_cost;
 
 /// A unit type.
@@ -29,8 +29,12 @@ impl Stats {
             table.key("role", "Whether the figure is a warrior, a civilian, the commander or the king").unshown();
         let role = role.read_or(Choice("role", &Role::ALL.map(|role| (role.name(), role))), Role::Warrior);
         let kit = Kit::read(table, melee, role);
-        let mut stats =
-            Self { kit, role, crew: 1, algorithm: table.unshown(|table| Algorithm::read(table, Algorithm::Advance)) };
+        let mut stats = Self {
+            kit,
+            role,
+            crew: 1,
+            algorithm: table.unshown(|table| read_algorithm(table, &Algorithm::NAMED, Algorithm::Advance)),
+        };
         table.show("move_cm", Exact::new(stats.move_mm(stats.kit.mount.is_some()).into(), 10));
         // The cost depends on the crew, and is shown before it.
         table.show("cost", Fact::None);

@@ -2,7 +2,7 @@
 
 use super::briefing::figures;
 use super::deployment::{places, west_end_of_front};
-use super::keys::{Algorithm, Engagement};
+use super::keys::Engagement;
 use super::stats::Stats;
 use crate::document::problem::Place;
 use crate::document::reader::Report;
@@ -13,6 +13,7 @@ use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::{Gait, is_cover, is_fortification, is_houses};
+use crate::scenario::algorithm::Algorithm;
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
     warn_of_starting_places(game, report);

@@ -15,7 +15,7 @@ impl<M: Mode> Battle<'_, M> {
     /// Moves up to `speed` cells, and at most `most_cells`. `free` are the ways to adjacent, empty cells.
     #[inline(always)]
     pub(super) fn advance(&mut self, id: UnitId, troop: &Troop, start: Cell, mut free: Ways, mut most_cells: i32) {
-        if self.is_concerted(troop.side) {
+        if self.game.are_concerted[troop.side] {
             let facing = self.units[id.index()].facing;
             if !free.contains(facing) && self.is_yet_to_move(troop.side, self.field.grid.step(start, facing), facing) {
                 let Some(now_free) = self.let_file_move_first(id) else { return };

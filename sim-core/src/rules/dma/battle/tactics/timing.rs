@@ -18,7 +18,7 @@ impl<M: Mode> Battle<'_, M> {
         let rules = &self.game.constants.tactics;
         let near = self.boards[side].bounds().grown(rules.delay_distance);
         let is_enemy_near = self.boards[1 - side].has_any_in(near, |_| true);
-        if self.is_concerted(side) && self.armies[side].fighters >= rules.least_delayed_army && !is_enemy_near {
+        if self.game.are_concerted[side] && self.armies[side].fighters >= rules.least_delayed_army && !is_enemy_near {
             self.armies[side].delay = self.dice.below(Chance::WHOLE as u64) as i64;
         }
     }

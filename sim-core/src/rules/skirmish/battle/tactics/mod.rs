@@ -16,7 +16,7 @@ pub(super) use self::routes::Route;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::miniature::kit::Role;
-use crate::rules::skirmish::setup::keys::Algorithm;
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Order;
 
 /// How many opponents a figure tries, in search of one with room beside him.

@@ -4,7 +4,7 @@ use super::routes::Goal;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
-use crate::rules::skirmish::setup::keys::Algorithm;
+use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::{GroupId, Order};
 
 impl<O: Observer> Battle<'_, O> {
