@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use sim_batch::{Batch, CampaignJob, Error, Job, JobPlan, Meta, Parts, Results, Runner};
-use sim_core::Problem;
+use sim_core::{Problem, migrate};
 
 use super::campaign::CampaignResult;
 use super::common::job;
@@ -53,7 +53,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
     }
     let results = parts.merge::<Job>(&runner, rows, progress)?;
     let source = ScenarioSource { path: scenario.into(), set: meta.flags.set.clone() };
-    context.changes = meta.flags.set.clone();
+    context.changes = meta.flags.set.iter().filter(|change| !migrate::names_retired_key(change)).cloned().collect();
     let is_run = results.job().sweep().axes().is_empty();
     let other_rules = other_revision(results.job().plan());
     let plays_the_same = other_rules.is_none();
