@@ -210,24 +210,44 @@ impl Fate {
     }
 }
 
-/// Whoever watches a battle. Battles are generic over it, so `Unobserved` costs nothing.
+/// Whoever watches a battle.
 pub(crate) trait Observer {
-    const IS_WATCHING: bool = true;
+    fn is_watching(&self) -> bool;
 
     fn see(&mut self, event: Event);
 }
 
+/// Nobody, as the compiler can tell: code that is compiled for it makes no events at all.
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {
-    const IS_WATCHING: bool = false;
+    fn is_watching(&self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn see(&mut self, _: Event) {}
 }
 
-impl Observer for &mut dyn FnMut(Event) {
-    fn see(&mut self, event: Event) {
-        self(event);
+/// Somebody or nobody. Batches and replays share this one type, so that a battle loop is compiled once for both.
+pub(crate) type Audience<'a> = Option<&'a mut dyn FnMut(Event)>;
+
+impl Observer for Audience<'_> {
+    fn is_watching(&self) -> bool {
+        self.is_some()
     }
+
+    #[inline(always)]
+    fn see(&mut self, event: Event) {
+        if let Some(observer) = self {
+            tell(observer, event);
+        }
+    }
+}
+
+/// Out of line, so that a battle that nobody watches pays only for a branch that is never taken.
+#[cold]
+#[inline(never)]
+fn tell(observer: &mut dyn FnMut(Event), event: Event) {
+    observer(event);
 }

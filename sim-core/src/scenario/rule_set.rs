@@ -12,7 +12,7 @@ use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, Unobserved};
+use crate::engine::event::{Audience, Event};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
@@ -37,11 +37,11 @@ pub(crate) trait Game: Describe + Sells + Any + Send + Sync {
 
 impl<R: Rules + Describe + Sells> Game for R {
     fn play(&self, dice: Dice) -> Outcome {
-        Rules::play(self, dice, Unobserved)
+        Rules::play(self, dice, Audience::None)
     }
 
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome {
-        Rules::play(self, dice, observer)
+        Rules::play(self, dice, Some(observer))
     }
 
     fn ground(&self) -> Ground {
@@ -139,7 +139,7 @@ impl<R: CampaignRules> CampaignGame for Linked<R> {
     fn play(&self, seed: u64, run: u64) -> Vec<(Outcome, [Vec<u64>; 2])> {
         let mut forces = R::raise(&self.terms);
         let fight = |(index, battle): (usize, &R)| {
-            battle.fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index), Unobserved)
+            battle.fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index), Audience::None)
         };
         self.battles.iter().enumerate().map(fight).collect()
     }
@@ -147,9 +147,11 @@ impl<R: CampaignRules> CampaignGame for Linked<R> {
     fn watch(&self, seed: u64, run: u64, index: usize, observer: &mut dyn FnMut(Event)) -> Outcome {
         let mut forces = R::raise(&self.terms);
         for (earlier, battle) in self.battles[..index].iter().enumerate() {
-            battle.fight(earlier, &self.terms, &mut forces, Dice::of_campaign(seed, run, earlier), Unobserved);
+            battle.fight(earlier, &self.terms, &mut forces, Dice::of_campaign(seed, run, earlier), Audience::None);
         }
-        self.battles[index].fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index), observer).0
+        self.battles[index]
+            .fight(index, &self.terms, &mut forces, Dice::of_campaign(seed, run, index), Some(observer))
+            .0
     }
 }
 

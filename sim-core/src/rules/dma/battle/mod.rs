@@ -106,8 +106,8 @@ struct Battle<'a, M> {
     refuges: Refuges,
 }
 
-pub(super) fn play<O: Observer>(game: &Dma, dice: Dice, observer: O) -> Outcome {
-    if O::IS_WATCHING || game.has_modifiers || game.keeps_news {
+pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
+    if observer.is_watching() || game.has_modifiers || game.keeps_news {
         play_in(Full(observer), game, dice)
     } else {
         play_in(Unobserved, game, dice)

@@ -13,6 +13,10 @@ pub(super) trait Mode: Observer {
 pub(super) struct Full<O>(pub O);
 
 impl<O: Observer> Observer for Full<O> {
+    fn is_watching(&self) -> bool {
+        self.0.is_watching()
+    }
+
     #[inline(always)]
     fn see(&mut self, event: Event) {
         self.0.see(event);
