@@ -63,7 +63,8 @@ impl Parts {
     fn whole_job<J: Batch>(&self, runner: &Runner) -> Result<J, Error> {
         let meta = &self.meta;
         let shard = meta.part.as_ref().expect("only parts are gathered");
-        let mut draft = Draft::parse(&format!("the scenario of {}", self.files[0].path.display()), &meta.scenario)?;
+        let mut draft =
+            Draft::parse(&format!("the scenario of {}", self.files[0].path.display()), &meta.scenario)?.as_stored();
         draft.set(Override::new(sim_core::Path::of(&["name"]), shard.name.as_str())?);
         let mut job = J::new(draft, shard.sweep.read()?, Effort::new(meta.runs, None)?, meta.seed, runner)?;
         job.plan_mut().revision = meta.revision;

@@ -44,6 +44,7 @@ impl Place {
             fix: None,
             setting: None,
             is_of_idle_key: false,
+            is_unmeant: false,
             missing_key: None,
             optional_column: None,
         }
@@ -90,6 +91,8 @@ pub struct Problem {
     setting: Option<Setting>,
     /// Whether this warns of a key that has no effect here, and that another battle of a campaign may need.
     pub(crate) is_of_idle_key: bool,
+    /// Whether it is a warning only in a stored scenario, and otherwise an error.
+    pub(crate) is_unmeant: bool,
     /// The key that the table at `place` lacks.
     pub(crate) missing_key: Option<&'static str>,
     /// The heading of the roster's column that the problem is about, if that column may be only its author's note.
@@ -186,6 +189,10 @@ impl Problem {
             "" => setting_name.to_owned(),
             value => format!("{setting_name} {value}"),
         }
+    }
+
+    pub(crate) fn unmeant(self) -> Self {
+        Self { is_unmeant: true, ..self }
     }
 
     pub(crate) fn of_idle_key(self) -> Self {

@@ -34,6 +34,12 @@ impl Report {
         self.warnings.borrow_mut().push(problem);
     }
 
+    /// Refuses something that can be played, though not as its author meant. A [stored](crate::Draft::as_stored)
+    /// scenario only earns a warning for it, and so do the values that a battle draws.
+    pub fn refuse_unmeant(&self, problem: Problem) {
+        self.warn(problem.unmeant());
+    }
+
     /// Stops with the errors so far, in the order of their lines, if there are any.
     pub fn check(&self) -> Result<(), Problems> {
         let mut errors = self.errors.take();

@@ -79,7 +79,7 @@ impl dyn Replayable + '_ {
 
 /// Reads what [`Replayable::stored_text`] gave. Messages will call the text `name`.
 pub fn from_stored(name: &str, text: &str) -> Result<Box<dyn Replayable>, Problems> {
-    let draft = Draft::parse(name, text)?;
+    let draft = Draft::parse(name, text)?.as_stored();
     Ok(match battle_number(text) {
         Some(number) => Box::new(CampaignBattle::new(draft.compile_campaign(&[])?, number)?),
         None => Box::new(draft.compile()?),

@@ -198,6 +198,7 @@ impl Draft {
         let uncertainty = Uncertainty::take_from(&mut base, |document| self.link_battles(document))?;
         let mut campaign = self.link_battles(base)?;
         campaign.warnings.splice(..0, notices);
+        self.refuse_unmeant(&campaign.warnings)?;
         if uncertainty.is_some() {
             for battle in &mut campaign.battles {
                 uncertain::count_costs_in_millionths(&mut battle.columns);

@@ -28,6 +28,19 @@ impl Draft {
         self.rules_of(&self.resolve(&[])?)
     }
 
+    /// Marks it as the scenario of a replay, a result or a baseline. It has been played already and cannot be mended,
+    /// so it is refused only if it cannot be played at all.
+    #[must_use]
+    pub fn as_stored(self) -> Self {
+        Self { is_stored: true, ..self }
+    }
+
+    /// Makes errors of the `warnings` that say that the result would not be the one that is meant.
+    pub(super) fn refuse_unmeant(&self, warnings: &[Problem]) -> Result<(), Problems> {
+        let errors: Vec<_> = warnings.iter().filter(|warning| warning.is_unmeant && !self.is_stored).cloned().collect();
+        if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
+    }
+
     /// Checks everything, and returns the scenario or all that is wrong with it.
     pub fn compile(&self) -> Result<Scenario, Problems> {
         self.compile_with(&[])
@@ -56,6 +69,7 @@ impl Draft {
     /// Migrates and checks a `document` that has been resolved.
     pub(super) fn check(&self, mut document: Node, report: Report) -> Result<Scenario, Problems> {
         let notices = migrate(&mut document);
+        let is_of_campaign = report.is_of_campaign;
         let rules = self.rules_of(&document)?;
         if let Some(battles) = document.get("battles") {
             return Err(battles
@@ -87,6 +101,10 @@ impl Draft {
         let is_news = |warning: &&Problem| notices.iter().all(|notice| notice.message() != warning.message());
         let roster_warnings = self.rosters.values().flat_map(|roster| &roster.warnings).filter(is_news);
         scenario.warnings.splice(..0, notices.iter().chain(roster_warnings).cloned());
+        // A campaign judges its battles' warnings together.
+        if !is_of_campaign {
+            self.refuse_unmeant(&scenario.warnings).map_err(blame)?;
+        }
         Ok(scenario)
     }
 }

@@ -25,6 +25,7 @@ pub struct Draft {
     /// The unit types of those files, for each way of reading them that has been asked for.
     pub(super) rosters: IndexMap<Reading, Roster>,
     pub(super) overrides: Vec<Override>,
+    pub(super) is_stored: bool,
 }
 
 /// A clone has its own copy of the draft's files. Compiling counts references to them at every value, so threads that
@@ -43,13 +44,21 @@ impl Clone for Draft {
             roster_files: self.roster_files.clone(),
             rosters: self.rosters.iter().map(copy).collect(),
             overrides: self.overrides.clone(),
+            is_stored: self.is_stored,
         }
     }
 }
 
 impl Draft {
     pub(crate) fn of_document(rule_sets: &'static [RuleSet], root: Node) -> Self {
-        Self { rule_sets, root, roster_files: IndexMap::new(), rosters: IndexMap::new(), overrides: Vec::new() }
+        Self {
+            rule_sets,
+            root,
+            roster_files: IndexMap::new(),
+            rosters: IndexMap::new(),
+            overrides: Vec::new(),
+            is_stored: false,
+        }
     }
 
     /// Overrides one value. Of two overrides of a path, the later wins.
