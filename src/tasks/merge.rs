@@ -73,7 +73,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Merged, Error
 
 fn other_revision(&JobPlan { rules, revision, .. }: &JobPlan) -> Option<Problem> {
     let cause = format!(
-        "these parts were played by revision {revision} of `{}`, and this version has revision {}, so it would replay other battles",
+        "these parts were played by revision {revision} of `{}`, and this version has revision {}, so it may replay other battles",
         rules.name, rules.revision,
     );
     let fix = "replay them with the version that played them";

@@ -87,7 +87,7 @@ fn merging_prints_no_command_that_would_replay_another_battle() {
     assert_says(&desk.ok(merge), &["battlesim replay"]);
     let assert_warns = |cause: &str| {
         let said = desk.run(merge);
-        assert_says(&said.err, &[cause, "would replay other battles"]);
+        assert_says(&said.err, &[cause, "replay other battles"]);
         assert!(said.code == Some(0) && !(said.out + &desk.read("page.html")).contains("battlesim replay"));
         assert_eq!(desk.json(merge)["watch"]["typical"].get("replay"), None);
     };

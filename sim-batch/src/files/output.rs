@@ -288,7 +288,11 @@ impl Partial {
         let interrupted = Meta::read(&self.note_path()).map_err(|problem| problem.remedy(Remedy::StartAgain))?;
         let Some(difference) = job.obstacle_to_resuming(&interrupted) else { return Ok(()) };
         let cause = format!("this job differs from the interrupted one in {}", difference.what);
-        Err(Problem::new(name, cause).remedy(Remedy::RestoreOrStartAgain(difference.setting)))
+        let problem = Problem::new(name, cause);
+        if job.revision != interrupted.revision {
+            return Err(problem.fix(format!("finish it with battlesim {}, or start it again", interrupted.version)));
+        }
+        Err(problem.remedy(Remedy::RestoreOrStartAgain(difference.setting)))
     }
 
     /// Drops whatever follows the kept bytes, the first time that it is called.

@@ -5,7 +5,7 @@ use std::fs;
 use sim_core::RULE_SETS;
 
 use super::{FIRST_RELEASE, Release, Rows};
-use crate::support::{digest, project_file};
+use crate::support::{Desk, assert_says, digest, project_file};
 
 const WITH_ROSTER: &str = "run rosters/dma.toml --runs 20 --out - --set roster=";
 
@@ -79,4 +79,18 @@ fn the_latest_releases_rows_stay_unless_the_revision_has_risen_by_one_and_the_ch
         let Rows { command, rules, .. } = rows;
         assert!(today == rows.digest || !rows.are_of_todays_rules(), "`{command}`: raise the revision of `{rules}`");
     }
+}
+
+#[test]
+fn a_skirmish_whose_riders_can_stand_only_in_the_enemys_half_still_plays() {
+    let desk = Desk::new();
+    let scenario = "rules = 'skirmish'
+        field.features = [{ kind = 'steep_hill', x = [0, 10], y = [0, 8] }]
+        units.rider = { gear = ['lance'], mount = 'horse' }
+        sides.red.groups.g = { unit = 'rider', count = 2 }
+        sides.blue.groups.g = { unit = 'rider', count = 1 }";
+    desk.write("hill.toml", scenario);
+    let result = desk.json("run hill.toml --runs 2");
+    assert_eq!(result["columns"]["red_start"]["mean"], 2.0);
+    assert_says(&result["warnings"].to_string(), &["starts in the enemy's half"]);
 }

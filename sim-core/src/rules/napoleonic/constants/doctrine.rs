@@ -35,7 +35,7 @@ impl Doctrine {
             waiting_mm: length("waiting_cm", "92", "Concerted infantry waits for its guns this far from the enemy"),
             defence_mm: length("defence_cm", "40", "A defender goes to help against an enemy this near its post"),
             feint_mm: length("feint_cm", "60", "How far a feigned flight runs"),
-            concerted: c.flag(House, "concerted", true, "Whether a side acts as one army, unless its own key says"),
+            concerted: c.flag(House, "concerted", true, "Whether a side acts as one army, unless it has a `concerted` of its own"),
             reserve_commits_at: share(c, House, "reserve_commits_at", "0.25", "Reserves go in once either army is this share of the way to its breaking point"),
             bombardment_turns: c.whole(House, "bombardment_turns", 30, 0..=100, "The most turns that a concerted attack waits while its guns fire") as u32,
             outshot_by: c.whole(House, "outshot_by", 2, 0..=10_000, "A bombardment ends once the attacker has lost to guns over this many figures more than the enemy") as u32,

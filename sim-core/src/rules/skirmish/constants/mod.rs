@@ -95,7 +95,7 @@ impl Constants {
             wall_hits: c.whole(House, "wall_hits", 4, 1..=1000, "Hits in one place that breach a wall") as u32,
             sniper_targets: c.whole(Rulebook, "sniper_targets", 3, 1..=100, "Targets hit in one battle that make a sniper") as usize,
             stalemate_steps: c.whole(House, "stalemate_steps", 20, 2..=1_000_000, "Turns in a row with no attack, approach or wait that make a stalemate") as u32,
-            concerted: c.flag(House, "concerted", true, "Whether a side deploys and advances as one, unless its own key says"),
+            concerted: c.flag(House, "concerted", true, "Whether a side deploys and advances as one, unless it has a `concerted` of its own"),
             backing_pace: c.chance(House, "backing_pace", "0.25", "Share of his move by which a rider can give ground and still shoot"),
             defend_mm: m.read_steps(c, House, "defend", "1.5", "How far from his post a defender goes to help a neighbour"),
             lure_chance: c.chance(House, "lure_chance", "0.5", "Chance that a defending group follows a feigned flight"),

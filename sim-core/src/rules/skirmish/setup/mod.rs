@@ -6,6 +6,7 @@ pub(super) mod keys;
 pub(super) mod stats;
 mod warnings;
 
+use self::deployment::Overflow;
 use self::keys::{Engagement, FieldKeys, GroupKeys};
 use self::stats::Stats;
 use super::constants::{Constants, MOST_FIELD_STEPS};
@@ -76,7 +77,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         sides,
         places: Default::default(),
     };
-    let game = draw_up(game, report)?;
+    let game = draw_up(game, Overflow::Crosses, report)?;
     warnings::warn(&game, &field_keys.place, report);
     Ok(game)
 }
@@ -105,7 +106,7 @@ impl Sells for Skirmish {
             places: Default::default(),
             ..*self
         };
-        Ok(Box::new(draw_up(game, report)?))
+        Ok(Box::new(draw_up(game, Overflow::IsLeftOut, report)?))
     }
 }
 
@@ -118,10 +119,10 @@ fn duty(stats: &Stats) -> Duty {
 }
 
 /// Works out all that depends on the armies.
-fn draw_up(mut game: Skirmish, report: &Report) -> Result<Skirmish, Problems> {
+fn draw_up(mut game: Skirmish, overflow: Overflow, report: &Report) -> Result<Skirmish, Problems> {
     let corner = [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
     game.plans = Plans::link(&game.sides, |keys| &keys.plan, corner, report);
-    game.places = deployment::deploy(&game, report);
+    game.places = deployment::deploy(&game, overflow, report);
     report.check()?;
     deployment::check_arrivals(&game, report);
     report.check()?;

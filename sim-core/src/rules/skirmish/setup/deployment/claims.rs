@@ -9,6 +9,15 @@ use crate::rules::skirmish::constants::Constants;
 use crate::scenario::ranks::Ranks;
 use crate::scenario::sides::Edge;
 
+/// What becomes of a figure for whom its own half has no room.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::rules::skirmish) enum Overflow {
+    /// It gets no place. Armies that are bought or recruited keep to their halves.
+    IsLeftOut,
+    /// It stands in the enemy's half, which earns its scenario a warning.
+    Crosses,
+}
+
 /// A figure, and where it would stand if nothing were in the way.
 struct Claim<'a> {
     side: SideIndex,
@@ -19,8 +28,12 @@ struct Claim<'a> {
 }
 
 /// For each side and each of its groups, the places of its figures. Groups with an `at` claim theirs first, a man of
-/// each in turn. A figure whose place is taken gets the nearest free one, or none if its side has no room left.
-pub(super) fn arrange(game: &Skirmish, mut contingents: [Vec<Contingent<'_>>; 2]) -> [Vec<Vec<Point>>; 2] {
+/// each in turn. A figure whose place is taken gets the nearest free one.
+pub(super) fn arrange(
+    game: &Skirmish,
+    mut contingents: [Vec<Contingent<'_>>; 2],
+    overflow: Overflow,
+) -> [Vec<Vec<Point>>; 2] {
     for side in &mut contingents {
         side.retain(|it| it.count > 0 && it.group.keys.arrival.is_none());
     }
@@ -30,6 +43,7 @@ pub(super) fn arrange(game: &Skirmish, mut contingents: [Vec<Contingent<'_>>; 2]
     written.sort_by_key(|claim| claim.number);
     let gap_mm = clock_gap_mm(game, &contingents);
     let chosen = (0..2).flat_map(|side| chosen_claims(game, side, &contingents[side], gap_mm)).collect();
+    let mut left_over = Vec::new();
     for mut claims in [written, chosen] {
         claims.retain(|&Claim { side, contingent, wanted, .. }| {
             let is_allowed = contingent.group.keys.at.is_some() || is_own_half(game, side, wanted);
@@ -42,7 +56,13 @@ pub(super) fn arrange(game: &Skirmish, mut contingents: [Vec<Contingent<'_>>; 2]
             let place = if is_full[claim.side] { None } else { displace(game, &mut room, &claim) };
             is_full[claim.side] = place.is_none();
             arrangement[claim.side][claim.contingent.index].extend(place);
+            left_over.extend(place.is_none().then_some(claim));
         }
+    }
+    for Claim { side, contingent, wanted, .. } in left_over.into_iter().filter(|_| overflow == Overflow::Crosses) {
+        let forward = game.sides[side].edge.forward();
+        let Some(place) = room.take_nearest(wanted, contingent.stats.standing_gait(), forward, |_| true) else { break };
+        arrangement[side][contingent.index].push(place);
     }
     arrangement
 }

@@ -6,6 +6,7 @@ mod claims;
 mod lines;
 pub(crate) mod room;
 
+pub(super) use self::claims::Overflow;
 use self::claims::{arrange, edge_margin_mm};
 use self::lines::Contingent;
 use self::room::Room;
@@ -23,7 +24,7 @@ pub(crate) struct Recruit {
 }
 
 /// For each side and each of its groups, a place for every figure that the dice may give it. A late group has none.
-pub(super) fn deploy(game: &Skirmish, report: &Report) -> [Vec<Vec<Point>>; 2] {
+pub(super) fn deploy(game: &Skirmish, overflow: Overflow, report: &Report) -> [Vec<Vec<Point>>; 2] {
     check_corners(game, report);
     let contingents = [0, 1].map(|side| {
         let groups = game.sides[side].groups.iter().enumerate();
@@ -31,7 +32,7 @@ pub(super) fn deploy(game: &Skirmish, report: &Report) -> [Vec<Vec<Point>>; 2] {
             |(index, group)| Contingent { index, group, stats: game.stats_of(side, index), count: group.size.most() };
         groups.map(contingent).collect()
     });
-    let arrangement = arrange(game, contingents);
+    let arrangement = arrange(game, contingents, overflow);
     for (side, groups) in game.sides.iter().zip(&arrangement) {
         for (group, places) in side.groups.iter().zip(groups) {
             let count = group.size.most();
@@ -67,7 +68,7 @@ pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [
         });
         contingents.collect::<Vec<_>>()
     });
-    let arrangement = arrange(game, contingents.clone());
+    let arrangement = arrange(game, contingents.clone(), Overflow::IsLeftOut);
     [0, 1].map(|side| {
         let places_of = |it: &Contingent<'_>| {
             let late_places = arrival_places(game, side, it.index, it.count);
