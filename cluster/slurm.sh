@@ -27,8 +27,17 @@ battlesim=$(command -v "${BATTLESIM:-battlesim}") || refuse "battlesim is not on
 command -v sbatch >/dev/null || refuse "sbatch is not on the path" "run this on a node that can submit jobs"
 [[ $cpus =~ ^[1-9][0-9]*$ ]] || refuse "CPUS is '$cpus'" "give a number of cores"
 [[ $out != *\\* ]] || refuse "Slurm cannot name a log after $out" "leave out the backslash"
-if [[ $out == */ || -d $out || (-s $out && ! -f $out.meta.json) ]]; then
-    refuse "$out is not an earlier result, and the merge would replace it" "name another file"
+[[ $out != */ && ! -d $out ]] || refuse "$out is a folder" "name a file inside it"
+force=
+for flag; do
+    [[ $flag != --force ]] || force=--force
+done
+if [[ ! $force && -s $out && ! -f $out.meta.json ]]; then
+    refuse "$out is not an earlier result, and the merge would replace it" "name another file, or give --force"
+fi
+if [[ ! $force && -s $out.partial ]]; then
+    refuse "$out.partial holds interrupted rows, and the merge would discard them" \
+        "finish that job with --resume, or give --force"
 fi
 
 # Before anything is queued, the job's first millionth is played here, with the flags that the tasks will have.
@@ -45,7 +54,7 @@ for rows in "$parts"/*.csv.partial; do
     if ! sed -E "s/^( *\"part\": )[0-9]+/\11/; s/^( *\"of\": )[0-9]+/\1$trial_parts/" "${rows%.partial}.job.partial" \
         >"$trial/1.csv.job.partial" || ! try "$@" 2>/dev/null; then
         refuse "$rows holds the interrupted rows of another job" \
-            "submit that job again to finish it, or delete its parts with: rm -r $(printf %q "$parts")"
+            "submit that job again to finish it, or give --force, or delete its parts with: rm -r $(printf %q "$parts")"
     fi
 done
 mkdir -p "$parts"
@@ -65,9 +74,9 @@ array=${array%%;*}
 
 merge=$(
     sbatch --parsable --job-name battlesim-merge --dependency "afterok:$array" --kill-on-invalid-dep yes \
-        --output "${out//%/%%}.log" /dev/stdin "$parts" "$out" "$battlesim" <<'MERGE'
+        --output "${out//%/%%}.log" /dev/stdin "$parts" "$out" "$battlesim" "$force" <<'MERGE'
 #!/bin/sh
-exec "$3" merge "$1"/*.csv --out "$2" --threads 1
+exec "$3" merge "$1"/*.csv --out "$2" --threads 1 ${4:+"$4"}
 MERGE
 )
 echo "The shards are job $array, and the merge is job ${merge%%;*}. Its summary will be in $out.log."

@@ -53,6 +53,7 @@ fn remedy_text(remedy: Remedy) -> String {
         Remedy::ChooseUnits => "choose them with --units".into(),
         Remedy::CostOrLeaveOutUnit => "give it a cost, or leave it out with --units".into(),
         Remedy::DropRange => "leave out --range".into(),
+        Remedy::FinishOrDiscard => "finish that job with --resume, or give --force to discard its rows".into(),
         Remedy::JobForEachRoster => "make a job of each roster, with --set".into(),
         Remedy::MakeParts => "parts are made with --shard".into(),
         Remedy::MoreRuns => "raise --runs".into(),
@@ -62,13 +63,14 @@ fn remedy_text(remedy: Remedy) -> String {
         Remedy::PlayPartsAlike(None) => remedy.to_string(),
         Remedy::PlayPartsAlike(Some(Setting::Shard)) => "give every part the same N in --shard I/N".into(),
         Remedy::PlayPartsAlike(Some(setting)) => format!("play every part with the same {}", flag(setting)),
-        Remedy::RecordBaselineAgain => "restore it, or record it again with `battlesim baseline`".into(),
+        Remedy::RecordBaselineAgain => "restore it, or record it again with `battlesim baseline --force`".into(),
         Remedy::RestoreOrStartAgain(setting) => {
-            format!("put {} back as it was, or leave out --resume to start again", setting.map_or("that", flag))
+            let changed = setting.map_or("that", flag);
+            format!("put {changed} back as it was and --resume, or give --force to discard those rows and start again")
         }
         Remedy::SampleGrid => "take larger steps, or try --sample".into(),
         Remedy::SaveReplay => "make one with `replay SCENARIO --save FILE.replay`".into(),
-        Remedy::StartAgain => "leave out --resume to start again".into(),
+        Remedy::StartAgain => "--resume cannot carry on from it; move it away, or give --force to discard it".into(),
         Remedy::WatchBattle => "`battlesim replay` shows why".into(),
         Remedy::WriteRowsToFile => "give the job's --out FILE.csv".into(),
     }

@@ -102,7 +102,7 @@ const BAD_INPUT_OR_IO: u8 = 2;
 
 pub fn main() -> ExitCode {
     interrupt::install_handler();
-    let Parsed { name, command, changes, wants_json } = match parse(invocation::words()) {
+    let Parsed { name, command, changes, wants_json, is_forced } = match parse(invocation::words()) {
         Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
@@ -112,6 +112,7 @@ pub fn main() -> ExitCode {
         }
     };
     let mut context = common::context(wants_json);
+    context.outputs.is_forced = is_forced;
     context.changes = flags::without_idle(&changes);
     match command.execute(&mut context) {
         Ok(Conclusion::Positive) => ExitCode::SUCCESS,
@@ -132,6 +133,7 @@ struct Parsed {
     /// The values of `--set`, for any command that has it.
     changes: Vec<String>,
     wants_json: bool,
+    is_forced: bool,
 }
 
 fn parse(words: Vec<OsString>) -> Result<Parsed, clap::Error> {
@@ -139,8 +141,9 @@ fn parse(words: Vec<OsString>) -> Result<Parsed, clap::Error> {
     let (name, arguments) = matches.subcommand().expect("a command is required");
     let registered = commands().find(|command| command.name == name).expect("only these are parsed");
     let changes = arguments.try_get_many("set").ok().flatten().into_iter().flatten().cloned().collect();
-    let wants_json = arguments.try_get_one("json").ok().flatten() == Some(&true);
-    Ok(Parsed { name: registered.name, command: (registered.parse)(arguments)?, changes, wants_json })
+    let [wants_json, is_forced] =
+        ["json", "force"].map(|flag| arguments.try_get_one(flag).ok().flatten() == Some(&true));
+    Ok(Parsed { name: registered.name, command: (registered.parse)(arguments)?, changes, wants_json, is_forced })
 }
 
 fn definition() -> clap::Command {

@@ -140,8 +140,13 @@ fn relative_path(scenario: &Path, baseline_path: &Path) -> io::Result<String> {
     Ok(with_forward_slashes(&relative))
 }
 
-/// Where the baseline at `baseline_path` looks for the file that it names as `relative`.
-pub fn scenario_file(baseline_path: &Path, relative: &str) -> PathBuf {
+/// Where the baseline at `baseline_path` looks for its scenario, if that is a file.
+pub fn scenario_file(baseline_path: &Path, baseline: &Baseline) -> Option<PathBuf> {
+    let BaselineScenario::File(relative) = &baseline.scenario else { return None };
+    baseline.held_scenario().is_none().then(|| beside(baseline_path, relative))
+}
+
+fn beside(baseline_path: &Path, relative: &str) -> PathBuf {
     follow_link(baseline_path).with_file_name(relative)
 }
 
@@ -155,15 +160,16 @@ pub fn open_scenario(
     if let Some(text) = baseline.held_scenario() {
         return Ok((None, Loaded::from_text(&format!("the scenario in {}", baseline_path.display()), text, set)?));
     }
-    let missing =
-        |cause: String| problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again");
+    let missing = |cause: String| {
+        problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again with --force")
+    };
     match &baseline.scenario {
         BaselineScenario::BuiltIn(name) => {
             let text = builtin::scenario(name).ok_or_else(|| missing(format!("no scenario `{name}` is built in")))?;
             Ok((Some(name.into()), Loaded::from_text(name, text, set)?))
         }
         BaselineScenario::File(relative) => {
-            let file = scenario_file(baseline_path, relative);
+            let file = beside(baseline_path, relative);
             if !file.exists() {
                 return Err(missing(format!("its scenario is not at {}", file.display())).into());
             }

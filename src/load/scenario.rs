@@ -106,6 +106,12 @@ impl Loaded {
         Ok(loaded)
     }
 
+    /// Marks the draft as [stored](Draft::as_stored).
+    #[must_use]
+    pub fn stored(self) -> Self {
+        Self { draft: self.draft.as_stored(), ..self }
+    }
+
     /// Loads the roster that the scenario names once `changes` are made.
     pub fn load_roster(&mut self, changes: &[Override]) -> Result<(), Problems> {
         self.draft.load_roster(changes, |file| {

@@ -17,7 +17,7 @@ impl Shelf {
         let name = source.path.display().to_string();
         let mut loaded = match self {
             Self::Files => Loaded::open(source)?,
-            Self::Held(scenarios) => Loaded::from_text(&name, find(scenarios, &name, &source.set)?, &[])?,
+            Self::Held(scenarios) => Loaded::from_text(&name, find(scenarios, &name, &source.set)?, &[])?.stored(),
         };
         note(&mut loaded, name, source.set.clone());
         Ok(loaded)
@@ -35,7 +35,7 @@ impl Shelf {
                 }
                 loaded.load_roster(&[])?;
             }
-            Self::Held(scenarios) => loaded.draft = Draft::parse(&name, find(scenarios, &name, &set)?)?,
+            Self::Held(scenarios) => loaded.draft = Draft::parse(&name, find(scenarios, &name, &set)?)?.as_stored(),
         }
         note(loaded, name, set);
         Ok(())

@@ -1,6 +1,7 @@
 //! The files that a task writes. They are checked and opened before any battle, and replace the old ones together.
 
 mod analysis_meta;
+mod checksum;
 mod contents;
 mod paths;
 
@@ -11,44 +12,47 @@ use sim_batch::{Error, Meta, Output};
 use sim_core::Problem;
 
 pub use self::analysis_meta::AnalysisMeta;
-pub use self::contents::{Contents, is_unchanged_since_written};
-pub use self::paths::{STANDARD_OUTPUT, is_same_file, is_standard_output, real_path};
+use self::checksum::Checksum;
+pub use self::contents::Contents;
+use self::paths::is_same_file;
+pub use self::paths::{STANDARD_OUTPUT, is_standard_output, real_path};
 use crate::load::is_standard_input;
 use crate::provenance::VERSION;
 
 /// What to do about a file that is in the way.
-pub const CHOOSE_ANOTHER: &str = "name another file, or delete that one first";
+pub const CHOOSE_ANOTHER: &str = "name another file, or give --force to replace it";
 
 /// What a file holds. A task with a file of its own declares its own kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileKind {
     /// The flag that asks for such a file, by which messages name it.
     flag: &'static str,
-    /// Whether a `.meta.json` belongs beside the file.
-    has_meta: bool,
-    /// What the file may replace, besides an ordinary result.
-    replaces: Option<Contents>,
+    contents: Contents,
+    /// Whether the task has itself made sure that whatever is at the path may be replaced.
+    is_cleared: bool,
 }
 
 impl FileKind {
-    pub const ROWS: Self = Self::new("--out").with_meta();
-    pub const TABLE: Self = Self::new("--summary").with_meta();
-    pub const PAGE: Self = Self::new("--html");
+    pub const ROWS: Self = Self::new("--out", Contents::Table);
+    pub const TABLE: Self = Self::new("--summary", Contents::Table);
+    pub const PAGE: Self = Self::new("--html", Contents::Report);
+    pub const ROSTER: Self = Self::new(contents::ROSTER_FLAG, Contents::Roster);
 
-    pub const fn new(flag: &'static str) -> Self {
-        Self { flag, has_meta: false, replaces: None }
+    pub const fn new(flag: &'static str, contents: Contents) -> Self {
+        Self { flag, contents, is_cleared: false }
     }
 
     pub const fn flag(self) -> &'static str {
         self.flag
     }
 
-    pub const fn with_meta(self) -> Self {
-        Self { has_meta: true, ..self }
+    pub const fn cleared(self) -> Self {
+        Self { is_cleared: true, ..self }
     }
 
-    pub const fn replacing(self, contents: Contents) -> Self {
-        Self { replaces: Some(contents), ..self }
+    /// Whether a `.meta.json` belongs beside the file.
+    fn has_meta(self) -> bool {
+        matches!(self.contents, Contents::Table | Contents::Roster)
     }
 }
 
@@ -71,6 +75,8 @@ struct MetaFile {
 /// The open files of one task. Dropped unfinished, they replace nothing.
 #[derive(Default)]
 pub struct Outputs {
+    /// Whether a file may replace a user's work, or another job's interrupted rows.
+    pub is_forced: bool,
     prints_json: bool,
     uses_standard_output: bool,
     files: Vec<OpenFile>,
@@ -109,7 +115,13 @@ impl Outputs {
     }
 
     /// Checks all the `wanted` files, and then opens them. None may replace an input, another output, or a user's work.
-    pub fn open(&mut self, wanted: &[Wanted<'_>], inputs: &[PathBuf]) -> Result<(), Error> {
+    /// The caller is to [begin](Output::begin) the `resumable` one.
+    pub fn open(
+        &mut self,
+        wanted: &[Wanted<'_>],
+        inputs: &[PathBuf],
+        resumable: Option<FileKind>,
+    ) -> Result<(), Error> {
         if let Some(check) = &mut self.check {
             for &(kind, _) in wanted {
                 let output = check.output.take_if(|_| kind.flag == check.flag);
@@ -118,42 +130,54 @@ impl Outputs {
             return Ok(());
         }
         let mut wanted: Vec<_> = wanted.iter().filter_map(|&(kind, path)| Some((kind, path?))).collect();
+        let mut all_paths = Vec::new();
         for &(kind, path) in &wanted {
-            self.claim(kind, path, inputs)?;
-            if kind.has_meta && !paths::is_stream(path) {
-                self.claim(FileKind::new(kind.flag), &Meta::path_for(path), inputs)?;
+            all_paths.push((kind, path.to_owned()));
+            if kind.has_meta() && !paths::is_stream(path) {
+                all_paths.push((FileKind::new(kind.flag, Contents::Meta), Meta::path_for(path)));
             }
         }
+        // What forcing cannot mend is said first.
+        all_paths.iter().try_for_each(|(kind, path)| self.claim(*kind, path, inputs))?;
+        if !self.is_forced {
+            all_paths.iter().try_for_each(|(kind, path)| check_replaceable(*kind, path))?;
+        }
+        let already_open = self.files.len();
         // Opening a named pipe waits for its reader, and an interrupt meanwhile must find no file to remove.
         wanted.sort_by_key(|(_, path)| !paths::is_stream(path));
         for (kind, path) in wanted {
             let mut output = Output::create(path)?;
             output.ignore_closed_pipe(true);
             let mut meta = None;
-            if kind.has_meta && output.is_file() {
+            if kind.has_meta() && output.is_file() {
                 let path = Meta::path_for(path);
                 meta = Some(MetaFile { output: Output::create(&path)?, path, is_written: false });
             }
             self.uses_standard_output |= is_standard_output(path);
             self.files.push(OpenFile { kind, output, meta });
         }
+        // Only now, so that a bad path costs no interrupted rows.
+        for file in &mut self.files[already_open..] {
+            file.output.force(self.is_forced);
+            if Some(file.kind) != resumable {
+                file.output.begin_anew()?;
+            }
+            if let Some(meta) = &mut file.meta {
+                meta.output.force(self.is_forced);
+                meta.output.begin_anew()?;
+            }
+        }
         Ok(())
     }
 
     fn claim(&mut self, kind: FileKind, path: &Path, inputs: &[PathBuf]) -> Result<(), Problem> {
-        let problem = |cause: String| Problem::new(format!("{} {}", kind.flag, path.display()), cause);
         for used in paths::used_by(path) {
             if let Some(owner) = self.owner_of(&used, inputs) {
-                return Err(problem(format!("this is already {owner}")).fix("name another file"));
+                return Err(problem(kind, path, format!("this is already {owner}")).fix("name another file"));
             }
             self.taken.push((used, kind.flag));
         }
-        match Contents::of(path) {
-            Some(contents) if Some(contents) != kind.replaces => {
-                Err(problem(format!("this would replace {contents}")).fix(CHOOSE_ANOTHER))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     /// What else the command uses `path` for.
@@ -187,11 +211,12 @@ impl Outputs {
         self.files.iter_mut().find(|file| file.kind == kind).map(|file| &mut file.output)
     }
 
-    /// Writes to the file of this `kind`. `contents` is called only if one was asked for.
-    pub fn write<T: AsRef<[u8]>>(&mut self, kind: FileKind, contents: impl FnOnce() -> T) -> Result<(), Error> {
-        match self.file(kind) {
-            Some(file) => file.write(contents().as_ref()),
-            None => Ok(()),
+    /// Writes the whole file of this `kind`, with any checksum. `text` is called only if one was asked for.
+    pub fn write<T: AsRef<str>>(&mut self, kind: FileKind, text: impl FnOnce() -> T) -> Result<(), Error> {
+        let Some(file) = self.file(kind) else { return Ok(()) };
+        match kind.contents.checksum() {
+            Some(checksum) => file.write(checksum.add_to(text().as_ref()).as_bytes()),
+            None => file.write(text().as_ref().as_bytes()),
         }
     }
 
@@ -208,8 +233,7 @@ impl Outputs {
         self.write_beside(FileKind::ROWS, |rows| meta.completed(battles, rows).to_json())
     }
 
-    /// Notes the digest of a finished file beside it, for [`is_unchanged_since_written`]. A result that looks like a
-    /// user's own file needs this, so that a later run may replace it.
+    /// Notes the digest of a finished file beside it, so that a later run may replace it.
     pub fn write_digest(&mut self, kind: FileKind) -> Result<(), Error> {
         self.write_beside(kind, |file| {
             format!("{:#}\n", json!({ "version": VERSION, "written_by": kind.flag, "digest": file.digest() }))
@@ -220,7 +244,7 @@ impl Outputs {
         let file = self.files.iter_mut().find(|file| file.kind == kind);
         let Some(OpenFile { output, meta: Some(meta), .. }) = file else { return Ok(()) };
         meta.is_written = true;
-        meta.output.write(text(output).as_bytes())
+        meta.output.write(Checksum::JSON_KEY.add_to(&text(output)).as_bytes())
     }
 
     /// Closes the files, and leaves the old ones as they were.
@@ -256,4 +280,22 @@ impl Outputs {
         }
         Ok(())
     }
+}
+
+/// Checks that `path` holds nothing, or else a file of this `kind` that battlesim wrote and nobody has edited.
+fn check_replaceable(kind: FileKind, path: &Path) -> Result<(), Problem> {
+    let holds_something = real_path(path).metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if kind.is_cleared || paths::is_stream(path) || !holds_something {
+        return Ok(());
+    }
+    let cause = match Contents::of(path) {
+        Some(old) if old == kind.contents => return Ok(()),
+        Some(old) => format!("this would replace {old} with {}", kind.contents),
+        None => "this would replace a file that is not known to be battlesim's own, unedited".to_owned(),
+    };
+    Err(problem(kind, path, cause).fix(CHOOSE_ANOTHER))
+}
+
+fn problem(kind: FileKind, path: &Path, cause: String) -> Problem {
+    Problem::new(format!("{} {}", kind.flag, path.display()), cause)
 }

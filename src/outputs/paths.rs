@@ -30,7 +30,7 @@ pub(super) fn used_by(path: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether two paths lead to one file. Hard links do, and so do two names of a file that is yet to be made.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
     let [one, other] = [one, other].map(real_path);
     // Comparing two files opens them, which would wait for ever on a pipe.
     one == other || (one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false))

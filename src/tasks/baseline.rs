@@ -7,17 +7,18 @@ use sim_batch::gate::{Baseline, BaselineScenario, CheckStatus, Drift, Gate, Meas
 use sim_batch::{Batch, BatchResults, Effort, Error, Job, Runner, Sweep};
 use sim_core::Problem;
 
-use super::common::rerun::Rerun;
+use super::common::rerun::{Purpose, Rerun};
 use super::{Context, RerunOptions, TaskResult};
 use crate::advice;
 use crate::load::baselines::{self, Checkable, FoundFile, Sought};
 use crate::load::{Loaded, STANDARD_INPUT, ScenarioSource, has_extension, is_standard_input, read_text};
-use crate::outputs::{self, CHOOSE_ANOTHER, FileKind, STANDARD_OUTPUT, is_same_file, real_path};
+use crate::outputs::{CHOOSE_ANOTHER, Contents, FileKind, STANDARD_OUTPUT};
 use crate::provenance::{Provenance, RulesUsed};
 use crate::render::words::counted;
 
-const BASELINE: FileKind = FileKind::new("--out").replacing(outputs::Contents::Baseline);
-const REFRESHED: FileKind = FileKind::new("--refresh").replacing(outputs::Contents::Baseline);
+const BASELINE: FileKind = FileKind::new("--out", Contents::Baseline);
+/// Whoever asks for this wants any baseline renewed, even one that is edited or has no checksum.
+const REFRESHED: FileKind = FileKind::new("--refresh", Contents::Baseline).cleared();
 const DEFAULT_RUNS: u64 = 10_000;
 /// A baseline of fewer battles earns a warning.
 const FEWEST_RUNS: u64 = 100;
@@ -100,7 +101,6 @@ fn record(
     let source = ScenarioSource { path: scenario.to_owned(), set: options.set.clone() };
     let loaded = Loaded::open(&source)?;
     let is_built_in = source.is_built_in();
-    check_replaceable(out, scenario, is_built_in)?;
     let effort = Effort::new(options.runs.unwrap_or(DEFAULT_RUNS), None)?;
     let job = Job::new(loaded.draft, Sweep::default(), effort, options.seed.unwrap_or_default(), runner)?;
     context.warn(&loaded.inputs.warnings);
@@ -125,6 +125,9 @@ fn record(
         // A stream has no folder, so its path starts from the current one.
         baselines::source_of(scenario, if is_file { out } else { Path::new(STANDARD_OUTPUT) })?
     };
+    if is_file && !context.outputs.is_forced {
+        check_is_of(&source, out)?;
+    }
 
     let progress = context.start_battles(job.expected_battles(None));
     let measurement = Measurement::play(job, runner, progress)?;
@@ -134,30 +137,13 @@ fn record(
     Ok(Recorded::new(out, &measurement, &baseline, None))
 }
 
-/// Checks that `out` may be replaced. It may be a baseline of the same `scenario` or a damaged one, but no other JSON.
-fn check_replaceable(out: &Path, scenario: &Path, is_built_in: bool) -> Result<(), Problem> {
-    let path = real_path(out);
-    if outputs::is_standard_output(out) || !path.is_file() {
-        return Ok(());
-    }
-    let Some(old) = read_text(&path).ok().and_then(|file| Baseline::parse("", &file.text).ok()) else { return Ok(()) };
-    let problem = |cause: String| Problem::new(format!("--out {}", out.display()), cause).fix(CHOOSE_ANOTHER);
-    let old = old.ok_or_else(|| problem("this JSON is not a baseline".to_owned()))?;
-    let (BaselineScenario::File(name) | BaselineScenario::BuiltIn(name)) = &old.scenario;
-    let is_same_scenario = match &old.scenario {
-        _ if old.held_scenario().is_some() => is_standard_input(scenario),
-        BaselineScenario::BuiltIn(_) => is_built_in && scenario.as_os_str().eq_ignore_ascii_case(name),
-        BaselineScenario::File(_) => {
-            let file = baselines::scenario_file(&path, name);
-            // Recording again is how a baseline follows a scenario that has moved.
-            !file.exists() || (!is_built_in && is_same_file(&file, scenario))
-        }
-    };
-    if is_same_scenario {
-        Ok(())
-    } else {
-        Err(problem(format!("this would replace a baseline of another scenario, `{name}`")))
-    }
+/// Checks that any baseline at `out` names the same `scenario`.
+fn check_is_of(scenario: &BaselineScenario, out: &Path) -> Result<(), Problem> {
+    let old = read_text(out).ok().and_then(|file| Baseline::parse("", &file.text).ok()?);
+    let Some(old) = old.filter(|old| old.scenario != *scenario) else { return Ok(()) };
+    let (BaselineScenario::File(name) | BaselineScenario::BuiltIn(name)) = old.scenario;
+    let cause = format!("this would replace a baseline of another scenario, `{name}`");
+    Err(Problem::new(format!("--out {}", out.display()), cause).fix(CHOOSE_ANOTHER))
 }
 
 /// A baseline that is to be recorded again.
@@ -210,10 +196,11 @@ fn find_outdated(
             let problem = Problem::new(path.display().to_string(), "this is not a baseline");
             return Err(problem.fix("name a .json file or a folder").into());
         };
-        let (rerun, inputs) = Rerun::new(&path, &baseline, options, runner)?;
+        let mut files = Vec::new();
+        let (rerun, inputs) = Rerun::new(&path, &baseline, options, Purpose::Refresh, runner, &mut files)?;
         context.warn(&inputs.warnings);
         // The file is opened now only so that one that cannot be written is found before any battle.
-        context.open_outputs(&[(REFRESHED, Some(&path))], &inputs.files)?;
+        context.open_outputs(&[(REFRESHED, Some(&path))], &files)?;
         context.outputs.discard();
         outdated.push(Outdated { path, baseline, rerun });
     }

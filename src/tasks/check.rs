@@ -9,19 +9,19 @@ use sim_batch::{Effort, Error, Runner};
 use sim_core::{Draft, Scenario};
 
 use super::common::purchases::replay_command;
-use super::common::rerun::Rerun;
+use super::common::rerun::{Purpose, Rerun};
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
 use crate::advice;
 use crate::errors::ErrorEntry;
 use crate::load::baselines::{self, Checkable, FoundFile, Sought};
 use crate::load::{Inputs, Loaded, ScenarioSource};
-use crate::outputs::FileKind;
+use crate::outputs::{Contents, FileKind};
 use crate::provenance::{Provenance, RulesUsed};
 use crate::render::words::counted;
 use crate::shell;
 
-pub const JUNIT: FileKind = FileKind::new("--junit");
-pub const MARKDOWN: FileKind = FileKind::new("--markdown");
+pub const JUNIT: FileKind = FileKind::new("--junit", Contents::Report);
+pub const MARKDOWN: FileKind = FileKind::new("--markdown", Contents::Report);
 
 /// The runs of a search for bands on the whole game, unless they are given. It is the default of `armies`.
 const SEARCH_RUNS: u64 = 1000;
@@ -135,13 +135,16 @@ fn prepare(
     all_inputs.files.push(file.path.clone());
     match file.contents? {
         Checkable::Baseline(baseline) => {
-            let (rerun, inputs) = Rerun::new(&file.path, &baseline, options, runner)?;
+            let (rerun, inputs) =
+                Rerun::new(&file.path, &baseline, options, Purpose::Check, runner, &mut all_inputs.files)?;
             all_inputs.merge(inputs);
             Ok(Prepared::Baseline(baseline, Box::new(rerun)))
         }
         Checkable::Scenario => {
             let source = ScenarioSource { path: file.path, set: options.set.clone() };
             let mut loaded = Loaded::open(&source)?;
+            // Even those of a scenario that fails are inputs, which no report may replace.
+            all_inputs.files.append(&mut loaded.inputs.files);
             let needs_sides = loaded.draft.has_sides()? || loaded.draft.has_bands_of_sides()?;
             let scenario = if needs_sides { loaded.compile()? } else { loaded.compile_without_armies()? };
             all_inputs.merge(loaded.inputs);

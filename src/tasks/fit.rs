@@ -9,11 +9,11 @@ use sim_batch::analysis::{self, Cell, Fit, FittedValue, Middle, Tabular};
 use super::common::analysis::analyse;
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
 use crate::load::is_standard_input;
-use crate::outputs::FileKind;
+use crate::outputs::{Contents, FileKind};
 use crate::render::words::{counted, decimal, listed, percent};
 use crate::shell;
 
-const KEPT: FileKind = FileKind::new("--kept").with_meta();
+const KEPT: FileKind = FileKind::new("--kept", Contents::Table);
 /// Fewer kept battles place the ends of a 90% range poorly.
 const FEWEST_KEPT: u64 = 50;
 /// With fewer kept battles, only a marked effect of the record can be seen.

@@ -6,10 +6,10 @@ use sim_batch::{Error, units_as_toml};
 use sim_core::{Problem, suggestion};
 
 use super::Context;
-use crate::load::{Loaded, builtin, has_extension};
-use crate::outputs::{FileKind, is_standard_output, real_path};
+use crate::load::{Loaded, builtin, has_extension, read_text};
+use crate::outputs::{Contents, FileKind, is_standard_output, real_path};
 
-const SCENARIO: FileKind = FileKind::new("--out");
+const SCENARIO: FileKind = FileKind::new("--out", Contents::Scenario);
 const ROSTER_LINE: &str = "roster = ";
 
 pub struct Request {
@@ -39,13 +39,17 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Copied, Error
     if is_standard_output(&path) {
         return Ok(Copied::Text(text));
     }
-    if real_path(&path).symlink_metadata().is_ok() {
-        let problem = Problem::new(path.display().to_string(), "this file exists already");
-        return Err(problem.fix("name another with --out").into());
-    }
-    context.open_outputs(&[(SCENARIO, Some(&path))], &[])?;
-    context.outputs.write(SCENARIO, || &text)?;
+    let kind = if is_unedited_copy(&real_path(&path)) { SCENARIO.cleared() } else { SCENARIO };
+    context.open_outputs(&[(kind, Some(&path))], &[])?;
+    context.outputs.write(kind, || &text)?;
     Ok(Copied::File { path, is_campaign: text.contains("[[battles]]") })
+}
+
+/// A copy is meant to be edited, so it carries no checksum, and is known by its whole text.
+fn is_unedited_copy(path: &Path) -> bool {
+    let Some(old) = path.is_file().then(|| read_text(path).ok()).flatten() else { return false };
+    let mut originals = builtin::SCENARIOS.iter().chain(builtin::CAMPAIGNS);
+    originals.any(|(name, text)| with_roster_inlined(name, text).is_ok_and(|copy| copy == old.text))
 }
 
 /// `text` without the line that names its roster, and with the roster's units at its end.

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{self, Price, PriceRequest, PriceStatus, Prices, Score};
 use sim_batch::{Error, write_roster};
-use sim_core::{Draft, Override, Path};
+use sim_core::{Draft, Override, Path, Problem};
 
 use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
 use super::common::purchases::{self, replay_command, unit_names};
-use super::common::roster_output;
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::load::{Loaded, ScenarioSource, Shelf, has_extension};
+use crate::outputs::FileKind;
 use crate::portable::with_forward_slashes;
 use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
@@ -70,10 +70,12 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
     let batch = &request.batch;
     let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf, true)?;
     let fields = request.load_fields(&mut loaded, &context.shelf)?;
-    let mut roster = None;
-    if let Some(path) = &request.roster {
-        roster = Some((roster_output::open(path, &loaded.inputs.files, context)?, path));
+    if let Some(path) = request.roster.as_ref().filter(|path| !has_extension(path, &["toml", "csv"])) {
+        let problem = Problem::new(format!("--write-roster {}", path.display()), "a roster is written as TOML or CSV");
+        return Err(problem.fix("end its name in .toml or .csv").into());
     }
+    let roster = request.roster.as_deref();
+    context.open_outputs(&[(FileKind::ROSTER, roster)], &loaded.inputs.files)?;
     let asked = PriceRequest {
         budgets: &request.budgets,
         fields: &fields,
@@ -90,10 +92,9 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
         }
         Ok(prices)
     })?;
-    if let Some((kind, path)) = roster {
-        let file = context.outputs.file(kind).expect("it was opened above");
+    if let Some((path, file)) = roster.zip(context.outputs.file(FileKind::ROSTER)) {
         write_roster(&scenario, &analysis.findings, has_extension(path, &["csv"]), file)?;
-        context.outputs.write_digest(kind)?;
+        context.outputs.write_digest(FileKind::ROSTER)?;
     }
     Ok(analysis)
 }

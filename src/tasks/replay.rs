@@ -16,7 +16,7 @@ use crate::load::{Battle, Inputs, Loaded, ScenarioSource, is_replay_file, is_sta
 use crate::outputs::{Contents, FileKind};
 use crate::provenance::{Provenance, RulesUsed};
 
-const REPLAY: FileKind = FileKind::new("--save").replacing(Contents::Replay);
+const REPLAY: FileKind = FileKind::new("--save", Contents::Replay);
 
 pub struct Request {
     /// A scenario, a campaign, or a replay file, which takes no overrides, seed or run.

@@ -150,7 +150,7 @@ impl StoredMeta {
 }
 
 fn held_scenario(table: &str, text: &str) -> Result<Loaded, Error> {
-    Ok(Loaded::from_text(&format!("the scenario of {table}"), text, &[])?)
+    Ok(Loaded::from_text(&format!("the scenario of {table}"), text, &[])?.stored())
 }
 
 fn play_job<B: Batch>(
@@ -181,7 +181,7 @@ fn stored_job<B: Batch>(meta: &Meta, name: &str, runner: &Runner, context: &mut 
                 format!("this sweep varies the roster or the rules, so it is played from {path} as that is today");
             context.warn([Problem::new(name, cause)]);
             context.announce_warnings();
-            Loaded::open(&ScenarioSource { path: path.into(), set })?
+            Loaded::open(&ScenarioSource { path: path.into(), set })?.stored()
         }
         None => held_scenario(name, &meta.scenario)?,
     };

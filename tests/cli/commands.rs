@@ -20,7 +20,7 @@ fn a_new_copy_stands_alone_and_never_replaces_a_file() {
         desk.ok(&format!("new {name}"));
         assert_eq!(desk.rows(&format!("run {name}.toml --runs 2")), desk.rows(&format!("run {name} --runs 2")));
     }
-    desk.refuses("new swamp --out duel.toml", &["exists already"]);
+    desk.refuses("new swamp --out duel.toml", &["would replace", "--force"]);
 }
 
 #[test]

@@ -29,10 +29,9 @@ fn a_baseline_holds_the_counts_and_the_digest_of_the_rows() {
     );
     assert_eq!(baseline["digest"], parsed(&desk, "r.csv.meta.json")["digest"]);
     assert_eq!(baseline["scenario"], json!({ "file": "../../duel.toml" }));
-    assert_eq!(
-        desk.ok("baseline duel.toml --out - --runs 500 --seed 9 --threads 1"),
-        desk.read("a/b/duel.json").replace("../../", "")
-    );
+    let printed = desk.ok("baseline duel.toml --out - --runs 500 --seed 9 --threads 1");
+    let stored = desk.read("a/b/duel.json").replace("../../", "");
+    assert_eq!(printed.split("\"checksum\"").next(), stored.split("\"checksum\"").next());
 }
 
 #[test]
@@ -120,8 +119,8 @@ fn no_report_replaces_a_scenario_or_a_baseline_and_a_refusal_leaves_nothing_behi
     desk.write("base/other.json", desk.read("base/duel.json"));
     desk.write("package.json", "{}");
     desk.refuses("check --junit base/duel.json base/other.json", &["would replace a baseline"]);
-    desk.refuses("check base --set units.knight.atack=3 --markdown duel.toml", &["would replace a scenario"]);
-    desk.refuses("baseline duel.toml --out package.json", &["not a baseline"]);
+    desk.refuses("check base --set units.knight.atack=3 --markdown duel.toml", &["a file that the command reads"]);
+    desk.refuses("baseline duel.toml --out package.json", &["would replace"]);
     desk.refuses("check base --junit j.xml --html base", &["it is a folder"]);
     assert!(!desk.path("j.xml.partial").exists() && desk.read("duel.toml") == DUEL);
     desk.ok("baseline duel.toml --out base/duel.json --set max_steps=5");

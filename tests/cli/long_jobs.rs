@@ -99,11 +99,12 @@ fn the_rows_that_are_there_are_read_and_not_played_again_but_rubbish_is_dropped(
 }
 
 #[test]
-fn a_finished_file_that_has_been_changed_is_played_again() {
+fn a_finished_file_that_has_been_changed_is_played_again_only_by_force() {
     let (desk, job) = (Desk::new(), "run duel.toml --runs 50 --shard 1/2 --resume");
     let whole = results(&desk, job);
     desk.write("r.csv", whole[0].replacen(",destroyed,", ",timeout,", 1));
-    assert_eq!(results(&desk, job), whole);
+    desk.refuses(&format!("{job} --out r.csv"), &["--force"]);
+    assert_eq!(results(&desk, &format!("{job} --force")), whole);
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn interrupted_rows_outlive_a_forgotten_flag_and_a_lost_note() {
     fs::remove_file(desk.path("r.csv.job.partial")).unwrap();
     desk.refuses(&format!("{job} --out r.csv --resume"), &["r.csv.job.partial"]);
     assert_eq!(desk.read("r.csv.partial"), marked[0][..900]);
-    assert_eq!(results(&desk, job), whole);
+    assert_eq!(results(&desk, &format!("{job} --force")), whole);
 }
 
 #[test]

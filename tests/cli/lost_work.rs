@@ -36,7 +36,7 @@ fn an_input_is_refused_however_its_path_is_spelt() {
     desk.refuses("run r.csv.partial --out r.csv", &["a file that the command reads"]);
     desk.refuses("run duel.toml --out s.csv --summary a/../s.csv", &["where --out writes"]);
     desk.refuses("run duel.toml --out s.csv --summary s.csv.meta.json", &["where --out writes"]);
-    desk.refuses("new swamp --out a/../duel.toml", &["exists already"]);
+    desk.refuses("new swamp --out a/../duel.toml", &["would replace"]);
     assert!(files(&desk) == before && !desk.path("results").exists());
 }
 
@@ -81,7 +81,7 @@ fn no_flag_replaces_a_users_work() {
             }
         }
     }
-    desk.refuses("run duel.toml --out conflict.json", &["would replace a baseline"]);
+    desk.refuses("run duel.toml --out conflict.json", &["would replace"]);
     desk.refuses("baseline other.toml --out duel.json", &["another scenario, `duel.toml`"]);
     assert!(files(&desk) == before);
 }
@@ -113,7 +113,8 @@ fn every_result_replaces_an_earlier_one() {
         desk.ok("check b.json --junit j.txt --markdown m.txt");
     }
     fs::rename(desk.path("duel.toml"), desk.path("moved.toml")).unwrap();
-    desk.ok("baseline moved.toml --runs 2 --out b.json");
+    desk.refuses("baseline moved.toml --runs 2 --out b.json", &["another scenario", "--force"]);
+    desk.ok("baseline moved.toml --runs 2 --out b.json --force");
 }
 
 #[test]
@@ -153,7 +154,7 @@ fn a_read_only_file_is_refused_and_any_other_keeps_its_permissions() {
         let set_mode = |mode| fs::set_permissions(desk.path(file), fs::Permissions::from_mode(mode)).unwrap();
         desk.ok(&format!("{line} --runs 2"));
         set_mode(0o444);
-        desk.refuses(&format!("{line} --runs 1000000000"), &[file, "read-only"]);
+        desk.refuses(&format!("{line} --runs 1000000000 --force"), &[file, "read-only"]);
         set_mode(0o640);
         desk.ok(&format!("{line} --runs 3"));
         assert_eq!(desk.path(file).metadata().unwrap().permissions().mode() & 0o777, 0o640, "{line}");

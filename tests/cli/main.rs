@@ -28,6 +28,7 @@ mod programs;
 mod provenance;
 mod records;
 mod release;
+mod replacing;
 mod replays;
 mod revisions;
 mod rosters;

@@ -39,6 +39,7 @@ fn another_revision_stops_a_job_from_resuming() {
     // Marked, to tell them from rows that are played again.
     let rows = desk.read("r.csv").replacen(",destroyed,", ",timeout,", 1);
     desk.write("r.csv.partial", &rows[..rows.len() / 2]);
+    fs::remove_file(desk.path("r.csv")).unwrap();
     fs::rename(desk.path("r.csv.meta.json"), desk.path("r.csv.job.partial")).unwrap();
     let resume = format!("{JOB} --out r.csv --resume");
     let before = set_key(&desk, "r.csv.job.partial", "revision", 99);

@@ -28,13 +28,15 @@ fn assert_refused(desk: &Desk, line: &str, phrases: &[&str]) {
 #[test]
 fn a_job_that_cannot_start_or_be_merged_is_not_queued() {
     let desk = Desk::new();
+    desk.write("left.csv.partial", "run\n0\n");
     for (line, cause) in [
         ("r.csv run missing.toml", "no such file"),
         ("r.csv run duel.toml --set units.knight.atack=1", "atack"),
         ("r.csv run duel.toml --precision 0.1", "--precision"),
         ("r.csv run duel.toml --out other.csv", "--out"),
         ("duel.toml run duel.toml", "not an earlier result"),
-        ("results/ run duel.toml", "not an earlier result"),
+        ("results/ run duel.toml", "is a folder"),
+        ("left.csv run duel.toml", "--resume"),
     ] {
         assert_refused(&desk, &format!("2 {line}"), &[cause]);
     }
@@ -58,4 +60,7 @@ fn another_jobs_interrupted_parts_are_named_and_the_same_jobs_are_resumed() {
     assert_refused(&desk, "2 'my r.csv' run duel.toml --seed 1", &["another job", r"rm -r my\ r.csv.parts-2"]);
     assert_eq!(submit(&desk, "2 'my r.csv' run duel.toml").code, Some(0));
     assert!(part(".partial").exists());
+    desk.write("my r.csv", "notes");
+    assert_eq!(submit(&desk, "2 'my r.csv' run duel.toml --seed 1 --force").code, Some(0));
+    assert!(desk.read("queued").ends_with(" --force\n"), "the merge is forced too");
 }

@@ -73,7 +73,7 @@ fn the_tables_of_every_command_are_verified_without_its_files_and_not_with_anoth
         "fit a.toml --kept kept.csv",
     ] {
         set_inputs(&desk, true);
-        desk.ok(&format!("{command} --runs 40 --seed=5 --threads 2 --out rows.csv --summary table.csv"));
+        desk.ok(&format!("{command} --runs 40 --seed=5 --threads 2 --out rows.csv --summary table.csv --force"));
         set_inputs(&desk, false);
         for table in ["rows.csv", "table.csv"] {
             let result = desk.json(&format!("verify {table} --threads 1"));

@@ -29,6 +29,8 @@ pub struct Output {
     partial: Option<Partial>,
     digest: Xxh3Default,
     ignores_closed_pipe: bool,
+    /// Whether what another job left half written may be discarded.
+    is_forced: bool,
     /// What an earlier job wrote, if it is to be read back.
     earlier: Option<BufReader<File>>,
 }
@@ -75,6 +77,7 @@ impl Output {
             partial: None,
             digest: Xxh3Default::new(),
             ignores_closed_pipe: false,
+            is_forced: false,
             earlier: None,
         }
     }
@@ -96,6 +99,11 @@ impl Output {
         self.ignores_closed_pipe = ignores;
     }
 
+    /// Sets whether [`Self::begin`] and [`Self::begin_anew`] discard another job's interrupted rows, or refuse to.
+    pub fn force(&mut self, is_forced: bool) {
+        self.is_forced = is_forced;
+    }
+
     /// Whether the output will end as an ordinary file.
     pub fn is_file(&self) -> bool {
         self.partial.is_some()
@@ -107,11 +115,20 @@ impl Output {
         (!partial.is_kept).then(|| partial.path())
     }
 
+    /// Begins a file that cannot be resumed. Any interrupted rows that are in its way are an error.
+    pub fn begin_anew(&mut self) -> Result<(), Error> {
+        let Some(partial) = &mut self.partial else { return Ok(()) };
+        if !self.is_forced && partial.interrupted_job(&self.name)?.is_some() {
+            let cause = format!("this would discard the rows of an interrupted job, in {}{PARTIAL}", self.name);
+            return Err(Problem::new(&self.name, cause).remedy(Remedy::FinishOrDiscard).into());
+        }
+        partial.truncate().map_err(|source| self.failure(source))
+    }
+
     /// Notes that these are the rows of `job`, so that it can be resumed.
     ///
     /// Rows that the same job left here when it was interrupted are kept, and the result is then true. If the caller
-    /// `resumes`, the rows of the same job that has finished are kept too, and the interrupted rows of another job are
-    /// an error. Otherwise both are replaced.
+    /// `resumes`, the rows of the same job that has finished are kept too. Another job's interrupted rows are an error.
     pub fn begin(&mut self, job: &Meta, resumes: bool) -> Result<bool, Error> {
         let Some(partial) = &mut self.partial else {
             if resumes {
@@ -121,18 +138,15 @@ impl Output {
             return Ok(false);
         };
         let unreadable = |source| Error::unreadable_rows(&self.name, &source);
-        if partial.file.metadata().map_err(unreadable)?.len() > 0 {
-            partial.is_kept = true;
-            match partial.check_is_of(job, &self.name) {
-                Ok(()) => {
-                    // Where locks are mandatory, as on Windows, only the handle that holds the lock can read.
-                    let rows = partial.file.try_clone().map_err(unreadable)?;
-                    self.earlier = Some(BufReader::new(rows));
-                    return Ok(true);
-                }
-                Err(problem) if resumes => return Err(problem.into()),
-                Err(_) => {}
+        match partial.has_rows_of(job, &self.name) {
+            Ok(true) => {
+                // Where locks are mandatory, as on Windows, only the handle that holds the lock can read.
+                let rows = partial.file.try_clone().map_err(unreadable)?;
+                self.earlier = Some(BufReader::new(rows));
+                return Ok(true);
             }
+            Err(problem) if !self.is_forced => return Err(problem.into()),
+            _ => {}
         }
         self.earlier =
             if resumes { finished_rows(job, &self.name, &partial.target).map_err(unreadable)? } else { None };
@@ -178,7 +192,9 @@ impl Output {
             partial.truncate()?;
         }
         self.writer.write_all(bytes)?;
-        if self.last_sent.elapsed() > LONGEST_BUFFERING {
+        // What cannot be resumed would only be in the way of the next command, if this one were killed.
+        let is_awaited = self.partial.as_ref().is_none_or(|partial| partial.is_kept);
+        if is_awaited && self.last_sent.elapsed() > LONGEST_BUFFERING {
             self.last_sent = Instant::now();
             self.writer.flush()?;
         }
@@ -256,7 +272,7 @@ impl Output {
             _ = file.set_permissions(permissions);
         }
         // What an interrupted job left is not touched until something is written.
-        let is_kept = with_suffix(&target, JOB_NOTE).exists();
+        let is_kept = file.metadata()?.len() > 0 || with_suffix(&target, JOB_NOTE).exists();
         let stream = Self::stream(name, file.try_clone()?);
         Ok(Self { partial: Some(Partial { file, target, is_kept, kept_bytes: Some(0) }), ..stream })
     }
@@ -283,16 +299,32 @@ impl Partial {
         with_suffix(&self.target, JOB_NOTE)
     }
 
-    /// Checks that the partial file's rows are those of `job`. Messages call the output `name`.
-    fn check_is_of(&self, job: &Meta, name: &str) -> Result<(), Problem> {
-        let interrupted = Meta::read(&self.note_path()).map_err(|problem| problem.remedy(Remedy::StartAgain))?;
-        let Some(difference) = job.obstacle_to_resuming(&interrupted) else { return Ok(()) };
+    /// The job whose rows the file holds; `None` if nothing would be lost with it. Messages call the output `name`.
+    fn interrupted_job(&self, name: &str) -> Result<Option<Meta>, Problem> {
+        let has_rows = !self.file.metadata().is_ok_and(|file| file.len() == 0);
+        let cause = match Meta::read(&self.note_path()) {
+            Ok(job) => return Ok(has_rows.then_some(job)),
+            Err(_) if has_rows => {
+                format!("this would discard {name}{PARTIAL}, and no readable {name}{JOB_NOTE} says which job left it")
+            }
+            Err(_) if self.note_path().metadata().is_ok_and(|note| note.len() > 0) => {
+                format!("this would discard {name}{JOB_NOTE}, which is no readable note of a job")
+            }
+            Err(_) => return Ok(None),
+        };
+        Err(Problem::new(name, cause).remedy(Remedy::StartAgain))
+    }
+
+    /// Whether the file holds rows of `job`. It is an error if it holds anything else.
+    fn has_rows_of(&self, job: &Meta, name: &str) -> Result<bool, Problem> {
+        let Some(interrupted) = self.interrupted_job(name)? else { return Ok(false) };
+        let Some(difference) = job.obstacle_to_resuming(&interrupted) else { return Ok(true) };
         let cause = format!("this job differs from the interrupted one in {}", difference.what);
-        let problem = Problem::new(name, cause);
         if job.revision != interrupted.revision {
-            return Err(problem.fix(format!("finish it with battlesim {}, or start it again", interrupted.version)));
+            let cause = format!("{cause}; its rows were played by battlesim {}", interrupted.version);
+            return Err(Problem::new(name, cause).remedy(Remedy::FinishOrDiscard));
         }
-        Err(problem.remedy(Remedy::RestoreOrStartAgain(difference.setting)))
+        Err(Problem::new(name, cause).remedy(Remedy::RestoreOrStartAgain(difference.setting)))
     }
 
     /// Drops whatever follows the kept bytes, the first time that it is called.

@@ -168,6 +168,11 @@ impl Baseline {
         &self.digest
     }
 
+    /// The revision of the rules that played the recorded battles.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
     /// Whether the rules that played the recorded battles ignored a roster's columns of traits, whatever those held.
     pub fn predates_traits(&self) -> bool {
         migrate::predates_traits(&self.values)

@@ -56,6 +56,8 @@ pub enum Remedy {
     CostOrLeaveOutUnit,
     /// Ask for the odds of a blow, not of a shot.
     DropRange,
+    /// Finish an interrupted job, or discard its rows.
+    FinishOrDiscard,
     /// Play each roster as a job of its own.
     JobForEachRoster,
     /// Play the job in shards, so that there are parts to merge.
@@ -78,7 +80,7 @@ pub enum Remedy {
     SampleGrid,
     /// Save a battle as a replay file.
     SaveReplay,
-    /// Start a job again without resuming it.
+    /// Move or discard a half-written file that no job can carry on from.
     StartAgain,
     /// Watch one battle to see why all were drawn.
     WatchBattle,
@@ -118,6 +120,7 @@ impl fmt::Display for Remedy {
             Self::ChooseUnits => "choose which of them take part",
             Self::CostOrLeaveOutUnit => "give it a cost, or leave it out",
             Self::DropRange => "ask for no range",
+            Self::FinishOrDiscard => "resume that job, or discard its rows",
             Self::JobForEachRoster => "make a job of each roster",
             Self::MakeParts => "parts are made by playing a job's shards",
             Self::MoreRuns => "allow more runs",
@@ -126,10 +129,10 @@ impl fmt::Display for Remedy {
             Self::PlayMissingParts => "play each of them, and name them all",
             Self::PlayPartsAlike(_) => "play every part of the same job",
             Self::RecordBaselineAgain => "restore it, or record it again",
-            Self::RestoreOrStartAgain(_) => "put that back as it was, or start again without resuming",
+            Self::RestoreOrStartAgain(_) => "put that back as it was, or discard the interrupted rows",
             Self::SampleGrid => "take larger steps, or play a sample of it",
             Self::SaveReplay => "make one by saving a battle's recording",
-            Self::StartAgain => "start again without resuming",
+            Self::StartAgain => "move it away, or discard it",
             Self::WatchBattle => "watching one shows why",
             Self::WriteRowsToFile => "write the job's rows to a file",
         })

@@ -121,6 +121,11 @@ pub fn predates_traits(values: &IndexMap<String, String>) -> bool {
     !values.contains_key("constants.concerted")
 }
 
+/// Whether battlesim `version` wrote its meta files without a checksum.
+pub fn predates_checksums(version: &str) -> bool {
+    matches!(version, "0.1.0" | "0.2.0")
+}
+
 /// The revision of `rules` that played a replay, given the `number` that battlesim `version` stored for it.
 ///
 /// Version 0.2.0 stored one number for all the rule sets together.

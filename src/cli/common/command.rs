@@ -1,8 +1,11 @@
 //! What a command must provide, and how it is registered.
 
 use battlesim::tasks::{Conclusion, Context};
-use clap::ArgMatches;
+use clap::{Arg, ArgAction, ArgMatches};
 use sim_batch::Error;
+
+const FORCE_HELP: &str =
+    "Replace a file that battlesim did not write, one that was edited since, or another job's interrupted rows";
 
 /// Implemented by a command's arguments, whose doc comment is its line in `--help`.
 pub trait Command {
@@ -24,6 +27,8 @@ pub const fn register<A: clap::Args + Command + 'static>(name: &'static str) -> 
 
 impl Registered {
     pub fn definition(&self) -> clap::Command {
-        (self.add_arguments)(clap::Command::new(self.name))
+        let command = (self.add_arguments)(clap::Command::new(self.name));
+        let writes_files = command.get_arguments().any(|flag| matches!(flag.get_long(), Some("out" | "html")));
+        command.args(writes_files.then(|| Arg::new("force").long("force").action(ArgAction::SetTrue).help(FORCE_HELP)))
     }
 }

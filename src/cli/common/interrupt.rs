@@ -33,28 +33,35 @@ pub fn lock_cleanup() -> MutexGuard<'static, Cleanup> {
     CLEANUP.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Handles SIGINT and SIGTERM, and leaves SIGHUP to `nohup`. With no handler, a signal still ends the command.
-#[cfg(unix)]
+/// Handles Ctrl-C, unless it was inherited as ignored, as in a background job. SIGHUP is left to `nohup`. With no
+/// handler, a signal still ends the command.
 pub fn install_handler() {
-    use signal_hook::consts::{SIGINT, SIGTERM};
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
-    std::thread::spawn(move || {
-        let Some(signal) = signals.forever().next() else { return };
+    _ = ctrlc::try_set_handler(|| {
         let _held = tidy_up();
-        if signal == SIGINT {
-            // A shell leaves its loop or script only if the command died of the signal.
-            _ = signal_hook::low_level::emulate_default_handler(SIGINT);
-        }
+        // A shell leaves its loop or script only if the command died of the signal.
+        #[cfg(unix)]
+        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
         std::process::exit(INTERRUPTED);
     });
+    #[cfg(unix)]
+    handle_sigterm();
 }
 
-/// Handles Ctrl-C and Ctrl-Break. If no handler can be installed, they still end the command.
-#[cfg(windows)]
-pub fn install_handler() {
-    _ = ctrlc::set_handler(|| {
-        let _held = tidy_up();
-        std::process::exit(INTERRUPTED);
+/// Handles SIGTERM, unless it was inherited as ignored. Only Linux tells that without unsafe code.
+#[cfg(unix)]
+fn handle_sigterm() {
+    use signal_hook::consts::SIGTERM;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    if ignored.is_some_and(|signals| signals & (1 << (SIGTERM - 1)) != 0) {
+        return;
+    }
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        if signals.forever().next().is_some() {
+            let _held = tidy_up();
+            std::process::exit(INTERRUPTED);
+        }
     });
 }
 

@@ -25,9 +25,10 @@ fn with_wildcards_expanded(word: OsString) -> Vec<OsString> {
     if files.is_empty() { vec![word] } else { files }
 }
 
-/// The command without `--threads` and `--resume`, which change no result.
+/// The command without `--threads`, `--resume` and `--force`, which change no result.
 pub fn to_repeat() -> String {
-    let (arguments, _) = without_flags(arguments_without_resume(), &["--threads"]);
+    let (mut arguments, _) = without_flags(arguments_without_resume(), &["--threads"]);
+    arguments.retain(|word| word != "--force");
     shell::command(&arguments)
 }
 

@@ -15,7 +15,7 @@ use super::common::present;
 pub struct NewArgs {
     /// The built-in scenario to copy
     name: String,
-    /// Where to write it; an existing file is never replaced [default: NAME.toml]
+    /// Where to write it [default: NAME.toml]
     #[arg(long, value_name = "FILE.toml")]
     out: Option<PathBuf>,
 }

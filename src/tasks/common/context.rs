@@ -85,13 +85,21 @@ impl<'a> Context<'a> {
 
     /// Opens the `wanted` files, none of which may be among the `inputs`.
     pub fn open_outputs(&mut self, wanted: &[Wanted<'_>], inputs: &[PathBuf]) -> Result<(), Error> {
-        self.outputs.open(wanted, inputs)?;
+        self.outputs.open(wanted, inputs, None)?;
         self.listener.scratch_files(self.outputs.scratch_paths());
         Ok(())
     }
 
-    /// Marks the rows, if there are any, as those of `job`, so that it can be resumed.
-    pub fn begin_rows(&mut self, job: &Meta, resumes: bool) -> Result<(), Error> {
+    /// Opens the files of `job`, and marks any rows as its own, so that it can be resumed.
+    pub fn open_job_outputs(
+        &mut self,
+        wanted: &[Wanted<'_>],
+        inputs: &[PathBuf],
+        job: &Meta,
+        resumes: bool,
+    ) -> Result<(), Error> {
+        self.outputs.open(wanted, inputs, Some(FileKind::ROWS))?;
+        self.listener.scratch_files(self.outputs.scratch_paths());
         match self.outputs.file(FileKind::ROWS) {
             Some(rows) => self.listener.begin_rows(rows, job, resumes),
             None => Ok(()),

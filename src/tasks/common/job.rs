@@ -65,6 +65,10 @@ pub fn play<B: Batch, T>(
     into_result: impl FnOnce(B::Results) -> T,
 ) -> Result<Played<T>, Error> {
     let JobRequest { batch, points, .. } = request;
+    if request.shard.is_some() && batch.files.rows.is_none() {
+        let problem = Problem::new("--shard", "a part gives nothing but its rows, and they would be written nowhere");
+        return Err(problem.fix("give --out FILE.csv").into());
+    }
     let runner = Runner::new(batch.threads)?;
     let mut loaded = Loaded::open(&batch.scenario)?;
     let sweep = points.load(&mut loaded, batch.seed)?;
@@ -79,9 +83,8 @@ pub fn play<B: Batch, T>(
     if let Some(shard) = request.shard {
         meta = meta.for_shard(plan, shard, &with_forward_slashes(&batch.scenario.path), context.warnings())?;
     }
-    context.open_outputs(&batch.files.wanted(), &inputs.files)?;
+    context.open_job_outputs(&batch.files.wanted(), &inputs.files, &meta, request.resume)?;
     context.outputs.stop_if_rows_are_unread();
-    context.begin_rows(&meta, request.resume)?;
 
     if let Some(shard) = request.shard {
         let battles = play_shard(&job, shard, &runner, context)?;

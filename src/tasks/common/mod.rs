@@ -8,4 +8,3 @@ pub mod job;
 pub mod purchases;
 pub mod rerun;
 pub mod result;
-pub mod roster_output;

@@ -19,6 +19,12 @@ pub struct RerunOptions {
     pub threads: Option<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Check,
+    Refresh,
+}
+
 /// A baseline's scenario as it is today, ready to be played.
 pub struct Rerun {
     /// The scenario as a command would name it; `None` if the baseline holds it.
@@ -29,16 +35,20 @@ pub struct Rerun {
 }
 
 impl Rerun {
+    /// The scenario's files are added to `files` even if it cannot be played, so that no output replaces them.
     pub fn new(
         path: &Path,
         baseline: &Baseline,
         options: &RerunOptions,
+        purpose: Purpose,
         runner: &Runner,
+        files: &mut Vec<PathBuf>,
     ) -> Result<(Self, Inputs), Error> {
+        files.extend(baselines::scenario_file(path, baseline));
         let mut set = combine_overrides(&baseline.set, &options.set);
         let mut warnings = Vec::new();
         loop {
-            let attempt = Self::with_overrides(path, baseline, set.clone(), options, runner);
+            let attempt = Self::with_overrides(path, baseline, set.clone(), options, purpose, runner, files);
             let unread = attempt.as_ref().err().and_then(|error| column_never_read(error, baseline));
             let Some((problem, skip)) = unread.filter(|(_, skip)| !set.contains(skip)) else {
                 let (rerun, mut inputs) = attempt?;
@@ -56,9 +66,17 @@ impl Rerun {
         baseline: &Baseline,
         set: Vec<String>,
         options: &RerunOptions,
+        purpose: Purpose,
         runner: &Runner,
+        files: &mut Vec<PathBuf>,
     ) -> Result<(Self, Inputs), Error> {
-        let (scenario, loaded) = baselines::open_scenario(path, baseline, &set)?;
+        let (scenario, mut loaded) = baselines::open_scenario(path, baseline, &set)?;
+        files.append(&mut loaded.inputs.files);
+        let is_old = loaded.draft.rule_set().is_ok_and(|rules| baseline.revision() < rules.revision);
+        // A new override is new input, and so is a file that is recorded again.
+        if options.set.is_empty() && (scenario.is_none() || (is_old && purpose == Purpose::Check)) {
+            loaded = loaded.stored();
+        }
         let effort = Effort::new(options.runs.unwrap_or(baseline.runs()), None)?;
         let seed = options.seed.unwrap_or(baseline.seed());
         let job = Job::new(loaded.draft, Sweep::default(), effort, seed, runner)?;

@@ -107,3 +107,15 @@ fn an_analysis_of_another_revision_is_not_played_again_but_an_edit_is_still_foun
         assert_eq!(keys(release.answer(&verify)), json!([false, false, true]), "{file}");
     }
 }
+
+#[test]
+fn a_table_is_replaced_without_force_until_it_is_edited() {
+    for release in Release::all() {
+        let (folder, _) = &jobs(&release)[0];
+        let line = |file| format!("run duel.toml --runs 2 --out {folder}/{file}");
+        release.desk.ok(&line("finished.csv"));
+        let part = format!("{folder}/part-1.csv");
+        release.desk.write(&part, release.desk.read(&part) + "a note\n");
+        release.desk.refuses(&line("part-1.csv"), &["--force"]);
+    }
+}
