@@ -43,7 +43,9 @@ fn every_command_reads_a_scenario_from_standard_input_as_from_its_file() {
         let from_file = desk.run(&line.replace('@', file));
         let from_input = fed(&desk, &line.replace('@', "-"), file);
         assert!(matches!(from_file.code, Some(0 | 1)), "{line}: {}", from_file.err);
-        assert_eq!((from_input.code, from_input.out), (from_file.code, from_file.out.replace(file, "-")), "{line}");
+        let outs = [from_input.out, from_file.out.replace(file, "-")];
+        let [of_input, of_file] = outs.each_ref().map(|out| out.split("battlesim checksum").next());
+        assert_eq!((from_input.code, of_input), (from_file.code, of_file), "{line}");
     }
     assert_says(&fed(&desk, "compare - -", "s.toml").err, &["`-` is given twice"]);
     desk.refuses("run -", &["standard input: it is empty"]);

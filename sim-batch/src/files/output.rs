@@ -118,9 +118,10 @@ impl Output {
     /// Begins a file that cannot be resumed. Any interrupted rows that are in its way are an error.
     pub fn begin_anew(&mut self) -> Result<(), Error> {
         let Some(partial) = &mut self.partial else { return Ok(()) };
-        if !self.is_forced && partial.interrupted_job(&self.name)?.is_some() {
-            let cause = format!("this would discard the rows of an interrupted job, in {}{PARTIAL}", self.name);
-            return Err(Problem::new(&self.name, cause).remedy(Remedy::FinishOrDiscard).into());
+        if !self.is_forced
+            && let Some(interrupted) = partial.interrupted_job(&self.name)?
+        {
+            return Err(in_the_way(&interrupted, &self.name).into());
         }
         partial.truncate().map_err(|source| self.failure(source))
     }
@@ -319,6 +320,9 @@ impl Partial {
     fn has_rows_of(&self, job: &Meta, name: &str) -> Result<bool, Problem> {
         let Some(interrupted) = self.interrupted_job(name)? else { return Ok(false) };
         let Some(difference) = job.obstacle_to_resuming(&interrupted) else { return Ok(true) };
+        if job.command != interrupted.command {
+            return Err(in_the_way(&interrupted, name));
+        }
         let cause = format!("this job differs from the interrupted one in {}", difference.what);
         if job.revision != interrupted.revision {
             let cause = format!("{cause}; its rows were played by battlesim {}", interrupted.version);
@@ -339,6 +343,12 @@ impl Partial {
         }
         Ok(())
     }
+}
+
+/// The refusal of an output `name` that would discard the rows of an `interrupted` job.
+fn in_the_way(interrupted: &Meta, name: &str) -> Problem {
+    let cause = format!("this would discard the rows of an interrupted `{}`, in {name}{PARTIAL}", interrupted.command);
+    Problem::new(name, cause).remedy(Remedy::FinishOrDiscard)
 }
 
 /// Whether `path` is a device of Windows, such as `NUL`, `CON` or a named pipe.
