@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use sim_batch::{Axis, DesignRequest, Error, Sweep};
-use sim_core::Problem;
+use sim_core::{Override, Problem};
 
-use super::scenario::Loaded;
+use super::scenario::{Loaded, STANDARD_INPUT_NAME, is_standard_input};
+use super::sheets::from_csv;
 use crate::portable::with_forward_slashes;
 
 /// Which values a sweep tries. Each of `vary` is `PATH=VALUES`.
@@ -15,7 +16,7 @@ pub enum SweepPoints {
     Grid { vary: Vec<String> },
     /// A Latin hypercube of `size` points.
     Sample { vary: Vec<String>, size: usize },
-    /// A table with a path above each column, and the title of its sheet if that is chosen.
+    /// A table with a path above each column, and the title of its sheet if that is chosen. `-` is standard input.
     Design { path: PathBuf, sheet: Option<String> },
 }
 
@@ -38,9 +39,13 @@ impl SweepPoints {
             Self::Grid { vary } => Sweep::grid(vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?)?,
             Self::Sample { vary, size } => Sweep::latin_hypercube(vary, *size, seed, &loaded.draft)?,
             Self::Design { path, sheet } => {
-                let name = with_forward_slashes(path);
-                let unreadable = |error| Problem::new(&name, format!("cannot read this design: {error}"));
-                let file = loaded.inputs.read_spreadsheet(path).map_err(unreadable)?;
+                let (name, file) = if is_standard_input(path) {
+                    let text = loaded.inputs.read_standard_input(STANDARD_INPUT_NAME);
+                    (STANDARD_INPUT_NAME.to_owned(), text.and_then(|text| from_csv(STANDARD_INPUT_NAME, &text)))
+                } else {
+                    (with_forward_slashes(path), loaded.inputs.read_spreadsheet(path))
+                };
+                let file = file.map_err(|error| Problem::new(name, format!("cannot read this design: {error}")))?;
                 let request = DesignRequest {
                     sheet: sheet.as_deref(),
                     choice_advice: "choose with --sheet NAME",
@@ -51,15 +56,27 @@ impl SweepPoints {
                 sweep
             }
         };
-        for axis in sweep.axes() {
-            if loaded.overrides.iter().any(|change| change.path() == axis.path()) {
-                let cause = "the sweep's values replace the --set of this path";
-                loaded.inputs.warn([Problem::new(axis.path().to_string(), cause)]);
-            }
-            for change in axis.changes() {
-                loaded.load_roster(std::slice::from_ref(change))?;
-            }
+        for change in sweep.axes().iter().flat_map(Axis::changes) {
+            loaded.load_roster(std::slice::from_ref(change))?;
         }
         Ok(sweep)
+    }
+}
+
+impl Loaded {
+    /// Refuses a `--set` whose whole value `sweep` would replace. A sweep may vary one part of a list that is set.
+    pub fn refuse_replaced(&self, sweep: &Sweep) -> Result<(), Problem> {
+        for varied in sweep.axes().iter().map(Axis::path) {
+            for set in self.overrides.iter().map(Override::path).filter(|set| set.overlaps(varied)) {
+                let is_part = varied.to_string().strip_prefix(&set.to_string()).is_some_and(|rest| !rest.is_empty());
+                if !is_part {
+                    let cause = format!("the sweep's values of `{varied}` would replace this value");
+                    return Err(
+                        Problem::new(format!("--set {set}"), cause).fix("leave out the --set, or do not vary it")
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 }

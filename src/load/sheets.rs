@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sim_core::{Numbers, Problem, Sheet, Spreadsheet};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
@@ -19,19 +19,28 @@ pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
     for separator in SEPARATORS {
         let is_possible = match declared {
             Some(declared) => separator == declared,
+            // NumPy parts its cells by spaces, and writes its header as a comment.
+            None if separator == b' ' => {
+                text.starts_with("# ")
+                    && !text.trim_end().lines().next_back().unwrap_or("").contains([',', ';', '\t', '|'])
+            }
             None => separator == b',' || text.as_bytes().contains(&separator),
         };
         if is_possible {
-            let lines_before_table = usize::from(declared.is_some());
-            let rows = split_rows(text, separator)?.into_iter().skip(lines_before_table).collect();
-            let numbers = if separator == b',' { Numbers::Point } else { Numbers::Unknown };
+            // Excel does not count that line as a row.
+            let table = if declared.is_some() { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text };
+            let mut rows = split_rows(table, separator)?;
+            if separator == b' ' {
+                rows.iter_mut().for_each(|(_, cells)| cells.retain(|cell| !["", "#"].contains(&cell.as_str())));
+            }
+            let numbers = if b", ".contains(&separator) { Numbers::Point } else { Numbers::Unknown };
             let mut sheet = Sheet { name: name.to_owned(), rows, numbers, ..Sheet::default() };
-            sheet.error = unclosed_quote(text, separator).map(|offset| {
+            let unclosed = unclosed_quote(text, separator).map(|offset| {
                 let line = text[..offset].matches('\n').count() + 1;
                 Problem::new(format!("{name}:{line}"), "a quote opens on this line and is not closed")
                     .fix("close it; a quote inside a quoted cell is written twice, as in \"a 12\"\" pole\"")
             });
-            sheet.warnings = swallowed_rows(&sheet, separator);
+            sheet.error = unclosed.or_else(|| swallowed_rows(&sheet, separator));
             sheets.push(sheet);
         }
     }
@@ -70,35 +79,30 @@ fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
     }
 }
 
-/// Warns of cells that seem to hold rows, since two stray quotes make one cell of all that lies between them.
-fn swallowed_rows(sheet: &Sheet, separator: u8) -> Vec<Problem> {
-    let mut warnings = Vec::new();
-    for (row, cells) in sheet.rows.iter().filter(|(_, cells)| cells.len() > 2) {
-        let is_like_row = |line: &str| line.split(char::from(separator)).count() >= cells.len();
-        if let Some(column) = cells.iter().position(|cell| cell.lines().skip(1).any(is_like_row)) {
-            let problem =
-                Problem::new(sheet.address(*row, column), "this quoted cell takes in lines that look like rows");
-            warnings.push(problem.fix("if they are rows, close the quote on this line"));
-        }
-    }
-    warnings
+/// Refuses a cell that holds rows, since two stray quotes make one cell of all that lies between them.
+fn swallowed_rows(sheet: &Sheet, separator: u8) -> Option<Problem> {
+    sheet.rows.iter().filter(|(_, cells)| cells.len() > 2).find_map(|(row, cells)| {
+        // In prose, a space follows each comma.
+        let parts =
+            |line: &str| line.split(char::from(separator)).skip(1).filter(|part| !part.starts_with(' ')).count() + 1;
+        let column = cells.iter().position(|cell| cell.lines().skip(1).any(|line| parts(line) >= cells.len()))?;
+        let problem = Problem::new(sheet.address(*row, column), "this quoted cell takes in lines that look like rows");
+        Some(problem.fix("close the quote on its first line; if they are no rows, put a space after each separator"))
+    })
 }
 
-/// Each row with the number of the line on which it starts.
+/// Each row with its number in a spreadsheet, where an empty line is a row and a line break in a cell is none.
 fn split_rows(text: &str, separator: u8) -> io::Result<Vec<(u64, Vec<String>)>> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut rows = Vec::new();
-    let mut line = 1;
-    let mut previous_start = 0;
+    let mut row = 0;
     for record in reader.records() {
         let record = record.map_err(io::Error::other)?;
         // The reader's own position lies before any empty lines.
-        let position = record.position().map_or(previous_start, |position| position.byte() as usize);
-        let start = position + text[position..].bytes().take_while(|&byte| byte == b'\n').count();
-        line += text[previous_start..start].matches('\n').count() as u64;
-        previous_start = start;
-        rows.push((line, record.iter().map(unquoted).collect()));
+        let position = record.position().map_or(0, |position| position.byte() as usize);
+        row += 1 + text[position..].bytes().take_while(|&byte| byte == b'\n').count() as u64;
+        rows.push((row, record.iter().map(unquoted).collect()));
     }
     Ok(rows)
 }

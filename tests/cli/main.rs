@@ -6,6 +6,7 @@ mod bad_input;
 mod balance;
 mod campaigns;
 mod cases;
+mod cells;
 mod claims;
 mod column_effects;
 mod commands;

@@ -74,7 +74,7 @@ fn what_is_wrong_or_truly_ambiguous_is_refused_by_its_cell() {
         (CLEAN.replace("defence", "defnce"), &["units.csv:1, cell C1", "did you mean `defence`?"][..]),
         (CLEAN.replace("cost", "HP"), &["cell E1", "did you mean `hits`?"]),
         (CLEAN.replace("cost", "Speed"), &["cell E1", "two columns"]),
-        (CLEAN.replace("2.125", "\"2,125\""), &["cell E2", "could be 2125 or 2.125"]),
+        (CLEAN.replace("2.125", "\"2,125\"").replace("0.3", "3"), &["cell E2", "could be 2125 or 2.125"]),
         (CLEAN.replace("0.3", "0,3"), &["cell F3", "needs quotes"]),
         (CLEAN.replace("\nLégère,4", "\r\n\r\nLégère,four"), &["units.csv:4, cell B4", "give a number"]),
         (CLEAN.replace("Légère", "рыцарь"), &["cell A3", "listed twice"]),

@@ -48,7 +48,7 @@ fn a_formula_is_read_only_by_a_real_result() {
     write_sheet(&desk, &format!("{HEADER},notes\npike,5,5,B2-5=0,B2+C2=10,B2="), "", "");
     reads(&desk, "w.xlsx", "cost", "pike 10", &[]);
     write_sheet(&desk, &format!("{HEADER}\npike,5,5,1,B2+C2=0"), "", "");
-    reads(&desk, "w.xlsx", "cost", "pike 0", &["may not have been calculated"]);
+    desk.refuses(&show("w.xlsx"), &["cell E2", "may not have been calculated"]);
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn sheets_are_chosen_and_none_vanishes_in_silence() {
     let desk = desk();
     reads(&desk, "hidden-sheet.xlsx", "cost", "knight 30, archer 8, spearman 10", &[]);
     reads(&desk, "hidden-sheet.xlsx --set roster_sheet=old", "cost", "knight 99, archer 99, spearman 99", &[]);
-    reads(&desk, "two-sheets.xlsx", "cost", "knight 30, archer 8", &["`French`, `English`"]);
+    desk.refuses(&show("two-sheets.xlsx"), &["`French`, `English`", "roster_sheet"]);
     reads(&desk, "two-sheets.xlsx --set roster_sheet=English", "cost", "spearman 10", &[]);
     reads(&desk, "two-sheets.xlsx --set roster_sheet=*", "cost", "knight 30, archer 8, spearman 10", &[]);
     desk.refuses(&show("two-sheets.xlsx --set roster_sheet=Englsh"), &["did you mean `English`?"]);
@@ -64,9 +64,7 @@ fn sheets_are_chosen_and_none_vanishes_in_silence() {
     let design = |value| sheet(&format!("units.knight.defence\n{value}"), "", "");
     let sheets = [("Old", "veryHidden", design(1)), ("A", "visible", design(2)), ("B", "visible", design(3))];
     desk.write("d.xlsx", workbook(&sheets));
-    let first = desk.run(&format!("{SWEEP} --design d.xlsx"));
-    assert_says(&first.err, &["`A`, `B`", "--sheet"]);
-    assert_eq!(parse_csv(&first.out)[0]["units.knight.defence"], "2");
+    desk.refuses(&format!("{SWEEP} --design d.xlsx"), &["`A`, `B`", "--sheet"]);
     assert_eq!(parse_csv(&desk.ok(&format!("{SWEEP} --design d.xlsx --sheet B")))[0]["units.knight.defence"], "3");
 }
 
@@ -118,7 +116,7 @@ fn an_open_quote_loses_no_row() {
     desk.write("r.csv", desk.read("open-quote.csv").replace("sling,1,1,1,", "sling,1,1,1,\"light\""));
     desk.refuses(&show("r.csv"), &["r.csv:3:", "not closed"]);
     desk.write("r.csv", desk.read("open-quote.csv").replace("sling,1,1,1,", "sling,1,1,1,6\""));
-    reads(&desk, "r.csv", "attack", "knight 8, pike 5", &["look like rows"]);
+    desk.refuses(&show("r.csv"), &["cell E3", "look like rows"]);
 }
 
 #[test]

@@ -12,6 +12,10 @@ use crate::sweep::points::Sweep;
 const LAYOUT_ADVICE: &str = "write a path above each column, such as units.knight.defence, and a row for each point";
 /// Columns with these headings number the points, and vary nothing. The last is what pandas calls its index.
 const INDEX_HEADINGS: [&str; 4] = ["point", "index", "no", "unnamed:_0"];
+/// A heading that starts with one of these, such as `Total cost`, is its author's own arithmetic.
+const DERIVED: [&str; 5] = ["total", "sum", "mean", "average", "expected"];
+/// No key has more words.
+const MOST_WORDS: usize = 6;
 
 /// How a design is to be read.
 pub struct DesignRequest<'a> {
@@ -28,7 +32,22 @@ struct PathColumn<'a> {
     index: usize,
     heading: SheetCell<'a>,
     path: String,
+    /// The path, if its values are words. Those stay as they were typed, even `007`.
+    text_path: Option<Path>,
     changes: Vec<Override>,
+}
+
+impl PathColumn<'_> {
+    fn change(&self, table: &SheetTable<'_>, cell: SheetCell<'_>) -> Result<Override, Problem> {
+        let place = format!("{}:", table.address(cell));
+        let assignment = |value: &str| format!("{}={value}", self.path);
+        let is_toml = cell.text.starts_with(['[', '{', '"', '\'']);
+        if let Some(path) = self.text_path.as_ref().filter(|_| !is_toml) {
+            return Ok(Override::new(path.clone(), cell.text)?.called(format!("{place} {}", assignment(cell.text))));
+        }
+        let flag = ["true", "false"].into_iter().find(|flag| flag.eq_ignore_ascii_case(cell.text));
+        Override::parse(&place, &assignment(table.number(cell)?.as_deref().or(flag).unwrap_or(cell.text)))
+    }
 }
 
 impl Sweep {
@@ -39,18 +58,23 @@ impl Sweep {
         let search = TableSearch {
             noun: "design",
             count_headings: &|cells| count_paths(cells, &keys),
+            is_complete: &|_| true,
             header_advice: LAYOUT_ADVICE,
             choice_advice: request.choice_advice,
         };
         let choice = request.sheet.map_or(SheetChoice::Best, |title| SheetChoice::Named(vec![title.to_owned()]));
         let mut table = file.tables(&choice, &search)?.swap_remove(0);
         let mut rows = table.rows();
-        table.drop_summaries(&mut rows, None);
+        table.drop_summaries(&mut rows, None)?;
         let mut columns = path_columns(&mut table, &rows, &keys, request.draft)?;
         if columns.is_empty() {
             return refuse("the design varies nothing");
         }
-        rows.retain(|&row| is_point(&mut table, row, &columns));
+        let numeric: Vec<_> =
+            columns.iter().filter(|column| column.text_path.is_none()).map(|column| column.index).collect();
+        table.learn_decimal_mark(&rows, &numeric);
+        let mut is_first = true;
+        rows.retain(|&row| is_point(&mut table, row, &columns, std::mem::take(&mut is_first)));
         if !(1..=MOST_POINTS).contains(&rows.len()) {
             return refuse(&format!("the design has {} points, and needs 1 to {MOST_POINTS}", rows.len()));
         }
@@ -63,9 +87,7 @@ impl Sweep {
                     let cause = format!("this point has no value for `{}`", column.path);
                     return Err(table.problem(cell, cause).fix("fill in the cell, or clear the row"));
                 }
-                let value = table.number(cell)?.unwrap_or_else(|| text.to_owned());
-                let place = format!("{}:", table.address(cell));
-                column.changes.push(Override::parse(&place, &format!("{}={value}", column.path))?);
+                column.changes.push(column.change(&table, cell)?);
             }
         }
         table.warn_of_hidden(&rows, &columns.iter().map(|column| column.heading).collect::<Vec<_>>());
@@ -80,7 +102,7 @@ impl Sweep {
 /// `a.csv` and `light_forest` are values, and `Units` is a title.
 fn count_paths(cells: &[&str], keys: &TopKeys) -> Option<usize> {
     let mut count = None;
-    for cell in cells {
+    for cell in cells.iter().map(|cell| uncommented(cell)) {
         let Some(path) = path_in(cell) else { continue };
         if keys.start(&path) || looks_dotted(cell) {
             let is_sure = keys.start(&path) && (path.to_string().contains(['.', '_']) || path == Path::of(&["roster"]));
@@ -98,19 +120,21 @@ fn path_columns<'a>(
 ) -> Result<Vec<PathColumn<'a>>, Problem> {
     let mut columns = Vec::new();
     for (index, heading) in table.columns(rows) {
-        let text = table.text(heading)?;
+        let text = uncommented(table.text(heading)?);
         // A misspelt path is kept, so that it is refused with the right suggestion.
         let path = path_in(text).filter(|path| keys.start(path) || keys.nearly_start(path) || looks_dotted(text));
         let is_for_people = is_note_heading(text) || INDEX_HEADINGS.contains(&heading_keyword(text).as_str());
         match path {
             Some(path) if keys.start(&path) || !is_for_people => {
                 let respelt = draft.map(|draft| draft.respell(&path)).filter(|respelt| *respelt != path);
+                let text_path = Some(respelt.clone().unwrap_or(path)).filter(|path| keys.takes_text(path));
                 let path = respelt.map_or_else(|| without_unit(text).to_owned(), |path| path.to_string());
-                columns.push(PathColumn { index, heading, path, changes: Vec::new() });
+                columns.push(PathColumn { index, heading, path, text_path, changes: Vec::new() });
             }
             _ if is_for_people || text == "#" => {}
-            _ if looks_dotted(text) => {
-                return Err(table.problem(heading, "this heading is not a path").fix(LAYOUT_ADVICE));
+            _ if looks_like_path(text, keys) => {
+                let fix = format!("{LAYOUT_ADVICE}; if this column is only a note, head it `notes`");
+                return Err(table.problem(heading, format!("the heading `{text}` is not a path")).fix(fix));
             }
             _ => table.warn_of_ignored(rows, index, heading, "path", "head it `notes` to say so"),
         }
@@ -118,16 +142,39 @@ fn path_columns<'a>(
     Ok(columns)
 }
 
-/// Whether the row is a point. Notes and scratch work below the table earn a warning.
-fn is_point<'a>(table: &mut SheetTable<'a>, row: SheetRow, columns: &[PathColumn<'a>]) -> bool {
-    let cells = columns.iter().map(|column| table.cell(row, column.index));
-    let filled: Vec<_> = cells.filter(|cell| !cell.text.is_empty()).collect();
-    let is_point = filled.len() == columns.len() || (!filled.is_empty() && !row.is_after_gap);
+/// Whether the row is a point. A row of units under the header, and scratch work below the table, earn a warning.
+fn is_point<'a>(table: &mut SheetTable<'a>, row: SheetRow, columns: &[PathColumn<'a>], is_first: bool) -> bool {
+    let cells = columns.iter().map(|column| (table.cell(row, column.index), column.text_path.is_none()));
+    let filled: Vec<_> = cells.filter(|(cell, _)| !cell.text.is_empty()).collect();
+    let numeric = filled.iter().filter(|(_, is_numeric)| *is_numeric);
+    let are_numbers: Vec<_> = numeric.map(|(cell, _)| !matches!(table.number(*cell), Ok(None))).collect();
+    // Numbers where they belong make a point with something missing, wherever the row stands.
+    let is_point = match (are_numbers.contains(&true), are_numbers.contains(&false)) {
+        _ if filled.len() == columns.len() => true,
+        (true, false) => true,
+        (false, true) if is_first => false,
+        _ => !filled.is_empty() && !row.is_after_gap,
+    };
     if !is_point {
-        let cell = filled.first().copied().unwrap_or_else(|| table.cell(row, columns[0].index));
+        let cell = filled.first().map_or_else(|| table.cell(row, columns[0].index), |(cell, _)| *cell);
         table.warn(cell, "this row is not read as a point", "a point has a value under every path");
     }
     is_point
+}
+
+/// A heading without the `# ` that NumPy writes before the first.
+fn uncommented(heading: &str) -> &str {
+    Some(heading.trim_start_matches('#').trim_start()).filter(|rest| !rest.is_empty()).unwrap_or(heading)
+}
+
+/// Whether a heading that is no path was meant for one, as `*units.knight.cost`, `knight attack` and `terrain` were.
+fn looks_like_path(heading: &str, keys: &TopKeys) -> bool {
+    let spelt = heading_keyword(heading);
+    let words: Vec<_> = spelt.split(|sign: char| !sign.is_alphanumeric()).collect();
+    let is_key = |word: String| word == "terrain" || keys.ends_path(&word);
+    let ends_in_key = (0..words.len().min(MOST_WORDS)).any(|more| is_key(words[words.len() - 1 - more..].join("_")));
+    looks_dotted(heading.trim_start_matches(|sign: char| !sign.is_alphanumeric()))
+        || (ends_in_key && !DERIVED.contains(&words[0]))
 }
 
 fn path_in(heading: &str) -> Option<Path> {

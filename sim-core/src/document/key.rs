@@ -52,6 +52,30 @@ pub(crate) enum Shape {
     AnyOf(Vec<Shape>),
 }
 
+impl Shape {
+    /// Whether the value is words, however much they may look like a number.
+    pub fn is_text(&self) -> bool {
+        match self {
+            Self::Text | Self::Keyword(_) => true,
+            Self::List { entry, .. } => entry.is_text(),
+            Self::AnyOf(shapes) => shapes.iter().all(Self::is_text),
+            _ => false,
+        }
+    }
+
+    /// The shapes that the value under `key` may have, if this is a table or a list.
+    pub fn within(&self, key: &str) -> Vec<Self> {
+        match self {
+            Self::List { entry, .. } | Self::Named(entry) => vec![(**entry).clone()],
+            Self::Table(survey) => {
+                survey.keys().into_iter().filter(|own| own.name == key).map(|own| own.shape).collect()
+            }
+            Self::AnyOf(shapes) => shapes.iter().flat_map(|shape| shape.within(key)).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// One key, as a [`Survey`] found it.
 #[derive(Clone)]
 pub(crate) struct Declared {

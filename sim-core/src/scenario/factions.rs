@@ -168,13 +168,12 @@ impl Kind<'_> for Limits {
     fn read(&self, item: &Item<'_>) -> Option<Limit> {
         let ends = if item.is_list() {
             let [least, most] = item.pair("[least, most]")?;
-            (least.text()?, most.text()?)
+            (least.text()?.to_owned(), most.text()?.to_owned())
         } else {
-            let text = item.text()?;
-            text.split_once("..").or_else(|| text.split_once(['…', '–'])).unwrap_or(("", text))
+            ends_of_limit(item.text()?)
         };
         let end = |text: &str| if text.trim().is_empty() { Some(None) } else { Amount::parse(text).map(Some) };
-        let Some((least, most)) = end(ends.0).zip(end(ends.1)) else {
+        let Some((least, most)) = end(&ends.0).zip(end(&ends.1)) else {
             let fix = "write numbers of units or shares of the budget, as in \"0..6\", \"1..\" or \"..25%\"";
             return item.refuse(format!("`{}` is not a limit", item.path()), fix);
         };
@@ -195,13 +194,32 @@ impl Kind<'_> for Limits {
     }
 }
 
+/// The least and the most of a limit: `1..6`, `1-6`, `1 to 6`, `1+`, or the most alone.
+fn ends_of_limit(text: &str) -> (String, String) {
+    let text = text.trim().to_lowercase();
+    let open = text.split_once("..").or_else(|| text.split_once('…')).or_else(|| Some((text.strip_suffix('+')?, "")));
+    // A hyphen needs both its ends, since some write -1 for no limit.
+    let closed = ["-", "−", "—", "to"].iter().find_map(|mark| text.split_once(mark));
+    let closed = closed.filter(|(least, most)| Amount::parse(least).is_some() && !most.is_empty());
+    match (open, closed.or_else(|| text.split_once('–'))) {
+        // In 10-25%, the sign is for both.
+        (None, Some((least, most)))
+            if most.ends_with('%') && least.trim().parse::<u8>().is_ok_and(|least| least > 0) =>
+        {
+            (format!("{least}%"), most.to_owned())
+        }
+        (Some((least, most)), _) | (None, Some((least, most))) => (least.to_owned(), most.to_owned()),
+        (None, None) => (String::new(), text.clone()),
+    }
+}
+
 impl Amount {
     /// Reads a count or a percentage. A fraction below 1 is a share, since a spreadsheet stores a percentage so.
     fn parse(text: &str) -> Option<Self> {
         let number = |text: &str| Exact::parse(text.trim()).map(|(number, _)| number);
         let share = |share: Exact| (Exact::whole(0)..=Exact::whole(1)).contains(&share).then_some(Self::Share(share));
         if let Some(percent) = text.trim().strip_suffix('%') {
-            return share(Exact(number(percent)?.0 / PERCENT));
+            return share(Exact(number(&percent.replace(',', "."))?.0 / PERCENT));
         }
         let number = number(text)?;
         if number.denominator() > 1 {

@@ -4,7 +4,7 @@ use super::campaign_entries::{FIXED_KEYS, read_repeat};
 use super::check::read_scenario;
 use super::rule_set::RuleSet;
 use crate::document::constant::Constant;
-use crate::document::key::{Declared, Survey};
+use crate::document::key::{Declared, Shape, Survey};
 use crate::document::kinds::survey;
 use crate::document::node::Node;
 use crate::document::path::Path;
@@ -70,22 +70,51 @@ impl RuleSetKeys {
 }
 
 /// The keys that can stand at the top of a scenario.
-pub struct TopKeys(Vec<&'static str>);
+pub struct TopKeys {
+    names: Vec<&'static str>,
+    /// A whole scenario, in any rule set.
+    shape: Shape,
+    constants: Vec<Constant>,
+}
 
 impl TopKeys {
     pub(crate) fn of(rule_sets: &'static [RuleSet]) -> Self {
-        let declared = rule_sets.iter().flat_map(|rules| RuleSetKeys::of(rules).top.keys()).map(|key| key.name);
-        Self(declared.chain(["constants", "battles"]).collect())
+        let surveys: Vec<_> = rule_sets.iter().map(RuleSetKeys::of).collect();
+        let declared: Vec<_> = surveys.iter().flat_map(|keys| keys.top.keys()).collect();
+        Self {
+            names: declared.iter().map(|key| key.name).chain(["constants", "battles"]).collect(),
+            shape: Shape::Table(Survey::of(declared)),
+            constants: surveys.into_iter().flat_map(|keys| keys.constants).collect(),
+        }
+    }
+
+    /// Whether the value at `path` is words in every rule set that has it.
+    pub fn takes_text(&self, path: &Path) -> bool {
+        let shapes = self.shapes_at(&path.keys());
+        !shapes.is_empty() && shapes.iter().all(Shape::is_text)
+    }
+
+    /// Whether `word` is the last key of a path to a constant, or to a number of a unit type, a group or the field.
+    pub fn ends_path(&self, word: &str) -> bool {
+        let paths = [&["units", "", word][..], &["sides", "", "groups", "", word], &["field", word]];
+        let is_number = |shape: Shape| matches!(shape, Shape::Whole { .. } | Shape::Decimal { .. });
+        paths.iter().flat_map(|keys| self.shapes_at(keys)).any(is_number)
+            || self.constants.iter().any(|constant| constant.name == word)
+    }
+
+    fn shapes_at(&self, keys: &[&str]) -> Vec<Shape> {
+        let within = |shapes: Vec<Shape>, key: &&str| shapes.iter().flat_map(|shape| shape.within(key)).collect();
+        keys.iter().fold(vec![self.shape.clone()], within)
     }
 
     /// Whether `path` starts with one of the keys.
     pub fn start(&self, path: &Path) -> bool {
-        path.keys().first().is_some_and(|first| self.0.contains(first))
+        path.keys().first().is_some_and(|first| self.names.contains(first))
     }
 
     /// Whether `path` starts with a slip for one of the keys.
     pub fn nearly_start(&self, path: &Path) -> bool {
-        path.keys().first().is_some_and(|first| self.0.iter().any(|key| is_slip_for(first, key)))
+        path.keys().first().is_some_and(|first| self.names.iter().any(|key| is_slip_for(first, key)))
     }
 }
 

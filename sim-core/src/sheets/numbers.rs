@@ -1,29 +1,28 @@
 //! Reading a cell as a number, whichever marks it has for decimals and for thousands.
 
-use super::sheet::{Numbers, Sheet, tidy};
+use std::collections::BTreeSet;
+
+use super::sheet::{Numbers, tidy};
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 
-/// Turns cells into plain numbers, by how the sheet's other cells are written.
+const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₽'];
+
+/// Turns cells into plain numbers, by how the table's other numbers are written.
 pub(super) struct NumberReader {
-    has_decimal_commas: bool,
-    has_decimal_points: bool,
+    /// The decimal mark, if the other numbers agree on one.
+    shown_mark: Option<char>,
+    /// Whether the file's kind makes a point the decimal mark, and no number gainsays that.
+    is_point_likely: bool,
 }
 
 impl NumberReader {
-    pub fn new(sheet: &Sheet) -> Self {
-        let is_marked_by = |mark: char| {
-            let mut cells = sheet
-                .rows
-                .iter()
-                .flat_map(|row| &row.1)
-                .filter_map(|cell| digits_of(before_percent(cell).unwrap_or(cell)));
-            cells.any(|digits| decimal_mark(&digits) == Some(mark))
-        };
-        let has_decimal_commas = is_marked_by(',');
+    pub fn new<'c>(cells: impl Iterator<Item = &'c str>, numbers: Numbers) -> Self {
+        let digits = cells.filter_map(|cell| digits_of(before_percent(cell).unwrap_or(cell)));
+        let marks: BTreeSet<_> = digits.filter_map(|digits| decimal_mark(&digits)).collect();
         Self {
-            has_decimal_commas,
-            has_decimal_points: is_marked_by('.') || (sheet.numbers == Numbers::Point && !has_decimal_commas),
+            shown_mark: marks.first().copied().filter(|_| marks.len() == 1),
+            is_point_likely: numbers == Numbers::Point && marks.is_empty(),
         }
     }
 
@@ -41,15 +40,17 @@ impl NumberReader {
 
     fn read_plain(&self, cell: &str, address: impl FnOnce() -> String) -> Result<Option<String>, Problem> {
         let Some(digits) = digits_of(cell) else {
+            // NumPy writes 0.05 as 5.000000000000000278e-02, which is the same floating-point number.
             let scientific = tidy(cell).replace(',', ".");
-            return Ok(Exact::parse(&scientific).map(|_| scientific));
+            let shortest = Exact::parse(&scientific).and(scientific.parse::<f64>().ok());
+            return Ok(shortest.map(|number| number.to_string()));
         };
         let Some(last) = digits.chars().rfind(|c| [',', '.'].contains(c)) else { return Ok(Some(digits)) };
-        let is_decimal = match (last, self.has_decimal_commas, self.has_decimal_points) {
-            _ if decimal_mark(&digits).is_some() => true,
+        let is_decimal = match decimal_mark(&digits).or(self.shown_mark) {
             _ if digits.matches(last).count() > 1 => false,
-            (',', true, false) | ('.', false, true) => true,
-            _ => {
+            Some(mark) => mark == last,
+            None if self.is_point_likely && last == '.' => true,
+            None => {
                 let (whole, fraction) = (digits.replace(last, ""), digits.replace(last, "."));
                 let fix = format!("write {whole} for thousands, or {}0 for a fraction", digits);
                 return Err(
@@ -57,9 +58,10 @@ impl NumberReader {
                 );
             }
         };
-        let (whole, fraction) = digits.rsplit_once(last).filter(|_| is_decimal).unwrap_or((&digits, "0"));
+        let (whole, fraction) = digits.rsplit_once(last).filter(|_| is_decimal).unwrap_or((&digits, ""));
+        let point = if is_decimal { "." } else { "" };
         let is_well_grouped = [',', '.'].into_iter().all(|mark| !whole.contains(mark) || could_group(whole, mark));
-        Ok(is_well_grouped.then(|| format!("{}.{fraction}", whole.replace([',', '.'], ""))))
+        Ok(is_well_grouped.then(|| format!("{}{point}{fraction}", whole.replace([',', '.'], ""))))
     }
 }
 
@@ -67,9 +69,9 @@ fn before_percent(cell: &str) -> Option<&str> {
     tidy(cell).strip_suffix('%')
 }
 
-/// The cell's sign, digits and marks, if it holds nothing else. Spaces may only group thousands.
+/// The cell's sign, digits and marks, if it holds nothing else but a currency. Spaces may only group thousands.
 fn digits_of(cell: &str) -> Option<String> {
-    let cell = tidy(cell).replace(['−', '–'], "-");
+    let cell = tidy(cell).trim_matches(CURRENCIES).trim().replace(['−', '–'], "-");
     let mut groups = cell.split([' ', '\u{a0}', '\u{202f}', '\'']);
     let mut digits = groups.next()?.to_owned();
     for group in groups {
@@ -92,7 +94,10 @@ fn could_group(digits: &str, mark: char) -> bool {
 fn decimal_mark(digits: &str) -> Option<char> {
     let last = digits.chars().rfind(|c| [',', '.'].contains(c))?;
     let has_both = digits.contains(',') && digits.contains('.');
-    (digits.matches(last).count() == 1 && (has_both || !could_group(digits, last))).then_some(last)
+    if digits.matches(last).count() > 1 {
+        return could_group(digits, last).then_some(if last == ',' { '.' } else { ',' });
+    }
+    (has_both || !could_group(digits, last)).then_some(last)
 }
 
 #[cfg(test)]
@@ -100,9 +105,7 @@ mod tests {
     use super::*;
 
     fn read(cell: &str, beside: &str, numbers: Numbers) -> Result<Option<String>, Problem> {
-        let rows = vec![(1, vec![cell.to_owned(), beside.to_owned()])];
-        let sheet = Sheet { name: "s".to_owned(), rows, numbers, ..Sheet::default() };
-        let plain = NumberReader::new(&sheet).read(cell, || sheet.address(1, 0))?;
+        let plain = NumberReader::new([cell, beside].into_iter(), numbers).read(cell, || "cell A1".to_owned())?;
         Ok(plain.map(|plain| Exact::parse(&plain).unwrap().0.to_string()))
     }
 
@@ -115,6 +118,7 @@ mod tests {
             ("1.200,5", "1200.5"),
             ("1,200,000", "1200000"),
             ("−3", "-3"),
+            ("30,5 €", "30.5"),
             ("5%", "0.05"),
             ("12,5 %", "0.125"),
             ("1,5E+02", "150"),
@@ -130,8 +134,11 @@ mod tests {
     fn three_places_are_read_only_where_the_sheet_settles_the_mark() {
         assert_eq!(read("1,250", "0,5", Numbers::Unknown).unwrap().as_deref(), Some("1.25"));
         assert_eq!(read("1.250", "", Numbers::Point).unwrap().as_deref(), Some("1.25"));
+        for (cell, beside) in [("1,250", "30.5"), ("1.250", "0,5"), ("1,250", "1,000,000")] {
+            assert_eq!(read(cell, beside, Numbers::Unknown).unwrap().as_deref(), Some("1250"), "{cell}");
+        }
         for (cell, beside, numbers) in
-            [("1,250", "", Numbers::Unknown), ("1.250", "0,5", Numbers::Unknown), ("1,250", "", Numbers::Point)]
+            [("1,250", "", Numbers::Unknown), ("1.250", "7", Numbers::Unknown), ("1,250", "", Numbers::Point)]
         {
             assert!(read(cell, beside, numbers).unwrap_err().to_string().contains("cell A1: `1"), "{cell}");
         }

@@ -12,8 +12,10 @@ pub type CellPosition = (u64, usize);
 pub struct Sheet {
     /// What messages call the sheet.
     pub name: String,
-    /// Each row's number, counted from 1, and its cells from column A.
+    /// Each row's number as a spreadsheet counts it, from 1, and its cells from column A.
     pub rows: Vec<(u64, Vec<String>)>,
+    /// In full, the number in each of a workbook's numeric cells. The cell's text is what its format shows of it.
+    pub values: BTreeMap<CellPosition, String>,
     /// What the file's kind says of its numbers.
     pub numbers: Numbers,
     /// The title on the sheet's tab, which only a workbook's sheets have.
@@ -30,8 +32,6 @@ pub struct Sheet {
     pub doubts: BTreeMap<CellPosition, Doubt>,
     /// An error that is reported only if this sheet is read.
     pub error: Option<Problem>,
-    /// Warnings that are reported only if this sheet is read.
-    pub warnings: Vec<Problem>,
 }
 
 /// What is known of the decimal mark before looking at the cells.

@@ -35,6 +35,8 @@ pub struct TableSearch<'a> {
     pub noun: &'a str,
     /// How many sure headings there are among these distinct cells; `None` if they cannot be a header.
     pub count_headings: &'a dyn Fn(&[&str]) -> Option<usize>,
+    /// Whether these headings are enough for a table of this kind, unlike those of a list of weapons beside a roster.
+    pub is_complete: &'a dyn Fn(&[&str]) -> bool,
     /// The fix for a file with no header.
     pub header_advice: &'a str,
     /// The fix for a workbook with several tables.
@@ -50,6 +52,7 @@ pub(super) struct HeaderLine {
     /// The header's index among the sheet's rows, or among its columns if it is transposed.
     pub line: usize,
     headings: usize,
+    is_complete: bool,
 }
 
 impl HeaderLine {
@@ -91,12 +94,11 @@ impl Spreadsheet {
             table.warnings.push(Problem::new(&self.name, cause).fix(search.choice_advice));
         } else if rivals.len() > 1 {
             let titles: Vec<_> = rivals.iter().map(|header| title(header)).collect();
-            let cause = format!(
-                "the sheets {} each hold a {}, and only {} is read",
-                titles.join(", "),
-                search.noun,
-                title(best)
-            );
+            let cause = format!("the sheets {} each have headings of a {}", titles.join(", "), search.noun);
+            if rivals.iter().any(|rival| rival.sheet != best.sheet && rival.is_complete) {
+                return Err(Problem::new(&self.name, cause).fix(search.choice_advice));
+            }
+            let cause = format!("{cause}, and only {} has enough of them to be read", title(best));
             table.warnings.push(Problem::new(&self.name, cause).fix(search.choice_advice));
         }
         Ok(vec![table])
@@ -117,7 +119,8 @@ impl Spreadsheet {
         let header = |is_transposed, line, mut cells: Vec<&str>| {
             cells.sort_unstable();
             cells.dedup();
-            Some(HeaderLine { sheet, is_transposed, line, headings: (search.count_headings)(&cells)? })
+            let headings = (search.count_headings)(&cells)?;
+            Some(HeaderLine { sheet, is_transposed, line, headings, is_complete: (search.is_complete)(&cells) })
         };
         let mut headers = Vec::new();
         let mut columns = BTreeMap::<usize, Vec<&str>>::new();

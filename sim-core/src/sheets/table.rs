@@ -10,21 +10,9 @@ use crate::document::spelling::keyword;
 
 const NOTE_HEADINGS: [&str; 9] =
     ["note", "notes", "comment", "comments", "description", "remark", "remarks", "source", "id"];
-const SUMMARIES: [&str; 13] = [
-    "total",
-    "totals",
-    "subtotal",
-    "sum",
-    "average",
-    "averages",
-    "avg",
-    "mean",
-    "median",
-    "stdev",
-    "std_dev",
-    "standard_deviation",
-    "variance",
-];
+const TOTALS: [&str; 4] = ["total", "totals", "subtotal", "sum"];
+const STATISTICS: [&str; 9] =
+    ["average", "averages", "avg", "mean", "median", "stdev", "std_dev", "standard_deviation", "variance"];
 /// The labels that mean a summary only beside other such labels. Alone, each may well be somebody's name.
 const SUMMARIES_IN_COMPANY: [&str; 7] = ["min", "max", "minimum", "maximum", "count", "std", "sd"];
 const RECALCULATE: &str = "open the workbook in a spreadsheet program, recalculate it and save it";
@@ -34,7 +22,6 @@ pub struct SheetTable<'a> {
     sheet: &'a Sheet,
     header: HeaderLine,
     numbers: NumberReader,
-    has_warned_of_stale: bool,
     pub(super) warnings: Vec<Problem>,
 }
 
@@ -70,8 +57,14 @@ impl<'a> SheetTable<'a> {
         if let Some(error) = &sheet.error {
             return Err(error.clone());
         }
-        let numbers = NumberReader::new(sheet);
-        Ok(Self { sheet, header, numbers, has_warned_of_stale: false, warnings: sheet.warnings.clone() })
+        let numbers = NumberReader::new(std::iter::empty(), sheet.numbers);
+        Ok(Self { sheet, header, numbers, warnings: Vec::new() })
+    }
+
+    /// Learns the decimal mark from the `columns` that hold numbers. A name or a note says nothing of it.
+    pub fn learn_decimal_mark(&mut self, rows: &[SheetRow], columns: &[usize]) {
+        let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+        self.numbers = NumberReader::new(cells.map(|(row, column)| self.cell(row, column).text), self.sheet.numbers);
     }
 
     /// What messages call the table's sheet.
@@ -124,14 +117,14 @@ impl<'a> SheetTable<'a> {
 
     /// Drops the rows of totals, means and the like, with a warning for each.
     /// A row's label is its cell in `label_column`, or else its first words.
-    pub fn drop_summaries(&mut self, rows: &mut Vec<SheetRow>, label_column: Option<usize>) {
+    pub fn drop_summaries(&mut self, rows: &mut Vec<SheetRow>, label_column: Option<usize>) -> Result<(), Problem> {
         let mut labelled = Vec::new();
         for row in rows.iter() {
             let own = label_column.map(|column| self.cell(*row, column)).filter(|cell| !cell.text.is_empty());
             let first_words = || self.cells_of(row.line).find(|cell| cell.text.contains(char::is_alphabetic));
             let Some(label) = own.or_else(first_words) else { continue };
             let word = heading_keyword(label.text);
-            let is_sure = SUMMARIES.contains(&word.as_str()) || word.ends_with("_total");
+            let is_sure = is_total(&word) || STATISTICS.contains(&word.as_str());
             if is_sure || SUMMARIES_IN_COMPANY.contains(&word.as_str()) {
                 labelled.push((row.line, label, is_sure));
             }
@@ -140,13 +133,22 @@ impl<'a> SheetTable<'a> {
         for block in labelled.chunk_by(|one, next| one.0 + 1 == next.0) {
             // The last unit above a total may be a Max or a Count.
             let starts_with_name = !block[0].2 && block.get(1).is_none_or(|next| next.2);
-            for &(line, label, _) in &block[usize::from(starts_with_name)..] {
+            let block = &block[usize::from(starts_with_name)..];
+            let Some(&(last, label, _)) = block.last() else { continue };
+            // Troops may be graded Poor, Average and Elite, and points Min, Mean and Max.
+            let is_followed = rows.iter().any(|row| row.line == last + 1 && self.adjoin(last, row.line));
+            if is_followed && !block.iter().any(|(_, label, _)| is_total(&heading_keyword(label.text))) {
+                let cause = format!("the row `{}` is named like a summary, but the table goes on below it", label.text);
+                return Err(self.problem(label, cause).fix("rename it; or, if it is one, put a blank row below it"));
+            }
+            for &(line, label, _) in block {
                 let cause = format!("the row `{}` is a summary, and is not read", label.text);
                 self.warn(label, cause, "rename it if it is not");
                 dropped.push(line);
             }
         }
         rows.retain(|row| dropped.binary_search(&row.line).is_err());
+        Ok(())
     }
 
     /// Refuses a CSV row that runs past its header. It has probably been split inside a cell, which shifts the rest.
@@ -160,24 +162,21 @@ impl<'a> SheetTable<'a> {
     }
 
     /// The cell's text, unless what the sheet shows there is unknown, or is no value.
-    pub fn text(&mut self, cell: SheetCell<'a>) -> Result<&'a str, Problem> {
+    pub fn text(&self, cell: SheetCell<'a>) -> Result<&'a str, Problem> {
         match self.sheet.doubts.get(&cell.position) {
             Some(Doubt::Uncalculated) => {
                 return Err(self.problem(cell, "this formula was saved without its result").fix(RECALCULATE));
             }
             Some(Doubt::Date) => {
-                let fix = "a spreadsheet makes a date of an entry such as 1/3; format the cell as text and retype it";
+                let fix =
+                    "a spreadsheet makes a date of an entry such as 1/3 or 1-2; format the cell as text and retype it";
                 return Err(self.problem(cell, format!("this cell holds a date or a time, {}", cell.text)).fix(fix));
             }
-            Some(Doubt::MaybeStale) if !self.has_warned_of_stale => {
-                self.has_warned_of_stale = true;
-                self.warn(
-                    cell,
-                    "the saved results of this and other formulas may not have been calculated",
-                    RECALCULATE,
-                );
+            Some(Doubt::MaybeStale) => {
+                let problem = self.problem(cell, "the saved result of this formula may not have been calculated");
+                return Err(problem.fix(format!("{RECALCULATE}, or type the value in place of the formula")));
             }
-            _ => {}
+            None => {}
         }
         if is_error_value(cell.text) {
             return Err(self.problem(cell, format!("this cell shows the error {}", cell.text)).fix("mend its formula"));
@@ -192,6 +191,9 @@ impl<'a> SheetTable<'a> {
 
     /// The cell as a plain decimal; `None` if it is no number.
     pub fn number(&self, cell: SheetCell<'_>) -> Result<Option<String>, Problem> {
+        if let Some(value) = self.sheet.values.get(&cell.position) {
+            return Ok(Some(value.clone()));
+        }
         self.numbers.read(cell.text, || self.address(cell)).map_err(|mut problem| {
             problem.place = self.place(cell);
             problem
@@ -296,14 +298,13 @@ impl<'a> SheetTable<'a> {
     }
 
     fn adjoin(&self, line: usize, next: usize) -> bool {
-        if self.header.is_transposed {
-            return next == line + 1;
-        }
         let rows = &self.sheet.rows;
-        // A CSV row is numbered by its line in the file, and a cell may hold line breaks.
-        let breaks: usize = rows[line].1.iter().map(|cell| cell.matches('\n').count()).sum();
-        rows[next].0 <= rows[line].0 + 1 + breaks as u64
+        if self.header.is_transposed { next == line + 1 } else { rows[next].0 == rows[line].0 + 1 }
     }
+}
+
+fn is_total(word: &str) -> bool {
+    TOTALS.contains(&word) || word.ends_with("_total")
 }
 
 /// Whether `text` is an error: `#REF!` and the like in any language, `#N/A`, `####` or LibreOffice's `Err:502`.

@@ -23,7 +23,7 @@ pub struct SweepArgs {
     /// Try a Latin hypercube of N points in place of the whole grid
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// Try the points in a table, with a path above each column
+    /// Try the points in a table, with a path above each column; - is standard input
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["vary", "sample"])]
     design: Option<PathBuf>,
     /// The sheet of the design's workbook

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Read, Seek};
 
-use calamine::{DataRef, Dimensions, Reader, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataRef, DataType, Dimensions, Reader, SheetVisible, Xlsx, XlsxError};
 use sim_core::{Doubt, Numbers, Sheet, Spreadsheet};
+use ssfmt::{DateSystem, FormatOptions};
 
 use self::package::Package;
 
@@ -23,7 +24,9 @@ pub fn read(name: &str, mut file: impl Read + Seek) -> io::Result<Spreadsheet> {
     let package = Package::read(&mut file)?;
     file.rewind()?;
     let mut workbook = Xlsx::new(file).map_err(unreadable)?;
-    let mut reader = SheetReader { awaits_calculation: package.awaits_calculation, cells: 0, text_bytes: 0 };
+    let date_system = if workbook.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
+    let options = FormatOptions { date_system, ..FormatOptions::default() };
+    let mut reader = SheetReader { awaits_calculation: package.awaits_calculation, options, cells: 0, text_bytes: 0 };
     let mut hidden = package.hidden.into_iter();
     let mut sheets = Vec::new();
     for metadata in workbook.sheets_metadata().to_vec() {
@@ -47,6 +50,7 @@ fn unreadable(error: impl Display) -> io::Error {
 /// Reads the sheets of one workbook, and counts what they hold against the limits.
 struct SheetReader {
     awaits_calculation: bool,
+    options: FormatOptions,
     cells: usize,
     text_bytes: usize,
 }
@@ -59,6 +63,12 @@ impl SheetReader {
             Err(XlsxError::NotAWorksheet(_)) => return Ok(()),
             other => other.map_err(unreadable)?,
         };
+        let mut style_ids = BTreeMap::new();
+        while let Some((row, column, style)) = cells.next_style_id().map_err(unreadable)? {
+            style_ids.insert((row, column), style);
+        }
+        drop(cells);
+        let mut cells = workbook.worksheet_cells_reader(title).map_err(unreadable)?;
         let mut rows = Rows::new();
         let mut zeros = Vec::new();
         let mut has_results = false;
@@ -67,7 +77,7 @@ impl SheetReader {
             if position.1 >= MOST_COLUMNS {
                 continue;
             }
-            let mut text = text_of(&cell.value);
+            let mut text = plain_text(&cell.value);
             let is_formula = cell.formula.is_some();
             let doubt = self.doubt_of(&cell.value, &text, is_formula);
             if doubt == Some(Doubt::Uncalculated) {
@@ -76,6 +86,13 @@ impl SheetReader {
                 zeros.push(position);
             } else {
                 has_results |= is_formula;
+            }
+            if doubt != Some(Doubt::Uncalculated) {
+                if let DataRef::Float(_) | DataRef::Int(_) = cell.value {
+                    sheet.values.insert(position, text.clone());
+                }
+                let format = style_ids.get(&cell.pos).and_then(|&style| cells.styles()[style].number_format.as_ref());
+                text = format.and_then(|format| self.formatted(&cell.value, &format.format_code)).unwrap_or(text);
             }
             sheet.doubts.extend(doubt.map(|doubt| (position, doubt)));
             if !text.is_empty() {
@@ -93,6 +110,18 @@ impl SheetReader {
         }
         sheet.rows = rows.into_iter().collect();
         Ok(())
+    }
+
+    /// What a number or a date shows in a format; `None` if that has no figure, as where a dash stands for 0.
+    fn formatted(&self, value: &DataRef<'_>, format: &str) -> Option<String> {
+        let number = match value {
+            _ if format.eq_ignore_ascii_case("general") => return None,
+            DataRef::DateTime(date) => date.as_f64(),
+            other => other.as_f64().filter(|_| other.is_float() || other.is_int())?,
+        };
+        ssfmt::format(number, format, &self.options)
+            .ok()
+            .filter(|shown| shown.contains(|sign: char| sign.is_ascii_digit()))
     }
 
     /// Why a cell may mislead. A library that writes a formula leaves nothing or a zero, and asks for a calculation.
@@ -113,8 +142,9 @@ impl SheetReader {
         let Some(first_row) = rows.get(&first.0).filter(|_| first.0 <= last.0) else { return Ok(()) };
         let text = first_row.get(first.1).cloned().unwrap_or_default();
         let is_alone = first_row.iter().filter(|cell| !cell.is_empty()).count() == 1;
-        let is_title = is_alone && first.0 == last.0 && text.parse::<f64>().is_err();
+        let is_title = is_alone && first.0 == last.0 && !sheet.values.contains_key(&first);
         let doubt = sheet.doubts.get(&first).copied();
+        let value = sheet.values.get(&first).cloned();
         for (&row, cells) in rows.range_mut(first.0..=last.0) {
             self.count(1, 0)?;
             for column in (first.1..width.min(last.1 + 1)).filter(|&column| (row, column) != first) {
@@ -122,6 +152,8 @@ impl SheetReader {
                 self.count(1, 0)?;
                 self.set(cells, column, if is_title { String::new() } else { text.clone() })?;
                 sheet.merged.insert((row, column));
+                sheet.values.remove(&(row, column));
+                sheet.values.extend(value.clone().map(|value| ((row, column), value)));
                 sheet.doubts.remove(&(row, column));
                 sheet.doubts.extend(doubt.map(|doubt| ((row, column), doubt)));
             }
@@ -150,16 +182,12 @@ impl SheetReader {
     }
 }
 
-fn text_of(value: &DataRef<'_>) -> String {
+/// What a value shows where it has no format.
+fn plain_text(value: &DataRef<'_>) -> String {
     match value {
-        // A spreadsheet shows 15 figures. With an exponent, the point cannot be taken for a thousands mark.
-        DataRef::Float(number) if number.fract() != 0.0 => format!("{number:.14e}"),
-        // Beyond three million days, a spreadsheet shows no date either.
-        DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => match date.to_ymd_hms_milli() {
-            (year, month, day, 0, 0, ..) => format!("{year}-{month:02}-{day:02}"),
-            (.., hour, minute, _, _) if date.as_f64() < 1.0 => format!("{hour:02}:{minute:02}"),
-            (year, month, day, hour, minute, ..) => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}"),
-        },
+        // A spreadsheet shows 15 figures.
+        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        DataRef::Bool(flag) => flag.to_string().to_uppercase(),
         other => calamine::Data::from(other.clone()).to_string(),
     }
 }

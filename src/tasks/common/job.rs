@@ -68,6 +68,7 @@ pub fn play<B: Batch, T>(
     let runner = Runner::new(batch.threads)?;
     let mut loaded = Loaded::open(&batch.scenario)?;
     let sweep = points.load(&mut loaded, batch.seed)?;
+    loaded.refuse_replaced(&sweep)?;
     let Loaded { draft, inputs, .. } = loaded;
     let job = B::new(draft, sweep, batch.effort()?, batch.seed, &runner)?;
     let mut meta = job.meta(flags(batch, points));

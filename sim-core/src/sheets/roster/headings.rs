@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::RosterRequest;
+use super::other_words::{GEAR, KIT, is_other_word};
 use super::{FACTION, LIMIT};
 use crate::document::key::{Declared, Shape};
 use crate::document::problem::{Problem, Problems};
@@ -11,19 +12,8 @@ use crate::sheets::table::{heading_keyword, is_note_heading};
 
 /// The headings of a column of names, with the likeliest first.
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
-/// Shorthand that is too far from its stat to pass for a slip, but must not be ignored as a note.
-const SHORTHAND: [(&str, &str); 10] = [
-    ("atk", "attack"),
-    ("def", "defence"),
-    ("spd", "speed"),
-    ("hp", "hits"),
-    ("rng", "range"),
-    ("dmg", "damage"),
-    ("ammo", "ammunition"),
-    ("price", "cost"),
-    ("points", "cost"),
-    ("pts", "cost"),
-];
+/// The grid needs this key too, unless its units fight by their gear.
+pub(super) const ATTACK: &str = "attack";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -96,6 +86,10 @@ impl<'a> Headings<'a> {
         self.keys.iter().any(|known| known.name == key && known.is_multiplier)
     }
 
+    pub fn is_text(&self, key: &str) -> bool {
+        self.keys.iter().any(|known| known.name == key && known.shape.is_text())
+    }
+
     pub fn is_trait(&self, key: &str) -> bool {
         self.keys.iter().any(|known| known.name == key && known.is_trait)
     }
@@ -105,21 +99,38 @@ impl<'a> Headings<'a> {
         mapped(whole_heading(cell)).or_else(|| mapped(heading_keyword(cell)))
     }
 
-    /// How many of these cells are keys, and one more for a name; `None` if none is a key.
+    /// How many of these cells are keys, and one more for a name; `None` if they are no header. One that has a name
+    /// but no key counts 0, so that it can be told which columns it lacks.
     pub fn count_in(&self, cells: &[&str]) -> Option<usize> {
         let meanings: Vec<_> = cells.iter().map(|cell| self.meaning(cell)).collect();
         let keys = meanings.iter().filter(|meaning| matches!(meaning, Meaning::Key(_))).count();
         let has_name = meanings.iter().any(|meaning| matches!(meaning, Meaning::Name { .. }));
-        (keys > 0).then_some(keys + usize::from(has_name))
+        if keys > 0 {
+            return Some(keys + usize::from(has_name));
+        }
+        (has_name && cells.len() > 1).then_some(0)
+    }
+
+    /// Whether these cells head every key that a unit type must have.
+    pub fn are_complete(&self, cells: &[&str]) -> bool {
+        self.required_keys().all(|key| cells.iter().any(|cell| self.meaning(cell) == Meaning::Key(key)))
     }
 
     /// The keys that an unknown heading may have been meant for.
-    pub fn likely_keys(&self, cell: &str) -> impl Iterator<Item = &'static str> {
+    pub fn likely_keys(&self, cell: &str, has_attack: bool) -> impl Iterator<Item = &'static str> {
         let heading = heading_keyword(cell);
-        let names = self.keys.iter().filter(|key| !is_table(key)).map(|key| key.name);
-        // `faction` and `limit` bear on no battle, and a column such as `Action` or `Fraction` is the author's own.
-        let names = names.filter(|key| ![FACTION, LIMIT].contains(key));
-        names.filter(move |key| SHORTHAND.contains(&(&heading, key)) || is_slip_for(&heading, key))
+        self.keys.iter().filter(|key| !is_table(key)).map(|key| key.name).filter(move |key| {
+            // A column such as `Action` or `Fraction` is the author's own.
+            let is_slip = is_slip_for(&heading, key) && ![FACTION, LIMIT].contains(key);
+            is_slip || (is_other_word(&heading, key) && !(has_attack && KIT.contains(key)))
+        })
+    }
+
+    /// The keys that the plainest roster has. There is at least one.
+    pub fn basic_keys(&self) -> Vec<&'static str> {
+        let basic = self.keys.iter().filter(|key| key.is_required || key.name == ATTACK);
+        let basic: Vec<_> = basic.map(|key| key.name).collect();
+        if basic.is_empty() { vec![GEAR] } else { basic }
     }
 
     pub fn required_keys(&self) -> impl Iterator<Item = &'static str> {

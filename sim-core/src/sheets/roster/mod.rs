@@ -1,8 +1,10 @@
 //! A roster's unit types, from the rows of a spreadsheet.
 
+mod cells;
 mod headings;
 mod layout;
 mod options;
+mod other_words;
 mod rows;
 
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use crate::document::key::Declared;
 use crate::document::node::{Node, Value};
 use crate::document::problem::{Place, Problem, Problems};
 
-/// The keys of a unit type that say who may buy it. Their cells are text, however much they look like numbers.
+/// The keys of a unit type that say who may buy it.
 pub(crate) const FACTION: &str = "faction";
 pub(crate) const LIMIT: &str = "limit";
 
@@ -51,10 +53,11 @@ pub(crate) fn read(
     request: &RosterRequest<'_>,
 ) -> Result<(Node, RosterSheets, Vec<Problem>), Problems> {
     let headings = Headings::new(request)?;
-    let examples: Vec<_> = request.keys.iter().take(4).map(|key| key.name).collect();
+    let examples = headings.basic_keys();
     let search = TableSearch {
         noun: "roster",
         count_headings: &|cells| headings.count_in(cells),
+        is_complete: &|cells| headings.are_complete(cells),
         header_advice: &format!(
             "it needs a row of headings such as: name, {}; or say what yours mean, as in roster_headings.Atk = \"{}\"",
             examples.join(", "),

@@ -2,18 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use super::FACTION;
 use super::SheetHeader;
-use super::headings::{Headings, Meaning, Stat};
+use super::cells;
+use super::headings::{ATTACK, Headings, Meaning, Stat};
 use super::layout::{RosterColumn, RosterLayout};
-use super::{FACTION, LIMIT};
 use crate::document::exact::Exact;
-use crate::document::fact::Fact;
-use crate::document::node::{Entries, Node, Value};
+use crate::document::node::{Entries, Node};
 use crate::document::problem::{Place, Problem, shortened};
 use crate::sheets::table::{SheetCell, SheetRow, SheetTable, heading_keyword};
-
-/// The cells that leave a key to its default.
-const BLANKS: [&str; 4] = ["", "-", "–", "—"];
 
 /// What the sheets read so far have held.
 #[derive(Default)]
@@ -79,17 +76,29 @@ fn name_column<'a>(
 impl<'a> RowReader<'a, '_> {
     fn read(mut self, mut rows: Vec<SheetRow>, columns: &[HeadedColumn<'a>]) {
         let earlier_errors = self.found.errors.len();
-        self.table.drop_summaries(&mut rows, Some(self.names.index));
-        self.choose_stats(columns);
+        self.found.errors.extend(self.table.drop_summaries(&mut rows, Some(self.names.index)).err());
+        self.choose_stats(&rows, columns);
+        let numeric = self.stats.iter().filter(|(stat, _)| !self.headings.is_text(stat.key));
+        self.table.learn_decimal_mark(&rows, &numeric.map(|(_, column)| column.index).collect::<Vec<_>>());
         self.report_other_columns(&rows, columns);
+        if self.stats.is_empty() {
+            let keys = self.headings.basic_keys();
+            let problem =
+                self.table.problem(columns[0].heading, format!("there is no column for `{}`", keys.join("`, `")));
+            let fix =
+                format!("add them, or say what your headings mean, as in roster_headings.HEADING = \"{}\"", keys[0]);
+            return self.found.errors.push(problem.fix(fix));
+        }
         self.drop_hidden_twins(&mut rows);
+        let last_whole = rows.iter().rposition(|&row| !self.name(row).text.is_empty() && !self.is_incomplete(row));
         let mut unit_rows = Vec::new();
         for (position, &row) in rows.iter().enumerate() {
-            if self.is_unit(row, position == 0) {
+            if self.is_unit(row, position == 0, Some(position) < last_whole) {
                 self.read_unit(row);
                 unit_rows.push(row);
             }
         }
+        self.refuse_zeros_for_none(&unit_rows);
         let header = self.table.place(columns[0].heading);
         if unit_rows.is_empty() && self.found.errors.len() == earlier_errors {
             self.found.errors.push(header.problem("the roster has no units below its header"));
@@ -116,8 +125,8 @@ impl<'a> RowReader<'a, '_> {
         self.stats.iter().find(|(_, own)| own.index == column.index).map(|(stat, _)| stat)
     }
 
-    /// Finds the column of each stat. Of two for one key, one that is hidden or stands apart from the table gives way.
-    fn choose_stats(&mut self, columns: &[HeadedColumn<'a>]) {
+    /// Finds the column of each stat. Of two for one key, one that is hidden or belongs to another table gives way.
+    fn choose_stats(&mut self, rows: &[SheetRow], columns: &[HeadedColumn<'a>]) {
         let mut visible_first = columns.to_vec();
         visible_first.sort_by_key(|column| self.table.is_column_hidden(column.heading));
         for column in visible_first {
@@ -134,8 +143,14 @@ impl<'a> RowReader<'a, '_> {
             };
             let between = columns.iter().filter(|other| (chosen.index..column.index).contains(&other.index));
             let is_apart = chosen.index + between.count() < column.index;
+            let gaps = |index| {
+                rows.iter()
+                    .map(move |&row| (row, index))
+                    .map(|(row, index)| self.table.cell(row, index).text.is_empty())
+            };
+            let is_of_other_table = is_apart && gaps(column.index).ne(gaps(chosen.index));
             let fix = "remove or rename one";
-            if is_apart || self.table.is_column_hidden(column.heading) {
+            if is_of_other_table || self.table.is_column_hidden(column.heading) {
                 let cause =
                     format!("this column is ignored: `{stat}` is read at {}", self.table.address(chosen.heading));
                 self.table.warn(column.heading, cause, fix);
@@ -153,7 +168,8 @@ impl<'a> RowReader<'a, '_> {
                 continue;
             }
             let written = shortened(heading.text);
-            let meant = self.headings.likely_keys(heading.text).find(|key| self.column_of(key).is_none());
+            let has_attack = self.column_of(ATTACK).is_some();
+            let meant = self.headings.likely_keys(heading.text, has_attack).find(|key| self.column_of(key).is_none());
             if let Some(key) = meant {
                 let fix = format!(
                     "did you mean `{key}`? Rename it, or add roster_headings.{written:?} = \"{key}\" to the scenario"
@@ -187,11 +203,19 @@ impl<'a> RowReader<'a, '_> {
     /// The row's stats that are not left to their defaults.
     fn given(&self, row: SheetRow) -> Vec<(Stat, SheetCell<'a>)> {
         let cells = self.stats.iter().map(|(stat, column)| (stat.clone(), self.table.cell(row, column.index)));
-        cells.filter(|(_, cell)| !BLANKS.contains(&cell.text)).collect()
+        cells.filter(|(stat, cell)| !cells::is_blank(stat.key, cell.text)).collect()
+    }
+
+    /// Whether the row leaves a required stat empty, and the scenario may not be giving it.
+    fn is_incomplete(&self, row: SheetRow) -> bool {
+        let is_empty = |key| {
+            self.column_of(key).is_some_and(|column| cells::is_blank(key, self.table.cell(row, column.index).text))
+        };
+        !self.own_units.contains(&self.name(row).text) && self.headings.required_keys().any(is_empty)
     }
 
     /// Whether the row is a unit type. A caption or scratch work earns a warning.
-    fn is_unit(&mut self, row: SheetRow, is_first: bool) -> bool {
+    fn is_unit(&mut self, row: SheetRow, is_first: bool, has_units_below: bool) -> bool {
         let name = self.name(row);
         // A row that names only a faction is a heading over its unit types.
         let given: Vec<_> = self.given(row).into_iter().filter(|(stat, _)| stat.key != FACTION).collect();
@@ -199,11 +223,12 @@ impl<'a> RowReader<'a, '_> {
         if is_header_again && (name.text.is_empty() || !given.is_empty()) {
             return false;
         }
-        let has_no_number = given.iter().all(|(_, cell)| matches!(self.table.number(*cell), Ok(None)));
-        let is_caption = given.is_empty() || (is_first && name.text.is_empty() && has_no_number);
-        let lacks = |key| self.column_of(key).is_some() && given.iter().all(|(own, _)| own.key != key);
-        let is_incomplete = !self.own_units.contains(&name.text) && self.headings.required_keys().any(lacks);
-        let is_scratch = row.is_after_gap && (name.text.is_empty() || is_incomplete);
+        let numbers = given.iter().filter(|(_, cell)| !matches!(self.table.number(*cell), Ok(None))).count();
+        let is_caption = given.is_empty() || (is_first && name.text.is_empty() && numbers == 0);
+        // Several numbers make a unit with something missing, unless they are unlabelled sums below the table.
+        let is_unlike_unit =
+            if name.text.is_empty() { numbers < 2 || !has_units_below } else { numbers < 2 && self.is_incomplete(row) };
+        let is_scratch = row.is_after_gap && is_unlike_unit;
         if (is_caption || is_scratch) && !self.table.is_uncalculated(name) {
             let what = if name.text.is_empty() {
                 "this row".to_owned()
@@ -240,7 +265,7 @@ impl<'a> RowReader<'a, '_> {
             let column = self.stats.iter().find(|(own, _)| *own == stat).map(|(_, column)| column.heading.text);
             let trait_heading = column.filter(|_| self.headings.is_trait(stat.key));
             self.found.trait_cells.extend(trait_heading.map(|heading| (place.clone(), heading.to_owned())));
-            match (self.value(stat.key, cell), trait_heading) {
+            match (cells::value(&self.table, self.headings, stat.key, cell), trait_heading) {
                 (Ok(value), _) => {
                     let keys = stat.entry.as_deref().into_iter().chain([stat.key]);
                     unit.overlay(keys.fold(Node { value, place }, Node::under));
@@ -255,18 +280,28 @@ impl<'a> RowReader<'a, '_> {
         }
     }
 
-    fn value(&mut self, key: &str, cell: SheetCell<'a>) -> Result<Value, Problem> {
-        let text = self.table.text(cell)?;
-        if key == FACTION || key == LIMIT {
-            return Ok(Value::Text(text.to_owned()));
+    /// Refuses a column of multipliers in which 0 seems to stand for "no effect". A column that says that with a 1, or
+    /// mostly with empty cells, means its zeros.
+    fn refuse_zeros_for_none(&mut self, rows: &[SheetRow]) {
+        let by_tag =
+            self.stats.iter().filter(|(stat, _)| stat.entry.is_some() && self.headings.is_multiplier(stat.key));
+        for (stat, column) in by_tag {
+            let all: Vec<_> = rows.iter().map(|&row| self.table.cell(row, column.index)).collect();
+            let holding = |number| -> Vec<_> {
+                all.iter().filter(|&&cell| cells::exact(&self.table, cell) == Some(Exact::whole(number))).collect()
+            };
+            let zeros = holding(0);
+            let blanks = all.iter().filter(|cell| cells::is_blank(stat.key, cell.text)).count();
+            if zeros.len() > blanks && holding(1).is_empty() {
+                let rating = stat.key.trim_end_matches("_vs");
+                let tag = stat.entry.as_deref().unwrap_or_default();
+                let cause = format!("`{stat}` is a multiplier, so 0 would mean no {rating} at all against `{tag}`");
+                let fix = "for no effect, leave the cells empty or write 1; where a column has a 1, its zeros are read as meant";
+                self.found
+                    .errors
+                    .push(self.table.problem(*zeros[0], cause).fix(fix).in_optional_column(column.heading.text));
+            }
         }
-        if self.headings.is_multiplier(key) && text.starts_with('+') {
-            let problem = self
-                .table
-                .problem(cell, format!("`{key}` is a multiplier, and `{}` looks like a bonus", shortened(text)));
-            return Err(problem.fix("write 1.5 for half as much again"));
-        }
-        Ok(self.table.number(cell)?.map_or_else(|| Value::Text(text.to_owned()), Value::Number))
     }
 
     fn layout_of(&self, column: &HeadedColumn<'a>, unit_rows: &[SheetRow]) -> Option<(String, RosterColumn)> {
@@ -283,21 +318,11 @@ impl<'a> RowReader<'a, '_> {
                 // Two columns of one key could not be read again.
                 heading = format!("notes ({key})");
             }
-            let cells = unit_rows.iter().map(|&row| (self.name(row).text, self.table.cell(row, column.index)));
-            let filled = cells.filter(|(_, cell)| !cell.text.is_empty());
-            RosterColumn::Other(filled.map(|(name, cell)| (name.to_owned(), self.other_cell(cell))).collect())
+            let all = unit_rows.iter().map(|&row| (self.name(row).text, self.table.cell(row, column.index)));
+            let filled = all.filter(|(_, cell)| !cell.text.is_empty());
+            RosterColumn::Other(filled.map(|(name, cell)| (name.to_owned(), cells::note(&self.table, cell))).collect())
         };
         let is_blank = heading.is_empty() && matches!(&holds, RosterColumn::Other(cells) if cells.is_empty());
         (!is_blank).then_some((heading, holds))
-    }
-
-    /// A cell that gives no stat, ready to be written again. A number with a sign or a fraction stays a number, to get
-    /// the new file's decimal mark. Anything else, such as `007` or `5%`, stays as it was typed.
-    fn other_cell(&self, cell: SheetCell<'a>) -> Fact {
-        let is_marked = cell.text.contains(['-', ',', '.']) && !cell.text.ends_with('%');
-        let number = self.table.number(cell).ok().flatten().filter(|_| is_marked);
-        number
-            .and_then(|plain| Exact::parse(&plain))
-            .map_or_else(|| cell.text.into(), |(number, _)| Fact::Number(number))
     }
 }

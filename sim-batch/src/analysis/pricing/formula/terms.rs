@@ -23,6 +23,8 @@ enum Blank {
     /// 0, as a spreadsheet reads a blank. This also serves a column that has no blanks.
     Zero,
     Number(f64),
+    /// A 0 stands for this number too, as in `charge`.
+    NumberAlsoForZero(f64),
     SameAs(StatColumn),
 }
 
@@ -73,6 +75,7 @@ impl Term {
             (None, _) => name,
             (Some(_), Blank::Zero) => format!("N({name})"),
             (Some(_), Blank::Number(default)) => format!("IF(ISNUMBER({name}),{name},{default})"),
+            (Some(_), Blank::NumberAlsoForZero(default)) => format!("IF(N({name})>0,{name},{default})"),
             (Some(cell), Blank::SameAs(other)) => format!("IF(ISNUMBER({name}),{name},{})", cell(other)?),
         };
         Some(if is_shifted { format!("(1+{value})^{number}") } else { format!("{value}^{number}") })
@@ -133,6 +136,13 @@ impl<'a> FittedUnits<'a> {
         }
     }
 
+    /// Whether the unit type has a 0 in this column, and the rules take that for no value.
+    fn is_zero_for_none(&self, name: &str, column: &StatColumn) -> bool {
+        let key = column.0[0].as_str();
+        matches!(self.facts[name].get(key), Some(Fact::None))
+            && self.written[name].get(key).is_some_and(|value| value.toml == "0")
+    }
+
     /// Each unit type's number in a column, with `absent` for one that has none; `None` if the column does not hold
     /// numbers.
     fn numbers(&self, column: &StatColumn, absent: f64) -> Option<Vec<f64>> {
@@ -143,7 +153,7 @@ impl<'a> FittedUnits<'a> {
             }
             keys => match self.facts[name].get(keys[0].as_str())? {
                 Fact::Number(number) => Some(number.to_f64()),
-                Fact::None if !self.is_written(name, column) => Some(absent),
+                Fact::None if !self.is_written(name, column) || self.is_zero_for_none(name, column) => Some(absent),
                 _ => None,
             },
         };
@@ -158,6 +168,7 @@ impl<'a> FittedUnits<'a> {
                 self.numbers(other, 0.0).filter(|_| self.names.iter().all(|name| self.is_written(name, other)));
             theirs.is_some_and(|theirs| blanks.iter().all(|&unit| theirs[unit] == numbers[unit]))
         };
+        let zero = self.names.iter().position(|name| self.is_zero_for_none(name, column));
         let blank = match blanks.first().map(|&unit| numbers[unit]) {
             Some(first) if blanks.iter().any(|&unit| numbers[unit] != first) => {
                 Blank::SameAs(columns.iter().find(is_copy_of)?.clone())
@@ -165,6 +176,7 @@ impl<'a> FittedUnits<'a> {
             Some(first) if first != 0.0 => Blank::Number(first),
             _ => Blank::Zero,
         };
+        let blank = zero.map_or(blank, |unit| Blank::NumberAlsoForZero(numbers[unit]));
         let is_shifted = numbers.iter().any(|&number| number <= 0.0);
         let values = numbers.iter().map(|number| ln(number + f64::from(u8::from(is_shifted)))).collect();
         Some(Term { column: column.clone(), form: Form::Power { is_shifted, blank }, values })

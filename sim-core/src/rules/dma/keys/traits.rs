@@ -48,11 +48,11 @@ impl Traits {
     #[rustfmt::skip]
     pub fn amended(&self, table: &mut Table<'_>, type_names: &[&str]) -> Self {
         let tags = || Tags { type_names };
-        Self {
+        let mut traits = Self {
             tags: table.key("tags", "Words by which other units' traits can name this unit").read_or(tags(), self.tags.clone()),
             attack_vs: table.key("attack_vs", "For each tag, multiplies a unit's attack on a target that has it").multiplier().read_or(TagFactors(&self.attack_vs), self.attack_vs.clone()),
             defence_vs: table.key("defence_vs", "For each tag, multiplies a unit's defence against an attacker that has it; `shot` is any missile").multiplier().read_or(TagFactors(&self.defence_vs), self.defence_vs.clone()),
-            charge: table.key("charge", "Multiplies the attack of a blow that ends a move").multiplier().read_or_inherit(factor(), self.charge),
+            charge: table.key("charge", "Multiplies the attack of a blow that ends a move; 0 is no charge").multiplier().read_or_inherit(factor(), self.charge),
             braces: table.key("braces", "Tags of the enemies whose charge on its front a steady unit cancels, and whom it strikes first").read_or(tags(), self.braces.clone()),
             damage: table.key("damage", "How many of a target's `hits` a unit takes with each hit").stat().read_or_inherit(Whole(1..=MOST_DAMAGE), self.damage),
             strikes: table.key("strikes", "Attacks that a unit makes in a turn").stat().read_or_inherit(Whole(1..=MOST_STRIKES), self.strikes),
@@ -62,7 +62,12 @@ impl Traits {
             splash: table.key("splash", "Cells round its target within which a shot also attacks every unit, friends included").stat().read_or_inherit(Whole(0..=MOST_SPLASH), self.splash),
             morale: table.key("morale", "How much a unit bears before it runs, from 1 to 10; without it a unit never runs").stat().read_or_inherit(Whole(1..=MOST_MORALE), self.morale),
             leadership: table.key("leadership", "Cells within which a leader steadies friends; his fall shakes the whole army").stat().read_or_inherit(Whole(0..=MOST_LEADERSHIP), self.leadership),
+        };
+        // People write 0 for "none". Nobody means a charge that cancels the blow.
+        if traits.charge.take_if(|charge| *charge == Exact::whole(0)).is_some() {
+            table.show("charge", Fact::None);
         }
+        traits
     }
 }
 
