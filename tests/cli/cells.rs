@@ -146,7 +146,7 @@ fn a_charge_of_zero_is_none() {
         let sides =
             format!("sides.a.groups.g = {{ count = 5, {red} }}\nsides.b.groups.g = {{ count = 5, unit = 'blank' }}");
         desk.write("s.toml", format!("roster = 'r.csv'\n{}{sides}", desk.read("game.toml")));
-        desk.rows("run s.toml --runs 20")
+        desk.ok("run s.toml --runs 20 --out -").split_once('\n').unwrap().1.to_owned()
     };
     assert_eq!(battles("unit = 'zero'"), battles("unit = 'blank'"));
     assert_eq!(battles("unit = 'lance', charge = 0"), battles("unit = 'blank'"));
