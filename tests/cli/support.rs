@@ -64,6 +64,8 @@ impl Desk {
 
     /// `line` is split as a shell would split it.
     pub fn command(&self, line: &str) -> Command {
+        #[cfg(unix)]
+        heed_ctrl_c();
         let mut command = Command::new(env!("CARGO_BIN_EXE_battlesim"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
         command
@@ -110,6 +112,17 @@ impl Desk {
         let scenarios = list["scenarios"].as_object().unwrap();
         scenarios.iter().map(|(name, entry)| (name.clone(), entry["rules"].as_str().unwrap().to_owned())).collect()
     }
+}
+
+/// Tests that are run in the background inherit SIGINT as ignored, and their commands would too. A handler, unlike
+/// that, is not inherited.
+#[cfg(unix)]
+fn heed_ctrl_c() {
+    static HANDLED: std::sync::Once = std::sync::Once::new();
+    let always = std::sync::Arc::new(true.into());
+    HANDLED.call_once(|| {
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+    });
 }
 
 pub fn parse_csv(text: &str) -> Vec<Row> {
