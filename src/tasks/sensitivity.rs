@@ -57,6 +57,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Sens
     let draft = &loaded.draft;
     let mut spans: Vec<_> =
         request.ranges.iter().map(|text| Span::parse("--vary", text, draft)).collect::<Result<_, _>>()?;
+    loaded.inputs.warn(Span::check_in_use(&spans, draft, &scenario)?);
     let on = request.on.clone().filter(|column| !SCORE_NAMES.contains(&column.as_str()));
     let figures = on.iter().filter(|&on| scenario.columns().iter().any(|column| column.name == *on)).cloned().collect();
     analyse(&request.batch, request, &scenario, &loaded.inputs, figures, context, |lab| {

@@ -33,11 +33,6 @@ pub fn run(source: &ScenarioSource, context: &mut Context<'_>) -> Result<Shown, 
     } else {
         Shown::WithoutSides(Box::new(loaded.compile_without_armies()?))
     };
-    let scenario = match &shown {
-        Shown::Scenario(scenario) | Shown::WithoutSides(scenario) => scenario,
-        Shown::Campaign { battles, .. } => &battles[0],
-    };
-    loaded.inputs.warn(scenario.scale_warnings());
     context.warn(&loaded.inputs.warnings);
     Ok(shown)
 }

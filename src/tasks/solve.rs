@@ -23,6 +23,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Solu
     let mut loaded = context.shelf.open(&request.batch.scenario)?;
     let scenario = loaded.compile()?;
     let span = Span::parse("--for", &request.span, &loaded.draft)?;
+    loaded.inputs.warn(Span::check_in_use(std::slice::from_ref(&span), &loaded.draft, &scenario)?);
     analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
         analysis::solve(lab, &loaded.draft, &span, &request.side, request.target_score)
     })

@@ -41,6 +41,7 @@ mod tactics;
 mod tooling;
 mod traits;
 mod uncertain;
+mod unmeant;
 mod verdicts;
 mod verify;
 mod workbook;

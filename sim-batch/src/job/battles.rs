@@ -79,6 +79,9 @@ impl Job {
                 checked.push(point?);
             }
         }
+        if !first.warnings().is_empty() {
+            draft.check_keys_in_use((0..sweep.points()).map(|point| sweep.changes(point)))?;
+        }
         let CheckedPoints { columns, mut men_per_unit, varies_rules, figure_columns, warnings } = checked;
         if men_per_unit.iter().all(|&men| men == 1) {
             men_per_unit.clear();

@@ -1,6 +1,6 @@
 //! A range of numbers for one path, to be searched or sampled.
 
-use sim_core::{Exact, Override, Path, Problem};
+use sim_core::{Draft, Exact, Override, Path, Problem, Problems, Scenario};
 
 /// The number 1, in the millionths that a span counts in.
 pub(crate) const ONE: i64 = 1_000_000;
@@ -22,6 +22,14 @@ pub struct Span {
 }
 
 impl Span {
+    /// Refuses a key that has no effect at either end of the `spans`. Returns a warning for each span of a unit type that
+    /// nobody fields.
+    pub fn check_in_use(spans: &[Self], draft: &Draft, scenario: &Scenario) -> Result<Vec<Problem>, Problems> {
+        let at = |end: usize| spans.iter().map(|span| span.change(span.ends[end])).collect::<Result<_, _>>();
+        draft.check_keys_in_use([at(0)?, at(1)?])?;
+        Ok(spans.iter().filter_map(|span| scenario.warning_of_unfielded(&span.path)).collect())
+    }
+
     pub(crate) fn change(&self, millionths: i64) -> Result<Override, Problem> {
         let value = Exact::from_millionths(millionths);
         Ok(Override::new(self.path.clone(), value)?.called(format!("{}={value}", self.name)))

@@ -136,9 +136,9 @@ impl<'a> ConstantReader<'a> {
         self.decimal(origin, name, default, "0"..="1", meaning).into()
     }
 
-    /// Warns of values that are each allowed, but do not go together.
-    pub fn warn(&self, cause: String, fix: &str) {
-        self.table.report.warn(self.table.place.problem(cause).fix(fix));
+    /// Refuses values that are each allowed, but do not go together.
+    pub fn refuse(&self, cause: String, fix: &str) {
+        self.table.report.refuse_unmeant(self.table.place.problem(cause).fix(fix));
     }
 
     pub fn finish(self) -> Vec<Constant> {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
 use super::exact::Exact;
-use super::path::Path;
+use super::path::{Path, Segment};
 use super::problem::{Place, Problem, Source, shortened};
 use super::spelling::keyword;
 
@@ -90,11 +90,37 @@ impl Node {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
+    /// The value at `path`, through tables and lists.
+    pub fn at(&self, path: &Path) -> Option<&Self> {
+        path.0.iter().try_fold(self, |node, segment| match (&node.value, segment) {
+            (Value::Table(entries), Segment::Key(key)) => entries.get(key),
+            (Value::List(items), Segment::Index(index)) => items.get(*index),
+            _ => None,
+        })
+    }
+
     pub fn entries_mut(&mut self) -> Option<&mut Entries> {
         match &mut self.value {
             Value::Table(entries) => Some(entries),
             _ => None,
         }
+    }
+
+    /// The entries of a table or a list.
+    pub fn children(&self) -> impl Iterator<Item = (Segment, &Self)> {
+        let items = if let Value::List(items) = &self.value { &items[..] } else { &[] };
+        let entries = self.entries().into_iter().flatten().map(|(key, node)| (Segment::Key(key.clone()), node));
+        entries.chain(items.iter().enumerate().map(|(index, node)| (Segment::Index(index), node)))
+    }
+
+    /// Whether this node, or any within it, passes `test`.
+    pub fn has_any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().any(|(_, node)| node.has_any(test))
+    }
+
+    /// Whether what was written at `place` is part of this node.
+    pub fn holds(&self, place: &Place) -> bool {
+        self.has_any(&|node| node.place.is_same(place))
     }
 
     /// Lays `upper` over this node: tables are merged, and anything else is replaced.

@@ -50,6 +50,10 @@ impl Place {
         }
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.offset == other.offset && self.source.name == other.source.name
+    }
+
     /// The number, counted from 1, and the text of this place's line.
     fn line(&self) -> Option<(usize, &str)> {
         let text = self.source.text.as_deref()?;
@@ -89,7 +93,7 @@ pub struct Problem {
     fix: Option<Fix>,
     /// The setting that the problem is about. `place` then holds that setting's value.
     setting: Option<Setting>,
-    /// Whether this warns of a key that has no effect here, and that another battle of a campaign may need.
+    /// Whether this warns of a key that has no effect here, and that another battle may need.
     pub(crate) is_of_idle_key: bool,
     /// Whether it is a warning only in a stored scenario, and otherwise an error.
     pub(crate) is_unmeant: bool,
@@ -204,9 +208,12 @@ impl Problem {
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.place.source.name == other.place.source.name
-            && self.place.offset == other.place.offset
-            && self.cause == other.cause
+        self.place.is_same(&other.place) && self.cause == other.cause
+    }
+
+    /// Whether one of `others` says the same, at whatever place.
+    pub(crate) fn is_among(&self, others: &[Self]) -> bool {
+        others.iter().any(|other| other.cause == self.cause)
     }
 }
 

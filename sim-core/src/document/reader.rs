@@ -7,7 +7,7 @@ pub(crate) use super::item::Item;
 use super::key::Survey;
 use super::node::{Entries, Node};
 use super::path::Path;
-use super::problem::{Place, shortened};
+use super::problem::{Place, Problem, shortened};
 pub(crate) use super::report::Report;
 use super::spelling::{nearest, suggestion};
 
@@ -78,6 +78,24 @@ impl<'a> Table<'a> {
         if !self.has(key) && !self.is_broken {
             self.missing.push((key, example));
         }
+    }
+
+    /// Refuses each of `keys` that is written here, since it has no effect. `why` follows the word "because".
+    pub fn refuse_idle(&self, keys: &[&str], why: &str, fix: &str) {
+        self.idle(keys, why, fix).for_each(|problem| self.report.refuse_idle(problem));
+    }
+
+    /// Warns of each of `keys` that is written for a unit type to which it means nothing. A sheet's column may be filled
+    /// in all the way down, so a cell earns no warning.
+    pub fn warn_of_idle(&self, keys: &[&str], why: &str) {
+        let written = self.idle(keys, why, "remove it").filter(|problem| problem.place.source.cell.is_none());
+        written.for_each(|problem| self.report.warn(problem.of_idle_key()));
+    }
+
+    fn idle(&self, keys: &[&str], why: &str, fix: &str) -> impl Iterator<Item = Problem> {
+        keys.iter().filter(|key| self.has(key)).map(move |key| {
+            self.place_of(key).problem(format!("`{}` has no effect, because {why}", self.path.key(key))).fix(fix)
+        })
     }
 
     /// Adds a line to what `show` prints of the table, or gives a line another value.

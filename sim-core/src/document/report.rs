@@ -40,6 +40,11 @@ impl Report {
         self.warn(problem.unmeant());
     }
 
+    /// Refuses a key that has no effect, unless another battle of the campaign or the sweep uses it.
+    pub fn refuse_idle(&self, problem: Problem) {
+        self.refuse_unmeant(problem.of_idle_key());
+    }
+
     /// Stops with the errors so far, in the order of their lines, if there are any.
     pub fn check(&self) -> Result<(), Problems> {
         let mut errors = self.errors.take();

@@ -134,7 +134,7 @@ impl Arena {
             changes
                 .extend(army.map(|army| army_of(side, army.iter().map(|&(unit, count)| (&offers[unit].name, count)))));
         }
-        Ok(Lineup(Ready::Uncertain(draft.compile_with(&changes)?.into())))
+        Ok(Lineup(Ready::Uncertain(draft.compile_variant(&changes)?.into())))
     }
 }
 

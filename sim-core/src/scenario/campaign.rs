@@ -69,7 +69,8 @@ impl Campaign {
     /// The values that a run draws, and the campaign compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let draft = self.bare_draft();
-        Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, |document| draft.link_battles(document)))
+        let link = |document| Ok(draft.link_battles(document)?.0);
+        Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, link))
     }
 
     /// Battle `index` as it is written, before any survivors are carried into it.
@@ -157,7 +158,8 @@ impl Draft {
         self.root.get("battles").is_some()
     }
 
-    /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength.
+    /// Each `[[battles]]` table of a campaign as a scenario, with the armies at their written strength. Only
+    /// [`Self::compile_campaign`] refuses what can be played but is not meant.
     pub fn compile_battles(&self) -> Result<Vec<Scenario>, Problems> {
         let mut base = self.resolve(&[])?;
         migrate(&mut base);
@@ -191,28 +193,39 @@ impl Draft {
         tables.into_iter().enumerate().map(lay_out).collect()
     }
 
-    /// Checks every battle of a campaign, once `changes` are made.
+    /// Checks every battle of a campaign once `changes` are made, as [`Self::compile_with`] checks a scenario.
     pub fn compile_campaign(&self, changes: &[Override]) -> Result<Campaign, Problems> {
+        let campaign = self.campaign_with(changes)?;
+        self.refuse_unmeant(&campaign.warnings, changes).map(|()| campaign)
+    }
+
+    /// The campaign with all its warnings, none of which has been made an error.
+    pub(super) fn campaign_with(&self, changes: &[Override]) -> Result<Campaign, Problems> {
         let mut base = self.resolve(changes)?;
         let notices = migrate(&mut base);
         let uncertainty = Uncertainty::take_from(&mut base, |document| self.link_battles(document))?;
-        let mut campaign = self.link_battles(base)?;
+        let (mut campaign, documents) = self.link_battles(base)?;
         campaign.warnings.splice(..0, notices);
-        self.refuse_unmeant(&campaign.warnings)?;
-        if uncertainty.is_some() {
+        if let Some(uncertainty) = &uncertainty {
+            uncertainty.forget_keys_in_use(&mut campaign.warnings, |ends| Ok(self.link_battles(ends)?.0.warnings));
             for battle in &mut campaign.battles {
                 uncertain::count_costs_in_millionths(&mut battle.columns);
             }
         }
-        Ok(Campaign { uncertainty, ..campaign })
+        campaign.uncertainty = uncertainty;
+        let hidden = self.hidden_values(changes, campaign.uncertain(), &campaign.document, &documents);
+        campaign.warnings.extend(hidden);
+        Ok(campaign)
     }
 
-    /// Checks each battle of `base`, which has no uncertain values, and joins them into a campaign.
-    fn link_battles(&self, base: Node) -> Result<Campaign, Problems> {
+    /// Checks each battle of `base`, which has no uncertain values, and joins them into a campaign. Also returns the
+    /// document of each `[[battles]]` table.
+    fn link_battles(&self, base: Node) -> Result<(Campaign, Vec<Node>), Problems> {
         let terms = base.get("campaign").cloned();
         let name = base.get("name");
         let mut scenarios = Vec::new();
         let mut sequels = Vec::new();
+        let mut documents = Vec::new();
         for (index, LaidOutBattle { document, sequel, repeats, scenario }) in
             self.lay_out(base.clone())?.into_iter().enumerate()
         {
@@ -221,6 +234,7 @@ impl Draft {
                 scenarios.push(self.check(document.clone(), Report::of_campaign())?);
             }
             sequels.extend(std::iter::repeat_n((index, sequel), repeats));
+            documents.push(document);
         }
         let rules = scenarios[0].rules;
         let report = Report::default();
@@ -240,7 +254,7 @@ impl Draft {
         report.check()?;
         warnings.extend(report.finish().0);
         let name = name.map_or(base.place.source.name.clone(), |name| as_cell(name).to_string());
-        Ok(Campaign {
+        let campaign = Campaign {
             name: name.replace(char::is_control, " "),
             description,
             rules,
@@ -251,18 +265,19 @@ impl Draft {
             rule_sets: self.rule_sets,
             uncertainty: None,
             document: base,
-        })
+        };
+        Ok((campaign, documents))
     }
 }
 
-/// The battles' warnings, each once. An idle key is reported only if no battle uses it.
+/// The battles' warnings, each once. An idle key is reported only if it is idle in every battle that has it.
 fn warnings_of(scenarios: &[Scenario]) -> Vec<Problem> {
-    let mut counted = IndexMap::<String, (&Problem, usize)>::new();
-    for warning in scenarios.iter().flat_map(Scenario::warnings) {
-        counted.entry(warning.to_string()).or_insert((warning, 0)).1 += 1;
-    }
-    counted.retain(|_, (warning, battles)| *battles >= scenarios.len() || !warning.is_of_idle_key);
-    counted.into_values().map(|(warning, _)| warning.clone()).collect()
+    let all = scenarios.iter().flat_map(Scenario::warnings);
+    let distinct: IndexMap<_, _> = all.map(|warning| (warning.to_string(), warning)).collect();
+    let is_used = |idle: &Problem| {
+        scenarios.iter().any(|battle| !idle.is_among(&battle.warnings) && battle.document.holds(&idle.place))
+    };
+    distinct.into_values().filter(|warning| !warning.is_of_idle_key || !is_used(warning)).cloned().collect()
 }
 
 fn stop(scenario: &Scenario, number: usize) -> Result<Stop, Problem> {

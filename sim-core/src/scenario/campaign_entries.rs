@@ -8,6 +8,7 @@ use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::document::spelling::is_slip_for;
 use crate::scenario::rule_set::RuleSet;
+use crate::scenario::sides::written_groups;
 
 const MOST_BATTLES: usize = 1000;
 /// The keys that must be the same in every battle.
@@ -69,14 +70,6 @@ pub(super) fn split_off(entry: &mut Node, keys: &[&str]) -> Node {
     Node { value: Value::Table(taken), place: entry.place.clone() }
 }
 
-/// Each group's side, name and table.
-fn groups(document: &Node) -> impl Iterator<Item = (&String, &String, &Node)> {
-    let sides = document.get("sides").and_then(Node::entries).into_iter().flatten();
-    sides.flat_map(|(side, node)| {
-        node.get("groups").and_then(Node::entries).into_iter().flatten().map(move |(name, group)| (side, name, group))
-    })
-}
-
 pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_survivors: bool) -> Result<(), Problem> {
     if let Some((key, node)) = FIXED_KEYS.into_iter().find_map(|key| Some((key, entry.get(key)?))) {
         return Err(node
@@ -84,8 +77,8 @@ pub(super) fn check_entry(entry: &Node, base: &Node, muster_keys: &[&str], has_s
             .problem(format!("`{key}` cannot change from battle to battle"))
             .fix("move it above the first [[battles]]"));
     }
-    let is_known = |side, name| groups(base).any(|old| (old.0, old.1) == (side, name));
-    for (_, name, group) in groups(entry).filter(|&(side, name, _)| has_survivors && is_known(side, name)) {
+    let is_known = |side, name| written_groups(base).any(|old| (old.0, old.1) == (side, name));
+    for (_, name, group) in written_groups(entry).filter(|&(side, name, _)| has_survivors && is_known(side, name)) {
         if let Some((key, node)) = muster_keys.iter().find_map(|key| Some((key, group.get(key)?))) {
             let cause = format!("`{name}` comes to this battle as the last one left it, so its `{key}` cannot be set");
             return Err(node.place.problem(cause).fix("fresh troops are a new group"));
@@ -105,8 +98,8 @@ pub(super) fn misspelt_key(entry: &Node, sequel_keys: &[&str]) -> Option<Problem
 /// Carries the groups of a battle's `document` into `base`, for the battles after it. A new group stays whole, as this
 /// battle gave it. Any other keeps only its `muster_keys` from this battle.
 pub(super) fn keep_groups(base: &mut Node, document: &Node, muster_keys: &[&str]) {
-    for (side, name, group) in groups(document) {
-        let is_known = groups(base).any(|old| (old.0, old.1) == (side, name));
+    for (side, name, group) in written_groups(document) {
+        let is_known = written_groups(base).any(|old| (old.0, old.1) == (side, name));
         let kept = if is_known { split_off(&mut group.clone(), muster_keys) } else { group.clone() };
         base.overlay([name, "groups", side, "sides"].into_iter().fold(kept, Node::under));
     }

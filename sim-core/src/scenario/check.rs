@@ -17,7 +17,7 @@ use crate::document::node::Node;
 use crate::document::overrides::Override;
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::{Item, Report, Table};
-use crate::sheets::roster::RosterOptions;
+use crate::sheets::roster::{OPTION_KEYS, RosterOptions};
 
 /// The newest scenario format that this version reads.
 const FORMAT: u32 = 1;
@@ -28,27 +28,30 @@ impl Draft {
         self.rules_of(&self.resolve(&[])?)
     }
 
-    /// Marks it as the scenario of a replay, a result or a baseline. It has been played already and cannot be mended,
-    /// so it is refused only if it cannot be played at all.
-    #[must_use]
-    pub fn as_stored(self) -> Self {
-        Self { is_stored: true, ..self }
-    }
-
-    /// Makes errors of the `warnings` that say that the result would not be the one that is meant.
-    pub(super) fn refuse_unmeant(&self, warnings: &[Problem]) -> Result<(), Problems> {
-        let errors: Vec<_> = warnings.iter().filter(|warning| warning.is_unmeant && !self.is_stored).cloned().collect();
-        if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
-    }
-
     /// Checks everything, and returns the scenario or all that is wrong with it.
     pub fn compile(&self) -> Result<Scenario, Problems> {
         self.compile_with(&[])
     }
 
-    /// Makes `changes` after the draft's own overrides, and then checks everything.
+    /// Makes `changes` after the draft's own overrides, and then checks everything. A key that has no effect then earns
+    /// only a warning, since other values may use it: see [`Self::check_keys_in_use`].
     pub fn compile_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
+        let scenario = self.scenario_with(changes)?;
+        self.refuse_unmeant(&scenario.warnings, changes).map(|()| scenario)
+    }
+
+    /// Makes `changes` that an analysis has chosen by itself. They are refused only if they cannot be played.
+    pub fn compile_variant(&self, changes: &[Override]) -> Result<Scenario, Problems> {
         self.check(self.resolve(changes)?, Report::default())
+    }
+
+    /// The scenario with all its warnings, none of which has been made an error.
+    pub(super) fn scenario_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
+        let mut scenario = self.compile_variant(changes)?;
+        let document = &scenario.document;
+        let hidden = self.hidden_values(changes, scenario.uncertain(), document, std::slice::from_ref(document));
+        scenario.warnings.extend(hidden);
+        Ok(scenario)
     }
 
     /// The rule set that a document names, if this version can read its format.
@@ -69,7 +72,6 @@ impl Draft {
     /// Migrates and checks a `document` that has been resolved.
     pub(super) fn check(&self, mut document: Node, report: Report) -> Result<Scenario, Problems> {
         let notices = migrate(&mut document);
-        let is_of_campaign = report.is_of_campaign;
         let rules = self.rules_of(&document)?;
         if let Some(battles) = document.get("battles") {
             return Err(battles
@@ -93,6 +95,7 @@ impl Draft {
         let mut scenario = read_scenario(rules, document, report, None).map_err(blame)?;
         spell_out(&mut scenario.document, &scenario.compiled.constants, scenario.compiled.max_steps);
         if let Some(uncertainty) = uncertainty {
+            uncertainty.forget_keys_in_use(&mut scenario.warnings, |document| Ok(compile(document)?.warnings));
             uncertain::table::restore(&uncertainty.values, &mut scenario.document);
             uncertain::count_costs_in_millionths(&mut scenario.compiled.muster.columns);
             scenario.redrawn = Some(Redrawn { uncertainty, strength_factor });
@@ -101,10 +104,6 @@ impl Draft {
         let is_news = |warning: &&Problem| notices.iter().all(|notice| notice.message() != warning.message());
         let roster_warnings = self.rosters.values().flat_map(|roster| &roster.warnings).filter(is_news);
         scenario.warnings.splice(..0, notices.iter().chain(roster_warnings).cloned());
-        // A campaign judges its battles' warnings together.
-        if !is_of_campaign {
-            self.refuse_unmeant(&scenario.warnings).map_err(blame)?;
-        }
         Ok(scenario)
     }
 }
@@ -139,6 +138,8 @@ pub(super) fn read_scenario(
     declare_rules(&mut root);
     root.key("roster", "A TOML, CSV or xlsx file of unit types").declare(|| Shape::Text);
     RosterOptions::read(&mut root);
+    // A roster that has been read takes its options out of the document.
+    root.refuse_idle(&OPTION_KEYS, "the scenario has no `roster`", "name the roster's file, or remove this key");
     let roster_scale = RosterScale::read(&mut root);
     uncertain::table::declare(&mut root);
     root.key(enlist::ARMY, "For a side, a number of each unit type, in place of its groups").declare(enlist::shape);
@@ -153,7 +154,8 @@ pub(super) fn read_scenario(
     let balance = Balance::read(expect, &offers, &factions);
     let history = history::read(history, &compiled.muster);
     report.check()?;
-    let (warnings, whole_paths) = report.finish();
+    let (mut warnings, whole_paths) = report.finish();
+    warnings.extend(document.get("scale").iter().flat_map(|scale| roster_scale.warnings(compiled.muster.scale, scale)));
     Ok(Scenario {
         name,
         description,
@@ -167,7 +169,6 @@ pub(super) fn read_scenario(
         whole_paths,
         document,
         roster_layout: None,
-        roster_scale,
         redrawn: None,
     })
 }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use crate::document::exact::Exact;
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Choice, Decimal, Dependent, Ends, Keys, List, Named, Placed};
+use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
@@ -40,6 +41,9 @@ impl<T: Copy + PartialEq> Map<T> {
         // A sign whose entry is wrong has been reported, and is not also unknown.
         let signs = field.keys_under("legend");
         let legend = read_legend(field, meaning);
+        if !field.has("map") {
+            field.refuse_idle(&["legend"], "the field has no `map`", "draw the `map`, or remove the legend");
+        }
         let item = field.key("map", "The ground as text, with north at the top").declare(|| Shape::Text)?;
         let lines: Vec<Vec<char>> = item
             .text()?
@@ -54,6 +58,10 @@ impl<T: Copy + PartialEq> Map<T> {
                 "draw it between ''' and '''",
             );
         }
+        for (sign, (_, place)) in legend.iter().filter(|(sign, _)| !lines.iter().any(|line| line.contains(sign))) {
+            let problem = place.problem(format!("`{sign}` is in the legend, and nowhere on the map"));
+            field.report.warn(problem.fix("draw it, or remove it").of_idle_key());
+        }
         let mut rows = Vec::new();
         for (line, number) in lines.iter().zip(1..) {
             if line.len() != across {
@@ -67,7 +75,7 @@ impl<T: Copy + PartialEq> Map<T> {
                 let cause = format!("`{sign}`, at row {number} and column {column} of the map, is not in the legend");
                 return item.refuse(cause, format!("add it, as in `legend = {{ \"{sign}\" = {example} }}`"));
             }
-            rows.push(line.iter().map(|sign| legend.get(sign).copied()).collect());
+            rows.push(line.iter().map(|sign| legend.get(sign).map(|entry| entry.0)).collect());
         }
         rows.reverse();
         Some(Self { rows })
@@ -98,12 +106,12 @@ impl<T: Copy + PartialEq> Map<T> {
     }
 }
 
-fn read_legend<'a, K: Kind<'a>>(field: &mut Table<'a>, meaning: K) -> IndexMap<char, K::Value> {
+fn read_legend<'a, K: Kind<'a>>(field: &mut Table<'a>, meaning: K) -> IndexMap<char, (K::Value, &'a Place)> {
     let entries = field
         .key("legend", "The ground that each character of the map stands for")
         .read(Named(Placed(meaning), MOST_ACROSS));
-    let by_sign = |(sign, (value, item)): (&str, (K::Value, Item<'_>))| match sign.parse() {
-        Ok(sign) => Some((sign, value)),
+    let by_sign = |(sign, (value, item)): (&str, (K::Value, Item<'a>))| match sign.parse() {
+        Ok(sign) => Some((sign, (value, item.place()))),
         Err(_) => item.refuse(
             format!("`{sign}` is not one character"),
             "a legend gives the meaning of each character of the map",

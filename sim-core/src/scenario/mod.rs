@@ -11,6 +11,7 @@ mod draft;
 mod enlist;
 mod expect;
 pub(crate) mod factions;
+mod hidden;
 mod history;
 pub(crate) mod map;
 pub mod migrate;
@@ -25,6 +26,7 @@ pub(crate) mod sides;
 pub(crate) mod size;
 pub(crate) mod survey;
 mod uncertain;
+mod unmeant;
 mod written;
 
 use std::sync::Arc;
@@ -44,7 +46,6 @@ pub use survey::TopKeys;
 pub use uncertain::Uncertain;
 pub use written::WrittenValue;
 
-use self::roster_scale::RosterScale;
 use self::rule_set::{Compiled, Game, RuleSet};
 use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
@@ -79,7 +80,6 @@ pub struct Scenario {
     whole_paths: Vec<Path>,
     document: Node,
     roster_layout: Option<Arc<RosterLayout>>,
-    roster_scale: RosterScale,
     redrawn: Option<Redrawn>,
 }
 
@@ -206,12 +206,6 @@ impl Scenario {
     /// What the scenario's units and measures stand for.
     pub fn scale(&self) -> Scale {
         self.compiled.muster.scale
-    }
-
-    /// A warning for each key of `[scale]` that is far from the scale that the unit types were made for.
-    pub fn scale_warnings(&self) -> Vec<Problem> {
-        let written = self.document.get("scale");
-        written.map_or(Vec::new(), |written| self.roster_scale.warnings(self.scale(), written))
     }
 
     /// What is recorded of the real battle, if the scenario is of one.

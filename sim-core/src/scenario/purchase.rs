@@ -41,7 +41,11 @@ impl Draft {
 
     /// Compiles the scenario. Sides that are missing, or that cannot be played, are replaced by two empty ones.
     pub fn compile_without_armies(&self) -> Result<Scenario, Problems> {
-        self.compile().or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
+        // A value that the groups hide still reaches a bought army, so `compile` would refuse too much.
+        let as_written = self.compile_variant(&[]);
+        let as_written =
+            as_written.and_then(|scenario| self.refuse_unmeant(&scenario.warnings, &[]).map(|()| scenario));
+        as_written.or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
     }
 
     /// The scenario with two empty sides; `None` if it has no unit type to make their groups of.
@@ -83,7 +87,7 @@ impl Draft {
         });
         let mut scenario = self.check(document, Default::default())?;
         scenario.warnings.retain(|warning| warning.place.source.name != STAND_INS);
-        Ok(scenario)
+        self.refuse_unmeant(&scenario.warnings, &[]).map(|()| scenario)
     }
 
     /// This draft on the `[field]` of `other`, which need hold nothing else.

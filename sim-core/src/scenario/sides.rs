@@ -8,6 +8,7 @@ use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
 use crate::document::fact::Facts;
 use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whole};
+use crate::document::node::Node;
 use crate::document::problem::{Place, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::outcome::Ledger;
@@ -169,6 +170,14 @@ impl Muster {
             columns,
         })
     }
+}
+
+/// Each group's side, name and table.
+pub(super) fn written_groups(document: &Node) -> impl Iterator<Item = (&String, &String, &Node)> {
+    let sides = document.get("sides").and_then(Node::entries).into_iter().flatten();
+    sides.flat_map(|(side, node)| {
+        node.get("groups").and_then(Node::entries).into_iter().flatten().map(move |(name, group)| (side, name, group))
+    })
 }
 
 /// Reads `[units]`. `read_stats` is given every type's name, and returns the stats and the cost.

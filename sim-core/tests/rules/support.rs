@@ -1,18 +1,23 @@
 //! Compiling scenes, and judging sampled figures.
 
-use sim_core::{Draft, Event, Fate, Ground, Outcome, Override, Position, Scenario, Surface, UnitId};
+use sim_core::{Draft, Event, Fate, Ground, Outcome, Override, Position, Problems, Scenario, Surface, UnitId};
 
 pub const SEED: u64 = 1;
 
-pub fn try_compile(text: &str, changes: &[&str]) -> Result<Scenario, String> {
-    let changes: Vec<_> = changes.iter().map(|change| Override::parse("--set", change).unwrap()).collect();
-    Draft::parse("scene.toml", text)
-        .and_then(|draft| draft.compile_with(&changes))
-        .map_err(|problems| problems.to_string())
+fn parse(text: &str, changes: &[&str]) -> Result<(Draft, Vec<Override>), Problems> {
+    let changes = changes.iter().map(|change| Override::parse("--set", change).unwrap()).collect();
+    Ok((Draft::parse("scene.toml", text)?, changes))
 }
 
+pub fn try_compile(text: &str, changes: &[&str]) -> Result<Scenario, String> {
+    let compiled = parse(text, changes).and_then(|(draft, changes)| draft.compile_with(&changes));
+    compiled.map_err(|problems| problems.to_string())
+}
+
+/// A scene may show a rule by a set-up that no user would mean.
 pub fn compile(text: &str, changes: &[&str]) -> Scenario {
-    try_compile(text, changes).unwrap_or_else(|problems| panic!("{problems}"))
+    let compiled = parse(text, changes).and_then(|(draft, changes)| draft.compile_variant(&changes));
+    compiled.unwrap_or_else(|problems| panic!("{problems}"))
 }
 
 pub fn warnings(scenario: &Scenario) -> String {

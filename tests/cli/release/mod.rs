@@ -3,6 +3,7 @@
 mod baselines;
 mod jobs;
 mod migration;
+mod refused;
 mod replays;
 mod scenarios;
 

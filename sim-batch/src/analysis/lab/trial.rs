@@ -65,7 +65,7 @@ impl<'a> Trial<'a> {
 
     pub fn compile(&self) -> Result<Scenario, Problems> {
         match &self.variation {
-            Variation::Changes(changes) => self.draft.compile_with(changes),
+            Variation::Changes(changes) => self.draft.compile_variant(changes),
             Variation::Strength { changes, side, factor } => self.draft.compile_with_strength(changes, side, *factor),
             Variation::Armies(armies) => self.draft.compile_with_armies(*armies),
         }

@@ -39,7 +39,7 @@ impl HouseRules {
         let mut candidates = constants(&scenario, &mut left_out);
         for FieldedStat { path, value, .. } in fielded_stats(&scenario, &mut left_out) {
             // The scenario says whether a value must be whole only if the value is written in it.
-            let written = draft.compile_with(&[Override::new(path.clone(), value)?]);
+            let written = draft.compile_variant(&[Override::new(path.clone(), value)?]);
             let is_whole = written.is_ok_and(|scenario| scenario.is_whole(&path));
             // A unit with no speed or no attack at all is another kind of unit.
             let least = if is_whole && value >= Exact::whole(1) { ONE } else { i64::MIN };
@@ -99,7 +99,7 @@ impl Candidate {
         let ends = [(value - spread).max(least), (value + spread).min(most)];
         let mut span = Span { path, name: heading.clone(), heading, ends, is_whole };
         for end in 0..2 {
-            if draft.compile_with(&[span.change(span.ends[end])?]).is_err() {
+            if draft.compile_variant(&[span.change(span.ends[end])?]).is_err() {
                 span.ends[end] = value;
             }
         }

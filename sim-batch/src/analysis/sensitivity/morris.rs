@@ -244,7 +244,7 @@ impl WalkPoint<'_> {
         let span = &self.spans[factor];
         let value = span.at(level, LEVELS - 1);
         let before = self.values[factor].replace(value);
-        if self.draft.compile_with(&self.changes()?).is_err() {
+        if self.draft.compile_variant(&self.changes()?).is_err() {
             self.values[factor] = before;
             return Ok(None);
         }

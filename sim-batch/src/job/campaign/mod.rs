@@ -105,6 +105,9 @@ impl Batch for CampaignJob {
             check_same_uncertain([first.uncertain(), campaign.uncertain()], &sweep, point)?;
             include(&campaign);
         }
+        if !first.warnings().is_empty() {
+            draft.check_keys_in_use((0..sweep.points()).map(|point| sweep.changes(point)))?;
+        }
         let plan = JobPlan {
             name: first.name().to_owned(),
             rules: first.rules(),

@@ -200,7 +200,8 @@ impl Kit {
             if role == Role::King { warn(&cause, fix) } else { refuse(&cause, fix) }
         }
         if pieces(items, Protection::Helmet).count() > 1 || pieces(items, Protection::Shield).count() > 1 {
-            warn("has more than one helmet or shield", "remove one, or weight and price will count both");
+            let problem = problem_with(table, "has more than one helmet or shield", "remove one; only one protects");
+            table.report.refuse_unmeant(problem);
         }
         let small_mount = self.mount.as_ref().filter(|mount| mount.most_crew < CREW_OF_A_MACHINE_CARRIER);
         if let Some((machine, mount)) = self.machine().zip(small_mount) {

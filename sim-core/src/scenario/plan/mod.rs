@@ -4,6 +4,7 @@
 //! which orders are due. The rule set has only to describe the battle as a [`Situation`], and to obey the orders.
 
 mod progress;
+mod warnings;
 mod words;
 
 use std::sync::Arc;

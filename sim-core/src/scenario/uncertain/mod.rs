@@ -41,7 +41,7 @@ impl Uncertainty {
         uncertainty.check_ends(&compile)?;
         uncertainty.find_whole_values(&compile)?;
         for value in &uncertainty.values {
-            if !value.is_given_in(document) {
+            if document.at(&value.path).is_none() {
                 value.write(value.centre(), document)?;
             }
         }
@@ -66,6 +66,21 @@ impl Uncertainty {
             Some((numbers, compiled))
         };
         tries.find_map(compiled).expect("the least values have been checked")
+    }
+
+    /// Drops the warning of each idle key that has an effect with all the least values, or with all the greatest.
+    pub fn forget_keys_in_use(
+        &self,
+        warnings: &mut Vec<Problem>,
+        warnings_of: impl Fn(Node) -> Result<Vec<Problem>, Problems>,
+    ) {
+        for end in [self.each(|value| value.least), self.each(|value| value.most)] {
+            if warnings.iter().any(|warning| warning.is_of_idle_key)
+                && let Ok(at_end) = self.document_with(&end).map_err(Problems::from).and_then(&warnings_of)
+            {
+                warnings.retain(|warning| !warning.is_of_idle_key || warning.is_among(&at_end));
+            }
+        }
     }
 
     fn each(&self, number: impl Fn(&Uncertain) -> Exact) -> Vec<Exact> {

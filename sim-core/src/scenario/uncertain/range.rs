@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::document::exact::{Exact, MILLION};
 use crate::document::node::{Node, Value};
 use crate::document::overrides::Override;
-use crate::document::path::{Path, Segment};
+use crate::document::path::Path;
 use crate::document::problem::{Place, Problem};
 use crate::engine::dice::{Dice, Purpose};
 
@@ -24,7 +24,7 @@ pub struct Uncertain {
     pub most: Exact,
     /// Whether the rules allow only whole numbers at this path.
     pub is_whole: bool,
-    pub(super) place: Place,
+    pub(in crate::scenario) place: Place,
     /// Chooses the value's dice, so that its draws stay the same when other values are added or fixed.
     path_hash: u64,
 }
@@ -99,15 +99,6 @@ impl Uncertain {
             }
             None => Ok(()),
         }
-    }
-
-    pub(super) fn is_given_in(&self, document: &Node) -> bool {
-        let found = self.path.0.iter().try_fold(document, |node, segment| match (&node.value, segment) {
-            (Value::Table(entries), Segment::Key(key)) => entries.get(key),
-            (Value::List(items), Segment::Index(index)) => items.get(*index),
-            _ => None,
-        });
-        found.is_some()
     }
 
     pub(super) fn write(&self, number: Exact, document: &mut Node) -> Result<(), Problem> {

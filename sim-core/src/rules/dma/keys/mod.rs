@@ -5,7 +5,7 @@ pub(super) mod stats;
 pub(super) mod traits;
 
 use self::ground::{GroundKeys, LegendEntry};
-use self::stats::Stats;
+use self::stats::{GEAR_DECIDES, Stats};
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
 use crate::document::key::{Kind, Shape};
@@ -200,11 +200,15 @@ pub(crate) struct MarchLeg {
 impl SideKeys {
     #[rustfmt::skip]
     pub fn read(table: &mut Table<'_>) -> Self {
-        Self {
+        let keys = Self {
             supply: table.key("supply", "The supply that the side has for each day of its march").read(Decimal::between(0, MOST_SUPPLY)),
             march: table.key("march", "The legs of the side's march to the battle").read_or(List(Keys(read_leg), MOST_LEGS), Vec::new()),
             is_surprised: read_surprise(table).unwrap_or(false),
+        };
+        if keys.march.is_empty() {
+            table.refuse_idle(&["supply"], "the side does not march", "add a `march`, or remove `supply`");
         }
+        keys
     }
 }
 
@@ -245,7 +249,7 @@ pub(crate) struct GroupKeys {
 
 impl GroupKeys {
     #[rustfmt::skip]
-    pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str]) -> Self {
+    pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str], field: &FieldKeys) -> Self {
         let at = table.key("at", "The cell [x, y] at the west end of the group's front rank");
         let at = at.read(Placed(Coordinates(Whole(0..=MOST_CELLS_ACROSS - 1))));
         let inherited = stats.cloned().unwrap_or_default();
@@ -271,7 +275,26 @@ impl GroupKeys {
             let cause = format!("`{}` is a reserve, and also arrives at a set step or edge", table.path());
             table.report.error(table.place.problem(cause).fix("keep one of them"));
         }
+        keys.refuse_idle_keys(table, field);
         keys
+    }
+
+    fn refuse_idle_keys(&self, table: &Table<'_>, field: &FieldKeys) {
+        if self.reserve {
+            let why = "a reserve comes on at the middle of its side's edge";
+            table.refuse_idle(&["at", "front"], why, "remove it, or write `arrives` in place of `reserve`");
+        }
+        if !self.ever_follows(Algorithm::Hunt) {
+            table.refuse_idle(&["prey"], "the group does not hunt", "add `algorithm = \"hunt\"`, or remove `prey`");
+        }
+        if self.stats.kit.is_some() {
+            table.refuse_idle(&["melee_attack"], GEAR_DECIDES, "remove it, or give the group another unit type");
+        }
+        if self.ever_follows(Algorithm::SiegeTower) && !field.assault {
+            let cause = format!("group `{}` has siege towers, which build nothing outside an assault", table.name());
+            let fix = "set `assault = true` under [field], or give the group another `algorithm`";
+            table.report.refuse_idle(table.place_of("algorithm").problem(cause).fix(fix));
+        }
     }
 
     /// Whether the group follows `algorithm` from the start, or by an entry of its plan.

@@ -19,6 +19,7 @@ use crate::scenario::sides::read_cost;
 const MOST_STAT: u32 = 10_000;
 const MOST_SPEED: u32 = 100;
 const MOST_UPKEEP: i64 = 1_000_000;
+pub(super) const GEAR_DECIDES: &str = "gear decides the blows of miniature melee";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stats {
@@ -58,6 +59,7 @@ impl Stats {
             let has_weapon = kit.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::STRIKES));
             stats.melee_attack = if has_weapon { POINT } else { 0 };
             table.show("melee_attack", Fact::None);
+            table.warn_of_idle(&["melee_attack"], GEAR_DECIDES);
         }
         stats.traits = table.traits(|table| stats.traits.amended(table, type_names));
         stats.is_mounted = stats.has_tag(MOUNTED);

@@ -36,7 +36,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let unit_types = read_units(&mut root, |table, names| Stats::read(table, names, &constants));
     let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
     let sides = read_sides(&mut root, &unit_types, &SideDefaults::PLAIN, SideKeys::read, |table, stats| {
-        GroupKeys::read(table, stats, &names)
+        GroupKeys::read(table, stats, &names, &field_keys)
     });
     drop(root);
     report.check()?;

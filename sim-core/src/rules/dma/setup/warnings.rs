@@ -1,21 +1,19 @@
 //! Set-ups that are allowed, but are probably mistakes.
 
 use super::troops::Troop;
+use crate::document::exact::Exact;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
 use crate::rules::dma::constants::Terrain;
-use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::{Algorithm, GroupKeys};
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::grid::{Cell, Ways};
 use crate::rules::dma::{Dma, Group};
+use crate::scenario::plan::Order;
 
 pub(super) fn warn(game: &Dma, report: &Report) {
     let has_fighters = |side| starting_cells(game, side).any(|(troop, _)| troop.stats.is_fighter());
     for (index, side) in game.sides.iter().enumerate() {
-        if side.keys.supply.is_some() && side.keys.march.is_empty() {
-            let cause = format!("the supply of `{}` has no effect, because the side does not march", side.name);
-            report.warn(side.place.problem(cause).fix("add a `march`, or remove `supply`").of_idle_key());
-        }
         if !has_fighters(index) {
             let cause =
                 format!("`{}` has no fighter on the field or in reserve, so every battle ends at once", side.name);
@@ -23,12 +21,18 @@ pub(super) fn warn(game: &Dma, report: &Report) {
             report.warn(side.place.problem(cause).fix(fix));
         }
         for group in &side.groups {
-            warn_of_entry(game, group, report);
+            if group.keys.arrival.is_some_and(|arrival| arrival.step > game.max_steps) {
+                warn_about(group, "arrives after the last step", "raise `max_steps`", report);
+            }
             warn_of_towers(game, group, report);
             warn_of_weapons(game, index, group, report);
             warn_of_prey(game, index, group, report);
         }
     }
+    let goes_forward = |keys: &GroupKeys, order: Option<_>| {
+        keys.stats.speed > 0 && order.unwrap_or(Order::Follow(keys.orders.algorithm)) != Order::Follow(Algorithm::Hold)
+    };
+    game.plans.warn_of_dead_entries(&game.sides, game.max_steps, Exact::whole(1), goes_forward, report);
     if has_fighters(0) && has_fighters(1) && !may_meet(game) {
         let cause = "the sides can never meet, so every battle is a draw";
         let fix = "somebody who can attack must be able to get in reach: check weapons, algorithms and walls";
@@ -40,62 +44,45 @@ pub(super) fn warn_about(group: &Group, cause: &str, fix: &str, report: &Report)
     report.warn(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
 }
 
-fn warn_of_entry(game: &Dma, group: &Group, report: &Report) {
-    let keys = &group.keys;
-    if keys.reserve && (keys.at.is_some() || keys.front.is_some()) {
-        let cause = format!("group `{}` is a reserve, so its `at` and `front` have no effect", group.name);
-        let fix = "a reserve comes on at the middle of its side's edge";
-        report.warn(group.place.problem(cause).fix(fix).of_idle_key());
-    }
-    if keys.arrival.is_some_and(|arrival| arrival.step > game.max_steps) {
-        warn_about(group, "arrives after the last step", "raise `max_steps`", report);
-    }
+fn refuse_idle(group: &Group, cause: &str, fix: &str, report: &Report) {
+    report.refuse_idle(group.place.problem(format!("group `{}` {cause}", group.name)).fix(fix));
 }
 
 fn warn_of_towers(game: &Dma, group: &Group, report: &Report) {
-    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
     let field = &game.field_keys;
     let is_tower = group.keys.orders.algorithm == Algorithm::SiegeTower;
     if is_tower && field.assault && field.terrain == Terrain::Swamp && game.constants.swamp_height < 0 {
         let cause = "has siege towers in a swamp assault, and each will bridge its first cell";
-        warn(cause, "give them a causeway of height 0");
-    }
-    if is_tower && !field.assault {
-        warn("has siege towers, which build nothing outside an assault", "set `assault = true` under [field]");
+        warn_about(group, cause, "give them a causeway of height 0", report);
     }
 }
 
 fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
-    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
     let stats = &group.keys.stats;
     let threats = game.troops.of_side(1 - side).filter(|enemy| enemy.stats.melee_attack > 0);
     let slower_threats = threats.filter(|enemy| enemy.pace() < stats.speed);
     let needed_range = slower_threats.map(|enemy| enemy.pace() + 2).max().unwrap_or(0);
     if group.keys.orders.algorithm == Algorithm::Skirmish && stats.shoots() && stats.range < needed_range {
         let fix = format!("give it a range of {needed_range} or more");
-        warn("skirmishes, and will back away from some enemies before they are in range", &fix);
+        warn_about(group, "skirmishes, and will back away from some enemies before they are in range", &fix, report);
     }
     if stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots() {
         let fix = "give its unit type `gear = [\"sword\"]`";
-        warn("has no weapon, and in miniature melee its `attack` is only for shots", fix);
+        refuse_idle(group, "has no weapon, and in miniature melee its `attack` is only for shots", fix, report);
     }
     if stats.range >= 2 && stats.attack == 0 {
-        warn("has a range but never shoots", "give its unit type an `attack`, from which a shot's chance comes");
+        let fix = "give it an `attack`, from which a shot's chance comes, or remove its `range`";
+        refuse_idle(group, "has a range but never shoots", fix, report);
     }
 }
 
 fn warn_of_prey(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
-    let warn = |cause: &str, fix: &str| warn_about(group, cause, fix, report);
     let keys = &group.keys;
-    let own_prey = game.unit_types[group.unit_type].stats.orders.prey;
     let is_fielded = |prey: &usize| game.sides[1 - side].groups.iter().any(|enemy| enemy.unit_type == *prey);
-    if !keys.ever_follows(Algorithm::Hunt) {
-        if keys.orders.prey != own_prey {
-            warn("has a `prey` but does not hunt", "add `algorithm = \"hunt\"`");
-        }
-    } else if let Some(prey) = keys.orders.prey.filter(|prey| !is_fielded(prey)) {
+    if let Some(prey) = keys.orders.prey.filter(|prey| keys.ever_follows(Algorithm::Hunt) && !is_fielded(prey)) {
         let cause = format!("hunts `{}`, which the enemy does not field", game.unit_types[prey].name);
-        warn(&cause, "it will advance on the nearest enemy; name another `prey` if that is not meant");
+        let fix = "it will advance on the nearest enemy; name another `prey` if that is not meant";
+        warn_about(group, &cause, fix, report);
     }
 }
 

@@ -134,7 +134,10 @@ fn read_weapon(c: &mut ConstantReader<'_>, (name, rolls, zones, hits_on): (&str,
             .map(|zone| c.whole(House, &format!("zone_{}_hits_on", zone + 1), hits_on[zone], 1..=8, hits)),
     };
     if !weapon.zones_mm.is_sorted() {
-        c.warn(format!("a zone of `{name}` ends before the one inside it"), "make each `zone_N_cm` at least the last");
+        c.refuse(
+            format!("a zone of `{name}` ends before the one inside it"),
+            "make each `zone_N_cm` at least the last",
+        );
     }
     weapon
 }

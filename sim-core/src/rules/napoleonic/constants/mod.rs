@@ -35,8 +35,11 @@ impl Constants {
     pub fn read(c: &mut ConstantReader<'_>) -> Self {
         let fewest = c.whole(Rulebook, "company_fewest_figures", 2, 1..=10, "The fewest figures in a skirmish chain");
         let most = c.whole(Rulebook, "company_most_figures", 3, 1..=10, "The most figures in a skirmish chain");
-        if most < fewest {
-            c.warn(format!("`company_most_figures` is read as {fewest}, which is the fewest"), "raise it too");
+        if most < fewest && c.table.has("company_most_figures") {
+            c.refuse(format!("`company_most_figures` is {most}, and the fewest is {fewest}"), "raise it, or remove it");
+        } else if most < fewest {
+            let cause = format!("`company_most_figures` is read as {fewest}, which is the fewest");
+            c.table.report.warn(c.table.place.problem(cause).fix("raise it too"));
         }
         Self {
             company_figures: [fewest, most.max(fewest)],

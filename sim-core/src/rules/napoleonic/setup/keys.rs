@@ -73,9 +73,13 @@ pub(crate) struct SideKeys {
 }
 
 impl SideKeys {
-    pub fn read(table: &mut Table<'_>) -> Self {
+    pub fn read(table: &mut Table<'_>, max_steps: u32) -> Self {
         let key = table.key("holds_until", "The side wins if it is unbeaten at the end of this turn");
-        Self { holds_until: key.read(Whole(1..=MOST_TURNS)) }
+        let holds_until = key.read(Whole(1..=MOST_TURNS));
+        if holds_until.is_some_and(|turn| turn > max_steps) {
+            table.refuse_idle(&["holds_until"], "it is after the last turn", "lower it, or raise `max_steps`");
+        }
+        Self { holds_until }
     }
 }
 
@@ -115,7 +119,7 @@ impl GroupKeys {
         let companies = Dependent { in_schema: Whole(1..=MOST_FIGURES), here: Whole(fewest..=most) };
         let chain_figures =
             table.key("chain_figures", "Figures in each skirmish chain").unshown().read_or(companies, fewest);
-        Self {
+        let keys = Self {
             stats,
             short_by_one: None,
             formation,
@@ -142,7 +146,17 @@ impl GroupKeys {
                 .unshown()
                 .read(Flag),
             commands: read_commands(table, arm),
+        };
+        if keys.chains == 0 {
+            table.refuse_idle(&["chain_figures", "chain_orders"], "the group has no chains", "add `chains = 1`");
         }
+        if arm == Arm::General {
+            table.refuse_idle(&["status", "morale"], "a general does not fight", "remove it");
+        }
+        if arm == Arm::General || arm.is_cavalry() {
+            table.refuse_idle(&["aims_at_generals"], "only infantry and batteries fire", "remove it");
+        }
+        keys
     }
 
     /// The turn at whose start the group comes on; 0 if it is there from the first.

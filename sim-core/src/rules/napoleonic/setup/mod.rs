@@ -45,7 +45,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         men: MEN_TO_A_FIGURE,
         figures: |stats: &Stats| stats.figures as u32,
     };
-    let sides = read_sides(&mut root, &unit_types, &defaults, SideKeys::read, read_group);
+    let sides = read_sides(&mut root, &unit_types, &defaults, |table| SideKeys::read(table, max_steps), read_group);
     drop(root);
     sides.iter().flatten().for_each(|side| side.check_size(MOST_UNITS_A_SIDE, "units", "use fewer", report));
     report.check()?;

@@ -54,6 +54,15 @@ impl Stats {
             _ => 4,
         };
         let stats = Self { arm, figures, ..Self::BATTALION }.amended(table);
+        if arm != Arm::Infantry {
+            table.warn_of_idle(&["ranks"], "only infantry forms ranks");
+        }
+        if !arm.is_artillery() {
+            table.warn_of_idle(&["caissons"], "only a battery has them");
+        }
+        if arm == Arm::General {
+            table.warn_of_idle(&["status", "morale"], "a general does not fight");
+        }
         Self {
             ranks: table.key("ranks", "The ranks that a battalion forms in line").read_or(Whole(2..=3), stats.ranks),
             has_caissons: table

@@ -86,7 +86,7 @@ impl Terms {
             table.key("reinforcement", "Whether the `state` or its `holdings` yield new figures").read(sources);
         if is_feudal == Some(true) && holdings.is_empty() {
             let problem = table.place.problem("reinforcement is by holdings, and there are none");
-            table.report.warn(problem.fix("add [campaign.holdings], or make it `state`"));
+            table.report.refuse_unmeant(problem.fix("add [campaign.holdings], or make it `state`"));
         }
         let read_sequel = |entry: &mut Table<'_>| Sequel {
             prize: entry.key("prize", "The holding that the battle's winner takes").read(Reference("holding", &names)),

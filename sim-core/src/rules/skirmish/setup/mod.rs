@@ -46,6 +46,11 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     // A campaign picks its raiders.
     let raiders = men.filter(|_| !report.is_of_campaign).map(|men: [u32; 2]| men[attacker]);
     let engagement = Engagement::read(&mut root, men, raiders, &constants);
+    let has_machines = unit_types.iter().any(|unit| unit.stats.kit.machine().is_some());
+    if !has_machines && !matches!(engagement, Some(Engagement::Raid | Engagement::Siege)) {
+        let fix = "set `engagement` to one of those; `moves_first` names the side that begins";
+        root.refuse_idle(&["attacker"], "this is no `raid` or `siege`", fix);
+    }
     if let Some(item) = root.get("gear") {
         item.refuse::<()>("gear is changed and added under [constants]", "write [constants.gear.NAME]");
     }
@@ -157,7 +162,7 @@ fn check_side(side: &Side, unit_types: &[UnitType<Stats>], report: &Report) {
                 side.name,
                 role.name()
             );
-            report.warn(side.place.problem(cause).fix("give the others a unit type with no `role`"));
+            report.refuse_unmeant(side.place.problem(cause).fix("give the others a unit type with no `role`"));
         }
     }
 }

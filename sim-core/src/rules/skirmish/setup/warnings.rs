@@ -2,8 +2,9 @@
 
 use super::briefing::figures;
 use super::deployment::{places, west_end_of_front};
-use super::keys::Engagement;
+use super::keys::{Engagement, GroupKeys};
 use super::stats::Stats;
+use crate::document::exact::Exact;
 use crate::document::problem::Place;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
@@ -14,10 +15,15 @@ use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::{Gait, is_cover, is_fortification, is_houses};
 use crate::scenario::algorithm::Algorithm;
+use crate::scenario::plan::Order;
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
     warn_of_starting_places(game, report);
     warn_of_arrivals(game, report);
+    let goes_forward = |keys: &GroupKeys, order: Option<_>| {
+        order.unwrap_or(Order::Follow(keys.algorithm)) != Order::Follow(Algorithm::Hold)
+    };
+    game.plans.warn_of_dead_entries(&game.sides, game.turns, Exact::whole(0), goes_forward, report);
     warn_of_no_contest(game, field_place, report);
 }
 
