@@ -80,7 +80,7 @@ fn every_kind_of_key_can_be_hidden_in_every_rule_set() {
         let desk = desk(scenario, "", &format!("sides.red.{key} = 1"));
         let line = format!("show s.toml --set constants.{constant}=1");
         assert_eq!(warnings(&desk, &line), "[]");
-        desk.refuses(&format!("{line} --set sides.blue.{key}=1"), &[&format!("`sides.red.{key}`, `sides.blue.{key}`")]);
+        desk.refuses(&format!("{line} --set sides.blue.{key}=1"), &[&format!("`sides.blue.{key}`, `sides.red.{key}`")]);
     }
 }
 

@@ -117,7 +117,7 @@ fn uses_only_melee_attack(group: &Node, of_type: &Node) -> bool {
 }
 
 /// An `army` may replace a side from the command line. In the file, whatever it replaces was written for nothing.
-fn replaced_by_army(root: &Node) -> Vec<Problem> {
+pub(super) fn replaced_by_army(root: &Node) -> Vec<Problem> {
     let mut problems = Vec::new();
     if let Some(mut enlisted) = root.get(ARMY).map(|_| root.clone())
         && enlist(&mut enlisted).is_ok()

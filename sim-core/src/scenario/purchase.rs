@@ -2,6 +2,7 @@
 
 use super::arena::{STAND_INS, side_names};
 use super::enlist::{drop_expectations, group, has_bands_of_sides};
+use super::hidden::replaced_by_army;
 use super::{Draft, Scenario, uncertain};
 use crate::document::exact::Exact;
 use crate::document::node::{Node, Value};
@@ -41,11 +42,14 @@ impl Draft {
 
     /// Compiles the scenario. Sides that are missing, or that cannot be played, are replaced by two empty ones.
     pub fn compile_without_armies(&self) -> Result<Scenario, Problems> {
-        // A value that the groups hide still reaches a bought army, so `compile` would refuse too much.
-        let as_written = self.compile_variant(&[]);
-        let as_written =
-            as_written.and_then(|scenario| self.refuse_unmeant(&scenario.warnings, &[]).map(|()| scenario));
-        as_written.or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
+        self.compile_for_bought_armies().or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
+    }
+
+    /// As [`Self::compile`], but a value that no written group takes is accepted, since a bought army would take it.
+    fn compile_for_bought_armies(&self) -> Result<Scenario, Problems> {
+        let mut scenario = self.compile_variant(&[])?;
+        scenario.warnings.extend(replaced_by_army(&self.root));
+        self.refuse_unmeant(&scenario.warnings, &[]).map(|()| scenario)
     }
 
     /// The scenario with two empty sides; `None` if it has no unit type to make their groups of.

@@ -18,10 +18,9 @@ impl<A: Copy> Plans<A> {
     ) {
         let group = |id: GroupId| &sides[id.side].groups[id.group];
         let why_never = |entry: &Entry<A>, sent_forward: &[GroupId]| match entry.when {
-            When::Step(step) if step > last_step => Some((
-                format!("step {step}, after the last step"),
-                format!("the battle has {last_step}; name an earlier one"),
-            )),
+            When::Step(step) if step > last_step => {
+                Some((format!("step {step}, after the last step"), format!("the last is step {last_step}")))
+            }
             When::EnemyWithin(distance) if distance < nearest => {
                 Some((format!("an enemy within {distance}"), format!("an adjacent enemy is at {nearest}")))
             }

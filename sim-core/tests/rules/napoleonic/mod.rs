@@ -16,7 +16,7 @@ mod relations;
 
 use sim_core::{Card, Condition, Event, Scenario};
 
-use crate::support::{Battle, sides, try_compile, watch};
+use crate::support::{Battle, compile, sides, try_compile, watch};
 
 /// Every wavering test is passed.
 const STEADY: &str = "constants.steady_on=0";
@@ -40,7 +40,7 @@ fn text(red: &[&str], blue: &[&str]) -> String {
 }
 
 fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
-    try_compile(&text(red, blue), changes).unwrap_or_else(|problems| panic!("{problems}"))
+    compile(&text(red, blue), changes)
 }
 
 /// A scene on a table of 240 by 240, where an army breaks and a stalemate is called as usual.
