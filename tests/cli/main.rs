@@ -43,6 +43,7 @@ mod tactics;
 mod tooling;
 mod traits;
 mod uncertain;
+mod unmeant;
 mod verdicts;
 mod verify;
 mod workbook;
