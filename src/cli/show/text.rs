@@ -5,7 +5,7 @@ use battlesim::render::table::Table;
 use battlesim::render::uncertain;
 use battlesim::render::words::{listed, spaced};
 use battlesim::tasks::show::Shown;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use sim_core::{Briefing, Fact, Facts, Scenario, Uncertain};
 
 use crate::cli::common::present::in_side_colour;
@@ -178,17 +178,14 @@ fn phrase(key: &str, fact: &Fact) -> String {
     }
 }
 
-/// A table of `rows`, which all have the same keys. Columns in which nothing is notable are left out.
+/// A table of `rows`. Columns in which nothing is notable are left out.
 fn facts_table(heading: &str, rows: &IndexMap<String, Facts>) -> Table {
-    let mut keys = Vec::new();
-    if let Some((_, first_row)) = rows.first() {
-        keys.extend(first_row.keys().copied());
-    }
-    keys.retain(|key| rows.values().any(|facts| facts[key].is_notable()));
+    let mut keys: IndexSet<_> = rows.values().flat_map(|facts| facts.keys().copied()).collect();
+    keys.retain(|key| rows.values().any(|facts| facts.get(key).is_some_and(Fact::is_notable)));
     let mut table = Table::new([heading].iter().chain(&keys));
     for (name, facts) in rows {
         let mut cells = vec![name.clone()];
-        cells.extend(keys.iter().map(|key| facts[key].to_string()));
+        cells.extend(keys.iter().map(|key| facts.get(key).unwrap_or(&Fact::None).to_string()));
         table.row(cells);
     }
     table
