@@ -6,7 +6,7 @@ use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, UnitUse, Use};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
-use super::common::purchases::{load, replay_command, unit_names};
+use super::common::purchases::{load, load_against, replay_command, unit_names};
 use super::{Analysis, BatchRequest, Context, Findings};
 use crate::render::words::{EVEN_SCORE, listed, percent, score};
 
@@ -29,12 +29,9 @@ pub struct Request {
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armies>, Error> {
     let batch = &request.batch;
-    let (loaded, scenario) = if request.against.is_some() {
-        let mut loaded = context.shelf.open(&batch.scenario)?;
-        let scenario = loaded.compile()?;
-        (loaded, scenario)
-    } else {
-        load(&batch.scenario, &context.shelf, true)?
+    let (loaded, scenario) = match &request.against {
+        Some(side) => load_against(&batch.scenario, &context.shelf, side)?,
+        None => load(&batch.scenario, &context.shelf, true)?,
     };
     let asked = ArmiesRequest {
         budget: request.budget,

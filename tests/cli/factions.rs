@@ -55,8 +55,8 @@ fn bad_factions_and_limits_are_refused_with_their_place() {
 #[test]
 fn a_bought_army_plays_as_groups_that_were_written_by_hand() {
     let sides = "sides.red.groups = { glaive = { unit = 'glaive', count = 5 }, rider = { unit = 'rider', count = 2 } }
-        sides.blue.groups.orc = { unit = 'orc', count = 9 }";
-    let bought = "run game.toml --runs 20 --set 'army.red={glaive=5,rider=2}' --set army.blue.orc=9";
+        sides.blue.groups.orc = { unit = 'orc', count = 6 }";
+    let bought = "run game.toml --runs 20 --set 'army.red={glaive=5,rider=2}' --set army.blue.orc=6";
     assert_eq!(desk("").rows(bought), desk(sides).rows("run game.toml --runs 20"));
     desk(sides).refuses("run game.toml --set army.rad.orc=1", &["did you mean `red`?"]);
     desk(sides).refuses("run game.toml --set army.red=7", &["an army cannot be 7"]);

@@ -165,8 +165,7 @@ fn sides_that_are_not_used_may_be_missing_or_not_fit() {
     // The armies of `price` keep their sides' own rules, such as `break_at`, but not their situation.
     for (command, path, value) in [("price", "sides.red.surprised", "true"), ("matchups", "sides.red.break_at", "0.5")]
     {
-        let result = desk.json(&format!("{command} crowded.toml --budget 80 --runs 30 --set {path}={value}"));
-        assert_says(&result["warnings"].to_string(), &[path, "no effect"]);
+        desk.refuses(&format!("{command} crowded.toml --budget 80 --set {path}={value}"), &[path, "no effect"]);
     }
     desk.refuses("price crowded.toml --budget 80 --set units.a.speed=-1", &["speed"]);
 }

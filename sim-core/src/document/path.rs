@@ -78,7 +78,7 @@ impl Path {
     }
 
     /// The segments for pattern matching, with `[]` for any position in a list.
-    pub(crate) fn keys(&self) -> Vec<&str> {
+    pub fn keys(&self) -> Vec<&str> {
         self.0.iter().map(|segment| if let Segment::Key(key) = segment { key.as_str() } else { "[]" }).collect()
     }
 

@@ -46,6 +46,7 @@ impl Place {
             is_of_idle_key: false,
             is_unmeant: false,
             missing_key: None,
+            is_of_room: false,
             optional_column: None,
         }
     }
@@ -93,6 +94,8 @@ pub struct Problem {
     pub(crate) is_of_idle_key: bool,
     /// Whether it is a warning only in a stored scenario, and otherwise an error.
     pub(crate) is_unmeant: bool,
+    /// Whether it says only that an army does not fit its field.
+    pub(crate) is_of_room: bool,
     /// The key that the table at `place` lacks.
     pub(crate) missing_key: Option<&'static str>,
     /// The heading of the roster's column that the problem is about, if that column may be only its author's note.
@@ -197,6 +200,10 @@ impl Problem {
 
     pub(crate) fn of_idle_key(self) -> Self {
         Self { is_of_idle_key: true, ..self }
+    }
+
+    pub(crate) fn of_room(self) -> Self {
+        Self { is_of_room: true, ..self }
     }
 
     pub(crate) fn in_optional_column(self, heading: &str) -> Self {

@@ -1,5 +1,7 @@
 //! Forgiving keywords, and suggestions for those that are still wrong.
 
+use unicode_normalization::UnicodeNormalization;
+
 const AMERICAN_TO_BRITISH: [(&str, &str); 7] = [
     ("meters", "metres"),
     ("defense", "defence"),
@@ -14,9 +16,9 @@ const LISTED_NAMES: usize = 16;
 /// A longer word is no slip of the pen, and comparing it would be slow.
 const LONGEST_COMPARED: usize = 200;
 
-/// The one spelling of a keyword: lower case, British, with underscores.
+/// The one spelling of a keyword: lower case, British, with underscores, and with its accents composed.
 pub fn keyword(written: &str) -> String {
-    let lower = written.trim().to_lowercase();
+    let lower: String = written.trim().to_lowercase().nfc().collect();
     let british = |word| AMERICAN_TO_BRITISH.iter().find(|(american, _)| *american == word).map_or(word, |pair| pair.1);
     lower.split(['_', '-', ' ']).map(british).collect::<Vec<_>>().join("_")
 }

@@ -1,12 +1,13 @@
 //! The keys of `[expect]` that are about the whole game: its factions, and the unit types that good armies use.
 
-use super::factions::{Faction, Offer};
+use super::factions::{Faction, Offer, identity};
 use super::sides::MOST_UNIT_TYPES;
 use super::size::MOST_BUDGET;
 use crate::document::exact::Exact;
 use crate::document::key::{Kind, Shape};
-use crate::document::kinds::{ByName, Decimal, Ends, Flag, List, Reference};
+use crate::document::kinds::{Decimal, Ends, Flag, List, Reference};
 use crate::document::reader::{Item, Table};
+use crate::document::spelling::suggestion;
 
 /// What is expected of the whole game, whatever its sides.
 #[derive(Clone, Debug)]
@@ -55,6 +56,16 @@ impl FactionBands<'_> {
     fn band() -> Ends<Decimal> {
         Ends(Decimal::between(0, 1))
     }
+
+    /// The entries of a table whose keys are factions, in any of their spellings.
+    fn by_faction<'a>(&self, table: &Item<'a>) -> Vec<(usize, Item<'a>)> {
+        let find = |(name, entry): (&str, Item<'a>)| match self.0.iter().position(|own| identity(own) == identity(name))
+        {
+            Some(faction) => Some((faction, entry)),
+            None => entry.refuse(format!("there is no faction `{name}`"), suggestion(name, self.0.iter().copied())),
+        };
+        table.table().named(usize::MAX).into_iter().filter_map(find).collect()
+    }
 }
 
 impl Kind<'_> for FactionBands<'_> {
@@ -84,14 +95,14 @@ impl Kind<'_> for FactionBands<'_> {
             let all = (0..count).flat_map(|first| against_all(first, band));
             return Some(all.filter(|expected| expected.pair[0] < expected.pair[1]).collect());
         }
-        let factions = || Reference("faction", self.0);
         let mut bands = Vec::new();
-        for (first, entry) in ByName(factions(), Unread).read(item)? {
+        for (first, entry) in self.by_faction(item) {
             if !entry.is_table() {
                 bands.extend(against_all(first, Self::band().read(&entry)?));
                 continue;
             }
-            for (second, band) in ByName(factions(), Self::band()).read(&entry)? {
+            for (second, band) in self.by_faction(&entry) {
+                let band = Self::band().read(&band)?;
                 if first == second {
                     return entry.refuse("a faction is always even with itself", "name another as its opponent");
                 }
@@ -104,21 +115,6 @@ impl Kind<'_> for FactionBands<'_> {
     fn shape(&self) -> Shape {
         let band_or_named = |inner: Shape| Shape::AnyOf(vec![Self::band().shape(), Shape::Named(inner.into())]);
         band_or_named(band_or_named(Self::band().shape()))
-    }
-}
-
-/// A value that is left to be read by hand.
-struct Unread;
-
-impl<'a> Kind<'a> for Unread {
-    type Value = Item<'a>;
-
-    fn read(&self, item: &Item<'a>) -> Option<Item<'a>> {
-        Some(item.clone())
-    }
-
-    fn shape(&self) -> Shape {
-        Shape::Text
     }
 }
 

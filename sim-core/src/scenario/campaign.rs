@@ -177,7 +177,7 @@ impl Draft {
             check_entry(&table, &base, &muster_keys, index > 0)?;
             let mut document = base.clone();
             document.overlay(table.clone());
-            let scenario = self.check(document.clone(), Report::of_campaign()).map_err(|problems| {
+            let mut scenario = self.check(document.clone(), Report::of_campaign()).map_err(|problems| {
                 match misspelt_key(&table, sequel_keys) {
                     Some(problem) => problem.into(),
                     // What is wrong with the first battle is mostly wrong with them all, so no battle is named.
@@ -185,6 +185,9 @@ impl Draft {
                     None => problems.within(&format!("`battles[{index}]`")),
                 }
             })?;
+            if index == 0 {
+                scenario.warnings.extend(self.army_problems(&[], &scenario));
+            }
             keep_groups(&mut base, &document, &muster_keys);
             Ok(LaidOutBattle { document, sequel, repeats, scenario })
         };

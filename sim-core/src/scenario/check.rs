@@ -48,7 +48,11 @@ impl Draft {
 
     /// Makes `changes` after the draft's own overrides, and then checks everything.
     pub fn compile_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
-        self.check(self.resolve(changes)?, Report::default())
+        let mut scenario = self.check(self.resolve(changes)?, Report::default())?;
+        let of_armies = self.army_problems(changes, &scenario);
+        self.refuse_unmeant(&of_armies)?;
+        scenario.warnings.extend(of_armies);
+        Ok(scenario)
     }
 
     /// The rule set that a document names, if this version can read its format.

@@ -1,12 +1,17 @@
 //! What an army may buy: the factions, and the limits on each unit type. No battle depends on them.
 
+use std::collections::BTreeSet;
 use std::fmt;
+
+use indexmap::IndexMap;
 
 use super::size::MOST_UNITS_A_SIDE;
 use crate::document::exact::Exact;
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{ByName, Keys, List, Named, Placed, Reference, Text, Whole};
+use crate::document::problem::{Place, Problem};
 use crate::document::reader::{Item, Table};
+use crate::document::spelling::keyword;
 use crate::sheets::roster::{FACTION, LIMIT};
 
 /// The words that, as a unit type's `faction`, mean every faction.
@@ -31,6 +36,13 @@ pub struct Limit {
     pub least: Option<Amount>,
     /// The most that an army may have; `None` if only the budget limits it.
     pub most: Option<Amount>,
+}
+
+impl Limit {
+    /// Whether every army must have some.
+    pub fn is_compulsory(self) -> bool {
+        self.least.is_some_and(|least| least != Amount::Units(0) && least != Amount::Share(Exact::whole(0)))
+    }
 }
 
 /// One end of a [`Limit`].
@@ -66,7 +78,22 @@ pub struct Offer {
     pub duty: Duty,
     /// The type's own limit, which holds unless a faction gives another.
     pub limit: Limit,
-    pub(super) factions: Vec<String>,
+    /// Why no analysis may buy it, if there is a reason.
+    pub flaw: Option<Problem>,
+    pub(crate) factions: Vec<String>,
+    pub(crate) place: Place,
+}
+
+impl Offer {
+    /// Whether the unit type names any faction itself.
+    pub fn names_a_faction(&self) -> bool {
+        !self.factions.is_empty()
+    }
+
+    /// A problem at the place where the unit type is written.
+    pub fn problem(&self, cause: String) -> Problem {
+        self.place.problem(cause)
+    }
 }
 
 /// What a unit type says of who may buy it.
@@ -87,42 +114,71 @@ impl Availability {
     }
 }
 
-/// The factions that the unit types name, with the `written` table of `[factions]` laid over them.
+/// What the spellings of one faction's name have in common.
+pub(super) fn identity(name: &str) -> String {
+    let words = |part: &str| keyword(&part.split_whitespace().collect::<Vec<_>>().join(" "));
+    name.split('/').map(words).collect::<Vec<_>>().join("/")
+}
+
+/// The factions that the unit types name, with the `written` table of `[factions]` laid over them. Each is called as
+/// it is first spelt.
 pub(super) fn read(written: Option<Item<'_>>, offers: &[Offer]) -> Vec<Faction> {
-    let names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
-    let is_shared = |name: &String| EVERY_FACTION.contains(&name.to_lowercase().as_str());
-    let members = |faction: &str| -> Vec<usize> {
-        let is_member = |offer: &Offer| offer.factions.iter().any(|own| own == faction || is_shared(own));
-        (0..offers.len()).filter(|&unit| is_member(&offers[unit])).collect()
-    };
-    let with_own_limits = |units: Vec<usize>| units.into_iter().map(|unit| (unit, offers[unit].limit)).collect();
-    let mut factions = indexmap::IndexMap::new();
-    for name in offers.iter().flat_map(|offer| &offer.factions).filter(|name| !is_shared(name)) {
-        factions.entry(name.clone()).or_insert_with(|| with_own_limits(members(name)));
+    let is_shared = |name: &str| EVERY_FACTION.contains(&identity(name).as_str());
+    let tables = written.map(|item| item.table().named(MOST_FACTIONS)).unwrap_or_default();
+    let all_names = offers.iter().flat_map(|offer| &offer.factions).map(String::as_str);
+    let known: BTreeSet<_> = all_names.chain(tables.iter().map(|(name, _)| *name)).map(identity).collect();
+    // A slash is part of a name, unless it stands between factions that are also named alone.
+    let is_list = |name: &str| name.split('/').all(|part| known.contains(&identity(part)));
+    let mut factions = IndexMap::new();
+    let mut shared = Vec::new();
+    for (unit, offer) in offers.iter().enumerate() {
+        let parts = |name| if is_list(name) { str::split(name, '/').map(str::trim).collect() } else { vec![name] };
+        for name in offer.factions.iter().map(String::as_str).flat_map(parts) {
+            if is_shared(name) {
+                shared.push(unit);
+            } else {
+                factions.entry(identity(name)).or_insert((name, Vec::new())).1.push(unit);
+            }
+        }
     }
-    let one = |table: &mut Table<'_>| {
-        let members = members(table.name());
-        Some(read_faction(table, &names, members, offers))
+    let faction = |name: &str, own: &[usize]| Faction {
+        name: name.to_owned(),
+        units: with_own_limits([own, &shared].concat(), offers),
     };
-    for (name, units) in written.and_then(|item| Named(Keys(one), MOST_FACTIONS).read(&item)).into_iter().flatten() {
-        factions.insert(name.to_owned(), units);
+    let mut factions: IndexMap<_, _> =
+        factions.into_iter().map(|(key, (name, own))| (key, faction(name, &own))).collect();
+    for (name, item) in tables {
+        amend(factions.entry(identity(name)).or_insert_with(|| faction(name, &[])), &mut item.table(), offers);
     }
-    factions.into_iter().map(|(name, units)| Faction { name, units }).collect()
+    factions.into_values().collect()
 }
 
 pub(super) fn shape() -> Shape {
-    Named(Keys(|table: &mut Table<'_>| Some(read_faction(table, &[], Vec::new(), &[]))), MOST_FACTIONS).shape()
+    let one = |table: &mut Table<'_>| {
+        amend(&mut Faction { name: String::new(), units: Vec::new() }, table, &[]);
+        Some(())
+    };
+    Named(Keys(one), MOST_FACTIONS).shape()
 }
 
-/// One faction's unit types and their limits. `members` are the types that name this faction themselves.
-fn read_faction(table: &mut Table<'_>, names: &[&str], members: Vec<usize>, offers: &[Offer]) -> Vec<(usize, Limit)> {
-    let unit_types = || Reference("unit type", names);
+fn with_own_limits(mut units: Vec<usize>, offers: &[Offer]) -> Vec<(usize, Limit)> {
+    units.sort_unstable();
+    units.dedup();
+    units.into_iter().map(|unit| (unit, offers[unit].limit)).collect()
+}
+
+/// Lays a table of `[factions]` over what the unit types say of that faction.
+fn amend(Faction { units, .. }: &mut Faction, table: &mut Table<'_>, offers: &[Offer]) {
+    let names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
+    let unit_types = || Reference("unit type", &names);
     let listed = table.key("units", "The unit types that the faction may buy");
-    let mut members =
-        listed.required_if(members.is_empty(), "[\"knight\"]").read_or(List(unit_types(), MOST_MEMBERS), members);
-    members.sort_unstable();
-    members.dedup();
-    let mut units: Vec<_> = members.into_iter().map(|unit| (unit, offers[unit].limit)).collect();
+    if let Some(listed) = listed.required_if(units.is_empty(), "[\"knight\"]").read(List(unit_types(), MOST_MEMBERS)) {
+        *units = with_own_limits(listed, offers);
+        if units.is_empty() {
+            let cause = format!("the faction `{}` has no unit types", table.name());
+            table.report.refuse_unmeant(table.place_of("units").problem(cause).fix("list some, or remove it"));
+        }
+    }
     let limits =
         table.key("limits", "For a unit type, how many the faction's army may have, as in \"0..6\" or \"..25%\"");
     for (unit, (limit, item)) in limits.read_or(ByName(unit_types(), Placed(Limits)), Vec::new()) {
@@ -134,7 +190,6 @@ fn read_faction(table: &mut Table<'_>, names: &[&str], members: Vec<usize>, offe
             }
         }
     }
-    units
 }
 
 /// A list of names, or one text as a spreadsheet's cell holds them.
@@ -148,7 +203,7 @@ impl Kind<'_> for FactionNames {
         let names = if item.is_list() {
             List(Text, MOST_FACTIONS).read(item)?
         } else {
-            Text.read(item)?.split([',', ';', '/', '|']).map(str::to_owned).collect()
+            Text.read(item)?.split([',', ';', '|', '\n']).map(str::to_owned).collect()
         };
         Some(names.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect())
     }

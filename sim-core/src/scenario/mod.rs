@@ -12,6 +12,7 @@ mod enlist;
 mod expect;
 pub(crate) mod factions;
 mod history;
+mod legality;
 pub(crate) mod map;
 pub mod migrate;
 pub(crate) mod plan;

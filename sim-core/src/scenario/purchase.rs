@@ -39,16 +39,38 @@ impl Draft {
         Ok(has_bands_of_sides(&self.resolve(&[])?))
     }
 
-    /// Compiles the scenario. Sides that are missing, or that cannot be played, are replaced by two empty ones.
+    /// Compiles the scenario. Armies that are missing, or that do not fit the field, are replaced by two empty ones.
+    /// Any other mistake in the sides is an error, as it is for a battle.
     pub fn compile_without_armies(&self) -> Result<Scenario, Problems> {
-        self.compile().or_else(|problems| self.compile_with_empty_armies()?.ok_or(problems))
+        let document = self.resolve(&[])?;
+        let Some(unit) = document.get("units").and_then(|units| units.entries()?.keys().next()) else {
+            return self.compile();
+        };
+        let has_army = |side: &Node| side.entries().is_none_or(|keys| keys.contains_key("groups"));
+        let sides = document.get("sides");
+        if has_bands_of_sides(&document)
+            || sides.is_some_and(|sides| sides.entries().is_none_or(|sides| sides.values().any(has_army)))
+        {
+            match self.compile() {
+                Err(problems) if problems.iter().all(|problem| problem.is_of_room) => {}
+                compiled => return compiled,
+            }
+        } else if sides.is_some() {
+            self.check_keys_of_sides(document.clone(), unit)?;
+        }
+        self.compile_with_armies([Purchase { unit, count: Exact::whole(0) }; 2])
     }
 
-    /// The scenario with two empty sides; `None` if it has no unit type to make their groups of.
-    fn compile_with_empty_armies(&self) -> Result<Option<Scenario>, Problems> {
-        let document = self.resolve(&[])?;
-        let unit = document.get("units").and_then(|units| units.entries()?.keys().next());
-        unit.map(|unit| self.compile_with_armies([Purchase { unit, count: Exact::whole(0) }; 2])).transpose()
+    /// Checks the keys of sides that have no groups, such as `break_at`.
+    fn check_keys_of_sides(&self, mut document: Node, unit: &str) -> Result<(), Problems> {
+        let none = Node { value: Value::Number("0".to_owned()), place: Place::named(STAND_INS) };
+        for name in &side_names(&document) {
+            document.overlay(
+                ["army", "groups", name, "sides"].into_iter().fold(group(unit, "count", none.clone()), Node::under),
+            );
+        }
+        // These sides are empty on purpose, so only what cannot be read counts.
+        self.clone().as_stored().check(document, Default::default()).map(drop)
     }
 
     /// The scenario's ground, rules and side names, with nothing else of its sides:

@@ -8,7 +8,7 @@ use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
 use crate::document::fact::Facts;
 use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whole};
-use crate::document::problem::{Place, Problems};
+use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::outcome::Ledger;
 use crate::engine::rules::{BoughtArmies, Muster, Scale};
@@ -17,12 +17,17 @@ pub(super) const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
 const MOST_STRENGTH: i64 = 100;
 const MOST_COST: i64 = 1_000_000;
+/// What every unit costs in a game that gives no costs.
+const USUAL_COST: Exact = Exact::whole(1);
 
 /// A unit type, with the rule set's `stats`.
 #[derive(Debug)]
 pub(crate) struct UnitType<U> {
     pub name: String,
+    pub place: Place,
     pub cost: Exact,
+    /// Whether the cost was left out, though other unit types have theirs.
+    lacks_cost: bool,
     pub stats: U,
     availability: Availability,
     /// The type's keys, for `show`.
@@ -104,7 +109,20 @@ impl<S, G> Side<S, G> {
 impl<U> UnitType<U> {
     pub fn offer(&self, duty: Duty) -> Offer {
         let Availability { factions, limit } = &self.availability;
-        Offer { name: self.name.clone(), cost: self.cost, duty, limit: *limit, factions: factions.clone() }
+        Offer {
+            name: self.name.clone(),
+            cost: self.cost,
+            duty,
+            limit: *limit,
+            flaw: self.missing_cost("it cannot be bought or priced"),
+            factions: factions.clone(),
+            place: self.place.clone(),
+        }
+    }
+
+    fn missing_cost(&self, consequence: &str) -> Option<Problem> {
+        let cause = || format!("`{}` has no `cost`, though other unit types have, so {consequence}", self.name);
+        self.lacks_cost.then(|| self.place.problem(cause()).fix("give it one, if only a guess"))
     }
 }
 
@@ -171,23 +189,36 @@ impl Muster {
     }
 }
 
-/// Reads `[units]`. `read_stats` is given every type's name, and returns the stats and the cost.
+/// Reads `[units]`. `read_stats` is given every type's name, and returns the stats and what [`read_cost`] gave.
 pub(crate) fn read_units<U>(
     root: &mut Table<'_>,
-    read_stats: impl Fn(&mut Table<'_>, &[&str]) -> (U, Exact),
+    read_stats: impl Fn(&mut Table<'_>, &[&str]) -> (U, Option<Exact>),
 ) -> Arc<[UnitType<U>]> {
     let names = root.keys_under("units");
     let read = |table: &mut Table<'_>| {
         let (stats, cost) = read_stats(table, &names);
         let availability = Availability::read(table);
-        Some(UnitType { name: table.name().to_owned(), cost, stats, availability, facts: table.take_facts() })
+        Some(UnitType {
+            name: table.name().to_owned(),
+            place: table.place.clone(),
+            cost: cost.unwrap_or(USUAL_COST),
+            lacks_cost: cost.is_none(),
+            stats,
+            availability,
+            facts: table.take_facts(),
+        })
     };
     let units = root.key("units", "The unit types, by name").read(Named(Keys(read), MOST_UNIT_TYPES));
-    units.into_iter().flatten().map(|(_, unit)| unit).collect()
+    let units = units.unwrap_or_default();
+    let has_costs = units.iter().any(|(_, unit)| !unit.lacks_cost);
+    units.into_iter().map(|(_, unit)| UnitType { lacks_cost: unit.lacks_cost && has_costs, ..unit }).collect()
 }
 
-pub(crate) fn read_cost(table: &mut Table<'_>, default: Exact) -> Exact {
-    table.key("cost", "What one unit of this type costs").read_or(Decimal::between(0, MOST_COST), default)
+/// The cost that is written, or else the one that the rule set has `listed`, if it has a price list.
+pub(crate) fn read_cost(table: &mut Table<'_>, listed: Option<Exact>) -> Option<Exact> {
+    let cost = table.key("cost", "What one unit of this type costs");
+    let cost = cost.read_or(Decimal::between(0, MOST_COST), listed.unwrap_or(USUAL_COST));
+    table.has("cost").then_some(cost).or(listed)
 }
 
 /// What differs between rule sets in the keys that they share.
@@ -320,6 +351,11 @@ fn read_one_group<'u, U, G>(
         .read(Reference("unit type", &names));
     let unit = unit_type.map(|index| &units[index]);
     let size = read_size(table, unit_type.map(terms));
+    if let Some(unit) = unit.filter(|_| size.is_some_and(Size::is_bought))
+        && let Some(problem) = unit.missing_cost(&format!("`{}.budget` cannot buy it", table.path()))
+    {
+        table.report.refuse_unmeant(problem);
+    }
     let keys = read_keys(table, unit.map(|unit| &unit.stats));
     Some(Group {
         name: table.name().to_owned(),

@@ -56,7 +56,9 @@ pub struct SheetRow {
 
 /// A heading as a keyword, without a unit in brackets or a mark after it: `Melee Attack (d6)*`.
 pub fn heading_keyword(cell: &str) -> String {
-    let words = tidy(cell).split(['(', '[']).next().unwrap_or("").trim_matches(|c: char| !c.is_alphanumeric());
+    // An accent that is not yet composed would be trimmed as punctuation.
+    let cell: String = unicode_normalization::UnicodeNormalization::nfc(cell).collect();
+    let words = tidy(&cell).split(['(', '[']).next().unwrap_or("").trim_matches(|c: char| !c.is_alphanumeric());
     keyword(&words.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 

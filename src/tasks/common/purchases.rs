@@ -1,24 +1,43 @@
 //! What the tasks that buy their own armies have in common.
 
 use sim_batch::Error;
-use sim_core::{Path, Problem, Scenario};
+use sim_core::{Override, Path, Problem, Scenario};
 
 use crate::load::{Loaded, ScenarioSource, Shelf};
 use crate::shell;
 
-/// Opens a scenario whose sides may be missing, or may not fit, and warns of overrides of them, which take no part.
-/// If the task `keeps_rules_of_sides`, such as `break_at`, overrides of those earn no warning.
+/// Opens a scenario whose sides may be missing, or may not fit, and refuses overrides of them, which would take no
+/// part. If the task `keeps_rules_of_sides`, such as `break_at`, overrides of those take effect.
 pub fn load(source: &ScenarioSource, shelf: &Shelf, keeps_rules_of_sides: bool) -> Result<(Loaded, Scenario), Error> {
     let mut loaded = shelf.open(source)?;
+    refuse_overrides(&loaded, |path| match path.keys()[..] {
+        ["sides", side, ..] => !(keeps_rules_of_sides && sim_core::is_rule_of_side(path, side)),
+        ["sides" | "army", ..] => true,
+        _ => false,
+    })?;
     let scenario = loaded.compile_without_armies()?;
-    let paths = loaded.overrides.iter().map(|change| change.path());
-    let is_kept = |path: &Path| {
-        keeps_rules_of_sides && scenario.side_names().iter().any(|side| sim_core::is_rule_of_side(path, side))
-    };
-    let unused = paths.filter(|path| path.overlaps(&Path::of(&["sides"])) && !is_kept(path));
-    let cause = "this has no effect, since the armies are bought and the scenario's sides take no part";
-    loaded.inputs.warn(unused.map(|path| Problem::new(format!("--set {path}"), cause)));
     Ok((loaded, scenario))
+}
+
+/// Opens a scenario in which one side is `kept` as it is written, and the other's groups are bought.
+pub fn load_against(source: &ScenarioSource, shelf: &Shelf, kept: &str) -> Result<(Loaded, Scenario), Error> {
+    let mut loaded = shelf.open(source)?;
+    let scenario = loaded.compile()?;
+    if scenario.side_names().iter().any(|side| side == kept) {
+        // An army may be all that gives the bought side its name, so it is no mistake.
+        refuse_overrides(
+            &loaded,
+            |path| matches!(path.keys()[..], ["sides", side, "groups" | "strength", ..] if side != kept),
+        )?;
+    }
+    Ok((loaded, scenario))
+}
+
+fn refuse_overrides(loaded: &Loaded, is_idle: impl Fn(&Path) -> bool) -> Result<(), Problem> {
+    let Some(path) = loaded.overrides.iter().map(Override::path).find(|path| is_idle(path)) else { return Ok(()) };
+    let problem =
+        Problem::new(format!("--set {path}"), "this would have no effect, since the command buys that army itself");
+    Err(problem.fix("leave it out, or change the unit types instead"))
 }
 
 /// The names in `lists`. Each list is split at its commas, unless it is a unit type's name as it stands.

@@ -1,6 +1,6 @@
 //! The scores that a scenario's `[expect]` asks of the whole game.
 
-use sim_core::{Balance, Draft, Exact, Path, Problem, Purpose};
+use sim_core::{Balance, Draft, Exact, Path, Purpose};
 
 use super::uses::Judge;
 use super::{ArmySearch, MOST_BATTLES, Pool, Publishing, Setup};
@@ -37,10 +37,6 @@ pub fn balance(
 ) -> Result<Vec<BalanceScore>, Error> {
     let setup = Setup::new(lab, draft, expected.budget.to_f64(), &[], None)?;
     let names: Vec<_> = setup.arena.scenario().factions().iter().map(|faction| faction.name.as_str()).collect();
-    // A faction with no unit types is not in the market.
-    if setup.market.factions.len() < names.len() {
-        return Err(Problem::new("expect", "a faction has no unit types").fix("give it some").into());
-    }
     let ordered = |[first, second]: [usize; 2]| [first.min(second), first.max(second)];
     let mut pairs: Vec<_> = expected.factions.iter().map(|band| ordered(band.pair)).collect();
     pairs.sort_unstable();

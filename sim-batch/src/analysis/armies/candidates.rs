@@ -149,7 +149,7 @@ impl Breeder<'_> {
                 let least = f64::from(self.least_built_round(faction, unit)) * self.purse.costs[unit];
                 let least = least / self.purse.budget;
                 let share = wishes.iter().find(|(own, _)| *own == unit).map_or(0.0, |&(_, share)| share);
-                if share < least {
+                if share < least || least == 0.0 {
                     for (_, other) in &mut wishes {
                         *other *= (1.0 - least) / (1.0 - share);
                     }

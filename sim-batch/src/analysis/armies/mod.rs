@@ -22,9 +22,7 @@ pub(super) use self::rounds::Publishing;
 use self::rounds::{Equilibrium, FactionMixes};
 use self::uses::UnitFindings;
 use crate::analysis::lab::{Lab, find_side};
-use crate::analysis::market::{
-    BoughtArmy, Bouts, Market, Purse, ReplayCommand, about_units, check_budget, costs_nothing, no_room,
-};
+use crate::analysis::market::{BoughtArmy, Bouts, Market, Purse, ReplayCommand, check_budget, no_room};
 use crate::error::Error;
 use crate::stats::math::all_pairs;
 use crate::stats::score::EVEN;
@@ -80,20 +78,9 @@ impl Setup {
             None => None,
         };
         let arena = draft.arena(kept, &[])?;
-        let (market, strays) = Market::new(arena.scenario(), units)?;
+        let market = Market::new(lab, arena.scenario(), units)?;
+        market.check_free(&market.units())?;
         let costs = market.written_costs();
-        if !strays.is_empty() {
-            let names: Vec<_> = strays.iter().map(|&unit| format!("`{}`", market.name(unit))).collect();
-            let problem = about_units(format!("no faction has {}, so no army does", names.join(", ")));
-            let problem = problem.fix("give each a `faction`, which may be \"all\"");
-            if market.factions.is_empty() {
-                return Err(problem.into());
-            }
-            lab.warn(problem);
-        }
-        if let Some(unit) = market.units().into_iter().find(|&unit| costs[unit] <= 0.0) {
-            return Err(costs_nothing(market.name(unit)).into());
-        }
         Ok(Self { arena, kept, market, costs, budget })
     }
 

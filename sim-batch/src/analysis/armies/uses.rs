@@ -63,6 +63,11 @@ fn falls_short(score: &Score, bar: f64) -> bool {
 }
 
 impl ArmySearch<'_, '_> {
+    /// Whether an army uses a unit type by having one, however little it spends on it.
+    fn is_told_by_one(&self, unit: usize) -> bool {
+        self.market.offers[unit].duty != Duty::Fights || self.purse.costs[unit] == 0.0
+    }
+
     /// Judges each unit type by armies that play `against` the mix of `best`, or, if that is empty, against the side
     /// that was kept.
     pub(super) fn judge_units(&mut self, best: &Equilibrium, against: &Mix) -> Result<UnitFindings, Error> {
@@ -163,11 +168,11 @@ impl<'a> Judge<'a> {
     /// A unit type's share of the best armies' money; and, if that counts as using it, the army that spends most on it.
     fn use_by_the_best(&self, search: &ArmySearch<'_, '_>, unit: usize) -> (f64, Option<BoughtArmy>) {
         let costs = search.purse.costs;
-        let spent =
-            |(army, share): &&(BoughtArmy, f64)| share * f64::from(army.count(unit)) * costs[unit] / army.cost(costs);
+        let spent = |(army, share): &&(BoughtArmy, f64)| share * army.share(unit, costs);
         let share: f64 = self.best.iter().map(|fielded| spent(&fielded)).sum();
-        let is_used = share >= USED_SHARE || (share > 0.0 && search.market.offers[unit].duty != Duty::Fights);
-        let chief_user = self.best.iter().max_by(|a, b| spent(a).total_cmp(&spent(b))).filter(|_| is_used);
+        let users = self.best.iter().filter(|(army, _)| army.has(unit));
+        let is_used = share >= USED_SHARE || search.is_told_by_one(unit);
+        let chief_user = users.max_by(|a, b| spent(a).total_cmp(&spent(b))).filter(|_| is_used);
         (share, chief_user.map(|(army, _)| army.clone()))
     }
 
@@ -196,8 +201,7 @@ impl<'a> Judge<'a> {
         let costs = search.purse.costs;
         let unit = finding.unit;
         let has_it = |army: &BoughtArmy| {
-            let share = f64::from(army.count(unit)) * costs[unit] / army.cost(costs);
-            share >= TELLING_SHARE || (share > 0.0 && search.market.offers[unit].duty != Duty::Fights)
+            army.share(unit, costs) >= TELLING_SHARE || (army.has(unit) && search.is_told_by_one(unit))
         };
         let judged = self.fresh.iter().filter(|(army, _)| has_it(army)).map(|(army, counts)| (army, counts.summary()));
         let best = judged.max_by(|one, other| one.1.low.total_cmp(&other.1.low));

@@ -8,7 +8,8 @@ use sim_core::{Amount, Dice, Duty, Facts, Limit, Offer, Problem, Remedy, Scenari
 
 pub(super) use self::bouts::{Bout, BoutResult, Bouts};
 pub use self::named::{NamedArmy, ReplayCommand};
-pub(super) use self::problems::{about_units, check_budget, costs_nothing, find_units, no_room};
+pub(super) use self::problems::{about_units, check_budget, find_units, no_room};
+use crate::analysis::lab::Lab;
 
 const MOST_UNIT_TYPES: usize = 300;
 /// A limit is cut down to this many units, which is more than a side of any rule set holds.
@@ -100,10 +101,13 @@ impl BoughtArmy {
         self.units.iter().map(|&(unit, count)| f64::from(count) * costs[unit]).sum()
     }
 
-    /// The share of the army's cost that each of its unit types has.
+    /// The share of the army's cost that a unit type has. An army that costs nothing has no shares.
+    pub fn share(&self, unit: usize, costs: &[f64]) -> f64 {
+        f64::from(self.count(unit)) * costs[unit] / self.cost(costs).max(f64::MIN_POSITIVE)
+    }
+
     pub fn shares(&self, costs: &[f64]) -> Wishes {
-        let total = self.cost(costs);
-        self.units.iter().map(|&(unit, count)| (unit, f64::from(count) * costs[unit] / total)).collect()
+        self.units.iter().map(|&(unit, _)| (unit, self.share(unit, costs))).collect()
     }
 }
 
@@ -112,6 +116,7 @@ impl Purse<'_> {
     fn range(self, unit: usize, limit: Limit) -> [u32; 2] {
         let units = |amount: Amount, round: fn(f64) -> f64| match amount {
             Amount::Units(units) => units,
+            Amount::Share(share) if share.numerator() == 0 => 0,
             Amount::Share(share) => round(share.to_f64() * self.budget / self.costs[unit]).min(MOST_UNITS) as u32,
         };
         let least = limit.least.map_or(0, |least| units(least, |count| (count * (1.0 - SLACK)).ceil()));
@@ -128,9 +133,8 @@ impl Market {
     /// A random army draws at most this many unit types.
     pub const MOST_TYPES_AT_RANDOM: usize = 4;
 
-    /// `chosen` are the unit types that take part, or none for all. Also returns the chosen ones that belong to no
-    /// faction.
-    pub fn new(scenario: &Scenario, chosen: &[String]) -> Result<(Self, Vec<usize>), Problem> {
+    /// `chosen` are the unit types that take part, or none for all that some faction has.
+    pub fn new(lab: &mut Lab<'_>, scenario: &Scenario, chosen: &[String]) -> Result<Self, Problem> {
         let offers = scenario.offers();
         let mut units = find_units(&offers, chosen)?;
         if chosen.is_empty() {
@@ -150,26 +154,31 @@ impl Market {
                 .push(FactionList { name: None, units: offers.iter().map(|offer| offer.limit).enumerate().collect() });
         }
         let mut market = Self { offers, facts: scenario.briefing().units.into_values().collect(), factions };
+        market.check_factions(lab, &units, !chosen.is_empty())?;
         market.keep(|unit| units.contains(&unit));
-        units.retain(|&unit| market.factions_of(unit).is_empty());
-        Ok((market, units))
+        let flaw = market.units().into_iter().find_map(|unit| market.offers[unit].flaw.clone());
+        flaw.map_or(Ok(market), Err)
     }
 
-    /// Takes every other unit type off the market. A faction that is left with none takes no part.
+    /// Takes every other unit type off the market, but for those that an army must have. A faction that is left with
+    /// no others takes no part.
     pub fn keep(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.factions.retain(|faction| faction.units.iter().any(|&(unit, _)| is_kept(unit)));
         for faction in &mut self.factions {
-            faction.units.retain(|&(unit, _)| is_kept(unit));
+            faction.units.retain(|&(unit, limit)| is_kept(unit) || limit.is_compulsory());
         }
-        self.factions.retain(|faction| !faction.units.is_empty());
     }
 
-    pub fn add_to_every_faction(&mut self, units: &[usize]) {
-        if self.factions.is_empty() {
-            self.factions.push(FactionList { name: None, units: Vec::new() });
-        }
-        for faction in &mut self.factions {
-            faction.units.extend(units.iter().map(|&unit| (unit, self.offers[unit].limit)));
-            faction.units.sort_by_key(|&(unit, _)| unit);
+    /// Whether the armies of some faction must have the unit type.
+    pub fn is_compulsory(&self, unit: usize) -> bool {
+        (0..self.factions.len()).any(|faction| self.limit(faction, unit).is_some_and(Limit::is_compulsory))
+    }
+
+    /// The number of a unit type below which an army of the faction is illegal at any budget.
+    pub fn fewest(&self, faction: usize, unit: usize) -> u32 {
+        match self.limit(faction, unit).and_then(|limit| limit.least) {
+            Some(Amount::Units(units)) => units,
+            _ => 0,
         }
     }
 
@@ -207,6 +216,16 @@ impl Market {
     pub fn most(&self, faction: usize, unit: usize, purse: Purse<'_>) -> u32 {
         let most = self.limit(faction, unit).map_or(0, |limit| purse.range(unit, limit)[1]);
         if matches!(self.offers[unit].duty, Duty::Alone(_)) { most.min(1) } else { most }
+    }
+
+    /// Whether some faction may spend all of a budget on one unit type.
+    pub fn allows_whole_army(&self, unit: usize, purse: Purse<'_>) -> bool {
+        let allows = |limit: Limit| match limit.most {
+            None => true,
+            Some(Amount::Units(units)) => f64::from(units) * purse.costs[unit] >= purse.budget,
+            Some(Amount::Share(share)) => share.to_f64() >= 1.0,
+        };
+        purse.costs[unit] > 0.0 && (0..self.factions.len()).filter_map(|faction| self.limit(faction, unit)).any(allows)
     }
 
     /// The one of `others` that differs from `unit` in the fewest stats.
@@ -255,7 +274,10 @@ impl Market {
         let mut lots = Vec::new();
         for &(unit, limit) in self.factions[faction].units.iter().filter(|(_, limit)| limit.least.is_some()) {
             let count = purse.range(unit, limit)[0];
-            if count > self.most(faction, unit, purse) {
+            let duty = self.offers[unit].duty;
+            let is_rival = |lot: &Lot| lot.count > 0 && count > 0 && self.offers[lot.unit].duty == duty;
+            if count > self.most(faction, unit, purse) || (matches!(duty, Duty::Alone(_)) && lots.iter().any(is_rival))
+            {
                 return None;
             }
             lots.push(Lot { unit, share: 1.0, count, most: count });
@@ -263,7 +285,7 @@ impl Market {
         if purse.left_after(&lots) < 0.0 {
             return None;
         }
-        for &(unit, share) in wishes.iter().filter(|(_, share)| *share > 0.0) {
+        for &(unit, share) in wishes.iter().filter(|&&(unit, share)| share > 0.0 || purse.costs[unit] == 0.0) {
             self.add_lot(&mut lots, faction, (unit, share), purse);
         }
         fill(&mut lots, purse);
@@ -282,7 +304,7 @@ impl Market {
             return;
         }
         let mut most = self.most(faction, unit, purse);
-        if self.is_support(unit) {
+        if self.is_support(unit) && purse.costs[unit] > 0.0 {
             most = most.min((share * purse.budget / purse.costs[unit]).round().max(1.0) as u32);
         }
         match lots.iter_mut().find(|lot| lot.unit == unit) {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use sim_core::{Draft, Duty, Offer, Problem, Purchase, Purpose, Remedy, Setting, SideIndex};
+use sim_core::{Draft, Duty, Offer, Problem, Purchase, Purpose, Remedy, Scenario, Setting, SideIndex};
 
 use crate::analysis::lab::{Lab, Trial, Variation};
-use crate::analysis::market::{about_units, check_budget, costs_nothing, find_units, no_room};
+use crate::analysis::market::{Market, Purse, about_units, check_budget, find_units, no_room};
 use crate::error::Error;
 use crate::stats::math::to_exact;
 use crate::stats::score::WinCounts;
@@ -40,18 +40,12 @@ struct Fixture {
 impl<'a> Tournament<'a> {
     /// `chosen` are the unit types to play, or none for all.
     pub fn new(lab: &mut Lab<'_>, draft: &'a Draft, chosen: &[String], budget: f64) -> Result<Self, Error> {
-        let mut offers = draft.compile_without_armies()?.offers();
-        if !chosen.is_empty() {
-            offers = find_units(&offers, chosen)?.into_iter().map(|unit| offers[unit].clone()).collect();
-        }
-        if let Some(free) = offers.iter().find(|offer| offer.cost.to_f64() <= 0.0) {
-            return Err(costs_nothing(&free.name).into());
-        }
+        check_budget(budget)?;
+        let offers = entrants(lab, &draft.compile_without_armies()?, chosen, budget)?;
         if !(2..=MOST_UNIT_TYPES).contains(&offers.len()) {
             let cause = format!("there are {}, and it takes from 2 to {MOST_UNIT_TYPES}", offers.len());
             return Err(about_units(cause).remedy(Remedy::ChooseUnits).into());
         }
-        check_budget(budget)?;
         let (names, costs) = offers.iter().map(|offer| (offer.name.clone(), offer.cost.to_f64())).unzip();
         let tournament = Self { draft, names, costs, budget };
         tournament.check_room()?;
@@ -156,6 +150,32 @@ impl<'a> Tournament<'a> {
     fn first_run(&self, units: [usize; 2]) -> u64 {
         (units[0] * self.names.len() + units[1]) as u64 * RUNS_PER_PAIR
     }
+}
+
+/// The unit types of which some faction may buy a whole army. It is an error to choose any other.
+fn entrants(lab: &mut Lab<'_>, scenario: &Scenario, chosen: &[String], budget: f64) -> Result<Vec<Offer>, Problem> {
+    let market = Market::new(lab, scenario, chosen)?;
+    let mut units = if chosen.is_empty() { market.units() } else { find_units(&market.offers, chosen)? };
+    market.check_free(&units)?;
+    let costs = market.written_costs();
+    let purse = Purse { costs: &costs, budget: budget * (1.0 + BUDGET_SPREAD) };
+    let is_limited = |unit: &usize| !market.allows_whole_army(*unit, purse);
+    let in_words =
+        |units: Vec<usize>| units.iter().map(|&unit| format!("`{}`", market.name(unit))).collect::<Vec<_>>().join(", ");
+    let limited = in_words(units.extract_if(.., |unit| is_limited(unit)).collect());
+    if !limited.is_empty() {
+        let cause = format!("the limits allow no whole army of {limited}");
+        if !chosen.is_empty() || units.len() < 2 {
+            return Err(about_units(cause).fix("`armies` judges unit types within their limits"));
+        }
+        lab.warn(about_units(format!("{cause}, so only the others are compared")));
+    }
+    let compulsory = in_words(market.units().into_iter().filter(|&unit| market.is_compulsory(unit)).collect());
+    if !compulsory.is_empty() {
+        let cause = format!("each unit type fights alone, without the {compulsory} that an army must have");
+        lab.warn(about_units(cause).fix("`armies` plays whole armies"));
+    }
+    Ok(units.into_iter().map(|unit| market.offers[unit].clone()).collect())
 }
 
 /// The middle of one of `budgets` equal parts of the budget's spread, as a multiple of the budget.

@@ -166,8 +166,11 @@ impl<'a> Sampler<'a, '_> {
                     see(RandomBattle { half_points: result.half_points, ..sample });
                     continue;
                 }
-                for (_, count) in sample.armies.iter_mut().flat_map(|army| &mut army.units) {
-                    *count = ((f64::from(*count) * SHRINKING + fraction(&mut self.dice)) as u32).max(1);
+                for BoughtArmy { faction, units } in &mut sample.armies {
+                    for (unit, count) in units {
+                        let fewest = self.market.fewest(*faction, *unit).max(1);
+                        *count = ((f64::from(*count) * SHRINKING + fraction(&mut self.dice)) as u32).max(fewest);
+                    }
                 }
                 unplayed.push(sample);
             }

@@ -24,9 +24,7 @@ use self::search::{Aim, PriceSearch};
 use self::venues::Venues;
 use crate::analysis::armies::{ArmySearch, USUAL_RUNS};
 use crate::analysis::lab::Lab;
-use crate::analysis::market::{
-    BoughtArmy, Bouts, Market, Purse, ReplayCommand, about_units, check_budget, costs_nothing, find_units,
-};
+use crate::analysis::market::{BoughtArmy, Bouts, Market, Purse, ReplayCommand, about_units, check_budget, find_units};
 use crate::error::Error;
 use crate::job::effort::Effort;
 
@@ -79,9 +77,8 @@ struct Start {
 }
 
 impl Start {
-    fn new(scenario: &Scenario, request: &PriceRequest<'_>) -> Result<Self, Error> {
-        let (mut market, strays) = Market::new(scenario, request.units)?;
-        market.add_to_every_faction(&strays);
+    fn new(lab: &mut Lab<'_>, scenario: &Scenario, request: &PriceRequest<'_>) -> Result<Self, Error> {
+        let market = Market::new(lab, scenario, request.units)?;
         let units = market.units();
         if units.len() < 2 {
             let cause = format!("there are {}, and it takes 2 or more", units.len());
@@ -94,8 +91,8 @@ impl Start {
             return Err(about_units(cause).remedy(Remedy::ChooseUnits).into());
         }
         let kept: Vec<_> = units.iter().copied().filter(|unit| !only.contains(unit)).collect();
-        if let Some(&unit) = kept.iter().find(|&&unit| !only.is_empty() && costs[unit] <= 0.0) {
-            return Err(costs_nothing(market.name(unit)).into());
+        if !only.is_empty() {
+            market.check_free(&kept)?;
         }
         let usual = choose_anchor(&market, &kept, request.anchor)?;
         let sought = if only.is_empty() { units } else { only };
@@ -169,7 +166,7 @@ fn aim(effort: Effort, size: usize) -> Aim {
 /// Prices the unit types by battles between random legal armies, and checks the prices on fresh ones.
 pub fn price(lab: &mut Lab<'_>, draft: &Draft, request: &PriceRequest<'_>) -> Result<Prices, Error> {
     let own_arena = draft.arena(None, &[])?;
-    let start = Start::new(own_arena.scenario(), request)?;
+    let start = Start::new(lab, own_arena.scenario(), request)?;
     let venues = venues(lab, draft, request, &start.market, start.usual, own_arena.scenario().name())?;
     let is_partial = !request.only.is_empty();
     let aim = aim(lab.effort, if is_partial { start.sought.len() + 1 } else { start.sought.len().max(LEAST_SIZE) });

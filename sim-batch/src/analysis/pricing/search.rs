@@ -174,8 +174,12 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
         for &unit in &slight {
             market.offers[unit].duty = Duty::Supports;
         }
-        let too_dear: Vec<_> =
-            self.sought.iter().copied().filter(|&unit| worths[unit] > budget && !market.is_support(unit)).collect();
+        let too_dear: Vec<_> = self
+            .sought
+            .iter()
+            .copied()
+            .filter(|&unit| worths[unit] > budget && !market.is_support(unit) && !market.is_compulsory(unit))
+            .collect();
         market.keep(|unit| !too_dear.contains(&unit));
         self.sought.retain(|unit| !too_dear.contains(unit));
         self.samples.retain(|sample| !too_dear.iter().any(|&unit| sample.armies.iter().any(|army| army.has(unit))));

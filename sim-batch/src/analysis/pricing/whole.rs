@@ -16,7 +16,8 @@ impl Prices {
     /// Gives each unit type that has a confirmed price, or keeps a whole cost, a whole cost.
     pub(super) fn choose_whole_costs(&mut self) {
         let usable = self.units.iter().filter(|(_, price)| !price.is_kept() || price.cost.fract() == 0.0);
-        let usable = usable.filter_map(|(name, price)| Some((name.clone(), price.usable_cost()?)));
+        let usable =
+            usable.filter_map(|(name, price)| Some((name.clone(), price.usable_cost().filter(|&cost| cost > 0.0)?)));
         let (names, fair): (Vec<_>, Vec<_>) = usable.unzip();
         if names.is_empty() {
             return;

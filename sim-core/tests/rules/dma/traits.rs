@@ -179,17 +179,15 @@ fn a_miniature_who_falls_in_his_own_first_strike_is_not_struck_again() {
 #[test]
 fn traits_that_can_do_nothing_earn_a_warning() {
     for (keys, warning) in [
-        ("attack_vs.mountd = 2", "names the tag `mountd`, which no unit type has"),
-        ("reload = 2", "has `reload` but never shoots"),
-        ("range = 3, min_range = 4", "has a `min_range` beyond its `range`"),
-        ("braces = ['shot']", "names `shot`"),
+        ("attack_vs.dragon = 2", "names the tag `dragon`, which no unit type has"),
+        ("range = 1, reload = 2", "has `reload` but never shoots"),
         ("leadership = 3", "has a leader, but none of its units has `morale`"),
         ("surprised = true", "is surprised, but none of its units has `morale`"),
     ] {
         let said = warnings(&scene(&[&format!("man 5 5, {keys}")], &["man 5 9"], &[]));
         assert!(said.contains(warning), "{keys}: {said}");
     }
-    assert_eq!(warnings(&scene(&["man 5 5, attack_vs.mounted = 2, defence_vs.shot = 2"], &["man 5 9"], &[])), "");
+    assert_eq!(warnings(&scene(&["man 5 5, attack_vs.man = 2, defence_vs.shot = 2"], &["man 5 9"], &[])), "");
 }
 
 #[test]

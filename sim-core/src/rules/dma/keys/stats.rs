@@ -33,6 +33,8 @@ pub(crate) struct Stats {
     pub speed: u32,
     pub hits: u32,
     pub range: u32,
+    /// Whether `range` is written, whatever its value.
+    pub has_range: bool,
     pub upkeep: Exact,
     pub orders: StandingOrders,
     /// Its gear and rank, under miniature melee.
@@ -44,14 +46,14 @@ pub(crate) struct Stats {
 
 impl Stats {
     /// Reads a unit type's stats, and its cost.
-    pub fn read(table: &mut Table<'_>, type_names: &[&str], constants: &Constants) -> (Self, Exact) {
+    pub fn read(table: &mut Table<'_>, type_names: &[&str], constants: &Constants) -> (Self, Option<Exact>) {
         if !constants.is_miniature {
             table.require("attack", "5");
         }
         let defaults =
             Self { name_tag: keyword(table.name()), hits: 1, range: 1, upkeep: Exact::whole(1), ..Self::default() };
         let mut stats = defaults.with_numbers(table, false);
-        let cost = read_cost(table, Exact::whole(1));
+        let cost = read_cost(table, None);
         stats.orders = StandingOrders::read(table, StandingOrders::default(), type_names);
         stats.kit = read_kit(table, constants);
         if let Some(kit) = &stats.kit {
@@ -82,6 +84,7 @@ impl Stats {
         let melee_attack = if self.has_own_melee_attack { self.melee_attack } else { attack };
         Self {
             attack,
+            has_range: self.has_range || table.has("range"),
             has_own_melee_attack: self.has_own_melee_attack || table.has("melee_attack"),
             melee_attack: table.key("melee_attack", "A unit's attack on an adjacent enemy, in place of `attack`").stat().read_or(RatingNumber, melee_attack),
             defence: table.key("defence", "A unit's defence, which is weighed against an attack in the chance to hit").required_unless(is_group, "5").stat().read_or(RatingNumber, self.defence),
@@ -108,7 +111,20 @@ impl Stats {
     /// A spreadsheet's cell with no comma is read as a tag for each word, so a tag of several words also matches all
     /// the written tags together.
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags().any(|own| own == tag) || tag.split('_').eq(self.traits.tags.iter().map(String::as_str))
+        self.tags().any(|own| own == tag)
+            || tag.split('_').eq(self.traits.tags.iter().map(String::as_str))
+            || self.tag_with_part(tag).is_some()
+    }
+
+    /// A written tag that has `part` beside a slash. Stored scenarios may separate their tags so.
+    pub fn tag_with_part(&self, part: &str) -> Option<&str> {
+        let mut tags = self.traits.tags.iter().map(String::as_str);
+        tags.find(|tag| tag.contains('/') && parts(tag).any(|own| own == part))
+    }
+
+    /// Whether an entry of `braces` is for this unit. Stored scenarios may separate those by slashes too.
+    pub fn is_braced_by(&self, entry: &str) -> bool {
+        self.has_tag(entry) || parts(entry).any(|part| self.has_tag(part))
     }
 
     /// The tags of others that its traits name.
@@ -141,6 +157,10 @@ impl Stats {
     pub fn strikes(&self) -> u32 {
         self.traits.strikes.unwrap_or(1)
     }
+}
+
+fn parts(tag: &str) -> impl Iterator<Item = &str> {
+    tag.split('/').map(|part| part.trim_matches('_'))
 }
 
 /// Gear is checked wherever `melee` is given, so that a sweep can try both kinds, but is used only in miniature melee.

@@ -76,10 +76,11 @@ struct Tags<'n> {
 }
 
 impl Tags<'_> {
-    /// Without commas, each word is a tag, unless together they name a unit type.
+    /// Without commas or slashes, each word is a tag, unless together they name a unit type.
     fn split<'t>(&self, cell: &'t str) -> Vec<&'t str> {
-        const SEPARATORS: [char; 6] = [',', ';', '+', '|', '/', '\n'];
-        if cell.contains(SEPARATORS) || self.type_names.iter().any(|name| keyword(name) == keyword(cell)) {
+        const SEPARATORS: [char; 5] = [',', ';', '+', '|', '\n'];
+        let is_name = || self.type_names.iter().any(|name| keyword(name) == keyword(cell));
+        if cell.contains(SEPARATORS) || cell.contains('/') || is_name() {
             cell.split(SEPARATORS).collect()
         } else {
             cell.split_whitespace().collect()

@@ -31,7 +31,7 @@ impl Pairing {
             attack: product(&attacker.traits.attack_vs, |tag| target.has_tag(tag)),
             defence_against_blow: product(defence_vs, |tag| tag != SHOT && attacker.has_tag(tag)),
             defence_against_shot: product(defence_vs, |tag| tag == SHOT || attacker.has_tag(tag)),
-            is_braced: target.traits.braces.iter().any(|tag| attacker.has_tag(tag)),
+            is_braced: target.traits.braces.iter().any(|tag| attacker.is_braced_by(tag)),
         }
     }
 }

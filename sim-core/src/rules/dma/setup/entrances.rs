@@ -19,7 +19,7 @@ pub(super) fn entrances(side: &Side, field: &Field, max_climb: i32, report: &Rep
         let middle = origin + border.nearest(wanted, corner);
         if field.is_water(cell(middle)) {
             let cause = format!("group `{}` would arrive in the water at [{}, {}]", group.name, middle.x, middle.y);
-            report.error(group.place.problem(cause).fix("give it another `at` or `from`"));
+            report.error(group.place.problem(cause).fix("give it another `at` or `from`").of_room());
         }
         let outward = |way: Point| {
             let is_joined = |from: Point, to: Point| {

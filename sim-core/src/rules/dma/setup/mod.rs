@@ -51,7 +51,11 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
 
 impl Sells for Dma {
     fn offers(&self) -> Vec<Offer> {
-        self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats))).collect()
+        let offers = self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats)));
+        offers
+            .zip(trait_warnings::flaws(self))
+            .map(|(offer, flaw)| Offer { flaw: offer.flaw.or(flaw), ..offer })
+            .collect()
     }
 
     fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {

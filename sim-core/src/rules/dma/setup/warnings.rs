@@ -75,13 +75,6 @@ fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) 
         let fix = format!("give it a range of {needed_range} or more");
         warn("skirmishes, and will back away from some enemies before they are in range", &fix);
     }
-    if stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots() {
-        let fix = "give its unit type `gear = [\"sword\"]`";
-        warn("has no weapon, and in miniature melee its `attack` is only for shots", fix);
-    }
-    if stats.range >= 2 && stats.attack == 0 {
-        warn("has a range but never shoots", "give its unit type an `attack`, from which a shot's chance comes");
-    }
 }
 
 fn warn_of_prey(game: &Dma, side: SideIndex, group: &Group, report: &Report) {

@@ -37,7 +37,7 @@ const FINEST_COST: i64 = 10_000_000;
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Napoleonic, Problems> {
     let report = root.report;
     let field = read_field(root.key("field", "The table's size and ground").table());
-    let unit_types = read_units(&mut root, |table, _| (Stats::read(table), read_cost(table, Exact::whole(1))));
+    let unit_types = read_units(&mut root, |table, _| (Stats::read(table), read_cost(table, None)));
     let read_group = |table: &mut Table<'_>, stats: Option<&Stats>| GroupKeys::read(table, stats, &constants);
     let defaults = SideDefaults {
         is_fixed_in_number: |stats: &Stats| stats.arm == Arm::General,

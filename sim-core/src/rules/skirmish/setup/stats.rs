@@ -24,7 +24,7 @@ pub(crate) struct Stats {
 
 impl Stats {
     /// Reads a unit type and its cost, which by default is the price of its men, gear and mount.
-    pub fn read(table: &mut Table<'_>, melee: &Melee) -> (Self, Exact) {
+    pub fn read(table: &mut Table<'_>, melee: &Melee) -> (Self, Option<Exact>) {
         let role =
             table.key("role", "Whether the figure is a warrior, a civilian, the commander or the king").unshown();
         let role = role.read_or(Choice("role", &Role::ALL.map(|role| (role.name(), role))), Role::Warrior);
@@ -40,7 +40,7 @@ impl Stats {
         table.show("cost", Fact::None);
         table.show("role", role.name());
         stats.crew = stats.kit.read_crew(table);
-        let cost = read_cost(table, stats.kit.price(stats.crew, melee));
+        let cost = read_cost(table, Some(stats.kit.price(stats.crew, melee)));
         (stats, cost)
     }
 

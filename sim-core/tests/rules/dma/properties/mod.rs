@@ -7,11 +7,11 @@ mod referee;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sim_core::{Event, Scenario};
+use sim_core::{Draft, Event, Override, Scenario};
 
 use self::random::{Case, Detail, MAX_STEPS, case};
 use self::referee::Referee;
-use crate::support::{Battle, SEED, compile, figure, try_compile, watch};
+use crate::support::{Battle, SEED, compile, figure, watch};
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -26,7 +26,10 @@ fn config(cases: u32) -> ProptestConfig {
 /// `None` if the random water, or a pass that a change has narrowed, leaves some group no place.
 fn compile_if_roomy(text: &str, changes: &[String]) -> Option<Scenario> {
     let is_cramped = text.contains("water") || changes.iter().any(|change| change.starts_with("constants.pass_width"));
-    match try_compile(text, &changes.iter().map(String::as_str).collect::<Vec<_>>()) {
+    let changes: Vec<_> = changes.iter().map(|change| Override::parse("--set", change).unwrap()).collect();
+    // As stored, since the rules must also hold for traits that can do nothing.
+    let draft = Draft::parse("scene.toml", text).unwrap().as_stored();
+    match draft.compile_with(&changes).map_err(|problems| problems.to_string()) {
         Err(refusal) if is_cramped && (refusal.contains("water") || refusal.contains("no room")) => None,
         compiled => Some(compiled.unwrap_or_else(|refusal| panic!("{refusal}"))),
     }

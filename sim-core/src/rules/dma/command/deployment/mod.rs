@@ -80,7 +80,7 @@ pub(crate) fn deploy(
     for (id, placed) in placed {
         match placed {
             Ok(ranks) => group_ranks[id.side][id.group] = ranks,
-            Err(problem) => report.error(problem),
+            Err(problem) => report.error(problem.of_room()),
         }
     }
     group_ranks

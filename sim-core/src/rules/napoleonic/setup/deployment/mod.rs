@@ -31,7 +31,7 @@ pub(super) fn deploy(side: &Side, field: &Field, constants: &Constants, report: 
     for lines in [present, late].map(|groups| in_lines(side, &groups, field.size.x, constants)) {
         let Some(drawn_up) = draw_up(&lines, forward, field) else {
             let cause = format!("the groups of `{}` that have no `at` do not fit on its half of the field", side.name);
-            report.error(side.place.problem(cause).fix("make the field larger, or use fewer units"));
+            report.error(side.place.problem(cause).fix("make the field larger, or use fewer units").of_room());
             return places;
         };
         for (group, centre) in drawn_up {
@@ -107,6 +107,8 @@ fn check(group: &Group, places: &[Point], field: &Field, report: &Report) {
         let [x, y] = [at.x, at.y].map(to_cm);
         let cause = format!("a unit of `{}` would stand {fault}, with its centre at [{x}, {y}]", group.name);
         let place = group.keys.at.as_ref().map_or(&group.place, |(_, place)| place);
-        report.error(place.problem(cause).fix("give the group another `at`, which is the west end of its front"));
+        report.error(
+            place.problem(cause).fix("give the group another `at`, which is the west end of its front").of_room(),
+        );
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn deploy(game: &Skirmish, overflow: Overflow, report: &Report) -> [V
             let count = group.size.most();
             if group.keys.arrival.is_none() && places.len() < count as usize {
                 let cause = format!("there is no room on the field for the {count} figures of group `{}`", group.name);
-                report.error(group.place.problem(cause).fix("make the group smaller, or the field larger"));
+                report.error(group.place.problem(cause).fix("make the group smaller, or the field larger").of_room());
             }
         }
     }
@@ -107,7 +107,7 @@ pub(super) fn check_arrivals(game: &Skirmish, report: &Report) {
             if !places.into_iter().all(|at| game.field.has_footing(at, gait)) {
                 let cause =
                     format!("group `{}` would arrive on ground that it cannot enter, or run off the field", group.name);
-                report.error(group.place.problem(cause).fix("give it another `at` or `front`"));
+                report.error(group.place.problem(cause).fix("give it another `at` or `front`").of_room());
             }
         }
     }
@@ -131,7 +131,8 @@ fn check_corners(game: &Skirmish, report: &Report) {
             } else {
                 "has the same `at` as another group".to_owned()
             };
-            report.error(place.problem(format!("group `{}` of `{}` {cause}", group.name, side.name)).fix("move it"));
+            let problem = place.problem(format!("group `{}` of `{}` {cause}", group.name, side.name)).fix("move it");
+            report.error(if game.field.has_footing(*at, gait) { problem } else { problem.of_room() });
         }
     }
 }
