@@ -69,7 +69,7 @@ fn a_doubtful_trait_column_is_refused() {
 #[test]
 fn a_written_roster_keeps_every_trait() {
     let desk = desk();
-    let changes = "--set units.horse.attack_vs.foot=1.25 --set 'units.horse.tags=[\"heavy horse\"]'";
+    let changes = "--set units.horse.attack_vs.foot=1.25 --set units.pike.tags=foot,mounted --set 'units.horse.tags=[\"heavy horse\"]'";
     let without_costs = |mut units: Value| {
         for unit in units.as_object_mut().unwrap().values_mut() {
             unit["cost"].take();
