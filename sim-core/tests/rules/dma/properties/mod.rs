@@ -56,7 +56,7 @@ fn check_by_referee(case: &Case, scenario: &Scenario, run: u64) {
     }
     check_accounts(scenario, &battle);
     assert_eq!(scenario.play(SEED, run), battle.outcome);
-    assert_eq!(compile(&scenario.resolved_toml(), &[]).play(SEED, run), battle.outcome);
+    assert_eq!(compile_if_roomy(&scenario.resolved_toml(), &[]).unwrap().play(SEED, run), battle.outcome);
 }
 
 /// What holds under any constants, and in either kind of melee.
