@@ -50,7 +50,8 @@ impl Draft {
         let mut scenario = self.compile_variant(changes)?;
         let document = &scenario.document;
         let hidden = self.hidden_values(changes, scenario.uncertain(), document, std::slice::from_ref(document));
-        scenario.warnings.extend(hidden);
+        let of_armies = self.army_problems(changes, &scenario);
+        scenario.warnings.extend(hidden.into_iter().chain(of_armies));
         Ok(scenario)
     }
 

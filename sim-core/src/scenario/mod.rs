@@ -13,6 +13,7 @@ mod expect;
 pub(crate) mod factions;
 mod hidden;
 mod history;
+mod legality;
 pub(crate) mod map;
 pub mod migrate;
 pub(crate) mod plan;
