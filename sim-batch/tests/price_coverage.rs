@@ -10,10 +10,10 @@ const WIDEST_AT_200_RUNS: f64 = 1.25;
 const FIELD: &str = "rules = 'dma'\nfield = { width = 14, length = 10 }\n";
 const SMALL_GAME: &str = "
     units.spear = { attack = 5, defence = 5, speed = 1, hits = 2, cost = 10 }
-    units.twin = { attack = 5, defence = 5, speed = 1, hits = 2 }
-    units.rider = { attack = 7, defence = 6, speed = 3, hits = 2, charge = 2 }
-    units.bow = { attack = 2, melee_attack = 2, defence = 3, speed = 1, hits = 2, range = 4 }
-    units.levy = { attack = 4, defence = 3, speed = 1 }
+    units.twin = { attack = 5, defence = 5, speed = 1, hits = 2, cost = 1 }
+    units.rider = { attack = 7, defence = 6, speed = 3, hits = 2, charge = 2, cost = 1 }
+    units.bow = { attack = 2, melee_attack = 2, defence = 3, speed = 1, hits = 2, range = 4, cost = 1 }
+    units.levy = { attack = 4, defence = 3, speed = 1, cost = 1 }
 ";
 
 fn prices(units: &str, budget: f64, seed: u64, runs: u64) -> (Prices, u64) {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 use sim_batch::gate::{Baseline, BaselineScenario, CheckStatus, Drift, Gate, Measurement};
 use sim_batch::{Batch, BatchResults, Effort, Error, Job, Runner, Sweep};
-use sim_core::Problem;
+use sim_core::{Problem, migrate};
 
 use super::common::rerun::{Purpose, Rerun};
 use super::{Context, RerunOptions, TaskResult};
@@ -196,6 +197,12 @@ fn find_outdated(
             let problem = Problem::new(path.display().to_string(), "this is not a baseline");
             return Err(problem.fix("name a .json file or a folder").into());
         };
+        if let Some(key) = added_key(&path, &baseline).filter(|_| !context.outputs.is_forced) {
+            let cause = format!("somebody has added `{key}` to this baseline, and refreshing it would lose that");
+            return Err(Problem::new(path.display().to_string(), cause)
+                .fix("move it elsewhere, or give --force")
+                .into());
+        }
         let mut files = Vec::new();
         let (rerun, inputs) = Rerun::new(&path, &baseline, options, Purpose::Refresh, runner, &mut files)?;
         context.warn(&inputs.warnings);
@@ -205,6 +212,14 @@ fn find_outdated(
         outdated.push(Outdated { path, baseline, rerun });
     }
     Ok(outdated)
+}
+
+/// A key of the file at `path` that is no part of its `baseline`.
+fn added_key(path: &Path, baseline: &Baseline) -> Option<String> {
+    let written: Map<String, Value> = serde_json::from_str(&read_text(path).ok()?.text).ok()?;
+    let own = json!(baseline);
+    let is_ours = |key: &str| own.get(key).is_some() || key == "checksum" || migrate::is_retired_from_results(key);
+    written.into_iter().map(|(key, _)| key).find(|key| !is_ours(key))
 }
 
 impl TaskResult for BaselineResult {

@@ -23,6 +23,7 @@ mod limits;
 mod long_jobs;
 mod lost_work;
 mod manual;
+mod near_misses;
 mod outputs;
 mod pages;
 mod prices;

@@ -10,7 +10,7 @@ use super::spelling::keyword;
 /// No key of any rule set lies deeper.
 const DEEPEST: usize = 16;
 /// The keys that can give a group's size. A group has only one of them.
-pub(super) const GROUP_SIZES: [&str; 3] = ["count", "budget", "men"];
+pub(crate) const GROUP_SIZES: [&str; 3] = ["count", "budget", "men"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Segment {

@@ -8,7 +8,7 @@ use super::{Draft, Scenario, Uncertain};
 use crate::document::exact::Exact;
 use crate::document::node::Node;
 use crate::document::overrides::Override;
-use crate::document::path::Path;
+use crate::document::path::{GROUP_SIZES, Path};
 use crate::document::problem::{Place, Problem};
 use crate::document::write::as_cell;
 
@@ -76,7 +76,10 @@ fn overriding_keys(path: &Path, battles: &[Node]) -> Option<Vec<String>> {
                 let holder = if group.get(MELEE).is_some() { group_path } else { Path::of(&["units", unit]) };
                 own.or_else(|| (key == "attack" && uses_only_melee_attack(group, of_type)).then(|| holder.key(MELEE)))
             };
-            groups_of(unit, battles).map(own).collect::<Option<_>>()?
+            let has_units = |(_, group): &(Path, &Node)| {
+                GROUP_SIZES.iter().filter_map(|key| group.get(key)).any(|size| as_cell(size).to_string() != "0")
+            };
+            groups_of(unit, battles).filter(has_units).map(own).collect::<Option<_>>()?
         }
         ["constants", name] => {
             let (_, key) = DEFAULTS_OF_SIDES.iter().find(|(constant, _)| *constant == name)?;

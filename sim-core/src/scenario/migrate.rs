@@ -116,6 +116,11 @@ pub fn asks_for_todays_rules(text: &str) -> bool {
         .is_ok_and(|change| matches!(treatment(&change.path.keys(), &change.node), Treatment::Dropped))
 }
 
+/// Whether `key` is one that the baselines and meta files of earlier releases had, and today's do not.
+pub fn is_retired_from_results(key: &str) -> bool {
+    [EDITION, "engine"].contains(&key)
+}
+
 /// Whether a baseline with these `values` was played by edition 1, which had no traits and no `concerted`.
 pub fn predates_traits(values: &IndexMap<String, String>) -> bool {
     !values.contains_key("constants.concerted")

@@ -16,6 +16,17 @@ const TRIES_FOR_A_KEY: usize = 6;
 /// There are hundreds of constants and of keys that a campaign's battle may change. One in so many is drawn.
 const RARITY: u64 = 12;
 
+/// Keys that are refused without another beside them, each with that other.
+const COMPANIONS: [(&str, &str); 7] = [
+    ("attacker", "engagement"),
+    ("legend", "map"),
+    ("map", "legend"),
+    ("supply", "march"),
+    ("prey", "algorithm"),
+    ("chain_figures", "chains"),
+    ("chain_orders", "chains"),
+];
+
 /// One value that a scenario may have.
 pub struct Key {
     pub path: Vec<String>,
@@ -26,6 +37,15 @@ pub struct Key {
 }
 
 impl Key {
+    /// The first of `keys` that gives this key's companion.
+    fn companion<'k>(&self, keys: &'k [Key]) -> Option<&'k Key> {
+        let (last, table) = self.path.split_last()?;
+        let (_, companion) = COMPANIONS.iter().find(|(key, _)| key == last)?;
+        keys.iter().find(|other| {
+            other.path.starts_with(table) && other.path.get(table.len()).is_some_and(|it| it == companion)
+        })
+    }
+
     pub fn is_in(&self, scenario: &Value) -> bool {
         fn has(value: &Value, path: &[String]) -> bool {
             let Some((step, rest)) = path.split_first() else { return true };
@@ -129,10 +149,20 @@ impl<'a> Generator<'a> {
             }
             for _ in 0..TRIES_FOR_A_KEY * if wanted(key) { 8 } else { 1 } {
                 let mut changed = scenario.clone();
+                // The same dice choose the same side and group for both keys.
+                let dice = self.dice.clone();
                 self.draw_into(&mut changed, key, 0);
-                // A bought army takes the place of its side's groups.
+                if let Some(companion) = key.companion(keys) {
+                    self.dice = dice;
+                    self.draw_into(&mut changed, companion, 0);
+                }
+                // A bought army takes the place of its side, and of all that speaks of its groups.
                 for side in SIDES.into_iter().filter(|side| changed["army"][side].is_object()).collect::<Vec<_>>() {
-                    changed["sides"][side].as_object_mut().unwrap().remove("groups");
+                    changed["sides"][side] = json!({});
+                    changed
+                        .as_object_mut()
+                        .unwrap()
+                        .retain(|key, _| !["history", "expect", "uncertain"].contains(&key.as_str()));
                 }
                 self.draws += 1;
                 if is_valid(&changed) {

@@ -126,6 +126,18 @@ impl<'a> Headings<'a> {
         })
     }
 
+    /// The heading that was probably meant by one such as `vs mounted` or `Bonus vs mounted`.
+    pub fn likely_entry(&self, cell: &str) -> Option<String> {
+        let words = format!("_{}", whole_heading(cell).replace(['.', '(', ')'], ""));
+        let (before, tag) = words.split_once("_vs_")?;
+        let key = if before.starts_with("_def") || before.starts_with("_save") { "defence_vs" } else { "attack_vs" };
+        self.is_table(key).then(|| format!("{key}.{}", tag.trim_matches('_')))
+    }
+
+    pub fn is_mapped(&self, cell: &str) -> bool {
+        self.mapping(cell).is_some()
+    }
+
     /// The keys that the plainest roster has. There is at least one.
     pub fn basic_keys(&self) -> Vec<&'static str> {
         let basic = self.keys.iter().filter(|key| key.is_required || key.name == ATTACK);

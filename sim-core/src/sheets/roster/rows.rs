@@ -99,6 +99,7 @@ impl<'a> RowReader<'a, '_> {
             }
         }
         self.refuse_zeros_for_none(&unit_rows);
+        self.refuse_leadership_for_morale(&unit_rows);
         let header = self.table.place(columns[0].heading);
         if unit_rows.is_empty() && self.found.errors.len() == earlier_errors {
             self.found.errors.push(header.problem("the roster has no units below its header"));
@@ -170,7 +171,7 @@ impl<'a> RowReader<'a, '_> {
             let written = shortened(heading.text);
             let has_attack = self.column_of(ATTACK).is_some();
             let meant = self.headings.likely_keys(heading.text, has_attack).find(|key| self.column_of(key).is_none());
-            if let Some(key) = meant {
+            if let Some(key) = meant.map(str::to_owned).or_else(|| self.headings.likely_entry(heading.text)) {
                 let fix = format!(
                     "did you mean `{key}`? Rename it, or add roster_headings.{written:?} = \"{key}\" to the scenario"
                 );
@@ -179,9 +180,24 @@ impl<'a> RowReader<'a, '_> {
             } else if self.table.is_uncalculated(heading) {
                 self.found.errors.extend(self.table.text(heading).err());
             } else {
-                let fix = format!("say what it means in the scenario, as in roster_headings.{written:?} = \"notes\"");
+                let fix = format!(
+                    "say what it means in the scenario: roster_headings.{written:?} = \"notes\", or a key such as \"faction\""
+                );
                 self.table.warn_of_ignored(rows, index, heading, "stat", &fix);
             }
+        }
+    }
+
+    /// Many games call their morale `Leadership`, and give it to everybody. Ours is the reach of a leader.
+    fn refuse_leadership_for_morale(&mut self, rows: &[SheetRow]) {
+        let Some(HeadedColumn { index, heading, .. }) = self.column_of("leadership") else { return };
+        let is_filled = |&row: &SheetRow| !cells::is_blank("leadership", self.table.cell(row, index).text);
+        let is_of_all = rows.len() > 1 && rows.iter().all(is_filled);
+        if is_of_all && self.column_of("morale").is_none() && !self.headings.is_mapped(heading.text) {
+            let cause = "`leadership` is the radius in which a leader steadies others, and every unit here has one";
+            let fix =
+                format!("if it is their courage, add roster_headings.{:?} = \"morale\" to the scenario", heading.text);
+            self.found.errors.push(self.table.problem(heading, cause).fix(fix).in_optional_column(heading.text));
         }
     }
 

@@ -47,6 +47,11 @@ pub(super) fn warn(game: &Dma, report: &Report) {
         let may_shoot = unit.stats.shoots() || own_groups().any(|group| group.keys.stats.shoots());
         let of_type = faults(&unit.stats, may_shoot);
         of_type.iter().for_each(|fault| fault.report(&format!("`{}`", unit.name), &unit.place, report));
+        if unit.stats.shoots() && unit.stats.traits.ammunition == Some(0) {
+            let problem =
+                unit.place.problem(format!("`{}` has a range and 0 `ammunition`, so it never shoots", unit.name));
+            report.refuse_unmeant(problem.fix("for shots without end, leave `ammunition` out").of_idle_key());
+        }
         for group in own_groups() {
             // A group may be disarmed, and still inherit the traits of its type's shots.
             let of_group = faults(&group.keys.stats, may_shoot);
@@ -100,7 +105,10 @@ fn tag_faults(stats: &Stats, everybody: &[&Stats]) -> Vec<Fault> {
                 .push(Fault::error(format!("braces against `{tag}`, of which another unit has only a part"), separate));
         } else if !is_had(tag) {
             let known: BTreeSet<_> = everybody.iter().flat_map(|other| other.tags()).collect();
-            let is_near = |other: &&str| is_slip_for(tag, other) || is_slip_for(other, tag);
+            // `tier3` is no slip for `tier1`.
+            let stem = |word: &str| word.replace(|c: char| c.is_ascii_digit(), "");
+            let is_near =
+                |other: &&str| stem(tag) != stem(other) && (is_slip_for(tag, other) || is_slip_for(other, tag));
             let near = known
                 .iter()
                 .copied()
