@@ -110,7 +110,7 @@ fn a_refresh_renews_an_edited_baseline_and_an_old_replay_is_known() {
     let desk = Desk::new();
     desk.ok("baseline duel.toml --runs 20 --out b.json");
     let recorded = desk.read("b.json");
-    desk.write("b.json", recorded.replacen('{', "{ \"note\": 1,", 1));
+    desk.write("b.json", recorded.replacen('{', "{   ", 1));
     desk.ok("baseline --refresh b.json");
     assert_eq!(desk.read("b.json"), recorded);
     fs::copy(project_file("tests/formats/dma-1.replay"), desk.path("old.replay")).unwrap();
