@@ -13,8 +13,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(file) = sheets::from_csv("fuzzed", text) {
         spreadsheet::read(&file);
     }
-    spreadsheet::read_roster(&RosterFile::Toml {
-        name: "fuzzed".to_owned(),
-        text: text.to_owned(),
-    });
+    spreadsheet::read_roster(&RosterFile::Toml { name: "fuzzed".to_owned(), text: text.to_owned() });
 });

@@ -25,8 +25,7 @@ fn read_and_play(text: &str) -> Result<(), Problems> {
     }
     let scenario = draft.compile_with(&[Override::parse("--set", FEW_STEPS)?])?;
     scenario.briefing();
-    scenario.scale_warnings();
-    let saved = Recording::record(&scenario, 0, 0)?.to_bytes();
+    let saved = Recording::record(&scenario, 0, 0, &[])?.to_bytes();
     let replay = Recording::read("saved", &saved[..]).expect("what was saved can be read");
     assert!(replay.verify("saved").expect("a resolved scenario can be read").is_none());
     Ok(())
