@@ -41,9 +41,7 @@ async function toldInLog(page) {
 }
 
 const stored = readdirSync(RELEASED).filter((file) => file.endsWith(".replay"));
-const playthroughs = ["dma", "skirmish", "napoleonic"].map((rules) => [
-  join(ROOT, `tests/playthroughs/${rules}.toml`),
-]);
+const playthroughs = ["dma", "skirmish", "napoleonic"].map((rules) => [join(ROOT, `tests/playthroughs/${rules}.toml`)]);
 
 for (const battle of [[ROUT], ...playthroughs, ...stored.map((file) => [join(RELEASED, file)])]) {
   test(`the log tells every event that the text replay does, in ${battle[0].replace(ROOT, "")}`, () =>
