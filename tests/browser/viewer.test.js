@@ -97,9 +97,13 @@ test("the buttons and the keys step, play, pause and change the speed", () =>
   }));
 
 test("a click on a unit shows its details, and names stay text", async () => {
-  writeFileSync(join(folder, "odd.toml"), ODD_SCENARIO);
-  const place = `sides.'${ODD_SIDE}'.groups.line`;
-  await withPage(["replay", "odd.toml", "--set", `${place}.count=1`, "--set", `${place}.at=[3,3]`], async (page) => {
+  // A unit is called by the name of its group.
+  const group = `groups.'${ODD_UNIT}'`;
+  writeFileSync(join(folder, "odd.toml"), ODD_SCENARIO.replaceAll("groups.line", group));
+  const place = `sides.'${ODD_SIDE}'.${group}`;
+  // With these hits he lives to strike, whoever strikes first.
+  const changes = ["count=1", "at=[3,3]", "hits=9"].flatMap((change) => ["--set", `${place}.${change}`]);
+  await withPage(["replay", "odd.toml", ...changes], async (page) => {
     assert.ok(await page.isHidden("#details"));
     // The middle of the field is a little above and to the right of the canvas's, because of the rulers.
     await page.click("#field");
