@@ -8,7 +8,7 @@ use sim_batch::gate::{Baseline, BaselineScenario, CheckStatus, Drift, Gate, Meas
 use sim_batch::{Batch, BatchResults, Effort, Error, Job, Runner, Sweep};
 use sim_core::{Problem, migrate};
 
-use super::common::rerun::{Purpose, Rerun};
+use super::common::rerun::{Rerun, RerunFor};
 use super::{Context, RerunOptions, TaskResult};
 use crate::advice;
 use crate::load::baselines::{self, Checkable, FoundFile, Sought};
@@ -204,7 +204,7 @@ fn find_outdated(
                 .into());
         }
         let mut files = Vec::new();
-        let (rerun, inputs) = Rerun::new(&path, &baseline, options, Purpose::Refresh, runner, &mut files)?;
+        let (rerun, inputs) = Rerun::new(&path, &baseline, options, RerunFor::Refresh, runner, &mut files)?;
         context.warn(&inputs.warnings);
         // The file is opened now only so that one that cannot be written is found before any battle.
         context.open_outputs(&[(REFRESHED, Some(&path))], &files)?;

@@ -9,7 +9,7 @@ use sim_batch::{Effort, Error, Runner};
 use sim_core::{Draft, Scenario};
 
 use super::common::purchases::replay_command;
-use super::common::rerun::{Purpose, Rerun};
+use super::common::rerun::{Rerun, RerunFor};
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
 use crate::advice;
 use crate::errors::ErrorEntry;
@@ -136,7 +136,7 @@ fn prepare(
     match file.contents? {
         Checkable::Baseline(baseline) => {
             let (rerun, inputs) =
-                Rerun::new(&file.path, &baseline, options, Purpose::Check, runner, &mut all_inputs.files)?;
+                Rerun::new(&file.path, &baseline, options, RerunFor::Check, runner, &mut all_inputs.files)?;
             all_inputs.merge(inputs);
             Ok(Prepared::Baseline(baseline, Box::new(rerun)))
         }

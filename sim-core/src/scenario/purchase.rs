@@ -28,6 +28,11 @@ fn is_lone_role(role: &Node) -> bool {
     LONE_ROLES.contains(&keyword(&as_cell(role).to_string()).as_str())
 }
 
+/// Gives `side` a `group` that stands in for its army.
+fn add_stand_in(document: &mut Node, side: &str, group: Node) {
+    document.overlay(["army", "groups", side, "sides"].into_iter().fold(group, Node::under));
+}
+
 impl Draft {
     /// Whether anything is written under `[sides]`.
     pub fn has_sides(&self) -> Result<bool, Problems> {
@@ -74,9 +79,7 @@ impl Draft {
     fn check_keys_of_sides(&self, mut document: Node, unit: &str) -> Result<(), Problems> {
         let none = Node { value: Value::Number("0".to_owned()), place: Place::named(STAND_INS) };
         for name in &side_names(&document) {
-            document.overlay(
-                ["army", "groups", name, "sides"].into_iter().fold(group(unit, "count", none.clone()), Node::under),
-            );
+            add_stand_in(&mut document, name, group(unit, "count", none.clone()));
         }
         // These sides are empty on purpose, so only what cannot be read counts.
         self.clone().as_stored().check(document, Default::default()).map(drop)
@@ -96,7 +99,7 @@ impl Draft {
         for (name, Purchase { unit, count }) in names.iter().zip(armies) {
             let is_bought = count > Exact::whole(0);
             let army = group(unit, if is_bought { "budget" } else { "count" }, node(Value::Number(count.to_string())));
-            document.overlay(["army", "groups", name, "sides"].into_iter().fold(army, Node::under));
+            add_stand_in(&mut document, name, army);
             if !is_bought {
                 continue;
             }

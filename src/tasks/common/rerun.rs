@@ -20,7 +20,7 @@ pub struct RerunOptions {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum RerunFor {
     Check,
     Refresh,
 }
@@ -40,7 +40,7 @@ impl Rerun {
         path: &Path,
         baseline: &Baseline,
         options: &RerunOptions,
-        purpose: Purpose,
+        rerun_for: RerunFor,
         runner: &Runner,
         files: &mut Vec<PathBuf>,
     ) -> Result<(Self, Inputs), Error> {
@@ -48,7 +48,7 @@ impl Rerun {
         let mut set = combine_overrides(&baseline.set, &options.set);
         let mut warnings = Vec::new();
         loop {
-            let attempt = Self::with_overrides(path, baseline, set.clone(), options, purpose, runner, files);
+            let attempt = Self::with_overrides(path, baseline, set.clone(), options, rerun_for, runner, files);
             let unread = attempt.as_ref().err().and_then(|error| column_never_read(error, baseline));
             let Some((problem, skip)) = unread.filter(|(_, skip)| !set.contains(skip)) else {
                 let (rerun, mut inputs) = attempt?;
@@ -66,7 +66,7 @@ impl Rerun {
         baseline: &Baseline,
         set: Vec<String>,
         options: &RerunOptions,
-        purpose: Purpose,
+        rerun_for: RerunFor,
         runner: &Runner,
         files: &mut Vec<PathBuf>,
     ) -> Result<(Self, Inputs), Error> {
@@ -74,7 +74,7 @@ impl Rerun {
         files.append(&mut loaded.inputs.files);
         let is_old = loaded.draft.rule_set().is_ok_and(|rules| baseline.revision() < rules.revision);
         // A new override is new input, and so is a file that is recorded again.
-        if options.set.is_empty() && (scenario.is_none() || (is_old && purpose == Purpose::Check)) {
+        if options.set.is_empty() && (scenario.is_none() || (is_old && rerun_for == RerunFor::Check)) {
             loaded = loaded.stored();
         }
         let effort = Effort::new(options.runs.unwrap_or(baseline.runs()), None)?;
