@@ -79,7 +79,8 @@ class TurningPoints {
       let limit = width;
       for (const index of lane.toReversed()) {
         limit = Math.min(lefts[index], limit);
-        this.#marks[index].style.left = `${limit}px`;
+        // As a share of the strip, so that a mark stays on the page until a narrower one is laid out again.
+        this.#marks[index].style.left = `calc((100% - ${MARK_SIZE}px) * ${limit / Math.max(1, width)})`;
         this.#marks[index].style.top = `${row * MARK_SIZE}px`;
         limit -= MARK_SIZE;
       }
