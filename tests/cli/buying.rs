@@ -120,9 +120,14 @@ fn the_spellings_of_a_tag_are_one_tag() {
 
 #[test]
 fn the_spellings_of_a_faction_are_one_faction() {
-    for [first, second] in
-        [["Elves", "elves"], ["Fée", "Fe\u{301}e"], ["Anglo/Norman", "anglo / norman"], ["Hill folk", "hill-folk"]]
-    {
+    for [first, second] in [
+        ["Elves", "elves"],
+        ["Fée", "Fe\u{301}e"],
+        ["Anglo/Norman", "anglo / norman"],
+        ["Hill folk", "hill-folk"],
+        ["St. Mark's", "St Mark’s."],
+        ["Elves", "Ｅｌｖｅｓ"],
+    ] {
         let rest = format!(
             "factions.'{second}'.limits.rider = 2\nexpect = {{ budget = 60, factions.'{second}'.HORDE = [0, 1] }}"
         );

@@ -189,6 +189,7 @@ fn a_key_that_cannot_apply_is_refused() {
     }
     let plain = desk(GRID, "", "");
     plain.refuses("run s.toml --set sides.red.groups.p.prey=knight", &["does not hunt"]);
+    plain.refuses("run s.toml --set units.pike.prey=knight", &["none of its groups hunts"]);
     plain.refuses("sweep s.toml --vary sides.red.supply=1..3", &["does not march"]);
     plain.refuses("matchups s.toml --budget 4 --set field.legend.m=1", &["has no `map`"]);
     assert_says(&warnings(&desk(NAPOLEONIC, "", ""), "show s.toml --set units.knight.ranks=2"), &["only infantry"]);

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::campaign_entries::{check_entry, keep_groups, misspelt_key, muster_keys, read_entries, split_off};
+use super::hidden::replaced_by_army;
 use super::migrate::migrate;
 use super::rule_set::{CampaignGame, RuleSet};
 use super::survey::RuleSetKeys;
@@ -217,7 +218,7 @@ impl Draft {
         }
         campaign.uncertainty = uncertainty;
         let hidden = self.hidden_values(changes, campaign.uncertain(), &campaign.document, &documents);
-        campaign.warnings.extend(hidden);
+        campaign.warnings.extend(replaced_by_army(&self.root).into_iter().chain(hidden));
         Ok(campaign)
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::hidden::replaced_by_army;
 use super::migrate::migrate;
 use super::roster::Roster;
 use super::roster_scale::RosterScale;
@@ -47,11 +48,18 @@ impl Draft {
 
     /// The scenario with all its warnings, none of which has been made an error.
     pub(super) fn scenario_with(&self, changes: &[Override]) -> Result<Scenario, Problems> {
-        let mut scenario = self.compile_variant(changes)?;
+        let mut scenario = self.scenario_with_armies_checked(changes)?;
         let document = &scenario.document;
         let hidden = self.hidden_values(changes, scenario.uncertain(), document, std::slice::from_ref(document));
-        let of_armies = self.army_problems(changes, &scenario);
-        scenario.warnings.extend(hidden.into_iter().chain(of_armies));
+        scenario.warnings.extend(hidden);
+        Ok(scenario)
+    }
+
+    /// The scenario, with a warning for each `army` that is illegal or replaces something that the file says.
+    pub(super) fn scenario_with_armies_checked(&self, changes: &[Override]) -> Result<Scenario, Problems> {
+        let mut scenario = self.compile_variant(changes)?;
+        scenario.warnings.extend(replaced_by_army(&self.root));
+        scenario.warnings.extend(self.army_problems(changes, &scenario));
         Ok(scenario)
     }
 

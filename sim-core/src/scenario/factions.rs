@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::size::MOST_UNITS_A_SIDE;
 use crate::document::exact::Exact;
@@ -116,6 +117,7 @@ impl Availability {
 
 /// What the spellings of one faction's name have in common.
 pub(super) fn identity(name: &str) -> String {
+    let name: String = name.nfkc().filter(|letter| !['.', '\'', '’'].contains(letter)).collect();
     let words = |part: &str| keyword(&part.split_whitespace().collect::<Vec<_>>().join(" "));
     name.split('/').map(words).collect::<Vec<_>>().join("/")
 }

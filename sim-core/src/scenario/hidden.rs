@@ -18,8 +18,8 @@ const DEFAULTS_OF_SIDES: [(&str, &str); 2] = [("concerted", "concerted"), ("army
 const MELEE: &str = "melee_attack";
 
 impl Draft {
-    /// The problems with overrides, `changes` and `uncertain` values that reach no unit in any of the `battles`, and
-    /// with whatever the file's own `army` replaces. A campaign's battles have been laid over `base`.
+    /// The problems with overrides, `changes` and `uncertain` values that reach no unit in any of the `battles`.
+    /// A campaign's battles have been laid over `base`.
     pub(super) fn hidden_values(
         &self,
         changes: &[Override],
@@ -27,10 +27,9 @@ impl Draft {
         base: &Node,
         battles: &[Node],
     ) -> Vec<Problem> {
-        let mut problems = replaced_by_army(&self.root);
         let ranges = uncertain.iter().map(|value| (&value.path, &value.place));
         let fixed = self.overrides.iter().map(|change| (&change.path, &change.node.place)).chain(ranges);
-        problems.extend(fixed.clone().filter_map(|(path, place)| unfielded(path, place, battles)));
+        let mut problems: Vec<_> = fixed.clone().filter_map(|(path, place)| unfielded(path, place, battles)).collect();
         let varied = changes.iter().map(|change| (&change.path, &change.node.place));
         for (path, place) in fixed.chain(varied) {
             let rivals = overriding_keys(path, battles).or_else(|| overriding_battles(path, base, battles));

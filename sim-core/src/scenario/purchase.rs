@@ -2,7 +2,6 @@
 
 use super::arena::{STAND_INS, side_names};
 use super::enlist::{drop_expectations, group, has_bands_of_sides};
-use super::hidden::replaced_by_army;
 use super::{Draft, Scenario, uncertain};
 use crate::document::exact::Exact;
 use crate::document::node::{Node, Value};
@@ -28,6 +27,11 @@ fn is_lone_role(role: &Node) -> bool {
     LONE_ROLES.contains(&keyword(&as_cell(role).to_string()).as_str())
 }
 
+/// Whether some side passes `test`. Anything under `sides` that is no table does, so that it is checked and refused.
+fn has_any_side(document: &Node, test: impl Fn(&Node) -> bool) -> bool {
+    document.get("sides").is_some_and(|sides| sides.entries().is_none_or(|sides| sides.values().any(test)))
+}
+
 /// Gives `side` a `group` that stands in for its army.
 fn add_stand_in(document: &mut Node, side: &str, group: Node) {
     document.overlay(["army", "groups", side, "sides"].into_iter().fold(group, Node::under));
@@ -36,8 +40,7 @@ fn add_stand_in(document: &mut Node, side: &str, group: Node) {
 impl Draft {
     /// Whether anything is written under `[sides]`.
     pub fn has_sides(&self) -> Result<bool, Problems> {
-        let document = self.resolve(&[])?;
-        Ok(document.get("sides").is_some_and(|sides| sides.entries().is_none_or(|sides| !sides.is_empty())))
+        Ok(has_any_side(&self.resolve(&[])?, |_| true))
     }
 
     /// Whether `[expect]` has any bands on a battle between the sides.
@@ -53,15 +56,12 @@ impl Draft {
             return self.compile();
         };
         let has_army = |side: &Node| side.entries().is_none_or(|keys| keys.contains_key("groups"));
-        let sides = document.get("sides");
-        if has_bands_of_sides(&document)
-            || sides.is_some_and(|sides| sides.entries().is_none_or(|sides| sides.values().any(has_army)))
-        {
+        if has_bands_of_sides(&document) || has_any_side(&document, has_army) {
             match self.compile_for_bought_armies() {
                 Err(problems) if problems.iter().all(|problem| problem.is_of_room) => {}
                 compiled => return compiled,
             }
-        } else if sides.is_some() {
+        } else if document.get("sides").is_some() {
             self.check_keys_of_sides(document.clone(), unit)?;
         }
         self.compile_with_armies([Purchase { unit, count: Exact::whole(0) }; 2])
@@ -69,9 +69,7 @@ impl Draft {
 
     /// As [`Self::compile`], but a value that no written group takes is accepted, since a bought army would take it.
     fn compile_for_bought_armies(&self) -> Result<Scenario, Problems> {
-        let mut scenario = self.compile_variant(&[])?;
-        scenario.warnings.extend(self.army_problems(&[], &scenario));
-        scenario.warnings.extend(replaced_by_army(&self.root));
+        let scenario = self.scenario_with_armies_checked(&[])?;
         self.refuse_unmeant(&scenario.warnings, &[]).map(|()| scenario)
     }
 

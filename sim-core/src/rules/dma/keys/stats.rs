@@ -8,6 +8,7 @@ use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Decimal, Whole};
+use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
 use crate::rules::dma::constants::Constants;
@@ -38,6 +39,8 @@ pub(crate) struct Stats {
     pub has_range: bool,
     pub upkeep: Exact,
     pub orders: StandingOrders,
+    /// Where the unit type's `prey` is written, if it has one.
+    pub prey_place: Option<Place>,
     /// Its gear and rank, under miniature melee.
     pub kit: Option<Arc<Kit>>,
     pub traits: Traits,
@@ -56,6 +59,7 @@ impl Stats {
         let mut stats = defaults.with_numbers(table, false);
         let cost = read_cost(table, None);
         stats.orders = StandingOrders::read(table, StandingOrders::default(), type_names);
+        stats.prey_place = table.has("prey").then(|| table.place_of("prey").clone());
         stats.kit = read_kit(table, constants);
         if let Some(kit) = &stats.kit {
             let has_weapon = kit.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::STRIKES));

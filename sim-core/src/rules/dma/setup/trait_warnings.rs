@@ -150,16 +150,7 @@ fn weapon_faults(stats: &Stats, may_shoot: bool, is_miniature: bool) -> Vec<Faul
             ..Fault::warning(format!("has `{key}` but never shoots"), fix)
         });
     }
-    if stats.range >= 2 && stats.attack == 0 {
-        faults.push(Fault::warning(
-            "has a range but never shoots",
-            "give it an `attack`, from which a shot's chance comes",
-        ));
-    }
-    if stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots() {
-        let cause = "has no weapon, and in miniature melee its `attack` is only for shots";
-        faults.push(Fault::warning(cause, "give its unit type `gear = [\"sword\"]`"));
-    }
+    faults.extend(useless_weapon(stats).map(|(cause, fix)| Fault::warning(cause, fix)));
     let of_grid_melee = [
         ("charge", traits.charge.is_some()),
         ("damage", stats.damage() > 1),
@@ -170,6 +161,17 @@ fn weapon_faults(stats: &Stats, may_shoot: bool, is_miniature: bool) -> Vec<Faul
         faults.push(Fault::warning(cause, "gear and mounts decide that there"));
     }
     faults
+}
+
+/// Why a unit can never use its `range` or its `attack`, and the remedy.
+pub(super) fn useless_weapon(stats: &Stats) -> Option<(&'static str, &'static str)> {
+    if stats.range >= 2 && stats.attack == 0 {
+        let fix = "give it an `attack`, from which a shot's chance comes, or remove its `range`";
+        return Some(("has a range but never shoots", fix));
+    }
+    let is_unarmed = stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots();
+    let cause = "has no weapon, and in miniature melee its `attack` is only for shots";
+    is_unarmed.then_some((cause, "give its unit type `gear = [\"sword\"]`"))
 }
 
 fn warn_of_fearless_army(side: &Side, report: &Report) {

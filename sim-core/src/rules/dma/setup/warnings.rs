@@ -1,5 +1,6 @@
 //! Set-ups that are allowed, but are probably mistakes.
 
+use super::trait_warnings::useless_weapon;
 use super::troops::Troop;
 use crate::document::exact::Exact;
 use crate::document::reader::Report;
@@ -29,6 +30,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
             warn_of_prey(game, index, group, report);
         }
     }
+    refuse_prey_of_no_hunter(game, report);
     let goes_forward = |keys: &GroupKeys, order: Option<_>| {
         keys.stats.speed > 0 && order.unwrap_or(Order::Follow(keys.orders.algorithm)) != Order::Follow(Algorithm::Hold)
     };
@@ -66,13 +68,8 @@ fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) 
         let fix = format!("give it a range of {needed_range} or more");
         warn_about(group, "skirmishes, and will back away from some enemies before they are in range", &fix, report);
     }
-    if stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots() {
-        let fix = "give its unit type `gear = [\"sword\"]`";
-        refuse_idle(group, "has no weapon, and in miniature melee its `attack` is only for shots", fix, report);
-    }
-    if stats.range >= 2 && stats.attack == 0 {
-        let fix = "give it an `attack`, from which a shot's chance comes, or remove its `range`";
-        refuse_idle(group, "has a range but never shoots", fix, report);
+    if let Some((cause, fix)) = useless_weapon(stats) {
+        refuse_idle(group, cause, fix, report);
     }
 }
 
@@ -83,6 +80,20 @@ fn warn_of_prey(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
         let cause = format!("hunts `{}`, which the enemy does not field", game.unit_types[prey].name);
         let fix = "it will advance on the nearest enemy; name another `prey` if that is not meant";
         warn_about(group, &cause, fix, report);
+    }
+}
+
+fn refuse_prey_of_no_hunter(game: &Dma, report: &Report) {
+    for (index, unit) in game.unit_types.iter().enumerate() {
+        let groups = || game.sides.iter().flat_map(|side| &side.groups).filter(|group| group.unit_type == index);
+        let is_idle = groups().next().is_some() && !groups().any(|group| group.keys.ever_follows(Algorithm::Hunt));
+        if let Some(place) = &unit.stats.prey_place
+            && is_idle
+            && unit.stats.orders.algorithm != Algorithm::Hunt
+        {
+            let problem = place.problem(format!("`{}` has a `prey`, but none of its groups hunts", unit.name));
+            report.refuse_idle(problem.fix("add `algorithm = \"hunt\"`, or remove `prey`"));
+        }
     }
 }
 
