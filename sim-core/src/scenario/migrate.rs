@@ -6,11 +6,13 @@
 use indexmap::IndexMap;
 
 use super::uncertain;
+use crate::document::exact::Exact;
 use crate::document::node::{Node, Value};
 use crate::document::overrides::Override;
 use crate::document::path::Path;
 use crate::document::problem::Problem;
 use crate::document::reader::{Item, Report};
+use crate::document::write::as_cell;
 
 const EDITION: &str = "edition";
 const CONSTANTS: &str = "constants";
@@ -32,6 +34,14 @@ const RETIRED_SWITCHES: [(&str, bool); 15] = [
     ("table_widens", true),
     ("tells_orders", true),
     ("units_face", true),
+];
+
+/// The constants of rules that have been replaced, each as `NAME=DEFAULT`. No rule set has any of these names today.
+const RETIRED_NUMBERS: [&str; 3] = [
+    // Of `dma`.
+    "", // Of `skirmish`.
+    "", // Of `napoleonic`.
+    "",
 ];
 
 /// What becomes of one value.
@@ -88,6 +98,13 @@ fn treatment(keys: &[&str], node: &Node) -> Treatment {
             None => Treatment::Kept,
         };
     }
+    if let Some((name, default)) = retired_number(keys) {
+        return match Exact::parse(&as_cell(node).to_string()) {
+            Some((asked, _)) if asked == default => Treatment::Dropped,
+            Some(_) => overruled(format!("the constant `{name}` is gone, with the rule that used it")),
+            None => Treatment::Kept,
+        };
+    }
     match switch(keys).zip(value.flag()) {
         Some(((_, today), asked)) if asked == today => Treatment::Dropped,
         Some(((name, today), _)) => {
@@ -101,8 +118,16 @@ fn switch(keys: &[&str]) -> Option<(&'static str, bool)> {
     RETIRED_SWITCHES.into_iter().find(|&(name, _)| keys == [CONSTANTS, name])
 }
 
+/// The name and the last default of a constant that is among the [`RETIRED_NUMBERS`].
+fn retired_number(keys: &[&str]) -> Option<(&'static str, Exact)> {
+    let &[CONSTANTS, wanted] = keys else { return None };
+    let mut all = RETIRED_NUMBERS.iter().flat_map(|list| list.split_whitespace()).filter_map(|it| it.split_once('='));
+    let (name, default) = all.find(|(name, _)| *name == wanted)?;
+    Some((name, Exact::parse(default)?.0))
+}
+
 fn is_retired(path: &Path) -> bool {
-    path.keys() == [EDITION] || switch(&path.keys()).is_some()
+    path.keys() == [EDITION] || switch(&path.keys()).is_some() || retired_number(&path.keys()).is_some()
 }
 
 /// Whether `text`, a path or an override written as `PATH=VALUE`, names a key that scenarios no longer have.

@@ -53,6 +53,8 @@ pub(crate) enum Sign {
 #[derive(Clone, Debug)]
 enum When<G> {
     AtOnce,
+    /// The group has reached the place of its latest `go`; or, if it has had none, has come onto the field.
+    Arrived,
     Step(u32),
     EnemyWithin(Exact),
     /// The group has lost this share of itself, from 0 to 1.
@@ -77,7 +79,7 @@ impl<A: Copy + PartialEq> Plan<A> {
     pub fn read(table: &mut Table<'_>, algorithms: &[(&str, A)]) -> Self {
         let read_entry = |table: &mut Table<'_>| {
             let when =
-                table.key("when", "What the order waits for: step N, enemy within N, lost N%, or SIDE.GROUP advances, is engaged or routs");
+                table.key("when", "What the order waits for: arrived, step N, enemy within N, lost N%, or SIDE.GROUP advances, is engaged or routs");
             let when = when.read_or(WhenWords, When::AtOnce);
             let order = table.key("do", "The order: an algorithm, go X,Y, withdraw or feign").required("\"advance\"");
             let (order, words) = order.read(OrderWords(algorithms))?;
@@ -86,7 +88,12 @@ impl<A: Copy + PartialEq> Plan<A> {
         let entries = table
             .key("plan", "The group's later orders, each given once and in turn")
             .read(List(Keys(read_entry), MOST_ENTRIES));
-        let plan = Self(entries.unwrap_or_default());
+        let mut plan = Self(entries.unwrap_or_default());
+        for index in 1..plan.0.len() {
+            if matches!((plan.0[index - 1].order, &plan.0[index].when), (Order::Go(_), When::AtOnce)) {
+                plan.0[index].when = When::Arrived;
+            }
+        }
         if !plan.0.is_empty() {
             table.show("plan", Fact::List(plan.0.iter().map(|entry| entry.describe().as_str().into()).collect()));
         }
@@ -159,6 +166,7 @@ impl<A: Copy> Entry<A, String> {
         }
         let when = match self.when {
             When::AtOnce => When::AtOnce,
+            When::Arrived => When::Arrived,
             When::Step(step) => When::Step(step),
             When::EnemyWithin(distance) => When::EnemyWithin(distance),
             When::Lost(share) => When::Lost(share),

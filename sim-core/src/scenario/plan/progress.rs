@@ -1,6 +1,6 @@
 //! Which entries of the plans are due.
 
-use super::{Entry, GroupId, Plans, Sign, When};
+use super::{Entry, GroupId, Order, Plans, Sign, When};
 use crate::document::exact::Exact;
 use crate::engine::event::Event;
 
@@ -8,6 +8,9 @@ use crate::engine::event::Event;
 pub(crate) trait Situation {
     /// Whether an enemy who still fights is within `distance` of any of the group, in the rule set's own measure.
     fn is_enemy_within(&self, group: GroupId, distance: Exact) -> bool;
+
+    /// Whether the group is on the field, and none of it is still on its way to the place of a `go`.
+    fn has_arrived(&self, group: GroupId) -> bool;
 
     /// How much of the group has been lost, and how much it began with.
     fn losses(&self, group: GroupId) -> (u32, u32);
@@ -41,7 +44,13 @@ impl PlanProgress {
     ) -> Vec<(GroupId, usize, &'p Entry<A>)> {
         let mut due = Vec::new();
         for (&(group, ref entries), &fired) in plans.0.iter().zip(&self.0) {
-            let holds = |(_, entry): &(usize, &Entry<A>)| self.holds(plans, &entry.when, group, step, situation);
+            // A `go` that fires in this step has yet to be obeyed, so the situation cannot tell of it.
+            let is_setting_off =
+                |number| entries[fired..number].iter().any(|entry| matches!(entry.order, Order::Go(_)));
+            let holds = |&(number, entry): &(usize, &Entry<A>)| {
+                let is_early = matches!(entry.when, When::Arrived) && is_setting_off(number);
+                !is_early && self.holds(plans, &entry.when, group, step, situation)
+            };
             let waiting = entries.iter().enumerate().skip(fired);
             due.extend(waiting.take_while(holds).map(|(number, entry)| (group, number, entry)));
         }
@@ -67,6 +76,7 @@ impl PlanProgress {
     ) -> bool {
         match *when {
             When::AtOnce => true,
+            When::Arrived => situation.has_arrived(group),
             When::Step(first) => step >= first,
             When::EnemyWithin(distance) => situation.is_enemy_within(group, distance),
             When::Lost(share) => {
@@ -85,7 +95,7 @@ impl PlanProgress {
     fn feigns<A>(&self, plans: &Plans<A>, group: GroupId) -> bool {
         let plan = plans.0.iter().zip(&self.0).find(|((planner, _), _)| *planner == group);
         let latest = plan.and_then(|((_, entries), fired)| entries.get(fired.checked_sub(1)?));
-        latest.is_some_and(|entry| matches!(entry.order, super::Order::Feign))
+        latest.is_some_and(|entry| matches!(entry.order, Order::Feign))
     }
 }
 

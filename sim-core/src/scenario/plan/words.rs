@@ -10,8 +10,7 @@ use crate::document::spelling::{keyword, suggestion};
 
 const SIGNS: [(&str, Sign); 3] =
     [("advances", Sign::Advances), ("is engaged", Sign::IsEngaged), ("routs", Sign::Routs)];
-const CONDITIONS: &str =
-    "write `step 5`, `enemy within 3`, `lost 10%`, or SIDE.GROUP and then `advances`, `is engaged` or `routs`";
+const CONDITIONS: &str = "write `arrived`, `step 5`, `enemy within 3`, `lost 10%`, or SIDE.GROUP and then `advances`, `is engaged` or `routs`";
 /// The largest step, distance or coordinate that a plan may give.
 const LARGEST_NUMBER: i64 = 1_000_000;
 const PERCENT: i64 = 100;
@@ -39,6 +38,7 @@ fn parse_when(text: &str) -> Option<When<String>> {
     }
     let lower = text.to_lowercase().replace('%', " %");
     match lower.split_whitespace().collect::<Vec<_>>()[..] {
+        ["arrived"] => Some(When::Arrived),
         ["step", step] => step.parse().ok().filter(|&step| i64::from(step) <= LARGEST_NUMBER).map(When::Step),
         ["enemy", "within", distance] => number(distance, LARGEST_NUMBER).map(When::EnemyWithin),
         ["lost", percent, "%"] => number(percent, PERCENT).map(|percent| When::Lost(Exact(percent.0 / PERCENT))),
@@ -64,6 +64,7 @@ impl fmt::Display for When<String> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::AtOnce => Ok(()),
+            Self::Arrived => f.write_str("arrived"),
             Self::Step(step) => write!(f, "step {step}"),
             Self::EnemyWithin(distance) => write!(f, "enemy within {distance}"),
             Self::Lost(share) => write!(f, "lost {}%", Exact(share.0 * PERCENT)),

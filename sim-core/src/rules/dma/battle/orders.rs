@@ -116,6 +116,12 @@ impl<M: Mode> Situation for Battle<'_, M> {
         })
     }
 
+    fn has_arrived(&self, group: GroupId) -> bool {
+        let is_fit = |unit: &&Unit<'_>| unit.is_on_field && unit.morale.spirit != Spirit::Routing;
+        let mut fit = self.units_of(group).iter().filter(is_fit).peekable();
+        fit.peek().is_some() && fit.all(|unit| unit.troop.algorithm != Algorithm::Go || unit.post.is_some())
+    }
+
     fn losses(&self, group: GroupId) -> (u32, u32) {
         let units = self.units_of(group);
         (units.iter().filter(|unit| unit.hits == 0).count() as u32, units.len() as u32)

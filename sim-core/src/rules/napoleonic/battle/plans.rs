@@ -120,6 +120,10 @@ impl<O: Observer> Situation for Battle<'_, O> {
         })
     }
 
+    fn has_arrived(&self, _: GroupId) -> bool {
+        true
+    }
+
     fn losses(&self, group: GroupId) -> (u32, u32) {
         let start: i32 =
             self.members(group).filter(|(_, unit)| unit.parent.is_none()).map(|(_, unit)| unit.stats.figures).sum();

@@ -149,6 +149,10 @@ impl<O: Observer> Situation for Battle<'_, O> {
             .any(|id| enemies.within(mm, self.figure(id).at).any(|(enemy, _)| !self.figure(enemy).is_hidden))
     }
 
+    fn has_arrived(&self, _: GroupId) -> bool {
+        true
+    }
+
     fn losses(&self, GroupId { side, group }: GroupId) -> (u32, u32) {
         (self.groups[side][group].lost, self.groups[side][group].start)
     }
