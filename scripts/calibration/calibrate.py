@@ -22,15 +22,15 @@ BATTLES = [
 ]  # fmt: skip
 
 CONSTANTS: dict[str, list[float]] = {
-    "morale_die": [8, 12, 16],
+    "morale_die": [6, 8, 12],
     "loss_shock": [4, 5, 6],
-    "rout_shock": [4, 6, 8],
-    "flank_shock": [2, 3, 4],
-    "army_loss_steadiness": [60, 80, 100, 120],
+    "rout_shock": [4, 5, 7],
+    "flank_shock": [4, 5, 6],
+    "command_loss_steadiness": [35, 45, 55],
     "leader_steadiness": [4, 6, 8],
     "surprise_steadiness": [6, 8, 12],
     "stakes_factor": [0.1, 0.25],
-    "most_pursuit_chance": [0.3, 0.35, 0.45],
+    "most_pursuit_chance": [0.35, 0.45, 0.55],
     "far_pursuit_blows": [2, 3, 5],
 }
 

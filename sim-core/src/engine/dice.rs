@@ -33,8 +33,14 @@ impl Chance {
     pub const NEVER: Self = Self(0);
 
     /// A number below 0 is impossible, and one above a million certain.
-    pub fn from_millionths(millionths: i64) -> Self {
-        Self(millionths.clamp(0, Self::WHOLE) as u32)
+    pub const fn from_millionths(millionths: i64) -> Self {
+        Self(if millionths < 0 {
+            0
+        } else if millionths > Self::WHOLE {
+            Self::WHOLE
+        } else {
+            millionths
+        } as u32)
     }
 
     /// The chance of `wins` in `total`, rounded down.

@@ -39,7 +39,9 @@ const RETIRED_SWITCHES: [(&str, bool); 15] = [
 /// The constants of rules that have been replaced, each as `NAME=DEFAULT`. No rule set has any of these names today.
 const RETIRED_NUMBERS: [&str; 3] = [
     // Of `dma`.
-    "", // Of `skirmish`.
+    "army_loss_steadiness=60 cut_off_chance=0.5 enemy_loss_steadiness=20 hit_shock=3 loss_relief=3 \
+     most_numbers_steadiness=3 numbers_steadiness=20 rout_relief=4 rout_share=0.25 shot_shock=1 soft_target_factor=2 \
+     most_supporters=4 support_steadiness=1", // Of `skirmish`.
     "", // Of `napoleonic`.
     "",
 ];

@@ -9,7 +9,8 @@ use crate::setup::{Rules, Setup};
 /// The share of troops by which a changed army is made larger, or smaller.
 const ALLOWANCE: f64 = 0.05;
 /// A change is first played briefly. Only one that then looks suspect is played at length, on fresh dice.
-const SCREENING: Runs = Runs { seed: 2, count: 100 };
+const SCREENINGS: [Runs; 2] = [Runs { seed: 2, count: 100 }, Runs { seed: 6, count: 300 }];
+const SCREENING_MARGIN: f64 = 0.02;
 const FIRST_ESTIMATE: Runs = Runs { seed: 3, count: 400 };
 const CONFIRMING: [Runs; 2] = [Runs { seed: 4, count: 1000 }, Runs { seed: 5, count: 1000 }];
 const SIZING_RUNS: u64 = 60;
@@ -49,7 +50,7 @@ pub fn in_doubt(rules: Rules, number: u64) -> Setup {
             let red_wins = setup.compile().is_some_and(|scenario| score(&scenario, runs) > 0.5);
             *(if red_wins { &mut weak } else { &mut strong }) = setup.strengths[1];
         }
-        if setup.compile().is_some_and(|scenario| (0.3..0.7).contains(&score(&scenario, SCREENING))) {
+        if setup.compile().is_some_and(|scenario| (0.3..0.7).contains(&score(&scenario, SCREENINGS[0]))) {
             return setup;
         }
     }
@@ -86,7 +87,7 @@ impl Baseline {
         let mut setup = change.setup.clone();
         setup.strengths[0] *= 1.0 + sign * ALLOWANCE;
         let scenario = setup.compile()?;
-        if sign * (score(&scenario, SCREENING) - self.estimate) > 0.02 {
+        if SCREENINGS.iter().any(|&runs| sign * (score(&scenario, runs) - self.estimate) > SCREENING_MARGIN) {
             return None;
         }
         let before = *self.confirmed.get_or_insert_with(|| score(&self.scenario, CONFIRMING[0]));

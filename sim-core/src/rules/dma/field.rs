@@ -35,6 +35,8 @@ pub(super) struct Field {
     pub open: Rect,
     /// Holds every cell that has a wall or water beside it.
     pub walled: Rect,
+    /// Holds every cell that is soft, wood, rough or stakes.
+    pub bad: Rect,
     /// Whether any cell is wood, rough or stakes.
     pub has_hindrances: bool,
     max_climb: i32,
@@ -84,6 +86,7 @@ impl Field {
             grid,
             open: open_cells(keys, constants),
             walled: Rect::EMPTY,
+            bad: Rect::EMPTY,
             has_hindrances: surfaces.chain([base_surface]).any(is_hindrance),
             max_climb: constants.max_climb,
             spots: spots.into(),
@@ -91,6 +94,8 @@ impl Field {
             exits: vec![Exits::default(); grid.words()].into(),
         };
         field.link(field.open);
+        let is_bad = |at: &Position| field.is_soft(grid.cell(*at)) || field.hinders(grid.cell(*at));
+        field.bad = field.open.positions().filter(is_bad).fold(Rect::EMPTY, |bad, at| bad.union(Rect::at(at)));
         field
     }
 

@@ -19,7 +19,10 @@ mod space;
 
 use std::sync::Arc;
 
-use self::command::deployment::GroupRanks;
+use self::command::appraisal::Appraisal;
+use self::command::commands::Commands;
+use self::command::deployment::{Groundwork, Places};
+use self::command::options::Options;
 use self::constants::Constants;
 use self::field::Field;
 use self::keys::stats::Stats;
@@ -52,8 +55,12 @@ pub(crate) struct Dma {
     unit_types: Arc<[UnitType<Stats>]>,
     sides: [Side; 2],
     marches: [March; 2],
-    /// For each side and each of its groups, the cells on which it starts.
-    group_ranks: [Vec<GroupRanks>; 2],
+    commands: Commands,
+    appraisal: Appraisal,
+    options: [Options; 2],
+    groundwork: Groundwork,
+    /// Where the groups stand under a typical plan, at their largest.
+    typical_places: Places,
     /// For each side and each of its groups, the cells on which it arrives.
     entrances: [Vec<Vec<Cell>>; 2],
     troops: Troops,
@@ -61,12 +68,7 @@ pub(crate) struct Dma {
     has_modifiers: bool,
     /// Whether any unit can run.
     has_morale: bool,
-    are_concerted: [bool; 2],
-    /// For each side, whether it has a line whose pace other troops keep to.
-    have_line: [bool; 2],
     plans: Plans<Algorithm>,
-    /// Whether any order or tactic depends on what has just happened.
-    keeps_news: bool,
 }
 
 impl Dma {

@@ -11,9 +11,9 @@ fn a_group_that_arrives_after_the_battle_changes_nothing() {
         "sides.blue.break_at=0.3",
         "constants.loss_shock=3",
         "constants.leader_shock=6",
-        "constants.numbers_steadiness=20",
-        "constants.army_loss_steadiness=10",
-        "constants.rout_share=0.25",
+        "constants.odds_steadiness=20",
+        "constants.command_loss_steadiness=10",
+        "constants.beaten_share=0.25",
         "constants.most_pursuit_chance=0.5",
     ];
     let red = ["man 5 8, count = 9", "man 14 8, leadership = 3", "man 10 0, count = 30, leadership = 3, arrives = 900"];

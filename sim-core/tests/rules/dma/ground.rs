@@ -129,13 +129,13 @@ fn a_tower_that_runs_leaves_its_work() {
         &strip(16, 20, "height = 9"),
         "field.assault=true",
         "constants.build_steps=6",
-        "constants.shot_shock=9",
+        "constants.wound_shock=90",
         "constants.rally_distance=0",
         "constants.rally_die=10",
     ];
-    let red = ["man 5 15, algorithm = 'siege_tower', morale = 2", "dummy 0 0"];
+    let red = ["man 5 15, algorithm = 'siege_tower', morale = 2, defence = 0", "dummy 0 0"];
     let mut ramps = 0;
-    for battle in battles(&scene(&red, &["bow 5 18, ammunition = 1"], &changes)) {
+    for battle in battles(&scene(&red, &["bow 5 18, ammunition = 1, damage = 1000"], &changes)) {
         assert!(!steps_becoming(&battle, 0, Condition::Routing).is_empty());
         for (_, row) in battle.pick(|event| if let Event::Reshaped { at, .. } = event { Some(at.y) } else { None }) {
             assert!(row == 15 || row == 16, "a ramp on row {row}");

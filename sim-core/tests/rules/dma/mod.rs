@@ -9,6 +9,7 @@ mod deployment;
 mod ending;
 mod facing;
 mod field;
+mod foolishness;
 mod ground;
 mod march;
 mod miniature;

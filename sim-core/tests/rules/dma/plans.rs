@@ -69,3 +69,17 @@ fn a_feigned_flight_draws_a_defender_unless_he_holds_or_has_a_leader() {
     assert!(!leaves_post("man 10 16, algorithm = 'hold'"));
     assert!(!leaves_post("man 10 16, algorithm = 'defend', leadership = 2"));
 }
+
+#[test]
+fn each_waypoint_is_reached_before_the_next_is_given() {
+    let plan = "plan = [{ do = 'go 2,8' }, { do = 'go 2,14' }, { when = 'arrived', do = 'advance' }]";
+    let scenario = scene(&[&format!("man 2 2, {plan}")], &["post 18 18"], &["max_steps=20"]);
+    // Each place is six moves on, and the next order comes at the start of the following step.
+    assert_eq!(orders(&scenario), [(1, "go 2,8".to_owned()), (7, "go 2,14".to_owned()), (13, "advance".to_owned())]);
+}
+
+#[test]
+fn a_late_group_has_arrived_once_it_is_on_the_field() {
+    let group = "man 2 0, arrives = 4, plan = [{ when = 'arrived', do = 'hold' }]";
+    assert_eq!(orders(&scene(&[group, "post 0 0"], &["post 18 18"], &["max_steps=9"])), [(4, "hold".to_owned())]);
+}

@@ -23,17 +23,38 @@ fn chances(least: f64, most: f64) -> [String; 2] {
 }
 
 #[test]
-fn an_army_breaks_when_its_share_of_living_fighters_has_run() {
-    let changes = ["constants.shot_shock=9", "constants.rout_share=0.25"];
+fn an_army_is_beaten_when_its_share_of_worth_is_gone() {
+    // Units that differ only in their morale have worths in proportion to that. The sling routs the one of morale 2.
+    let unit = |place: &str, morale: u32| format!("dummy {place}, defence = 0, hits = 100, morale = {morale}");
+    let changes = ["constants.wound_shock=90", "constants.beaten_share=0.25", "sides.blue.concerted=false"];
     let battle = |rest: &[&str]| {
-        watch(&scene(&[&["dummy 10 10, morale = 1"], rest].concat(), &["bow 10 16, ammunition = 1"], &changes), 0)
+        let first = unit("10 10", 2);
+        watch(&scene(&[&[&*first], rest].concat(), &["bow 10 16, ammunition = 1, damage = 10"], &changes), 0)
     };
-    let of_four = battle(&["dummy 0 5, count = 3, morale = 10", "dummy 0 0, count = 9, attack = 0"]);
-    assert_eq!(breaks(&of_four), [(steps_becoming(&of_four, 0, Routing)[0], 0)]);
-    assert_eq!((of_four.outcome.winner, of_four.outcome.end), (Some(1), "routed"));
-    for fifth in ["dummy 0 0", "dummy, reserve = true"] {
-        let of_five = battle(&["dummy 0 5, count = 3, morale = 10", fifth]);
-        assert_eq!((breaks(&of_five), of_five.outcome.winner), (vec![], None));
+    let two_of_seven = battle(&[&unit("0 5", 5), "dummy 0 0, count = 9, attack = 0"]);
+    assert_eq!(breaks(&two_of_seven), [(steps_becoming(&two_of_seven, 0, Routing)[0], 0)]);
+    assert_eq!((two_of_seven.outcome.winner, two_of_seven.outcome.end), (Some(1), "routed"));
+    for more in [unit("0 0", 2), unit("", 2).replace("dummy ,", "dummy, reserve = true,")] {
+        let two_of_nine = battle(&[&unit("0 5", 5), &more]);
+        assert_eq!((breaks(&two_of_nine), two_of_nine.outcome.winner), (vec![], None));
+    }
+}
+
+#[test]
+fn troops_who_never_run_are_not_beaten_by_the_flight_of_others() {
+    let red = ["dummy 10 10, defence = 0, hits = 100, morale = 2", "dummy 0 0, defence = 0, hits = 100"];
+    let changes = ["constants.wound_shock=90", "constants.beaten_share=0.01", "sides.blue.concerted=false"];
+    let battle = watch(&scene(&red, &["bow 10 16, ammunition = 1, damage = 10"], &changes), 0);
+    assert_eq!((battle.departures(Fate::Fled).len(), battle.outcome.winner), (1, None));
+}
+
+#[test]
+fn a_victor_who_is_then_killed_to_the_last_man_has_not_won() {
+    // Red breaks in step 1. Its bow never runs, and kills the only victor as it chases.
+    let red = ["dummy 20 20, morale = 5", "bow 20 0, attack_vs.man = 100, damage = 2", "straw 0 0"];
+    let blue = ["man 0 1, defence = 0, hits = 6"];
+    for battle in battles(&scene(&red, &blue, &["sides.red.break_at=0.01"])) {
+        assert_eq!((breaks(&battle), battle.ending()), (vec![(1, 0)], (Some(0), "destroyed", 3)));
     }
 }
 
@@ -130,16 +151,23 @@ fn a_unit_chases_for_fewer_steps_the_more_blows_it_has_struck() {
 }
 
 #[test]
-fn those_with_a_river_at_their_back_may_be_taken_and_a_ford_saves_them() {
+fn those_with_a_river_at_their_back_are_taken_if_a_victor_can_walk_to_them_and_a_ford_saves_them() {
     let river = strip(5, 5, "kind = 'water'");
     let ford = river.replace("x = [0, 20]", "x = [1, 20]");
-    for (ground, chance) in [(river, 0.4), (ford, 0.0)] {
-        let scenario = rout(&["dummy 10 10, count = 5, morale = 5"], &[], &[&ground, "constants.cut_off_chance=0.4"]);
-        let taken = total(&scenario, 400, "red_prisoners");
-        assert_chance(taken, 2000, chance, &ground);
-        let figures = ["red_pursuit_lost", "red_fled", "red_routed", "red_lost"];
-        assert_eq!(figures.map(|name| total(&scenario, 400, name)), [taken, 2000 - taken, 2000, 400 + taken]);
+    for (ground, victor, taken) in [(&river, "post 20 20", 5), (&ford, "post 20 20", 0), (&river, "post 20 0", 0)] {
+        let scenario = rout(&["dummy 10 10, count = 5, morale = 5"], &[victor], &[ground, "constants.pursuit_steps=3"]);
+        let figures = ["red_prisoners", "red_pursuit_lost", "red_fled", "red_routed", "red_lost"];
+        assert_eq!(figures.map(|name| total(&scenario, 1, name)), [taken, taken, 5 - taken, 5, 1 + taken], "{ground}");
     }
+}
+
+#[test]
+fn those_who_are_jammed_at_a_bridge_are_taken() {
+    // At most one a step can cross, so at least 50 of the 60 are still on the wrong bank. A few of them are moving up.
+    let bridge =
+        "field.relief=[{ x = [0, 9], y = [4, 5], kind = 'water' }, { x = [11, 20], y = [4, 5], kind = 'water' }]";
+    let scenario = rout(&["dummy 0 8, count = 60, front = 20, morale = 5"], &["post 20 20"], &[bridge]);
+    assert!(total(&scenario, 40, "red_prisoners") >= 40 * 35);
 }
 
 #[test]

@@ -131,10 +131,10 @@ fn a_unit_that_is_stuck_or_wavering_cannot_brace() {
     let late_rider = format!("{RIDER}, wait = 2");
     assert_meeting(&scene(&[&late_rider], &[PIKE], &["max_steps=3", &strip(9, 9, "mud = 1")]), Charge, false);
     // A strain of 2 on a morale of 1, with a die of 8, leaves some wavering and some steady when the rider comes.
-    let changes = ["max_steps=9", "constants.shot_shock=2", "constants.morale_die=8"];
-    let red = [&format!("{RIDER}, wait = 8"), "bow 20 0, ammunition = 1"];
+    let changes = ["max_steps=9", "constants.wound_shock=20", "constants.morale_die=8"];
+    let red = [&format!("{RIDER}, wait = 8"), "bow 20 0, ammunition = 1, damage = 1000"];
     let mut seen = [false; 2];
-    for battle in battles(&scene(&red, &[&format!("{PIKE}, morale = 1")], &changes)) {
+    for battle in battles(&scene(&red, &[&format!("{PIKE}, morale = 1, defence_vs.shot = 0")], &changes)) {
         let wavered = steps_becoming(&battle, 2, Condition::Wavering);
         if steps_becoming(&battle, 2, Condition::Routing).is_empty() && wavered != [9] {
             assert_eq!(attack_kinds(&battle, 0), [(9, if wavered.is_empty() { Blow } else { Charge })]);

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::mode::Mode;
 use super::morale::Spirit;
 use super::orders::GroupState;
-use super::tactics::{Closing, News};
+use super::tactics::{Closing, Fire, News};
 use super::{Battle, Unit};
-use crate::engine::event::{Event, Fate, SideIndex, UnitId};
+use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{Count, Ledger};
+use crate::rules::dma::command::plan::Timing;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
 
@@ -22,33 +22,37 @@ pub(crate) struct Army {
     pub fled: u64,
     pub pursuit_lost: u64,
     pub prisoners: u64,
+    pub friendly_lost: u64,
     pub reserve: VecDeque<UnitId>,
     /// The fighters that have been on the field, in reserve, or due to come on; less any that withdrew.
     pub fighters_present: u32,
     /// The fighters present that have neither been lost nor fled.
     pub fighters: u32,
-    /// The fighters that are routing or have fled.
-    pub fighters_run: u32,
-    pub fighters_fled: u32,
+    /// The worth of the units present that have neither been lost nor are running.
+    pub worth: u64,
+    /// The worth of the units present that have morale, whatever has become of them.
+    pub worth_with_morale: u64,
     /// Whether any fighters arrive late. They count as present only from the step of their arrival.
     pub awaits_fighters: bool,
     /// Units that are routing on the field.
     pub routing: u32,
     /// Units on the field that have morale.
     pub able_to_run: u32,
-    pub leaders: u32,
     fighters_on_field: u32,
     pub fighters_killed: u32,
     pub breaking_point: u32,
     pub has_any_withdrawn: bool,
     /// One for each of the side's groups.
     pub(super) groups: Vec<GroupState>,
-    /// What has happened in this step so far. News is kept only if some order or tactic depends on it.
+    /// What has happened in this step so far.
     pub news: News,
     pub last_news: News,
-    pub closing: Closing,
-    /// The share of its first move that the army loses, in millionths.
-    pub delay: i64,
+    /// Whether any of it has fought hand to hand.
+    pub has_fought: bool,
+    pub fire: Fire,
+    /// `None` once every unit goes at its own speed.
+    pub closing: Option<Closing>,
+    pub timing: Timing,
     /// Reserves that have been called and have not yet come on.
     called: usize,
 }
@@ -57,20 +61,18 @@ impl Army {
     pub fn new(ledger: &Ledger) -> Self {
         Self { counts: ledger.blank(), ..Self::default() }
     }
-
-    /// The fighters present that have neither been lost nor run.
-    pub fn fighters_standing(&self) -> u32 {
-        self.fighters + self.fighters_fled - self.fighters_run
-    }
-
-    pub fn count_present(&mut self, troop: &Troop) {
-        self.fighters += u32::from(troop.is_fighter);
-        self.fighters_present += u32::from(troop.is_fighter);
-        self.leaders += u32::from(troop.leadership > 0);
-    }
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
+    pub(super) fn count_present(&mut self, troop: &Troop) {
+        let army = &mut self.armies[troop.side];
+        army.fighters += u32::from(troop.is_fighter);
+        army.fighters_present += u32::from(troop.is_fighter);
+        army.worth_with_morale += if troop.morale > 0 { troop.worth } else { 0 };
+        self.commands[troop.command].present += 1;
+        self.count_standing(troop);
+    }
+
     pub(super) fn enter(&mut self, id: UnitId, cell: Cell) {
         self.put_down(id, self.units[id.index()].troop, cell);
         self.order.push(id);
@@ -83,9 +85,7 @@ impl<M: Mode> Battle<'_, M> {
         let army = &mut self.armies[unit.troop.side];
         army.fighters_on_field += u32::from(unit.troop.is_fighter);
         army.able_to_run += u32::from(unit.troop.morale > 0);
-        if self.keeps_news() {
-            self.take_first_post(id);
-        }
+        self.take_first_post(id);
         self.observer.see(Event::Entered { unit: id, at: self.field.grid.position(cell) });
     }
 
@@ -113,15 +113,14 @@ impl<M: Mode> Battle<'_, M> {
         }
         if fate == Fate::Withdrew {
             army.fighters_present -= fighter;
+            army.worth_with_morale -= if unit.troop.morale > 0 { unit.troop.worth } else { 0 };
             army.has_any_withdrawn |= unit.troop.is_fighter;
+            self.commands[unit.troop.command].present -= 1;
         }
-        if self.has_morale() {
-            self.leave_with_morale(id, fate);
-        }
+        self.leave_with_morale(id, fate);
         self.check_defeat(side);
     }
 
-    #[inline(never)]
     fn leave_with_morale(&mut self, id: UnitId, fate: Fate) {
         let Unit { troop, cell, morale, .. } = self.units[id.index()];
         let is_pursued = self.has_broken(troop.side);
@@ -129,17 +128,17 @@ impl<M: Mode> Battle<'_, M> {
         army.able_to_run -= u32::from(troop.morale > 0);
         army.prisoners += u64::from(fate == Fate::Surrendered);
         army.pursuit_lost += u64::from(is_pursued && fate.is_loss());
+        if fate == Fate::Fled {
+            army.fled += 1;
+            army.called += 1;
+        }
         if morale.spirit == Spirit::Routing {
             self.routing.remove(cell);
             army.routing -= 1;
-            army.fighters_run -= u32::from(troop.is_fighter && fate != Fate::Fled);
+        } else {
+            self.count_gone(troop);
         }
-        if fate == Fate::Fled {
-            army.fled += 1;
-            army.fighters_fled += u32::from(troop.is_fighter);
-            army.called += 1;
-        }
-        if fate.is_loss() && self.pursuit.is_none() {
+        if self.game.has_morale && fate.is_loss() && self.pursuit.is_none() {
             self.shake_by_loss(id);
         }
     }
@@ -149,7 +148,7 @@ impl<M: Mode> Battle<'_, M> {
     pub(super) fn bring_on_reserves(&mut self) {
         let is_last_chance = self.is_stalemate();
         for side in 0..2 {
-            let is_time = self.game.are_concerted[side] && self.is_time_for_reserve(side);
+            let is_time = self.game.options[side].is_concerted && self.is_time_for_reserve(side);
             let army = &mut self.armies[side];
             let wanted =
                 if is_time || is_last_chance || army.fighters_on_field == 0 { usize::MAX } else { army.called };
@@ -174,7 +173,7 @@ impl<M: Mode> Battle<'_, M> {
             let group = Some((troop.side, troop.group));
             let is_due = troop.arrives <= Some(self.step);
             if troop.arrives == Some(self.step) {
-                self.armies[troop.side].count_present(troop);
+                self.count_present(troop);
                 self.set_breaking_point(troop.side);
             }
             let entrance =
@@ -211,7 +210,7 @@ impl<M: Mode> Battle<'_, M> {
         let edge = self.game.edge_row(side);
         let grid = self.field.grid;
         let doubled_x =
-            if self.game.are_concerted[side] { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
+            if self.game.options[side].is_concerted { self.doubled_x_for_reserve(side) } else { edge.west + edge.east };
         let off_centre = |cell: &Cell| (2 * grid.position(*cell).x - doubled_x).abs();
         let is_free = |&cell: &Cell| self.is_vacant(cell) && !self.field.is_water(cell);
         let mut cells: Vec<_> = edge.positions().map(|at| grid.cell(at)).filter(is_free).collect();

@@ -1,10 +1,9 @@
 //! Carrying out a blow or a shot: who braces, who is splashed, and who is hurt. All of it is house rules.
 
-use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Attack, Condition, Event, Fate, UnitId};
+use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
 use crate::rules::dma::mechanics::contest::{Circumstances, Contest, weakened};
 use crate::rules::dma::mechanics::pairing::Pairing;
 use crate::rules::dma::space::grid::{Cell, Quarter, Way};
@@ -28,7 +27,7 @@ pub(super) enum Approach {
     Hindered,
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Strikes the enemy who stands that `way`, turning to him if he is not in front.
     #[inline(always)]
     pub(super) fn strike(&mut self, id: UnitId, way: Way, approach: Approach) {
@@ -39,7 +38,7 @@ impl<M: Mode> Battle<'_, M> {
         }
         let quarter = self.units[target.index()].facing.quarter_of(way.opposite());
         let mut attempt = Attempt { unit: id, target, attack: Attack::Blow, quarter };
-        if approach != Approach::Standing && self.has_modifiers() {
+        if approach != Approach::Standing && self.game.has_modifiers {
             if self.is_braced(attempt) {
                 self.strike_first(target, id);
                 // In miniature melee the answer to a first strike may be the end of the braced unit.
@@ -110,16 +109,8 @@ impl<M: Mode> Battle<'_, M> {
     fn splash(&mut self, id: UnitId, centre: Cell, radius: i32) {
         let Unit { troop, cell: own_cell, .. } = self.units[id.index()];
         let area = self.field.grid.square(centre, radius);
-        let mut targets = Vec::new();
-        for side in [1 - troop.side, troop.side] {
-            self.boards[side].for_each_in(area, |cell| {
-                if cell != centre && cell != own_cell {
-                    targets.push(self.crowd.occupant(cell));
-                }
-            });
-        }
-        for target in targets {
-            if self.conclusion.is_none() {
+        for target in [1 - troop.side, troop.side].map(|side| self.units_in(side, area)).concat() {
+            if self.conclusion.is_none() && ![centre, own_cell].contains(&self.units[target.index()].cell) {
                 self.resolve(Attempt { unit: id, target, attack: Attack::Splash, quarter: Quarter::Front });
             }
         }
@@ -151,16 +142,14 @@ impl<M: Mode> Battle<'_, M> {
         let Attempt { unit: id, target, attack, quarter } = attempt;
         self.last_action_step = self.step;
         self.first_attack_step = self.first_attack_step.min(self.step);
-        if self.has_morale() {
+        if self.game.has_morale {
             if let Some(pursuit) = self.pursuit_of(target) {
                 return self.attack_pursued(attempt, pursuit);
             }
             self.shake_by_attack(attempt);
         }
         let (wins, total) = self.chance_to_hit(attempt);
-        if self.keeps_news() {
-            self.note_attack(attempt, (wins, total));
-        }
+        self.note_attack(attempt, (wins, total));
         if self.has_miniatures() {
             return match attack.is_shot() {
                 true => self.loose_missile(id, target, Chance::of_ratio((wins, total))),
@@ -178,7 +167,7 @@ impl<M: Mode> Battle<'_, M> {
     fn chance_to_hit(&self, attempt: Attempt) -> (u64, u64) {
         let constants = &self.game.constants;
         let [unit, target] = [attempt.unit, attempt.target].map(|id| &self.units[id.index()]);
-        let contest = if self.has_modifiers() || attempt.quarter != Quarter::Front {
+        let contest = if self.game.has_modifiers || attempt.quarter != Quarter::Front {
             self.modified_contest(attempt)
         } else {
             Contest::bare([&unit.troop.stats, &target.troop.stats], attempt.attack)
@@ -203,7 +192,7 @@ impl<M: Mode> Battle<'_, M> {
     #[inline]
     fn pairing(&self, attempt: Attempt) -> Pairing {
         let [attacker, target] = [attempt.unit, attempt.target].map(|id| self.units[id.index()].troop.kind);
-        self.game.troops.pairings.get(attacker, target)
+        self.game.appraisal.pairings.get(attacker, target)
     }
 
     /// How much higher the attacker stands than its target.
@@ -223,7 +212,7 @@ impl<M: Mode> Battle<'_, M> {
             if was_whole {
                 self.observer.see(Event::Became { unit: id, condition: Condition::Wounded });
             }
-            unit.shake(self.game.constants.morale.hit_shock);
+            unit.shake_by_wound(hits, self.game.constants.morale.wound_shock);
         }
         unit.hits
     }
@@ -231,7 +220,9 @@ impl<M: Mode> Battle<'_, M> {
     /// Takes the loser off the field, and credits the winner with a kill unless the two are friends.
     pub(super) fn defeat(&mut self, winner: UnitId, loser: UnitId, fate: Fate) {
         let troop = self.units[winner.index()].troop;
-        if troop.side != self.units[loser.index()].troop.side {
+        if troop.side == self.units[loser.index()].troop.side {
+            self.armies[troop.side].friendly_lost += 1;
+        } else {
             self.armies[troop.side].counts[troop.ledger_line].kills += 1;
         }
         self.leave(loser, fate);

@@ -1,8 +1,7 @@
 //! What siege towers build in an assault: bridges and ramps.
 
 use super::Battle;
-use super::mode::Mode;
-use crate::engine::event::{Condition, Event, Fate, UnitId};
+use crate::engine::event::{Condition, Event, Fate, Observer, UnitId};
 use crate::engine::ground::{Surface, Tile};
 use crate::rules::dma::space::grid::Way;
 
@@ -14,7 +13,7 @@ pub(super) struct Work {
     pub wall: Option<Way>,
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Spends a tower's turn on one step of building.
     pub(super) fn work_on(&mut self, id: UnitId, mut work: Work) {
         work.steps_left -= 1;
@@ -37,6 +36,7 @@ impl<M: Mode> Battle<'_, M> {
                 None => Tile { height: self.game.constants.bridge_height, surface: Surface::Bridge },
             };
             self.field.reshape(built, tile);
+            self.searches.iter_mut().for_each(|search| search.wave.waive_toll(built));
             self.observer.see(Event::Reshaped { at: grid.position(built), tile });
         }
         // A search that went on over changed links would contradict itself.

@@ -15,4 +15,5 @@ pub(crate) const COLUMNS: &[ColumnEntry] = &[
     ("fled", |army, _| army.fled),
     ("pursuit_lost", |army, _| army.pursuit_lost),
     ("prisoners", |army, _| army.prisoners),
+    ("friendly_lost", |army, _| army.friendly_lost),
 ];

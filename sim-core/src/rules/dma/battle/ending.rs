@@ -2,37 +2,36 @@
 
 use super::army::Army;
 use super::columns;
-use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::SideIndex;
+use crate::engine::event::{Observer, SideIndex};
 use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
-    /// House: an army is beaten when it has no fighter, has lost its `break_at` share of them, or `rout_share` of the
-    /// living have run.
-    fn why_beaten(&self, rout_share: Chance) -> Option<&'static str> {
-        let living = self.fighters + self.fighters_fled;
+    /// House: an army is beaten when it has no fighter, has lost its `break_at` share of them, or `beaten_share` of its
+    /// worth is lost or running. Troops who never run add to what stands, but not to what must.
+    fn why_beaten(&self, beaten_share: Chance) -> Option<&'static str> {
+        let is_gone = self.fighters == 0 && self.fled == 0;
+        let must_stand = self.worth_with_morale as i64 - beaten_share.of(self.worth_with_morale as i64);
         if self.fighters_present == 0 && self.awaits_fighters {
             None
-        } else if living == 0 && self.has_any_withdrawn {
+        } else if is_gone && self.has_any_withdrawn {
             Some("withdrew")
-        } else if living == 0 {
+        } else if is_gone {
             Some("destroyed")
         } else if self.fighters_killed >= self.breaking_point {
             Some("broken")
         } else {
-            let has_run = i64::from(self.fighters_run) * Chance::WHOLE >= rout_share.millionths() * i64::from(living);
-            (self.fighters_run > 0 && has_run).then_some("routed")
+            (self.worth as i64 <= must_stand).then_some("routed")
         }
     }
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// House: if neither side begins with a fighter it is a draw at step 0.
     pub(super) fn check_start(&mut self) {
-        let rout_share = self.game.constants.morale.rout_share;
-        self.conclusion = match self.armies.each_ref().map(|army| army.why_beaten(rout_share)) {
+        let beaten_share = self.game.constants.morale.beaten_share;
+        self.conclusion = match self.armies.each_ref().map(|army| army.why_beaten(beaten_share)) {
             [Some(why), Some(_)] => Some(BattleEnd::draw(why)),
             [Some(why), None] => Some(BattleEnd::defeat_of(0, why)),
             [None, Some(why)] => Some(BattleEnd::defeat_of(1, why)),
@@ -43,10 +42,19 @@ impl<M: Mode> Battle<'_, M> {
     /// Ends the battle if the side is beaten, or begins the pursuit if any of it can run.
     pub(super) fn check_defeat(&mut self, side: SideIndex) {
         if self.pursuit.is_some() {
+            // Those who do not run may yet kill the last of the victors.
+            if !self.has_broken(side) && self.armies[side].worth == 0 {
+                let is_field_held = self.armies[1 - side].worth > 0;
+                self.conclusion = Some(if is_field_held {
+                    BattleEnd::defeat_of(side, "destroyed")
+                } else {
+                    BattleEnd::draw("destroyed")
+                });
+            }
             return;
         }
         let army = &self.armies[side];
-        match army.why_beaten(self.game.constants.morale.rout_share).map(|why| BattleEnd::defeat_of(side, why)) {
+        match army.why_beaten(self.game.constants.morale.beaten_share).map(|why| BattleEnd::defeat_of(side, why)) {
             Some(end) if army.able_to_run > 0 => self.begin_pursuit(side, end),
             end => self.conclusion = end,
         }

@@ -1,10 +1,9 @@
 //! `melee = "skirmish"`: blows, armour and wounds by the miniature rules. How they map onto the grid is house rules.
 
 use super::attack::Attempt;
-use super::mode::Mode;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Attack, Condition, Event, UnitId};
+use crate::engine::event::{Attack, Condition, Event, Observer, UnitId};
 use crate::rules::dma::mechanics::missile::miniature_shot;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Cell;
@@ -49,7 +48,7 @@ impl<'a> Miniature<'a> {
     }
 }
 
-impl<'a, M: Mode> Battle<'a, M> {
+impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn let_wounded_mounts_fall(&mut self) {
         for (index, miniature) in self.miniatures.iter_mut().enumerate() {
             if self.units[index].is_on_field && miniature.body.begin_turn() {

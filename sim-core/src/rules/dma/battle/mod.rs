@@ -4,9 +4,9 @@ mod army;
 mod attack;
 mod building;
 pub(super) mod columns;
+mod commands;
 mod ending;
 mod miniature;
-mod mode;
 mod morale;
 mod movement;
 mod muster;
@@ -16,8 +16,8 @@ mod tactics;
 
 use self::army::Army;
 use self::building::Work;
+use self::commands::CommandState;
 use self::miniature::Miniature;
-use self::mode::{Full, Mode};
 use self::morale::MoraleState;
 use self::pursuit::Pursuit;
 use self::tactics::{Refuges, RouteSearch};
@@ -26,10 +26,10 @@ use super::field::Field;
 use super::setup::troops::Troop;
 use super::space::board::Board;
 use super::space::crowd::Crowd;
-use super::space::grid::{Cell, Way, Ways};
+use super::space::grid::{Cell, Rect, Way, Ways};
 use super::space::walk::Walk;
 use crate::engine::dice::Dice;
-use crate::engine::event::{Event, Observer, SideIndex, UnitId, Unobserved};
+use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::scenario::plan::PlanProgress;
 
@@ -59,23 +59,23 @@ struct Unit<'a> {
     is_stuck: bool,
     is_unfed: bool,
     is_flanking: bool,
-    /// A friend behind is waiting for it to move.
-    is_pressed: bool,
     /// The cell that it holds or defends.
     post: Option<Cell>,
     work: Option<Work>,
 }
 
-struct Battle<'a, M> {
+struct Battle<'a, O> {
     game: &'a Dma,
     field: Field,
     dice: Dice,
-    observer: M,
+    observer: O,
     units: Vec<Unit<'a>>,
     /// Under miniature melee, one for each of `units`; otherwise empty.
     miniatures: Vec<Miniature<'a>>,
-    /// The units on the field, in this step's order of turns. Those who leave are swept out when it ends.
+    /// The units on the field. Those who leave are swept out when the step ends.
     order: Vec<UnitId>,
+    /// Those who have yet to take their turns in this step, in the order in which they will.
+    turns: Vec<UnitId>,
     has_anybody_left: bool,
     crowd: Crowd,
     /// Where the units of each quarry are; the first two are the sides.
@@ -87,6 +87,7 @@ struct Battle<'a, M> {
     /// A search for each of the troops' routes.
     searches: Vec<RouteSearch>,
     armies: [Army; 2],
+    commands: Vec<CommandState<'a>>,
     /// The units that have yet to arrive, in the order written.
     expected: Vec<UnitId>,
     step: u32,
@@ -107,21 +108,12 @@ struct Battle<'a, M> {
 }
 
 pub(super) fn play(game: &Dma, dice: Dice, observer: impl Observer) -> Outcome {
-    if observer.is_watching() || game.has_modifiers || game.keeps_news {
-        play_in(Full(observer), game, dice)
-    } else {
-        play_in(Unobserved, game, dice)
-    }
-}
-
-#[inline(never)]
-fn play_in(mode: impl Mode, game: &Dma, dice: Dice) -> Outcome {
-    Battle::muster(game, dice, mode, &Default::default()).play_to_end()
+    Battle::muster(game, dice, observer, &Default::default()).play_to_end()
 }
 
 /// Plays with the number of units that `forces` gives for each group of each side, and leaves the survivors there.
 pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], observer: impl Observer) -> Outcome {
-    let mut battle = Battle::muster(game, dice, Full(observer), forces);
+    let mut battle = Battle::muster(game, dice, observer, forces);
     let outcome = battle.play_to_end();
     for unit in battle.units.iter().filter(|unit| unit.hits == 0) {
         forces[unit.troop.side][unit.troop.group] -= 1;
@@ -129,7 +121,7 @@ pub(super) fn play_with(game: &Dma, dice: Dice, forces: &mut [Vec<u32>; 2], obse
     outcome
 }
 
-impl<'a, M: Mode> Battle<'a, M> {
+impl<'a, O: Observer> Battle<'a, O> {
     /// The unit on `cell`, which must not be empty.
     #[inline(always)]
     fn unit_on(&self, cell: Cell) -> &Unit<'a> {
@@ -148,6 +140,23 @@ impl<'a, M: Mode> Battle<'a, M> {
         self.crowd.around(cell).of(1 - side) & self.field.links(cell)
     }
 
+    /// A side's units in `area`.
+    fn units_in(&self, side: SideIndex, area: Rect) -> Vec<UnitId> {
+        let mut units = Vec::new();
+        self.boards[side].for_each_in(area, |cell| units.push(self.crowd.occupant(cell)));
+        units
+    }
+
+    #[inline(always)]
+    fn has_runners(&self, side: SideIndex) -> bool {
+        self.armies[side].routing > 0
+    }
+
+    #[inline(always)]
+    fn has_miniatures(&self) -> bool {
+        !self.miniatures.is_empty()
+    }
+
     fn play_to_end(&mut self) -> Outcome {
         loop {
             match self.conclusion {
@@ -157,7 +166,8 @@ impl<'a, M: Mode> Battle<'a, M> {
         }
     }
 
-    /// House: every unit on the field acts once, in a freshly shuffled order across both sides.
+    /// House: every unit on the field acts once. Those who only march go first, and the rest in a freshly shuffled order
+    /// across both sides.
     fn play_step(&mut self) {
         self.step += 1;
         self.observer.see(Event::Step { number: self.step });
@@ -166,39 +176,31 @@ impl<'a, M: Mode> Battle<'a, M> {
         for board in &mut self.boards {
             board.tighten();
         }
-        if self.keeps_news() {
-            self.give_orders();
-            self.take_stock();
-        }
-        self.order_turns();
-        // The order can be taken out, because nobody comes on during the turns.
-        let mut order = std::mem::take(&mut self.order);
-        for &id in &order {
-            self.give_turn(id);
+        self.give_orders();
+        self.take_stock();
+        (0..2).for_each(|side| self.march_in_ranks(side));
+        let mut turns = std::mem::take(&mut self.turns);
+        turns.clear();
+        turns.extend(self.order.iter().filter(|id| self.units[id.index()].last_turn_step != self.step));
+        self.dice.shuffle(&mut turns);
+        for &id in &turns {
             if self.conclusion.is_some() {
                 return;
             }
+            self.give_turn(id);
+        }
+        self.turns = turns;
+        if self.conclusion.is_some() {
+            return;
         }
         if std::mem::take(&mut self.has_anybody_left) {
-            order.retain(|id| self.units[id.index()].is_on_field);
+            self.order.retain(|id| self.units[id.index()].is_on_field);
         }
-        self.order = order;
         if let Some(pursuit) = self.pursuit {
             return self.check_pursuit(pursuit);
         }
         self.bring_on_reserves();
         self.check_draw();
-    }
-
-    /// House: while two concerted armies are too far apart to attack, their front ranks move first.
-    fn order_turns(&mut self) {
-        let is_march = self.game.are_concerted == [true; 2] && self.are_far_apart();
-        if !is_march || self.step == 1 {
-            self.dice.shuffle(&mut self.order);
-        }
-        if is_march && self.step == 1 {
-            self.put_front_ranks_first();
-        }
     }
 
     /// Gives a unit its turn, unless it has had one in this step or has left the field.

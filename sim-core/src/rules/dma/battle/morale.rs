@@ -1,16 +1,20 @@
 //! What shakes a unit and what steadies it; wavering, routing and rallying. All of it is house rules.
 //!
 //! Shocks add to a unit's strain, which fades. While the strain is above its steadiness it may get worse at each turn.
+//! Whatever another unit does to its morale counts by that unit's worth against its own, and it knows only of its
+//! neighbours and its own command.
 
 use super::attack::Attempt;
-use super::mode::Mode;
 use super::{Battle, Unit};
-use crate::engine::event::{Attack, Condition, Event, SideIndex, UnitId};
+use crate::engine::event::{Attack, Condition, Event, Observer, SideIndex, UnitId};
 use crate::engine::ground::Surface;
+use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Quarter, Rect};
 
-/// Steadiness is worked out in hundredths, because the state of an army as a whole is worth fractions of a point.
-const HUNDREDTHS: i64 = 100;
+/// Strain and steadiness are worked out in hundredths of a point, and so is what one unit counts for with another.
+const HUNDREDTHS: u32 = 100;
+/// No unit counts for more than this with another, however much more it is worth.
+const MOST_REGARD: u64 = 150;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Spirit {
@@ -34,102 +38,135 @@ pub(super) enum MoraleTest {
 pub(super) struct MoraleState {
     pub spirit: Spirit,
     pub has_routed: bool,
-    strain: u16,
+    strain: u32,
     /// It has had a shock since its last turn.
     is_shaken: bool,
-    /// Shots that it cannot answer have shaken it since its last turn.
-    is_under_fire: bool,
     /// It stood higher than whoever last attacked it.
     is_above_attacker: bool,
 }
 
-impl Unit<'_> {
+impl MoraleState {
+    /// Whether it has nothing to test.
     #[inline]
-    pub(super) fn shake(&mut self, shock: u16) {
+    pub fn is_calm(self) -> bool {
+        self.strain == 0 && self.spirit == Spirit::Steady
+    }
+}
+
+impl Unit<'_> {
+    /// `shock` is in hundredths.
+    #[inline]
+    fn shake(&mut self, shock: u32) {
         if self.troop.morale > 0 && shock > 0 {
             self.morale.strain = self.morale.strain.saturating_add(shock);
             self.morale.is_shaken = true;
         }
     }
+
+    /// A wound shakes a unit by the share of its `hits` that it has taken.
+    #[inline]
+    pub(super) fn shake_by_wound(&mut self, hits: u32, shock: u32) {
+        self.shake((shock * HUNDREDTHS * hits).div_ceil(self.troop.stats.hits));
+    }
+
+    /// How much the attack of a unit of `other` counts for with this one, in hundredths: the ratio of their worths.
+    #[inline]
+    fn fear_of(&self, other: &Troop) -> u32 {
+        (other.worth * u64::from(HUNDREDTHS) / self.troop.worth.max(1)).min(MOST_REGARD) as u32
+    }
+
+    /// The same for its fall or flight. Lesser troops are expected to give way, so their ratio is squared.
+    #[inline]
+    fn regard_for(&self, other: &Troop) -> u32 {
+        let ratio = self.fear_of(other);
+        ratio * ratio.min(HUNDREDTHS) / HUNDREDTHS
+    }
 }
 
-impl<M: Mode> Battle<'_, M> {
-    /// A charge, a blow from the side or the rear, and shots that it cannot answer shake a unit, hit or miss.
-    #[inline(never)]
+impl<O: Observer> Battle<'_, O> {
+    /// A charge, and a blow from the side or the rear, shake a unit, hit or miss.
+    #[inline]
     pub(super) fn shake_by_attack(&mut self, attempt: Attempt) {
         let rules = &self.game.constants.morale;
-        let from = self.units[attempt.unit.index()].cell;
+        let Unit { troop, cell, .. } = self.units[attempt.unit.index()];
         let target = &mut self.units[attempt.target.index()];
-        target.morale.is_above_attacker = self.field.height(target.cell) > self.field.height(from);
-        if attempt.attack == Attack::Charge {
-            target.shake(rules.charge_shock);
+        target.morale.is_above_attacker = self.field.height(target.cell) > self.field.height(cell);
+        let shock = rules.charge_shock * u32::from(attempt.attack == Attack::Charge)
+            + rules.flank_shock * u32::from(attempt.quarter != Quarter::Front);
+        if shock > 0 {
+            target.shake(shock * target.fear_of(troop));
         }
-        if attempt.quarter != Quarter::Front {
-            target.shake(rules.flank_shock);
+    }
+
+    /// A loss shakes friends nearby and heartens enemies. A leader's also shakes all whom he steadied.
+    #[inline(never)]
+    pub(super) fn shake_by_loss(&mut self, id: UnitId) {
+        let rules = &self.game.constants.morale;
+        let Unit { troop, cell, morale, .. } = self.units[id.index()];
+        // Those who saw a unit run have given it up already.
+        if morale.spirit != Spirit::Routing {
+            self.spread_shock(id, rules.loss_shock);
         }
-        if attempt.attack.is_shot() && !target.morale.is_under_fire {
-            let stats = &target.troop.stats;
-            if !stats.shoots() || (stats.range as i32) < self.field.grid.distance(from, target.cell) {
-                target.morale.is_under_fire = true;
-                target.shake(rules.shot_shock);
+        if troop.leadership > 0 {
+            let shock = rules.leader_shock * HUNDREDTHS;
+            for friend in self.units_in(troop.side, self.field.grid.square(cell, troop.leadership)) {
+                if !self.has_leader_near(&self.units[friend.index()]) {
+                    self.units[friend.index()].shake(shock);
+                }
             }
         }
     }
 
-    /// A loss shakes friends nearby and heartens enemies. A leader's loss also shakes his whole army.
-    #[inline(never)]
-    pub(super) fn shake_by_loss(&mut self, id: UnitId) {
+    /// Adds to the strain of a unit's friends nearby, and takes from that of its enemies.
+    fn spread_shock(&mut self, id: UnitId, shock: u32) {
         let rules = &self.game.constants.morale;
-        self.spread_shock(id, rules.loss_shock, rules.loss_relief);
-        let troop = self.units[id.index()].troop;
-        if troop.leadership > 0 {
-            let shock = u32::from(rules.leader_shock) / self.armies[troop.side].leaders.max(1);
-            self.shake_friends_in(troop.side, self.field.open, shock as u16);
-        }
-    }
-
-    /// Adds `shock` to the strain of a unit's friends nearby, and takes `relief` from that of its enemies.
-    fn spread_shock(&mut self, id: UnitId, shock: u16, relief: u16) {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        let area = self.field.grid.square(cell, self.game.constants.morale.shock_radius);
-        self.shake_friends_in(troop.side, area, shock);
+        let area = self.field.grid.square(cell, rules.shock_radius);
+        let [shock, relief] = [troop.side, 1 - troop.side].map(|side| self.shared_shock(shock, troop, side, area));
+        self.boards[troop.side].for_each_in(area, |cell| {
+            let friend = &mut self.units[self.crowd.occupant(cell).index()];
+            friend.shake(shock * friend.regard_for(troop) / HUNDREDTHS);
+        });
+        let relief = rules.relief_factor.of(relief.into()) as u32;
         self.boards[1 - troop.side].for_each_in(area, |cell| {
-            let morale = &mut self.units[self.crowd.occupant(cell).index()].morale;
-            morale.strain = morale.strain.saturating_sub(relief);
+            let enemy = &mut self.units[self.crowd.occupant(cell).index()];
+            enemy.morale.strain = enemy.morale.strain.saturating_sub(relief * enemy.regard_for(troop) / HUNDREDTHS);
         });
     }
 
-    fn shake_friends_in(&mut self, side: SideIndex, area: Rect, shock: u16) {
-        if shock > 0 {
-            self.boards[side].for_each_in(area, |cell| self.units[self.crowd.occupant(cell).index()].shake(shock));
-        }
+    /// What comes to each of a side's units in `area` of a shock about a unit of `fallen`, in hundredths. A crowd
+    /// shares it, or a rout would spread the faster the deeper an army stood. Lesser troops bear a lesser share.
+    fn shared_shock(&self, shock: u32, fallen: &Troop, side: SideIndex, area: Rect) -> u32 {
+        let mut crowd = 0;
+        self.for_each_standing(side, area, |unit| crowd += unit.troop.worth.min(fallen.worth));
+        let crowd = crowd * u64::from(HUNDREDTHS) / fallen.worth.max(1);
+        let few = u64::from(self.game.constants.morale.shock_sharers * HUNDREDTHS);
+        (u64::from(shock * HUNDREDTHS) * few / crowd.max(few)) as u32
     }
 
     /// Lets a unit's strain fade at the start of its turn, and then has it waver, rout, steady or rally.
     #[inline]
     pub(super) fn test_morale(&mut self, id: UnitId) -> MoraleTest {
-        let morale = self.units[id.index()].morale;
-        if morale.strain == 0 && morale.spirit == Spirit::Steady { MoraleTest::Stands } else { self.test_strained(id) }
+        if self.units[id.index()].morale.is_calm() { MoraleTest::Stands } else { self.test_strained(id) }
     }
 
     #[inline(never)]
     fn test_strained(&mut self, id: UnitId) -> MoraleTest {
         let rules = &self.game.constants.morale;
         let morale = &mut self.units[id.index()].morale;
-        if !morale.is_shaken {
-            morale.strain = morale.strain.saturating_sub(rules.recovery);
+        if !std::mem::take(&mut morale.is_shaken) {
+            morale.strain = morale.strain.saturating_sub(rules.recovery * HUNDREDTHS);
         }
-        morale.is_shaken = false;
-        morale.is_under_fire = false;
         let MoraleState { spirit, strain, .. } = *morale;
         if spirit == Spirit::Routing {
             return self.test_rally(id);
         }
         // Once the enemy has broken, nobody else does.
-        let excess = if self.pursuit.is_some() || strain == 0 { 0 } else { self.excess_strain(id, strain.into()) };
+        let excess =
+            if self.pursuit.is_some() || strain == 0 { 0 } else { self.excess_strain(&self.units[id.index()]) };
         if excess <= 0 {
             self.set_spirit(id, Spirit::Steady);
-        } else if self.dice.chance(excess as u64, rules.die * HUNDREDTHS as u64) {
+        } else if self.dice.chance(excess as u64, u64::from(rules.die * HUNDREDTHS)) {
             if spirit == Spirit::Wavering {
                 self.rout(id);
                 return MoraleTest::Runs;
@@ -139,45 +176,46 @@ impl<M: Mode> Battle<'_, M> {
         MoraleTest::Stands
     }
 
-    /// How far `strain` is above a unit's steadiness, in hundredths. Slow look-ups are made only if they can matter.
-    fn excess_strain(&self, id: UnitId, strain: i32) -> i64 {
+    /// How far a unit's strain is above its steadiness. Slow look-ups are made only if they can matter.
+    fn excess_strain(&self, unit: &Unit<'_>) -> i64 {
         let rules = &self.game.constants.morale;
-        let unit = &self.units[id.index()];
-        let of_army = self.army_steadiness(unit.troop.side);
-        let excess = |steadiness: i32| i64::from(strain - steadiness) * HUNDREDTHS - of_army;
-        let mut steadiness = unit.troop.morale * rules.weight;
-        if unit.is_unfed {
-            steadiness -= rules.hunger;
-        }
-        if self.is_surprised(unit) {
-            steadiness -= rules.surprise;
-        }
-        if excess(steadiness) <= 0 {
+        let points = |applies: bool, points: u32| i64::from(u32::from(applies) * points * HUNDREDTHS);
+        let command = &self.commands[unit.troop.command];
+        let gone = i64::from(command.present - command.standing);
+        let is_covered = matches!(self.field.surface(unit.cell), Surface::Forest | Surface::Stakes);
+        let excess = i64::from(unit.morale.strain)
+            - points(true, unit.troop.morale * rules.weight)
+            - points(unit.morale.is_above_attacker || is_covered, rules.good_ground)
+            + points(true, rules.command_loss) * gone / i64::from(command.present.max(1))
+            + points(unit.is_unfed, rules.hunger)
+            + points(self.is_surprised(unit), rules.surprise);
+        let most_for_odds = points(true, rules.most_for_odds);
+        if excess + most_for_odds <= 0 {
             return 0;
         }
-        let friends = self.crowd.around(unit.cell).of(unit.troop.side) & !self.routing.around(unit.cell);
-        steadiness += (friends.count() as i32).min(rules.most_supporters) * rules.support;
-        if unit.morale.is_above_attacker || matches!(self.field.surface(unit.cell), Surface::Forest | Surface::Stakes) {
-            steadiness += rules.good_ground;
-        }
-        if excess(steadiness) > 0 && self.has_leader_near(unit) {
-            steadiness += rules.leader;
-        }
-        excess(steadiness)
+        let excess = excess - self.odds_steadiness(unit).clamp(-most_for_odds, most_for_odds);
+        excess - points(excess > 0 && self.has_leader_near(unit), rules.leader)
     }
 
-    /// What the armies' numbers and losses add to the steadiness of a side's units, in hundredths.
-    fn army_steadiness(&self, side: SideIndex) -> i64 {
+    /// What the worth of the friends and the enemies who stand round a unit adds to its steadiness, in hundredths.
+    fn odds_steadiness(&self, unit: &Unit<'_>) -> i64 {
         let rules = &self.game.constants.morale;
-        let [ours, theirs] = [side, 1 - side].map(|side| i64::from(self.armies[side].fighters_standing()));
-        let most = i64::from(rules.most_for_numbers) * HUNDREDTHS;
-        let for_numbers = i64::from(rules.numbers) * HUNDREDTHS * (ours - theirs) / (ours + theirs).max(1);
-        let for_losses = |side: SideIndex, standing: i64, weight: i32| {
-            let present = i64::from(self.armies[side].fighters_present);
-            i64::from(weight) * HUNDREDTHS * (present - standing) / present.max(1)
-        };
-        for_numbers.clamp(-most, most) - for_losses(side, ours, rules.army_loss)
-            + for_losses(1 - side, theirs, rules.enemy_loss)
+        let area = self.field.grid.square(unit.cell, rules.odds_radius);
+        let [ours, theirs] = [unit.troop.side, 1 - unit.troop.side].map(|side| {
+            let mut worth = 0;
+            self.for_each_standing(side, area, |other| worth += other.troop.worth as i64);
+            worth
+        });
+        i64::from(rules.odds * HUNDREDTHS) * (ours - theirs) / (ours + theirs).max(1)
+    }
+
+    #[inline]
+    fn for_each_standing(&self, side: SideIndex, area: Rect, mut visit: impl FnMut(&Unit<'_>)) {
+        self.boards[side].for_each_in(area, |cell| {
+            if !self.routing.contains(cell) {
+                visit(self.unit_on(cell));
+            }
+        });
     }
 
     /// Surprise lasts until some steps after the battle's first attack.
@@ -196,10 +234,10 @@ impl<M: Mode> Battle<'_, M> {
         })
     }
 
-    /// A unit that runs shakes friends nearby, heartens enemies, and may break its army.
+    /// A unit that runs shakes friends nearby, heartens enemies, and may leave its army beaten.
     fn rout(&mut self, id: UnitId) {
         self.set_spirit(id, Spirit::Routing);
-        self.spread_shock(id, self.game.constants.morale.rout_shock, self.game.constants.morale.rout_relief);
+        self.spread_shock(id, self.game.constants.morale.rout_shock);
         self.check_defeat(self.units[id.index()].troop.side);
     }
 
@@ -213,12 +251,12 @@ impl<M: Mode> Battle<'_, M> {
             return MoraleTest::Runs;
         }
         let courage = unit.troop.morale + if self.has_leader_near(unit) { rules.leader } else { 0 };
-        let steadiness = unit.troop.morale * rules.weight;
-        if !self.dice.chance(courage as u64, rules.rally_die) {
+        let borne = unit.troop.morale * rules.weight * HUNDREDTHS;
+        if !self.dice.chance(courage.into(), rules.rally_die.into()) {
             return MoraleTest::Runs;
         }
         let morale = &mut self.units[id.index()].morale;
-        morale.strain = morale.strain.min(steadiness as u16);
+        morale.strain = morale.strain.min(borne);
         self.set_spirit(id, Spirit::Wavering);
         MoraleTest::Rallies
     }
@@ -229,23 +267,21 @@ impl<M: Mode> Battle<'_, M> {
         if before == spirit {
             return;
         }
-        let army = &mut self.armies[unit.troop.side];
-        let fighter = u32::from(unit.troop.is_fighter);
-        if before == Spirit::Routing {
-            self.routing.remove(unit.cell);
-            army.routing -= 1;
-            army.fighters_run -= fighter;
-        }
+        let Unit { troop, cell, .. } = *unit;
         if spirit == Spirit::Routing {
-            self.routing.insert(unit.cell);
-            self.standing.remove(unit.cell);
+            self.routing.insert(cell);
+            self.standing.remove(cell);
+            let army = &mut self.armies[troop.side];
             army.routing += 1;
-            army.fighters_run += fighter;
-            army.routed += u64::from(!unit.morale.has_routed);
-            unit.morale.has_routed = true;
+            army.routed += u64::from(!std::mem::replace(&mut unit.morale.has_routed, true));
             if unit.work.take().is_some() {
                 self.observer.see(Event::Recovered { unit: id, condition: Condition::Building });
             }
+            self.count_gone(troop);
+        } else if before == Spirit::Routing {
+            self.routing.remove(cell);
+            self.armies[troop.side].routing -= 1;
+            self.count_standing(troop);
         }
         if let Some(condition) = before.condition() {
             self.observer.see(Event::Recovered { unit: id, condition });

@@ -3,9 +3,8 @@
 use super::Battle;
 use super::attack::Approach;
 use super::miniature::Miniature;
-use super::mode::Mode;
 use super::morale::Spirit;
-use crate::engine::event::{Condition, Event, Fate, UnitId};
+use crate::engine::event::{Condition, Event, Fate, Observer, UnitId};
 use crate::engine::ground::{Position, Surface};
 use crate::rules::dma::field::stuck_chance;
 use crate::rules::dma::setup::troops::Troop;
@@ -35,7 +34,7 @@ impl Stride {
     }
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Rulebook: on a cell of negative height a unit may do nothing for the step. House: so too in mud.
     #[inline(always)]
     pub(super) fn roll_footing(&mut self, id: UnitId) -> Footing {
@@ -96,7 +95,7 @@ impl<M: Mode> Battle<'_, M> {
     pub(super) fn finish_move(&mut self, id: UnitId, stride: Stride) {
         self.move_to(id, stride.cell);
         self.face(id, stride.way);
-        if M::MAY_HAVE_EXTRAS && stride.is_hindered {
+        if stride.is_hindered {
             self.pay_for_ground(id, stride);
         }
     }
@@ -193,7 +192,7 @@ impl<M: Mode> Battle<'_, M> {
         let from = unit.cell;
         unit.cell = cell;
         unit.queued = 0;
-        if M::MAY_HAVE_EXTRAS && unit.morale.spirit == Spirit::Routing {
+        if unit.morale.spirit == Spirit::Routing {
             self.routing.shift(from, cell);
         }
         self.crowd.shift(from, cell, troop.side, id);

@@ -1,27 +1,30 @@
 //! Before the first step: buying, marching and deploying.
 
 use super::army::Army;
+use super::commands::CommandState;
 use super::miniature::Miniature;
-use super::mode::Mode;
 use super::morale::MoraleState;
 use super::orders::GroupState;
-use super::tactics::{Refuges, RouteSearch};
+use super::tactics::{Closing, Refuges, RouteSearch};
 use super::{Battle, Unit};
 use crate::engine::dice::Dice;
-use crate::engine::event::{Condition, Event, Fate, SideIndex, UnitId};
+use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::ground::Position;
 use crate::rules::dma::Dma;
+use crate::rules::dma::command::deployment::Muster;
+use crate::rules::dma::command::lots::Lots;
+use crate::rules::dma::command::plan::{BattlePlan, Role};
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
 use crate::rules::dma::space::grid::{Cell, Way};
 use crate::rules::dma::space::walk::Walk;
-use crate::scenario::plan::PlanProgress;
+use crate::scenario::plan::{GroupId, PlanProgress};
 
-impl<'a, M: Mode> Battle<'a, M> {
+impl<'a, O: Observer> Battle<'a, O> {
     /// Sets a battle up. `counts` gives the sizes of each side's first groups, in place of the scenario's.
-    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: M, counts: &[Vec<u32>; 2]) -> Self {
+    pub(super) fn muster(game: &'a Dma, dice: Dice, observer: O, counts: &[Vec<u32>; 2]) -> Self {
         let grid = game.field.grid;
         let most_units = game.sides.iter().map(|side| side.most_units() as usize).sum();
         let mut battle = Self {
@@ -32,13 +35,15 @@ impl<'a, M: Mode> Battle<'a, M> {
             units: Vec::with_capacity(most_units),
             miniatures: Vec::new(),
             order: Vec::with_capacity(most_units),
+            turns: Vec::with_capacity(most_units),
             has_anybody_left: false,
             crowd: Crowd::new(grid),
             boards: vec![Board::new(grid); game.troops.quarries],
             standing: Board::new(grid),
             routing: Board::new(grid),
-            searches: game.troops.routes.iter().map(|route| RouteSearch::new(grid, route)).collect(),
+            searches: game.troops.routes.iter().map(|route| RouteSearch::new(game, route)).collect(),
             armies: game.sides.each_ref().map(|side| Army::new(&side.ledger)),
+            commands: Vec::with_capacity(game.commands.all.len()),
             expected: Vec::new(),
             step: 0,
             last_action_step: 0,
@@ -52,35 +57,61 @@ impl<'a, M: Mode> Battle<'a, M> {
             walk: Walk::new(grid),
             refuges: Refuges::default(),
         };
-        for (side, counts) in counts.iter().enumerate() {
-            let mut recruits = battle.recruit(side, counts);
+        let mut taken = game.groundwork.taken.clone();
+        for (side, given) in counts.iter().enumerate() {
+            let groups = game.sides[side].groups.iter().enumerate();
+            let counts = groups
+                .map(|(index, group)| given.get(index).copied().unwrap_or_else(|| group.size.roll(&mut battle.dice)));
+            let counts: Vec<_> = counts.collect();
+            let plan = battle.draw_plan(side, &counts);
+            let muster = Muster { side, counts: &counts, plan: &plan, is_concerted: game.options[side].is_concerted };
+            let places = game.groundwork.deploy(&muster, (&game.sides, &game.commands, &game.field), &mut taken);
+            let mut recruits = battle.recruit(side, &counts, &places);
             battle.tell_first_orders(side);
             battle.march(side, &mut recruits);
             battle.deploy(side, recruits);
         }
-        for side in 0..2 {
-            battle.draw_delay(side);
-        }
+        (0..2).for_each(|side| battle.cancel_delay_if_near(side));
         battle.check_start();
         battle
     }
 
-    /// The side's units in the order written, each with its place; a reserve has none.
-    fn recruit(&mut self, side: SideIndex, counts: &[u32]) -> Vec<(UnitId, Option<Position>)> {
+    /// Only a concerted army of some size draws lots, so that a few units do the same in every battle.
+    fn draw_plan(&mut self, side: SideIndex, counts: &[u32]) -> BattlePlan {
         let game = self.game;
-        let troops = game.troops.of_side(side);
+        let on_time = counts.iter().zip(&game.sides[side].groups).filter(|(_, group)| group.keys.arrival.is_none());
+        let units: u32 = on_time.map(|(count, _)| count).sum();
+        let options = &game.options[side];
+        let draws = options.is_concerted && units >= game.constants.tactics.least_delayed_army;
+        let plan = BattlePlan::draw(options, &mut if draws { Lots::Drawn(&mut self.dice) } else { Lots::Typical });
+        for (command, &part) in game.commands.all[game.commands.of_side(side)].iter().zip(&plan.parts) {
+            let troop = game.troops.first_of(GroupId { side, group: command.groups[0] });
+            self.commands.push(CommandState::new(troop, part, troop.keeps_ranks && part.role != Role::Skirmisher));
+        }
+        self.armies[side].timing = plan.timing;
+        self.armies[side].closing = options.is_concerted.then(Closing::default);
+        plan
+    }
+
+    /// The side's units in the order written, each with its place; one that starts off the field has none.
+    fn recruit(
+        &mut self,
+        side: SideIndex,
+        counts: &[u32],
+        places: &[Vec<Position>],
+    ) -> Vec<(UnitId, Option<Position>)> {
+        let game = self.game;
         let mut recruits = Vec::with_capacity(self.units.capacity());
-        for ((group, ranks), troop) in game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(troops) {
-            let count = counts.get(troop.group).copied().unwrap_or_else(|| group.size.roll(&mut self.dice));
+        for ((&count, places), troop) in counts.iter().zip(places).zip(game.troops.of_side(side)) {
             self.armies[side].counts[troop.ledger_line].start += count;
             let first = self.units.len() as u32;
             self.armies[side].groups.push(GroupState { units: first..first + count, ..GroupState::default() });
-            for index in 0..count {
+            for index in 0..count as usize {
                 let unit = UnitId(self.units.len() as u32);
                 self.units.push(Unit::new(troop, game.forward(side)));
                 self.miniatures.extend(Miniature::new(troop, game.sides[side].edge.forward()));
                 self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
-                recruits.push((unit, ranks.position(index, count)));
+                recruits.push((unit, places.get(index).copied()));
             }
         }
         recruits
@@ -124,7 +155,7 @@ impl<'a, M: Mode> Battle<'a, M> {
             }
             let troop = self.units[id.index()].troop;
             if troop.arrives.is_none() {
-                self.armies[side].count_present(troop);
+                self.count_present(troop);
             } else {
                 self.armies[side].awaits_fighters |= troop.is_fighter;
             }
@@ -155,7 +186,6 @@ impl<'a> Unit<'a> {
             is_stuck: false,
             is_unfed: false,
             is_flanking: troop.algorithm == Algorithm::Flank,
-            is_pressed: false,
             post: None,
             work: None,
         }

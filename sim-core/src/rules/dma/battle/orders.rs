@@ -1,16 +1,18 @@
 //! Giving the orders of the plans, and what a plan can see of the battle.
 
 use super::attack::Attempt;
-use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::document::exact::Exact;
 use crate::engine::dice::Chance;
-use crate::engine::event::{Event, SideIndex, UnitId};
+use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
 use crate::scenario::plan::{GroupId, Situation};
+
+/// A group has arrived when fewer than one in this many of it are still on the way.
+const STRAGGLERS: usize = 4;
 
 /// What is known of a group as a whole.
 #[derive(Default)]
@@ -27,11 +29,14 @@ pub(super) struct GroupState {
     pub far_pursuit_chance: Chance,
 }
 
-impl<'a, M: Mode> Battle<'a, M> {
+impl<'a, O: Observer> Battle<'a, O> {
     /// Gives the orders that are due at the start of a step. An army that has broken hears no more.
     #[inline(never)]
     pub(super) fn give_orders(&mut self) {
         let game = self.game;
+        if game.plans.is_empty() {
+            return;
+        }
         let mut progress = std::mem::take(&mut self.progress);
         for (id, number, entry) in progress.take_due(&game.plans, self.step, self) {
             if !self.has_broken(id.side) {
@@ -50,6 +55,7 @@ impl<'a, M: Mode> Battle<'a, M> {
         group.ordered_step = self.step;
         group.ground = Rect::EMPTY;
         self.last_action_step = self.step;
+        self.commands[troop.command].keeps_ranks = false;
         for id in group.units.clone().map(UnitId) {
             let is_spent = troop.stats.traits.ammunition.is_some_and(|shots| self.units[id.index()].shots >= shots);
             self.change_troop(id, troop.when_spent.as_deref().filter(|_| is_spent).unwrap_or(troop));
@@ -107,7 +113,7 @@ impl<'a, M: Mode> Battle<'a, M> {
     }
 }
 
-impl<M: Mode> Situation for Battle<'_, M> {
+impl<O: Observer> Situation for Battle<'_, O> {
     fn is_enemy_within(&self, group: GroupId, distance: Exact) -> bool {
         let radius = distance.0.to_integer().min(self.field.grid.width.max(self.field.grid.length).into()) as i32;
         let enemies = &self.boards[1 - group.side];
@@ -118,8 +124,9 @@ impl<M: Mode> Situation for Battle<'_, M> {
 
     fn has_arrived(&self, group: GroupId) -> bool {
         let is_fit = |unit: &&Unit<'_>| unit.is_on_field && unit.morale.spirit != Spirit::Routing;
-        let mut fit = self.units_of(group).iter().filter(is_fit).peekable();
-        fit.peek().is_some() && fit.all(|unit| unit.troop.algorithm != Algorithm::Go || unit.post.is_some())
+        let fit = || self.units_of(group).iter().filter(is_fit);
+        let on_the_way = fit().filter(|unit| unit.troop.algorithm == Algorithm::Go && unit.post.is_none());
+        STRAGGLERS * on_the_way.count() < fit().count()
     }
 
     fn losses(&self, group: GroupId) -> (u32, u32) {

@@ -1,11 +1,10 @@
 //! What follows when an army breaks: its flight, and the chase. All of it is house rules.
 
 use super::attack::Attempt;
-use super::mode::Mode;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
-use crate::engine::event::{Event, Fate, SideIndex, UnitId};
+use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::BattleEnd;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::wave::Wave;
@@ -21,7 +20,7 @@ pub(super) struct Pursuit {
     hit_chance: Chance,
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Every unit of the side that has morale routs. Those without stand and fight on.
     #[inline(never)]
     pub(super) fn begin_pursuit(&mut self, loser: SideIndex, end: BattleEnd) {
@@ -43,7 +42,7 @@ impl<M: Mode> Battle<'_, M> {
     fn reckon_far_pursuit(&mut self, loser: SideIndex, hit_chance: Chance) {
         let rules = &self.game.constants.pursuit;
         let victors = self.on_field(1 - loser).into_iter().map(|id| &self.units[id.index()]);
-        let mut way_out = self.field.walls().map(|_| self.wave_from_edge(loser));
+        let mut way_out = self.field.walls().map(|_| self.wave_from_edge(loser, |_| 0));
         let chasers: Vec<_> = victors
             .filter(|unit| unit.morale.spirit != Spirit::Routing && unit.troop.is_fighter)
             .filter(|unit| way_out.as_mut().is_none_or(|wave| wave.reach(unit.cell, self.field.walls())))
@@ -84,9 +83,10 @@ impl<M: Mode> Battle<'_, M> {
         rules.steps.saturating_sub(rules.blow_fatigue * u32::from(unit.blows_struck)).max(rules.least_steps)
     }
 
-    pub(super) fn is_too_tired_to_chase(&self, unit: &Unit<'_>) -> bool {
+    /// Whether a victor stands and watches, because it cannot fight or is too tired.
+    pub(super) fn has_given_up_chase(&self, unit: &Unit<'_>) -> bool {
         let pursuit = self.pursuit.filter(|pursuit| pursuit.loser != unit.troop.side);
-        pursuit.is_some_and(|pursuit| self.step - pursuit.since > self.stamina(unit))
+        pursuit.is_some_and(|pursuit| !unit.troop.is_fighter || self.step - pursuit.since > self.stamina(unit))
     }
 
     /// The pursuit, if the unit is running from it.
@@ -108,7 +108,8 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// Ends the battle if the chase is over after this step. Runners who are then cut off may be taken.
+    /// Ends the battle if the chase is over after this step. Runners who then cannot get away are taken, if a victor
+    /// can walk to them.
     pub(super) fn check_pursuit(&mut self, pursuit: Pursuit) {
         let rules = &self.game.constants.pursuit;
         let has_time = self.step - pursuit.since < rules.steps && self.step < self.game.max_steps;
@@ -117,10 +118,19 @@ impl<M: Mode> Battle<'_, M> {
         }
         let mut runners = self.on_field(pursuit.loser);
         runners.retain(|id| self.units[id.index()].morale.spirit == Spirit::Routing);
+        let mut clear_way =
+            self.wave_from_edge(pursuit.loser, |word| self.boards[0].word(word) | self.boards[1].word(word));
+        let mut from_victors = Wave::new(self.field.grid, 0, None);
+        from_victors.restart(self.field.open, |word| self.boards[1 - pursuit.loser].word(word), |_| 0);
         self.forget_searches();
-        let are_cut_off: Vec<_> = runners.iter().map(|&id| !self.has_way_home(id)).collect();
-        for (id, is_cut_off) in runners.into_iter().zip(are_cut_off) {
-            if is_cut_off && self.dice.happens(rules.cut_off_chance) {
+        let mut is_taken = |id: UnitId| {
+            let Unit { cell, queued, .. } = self.units[id.index()];
+            let is_jammed = queued > 0 && !clear_way.reach(cell, self.field.walls());
+            (is_jammed || !self.has_way_home(id)) && from_victors.reach(cell, self.field.walls())
+        };
+        let are_taken: Vec<_> = runners.iter().map(|&id| is_taken(id)).collect();
+        for (id, is_taken) in runners.into_iter().zip(are_taken) {
+            if is_taken {
                 self.leave(id, Fate::Surrendered);
             } else {
                 self.run_off(id);
@@ -134,11 +144,11 @@ impl<M: Mode> Battle<'_, M> {
         (0..self.units.len() as u32).map(UnitId).filter(is_there).collect()
     }
 
-    /// A wave from a side's own edge, which heeds walls and water but no unit.
-    fn wave_from_edge(&self, side: SideIndex) -> Wave {
+    /// A wave from a side's own edge, which heeds walls, water and `obstacles`.
+    fn wave_from_edge(&self, side: SideIndex, obstacles: impl Fn(usize) -> u64) -> Wave {
         let edge = Board::of(self.field.grid, self.game.edge_row(side));
-        let mut wave = Wave::new(self.field.grid, 0);
-        wave.restart(self.field.open, |word| edge.word(word), |_| 0);
+        let mut wave = Wave::new(self.field.grid, 0, None);
+        wave.restart(self.field.open, |word| edge.word(word), obstacles);
         wave
     }
 }

@@ -1,11 +1,18 @@
-//! An army's plan: each group's role, where it stands, whom it prefers to attack, and how it keeps to the line. All of
-//! it is house rules.
+//! How an army is commanded: what it makes of the two armies, its plan, and where it stands. All of it is house rules.
 //!
-//! The plan follows from the two armies and the field alone, with no dice. So it is made once for a scenario, costs a
-//! battle nothing, and can be shown before one is played. The price is that every battle follows the same plan. What
-//! depends on the course of a battle is in `battle/tactics`.
+//! What follows from the scenario alone is worked out once: the `Commands`, their `Appraisal`, and each side's
+//! `Options`. Each battle then draws a `BattlePlan` from those options and deploys by it. A choice that was made once
+//! for all battles would flip at some value of a stat, and every result would jump there. Drawn by lot, with odds
+//! that follow the estimates, it makes a result an average over sensible play.
+//!
+//! Both sides choose at once, and know of each other only what the scenario says. What depends on the course of a
+//! battle is in `battle/tactics`.
 
+pub(super) mod appraisal;
+pub(super) mod commands;
 pub(super) mod deployment;
+pub(super) mod lots;
+pub(super) mod options;
+pub(super) mod plan;
 pub(super) mod preferences;
-pub(super) mod roles;
-pub(super) mod stances;
+mod sighting;

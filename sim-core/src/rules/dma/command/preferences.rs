@@ -1,24 +1,46 @@
-//! Which enemies the troops of a concerted army would rather attack. All of it is house rules.
+//! What troops would rather do where their orders leave it open.
 
-use crate::rules::dma::Group;
-use crate::rules::dma::keys::Algorithm;
+use super::commands::Command;
+use crate::rules::dma::constants::Constants;
 use crate::rules::dma::keys::stats::Stats;
-use crate::rules::dma::mechanics::estimates::shots_to_kill;
+use crate::rules::dma::keys::{Algorithm, GroupKeys};
+use crate::rules::dma::mechanics::estimates::of_shot;
 use crate::rules::dma::mechanics::pairing::Pairing;
-use crate::rules::dma::multiplier::Multiplier;
+use crate::rules::dma::rating::POINT;
+use crate::rules::dma::{Group, Side};
 
-/// While there are others to fight, nobody chases skirmishers who are faster, or rides at those who brace against him.
-pub(crate) fn is_worth_going_for(stats: &Stats, enemy: &Group) -> bool {
-    let theirs = &enemy.keys.stats;
-    let gets_away = enemy.keys.orders.algorithm == Algorithm::Skirmish && theirs.speed > stats.speed;
-    !gets_away && !Pairing::between(stats, theirs).is_braced
+/// Riders stand on the wings, and meet the enemy's.
+pub(super) fn is_rider(keys: &GroupKeys) -> bool {
+    keys.stats.is_mounted || keys.orders.algorithm == Algorithm::Flank
 }
 
-/// The enemy groups that take at most `factor` times the shots of the easiest to kill. `None` if all or none do.
-pub(crate) fn soft_targets(shooter: &Stats, enemies: &[Group], factor: Multiplier) -> Option<Vec<usize>> {
-    let present = enemies.iter().enumerate().filter(|(_, group)| group.size.most() > 0);
-    let shots: Vec<_> = present.map(|(index, group)| (index, shots_to_kill(shooter, &group.keys.stats))).collect();
-    let most = factor.of(shots.iter().filter_map(|&(_, shots)| shots).min()?);
-    let soft = shots.iter().filter(|(_, shots)| shots.is_some_and(|shots| shots <= most));
-    Some(soft.map(|&(index, _)| index).collect::<Vec<_>>()).filter(|soft| soft.len() < shots.len())
+/// While there are others to fight, nobody chases skirmishers who are faster.
+pub(crate) fn can_catch(stats: &Stats, enemy: &Group) -> bool {
+    enemy.keys.orders.algorithm != Algorithm::Skirmish || enemy.keys.stats.speed <= stats.speed
+}
+
+/// The kinds that a unit does not shoot at: any that it cannot hurt, and any that does not fight and that all its
+/// ammunition would not destroy.
+pub(crate) fn ignored_kinds(
+    shooter: &Stats,
+    enemies: &[Command],
+    sides: &[Side; 2],
+    constants: &Constants,
+) -> Vec<usize> {
+    let is_ignored = |enemy: &&Command| {
+        let theirs = &enemy.first(sides).keys.stats;
+        let kills = of_shot([shooter, theirs], Pairing::between(shooter, theirs), constants);
+        let is_too_stout = shooter.traits.ammunition.is_some_and(|shots| u64::from(shots) * kills < POINT);
+        (kills == 0 && theirs.kit.is_none()) || (is_too_stout && !theirs.is_fighter())
+    };
+    enemies.iter().filter(|_| shooter.shoots()).filter(is_ignored).map(|enemy| enemy.kind).collect()
+}
+
+/// With nothing left to shoot, a skirmisher who can strike closes in, and a unit that cannot strike attacks no more.
+pub(crate) fn algorithm_when_spent(algorithm: Algorithm, stats: &Stats) -> Algorithm {
+    match (algorithm, stats.melee_attack) {
+        (Algorithm::Skirmish, 1..) => Algorithm::Advance,
+        (Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt, 0) => Algorithm::Hold,
+        _ => algorithm,
+    }
 }

@@ -297,6 +297,10 @@ impl GroupKeys {
         }
     }
 
+    pub fn starts_on_field(&self) -> bool {
+        !self.reserve && self.arrival.is_none()
+    }
+
     /// Whether the group follows `algorithm` from the start, or by an entry of its plan.
     pub fn ever_follows(&self, algorithm: Algorithm) -> bool {
         self.orders.algorithm == algorithm || self.plan.orders().any(|order| order == Order::Follow(algorithm))

@@ -3,7 +3,7 @@
 //! Nothing here knows of a battle or rolls a die. So the battle and `odds` take the chance to hit from one copy of the
 //! rules, in `contest`, and a new modifier reaches both. Under miniature melee, blows and wounds are `rules/miniature`.
 //!
-//! An army ranks groups and targets by the rougher figures of `estimates`, some of which leave constants out.
+//! An army judges units by `estimates`, which are averages of the same chances.
 
 pub(super) mod contest;
 pub(super) mod duel;

@@ -30,11 +30,8 @@ impl Describe for Dma {
     }
 
     fn group_places(&self, side: SideIndex) -> Vec<GroupPlaces> {
-        let groups = self.sides[side].groups.iter().zip(&self.group_ranks[side]);
         let unit_size = Position { x: 1, y: 1 };
-        groups
-            .map(|(group, ranks)| GroupPlaces { corners: ranks.positions(group.size.most()).collect(), unit_size })
-            .collect()
+        self.typical_places[side].iter().map(|cells| GroupPlaces { corners: cells.clone(), unit_size }).collect()
     }
 
     fn stances(&self, side: SideIndex, algorithm: &str) -> Vec<Facts> {
@@ -53,15 +50,17 @@ impl Describe for Dma {
 }
 
 fn placements(game: &Dma, side: SideIndex) -> impl Iterator<Item = Placement> {
-    game.sides[side].groups.iter().zip(&game.group_ranks[side]).flat_map(move |(group, ranks)| {
-        ranks.positions(group.size.most()).map(move |at| Placement { side, unit_type: group.unit_type, at })
-    })
+    game.sides[side]
+        .groups
+        .iter()
+        .zip(&game.typical_places[side])
+        .flat_map(move |(group, cells)| cells.iter().map(move |&at| Placement { side, unit_type: group.unit_type, at }))
 }
 
 fn describe_side(game: &Dma, index: SideIndex, excluded: u32) -> SideBriefing {
     let side = &game.sides[index];
-    let groups = side.groups.iter().zip(&game.group_ranks[index]).map(|(group, ranks)| {
-        let mut facts = amended(&group.facts, facts! { "at" => ranks.position(0, 1).map(|at| vec![at.x, at.y]) });
+    let groups = side.groups.iter().zip(&game.typical_places[index]).map(|(group, cells)| {
+        let mut facts = amended(&group.facts, facts! { "at" => cells.first().map(|at| vec![at.x, at.y]) });
         facts.extend(Arrival::facts(group.keys.arrival, side.edge));
         (group.name.clone(), facts)
     });

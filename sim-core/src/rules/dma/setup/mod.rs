@@ -2,6 +2,7 @@
 
 mod briefing;
 mod entrances;
+mod going;
 pub(super) mod routes;
 mod trait_warnings;
 mod troop_builder;
@@ -10,14 +11,18 @@ mod warnings;
 
 use std::sync::Arc;
 
-use super::command::deployment;
-use super::command::stances::Station;
+use super::command::appraisal::Appraisal;
+use super::command::commands::Commands;
+use super::command::deployment::{Groundwork, Muster, Places, no_room};
+use super::command::lots::Lots;
+use super::command::options::{Intelligence, Options};
+use super::command::plan::BattlePlan;
 use super::constants::Constants;
 use super::field::Field;
 use super::keys::stats::Stats;
 use super::keys::{FieldKeys, GroupKeys, MOST_MARCH_DAYS, SideKeys};
 use super::march::March;
-use super::{Dma, Group, Side};
+use super::{Dma, Side};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
@@ -28,7 +33,7 @@ use crate::scenario::rule_set::{Game, Sells};
 use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, with_armies};
 
 /// Each route is searched over the whole field, so routes times cells bounds a battle's memory.
-const MOST_ROUTE_CELLS: usize = 64_000_000;
+const MOST_ROUTE_CELLS: usize = 256_000_000;
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
     let report = root.report;
@@ -88,7 +93,7 @@ fn assemble(
     report: &Report,
 ) -> Result<Dma, Problems> {
     let are_concerted = sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.tactics.is_concerted));
-    let group_ranks = deployment::deploy(&sides, are_concerted, &field, report);
+    let groundwork = Groundwork::new(&sides, &field, report);
     let corner = [field.grid.width, field.grid.length].map(|cells| Exact::whole((cells - 1).into()));
     let plans = Plans::link(&sides, |keys| &keys.plan, corner, report);
     let [first, second] = sides.each_ref().map(|side| {
@@ -98,7 +103,18 @@ fn assemble(
         })
     });
     report.check()?;
-    let troops = troop_builder::build(&sides, are_concerted, field_keys.assault, &constants.tactics);
+    let commands = Commands::form(&sides);
+    let appraisal = Appraisal::new(&sides, &commands, &constants);
+    let intelligence = Intelligence {
+        sides: &sides,
+        commands: &commands,
+        appraisal: &appraisal,
+        places: &groundwork.written,
+        field: field.open,
+    };
+    let options = [0, 1].map(|side| intelligence.options(side, are_concerted[side]));
+    let typical_places = deploy_typically(&intelligence, &options, &groundwork, &field, report);
+    let troops = troop_builder::build(&intelligence, are_concerted, &field, field_keys.assault, &constants);
     let routes = troops.routes.len();
     let most_routes = MOST_ROUTE_CELLS / (field.grid.width * field.grid.length) as usize;
     if routes > most_routes {
@@ -110,17 +126,10 @@ fn assemble(
     let has_chargers = constants.is_miniature || troops.all.iter().any(|troop| troop.stats.traits.charge.is_some());
     let entrances = sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb, report));
     report.check()?;
-    let have_line = [0, 1].map(|side| troops.of_side(side).any(|troop| troop.station == Station::Line));
-    let watches_fighting = |group: &Group| group.keys.orders.algorithm.defends() || group.keys.reserve;
-    let has_watchers = sides.iter().flat_map(|side| &side.groups).any(watches_fighting)
-        || troops.all.iter().any(|troop| troop.passes.is_some());
     Ok(Dma {
-        keeps_news: have_line.contains(&true) || !plans.is_empty() || has_watchers,
-        have_line,
-        are_concerted,
         plans,
         entrances,
-        has_modifiers: has_morale || has_chargers || field.has_hindrances || !troops.pairings.are_all_plain(),
+        has_modifiers: has_morale || has_chargers || field.has_hindrances || !appraisal.pairings.are_all_plain(),
         has_morale,
         constants,
         max_steps,
@@ -129,7 +138,35 @@ fn assemble(
         unit_types,
         sides,
         marches: [first?, second?],
-        group_ranks,
+        commands,
+        appraisal,
+        options,
+        groundwork,
+        typical_places,
         troops,
+    })
+}
+
+/// If every group at its largest finds room under this plan, it will under any.
+fn deploy_typically(
+    &Intelligence { sides, commands, .. }: &Intelligence<'_>,
+    options: &[Options; 2],
+    groundwork: &Groundwork,
+    field: &Field,
+    report: &Report,
+) -> Places {
+    let mut taken = groundwork.taken.clone();
+    [0, 1].map(|side| {
+        let groups = &sides[side].groups;
+        let counts: Vec<_> = groups.iter().map(|group| group.size.most()).collect();
+        let plan = BattlePlan::draw(&options[side], &mut Lots::Typical);
+        let muster = Muster { side, counts: &counts, plan: &plan, is_concerted: options[side].is_concerted };
+        let places = groundwork.deploy(&muster, (sides, commands, field), &mut taken);
+        for (group, cells) in groups.iter().zip(&places) {
+            if group.keys.starts_on_field() && cells.len() < group.size.most() as usize {
+                report.error(no_room(group));
+            }
+        }
+        places
     })
 }

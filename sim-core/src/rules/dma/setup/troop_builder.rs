@@ -1,21 +1,28 @@
-//! Makes troops of groups, and numbers the quarries, routes and kinds that they share.
+//! Makes troops of groups, and numbers the quarries, routes and tolls that they share.
+
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, routes_to};
+use super::going;
+use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, melee_route, routes_to};
 use super::troops::{Troop, Troops};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
-use crate::rules::dma::command::preferences::{is_worth_going_for, soft_targets};
-use crate::rules::dma::command::roles::{ArmyRole, pace, roles};
-use crate::rules::dma::command::stances::{Station, algorithm_when_spent, has_shooters, station};
-use crate::rules::dma::constants::TacticRules;
+use crate::rules::dma::command::appraisal::Appraisal;
+use crate::rules::dma::command::commands::{Commands, THOUSAND};
+use crate::rules::dma::command::options::Intelligence;
+use crate::rules::dma::command::preferences::{algorithm_when_spent, can_catch, ignored_kinds};
+use crate::rules::dma::constants::Constants;
+use crate::rules::dma::field::Field;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::mechanics::contest::can_strike;
-use crate::rules::dma::mechanics::pairing::Pairings;
+use crate::rules::dma::mechanics::pairing::Pairing;
+use crate::rules::dma::rating::Rating;
 use crate::rules::dma::ration::ration;
 use crate::rules::dma::space::grid::Rect;
+use crate::rules::dma::space::tolls::Tolls;
 use crate::rules::dma::{Group, Side};
 use crate::scenario::plan::{GroupId, Order};
 
@@ -23,9 +30,6 @@ use crate::scenario::plan::{GroupId, Order};
 const SIDE_BOARDS: usize = 2;
 /// A group that is sent to a place, and has no `front`, stands there about this many times as wide as it is deep.
 const WIDTH_TO_DEPTH: u32 = 4;
-
-/// A unit type, and the group if that gives it stats of its own.
-type KindKey = (usize, Option<(SideIndex, usize)>);
 
 /// Some of one side's groups.
 #[derive(PartialEq, Eq, Hash)]
@@ -47,19 +51,41 @@ struct Assignment {
 
 struct TroopBuilder<'a> {
     sides: &'a [Side; 2],
+    commands: &'a Commands,
+    appraisal: &'a Appraisal,
     are_concerted: [bool; 2],
+    field: &'a Field,
     is_assault: bool,
-    tactics: &'a TacticRules,
-    roles: [Vec<ArmyRole>; 2],
+    constants: &'a Constants,
     quarries: IndexSet<Selection>,
     routes: IndexSet<Route>,
-    kinds: IndexMap<KindKey, &'a Stats>,
+    tolls: Vec<Arc<Tolls>>,
+    /// For each defence and speed, mounted or not, and each width of lane, the index of its tolls.
+    goings: IndexMap<(Rating, u32, bool, usize), Option<usize>>,
 }
 
-pub(super) fn build(sides: &[Side; 2], are_concerted: [bool; 2], is_assault: bool, tactics: &TacticRules) -> Troops {
-    let roles = [0, 1].map(|side| roles(sides, side));
-    let (quarries, routes, kinds) = Default::default();
-    TroopBuilder { sides, are_concerted, is_assault, tactics, roles, quarries, routes, kinds }.build()
+pub(super) fn build(
+    &Intelligence { sides, commands, appraisal, .. }: &Intelligence<'_>,
+    are_concerted: [bool; 2],
+    field: &Field,
+    is_assault: bool,
+    constants: &Constants,
+) -> Troops {
+    let (quarries, routes, tolls, goings) = Default::default();
+    TroopBuilder {
+        sides,
+        commands,
+        appraisal,
+        are_concerted,
+        field,
+        is_assault,
+        constants,
+        quarries,
+        routes,
+        tolls,
+        goings,
+    }
+    .build()
 }
 
 impl<'a> TroopBuilder<'a> {
@@ -80,17 +106,8 @@ impl<'a> TroopBuilder<'a> {
             let own = all.iter().filter(|troop| troop.side == side).flat_map(Troop::with_planned);
             own.filter(|troop| troop.stats.melee_attack > 0).map(Troop::pace).max().unwrap_or(0)
         });
-        let greatest = |stat: fn(&Stats) -> u32| all.iter().map(|troop| stat(&troop.stats)).max().unwrap_or(0) as i32;
-        Troops {
-            greatest_reach: 2 * greatest(|stats| stats.speed) + greatest(|stats| stats.range),
-            all,
-            quarries: SIDE_BOARDS + self.quarries.len(),
-            routes: self.routes,
-            fastest_threat,
-            pairings: Pairings::new(&self.kinds.into_values().collect::<Vec<_>>()),
-            leaders,
-            paces: self.sides.each_ref().map(pace),
-        }
+        let quarries = SIDE_BOARDS + self.quarries.len();
+        Troops { all, quarries, routes: self.routes, fastest_threat, tolls: self.tolls, leaders }
     }
 
     fn group(&self, id: GroupId) -> &'a Group {
@@ -137,15 +154,19 @@ impl<'a> TroopBuilder<'a> {
         let Side { ledger, keys: side_keys, .. } = &self.sides[side];
         let Group { unit_type, keys, .. } = self.group(id);
         let algorithm = assignment.algorithm;
-        let kind = self.kinds.insert_full((*unit_type, keys.has_own_stats.then_some((side, group))), &keys.stats).0;
+        let command = self.commands.index_of(id);
+        let kind = self.commands.all[command].kind;
         let choices = self.choices(id, &stats, algorithm);
         let traits = &stats.traits;
         let may_run = traits.morale.is_some() || matches!(algorithm, Algorithm::Withdraw | Algorithm::Feign);
         let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
         let shot_traits = [traits.min_range, traits.reload, traits.ammunition, traits.splash];
         let wait = if assignment.is_first { keys.wait } else { 0 };
-        let keeps_station = self.are_concerted[side] && assignment.is_first && !never_moves;
-        let station = if keeps_station { station(self.sides, &self.roles[side], id, &stats) } else { Station::Free };
+        let goes_alone = never_moves || matches!(algorithm, Algorithm::Defend | Algorithm::SiegeTower);
+        let keeps_ranks = self.are_concerted[side] && assignment.is_first && !goes_alone && keys.starts_on_field();
+        let may_go_in = keeps_ranks && stats.shoots() && stats.melee_attack > 0;
+        let enemies = &self.commands.all[self.commands.of_side(1 - side)];
+        let ignores = ignored_kinds(&stats, enemies, self.sides, self.constants);
         let place = assignment.place.map(|centre| self.place_for(id, centre));
         let may_be_lured = algorithm.defends() && !stats.shoots() && self.may_feign(1 - side);
         let pursuing = Assignment { algorithm: Algorithm::Advance, place: None, is_first: false };
@@ -155,9 +176,11 @@ impl<'a> TroopBuilder<'a> {
             arrives: keys.arrival.map(|arrival| arrival.step),
             unit_type: *unit_type,
             ledger_line: ledger.line_of(*unit_type),
+            command,
             kind,
+            worth: self.appraisal.merits[kind].worth,
             is_fighter: keys.stats.is_fighter(),
-            morale: traits.morale.unwrap_or(0) as i32,
+            morale: traits.morale.unwrap_or(0),
             leadership: traits.leadership.unwrap_or(0) as i32,
             is_surprised: keys.is_surprised.unwrap_or(side_keys.is_surprised),
             has_shot_traits: shot_traits.iter().any(Option::is_some),
@@ -166,18 +189,22 @@ impl<'a> TroopBuilder<'a> {
             planned: Vec::new(),
             upkeep: ration(stats.upkeep),
             algorithm,
-            station,
+            keeps_ranks,
             first_move_step: if never_moves { u32::MAX } else { wait + 1 },
             wait,
             has_preliminaries: wait > 0
                 || traits.morale.is_some()
-                || station != Station::Free
+                || keeps_ranks
                 || !matches!(algorithm, Algorithm::Advance | Algorithm::Hold | Algorithm::Flank | Algorithm::Hunt),
             routes: self.number_routes(attack_routes(side, &stats, algorithm, choices)),
             flight_routes: self.number_routes(flight_routes(side).into_iter().filter(|_| may_run)),
-            place_routes: self.number_routes(place.into_iter().flat_map(|place| routes_to(side, place))),
+            place_routes: self.number_routes(place.into_iter().flat_map(|place| routes_to(side, place, choices.tolls))),
+            melee_route: may_go_in.then(|| self.routes.insert_full(melee_route(side, choices)).0),
+            tolls: choices.tolls,
             prey: choices.prey,
-            marks: choices.prey.or_else(|| self.soft_marks(side, &stats)),
+            weighs_marks: self.are_concerted[side] && enemies.iter().any(|enemy| enemy.kind != enemies[0].kind),
+            spares_some: !ignores.is_empty() || traits.min_range > Some(1) || traits.splash > Some(0),
+            ignores,
             strikable: choices.strikable,
             passes: choices.passes,
             quarries: Vec::new(),
@@ -213,26 +240,38 @@ impl<'a> TroopBuilder<'a> {
             && !stats.shoots()
             && stats.melee_attack > 0
             && algorithm != Algorithm::SiegeTower;
-        let favoured = those(&|enemy| can_strike(stats, &enemy.keys.stats) && is_worth_going_for(stats, enemy));
-        let has_favourites =
-            closes_in && !algorithm.defends() && !favoured.is_empty() && favoured.len() < strikable.len();
+        let is_catchable = |enemy: &Group| can_strike(stats, &enemy.keys.stats) && can_catch(stats, enemy);
+        let catchable = those(&is_catchable);
+        let unbraced = those(&|enemy| is_catchable(enemy) && !Pairing::between(stats, &enemy.keys.stats).is_braced);
+        let is_choice =
+            |some: &[usize], all: &[usize]| closes_in && !algorithm.defends() && (1..all.len()).contains(&some.len());
+        let [has_catchable, has_unbraced] = [is_choice(&catchable, &strikable), is_choice(&unbraced, &catchable)];
+        let tolls =
+            if algorithm == Algorithm::SiegeTower || stats.speed == 0 { None } else { self.tolls_of(id, stats) };
+        let has_shooters = self.sides[id.side].groups.iter().any(|group| group.keys.stats.shoots());
         let mut quarry = |groups| self.quarry(Selection::Groups(1 - id.side, groups));
         Choices {
             prey: prey.map(&mut quarry),
             strikable: strikes_only_some.then(|| quarry(strikable)),
-            favoured: has_favourites.then(|| quarry(favoured)),
-            passes: (closes_in && has_shooters(&self.sides[id.side]))
-                .then(|| self.quarry(Selection::Yielding(id.side))),
+            catchable: has_catchable.then(|| quarry(catchable)),
+            unbraced: has_unbraced.then(|| quarry(unbraced)),
+            passes: (closes_in && has_shooters).then(|| self.quarry(Selection::Yielding(id.side))),
+            tolls,
         }
     }
 
-    /// The enemies that are easiest to shoot. Only the shooters of a concerted army prefer them.
-    fn soft_marks(&mut self, side: SideIndex, stats: &Stats) -> Option<Quarry> {
-        if !self.are_concerted[side] || !stats.shoots() {
-            return None;
-        }
-        let groups = soft_targets(stats, &self.sides[1 - side].groups, self.tactics.soft_target_factor)?;
-        Some(self.quarry(Selection::Groups(1 - side, groups)))
+    fn tolls_of(&mut self, id: GroupId, stats: &Stats) -> Option<usize> {
+        let lane = going::lane_for(
+            (self.commands.all[self.commands.index_of(id)].size / THOUSAND).max(self.group(id).size.most().into()),
+        );
+        let Self { goings, tolls, field, constants, .. } = self;
+        *goings.entry((stats.defence, stats.speed, stats.is_mounted, lane)).or_insert_with(|| {
+            let own = going::tolls(stats, lane, field, constants)?;
+            tolls.iter().position(|other| **other == own).or_else(|| {
+                tolls.push(own.into());
+                Some(tolls.len() - 1)
+            })
+        })
     }
 
     fn quarry(&mut self, selection: Selection) -> Quarry {

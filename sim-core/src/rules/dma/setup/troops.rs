@@ -1,14 +1,15 @@
 //! Each group's stats and orders, in the form that the battle loop reads.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::routes::{Quarry, Route};
 use crate::engine::event::SideIndex;
-use crate::rules::dma::command::stances::Station;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::keys::stats::Stats;
-use crate::rules::dma::mechanics::pairing::Pairings;
 use crate::rules::dma::ration::Ration;
+use crate::rules::dma::space::tolls::Tolls;
 use crate::scenario::plan::GroupId;
 
 /// What all units of one group have in common, while they have one order.
@@ -22,13 +23,17 @@ pub(crate) struct Troop {
     pub unit_type: usize,
     /// Where the side's ledger counts it.
     pub ledger_line: usize,
-    /// Its place in [`Troops::pairings`].
+    /// The index of its command, among those of both sides.
+    pub command: usize,
+    /// The index by which the appraisal knows it.
     pub kind: usize,
+    /// What one of its units counts for in morale.
+    pub worth: u64,
     pub stats: Stats,
     /// A shooter still counts as a fighter when its ammunition is gone, even if it cannot strike.
     pub is_fighter: bool,
     /// 0 if its units never run.
-    pub morale: i32,
+    pub morale: u32,
     /// 0 if its units are not leaders.
     pub leadership: i32,
     pub is_surprised: bool,
@@ -43,7 +48,8 @@ pub(crate) struct Troop {
     pub upkeep: Ration,
     /// Its order. For a siege tower outside an assault this is `Advance`.
     pub algorithm: Algorithm,
-    pub station: Station,
+    /// Whether it is ready to keep a place in its army, until that meets the enemy.
+    pub keeps_ranks: bool,
     /// The first step in which it may move; `u32::MAX` if it holds or has no speed.
     pub first_move_step: u32,
     pub wait: u32,
@@ -55,9 +61,17 @@ pub(crate) struct Troop {
     pub flight_routes: Vec<usize>,
     /// Its routes to the place that it is sent to, if any.
     pub place_routes: Vec<usize>,
+    /// Its route into hand-to-hand fighting, if it is a shooter whom its army may send in.
+    pub melee_route: Option<usize>,
+    /// What bad ground costs it, as an index into [`Troops::tolls`].
+    pub tolls: Option<usize>,
     pub prey: Option<Quarry>,
-    /// The enemies whom it shoots if any is in range: its prey, or the easiest to kill.
-    pub marks: Option<Quarry>,
+    /// Whether it chooses among the enemies in range, or shoots the nearest.
+    pub weighs_marks: bool,
+    /// The kinds of enemy that it does not shoot at.
+    pub ignores: Vec<usize>,
+    /// Whether its shots may have to pass over an enemy who is in range.
+    pub spares_some: bool,
     /// The enemies that its blows can hurt, if they are only some.
     pub strikable: Option<Quarry>,
     /// The friends who let it through.
@@ -91,13 +105,9 @@ pub(crate) struct Troops {
     pub quarries: usize,
     /// For each side, the greatest pace of a unit that can strike.
     pub fastest_threat: [u32; 2],
-    /// No attack in a step can cross a wider gap: the fastest move of either side, and the longest range.
-    pub greatest_reach: i32,
-    pub pairings: Pairings,
+    pub tolls: Vec<Arc<Tolls>>,
     /// For each side that has leaders: their board, and the greatest of their radii.
     pub leaders: [Option<(Quarry, i32)>; 2],
-    /// For each side, the speed of its line.
-    pub paces: [u32; 2],
 }
 
 impl Troops {

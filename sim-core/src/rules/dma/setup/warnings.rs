@@ -99,11 +99,11 @@ fn refuse_prey_of_no_hunter(game: &Dma, report: &Report) {
 
 /// Every cell on which one of the side's units may begin, reserves included.
 fn starting_cells(game: &Dma, side: SideIndex) -> impl Iterator<Item = (&Troop, Cell)> {
-    let groups = game.sides[side].groups.iter().zip(&game.group_ranks[side]).zip(game.troops.of_side(side));
-    groups.flat_map(move |((group, ranks), troop)| {
+    let groups = game.sides[side].groups.iter().zip(&game.typical_places[side]).zip(game.troops.of_side(side));
+    groups.flat_map(move |((group, cells), troop)| {
         let arrives = group.keys.reserve && group.size.most() > 0;
         let edge = arrives.then(|| game.edge_row(side).positions()).into_iter().flatten();
-        let on_field = ranks.positions(group.size.most()).chain(edge).filter(|&at| game.field.open.contains(at));
+        let on_field = cells.iter().copied().chain(edge).filter(|&at| game.field.open.contains(at));
         let late = game.entrances[side][troop.group].iter().copied().filter(|_| group.size.most() > 0);
         on_field.map(|at| game.field.grid.cell(at)).chain(late).map(move |cell| (troop, cell))
     })

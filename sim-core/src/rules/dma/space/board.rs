@@ -3,7 +3,7 @@
 use super::grid::{Cell, Grid, Rect, Ways, distance};
 use crate::engine::ground::Position;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
     grid: Grid,
     words: Vec<u64>,
@@ -109,12 +109,18 @@ impl Board {
     }
 
     pub fn has_any_within(&self, range: i32, centre: Position) -> bool {
-        let square = self.clip(Rect::at(centre).grown(range));
-        word_columns(square).any(|column| self.union_of_rows(square, column) & square.mask(column) != 0)
+        self.meets(Rect::at(centre).grown(range))
+    }
+
+    /// Whether any of the set lies in `rect`.
+    #[inline]
+    pub fn meets(&self, rect: Rect) -> bool {
+        let rect = self.clip(rect);
+        word_columns(rect).any(|column| self.union_of_rows(rect, column) & rect.mask(column) != 0)
     }
 
     /// Fills `found` with the set's cells nearest to `centre`, no farther than `range`.
-    pub fn find_nearest(&self, centre: Position, range: i32, found: &mut Vec<Cell>) {
+    fn find_nearest(&self, centre: Position, range: i32, found: &mut Vec<Cell>) {
         found.clear();
         if let Some(nearest) = self.distance_from(centre, range) {
             self.for_each_in(Rect::at(centre).grown(nearest), |cell| found.push(cell));

@@ -29,7 +29,7 @@ impl Cell {
 
 /// Numbers the cells row by row. A border one cell wide gives every cell eight
 /// neighbours, and rows are padded to whole words.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub width: i32,
     pub length: i32,
@@ -329,6 +329,14 @@ impl Rect {
     pub fn within(self, other: Self) -> Self {
         let (west, east) = (self.west.max(other.west), self.east.min(other.east));
         Self { west, east, south: self.south.max(other.south), north: self.north.min(other.north) }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.columns_meet(other) && self.south.max(other.south) <= self.north.min(other.north)
+    }
+
+    pub fn columns_meet(self, other: Self) -> bool {
+        self.west.max(other.west) <= self.east.min(other.east)
     }
 
     pub fn columns(self) -> RangeInclusive<i32> {

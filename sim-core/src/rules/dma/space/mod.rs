@@ -3,6 +3,7 @@
 pub(super) mod board;
 pub(super) mod crowd;
 pub(super) mod grid;
+pub(super) mod tolls;
 pub(super) mod walk;
 pub(super) mod wave;
 

@@ -2,9 +2,13 @@
 //!
 //! One wave serves every unit that makes for the same goals, and spreads only as
 //! far as somebody asks. Neighbouring cells differ in distance by at most one, so
-//! the distance modulo 3 is enough to tell which of them are nearer.
+//! the distance modulo 3 is enough to tell which of them are nearer. A cell with a
+//! toll is reached so much later, and round such cells whole distances are compared.
+
+use std::sync::Arc;
 
 use super::grid::{Cell, Grid, Rect, Ways};
+use super::tolls::Tolls;
 
 /// For each way, which of a word's cells can be left by it.
 pub(crate) type Exits = [u64; 9];
@@ -16,6 +20,8 @@ const WORD_ENDS: u64 = 1 | 1 << 63;
 #[derive(Clone, Copy, Debug, Default)]
 struct Word {
     unreached: u64,
+    /// Unreached cells that are among those that are paying.
+    paying: u64,
     /// The wave reaches these cells but does not pass through them.
     obstacles: u64,
     /// The cells that it has passed through, by distance modulo 3.
@@ -43,25 +49,36 @@ pub(crate) struct Wave {
     distance: u32,
     /// For this many cells from a goal the wave flies over walls and obstacles, like an arrow.
     flight: u32,
+    tolls: Option<Arc<Tolls>>,
+    /// Cells with a toll that the wave has come up to, each with the distance at which it will reach them.
+    paying: Vec<Ripple>,
 }
 
 /// The ways out of a cell, as a wave sees them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slope {
     pub nearer: Ways,
-    /// `None` on an obstacle.
+    /// `None` on an obstacle, or near a toll.
     phase_below: Option<u8>,
 }
 
 impl Wave {
-    pub fn new(grid: Grid, flight: u32) -> Self {
-        Self { grid, words: Vec::new(), ripples: Vec::new(), front: 0, distance: 0, flight }
+    pub fn new(grid: Grid, flight: u32, tolls: Option<Arc<Tolls>>) -> Self {
+        Self { grid, words: Vec::new(), ripples: Vec::new(), front: 0, distance: 0, flight, tolls, paying: Vec::new() }
+    }
+
+    /// Takes effect at the next restart.
+    pub fn waive_toll(&mut self, cell: Cell) {
+        if let Some(tolls) = &mut self.tolls {
+            Arc::make_mut(tolls).waive(cell);
+        }
     }
 
     /// Starts afresh, confined to `region`. Goals and obstacles are read by word.
     pub fn restart(&mut self, region: Rect, goals: impl Fn(usize) -> u64, obstacles: impl Fn(usize) -> u64) {
         self.words.resize(self.grid.words(), Word::default());
         self.ripples.clear();
+        self.paying.clear();
         (self.front, self.distance) = (0, 0);
         let row_words = self.grid.row_words();
         for column in 0..row_words {
@@ -73,6 +90,7 @@ impl Wave {
                 let cells = goals(index) & inside;
                 let mut word = Word {
                     unreached: inside & !cells,
+                    paying: 0,
                     obstacles: obstacles(index) & !cells,
                     phases: [cells, 0, 0],
                     latest_ripple: NO_RIPPLE,
@@ -95,12 +113,14 @@ impl Wave {
     /// `walls` gives each word's exits, unless there are no walls to heed.
     pub fn reach(&mut self, cell: Cell, walls: Option<&[Exits]>) -> bool {
         while !self.has_reached(cell) {
-            if self.front == self.ripples.len() {
+            if self.front == self.ripples.len() && self.paying.is_empty() {
                 return false;
             }
-            match walls.filter(|_| self.distance >= self.flight) {
-                Some(exits) => self.spread_one_cell(|word| &exits[word]),
-                None => self.spread_one_cell(|_| &NO_WALLS),
+            let is_walking = self.distance >= self.flight;
+            match (walls.filter(|_| is_walking), is_walking && self.tolls.is_some()) {
+                (walls, true) => self.spread_one_cell::<true>(|word| walls.map_or(&NO_WALLS, |exits| &exits[word])),
+                (Some(exits), false) => self.spread_one_cell::<false>(|word| &exits[word]),
+                (None, false) => self.spread_one_cell::<false>(|_| &NO_WALLS),
             }
         }
         true
@@ -123,25 +143,36 @@ impl Wave {
     #[inline(always)]
     pub fn slope(&self, cell: Cell, open: Ways) -> Slope {
         let [zero, one, two] = self.words[cell.word()].phases;
-        if (zero | one | two) & cell.bit() == 0 {
-            return self.slope_from_obstacle(cell, open);
+        let is_near_toll = |tolls: &Tolls| tolls.cells.contains(cell) || !tolls.cells.around(cell).is_empty();
+        if (zero | one | two) & cell.bit() == 0 || self.tolls.as_deref().is_some_and(is_near_toll) {
+            return self.exact_slope(cell, open);
         }
         let has = |cells: u64| cells & cell.bit() != 0;
         let below = if has(zero) { 2 } else { usize::from(has(two)) };
         Slope { nearer: self.in_phase(cell, below) & open, phase_below: Some(below as u8) }
     }
 
-    /// An obstacle's neighbours may lie at any greater distance, so the phase alone does not do.
+    /// The neighbours of an obstacle or of a toll may lie at any greater distance, so the phase alone does not do.
     #[inline(never)]
-    fn slope_from_obstacle(&self, cell: Cell, open: Ways) -> Slope {
-        let below = self.distance(cell) - 1;
-        let nearer = self.in_phase(cell, below as usize % 3) & open;
-        Slope { nearer: nearer.keeping(|way| self.distance(self.grid.step(cell, way)) == below), phase_below: None }
+    fn exact_slope(&self, cell: Cell, open: Ways) -> Slope {
+        let distance = self.distance(cell);
+        let toll = self.tolls.as_ref().filter(|_| distance > self.flight).map_or(0, |tolls| tolls.of(cell));
+        let below = distance.checked_sub(1 + toll);
+        Slope { nearer: below.map_or(Ways::NONE, |below| self.at_distance(cell, below, open)), phase_below: None }
     }
 
     /// The ways that lead neither nearer nor farther.
     pub fn level(&self, cell: Cell, slope: Slope) -> Ways {
-        slope.phase_below.map_or(Ways::NONE, |below| self.in_phase(cell, (usize::from(below) + 1) % 3))
+        match slope.phase_below {
+            Some(below) => self.in_phase(cell, (usize::from(below) + 1) % 3),
+            None if self.tolls.is_some() => self.at_distance(cell, self.distance(cell), Ways::ALL),
+            None => Ways::NONE,
+        }
+    }
+
+    fn at_distance(&self, cell: Cell, distance: u32, open: Ways) -> Ways {
+        let in_phase = self.in_phase(cell, distance as usize % 3) & open;
+        in_phase.keeping(|way| self.distance(self.grid.step(cell, way)) == distance)
     }
 
     #[inline(always)]
@@ -152,7 +183,7 @@ impl Wave {
     /// Ripples mostly come in runs of rows, one above the other. What reaches a row from its own
     /// ripple and from those on either side is gathered first, so that it arrives once.
     #[inline(always)]
-    fn spread_one_cell<'a>(&mut self, exits: impl Fn(usize) -> &'a Exits) {
+    fn spread_one_cell<'a, const HAS_TOLLS: bool>(&mut self, exits: impl Fn(usize) -> &'a Exits) {
         let (mut index, end) = (self.front, self.ripples.len());
         let phase = self.distance as usize % 3;
         let row_words = self.grid.row_words();
@@ -161,6 +192,8 @@ impl Wave {
         let mut ring = Ring {
             words: &mut self.words,
             ripples: &mut self.ripples,
+            tolls: self.tolls.as_deref().filter(|_| HAS_TOLLS),
+            paying: &mut self.paying,
             first_ripple: end as u32,
             distance: self.distance,
             phase: self.distance as usize % 3,
@@ -185,6 +218,9 @@ impl Wave {
             ring.arrive(word - row_words, for_row_below);
             ring.arrive(word, for_row);
         }
+        if HAS_TOLLS {
+            ring.admit_those_who_have_paid();
+        }
     }
 }
 
@@ -192,6 +228,8 @@ impl Wave {
 struct Ring<'a> {
     words: &'a mut [Word],
     ripples: &'a mut Vec<Ripple>,
+    tolls: Option<&'a Tolls>,
+    paying: &'a mut Vec<Ripple>,
     first_ripple: u32,
     distance: u32,
     phase: usize,
@@ -202,6 +240,30 @@ struct Ring<'a> {
 impl Ring<'_> {
     #[inline(always)]
     fn arrive(&mut self, index: usize, cells: u64) {
+        let Some(tolls) = self.tolls else { return self.admit(index, cells) };
+        let word = &mut self.words[index];
+        let charged = cells & tolls.cells.word(index) & word.unreached & !word.paying;
+        if charged != 0 {
+            word.paying |= charged;
+            let classes = tolls.classes.iter().map(|(toll, cells)| (self.distance + toll, charged & cells.word(index)));
+            let ripple = |(distance, cells)| Ripple { cells, word: index as u32, distance, earlier: NO_RIPPLE };
+            self.paying.extend(classes.filter(|&(_, cells)| cells != 0).map(ripple));
+        }
+        self.admit(index, cells & !tolls.cells.word(index));
+    }
+
+    fn admit_those_who_have_paid(&mut self) {
+        let mut paying = std::mem::take(self.paying);
+        paying.retain(|ripple| {
+            let has_paid = ripple.distance == self.distance;
+            self.admit(ripple.word as usize, if has_paid { ripple.cells } else { 0 });
+            !has_paid
+        });
+        *self.paying = paying;
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, index: usize, cells: u64) {
         let word = &mut self.words[index];
         let cells = cells & word.unreached;
         if cells != 0 {
@@ -228,7 +290,8 @@ impl Ring<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::VecDeque;
+    use std::cmp::Reverse;
+    use std::collections::BinaryHeap;
 
     use proptest::prelude::*;
 
@@ -237,14 +300,23 @@ mod tests {
     use crate::engine::ground::Position;
 
     /// A wave's distances, found one cell at a time.
-    fn plain_search(grid: Grid, goals: &Board, obstacles: &Board, flight: u32) -> Vec<Option<u32>> {
+    fn plain_search(
+        grid: Grid,
+        goals: &Board,
+        obstacles: &Board,
+        flight: u32,
+        toll: impl Fn(Cell) -> u32,
+    ) -> Vec<Option<u32>> {
         let mut distances = vec![None; grid.cells()];
-        let mut queue: VecDeque<_> = goals.cells().into_iter().map(|cell| (cell, 0)).collect();
-        while let Some((cell, distance)) = queue.pop_front() {
+        let mut queue: BinaryHeap<_> = goals.cells().into_iter().map(|cell| Reverse((0, cell.0))).collect();
+        while let Some(Reverse((distance, cell))) = queue.pop() {
+            let cell = Cell(cell);
             if grid.whole().contains(grid.position(cell)) && distances[cell.index()].is_none() {
                 distances[cell.index()] = Some(distance);
                 if distance == 0 || distance < flight || !obstacles.contains(cell) {
-                    queue.extend(Ways::ALL.map(|way| (grid.step(cell, way), distance + 1)));
+                    let entry =
+                        |next: Cell| Reverse((distance + 1 + if distance < flight { 0 } else { toll(next) }, next.0));
+                    queue.extend(Ways::ALL.map(|way| entry(grid.step(cell, way))));
                 }
             }
         }
@@ -259,6 +331,8 @@ mod tests {
             goals in prop::collection::vec((0..140, 0..6), 0..4),
             obstacles in prop::collection::vec((0..140, 0..6), 0..400),
             flight in 0..5_u32,
+            tolls in prop::collection::btree_map((0..140, 0..6), 1..5_u32, 0..400),
+            has_tolls: bool,
         ) {
             let grid = Grid::new(140, 6);
             let [goals, obstacles] = [goals, obstacles].map(|spots| {
@@ -266,16 +340,20 @@ mod tests {
                 spots.into_iter().for_each(|(x, y)| board.insert(grid.cell(Position { x, y })));
                 board
             });
-            let expected = plain_search(grid, &goals, &obstacles, flight);
+            let tolls = tolls.into_iter().filter(|_| has_tolls).map(|((x, y), toll)| (grid.cell(Position { x, y }), toll));
+            let tolls = Tolls::new(grid, tolls).map(Arc::new);
+            let toll = |cell| tolls.as_ref().map_or(0, |tolls| tolls.of(cell));
+            let expected = plain_search(grid, &goals, &obstacles, flight, toll);
             let is_passed = |cell: Cell, distance| distance == 0 || distance < flight || !obstacles.contains(cell);
-            let mut wave = Wave::new(grid, flight);
+            let mut wave = Wave::new(grid, flight, tolls.clone());
             wave.restart(grid.whole(), |word| goals.word(word), |word| obstacles.word(word));
             for cell in grid.whole().positions().map(|at| grid.cell(at)) {
                 prop_assert_eq!(wave.reach(cell, None).then(|| wave.distance(cell)), expected[cell.index()]);
                 let Some(distance @ 1..) = expected[cell.index()] else { continue };
+                let below = distance - 1 - if distance > flight { toll(cell) } else { 0 };
                 let nearer = Ways::ALL.keeping(|way| {
                     let next = grid.step(cell, way);
-                    expected[next.index()] == Some(distance - 1) && is_passed(next, distance - 1)
+                    expected[next.index()] == Some(below) && is_passed(next, below)
                 });
                 prop_assert_eq!(wave.slope(cell, Ways::ALL).nearer, nearer);
             }

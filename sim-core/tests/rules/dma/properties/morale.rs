@@ -2,7 +2,7 @@
 
 use sim_core::{Condition, Event, Fate, Outcome};
 
-use super::random::{LATE, PURSUIT_STEPS, RALLY_DISTANCE, ROUT_DIVISOR};
+use super::random::{LATE, PURSUIT_STEPS, RALLY_DISTANCE};
 use super::referee::{Referee, Unit, distance};
 
 impl Referee<'_> {
@@ -60,8 +60,22 @@ impl Referee<'_> {
         } else if 10 * lost >= keys.break_at_tenths * present.len() {
             Some("broken")
         } else {
-            (ROUT_DIVISOR * living.iter().filter(|unit| unit.is_routing).count() >= living.len()).then_some("routed")
+            living.iter().all(|unit| unit.is_routing).then_some("routed")
         }
+    }
+
+    fn has_fighters_standing(&self, side: usize) -> bool {
+        let has_come =
+            |unit: &Unit<'_>| unit.unit_type != LATE || self.last_arrival_step(side) >= self.case.sides[side].arrives;
+        let stands = |unit: &Unit<'_>| {
+            unit.fate.is_none() && !unit.is_routing && unit.stats.attack + unit.stats.melee_attack > 0
+        };
+        self.units.iter().any(|unit| unit.side == side && has_come(unit) && stands(unit))
+    }
+
+    /// No more of a broken army's troops arrive.
+    fn last_arrival_step(&self, side: usize) -> u32 {
+        self.broken.filter(|&(broken, _)| broken == side).map_or(self.step, |(_, since)| since)
     }
 
     /// Before another step.
@@ -78,6 +92,9 @@ impl Referee<'_> {
         self.check_units();
         let causes = [0, 1].map(|side| self.why_beaten(side));
         match (self.broken, outcome.winner) {
+            (Some((side, _)), winner) if !self.has_fighters_standing(1 - side) => {
+                assert_eq!((winner, outcome.end), (self.has_fighters_standing(side).then_some(side), "destroyed"));
+            }
             (Some((side, _)), winner) => {
                 assert_eq!(winner, Some(1 - side));
                 assert!(!self.units.iter().any(|unit| unit.side == side && unit.is_routing && unit.at.is_some()));

@@ -14,13 +14,11 @@ pub const SLOW_COST: u32 = 2;
 pub const RALLY_DISTANCE: i32 = 3;
 pub const PURSUIT_STEPS: u32 = 8;
 pub const SURPRISE_STEPS: u32 = 4;
-/// An army breaks when one in so many of its living fighters has run.
-pub const ROUT_DIVISOR: usize = 2;
 
 /// How much of the rules a scenario uses.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// No traits, surprise or kinds of ground, so that many battles are played by the loop's faster mode.
+    /// No traits, surprise or kinds of ground, so that the referee can also judge the choice of targets.
     Plain,
     Full,
 }
@@ -178,8 +176,7 @@ pub fn case(detail: Detail) -> impl Strategy<Value = Case> {
         text += &format!("[sides.red]\n{}[sides.blue]\n{}", sides[0].keys, sides[1].keys);
         text += &format!(
             "[constants]\nslow_cost = {SLOW_COST}\nrally_distance = {RALLY_DISTANCE}\npursuit_steps = {PURSUIT_STEPS}\n\
-                 surprise_steps = {SURPRISE_STEPS}\nrout_share = {}\nrally_die = 12\n",
-            1.0 / ROUT_DIVISOR as f64
+                 surprise_steps = {SURPRISE_STEPS}\nbeaten_share = 1\nrally_die = 12\n"
         );
         Case { text, detail, types, sides, mud }
     })

@@ -1,21 +1,19 @@
 //! Moving along a route. All of it is house rules.
 
 use super::{Battle, Unit};
-use crate::engine::event::{SideIndex, UnitId};
-use crate::rules::dma::battle::mode::Mode;
+use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::battle::movement::Stride;
-use crate::rules::dma::command::stances::Station;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::routes::Goal;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
 use crate::rules::dma::space::wave::Slope;
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Moves up to `speed` cells, and at most `most_cells`. `free` are the ways to adjacent, empty cells.
     #[inline(always)]
     pub(super) fn advance(&mut self, id: UnitId, troop: &Troop, start: Cell, mut free: Ways, mut most_cells: i32) {
-        if self.game.are_concerted[troop.side] {
+        if self.game.options[troop.side].is_concerted {
             let facing = self.units[id.index()].facing;
             if !free.contains(facing) && self.is_yet_to_move(troop.side, self.field.grid.step(start, facing), facing) {
                 let Some(now_free) = self.let_file_move_first(id) else { return };
@@ -36,20 +34,18 @@ impl<M: Mode> Battle<'_, M> {
         };
         let slope = self.searches[search].wave.slope(start, free);
         let Some(way) = self.next_way(troop, search, start, slope.nearer) else {
-            if !(self.keeps_news() && self.try_to_pass_friends(id, troop, search)) {
+            if !self.try_to_pass_friends(id, troop, search) {
                 self.queue(id, search, slope, free);
             }
             return;
         };
         let mut stride = Stride { cell: self.field.grid.step(start, way), way, left: 0, is_hindered: false };
-        if troop.stats.speed > 1 || self.has_hindrances() {
+        if troop.stats.speed > 1 || self.field.has_hindrances {
             let Some(whole) = self.whole_move(id, search, way, most_cells) else { return };
             stride = whole;
         }
         self.finish_move(id, stride);
-        if self.keeps_news() {
-            self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
-        }
+        self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
         if self.last_action_step != self.step {
             self.note_progress(id, self.searches[search].wave.distance(stride.cell));
         }
@@ -145,14 +141,15 @@ impl<M: Mode> Battle<'_, M> {
         }
     }
 
-    /// With no free cell ahead, a unit changes places with a shooter, or else urges on friends who keep station.
-    #[inline(never)]
+    /// With no free cell ahead, a unit changes places with a shooter.
+    #[inline]
     fn try_to_pass_friends(&mut self, id: UnitId, troop: &Troop, search: usize) -> bool {
+        let Some(shooters) = troop.passes else { return false };
         let cell = self.units[id.index()].cell;
         let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell) & !self.routing.around(cell);
         let ahead = self.searches[search].wave.slope(cell, friends).nearer;
         let friend = |battle: &Self, way: Way| battle.crowd.occupant(battle.field.grid.step(cell, way)).index();
-        let yielding = troop.passes.map_or(Ways::NONE, |shooters| ahead & self.boards[shooters].around(cell));
+        let yielding = ahead & self.boards[shooters].around(cell);
         let yielding = yielding.keeping(|way| !self.units[friend(self, way)].is_stuck);
         if let Some(way) = yielding.preferring(Ways::STRAIGHT).draw(&mut self.dice)
             && let Some(stride) = self.change_places(id, way)
@@ -160,12 +157,6 @@ impl<M: Mode> Battle<'_, M> {
             self.note_advance(id, troop, search);
             self.attack_after_move(id, troop, stride);
             return true;
-        }
-        if troop.station != Station::Free && !self.armies[troop.side].closing.is_over {
-            for way in ahead {
-                let friend = friend(self, way);
-                self.units[friend].is_pressed = true;
-            }
         }
         false
     }
@@ -194,7 +185,7 @@ impl<M: Mode> Battle<'_, M> {
     }
 
     /// Notes, for the plans and against a stalemate, that a unit has moved along the route of `search`.
-    pub(super) fn note_advance(&mut self, id: UnitId, troop: &Troop, search: usize) {
+    fn note_advance(&mut self, id: UnitId, troop: &Troop, search: usize) {
         self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
         self.note_progress(id, self.searches[search].wave.distance(self.units[id.index()].cell));
     }

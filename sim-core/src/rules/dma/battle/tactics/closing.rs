@@ -1,141 +1,193 @@
-//! How a concerted army judges its approach. All of it is house rules.
+//! How a concerted army judges its approach, once in each step. All of it is house rules.
 //!
 //! - While your shooters are winning, stand and let them work. If they are not, close.
+//! - Go at the pace of the slowest who are worth waiting for. The worse his fire, the fewer are.
 //! - Hold together until the line has struck, or is held up for good.
 
-use crate::engine::event::{SideIndex, UnitId};
+use super::timing::DELAYED_STEPS;
+use crate::engine::dice::Chance;
+use crate::engine::event::{Observer, SideIndex};
+use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::attack::Attempt;
-use crate::rules::dma::battle::mode::Mode;
-use crate::rules::dma::battle::morale::Spirit;
-use crate::rules::dma::battle::{Battle, Unit};
-use crate::rules::dma::command::stances::Station;
+use crate::rules::dma::battle::commands::CommandState;
+use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::mechanics::estimates::expected_kills;
-use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
 
-/// A line is measured by its leading part: the foremost one in this many of its units.
-const LEADING_PART: usize = 3;
+/// An army's front is measured where this share of its worth, the foremost, has come to.
+const LEADING_PART: Chance = Chance::from_millionths(Chance::WHOLE / 3);
 
 /// What has happened to an army in one step.
 #[derive(Clone, Copy)]
 pub(crate) struct News {
     /// A rectangle that holds all its units that fought hand to hand.
     pub melee: Rect,
-    /// The enemies that its shots can be expected to have killed, in millionths.
+    /// The worth that its shots can be expected to have destroyed, in millionths.
     harm: u64,
-    shortest_shot: u32,
+    shortest_shot: i32,
 }
 
 impl Default for News {
     fn default() -> Self {
-        Self { melee: Rect::EMPTY, harm: 0, shortest_shot: u32::MAX }
+        Self { melee: Rect::EMPTY, harm: 0, shortest_shot: i32::MAX }
     }
 }
 
-/// An army on its way to the enemy.
+/// How an army's shooting is going.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fire {
+    /// The share of the enemy that it has lately destroyed in a step, in millionths.
+    rate: u64,
+    /// The length of the shortest shot from its ranks, in the last step that had any.
+    pub(super) length: Option<i32>,
+    pub(super) is_winning: bool,
+}
+
+impl Fire {
+    pub(super) fn is_going_on(self) -> bool {
+        self.rate > 0
+    }
+}
+
+/// An army on its way to the enemy. A depth is `y` times the side's way forward.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Closing {
-    /// Cells from the line to the enemy as the step begins. `None` once every unit goes at its own speed.
-    pub(super) distance: Option<u32>,
-    /// The cells by which `distance` is likely to shrink in this step.
-    pub(super) speed: u32,
-    /// How far forward the line has come, as `y` times the side's way forward.
+    /// The speed of the commands that the others keep level with, which are its line.
+    pub(super) pace: u32,
+    /// The depth of the line.
     pub(super) depth: i32,
-    /// Where the enemy's front is, measured as `depth` is.
     pub(super) enemy_depth: i32,
-    /// Steps in a row in which the line has moved and come no farther forward.
-    pub(super) sideways_steps: i32,
-    /// While the army stands to shoot, the length of its shortest shot. Troops who are farther off still close up.
-    pub(super) stands_within: Option<u32>,
-    /// The bounds of this army and of the enemy, as the step begins.
-    pub(super) extents: [Rect; 2],
+    /// Cells from the line to the enemy.
+    pub(super) distance: i32,
+    /// The cells by which `distance` is likely to shrink in this step.
+    pub(super) speed: i32,
+    pub(super) enemy_extent: Rect,
+    /// Whether it stands, because its shooters are winning or its skirmishers are on their way out.
+    pub(super) stands: bool,
+    /// Whether it has come within the enemy's range, or would in its next step.
+    is_under_fire: bool,
     last_moving_step: u32,
-    pub(super) is_over: bool,
 }
 
-/// The greatest of the least `values`, taking one in [`LEADING_PART`] of them.
-fn leading<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
-    let index = values.len().checked_sub(1)? / LEADING_PART;
-    Some(*values.select_nth_unstable(index).1)
+/// The least of the `values`, each with its worth, at or below which more than `share` of all the worth lies.
+fn quantile(values: impl Iterator<Item = (i32, u64)> + Clone, share: Chance) -> Option<i32> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    let mut allowed = share.of(values.iter().map(|&(_, worth)| worth as i64).sum());
+    let beyond = values.iter().find(|&&(_, worth)| {
+        allowed -= worth as i64;
+        allowed < 0
+    });
+    beyond.or(values.last()).map(|&(value, _)| value)
 }
 
-impl<M: Mode> Battle<'_, M> {
-    /// Begins a step's news, and has each army that is still closing judge its approach.
+impl<'a, O: Observer> Battle<'a, O> {
+    /// Begins a step's news, and has each army that is still closing decide its march.
     #[inline(never)]
     pub(in crate::rules::dma::battle) fn take_stock(&mut self) {
-        for army in &mut self.armies {
+        for side in 0..2 {
+            let enemy_worth = self.armies[1 - side].worth.max(1);
+            let army = &mut self.armies[side];
             army.last_news = std::mem::take(&mut army.news);
+            army.has_fought |= army.last_news.melee != Rect::EMPTY;
+            // The last two steps count most, so that those who reload do not seem to have stopped.
+            army.fire.rate = (army.fire.rate + army.last_news.harm / enemy_worth) / 2;
+            if army.last_news.shortest_shot < i32::MAX {
+                army.fire.length = Some(army.last_news.shortest_shot);
+            }
         }
         for side in 0..2 {
-            if self.game.have_line[side] && !self.armies[side].closing.is_over {
-                self.armies[side].closing = self.judge_closing(side);
+            self.armies[side].fire.is_winning = self.is_outshooting(side);
+        }
+        if self.armies.iter().any(|army| army.closing.is_some()) {
+            self.survey();
+            for side in 0..2 {
+                self.armies[side].closing = self.armies[side].closing.and_then(|it| self.judge_closing(side, it));
+                self.decide_marches(side);
             }
         }
-    }
-
-    fn judge_closing(&mut self, side: SideIndex) -> Closing {
-        let army = &self.armies[side];
-        let is_outshooting = self.is_outshooting(side);
-        let stands_within = is_outshooting.then_some(army.last_news.shortest_shot);
-        let line = || self.game.troops.of_side(side).filter(|troop| troop.station == Station::Line);
-        let has_advanced = line().any(|troop| army.groups[troop.group].last_advance_step == Some(self.step - 1));
-        let is_moving = is_outshooting || has_advanced || line().any(|troop| self.step <= troop.first_move_step);
-        let earlier = army.closing;
-        let last_moving_step = if is_moving { self.step } else { earlier.last_moving_step };
-        // A line that is held up for good holds nobody else back.
-        let is_held_up = self.step - last_moving_step > self.game.constants.patience_steps as u32;
-        let distance =
-            self.distance_of_line(side).filter(|&distance| distance > 1 && !is_held_up && self.pursuit.is_none());
-        let [pace, enemy_pace] = [side, 1 - side].map(|side| self.game.troops.paces[side]);
-        let gained = earlier.distance.unwrap_or(0).saturating_sub(distance.unwrap_or(0));
-        let speed = gained.clamp(pace, pace + enemy_pace);
-        let depth = self.leading_depth(side, |troop| troop.station == Station::Line);
-        Closing {
-            distance,
-            speed,
-            depth,
-            enemy_depth: -self.leading_depth(1 - side, |_| true),
-            sideways_steps: if depth > earlier.depth { 0 } else { earlier.sideways_steps + i32::from(has_advanced) },
-            stands_within,
-            extents: [side, 1 - side].map(|side| self.boards[side].bounds()),
-            last_moving_step,
-            is_over: distance.is_none(),
-        }
-    }
-
-    /// How far forward the leading part of these troops has come.
-    fn leading_depth(&self, side: SideIndex, is_counted: impl Fn(&Troop) -> bool) -> i32 {
-        let units = self.order.iter().map(|id| &self.units[id.index()]);
-        let counted = units.filter(|unit| unit.troop.side == side && is_counted(unit.troop));
-        let mut behind = Vec::with_capacity(self.order.len());
-        behind.extend(counted.map(|unit| -self.depth_of(unit)));
-        leading(behind).map_or(0, |depth| -depth)
-    }
-
-    pub(super) fn depth_of(&self, unit: &Unit<'_>) -> i32 {
-        self.field.grid.position(unit.cell).y * self.game.sides[unit.troop.side].edge.forward()
-    }
-
-    fn distance_of_line(&mut self, side: SideIndex) -> Option<u32> {
-        let mut distances = Vec::with_capacity(self.order.len());
-        for index in 0..self.order.len() {
-            let id = self.order[index];
-            let Unit { troop, morale, .. } = self.units[id.index()];
-            if troop.side == side && troop.station == Station::Line && morale.spirit != Spirit::Routing {
-                distances.extend(self.distance_to_goal(id, troop));
-            }
-        }
-        leading(distances)
     }
 
     fn is_outshooting(&self, side: SideIndex) -> bool {
         let rules = &self.game.constants.tactics;
-        let share_killed = |side: SideIndex| {
-            self.armies[side].last_news.harm / u64::from(self.armies[1 - side].fighters_standing().max(1))
+        let [ours, theirs] = [side, 1 - side].map(|side| &self.armies[side]);
+        ours.last_news.melee == Rect::EMPTY
+            && ours.fire.rate > rules.least_fire.millionths() as u64
+            && 100 * ours.fire.rate > ours.timing.caution * rules.outshooting_factor.of(theirs.fire.rate)
+    }
+
+    /// `None` once every unit is to go at its own speed.
+    fn judge_closing(&mut self, side: SideIndex, earlier: Closing) -> Option<Closing> {
+        let enemies = self.commands_on_field(1 - side);
+        let enemy_depth = quantile(enemies.clone().map(|it| (-it.stand.front(), it.worth_on_field())), LEADING_PART)?;
+        let enemy_extent = enemies.fold(Rect::EMPTY, |extent, it| extent.union(it.stand.extent));
+        let pace = self.choose_pace(side, earlier, enemy_depth).filter(|_| self.pursuit.is_none())?;
+        let first_move_step = self.line(side, pace).map(|it| it.troop.first_move_step).min()?;
+        if self.step == 1 {
+            // A command that sets off before the line has been sent ahead.
+            for command in &mut self.commands[self.game.commands.of_side(side)] {
+                command.keeps_ranks &= command.troop.first_move_step >= first_move_step;
+            }
+        }
+        let front = |it: &CommandState<'_>| it.stand.front() + i32::from(it.part.role != Role::Line);
+        let depth = -quantile(self.line(side, pace).map(|it| (-front(it), it.worth_on_field())), LEADING_PART)?;
+        let army = &self.armies[side];
+        let is_riding_out = |it: &CommandState<'_>| {
+            it.part.role == Role::Skirmisher && (self.step <= DELAYED_STEPS || self.has_advanced(it))
         };
-        self.armies[side].last_news.melee == Rect::EMPTY
-            && share_killed(side) > rules.least_fire.millionths() as u64
-            && share_killed(side) > rules.outshooting_factor.of(share_killed(1 - side))
+        let stands = army.fire.is_winning
+            || (self.first_attack_step >= self.step && self.commands_on_field(side).any(is_riding_out));
+        let is_moving = stands || self.step <= first_move_step || self.line(side, pace).any(|it| self.has_advanced(it));
+        let last_moving_step = if is_moving { self.step } else { earlier.last_moving_step };
+        let mut closing = Closing { pace, depth, enemy_depth, enemy_extent, stands, last_moving_step, ..earlier };
+        closing.distance = self.distance_of_line(side, closing)?;
+        let most_speed = pace + self.game.troops.fastest_threat[1 - side];
+        closing.speed = (earlier.distance - closing.distance).clamp(pace as i32, most_speed as i32);
+        closing.is_under_fire |= closing.distance - 2 * closing.speed <= self.armies[side].timing.enemy_range;
+        // A line that is held up for good holds nobody else back.
+        let is_held_up = self.step - last_moving_step > self.game.constants.patience_steps as u32;
+        (closing.distance > 1 && !is_held_up).then_some(closing)
+    }
+
+    fn has_advanced(&self, command: &CommandState<'_>) -> bool {
+        let mut groups = self.game.commands.all[command.troop.command].groups.iter();
+        groups.any(|&group| self.armies[command.troop.side].groups[group].last_advance_step == Some(self.step - 1))
+    }
+
+    /// Nobody waits for shooters who are in range already.
+    fn choose_pace(&self, side: SideIndex, earlier: Closing, enemy_depth: i32) -> Option<u32> {
+        let timing = self.armies[side].timing;
+        let is_waited_for = |it: &&CommandState<'_>| {
+            let has_arrived =
+                it.part.role == Role::Shooter && enemy_depth - it.stand.front() <= it.troop.stats.range as i32;
+            it.keeps_ranks && !has_arrived && it.part.role.is_waited_for()
+        };
+        let speeds = self.commands_on_field(side).filter(is_waited_for);
+        let stragglers = if earlier.is_under_fire { timing.stragglers_under_fire } else { timing.stragglers };
+        let speeds = speeds.map(|it| (it.troop.stats.speed as i32, it.worth_on_field()));
+        quantile(speeds, stragglers).map(|speed| speed as u32)
+    }
+
+    /// The commands that set the pace.
+    pub(super) fn line(&self, side: SideIndex, pace: u32) -> impl Iterator<Item = &CommandState<'a>> + Clone {
+        self.commands_on_field(side)
+            .filter(move |it| it.keeps_ranks && it.troop.stats.speed == pace && it.part.role.is_waited_for())
+    }
+
+    /// It is the difference of their depths, unless the line has to find its way. `None` if there is no way.
+    fn distance_of_line(&mut self, side: SideIndex, closing: Closing) -> Option<i32> {
+        let by_depth = closing.enemy_depth - closing.depth;
+        if by_depth > 1 && self.line(side, closing.pace).all(|command| self.has_straight_way(command, closing)) {
+            return Some(by_depth);
+        }
+        let guides: Vec<_> = self.line(side, closing.pace).filter_map(|command| command.stand.foremost).collect();
+        let by_way = guides.into_iter().filter_map(|(id, _)| {
+            let unit = &self.units[id.index()];
+            let cell = unit.cell;
+            let search = self.route_to_nearest_enemy(id, unit.troop)?;
+            Some(self.searches[search].wave.distance(cell) as i32)
+        });
+        by_way.min().map(|by_way| by_way.max(by_depth))
     }
 
     pub(in crate::rules::dma::battle) fn note_shot(&mut self, attempt: Attempt, chance: (u64, u64)) {
@@ -144,13 +196,9 @@ impl<M: Mode> Battle<'_, M> {
             return;
         }
         let news = &mut self.armies[shooter.troop.side].news;
-        news.harm += expected_kills(&shooter.troop.stats, &target.troop.stats, chance);
-        news.shortest_shot = news.shortest_shot.min(self.field.grid.distance(shooter.cell, target.cell) as u32);
-    }
-
-    fn distance_to_goal(&mut self, id: UnitId, troop: &Troop) -> Option<u32> {
-        let cell = self.units[id.index()].cell;
-        let search = self.choose_route(id, troop, cell)?;
-        Some(self.searches[search].wave.distance(cell))
+        news.harm += expected_kills(&shooter.troop.stats, &target.troop.stats, chance) * target.troop.worth;
+        if self.commands[shooter.troop.command].part.role != Role::Skirmisher {
+            news.shortest_shot = news.shortest_shot.min(self.field.grid.distance(shooter.cell, target.cell));
+        }
     }
 }

@@ -4,16 +4,15 @@
 //! - Stay on your army's ground, and never leave it for lower or worse. When all is quiet, go back to your post.
 
 use super::Turn;
-use crate::engine::event::UnitId;
+use crate::engine::event::{Observer, UnitId};
 use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::attack::Approach;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::routes::Goal;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Way, Ways};
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// A unit that holds or defends begins at its post.
     pub(in crate::rules::dma::battle) fn take_first_post(&mut self, id: UnitId) {
         if matches!(self.units[id.index()].troop.algorithm, Algorithm::Hold | Algorithm::Defend) {

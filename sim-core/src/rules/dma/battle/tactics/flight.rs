@@ -1,8 +1,7 @@
 //! Where a unit goes when it routs, withdraws or feigns flight. All of it is house rules.
 
-use crate::engine::event::{Fate, UnitId};
+use crate::engine::event::{Fate, Observer, UnitId};
 use crate::rules::dma::battle::Battle;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::movement::{Footing, Stride};
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::space::grid::{Way, Ways};
@@ -14,7 +13,7 @@ enum Retreat {
     OverEdge,
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     #[inline(never)]
     pub(super) fn flee(&mut self, id: UnitId) {
         if self.roll_footing(id) == Footing::Stuck {
@@ -74,8 +73,9 @@ impl<M: Mode> Battle<'_, M> {
                 last_free = Some(stride);
             }
         }
-        if let Some(stride) = last_free {
-            self.finish_move(id, stride);
+        match last_free {
+            Some(stride) => self.finish_move(id, stride),
+            None => self.units[id.index()].queued = 1,
         }
         if is_off_field && self.units[id.index()].is_on_field { Retreat::OverEdge } else { Retreat::OnField }
     }

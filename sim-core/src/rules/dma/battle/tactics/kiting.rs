@@ -1,9 +1,8 @@
 //! The `skirmish` algorithm: backing away from a melee threat. All of it is house rules.
 
 use super::{Battle, Unit};
-use crate::engine::event::UnitId;
+use crate::engine::event::{Observer, UnitId};
 use crate::engine::ground::Position;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Ways, distance};
@@ -69,7 +68,7 @@ impl Refuges {
     }
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Moves a unit out of every threat's reach, if it is threatened and can.
     #[inline(never)]
     pub(super) fn try_to_back_away(&mut self, id: UnitId) -> bool {
@@ -122,9 +121,15 @@ impl<M: Mode> Battle<'_, M> {
         let centre = grid.position(cell);
         let area = grid.square(cell, radius + self.game.troops.fastest_threat[enemy] as i32 + 1);
         self.boards[enemy].for_each_in(area, |cell| {
-            let troop = self.unit_on(cell).troop;
-            let threat = Threat { at: grid.position(cell), pace: troop.pace() as i32 };
-            if troop.stats.melee_attack > 0 && threat.margin(centre) <= radius && !self.routing.contains(cell) {
+            let theirs = self.unit_on(cell).troop;
+            let threat = Threat { at: grid.position(cell), pace: theirs.pace() as i32 };
+            // Nothing is gained by backing away from one who shoots as far.
+            let shoots_as_far = theirs.stats.shoots() && theirs.stats.range >= troop.stats.range;
+            if theirs.stats.melee_attack > 0
+                && !shoots_as_far
+                && threat.margin(centre) <= radius
+                && !self.routing.contains(cell)
+            {
                 visit(threat);
             }
         });

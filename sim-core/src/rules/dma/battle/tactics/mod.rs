@@ -6,22 +6,23 @@ mod defence;
 mod flight;
 mod kiting;
 mod line;
+mod march;
+mod marks;
 mod reserves;
 mod routes;
 mod targets;
 mod timing;
 mod tower;
 
-pub(super) use self::closing::{Closing, News};
+pub(super) use self::closing::{Closing, Fire, News};
 pub(super) use self::kiting::Refuges;
+pub(super) use self::march::March;
 pub(super) use self::routes::RouteSearch;
 use super::attack::Approach;
 use super::morale::MoraleTest;
 use super::movement::{Footing, Stride};
 use super::{Battle, Unit};
-use crate::engine::event::UnitId;
-use crate::rules::dma::battle::mode::Mode;
-use crate::rules::dma::command::stances::Station;
+use crate::engine::event::{Observer, UnitId};
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Ways};
@@ -34,15 +35,13 @@ enum Turn {
     Unspent,
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// House: after the stuck roll a unit attacks if it can, and otherwise moves.
     #[inline(always)]
     pub(super) fn take_turn(&mut self, id: UnitId, troop: &Troop, cell: Cell, is_stuck: bool) {
         let links = self.field.links(cell);
-        let has_preliminaries = troop.has_preliminaries
-            || self.field.is_soft(cell)
-            || is_stuck
-            || (M::MAY_HAVE_EXTRAS && self.pursuit.is_some());
+        let has_preliminaries =
+            troop.has_preliminaries || self.field.is_soft(cell) || is_stuck || self.pursuit.is_some();
         if has_preliminaries && self.play_preliminaries(id, troop) == Turn::Spent {
             return;
         }
@@ -67,7 +66,7 @@ impl<M: Mode> Battle<'_, M> {
                 return Turn::Spent;
             }
         }
-        if self.is_too_tired_to_chase(&self.units[id.index()]) {
+        if self.has_given_up_chase(&self.units[id.index()]) {
             self.stand_still(id);
             return Turn::Spent;
         }
@@ -91,8 +90,8 @@ impl<M: Mode> Battle<'_, M> {
             _ if self.has_broken(1 - troop.side) => return Turn::Unspent,
             Algorithm::Feign if self.is_feigning(id) => self.feign(id),
             Algorithm::Defend | Algorithm::Go | Algorithm::Feign => return self.keep_ground(id, troop),
-            _ if troop.station == Station::Free => return Turn::Unspent,
-            _ => return self.keep_station(id, troop),
+            _ if troop.keeps_ranks => return self.keep_ranks(id, troop),
+            _ => return Turn::Unspent,
         }
         Turn::Spent
     }

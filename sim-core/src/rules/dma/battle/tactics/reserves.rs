@@ -5,12 +5,11 @@
 //!   If you are advancing, send for it as soon as it would otherwise be late.
 //! - In any army, do not feed it into a rout: let those who run get past first.
 
-use crate::engine::event::SideIndex;
+use crate::engine::event::{Observer, SideIndex};
 use crate::rules::dma::battle::Battle;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::space::grid::{Cell, Rect};
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     pub(in crate::rules::dma::battle) fn is_time_for_reserve(&self, side: SideIndex) -> bool {
         let Some(first) = self.armies[side].reserve.front() else { return false };
         let forward = self.game.sides[side].edge.forward();
@@ -21,7 +20,8 @@ impl<M: Mode> Battle<'_, M> {
         let gap = theirs[0].min(theirs[1]) - own_front;
         let speed = self.units[first.index()].troop.stats.speed as i32;
         let is_advancing = self.armies[side].groups.iter().any(|group| group.last_advance_step == Some(self.step));
-        let would_fall_behind = is_advancing && gap * speed <= (own_front + gap) * self.game.troops.paces[side] as i32;
+        let pace = self.armies[side].closing.map_or(speed, |closing| closing.pace as i32);
+        let would_fall_behind = is_advancing && gap * speed <= (own_front + gap) * pace;
         self.first_attack_step <= self.step || gap * speed <= own_front || would_fall_behind
     }
 

@@ -1,13 +1,13 @@
 //! Finding the way. Each route is searched once a step, when its first unit asks.
 
 use super::{Battle, Unit};
-use crate::engine::event::UnitId;
+use crate::engine::event::{Observer, UnitId};
 use crate::engine::ground::Position;
-use crate::rules::dma::battle::mode::Mode;
+use crate::rules::dma::Dma;
 use crate::rules::dma::setup::routes::{Goal, Route};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
-use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
+use crate::rules::dma::space::grid::{Cell, Rect, Ways};
 use crate::rules::dma::space::wave::Wave;
 
 /// The search along one route.
@@ -33,8 +33,9 @@ pub(super) struct EnemyLine {
 }
 
 impl RouteSearch {
-    pub fn new(grid: Grid, route: &Route) -> Self {
-        Self { wave: Wave::new(grid, route.range), route: *route, made_in_step: 0, line: None }
+    pub fn new(game: &Dma, route: &Route) -> Self {
+        let tolls = route.tolls.map(|index| game.troops.tolls[index].clone());
+        Self { wave: Wave::new(game.field.grid, route.range, tolls), route: *route, made_in_step: 0, line: None }
     }
 }
 
@@ -54,12 +55,15 @@ impl EnemyLine {
     }
 }
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// The search of the first of the unit's routes that leads anywhere from its cell.
     #[inline(always)]
     pub(super) fn choose_route(&mut self, id: UnitId, troop: &Troop, cell: Cell) -> Option<usize> {
         let search = &self.searches[troop.routes[0]];
-        let is_known = search.made_in_step == self.step && search.line.is_none() && search.wave.has_reached(cell);
+        let is_known = search.made_in_step == self.step
+            && search.line.is_none()
+            && search.route.most_cells == u32::MAX
+            && search.wave.has_reached(cell);
         if is_known { Some(troop.routes[0]) } else { self.first_open_route(id, &troop.routes) }
     }
 
@@ -84,7 +88,13 @@ impl<M: Mode> Battle<'_, M> {
     pub(super) fn try_route(&mut self, id: UnitId, index: usize) -> bool {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         let route = self.searches[index].route;
-        if route.goal == Goal::EnemyRear && !is_flanking {
+        let is_too_far = |quarry: usize| {
+            route.most_cells < u32::MAX
+                && !self.boards[quarry].meets(self.field.grid.square(cell, route.most_cells as i32))
+        };
+        if (route.goal == Goal::EnemyRear && !is_flanking)
+            || matches!(route.goal, Goal::Units(quarry) if is_too_far(quarry))
+        {
             return false;
         }
         if self.searches[index].made_in_step != self.step {
@@ -98,6 +108,7 @@ impl<M: Mode> Battle<'_, M> {
             return false;
         }
         search.wave.reach(cell, self.field.walls().filter(|_| !route.ignores_walls))
+            && (route.most_cells == u32::MAX || search.wave.distance(cell) <= route.most_cells)
     }
 
     #[inline(never)]
@@ -107,10 +118,12 @@ impl<M: Mode> Battle<'_, M> {
             return self.restart_flight_search(index);
         }
         let berth = if route.goal == Goal::EnemyRear { self.game.constants.flank_berth } else { 0 };
-        // No shortest way strays farther than one cell round the units and the walls.
+        // No shortest way strays farther than one cell round the units, the walls and the bad ground.
         let units = self.boards[0].bounds().union(self.boards[1].bounds());
         let place = if let Goal::Place(place) = route.goal { place } else { Rect::EMPTY };
-        let region = units.grown(berth).union(place).union(self.field.walled).grown(1).within(self.field.open);
+        let bad_ground = route.tolls.map_or(Rect::EMPTY, |index| self.game.troops.tolls[index].bounds);
+        let region =
+            units.grown(berth).union(place).union(self.field.walled).union(bad_ground).grown(1).within(self.field.open);
         let enemies = &self.boards[1 - route.side];
         let standing = &self.standing;
         let yielding = &self.boards[route.passes.unwrap_or(1 - route.side)];

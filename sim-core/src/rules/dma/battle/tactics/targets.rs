@@ -1,14 +1,13 @@
-//! Whom a unit strikes or shoots. All of it is house rules.
+//! Whom a unit strikes. All of it is house rules.
 
 use super::{Battle, Turn, Unit};
-use crate::engine::event::{SideIndex, UnitId};
+use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::battle::attack::Approach;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::setup::routes::Quarry;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Ways, distance};
+use crate::rules::dma::space::grid::{Cell, Ways};
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// Makes all the attacks of a unit's turn. Leaves it unspent if the unit can hurt nobody from here.
     #[inline(never)]
     pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> Turn {
@@ -65,52 +64,5 @@ impl<M: Mode> Battle<'_, M> {
         } else {
             troop.stats.melee_attack > 0 && !(self.boards[quarry].around(cell) & self.field.links(cell)).is_empty()
         }
-    }
-
-    /// Shoots the nearest enemy in range, over units and walls, after looking for those whom it prefers.
-    /// Any `adjacent` enemies are ones that it cannot strike, and it looks past them.
-    #[inline(never)]
-    fn shoot(&mut self, id: UnitId, adjacent: Ways) -> Turn {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        let is_reloading = troop.has_shot_traits && self.is_reloading(&self.units[id.index()]);
-        if is_reloading {
-            self.last_progress_step = self.step;
-        } else {
-            let mark = troop.marks.and_then(|marks| self.aim(id, marks, adjacent));
-            if let Some(target) = mark.or_else(|| self.aim(id, 1 - troop.side, adjacent)) {
-                self.loose(id, target);
-                return Turn::Spent;
-            }
-        }
-        // With enemies in range, a unit stays where it is to reload, or if it is no match for them at close quarters.
-        let would_stay = is_reloading || troop.stats.melee_attack == 0 || troop.stats.traits.min_range > Some(1);
-        let stays = troop.has_shot_traits && would_stay && self.is_in_reach(troop, cell, 1 - troop.side);
-        if stays { Turn::Spent } else { Turn::Unspent }
-    }
-
-    /// One of the nearest of `quarry` that the unit can shoot, drawn by lot.
-    #[inline(always)]
-    fn aim(&mut self, id: UnitId, quarry: Quarry, adjacent: Ways) -> Option<Cell> {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        let grid = self.field.grid;
-        let from = grid.position(cell);
-        let range = troop.stats.range as i32;
-        let lets_go = self.lets_runners_go(troop.side);
-        let min_range = troop.stats.traits.min_range.unwrap_or(0) as i32;
-        if adjacent.is_empty() && !self.has_miniatures() && min_range <= 1 && !lets_go {
-            self.boards[quarry].find_nearest(from, range, &mut self.cells);
-        } else {
-            let mut found = std::mem::take(&mut self.cells);
-            let is_apart = |target| !adjacent.into_iter().any(|way| grid.step(cell, way) == target);
-            let can_shoot = |target| {
-                is_apart(target)
-                    && distance(from, grid.position(target)) >= min_range
-                    && !(lets_go && self.routing.contains(target))
-                    && self.can_pierce(id, target)
-            };
-            self.boards[quarry].find_nearest_where(from, range, can_shoot, &mut found);
-            self.cells = found;
-        }
-        self.dice.pick(&self.cells)
     }
 }

@@ -1,57 +1,42 @@
 //! How a concerted army times its moves, so that no result hangs on the exact gap. All of it is house rules.
 //!
-//! - An army is never quite ready: it loses a part of its first move, by lot.
+//! - An army is never quite ready: it loses a part of its first two moves, by lot.
 //! - If you cannot strike a slower enemy who is coming at you, halt a full charge away from him.
 
 use crate::engine::dice::Chance;
-use crate::engine::event::SideIndex;
+use crate::engine::event::{Observer, SideIndex};
 use crate::rules::dma::battle::Battle;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
 
-impl<M: Mode> Battle<'_, M> {
-    /// Draws how much of its first move a side loses, once both sides are on the field.
-    pub(in crate::rules::dma::battle) fn draw_delay(&mut self, side: SideIndex) {
-        let rules = &self.game.constants.tactics;
-        let near = self.boards[side].bounds().grown(rules.delay_distance);
-        let is_enemy_near = self.boards[1 - side].has_any_in(near, |_| true);
-        if self.game.are_concerted[side] && self.armies[side].fighters >= rules.least_delayed_army && !is_enemy_near {
-            self.armies[side].delay = self.dice.below(Chance::WHOLE as u64) as i64;
-        }
-    }
+/// The steps at the start of a battle of which an army may lose a part.
+pub(super) const DELAYED_STEPS: u32 = 2;
 
-    /// Whether nobody has attacked, and nobody can in this step.
-    pub(in crate::rules::dma::battle) fn are_far_apart(&self) -> bool {
-        self.first_attack_step == u32::MAX && {
-            let [first, second] = [0, 1].map(|side| self.boards[side].bounds());
-            (first.south - second.north).max(second.south - first.north) > self.game.troops.greatest_reach
+impl<O: Observer> Battle<'_, O> {
+    /// An army that finds the enemy near has no time to lose.
+    pub(in crate::rules::dma::battle) fn cancel_delay_if_near(&mut self, side: SideIndex) {
+        if self.boards[1 - side].meets(self.boards[side].bounds().grown(self.game.constants.tactics.delay_distance)) {
+            self.armies[side].timing.delay = Chance::NEVER;
         }
-    }
-
-    /// Orders the turns by distance from each unit's own edge, the farthest first. Ties keep their order.
-    pub(in crate::rules::dma::battle) fn put_front_ranks_first(&mut self) {
-        let Self { order, units, game, .. } = self;
-        order.sort_by_cached_key(|id| {
-            let unit = &units[id.index()];
-            -(game.field.grid.position(unit.cell).y - game.edge_row(unit.troop.side).south).abs()
-        });
     }
 
     /// The most cells that a unit on `cell` should move.
     #[inline(always)]
     pub(super) fn timed_move(&self, troop: &Troop, cell: Cell) -> i32 {
-        let speed = troop.stats.speed as i32;
-        if self.step == 1 {
-            // Each loss, from nothing to the whole move, is as likely.
-            let lost = self.armies[troop.side].delay * i64::from(speed + 1) / Chance::WHOLE;
-            if lost > 0 {
-                return speed - lost as i32;
-            }
+        let could_charge = troop.stats.speed > 1 && !troop.stats.shoots();
+        self.delayed_move(troop).min(if could_charge { self.move_short_of_slower_enemy(troop, cell) } else { i32::MAX })
+    }
+
+    /// The cells that its army's delay leaves a unit. Each loss short of two whole moves is as likely.
+    #[inline(always)]
+    pub(super) fn delayed_move(&self, troop: &Troop) -> i32 {
+        if self.step > DELAYED_STEPS {
+            return i32::MAX;
         }
-        if speed > 1 && !troop.stats.shoots() { self.move_short_of_slower_enemy(troop, cell) } else { i32::MAX }
+        let lost = self.armies[troop.side].timing.delay.of((DELAYED_STEPS * troop.stats.speed).into());
+        (i64::from(self.step * troop.stats.speed) - lost).max(0) as i32
     }
 
     #[inline(never)]

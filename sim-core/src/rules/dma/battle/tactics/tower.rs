@@ -1,13 +1,12 @@
 //! Siege towers in an assault: where they go, and where they build.
 
 use super::{Battle, Unit};
-use crate::engine::event::{SideIndex, UnitId};
+use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::battle::building::Work;
-use crate::rules::dma::battle::mode::Mode;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::space::grid::{Cell, Ways};
 
-impl<M: Mode> Battle<'_, M> {
+impl<O: Observer> Battle<'_, O> {
     /// House: building comes before all else.
     #[inline(never)]
     pub(super) fn try_to_build(&mut self, id: UnitId) -> bool {

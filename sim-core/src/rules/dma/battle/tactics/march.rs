@@ -1,0 +1,157 @@
+//! The march of a concerted army, decided once a step for each command. All of it is house rules.
+//!
+//! - Let the line set the pace. Fast troops stay level with it, and leaders and shooters behind it, until it is about
+//!   to strike.
+//! - While the enemy is far, march straight ahead in your ranks, the foremost first.
+
+use super::closing::Closing;
+use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::rules::dma::battle::commands::CommandState;
+use crate::rules::dma::battle::{Battle, Unit};
+use crate::rules::dma::command::plan::Role;
+use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::{Cell, Rect};
+
+/// A shooter that follows its line keeps near enough to reach so many cells beyond it.
+pub(super) const SPARE_RANGE: i32 = 2;
+
+/// What a command does in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct March {
+    /// The most cells that its units move.
+    pub(super) cells: i32,
+    /// Whether the enemy is ahead, with nothing between to go round.
+    pub(super) is_straight: bool,
+    /// Whether none of it can have anything to do with an enemy in this step.
+    is_far: bool,
+}
+
+impl<O: Observer> Battle<'_, O> {
+    pub(super) fn decide_marches(&mut self, side: SideIndex) {
+        for index in self.game.commands.of_side(side) {
+            let command = &self.commands[index];
+            let closing = self.armies[side].closing.filter(|_| command.keeps_ranks && command.stand.count > 0);
+            self.commands[index].march = closing.and_then(|closing| self.decide_march(command, closing));
+        }
+    }
+
+    /// `None` when it is time for the command to go in.
+    fn decide_march(&self, command: &CommandState<'_>, closing: Closing) -> Option<March> {
+        let troop = command.troop;
+        let cells = self.wanted_move(command, closing)?.clamp(0, troop.stats.speed as i32);
+        let reach = troop.stats.range.max(troop.stats.speed + 1).max(self.game.constants.tactics.standing_distance);
+        let margin = cells + (reach + self.game.troops.fastest_threat[1 - troop.side]) as i32;
+        let is_far = !self.boards[1 - troop.side].meets(command.stand.extent.grown(margin));
+        Some(March { cells, is_straight: self.has_straight_way(command, closing), is_far })
+    }
+
+    fn wanted_move(&self, command: &CommandState<'_>, closing: Closing) -> Option<i32> {
+        let rules = &self.game.constants.tactics;
+        let Troop { side, stats, algorithm, .. } = command.troop;
+        let army = &self.armies[*side];
+        let (front, pace, is_line) = (command.stand.front(), closing.pace as i32, command.part.role == Role::Line);
+        if closing.stands && (!stats.shoots() || (stats.range as i32) < army.fire.length.unwrap_or(i32::MAX)) {
+            // Those who are farther off than the shooters in the ranks still close up, to cover them.
+            return Some(army.fire.length.map_or(0, |length| closing.enemy_depth - front + 1 - length));
+        }
+        let lead_steps = if *algorithm == Algorithm::Flank { rules.flank_lead_steps } else { rules.charge_lead_steps };
+        if is_line && closing.distance <= 1 + lead_steps as i32 * closing.speed + army.timing.lead {
+            return None;
+        }
+        if is_line && stats.speed <= closing.pace {
+            return Some(pace);
+        }
+        let lag = closing.depth - front;
+        // A quick shooter does not crowd up on the line, where he would share its losses.
+        let room = if stats.shoots() { lag.clamp(1, (stats.range as i32 - SPARE_RANGE).max(1)) } else { 1 };
+        let wanted = lag + pace - if is_line { 0 } else { room };
+        Some(if wanted < pace && self.stands_before_line(command, closing) { pace } else { wanted })
+    }
+
+    /// Whether a command would hold up the line if it waited.
+    fn stands_before_line(&self, command: &CommandState<'_>, closing: Closing) -> bool {
+        let side = command.troop.side;
+        let step = self.game.sides[side].edge.forward() * closing.pace as i32;
+        self.line(side, closing.pace).filter(|line| line.troop.command != command.troop.command).any(|line| {
+            let Rect { south, north, .. } = line.stand.extent;
+            Rect { south: south + step, north: north + step, ..line.stand.extent }.meets(command.stand.extent)
+        })
+    }
+
+    pub(super) fn has_straight_way(&self, command: &CommandState<'_>, closing: Closing) -> bool {
+        let Troop { side, tolls, .. } = *command.troop;
+        let (own, gap) = (command.stand.extent, closing.enemy_depth - command.stand.front());
+        let enemy_y = closing.enemy_depth * self.game.sides[side].edge.forward();
+        let way = Rect { south: own.south.min(enemy_y), north: own.north.max(enemy_y), ..own };
+        gap > 0
+            && closing.enemy_extent.grown(gap - 1).columns_meet(own)
+            && !self.field.walled.meets(way)
+            && !tolls.is_some_and(|tolls| self.game.troops.tolls[tolls].cells.meets(way))
+    }
+
+    /// Whether a step straight ahead loses a unit no time. One who is faster than its line can make some up.
+    #[inline]
+    pub(super) fn leads_on(&self, troop: &Troop, cell: Cell, closing: &Closing) -> bool {
+        let at = self.field.grid.position(cell);
+        let gap = closing.enemy_depth - at.y * self.game.sides[troop.side].edge.forward();
+        let aside = (closing.enemy_extent.west - at.x).max(at.x - closing.enemy_extent.east);
+        gap > 1 && aside * (closing.pace as i32) < gap * troop.stats.speed.max(closing.pace) as i32
+    }
+
+    /// Gives their turns to the units of the commands that are far from the enemy. A unit that has more to do than to
+    /// march straight ahead is left to take its turn with the rest.
+    #[inline(never)]
+    pub(in crate::rules::dma::battle) fn march_in_ranks(&mut self, side: SideIndex) {
+        let Some(closing) = self.armies[side].closing else { return };
+        let goes = |command: &CommandState<'_>| command.march.is_some_and(|march| march.is_far && march.is_straight);
+        let area =
+            self.commands_on_field(side).filter(|it| goes(it)).fold(Rect::EMPTY, |all, it| all.union(it.stand.extent));
+        let mut cells = std::mem::take(&mut self.cells);
+        cells.clear();
+        self.boards[side].for_each_in(area, |cell| cells.push(cell));
+        if self.game.sides[side].edge.forward() > 0 {
+            cells.reverse();
+        }
+        for &cell in &cells {
+            let id = self.crowd.occupant(cell);
+            let command = &self.commands[self.units[id.index()].troop.command];
+            if let Some(march) = command.march.filter(|_| goes(command)) {
+                self.try_to_march(id, march.cells, &closing);
+            }
+        }
+        self.cells = cells;
+    }
+
+    #[inline(always)]
+    fn try_to_march(&mut self, id: UnitId, most_cells: i32, closing: &Closing) {
+        let Unit { troop, cell, morale, is_flanking, is_stuck, .. } = self.units[id.index()];
+        let is_busy = is_flanking || is_stuck || !morale.is_calm() || self.field.is_soft(cell);
+        if is_busy || self.step < troop.first_move_step || !self.leads_on(troop, cell, closing) {
+            return;
+        }
+        let forward = self.game.forward(troop.side);
+        let wanted = most_cells.min(self.delayed_move(troop));
+        let mut stride = self.begin_move(id, 0);
+        for _ in 0..wanted {
+            if stride.left > 0 && self.free_ways(stride.cell).contains(forward) {
+                self.extend(&mut stride, troop, forward);
+            }
+        }
+        if stride.cell != cell {
+            self.finish_move(id, stride);
+            self.note_march(troop);
+        } else if wanted > 0 {
+            return;
+        }
+        self.units[id.index()].last_turn_step = self.step;
+        self.unit_steps += 1;
+    }
+
+    /// Notes, for the plans and against a stalemate, that a unit has marched toward the enemy.
+    #[inline]
+    pub(super) fn note_march(&mut self, troop: &Troop) {
+        self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+        self.last_progress_step = self.step;
+    }
+}

@@ -1,0 +1,116 @@
+//! Whom a unit shoots at. All of it is house rules.
+//!
+//! - Hold your fire where friends would suffer more than the enemy, and spend no scarce shots on what you cannot stop.
+//! - In a concerted army, shoot where you can expect to destroy the most worth. The nearer he is the better, and above
+//!   all if he can reach you. You cannot pick out a man who stands behind another.
+
+use super::{Battle, Turn, Unit};
+use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::rules::dma::rating::POINT;
+use crate::rules::dma::setup::routes::Quarry;
+use crate::rules::dma::setup::troops::Troop;
+use crate::rules::dma::space::grid::{Cell, Way, Ways};
+
+/// A shooter looks for a better mark up to so many cells beyond the nearest.
+const SEARCH_DEPTH: i32 = 3;
+/// A mark's value goes by one over its distance plus this.
+const NEARNESS: u64 = 4;
+/// A mark that can reach the shooter in its next turn has so many times the value.
+const THREAT: u64 = 2;
+
+impl<O: Observer> Battle<'_, O> {
+    /// Shoots over units and walls, at prey if any is in range. Any `adjacent` enemies are ones that the unit cannot
+    /// strike, and it looks past them.
+    #[inline(never)]
+    pub(super) fn shoot(&mut self, id: UnitId, adjacent: Ways) -> Turn {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let is_reloading = troop.has_shot_traits && self.is_reloading(&self.units[id.index()]);
+        if is_reloading {
+            self.last_progress_step = self.step;
+        } else {
+            let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent));
+            if let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent)) {
+                self.loose(id, target);
+                return Turn::Spent;
+            }
+        }
+        // With enemies in range, a unit stays where it is to reload, or if it is no match for them at close quarters.
+        let traits = &troop.stats.traits;
+        let would_stay =
+            is_reloading || troop.stats.melee_attack == 0 || traits.min_range > Some(1) || traits.splash > Some(0);
+        let stays = troop.has_shot_traits && would_stay && self.is_in_reach(troop, cell, 1 - troop.side);
+        if stays { Turn::Spent } else { Turn::Unspent }
+    }
+
+    /// One of the best of `quarry` that the unit can shoot, drawn by lot.
+    #[inline(always)]
+    fn aim(&mut self, id: UnitId, quarry: Quarry, adjacent: Ways) -> Option<Cell> {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let grid = self.field.grid;
+        let range = troop.stats.range as i32;
+        let is_any_fit =
+            adjacent.is_empty() && !troop.spares_some && !self.has_miniatures() && !self.lets_runners_go(troop.side);
+        let mut marks = std::mem::take(&mut self.cells);
+        let is_fit = |mark| is_any_fit || self.is_fit_mark(id, mark, adjacent);
+        self.boards[quarry].find_nearest_where(grid.position(cell), range, is_fit, &mut marks);
+        if let Some(&nearest) = marks.first().filter(|_| troop.weighs_marks) {
+            let (least, mut best) = (grid.distance(cell, nearest), 1);
+            marks.clear();
+            let radius = range.min(least + SEARCH_DEPTH);
+            self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
+                let is_seen = grid.distance(cell, mark) == least || !self.is_screened(mark, cell, 1 - troop.side);
+                let value = if is_seen { self.value_of_mark(troop, cell, mark) } else { 0 };
+                if value >= best && is_fit(mark) {
+                    marks.truncate(if value > best { 0 } else { marks.len() });
+                    marks.push(mark);
+                    best = value;
+                }
+            });
+        }
+        self.cells = marks;
+        self.dice.pick(&self.cells)
+    }
+
+    /// Whether the unit of `side` on `mark` stands right behind a friend, as seen `from` a cell.
+    #[inline]
+    fn is_screened(&self, mark: Cell, from: Cell, side: SideIndex) -> bool {
+        let [at, from] = [mark, from].map(|cell| self.field.grid.position(cell));
+        let (dx, dy) = (from.x - at.x, from.y - at.y);
+        let toward = if dx.abs() > dy.abs() { Way::toward(dx, 0) } else { Way::toward(0, dy) };
+        !(self.crowd.around(mark).of(side) & toward.front()).is_empty()
+    }
+
+    #[inline]
+    fn value_of_mark(&self, shooter: &Troop, from: Cell, mark: Cell) -> u64 {
+        let enemy = self.unit_on(mark).troop;
+        let distance = self.field.grid.distance(from, mark) as u32;
+        let is_threat = distance <= enemy.pace() + enemy.stats.range.max(1);
+        let value = self.game.appraisal.harm(shooter.kind, enemy.kind).shots * enemy.worth + POINT;
+        value * if is_threat { THREAT } else { 1 } / (NEARNESS + u64::from(distance))
+    }
+
+    fn is_fit_mark(&self, id: UnitId, mark: Cell, adjacent: Ways) -> bool {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let grid = self.field.grid;
+        let traits = &troop.stats.traits;
+        !adjacent.into_iter().any(|way| grid.step(cell, way) == mark)
+            && grid.distance(cell, mark) >= traits.min_range.unwrap_or(0) as i32
+            && !(self.lets_runners_go(troop.side) && self.routing.contains(mark))
+            && self.can_pierce(id, mark)
+            && !troop.ignores.contains(&self.unit_on(mark).troop.kind)
+            && traits.splash.is_none_or(|radius| self.is_splash_worth_it(troop, cell, mark, radius as i32))
+    }
+
+    fn is_splash_worth_it(&self, shooter: &Troop, from: Cell, mark: Cell, radius: i32) -> bool {
+        let [friends, enemies] = [shooter.side, 1 - shooter.side].map(|side| {
+            let mut loss = 0;
+            self.boards[side].for_each_in(self.field.grid.square(mark, radius), |cell| {
+                let troop = self.unit_on(cell).troop;
+                loss +=
+                    u64::from(cell != from) * self.game.appraisal.harm(shooter.kind, troop.kind).shots * troop.worth;
+            });
+            loss
+        });
+        friends <= enemies
+    }
+}

@@ -1,0 +1,110 @@
+//! What each kind of unit is worth in this battle. Cost has no part in it.
+//!
+//! A unit's worth is the turns that it lasts, times its morale, times the square root of the harm that it does in a
+//! turn. Were harm to count in full, a fierce but frail unit would be a liability: its army would lose much heart for
+//! little of the enemy's effort. Turns and harm are averages over all who are in the battle, so that the worths of friends and enemies can be compared. Those
+//! count by their own worth, as a first round finds it, so that a mob changes little.
+
+use super::commands::Commands;
+use crate::rules::dma::Side;
+use crate::rules::dma::constants::Constants;
+use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::mechanics::estimates::Harm;
+use crate::rules::dma::mechanics::pairing::Pairings;
+
+/// The worth of a unit that never runs, in a battle of none but its own kind.
+const PAR: u64 = 1 << 12;
+const MOST_WORTH: u64 = PAR << 12;
+/// A shot counts as so many blows of the same harm, since it is made from safety and many can fall on one spot.
+const SHOT_WEIGHT: u64 = 2;
+/// A unit that never runs counts as having this morale.
+const FEARLESS_MORALE: u64 = 14;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Merits {
+    /// Above 0 for any fighter, and 0 for any other.
+    pub worth: u64,
+    /// Its worth if it never shot.
+    pub melee_worth: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Appraisal {
+    pub pairings: Pairings,
+    /// For each kind.
+    pub merits: Vec<Merits>,
+    /// A row for each kind of attacker.
+    harms: Vec<Harm>,
+}
+
+impl Appraisal {
+    pub fn new(sides: &[Side; 2], commands: &Commands, constants: &Constants) -> Self {
+        let kinds = commands.kinds(sides);
+        let pairings = Pairings::new(&kinds);
+        let pairs = (0..kinds.len()).flat_map(|one| (0..kinds.len()).map(move |other| (one, other)));
+        let harm = |(one, other): (usize, usize)| {
+            Harm::between([kinds[one], kinds[other]], [pairings.get(one, other), pairings.get(other, one)], constants)
+        };
+        let harms = pairs.map(harm).collect();
+        let par = |stats: &&Stats| Merits { worth: u64::from(stats.is_fighter()), ..Merits::default() };
+        let mut appraisal = Self { pairings, merits: kinds.iter().map(par).collect(), harms };
+        for _round in 0..2 {
+            let weights = appraisal.weights(commands, 0..commands.all.len());
+            let usual_harm = weights.mean(|one| weights.mean(|other| force(appraisal.harm(one, other))));
+            appraisal.merits = kinds
+                .iter()
+                .enumerate()
+                .map(|(kind, stats)| appraisal.judge(kind, stats, &weights, usual_harm))
+                .collect();
+        }
+        appraisal
+    }
+
+    #[inline]
+    pub fn harm(&self, attacker: usize, target: usize) -> Harm {
+        self.harms[attacker * self.merits.len() + target]
+    }
+
+    /// The worth that some commands have of each kind.
+    pub fn weights(&self, commands: &Commands, chosen: std::ops::Range<usize>) -> Weights {
+        let mut weights = vec![0; self.merits.len()];
+        for command in &commands.all[chosen] {
+            weights[command.kind] += command.size * self.merits[command.kind].worth;
+        }
+        Weights(weights)
+    }
+
+    fn judge(&self, kind: usize, stats: &Stats, weights: &Weights, usual_harm: u64) -> Merits {
+        let menace = weights.mean(|other| force(self.harm(kind, other)));
+        let frailty = weights.mean(|other| force(self.harm(other, kind)));
+        let morale = stats.traits.morale.map_or(FEARLESS_MORALE, u64::from);
+        let frailty = frailty.max(1);
+        let worth = |harm: u64| PAR * (harm * usual_harm).isqrt() * morale / (frailty * FEARLESS_MORALE);
+        Merits {
+            worth: if stats.is_fighter() { worth(menace).clamp(1, MOST_WORTH) } else { 0 },
+            melee_worth: worth(weights.mean(|other| self.harm(kind, other).blows)).min(MOST_WORTH),
+        }
+    }
+}
+
+fn force(harm: Harm) -> u64 {
+    harm.blows.max(SHOT_WEIGHT * harm.shots)
+}
+
+/// How much each kind counts in an average.
+pub(crate) struct Weights(Vec<u64>);
+
+impl Weights {
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// It is rounded up, and is 0 if nothing counts.
+    pub fn mean(&self, of_kind: impl Fn(usize) -> u64) -> u64 {
+        let counted = self.0.iter().enumerate().filter(|(_, weight)| **weight > 0);
+        let (sum, total) = counted.fold((0, 0), |(sum, total), (kind, &weight)| {
+            (sum + u128::from(weight) * u128::from(of_kind(kind)), total + u128::from(weight))
+        });
+        sum.div_ceil(total.max(1)) as u64
+    }
+}

@@ -1,0 +1,142 @@
+//! What no wargamer would do or believe, with the default constants.
+
+use sim_core::{Attack, Condition, Event, Scenario};
+
+use super::shipped::{RUNS, battle, outcomes, score};
+use crate::support::{battles, figure, total, watch};
+
+/// Three standard errors of the difference between two scores, at their widest.
+fn sampling_error() -> f64 {
+    3.0 * (0.5 / RUNS as f64).sqrt()
+}
+
+#[track_caller]
+fn assert_no_worse(before: &Scenario, after: &Scenario) {
+    let [before, after] = [before, after].map(score);
+    assert!(after >= before - sampling_error(), "{before} to {after}");
+}
+
+#[test]
+fn a_free_mob_does_not_lose_a_battle() {
+    for troops in ["spearman, count = 20", "knight, count = 12"] {
+        let with_mob = battle(&[troops, "peasant, count = 20"], &[troops], &[]);
+        assert_no_worse(&battle(&[troops], &[troops], &[]), &with_mob);
+    }
+}
+
+#[test]
+fn men_at_arms_do_not_flee_because_their_screen_did() {
+    let main = "man_at_arms 5 5, count = 60, front = 20, wait = 25";
+    let enemy = ["man_at_arms 5 38, count = 40, front = 20, algorithm = 'defend'"];
+    let changes = ["field.length=50", "sides.red.concerted=false"];
+    let screened = battle(&[main, "peasant 2 30, count = 25, front = 25"], &enemy, &changes);
+    assert_no_worse(&battle(&[main], &enemy, &changes), &screened);
+}
+
+#[test]
+fn a_wing_can_break_while_the_rest_wins() {
+    let red = ["spearman 0 12, count = 8, front = 8", "man_at_arms 24 12, count = 32, front = 16"];
+    let blue = ["knight 0 16, count = 8, front = 8", "spearman 24 16, count = 32, front = 16"];
+    let scenario = battle(&red, &blue, &[]);
+    let has_lost_wing = |battle: &crate::support::Battle| {
+        let routs = |event: &Event| match *event {
+            Event::Became { unit, condition: Condition::Routing } if unit.0 < 8 => Some(()),
+            _ => None,
+        };
+        battle.pick(routs).count() >= 4
+    };
+    let wins_without_it = battles(&scenario).filter(|battle| has_lost_wing(battle) && battle.outcome.winner == Some(0));
+    assert!(wins_without_it.count() >= 20);
+}
+
+#[test]
+fn a_deep_line_on_a_hill_hardly_ever_routs_from_a_few_bolts() {
+    let blue =
+        ["man_at_arms 0 16, count = 24, algorithm = 'defend'", "spearman 0 17, count = 72, algorithm = 'defend'"];
+    let changes = ["field.width=24", "field.length=24", "field.relief=[{ x = [0, 23], y = [16, 23], height = 2 }]"];
+    let scenario = battle(&["crossbowman 0 9, count = 24, algorithm = 'hold'"], &blue, &changes);
+    assert!(outcomes(&scenario).filter(|outcome| outcome.winner == Some(0)).count() as u64 <= RUNS / 50);
+}
+
+#[test]
+fn how_an_army_is_cut_into_groups_does_not_change_where_it_stands() {
+    let places = |red: &[&str]| {
+        let scenario = battle(red, &["spearman, count = 30"], &[]);
+        let mut places: Vec<_> =
+            scenario.briefing().deployment.iter().map(|it| (it.at.x, it.at.y, it.unit_type)).collect();
+        places.sort_unstable();
+        places
+    };
+    let split = ["spearman, count = 30", "knight, count = 3", "spearman, count = 20", "knight, count = 4"];
+    assert_eq!(places(&["spearman, count = 50", "knight, count = 7"]), places(&split));
+}
+
+#[test]
+fn nobody_is_deployed_on_a_crag_that_he_cannot_leave() {
+    let crag = "field.relief=[{ x = [16, 23], y = [0, 3], height = 5 }]";
+    for concerted in ["sides.red.concerted=true", "sides.red.concerted=false"] {
+        for battle in battles(&battle(&["spearman, count = 12"], &["spearman, count = 12"], &[crag, concerted])) {
+            assert!((0..12).map(|id| battle.track(id)[0]).all(|(_, x, y)| !(16..=23).contains(&x) || y > 3));
+        }
+    }
+}
+
+#[test]
+fn an_army_deploys_opposite_an_enemy_whom_the_scenario_has_placed() {
+    let blue = ["knight 0 26, count = 6, front = 6", "spearman 6 26, count = 8, front = 8"];
+    for battle in battles(&battle(&["knight, count = 6", "spearman, count = 8"], &blue, &[])) {
+        let [knights, spears] = [0..6, 6..14].map(|ids| ids.map(|id| battle.track(id)[0].1).collect::<Vec<_>>());
+        assert!(knights.iter().max() < spears.iter().min() && spears.iter().all(|&x| x < 16), "{knights:?} {spears:?}");
+    }
+}
+
+#[test]
+fn a_few_go_round_a_bog_and_a_host_does_not_queue_for_a_lane_beside_it() {
+    let bog = "field.relief=[{ x = [2, 39], y = [12, 17], mud = 2 }]";
+    let enemy = ["peasant 0 28, count = 10, algorithm = 'hold'"];
+    assert_eq!(total(&battle(&["spearman 4 2, count = 3, front = 3"], &enemy, &[bog]), 20, "red_stuck"), 0);
+    let host = watch(&battle(&["spearman 4 2, count = 60, front = 20"], &enemy, &[bog, "max_steps=9"]), 0);
+    assert!((0..60).all(|id| host.track(id).iter().all(|place| place.1 > 1)));
+}
+
+#[test]
+fn a_gun_holds_its_fire_where_friends_would_suffer_more() {
+    let gun = "longbowman 10 2, algorithm = 'hold', attack = 6, splash = 2";
+    let shots = |friends: &str| {
+        let scenario = battle(&[gun, friends], &["man_at_arms 10 10, algorithm = 'hold'"], &["max_steps=1"]);
+        watch(&scenario, 0).attacks(0).len()
+    };
+    let [near, far] = ["8 8", "8 7"].map(|place| shots(&format!("man_at_arms {place}, count = 5, algorithm = 'hold'")));
+    assert_eq!([near, far], [0, 1]);
+}
+
+#[test]
+fn losses_to_a_sides_own_shots_have_a_column() {
+    let red =
+        ["longbowman 10 2, algorithm = 'hold', splash = 2", "peasant 10 8, defence = 0, hits = 1, algorithm = 'hold'"];
+    let scenario = battle(&red, &["peasant 8 10, count = 5, defence = 0, algorithm = 'hold'"], &["max_steps=1"]);
+    let outcome = watch(&scenario, 0).outcome;
+    assert_eq!(["red_friendly_lost", "blue_friendly_lost"].map(|name| figure(&scenario, &outcome, name)), [1, 0]);
+}
+
+#[test]
+fn scarce_bolts_are_not_spent_on_a_tower_that_they_cannot_destroy() {
+    let blue = ["siege_tower 10 8, algorithm = 'hold'", "spearman 30 28, algorithm = 'hold'"];
+    let shots = |changes: &[&str]| {
+        let battle = watch(&battle(&["crossbowman 10 4, algorithm = 'hold'"], &blue, changes), 0);
+        battle.pick(|event| matches!(event, Event::Attacked { attack: Attack::Shot, .. }).then_some(())).count()
+    };
+    // It takes 12 × 31 bolts on average.
+    assert_eq!([shots(&["max_steps=9"]), shots(&["max_steps=9", "units.crossbowman.ammunition=400"])], [0, 9]);
+}
+
+#[test]
+fn a_shooter_picks_the_enemy_who_can_reach_it_and_not_one_who_stands_behind_another() {
+    let first_target = |blue: &[&str]| {
+        watch(&battle(&["longbowman 10 5, algorithm = 'hold'"], blue, &["max_steps=1"]), 0).attacks(0)[0].1
+    };
+    // The two differ only in that the farther can shoot back.
+    let harmless = "crossbowman 8 11, algorithm = 'hold', range = 5";
+    assert_eq!(first_target(&[harmless, "crossbowman 13 12, algorithm = 'hold'"]), 2);
+    assert_eq!(first_target(&[harmless, "crossbowman 8 12, algorithm = 'hold'"]), 1);
+}
