@@ -69,12 +69,16 @@ fn improvements(rules: Rules) -> &'static [Improvement] {
             ("range", |unit| one_more(unit, "range")),
             ("morale", |unit| one_more(unit, "morale")),
         ],
-        // Armour is no sure gain, since the rulebook slows a man by its weight. A knife or a sling is too light to.
+        // Gear is a sure gain only while its weight does not slow a man, as the rulebook has it.
         Rules::Skirmish => &[
             ("stripe", |unit| one_more(unit, "stripes")),
             ("spare knife", |unit| with_gear(unit, "knife")),
             ("spare sling", |unit| with_gear(unit, "sling")),
             ("spare bow", |unit| with_gear(unit, "bow")),
+            ("spare sword", |unit| with_gear(unit, "sword")),
+            ("spare javelin", |unit| with_gear(unit, "javelin")),
+            ("spare crossbow", |unit| with_gear(unit, "crossbow")),
+            ("leather", |unit| with_gear(unit, "leather")),
             ("helmet", |unit| with_gear(unit, "open_helmet")),
         ],
         Rules::Napoleonic => &[

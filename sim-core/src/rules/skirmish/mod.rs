@@ -1,19 +1,22 @@
 //! `skirmish`: man-to-man miniatures. The manual page is `docs/rules-skirmish.md`.
 
-mod arm;
 mod battle;
 mod campaign;
+mod command;
 mod constants;
 mod field;
 mod odds;
 mod setup;
+mod stats;
 
 use std::sync::Arc;
 
+use self::command::kinds::Kind;
 use self::constants::Constants;
 use self::field::Field;
+use self::setup::deployment::footing::Footing;
 use self::setup::keys::{Engagement, GroupKeys};
-use self::setup::stats::Stats;
+use self::stats::Stats;
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
@@ -49,13 +52,20 @@ pub(crate) struct Skirmish {
     /// The longest move of any unit type, which bounds a search for threats.
     longest_move_mm: i32,
     sides: [Side; 2],
-    /// For each side and each of its groups: the place of each figure that it may have at the start.
+    /// Each side's unit types, in the order of its ledger.
+    kinds: [Vec<Kind>; 2],
+    footing: [Footing; 2],
+    /// A typical deployment. For each side and each of its groups: the place of each figure that it may have.
     places: [Vec<Vec<Point>>; 2],
     is_concerted: [bool; 2],
     plans: Plans<Algorithm>,
 }
 
 impl Skirmish {
+    fn kind_of(&self, side: SideIndex, group: &Group) -> usize {
+        self.sides[side].ledger.line_of(group.unit_type)
+    }
+
     fn stats_of(&self, side: SideIndex, group: usize) -> &Stats {
         &self.unit_types[self.sides[side].groups[group].unit_type].stats
     }

@@ -1,6 +1,6 @@
 //! Exact odds between two figures.
 
-use super::setup::stats::Stats;
+use super::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::problem::Problem;
 use crate::engine::event::{UnitId, Unobserved};

@@ -1,6 +1,7 @@
 //! The rules of `docs/rules-skirmish.md`. Positions in events are millimetres, at 200 to a step.
 
 mod blows;
+mod command;
 mod concert;
 mod deployment;
 mod ending;

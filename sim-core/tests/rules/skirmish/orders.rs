@@ -53,7 +53,7 @@ fn a_group_goes_round_by_a_ford_to_seize_a_place_and_stays_there() {
 #[test]
 fn a_recalled_group_leaves_over_its_own_edge_and_is_not_lost() {
     let red = ["a 5 1, count = 3, plan = [{ when = 'step 5', do = 'withdraw' }]"];
-    let scenario = scene(&["sword"], &red, &[FAR_OFF], &[]);
+    let scenario = scene(&["sword"], &red, &[FAR_OFF], &["sides.red.concerted=false"]);
     let battle = watch(&scenario, 0);
     // It goes 2 steps in each of turns 1 and 3, and so has nearly 5 to go back.
     assert_eq!((battle.ending(), battle.departures(Fate::Withdrew).len()), ((Some(1), "withdrew", 9), 3));
@@ -82,8 +82,27 @@ fn a_feigned_flight_draws_half_of_those_who_defend_and_none_who_hold() {
 #[test]
 fn a_reserve_comes_up_once_the_front_is_engaged() {
     let reserve = "a 5 2, algorithm = 'hold', plan = [{ when = 'red.a is engaged', do = 'advance' }]";
-    let changes = with(&ALL_MISS, &["max_steps=20"]);
+    let changes = with(&ALL_MISS, &["max_steps=30"]);
     let battle = watch(&scene(&["sword"], &["a 5 5, algorithm = 'hold'", reserve], &["a 5 12"], &changes), 0);
     assert_eq!(battle.track(1)[1].0, battle.attacks(2)[0].0 + 1);
     assert!(!battle.attacks(1).is_empty());
+}
+
+#[test]
+fn a_group_reaches_each_waypoint_in_turn() {
+    let red = ["a 5 1, plan = [{ do = 'go 1,4' }, { do = 'go 1,10' }, { do = 'advance' }]"];
+    let battle = watch(&scene(&["sword"], &red, &[FAR_OFF], &[]), 0);
+    // The legs are 5 and 6 steps long, and so take three of red's turns each.
+    let track = battle.track(0);
+    assert!(track.contains(&(5, 200, 800)) && track.contains(&(11, 200, 2000)), "{track:?}");
+    assert!(!battle.attacks(0).is_empty());
+}
+
+#[test]
+fn a_group_has_arrived_once_it_is_on_the_field_and_as_near_as_it_can_come() {
+    let sea = ground(&[("sea", [0.0, 10.0, 6.0, 8.0])]);
+    let red = ["a 5 1, arrives = 5, plan = [{ do = 'go 5,10' }, { do = 'withdraw' }]"];
+    let battle = watch(&scene(&["sword"], &red, &[FAR_OFF], &[&sea]), 0);
+    assert!(battle.track(0).iter().any(|&(_, _, y)| y >= 1000));
+    assert_eq!(battle.outcome.end, "withdrew");
 }

@@ -11,7 +11,7 @@ fn an_archer_shoots_from_his_full_range_and_stands_there_while_the_enemy_comes_u
         &["bow knife", "sword shield mail closed_helmet"],
         &["a 5 5"],
         &["b 5 13"],
-        &with(&ALL_MISS, &["max_steps=11"]),
+        &with(&ALL_MISS, &["max_steps=11", "constants.concerted=false"]),
     );
     for battle in battles(&scenario) {
         // After a move each they are the bow's 5 steps apart, and the swordsman then comes on by 1 step a turn.
@@ -53,14 +53,10 @@ fn nobody_hits_armour_that_he_cannot_pierce_while_another_target_is_at_hand() {
 }
 
 #[test]
-fn a_commander_stays_back_while_he_has_warriors_and_fights_when_he_has_none() {
+fn a_commander_stays_back_while_his_warriors_need_no_help_and_fights_when_he_has_none() {
     let types = ["sword, role = 'commander'", "sword"];
-    let attacks = |red: &[&str]| {
-        watch(&scene(&types, red, &["b 5 13, algorithm = 'hold'"], &with(&ALL_MISS, &["max_steps=30"])), 0)
-            .attacks(0)
-            .len()
-    };
-    assert!(attacks(&["a 5 1", "b 5 2"]) == 0 && attacks(&["a 5 1"]) > 0);
+    let attacks = |red: &[&str]| watch(&scene(&types, red, &["b 5 13, algorithm = 'hold'"], &[]), 0).attacks(0).len();
+    assert!(attacks(&["a 5 1", "b 1 2, count = 30"]) == 0 && attacks(&["a 5 1"]) > 0);
 }
 
 #[test]

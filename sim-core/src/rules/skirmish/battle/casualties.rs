@@ -12,10 +12,10 @@ use crate::rules::skirmish::field::Gait;
 #[derive(Default)]
 pub(super) struct Army {
     pub counts: Vec<Count>,
-    /// How many figures have come on to the field so far.
+    /// The worth of the figures that have come on to the field so far, and of those that are lost.
     pub entered: u32,
     pub lost: u32,
-    /// The losses at which the side breaks.
+    /// The lost worth at which the side breaks.
     pub breaking_point: u32,
 }
 
@@ -109,7 +109,7 @@ impl<O: Observer> Battle<'_, O> {
         if fate != Fate::Killed {
             self.lying.push(id);
         }
-        self.armies[side].lost += 1;
+        self.armies[side].lost += self.figure(id).worth as u32;
         self.count_of(id).lost += 1;
     }
 
@@ -124,11 +124,13 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn take_out_of_fight(&mut self, id: UnitId, fate: Fate) {
-        let Figure { side, group_index, .. } = *self.figure(id);
+        let Figure { side, kind, .. } = *self.figure(id);
+        self.numbers[side][kind] -= 1;
+        self.is_review_due[1 - side] = true;
         self.figures[id.index()].fate = Some(fate);
         self.active[side].remove(id);
         self.group_mut(id).left -= 1;
-        if let Some(targets) = self.targets.get_mut(group_index) {
+        if let Some(targets) = self.targets.get_mut(kind) {
             targets.restrict(id, Access::Gone);
         }
         self.observer.see(Event::Left { unit: id, fate });
@@ -136,7 +138,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// The tally of the figure's unit type on its side.
     pub(super) fn count_of(&mut self, id: UnitId) -> &mut Count {
-        let Figure { side, group, .. } = *self.figure(id);
-        &mut self.armies[side].counts[self.game.sides[side].ledger.line_of(group.unit_type)]
+        let Figure { side, kind, .. } = *self.figure(id);
+        &mut self.armies[side].counts[kind]
     }
 }

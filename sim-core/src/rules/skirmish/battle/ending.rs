@@ -22,7 +22,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: the breaking point counts only figures that have come on, so those still to come steady nobody.
+    /// House: the breaking point is a share of worth, so poor troops do not lose the battle for good ones. It counts
+    /// only figures that have come on, so those still to come steady nobody.
     pub(super) fn set_breaking_point(&mut self, side: SideIndex) {
         self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].entered);
     }
@@ -57,7 +58,8 @@ impl<O: Observer> Battle<'_, O> {
         if self.game.engagement? == Engagement::Siege {
             return Some(BattleEnd::defeat_of(self.game.attacker, "held"));
         }
-        let harm = [0, 1].map(|side| self.armies[side].lost * self.armies[1 - side].breaking_point);
+        let harm =
+            [0, 1].map(|side| u64::from(self.armies[side].lost) * u64::from(self.armies[1 - side].breaking_point));
         (harm[0] != harm[1]).then(|| BattleEnd::defeat_of(usize::from(harm[1] > harm[0]), "outfought"))
     }
 

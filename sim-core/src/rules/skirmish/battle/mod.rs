@@ -20,18 +20,18 @@ pub(super) use self::muster::{FigureResult, play_with};
 use self::orders::GroupState;
 use self::tactics::{Posture, Route};
 use self::targets::TargetGroup;
-use super::arm::Arm;
+use super::command::arm::Arm;
+use super::command::plan::{BattlePlan, Numbers};
 use super::constants::Constants;
-use super::field::flow::Flow;
 use super::field::{Field, Gait};
-use super::setup::stats::Stats;
+use super::stats::Stats;
 use super::{Group, Skirmish};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
-use crate::rules::miniature::gear::WeaponFlags;
+use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::{Order, PlanProgress};
 use crate::scenario::sides::Edge;
@@ -45,11 +45,20 @@ struct Figure<'a> {
     body: Body,
     side: SideIndex,
     stats: &'a Stats,
+    /// The index of the figure's unit type among its side's kinds.
+    kind: usize,
     arm: Arm,
+    worth: i32,
+    /// A bit for each weapon that the figure is willing to shoot or throw.
+    spare_slots: u32,
+    /// The weapon with which the figure can fight from a distance.
+    missile: Option<&'a Missile>,
     group: &'a Group,
     group_index: usize,
     /// The figure's place while its group defends.
     post: Point,
+    /// While the figure is on its way to the place of a `go`, the least that it has had still to go.
+    least_way_mm: Option<i32>,
     /// How far behind its army's line the figure marches.
     station_mm: i32,
     /// False for an ambush and for a group that comes over another edge than its own: they go straight for the enemy.
@@ -98,14 +107,19 @@ struct Battle<'a, O> {
     /// The figures that are out of the fight, but alive and still on the field.
     lying: Vec<UnitId>,
     armies: [Army; 2],
+    plans: [BattlePlan; 2],
+    /// The figures in the fight.
+    numbers: Numbers,
+    /// For each side, whether the enemy's numbers have changed since its plan was reviewed.
+    is_review_due: [bool; 2],
     groups: [Vec<GroupState>; 2],
     progress: PlanProgress,
     postures: [Posture; 2],
-    /// The enemy's groups as targets, listed afresh for each turn of a concerted side.
+    /// The enemy's kinds as targets, listed afresh for each turn.
     targets: Vec<TargetGroup>,
     routes: Vec<Route>,
-    /// This turn's ways to the enemy, for infantry and for cavalry, found when first needed.
-    flows: [Option<Flow>; 2],
+    /// Whether the attacker's machines have still to open a way in.
+    is_barred: bool,
     /// The tiles of wall and gate that have been hit, once for each hit.
     damaged_tiles: Vec<usize>,
     turn: u32,
@@ -144,7 +158,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn play_turn(&mut self, side: SideIndex) {
         self.turn += 1;
         self.observer.see(Event::Step { number: self.turn });
-        self.flows = [None, None];
+        self.forget_ways_to_enemy();
         self.bring_on_arrivals();
         self.follow_plans();
         self.yield_to_feints(side);
@@ -153,8 +167,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.spot_ambushes(side);
         self.active[side].shuffle(&mut self.dice);
         let mut ids = self.active[side].ids.clone();
+        self.review_plan(side);
+        self.list_targets(side);
         if self.game.is_concerted[side] {
-            self.list_targets(side);
             self.postures[side].march = self.plan_march(side);
             self.sort_front_to_back(side, &mut ids);
         }
@@ -166,6 +181,17 @@ impl<'a, O: Observer> Battle<'a, O> {
             }
         }
         self.check_time();
+    }
+
+    /// Gives the figures of a side the arms that suit the enemies who are now in the fight.
+    fn review_plan(&mut self, side: SideIndex) {
+        if std::mem::take(&mut self.is_review_due[side]) {
+            self.plans[side].review(self.game, side, &self.numbers[1 - side]);
+            for id in &self.active[side].ids {
+                let figure = &mut self.figures[id.index()];
+                figure.arm = self.plans[side].parts[figure.kind].arm;
+            }
+        }
     }
 
     /// Rulebook: an animal's first move is a run-up, and a lightly wounded man moves a step at most. Reading: the
@@ -216,6 +242,13 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.may_attack(turn) && (!turn.has_given_ground || figure.at.is_within(self.backing_mm(figure), turn.start))
     }
 
+    /// House: a man who was struck at in the enemy's last turn, and still has an enemy at hand, is too busy to shoot.
+    fn men_at_bay(&self, figure: &Figure<'_>) -> u16 {
+        let is_beset = figure.last_attacked_turn + 1 == self.turn
+            && self.active[1 - figure.side].places.has_any_within(self.game.constants.reach_mm, figure.at);
+        if is_beset { figure.times_attacked.min(figure.body.men.into()) as u16 } else { 0 }
+    }
+
     /// How far a figure can give ground and still shoot.
     fn backing_mm(&self, figure: &Figure<'_>) -> i32 {
         let backing_pace = self.game.constants.backing_pace;
@@ -241,7 +274,12 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 }
 
-impl Figure<'_> {
+impl<'a> Figure<'a> {
+    /// The weapon with which the figure can fight from a distance, unless it has thrown its last.
+    fn weapon_for_distance(&self) -> Option<&'a Missile> {
+        self.missile.filter(|_| self.spare_slots & !self.body.gone != 0)
+    }
+
     fn full_move_mm(&self) -> i32 {
         self.stats.move_mm(self.body.is_mounted())
     }

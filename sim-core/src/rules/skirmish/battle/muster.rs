@@ -1,5 +1,7 @@
 //! The figures take the field: as the scenario gives them or as a campaign brings them, at the start or late.
 
+use std::ops::RangeInclusive;
+
 use super::active::ActiveFigures;
 use super::casualties::Army;
 use super::orders::GroupState;
@@ -9,10 +11,14 @@ use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
+use crate::rules::miniature::gear::Missile;
+use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
+use crate::rules::skirmish::command::kinds::Kind;
+use crate::rules::skirmish::command::plan::choose_plans;
 use crate::rules::skirmish::setup::deployment;
 use crate::rules::skirmish::setup::deployment::Recruit;
-use crate::rules::skirmish::setup::stats::Stats;
+use crate::rules::skirmish::stats::Stats;
 use crate::scenario::plan::PlanProgress;
 
 /// How a figure comes out of the battle.
@@ -26,17 +32,25 @@ pub(crate) struct FigureResult {
 
 /// Plays a campaign's battle with `recruits`, which are in the order of their groups. A recruit for whom the field has
 /// no room has no result.
-pub(crate) fn play_with(
-    game: &Skirmish,
+pub(crate) fn play_with<'a>(
+    game: &'a Skirmish,
     dice: Dice,
-    recruits: &[Vec<Recruit>; 2],
+    recruits: &'a [Vec<Recruit>; 2],
     observer: impl Observer,
 ) -> (Outcome, [Vec<Option<FigureResult>>; 2]) {
-    let mut battle = Battle::new(game, dice, observer);
-    let places = deployment::place_recruits(game, recruits);
+    let counts = [0, 1].map(|side| {
+        let mut counts = vec![0; game.sides[side].groups.len()];
+        recruits[side].iter().for_each(|recruit| counts[recruit.group] += 1);
+        counts
+    });
+    let mut battle = Battle::new(game, &counts, dice, observer);
+    let places = deployment::place_recruits(game, &battle.plans, &counts);
     let ids = [0, 1].map(|side| {
-        let placed = recruits[side].iter().zip(&places[side]);
-        placed.map(|(recruit, at)| Some(battle.enrol(side, recruit.group, &recruit.stats, (*at)?))).collect::<Vec<_>>()
+        let mut places: Vec<_> = places[side].iter().map(|places| places.iter()).collect();
+        let enrol = |recruit: &'a Recruit| {
+            Some(battle.enrol(side, recruit.group, &recruit.stats, *places[recruit.group].next()?))
+        };
+        recruits[side].iter().map(enrol).collect::<Vec<_>>()
     });
     let outcome = battle.play_to_end();
     let result = |id: UnitId| {
@@ -52,9 +66,27 @@ pub(crate) fn play_with(
     (outcome, results)
 }
 
+/// The weapons that a figure is willing to shoot or throw, as a bit for each, and the one with which it can fight from
+/// a distance. House: it keeps the weapon that it strikes best with. A commander's deputy has other gear than his kind.
+fn missiles_of<'a>(stats: &'a Stats, kind: &Kind) -> (u32, Option<&'a Missile>) {
+    let weapons = || stats.kit.weapons.iter().enumerate();
+    let striking = weapons().filter(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES));
+    let kept = striking.map(|(slot, _)| slot).min_by_key(|&slot| Some(slot) != kind.striking_slot);
+    let spare = weapons().filter(|&(slot, weapon)| weapon.missile.is_some() && Some(slot) != kept);
+    let shooting = weapons().filter(|(_, weapon)| stats.shoots_from_afar(weapon));
+    let best = shooting.min_by_key(|&(slot, _)| Some(slot) != kind.shooting_slot);
+    (spare.map(|(slot, _)| 1 << slot).sum(), best.and_then(|(_, weapon)| weapon.missile.as_ref()))
+}
+
 impl<'a, O: Observer> Battle<'a, O> {
-    fn new(game: &'a Skirmish, dice: Dice, observer: O) -> Self {
+    /// A battle with no figures yet, and with plans for so many of each group.
+    fn new(game: &'a Skirmish, counts: &[Vec<u32>; 2], mut dice: Dice, observer: O) -> Self {
+        let lot =
+            |range: RangeInclusive<i64>| range.start() + dice.below((range.end() - range.start() + 1) as u64) as i64;
         Self {
+            plans: choose_plans(game, counts, lot),
+            numbers: game.kinds.each_ref().map(|kinds| vec![0; kinds.len()]),
+            is_review_due: [false; 2],
             game,
             field: game.field.clone(),
             dice,
@@ -69,7 +101,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             postures: Default::default(),
             targets: Vec::new(),
             routes: Vec::new(),
-            flows: [None, None],
+            is_barred: false,
             damaged_tiles: Vec::new(),
             turn: 0,
             last_action_turn: 0,
@@ -79,12 +111,14 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    pub(super) fn muster(game: &'a Skirmish, dice: Dice, observer: O) -> Self {
-        let mut battle = Self::new(game, dice, observer);
-        for side in 0..2 {
-            for (index, group) in game.sides[side].groups.iter().enumerate() {
-                for at in deployment::places(game, side, index, group.size.roll(&mut battle.dice)) {
-                    battle.enrol(side, index, &game.unit_types[group.unit_type].stats, at);
+    pub(super) fn muster(game: &'a Skirmish, mut dice: Dice, observer: O) -> Self {
+        let counts =
+            game.sides.each_ref().map(|side| side.groups.iter().map(|group| group.size.roll(&mut dice)).collect());
+        let mut battle = Self::new(game, &counts, dice, observer);
+        for (side, groups) in deployment::place_figures(game, &battle.plans, &counts).into_iter().enumerate() {
+            for (index, places) in groups.into_iter().enumerate() {
+                for at in places {
+                    battle.enrol(side, index, game.stats_of(side, index), at);
                 }
             }
             battle.active[side].shuffle(&mut battle.dice);
@@ -96,6 +130,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         let group = &self.game.sides[side].groups[group_index];
         let unit = UnitId(self.figures.len() as u32);
         let edge = self.game.sides[side].edge;
+        let kind = self.game.kind_of(side, group);
+        let part = self.plans[side].parts[kind];
+        let (spare_slots, missile) = missiles_of(stats, &self.game.kinds[side][kind]);
         self.figures.push(Figure {
             at,
             facing: group
@@ -105,10 +142,15 @@ impl<'a, O: Observer> Battle<'a, O> {
             body: Body::fresh(&stats.kit, stats.crew),
             side,
             stats,
-            arm: stats.arm(),
+            kind,
+            arm: part.arm,
+            worth: part.worth as i32,
+            spare_slots,
+            missile,
             group,
             group_index,
             post: at,
+            least_way_mm: None,
             station_mm: 0,
             keeps_the_line: !group.keys.is_ambush
                 && group.keys.arrival.is_none_or(|arrival| arrival.border(edge).inward().y == edge.forward()),
@@ -136,9 +178,11 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     fn enter(&mut self, unit: UnitId) {
-        let Figure { side, at, facing, is_hidden, .. } = *self.figure(unit);
+        let Figure { side, at, facing, is_hidden, kind, worth, .. } = *self.figure(unit);
         self.active[side].add(unit, at);
-        self.armies[side].entered += 1;
+        self.armies[side].entered += worth as u32;
+        self.numbers[side][kind] += 1;
+        self.is_review_due[1 - side] = self.turn > 0;
         self.observer.see(Event::Entered { unit, at: at.into() });
         self.observer.see(Event::Turned { unit, facing: facing.into() });
         if is_hidden {

@@ -131,6 +131,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         let mut room = Room::new(field, &self.game.constants);
         for figure in self.figures.iter_mut().filter(|figure| is_member(figure)) {
             let gait = figure.gait(0);
+            figure.least_way_mm = goal.map(|_| i32::MAX);
             figure.post = goal.map_or(figure.at, |goal| {
                 let wanted = figure.at - middle + goal;
                 let post = room.take_nearest(wanted, gait, forward, |at| field.is_clear(goal, at, gait));
@@ -149,8 +150,10 @@ impl<O: Observer> Situation for Battle<'_, O> {
             .any(|id| enemies.within(mm, self.figure(id).at).any(|(enemy, _)| !self.figure(enemy).is_hidden))
     }
 
-    fn has_arrived(&self, _: GroupId) -> bool {
-        true
+    fn has_arrived(&self, group: GroupId) -> bool {
+        let is_going = matches!(self.groups[group.side][group.group].order, Order::Go(_));
+        self.expected[group.side].iter().all(|&id| self.figure(id).group_index != group.group)
+            && !(is_going && self.members(group).any(|id| self.figure(id).least_way_mm.is_some()))
     }
 
     fn losses(&self, GroupId { side, group }: GroupId) -> (u32, u32) {

@@ -42,7 +42,7 @@ impl<O: Observer> Battle<'_, O> {
                 falling.extend(self.field.neighbours(tile));
             }
         }
-        self.flows = [None, None];
+        self.is_barred = false;
         self.routes.clear();
     }
 }

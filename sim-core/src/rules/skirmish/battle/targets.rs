@@ -1,4 +1,4 @@
-//! The enemy as a concerted side sees him in one turn. A man weighs only the nearest of each group,
+//! The enemy as a side sees him in one turn. A man weighs only the nearest of each kind,
 //! since the others are armed alike, so choosing costs little more in a large battle than in a small one.
 
 use crate::engine::event::UnitId;
@@ -47,7 +47,7 @@ impl Bounds {
     }
 }
 
-/// The figures of one enemy group that were in the fight, and not in ambush, as the turn began.
+/// The figures of one of the enemy's kinds that were in the fight, and not in ambush, as the turn began.
 #[derive(Default)]
 pub(super) struct TargetGroup {
     targets: Vec<Quarry>,

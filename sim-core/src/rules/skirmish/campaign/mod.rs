@@ -13,7 +13,7 @@ use self::state::{Fitness, Realm, Soldier, State};
 use self::terms::{Sequel, Terms};
 use super::battle::{self, FigureResult};
 use super::setup::keys::Engagement;
-use super::setup::stats::Stats;
+use super::stats::Stats;
 use super::{MOST_FIGURES_A_SIDE, Skirmish};
 use crate::document::reader::Table;
 use crate::engine::campaign::{CampaignRules, Measure};

@@ -31,10 +31,11 @@ pub(crate) struct Field {
     features_before: Arc<[u32]>,
     /// Whether the whole table is open ground.
     pub is_bare: bool,
+    pub has_hills: bool,
 }
 
 /// How a figure gets about in one turn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Gait {
     /// The figure's move on open ground.
     pub pace_mm: i32,
@@ -64,6 +65,12 @@ impl Gait {
             Surface::SteepHill => pace.min(i64::from(constants.steep_hill_mm) * FINE),
             _ => pace,
         }
+    }
+
+    /// How much open ground takes as long to cross as `length` of `surface`; `None` if that is impassable.
+    fn cost_on(self, surface: Surface, length: i64, constants: &Constants) -> Option<i64> {
+        let gait = Self { pace_mm: self.pace_mm.max(1), ..self };
+        (length * i64::from(gait.pace_mm) * FINE).checked_div(gait.pace_on(surface, constants))
     }
 }
 
@@ -117,7 +124,8 @@ impl Field {
         }
         let is_bare = tiles.iter().all(|&surface| surface == Surface::Open);
         let features_before = if is_bare { Arc::default() } else { count_features_before(&tiles, across) };
-        Self { size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare }
+        let has_hills = tiles.iter().any(|surface| matches!(surface, Surface::GentleHill | Surface::SteepHill));
+        Self { size, tile_mm, columns, rows, tiles: tiles.into(), features_before, is_bare, has_hills }
     }
 
     pub fn contains(&self, at: Point) -> bool {
@@ -208,6 +216,25 @@ impl Field {
     /// Whether `gait` can enter all the ground on the straight way between two places.
     pub fn is_clear(&self, from: Point, to: Point, gait: Gait) -> bool {
         self.is_open_between(from, to) || self.along(from, to).all(|(_, surface)| gait.can_enter(surface))
+    }
+
+    /// What the straight way between two places costs, as millimetres of open ground; `None` if it is barred.
+    pub fn cost_mm(&self, from: Point, to: Point, gait: Gait, constants: &Constants) -> Option<i32> {
+        if self.is_open_between(from, to) {
+            return Some((to - from).length());
+        }
+        let (mut done, mut cost) = (0, 0);
+        for (next, surface) in self.along(from, to) {
+            cost += gait.cost_on(surface, (next - done).into(), constants)?;
+            done = next;
+        }
+        Some(cost.min(i64::from(i32::MAX / 2)) as i32)
+    }
+
+    /// Places across the table at `y`, on all the tiles there that `gait` can enter.
+    pub fn row(&self, y: i32, gait: Gait) -> impl Iterator<Item = Point> {
+        let row = (0..=self.size.x).step_by(self.tile_mm as usize / 2).map(move |x| Point { x, y });
+        row.filter(move |&at| gait.can_enter(self.surface(at)))
     }
 
     pub fn ground(&self, step_mm: i32) -> Ground {

@@ -23,6 +23,8 @@ type BandMasks = [[u64; BANDS]; 2];
 pub(crate) struct PlaceIndex {
     /// A band is 2 to this power wide.
     band_shift: u32,
+    /// On each axis, the band after the table's last. It stays empty, so that everybody is before it.
+    beyond: [u8; 2],
     /// Each slot's place. The largest field fits 16 bits, and in that form the compiler measures several at once.
     spots: Vec<[i16; 2]>,
     /// The figure in each slot.
@@ -35,9 +37,9 @@ pub(crate) struct PlaceIndex {
 impl PlaceIndex {
     /// An empty index for a table whose north-east corner is `size`.
     pub fn new(size: Point) -> Self {
-        // The last band stays empty, so that everybody is before it.
         let band_shift = (size.x.max(size.y) as u32 / (BANDS as u32 - 1) + 1).next_power_of_two().ilog2();
-        Self { band_shift, spots: Vec::new(), owners: Vec::new(), slots: Vec::new(), masks: Vec::new() }
+        let beyond = [size.x, size.y].map(|mm| (mm >> band_shift) as u8 + 1);
+        Self { band_shift, beyond, spots: Vec::new(), owners: Vec::new(), slots: Vec::new(), masks: Vec::new() }
     }
 
     pub fn add(&mut self, id: UnitId, at: Point) {
@@ -47,7 +49,7 @@ impl PlaceIndex {
         self.owners.push(id);
         self.spots.push(narrow(at));
         self.masks.resize(slot / WORD_SLOTS + 1, [[0; BANDS]; 2]);
-        self.flip(slot, self.bands(at), [u8::MAX; 2]);
+        self.flip(slot, self.bands(at), self.beyond);
     }
 
     /// Removes a figure, whose slot is then taken by the figure in the last one.
@@ -59,7 +61,7 @@ impl PlaceIndex {
         self.relocate(id, at);
         self.owners[slot] = moved;
         self.slots[moved.index()] = slot;
-        self.flip(last, self.bands(at), [u8::MAX; 2]);
+        self.flip(last, self.bands(at), self.beyond);
         self.spots.pop();
         self.owners.pop();
         self.masks.truncate(last.div_ceil(WORD_SLOTS));
@@ -110,10 +112,11 @@ impl PlaceIndex {
 
     #[inline(always)]
     fn bands(&self, at: Point) -> [u8; 2] {
-        [at.x, at.y].map(|mm| (mm >> self.band_shift).clamp(0, BANDS as i32 - 2) as u8)
+        let band = |mm: i32, beyond: u8| (mm >> self.band_shift).max(0).min(i32::from(beyond) - 1) as u8;
+        [band(at.x, self.beyond[0]), band(at.y, self.beyond[1])]
     }
 
-    /// Moves a slot from one pair of bands to another. An empty slot is in the last band, and so before none.
+    /// Moves a slot from one pair of bands to another. An empty slot is beyond the table, and so before none.
     fn flip(&mut self, slot: usize, from: [u8; 2], to: [u8; 2]) {
         for (axis, bands) in self.masks[slot / WORD_SLOTS].iter_mut().enumerate() {
             let low = usize::from(from[axis].min(to[axis]));

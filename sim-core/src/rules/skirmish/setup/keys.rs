@@ -1,6 +1,5 @@
 //! This rule set's keys in a scenario file, and their limits.
 
-use super::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::kinds::{Choice, Coordinates, Decimal, Dependent, Flag, Placed};
 use crate::document::problem::Place;
@@ -8,6 +7,7 @@ use crate::document::reader::Table;
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::rules::skirmish::constants::{Constants, MOST_FIELD_STEPS};
+use crate::rules::skirmish::stats::Stats;
 use crate::scenario::algorithm::{Algorithm, read_algorithm};
 use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::{Feature, FeatureReader};

@@ -3,14 +3,17 @@
 mod briefing;
 pub(super) mod deployment;
 pub(super) mod keys;
-pub(super) mod stats;
 mod warnings;
 
+use indexmap::IndexSet;
+
 use self::deployment::Overflow;
+use self::deployment::footing::Footing;
 use self::keys::{Engagement, FieldKeys, GroupKeys};
-use self::stats::Stats;
+use super::command::kinds::appraise;
 use super::constants::{Constants, MOST_FIELD_STEPS};
 use super::field::Field;
+use super::stats::Stats;
 use super::{Group, MOST_FIGURES_A_SIDE, Side, Skirmish};
 use crate::document::key::{Key, Shape};
 use crate::document::problem::Problems;
@@ -80,6 +83,8 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         field,
         unit_types,
         sides,
+        kinds: Default::default(),
+        footing: Default::default(),
         places: Default::default(),
     };
     let game = draw_up(game, Overflow::Crosses, report)?;
@@ -108,6 +113,8 @@ impl Sells for Skirmish {
             unit_types: self.unit_types.clone(),
             sides,
             plans: Default::default(),
+            kinds: Default::default(),
+            footing: Default::default(),
             places: Default::default(),
             ..*self
         };
@@ -127,6 +134,11 @@ fn duty(stats: &Stats) -> Duty {
 fn draw_up(mut game: Skirmish, overflow: Overflow, report: &Report) -> Result<Skirmish, Problems> {
     let corner = [game.field.size.x, game.field.size.y].map(|mm| game.constants.melee.measures.steps(mm));
     game.plans = Plans::link(&game.sides, |keys| &keys.plan, corner, report);
+    let types = game.sides.each_ref().map(|side| {
+        side.groups.iter().map(|group| group.unit_type).collect::<IndexSet<_>>().into_iter().collect::<Vec<_>>()
+    });
+    game.kinds = [0, 1].map(|side| appraise(&game.constants.melee, &game.unit_types, &types[side], &types[1 - side]));
+    game.footing = [0, 1].map(|side| Footing::of(&game, side));
     game.places = deployment::deploy(&game, overflow, report);
     report.check()?;
     deployment::check_arrivals(&game, report);

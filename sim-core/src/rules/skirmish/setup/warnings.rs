@@ -3,7 +3,6 @@
 use super::briefing::figures;
 use super::deployment::{places, west_end_of_front};
 use super::keys::{Engagement, GroupKeys};
-use super::stats::Stats;
 use crate::document::exact::Exact;
 use crate::document::problem::Place;
 use crate::document::reader::Report;
@@ -14,6 +13,7 @@ use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::skirmish::Skirmish;
 use crate::rules::skirmish::field::flow::Flow;
 use crate::rules::skirmish::field::{Gait, is_cover, is_fortification, is_houses};
+use crate::rules::skirmish::stats::Stats;
 use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Order;
 
@@ -105,7 +105,12 @@ fn may_meet(game: &Skirmish) -> bool {
         return figures(game, 0).any(|(_, ours)| figures(game, 1).any(|(_, theirs)| ours.is_within(reach, theirs)));
     }
     let has_way = || {
-        let flow = Flow::new(field, Gait { pace_mm: 0, is_cavalry: false }, figures(game, 1).map(|(_, at)| at));
+        let flow = Flow::new(
+            field,
+            Gait { pace_mm: 0, is_cavalry: false },
+            &game.constants,
+            figures(game, 1).map(|(_, at)| at),
+        );
         figures(game, 0).any(|(_, at)| flow.distance(field, at).is_some())
     };
     let can_breach =

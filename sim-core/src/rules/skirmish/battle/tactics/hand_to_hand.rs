@@ -4,10 +4,16 @@ use super::{Battle, Figure, OPPONENTS_TRIED, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::miniature::kit::FULLY_EXPOSED;
+use crate::rules::skirmish::battle::targets::Access;
+use crate::rules::skirmish::command::arm::Arm;
 use crate::rules::skirmish::constants::Constants;
 
 /// How far a figure goes out of its way for an enemy with no armour.
 const MOST_DETOUR_STEPS: i32 = 2;
+/// A man finds no way through if more than this many friends stand just before him.
+const FRIENDS_IN_A_CRUSH: usize = 4;
+/// The deepest crush, in ranks behind those who could reach the enemy.
+const DEEPEST_CRUSH: i32 = 30;
 
 impl<O: Observer> Battle<'_, O> {
     /// Each of the figure's men attacks an enemy within reach whom he can hurt.
@@ -30,45 +36,87 @@ impl<O: Observer> Battle<'_, O> {
         turn.has_fought
     }
 
-    /// Moves up to the best opponent with room beside him; failing that, toward the best one if `or_approach`.
+    /// Moves up to the best opponent who `is_wanted` and has room beside him.
+    pub(super) fn try_move_to_strike(&mut self, turn: &mut Turn, is_wanted: impl Fn(&Figure<'_>) -> bool) -> bool {
+        let reach_mm = turn.move_mm + self.game.constants.reach_mm;
+        for _ in 0..OPPONENTS_TRIED {
+            let Some(target) = self.best_opponent(turn, reach_mm, true, &is_wanted) else { break };
+            if self.try_opponent(turn, target) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Goes for an opponent with room beside him, so that those who find the front full make for its ends and gaps.
+    /// With `or_approach`, a man who can reach nobody moves toward somebody.
     pub(super) fn close_in(&mut self, turn: &mut Turn, or_approach: bool) {
-        if turn.move_mm == 0 {
+        if turn.move_mm == 0 || self.is_in_a_crush(turn) || self.try_move_to_strike(turn, |_| true) || !or_approach {
             return;
         }
-        if self.game.is_concerted[self.figure(turn.id).side] {
-            return self.close_in_concert(turn, or_approach);
-        }
-        let constants = &self.game.constants;
-        let mut tried = [None; OPPONENTS_TRIED];
-        for attempt in 0..OPPONENTS_TRIED {
-            let figure = self.figure(turn.id);
-            let reach_mm = turn.move_mm + constants.reach_mm;
-            let within_mm = if attempt == 0 { i32::MAX } else { reach_mm };
-            let best = self.best_enemy(turn.id, within_mm, |id, enemy, distance| {
-                let penalty = self.melee_penalty(figure, enemy, figure.body.is_mounted())?;
-                (!enemy.is_hidden && !tried.contains(&Some(id))).then_some((penalty, distance))
-            });
-            let Some((target, distance)) = best.filter(|best| attempt == 0 || best.1 <= reach_mm) else { break };
-            tried[attempt] = Some(target);
-            if self.try_draw_off_to_charge(turn, target) {
-                return;
+        let figure = self.figure(turn.id);
+        let is_wounded = figure.body.light_wounds > 0;
+        let can_be_caught = |enemy: &Figure<'_>| !is_wounded || !self.eludes_the_wounded(enemy);
+        let target = [true, false]
+            .into_iter()
+            .find_map(|needs_room| self.best_opponent(turn, i32::MAX, needs_room, can_be_caught));
+        match target {
+            Some(target) => self.advance_on(turn, target),
+            None if is_wounded && self.best_opponent(turn, i32::MAX, false, |_| true).is_some() => {
+                self.make_for_home(turn)
             }
-            if distance > reach_mm {
-                break;
-            }
-            if self.try_move_beside(turn, target) {
-                return;
-            }
-        }
-        match tried[0] {
-            Some(target) if or_approach => self.advance_on(turn, target),
-            None if or_approach => self.search(turn),
-            _ => {}
+            None => self.search(turn),
         }
     }
 
+    pub(super) fn best_opponent(
+        &self,
+        turn: &Turn,
+        within_mm: i32,
+        needs_room: bool,
+        is_wanted: impl Fn(&Figure<'_>) -> bool,
+    ) -> Option<UnitId> {
+        let figure = self.figure(turn.id);
+        let best = self.best_target(turn.id, within_mm, needs_room, |_, enemy, _| {
+            Some((self.melee_penalty(figure, enemy, figure.body.is_mounted()).filter(|_| is_wanted(enemy))?, ()))
+        });
+        best.map(|(target, ())| target)
+    }
+
+    /// Moves to attack `target`. If there is no room beside him he is marked, so that the rest of the side need not
+    /// find out.
+    fn try_opponent(&mut self, turn: &mut Turn, target: UnitId) -> bool {
+        let has_moved = self.try_draw_off_to_charge(turn, target) || self.try_move_beside(turn, target);
+        if !has_moved {
+            let kind = self.figure(target).kind;
+            self.targets[kind].restrict(target, Access::Crowded);
+        }
+        has_moved
+    }
+
+    /// Whether the friends before a man, who have already moved, stand too deep to pass. He then waits his turn.
+    fn is_in_a_crush(&self, turn: &Turn) -> bool {
+        let Figure { at, side, .. } = *self.figure(turn.id);
+        let spacing = self.game.constants.reach_mm;
+        let forward = self.game.sides[side].edge.forward();
+        let is_packed_at = |ranks: i32| {
+            let centre = at + Point { x: 0, y: ranks * spacing * forward };
+            let friends = self.active[side].places.within(spacing * 3 / 2, centre);
+            friends.filter(|&(friend, _)| self.figure(friend).arm != Arm::Shooters).nth(FRIENDS_IN_A_CRUSH).is_some()
+        };
+        self.game.is_concerted[side]
+            && is_packed_at(2)
+            && self.active[1 - side].places.has_any_within(turn.move_mm + DEEPEST_CRUSH * spacing, at)
+    }
+
+    /// A wounded man may not strike after a move, so he would never catch one who gives ground as he shoots.
+    fn eludes_the_wounded(&self, figure: &Figure<'_>) -> bool {
+        let is_free = self.group_of(figure).order == Self::ADVANCE;
+        is_free && figure.arm == Arm::Shooters && self.is_nimble(figure) && self.backing_mm(figure) > 0
+    }
+
     /// A rider who can hurt `target` only by a charge, and is too near for one, draws off.
-    pub(super) fn try_draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
+    fn try_draw_off_to_charge(&mut self, turn: &mut Turn, target: UnitId) -> bool {
         let figure = self.figure(turn.id);
         let enemy = self.figure(target);
         let Constants { charge_mm, reach_mm, .. } = *self.game.constants;
@@ -90,23 +138,19 @@ impl<O: Observer> Battle<'_, O> {
         let to = self.figure(target).at;
         let is_ahead = (to.y - from.y).abs() > (2 * (to.x - from.x).abs()).max(turn.move_mm + reach_mm);
         let ahead = Point { y: to.y, ..from };
-        let keeps_to_file = is_ahead && self.field.is_clear(from, ahead, turn.gait);
+        let keeps_to_file = is_ahead && self.is_good_going(turn, ahead);
         self.approach(turn, if keeps_to_file { ahead } else { to }, reach_mm);
     }
 
-    /// House: a figure goes up to two steps out of its way for an enemy
-    /// whom it can hurt everywhere, and ignores one whom it cannot hurt at all.
+    /// House: a figure goes up to two steps out of its way for an enemy whom it can hurt everywhere, and one more
+    /// for an enemy with no shield. It ignores one whom it cannot hurt at all.
     #[inline]
     pub(super) fn melee_penalty(&self, figure: &Figure<'_>, enemy: &Figure<'_>, is_charge: bool) -> Option<i32> {
         let (_, exposure) = figure.stats.kit.best_blow(figure.body, &enemy.stats.kit, enemy.body, is_charge)?;
-        Some(self.armour_penalty(exposure))
-    }
-
-    #[inline]
-    /// How much farther off an enemy seems for his armour, when `exposure` of him can be hurt.
-    pub(super) fn armour_penalty(&self, exposure: u32) -> i32 {
-        MOST_DETOUR_STEPS * self.game.constants.melee.measures.step_mm * FULLY_EXPOSED.saturating_sub(exposure) as i32
-            / FULLY_EXPOSED as i32
+        let step_mm = self.game.constants.melee.measures.step_mm;
+        let for_armour =
+            MOST_DETOUR_STEPS * step_mm * FULLY_EXPOSED.saturating_sub(exposure) as i32 / FULLY_EXPOSED as i32;
+        Some(for_armour + if enemy.stats.kit.has_shield { step_mm } else { 0 })
     }
 
     /// Attacks the best enemy within reach. Returns the blows left over, or `None` if there was nobody to attack.

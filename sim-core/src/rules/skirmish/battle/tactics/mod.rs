@@ -5,7 +5,9 @@
 mod army;
 mod concert;
 mod hand_to_hand;
+mod marks;
 mod movement;
+mod overview;
 mod routes;
 mod shooting;
 mod siege;
@@ -36,7 +38,11 @@ impl<O: Observer> Battle<'_, O> {
         }
         match self.group_of(self.figure(id)).order {
             Order::Follow(Algorithm::Advance | Algorithm::Hold) => self.seek_battle(&mut turn),
-            Order::Follow(Algorithm::Defend) | Order::Go(_) => self.defend(&mut turn),
+            Order::Follow(Algorithm::Defend) => self.defend(&mut turn),
+            Order::Go(_) => {
+                self.defend(&mut turn);
+                self.check_arrival(&turn);
+            }
             Order::Withdraw => self.withdraw(&mut turn),
             Order::Feign => self.feign(&mut turn),
         }
@@ -49,12 +55,11 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let figure = self.figure(turn.id);
+        let march = self.postures[figure.side].march.filter(|_| figure.keeps_the_line);
         if self.keeps_out_of_the_way(turn.id) {
-            self.keep_away(turn, i32::MAX);
-            self.try_shoot(turn);
-            return;
+            return self.follow(turn, march);
         }
-        if let Some(march) = self.postures[figure.side].march.filter(|_| figure.keeps_the_line) {
+        if let Some(march) = march {
             self.march(turn, march);
         } else if !self.try_fight_from_afar(turn) {
             self.close_in(turn, true);
@@ -73,7 +78,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: civilians, the king and the unarmed seek no fight, nor does a commander while he has warriors left.
+    /// House: civilians, the king and the unarmed lead no attack, nor does a commander while he has warriors left.
     fn keeps_out_of_the_way(&self, id: UnitId) -> bool {
         let figure = self.figure(id);
         let is_warrior = |other: &Figure<'_>| other.stats.role == Role::Warrior && other.is_armed();
@@ -89,6 +94,6 @@ impl<O: Observer> Battle<'_, O> {
         let reach_mm = turn.move_mm + self.game.constants.reach_mm;
         let is_at_hand =
             self.choose_enemy(turn.id, reach_mm, |_, enemy, _| self.notices(turn.start, enemy).then_some((0, ())));
-        is_at_hand.is_some() || (self.figure(turn.id).stats.is_shooter() && self.best_shot(turn).is_some())
+        is_at_hand.is_some() || (self.figure(turn.id).missile.is_some() && self.best_shot(turn).is_some())
     }
 }

@@ -1,11 +1,11 @@
 //! Where a figure chooses to go. All of it is house rules.
 
+use super::routes::Goal;
 use super::{Battle, Turn};
 use crate::engine::event::{Observer, UnitId};
 use crate::engine::point::Point;
 use crate::rules::skirmish::battle::FARTHEST_MM;
 use crate::rules::skirmish::battle::movement::Gauge;
-use crate::rules::skirmish::field::flow::Flow;
 
 /// A move round obstacles has at most this many straight parts.
 pub(super) const MOST_LEGS: usize = 4;
@@ -35,7 +35,7 @@ impl<O: Observer> Battle<'_, O> {
         false
     }
 
-    /// Moves toward `goal` until it is within `distance_mm`, round obstacles if there is a way.
+    /// Moves toward the enemy at `goal` until he is within `distance_mm`, round bad ground if there is a better way.
     pub(super) fn approach(&mut self, turn: &mut Turn, goal: Point, distance_mm: i32) {
         for _ in 0..MOST_LEGS {
             let from = self.figure(turn.id).at;
@@ -43,17 +43,9 @@ impl<O: Observer> Battle<'_, O> {
                 return;
             }
             let stop = goal + (from - goal).with_length(distance_mm);
-            let is_clear = self.field.is_clear(from, stop, turn.gait);
-            let waypoint = if is_clear { None } else { self.choose_waypoint(turn) };
-            let to = waypoint.unwrap_or_else(|| if is_clear { stop } else { self.short_of_obstacle(turn, stop) });
-            if !self.try_push_toward(turn, to) {
+            if !self.try_leg(turn, stop, Goal::Enemy, distance_mm) {
                 return;
             }
-            let at = self.figure(turn.id).at;
-            let Some(way_mm) = waypoint.and_then(|_| self.find_way_to_enemy_mm(turn)) else {
-                return self.note_progress(turn.id, Gauge::Straight, (goal - at).length());
-            };
-            self.note_progress(turn.id, Gauge::RoundObstacles, way_mm);
         }
     }
 
@@ -89,16 +81,21 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// How far it is to the nearest enemy, round obstacles; `None` if there is no way.
-    pub(super) fn find_way_to_enemy_mm(&mut self, turn: &Turn) -> Option<i32> {
-        let index = self.find_flow(turn);
-        self.flows[index].as_ref()?.distance(&self.field, self.figure(turn.id).at)
-    }
-
     /// Goes straight toward `to`, or else at the least angle that makes headway.
     pub(super) fn try_push_toward(&mut self, turn: &mut Turn, to: Point) -> bool {
         let from = self.figure(turn.id).at;
-        let length = turn.move_mm.min((to - from).length());
+        let whole_mm = (to - from).length();
+        // Most moves of a march are this simple, and so are spared the search below.
+        if (1..=turn.move_mm).contains(&whole_mm)
+            && self.field.is_bare
+            && self.field.contains(to)
+            && self.is_free(turn.id, to)
+            && self.first_enemy_in_the_way(turn.id, to, None).is_none()
+        {
+            self.step_to(turn, to, turn.move_mm - whole_mm);
+            return true;
+        }
+        let length = turn.move_mm.min(whole_mm);
         let ways = (to - from).with_length(length).fan(self.draw_hand());
         let is_headway = |&(end, _): &(Point, i32)| !from.is_within(length.min(self.game.constants.base_mm) / 4, end);
         let Some((end, move_mm)) = ways.filter_map(|way| self.farthest_toward(turn, from + way)).find(is_headway)
@@ -107,23 +104,6 @@ impl<O: Observer> Battle<'_, O> {
         };
         self.step_to(turn, end, move_mm);
         true
-    }
-
-    fn choose_waypoint(&mut self, turn: &Turn) -> Option<Point> {
-        let index = self.find_flow(turn);
-        let hand = self.draw_hand();
-        self.flows[index].as_ref()?.waypoint(&self.field, self.figure(turn.id).at, turn.gait, hand)
-    }
-
-    /// The index in `flows` of this turn's way to the enemy for the figure's gait, which is worked out if need be.
-    fn find_flow(&mut self, turn: &Turn) -> usize {
-        let index = usize::from(turn.gait.is_cavalry);
-        if self.flows[index].is_none() {
-            let enemies = self.active[1 - self.figure(turn.id).side].ids.iter().map(|&id| self.figure(id));
-            let goals = enemies.filter(|enemy| !enemy.is_hidden).map(|enemy| enemy.at);
-            self.flows[index] = Some(Flow::new(&self.field, turn.gait, goals));
-        }
-        index
     }
 
     /// With no way through, a figure waits near the obstacle, and leaves room for a ram.

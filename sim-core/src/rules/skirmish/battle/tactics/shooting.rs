@@ -1,28 +1,26 @@
 //! Whom a figure shoots at, and the distance that it keeps for it.
 
 use super::{Battle, Figure, Turn};
+use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, UnitId};
 use crate::rules::miniature::gear::{Missile, WeaponFlags};
 use crate::rules::miniature::kit::{FULLY_EXPOSED, Kit};
-use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::battle::shooting::RangedWeapon;
+use crate::rules::skirmish::command::arm::Arm;
+use crate::rules::skirmish::command::estimate::shot_harm;
+use crate::rules::skirmish::command::kinds::{Harm, telling_range_mm};
+use crate::rules::skirmish::command::stance::Stance;
 use crate::rules::skirmish::field::is_cover;
 
-/// A concerted side would rather shoot at a shooter than at another enemy who is up to this many steps nearer.
-const SHOOTERS_FIRST_STEPS: i32 = 3;
-
-/// The range beyond which a weapon's shots seldom hit.
-pub(super) fn good_range_mm(missile: &Missile) -> i32 {
-    missile.range_mm * 3 / 4
-}
+/// A shooter fears an enemy's shots this many times as much as blows of the same harm, which must first reach him.
+const SHOTS_TO_BLOWS: i64 = 3;
 
 impl<'a> Figure<'a> {
-    /// The weapons that the figure may shoot or throw. House: a man never throws the first that he can strike with.
+    /// The weapons that the figure may shoot or throw.
     fn missiles(&self) -> impl Iterator<Item = RangedWeapon<'a>> + use<'a> {
-        let body = self.body;
+        let slots = self.spare_slots;
         let kit: &'a Kit = &self.stats.kit;
-        let kept = body.weapons(kit).find(|(_, weapon)| weapon.flags.has(WeaponFlags::STRIKES)).map(|(slot, _)| slot);
-        let spare = body.weapons(kit).filter(move |(slot, _)| Some(*slot) != kept);
+        let spare = self.body.weapons(kit).filter(move |(slot, _)| slots >> slot & 1 == 1);
         spare.filter_map(|(slot, weapon)| Some(RangedWeapon { slot, weapon, missile: weapon.missile.as_ref()? }))
     }
 
@@ -45,11 +43,13 @@ impl<'a> Figure<'a> {
 
 impl<'a, O: Observer> Battle<'a, O> {
     /// House: a shooter closes to where his weapon can hurt, gives ground to those who could reach him, and shoots. He
-    /// does none of that if he has nothing to shoot that would hurt anybody.
+    /// does none of that if he has nothing to shoot that would hurt anybody. A wounded fighter shoots too, since he
+    /// could not strike after a move.
     pub(super) fn try_fight_from_afar(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
         let constants = &self.game.constants;
-        let Some(missile) = figure.stats.weapon_for_distance(figure.body) else { return false };
+        let would_shoot = figure.arm != Arm::Fighters || figure.body.light_wounds > 0;
+        let Some(missile) = figure.weapon_for_distance().filter(|_| would_shoot) else { return false };
         let best = self.choose_enemy(turn.id, i32::MAX, |_, enemy, distance| {
             let range = enemy.useful_range_mm(missile).filter(|_| !enemy.is_hidden)?;
             // Only armour that shortens the range is a reason to look further.
@@ -61,16 +61,16 @@ impl<'a, O: Observer> Battle<'a, O> {
         let is_seen = self.field.sees(figure.at, at, constants);
         if distance <= range && is_seen {
             let is_covered = is_cover(self.field.surface(figure.at)) || is_cover(self.field.surface(at));
-            if is_nimble && !turn.is_from_ambush {
-                turn.move_mm = turn.move_mm.min(self.backing_mm(figure));
+            if let Some(near_mm) = self.closing_range_mm(turn, target, missile).filter(|&near_mm| near_mm < distance) {
+                self.approach(turn, at, near_mm);
+            } else if is_nimble && !turn.is_from_ambush {
+                turn.move_mm = turn.move_mm.min(self.backing_mm(self.figure(turn.id)));
                 self.keep_away(
                     turn,
                     range.min(if is_covered { constants.covered_sight_mm } else { constants.open_sight_mm }),
                 );
-            } else if !is_nimble && self.is_far_from_melee(turn, target, missile) {
-                self.approach(turn, at, missile.range_mm / 2);
             }
-        } else if is_nimble || self.useful_shot(turn).is_none() {
+        } else if is_nimble || !self.has_useful_shot(turn) {
             let sight_mm = if distance > constants.open_sight_mm { constants.open_sight_mm } else { distance * 2 / 3 };
             self.approach(turn, at, if is_seen { range } else { range.min(sight_mm) }.max(constants.reach_mm));
         }
@@ -82,8 +82,13 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// Each of the figure's men shoots or throws, but a machine shoots once.
     pub(super) fn try_shoot(&mut self, turn: &Turn) -> bool {
+        let figure = self.figure(turn.id);
+        if figure.spare_slots & !figure.body.gone == 0 {
+            return false;
+        }
+        let free_men = figure.body.men - self.men_at_bay(figure);
         let mut shooters = 0;
-        while shooters < self.figure(turn.id).body.men
+        while shooters < free_men
             && self.conclusion.is_none()
             && let Some((target, ranged)) = self.best_shot(turn)
         {
@@ -100,58 +105,66 @@ impl<'a, O: Observer> Battle<'a, O> {
         shooters > 0
     }
 
-    /// The nearest and least protected enemy in sight and in range.
+    /// The shot that takes most from the enemy's power to do harm.
     pub(super) fn best_shot(&self, turn: &Turn) -> Option<(UnitId, RangedWeapon<'a>)> {
         let figure = self.figure(turn.id);
+        let constants = &self.game.constants;
         let is_ready = |ranged: &RangedWeapon<'_>| ranged.missile.shoots_after_moving || figure.at == turn.start;
-        figure.missiles().filter(is_ready).filter(|_| self.may_shoot(turn)).find_map(|ranged| {
-            self.choose_enemy(turn.id, ranged.missile.range_mm, |_, enemy, distance| {
-                let exposure = enemy.exposure_at(ranged.missile, distance);
-                let can_be_shot =
-                    exposure > 0 && !enemy.is_hidden && self.field.sees(figure.at, enemy.at, &self.game.constants);
-                can_be_shot.then(|| (self.armour_penalty(exposure) + self.mark_penalty(figure, enemy), ranged))
-            })
-        })
-    }
-
-    /// House: a concerted side would rather shoot at shooters, and at men without shields.
-    fn mark_penalty(&self, figure: &Figure<'_>, enemy: &Figure<'_>) -> i32 {
-        if !self.game.is_concerted[figure.side] {
-            return 0;
+        let mut best = None;
+        let mut best_gain = 0;
+        for ranged in figure.missiles().filter(is_ready).filter(|_| self.may_shoot(turn)) {
+            let gain = |target, enemy: &Figure<'_>, distance| {
+                let mark = (enemy.stats, enemy.body.is_mounted());
+                let harm = shot_harm(&constants.melee, figure.stats, ranged.weapon, mark, distance);
+                (harm > 0 && self.field.sees(figure.at, enemy.at, constants)).then(|| {
+                    let is_covered = self.field.gives_cover(enemy.at, figure.at);
+                    (target, if is_covered { constants.cover_factor.of(harm) } else { harm } * self.threat(enemy) + 1)
+                })
+            };
+            for group in &self.targets {
+                let judged = self.judge_kind(group, figure.at, ranged.missile.range_mm, false, gain);
+                if let Some((target, gain)) = judged.filter(|&(_, gain)| gain > best_gain) {
+                    (best, best_gain) = (Some((target, ranged)), gain);
+                }
+            }
         }
-        let step_mm = self.game.constants.melee.measures.step_mm;
-        let for_arm = if enemy.arm == Arm::Shooters { 0 } else { SHOOTERS_FIRST_STEPS * step_mm };
-        for_arm + if enemy.stats.kit.has_shield { step_mm / 2 } else { 0 }
+        best
     }
 
-    /// Whether a man who cannot both move and shoot should stay where he is. He should with an enemy shooter in range,
-    /// or any enemy well within it. While the line `is_halted`, any useful shot will do.
-    pub(super) fn is_worth_standing(&self, turn: &Turn, is_halted: bool) -> bool {
-        self.useful_shot(turn).is_some_and(|(enemy, missile)| {
-            let range_mm = if enemy.arm == Arm::Shooters { missile.range_mm } else { good_range_mm(missile) };
-            is_halted || enemy.at.is_within(range_mm, turn.start)
-        })
+    /// The harm that an enemy threatens in a turn. A siege engine's is great, but only while it has a way to open.
+    fn threat(&self, enemy: &Figure<'_>) -> i64 {
+        if self.is_barred && enemy.side == self.game.attacker && enemy.siege_weapon().is_some() {
+            return Chance::WHOLE * i64::from(enemy.stats.crew);
+        }
+        let Harm { blow, shot } = self.plans[enemy.side].parts[enemy.kind].harm;
+        let would_strike = enemy.arm != Arm::Followers || enemy.has_fought_lately(self.turn);
+        if would_strike { shot.max(blow / SHOTS_TO_BLOWS) } else { shot }
     }
 
-    /// An enemy who is at blows will stay where he is, so a concerted side's shooter gives up a poor shot to go nearer.
-    fn is_far_from_melee(&self, turn: &Turn, target: UnitId, missile: &Missile) -> bool {
+    /// How near a shooter with a target in range goes; `None` if he keeps his distance. He closes with his army, or on
+    /// an enemy who is at blows, but keeps out of a free enemy's reach. One who cannot both move and shoot stays
+    /// where he is.
+    fn closing_range_mm(&self, turn: &Turn, target: UnitId, missile: &Missile) -> Option<i32> {
+        let figure = self.figure(turn.id);
         let enemy = self.figure(target);
-        self.game.is_concerted[1 - enemy.side]
-            && enemy.has_fought_lately(self.turn)
-            && !enemy.at.is_within(good_range_mm(missile), turn.start)
-            && !self.is_worth_standing(turn, false)
+        let is_busy = enemy.has_fought_lately(self.turn);
+        let closes = self.is_nimble(figure) && (is_busy || self.postures[figure.side].stance != Stance::Stand);
+        let is_free = !is_busy && enemy.arm == Arm::Fighters;
+        let reach_mm = if is_free { enemy.full_move_mm() + 2 * self.game.constants.reach_mm } else { 0 };
+        closes.then(|| telling_range_mm(missile).max(reach_mm))
     }
 
     /// Whether a figure can move and shoot in one turn.
     pub(super) fn is_nimble(&self, figure: &Figure<'_>) -> bool {
-        let missile = figure.stats.weapon_for_distance(figure.body);
+        let missile = figure.weapon_for_distance();
         figure.body.light_wounds == 0 && missile.is_some_and(|missile| missile.shoots_after_moving)
     }
 
-    /// The target and the weapon of the figure's best shot, if that is from within the range at which it tells.
-    pub(super) fn useful_shot(&self, turn: &Turn) -> Option<(&Figure<'a>, &'a Missile)> {
-        let (target, RangedWeapon { missile, .. }) = self.best_shot(turn)?;
-        let enemy = self.figure(target);
-        enemy.at.is_within(enemy.useful_range_mm(missile)?, self.figure(turn.id).at).then_some((enemy, missile))
+    /// Whether the figure's best shot is from within the range at which it tells.
+    pub(super) fn has_useful_shot(&self, turn: &Turn) -> bool {
+        self.best_shot(turn).is_some_and(|(target, RangedWeapon { missile, .. })| {
+            let enemy = self.figure(target);
+            enemy.useful_range_mm(missile).is_some_and(|range_mm| enemy.at.is_within(range_mm, self.figure(turn.id).at))
+        })
     }
 }

@@ -4,6 +4,7 @@ use super::routes::Goal;
 use super::{Battle, Figure, Turn};
 use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::engine::point::Point;
+use crate::rules::skirmish::command::arm::Arm;
 use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::{GroupId, Order};
 
@@ -19,6 +20,20 @@ impl<O: Observer> Battle<'_, O> {
         self.attack_after_move(turn);
     }
 
+    /// Ends a man's journey once he is at his post, or has had a turn with no fight in which he came no nearer.
+    pub(super) fn check_arrival(&mut self, turn: &Turn) {
+        let figure = self.figure(turn.id);
+        let Figure { at, post, least_way_mm: Some(least_mm), .. } = *figure else { return };
+        let constants = &self.game.constants;
+        let goal = Goal::Place(self.group_of(figure).goal);
+        let straight_mm = self.straight_mm(turn, post);
+        let way_mm = if self.is_good_going(turn, post) { None } else { self.way_mm(turn, goal) };
+        let way_mm = way_mm.or(straight_mm).unwrap_or((post - at).length());
+        let is_held_up = turn.has_fought && !at.is_within(constants.defend_mm, post);
+        let is_under_way = !at.is_within(constants.reach_mm, post) && (way_mm < least_mm || is_held_up);
+        self.figures[turn.id.index()].least_way_mm = is_under_way.then_some(way_mm.min(least_mm));
+    }
+
     fn try_besiege_from_post(&mut self, turn: &mut Turn) -> bool {
         self.figure(turn.id).at == self.figure(turn.id).post && self.try_besiege(&mut Turn { move_mm: 0, ..*turn })
     }
@@ -27,7 +42,7 @@ impl<O: Observer> Battle<'_, O> {
     fn try_help_neighbour(&mut self, turn: &mut Turn) -> bool {
         let figure = self.figure(turn.id);
         let constants = &self.game.constants;
-        if figure.stats.weapon_for_distance(figure.body).is_some() || self.keeps_out_of_the_way(turn.id) {
+        if figure.arm == Arm::Shooters || self.keeps_out_of_the_way(turn.id) {
             return false;
         }
         let friends = &self.active[figure.side].places;

@@ -3,18 +3,19 @@
 //! Figures are placed one by one, so a group that grows makes room for itself and is not refused.
 
 mod claims;
+pub(crate) mod footing;
 mod lines;
 pub(crate) mod room;
 
 pub(super) use self::claims::Overflow;
 use self::claims::{arrange, edge_margin_mm};
-use self::lines::Contingent;
 use self::room::Room;
-use super::stats::Stats;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
 use crate::engine::point::Point;
+use crate::rules::skirmish::command::plan::{BattlePlan, choose_plans, middle};
 use crate::rules::skirmish::constants::Constants;
+use crate::rules::skirmish::stats::Stats;
 use crate::rules::skirmish::{Side, Skirmish};
 
 /// A figure that a campaign brings, with the rank that he has earned.
@@ -23,16 +24,12 @@ pub(crate) struct Recruit {
     pub stats: Stats,
 }
 
-/// For each side and each of its groups, a place for every figure that the dice may give it. A late group has none.
+/// A typical deployment: for each side and each of its groups, a place for every figure that the dice may give it. A
+/// late group has none.
 pub(super) fn deploy(game: &Skirmish, overflow: Overflow, report: &Report) -> [Vec<Vec<Point>>; 2] {
     check_corners(game, report);
-    let contingents = [0, 1].map(|side| {
-        let groups = game.sides[side].groups.iter().enumerate();
-        let contingent =
-            |(index, group)| Contingent { index, group, stats: game.stats_of(side, index), count: group.size.most() };
-        groups.map(contingent).collect()
-    });
-    let arrangement = arrange(game, contingents, overflow);
+    let counts = game.sides.each_ref().map(|side| side.groups.iter().map(|group| group.size.most()).collect());
+    let arrangement = arrange(game, &choose_plans(game, &counts, middle), &counts, overflow);
     for (side, groups) in game.sides.iter().zip(&arrangement) {
         for (group, places) in side.groups.iter().zip(groups) {
             let count = group.size.most();
@@ -45,8 +42,23 @@ pub(super) fn deploy(game: &Skirmish, overflow: Overflow, report: &Report) -> [V
     arrangement
 }
 
-/// Where `count` figures of a group stand at the start, or come on.
-pub(crate) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
+/// Where the figures of each group stand at the start of one battle, or come on. On a table so full that these plans
+/// leave somebody out, they stand as in the typical deployment.
+pub(crate) fn place_figures(game: &Skirmish, plans: &[BattlePlan; 2], counts: &[Vec<u32>; 2]) -> [Vec<Vec<Point>>; 2] {
+    let mut groups = game.sides.iter().flat_map(|side| &side.groups);
+    let has_choice = groups.any(|group| group.keys.at.is_none() && group.keys.arrival.is_none());
+    let chosen = has_choice.then(|| place_recruits(game, plans, counts)).filter(|chosen| {
+        chosen.iter().flatten().zip(counts.iter().flatten()).all(|(places, &count)| places.len() == count as usize)
+    });
+    chosen.unwrap_or_else(|| {
+        [0, 1].map(|side| {
+            counts[side].iter().enumerate().map(|(index, &count)| places(game, side, index, count)).collect()
+        })
+    })
+}
+
+/// Where `count` figures of a group stand in the typical deployment, or come on.
+pub(super) fn places(game: &Skirmish, side: SideIndex, index: usize, count: u32) -> Vec<Point> {
     arrival_places(game, side, index, count).unwrap_or_else(|| game.places[side][index][..count as usize].to_vec())
 }
 
@@ -56,27 +68,15 @@ pub(super) fn west_end_of_front(game: &Skirmish, side: SideIndex, index: usize) 
     game.places[side][index].iter().copied().min_by_key(|at| (-at.y * forward, at.x))
 }
 
-/// The places of a campaign's recruits, who are in the order of their groups; `None` for one who finds no room.
-pub(crate) fn place_recruits(game: &Skirmish, recruits: &[Vec<Recruit>; 2]) -> [Vec<Option<Point>>; 2] {
-    let contingents = [0, 1].map(|side| {
-        let groups = recruits[side].chunk_by(|one, next| one.group == next.group);
-        let contingents = groups.map(|members| Contingent {
-            index: members[0].group,
-            group: &game.sides[side].groups[members[0].group],
-            stats: &members[0].stats,
-            count: members.len() as u32,
-        });
-        contingents.collect::<Vec<_>>()
-    });
-    let arrangement = arrange(game, contingents.clone(), Overflow::IsLeftOut);
-    [0, 1].map(|side| {
-        let places_of = |it: &Contingent<'_>| {
-            let late_places = arrival_places(game, side, it.index, it.count);
-            let places = late_places.unwrap_or_else(|| arrangement[side][it.index].clone());
-            places.into_iter().map(Some).chain(std::iter::repeat(None)).take(it.count as usize)
-        };
-        contingents[side].iter().flat_map(places_of).collect()
-    })
+/// Where so many figures of each group stand, or come on. Those who find no room in their own half are left out.
+pub(crate) fn place_recruits(game: &Skirmish, plans: &[BattlePlan; 2], counts: &[Vec<u32>; 2]) -> [Vec<Vec<Point>>; 2] {
+    let mut arrangement = arrange(game, plans, counts, Overflow::IsLeftOut);
+    for (side, groups) in arrangement.iter_mut().enumerate() {
+        for (index, places) in groups.iter_mut().enumerate() {
+            places.extend(arrival_places(game, side, index, counts[side][index]).unwrap_or_default());
+        }
+    }
+    arrangement
 }
 
 /// Where `count` figures of a group come on; `None` if the group is not late. A figure whose place on the border is

@@ -5,10 +5,8 @@ use crate::document::fact::Fact;
 use crate::document::kinds::Choice;
 use crate::document::reader::Table;
 use crate::rules::miniature::Melee;
-use crate::rules::miniature::body::Body;
-use crate::rules::miniature::gear::{Missile, WeaponFlags};
+use crate::rules::miniature::gear::{Weapon, WeaponFlags};
 use crate::rules::miniature::kit::{Kit, Role};
-use crate::rules::skirmish::arm::Arm;
 use crate::rules::skirmish::field::Gait;
 use crate::scenario::algorithm::{Algorithm, read_algorithm};
 use crate::scenario::sides::read_cost;
@@ -55,28 +53,11 @@ impl Stats {
         if is_mounted { self.kit.class.move_mm } else { pushed().unwrap_or(self.kit.foot_move_mm) }
     }
 
-    /// The weapon with which the figure fights from a distance by choice. House: a man who has something to strike with
+    /// Whether the figure can fight from a distance with `weapon`. House: a man who has something to strike with
     /// throws his javelins only on his way in.
-    pub fn weapon_for_distance(&self, body: Body) -> Option<&Missile> {
-        let weapons = || body.weapons(&self.kit).map(|(_, weapon)| weapon);
-        let can_strike = || weapons().any(|weapon| weapon.flags.has(WeaponFlags::STRIKES));
-        weapons().find_map(|weapon| {
-            weapon.missile.as_ref().filter(|_| !weapon.flags.has(WeaponFlags::THROWN) || !can_strike())
-        })
-    }
-
-    pub fn is_shooter(&self) -> bool {
-        self.weapon_for_distance(Body::fresh(&self.kit, 1)).is_some()
-    }
-
-    pub fn arm(&self) -> Arm {
-        match self.role {
-            Role::Warrior if self.is_shooter() || self.kit.machine().is_some() => Arm::Shooters,
-            Role::Warrior if self.kit.weapons.is_empty() => Arm::Followers,
-            Role::Warrior if self.kit.mount.is_some() => Arm::Riders,
-            Role::Warrior => Arm::Foot,
-            Role::Commander | Role::King | Role::Civilian => Arm::Followers,
-        }
+    pub fn shoots_from_afar(&self, weapon: &Weapon) -> bool {
+        let can_strike = || self.kit.weapons.iter().any(|weapon| weapon.flags.has(WeaponFlags::STRIKES));
+        weapon.missile.is_some() && (!weapon.flags.has(WeaponFlags::THROWN) || !can_strike())
     }
 
     pub fn standing_gait(&self) -> Gait {
