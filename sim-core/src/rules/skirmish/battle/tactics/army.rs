@@ -142,11 +142,10 @@ impl<O: Observer> Battle<'_, O> {
         let plan = &self.plans[side];
         let lead = self.forces().lead_in_fire(side, gap_mm);
         let has_lost_patience = self.turn - self.postures[side].last_gain_turn > PATIENCE_TURNS;
-        let are_friends_fighting = self.groups[side].iter().any(|group| group.last_melee_turn == Some(self.turn - 1));
         let stance = match plan.stance(lead) {
             _ if self.game.engagement.is_some() => Stance::Rush,
             Stance::Stand if has_lost_patience => Stance::Close,
-            Stance::Close if are_friends_fighting => Stance::Rush,
+            Stance::Close if self.is_battle_joined(side) => Stance::Rush,
             stance => stance,
         };
         let is_near = gap_mm <= self.game.constants.open_sight_mm + self.game.constants.melee.measures.step_mm;

@@ -34,15 +34,17 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// The turn of one who leads no attack. He keeps away from the enemy. But a commander follows the line, and if the
-    /// army needs him he goes for an enemy who is at blows with one of his men.
+    /// army needs him he joins its fight.
     pub(super) fn follow(&mut self, turn: &mut Turn, march: Option<LineMove>) {
         let figure = self.figure(turn.id);
         let mut safe_mm = i32::MAX;
         if figure.stats.role == Role::Commander {
             let side = figure.side;
+            let is_unhurt = figure.body.light_wounds == 0;
             self.postures[side].needs_commander |= self.is_behind_without(figure);
-            if self.postures[side].needs_commander && self.try_join_a_fight(turn) {
-                return;
+            if is_unhurt && self.postures[side].needs_commander && self.is_battle_joined(side) {
+                self.close_in(turn, true);
+                return self.attack_after_move(turn);
             }
             if let Some(march) = march.filter(|march| march.guard_line.is_none()) {
                 self.keep_station(turn, march);
@@ -60,20 +62,5 @@ impl<O: Observer> Battle<'_, O> {
             WHOLE * (i64::from(army.lost) + i64::from(absent)) / i64::from(army.entered.max(1))
         });
         ours > theirs + self.plans[commander.side].commanders_reserve
-    }
-
-    /// Takes a man who is unhurt into a fight that has begun.
-    fn try_join_a_fight(&mut self, turn: &mut Turn) -> bool {
-        let now = self.turn;
-        let is_busy = |enemy: &Figure<'_>| enemy.has_fought_lately(now);
-        let is_unhurt = self.figure(turn.id).body.light_wounds == 0;
-        let Some(target) = self.best_opponent(turn, i32::MAX, false, is_busy).filter(|_| is_unhurt) else {
-            return false;
-        };
-        if !self.try_move_to_strike(turn, |_| true) {
-            self.advance_on(turn, target);
-        }
-        self.attack_after_move(turn);
-        true
     }
 }

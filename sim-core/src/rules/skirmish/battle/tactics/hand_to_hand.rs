@@ -69,7 +69,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    pub(super) fn best_opponent(
+    fn best_opponent(
         &self,
         turn: &Turn,
         within_mm: i32,
@@ -132,7 +132,7 @@ impl<O: Observer> Battle<'_, O> {
     /// Moves toward `target`. House: while he is far off and well ahead, a figure keeps to its file, so that a line
     /// stays a line.
     #[inline]
-    pub(super) fn advance_on(&mut self, turn: &mut Turn, target: UnitId) {
+    fn advance_on(&mut self, turn: &mut Turn, target: UnitId) {
         let reach_mm = self.game.constants.reach_mm;
         let from = self.figure(turn.id).at;
         let to = self.figure(target).at;

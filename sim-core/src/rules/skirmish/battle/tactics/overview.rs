@@ -76,6 +76,11 @@ impl<O: Observer> Battle<'_, O> {
         })
     }
 
+    /// Whether any of a side has fought hand to hand in this turn or the two before.
+    pub(super) fn is_battle_joined(&self, side: SideIndex) -> bool {
+        self.groups[side].iter().any(|group| group.last_melee_turn.is_some_and(|last| self.turn - last <= 2))
+    }
+
     /// Whether more of the line is fighting hand to hand than it would leave behind.
     pub(super) fn is_at_blows(&self, side: SideIndex) -> bool {
         let (mut engaged, mut all) = (0, 0);

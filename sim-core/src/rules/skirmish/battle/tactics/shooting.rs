@@ -141,15 +141,13 @@ impl<'a, O: Observer> Battle<'a, O> {
         if would_strike { shot.max(blow / SHOTS_TO_BLOWS) } else { shot }
     }
 
-    /// How near a shooter with a target in range goes; `None` if he keeps his distance. He closes with his army, or on
-    /// an enemy who is at blows, but keeps out of a free enemy's reach. One who cannot both move and shoot stays
-    /// where he is.
+    /// How near a shooter with a target in range goes; `None` if he keeps his distance. He closes when his army does,
+    /// if he can both move and shoot, but keeps out of the reach of an enemy who is not at blows.
     fn closing_range_mm(&self, turn: &Turn, target: UnitId, missile: &Missile) -> Option<i32> {
         let figure = self.figure(turn.id);
         let enemy = self.figure(target);
-        let is_busy = enemy.has_fought_lately(self.turn);
-        let closes = self.is_nimble(figure) && (is_busy || self.postures[figure.side].stance != Stance::Stand);
-        let is_free = !is_busy && enemy.arm == Arm::Fighters;
+        let closes = self.is_nimble(figure) && self.postures[figure.side].stance != Stance::Stand;
+        let is_free = enemy.arm == Arm::Fighters && !enemy.has_fought_lately(self.turn);
         let reach_mm = if is_free { enemy.full_move_mm() + 2 * self.game.constants.reach_mm } else { 0 };
         closes.then(|| telling_range_mm(missile).max(reach_mm))
     }
