@@ -212,8 +212,6 @@ impl Fate {
 
 /// Whoever watches a battle.
 pub(crate) trait Observer {
-    fn is_watching(&self) -> bool;
-
     fn see(&mut self, event: Event);
 }
 
@@ -221,10 +219,6 @@ pub(crate) trait Observer {
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {
-    fn is_watching(&self) -> bool {
-        false
-    }
-
     #[inline(always)]
     fn see(&mut self, _: Event) {}
 }
@@ -233,10 +227,6 @@ impl Observer for Unobserved {
 pub(crate) type Audience<'a> = Option<&'a mut dyn FnMut(Event)>;
 
 impl Observer for Audience<'_> {
-    fn is_watching(&self) -> bool {
-        self.is_some()
-    }
-
     #[inline(always)]
     fn see(&mut self, event: Event) {
         if let Some(observer) = self {

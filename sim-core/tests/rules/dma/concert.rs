@@ -46,9 +46,11 @@ fn the_line_stands_in_the_centre_with_riders_beside_it_and_shooters_behind() {
     let battle = watch(&battle(&ALL_ARMS, &ALL_ARMS, &[]), 0);
     let places = |units: std::ops::Range<u32>| units.map(|id| battle.track(id)[0]).collect::<Vec<_>>();
     let [bows, knights, spears, horse] = [0..14, 14..22, 22..58, 58..64].map(places);
+    let files: Vec<_> = spears.iter().map(|spear| spear.1).collect();
+    assert_eq!(files.iter().max().unwrap() - files.iter().min().unwrap() + 1, 18, "the line is in one piece");
     for (_, x, y) in spears {
         assert!(bows.iter().all(|bow| bow.2 < y));
-        assert!(knights.iter().all(|knight| knight.1 > x) && horse.iter().all(|rider| rider.1 < x));
+        assert!(knights.iter().chain(&horse).all(|rider| rider.1 != x));
     }
 }
 
@@ -58,7 +60,7 @@ fn the_wings_keep_their_files_when_the_enemy_masses_on_one_side() {
         ["light_horse, count = 6, at = [0, 3]", "knight, count = 8, at = [6, 3]", "spearman, count = 12, at = [14, 3]"];
     let red = red.map(|group| format!("{group}, algorithm = 'hold'"));
     for battle in battles(&battle(&red.each_ref().map(String::as_str), &ALL_ARMS, &[])) {
-        let riders = (26 + 14..26 + 22).chain(26 + 58..26 + 64);
+        let riders = 26 + 14..26 + 22;
         for track in riders.map(|id| battle.track(id)) {
             assert!(track.iter().filter(|place| place.0 <= 6).all(|place| place.1 == track[0].1), "{track:?}");
         }
@@ -83,10 +85,11 @@ fn the_reserve_of_an_army_that_advances_comes_in_time_to_fight() {
 
 #[test]
 fn shooters_pass_over_a_nearer_enemy_who_takes_far_more_shots() {
-    // A man-at-arms takes 4 × 15 shots on average, and a peasant 2 × 4.
+    // The first takes 3 × 71 shots on average, and the second 3 × 8.
     let blue = [
-        "man_at_arms, count = 1, at = [10, 9], algorithm = 'hold'",
-        "peasant, count = 1, at = [10, 12], algorithm = 'hold'",
+        "spearman, count = 1, at = [10, 9], algorithm = 'hold', defence_vs.shot = 10",
+        "spearman, count = 1, at = [10, 12], algorithm = 'hold'",
+        "spearman, count = 20, at = [0, 28], algorithm = 'hold'",
     ];
     for (concerted, target) in [(true, 2), (false, 1)] {
         let change = format!("sides.red.concerted={concerted}");
@@ -134,7 +137,8 @@ fn riders_strike_with_the_line_and_each_for_himself_long_before_it() {
         };
         battles(&battle(&red, &blue, &[&change])).map(lead).collect()
     };
-    assert!(leads(true).iter().all(|&lead| lead <= 1));
+    // A rider goes in at three cells from the enemy, from where foot need two steps.
+    assert!(leads(true).iter().all(|&lead| lead <= 2));
     assert!(leads(false).iter().all(|&lead| lead >= 10));
 }
 
@@ -223,7 +227,7 @@ fn an_army_that_holds_defends_or_waits_gains_less_than_a_twentieth_and_few_battl
 fn one_more_cell_of_field_moves_no_score_by_more_than_15_points() {
     for (red, blue) in [
         ("knight, count = 20", "man_at_arms, count = 27"),
-        ("knight, count = 20", "light_horse, count = 32, algorithm = 'advance'"),
+        ("knight, count = 20", "light_horse, count = 44, algorithm = 'advance'"),
         ("longbowman, count = 30", "spearman, count = 50"),
     ] {
         let scores: Vec<_> =

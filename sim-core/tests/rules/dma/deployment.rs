@@ -19,16 +19,20 @@ fn further_ranks_stand_toward_the_own_edge_and_a_short_one_is_centred() {
 #[test]
 fn groups_without_a_place_are_centred_near_their_edge_with_shooters_behind() {
     for concerted in ["constants.concerted=true", "constants.concerted=false"] {
-        let scenario = scene(&["bow", "man, count = 3"], &["bow", "man"], &["sides.red.edge=north", concerted]);
+        let scenario = scene(
+            &["bow, hits = 1", "man, count = 3"],
+            &["bow, hits = 1", "man"],
+            &["sides.red.edge=north", concerted],
+        );
         assert_eq!(places(&scenario, 6), [(10, 19), (9, 18), (10, 18), (11, 18), (10, 1), (10, 2)], "{concerted}");
     }
 }
 
 #[test]
 fn groups_without_a_place_keep_clear_of_those_with_one() {
-    // A concerted group takes the nearest free cell that is not ahead of it, and any other the first free row.
-    for (concerted, place) in [("sides.red.concerted=true", (9, 1)), ("sides.red.concerted=false", (10, 2))] {
-        assert_eq!(places(&scene(&["man", "post 10 1"], &["man"], &[concerted]), 2), [place, (10, 1)]);
+    // A unit takes the nearest free cell that is not ahead of it.
+    for concerted in ["sides.red.concerted=true", "sides.red.concerted=false"] {
+        assert_eq!(places(&scene(&["man, hits = 10000", "post 10 1"], &["man"], &[concerted]), 2), [(9, 1), (10, 1)]);
     }
 }
 

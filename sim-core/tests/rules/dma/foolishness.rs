@@ -94,7 +94,8 @@ fn an_army_deploys_opposite_an_enemy_whom_the_scenario_has_placed() {
 fn a_few_go_round_a_bog_and_a_host_does_not_queue_for_a_lane_beside_it() {
     let bog = "field.relief=[{ x = [2, 39], y = [12, 17], mud = 2 }]";
     let enemy = ["peasant 0 28, count = 10, algorithm = 'hold'"];
-    assert_eq!(total(&battle(&["spearman 4 2, count = 3, front = 3"], &enemy, &[bog]), 20, "red_stuck"), 0);
+    // In crossing it, each would be stuck 1.4 times for each of its six rows. One may cut its corner.
+    assert!(total(&battle(&["spearman 4 2, count = 3, front = 3"], &enemy, &[bog]), 20, "red_stuck") < 20);
     let host = watch(&battle(&["spearman 4 2, count = 60, front = 20"], &enemy, &[bog, "max_steps=9"]), 0);
     assert!((0..60).all(|id| host.track(id).iter().all(|place| place.1 > 1)));
 }

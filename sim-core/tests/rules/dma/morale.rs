@@ -91,10 +91,11 @@ fn a_friends_loss_or_rout_shakes_within_the_radius() {
 fn the_loss_of_lesser_troops_counts_by_the_square_of_their_worth_and_that_of_better_ones_up_to_a_limit() {
     // A unit that differs only in its morale has a worth in proportion to that.
     for (percent, morale) in [(4, 1), (16, 2), (120, 6), (150, 10)] {
-        let friend = guard_at("12 12").replace("morale = 5", &format!("morale = {morale}"));
+        let [seer, friend] = [("10 10", 5), ("12 12", morale)]
+            .map(|(at, morale)| format!("post {at}, defence = 0, hits = 100, morale = {morale}"));
         let wavers_at = |shock: u32| {
             let changes = ["max_steps=5", "sides.blue.concerted=false", &format!("constants.loss_shock={shock}")];
-            ever_wavers(&scene(&[GUARD, &friend], &[GUN], &changes))
+            ever_wavers(&scene(&[&seer, &friend], &[GUN], &changes))
         };
         // Worths and their ratios are rounded down, so the bounds are a third apart.
         assert_eq!([450 / percent, 700 / percent + 1].map(wavers_at), [false, true], "{morale}");

@@ -25,7 +25,7 @@ fn chances(least: f64, most: f64) -> [String; 2] {
 #[test]
 fn an_army_is_beaten_when_its_share_of_worth_is_gone() {
     // Units that differ only in their morale have worths in proportion to that. The sling routs the one of morale 2.
-    let unit = |place: &str, morale: u32| format!("dummy {place}, defence = 0, hits = 100, morale = {morale}");
+    let unit = |place: &str, morale: u32| format!("post {place}, defence = 0, hits = 100, morale = {morale}");
     let changes = ["constants.wound_shock=90", "constants.beaten_share=0.25", "sides.blue.concerted=false"];
     let battle = |rest: &[&str]| {
         let first = unit("10 10", 2);
@@ -34,7 +34,7 @@ fn an_army_is_beaten_when_its_share_of_worth_is_gone() {
     let two_of_seven = battle(&[&unit("0 5", 5), "dummy 0 0, count = 9, attack = 0"]);
     assert_eq!(breaks(&two_of_seven), [(steps_becoming(&two_of_seven, 0, Routing)[0], 0)]);
     assert_eq!((two_of_seven.outcome.winner, two_of_seven.outcome.end), (Some(1), "routed"));
-    for more in [unit("0 0", 2), unit("", 2).replace("dummy ,", "dummy, reserve = true,")] {
+    for more in [unit("0 0", 2), unit("", 2).replace("post ,", "post, reserve = true,")] {
         let two_of_nine = battle(&[&unit("0 5", 5), &more]);
         assert_eq!((breaks(&two_of_nine), two_of_nine.outcome.winner), (vec![], None));
     }
@@ -42,7 +42,7 @@ fn an_army_is_beaten_when_its_share_of_worth_is_gone() {
 
 #[test]
 fn troops_who_never_run_are_not_beaten_by_the_flight_of_others() {
-    let red = ["dummy 10 10, defence = 0, hits = 100, morale = 2", "dummy 0 0, defence = 0, hits = 100"];
+    let red = ["post 10 10, defence = 0, hits = 100, morale = 2", "post 0 0, defence = 0, hits = 100"];
     let changes = ["constants.wound_shock=90", "constants.beaten_share=0.01", "sides.blue.concerted=false"];
     let battle = watch(&scene(&red, &["bow 10 16, ammunition = 1, damage = 10"], &changes), 0);
     assert_eq!((battle.departures(Fate::Fled).len(), battle.outcome.winner), (1, None));

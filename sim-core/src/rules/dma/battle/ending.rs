@@ -12,7 +12,7 @@ impl Army {
     /// worth is lost or running. Troops who never run add to what stands, but not to what must.
     fn why_beaten(&self, beaten_share: Chance) -> Option<&'static str> {
         let is_gone = self.fighters == 0 && self.fled == 0;
-        let must_stand = self.worth_with_morale as i64 - beaten_share.of(self.worth_with_morale as i64);
+        let must_stand = self.worth_with_morale as i64 * (Chance::WHOLE - beaten_share.millionths().max(1));
         if self.fighters_present == 0 && self.awaits_fighters {
             None
         } else if is_gone && self.has_any_withdrawn {
@@ -22,7 +22,7 @@ impl Army {
         } else if self.fighters_killed >= self.breaking_point {
             Some("broken")
         } else {
-            (self.worth as i64 <= must_stand).then_some("routed")
+            (self.worth as i64 * Chance::WHOLE <= must_stand).then_some("routed")
         }
     }
 }

@@ -23,10 +23,10 @@ const RANKING_BLUR: u64 = 150;
 /// worth more than it, two if it rides, and up to one and a half either way by lot.
 const OUTWARD: i64 = 100;
 /// Only troops who are each worth less than this share of the army's average follow behind, in millionths.
-const POOR_QUALITY: u64 = 400_000;
+const POOR_QUALITY: u64 = 300_000;
 /// Only troops who are together less than this share of the army follow behind, in millionths.
 const POOR_SHARE: u64 = 300_000;
-const POORNESS_BLUR: u64 = 200;
+const POORNESS_BLUR: u64 = 160;
 /// Skirmishers ride out with the share of the enemy that is harmless to them, to this power: a few can catch them all.
 const SAFETY_POWER: usize = 4;
 /// How many times better than its shots a shooter's blows must be, in hundredths: to join a melee, and, against the
@@ -181,7 +181,7 @@ fn draw_role(aptitude: &Aptitude, onset: Onset, lots: &mut Lots<'_>) -> Role {
     let safety = (0..SAFETY_POWER).fold(Chance::WHOLE, |chance, _| aptitude.is_safe_from.of(chance));
     if lots.happens(aptitude.leads) {
         Role::Leader
-    } else if !aptitude.is_fighter || (aptitude.range == 0 && is_poor(aptitude, lots)) {
+    } else if !aptitude.is_fighter || (aptitude.range == 0 && !aptitude.is_rider && is_poor(aptitude, lots)) {
         Role::Follower
     } else if aptitude.range == 0 || onset == Onset::AtOnce {
         Role::Line
@@ -192,7 +192,7 @@ fn draw_role(aptitude: &Aptitude, onset: Onset, lots: &mut Lots<'_>) -> Role {
     }
 }
 
-/// Troops who are worth far less than the rest would only be in the way, unless they are much of the army.
+/// Foot who are worth far less than the rest would only be in the way, unless they are much of the army.
 fn is_poor(aptitude: &Aptitude, lots: &mut Lots<'_>) -> bool {
     let mut is_below = |share: Chance, limit: u64| lots.blur(share.millionths() as u64, POORNESS_BLUR) < limit;
     is_below(aptitude.quality, POOR_QUALITY) && is_below(aptitude.share, POOR_SHARE)

@@ -34,8 +34,8 @@ impl Referee<'_> {
             let damage = self.units[id].stats.traits.damage.unwrap_or(1);
             let victim = &mut self.units[target];
             victim.hits_left = if is_pursued { 0 } else { victim.hits_left - damage };
-            if victim.hits_left <= 0 && is_enemy {
-                self.count(id, "kills");
+            if victim.hits_left <= 0 {
+                self.count(id, if is_enemy { "kills" } else { "friendly_lost" });
             }
         }
     }

@@ -66,6 +66,8 @@ pub(crate) struct Closing {
     pub(super) stands: bool,
     /// Whether it has come within the enemy's range, or would in its next step.
     is_under_fire: bool,
+    /// The least that `distance` has been. Only coming closer than that puts off a stalemate.
+    closest: Option<i32>,
     last_moving_step: u32,
 }
 
@@ -144,6 +146,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         let most_speed = pace + self.game.troops.fastest_threat[1 - side];
         closing.speed = (earlier.distance - closing.distance).clamp(pace as i32, most_speed as i32);
         closing.is_under_fire |= closing.distance - 2 * closing.speed <= self.armies[side].timing.enemy_range;
+        if closing.closest.is_none_or(|closest| closing.distance < closest) {
+            closing.closest = Some(closing.distance);
+            self.last_progress_step = self.step;
+        }
         // A line that is held up for good holds nobody else back.
         let is_held_up = self.step - last_moving_step > self.game.constants.patience_steps as u32;
         (closing.distance > 1 && !is_held_up).then_some(closing)

@@ -148,10 +148,9 @@ impl<O: Observer> Battle<'_, O> {
         self.unit_steps += 1;
     }
 
-    /// Notes, for the plans and against a stalemate, that a unit has marched toward the enemy.
+    /// Notes, for the plans and its commander, that a unit has marched toward the enemy.
     #[inline]
     pub(super) fn note_march(&mut self, troop: &Troop) {
         self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
-        self.last_progress_step = self.step;
     }
 }
