@@ -41,7 +41,7 @@ const RETIRED_NUMBERS: [&str; 3] = [
     // Of `dma`.
     "", // Of `skirmish`.
     "", // Of `napoleonic`.
-    "",
+    "bombardment_turns=30 firefight_cm=12 outshot_by=2 waiting_cm=92",
 ];
 
 /// What becomes of one value.

@@ -41,6 +41,13 @@ pub fn draw(setup: &Setup, lots: &mut Lots) -> Vec<Change> {
     changes.push(Change::gain("more", changed(&|setup| setup.armies[0][grown].count += few)));
     let (mob, count) = mob(setup.rules, lots);
     changes.push(Change::gain("mob", changed(&|setup| setup.add_group(0, mob.clone(), count))));
+    if setup.rules == Rules::Napoleonic {
+        // A first squadron or battery changes how the whole army fights.
+        for (name, arm, figures) in [("poor squadron", "'light_cavalry'", 6), ("poor battery", "'foot_artillery'", 3)] {
+            let unit = UnitType::default().other("arm", arm).other("status", "'F'").number("figures", figures);
+            changes.push(Change::gain(name, changed(&|setup| setup.add_group(0, unit.clone(), 1))));
+        }
+    }
     changes.push(Change::gain("leader", changed(&|setup| setup.add_group(0, leader(setup.rules), 1))));
     let largest = (0..red.len()).max_by_key(|&group| red[group].count).unwrap();
     let split = changed(&|setup| {

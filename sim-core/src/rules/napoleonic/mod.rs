@@ -4,6 +4,7 @@ mod arm;
 mod battle;
 mod campaign;
 mod cards;
+mod command;
 mod constants;
 mod field;
 mod geometry;
@@ -11,6 +12,7 @@ mod setup;
 
 use std::sync::Arc;
 
+use self::command::Survey;
 use self::constants::Constants;
 use self::field::Field;
 use self::setup::keys::{GroupKeys, SideKeys};
@@ -21,7 +23,7 @@ use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::Table;
 use crate::engine::dice::Dice;
-use crate::engine::event::Observer;
+use crate::engine::event::{Observer, SideIndex};
 use crate::engine::ground::Ground;
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
@@ -46,11 +48,18 @@ pub(crate) struct Napoleonic {
     field: Arc<Field>,
     unit_types: Arc<[UnitType<Stats>]>,
     sides: [Side; 2],
-    /// For each side and each of its groups: the centre of each unit at the start.
+    /// For each side and each of its groups: the centre of each unit in the typical deployment.
     places: [Vec<Vec<Point>>; 2],
     /// For each side and each of its groups: the group of generals that commands it.
     commands: [Vec<Option<usize>>; 2],
     plans: Plans<Algorithm>,
+}
+
+impl Napoleonic {
+    fn survey(&self, side: SideIndex) -> Survey<'_> {
+        let Self { sides, field, constants, max_steps, .. } = self;
+        Survey { own: &sides[side], enemy: &sides[1 - side], field, constants, max_steps: *max_steps }
+    }
 }
 
 impl Rules for Napoleonic {

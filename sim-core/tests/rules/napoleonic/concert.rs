@@ -14,16 +14,17 @@ fn place(battle: &Battle, id: u32, turn: u32) -> (i32, i32) {
 }
 
 #[test]
-fn cavalry_has_the_wings_and_the_guns_stand_among_the_infantry_whatever_the_order_of_the_file() {
-    for red in [["horse, count = 2", "guns", "foot, count = 2"], ["foot, count = 2", "horse, count = 2", "guns"]] {
-        let battle = watch(&action(&red, &[STANDING], &["max_steps=1"]), 0);
-        let types = red.iter().flat_map(|group| {
-            let (name, keys) = group.split_once(',').unwrap_or((group, ""));
-            std::iter::repeat_n(name, if keys.is_empty() { 1 } else { 2 })
-        });
-        let mut line: Vec<_> = types.zip(0..).map(|(name, id)| (place(&battle, id, 0).0, name)).collect();
-        line.sort_unstable();
-        assert_eq!(line.iter().map(|unit| unit.1).collect::<Vec<_>>(), ["horse", "foot", "guns", "foot", "horse"]);
+fn cavalry_has_the_wings_and_the_guns_stand_together_whatever_the_order_of_the_file() {
+    let [horse, guns, foot] = ["horse, count = 2", "guns, count = 2", "foot, count = 2"];
+    for (red, [first_horse, first_guns]) in [([horse, guns, foot], [0, 2]), ([foot, horse, guns], [2, 4])] {
+        for battle in battles(&action(&red, &[STANDING], &["max_steps=1"])) {
+            let mut line: Vec<_> = (0..6).collect();
+            line.sort_by_key(|&id| place(&battle, id, 0).0);
+            let place_of = |id| line.iter().position(|&other| other == id).unwrap();
+            let squadrons = [first_horse, first_horse + 1].map(place_of);
+            assert!([[0, 1], [0, 5], [4, 5]].contains(&squadrons), "{line:?}");
+            assert_eq!(place_of(first_guns) + 1, place_of(first_guns + 1));
+        }
     }
 }
 

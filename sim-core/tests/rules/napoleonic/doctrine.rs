@@ -30,11 +30,12 @@ fn infantry_is_in_square_before_cavalry_can_reach_it_and_leaves_it_afterwards() 
     // The horse is 40 cm off after five turns, and 60 after seven; it reaches 48, and the margin is 10.
     // The square stands for two turns more.
     let in_and_out = [Some(6), Some(9)];
-    // A concerted line trusts to its volley, unless the charge would lead it by 4. With a shock of 3 against a stand
-    // of 1, that takes 2 more morale than its own.
-    for (concerted, status, turns) in [(false, 'C', in_and_out), (true, 'A', in_and_out), (true, 'B', [None; 2])] {
+    // A line trusts to its volley where that should stop the charge. Veteran cuirassiers break militia three times in
+    // four, and raw ones break a good line less than once in ten.
+    let cases = [('A', 'E', in_and_out), ('D', 'C', [None; 2])];
+    for (concerted, (horse, foot, turns)) in CONCERTED_OR_NOT.into_iter().flat_map(|it| cases.map(|case| (it, case))) {
         let changes =
-            ["max_steps=12", &format!("sides.red.concerted={concerted}"), &format!("units.heavy.status={status}")];
+            ["max_steps=12", concerted, &format!("units.heavy.status={horse}"), &format!("units.foot.status={foot}")];
         let battle = watch(&scene(&["foot 500 500, algorithm = 'hold'"], &blue, &changes), 0);
         let formed = [Formation::Square, Formation::Line].map(|it| first_formed(&battle, 0, it));
         assert_eq!(formed, turns, "{changes:?}");
@@ -89,15 +90,12 @@ fn a_reserve_that_is_not_concerted_stands_until_the_fight_has_told_and_then_goes
 
 #[test]
 fn chains_go_out_as_the_enemy_nears_and_are_back_before_the_lines_close() {
-    let battle = watch(
-        &scene(
-            &["foot 500 500, chains = 2"],
-            &["foot 500 650, orders = ['withdraw 0.01 x99']"],
-            &[STEADY, "max_steps=20"],
-        ),
-        0,
-    );
-    assert!(!battle.attacks(2).is_empty() && battle.departures(sim_core::Fate::Rejoined).len() == 2);
+    let blue = ["foot 500 650, orders = ['withdraw 0.01 x99']"];
+    // Two figures would often have no whole roll in the turn or two that they have.
+    let changes = [STEADY, "max_steps=20", "constants.fire.musket.rolls=0.5"];
+    let scenario = scene(&["foot 500 500, chains = 2"], &blue, &changes);
+    assert!(battles(&scenario).all(|battle| battle.departures(sim_core::Fate::Rejoined).len() == 2));
+    assert!(count(&scenario, 40, |battle| !battle.attacks(2).is_empty()) > 20);
 }
 
 #[test]
@@ -176,11 +174,11 @@ fn undoes_its_drill_twice(battle: &Battle, id: u32) -> bool {
 }
 
 #[test]
-fn cavalry_alone_charges_a_steady_line_but_not_a_steady_square() {
+fn cavalry_alone_and_without_the_odds_charges_a_steady_line_but_not_a_steady_square() {
     for (formation, charges) in [("line", 40), ("square", 0)] {
         // The script keeps the battalion in its formation.
         let blue = format!("foot 115 150, formation = '{formation}', orders = ['stand x300']");
-        let scenario = action(&["heavy, count = 2"], &[&blue], &["max_steps=40"]);
+        let scenario = action(&["heavy, count = 2, figures = 7"], &[&blue], &["max_steps=40"]);
         let has_charged = |battle: &Battle| (0..2).flat_map(|id| battle.cards(id)).any(|card| card.1 == Card::Attack);
         assert_eq!(count(&scenario, 40, has_charged), charges, "{formation}");
     }

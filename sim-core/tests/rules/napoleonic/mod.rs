@@ -2,6 +2,7 @@
 
 mod backwards;
 mod chains;
+mod command;
 mod concert;
 mod doctrine;
 mod fatigue;
@@ -13,6 +14,7 @@ mod orders;
 mod plans;
 mod properties;
 mod relations;
+mod worth;
 
 use sim_core::{Card, Condition, Event, Scenario};
 

@@ -35,6 +35,34 @@ fn a_group_that_is_sent_to_a_place_goes_there_and_stays() {
 }
 
 #[test]
+fn each_waypoint_is_reached_in_turn() {
+    for arm in ["foot", "horse", "guns", "general"] {
+        let red = [
+            &format!("{arm} 60 20, plan = [{{ do = 'go 20,60' }}, {{ do = 'go 70,110' }}, {{ do = 'hold' }}]"),
+            "foot 200 5, algorithm = 'hold'",
+        ];
+        let battle = watch(&action(&red, &[FAR_OFF], &[]), 0);
+        let given = orders(&battle, 0);
+        assert_eq!(given.len(), 3, "{arm}");
+        for (next, place) in given[1..].iter().zip([(200, 600), (700, 1100)]) {
+            let (turn, x, y) = battle.track(0).into_iter().rfind(|place| place.0 < next.0).unwrap();
+            assert!(turn + 1 == next.0 && (x - place.0).abs() <= 30 && (y - place.1).abs() <= 30, "{arm}: {x} {y}");
+        }
+    }
+}
+
+#[test]
+fn a_group_has_arrived_when_it_has_come_as_near_as_it_can_or_onto_the_field() {
+    let river = "field.features=[{ kind = 'river', x = [0, 240], y = [60, 70] }]";
+    let battle =
+        watch(&action(&["foot 20 20, plan = [{ do = 'go 26,100' }, { do = 'hold' }]"], &[FAR_OFF], &[river]), 0);
+    // The bank is 40 cm off, which is four turns.
+    assert_eq!(orders(&battle, 0)[1], (5, "hold".to_owned()));
+    let late = ["foot 20 20, arrives = 6, plan = [{ when = 'arrived', do = 'hold' }]"];
+    assert_eq!(orders(&watch(&action(&late, &[FAR_OFF], &[]), 0), 0), [(6, "hold".to_owned())]);
+}
+
+#[test]
 fn a_group_that_withdraws_survives_and_gives_up_the_field() {
     let battle = watch(&action(&["foot 20 20, plan = [{ do = 'withdraw' }]"], &[FAR_OFF], &[]), 0);
     assert_eq!((battle.ending().0, battle.ending().1), (Some(1), "withdrew"));

@@ -84,10 +84,7 @@ fn better_status_wins_an_otherwise_equal_fight() {
                 let blue = format!("{arm} 500 560, status = '{worse}'");
                 let (won, decided) = wins(&scene(&[&red], &[&blue], &[concerted]), 0..8000);
                 let lead_in_errors = (2.0 * won as f64 - decided as f64) / (decided as f64).sqrt();
-                // The manual gives this one exception, in which the better battalion is merely no worse off.
-                let is_even = (concerted, arm, *better) == (CONCERTED_OR_NOT[0], "foot", "E");
-                let least = if is_even { -4.0 } else { 4.0 };
-                assert!(lead_in_errors > least, "{concerted}, {arm}, {better} against {worse}: {won} of {decided}");
+                assert!(lead_in_errors > 4.0, "{concerted}, {arm}, {better} against {worse}: {won} of {decided}");
             }
         }
     }

@@ -11,20 +11,19 @@ use crate::rules::napoleonic::{Side, WHOLE};
 
 const BROKEN: &str = "broken";
 
-/// One side's tallies, all in figures.
+/// One side's tallies. Its strength goes by [worth](Unit::worth), so that poor troops do not lose the battle for good ones.
 #[derive(Default)]
 pub(super) struct Army {
     pub counts: Vec<Count>,
-    /// The side's figures at the start, late groups included and generals not.
+    /// The side's worth at the start, late groups included and generals not.
     mustered: u32,
-    /// The mustered figures that have yet to arrive.
+    /// The mustered worth that has yet to arrive.
     awaited: u32,
-    /// The figures still in the fight at the end of the last turn.
-    fighting: u32,
-    /// The figures that had marched off in good order by the end of the last turn.
+    /// The worth still in the fight at the end of the last turn.
+    pub fighting: u32,
+    /// The worth that had marched off in good order by the end of the last turn.
     withdrawn: u32,
     pub prisoners: u32,
-    pub lost_to_guns: u32,
     pub is_all_cavalry: bool,
 }
 
@@ -39,7 +38,7 @@ impl Army {
         count.start += figures;
         count.left += figures;
         if !unit.is_general() {
-            self.mustered += figures;
+            self.mustered += unit.worth();
         }
     }
 
@@ -52,12 +51,12 @@ impl Army {
         }
     }
 
-    /// The figures from which the breaking point is reckoned: those that have come on.
+    /// The worth from which the breaking point is reckoned: that of those who have come on.
     fn strength(&self) -> u32 {
         self.mustered - self.awaited
     }
 
-    /// The figures that are lost, or have routed and not rallied.
+    /// The worth that is lost, or has routed and not rallied.
     pub fn out_of_action(&self) -> u32 {
         self.strength() - self.fighting - self.withdrawn
     }
@@ -123,11 +122,11 @@ impl<O: Observer> Battle<'_, O> {
         for unit in self.units.iter().filter(|unit| !unit.is_general() && !unit.is_broken()) {
             let army = &mut self.armies[unit.side];
             match unit.presence {
-                Presence::Gone(Fate::Withdrew) => army.withdrawn += unit.figures as u32,
+                Presence::Gone(Fate::Withdrew) => army.withdrawn += unit.worth(),
                 Presence::Gone(_) => {}
-                Presence::Expected => army.awaited += unit.figures as u32,
+                Presence::Expected => army.awaited += unit.worth(),
                 _ => {
-                    army.fighting += unit.figures as u32;
+                    army.fighting += unit.worth();
                     army.is_all_cavalry &= unit.arm.is_cavalry();
                 }
             }
@@ -162,7 +161,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A side's figures out of action, in thousandths of its breaking point.
+    /// A side's worth out of action, in thousandths of its breaking point.
     pub(super) fn nearness_to_breaking(&self, side: SideIndex) -> i64 {
         let army = &self.armies[side];
         let point = self.game.sides[side].breaking_point(army.strength()).max(1);

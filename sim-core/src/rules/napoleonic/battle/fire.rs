@@ -1,10 +1,13 @@
 //! Fire by zones. All of a turn's fire is rolled before any loss is taken. House rules, but where marked.
 
+use std::cmp::Reverse;
+
 use super::unit::{MoraleState, Unit};
 use super::{Battle, unit_id};
 use crate::engine::drill::Formation;
 use crate::engine::event::{Attack, Event, Fate, Observer};
 use crate::engine::ground::Surface;
+use crate::engine::point::Point;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::constants::fire::{TargetKind, Weapon};
 use crate::rules::napoleonic::field::is_cover;
@@ -13,6 +16,13 @@ use crate::rules::napoleonic::{WHOLE, part};
 
 /// The chance of a hit, in thirty-sixths, for each `hits_on` from 1 to 8.
 const HIT_CHANCES: [i32; 8] = [36, 30, 24, 18, 12, 6, 3, 1];
+/// A hit on an enemy who has the firer within his own reach counts as this many on one who has not.
+const THREAT_COUNTS: i32 = 2;
+
+/// The hits of one figure's turn of fire, in thousandths of a thirty-sixth; `None` if it is out of range.
+fn effect(weapon: &Weapon, range_mm: i32) -> Option<i32> {
+    Some(weapon.rolls * HIT_CHANCES[weapon.hits_on[weapon.zone(range_mm)?] as usize - 1])
+}
 
 /// Rulebook: routers count as dispersed. But to artillery, routing infantry that had been formed
 /// counts as close-order cavalry, and gunners who leave with their guns as limbered artillery.
@@ -55,8 +65,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         let Some((range_mm, target_id)) = target.or(general) else { return };
         let Some(weapon) = self.best_weapon(unit, range_mm) else { return };
         let zone = weapon.zone(range_mm).unwrap_or(0);
-        let mut rolls = self
-            .round_rolls(part(part(strength, weapon.rolls), target.map_or(WHOLE, |_| self.exposure(id, target_id))));
+        let exposure = target.map_or(WHOLE, |_| self.exposure(unit, &self.units[target_id]));
+        let mut rolls = self.round_rolls(part(part(strength, weapon.rolls), exposure));
+        self.units[id].last_target = target.map(|(_, target)| target);
         // Rulebook: the firer gives up one of its rolls to aim at a general.
         let aimed = general.and_then(|(range_mm, general)| Some((weapon.zone(range_mm)?, general)));
         if let Some((zone, general)) =
@@ -79,10 +90,9 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     /// The figures of `target` that a whole turn's fire at this range would hit on average, in thousandths.
-    pub(super) fn expected_hits(&self, id: usize, target: usize, range_mm: i32) -> i32 {
-        let unit = &self.units[id];
+    pub(super) fn expected_hits(&self, unit: &Unit<'_>, target: &Unit<'_>, range_mm: i32) -> i32 {
         let Some(weapon) = self.best_weapon(unit, range_mm) else { return 0 };
-        let rolls = part(part(self.firepower(unit), weapon.rolls), self.exposure(id, target));
+        let rolls = part(part(self.firepower(unit), weapon.rolls), self.exposure(unit, target));
         rolls * HIT_CHANCES[weapon.hits_on[weapon.zone(range_mm).unwrap_or(0)] as usize - 1] / HIT_CHANCES[0]
     }
 
@@ -111,11 +121,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         factors.into_iter().flatten().fold(unit.figures * by_formation, part)
     }
 
-    /// What the target's formation and cover multiply the rolls of unit `id` by, in thousandths.
-    fn exposure(&self, id: usize, target: usize) -> i32 {
+    /// What the target's formation and cover multiply the rolls of `unit` by, in thousandths.
+    fn exposure(&self, unit: &Unit<'_>, target: &Unit<'_>) -> i32 {
         let fire = &self.constants.fire;
-        let target = &self.units[target];
-        let is_gun = self.units[id].arm.is_artillery();
+        let is_gun = unit.arm.is_artillery();
         let cover = if is_cover(self.game.field.surface(target.base.centre)) { fire.cover } else { WHOLE };
         part(fire.at(target_kind(target, is_gun), is_gun), cover)
     }
@@ -124,48 +133,67 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn best_weapon(&self, unit: &Unit<'_>, range_mm: i32) -> Option<&'a Weapon> {
         let weapons = self.constants.fire.weapons_of(unit.arm).iter();
         let allowed = weapons.filter(|weapon| unit.ammunition.is_none_or(|named| named == weapon.attack));
-        let effect = |weapon: &'a Weapon| {
-            Some((weapon.rolls * HIT_CHANCES[weapon.hits_on[weapon.zone(range_mm)?] as usize - 1], weapon))
-        };
-        allowed.filter_map(effect).max_by_key(|&(effect, _)| effect).map(|(_, weapon)| weapon)
+        let effects = allowed.filter_map(|weapon| Some((effect(weapon, range_mm)?, weapon)));
+        effects.max_by_key(|&(effect, _)| effect).map(|(_, weapon)| weapon)
     }
 
-    /// The range and the id of the nearest enemy at which a unit can fire.
-    pub(super) fn choose_target(&self, id: usize) -> Option<(i32, usize)> {
+    /// The range and the id of the enemy on whom a unit's fire is best spent; of two as good, the nearer.
+    fn choose_target(&self, id: usize) -> Option<(i32, usize)> {
         let unit = &self.units[id];
-        let range_mm = self.constants.fire.range_mm(unit.arm);
-        // The nearest is nearly always in the clear, and then few others need be measured.
-        let nearest = self.fronts[1 - unit.side].nearest(unit.base.centre, |_| true)?;
-        let mut best = self.range_to(id, nearest, range_mm).map(|range_mm| (range_mm, nearest));
-        for other in self
-            .near_unit(id, 1 - unit.side, best.map_or(range_mm, |(range_mm, _)| range_mm))
-            .filter(|&other| other != nearest)
-        {
-            let within_mm = best.map_or(range_mm, |(range_mm, _)| range_mm - 1);
-            best = self.range_to(id, other, within_mm).map(|range_mm| (range_mm, other)).or(best);
+        let most_mm = self.constants.fire.range_mm(unit.arm);
+        let rank = |other: usize, mm: i32| Some((self.use_of_fire(unit, &self.units[other], mm), Reverse((mm, other))));
+        // The enemy whom the unit fired at last is usually still the best, and then few others need be measured.
+        let last = unit.last_target.filter(|&last| self.units[last].is_present());
+        let mut best = last.and_then(|last| rank(last, self.range_to(id, last, most_mm)?));
+        for other in self.near_unit(id, 1 - unit.side, most_mm).filter(|&other| Some(other) != last) {
+            let base = &self.units[other].base;
+            let least_mm = (base.centre - unit.base.centre).length() - base.radius() - unit.base.radius();
+            if best.is_none() || rank(other, least_mm) > best {
+                let (from, to) = unit.base.closest_points(base);
+                let range_mm = (to - from).length();
+                if range_mm <= most_mm && rank(other, range_mm) > best && self.can_bear(id, from, to) {
+                    best = rank(other, range_mm);
+                }
+            }
         }
-        best
+        best.map(|(_, Reverse(target))| target)
+    }
+
+    pub(super) fn has_target(&self, id: usize) -> bool {
+        let unit = &self.units[id];
+        let most_mm = self.constants.fire.range_mm(unit.arm);
+        self.near_unit(id, 1 - unit.side, most_mm).any(|other| self.range_to(id, other, most_mm).is_some())
+    }
+
+    /// Ranks a target by the harm that would be done to it, which counts for more if it could strike back. Routers come
+    /// after everybody else.
+    fn use_of_fire(&self, unit: &Unit<'_>, target: &Unit<'_>, range_mm: i32) -> (bool, i32) {
+        let chance = self.best_weapon(unit, range_mm).and_then(|weapon| effect(weapon, range_mm)).unwrap_or(0);
+        let threat = if range_mm <= target.reach_mm(self.constants) { THREAT_COUNTS } else { 1 };
+        (!target.is_broken(), part(chance, self.exposure(unit, target)) * target.figure_value() * threat)
     }
 
     /// The range from a unit to `target`; `None` if that is over `within_mm`, outside the arc of fire, or screened.
     pub(super) fn range_to(&self, id: usize, target: usize, within_mm: i32) -> Option<i32> {
         let unit = &self.units[id];
-        let base = &self.units[target].base;
+        let (from, to) = unit.base.closest_points(&self.units[target].base);
+        Some((to - from).length()).filter(|&range_mm| range_mm <= within_mm && self.can_bear(id, from, to))
+    }
+
+    /// Whether a line of fire is within a unit's arc, and clear of friends and of the ground.
+    fn can_bear(&self, id: usize, from: Point, to: Point) -> bool {
+        let unit = &self.units[id];
         let field = &self.game.field;
-        if within_mm < 0 || !unit.base.centre.is_within(within_mm + unit.base.radius() + base.radius(), base.centre) {
-            return None;
+        if !(unit.has_no_flank() || unit.base.faces(to)) {
+            return false;
         }
-        let (from, to) = unit.base.closest_points(base);
         let range_mm = (to - from).length();
-        if range_mm > within_mm || !(unit.has_no_flank() || unit.base.faces(to)) {
-            return None;
-        }
         // Guns on a hill fire over their own troops.
         let is_overhead = unit.has_guns && field.surface(unit.base.centre) == Surface::GentleHill;
         let screens = |other: usize| other != id && self.units[other].is_formed();
         let is_screened =
             || range_mm > 0 && self.first_in(Lane::line(from, to), range_mm - 1, unit.side, screens).is_some();
-        (!field.hides(from, to) && (is_overhead || !is_screened())).then_some(range_mm)
+        !field.hides(from, to) && (is_overhead || !is_screened())
     }
 
     /// Turns thousandths of a roll into whole rolls. The odd part, to the nearest sixth, is settled by a d6.

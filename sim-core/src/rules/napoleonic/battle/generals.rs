@@ -17,6 +17,16 @@ impl<O: Observer> Battle<'_, O> {
             .is_some_and(|general| self.is_general_within(self.constants.generals.beside_mm, general, id))
     }
 
+    /// House: a general's death shakes those of his troops who are near enough to see it.
+    pub(super) fn has_seen_general_fall(&self, id: usize) -> bool {
+        let unit = &self.units[id];
+        unit.general.map(|general| &self.units[general]).is_some_and(|general| {
+            general.figures == 0
+                && general.lost_this_turn > 0
+                && unit.base.is_within(self.constants.morale.panic_mm, &general.base)
+        })
+    }
+
     fn is_general_within(&self, distance_mm: i32, general: usize, id: usize) -> bool {
         let general = &self.units[general];
         let base = &self.units[id].base;

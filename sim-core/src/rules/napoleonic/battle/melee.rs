@@ -15,10 +15,17 @@ use crate::rules::napoleonic::{WHOLE, part};
 pub(super) struct Contact {
     pub attacker: usize,
     pub defender: usize,
+    pub meeting: Meeting,
+}
+
+/// How a defender meets an attack.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meeting {
+    Ready,
     /// The defender is taken in flank or rear, or before its formation is complete.
-    pub is_unready: bool,
+    Unready,
     /// The defender was attacking too, and meets the attack at speed.
-    pub is_countered: bool,
+    Countered,
 }
 
 impl<O: Observer> Battle<'_, O> {
@@ -47,13 +54,13 @@ impl<O: Observer> Battle<'_, O> {
         let travel = self.game.field.travel(from, way, reach_mm, wanted_mm, constants.manoeuvre.obstacle_pace);
         let arrival = unit.clock + travel.spent_mm * WHOLE / pace_mm.max(1);
         if let Some((_, defender)) = enemy.filter(|_| travel.mm == wanted_mm) {
-            let is_unready = self.is_outflanked(defender, id) || self.units[defender].formed_at > arrival;
-            self.contacts.push(Contact {
-                attacker: id,
-                defender,
-                is_unready,
-                is_countered: !is_unready && self.is_attacking(defender),
-            });
+            let target = &self.units[defender];
+            let meeting = match target.is_outflanked_by(unit) || target.formed_at > arrival {
+                true => Meeting::Unready,
+                false if self.is_attacking(defender) => Meeting::Countered,
+                false => Meeting::Ready,
+            };
+            self.contacts.push(Contact { attacker: id, defender, meeting });
         }
         self.place(id, self.game.field.clamp(from + way.times(travel.mm)));
     }
@@ -84,15 +91,9 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Whether `attacker` stands outside the arc of the defender's front.
-    pub(super) fn is_outflanked(&self, defender: usize, attacker: usize) -> bool {
-        let defender = &self.units[defender];
-        !defender.has_no_flank() && !defender.base.faces(self.units[attacker].base.centre)
-    }
-
     /// The attacker at which a defender may give its closing volley.
     pub(super) fn attacker_in_front_of(&self, id: usize) -> Option<usize> {
-        let is_fired_at = |contact: &&Contact| contact.defender == id && !contact.is_unready && !contact.is_countered;
+        let is_fired_at = |contact: &&Contact| contact.defender == id && contact.meeting == Meeting::Ready;
         self.contacts.iter().find(is_fired_at).map(|contact| contact.attacker)
     }
 
@@ -112,9 +113,10 @@ impl<O: Observer> Battle<'_, O> {
     /// Rulebook: morale counts in a test on entering a melee. House: an attacker that fails the test falls back, and a
     /// defender routs.
     fn close(&mut self, contact: Contact) {
-        let Contact { attacker, defender, is_countered, .. } = contact;
+        let Contact { attacker, defender, meeting } = contact;
+        let is_countered = meeting == Meeting::Countered;
         let closes_on = self.constants.melee.closes_on;
-        let [onset, resistance] = self.melee_scores(contact);
+        let [onset, resistance] = self.melee_scores(&self.units[attacker], &self.units[defender], meeting);
         let forward = self.units[attacker].heading;
         let mut flinches = |id: usize, score: i32| self.roll_2d6() + score - self.units[id].lost_this_turn < closes_on;
         let attacker_flinches = flinches(attacker, onset);
@@ -140,7 +142,8 @@ impl<O: Observer> Battle<'_, O> {
     /// Both sides take losses, and the loser routs or falls back. `lead` is the attacker's roll less the defender's,
     /// and `forward` is the attacker's heading.
     fn settle_melee(&mut self, contact: Contact, lead: i32, forward: Heading) {
-        let Contact { attacker, defender, is_countered, .. } = contact;
+        let Contact { attacker, defender, meeting } = contact;
+        let is_countered = meeting == Meeting::Countered;
         let has_attacker_won = lead > 0 || (lead == 0 && is_countered && self.dice.chance(1, 2));
         let [winner, loser] = if has_attacker_won { [attacker, defender] } else { [defender, attacker] };
         self.trade_blows(contact, winner);
@@ -195,9 +198,8 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// What the attacker and the defender each add to 2d6.
-    pub(super) fn melee_scores(&self, contact: Contact) -> [i32; 2] {
+    pub(super) fn melee_scores(&self, attacker: &Unit<'_>, defender: &Unit<'_>, meeting: Meeting) -> [i32; 2] {
         let melee = &self.constants.melee;
-        let [attacker, defender] = [contact.attacker, contact.defender].map(|id| &self.units[id]);
         let own = |unit: &Unit<'_>, enemy: &Unit<'_>| {
             let [ours, theirs] = [unit, enemy].map(|unit| self.weight(unit));
             // One bonus at three to two, and another at three to one.
@@ -205,19 +207,19 @@ impl<O: Observer> Battle<'_, O> {
             unit.current_morale(self.constants) + odds * melee.numbers_bonus
                 - i32::from(unit.is_weakened) * melee.weakened_penalty
         };
-        let stance = match contact {
-            Contact { is_countered: true, .. } => self.shock(defender),
-            Contact { is_unready: true, .. } => {
+        let stance = match meeting {
+            Meeting::Countered => self.shock(defender),
+            Meeting::Unready => {
                 self.stand(defender, attacker).min(0) - melee.flank_penalty + self.ground(defender, attacker)
             }
-            _ => self.stand(defender, attacker) + self.ground(defender, attacker),
+            Meeting::Ready => self.stand(defender, attacker) + self.ground(defender, attacker),
         };
         let disorder = i32::from(defender.morale_state != MoraleState::Steady) * melee.disorder_penalty;
         [own(attacker, defender) + self.shock(attacker), own(defender, attacker) + stance - disorder]
     }
 
     /// What a unit adds to its score for attacking.
-    pub(super) fn shock(&self, unit: &Unit<'_>) -> i32 {
+    fn shock(&self, unit: &Unit<'_>) -> i32 {
         let melee = &self.constants.melee;
         melee.shock[unit.arm as usize]
             + match unit.formation {

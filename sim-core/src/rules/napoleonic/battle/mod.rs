@@ -196,7 +196,6 @@ impl<O: Observer> Battle<'_, O> {
         self.armies[unit.side].count_loss(unit, count as u32, fate);
         if let Some(killer) = by.map(|by| &self.units[by]) {
             self.armies[killer.side].counts[killer.line].kills += count as u32;
-            self.armies[1 - killer.side].lost_to_guns += if killer.has_guns { count as u32 } else { 0 };
         }
         self.last_progress = self.turn;
         self.expose_generals(id);

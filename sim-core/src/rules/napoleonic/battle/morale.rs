@@ -25,10 +25,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Makes a unit waver if this turn has shaken it. Returns `None` if it has no test to take.
     fn shake(&mut self, id: usize) -> Option<Shaken> {
-        let has_just_lost_general = self.units[id]
-            .general
-            .map(|general| &self.units[general])
-            .is_some_and(|it| it.figures == 0 && it.lost_this_turn > 0);
+        let has_just_lost_general = self.has_seen_general_fall(id);
         let unit = &mut self.units[id];
         let morale = &self.constants.morale;
         let is_alarmed = std::mem::take(&mut unit.is_alarmed);

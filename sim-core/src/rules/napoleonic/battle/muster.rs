@@ -7,6 +7,8 @@ use super::{Battle, unit_id};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Event, Observer, SideIndex};
 use crate::engine::outcome::Outcome;
+use crate::engine::point::Point;
+use crate::rules::napoleonic::command::{BattlePlan, Lots, deployment};
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::setup::strength::raise;
 use crate::rules::napoleonic::{Napoleonic, is_concerted};
@@ -52,7 +54,8 @@ pub(crate) fn play_with(
 
 impl<'a, O: Observer> Battle<'a, O> {
     /// Sets up a battle. A group that is in `forces` has the units given there, and any other is raised afresh.
-    pub(super) fn muster(game: &'a Napoleonic, dice: Dice, observer: O, forces: &Forces) -> Self {
+    pub(super) fn muster(game: &'a Napoleonic, mut dice: Dice, observer: O, forces: &Forces) -> Self {
+        let plans = [0, 1].map(|side| BattlePlan::choose(game.survey(side), Lots::Drawn(&mut dice)));
         let mut battle = Self {
             game,
             constants: &game.constants,
@@ -62,7 +65,8 @@ impl<'a, O: Observer> Battle<'a, O> {
             fronts: Default::default(),
             generals: Default::default(),
             armies: game.sides.each_ref().map(Army::new),
-            postures: game.sides.each_ref().map(|side| Posture::new(is_concerted(side, &game.constants))),
+            postures: [0, 1]
+                .map(|side| Posture::new(is_concerted(&game.sides[side], &game.constants), plans[side].conduct)),
             sightings: Vec::new(),
             progress: PlanProgress::new(&game.plans),
             contacts: Vec::new(),
@@ -71,19 +75,20 @@ impl<'a, O: Observer> Battle<'a, O> {
             last_progress: 0,
             unit_steps: 0,
         };
-        for side in 0..2 {
-            battle.muster_side(side, &forces.0[side]);
+        for (side, plan) in plans.iter().enumerate() {
+            let places = deployment::for_battle(game.survey(side), &plan.layout);
+            battle.muster_side(side, &forces.0[side], places.as_ref().unwrap_or(&game.places[side]));
         }
         battle.bring_on_arrivals();
         battle.tell_first_orders();
         battle
     }
 
-    fn muster_side(&mut self, index: SideIndex, forces: &[Vec<Stats>]) {
+    fn muster_side(&mut self, index: SideIndex, forces: &[Vec<Stats>], places: &[Vec<Point>]) {
         let game = self.game;
         let side = &self.game.sides[index];
         let mut members = Vec::with_capacity(side.groups.len());
-        for (number, (group, places)) in side.groups.iter().zip(&game.places[index]).enumerate() {
+        for (number, (group, places)) in side.groups.iter().zip(places).enumerate() {
             let first = self.units.len();
             let line = side.ledger.line_of(group.unit_type);
             let troops = forces.get(number).cloned().unwrap_or_else(|| raise(group, &mut self.dice).collect());

@@ -59,7 +59,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// Gives a group's units posts in a line about `middle`, in the order in which they now stand from west to east.
+    /// Gives a group's units posts in a line about `middle`, in the order in which they now stand from west to east. A
+    /// unit that water keeps from the place goes as far as the bank.
     fn line_up_at(&mut self, group: GroupId, middle: Point) {
         let field = &self.game.field;
         let constants = self.constants;
@@ -72,8 +73,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         let mut west = middle.x - units.iter().map(|unit| room(unit)).sum::<i32>() / 2;
         for unit in units {
             let post = field.clamp_inside(Point { x: west + room(unit) / 2, ..middle }, EDGE_MARGIN_MM);
-            let is_reachable = field.joins(unit.base.centre, post);
-            unit.post = Some(if is_reachable { post } else { field.clamp_inside(middle, EDGE_MARGIN_MM) });
+            let from = unit.base.centre;
+            let reachable =
+                [post, field.clamp_inside(middle, EDGE_MARGIN_MM)].into_iter().find(|&at| field.joins(from, at));
+            unit.post = Some(reachable.unwrap_or_else(|| field.last_dry_toward(from, post)));
             west += room(unit);
         }
     }
@@ -120,8 +123,11 @@ impl<O: Observer> Situation for Battle<'_, O> {
         })
     }
 
-    fn has_arrived(&self, _: GroupId) -> bool {
-        true
+    fn has_arrived(&self, group: GroupId) -> bool {
+        let is_on_its_way = |unit: &Unit<'_>| {
+            unit.mission == Mission::Go && unit.is_fighting() && unit.parent.is_none() && !unit.is_at_post()
+        };
+        !self.members(group).any(|(_, unit)| unit.presence == Presence::Expected || is_on_its_way(unit))
     }
 
     fn losses(&self, group: GroupId) -> (u32, u32) {

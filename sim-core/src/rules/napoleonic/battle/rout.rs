@@ -15,7 +15,8 @@ use crate::rules::napoleonic::part;
 const FAN_DEGREES: i32 = 15;
 
 impl<O: Observer> Battle<'_, O> {
-    /// House: a formed unit's rout alarms its neighbours, and gunners who have no time to limber leave their guns.
+    /// House: a formed unit's rout alarms each neighbour by the chance of its worth against his, as both were mustered.
+    /// Gunners who have no time to limber leave their guns.
     pub(super) fn break_unit(&mut self, id: usize) {
         let unit = &self.units[id];
         let panic_mm = self.constants.morale.panic_mm;
@@ -23,7 +24,8 @@ impl<O: Observer> Battle<'_, O> {
             let is_near = |&other: &usize| unit.base.is_within(panic_mm, &self.units[other].base);
             let neighbours: Vec<_> = self.near_unit(id, unit.side, panic_mm).filter(is_near).collect();
             for other in neighbours {
-                self.units[other].is_alarmed = true;
+                let [fled, own] = [id, other].map(|id| self.units[id].full_figures * self.units[id].stats.morale());
+                self.units[other].is_alarmed |= self.dice.chance(fled as u64, own as u64);
             }
         }
         let unit = &mut self.units[id];

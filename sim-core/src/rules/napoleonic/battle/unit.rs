@@ -9,8 +9,14 @@ use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::geometry::{Base, Heading};
 use crate::rules::napoleonic::setup::keys::GroupKeys;
 use crate::rules::napoleonic::setup::stats::Stats;
-use crate::rules::napoleonic::{WHOLE, part};
+use crate::rules::napoleonic::{CM, WHOLE, part};
 use crate::scenario::algorithm::Algorithm;
+
+/// A unit that is this near to its post counts as there.
+const AT_POST_MM: i32 = 3 * CM;
+/// What a rider and a gunner count for as targets, in infantry figures.
+const RIDER_VALUE: i32 = 2;
+const GUNNER_VALUE: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -95,6 +101,7 @@ pub(super) struct Unit<'a> {
     pub closest_mm: i32,
     /// The enemy that concerned the unit most when it last looked.
     pub opponent: Option<usize>,
+    pub last_target: Option<usize>,
     pub mission: Mission,
     /// The place that the unit's mission concerns; `None` if there is none, or another unit has taken it over.
     pub post: Option<Point>,
@@ -102,14 +109,12 @@ pub(super) struct Unit<'a> {
     pub is_instructed: bool,
     /// The last turn in which the unit stays in square, or a battery keeps to its choice of limbering or not.
     pub settled_until: u32,
-    /// The last turn in which the unit kept behind a friend or went round water.
+    /// The last turn in which the unit kept behind a friend or went round bad ground.
     pub delayed_in: Option<u32>,
     /// The last turn in which the unit was in a melee.
     pub engaged_in: Option<u32>,
     /// Whether the unit went forward in the turn before this.
     pub has_advanced: bool,
-    /// Where the unit is going before the attack, if its army is moving across to a wing.
-    pub place_on_wing: Option<Point>,
 
     pub cards: Option<Cards>,
     /// The thousandths of this turn that the unit has used; they may run over into the next.
@@ -163,6 +168,7 @@ impl<'a> Unit<'a> {
             turns_played: 0,
             closest_mm: i32::MAX,
             opponent: None,
+            last_target: None,
             mission: keys.algorithm.into(),
             post: Some(centre),
             is_instructed: false,
@@ -170,7 +176,6 @@ impl<'a> Unit<'a> {
             delayed_in: None,
             engaged_in: None,
             has_advanced: false,
-            place_on_wing: None,
             cards: None,
             clock: 0,
             formed_at: 0,
@@ -228,6 +233,11 @@ impl<'a> Unit<'a> {
         self.mission == Mission::Advance && self.is_steady() && !self.is_waiting(turn)
     }
 
+    /// Whether the unit is at its post, or has none.
+    pub fn is_at_post(&self) -> bool {
+        self.post.is_none_or(|post| self.base.centre.is_within(AT_POST_MM, post))
+    }
+
     /// Whether the unit is in close order, and so in the way of others' fire.
     pub fn is_formed(&self) -> bool {
         self.formation != Formation::Dispersed && !self.is_broken()
@@ -240,6 +250,25 @@ impl<'a> Unit<'a> {
 
     pub fn has_no_flank(&self) -> bool {
         matches!(self.formation, Formation::Square | Formation::Dispersed)
+    }
+
+    /// Whether `attacker` stands outside the arc of the unit's front.
+    pub fn is_outflanked_by(&self, attacker: &Self) -> bool {
+        !self.has_no_flank() && !self.base.faces(attacker.base.centre)
+    }
+
+    /// House: what the unit counts for in the eyes of its army. Each figure counts for its morale.
+    pub fn worth(&self) -> u32 {
+        (self.figures * self.stats.morale()) as u32
+    }
+
+    /// How many infantry figures it is as good to hit as one of this unit's, which goes by the harm that it can do.
+    pub fn figure_value(&self) -> i32 {
+        match self.arm {
+            _ if self.has_guns => GUNNER_VALUE,
+            arm if arm.is_cavalry() => RIDER_VALUE,
+            _ => 1,
+        }
     }
 
     pub fn has_lost_more_than(&self, share: i32) -> bool {

@@ -32,7 +32,7 @@ impl MoraleRules {
             loss_penalty: c.whole(House, "loss_penalty", 10, 0..=100, "A unit's morale falls by this times the share of its figures that it has lost"),
             general_bonus: bonus(c, "general_bonus", 2, "Added to a wavering test beside the unit's general"),
             shelter_bonus: bonus(c, "shelter_bonus", 1, "Added to a wavering test in square or in cover"),
-            panic_mm: cm(c, House, "panic_cm", "8", "A formed unit's rout makes friends this near waver"),
+            panic_mm: cm(c, House, "panic_cm", "8", "A formed unit's rout, or their general's death, shakes friends this near"),
             threat_mm: cm(c, House, "threat_cm", "30", "A unit that nothing has shaken this turn routs only with a formed enemy this near"),
         }
     }

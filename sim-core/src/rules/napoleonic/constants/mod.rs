@@ -49,7 +49,7 @@ impl Constants {
             manoeuvre: Manoeuvre::read(c),
             morale: MoraleRules::read(c),
             melee: MeleeRules::read(c),
-            army_breaks_at: c.decimal(House, "army_breaks_at", "0.3", "0.01"..="1", "The share of an army's figures, lost or routed, that breaks it unless the side has a `break_at`"),
+            army_breaks_at: c.decimal(House, "army_breaks_at", "0.3", "0.01"..="1", "The share of an army's worth, lost or routed, that breaks it unless the side has a `break_at`"),
             taken_in_pursuit_on: c.whole(House, "taken_in_pursuit_on", 5, 1..=7, "Each routed figure of a broken army is taken prisoner if a d6 reaches this"),
             stalemate_turns: c.whole(House, "stalemate_turns", 15, 1..=10_000, "Turns of no progress that make a draw") as u32,
             doctrine: Doctrine::read(c),

@@ -6,14 +6,12 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
-use super::tiles::{Tiles, Tiling};
+use super::tiles::{NONE, Tiles, Tiling};
 use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 
 /// How many sectors lie between the middle of the table and each edge.
 const SECTORS: i64 = 4;
-/// The piece that water belongs to, and the distance of a tile that cannot be reached.
-const NONE: u32 = u32::MAX;
 
 pub(super) struct Detours {
     /// For each tile, the piece of dry ground that it is part of.
@@ -33,8 +31,9 @@ impl Detours {
             let [x, y] = tiles.column_and_row(tile);
             (along(tiles.across, x), along(tiles.along, y))
         };
-        let (lands, _) = pieces(tiles, |_, _| true);
-        let (zones, count) = pieces(tiles, |one, other| sector(one) == sector(other));
+        let is_dry = |surface| surface != Surface::Water;
+        let (lands, _) = tiles.pieces(is_dry, |_, _| true);
+        let (zones, count) = tiles.pieces(is_dry, |one, other| sector(one) == sector(other));
         Self { lands, zones, distances: (0..count).map(|_| OnceLock::new()).collect() }
     }
 
@@ -64,26 +63,6 @@ impl Detours {
         };
         std::iter::successors(nearer(&from), nearer).take(count).map(|tile| tiles.centre(tile)).collect()
     }
-}
-
-/// Numbers the pieces of dry ground, within which neighbours `go_together`. Returns each tile's piece, and their count.
-fn pieces(tiles: &Tiles, go_together: impl Fn(usize, usize) -> bool) -> (Vec<u32>, u32) {
-    let is_dry = |tile: usize| tiles.surfaces[tile] != Surface::Water;
-    let mut pieces = vec![NONE; tiles.surfaces.len()];
-    let mut count = 0;
-    for start in (0..pieces.len()).filter(|&tile| is_dry(tile)) {
-        if pieces[start] != NONE {
-            continue;
-        }
-        let mut waiting = vec![start];
-        while let Some(tile) = waiting.pop() {
-            if std::mem::replace(&mut pieces[tile], count) == NONE {
-                waiting.extend(tiles.neighbours(tile).filter(|&next| is_dry(next) && go_together(tile, next)));
-            }
-        }
-        count += 1;
-    }
-    (pieces, count)
 }
 
 /// Every tile's distance from the nearest of `sources`, in steps over open tiles.

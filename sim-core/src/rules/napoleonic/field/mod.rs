@@ -1,9 +1,11 @@
 //! The table: cover, obstacles, hills and rivers. All are house rules. A unit is where its centre is.
 
 mod detours;
+mod obstacles;
 mod tiles;
 
 use self::detours::Detours;
+use self::obstacles::Outline;
 use self::tiles::Tiles;
 use super::geometry::{Heading, Way};
 use super::{CM, WHOLE};
@@ -27,6 +29,7 @@ pub(super) struct Field {
     is_bare: bool,
     /// `None` if there is no water.
     detours: Option<Detours>,
+    obstacles: Vec<Outline>,
 }
 
 pub(super) fn is_cover(surface: Surface) -> bool {
@@ -55,7 +58,8 @@ impl Field {
         let tiles = Tiles::new(size, tile_mm, features);
         let is_bare = tiles.surfaces.iter().all(|&surface| surface == Surface::Open);
         let detours = tiles.surfaces.contains(&Surface::Water).then(|| Detours::new(&tiles));
-        Self { size, tile_mm, tiles, is_bare, detours }
+        let obstacles = if is_bare { Vec::new() } else { Outline::of_all(&tiles) };
+        Self { size, tile_mm, tiles, is_bare, detours, obstacles }
     }
 
     pub fn contains(&self, at: Point) -> bool {
@@ -96,6 +100,10 @@ impl Field {
             let cost =
                 (i64::from(stride) * i64::from(WHOLE) / i64::from(pace)).min((allowance_mm - spent_mm).into()) as i32;
             let gone = if spent_mm + cost < allowance_mm { stride } else { super::part(cost, pace) };
+            // A stride that is cut short may end on a corner of water which the whole stride would have cleared.
+            if gone < stride && self.surface(from + way.times(mm + gone)) == Surface::Water {
+                break;
+            }
             mm += gone;
             spent_mm += cost;
         }
@@ -134,6 +142,11 @@ impl Field {
     /// How much of `mm` a unit can go toward `goal` before it meets water.
     pub fn dry_mm_toward(&self, from: Point, goal: Point, mm: i32) -> i32 {
         self.travel(from, Heading::of(goal - from).way(), mm, mm, WHOLE).mm
+    }
+
+    /// Where a unit that heads straight for `goal` meets water.
+    pub fn last_dry_toward(&self, from: Point, goal: Point) -> Point {
+        from + Heading::of(goal - from).way().times(self.dry_mm_toward(from, goal, (goal - from).length()))
     }
 
     /// The place to make for on the way to `goal`: itself, unless water is between. `None` if there is no way.

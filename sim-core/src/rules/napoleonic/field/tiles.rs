@@ -7,6 +7,9 @@ use crate::engine::ground::Surface;
 use crate::engine::point::Point;
 use crate::scenario::map::Feature;
 
+/// The piece of a tile that belongs to none, and the distance of one that cannot be reached.
+pub(super) const NONE: u32 = u32::MAX;
+
 /// The tiles along one side of the table.
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {
@@ -114,6 +117,27 @@ impl Tiles {
             .into_iter()
             .filter(|(x, y)| (0..self.across.tiles).contains(x) && (0..self.along.tiles).contains(y))
             .map(|(x, y)| self.index(x, y))
+    }
+
+    /// Numbers the pieces of the ground that `counts` picks, within which neighbours `go_together`. Returns each tile's
+    /// piece, and their count.
+    pub fn pieces(&self, counts: fn(Surface) -> bool, go_together: impl Fn(usize, usize) -> bool) -> (Vec<u32>, u32) {
+        let is_counted = |tile: usize| counts(self.surfaces[tile]);
+        let mut pieces = vec![NONE; self.surfaces.len()];
+        let mut count = 0;
+        for start in (0..pieces.len()).filter(|&tile| is_counted(tile)) {
+            if pieces[start] != NONE {
+                continue;
+            }
+            let mut waiting = vec![start];
+            while let Some(tile) = waiting.pop() {
+                if std::mem::replace(&mut pieces[tile], count) == NONE {
+                    waiting.extend(self.neighbours(tile).filter(|&next| is_counted(next) && go_together(tile, next)));
+                }
+            }
+            count += 1;
+        }
+        (pieces, count)
     }
 
     pub fn column_and_row(&self, tile: usize) -> [i64; 2] {

@@ -1,7 +1,6 @@
 //! From a scenario's text to a compiled battle.
 
 mod briefing;
-mod deployment;
 pub(super) mod keys;
 pub(super) mod script;
 pub(super) mod stats;
@@ -15,6 +14,7 @@ use num_integer::Integer;
 use self::keys::{GroupKeys, SideKeys, read_field};
 use self::stats::Stats;
 use super::arm::Arm;
+use super::command::{Survey, deployment};
 use super::constants::Constants;
 use super::field::Field;
 use super::{Group, Napoleonic, Side, to_cm};
@@ -82,7 +82,10 @@ fn assemble(
 ) -> Result<Napoleonic, Problems> {
     sides.iter_mut().for_each(|side| side.ledger = ledger_by_the_figure(side, &unit_types));
     let commands = sides.each_ref().map(|side| commands(side, report));
-    let places = sides.each_ref().map(|side| deployment::deploy(side, &field, &constants, report));
+    let places = [0, 1].map(|side| {
+        let (own, enemy) = (&sides[side], &sides[1 - side]);
+        deployment::typical(Survey { own, enemy, field: &field, constants: &constants, max_steps }, report)
+    });
     let plans = Plans::link(&sides, |keys| &keys.plan, [field.size.x, field.size.y].map(to_cm), report);
     report.check()?;
     Ok(Napoleonic { constants, max_steps, field, unit_types, sides, places, commands, plans })

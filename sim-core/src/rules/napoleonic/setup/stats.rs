@@ -22,7 +22,7 @@ impl TroopStatus {
 }
 
 /// A unit type, or a group's own version of one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stats {
     pub arm: Arm,
     pub figures: i32,

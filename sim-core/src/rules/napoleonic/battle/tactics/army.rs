@@ -1,27 +1,29 @@
 //! How a concerted army advances in line, waits for its guns and goes in together, and when any army commits its
 //! reserve.
 
-use super::{Battle, Sighting};
+use super::{Battle, SETTLING_TURNS, Sighting};
 use crate::engine::drill::Formation;
 use crate::engine::event::{Observer, SideIndex};
-use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{Mission, Unit};
+use crate::rules::napoleonic::command::Conduct;
+use crate::rules::napoleonic::{CM, WHOLE, part};
 
 /// Nobody waits for a battalion that is this far behind the foremost.
 const STRAGGLER_MM: i32 = 40 * CM;
 /// A battalion that is this near to its place in the line counts as in line.
 const IN_LINE_MM: i32 = 4 * CM;
-/// How far ahead of the line the guns may go. Against an enemy with no guns, the line waits this much nearer.
-const GUNS_AHEAD_MM: i32 = 30 * CM;
+/// How far the line keeps behind its guns when the enemy is coming for them.
+const COVERING_MM: i32 = 10 * CM;
 /// How far the reserve keeps behind the line.
 const RESERVE_BEHIND_MM: i32 = 12 * CM;
-/// The most turns that the line waits for units that are still coming up.
-const GATHERING_TURNS: u32 = 3;
-/// The most turns that the line waits for its move across to a wing.
-const CROSSING_TURNS: u32 = 8;
-/// A bombardment lasts no longer than `max_steps` divided by this.
-const BOMBARDMENT_PARTS: u32 = 4;
+/// Once fighting has begun, a unit this near to the enemy joins in. Against an enemy with no guns, the line waits just
+/// farther off.
+const CLOSE_MM: i32 = 45 * CM;
+/// The whole army goes in once one in so many of its battalions is within musket range.
+const ENGAGED_PARTS: usize = 2;
+/// Nobody waits for guns that are outmatched by so many times. At half of those odds they have all their time.
+const HOPELESS_ODDS: i64 = 4;
 /// A unit relieves one whose morale is this much lower.
 const FRESHER_BY: i32 = 2;
 
@@ -31,8 +33,8 @@ enum Phase {
     /// The line marches up to where it is to wait.
     #[default]
     Approach,
-    /// The line has halted, and has waited since turn `since`.
-    Preparation {
+    /// The line has halted, and has waited for its guns since turn `since`.
+    Bombardment {
         since: u32,
     },
     Assault,
@@ -45,16 +47,10 @@ struct Overview {
     foremost_mm: Option<i32>,
     /// The distance of the last battalion that the others should wait for.
     hindmost_mm: i32,
-    /// How far from the enemy the line waits.
-    waiting_mm: i32,
-    has_guns: bool,
-    has_guns_on_the_move: bool,
-}
-
-impl Overview {
-    fn is_up(&self, gap_mm: i32) -> bool {
-        gap_mm <= self.waiting_mm + IN_LINE_MM
-    }
+    /// The distance of the foremost battery; `None` if no battery is advancing.
+    guns_mm: Option<i32>,
+    /// Whether enough of the battalions are within musket range to draw in the rest.
+    is_engaged: bool,
 }
 
 /// What anybody can see of a side as a turn begins.
@@ -62,12 +58,15 @@ impl Overview {
 pub(super) struct Appearance {
     /// At least half of the side's battalions went forward in the last turn.
     pub is_coming: bool,
-    pub has_guns: bool,
+    /// The firepower of the side's batteries, limbered or not.
+    pub gunfire: i32,
+    /// Where the third zone of shot ends, for the side's longest guns.
+    gun_range_mm: i32,
 }
 
 /// What a side's commander keeps in mind from turn to turn.
-#[derive(Default)]
 pub(crate) struct Posture {
+    pub(super) conduct: Conduct,
     pub(super) is_concerted: bool,
     pub(super) appearance: Appearance,
     has_committed_reserve: bool,
@@ -76,8 +75,9 @@ pub(crate) struct Posture {
 }
 
 impl Posture {
-    pub fn new(is_concerted: bool) -> Self {
-        Self { is_concerted, ..Self::default() }
+    pub(in crate::rules::napoleonic) fn new(is_concerted: bool, conduct: Conduct) -> Self {
+        let (appearance, phase, overview) = Default::default();
+        Self { conduct, is_concerted, appearance, has_committed_reserve: false, phase, overview }
     }
 }
 
@@ -86,9 +86,6 @@ impl<O: Observer> Battle<'_, O> {
     pub(crate) fn take_stock(&mut self, present: &[usize]) {
         self.consider_reserves();
         self.close_gaps();
-        if !self.postures.iter().any(|posture| posture.is_concerted) {
-            return;
-        }
         self.sightings.clear();
         self.sightings.resize(self.units.len(), None);
         for &id in present {
@@ -121,17 +118,22 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn note_appearances(&mut self) {
+        let fire = &self.constants.fire;
         let mut battalions = [0; 2];
         let mut coming = [0; 2];
-        let mut has_guns = [false; 2];
+        let mut appearances = [Appearance::default(); 2];
         for unit in self.units.iter().filter(|unit| unit.is_fighting()) {
             battalions[unit.side] += i32::from(unit.is_battalion());
             coming[unit.side] += i32::from(unit.is_battalion() && unit.has_advanced);
-            has_guns[unit.side] |= unit.has_guns;
+            if unit.has_guns {
+                let Appearance { gunfire, gun_range_mm, .. } = &mut appearances[unit.side];
+                *gunfire += unit.figures * fire.by_status[unit.stats.status.0];
+                *gun_range_mm = fire.weapons_of(unit.arm)[0].zones_mm[2].max(*gun_range_mm);
+            }
         }
         for (side, posture) in self.postures.iter_mut().enumerate() {
             posture.appearance =
-                Appearance { is_coming: 2 * coming[side] >= battalions[side].max(1), has_guns: has_guns[side] };
+                Appearance { is_coming: 2 * coming[side] >= battalions[side].max(1), ..appearances[side] };
         }
     }
 
@@ -144,106 +146,121 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn overview(&self, side: SideIndex) -> Overview {
-        let battalions = self.advancing(side).filter(|(unit, _)| unit.is_battalion());
-        let Some(foremost_mm) = battalions.map(|(_, sighting)| sighting.gap_mm).min() else {
-            return Overview::default();
+        let nearest = |counts: fn(&Unit<'_>) -> bool| {
+            self.advancing(side).filter(|(unit, _)| counts(unit)).map(|(_, sighting)| sighting.gap_mm).min()
         };
-        let waiting_mm = self.musket_range_mm() + CM;
-        let mut overview =
-            Overview { foremost_mm: Some(foremost_mm), hindmost_mm: foremost_mm, waiting_mm, ..Overview::default() };
-        let nearer_mm = if self.postures[1 - side].appearance.has_guns { 0 } else { GUNS_AHEAD_MM };
-        let waiting_for_guns_mm = waiting_mm.max(self.constants.doctrine.waiting_mm - nearer_mm);
+        let Some(foremost_mm) = nearest(|unit| unit.is_battalion()) else { return Overview::default() };
         // Nobody waits for a straggler, or for one who cannot come on.
-        for (unit, sighting) in self.advancing(side) {
-            let is_coming = unit.is_steady() && unit.delayed_in != Some(self.turn - 1);
-            if unit.has_guns {
-                overview.waiting_mm = waiting_for_guns_mm;
-                overview.has_guns = true;
-                overview.has_guns_on_the_move |= is_coming && unit.formation == Formation::March;
-            } else if is_coming
-                && unit.is_battalion()
+        let awaited = self.advancing(side).filter(|(unit, sighting)| {
+            unit.is_battalion()
+                && unit.is_steady()
+                && unit.delayed_in != Some(self.turn - 1)
                 && !unit.keys.is_reserve
                 && unit.formation != Formation::Square
                 && sighting.gap_mm < foremost_mm + STRAGGLER_MM
-            {
-                overview.hindmost_mm = overview.hindmost_mm.max(sighting.gap_mm);
-            }
-        }
-        overview
+        });
+        let hindmost_mm = awaited.map(|(_, sighting)| sighting.gap_mm).max().unwrap_or(foremost_mm);
+        let battalions = || self.advancing(side).filter(|(unit, _)| unit.is_battalion());
+        let is_engaged = foremost_mm <= self.musket_range_mm() && {
+            let in_range = battalions().filter(|(_, sighting)| sighting.gap_mm <= self.musket_range_mm());
+            ENGAGED_PARTS * in_range.count() >= battalions().count()
+        };
+        Overview { foremost_mm: Some(foremost_mm), hindmost_mm, guns_mm: nearest(|unit| unit.has_guns), is_engaged }
     }
 
-    /// Moves the attack on to its next phase: the line halts out of range, makes ready, and goes in. It goes in at once
-    /// if it comes within musket range.
+    /// How far from the enemy a side's line is out of the worst of his fire.
+    fn safe_mm(&self, side: SideIndex) -> i32 {
+        self.postures[1 - side].appearance.gun_range_mm.max(CLOSE_MM) + IN_LINE_MM / 2
+    }
+
+    /// How far from the enemy a side's line waits for its guns. If he comes for them, it stands close behind them.
+    fn waiting_mm(&self, side: SideIndex) -> i32 {
+        let guns_mm = self.postures[side].overview.guns_mm.filter(|_| self.postures[1 - side].appearance.is_coming);
+        guns_mm.map_or(self.safe_mm(side), |guns_mm| guns_mm + COVERING_MM)
+    }
+
+    /// Moves the attack on to its next phase: the line halts out of range, waits for its guns, and goes in.
     fn time_the_attack(&mut self, side: SideIndex) {
         let Posture { overview, phase, .. } = self.postures[side];
         let Some(foremost_mm) = overview.foremost_mm else { return };
-        let is_engaged = foremost_mm <= self.musket_range_mm();
+        let is_up = foremost_mm <= self.safe_mm(side) + self.stride_mm();
+        let phase = if phase == Phase::Approach && is_up { Phase::Bombardment { since: self.turn } } else { phase };
         self.postures[side].phase = match phase {
-            _ if is_engaged => Phase::Assault,
-            Phase::Approach if overview.is_up(foremost_mm) => {
-                if self.should_bombard(side, 0) {
-                    self.choose_wing(side);
-                }
-                Phase::Preparation { since: self.turn }
-            }
-            Phase::Preparation { since } if self.is_ready(side, self.turn - since) => Phase::Assault,
-            Phase::Preparation { .. } => {
+            _ if overview.is_engaged => Phase::Assault,
+            Phase::Bombardment { since } if !self.should_bombard(side, self.turn - since) => Phase::Assault,
+            Phase::Bombardment { .. } => {
                 self.last_progress = self.turn;
                 phase
             }
             _ => phase,
         };
-        self.postures[side].has_committed_reserve |= is_engaged;
+        self.postures[side].has_committed_reserve |= foremost_mm <= self.musket_range_mm();
     }
 
-    /// Whether the line may go in: its battalions and guns are up, and the guns have done their work.
-    fn is_ready(&self, side: SideIndex, waited: u32) -> bool {
-        let overview = &self.postures[side].overview;
-        let is_gathering = !overview.is_up(overview.hindmost_mm) || overview.has_guns_on_the_move;
-        let waits = (is_gathering && waited < GATHERING_TURNS)
-            || self.should_bombard(side, waited)
-            || (waited < CROSSING_TURNS && self.is_moving_across(side));
-        !waits
-    }
-
-    /// Whether a side should go on bombarding: it has guns and time, is not being outshot, and the enemy does not win
-    /// by holding out.
+    /// Whether a side's guns are still worth waiting for: they are at work, they have time left, and the enemy is not
+    /// yet shaken enough.
     fn should_bombard(&self, side: SideIndex, waited: u32) -> bool {
-        let doctrine = &self.constants.doctrine;
-        self.postures[side].overview.has_guns
-            && waited < doctrine.bombardment_turns.min(self.game.max_steps / BOMBARDMENT_PARTS)
-            && self.armies[side].lost_to_guns <= self.armies[1 - side].lost_to_guns + doctrine.outshot_by
-            && self.game.sides[1 - side].keys.holds_until.is_none()
+        let Posture { conduct, overview, .. } = &self.postures[side];
+        let [own, theirs] = [side, 1 - side].map(|side| i64::from(self.postures[side].appearance.gunfire));
+        let turns = i64::from(conduct.bombardment_turns);
+        let lead = self.nearness_to_breaking(1 - side) - self.nearness_to_breaking(side);
+        overview.guns_mm.is_some()
+            && i64::from(waited) < turns.min(turns * (HOPELESS_ODDS * own - theirs) / theirs.max(1))
+            && lead < conduct.shaken_enough.into()
+            && (waited < SETTLING_TURNS || self.has_guns_at_work(side))
+    }
+
+    /// Whether any of a side's batteries is driving up, or has something to fire at.
+    fn has_guns_at_work(&self, side: SideIndex) -> bool {
+        let mut batteries = self.units.iter().enumerate().filter(|(_, unit)| unit.side == side && unit.has_guns);
+        batteries.any(|(id, unit)| {
+            unit.is_fighting() && (unit.has_advanced || self.turn <= unit.settled_until || self.has_target(id))
+        })
+    }
+
+    fn stride_mm(&self) -> i32 {
+        self.constants.paces.of(Arm::Infantry, Formation::Line, true)
     }
 
     /// What a unit saw, with how near it may go if it is to keep its place in the army.
     pub(super) fn sighting_in_concert(&self, id: usize) -> Option<Sighting> {
         let sighting = self.sightings[id]?;
         let unit = &self.units[id];
-        let Posture { overview, phase, .. } = &self.postures[unit.side];
+        let Posture { overview, phase, conduct, .. } = &self.postures[unit.side];
         let Some(foremost_mm) = overview.foremost_mm.filter(|_| unit.is_going_on(self.turn)) else {
             return Some(sighting);
         };
-        let stride_mm = self.constants.paces.of(Arm::Infantry, Formation::Line, true);
-        let abreast_mm = overview.hindmost_mm - stride_mm - IN_LINE_MM / 2;
+        let is_fighting = foremost_mm <= self.musket_range_mm();
+        let abreast_mm = overview.hindmost_mm - self.stride_mm() - IN_LINE_MM / 2;
         let line_mm = match phase {
-            Phase::Assault if foremost_mm <= self.musket_range_mm() => 0,
+            _ if is_fighting && (*phase == Phase::Assault || sighting.gap_mm <= CLOSE_MM) => 0,
             Phase::Assault => abreast_mm,
-            _ => abreast_mm.max(overview.waiting_mm),
+            _ => abreast_mm.max(self.waiting_mm(unit.side)),
         };
-        let least_gap_mm = if self.is_in_reserve(unit) {
-            line_mm.max(foremost_mm - stride_mm) + RESERVE_BEHIND_MM
+        let mut least_gap_mm = if self.is_in_reserve(unit) {
+            line_mm.max(foremost_mm - self.stride_mm()) + RESERVE_BEHIND_MM
         } else if unit.has_guns {
-            line_mm.min(foremost_mm) - GUNS_AHEAD_MM
+            // The guns may go far enough ahead to come into action, but not to close quarters before the line.
+            let range_mm = self.postures.iter().map(|posture| posture.appearance.gun_range_mm).max().unwrap_or(0);
+            (foremost_mm - range_mm + CLOSE_MM).max(foremost_mm.min(CLOSE_MM)) - IN_LINE_MM
         } else {
             line_mm
         };
+        let under_way = (self.turn as i32 * WHOLE - conduct.sets_off_at).max(0);
+        if under_way < WHOLE && !is_fighting && !unit.has_guns {
+            least_gap_mm = least_gap_mm.max(sighting.gap_mm - part(unit.pace_mm(false, self.constants), under_way));
+        }
         Some(Sighting { may_advance: true, least_gap_mm, ..sighting })
     }
 
     /// Whether a unit belongs to a concerted army whose infantry is advancing.
     pub(super) fn is_with_infantry(&self, id: usize) -> bool {
         self.postures[self.units[id].side].overview.foremost_mm.is_some()
+    }
+
+    /// Whether a unit's army has yet to come up to where it makes ready. One that is not concerted never does.
+    pub(super) fn is_on_the_approach(&self, id: usize) -> bool {
+        self.postures[self.units[id].side].phase == Phase::Approach
     }
 
     /// Whether the infantry of a unit's army has gone in.

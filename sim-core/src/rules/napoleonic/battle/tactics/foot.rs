@@ -6,19 +6,17 @@ use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::battle::unit::{Mission, MoraleState};
+use crate::rules::napoleonic::battle::unit::MoraleState;
 use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::Heading;
 
-/// A line that is not concerted attacks with the bayonet only if it would lead the melee by this much.
-const BAYONET_LEAD: i32 = 2;
-/// A concerted line attacks only if it would lead the melee by this much, after the enemy's closing volley.
-const BAYONET_LEAD_UNDER_FIRE: i32 = 0;
-/// In concert, troops within this distance of the enemy go at the quick step, behind their chains.
+/// Troops within this distance of the enemy go at the quick step, behind their chains.
 const ACTION_MM: i32 = 100 * CM;
 /// A line whose fire is over this many times the enemy's closes to `CLOSE_RANGE_MM`.
 const CLOSING_ODDS: i32 = 2;
 const CLOSE_RANGE_MM: i32 = 14 * CM;
+/// How far a line goes in a turn toward an enemy who is near and hidden.
+const BLIND_STEP_MM: i32 = 4 * CM;
 /// A chain that is nearer than this to its post stays where it is.
 const AT_POST_MM: i32 = 2 * CM;
 
@@ -42,17 +40,27 @@ impl<O: Observer> Battle<'_, O> {
             return cards;
         }
         match sighting.may_advance {
-            true if self.is_concerted(id) => self.close_in_concert(id, sighting),
+            true if self.has_cavalry_in_its_sights(id, sighting) => stand(),
             true => self.close_in(id, sighting),
             false => self.face_and_fire(id, sighting),
         }
+    }
+
+    /// Whether cavalry stands within a volley, between a battalion and the enemy that it is making for. The battalion
+    /// shoots it away, and is not drawn after it.
+    fn has_cavalry_in_its_sights(&self, id: usize, sighting: Sighting) -> bool {
+        let within_mm = self.constants.doctrine.volley_mm.min(sighting.gap_mm - 1);
+        self.near_unit(id, 1 - self.units[id].side, within_mm).any(|other| {
+            let horse = &self.units[other];
+            horse.arm.is_cavalry() && !horse.is_broken() && self.range_to(id, other, within_mm).is_some()
+        })
     }
 
     fn choose_square_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
         let is_hidden = || self.game.field.hides(self.units[id].base.centre, sighting.at);
         match self.units[id].formation {
             Formation::Square if sighting.may_advance && (sighting.gap_mm > self.musket_range_mm() || is_hidden()) => {
-                self.approach(id, sighting, Card::Walk, self.constants.doctrine.firefight_mm)
+                self.approach(id, sighting, Card::Walk, CLOSE_RANGE_MM)
             }
             Formation::Square => stand(),
             _ => Cards::two(Card::Square, Card::Fire),
@@ -62,18 +70,16 @@ impl<O: Observer> Battle<'_, O> {
     fn is_screen_due(&self, id: usize, sighting: Sighting) -> bool {
         let unit = &self.units[id];
         let doctrine = &self.constants.doctrine;
-        let farthest_mm = if self.is_concerted(id) { ACTION_MM } else { doctrine.deploy_mm };
         unit.chains_unsent > 0
-            && (2 * doctrine.screen_mm..=farthest_mm).contains(&sighting.gap_mm)
+            && (2 * doctrine.screen_mm..=ACTION_MM).contains(&sighting.gap_mm)
             && unit.is_steady()
             && unit.formation != Formation::March
     }
 
-    /// Sends out a battalion's chains. In concert the battalion marches on meanwhile, lest it fall out of the line.
+    /// Sends out a battalion's chains. The battalion marches on meanwhile, lest it fall out of the line.
     fn send_screen(&mut self, id: usize, sighting: Sighting) -> Cards {
-        if self.is_concerted(id)
-            && sighting.may_advance
-            && let Cards(order, None) = self.close_in_concert(id, sighting)
+        if sighting.may_advance
+            && let Cards(order, None) = self.close_in(id, sighting)
         {
             return Cards::two(Card::Disperse, order);
         }
@@ -86,20 +92,12 @@ impl<O: Observer> Battle<'_, O> {
             && sighting.gap_mm <= unit.attack_mm(self.constants)
             && unit.is_steady()
             && unit.can_attack()
-            && (unit.formation == Formation::Column || self.has_bayonet_lead(id, sighting.enemy))
+            && (unit.formation == Formation::Column || self.gain_by_attack(id, sighting.enemy, sighting.gap_mm) > 0)
     }
 
-    fn has_bayonet_lead(&self, id: usize, enemy: usize) -> bool {
-        if self.is_concerted(id) {
-            self.lead_under_fire(id, enemy) >= BAYONET_LEAD_UNDER_FIRE
-        } else {
-            self.melee_lead(id, enemy) >= BAYONET_LEAD
-        }
-    }
-
-    /// A concerted battalion crosses the ground that the enemy's fire sweeps at the quick step. A column halts as soon
+    /// A battalion crosses the ground that the enemy's fire sweeps at the quick step. A column halts as soon
     /// as it is within reach for its attack, and a line as soon as its fire tells, or when the enemy is coming to it.
-    fn close_in_concert(&mut self, id: usize, sighting: Sighting) -> Cards {
+    fn close_in(&mut self, id: usize, sighting: Sighting) -> Cards {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
         let pace = if sighting.gap_mm < ACTION_MM { self.brisk_pace(id) } else { Card::Walk };
@@ -117,8 +115,8 @@ impl<O: Observer> Battle<'_, O> {
         let excess_mm = sighting.gap_mm - range_mm;
         let is_coming = enemy.has_advanced && enemy.is_steady() && enemy.arm == Arm::Infantry;
         let halt_mm = match excess_mm {
-            // A line that cannot see its enemy, as in a wood, goes right up to him.
-            ..=CM if self.game.field.hides(unit.base.centre, sighting.at) => 0,
+            // A line that cannot see its enemy, as in a wood, feels its way forward, ready to fire.
+            ..=CM if self.game.field.hides(unit.base.centre, sighting.at) => sighting.gap_mm - BLIND_STEP_MM,
             ..=CM => return self.face_and_fire(id, sighting),
             _ if is_coming && sighting.gap_mm <= self.musket_range_mm() => return self.face_and_fire(id, sighting),
             _ if is_coming => range_mm + excess_mm / 2,
@@ -130,37 +128,11 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
+    /// Whether a line gains by coming to close quarters: with the bayonet, or because the enemy can hardly reply.
     fn has_upper_hand(&self, id: usize, enemy: usize) -> bool {
-        self.has_bayonet_lead(id, enemy)
-            || self.expected_hits(id, enemy, CLOSE_RANGE_MM)
-                > CLOSING_ODDS * self.expected_hits(enemy, id, CLOSE_RANGE_MM)
-    }
-
-    /// Without concert, a column hurries the last of the way. A line walks to its range, and fires with the time that
-    /// is left.
-    fn close_in(&mut self, id: usize, sighting: Sighting) -> Cards {
-        let unit = &self.units[id];
-        let enemy = &self.units[sighting.enemy];
-        let doctrine = &self.constants.doctrine;
-        if unit.formation == Formation::Column && sighting.gap_mm < doctrine.deploy_mm / 2 && !unit.is_weakened {
-            return self.approach(id, sighting, Card::Quick, ATTACKING_GAP_MM);
-        }
-        let excess_mm = sighting.gap_mm - doctrine.firefight_mm;
-        let is_met_halfway = enemy.arm == Arm::Infantry
-            && enemy.mission == Mission::Advance
-            && enemy.morale_state == MoraleState::Steady;
-        let halt_mm = match excess_mm {
-            // A line that cannot see its enemy, as in a wood, goes right up to him.
-            ..=CM if self.game.field.hides(unit.base.centre, sighting.at) => 0,
-            ..=CM => return self.face_and_fire(id, sighting),
-            _ if is_met_halfway => doctrine.firefight_mm + excess_mm / 2,
-            _ => doctrine.firefight_mm,
-        };
-        let has_time_left = sighting.gap_mm - halt_mm < unit.pace_mm(false, self.constants);
-        match self.approach(id, sighting, Card::Walk, halt_mm) {
-            Cards(walk @ LaidCard { card: Card::Walk, .. }, None) if has_time_left => Cards::two(walk, Card::Fire),
-            cards => cards,
-        }
+        let hits =
+            |firer: usize, target: usize| self.expected_hits(&self.units[firer], &self.units[target], CLOSE_RANGE_MM);
+        hits(id, enemy) > CLOSING_ODDS * hits(enemy, id) || self.gain_by_attack(id, enemy, CLOSE_RANGE_MM) > 0
     }
 
     /// A chain fires from before its battalion, and comes back when the lines close, cavalry nears, or it wavers.
@@ -169,13 +141,13 @@ impl<O: Observer> Battle<'_, O> {
         let chain = &self.units[id];
         let battalion = &self.units[parent].base;
         let doctrine = &self.constants.doctrine;
-        let firing_mm = if self.is_concerted(id) { doctrine.volley_mm } else { doctrine.firefight_mm };
-        let is_squeezed = battalion.is_within(firing_mm + doctrine.screen_mm / 2, &self.units[sighting.enemy].base);
+        let is_squeezed =
+            battalion.is_within(doctrine.volley_mm + doctrine.screen_mm / 2, &self.units[sighting.enemy].base);
         if chain.is_recalled || is_squeezed || chain.morale_state != MoraleState::Steady || self.fears_cavalry(id) {
             return self.recall(id);
         }
         let lead_mm = doctrine.screen_mm
-            + if sighting.may_advance { self.units[parent].pace_mm(false, self.constants) } else { 0 };
+            + if sighting.may_advance { self.units[parent].pace_mm(true, self.constants) } else { 0 };
         let post = battalion.centre
             + battalion.way.times(battalion.half.y + lead_mm)
             + battalion.way.right().times(chain.offset_mm);
@@ -183,7 +155,7 @@ impl<O: Observer> Battle<'_, O> {
         let walk = LaidCard { toward: Some(Heading::of(way)), ..LaidCard::up_to(Card::Walk, way.length()) };
         match way.length() {
             mm if mm < AT_POST_MM => stand(),
-            _ if self.choose_target(id).is_some() => stand(),
+            _ if self.has_target(id) => stand(),
             mm if mm > chain.pace_mm(false, self.constants) => Cards::one(LaidCard { card: Card::Quick, ..walk }),
             _ => Cards::two(walk, Card::Fire),
         }

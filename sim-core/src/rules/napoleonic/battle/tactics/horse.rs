@@ -4,15 +4,11 @@ use super::{ATTACKING_GAP_MM, Battle, Sighting};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
-use crate::rules::napoleonic::CM;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{Mission, MoraleState};
 use crate::rules::napoleonic::cards::{Cards, LaidCard};
+use crate::rules::napoleonic::{CM, part};
 
-/// The least lead in the melee with which cavalry that is not concerted charges cavalry, and other arms.
-const CHARGING_LEAD: [i32; 2] = [-2, 3];
-/// The least lead, after the closing volley, with which concerted cavalry charges cavalry, and other arms.
-const CHARGING_LEAD_UNDER_FIRE: [i32; 2] = [-2, 0];
 /// Cavalry gathers for a charge on a flank `x` beyond the end of the enemy's line, and `y` before it.
 const FLANK_POST: Point = Point { x: 30 * CM, y: 15 * CM };
 /// Cavalry watches infantry from this far beyond musket range.
@@ -56,12 +52,13 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Cavalry with no guns or infantry to wait for can win only by charging, and so charges anything but a steady
-    /// square.
+    /// Cavalry with no guns or infantry to wait for can win only by charging. It spares only a steady square, and that
+    /// only while it lacks the odds to wear the enemy down.
     fn is_desperate_against(&self, id: usize, enemy: usize) -> bool {
-        let enemy = &self.units[enemy];
-        let is_spared = enemy.formation == Formation::Square && enemy.is_steady();
-        self.armies[self.units[id].side].is_all_cavalry && !is_spared
+        let (side, enemy) = (self.units[id].side, &self.units[enemy]);
+        let [own, theirs] = [side, enemy.side].map(|side| self.armies[side].fighting as i32);
+        let has_odds = own >= part(theirs, self.postures[side].conduct.odds_against_squares);
+        self.armies[side].is_all_cavalry && (has_odds || enemy.formation != Formation::Square || !enemy.is_steady())
     }
 
     /// While friendly infantry holds an enemy in front, a squadron rides round to the end of his line, if that is open.
@@ -69,7 +66,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
         let is_chance = unit.mission == Mission::Advance && sighting.may_advance && self.is_assault_on(id);
-        if !is_chance || !enemy.is_battalion() || enemy.has_no_flank() || self.is_outflanked(sighting.enemy, id) {
+        if !is_chance || !enemy.is_battalion() || enemy.has_no_flank() || enemy.is_outflanked_by(unit) {
             return None;
         }
         let pinned_by = self.fronts[unit.side].nearest(enemy.base.centre, |other| self.units[other].is_battalion())?;
@@ -101,15 +98,17 @@ impl<O: Observer> Battle<'_, O> {
             if !is_wanted || is_distraction || !unit.base.is_within(reach_mm, &enemy.base) {
                 return None;
             }
-            let kind = usize::from(!enemy.arm.is_cavalry());
-            let spare_lead = if self.is_concerted(id) {
-                self.lead_under_fire(id, other) - CHARGING_LEAD_UNDER_FIRE[kind]
-            } else {
-                self.melee_lead(id, other) - CHARGING_LEAD[kind]
-            };
-            (spare_lead >= 0 || (sighting.may_advance && self.is_desperate_against(id, other))).then(|| {
-                (enemy.is_broken(), !enemy.arm.is_cavalry(), -spare_lead, unit.base.gap_to(&enemy.base), other)
-            })
+            let gap_mm = unit.base.gap_to(&enemy.base);
+            let gain = if enemy.is_broken() { 1 } else { self.gain_by_attack(id, other, gap_mm) };
+            // It is better to meet a charge at speed than at a halt, whatever the odds.
+            let is_rival = enemy.arm.is_cavalry() && enemy.is_steady();
+            (gain > 0 || is_rival || (sighting.may_advance && self.is_desperate_against(id, other))).then_some((
+                enemy.is_broken(),
+                !is_rival,
+                -gain,
+                gap_mm,
+                other,
+            ))
         };
         let mut targets: Vec<_> = self.near_unit(id, 1 - unit.side, reach_mm).filter_map(worth).collect();
         targets.sort_unstable();

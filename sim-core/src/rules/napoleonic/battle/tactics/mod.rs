@@ -1,6 +1,6 @@
 //! The cards that a unit lays when it has no script. All of it is house rules.
 //!
-//! Each arm decides for itself from what it sees. In a concerted army, `army` first says how near each may go.
+//! Each arm decides for itself from what it sees, by the estimates of `prospects`. In a concerted army, `army` first says how near each may go.
 
 mod army;
 mod foot;
@@ -8,15 +8,14 @@ mod guns;
 mod horse;
 mod movement;
 mod posts;
+mod prospects;
 mod sight;
 mod squares;
 mod staff;
-mod wing;
 
 pub(super) use self::army::Posture;
 pub(super) use self::sight::Sighting;
 use super::Battle;
-use super::melee::Contact;
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::rules::napoleonic::arm::Arm;
@@ -45,9 +44,6 @@ impl<O: Observer> Battle<'_, O> {
             return cards;
         }
         let Some(sighting) = sighting else { return stand() };
-        if let Some(cards) = self.move_across(id) {
-            return cards;
-        }
         match self.units[id].arm {
             Arm::Infantry if self.units[id].parent.is_some() => self.choose_chain_cards(id, sighting),
             Arm::Infantry => self.choose_battalion_cards(id, sighting),
@@ -62,22 +58,6 @@ impl<O: Observer> Battle<'_, O> {
 
     fn musket_range_mm(&self) -> i32 {
         self.constants.fire.range_mm(Arm::Infantry)
-    }
-
-    /// By how much a unit that attacked `enemy` would lead in the melee, as things stand.
-    fn melee_lead(&self, id: usize, enemy: usize) -> i32 {
-        let contact =
-            Contact { attacker: id, defender: enemy, is_unready: self.is_outflanked(enemy, id), is_countered: false };
-        let [onset, resistance] = self.melee_scores(contact);
-        onset - resistance
-    }
-
-    /// A unit's lead in a melee with `enemy`, less what the closing volley is likely to take from its morale. Each
-    /// figure hit also counts against one of the attack's two rolls, and so as a half.
-    fn lead_under_fire(&self, id: usize, enemy: usize) -> i32 {
-        let hits = if self.is_outflanked(enemy, id) { 0 } else { self.expected_hits(enemy, id, 0) };
-        let loss = hits * self.constants.morale.loss_penalty / self.units[id].full_figures + hits / 2;
-        self.melee_lead(id, enemy) - (loss + WHOLE / 2) / WHOLE
     }
 
     /// The cards for an attack on `enemy`, if it can be reached this turn with nobody in the way.
@@ -117,7 +97,9 @@ impl<O: Observer> Battle<'_, O> {
     fn deployment(&self, id: usize, sighting: Sighting) -> Option<Cards> {
         let unit = &self.units[id];
         let wanted = self.battle_formation(id);
-        let marches_on = unit.formation == Formation::March && sighting.gap_mm > self.constants.doctrine.deploy_mm;
+        let marches_on = unit.formation == Formation::March
+            && sighting.gap_mm > self.constants.doctrine.deploy_mm
+            && self.is_on_the_approach(id);
         (unit.formation != wanted && !marches_on).then(|| Cards::one(LaidCard::form(wanted)))
     }
 }

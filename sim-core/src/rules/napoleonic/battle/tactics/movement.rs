@@ -26,7 +26,7 @@ const TURNS_IN_HAND: i32 = 3;
 pub(super) struct Stretch {
     toward: Point,
     mm: i32,
-    /// The stretch leads round water, and not straight at the enemy.
+    /// The stretch leads round water or slow ground, and not straight at the enemy.
     is_detour: bool,
 }
 
@@ -69,7 +69,7 @@ impl<O: Observer> Battle<'_, O> {
         if unit.fatigue < (limit - TURNS_IN_HAND) * WHOLE { Card::Quick } else { Card::Walk }
     }
 
-    /// How a unit sets out to come within `gap_mm` of the enemy: straight, round water, or else to the bank, if he is
+    /// How a unit sets out to come within `gap_mm` of the enemy: straight, round bad ground, or else to the bank, if he is
     /// in range from there. `None` if it can do none of these.
     pub(super) fn stretch_toward(&self, id: usize, sighting: Sighting, gap_mm: i32) -> Option<Stretch> {
         let unit = &self.units[id];
@@ -84,9 +84,13 @@ impl<O: Observer> Battle<'_, O> {
                 && field.is_open_toward(from, sighting.at, mm)
                 && !field.hides(sighting.at + (from - sighting.at).with_length(gap_mm), sighting.at));
         if is_straight {
-            return Some(Stretch { toward: sighting.at, mm, is_detour: false });
+            let corner = if mm < LEAST_MOVE_MM { None } else { self.way_round(id, sighting.at) };
+            let toward = corner.unwrap_or(sighting.at);
+            let mm = corner.map_or(mm, |corner| mm.min((corner - from).length()));
+            return Some(Stretch { toward, mm, is_detour: corner.is_some() });
         }
         if let Some(toward) = field.waypoint(from, self.units[sighting.enemy].base.centre) {
+            let toward = self.way_round(id, toward).unwrap_or(toward);
             return Some(Stretch { toward, mm: (toward - from).length(), is_detour: true });
         }
         let dry_mm = field.dry_mm_toward(from, sighting.at, mm);
@@ -94,9 +98,22 @@ impl<O: Observer> Battle<'_, O> {
         is_worth_it.then_some(Stretch { toward: sighting.at, mm: dry_mm, is_detour: false })
     }
 
-    /// Goes toward the enemy until `gap_mm` from him, round water, and keeping behind friends who are ahead.
+    /// The corner by which a unit goes round slow ground on its way to `goal`. A unit that has yet to turn aside counts
+    /// the wheels that it would need as half of its frontage. A battalion adds the width of its place in the line.
+    fn way_round(&self, id: usize, goal: Point) -> Option<Point> {
+        let unit = &self.units[id];
+        let has_turned = unit.delayed_in == Some(self.turn - 1);
+        let place_mm =
+            if unit.is_battalion() { unit.stats.extent(unit.figures, Formation::Line, self.constants).x } else { 0 };
+        let least_mm = if has_turned { 0 } else { i32::from(!unit.turns_freely()) * unit.base.half.x + place_mm };
+        self.game.field.way_round(unit.base.centre, goal, self.constants.manoeuvre.obstacle_pace, least_mm)
+    }
+
+    /// Goes toward the enemy until `gap_mm` from him, round bad ground, and keeping behind friends who are ahead.
     pub(super) fn approach(&mut self, id: usize, sighting: Sighting, pace: Card, gap_mm: i32) -> Cards {
-        let Some(stretch) = self.stretch_toward(id, sighting, gap_mm.max(sighting.least_gap_mm)) else {
+        let allowed_mm = sighting.gap_mm - sighting.least_gap_mm;
+        let stretch = if allowed_mm < LEAST_MOVE_MM { None } else { self.stretch_toward(id, sighting, gap_mm) };
+        let Some(stretch) = stretch else {
             return self.face_and_fire(id, sighting);
         };
         let turn = self.turn_toward(id, stretch.toward);
@@ -108,7 +125,7 @@ impl<O: Observer> Battle<'_, O> {
             && turn.abs() <= SLACK_DEGREES[usize::from(sighting.gap_mm < DISTANT_MM)]
             && self.may_drift(from, from + self.front_of(id).way().times(quick_mm), sighting.at);
         let turn = if keeps_course { 0 } else { turn };
-        let wanted_mm = stretch.mm.min(unit.pace_mm(pace == Card::Quick, self.constants));
+        let wanted_mm = stretch.mm.min(allowed_mm).min(unit.pace_mm(pace == Card::Quick, self.constants));
         let mm = self.room_behind_friends(id, stretch.toward, turn, wanted_mm);
         if stretch.is_detour || mm < wanted_mm {
             self.units[id].delayed_in = Some(self.turn);
@@ -137,10 +154,14 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Marches toward `place`, round water, and by a retreat if the way lies behind it. `None` if there is no way.
+    /// Marches toward `place`, round bad ground, and by a retreat if the way lies behind it. `None` if there is no way.
     pub(super) fn march_to(&mut self, id: usize, place: Point, pace: Card) -> Option<Cards> {
         let from = self.units[id].base.centre;
-        let toward = self.game.field.waypoint(from, place)?;
+        let mut toward = self.game.field.waypoint(from, place)?;
+        if let Some(corner) = self.way_round(id, toward) {
+            toward = corner;
+            self.units[id].delayed_in = Some(self.turn);
+        }
         let heading = Some(Heading::of(toward - from));
         let order = LaidCard::up_to(pace, (toward - from).length());
         if pace == Card::Retreat || self.units[id].turns_freely() {
@@ -154,8 +175,7 @@ impl<O: Observer> Battle<'_, O> {
     /// too.
     fn room_behind_friends(&self, id: usize, toward: Point, turn: i32, wanted_mm: i32) -> i32 {
         let unit = &self.units[id];
-        let is_concerted = self.is_concerted(id);
-        if wanted_mm < LEAST_MOVE_MM || (is_concerted && unit.has_guns) {
+        if wanted_mm < LEAST_MOVE_MM || unit.has_guns {
             return wanted_mm;
         }
         let is_straight_on = turn == 0 && !unit.is_retreating;
@@ -170,7 +190,7 @@ impl<O: Observer> Battle<'_, O> {
                 && friend.formation != Formation::Square
                 && !friend.has_guns
                 && friend.arm.is_cavalry() == unit.arm.is_cavalry()
-                && !(is_concerted && self.should_pass(unit, friend))
+                && !self.should_pass(unit, friend)
         };
         let mut lane = unit.base.lane(way);
         lane.half_width /= 2;

@@ -10,8 +10,6 @@ use crate::rules::napoleonic::battle::unit::{Mission, Presence, Unit};
 use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::geometry::Heading;
 
-/// A unit that is this near to its post counts as there.
-const AT_POST_MM: i32 = 3 * CM;
 /// A place is behind a unit if it is more than this far round from its front.
 const BEHIND_DEGREES: i32 = 90;
 /// A defender whose post is this much nearer to its own edge than another's is in a second line.
@@ -46,7 +44,7 @@ impl<O: Observer> Battle<'_, O> {
             sighting.may_advance = unit.is_steady() && !unit.has_guns;
             return None;
         }
-        if from.is_within(AT_POST_MM, post) {
+        if unit.is_at_post() {
             self.units[id].mission = Mission::Defend;
             return None;
         }
@@ -61,8 +59,7 @@ impl<O: Observer> Battle<'_, O> {
             let reach_mm = self.constants.doctrine.defence_mm;
             let is_near_post = sighting.at.is_within(reach_mm, post);
             let is_column = unit.formation == Formation::Column;
-            let is_busy =
-                || !is_column && sighting.gap_mm <= self.musket_range_mm() && self.choose_target(id).is_some();
+            let is_busy = || !is_column && sighting.gap_mm <= self.musket_range_mm() && self.has_target(id);
             if !unit.has_guns && is_near_post && self.is_attacking_a_friend(sighting.enemy) && !is_busy() {
                 sighting.may_advance = unit.is_steady();
                 return None;
@@ -90,7 +87,7 @@ impl<O: Observer> Battle<'_, O> {
     /// afterwards.
     fn march_to_post(&mut self, id: usize, sighting: Option<Sighting>) -> Option<Cards> {
         let unit = &self.units[id];
-        let post = unit.post.filter(|&post| !unit.base.centre.is_within(AT_POST_MM, post))?;
+        let post = unit.post.filter(|_| !unit.is_at_post())?;
         let is_behind = self.front_of(id).turn_to(Heading::of(post - unit.base.centre)).abs() > BEHIND_DEGREES;
         if let Some(sighting) = sighting.filter(|_| !unit.has_guns) {
             if self.units[id].is_battalion() && self.watch_for_cavalry(id) == Danger::Cavalry {
@@ -106,7 +103,7 @@ impl<O: Observer> Battle<'_, O> {
     /// The cards that take a unit toward its post; `None` once it is there, or if there is no way.
     pub(super) fn go_to_post(&mut self, id: usize, pace: Card) -> Option<Cards> {
         let unit = &self.units[id];
-        let post = unit.post.filter(|&post| !unit.base.centre.is_within(AT_POST_MM, post))?;
+        let post = unit.post.filter(|_| !unit.is_at_post())?;
         let cards = self.march_to(id, post, pace)?;
         if self.units[id].mission != Mission::Defend {
             self.last_progress = self.turn;
@@ -171,10 +168,7 @@ impl<O: Observer> Battle<'_, O> {
         };
         self.fronts[beaten.side].nearest(gap, |id| {
             let unit = &self.units[id];
-            is_defender(unit)
-                && unit.is_steady()
-                && unit.post.is_some_and(can_be_spared)
-                && self.choose_target(id).is_none()
+            is_defender(unit) && unit.is_steady() && unit.post.is_some_and(can_be_spared) && !self.has_target(id)
         })
     }
 }

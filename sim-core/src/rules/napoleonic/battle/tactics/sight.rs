@@ -65,17 +65,13 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// The nearest unbroken enemy that `counts` picks. A unit looks past chains, and infantry past cavalry, if there is
-    /// anybody else. Concerted infantry does not look past cavalry that stands within its range, and would bar its way.
+    /// anybody else.
     fn nearest_enemy(&self, id: usize, counts: impl Fn(&Unit<'_>) -> bool) -> Option<usize> {
         let unit = &self.units[id];
         let enemies = &self.fronts[1 - unit.side];
         let is_seen = |other: usize| !self.units[other].is_broken() && counts(&self.units[other]);
-        let is_under_fire = |enemy: &Unit<'_>| {
-            self.is_concerted(id) && !enemy.has_advanced && unit.base.is_within(self.musket_range_mm(), &enemy.base)
-        };
-        let is_main_body = |enemy: &Unit<'_>| {
-            enemy.parent.is_none() && (unit.arm != Arm::Infantry || !enemy.arm.is_cavalry() || is_under_fire(enemy))
-        };
+        let is_main_body =
+            |enemy: &Unit<'_>| enemy.parent.is_none() && (unit.arm != Arm::Infantry || !enemy.arm.is_cavalry());
         (enemies.nearest(unit.base.centre, |other| is_main_body(&self.units[other]) && is_seen(other)))
             .or_else(|| enemies.nearest(unit.base.centre, is_seen))
     }

@@ -9,12 +9,7 @@ use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::{Base, Lane, Way};
 use crate::rules::napoleonic::{CM, part};
 
-/// A concerted battalion that faces cavalry meets it with a volley if the charge would lead by less than this.
-const FACED_LEAD: i32 = 4;
-/// A concerted battalion that cannot face cavalry forms square only if the cavalry's morale and shock exceed its own
-/// morale by this much.
-const FEARED_LEAD: i32 = 2;
-/// How far beyond the reach of cavalry that is standing still a concerted battalion forms square, and stays in square.
+/// How far beyond the reach of cavalry that is standing still a battalion forms square, and stays in square.
 const STANDING_MARGIN_MM: [i32; 2] = [2 * CM, 6 * CM];
 
 /// What a battalion has to guard against.
@@ -40,13 +35,13 @@ impl<O: Observer> Battle<'_, O> {
         let constants = self.constants;
         // The unit's own next move brings the cavalry nearer too.
         let goes_on = unit.is_battalion() && matches!(unit.mission, Mission::Advance | Mission::Go);
-        let own_move_mm = constants.paces.of(Arm::Infantry, Formation::Line, self.is_concerted(id));
+        let own_move_mm = constants.paces.of(Arm::Infantry, Formation::Line, true);
         let margin_mm = constants.doctrine.square_margin_mm + if goes_on { own_move_mm } else { 0 };
         let is_threat = |other: usize| {
             let horse = &self.units[other];
             horse.arm.is_cavalry()
                 && self.is_nearly_in_reach_of(id, horse, margin_mm)
-                && (!self.is_concerted(id) || self.needs_square_in_concert(id, horse))
+                && self.needs_square(id, horse)
                 && !self.is_screened_from(id, other)
         };
         let longest_mm = constants.paces.attack_mm[1].max(constants.paces.attack_mm[2]) + margin_mm;
@@ -57,8 +52,8 @@ impl<O: Observer> Battle<'_, O> {
     fn is_nearly_in_reach_of(&self, id: usize, horse: &Unit<'_>, margin_mm: i32) -> bool {
         let unit = &self.units[id];
         let is_square = unit.formation == Formation::Square;
-        let is_standing = self.is_concerted(id) && !horse.has_advanced;
-        let margin_mm = if is_standing { margin_mm.min(STANDING_MARGIN_MM[usize::from(is_square)]) } else { margin_mm };
+        let margin_mm =
+            if !horse.has_advanced { margin_mm.min(STANDING_MARGIN_MM[usize::from(is_square)]) } else { margin_mm };
         // Cavalry that has been repulsed may be steady again at any moment.
         (horse.is_steady() || (is_square && !horse.is_broken()))
             && unit.base.is_within(horse.attack_mm(self.constants) + margin_mm, &horse.base)
@@ -75,7 +70,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// A square is slow, fires little, and is an easy mark for the enemy's other arms. So where he has any, a
     /// battalion forms one only against a charge that could reach it, and that a volley would not stop.
-    fn needs_square_in_concert(&self, id: usize, horse: &Unit<'_>) -> bool {
+    fn needs_square(&self, id: usize, horse: &Unit<'_>) -> bool {
         let unit = &self.units[id];
         let constants = self.constants;
         let formation = self.battle_formation(id);
@@ -87,9 +82,11 @@ impl<O: Observer> Battle<'_, O> {
         if can_face && unit.formation == formation && unit.base.is_within(forming_mm - 1, &horse.base) {
             return false;
         }
-        let lead = horse.current_morale(constants) + self.shock(horse) - unit.current_morale(constants);
-        let feared = if can_face { FACED_LEAD + constants.melee.stand[formation as usize][1] } else { FEARED_LEAD };
-        self.armies[horse.side].is_all_cavalry || (lead >= feared && self.is_first_in_the_way_of(id, horse))
+        let is_feared = || {
+            let breaks = self.prospect(horse, &Unit { formation, ..*unit }).breaks;
+            breaks >= self.postures[unit.side].conduct.feared_chance
+        };
+        self.armies[horse.side].is_all_cavalry || (is_feared() && self.is_first_in_the_way_of(id, horse))
     }
 
     /// Whether cavalry has orders that keep it from charging infantry.
