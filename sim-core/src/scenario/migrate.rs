@@ -43,7 +43,7 @@ const RETIRED_NUMBERS: [&str; 3] = [
      most_numbers_steadiness=3 numbers_steadiness=20 rout_relief=4 rout_share=0.25 shot_shock=1 soft_target_factor=2 \
      most_supporters=4 support_steadiness=1", // Of `skirmish`.
     "", // Of `napoleonic`.
-    "",
+    "bombardment_turns=30 firefight_cm=12 outshot_by=2 waiting_cm=92",
 ];
 
 /// What becomes of one value.
