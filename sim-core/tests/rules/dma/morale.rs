@@ -95,7 +95,7 @@ fn the_loss_of_lesser_troops_counts_by_the_square_of_their_worth_and_that_of_bet
             .map(|(at, morale)| format!("post {at}, defence = 0, hits = 100, morale = {morale}"));
         let wavers_at = |shock: u32| {
             let changes = ["max_steps=5", "sides.blue.concerted=false", &format!("constants.loss_shock={shock}")];
-            ever_wavers(&scene(&[&seer, &friend], &[GUN], &changes))
+            ever_wavers(&scene(&[&seer, &friend], &[&format!("{GUN}, hits = 100")], &changes))
         };
         // Worths and their ratios are rounded down, so the bounds are a third apart.
         assert_eq!([450 / percent, 700 / percent + 1].map(wavers_at), [false, true], "{morale}");
