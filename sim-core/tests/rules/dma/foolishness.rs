@@ -36,7 +36,7 @@ fn men_at_arms_do_not_flee_because_their_screen_did() {
 #[test]
 fn a_wing_can_break_while_the_rest_wins() {
     let red = ["spearman 0 12, count = 8, front = 8", "man_at_arms 24 12, count = 32, front = 16"];
-    let blue = ["knight 0 16, count = 8, front = 8", "spearman 24 16, count = 32, front = 16"];
+    let blue = ["knight 0 16, count = 16, front = 8", "spearman 24 16, count = 32, front = 16"];
     let scenario = battle(&red, &blue, &[]);
     let has_lost_wing = |battle: &crate::support::Battle| {
         let routs = |event: &Event| match *event {
@@ -86,8 +86,39 @@ fn an_army_deploys_opposite_an_enemy_whom_the_scenario_has_placed() {
     let blue = ["knight 0 26, count = 6, front = 6", "spearman 6 26, count = 8, front = 8"];
     for battle in battles(&battle(&["knight, count = 6", "spearman, count = 8"], &blue, &[])) {
         let [knights, spears] = [0..6, 6..14].map(|ids| ids.map(|id| battle.track(id)[0].1).collect::<Vec<_>>());
-        assert!(knights.iter().max() < spears.iter().min() && spears.iter().all(|&x| x < 16), "{knights:?} {spears:?}");
+        assert!(knights.iter().chain(&spears).all(|&x| x < 16), "{knights:?} {spears:?}");
     }
+}
+
+#[test]
+fn an_army_stands_deep_against_a_column_although_a_few_of_the_enemy_are_far_out() {
+    let blue = ["spearman 0 24, count = 48, front = 8", "spearman 39 24"];
+    for battle in battles(&battle(&["spearman, count = 48"], &blue, &[])) {
+        assert!((0..48).all(|id| battle.track(id)[0].1 < 14));
+    }
+}
+
+#[test]
+fn archers_come_within_range_of_the_line_behind_a_screen() {
+    let red = ["pikeman, count = 30", "longbowman, count = 10"];
+    let blue = ["pikeman 5 27, count = 30, algorithm = 'hold'", "peasant 5 25, count = 30, algorithm = 'hold'"];
+    for battle in battles(&battle(&red, &blue, &[])) {
+        let shots = battle.pick(|event| match *event {
+            Event::Attacked { attack: Attack::Shot, target, .. } => Some(target.0),
+            _ => None,
+        });
+        let first_shots: Vec<_> = shots.take(50).map(|(_, target)| target).collect();
+        assert!(first_shots.iter().filter(|target| (40..70).contains(*target)).count() >= 20, "{first_shots:?}");
+    }
+}
+
+#[test]
+fn fresh_troops_can_restore_a_battle() {
+    let [line, enemy] = ["spearman 10 4, count = 20, algorithm = 'hold'", "man_at_arms 10 7, count = 20"];
+    let alone = battle(&[line], &[enemy], &[]);
+    assert!(score(&alone) < 0.02);
+    // They come when the line has been fighting for two steps.
+    assert!(score(&battle(&[line, "man_at_arms 10 0, count = 30, front = 20, arrives = 4"], &[enemy], &[])) > 0.8);
 }
 
 #[test]

@@ -154,14 +154,16 @@ fn a_leader_steadies_within_his_own_radius() {
 }
 
 #[test]
-fn the_worth_of_those_round_a_unit_steadies_it_or_not_up_to_a_limit() {
-    // Three against one is a difference of half their sum. The sling is too far to count.
-    let odds = |most| ["constants.odds_steadiness=8", "constants.odds_radius=4", most];
-    let (two, one) = (format!("{}, count = 2", guard_at("8 8")), guard_at("6 10"));
-    assert_steadiness(9, &[GUARD, &two], &[SLING, &one], &odds("constants.most_odds_steadiness=9"));
-    assert_steadiness(8, &[GUARD, &two], &[SLING, &one], &odds("constants.most_odds_steadiness=3"));
-    assert_steadiness(2, &[GUARD], &[SLING, &one, &two], &odds("constants.most_odds_steadiness=3"));
-    assert_steadiness(5, &[GUARD, &guard_at("0 0")], &[SLING, &one], &odds("constants.most_odds_steadiness=3"));
+fn the_stronger_army_is_steadier_up_to_a_limit_and_the_weaker_no_less_steady() {
+    // All are alike, so worths go by numbers. Only the first of each side has anybody in range.
+    let alike = |place: &str| format!("bow {place}, ammunition = 1, damage = 10, morale = 5, defence = 0, hits = 100");
+    let [guard, sling, south, north] = ["10 10", "10 16", "0 0, count = 2", "0 29, count = 2"].map(alike);
+    let odds = |most| ["constants.odds_steadiness=8", most];
+    // Three against one is a difference of half their sum.
+    assert_steadiness(9, &[&guard, &south], &[&sling], &odds("constants.most_odds_steadiness=9"));
+    assert_steadiness(8, &[&guard, &south], &[&sling], &odds("constants.most_odds_steadiness=3"));
+    assert_steadiness(5, &[&guard, &south], &[&sling, &north], &odds("constants.most_odds_steadiness=9"));
+    assert_steadiness(5, &[&guard], &[&sling, &north], &odds("constants.most_odds_steadiness=9"));
 }
 
 #[test]
@@ -287,19 +289,4 @@ fn clear_of_the_enemy_a_unit_rallies_by_its_morale_and_its_leader() {
         }
         assert_chance(rallies, 2000, chance, friend);
     }
-}
-
-#[test]
-fn an_enemys_loss_nearby_sheds_strain() {
-    // It takes a strain of 4 in steps 1 and 3. In step 2 a gun kills an enemy of its worth beside it.
-    let red = [&*guard_at("10 18"), "bow 10 0, ammunition = 1, damage = 100, arrives = 2, attack_vs.bow = 0"];
-    let slings = ["bow 0 18, ammunition = 1, damage = 10", "bow 0 20, arrives = 3, ammunition = 1, damage = 10"];
-    let blue = [slings[0], slings[1], &guard_at("10 16")];
-    let wavers_at = |factor: &str| {
-        let relief = format!("constants.relief_factor={factor}");
-        let changes =
-            ["max_steps=5", "sides.blue.concerted=false", "constants.loss_shock=10", &sling_strain(4), &relief];
-        ever_wavers(&scene(&red, &blue, &changes))
-    };
-    assert_eq!(["0.2", "0.3"].map(wavers_at), [true, false]);
 }

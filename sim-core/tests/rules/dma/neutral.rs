@@ -21,7 +21,6 @@ const CONSTANTS: &str = "
     strain_recovery = 0
     shock_radius = 2
     wound_shock = 0
-    relief_factor = 0
     loss_shock = 0
     flank_shock = 0
     charge_shock = 0

@@ -32,6 +32,8 @@ pub(crate) struct Army {
     pub worth: u64,
     /// The worth of the units present that have morale, whatever has become of them.
     pub worth_with_morale: u64,
+    /// The same of all the units present.
+    pub worth_present: u64,
     /// Whether any fighters arrive late. They count as present only from the step of their arrival.
     pub awaits_fighters: bool,
     /// Units that are routing on the field.
@@ -68,6 +70,7 @@ impl<O: Observer> Battle<'_, O> {
         let army = &mut self.armies[troop.side];
         army.fighters += u32::from(troop.is_fighter);
         army.fighters_present += u32::from(troop.is_fighter);
+        army.worth_present += troop.worth;
         army.worth_with_morale += if troop.morale > 0 { troop.worth } else { 0 };
         self.commands[troop.command].present += 1;
         self.count_standing(troop);
@@ -114,6 +117,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         if fate == Fate::Withdrew {
             army.fighters_present -= fighter;
+            army.worth_present -= unit.troop.worth;
             army.worth_with_morale -= if unit.troop.morale > 0 { unit.troop.worth } else { 0 };
             army.has_any_withdrawn |= unit.troop.is_fighter;
             self.commands[unit.troop.command].present -= 1;

@@ -1,15 +1,15 @@
 //! What shakes a unit and what steadies it; wavering, routing and rallying. All of it is house rules.
 //!
 //! Shocks add to a unit's strain, which fades. While the strain is above its steadiness it may get worse at each turn.
-//! Whatever another unit does to its morale counts by that unit's worth against its own, and it knows only of its
-//! neighbours and its own command.
+//! Whatever another unit does to its morale counts by that unit's worth against its own, and of the course of
+//! the battle it knows only what befalls its neighbours and its own command.
 
 use super::attack::Attempt;
 use super::{Battle, Unit};
 use crate::engine::event::{Attack, Condition, Event, Observer, SideIndex, UnitId};
 use crate::engine::ground::Surface;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Quarter, Rect};
+use crate::rules::dma::space::grid::Quarter;
 
 /// Strain and steadiness are worked out in hundredths of a point, and so is what one unit counts for with another.
 const HUNDREDTHS: u32 = 100;
@@ -98,7 +98,7 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// A loss shakes friends nearby and heartens enemies. A leader's also shakes all whom he steadied.
+    /// A loss shakes friends nearby. A leader's also shakes all whom he steadied.
     #[inline(never)]
     pub(super) fn shake_by_loss(&mut self, id: UnitId) {
         let rules = &self.game.constants.morale;
@@ -117,31 +117,23 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Adds to the strain of a unit's friends nearby, and takes from that of its enemies.
+    /// Adds to the strain of a unit's friends nearby. A crowd shares the shock, or a rout would spread the faster the
+    /// deeper an army stood. Lesser troops count for less in that crowd.
     fn spread_shock(&mut self, id: UnitId, shock: u32) {
         let rules = &self.game.constants.morale;
         let Unit { troop, cell, .. } = self.units[id.index()];
         let area = self.field.grid.square(cell, rules.shock_radius);
-        let [shock, relief] = [troop.side, 1 - troop.side].map(|side| self.shared_shock(shock, troop, side, area));
+        let mut crowd = 0;
+        self.boards[troop.side].for_each_in(area, |cell| {
+            crowd += if self.routing.contains(cell) { 0 } else { self.unit_on(cell).troop.worth.min(troop.worth) };
+        });
+        let crowd = crowd * u64::from(HUNDREDTHS) / troop.worth.max(1);
+        let few = u64::from(rules.shock_sharers * HUNDREDTHS);
+        let share = (u64::from(shock * HUNDREDTHS) * few / crowd.max(few)) as u32;
         self.boards[troop.side].for_each_in(area, |cell| {
             let friend = &mut self.units[self.crowd.occupant(cell).index()];
-            friend.shake(shock * friend.regard_for(troop) / HUNDREDTHS);
+            friend.shake(share * friend.regard_for(troop) / HUNDREDTHS);
         });
-        let relief = rules.relief_factor.of(relief.into()) as u32;
-        self.boards[1 - troop.side].for_each_in(area, |cell| {
-            let enemy = &mut self.units[self.crowd.occupant(cell).index()];
-            enemy.morale.strain = enemy.morale.strain.saturating_sub(relief * enemy.regard_for(troop) / HUNDREDTHS);
-        });
-    }
-
-    /// What comes to each of a side's units in `area` of a shock about a unit of `fallen`, in hundredths. A crowd
-    /// shares it, or a rout would spread the faster the deeper an army stood. Lesser troops bear a lesser share.
-    fn shared_shock(&self, shock: u32, fallen: &Troop, side: SideIndex, area: Rect) -> u32 {
-        let mut crowd = 0;
-        self.for_each_standing(side, area, |unit| crowd += unit.troop.worth.min(fallen.worth));
-        let crowd = crowd * u64::from(HUNDREDTHS) / fallen.worth.max(1);
-        let few = u64::from(self.game.constants.morale.shock_sharers * HUNDREDTHS);
-        (u64::from(shock * HUNDREDTHS) * few / crowd.max(few)) as u32
     }
 
     /// Lets a unit's strain fade at the start of its turn, and then has it waver, rout, steady or rally.
@@ -176,7 +168,7 @@ impl<O: Observer> Battle<'_, O> {
         MoraleTest::Stands
     }
 
-    /// How far a unit's strain is above its steadiness. Slow look-ups are made only if they can matter.
+    /// How far a unit's strain is above its steadiness. A leader is looked for only if he can matter.
     fn excess_strain(&self, unit: &Unit<'_>) -> i64 {
         let rules = &self.game.constants.morale;
         let points = |applies: bool, points: u32| i64::from(u32::from(applies) * points * HUNDREDTHS);
@@ -186,36 +178,20 @@ impl<O: Observer> Battle<'_, O> {
         let excess = i64::from(unit.morale.strain)
             - points(true, unit.troop.morale * rules.weight)
             - points(unit.morale.is_above_attacker || is_covered, rules.good_ground)
+            - self.odds_steadiness(unit.troop.side)
             + points(true, rules.command_loss) * gone / i64::from(command.present.max(1))
             + points(unit.is_unfed, rules.hunger)
             + points(self.is_surprised(unit), rules.surprise);
-        let most_for_odds = points(true, rules.most_for_odds);
-        if excess + most_for_odds <= 0 {
-            return 0;
-        }
-        let excess = excess - self.odds_steadiness(unit).clamp(-most_for_odds, most_for_odds);
         excess - points(excess > 0 && self.has_leader_near(unit), rules.leader)
     }
 
-    /// What the worth of the friends and the enemies who stand round a unit adds to its steadiness, in hundredths.
-    fn odds_steadiness(&self, unit: &Unit<'_>) -> i64 {
+    /// What a side's units gain in steadiness from being the stronger army, in hundredths. The losses of the day do not
+    /// change it, or a reverse anywhere would be felt everywhere.
+    fn odds_steadiness(&self, side: SideIndex) -> i64 {
         let rules = &self.game.constants.morale;
-        let area = self.field.grid.square(unit.cell, rules.odds_radius);
-        let [ours, theirs] = [unit.troop.side, 1 - unit.troop.side].map(|side| {
-            let mut worth = 0;
-            self.for_each_standing(side, area, |other| worth += other.troop.worth as i64);
-            worth
-        });
-        i64::from(rules.odds * HUNDREDTHS) * (ours - theirs) / (ours + theirs).max(1)
-    }
-
-    #[inline]
-    fn for_each_standing(&self, side: SideIndex, area: Rect, mut visit: impl FnMut(&Unit<'_>)) {
-        self.boards[side].for_each_in(area, |cell| {
-            if !self.routing.contains(cell) {
-                visit(self.unit_on(cell));
-            }
-        });
+        let [ours, theirs] = [side, 1 - side].map(|side| self.armies[side].worth_present);
+        let gain = u64::from(rules.odds * HUNDREDTHS) * ours.saturating_sub(theirs) / (ours + theirs).max(1);
+        gain.min((rules.most_for_odds * HUNDREDTHS).into()) as i64
     }
 
     /// Surprise lasts until some steps after the battle's first attack.
@@ -234,7 +210,7 @@ impl<O: Observer> Battle<'_, O> {
         })
     }
 
-    /// A unit that runs shakes friends nearby, heartens enemies, and may leave its army beaten.
+    /// A unit that runs shakes friends nearby, and may leave its army beaten.
     fn rout(&mut self, id: UnitId) {
         self.set_spirit(id, Spirit::Routing);
         self.spread_shock(id, self.game.constants.morale.rout_shock);

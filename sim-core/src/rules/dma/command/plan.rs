@@ -11,7 +11,7 @@ use crate::rules::dma::keys::Algorithm;
 // the greatest factor by which lot may multiply or divide an estimate, in hundredths.
 
 /// Files by which a line reaches beyond each end of an enemy whom it can see.
-const OVERLAP: i32 = 4;
+const OVERLAP: i32 = 3;
 const MASSED_RIDERS: Chance = Chance::from_millionths(500_000);
 /// The share of its worth that an army leaves behind when nobody shoots at it, in millionths.
 const STRAGGLERS: u64 = 20_000;
@@ -85,8 +85,8 @@ pub(crate) struct BattlePlan {
     pub doubled_centre: i32,
     /// The columns that the army stands in, unless it would then be too deep.
     pub columns: RangeInclusive<i32>,
-    /// The columns, from west to east, over which the riders are spread. If there are none, half are on each wing.
-    pub riders: Vec<i32>,
+    /// The wing on which all the riders stand: 1 for the east and -1 for the west. With `None`, half are on each.
+    pub riders_wing: Option<i32>,
     /// Whether a unit that cannot be paired with another stands east of the centre, or west.
     pub leans_east: bool,
     pub timing: Timing,
@@ -120,7 +120,7 @@ impl BattlePlan {
             parts: options.aptitudes.iter().map(part).collect(),
             doubled_centre: seen.doubled_centre,
             columns: seen.columns.start() - OVERLAP..=seen.columns.end() + OVERLAP,
-            riders: draw_riders_columns(options, lots),
+            riders_wing: lots.happens(MASSED_RIDERS).then(|| 2 * lots.between(0..=1) as i32 - 1),
             leans_east: lots.between(0..=1) == 1,
             timing: Timing::draw(options, lots),
         }
@@ -143,16 +143,6 @@ impl Timing {
             caution: lots.blur(options.close_odds.clamp(CAUTION[0], CAUTION[1]), ODDS_BLUR),
         }
     }
-}
-
-/// Riders go opposite the enemy's, if those can be seen. Otherwise they may all go on one wing.
-fn draw_riders_columns(options: &Options, lots: &mut Lots<'_>) -> Vec<i32> {
-    let seen = &options.sighting;
-    if !seen.riders.is_empty() {
-        return seen.riders.clone();
-    }
-    let wing = if lots.between(0..=1) == 0 { seen.columns.start() } else { seen.columns.end() };
-    Vec::from_iter(lots.happens(MASSED_RIDERS).then_some(*wing))
 }
 
 /// `best` is the greatest melee worth in the army.

@@ -85,15 +85,17 @@ impl<O: Observer> Battle<'_, O> {
             })
     }
 
-    /// A shooter whom the line is leaving behind follows it, and shoots as it goes.
+    /// A shooter follows its line, and shoots as it goes, if it is being left behind or cannot reach the main enemy.
     fn try_to_move_up(&mut self, id: UnitId, troop: &Troop, closing: &Closing) -> bool {
         let start = self.units[id.index()].cell;
         let at = self.field.grid.position(start);
         let forward = self.game.forward(troop.side);
-        let lag = closing.depth - at.y * forward.dy();
+        let (depth, range) = (at.y * forward.dy(), troop.stats.range as i32);
+        let is_left_behind = closing.depth - depth > (range - SPARE_RANGE).max(SPARE_RANGE);
+        let reaches_only_screen = closing.depth - depth > 1 && closing.enemy_depth - depth > range;
         troop.stats.shoots()
-            && lag > (troop.stats.range as i32 - SPARE_RANGE).max(SPARE_RANGE)
-            && self.boards[1 - troop.side].has_any_within(troop.stats.range as i32, at)
+            && (is_left_behind || reaches_only_screen)
+            && self.boards[1 - troop.side].has_any_within(range, at)
             && self.crowd.around(start).of(1 - troop.side).is_empty()
             && self.try_to_walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
     }

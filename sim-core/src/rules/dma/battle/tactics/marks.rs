@@ -2,9 +2,10 @@
 //!
 //! - Hold your fire where friends would suffer more than the enemy, and spend no scarce shots on what you cannot stop.
 //! - In a concerted army, shoot where you can expect to destroy the most worth. The nearer he is the better, and above
-//!   all if he can reach you. You cannot pick out a man who stands behind another.
+//!   all if he can reach you. You can shoot at a host that stands behind others, but cannot pick out a few.
 
 use super::{Battle, Turn, Unit};
+use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::rating::POINT;
 use crate::rules::dma::setup::routes::Quarry;
@@ -59,7 +60,8 @@ impl<O: Observer> Battle<'_, O> {
             let radius = range.min(least + SEARCH_DEPTH);
             self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
                 let is_seen = grid.distance(cell, mark) == least || !self.is_screened(mark, cell, 1 - troop.side);
-                let value = if is_seen { self.value_of_mark(troop, cell, mark) } else { 0 };
+                let value = self.value_of_mark(troop, cell, mark);
+                let value = if is_seen { value } else { self.share_of_army(self.unit_on(mark).troop).of(value as i64) as u64 };
                 if value >= best && is_fit(mark) {
                     marks.truncate(if value > best { 0 } else { marks.len() });
                     marks.push(mark);
@@ -78,6 +80,12 @@ impl<O: Observer> Battle<'_, O> {
         let (dx, dy) = (from.x - at.x, from.y - at.y);
         let toward = if dx.abs() > dy.abs() { Way::toward(dx, 0) } else { Way::toward(0, dy) };
         !(self.crowd.around(mark).of(side) & toward.front()).is_empty()
+    }
+
+    /// The share that a troop's command has of the worth that its army has standing.
+    fn share_of_army(&self, troop: &Troop) -> Chance {
+        let standing = u64::from(self.commands[troop.command].standing);
+        Chance::of_ratio((standing * troop.worth, self.armies[troop.side].worth))
     }
 
     #[inline]

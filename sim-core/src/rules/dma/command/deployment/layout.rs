@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use crate::rules::dma::command::plan::{BattlePlan, Part, Role};
 
 /// An army stands no deeper than this while the field has room for it to be wider.
-const MOST_RANKS: usize = 4;
+const MOST_RANKS: usize = 6;
 
 /// A place in the order of battle.
 #[derive(Clone, Copy)]
@@ -124,7 +124,7 @@ impl<'a> Layout<'a> {
             shares.push((index, files));
         }
         let is_apart =
-            |body: &Body| body.part.is_wing && body.front.is_none() && (is_behind || !self.plan.riders.is_empty());
+            |body: &Body| body.part.is_wing && body.front.is_none() && (is_behind || self.plan.riders_wing.is_some());
         shares.sort_by_key(|&(index, _)| bodies[index].part.outwardness);
         let (riders, others): (Vec<_>, Vec<_>) = shares.iter().partition(|it| is_apart(bodies[it.0]));
         let lean = if self.plan.leans_east { -1 } else { 1 };
@@ -155,11 +155,9 @@ impl<'a> Layout<'a> {
         shares: &[(usize, usize)],
     ) -> Vec<(i32, usize)> {
         let count: usize = shares.iter().map(|it| it.1).sum();
-        let wanted = &self.plan.riders;
-        let take = |index: usize| {
-            let target = wanted.get((2 * index + 1) * wanted.len() / (2 * count));
-            let nearest = target.and_then(|target| (0..free.len()).min_by_key(|&file| (free[file] - target).abs()));
-            free.remove(nearest.unwrap_or(free.len() - 1))
+        let take = |_| {
+            let outermost = self.plan.riders_wing.and_then(|way| (0..free.len()).max_by_key(|&file| way * free[file]));
+            free.remove(outermost.unwrap_or(free.len() - 1))
         };
         let mut files: Vec<_> = (0..count).map(take).collect();
         files.sort_unstable();
