@@ -228,7 +228,7 @@ fn one_more_cell_of_field_moves_no_score_by_more_than_15_points() {
     for (red, blue) in [
         ("knight, count = 20", "man_at_arms, count = 23"),
         ("knight, count = 20", "light_horse, count = 60, algorithm = 'advance'"),
-        ("longbowman, count = 30", "spearman, count = 50"),
+        ("longbowman, count = 30", "spearman, count = 42"),
     ] {
         let scores: Vec<_> =
             (26..32).map(|length| score(&battle(&[red], &[blue], &[&format!("field.length={length}")]))).collect();
@@ -302,16 +302,4 @@ fn riders_behind_a_river_take_no_prisoners() {
     let scenario = battle(&red, &["peasant, count = 40, at = [0, 16], algorithm = 'hold'"], &[river]);
     assert!(total(&scenario, 40, "blue_fled") > 0);
     assert_eq!(total(&scenario, 40, "blue_prisoners"), 0);
-}
-
-#[test]
-fn a_line_that_a_skirmish_has_held_up_in_one_place_forms_again() {
-    // The peasants stand in the way of a third of the line, long before it meets the others.
-    let blue =
-        ["peasant 0 6, count = 8, morale = 10, algorithm = 'hold'", "pikeman 0 50, count = 40, algorithm = 'hold'"];
-    for battle in battles(&battle(&["man_at_arms 0 1, count = 24"], &blue, &["field.length=60", "max_steps=26"])) {
-        let mut rows: Vec<_> = (0..24).map(|id| battle.track(id).last().unwrap().2).collect();
-        rows.sort_unstable();
-        assert!(rows[21] - rows[2] <= 2, "{rows:?}");
-    }
 }

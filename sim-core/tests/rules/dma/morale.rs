@@ -157,7 +157,7 @@ fn a_leader_steadies_within_his_own_radius() {
 fn the_stronger_army_is_steadier_up_to_a_limit_and_the_weaker_no_less_steady() {
     // All are alike, so worths go by numbers. Only the first of each side has anybody in range.
     let alike = |place: &str| format!("bow {place}, ammunition = 1, damage = 10, morale = 5, defence = 0, hits = 100");
-    let [guard, sling, south, north] = ["10 10", "10 16", "0 0, count = 2", "0 29, count = 2"].map(alike);
+    let [guard, sling, south, north] = ["10 10", "10 16", "0 0, count = 2", "0 20, count = 2"].map(alike);
     let odds = |most| ["constants.odds_steadiness=8", most];
     // Three against one is a difference of half their sum.
     assert_steadiness(9, &[&guard, &south], &[&sling], &odds("constants.most_odds_steadiness=9"));

@@ -81,7 +81,6 @@ impl<O: Observer> Battle<'_, O> {
         self.order.push(id);
         let unit = &mut self.units[id.index()];
         unit.cell = cell;
-        unit.first_y = self.field.grid.position(cell).y;
         unit.is_on_field = true;
         if unit.troop.first_move_step > self.step + 1 {
             self.standing.insert(cell);

@@ -8,9 +8,6 @@ use crate::rules::dma::command::plan::Part;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
 
-/// A unit is out of line if it is ahead of its command's average by more than one part in this many of a cell.
-const DRESSING: i32 = 4;
-
 pub(super) struct CommandState<'a> {
     /// The troop as which its first group begins the battle.
     pub troop: &'a Troop,
@@ -32,19 +29,11 @@ pub(super) struct Stand {
     pub count: i32,
     pub extent: Rect,
     depth_total: i32,
-    /// The cells that its units have come forward since they began, in all.
-    gain_total: i32,
     /// The unit that is farthest forward, and its depth.
     pub foremost: Option<(UnitId, i32)>,
 }
 
 impl Stand {
-    /// Whether a unit that has come forward by `gain` has got ahead of its command.
-    #[inline]
-    pub fn is_ahead(&self, gain: i32) -> bool {
-        DRESSING * (gain * self.count - self.gain_total) > self.count
-    }
-
     /// The depth of its front rank. A unit or two who have gone ahead do not count.
     pub fn front(self) -> i32 {
         let ranks = (self.count - 1) / (self.extent.east - self.extent.west + 1) + 1;
@@ -81,7 +70,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.commands.iter_mut().for_each(|command| command.stand = Stand::default());
         let forward = self.game.sides.each_ref().map(|side| side.edge.forward());
         for &id in &self.order {
-            let Unit { troop, cell, morale, first_y, .. } = self.units[id.index()];
+            let Unit { troop, cell, morale, .. } = self.units[id.index()];
             if morale.spirit != Spirit::Routing {
                 let at = self.field.grid.position(cell);
                 let depth = at.y * forward[troop.side];
@@ -89,7 +78,6 @@ impl<'a, O: Observer> Battle<'a, O> {
                 stand.count += 1;
                 stand.extent = stand.extent.union(Rect::at(at));
                 stand.depth_total += depth;
-                stand.gain_total += depth - first_y * forward[troop.side];
                 if stand.foremost.is_none_or(|(_, foremost)| depth > foremost) {
                     stand.foremost = Some((id, depth));
                 }

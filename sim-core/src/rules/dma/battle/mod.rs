@@ -37,8 +37,6 @@ struct Unit<'a> {
     troop: &'a Troop,
     cell: Cell,
     hits: u32,
-    /// The row on which it came onto the field.
-    first_y: i32,
     /// The least distance to its goal that it has reached since step `closest_since`.
     closest: u32,
     closest_since: u32,

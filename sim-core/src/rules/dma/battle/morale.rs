@@ -43,6 +43,8 @@ pub(super) struct MoraleState {
     is_shaken: bool,
     /// It stood higher than whoever last attacked it.
     is_above_attacker: bool,
+    /// It has been struck on the side or the rear since it was last free of strain.
+    is_outflanked: bool,
 }
 
 impl MoraleState {
@@ -91,6 +93,8 @@ impl<O: Observer> Battle<'_, O> {
         let Unit { troop, cell, .. } = self.units[attempt.unit.index()];
         let target = &mut self.units[attempt.target.index()];
         target.morale.is_above_attacker = self.field.height(target.cell) > self.field.height(cell);
+        target.morale.is_outflanked &= target.morale.strain > 0;
+        target.morale.is_outflanked |= attempt.quarter != Quarter::Front;
         let shock = rules.charge_shock * u32::from(attempt.attack == Attack::Charge)
             + rules.flank_shock * u32::from(attempt.quarter != Quarter::Front);
         if shock > 0 {
@@ -178,7 +182,7 @@ impl<O: Observer> Battle<'_, O> {
         let excess = i64::from(unit.morale.strain)
             - points(true, unit.troop.morale * rules.weight)
             - points(unit.morale.is_above_attacker || is_covered, rules.good_ground)
-            - self.odds_steadiness(unit.troop.side)
+            - if unit.morale.is_outflanked { 0 } else { self.odds_steadiness(unit.troop.side) }
             + points(true, rules.command_loss) * gone / i64::from(command.present.max(1))
             + points(unit.is_unfed, rules.hunger)
             + points(self.is_surprised(unit), rules.surprise);

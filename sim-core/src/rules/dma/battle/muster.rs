@@ -170,7 +170,6 @@ impl<'a> Unit<'a> {
             troop,
             cell: Cell::default(),
             hits: troop.stats.hits,
-            first_y: 0,
             closest: u32::MAX,
             closest_since: 0,
             last_free_step: 0,

@@ -131,7 +131,7 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let forward = self.game.forward(troop.side);
-        let wanted = self.dressed_move(id, most_cells).min(self.delayed_move(troop));
+        let wanted = most_cells.min(self.delayed_move(troop));
         let mut stride = self.begin_move(id, 0);
         for _ in 0..wanted {
             if stride.left > 0 && self.free_ways(stride.cell).contains(forward) {
@@ -146,14 +146,6 @@ impl<O: Observer> Battle<'_, O> {
         }
         self.units[id.index()].last_turn_step = self.step;
         self.unit_steps += 1;
-    }
-
-    /// A unit that has got ahead of its command goes a cell less, so that a line that has been disturbed forms again.
-    #[inline]
-    pub(super) fn dressed_move(&self, id: UnitId, cells: i32) -> i32 {
-        let Unit { troop, cell, first_y, .. } = self.units[id.index()];
-        let gain = (self.field.grid.position(cell).y - first_y) * self.game.sides[troop.side].edge.forward();
-        (cells - i32::from(self.commands[troop.command].stand.is_ahead(gain))).max(0)
     }
 
     /// Notes, for the plans and its commander, that a unit has marched toward the enemy.
