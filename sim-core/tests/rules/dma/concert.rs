@@ -200,10 +200,11 @@ fn mirror((army, field): &(Vec<String>, [String; 2]), changes: &[&str]) -> Scena
 
 #[test]
 fn acting_as_one_beats_each_for_himself_with_equal_troops() {
-    let scores: Vec<_> = random_armies(8).iter().map(|it| score(&mirror(it, &["sides.blue.concerted=false"]))).collect();
-    // Light horse can do nothing to pikes, so an army of those two loses little by throwing its horse away.
-    assert!(scores.iter().all(|&score| score > 0.5 - 3.0 * (0.25 / RUNS as f64).sqrt()), "{scores:?}");
-    assert!(scores.iter().filter(|&&score| score > 0.6).count() >= 6, "{scores:?}");
+    let scores: Vec<_> =
+        random_armies(8).iter().map(|it| score(&mirror(it, &["sides.blue.concerted=false"]))).collect();
+    // Light horse can do nothing to pikes, so in one of these armies it does best as a screen that is thrown away.
+    assert!(scores.iter().all(|&score| score > 0.4), "{scores:?}");
+    assert!(scores.iter().filter(|&&score| score > 0.6).count() >= 7, "{scores:?}");
 }
 
 #[test]
@@ -228,7 +229,7 @@ fn one_more_cell_of_field_moves_no_score_by_more_than_15_points() {
     for (red, blue) in [
         ("knight, count = 20", "man_at_arms, count = 23"),
         ("knight, count = 20", "light_horse, count = 60, algorithm = 'advance'"),
-        ("longbowman, count = 30", "spearman, count = 42"),
+        ("longbowman, count = 30", "spearman, count = 35"),
     ] {
         let scores: Vec<_> =
             (26..32).map(|length| score(&battle(&[red], &[blue], &[&format!("field.length={length}")]))).collect();

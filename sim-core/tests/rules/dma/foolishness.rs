@@ -35,15 +35,15 @@ fn men_at_arms_do_not_flee_because_their_screen_did() {
 
 #[test]
 fn a_wing_can_break_while_the_rest_wins() {
-    let red = ["spearman 0 12, count = 8, front = 8", "man_at_arms 24 12, count = 32, front = 16"];
+    let red = ["spearman 0 12, count = 16, front = 8", "man_at_arms 24 12, count = 32, front = 16"];
     let blue = ["knight 0 16, count = 16, front = 8", "spearman 24 16, count = 32, front = 16"];
     let scenario = battle(&red, &blue, &[]);
     let has_lost_wing = |battle: &crate::support::Battle| {
         let routs = |event: &Event| match *event {
-            Event::Became { unit, condition: Condition::Routing } if unit.0 < 8 => Some(()),
+            Event::Became { unit, condition: Condition::Routing } if unit.0 < 16 => Some(()),
             _ => None,
         };
-        battle.pick(routs).count() >= 4
+        battle.pick(routs).count() >= 8
     };
     let wins_without_it = battles(&scenario).filter(|battle| has_lost_wing(battle) && battle.outcome.winner == Some(0));
     assert!(wins_without_it.count() >= 20);

@@ -156,7 +156,9 @@ fn a_leader_steadies_within_his_own_radius() {
 #[test]
 fn the_stronger_army_is_steadier_up_to_a_limit_and_the_weaker_no_less_steady() {
     // All are alike, so worths go by numbers. Only the first of each side has anybody in range.
-    let alike = |place: &str| format!("bow {place}, ammunition = 1, damage = 10, morale = 5, defence = 0, hits = 100");
+    let alike = |place: &str| {
+        format!("bow {place}, range = 6, ammunition = 1, damage = 10, morale = 5, defence = 0, hits = 100")
+    };
     let [guard, sling, south, north] = ["10 10", "10 16", "0 0, count = 2", "0 20, count = 2"].map(alike);
     let odds = |most| ["constants.odds_steadiness=8", most];
     // Three against one is a difference of half their sum.
@@ -164,6 +166,16 @@ fn the_stronger_army_is_steadier_up_to_a_limit_and_the_weaker_no_less_steady() {
     assert_steadiness(8, &[&guard, &south], &[&sling], &odds("constants.most_odds_steadiness=3"));
     assert_steadiness(5, &[&guard, &south], &[&sling, &north], &odds("constants.most_odds_steadiness=9"));
     assert_steadiness(5, &[&guard], &[&sling, &north], &odds("constants.most_odds_steadiness=9"));
+}
+
+#[test]
+fn a_unit_that_is_outflanked_takes_no_comfort_in_its_armys_strength() {
+    let red = [GUARD, &format!("{}, count = 20", guard_at("0 0"))];
+    let changes = ["max_steps=3", "constants.odds_steadiness=1000", "constants.most_odds_steadiness=50"];
+    let changes = [&changes[..], &["constants.wound_shock=60", "units.dummy.melee_attack=0"]].concat();
+    // Each blow adds a strain of 6, to a steadiness of 5 or 55.
+    let wavers = |post: &str| ever_wavers(&scene(&red, &[&format!("post {post}, damage = 10, hits = 1")], &changes));
+    assert_eq!(["10 11", "11 10", "10 9"].map(wavers), [false, true, true]);
 }
 
 #[test]

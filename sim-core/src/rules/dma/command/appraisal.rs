@@ -2,21 +2,25 @@
 //!
 //! A unit's worth is the turns that it lasts, times its morale, times the square root of the harm that it does in a
 //! turn. Were harm to count in full, a fierce but frail unit would be a liability: its army would lose much heart for
-//! little of the enemy's effort. Turns and harm are averages over all who are in the battle, so that the worths of friends and enemies can be compared. Those
-//! count by their own worth, as a first round finds it, so that a mob changes little.
+//! little of the enemy's effort. Turns and harm are averages over all who are in the battle, so that the worths of
+//! friends and enemies can be compared. Those count by their own worth, as a first round finds it, so that a mob changes
+//! little.
 
 use super::commands::Commands;
-use crate::rules::dma::Side;
+use super::preferences::can_catch;
 use crate::rules::dma::constants::Constants;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::mechanics::estimates::Harm;
 use crate::rules::dma::mechanics::pairing::Pairings;
+use crate::rules::dma::{Group, Side};
 
 /// The worth of a unit that never runs, in a battle of none but its own kind.
 const PAR: u64 = 1 << 12;
 const MOST_WORTH: u64 = PAR << 12;
 /// A shot counts as so many blows of the same harm, since it is made from safety and many can fall on one spot.
 const SHOT_WEIGHT: u64 = 2;
+/// A skirmisher is struck so many times less often by those who are slower.
+const EVASION: u64 = 4;
 /// A unit that never runs counts as having this morale.
 const FEARLESS_MORALE: u64 = 14;
 
@@ -39,7 +43,8 @@ pub(crate) struct Appraisal {
 
 impl Appraisal {
     pub fn new(sides: &[Side; 2], commands: &Commands, constants: &Constants) -> Self {
-        let kinds = commands.kinds(sides);
+        let groups = commands.kinds(sides);
+        let kinds: Vec<_> = groups.iter().map(|group| &group.keys.stats).collect();
         let pairings = Pairings::new(&kinds);
         let pairs = (0..kinds.len()).flat_map(|one| (0..kinds.len()).map(move |other| (one, other)));
         let harm = |(one, other): (usize, usize)| {
@@ -51,11 +56,8 @@ impl Appraisal {
         for _round in 0..2 {
             let weights = appraisal.weights(commands, 0..commands.all.len());
             let usual_harm = weights.mean(|one| weights.mean(|other| force(appraisal.harm(one, other))));
-            appraisal.merits = kinds
-                .iter()
-                .enumerate()
-                .map(|(kind, stats)| appraisal.judge(kind, stats, &weights, usual_harm))
-                .collect();
+            appraisal.merits =
+                (0..kinds.len()).map(|kind| appraisal.judge(kind, &groups, &weights, usual_harm)).collect();
         }
         appraisal
     }
@@ -74,9 +76,14 @@ impl Appraisal {
         Weights(weights)
     }
 
-    fn judge(&self, kind: usize, stats: &Stats, weights: &Weights, usual_harm: u64) -> Merits {
+    fn judge(&self, kind: usize, kinds: &[&Group], weights: &Weights, usual_harm: u64) -> Merits {
+        let stats = &kinds[kind].keys.stats;
         let menace = weights.mean(|other| force(self.harm(kind, other)));
-        let frailty = weights.mean(|other| force(self.harm(other, kind)));
+        let frailty = weights.mean(|other| {
+            let harm = self.harm(other, kind);
+            let is_evaded = stats.shoots() && !can_catch(&kinds[other].keys.stats, kinds[kind]);
+            force(Harm { blows: harm.blows / if is_evaded { EVASION } else { 1 }, ..harm })
+        });
         let morale = stats.traits.morale.map_or(FEARLESS_MORALE, u64::from);
         let frailty = frailty.max(1);
         let worth = |harm: u64| PAR * (harm * usual_harm).isqrt() * morale / (frailty * FEARLESS_MORALE);

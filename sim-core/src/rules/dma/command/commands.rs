@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::preferences::skirmishes;
 use crate::engine::event::SideIndex;
-use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::{Group, Side};
 use crate::scenario::plan::GroupId;
 
@@ -16,7 +16,8 @@ pub(crate) struct Command {
     pub side: SideIndex,
     /// Indices among the side's groups. There is at least one.
     pub groups: Vec<usize>,
-    /// Its index among the kinds of unit: the unit types, and the versions of them that groups have.
+    /// Its index among the kinds of unit: the unit types, and the versions of them that groups have. Those who
+    /// skirmish are a kind apart.
     pub kind: usize,
     /// Its units on average, in thousandths. Those who arrive late are unknown until then, and count for none unless
     /// their side has nobody else.
@@ -52,7 +53,11 @@ impl Commands {
     fn enrol(&mut self, sides: &[Side; 2], id: GroupId) {
         let find = |id: GroupId| &sides[id.side].groups[id.group];
         let group = find(id);
-        let is_like = |other: &Group| other.unit_type == group.unit_type && other.keys.stats.is_like(&group.keys.stats);
+        let is_like = |other: &Group| {
+            other.unit_type == group.unit_type
+                && other.keys.stats.is_like(&group.keys.stats)
+                && skirmishes(other) == skirmishes(group)
+        };
         let kind = self.kinds.iter().position(|&other| is_like(find(other))).unwrap_or_else(|| {
             self.kinds.push(id);
             self.kinds.len() - 1
@@ -80,8 +85,9 @@ impl Commands {
         if side == 0 { 0..second } else { second..self.all.len() }
     }
 
-    pub fn kinds<'a>(&self, sides: &'a [Side; 2]) -> Vec<&'a Stats> {
-        self.kinds.iter().map(|id| &sides[id.side].groups[id.group].keys.stats).collect()
+    /// A group of each kind.
+    pub fn kinds<'a>(&self, sides: &'a [Side; 2]) -> Vec<&'a Group> {
+        self.kinds.iter().map(|id| &sides[id.side].groups[id.group]).collect()
     }
 }
 

@@ -65,7 +65,7 @@ pub(crate) struct Intelligence<'a> {
 impl Intelligence<'_> {
     pub fn options(&self, side: SideIndex, is_concerted: bool) -> Options {
         let Self { commands, appraisal, .. } = *self;
-        let kinds = commands.kinds(self.sides);
+        let kinds: Vec<_> = commands.kinds(self.sides).iter().map(|group| &group.keys.stats).collect();
         let [own, enemy] = [side, 1 - side].map(|side| appraisal.weights(commands, commands.of_side(side)));
         let harm_to_us = |harm: fn(Harm) -> u64| enemy.mean(|kind| own.mean(|ours| harm(appraisal.harm(kind, ours))));
         let ours = &commands.all[commands.of_side(side)];

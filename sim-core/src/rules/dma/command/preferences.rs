@@ -14,9 +14,13 @@ pub(super) fn is_rider(keys: &GroupKeys) -> bool {
     keys.stats.is_mounted || keys.orders.algorithm == Algorithm::Flank
 }
 
+pub(super) fn skirmishes(group: &Group) -> bool {
+    group.keys.orders.algorithm == Algorithm::Skirmish
+}
+
 /// While there are others to fight, nobody chases skirmishers who are faster.
 pub(crate) fn can_catch(stats: &Stats, enemy: &Group) -> bool {
-    enemy.keys.orders.algorithm != Algorithm::Skirmish || enemy.keys.stats.speed <= stats.speed
+    !skirmishes(enemy) || enemy.keys.stats.speed <= stats.speed
 }
 
 /// The kinds that a unit does not shoot at: any that it cannot hurt, and any that does not fight and that all its

@@ -61,7 +61,8 @@ impl<O: Observer> Battle<'_, O> {
             self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
                 let is_seen = grid.distance(cell, mark) == least || !self.is_screened(mark, cell, 1 - troop.side);
                 let value = self.value_of_mark(troop, cell, mark);
-                let value = if is_seen { value } else { self.share_of_army(self.unit_on(mark).troop).of(value as i64) as u64 };
+                let value =
+                    if is_seen { value } else { self.share_of_army(self.unit_on(mark).troop).of(value as i64) as u64 };
                 if value >= best && is_fit(mark) {
                     marks.truncate(if value > best { 0 } else { marks.len() });
                     marks.push(mark);
