@@ -88,9 +88,9 @@ impl Edge {
 }
 
 impl<S, G> Side<S, G> {
-    /// The losses that break the side, out of `strength`.
-    pub fn breaking_point(&self, strength: u32) -> u32 {
-        (self.break_at.0 * i64::from(strength)).ceil().to_integer() as u32
+    /// The losses that break the side, out of its whole `worth`.
+    pub fn breaking_point(&self, worth: impl Into<u64>) -> u64 {
+        (self.break_at.0 * worth.into() as i64).ceil().to_integer() as u64
     }
 
     /// Refuses a side of more than `most` units, which the message calls by `noun`.
@@ -260,7 +260,7 @@ pub(crate) fn read_sides<U, S, G>(
     );
     let side = |table: &mut Table<'_>| {
         let edge = table.key("edge", "The edge at the side's back; south is y = 0").read(Choice("edge", &Edge::NAMED));
-        let break_at = table.key("break_at", "The share of the side's strength whose loss breaks it");
+        let break_at = table.key("break_at", "The share of the side's fighting worth whose loss breaks it");
         let break_at = break_at.read_or(Decimal::positive(1), defaults.break_at);
         let (strength, is_concerted) = table.shown_if_given(read_strength_and_concert);
         let keys = read_side(table);

@@ -25,6 +25,14 @@ fn a_free_mob_does_not_lose_a_battle() {
 }
 
 #[test]
+fn the_death_of_a_mob_does_not_bring_an_army_to_its_breaking_point() {
+    let red = ["man_at_arms 10 2, count = 20, algorithm = 'hold'", "peasant 10 20, count = 20"];
+    let scenario = battle(&red, &["man_at_arms 10 24, count = 20"], &["sides.red.break_at=0.4", "max_steps=14"]);
+    assert!(total(&scenario, 20, "red_lost") > 20 * 16, "most of the mob must fall");
+    assert!(outcomes(&scenario).all(|outcome| outcome.end == "timeout"));
+}
+
+#[test]
 fn men_at_arms_do_not_flee_because_their_screen_did() {
     let main = "man_at_arms 5 5, count = 60, front = 20, wait = 25";
     let enemy = ["man_at_arms 5 38, count = 40, front = 20, algorithm = 'defend'"];

@@ -170,11 +170,11 @@ fn the_stronger_army_is_steadier_up_to_a_limit_and_the_weaker_no_less_steady() {
 
 #[test]
 fn a_unit_that_is_outflanked_takes_no_comfort_in_its_armys_strength() {
-    let red = [GUARD, &format!("{}, count = 20", guard_at("0 0"))];
-    let changes = ["max_steps=3", "constants.odds_steadiness=1000", "constants.most_odds_steadiness=50"];
-    let changes = [&changes[..], &["constants.wound_shock=60", "units.dummy.melee_attack=0"]].concat();
+    let red = [GUARD, "post 0 0, count = 20, damage = 10"];
+    let changes =
+        ["max_steps=3", "constants.odds_steadiness=1000", "constants.most_odds_steadiness=50", &sling_strain(6)];
     // Each blow adds a strain of 6, to a steadiness of 5 or 55.
-    let wavers = |post: &str| ever_wavers(&scene(&red, &[&format!("post {post}, damage = 10, hits = 1")], &changes));
+    let wavers = |post: &str| ever_wavers(&scene(&red, &[&format!("post {post}, damage = 10")], &changes));
     assert_eq!(["10 11", "11 10", "10 9"].map(wavers), [false, true, true]);
 }
 

@@ -24,16 +24,14 @@ pub(crate) struct Army {
     pub prisoners: u64,
     pub friendly_lost: u64,
     pub reserve: VecDeque<UnitId>,
-    /// The fighters that have been on the field, in reserve, or due to come on; less any that withdrew.
-    pub fighters_present: u32,
+    /// The worth of the units that have been on the field, in reserve, or due to come on; less any that withdrew.
+    pub worth_present: u64,
     /// The fighters present that have neither been lost nor fled.
     pub fighters: u32,
     /// The worth of the units present that have neither been lost nor are running.
     pub worth: u64,
     /// The worth of the units present that have morale, whatever has become of them.
     pub worth_with_morale: u64,
-    /// The same of all the units present.
-    pub worth_present: u64,
     /// Whether any fighters arrive late. They count as present only from the step of their arrival.
     pub awaits_fighters: bool,
     /// Units that are routing on the field.
@@ -41,8 +39,9 @@ pub(crate) struct Army {
     /// Units on the field that have morale.
     pub able_to_run: u32,
     fighters_on_field: u32,
-    pub fighters_killed: u32,
-    pub breaking_point: u32,
+    pub worth_lost: u64,
+    /// The loss of worth that breaks it.
+    pub breaking_point: u64,
     pub has_any_withdrawn: bool,
     /// One for each of the side's groups.
     pub(super) groups: Vec<GroupState>,
@@ -69,7 +68,6 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn count_present(&mut self, troop: &Troop) {
         let army = &mut self.armies[troop.side];
         army.fighters += u32::from(troop.is_fighter);
-        army.fighters_present += u32::from(troop.is_fighter);
         army.worth_present += troop.worth;
         army.worth_with_morale += if troop.morale > 0 { troop.worth } else { 0 };
         self.commands[troop.command].present += 1;
@@ -93,7 +91,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     pub(super) fn set_breaking_point(&mut self, side: SideIndex) {
-        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].fighters_present);
+        self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].worth_present);
     }
 
     /// Takes a unit off the field at once, and ends the battle if that beats its side.
@@ -111,11 +109,10 @@ impl<O: Observer> Battle<'_, O> {
         if fate.is_loss() {
             unit.hits = 0;
             army.counts[unit.troop.ledger_line].lost += 1;
-            army.fighters_killed += fighter;
+            army.worth_lost += unit.troop.worth;
             army.called += 1;
         }
         if fate == Fate::Withdrew {
-            army.fighters_present -= fighter;
             army.worth_present -= unit.troop.worth;
             army.worth_with_morale -= if unit.troop.morale > 0 { unit.troop.worth } else { 0 };
             army.has_any_withdrawn |= unit.troop.is_fighter;

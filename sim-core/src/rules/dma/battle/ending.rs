@@ -8,18 +8,18 @@ use crate::engine::event::{Observer, SideIndex};
 use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
-    /// House: an army is beaten when it has no fighter, has lost its `break_at` share of them, or `beaten_share` of its
+    /// House: an army is beaten when it has no fighter, has lost its `break_at` share of worth, or `beaten_share` of its
     /// worth is lost or running. Troops who never run add to what stands, but not to what must.
     fn why_beaten(&self, beaten_share: Chance) -> Option<&'static str> {
         let is_gone = self.fighters == 0 && self.fled == 0;
         let must_stand = self.worth_with_morale as i64 * (Chance::WHOLE - beaten_share.millionths().max(1));
-        if self.fighters_present == 0 && self.awaits_fighters {
+        if self.worth_present == 0 && self.awaits_fighters {
             None
         } else if is_gone && self.has_any_withdrawn {
             Some("withdrew")
         } else if is_gone {
             Some("destroyed")
-        } else if self.fighters_killed >= self.breaking_point {
+        } else if self.worth_lost >= self.breaking_point {
             Some("broken")
         } else {
             (self.worth as i64 * Chance::WHOLE <= must_stand).then_some("routed")

@@ -139,7 +139,7 @@ impl<O: Observer> Battle<'_, O> {
         if army.strength() == 0 && army.awaited > 0 {
             return None;
         }
-        if army.out_of_action() >= self.game.sides[side].breaking_point(army.strength()) {
+        if u64::from(army.out_of_action()) >= self.game.sides[side].breaking_point(army.strength()) {
             return Some(if self.has_troops_left(side) { BROKEN } else { "destroyed" });
         }
         (army.fighting == 0).then_some("withdrew")
@@ -165,7 +165,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn nearness_to_breaking(&self, side: SideIndex) -> i64 {
         let army = &self.armies[side];
         let point = self.game.sides[side].breaking_point(army.strength()).max(1);
-        i64::from(army.out_of_action()) * i64::from(WHOLE) / i64::from(point)
+        i64::from(army.out_of_action()) * i64::from(WHOLE) / point as i64
     }
 
     /// Pursues a broken army, and counts both sides.

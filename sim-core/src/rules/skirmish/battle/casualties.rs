@@ -16,7 +16,7 @@ pub(super) struct Army {
     pub entered: u32,
     pub lost: u32,
     /// The lost worth at which the side breaks.
-    pub breaking_point: u32,
+    pub breaking_point: u64,
 }
 
 impl Army {

@@ -36,7 +36,7 @@ impl<O: Observer> Battle<'_, O> {
             (Some(Fate::Killed), Role::Commander) => "commander_killed",
             (Some(Fate::Killed), Role::King) => KING_KILLED,
             _ if self.active[side].ids.is_empty() => "destroyed",
-            _ if self.armies[side].lost >= self.armies[side].breaking_point => "broken",
+            _ if u64::from(self.armies[side].lost) >= self.armies[side].breaking_point => "broken",
             _ => return,
         };
         self.conclusion = Some(BattleEnd::defeat_of(side, end));
@@ -58,8 +58,7 @@ impl<O: Observer> Battle<'_, O> {
         if self.game.engagement? == Engagement::Siege {
             return Some(BattleEnd::defeat_of(self.game.attacker, "held"));
         }
-        let harm =
-            [0, 1].map(|side| u64::from(self.armies[side].lost) * u64::from(self.armies[1 - side].breaking_point));
+        let harm = [0, 1].map(|side| u64::from(self.armies[side].lost) * self.armies[1 - side].breaking_point);
         (harm[0] != harm[1]).then(|| BattleEnd::defeat_of(usize::from(harm[1] > harm[0]), "outfought"))
     }
 
