@@ -23,10 +23,10 @@ BATTLES = [
 
 CONSTANTS: dict[str, list[float]] = {
     "morale_die": [6, 8, 12],
-    "loss_shock": [4, 5, 6],
-    "rout_shock": [4, 5, 7],
+    "loss_shock": [3, 4, 6],
+    "rout_shock": [2, 3, 5],
     "flank_shock": [4, 5, 6],
-    "command_loss_steadiness": [35, 45, 55],
+    "command_loss_steadiness": [45, 60, 75],
     "leader_steadiness": [4, 6, 8],
     "surprise_steadiness": [6, 8, 12],
     "stakes_factor": [0.1, 0.25],

@@ -73,7 +73,8 @@ fn matchups_find_a_counter_cycle() {
             .all(|&unit| (float(&result["equilibrium"][unit]["estimate"]) - 1.0 / 3.0).abs() < 0.05)
     );
     let prices = desk.json("price cycle.toml --budget 6 --runs 60");
-    assert!(prices["units"].as_object().unwrap().values().all(|unit| unit["status"] == "unpriceable"));
+    let has_no_sure_price = |unit: &Value| unit["status"] == "unpriceable" || unit["status"] == "plateau";
+    assert!(prices["units"].as_object().unwrap().values().all(has_no_sure_price));
 }
 
 #[test]

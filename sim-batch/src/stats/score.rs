@@ -9,6 +9,8 @@ use crate::stats::interval::{Estimate, Z};
 pub(crate) const EVEN: f64 = 0.5;
 /// A score is far from a number if its whole interval is further off than this.
 const FAR: f64 = 0.05;
+/// Steps of the search for an end of an interval.
+const HALVINGS: u32 = 40;
 
 /// What a battle gives `side`: 2 for a win, 1 for a draw and 0 for a loss.
 pub(crate) fn half_points(winner: Option<SideIndex>, side: SideIndex) -> u8 {
@@ -153,18 +155,53 @@ impl PairedDifferences {
         self.squares == 0
     }
 
-    /// The mean difference, halved so that it runs from -1 to 1. The interval is Agresti and
-    /// Min's: half a pair is added to each cell of the two-by-two table, so it keeps a width.
+    /// The mean difference, halved so that it runs from -1 to 1. The interval is Tango's: it holds each difference that
+    /// these battles would not contradict. So it is not too narrow when only a few of them differed.
     pub fn estimate(&self) -> Estimate {
-        let sum = self.sum as f64 / 2.0;
-        let estimate = sum / self.pairs.max(1) as f64;
-        let pairs = self.pairs as f64 + 2.0;
-        let centre = sum / pairs;
-        let margin = Z * (((self.squares as f64 / 4.0 + 1.0) / pairs - centre * centre) / pairs).sqrt();
-        Estimate {
-            estimate,
-            low: (centre - margin).clamp(-1.0, estimate),
-            high: (centre + margin).clamp(estimate, 1.0),
-        }
+        let pairs = self.pairs.max(1) as f64;
+        let estimate = self.sum as f64 / 2.0 / pairs;
+        // A draw that becomes a win counts as half of a loss that does.
+        let differing = (self.squares as f64 / 4.0 / pairs).max(estimate.abs());
+        let is_contradicted = |truth: f64| {
+            let fell = (differing - estimate) / 2.0;
+            let slope = differing - (2.0 - estimate) * truth;
+            let likeliest_falls = (slope + (slope * slope + 8.0 * fell * truth * (1.0 - truth)).max(0.0).sqrt()) / 4.0;
+            (estimate - truth) * (estimate - truth) * pairs > Z * Z * (2.0 * likeliest_falls + truth * (1.0 - truth))
+        };
+        let [low, high] = [-1.0, 1.0].map(|limit| {
+            let (mut held, mut beyond) = (estimate, limit);
+            for _ in 0..HALVINGS {
+                let middle = (held + beyond) / 2.0;
+                *(if is_contradicted(middle) { &mut beyond } else { &mut held }) = middle;
+            }
+            held
+        });
+        Estimate { estimate, low, high }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn interval(rose: u32, fell: u32, pairs: u32) -> [f64; 2] {
+        let mut differences = PairedDifferences::default();
+        (0..pairs).for_each(|pair| differences.add(2 * u8::from(pair >= rose), 2 * u8::from(pair < pairs - fell)));
+        let Estimate { low, high, .. } = differences.estimate();
+        [low, high]
+    }
+
+    #[test]
+    fn a_difference_is_clear_just_when_mcnemars_test_says_so() {
+        // (rose - fell)² / (rose + fell) against 1.96²: 4 and 3; 4.45 and 3.52.
+        let is_clear = |(rose, fell)| interval(rose, fell, 100)[0] > 0.0;
+        assert_eq!([(4, 0), (3, 0), (9, 2), (16, 7)].map(is_clear), [true, false, true, false]);
+    }
+
+    #[test]
+    fn battles_that_never_differed_leave_the_interval_of_a_rate_of_nothing() {
+        let [low, high] = interval(0, 0, 100);
+        let wilsons = Z * Z / (100.0 + Z * Z);
+        assert!((high - wilsons).abs() < 1e-9 && (low + wilsons).abs() < 1e-9, "{low} to {high}");
     }
 }

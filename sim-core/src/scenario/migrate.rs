@@ -37,14 +37,10 @@ const RETIRED_SWITCHES: [(&str, bool); 15] = [
 ];
 
 /// The constants of rules that have been replaced, each as `NAME=DEFAULT`. No rule set has any of these names today.
-const RETIRED_NUMBERS: [&str; 3] = [
-    // Of `dma`.
-    "army_loss_steadiness=60 cut_off_chance=0.5 enemy_loss_steadiness=20 hit_shock=3 loss_relief=3 \
-     most_numbers_steadiness=3 numbers_steadiness=20 rout_relief=4 rout_share=0.25 shot_shock=1 soft_target_factor=2 \
-     most_supporters=4 support_steadiness=1", // Of `skirmish`.
-    "", // Of `napoleonic`.
-    "bombardment_turns=30 firefight_cm=12 outshot_by=2 waiting_cm=92",
-];
+const RETIRED_NUMBERS: &str = "army_loss_steadiness=60 cut_off_chance=0.5 enemy_loss_steadiness=20 hit_shock=3 \
+    loss_relief=3 most_numbers_steadiness=3 most_supporters=4 numbers_steadiness=20 rout_relief=4 rout_share=0.25 \
+    shot_shock=1 soft_target_factor=2 support_steadiness=1 \
+    bombardment_turns=30 firefight_cm=12 outshot_by=2 waiting_cm=92";
 
 /// What becomes of one value.
 enum Treatment {
@@ -123,7 +119,7 @@ fn switch(keys: &[&str]) -> Option<(&'static str, bool)> {
 /// The name and the last default of a constant that is among the [`RETIRED_NUMBERS`].
 fn retired_number(keys: &[&str]) -> Option<(&'static str, Exact)> {
     let &[CONSTANTS, wanted] = keys else { return None };
-    let mut all = RETIRED_NUMBERS.iter().flat_map(|list| list.split_whitespace()).filter_map(|it| it.split_once('='));
+    let mut all = RETIRED_NUMBERS.split_whitespace().filter_map(|it| it.split_once('='));
     let (name, default) = all.find(|(name, _)| *name == wanted)?;
     Some((name, Exact::parse(default)?.0))
 }

@@ -30,7 +30,11 @@ fn a_retired_key_or_a_new_constant_is_no_change_to_the_scenario() {
     for release in Release::all() {
         for rules in ["dma", "skirmish", "napoleonic"] {
             let check = &release.answer(&format!("check baselines/{rules}.json"))["checks"][0];
-            assert_eq!(check["changes"], json!([]), "{} {rules}", release.version);
+            // The changelog names each constant whose default has changed.
+            let changes = check["changes"].as_array().unwrap().iter().map(|change| change["path"].as_str().unwrap());
+            let new_defaults = "loss_shock rout_shock flank_shock charge_shock leader_shock most_pursuit_chance";
+            let is_expected = |path: &&str| new_defaults.split(' ').any(|name| *path == format!("constants.{name}"));
+            assert_eq!(changes.filter(|path| !is_expected(path)).count(), 0, "{} {check}", release.version);
         }
     }
 }

@@ -14,7 +14,7 @@ fn breaks(battle: &Battle) -> Vec<(u32, usize)> {
 
 /// Red breaks in step 1, when a straw in the corner is killed. The straw and its killer are the last of each side.
 fn rout(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
-    let changes = [&["sides.red.break_at=0.01"], changes].concat();
+    let changes = [&["sides.red.break_at=0.000001"], changes].concat();
     scene(&[red, &["straw 0 0"]].concat(), &[blue, &["post 0 1"]].concat(), &changes)
 }
 
@@ -53,7 +53,7 @@ fn a_victor_who_is_then_killed_to_the_last_man_has_not_won() {
     // Red breaks in step 1. Its bow never runs, and kills the only victor as it chases.
     let red = ["dummy 20 20, morale = 5", "bow 20 0, attack_vs.man = 100, damage = 2", "straw 0 0"];
     let blue = ["man 0 1, defence = 0, hits = 6"];
-    for battle in battles(&scene(&red, &blue, &["sides.red.break_at=0.01"])) {
+    for battle in battles(&scene(&red, &blue, &["sides.red.break_at=0.000001"])) {
         assert_eq!((breaks(&battle), battle.ending()), (vec![(1, 0)], (Some(0), "destroyed", 3)));
     }
 }

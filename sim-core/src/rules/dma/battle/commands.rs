@@ -1,7 +1,6 @@
 //! What is known of each command during a battle: how much of it stands, and where.
 
 use super::morale::Spirit;
-use super::tactics::March;
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::command::plan::Part;
@@ -20,7 +19,18 @@ pub(super) struct CommandState<'a> {
     pub keeps_ranks: bool,
     pub stand: Stand,
     /// How it is to move in this step. `None` leaves that to each unit.
-    pub march: Option<March>,
+    pub march: Option<MarchOrder>,
+}
+
+/// What a command does in one step.
+#[derive(Clone, Copy)]
+pub(super) struct MarchOrder {
+    /// The most cells that its units move.
+    pub cells: i32,
+    /// Whether the enemy is ahead, with nothing between to go round.
+    pub is_straight: bool,
+    /// Whether none of it can have anything to do with an enemy in this step.
+    pub is_far: bool,
 }
 
 /// Where a command's standing units are as a step begins. A depth is `y` times the side's way forward.

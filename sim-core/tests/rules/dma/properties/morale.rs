@@ -24,7 +24,8 @@ impl Referee<'_> {
                 assert!(!self.has_broken(side) && std::mem::take(&mut self.units[unit.index()].is_routing));
             }
             Event::Broke { side } => {
-                assert!(self.broken.is_none() && self.why_beaten(side).is_some(), "one army breaks, and for a cause");
+                let has_cause = self.why_beaten(side).is_some() || self.may_be_broken(side);
+                assert!(self.broken.is_none() && has_cause, "one army breaks, and for a cause");
                 self.broken = Some((side, self.step));
             }
             _ => {}
@@ -45,19 +46,39 @@ impl Referee<'_> {
         self.broken.is_some_and(|(broken, _)| broken == side)
     }
 
-    fn why_beaten(&self, side: usize) -> Option<&'static str> {
-        let keys = &self.case.sides[side];
-        let (present, awaited): (Vec<_>, Vec<_>) = (self.units.iter())
+    /// A side's fighters who are present, and those who are awaited.
+    fn fighters(&self, side: usize) -> (Vec<&Unit<'_>>, Vec<&Unit<'_>>) {
+        (self.units.iter())
             .filter(|unit| unit.side == side && unit.stats.attack + unit.stats.melee_attack > 0)
             .filter(|unit| !matches!(unit.fate, Some(Fate::DiedOnMarch | Fate::Excluded)))
-            .partition(|unit| unit.unit_type != LATE || self.step >= keys.arrives);
-        let lost = present.iter().filter(|unit| unit.fate.is_some_and(Fate::is_loss)).count();
+            .partition(|unit| unit.unit_type != LATE || self.step >= self.case.sides[side].arrives)
+    }
+
+    /// For each type of a side's fighters, whether its `break_at` share is lost. Whatever each type is worth, the side's
+    /// share of worth is lost if all these are true, and not if none is.
+    fn types_at_breaking_point(&self, side: usize) -> Vec<bool> {
+        let (mut present, _) = self.fighters(side);
+        present.sort_by_key(|unit| unit.unit_type);
+        let is_at_it = |units: &[&Unit<'_>]| {
+            let lost = units.iter().filter(|unit| unit.fate.is_some_and(Fate::is_loss)).count();
+            10 * lost >= self.case.sides[side].break_at_tenths * units.len()
+        };
+        present.chunk_by(|one, other| one.unit_type == other.unit_type).map(is_at_it).collect()
+    }
+
+    fn may_be_broken(&self, side: usize) -> bool {
+        self.types_at_breaking_point(side).contains(&true)
+    }
+
+    /// `None` unless the side must be beaten.
+    fn why_beaten(&self, side: usize) -> Option<&'static str> {
+        let (present, awaited) = self.fighters(side);
         let living: Vec<_> = present.iter().filter(|unit| matches!(unit.fate, None | Some(Fate::Fled))).collect();
         if present.is_empty() && !awaited.is_empty() {
             None
         } else if living.is_empty() {
             Some("destroyed")
-        } else if 10 * lost >= keys.break_at_tenths * present.len() {
+        } else if !self.types_at_breaking_point(side).contains(&false) {
             Some("broken")
         } else {
             living.iter().all(|unit| unit.is_routing).then_some("routed")
@@ -98,6 +119,10 @@ impl Referee<'_> {
             (Some((side, _)), winner) => {
                 assert_eq!(winner, Some(1 - side));
                 assert!(!self.units.iter().any(|unit| unit.side == side && unit.is_routing && unit.at.is_some()));
+            }
+            (None, Some(winner)) if outcome.end == "broken" => {
+                assert!(causes[winner].is_none() && self.may_be_broken(1 - winner));
+                assert_ne!(causes[1 - winner], Some("destroyed"));
             }
             (None, Some(winner)) => assert_eq!((causes[winner], causes[1 - winner]), (None, Some(outcome.end))),
             (None, None) => assert!(causes == [None; 2] || (outcome.steps == 0 && !causes.contains(&None))),

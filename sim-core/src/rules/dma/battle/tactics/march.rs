@@ -6,7 +6,7 @@
 
 use super::closing::Closing;
 use crate::engine::event::{Observer, SideIndex, UnitId};
-use crate::rules::dma::battle::commands::CommandState;
+use crate::rules::dma::battle::commands::{CommandState, MarchOrder};
 use crate::rules::dma::battle::{Battle, Unit};
 use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::keys::Algorithm;
@@ -15,17 +15,6 @@ use crate::rules::dma::space::grid::{Cell, Rect};
 
 /// A shooter that follows its line keeps near enough to reach so many cells beyond it.
 pub(super) const SPARE_RANGE: i32 = 2;
-
-/// What a command does in one step.
-#[derive(Clone, Copy)]
-pub(crate) struct March {
-    /// The most cells that its units move.
-    pub(super) cells: i32,
-    /// Whether the enemy is ahead, with nothing between to go round.
-    pub(super) is_straight: bool,
-    /// Whether none of it can have anything to do with an enemy in this step.
-    is_far: bool,
-}
 
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn decide_marches(&mut self, side: SideIndex) {
@@ -37,13 +26,13 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// `None` when it is time for the command to go in.
-    fn decide_march(&self, command: &CommandState<'_>, closing: Closing) -> Option<March> {
+    fn decide_march(&self, command: &CommandState<'_>, closing: Closing) -> Option<MarchOrder> {
         let troop = command.troop;
         let cells = self.wanted_move(command, closing)?.clamp(0, troop.stats.speed as i32);
         let reach = troop.stats.range.max(troop.stats.speed + 1).max(self.game.constants.tactics.standing_distance);
         let margin = cells + (reach + self.game.troops.fastest_threat[1 - troop.side]) as i32;
         let is_far = !self.boards[1 - troop.side].meets(command.stand.extent.grown(margin));
-        Some(March { cells, is_straight: self.has_straight_way(command, closing), is_far })
+        Some(MarchOrder { cells, is_straight: self.has_straight_way(command, closing), is_far })
     }
 
     fn wanted_move(&self, command: &CommandState<'_>, closing: Closing) -> Option<i32> {
