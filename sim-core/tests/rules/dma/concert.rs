@@ -297,6 +297,27 @@ fn a_shooter_who_cannot_shoot_does_not_walk_up_to_pikes() {
 }
 
 #[test]
+fn a_line_that_a_skirmish_has_held_up_in_one_place_forms_again() {
+    // The peasants stand in the way of a third of the line, long before it meets the others.
+    let blue =
+        ["peasant 0 6, count = 8, morale = 10, algorithm = 'hold'", "pikeman 0 50, count = 40, algorithm = 'hold'"];
+    for battle in battles(&battle(&["man_at_arms 0 1, count = 24"], &blue, &["field.length=60", "max_steps=26"])) {
+        let mut rows: Vec<_> = (0..24).map(|id| battle.track(id).last().unwrap().2).collect();
+        rows.sort_unstable();
+        assert!(rows[21] - rows[2] <= 2, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_line_under_heavy_fire_does_not_halt_for_its_wings() {
+    let bows = "longbowman 17 20, count = 5, attack = 9, algorithm = 'hold'";
+    for battle in battles(&battle(&["spearman 5 8, count = 30, morale = 10, hits = 9"], &[bows], &[])) {
+        // Eleven cells part them, and an army may set off a step late.
+        assert!(first_blow(&battle, 0..30).is_some_and(|step| step <= 13));
+    }
+}
+
+#[test]
 fn riders_behind_a_river_take_no_prisoners() {
     let red = ["longbowman, count = 40, at = [0, 12]", "knight, count = 30"];
     let river = "field.relief=[{ x = [0, 39], y = [14, 14], kind = 'water' }]";

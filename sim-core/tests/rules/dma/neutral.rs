@@ -35,6 +35,7 @@ const CONSTANTS: &str = "
     surprise_steps = 10
     rally_distance = 1000
     beaten_share = 1
+    beaten_spread = 0
     flight_bonus = 0
     pursuit_steps = 10
     blow_fatigue = 0

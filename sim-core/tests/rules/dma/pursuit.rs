@@ -41,6 +41,17 @@ fn an_army_is_beaten_when_its_share_of_worth_is_gone() {
 }
 
 #[test]
+fn each_battle_draws_the_share_that_beats_an_army() {
+    // The share is drawn from 0.1 to 0.3, and the sling routs a quarter of the worth.
+    let red = ["10 10", "0 5, count = 3"].map(|place| format!("post {place}, defence = 0, hits = 100, morale = 2"));
+    let changes = ["constants.wound_shock=90", "constants.beaten_share=0.2", "constants.beaten_spread=0.5"];
+    let changes = [&changes[..], &["sides.blue.concerted=false", "max_steps=9"]].concat();
+    let scenario = scene(&[&red[0], &red[1]], &["bow 10 16, ammunition = 1, damage = 10"], &changes);
+    let beaten = (0..2000).filter(|&run| scenario.play(SEED, run).winner == Some(1)).count();
+    assert_chance(beaten as u64, 2000, 0.75, "beaten");
+}
+
+#[test]
 fn troops_who_never_run_are_not_beaten_by_the_flight_of_others() {
     let red = ["post 10 10, defence = 0, hits = 100, morale = 2", "post 0 0, defence = 0, hits = 100"];
     let changes = ["constants.wound_shock=90", "constants.beaten_share=0.01", "sides.blue.concerted=false"];

@@ -39,11 +39,20 @@ pub(super) struct Stand {
     pub count: i32,
     pub extent: Rect,
     depth_total: i32,
+    /// Its units that are opposite the enemy and have no friend right ahead, and the total of their depths.
+    heads: i32,
+    heads_depth_total: i32,
     /// The unit that is farthest forward, and its depth.
     pub foremost: Option<(UnitId, i32)>,
 }
 
 impl Stand {
+    /// How far a unit at `depth` is ahead of the heads of its files on average, in hundredths of a cell.
+    #[inline]
+    pub fn lead(&self, depth: i32) -> i64 {
+        100 * i64::from(depth * self.heads - self.heads_depth_total) / i64::from(self.heads.max(1))
+    }
+
     /// The depth of its front rank. A unit or two who have gone ahead do not count.
     pub fn front(self) -> i32 {
         let ranks = (self.count - 1) / (self.extent.east - self.extent.west + 1) + 1;
@@ -79,15 +88,22 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn survey(&mut self) {
         self.commands.iter_mut().for_each(|command| command.stand = Stand::default());
         let forward = self.game.sides.each_ref().map(|side| side.edge.forward());
+        let enemy_columns = [1, 0].map(|enemy| self.boards[enemy].bounds().columns());
         for &id in &self.order {
             let Unit { troop, cell, morale, .. } = self.units[id.index()];
             if morale.spirit != Spirit::Routing {
                 let at = self.field.grid.position(cell);
                 let depth = at.y * forward[troop.side];
+                let ahead = self.field.grid.step(cell, self.game.forward(troop.side));
+                let is_head = enemy_columns[troop.side].contains(&at.x) && !self.boards[troop.side].contains(ahead);
                 let stand = &mut self.commands[troop.command].stand;
                 stand.count += 1;
                 stand.extent = stand.extent.union(Rect::at(at));
                 stand.depth_total += depth;
+                if is_head {
+                    stand.heads += 1;
+                    stand.heads_depth_total += depth;
+                }
                 if stand.foremost.is_none_or(|(_, foremost)| depth > foremost) {
                     stand.foremost = Some((id, depth));
                 }

@@ -28,10 +28,19 @@ impl Army {
 }
 
 impl<O: Observer> Battle<'_, O> {
+    /// Commands tend to run whole. With one share for all battles, a result would hang on whether the first to go made
+    /// up a little more or a little less than that.
+    pub(super) fn draw_beaten_share(&mut self) {
+        if self.game.has_morale {
+            let share = self.beaten_share.millionths();
+            let spread = self.game.constants.morale.beaten_spread.of(share.min(Chance::WHOLE - share));
+            self.beaten_share = Chance::from_millionths(share - spread + self.dice.below(2 * spread as u64 + 1) as i64);
+        }
+    }
+
     /// House: if neither side begins with a fighter it is a draw at step 0.
     pub(super) fn check_start(&mut self) {
-        let beaten_share = self.game.constants.morale.beaten_share;
-        self.conclusion = match self.armies.each_ref().map(|army| army.why_beaten(beaten_share)) {
+        self.conclusion = match self.armies.each_ref().map(|army| army.why_beaten(self.beaten_share)) {
             [Some(why), Some(_)] => Some(BattleEnd::draw(why)),
             [Some(why), None] => Some(BattleEnd::defeat_of(0, why)),
             [None, Some(why)] => Some(BattleEnd::defeat_of(1, why)),
@@ -54,7 +63,7 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let army = &self.armies[side];
-        match army.why_beaten(self.game.constants.morale.beaten_share).map(|why| BattleEnd::defeat_of(side, why)) {
+        match army.why_beaten(self.beaten_share).map(|why| BattleEnd::defeat_of(side, why)) {
             Some(end) if army.able_to_run > 0 => self.begin_pursuit(side, end),
             end => self.conclusion = end,
         }

@@ -28,7 +28,7 @@ use super::space::board::Board;
 use super::space::crowd::Crowd;
 use super::space::grid::{Cell, Rect, Way, Ways};
 use super::space::walk::Walk;
-use crate::engine::dice::Dice;
+use crate::engine::dice::{Chance, Dice};
 use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::scenario::plan::PlanProgress;
@@ -98,6 +98,8 @@ struct Battle<'a, O> {
     /// `u32::MAX` until somebody has attacked.
     first_attack_step: u32,
     unit_steps: u64,
+    /// The share of its worth whose loss or flight beats an army in this battle.
+    beaten_share: Chance,
     progress: PlanProgress,
     pursuit: Option<Pursuit>,
     conclusion: Option<BattleEnd>,

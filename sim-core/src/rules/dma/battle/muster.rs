@@ -50,6 +50,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             last_progress_step: 0,
             first_attack_step: u32::MAX,
             unit_steps: 0,
+            beaten_share: game.constants.morale.beaten_share,
             progress: PlanProgress::new(&game.plans),
             pursuit: None,
             conclusion: None,
@@ -72,6 +73,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             battle.deploy(side, recruits);
         }
         (0..2).for_each(|side| battle.cancel_delay_if_near(side));
+        battle.draw_beaten_share();
         battle.check_start();
         battle
     }

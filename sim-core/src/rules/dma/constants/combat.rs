@@ -59,6 +59,7 @@ pub(crate) struct MoraleRules {
     pub rally_distance: i32,
     pub rally_die: u32,
     pub beaten_share: Chance,
+    pub beaten_spread: Chance,
 }
 
 impl MoraleRules {
@@ -87,7 +88,8 @@ impl MoraleRules {
             surprise_steps: points(c, "surprise_steps", 10, "Steps from the battle's first attack for which surprise lasts"),
             rally_distance: points(c, "rally_distance", 3, "A routing unit cannot rally while an enemy is within this many cells") as i32,
             rally_die: c.whole(House, "rally_die", 40, 1..=1000, "A routing unit's chance to rally at a turn is its morale divided by this") as u32,
-            beaten_share: c.chance(House, "beaten_share", "0.6", "An army is beaten when this share of its worth is lost, is routing or has fled"),
+            beaten_share: c.chance(House, "beaten_share", "0.6", "An army is beaten when this share of its worth is lost, is routing or has fled, in an average battle"),
+            beaten_spread: c.chance(House, "beaten_spread", "0.4", "Each battle draws its `beaten_share` up or down by as much as this part of the way to the nearer of 0 and 1"),
         }
     }
 }

@@ -66,6 +66,8 @@ pub(crate) struct Closing {
     pub(super) stands: bool,
     /// Whether it has come within the enemy's range, or would in its next step.
     is_under_fire: bool,
+    /// The share of its worth, the slowest, that it does not wait for.
+    pub(super) stragglers: Chance,
     /// The least that `distance` has been. Only coming closer than that puts off a stalemate.
     closest: Option<i32>,
     last_moving_step: u32,
@@ -123,7 +125,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         let enemies = self.commands_on_field(1 - side);
         let enemy_depth = quantile(enemies.clone().map(|it| (-it.stand.front(), it.worth_on_field())), LEADING_PART)?;
         let enemy_extent = enemies.fold(Rect::EMPTY, |extent, it| extent.union(it.stand.extent));
-        let pace = self.choose_pace(side, earlier, enemy_depth).filter(|_| self.pursuit.is_none())?;
+        let timing = self.armies[side].timing;
+        let stragglers = if earlier.is_under_fire { timing.stragglers_under_fire } else { timing.stragglers };
+        let pace = self.choose_pace(side, stragglers, enemy_depth).filter(|_| self.pursuit.is_none())?;
         let first_move_step = self.line(side, pace).map(|it| it.troop.first_move_step).min()?;
         if self.step == 1 {
             // A command that sets off before the line has been sent ahead.
@@ -141,11 +145,12 @@ impl<'a, O: Observer> Battle<'a, O> {
             || (self.first_attack_step >= self.step && self.commands_on_field(side).any(is_riding_out));
         let is_moving = stands || self.step <= first_move_step || self.line(side, pace).any(|it| self.has_advanced(it));
         let last_moving_step = if is_moving { self.step } else { earlier.last_moving_step };
-        let mut closing = Closing { pace, depth, enemy_depth, enemy_extent, stands, last_moving_step, ..earlier };
+        let mut closing =
+            Closing { pace, depth, enemy_depth, enemy_extent, stands, stragglers, last_moving_step, ..earlier };
         closing.distance = self.distance_of_line(side, closing)?;
         let most_speed = pace + self.game.troops.fastest_threat[1 - side];
         closing.speed = (earlier.distance - closing.distance).clamp(pace as i32, most_speed as i32);
-        closing.is_under_fire |= closing.distance - 2 * closing.speed <= self.armies[side].timing.enemy_range;
+        closing.is_under_fire |= closing.distance - 2 * closing.speed <= timing.enemy_range;
         if closing.closest.is_none_or(|closest| closing.distance < closest) {
             closing.closest = Some(closing.distance);
             self.last_progress_step = self.step;
@@ -161,15 +166,13 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     /// Nobody waits for shooters who are in range already.
-    fn choose_pace(&self, side: SideIndex, earlier: Closing, enemy_depth: i32) -> Option<u32> {
-        let timing = self.armies[side].timing;
+    fn choose_pace(&self, side: SideIndex, stragglers: Chance, enemy_depth: i32) -> Option<u32> {
         let is_waited_for = |it: &&CommandState<'_>| {
             let has_arrived =
                 it.part.role == Role::Shooter && enemy_depth - it.stand.front() <= it.troop.stats.range as i32;
             it.keeps_ranks && !has_arrived && it.part.role.is_waited_for()
         };
         let speeds = self.commands_on_field(side).filter(is_waited_for);
-        let stragglers = if earlier.is_under_fire { timing.stragglers_under_fire } else { timing.stragglers };
         let speeds = speeds.map(|it| (it.troop.stats.speed as i32, it.worth_on_field()));
         quantile(speeds, stragglers).map(|speed| speed as u32)
     }

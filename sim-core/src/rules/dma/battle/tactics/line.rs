@@ -35,7 +35,10 @@ impl<O: Observer> Battle<'_, O> {
         if self.is_called_out(troop, cell, &closing) {
             return Turn::Unspent;
         }
-        let cells = march.cells.min(self.timed_move(troop, cell));
+        // In mud somebody is always behind, and to wait for him would only prolong the crossing.
+        let dresses = march.is_straight && !self.field.is_soft(cell);
+        let cells = if dresses { self.dressed_move(id, march.cells, &closing) } else { march.cells };
+        let cells = cells.min(self.timed_move(troop, cell));
         let is_straight =
             march.is_straight && !self.units[id.index()].is_flanking && self.leads_on(troop, cell, &closing);
         if cells > 0 && !(is_straight && self.march_in_line(id, troop, cells) == Turn::Spent) {

@@ -15,6 +15,10 @@ use crate::rules::dma::space::grid::{Cell, Rect};
 
 /// A shooter that follows its line keeps near enough to reach so many cells beyond it.
 pub(super) const SPARE_RANGE: i32 = 2;
+/// The hundredths of a cell by which a unit may be ahead of its command; and how many more, in an army that would wait
+/// for nobody.
+const LEAST_LEAD: i64 = 10;
+const HASTY_LEAD: i64 = 1000;
 
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn decide_marches(&mut self, side: SideIndex) {
@@ -120,7 +124,7 @@ impl<O: Observer> Battle<'_, O> {
             return;
         }
         let forward = self.game.forward(troop.side);
-        let wanted = most_cells.min(self.delayed_move(troop));
+        let wanted = self.dressed_move(id, most_cells, closing).min(self.delayed_move(troop));
         let mut stride = self.begin_move(id, 0);
         for _ in 0..wanted {
             if stride.left > 0 && self.free_ways(stride.cell).contains(forward) {
@@ -135,6 +139,16 @@ impl<O: Observer> Battle<'_, O> {
         }
         self.units[id.index()].last_turn_step = self.step;
         self.unit_steps += 1;
+    }
+
+    /// A unit that has got ahead of its command goes a cell less, so that a line that has been disturbed forms again.
+    /// The worse the enemy's fire, the more disorder an army puts up with.
+    #[inline]
+    pub(super) fn dressed_move(&self, id: UnitId, cells: i32, closing: &Closing) -> i32 {
+        let Unit { troop, cell, .. } = self.units[id.index()];
+        let depth = self.field.grid.position(cell).y * self.game.sides[troop.side].edge.forward();
+        let is_ahead = self.commands[troop.command].stand.lead(depth) > LEAST_LEAD + closing.stragglers.of(HASTY_LEAD);
+        (cells - i32::from(is_ahead)).max(0)
     }
 
     /// Notes, for the plans and its commander, that a unit has marched toward the enemy.
