@@ -157,7 +157,10 @@ fn draw_part(aptitude: &Aptitude, options: &Options, best: u64, lots: &mut Lots<
     let poorness = OUTWARD * best as i64 / aptitude.melee_worth.max(1) as i64;
     let swiftness = OUTWARD * (i64::from(aptitude.speed) + 2 * i64::from(aptitude.is_rider));
     let (precedence, outwardness) = match role {
-        Role::Shooter => (u64::MAX - u64::from(aptitude.range), aptitude.range.into()),
+        Role::Shooter => {
+            let fitness_for_front = 100 * aptitude.melee_worth / u64::from(aptitude.range);
+            (lots.blur(fitness_for_front, RANKING_BLUR), aptitude.range.into())
+        }
         Role::Skirmisher => (0, i64::MAX),
         _ => {
             let lot = lots.between(-3 * OUTWARD / 2..=3 * OUTWARD / 2);
