@@ -38,7 +38,9 @@ fn the_order_of_the_file_does_not_change_who_stands_where() {
     let groups = ["peasant, count = 40", "man_at_arms, count = 40", "knight, count = 6", "longbowman, count = 10"];
     let mut reversed = groups;
     reversed.reverse();
-    assert_eq!(deployment(&battle(&groups, &ALL_ARMS, &[])), deployment(&battle(&reversed, &ALL_ARMS, &[])));
+    // The lots are drawn in the order written, so it is the typical plan that must be the same.
+    let typical = |groups: &[&str]| deployment(&battle(groups, &ALL_ARMS, &["constants.least_delayed_army=1000"]));
+    assert_eq!(typical(&groups), typical(&reversed));
 }
 
 #[test]

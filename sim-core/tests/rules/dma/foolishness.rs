@@ -140,6 +140,14 @@ fn a_few_go_round_a_bog_and_a_host_does_not_queue_for_a_lane_beside_it() {
 }
 
 #[test]
+fn flankers_take_the_firm_ground_between_the_enemy_and_a_bog() {
+    let red = ["knight 16 5, count = 6, front = 3, algorithm = 'flank'"];
+    let changes = ["field.width=26", "field.relief=[{ x = [19, 25], y = [10, 24], mud = 2 }]", "max_steps=9"];
+    let scenario = battle(&red, &["spearman 0 18, count = 17, front = 17, algorithm = 'hold'"], &changes);
+    assert!(total(&scenario, 20, "red_stuck") < 20);
+}
+
+#[test]
 fn a_gun_holds_its_fire_where_friends_would_suffer_more() {
     let gun = "longbowman 10 2, algorithm = 'hold', attack = 6, splash = 2";
     let shots = |friends: &str| {

@@ -149,7 +149,12 @@ impl<O: Observer> Battle<'_, O> {
         let rear_row = line.map_or(Rect::EMPTY, |line| Rect { south: line.rear_y, north: line.rear_y, ..region });
         let rear = Board::of(grid, rear_row);
         let mut too_close = Board::new(grid);
-        enemies.for_each_in(units, |cell| too_close.insert_all(grid.square(cell, berth)));
+        let tolls = route.tolls.map(|index| &self.game.troops.tolls[index]);
+        enemies.for_each_in(units, |cell| {
+            // It is better to pass close to him than to go into a bog.
+            let is_hemmed_in = tolls.is_some_and(|tolls| tolls.cells.meets(grid.square(cell, berth + 1)));
+            too_close.insert_all(grid.square(cell, if is_hemmed_in { berth.min(1) } else { berth }));
+        });
         let obstacles = |word| friends(word) | too_close.word(word);
         search.wave.restart(region, |word| rear.word(word) & !obstacles(word), obstacles);
     }
