@@ -118,6 +118,7 @@ def main() -> None:
     without = {battle: choose(candidates, [other for other in BATTLES if other != battle]) for battle in BATTLES}
     report("Each battle left out of the fit", without)
     report("All battles fitted", dict.fromkeys(BATTLES, best))
+    report("As shipped", dict.fromkeys(BATTLES, Candidate(())))
 
 
 if __name__ == "__main__":

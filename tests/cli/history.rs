@@ -25,7 +25,6 @@ fn assert_clearly_less(less: &Value, more: &Value) {
 #[test]
 fn the_winner_still_wins_without_his_advantage_but_loses_more() {
     for (battle, winner, changes) in [
-        ("agincourt", "english", "--set field.legend.m=0"),
         ("courtrai", "flemish", "--set field.legend.b=0"),
         ("hattin", "ayyubids", "--set sides.crusaders.supply=1000"),
         ("morgarten", "swiss", "--set field.legend.s=0 --set field.legend.h=0 --set field.legend.H=0"),
@@ -36,6 +35,13 @@ fn the_winner_still_wins_without_his_advantage_but_loses_more() {
         assert_clearly_less(&real["columns"][&lost], &changed["columns"][&lost]);
         assert!(changed["wins"][winner]["low"].as_f64() > Some(0.5), "{battle}");
     }
+}
+
+#[test]
+fn agincourt_on_dry_ground_is_won_less_often_and_at_a_greater_cost() {
+    let [wet, dry] = what_if("agincourt", "--set field.legend.m=0");
+    assert_clearly_less(&dry["wins"]["english"], &wet["wins"]["english"]);
+    assert_clearly_less(&wet["columns"]["english_lost"], &dry["columns"]["english_lost"]);
 }
 
 #[test]

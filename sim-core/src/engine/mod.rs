@@ -5,6 +5,7 @@ pub(crate) mod dice;
 pub(crate) mod drill;
 pub(crate) mod event;
 pub(crate) mod ground;
+pub(crate) mod lots;
 pub(crate) mod odds;
 pub(crate) mod outcome;
 pub(crate) mod point;

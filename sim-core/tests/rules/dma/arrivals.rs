@@ -29,6 +29,13 @@ fn a_group_that_arrives_after_the_battle_changes_nothing() {
 }
 
 #[test]
+fn an_army_that_comes_late_and_withdraws_is_beaten() {
+    let red = ["man 10 0, arrives = 2, plan = [{ when = 'step 3', do = 'withdraw' }]"];
+    let outcome = watch(&scene(&red, &["post 10 20"], &[]), 0).outcome;
+    assert_eq!((outcome.winner, outcome.end), (Some(1), "withdrew"));
+}
+
+#[test]
 fn troops_count_from_the_step_of_their_arrival() {
     // The post kills the first straw in step 3, which is half of red until two more have come.
     for (arrives, end) in [(3, "timeout"), (4, "broken")] {

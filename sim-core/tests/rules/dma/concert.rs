@@ -320,6 +320,16 @@ fn a_line_under_heavy_fire_does_not_halt_for_its_wings() {
 }
 
 #[test]
+fn riders_still_wait_for_their_line_if_the_enemy_comes_late() {
+    for blue in ["spearman, count = 40, arrives = 5", "spearman, count = 40, reserve = true"] {
+        for battle in battles(&battle(&["knight, count = 10", "spearman, count = 30"], &[blue], &["field.length=60"])) {
+            let [riders, line] = [0..10, 10..40].map(|units| first_blow(&battle, units).unwrap());
+            assert!(line <= riders + 3, "{blue}: {riders} and {line}");
+        }
+    }
+}
+
+#[test]
 fn riders_behind_a_river_take_no_prisoners() {
     let red = ["longbowman, count = 40, at = [0, 12]", "knight, count = 30"];
     let river = "field.relief=[{ x = [0, 39], y = [14, 14], kind = 'water' }]";

@@ -70,6 +70,15 @@ fn a_victor_who_is_then_killed_to_the_last_man_has_not_won() {
 }
 
 #[test]
+fn a_victor_who_then_withdraws_has_still_won() {
+    let red = ["dummy 20 20, morale = 5", "straw 0 19"];
+    let blue = ["man 0 20, plan = [{ when = 'step 2', do = 'withdraw' }]"];
+    for battle in battles(&scene(&red, &blue, &["sides.red.break_at=0.000001"])) {
+        assert_eq!((battle.departures(Fate::Withdrew).len(), battle.outcome.winner), (1, Some(1)));
+    }
+}
+
+#[test]
 fn at_the_break_all_with_morale_run_and_none_rallies_or_comes_on() {
     let red =
         ["man 10 18, morale = 10, algorithm = 'hold'", "post 20 20", "man, reserve = true", "man 5 0, arrives = 3"];

@@ -32,8 +32,8 @@ pub(crate) struct Army {
     pub worth: u64,
     /// The worth of the units present that have morale, whatever has become of them.
     pub worth_with_morale: u64,
-    /// Whether any fighters arrive late. They count as present only from the step of their arrival.
-    pub awaits_fighters: bool,
+    /// The fighters that have yet to arrive. They count as present only from the step of their arrival.
+    pub awaited: u32,
     /// Units that are routing on the field.
     pub routing: u32,
     /// Units on the field that have morale.
@@ -174,6 +174,7 @@ impl<O: Observer> Battle<'_, O> {
             let group = Some((troop.side, troop.group));
             let is_due = troop.arrives <= Some(self.step);
             if troop.arrives == Some(self.step) {
+                self.armies[troop.side].awaited -= u32::from(troop.is_fighter);
                 self.count_present(troop);
                 self.set_breaking_point(troop.side);
             }

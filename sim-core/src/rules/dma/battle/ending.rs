@@ -13,7 +13,7 @@ impl Army {
     fn why_beaten(&self, beaten_share: Chance) -> Option<&'static str> {
         let is_gone = self.fighters == 0 && self.fled == 0;
         let must_stand = self.worth_with_morale as i64 * (Chance::WHOLE - beaten_share.millionths().max(1));
-        if self.worth_present == 0 && self.awaits_fighters {
+        if self.worth_present == 0 && self.awaited > 0 {
             None
         } else if is_gone && self.has_any_withdrawn {
             Some("withdrew")
@@ -52,7 +52,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn check_defeat(&mut self, side: SideIndex) {
         if self.pursuit.is_some() {
             // Those who do not run may yet kill the last of the victors.
-            if !self.has_broken(side) && self.armies[side].worth == 0 {
+            if !self.has_broken(side) && self.armies[side].worth == 0 && !self.armies[side].has_any_withdrawn {
                 let is_field_held = self.armies[1 - side].worth > 0;
                 self.conclusion = Some(if is_field_held {
                     BattleEnd::defeat_of(side, "destroyed")

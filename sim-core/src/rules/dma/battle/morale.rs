@@ -93,7 +93,6 @@ impl<O: Observer> Battle<'_, O> {
         let Unit { troop, cell, .. } = self.units[attempt.unit.index()];
         let target = &mut self.units[attempt.target.index()];
         target.morale.is_above_attacker = self.field.height(target.cell) > self.field.height(cell);
-        target.morale.is_outflanked &= target.morale.strain > 0;
         target.morale.is_outflanked |= attempt.quarter != Quarter::Front;
         let shock = rules.charge_shock * u32::from(attempt.attack == Attack::Charge)
             + rules.flank_shock * u32::from(attempt.quarter != Quarter::Front);
@@ -108,9 +107,10 @@ impl<O: Observer> Battle<'_, O> {
         let rules = &self.game.constants.morale;
         let Unit { troop, cell, morale, .. } = self.units[id.index()];
         // Those who saw a unit run have given it up already.
-        if morale.spirit != Spirit::Routing {
-            self.spread_shock(id, rules.loss_shock);
+        if morale.spirit == Spirit::Routing {
+            return;
         }
+        self.spread_shock(id, rules.loss_shock);
         if troop.leadership > 0 {
             let shock = rules.leader_shock * HUNDREDTHS;
             for friend in self.units_in(troop.side, self.field.grid.square(cell, troop.leadership)) {
@@ -153,6 +153,7 @@ impl<O: Observer> Battle<'_, O> {
         if !std::mem::take(&mut morale.is_shaken) {
             morale.strain = morale.strain.saturating_sub(rules.recovery * HUNDREDTHS);
         }
+        morale.is_outflanked &= morale.strain > 0;
         let MoraleState { spirit, strain, .. } = *morale;
         if spirit == Spirit::Routing {
             return self.test_rally(id);

@@ -10,9 +10,9 @@ use super::{Battle, Unit};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::ground::Position;
+use crate::engine::lots::Lots;
 use crate::rules::dma::Dma;
 use crate::rules::dma::command::deployment::Muster;
-use crate::rules::dma::command::lots::Lots;
 use crate::rules::dma::command::plan::{BattlePlan, Role};
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
@@ -159,7 +159,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             if troop.arrives.is_none() {
                 self.count_present(troop);
             } else {
-                self.armies[side].awaits_fighters |= troop.is_fighter;
+                self.armies[side].awaited += u32::from(troop.is_fighter);
             }
         }
         self.set_breaking_point(side);

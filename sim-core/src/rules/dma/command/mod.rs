@@ -11,7 +11,6 @@
 pub(super) mod appraisal;
 pub(super) mod commands;
 pub(super) mod deployment;
-pub(super) mod lots;
 pub(super) mod options;
 pub(super) mod plan;
 pub(super) mod preferences;

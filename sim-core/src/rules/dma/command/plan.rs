@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::lots::Lots;
 use super::options::{Aptitude, Options};
 use crate::engine::dice::Chance;
+use crate::engine::lots::Lots;
 use crate::rules::dma::keys::Algorithm;
 
 // These were tuned by playing armies against their mirror images, and against the measure of harmless changes. A blur is
@@ -15,6 +15,7 @@ const OVERLAP: i32 = 3;
 const MASSED_RIDERS: Chance = Chance::from_millionths(500_000);
 /// The share of its worth that an army leaves behind when nobody shoots at it, in millionths.
 const STRAGGLERS: u64 = 20_000;
+const STRAGGLERS_BLUR: u64 = 160;
 const HASTE_BLUR: u64 = 300;
 /// The bounds within which the odds at close quarters make an army more or less ready to stand, in hundredths.
 const CAUTION: [u64; 2] = [67, 400];
@@ -120,8 +121,8 @@ impl BattlePlan {
             parts: options.aptitudes.iter().map(part).collect(),
             doubled_centre: seen.doubled_centre,
             columns: seen.columns.start() - OVERLAP..=seen.columns.end() + OVERLAP,
-            riders_wing: lots.happens(MASSED_RIDERS).then(|| 2 * lots.between(0..=1) as i32 - 1),
-            leans_east: lots.between(0..=1) == 1,
+            riders_wing: lots.happens(MASSED_RIDERS).then(|| if lots.is_heads() { 1 } else { -1 }),
+            leans_east: lots.is_heads(),
             timing: Timing::draw(options, lots),
         }
     }
@@ -129,7 +130,7 @@ impl BattlePlan {
 
 impl Timing {
     fn draw(options: &Options, lots: &mut Lots<'_>) -> Self {
-        let stragglers = lots.blur(STRAGGLERS, POORNESS_BLUR);
+        let stragglers = lots.blur(STRAGGLERS, STRAGGLERS_BLUR);
         let haste = lots.blur(options.exposure, HASTE_BLUR);
         Self {
             delay: match lots {
@@ -139,7 +140,7 @@ impl Timing {
             stragglers: Chance::from_millionths(stragglers as i64),
             stragglers_under_fire: Chance::from_millionths((stragglers + haste) as i64),
             enemy_range: options.enemy_range as i32,
-            lead: lots.between(-1..=1) as i32,
+            lead: lots.between(-1..=1),
             caution: lots.blur(options.close_odds.clamp(CAUTION[0], CAUTION[1]), ODDS_BLUR),
         }
     }

@@ -61,7 +61,7 @@ impl Traits {
             ammunition: table.key("ammunition", "Shots that a unit has for the whole battle").stat().read_or_inherit(Whole(0..=MOST_AMMUNITION), self.ammunition),
             splash: table.key("splash", "Cells round its target within which a shot also attacks every unit, friends included").stat().read_or_inherit(Whole(0..=MOST_SPLASH), self.splash),
             morale: table.key("morale", "How much a unit bears before it runs, from 1 to 10; without it a unit never runs").stat().read_or_inherit(Whole(1..=MOST_MORALE), self.morale),
-            leadership: table.key("leadership", "Cells within which a leader steadies friends; his fall shakes the whole army").stat().read_or_inherit(Whole(0..=MOST_LEADERSHIP), self.leadership),
+            leadership: table.key("leadership", "Cells within which a leader steadies friends; his fall shakes those who have no other").stat().read_or_inherit(Whole(0..=MOST_LEADERSHIP), self.leadership),
         };
         // People write 0 for "none". Nobody means a charge that cancels the blow.
         if traits.charge.take_if(|charge| *charge == Exact::whole(0)).is_some() {

@@ -24,8 +24,8 @@ impl<O: Observer> Battle<'_, O> {
             let is_near = |&other: &usize| unit.base.is_within(panic_mm, &self.units[other].base);
             let neighbours: Vec<_> = self.near_unit(id, unit.side, panic_mm).filter(is_near).collect();
             for other in neighbours {
-                let [fled, own] = [id, other].map(|id| self.units[id].full_figures * self.units[id].stats.morale());
-                self.units[other].is_alarmed |= self.dice.chance(fled as u64, own as u64);
+                let [fled, own] = [id, other].map(|id| self.units[id].full_worth());
+                self.units[other].is_alarmed |= self.dice.chance(fled.into(), own.into());
             }
         }
         let unit = &mut self.units[id];

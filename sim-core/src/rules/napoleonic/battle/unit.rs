@@ -262,6 +262,11 @@ impl<'a> Unit<'a> {
         (self.figures * self.stats.morale()) as u32
     }
 
+    /// Its worth before any losses.
+    pub fn full_worth(&self) -> u32 {
+        (self.full_figures * self.stats.morale()) as u32
+    }
+
     /// How many infantry figures it is as good to hit as one of this unit's, which goes by the harm that it can do.
     pub fn figure_value(&self) -> i32 {
         match self.arm {

@@ -12,7 +12,7 @@ use self::deployment::Layout;
 use super::constants::Constants;
 use super::field::Field;
 use super::{Side, WHOLE, is_concerted, part};
-use crate::engine::dice::Dice;
+use crate::engine::lots::Lots;
 
 /// When an army sets off, in thousandths of a turn. Two armies close by two strides in a turn, so a spread of two
 /// turns makes every gap alike.
@@ -29,26 +29,6 @@ const LEAST_GAIN: RangeInclusive<i32> = 0..=2 * WHOLE;
 const FEARED_CHANCE: RangeInclusive<i32> = 300..=500;
 /// How many times the enemy's worth cavalry must have to charge his steady squares, in thousandths.
 const ODDS_AGAINST_SQUARES: RangeInclusive<i32> = WHOLE..=3 * WHOLE;
-
-/// How a choice is settled: by a battle's dice, or for the typical plan by taking the middle.
-pub(crate) enum Lots<'a> {
-    Drawn(&'a mut Dice),
-    Typical,
-}
-
-impl Lots<'_> {
-    fn within(&mut self, range: RangeInclusive<i32>) -> i32 {
-        let (least, most) = range.into_inner();
-        match self {
-            Self::Drawn(dice) => least + dice.below((most - least + 1) as u64) as i32,
-            Self::Typical => least.midpoint(most),
-        }
-    }
-
-    fn is_heads(&mut self) -> bool {
-        self.within(0..=1) == 1
-    }
-}
 
 pub(super) struct BattlePlan {
     pub layout: Layout,
@@ -92,12 +72,12 @@ impl Conduct {
         let has_time = survey.enemy.keys.holds_until.is_none();
         let most_turns = survey.constants.doctrine.longest_bombardment.min(survey.max_steps / BOMBARDMENT_PARTS);
         Self {
-            sets_off_at: if has_time { lots.within(SETTING_OFF) } else { 0 },
-            bombardment_turns: if has_time { part(most_turns as i32, lots.within(PATIENCE)) } else { 0 },
-            shaken_enough: lots.within(SHAKEN_ENOUGH),
-            least_gain: lots.within(LEAST_GAIN),
-            feared_chance: lots.within(FEARED_CHANCE),
-            odds_against_squares: lots.within(ODDS_AGAINST_SQUARES),
+            sets_off_at: if has_time { lots.between(SETTING_OFF) } else { 0 },
+            bombardment_turns: if has_time { part(most_turns as i32, lots.between(PATIENCE)) } else { 0 },
+            shaken_enough: lots.between(SHAKEN_ENOUGH),
+            least_gain: lots.between(LEAST_GAIN),
+            feared_chance: lots.between(FEARED_CHANCE),
+            odds_against_squares: lots.between(ODDS_AGAINST_SQUARES),
         }
     }
 }

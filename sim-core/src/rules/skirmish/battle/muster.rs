@@ -1,13 +1,12 @@
 //! The figures take the field: as the scenario gives them or as a campaign brings them, at the start or late.
 
-use std::ops::RangeInclusive;
-
 use super::active::ActiveFigures;
 use super::casualties::Army;
 use super::orders::GroupState;
 use super::{Battle, Figure};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
+use crate::engine::lots::Lots;
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::rules::miniature::body::Body;
@@ -81,10 +80,8 @@ fn missiles_of<'a>(stats: &'a Stats, kind: &Kind) -> (u32, Option<&'a Missile>) 
 impl<'a, O: Observer> Battle<'a, O> {
     /// A battle with no figures yet, and with plans for so many of each group.
     fn new(game: &'a Skirmish, counts: &[Vec<u32>; 2], mut dice: Dice, observer: O) -> Self {
-        let lot =
-            |range: RangeInclusive<i64>| range.start() + dice.below((range.end() - range.start() + 1) as u64) as i64;
         Self {
-            plans: choose_plans(game, counts, lot),
+            plans: choose_plans(game, counts, &mut Lots::Drawn(&mut dice)),
             numbers: game.kinds.each_ref().map(|kinds| vec![0; kinds.len()]),
             is_review_due: [false; 2],
             game,

@@ -6,6 +6,7 @@ use super::arm::Arm;
 use super::kinds::{Harm, mean_harm};
 use crate::engine::dice::Chance;
 use crate::engine::event::SideIndex;
+use crate::engine::lots::Lots;
 use crate::rules::miniature::kit::Role;
 use crate::rules::skirmish::Skirmish;
 
@@ -60,34 +61,22 @@ pub(crate) struct BattlePlan {
 /// The number of figures of each kind, for each side.
 pub(crate) type Numbers = [Vec<i64>; 2];
 
-/// Chooses both sides' plans, neither knowing the other's. `counts` are the figures of each group, and `lot` draws a
-/// number from a range.
-pub(crate) fn choose_plans(
-    game: &Skirmish,
-    counts: &[Vec<u32>; 2],
-    mut lot: impl FnMut(RangeInclusive<i64>) -> i64,
-) -> [BattlePlan; 2] {
+/// Chooses both sides' plans, neither knowing the other's. `counts` are the figures of each group.
+pub(crate) fn choose_plans(game: &Skirmish, counts: &[Vec<u32>; 2], lots: &mut Lots<'_>) -> [BattlePlan; 2] {
     let numbers = [0, 1].map(|side| numbers_in_view(game, side, &counts[side]));
     [0, 1].map(|side| {
         let mut plan = BattlePlan {
-            parts: (0..game.kinds[side].len())
-                .map(|kind| part(game, side, kind, &numbers[1 - side], &mut lot))
-                .collect(),
-            hand: 2 * lot(0..=1) as i32 - 1,
-            first_stride: lot(FIRST_STRIDE),
-            stragglers: lot(STRAGGLERS),
-            stands_from: lot(STANDS_FROM),
-            rushes_from: lot(RUSHES_FROM),
-            commanders_reserve: lot(COMMANDERS_RESERVE),
+            parts: (0..game.kinds[side].len()).map(|kind| part(game, side, kind, &numbers[1 - side], lots)).collect(),
+            hand: if lots.is_heads() { 1 } else { -1 },
+            first_stride: lots.between(FIRST_STRIDE),
+            stragglers: lots.between(STRAGGLERS),
+            stands_from: lots.between(STANDS_FROM),
+            rushes_from: lots.between(RUSHES_FROM),
+            commanders_reserve: lots.between(COMMANDERS_RESERVE),
         };
         plan.review(game, side, &numbers[1 - side]);
         plan
     })
-}
-
-/// The lot of a typical plan.
-pub(crate) fn middle(range: RangeInclusive<i64>) -> i64 {
-    (range.start() + range.end() + 1) / 2
 }
 
 /// A side's figures of each kind that start on the field; or all of them, if none does.
@@ -101,13 +90,7 @@ fn numbers_in_view(game: &Skirmish, side: SideIndex, counts: &[u32]) -> Vec<i64>
     numbers
 }
 
-fn part(
-    game: &Skirmish,
-    side: SideIndex,
-    kind: usize,
-    enemies: &[i64],
-    lot: &mut impl FnMut(RangeInclusive<i64>) -> i64,
-) -> Part {
+fn part(game: &Skirmish, side: SideIndex, kind: usize, enemies: &[i64], lots: &mut Lots<'_>) -> Part {
     let done = mean_harm(enemies, game.kinds[side][kind].harms.iter().copied()).best();
     let suffered = mean_harm(enemies, game.kinds[1 - side].iter().map(|enemy| enemy.harms[kind])).best();
     let worth = (done * WHOLE * WHOLE / suffered.max(LEAST_HARM_SUFFERED)).isqrt().max(1);
@@ -115,8 +98,8 @@ fn part(
         arm: Arm::Followers,
         worth,
         harm: Harm::default(),
-        precedence: -worth * lot(PRIDE_OF_PLACE),
-        shooting_share: lot(SHOOTING_SHARE),
+        precedence: -worth * lots.between(PRIDE_OF_PLACE),
+        shooting_share: lots.between(SHOOTING_SHARE),
     }
 }
 

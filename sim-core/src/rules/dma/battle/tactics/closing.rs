@@ -2,7 +2,7 @@
 //!
 //! - While your shooters are winning, stand and let them work. If they are not, close.
 //! - Go at the pace of the slowest who are worth waiting for. The worse his fire, the fewer are.
-//! - Hold together until the line has struck, or is held up for good.
+//! - Hold together until the line has struck, or is held up for good. With no enemy in sight, wait for him.
 
 use super::timing::DELAYED_STEPS;
 use crate::engine::dice::Chance;
@@ -106,8 +106,13 @@ impl<'a, O: Observer> Battle<'a, O> {
         if self.armies.iter().any(|army| army.closing.is_some()) {
             self.survey();
             for side in 0..2 {
-                self.armies[side].closing = self.armies[side].closing.and_then(|it| self.judge_closing(side, it));
-                self.decide_marches(side);
+                let has_enemy = self.commands_on_field(1 - side).next().is_some();
+                let earlier = self.armies[side].closing.filter(|_| self.pursuit.is_none());
+                self.armies[side].closing = earlier.and_then(|earlier| match has_enemy {
+                    true => self.judge_closing(side, earlier),
+                    false => Some(Closing { last_moving_step: self.step, ..earlier }),
+                });
+                self.decide_marches(side, self.armies[side].closing.filter(|_| has_enemy));
             }
         }
     }
@@ -127,9 +132,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         let enemy_extent = enemies.fold(Rect::EMPTY, |extent, it| extent.union(it.stand.extent));
         let timing = self.armies[side].timing;
         let stragglers = if earlier.is_under_fire { timing.stragglers_under_fire } else { timing.stragglers };
-        let pace = self.choose_pace(side, stragglers, enemy_depth).filter(|_| self.pursuit.is_none())?;
+        let pace = self.choose_pace(side, stragglers, enemy_depth)?;
         let first_move_step = self.line(side, pace).map(|it| it.troop.first_move_step).min()?;
-        if self.step == 1 {
+        if earlier.closest.is_none() {
             // A command that sets off before the line has been sent ahead.
             for command in &mut self.commands[self.game.commands.of_side(side)] {
                 command.keeps_ranks &= command.troop.first_move_step >= first_move_step;

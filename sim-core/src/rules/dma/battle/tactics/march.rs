@@ -21,10 +21,10 @@ const LEAST_LEAD: i64 = 10;
 const HASTY_LEAD: i64 = 1000;
 
 impl<O: Observer> Battle<'_, O> {
-    pub(super) fn decide_marches(&mut self, side: SideIndex) {
+    pub(super) fn decide_marches(&mut self, side: SideIndex, closing: Option<Closing>) {
         for index in self.game.commands.of_side(side) {
             let command = &self.commands[index];
-            let closing = self.armies[side].closing.filter(|_| command.keeps_ranks && command.stand.count > 0);
+            let closing = closing.filter(|_| command.keeps_ranks && command.stand.count > 0);
             self.commands[index].march = closing.and_then(|closing| self.decide_march(command, closing));
         }
     }

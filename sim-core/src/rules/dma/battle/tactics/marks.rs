@@ -5,7 +5,6 @@
 //!   all if he can reach you. You can shoot at a host that stands behind others, but cannot pick out a few.
 
 use super::{Battle, Turn, Unit};
-use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::rating::POINT;
 use crate::rules::dma::setup::routes::Quarry;
@@ -61,8 +60,7 @@ impl<O: Observer> Battle<'_, O> {
             self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
                 let is_seen = grid.distance(cell, mark) == least || !self.is_screened(mark, cell, 1 - troop.side);
                 let value = self.value_of_mark(troop, cell, mark);
-                let value =
-                    if is_seen { value } else { self.share_of_army(self.unit_on(mark).troop).of(value as i64) as u64 };
+                let value = if is_seen { value } else { self.by_share_of_army(value, self.unit_on(mark).troop) };
                 if value >= best && is_fit(mark) {
                     marks.truncate(if value > best { 0 } else { marks.len() });
                     marks.push(mark);
@@ -83,10 +81,10 @@ impl<O: Observer> Battle<'_, O> {
         !(self.crowd.around(mark).of(side) & toward.front()).is_empty()
     }
 
-    /// The share that a troop's command has of the worth that its army has standing.
-    fn share_of_army(&self, troop: &Troop) -> Chance {
-        let standing = u64::from(self.commands[troop.command].standing);
-        Chance::of_ratio((standing * troop.worth, self.armies[troop.side].worth))
+    /// `value`, times the share that a troop's command has of the worth that its army has standing.
+    fn by_share_of_army(&self, value: u64, troop: &Troop) -> u64 {
+        let standing = u64::from(self.commands[troop.command].standing) * troop.worth;
+        (u128::from(value) * u128::from(standing) / u128::from(self.armies[troop.side].worth.max(1))) as u64
     }
 
     #[inline]

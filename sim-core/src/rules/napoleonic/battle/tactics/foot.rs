@@ -18,7 +18,7 @@ const CLOSE_RANGE_MM: i32 = 14 * CM;
 /// How far a line goes in a turn toward an enemy who is near and hidden.
 const BLIND_STEP_MM: i32 = 4 * CM;
 /// A chain that is nearer than this to its post stays where it is.
-const AT_POST_MM: i32 = 2 * CM;
+const CHAIN_IN_PLACE_MM: i32 = 2 * CM;
 
 impl<O: Observer> Battle<'_, O> {
     pub(super) fn choose_battalion_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
@@ -154,7 +154,7 @@ impl<O: Observer> Battle<'_, O> {
         let way = post - chain.base.centre;
         let walk = LaidCard { toward: Some(Heading::of(way)), ..LaidCard::up_to(Card::Walk, way.length()) };
         match way.length() {
-            mm if mm < AT_POST_MM => stand(),
+            mm if mm < CHAIN_IN_PLACE_MM => stand(),
             _ if self.has_target(id) => stand(),
             mm if mm > chain.pace_mm(false, self.constants) => Cards::one(LaidCard { card: Card::Quick, ..walk }),
             _ => Cards::two(walk, Card::Fire),

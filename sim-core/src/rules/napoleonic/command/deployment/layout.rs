@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::written_places;
+use crate::engine::lots::Lots;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::arm::Arm;
-use crate::rules::napoleonic::command::{Lots, Survey};
+use crate::rules::napoleonic::command::Survey;
 use crate::rules::napoleonic::{CM, Group, WHOLE};
 
 /// The room that is left to rally in, behind the last line.
@@ -54,10 +55,10 @@ impl Layout {
             precedence: precedence(&survey.own.groups, lots),
             cavalry_wing: Wing::draw(lots),
             is_cavalry_massed: lots.is_heads(),
-            guns_along: lots.within(0..=WHOLE),
+            guns_along: lots.between(0..=WHOLE),
             objective: enemy_middle(survey),
-            offset_mm: lots.within(OFFSET_MM),
-            rear_mm: lots.within(REAR_MM),
+            offset_mm: lots.between(OFFSET_MM),
+            rear_mm: lots.between(REAR_MM),
         }
     }
 }
@@ -70,7 +71,7 @@ fn precedence(groups: &[Group], lots: &mut Lots<'_>) -> Vec<(usize, Wing)> {
     for (index, group) in groups.iter().enumerate().filter(|(_, group)| is_present(group)) {
         let stats = group.keys.stats;
         let kind = kinds.iter().position(|&(known, ..)| known == stats).unwrap_or_else(|| {
-            kinds.push((stats, stats.morale() * WHOLE + lots.within(FAVOUR), Wing::draw(lots)));
+            kinds.push((stats, stats.morale() * WHOLE + lots.between(FAVOUR), Wing::draw(lots)));
             kinds.len() - 1
         });
         let (_, merit, wing) = kinds[kind];

@@ -6,10 +6,11 @@ mod room;
 
 pub(crate) use self::layout::Layout;
 use self::lines::{UnitRow, width_of};
-use super::{BattlePlan, Lots, Survey};
+use super::{BattlePlan, Survey};
 use crate::document::reader::Report;
 use crate::engine::drill::Formation;
 use crate::engine::ground::Surface;
+use crate::engine::lots::Lots;
 use crate::engine::point::Point;
 use crate::rules::napoleonic::constants::Constants;
 use crate::rules::napoleonic::field::Field;

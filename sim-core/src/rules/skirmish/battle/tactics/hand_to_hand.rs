@@ -77,7 +77,7 @@ impl<O: Observer> Battle<'_, O> {
         is_wanted: impl Fn(&Figure<'_>) -> bool,
     ) -> Option<UnitId> {
         let figure = self.figure(turn.id);
-        let best = self.best_target(turn.id, within_mm, needs_room, |_, enemy, _| {
+        let best = self.choose_enemy_with_room(turn.id, within_mm, needs_room, |_, enemy, _| {
             Some((self.melee_penalty(figure, enemy, figure.body.is_mounted()).filter(|_| is_wanted(enemy))?, ()))
         });
         best.map(|(target, ())| target)

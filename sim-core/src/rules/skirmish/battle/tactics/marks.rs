@@ -33,12 +33,12 @@ impl<'a, O: Observer> Battle<'a, O> {
         within_mm: i32,
         penalty: impl FnMut(UnitId, &Figure<'a>, i32) -> Option<(i32, T)>,
     ) -> Option<(UnitId, T)> {
-        self.best_target(id, within_mm, false, penalty)
+        self.choose_enemy_with_room(id, within_mm, false, penalty)
     }
 
-    /// With `needs_room` it passes over those found to have no room beside them.
+    /// As [`Self::choose_enemy`], but with `needs_room` it passes over those found to have no room beside them.
     #[inline]
-    pub(super) fn best_target<T>(
+    pub(super) fn choose_enemy_with_room<T>(
         &self,
         id: UnitId,
         within_mm: i32,

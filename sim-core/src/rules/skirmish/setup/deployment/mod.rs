@@ -12,8 +12,9 @@ use self::claims::{arrange, edge_margin_mm};
 use self::room::Room;
 use crate::document::reader::Report;
 use crate::engine::event::SideIndex;
+use crate::engine::lots::Lots;
 use crate::engine::point::Point;
-use crate::rules::skirmish::command::plan::{BattlePlan, choose_plans, middle};
+use crate::rules::skirmish::command::plan::{BattlePlan, choose_plans};
 use crate::rules::skirmish::constants::Constants;
 use crate::rules::skirmish::stats::Stats;
 use crate::rules::skirmish::{Side, Skirmish};
@@ -29,7 +30,7 @@ pub(crate) struct Recruit {
 pub(super) fn deploy(game: &Skirmish, overflow: Overflow, report: &Report) -> [Vec<Vec<Point>>; 2] {
     check_corners(game, report);
     let counts = game.sides.each_ref().map(|side| side.groups.iter().map(|group| group.size.most()).collect());
-    let arrangement = arrange(game, &choose_plans(game, &counts, middle), &counts, overflow);
+    let arrangement = arrange(game, &choose_plans(game, &counts, &mut Lots::Typical), &counts, overflow);
     for (side, groups) in game.sides.iter().zip(&arrangement) {
         for (group, places) in side.groups.iter().zip(groups) {
             let count = group.size.most();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::engine::dice::{Chance, Dice};
+use super::dice::{Chance, Dice};
 
 pub(crate) enum Lots<'a> {
     Drawn(&'a mut Dice),
@@ -11,13 +11,18 @@ pub(crate) enum Lots<'a> {
 }
 
 impl Lots<'_> {
-    pub fn between(&mut self, range: RangeInclusive<i64>) -> i64 {
-        let span = (range.end() - range.start()) as u64;
-        range.start()
-            + match self {
-                Self::Drawn(dice) => dice.below(span + 1),
-                Self::Typical => span / 2,
-            } as i64
+    pub fn between<T: Copy + Into<i64> + TryFrom<i64>>(&mut self, range: RangeInclusive<T>) -> T {
+        let [least, most] = [*range.start(), *range.end()].map(Into::into);
+        let span = (most - least) as u64;
+        let offset = match self {
+            Self::Drawn(dice) => dice.below(span + 1),
+            Self::Typical => span / 2,
+        };
+        T::try_from(least + offset as i64).unwrap_or(*range.end())
+    }
+
+    pub fn is_heads(&mut self) -> bool {
+        self.between(0..=1) == 1
     }
 
     pub fn happens(&mut self, chance: Chance) -> bool {
