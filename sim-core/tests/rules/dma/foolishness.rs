@@ -25,6 +25,30 @@ fn a_free_mob_does_not_lose_a_battle() {
 }
 
 #[test]
+fn a_mob_does_not_push_its_archers_out_of_range_on_a_narrow_field() {
+    let [line, bows] = ["man_at_arms, count = 40", "longbowman, count = 15"];
+    let with_mob = battle(&[line, bows, "peasant, count = 60, hits = 1"], &[line, bows], &["field.width=12"]);
+    assert_no_worse(&battle(&[line, bows], &[line, bows], &["field.width=12"]), &with_mob);
+}
+
+#[test]
+fn a_mob_does_not_crowd_onto_a_bridge_among_better_troops() {
+    let banks = ["[0, 18]", "[22, 39]"].map(|x| format!("{{ x = {x}, y = [14, 15], kind = 'water' }}"));
+    let changes = [&format!("field.relief=[{}]", banks.join(", ")), "max_steps=16"];
+    let line = "man_at_arms, count = 40";
+    for battle in battles(&battle(&[line, "peasant, count = 60, hits = 1"], &[line], &changes)) {
+        assert!((40..100).all(|id| battle.track(id).iter().all(|place| place.2 < 13)));
+    }
+}
+
+#[test]
+fn spearmen_who_cannot_cross_a_river_let_their_archers_through() {
+    let red = ["spearman, count = 40", "longbowman, count = 15"];
+    let river = "field.relief=[{ x = [0, 39], y = [14, 15], kind = 'water' }]";
+    assert!(total(&battle(&red, &["peasant 0 17, count = 30"], &[river]), 20, "blue_lost") > 20);
+}
+
+#[test]
 fn the_death_of_a_mob_does_not_bring_an_army_to_its_breaking_point() {
     let red = ["man_at_arms 10 2, count = 20, algorithm = 'hold'", "peasant 10 20, count = 20"];
     let scenario = battle(&red, &["man_at_arms 10 24, count = 20"], &["sides.red.break_at=0.4", "max_steps=14"]);

@@ -135,3 +135,20 @@ fn six_regiments_do_not_stand_idle_before_one_square_of_militia() {
         assert!(has_charged && battle.outcome.winner.is_some());
     }
 }
+
+#[test]
+fn cavalry_alone_does_not_stand_and_be_shot_by_squares() {
+    for battle in battles(&action(&["heavy, count = 4"], &["foot, count = 3"], &[])) {
+        assert!((0..4).flat_map(|id| battle.cards(id)).any(|card| card.1 == Card::Attack));
+    }
+}
+
+#[test]
+fn neither_its_own_horse_nor_infantry_that_cannot_cross_a_river_silences_a_battery() {
+    let blue = ["foot 90 155, count = 2, formation = 'square', algorithm = 'hold'"];
+    let river = ground(&[("river", [0, 240, 116, 124])]);
+    for (others, changes) in [("heavy, count = 4", &[][..]), ("foot, count = 4", &[&*river])] {
+        let scenario = action(&["guns", others], &blue, changes);
+        assert!(battles(&scenario).all(|battle| !battle.attacks(0).is_empty()), "{others}");
+    }
+}

@@ -172,3 +172,11 @@ fn a_group_that_comes_after_the_battle_changes_nothing() {
     };
     assert_eq!(red_wins(0), red_wins(20));
 }
+
+#[test]
+fn a_side_is_beaten_when_its_last_warrior_falls_although_a_civilian_is_left() {
+    let scenario = scene(&["sword", "knife"], &["a", "b"], &["a, count = 8"], &["units.b.role=civilian"]);
+    let outcomes: Vec<_> = (0..100).map(|run| scenario.play(SEED, run)).collect();
+    assert!(outcomes.iter().all(|outcome| outcome.end == "destroyed"));
+    assert!(outcomes.iter().filter(|outcome| figure(&scenario, outcome, "red_left") == 1).count() > 50);
+}

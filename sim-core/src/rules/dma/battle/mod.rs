@@ -59,6 +59,8 @@ struct Unit<'a> {
     is_stuck: bool,
     is_unfed: bool,
     is_flanking: bool,
+    /// At its last attempt it found no way to any enemy.
+    has_no_way: bool,
     /// The cell that it holds or defends.
     post: Option<Cell>,
     work: Option<Work>,

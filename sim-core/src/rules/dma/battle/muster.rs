@@ -187,6 +187,7 @@ impl<'a> Unit<'a> {
             is_on_field: false,
             is_stuck: false,
             is_unfed: false,
+            has_no_way: false,
             is_flanking: troop.algorithm == Algorithm::Flank,
             post: None,
             work: None,

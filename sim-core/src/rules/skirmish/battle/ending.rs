@@ -28,14 +28,16 @@ impl<O: Observer> Battle<'_, O> {
         self.armies[side].breaking_point = self.game.sides[side].breaking_point(self.armies[side].entered);
     }
 
-    /// Rulebook: if the commander or the king dies, the battle is lost. House: it is also lost with no figure left in
-    /// the fight, or on losing the side's `break_at` share.
+    /// Rulebook: if the commander or the king dies, the battle is lost. House: it is also lost when the last warrior
+    /// falls, or on losing the side's `break_at` share.
     pub(super) fn check_end(&mut self, fallen: UnitId) {
         let Figure { side, fate, stats, .. } = *self.figure(fallen);
+        // A side of none but civilians holds out to the last of them.
+        let is_bystander = |other: &Figure<'_>| other.stats.role.is_civilian() && !stats.role.is_civilian();
         let end = match (fate, stats.role) {
             (Some(Fate::Killed), Role::Commander) => "commander_killed",
             (Some(Fate::Killed), Role::King) => KING_KILLED,
-            _ if self.active[side].ids.is_empty() => "destroyed",
+            _ if self.active[side].ids.iter().all(|&id| is_bystander(self.figure(id))) => "destroyed",
             _ if u64::from(self.armies[side].lost) >= self.armies[side].breaking_point => "broken",
             _ => return,
         };

@@ -204,8 +204,8 @@ impl<'a> Referee<'a> {
             assert!(self.step >= unit.next_move_step, "slow ground is paid for");
         }
         if let Some(friend) = self.units.iter().position(|other| other.at == Some(to)) {
-            let shooter = &self.units[friend];
-            assert!(shooter.stats.range > 1 && !shooter.is_stuck, "only shooters give way");
+            let other = &self.units[friend];
+            assert!(other.stats.range.max(unit.stats.range) > 1 && !other.is_stuck, "one of the two is a shooter");
             assert!(self.is_adjacent(from, to));
             self.displaced = Some((friend, from));
         }

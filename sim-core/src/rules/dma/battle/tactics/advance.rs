@@ -3,8 +3,9 @@
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::battle::movement::Stride;
+use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::keys::Algorithm;
-use crate::rules::dma::setup::routes::Goal;
+use crate::rules::dma::setup::routes::{Goal, Quarry};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
 use crate::rules::dma::space::wave::Slope;
@@ -25,10 +26,16 @@ impl<O: Observer> Battle<'_, O> {
             }
         }
         // Only a siege tower, or a unit that friends let through, can leave by a way that is not free.
-        if free.is_empty() && troop.algorithm != Algorithm::SiegeTower && troop.passes.is_none() {
+        if free.is_empty()
+            && troop.algorithm != Algorithm::SiegeTower
+            && troop.passes.is_none()
+            && !troop.stats.shoots()
+        {
             return;
         }
-        let Some(search) = self.choose_route(id, troop, start) else {
+        let search = self.choose_route(id, troop, start);
+        self.units[id.index()].has_no_way = search.is_none();
+        let Some(search) = search else {
             self.standing.insert(start);
             return self.make_way_for_towers(id, free);
         };
@@ -141,15 +148,27 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// With no free cell ahead, a unit changes places with a shooter.
+    /// The friends who let a unit through. None does a follower, or a mob would push its shooters out of range.
+    #[inline]
+    pub(super) fn shooters_to_pass(&self, troop: &Troop) -> Option<Quarry> {
+        troop.passes.filter(|_| self.commands[troop.command].part.role != Role::Follower)
+    }
+
+    /// With no free cell ahead, a unit changes places with a shooter; and a shooter with one who has no way to the enemy.
     #[inline]
     fn try_to_pass_friends(&mut self, id: UnitId, troop: &Troop, search: usize) -> bool {
-        let Some(shooters) = troop.passes else { return false };
+        let passes = self.shooters_to_pass(troop);
+        if passes.is_none() && !troop.stats.shoots() {
+            return false;
+        }
         let cell = self.units[id.index()].cell;
         let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell) & !self.routing.around(cell);
         let ahead = self.searches[search].wave.slope(cell, friends).nearer;
         let friend = |battle: &Self, way: Way| battle.crowd.occupant(battle.field.grid.step(cell, way)).index();
-        let yielding = ahead & self.boards[shooters].around(cell);
+        let yielding = match passes {
+            Some(shooters) => ahead & self.boards[shooters].around(cell),
+            None => ahead.keeping(|way| self.units[friend(self, way)].has_no_way),
+        };
         let yielding = yielding.keeping(|way| !self.units[friend(self, way)].is_stuck);
         if let Some(way) = yielding.preferring(Ways::STRAIGHT).draw(&mut self.dice)
             && let Some(stride) = self.change_places(id, way)

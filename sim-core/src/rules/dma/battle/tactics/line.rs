@@ -14,6 +14,9 @@ use crate::rules::dma::command::plan::{Onset, Role};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
 
+/// Followers keep more than so many cells from better troops.
+const FOLLOWING_DISTANCE: i32 = 2;
+
 impl<O: Observer> Battle<'_, O> {
     /// Plays a unit's turn in the ranks. Leaves it unspent once the army holds the unit back no more.
     pub(super) fn keep_ranks(&mut self, id: UnitId, troop: &Troop) -> Turn {
@@ -24,6 +27,11 @@ impl<O: Observer> Battle<'_, O> {
             self.units[id.index()].is_flanking = is_way_clear && self.try_route(id, troop.routes[0]);
         }
         if troop.melee_route.is_some_and(|route| self.try_to_close(id, troop, route)) {
+            return Turn::Spent;
+        }
+        if self.gives_way(troop, cell) {
+            self.attack_from_here(id, troop);
+            self.stand_still(id);
             return Turn::Spent;
         }
         let Some((march, closing)) = self.commands[troop.command].march.zip(self.armies[troop.side].closing) else {
@@ -45,6 +53,22 @@ impl<O: Observer> Battle<'_, O> {
             self.advance(id, troop, cell, self.free_ways(cell), cells);
         }
         Turn::Spent
+    }
+
+    /// Unless all are marching straight ahead, followers keep clear of better troops who have yet to come to blows, so
+    /// as not to choke a bridge or a gap.
+    fn gives_way(&self, troop: &Troop, cell: Cell) -> bool {
+        let command = &self.commands[troop.command];
+        command.part.role == Role::Follower
+            && !command.march.is_some_and(|march| march.is_straight)
+            && self.pursuit.is_none()
+            && self.boards[troop.side].has_any_in(self.field.grid.square(cell, FOLLOWING_DISTANCE), |cell| {
+                let friend = &self.commands[self.unit_on(cell).troop.command];
+                friend.keeps_ranks
+                    && friend.part.role.is_waited_for()
+                    && !self.routing.contains(cell)
+                    && self.enemies_beside(troop.side, cell).is_empty()
+            })
     }
 
     /// A leader does not go in alone while his army only shoots.
@@ -149,7 +173,7 @@ impl<O: Observer> Battle<'_, O> {
     /// A unit waits for the friend ahead, unless he lets it through or its patience is over.
     fn wait_in_file(&mut self, id: UnitId, troop: &Troop, forward: Way) -> Turn {
         let ahead = self.field.grid.step(self.units[id.index()].cell, forward);
-        let is_let_through = troop.passes.is_some_and(|shooters| self.boards[shooters].contains(ahead));
+        let is_let_through = self.shooters_to_pass(troop).is_some_and(|shooters| self.boards[shooters].contains(ahead));
         let unit = &mut self.units[id.index()];
         if is_let_through || i32::from(unit.queued) >= self.game.constants.patience_steps {
             return Turn::Unspent;

@@ -137,11 +137,15 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// The units of a side that are advancing, with what they see.
+    /// The units of a side that are advancing, with what they see. Infantry that water keeps from the enemy is not.
     fn advancing(&self, side: SideIndex) -> impl Iterator<Item = (&Unit<'_>, &Sighting)> {
         let seen = self.units.iter().zip(&self.sightings).filter(move |(unit, _)| unit.side == side);
-        seen.filter_map(|(unit, sighting)| Some((unit, sighting.as_ref()?))).filter(|(unit, _)| {
-            unit.mission == Mission::Advance && !unit.is_waiting(self.turn) && !self.is_in_reserve(unit)
+        seen.filter_map(|(unit, sighting)| Some((unit, sighting.as_ref()?))).filter(|(unit, sighting)| {
+            let has_way = || self.game.field.joins(unit.base.centre, self.units[sighting.enemy].base.centre);
+            unit.mission == Mission::Advance
+                && !unit.is_waiting(self.turn)
+                && !self.is_in_reserve(unit)
+                && (unit.has_guns || has_way())
         })
     }
 
@@ -149,7 +153,10 @@ impl<O: Observer> Battle<'_, O> {
         let nearest = |counts: fn(&Unit<'_>) -> bool| {
             self.advancing(side).filter(|(unit, _)| counts(unit)).map(|(_, sighting)| sighting.gap_mm).min()
         };
-        let Some(foremost_mm) = nearest(|unit| unit.is_battalion()) else { return Overview::default() };
+        let guns_mm = nearest(|unit| unit.has_guns);
+        let Some(foremost_mm) = nearest(|unit| unit.is_battalion()) else {
+            return Overview { guns_mm, ..Overview::default() };
+        };
         // Nobody waits for a straggler, or for one who cannot come on.
         let awaited = self.advancing(side).filter(|(unit, sighting)| {
             unit.is_battalion()
@@ -165,7 +172,7 @@ impl<O: Observer> Battle<'_, O> {
             let in_range = battalions().filter(|(_, sighting)| sighting.gap_mm <= self.musket_range_mm());
             ENGAGED_PARTS * in_range.count() >= battalions().count()
         };
-        Overview { foremost_mm: Some(foremost_mm), hindmost_mm, guns_mm: nearest(|unit| unit.has_guns), is_engaged }
+        Overview { foremost_mm: Some(foremost_mm), hindmost_mm, guns_mm, is_engaged }
     }
 
     /// How far from the enemy a side's line is out of the worst of his fire.
@@ -256,6 +263,12 @@ impl<O: Observer> Battle<'_, O> {
     /// Whether a unit belongs to a concerted army whose infantry is advancing.
     pub(super) fn is_with_infantry(&self, id: usize) -> bool {
         self.postures[self.units[id].side].overview.foremost_mm.is_some()
+    }
+
+    /// How far from the enemy a unit is behind its army's guns, if there is no infantry to keep its place by.
+    pub(super) fn behind_guns_mm(&self, id: usize) -> i32 {
+        let guns_mm = self.postures[self.units[id].side].overview.guns_mm.filter(|_| !self.is_with_infantry(id));
+        guns_mm.map_or(0, |guns_mm| guns_mm + IN_LINE_MM)
     }
 
     /// Whether a unit's army has yet to come up to where it makes ready. One that is not concerted never does.

@@ -4,7 +4,6 @@ use super::{ATTACKING_GAP_MM, Battle, Sighting};
 use crate::engine::drill::{Card, Formation};
 use crate::engine::event::Observer;
 use crate::engine::point::Point;
-use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{Mission, MoraleState};
 use crate::rules::napoleonic::cards::{Cards, LaidCard};
 use crate::rules::napoleonic::{CM, part};
@@ -13,12 +12,10 @@ use crate::rules::napoleonic::{CM, part};
 const FLANK_POST: Point = Point { x: 30 * CM, y: 15 * CM };
 /// Cavalry watches infantry from this far beyond musket range.
 const BEYOND_MUSKETS_MM: i32 = 6 * CM;
-/// Cavalry that is watching infantry retreats once the enemy has come this much nearer than it wants him.
-const RETREAT_SLACK_MM: i32 = 8 * CM;
 
 impl<O: Observer> Battle<'_, O> {
     /// A squadron charges what it should beat. It watches steady infantry from beyond musket range, which keeps the
-    /// infantry in square.
+    /// infantry in square, and does not mask its own guns.
     pub(super) fn choose_squadron_cards(&mut self, id: usize, sighting: Sighting) -> Cards {
         if let Some(cards) = self.deployment(id, sighting) {
             return cards;
@@ -32,10 +29,10 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &self.units[id];
         let enemy = &self.units[sighting.enemy];
         let is_wary = !enemy.arm.is_cavalry() && !self.is_desperate_against(id, sighting.enemy);
-        let safe_mm = self.constants.fire.range_mm(Arm::Infantry) + BEYOND_MUSKETS_MM;
+        let safe_mm = self.musket_range_mm() + BEYOND_MUSKETS_MM;
         if is_wary
             && unit.mission == Mission::Advance
-            && sighting.gap_mm < safe_mm - RETREAT_SLACK_MM
+            && sighting.gap_mm <= self.musket_range_mm()
             && unit.base.faces(sighting.at) != unit.is_retreating
         {
             let away = if unit.is_retreating { unit.heading } else { unit.heading.reversed() };
@@ -44,7 +41,7 @@ impl<O: Observer> Battle<'_, O> {
                 return Cards::one(LaidCard::up_to(Card::Retreat, mm));
             }
         }
-        let halt_mm = if is_wary { safe_mm } else { ATTACKING_GAP_MM };
+        let halt_mm = if is_wary { safe_mm.max(self.behind_guns_mm(id)) } else { ATTACKING_GAP_MM };
         if sighting.may_advance {
             self.approach(id, sighting, Card::Walk, halt_mm)
         } else {
@@ -53,12 +50,15 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Cavalry with no guns or infantry to wait for can win only by charging. It spares only a steady square, and that
-    /// only while it lacks the odds to wear the enemy down.
+    /// only while it lacks the odds to wear the enemy down and is not yet under its fire.
     fn is_desperate_against(&self, id: usize, enemy: usize) -> bool {
         let (side, enemy) = (self.units[id].side, &self.units[enemy]);
+        let is_spared = enemy.formation == Formation::Square
+            && enemy.is_steady()
+            && !self.units[id].base.is_within(self.musket_range_mm(), &enemy.base);
         let [own, theirs] = [side, enemy.side].map(|side| self.armies[side].fighting as i32);
         let has_odds = own >= part(theirs, self.postures[side].conduct.odds_against_squares);
-        self.armies[side].is_all_cavalry && (has_odds || enemy.formation != Formation::Square || !enemy.is_steady())
+        self.armies[side].is_all_cavalry && (has_odds || !is_spared)
     }
 
     /// While friendly infantry holds an enemy in front, a squadron rides round to the end of his line, if that is open.
