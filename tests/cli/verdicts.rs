@@ -129,7 +129,8 @@ fn ties_floors_and_ceilings_are_named() {
     // A stored copy, which no change to the built-in scenario can move.
     let swamp = project_file("tests/formats/0.1.0/scenarios/swamp.toml");
     let line = format!("sensitivity {} --runs 200", shlex::try_quote(&swamp).unwrap());
-    assert_says(&verdict(&desk, &line), &["a tie between", "floor"]);
+    assert_says(&verdict(&desk, &line), &["a tie between"]);
+    assert_says(&verdict(&desk, &format!("{line} --set sides.fenmen.strength=3")), &["floor"]);
     let sure = "duel.toml --set units.peasant.attack=0 --runs 30";
     assert_says(&verdict(&desk, &format!("compare {sure} --with units.knight.hits=2")), &["red wins every battle"]);
     let flat = "solve duel.toml --for units.knight.cost=1..9 --side red --score 0.626 --runs 30";
