@@ -1,7 +1,5 @@
 //! Baselines that a release recorded.
 
-use serde_json::json;
-
 use super::{FIRST_RELEASE, Release};
 use crate::support::{Desk, assert_says, revision_of};
 
