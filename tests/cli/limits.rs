@@ -233,7 +233,7 @@ fn replays_and_pages_stop_at_their_sizes() {
 fn a_replay_is_refused_as_soon_as_it_is_too_long() {
     // Played to its end, this battle would take many times the cap on time.
     let desk = Desk::new();
-    let endless = "{ attack = 1, defence = 10000, speed = 1, hits = 10000, range = 60 }";
+    let endless = "{ attack = 1, defence = 10000, speed = 1, hits = 10000, range = 200 }";
     desk.write("big.toml", format!("max_steps = 1000000\n{}", grid(200, "", endless, 10_000)));
     is_refused(&desk, "replay big.toml --save big.replay", "256 MiB");
     is_refused(&desk, "replay big.toml --html big.html", "100 MiB");
