@@ -123,18 +123,18 @@ fn the_longest_lists() {
 #[ignore = "slow"]
 fn the_most_routes() {
     let desk = Desk::new();
-    // Each range has two routes, and so have each side's men on foot.
+    // Each range has two routes, and so have each side's men on foot. The shooters share one more, to close in.
     let shooters = |routes: usize| {
         let shooter = |n| {
             let unit = format!("units.u{n} = {{ attack = 5, defence = 5, speed = 1, range = {} }}", n + 2);
             format!("{unit}\nsides.red.groups.g{n} = {{ unit = 'u{n}', count = 1, at = [{n}, 100] }}\n")
         };
-        desk.write("big.toml", grid(1_000, &each(routes / 2 - 2, shooter), MAN, 10));
+        desk.write("big.toml", grid(1_000, &each((routes - 5) / 2, shooter), MAN, 10));
     };
-    shooters(64);
+    shooters(255);
     succeeds(&desk, USUAL_CAP_MIB, ONE_BATTLE);
-    shooters(66);
-    is_refused(&desk, ONE_BATTLE, "allows 64");
+    shooters(257);
+    is_refused(&desk, ONE_BATTLE, "allows 256");
 }
 
 #[test]
