@@ -37,7 +37,7 @@ pub use document::fact::{Fact, Facts};
 pub use document::overrides::Override;
 pub use document::path::Path;
 pub use document::problem::{Problem, Problems};
-pub use document::spelling::{keyword, suggestion};
+pub use document::spelling::{composed, keyword, suggestion};
 pub use engine::dice::{Dice, Purpose};
 pub use engine::drill::{Card, Formation};
 pub use engine::event::{Attack, Condition, Event, Fate, SideIndex, UnitId};

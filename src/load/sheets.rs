@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use sim_core::{Numbers, Problem, Sheet, Spreadsheet};
+use sim_core::{Numbers, Problem, Sheet, Spreadsheet, composed};
 
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 
@@ -102,17 +102,17 @@ fn split_rows(text: &str, separator: u8) -> io::Result<Vec<(u64, Vec<String>)>> 
         // The reader's own position lies before any empty lines.
         let position = record.position().map_or(0, |position| position.byte() as usize);
         row += 1 + text[position..].bytes().take_while(|&byte| byte == b'\n').count() as u64;
-        rows.push((row, record.iter().map(unquoted).collect()));
+        rows.push((row, record.iter().map(unquoted).map(composed).collect()));
     }
     Ok(rows)
 }
 
 /// A cell without the quotes that the CSV reader misses: those after a space, and those of Excel's `="12"`.
-fn unquoted(cell: &str) -> String {
+fn unquoted(cell: &str) -> &str {
     let trimmed = cell.trim();
     let quoted = trimmed.strip_prefix('=').unwrap_or(trimmed);
     match quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(inner) if !inner.contains('"') => inner.to_owned(),
-        _ => cell.to_owned(),
+        Some(inner) if !inner.contains('"') => inner,
+        _ => cell,
     }
 }

@@ -28,6 +28,8 @@ fn reading(desk: &Desk, flags: &str) -> (Value, String) {
 }
 
 const NAMES: [&str; 2] = ["рыцарь", "Légère"];
+/// The second name, with each accent as a character of its own.
+const DECOMPOSED: &str = "Le\u{301}ge\u{300}re";
 
 #[test]
 fn every_way_of_saving_gives_the_battles_of_the_clean_file() {
@@ -49,6 +51,7 @@ fn every_way_of_saving_gives_the_battles_of_the_clean_file() {
             .replace(",8,", ", 8 ,"),
         CLEAN.replace("cost\n", "cost,Notes\n").replace("125\n", "125,\"heavy; slow,\n1,5 times\"\n"),
         CLEAN.lines().map(|line| format!(",{line},\n")).collect(),
+        CLEAN.replace("Légère", DECOMPOSED),
         european,
     ];
     for saved in texts.into_iter().map(String::into_bytes).chain([utf16]) {
@@ -57,6 +60,43 @@ fn every_way_of_saving_gives_the_battles_of_the_clean_file() {
     let desk = desk_with(CLEAN, NAMES);
     desk.write("units.xlsx", include_bytes!("../cases/roster.xlsx"));
     assert_eq!(reading(&desk, "--set roster=units.xlsx"), expected);
+}
+
+#[test]
+fn a_name_is_the_same_however_its_accents_are_composed() {
+    let scenario = |name: &str| {
+        format!(
+            "rules = 'dma'\nfield = {{ width = 5, length = 9 }}\nunits.'{name}' = {{ attack = 4, defence = 2, speed = 1 }}\n\
+             sides.'Légère'.groups.'{name}' = {{ unit = 'Légère', count = 3 }}\n\
+             sides.blue.groups.b = {{ unit = '{name}', count = 3, plan = [{{ when = '{name}.Légère is engaged', do = 'hold' }}] }}"
+        )
+    };
+    let commands = [
+        "run s.toml --runs 9 --set sides.NAME.groups.NAME.count=4 --set sides.blue.groups.b.unit=NAME --out -",
+        "odds s.toml NAME NAME",
+        "solve s.toml --for sides.blue.groups.b.count=1..5 --side NAME --runs 9",
+        "sweep s.toml --design design.csv --runs 9 --out -",
+    ];
+    let answers = |name: &str| {
+        let desk = Desk::new();
+        desk.write("s.toml", scenario(name));
+        desk.write("design.csv", format!("units.{name}.attack\n5\n"));
+        commands.map(|command| desk.ok(&command.replace("NAME", name)))
+    };
+    assert_eq!(answers(DECOMPOSED), answers("Légère"));
+}
+
+#[test]
+fn a_roster_is_found_under_the_name_that_the_disk_has() {
+    let desk = desk_with(CLEAN, NAMES);
+    desk.write(&format!("{DECOMPOSED}.csv"), CLEAN);
+    assert_eq!(reading(&desk, &format!("--set roster={DECOMPOSED}.csv")), reading(&desk, ""));
+}
+
+#[test]
+fn a_cost_that_is_missing_beside_others_is_not_shown_as_one() {
+    let desk = desk_with(format!("{CLEAN}cart,1,1,1,\n"), NAMES);
+    assert_eq!(desk.json("show s.toml")["units"]["cart"]["cost"], Value::Null);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sim_core::{Problem, Remedy, migrate};
+use sim_core::{Problem, Remedy, composed, migrate};
 
 use crate::error::Error;
 use crate::files::output::Output;
@@ -142,6 +142,10 @@ impl Baseline {
         let mut baseline: Self = serde_json::from_str(text).map_err(unreadable)?;
         baseline.set.retain(|change| !migrate::names_retired_key(change));
         baseline.values.retain(|path, _| !migrate::names_retired_key(path));
+        // Earlier versions kept each name as it was saved.
+        baseline.wins = baseline.wins.into_iter().map(|(side, wins)| (composed(&side), wins)).collect();
+        baseline.lost = baseline.lost.into_iter().map(|(side, lost)| (composed(&side), lost)).collect();
+        baseline.values = baseline.values.iter().map(|(path, value)| (composed(path), composed(value))).collect();
         match baseline.flaw() {
             Some(flaw) => Err(damaged(name.to_owned(), &flaw)),
             None => Ok(Some(baseline)),

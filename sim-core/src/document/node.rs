@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::exact::Exact;
 use super::path::{Path, Segment};
 use super::problem::{Place, Problem, Source, shortened};
-use super::spelling::keyword;
+use super::spelling::{composed, keyword};
 
 pub(crate) const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write a path with `/`, or in single quotes, as in 'rosters\\units.csv'";
 
@@ -28,6 +28,14 @@ pub(crate) enum Value {
     Flag(bool),
     List(Vec<Node>),
     Table(Entries),
+}
+
+impl Value {
+    /// The text that is written at `path`. A file's name stays as it is, since a disk may tell its spellings apart.
+    pub fn text(written: &str, path: &Path) -> Self {
+        let is_file = matches!(path.0.last(), Some(Segment::Key(key)) if key == "roster");
+        Self::Text(if is_file { written.to_owned() } else { composed(written) })
+    }
 }
 
 impl From<Exact> for Value {
@@ -64,7 +72,7 @@ impl Node {
                 return Err(place.problem(format!("the value is not valid TOML: {}", error.message())));
             }
             Err(_) if Exact::parse(text).is_some() => Value::Number(text.to_owned()),
-            Err(_) => Value::Text(text.to_owned()),
+            Err(_) => Value::text(text, path),
         };
         Ok(Self { value, place: place.clone() })
     }
@@ -175,7 +183,7 @@ impl Node {
 
 fn convert(value: DeValue<'_>, path: &Path, place_at: &dyn Fn(usize) -> Place) -> Result<Value, Problem> {
     Ok(match value {
-        DeValue::String(text) => Value::Text(text.into_owned()),
+        DeValue::String(text) => Value::text(&text, path),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
         DeValue::Boolean(flag) => Value::Flag(flag),
         DeValue::Float(number) => Value::Number(number.as_str().to_owned()),
@@ -199,7 +207,7 @@ fn convert_table(table: DeTable<'_>, path: &Path, place_at: &dyn Fn(usize) -> Pl
     let mut entries = Entries::new();
     for (key, item) in written {
         let place = place_at(key.span().start);
-        let key = if path.holds_names() { key.into_inner().into_owned() } else { keyword(key.get_ref()) };
+        let key = if path.holds_names() { composed(key.get_ref()) } else { keyword(key.get_ref()) };
         let node = Node { value: convert(item.into_inner(), &path.key(&key), place_at)?, place };
         add_entry(&mut entries, key, node, path)?;
     }

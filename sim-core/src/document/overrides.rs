@@ -33,7 +33,7 @@ impl Override {
         if path.0.is_empty() {
             return Err(place.problem("the path is empty"));
         }
-        Ok(Self { node: node_of(value, &place)?, path })
+        Ok(Self { node: node_of(value, &path, &place)?, path })
     }
 
     /// Changes the name by which messages refer to the override.
@@ -129,12 +129,14 @@ impl Override {
     }
 }
 
-fn node_of(fact: Fact, place: &Place) -> Result<Node, Problem> {
+fn node_of(fact: Fact, path: &Path, place: &Place) -> Result<Node, Problem> {
     let value = match fact {
         Fact::Number(number) => number.into(),
-        Fact::Text(text) => Value::Text(text),
+        Fact::Text(text) => Value::text(&text, path),
         Fact::Flag(flag) => Value::Flag(flag),
-        Fact::List(facts) => Value::List(facts.into_iter().map(|fact| node_of(fact, place)).collect::<Result<_, _>>()?),
+        Fact::List(facts) => {
+            Value::List(facts.into_iter().map(|fact| node_of(fact, path, place)).collect::<Result<_, _>>()?)
+        }
         Fact::None => return Err(place.problem("there is no value").fix("an override cannot remove a key")),
     };
     Ok(Node { value, place: place.clone() })

@@ -5,7 +5,7 @@ use std::fmt;
 use toml::de::DeValue;
 use toml_writer::ToTomlKey;
 
-use super::spelling::keyword;
+use super::spelling::{composed, keyword};
 
 /// No key of any rule set lies deeper.
 const DEEPEST: usize = 16;
@@ -29,7 +29,7 @@ impl Path {
         let mut rest = text;
         while path.0.len() < DEEPEST {
             let (key, after) = take_key(rest.trim_start())?;
-            path = path.key(&if path.holds_names() { key } else { keyword(&key) });
+            path = path.key(&if path.holds_names() { composed(&key) } else { keyword(&key) });
             rest = after.trim_start();
             while let Some(inside) = rest.strip_prefix('[') {
                 let (index, after) =

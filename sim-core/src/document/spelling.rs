@@ -16,9 +16,14 @@ const LISTED_NAMES: usize = 16;
 /// A longer word is no slip of the pen, and comparing it would be slow.
 const LONGEST_COMPARED: usize = 200;
 
+/// A user's text with its accents composed, so that names which look alike are equal.
+pub fn composed(written: &str) -> String {
+    if written.is_ascii() { written.to_owned() } else { written.nfc().collect() }
+}
+
 /// The one spelling of a keyword: lower case, British, with underscores, and with its accents composed.
 pub fn keyword(written: &str) -> String {
-    let lower: String = written.trim().to_lowercase().nfc().collect();
+    let lower = composed(&written.trim().to_lowercase());
     let british = |word| AMERICAN_TO_BRITISH.iter().find(|(american, _)| *american == word).map_or(word, |pair| pair.1);
     lower.split(['_', '-', ' ']).map(british).collect::<Vec<_>>().join("_")
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::factions::{Availability, Duty, Offer};
 use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
-use crate::document::fact::Facts;
+use crate::document::fact::{Fact, Facts};
 use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whole};
 use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
@@ -220,7 +220,14 @@ pub(crate) fn read_units<U>(
     let units = root.key("units", "The unit types, by name").read(Named(Keys(read), MOST_UNIT_TYPES));
     let units = units.unwrap_or_default();
     let has_costs = units.iter().any(|(_, unit)| !unit.lacks_cost);
-    units.into_iter().map(|(_, unit)| UnitType { lacks_cost: unit.lacks_cost && has_costs, ..unit }).collect()
+    let settled = |(_, mut unit): (_, UnitType<U>)| {
+        unit.lacks_cost &= has_costs;
+        if unit.lacks_cost {
+            unit.facts.insert("cost", Fact::None);
+        }
+        unit
+    };
+    units.into_iter().map(settled).collect()
 }
 
 /// The cost that is written, or else the one that the rule set has `listed`, if it has a price list.

@@ -12,7 +12,7 @@ pub type CellPosition = (u64, usize);
 pub struct Sheet {
     /// What messages call the sheet.
     pub name: String,
-    /// Each row's number as a spreadsheet counts it, from 1, and its cells from column A.
+    /// Each row's number as a spreadsheet counts it, from 1, and its cells from column A, [composed](crate::composed).
     pub rows: Vec<(u64, Vec<String>)>,
     /// In full, the number in each of a workbook's numeric cells. The cell's text is what its format shows of it.
     pub values: BTreeMap<CellPosition, String>,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::sheet::{Sheet, tidy};
 use super::table::SheetTable;
 use crate::document::problem::Problem;
-use crate::document::spelling::suggestion;
+use crate::document::spelling::{composed, suggestion};
 
 /// All that was read from one file.
 #[derive(Clone, Debug)]
@@ -106,8 +106,8 @@ impl Spreadsheet {
 
     fn table_titled(&self, title: &str, search: &TableSearch<'_>) -> Result<SheetTable<'_>, Problem> {
         let titles = self.sheets.iter().map(|sheet| sheet.title.as_deref().unwrap_or_default());
-        let Some(sheet) = titles.clone().position(|own| own.trim().to_lowercase() == title.trim().to_lowercase())
-        else {
+        let plain = |title: &str| composed(&title.trim().to_lowercase());
+        let Some(sheet) = titles.clone().position(|own| plain(own) == plain(title)) else {
             return Err(Problem::new(&self.name, format!("there is no sheet `{title}`")).fix(suggestion(title, titles)));
         };
         let header = self.header_of(sheet, search).ok_or_else(|| no_header(&self.sheets[sheet].name, search))?;

@@ -6,7 +6,7 @@ use super::numbers::NumberReader;
 use super::sheet::{CellPosition, Doubt, Sheet, tidy};
 use super::spreadsheet::HeaderLine;
 use crate::document::problem::{Place, Problem, shortened};
-use crate::document::spelling::keyword;
+use crate::document::spelling::{composed, keyword};
 
 const NOTE_HEADINGS: [&str; 9] =
     ["note", "notes", "comment", "comments", "description", "remark", "remarks", "source", "id"];
@@ -44,7 +44,7 @@ pub struct SheetRow {
 /// A heading as a keyword, without a unit in brackets or a mark after it: `Melee Attack (d6)*`.
 pub fn heading_keyword(cell: &str) -> String {
     // An accent that is not yet composed would be trimmed as punctuation.
-    let cell: String = unicode_normalization::UnicodeNormalization::nfc(cell).collect();
+    let cell = composed(cell);
     let words = tidy(&cell).split(['(', '[']).next().unwrap_or("").trim_matches(|c: char| !c.is_alphanumeric());
     keyword(&words.split_whitespace().collect::<Vec<_>>().join(" "))
 }

@@ -8,7 +8,7 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
+use super::common::flags::{BatchFlags, name};
 use super::common::present;
 
 /// Which armies are best, which units do they use, and are the factions even?
@@ -18,10 +18,10 @@ pub struct ArmiesArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     budget: f64,
     /// The unit types that may be bought [default: all]
-    #[arg(long, value_name = "A,B,...")]
+    #[arg(long, value_name = "A,B,...", value_parser = name)]
     units: Vec<String>,
     /// Find the best answer to this side of the scenario, as it is written
-    #[arg(long, value_name = "SIDE")]
+    #[arg(long, value_name = "SIDE", value_parser = name)]
     against: Option<String>,
     #[command(flatten)]
     batch: BatchFlags,

@@ -1,11 +1,12 @@
 //! The flags that several commands take, and the requests that they become.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 
 use battlesim::load::ScenarioSource;
 use battlesim::tasks::{BatchRequest, RerunOptions, ResultPaths};
 use clap::value_parser;
-use sim_core::migrate;
+use sim_core::{composed, migrate};
 
 const MOST_THREADS: i64 = 1024;
 const DEFAULT_RUNS: u64 = 1000;
@@ -117,6 +118,11 @@ impl RerunFlags {
 /// Leaves out the overrides that ask for nothing, so that no page or stored file repeats them.
 pub fn without_idle(set: &[String]) -> Vec<String> {
     set.iter().filter(|change| !migrate::asks_for_todays_rules(change)).cloned().collect()
+}
+
+/// Parses the name of something in a scenario.
+pub fn name(text: &str) -> Result<String, Infallible> {
+    Ok(composed(text))
 }
 
 /// Parses a whole number, whose digits may be grouped, as in 10_000.

@@ -8,7 +8,7 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
+use super::common::flags::{BatchFlags, name};
 use super::common::present;
 
 /// What beats what at equal cost?
@@ -18,7 +18,7 @@ pub struct MatchupsArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     budget: f64,
     /// The unit types to play [default: all]
-    #[arg(long, value_name = "A,B,...")]
+    #[arg(long, value_name = "A,B,...", value_parser = name)]
     units: Vec<String>,
     #[command(flatten)]
     batch: BatchFlags,

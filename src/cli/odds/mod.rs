@@ -8,7 +8,7 @@ use sim_batch::Error;
 use sim_core::Exact;
 
 use super::common::command::Command;
-use super::common::flags::{FormatFlag, ScenarioFlags};
+use super::common::flags::{FormatFlag, ScenarioFlags, name};
 use super::common::present;
 
 const LONGEST_RANGE: i64 = 10_000;
@@ -19,8 +19,10 @@ pub struct OddsArgs {
     #[command(flatten)]
     scenario: ScenarioFlags,
     /// The unit type that strikes or shoots
+    #[arg(value_parser = name)]
     attacker: String,
     /// The unit type that it attacks
+    #[arg(value_parser = name)]
     defender: String,
     /// Give the chances of a shot from this far, in steps or cells, and not of a blow
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = distance)]

@@ -11,7 +11,7 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
+use super::common::flags::{BatchFlags, name};
 use super::common::present;
 
 /// What should each unit cost?
@@ -21,13 +21,13 @@ pub struct PriceArgs {
     #[arg(long, value_name = "N,M,...", required = true, value_delimiter = ',', allow_negative_numbers = true)]
     budget: Vec<f64>,
     /// The unit types to play [default: all]
-    #[arg(long, value_name = "A,B,...")]
+    #[arg(long, value_name = "A,B,...", value_parser = name)]
     units: Vec<String>,
     /// Play on the [field] of each of these files or built-in scenarios [default: the scenario's own]
     #[arg(long, value_name = "A.toml,B.toml,...", value_delimiter = ',')]
     fields: Vec<PathBuf>,
     /// Price only these, and keep the other costs
-    #[arg(long, value_name = "A,B,...")]
+    #[arg(long, value_name = "A,B,...", value_parser = name)]
     only: Vec<String>,
     /// Choose whole costs too, and write those to the roster
     #[arg(long)]
@@ -36,7 +36,7 @@ pub struct PriceArgs {
     #[arg(long)]
     formula: bool,
     /// The unit type whose cost is kept [default: the first that fights]
-    #[arg(long, value_name = "UNIT")]
+    #[arg(long, value_name = "UNIT", value_parser = name)]
     anchor: Option<String>,
     /// Write the unit types with their fair costs, as TOML or CSV
     #[arg(long, value_name = "FILE")]

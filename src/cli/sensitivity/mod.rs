@@ -9,7 +9,7 @@ use clap::value_parser;
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
+use super::common::flags::{BatchFlags, name};
 use super::common::present;
 
 const DEFAULT_TRAJECTORIES: u64 = 10;
@@ -25,7 +25,7 @@ pub struct SensitivityArgs {
     #[arg(long)]
     house_rules: bool,
     /// Follow the mean of this column of the rows, such as red_lost or steps, in place of the first side's score
-    #[arg(long, value_name = "COLUMN")]
+    #[arg(long, value_name = "COLUMN", value_parser = name)]
     on: Option<String>,
     /// Random walks through the ranges
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TRAJECTORIES)]

@@ -9,7 +9,7 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
+use super::common::flags::{BatchFlags, name};
 use super::common::present;
 
 /// Which value makes it even?
@@ -19,7 +19,7 @@ pub struct SolveArgs {
     #[arg(long = "for", value_name = "PATH=LOW..HIGH")]
     span: String,
     /// The side whose score it is
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = name)]
     side: String,
     /// The target: wins plus half the draws, as a share of the battles
     #[arg(long, default_value_t = EVEN_SCORE, allow_negative_numbers = true)]

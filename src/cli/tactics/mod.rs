@@ -10,14 +10,14 @@ use sim_batch::Error;
 use sim_batch::analysis::OrderKind;
 
 use super::common::command::Command;
-use super::common::flags::BatchFlags;
+use super::common::flags::{BatchFlags, name};
 use super::common::present;
 
 /// Would other orders do better, and how much army are they worth?
 #[derive(clap::Args)]
 pub struct TacticsArgs {
     /// The side whose orders are searched
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = name)]
     side: String,
     /// Try only these kinds of change [default: all]
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind_parser())]

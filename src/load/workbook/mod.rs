@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::io::{self, Read, Seek};
 
 use calamine::{DataRef, DataType, Dimensions, Reader, SheetVisible, Xlsx, XlsxError};
-use sim_core::{Doubt, Numbers, Sheet, Spreadsheet};
+use sim_core::{Doubt, Numbers, Sheet, Spreadsheet, composed};
 use ssfmt::{DateSystem, FormatOptions};
 
 use self::package::Package;
@@ -96,7 +96,7 @@ impl SheetReader {
             }
             sheet.doubts.extend(doubt.map(|doubt| (position, doubt)));
             if !text.is_empty() {
-                self.set(rows.entry(position.0).or_default(), position.1, text)?;
+                self.set(rows.entry(position.0).or_default(), position.1, composed(&text))?;
             }
         }
         drop(cells);
