@@ -36,7 +36,7 @@ use crate::document::problem::{Problem, Problems};
 use crate::document::reader::Table;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Observer, SideIndex};
-use crate::engine::ground::Ground;
+use crate::engine::ground::{Ground, Position};
 use crate::engine::odds::Odds;
 use crate::engine::outcome::Outcome;
 use crate::engine::rules::{Muster, Rules};
@@ -76,6 +76,12 @@ impl Dma {
     #[inline]
     fn forward(&self, side: SideIndex) -> Way {
         Way::toward(0, self.sides[side].edge.forward())
+    }
+
+    /// How far forward `at` is for a side. Only differences of depths mean anything.
+    #[inline]
+    fn depth(&self, side: SideIndex, at: Position) -> i32 {
+        at.y * self.sides[side].edge.forward()
     }
 
     /// The row at a side's own edge, where its reserves come on and its runners leave.

@@ -5,6 +5,7 @@ use super::columns;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, SideIndex};
+use crate::engine::lots::Lots;
 use crate::engine::outcome::{BattleEnd, Outcome};
 
 impl Army {
@@ -34,7 +35,8 @@ impl<O: Observer> Battle<'_, O> {
         if self.game.has_morale {
             let share = self.beaten_share.millionths();
             let spread = self.game.constants.morale.beaten_spread.of(share.min(Chance::WHOLE - share));
-            self.beaten_share = Chance::from_millionths(share - spread + self.dice.below(2 * spread as u64 + 1) as i64);
+            self.beaten_share =
+                Chance::from_millionths(Lots::Drawn(&mut self.dice).between(share - spread..=share + spread));
         }
     }
 

@@ -5,6 +5,7 @@ use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
 use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
+use crate::engine::lots::Lots;
 use crate::engine::outcome::BattleEnd;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::wave::Wave;
@@ -26,7 +27,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn begin_pursuit(&mut self, loser: SideIndex, end: BattleEnd) {
         // Some victors press on and some stop to plunder, so how hard they chase is drawn by lot.
         let [least, most] = self.game.constants.pursuit.hit_chances.map(Chance::millionths);
-        let hit_chance = Chance::from_millionths(least + self.dice.below((most - least).max(0) as u64 + 1) as i64);
+        let hit_chance = Chance::from_millionths(Lots::Drawn(&mut self.dice).between(least..=most.max(least)));
         self.pursuit = Some(Pursuit { loser, end, since: self.step, hit_chance });
         self.observer.see(Event::Broke { side: loser });
         self.expected.retain(|id| self.units[id.index()].troop.side != loser);

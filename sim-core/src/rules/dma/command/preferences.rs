@@ -9,7 +9,7 @@ use crate::rules::dma::mechanics::pairing::Pairing;
 use crate::rules::dma::rating::POINT;
 use crate::rules::dma::{Group, Side};
 
-/// Riders stand on the wings, and meet the enemy's.
+/// Whether troops belong on the wings: those who are mounted, and those who are to go round the enemy.
 pub(super) fn is_rider(keys: &GroupKeys) -> bool {
     keys.stats.is_mounted || keys.orders.algorithm == Algorithm::Flank
 }

@@ -90,6 +90,11 @@ impl Troop {
         self.first_move_step != u32::MAX
     }
 
+    /// Whether any friend might change places with it.
+    pub fn may_pass_friends(&self) -> bool {
+        self.passes.is_some() || self.stats.shoots()
+    }
+
     /// Cells that it can cover in a step.
     pub fn pace(&self) -> u32 {
         if self.ever_moves() { self.stats.speed } else { 0 }

@@ -277,7 +277,11 @@ impl<'a, O: Observer> Battle<'a, O> {
 impl<'a> Figure<'a> {
     /// The weapon with which the figure can fight from a distance, unless it has thrown its last.
     fn weapon_for_distance(&self) -> Option<&'a Missile> {
-        self.missile.filter(|_| self.spare_slots & !self.body.gone != 0)
+        self.missile.filter(|_| self.has_missile_left())
+    }
+
+    fn has_missile_left(&self) -> bool {
+        self.spare_slots & !self.body.gone != 0
     }
 
     fn full_move_mm(&self) -> i32 {

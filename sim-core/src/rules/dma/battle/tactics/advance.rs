@@ -26,11 +26,7 @@ impl<O: Observer> Battle<'_, O> {
             }
         }
         // Only a siege tower, or a unit that friends let through, can leave by a way that is not free.
-        if free.is_empty()
-            && troop.algorithm != Algorithm::SiegeTower
-            && troop.passes.is_none()
-            && !troop.stats.shoots()
-        {
+        if free.is_empty() && troop.algorithm != Algorithm::SiegeTower && !troop.may_pass_friends() {
             return;
         }
         let search = self.choose_route(id, troop, start);
@@ -52,7 +48,7 @@ impl<O: Observer> Battle<'_, O> {
             stride = whole;
         }
         self.finish_move(id, stride);
-        self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+        self.note_march(troop);
         if self.last_action_step != self.step {
             self.note_progress(id, self.searches[search].wave.distance(stride.cell));
         }
@@ -205,7 +201,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Notes, for the plans and against a stalemate, that a unit has moved along the route of `search`.
     fn note_advance(&mut self, id: UnitId, troop: &Troop, search: usize) {
-        self.armies[troop.side].groups[troop.group].last_advance_step = Some(self.step);
+        self.note_march(troop);
         self.note_progress(id, self.searches[search].wave.distance(self.units[id.index()].cell));
     }
 

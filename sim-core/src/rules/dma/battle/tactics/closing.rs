@@ -74,7 +74,7 @@ pub(crate) struct Closing {
 }
 
 /// The least of the `values`, each with its worth, at or below which more than `share` of all the worth lies.
-fn quantile(values: impl Iterator<Item = (i32, u64)> + Clone, share: Chance) -> Option<i32> {
+fn quantile(values: impl Iterator<Item = (i32, u64)>, share: Chance) -> Option<i32> {
     let mut values: Vec<_> = values.collect();
     values.sort_unstable();
     let mut allowed = share.of(values.iter().map(|&(_, worth)| worth as i64).sum());

@@ -111,14 +111,16 @@ impl<O: Observer> Battle<'_, O> {
 
     /// A shooter follows its line, and shoots as it goes, if it is being left behind or cannot reach the main enemy.
     fn try_to_move_up(&mut self, id: UnitId, troop: &Troop, closing: &Closing) -> bool {
+        if !troop.stats.shoots() {
+            return false;
+        }
         let start = self.units[id.index()].cell;
         let at = self.field.grid.position(start);
         let forward = self.game.forward(troop.side);
-        let (depth, range) = (at.y * forward.dy(), troop.stats.range as i32);
+        let (depth, range) = (self.game.depth(troop.side, at), troop.stats.range as i32);
         let is_left_behind = closing.depth - depth > (range - SPARE_RANGE).max(SPARE_RANGE);
         let reaches_only_screen = closing.depth - depth > 1 && closing.enemy_depth - depth > range;
-        troop.stats.shoots()
-            && (is_left_behind || reaches_only_screen)
+        (is_left_behind || reaches_only_screen)
             && self.boards[1 - troop.side].has_any_within(range, at)
             && self.crowd.around(start).of(1 - troop.side).is_empty()
             && self.try_to_walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
@@ -129,7 +131,7 @@ impl<O: Observer> Battle<'_, O> {
         let at = self.field.grid.position(cell);
         let enemies = &self.boards[1 - troop.side];
         let reach = troop.stats.speed + 1;
-        let to_enemy_front = closing.enemy_depth - at.y * self.game.sides[troop.side].edge.forward();
+        let to_enemy_front = closing.enemy_depth - self.game.depth(troop.side, at);
         let well_ahead = (to_enemy_front.max(closing.distance) - 2).min(reach as i32);
         !troop.stats.shoots()
             && (enemies.has_any_within(well_ahead.max(self.game.constants.tactics.standing_distance as i32), at)

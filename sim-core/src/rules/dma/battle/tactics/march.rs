@@ -87,7 +87,7 @@ impl<O: Observer> Battle<'_, O> {
     #[inline]
     pub(super) fn leads_on(&self, troop: &Troop, cell: Cell, closing: &Closing) -> bool {
         let at = self.field.grid.position(cell);
-        let gap = closing.enemy_depth - at.y * self.game.sides[troop.side].edge.forward();
+        let gap = closing.enemy_depth - self.game.depth(troop.side, at);
         let aside = (closing.enemy_extent.west - at.x).max(at.x - closing.enemy_extent.east);
         gap > 1 && aside * (closing.pace as i32) < gap * troop.stats.speed.max(closing.pace) as i32
     }
@@ -146,7 +146,7 @@ impl<O: Observer> Battle<'_, O> {
     #[inline]
     pub(super) fn dressed_move(&self, id: UnitId, cells: i32, closing: &Closing) -> i32 {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        let depth = self.field.grid.position(cell).y * self.game.sides[troop.side].edge.forward();
+        let depth = self.game.depth(troop.side, self.field.grid.position(cell));
         let is_ahead = self.commands[troop.command].stand.lead(depth) > LEAST_LEAD + closing.stragglers.of(HASTY_LEAD);
         (cells - i32::from(is_ahead)).max(0)
     }

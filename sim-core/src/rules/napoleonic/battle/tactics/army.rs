@@ -137,7 +137,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// The units of a side that are advancing, with what they see. Infantry that water keeps from the enemy is not.
+    /// The units of a side that are advancing, with what they see. One that water keeps from the enemy counts only if
+    /// it has guns.
     fn advancing(&self, side: SideIndex) -> impl Iterator<Item = (&Unit<'_>, &Sighting)> {
         let seen = self.units.iter().zip(&self.sightings).filter(move |(unit, _)| unit.side == side);
         seen.filter_map(|(unit, sighting)| Some((unit, sighting.as_ref()?))).filter(|(unit, sighting)| {
@@ -225,7 +226,7 @@ impl<O: Observer> Battle<'_, O> {
         })
     }
 
-    fn stride_mm(&self) -> i32 {
+    pub(super) fn stride_mm(&self) -> i32 {
         self.constants.paces.of(Arm::Infantry, Formation::Line, true)
     }
 

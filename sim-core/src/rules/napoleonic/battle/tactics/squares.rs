@@ -3,7 +3,6 @@
 use super::{Battle, SETTLING_TURNS};
 use crate::engine::drill::Formation;
 use crate::engine::event::Observer;
-use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::battle::unit::{Mission, Unit};
 use crate::rules::napoleonic::field::is_cover;
 use crate::rules::napoleonic::geometry::{Base, Lane, Way};
@@ -35,8 +34,7 @@ impl<O: Observer> Battle<'_, O> {
         let constants = self.constants;
         // The unit's own next move brings the cavalry nearer too.
         let goes_on = unit.is_battalion() && matches!(unit.mission, Mission::Advance | Mission::Go);
-        let own_move_mm = constants.paces.of(Arm::Infantry, Formation::Line, true);
-        let margin_mm = constants.doctrine.square_margin_mm + if goes_on { own_move_mm } else { 0 };
+        let margin_mm = constants.doctrine.square_margin_mm + if goes_on { self.stride_mm() } else { 0 };
         let is_threat = |other: usize| {
             let horse = &self.units[other];
             horse.arm.is_cavalry()

@@ -83,7 +83,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// Each of the figure's men shoots or throws, but a machine shoots once.
     pub(super) fn try_shoot(&mut self, turn: &Turn) -> bool {
         let figure = self.figure(turn.id);
-        if figure.spare_slots & !figure.body.gone == 0 {
+        if !figure.has_missile_left() {
             return false;
         }
         let free_men = figure.body.men - self.men_at_bay(figure);
