@@ -311,6 +311,29 @@ fn a_line_that_a_skirmish_has_held_up_in_one_place_forms_again() {
 }
 
 #[test]
+fn riders_who_have_beaten_a_first_line_wait_for_their_foot_before_the_second() {
+    // The first line is half of the enemy's army, so to meet it is to meet him.
+    let blue = [
+        "peasant 10 8, count = 20, morale = 10, hits = 3, algorithm = 'hold'",
+        "peasant 10 50, count = 20, morale = 10, hits = 3, algorithm = 'hold'",
+    ];
+    let red = ["man_at_arms 10 1, count = 20", "knight 4 1, count = 6"];
+    for battle in battles(&battle(
+        &red,
+        &blue,
+        &["field.length=60", "constants.beaten_share=1", "constants.command_loss_steadiness=0"],
+    )) {
+        let meets_second_line = |units: std::ops::Range<u32>| {
+            let attacks = units.flat_map(|id| battle.attacks(id));
+            attacks.filter(|&(_, target)| target >= 46).map(|(step, _)| step).min().unwrap()
+        };
+        let [line, riders] = [0..20, 20..26].map(meets_second_line);
+        // At their own speed the riders would be there some 25 steps before the foot.
+        assert!(line <= riders + 8, "{riders} and {line}");
+    }
+}
+
+#[test]
 fn a_line_under_heavy_fire_does_not_halt_for_its_wings() {
     let bows = "longbowman 17 20, count = 5, attack = 9, algorithm = 'hold'";
     for battle in battles(&battle(&["spearman 5 8, count = 30, morale = 10, hits = 9"], &[bows], &[])) {

@@ -50,6 +50,8 @@ pub(crate) struct Army {
     pub last_news: News,
     /// Whether any of it has fought hand to hand.
     pub has_fought: bool,
+    /// Whether it has fought hand to hand since it last stood in order.
+    pub is_in_disorder: bool,
     pub fire: Fire,
     /// `None` once every unit goes at its own speed.
     pub closing: Option<Closing>,

@@ -103,6 +103,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             let Unit { troop, cell, .. } = self.units[id.index()];
             let army = &mut self.armies[troop.side];
             army.groups[troop.group].last_engaged_step = Some(self.step);
+            army.news.blows += 1;
             army.news.melee = army.news.melee.union(Rect::at(self.field.grid.position(cell)));
         }
     }

@@ -3,6 +3,7 @@
 //! - While your shooters are winning, stand and let them work. If they are not, close.
 //! - Go at the pace of the slowest who are worth waiting for. The worse his fire, the fewer are.
 //! - Hold together until the line has struck, or is held up for good. With no enemy in sight, wait for him.
+//! - When you have beaten what stood before you, and the rest of him is some way off, form again.
 
 use super::timing::DELAYED_STEPS;
 use crate::engine::dice::Chance;
@@ -16,12 +17,18 @@ use crate::rules::dma::space::grid::Rect;
 
 /// An army's front is measured where this share of its worth, the foremost, has come to.
 const LEADING_PART: Chance = Chance::from_millionths(Chance::WHOLE / 3);
+/// An army forms again only if it has this many fighters for each blow that it gives or takes in a step, and its line
+/// is more than so many cells from the enemy.
+const FIGHTERS_TO_REFORM: u32 = 4;
+const ROOM_TO_REFORM: i32 = 3;
 
 /// What has happened to an army in one step.
 #[derive(Clone, Copy)]
 pub(crate) struct News {
     /// A rectangle that holds all its units that fought hand to hand.
     pub melee: Rect,
+    /// The blows that it gave and took.
+    pub blows: u32,
     /// The worth that its shots can be expected to have destroyed, in millionths.
     harm: u64,
     shortest_shot: i32,
@@ -29,7 +36,7 @@ pub(crate) struct News {
 
 impl Default for News {
     fn default() -> Self {
-        Self { melee: Rect::EMPTY, harm: 0, shortest_shot: i32::MAX }
+        Self { melee: Rect::EMPTY, blows: 0, harm: 0, shortest_shot: i32::MAX }
     }
 }
 
@@ -93,7 +100,8 @@ impl<'a, O: Observer> Battle<'a, O> {
             let enemy_worth = self.armies[1 - side].worth.max(1);
             let army = &mut self.armies[side];
             army.last_news = std::mem::take(&mut army.news);
-            army.has_fought |= army.last_news.melee != Rect::EMPTY;
+            army.has_fought |= army.last_news.blows > 0;
+            army.is_in_disorder = army.last_news.blows > 0 || (army.is_in_disorder && army.closing.is_none());
             // The last two steps count most, so that those who reload do not seem to have stopped.
             army.fire.rate = (army.fire.rate + army.last_news.harm / enemy_worth) / 2;
             if army.last_news.shortest_shot < i32::MAX {
@@ -103,18 +111,33 @@ impl<'a, O: Observer> Battle<'a, O> {
         for side in 0..2 {
             self.armies[side].fire.is_winning = self.is_outshooting(side);
         }
-        if self.armies.iter().any(|army| army.closing.is_some()) {
+        if (0..2).any(|side| self.armies[side].closing.is_some() || self.may_reform(side)) {
             self.survey();
-            for side in 0..2 {
-                let has_enemy = self.commands_on_field(1 - side).next().is_some();
-                let earlier = self.armies[side].closing.filter(|_| self.pursuit.is_none());
-                self.armies[side].closing = earlier.and_then(|earlier| match has_enemy {
-                    true => self.judge_closing(side, earlier),
-                    false => Some(Closing { last_moving_step: self.step, ..earlier }),
-                });
-                self.decide_marches(side, self.armies[side].closing.filter(|_| has_enemy));
-            }
+            (0..2).for_each(|side| self.decide_approach(side));
         }
+    }
+
+    fn may_reform(&self, side: SideIndex) -> bool {
+        let army = &self.armies[side];
+        army.is_in_disorder
+            && army.last_news.blows < army.fighters / FIGHTERS_TO_REFORM
+            && self.game.options[side].is_concerted
+            && self.pursuit.is_none()
+    }
+
+    fn decide_approach(&mut self, side: SideIndex) {
+        let has_enemy = self.commands_on_field(1 - side).next().is_some();
+        let renewed = |closing| Closing { last_moving_step: self.step, ..closing };
+        self.armies[side].closing = match self.armies[side].closing {
+            _ if self.pursuit.is_some() => None,
+            Some(earlier) if has_enemy => self.judge_closing(side, earlier),
+            Some(earlier) => Some(renewed(earlier)),
+            None if self.may_reform(side) => {
+                self.judge_closing(side, renewed(Closing::default())).filter(|it| it.distance > ROOM_TO_REFORM)
+            }
+            None => None,
+        };
+        self.decide_marches(side, self.armies[side].closing.filter(|_| has_enemy));
     }
 
     fn is_outshooting(&self, side: SideIndex) -> bool {
