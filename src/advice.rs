@@ -34,6 +34,7 @@ fn flag(setting: Setting) -> &'static str {
         Setting::Overrides => "--set",
         Setting::Precision => "--precision",
         Setting::Range => "--range",
+        Setting::Situation => "--when",
         Setting::Resume => "--resume",
         Setting::Runs => "--runs",
         Setting::Sample => "--sample",

@@ -18,13 +18,16 @@ pub struct ErrorEntry {
     /// `None` for an error that is about a flag, or nothing in particular.
     pub file: Option<String>,
     pub line: Option<usize>,
+    /// Only an error within a formula has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
     pub message: String,
     pub help: Option<String>,
 }
 
 impl ErrorEntry {
     pub fn without_place(message: String) -> Self {
-        Self { file: None, line: None, message, help: None }
+        Self { file: None, line: None, column: None, message, help: None }
     }
 
     /// An entry for each problem of `error`.
@@ -50,12 +53,13 @@ impl ErrorEntry {
             None => file_and_line(&place),
         };
         // A flag, a sheet or a cell has no JSON key of its own, so it goes into the message.
-        let is_whole_place =
-            file.is_some_and(|file| place == line.map_or(file.to_owned(), |line| format!("{file}:{line}")));
+        let column = problem.column();
+        let is_whole_place = column.is_some()
+            || file.is_some_and(|file| place == line.map_or(file.to_owned(), |line| format!("{file}:{line}")));
         let message =
             if is_whole_place { problem.message().to_owned() } else { format!("{place}: {}", problem.message()) };
         let file = file.map(|file| if file == STANDARD_INPUT_NAME { STANDARD_INPUT } else { file }.to_owned());
-        Self { file, line, message, help: problem.help() }
+        Self { file, line, column, message, help: problem.help() }
     }
 }
 

@@ -22,6 +22,7 @@
 mod describe;
 mod document;
 mod engine;
+mod formula;
 mod replay;
 mod rules;
 mod scenario;
@@ -42,7 +43,7 @@ pub use engine::dice::{Dice, Purpose};
 pub use engine::drill::{Card, Formation};
 pub use engine::event::{Attack, Condition, Event, Fate, SideIndex, UnitId};
 pub use engine::ground::{Ground, Position, Surface, Tile};
-pub use engine::odds::{Duel, Odds};
+pub use engine::odds::{Duel, Odds, Situation};
 pub use engine::outcome::{Column, Outcome};
 pub use engine::rules::Scale;
 pub use replay::source::{CampaignBattle, Replayable, from_stored};

@@ -8,9 +8,9 @@ macro_rules! files {
 
 /// Each built-in scenario's name and text.
 pub const SCENARIOS: &[(&str, &str)] = files! { "":
-    "agincourt", "aljubarrota", "arsuf", "assault", "bannockburn", "bouvines", "column-line", "courtrai", "desert", "ditch",
+    "agincourt", "aljubarrota", "arsuf", "assault", "bannockburn", "bouvines", "champions", "column-line", "courtrai", "desert", "ditch",
     "division", "factions", "falkirk", "halidon-hill", "hattin", "knights", "loudoun-hill", "maida", "marathon",
-    "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "patay", "raid", "rearguard", "roosebeke",
+    "mirror-dma", "mirror-napoleonic", "mirror-skirmish", "morgarten", "pass", "patay", "raid", "rearguard", "regiments", "roosebeke",
     "siege", "square", "swamp", "thermopylae", "thirty",
 };
 
@@ -18,7 +18,11 @@ pub const CAMPAIGNS: &[(&str, &str)] = files! { "campaigns/": "border-war", "cru
 
 const ROSTERS: &[(&str, &str)] = files! { "rosters/": "ancient", "medieval", "napoleonic" };
 
-const FACTIONS_ROSTER: (&str, &str) = ("rosters/factions.csv", include_str!("../../scenarios/rosters/factions.csv"));
+const SPREADSHEETS: &[(&str, &str)] = &[
+    ("rosters/champions.csv", include_str!("../../scenarios/rosters/champions.csv")),
+    ("rosters/factions.csv", include_str!("../../scenarios/rosters/factions.csv")),
+    ("rosters/regiments.csv", include_str!("../../scenarios/rosters/regiments.csv")),
+];
 
 /// The text of a built-in scenario or campaign.
 pub fn scenario(name: &str) -> Option<&'static str> {
@@ -27,7 +31,7 @@ pub fn scenario(name: &str) -> Option<&'static str> {
 
 /// The text of a built-in roster, by the path that a built-in scenario or campaign gives.
 pub fn roster(file: &str) -> Option<&'static str> {
-    find(&[FACTIONS_ROSTER], file).or_else(|| find(ROSTERS, roster_name(file)?))
+    find(SPREADSHEETS, file).or_else(|| find(ROSTERS, roster_name(file)?))
 }
 
 fn roster_name(file: &str) -> Option<&str> {

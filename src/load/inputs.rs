@@ -86,7 +86,7 @@ impl Inputs {
         file.text
     }
 
-    pub(super) fn read_spreadsheet(&mut self, path: &Path) -> io::Result<Spreadsheet> {
+    pub fn read_spreadsheet(&mut self, path: &Path) -> io::Result<Spreadsheet> {
         let name = with_forward_slashes(path);
         if has_extension(path, &OTHER_WORKBOOKS) {
             return Err(io::Error::other("this kind of workbook is not read; save it as xlsx or CSV"));

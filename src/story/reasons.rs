@@ -66,7 +66,7 @@ impl<'a> Reasons<'a> {
                 self.step = number;
                 self.hits.clear();
             }
-            Event::Attacked { unit, target, attack, hit: true, ref place } => {
+            Event::Attacked { unit, target, attack, hit: true, ref place, .. } => {
                 let is_from_flank = place.as_deref().is_some_and(|place| QUARTERS.contains(&place));
                 self.hits.insert(target, Hit { by: unit, is_shot: attack.is_shot(), is_from_flank });
             }
@@ -128,6 +128,7 @@ impl<'a> Reasons<'a> {
             "commander_killed" => format!("{lost} lost its commander, with {state}"),
             "king_killed" => format!("{lost} lost its king, with {state}"),
             "withdrew" => format!("{lost} left the field, with {state}"),
+            "points" => format!("neither army was beaten, and {lost} had lost the greater cost, with {state}"),
             "held" => format!("{won} held out until time was up"),
             "outfought" => format!("time was up, and {lost} was the nearer to breaking, with {state}"),
             other => format!("{lost} was beaten ({}), with {state}", spaced(other)),
@@ -192,7 +193,7 @@ fn cause_of_draw(end: &str) -> String {
         "timeout" => "time was up before either army was beaten".to_owned(),
         "held" => "both armies held out".to_owned(),
         "destroyed" => "neither army had anybody left to fight".to_owned(),
-        "broken" => "both armies broke at once".to_owned(),
+        "broken" | "routed" => "both armies broke at once".to_owned(),
         "withdrew" => "both armies left the field".to_owned(),
         other => spaced(other),
     }

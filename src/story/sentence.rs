@@ -16,9 +16,11 @@ pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<Str
         Event::Entered { unit, at } => format!("{} comes on at {}", name(unit), place(at)),
         Event::Moved { unit, to } => format!("{} moves to {}", name(unit), place(to)),
         Event::Crawled { unit, to } => format!("{} drags himself to {}", name(unit), place(to)),
-        Event::Attacked { unit, target, attack, hit, ref place } => {
-            attack_sentence(&name(unit), &name(target), attack, hit, place.as_deref())
+        Event::Attacked { unit, target, attack, hit, ref place, damage } => {
+            let amount = damage.filter(|&damage| damage > 1).map_or(String::new(), |damage| format!(" for {damage}"));
+            attack_sentence(&name(unit), &name(target), attack, hit, place.as_deref()) + &amount
         }
+        Event::Healed { unit, hits } => format!("{} regains {}", name(unit), counted(hits.into(), "hit")),
         Event::Staked { unit, hit } => {
             format!("{} rides into stakes {}", name(unit), if hit { "and is hit" } else { "unharmed" })
         }

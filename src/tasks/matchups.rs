@@ -1,8 +1,11 @@
 //! `matchups`: what beats what at equal cost?
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, Matchups};
+use sim_batch::analysis::{self, Matchups, PlayTests};
+use sim_core::Problem;
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
@@ -23,13 +26,26 @@ pub struct Request {
     pub budget: f64,
     /// Names of unit types, or lists of them with commas; none for all.
     pub units: Vec<String>,
+    /// A table to compare the scores with. No file that can be verified hangs on it.
+    #[serde(skip)]
+    pub against: Option<PathBuf>,
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Matchups>, Error> {
-    let (loaded, scenario) = load(&request.batch.scenario, &context.shelf, false)?;
+    let (mut loaded, scenario) = load(&request.batch.scenario, &context.shelf, false)?;
     let units = unit_names(&request.units, &scenario);
+    let read = |path: &PathBuf| -> Result<_, Problem> {
+        let unreadable = |error| Problem::new(path.display().to_string(), format!("cannot read this table: {error}"));
+        let file = loaded.inputs.read_spreadsheet(path).map_err(unreadable)?;
+        let play_tests = PlayTests::read(&file, &Vec::from_iter(scenario.briefing().units.into_keys()))?;
+        loaded.inputs.warn(&play_tests.warnings);
+        play_tests.check_covers(&units).map(|()| play_tests)
+    };
+    let play_tests = request.against.as_ref().map(read).transpose()?;
     analyse(&request.batch, request, &scenario, &loaded.inputs, Vec::new(), context, |lab| {
-        analysis::matchups(lab, &loaded.draft, &units, request.budget)
+        let matchups = analysis::matchups(lab, &loaded.draft, &units, request.budget)?;
+        let against = play_tests.as_ref().map(|table| table.compare(&matchups)).transpose()?;
+        Ok(Matchups { against, ..matchups })
     })
 }
 

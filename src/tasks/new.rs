@@ -1,15 +1,16 @@
-//! `new`: a built-in scenario as a file that stands alone.
+//! `new`: a built-in scenario as a file that stands alone, or a game with rules of its own beside its spreadsheet.
 
 use std::path::{Path, PathBuf};
 
 use sim_batch::{Error, units_as_toml};
-use sim_core::{Problem, suggestion};
+use sim_core::{Override, Problem, suggestion};
 
 use super::Context;
 use crate::load::{Loaded, builtin, has_extension, read_text};
 use crate::outputs::{Contents, FileKind, is_standard_output, real_path};
 
 const SCENARIO: FileKind = FileKind::new("--out", Contents::Scenario);
+const SPREADSHEET: FileKind = FileKind::new("the spreadsheet of --out", Contents::Scenario);
 const ROSTER_LINE: &str = "roster = ";
 
 pub struct Request {
@@ -22,6 +23,7 @@ pub struct Request {
 pub enum Copied {
     File {
         path: PathBuf,
+        spreadsheet: Option<PathBuf>,
         is_campaign: bool,
     },
     /// The copy, for the caller to print, since standard output was asked for.
@@ -34,22 +36,42 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Copied, Error
         let fix = format!("{} (--out gives the copy a name of your own)", suggestion(name, builtin::names()));
         return Err(Problem::new(name, "there is no such built-in scenario to copy").fix(fix).into());
     };
-    let text = with_roster_inlined(name, original)?;
     let path = request.out.clone().unwrap_or_else(|| PathBuf::from(format!("{name}.toml")));
     if is_standard_output(&path) {
-        return Ok(Copied::Text(text));
+        return Ok(Copied::Text(with_roster_inlined(name, original)?));
     }
-    let kind = if is_unedited_copy(&real_path(&path)) { SCENARIO.cleared() } else { SCENARIO };
-    context.open_outputs(&[(kind, Some(&path))], &[])?;
+    let (text, rows) = copy(name, original, &path)?;
+    let spreadsheet = rows.map(|_| path.with_extension("csv"));
+    let cleared =
+        |kind: FileKind, file: &Path| if is_unedited_copy(&real_path(file), &path) { kind.cleared() } else { kind };
+    let kind = cleared(SCENARIO, &path);
+    let sheet_kind = spreadsheet.as_ref().map_or(SPREADSHEET, |file| cleared(SPREADSHEET, file));
+    context.open_outputs(&[(kind, Some(&path)), (sheet_kind, spreadsheet.as_deref())], &[])?;
     context.outputs.write(kind, || &text)?;
-    Ok(Copied::File { path, is_campaign: text.contains("[[battles]]") })
+    context.outputs.write(sheet_kind, || rows.unwrap_or_default())?;
+    Ok(Copied::File { path, spreadsheet, is_campaign: text.contains("[[battles]]") })
+}
+
+/// The text of a copy at `path`, and that of the spreadsheet beside it if the game has its own columns.
+fn copy(name: &str, text: &str, path: &Path) -> Result<(String, Option<&'static str>), Error> {
+    let Some(line) = text.lines().find(|line| line.starts_with(ROSTER_LINE) && text.contains("[mechanics]")) else {
+        return Ok((with_roster_inlined(name, text)?, None));
+    };
+    let file = path.with_extension("csv").file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let file = Override::new(sim_core::Path::of(&["roster"]), file.as_str())?.toml();
+    Ok((
+        text.replace(line, &format!("{ROSTER_LINE}{file}")),
+        builtin::roster(line[ROSTER_LINE.len()..].trim_matches('"')),
+    ))
 }
 
 /// A copy is meant to be edited, so it carries no checksum, and is known by its whole text.
-fn is_unedited_copy(path: &Path) -> bool {
-    let Some(old) = path.is_file().then(|| read_text(path).ok()).flatten() else { return false };
+fn is_unedited_copy(file: &Path, scenario: &Path) -> bool {
+    let Some(old) = file.is_file().then(|| read_text(file).ok()).flatten() else { return false };
     let mut originals = builtin::SCENARIOS.iter().chain(builtin::CAMPAIGNS);
-    originals.any(|(name, text)| with_roster_inlined(name, text).is_ok_and(|copy| copy == old.text))
+    originals.any(|(name, text)| {
+        copy(name, text, scenario).is_ok_and(|(text, rows)| text == old.text || rows == Some(&old.text))
+    })
 }
 
 /// `text` without the line that names its roster, and with the roster's units at its end.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use sim_batch::Error;
-use sim_core::{Exact, Odds};
+use sim_core::{Odds, Situation};
 
 use super::{Context, TaskResult};
 use crate::load::{Loaded, ScenarioSource};
@@ -12,8 +12,7 @@ pub struct Request {
     pub scenario: ScenarioSource,
     pub attacker: String,
     pub defender: String,
-    /// The distance of a shot; `None` for a blow.
-    pub range: Option<Exact>,
+    pub situation: Situation,
 }
 
 #[derive(Serialize)]
@@ -37,7 +36,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<OddsResult, E
         rules: scenario.rules().name,
         attacker: request.attacker.clone(),
         defender: request.defender.clone(),
-        odds: scenario.odds(&request.attacker, &request.defender, request.range)?,
+        odds: scenario.odds(&request.attacker, &request.defender, request.situation.clone())?,
         rules_used: RulesUsed::of(scenario.rules()),
     })
 }

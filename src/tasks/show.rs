@@ -81,6 +81,8 @@ struct ScenarioKeys<'a> {
     briefing: Briefing,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     factions: Factions,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    mechanics: Value,
     scale: Value,
     history: Option<Value>,
     #[serde(skip_serializing_if = "Map::is_empty")]
@@ -97,12 +99,21 @@ impl<'a> ScenarioKeys<'a> {
             max_steps: scenario.max_steps(),
             briefing: scenario.briefing(),
             factions: factions(scenario),
+            mechanics: mechanics_json(scenario),
             scale: json!({ "men": scenario.scale().men, "metres": scenario.scale().metres }),
             history: scenario.history().map(|history| history_json(scenario, history)),
             uncertain: uncertain_json(scenario.uncertain()),
             constants: constants_json(scenario.constants()),
         }
     }
+}
+
+fn mechanics_json(scenario: &Scenario) -> Value {
+    let mut mechanics = Value::Null;
+    for (path, fact) in scenario.mechanics() {
+        *path.keys().into_iter().fold(&mut mechanics, |table, key| &mut table[key]) = json!(fact);
+    }
+    mechanics
 }
 
 fn uncertain_json(values: &[Uncertain]) -> Map<String, Value> {

@@ -37,13 +37,17 @@ function stateOf(scene, unit) {
     return [wordsFor("fate", unit.fate), ...capture, place];
   }
   const { hits, ammunition } = profileOf(unit);
+  const { now, whole } = unit.health ?? {};
   const order = scene.orders.get(groupKey(unit));
   return [
     place,
     unit.at && unit.facing && `facing ${compassPoint(unit.facing)}`,
     unit.shape && `in ${wordsFor("formation", unit.shape.formation)}`,
     (unit.shape || unit.strength > 1) && `${unit.strength - unit.lost} left of ${unit.strength}`,
-    hits !== null && `hits left: ${hits - unit.hitsTaken} of ${hits}`,
+    now && whole && whole.models > 1 && `models left: ${now.models} of ${whole.models}`,
+    now && whole
+      ? `hits left: ${now.hits} of ${whole.hits}`
+      : hits !== null && `hits left: ${hits - unit.hitsTaken} of ${hits}`,
     ammunition !== null && `shots left: ${ammunition - unit.shots} of ${ammunition}`,
     lookOf(unit).isMounted && "mounted",
     ...conditions,

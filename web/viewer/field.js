@@ -1,7 +1,7 @@
 // One frame of the field, and finding the unit under the pointer.
 /* global battle, steps, between, clamp, fitCanvas, hasEvent, isLoss, wordsFor, lookOf, isStanding, groupsOf */
 /* global COLOURS, RULER, TOKEN_RADIUS, BODY_TOKEN_RADIUS, GroundPainter, drawRulers */
-/* global drawToken, drawBody, drawCards, drawFallen, drawAttack, drawSpark, drawRing, drawLabel, labelBox */
+/* global drawToken, drawHealth, drawDamage, drawBody, drawCards, drawFallen, drawAttack, drawSpark, drawRing, drawLabel, labelBox */
 /* exported Field */
 
 /** Parts of a step: when the moves are done, when the attacks begin, and when the fallen go. */
@@ -93,6 +93,7 @@ class Field {
   #drawUnit(pen, unit, place) {
     if (!unit.shape) {
       drawToken(pen, lookOf(unit), place, this.#radius());
+      if (unit.health) drawHealth(pen, unit.health, place, this.#radius());
       return;
     }
     drawBody(pen, lookOf(unit), unit.shape, place, this.#camera.scale);
@@ -122,6 +123,8 @@ class Field {
    */
   #drawAttacks(pen, scene, places) {
     const radius = this.#radius();
+    /** @type {Map<Point, number>} */
+    const damages = new Map();
     for (const deed of steps[scene.step]) {
       const place = "hit" in deed && places[deed.unit];
       if (!place) continue;
@@ -133,8 +136,10 @@ class Field {
         const from = deed.attack === "charge" ? this.#place(scene.units[deed.unit], 0) : place;
         const to = places[deed.target];
         if (from && to) drawAttack(pen, deed, from, to, radius);
+        if (to && deed.damage && hasEvent("health")) damages.set(to, (damages.get(to) ?? 0) + deed.damage);
       }
     }
+    damages.forEach((damage, place) => drawDamage(pen, damage, place, radius));
   }
 
   /**

@@ -1,6 +1,6 @@
 // The legend. It is drawn by the same functions as the field, and holds every mark that this battle uses.
 /* global battle, steps, element, make, hasEvent, isBlow, fitCanvas, spaced, QUARTERS */
-/* global drawToken, drawBody, drawFallen, drawAttack, drawSpark, drawTile, drawLabel */
+/* global drawToken, drawHealth, drawDamage, drawBody, drawFallen, drawAttack, drawSpark, drawTile, drawLabel */
 /* exported showLegend */
 
 const SWATCH = 24;
@@ -95,6 +95,10 @@ function stateEntries() {
     hasEvent("turned") && tokenEntry("its front", { facing: [0, 1] }),
     fielded.some(({ profile }) => profile?.isMounted) && tokenEntry("mounted", { isMounted: true }),
     fielded.some(({ profile }) => profile?.isLeader) && tokenEntry("leader", { isLeader: true }),
+    hasEvent("health") &&
+      legendEntry("the hits or models that are left", (pen) => {
+        drawHealth(pen, { now: { hits: 3, models: 3 }, whole: { hits: 5, models: 5 } }, [SWATCH / 2, 0], SWATCH / 2);
+      }),
     ...conditions.map(([condition, words]) => tokenEntry(words, { conditions: [condition] })),
     ...formations.map(([formation, words]) => {
       const shape = { formation, frontage: formation === "square" ? 16 : 28, depth: 16 };
@@ -121,6 +125,7 @@ function attackEntries() {
     ...[...attacks].map((attack) => entry(spaced(attack), attack)),
     steps.some((deeds) => deeds.some(isFromFlank)) && entry("from the side or rear", "blow", "rear"),
     (attacks.size > 0 || hasEvent("staked")) && legendEntry("a hit", (pen) => drawSpark(pen, MIDDLE, SWATCH / 2)),
+    hasEvent("health") && legendEntry("the damage taken in a step", (pen) => drawDamage(pen, 3, [4, SWATCH], SWATCH / 2)),
   ].filter((entry) => entry !== false);
 }
 

@@ -63,6 +63,7 @@ function rankOf(deed, step) {
     case "dropped":
       return RANKS.state;
     case "attacked":
+    case "healed":
     case "battered":
     case "staked":
       return RANKS.attack;

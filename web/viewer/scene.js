@@ -48,7 +48,7 @@ function recruit(id, side, type) {
   // Where nobody ever turns, facing is no part of the rules.
   const facing = hasEvent("turned") ? battle.sides[side].forward : null;
   const unplaced = { at: null, from: null, facing, shape: null };
-  const whole = { strength: 1, lost: 0, hitsTaken: 0, shots: 0, dropped: NONE };
+  const whole = { strength: 1, lost: 0, hitsTaken: 0, health: null, shots: 0, dropped: NONE };
   return {
     id,
     side,
@@ -97,6 +97,9 @@ function apply(scene, unit, deed) {
     case "attacked":
       if (deed.attack === "shot") unit.shots += 1;
       if (deed.hit) scene.units[deed.target].hitsTaken += profileOf(unit).damage;
+      break;
+    case "health":
+      unit.health = { now: deed, whole: unit.health?.whole ?? deed };
       break;
     case "staked":
       if (deed.hit && profileOf(unit).damage > 0) unit.hitsTaken += 1;
@@ -170,7 +173,7 @@ function isStanding(unit) {
  * @returns {boolean}
  */
 function isBlow(attack) {
-  return ["blow", "charge", "first_strike"].includes(attack);
+  return ["blow", "charge", "first_strike", "answer"].includes(attack);
 }
 
 /**

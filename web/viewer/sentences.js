@@ -73,7 +73,9 @@ function unitSentence(scene, name, deed) {
     case "crawled":
       return `${name} drags himself to ${placeOf(deed.to)}`;
     case "attacked":
-      return attackSentence(name, nameOf(scene.units[deed.target]), deed);
+      return attackSentence(name, nameOf(scene.units[deed.target]), deed) + amountOf(deed.damage);
+    case "healed":
+      return `${name} regains ${deed.hits} ${deed.hits === 1 ? "hit" : "hits"}`;
     case "staked":
       return `${name} rides into stakes ${deed.hit ? "and is hit" : "unharmed"}`;
     case "battered":
@@ -97,6 +99,14 @@ function unitSentence(scene, name, deed) {
     default:
       return null;
   }
+}
+
+/**
+ * @param {number | undefined} damage
+ * @returns {string} nothing for a single hit
+ */
+function amountOf(damage = 0) {
+  return damage > 1 ? ` for ${damage}` : "";
 }
 
 /**

@@ -70,7 +70,9 @@ type Deed =
   | { event: "turned"; unit: number; facing: Point }
   | { event: "formed"; unit: number; formation: string; frontage: number; depth: number }
   | { event: "ordered"; unit: number; card: string }
-  | { event: "attacked"; unit: number; target: number; attack: string; hit: boolean; place: string | null }
+  | { event: "attacked"; unit: number; target: number; attack: string; hit: boolean; place: string | null; damage?: number }
+  | { event: "health"; unit: number; hits: number; models: number }
+  | { event: "healed"; unit: number; hits: number }
   | { event: "battered"; unit: number; at: Point; hit: boolean }
   | { event: "staked"; unit: number; hit: boolean }
   | { event: "instructed"; side: number; group: number; order: string }
@@ -91,6 +93,8 @@ interface Unit {
   strength: number;
   lost: number;
   hitsTaken: number;
+  /** What the unit has left and what it began with, in a game that tells them. */
+  health: { now: Health; whole: Health } | null;
   shots: number;
   /** The gear that the unit no longer has. */
   dropped: readonly string[];
@@ -105,6 +109,11 @@ interface Unit {
   cards: readonly string[];
   fate: string | null;
   leftInStep: number;
+}
+
+interface Health {
+  hits: number;
+  models: number;
 }
 
 interface Scene {

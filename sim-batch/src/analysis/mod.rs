@@ -30,7 +30,7 @@ pub use compare::{Comparison, Shift, Variant, compare};
 pub use fit::{Fit, FittedValue, Middle, TradeOff, check_can_be_fitted, fit};
 pub use lab::{ExtraColumns, Interim, Lab, SoFar, Tabular};
 pub use market::NamedArmy;
-pub use matchups::{Matchups, matchups};
+pub use matchups::{Agreement, Difference, Matchups, PlayTests, matchups};
 pub use pricing::{
     Combination, ConditionPrices, FormulaFit, GoodArmies, Price, PriceRequest, PriceStatus, Prices, Rounding, price,
     units_as_toml, write_roster,

@@ -50,6 +50,8 @@ impl Span {
         for end in ends {
             span.is_whole = draft.compile_with(&[span.change(end)?])?.is_whole(&span.path);
         }
+        span.is_whole |= ends.iter().all(|&end| Exact::from_millionths(end).denominator() == 1)
+            && draft.is_own_whole_number(&span.path);
         Ok(span)
     }
 }

@@ -35,6 +35,8 @@ pub enum Setting {
     Shard,
     /// The side that an analysis is about.
     Side,
+    /// What holds of the attack whose odds are asked for, such as that it is a charge.
+    Situation,
     /// The score that a search aims for.
     TargetScore,
     /// How far the outcomes may shift from a baseline.
@@ -99,6 +101,7 @@ impl fmt::Display for Setting {
             Self::Overrides => "overrides",
             Self::Precision => "precision",
             Self::Range => "range",
+            Self::Situation => "situation",
             Self::Resume => "resuming",
             Self::Runs => "runs",
             Self::Sample => "sample",

@@ -10,7 +10,7 @@ pub(crate) const PLACES: u32 = 6;
 pub(crate) const MILLION: i64 = 10_i64.pow(PLACES);
 
 /// An exact fraction, such as a cost or a chance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Exact(pub(crate) Ratio<i64>);
 
 impl Exact {

@@ -79,6 +79,20 @@ impl<'a> Item<'a> {
         if is_yes || NO.contains(&word.as_str()) { Some(is_yes) } else { self.expected("true or false") }
     }
 
+    /// 1 for a yes, 0 for a no, or 4 for `4+`. Any other value gives `None`, and no error.
+    pub fn yes_no_or_roll(&self) -> Option<i64> {
+        let word = match &self.node.value {
+            Value::Flag(flag) => return Some((*flag).into()),
+            Value::Text(word) => word.to_lowercase(),
+            _ => return None,
+        };
+        let is_yes = YES.contains(&word.as_str());
+        if is_yes || NO.contains(&word.as_str()) {
+            return Some(is_yes.into());
+        }
+        word.strip_suffix('+')?.parse::<u16>().ok().map(i64::from)
+    }
+
     pub fn text(&self) -> Option<&'a str> {
         match &self.node.value {
             Value::Text(text) | Value::Number(text) => Some(text),

@@ -5,7 +5,9 @@
 //! reader must declare all its keys before it gives up on any of them.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
 use super::exact::Exact;
 use super::fact::Fact;
@@ -89,6 +91,15 @@ pub(crate) struct Declared {
     pub is_required: bool,
     /// Whether the key belongs to a unit type, and most types leave it out.
     pub is_trait: bool,
+}
+
+/// The name of a key that a scenario adds, kept for the life of the program as those of the rules are.
+pub(crate) fn lasting(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(name).copied().unwrap_or_else(|| String::leak(name.to_owned()));
+    names.insert(name);
+    name
 }
 
 /// The keys that are declared while a table is read, in order. Clones of a survey share one list.

@@ -59,6 +59,27 @@ impl Kind<'_> for Decimal {
     }
 }
 
+/// A number of a game's own. As on a rulebook's page, it may be a yes or a no, or a roll to beat such as `4+`.
+pub(crate) struct OwnNumber;
+
+const OWN_NUMBERS: Decimal = Decimal(Exact::whole(-1_000_000)..=Exact::whole(1_000_000));
+
+impl Kind<'_> for OwnNumber {
+    type Value = Exact;
+
+    fn read(&self, item: &Item<'_>) -> Option<Exact> {
+        item.yes_no_or_roll().map(Exact::whole).or_else(|| OWN_NUMBERS.read(item))
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyOf(vec![OWN_NUMBERS.shape(), Shape::Flag])
+    }
+
+    fn fact(&self, value: &Exact) -> Fact {
+        (*value).into()
+    }
+}
+
 pub(crate) struct Flag;
 
 impl Kind<'_> for Flag {

@@ -48,6 +48,7 @@ impl Place {
             missing_key: None,
             is_of_room: false,
             optional_column: None,
+            pointer: None,
         }
     }
 
@@ -104,6 +105,27 @@ pub struct Problem {
     pub(crate) missing_key: Option<&'static str>,
     /// The heading of the roster's column that the problem is about, if that column may be only its author's note.
     optional_column: Option<Box<str>>,
+    pointer: Option<Box<Pointer>>,
+}
+
+/// One character of a line that is to be quoted.
+#[derive(Clone, Debug)]
+struct Pointer {
+    line: String,
+    /// The characters before it.
+    before: usize,
+    /// Whether the line is that of the problem's file.
+    is_in_file: bool,
+}
+
+impl Pointer {
+    /// The line, or as much of it as is near, with a mark below the character.
+    fn quotation(&self, margin: &str) -> String {
+        let skipped = self.before.saturating_sub(QUOTED_CHARACTERS / 2)
+            * usize::from(self.line.chars().count() > QUOTED_CHARACTERS);
+        let shown = shortened(&String::from_iter(self.line.chars().skip(skipped)));
+        format!("\n{margin:>6} | {}\n       | {}^", printable(&shown), " ".repeat(self.before - skipped))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -129,7 +151,7 @@ impl Problem {
     pub fn place(&self) -> String {
         match self.setting {
             Some(setting) => self.place_in(&setting.to_string()),
-            None => self.place.to_string(),
+            None => self.column().map_or(self.place.to_string(), |column| format!("{}:{column}", self.place)),
         }
     }
 
@@ -142,6 +164,29 @@ impl Problem {
     /// The line of the [file](Self::file), counted from 1; `None` for a problem with the whole file.
     pub fn line(&self) -> Option<usize> {
         self.place.line().map(|(number, _)| number)
+    }
+
+    /// The column of the [line](Self::line), counted from 1, for a problem within a formula.
+    pub fn column(&self) -> Option<usize> {
+        self.pointer.as_ref().filter(|pointer| pointer.is_in_file).map(|pointer| pointer.before + 1)
+    }
+
+    /// Points at byte `at` of `text`, which is the value that is written at the problem's place.
+    pub(crate) fn pointing(mut self, text: &str, at: usize) -> Self {
+        let source = self.place.source.clone();
+        // Escapes make the file's text differ from the value, which is then quoted by itself.
+        let in_file = source.text.as_deref().zip(self.place.offset).and_then(|(file, key)| {
+            let start = key + file.get(key..)?.find(['"', '\''])?;
+            let opening = file[start..].trim_start_matches(['"', '\'']).trim_start_matches('\n');
+            opening.starts_with(text).then(|| (file, file.len() - opening.len() + at))
+        });
+        let (whole, at) = in_file.unwrap_or((text, at));
+        let start = whole[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = whole[start..].lines().next().unwrap_or_default().to_owned();
+        self.place.offset = in_file.map(|_| at).or(self.place.offset);
+        self.pointer =
+            Some(Pointer { line, before: whole[start..at].chars().count(), is_in_file: in_file.is_some() }.into());
+        self
     }
 
     /// What is wrong, without the place or the fix.
@@ -227,7 +272,9 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", printable(&self.place()), printable(&self.cause))?;
-        if f.alternate()
+        if let Some(pointer) = self.pointer.as_ref().filter(|_| f.alternate()) {
+            f.write_str(&pointer.quotation(&self.line().map_or(String::new(), |number| number.to_string())))?;
+        } else if f.alternate()
             && let Some((number, line)) = self.place.line()
         {
             write!(f, "\n{number:>6} | {}", printable(&shortened(line.trim())))?;

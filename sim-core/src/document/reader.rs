@@ -19,6 +19,8 @@ pub(crate) struct Table<'a> {
     path: Path,
     asked: Vec<String>,
     missing: Vec<(&'static str, &'static str)>,
+    /// Keys that are read as absent for the moment.
+    set_aside: Vec<&'static str>,
     /// Whether the value was not a table at all. That has been reported, so its missing keys are not.
     pub(super) is_broken: bool,
     /// What `show` prints of the keys that have been read.
@@ -60,7 +62,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.entries.is_some_and(|entries| entries.contains_key(key))
+        self.entries.is_some_and(|entries| entries.contains_key(key)) && !self.set_aside.contains(&key)
     }
 
     /// The value under a key that is not declared: a constant, or a key that is only looked for to be refused.
@@ -69,7 +71,7 @@ impl<'a> Table<'a> {
         if self.path.0.is_empty() {
             self.report.top_keys.borrow_mut().push(key.to_owned());
         }
-        let node = self.entries?.get(key)?;
+        let node = self.entries?.get(key).filter(|_| !self.set_aside.contains(&key))?;
         Some(Item::at(node, self.path.key(key), self.report))
     }
 
@@ -122,6 +124,19 @@ impl<'a> Table<'a> {
             }
         }
         value
+    }
+
+    /// Runs `read` as if the table did not have `keys`, which somebody else is to read.
+    pub fn without<T>(&mut self, keys: Vec<&'static str>, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.set_aside = keys;
+        let value = read(self);
+        self.set_aside.clear();
+        value
+    }
+
+    /// Takes a key's line out of what `show` prints.
+    pub fn hide(&mut self, name: &str) {
+        self.facts.shift_remove(name);
     }
 
     /// Reads keys that `show` leaves out.
@@ -185,6 +200,7 @@ impl<'a> Table<'a> {
             path,
             asked: Vec::new(),
             missing: Vec::new(),
+            set_aside: Vec::new(),
             is_broken: false,
             facts: Facts::new(),
             survey: None,

@@ -141,6 +141,12 @@ impl Dice {
         self.chance(chance.0.into(), Chance::WHOLE as u64)
     }
 
+    /// 64 bits, each as likely to be set as not.
+    #[inline]
+    pub(crate) fn bits(&mut self) -> u64 {
+        (0..4).fold(0, |word, _| word << 16 | self.next_16_bits())
+    }
+
     /// Puts `items` in a random order, every order being equally likely.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         let small = items.len().min(SMALL_DIE_FACES as usize);

@@ -40,8 +40,17 @@ pub enum Event {
     /// A unit turns to look along `facing`, which is a direction of any length.
     Turned { unit: UnitId, facing: Position },
     /// A unit strikes or shoots at `target`, and hits or misses. `place` says where
-    /// it fell, such as `head` or `shield`, if the rule set tells places apart.
-    Attacked { unit: UnitId, target: UnitId, attack: Attack, hit: bool, place: Option<Cow<'static, str>> },
+    /// it fell, such as `head` or `shield`, if the rule set tells places apart. `damage` is the hits that it takes,
+    /// if the rule set counts them; it may be more than the target has left.
+    Attacked {
+        unit: UnitId,
+        target: UnitId,
+        attack: Attack,
+        hit: bool,
+        place: Option<Cow<'static, str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        damage: Option<u32>,
+    },
     /// A unit attacks the wall or gate at a place, and damages it or not.
     Battered { unit: UnitId, at: Position, hit: bool },
     /// A unit throws, drops or is robbed of an item of gear.
@@ -72,6 +81,11 @@ pub enum Event {
     Staked { unit: UnitId, hit: bool },
     /// A `group` (an index into its side's groups) has an order from now on, such as `defend` or `go 10,12`.
     Instructed { side: SideIndex, group: usize, order: Arc<str> },
+    /// A unit has so many `hits` left, in so many living `models`. It is told when the unit is mustered and at each change,
+    /// in a game with formulas of its own or units of several models.
+    Health { unit: UnitId, hits: u32, models: u32 },
+    /// A unit regains `hits`.
+    Healed { unit: UnitId, hits: u32 },
 }
 
 /// How an attack is delivered.
@@ -92,12 +106,14 @@ pub enum Attack {
     FirstStrike,
     /// By a shot that was aimed at another unit nearby. The target may be a friend.
     Splash,
+    /// Hand to hand, by a unit that has just been struck.
+    Answer,
 }
 
 impl Attack {
     /// Whether the attack is made from a distance.
     pub fn is_shot(self) -> bool {
-        !matches!(self, Self::Blow | Self::Charge | Self::FirstStrike)
+        !matches!(self, Self::Blow | Self::Charge | Self::FirstStrike | Self::Answer)
     }
 
     /// What the attacker does to the target, as in `shoots at`.
@@ -110,6 +126,7 @@ impl Attack {
             "fires canister at",
             "strikes first at",
             "also catches",
+            "strikes back at",
         ][self as usize]
     }
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::document::exact::Exact;
+
 /// The least that a product of chances can be, so that what can happen is never rounded to impossible.
 const LEAST_CHANCE: f64 = 1e-250;
 
@@ -13,8 +15,23 @@ pub(crate) fn both(one: f64, other: f64) -> f64 {
     if one > 0.0 && other > 0.0 { (one * other).max(LEAST_CHANCE) } else { 0.0 }
 }
 
+/// The attack whose odds are asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Situation {
+    /// The distance of a shot, in the rule set's own measure; `None` for a blow.
+    pub range: Option<Exact>,
+    /// What else holds on the grid, in the words of a formula: `charging`, or `alive=3`.
+    pub when: Vec<String>,
+}
+
+impl From<Option<Exact>> for Situation {
+    fn from(range: Option<Exact>) -> Self {
+        Self { range, when: Vec::new() }
+    }
+}
+
 /// The chances between two unit types.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Odds {
     /// What the single attack is, in words.
     pub attack: String,
@@ -23,8 +40,18 @@ pub struct Odds {
     /// What the single attack does to the defender's mount, if he has one. For the man such a result is `none`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub mount: IndexMap<&'static str, f64>,
-    /// A fight to the end, hand to hand and face to face. Who begins is drawn by lot, as in a battle.
-    pub duel: Duel,
+    /// The chance of each amount of damage, from 0 up, where a rule set counts it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub damage: Vec<f64>,
+    /// The mean of that damage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
+    /// The mean of each step of a game's own formula.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub steps: IndexMap<String, f64>,
+    /// A fight to the end, hand to hand and face to face. Who begins is drawn by lot, as in a battle. `None` if it is
+    /// too long to work out.
+    pub duel: Option<Duel>,
     /// The duel in which the attacker begins, in a rule set whose sides take turns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duel_attacking_first: Option<Duel>,
@@ -48,7 +75,7 @@ impl Odds {
     /// The odds with no duel's chance rounded up to 1 while that duel can end otherwise.
     pub(crate) fn short_of_certainty(self) -> Self {
         Self {
-            duel: self.duel.short_of_certainty(),
+            duel: self.duel.map(Duel::short_of_certainty),
             duel_attacking_first: self.duel_attacking_first.map(Duel::short_of_certainty),
             duel_charging: self.duel_charging.map(Duel::short_of_certainty),
             ..self
@@ -67,7 +94,7 @@ impl Duel {
         if sum.total() > 0.0 { Self::default().plus(sum, 1.0 / sum.total()) } else { Self::DRAWN }
     }
 
-    fn plus(self, other: Self, weight: f64) -> Self {
+    pub(crate) fn plus(self, other: Self, weight: f64) -> Self {
         Self {
             attacker: self.attacker + both(weight, other.attacker),
             defender: self.defender + both(weight, other.defender),

@@ -1,6 +1,7 @@
 //! The result of a battle, and the names of its figures.
 
 use num_integer::Integer;
+use num_rational::Ratio;
 
 use super::event::SideIndex;
 use crate::document::exact::Exact;
@@ -143,6 +144,10 @@ impl Ledger {
         for count in counts {
             figures.extend(TYPE_COLUMNS.iter().map(|(_, value)| u64::from(value(count))));
         }
+    }
+
+    pub fn cost_lost(&self, counts: &[Count]) -> Ratio<u64> {
+        Ratio::new(self.scaled_cost_lost(counts), self.cost_denominator)
     }
 
     /// The cost of the units lost, times the denominator of its column.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::dice::Dice;
 use super::event::Observer;
 use super::ground::Ground;
-use super::odds::Odds;
+use super::odds::{Odds, Situation};
 use super::outcome::{Column, Outcome};
 use crate::document::constant::ConstantReader;
 use crate::document::exact::Exact;
@@ -40,8 +40,8 @@ pub(crate) trait Rules: Send + Sync + Sized + 'static {
 
     fn ground(&self) -> Ground;
 
-    /// The exact chances between two unit types, with a shot from `range` if one is given.
-    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
+    /// The exact chances between two unit types.
+    fn odds(&self, unit_types: [usize; 2], situation: &Situation) -> Result<Odds, Problem>;
 }
 
 /// For each side, unit types with their numbers; `None` for a side that stays as it is.

@@ -24,11 +24,11 @@ macro_rules! records {
 }
 
 macro_rules! variants {
-    ($kind:ident: $($tag:literal $variant:ident $({ $($field:ident),* })?),* $(,)?) => {
+    ($kind:ident: $($tag:literal $variant:ident $({ $($field:ident),* $(; $fixed:ident: $value:ident)? })?),* $(,)?) => {
         impl Stored for $kind {
             fn put(&self, bytes: &mut Vec<u8>) {
                 match self {$(
-                    Self::$variant $({ $($field),* })? => {
+                    Self::$variant $({ $($field,)* $($fixed: $value)? })? => {
                         u8::put(&$tag, bytes);
                         $($($field.put(bytes);)*)?
                     }
@@ -37,7 +37,7 @@ macro_rules! variants {
 
             fn take(decoder: &mut Decoder<'_>) -> Option<Self> {
                 match u8::take(decoder)? {
-                    $($tag => Some(Self::$variant $({ $($field: Stored::take(decoder)?),* })?),)*
+                    $($tag => Some(Self::$variant $({ $($field: Stored::take(decoder)?,)* $($fixed: $value)? })?),)*
                     _ => None,
                 }
             }
@@ -63,7 +63,7 @@ variants! { Event:
     3 Moved { unit, to },
     4 Crawled { unit, to },
     5 Turned { unit, facing },
-    6 Attacked { unit, target, attack, hit, place },
+    6 Attacked { unit, target, attack, hit, place; damage: None },
     7 Battered { unit, at, hit },
     8 Dropped { unit, item },
     9 Thinned { unit, fate },
@@ -79,9 +79,12 @@ variants! { Event:
     19 Broke { side },
     20 Staked { unit, hit },
     21 Instructed { side, group, order },
+    22 Attacked { unit, target, attack, hit, place, damage },
+    23 Health { unit, hits, models },
+    24 Healed { unit, hits },
 }
 
-variants! { Attack: 0 Blow, 1 Charge, 2 Shot, 3 RoundShot, 4 Canister, 5 FirstStrike, 6 Splash }
+variants! { Attack: 0 Blow, 1 Charge, 2 Shot, 3 RoundShot, 4 Canister, 5 FirstStrike, 6 Splash, 7 Answer }
 
 variants! { Condition:
     0 Stuck, 1 Wounded, 2 Building, 3 Hidden, 4 MountHurt, 5 Dismounted, 6 Captured, 7 Routing, 8 Wavering, 9 Weakened,

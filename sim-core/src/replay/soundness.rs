@@ -71,6 +71,8 @@ impl<'a> EventChecker<'a> {
             }
             Event::Dropped { unit, .. }
             | Event::Staked { unit, .. }
+            | Event::Health { unit, .. }
+            | Event::Healed { unit, .. }
             | Event::Thinned { unit, .. }
             | Event::Became { unit, .. }
             | Event::Recovered { unit, .. }

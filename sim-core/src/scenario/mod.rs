@@ -16,6 +16,7 @@ mod history;
 mod legality;
 pub(crate) mod map;
 pub mod migrate;
+pub(crate) mod own_rules;
 pub(crate) mod plan;
 mod purchase;
 pub(crate) mod ranks;
@@ -62,7 +63,7 @@ use crate::document::spelling::suggestion;
 use crate::engine::dice::{Dice, Purpose};
 use crate::engine::event::Event;
 use crate::engine::ground::Ground;
-use crate::engine::odds::Odds;
+use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::{Column, Outcome};
 use crate::engine::rules::Scale;
 use crate::sheets::roster::RosterLayout;
@@ -160,7 +161,7 @@ impl Scenario {
     }
 
     fn unit_keys(&self, is_wanted: fn(&Declared) -> bool) -> Vec<&'static str> {
-        let keys = survey::RuleSetKeys::of(self.rules).of_unit();
+        let keys = own_rules::OwnRules::of(&self.document).unit_keys(survey::RuleSetKeys::of(self.rules).of_unit());
         keys.into_iter().filter(is_wanted).map(|key| key.name).collect()
     }
 
@@ -253,9 +254,8 @@ impl Scenario {
         }
     }
 
-    /// The exact chances between two unit types. With a `range`, in the
-    /// rule set's own measure, the single attack is a shot and not a blow.
-    pub fn odds(&self, attacker: &str, defender: &str, range: Option<Exact>) -> Result<Odds, Problem> {
+    /// The exact chances between two unit types.
+    pub fn odds(&self, attacker: &str, defender: &str, situation: impl Into<Situation>) -> Result<Odds, Problem> {
         let units = self.briefing().units;
         let find = |name: &str| {
             let advice = || suggestion(name, units.keys().map(String::as_str));
@@ -263,7 +263,7 @@ impl Scenario {
                 .get_index_of(name)
                 .ok_or_else(|| Problem::new(name, "the scenario has no such unit type").fix(advice()))
         };
-        self.compiled.game.odds([find(attacker)?, find(defender)?], range)
+        self.compiled.game.odds([find(attacker)?, find(defender)?], &situation.into())
     }
 
     /// The unit types that some group has, in the order of the roster.

@@ -2,8 +2,9 @@
 
 use super::arena::{STAND_INS, side_names};
 use super::enlist::{drop_expectations, group, has_bands_of_sides};
+use super::own_rules::is_won_on_points;
 use super::{Draft, Scenario, uncertain};
-use crate::document::exact::Exact;
+use crate::document::exact::{Exact, MILLION};
 use crate::document::node::{Node, Value};
 use crate::document::path::Path;
 use crate::document::problem::{Place, Problems};
@@ -96,13 +97,15 @@ impl Draft {
         let node = |value| Node { value, place: place.clone() };
         for (name, Purchase { unit, count }) in names.iter().zip(armies) {
             let is_bought = count > Exact::whole(0);
-            let army = group(unit, if is_bought { "budget" } else { "count" }, node(Value::Number(count.to_string())));
+            // At a cost of 1, a budget is a count that may be fractional. But where points decide, the cost must stay.
+            let cost = written_cost(&document, unit).filter(|_| is_won_on_points(&document)).unwrap_or(Exact::whole(1));
+            let size = Exact::from_millionths((count.millionths() * cost.millionths() / i128::from(MILLION)) as i64);
+            let army = group(unit, if is_bought { "budget" } else { "count" }, node(size.into()));
             add_stand_in(&mut document, name, army);
             if !is_bought {
                 continue;
             }
-            // At a cost of 1, a budget is a count that may be fractional.
-            let mut stats = node(Value::Number("1".to_owned())).under("cost");
+            let mut stats = node(cost.into()).under("cost");
             if document.find(&["units", unit, "role"]).is_some_and(is_lone_role) {
                 stats.overlay(node(Value::Text("warrior".to_owned())).under("role"));
             }
@@ -137,4 +140,11 @@ impl Draft {
         }
         Ok(draft)
     }
+}
+
+/// The cost of a unit type, if it is a number above 0.
+fn written_cost(document: &Node, unit: &str) -> Option<Exact> {
+    let text = as_cell(document.find(&["units", unit, "cost"])?).to_string();
+    let (cost, _) = Exact::parse(&text).or_else(|| Exact::parse_fraction(&text))?;
+    (cost > Exact::whole(0)).then_some(cost)
 }

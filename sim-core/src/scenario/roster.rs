@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Draft;
 use super::migrate::migrate;
+use super::own_rules::{MECHANICS, OwnRules};
 use super::roster_scale::SCALE_KEY;
 use super::rule_set::RuleSet;
 use super::survey::RuleSetKeys;
@@ -77,6 +78,7 @@ pub(super) struct Reading {
     file: String,
     /// The keys that say how to read the file, as TOML.
     options: String,
+    own_rules: OwnRules,
 }
 
 impl Draft {
@@ -110,15 +112,16 @@ impl Draft {
         let Some((file, node)) = self.roster_file(changes)? else { return Ok(None) };
         let unloaded = || node.place.problem("the roster has not been loaded").fix("call `Draft::load_roster` first");
         let source = self.roster_files.get(&file).ok_or_else(unloaded)?;
-        let written_options = self.roster_options(changes)?;
+        let written_options = self.top_keys(&OPTION_KEYS, changes)?;
         if let Some(roster) = self.rosters.get(&self.reading(file, changes)?) {
             return Ok(Some(Cow::Borrowed(roster)));
         }
         let report = Report::default();
         let options = RosterOptions::read(&mut Table::root(&written_options, &report));
         report.check()?;
-        let keys = self.unit_keys(changes);
-        let request = RosterRequest { keys, options, own_units: self.own_units() };
+        let own_rules = OwnRules::of(&self.top_keys(&[MECHANICS], changes)?);
+        let keys = own_rules.unit_keys(self.unit_keys(changes));
+        let request = RosterRequest { keys, options, own_units: self.own_units(), has_own_dice: own_rules.has_blow };
         Ok(Some(Cow::Owned(Roster::read(source, &request)?)))
     }
 
@@ -139,16 +142,16 @@ impl Draft {
         }
     }
 
-    /// A table of the keys that say how the roster is read, once the overrides and `changes` are made.
-    fn roster_options(&self, changes: &[Override]) -> Result<Node, Problem> {
+    /// A table of some `keys` from the top of the file, once the overrides and `changes` are made.
+    fn top_keys(&self, keys: &[&str], changes: &[Override]) -> Result<Node, Problem> {
         let mut options = Node::empty_table(&self.root.place);
-        for key in OPTION_KEYS {
+        for key in keys {
             if let Some(node) = self.root.get(key) {
                 options.overlay(node.clone().under(key));
             }
         }
         for change in self.overrides.iter().chain(changes) {
-            if change.path.keys().first().is_some_and(|first| OPTION_KEYS.contains(first)) {
+            if change.path.keys().first().is_some_and(|first| keys.contains(first)) {
                 change.apply(&mut options)?;
             }
         }
@@ -156,7 +159,8 @@ impl Draft {
     }
 
     fn reading(&self, file: String, changes: &[Override]) -> Result<Reading, Problem> {
-        Ok(Reading { file, options: inline(&self.roster_options(changes)?) })
+        let own_rules = OwnRules::of(&self.top_keys(&[MECHANICS], changes)?);
+        Ok(Reading { file, options: inline(&self.top_keys(&OPTION_KEYS, changes)?), own_rules })
     }
 
     /// The keys of a unit type. Until `rules` is known to be right, any rule set's keys may be given, and none is required.

@@ -5,7 +5,6 @@ use std::any::Any;
 use super::factions::Offer;
 use crate::describe::Describe;
 use crate::document::constant::{Constant, ConstantReader};
-use crate::document::exact::Exact;
 use crate::document::kinds::Whole;
 use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
@@ -14,7 +13,7 @@ use crate::engine::campaign::{CampaignRules, Measure};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Audience, Event};
 use crate::engine::ground::Ground;
-use crate::engine::odds::Odds;
+use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::Outcome;
 use crate::engine::rules::{BoughtArmies, Muster, Rules};
 
@@ -31,7 +30,7 @@ pub(crate) trait Game: Describe + Sells + Any + Send + Sync {
     fn play(&self, dice: Dice) -> Outcome;
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome;
     fn ground(&self) -> Ground;
-    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem>;
+    fn odds(&self, unit_types: [usize; 2], situation: &Situation) -> Result<Odds, Problem>;
     fn muster(&self) -> Result<Muster, Problems>;
 }
 
@@ -48,8 +47,8 @@ impl<R: Rules + Describe + Sells> Game for R {
         Rules::ground(self)
     }
 
-    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
-        Rules::odds(self, unit_types, range).map(Odds::short_of_certainty)
+    fn odds(&self, unit_types: [usize; 2], situation: &Situation) -> Result<Odds, Problem> {
+        Rules::odds(self, unit_types, situation).map(Odds::short_of_certainty)
     }
 
     fn muster(&self) -> Result<Muster, Problems> {

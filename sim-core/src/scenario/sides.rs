@@ -121,7 +121,7 @@ impl<U> UnitType<U> {
         }
     }
 
-    fn missing_cost(&self, consequence: &str) -> Option<Problem> {
+    pub fn missing_cost(&self, consequence: &str) -> Option<Problem> {
         let cause = || format!("`{}` has no `cost`, though other unit types have, so {consequence}", self.name);
         self.lacks_cost.then(|| self.place.problem(cause()).fix("give it one, if only a guess"))
     }

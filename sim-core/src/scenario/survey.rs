@@ -2,6 +2,7 @@
 
 use super::campaign_entries::{FIXED_KEYS, read_repeat};
 use super::check::read_scenario;
+use super::own_rules::MECHANICS;
 use super::rule_set::RuleSet;
 use crate::document::constant::Constant;
 use crate::document::key::{Declared, Shape, Survey};
@@ -9,7 +10,7 @@ use crate::document::kinds::survey;
 use crate::document::node::Node;
 use crate::document::path::Path;
 use crate::document::reader::{Report, Table};
-use crate::document::schema::Schema;
+use crate::document::schema::{OtherKeys, Schema};
 use crate::document::spelling::is_slip_for;
 
 /// The keys of one rule set.
@@ -121,11 +122,50 @@ impl TopKeys {
 /// A schema with a branch for each rule set. Taplo offers completions from `anyOf`, and not from `if` and `then`.
 pub(crate) fn json_schema(rule_sets: &'static [RuleSet]) -> Schema {
     let branch = |(index, rules)| RuleSetKeys::of(rules).schema(rules, &format!("#/anyOf/{index}"));
+    let mut branches: Vec<_> = rule_sets.iter().enumerate().map(branch).collect();
+    let with_own_stats = |(index, branch): (usize, &Schema)| with_own_stats(branch, &format!("#/anyOf/{index}"));
+    branches.extend(Vec::from_iter(branches.iter().enumerate().filter_map(with_own_stats)));
     Schema {
         dialect: Some("http://json-schema.org/draft-07/schema#"),
         title: Some("A battlesim scenario or campaign"),
         required: vec!["rules"],
-        any_of: rule_sets.iter().enumerate().map(branch).collect(),
+        any_of: branches,
+        ..Schema::of_type("object")
+    }
+}
+
+/// The `branch` at `location` once more, for a game that has `[mechanics]`. A schema cannot know the names of its
+/// stats, so its unit types and groups may have any other keys.
+fn with_own_stats(branch: &Schema, location: &str) -> Option<Schema> {
+    branch.properties.get(MECHANICS)?;
+    let mut own = opened(branch, location, &[&["units", ""], &["sides", "", "groups", ""]]);
+    own.required = vec!["rules", MECHANICS];
+    Some(own)
+}
+
+/// `schema`, but with any keys allowed in the tables at the ends of `routes`, in which "" is any name. All that
+/// stays the same refers to the original at `location`.
+fn opened(schema: &Schema, location: &str, routes: &[&[&str]]) -> Schema {
+    if routes.is_empty() {
+        return Schema { reference: Some(location.to_owned()), ..Schema::default() };
+    }
+    let within = |inner: &Schema, step: &str, key: &str| {
+        let routes: Vec<_> = routes.iter().filter_map(|route| route.strip_prefix(&[key])).collect();
+        opened(inner, &format!("{location}/{step}"), &routes)
+    };
+    let property = |(key, inner): (&String, _)| (key.clone(), within(inner, &format!("properties/{key}"), key));
+    let is_end = routes.contains(&&[][..]);
+    Schema {
+        properties: schema.properties.iter().map(property).collect(),
+        pattern_properties: schema
+            .pattern_properties
+            .keys()
+            .map(|pattern| (pattern.clone(), Schema::default()))
+            .collect(),
+        additional_properties: match &schema.additional_properties {
+            Some(OtherKeys::Like(entry)) => Some(OtherKeys::Like(within(entry, "additionalProperties", "").into())),
+            _ => Some(OtherKeys::Allowed(is_end)),
+        },
         ..Schema::of_type("object")
     }
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Scenario;
+use super::own_rules::MECHANICS;
 use super::roster_scale::SCALE_KEY;
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
@@ -38,6 +39,18 @@ impl Scenario {
         for unit in self.offers() {
             for key in [FACTION, LIMIT] {
                 values.shift_remove(&Path::of(&["units", &unit.name, key]).to_string());
+            }
+        }
+        values
+    }
+
+    /// Each value of `[mechanics]`, by its path within that table.
+    pub fn mechanics(&self) -> Vec<(Path, Fact)> {
+        let mut values = Vec::new();
+        for (key, node) in self.document.get(MECHANICS).and_then(Node::entries).into_iter().flatten() {
+            match node.entries() {
+                Some(inner) => values.extend(inner.iter().map(|(name, node)| (Path::of(&[key, name]), as_cell(node)))),
+                None => values.push((Path::of(&[key]), as_cell(node))),
             }
         }
         values

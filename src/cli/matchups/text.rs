@@ -2,9 +2,9 @@
 
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{in_percent, percent, score, whole_percent};
+use battlesim::render::words::{counted, in_percent, percent, score, whole_percent};
 use battlesim::tasks::Findings;
-use sim_batch::analysis::Matchups;
+use sim_batch::analysis::{Agreement, Difference, Matchups};
 
 /// The report names this many cycles, and leaves the rest to `--json`.
 const MOST_CYCLES: usize = 3;
@@ -15,7 +15,30 @@ pub fn report(matchups: &Matchups) -> Report {
         matchups.budget,
     );
     let report = Report::new(matchups.verdict()).text(introduction);
-    report.table(matrix(matchups)).table(overall(matchups)).lines(cycles(&matchups.cycles))
+    let report = report.table(matrix(matchups)).table(overall(matchups)).lines(cycles(&matchups.cycles));
+    match &matchups.against {
+        Some(against) => report.text(agreement(against)).table(differences(against)),
+        None => report,
+    }
+}
+
+fn agreement(against: &Agreement) -> String {
+    let Agreement { table, pairs, correlation, mean_error, mean_error_of_even, .. } = against;
+    let correlation = correlation.map_or(String::new(), |correlation| format!("correlate {correlation:.2}, and "));
+    let [error, of_even] = [mean_error, mean_error_of_even].map(|error| in_percent(*error));
+    format!(
+        "Against {table}, over {}, the scores {correlation}differ by {error:.1} points on average. \
+         Guessing 50% would differ by {of_even:.1}. These differ most:",
+        counted(*pairs as u64, "pair")
+    )
+}
+
+fn differences(against: &Agreement) -> Table {
+    let mut table = Table::new(["unit", "against", "score here", "in the table"]);
+    for Difference { unit, opponent, ours, theirs } in &against.differences {
+        table.row([unit.clone(), opponent.clone(), score(ours), percent(*theirs)]);
+    }
+    table
 }
 
 fn cycles(cycles: &[Vec<String>]) -> Vec<String> {

@@ -24,8 +24,9 @@ impl Command for NewArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let text = match new::run(&Request { name: self.name.clone(), out: self.out.clone() }, context)? {
             Copied::Text(text) => text,
-            Copied::File { path, is_campaign } => {
-                let file = path.display();
+            Copied::File { path, spreadsheet, is_campaign } => {
+                let file = path.display().to_string()
+                    + &spreadsheet.map_or(String::new(), |sheet| format!(" and {}", sheet.display()));
                 let (action, command) = if is_campaign { ("play it", "campaign") } else { ("look at it", "show") };
                 let command = shell::command(&[command.to_owned(), shell::path_argument(&path)]);
                 format!("Wrote {file}. Edit it, then {action} with `{command}`.\n")

@@ -5,7 +5,7 @@ mod text;
 use battlesim::tasks::odds::{self, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
-use sim_core::Exact;
+use sim_core::{Exact, Situation};
 
 use super::common::command::Command;
 use super::common::flags::{FormatFlag, ScenarioFlags, name};
@@ -27,6 +27,12 @@ pub struct OddsArgs {
     /// Give the chances of a shot from this far, in steps or cells, and not of a blow
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = distance)]
     range: Option<Exact>,
+    /// What holds of the attack on the grid: charging, moved, side, rear, cover, wavering, alive=N, height=N and so on
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    when: Vec<String>,
+    /// Give the mean of each step of the game's own formula too
+    #[arg(long)]
+    steps: bool,
     #[command(flatten)]
     format: FormatFlag,
 }
@@ -37,10 +43,10 @@ impl Command for OddsArgs {
             scenario: self.scenario.source(),
             attacker: self.attacker.clone(),
             defender: self.defender.clone(),
-            range: self.range,
+            situation: Situation { range: self.range, when: self.when.clone() },
         };
         let result = odds::run(&request, context)?;
-        present::finish(context, &result, || text::render(&result))
+        present::finish(context, &result, || text::render(&result, self.steps))
     }
 }
 

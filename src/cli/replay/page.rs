@@ -23,7 +23,7 @@ macro_rules! scripts {
 }
 #[rustfmt::skip]
 const SCRIPT: &str = scripts!(
-    "data", "colours", "scene", "camera", "framings", "timeline", "view", "gestures", "ground", "marks", "pieces", "field",
+    "data", "colours", "scene", "camera", "framings", "timeline", "view", "gestures", "ground", "marks", "health", "pieces", "field",
     "sentences", "log", "details", "panels", "legend", "turning-points", "strength", "player", "main"
 );
 

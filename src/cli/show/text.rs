@@ -36,6 +36,7 @@ fn describe(scenario: &Scenario, briefing: &Briefing) -> String {
         paragraphs.push(format!("{name}: {}\n{}", facts_in_words(&side.facts), facts_table("group", &side.groups)));
     }
     paragraphs.push(unit_types(scenario, briefing));
+    paragraphs.push(mechanics(scenario));
     paragraphs.push(factions(scenario));
     paragraphs.push(changed_constants(scenario) + &expectations(scenario));
     paragraphs.push(scale(scenario) + &history(scenario));
@@ -84,6 +85,15 @@ fn unit_types(scenario: &Scenario, briefing: &Briefing) -> String {
     }
     let table = format!("Unit types:\n{}", facts_table("unit", &stats));
     if lines.is_empty() { table } else { format!("{table}\nTraits:\n{lines}") }
+}
+
+/// The game's own rules. Its stats are among those of the unit types.
+fn mechanics(scenario: &Scenario) -> String {
+    let rules = scenario.mechanics().into_iter().filter(|(path, _)| path.keys()[0] != "stats");
+    let in_one_line =
+        |fact: Fact| fact.to_string().split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
+    let lines: String = rules.map(|(path, fact)| format!("  {path} = {}\n", in_one_line(fact))).collect();
+    if lines.is_empty() { lines } else { format!("Mechanics:\n{lines}") }
 }
 
 fn factions(scenario: &Scenario) -> String {

@@ -1,5 +1,6 @@
 //! Every unit type against every other, at equal cost.
 
+mod against;
 mod equilibrium;
 mod tournament;
 
@@ -10,6 +11,7 @@ use serde::Serialize;
 use sim_core::{Draft, Problem, Remedy};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
+pub use self::against::{Agreement, Difference, PlayTests};
 use self::tournament::Tournament;
 use crate::analysis::lab::{Lab, TableBuilder, Tabular};
 use crate::error::Error;
@@ -43,6 +45,9 @@ pub struct Matchups {
     pub equilibrium: IndexMap<String, Estimate>,
     /// The draws among the battles between different unit types.
     pub undecided: Undecided,
+    /// How near the scores are to a table of the user's, if he has given one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<Agreement>,
 }
 
 /// Plays the unit types in `chosen`, or all of them, against each other and against themselves.
@@ -70,6 +75,7 @@ pub fn matchups(lab: &mut Lab<'_>, draft: &Draft, chosen: &[String], budget: f64
         beats: by_name(names, beats.iter().map(|beaten| names_of(names, beaten.iter().copied()))),
         equilibrium: by_name(names, mix.into_iter().flatten()),
         undecided,
+        against: None,
     })
 }
 

@@ -39,6 +39,8 @@ pub(super) struct Field {
     pub bad: Rect,
     /// Whether any cell is wood, rough or stakes.
     pub has_hindrances: bool,
+    /// The greatest difference in height that there can be between two cells.
+    pub levels: i32,
     max_climb: i32,
     spots: Arc<[Spot]>,
     /// The `mud` of each cell that is given any; empty if none is.
@@ -82,7 +84,11 @@ impl Field {
             spot.is_soft = depth.map_or(spot.is_soft, |depth| depth > 0);
         }
         let surfaces = keys.relief.iter().filter_map(|patch| patch.ground.surface);
+        let heights = keys.relief.iter().filter_map(|patch| patch.ground.height);
+        let heights =
+            heights.chain([keys.base_height(constants)]).chain(keys.assault.then_some(constants.bridge_height));
         let mut field = Self {
+            levels: heights.clone().max().unwrap_or(0) - heights.min().unwrap_or(0),
             grid,
             open: open_cells(keys, constants),
             walled: Rect::EMPTY,

@@ -25,19 +25,19 @@ use self::command::deployment::{Groundwork, Places};
 use self::command::options::Options;
 use self::constants::Constants;
 use self::field::Field;
+use self::keys::mechanics::Mechanics;
 use self::keys::stats::Stats;
 use self::keys::{Algorithm, FieldKeys, GroupKeys, SideKeys};
 use self::march::March;
 use self::setup::troops::Troops;
 use self::space::grid::{Cell, Rect, Way};
 use crate::document::constant::ConstantReader;
-use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::Table;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Observer, SideIndex};
 use crate::engine::ground::{Ground, Position};
-use crate::engine::odds::Odds;
+use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::Outcome;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::plan::Plans;
@@ -49,6 +49,7 @@ type Group = sides::Group<GroupKeys>;
 /// A compiled scenario.
 pub(crate) struct Dma {
     constants: Arc<Constants>,
+    mechanics: Arc<Mechanics>,
     max_steps: u32,
     field_keys: Arc<FieldKeys>,
     field: Field,
@@ -64,10 +65,12 @@ pub(crate) struct Dma {
     /// For each side and each of its groups, the cells on which it arrives.
     entrances: [Vec<Vec<Cell>>; 2],
     troops: Troops,
-    /// Whether anything but facing, height and hunger can change a chance to hit.
-    has_modifiers: bool,
-    /// Whether any unit can run.
+    /// Whether it can matter that a blow ends a move.
+    has_charges: bool,
+    /// Whether any unit can run by the house's rules.
     has_morale: bool,
+    /// Whether a replay is told of each unit's hits and models.
+    tells_health: bool,
     plans: Plans<Algorithm>,
 }
 
@@ -97,7 +100,7 @@ impl Rules for Dma {
     const TITLE: &str = "the grid battle of The Dark Middle Ages, version 2.1, by Dmitry Tagiev";
     const REVISION: u32 = 2;
     const DEFAULT_MAX_STEPS: u32 = 1000;
-    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "routed", "withdrew"];
+    const ENDS: &[&str] = &["destroyed", "broken", "stalemate", "timeout", "routed", "withdrew", "points"];
     const SAMPLE: &str = r#"
         rules = "dma"
         melee = "skirmish"
@@ -128,7 +131,7 @@ impl Rules for Dma {
         self.field.ground()
     }
 
-    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
-        odds::odds(self, unit_types, range)
+    fn odds(&self, unit_types: [usize; 2], situation: &Situation) -> Result<Odds, Problem> {
+        odds::odds(self, unit_types, situation)
     }
 }

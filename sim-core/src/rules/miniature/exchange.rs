@@ -179,6 +179,7 @@ impl<'a> Fight<'a> {
         let hit = luck.strike(self.melee, strike, 1 - by, kit, *body);
         let fate = body.suffer(hit, self.melee);
         observer.see(Event::Attacked {
+            damage: None,
             unit: self.ids[by],
             target: unit,
             attack,

@@ -25,7 +25,7 @@ use crate::document::reader::Table;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Observer, SideIndex};
 use crate::engine::ground::Ground;
-use crate::engine::odds::Odds;
+use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
@@ -96,7 +96,7 @@ impl Rules for Napoleonic {
         self.field.ground()
     }
 
-    fn odds(&self, _: [usize; 2], _: Option<Exact>) -> Result<Odds, Problem> {
+    fn odds(&self, _: [usize; 2], _: &Situation) -> Result<Odds, Problem> {
         let cause = "a Napoleonic fight turns on formations and orders, so two unit types have no exact odds";
         Err(Problem::new("odds", cause).remedy(Remedy::PlayMatchups))
     }

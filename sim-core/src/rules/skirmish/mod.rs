@@ -17,14 +17,14 @@ use self::field::Field;
 use self::setup::deployment::footing::Footing;
 use self::setup::keys::{Engagement, GroupKeys};
 use self::stats::Stats;
+use crate::document::advice::Setting;
 use crate::document::constant::ConstantReader;
-use crate::document::exact::Exact;
 use crate::document::problem::{Problem, Problems};
 use crate::document::reader::Table;
 use crate::engine::dice::Dice;
 use crate::engine::event::{Observer, SideIndex};
 use crate::engine::ground::Ground;
-use crate::engine::odds::Odds;
+use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::Outcome;
 use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
@@ -115,7 +115,10 @@ impl Rules for Skirmish {
         self.field.ground(self.constants.melee.measures.step_mm)
     }
 
-    fn odds(&self, unit_types: [usize; 2], range: Option<Exact>) -> Result<Odds, Problem> {
-        odds::odds(&self.constants.melee, unit_types.map(|index| &self.unit_types[index]), range)
+    fn odds(&self, unit_types: [usize; 2], situation: &Situation) -> Result<Odds, Problem> {
+        if let Some(word) = situation.when.first() {
+            return Err(Problem::about(Setting::Situation, word, "only the grid's odds take it").fix("leave it out"));
+        }
+        odds::odds(&self.constants.melee, unit_types.map(|index| &self.unit_types[index]), situation.range)
     }
 }

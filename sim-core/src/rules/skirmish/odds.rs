@@ -36,9 +36,9 @@ pub(super) fn odds(melee: &Melee, types: [&UnitType<Stats>; 2], range: Option<Ex
         attack,
         strike,
         mount,
-        duel: Duel::mix([(first, 1.0), (second, 1.0)]),
+        duel: Some(Duel::mix([(first, 1.0), (second, 1.0)])),
         duel_attacking_first: Some(first),
-        duel_charging: None,
+        ..Odds::default()
     })
 }
 

@@ -7,6 +7,7 @@ mod range;
 pub(super) mod table;
 
 pub use self::range::Uncertain;
+use super::own_rules::is_own_whole_number;
 use crate::document::exact::{Exact, MILLION};
 use crate::document::node::Node;
 use crate::document::problem::{Problem, Problems};
@@ -119,13 +120,16 @@ impl Uncertainty {
         problems.iter().all(|problem| self.values.iter().any(|value| value.place.to_string() == problem.place()))
     }
 
-    /// Marks the values that must be whole: those whose ends are whole, and for which the rules refuse a half.
+    /// Marks the values that must be whole: those whose ends are whole, and for which the rules refuse a half or the
+    /// game has only whole numbers.
     fn find_whole_values<T>(&mut self, compile: &impl Fn(Node) -> Result<T, Problems>) -> Result<(), Problems> {
         for index in 0..self.values.len() {
             let Some(half) = self.values[index].half_above_least() else { continue };
             let mut numbers = self.each(|value| value.least);
             numbers[index] = half;
-            if compile(self.document_with(&numbers)?).is_err() {
+            if is_own_whole_number(&self.template, &self.values[index].path)
+                || compile(self.document_with(&numbers)?).is_err()
+            {
                 self.values[index].make_whole()?;
             }
         }

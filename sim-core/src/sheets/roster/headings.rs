@@ -14,6 +14,9 @@ use crate::sheets::table::{heading_keyword, is_note_heading};
 const NAME_HEADINGS: [&str; 6] = ["name", "unit", "unit_name", "unit_type", "type", "units"];
 /// The grid needs this key too, unless its units fight by their gear.
 pub(super) const ATTACK: &str = "attack";
+/// The keys that a game with its own dice has its own words for.
+const OF_HOUSE_DICE: [&str; 10] =
+    [ATTACK, "melee_attack", "defence", "damage", "strikes", "charge", "morale", GEAR, "mount", "stripes"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -45,6 +48,7 @@ impl fmt::Display for Stat {
 /// The headings that a scenario's roster may have.
 pub(super) struct Headings<'a> {
     keys: &'a [Declared],
+    pub has_own_dice: bool,
     /// The headings that the scenario explains, as keywords, each with the heading that it stands for.
     mapped: Vec<(String, &'a str)>,
 }
@@ -52,7 +56,7 @@ pub(super) struct Headings<'a> {
 impl<'a> Headings<'a> {
     pub fn new(request: &'a RosterRequest<'_>) -> Result<Self, Problems> {
         let RosterRequest { keys, options, .. } = request;
-        let mut headings = Self { keys, mapped: Vec::new() };
+        let mut headings = Self { keys, has_own_dice: request.has_own_dice, mapped: Vec::new() };
         let mut errors = Vec::<Problem>::new();
         for (heading, target, place) in &options.headings {
             if headings.usual_meaning(target) == Meaning::Unknown {
@@ -119,7 +123,8 @@ impl<'a> Headings<'a> {
     /// The keys that an unknown heading may have been meant for.
     pub fn likely_keys(&self, cell: &str, has_attack: bool) -> impl Iterator<Item = &'static str> {
         let heading = heading_keyword(cell);
-        self.keys.iter().filter(|key| !is_table(key)).map(|key| key.name).filter(move |key| {
+        let is_in_use = |key: &&Declared| !(is_table(key) || (self.has_own_dice && OF_HOUSE_DICE.contains(&key.name)));
+        self.keys.iter().filter(is_in_use).map(|key| key.name).filter(move |key| {
             // A column such as `Action` or `Fraction` is the author's own.
             let is_slip = is_slip_for(&heading, key) && ![FACTION, LIMIT].contains(key);
             is_slip || (is_other_word(&heading, key) && !(has_attack && KIT.contains(key)))
@@ -140,7 +145,7 @@ impl<'a> Headings<'a> {
 
     /// The keys that the plainest roster has. There is at least one.
     pub fn basic_keys(&self) -> Vec<&'static str> {
-        let basic = self.keys.iter().filter(|key| key.is_required || key.name == ATTACK);
+        let basic = self.keys.iter().filter(|key| key.is_required || (key.name == ATTACK && !self.has_own_dice));
         let basic: Vec<_> = basic.map(|key| key.name).collect();
         if basic.is_empty() { vec![GEAR] } else { basic }
     }

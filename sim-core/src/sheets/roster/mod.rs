@@ -29,6 +29,8 @@ pub(crate) struct RosterRequest<'a> {
     pub options: RosterOptions,
     /// The unit types that the scenario gives values to itself, so that their rows may be incomplete.
     pub own_units: Vec<&'a str>,
+    /// Whether the game has its own formula for a blow, and so little use for the house's stats.
+    pub has_own_dice: bool,
 }
 
 /// What is known of the sheets that a roster came from. A roster in TOML has the default, which is empty.

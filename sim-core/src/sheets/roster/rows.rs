@@ -179,6 +179,9 @@ impl<'a> RowReader<'a, '_> {
                 self.found.errors.push(self.table.problem(heading, cause).fix(fix).in_optional_column(heading.text));
             } else if self.table.is_uncalculated(heading) {
                 self.found.errors.extend(self.table.text(heading).err());
+            } else if self.headings.has_own_dice {
+                let fix = format!("list it in `mechanics.stats`, or add roster_headings.{written:?} = \"notes\"");
+                self.table.warn_of_ignored(rows, index, heading, "stat", &fix);
             } else {
                 let fix = format!(
                     "say what it means in the scenario: roster_headings.{written:?} = \"notes\", or a key such as \"faction\""

@@ -1,11 +1,12 @@
-//! Carrying out a blow or a shot: who braces, who is splashed, and who is hurt. All of it is house rules.
+//! Carrying out a blow or a shot: who braces, who is splashed, and who is hurt. The damage is `mechanics`.
 
+use super::miniature::Miniature;
 use super::morale::Spirit;
 use super::{Battle, Unit};
 use crate::engine::dice::Chance;
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
-use crate::rules::dma::mechanics::contest::{Circumstances, Contest, weakened};
-use crate::rules::dma::mechanics::pairing::Pairing;
+use crate::rules::dma::mechanics::contest::Circumstances;
+use crate::rules::dma::mechanics::damage::{Damage, Encounter};
 use crate::rules::dma::space::grid::{Cell, Quarter, Way};
 
 /// One blow or shot, before it is rolled.
@@ -16,6 +17,23 @@ pub(super) struct Attempt {
     pub attack: Attack,
     /// Where a blow falls on the target. A shot counts as from the front.
     pub quarter: Quarter,
+    pub has_moved: bool,
+    pub is_charging: bool,
+}
+
+impl Attempt {
+    /// From the front, and no charge.
+    #[inline(always)]
+    pub fn new(unit: UnitId, target: UnitId, attack: Attack, approach: Approach) -> Self {
+        Self {
+            unit,
+            target,
+            attack,
+            quarter: Quarter::Front,
+            has_moved: approach != Approach::Standing,
+            is_charging: false,
+        }
+    }
 }
 
 /// How a unit comes to its attack.
@@ -25,9 +43,11 @@ pub(super) enum Approach {
     OverOpenGround,
     /// Through wood, rough going or stakes.
     Hindered,
+    /// It has moved in this turn, and has made an attack since.
+    Earlier,
 }
 
-impl<O: Observer> Battle<'_, O> {
+impl<'a, O: Observer> Battle<'a, O> {
     /// Strikes the enemy who stands that `way`, turning to him if he is not in front.
     #[inline(always)]
     pub(super) fn strike(&mut self, id: UnitId, way: Way, approach: Approach) {
@@ -37,21 +57,37 @@ impl<O: Observer> Battle<'_, O> {
             self.face(id, way);
         }
         let quarter = self.units[target.index()].facing.quarter_of(way.opposite());
-        let mut attempt = Attempt { unit: id, target, attack: Attack::Blow, quarter };
-        if approach != Approach::Standing && self.game.has_modifiers {
+        let mut attempt = Attempt { quarter, ..Attempt::new(id, target, Attack::Blow, approach) };
+        if matches!(approach, Approach::OverOpenGround | Approach::Hindered) && self.game.has_charges {
+            attempt.is_charging =
+                approach == Approach::OverOpenGround && !self.field.hinders(self.units[target.index()].cell);
             if self.is_braced(attempt) {
                 self.strike_first(target, id);
                 // In miniature melee the answer to a first strike may be the end of the braced unit.
                 if !self.may_go_on(id) || !self.units[target.index()].is_on_field {
                     return;
                 }
-            } else if self.is_charge(attempt, approach) {
+            } else if attempt.is_charging && self.can_charge(id) {
                 attempt.attack = Attack::Charge;
             }
         }
         let unit = &mut self.units[id.index()];
         unit.blows_struck = unit.blows_struck.saturating_add(1);
         self.resolve(attempt);
+        if self.units[target.index()].troop.stats.strikes_back() > 0 {
+            self.strike_back(target, id);
+        }
+    }
+
+    /// A unit that has been struck, and still stands, answers at once. That is besides its own turn.
+    #[inline(never)]
+    fn strike_back(&mut self, id: UnitId, striker: UnitId) {
+        let Unit { troop, answers: (step, given), .. } = self.units[id.index()];
+        let given = if step == self.step { given } else { 0 };
+        if given < troop.stats.strikes_back() && troop.stats.is_armed && self.may_go_on(id) {
+            self.units[id.index()].answers = (self.step, given + 1);
+            self.resolve(Attempt::new(id, striker, Attack::Answer, Approach::Standing));
+        }
     }
 
     /// Whether a unit can do more in its turn, after something that may have ended it or the battle.
@@ -63,7 +99,7 @@ impl<O: Observer> Battle<'_, O> {
     /// A unit braces if it is steady, and struck from the front by one whose tag it names.
     fn is_braced(&self, attempt: Attempt) -> bool {
         let target = &self.units[attempt.target.index()];
-        self.pairing(attempt).is_braced
+        self.encounter(attempt).pairing.is_braced
             && attempt.quarter == Quarter::Front
             && target.morale.spirit == Spirit::Steady
             && !target.is_stuck
@@ -73,32 +109,25 @@ impl<O: Observer> Battle<'_, O> {
     /// A braced unit strikes a charger before it is struck, once in a step and besides its own turn.
     fn strike_first(&mut self, id: UnitId, charger: UnitId) {
         let unit = &mut self.units[id.index()];
-        if unit.troop.stats.melee_attack > 0 && unit.last_braced_step != self.step {
+        if unit.troop.stats.is_armed && unit.last_braced_step != self.step {
             unit.last_braced_step = self.step;
-            self.resolve(Attempt { unit: id, target: charger, attack: Attack::FirstStrike, quarter: Quarter::Front });
+            self.resolve(Attempt::new(id, charger, Attack::FirstStrike, Approach::Standing));
         }
     }
 
-    fn is_charge(&self, attempt: Attempt, approach: Approach) -> bool {
-        let stats = &self.units[attempt.unit.index()].troop.stats;
-        let can_charge = match self.miniatures.get(attempt.unit.index()) {
-            Some(miniature) => miniature.is_mounted(),
-            None => stats.traits.charge.is_some(),
-        };
-        can_charge
-            && approach == Approach::OverOpenGround
-            && !self.field.hinders(self.units[attempt.target.index()].cell)
+    fn can_charge(&self, id: UnitId) -> bool {
+        self.miniatures.get(id.index()).map_or(self.units[id.index()].troop.can_charge, Miniature::is_mounted)
     }
 
     /// Shoots whoever is on `cell`.
     #[inline]
-    pub(super) fn loose(&mut self, id: UnitId, cell: Cell) {
+    pub(super) fn loose(&mut self, id: UnitId, cell: Cell, approach: Approach) {
         let target = self.crowd.occupant(cell);
-        self.resolve(Attempt { unit: id, target, attack: Attack::Shot, quarter: Quarter::Front });
+        self.resolve(Attempt::new(id, target, Attack::Shot, approach));
         let troop = self.units[id.index()].troop;
         if troop.has_shot_traits {
             if let Some(radius) = troop.stats.traits.splash {
-                self.splash(id, cell, radius as i32);
+                self.splash(id, cell, radius as i32, approach);
             }
             self.count_shot(id);
         }
@@ -106,12 +135,12 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Each other unit within the radius of the target takes a roll of its own: enemies, and then friends.
     #[inline(never)]
-    fn splash(&mut self, id: UnitId, centre: Cell, radius: i32) {
+    fn splash(&mut self, id: UnitId, centre: Cell, radius: i32, approach: Approach) {
         let Unit { troop, cell: own_cell, .. } = self.units[id.index()];
         let area = self.field.grid.square(centre, radius);
         for target in [1 - troop.side, troop.side].map(|side| self.units_in(side, area)).concat() {
             if self.conclusion.is_none() && ![centre, own_cell].contains(&self.units[target.index()].cell) {
-                self.resolve(Attempt { unit: id, target, attack: Attack::Splash, quarter: Quarter::Front });
+                self.resolve(Attempt::new(id, target, Attack::Splash, approach));
             }
         }
     }
@@ -136,10 +165,10 @@ impl<O: Observer> Battle<'_, O> {
         unit.shots > 0 && (1..=reload).contains(&(self.step - unit.last_shot_step))
     }
 
-    /// Rolls an attack. A hit takes the attacker's `damage` from the target's `hits`.
+    /// Rolls an attack, and takes its damage from the target's hits.
     #[inline(always)]
     fn resolve(&mut self, attempt: Attempt) {
-        let Attempt { unit: id, target, attack, quarter } = attempt;
+        let Attempt { unit: id, target, attack, quarter, .. } = attempt;
         self.last_action_step = self.step;
         self.first_attack_step = self.first_attack_step.min(self.step);
         if self.game.has_morale {
@@ -148,51 +177,58 @@ impl<O: Observer> Battle<'_, O> {
             }
             self.shake_by_attack(attempt);
         }
-        let (wins, total) = self.chance_to_hit(attempt);
-        self.note_attack(attempt, (wins, total));
+        let damage = self.damage(attempt, &self.circumstances(attempt));
+        self.note_attack(attempt, &damage);
         if self.has_miniatures() {
-            return match attack.is_shot() {
-                true => self.loose_missile(id, target, Chance::of_ratio((wins, total))),
-                false => self.exchange_blows(attempt),
+            return match damage {
+                Damage::Rolls { chance, .. } if attack.is_shot() => {
+                    self.loose_missile(id, target, Chance::of_ratio(chance))
+                }
+                _ => self.exchange_blows(attempt),
             };
         }
-        let hit = self.dice.chance(wins, total);
-        self.observer.see(Event::Attacked { unit: id, target, attack, hit, place: quarter.place() });
-        if hit && self.wound(target, self.units[id.index()].troop.stats.damage()) == 0 {
+        let damage = damage.roll(&mut self.dice);
+        let hit = damage > 0;
+        self.observer.see(Event::Attacked {
+            unit: id,
+            target,
+            attack,
+            hit,
+            place: quarter.place(),
+            damage: Some(damage),
+        });
+        if hit && self.wound(target, damage) == 0 {
             self.defeat(id, target, Fate::Killed);
         }
     }
 
     #[inline(always)]
-    fn chance_to_hit(&self, attempt: Attempt) -> (u64, u64) {
-        let constants = &self.game.constants;
-        let [unit, target] = [attempt.unit, attempt.target].map(|id| &self.units[id.index()]);
-        let contest = if self.game.has_modifiers || attempt.quarter != Quarter::Front {
-            self.modified_contest(attempt)
-        } else {
-            Contest::bare([&unit.troop.stats, &target.troop.stats], attempt.attack)
-        };
-        let chance = contest.chance(self.levels_above(attempt), constants);
-        if unit.is_unfed { weakened(chance, constants) } else { chance }
+    pub(super) fn circumstances(&self, attempt: Attempt) -> Circumstances {
+        let pair = [attempt.unit, attempt.target].map(|id| &self.units[id.index()]);
+        Circumstances {
+            attack: attempt.attack,
+            has_moved: attempt.has_moved,
+            is_charging: attempt.is_charging,
+            quarter: attempt.quarter,
+            distance: if attempt.attack.is_shot() { self.field.grid.distance(pair[0].cell, pair[1].cell) } else { 1 },
+            levels_above: self.levels_above(attempt),
+            surfaces: pair.map(|unit| self.field.surface(unit.cell)),
+            health: pair.map(|unit| unit.hits),
+            is_wavering: pair.map(|unit| unit.morale.spirit == Spirit::Wavering),
+            is_unfed: pair[0].is_unfed,
+        }
     }
 
-    #[inline(never)]
-    fn modified_contest(&self, attempt: Attempt) -> Contest {
-        let [unit, target] = [attempt.unit, attempt.target].map(|id| &self.units[id.index()]);
-        let circumstances = Circumstances {
-            attack: attempt.attack,
-            quarter: attempt.quarter,
-            surfaces: [unit.cell, target.cell].map(|cell| self.field.surface(cell)),
-            is_wavering: unit.morale.spirit == Spirit::Wavering,
-        };
-        let pair = [&unit.troop.stats, &target.troop.stats];
-        Contest::modified(pair, self.pairing(attempt), circumstances, &self.game.constants.combat)
+    #[inline(always)]
+    pub(super) fn damage(&self, attempt: Attempt, circumstances: &Circumstances) -> Damage<'a> {
+        let pair = [attempt.unit, attempt.target].map(|id| &self.units[id.index()].troop.stats);
+        self.encounter(attempt).damage(pair, circumstances, &self.game.constants)
     }
 
     #[inline]
-    fn pairing(&self, attempt: Attempt) -> Pairing {
+    fn encounter(&self, attempt: Attempt) -> &'a Encounter {
         let [attacker, target] = [attempt.unit, attempt.target].map(|id| self.units[id.index()].troop.kind);
-        self.game.appraisal.pairings.get(attacker, target)
+        self.game.appraisal.encounters.get(attacker, target)
     }
 
     /// How much higher the attacker stands than its target.
@@ -206,15 +242,28 @@ impl<O: Observer> Battle<'_, O> {
     #[inline]
     pub(super) fn wound(&mut self, id: UnitId, hits: u32) -> u32 {
         let unit = &mut self.units[id.index()];
-        let was_whole = unit.hits == unit.troop.stats.hits;
-        unit.hits = unit.hits.saturating_sub(hits);
-        if unit.hits > 0 {
-            if was_whole {
-                self.observer.see(Event::Became { unit: id, condition: Condition::Wounded });
-            }
-            unit.shake_by_wound(hits, self.game.constants.morale.wound_shock);
+        let before = unit.hits;
+        unit.hits = before.saturating_sub(hits);
+        if unit.hits == 0 {
+            return 0;
         }
-        unit.hits
+        if before == unit.troop.stats.health() {
+            self.observer.see(Event::Became { unit: id, condition: Condition::Wounded });
+        }
+        unit.shake_by_wound(hits, self.game.constants.morale.wound_shock);
+        if unit.troop.own_rules.morale.is_some() {
+            self.note_losses(id, before);
+        }
+        self.tell_health(id);
+        before - hits
+    }
+
+    #[inline]
+    pub(super) fn tell_health(&mut self, id: UnitId) {
+        if self.game.tells_health {
+            let Unit { troop, hits, .. } = self.units[id.index()];
+            self.observer.see(Event::Health { unit: id, hits, models: troop.stats.alive(hits) });
+        }
     }
 
     /// Takes the loser off the field, and credits the winner with a kill unless the two are friends.

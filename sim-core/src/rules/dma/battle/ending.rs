@@ -40,8 +40,8 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: if neither side begins with a fighter it is a draw at step 0.
-    pub(super) fn check_start(&mut self) {
+    /// Ends the battle if either army is beaten. House: if both are, as when neither begins with a fighter, it is a draw.
+    pub(super) fn judge_both_armies(&mut self) {
         self.conclusion = match self.armies.each_ref().map(|army| army.why_beaten(self.beaten_share)) {
             [Some(why), Some(_)] => Some(BattleEnd::draw(why)),
             [Some(why), None] => Some(BattleEnd::defeat_of(0, why)),
@@ -71,13 +71,18 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Ends the battle in a draw if the step just played makes a stalemate, or was the last.
+    /// Ends the battle if the step just played makes a stalemate, or was the last. It is drawn, unless points decide it.
     pub(super) fn check_draw(&mut self) {
-        if self.is_stalemate() {
-            self.conclusion = Some(BattleEnd::draw("stalemate"));
-        } else if self.step == self.game.max_steps {
-            self.conclusion = Some(BattleEnd::draw("timeout"));
-        }
+        let end = match self.is_stalemate() {
+            true => "stalemate",
+            false if self.step == self.game.max_steps => "timeout",
+            false => return,
+        };
+        let [first, second] = [0, 1].map(|side| self.game.sides[side].ledger.cost_lost(&self.armies[side].counts));
+        self.conclusion = Some(match self.game.mechanics.is_won_on_points && first != second {
+            true => BattleEnd::defeat_of((second > first).into(), "points"),
+            false => BattleEnd::draw(end),
+        });
     }
 
     /// House: too many steps in which nobody attacked, came closer, built, arrived or was still waiting.

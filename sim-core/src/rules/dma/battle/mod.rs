@@ -11,14 +11,17 @@ mod morale;
 mod movement;
 mod muster;
 mod orders;
+mod own_rules;
 mod pursuit;
 mod tactics;
+mod turns;
 
 use self::army::Army;
 use self::building::Work;
 use self::commands::CommandState;
 use self::miniature::Miniature;
 use self::morale::MoraleState;
+use self::own_rules::Losses;
 use self::pursuit::Pursuit;
 use self::tactics::{Refuges, RouteSearch};
 use super::Dma;
@@ -36,7 +39,9 @@ use crate::scenario::plan::PlanProgress;
 struct Unit<'a> {
     troop: &'a Troop,
     cell: Cell,
+    /// What is left of the hits of all its models.
     hits: u32,
+    losses: Losses,
     /// The least distance to its goal that it has reached since step `closest_since`.
     closest: u32,
     closest_since: u32,
@@ -51,6 +56,8 @@ struct Unit<'a> {
     movement_used: u32,
     last_turn_step: u32,
     last_braced_step: u32,
+    /// The last step in which it struck back, and how often it did then.
+    answers: (u32, u32),
     // Shots are counted and timed only for a troop that `has_shot_traits`.
     shots: u32,
     last_shot_step: u32,
@@ -78,6 +85,10 @@ struct Battle<'a, O> {
     order: Vec<UnitId>,
     /// Those who have yet to take their turns in this step, in the order in which they will.
     turns: Vec<UnitId>,
+    /// The side that begins each step, where the sides take turns.
+    first_side: SideIndex,
+    /// The units that are to test the game's own morale.
+    untested: Vec<UnitId>,
     has_anybody_left: bool,
     crowd: Crowd,
     /// Where the units of each quarry are; the first two are the sides.
@@ -164,14 +175,17 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn play_to_end(&mut self) -> Outcome {
         loop {
             match self.conclusion {
-                Some(conclusion) => return self.outcome(conclusion),
+                Some(conclusion) => {
+                    if self.game.mechanics.rally.is_some() {
+                        self.let_runners_leave();
+                    }
+                    return self.outcome(conclusion);
+                }
                 None => self.play_step(),
             }
         }
     }
 
-    /// House: every unit on the field acts once. Those who only march go first, and the rest in a freshly shuffled order
-    /// across both sides.
     fn play_step(&mut self) {
         self.step += 1;
         self.observer.see(Event::Step { number: self.step });
@@ -182,18 +196,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
         self.give_orders();
         self.take_stock();
-        (0..2).for_each(|side| self.march_in_ranks(side));
-        let mut turns = std::mem::take(&mut self.turns);
-        turns.clear();
-        turns.extend(self.order.iter().filter(|id| self.units[id.index()].last_turn_step != self.step));
-        self.dice.shuffle(&mut turns);
-        for &id in &turns {
-            if self.conclusion.is_some() {
-                return;
-            }
-            self.give_turn(id);
-        }
-        self.turns = turns;
+        self.play_turns();
         if self.conclusion.is_some() {
             return;
         }

@@ -68,7 +68,7 @@ impl Unit<'_> {
     /// A wound shakes a unit by the share of its `hits` that it has taken.
     #[inline]
     pub(super) fn shake_by_wound(&mut self, hits: u32, shock: u32) {
-        self.shake((shock * HUNDREDTHS * hits).div_ceil(self.troop.stats.hits));
+        self.shake((u64::from(shock * HUNDREDTHS) * u64::from(hits)).div_ceil(self.troop.stats.health().into()) as u32);
     }
 
     /// How much the attack of a unit of `other` counts for with this one, in hundredths: the ratio of their worths.
@@ -143,7 +143,11 @@ impl<O: Observer> Battle<'_, O> {
     /// Lets a unit's strain fade at the start of its turn, and then has it waver, rout, steady or rally.
     #[inline]
     pub(super) fn test_morale(&mut self, id: UnitId) -> MoraleTest {
-        if self.units[id.index()].morale.is_calm() { MoraleTest::Stands } else { self.test_strained(id) }
+        match self.game.mechanics.morale {
+            _ if self.units[id.index()].morale.is_calm() => MoraleTest::Stands,
+            Some(_) => self.test_own_rally(id),
+            None => self.test_strained(id),
+        }
     }
 
     #[inline(never)]

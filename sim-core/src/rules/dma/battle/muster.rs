@@ -15,6 +15,7 @@ use crate::rules::dma::Dma;
 use crate::rules::dma::command::deployment::Muster;
 use crate::rules::dma::command::plan::{BattlePlan, Role};
 use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::mechanics::Turns;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
@@ -36,6 +37,8 @@ impl<'a, O: Observer> Battle<'a, O> {
             miniatures: Vec::new(),
             order: Vec::with_capacity(most_units),
             turns: Vec::with_capacity(most_units),
+            first_side: 0,
+            untested: Vec::new(),
             has_anybody_left: false,
             crowd: Crowd::new(grid),
             boards: vec![Board::new(grid); game.troops.quarries],
@@ -74,7 +77,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
         (0..2).for_each(|side| battle.cancel_delay_if_near(side));
         battle.draw_beaten_share();
-        battle.check_start();
+        if game.mechanics.turns != Turns::Shuffled {
+            battle.first_side = battle.dice.below(2) as SideIndex;
+        }
+        battle.judge_both_armies();
         battle
     }
 
@@ -113,6 +119,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                 self.units.push(Unit::new(troop, game.forward(side)));
                 self.miniatures.extend(Miniature::new(troop, game.sides[side].edge.forward()));
                 self.observer.see(Event::Mustered { unit, side, unit_type: troop.unit_type });
+                self.tell_health(unit);
                 recruits.push((unit, places.get(index).copied()));
             }
         }
@@ -171,7 +178,9 @@ impl<'a> Unit<'a> {
         Self {
             troop,
             cell: Cell::default(),
-            hits: troop.stats.hits,
+            hits: troop.stats.health(),
+            losses: Default::default(),
+            answers: (0, 0),
             closest: u32::MAX,
             closest_since: 0,
             last_free_step: 0,

@@ -7,6 +7,7 @@ use crate::document::exact::Exact;
 use crate::engine::dice::Chance;
 use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::mechanics::damage::Damage;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
 use crate::scenario::plan::{GroupId, Situation};
@@ -93,11 +94,11 @@ impl<'a, O: Observer> Battle<'a, O> {
         }
     }
 
-    /// Notes an attack, which has this chance to hit, for the plans and the commanders.
+    /// Notes an attack, which does this `damage`, for the plans and the commanders.
     #[inline(never)]
-    pub(super) fn note_attack(&mut self, attempt: Attempt, chance: (u64, u64)) {
+    pub(super) fn note_attack(&mut self, attempt: Attempt, damage: &Damage<'_>) {
         if attempt.attack.is_shot() {
-            return self.note_shot(attempt, chance);
+            return self.note_shot(attempt, damage);
         }
         for id in [attempt.unit, attempt.target] {
             let Unit { troop, cell, .. } = self.units[id.index()];

@@ -97,12 +97,13 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Neither armour nor hits save a man who has turned his back: one attack that lands kills or takes him.
-    pub(super) fn attack_pursued(&mut self, Attempt { unit, target, attack, quarter }: Attempt, pursuit: Pursuit) {
+    pub(super) fn attack_pursued(&mut self, Attempt { unit, target, attack, quarter, .. }: Attempt, pursuit: Pursuit) {
         let rules = &self.game.constants.pursuit;
         let blow_chance = pursuit.hit_chance.millionths();
         let chance = if attack.is_shot() { rules.shot_factor.of(blow_chance) } else { blow_chance };
         let hit = self.dice.happens(Chance::from_millionths(chance));
-        self.observer.see(Event::Attacked { unit, target, attack, hit, place: quarter.place() });
+        let damage = if hit { self.units[target.index()].hits } else { 0 };
+        self.observer.see(Event::Attacked { unit, target, attack, hit, place: quarter.place(), damage: Some(damage) });
         if hit {
             let fate = if attack.is_shot() { Fate::Killed } else { self.fate_of_caught() };
             self.defeat(unit, target, fate);

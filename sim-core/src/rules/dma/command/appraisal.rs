@@ -9,9 +9,10 @@
 use super::commands::Commands;
 use super::preferences::can_catch;
 use crate::rules::dma::constants::Constants;
+use crate::rules::dma::keys::mechanics::Mechanics;
 use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::mechanics::damage::Encounters;
 use crate::rules::dma::mechanics::estimates::Harm;
-use crate::rules::dma::mechanics::pairing::Pairings;
 use crate::rules::dma::{Group, Side};
 
 /// The worth of a unit that never runs, in a battle of none but its own kind.
@@ -34,7 +35,7 @@ pub(crate) struct Merits {
 
 #[derive(Debug)]
 pub(crate) struct Appraisal {
-    pub pairings: Pairings,
+    pub encounters: Encounters,
     /// For each kind.
     pub merits: Vec<Merits>,
     /// A row for each kind of attacker.
@@ -42,22 +43,32 @@ pub(crate) struct Appraisal {
 }
 
 impl Appraisal {
-    pub fn new(sides: &[Side; 2], commands: &Commands, constants: &Constants) -> Self {
+    pub fn new(
+        sides: &[Side; 2],
+        commands: &Commands,
+        constants: &Constants,
+        mechanics: &Mechanics,
+        levels: i32,
+    ) -> Self {
         let groups = commands.kinds(sides);
         let kinds: Vec<_> = groups.iter().map(|group| &group.keys.stats).collect();
-        let pairings = Pairings::new(&kinds);
+        let encounters = Encounters::new(&kinds, mechanics, levels);
         let pairs = (0..kinds.len()).flat_map(|one| (0..kinds.len()).map(move |other| (one, other)));
         let harm = |(one, other): (usize, usize)| {
-            Harm::between([kinds[one], kinds[other]], [pairings.get(one, other), pairings.get(other, one)], constants)
+            Harm::between(
+                [kinds[one], kinds[other]],
+                [encounters.get(one, other), encounters.get(other, one)],
+                constants,
+            )
         };
         let harms = pairs.map(harm).collect();
         let par = |stats: &&Stats| Merits { worth: u64::from(stats.is_fighter()), ..Merits::default() };
-        let mut appraisal = Self { pairings, merits: kinds.iter().map(par).collect(), harms };
+        let mut appraisal = Self { encounters, merits: kinds.iter().map(par).collect(), harms };
         for _round in 0..2 {
             let weights = appraisal.weights(commands, 0..commands.all.len());
             let usual_harm = weights.mean(|one| weights.mean(|other| force(appraisal.harm(one, other))));
             appraisal.merits =
-                (0..kinds.len()).map(|kind| appraisal.judge(kind, &groups, &weights, usual_harm)).collect();
+                (0..kinds.len()).map(|kind| appraisal.judge(kind, &groups, &weights, usual_harm, mechanics)).collect();
         }
         appraisal
     }
@@ -76,7 +87,14 @@ impl Appraisal {
         Weights(weights)
     }
 
-    fn judge(&self, kind: usize, kinds: &[&Group], weights: &Weights, usual_harm: u64) -> Merits {
+    fn judge(
+        &self,
+        kind: usize,
+        kinds: &[&Group],
+        weights: &Weights,
+        usual_harm: u64,
+        mechanics: &Mechanics,
+    ) -> Merits {
         let stats = &kinds[kind].keys.stats;
         let menace = weights.mean(|other| force(self.harm(kind, other)));
         let frailty = weights.mean(|other| {
@@ -84,7 +102,7 @@ impl Appraisal {
             let is_evaded = stats.shoots() && !can_catch(&kinds[other].keys.stats, kinds[kind]);
             force(Harm { blows: harm.blows / if is_evaded { EVASION } else { 1 }, ..harm })
         });
-        let morale = stats.traits.morale.map_or(FEARLESS_MORALE, u64::from);
+        let morale = mechanics.house_morale(stats).map_or(FEARLESS_MORALE, u64::from);
         let frailty = frailty.max(1);
         let worth = |harm: u64| PAR * (harm * usual_harm).isqrt() * morale / (frailty * FEARLESS_MORALE);
         Merits {

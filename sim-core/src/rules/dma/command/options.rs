@@ -9,6 +9,7 @@ use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
 use crate::rules::dma::Side;
 use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::mechanics::Mechanics;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::mechanics::estimates::Harm;
 use crate::rules::dma::space::grid::Rect;
@@ -57,6 +58,7 @@ pub(crate) struct Intelligence<'a> {
     pub sides: &'a [Side; 2],
     pub commands: &'a Commands,
     pub appraisal: &'a Appraisal,
+    pub mechanics: &'a Mechanics,
     /// For each side and each of its groups, the cells that the scenario gives it.
     pub places: &'a [Vec<Vec<Position>>; 2],
     pub field: Rect,
@@ -127,7 +129,8 @@ impl Intelligence<'_> {
         let Some(radius) = kinds[command.kind].traits.leadership.filter(|&radius| radius > 0) else {
             return Chance::NEVER;
         };
-        let needs_leading = |other: &&Command| other.kind != command.kind && kinds[other.kind].traits.morale.is_some();
+        let needs_leading =
+            |other: &&Command| other.kind != command.kind && self.mechanics.heeds_leaders(kinds[other.kind]);
         let friends = self.commands.all[self.commands.of_side(command.side)].iter().filter(needs_leading);
         let files = friends.map(|other| other.size).sum::<u64>().min(THOUSAND * self.field.columns().count() as u64);
         Chance::of_ratio((files, u64::from(2 * radius + 1) * command.size))

@@ -4,8 +4,8 @@ use super::commands::Command;
 use crate::rules::dma::constants::Constants;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::keys::{Algorithm, GroupKeys};
+use crate::rules::dma::mechanics::damage::Encounters;
 use crate::rules::dma::mechanics::estimates::of_shot;
-use crate::rules::dma::mechanics::pairing::Pairing;
 use crate::rules::dma::rating::POINT;
 use crate::rules::dma::{Group, Side};
 
@@ -26,14 +26,15 @@ pub(crate) fn can_catch(stats: &Stats, enemy: &Group) -> bool {
 /// The kinds that a unit does not shoot at: any that it cannot hurt, and any that does not fight and that all its
 /// ammunition would not destroy.
 pub(crate) fn ignored_kinds(
-    shooter: &Stats,
+    (shooter, kind): (&Stats, usize),
     enemies: &[Command],
     sides: &[Side; 2],
+    encounters: &Encounters,
     constants: &Constants,
 ) -> Vec<usize> {
     let is_ignored = |enemy: &&Command| {
         let theirs = &enemy.first(sides).keys.stats;
-        let kills = of_shot([shooter, theirs], Pairing::between(shooter, theirs), constants);
+        let kills = of_shot([shooter, theirs], encounters.get(kind, enemy.kind), constants);
         let is_too_stout = shooter.traits.ammunition.is_some_and(|shots| u64::from(shots) * kills < POINT);
         (kills == 0 && theirs.kit.is_none()) || (is_too_stout && !theirs.is_fighter())
     };
@@ -42,9 +43,9 @@ pub(crate) fn ignored_kinds(
 
 /// With nothing left to shoot, a skirmisher who can strike closes in, and a unit that cannot strike attacks no more.
 pub(crate) fn algorithm_when_spent(algorithm: Algorithm, stats: &Stats) -> Algorithm {
-    match (algorithm, stats.melee_attack) {
-        (Algorithm::Skirmish, 1..) => Algorithm::Advance,
-        (Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt, 0) => Algorithm::Hold,
+    match (algorithm, stats.is_armed) {
+        (Algorithm::Skirmish, true) => Algorithm::Advance,
+        (Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt, false) => Algorithm::Hold,
         _ => algorithm,
     }
 }

@@ -1,10 +1,14 @@
 //! This rule set's keys in a scenario file, and their limits. They are read before anything is worked out from them.
 
+pub(super) mod formulas;
 mod ground;
+pub(super) mod mechanics;
 pub(super) mod stats;
 pub(super) mod traits;
+pub(super) mod words;
 
 use self::ground::{GroundKeys, LegendEntry};
+use self::mechanics::Mechanics;
 use self::stats::{GEAR_DECIDES, Stats};
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
@@ -249,7 +253,7 @@ pub(crate) struct GroupKeys {
 
 impl GroupKeys {
     #[rustfmt::skip]
-    pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str], field: &FieldKeys) -> Self {
+    pub fn read(table: &mut Table<'_>, stats: Option<&Stats>, type_names: &[&str], field: &FieldKeys, mechanics: &Mechanics) -> Self {
         let at = table.key("at", "The cell [x, y] at the west end of the group's front rank");
         let at = at.read(Placed(Coordinates(Whole(0..=MOST_CELLS_ACROSS - 1))));
         let inherited = stats.cloned().unwrap_or_default();
@@ -265,7 +269,7 @@ impl GroupKeys {
             stats: inherited,
             has_own_stats: false,
         };
-        let own = table.shown_if_given(|table| keys.stats.overridden(table, type_names));
+        let own = table.shown_if_given(|table| keys.stats.overridden(table, type_names, mechanics));
         keys.has_own_stats = !own.is_like(&keys.stats);
         keys.stats = own;
         if keys.ever_follows(Algorithm::Hunt) && keys.orders.prey.is_none() && stats.is_some() {

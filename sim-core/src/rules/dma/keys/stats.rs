@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::StandingOrders;
+use super::mechanics::{Mechanics, RATINGS};
 use super::traits::{MOST_RANGE, MOUNTED, Traits};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::key::{Kind, Shape};
-use crate::document::kinds::{Decimal, Whole};
+use crate::document::kinds::{Decimal, OwnNumber, Whole};
 use crate::document::problem::Place;
 use crate::document::reader::{Item, Table};
 use crate::document::spelling::keyword;
@@ -15,6 +16,7 @@ use crate::rules::dma::constants::Constants;
 use crate::rules::dma::rating::{POINT, Rating, rating};
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::miniature::kit::{Kit, Role};
+use crate::scenario::own_rules::OWN_STAT;
 use crate::scenario::sides::read_cost;
 
 const MOST_STAT: u32 = 10_000;
@@ -46,17 +48,44 @@ pub(crate) struct Stats {
     pub traits: Traits,
     /// Whether it has the tag `mounted`, which a battle asks too often to look up.
     pub is_mounted: bool,
+    /// Whether its blows can hurt anybody, and whether its shots can.
+    pub is_armed: bool,
+    pub is_shooter: bool,
+    /// Its value of each of the game's own stats.
+    pub own: Vec<Exact>,
 }
 
 impl Stats {
     /// Reads a unit type's stats, and its cost.
-    pub fn read(table: &mut Table<'_>, type_names: &[&str], constants: &Constants) -> (Self, Option<Exact>) {
-        if !constants.is_miniature {
+    pub fn read(
+        table: &mut Table<'_>,
+        type_names: &[&str],
+        constants: &Constants,
+        mechanics: &Mechanics,
+    ) -> (Self, Option<Exact>) {
+        let read = |table: &mut Table<'_>| Self::read_of_house(table, type_names, constants, mechanics.has_blow);
+        let (mut stats, cost) = table.without(mechanics.stat_names(), read);
+        stats.own = mechanics.stats.iter().map(|&(_, default)| default).collect();
+        (stats.completed(table, mechanics), cost)
+    }
+
+    fn read_of_house(
+        table: &mut Table<'_>,
+        type_names: &[&str],
+        constants: &Constants,
+        has_own_blow: bool,
+    ) -> (Self, Option<Exact>) {
+        if !constants.is_miniature && !has_own_blow {
             table.require("attack", "5");
         }
         let defaults =
             Self { name_tag: keyword(table.name()), hits: 1, range: 1, upkeep: Exact::whole(1), ..Self::default() };
-        let mut stats = defaults.with_numbers(table, false);
+        let mut stats = defaults.with_numbers(table, false, has_own_blow);
+        for rating in RATINGS {
+            if has_own_blow && !table.has(rating) {
+                table.hide(rating);
+            }
+        }
         let cost = read_cost(table, None);
         stats.orders = StandingOrders::read(table, StandingOrders::default(), type_names);
         stats.prey_place = table.has("prey").then(|| table.place_of("prey").clone());
@@ -68,24 +97,43 @@ impl Stats {
             table.warn_of_idle(&["melee_attack"], GEAR_DECIDES);
         }
         stats.traits = table.traits(|table| stats.traits.amended(table, type_names));
-        stats.is_mounted = stats.has_tag(MOUNTED);
         (stats, cost)
     }
 
     /// These stats, with any that a group's table gives in their place.
-    pub fn overridden(&self, table: &mut Table<'_>, type_names: &[&str]) -> Self {
-        let mut stats = self.clone().with_numbers(table, true);
+    pub fn overridden(&self, table: &mut Table<'_>, type_names: &[&str], mechanics: &Mechanics) -> Self {
+        let mut stats = table.without(mechanics.stat_names(), |table| self.clone().with_numbers(table, true, true));
         if self.kit.is_some() {
             stats.melee_attack = self.melee_attack;
         }
-        stats.traits = self.traits.amended(table, type_names);
-        stats.is_mounted = stats.has_tag(MOUNTED);
-        stats
+        stats.traits = table.without(mechanics.stat_names(), |table| self.traits.amended(table, type_names));
+        stats.completed(table, mechanics)
+    }
+
+    /// Reads the game's own stats, and works out what follows from the house's.
+    fn completed(mut self, table: &mut Table<'_>, mechanics: &Mechanics) -> Self {
+        for (value, &(name, _)) in self.own.iter_mut().zip(&mechanics.stats) {
+            *value = table.key(name, OWN_STAT).stat().read_or(OwnNumber, *value);
+        }
+        if self.kit.is_some() {
+            for key in ["models", "strikes_back"].into_iter().filter(|key| table.has(key)) {
+                let problem = table.place_of(key).problem(format!("`{key}` cannot be played with miniature melee"));
+                table
+                    .report
+                    .error(problem.fix("remove it: there each of a unit's `hits` is a man, and all answer blows"));
+            }
+        }
+        Self {
+            is_mounted: self.has_tag(MOUNTED),
+            is_armed: self.melee_attack > 0,
+            is_shooter: self.attack > 0 && self.range >= 2,
+            ..self
+        }
     }
 
     /// Reads the numbers that every unit has. Those that the table leaves out stay as they are.
     #[rustfmt::skip]
-    fn with_numbers(self, table: &mut Table<'_>, is_group: bool) -> Self {
+    fn with_numbers(self, table: &mut Table<'_>, is_group: bool, has_own_blow: bool) -> Self {
         let attack = table.key("attack", "A unit's attack, which is weighed against its target's defence in the chance to hit").stat().read_or(RatingNumber, self.attack);
         let melee_attack = if self.has_own_melee_attack { self.melee_attack } else { attack };
         Self {
@@ -93,9 +141,9 @@ impl Stats {
             has_range: self.has_range || table.has("range"),
             has_own_melee_attack: self.has_own_melee_attack || table.has("melee_attack"),
             melee_attack: table.key("melee_attack", "A unit's attack on an adjacent enemy, in place of `attack`").stat().read_or(RatingNumber, melee_attack),
-            defence: table.key("defence", "A unit's defence, which is weighed against an attack in the chance to hit").required_unless(is_group, "5").stat().read_or(RatingNumber, self.defence),
+            defence: table.key("defence", "A unit's defence, which is weighed against an attack in the chance to hit").required_unless(is_group || has_own_blow, "5").stat().read_or(RatingNumber, self.defence),
             speed: table.key("speed", "Cells that a unit moves in a step").required_unless(is_group, "1").stat().read_or(Whole(0..=MOST_SPEED), self.speed),
-            hits: table.key("hits", "Hits that it takes to kill a unit").stat().read_or(Whole(1..=MOST_STAT), self.hits),
+            hits: table.key("hits", "Hits that it takes to kill a unit, or each of its `models`").stat().read_or(Whole(1..=MOST_STAT), self.hits),
             range: table.key("range", "Cells that a unit's shots reach; below 2 it does not shoot").stat().read_or(Whole(0..=MOST_RANGE), self.range),
             upkeep: table.key("upkeep", "Supply that a unit needs on each day of a march").read_or(Decimal::between(0, MOST_UPKEEP), self.upkeep),
             ..self
@@ -105,7 +153,7 @@ impl Stats {
     /// Whether the two are equal in all that a group can override.
     pub fn is_like(&self, other: &Self) -> bool {
         let numbers = |it: &Self| (it.attack, it.melee_attack, it.defence, it.speed, it.hits, it.range, it.upkeep);
-        numbers(self) == numbers(other) && self.traits == other.traits
+        numbers(self) == numbers(other) && self.traits == other.traits && self.own == other.own
     }
 
     /// The tags that are written, the unit type's name, and `mounted` for a miniature with a mount.
@@ -141,17 +189,39 @@ impl Stats {
 
     /// The stats that the unit has when its ammunition is gone.
     pub fn spent(&self) -> Self {
-        Self { attack: 0, range: 1, ..self.clone() }
+        Self { attack: 0, range: 1, is_shooter: false, ..self.clone() }
     }
 
-    /// House: a fighter has an attack above 0.
+    /// House: a fighter has an attack above 0, or can hurt somebody by the game's own formulas.
     pub fn is_fighter(&self) -> bool {
-        self.attack > 0 || self.melee_attack > 0
+        self.attack > 0 || self.is_armed || self.is_shooter
     }
 
     #[inline]
     pub fn shoots(&self) -> bool {
-        self.attack > 0 && self.range >= 2
+        self.is_shooter
+    }
+
+    #[inline]
+    pub fn models(&self) -> u32 {
+        self.traits.models.unwrap_or(1)
+    }
+
+    /// The hits of all its models, which are pooled.
+    #[inline]
+    pub fn health(&self) -> u32 {
+        self.models() * self.hits
+    }
+
+    /// The models that it has with so much `health` left.
+    #[inline]
+    pub fn alive(&self, health: u32) -> u32 {
+        if health <= self.hits { health.min(1) } else { health.div_ceil(self.hits) }
+    }
+
+    #[inline]
+    pub fn strikes_back(&self) -> u32 {
+        self.traits.strikes_back.unwrap_or(0)
     }
 
     #[inline]

@@ -18,6 +18,7 @@ pub(crate) const MOUNTED: &str = "mounted";
 const MOST_TAGS: usize = 100;
 const MOST_DAMAGE: u32 = 10_000;
 const MOST_STRIKES: u32 = 10;
+const MOST_MODELS: u32 = 1000;
 const MOST_RELOAD: u32 = 1000;
 const MOST_AMMUNITION: u32 = 1_000_000;
 const MOST_SPLASH: u32 = 10;
@@ -35,6 +36,8 @@ pub(crate) struct Traits {
     pub braces: Vec<String>,
     pub damage: Option<u32>,
     pub strikes: Option<u32>,
+    pub strikes_back: Option<u32>,
+    pub models: Option<u32>,
     pub min_range: Option<u32>,
     pub reload: Option<u32>,
     pub ammunition: Option<u32>,
@@ -56,6 +59,8 @@ impl Traits {
             braces: table.key("braces", "Tags of the enemies whose charge on its front a steady unit cancels, and whom it strikes first").read_or(tags(), self.braces.clone()),
             damage: table.key("damage", "How many of a target's `hits` a unit takes with each hit").stat().read_or_inherit(Whole(1..=MOST_DAMAGE), self.damage),
             strikes: table.key("strikes", "Attacks that a unit makes in a turn").stat().read_or_inherit(Whole(1..=MOST_STRIKES), self.strikes),
+            strikes_back: table.key("strikes_back", "Blows that a unit answers in a step, at once").stat().read_or_inherit(Whole(0..=MOST_STRIKES), self.strikes_back),
+            models: table.key("models", "The models in a unit, each of `hits`, which stand on one cell and are bought as one").stat().read_or_inherit(Whole(1..=MOST_MODELS), self.models),
             min_range: table.key("min_range", "The fewest cells from which a unit can shoot").stat().read_or_inherit(Whole(0..=MOST_RANGE), self.min_range),
             reload: table.key("reload", "Steps for which a unit cannot shoot after a turn in which it has").stat().read_or_inherit(Whole(0..=MOST_RELOAD), self.reload),
             ammunition: table.key("ammunition", "Shots that a unit has for the whole battle").stat().read_or_inherit(Whole(0..=MOST_AMMUNITION), self.ammunition),

@@ -1,7 +1,9 @@
-//! The exact result of repeated blows: a fight to the death under the grid's own melee, in which neither runs.
+//! The exact result of repeated blows: a fight to the death in which each blow is one roll of the house's, and neither
+//! runs. It keeps only the states that it still needs, so it can go through far more hits than a `bout`.
 
 use std::collections::VecDeque;
 
+use super::damage::hits;
 use crate::engine::odds::{Duel, both};
 
 /// A unit, reduced to what a duel depends on.
@@ -23,19 +25,6 @@ impl Duellist {
         chances[0] += 1.0 - self.free;
         chances
     }
-}
-
-/// The chance of each number of hits from blows with these chances.
-fn hits(blows: Vec<f64>) -> Vec<f64> {
-    let mut chances = vec![1.0];
-    for hit in blows {
-        chances.push(0.0);
-        for count in (0..chances.len()).rev() {
-            chances[count] =
-                both(chances[count], 1.0 - hit) + if count > 0 { both(chances[count - 1], hit) } else { 0.0 };
-        }
-    }
-    chances
 }
 
 /// How a duel ends from the start of a step, for each state that one step or a charge can lead to from the opening one.

@@ -42,31 +42,3 @@ fn product(factors: &IndexMap<String, Exact>, applies: impl Fn(&str) -> bool) ->
         .filter(|(tag, _)| applies(tag))
         .fold(Multiplier::ONE, |product, (_, &factor)| product.times(factor.into()))
 }
-
-/// A pairing for each two kinds of unit. A kind is a unit type, or a group's own version of one.
-#[derive(Debug, Default)]
-pub(crate) struct Pairings {
-    kinds: usize,
-    /// A row for each attacker; empty if no unit names a tag.
-    table: Vec<Pairing>,
-}
-
-impl Pairings {
-    pub fn new(kinds: &[&Stats]) -> Self {
-        let names_tags = |stats: &&Stats| stats.named_tags().next().is_some();
-        if !kinds.iter().any(names_tags) {
-            return Self::default();
-        }
-        let row = |attacker| kinds.iter().map(move |target| Pairing::between(attacker, target));
-        Self { kinds: kinds.len(), table: kinds.iter().copied().flat_map(row).collect() }
-    }
-
-    pub fn are_all_plain(&self) -> bool {
-        self.table.is_empty()
-    }
-
-    #[inline]
-    pub fn get(&self, attacker: usize, target: usize) -> Pairing {
-        self.table.get(attacker * self.kinds + target).copied().unwrap_or(Pairing::PLAIN)
-    }
-}

@@ -3,6 +3,7 @@
 mod briefing;
 mod entrances;
 mod going;
+mod own_rules;
 pub(super) mod routes;
 mod trait_warnings;
 mod troop_builder;
@@ -18,6 +19,7 @@ use super::command::options::{Intelligence, Options};
 use super::command::plan::BattlePlan;
 use super::constants::Constants;
 use super::field::Field;
+use super::keys::mechanics::Mechanics;
 use super::keys::stats::Stats;
 use super::keys::{FieldKeys, GroupKeys, MOST_MARCH_DAYS, SideKeys};
 use super::march::March;
@@ -38,17 +40,22 @@ const MOST_ROUTE_CELLS: usize = 256_000_000;
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
     let report = root.report;
     let field_keys = FieldKeys::read(root.key("field", "The ground").table());
-    let unit_types = read_units(&mut root, |table, names| Stats::read(table, names, &constants));
+    let mechanics = Mechanics::read(&mut root, constants.is_miniature);
+    let mut unit_types = read_units(&mut root, |table, names| Stats::read(table, names, &constants, &mechanics));
     let names: Vec<_> = unit_types.iter().map(|unit| unit.name.as_str()).collect();
     let sides = read_sides(&mut root, &unit_types, &SideDefaults::PLAIN, SideKeys::read, |table, stats| {
-        GroupKeys::read(table, stats, &names, &field_keys)
+        GroupKeys::read(table, stats, &names, &field_keys, &mechanics)
     });
     drop(root);
     report.check()?;
-    let sides = sides.expect("a missing side has been reported");
+    let mut sides = sides.expect("a missing side has been reported");
 
     let field = Field::new(&field_keys, &constants);
-    let game = assemble(constants.into(), max_steps, field_keys.into(), field, unit_types, sides, report)?;
+    let types = Arc::get_mut(&mut unit_types).expect("they have only just been read");
+    own_rules::apply(&mechanics, types, &mut sides, field.levels, report);
+    report.check()?;
+    let game =
+        assemble((constants.into(), mechanics.into()), max_steps, field_keys.into(), field, unit_types, sides, report)?;
     warnings::warn(&game, report);
     trait_warnings::warn(&game, report);
     Ok(game)
@@ -64,10 +71,18 @@ impl Sells for Dma {
     }
 
     fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
-        let Self { constants, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
+        let Self { constants, mechanics, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
         let sides = with_armies(sides, units, armies, report);
         report.check()?;
-        let game = assemble(constants.clone(), *max_steps, keys.clone(), field.clone(), units.clone(), sides, report)?;
+        let game = assemble(
+            (constants.clone(), mechanics.clone()),
+            *max_steps,
+            keys.clone(),
+            field.clone(),
+            units.clone(),
+            sides,
+            report,
+        )?;
         Ok(Box::new(game))
     }
 }
@@ -84,7 +99,7 @@ fn duty(stats: &Stats) -> Duty {
 
 /// Works out all that depends on the armies.
 fn assemble(
-    constants: Arc<Constants>,
+    (constants, mechanics): (Arc<Constants>, Arc<Mechanics>),
     max_steps: u32,
     field_keys: Arc<FieldKeys>,
     field: Field,
@@ -104,11 +119,12 @@ fn assemble(
     });
     report.check()?;
     let commands = Commands::form(&sides);
-    let appraisal = Appraisal::new(&sides, &commands, &constants);
+    let appraisal = Appraisal::new(&sides, &commands, &constants, &mechanics, field.levels);
     let intelligence = Intelligence {
         sides: &sides,
         commands: &commands,
         appraisal: &appraisal,
+        mechanics: &mechanics,
         places: &groundwork.written,
         field: field.open,
     };
@@ -123,15 +139,17 @@ fn assemble(
         return Err(field_keys.place.problem(cause).fix(fix).into());
     }
     let has_morale = troops.all.iter().any(|troop| troop.morale > 0);
-    let has_chargers = constants.is_miniature || troops.all.iter().any(|troop| troop.stats.traits.charge.is_some());
+    let has_chargers = constants.is_miniature || troops.all.iter().any(|troop| troop.can_charge);
     let entrances = sides.each_ref().map(|side| entrances::entrances(side, &field, constants.max_climb, report));
     report.check()?;
     Ok(Dma {
         plans,
         entrances,
-        has_modifiers: has_morale || has_chargers || field.has_hindrances || !appraisal.pairings.are_all_plain(),
+        has_charges: has_chargers || !appraisal.encounters.are_all_plain(),
         has_morale,
+        tells_health: mechanics.rules().next().is_some() || troops.all.iter().any(|troop| troop.stats.models() > 1),
         constants,
+        mechanics,
         max_steps,
         field_keys,
         field,

@@ -39,7 +39,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
     let groups = || game.sides.iter().flat_map(|side| &side.groups).filter(|group| group.keys.has_own_stats);
     let everybody = everybody(game);
     let faults = |stats, may_shoot| -> Vec<_> {
-        let of_weapons = weapon_faults(stats, may_shoot, game.constants.is_miniature);
+        let of_weapons = weapon_faults(stats, may_shoot, game);
         tag_faults(stats, &everybody).into_iter().chain(of_weapons).collect()
     };
     for (index, unit) in game.unit_types.iter().enumerate() {
@@ -60,7 +60,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
             }
         }
     }
-    game.sides.iter().for_each(|side| warn_of_fearless_army(side, report));
+    game.sides.iter().filter(|_| game.mechanics.morale.is_none()).for_each(|side| warn_of_fearless_army(side, report));
     warn_of_depth(game, report);
 }
 
@@ -129,7 +129,7 @@ fn tag_faults(stats: &Stats, everybody: &[&Stats]) -> Vec<Fault> {
 }
 
 /// `may_shoot` is whether the unit type, or any group of it, shoots.
-fn weapon_faults(stats: &Stats, may_shoot: bool, is_miniature: bool) -> Vec<Fault> {
+fn weapon_faults(stats: &Stats, may_shoot: bool, game: &Dma) -> Vec<Fault> {
     let traits = &stats.traits;
     let first_given = |keys: &[(&'static str, bool)]| keys.iter().find(|(_, is_given)| *is_given).map(|(key, _)| *key);
     let of_shots = [
@@ -150,13 +150,13 @@ fn weapon_faults(stats: &Stats, may_shoot: bool, is_miniature: bool) -> Vec<Faul
             ..Fault::warning(format!("has `{key}` but never shoots"), fix)
         });
     }
-    faults.extend(useless_weapon(stats).map(|(cause, fix)| Fault::warning(cause, fix)));
+    faults.extend(useless_weapon(stats, game).map(|(cause, fix)| Fault::warning(cause, fix)));
     let of_grid_melee = [
         ("charge", traits.charge.is_some()),
         ("damage", stats.damage() > 1),
         ("attack_vs", !traits.attack_vs.is_empty() && !stats.shoots()),
     ];
-    if let Some(key) = first_given(&of_grid_melee).filter(|_| is_miniature) {
+    if let Some(key) = first_given(&of_grid_melee).filter(|_| game.constants.is_miniature) {
         let cause = format!("has `{key}`, which miniature melee does not use");
         faults.push(Fault::warning(cause, "gear and mounts decide that there"));
     }
@@ -164,12 +164,12 @@ fn weapon_faults(stats: &Stats, may_shoot: bool, is_miniature: bool) -> Vec<Faul
 }
 
 /// Why a unit can never use its `range` or its `attack`, and the remedy.
-pub(super) fn useless_weapon(stats: &Stats) -> Option<(&'static str, &'static str)> {
-    if stats.range >= 2 && stats.attack == 0 {
+pub(super) fn useless_weapon(stats: &Stats, game: &Dma) -> Option<(&'static str, &'static str)> {
+    if stats.range >= 2 && stats.attack == 0 && game.mechanics.shot.is_none() {
         let fix = "give it an `attack`, from which a shot's chance comes, or remove its `range`";
         return Some(("has a range but never shoots", fix));
     }
-    let is_unarmed = stats.kit.is_some() && stats.attack > 0 && stats.melee_attack == 0 && !stats.shoots();
+    let is_unarmed = stats.kit.is_some() && stats.attack > 0 && !stats.is_armed && !stats.shoots();
     let cause = "has no weapon, and in miniature melee its `attack` is only for shots";
     is_unarmed.then_some((cause, "give its unit type `gear = [\"sword\"]`"))
 }

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::going;
 use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, melee_route, routes_to};
-use super::troops::{Troop, Troops};
+use super::troops::{OwnRules, Troop, Troops};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
 use crate::rules::dma::command::appraisal::Appraisal;
@@ -16,9 +16,11 @@ use crate::rules::dma::command::preferences::{algorithm_when_spent, can_catch, i
 use crate::rules::dma::constants::Constants;
 use crate::rules::dma::field::Field;
 use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::formulas::Rule;
+use crate::rules::dma::keys::mechanics::Mechanics;
 use crate::rules::dma::keys::stats::Stats;
-use crate::rules::dma::mechanics::contest::can_strike;
-use crate::rules::dma::mechanics::pairing::Pairing;
+use crate::rules::dma::keys::words::Word;
+use crate::rules::dma::mechanics::table::Table;
 use crate::rules::dma::rating::Rating;
 use crate::rules::dma::ration::ration;
 use crate::rules::dma::space::grid::Rect;
@@ -53,6 +55,7 @@ struct TroopBuilder<'a> {
     sides: &'a [Side; 2],
     commands: &'a Commands,
     appraisal: &'a Appraisal,
+    mechanics: &'a Mechanics,
     are_concerted: [bool; 2],
     field: &'a Field,
     is_assault: bool,
@@ -65,7 +68,7 @@ struct TroopBuilder<'a> {
 }
 
 pub(super) fn build(
-    &Intelligence { sides, commands, appraisal, .. }: &Intelligence<'_>,
+    &Intelligence { sides, commands, appraisal, mechanics, .. }: &Intelligence<'_>,
     are_concerted: [bool; 2],
     field: &Field,
     is_assault: bool,
@@ -76,6 +79,7 @@ pub(super) fn build(
         sides,
         commands,
         appraisal,
+        mechanics,
         are_concerted,
         field,
         is_assault,
@@ -104,7 +108,7 @@ impl<'a> TroopBuilder<'a> {
         }
         let fastest_threat = [0, 1].map(|side| {
             let own = all.iter().filter(|troop| troop.side == side).flat_map(Troop::with_planned);
-            own.filter(|troop| troop.stats.melee_attack > 0).map(Troop::pace).max().unwrap_or(0)
+            own.filter(|troop| troop.stats.is_armed).map(Troop::pace).max().unwrap_or(0)
         });
         let quarries = SIDE_BOARDS + self.quarries.len();
         Troops { all, quarries, routes: self.routes, fastest_threat, tolls: self.tolls, leaders }
@@ -158,15 +162,26 @@ impl<'a> TroopBuilder<'a> {
         let kind = self.commands.all[command].kind;
         let choices = self.choices(id, &stats, algorithm);
         let traits = &stats.traits;
-        let may_run = traits.morale.is_some() || matches!(algorithm, Algorithm::Withdraw | Algorithm::Feign);
+        let mechanics = self.mechanics;
+        let morale = mechanics.house_morale(&stats);
+        let may_run = morale.is_some()
+            || mechanics.rally.is_some()
+            || matches!(algorithm, Algorithm::Withdraw | Algorithm::Feign);
         let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
         let shot_traits = [traits.min_range, traits.reload, traits.ammunition, traits.splash];
         let wait = if assignment.is_first { keys.wait } else { 0 };
         let goes_alone = never_moves || matches!(algorithm, Algorithm::Defend | Algorithm::SiegeTower);
         let keeps_ranks = self.are_concerted[side] && assignment.is_first && !goes_alone && keys.starts_on_field();
-        let may_go_in = keeps_ranks && stats.shoots() && stats.melee_attack > 0;
+        let may_go_in = keeps_ranks && stats.shoots() && stats.is_armed;
         let enemies = &self.commands.all[self.commands.of_side(1 - side)];
-        let ignores = ignored_kinds(&stats, enemies, self.sides, self.constants);
+        let ignores = ignored_kinds((&stats, kind), enemies, self.sides, &self.appraisal.encounters, self.constants);
+        let varies = |shot: &Rule| {
+            [Word::Distance, Word::Height, Word::Cover, Word::Moved].into_iter().any(|word| shot.asks(word))
+        };
+        let may_be_harmless =
+            stats.shoots() && mechanics.shot.as_ref().is_some_and(|shot| varies(shot) || !ignores.is_empty());
+        let has_choice = self.are_concerted[side] && enemies.iter().any(|enemy| enemy.kind != enemies[0].kind);
+        let table = |rule: &Option<Rule>| Some(Table::of(rule.as_ref()?, [&keys.stats; 2], 0));
         let place = assignment.place.map(|centre| self.place_for(id, centre));
         let may_be_lured = algorithm.defends() && !stats.shoots() && self.may_feign(1 - side);
         let pursuing = Assignment { algorithm: Algorithm::Advance, place: None, is_first: false };
@@ -180,7 +195,14 @@ impl<'a> TroopBuilder<'a> {
             kind,
             worth: self.appraisal.merits[kind].worth,
             is_fighter: keys.stats.is_fighter(),
-            morale: traits.morale.unwrap_or(0),
+            can_charge: traits.charge.is_some()
+                || mechanics.blow.as_ref().is_some_and(|blow| blow.asks(Word::Charging)),
+            own_rules: OwnRules {
+                morale: table(&mechanics.morale),
+                rally: table(&mechanics.rally),
+                recovery: table(&mechanics.recovery),
+            },
+            morale: morale.unwrap_or(0),
             leadership: traits.leadership.unwrap_or(0) as i32,
             is_surprised: keys.is_surprised.unwrap_or(side_keys.is_surprised),
             has_shot_traits: shot_traits.iter().any(Option::is_some),
@@ -193,17 +215,24 @@ impl<'a> TroopBuilder<'a> {
             first_move_step: if never_moves { u32::MAX } else { wait + 1 },
             wait,
             has_preliminaries: wait > 0
-                || traits.morale.is_some()
+                || morale.is_some()
+                || mechanics.rally.is_some()
+                || mechanics.recovery.is_some()
                 || keeps_ranks
                 || !matches!(algorithm, Algorithm::Advance | Algorithm::Hold | Algorithm::Flank | Algorithm::Hunt),
             routes: self.number_routes(attack_routes(side, &stats, algorithm, choices)),
             flight_routes: self.number_routes(flight_routes(side).into_iter().filter(|_| may_run)),
             place_routes: self.number_routes(place.into_iter().flat_map(|place| routes_to(side, place, choices.tolls))),
-            melee_route: may_go_in.then(|| self.routes.insert_full(melee_route(side, choices)).0),
+            melee_route: (may_go_in || may_be_harmless).then(|| self.routes.insert_full(melee_route(side, choices)).0),
             tolls: choices.tolls,
             prey: choices.prey,
-            weighs_marks: self.are_concerted[side] && enemies.iter().any(|enemy| enemy.kind != enemies[0].kind),
-            spares_some: !ignores.is_empty() || traits.min_range > Some(1) || traits.splash > Some(0),
+            weighs_marks: has_choice,
+            weighs_blows: has_choice && mechanics.blow.is_some(),
+            may_be_harmless,
+            spares_some: may_be_harmless
+                || !ignores.is_empty()
+                || traits.min_range > Some(1)
+                || traits.splash > Some(0),
             ignores,
             strikable: choices.strikable,
             passes: choices.passes,
@@ -227,22 +256,23 @@ impl<'a> TroopBuilder<'a> {
     /// Whom a troop goes for, and who lets it through. House: a unit never stops for an enemy that it cannot hurt.
     fn choices(&mut self, id: GroupId, stats: &Stats, algorithm: Algorithm) -> Choices {
         let enemies = &self.sides[1 - id.side].groups;
-        let those = |is_chosen: &dyn Fn(&Group) -> bool| -> Vec<usize> {
-            (0..enemies.len()).filter(|&index| is_chosen(&enemies[index])).collect()
-        };
-        let strikable = those(&|enemy| can_strike(stats, &enemy.keys.stats));
-        let strikes_only_some = stats.melee_attack > 0 && strikable.len() < enemies.len();
+        let those =
+            |is_chosen: &dyn Fn(usize) -> bool| Vec::from_iter((0..enemies.len()).filter(|&enemy| is_chosen(enemy)));
+        let Self { commands, appraisal, .. } = *self;
+        let kind = |id| commands.all[commands.index_of(id)].kind;
+        let encounter = |enemy| appraisal.encounters.get(kind(id), kind(GroupId { side: 1 - id.side, group: enemy }));
+        let can_strike = |enemy: usize| encounter(enemy).can_strike([stats, &enemies[enemy].keys.stats]);
+        let strikable = those(&can_strike);
+        let strikes_only_some = stats.is_armed && strikable.len() < enemies.len();
         let prey = self.group(id).keys.orders.prey.filter(|_| algorithm == Algorithm::Hunt);
-        let prey = prey.map(|prey| those(&|enemy| enemy.unit_type == prey));
+        let prey = prey.map(|prey| those(&|enemy| enemies[enemy].unit_type == prey));
         let prey = prey
             .filter(|prey| stats.shoots() || !strikes_only_some || prey.iter().any(|group| strikable.contains(group)));
-        let closes_in = self.are_concerted[id.side]
-            && !stats.shoots()
-            && stats.melee_attack > 0
-            && algorithm != Algorithm::SiegeTower;
-        let is_catchable = |enemy: &Group| can_strike(stats, &enemy.keys.stats) && can_catch(stats, enemy);
+        let closes_in =
+            self.are_concerted[id.side] && !stats.shoots() && stats.is_armed && algorithm != Algorithm::SiegeTower;
+        let is_catchable = |enemy| can_strike(enemy) && can_catch(stats, &enemies[enemy]);
         let catchable = those(&is_catchable);
-        let unbraced = those(&|enemy| is_catchable(enemy) && !Pairing::between(stats, &enemy.keys.stats).is_braced);
+        let unbraced = those(&|enemy| is_catchable(enemy) && !encounter(enemy).pairing.is_braced);
         let is_choice =
             |some: &[usize], all: &[usize]| closes_in && !algorithm.defends() && (1..all.len()).contains(&some.len());
         let [has_catchable, has_unbraced] = [is_choice(&catchable, &strikable), is_choice(&unbraced, &catchable)];

@@ -8,6 +8,7 @@ use super::routes::{Quarry, Route};
 use crate::engine::event::SideIndex;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::keys::stats::Stats;
+use crate::rules::dma::mechanics::table::Table;
 use crate::rules::dma::ration::Ration;
 use crate::rules::dma::space::tolls::Tolls;
 use crate::scenario::plan::GroupId;
@@ -32,7 +33,9 @@ pub(crate) struct Troop {
     pub stats: Stats,
     /// A shooter still counts as a fighter when its ammunition is gone, even if it cannot strike.
     pub is_fighter: bool,
-    /// 0 if its units never run.
+    pub can_charge: bool,
+    pub own_rules: OwnRules,
+    /// 0 if its units never run by the house's rules.
     pub morale: u32,
     /// 0 if its units are not leaders.
     pub leadership: i32,
@@ -61,7 +64,7 @@ pub(crate) struct Troop {
     pub flight_routes: Vec<usize>,
     /// Its routes to the place that it is sent to, if any.
     pub place_routes: Vec<usize>,
-    /// Its route into hand-to-hand fighting, if it is a shooter whom its army may send in.
+    /// Its route into hand-to-hand fighting, if it is a shooter who may be sent in, or may have to close.
     pub melee_route: Option<usize>,
     /// What bad ground costs it, as an index into [`Troops::tolls`].
     pub tolls: Option<usize>,
@@ -72,12 +75,24 @@ pub(crate) struct Troop {
     pub ignores: Vec<usize>,
     /// Whether its shots may have to pass over an enemy who is in range.
     pub spares_some: bool,
+    /// Whether its shots may do nothing to an enemy who is in range, as a game's own formula may have it.
+    pub may_be_harmless: bool,
+    /// Whether it chooses among the enemies beside it, or strikes any.
+    pub weighs_blows: bool,
     /// The enemies that its blows can hurt, if they are only some.
     pub strikable: Option<Quarry>,
     /// The friends who let it through.
     pub passes: Option<Quarry>,
     /// The boards that it is on, besides its side's.
     pub quarries: Vec<Quarry>,
+}
+
+/// What a game's own rules say of one troop.
+#[derive(Debug)]
+pub(crate) struct OwnRules {
+    pub morale: Option<Arc<Table>>,
+    pub rally: Option<Arc<Table>>,
+    pub recovery: Option<Arc<Table>>,
 }
 
 impl Troop {

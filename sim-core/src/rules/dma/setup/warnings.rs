@@ -61,14 +61,14 @@ fn warn_of_towers(game: &Dma, group: &Group, report: &Report) {
 
 fn warn_of_weapons(game: &Dma, side: SideIndex, group: &Group, report: &Report) {
     let stats = &group.keys.stats;
-    let threats = game.troops.of_side(1 - side).filter(|enemy| enemy.stats.melee_attack > 0);
+    let threats = game.troops.of_side(1 - side).filter(|enemy| enemy.stats.is_armed);
     let slower_threats = threats.filter(|enemy| enemy.pace() < stats.speed);
     let needed_range = slower_threats.map(|enemy| enemy.pace() + 2).max().unwrap_or(0);
     if group.keys.orders.algorithm == Algorithm::Skirmish && stats.shoots() && stats.range < needed_range {
         let fix = format!("give it a range of {needed_range} or more");
         warn_about(group, "skirmishes, and will back away from some enemies before they are in range", &fix, report);
     }
-    if let Some((cause, fix)) = useless_weapon(stats) {
+    if let Some((cause, fix)) = useless_weapon(stats, game) {
         refuse_idle(group, cause, fix, report);
     }
 }
@@ -116,7 +116,7 @@ fn may_meet(game: &Dma) -> bool {
     }
     let field = &game.field;
     let grid = game.field.grid;
-    let roams_freely = |troop: &Troop| troop.ever_moves() && troop.stats.melee_attack > 0 && field.walls().is_none();
+    let roams_freely = |troop: &Troop| troop.ever_moves() && troop.stats.is_armed && field.walls().is_none();
     if (0..2).flat_map(|side| starting_cells(game, side)).any(|(troop, _)| roams_freely(troop)) {
         return true;
     }
@@ -129,7 +129,7 @@ fn may_meet(game: &Dma) -> bool {
             |cell: Cell| targets.contains(cell) || !(targets.around(cell) & field.links(cell)).is_empty();
         let shoots_from = |cell: Cell, range: u32| targets.has_any_within(range as i32, grid.position(cell));
         let attacks_at_once = |(troop, cell): (&Troop, Cell)| {
-            (troop.stats.melee_attack > 0 && strikes_from(cell))
+            (troop.stats.is_armed && strikes_from(cell))
                 || (troop.stats.shoots() && shoots_from(cell, troop.stats.range))
         };
         let shooters = game.troops.of_side(side).filter(|troop| troop.ever_moves() && troop.stats.shoots());
@@ -138,7 +138,7 @@ fn may_meet(game: &Dma) -> bool {
         let may_shoot_from =
             |cell| targets.contains(cell) || (field.links(cell) != Ways::ALL && shoots_from(cell, longest_range));
         starting_cells(game, side).any(attacks_at_once)
-            || roaming_area(game, side, |troop| troop.stats.melee_attack > 0).cells().into_iter().any(strikes_from)
+            || roaming_area(game, side, |troop| troop.stats.is_armed).cells().into_iter().any(strikes_from)
             || roaming_area(game, side, |troop| troop.stats.shoots()).cells().into_iter().any(may_shoot_from)
     })
 }

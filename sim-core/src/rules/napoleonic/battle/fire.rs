@@ -97,7 +97,14 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     pub(super) fn tell_attack(&mut self, id: usize, target: usize, attack: Attack, hit: bool) {
-        self.observer.see(Event::Attacked { unit: unit_id(id), target: unit_id(target), attack, hit, place: None });
+        self.observer.see(Event::Attacked {
+            unit: unit_id(id),
+            target: unit_id(target),
+            attack,
+            hit,
+            place: None,
+            damage: None,
+        });
     }
 
     /// A unit's figures that can fire, in thousandths, times the factors for its status, morale and fatigue.

@@ -5,6 +5,7 @@ use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::keys::mechanics::Turns;
 use crate::rules::dma::setup::routes::{Goal, Quarry};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
@@ -29,7 +30,7 @@ impl<O: Observer> Battle<'_, O> {
         if free.is_empty() && troop.algorithm != Algorithm::SiegeTower && !troop.may_pass_friends() {
             return;
         }
-        let search = self.choose_route(id, troop, start);
+        let search = self.route_into_harm(id, troop).or_else(|| self.choose_route(id, troop, start));
         self.units[id.index()].has_no_way = search.is_none();
         let Some(search) = search else {
             self.standing.insert(start);
@@ -67,6 +68,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         // Near the enemy an earlier turn would be an earlier blow.
         if ahead != cell
+            && self.game.mechanics.turns != Turns::Alternating
             && !self.boards[1 - troop.side].has_any_within(troop.stats.speed as i32 + 1, grid.position(ahead))
         {
             while ahead != cell && self.conclusion.is_none() {
@@ -102,7 +104,7 @@ impl<O: Observer> Battle<'_, O> {
         let troop = self.units[id.index()].troop;
         let mut stride = self.first_step(id, first)?;
         let mut cells = 1;
-        while stride.left > 0 && cells < most_cells && !self.has_come_to_goal(troop, search, stride.cell) {
+        while stride.left > 0 && cells < most_cells && !self.has_come_to_goal(id, search, stride.cell) {
             let free = self.free_ways(stride.cell);
             let nearer = self.searches[search].wave.slope(stride.cell, free).nearer;
             let Some(way) = self.next_way(troop, search, stride.cell, nearer) else { break };
@@ -134,9 +136,21 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    fn has_come_to_goal(&self, troop: &Troop, search: usize, cell: Cell) -> bool {
+    /// A shooter who is nearly in range, and has found nobody to hurt, makes for the enemy himself until it can.
+    #[inline(always)]
+    fn route_into_harm(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
+        let route = troop.melee_route.filter(|_| troop.may_be_harmless)?;
+        let Unit { cell, is_flanking, .. } = self.units[id.index()];
+        let near = (troop.stats.range + troop.stats.speed) as i32;
+        let is_near = self.boards[1 - troop.side].has_any_within(near, self.field.grid.position(cell));
+        (is_near && !is_flanking && self.try_route(id, route)).then_some(route)
+    }
+
+    fn has_come_to_goal(&self, id: UnitId, search: usize, cell: Cell) -> bool {
+        let troop = self.units[id.index()].troop;
         let search = &self.searches[search];
         match search.route.goal {
+            Goal::Units(_) if troop.may_be_harmless && search.route.range == 0 => self.has_mark_from(id, cell),
             Goal::Units(quarry) => self.is_in_reach(troop, cell, quarry),
             Goal::EnemyRear | Goal::Home | Goal::Place(_) => {
                 search.line.is_some_and(|line| line.is_passed(self.field.grid.position(cell)))
@@ -184,7 +198,7 @@ impl<O: Observer> Battle<'_, O> {
         let cell = unit.cell;
         let wave = &self.searches[search].wave;
         // Neither a skirmisher keeping its distance nor a unit that cannot hurt its neighbour will make way.
-        let has_arrived = !slope.nearer.is_empty() || (troop.stats.melee_attack == 0 && wave.distance(cell) <= 1);
+        let has_arrived = !slope.nearer.is_empty() || (!troop.stats.is_armed && wave.distance(cell) <= 1);
         if has_arrived && troop.algorithm != Algorithm::SiegeTower {
             return self.standing.insert(cell);
         }

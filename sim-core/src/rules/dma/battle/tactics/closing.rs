@@ -12,7 +12,7 @@ use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::attack::Attempt;
 use crate::rules::dma::battle::commands::CommandState;
 use crate::rules::dma::command::plan::Role;
-use crate::rules::dma::mechanics::estimates::expected_kills;
+use crate::rules::dma::mechanics::damage::Damage;
 use crate::rules::dma::space::grid::Rect;
 
 /// An army's front is measured where this share of its worth, the foremost, has come to.
@@ -227,13 +227,13 @@ impl<'a, O: Observer> Battle<'a, O> {
         by_way.min().map(|by_way| by_way.max(by_depth))
     }
 
-    pub(in crate::rules::dma::battle) fn note_shot(&mut self, attempt: Attempt, chance: (u64, u64)) {
+    pub(in crate::rules::dma::battle) fn note_shot(&mut self, attempt: Attempt, damage: &Damage<'_>) {
         let [shooter, target] = [attempt.unit, attempt.target].map(|id| &self.units[id.index()]);
         if shooter.troop.side == target.troop.side {
             return;
         }
         let news = &mut self.armies[shooter.troop.side].news;
-        news.harm += expected_kills(&shooter.troop.stats, &target.troop.stats, chance) * target.troop.worth;
+        news.harm += damage.share_of(&target.troop.stats) * target.troop.worth;
         if self.commands[shooter.troop.command].part.role != Role::Skirmisher {
             news.shortest_shot = news.shortest_shot.min(self.field.grid.distance(shooter.cell, target.cell));
         }

@@ -21,7 +21,8 @@ impl<O: Observer> Battle<'_, O> {
         }
         // Even the crew of something that cannot move can run.
         let least_bonus = (self.units[id.index()].troop.stats.speed == 0).into();
-        if self.go_home(id, self.game.constants.pursuit.flight_bonus.max(least_bonus)) == Retreat::OverEdge {
+        let bonus = if self.game.has_morale { self.game.constants.pursuit.flight_bonus } else { 0 };
+        if self.go_home(id, bonus.max(least_bonus)) == Retreat::OverEdge {
             self.run_off(id);
         }
     }

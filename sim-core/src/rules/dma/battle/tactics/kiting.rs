@@ -125,7 +125,7 @@ impl<O: Observer> Battle<'_, O> {
             let threat = Threat { at: grid.position(cell), pace: theirs.pace() as i32 };
             // Nothing is gained by backing away from one who shoots as far.
             let shoots_as_far = theirs.stats.shoots() && theirs.stats.range >= troop.stats.range;
-            if theirs.stats.melee_attack > 0
+            if theirs.stats.is_armed
                 && !shoots_as_far
                 && threat.margin(centre) <= radius
                 && !self.routing.contains(cell)

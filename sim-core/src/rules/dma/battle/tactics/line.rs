@@ -93,11 +93,12 @@ impl<O: Observer> Battle<'_, O> {
     /// A shooter whose army's plan is to go in hand to hand walks on when it is in range, and shoots as it goes.
     fn try_to_close(&mut self, id: UnitId, troop: &Troop, route: usize) -> bool {
         let army = &self.armies[troop.side];
-        let is_time = match self.commands[troop.command].part.onset {
-            Onset::Never => false,
-            Onset::OnceEngaged => army.has_fought && army.closing.is_none(),
-            Onset::AtOnce => true,
-        };
+        let is_time = troop.stats.is_armed
+            && match self.commands[troop.command].part.onset {
+                Onset::Never => false,
+                Onset::OnceEngaged => army.has_fought && army.closing.is_none(),
+                Onset::AtOnce => true,
+            };
         let cell = self.units[id.index()].cell;
         is_time
             && !army.fire.is_winning
@@ -143,7 +144,7 @@ impl<O: Observer> Battle<'_, O> {
         self.boards[1 - troop.side].has_any_in(self.field.grid.square(cell, radius as i32), |cell| {
             let rider = self.unit_on(cell);
             rider.troop.pace() > 1
-                && rider.troop.stats.melee_attack > 0
+                && rider.troop.stats.is_armed
                 && !rider.troop.stats.shoots()
                 && rider.post.is_none()
                 && rider.morale.spirit != Spirit::Routing

@@ -116,10 +116,20 @@ impl<O: Observer> Battle<'_, O> {
         self.cells = cells;
     }
 
+    /// Gives one unit its turn, if all that it has to do is to march straight ahead.
+    pub(in crate::rules::dma::battle) fn march_if_far(&mut self, id: UnitId) {
+        let troop = self.units[id.index()].troop;
+        let march = self.commands[troop.command].march.filter(|march| march.is_far && march.is_straight);
+        if let Some((march, closing)) = march.zip(self.armies[troop.side].closing) {
+            self.try_to_march(id, march.cells, &closing);
+        }
+    }
+
     #[inline(always)]
     fn try_to_march(&mut self, id: UnitId, most_cells: i32, closing: &Closing) {
-        let Unit { troop, cell, morale, is_flanking, is_stuck, .. } = self.units[id.index()];
-        let is_busy = is_flanking || is_stuck || !morale.is_calm() || self.field.is_soft(cell);
+        let Unit { troop, cell, morale, is_flanking, is_stuck, hits, .. } = self.units[id.index()];
+        let may_heal = troop.own_rules.recovery.is_some() && !hits.is_multiple_of(troop.stats.hits);
+        let is_busy = may_heal || is_flanking || is_stuck || !morale.is_calm() || self.field.is_soft(cell);
         if is_busy || self.step < troop.first_move_step || !self.leads_on(troop, cell, closing) {
             return;
         }

@@ -5,7 +5,9 @@
 //!   all if he can reach you. You can shoot at a host that stands behind others, but cannot pick out a few.
 
 use super::{Battle, Turn, Unit};
-use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::engine::event::{Attack, Observer, SideIndex, UnitId};
+use crate::rules::dma::battle::attack::{Approach, Attempt};
+use crate::rules::dma::mechanics::contest::Circumstances;
 use crate::rules::dma::rating::POINT;
 use crate::rules::dma::setup::routes::Quarry;
 use crate::rules::dma::setup::troops::Troop;
@@ -22,36 +24,39 @@ impl<O: Observer> Battle<'_, O> {
     /// Shoots over units and walls, at prey if any is in range. Any `adjacent` enemies are ones that the unit cannot
     /// strike, and it looks past them.
     #[inline(never)]
-    pub(super) fn shoot(&mut self, id: UnitId, adjacent: Ways) -> Turn {
+    pub(super) fn shoot(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> Turn {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let is_reloading = troop.has_shot_traits && self.is_reloading(&self.units[id.index()]);
         if is_reloading {
             self.last_progress_step = self.step;
         } else {
-            let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent));
-            if let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent)) {
-                self.loose(id, target);
+            let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent, approach));
+            if let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent, approach)) {
+                self.loose(id, target, approach);
                 return Turn::Spent;
             }
         }
         // With enemies in range, a unit stays where it is to reload, or if it is no match for them at close quarters.
         let traits = &troop.stats.traits;
-        let would_stay =
-            is_reloading || troop.stats.melee_attack == 0 || traits.min_range > Some(1) || traits.splash > Some(0);
+        let would_stay = is_reloading
+            || (!troop.stats.is_armed && !troop.may_be_harmless)
+            || traits.min_range > Some(1)
+            || traits.splash > Some(0);
         let stays = troop.has_shot_traits && would_stay && self.is_in_reach(troop, cell, 1 - troop.side);
         if stays { Turn::Spent } else { Turn::Unspent }
     }
 
     /// One of the best of `quarry` that the unit can shoot, drawn by lot.
     #[inline(always)]
-    fn aim(&mut self, id: UnitId, quarry: Quarry, adjacent: Ways) -> Option<Cell> {
+    fn aim(&mut self, id: UnitId, quarry: Quarry, adjacent: Ways, approach: Approach) -> Option<Cell> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let grid = self.field.grid;
         let range = troop.stats.range as i32;
         let is_any_fit =
             adjacent.is_empty() && !troop.spares_some && !self.has_miniatures() && !self.lets_runners_go(troop.side);
         let mut marks = std::mem::take(&mut self.cells);
-        let is_fit = |mark| is_any_fit || self.is_fit_mark(id, mark, adjacent);
+        let is_fit =
+            |mark| is_any_fit || (self.is_fit_mark(id, mark, adjacent) && self.can_hurt(id, cell, mark, approach));
         self.boards[quarry].find_nearest_where(grid.position(cell), range, is_fit, &mut marks);
         if let Some(&nearest) = marks.first().filter(|_| troop.weighs_marks) {
             let (least, mut best) = (grid.distance(cell, nearest), 1);
@@ -106,6 +111,28 @@ impl<O: Observer> Battle<'_, O> {
             && self.can_pierce(id, mark)
             && !troop.ignores.contains(&self.unit_on(mark).troop.kind)
             && traits.splash.is_none_or(|radius| self.is_splash_worth_it(troop, cell, mark, radius as i32))
+    }
+
+    /// Whether a shot `from` a cell could do any damage to whoever is on `mark`.
+    fn can_hurt(&self, id: UnitId, from: Cell, mark: Cell, approach: Approach) -> bool {
+        !self.units[id.index()].troop.may_be_harmless || {
+            let attempt = Attempt::new(id, self.crowd.occupant(mark), Attack::Shot, approach);
+            let circumstances = Circumstances {
+                distance: self.field.grid.distance(from, mark),
+                levels_above: self.field.height(from) - self.field.height(mark),
+                ..self.circumstances(attempt)
+            };
+            self.damage(attempt, &circumstances).share_of(&self.unit_on(mark).troop.stats) > 0
+        }
+    }
+
+    /// Whether a shooter who stood on `cell` could hurt anybody.
+    pub(super) fn has_mark_from(&self, id: UnitId, cell: Cell) -> bool {
+        let troop = self.units[id.index()].troop;
+        let area = self.field.grid.square(cell, troop.stats.range as i32);
+        let is_mark = |mark| !troop.ignores.contains(&self.unit_on(mark).troop.kind) && !self.routing.contains(mark);
+        self.boards[1 - troop.side]
+            .has_any_in(area, |mark| is_mark(mark) && self.can_hurt(id, cell, mark, Approach::Standing))
     }
 
     fn is_splash_worth_it(&self, shooter: &Troop, from: Cell, mark: Cell, radius: i32) -> bool {

@@ -54,9 +54,10 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// Plays morale, waiting, building, mud and special orders, none of which concerns most turns.
+    /// Plays recovery, morale, waiting, building, mud and special orders, none of which concerns most turns.
     #[inline(never)]
     fn play_preliminaries(&mut self, id: UnitId, troop: &Troop) -> Turn {
+        self.recover(id);
         match self.test_morale(id) {
             MoraleTest::Stands => {}
             MoraleTest::Rallies => return Turn::Spent,

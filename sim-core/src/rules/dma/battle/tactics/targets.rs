@@ -13,7 +13,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn attack(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> Turn {
         let turn = self.attack_once(id, adjacent, approach);
         if turn == Turn::Spent && self.units[id.index()].troop.stats.strikes() > 1 {
-            self.attack_again(id);
+            self.attack_again(id, if approach == Approach::Standing { approach } else { Approach::Earlier });
         }
         turn
     }
@@ -26,11 +26,11 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Each further attack has its target chosen afresh.
     #[inline(never)]
-    fn attack_again(&mut self, id: UnitId) {
+    fn attack_again(&mut self, id: UnitId, approach: Approach) {
         let Unit { troop, cell, .. } = self.units[id.index()];
         for _ in 1..troop.stats.strikes() {
             let adjacent = self.enemies_beside(troop.side, cell);
-            if !self.may_go_on(id) || self.attack_once(id, adjacent, Approach::Standing) == Turn::Unspent {
+            if !self.may_go_on(id) || self.attack_once(id, adjacent, approach) == Turn::Unspent {
                 return;
             }
         }
@@ -41,8 +41,8 @@ impl<O: Observer> Battle<'_, O> {
     fn attack_once(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> Turn {
         let Unit { troop, cell, facing, .. } = self.units[id.index()];
         let mut ways = troop.strikable.map_or(adjacent, |quarry| adjacent & self.boards[quarry].around(cell));
-        if ways.is_empty() || troop.stats.melee_attack == 0 {
-            return if troop.stats.shoots() { self.shoot(id, adjacent) } else { Turn::Unspent };
+        if ways.is_empty() || !troop.stats.is_armed {
+            return if troop.stats.shoots() { self.shoot(id, adjacent, approach) } else { Turn::Unspent };
         }
         if self.has_runners(1 - troop.side) {
             ways = ways.preferring(!self.routing.around(cell));
@@ -50,10 +50,23 @@ impl<O: Observer> Battle<'_, O> {
         if let Some(prey) = troop.prey {
             ways = ways.preferring(self.boards[prey].around(cell));
         }
+        if troop.weighs_blows {
+            ways = self.ways_to_most_harm(troop, cell, ways);
+        }
         let way = ways.preferring(facing.front()).draw(&mut self.dice).expect("an enemy is adjacent");
         self.units[id.index()].is_flanking = false;
         self.strike(id, way, approach);
         Turn::Spent
+    }
+
+    /// Those of the `ways` from `cell` in which a troop's blows can be expected to destroy the most worth.
+    fn ways_to_most_harm(&self, troop: &Troop, cell: Cell, ways: Ways) -> Ways {
+        let value = |way| {
+            let enemy = self.unit_on(self.field.grid.step(cell, way)).troop;
+            self.game.appraisal.harm(troop.kind, enemy.kind).blows * enemy.worth
+        };
+        let best = ways.map(value).max();
+        ways.keeping(|way| Some(value(way)) == best)
     }
 
     /// Whether a unit on `cell` could attack one of `quarry`.
@@ -62,7 +75,7 @@ impl<O: Observer> Battle<'_, O> {
         if troop.stats.shoots() {
             self.boards[quarry].has_any_within(troop.stats.range as i32, self.field.grid.position(cell))
         } else {
-            troop.stats.melee_attack > 0 && !(self.boards[quarry].around(cell) & self.field.links(cell)).is_empty()
+            troop.stats.is_armed && !(self.boards[quarry].around(cell) & self.field.links(cell)).is_empty()
         }
     }
 }

@@ -1,0 +1,77 @@
+//! The order in which units take their turns in a step.
+
+use std::cmp::Reverse;
+
+use super::Battle;
+use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::rules::dma::keys::mechanics::Turns;
+
+impl<O: Observer> Battle<'_, O> {
+    /// Every unit on the field acts once, unless the battle ends first.
+    pub(super) fn play_turns(&mut self) {
+        let sides = [self.first_side, 1 - self.first_side];
+        match self.game.mechanics.turns {
+            Turns::Shuffled => self.play_shuffled(&[0, 1]),
+            Turns::Sides => sides.into_iter().for_each(|side| {
+                self.forget_searches();
+                self.play_shuffled(&[side]);
+            }),
+            Turns::Alternating => self.play_alternating(sides),
+        }
+    }
+
+    /// House: those who only march go first, and the rest in a freshly shuffled order.
+    fn play_shuffled(&mut self, sides: &[SideIndex]) {
+        if self.conclusion.is_some() {
+            return;
+        }
+        sides.iter().for_each(|&side| self.march_in_ranks(side));
+        let mut turns = std::mem::take(&mut self.turns);
+        turns.clear();
+        turns.extend(self.order.iter().filter(|id| self.units[id.index()].last_turn_step != self.step));
+        if let [side] = *sides {
+            turns.retain(|id| self.units[id.index()].troop.side == side);
+        }
+        self.dice.shuffle(&mut turns);
+        for &id in &turns {
+            if self.conclusion.is_none() {
+                self.give_turn(id);
+            }
+        }
+        self.turns = turns;
+        self.end_turns();
+    }
+
+    /// A side chooses its foremost unit that is yet to act, so that none waits behind a friend. When one side has no more,
+    /// the other goes on alone.
+    fn play_alternating(&mut self, sides: [SideIndex; 2]) {
+        let mut turns = std::mem::take(&mut self.turns);
+        turns.clone_from(&self.order);
+        self.dice.shuffle(&mut turns);
+        let side_of = |battle: &Self, id: UnitId| battle.units[id.index()].troop.side;
+        turns.sort_by_cached_key(|&id| {
+            let side = side_of(self, id);
+            (side != sides[0], Reverse(self.game.depth(side, self.field.grid.position(self.units[id.index()].cell))))
+        });
+        let mut queues =
+            <[_; 2]>::from(turns.split_at(turns.partition_point(|&id| side_of(self, id) == sides[0]))).map(<[_]>::iter);
+        while queues.iter().any(|queue| queue.len() > 0) {
+            for queue in &mut queues {
+                if let Some(&id) =
+                    queue.find(|id| self.units[id.index()].is_on_field).filter(|_| self.conclusion.is_none())
+                {
+                    self.march_if_far(id);
+                    self.give_turn(id);
+                }
+            }
+        }
+        self.turns = turns;
+        self.end_turns();
+    }
+
+    fn end_turns(&mut self) {
+        if !self.untested.is_empty() && self.conclusion.is_none() {
+            self.test_the_hurt();
+        }
+    }
+}
