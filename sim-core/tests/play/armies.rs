@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use sim_core::{Dice, Purpose};
 
+use crate::games;
 use crate::setup::{Rules, Setup, UnitType};
 
 pub const STATUSES: [&str; 6] = ["'A'", "'B'", "'C'", "'D'", "'E'", "'F'"];
@@ -31,6 +32,7 @@ impl Lots {
 pub fn draw(rules: Rules, lots: &mut Lots) -> Setup {
     let (width, length) = match rules {
         Rules::Dma => (lots.between(24..=44), lots.between(22..=40)),
+        Rules::Regiments | Rules::Champions => (lots.between(14..=28), lots.between(18..=30)),
         Rules::Skirmish => (lots.between(7..=9), lots.between(9..=13)),
         Rules::Napoleonic => (lots.between(180..=300), lots.between(150..=240)),
     };
@@ -40,6 +42,8 @@ pub fn draw(rules: Rules, lots: &mut Lots) -> Setup {
         for group in 0..lots.between(1..=3) {
             let (unit_type, count) = match rules {
                 Rules::Dma => (grid_troops(lots), lots.between(6..=24)),
+                Rules::Regiments => (lots.pick(&games::roster(rules)), lots.between(3..=10)),
+                Rules::Champions => (lots.pick(&games::roster(rules)), lots.between(4..=14)),
                 Rules::Skirmish => (figure(lots), lots.between(4..=12)),
                 Rules::Napoleonic => regiment(lots, group == 0),
             };

@@ -1,6 +1,7 @@
 //! The changes that should do red no harm.
 
 use crate::armies::{Lots, STATUSES};
+use crate::games;
 use crate::setup::{Group, Rules, Setup, UnitType};
 
 pub struct Change {
@@ -76,6 +77,26 @@ fn improvements(rules: Rules) -> &'static [Improvement] {
             ("range", |unit| one_more(unit, "range")),
             ("morale", |unit| one_more(unit, "morale")),
         ],
+        Rules::Regiments => &[
+            ("models", |unit| one_more(unit, "models")),
+            ("hits", |unit| one_more(unit, "hits")),
+            ("attacks", |unit| one_more(unit, "attacks")),
+            ("skill", |unit| one_less(unit, "skill")),
+            ("pierce", |unit| one_more(unit, "pierce")),
+            ("save", |unit| one_less(unit, "save")),
+            ("speed", |unit| one_more(unit, "speed")),
+            ("range", |unit| one_more(unit, "range")),
+            ("courage", |unit| one_more(unit, "courage")),
+        ],
+        Rules::Champions => &[
+            ("hits", |unit| one_more(unit, "hits")),
+            ("power", |unit| one_more(unit, "power")),
+            ("armour", |unit| one_more(unit, "armour")),
+            ("evasion", |unit| one_more(unit, "evasion")),
+            ("strikes back", |unit| one_more(unit, "strikes_back")),
+            ("speed", |unit| one_more(unit, "speed")),
+            ("range", |unit| one_more(unit, "range")),
+        ],
         // Gear is a sure gain only while its weight does not slow a man, as the rulebook has it.
         Rules::Skirmish => &[
             ("stripe", |unit| one_more(unit, "stripes")),
@@ -101,6 +122,11 @@ fn improvements(rules: Rules) -> &'static [Improvement] {
 fn one_more(unit: UnitType, key: &'static str) -> Option<UnitType> {
     let value = *unit.numbers.get(key)?;
     Some(unit.number(key, value + 1))
+}
+
+fn one_less(unit: UnitType, key: &'static str) -> Option<UnitType> {
+    let value = *unit.numbers.get(key)?;
+    Some(unit.number(key, value - 1))
 }
 
 /// A figure with one more item, unless it has one of that kind or the weight would slow it.
@@ -135,6 +161,14 @@ fn mob(rules: Rules, lots: &mut Lots) -> (UnitType, u32) {
             let peasant = unit.number("attack", 2).number("defence", 3).number("speed", 1);
             (peasant.number("hits", lots.between(1..=2)).number("morale", lots.between(2..=3)), lots.between(6..=20))
         }
+        Rules::Regiments => {
+            let levy = unit.number("models", 10).number("speed", 1).number("skill", 6);
+            (levy.number("courage", lots.between(3..=5)), lots.between(2..=6))
+        }
+        Rules::Champions => {
+            let levy = unit.number("hits", lots.between(4..=8)).number("speed", 1).number("die", 3);
+            (levy, lots.between(4..=12))
+        }
         Rules::Skirmish => (UnitType { gear: vec!["club"], ..unit }, lots.between(3..=8)),
         Rules::Napoleonic => {
             (unit.other("arm", "'infantry'").other("status", "'F'").number("figures", 12), lots.between(1..=2))
@@ -149,6 +183,11 @@ fn leader(rules: Rules) -> UnitType {
             let marshal = unit.number("attack", 7).number("defence", 12).number("speed", 1).number("hits", 4);
             marshal.number("morale", 9).number("leadership", 5)
         }
+        Rules::Regiments => {
+            games::roster(rules).into_iter().find(|unit| unit.numbers.contains_key("leadership")).unwrap()
+        }
+        // The game has no morale, so its leader is only one good fighter.
+        Rules::Champions => unit.number("hits", 30).number("speed", 1).number("power", 5).number("armour", 4),
         // A commander's death loses the battle by the rulebook, so he is a risk and no sure gain.
         Rules::Skirmish => UnitType { gear: vec!["sword", "shield", "open_helmet"], ..unit }.number("stripes", 3),
         Rules::Napoleonic => unit.other("arm", "'general'"),

@@ -1,10 +1,11 @@
 //! The measure of play: no harmless change may cost an army more than a twentieth of its troops.
 //!
-//! The ignored tests try 200 random battles in each rule set. `PLAY_BATTLES` gives another number, and `PLAY_FIRST`
+//! The ignored tests try 200 random battles in each rule set and each game with rules of its own. `PLAY_BATTLES` gives another number, and `PLAY_FIRST`
 //! the number of the first. The scenarios of each violation are left in `target/tmp/play`, to be watched.
 
 mod armies;
 mod changes;
+mod games;
 mod setup;
 mod trial;
 
@@ -93,7 +94,7 @@ macro_rules! measures {
     )*};
 }
 
-measures!(dma: Rules::Dma, skirmish: Rules::Skirmish, napoleonic: Rules::Napoleonic);
+measures!(dma: Rules::Dma, skirmish: Rules::Skirmish, napoleonic: Rules::Napoleonic, regiments: Rules::Regiments, champions: Rules::Champions);
 
 /// The measure must be able to fail. An army that has lost a fifth of its troops is not made good by a twentieth.
 #[test]

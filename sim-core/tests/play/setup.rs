@@ -5,16 +5,24 @@ use std::fmt::Write;
 
 use sim_core::{Draft, Scenario};
 
+use crate::games;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rules {
     Dma,
     Skirmish,
     Napoleonic,
+    Regiments,
+    Champions,
 }
 
 impl Rules {
     pub fn name(self) -> &'static str {
-        ["dma", "skirmish", "napoleonic"][self as usize]
+        ["dma", "skirmish", "napoleonic", "regiments", "champions"][self as usize]
+    }
+
+    fn rule_set(self) -> &'static str {
+        if games::mechanics(self).is_empty() { self.name() } else { "dma" }
     }
 }
 
@@ -73,7 +81,7 @@ impl Setup {
 
     pub fn to_toml(&self) -> String {
         let Self { rules, width, length, .. } = self;
-        let mut text = format!("rules = \"{}\"\nfield = {{ width = {width}, length = {length} }}\n", rules.name());
+        let mut text = format!("rules = \"{}\"\nfield = {{ width = {width}, length = {length} }}\n", rules.rule_set());
         for (index, unit) in self.unit_types.iter().enumerate() {
             writeln!(text, "units.u{index} = {{ {} }}", unit.to_toml()).unwrap();
         }
@@ -83,7 +91,7 @@ impl Setup {
             }
             writeln!(text, "sides.{side}.strength = {strength:.3}").unwrap();
         }
-        text
+        text + games::mechanics(*rules)
     }
 
     /// `None` if the rules do not allow it, as with armour that is too heavy.

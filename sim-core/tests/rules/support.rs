@@ -135,7 +135,7 @@ pub fn assert_near(found: f64, expected: f64) {
 /// The scenario's battles must be won as often as `odds` says of a duel between the two unit types.
 #[track_caller]
 pub fn assert_duels_agree(scenario: &Scenario, attacker: &str, defender: &str) {
-    let (duel, runs) = (scenario.odds(attacker, defender, None).unwrap().duel, 20_000);
+    let (duel, runs) = (scenario.odds(attacker, defender, None).unwrap().duel.unwrap(), 20_000);
     let winners: Vec<_> = (0..runs).map(|run| scenario.play(SEED, run).winner).collect();
     assert_near(duel.attacker + duel.defender + duel.draw, 1.0);
     for (winner, chance) in [(Some(0), duel.attacker), (Some(1), duel.defender), (None, duel.draw)] {

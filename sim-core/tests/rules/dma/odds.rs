@@ -29,7 +29,7 @@ fn one_attack_has_every_factor_that_bears_on_it() {
 fn a_duel_of_two_strikes_against_one_has_its_closed_form() {
     // In a step one kills with 3/4 and the other with 1/2; if both would, the first to act does.
     let changes = ["units.man.hits=3", "units.man.strikes=2", "units.post.hits=1", "units.post.damage=3"];
-    let duel = scene(&["man 5 5"], &["post 5 6"], &changes).odds("man", "post", None).unwrap().duel;
+    let duel = scene(&["man 5 5"], &["post 5 6"], &changes).odds("man", "post", None).unwrap().duel.unwrap();
     assert_near(duel.attacker, (0.75 * 0.5 + 0.75 * 0.5 / 2.0) / (1.0 - 0.25 * 0.5));
 }
 
@@ -60,7 +60,7 @@ fn a_duel_in_the_mud_has_its_closed_form() {
         ["units.man={ attack = 8, defence = 10, speed = 1 }", "units.post={ attack = 4, defence = 2, speed = 2 }"];
     for (terrain, chance) in [("field.terrain=swamp", 67.0 / 107.0), ("field.terrain=steppe", 0.8)] {
         let odds = scene(&["man"], &["post"], &[&stats[..], &[terrain]].concat()).odds("man", "post", None).unwrap();
-        assert_near(odds.duel.attacker, chance);
+        assert_near(odds.duel.unwrap().attacker, chance);
         assert_near(odds.strike["hit"], 0.8);
     }
 }
@@ -78,7 +78,7 @@ fn duels_of_several_hits_agree_with_the_battle() {
 #[test]
 fn those_who_cannot_strike_draw() {
     let scenario = scene(&["man"], &["man"], &["units.dummy.hits=1"]);
-    assert_near(scenario.odds("straw", "dummy", None).unwrap().duel.draw, 1.0);
+    assert_near(scenario.odds("straw", "dummy", None).unwrap().duel.unwrap().draw, 1.0);
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn a_duel_of_single_killing_blows_has_its_closed_form() {
     let changes = only("head", Some("killed"));
     let found = odds("sword", "sword", None, &with(&changes, &["constants.blow_chance=0.5"]));
     assert_near(found.duel_attacking_first.unwrap().attacker, 0.6);
-    assert_near(found.duel.attacker, 0.5);
+    assert_near(found.duel.unwrap().attacker, 0.5);
 }
 
 #[test]

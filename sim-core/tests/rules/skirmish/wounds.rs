@@ -69,9 +69,9 @@ fn armour_shields_and_stripes_are_each_worth_having() {
     for better in
         ["sword open_helmet", "sword leather", "sword mail", "sword shield", "sword, stripes = 2", "sword greaves"]
     {
-        assert!(odds(better, "sword", None, &[]).duel.attacker > 0.5, "{better}");
+        assert!(odds(better, "sword", None, &[]).duel.unwrap().attacker > 0.5, "{better}");
     }
-    assert!(odds("sword, stripes = 4", "sword, stripes = 3", None, &[]).duel.attacker > 0.5);
+    assert!(odds("sword, stripes = 4", "sword, stripes = 3", None, &[]).duel.unwrap().attacker > 0.5);
 }
 
 #[test]

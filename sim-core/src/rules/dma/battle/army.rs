@@ -56,6 +56,8 @@ pub(crate) struct Army {
     /// `None` once every unit goes at its own speed.
     pub closing: Option<Closing>,
     pub timing: Timing,
+    /// Whether it does not halt to get the first blow.
+    pub goes_straight_in: bool,
     /// Reserves that have been called and have not yet come on.
     called: usize,
 }

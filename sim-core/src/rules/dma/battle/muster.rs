@@ -97,6 +97,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             self.commands.push(CommandState::new(troop, part, troop.keeps_ranks && part.role != Role::Skirmisher));
         }
         self.armies[side].timing = plan.timing;
+        self.armies[side].goes_straight_in = units == 1 && game.mechanics.blow.is_some();
         self.armies[side].closing = options.is_concerted.then(Closing::default);
         plan
     }

@@ -33,7 +33,7 @@ const SAFETY_POWER: usize = 4;
 /// How many times better than its shots a shooter's blows must be, in hundredths: to join a melee, and, against the
 /// same ratio of the enemy's, to close at once.
 const JOINING_ODDS: u64 = 200;
-const CLOSING_ODDS: u128 = 150;
+const CLOSING_ODDS: u128 = 250;
 const ODDS_BLUR: u64 = 140;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +106,8 @@ pub(crate) struct Timing {
     pub lead: i32,
     /// How many times the enemy's harm its shots must do for it to stand, in hundredths of `outshooting_factor`.
     pub caution: u64,
+    /// Whether it lets the enemy come a cell nearer when it stands. Otherwise he would always have the first blow.
+    pub holds_longer: bool,
 }
 
 impl BattlePlan {
@@ -142,6 +144,7 @@ impl Timing {
             enemy_range: options.enemy_range as i32,
             lead: lots.between(-1..=1),
             caution: lots.blur(options.close_odds.clamp(CAUTION[0], CAUTION[1]), ODDS_BLUR),
+            holds_longer: lots.is_heads(),
         }
     }
 }

@@ -5,9 +5,12 @@ use crate::rules::dma::constants::Constants;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::keys::{Algorithm, GroupKeys};
 use crate::rules::dma::mechanics::damage::Encounters;
-use crate::rules::dma::mechanics::estimates::of_shot;
+use crate::rules::dma::mechanics::estimates::{of_shot, of_shot_from};
 use crate::rules::dma::rating::POINT;
 use crate::rules::dma::{Group, Side};
+
+/// In hundredths of the best.
+const NEARLY_AS_GOOD: u64 = 85;
 
 /// Whether troops belong on the wings: those who are mounted, and those who are to go round the enemy.
 pub(super) fn is_rider(keys: &GroupKeys) -> bool {
@@ -39,6 +42,25 @@ pub(crate) fn ignored_kinds(
         (kills == 0 && theirs.kit.is_none()) || (is_too_stout && !theirs.is_fighter())
     };
     enemies.iter().filter(|_| shooter.shoots()).filter(is_ignored).map(|enemy| enemy.kind).collect()
+}
+
+/// The farthest from which a shooter's shots do nearly as much to the `enemies` as from anywhere.
+pub(crate) fn good_range(
+    (shooter, kind): (&Stats, usize),
+    enemies: &[Command],
+    sides: &[Side; 2],
+    encounters: &Encounters,
+    constants: &Constants,
+) -> u32 {
+    let harm = |cells| -> u64 {
+        let to = |enemy: &Command| {
+            of_shot_from(cells, [shooter, &enemy.first(sides).keys.stats], encounters.get(kind, enemy.kind), constants)
+        };
+        enemies.iter().map(|enemy| to(enemy) * enemy.size).sum()
+    };
+    let harms: Vec<_> = (shooter.shortest_shot()..=shooter.range).map(|cells| (cells, harm(cells))).collect();
+    let best = harms.iter().map(|&(_, harm)| harm).max().unwrap_or(0);
+    harms.iter().rfind(|&&(_, harm)| 100 * harm >= NEARLY_AS_GOOD * best).map_or(shooter.range, |&(cells, _)| cells)
 }
 
 /// With nothing left to shoot, a skirmisher who can strike closes in, and a unit that cannot strike attacks no more.

@@ -202,6 +202,11 @@ impl Stats {
         self.is_shooter
     }
 
+    /// The fewest cells from which a shooter would choose to shoot.
+    pub fn shortest_shot(&self) -> u32 {
+        self.traits.min_range.unwrap_or(0).max(2).min(self.range)
+    }
+
     #[inline]
     pub fn models(&self) -> u32 {
         self.traits.models.unwrap_or(1)

@@ -58,18 +58,23 @@ fn of_blows(pair: [&Stats; 2], [encounter, reverse]: [&Encounter; 2], constants:
     (opening + later + first_strike + answers).div_ceil(MELEE_TURNS)
 }
 
-/// The share of the target that one shot destroys on average, in millionths. A formula is tried from near, from afar and
-/// from between, and gives 0 only if it never hurts him.
+/// The share of the target that one shot from so many `cells` destroys on average, in millionths.
+pub(crate) fn of_shot_from(cells: u32, pair: [&Stats; 2], encounter: &Encounter, constants: &Constants) -> u64 {
+    let circumstances = Circumstances { distance: cells as i32, ..Circumstances::usual(Attack::Shot, pair) };
+    encounter.damage(pair, &circumstances, constants).share_of(pair[1])
+}
+
+/// The same from where the shooter would choose to stand: near, afar or between. A formula gives 0 only if it never
+/// hurts him.
 pub(crate) fn of_shot(pair: [&Stats; 2], encounter: &Encounter, constants: &Constants) -> u64 {
     let [shooter, target] = pair;
-    let from = |cells: u32| {
-        let circumstances = Circumstances { distance: cells as i32, ..Circumstances::usual(Attack::Shot, pair) };
-        encounter.damage(pair, &circumstances, constants).share_of(target)
-    };
+    let from = |cells| of_shot_from(cells, pair, encounter, constants);
     if let Some(table) = encounter.table(true) {
-        let near = shooter.traits.min_range.unwrap_or(0).clamp(2, shooter.range);
-        let shares = [near, (near + shooter.range) / 2, shooter.range].map(from);
-        return shares.iter().sum::<u64>().div_ceil(shares.len() as u64).max(table.may_be_positive.into());
+        let near = shooter.shortest_shot();
+        return [near, (near + shooter.range) / 2, shooter.range]
+            .map(from)
+            .into_iter()
+            .fold(table.may_be_positive.into(), u64::max);
     }
     let kills = from(shooter.range);
     let Some((kit, melee)) = target.kit.as_ref().zip(constants.melee.as_ref()) else { return kills };

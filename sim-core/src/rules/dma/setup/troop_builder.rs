@@ -12,7 +12,7 @@ use crate::engine::ground::Position;
 use crate::rules::dma::command::appraisal::Appraisal;
 use crate::rules::dma::command::commands::{Commands, THOUSAND};
 use crate::rules::dma::command::options::Intelligence;
-use crate::rules::dma::command::preferences::{algorithm_when_spent, can_catch, ignored_kinds};
+use crate::rules::dma::command::preferences::{algorithm_when_spent, can_catch, good_range, ignored_kinds};
 use crate::rules::dma::constants::Constants;
 use crate::rules::dma::field::Field;
 use crate::rules::dma::keys::Algorithm;
@@ -229,6 +229,10 @@ impl<'a> TroopBuilder<'a> {
             weighs_marks: has_choice,
             weighs_blows: has_choice && mechanics.blow.is_some(),
             may_be_harmless,
+            good_range: match mechanics.shot.as_ref().is_some_and(|shot| stats.shoots() && shot.asks(Word::Distance)) {
+                true => good_range((&stats, kind), enemies, self.sides, &self.appraisal.encounters, self.constants),
+                false => stats.range,
+            },
             spares_some: may_be_harmless
                 || !ignores.is_empty()
                 || traits.min_range > Some(1)

@@ -75,6 +75,8 @@ pub(crate) struct Troop {
     pub ignores: Vec<usize>,
     /// Whether its shots may have to pass over an enemy who is in range.
     pub spares_some: bool,
+    /// Its range, or less if a game's own formula makes long shots much worse.
+    pub good_range: u32,
     /// Whether its shots may do nothing to an enemy who is in range, as a game's own formula may have it.
     pub may_be_harmless: bool,
     /// Whether it chooses among the enemies beside it, or strikes any.

@@ -97,7 +97,7 @@ impl<'a> Referee<'a> {
             }
             Event::Moved { unit, to } => self.see_move(unit.index(), to),
             Event::Turned { unit, facing } => self.units[unit.index()].facing = facing,
-            Event::Attacked { unit, target, attack, hit, ref place } => {
+            Event::Attacked { unit, target, attack, hit, ref place, .. } => {
                 self.see_attack(unit.index(), target.index(), attack, hit, place.as_deref());
             }
             Event::Staked { unit, hit } => {

@@ -26,7 +26,10 @@ impl<O: Observer> Battle<'_, O> {
                 self.is_flank_open(troop, cell) && !self.has_riders_within(troop, cell, 2 * troop.stats.speed + 1);
             self.units[id.index()].is_flanking = is_way_clear && self.try_route(id, troop.routes[0]);
         }
-        if troop.melee_route.is_some_and(|route| self.try_to_close(id, troop, route)) {
+        if troop
+            .melee_route
+            .is_some_and(|route| self.try_to_close(id, troop, route) || self.try_to_shorten_range(id, troop, route))
+        {
             return Turn::Spent;
         }
         if self.gives_way(troop, cell) {
@@ -110,6 +113,27 @@ impl<O: Observer> Battle<'_, O> {
             })
     }
 
+    /// While its line holds the enemy, a shooter walks up to where its shots tell, and shoots as it goes.
+    #[inline]
+    fn try_to_shorten_range(&mut self, id: UnitId, troop: &Troop, route: usize) -> bool {
+        let is_within = |battle: &Self, range: u32, cell| {
+            battle.boards[1 - troop.side].has_any_within(range as i32, battle.field.grid.position(cell))
+        };
+        let cell = self.units[id.index()].cell;
+        troop.good_range < troop.stats.range
+            && self.armies[troop.side].last_news.blows > 0
+            && !is_within(self, troop.good_range, cell)
+            && is_within(self, troop.stats.range, cell)
+            && self.try_route(id, route)
+            && self.try_to_walk(id, troop, |battle, cell, free| {
+                battle.searches[route]
+                    .wave
+                    .slope(cell, free)
+                    .nearer
+                    .keeping(|_| !is_within(battle, troop.good_range, cell))
+            })
+    }
+
     /// A shooter follows its line, and shoots as it goes, if it is being left behind or cannot reach the main enemy.
     fn try_to_move_up(&mut self, id: UnitId, troop: &Troop, closing: &Closing) -> bool {
         if !troop.stats.shoots() {
@@ -118,11 +142,11 @@ impl<O: Observer> Battle<'_, O> {
         let start = self.units[id.index()].cell;
         let at = self.field.grid.position(start);
         let forward = self.game.forward(troop.side);
-        let (depth, range) = (self.game.depth(troop.side, at), troop.stats.range as i32);
+        let (depth, range) = (self.game.depth(troop.side, at), troop.good_range as i32);
         let is_left_behind = closing.depth - depth > (range - SPARE_RANGE).max(SPARE_RANGE);
         let reaches_only_screen = closing.depth - depth > 1 && closing.enemy_depth - depth > range;
         (is_left_behind || reaches_only_screen)
-            && self.boards[1 - troop.side].has_any_within(range, at)
+            && self.boards[1 - troop.side].has_any_within(troop.stats.range as i32, at)
             && self.crowd.around(start).of(1 - troop.side).is_empty()
             && self.try_to_walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
     }
@@ -134,9 +158,10 @@ impl<O: Observer> Battle<'_, O> {
         let reach = troop.stats.speed + 1;
         let to_enemy_front = closing.enemy_depth - self.game.depth(troop.side, at);
         let well_ahead = (to_enemy_front.max(closing.distance) - 2).min(reach as i32);
+        let holds_longer = closing.stands && self.armies[troop.side].timing.holds_longer;
+        let near = self.game.constants.tactics.standing_distance as i32 - i32::from(holds_longer);
         !troop.stats.shoots()
-            && (enemies.has_any_within(well_ahead.max(self.game.constants.tactics.standing_distance as i32), at)
-                || self.has_riders_within(troop, cell, reach))
+            && (enemies.has_any_within(well_ahead.max(near), at) || self.has_riders_within(troop, cell, reach))
     }
 
     /// Riders are enemies who can strike from a distance in one move, and are free to.

@@ -57,7 +57,8 @@ impl<O: Observer> Battle<'_, O> {
         }
         let lag = closing.depth - front;
         // A quick shooter does not crowd up on the line, where he would share its losses.
-        let room = if stats.shoots() { lag.clamp(1, (stats.range as i32 - SPARE_RANGE).max(1)) } else { 1 };
+        let room =
+            if stats.shoots() { lag.clamp(1, (command.troop.good_range as i32 - SPARE_RANGE).max(1)) } else { 1 };
         let wanted = lag + pace - if is_line { 0 } else { room };
         Some(if wanted < pace && self.stands_before_line(command, closing) { pace } else { wanted })
     }

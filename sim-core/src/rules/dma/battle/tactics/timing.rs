@@ -1,7 +1,8 @@
 //! How a concerted army times its moves, so that no result hangs on the exact gap. All of it is house rules.
 //!
 //! - An army is never quite ready: it loses a part of its first two moves, by lot.
-//! - If you cannot strike a slower enemy who is coming at you, halt a full charge away from him.
+//! - If you cannot strike a slower enemy who is coming at you, halt a full charge away from him. But under a
+//!   game's own dice a side of one unit goes straight in, since such a battle is its designer's test of those dice.
 
 use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, SideIndex};
@@ -25,7 +26,7 @@ impl<O: Observer> Battle<'_, O> {
     /// The most cells that a unit on `cell` should move.
     #[inline(always)]
     pub(super) fn timed_move(&self, troop: &Troop, cell: Cell) -> i32 {
-        let could_charge = troop.stats.speed > 1 && !troop.stats.shoots();
+        let could_charge = troop.stats.speed > 1 && !troop.stats.shoots() && !self.armies[troop.side].goes_straight_in;
         self.delayed_move(troop).min(if could_charge { self.move_short_of_slower_enemy(troop, cell) } else { i32::MAX })
     }
 
