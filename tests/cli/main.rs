@@ -25,6 +25,7 @@ mod lost_work;
 mod manual;
 mod near_misses;
 mod outputs;
+mod own_rules;
 mod pages;
 mod prices;
 mod programs;

@@ -27,6 +27,20 @@ const COMPANIONS: [(&str, &str); 7] = [
     ("chain_orders", "chains"),
 ];
 
+/// The tables of `[mechanics]`, as JSON.
+const OWN_RULES: [(&str, &[&str]); 5] = [
+    ("stats", &[r#"{ "zeal": 2 }"#]),
+    ("values", &[r#"{ "rain": 0.5 }"#]),
+    ("blow", &[r#"{ "damage": "count(min(alive, 9), d6 + charging + height > 4)" }"#, r#"{ "damage": "0" }"#]),
+    ("shot", &[r#"{ "damage": "(distance < 4) * (1 - cover) * d3" }"#, r#"{ "damage": "target.health * moved" }"#]),
+    ("recovery", &[r#"{ "heal": "d2 - wavering" }"#]),
+];
+/// A unit type has a `morale` too.
+const OWN_MORALES: [&str; 2] = [
+    r#"{ "rout": "d6 + lost + friends < 4" }"#,
+    r#"{ "waver": "1", "rout": "chance(army_lost + 0.3)", "rally": "leader or d3 = 1" }"#,
+];
+
 /// One value that a scenario may have.
 pub struct Key {
     pub path: Vec<String>,
@@ -224,6 +238,12 @@ impl<'a> Generator<'a> {
         if name == "uncertain" {
             let path = self.pick(&["max_steps", "units.foot.cost", "sides.red.strength", "sides.blue.groups.g.count"]);
             return json!({ path: self.pick(&[json!([1, 3]), json!([1, 2, 4]), json!([0.5, 2])]) });
+        }
+        if let Some((_, tables)) = OWN_RULES.iter().find(|(key, _)| *key == name) {
+            return serde_json::from_str(self.pick(tables)).unwrap();
+        }
+        if name == "morale" && schema["type"] == "object" {
+            return serde_json::from_str(self.pick(&OWN_MORALES)).unwrap();
         }
         if let Some(only) = schema.get("const") {
             return only.clone();

@@ -49,7 +49,7 @@ fn mountains_are_refused_and_a_pass_is_suggested() {
 fn supply_feeds_the_army_first_and_then_the_units_in_order() {
     for terrain in ["steppe", "forest"] {
         assert_eq!(starved(&["man, count = 4"], terrain, "3"), [2, 3]);
-        assert_eq!(starved(&["man, count = 4"], terrain, "5"), []);
+        assert!(starved(&["man, count = 4"], terrain, "5").is_empty());
     }
 }
 
@@ -57,7 +57,7 @@ fn supply_feeds_the_army_first_and_then_the_units_in_order() {
 fn desert_and_swamp_cost_each_unit_and_the_army_one_more() {
     for terrain in ["desert", "swamp"] {
         assert_eq!(starved(&["man, count = 4"], terrain, "9.99"), [3]);
-        assert_eq!(starved(&["man, count = 4"], terrain, "10"), []);
+        assert!(starved(&["man, count = 4"], terrain, "10").is_empty());
     }
 }
 

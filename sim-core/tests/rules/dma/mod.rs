@@ -17,6 +17,7 @@ mod morale;
 mod movement;
 mod neutral;
 mod odds;
+mod own_rules;
 mod plans;
 mod properties;
 mod pursuit;

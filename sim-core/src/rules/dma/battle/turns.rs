@@ -1,7 +1,5 @@
 //! The order in which units take their turns in a step.
 
-use std::cmp::Reverse;
-
 use super::Battle;
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::keys::mechanics::Turns;
@@ -46,15 +44,9 @@ impl<O: Observer> Battle<'_, O> {
     /// the other goes on alone.
     fn play_alternating(&mut self, sides: [SideIndex; 2]) {
         let mut turns = std::mem::take(&mut self.turns);
-        turns.clone_from(&self.order);
-        self.dice.shuffle(&mut turns);
-        let side_of = |battle: &Self, id: UnitId| battle.units[id.index()].troop.side;
-        turns.sort_by_cached_key(|&id| {
-            let side = side_of(self, id);
-            (side != sides[0], Reverse(self.game.depth(side, self.field.grid.position(self.units[id.index()].cell))))
-        });
-        let mut queues =
-            <[_; 2]>::from(turns.split_at(turns.partition_point(|&id| side_of(self, id) == sides[0]))).map(<[_]>::iter);
+        turns.clear();
+        let [count, _] = sides.map(|side| self.add_foremost_first(side, &mut turns));
+        let mut queues = <[_; 2]>::from(turns.split_at(count)).map(<[_]>::iter);
         while queues.iter().any(|queue| queue.len() > 0) {
             for queue in &mut queues {
                 if let Some(&id) =
@@ -67,6 +59,21 @@ impl<O: Observer> Battle<'_, O> {
         }
         self.turns = turns;
         self.end_turns();
+    }
+
+    /// Adds a side's units to `turns` row by row, each row in an order drawn by lot. Returns how many they are.
+    fn add_foremost_first(&mut self, side: SideIndex, turns: &mut Vec<UnitId>) -> usize {
+        let (start, grid) = (turns.len(), self.field.grid);
+        self.cells.clear();
+        self.boards[side].for_each_in(self.boards[side].bounds(), |cell| self.cells.push(cell));
+        if self.game.sides[side].edge.forward() > 0 {
+            self.cells.reverse();
+        }
+        for row in self.cells.chunk_by_mut(|&one, &other| grid.position(one).y == grid.position(other).y) {
+            self.dice.shuffle(row);
+        }
+        turns.extend(self.cells.iter().map(|&cell| self.crowd.occupant(cell)));
+        turns.len() - start
     }
 
     fn end_turns(&mut self) {
