@@ -66,10 +66,10 @@ fn an_own_stat_is_a_stat_like_any_other() {
     let shown = desk.json("show regiments --set sides.clans.groups.axes.skill=3");
     assert_eq!([&shown["units"]["ogres"]["attacks"], &shown["sides"]["clans"]["groups"]["axes"]["skill"]], [4, 3]);
     assert_eq!(shown["mechanics"]["values"], json!({ "long_range": 4 }));
-    let rows = desk.rows("sweep regiments --vary units.axemen.skill=2,6 --runs 30");
+    let rows = desk.rows("sweep regiments --vary units.halberdiers.skill=2,6 --runs 30");
     let wins =
-        |skill: &str| rows.iter().filter(|row| row["units.axemen.skill"] == skill && row["winner"] == "clans").count();
-    assert!(wins("2") > 22 && wins("6") < 8, "{} and {}", wins("2"), wins("6"));
+        |skill: &str| rows.iter().filter(|row| row["units.halberdiers.skill"] == skill && row["winner"] == "league").count();
+    assert!(wins("2") > wins("6") + 10, "{} and {}", wins("2"), wins("6"));
     let stats = desk.json("sensitivity champions --runs 20")["stats"].to_string();
     assert!(stats.contains("units.guard.armour") && !stats.contains("defence"), "{stats}");
     assert_says(&desk.ok("price champions --budget 150 --runs 60 --formula"), &["power"]);

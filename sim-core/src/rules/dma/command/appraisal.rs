@@ -31,6 +31,8 @@ pub(crate) struct Merits {
     pub worth: u64,
     /// Its worth if it never shot.
     pub melee_worth: u64,
+    /// Its worth if it lasted as long as the others. Targets are chosen by this, or armour would draw attacks.
+    pub menace: u64,
 }
 
 #[derive(Debug)]
@@ -96,7 +98,7 @@ impl Appraisal {
         mechanics: &Mechanics,
     ) -> Merits {
         let stats = &kinds[kind].keys.stats;
-        let menace = weights.mean(|other| force(self.harm(kind, other)));
+        let harm_done = weights.mean(|other| force(self.harm(kind, other)));
         let frailty = weights.mean(|other| {
             let harm = self.harm(other, kind);
             let is_evaded = stats.shoots() && !can_catch(&kinds[other].keys.stats, kinds[kind]);
@@ -106,7 +108,8 @@ impl Appraisal {
         let frailty = frailty.max(1);
         let worth = |harm: u64| PAR * (harm * usual_harm).isqrt() * morale / (frailty * FEARLESS_MORALE);
         Merits {
-            worth: if stats.is_fighter() { worth(menace).clamp(1, MOST_WORTH) } else { 0 },
+            worth: if stats.is_fighter() { worth(harm_done).clamp(1, MOST_WORTH) } else { 0 },
+            menace: if stats.is_fighter() { PAR * (harm_done * usual_harm).isqrt() / usual_harm.max(1) } else { 0 },
             melee_worth: worth(weights.mean(|other| self.harm(kind, other).blows)).min(MOST_WORTH),
         }
     }

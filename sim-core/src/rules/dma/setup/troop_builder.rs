@@ -194,6 +194,7 @@ impl<'a> TroopBuilder<'a> {
             command,
             kind,
             worth: self.appraisal.merits[kind].worth,
+            menace: self.appraisal.merits[kind].menace,
             is_fighter: keys.stats.is_fighter(),
             can_charge: traits.charge.is_some()
                 || mechanics.blow.as_ref().is_some_and(|blow| blow.asks(Word::Charging)),

@@ -30,6 +30,7 @@ pub(crate) struct Troop {
     pub kind: usize,
     /// What one of its units counts for in morale.
     pub worth: u64,
+    pub menace: u64,
     pub stats: Stats,
     /// A shooter still counts as a fighter when its ammunition is gone, even if it cannot strike.
     pub is_fighter: bool,

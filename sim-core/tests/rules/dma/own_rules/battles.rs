@@ -193,8 +193,8 @@ fn with_a_rally_step_a_unit_runs_and_tries_it_at_each_turn() {
         (&battle.track(1)[1..], &battle.departures(Fate::Fled)[..]),
         (&[(2, 5, 18), (3, 5, 20)][..], &[(4, 1)][..])
     );
-    // It has three turns before it is gone.
-    assert_chance(total(&scenario("d2 = 1"), 2000, "blue_fled"), 2000, 0.125, "flights");
+    // It has three turns before it is gone. If it rallies in the first it is struck and routs again: p = 1/8 + p/2.
+    assert_chance(total(&scenario("d2 = 1"), 2000, "blue_fled"), 2000, 0.25, "flights");
 }
 
 #[test]

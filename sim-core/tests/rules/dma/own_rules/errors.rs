@@ -19,7 +19,7 @@ fn a_mistake_has_its_character_its_cause_and_its_fix() {
     for (formula, phrases) in [
         ("d6 + powr", &["unknown name `powr` at character 6", "did you mean `power`?"][..]),
         ("target.amour", &["did you mean `target.armour`?"]),
-        ("zeal", &["`mechanics.stats`"]),
+        ("zealotry", &["`mechanics.stats`"]),
         ("cost", &["a cost must not change how a unit fights"]),
         ("lost", &["only in `mechanics.morale`"]),
         ("damage + later", &["unknown name `later`"]),

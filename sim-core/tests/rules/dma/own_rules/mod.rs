@@ -40,5 +40,5 @@ fn scene(red: &[&str], blue: &[&str], changes: &[&str]) -> Scenario {
 /// The chance of each damage from one blow of a `man` with this formula.
 fn chances(damage: &str) -> Vec<f64> {
     let change = format!("mechanics.blow.damage={damage:?}");
-    scene(&["man"], &["wall"], &[&change]).odds("man", "wall", None).unwrap().damage
+    scene(&["man"], &["wall"], &[&change, "units.wall.hits=1"]).odds("man", "wall", None).unwrap().damage
 }

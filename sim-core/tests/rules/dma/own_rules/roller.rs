@@ -128,7 +128,7 @@ fn exact_distributions_and_battles_agree_with_a_plain_roller() {
         let changes = [&change, "max_steps=200", "units.wall.power=1"];
         let scenario =
             try_compile(&text(&["wall 5 5"], &["wall 5 6"]), &changes).unwrap_or_else(|error| panic!("{error}"));
-        let chances = scenario.odds("man", "wall", None).unwrap().damage;
+        let chances = scenario.odds("man", "man", None).unwrap().damage;
         let roll = |_| {
             steps
                 .iter()

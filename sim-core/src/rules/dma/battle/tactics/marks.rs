@@ -1,8 +1,8 @@
 //! Whom a unit shoots at. All of it is house rules.
 //!
 //! - Hold your fire where friends would suffer more than the enemy, and spend no scarce shots on what you cannot stop.
-//! - In a concerted army, shoot where you can expect to destroy the most worth. The nearer he is the better, and above
-//!   all if he can reach you. You can shoot at a host that stands behind others, but cannot pick out a few.
+//! - In a concerted army, shoot where you can expect to destroy the most menace. The nearer he is the better, and
+//!   above all if he can reach you. You can shoot at a host that stands behind others, but cannot pick out a few.
 
 use super::{Battle, Turn, Unit};
 use crate::engine::event::{Attack, Observer, SideIndex, UnitId};
@@ -97,7 +97,7 @@ impl<O: Observer> Battle<'_, O> {
         let enemy = self.unit_on(mark).troop;
         let distance = self.field.grid.distance(from, mark) as u32;
         let is_threat = distance <= enemy.pace() + enemy.stats.range.max(1);
-        let value = self.game.appraisal.harm(shooter.kind, enemy.kind).shots * enemy.worth + POINT;
+        let value = self.game.appraisal.harm(shooter.kind, enemy.kind).shots * enemy.menace + POINT;
         value * if is_threat { THREAT } else { 1 } / (NEARNESS + u64::from(distance))
     }
 

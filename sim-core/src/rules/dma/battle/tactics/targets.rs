@@ -59,11 +59,11 @@ impl<O: Observer> Battle<'_, O> {
         Turn::Spent
     }
 
-    /// Those of the `ways` from `cell` in which a troop's blows can be expected to destroy the most worth.
+    /// Those of the `ways` from `cell` in which a troop's blows can be expected to destroy the most menace.
     fn ways_to_most_harm(&self, troop: &Troop, cell: Cell, ways: Ways) -> Ways {
         let value = |way| {
             let enemy = self.unit_on(self.field.grid.step(cell, way)).troop;
-            self.game.appraisal.harm(troop.kind, enemy.kind).blows * enemy.worth
+            self.game.appraisal.harm(troop.kind, enemy.kind).blows * enemy.menace
         };
         let best = ways.map(value).max();
         ways.keeping(|way| Some(value(way)) == best)
