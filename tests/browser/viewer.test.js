@@ -116,6 +116,25 @@ test("a click on a unit shows its details, and names stay text", async () => {
   });
 });
 
+test("a unit of a game's own rules shows the models that it has left, and the log has the damage", () => {
+  const game = `rules = "dma"
+field = { width = 7, length = 7 }
+max_steps = 1
+mechanics = { stats.power = 0, blow.damage = "power" }
+units.block = { speed = 0, models = 5, hits = 2, power = 1 }
+sides.red.groups.line = { unit = "block", count = 1, at = [3, 3] }
+sides.blue.groups.line = { unit = "block", count = 1, at = [3, 4], power = 5 }`;
+  writeFileSync(join(folder, "own.toml"), game);
+  return withPage(["replay", "own.toml"], async (page) => {
+    await page.click("#field");
+    assert.match(await page.textContent("#details"), /models left: 5 of 5/);
+    await page.keyboard.press("End");
+    assert.match(await page.textContent("#details"), /models left: 3 of 5/);
+    assert.match(await page.textContent("#log"), /red line #0 and hits for 5/);
+    assert.match(await page.textContent("body"), /the damage taken in a step/);
+  });
+});
+
 test("a battle that is over before its first step has a page", () =>
   withPage(["replay", join(ROOT, "tests/cases/duel.toml"), "--set", "units.knight.attack=0"], async (page) => {
     await page.click("#play");

@@ -67,13 +67,26 @@ fn an_own_stat_is_a_stat_like_any_other() {
     assert_eq!([&shown["units"]["ogres"]["attacks"], &shown["sides"]["clans"]["groups"]["axes"]["skill"]], [4, 3]);
     assert_eq!(shown["mechanics"]["values"], json!({ "long_range": 4 }));
     let rows = desk.rows("sweep regiments --vary units.halberdiers.skill=2,6 --runs 30");
-    let wins =
-        |skill: &str| rows.iter().filter(|row| row["units.halberdiers.skill"] == skill && row["winner"] == "league").count();
+    let wins = |skill: &str| {
+        rows.iter().filter(|row| row["units.halberdiers.skill"] == skill && row["winner"] == "league").count()
+    };
     assert!(wins("2") > wins("6") + 10, "{} and {}", wins("2"), wins("6"));
     let stats = desk.json("sensitivity champions --runs 20")["stats"].to_string();
     assert!(stats.contains("units.guard.armour") && !stats.contains("defence"), "{stats}");
-    assert_says(&desk.ok("price champions --budget 150 --runs 60 --formula"), &["power"]);
     desk.refuses("run regiments --set units.axemen.skil=3", &["did you mean `skill`?"]);
+}
+
+#[test]
+fn a_points_formula_finds_an_own_stat() {
+    let desk = Desk::new();
+    let units =
+        (1..=6).map(|power| format!("units.u{power} = {{ speed = 1, hits = 30, cost = 10, power = {power} }}\n"));
+    let game = "rules = 'dma'\nfield = { width = 24, length = 12 }\nmechanics = { stats.power = 1, blow.damage = 'power * d3' }\n";
+    desk.write("game.toml", game.to_owned() + &String::from_iter(units));
+    assert_says(
+        desk.json("price game.toml --budget 200 --runs 200 --formula")["formula"].as_str().unwrap(),
+        &["power^0."],
+    );
 }
 
 #[test]

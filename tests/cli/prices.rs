@@ -28,8 +28,8 @@ fn float(value: &Value) -> f64 {
 #[test]
 fn twins_get_one_price_whatever_they_cost_at_the_start() {
     let desk = desk();
-    let [dear, cheap] =
-        [20, 1].map(|cost| desk.json(&format!("price game.toml --budget 200 --runs 500 --set units.twin.cost={cost}")));
+    let [dear, cheap] = [20, 1]
+        .map(|cost| desk.json(&format!("price game.toml --budget 200 --runs 1500 --set units.twin.cost={cost}")));
     let twin = &dear["units"]["twin"];
     assert!((float(&twin["fair_cost"]) / 10.0 - 1.0).abs() < 0.06 && float(&twin["before"]["high"]) < 0.5, "{twin}");
     assert_eq!(twin["fair_cost"], cheap["units"]["twin"]["fair_cost"]);

@@ -125,7 +125,8 @@ function attackEntries() {
     ...[...attacks].map((attack) => entry(spaced(attack), attack)),
     steps.some((deeds) => deeds.some(isFromFlank)) && entry("from the side or rear", "blow", "rear"),
     (attacks.size > 0 || hasEvent("staked")) && legendEntry("a hit", (pen) => drawSpark(pen, MIDDLE, SWATCH / 2)),
-    hasEvent("health") && legendEntry("the damage taken in a step", (pen) => drawDamage(pen, 3, [4, SWATCH], SWATCH / 2)),
+    hasEvent("health") &&
+      legendEntry("the damage taken in a step", (pen) => drawDamage(pen, 3, [4, SWATCH], SWATCH / 2)),
   ].filter((entry) => entry !== false);
 }
 

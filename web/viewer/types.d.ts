@@ -70,7 +70,15 @@ type Deed =
   | { event: "turned"; unit: number; facing: Point }
   | { event: "formed"; unit: number; formation: string; frontage: number; depth: number }
   | { event: "ordered"; unit: number; card: string }
-  | { event: "attacked"; unit: number; target: number; attack: string; hit: boolean; place: string | null; damage?: number }
+  | {
+      event: "attacked";
+      unit: number;
+      target: number;
+      attack: string;
+      hit: boolean;
+      place: string | null;
+      damage?: number;
+    }
   | { event: "health"; unit: number; hits: number; models: number }
   | { event: "healed"; unit: number; hits: number }
   | { event: "battered"; unit: number; at: Point; hit: boolean }

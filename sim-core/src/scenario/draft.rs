@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::roster::{Reading, Roster, RosterFile};
 use super::roster_scale::SCALE_KEY;
 use super::rule_set::RuleSet;
-use super::{enlist, uncertain};
+use super::{enlist, own_rules, uncertain};
 use crate::document::node::Node;
 use crate::document::overrides::Override;
 use crate::document::path::{Path, Segment};
@@ -80,6 +80,11 @@ impl Draft {
             node = entries.get(key);
         }
         respelt
+    }
+
+    /// Whether `path` is of a stat or a value of `[mechanics]` that is a whole number wherever it is written.
+    pub fn is_own_whole_number(&self, path: &Path) -> bool {
+        self.resolve(&[]).is_ok_and(|document| own_rules::is_own_whole_number(&document, path))
     }
 
     /// TOML that stands alone, with the roster inlined and the overrides made. Its values have not been checked.

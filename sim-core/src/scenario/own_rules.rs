@@ -1,6 +1,5 @@
 //! What must be known of a scenario's `[mechanics]` before its rule set reads it: the stats that it adds.
 
-use super::Draft;
 use crate::document::fact::Fact;
 use crate::document::key::{Declared, Kind, lasting};
 use crate::document::kinds::OwnNumber;
@@ -66,11 +65,4 @@ pub(super) fn is_own_whole_number(document: &Node, path: &Path) -> bool {
 
 pub(super) fn is_won_on_points(document: &Node) -> bool {
     document.find(&[MECHANICS, "victory"]).is_some_and(|victory| keyword(&as_cell(victory).to_string()) == "points")
-}
-
-impl Draft {
-    /// Whether `path` is of a stat or a value of `[mechanics]` that is a whole number wherever it is written.
-    pub fn is_own_whole_number(&self, path: &Path) -> bool {
-        self.resolve(&[]).is_ok_and(|document| is_own_whole_number(&document, path))
-    }
 }

@@ -195,11 +195,14 @@ impl<'a> ArmySearch<'a, '_> {
         let first_count = scaled(STAGES[0].0);
         let parents = race.parents.iter().take(first_count / 3);
         let mut found: IndexSet<_> = parents.filter_map(|parent| breeder.adapt(parent, &mut self.dice)).collect();
+        let holder = found.first().cloned();
         let newcomers = first_count - found.len();
         breeder.add(&mut found, newcomers, race.parents, &Mutation::WIDE, &mut self.dice);
         let mut entrants = self.entrants(found.iter());
         for (stage, (count, battles)) in STAGES.into_iter().enumerate() {
-            entrants.truncate(scaled(count));
+            // The best army so far runs to the end, or a few unlucky battles would undo the search.
+            let dropped = entrants.split_off(scaled(count).min(entrants.len()));
+            entrants.extend(dropped.into_iter().filter(|entrant| Some(&entrant.army) == holder.as_ref()));
             let total = 2 * ((battles * scale / 2.0).ceil() as u64);
             self.extend(&mut entrants, race.against, total, Purpose::Battle)?;
             sort_by_merit(&mut entrants);

@@ -2,6 +2,8 @@
 //!
 //! This is the double oracle method of McMahan, Gordon and Blum (2003).
 
+use std::collections::BTreeSet;
+
 use sim_core::Purpose;
 
 use super::candidates::Demand;
@@ -219,12 +221,14 @@ impl ArmySearch<'_, '_> {
                 let race = Race { against, factions: &[faction], demand: Demand::Any, parents: &parents, effort: 1.0 };
                 parents = self.best_replies(race, is_thorough)?.into_iter().map(|entrant| entrant.army).collect();
             }
-            firsts.push(Entrant::new(parents[0].clone()));
+            firsts.extend(parents.iter().cloned().map(Entrant::new));
             others.extend(parents);
         }
         self.extend(&mut firsts, against, (THOROUGH * SECOND_LOOK * self.effort).ceil() as u64, Purpose::Battle)?;
         sort_by_merit(&mut firsts);
-        let replies: Vec<_> = firsts.into_iter().map(|entrant| entrant.army).collect();
+        let mut factions = BTreeSet::new();
+        let replies: Vec<_> =
+            firsts.into_iter().map(|it| it.army).filter(|army| factions.insert(army.faction)).collect();
         Ok(Equilibrium { mix: vec![(replies[0].clone(), 1.0)], replies, others, rounds: ROUNDS_AGAINST_A_SIDE.len() })
     }
 

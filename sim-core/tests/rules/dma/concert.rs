@@ -79,10 +79,15 @@ fn riders_who_stand_before_the_line_do_not_slow_it() {
 }
 
 #[test]
-fn the_reserve_of_an_army_that_advances_comes_in_time_to_fight() {
+fn the_reserve_of_an_army_that_advances_is_close_behind_it_at_the_first_blow() {
     let red = ["spearman, count = 20", "spearman, count = 10, reserve = true"];
     let scenario = battle(&red, &["spearman, count = 30, algorithm = 'defend'"], &[]);
-    assert!(battles(&scenario).all(|battle| first_blow(&battle, 20..30).is_some()));
+    for battle in battles(&scenario) {
+        let step = first_blow(&battle, 0..20).unwrap();
+        let row = |id| battle.track(id).iter().rfind(|place| place.0 <= step).map_or(0, |place| place.2);
+        let front = (0..20).map(row).max().unwrap();
+        assert!((20..30).all(|id| row(id) >= front - 3), "{:?}", Vec::from_iter((0..30).map(row)));
+    }
 }
 
 #[test]

@@ -105,12 +105,12 @@ impl Appraisal {
             force(Harm { blows: harm.blows / if is_evaded { EVASION } else { 1 }, ..harm })
         });
         let morale = mechanics.house_morale(stats).map_or(FEARLESS_MORALE, u64::from);
-        let frailty = frailty.max(1);
-        let worth = |harm: u64| PAR * (harm * usual_harm).isqrt() * morale / (frailty * FEARLESS_MORALE);
+        let worth =
+            |harm: u64, frailty: u64| PAR * (harm * usual_harm).isqrt() * morale / (frailty.max(1) * FEARLESS_MORALE);
         Merits {
-            worth: if stats.is_fighter() { worth(harm_done).clamp(1, MOST_WORTH) } else { 0 },
-            menace: if stats.is_fighter() { PAR * (harm_done * usual_harm).isqrt() / usual_harm.max(1) } else { 0 },
-            melee_worth: worth(weights.mean(|other| self.harm(kind, other).blows)).min(MOST_WORTH),
+            worth: if stats.is_fighter() { worth(harm_done, frailty).clamp(1, MOST_WORTH) } else { 0 },
+            menace: if stats.is_fighter() { worth(harm_done, usual_harm).min(MOST_WORTH) } else { 0 },
+            melee_worth: worth(weights.mean(|other| self.harm(kind, other).blows), frailty).min(MOST_WORTH),
         }
     }
 }
