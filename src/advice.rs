@@ -50,7 +50,7 @@ fn remedy_text(remedy: Remedy) -> String {
     match remedy {
         Remedy::AddBandsOrBaseline => "add some, or record a baseline with `battlesim baseline`".into(),
         Remedy::AddBattles => "add a [[battles]] table for each; `battlesim run` plays a single one".into(),
-        Remedy::ArmOrDropRange => "give it an `attack` and a `range`, or leave out --range".into(),
+        Remedy::ArmOrDropRange => "give it a `range` and a shot that can hurt, or leave out --range".into(),
         Remedy::ChooseUnits => "choose them with --units".into(),
         Remedy::CostOrLeaveOutUnit => "give it a cost, or leave it out with --units".into(),
         Remedy::DropRange => "leave out --range".into(),

@@ -21,6 +21,7 @@ pub fn event_sentence(stage: &Stage, scene: &Scene, event: &Event) -> Option<Str
             attack_sentence(&name(unit), &name(target), attack, hit, place.as_deref()) + &amount
         }
         Event::Healed { unit, hits } => format!("{} regains {}", name(unit), counted(hits.into(), "hit")),
+        Event::Health { unit, models, .. } if models > 1 => format!("{} has {models} models", name(unit)),
         Event::Staked { unit, hit } => {
             format!("{} rides into stakes {}", name(unit), if hit { "and is hit" } else { "unharmed" })
         }

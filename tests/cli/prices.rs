@@ -102,6 +102,7 @@ fn a_banner_that_cannot_fight_gets_a_price_and_a_worthless_cart_gets_none() {
 #[test]
 fn only_reprices_one_unit_type_in_a_fraction_of_the_battles() {
     let desk = desk();
+    desk.write("units.csv", format!("{UNITS}axe,8,,3,1,2,,10\nshield,3,,8,1,2,,10\nbrute,5,,5,1,4,,14\n"));
     let all = desk.json("price game.toml --budget 200 --runs 500 --write-roster fair.csv");
     let one = desk
         .json("price game.toml --budget 200 --runs 500 --set roster=fair.csv --set units.guard.cost=3 --only guard");

@@ -119,7 +119,7 @@ impl fmt::Display for Remedy {
         f.write_str(match self {
             Self::AddBandsOrBaseline => "add some, or record a baseline",
             Self::AddBattles => "add a [[battles]] table for each, or play it as a single battle",
-            Self::ArmOrDropRange => "give it an `attack` and a `range`, or ask for no range",
+            Self::ArmOrDropRange => "give it a `range` and a shot that can hurt, or ask for no range",
             Self::ChooseUnits => "choose which of them take part",
             Self::CostOrLeaveOutUnit => "give it a cost, or leave it out",
             Self::DropRange => "ask for no range",

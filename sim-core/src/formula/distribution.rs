@@ -11,7 +11,7 @@ use crate::document::exact::Exact;
 pub(crate) const CERTAIN: u64 = 1 << 62;
 
 /// Each possible result, from the least, with its weight. There is at least one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Distribution(Vec<(Exact, u64)>);
 
 /// The weight of two independent things both happening.

@@ -1,6 +1,7 @@
 //! Works a formula out: every way that its dice can fall, with the chance of each.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 
 use super::distribution::Distribution;
 use super::fault::{Fault, FaultKind};
@@ -175,6 +176,31 @@ impl<'e> Evaluation<'e> {
             return Err(FaultKind::TooManyRolls.at(at));
         }
         let roll = self.of(roll)?;
+        if self.work_left <= MOST_WORK || times.results().len() == 1 {
+            return self.repeat_anew(operation, times, roll, at);
+        }
+        let key = (operation, times, roll);
+        if let Some(result) = MIXED_REPEATS.with_borrow(|known| known.get(&key).cloned()) {
+            return Ok(result);
+        }
+        let result = self.repeat_anew(operation, key.1.clone(), key.2.clone(), at)?;
+        MIXED_REPEATS.with_borrow_mut(|known| {
+            if known.len() == MOST_MIXED_REPEATS {
+                known.clear();
+            }
+            known.insert(key, result.clone())
+        });
+        Ok(result)
+    }
+
+    fn repeat_anew(
+        &mut self,
+        operation: Binary,
+        times: Distribution,
+        roll: Distribution,
+        at: usize,
+    ) -> Result<Distribution, Fault> {
+        let most = rounded_down(times.results()[times.results().len() - 1].0);
         let known = self.repeats.iter().position(|(own, totals)| *own == operation && totals[1] == roll);
         let mut totals = match known {
             Some(index) => self.repeats.swap_remove(index).1,
@@ -196,6 +222,13 @@ impl<'e> Evaluation<'e> {
 
 /// Each is looked through at every repeat.
 const MOST_REPEATS_KEPT: usize = 64;
+const MOST_MIXED_REPEATS: usize = 1000;
+
+thread_local! {
+    /// What a roll comes to when it is repeated a rolled number of times. That is the dearest form, and many situations of
+    /// a battle share it. A check does not look here, so that the work which it counts is always the same.
+    static MIXED_REPEATS: RefCell<HashMap<(Binary, Distribution, Distribution), Distribution>> = RefCell::default();
+}
 
 fn within_limit(result: Distribution) -> Result<Distribution, FaultKind> {
     if result.results().len() as u64 > MOST_RESULTS { Err(FaultKind::TooManyResults) } else { Ok(result) }

@@ -40,7 +40,7 @@ impl Fault {
     }
 
     pub fn in_step(self, name: &str) -> Self {
-        Self { step: name.to_owned(), ..self }
+        if self.step.is_empty() { Self { step: name.to_owned(), ..self } } else { self }
     }
 
     pub fn cause_and_fix(&self) -> (String, String) {

@@ -156,9 +156,41 @@ impl<'l, V: Vocabulary> Linker<'l, V> {
                 Ok(Form::Let([value, body].into()))
             }
             ("let", _) => Err(misuse(arguments[0].at, "`let` without a name".to_owned())),
-            _ => Ok(lowered(function, arguments.iter().map(|it| self.term(it)).collect::<Result<_, _>>()?, at)),
+            ("chance", &Kind::Number(number)) if number > ONE => {
+                Err(Fault::mistake(at, format!("a chance of {number}"), "write it as a share, as in `chance(0.25)`"))
+            }
+            _ => {
+                let tests = match function {
+                    "count" => &arguments[1..],
+                    "if" => &arguments[..1],
+                    _ => &[],
+                };
+                if let Some(fault) = tests.first().and_then(|test| self.untested_roll(test)) {
+                    return Err(fault);
+                }
+                Ok(lowered(function, arguments.iter().map(|it| self.term(it)).collect::<Result<_, _>>()?, at))
+            }
         }
     }
+
+    /// A plain roll where a test belongs would always be true, so its comparison has been forgotten.
+    fn untested_roll(&self, test: &Syntax) -> Option<Fault> {
+        let is_die = |it: &Syntax| matches!(&it.kind, Kind::Call(name, faces) if name == "d" && faces.first().is_some_and(is_number));
+        let is_dice = |it: &Syntax| matches!(&it.kind, Kind::Call(name, parts) if name == "sum" && matches!(&parts[..], [n, die] if is_number(n) && is_die(die)));
+        let fault = |at| Fault::mistake(at, "a roll that is compared with nothing", "write a test such as `d6 >= 4`");
+        match &test.kind {
+            Kind::Name(name) => {
+                let index = self.scope.iter().rposition(|known| known == name).filter(|&index| index < self.step)?;
+                let (step, roll) = self.all_steps[index];
+                (is_die(roll) || is_dice(roll)).then(|| fault(roll.at).in_step(step))
+            }
+            _ => (is_die(test) || is_dice(test)).then(|| fault(test.at)),
+        }
+    }
+}
+
+fn is_number(syntax: &Syntax) -> bool {
+    matches!(syntax.kind, Kind::Number(_))
 }
 
 /// The form of a call that has the right number of arguments.
@@ -175,7 +207,14 @@ fn lowered(function: &str, mut rest: Vec<Term>, at: usize) -> Form {
         "best" => Form::Repeat(Binary::Max, [first, rest.remove(0)].into()),
         "worst" => Form::Repeat(Binary::Min, [first, rest.remove(0)].into()),
         "reroll" => Form::Reroll([first, rest.remove(0)].into()),
-        "explode" => Form::Explode(first.into()),
+        "explode" => match first.form {
+            // Each of several dice explodes by itself.
+            Form::Repeat(Binary::Add, pair) if matches!(pair[1].form, Form::Die(_)) => {
+                let [times, die] = *pair;
+                Form::Repeat(Binary::Add, [times, term(Form::Explode(die.into()))].into())
+            }
+            _ => Form::Explode(first.into()),
+        },
         "chance" => Form::Chance(first.into()),
         "d" => Form::Die(first.into()),
         "pick" => Form::Pick(first.into(), rest),

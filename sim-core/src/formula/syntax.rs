@@ -51,7 +51,7 @@ impl Syntax {
             let found =
                 if rest.is_empty() { "the end".to_owned() } else { format!("`{}`", shortened(&rest[..word_end])) };
             let expected = error.inner().context().next().unwrap_or(&OPERAND);
-            Fault::mistake(at, format!("expected {expected}, and found {found}"), advice(rest))
+            Fault::mistake(at, format!("expected {expected}, and found {found}"), advice(text.split_at(at)))
         })
     }
 
@@ -92,8 +92,8 @@ fn check_size(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-/// What was likely meant by text that begins with `rest`.
-fn advice(rest: &str) -> &'static str {
+/// What was likely meant by a text that goes wrong between `before` and `rest`.
+fn advice((before, rest): (&str, &str)) -> &'static str {
     match rest.chars().next() {
         Some('<' | '>' | '=' | '≤' | '≥' | '≠') => {
             "the comparisons are = <> < <= > >=, and two of them are joined by `and`"
@@ -102,6 +102,7 @@ fn advice(rest: &str) -> &'static str {
         Some('×' | 'x' | '÷' | '−' | '–' | '^') => "the signs of arithmetic are + - * /",
         Some('d' | 'D') => "a number of dice that is worked out is written as in `sum(attacks, d6)`",
         Some('%') => "write a share as a decimal, as in `chance(0.25)`",
+        None | Some(')' | ',') if before.trim_end().ends_with('+') => "a roll of 4+ is written `d6 >= 4`",
         Some(';') => "separate the parts of a call by commas",
         Some('“' | '”' | '‘' | '’') => "use straight quotes",
         _ => "formulas look like `count(attacks, d6 + 1 >= target.save)`",

@@ -28,6 +28,16 @@ impl Scenario {
         self.document.to_toml()
     }
 
+    /// The numbers under `mechanics.values`, by their paths.
+    pub fn own_values(&self) -> Vec<(Path, Exact)> {
+        let values = self.document.find(&[MECHANICS, "values"]).and_then(Node::entries).into_iter().flatten();
+        let number = |(name, node): (&String, &Node)| match as_cell(node) {
+            Fact::Number(number) => Some((Path::of(&[MECHANICS, "values", name]), number)),
+            _ => None,
+        };
+        values.filter_map(number).collect()
+    }
+
     /// Every value of [`Self::resolved_toml`] that can bear on a battle, as TOML by its path.
     pub fn values(&self) -> IndexMap<String, String> {
         let mut values = IndexMap::new();

@@ -21,7 +21,7 @@ pub fn render(result: &OddsResult, shows_steps: bool) -> String {
         text += &format!("\n{}  The mean damage is {mean:.3}.\n", damage(&odds.damage));
     }
     if shows_steps && odds.steps.is_empty() {
-        text += "\nThis attack has no formula, and so no steps.\n";
+        text += "\nNo formula is worked for this attack, so it has no steps.\n";
     } else if shows_steps {
         text += &format!("\n{}", steps(&odds.steps));
     }

@@ -10,6 +10,8 @@ use crate::stats::score::Score;
 /// The cells that say that a pair was not played.
 const BLANKS: [&str; 5] = ["", "-", "–", "—", "n/a"];
 const MOST_DIFFERENCES: usize = 10;
+/// The two cells of a pair may come from different games, so they may add up to somewhat more than one.
+const MOST_OF_BOTH: f64 = 1.25;
 const LAYOUT: &str = "name a unit type above each column and before each row, and give the row's share of the wins";
 
 /// A row's score against a column, from 0 to 1, for each pair of unit types that a table has.
@@ -101,6 +103,12 @@ impl PlayTests {
         let whole = if cells.values().any(|&(score, _)| score > 1.0) { 100.0 } else { 1.0 };
         // A spreadsheet has made a share of a cell with a percent sign already.
         let share = |(score, cell): (f64, SheetCell<'_>)| if cell.text.ends_with('%') { score } else { score / whole };
+        for ([unit, opponent], &cell) in cells.iter().filter(|([unit, opponent], _)| unit < opponent) {
+            if cells.get(&[opponent.clone(), unit.clone()]).is_some_and(|&it| share(it) + share(cell) > MOST_OF_BOTH) {
+                let cause = format!("`{unit}` and `{opponent}` cannot both score so much against each other");
+                table.warn(cell.1, cause, "correct one of the two cells; their mean is used");
+            }
+        }
         let scores = cells.into_iter().map(|(pair, cell)| (pair, share(cell))).collect();
         Ok(Self { name: file.name.clone(), scores, warnings: table.into_warnings() })
     }

@@ -40,7 +40,7 @@ impl HouseRules {
         for FieldedStat { path, value, .. } in fielded_stats(&scenario, &mut left_out) {
             // The scenario says whether a value must be whole only if the value is written in it.
             let written = draft.compile_variant(&[Override::new(path.clone(), value)?]);
-            let is_whole = written.is_ok_and(|scenario| scenario.is_whole(&path));
+            let is_whole = written.is_ok_and(|scenario| scenario.is_whole(&path)) || draft.is_own_whole_number(&path);
             // A unit with no speed or no attack at all is another kind of unit.
             let least = if is_whole && value >= Exact::whole(1) { ONE } else { i64::MIN };
             candidates.push(Candidate { path, value, bounds: [least, i64::MAX], is_whole });

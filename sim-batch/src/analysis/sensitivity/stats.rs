@@ -158,8 +158,8 @@ fn confirm<T: PairTotals>(lab: &mut Lab<'_>, trial: &Trial<'_>, runs: u64) -> Re
     Ok(totals.change())
 }
 
-/// The stats of the unit types on the field. One with no value goes to `left_out`, since giving a unit a trait that it
-/// lacks would make another kind of unit.
+/// The stats of the unit types on the field, and the game's own values. One with no value goes to `left_out`, since giving
+/// a unit a trait that it lacks would make another kind of unit.
 pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -> Vec<FieldedStat> {
     let units = scenario.briefing().units;
     let stats = scenario.stats();
@@ -185,6 +185,8 @@ pub(super) fn fielded_stats(scenario: &Scenario, left_out: &mut Vec<Omission>) -
             }
         }
     }
+    let own_values = scenario.own_values().into_iter();
+    found.extend(own_values.map(|(path, value)| FieldedStat { path, value, is_multiplier: false }));
     found
 }
 

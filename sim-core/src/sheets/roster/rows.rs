@@ -198,8 +198,13 @@ impl<'a> RowReader<'a, '_> {
         let is_of_all = rows.len() > 1 && rows.iter().all(is_filled);
         if is_of_all && self.column_of("morale").is_none() && !self.headings.is_mapped(heading.text) {
             let cause = "`leadership` is the radius in which a leader steadies others, and every unit here has one";
-            let fix =
-                format!("if it is their courage, add roster_headings.{:?} = \"morale\" to the scenario", heading.text);
+            let fix = match self.headings.has_own_dice {
+                true => "if it is a stat of your own, list `leadership` in `mechanics.stats`".to_owned(),
+                false => format!(
+                    "if it is their courage, add roster_headings.{:?} = \"morale\" to the scenario",
+                    heading.text
+                ),
+            };
             self.found.errors.push(self.table.problem(heading, cause).fix(fix).in_optional_column(heading.text));
         }
     }

@@ -17,10 +17,10 @@ fn result_of(occasion: Occasion, has_step: impl Fn(&str) -> bool) -> &'static st
     match (occasion, has_step("rout"), has_step("waver")) {
         (Occasion::Blow | Occasion::Shot, ..) => "max(0, min(floor(damage), 1000000000))",
         (Occasion::Recovery, ..) => "max(0, min(floor(heal), 1000000000))",
-        (Occasion::Rally, ..) => "rally <> 0",
-        (Occasion::MoraleTest, true, true) => "if(rout, 2, waver <> 0)",
+        (Occasion::Rally, ..) => "if(rally, 1)",
+        (Occasion::MoraleTest, true, true) => "if(rout, 2, if(waver, 1))",
         (Occasion::MoraleTest, true, false) => "if(rout, 2, 0)",
-        (Occasion::MoraleTest, false, _) => "waver <> 0",
+        (Occasion::MoraleTest, false, _) => "if(waver, 1)",
     }
 }
 
@@ -85,6 +85,10 @@ impl Steps {
 
     pub fn has(&self, name: &str) -> bool {
         self.steps.iter().any(|step| step.name == name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().map(|step| step.name.as_str())
     }
 
     /// The rule for one occasion, of only those steps that it needs.
@@ -158,6 +162,10 @@ impl Rule {
 
     pub fn asks(&self, word: Word) -> bool {
         self.formula.inputs.contains(&Input::Word(word))
+    }
+
+    pub fn names_house_stat(&self, name: &str) -> bool {
+        self.formula.inputs.iter().any(|input| input.is_house_stat(name))
     }
 
     /// `circumstances` end the sentence that says what is wrong.

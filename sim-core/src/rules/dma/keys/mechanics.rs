@@ -43,8 +43,9 @@ pub(crate) struct Mechanics {
     pub recovery: Option<Rule>,
     pub turns: Turns,
     pub is_won_on_points: bool,
-    /// Whether `blow` is written, even if with a mistake.
+    /// Whether `blow` is written, even if with a mistake; and the same for `shot`.
     pub has_blow: bool,
+    pub has_shot: bool,
 }
 
 impl Mechanics {
@@ -86,7 +87,18 @@ impl Mechanics {
             turns,
             is_won_on_points,
             has_blow,
+            has_shot: table.has("shot"),
         };
+        mechanics.check_shot(blow.as_deref(), report);
+        if morale.as_ref().is_some_and(|steps| steps.has("rally") && !steps.has("rout")) {
+            let problem = table.place_of("morale").problem("`mechanics.morale.rally` has no effect, because only a unit that routs tries it");
+            report.refuse_unmeant(problem.fix("add a step `rout`, or remove it: a unit stops wavering at its next test"));
+        }
+        for (key, meant) in [("melee", "blow"), ("attack", "blow"), ("combat", "blow"), ("shooting", "shot"), ("ranged", "shot"), ("healing", "recovery")] {
+            if let Some(item) = table.has(key).then(|| table.get(key)).flatten() {
+                item.refuse::<()>(format!("unknown key `{key}` in `{MECHANICS}`"), format!("did you mean `{meant}`?"));
+            }
+        }
         blow.inspect(|steps| steps.report_unused(mechanics.blow.iter(), &["damage"], report));
         shot.inspect(|steps| steps.report_unused(mechanics.shot.iter(), &["damage"], report));
         morale.inspect(|steps| steps.report_unused(mechanics.morale.iter().chain(&mechanics.rally), &["rout", "waver", "rally"], report));
@@ -94,6 +106,22 @@ impl Mechanics {
         mechanics.warn_of_unnamed(&stats, |input| if let Input::OwnStat(_, index) = input { Some(*index) } else { None }, report);
         mechanics.warn_of_unnamed(&values, |input| if let Input::Value(index, _) = input { Some(*index) } else { None }, report);
         mechanics
+    }
+
+    /// A `shot` is often a copy of the `blow`, and keeps names that mean nothing in it, or something else.
+    fn check_shot(&self, blow: Option<&Steps>, report: &Report) {
+        let Some(shot) = self.shot.as_ref().filter(|_| self.has_shot) else { return };
+        for (name, _) in Word::named(Occasion::Shot).filter(|&(_, word)| word.is_of_blows() && shot.asks(word)) {
+            let (place, path) = shot.place_of(name);
+            report.warn(
+                place.problem(format!("`{path}` names `{name}`, which is never true of a shot")).fix("remove it"),
+            );
+        }
+        for name in blow.into_iter().flat_map(Steps::names).filter(|name| shot.names_house_stat(name)) {
+            let (place, path) = shot.place_of(name);
+            let problem = place.problem(format!("`{name}` in `{path}` is the unit's stat, and not the step of `blow`"));
+            report.refuse_unmeant(problem.fix("give `shot` such a step of its own, or rename that of `blow`"));
+        }
     }
 
     pub fn stat_names(&self) -> Vec<&'static str> {
@@ -141,7 +169,9 @@ fn own_numbers(written: &[Written<'_>], may_borrow: impl Fn(&str) -> bool, stats
         if !is_name(name) {
             refuse("a formula could not use it", NAME_ADVICE);
         } else if Word::is_any_named(name) {
-            refuse("a formula asks the battle for that", "rename it; a column of hit points is the unit's `hits`");
+            let is_of_hits = ["health", "wounds"].contains(name);
+            let fix = if is_of_hits { "rename it; a column of hit points is the unit's `hits`" } else { "rename it" };
+            refuse("a formula asks the battle for that", fix);
         } else if (is_house_stat(name) && !may_borrow(name)) || stats.iter().any(|stat| stat.0 == *name) {
             refuse("it is a stat already", "a formula can name it as it is, so remove it here, or rename it");
         } else if TAKEN.contains(name) {

@@ -88,6 +88,10 @@ impl Word {
         OF_UNIT.iter().chain(&OF_ATTACK).chain(&OF_MORALE).any(|word| word.0 == name)
     }
 
+    pub fn is_of_blows(self) -> bool {
+        matches!(self, Self::Charging | Self::FirstStrike | Self::Answering | Self::Side | Self::Rear)
+    }
+
     /// The number that a formula sees, for the `count` that the battle gives.
     pub fn value(self, count: i32) -> Exact {
         if self == Self::ArmyLost { Exact::new(count.into(), PARTS_OF_ARMY.into()) } else { Exact::whole(count.into()) }
@@ -229,6 +233,8 @@ impl Vocabulary for Names<'_> {
     fn why_not_here(&self, name: &str) -> Option<&'static str> {
         if name.trim_start_matches(OF_TARGET) == "cost" {
             Some("a cost must not change how a unit fights; give it a stat of its own for that")
+        } else if self.occasion.is_attack() && name.contains('.') && !name.starts_with(OF_TARGET) {
+            Some("write `target.` before a stat of the target, and nothing before one of the attacker")
         } else if !self.occasion.is_attack()
             && (name.starts_with(OF_TARGET) || OF_ATTACK.iter().any(|word| word.0 == name))
         {
@@ -239,6 +245,6 @@ impl Vocabulary for Names<'_> {
     }
 
     fn how_to_add(&self) -> &'static str {
-        "a column of the game's own is listed with its default in `mechanics.stats`, and any other number in `mechanics.values`"
+        "a column of your sheet counts once it is listed with its default in `mechanics.stats`; any other number goes in `mechanics.values`"
     }
 }

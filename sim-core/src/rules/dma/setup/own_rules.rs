@@ -32,7 +32,14 @@ pub(super) fn apply(
         check(rule, &everybody, levels, report);
         check_tags(rule, &everybody, report);
     }
+    refuse_missing_stats(mechanics, &everybody, report);
     warn_of_idle_traits(mechanics, types, report);
+    if let Some(shot) = mechanics.shot.as_ref().filter(|_| mechanics.has_shot)
+        && everybody.iter().all(|(_, stats)| stats.range < 2)
+    {
+        let problem = shot.place_of("").0.problem("`mechanics.shot` has no effect, because no unit has a range");
+        report.refuse_idle(problem.fix("give those who shoot a `range` of 2 or more, or remove it"));
+    }
     if mechanics.is_won_on_points {
         let fielded: BTreeSet<_> = sides.iter().flat_map(|side| &side.groups).map(|group| group.unit_type).collect();
         let lacking =
@@ -115,9 +122,29 @@ fn check_tags(rule: &Rule, everybody: &Everybody<'_>, report: &Report) {
     }
 }
 
+/// Other games have stats with these names, so a formula that finds only the house's default has lost a column.
+fn refuse_missing_stats(mechanics: &Mechanics, everybody: &Everybody<'_>, report: &Report) {
+    let stats: [(&str, fn(&Stats) -> bool); 6] = [
+        ("attack", |it| it.attack > 0),
+        ("defence", |it| it.defence > 0),
+        ("damage", |it| it.traits.damage.is_some()),
+        ("charge", |it| it.traits.charge.is_some()),
+        ("morale", |it| it.traits.morale.is_some()),
+        ("leadership", |it| it.traits.leadership.is_some()),
+    ];
+    for (key, _) in stats.into_iter().filter(|(_, has_it)| !everybody.iter().any(|(_, stats)| has_it(stats))) {
+        if let Some(rule) = mechanics.rules().find(|rule| rule.names_house_stat(key)) {
+            let (place, path) = rule.place_of(key);
+            let problem = place.problem(format!("`{path}` names `{key}`, which no unit type has"));
+            report.refuse_idle(problem.fix("give it to them, or list it with a default in `mechanics.stats`"));
+        }
+    }
+}
+
 /// Warns once of each of the house's traits that the game's own rules have replaced, and that they do not name.
 fn warn_of_idle_traits(mechanics: &Mechanics, types: &[UnitType<Stats>], report: &Report) {
-    let replaced: [(&str, &Option<Rule>, &str, fn(&Stats) -> bool); 5] = [
+    let replaced: [(&str, &Option<Rule>, &str, fn(&Stats) -> bool); 6] = [
+        ("attack", &mechanics.blow, "blow", |it| it.attack > 0),
         ("attack_vs", &mechanics.blow, "blow", |it| !it.traits.attack_vs.is_empty()),
         ("defence_vs", &mechanics.blow, "blow", |it| !it.traits.defence_vs.is_empty()),
         ("charge", &mechanics.blow, "blow", |it| it.traits.charge.is_some()),
@@ -126,7 +153,7 @@ fn warn_of_idle_traits(mechanics: &Mechanics, types: &[UnitType<Stats>], report:
     ];
     for (key, rule, table, has_it) in replaced {
         if rule.is_some()
-            && !mechanics.inputs().any(|input| input.is_house_stat(key))
+            && !mechanics.rules().any(|rule| rule.names_house_stat(key))
             && let Some(unit) = types.iter().find(|unit| has_it(&unit.stats))
         {
             let cause =

@@ -18,7 +18,7 @@ pub(super) fn warn(game: &Dma, report: &Report) {
         if !has_fighters(index) {
             let cause =
                 format!("`{}` has no fighter on the field or in reserve, so every battle ends at once", side.name);
-            let fix = "it needs at least one unit with an attack above 0, and on a pass that unit must stand within it";
+            let fix = "it needs at least one unit whose attack can hurt, and on a pass that unit must stand within it";
             report.warn(side.place.problem(cause).fix(fix));
         }
         for group in &side.groups {

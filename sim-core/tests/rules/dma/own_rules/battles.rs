@@ -249,6 +249,17 @@ fn blows_and_shots_go_where_they_destroy_most() {
 }
 
 #[test]
+fn a_range_from_which_a_unit_can_hurt_nobody_changes_nothing() {
+    let outcomes = |range: &str| {
+        let changes = ["mechanics.shot.damage=is('archer')", range];
+        let scenario =
+            scene(&["archer, count = 6", "walker, count = 6"], &["archer, count = 6", "rider, count = 4"], &changes);
+        Vec::from_iter(battles(&scenario).map(|battle| battle.outcome))
+    };
+    assert_eq!(outcomes("units.rider.range=1"), outcomes("units.rider.range=9"));
+}
+
+#[test]
 fn exact_duels_agree_with_battles() {
     let blow = "mechanics.blow.damage=count(alive, d6 + answering + (target.health < 4) > 4) * power";
     let stats = [blow, "units.man.models=3", "units.man.hits=2", "units.walker.power=2", "units.walker.hits=7"];

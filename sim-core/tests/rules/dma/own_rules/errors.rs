@@ -35,6 +35,10 @@ fn a_mistake_has_its_character_its_cause_and_its_fix() {
         ("is(mounted)", &["without quotes at character 4"]),
         ("is('mounted)", &["a closing quote"]),
         ("is('monted')", &["did you mean `mounted`?"]),
+        ("chance(50)", &["a chance of 50", "chance(0.25)"]),
+        ("count(3, d6)", &["a roll that is compared with nothing at character 10"]),
+        ("count(3, d6 >= 4+)", &["a roll of 4+ is written"]),
+        ("enemy.armour", &["write `target.`"]),
         ("let(2, 1, 1)", &["`let` without a name"]),
     ] {
         assert_refused(&[&blow(formula)], phrases);
@@ -42,6 +46,16 @@ fn a_mistake_has_its_character_its_cause_and_its_fix() {
     assert_refused(&["mechanics.blow={ damage = 'roll', roll = 'd6' }"], &["only those that are written above it"]);
     assert_refused(&["mechanics.blow={ damge = 'd6' }"], &["needs a step `damage`", "did you mean `damage`?"]);
     assert_refused(&["mechanics.morale={ rout = '1', wavers = '1' }"], &["did you mean `waver`?"]);
+    assert_refused(
+        &["mechanics.morale.rout=2d6"],
+        &["compared with nothing at character 1 of `mechanics.morale.rout`"],
+    );
+    assert_refused(&["mechanics.morale={ waver = 'd2 = 1', rally = '1' }"], &["only a unit that routs tries it"]);
+    assert_refused(
+        &["mechanics.blow={ hits = 'power', damage = 'hits' }", "mechanics.shot.damage=hits"],
+        &["not the step"],
+    );
+    assert_refused(&["mechanics.melee.damage=1"], &["did you mean `blow`?"]);
     assert_refused(&["mechanics.morale.rout=target.alive"], &["only a `blow` or a `shot` has a target"]);
 }
 
@@ -116,12 +130,22 @@ fn what_is_beyond_a_limit_is_refused() {
 }
 
 #[test]
+fn a_formula_that_has_lost_its_column_is_refused() {
+    let refusal = |from, to| try_compile(&text(&["man"], &["man"]).replace(from, to), &["mechanics.shot.damage=1"]);
+    let error = |from, to| refusal(from, to).map_or_else(|error| error, |scenario| warnings(&scenario));
+    assert!(error("target.armour\"", "target.defence\"").contains("names `defence`, which no unit type has"));
+    assert!(error(", range = 10", "").contains("no unit has a range"));
+}
+
+#[test]
 fn what_nothing_uses_earns_a_warning() {
     assert_eq!(warnings(&scene(&["walker"], &["man"], &[])), "");
     for (change, phrase) in [
         ("mechanics.stats.zeal=1", "no formula names it"),
         ("mechanics.values.rain=1", "no formula names it"),
         ("mechanics.blow.spare=d6", "no step uses it"),
+        ("mechanics.shot.damage=d6 + rear > 4", "never true of a shot"),
+        ("units.man.attack=2", "a house rule that `mechanics.blow` replaces"),
         ("units.man.charge=2", "a house rule that `mechanics.blow` replaces"),
     ] {
         assert!(warnings(&scene(&["walker"], &["man"], &[change])).contains(phrase), "{change}");

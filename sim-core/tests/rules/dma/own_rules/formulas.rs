@@ -84,7 +84,7 @@ fn each_form_of_dice_has_its_distribution() {
         ("best(2, d3)", 9, &[0, 1, 3, 5]),
         ("worst(2, d3)", 9, &[0, 5, 3, 1]),
         ("reroll(d3, 1)", 9, &[0, 1, 4, 4]),
-        ("chance(1 / 3) + chance(2) + chance(-1)", 3, &[0, 2, 1]),
+        ("chance(1 / 3) + chance(1 + 1) + chance(-1)", 3, &[0, 2, 1]),
         ("min(explode(d2), 4)", 4, &[0, 2, 0, 1, 1]),
     ] {
         assert_chances(
@@ -95,6 +95,11 @@ fn each_form_of_dice_has_its_distribution() {
     }
     // Eleven dice in all, of which the last may show its top face.
     assert_near(chances("explode(d2)")[22], 0.5_f64.powi(11));
+}
+
+#[test]
+fn each_of_several_dice_explodes() {
+    assert_eq!(chances("explode(2d6)"), chances("sum(2, explode(d6))"));
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn draw(lots: &mut Dice, depth: u32, names: usize) -> Formula {
     };
     let repeated = |function: &str, each: fn(f64) -> f64, combine: fn(f64, f64) -> f64| {
         let (x, y) = (x.clone(), y.clone());
-        formula(format!("{function}(min({a}, 5), {b})"), move |dice, values| {
+        formula(format!("{function}(min({a}, 5), 1 * {b})"), move |dice, values| {
             let times = x(dice, values).min(5.0) as u32;
             (0..times).map(|_| each(y(dice, values))).reduce(combine).unwrap_or(0.0)
         })

@@ -33,7 +33,8 @@ impl<O: Observer> Battle<'_, O> {
     fn decide_march(&self, command: &CommandState<'_>, closing: Closing) -> Option<MarchOrder> {
         let troop = command.troop;
         let cells = self.wanted_move(command, closing)?.clamp(0, troop.stats.speed as i32);
-        let reach = troop.stats.range.max(troop.stats.speed + 1).max(self.game.constants.tactics.standing_distance);
+        let range = if troop.stats.shoots() { troop.stats.range } else { 0 };
+        let reach = range.max(troop.stats.speed + 1).max(self.game.constants.tactics.standing_distance);
         let margin = cells + (reach + self.game.troops.fastest_threat[1 - troop.side]) as i32;
         let is_far = !self.boards[1 - troop.side].meets(command.stand.extent.grown(margin));
         Some(MarchOrder { cells, is_straight: self.has_straight_way(command, closing), is_far })

@@ -2,7 +2,7 @@
 //!
 //! - Hold your fire where friends would suffer more than the enemy, and spend no scarce shots on what you cannot stop.
 //! - In a concerted army, shoot where you can expect to destroy the most menace. The nearer he is the better, and
-//!   above all if he can reach you. You can shoot at a host that stands behind others, but cannot pick out a few.
+//!   above all if he can strike you. You can shoot at a host that stands behind others, but cannot pick out a few.
 
 use super::{Battle, Turn, Unit};
 use crate::engine::event::{Attack, Observer, SideIndex, UnitId};
@@ -17,8 +17,11 @@ use crate::rules::dma::space::grid::{Cell, Way, Ways};
 const SEARCH_DEPTH: i32 = 3;
 /// A mark's value goes by one over its distance plus this.
 const NEARNESS: u64 = 4;
-/// A mark that can reach the shooter in its next turn has so many times the value.
-const THREAT: u64 = 2;
+/// A mark's value goes by what it could do to the shooter in its next turn. Were shots to count as blows do, shooters
+/// would fight their own duel and leave the line to lose the battle.
+const NO_THREAT: u64 = 4;
+const THREAT_OF_SHOTS: u64 = 5;
+const THREAT_OF_BLOWS: u64 = 8;
 
 impl<O: Observer> Battle<'_, O> {
     /// Shoots over units and walls, at prey if any is in range. Any `adjacent` enemies are ones that the unit cannot
@@ -96,9 +99,13 @@ impl<O: Observer> Battle<'_, O> {
     fn value_of_mark(&self, shooter: &Troop, from: Cell, mark: Cell) -> u64 {
         let enemy = self.unit_on(mark).troop;
         let distance = self.field.grid.distance(from, mark) as u32;
-        let is_threat = distance <= enemy.pace() + enemy.stats.range.max(1);
+        let threat = match distance {
+            _ if distance <= enemy.pace() + 1 => THREAT_OF_BLOWS,
+            _ if distance <= enemy.pace() + enemy.stats.range && enemy.stats.shoots() => THREAT_OF_SHOTS,
+            _ => NO_THREAT,
+        };
         let value = self.game.appraisal.harm(shooter.kind, enemy.kind).shots * enemy.menace + POINT;
-        value * if is_threat { THREAT } else { 1 } / (NEARNESS + u64::from(distance))
+        value * threat / (NEARNESS + u64::from(distance))
     }
 
     fn is_fit_mark(&self, id: UnitId, mark: Cell, adjacent: Ways) -> bool {
