@@ -52,8 +52,8 @@ pub use rules::{RULE_SETS, json_schema};
 pub use scenario::rule_set::RuleSet;
 pub use scenario::{
     Amount, Arena, Balance, Campaign, Draft, Duty, Expectation, Faction, FactionBand, Frame, GroupOrders, History,
-    Limit, Lineup, Offer, Purchase, Record, RosterFile, Scenario, SideOrders, Stop, Subject, TopKeys, Uncertain,
-    WrittenValue, is_rule_of_side, migrate,
+    Limit, Lineup, Offer, Purchase, Record, RosterFile, Scenario, Setters, SideOrders, Stop, Subject, TopKeys,
+    Uncertain, Variant, WrittenValue, is_rule_of_side, migrate,
 };
 pub use sheets::roster::RosterColumn;
 pub use sheets::sheet::{Doubt, Numbers, Sheet, cell_name};

@@ -99,6 +99,54 @@ fn in_every_rule_set_a_row_is_the_battle_with_its_values_set() {
     }
 }
 
+/// A sweep's points and a battle's draws are set in the scenario as it was read. `--set` reads it anew.
+#[test]
+fn numbers_that_are_set_directly_give_the_battles_of_a_scenario_that_is_read_again() {
+    let desk = Desk::new();
+    for (scenario, values) in [
+        (
+            "mirror-dma",
+            &[("units.knight.attack", "6, 20"), ("units.spearman.hits", "1, 3"), ("units.knight.speed", "2, 5")][..],
+        ),
+        ("mirror-dma", &[("units.longbowman.melee_attack", "1, 9"), ("units.spearman.defence", "2, 9")]),
+        ("mirror-dma", &[("sides.red.strength", "0.5, 1.5"), ("sides.red.groups.spears.count", "5, 40")]),
+        ("mirror-skirmish", &[("sides.red.strength", "0.5, 1.5"), ("sides.blue.strength", "0.5, 1.5")]),
+        ("mirror-napoleonic", &[("sides.red.strength", "0.5, 1.5")]),
+        ("maida", &[("sides.french.strength", "0.7, 1.3")]),
+        ("regiments", &[("sides.clans.groups.axes.count", "3, 12")]),
+        (
+            "agincourt",
+            &[
+                ("field.legend.m.mud", "0, 2"),
+                ("sides.french.strength", "0.5, 1"),
+                ("sides.english.strength", "0.5, 1"),
+            ],
+        ),
+        (
+            "falkirk",
+            &[
+                ("field.relief[1].mud", "0, 3"),
+                ("sides.scots.strength", "1, 2"),
+                ("sides.english.groups.foot.men", "900, 7000"),
+            ],
+        ),
+    ] {
+        let each =
+            |flag: &dyn Fn(&str, &str) -> String| String::from_iter(values.iter().map(|(path, ends)| flag(path, ends)));
+        let drawn = each(&|path, ends| format!(" --set 'uncertain.\"{path}\"=[{ends}]'"));
+        let varied = each(&|path, ends| format!(" --vary '{path}={}'", ends.replace(", ", "..")));
+        for line in [format!("run {scenario} --runs 3{drawn}"), format!("sweep {scenario} --runs 1 --sample 3{varied}")]
+        {
+            for mut row in desk.rows(&line) {
+                let set = each(&|path, _| format!(" --set '{path}={}'", row[path]));
+                row.retain(|column, _| column != "point" && values.iter().all(|value| value.0 != column));
+                let runs = number(&row, "run") as u32 + 1;
+                assert_eq!(row, desk.rows(&format!("run {scenario} --runs {runs}{set}")).pop().unwrap(), "{line}");
+            }
+        }
+    }
+}
+
 #[test]
 fn a_drawn_cost_is_the_cost_that_is_lost() {
     let rows = desk_with("'units.a.cost' = [1, 2]").rows("run u.toml --runs 50");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use sim_core::{Column, Draft, Outcome, Problem, Scenario};
+use sim_core::{Column, Draft, Outcome, Problem, Scenario, Setters, Variant};
 
 use crate::error::Error;
 use crate::files::meta::{Flags, Meta};
@@ -31,6 +31,8 @@ pub struct Job {
     pub(crate) plan: JobPlan,
     /// The scenario at the first point. The others are compiled when needed, so that memory does not grow with them.
     pub(super) first: Scenario,
+    /// What the sweep varies, if the other points can be built from the first without reading the scenario again.
+    setters: Option<Setters>,
     /// The columns of each point. Neighbours that agree share theirs.
     pub(super) columns: Vec<Arc<[Column]>>,
     /// The men to a unit at each point; empty if a unit is one man at all of them.
@@ -39,7 +41,15 @@ pub struct Job {
     pub(super) breaking_points: Option<BreakingPoints>,
 }
 
+/// What plays the battles of one point.
+pub enum PointGame {
+    First,
+    Compiled(Box<Scenario>),
+    Set(Variant),
+}
+
 /// What is kept of one point's scenario once it has been checked.
+#[derive(Clone, PartialEq)]
 struct CheckedPoint {
     columns: Arc<[Column]>,
     men_per_unit: u32,
@@ -64,11 +74,17 @@ impl Job {
         let first = compile_point(&draft, &sweep, 0)?;
         let mut checked =
             CheckedPoints { figure_columns: FigureColumns::drawing(first.uncertain()), ..Default::default() };
-        checked.push(CheckedPoint::new(&first, &first));
+        let usual = CheckedPoint::new(&first, &first);
+        let setters = find_setters(&draft, &sweep, &first, &usual);
+        checked.push(usual.clone());
         for start in (1..sweep.points()).step_by(CHECKED_AT_ONCE) {
             runner.check_not_cancelled()?;
             let block = start..sweep.points().min(start + CHECKED_AT_ONCE);
             let check = |draft: &mut Draft, point| {
+                let variant = setters.as_ref().and_then(|setters| first.variant(setters, sweep.numbers(point)));
+                if variant.is_some_and(|variant| !variant.is_doubtful()) {
+                    return Ok(usual.clone());
+                }
                 let scenario = compile_point(draft, &sweep, point)?;
                 check_same_uncertain([first.uncertain(), scenario.uncertain()], &sweep, point)?;
                 Ok(CheckedPoint::new(&scenario, &first))
@@ -103,7 +119,7 @@ impl Job {
             header,
             varies_rules,
         };
-        Ok(Self { plan, first, columns, men_per_unit, breaking_points })
+        Ok(Self { plan, first, setters, columns, men_per_unit, breaking_points })
     }
 
     /// The scenario at the first point.
@@ -150,7 +166,7 @@ impl Batch for Job {
 }
 
 impl Playable for Job {
-    type Compiled = Scenario;
+    type Compiled = PointGame;
     type Totals = PointTotals;
     type Results = Results;
 
@@ -159,16 +175,27 @@ impl Playable for Job {
     }
 
     /// A scenario with uncertain values is not shared, since it compiles itself anew for each battle.
-    fn shared_first(&self) -> Option<&Scenario> {
-        self.first.uncertain().is_empty().then_some(&self.first)
+    fn shared_first(&self) -> Option<&PointGame> {
+        self.first.uncertain().is_empty().then_some(&PointGame::First)
     }
 
-    fn compile(&self, draft: &Draft, point: usize) -> Scenario {
-        compile_point(draft, &self.plan.sweep, point).expect("every point has been checked")
+    fn compile(&self, draft: &Draft, point: usize) -> PointGame {
+        let sweep = &self.plan.sweep;
+        match self.setters.as_ref().and_then(|setters| self.first.variant(setters, sweep.numbers(point))) {
+            Some(variant) => PointGame::Set(variant),
+            None => {
+                PointGame::Compiled(compile_point(draft, sweep, point).expect("every point has been checked").into())
+            }
+        }
     }
 
-    fn play_run(&self, scenario: &Scenario, run: u64) -> impl AsRef<[Outcome]> {
-        [as_written(scenario.play(self.plan.seed, run), scenario.columns())]
+    fn play_run(&self, game: &PointGame, run: u64) -> impl AsRef<[Outcome]> {
+        let scenario = if let PointGame::Compiled(own) = game { own } else { &self.first };
+        let outcome = match game {
+            PointGame::Set(variant) => variant.play(self.plan.seed, run),
+            _ => scenario.play(self.plan.seed, run),
+        };
+        [as_written(outcome, scenario.columns())]
     }
 
     fn row_formats(&self, point: usize) -> Vec<RowFormat> {
@@ -219,6 +246,13 @@ impl CheckedPoints {
             }
         }
     }
+}
+
+/// A number that lies between two that the scenario takes, with nothing new to say of either, needs no check by itself.
+fn find_setters(draft: &Draft, sweep: &Sweep, first: &Scenario, usual: &CheckedPoint) -> Option<Setters> {
+    let setters = first.setters(sweep.paths()).filter(|_| usual.warnings.is_empty())?;
+    let is_usual = |point| compile_point(draft, sweep, point).is_ok_and(|own| CheckedPoint::new(&own, first) == *usual);
+    sweep.extreme_points()?.into_iter().all(is_usual).then_some(setters)
 }
 
 fn compile_point(draft: &Draft, sweep: &Sweep, point: usize) -> Result<Scenario, Error> {

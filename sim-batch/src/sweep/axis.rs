@@ -1,6 +1,6 @@
 //! One path of a scenario, and the values that a sweep gives it.
 
-use sim_core::{Fact, Override, Path, Problem};
+use sim_core::{Exact, Fact, Override, Path, Problem};
 
 use crate::sweep::MOST_POINTS;
 
@@ -21,6 +21,12 @@ pub struct Axis {
 pub(super) struct Level {
     pub value: Fact,
     pub change: Override,
+}
+
+impl Level {
+    pub fn number(&self) -> Option<Exact> {
+        if let Fact::Number(number) = self.value { Some(number) } else { None }
+    }
 }
 
 impl Axis {

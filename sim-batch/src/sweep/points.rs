@@ -1,10 +1,13 @@
 //! The points of a sweep.
 
-use sim_core::{Fact, Override, Problem, Problems, Remedy};
+use sim_core::{Exact, Fact, Override, Path, Problem, Problems, Remedy};
 
 use crate::error::Error;
 use crate::sweep::MOST_POINTS;
 use crate::sweep::axis::{Axis, Level};
+
+/// A scenario takes numbers in whole millionths.
+const MILLION: i64 = 1_000_000;
 
 /// The points of a job: a grid, in which the last axis changes fastest, or a list.
 /// The default has no axes, and so one point: the scenario as it is.
@@ -56,6 +59,29 @@ impl Sweep {
 
     pub(crate) fn changes(&self, point: usize) -> Vec<Override> {
         self.levels(point).map(|level| level.change.clone()).collect()
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.axes.iter().map(|axis| &axis.path)
+    }
+
+    /// The values at `point` that are numbers.
+    pub(crate) fn numbers(&self, point: usize) -> impl Iterator<Item = Exact> {
+        self.levels(point).filter_map(Level::number)
+    }
+
+    /// For each axis, a point with its least number, one with its greatest and one with its finest. `None` if any value is
+    /// no number.
+    pub(crate) fn extreme_points(&self) -> Option<Vec<usize>> {
+        let mut points = Vec::new();
+        for (index, axis) in self.axes.iter().enumerate() {
+            let numbers: Vec<_> = axis.levels.iter().map(Level::number).collect::<Option<_>>()?;
+            let levels = || numbers.iter().zip(0..);
+            let finest = levels().max_by_key(|(number, _)| (MILLION % number.denominator() != 0, number.denominator()));
+            let extremes = [levels().min(), levels().max(), finest].into_iter().flatten();
+            points.extend(extremes.map(|(_, level)| level * self.stride(index)));
+        }
+        Some(points)
     }
 
     /// Says at which point `problems` arose, if the sweep varies anything.

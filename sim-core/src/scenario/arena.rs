@@ -4,6 +4,7 @@
 //! groups with numbers in them, so it plays the same battles as [`army.SIDE`](super::enlist) does.
 
 use super::enlist::ARMY;
+use super::revision::Revision;
 use super::rule_set::Game;
 use super::{Draft, Scenario};
 use crate::document::exact::{Exact, MILLION};
@@ -124,7 +125,7 @@ impl Arena {
     /// Draws up two armies. Each is unit types, in the roster's order, with their numbers; `None` is the kept side.
     pub fn line_up(&self, armies: BoughtArmies<'_>) -> Result<Lineup, Problems> {
         let Some(draft) = &self.uncertain else {
-            let game = self.scenario.compiled.game.with_armies(armies, &Report::default())?;
+            let game = self.scenario.compiled.game.revised(Revision { armies, values: &[] }, &Report::default())?;
             let muster = game.muster()?;
             return Ok(Lineup(Ready::Fixed(game, muster)));
         };

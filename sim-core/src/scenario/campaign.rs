@@ -71,7 +71,7 @@ impl Campaign {
     pub(crate) fn draw(&self, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
         let draft = self.bare_draft();
         let link = |document| Ok(draft.link_battles(document)?.0);
-        Some(self.uncertainty.as_ref()?.draw(Purpose::Campaign, seed, run, link))
+        Some(self.uncertainty.as_ref()?.draw_and_compile(Purpose::Campaign, seed, run, link))
     }
 
     /// Battle `index` as it is written, before any survivors are carried into it.

@@ -106,8 +106,10 @@ impl Draft {
         if let Some(uncertainty) = uncertainty {
             uncertainty.forget_keys_in_use(&mut scenario.warnings, |document| Ok(compile(document)?.warnings));
             uncertain::table::restore(&uncertainty.values, &mut scenario.document);
+            let setters = scenario.setters(uncertainty.values.iter().map(|value| &value.path));
+            let columns = scenario.columns().to_vec();
             uncertain::count_costs_in_millionths(&mut scenario.compiled.muster.columns);
-            scenario.redrawn = Some(Redrawn { uncertainty, strength_factor });
+            scenario.redrawn = Some(Redrawn { uncertainty, strength_factor, setters, columns });
         }
         scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.sheets.layout));
         let is_news = |warning: &&Problem| notices.iter().all(|notice| notice.message() != warning.message());

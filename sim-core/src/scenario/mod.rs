@@ -20,6 +20,7 @@ pub(crate) mod own_rules;
 pub(crate) mod plan;
 mod purchase;
 pub(crate) mod ranks;
+pub(crate) mod revision;
 mod roster;
 mod roster_scale;
 pub(crate) mod rule_set;
@@ -29,6 +30,7 @@ pub(crate) mod size;
 pub(crate) mod survey;
 mod uncertain;
 mod unmeant;
+mod variant;
 mod written;
 
 use std::sync::Arc;
@@ -46,8 +48,10 @@ pub use roster::RosterFile;
 pub use side_orders::{Frame, GroupOrders, SideOrders};
 pub use survey::TopKeys;
 pub use uncertain::Uncertain;
+pub use variant::{Setters, Variant};
 pub use written::WrittenValue;
 
+use self::revision::Setter;
 use self::rule_set::{Compiled, Game, RuleSet};
 use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
@@ -85,10 +89,14 @@ pub struct Scenario {
     redrawn: Option<Redrawn>,
 }
 
-/// What a scenario with uncertain values needs to compile itself anew for each battle.
+/// What a scenario with uncertain values needs to build itself anew for each battle.
 struct Redrawn {
     uncertainty: Uncertainty,
     strength_factor: Option<(String, Exact)>,
+    /// One for each value. With `None`, each battle reads the scenario again.
+    setters: Option<Setters>,
+    /// Those of a revised game, whose costs are the written ones.
+    columns: Vec<Column>,
 }
 
 impl Scenario {
@@ -120,14 +128,26 @@ impl Scenario {
         run: u64,
         play: impl FnOnce(&dyn Game) -> Outcome,
     ) -> Outcome {
+        if let Some(redrawn @ Redrawn { setters: Some(setters), .. }) = &self.redrawn {
+            let scaled = |(setter, &number): (&Setter, &Exact)| match (setter, &redrawn.strength_factor) {
+                (&Setter::Strength(side), Some((name, by))) if *name == self.side_names()[side] => {
+                    Exact(number.0 * by.0)
+                }
+                _ => number,
+            };
+            let build = |numbers: &[Exact]| self.variant(setters, setters.0.iter().zip(numbers).map(scaled));
+            let (values, variant) = redrawn.uncertainty.draw(purpose, seed, run, build);
+            return uncertain::with_shared_columns(play(&*variant.0), values, &redrawn.columns, self.columns());
+        }
         let Some((values, drawn)) = self.draw(purpose, seed, run) else { return play(&*self.compiled.game) };
         uncertain::with_shared_columns(play(&*drawn.compiled.game), values, drawn.columns(), self.columns())
     }
 
     /// The values that a battle draws, and the scenario compiled with them; `None` if nothing is uncertain.
     pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
-        let Redrawn { uncertainty, strength_factor } = self.redrawn.as_ref()?;
-        Some(uncertainty.draw(purpose, seed, run, |document| check::check_drawn(self.rules, document, strength_factor)))
+        let Redrawn { uncertainty, strength_factor, .. } = self.redrawn.as_ref()?;
+        let compile = |document| check::check_drawn(self.rules, document, strength_factor);
+        Some(uncertainty.draw_and_compile(purpose, seed, run, compile))
     }
 
     /// The scenario's `name`, or else its file's.

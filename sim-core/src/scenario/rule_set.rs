@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::factions::Offer;
+use super::revision::{Revision, Setter};
 use crate::describe::Describe;
 use crate::document::constant::{Constant, ConstantReader};
 use crate::document::kinds::Whole;
@@ -15,14 +16,21 @@ use crate::engine::event::{Audience, Event};
 use crate::engine::ground::Ground;
 use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::Outcome;
-use crate::engine::rules::{BoughtArmies, Muster, Rules};
+use crate::engine::rules::{Muster, Rules};
 
-/// A compiled scenario whose armies can be bought.
+/// A compiled scenario whose armies can be bought, and whose numbers can be set.
 pub(crate) trait Sells {
     fn offers(&self) -> Vec<Offer>;
 
-    /// Puts `armies` into an arena's scenario, with the same constants, ground and unit types.
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems>;
+    /// Reports what is allowed in the sides, and is probably a mistake.
+    fn warn(&self, report: &Report);
+
+    fn takes(&self, setter: Setter) -> bool {
+        setter.is_of_sides()
+    }
+
+    /// Builds what a revision touches, and shares the rest. Armies are put only into an arena's scenario.
+    fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems>;
 }
 
 /// [`Rules`] behind one dynamic call for each battle.

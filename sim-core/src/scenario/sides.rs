@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::factions::{Availability, Duty, Offer};
-use super::size::{MOST_UNITS_A_SIDE, Size, UnitTerms, read_size};
+use super::revision::{Revision, Setter};
+use super::size::{MOST_UNITS_A_SIDE, Measure, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
 use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Whole};
@@ -12,7 +13,7 @@ use crate::document::node::Node;
 use crate::document::problem::{Place, Problem, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::outcome::Ledger;
-use crate::engine::rules::{BoughtArmies, Muster, Scale};
+use crate::engine::rules::{Muster, Scale};
 
 pub(super) const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
@@ -59,7 +60,10 @@ pub(crate) struct Group<G> {
     pub name: String,
     pub place: Place,
     pub unit_type: usize,
+    /// After its side's `strength`.
     pub size: Size,
+    written_size: Size,
+    terms: UnitTerms,
     pub keys: G,
     pub facts: Facts,
 }
@@ -127,32 +131,44 @@ impl<U> UnitType<U> {
     }
 }
 
-/// The sides of an arena with these armies. A bought side there has a group of each unit type, in their order.
-pub(crate) fn with_armies<U, S: Clone, G: Clone>(
+/// The sides with a revision's armies, strengths and sizes. In an arena a bought side has a group of each unit type, in
+/// their order.
+pub(crate) fn revised_sides<U, S: Clone, G: Clone>(
     sides: &[Side<S, G>; 2],
     units: &[UnitType<U>],
-    armies: BoughtArmies<'_>,
+    revision: Revision<'_>,
     report: &Report,
 ) -> [Side<S, G>; 2] {
-    let sized = |group: &Group<G>, size| Group {
-        name: group.name.clone(),
-        place: group.place.clone(),
-        size,
-        keys: group.keys.clone(),
-        facts: Facts::new(),
-        ..*group
-    };
     [0, 1].map(|index| {
         let side = &sides[index];
-        let groups: Vec<_> = match armies[index] {
+        let strength = revision.value(Setter::Strength(index)).unwrap_or(side.strength);
+        let sized = |group: &Group<G>, size| Group {
+            name: group.name.clone(),
+            place: group.place.clone(),
+            size,
+            keys: group.keys.clone(),
+            facts: Facts::new(),
+            ..*group
+        };
+        let revised = |(number, group): (usize, &Group<G>)| {
+            let set =
+                |(_, measure)| Size::of(measure, revision.value(Setter::Size(index, number, measure))?, group.terms);
+            let size = match Measure::ALL.into_iter().find_map(set) {
+                None if strength == side.strength => group.size,
+                set => set.unwrap_or(group.written_size).times(strength, group.terms),
+            };
+            sized(group, size)
+        };
+        let groups: Vec<_> = match revision.armies[index] {
             Some(army) => army.iter().map(|&(unit, count)| sized(&side.groups[unit], Size::counted(count))).collect(),
-            None => side.groups.iter().map(|group| sized(group, group.size)).collect(),
+            None => side.groups.iter().enumerate().map(revised).collect(),
         };
         let side = Side {
             name: side.name.clone(),
             place: side.place.clone(),
             ledger: Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost))),
             groups,
+            strength,
             keys: side.keys.clone(),
             facts: Facts::new(),
             ..*side
@@ -272,11 +288,11 @@ pub(crate) fn read_sides<U, S, G>(
         let (strength, is_concerted) = table.shown_if_given(read_strength_and_concert);
         let keys = read_side(table);
         let terms = |index: usize| {
-            let UnitType { name, cost, stats, .. } = &units[index];
-            let strength = if (defaults.is_fixed_in_number)(stats) { Exact::whole(1) } else { strength };
-            UnitTerms { name, cost: *cost, men: scale.men * (defaults.figures)(stats), strength }
+            let UnitType { cost, stats, .. } = &units[index];
+            let is_fixed_in_number = (defaults.is_fixed_in_number)(stats);
+            UnitTerms { cost: *cost, men: scale.men * (defaults.figures)(stats), is_fixed_in_number }
         };
-        let groups = read_groups(table, |table| read_one_group(table, units, terms, &read_group));
+        let groups = read_groups(table, |table| read_one_group(table, units, terms, strength, &read_group));
         let side = Side {
             name: table.name().to_owned(),
             place: table.place.clone(),
@@ -354,10 +370,11 @@ fn read_groups<G>(side: &mut Table<'_>, read: impl Fn(&mut Table<'_>) -> Option<
     groups.into_iter().flatten().map(|(_, group)| group).collect()
 }
 
-fn read_one_group<'u, U, G>(
+fn read_one_group<U, G>(
     table: &mut Table<'_>,
     units: &[UnitType<U>],
-    terms: impl Fn(usize) -> UnitTerms<'u>,
+    terms: impl Fn(usize) -> UnitTerms,
+    strength: Exact,
     read_keys: impl Fn(&mut Table<'_>, Option<&U>) -> G,
 ) -> Option<Group<G>> {
     let names: Vec<_> = units.iter().map(|unit| unit.name.as_str()).collect();
@@ -366,7 +383,10 @@ fn read_one_group<'u, U, G>(
         .required("\"knight\"")
         .read(Reference("unit type", &names));
     let unit = unit_type.map(|index| &units[index]);
-    let size = read_size(table, unit_type.map(terms));
+    let terms = unit_type.map(terms);
+    let written_size = read_size(table, unit.map(|unit| unit.name.as_str()).zip(terms));
+    let size = written_size.zip(terms).map(|(size, terms)| size.times(strength, terms));
+    size.inspect(|size| table.show("count", size.mean()));
     if let Some(unit) = unit.filter(|_| size.is_some_and(Size::is_bought))
         && let Some(problem) = unit.missing_cost(&format!("`{}.budget` cannot buy it", table.path()))
     {
@@ -378,6 +398,8 @@ fn read_one_group<'u, U, G>(
         place: table.place.clone(),
         unit_type: unit_type?,
         size: size?,
+        written_size: written_size?,
+        terms: terms?,
         keys,
         facts: table.take_facts(),
     })

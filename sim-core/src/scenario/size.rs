@@ -20,7 +20,37 @@ pub(crate) struct Size {
     pub men: Option<u32>,
 }
 
+/// The key by which a group's size is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Count,
+    Budget,
+    Men,
+}
+
+impl Measure {
+    pub const ALL: [(&str, Self); 3] = [("count", Self::Count), ("budget", Self::Budget), ("men", Self::Men)];
+
+    pub fn named(key: &str) -> Option<Self> {
+        Self::ALL.iter().find(|measure| measure.0 == key).map(|measure| measure.1)
+    }
+}
+
 impl Size {
+    /// `None` if a budget buys more than a side may have.
+    pub(super) fn of(measure: Measure, amount: Exact, unit: UnitTerms) -> Option<Self> {
+        let whole = amount.numerator() as u32;
+        match measure {
+            Measure::Count => Some(Self::counted(whole)),
+            Measure::Budget => Self::bought(amount, unit.cost),
+            Measure::Men => {
+                // Men are rounded to the nearest unit, but never away to nothing.
+                let count = ((whole + unit.men / 2) / unit.men).clamp(whole.min(1), MOST_UNITS_A_SIDE + 1);
+                Some(Self { men: Some(whole), ..Self::counted(count) })
+            }
+        }
+    }
+
     pub fn counted(count: u32) -> Self {
         Self { fewest: count, spare: 0, price: 1, budget: None, men: None }
     }
@@ -40,8 +70,8 @@ impl Size {
     }
 
     /// A size that is `strength` times as great on average, with any fraction of a unit left to the dice.
-    pub(super) fn times(self, strength: Exact) -> Self {
-        if strength == Exact::whole(1) {
+    pub(super) fn times(self, strength: Exact, unit: UnitTerms) -> Self {
+        if strength == Exact::whole(1) || unit.is_fixed_in_number {
             return self;
         }
         let million = i128::from(MILLION);
@@ -73,18 +103,17 @@ impl Size {
 }
 
 /// What the size of a group depends on in its unit type.
-#[derive(Clone, Copy)]
-pub(super) struct UnitTerms<'a> {
-    pub name: &'a str,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct UnitTerms {
     pub cost: Exact,
     pub men: u32,
-    /// The `strength` of the group's side.
-    pub strength: Exact,
+    /// Whether the rules fix how many of it a side has, so that the side's `strength` does not multiply them.
+    pub is_fixed_in_number: bool,
 }
 
-/// Reads whichever of `count`, `budget` and `men` is given. `unit` is `None` if the group's unit type is unknown.
-pub(super) fn read_size(table: &mut Table<'_>, unit: Option<UnitTerms<'_>>) -> Option<Size> {
-    let given: Vec<_> = ["count", "budget", "men"].into_iter().filter(|key| table.has(key)).collect();
+/// Reads whichever of `count`, `budget` and `men` is given. `unit` is the group's unit type by name, if known.
+pub(super) fn read_size(table: &mut Table<'_>, unit: Option<(&str, UnitTerms)>) -> Option<Size> {
+    let given: Vec<_> = Measure::ALL.into_iter().map(|measure| measure.0).filter(|key| table.has(key)).collect();
     let count = table.key("count", "The number of units in the group").required_if(given.is_empty(), "10");
     let count = count.read(Whole(0..=MOST_UNITS_A_SIDE));
     let budget = table.key("budget", "In place of `count`, a sum that buys the group budget / cost units");
@@ -98,22 +127,15 @@ pub(super) fn read_size(table: &mut Table<'_>, unit: Option<UnitTerms<'_>>) -> O
         table.report.error(table.place_of(other).problem(cause).fix("keep one of them"));
         return None;
     }
-    let unit = unit?;
-    let size = if let Some((budget, item)) = budget {
-        Size::bought(budget, unit.cost).or_else(|| {
-            let UnitTerms { name, cost, .. } = unit;
+    let (name, unit) = unit?;
+    match (budget, men) {
+        (Some((budget, item)), _) => Size::of(Measure::Budget, budget, unit).or_else(|| {
+            let cost = unit.cost;
             let cause =
                 format!("a budget of {budget} buys more than {MOST_UNITS_A_SIDE} of `{name}`, which costs {cost}");
             item.refuse(cause, "lower the budget or raise the cost")
-        })?
-    } else if let Some(men) = men {
-        // Men are rounded to the nearest unit, but never away to nothing.
-        let count = ((men + unit.men / 2) / unit.men).clamp(men.min(1), MOST_UNITS_A_SIDE + 1);
-        Size { men: Some(men), ..Size::counted(count) }
-    } else {
-        Size::counted(count?)
-    };
-    let size = size.times(unit.strength);
-    table.show("count", size.mean());
-    Some(size)
+        }),
+        (None, Some(men)) => Size::of(Measure::Men, Exact::whole(men.into()), unit),
+        (None, None) => count.map(Size::counted),
+    }
 }

@@ -1,13 +1,15 @@
 //! The ground: heights, walls, mud and its other kinds, and what siege towers make of them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::constants::{Constants, Terrain};
-use super::keys::FieldKeys;
 use super::keys::stats::Stats;
+use super::keys::{FieldKeys, ReliefPatch};
 use super::rating::{POINT, Rating, rating, whole_if_both};
 use super::space::grid::{Cell, Grid, Rect, Way, Ways};
 use super::space::wave::Exits;
+use crate::document::exact::Exact;
 use crate::engine::ground::{Ground, Position, Surface, Tile};
 
 /// One cell of the field.
@@ -35,8 +37,12 @@ pub(super) struct Field {
     pub open: Rect,
     /// Holds every cell that has a wall or water beside it.
     pub walled: Rect,
+    /// Holds every cell whose height may differ from a neighbour's.
+    pub uneven: Rect,
     /// Holds every cell that is soft, wood, rough or stakes.
     pub bad: Rect,
+    /// The rows that have any bad ground between them, from the south, each cut into runs of like going from the west.
+    pub stretches: Arc<[Rect]>,
     /// Whether any cell is wood, rough or stakes.
     pub has_hindrances: bool,
     /// The greatest difference in height that there can be between two cells.
@@ -66,23 +72,15 @@ impl Field {
         let grid = Grid::new(keys.width, keys.length);
         let base_surface = keys.base_surface();
         let mut spots = vec![Spot::new(keys.base_height(constants), base_surface); grid.cells()];
-        let has_mud = keys.relief.iter().any(|patch| patch.ground.mud.is_some());
-        let mut mud = vec![None; if has_mud { grid.cells() } else { 0 }];
         for patch in &keys.relief {
-            for y in patch.area.rows() {
-                let [first, last] = [patch.area.west, patch.area.east].map(|x| grid.cell(Position { x, y }).index());
-                for spot in &mut spots[first..=last] {
+            for row in rows(grid, patch.area) {
+                for spot in &mut spots[row] {
                     let height = patch.ground.height.unwrap_or(spot.height.into());
                     *spot = Spot::new(height, patch.ground.surface.unwrap_or(spot.surface));
                 }
-                if let Some(depth) = patch.ground.mud {
-                    mud[first..=last].fill(Some(rating(depth) as u32));
-                }
             }
         }
-        for (spot, depth) in spots.iter_mut().zip(&mud) {
-            spot.is_soft = depth.map_or(spot.is_soft, |depth| depth > 0);
-        }
+        let raised = keys.relief.iter().filter(|patch| patch.ground.height.is_some());
         let surfaces = keys.relief.iter().filter_map(|patch| patch.ground.surface);
         let heights = keys.relief.iter().filter_map(|patch| patch.ground.height);
         let heights =
@@ -92,17 +90,55 @@ impl Field {
             grid,
             open: open_cells(keys, constants),
             walled: Rect::EMPTY,
+            uneven: raised.fold(Rect::EMPTY, |all, patch| all.union(patch.area.grown(1))),
             bad: Rect::EMPTY,
+            stretches: Arc::default(),
             has_hindrances: surfaces.chain([base_surface]).any(is_hindrance),
             max_climb: constants.max_climb,
             spots: spots.into(),
-            mud: mud.into(),
+            mud: Arc::default(),
             exits: vec![Exits::default(); grid.words()].into(),
         };
         field.link(field.open);
-        let is_bad = |at: &Position| field.is_soft(grid.cell(*at)) || field.hinders(grid.cell(*at));
-        field.bad = field.open.positions().filter(is_bad).fold(Rect::EMPTY, |bad, at| bad.union(Rect::at(at)));
+        field.lay_mud(keys, |patch| patch.ground.mud);
         field
+    }
+
+    /// Lays the mud that each patch has by `depth_of`, in place of any that lay there, and finds the bad ground.
+    pub fn lay_mud(&mut self, keys: &FieldKeys, depth_of: impl Fn(&ReliefPatch) -> Option<Exact>) {
+        let mut mud = Vec::new();
+        for (patch, depth) in keys.relief.iter().filter_map(|patch| Some((patch, rating(depth_of(patch)?) as u32))) {
+            mud.resize(self.grid.cells(), None);
+            for row in rows(self.grid, patch.area) {
+                mud[row.clone()].fill(Some(depth));
+                Arc::make_mut(&mut self.spots)[row].iter_mut().for_each(|spot| spot.is_soft = depth > 0);
+            }
+        }
+        self.mud = mud.into();
+        self.find_bad_ground();
+    }
+
+    fn find_bad_ground(&mut self) {
+        self.bad = Rect::EMPTY;
+        for (y, row) in self.open.rows().zip(rows(self.grid, self.open)) {
+            let is_bad = |spot: &Spot| spot.is_soft || is_hindrance(spot.surface);
+            let spots = &self.spots[row];
+            if let Some(ends) = spots.iter().position(is_bad).zip(spots.iter().rposition(is_bad)) {
+                let [west, east] = <[_; 2]>::from(ends).map(|index| self.open.west + index as i32);
+                self.bad = self.bad.union(Rect { west, east, south: y, north: y });
+            }
+        }
+        let going = |at: Position| (self.depth(self.grid.cell(at)), self.surface(self.grid.cell(at)));
+        let mut stretches = Vec::<Rect>::new();
+        let mut last = None;
+        for at in (Rect { west: self.open.west, east: self.open.east, ..self.bad }).positions() {
+            let is_new = last.replace((at.y, going(at))) != last;
+            match stretches.last_mut().filter(|_| !is_new) {
+                Some(stretch) => stretch.east = at.x,
+                None => stretches.push(Rect::at(at)),
+            }
+        }
+        self.stretches = stretches.into();
     }
 
     #[inline]
@@ -170,7 +206,8 @@ impl Field {
     /// Makes a cell into a bridge, or into one end of a ramp.
     pub fn reshape(&mut self, cell: Cell, Tile { height, surface }: Tile) {
         Arc::make_mut(&mut self.spots)[cell.index()] = Spot::new(height, surface);
-        self.link(Rect::at(self.grid.position(cell)).grown(1));
+        self.uneven = self.uneven.union(self.grid.square(cell, 1));
+        self.link(self.grid.square(cell, 1));
     }
 
     pub fn ground(&self) -> Ground {
@@ -236,6 +273,12 @@ impl Field {
         let corners = [Cell(from.0.wrapping_add_signed(way.dx())), Cell(to.0.wrapping_add_signed(-way.dx()))];
         !(is_wall(from, to) || corners.into_iter().all(is_barred)) || self.is_ramp(from) || self.is_ramp(to)
     }
+}
+
+/// The indices of the cells in each row of `area`.
+fn rows(grid: Grid, area: Rect) -> impl Iterator<Item = Range<usize>> {
+    let index = move |x, y| grid.cell(Position { x, y }).index();
+    area.rows().map(move |y| index(area.west, y)..index(area.east, y) + 1)
 }
 
 /// Rulebook: on a pass the field is at most 31 cells wide. Reading: the middle ones, rounding west.

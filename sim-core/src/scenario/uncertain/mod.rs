@@ -1,7 +1,7 @@
 //! `[uncertain]`: values that each battle draws for itself. The manual page is `docs/uncertainty.md`.
 //!
-//! A battle writes its draws into the scenario's document and compiles that. So any number of any rule set can be
-//! uncertain, and no rule set knows of it.
+//! A battle [revises](super::revision) the scenario by its draws if it can. Otherwise it writes them into the scenario's
+//! document and compiles that, so any number of any rule set can be uncertain.
 
 mod range;
 pub(super) mod table;
@@ -50,23 +50,32 @@ impl Uncertainty {
     }
 
     /// The values of battle `run`, and what `compile` makes of the document with them.
-    pub fn draw<T>(
+    pub fn draw_and_compile<T>(
         &self,
         purpose: Purpose,
         seed: u64,
         run: u64,
         compile: impl Fn(Node) -> Result<T, Problems>,
     ) -> (Vec<Exact>, T) {
+        self.draw(purpose, seed, run, |numbers| compile(self.document_with(numbers).ok()?).ok())
+    }
+
+    /// The first values of battle `run` that `build` makes something of, and what it makes.
+    pub fn draw<T>(
+        &self,
+        purpose: Purpose,
+        seed: u64,
+        run: u64,
+        build: impl Fn(&[Exact]) -> Option<T>,
+    ) -> (Vec<Exact>, T) {
         let mut dice: Vec<Dice> = self.values.iter().map(|value| value.dice(purpose, seed, run)).collect();
         let draws = std::iter::repeat_with(|| {
             self.values.iter().zip(&mut dice).map(|(value, dice)| value.draw(dice)).collect::<Vec<_>>()
         });
         let mut tries = draws.take(MOST_DRAWS).chain(std::iter::once_with(|| self.each(|value| value.least)));
-        let compiled = |numbers: Vec<Exact>| {
-            let compiled = compile(self.document_with(&numbers).ok()?).ok()?;
-            Some((numbers, compiled))
-        };
-        tries.find_map(compiled).expect("the least values have been checked")
+        tries
+            .find_map(|numbers| build(&numbers).map(|built| (numbers, built)))
+            .expect("the least values have been checked")
     }
 
     /// Drops the warning of each idle key that has an effect with all the least values, or with all the greatest.

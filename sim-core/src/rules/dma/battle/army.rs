@@ -10,7 +10,7 @@ use crate::engine::event::{Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{Count, Ledger};
 use crate::rules::dma::command::plan::Timing;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Way};
+use crate::rules::dma::space::grid::{Cell, Rect, Way};
 
 #[derive(Default)]
 pub(crate) struct Army {
@@ -86,6 +86,8 @@ impl<O: Observer> Battle<'_, O> {
         unit.is_on_field = true;
         if unit.troop.first_move_step > self.step + 1 {
             self.standing.insert(cell);
+            let camp = &mut self.armies[unit.troop.side].groups[unit.troop.group].camp;
+            *camp = camp.union(Rect::at(self.field.grid.position(cell)));
         }
         let army = &mut self.armies[unit.troop.side];
         army.fighters_on_field += u32::from(unit.troop.is_fighter);

@@ -1,8 +1,11 @@
 //! What is known of each command during a battle: how much of it stands, and where.
 
+use std::ops::RangeInclusive;
+
+use super::Battle;
 use super::morale::Spirit;
-use super::{Battle, Unit};
 use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::rules::dma::command::commands::Command;
 use crate::rules::dma::command::plan::Part;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Rect;
@@ -20,6 +23,8 @@ pub(super) struct CommandState<'a> {
     pub stand: Stand,
     /// How it is to move in this step. `None` leaves that to each unit.
     pub march: Option<MarchOrder>,
+    /// Whether it is of the line and has been let go, so that its army has no more to say to it.
+    pub is_loose: bool,
 }
 
 /// What a command does in one step.
@@ -29,8 +34,20 @@ pub(super) struct MarchOrder {
     pub cells: i32,
     /// Whether the enemy is ahead, with nothing between to go round.
     pub is_straight: bool,
-    /// Whether none of it can have anything to do with an enemy in this step.
+    /// A unit that is farther forward than this has got ahead of its command.
+    pub dressed_depth: i32,
+    /// Whether it has only to go straight ahead, and none of it can have anything to do with an enemy in this step.
     pub is_far: bool,
+    /// Whether the ground before it is level and good, and straight ahead is the way for all of it.
+    pub is_easy: bool,
+}
+
+impl MarchOrder {
+    /// A unit at a `depth` ahead of its command goes a cell less, so that a line that has been disturbed forms again.
+    #[inline]
+    pub fn cells_from(&self, depth: i32) -> i32 {
+        (self.cells - i32::from(depth > self.dressed_depth)).max(0)
+    }
 }
 
 /// Where a command's standing units are as a step begins. A depth is `y` times the side's way forward.
@@ -47,10 +64,10 @@ pub(super) struct Stand {
 }
 
 impl Stand {
-    /// How far a unit at `depth` is ahead of the heads of its files on average, in hundredths of a cell.
-    #[inline]
-    pub fn lead(&self, depth: i32) -> i64 {
-        100 * i64::from(depth * self.heads - self.heads_depth_total) / i64::from(self.heads.max(1))
+    /// The greatest depth that is at most `lead` hundredths of a cell ahead of the heads of its files on average.
+    pub fn depth_with_lead(&self, lead: i64) -> i32 {
+        let [heads, total] = [self.heads, self.heads_depth_total].map(i64::from);
+        (100 * total + (lead + 1) * heads - 1).checked_div_euclid(100 * heads).map_or(i32::MAX, |depth| depth as i32)
     }
 
     /// The depth of its front rank. A unit or two who have gone ahead do not count.
@@ -63,7 +80,16 @@ impl Stand {
 
 impl<'a> CommandState<'a> {
     pub fn new(troop: &'a Troop, part: Part, keeps_ranks: bool) -> Self {
-        Self { troop, part, present: 0, standing: 0, keeps_ranks, stand: Stand::default(), march: None }
+        Self {
+            troop,
+            part,
+            present: 0,
+            standing: 0,
+            keeps_ranks,
+            stand: Stand::default(),
+            march: None,
+            is_loose: false,
+        }
     }
 
     pub fn worth_on_field(&self) -> u64 {
@@ -86,29 +112,33 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// Finds where each command stands.
     pub(super) fn survey(&mut self) {
-        self.commands.iter_mut().for_each(|command| command.stand = Stand::default());
-        let forward = self.game.sides.each_ref().map(|side| side.edge.forward());
         let enemy_columns = [1, 0].map(|enemy| self.boards[enemy].bounds().columns());
-        for &id in &self.order {
-            let Unit { troop, cell, morale, .. } = self.units[id.index()];
-            if morale.spirit != Spirit::Routing {
-                let at = self.field.grid.position(cell);
-                let depth = at.y * forward[troop.side];
-                let ahead = self.field.grid.step(cell, self.game.forward(troop.side));
-                let is_head = enemy_columns[troop.side].contains(&at.x) && !self.boards[troop.side].contains(ahead);
-                let stand = &mut self.commands[troop.command].stand;
-                stand.count += 1;
-                stand.extent = stand.extent.union(Rect::at(at));
-                stand.depth_total += depth;
-                if is_head {
-                    stand.heads += 1;
-                    stand.heads_depth_total += depth;
-                }
-                if stand.foremost.is_none_or(|(_, foremost)| depth > foremost) {
-                    stand.foremost = Some((id, depth));
+        for (index, command) in self.game.commands.all.iter().enumerate() {
+            self.commands[index].stand = self.stand_of(command, &enemy_columns[command.side]);
+        }
+    }
+
+    fn stand_of(&self, command: &Command, enemy_columns: &RangeInclusive<i32>) -> Stand {
+        let (grid, friends) = (self.field.grid, &self.boards[command.side]);
+        let (way, forward) = (self.game.forward(command.side), self.game.sides[command.side].edge.forward());
+        let (mut stand, mut foremost) = (Stand::default(), (UnitId(0), i32::MIN));
+        for &group in &command.groups {
+            let numbers = self.armies[command.side].groups[group].units.clone();
+            for (unit, number) in self.units[numbers.start as usize..numbers.end as usize].iter().zip(numbers) {
+                if unit.is_on_field && unit.morale.spirit != Spirit::Routing {
+                    let at = grid.position(unit.cell);
+                    let depth = at.y * forward;
+                    let is_head = !friends.contains(grid.step(unit.cell, way)) & enemy_columns.contains(&at.x);
+                    stand.count += 1;
+                    stand.extent = stand.extent.union(Rect::at(at));
+                    stand.depth_total += depth;
+                    stand.heads += i32::from(is_head);
+                    stand.heads_depth_total += depth * i32::from(is_head);
+                    foremost = if depth > foremost.1 { (UnitId(number), depth) } else { foremost };
                 }
             }
         }
+        Stand { foremost: (stand.count > 0).then_some(foremost), ..stand }
     }
 
     /// A side's commands that had anybody standing on the field at the latest survey.

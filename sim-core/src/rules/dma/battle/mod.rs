@@ -73,6 +73,15 @@ struct Unit<'a> {
     work: Option<Work>,
 }
 
+impl Unit<'_> {
+    /// Whether it has nothing to roll for at its turn, unless it is in mud.
+    #[inline(always)]
+    fn is_at_ease(&self) -> bool {
+        let may_heal = self.troop.own_rules.recovery.is_some() && !self.hits.is_multiple_of(self.troop.stats.hits);
+        self.morale.is_calm() & !self.is_stuck && !may_heal
+    }
+}
+
 struct Battle<'a, O> {
     game: &'a Dma,
     field: Field,
@@ -216,9 +225,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         let unit = &mut self.units[id.index()];
         let has_had_turn = std::mem::replace(&mut unit.last_turn_step, self.step) == self.step;
         if unit.is_on_field && !has_had_turn {
-            let Unit { troop, cell, is_stuck, .. } = *unit;
+            let (troop, cell, is_at_ease) = (unit.troop, unit.cell, unit.is_at_ease());
             self.unit_steps += 1;
-            self.take_turn(id, troop, cell, is_stuck);
+            self.take_turn(id, troop, cell, is_at_ease);
         }
     }
 }

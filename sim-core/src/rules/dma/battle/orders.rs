@@ -26,6 +26,8 @@ pub(super) struct GroupState {
     pub last_engaged_step: Option<u32>,
     /// The ground that it holds or defends.
     pub ground: Rect,
+    /// Holds the cells on which its units took their posts, or began to wait.
+    pub camp: Rect,
     /// Once its army has broken, the chance that a unit of it that runs off is caught beyond the field.
     pub far_pursuit_chance: Chance,
 }

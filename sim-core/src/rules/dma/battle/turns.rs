@@ -18,12 +18,15 @@ impl<O: Observer> Battle<'_, O> {
         }
     }
 
-    /// House: those who only march go first, and the rest in a freshly shuffled order.
+    /// House: those who only rest or march go first, and the rest in a freshly shuffled order.
     fn play_shuffled(&mut self, sides: &[SideIndex]) {
         if self.conclusion.is_some() {
             return;
         }
-        sides.iter().for_each(|&side| self.march_in_ranks(side));
+        for &side in sides {
+            self.let_groups_rest(side);
+            self.march_in_ranks(side);
+        }
         let mut turns = std::mem::take(&mut self.turns);
         turns.clear();
         turns.extend(self.order.iter().filter(|id| self.units[id.index()].last_turn_step != self.step));
@@ -52,7 +55,7 @@ impl<O: Observer> Battle<'_, O> {
                 if let Some(&id) =
                     queue.find(|id| self.units[id.index()].is_on_field).filter(|_| self.conclusion.is_none())
                 {
-                    self.march_if_far(id);
+                    self.march_if_far(id, self.game.forward(self.units[id.index()].troop.side));
                     self.give_turn(id);
                 }
             }

@@ -13,6 +13,7 @@ use crate::rules::dma::keys::mechanics::Mechanics;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::mechanics::damage::Encounters;
 use crate::rules::dma::mechanics::estimates::Harm;
+use crate::rules::dma::rating::POINT;
 use crate::rules::dma::{Group, Side};
 
 /// The worth of a unit that never runs, in a battle of none but its own kind.
@@ -78,6 +79,13 @@ impl Appraisal {
     #[inline]
     pub fn harm(&self, attacker: usize, target: usize) -> Harm {
         self.harms[attacker * self.merits.len() + target]
+    }
+
+    /// For each kind, the menace that a `shooter` can expect to destroy in a turn, in sixteenths. None is 0.
+    pub fn values_of_marks(&self, shooter: usize) -> Vec<u64> {
+        let value =
+            |(kind, merits): (usize, &Merits)| self.harm(shooter, kind).shots * merits.menace / (POINT / 16) + 16;
+        self.merits.iter().enumerate().map(value).collect()
     }
 
     /// The worth that some commands have of each kind.

@@ -39,17 +39,18 @@ impl GroundKeys {
     }
 }
 
-/// A height, or a table of [`GroundKeys`].
+/// A height, or a table of [`GroundKeys`]. It is read together with its sign.
 pub(super) struct LegendEntry;
 
 impl Kind<'_> for LegendEntry {
-    type Value = GroundKeys;
+    type Value = (char, GroundKeys);
 
-    fn read(&self, item: &Item<'_>) -> Option<GroundKeys> {
-        if item.is_table() {
-            return Some(GroundKeys::read(&mut item.table()));
-        }
-        Some(GroundKeys { height: Some(HEIGHTS.read(item)?), ..GroundKeys::default() })
+    fn read(&self, item: &Item<'_>) -> Option<Self::Value> {
+        let ground = match item.is_table() {
+            true => GroundKeys::read(&mut item.table()),
+            false => GroundKeys { height: Some(HEIGHTS.read(item)?), ..GroundKeys::default() },
+        };
+        Some((item.path().keys().last()?.chars().next()?, ground))
     }
 
     fn shape(&self) -> Shape {

@@ -25,6 +25,7 @@ use crate::scenario::arrival::{Arrival, read_wait};
 use crate::scenario::map::Map;
 use crate::scenario::plan::{Order, Plan};
 use crate::scenario::ranks::read_front;
+use crate::scenario::revision::GroundEntry;
 use crate::scenario::size::MOST_UNITS_A_SIDE;
 
 pub(super) const MOST_MARCH_DAYS: u32 = 10_000;
@@ -50,6 +51,7 @@ pub(crate) struct FieldKeys {
 pub(crate) struct ReliefPatch {
     pub area: Rect,
     pub ground: GroundKeys,
+    pub entry: GroundEntry,
 }
 
 impl FieldKeys {
@@ -78,33 +80,35 @@ impl FieldKeys {
             let cells = Whole(drawn.unwrap_or(1)..=MOST_CELLS_ACROSS);
             table.key(key, meaning).required_if(!is_drawn, "30").read_or(cells, drawn.unwrap_or(MOST_CELLS_ACROSS))
         });
-        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, ground)| ReliefPatch {
+        let drawn = map.into_iter().flat_map(|map| map.patches([width, length])).map(|(x, y, (sign, ground))| ReliefPatch {
             area: Rect { west: x.start, east: x.end - 1, south: y.start, north: y.end - 1 },
             ground,
+            entry: GroundEntry::Sign(sign),
         });
         let patches = List(Keys(|table: &mut Table<'_>| read_patch(table, width, length)), MOST_RELIEF_ENTRIES);
         let listed =
             table.key("relief", "Rectangles of ground, each laid over those before it").read_or(patches, Vec::new());
+        let numbered = |(index, (area, ground))| ReliefPatch { area, ground, entry: GroundEntry::Listed(index) };
         Self {
             terrain,
             width,
             length,
             assault: table.key("assault", "Whether the battle is an assault, in which siege towers build bridges and ramps").read_or(Flag, false),
-            relief: drawn.chain(listed).collect(),
+            relief: drawn.chain(listed.into_iter().enumerate().map(numbered)).collect(),
             place: table.place.clone(),
             facts: table.take_facts(),
         }
     }
 }
 
-fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<ReliefPatch> {
+fn read_patch(table: &mut Table<'_>, width: i32, length: i32) -> Option<(Rect, GroundKeys)> {
     let span = |cells: i32| Ends(Dependent { in_schema: Whole(0..=MOST_CELLS_ACROSS - 1), here: Whole(0..=cells - 1) });
     let x = table.key("x", "The rectangle's first and last column, from the west").required("[0, 9]").read(span(width));
     let y = table.key("y", "The rectangle's first and last row, from the south").required("[0, 9]").read(span(length));
     let ground = GroundKeys::read(table);
     let [west, east] = x?;
     let [south, north] = y?;
-    Some(ReliefPatch { area: Rect { west, east, south, north }, ground })
+    Some((Rect { west, east, south, north }, ground))
 }
 
 /// Rulebook: troops cannot enter mountains.

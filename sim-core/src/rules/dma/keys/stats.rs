@@ -17,6 +17,7 @@ use crate::rules::dma::rating::{POINT, Rating, rating};
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::scenario::own_rules::OWN_STAT;
+use crate::scenario::revision::Stat;
 use crate::scenario::sides::read_cost;
 
 const MOST_STAT: u32 = 10_000;
@@ -123,12 +124,26 @@ impl Stats {
                     .error(problem.fix("remove it: there each of a unit's `hits` is a man, and all answer blows"));
             }
         }
-        Self {
-            is_mounted: self.has_tag(MOUNTED),
-            is_armed: self.melee_attack > 0,
-            is_shooter: self.attack > 0 && self.range >= 2,
-            ..self
+        self.is_mounted = self.has_tag(MOUNTED);
+        self.arm();
+        self
+    }
+
+    fn arm(&mut self) {
+        self.is_armed = self.melee_attack > 0;
+        self.is_shooter = self.attack > 0 && self.range >= 2;
+    }
+
+    pub fn set(&mut self, stat: Stat, value: Exact) {
+        match stat {
+            Stat::Attack if self.has_own_melee_attack => self.attack = rating(value),
+            Stat::Attack => (self.attack, self.melee_attack) = (rating(value), rating(value)),
+            Stat::MeleeAttack => self.melee_attack = rating(value),
+            Stat::Defence => self.defence = rating(value),
+            Stat::Speed => self.speed = value.numerator() as u32,
+            Stat::Hits => self.hits = value.numerator() as u32,
         }
+        self.arm();
     }
 
     /// Reads the numbers that every unit has. Those that the table leaves out stay as they are.

@@ -29,16 +29,33 @@ pub(super) fn tolls(stats: &Stats, lane: usize, field: &Field, constants: &Const
     let Field { grid, open, bad, .. } = *field;
     let area = Rect { west: open.west, east: open.east, ..bad };
     let lane = lane.min(open.columns().count());
-    let mut costs = Vec::new();
-    for y in area.rows() {
-        let row: Vec<_> = area.columns().map(|x| cost(stats, grid.cell(Position { x, y }), field, constants)).collect();
-        let worst: Vec<_> = row.windows(lane).map(|cells| cells.iter().copied().fold(0, u64::max)).collect();
-        let lanes_over = |x: usize| &worst[x.saturating_sub(lane - 1)..=x.min(worst.len() - 1)];
-        costs.extend((0..row.len()).map(|x| lanes_over(x).iter().copied().fold(u64::MAX, u64::min)));
+    let mut runs = Vec::new();
+    for row in field.stretches.chunk_by(|one, other| one.south == other.south) {
+        let cost_of =
+            |stretch: &Rect| cost(stats, grid.cell(Position { x: stretch.west, y: stretch.south }), field, constants);
+        let start = runs.len();
+        runs.extend(row.iter().map(|stretch| (*stretch, cost_of(stretch))));
+        if lane > 1 {
+            close_narrow_lanes(&mut runs[start..], lane);
+        }
     }
-    let least = if area == open { costs.iter().copied().min()? } else { OPEN };
+    let least = if area == open { runs.iter().map(|run| run.1).min()? } else { OPEN };
     let toll = |cost: u64| ((cost + least / 2) / least - 1).min(MOST_TOLL) as u32;
-    Tolls::new(grid, area.positions().map(|at| grid.cell(at)).zip(costs.into_iter().map(toll)))
+    Tolls::new(grid, runs.into_iter().map(|(stretch, cost)| (stretch, toll(cost))))
+}
+
+/// Raises the cost of each stretch of a row to that of the best `lane` which holds it: a lane costs as its worst cell.
+/// The lane is widened from the stretch, each time toward the cheaper side.
+fn close_narrow_lanes(row: &mut [(Rect, u64)], lane: usize) {
+    for index in 0..row.len() {
+        let (mut first, mut last) = (index, index);
+        while ((row[last].0.east - row[first].0.west) as usize) < lane - 1 {
+            let [west, east] =
+                [first.wrapping_sub(1), last + 1].map(|next| row.get(next).map_or(u64::MAX, |run| run.1));
+            (first, last) = if west <= east && first > 0 { (first - 1, last) } else { (first, last + 1) };
+            row[index].1 = row[index].1.max(west.min(east));
+        }
+    }
 }
 
 fn cost(stats: &Stats, cell: Cell, field: &Field, constants: &Constants) -> u64 {

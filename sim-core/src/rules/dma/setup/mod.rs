@@ -28,11 +28,11 @@ use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::engine::lots::Lots;
-use crate::engine::rules::BoughtArmies;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
+use crate::scenario::revision::{Revision, Setter};
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, with_armies};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides};
 
 /// Each route is searched over the whole field, so routes times cells bounds a battle's memory.
 const MOST_ROUTE_CELLS: usize = 256_000_000;
@@ -56,8 +56,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     report.check()?;
     let game =
         assemble((constants.into(), mechanics.into()), max_steps, field_keys.into(), field, unit_types, sides, report)?;
-    warnings::warn(&game, report);
-    trait_warnings::warn(&game, report);
+    game.warn(report);
     Ok(game)
 }
 
@@ -70,15 +69,35 @@ impl Sells for Dma {
             .collect()
     }
 
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
+    fn warn(&self, report: &Report) {
+        warnings::warn(self, report);
+        trait_warnings::warn(self, report);
+    }
+
+    /// A game's own rules are checked against the stats as they are read, and so is a miniature's gear.
+    fn takes(&self, setter: Setter) -> bool {
+        !matches!(setter, Setter::Stat(..))
+            || (self.mechanics.rules().next().is_none() && self.constants.melee.is_none())
+    }
+
+    fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
         let Self { constants, mechanics, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
-        let sides = with_armies(sides, units, armies, report);
+        let mut sides = revised_sides(sides, units, revision, report);
         report.check()?;
+        for &(setter, value) in revision.values {
+            let Setter::Stat(unit, stat) = setter else { continue };
+            let groups = sides.iter_mut().flat_map(|side| &mut side.groups).filter(|group| group.unit_type == unit);
+            groups.for_each(|group| group.keys.stats.set(stat, value));
+        }
+        let mut field = field.clone();
+        if revision.values.iter().any(|value| matches!(value.0, Setter::Mud(_))) {
+            field.lay_mud(keys, |patch| revision.value(Setter::Mud(patch.entry)).or(patch.ground.mud));
+        }
         let game = assemble(
             (constants.clone(), mechanics.clone()),
             *max_steps,
             keys.clone(),
-            field.clone(),
+            field,
             units.clone(),
             sides,
             report,

@@ -106,12 +106,12 @@ impl<'a> TroopBuilder<'a> {
         for troop in &mut all {
             self.put_on_boards(troop);
         }
-        let fastest_threat = [0, 1].map(|side| {
-            let own = all.iter().filter(|troop| troop.side == side).flat_map(Troop::with_planned);
-            own.filter(|troop| troop.stats.is_armed).map(Troop::pace).max().unwrap_or(0)
-        });
+        let own = |side| all.iter().filter(move |troop| troop.side == side).flat_map(Troop::with_planned);
+        let fastest_threat =
+            [0, 1].map(|side| own(side).filter(|it| it.stats.is_armed).map(Troop::pace).max().unwrap_or(0));
+        let longest_reach = [0, 1].map(|side| own(side).flat_map(|troop| troop.reach).max().unwrap_or(0));
         let quarries = SIDE_BOARDS + self.quarries.len();
-        Troops { all, quarries, routes: self.routes, fastest_threat, tolls: self.tolls, leaders }
+        Troops { all, quarries, routes: self.routes, fastest_threat, longest_reach, tolls: self.tolls, leaders }
     }
 
     fn group(&self, id: GroupId) -> &'a Group {
@@ -168,6 +168,7 @@ impl<'a> TroopBuilder<'a> {
             || mechanics.rally.is_some()
             || matches!(algorithm, Algorithm::Withdraw | Algorithm::Feign);
         let never_moves = algorithm == Algorithm::Hold || stats.speed == 0;
+        let pace = if never_moves { 0 } else { stats.speed };
         let shot_traits = [traits.min_range, traits.reload, traits.ammunition, traits.splash];
         let wait = if assignment.is_first { keys.wait } else { 0 };
         let goes_alone = never_moves || matches!(algorithm, Algorithm::Defend | Algorithm::SiegeTower);
@@ -215,12 +216,10 @@ impl<'a> TroopBuilder<'a> {
             keeps_ranks,
             first_move_step: if never_moves { u32::MAX } else { wait + 1 },
             wait,
-            has_preliminaries: wait > 0
-                || morale.is_some()
-                || mechanics.rally.is_some()
-                || mechanics.recovery.is_some()
-                || keeps_ranks
-                || !matches!(algorithm, Algorithm::Advance | Algorithm::Hold | Algorithm::Flank | Algorithm::Hunt),
+            last_step_under_orders: match algorithm {
+                Algorithm::Advance | Algorithm::Hold | Algorithm::Flank | Algorithm::Hunt => wait,
+                _ => u32::MAX,
+            },
             routes: self.number_routes(attack_routes(side, &stats, algorithm, choices)),
             flight_routes: self.number_routes(flight_routes(side).into_iter().filter(|_| may_run)),
             place_routes: self.number_routes(place.into_iter().flat_map(|place| routes_to(side, place, choices.tolls))),
@@ -228,6 +227,8 @@ impl<'a> TroopBuilder<'a> {
             tolls: choices.tolls,
             prey: choices.prey,
             weighs_marks: has_choice,
+            mark_values: if has_choice && stats.shoots() { self.appraisal.values_of_marks(kind) } else { Vec::new() },
+            reach: [1, if stats.shoots() { stats.range } else { 0 }].map(|cells| (cells + pace) as i32),
             weighs_blows: has_choice && mechanics.blow.is_some(),
             may_be_harmless,
             good_range: match mechanics.shot.as_ref().is_some_and(|shot| stats.shoots() && shot.asks(Word::Distance)) {

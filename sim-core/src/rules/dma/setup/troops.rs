@@ -31,6 +31,8 @@ pub(crate) struct Troop {
     /// What one of its units counts for in morale.
     pub worth: u64,
     pub menace: u64,
+    /// The cells within which it could strike in its next turn, and those within which it could shoot.
+    pub reach: [i32; 2],
     pub stats: Stats,
     /// A shooter still counts as a fighter when its ammunition is gone, even if it cannot strike.
     pub is_fighter: bool,
@@ -57,8 +59,8 @@ pub(crate) struct Troop {
     /// The first step in which it may move; `u32::MAX` if it holds or has no speed.
     pub first_move_step: u32,
     pub wait: u32,
-    /// Whether it may do anything but attack, or else advance at full speed.
-    pub has_preliminaries: bool,
+    /// After this step its order is only to attack, or else advance or hold.
+    pub last_step_under_orders: u32,
     /// Its routes to the enemy, best first. These and the next two lists are indices into [`Troops::routes`].
     pub routes: Vec<usize>,
     /// Its routes to its own edge; none if it never runs or withdraws.
@@ -72,6 +74,8 @@ pub(crate) struct Troop {
     pub prey: Option<Quarry>,
     /// Whether it chooses among the enemies in range, or shoots the nearest.
     pub weighs_marks: bool,
+    /// For each kind of enemy, what a shot at one is worth, if it weighs its marks.
+    pub mark_values: Vec<u64>,
     /// The kinds of enemy that it does not shoot at.
     pub ignores: Vec<usize>,
     /// Whether its shots may have to pass over an enemy who is in range.
@@ -128,6 +132,8 @@ pub(crate) struct Troops {
     pub quarries: usize,
     /// For each side, the greatest pace of a unit that can strike.
     pub fastest_threat: [u32; 2],
+    /// For each side, the most cells from which a unit could attack in its next turn.
+    pub longest_reach: [i32; 2],
     pub tolls: Vec<Arc<Tolls>>,
     /// For each side that has leaders: their board, and the greatest of their radii.
     pub leaders: [Option<(Quarry, i32)>; 2],

@@ -16,16 +16,16 @@ pub(crate) struct Tolls {
 
 impl Tolls {
     /// `None` if no cell has a toll.
-    pub fn new(grid: Grid, tolls: impl Iterator<Item = (Cell, u32)>) -> Option<Self> {
+    pub fn new(grid: Grid, tolls: impl Iterator<Item = (Rect, u32)>) -> Option<Self> {
         let mut cells = Board::new(grid);
         let mut classes: Vec<(u32, Board)> = Vec::new();
-        for (cell, toll) in tolls.filter(|&(_, toll)| toll > 0) {
+        for (area, toll) in tolls.filter(|&(_, toll)| toll > 0) {
             let class = classes.iter().position(|class| class.0 == toll).unwrap_or_else(|| {
                 classes.push((toll, Board::new(grid)));
                 classes.len() - 1
             });
-            classes[class].1.insert(cell);
-            cells.insert(cell);
+            classes[class].1.insert_all(area);
+            cells.insert_all(area);
         }
         (!classes.is_empty()).then(|| Self { bounds: cells.bounds(), cells, classes })
     }

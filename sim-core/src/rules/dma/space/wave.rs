@@ -15,6 +15,7 @@ pub(crate) type Exits = [u64; 9];
 
 const NO_WALLS: Exits = [u64::MAX; 9];
 const NO_RIPPLE: u32 = u32::MAX;
+const USUAL_RIPPLES: usize = 256;
 const WORD_ENDS: u64 = 1 | 1 << 63;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,6 +79,7 @@ impl Wave {
     pub fn restart(&mut self, region: Rect, goals: impl Fn(usize) -> u64, obstacles: impl Fn(usize) -> u64) {
         self.words.resize(self.grid.words(), Word::default());
         self.ripples.clear();
+        self.ripples.reserve(USUAL_RIPPLES);
         self.paying.clear();
         (self.front, self.distance) = (0, 0);
         let row_words = self.grid.row_words();
@@ -340,7 +342,7 @@ mod tests {
                 spots.into_iter().for_each(|(x, y)| board.insert(grid.cell(Position { x, y })));
                 board
             });
-            let tolls = tolls.into_iter().filter(|_| has_tolls).map(|((x, y), toll)| (grid.cell(Position { x, y }), toll));
+            let tolls = tolls.into_iter().filter(|_| has_tolls).map(|((x, y), toll)| (Rect::at(Position { x, y }), toll));
             let tolls = Tolls::new(grid, tolls).map(Arc::new);
             let toll = |cell| tolls.as_ref().map_or(0, |tolls| tolls.of(cell));
             let expected = plain_search(grid, &goals, &obstacles, flight, toll);

@@ -23,11 +23,11 @@ use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::document::spelling::suggestion;
 use crate::engine::outcome::Ledger;
-use crate::engine::rules::BoughtArmies;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
+use crate::scenario::revision::{Revision, Setter};
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units, with_armies};
+use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units, revised_sides};
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
 const MEN_TO_A_FIGURE: u32 = 40;
@@ -62,9 +62,18 @@ impl Sells for Napoleonic {
         self.unit_types.iter().map(|unit| unit.offer(duty(unit.stats.arm))).collect()
     }
 
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
+    fn warn(&self, report: &Report) {
+        warnings::warn(self, report);
+    }
+
+    /// A group's size also decides the figures of its units, which are shared out as it is read.
+    fn takes(&self, _: Setter) -> bool {
+        false
+    }
+
+    fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
         let Self { constants, max_steps, field, unit_types, sides, .. } = self;
-        let sides = with_armies(sides, unit_types, armies, report);
+        let sides = revised_sides(sides, unit_types, revision, report);
         sides.iter().for_each(|side| side.check_size(MOST_UNITS_A_SIDE, "units", "use fewer", report));
         report.check()?;
         Ok(Box::new(assemble(constants.clone(), *max_steps, field.clone(), unit_types.clone(), sides, report)?))

@@ -19,12 +19,12 @@ use crate::document::key::{Key, Shape};
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::engine::event::SideIndex;
-use crate::engine::rules::BoughtArmies;
 use crate::rules::miniature::kit::Role;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
+use crate::scenario::revision::Revision;
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, with_armies};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
@@ -97,8 +97,12 @@ impl Sells for Skirmish {
         self.unit_types.iter().map(|unit| unit.offer(duty(&unit.stats))).collect()
     }
 
-    fn with_armies(&self, armies: BoughtArmies<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
-        let sides = with_armies(&self.sides, &self.unit_types, armies, report);
+    fn warn(&self, report: &Report) {
+        warnings::warn(self, &self.sides[0].place, report);
+    }
+
+    fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
+        let sides = revised_sides(&self.sides, &self.unit_types, revision, report);
         sides.iter().for_each(|side| check_side(side, &self.unit_types, report));
         let raiders = &sides[self.attacker];
         let men = raiders.groups.iter().map(|group| group.size.most() * self.unit_types[group.unit_type].stats.crew);
@@ -118,7 +122,8 @@ impl Sells for Skirmish {
             places: Default::default(),
             ..*self
         };
-        Ok(Box::new(draw_up(game, Overflow::IsLeftOut, report)?))
+        let overflow = if revision.armies == [None; 2] { Overflow::Crosses } else { Overflow::IsLeftOut };
+        Ok(Box::new(draw_up(game, overflow, report)?))
     }
 }
 

@@ -30,7 +30,10 @@ impl<O: Observer> Battle<'_, O> {
         if free.is_empty() && troop.algorithm != Algorithm::SiegeTower && !troop.may_pass_friends() {
             return;
         }
-        let search = self.route_into_harm(id, troop).or_else(|| self.choose_route(id, troop, start));
+        let mut search = if troop.may_be_harmless { self.route_into_harm(id, troop) } else { None };
+        if search.is_none() {
+            search = self.choose_route(id, troop, start);
+        }
         self.units[id.index()].has_no_way = search.is_none();
         let Some(search) = search else {
             self.standing.insert(start);
@@ -137,9 +140,9 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// A shooter who is nearly in range, and has found nobody to hurt, makes for the enemy himself until it can.
-    #[inline(always)]
+    #[inline(never)]
     fn route_into_harm(&mut self, id: UnitId, troop: &Troop) -> Option<usize> {
-        let route = troop.melee_route.filter(|_| troop.may_be_harmless)?;
+        let route = troop.melee_route?;
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         let near = (troop.stats.range + troop.stats.speed) as i32;
         let is_near = self.boards[1 - troop.side].has_any_within(near, self.field.grid.position(cell));

@@ -121,8 +121,10 @@ impl<'a, O: Observer> Battle<'a, O> {
         let army = &self.armies[side];
         army.is_in_disorder
             && army.last_news.blows < army.fighters / FIGHTERS_TO_REFORM
-            && self.game.options[side].is_concerted
             && self.pursuit.is_none()
+            && self.commands[self.game.commands.of_side(side)]
+                .iter()
+                .any(|it| it.keeps_ranks && it.standing > 0 && it.part.role.is_waited_for())
     }
 
     fn decide_approach(&mut self, side: SideIndex) {

@@ -24,7 +24,8 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &mut self.units[id.index()];
         unit.post = Some(unit.cell);
         let group = &mut self.armies[unit.troop.side].groups[unit.troop.group];
-        group.ground = group.ground.union(Rect::at(self.field.grid.position(unit.cell)));
+        let cell = Rect::at(self.field.grid.position(unit.cell));
+        (group.ground, group.camp) = (group.ground.union(cell), group.camp.union(cell));
     }
 
     /// The whole turn of a unit that has a post.

@@ -4,7 +4,7 @@ use crate::engine::event::{Fate, Observer, UnitId};
 use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::movement::{Footing, Stride};
 use crate::rules::dma::keys::Algorithm;
-use crate::rules::dma::space::grid::{Way, Ways};
+use crate::rules::dma::space::grid::{Rect, Way, Ways};
 
 /// How far a move toward a unit's own edge has taken it.
 #[derive(PartialEq)]
@@ -53,11 +53,18 @@ impl<O: Observer> Battle<'_, O> {
     /// Moves a unit toward its own edge, or as far that way as it can if it is cut off. `bonus` is added to its speed.
     fn go_home(&mut self, id: UnitId, bonus: i32) -> Retreat {
         let troop = self.units[id.index()].troop;
-        let Some(search) = self.first_open_route(id, &troop.flight_routes) else {
-            return Retreat::OnField;
-        };
         let home_y = self.game.edge_row(troop.side).south;
         let mut stride = self.begin_move(id, bonus);
+        let at = self.field.grid.position(stride.cell);
+        let back = at.y - self.game.sides[troop.side].edge.forward();
+        let way_home =
+            Rect { south: back.min(home_y), north: back.max(home_y), ..Rect::at(at).grown(stride.left.max(1)) };
+        // With nothing in the way there is no need of a search.
+        let is_barred = self.field.walled.meets(way_home) || self.boards[1 - troop.side].meets(way_home);
+        let search = if is_barred { self.first_open_route(id, &troop.flight_routes) } else { None };
+        if is_barred && search.is_none() {
+            return Retreat::OnField;
+        }
         // The unit pushes through friends who stand, to the first free cell beyond them.
         let mut last_free = None;
         let mut is_among_friends = false;
@@ -81,11 +88,14 @@ impl<O: Observer> Battle<'_, O> {
         if is_off_field && self.units[id.index()].is_on_field { Retreat::OverEdge } else { Retreat::OnField }
     }
 
-    fn way_to_flee(&mut self, id: UnitId, search: usize, stride: Stride) -> Option<Way> {
+    fn way_to_flee(&mut self, id: UnitId, search: Option<usize>, stride: Stride) -> Option<Way> {
         let side = self.units[id.index()].troop.side;
         let neighbours = self.crowd.around(stride.cell);
         let open = self.field.links(stride.cell) & !neighbours.of(1 - side) & !self.routing.around(stride.cell);
-        let nearer = self.searches[search].wave.slope(stride.cell, open).nearer;
+        let nearer = match search {
+            Some(search) => self.searches[search].wave.slope(stride.cell, open).nearer,
+            None => self.game.forward(side).opposite().front() & open,
+        };
         nearer.preferring(neighbours.vacant()).preferring(Ways::STRAIGHT).draw(&mut self.dice)
     }
 

@@ -48,10 +48,11 @@ impl<O: Observer> Battle<'_, O> {
         }
         // In mud somebody is always behind, and to wait for him would only prolong the crossing.
         let dresses = march.is_straight && !self.field.is_soft(cell);
-        let cells = if dresses { self.dressed_move(id, march.cells, &closing) } else { march.cells };
+        let at = self.field.grid.position(cell);
+        let cells = if dresses { march.cells_from(self.game.depth(troop.side, at)) } else { march.cells };
         let cells = cells.min(self.timed_move(troop, cell));
         let is_straight =
-            march.is_straight && !self.units[id.index()].is_flanking && self.leads_on(troop, cell, &closing);
+            march.is_straight && !self.units[id.index()].is_flanking && self.leads_on(troop, at, &closing);
         if cells > 0 && !(is_straight && self.march_in_line(id, troop, cells) == Turn::Spent) {
             self.advance(id, troop, cell, self.free_ways(cell), cells);
         }

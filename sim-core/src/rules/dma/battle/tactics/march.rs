@@ -6,17 +6,19 @@
 
 use super::closing::Closing;
 use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::engine::ground::Position;
 use crate::rules::dma::battle::commands::{CommandState, MarchOrder};
+use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::battle::{Battle, Unit};
 use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Rect};
+use crate::rules::dma::space::grid::{Rect, Way};
 
 /// A shooter that follows its line keeps near enough to reach so many cells beyond it.
 pub(super) const SPARE_RANGE: i32 = 2;
 /// The hundredths of a cell by which a unit may be ahead of its command; and how many more, in an army that would wait
-/// for nobody.
+/// for nobody. The worse the enemy's fire, the more disorder an army puts up with.
 const LEAST_LEAD: i64 = 10;
 const HASTY_LEAD: i64 = 1000;
 
@@ -25,7 +27,10 @@ impl<O: Observer> Battle<'_, O> {
         for index in self.game.commands.of_side(side) {
             let command = &self.commands[index];
             let closing = closing.filter(|_| command.keeps_ranks && command.stand.count > 0);
-            self.commands[index].march = closing.and_then(|closing| self.decide_march(command, closing));
+            let march = closing.and_then(|closing| self.decide_march(command, closing));
+            let Troop { stats, algorithm, .. } = command.troop;
+            let is_plain = command.part.role == Role::Line && !stats.shoots() && *algorithm != Algorithm::Flank;
+            (self.commands[index].march, self.commands[index].is_loose) = (march, is_plain && march.is_none());
         }
     }
 
@@ -36,8 +41,17 @@ impl<O: Observer> Battle<'_, O> {
         let range = if troop.stats.shoots() { troop.stats.range } else { 0 };
         let reach = range.max(troop.stats.speed + 1).max(self.game.constants.tactics.standing_distance);
         let margin = cells + (reach + self.game.troops.fastest_threat[1 - troop.side]) as i32;
-        let is_far = !self.boards[1 - troop.side].meets(command.stand.extent.grown(margin));
-        Some(MarchOrder { cells, is_straight: self.has_straight_way(command, closing), is_far })
+        let (extent, is_straight) = (command.stand.extent, self.has_straight_way(command, closing));
+        let is_far = is_straight
+            && self.step >= troop.first_move_step
+            && !self.boards[1 - troop.side].meets(extent.grown(margin));
+        let front = if self.game.forward(troop.side).dy() > 0 { extent.north } else { extent.south };
+        let is_easy = is_far
+            && !self.has_miniatures()
+            && !self.field.uneven.union(self.field.bad).meets(extent.grown(cells))
+            && [extent.west, extent.east].into_iter().all(|x| self.leads_on(troop, Position { x, y: front }, &closing));
+        let dressed_depth = command.stand.depth_with_lead(LEAST_LEAD + closing.stragglers.of(HASTY_LEAD));
+        Some(MarchOrder { cells, is_straight, dressed_depth, is_far, is_easy })
     }
 
     fn wanted_move(&self, command: &CommandState<'_>, closing: Closing) -> Option<i32> {
@@ -87,8 +101,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Whether a step straight ahead loses a unit no time. One who is faster than its line can make some up.
     #[inline]
-    pub(super) fn leads_on(&self, troop: &Troop, cell: Cell, closing: &Closing) -> bool {
-        let at = self.field.grid.position(cell);
+    pub(super) fn leads_on(&self, troop: &Troop, at: Position, closing: &Closing) -> bool {
         let gap = closing.enemy_depth - self.game.depth(troop.side, at);
         let aside = (closing.enemy_extent.west - at.x).max(at.x - closing.enemy_extent.east);
         gap > 1 && aside * (closing.pace as i32) < gap * troop.stats.speed.max(closing.pace) as i32
@@ -98,50 +111,41 @@ impl<O: Observer> Battle<'_, O> {
     /// march straight ahead is left to take its turn with the rest.
     #[inline(never)]
     pub(in crate::rules::dma::battle) fn march_in_ranks(&mut self, side: SideIndex) {
-        let Some(closing) = self.armies[side].closing else { return };
-        let goes = |command: &CommandState<'_>| command.march.is_some_and(|march| march.is_far && march.is_straight);
-        let area =
-            self.commands_on_field(side).filter(|it| goes(it)).fold(Rect::EMPTY, |all, it| all.union(it.stand.extent));
+        let far = self.commands_on_field(side).filter(|it| it.march.is_some_and(|march| march.is_far));
+        let area = far.fold(Rect::EMPTY, |all, it| all.union(it.stand.extent));
         let mut cells = std::mem::take(&mut self.cells);
         cells.clear();
         self.boards[side].for_each_in(area, |cell| cells.push(cell));
         if self.game.sides[side].edge.forward() > 0 {
             cells.reverse();
         }
+        let forward = self.game.forward(side);
         for &cell in &cells {
-            let id = self.crowd.occupant(cell);
-            let command = &self.commands[self.units[id.index()].troop.command];
-            if let Some(march) = command.march.filter(|_| goes(command)) {
-                self.try_to_march(id, march.cells, &closing);
-            }
+            self.march_if_far(self.crowd.occupant(cell), forward);
         }
         self.cells = cells;
     }
 
-    /// Gives one unit its turn, if all that it has to do is to march straight ahead.
-    pub(in crate::rules::dma::battle) fn march_if_far(&mut self, id: UnitId) {
-        let troop = self.units[id.index()].troop;
-        let march = self.commands[troop.command].march.filter(|march| march.is_far && march.is_straight);
-        if let Some((march, closing)) = march.zip(self.armies[troop.side].closing) {
-            self.try_to_march(id, march.cells, &closing);
-        }
-    }
-
+    /// Gives one unit its turn, if all that it has to do is to march straight `forward`.
     #[inline(always)]
-    fn try_to_march(&mut self, id: UnitId, most_cells: i32, closing: &Closing) {
-        let Unit { troop, cell, morale, is_flanking, is_stuck, hits, .. } = self.units[id.index()];
-        let may_heal = troop.own_rules.recovery.is_some() && !hits.is_multiple_of(troop.stats.hits);
-        let is_busy = may_heal || is_flanking || is_stuck || !morale.is_calm() || self.field.is_soft(cell);
-        if is_busy || self.step < troop.first_move_step || !self.leads_on(troop, cell, closing) {
+    pub(in crate::rules::dma::battle) fn march_if_far(&mut self, id: UnitId, forward: Way) {
+        let unit = &self.units[id.index()];
+        let Unit { troop, cell, .. } = *unit;
+        let Some(march @ MarchOrder { is_far: true, .. }) = &self.commands[troop.command].march else { return };
+        if unit.is_flanking | !unit.is_at_ease() {
             return;
         }
-        let forward = self.game.forward(troop.side);
-        let wanted = self.dressed_move(id, most_cells, closing).min(self.delayed_move(troop));
-        let mut stride = self.begin_move(id, 0);
-        for _ in 0..wanted {
-            if stride.left > 0 && self.free_ways(stride.cell).contains(forward) {
-                self.extend(&mut stride, troop, forward);
+        let grid = self.field.grid;
+        let wanted = march.cells_from(grid.position(cell).y * forward.dy()).min(self.delayed_move(troop));
+        let mut stride = Stride { cell, way: forward, left: 0, is_hindered: false };
+        if march.is_easy && unit.movement_used <= (self.step - 1) * troop.stats.speed {
+            for _ in 0..wanted {
+                let next = grid.step(stride.cell, forward);
+                stride.cell = if self.boards[troop.side].contains(next) { stride.cell } else { next };
             }
+        } else {
+            let Some(whole) = self.march_with_care(id, wanted, forward) else { return };
+            stride = whole;
         }
         if stride.cell != cell {
             self.finish_move(id, stride);
@@ -153,14 +157,21 @@ impl<O: Observer> Battle<'_, O> {
         self.unit_steps += 1;
     }
 
-    /// A unit that has got ahead of its command goes a cell less, so that a line that has been disturbed forms again.
-    /// The worse the enemy's fire, the more disorder an army puts up with.
-    #[inline]
-    pub(super) fn dressed_move(&self, id: UnitId, cells: i32, closing: &Closing) -> i32 {
+    /// A move of up to so many `cells` straight `forward`. `None` if the unit is in mud, or should find its own way.
+    #[inline(never)]
+    fn march_with_care(&self, id: UnitId, cells: i32, forward: Way) -> Option<Stride> {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        let depth = self.game.depth(troop.side, self.field.grid.position(cell));
-        let is_ahead = self.commands[troop.command].stand.lead(depth) > LEAST_LEAD + closing.stragglers.of(HASTY_LEAD);
-        (cells - i32::from(is_ahead)).max(0)
+        let closing = self.armies[troop.side].closing.as_ref()?;
+        if self.field.is_soft(cell) || !self.leads_on(troop, self.field.grid.position(cell), closing) {
+            return None;
+        }
+        let mut stride = self.begin_move(id, 0);
+        for _ in 0..cells {
+            if stride.left > 0 && self.free_ways(stride.cell).contains(forward) {
+                self.extend(&mut stride, troop, forward);
+            }
+        }
+        Some(stride)
     }
 
     /// Notes, for the plans and its commander, that a unit has marched toward the enemy.

@@ -8,10 +8,9 @@ use super::{Battle, Turn, Unit};
 use crate::engine::event::{Attack, Observer, SideIndex, UnitId};
 use crate::rules::dma::battle::attack::{Approach, Attempt};
 use crate::rules::dma::mechanics::contest::Circumstances;
-use crate::rules::dma::rating::POINT;
 use crate::rules::dma::setup::routes::Quarry;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Way, Ways};
+use crate::rules::dma::space::grid::{Cell, Way, Ways, distance};
 
 /// A shooter looks for a better mark up to so many cells beyond the nearest.
 const SEARCH_DEPTH: i32 = 3;
@@ -22,6 +21,8 @@ const NEARNESS: u64 = 4;
 const NO_THREAT: u64 = 4;
 const THREAT_OF_SHOTS: u64 = 5;
 const THREAT_OF_BLOWS: u64 = 8;
+/// A share of an army is counted in so many parts.
+const SHARES: u64 = 1024;
 
 impl<O: Observer> Battle<'_, O> {
     /// Shoots over units and walls, at prey if any is in range. Any `adjacent` enemies are ones that the unit cannot
@@ -61,23 +62,50 @@ impl<O: Observer> Battle<'_, O> {
         let is_fit =
             |mark| is_any_fit || (self.is_fit_mark(id, mark, adjacent) && self.can_hurt(id, cell, mark, approach));
         self.boards[quarry].find_nearest_where(grid.position(cell), range, is_fit, &mut marks);
-        if let Some(&nearest) = marks.first().filter(|_| troop.weighs_marks) {
-            let (least, mut best) = (grid.distance(cell, nearest), 1);
-            marks.clear();
-            let radius = range.min(least + SEARCH_DEPTH);
-            self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
-                let is_seen = grid.distance(cell, mark) == least || !self.is_screened(mark, cell, 1 - troop.side);
-                let value = self.value_of_mark(troop, cell, mark);
-                let value = if is_seen { value } else { self.by_share_of_army(value, self.unit_on(mark).troop) };
-                if value >= best && is_fit(mark) {
-                    marks.truncate(if value > best { 0 } else { marks.len() });
-                    marks.push(mark);
-                    best = value;
-                }
-            });
+        if troop.weighs_marks && !marks.is_empty() {
+            self.find_best_marks(troop, cell, quarry, is_fit, &mut marks);
         }
         self.cells = marks;
         self.dice.pick(&self.cells)
+    }
+
+    /// Puts the best marks of a shooter on `cell` in place of the nearest.
+    #[inline(always)]
+    fn find_best_marks(
+        &self,
+        shooter: &Troop,
+        cell: Cell,
+        quarry: Quarry,
+        is_fit: impl Fn(Cell) -> bool,
+        marks: &mut Vec<Cell>,
+    ) {
+        let (grid, from) = (self.field.grid, self.field.grid.position(cell));
+        let value_of = |enemy: &Troop, cells: i32| {
+            let threat = match enemy.reach.map(|reach| cells <= reach) {
+                [true, _] => THREAT_OF_BLOWS,
+                [_, true] => THREAT_OF_SHOTS,
+                _ => NO_THREAT,
+            };
+            shooter.mark_values[enemy.kind] * threat
+        };
+        let least = grid.distance(cell, marks[0]);
+        // A value is a fraction, whose denominator grows with the distance.
+        let mut best = (value_of(self.unit_on(marks[0]).troop, least), NEARNESS + least as u64);
+        marks.clear();
+        let radius = (shooter.stats.range as i32).min(least + SEARCH_DEPTH);
+        self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
+            let (enemy, cells) = (self.unit_on(mark).troop, distance(from, grid.position(mark)));
+            let (value, divisor) = (value_of(enemy, cells), NEARNESS + cells as u64);
+            if value * best.1 >= best.0 * divisor {
+                let is_seen = cells == least || !self.is_screened(mark, cell, enemy.side);
+                let value = if is_seen { value } else { self.by_share_of_army(value, enemy) };
+                if value * best.1 >= best.0 * divisor && is_fit(mark) {
+                    marks.truncate(if value * best.1 > best.0 * divisor { 0 } else { marks.len() });
+                    marks.push(mark);
+                    best = (value, divisor);
+                }
+            }
+        });
     }
 
     /// Whether the unit of `side` on `mark` stands right behind a friend, as seen `from` a cell.
@@ -90,22 +118,10 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// `value`, times the share that a troop's command has of the worth that its army has standing.
+    #[inline]
     fn by_share_of_army(&self, value: u64, troop: &Troop) -> u64 {
         let standing = u64::from(self.commands[troop.command].standing) * troop.worth;
-        (u128::from(value) * u128::from(standing) / u128::from(self.armies[troop.side].worth.max(1))) as u64
-    }
-
-    #[inline]
-    fn value_of_mark(&self, shooter: &Troop, from: Cell, mark: Cell) -> u64 {
-        let enemy = self.unit_on(mark).troop;
-        let distance = self.field.grid.distance(from, mark) as u32;
-        let threat = match distance {
-            _ if distance <= enemy.pace() + 1 => THREAT_OF_BLOWS,
-            _ if distance <= enemy.pace() + enemy.stats.range && enemy.stats.shoots() => THREAT_OF_SHOTS,
-            _ => NO_THREAT,
-        };
-        let value = self.game.appraisal.harm(shooter.kind, enemy.kind).shots * enemy.menace + POINT;
-        value * threat / (NEARNESS + u64::from(distance))
+        value * (standing * SHARES / self.armies[troop.side].worth.max(1)) / SHARES
     }
 
     fn is_fit_mark(&self, id: UnitId, mark: Cell, adjacent: Ways) -> bool {

@@ -9,6 +9,7 @@ mod line;
 mod march;
 mod marks;
 mod reserves;
+mod rest;
 mod routes;
 mod targets;
 mod timing;
@@ -37,10 +38,13 @@ enum Turn {
 impl<O: Observer> Battle<'_, O> {
     /// House: after the stuck roll a unit attacks if it can, and otherwise moves.
     #[inline(always)]
-    pub(super) fn take_turn(&mut self, id: UnitId, troop: &Troop, cell: Cell, is_stuck: bool) {
+    pub(super) fn take_turn(&mut self, id: UnitId, troop: &Troop, cell: Cell, is_at_ease: bool) {
         let links = self.field.links(cell);
-        let has_preliminaries =
-            troop.has_preliminaries || self.field.is_soft(cell) || is_stuck || self.pursuit.is_some();
+        let has_preliminaries = !is_at_ease
+            || self.step <= troop.last_step_under_orders
+            || self.field.is_soft(cell)
+            || self.pursuit.is_some()
+            || (troop.keeps_ranks && !self.commands[troop.command].is_loose);
         if has_preliminaries && self.play_preliminaries(id, troop) == Turn::Spent {
             return;
         }
@@ -90,7 +94,7 @@ impl<O: Observer> Battle<'_, O> {
             _ if self.has_broken(1 - troop.side) => return Turn::Unspent,
             Algorithm::Feign if self.is_feigning(id) => self.feign(id),
             Algorithm::Defend | Algorithm::Go | Algorithm::Feign => return self.keep_ground(id, troop),
-            _ if troop.keeps_ranks => return self.keep_ranks(id, troop),
+            _ if troop.keeps_ranks && !self.commands[troop.command].is_loose => return self.keep_ranks(id, troop),
             _ => return Turn::Unspent,
         }
         Turn::Spent

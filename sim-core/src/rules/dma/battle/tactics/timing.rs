@@ -48,7 +48,7 @@ impl<O: Observer> Battle<'_, O> {
         let reach = speed + 1;
         let enemies = &self.boards[1 - troop.side];
         let mut most_cells = i32::MAX;
-        if enemies.has_any_within(reach, at) {
+        if !enemies.has_any_within(reach + speed, at) || enemies.has_any_within(reach, at) {
             return most_cells;
         }
         enemies.for_each_in(Rect::at(at).grown(reach + speed), |cell| {
