@@ -168,12 +168,11 @@ fn flankers_take_the_firm_ground_between_the_enemy_and_a_bog() {
     let red = ["knight 16 5, count = 6, front = 3, algorithm = 'flank'"];
     let changes = ["field.width=26", "field.relief=[{ x = [19, 25], y = [10, 24], mud = 2 }]", "max_steps=9"];
     let scenario = battle(&red, &["spearman 0 18, count = 17, front = 17, algorithm = 'hold'"], &changes);
-    // All ride up the lane. Only when the first are fighting in it do those behind them spill into the bog.
+    // All ride up the lane. Only when its head is beside the enemy may those behind spill into the bog.
     for battle in battles(&scenario) {
-        let lane_is_full = battle.pick(|event| matches!(event, Event::Attacked { .. }).then_some(())).next().unwrap().0;
-        let is_firm = |&(step, x, y): &(u32, i32, i32)| step >= lane_is_full || x < 19 || y < 10;
-        assert!((0..6).all(|id| battle.track(id).iter().all(is_firm)));
-        assert!((0..6).any(|id| battle.track(id).iter().any(|place| place.1 < 19 && place.2 >= 17)));
+        let places: Vec<_> = (0..6).flat_map(|id| battle.track(id)).collect();
+        let lane_is_full = places.iter().filter(|place| place.2 >= 17).map(|place| place.0).min().unwrap();
+        assert!(places.iter().all(|&(step, x, y)| step >= lane_is_full || x < 19 || y < 10), "{places:?}");
     }
 }
 

@@ -16,6 +16,8 @@ use crate::scenario::sides::UnitType;
 
 /// Every unit type, and every group that has its own stats, with what a message calls it.
 type Everybody<'a> = Vec<(&'a str, &'a Stats)>;
+/// Whether a unit has some stat of the house's.
+type HasIt = fn(&Stats) -> bool;
 
 pub(super) fn apply(
     mechanics: &Mechanics,
@@ -124,7 +126,7 @@ fn check_tags(rule: &Rule, everybody: &Everybody<'_>, report: &Report) {
 
 /// Other games have stats with these names, so a formula that finds only the house's default has lost a column.
 fn refuse_missing_stats(mechanics: &Mechanics, everybody: &Everybody<'_>, report: &Report) {
-    let stats: [(&str, fn(&Stats) -> bool); 6] = [
+    let stats: [(&str, HasIt); 6] = [
         ("attack", |it| it.attack > 0),
         ("defence", |it| it.defence > 0),
         ("damage", |it| it.traits.damage.is_some()),
@@ -143,7 +145,7 @@ fn refuse_missing_stats(mechanics: &Mechanics, everybody: &Everybody<'_>, report
 
 /// Warns once of each of the house's traits that the game's own rules have replaced, and that they do not name.
 fn warn_of_idle_traits(mechanics: &Mechanics, types: &[UnitType<Stats>], report: &Report) {
-    let replaced: [(&str, &Option<Rule>, &str, fn(&Stats) -> bool); 6] = [
+    let replaced: [(&str, &Option<Rule>, &str, HasIt); 6] = [
         ("attack", &mechanics.blow, "blow", |it| it.attack > 0),
         ("attack_vs", &mechanics.blow, "blow", |it| !it.traits.attack_vs.is_empty()),
         ("defence_vs", &mechanics.blow, "blow", |it| !it.traits.defence_vs.is_empty()),
