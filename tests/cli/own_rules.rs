@@ -155,6 +155,7 @@ fn matchups_are_compared_with_a_table_however_it_is_written() {
         "unit,big,middle,Small fry\nbig,0.5,0.9,1\nmiddle,0.1,0.5,0.4\nSmall fry,0,0.6,0.5\n",
         "Play-tests;;;\n;MIDDLE;small_fry;Notes\nBig;90,0;100;easy\nmiddle;-;40;\n",
         ",big,middle\nmiddle,10%,\nSmall fry,0%,60%\n",
+        "middle,unit,Small fry\n0.9,big,1\n,middle,0.4\n",
     ] {
         desk.write("tests.csv", table);
         let against = &desk.json("matchups game.toml --budget 5 --runs 20 --against tests.csv")["against"];

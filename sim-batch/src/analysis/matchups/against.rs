@@ -76,9 +76,10 @@ impl PlayTests {
             .iter()
             .position(has_names)
             .ok_or_else(|| Problem::new(&file.name, "no row is named for a unit type").fix(LAYOUT))?;
-        let (labels, _) = columns.drain(..=labels).next_back().expect("it has just been found");
+        let (labels, _) = columns.remove(labels);
         table.drop_summaries(&mut rows, Some(labels))?;
-        columns.retain(|(_, heading)| find(heading.text).is_some() || !is_aside(heading.text));
+        columns
+            .retain(|&(column, heading)| find(heading.text).is_some() || (column > labels && !is_aside(heading.text)));
         table.learn_decimal_mark(&rows, &Vec::from_iter(columns.iter().map(|&(column, _)| column)));
         let unit = |cell: SheetCell<'_>| {
             let problem = || table.problem(cell, format!("the scenario has no unit type `{}`", cell.text));
