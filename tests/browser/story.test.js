@@ -130,7 +130,7 @@ test("a unit's details have its hits left and its whole story", () =>
     // Seven blows of two hits each, from step 3.
     assert.match(await page.textContent("#unit-state"), /facing south; hits left: 6 of 20; wounded/);
     const story = await page.locator("#unit-story li").allTextContents();
-    assert.equal(story.filter((line) => line.endsWith("and hits")).length, 7);
+    assert.equal(story.filter((line) => line.endsWith("and hits for 2")).length, 7);
   }));
 
 test("a figure's details drop the gear that he has thrown, and round his cost", () => {
