@@ -1,14 +1,12 @@
 //! What is known of each command during a battle: how much of it stands, and where.
 
-use std::ops::RangeInclusive;
-
 use super::Battle;
-use super::morale::Spirit;
-use crate::engine::event::{Observer, SideIndex, UnitId};
-use crate::rules::dma::command::commands::Command;
+use crate::engine::event::{Observer, SideIndex};
+use crate::engine::ground::Position;
 use crate::rules::dma::command::plan::Part;
+use crate::rules::dma::setup::routes::board_of;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::Rect;
+use crate::rules::dma::space::grid::{Cell, Rect};
 
 pub(super) struct CommandState<'a> {
     /// The troop as which its first group begins the battle.
@@ -55,12 +53,13 @@ impl MarchOrder {
 pub(super) struct Stand {
     pub count: i32,
     pub extent: Rect,
-    depth_total: i32,
+    /// The depth of its front rank. A unit or two who have gone ahead do not count.
+    pub front: i32,
     /// Its units that are opposite the enemy and have no friend right ahead, and the total of their depths.
     heads: i32,
     heads_depth_total: i32,
-    /// The unit that is farthest forward, and its depth.
-    pub foremost: Option<(UnitId, i32)>,
+    /// The cell of a unit that is farthest forward.
+    pub foremost: Cell,
 }
 
 impl Stand {
@@ -68,13 +67,6 @@ impl Stand {
     pub fn depth_with_lead(&self, lead: i64) -> i32 {
         let [heads, total] = [self.heads, self.heads_depth_total].map(i64::from);
         (100 * total + (lead + 1) * heads - 1).checked_div_euclid(100 * heads).map_or(i32::MAX, |depth| depth as i32)
-    }
-
-    /// The depth of its front rank. A unit or two who have gone ahead do not count.
-    pub fn front(self) -> i32 {
-        let ranks = (self.count - 1) / (self.extent.east - self.extent.west + 1) + 1;
-        let middle = -(-self.depth_total).div_euclid(self.count);
-        self.foremost.map_or(0, |(_, depth)| depth.min(middle + ranks / 2))
     }
 }
 
@@ -112,33 +104,39 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// Finds where each command stands.
     pub(super) fn survey(&mut self) {
-        let enemy_columns = [1, 0].map(|enemy| self.boards[enemy].bounds().columns());
+        let armies = [0, 1].map(|side| self.boards[side].bounds());
         for (index, command) in self.game.commands.all.iter().enumerate() {
-            self.commands[index].stand = self.stand_of(command, &enemy_columns[command.side]);
+            self.commands[index].stand = self.stand_of(index, command.side, armies[1 - command.side]);
         }
     }
 
-    fn stand_of(&self, command: &Command, enemy_columns: &RangeInclusive<i32>) -> Stand {
-        let (grid, friends) = (self.field.grid, &self.boards[command.side]);
-        let (way, forward) = (self.game.forward(command.side), self.game.sides[command.side].edge.forward());
-        let (mut stand, mut foremost) = (Stand::default(), (UnitId(0), i32::MIN));
-        for &group in &command.groups {
-            let numbers = self.armies[command.side].groups[group].units.clone();
-            for (unit, number) in self.units[numbers.start as usize..numbers.end as usize].iter().zip(numbers) {
-                if unit.is_on_field && unit.morale.spirit != Spirit::Routing {
-                    let at = grid.position(unit.cell);
-                    let depth = at.y * forward;
-                    let is_head = !friends.contains(grid.step(unit.cell, way)) & enemy_columns.contains(&at.x);
-                    stand.count += 1;
-                    stand.extent = stand.extent.union(Rect::at(at));
-                    stand.depth_total += depth;
-                    stand.heads += i32::from(is_head);
-                    stand.heads_depth_total += depth * i32::from(is_head);
-                    foremost = if depth > foremost.1 { (UnitId(number), depth) } else { foremost };
+    fn stand_of(&self, command: usize, side: SideIndex, enemy: Rect) -> Stand {
+        let (grid, friends) = (self.field.grid, &self.boards[side]);
+        let forward = self.game.sides[side].edge.forward();
+        let mut stand = Stand::default();
+        let (mut depth_total, mut foremost) = (0, (Cell::default(), i32::MIN));
+        self.boards[board_of(command)].for_each_word_in(grid.whole(), |index, cells| {
+            if cells != 0 {
+                let span = grid.span(index, cells);
+                let (depth, count) = (span.south * forward, cells.count_ones() as i32);
+                let ahead = friends.word(index.wrapping_add_signed(forward as isize * grid.row_words() as isize));
+                let heads = (cells & !ahead & enemy.mask(index & (grid.row_words() - 1))).count_ones() as i32;
+                stand.count += count;
+                stand.extent = stand.extent.union(span);
+                stand.heads += heads;
+                stand.heads_depth_total += depth * heads;
+                depth_total += depth * count;
+                if depth > foremost.1 {
+                    foremost = (grid.cell(Position { x: span.west, y: span.south }), depth);
                 }
             }
+        });
+        if stand.count > 0 {
+            let ranks = (stand.count - 1) / (stand.extent.east - stand.extent.west + 1) + 1;
+            let middle = -(-depth_total).div_euclid(stand.count);
+            (stand.front, stand.foremost) = (foremost.1.min(middle + ranks / 2), foremost.0);
         }
-        Stand { foremost: (stand.count > 0).then_some(foremost), ..stand }
+        stand
     }
 
     /// A side's commands that had anybody standing on the field at the latest survey.

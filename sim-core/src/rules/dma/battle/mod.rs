@@ -21,6 +21,7 @@ use self::building::Work;
 use self::commands::CommandState;
 use self::miniature::Miniature;
 use self::morale::MoraleState;
+use self::movement::Mud;
 use self::own_rules::Losses;
 use self::pursuit::Pursuit;
 use self::tactics::{Refuges, RouteSearch};
@@ -47,6 +48,7 @@ struct Unit<'a> {
     closest_since: u32,
     /// The last step in which it was in the mud and not stuck.
     last_free_step: u32,
+    mud: Mud,
     /// Turns in a row that it has spent behind friends.
     queued: u16,
     facing: Way,
@@ -100,7 +102,7 @@ struct Battle<'a, O> {
     untested: Vec<UnitId>,
     has_anybody_left: bool,
     crowd: Crowd,
-    /// Where the units of each quarry are; the first two are the sides.
+    /// Where the units of each quarry are; the first two are the sides, and the next are the commands.
     boards: Vec<Board>,
     /// Where units stand still, and must be walked round by their friends.
     standing: Board,
@@ -127,6 +129,8 @@ struct Battle<'a, O> {
     conclusion: Option<BattleEnd>,
     // Buffers that shooting and backing away would otherwise allocate at every turn.
     cells: Vec<Cell>,
+    /// The enemy's commands that a shooter could reach, and the cells to each.
+    sighted: Vec<(usize, i32)>,
     walk: Walk,
     refuges: Refuges,
 }

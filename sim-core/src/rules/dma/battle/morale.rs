@@ -8,6 +8,7 @@ use super::attack::Attempt;
 use super::{Battle, Unit};
 use crate::engine::event::{Attack, Condition, Event, Observer, SideIndex, UnitId};
 use crate::engine::ground::Surface;
+use crate::rules::dma::setup::routes::board_of;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::Quarter;
 
@@ -177,7 +178,7 @@ impl<O: Observer> Battle<'_, O> {
         MoraleTest::Stands
     }
 
-    /// How far a unit's strain is above its steadiness. A leader is looked for only if he can matter.
+    /// How far a unit's strain is above its steadiness. What steadies it is looked for only if it can matter.
     fn excess_strain(&self, unit: &Unit<'_>) -> i64 {
         let rules = &self.game.constants.morale;
         let points = |applies: bool, points: u32| i64::from(u32::from(applies) * points * HUNDREDTHS);
@@ -187,10 +188,13 @@ impl<O: Observer> Battle<'_, O> {
         let excess = i64::from(unit.morale.strain)
             - points(true, unit.troop.morale * rules.weight)
             - points(unit.morale.is_above_attacker || is_covered, rules.good_ground)
-            - if unit.morale.is_outflanked { 0 } else { self.odds_steadiness(unit.troop.side) }
             + points(true, rules.command_loss) * gone / i64::from(command.present.max(1))
             + points(unit.is_unfed, rules.hunger)
             + points(self.is_surprised(unit), rules.surprise);
+        if excess <= 0 {
+            return 0;
+        }
+        let excess = excess - if unit.morale.is_outflanked { 0 } else { self.odds_steadiness(unit.troop.side) };
         excess - points(excess > 0 && self.has_leader_near(unit), rules.leader)
     }
 
@@ -255,6 +259,7 @@ impl<O: Observer> Battle<'_, O> {
         let Unit { troop, cell, .. } = *unit;
         if spirit == Spirit::Routing {
             self.routing.insert(cell);
+            self.boards[board_of(troop.command)].remove(cell);
             self.standing.remove(cell);
             let army = &mut self.armies[troop.side];
             army.routing += 1;
@@ -265,6 +270,7 @@ impl<O: Observer> Battle<'_, O> {
             self.count_gone(troop);
         } else if before == Spirit::Routing {
             self.routing.remove(cell);
+            self.boards[board_of(troop.command)].insert(cell);
             self.armies[troop.side].routing -= 1;
             self.count_standing(troop);
         }

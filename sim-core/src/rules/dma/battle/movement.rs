@@ -1,12 +1,14 @@
 //! Putting units on cells and moving them, and the ground that slows or holds them.
 
-use super::Battle;
 use super::attack::Approach;
 use super::miniature::Miniature;
 use super::morale::Spirit;
+use super::{Battle, Unit};
 use crate::engine::event::{Condition, Event, Fate, Observer, UnitId};
 use crate::engine::ground::{Position, Surface};
 use crate::rules::dma::field::stuck_chance;
+use crate::rules::dma::rating::Rating;
+use crate::rules::dma::setup::routes::board_of;
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way};
 
@@ -28,6 +30,13 @@ pub(super) enum Footing {
     Stuck,
 }
 
+/// The mud that a unit was last in, whose chance need not be worked out again.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mud {
+    depth: Rating,
+    stuck_chance: (u64, u64),
+}
+
 impl Stride {
     pub fn approach(self) -> Approach {
         if self.is_hindered { Approach::Hindered } else { Approach::OverOpenGround }
@@ -44,7 +53,11 @@ impl<O: Observer> Battle<'_, O> {
 
     fn roll_soft_footing(&mut self, id: UnitId) -> Footing {
         let unit = &mut self.units[id.index()];
-        let (wins, total) = stuck_chance(&unit.troop.stats, self.field.depth(unit.cell), &self.game.constants);
+        let depth = self.field.depth(unit.cell);
+        if unit.mud.depth != depth {
+            unit.mud = Mud { depth, stuck_chance: stuck_chance(&unit.troop.stats, depth, &self.game.constants) };
+        }
+        let (wins, total) = unit.mud.stuck_chance;
         let was_stuck = std::mem::replace(&mut unit.is_stuck, self.dice.chance(wins, total));
         if unit.is_stuck {
             self.armies[unit.troop.side].stuck += 1;
@@ -167,6 +180,7 @@ impl<O: Observer> Battle<'_, O> {
         let side = troop.side;
         self.crowd.insert(cell, side, id);
         self.boards[side].insert(cell);
+        self.boards[board_of(troop.command)].insert(cell);
         for &quarry in &troop.quarries {
             self.boards[quarry].insert(cell);
         }
@@ -176,6 +190,7 @@ impl<O: Observer> Battle<'_, O> {
         let side = troop.side;
         self.crowd.remove(cell, side);
         self.boards[side].remove(cell);
+        self.boards[board_of(troop.command)].remove(cell);
         self.standing.remove(cell);
         for &quarry in &troop.quarries {
             self.boards[quarry].remove(cell);
@@ -187,20 +202,36 @@ impl<O: Observer> Battle<'_, O> {
         if self.has_miniatures() {
             self.note_miniature_move(id, cell);
         }
-        let unit = &mut self.units[id.index()];
-        let troop = unit.troop;
-        let from = unit.cell;
-        unit.cell = cell;
-        unit.queued = 0;
-        if unit.morale.spirit == Spirit::Routing {
-            self.routing.shift(from, cell);
-        }
-        self.crowd.shift(from, cell, troop.side, id);
+        let Unit { troop, cell: from, morale, .. } = self.units[id.index()];
+        self.move_in_rank(id, cell);
         self.standing.remove(from);
         self.boards[troop.side].shift(from, cell);
+        match morale.spirit {
+            Spirit::Routing => self.routing.shift(from, cell),
+            _ => self.boards[board_of(troop.command)].shift(from, cell),
+        }
+    }
+
+    /// Moves a unit, but for the boards that [`Self::shift_rank`] keeps.
+    #[inline(always)]
+    pub(super) fn move_in_rank(&mut self, id: UnitId, cell: Cell) {
+        let unit = &mut self.units[id.index()];
+        let (troop, from) = (unit.troop, std::mem::replace(&mut unit.cell, cell));
+        unit.queued = 0;
+        self.crowd.shift(from, cell, troop.side, id);
         for &quarry in &troop.quarries {
             self.boards[quarry].shift(from, cell);
         }
         self.observer.see(Event::Moved { unit: id, to: self.field.grid.position(cell) });
+    }
+
+    /// Notes that the units of a troop's command on these `cells` of one word have moved to the same of another.
+    #[inline(always)]
+    pub(super) fn shift_rank(&mut self, troop: &Troop, cells: u64, [from, to]: [usize; 2]) {
+        self.standing.remove_bits(from, cells);
+        for board in [troop.side, board_of(troop.command)] {
+            self.boards[board].remove_bits(from, cells);
+            self.boards[board].insert_bits(to, cells);
+        }
     }
 }

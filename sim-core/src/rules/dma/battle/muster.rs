@@ -58,6 +58,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             pursuit: None,
             conclusion: None,
             cells: Vec::new(),
+            sighted: Vec::new(),
             walk: Walk::new(grid),
             refuges: Refuges::default(),
         };
@@ -185,6 +186,7 @@ impl<'a> Unit<'a> {
             closest: u32::MAX,
             closest_since: 0,
             last_free_step: 0,
+            mud: Default::default(),
             queued: 0,
             facing,
             morale: MoraleState::default(),

@@ -35,6 +35,8 @@ impl Command {
 pub(crate) struct Commands {
     /// The first side's, then the second's.
     pub all: Vec<Command>,
+    /// How many are the first side's.
+    firsts: usize,
     /// For each side and each of its groups, the index of its command.
     of_groups: [Vec<usize>; 2],
     /// For each kind, a group of it.
@@ -43,8 +45,9 @@ pub(crate) struct Commands {
 
 impl Commands {
     pub fn form(sides: &[Side; 2]) -> Self {
-        let mut commands = Self { all: Vec::new(), of_groups: Default::default(), kinds: Vec::new() };
+        let mut commands = Self { all: Vec::new(), firsts: 0, of_groups: Default::default(), kinds: Vec::new() };
         for (side, Side { groups, .. }) in sides.iter().enumerate() {
+            commands.firsts = commands.all.len();
             (0..groups.len()).for_each(|group| commands.enrol(sides, GroupId { side, group }));
         }
         commands
@@ -81,8 +84,7 @@ impl Commands {
 
     /// The indices of a side's commands.
     pub fn of_side(&self, side: SideIndex) -> Range<usize> {
-        let second = self.all.partition_point(|command| command.side == 0);
-        if side == 0 { 0..second } else { second..self.all.len() }
+        if side == 0 { 0..self.firsts } else { self.firsts..self.all.len() }
     }
 
     /// A group of each kind.

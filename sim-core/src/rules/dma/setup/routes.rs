@@ -5,9 +5,15 @@ use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::space::grid::Rect;
 
-/// An index into a battle's boards of units. The first two are the sides; the
+/// An index into a battle's boards of units. The first two are the sides, and the next are the commands. The
 /// others each hold one side's units of the groups that somebody singles out.
 pub(crate) type Quarry = usize;
+
+/// The board of those of a command's units that are not running.
+#[inline]
+pub(crate) fn board_of(command: usize) -> Quarry {
+    2 + command
+}
 
 /// What a route leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::going;
-use super::routes::{Choices, Quarry, Route, attack_routes, flight_routes, melee_route, routes_to};
+use super::routes::{Choices, Quarry, Route, attack_routes, board_of, flight_routes, melee_route, routes_to};
 use super::troops::{OwnRules, Troop, Troops};
 use crate::engine::event::SideIndex;
 use crate::engine::ground::Position;
@@ -28,8 +28,6 @@ use crate::rules::dma::space::tolls::Tolls;
 use crate::rules::dma::{Group, Side};
 use crate::scenario::plan::{GroupId, Order};
 
-/// The boards of the two sides come before those of other quarries.
-const SIDE_BOARDS: usize = 2;
 /// A group that is sent to a place, and has no `front`, stands there about this many times as wide as it is deep.
 const WIDTH_TO_DEPTH: u32 = 4;
 
@@ -110,7 +108,7 @@ impl<'a> TroopBuilder<'a> {
         let fastest_threat =
             [0, 1].map(|side| own(side).filter(|it| it.stats.is_armed).map(Troop::pace).max().unwrap_or(0));
         let longest_reach = [0, 1].map(|side| own(side).flat_map(|troop| troop.reach).max().unwrap_or(0));
-        let quarries = SIDE_BOARDS + self.quarries.len();
+        let quarries = self.first_quarry() + self.quarries.len();
         Troops { all, quarries, routes: self.routes, fastest_threat, longest_reach, tolls: self.tolls, leaders }
     }
 
@@ -310,8 +308,12 @@ impl<'a> TroopBuilder<'a> {
         })
     }
 
+    fn first_quarry(&self) -> Quarry {
+        board_of(self.commands.all.len())
+    }
+
     fn quarry(&mut self, selection: Selection) -> Quarry {
-        SIDE_BOARDS + self.quarries.insert_full(selection).0
+        self.first_quarry() + self.quarries.insert_full(selection).0
     }
 
     fn put_on_boards(&self, troop: &mut Troop) {
@@ -319,7 +321,7 @@ impl<'a> TroopBuilder<'a> {
             Selection::Groups(side, groups) => *side == troop.side && groups.contains(&troop.group),
             Selection::Yielding(side) => *side == troop.side && troop.stats.shoots() && troop.ever_moves(),
         };
-        let boards = self.quarries.iter().zip(SIDE_BOARDS..).filter(|(selection, _)| holds_it(selection));
+        let boards = self.quarries.iter().zip(self.first_quarry()..).filter(|(selection, _)| holds_it(selection));
         troop.quarries = boards.map(|(_, board)| board).collect();
         let later = troop.when_spent.as_deref_mut().into_iter().chain(troop.when_lured.as_deref_mut());
         for later in later.chain(&mut troop.planned) {

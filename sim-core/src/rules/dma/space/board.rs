@@ -1,20 +1,20 @@
 //! A set of cells, one bit each.
 
-use super::grid::{Cell, Grid, Rect, Ways, distance};
+use super::grid::{Cell, Grid, Rect, Ways, cells_of};
 use crate::engine::ground::Position;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
     grid: Grid,
     words: Vec<u64>,
-    /// Every word outside these is empty, which spares searches the empty rows.
-    first_word: usize,
-    last_word: usize,
+    /// Every row outside these is empty, which spares searches the empty rows.
+    south: i32,
+    north: i32,
 }
 
 impl Board {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, words: vec![0; grid.words()], first_word: grid.words(), last_word: 0 }
+        Self { grid, words: vec![0; grid.words()], south: Rect::EMPTY.south, north: Rect::EMPTY.north }
     }
 
     pub fn of(grid: Grid, rect: Rect) -> Self {
@@ -40,35 +40,44 @@ impl Board {
 
     #[inline]
     pub fn remove(&mut self, cell: Cell) {
-        self.words[cell.word()] &= !cell.bit();
+        self.remove_bits(cell.word(), cell.bit());
     }
 
     /// Removes the cell `from`, and inserts the cell `to`.
     #[inline(always)]
     pub fn shift(&mut self, from: Cell, to: Cell) {
-        let words = &mut self.words[..];
-        words[from.word()] &= !from.bit();
-        words[to.word()] |= to.bit();
-        if !(self.first_word..=self.last_word).contains(&to.word()) {
-            self.insert(to);
-        }
+        self.remove(from);
+        self.insert(to);
+    }
+
+    #[inline(always)]
+    pub fn insert_bits(&mut self, index: usize, bits: u64) {
+        self.words[index] |= bits;
+        let y = self.grid.row_of(index);
+        (self.south, self.north) = (self.south.min(y), self.north.max(y));
+    }
+
+    #[inline(always)]
+    pub fn remove_bits(&mut self, index: usize, bits: u64) {
+        self.words[index] &= !bits;
     }
 
     pub fn insert_all(&mut self, rect: Rect) {
-        let rect = rect.within(self.grid.whole());
-        for column in word_columns(rect) {
-            let mask = rect.mask(column);
-            word_rows(self.grid, rect, column).for_each(|index| self.insert_bits(index, mask));
-        }
+        let grid = self.grid;
+        grid.any_word_in(rect.within(grid.whole()), |index, mask| {
+            self.insert_bits(index, mask);
+            false
+        });
     }
 
     /// Notes which of the outer rows are now empty, so that later searches skip them.
     pub fn tighten(&mut self) {
-        while self.first_word <= self.last_word && self.words[self.first_word] == 0 {
-            self.first_word += 1;
+        let is_empty = |y: i32| self.words[self.grid.words_of_row(y)].iter().all(|&bits| bits == 0);
+        while self.south <= self.north && is_empty(self.south) {
+            self.south += 1;
         }
-        while self.first_word < self.last_word && self.words[self.last_word] == 0 {
-            self.last_word -= 1;
+        while self.south < self.north && is_empty(self.north) {
+            self.north -= 1;
         }
     }
 
@@ -78,28 +87,25 @@ impl Board {
         self.grid.around(cell, &self.words, |&bits| bits)
     }
 
+    /// Gives `visit` the index of each word that may hold some of the set in `rect`, and those cells of it.
+    #[inline(always)]
+    pub fn for_each_word_in(&self, rect: Rect, mut visit: impl FnMut(usize, u64)) {
+        self.grid.any_word_in(self.clip(rect), |index, mask| {
+            visit(index, self.words[index] & mask);
+            false
+        });
+    }
+
     /// Calls `visit` for each of the set's cells that lies in `rect`.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_in(&self, rect: Rect, mut visit: impl FnMut(Cell)) {
-        let rect = self.clip(rect);
-        for column in word_columns(rect) {
-            let mask = rect.mask(column);
-            for index in word_rows(self.grid, rect, column) {
-                let mut bits = self.words[index] & mask;
-                while bits != 0 {
-                    visit(Cell(index as u32 * 64 + bits.trailing_zeros()));
-                    bits &= bits - 1;
-                }
-            }
-        }
+        self.for_each_word_in(rect, |index, bits| cells_of(index, bits).for_each(&mut visit));
     }
 
     /// Whether any of the set's cells that lie in `rect` is wanted.
-    #[inline]
+    #[inline(always)]
     pub fn has_any_in(&self, rect: Rect, is_wanted: impl Fn(Cell) -> bool) -> bool {
-        let mut is_found = false;
-        self.for_each_in(rect, |cell| is_found = is_found || is_wanted(cell));
-        is_found
+        self.grid.any_word_in(self.clip(rect), |index, mask| cells_of(index, self.words[index] & mask).any(&is_wanted))
     }
 
     pub fn cells(&self) -> Vec<Cell> {
@@ -108,125 +114,63 @@ impl Board {
         cells
     }
 
+    #[inline(always)]
     pub fn has_any_within(&self, range: i32, centre: Position) -> bool {
         self.meets(Rect::at(centre).grown(range))
     }
 
     /// Whether any of the set lies in `rect`.
-    #[inline]
+    #[inline(always)]
     pub fn meets(&self, rect: Rect) -> bool {
-        let rect = self.clip(rect);
-        word_columns(rect).any(|column| self.union_of_rows(rect, column) & rect.mask(column) != 0)
-    }
-
-    /// Fills `found` with the set's cells nearest to `centre`, no farther than `range`.
-    fn find_nearest(&self, centre: Position, range: i32, found: &mut Vec<Cell>) {
-        found.clear();
-        if let Some(nearest) = self.distance_from(centre, range) {
-            self.for_each_in(Rect::at(centre).grown(nearest), |cell| found.push(cell));
-        }
-    }
-
-    /// Fills `found` with the cells nearest to `centre`, no farther than `range`, of those that `allow` lets through.
-    pub fn find_nearest_where(
-        &self,
-        centre: Position,
-        range: i32,
-        allow: impl Fn(Cell) -> bool,
-        found: &mut Vec<Cell>,
-    ) {
-        let away = |cell: &Cell| distance(centre, self.grid.position(*cell));
-        self.find_nearest(centre, range, found);
-        let Some(too_near) = found.first().map(away) else { return };
-        found.retain(|&cell| allow(cell));
-        if !found.is_empty() {
-            return;
-        }
-        let mut nearest = range;
-        self.for_each_in(Rect::at(centre).grown(range), |cell| {
-            if (too_near + 1..=nearest).contains(&away(&cell)) && allow(cell) {
-                nearest = away(&cell);
-                found.push(cell);
-            }
-        });
-        found.retain(|cell| away(cell) == nearest);
+        let mut all = 0;
+        self.for_each_word_in(rect, |_, bits| all |= bits);
+        all != 0
     }
 
     /// A rectangle that holds the set; the smallest, just after [`Self::tighten`].
     pub fn bounds(&self) -> Rect {
         let rows = self.clip(self.grid.whole());
-        word_columns(rows).fold(Rect::EMPTY, |bounds, column| match self.union_of_rows(rows, column) {
-            0 => bounds,
-            bits => {
-                let [west, east] =
-                    [bits.trailing_zeros(), bits.ilog2()].map(|bit| (column as u32 * 64 + bit) as i32 - 1);
-                bounds.union(Rect { west, east, ..rows })
+        (0..self.grid.row_words()).fold(Rect::EMPTY, |bounds, column| {
+            let word = |y: i32| self.words[self.grid.words_of_row(y).start + column];
+            match (rows.south..rows.north + 1).fold(0, |bits, y| bits | word(y)) {
+                0 => bounds,
+                bits => bounds.union(Rect { south: rows.south, north: rows.north, ..self.grid.span(column, bits) }),
             }
         })
     }
 
-    /// The distance from `centre` to the set's nearest cell, if that is within `range`. A square is grown round the
-    /// centre, with its rows gathered into one word, until it holds a cell.
-    fn distance_from(&self, centre: Position, range: i32) -> Option<i32> {
-        let grid = self.grid;
-        let square = self.clip(Rect::at(centre).grown(range));
-        let first_dy = (square.south - centre.y).max(centre.y - square.north).max(0);
+    /// The distance from `centre` to the set's nearest cell, if that is within `range`.
+    #[inline]
+    pub fn distance_from(&self, centre: Position, range: i32) -> Option<i32> {
         let mut nearest = range + 1;
-        for column in word_columns(square) {
-            // The border rows are empty, so rows off the field may be read as those.
-            let row = |y: i32| self.words[(y.clamp(-1, grid.length) + 1) as usize * grid.row_words() + column];
-            let (mut gathered, mut columns) = (0, 0);
-            for radius in first_dy..nearest {
-                gathered |= row(centre.y - radius) | row(centre.y + radius);
-                columns = if columns == 0 {
-                    Rect::at(centre).grown(radius).mask(column)
-                } else {
-                    columns << 1 | columns | columns >> 1
-                };
-                if gathered & columns != 0 {
-                    nearest = radius;
-                    break;
-                }
+        self.for_each_word_in(Rect::at(centre).grown(range), |index, bits| {
+            let first = self.grid.position(Cell(index as u32 * 64));
+            let dy = (first.y - centre.y).abs();
+            if bits != 0 && dy < nearest {
+                // The word is parted at the centre's column, or at its own end nearest to that.
+                let own = centre.x - first.x;
+                let parting = own.clamp(0, 63);
+                let (east, west) = (bits >> parting, bits << (63 - parting));
+                let east = if east == 0 { u32::MAX } else { east.trailing_zeros() };
+                let west = if west == 0 { u32::MAX } else { west.leading_zeros() };
+                nearest = nearest.min(dy.max(east.min(west) as i32 + (own - parting).abs()));
             }
-        }
+        });
         (nearest <= range).then_some(nearest)
     }
 
-    #[inline]
-    fn insert_bits(&mut self, index: usize, bits: u64) {
-        self.words[index] |= bits;
-        (self.first_word, self.last_word) = (self.first_word.min(index), self.last_word.max(index));
-    }
-
     /// The part of `rect` that may hold some of the set.
-    #[inline]
+    #[inline(always)]
     fn clip(&self, rect: Rect) -> Rect {
-        let [south, north] =
-            [self.first_word, self.last_word].map(|index| self.grid.position(Cell(index as u32 * 64)).y);
-        rect.within(Rect { south, north, ..self.grid.whole() })
+        rect.within(Rect { south: self.south, north: self.north, ..self.grid.whole() })
     }
-
-    #[inline]
-    fn union_of_rows(&self, rect: Rect, column: usize) -> u64 {
-        word_rows(self.grid, rect, column).fold(0, |bits, index| bits | self.words[index])
-    }
-}
-
-/// Which of a row's words `rect` touches. `rect` must lie on the field.
-#[inline]
-fn word_columns(rect: Rect) -> std::ops::Range<usize> {
-    if rect.south > rect.north { 0..0 } else { (rect.west + 1) as usize / 64..(rect.east + 1) as usize / 64 + 1 }
-}
-
-#[inline]
-fn word_rows(grid: Grid, rect: Rect, column: usize) -> impl Iterator<Item = usize> {
-    (rect.south + 1..rect.north + 2).map(move |row| row as usize * grid.row_words() + column)
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::grid::distance;
     use super::*;
 
     proptest! {
@@ -251,8 +195,9 @@ mod tests {
             let nearest = spots.iter().map(|&spot| distance(centre, spot)).min().filter(|&least| least <= range);
             let is_nearest = |spot: &Position| spots.contains(spot) && Some(distance(centre, *spot)) == nearest;
             let expected: Vec<_> = grid.whole().positions().filter(is_nearest).map(|spot| grid.cell(spot)).collect();
+            prop_assert_eq!(board.distance_from(centre, range), nearest);
             let mut found = Vec::new();
-            board.find_nearest(centre, range, &mut found);
+            board.for_each_in(Rect::at(centre).grown(nearest.unwrap_or(range)), |cell| found.push(cell));
             found.sort_by_key(|cell| cell.0);
             prop_assert_eq!(found, expected);
             prop_assert_eq!(board.has_any_within(range, centre), nearest.is_some());

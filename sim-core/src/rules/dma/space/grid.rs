@@ -1,7 +1,7 @@
 //! Cell numbers, the eight ways out of a cell, and rectangles.
 
 use std::borrow::Cow;
-use std::ops::{BitAnd, BitOr, Not, RangeInclusive};
+use std::ops::{BitAnd, BitOr, Not, Range, RangeInclusive};
 
 use crate::engine::dice::Dice;
 use crate::engine::ground::Position;
@@ -25,6 +25,16 @@ impl Cell {
     pub fn bit(self) -> u64 {
         1 << (self.0 % 64)
     }
+}
+
+/// The cells that are set in `bits`, which is the word at `index` of a board.
+#[inline(always)]
+pub(crate) fn cells_of(index: usize, mut bits: u64) -> impl Iterator<Item = Cell> {
+    std::iter::from_fn(move || {
+        let cell = (bits != 0).then(|| Cell(index as u32 * 64 + bits.trailing_zeros()));
+        bits &= bits.wrapping_sub(1);
+        cell
+    })
 }
 
 /// Numbers the cells row by row. A border one cell wide gives every cell eight
@@ -51,6 +61,52 @@ impl Grid {
     /// The length of a board. A spare word at the end lets any cell's word be read with the next.
     pub fn words(self) -> usize {
         (self.length as usize + 2) * self.row_words() + 1
+    }
+
+    #[inline]
+    pub fn words_of_row(self, y: i32) -> Range<usize> {
+        let first = (y + 1) as usize * self.row_words();
+        first..first + self.row_words()
+    }
+
+    /// The `y` of the word at `index`.
+    #[inline]
+    pub fn row_of(self, index: usize) -> i32 {
+        self.position(Cell(index as u32 * 64)).y
+    }
+
+    /// The cells from the first to the last of `bits`, which is the word at `index` and is not 0.
+    #[inline]
+    pub fn span(self, index: usize, bits: u64) -> Rect {
+        let first = self.position(Cell(index as u32 * 64));
+        Rect { west: first.x + bits.trailing_zeros() as i32, east: first.x + bits.ilog2() as i32, ..Rect::at(first) }
+    }
+
+    /// Asks about each word that `rect` touches, with the bits of it that do, until the answer is yes. `rect` is empty
+    /// or lies on the field.
+    #[inline(always)]
+    pub fn any_word_in(self, rect: Rect, mut ask: impl FnMut(usize, u64) -> bool) -> bool {
+        if rect.south > rect.north || rect.west > rect.east {
+            return false;
+        }
+        let (west, east) = ((rect.west + 1) as usize, (rect.east + 1) as usize);
+        let (start, end) = (self.words_of_row(rect.south).start, self.words_of_row(rect.north).end);
+        let (mut column, mut mask) = (west / 64, u64::MAX << (west % 64));
+        loop {
+            let is_last = column == east / 64;
+            mask &= if is_last { u64::MAX >> (63 - east % 64) } else { u64::MAX };
+            let mut index = start + column;
+            while index < end {
+                if ask(index, mask) {
+                    return true;
+                }
+                index += self.row_words();
+            }
+            if is_last {
+                return false;
+            }
+            (column, mask) = (column + 1, u64::MAX);
+        }
     }
 
     pub fn cells(self) -> usize {

@@ -81,15 +81,22 @@ pub(crate) struct Closing {
 }
 
 /// The least of the `values`, each with its worth, at or below which more than `share` of all the worth lies.
-fn quantile(values: impl Iterator<Item = (i32, u64)>, share: Chance) -> Option<i32> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable();
-    let mut allowed = share.of(values.iter().map(|&(_, worth)| worth as i64).sum());
-    let beyond = values.iter().find(|&&(_, worth)| {
-        allowed -= worth as i64;
-        allowed < 0
-    });
-    beyond.or(values.last()).map(|&(value, _)| value)
+fn quantile(values: impl Iterator<Item = (i32, u64)> + Clone, share: Chance) -> Option<i32> {
+    let mut allowed = share.of(values.clone().map(|(_, worth)| worth as i64).sum());
+    let mut reached = None;
+    // There are few, so each is found in its turn and none is stored.
+    while allowed >= 0 {
+        let (mut next, mut total) = (i32::MAX, 0);
+        for (value, worth) in values.clone().filter(|&(value, _)| Some(value) > reached) {
+            total = if value < next { worth } else { total + if value == next { worth } else { 0 } };
+            next = next.min(value);
+        }
+        if next == i32::MAX {
+            break;
+        }
+        (reached, allowed) = (Some(next), allowed - total as i64);
+    }
+    reached
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
@@ -153,7 +160,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// `None` once every unit is to go at its own speed.
     fn judge_closing(&mut self, side: SideIndex, earlier: Closing) -> Option<Closing> {
         let enemies = self.commands_on_field(1 - side);
-        let enemy_depth = quantile(enemies.clone().map(|it| (-it.stand.front(), it.worth_on_field())), LEADING_PART)?;
+        let enemy_depth = quantile(enemies.clone().map(|it| (-it.stand.front, it.worth_on_field())), LEADING_PART)?;
         let enemy_extent = enemies.fold(Rect::EMPTY, |extent, it| extent.union(it.stand.extent));
         let timing = self.armies[side].timing;
         let stragglers = if earlier.is_under_fire { timing.stragglers_under_fire } else { timing.stragglers };
@@ -165,7 +172,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                 command.keeps_ranks &= command.troop.first_move_step >= first_move_step;
             }
         }
-        let front = |it: &CommandState<'_>| it.stand.front() + i32::from(it.part.role != Role::Line);
+        let front = |it: &CommandState<'_>| it.stand.front + i32::from(it.part.role != Role::Line);
         let depth = -quantile(self.line(side, pace).map(|it| (-front(it), it.worth_on_field())), LEADING_PART)?;
         let army = &self.armies[side];
         let is_riding_out = |it: &CommandState<'_>| {
@@ -199,7 +206,7 @@ impl<'a, O: Observer> Battle<'a, O> {
     fn choose_pace(&self, side: SideIndex, stragglers: Chance, enemy_depth: i32) -> Option<u32> {
         let is_waited_for = |it: &&CommandState<'_>| {
             let has_arrived =
-                it.part.role == Role::Shooter && enemy_depth - it.stand.front() <= it.troop.stats.range as i32;
+                it.part.role == Role::Shooter && enemy_depth - it.stand.front <= it.troop.stats.range as i32;
             it.keeps_ranks && !has_arrived && it.part.role.is_waited_for()
         };
         let speeds = self.commands_on_field(side).filter(is_waited_for);
@@ -219,11 +226,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         if by_depth > 1 && self.line(side, closing.pace).all(|command| self.has_straight_way(command, closing)) {
             return Some(by_depth);
         }
-        let guides: Vec<_> = self.line(side, closing.pace).filter_map(|command| command.stand.foremost).collect();
-        let by_way = guides.into_iter().filter_map(|(id, _)| {
-            let unit = &self.units[id.index()];
-            let cell = unit.cell;
-            let search = self.route_to_nearest_enemy(id, unit.troop)?;
+        let guides: Vec<_> = self.line(side, closing.pace).map(|command| command.stand.foremost).collect();
+        let by_way = guides.into_iter().filter_map(|cell| {
+            let search = self.route_to_nearest_enemy(self.crowd.occupant(cell), self.unit_on(cell).troop)?;
             Some(self.searches[search].wave.distance(cell) as i32)
         });
         by_way.min().map(|by_way| by_way.max(by_depth))

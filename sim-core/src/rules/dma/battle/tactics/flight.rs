@@ -91,10 +91,14 @@ impl<O: Observer> Battle<'_, O> {
     fn way_to_flee(&mut self, id: UnitId, search: Option<usize>, stride: Stride) -> Option<Way> {
         let side = self.units[id.index()].troop.side;
         let neighbours = self.crowd.around(stride.cell);
+        let back = self.game.forward(side).opposite();
+        if search.is_none() && (self.field.links(stride.cell) & neighbours.vacant()).contains(back) {
+            return Some(back);
+        }
         let open = self.field.links(stride.cell) & !neighbours.of(1 - side) & !self.routing.around(stride.cell);
         let nearer = match search {
             Some(search) => self.searches[search].wave.slope(stride.cell, open).nearer,
-            None => self.game.forward(side).opposite().front() & open,
+            None => back.front() & open,
         };
         nearer.preferring(neighbours.vacant()).preferring(Ways::STRAIGHT).draw(&mut self.dice)
     }

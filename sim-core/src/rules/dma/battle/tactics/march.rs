@@ -7,13 +7,14 @@
 use super::closing::Closing;
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::ground::Position;
-use crate::rules::dma::battle::commands::{CommandState, MarchOrder};
+use crate::rules::dma::battle::commands::{CommandState, MarchOrder, Stand};
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::battle::{Battle, Unit};
 use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::keys::Algorithm;
+use crate::rules::dma::setup::routes::board_of;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Rect, Way};
+use crate::rules::dma::space::grid::{Rect, Way, cells_of};
 
 /// A shooter that follows its line keeps near enough to reach so many cells beyond it.
 pub(super) const SPARE_RANGE: i32 = 2;
@@ -48,6 +49,7 @@ impl<O: Observer> Battle<'_, O> {
         let front = if self.game.forward(troop.side).dy() > 0 { extent.north } else { extent.south };
         let is_easy = is_far
             && !self.has_miniatures()
+            && self.field.open.rows().contains(&(front + cells * self.game.forward(troop.side).dy()))
             && !self.field.uneven.union(self.field.bad).meets(extent.grown(cells))
             && [extent.west, extent.east].into_iter().all(|x| self.leads_on(troop, Position { x, y: front }, &closing));
         let dressed_depth = command.stand.depth_with_lead(LEAST_LEAD + closing.stragglers.of(HASTY_LEAD));
@@ -58,7 +60,7 @@ impl<O: Observer> Battle<'_, O> {
         let rules = &self.game.constants.tactics;
         let Troop { side, stats, algorithm, .. } = command.troop;
         let army = &self.armies[*side];
-        let (front, pace, is_line) = (command.stand.front(), closing.pace as i32, command.part.role == Role::Line);
+        let (front, pace, is_line) = (command.stand.front, closing.pace as i32, command.part.role == Role::Line);
         if closing.stands && (!stats.shoots() || (stats.range as i32) < army.fire.length.unwrap_or(i32::MAX)) {
             // Those who are farther off than the shooters in the ranks still close up, to cover them.
             return Some(army.fire.length.map_or(0, |length| closing.enemy_depth - front + 1 - length));
@@ -90,7 +92,7 @@ impl<O: Observer> Battle<'_, O> {
 
     pub(super) fn has_straight_way(&self, command: &CommandState<'_>, closing: Closing) -> bool {
         let Troop { side, tolls, .. } = *command.troop;
-        let (own, gap) = (command.stand.extent, closing.enemy_depth - command.stand.front());
+        let (own, gap) = (command.stand.extent, closing.enemy_depth - command.stand.front);
         let enemy_y = closing.enemy_depth * self.game.sides[side].edge.forward();
         let way = Rect { south: own.south.min(enemy_y), north: own.north.max(enemy_y), ..own };
         gap > 0
@@ -111,8 +113,16 @@ impl<O: Observer> Battle<'_, O> {
     /// march straight ahead is left to take its turn with the rest.
     #[inline(never)]
     pub(in crate::rules::dma::battle) fn march_in_ranks(&mut self, side: SideIndex) {
-        let far = self.commands_on_field(side).filter(|it| it.march.is_some_and(|march| march.is_far));
-        let area = far.fold(Rect::EMPTY, |all, it| all.union(it.stand.extent));
+        // Where the far commands have units that did not move with their ranks.
+        let mut area = Rect::EMPTY;
+        for index in self.game.commands.of_side(side) {
+            let CommandState { march, stand, .. } = self.commands[index];
+            if let Some(march) = march.filter(|march| march.is_far)
+                && !(march.is_easy && self.try_to_march_whole(index, march))
+            {
+                area = area.union(stand.extent);
+            }
+        }
         let mut cells = std::mem::take(&mut self.cells);
         cells.clear();
         self.boards[side].for_each_in(area, |cell| cells.push(cell));
@@ -126,13 +136,55 @@ impl<O: Observer> Battle<'_, O> {
         self.cells = cells;
     }
 
+    /// Moves a command rank by rank, from the front. Leaves behind any who are not at ease, or have a friend in the way.
+    fn try_to_march_whole(&mut self, command: usize, march: MarchOrder) -> bool {
+        let CommandState { troop, stand: Stand { extent, .. }, .. } = self.commands[command];
+        let (grid, forward, step) = (self.field.grid, self.game.forward(troop.side), self.step);
+        let (most_cells, paid) = (self.delayed_move(troop), (step - 1) * troop.stats.speed);
+        let row_ahead = forward.dy() as isize * grid.row_words() as isize;
+        let mut is_whole = true;
+        for rank in 0..extent.north - extent.south + 1 {
+            let y = if forward.dy() > 0 { extent.north - rank } else { extent.south + rank };
+            let cells = march.cells_from(y * forward.dy()).min(most_cells) as isize;
+            for from in grid.words_of_row(y) {
+                let (all, to) = (self.boards[board_of(command)].word(from), from.wrapping_add_signed(cells * row_ahead));
+                if all == 0 {
+                    continue;
+                }
+                let friends = |cell: isize| self.boards[troop.side].word(from.wrapping_add_signed(cell * row_ahead));
+                let mut going = (1..cells + 1).fold(all, |going, cell| going & !friends(cell));
+                for (start, end) in cells_of(from, going).zip(cells_of(to, going)) {
+                    let id = self.crowd.occupant(start);
+                    let unit = &mut self.units[id.index()];
+                    if unit.is_flanking | !unit.is_at_ease() | (unit.movement_used > paid) {
+                        going &= !start.bit();
+                        continue;
+                    }
+                    unit.last_turn_step = step;
+                    if cells > 0 {
+                        let troop = unit.troop;
+                        self.move_in_rank(id, end);
+                        self.face(id, forward);
+                        self.note_march(troop);
+                    }
+                }
+                if cells > 0 {
+                    self.shift_rank(troop, going, [from, to]);
+                }
+                self.unit_steps += u64::from(going.count_ones());
+                is_whole &= going == all;
+            }
+        }
+        is_whole
+    }
+
     /// Gives one unit its turn, if all that it has to do is to march straight `forward`.
     #[inline(always)]
     pub(in crate::rules::dma::battle) fn march_if_far(&mut self, id: UnitId, forward: Way) {
         let unit = &self.units[id.index()];
         let Unit { troop, cell, .. } = *unit;
         let Some(march @ MarchOrder { is_far: true, .. }) = &self.commands[troop.command].march else { return };
-        if unit.is_flanking | !unit.is_at_ease() {
+        if unit.is_flanking | !unit.is_at_ease() | (unit.last_turn_step == self.step) {
             return;
         }
         let grid = self.field.grid;

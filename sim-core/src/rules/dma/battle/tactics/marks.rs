@@ -6,11 +6,12 @@
 
 use super::{Battle, Turn, Unit};
 use crate::engine::event::{Attack, Observer, SideIndex, UnitId};
+use crate::engine::ground::Position;
 use crate::rules::dma::battle::attack::{Approach, Attempt};
 use crate::rules::dma::mechanics::contest::Circumstances;
-use crate::rules::dma::setup::routes::Quarry;
+use crate::rules::dma::setup::routes::{Quarry, board_of};
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Way, Ways, distance};
+use crate::rules::dma::space::grid::{Cell, Rect, Way, Ways, distance};
 
 /// A shooter looks for a better mark up to so many cells beyond the nearest.
 const SEARCH_DEPTH: i32 = 3;
@@ -24,9 +25,27 @@ const THREAT_OF_BLOWS: u64 = 8;
 /// A share of an army is counted in so many parts.
 const SHARES: u64 = 1024;
 
+/// A shot that is looking for its mark.
+#[derive(Clone, Copy)]
+struct Aim {
+    shooter: UnitId,
+    from: Position,
+    range: i32,
+    /// The ways to adjacent enemies, whom the shooter cannot strike and looks past.
+    adjacent: Ways,
+    approach: Approach,
+    /// Whether no mark need be tested.
+    is_any_fit: bool,
+}
+
+/// A cell to shoot at, which was drawn from `among` so many that are as near.
+struct Mark {
+    cell: Cell,
+    among: u64,
+}
+
 impl<O: Observer> Battle<'_, O> {
-    /// Shoots over units and walls, at prey if any is in range. Any `adjacent` enemies are ones that the unit cannot
-    /// strike, and it looks past them.
+    /// Shoots over units and walls, at prey if any is in range.
     #[inline(never)]
     pub(super) fn shoot(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> Turn {
         let Unit { troop, cell, .. } = self.units[id.index()];
@@ -34,8 +53,13 @@ impl<O: Observer> Battle<'_, O> {
         if is_reloading {
             self.last_progress_step = self.step;
         } else {
-            let prey = troop.prey.and_then(|prey| self.aim(id, prey, adjacent, approach));
-            if let Some(target) = prey.or_else(|| self.aim(id, 1 - troop.side, adjacent, approach)) {
+            let (from, range) = (self.field.grid.position(cell), troop.stats.range as i32);
+            if !self.boards[1 - troop.side].has_any_within(range, from) {
+                return Turn::Unspent;
+            }
+            let is_any_fit = adjacent.is_empty() && !troop.spares_some && !self.has_miniatures();
+            let aim = Aim { shooter: id, from, range, adjacent, approach, is_any_fit };
+            if let Some(target) = self.choose_mark(aim, troop) {
                 self.loose(id, target, approach);
                 return Turn::Spent;
             }
@@ -50,68 +74,98 @@ impl<O: Observer> Battle<'_, O> {
         if stays { Turn::Spent } else { Turn::Unspent }
     }
 
-    /// One of the best of `quarry` that the unit can shoot, drawn by lot.
     #[inline(always)]
-    fn aim(&mut self, id: UnitId, quarry: Quarry, adjacent: Ways, approach: Approach) -> Option<Cell> {
-        let Unit { troop, cell, .. } = self.units[id.index()];
-        let grid = self.field.grid;
-        let range = troop.stats.range as i32;
-        let is_any_fit =
-            adjacent.is_empty() && !troop.spares_some && !self.has_miniatures() && !self.lets_runners_go(troop.side);
-        let mut marks = std::mem::take(&mut self.cells);
-        let is_fit =
-            |mark| is_any_fit || (self.is_fit_mark(id, mark, adjacent) && self.can_hurt(id, cell, mark, approach));
-        self.boards[quarry].find_nearest_where(grid.position(cell), range, is_fit, &mut marks);
-        if troop.weighs_marks && !marks.is_empty() {
-            self.find_best_marks(troop, cell, quarry, is_fit, &mut marks);
-        }
-        self.cells = marks;
-        self.dice.pick(&self.cells)
+    fn choose_mark(&mut self, aim: Aim, shooter: &Troop) -> Option<Cell> {
+        // Only the commands' boards leave out those who run.
+        let among_all = Aim { is_any_fit: aim.is_any_fit && !self.lets_runners_go(shooter.side), ..aim };
+        let prey = shooter.prey.and_then(|prey| self.nearest_mark(among_all, prey));
+        prey.or_else(|| match shooter.weighs_marks && self.pursuit.is_none() {
+            true => self.best_mark(aim, shooter),
+            false => self.nearest_mark(among_all, 1 - shooter.side),
+        })
     }
 
-    /// Puts the best marks of a shooter on `cell` in place of the nearest.
-    #[inline(always)]
-    fn find_best_marks(
-        &self,
-        shooter: &Troop,
-        cell: Cell,
-        quarry: Quarry,
-        is_fit: impl Fn(Cell) -> bool,
-        marks: &mut Vec<Cell>,
-    ) {
-        let (grid, from) = (self.field.grid, self.field.grid.position(cell));
+    /// One of the nearest of `quarry` that is fit to be shot at, drawn by lot.
+    fn nearest_mark(&mut self, aim: Aim, quarry: Quarry) -> Option<Cell> {
+        let cells = self.boards[quarry].distance_from(aim.from, aim.range)?;
+        self.draw_mark(aim, quarry, cells).map(|mark| mark.cell)
+    }
+
+    /// Each of the enemy's commands is judged by one of its nearest units, and the best of those is the mark.
+    fn best_mark(&mut self, aim: Aim, shooter: &Troop) -> Option<Cell> {
+        let (mut sighted, mut least) = (std::mem::take(&mut self.sighted), aim.range);
+        sighted.clear();
+        for command in self.game.commands.of_side(1 - shooter.side) {
+            let radius = aim.range.min(least + SEARCH_DEPTH);
+            if let Some(cells) = self.boards[board_of(command)].distance_from(aim.from, radius) {
+                sighted.push((command, cells));
+                least = least.min(cells);
+            }
+        }
         let value_of = |enemy: &Troop, cells: i32| {
             let threat = match enemy.reach.map(|reach| cells <= reach) {
                 [true, _] => THREAT_OF_BLOWS,
                 [_, true] => THREAT_OF_SHOTS,
                 _ => NO_THREAT,
             };
-            shooter.mark_values[enemy.kind] * threat
+            shooter.mark_values[enemy.kind] * threat * SHARES / (NEARNESS + cells as u64)
         };
-        let least = grid.distance(cell, marks[0]);
-        // A value is a fraction, whose denominator grows with the distance.
-        let mut best = (value_of(self.unit_on(marks[0]).troop, least), NEARNESS + least as u64);
-        marks.clear();
-        let radius = (shooter.stats.range as i32).min(least + SEARCH_DEPTH);
-        self.boards[quarry].for_each_in(grid.square(cell, radius), |mark| {
-            let (enemy, cells) = (self.unit_on(mark).troop, distance(from, grid.position(mark)));
-            let (value, divisor) = (value_of(enemy, cells), NEARNESS + cells as u64);
-            if value * best.1 >= best.0 * divisor {
-                let is_seen = cells == least || !self.is_screened(mark, cell, enemy.side);
-                let value = if is_seen { value } else { self.by_share_of_army(value, enemy) };
-                if value * best.1 >= best.0 * divisor && is_fit(mark) {
-                    marks.truncate(if value * best.1 > best.0 * divisor { 0 } else { marks.len() });
-                    marks.push(mark);
-                    best = (value, divisor);
-                }
+        let (mut best, mut best_value, mut equals) = (None, 0, 0);
+        for &(command, cells) in sighted.iter().filter(|&&(_, cells)| cells <= least + SEARCH_DEPTH) {
+            let is_hopeless = value_of(self.commands[command].troop, cells) < best_value;
+            let Some(mark) = (!is_hopeless).then(|| self.draw_mark(aim, board_of(command), cells)).flatten() else {
+                continue;
+            };
+            let (enemy, cells) = (self.unit_on(mark.cell).troop, distance(aim.from, self.field.grid.position(mark.cell)));
+            let is_seen = cells == least || !self.is_screened(mark.cell, aim.from, enemy.side);
+            let value = value_of(enemy, cells);
+            let value = if is_seen { value } else { self.by_share_of_army(value, enemy) };
+            if value >= best_value {
+                equals = mark.among + if value == best_value { equals } else { 0 };
+                best = if self.dice.chance(mark.among, equals) { Some(mark.cell) } else { best };
+                best_value = value;
+            }
+        }
+        self.sighted = sighted;
+        // Those who are nearest may be unfit, and others farther off fit.
+        best.or_else(|| (!aim.is_any_fit).then(|| self.nearest_mark(aim, 1 - shooter.side)).flatten())
+    }
+
+    /// Draws one of the nearest fit marks of `quarry`, which has nobody nearer than so many `cells`.
+    #[inline(always)]
+    fn draw_mark(&mut self, aim: Aim, quarry: Quarry, cells: i32) -> Option<Mark> {
+        self.cells.clear();
+        self.boards[quarry].for_each_in(Rect::at(aim.from).grown(cells), |cell| self.cells.push(cell));
+        while !self.cells.is_empty() {
+            let among = self.cells.len() as u64;
+            let cell = self.cells.swap_remove(self.dice.below(among) as usize);
+            if aim.is_any_fit || self.is_fit_mark(aim, cell) {
+                return Some(Mark { cell, among });
+            }
+        }
+        self.draw_farther_mark(aim, quarry, cells)
+    }
+
+    /// The same, when none within so many `cells` is fit.
+    #[inline(never)]
+    fn draw_farther_mark(&mut self, aim: Aim, quarry: Quarry, cells: i32) -> Option<Mark> {
+        let (mut marks, mut nearest) = (std::mem::take(&mut self.cells), aim.range);
+        self.boards[quarry].for_each_in(Rect::at(aim.from).grown(aim.range), |mark| {
+            let away = distance(aim.from, self.field.grid.position(mark));
+            if (cells + 1..=nearest).contains(&away) && self.is_fit_mark(aim, mark) {
+                marks.truncate(if away < nearest { 0 } else { marks.len() });
+                marks.push(mark);
+                nearest = away;
             }
         });
+        self.cells = marks;
+        Some(Mark { cell: self.dice.pick(&self.cells)?, among: self.cells.len() as u64 })
     }
 
     /// Whether the unit of `side` on `mark` stands right behind a friend, as seen `from` a cell.
     #[inline]
-    fn is_screened(&self, mark: Cell, from: Cell, side: SideIndex) -> bool {
-        let [at, from] = [mark, from].map(|cell| self.field.grid.position(cell));
+    fn is_screened(&self, mark: Cell, from: Position, side: SideIndex) -> bool {
+        let at = self.field.grid.position(mark);
         let (dx, dy) = (from.x - at.x, from.y - at.y);
         let toward = if dx.abs() > dy.abs() { Way::toward(dx, 0) } else { Way::toward(0, dy) };
         !(self.crowd.around(mark).of(side) & toward.front()).is_empty()
@@ -124,7 +178,7 @@ impl<O: Observer> Battle<'_, O> {
         value * (standing * SHARES / self.armies[troop.side].worth.max(1)) / SHARES
     }
 
-    fn is_fit_mark(&self, id: UnitId, mark: Cell, adjacent: Ways) -> bool {
+    fn is_fit_mark(&self, Aim { shooter: id, adjacent, approach, .. }: Aim, mark: Cell) -> bool {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let grid = self.field.grid;
         let traits = &troop.stats.traits;
@@ -134,6 +188,7 @@ impl<O: Observer> Battle<'_, O> {
             && self.can_pierce(id, mark)
             && !troop.ignores.contains(&self.unit_on(mark).troop.kind)
             && traits.splash.is_none_or(|radius| self.is_splash_worth_it(troop, cell, mark, radius as i32))
+            && self.can_hurt(id, cell, mark, approach)
     }
 
     /// Whether a shot `from` a cell could do any damage to whoever is on `mark`.

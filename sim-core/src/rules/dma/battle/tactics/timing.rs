@@ -10,7 +10,7 @@ use crate::rules::dma::battle::Battle;
 use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::setup::troops::Troop;
-use crate::rules::dma::space::grid::{Cell, Rect, Way, distance};
+use crate::rules::dma::space::grid::{Cell, Way};
 
 /// The steps at the start of a battle of which an army may lose a part.
 pub(super) const DELAYED_STEPS: u32 = 2;
@@ -47,20 +47,17 @@ impl<O: Observer> Battle<'_, O> {
         let speed = troop.stats.speed as i32;
         let reach = speed + 1;
         let enemies = &self.boards[1 - troop.side];
-        let mut most_cells = i32::MAX;
-        if !enemies.has_any_within(reach + speed, at) || enemies.has_any_within(reach, at) {
-            return most_cells;
-        }
-        enemies.for_each_in(Rect::at(at).grown(reach + speed), |cell| {
-            let enemy = self.unit_on(cell);
-            let there = grid.position(cell);
-            let is_coming = matches!(enemy.troop.algorithm, Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt)
+        let Some(nearest) = enemies.distance_from(at, reach + speed).filter(|&cells| cells > reach) else {
+            return i32::MAX;
+        };
+        let is_coming = |cell| {
+            let (enemy, there) = (self.unit_on(cell), grid.position(cell));
+            (1..troop.stats.speed).contains(&enemy.troop.pace())
+                && matches!(enemy.troop.algorithm, Algorithm::Advance | Algorithm::Flank | Algorithm::Hunt)
                 && enemy.morale.spirit != Spirit::Routing
-                && enemy.facing.front().contains(Way::toward(at.x - there.x, at.y - there.y));
-            if is_coming && (1..troop.stats.speed).contains(&enemy.troop.pace()) {
-                most_cells = most_cells.min(distance(at, there) - reach);
-            }
-        });
-        most_cells
+                && enemy.facing.front().contains(Way::toward(at.x - there.x, at.y - there.y))
+        };
+        let gap = (nearest..reach + speed + 1).find(|&cells| enemies.has_any_in(grid.square(cell, cells), is_coming));
+        gap.map_or(i32::MAX, |cells| cells - reach)
     }
 }
