@@ -68,10 +68,9 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// A unit regains hits, up to those of its living models.
-    #[inline]
-    pub(super) fn recover(&mut self, id: UnitId) {
+    #[inline(never)]
+    pub(super) fn recover(&mut self, id: UnitId, recovery: &Table) {
         let Unit { troop, hits, .. } = self.units[id.index()];
-        let Some(recovery) = &troop.own_rules.recovery else { return };
         let missing = hits.next_multiple_of(troop.stats.hits) - hits;
         let healed = if missing > 0 { self.roll_own(id, recovery).min(missing) } else { 0 };
         if healed > 0 {

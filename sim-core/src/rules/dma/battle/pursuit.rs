@@ -122,7 +122,7 @@ impl<O: Observer> Battle<'_, O> {
         runners.retain(|id| self.units[id.index()].morale.spirit == Spirit::Routing);
         let mut clear_way =
             self.wave_from_edge(pursuit.loser, |word| self.boards[0].word(word) | self.boards[1].word(word));
-        let mut from_victors = Wave::new(self.field.grid, 0, None);
+        let mut from_victors = Wave::new(self.field.grid, self.field.walls().is_some(), 0, None);
         from_victors.restart(self.field.open, |word| self.boards[1 - pursuit.loser].word(word), |_| 0);
         self.forget_searches();
         let mut is_taken = |id: UnitId| {
@@ -149,7 +149,7 @@ impl<O: Observer> Battle<'_, O> {
     /// A wave from a side's own edge, which heeds walls, water and `obstacles`.
     fn wave_from_edge(&self, side: SideIndex, obstacles: impl Fn(usize) -> u64) -> Wave {
         let edge = Board::of(self.field.grid, self.game.edge_row(side));
-        let mut wave = Wave::new(self.field.grid, 0, None);
+        let mut wave = Wave::new(self.field.grid, self.field.walls().is_some(), 0, None);
         wave.restart(self.field.open, |word| edge.word(word), obstacles);
         wave
     }

@@ -23,13 +23,16 @@ impl<O: Observer> Battle<'_, O> {
         if self.conclusion.is_some() {
             return;
         }
+        let unit_steps = self.unit_steps;
         for &side in sides {
             self.let_groups_rest(side);
             self.march_in_ranks(side);
         }
         let mut turns = std::mem::take(&mut self.turns);
-        turns.clear();
-        turns.extend(self.order.iter().filter(|id| self.units[id.index()].last_turn_step != self.step));
+        turns.clone_from(&self.order);
+        if self.unit_steps > unit_steps {
+            turns.retain(|id| self.units[id.index()].last_turn_step != self.step);
+        }
         if let [side] = *sides {
             turns.retain(|id| self.units[id.index()].troop.side == side);
         }

@@ -1,5 +1,7 @@
 //! A set of cells, one bit each.
 
+use std::ops::Range;
+
 use super::grid::{Cell, Grid, Rect, Ways, cells_of};
 use crate::engine::ground::Position;
 
@@ -26,6 +28,11 @@ impl Board {
     #[inline]
     pub fn word(&self, index: usize) -> u64 {
         self.words[index]
+    }
+
+    #[inline]
+    pub fn words(&self, indices: Range<usize>) -> &[u64] {
+        &self.words[indices]
     }
 
     #[inline]

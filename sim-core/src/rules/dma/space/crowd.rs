@@ -4,13 +4,13 @@ use super::grid::{Cell, Grid, Ways};
 use crate::engine::event::{SideIndex, UnitId};
 
 /// How far apart the two sides' bits lie in a trio.
-const SIDE_BITS: usize = 16;
+const SIDE_BITS: usize = 9;
 
 pub(crate) struct Crowd {
     row_cells: usize,
     /// For each cell and side, three bits: whether a unit is west of it, on it, and east of it.
     /// Three trios give all of a cell's neighbours on both sides at once.
-    trios: Vec<u32>,
+    trios: Vec<u16>,
     occupants: Vec<u32>,
 }
 
@@ -33,13 +33,14 @@ impl Neighbours {
 
 impl Crowd {
     pub fn new(grid: Grid) -> Self {
-        Self { row_cells: grid.row_words() * 64, trios: vec![0; grid.cells()], occupants: vec![0; grid.cells()] }
+        Self { row_cells: grid.row_words() * 64, trios: vec![0; grid.cells() + 1], occupants: vec![0; grid.cells()] }
     }
 
     #[inline(always)]
     pub fn around(&self, cell: Cell) -> Neighbours {
         let at = cell.index();
-        Neighbours(self.trios[at - self.row_cells] + (self.trios[at] << 3) + (self.trios[at + self.row_cells] << 6))
+        let [south, level, north] = [at - self.row_cells, at, at + self.row_cells].map(|at| u32::from(self.trios[at]));
+        Neighbours(south + (level << 3) + (north << 6))
     }
 
     /// The unit on `cell`, which must not be empty.
@@ -72,12 +73,13 @@ impl Crowd {
 }
 
 #[inline(always)]
-fn flip(trios: &mut [u32], cell: Cell, side: SideIndex) {
-    let (bit, west) = (1 << (side * SIDE_BITS), cell.0.wrapping_sub(1) as usize);
-    let trios = &mut trios[west..west + 3];
-    trios[0] ^= bit << 2;
-    trios[1] ^= bit << 1;
-    trios[2] ^= bit;
+fn flip(trios: &mut [u16], cell: Cell, side: SideIndex) {
+    // A fourth trio, which does not change, makes them one word.
+    let west = cell.0.wrapping_sub(1) as usize;
+    let trios = &mut trios[west..west + 4];
+    let bits: u64 = 0x1_0002_0004 << (side * SIDE_BITS);
+    let word = trios.iter().rev().fold(0, |word, &trio| word << 16 | u64::from(trio)) ^ bits;
+    trios.copy_from_slice(&[0, 16, 32, 48].map(|shift| (word >> shift) as u16));
 }
 
 #[cfg(test)]

@@ -150,7 +150,7 @@ impl Grid {
             let next = rows(west.word() + 1).map(|bits| bits << (64 - shift));
             (south, level, north) = (south | next[0], level | next[1], north | next[2]);
         }
-        Ways(((south & 7) + ((level & 5) << 3) + ((north & 7) << 6)) as u16)
+        Ways::of_rows([south, level, north])
     }
 
     pub fn whole(self) -> Rect {
@@ -257,6 +257,24 @@ impl Ways {
     #[inline]
     pub fn of_block(bits: u32) -> Self {
         Self(bits as u16) & Self::ALL
+    }
+
+    /// The ways in the lowest three bits of the rows south of a cell, level with it and north of it.
+    #[inline]
+    pub fn of_rows([south, level, north]: [u64; 3]) -> Self {
+        Self(((south & 7) + ((level & 5) << 3) + ((north & 7) << 6)) as u16)
+    }
+
+    /// These ways, but for any other than `way`.
+    #[inline]
+    pub fn only(self, way: Way) -> Self {
+        Self(self.0 & 1 << way.0)
+    }
+
+    /// These ways, or none if they are not allowed.
+    #[inline]
+    pub fn provided(self, is_allowed: bool) -> Self {
+        if is_allowed { self } else { Self::NONE }
     }
 
     #[inline]

@@ -9,7 +9,6 @@ use crate::rules::dma::keys::mechanics::Turns;
 use crate::rules::dma::setup::routes::{Goal, Quarry};
 use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Way, Ways};
-use crate::rules::dma::space::wave::Slope;
 
 impl<O: Observer> Battle<'_, O> {
     /// Moves up to `speed` cells, and at most `most_cells`. `free` are the ways to adjacent, empty cells.
@@ -39,10 +38,10 @@ impl<O: Observer> Battle<'_, O> {
             self.standing.insert(start);
             return self.make_way_for_towers(id, free);
         };
-        let slope = self.searches[search].wave.slope(start, free);
-        let Some(way) = self.next_way(troop, search, start, slope.nearer) else {
+        let nearer = self.searches[search].wave.nearer(start, free);
+        let Some(way) = self.next_way(troop, search, start, nearer) else {
             if !self.try_to_pass_friends(id, troop, search) {
-                self.queue(id, search, slope, free);
+                self.queue(id, search, nearer, free);
             }
             return;
         };
@@ -109,7 +108,7 @@ impl<O: Observer> Battle<'_, O> {
         let mut cells = 1;
         while stride.left > 0 && cells < most_cells && !self.has_come_to_goal(id, search, stride.cell) {
             let free = self.free_ways(stride.cell);
-            let nearer = self.searches[search].wave.slope(stride.cell, free).nearer;
+            let nearer = self.searches[search].wave.nearer(stride.cell, free);
             let Some(way) = self.next_way(troop, search, stride.cell, nearer) else { break };
             self.extend(&mut stride, troop, way);
             cells += 1;
@@ -176,7 +175,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         let cell = self.units[id.index()].cell;
         let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell) & !self.routing.around(cell);
-        let ahead = self.searches[search].wave.slope(cell, friends).nearer;
+        let ahead = self.searches[search].wave.nearer(cell, friends);
         let friend = |battle: &Self, way: Way| battle.crowd.occupant(battle.field.grid.step(cell, way)).index();
         let yielding = match passes {
             Some(shooters) => ahead & self.boards[shooters].around(cell),
@@ -195,13 +194,13 @@ impl<O: Observer> Battle<'_, O> {
 
     /// A unit with no better cell waits its turn, and in the end steps aside to an equally good one.
     #[inline]
-    fn queue(&mut self, id: UnitId, search: usize, slope: Slope, free: Ways) {
+    fn queue(&mut self, id: UnitId, search: usize, nearer: Ways, free: Ways) {
         let unit = &mut self.units[id.index()];
         let troop = unit.troop;
         let cell = unit.cell;
-        let wave = &self.searches[search].wave;
+        let wave = &mut self.searches[search].wave;
         // Neither a skirmisher keeping its distance nor a unit that cannot hurt its neighbour will make way.
-        let has_arrived = !slope.nearer.is_empty() || (!troop.stats.is_armed && wave.distance(cell) <= 1);
+        let has_arrived = !nearer.is_empty() || (!troop.stats.is_armed && wave.distance(cell) <= 1);
         if has_arrived && troop.algorithm != Algorithm::SiegeTower {
             return self.standing.insert(cell);
         }
@@ -209,7 +208,7 @@ impl<O: Observer> Battle<'_, O> {
         unit.queued = unit.queued.saturating_add(1);
         if i32::from(unit.queued) > self.game.constants.patience_steps
             && troop.algorithm != Algorithm::SiegeTower
-            && let Some(way) = (wave.level(cell, slope) & free).preferring(Ways::STRAIGHT).draw(&mut self.dice)
+            && let Some(way) = wave.level(cell, free).preferring(Ways::STRAIGHT).draw(&mut self.dice)
             && let Some(stride) = self.step_aside(id, way)
         {
             self.attack_after_move(id, troop, stride);

@@ -78,7 +78,7 @@ impl<O: Observer> Battle<'_, O> {
             if battle.is_in_reach(troop, cell, 1 - troop.side) {
                 return Ways::NONE;
             }
-            battle.searches[search].wave.slope(cell, free).nearer.keeping(is_allowed)
+            battle.searches[search].wave.nearer(cell, free).keeping(is_allowed)
         })
     }
 
@@ -106,7 +106,7 @@ impl<O: Observer> Battle<'_, O> {
             if place.contains(grid.position(cell)) {
                 Ways::NONE
             } else {
-                battle.searches[search].wave.slope(cell, free).nearer
+                battle.searches[search].wave.nearer(cell, free)
             }
         });
         if !self.may_go_on(id) {
@@ -115,7 +115,7 @@ impl<O: Observer> Battle<'_, O> {
         let cell = self.units[id.index()].cell;
         let is_behind_posted = || {
             let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell);
-            let mut ahead = self.searches[search].wave.slope(cell, friends).nearer;
+            let mut ahead = self.searches[search].wave.nearer(cell, friends);
             ahead.any(|way| self.unit_on(grid.step(cell, way)).post.is_some())
         };
         let is_full = search != troop.place_routes[0];

@@ -97,7 +97,7 @@ impl<O: Observer> Battle<'_, O> {
         }
         let open = self.field.links(stride.cell) & !neighbours.of(1 - side) & !self.routing.around(stride.cell);
         let nearer = match search {
-            Some(search) => self.searches[search].wave.slope(stride.cell, open).nearer,
+            Some(search) => self.searches[search].wave.nearer(stride.cell, open),
             None => back.front() & open,
         };
         nearer.preferring(neighbours.vacant()).preferring(Ways::STRAIGHT).draw(&mut self.dice)

@@ -19,6 +19,7 @@ const FOLLOWING_DISTANCE: i32 = 2;
 
 impl<O: Observer> Battle<'_, O> {
     /// Plays a unit's turn in the ranks. Leaves it unspent once the army holds the unit back no more.
+    #[inline(never)]
     pub(super) fn keep_ranks(&mut self, id: UnitId, troop: &Troop) -> Turn {
         let Unit { cell, is_flanking, .. } = self.units[id.index()];
         if is_flanking {
@@ -110,7 +111,7 @@ impl<O: Observer> Battle<'_, O> {
             && self.try_route(id, route)
             && self.try_to_walk(id, troop, |battle, cell, free| {
                 let is_clear = battle.enemies_beside(troop.side, cell).is_empty();
-                battle.searches[route].wave.slope(cell, free).nearer.keeping(|_| is_clear)
+                battle.searches[route].wave.nearer(cell, free).provided(is_clear)
             })
     }
 
@@ -129,9 +130,8 @@ impl<O: Observer> Battle<'_, O> {
             && self.try_to_walk(id, troop, |battle, cell, free| {
                 battle.searches[route]
                     .wave
-                    .slope(cell, free)
-                    .nearer
-                    .keeping(|_| !is_within(battle, troop.good_range, cell))
+                    .nearer(cell, free)
+                    .provided(!is_within(battle, troop.good_range, cell))
             })
     }
 
@@ -149,7 +149,7 @@ impl<O: Observer> Battle<'_, O> {
         (is_left_behind || reaches_only_screen)
             && self.boards[1 - troop.side].has_any_within(troop.stats.range as i32, at)
             && self.crowd.around(start).of(1 - troop.side).is_empty()
-            && self.try_to_walk(id, troop, |_, cell, free| free.keeping(|way| way == forward && cell == start))
+            && self.try_to_walk(id, troop, |_, cell, free| free.only(forward).provided(cell == start))
     }
 
     /// Whether an enemy has come so near that a unit should not wait for its army.
@@ -190,8 +190,8 @@ impl<O: Observer> Battle<'_, O> {
         }
         let grid = self.field.grid;
         let has_moved = self.try_to_walk(id, troop, |battle, here, free| {
-            let has_mark = troop.stats.shoots() && battle.is_in_reach(troop, here, 1 - troop.side);
-            free.keeping(|way| way == forward && grid.distance(cell, here) < most_cells && (here == cell || !has_mark))
+            let has_mark = || troop.stats.shoots() && battle.is_in_reach(troop, here, 1 - troop.side);
+            free.only(forward).provided(here == cell || (grid.distance(cell, here) < most_cells && !has_mark()))
         });
         if has_moved {
             self.note_march(troop);

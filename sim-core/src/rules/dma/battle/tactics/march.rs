@@ -162,14 +162,15 @@ impl<O: Observer> Battle<'_, O> {
                     }
                     unit.last_turn_step = step;
                     if cells > 0 {
-                        let troop = unit.troop;
                         self.move_in_rank(id, end);
                         self.face(id, forward);
-                        self.note_march(troop);
                     }
                 }
-                if cells > 0 {
+                if cells > 0 && going != 0 {
                     self.shift_rank(troop, going, [from, to]);
+                    for &group in &self.game.commands.all[command].groups {
+                        self.armies[troop.side].groups[group].last_advance_step = Some(step);
+                    }
                 }
                 self.unit_steps += u64::from(going.count_ones());
                 is_whole &= going == all;

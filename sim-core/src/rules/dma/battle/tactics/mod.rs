@@ -43,9 +43,9 @@ impl<O: Observer> Battle<'_, O> {
         let has_preliminaries = !is_at_ease
             || self.step <= troop.last_step_under_orders
             || self.field.is_soft(cell)
-            || self.pursuit.is_some()
-            || (troop.keeps_ranks && !self.commands[troop.command].is_loose);
-        if has_preliminaries && self.play_preliminaries(id, troop) == Turn::Spent {
+            || self.pursuit.is_some();
+        let turn = if has_preliminaries { self.play_preliminaries(id, troop) } else { self.stay_in_ranks(id, troop) };
+        if turn == Turn::Spent {
             return;
         }
         let neighbours = self.crowd.around(cell);
@@ -61,7 +61,9 @@ impl<O: Observer> Battle<'_, O> {
     /// Plays recovery, morale, waiting, building, mud and special orders, none of which concerns most turns.
     #[inline(never)]
     fn play_preliminaries(&mut self, id: UnitId, troop: &Troop) -> Turn {
-        self.recover(id);
+        if let Some(recovery) = &troop.own_rules.recovery {
+            self.recover(id, recovery);
+        }
         match self.test_morale(id) {
             MoraleTest::Stands => {}
             MoraleTest::Rallies => return Turn::Spent,
@@ -94,10 +96,15 @@ impl<O: Observer> Battle<'_, O> {
             _ if self.has_broken(1 - troop.side) => return Turn::Unspent,
             Algorithm::Feign if self.is_feigning(id) => self.feign(id),
             Algorithm::Defend | Algorithm::Go | Algorithm::Feign => return self.keep_ground(id, troop),
-            _ if troop.keeps_ranks && !self.commands[troop.command].is_loose => return self.keep_ranks(id, troop),
-            _ => return Turn::Unspent,
+            _ => return self.stay_in_ranks(id, troop),
         }
         Turn::Spent
+    }
+
+    #[inline(always)]
+    fn stay_in_ranks(&mut self, id: UnitId, troop: &Troop) -> Turn {
+        let is_in_ranks = troop.keeps_ranks && !self.commands[troop.command].is_loose;
+        if is_in_ranks { self.keep_ranks(id, troop) } else { Turn::Unspent }
     }
 
     fn keep_ground(&mut self, id: UnitId, troop: &Troop) -> Turn {

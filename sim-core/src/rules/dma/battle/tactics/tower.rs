@@ -77,7 +77,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn ahead(&self, search: usize, cell: Cell) -> Ways {
-        self.searches[search].wave.slope(cell, self.field.neighbours(cell)).nearer
+        self.searches[search].wave.nearer(cell, self.field.neighbours(cell))
     }
 
     fn ditches(&self, cell: Cell) -> Ways {

@@ -1,17 +1,13 @@
-//! Walking distances to a set of goals: a breadth-first search, 64 cells at a time.
+//! A wave for any field: only its outermost cells spread, a word at a time.
 //!
-//! One wave serves every unit that makes for the same goals, and spreads only as
-//! far as somebody asks. Neighbouring cells differ in distance by at most one, so
-//! the distance modulo 3 is enough to tell which of them are nearer. A cell with a
-//! toll is reached so much later, and round such cells whole distances are compared.
+//! Neighbouring cells differ in distance by at most one, so the distance modulo 3 is enough to tell which of them are
+//! nearer. Round an obstacle or a toll that does not hold, and whole distances are compared.
 
 use std::sync::Arc;
 
-use super::grid::{Cell, Grid, Rect, Ways};
-use super::tolls::Tolls;
-
-/// For each way, which of a word's cells can be left by it.
-pub(crate) type Exits = [u64; 9];
+use super::Exits;
+use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
+use crate::rules::dma::space::tolls::Tolls;
 
 const NO_WALLS: Exits = [u64::MAX; 9];
 const NO_RIPPLE: u32 = u32::MAX;
@@ -41,41 +37,24 @@ struct Ripple {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Wave {
+pub(crate) struct Ripples {
     grid: Grid,
     words: Vec<Word>,
     ripples: Vec<Ripple>,
     /// The ripples from here on are the outermost, at `distance`.
     front: usize,
     distance: u32,
-    /// For this many cells from a goal the wave flies over walls and obstacles, like an arrow.
     flight: u32,
-    tolls: Option<Arc<Tolls>>,
+    pub(super) tolls: Option<Arc<Tolls>>,
     /// Cells with a toll that the wave has come up to, each with the distance at which it will reach them.
     paying: Vec<Ripple>,
 }
 
-/// The ways out of a cell, as a wave sees them.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slope {
-    pub nearer: Ways,
-    /// `None` on an obstacle, or near a toll.
-    phase_below: Option<u8>,
-}
-
-impl Wave {
+impl Ripples {
     pub fn new(grid: Grid, flight: u32, tolls: Option<Arc<Tolls>>) -> Self {
         Self { grid, words: Vec::new(), ripples: Vec::new(), front: 0, distance: 0, flight, tolls, paying: Vec::new() }
     }
 
-    /// Takes effect at the next restart.
-    pub fn waive_toll(&mut self, cell: Cell) {
-        if let Some(tolls) = &mut self.tolls {
-            Arc::make_mut(tolls).waive(cell);
-        }
-    }
-
-    /// Starts afresh, confined to `region`. Goals and obstacles are read by word.
     pub fn restart(&mut self, region: Rect, goals: impl Fn(usize) -> u64, obstacles: impl Fn(usize) -> u64) {
         self.words.resize(self.grid.words(), Word::default());
         self.ripples.clear();
@@ -111,8 +90,6 @@ impl Wave {
         self.words[cell.word()].unreached & cell.bit() == 0
     }
 
-    /// Spreads as far as `cell`, which lies in the region; false if it cannot get there.
-    /// `walls` gives each word's exits, unless there are no walls to heed.
     pub fn reach(&mut self, cell: Cell, walls: Option<&[Exits]>) -> bool {
         while !self.has_reached(cell) {
             if self.front == self.ripples.len() && self.paying.is_empty() {
@@ -128,7 +105,6 @@ impl Wave {
         true
     }
 
-    /// The distance of a cell that has been reached.
     #[inline]
     pub fn distance(&self, cell: Cell) -> u32 {
         let mut index = self.words[cell.word()].latest_ripple;
@@ -141,35 +117,26 @@ impl Wave {
         u32::MAX
     }
 
-    /// Which of the `open` ways out of a reached cell lead nearer to a goal.
-    #[inline(always)]
-    pub fn slope(&self, cell: Cell, open: Ways) -> Slope {
+    #[inline]
+    pub fn nearer(&self, cell: Cell, open: Ways) -> Ways {
         let [zero, one, two] = self.words[cell.word()].phases;
         let is_near_toll = |tolls: &Tolls| tolls.cells.contains(cell) || !tolls.cells.around(cell).is_empty();
         if (zero | one | two) & cell.bit() == 0 || self.tolls.as_deref().is_some_and(is_near_toll) {
-            return self.exact_slope(cell, open);
+            return self.exactly_nearer(cell, open);
         }
         let has = |cells: u64| cells & cell.bit() != 0;
-        let below = if has(zero) { 2 } else { usize::from(has(two)) };
-        Slope { nearer: self.in_phase(cell, below) & open, phase_below: Some(below as u8) }
+        self.in_phase(cell, if has(zero) { 2 } else { usize::from(has(two)) }) & open
     }
 
-    /// The neighbours of an obstacle or of a toll may lie at any greater distance, so the phase alone does not do.
     #[inline(never)]
-    fn exact_slope(&self, cell: Cell, open: Ways) -> Slope {
+    fn exactly_nearer(&self, cell: Cell, open: Ways) -> Ways {
         let distance = self.distance(cell);
         let toll = self.tolls.as_ref().filter(|_| distance > self.flight).map_or(0, |tolls| tolls.of(cell));
-        let below = distance.checked_sub(1 + toll);
-        Slope { nearer: below.map_or(Ways::NONE, |below| self.at_distance(cell, below, open)), phase_below: None }
+        distance.checked_sub(1 + toll).map_or(Ways::NONE, |below| self.at_distance(cell, below, open))
     }
 
-    /// The ways that lead neither nearer nor farther.
-    pub fn level(&self, cell: Cell, slope: Slope) -> Ways {
-        match slope.phase_below {
-            Some(below) => self.in_phase(cell, (usize::from(below) + 1) % 3),
-            None if self.tolls.is_some() => self.at_distance(cell, self.distance(cell), Ways::ALL),
-            None => Ways::NONE,
-        }
+    pub fn level(&self, cell: Cell, open: Ways) -> Ways {
+        self.at_distance(cell, self.distance(cell), open)
     }
 
     fn at_distance(&self, cell: Cell, distance: u32, open: Ways) -> Ways {
@@ -286,79 +253,6 @@ impl Ring<'_> {
         for (row, word) in rows.into_iter().enumerate() {
             self.arrive(word.saturating_sub(1), (cells & exits[3 * row]) << 63);
             self.arrive(word + 1, (cells & exits[3 * row + 2]) >> 63);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::cmp::Reverse;
-    use std::collections::BinaryHeap;
-
-    use proptest::prelude::*;
-
-    use super::super::board::Board;
-    use super::*;
-    use crate::engine::ground::Position;
-
-    /// A wave's distances, found one cell at a time.
-    fn plain_search(
-        grid: Grid,
-        goals: &Board,
-        obstacles: &Board,
-        flight: u32,
-        toll: impl Fn(Cell) -> u32,
-    ) -> Vec<Option<u32>> {
-        let mut distances = vec![None; grid.cells()];
-        let mut queue: BinaryHeap<_> = goals.cells().into_iter().map(|cell| Reverse((0, cell.0))).collect();
-        while let Some(Reverse((distance, cell))) = queue.pop() {
-            let cell = Cell(cell);
-            if grid.whole().contains(grid.position(cell)) && distances[cell.index()].is_none() {
-                distances[cell.index()] = Some(distance);
-                if distance == 0 || distance < flight || !obstacles.contains(cell) {
-                    let entry =
-                        |next: Cell| Reverse((distance + 1 + if distance < flight { 0 } else { toll(next) }, next.0));
-                    queue.extend(Ways::ALL.map(|way| entry(grid.step(cell, way))));
-                }
-            }
-        }
-        distances
-    }
-
-    proptest! {
-        #![proptest_config(super::super::seeded_cases())]
-
-        #[test]
-        fn a_wave_agrees_with_a_plain_search(
-            goals in prop::collection::vec((0..140, 0..6), 0..4),
-            obstacles in prop::collection::vec((0..140, 0..6), 0..400),
-            flight in 0..5_u32,
-            tolls in prop::collection::btree_map((0..140, 0..6), 1..5_u32, 0..400),
-            has_tolls: bool,
-        ) {
-            let grid = Grid::new(140, 6);
-            let [goals, obstacles] = [goals, obstacles].map(|spots| {
-                let mut board = Board::new(grid);
-                spots.into_iter().for_each(|(x, y)| board.insert(grid.cell(Position { x, y })));
-                board
-            });
-            let tolls = tolls.into_iter().filter(|_| has_tolls).map(|((x, y), toll)| (Rect::at(Position { x, y }), toll));
-            let tolls = Tolls::new(grid, tolls).map(Arc::new);
-            let toll = |cell| tolls.as_ref().map_or(0, |tolls| tolls.of(cell));
-            let expected = plain_search(grid, &goals, &obstacles, flight, toll);
-            let is_passed = |cell: Cell, distance| distance == 0 || distance < flight || !obstacles.contains(cell);
-            let mut wave = Wave::new(grid, flight, tolls.clone());
-            wave.restart(grid.whole(), |word| goals.word(word), |word| obstacles.word(word));
-            for cell in grid.whole().positions().map(|at| grid.cell(at)) {
-                prop_assert_eq!(wave.reach(cell, None).then(|| wave.distance(cell)), expected[cell.index()]);
-                let Some(distance @ 1..) = expected[cell.index()] else { continue };
-                let below = distance - 1 - if distance > flight { toll(cell) } else { 0 };
-                let nearer = Ways::ALL.keeping(|way| {
-                    let next = grid.step(cell, way);
-                    expected[next.index()] == Some(below) && is_passed(next, below)
-                });
-                prop_assert_eq!(wave.slope(cell, Ways::ALL).nearer, nearer);
-            }
         }
     }
 }

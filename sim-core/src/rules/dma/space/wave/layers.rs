@@ -1,0 +1,187 @@
+//! A wave for a small field with no walls, whose rows are one word each: all of them spread at once.
+//!
+//! The layer of each distance holds every cell that the wave has passed through by then. The loops over its rows have no
+//! branches, so the compiler works on several rows at a time.
+
+use std::sync::Arc;
+
+use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
+use crate::rules::dma::space::tolls::Tolls;
+
+/// On a longer field most rows of a layer would be worked out to no purpose.
+const LONGEST_FIELD: i32 = 128;
+/// The wave looks this often whether it has anywhere left to go.
+const LAYERS_BETWEEN_CHECKS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layers {
+    flight: usize,
+    pub(super) tolls: Option<Arc<Tolls>>,
+    /// The word of the first row of a layer, which like the last lies outside the region and is empty.
+    first_word: usize,
+    rows: usize,
+    columns: u64,
+    /// For each row, the cells that are no obstacles, and those of them that have no toll.
+    passable: Vec<u64>,
+    free: Vec<u64>,
+    /// The distance of the last layer. What the buffers hold beyond it is stale.
+    distance: usize,
+    passed: Vec<u64>,
+    /// For each layer but the last, its cells and their neighbours.
+    touched: Vec<u64>,
+}
+
+impl Layers {
+    pub fn suit(grid: Grid) -> bool {
+        grid.row_words() == 1 && grid.length <= LONGEST_FIELD
+    }
+
+    pub fn new(flight: u32, tolls: Option<Arc<Tolls>>) -> Self {
+        let (passable, free, passed, touched) = Default::default();
+        let flight = flight as usize;
+        Self { flight, tolls, first_word: 0, rows: 0, columns: 0, passable, free, distance: 0, passed, touched }
+    }
+
+    #[inline(always)]
+    pub fn restart(&mut self, region: Rect, goals: impl Fn(usize) -> u64, obstacles: impl Fn(usize) -> u64) {
+        (self.first_word, self.rows) = (region.south as usize, region.rows().count() + 2);
+        (self.columns, self.distance) = (region.mask(0), 0);
+        self.make_room();
+        let (words, columns) = (self.first_word + 1..self.first_word + self.rows - 1, self.columns);
+        self.passable.clear();
+        self.passable.extend(words.clone().map(|word| columns & !obstacles(word)));
+        self.free.clone_from(&self.passable);
+        if let Some(tolls) = &self.tolls {
+            self.free.iter_mut().zip(tolls.cells.words(words.clone())).for_each(|(free, tolled)| *free &= !tolled);
+        }
+        self.passed[1..self.rows].iter_mut().zip(words).for_each(|(cells, word)| *cells = columns & goals(word));
+        (self.passed[0], self.passed[self.rows - 1]) = (0, 0);
+    }
+
+    /// Whether the wave has come beside `cell`, which is enough to know its distance.
+    #[inline]
+    pub fn has_reached(&self, cell: Cell) -> bool {
+        self.distance > 0 && self.is_touched(cell, self.distance - 1)
+    }
+
+    pub fn reach(&mut self, cell: Cell) -> bool {
+        while !self.has_reached(cell) {
+            if self.distance.is_multiple_of(LAYERS_BETWEEN_CHECKS) && self.is_spent() {
+                return false;
+            }
+            self.spread();
+        }
+        true
+    }
+
+    #[inline]
+    pub fn distance(&self, cell: Cell) -> u32 {
+        match self.first_to_touch(cell) {
+            _ if self.is_goal(cell) => 0,
+            below if below == self.distance => u32::MAX,
+            below if below < self.flight => below as u32 + 1,
+            below => below as u32 + 1 + self.tolls.as_ref().map_or(0, |tolls| tolls.of(cell)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn nearer(&self, cell: Cell, open: Ways) -> Ways {
+        match self.first_to_touch(cell) {
+            0 if self.is_goal(cell) => Ways::NONE,
+            below => self.passed_around(cell, below) & open,
+        }
+    }
+
+    pub fn level(&mut self, cell: Cell, open: Ways) -> Ways {
+        let distance = self.distance(cell) as usize;
+        while self.distance < distance {
+            self.spread();
+        }
+        let nearer = distance.checked_sub(1).map_or(Ways::NONE, |below| self.passed_around(cell, below));
+        self.passed_around(cell, distance) & !nearer & open
+    }
+
+    /// The first layer that holds `cell` or a neighbour of it; the last, if none before it does.
+    #[inline(always)]
+    fn first_to_touch(&self, cell: Cell) -> usize {
+        let mut below = 0;
+        while below < self.distance && !self.is_touched(cell, below) {
+            below += 1;
+        }
+        below
+    }
+
+    #[inline(always)]
+    fn is_touched(&self, cell: Cell, layer: usize) -> bool {
+        self.touched[self.index(cell, layer)] & cell.bit() != 0
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, cell: Cell) -> bool {
+        self.passed[self.index(cell, 0)] & cell.bit() != 0
+    }
+
+    #[inline(always)]
+    fn passed_around(&self, cell: Cell, layer: usize) -> Ways {
+        let row = self.index(cell, layer);
+        let &[south, level, north] = &self.passed[row - 1..row + 2] else { unreachable!("three rows") };
+        Ways::of_rows([south, level, north].map(|cells| cells >> ((cell.0 - 1) % 64)))
+    }
+
+    #[inline(always)]
+    fn index(&self, cell: Cell, layer: usize) -> usize {
+        layer * self.rows + cell.word() - self.first_word
+    }
+
+    /// Whether no cell has been passed for longer than any toll takes to pay.
+    fn is_spent(&self) -> bool {
+        let most_toll = self.tolls.iter().flat_map(|tolls| &tolls.classes).map(|class| class.0).max().unwrap_or(0);
+        let layer = |distance: usize| &self.passed[distance * self.rows..][..self.rows];
+        self.distance.checked_sub(most_toll as usize + 1).is_some_and(|earlier| layer(earlier) == layer(self.distance))
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self) {
+        let words = (self.distance + 2) * self.rows;
+        if self.passed.len() < words {
+            self.passed.resize(4 * words, 0);
+            self.touched.resize(4 * words, 0);
+        }
+    }
+
+    fn spread(&mut self) {
+        self.make_room();
+        let (rows, start) = (self.rows, self.distance * self.rows);
+        let inner = rows - 2;
+        let (last, next) = self.passed[start..start + 2 * rows].split_at_mut(rows);
+        (next[0], next[rows - 1]) = (0, 0);
+        let (next, touched) = (&mut next[1..=inner], &mut self.touched[start + 1..][..inner]);
+        self.distance += 1;
+        let open = &if self.distance <= self.flight { &self.passable } else { &self.free }[..inner];
+        let flown = if self.distance < self.flight { self.columns } else { 0 };
+        spread_rows(last, open, flown, touched, next);
+        let Some(tolls) = &self.tolls else { return };
+        let words = self.first_word + 1..self.first_word + rows - 1;
+        for (toll, cells) in &tolls.classes {
+            let Some(layer) = self.distance.checked_sub(*toll as usize + 1) else { continue };
+            let touched = self.touched[layer * rows + 1..][..inner].iter();
+            for (((next, touched), tolled), passable) in
+                next.iter_mut().zip(touched).zip(cells.words(words.clone())).zip(&self.passable)
+            {
+                *next |= touched & tolled & passable;
+            }
+        }
+    }
+}
+
+/// Fills `touched` from the `last` layer, and `next` with it and the touched cells that are `open` or `flown` over.
+#[inline(never)]
+fn spread_rows(last: &[u64], open: &[u64], flown: u64, touched: &mut [u64], next: &mut [u64]) {
+    let rows = open.len();
+    let (last, touched, next) = (&last[..rows + 2], &mut touched[..rows], &mut next[..rows]);
+    for row in 0..rows {
+        let cells = last[row] | last[row + 1] | last[row + 2];
+        touched[row] = cells | cells << 1 | cells >> 1;
+        next[row] = last[row + 1] | touched[row] & (open[row] | flown);
+    }
+}
