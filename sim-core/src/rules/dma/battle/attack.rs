@@ -7,6 +7,7 @@ use crate::engine::dice::Chance;
 use crate::engine::event::{Attack, Condition, Event, Fate, Observer, UnitId};
 use crate::rules::dma::mechanics::contest::Circumstances;
 use crate::rules::dma::mechanics::damage::{Damage, Encounter};
+use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::grid::{Cell, Quarter, Way};
 
 /// One blow or shot, before it is rolled.
@@ -82,10 +83,10 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// A unit that has been struck, and still stands, answers at once. That is besides its own turn.
     #[inline(never)]
     fn strike_back(&mut self, id: UnitId, striker: UnitId) {
-        let Unit { troop, answers: (step, given), .. } = self.units[id.index()];
+        let (troop, (step, given)) = (self.units[id.index()].troop, self.notes[id.index()].answers);
         let given = if step == self.step { given } else { 0 };
         if given < troop.stats.strikes_back() && troop.stats.is_armed && self.may_go_on(id) {
-            self.units[id.index()].answers = (self.step, given + 1);
+            self.notes[id.index()].answers = (self.step, given + 1);
             self.resolve(Attempt::new(id, striker, Attack::Answer, Approach::Standing));
         }
     }
@@ -108,9 +109,8 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// A braced unit strikes a charger before it is struck, once in a step and besides its own turn.
     fn strike_first(&mut self, id: UnitId, charger: UnitId) {
-        let unit = &mut self.units[id.index()];
-        if unit.troop.stats.is_armed && unit.last_braced_step != self.step {
-            unit.last_braced_step = self.step;
+        if self.units[id.index()].troop.stats.is_armed && self.notes[id.index()].last_braced_step != self.step {
+            self.notes[id.index()].last_braced_step = self.step;
             self.resolve(Attempt::new(id, charger, Attack::FirstStrike, Approach::Standing));
         }
     }
@@ -148,11 +148,11 @@ impl<'a, O: Observer> Battle<'a, O> {
     /// Counts a shot toward reloading and ammunition. After its last shot, a unit fights as one that does not shoot.
     #[inline(never)]
     fn count_shot(&mut self, id: UnitId) {
-        let unit = &mut self.units[id.index()];
-        unit.last_shot_step = self.step;
-        unit.shots += 1;
-        if let Some(spent) = unit.troop.when_spent.as_deref()
-            && unit.troop.stats.traits.ammunition == Some(unit.shots)
+        let (troop, notes) = (self.units[id.index()].troop, &mut self.notes[id.index()]);
+        notes.last_shot_step = self.step;
+        notes.shots += 1;
+        if let Some(spent) = troop.when_spent.as_deref()
+            && troop.stats.traits.ammunition == Some(notes.shots)
         {
             self.change_troop(id, spent);
             self.observer.see(Event::Became { unit: id, condition: Condition::OutOfAmmunition });
@@ -160,9 +160,11 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     /// Whether a unit's `reload` forbids a shot in this step. The shots of one turn need no reloading between them.
-    pub(super) fn is_reloading(&self, unit: &Unit<'_>) -> bool {
-        let reload = unit.troop.stats.traits.reload.unwrap_or(0);
-        unit.shots > 0 && (1..=reload).contains(&(self.step - unit.last_shot_step))
+    pub(super) fn is_reloading(&self, id: UnitId, troop: &Troop) -> bool {
+        troop.stats.traits.reload.is_some_and(|reload| {
+            let notes = &self.notes[id.index()];
+            notes.shots > 0 && (1..=reload).contains(&(self.step - notes.last_shot_step))
+        })
     }
 
     /// Rolls an attack, and takes its damage from the target's hits.

@@ -18,7 +18,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn work_on(&mut self, id: UnitId, mut work: Work) {
         work.steps_left -= 1;
         self.observer.see(Event::Became { unit: id, condition: Condition::Building });
-        self.units[id.index()].work = Some(work);
+        self.notes[id.index()].work = Some(work);
         self.last_action_step = self.step;
         if work.steps_left == 0 {
             self.finish_work(id, work);

@@ -2,9 +2,9 @@
 
 use super::army::Army;
 use super::columns;
-use super::{Battle, Unit};
+use super::Battle;
 use crate::engine::dice::Chance;
-use crate::engine::event::{Observer, SideIndex};
+use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::lots::Lots;
 use crate::engine::outcome::{BattleEnd, Outcome};
 
@@ -90,9 +90,9 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn is_stalemate(&self) -> bool {
         let idle_since = self.last_action_step.max(self.last_progress_step);
         let is_struggling =
-            |unit: &Unit<'_>| unit.is_stuck && unit.troop.stats.speed > 0 && unit.last_free_step <= idle_since;
+            |id: &UnitId| {let unit = &self.units[id.index()]; unit.is_stuck && unit.troop.stats.speed > 0 && self.notes[id.index()].last_free_step <= idle_since};
         self.step - idle_since >= self.game.constants.stalemate_steps as u32
-            && !self.order.iter().any(|id| is_struggling(&self.units[id.index()]))
+            && !self.order.iter().any(is_struggling)
     }
 
     pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {

@@ -15,74 +15,24 @@ mod own_rules;
 mod pursuit;
 mod tactics;
 mod turns;
+mod unit;
 
 use self::army::Army;
-use self::building::Work;
 use self::commands::CommandState;
 use self::miniature::Miniature;
-use self::morale::MoraleState;
-use self::movement::Mud;
-use self::own_rules::Losses;
 use self::pursuit::Pursuit;
 use self::tactics::{Refuges, RouteSearch};
+use self::unit::{Notes, Unit};
 use super::Dma;
 use super::field::Field;
-use super::setup::troops::Troop;
 use super::space::board::Board;
 use super::space::crowd::Crowd;
-use super::space::grid::{Cell, Rect, Way, Ways};
+use super::space::grid::{Cell, Rect, Ways};
 use super::space::walk::Walk;
 use crate::engine::dice::{Chance, Dice};
 use crate::engine::event::{Event, Observer, SideIndex, UnitId};
 use crate::engine::outcome::{BattleEnd, Outcome};
 use crate::scenario::plan::PlanProgress;
-
-struct Unit<'a> {
-    troop: &'a Troop,
-    cell: Cell,
-    /// What is left of the hits of all its models.
-    hits: u32,
-    losses: Losses,
-    /// The least distance to its goal that it has reached since step `closest_since`.
-    closest: u32,
-    closest_since: u32,
-    /// The last step in which it was in the mud and not stuck.
-    last_free_step: u32,
-    mud: Mud,
-    /// Turns in a row that it has spent behind friends.
-    queued: u16,
-    facing: Way,
-    morale: MoraleState,
-    /// The cells of movement that it has used up, counting its whole speed for each step since the first. Slow ground
-    /// can put this ahead of the battle, and the excess comes out of its next move.
-    movement_used: u32,
-    last_turn_step: u32,
-    last_braced_step: u32,
-    /// The last step in which it struck back, and how often it did then.
-    answers: (u32, u32),
-    // Shots are counted and timed only for a troop that `has_shot_traits`.
-    shots: u32,
-    last_shot_step: u32,
-    blows_struck: u16,
-    is_on_field: bool,
-    is_stuck: bool,
-    is_unfed: bool,
-    is_flanking: bool,
-    /// At its last attempt it found no way to any enemy.
-    has_no_way: bool,
-    /// The cell that it holds or defends.
-    post: Option<Cell>,
-    work: Option<Work>,
-}
-
-impl Unit<'_> {
-    /// Whether it has nothing to roll for at its turn, unless it is in mud.
-    #[inline(always)]
-    fn is_at_ease(&self) -> bool {
-        let may_heal = self.troop.own_rules.recovery.is_some() && !self.hits.is_multiple_of(self.troop.stats.hits);
-        self.morale.is_calm() & !self.is_stuck && !may_heal
-    }
-}
 
 struct Battle<'a, O> {
     game: &'a Dma,
@@ -90,6 +40,8 @@ struct Battle<'a, O> {
     dice: Dice,
     observer: O,
     units: Vec<Unit<'a>>,
+    /// One for each of `units`.
+    notes: Vec<Notes>,
     /// Under miniature melee, one for each of `units`; otherwise empty.
     miniatures: Vec<Miniature<'a>>,
     /// The units on the field. Those who leave are swept out when the step ends.
@@ -129,8 +81,6 @@ struct Battle<'a, O> {
     conclusion: Option<BattleEnd>,
     // Buffers that shooting and backing away would otherwise allocate at every turn.
     cells: Vec<Cell>,
-    /// The enemy's commands that a shooter could reach, and the cells to each.
-    sighted: Vec<(usize, i32)>,
     walk: Walk,
     refuges: Refuges,
 }

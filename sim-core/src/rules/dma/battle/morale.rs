@@ -264,7 +264,7 @@ impl<O: Observer> Battle<'_, O> {
             let army = &mut self.armies[troop.side];
             army.routing += 1;
             army.routed += u64::from(!std::mem::replace(&mut unit.morale.has_routed, true));
-            if unit.work.take().is_some() {
+            if self.notes[id.index()].work.take().is_some() {
                 self.observer.see(Event::Recovered { unit: id, condition: Condition::Building });
             }
             self.count_gone(troop);

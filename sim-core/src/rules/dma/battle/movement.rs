@@ -51,20 +51,21 @@ impl<O: Observer> Battle<'_, O> {
         if self.field.is_soft(unit.cell) || unit.is_stuck { self.roll_soft_footing(id) } else { Footing::Free }
     }
 
+    #[inline(always)]
     fn roll_soft_footing(&mut self, id: UnitId) -> Footing {
-        let unit = &mut self.units[id.index()];
+        let (unit, notes) = (&mut self.units[id.index()], &mut self.notes[id.index()]);
         let depth = self.field.depth(unit.cell);
-        if unit.mud.depth != depth {
-            unit.mud = Mud { depth, stuck_chance: stuck_chance(&unit.troop.stats, depth, &self.game.constants) };
+        if notes.mud.depth != depth {
+            notes.mud = Mud { depth, stuck_chance: stuck_chance(&unit.troop.stats, depth, &self.game.constants) };
         }
-        let (wins, total) = unit.mud.stuck_chance;
+        let (wins, total) = notes.mud.stuck_chance;
         let was_stuck = std::mem::replace(&mut unit.is_stuck, self.dice.chance(wins, total));
         if unit.is_stuck {
             self.armies[unit.troop.side].stuck += 1;
             self.observer.see(Event::Became { unit: id, condition: Condition::Stuck });
             return Footing::Stuck;
         }
-        unit.last_free_step = self.step;
+        notes.last_free_step = self.step;
         if was_stuck {
             self.observer.see(Event::Recovered { unit: id, condition: Condition::Stuck });
         }

@@ -3,10 +3,9 @@
 use super::army::Army;
 use super::commands::CommandState;
 use super::miniature::Miniature;
-use super::morale::MoraleState;
 use super::orders::GroupState;
 use super::tactics::{Closing, Refuges, RouteSearch};
-use super::{Battle, Unit};
+use super::{Battle, Notes, Unit};
 use crate::engine::dice::Dice;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
 use crate::engine::ground::Position;
@@ -14,12 +13,9 @@ use crate::engine::lots::Lots;
 use crate::rules::dma::Dma;
 use crate::rules::dma::command::deployment::Muster;
 use crate::rules::dma::command::plan::{BattlePlan, Role};
-use crate::rules::dma::keys::Algorithm;
 use crate::rules::dma::keys::mechanics::Turns;
-use crate::rules::dma::setup::troops::Troop;
 use crate::rules::dma::space::board::Board;
 use crate::rules::dma::space::crowd::Crowd;
-use crate::rules::dma::space::grid::{Cell, Way};
 use crate::rules::dma::space::walk::Walk;
 use crate::scenario::plan::{GroupId, PlanProgress};
 
@@ -34,6 +30,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             dice,
             observer,
             units: Vec::with_capacity(most_units),
+            notes: Vec::with_capacity(most_units),
             miniatures: Vec::new(),
             order: Vec::with_capacity(most_units),
             turns: Vec::with_capacity(most_units),
@@ -58,7 +55,6 @@ impl<'a, O: Observer> Battle<'a, O> {
             pursuit: None,
             conclusion: None,
             cells: Vec::new(),
-            sighted: Vec::new(),
             walk: Walk::new(grid),
             refuges: Refuges::default(),
         };
@@ -76,6 +72,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             battle.march(side, &mut recruits);
             battle.deploy(side, recruits);
         }
+        battle.notes.resize(battle.units.len(), Notes::default());
         (0..2).for_each(|side| battle.cancel_delay_if_near(side));
         battle.draw_beaten_share();
         if game.mechanics.turns != Turns::Shuffled {
@@ -172,37 +169,5 @@ impl<'a, O: Observer> Battle<'a, O> {
             }
         }
         self.set_breaking_point(side);
-    }
-}
-
-impl<'a> Unit<'a> {
-    fn new(troop: &'a Troop, facing: Way) -> Self {
-        Self {
-            troop,
-            cell: Cell::default(),
-            hits: troop.stats.health(),
-            losses: Default::default(),
-            answers: (0, 0),
-            closest: u32::MAX,
-            closest_since: 0,
-            last_free_step: 0,
-            mud: Default::default(),
-            queued: 0,
-            facing,
-            morale: MoraleState::default(),
-            movement_used: 0,
-            last_turn_step: 0,
-            last_braced_step: 0,
-            shots: 0,
-            last_shot_step: 0,
-            blows_struck: 0,
-            is_on_field: false,
-            is_stuck: false,
-            is_unfed: false,
-            has_no_way: false,
-            is_flanking: troop.algorithm == Algorithm::Flank,
-            post: None,
-            work: None,
-        }
     }
 }

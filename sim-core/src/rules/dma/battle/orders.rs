@@ -60,7 +60,7 @@ impl<'a, O: Observer> Battle<'a, O> {
         self.last_action_step = self.step;
         self.commands[troop.command].keeps_ranks = false;
         for id in group.units.clone().map(UnitId) {
-            let is_spent = troop.stats.traits.ammunition.is_some_and(|shots| self.units[id.index()].shots >= shots);
+            let is_spent = troop.stats.traits.ammunition.is_some_and(|shots| self.notes[id.index()].shots >= shots);
             self.change_troop(id, troop.when_spent.as_deref().filter(|_| is_spent).unwrap_or(troop));
             let unit = &mut self.units[id.index()];
             unit.is_flanking = troop.algorithm == Algorithm::Flank;

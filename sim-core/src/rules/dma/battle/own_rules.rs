@@ -17,13 +17,13 @@ pub(super) struct Losses {
 impl<O: Observer> Battle<'_, O> {
     /// Notes damage that a unit has lived through, for its next test.
     pub(super) fn note_losses(&mut self, id: UnitId, health_before: u32) {
-        let unit = &mut self.units[id.index()];
+        let (unit, losses) = (&self.units[id.index()], &mut self.notes[id.index()].losses);
         let stats = &unit.troop.stats;
-        if unit.losses.hits == 0 && unit.morale.spirit != Spirit::Routing {
+        if losses.hits == 0 && unit.morale.spirit != Spirit::Routing {
             self.untested.push(id);
         }
-        unit.losses.models += stats.alive(health_before) - stats.alive(unit.hits);
-        unit.losses.hits = stats.health().min(unit.losses.hits + health_before - unit.hits);
+        losses.models += stats.alive(health_before) - stats.alive(unit.hits);
+        losses.hits = stats.health().min(losses.hits + health_before - unit.hits);
     }
 
     /// Tests each unit that has taken damage. All roll before any runs, so that their order does not matter.
@@ -37,7 +37,7 @@ impl<O: Observer> Battle<'_, O> {
         };
         let results: Vec<_> = untested.iter().map(roll).collect();
         for (id, result) in untested.drain(..).zip(results) {
-            self.units[id.index()].losses = Losses::default();
+            self.notes[id.index()].losses = Losses::default();
             let spirit = match result {
                 Some(ROUTS) => Spirit::Routing,
                 Some(WAVERS) => Spirit::Wavering,
@@ -59,7 +59,7 @@ impl<O: Observer> Battle<'_, O> {
             return MoraleTest::Stands;
         };
         let rallies = self.roll_own(id, rally) > 0;
-        self.units[id.index()].losses = Losses::default();
+        self.notes[id.index()].losses = Losses::default();
         if !rallies {
             return MoraleTest::Runs;
         }
@@ -101,8 +101,8 @@ impl<O: Observer> Battle<'_, O> {
             Word::Alive(_) => unit.troop.stats.alive(unit.hits) as i32,
             Word::Health(_) => unit.hits as i32,
             Word::Wavering(_) => (unit.morale.spirit == Spirit::Wavering).into(),
-            Word::Lost => unit.losses.models as i32,
-            Word::Wounds => unit.losses.hits as i32,
+            Word::Lost => self.notes[id.index()].losses.models as i32,
+            Word::Wounds => self.notes[id.index()].losses.hits as i32,
             Word::Leader => self.has_leader_near(unit).into(),
             Word::Friends => {
                 (self.crowd.around(unit.cell).of(side) & self.field.links(unit.cell) & !self.routing.around(unit.cell))

@@ -143,7 +143,9 @@ impl<O: Observer> Battle<'_, O> {
 
     fn on_field(&self, side: SideIndex) -> Vec<UnitId> {
         let is_there = |id: &UnitId| self.units[id.index()].is_on_field && self.units[id.index()].troop.side == side;
-        (0..self.units.len() as u32).map(UnitId).filter(is_there).collect()
+        let mut units = Vec::from_iter((0..self.units.len() as u32).map(UnitId));
+        units.retain(is_there);
+        units
     }
 
     /// A wave from a side's own edge, which heeds walls, water and `obstacles`.

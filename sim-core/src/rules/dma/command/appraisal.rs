@@ -7,6 +7,7 @@
 //! little.
 
 use super::commands::Commands;
+use crate::engine::event::SideIndex;
 use super::preferences::can_catch;
 use crate::rules::dma::constants::Constants;
 use crate::rules::dma::keys::mechanics::Mechanics;
@@ -81,11 +82,13 @@ impl Appraisal {
         self.harms[attacker * self.merits.len() + target]
     }
 
-    /// For each kind, the menace that a `shooter` can expect to destroy in a turn, in sixteenths. None is 0.
-    pub fn values_of_marks(&self, shooter: usize) -> Vec<u64> {
-        let value =
-            |(kind, merits): (usize, &Merits)| self.harm(shooter, kind).shots * merits.menace / (POINT / 16) + 16;
-        self.merits.iter().enumerate().map(value).collect()
+    /// A side's commands, each with the menace of it that a `shooter` can expect to destroy in a turn, in sixteenths.
+    /// The greatest is first, and none is 0.
+    pub fn values_of_marks(&self, shooter: usize, commands: &Commands, side: SideIndex) -> Vec<(usize, u64)> {
+        let value = |kind: usize| self.harm(shooter, kind).shots * self.merits[kind].menace / (POINT / 16) + 16;
+        let mut values = Vec::from_iter(commands.of_side(side).map(|index| (index, value(commands.all[index].kind))));
+        values.sort_by_key(|&(_, value)| std::cmp::Reverse(value));
+        values
     }
 
     /// The worth that some commands have of each kind.

@@ -28,7 +28,7 @@ pub(super) const GEAR_DECIDES: &str = "gear decides the blows of miniature melee
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stats {
     /// Its unit type's name, as a tag.
-    name_tag: String,
+    name_tag: Arc<str>,
     pub attack: Rating,
     /// Under miniature melee it only says whether the unit has a weapon to strike with.
     pub melee_attack: Rating,
@@ -80,7 +80,7 @@ impl Stats {
             table.require("attack", "5");
         }
         let defaults =
-            Self { name_tag: keyword(table.name()), hits: 1, range: 1, upkeep: Exact::whole(1), ..Self::default() };
+            Self { name_tag: keyword(table.name()).into(), hits: 1, range: 1, upkeep: Exact::whole(1), ..Self::default() };
         let mut stats = defaults.with_numbers(table, false, has_own_blow);
         for rating in RATINGS {
             if has_own_blow && !table.has(rating) {
@@ -174,7 +174,7 @@ impl Stats {
     /// The tags that are written, the unit type's name, and `mounted` for a miniature with a mount.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         let rides = self.kit.as_ref().is_some_and(|kit| kit.mount.is_some());
-        self.traits.tags.iter().chain([&self.name_tag]).map(String::as_str).chain(rides.then_some(MOUNTED))
+        self.traits.tags.iter().map(String::as_str).chain([&*self.name_tag]).chain(rides.then_some(MOUNTED))
     }
 
     /// A spreadsheet's cell with no comma is read as a tag for each word, so a tag of several words also matches all
@@ -199,7 +199,7 @@ impl Stats {
     /// The tags of others that its traits name.
     pub fn named_tags(&self) -> impl Iterator<Item = &str> {
         let Traits { attack_vs, defence_vs, braces, .. } = &self.traits;
-        attack_vs.keys().chain(defence_vs.keys()).chain(braces).map(String::as_str)
+        attack_vs.keys().chain(defence_vs.keys()).chain(braces.iter()).map(String::as_str)
     }
 
     /// The stats that the unit has when its ammunition is gone.

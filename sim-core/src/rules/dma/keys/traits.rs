@@ -1,5 +1,7 @@
 //! The traits of a unit type or a group. Each is absent by default, and all are house rules.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use crate::document::exact::Exact;
@@ -26,14 +28,15 @@ const MOST_MORALE: u32 = 10;
 const MOST_LEADERSHIP: u32 = 100;
 pub(super) const MOST_RANGE: u32 = 1000;
 
-/// Tags are held in the one spelling that `keyword` gives, so that they can be compared.
+/// Tags are held in the one spelling that `keyword` gives, so that they can be compared. The lists are shared, since
+/// every troop of every varied battle has a copy.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Traits {
-    pub tags: Vec<String>,
-    pub attack_vs: IndexMap<String, Exact>,
-    pub defence_vs: IndexMap<String, Exact>,
+    pub tags: Arc<[String]>,
+    pub attack_vs: Arc<IndexMap<String, Exact>>,
+    pub defence_vs: Arc<IndexMap<String, Exact>>,
     pub charge: Option<Exact>,
-    pub braces: Vec<String>,
+    pub braces: Arc<[String]>,
     pub damage: Option<u32>,
     pub strikes: Option<u32>,
     pub strikes_back: Option<u32>,
@@ -52,11 +55,11 @@ impl Traits {
     pub fn amended(&self, table: &mut Table<'_>, type_names: &[&str]) -> Self {
         let tags = || Tags { type_names };
         let mut traits = Self {
-            tags: table.key("tags", "Words by which other units' traits can name this unit").read_or(tags(), self.tags.clone()),
-            attack_vs: table.key("attack_vs", "For each tag, multiplies a unit's attack on a target that has it").multiplier().read_or(TagFactors(&self.attack_vs), self.attack_vs.clone()),
-            defence_vs: table.key("defence_vs", "For each tag, multiplies a unit's defence against an attacker that has it; `shot` is any missile").multiplier().read_or(TagFactors(&self.defence_vs), self.defence_vs.clone()),
+            tags: table.key("tags", "Words by which other units' traits can name this unit").read_or(tags(), self.tags.to_vec()).into(),
+            attack_vs: table.key("attack_vs", "For each tag, multiplies a unit's attack on a target that has it").multiplier().read_or(TagFactors(&self.attack_vs), IndexMap::clone(&self.attack_vs)).into(),
+            defence_vs: table.key("defence_vs", "For each tag, multiplies a unit's defence against an attacker that has it; `shot` is any missile").multiplier().read_or(TagFactors(&self.defence_vs), IndexMap::clone(&self.defence_vs)).into(),
             charge: table.key("charge", "Multiplies the attack of a blow that ends a move; 0 is no charge").multiplier().read_or_inherit(factor(), self.charge),
-            braces: table.key("braces", "Tags of the enemies whose charge on its front a steady unit cancels, and whom it strikes first").read_or(tags(), self.braces.clone()),
+            braces: table.key("braces", "Tags of the enemies whose charge on its front a steady unit cancels, and whom it strikes first").read_or(tags(), self.braces.to_vec()).into(),
             damage: table.key("damage", "How many of a target's `hits` a unit takes with each hit").stat().read_or_inherit(Whole(1..=MOST_DAMAGE), self.damage),
             strikes: table.key("strikes", "Attacks that a unit makes in a turn").stat().read_or_inherit(Whole(1..=MOST_STRIKES), self.strikes),
             strikes_back: table.key("strikes_back", "Blows that a unit answers in a step, at once").stat().read_or_inherit(Whole(0..=MOST_STRIKES), self.strikes_back),

@@ -63,7 +63,11 @@ struct TroopBuilder<'a> {
     tolls: Vec<Arc<Tolls>>,
     /// For each defence and speed, mounted or not, and each width of lane, the index of its tolls.
     goings: IndexMap<(Rating, u32, bool, usize), Option<usize>>,
+    known_choices: Vec<(Likeness, Choices)>,
 }
+
+/// Troops go for the same enemies if they share their side, kind, whether they still shoot, order and prey.
+type Likeness = (SideIndex, usize, bool, Algorithm, Option<usize>);
 
 pub(super) fn build(
     &Intelligence { sides, commands, appraisal, mechanics, .. }: &Intelligence<'_>,
@@ -72,7 +76,7 @@ pub(super) fn build(
     is_assault: bool,
     constants: &Constants,
 ) -> Troops {
-    let (quarries, routes, tolls, goings) = Default::default();
+    let (quarries, routes, tolls, goings, known_choices) = Default::default();
     TroopBuilder {
         sides,
         commands,
@@ -86,6 +90,7 @@ pub(super) fn build(
         routes,
         tolls,
         goings,
+        known_choices,
     }
     .build()
 }
@@ -224,8 +229,7 @@ impl<'a> TroopBuilder<'a> {
             melee_route: (may_go_in || may_be_harmless).then(|| self.routes.insert_full(melee_route(side, choices)).0),
             tolls: choices.tolls,
             prey: choices.prey,
-            weighs_marks: has_choice,
-            mark_values: if has_choice && stats.shoots() { self.appraisal.values_of_marks(kind) } else { Vec::new() },
+            mark_values: if has_choice && stats.shoots() { self.appraisal.values_of_marks(kind, self.commands, 1 - side) } else { Vec::new() },
             reach: [1, if stats.shoots() { stats.range } else { 0 }].map(|cells| (cells + pace) as i32),
             weighs_blows: has_choice && mechanics.blow.is_some(),
             may_be_harmless,
@@ -257,8 +261,21 @@ impl<'a> TroopBuilder<'a> {
         Rect { west: centre.x - (front - 1) / 2, east: centre.x + front / 2, ..Rect::at(centre) }
     }
 
-    /// Whom a troop goes for, and who lets it through. House: a unit never stops for an enemy that it cannot hurt.
     fn choices(&mut self, id: GroupId, stats: &Stats, algorithm: Algorithm) -> Choices {
+        let kind = self.commands.all[self.commands.index_of(id)].kind;
+        let likeness = (id.side, kind, stats.shoots(), algorithm, self.group(id).keys.orders.prey);
+        let known = self.known_choices.iter().find(|known| known.0 == likeness).map(|known| known.1);
+        let choices = known.unwrap_or_else(|| {
+            let choices = self.choose_quarries(id, stats, algorithm);
+            self.known_choices.push((likeness, choices));
+            choices
+        });
+        let heeds_ground = algorithm != Algorithm::SiegeTower && stats.speed > 0;
+        Choices { tolls: if heeds_ground { self.tolls_of(id, stats) } else { None }, ..choices }
+    }
+
+    /// Whom a troop goes for, and who lets it through. House: a unit never stops for an enemy that it cannot hurt.
+    fn choose_quarries(&mut self, id: GroupId, stats: &Stats, algorithm: Algorithm) -> Choices {
         let enemies = &self.sides[1 - id.side].groups;
         let those =
             |is_chosen: &dyn Fn(usize) -> bool| Vec::from_iter((0..enemies.len()).filter(|&enemy| is_chosen(enemy)));
@@ -280,8 +297,6 @@ impl<'a> TroopBuilder<'a> {
         let is_choice =
             |some: &[usize], all: &[usize]| closes_in && !algorithm.defends() && (1..all.len()).contains(&some.len());
         let [has_catchable, has_unbraced] = [is_choice(&catchable, &strikable), is_choice(&unbraced, &catchable)];
-        let tolls =
-            if algorithm == Algorithm::SiegeTower || stats.speed == 0 { None } else { self.tolls_of(id, stats) };
         let has_shooters = self.sides[id.side].groups.iter().any(|group| group.keys.stats.shoots());
         let mut quarry = |groups| self.quarry(Selection::Groups(1 - id.side, groups));
         Choices {
@@ -290,7 +305,7 @@ impl<'a> TroopBuilder<'a> {
             catchable: has_catchable.then(|| quarry(catchable)),
             unbraced: has_unbraced.then(|| quarry(unbraced)),
             passes: (closes_in && has_shooters).then(|| self.quarry(Selection::Yielding(id.side))),
-            tolls,
+            tolls: None,
         }
     }
 

@@ -72,10 +72,8 @@ pub(crate) struct Troop {
     /// What bad ground costs it, as an index into [`Troops::tolls`].
     pub tolls: Option<usize>,
     pub prey: Option<Quarry>,
-    /// Whether it chooses among the enemies in range, or shoots the nearest.
-    pub weighs_marks: bool,
-    /// For each kind of enemy, what a shot at one is worth, if it weighs its marks.
-    pub mark_values: Vec<u64>,
+    /// The enemy's commands, each with what a shot at one of it is worth, the best first. With none it shoots the nearest.
+    pub mark_values: Vec<(usize, u64)>,
     /// The kinds of enemy that it does not shoot at.
     pub ignores: Vec<usize>,
     /// Whether its shots may have to pass over an enemy who is in range.

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::grid::{Cell, Grid, Rect, Ways, cells_of};
+use super::words::Words;
 use crate::engine::ground::Position;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
     grid: Grid,
-    words: Vec<u64>,
+    words: Words,
     /// Every row outside these is empty, which spares searches the empty rows.
     south: i32,
     north: i32,
@@ -16,7 +17,7 @@ pub(crate) struct Board {
 
 impl Board {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, words: vec![0; grid.words()], south: Rect::EMPTY.south, north: Rect::EMPTY.north }
+        Self { grid, words: Words::zeros(grid.words()), south: Rect::EMPTY.south, north: Rect::EMPTY.north }
     }
 
     pub fn of(grid: Grid, rect: Rect) -> Self {
@@ -33,6 +34,15 @@ impl Board {
     #[inline]
     pub fn words(&self, indices: Range<usize>) -> &[u64] {
         &self.words[indices]
+    }
+
+    /// Every other word is empty.
+    #[inline]
+    pub fn occupied_words(&self) -> Range<usize> {
+        if self.south > self.north {
+            return 0..0;
+        }
+        self.grid.words_of_row(self.south).start..self.grid.words_of_row(self.north).end
     }
 
     #[inline]
@@ -91,7 +101,7 @@ impl Board {
     /// The neighbours of `cell` that are in the set.
     #[inline(always)]
     pub fn around(&self, cell: Cell) -> Ways {
-        self.grid.around(cell, &self.words, |&bits| bits)
+        self.grid.around(cell, &self.words[..], |&bits| bits)
     }
 
     /// Gives `visit` the index of each word that may hold some of the set in `rect`, and those cells of it.

@@ -33,7 +33,7 @@ impl Neighbours {
 
 impl Crowd {
     pub fn new(grid: Grid) -> Self {
-        Self { row_cells: grid.row_words() * 64, trios: vec![0; grid.cells() + 1], occupants: vec![0; grid.cells()] }
+        Self { row_cells: grid.row_words() * 64, trios: vec![0; grid.cells()], occupants: vec![0; grid.cells()] }
     }
 
     #[inline(always)]
@@ -74,12 +74,11 @@ impl Crowd {
 
 #[inline(always)]
 fn flip(trios: &mut [u16], cell: Cell, side: SideIndex) {
-    // A fourth trio, which does not change, makes them one word.
-    let west = cell.0.wrapping_sub(1) as usize;
-    let trios = &mut trios[west..west + 4];
-    let bits: u64 = 0x1_0002_0004 << (side * SIDE_BITS);
-    let word = trios.iter().rev().fold(0, |word, &trio| word << 16 | u64::from(trio)) ^ bits;
-    trios.copy_from_slice(&[0, 16, 32, 48].map(|shift| (word >> shift) as u16));
+    let (bit, west) = (if side == 0 { 1 } else { 1 << SIDE_BITS }, cell.0.wrapping_sub(1) as usize);
+    let trios = &mut trios[west..west + 3];
+    trios[0] ^= bit << 2;
+    trios[1] ^= bit << 1;
+    trios[2] ^= bit;
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ pub(super) mod grid;
 pub(super) mod tolls;
 pub(super) mod walk;
 pub(super) mod wave;
+mod words;
 
 #[cfg(test)]
 fn seeded_cases() -> proptest::test_runner::Config {

@@ -34,6 +34,12 @@ impl Tolls {
         self.classes.iter().find(|(_, cells)| cells.contains(cell)).map_or(0, |class| class.0)
     }
 
+    /// Whether a cell or a neighbour of it has any.
+    #[inline]
+    pub fn is_near(&self, cell: Cell) -> bool {
+        self.cells.contains(cell) || !self.cells.around(cell).is_empty()
+    }
+
     pub fn waive(&mut self, cell: Cell) {
         self.cells.remove(cell);
         self.classes.iter_mut().for_each(|(_, cells)| cells.remove(cell));

@@ -15,8 +15,9 @@ use crate::rules::dma::space::grid::{Cell, Rect, Way, Ways, distance};
 
 /// A shooter looks for a better mark up to so many cells beyond the nearest.
 const SEARCH_DEPTH: i32 = 3;
-/// A mark's value goes by one over its distance plus this.
-const NEARNESS: u64 = 4;
+/// A mark's value goes by the second of these over its distance plus the first.
+const NEARNESS: u32 = 4;
+const NEAREST: u32 = 1 << 16;
 /// A mark's value goes by what it could do to the shooter in its next turn. Were shots to count as blows do, shooters
 /// would fight their own duel and leave the line to lose the battle.
 const NO_THREAT: u64 = 4;
@@ -44,22 +45,31 @@ struct Mark {
     among: u64,
 }
 
+/// What a shot is worth at an `enemy` so many `cells` away, of whose menace it can be expected to destroy `harm`.
+#[inline]
+fn value_of(harm: u64, enemy: &Troop, cells: i32) -> u64 {
+    let threat = match enemy.reach.map(|reach| cells <= reach) {
+        [true, _] => THREAT_OF_BLOWS,
+        [_, true] => THREAT_OF_SHOTS,
+        _ => NO_THREAT,
+    };
+    harm * threat * u64::from(NEAREST / (NEARNESS + cells as u32))
+}
+
 impl<O: Observer> Battle<'_, O> {
     /// Shoots over units and walls, at prey if any is in range.
     #[inline(never)]
     pub(super) fn shoot(&mut self, id: UnitId, adjacent: Ways, approach: Approach) -> Turn {
         let Unit { troop, cell, .. } = self.units[id.index()];
-        let is_reloading = troop.has_shot_traits && self.is_reloading(&self.units[id.index()]);
+        let is_reloading = self.is_reloading(id, troop);
         if is_reloading {
             self.last_progress_step = self.step;
         } else {
             let (from, range) = (self.field.grid.position(cell), troop.stats.range as i32);
-            if !self.boards[1 - troop.side].has_any_within(range, from) {
-                return Turn::Unspent;
-            }
+            let Some(least) = self.boards[1 - troop.side].distance_from(from, range) else { return Turn::Unspent };
             let is_any_fit = adjacent.is_empty() && !troop.spares_some && !self.has_miniatures();
             let aim = Aim { shooter: id, from, range, adjacent, approach, is_any_fit };
-            if let Some(target) = self.choose_mark(aim, troop) {
+            if let Some(target) = self.choose_mark(aim, troop, least) {
                 self.loose(id, target, approach);
                 return Turn::Spent;
             }
@@ -74,51 +84,39 @@ impl<O: Observer> Battle<'_, O> {
         if stays { Turn::Spent } else { Turn::Unspent }
     }
 
+    /// `least` is the distance to the nearest enemy.
     #[inline(always)]
-    fn choose_mark(&mut self, aim: Aim, shooter: &Troop) -> Option<Cell> {
+    fn choose_mark(&mut self, aim: Aim, shooter: &Troop, least: i32) -> Option<Cell> {
         // Only the commands' boards leave out those who run.
         let among_all = Aim { is_any_fit: aim.is_any_fit && !self.lets_runners_go(shooter.side), ..aim };
-        let prey = shooter.prey.and_then(|prey| self.nearest_mark(among_all, prey));
-        prey.or_else(|| match shooter.weighs_marks && self.pursuit.is_none() {
-            true => self.best_mark(aim, shooter),
-            false => self.nearest_mark(among_all, 1 - shooter.side),
-        })
-    }
-
-    /// One of the nearest of `quarry` that is fit to be shot at, drawn by lot.
-    fn nearest_mark(&mut self, aim: Aim, quarry: Quarry) -> Option<Cell> {
-        let cells = self.boards[quarry].distance_from(aim.from, aim.range)?;
-        self.draw_mark(aim, quarry, cells).map(|mark| mark.cell)
+        if let Some(prey) = shooter.prey
+            && let Some(cells) = self.boards[prey].distance_from(aim.from, aim.range)
+            && let Some(mark) = self.draw_mark(among_all, prey, cells)
+        {
+            return Some(mark.cell);
+        }
+        let best = if self.pursuit.is_none() { self.best_mark(aim, shooter, least) } else { None };
+        best.or_else(|| Some(self.draw_mark(among_all, 1 - shooter.side, least)?.cell))
     }
 
     /// Each of the enemy's commands is judged by one of its nearest units, and the best of those is the mark.
-    fn best_mark(&mut self, aim: Aim, shooter: &Troop) -> Option<Cell> {
-        let (mut sighted, mut least) = (std::mem::take(&mut self.sighted), aim.range);
-        sighted.clear();
-        for command in self.game.commands.of_side(1 - shooter.side) {
-            let radius = aim.range.min(least + SEARCH_DEPTH);
-            if let Some(cells) = self.boards[board_of(command)].distance_from(aim.from, radius) {
-                sighted.push((command, cells));
-                least = least.min(cells);
-            }
-        }
-        let value_of = |enemy: &Troop, cells: i32| {
-            let threat = match enemy.reach.map(|reach| cells <= reach) {
-                [true, _] => THREAT_OF_BLOWS,
-                [_, true] => THREAT_OF_SHOTS,
-                _ => NO_THREAT,
-            };
-            shooter.mark_values[enemy.kind] * threat * SHARES / (NEARNESS + cells as u64)
-        };
+    #[inline(always)]
+    fn best_mark(&mut self, aim: Aim, shooter: &Troop, least: i32) -> Option<Cell> {
+        let radius = aim.range.min(least + SEARCH_DEPTH);
         let (mut best, mut best_value, mut equals) = (None, 0, 0);
-        for &(command, cells) in sighted.iter().filter(|&&(_, cells)| cells <= least + SEARCH_DEPTH) {
-            let is_hopeless = value_of(self.commands[command].troop, cells) < best_value;
-            let Some(mark) = (!is_hopeless).then(|| self.draw_mark(aim, board_of(command), cells)).flatten() else {
+        for &(command, harm) in &shooter.mark_values {
+            let troop = self.commands[command].troop;
+            if value_of(harm, troop, least) < best_value {
                 continue;
-            };
+            }
+            let Some(cells) = self.boards[board_of(command)].distance_from(aim.from, radius) else { continue };
+            if value_of(harm, troop, cells) < best_value {
+                continue;
+            }
+            let Some(mark) = self.draw_mark(aim, board_of(command), cells) else { continue };
             let (enemy, cells) = (self.unit_on(mark.cell).troop, distance(aim.from, self.field.grid.position(mark.cell)));
             let is_seen = cells == least || !self.is_screened(mark.cell, aim.from, enemy.side);
-            let value = value_of(enemy, cells);
+            let value = value_of(harm, enemy, cells);
             let value = if is_seen { value } else { self.by_share_of_army(value, enemy) };
             if value >= best_value {
                 equals = mark.among + if value == best_value { equals } else { 0 };
@@ -126,13 +124,10 @@ impl<O: Observer> Battle<'_, O> {
                 best_value = value;
             }
         }
-        self.sighted = sighted;
-        // Those who are nearest may be unfit, and others farther off fit.
-        best.or_else(|| (!aim.is_any_fit).then(|| self.nearest_mark(aim, 1 - shooter.side)).flatten())
+        best
     }
 
     /// Draws one of the nearest fit marks of `quarry`, which has nobody nearer than so many `cells`.
-    #[inline(always)]
     fn draw_mark(&mut self, aim: Aim, quarry: Quarry, cells: i32) -> Option<Mark> {
         self.cells.clear();
         self.boards[quarry].for_each_in(Rect::at(aim.from).grown(cells), |cell| self.cells.push(cell));

@@ -179,12 +179,13 @@ impl<O: Observer> Battle<'_, O> {
         let mut x_total = 0;
         let mut depth_total = 0;
         let mut units = 0;
-        for at in self.boards[1 - side].cells().into_iter().map(|cell| self.field.grid.position(cell)) {
+        self.boards[1 - side].for_each_in(open, |cell| {
+            let at = self.field.grid.position(cell);
             extent = extent.union(Rect::at(at));
             x_total += i64::from(at.x);
             depth_total += i64::from(at.y * forward);
             units += 1;
-        }
+        });
         // Measured along the side's own way forward, so that both edges round alike.
         let rear_y = ((depth_total.checked_div_euclid(units)? as i32 + 1) * forward).clamp(open.south, open.north);
         Some(EnemyLine { extent: extent.grown(self.game.constants.flank_berth), x_total, units, rear_y, forward })

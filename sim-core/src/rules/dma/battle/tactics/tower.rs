@@ -10,7 +10,7 @@ impl<O: Observer> Battle<'_, O> {
     /// House: building comes before all else.
     #[inline(never)]
     pub(super) fn try_to_build(&mut self, id: UnitId) -> bool {
-        let Some(work) = self.units[id.index()].work.or_else(|| self.begin_work(id)) else { return false };
+        let Some(work) = self.notes[id.index()].work.or_else(|| self.begin_work(id)) else { return false };
         self.work_on(id, work);
         true
     }

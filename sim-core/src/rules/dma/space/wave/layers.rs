@@ -3,10 +3,12 @@
 //! The layer of each distance holds every cell that the wave has passed through by then. The loops over its rows have no
 //! branches, so the compiler works on several rows at a time.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
 use crate::rules::dma::space::tolls::Tolls;
+use crate::rules::dma::space::words::Words;
 
 /// On a longer field most rows of a layer would be worked out to no purpose.
 const LONGEST_FIELD: i32 = 128;
@@ -22,13 +24,16 @@ pub(crate) struct Layers {
     rows: usize,
     columns: u64,
     /// For each row, the cells that are no obstacles, and those of them that have no toll.
-    passable: Vec<u64>,
-    free: Vec<u64>,
+    passable: Words,
+    free: Words,
     /// The distance of the last layer. What the buffers hold beyond it is stale.
     distance: usize,
-    passed: Vec<u64>,
+    passed: Words,
     /// For each layer but the last, its cells and their neighbours.
-    touched: Vec<u64>,
+    touched: Words,
+    /// The cells that it has passed through, by distance modulo 3. Away from obstacles and tolls, neighbours differ in
+    /// distance by at most one, so this is enough to tell which of them are nearer.
+    phases: Words,
 }
 
 impl Layers {
@@ -37,9 +42,9 @@ impl Layers {
     }
 
     pub fn new(flight: u32, tolls: Option<Arc<Tolls>>) -> Self {
-        let (passable, free, passed, touched) = Default::default();
+        let (passable, free, passed, touched, phases) = Default::default();
         let flight = flight as usize;
-        Self { flight, tolls, first_word: 0, rows: 0, columns: 0, passable, free, distance: 0, passed, touched }
+        Self { flight, tolls, first_word: 0, rows: 0, columns: 0, passable, free, distance: 0, passed, touched, phases }
     }
 
     #[inline(always)]
@@ -50,12 +55,14 @@ impl Layers {
         let (words, columns) = (self.first_word + 1..self.first_word + self.rows - 1, self.columns);
         self.passable.clear();
         self.passable.extend(words.clone().map(|word| columns & !obstacles(word)));
-        self.free.clone_from(&self.passable);
+        self.passable[..].clone_into(&mut self.free);
         if let Some(tolls) = &self.tolls {
             self.free.iter_mut().zip(tolls.cells.words(words.clone())).for_each(|(free, tolled)| *free &= !tolled);
         }
         self.passed[1..self.rows].iter_mut().zip(words).for_each(|(cells, word)| *cells = columns & goals(word));
         (self.passed[0], self.passed[self.rows - 1]) = (0, 0);
+        self.passed[..self.rows].clone_into(&mut self.phases);
+        self.phases.resize(3 * self.rows, 0);
     }
 
     /// Whether the wave has come beside `cell`, which is enough to know its distance.
@@ -86,9 +93,18 @@ impl Layers {
 
     #[inline(always)]
     pub fn nearer(&self, cell: Cell, open: Ways) -> Ways {
+        let [zero, one, two] = [0, 1, 2].map(|phase| self.phases[self.index(cell, phase)] & cell.bit() != 0);
+        if !(zero | one | two) || self.tolls.as_ref().is_some_and(|tolls| tolls.is_near(cell)) {
+            return self.exactly_nearer(cell, open);
+        }
+        self.around(&self.phases, cell, 2 * usize::from(zero) + usize::from(two)) & open
+    }
+
+    #[inline(never)]
+    fn exactly_nearer(&self, cell: Cell, open: Ways) -> Ways {
         match self.first_to_touch(cell) {
             0 if self.is_goal(cell) => Ways::NONE,
-            below => self.passed_around(cell, below) & open,
+            below => self.around(&self.passed, cell, below) & open,
         }
     }
 
@@ -97,18 +113,21 @@ impl Layers {
         while self.distance < distance {
             self.spread();
         }
-        let nearer = distance.checked_sub(1).map_or(Ways::NONE, |below| self.passed_around(cell, below));
-        self.passed_around(cell, distance) & !nearer & open
+        let nearer = distance.checked_sub(1).map_or(Ways::NONE, |below| self.around(&self.passed, cell, below));
+        self.around(&self.passed, cell, distance) & !nearer & open
     }
 
     /// The first layer that holds `cell` or a neighbour of it; the last, if none before it does.
     #[inline(always)]
     fn first_to_touch(&self, cell: Cell) -> usize {
-        let mut below = 0;
-        while below < self.distance && !self.is_touched(cell, below) {
-            below += 1;
+        // The search halves without a branch, which could not be predicted.
+        let (mut first, mut count) = (0, self.distance + 1);
+        while count > 1 {
+            let half = count / 2;
+            first = select_unpredictable(self.is_touched(cell, first + half - 1), first, first + half);
+            count -= half;
         }
-        below
+        first
     }
 
     #[inline(always)]
@@ -122,14 +141,15 @@ impl Layers {
     }
 
     #[inline(always)]
-    fn passed_around(&self, cell: Cell, layer: usize) -> Ways {
+    fn around(&self, layers: &[u64], cell: Cell, layer: usize) -> Ways {
         let row = self.index(cell, layer);
-        let &[south, level, north] = &self.passed[row - 1..row + 2] else { unreachable!("three rows") };
+        let &[south, level, north] = &layers[row - 1..row + 2] else { unreachable!("three rows") };
         Ways::of_rows([south, level, north].map(|cells| cells >> ((cell.0 - 1) % 64)))
     }
 
     #[inline(always)]
     fn index(&self, cell: Cell, layer: usize) -> usize {
+        debug_assert!((1..self.rows - 1).contains(&(cell.word() - self.first_word)), "the cell lies in the region");
         layer * self.rows + cell.word() - self.first_word
     }
 
@@ -144,8 +164,10 @@ impl Layers {
     fn make_room(&mut self) {
         let words = (self.distance + 2) * self.rows;
         if self.passed.len() < words {
-            self.passed.resize(4 * words, 0);
-            self.touched.resize(4 * words, 0);
+            self.passed.resize(2 * words, 0);
+        }
+        if self.touched.len() < words {
+            self.touched.resize(2 * words, 0);
         }
     }
 
@@ -159,29 +181,34 @@ impl Layers {
         self.distance += 1;
         let open = &if self.distance <= self.flight { &self.passable } else { &self.free }[..inner];
         let flown = if self.distance < self.flight { self.columns } else { 0 };
-        spread_rows(last, open, flown, touched, next);
+        let phase = &mut self.phases[self.distance % 3 * rows + 1..][..inner];
+        spread_rows(last, open, flown, touched, next, phase);
         let Some(tolls) = &self.tolls else { return };
-        let words = self.first_word + 1..self.first_word + rows - 1;
         for (toll, cells) in &tolls.classes {
             let Some(layer) = self.distance.checked_sub(*toll as usize + 1) else { continue };
-            let touched = self.touched[layer * rows + 1..][..inner].iter();
-            for (((next, touched), tolled), passable) in
-                next.iter_mut().zip(touched).zip(cells.words(words.clone())).zip(&self.passable)
-            {
-                *next |= touched & tolled & passable;
+            let touched = &self.touched[layer * rows + 1..][..inner];
+            for word in cells.occupied_words() {
+                let row = word.wrapping_sub(self.first_word + 1);
+                if row < inner {
+                    let paid = touched[row] & cells.word(word) & self.passable[row] & !next[row];
+                    next[row] |= paid;
+                    phase[row] |= paid;
+                }
             }
         }
     }
 }
 
 /// Fills `touched` from the `last` layer, and `next` with it and the touched cells that are `open` or `flown` over.
+/// Those that are new go into the `phase` too.
 #[inline(never)]
-fn spread_rows(last: &[u64], open: &[u64], flown: u64, touched: &mut [u64], next: &mut [u64]) {
+fn spread_rows(last: &[u64], open: &[u64], flown: u64, touched: &mut [u64], next: &mut [u64], phase: &mut [u64]) {
     let rows = open.len();
-    let (last, touched, next) = (&last[..rows + 2], &mut touched[..rows], &mut next[..rows]);
+    let (last, touched, next, phase) = (&last[..rows + 2], &mut touched[..rows], &mut next[..rows], &mut phase[..rows]);
     for row in 0..rows {
         let cells = last[row] | last[row + 1] | last[row + 2];
         touched[row] = cells | cells << 1 | cells >> 1;
         next[row] = last[row + 1] | touched[row] & (open[row] | flown);
+        phase[row] |= next[row] ^ last[row + 1];
     }
 }

@@ -120,8 +120,7 @@ impl Ripples {
     #[inline]
     pub fn nearer(&self, cell: Cell, open: Ways) -> Ways {
         let [zero, one, two] = self.words[cell.word()].phases;
-        let is_near_toll = |tolls: &Tolls| tolls.cells.contains(cell) || !tolls.cells.around(cell).is_empty();
-        if (zero | one | two) & cell.bit() == 0 || self.tolls.as_deref().is_some_and(is_near_toll) {
+        if (zero | one | two) & cell.bit() == 0 || self.tolls.as_ref().is_some_and(|tolls| tolls.is_near(cell)) {
             return self.exactly_nearer(cell, open);
         }
         let has = |cells: u64| cells & cell.bit() != 0;
