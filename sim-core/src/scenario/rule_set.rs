@@ -44,7 +44,7 @@ pub(crate) trait Game: Describe + Sells + Any + Send + Sync {
 
 impl<R: Rules + Describe + Sells> Game for R {
     fn play(&self, dice: Dice) -> Outcome {
-        Rules::play(self, dice, crate::engine::event::Unobserved)
+        Rules::play(self, dice, Audience::None)
     }
 
     fn watch(&self, dice: Dice, observer: &mut dyn FnMut(Event)) -> Outcome {

@@ -94,7 +94,8 @@ impl Edge {
 impl<S, G> Side<S, G> {
     /// The losses that break the side, out of its whole `worth`.
     pub fn breaking_point(&self, worth: impl Into<u64>) -> u64 {
-        (self.break_at.0 * worth.into() as i64).ceil().to_integer() as u64
+        let [part, whole] = [self.break_at.0.numer(), self.break_at.0.denom()].map(|&number| number as u64);
+        (part * worth.into()).div_ceil(whole)
     }
 
     /// Refuses a side of more than `most` units, which the message calls by `noun`.

@@ -124,11 +124,15 @@ impl Base {
         Point { x: self.way.right().measure(point - self.centre), y: self.way.measure(point - self.centre) }
     }
 
+    #[inline]
     pub fn nearest_to(&self, point: Point) -> Point {
-        let Point { x, y } = self.local(point);
-        self.centre
-            + self.way.right().times(x.clamp(-self.half.x, self.half.x))
-            + self.way.times(y.clamp(-self.half.y, self.half.y))
+        const WHOLE: i64 = UNIT as i64;
+        let (offset, (east, north)) = (point - self.centre, self.way.0.pair());
+        let within = |length: i64, half: i32| length.min(i64::from(half) * WHOLE).max(-i64::from(half) * WHOLE);
+        let right = within(self.way.right().0.dot(offset), self.half.x);
+        let ahead = within(self.way.0.dot(offset), self.half.y);
+        let [x, y] = [ahead * east + right * north, ahead * north - right * east].map(|mm| (mm / WHOLE.pow(2)) as i32);
+        self.centre + Point { x, y }
     }
 
     /// A point of this base and one of `other`, about as near as any two.
@@ -143,8 +147,10 @@ impl Base {
     }
 
     pub fn is_within(&self, distance_mm: i32, other: &Self) -> bool {
-        self.centre.is_within(distance_mm + self.radius() + other.radius(), other.centre)
-            && self.gap_to(other) <= distance_mm
+        self.centre.is_within(distance_mm + self.radius() + other.radius(), other.centre) && distance_mm >= 0 && {
+            let (own, theirs) = self.closest_points(other);
+            own.is_within(distance_mm, theirs)
+        }
     }
 
     /// Whether `point` is before the base, between lines at 45° from the ends of its front.

@@ -1,8 +1,8 @@
 //! When a battle is over, and its outcome.
 
+use super::Battle;
 use super::army::Army;
 use super::columns;
-use super::Battle;
 use crate::engine::dice::Chance;
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::engine::lots::Lots;
@@ -89,10 +89,11 @@ impl<O: Observer> Battle<'_, O> {
     /// A unit that has been stuck all that time, and can get free, is given its turn first.
     pub(super) fn is_stalemate(&self) -> bool {
         let idle_since = self.last_action_step.max(self.last_progress_step);
-        let is_struggling =
-            |id: &UnitId| {let unit = &self.units[id.index()]; unit.is_stuck && unit.troop.stats.speed > 0 && self.notes[id.index()].last_free_step <= idle_since};
-        self.step - idle_since >= self.game.constants.stalemate_steps as u32
-            && !self.order.iter().any(is_struggling)
+        let is_struggling = |id: &UnitId| {
+            let unit = &self.units[id.index()];
+            unit.is_stuck && unit.troop.stats.speed > 0 && self.notes[id.index()].last_free_step <= idle_since
+        };
+        self.step - idle_since >= self.game.constants.stalemate_steps as u32 && !self.order.iter().any(is_struggling)
     }
 
     pub(super) fn outcome(&mut self, BattleEnd { winner, end }: BattleEnd) -> Outcome {

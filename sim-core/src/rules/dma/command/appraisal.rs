@@ -7,8 +7,8 @@
 //! little.
 
 use super::commands::Commands;
-use crate::engine::event::SideIndex;
 use super::preferences::can_catch;
+use crate::engine::event::SideIndex;
 use crate::rules::dma::constants::Constants;
 use crate::rules::dma::keys::mechanics::Mechanics;
 use crate::rules::dma::keys::stats::Stats;

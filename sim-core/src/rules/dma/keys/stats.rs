@@ -79,8 +79,13 @@ impl Stats {
         if !constants.is_miniature && !has_own_blow {
             table.require("attack", "5");
         }
-        let defaults =
-            Self { name_tag: keyword(table.name()).into(), hits: 1, range: 1, upkeep: Exact::whole(1), ..Self::default() };
+        let defaults = Self {
+            name_tag: keyword(table.name()).into(),
+            hits: 1,
+            range: 1,
+            upkeep: Exact::whole(1),
+            ..Self::default()
+        };
         let mut stats = defaults.with_numbers(table, false, has_own_blow);
         for rating in RATINGS {
             if has_own_blow && !table.has(rating) {

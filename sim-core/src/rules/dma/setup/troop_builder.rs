@@ -229,7 +229,11 @@ impl<'a> TroopBuilder<'a> {
             melee_route: (may_go_in || may_be_harmless).then(|| self.routes.insert_full(melee_route(side, choices)).0),
             tolls: choices.tolls,
             prey: choices.prey,
-            mark_values: if has_choice && stats.shoots() { self.appraisal.values_of_marks(kind, self.commands, 1 - side) } else { Vec::new() },
+            mark_values: if has_choice && stats.shoots() {
+                self.appraisal.values_of_marks(kind, self.commands, 1 - side)
+            } else {
+                Vec::new()
+            },
             reach: [1, if stats.shoots() { stats.range } else { 0 }].map(|cells| (cells + pace) as i32),
             weighs_blows: has_choice && mechanics.blow.is_some(),
             may_be_harmless,

@@ -41,12 +41,11 @@ fn target_kind(target: &Unit<'_>, is_gun: bool) -> TargetKind {
 }
 
 impl<'a, O: Observer> Battle<'a, O> {
-    pub(super) fn exchange_fire(&mut self, order: &[usize]) {
-        let mut hits = Vec::new();
+    pub(super) fn exchange_fire(&mut self, order: &[usize], hits: &mut Vec<(usize, usize, i32)>) {
         for &id in order {
-            self.fire(id, &mut hits);
+            self.fire(id, hits);
         }
-        for (by, target, count) in hits {
+        for (by, target, count) in hits.drain(..) {
             self.inflict(Some(by), target, count, Fate::Killed);
         }
     }
@@ -138,10 +137,15 @@ impl<'a, O: Observer> Battle<'a, O> {
 
     /// The ammunition that a unit's card names, or else whichever hits most at this range; canister if they are equal.
     fn best_weapon(&self, unit: &Unit<'_>, range_mm: i32) -> Option<&'a Weapon> {
+        self.effects(unit, range_mm).max_by_key(|&(effect, _)| effect).map(|(_, weapon)| weapon)
+    }
+
+    /// Each weapon that a unit could use at this range, after its effect.
+    #[inline]
+    fn effects(&self, unit: &Unit<'_>, range_mm: i32) -> impl Iterator<Item = (i32, &'a Weapon)> {
         let weapons = self.constants.fire.weapons_of(unit.arm).iter();
         let allowed = weapons.filter(|weapon| unit.ammunition.is_none_or(|named| named == weapon.attack));
-        let effects = allowed.filter_map(|weapon| Some((effect(weapon, range_mm)?, weapon)));
-        effects.max_by_key(|&(effect, _)| effect).map(|(_, weapon)| weapon)
+        allowed.filter_map(move |weapon| Some((effect(weapon, range_mm)?, weapon)))
     }
 
     /// The range and the id of the enemy on whom a unit's fire is best spent; of two as good, the nearer.
@@ -158,8 +162,9 @@ impl<'a, O: Observer> Battle<'a, O> {
             if best.is_none() || rank(other, least_mm) > best {
                 let (from, to) = unit.base.closest_points(base);
                 let range_mm = (to - from).length();
-                if range_mm <= most_mm && rank(other, range_mm) > best && self.can_bear(id, from, to) {
-                    best = rank(other, range_mm);
+                let own = if range_mm <= most_mm { rank(other, range_mm) } else { None };
+                if own > best && self.can_bear(id, from, to) {
+                    best = own;
                 }
             }
         }
@@ -169,13 +174,16 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn has_target(&self, id: usize) -> bool {
         let unit = &self.units[id];
         let most_mm = self.constants.fire.range_mm(unit.arm);
-        self.near_unit(id, 1 - unit.side, most_mm).any(|other| self.range_to(id, other, most_mm).is_some())
+        let is_target = |other: usize| self.range_to(id, other, most_mm).is_some();
+        unit.last_target
+            .is_some_and(|last| self.units[last].is_present() && !self.units[last].is_general() && is_target(last))
+            || self.near_unit(id, 1 - unit.side, most_mm).any(is_target)
     }
 
     /// Ranks a target by the harm that would be done to it, which counts for more if it could strike back. Routers come
     /// after everybody else.
     fn use_of_fire(&self, unit: &Unit<'_>, target: &Unit<'_>, range_mm: i32) -> (bool, i32) {
-        let chance = self.best_weapon(unit, range_mm).and_then(|weapon| effect(weapon, range_mm)).unwrap_or(0);
+        let chance = self.effects(unit, range_mm).fold(0, |best, (effect, _)| best.max(effect));
         let threat = if range_mm <= target.reach_mm(self.constants) { THREAT_COUNTS } else { 1 };
         (!target.is_broken(), part(chance, self.exposure(unit, target)) * target.figure_value() * threat)
     }

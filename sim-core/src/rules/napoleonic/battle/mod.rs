@@ -23,7 +23,7 @@ use self::tactics::{Posture, Sighting};
 use self::unit::{Presence, Unit};
 use super::Napoleonic;
 use super::constants::Constants;
-use super::geometry::{Heading, Lane};
+use super::geometry::{Base, Heading, Lane};
 use crate::engine::dice::Dice;
 use crate::engine::drill::Formation;
 use crate::engine::event::{Condition, Event, Fate, Observer, SideIndex, UnitId};
@@ -40,6 +40,8 @@ struct Battle<'a, O> {
     units: Vec<Unit<'a>>,
     /// Each side's troops on the field. Generals stand in nobody's way, and are kept apart.
     fronts: [FrontIndex; 2],
+    /// The same of their cavalry alone, which every battalion looks for in every turn.
+    cavalry: [FrontIndex; 2],
     generals: [Vec<usize>; 2],
     armies: [Army; 2],
     /// How each side's attack stands.
@@ -67,7 +69,8 @@ fn unit_id(id: usize) -> UnitId {
 
 impl<O: Observer> Battle<'_, O> {
     fn play_to_end(&mut self) -> Outcome {
-        let mut order = Vec::new();
+        let mut order = Vec::with_capacity(self.units.len());
+        let mut hits = Vec::with_capacity(self.units.len());
         loop {
             if let Some(conclusion) = self.check_end() {
                 return self.finish(conclusion);
@@ -82,7 +85,7 @@ impl<O: Observer> Battle<'_, O> {
             for &id in &order {
                 self.attack(id);
             }
-            self.exchange_fire(&order);
+            self.exchange_fire(&order, &mut hits);
             self.fight_melees();
             self.risk_generals();
             self.test_the_wavering(&order);
@@ -122,6 +125,12 @@ impl<O: Observer> Battle<'_, O> {
         self.fronts[side].near(base.centre, distance_mm + base.radius()).filter(move |&other| other != id)
     }
 
+    /// The enemy's cavalry that may be within `distance_mm` of a unit.
+    fn cavalry_near(&self, id: usize, distance_mm: i32) -> impl Iterator<Item = usize> {
+        let Unit { base, side, .. } = &self.units[id];
+        self.cavalry[1 - side].near(base.centre, distance_mm + base.radius())
+    }
+
     /// The distance and the id of the first unit of `side` along a lane, of those that `counts` picks.
     fn first_in(
         &self,
@@ -132,19 +141,25 @@ impl<O: Observer> Battle<'_, O> {
     ) -> Option<(i32, usize)> {
         let half_mm = (lane.head_mm + length_mm) / 2;
         let found = self.fronts[side].near(lane.from + lane.way.times(half_mm), half_mm + 1 + lane.half_width);
-        found
-            .filter_map(|id| {
-                Some((lane.distance_to(&self.units[id].base).filter(|&mm| mm <= length_mm && counts(id))?, id))
-            })
-            .min()
+        let found = found.filter(|&id| counts(id));
+        found.filter_map(|id| Some((lane.distance_to(&self.units[id].base).filter(|&mm| mm <= length_mm)?, id))).min()
+    }
+
+    /// Makes a `change` to each index that a unit belongs in.
+    fn tell_fronts(&mut self, id: usize, change: impl Fn(&mut FrontIndex, &Base)) {
+        let unit = &self.units[id];
+        if !unit.is_general() {
+            change(&mut self.fronts[unit.side], &unit.base);
+        }
+        if unit.arm.is_cavalry() {
+            change(&mut self.cavalry[unit.side], &unit.base);
+        }
     }
 
     fn place(&mut self, id: usize, centre: Point) {
         let unit = &mut self.units[id];
         if std::mem::replace(&mut unit.base.centre, centre) != centre {
-            if !unit.is_general() {
-                self.fronts[unit.side].update(id, &unit.base);
-            }
+            self.tell_fronts(id, |front, base| front.update(id, base));
             self.observer.see(Event::Moved { unit: unit_id(id), to: centre.into() });
         }
     }
@@ -164,9 +179,8 @@ impl<O: Observer> Battle<'_, O> {
         let spread = if unit.is_broken() && !unit.has_guns { Formation::Line } else { unit.formation };
         let extent = unit.stats.extent(unit.figures, spread, self.constants);
         unit.base.half = extent.scaled(1, 2);
-        if !unit.is_general() {
-            self.fronts[unit.side].update(id, &unit.base);
-        }
+        self.tell_fronts(id, |front, base| front.update(id, base));
+        let unit = &self.units[id];
         self.observer.see(Event::Formed {
             unit: unit_id(id),
             formation: unit.formation,
@@ -209,9 +223,7 @@ impl<O: Observer> Battle<'_, O> {
     fn remove(&mut self, id: usize, fate: Fate) {
         let unit = &mut self.units[id];
         unit.presence = Presence::Gone(fate);
-        if !unit.is_general() {
-            self.fronts[unit.side].remove(id);
-        }
+        self.tell_fronts(id, |front, _| front.remove(id));
         self.observer.see(Event::Left { unit: unit_id(id), fate });
     }
 }

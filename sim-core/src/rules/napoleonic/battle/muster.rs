@@ -64,6 +64,7 @@ impl<'a, O: Observer> Battle<'a, O> {
             observer,
             units: Vec::with_capacity(game.sides.iter().map(|side| side.most_units() as usize).sum()),
             fronts: Default::default(),
+            cavalry: Default::default(),
             generals: Default::default(),
             armies: game.sides.each_ref().map(Army::new),
             postures: [0, 1]
@@ -135,11 +136,9 @@ impl<'a, O: Observer> Battle<'a, O> {
     }
 
     pub(super) fn enter(&mut self, id: usize) {
-        let unit = &mut self.units[id];
-        unit.presence = Presence::Present;
-        if !unit.is_general() {
-            self.fronts[unit.side].add(id, &unit.base);
-        }
+        self.units[id].presence = Presence::Present;
+        self.tell_fronts(id, |front, base| front.add(id, base));
+        let unit = &self.units[id];
         self.observer.see(Event::Entered { unit: unit_id(id), at: unit.base.centre.into() });
         self.observer.see(Event::Turned { unit: unit_id(id), facing: unit.base.way.0.into() });
         self.reshape(id);

@@ -50,11 +50,11 @@ pub(crate) struct Weapon {
 impl Weapon {
     /// The zone that `range_mm` lies in, counted from 0; `None` if it is out of range.
     pub fn zone(&self, range_mm: i32) -> Option<usize> {
-        self.zones_mm.iter().position(|&end| range_mm <= end)
+        Some(self.zones_mm.iter().filter(|&&end| range_mm > end).count()).filter(|&zone| zone < self.zones_mm.len())
     }
 
     pub fn range_mm(&self) -> i32 {
-        self.zones_mm.into_iter().max().unwrap_or(0)
+        self.zones_mm[self.zones_mm.len() - 1]
     }
 }
 

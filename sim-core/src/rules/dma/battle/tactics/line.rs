@@ -128,10 +128,7 @@ impl<O: Observer> Battle<'_, O> {
             && is_within(self, troop.stats.range, cell)
             && self.try_route(id, route)
             && self.try_to_walk(id, troop, |battle, cell, free| {
-                battle.searches[route]
-                    .wave
-                    .nearer(cell, free)
-                    .provided(!is_within(battle, troop.good_range, cell))
+                battle.searches[route].wave.nearer(cell, free).provided(!is_within(battle, troop.good_range, cell))
             })
     }
 

@@ -147,7 +147,8 @@ impl<O: Observer> Battle<'_, O> {
             let y = if forward.dy() > 0 { extent.north - rank } else { extent.south + rank };
             let cells = march.cells_from(y * forward.dy()).min(most_cells) as isize;
             for from in grid.words_of_row(y) {
-                let (all, to) = (self.boards[board_of(command)].word(from), from.wrapping_add_signed(cells * row_ahead));
+                let (all, to) =
+                    (self.boards[board_of(command)].word(from), from.wrapping_add_signed(cells * row_ahead));
                 if all == 0 {
                     continue;
                 }

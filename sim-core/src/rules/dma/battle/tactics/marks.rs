@@ -114,7 +114,8 @@ impl<O: Observer> Battle<'_, O> {
                 continue;
             }
             let Some(mark) = self.draw_mark(aim, board_of(command), cells) else { continue };
-            let (enemy, cells) = (self.unit_on(mark.cell).troop, distance(aim.from, self.field.grid.position(mark.cell)));
+            let (enemy, cells) =
+                (self.unit_on(mark.cell).troop, distance(aim.from, self.field.grid.position(mark.cell)));
             let is_seen = cells == least || !self.is_screened(mark.cell, aim.from, enemy.side);
             let value = value_of(harm, enemy, cells);
             let value = if is_seen { value } else { self.by_share_of_army(value, enemy) };

@@ -36,7 +36,12 @@ impl RouteSearch {
     pub fn new(game: &Dma, route: &Route) -> Self {
         let tolls = route.tolls.map(|index| game.troops.tolls[index].clone());
         let has_walls = game.field.walls().is_some() && !route.ignores_walls;
-        Self { wave: Wave::new(game.field.grid, has_walls, route.range, tolls), route: *route, made_in_step: 0, line: None }
+        Self {
+            wave: Wave::new(game.field.grid, has_walls, route.range, tolls),
+            route: *route,
+            made_in_step: 0,
+            line: None,
+        }
     }
 }
 

@@ -151,13 +151,18 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     fn overview(&self, side: SideIndex) -> Overview {
-        let nearest = |counts: fn(&Unit<'_>) -> bool| {
-            self.advancing(side).filter(|(unit, _)| counts(unit)).map(|(_, sighting)| sighting.gap_mm).min()
-        };
-        let guns_mm = nearest(|unit| unit.has_guns);
-        let Some(foremost_mm) = nearest(|unit| unit.is_battalion()) else {
-            return Overview { guns_mm, ..Overview::default() };
-        };
+        let nearer = |least: Option<i32>, gap_mm: i32| Some(least.map_or(gap_mm, |least| least.min(gap_mm)));
+        let (mut guns_mm, mut foremost_mm, mut battalions, mut in_range) = (None, None, 0, 0);
+        for (unit, &Sighting { gap_mm, .. }) in self.advancing(side) {
+            if unit.has_guns {
+                guns_mm = nearer(guns_mm, gap_mm);
+            } else if unit.is_battalion() {
+                foremost_mm = nearer(foremost_mm, gap_mm);
+                battalions += 1;
+                in_range += usize::from(gap_mm <= self.musket_range_mm());
+            }
+        }
+        let Some(foremost_mm) = foremost_mm else { return Overview { guns_mm, ..Overview::default() } };
         // Nobody waits for a straggler, or for one who cannot come on.
         let awaited = self.advancing(side).filter(|(unit, sighting)| {
             unit.is_battalion()
@@ -168,11 +173,7 @@ impl<O: Observer> Battle<'_, O> {
                 && sighting.gap_mm < foremost_mm + STRAGGLER_MM
         });
         let hindmost_mm = awaited.map(|(_, sighting)| sighting.gap_mm).max().unwrap_or(foremost_mm);
-        let battalions = || self.advancing(side).filter(|(unit, _)| unit.is_battalion());
-        let is_engaged = foremost_mm <= self.musket_range_mm() && {
-            let in_range = battalions().filter(|(_, sighting)| sighting.gap_mm <= self.musket_range_mm());
-            ENGAGED_PARTS * in_range.count() >= battalions().count()
-        };
+        let is_engaged = ENGAGED_PARTS * in_range >= battalions;
         Overview { foremost_mm: Some(foremost_mm), hindmost_mm, guns_mm, is_engaged }
     }
 

@@ -50,10 +50,8 @@ impl<O: Observer> Battle<'_, O> {
     /// shoots it away, and is not drawn after it.
     fn has_cavalry_in_its_sights(&self, id: usize, sighting: Sighting) -> bool {
         let within_mm = self.constants.doctrine.volley_mm.min(sighting.gap_mm - 1);
-        self.near_unit(id, 1 - self.units[id].side, within_mm).any(|other| {
-            let horse = &self.units[other];
-            horse.arm.is_cavalry() && !horse.is_broken() && self.range_to(id, other, within_mm).is_some()
-        })
+        self.cavalry_near(id, within_mm)
+            .any(|horse| !self.units[horse].is_broken() && self.range_to(id, horse, within_mm).is_some())
     }
 
     fn choose_square_cards(&mut self, id: usize, sighting: Sighting) -> Cards {

@@ -37,10 +37,12 @@ impl<O: Observer> Battle<'_, O> {
     fn sighting_of(&self, id: usize, enemy: usize) -> Sighting {
         let unit = &self.units[id];
         let base = &self.units[enemy].base;
-        let gap_mm = unit.base.gap_to(base);
+        let at = base.nearest_to(unit.base.centre);
+        let own = unit.base.nearest_to(at);
+        let gap_mm = (base.nearest_to(own) - own).length();
         let is_held_back = self.is_in_reserve(unit) && gap_mm > self.constants.morale.threat_mm;
         let may_advance = unit.is_going_on(self.turn) && !is_held_back;
-        Sighting { enemy, at: base.nearest_to(unit.base.centre), gap_mm, may_advance, least_gap_mm: 0 }
+        Sighting { enemy, at, gap_mm, may_advance, least_gap_mm: 0 }
     }
 
     /// The nearest enemy, unless water is in the way and he is out of range. The unit then keeps to the enemy that it

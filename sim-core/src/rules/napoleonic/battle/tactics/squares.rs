@@ -37,14 +37,12 @@ impl<O: Observer> Battle<'_, O> {
         let margin_mm = constants.doctrine.square_margin_mm + if goes_on { self.stride_mm() } else { 0 };
         let is_threat = |other: usize| {
             let horse = &self.units[other];
-            horse.arm.is_cavalry()
-                && self.is_nearly_in_reach_of(id, horse, margin_mm)
+            self.is_nearly_in_reach_of(id, horse, margin_mm)
                 && self.needs_square(id, horse)
                 && !self.is_screened_from(id, other)
         };
         let longest_mm = constants.paces.attack_mm[1].max(constants.paces.attack_mm[2]) + margin_mm;
-        !is_cover(self.game.field.surface(unit.base.centre))
-            && self.near_unit(id, 1 - unit.side, longest_mm).any(is_threat)
+        !is_cover(self.game.field.surface(unit.base.centre)) && self.cavalry_near(id, longest_mm).any(is_threat)
     }
 
     fn is_nearly_in_reach_of(&self, id: usize, horse: &Unit<'_>, margin_mm: i32) -> bool {

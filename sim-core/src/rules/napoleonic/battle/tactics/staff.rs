@@ -34,18 +34,9 @@ impl<O: Observer> Battle<'_, O> {
     fn ride_to_troops(&self, id: usize) -> Option<Cards> {
         let general = &self.units[id];
         let from = general.base.centre;
-        let nearest = |is_wanted: &dyn Fn(&Unit<'_>) -> bool| {
-            let counts = |other: usize| {
-                let unit = &self.units[other];
-                unit.general == Some(id)
-                    && unit.parent.is_none()
-                    && unit.morale_state != MoraleState::Routing
-                    && is_wanted(unit)
-            };
-            self.fronts[general.side].nearest(from, counts).map(|other| &self.units[other])
-        };
-        let followed =
-            nearest(&|unit| unit.arm == Arm::Infantry && !unit.keys.is_reserve).or_else(|| nearest(&|_| true))?;
+        let followed = self
+            .nearest_under(id, |unit| unit.arm == Arm::Infantry && !unit.keys.is_reserve)
+            .or_else(|| self.nearest_under(id, |_| true))?;
         // A general does not leave his post, or in a concerted army his infantry, for a unit that has strayed.
         let station = match general.mission {
             Mission::Defend => general.post,
@@ -57,7 +48,7 @@ impl<O: Observer> Battle<'_, O> {
                 && !unit.has_lost_more_than(self.constants.morale.wavers_for_good_above)
                 && station.is_none_or(|station| station.is_within(self.constants.generals.move_mm[0], unit.base.centre))
         };
-        let (unit, behind_mm) = match nearest(&can_be_helped) {
+        let (unit, behind_mm) = match self.nearest_under(id, can_be_helped) {
             Some(needy) => (needy, self.constants.generals.beside_mm / 2),
             None if general.mission == Mission::Advance => (followed, FOLLOWING_MM),
             None => return None,
@@ -72,5 +63,18 @@ impl<O: Observer> Battle<'_, O> {
         let way = field.waypoint(from, post).or_else(|| field.waypoint(from, unit.base.centre))? - from;
         let order = LaidCard { toward: Some(Heading::of(way)), ..LaidCard::up_to(Card::Walk, way.length()) };
         Some(if from.is_within(CM, post) { stand() } else { Cards::one(order) })
+    }
+
+    /// The nearest of a general's own units that is wanted, and is neither a chain nor running.
+    fn nearest_under(&self, id: usize, is_wanted: impl Fn(&Unit<'_>) -> bool) -> Option<&Unit<'_>> {
+        let general = &self.units[id];
+        let counts = |other: usize| {
+            let unit = &self.units[other];
+            is_wanted(unit)
+                && unit.general == Some(id)
+                && unit.parent.is_none()
+                && unit.morale_state != MoraleState::Routing
+        };
+        self.fronts[general.side].nearest(general.base.centre, counts).map(|other| &self.units[other])
     }
 }
