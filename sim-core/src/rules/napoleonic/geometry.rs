@@ -40,8 +40,9 @@ impl Heading {
     pub fn of(way: Point) -> Self {
         let folded = Point { x: way.x.abs(), y: way.y.abs() };
         let offset = |degrees: usize| folded.cross(Point { x: SINES[degrees], y: SINES[90 - degrees] });
-        let mut low = 0;
-        let mut high = 90;
+        // The share of `x` gives the angle to within five degrees.
+        let guess = (90 * i64::from(folded.x) / (i64::from(folded.x) + i64::from(folded.y)).max(1)) as usize;
+        let (mut low, mut high) = (guess.saturating_sub(5), (guess + 6).min(90));
         while high - low > 1 {
             let middle = (low + high) / 2;
             if offset(middle) > 0 {
@@ -182,9 +183,9 @@ pub(crate) struct Lane {
 }
 
 impl Lane {
-    /// A line of sight.
-    pub fn line(from: Point, to: Point) -> Self {
-        Self { from, way: Way::along(to - from), half_width: 0, head_mm: 0 }
+    /// A line of sight, whose length is known.
+    pub fn line(from: Point, to: Point, length_mm: i32) -> Self {
+        Self { from, way: Way((to - from).scaled(UNIT, length_mm)), half_width: 0, head_mm: 0 }
     }
 
     /// How far along the lane `base` begins; `None` if it is not in the lane.

@@ -146,6 +146,7 @@ impl<O: Observer> Battle<'_, O> {
     pub(super) fn test_morale(&mut self, id: UnitId) -> MoraleTest {
         match self.game.mechanics.morale {
             _ if self.units[id.index()].morale.is_calm() => MoraleTest::Stands,
+            _ if self.pursuit_of(id).is_some() => MoraleTest::Runs,
             Some(_) => self.test_own_rally(id),
             None => self.test_strained(id),
         }
@@ -236,7 +237,7 @@ impl<O: Observer> Battle<'_, O> {
         let unit = &self.units[id.index()];
         let side = unit.troop.side;
         let at = self.field.grid.position(unit.cell);
-        if self.has_broken(side) || self.boards[1 - side].has_any_within(rules.rally_distance, at) {
+        if self.boards[1 - side].has_any_within(rules.rally_distance, at) {
             return MoraleTest::Runs;
         }
         let courage = unit.troop.morale + if self.has_leader_near(unit) { rules.leader } else { 0 };

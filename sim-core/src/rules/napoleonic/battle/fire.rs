@@ -163,7 +163,7 @@ impl<'a, O: Observer> Battle<'a, O> {
                 let (from, to) = unit.base.closest_points(base);
                 let range_mm = (to - from).length();
                 let own = if range_mm <= most_mm { rank(other, range_mm) } else { None };
-                if own > best && self.can_bear(id, from, to) {
+                if own > best && self.can_bear(id, [from, to], range_mm) {
                     best = own;
                 }
             }
@@ -192,22 +192,21 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn range_to(&self, id: usize, target: usize, within_mm: i32) -> Option<i32> {
         let unit = &self.units[id];
         let (from, to) = unit.base.closest_points(&self.units[target].base);
-        Some((to - from).length()).filter(|&range_mm| range_mm <= within_mm && self.can_bear(id, from, to))
+        Some((to - from).length()).filter(|&range_mm| range_mm <= within_mm && self.can_bear(id, [from, to], range_mm))
     }
 
     /// Whether a line of fire is within a unit's arc, and clear of friends and of the ground.
-    fn can_bear(&self, id: usize, from: Point, to: Point) -> bool {
+    fn can_bear(&self, id: usize, [from, to]: [Point; 2], range_mm: i32) -> bool {
         let unit = &self.units[id];
         let field = &self.game.field;
         if !(unit.has_no_flank() || unit.base.faces(to)) {
             return false;
         }
-        let range_mm = (to - from).length();
         // Guns on a hill fire over their own troops.
         let is_overhead = unit.has_guns && field.surface(unit.base.centre) == Surface::GentleHill;
         let screens = |other: usize| other != id && self.units[other].is_formed();
         let is_screened =
-            || range_mm > 0 && self.first_in(Lane::line(from, to), range_mm - 1, unit.side, screens).is_some();
+            || range_mm > 0 && self.first_in(Lane::line(from, to, range_mm), range_mm - 1, unit.side, screens).is_some();
         !field.hides(from, to) && (is_overhead || !is_screened())
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Battle, Unit};
 use crate::engine::event::{Observer, SideIndex, UnitId};
+use crate::rules::dma::battle::morale::Spirit;
 use crate::rules::dma::battle::movement::Stride;
 use crate::rules::dma::command::plan::Role;
 use crate::rules::dma::keys::Algorithm;
@@ -38,9 +39,10 @@ impl<O: Observer> Battle<'_, O> {
             self.standing.insert(start);
             return self.make_way_for_towers(id, free);
         };
-        let nearer = self.searches[search].wave.nearer(start, free);
+        let downhill = self.searches[search].wave.nearer(start, self.field.links(start));
+        let nearer = downhill & free;
         let Some(way) = self.next_way(troop, search, start, nearer) else {
-            if !self.try_to_pass_friends(id, troop, search) {
+            if !self.try_to_pass_friends(id, troop, search, downhill) {
                 self.queue(id, search, nearer, free);
             }
             return;
@@ -168,20 +170,20 @@ impl<O: Observer> Battle<'_, O> {
 
     /// With no free cell ahead, a unit changes places with a shooter; and a shooter with one who has no way to the enemy.
     #[inline]
-    fn try_to_pass_friends(&mut self, id: UnitId, troop: &Troop, search: usize) -> bool {
+    fn try_to_pass_friends(&mut self, id: UnitId, troop: &Troop, search: usize, nearer: Ways) -> bool {
         let passes = self.shooters_to_pass(troop);
         if passes.is_none() && !troop.stats.shoots() {
             return false;
         }
         let cell = self.units[id.index()].cell;
-        let friends = self.crowd.around(cell).of(troop.side) & self.field.links(cell) & !self.routing.around(cell);
-        let ahead = self.searches[search].wave.nearer(cell, friends);
+        let ahead = self.crowd.around(cell).of(troop.side) & nearer;
         let friend = |battle: &Self, way: Way| battle.crowd.occupant(battle.field.grid.step(cell, way)).index();
         let yielding = match passes {
             Some(shooters) => ahead & self.boards[shooters].around(cell),
             None => ahead.keeping(|way| self.units[friend(self, way)].has_no_way),
         };
-        let yielding = yielding.keeping(|way| !self.units[friend(self, way)].is_stuck);
+        let can_yield = |friend: &Unit<'_>| !friend.is_stuck && friend.morale.spirit != Spirit::Routing;
+        let yielding = yielding.keeping(|way| can_yield(&self.units[friend(self, way)]));
         if let Some(way) = yielding.preferring(Ways::STRAIGHT).draw(&mut self.dice)
             && let Some(stride) = self.change_places(id, way)
         {
