@@ -111,7 +111,16 @@ fn numbers_that_are_set_directly_give_the_battles_of_a_scenario_that_is_read_aga
         ("mirror-dma", &[("units.longbowman.melee_attack", "1, 9"), ("units.spearman.defence", "2, 9")]),
         ("mirror-dma", &[("sides.red.strength", "0.5, 1.5"), ("sides.red.groups.spears.count", "5, 40")]),
         ("mirror-skirmish", &[("sides.red.strength", "0.5, 1.5"), ("sides.blue.strength", "0.5, 1.5")]),
-        ("mirror-napoleonic", &[("sides.red.strength", "0.5, 1.5")]),
+        (
+            "mirror-dma",
+            &[("units.longbowman.range", "4, 12"), ("units.knight.morale", "1, 9"), ("units.knight.charge", "1, 4")],
+        ),
+        ("mirror-dma", &[("units.longbowman.ammunition", "1, 5"), ("sides.red.groups.spears.attack", "1, 20")]),
+        ("mirror-dma", &[("constants.loss_shock", "0, 20"), ("constants.flank_berth", "1, 5")]),
+        ("swamp", &[("units.spearman.cost", "4, 20"), ("sides.baron.groups.retinue.budget", "100, 500")]),
+        ("regiments", &[("units.axemen.attacks", "1, 4"), ("units.axemen.models", "2, 20")]),
+        ("mirror-napoleonic", &[("sides.red.strength", "0.5, 1.5"), ("units.line.cost", "1, 30")]),
+        ("maida", &[("sides.british.strength", "0.3, 1"), ("sides.french.strength", "1, 2")]),
         ("maida", &[("sides.french.strength", "0.7, 1.3")]),
         ("regiments", &[("sides.clans.groups.axes.count", "3, 12")]),
         (

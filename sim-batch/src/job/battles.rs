@@ -25,6 +25,8 @@ use crate::sweep::shard::Shard;
 const MOST_WARNINGS: usize = 20;
 /// The number of points that are checked together. More would hold more columns in memory.
 const CHECKED_AT_ONCE: usize = 1024;
+/// A point shares its columns with any of the last so many that differed. Costs in millionths have 49 denominators.
+const REMEMBERED_COLUMNS: usize = 128;
 
 /// A number of battles at each point of a sweep. Every point starts from the same dice.
 pub struct Job {
@@ -33,7 +35,7 @@ pub struct Job {
     pub(super) first: Scenario,
     /// What the sweep varies, if the other points can be built from the first without reading the scenario again.
     setters: Option<Setters>,
-    /// The columns of each point. Neighbours that agree share theirs.
+    /// The columns of each point. Points that agree share theirs.
     pub(super) columns: Vec<Arc<[Column]>>,
     /// The men to a unit at each point; empty if a unit is one man at all of them.
     pub(super) men_per_unit: Vec<u32>,
@@ -61,6 +63,7 @@ struct CheckedPoint {
 #[derive(Default)]
 struct CheckedPoints {
     columns: Vec<Arc<[Column]>>,
+    distinct_columns: Vec<Arc<[Column]>>,
     men_per_unit: Vec<u32>,
     varies_rules: bool,
     figure_columns: FigureColumns,
@@ -82,8 +85,9 @@ impl Job {
             let block = start..sweep.points().min(start + CHECKED_AT_ONCE);
             let check = |draft: &mut Draft, point| {
                 let variant = setters.as_ref().and_then(|setters| first.variant(setters, sweep.numbers(point)));
-                if variant.is_some_and(|variant| !variant.is_doubtful()) {
-                    return Ok(usual.clone());
+                if let Some(variant) = variant.filter(|variant| !variant.is_doubtful()) {
+                    let columns = variant.columns().map_or_else(|| usual.columns.clone(), Arc::from);
+                    return Ok(CheckedPoint { columns, ..usual.clone() });
                 }
                 let scenario = compile_point(draft, &sweep, point)?;
                 check_same_uncertain([first.uncertain(), scenario.uncertain()], &sweep, point)?;
@@ -98,7 +102,7 @@ impl Job {
         if !first.warnings().is_empty() {
             draft.check_keys_in_use((0..sweep.points()).map(|point| sweep.changes(point)))?;
         }
-        let CheckedPoints { columns, mut men_per_unit, varies_rules, figure_columns, warnings } = checked;
+        let CheckedPoints { columns, mut men_per_unit, varies_rules, figure_columns, warnings, .. } = checked;
         if men_per_unit.iter().all(|&men| men == 1) {
             men_per_unit.clear();
         }
@@ -190,12 +194,12 @@ impl Playable for Job {
     }
 
     fn play_run(&self, game: &PointGame, run: u64) -> impl AsRef<[Outcome]> {
-        let scenario = if let PointGame::Compiled(own) = game { own } else { &self.first };
-        let outcome = match game {
-            PointGame::Set(variant) => variant.play(self.plan.seed, run),
-            _ => scenario.play(self.plan.seed, run),
-        };
-        [as_written(outcome, scenario.columns())]
+        let seed = self.plan.seed;
+        [match game {
+            PointGame::First => as_written(self.first.play(seed, run), self.first.columns()),
+            PointGame::Compiled(own) => as_written(own.play(seed, run), own.columns()),
+            PointGame::Set(own) => as_written(own.play(seed, run), own.columns().unwrap_or(self.first.columns())),
+        }]
     }
 
     fn row_formats(&self, point: usize) -> Vec<RowFormat> {
@@ -238,20 +242,21 @@ impl CheckedPoints {
         }
         self.men_per_unit.push(point.men_per_unit);
         self.varies_rules |= point.has_other_constants;
-        match self.columns.last() {
-            Some(previous) if *previous == point.columns => self.columns.push(Arc::clone(previous)),
-            _ => {
-                self.figure_columns.include(&point.columns);
-                self.columns.push(point.columns);
-            }
+        let known = self.distinct_columns.iter().rev().take(REMEMBERED_COLUMNS).find(|known| **known == point.columns);
+        if let Some(known) = known {
+            return self.columns.push(Arc::clone(known));
         }
+        self.figure_columns.include(&point.columns);
+        self.distinct_columns.push(Arc::clone(&point.columns));
+        self.columns.push(point.columns);
     }
 }
 
 /// A number that lies between two that the scenario takes, with nothing new to say of either, needs no check by itself.
 fn find_setters(draft: &Draft, sweep: &Sweep, first: &Scenario, usual: &CheckedPoint) -> Option<Setters> {
     let setters = first.setters(sweep.paths()).filter(|_| usual.warnings.is_empty())?;
-    let is_usual = |point| compile_point(draft, sweep, point).is_ok_and(|own| CheckedPoint::new(&own, first) == *usual);
+    let is_like = |own: CheckedPoint| CheckedPoint { columns: usual.columns.clone(), ..own } == *usual;
+    let is_usual = |point| compile_point(draft, sweep, point).is_ok_and(|own| is_like(CheckedPoint::new(&own, first)));
     sweep.extreme_points()?.into_iter().all(is_usual).then_some(setters)
 }
 

@@ -125,7 +125,8 @@ impl Arena {
     /// Draws up two armies. Each is unit types, in the roster's order, with their numbers; `None` is the kept side.
     pub fn line_up(&self, armies: BoughtArmies<'_>) -> Result<Lineup, Problems> {
         let Some(draft) = &self.uncertain else {
-            let game = self.scenario.compiled.game.revised(Revision { armies, values: &[] }, &Report::default())?;
+            let game =
+                self.scenario.compiled.game.revised(Revision { armies, ..Revision::default() }, &Report::default())?;
             let muster = game.muster()?;
             return Ok(Lineup(Ready::Fixed(game, muster)));
         };

@@ -195,6 +195,11 @@ pub(super) fn check_drawn(
     read_scenario(rules, document, report, None)
 }
 
+pub(super) fn write_constant(document: &mut Node, name: &str, value: Exact) {
+    let number = Node { value: value.into(), place: document.place.clone() };
+    document.overlay(name.rsplit('.').chain(["constants"]).fold(number, Node::under));
+}
+
 /// Writes the defaults into the document, so that it still means the same if they change.
 fn spell_out(document: &mut Node, constants: &[Constant], max_steps: u32) {
     let place = document.place.clone();
@@ -202,7 +207,7 @@ fn spell_out(document: &mut Node, constants: &[Constant], max_steps: u32) {
     let number = |value: Exact| Node { value: value.into(), place: place.clone() };
     document.overlay(number(Exact::whole(max_steps.into())).under("max_steps"));
     for constant in constants {
-        document.overlay(constant.name.rsplit('.').chain(["constants"]).fold(number(constant.value), Node::under));
+        write_constant(document, &constant.name, constant.value);
     }
     if let Some(entries) = document.entries_mut() {
         entries.shift_insert(0, "format".to_owned(), number(Exact::whole(FORMAT.into())));

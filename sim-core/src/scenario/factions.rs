@@ -98,7 +98,7 @@ impl Offer {
 }
 
 /// What a unit type says of who may buy it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Availability {
     pub(super) factions: Vec<String>,
     pub(super) limit: Limit,

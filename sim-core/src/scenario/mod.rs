@@ -95,7 +95,7 @@ struct Redrawn {
     strength_factor: Option<(String, Exact)>,
     /// One for each value. With `None`, each battle reads the scenario again.
     setters: Option<Setters>,
-    /// Those of a revised game, whose costs are the written ones.
+    /// Those of a revised game whose costs are the written ones.
     columns: Vec<Column>,
 }
 
@@ -137,7 +137,8 @@ impl Scenario {
             };
             let build = |numbers: &[Exact]| self.variant(setters, setters.0.iter().zip(numbers).map(scaled));
             let (values, variant) = redrawn.uncertainty.draw(purpose, seed, run, build);
-            return uncertain::with_shared_columns(play(&*variant.0), values, &redrawn.columns, self.columns());
+            let columns = variant.columns().unwrap_or(&redrawn.columns);
+            return uncertain::with_shared_columns(play(&*variant.game), values, columns, self.columns());
         }
         let Some((values, drawn)) = self.draw(purpose, seed, run) else { return play(&*self.compiled.game) };
         uncertain::with_shared_columns(play(&*drawn.compiled.game), values, drawn.columns(), self.columns())

@@ -6,8 +6,9 @@
 use super::sides::written_groups;
 use super::size::Measure;
 use crate::document::exact::Exact;
-use crate::document::node::Node;
+use crate::document::node::{Node, Value};
 use crate::document::path::{Path, Segment};
+use crate::document::spelling::keyword;
 use crate::engine::event::SideIndex;
 use crate::engine::rules::BoughtArmies;
 
@@ -15,18 +16,23 @@ use crate::engine::rules::BoughtArmies;
 pub(crate) struct Revision<'a> {
     pub armies: BoughtArmies<'a>,
     /// Each has been found to lie within the bounds of its key.
-    pub values: &'a [(Setter, Exact)],
+    pub values: &'a [(&'a Setter, Exact)],
+    /// A document with every constant that is not at its default, if any constant is set.
+    pub constants: Option<&'a Node>,
 }
 
 /// A number of a scenario that has been read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Setter {
     Strength(SideIndex),
     /// Of a side's group.
     Size(SideIndex, usize, Measure),
     Mud(GroundEntry),
-    /// Of a unit type, all of whose groups take that stat from it.
-    Stat(usize, Stat),
+    /// Of a unit type.
+    Cost(usize),
+    /// With its key.
+    Stat(Holder, Box<str>),
+    Constant(Box<str>),
 }
 
 /// An entry of a field's `legend`, or of its `relief`.
@@ -36,22 +42,13 @@ pub(crate) enum GroundEntry {
     Listed(usize),
 }
 
+/// Whose stat is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stat {
-    Attack,
-    MeleeAttack,
-    Defence,
-    Speed,
-    Hits,
+pub(crate) enum Holder {
+    /// A unit type, all of whose groups take that stat from it.
+    UnitType(usize),
+    Group(SideIndex, usize),
 }
-
-const STATS: [(&str, Stat); 5] = [
-    ("attack", Stat::Attack),
-    ("melee_attack", Stat::MeleeAttack),
-    ("defence", Stat::Defence),
-    ("speed", Stat::Speed),
-    ("hits", Stat::Hits),
-];
 
 impl Setter {
     /// The setter of `path` in a `document` that has been checked, if there is one.
@@ -63,28 +60,44 @@ impl Setter {
             }
             (["field", "legend", sign, "mud"], _) => Some(Self::Mud(GroundEntry::Sign(sign.parse().ok()?))),
             (["sides", side, "strength"], _) => index(&["sides"], side).map(Self::Strength),
-            (["sides", side, "groups", group, key], _) => Some(Self::Size(
-                index(&["sides"], side)?,
-                index(&["sides", side, "groups"], group)?,
-                Measure::named(key)?,
-            )),
-            (["units", unit, key], _) => {
-                let &(_, stat) = STATS.iter().find(|stat| stat.0 == *key)?;
-                let is_inherited = written_groups(document).all(|(.., group)| group.get(key).is_none());
-                index(&["units"], unit).filter(|_| is_inherited).map(|unit| Self::Stat(unit, stat))
+            (["sides", side, "groups", group, key], _) => {
+                let (side, group) = (index(&["sides"], side)?, index(&["sides", side, "groups"], group)?);
+                let stat = || Self::Stat(Holder::Group(side, group), (*key).into());
+                Some(Measure::named(key).map_or_else(stat, |measure| Self::Size(side, group, measure)))
             }
+            (["units", unit, "cost"], _) => index(&["units"], unit).map(Self::Cost),
+            (["units", unit, key], _) => {
+                let is_inherited =
+                    written_groups(document).all(|(.., group)| group.get(key).is_none() || !is_of(group, unit));
+                let unit = index(&["units"], unit).filter(|_| is_inherited)?;
+                Some(Self::Stat(Holder::UnitType(unit), (*key).into()))
+            }
+            (["constants", name], _) => Some(Self::Constant((*name).into())),
             _ => None,
         }
     }
 
-    /// Whether it is of the sides, which every rule set reads alike.
-    pub fn is_of_sides(self) -> bool {
-        matches!(self, Self::Strength(_) | Self::Size(..))
+    /// Whether it is of the sides or the costs, which every rule set reads alike.
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Self::Strength(_) | Self::Size(..) | Self::Cost(_))
     }
 }
 
+/// Whether a written `group` may be of this `unit` type.
+fn is_of(group: &Node, unit: &str) -> bool {
+    !matches!(group.get("unit").map(|node| &node.value), Some(Value::Text(other)) if keyword(other) != keyword(unit))
+}
+
 impl Revision<'_> {
-    pub fn value(&self, setter: Setter) -> Option<Exact> {
+    pub fn value(&self, setter: &Setter) -> Option<Exact> {
         self.values.iter().find(|value| value.0 == setter).map(|value| value.1)
+    }
+
+    /// The stats that are set for a `holder`, by their keys.
+    pub fn stats_of(&self, holder: Holder) -> impl Iterator<Item = (&str, Exact)> {
+        self.values.iter().filter_map(move |&(setter, value)| match setter {
+            Setter::Stat(own, key) if *own == holder => Some((&**key, value)),
+            _ => None,
+        })
     }
 }

@@ -25,8 +25,8 @@ pub(crate) trait Sells {
     /// Reports what is allowed in the sides, and is probably a mistake.
     fn warn(&self, report: &Report);
 
-    fn takes(&self, setter: Setter) -> bool {
-        setter.is_of_sides()
+    fn takes(&self, setter: &Setter) -> bool {
+        setter.is_shared()
     }
 
     /// Builds what a revision touches, and shares the rest. Armies are put only into an arena's scenario.
@@ -116,7 +116,7 @@ impl RuleSet {
     }
 }
 
-fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant>) {
+pub(crate) fn read_constants<R: Rules>(root: &mut Table<'_>) -> (R::Constants, Vec<Constant>) {
     let mut reader = ConstantReader::new(root.table("constants"));
     (R::read_constants(&mut reader, root), reader.finish())
 }

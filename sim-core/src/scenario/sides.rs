@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::factions::{Availability, Duty, Offer};
-use super::revision::{Revision, Setter};
+use super::revision::{Holder, Revision, Setter};
 use super::size::{MOST_UNITS_A_SIDE, Measure, Size, UnitTerms, read_size};
 use crate::document::exact::Exact;
 use crate::document::fact::{Fact, Facts};
@@ -132,6 +132,31 @@ impl<U> UnitType<U> {
     }
 }
 
+/// The unit types with a revision's costs, and with the stats that `set` gives them.
+pub(crate) fn revised_units<U: Clone>(
+    units: &Arc<[UnitType<U>]>,
+    revision: Revision<'_>,
+    set: impl Fn(&mut U, &str, Exact),
+) -> Arc<[UnitType<U>]> {
+    if !revision.values.iter().any(|value| matches!(value.0, Setter::Cost(_) | Setter::Stat(..))) {
+        return units.clone();
+    }
+    let revised = |(index, unit): (usize, &UnitType<U>)| {
+        let mut stats = unit.stats.clone();
+        revision.stats_of(Holder::UnitType(index)).for_each(|(key, value)| set(&mut stats, key, value));
+        UnitType {
+            name: unit.name.clone(),
+            place: unit.place.clone(),
+            cost: revision.value(&Setter::Cost(index)).unwrap_or(unit.cost),
+            stats,
+            availability: unit.availability.clone(),
+            facts: Facts::new(),
+            ..*unit
+        }
+    };
+    units.iter().enumerate().map(revised).collect()
+}
+
 /// The sides with a revision's armies, strengths and sizes. In an arena a bought side has a group of each unit type, in
 /// their order.
 pub(crate) fn revised_sides<U, S: Clone, G: Clone>(
@@ -142,7 +167,7 @@ pub(crate) fn revised_sides<U, S: Clone, G: Clone>(
 ) -> [Side<S, G>; 2] {
     [0, 1].map(|index| {
         let side = &sides[index];
-        let strength = revision.value(Setter::Strength(index)).unwrap_or(side.strength);
+        let strength = revision.value(&Setter::Strength(index)).unwrap_or(side.strength);
         let sized = |group: &Group<G>, size| Group {
             name: group.name.clone(),
             place: group.place.clone(),
@@ -152,13 +177,17 @@ pub(crate) fn revised_sides<U, S: Clone, G: Clone>(
             ..*group
         };
         let revised = |(number, group): (usize, &Group<G>)| {
-            let set =
-                |(_, measure)| Size::of(measure, revision.value(Setter::Size(index, number, measure))?, group.terms);
-            let size = match Measure::ALL.into_iter().find_map(set) {
-                None if strength == side.strength => group.size,
-                set => set.unwrap_or(group.written_size).times(strength, group.terms),
+            let terms = UnitTerms { cost: units[group.unit_type].cost, ..group.terms };
+            let set = |(_, measure)| Some((measure, revision.value(&Setter::Size(index, number, measure))?));
+            let budget = group.written_size.budget.map(|budget| (Measure::Budget, budget));
+            let size = match Measure::ALL.into_iter().find_map(set).or(budget) {
+                // One over the limit is enough for the side to be refused.
+                Some((measure, amount)) => {
+                    Size::of(measure, amount, terms).unwrap_or(Size::counted(MOST_UNITS_A_SIDE + 1))
+                }
+                None => group.written_size,
             };
-            sized(group, size)
+            sized(group, size.times(strength, terms))
         };
         let groups: Vec<_> = match revision.armies[index] {
             Some(army) => army.iter().map(|&(unit, count)| sized(&side.groups[unit], Size::counted(count))).collect(),

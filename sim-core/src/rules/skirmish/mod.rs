@@ -48,6 +48,8 @@ pub(crate) struct Skirmish {
     attacker: SideIndex,
     moves_first: Option<SideIndex>,
     field: Field,
+    /// The rulebook's table, if the scenario has that and lets it be widened.
+    least_table: Option<Point>,
     unit_types: Arc<[UnitType<Stats>]>,
     /// The longest move of any unit type, which bounds a search for threats.
     longest_move_mm: i32,

@@ -12,7 +12,7 @@ use crate::scenario::algorithm::{Algorithm, read_algorithm};
 use crate::scenario::sides::read_cost;
 
 /// A unit type.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stats {
     pub kit: Kit,
     pub role: Role,

@@ -88,7 +88,7 @@ proptest! {
         let [red, blue] = [&red, &blue].map(|groups| groups.iter().map(String::as_str).collect::<Vec<_>>());
         let changes = ["field.width=140", "field.length=140", "constants.stalemate_turns=15", "max_steps=80", &format!("field.features=[{}]", features.join(","))];
         let scenario = try_compile(&text(&red, &blue), &changes);
-        prop_assume!(!scenario.as_ref().is_err_and(|error| error.contains("in the water")));
+        prop_assume!(!scenario.as_ref().is_err_and(|error| error.contains("in the water") || error.contains("on top of")));
         let scenario = scenario.unwrap();
         let (battle, ground) = (watch(&scenario, 0), scenario.ground());
         prop_assert_eq!(&battle.outcome, &scenario.play(SEED, 0));

@@ -17,7 +17,6 @@ use crate::rules::dma::rating::{POINT, Rating, rating};
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::scenario::own_rules::OWN_STAT;
-use crate::scenario::revision::Stat;
 use crate::scenario::sides::read_cost;
 
 const MOST_STAT: u32 = 10_000;
@@ -139,16 +138,37 @@ impl Stats {
         self.is_shooter = self.attack > 0 && self.range >= 2;
     }
 
-    pub fn set(&mut self, stat: Stat, value: Exact) {
-        match stat {
-            Stat::Attack if self.has_own_melee_attack => self.attack = rating(value),
-            Stat::Attack => (self.attack, self.melee_attack) = (rating(value), rating(value)),
-            Stat::MeleeAttack => self.melee_attack = rating(value),
-            Stat::Defence => self.defence = rating(value),
-            Stat::Speed => self.speed = value.numerator() as u32,
-            Stat::Hits => self.hits = value.numerator() as u32,
+    /// Sets the stat that has this `key`, if that is a number and can be set without reading the rest again.
+    pub fn try_to_set(&mut self, key: &str, value: Exact, mechanics: &Mechanics) -> bool {
+        let (whole, traits) = (value.numerator() as u32, &mut self.traits);
+        if let Some(index) = mechanics.stat_names().iter().position(|&own| own == key) {
+            self.own.get_mut(index).into_iter().for_each(|own| *own = value);
+            return true;
+        }
+        match key {
+            "attack" if self.has_own_melee_attack => self.attack = rating(value),
+            "attack" => (self.attack, self.melee_attack) = (rating(value), rating(value)),
+            "melee_attack" => self.melee_attack = rating(value),
+            "defence" => self.defence = rating(value),
+            "speed" => self.speed = whole,
+            "hits" => self.hits = whole,
+            "range" => self.range = whole,
+            "upkeep" => self.upkeep = value,
+            "charge" => traits.charge = (value != Exact::whole(0)).then_some(value),
+            "damage" => traits.damage = Some(whole),
+            "strikes" => traits.strikes = Some(whole),
+            "strikes_back" => traits.strikes_back = Some(whole),
+            "models" => traits.models = Some(whole),
+            "min_range" => traits.min_range = Some(whole),
+            "reload" => traits.reload = Some(whole),
+            "ammunition" => traits.ammunition = Some(whole),
+            "splash" => traits.splash = Some(whole),
+            "morale" => traits.morale = Some(whole),
+            "leadership" => traits.leadership = Some(whole),
+            _ => return false,
         }
         self.arm();
+        true
     }
 
     /// Reads the numbers that every unit has. Those that the table leaves out stay as they are.

@@ -23,19 +23,21 @@ use super::keys::mechanics::Mechanics;
 use super::keys::stats::Stats;
 use super::keys::{FieldKeys, GroupKeys, MOST_MARCH_DAYS, SideKeys};
 use super::march::March;
-use super::{Dma, Side};
+use super::{Dma, Group, Side};
 use crate::document::exact::Exact;
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::engine::lots::Lots;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
-use crate::scenario::revision::{Revision, Setter};
-use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides};
+use crate::scenario::revision::{Holder, Revision, Setter};
+use crate::scenario::rule_set::{Game, Sells, read_constants};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides, revised_units};
 
 /// Each route is searched over the whole field, so routes times cells bounds a battle's memory.
 const MOST_ROUTE_CELLS: usize = 256_000_000;
+/// The constants that a field is built from.
+const CONSTANTS_OF_GROUND: [&str; 4] = ["pass_width", "swamp_height", "bridge_height", "max_climb"];
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Dma, Problems> {
     let report = root.report;
@@ -74,35 +76,43 @@ impl Sells for Dma {
         trait_warnings::warn(self, report);
     }
 
-    /// A game's own rules are checked against the stats as they are read, and so is a miniature's gear.
-    fn takes(&self, setter: Setter) -> bool {
-        !matches!(setter, Setter::Stat(..))
-            || (self.mechanics.rules().next().is_none() && self.constants.melee.is_none())
+    /// A miniature's gear is fitted to its stats and the constants as they are read.
+    fn takes(&self, setter: &Setter) -> bool {
+        match setter {
+            Setter::Stat(_, key) => {
+                self.constants.melee.is_none() && Stats::default().try_to_set(key, Exact::whole(1), &self.mechanics)
+            }
+            Setter::Constant(name) => self.constants.melee.is_none() && !CONSTANTS_OF_GROUND.contains(&&**name),
+            _ => true,
+        }
     }
 
     fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
-        let Self { constants, mechanics, max_steps, field_keys: keys, field, unit_types: units, sides, .. } = self;
-        let mut sides = revised_sides(sides, units, revision, report);
-        report.check()?;
-        for &(setter, value) in revision.values {
-            let Setter::Stat(unit, stat) = setter else { continue };
-            let groups = sides.iter_mut().flat_map(|side| &mut side.groups).filter(|group| group.unit_type == unit);
-            groups.for_each(|group| group.keys.stats.set(stat, value));
+        let Self { constants, mechanics, max_steps, field_keys: keys, field, .. } = self;
+        let set = |stats: &mut Stats, key: &str, value| _ = stats.try_to_set(key, value, mechanics);
+        let mut units = revised_units(&self.unit_types, revision, set);
+        let mut sides = revised_sides(&self.sides, &units, revision, report);
+        if revision.values.iter().any(|value| matches!(value.0, Setter::Stat(..))) {
+            for (side, Side { groups, .. }) in sides.iter_mut().enumerate() {
+                for (index, Group { unit_type, keys, .. }) in groups.iter_mut().enumerate() {
+                    let holders = [Holder::UnitType(*unit_type), Holder::Group(side, index)];
+                    for (key, value) in holders.into_iter().flat_map(|holder| revision.stats_of(holder)) {
+                        set(&mut keys.stats, key, value);
+                    }
+                    keys.has_own_stats = !keys.stats.is_like(&units[*unit_type].stats);
+                }
+            }
+            let types = Arc::get_mut(&mut units).expect("they have only just been copied");
+            own_rules::apply(mechanics, types, &mut sides, field.levels, report);
         }
+        let read = |document| read_constants::<Self>(&mut Table::root(document, report)).0.into();
+        let constants = revision.constants.map_or_else(|| constants.clone(), read);
+        report.check()?;
         let mut field = field.clone();
         if revision.values.iter().any(|value| matches!(value.0, Setter::Mud(_))) {
-            field.lay_mud(keys, |patch| revision.value(Setter::Mud(patch.entry)).or(patch.ground.mud));
+            field.lay_mud(keys, |patch| revision.value(&Setter::Mud(patch.entry)).or(patch.ground.mud));
         }
-        let game = assemble(
-            (constants.clone(), mechanics.clone()),
-            *max_steps,
-            keys.clone(),
-            field,
-            units.clone(),
-            sides,
-            report,
-        )?;
-        Ok(Box::new(game))
+        Ok(Box::new(assemble((constants, mechanics.clone()), *max_steps, keys.clone(), field, units, sides, report)?))
     }
 }
 

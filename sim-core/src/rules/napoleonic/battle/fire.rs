@@ -205,8 +205,9 @@ impl<'a, O: Observer> Battle<'a, O> {
         // Guns on a hill fire over their own troops.
         let is_overhead = unit.has_guns && field.surface(unit.base.centre) == Surface::GentleHill;
         let screens = |other: usize| other != id && self.units[other].is_formed();
-        let is_screened =
-            || range_mm > 0 && self.first_in(Lane::line(from, to, range_mm), range_mm - 1, unit.side, screens).is_some();
+        let is_screened = || {
+            range_mm > 0 && self.first_in(Lane::line(from, to, range_mm), range_mm - 1, unit.side, screens).is_some()
+        };
         !field.hides(from, to) && (is_overhead || !is_screened())
     }
 

@@ -93,8 +93,11 @@ impl<O: Observer> Battle<'_, O> {
         let mut best = (room(from), None);
         for heading in (0..360 / FAN_DEGREES).map(|index| away.turned(hand * index * FAN_DEGREES)) {
             let to = from + heading.way().times(run_mm);
-            let is_barred =
-                || threats.iter().any(|(_, base)| Lane::line(from, to).distance_to(base).is_some_and(|mm| mm < run_mm));
+            let is_barred = || {
+                threats.iter().any(|(_, base)| {
+                    Lane::line(from, to, (to - from).length()).distance_to(base).is_some_and(|mm| mm < run_mm)
+                })
+            };
             if room(to) > best.0 && !is_barred() {
                 best = (room(to), Some(heading));
             }
@@ -108,7 +111,7 @@ impl<O: Observer> Battle<'_, O> {
         let field = &self.game.field;
         let constants = self.constants;
         let is_screened = |from: Point| {
-            let lane = Lane::line(unit.base.centre, from);
+            let lane = Lane::line(unit.base.centre, from, (from - unit.base.centre).length());
             let mm = (from - unit.base.centre).length();
             field.hides(from, unit.base.centre)
                 || self.first_in(lane, mm, unit.side, |other| self.units[other].is_formed()).is_some()

@@ -86,6 +86,8 @@ impl SideKeys {
 #[derive(Clone, Debug)]
 pub(crate) struct GroupKeys {
     pub stats: Stats,
+    /// The figures in a unit before the group's were shared out.
+    pub written_figures: i32,
     /// The chance that a unit has one figure fewer than `stats` says, where the side's `strength` leaves a part of one.
     pub short_by_one: Option<Chance>,
     pub at: Option<(Point, Place)>,
@@ -121,6 +123,7 @@ impl GroupKeys {
             table.key("chain_figures", "Figures in each skirmish chain").unshown().read_or(companies, fewest);
         let keys = Self {
             stats,
+            written_figures: stats.figures,
             short_by_one: None,
             formation,
             at: at.map(|([x, y], item)| (Point { x: to_mm(x), y: to_mm(y) }, item.place().clone())),

@@ -25,9 +25,9 @@ use crate::document::spelling::suggestion;
 use crate::engine::outcome::Ledger;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
-use crate::scenario::revision::{Revision, Setter};
+use crate::scenario::revision::Revision;
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units, revised_sides};
+use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units, revised_sides, revised_units};
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
 const MEN_TO_A_FIGURE: u32 = 40;
@@ -66,17 +66,15 @@ impl Sells for Napoleonic {
         warnings::warn(self, report);
     }
 
-    /// A group's size also decides the figures of its units, which are shared out as it is read.
-    fn takes(&self, _: Setter) -> bool {
-        false
-    }
-
     fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
         let Self { constants, max_steps, field, unit_types, sides, .. } = self;
-        let sides = revised_sides(sides, unit_types, revision, report);
+        let unit_types = revised_units(unit_types, revision, |_, _, _| {});
+        let mut sides = revised_sides(sides, &unit_types, revision, report);
         sides.iter().for_each(|side| side.check_size(MOST_UNITS_A_SIDE, "units", "use fewer", report));
         report.check()?;
-        Ok(Box::new(assemble(constants.clone(), *max_steps, field.clone(), unit_types.clone(), sides, report)?))
+        let written = sides.iter_mut().zip(revision.armies).filter(|(_, army)| army.is_none());
+        written.for_each(|(side, _)| strength::share_out_figures(side));
+        Ok(Box::new(assemble(constants.clone(), *max_steps, field.clone(), unit_types, sides, report)?))
     }
 }
 

@@ -12,6 +12,9 @@ use crate::scenario::size::Size;
 /// one battle in ten without the guns.
 pub(super) fn share_out_figures(side: &mut Side) {
     let men_to_a_figure = side.scale.men;
+    for keys in side.groups.iter_mut().map(|group| &mut group.keys) {
+        (keys.stats.figures, keys.short_by_one) = (keys.written_figures, None);
+    }
     for group in side.groups.iter_mut().filter(|group| group.keys.stats.arm != Arm::General && group.size.most() > 0) {
         if side.strength != Exact::whole(1) && !group.size.is_bought() {
             share_out_by_the_dice(group, men_to_a_figure);

@@ -19,16 +19,17 @@ use crate::document::key::{Key, Shape};
 use crate::document::problem::Problems;
 use crate::document::reader::{Report, Table};
 use crate::engine::event::SideIndex;
+use crate::engine::point::Point;
 use crate::rules::miniature::kit::Role;
 use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
 use crate::scenario::revision::Revision;
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides};
+use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides, revised_units};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;
-    let mut field_keys = FieldKeys::read(root.key("field", "The table's size and ground").table(), &constants);
+    let field_keys = FieldKeys::read(root.key("field", "The table's size and ground").table(), &constants);
     let unit_types = read_units(&mut root, |table, _| Stats::read(table, &constants.melee));
     let sides = read_sides(
         &mut root,
@@ -62,10 +63,15 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     report.check()?;
     let sides = sides.expect("a missing side has been reported");
 
-    if !field_keys.is_width_given && field_keys.features.is_empty() {
-        widen(&mut field_keys, &sides, &constants, report);
+    let least_table = (!field_keys.is_width_given && field_keys.features.is_empty()).then_some(field_keys.size);
+    let size = least_table.map_or(field_keys.size, |table| widened(table, &sides, &constants));
+    if size != field_keys.size {
+        let steps = size.x / constants.melee.measures.step_mm;
+        let cause = format!("the armies do not fit on the rulebook's table, so it is widened to {steps} steps");
+        let fix = "use fewer figures, or set `field_width_steps` and `width` yourself";
+        report.warn(field_keys.place.problem(cause).fix(fix));
     }
-    let field = Field::new(field_keys.size, &field_keys.features, &constants);
+    let field = Field::new(size, &field_keys.features, &constants);
     let turns = engagement.map_or(max_steps, |engagement| engagement.turns(&constants).min(max_steps));
     let moves = unit_types
         .iter()
@@ -81,6 +87,7 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
         attacker,
         moves_first,
         field,
+        least_table,
         unit_types,
         sides,
         kinds: Default::default(),
@@ -102,7 +109,8 @@ impl Sells for Skirmish {
     }
 
     fn revised(&self, revision: Revision<'_>, report: &Report) -> Result<Box<dyn Game>, Problems> {
-        let sides = revised_sides(&self.sides, &self.unit_types, revision, report);
+        let unit_types = revised_units(&self.unit_types, revision, |_, _, _| {});
+        let sides = revised_sides(&self.sides, &unit_types, revision, report);
         sides.iter().for_each(|side| check_side(side, &self.unit_types, report));
         let raiders = &sides[self.attacker];
         let men = raiders.groups.iter().map(|group| group.size.most() * self.unit_types[group.unit_type].stats.crew);
@@ -111,10 +119,15 @@ impl Sells for Skirmish {
             report.error(raiders.place.problem(format!("a raid has at most {most} raiders")));
         }
         report.check()?;
+        let is_bought = revision.armies != [None; 2];
+        let size = self.least_table.filter(|_| !is_bought).map(|table| widened(table, &sides, &self.constants));
         let game = Self {
             constants: self.constants.clone(),
-            field: self.field.clone(),
-            unit_types: self.unit_types.clone(),
+            field: match size.filter(|&size| size != self.field.size) {
+                Some(size) => Field::new(size, &[], &self.constants),
+                None => self.field.clone(),
+            },
+            unit_types,
             sides,
             plans: Default::default(),
             kinds: Default::default(),
@@ -122,7 +135,7 @@ impl Sells for Skirmish {
             places: Default::default(),
             ..*self
         };
-        let overflow = if revision.armies == [None; 2] { Overflow::Crosses } else { Overflow::IsLeftOut };
+        let overflow = if is_bought { Overflow::IsLeftOut } else { Overflow::Crosses };
         Ok(Box::new(draw_up(game, overflow, report)?))
     }
 }
@@ -152,16 +165,10 @@ fn draw_up(mut game: Skirmish, overflow: Overflow, report: &Report) -> Result<Sk
 }
 
 /// House: the rulebook's table holds about 1,000 figures a side, and is widened for more.
-fn widen(keys: &mut FieldKeys, sides: &[Side; 2], constants: &Constants, report: &Report) {
+fn widened(table: Point, sides: &[Side; 2], constants: &Constants) -> Point {
     let step_mm = constants.melee.measures.step_mm;
-    let steps = (deployment::width_needed_mm(sides, keys.size, constants) + step_mm - 1) / step_mm;
-    let steps = steps.min(MOST_FIELD_STEPS);
-    if steps * step_mm > keys.size.x {
-        keys.size.x = steps * step_mm;
-        let cause = format!("the armies do not fit on the rulebook's table, so it is widened to {steps} steps");
-        report
-            .warn(keys.place.problem(cause).fix("use fewer figures, or set `field_width_steps` and `width` yourself"));
-    }
+    let steps = (deployment::width_needed_mm(sides, table, constants) + step_mm - 1) / step_mm;
+    Point { x: table.x.max(steps.min(MOST_FIELD_STEPS) * step_mm), ..table }
 }
 
 /// Reads a key that names a side. If the sides could not be read, `names` is empty and no name is refused.

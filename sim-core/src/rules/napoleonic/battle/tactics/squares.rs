@@ -60,7 +60,8 @@ impl<O: Observer> Battle<'_, O> {
         let to = self.units[horse].base.centre;
         let is_between = |other: usize| other != id && other != horse && self.units[other].is_formed();
         let length_mm = (to - from).length();
-        let is_stopped_by = |side| self.first_in(Lane::line(from, to, length_mm), length_mm, side, is_between).is_some();
+        let is_stopped_by =
+            |side| self.first_in(Lane::line(from, to, length_mm), length_mm, side, is_between).is_some();
         is_stopped_by(0) || is_stopped_by(1) || !self.game.field.is_dry(to, from)
     }
 
