@@ -1,5 +1,7 @@
 //! Headings, the rectangles that units cover, and the lanes that they move and fire along.
 
+use std::hint::select_unpredictable;
+
 use crate::engine::point::Point;
 
 /// The length of the vector in a `Way`.
@@ -40,17 +42,10 @@ impl Heading {
     pub fn of(way: Point) -> Self {
         let folded = Point { x: way.x.abs(), y: way.y.abs() };
         let offset = |degrees: usize| folded.cross(Point { x: SINES[degrees], y: SINES[90 - degrees] });
-        // The share of `x` gives the angle to within five degrees.
-        let guess = (90 * i64::from(folded.x) / (i64::from(folded.x) + i64::from(folded.y)).max(1)) as usize;
-        let (mut low, mut high) = (guess.saturating_sub(5), (guess + 6).min(90));
-        while high - low > 1 {
-            let middle = (low + high) / 2;
-            if offset(middle) > 0 {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
+        // Each halving is taken without a branch, which could not be predicted.
+        let narrowed = |low: usize, step: usize| select_unpredictable(offset(low + step) > 0, low + step, low);
+        let low = [45, 22, 11, 6, 3, 1, 1].into_iter().fold(0, narrowed);
+        let high = low + 1;
         let degrees = if offset(low) <= -offset(high) { low } else { high } as i32;
         let degrees = if way.y < 0 { 180 - degrees } else { degrees };
         Self::new(if way.x < 0 { -degrees } else { degrees })
@@ -158,6 +153,13 @@ impl Base {
     pub fn faces(&self, point: Point) -> bool {
         let Point { x, y } = self.local(point);
         y > 0 && x.abs() - self.half.x <= (y - self.half.y).max(0)
+    }
+
+    /// False only if it faces no part of `other`.
+    #[inline]
+    pub fn may_face(&self, other: &Self) -> bool {
+        let (Point { x, y }, slack) = (self.local(other.centre), other.radius() + 2);
+        y + slack > 0 && x.abs() - slack - self.half.x <= (y + slack - self.half.y).max(0)
     }
 
     /// How far the base reaches from its centre, along `way`.

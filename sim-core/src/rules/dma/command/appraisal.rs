@@ -6,6 +6,8 @@
 //! friends and enemies can be compared. Those count by their own worth, as a first round finds it, so that a mob changes
 //! little.
 
+use std::sync::Arc;
+
 use super::commands::Commands;
 use super::preferences::can_catch;
 use crate::engine::event::SideIndex;
@@ -39,24 +41,27 @@ pub(crate) struct Merits {
 
 #[derive(Debug)]
 pub(crate) struct Appraisal {
-    pub encounters: Encounters,
+    pub encounters: Arc<Encounters>,
     /// For each kind.
     pub merits: Vec<Merits>,
     /// A row for each kind of attacker.
-    harms: Vec<Harm>,
+    harms: Arc<[Harm]>,
 }
 
 impl Appraisal {
+    /// What units do to each other is taken from an `earlier` appraisal, if there is one of the same kinds.
     pub fn new(
         sides: &[Side; 2],
         commands: &Commands,
         constants: &Constants,
         mechanics: &Mechanics,
         levels: i32,
+        earlier: Option<&Self>,
     ) -> Self {
         let groups = commands.kinds(sides);
         let kinds: Vec<_> = groups.iter().map(|group| &group.keys.stats).collect();
-        let encounters = Encounters::new(&kinds, mechanics, levels);
+        let encounters =
+            earlier.map_or_else(|| Encounters::new(&kinds, mechanics, levels).into(), |it| it.encounters.clone());
         let pairs = (0..kinds.len()).flat_map(|one| (0..kinds.len()).map(move |other| (one, other)));
         let harm = |(one, other): (usize, usize)| {
             Harm::between(
@@ -65,7 +70,7 @@ impl Appraisal {
                 constants,
             )
         };
-        let harms = pairs.map(harm).collect();
+        let harms = earlier.map_or_else(|| pairs.map(harm).collect(), |it| it.harms.clone());
         let par = |stats: &&Stats| Merits { worth: u64::from(stats.is_fighter()), ..Merits::default() };
         let mut appraisal = Self { encounters, merits: kinds.iter().map(par).collect(), harms };
         for _round in 0..2 {

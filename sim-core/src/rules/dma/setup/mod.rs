@@ -56,8 +56,15 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
     let types = Arc::get_mut(&mut unit_types).expect("they have only just been read");
     own_rules::apply(&mechanics, types, &mut sides, field.levels, report);
     report.check()?;
-    let game =
-        assemble((constants.into(), mechanics.into()), max_steps, field_keys.into(), field, unit_types, sides, report)?;
+    let game = assemble(
+        (constants.into(), mechanics.into()),
+        max_steps,
+        field_keys.into(),
+        field,
+        unit_types,
+        (sides, None),
+        report,
+    )?;
     game.warn(report);
     Ok(game)
 }
@@ -112,7 +119,18 @@ impl Sells for Dma {
         if revision.values.iter().any(|value| matches!(value.0, Setter::Mud(_))) {
             field.lay_mud(keys, |patch| revision.value(&Setter::Mud(patch.entry)).or(patch.ground.mud));
         }
-        Ok(Box::new(assemble((constants, mechanics.clone()), *max_steps, keys.clone(), field, units, sides, report)?))
+        let changes_blows = |value: &(&Setter, _)| matches!(value.0, Setter::Stat(..) | Setter::Constant(_));
+        let has_same_kinds = revision.armies == [None; 2] && !revision.values.iter().any(changes_blows);
+        let earlier = has_same_kinds.then_some(&self.appraisal);
+        Ok(Box::new(assemble(
+            (constants, mechanics.clone()),
+            *max_steps,
+            keys.clone(),
+            field,
+            units,
+            (sides, earlier),
+            report,
+        )?))
     }
 }
 
@@ -133,7 +151,7 @@ fn assemble(
     field_keys: Arc<FieldKeys>,
     field: Field,
     unit_types: Arc<[UnitType<Stats>]>,
-    sides: [Side; 2],
+    (sides, earlier): ([Side; 2], Option<&Appraisal>),
     report: &Report,
 ) -> Result<Dma, Problems> {
     let are_concerted = sides.each_ref().map(|side| side.is_concerted.unwrap_or(constants.tactics.is_concerted));
@@ -148,7 +166,7 @@ fn assemble(
     });
     report.check()?;
     let commands = Commands::form(&sides);
-    let appraisal = Appraisal::new(&sides, &commands, &constants, &mechanics, field.levels);
+    let appraisal = Appraisal::new(&sides, &commands, &constants, &mechanics, field.levels, earlier);
     let intelligence = Intelligence {
         sides: &sides,
         commands: &commands,

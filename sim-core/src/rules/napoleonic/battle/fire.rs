@@ -158,8 +158,8 @@ impl<'a, O: Observer> Battle<'a, O> {
         let mut best = last.and_then(|last| rank(last, self.range_to(id, last, most_mm)?));
         for other in self.near_unit(id, 1 - unit.side, most_mm).filter(|&other| Some(other) != last) {
             let base = &self.units[other].base;
-            let least_mm = (base.centre - unit.base.centre).length() - base.radius() - unit.base.radius();
-            if best.is_none() || rank(other, least_mm) > best {
+            let least_mm = || (base.centre - unit.base.centre).length() - base.radius() - unit.base.radius();
+            if unit.may_face(base) && (best.is_none() || rank(other, least_mm()) > best) {
                 let (from, to) = unit.base.closest_points(base);
                 let range_mm = (to - from).length();
                 let own = if range_mm <= most_mm { rank(other, range_mm) } else { None };
@@ -174,7 +174,8 @@ impl<'a, O: Observer> Battle<'a, O> {
     pub(super) fn has_target(&self, id: usize) -> bool {
         let unit = &self.units[id];
         let most_mm = self.constants.fire.range_mm(unit.arm);
-        let is_target = |other: usize| self.range_to(id, other, most_mm).is_some();
+        let is_target =
+            |other: usize| unit.may_face(&self.units[other].base) && self.range_to(id, other, most_mm).is_some();
         unit.last_target
             .is_some_and(|last| self.units[last].is_present() && !self.units[last].is_general() && is_target(last))
             || self.near_unit(id, 1 - unit.side, most_mm).any(is_target)

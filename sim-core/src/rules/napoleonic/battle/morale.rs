@@ -24,6 +24,7 @@ impl<O: Observer> Battle<'_, O> {
     }
 
     /// Makes a unit waver if this turn has shaken it. Returns `None` if it has no test to take.
+    #[inline]
     fn shake(&mut self, id: usize) -> Option<Shaken> {
         let has_just_lost_general = self.has_seen_general_fall(id);
         let unit = &mut self.units[id];
@@ -32,9 +33,11 @@ impl<O: Observer> Battle<'_, O> {
         if !unit.is_present() || unit.is_general() || unit.morale_state == MoraleState::Routing {
             return None;
         }
-        let has_lost_enough = (unit.full_figures - unit.figures) * WHOLE >= morale.wavers_at * unit.full_figures
-            || unit.has_lost_more_than(morale.wavers_for_good_above);
-        let is_fresh_shock = is_alarmed || has_just_lost_general || (unit.lost_this_turn > 0 && has_lost_enough);
+        let has_lost_enough = || {
+            (unit.full_figures - unit.figures) * WHOLE >= morale.wavers_at * unit.full_figures
+                || unit.has_lost_more_than(morale.wavers_for_good_above)
+        };
+        let is_fresh_shock = is_alarmed || has_just_lost_general || (unit.lost_this_turn > 0 && has_lost_enough());
         if is_fresh_shock && unit.morale_state == MoraleState::Steady {
             unit.morale_state = MoraleState::Wavering;
             self.announce(id, Condition::Wavering, true);

@@ -93,12 +93,10 @@ impl<O: Observer> Battle<'_, O> {
         let mut best = (room(from), None);
         for heading in (0..360 / FAN_DEGREES).map(|index| away.turned(hand * index * FAN_DEGREES)) {
             let to = from + heading.way().times(run_mm);
-            let is_barred = || {
-                threats.iter().any(|(_, base)| {
-                    Lane::line(from, to, (to - from).length()).distance_to(base).is_some_and(|mm| mm < run_mm)
-                })
-            };
-            if room(to) > best.0 && !is_barred() {
+            let is_roomier = threats.iter().all(|&(threat, _)| (threat - to).dot(threat - to) > best.0);
+            let lane = Lane { from, way: heading.way(), half_width: 0, head_mm: 0 };
+            let is_barred = || threats.iter().any(|(_, base)| lane.distance_to(base).is_some_and(|mm| mm < run_mm));
+            if is_roomier && !threats.is_empty() && !is_barred() {
                 best = (room(to), Some(heading));
             }
         }

@@ -201,6 +201,12 @@ impl<'a> Unit<'a> {
         self.presence == Presence::Present
     }
 
+    /// Whether any part of `base` could be in its arc of fire.
+    #[inline]
+    pub fn may_face(&self, base: &Base) -> bool {
+        self.has_no_flank() || self.base.may_face(base)
+    }
+
     pub fn is_general(&self) -> bool {
         self.arm == Arm::General
     }

@@ -40,7 +40,7 @@ pub(super) struct Room<'a> {
 impl Room<'_> {
     /// Every claim gets its first rank before any gets its second, so a growing group leaves others their ground.
     pub fn settle(&mut self, claims: &mut [Claim]) {
-        let mut requests = Vec::new();
+        let mut requests = Vec::with_capacity(claims.iter().map(|claim| claim.wanted.len()).sum());
         for (number, claim) in claims.iter().enumerate() {
             requests.extend(claim.wanted.iter().map(|&at| (claim.rank_of(at), number, at)));
         }
