@@ -157,6 +157,23 @@ fn numbers_that_are_set_directly_give_the_battles_of_a_scenario_that_is_read_aga
 }
 
 #[test]
+fn a_table_that_only_two_axes_together_widen_is_warned_of() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "rules = 'skirmish'
+        units.a.gear = ['sword']
+        sides.r.groups = { x = { unit = 'a', count = 10 }, y = { unit = 'a', count = 10 } }
+        sides.s.groups.x = { unit = 'a', count = 10 }",
+    );
+    let both = "--vary sides.r.groups.x.count=10,700 --vary sides.r.groups.y.count=10,700";
+    assert_says(
+        &desk.run(&format!("sweep s.toml {both} --runs 1 --set max_steps=1")).err,
+        &["at point 3", "is widened"],
+    );
+}
+
+#[test]
 fn a_drawn_cost_is_the_cost_that_is_lost() {
     let rows = desk_with("'units.a.cost' = [1, 2]").rows("run u.toml --runs 50");
     assert!(rows.iter().any(|row| row["red_lost"] == "1"));

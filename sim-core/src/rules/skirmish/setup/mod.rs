@@ -65,12 +65,6 @@ pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32)
 
     let least_table = (!field_keys.is_width_given && field_keys.features.is_empty()).then_some(field_keys.size);
     let size = least_table.map_or(field_keys.size, |table| widened(table, &sides, &constants));
-    if size != field_keys.size {
-        let steps = size.x / constants.melee.measures.step_mm;
-        let cause = format!("the armies do not fit on the rulebook's table, so it is widened to {steps} steps");
-        let fix = "use fewer figures, or set `field_width_steps` and `width` yourself";
-        report.warn(field_keys.place.problem(cause).fix(fix));
-    }
     let field = Field::new(size, &field_keys.features, &constants);
     let turns = engagement.map_or(max_steps, |engagement| engagement.turns(&constants).min(max_steps));
     let moves = unit_types

@@ -18,6 +18,12 @@ use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Order;
 
 pub(super) fn warn(game: &Skirmish, field_place: &Place, report: &Report) {
+    if game.least_table.is_some_and(|table| table != game.field.size) {
+        let steps = game.field.size.x / game.constants.melee.measures.step_mm;
+        let cause = format!("the armies do not fit on the rulebook's table, so it is widened to {steps} steps");
+        let fix = "use fewer figures, or set `field_width_steps` and `width` yourself";
+        report.warn(field_place.problem(cause).fix(fix));
+    }
     warn_of_starting_places(game, report);
     warn_of_arrivals(game, report);
     let goes_forward = |keys: &GroupKeys, order: Option<_>| {
