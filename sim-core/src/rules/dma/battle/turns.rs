@@ -4,9 +4,6 @@ use super::Battle;
 use crate::engine::event::{Observer, SideIndex, UnitId};
 use crate::rules::dma::keys::mechanics::Turns;
 
-const FEWEST_SECTIONS: usize = 16;
-const LARGEST_SECTION: usize = 8;
-
 impl<O: Observer> Battle<'_, O> {
     /// Every unit on the field acts once, unless the battle ends first.
     pub(super) fn play_turns(&mut self) {
@@ -39,7 +36,7 @@ impl<O: Observer> Battle<'_, O> {
         if let [side] = *sides {
             turns.retain(|id| self.units[id.index()].troop.side == side);
         }
-        self.shuffle_in_sections(&mut turns);
+        self.dice.shuffle(&mut turns);
         for &id in &turns {
             if self.conclusion.is_none() {
                 self.give_turn(id);
@@ -47,24 +44,6 @@ impl<O: Observer> Battle<'_, O> {
         }
         self.turns = turns;
         self.end_turns();
-    }
-
-    /// Among many, a few neighbours take their turns in a row. They mostly do the same, which a processor foresees.
-    /// Lots decide where the sections begin and from which end they act, so of any two units either is as likely first.
-    fn shuffle_in_sections(&mut self, turns: &mut [UnitId]) {
-        let size = (turns.len() / FEWEST_SECTIONS).min(LARGEST_SECTION);
-        if size <= 1 {
-            return self.dice.shuffle(turns);
-        }
-        if self.dice.below(2) == 0 {
-            turns.reverse();
-        }
-        turns.rotate_left(self.dice.below(turns.len() as u64) as usize);
-        // The few who are left over go last.
-        for last in (1..turns.len() / size).rev() {
-            let other = self.dice.below(last as u64 + 1) as usize;
-            (0..size).for_each(|unit| turns.swap(last * size + unit, other * size + unit));
-        }
     }
 
     /// A side chooses its foremost unit that is yet to act, so that none waits behind a friend. When one side has no more,
