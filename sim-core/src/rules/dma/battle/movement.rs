@@ -204,7 +204,7 @@ impl<O: Observer> Battle<'_, O> {
             self.note_miniature_move(id, cell);
         }
         let Unit { troop, cell: from, morale, .. } = self.units[id.index()];
-        self.move_in_rank(id, cell);
+        self.move_without_boards(id, cell);
         self.standing.remove(from);
         self.boards[troop.side].shift(from, cell);
         match morale.spirit {
@@ -215,7 +215,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// Moves a unit, but for the boards that [`Self::shift_rank`] keeps.
     #[inline(always)]
-    pub(super) fn move_in_rank(&mut self, id: UnitId, cell: Cell) {
+    pub(super) fn move_without_boards(&mut self, id: UnitId, cell: Cell) {
         let unit = &mut self.units[id.index()];
         let (troop, from) = (unit.troop, std::mem::replace(&mut unit.cell, cell));
         unit.queued = 0;

@@ -163,15 +163,13 @@ impl<O: Observer> Battle<'_, O> {
                     }
                     unit.last_turn_step = step;
                     if cells > 0 {
-                        self.move_in_rank(id, end);
+                        self.move_without_boards(id, end);
                         self.face(id, forward);
+                        self.note_march(self.units[id.index()].troop);
                     }
                 }
                 if cells > 0 && going != 0 {
                     self.shift_rank(troop, going, [from, to]);
-                    for &group in &self.game.commands.all[command].groups {
-                        self.armies[troop.side].groups[group].last_advance_step = Some(step);
-                    }
                 }
                 self.unit_steps += u64::from(going.count_ones());
                 is_whole &= going == all;
@@ -189,18 +187,8 @@ impl<O: Observer> Battle<'_, O> {
         if unit.is_flanking | !unit.is_at_ease() | (unit.last_turn_step == self.step) {
             return;
         }
-        let grid = self.field.grid;
-        let wanted = march.cells_from(grid.position(cell).y * forward.dy()).min(self.delayed_move(troop));
-        let mut stride = Stride { cell, way: forward, left: 0, is_hindered: false };
-        if march.is_easy && unit.movement_used <= (self.step - 1) * troop.stats.speed {
-            for _ in 0..wanted {
-                let next = grid.step(stride.cell, forward);
-                stride.cell = if self.boards[troop.side].contains(next) { stride.cell } else { next };
-            }
-        } else {
-            let Some(whole) = self.march_with_care(id, wanted, forward) else { return };
-            stride = whole;
-        }
+        let wanted = march.cells_from(self.field.grid.position(cell).y * forward.dy()).min(self.delayed_move(troop));
+        let Some(stride) = self.straight_move(id, wanted, forward) else { return };
         if stride.cell != cell {
             self.finish_move(id, stride);
             self.note_march(troop);
@@ -213,7 +201,7 @@ impl<O: Observer> Battle<'_, O> {
 
     /// A move of up to so many `cells` straight `forward`. `None` if the unit is in mud, or should find its own way.
     #[inline(never)]
-    fn march_with_care(&self, id: UnitId, cells: i32, forward: Way) -> Option<Stride> {
+    fn straight_move(&self, id: UnitId, cells: i32, forward: Way) -> Option<Stride> {
         let Unit { troop, cell, .. } = self.units[id.index()];
         let closing = self.armies[troop.side].closing.as_ref()?;
         if self.field.is_soft(cell) || !self.leads_on(troop, self.field.grid.position(cell), closing) {

@@ -3,6 +3,7 @@
 //! The layer of each distance holds every cell that the wave has passed through by then. The loops over its rows have no
 //! branches, so the compiler works on several rows at a time.
 
+use super::phase_before;
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
@@ -97,7 +98,7 @@ impl Layers {
         if !(zero | one | two) || self.tolls.as_ref().is_some_and(|tolls| tolls.is_near(cell)) {
             return self.exactly_nearer(cell, open);
         }
-        self.around(&self.phases, cell, 2 * usize::from(zero) + usize::from(two)) & open
+        self.around(&self.phases, cell, phase_before(zero, two)) & open
     }
 
     #[inline(never)]

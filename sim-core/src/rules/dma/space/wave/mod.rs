@@ -23,6 +23,12 @@ pub(crate) enum Wave {
     Ripples(Ripples),
 }
 
+/// A cell's phase is its distance modulo 3. Gives the phase of the cells that are one nearer than a cell that was reached.
+#[inline(always)]
+fn phase_before(is_zero: bool, is_two: bool) -> usize {
+    2 * usize::from(is_zero) + usize::from(is_two)
+}
+
 macro_rules! either {
     ($wave:expr, $it:ident => $call:expr) => {
         match $wave {

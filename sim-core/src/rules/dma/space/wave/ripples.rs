@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::Exits;
+use super::{Exits, phase_before};
 use crate::rules::dma::space::grid::{Cell, Grid, Rect, Ways};
 use crate::rules::dma::space::tolls::Tolls;
 
@@ -124,7 +124,7 @@ impl Ripples {
             return self.exactly_nearer(cell, open);
         }
         let has = |cells: u64| cells & cell.bit() != 0;
-        self.in_phase(cell, if has(zero) { 2 } else { usize::from(has(two)) }) & open
+        self.in_phase(cell, phase_before(has(zero), has(two))) & open
     }
 
     #[inline(never)]
