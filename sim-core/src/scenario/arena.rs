@@ -6,7 +6,7 @@
 use super::enlist::ARMY;
 use super::revision::Revision;
 use super::rule_set::Game;
-use super::{Draft, Scenario};
+use super::{Draft, Scenario, uncertain};
 use crate::document::exact::{Exact, MILLION};
 use crate::document::node::{Node, Value};
 use crate::document::overrides::Override;
@@ -16,7 +16,7 @@ use crate::document::reader::Report;
 use crate::engine::dice::{Dice, Purpose};
 use crate::engine::event::SideIndex;
 use crate::engine::outcome::{Column, Outcome};
-use crate::engine::rules::{BoughtArmies, Muster};
+use crate::engine::rules::BoughtArmies;
 
 /// What messages call the sides that are put in.
 pub(super) const STAND_INS: &str = "the armies of this analysis";
@@ -25,16 +25,15 @@ const USUAL_SIDE_NAMES: [&str; 2] = ["red", "blue"];
 /// Ground, rules and unit types, ready for armies.
 pub struct Arena {
     scenario: Scenario,
-    /// The draft, if it has uncertain values. Nothing can be reused then, since each battle compiles its own scenario.
-    uncertain: Option<Draft>,
 }
 
 /// Two armies, drawn up in an [`Arena`].
-pub struct Lineup(Ready);
-
-enum Ready {
-    Fixed(Box<dyn Game>, Muster),
-    Uncertain(Box<Scenario>),
+pub struct Lineup<'a> {
+    scenario: &'a Scenario,
+    armies: BoughtArmies<'a>,
+    /// With the values that are written.
+    game: Box<dyn Game>,
+    columns: Vec<Column>,
 }
 
 /// The override that gives `side` these numbers of these unit types.
@@ -66,42 +65,44 @@ impl Draft {
         for (_, side) in side_names(&document).iter().enumerate().filter(|&(side, _)| Some(side) != kept) {
             draft.set(army_of(side, units.keys().map(|unit| (unit, 0))));
         }
-        let scenario = draft.compile()?;
-        Ok(Arena { uncertain: (!scenario.uncertain().is_empty()).then_some(draft), scenario })
+        Ok(Arena { scenario: draft.compile()? })
     }
 
-    /// The overrides that make the field of `arena` `factor` times as long, with the ground stretched to match.
-    pub fn stretched_field(&self, arena: &Arena, factor: Exact) -> Result<Vec<Override>, Problems> {
+    /// The overrides that make the field of `arena` so many times as wide and as long, with the ground stretched to
+    /// match.
+    pub fn stretched_field(&self, arena: &Arena, factors: [Exact; 2]) -> Result<Vec<Override>, Problems> {
         let ground = arena.scenario.ground();
         let is_grid = ground.measure == 1;
-        let stretched =
-            |y: Exact| Exact::from_millionths((y.millionths() * factor.millionths() / i128::from(MILLION)) as i64);
-        let whole = |y: Exact| if is_grid { Exact(y.0.round()) } else { y };
-        let field = Path::of(&["field"]);
-        let values = arena.scenario.values();
-        let length = values.get("field.length").and_then(|length| Exact::parse(length)).map(|(length, _)| length);
-        let length =
-            length.unwrap_or(Exact::new(ground.length as i64 * i64::from(ground.tile_size), ground.measure.into()));
-        let mut changes = vec![Override::new(field.key("length"), whole(stretched(length)))?];
-        let document = self.resolve(&[])?;
-        for (key, index, [south, north]) in patches(&document) {
-            // On a grid a span includes its last cell, so it ends one cell further on.
-            let end = Exact::whole(is_grid.into());
-            let south = whole(stretched(south));
-            let north = Exact(whole(stretched(Exact(north.0 + end.0))).0 - end.0).max(south);
-            changes.push(Override::new(field.key(key).index(index).key("y"), vec![south, north])?);
+        let whole = |at: Exact| if is_grid { Exact(at.0.round()) } else { at };
+        let (field, values, document) = (Path::of(&["field"]), arena.scenario.values(), self.resolve(&[])?);
+        let axes = [("width", "x", ground.width), ("length", "y", ground.length)];
+        let mut changes = Vec::new();
+        for ((extent, axis, tiles), factor) in axes.into_iter().zip(factors).filter(|it| it.1 != Exact::whole(1)) {
+            let stretched = |at: Exact| {
+                whole(Exact::from_millionths((at.millionths() * factor.millionths() / i128::from(MILLION)) as i64))
+            };
+            let written = values.get(&format!("field.{extent}")).and_then(|size| Exact::parse(size));
+            let measured = Exact::new(tiles as i64 * i64::from(ground.tile_size), ground.measure.into());
+            changes.push(Override::new(field.key(extent), stretched(written.map_or(measured, |(size, _)| size)))?);
+            for (key, index, [first, last]) in patches(&document, axis) {
+                // On a grid a span includes its last cell, so it ends one cell further on.
+                let end = Exact::whole(is_grid.into());
+                let first = stretched(first);
+                let last = Exact(stretched(Exact(last.0 + end.0)).0 - end.0).max(first);
+                changes.push(Override::new(field.key(key).index(index).key(axis), vec![first, last])?);
+            }
         }
         Ok(changes)
     }
 }
 
-/// Each rectangle of the ground: the key of its list, its index in that list, and its `y`.
-fn patches(document: &Node) -> Vec<(&str, usize, [Exact; 2])> {
+/// Each rectangle of the ground: the key of its list, its index in that list, and its ends along one `axis`.
+fn patches<'a>(document: &'a Node, axis: &str) -> Vec<(&'a str, usize, [Exact; 2])> {
     let number = |node: &Node| match &node.value {
         Value::Number(text) => Exact::parse(text).map(|(number, _)| number),
         _ => None,
     };
-    let span = |patch: &Node| match &patch.get("y")?.value {
+    let span = |patch: &Node| match &patch.get(axis)?.value {
         Value::List(ends) => Some([number(ends.first()?)?, number(ends.last()?)?]),
         _ => None,
     };
@@ -123,37 +124,35 @@ impl Arena {
     }
 
     /// Draws up two armies. Each is unit types, in the roster's order, with their numbers; `None` is the kept side.
-    pub fn line_up(&self, armies: BoughtArmies<'_>) -> Result<Lineup, Problems> {
-        let Some(draft) = &self.uncertain else {
-            let game =
-                self.scenario.compiled.game.revised(Revision { armies, ..Revision::default() }, &Report::default())?;
-            let muster = game.muster()?;
-            return Ok(Lineup(Ready::Fixed(game, muster)));
-        };
-        let offers = self.scenario.offers();
-        let mut changes = Vec::new();
-        for (side, army) in self.scenario.side_names().iter().zip(armies) {
-            changes
-                .extend(army.map(|army| army_of(side, army.iter().map(|&(unit, count)| (&offers[unit].name, count)))));
+    pub fn line_up<'a>(&'a self, armies: BoughtArmies<'a>) -> Result<Lineup<'a>, Problems> {
+        let (game, mut columns) = with_armies(&*self.scenario.compiled.game, armies)?;
+        if self.scenario.redrawn.is_some() {
+            uncertain::count_costs_in_millionths(&mut columns);
         }
-        Ok(Lineup(Ready::Uncertain(draft.compile_variant(&changes)?.into())))
+        Ok(Lineup { scenario: &self.scenario, armies, game, columns })
     }
 }
 
-impl Lineup {
-    /// Plays battle `run` of `seed`, with the dice that are kept for `purpose`.
-    pub fn play(&self, purpose: Purpose, seed: u64, run: u64) -> Outcome {
-        match &self.0 {
-            Ready::Fixed(game, _) => game.play(Dice::new(seed, purpose, run)),
-            Ready::Uncertain(scenario) => scenario.play_for(purpose, seed, run),
-        }
+fn with_armies(game: &dyn Game, armies: BoughtArmies<'_>) -> Result<(Box<dyn Game>, Vec<Column>), Problems> {
+    let game = game.revised(Revision { armies, ..Revision::default() }, &Report::default())?;
+    let columns = game.muster()?.columns;
+    Ok((game, columns))
+}
+
+impl Lineup<'_> {
+    /// Plays battle `run` of `seed`, with the dice that are kept for `purpose`. `None` if it draws uncertain values
+    /// that leave no room for the armies.
+    pub fn play(&self, purpose: Purpose, seed: u64, run: u64) -> Option<Outcome> {
+        let dice = Dice::new(seed, purpose, run);
+        let Some(redrawn) = &self.scenario.redrawn else { return Some(self.game.play(dice)) };
+        redrawn.with_game(self.scenario, (purpose, seed, run), |values, game, _| {
+            let (game, columns) = with_armies(game, self.armies).ok()?;
+            Some(uncertain::with_shared_columns(game.play(dice), values, &columns, &self.columns))
+        })
     }
 
     /// What [`Outcome::figures`] holds.
     pub fn columns(&self) -> &[Column] {
-        match &self.0 {
-            Ready::Fixed(_, muster) => &muster.columns,
-            Ready::Uncertain(scenario) => scenario.columns(),
-        }
+        &self.columns
     }
 }

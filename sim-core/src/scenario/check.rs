@@ -109,7 +109,8 @@ impl Draft {
             let setters = scenario.setters(uncertainty.values.iter().map(|value| &value.path));
             let columns = scenario.columns().to_vec();
             uncertain::count_costs_in_millionths(&mut scenario.compiled.muster.columns);
-            scenario.redrawn = Some(Redrawn { uncertainty, strength_factor, setters, columns });
+            scenario.redrawn =
+                Some(Redrawn { uncertainty, strength_factor, setters, columns, kept: Default::default() });
         }
         scenario.roster_layout = roster.map(|roster| Arc::clone(&roster.sheets.layout));
         let is_news = |warning: &&Problem| notices.iter().all(|notice| notice.message() != warning.message());

@@ -20,6 +20,7 @@ pub(crate) mod own_rules;
 pub(crate) mod plan;
 mod purchase;
 pub(crate) mod ranks;
+mod redrawn;
 pub(crate) mod revision;
 mod roster;
 mod roster_scale;
@@ -51,9 +52,8 @@ pub use uncertain::Uncertain;
 pub use variant::{Setters, Variant};
 pub use written::WrittenValue;
 
-use self::revision::Setter;
+use self::redrawn::Redrawn;
 use self::rule_set::{Compiled, Game, RuleSet};
-use self::uncertain::Uncertainty;
 use crate::describe::briefing::Briefing;
 use crate::describe::stage::{Stage, TypeCard};
 use crate::document::constant::Constant;
@@ -89,16 +89,6 @@ pub struct Scenario {
     redrawn: Option<Redrawn>,
 }
 
-/// What a scenario with uncertain values needs to build itself anew for each battle.
-struct Redrawn {
-    uncertainty: Uncertainty,
-    strength_factor: Option<(String, Exact)>,
-    /// One for each value. With `None`, each battle reads the scenario again.
-    setters: Option<Setters>,
-    /// Those of a revised game whose costs are the written ones.
-    columns: Vec<Column>,
-}
-
 impl Scenario {
     /// Plays battle `run` of `seed`.
     pub fn play(&self, seed: u64, run: u64) -> Outcome {
@@ -128,27 +118,15 @@ impl Scenario {
         run: u64,
         play: impl FnOnce(&dyn Game) -> Outcome,
     ) -> Outcome {
-        if let Some(redrawn @ Redrawn { setters: Some(setters), .. }) = &self.redrawn {
-            let scaled = |(setter, &number): (&Setter, &Exact)| match (setter, &redrawn.strength_factor) {
-                (&Setter::Strength(side), Some((name, by))) if *name == self.side_names()[side] => {
-                    Exact(number.0 * by.0)
-                }
-                _ => number,
-            };
-            let build = |numbers: &[Exact]| self.variant(setters, setters.0.iter().zip(numbers).map(scaled));
-            let (values, variant) = redrawn.uncertainty.draw(purpose, seed, run, build);
-            let columns = variant.columns().unwrap_or(&redrawn.columns);
-            return uncertain::with_shared_columns(play(&*variant.game), values, columns, self.columns());
-        }
-        let Some((values, drawn)) = self.draw(purpose, seed, run) else { return play(&*self.compiled.game) };
-        uncertain::with_shared_columns(play(&*drawn.compiled.game), values, drawn.columns(), self.columns())
+        let Some(redrawn) = &self.redrawn else { return play(&*self.compiled.game) };
+        redrawn.with_game(self, (purpose, seed, run), |values, game, columns| {
+            uncertain::with_shared_columns(play(game), values, columns, self.columns())
+        })
     }
 
     /// The values that a battle draws, and the scenario compiled with them; `None` if nothing is uncertain.
-    pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Self)> {
-        let Redrawn { uncertainty, strength_factor, .. } = self.redrawn.as_ref()?;
-        let compile = |document| check::check_drawn(self.rules, document, strength_factor);
-        Some(uncertainty.draw_and_compile(purpose, seed, run, compile))
+    pub(crate) fn draw(&self, purpose: Purpose, seed: u64, run: u64) -> Option<(Vec<Exact>, Arc<Self>)> {
+        Some(self.redrawn.as_ref()?.read_again(self, purpose, seed, run))
     }
 
     /// The scenario's `name`, or else its file's.

@@ -35,12 +35,12 @@ pub(in crate::analysis) struct Bouts<'a, 'l> {
     pub played: u64,
 }
 
-impl Bout<'_> {
-    fn armies(&self) -> [Option<&BoughtArmy>; 2] {
+impl<'a> Bout<'a> {
+    fn armies(&self) -> [Option<&'a BoughtArmy>; 2] {
         if self.side == 0 { [Some(self.own), self.enemy] } else { [self.enemy, Some(self.own)] }
     }
 
-    pub fn line_up(&self) -> Result<Lineup, Problems> {
+    pub fn line_up(&self) -> Result<Lineup<'a>, Problems> {
         self.arena.line_up(self.armies().map(|army| army.map(|army| &army.units[..])))
     }
 
@@ -67,7 +67,7 @@ impl<'a, 'l> Bouts<'a, 'l> {
             let bout = &bouts[index];
             let lineup = bout.line_up().ok()?;
             let run = first_run + index as u64;
-            let outcome = lineup.play(purpose, seed, run);
+            let outcome = lineup.play(purpose, seed, run)?;
             let figures = SideFigures::find(lineup.columns());
             if let Some((rows, extra)) = rows {
                 let format =

@@ -38,7 +38,8 @@ impl Venues {
             let first = venues.arenas.len();
             venues.arenas.push((draft.arena(None, &[])?, Ordering::Equal));
             for tenths in LENGTHS_IN_TENTHS.into_iter().filter(|&tenths| tenths != AS_WRITTEN) {
-                let changes = draft.stretched_field(&venues.arenas[first].0, Exact::new(tenths, AS_WRITTEN))?;
+                let changes = draft
+                    .stretched_field(&venues.arenas[first].0, [Exact::whole(1), Exact::new(tenths, AS_WRITTEN)])?;
                 // The rules may allow no such length.
                 venues.arenas.extend(draft.arena(None, &changes).map(|arena| (arena, tenths.cmp(&AS_WRITTEN))));
             }

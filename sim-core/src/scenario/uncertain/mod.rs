@@ -97,7 +97,7 @@ impl Uncertainty {
         self.values.iter().map(number).collect()
     }
 
-    fn document_with(&self, numbers: &[Exact]) -> Result<Node, Problem> {
+    pub fn document_with(&self, numbers: &[Exact]) -> Result<Node, Problem> {
         let mut document = self.template.clone();
         for (value, &number) in self.values.iter().zip(numbers) {
             value.write(number, &mut document)?;
