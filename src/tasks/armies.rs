@@ -35,6 +35,7 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armi
     };
     let asked = ArmiesRequest {
         budget: request.budget,
+        fields: &[],
         units: &unit_names(&request.units, &scenario),
         against: request.against.as_deref(),
         replay: &replay_command(&batch.scenario, batch.seed),

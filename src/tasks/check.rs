@@ -191,15 +191,14 @@ impl Expecting {
         };
         let has_both_kinds = !self.scenario.expectations().is_empty();
         let gate = gate.shared_among(1 + usize::from(has_both_kinds));
-        let (looks, z, confidence) = gate.looks(balance.factions.len() + balance.used.len(), options.runs);
+        let (z, confidence) = gate.certainty(balance.factions.len() + balance.used.len());
         let mut bands = Bands { status: CheckStatus::Met, runs: 0, seed, confidence, bands: Vec::new() };
         if has_both_kinds {
             bands = gate.expect(&self.draft, seed, options.runs, runner, &mut *progress)?;
             bands.confidence = bands.confidence.min(confidence);
         }
         let mut lab = Lab::new(runner, seed, Effort::new(options.runs.unwrap_or(SEARCH_RUNS), None)?, None, progress)?;
-        for found in
-            analysis::balance(&mut lab, &self.draft, balance, (&looks, z), &replay_command(&self.source, seed))?
+        for found in analysis::expected_scores(&mut lab, &self.draft, balance, z, &replay_command(&self.source, seed))?
         {
             bands.add_score(found);
         }

@@ -17,6 +17,7 @@
 mod armies;
 mod compare;
 mod fit;
+mod forecast;
 mod lab;
 mod market;
 mod matchups;
@@ -25,11 +26,12 @@ mod sensitivity;
 mod solve;
 mod tactics;
 
-pub use armies::{Armies, ArmiesRequest, BalanceScore, FieldedArmy, UnitUse, Use, armies, balance};
+pub(crate) use armies::judge::MOST_LOOKS;
+pub use armies::{Armies, ArmiesRequest, BalanceScore, FieldedArmy, UnitUse, Use, armies, expected_scores};
 pub use compare::{Comparison, Shift, Variant, compare};
 pub use fit::{Fit, FittedValue, Middle, TradeOff, check_can_be_fitted, fit};
 pub use lab::{ExtraColumns, Interim, Lab, SoFar, Tabular};
-pub use market::NamedArmy;
+pub use market::{FieldDrafts, NamedArmy};
 pub use matchups::{Agreement, Difference, Matchups, PlayTests, matchups};
 pub use pricing::{
     Combination, ConditionPrices, FormulaFit, GoodArmies, Price, PriceRequest, PriceStatus, Prices, Rounding, price,

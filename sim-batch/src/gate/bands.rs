@@ -3,7 +3,7 @@
 use serde::Serialize;
 use sim_core::{Draft, Exact, Expectation, Problem, Remedy, Subject};
 
-use crate::analysis::BalanceScore;
+use crate::analysis::{BalanceScore, MOST_LOOKS};
 use crate::error::Error;
 use crate::gate::tails::{Share, exact_interval};
 use crate::gate::verdict::{CheckStatus, Gate};
@@ -18,8 +18,6 @@ use crate::sweep::points::Sweep;
 
 /// The numbers of battles that are played in turn until there is a verdict, unless the caller gives one.
 const LOOKS: [u64; 4] = [1000, 4000, 16_000, 64_000];
-/// The numbers of battles after which a score that a search has found is judged, unless the caller gives one.
-const LOOKS_AT_SCORES: [u64; 4] = [400, 1600, 6400, 25_600];
 /// The mean of fewer battles is too far from normal for Student's interval.
 const FEWEST_FOR_A_MEAN: u64 = 30;
 
@@ -62,7 +60,7 @@ pub struct Band {
 }
 
 impl Bands {
-    /// Adds a score of the whole game, with an interval of [`Gate::looks`].
+    /// Adds a score of the whole game, with an interval of [`Gate::certainty`].
     pub fn add_score(&mut self, found: BalanceScore) {
         let BalanceScore { path, band: expected, score: estimate, interval, army } = found;
         let status = status_of(interval, expected);
@@ -96,12 +94,11 @@ impl Gate {
         Self { level: self.level / parts as f64, ..self }
     }
 
-    /// How to judge a number of `scores` that are measured elsewhere: the battles after which to look at each, the
-    /// standard errors that its interval must reach, and how often such an interval holds the truth.
-    pub fn looks(&self, scores: usize, runs: Option<u64>) -> (Vec<u64>, f64, f64) {
-        let looks = runs.map_or(LOOKS_AT_SCORES.to_vec(), |runs| vec![runs]);
-        let level = self.level / (looks.len() * scores) as f64;
-        (looks, normal(level), 1.0 - level)
+    /// How to judge a number of `scores` that a search has found: the standard errors that each interval must reach, and
+    /// how often such an interval holds the truth.
+    pub fn certainty(&self, scores: usize) -> (f64, f64) {
+        let level = self.level / (MOST_LOOKS * scores) as f64;
+        (normal(level), 1.0 - level)
     }
 
     /// Plays `runs` battles of the scenario, or as many as it takes, and holds each figure against its band.

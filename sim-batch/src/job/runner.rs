@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::Error;
@@ -131,6 +132,11 @@ impl Runner {
 
     pub(crate) fn check_not_cancelled(&self) -> Result<(), Error> {
         if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// What `work` makes of each of so many items, in order. It is for work that plays no battles.
+    pub(crate) fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        self.pool.install(|| (0..count).into_par_iter().map(work).collect())
     }
 
     /// Has `work` done on every item, and gives the products to `deliver` in order.

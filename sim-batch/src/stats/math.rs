@@ -11,6 +11,11 @@ pub(crate) fn to_exact(number: f64) -> Exact {
     Exact::from_millionths((number * 1e6).round() as i64)
 }
 
+/// The chance that has these log-odds.
+pub(crate) fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + exp(-log_odds))
+}
+
 pub(crate) fn mean(numbers: &[f64]) -> f64 {
     numbers.iter().sum::<f64>() / numbers.len() as f64
 }

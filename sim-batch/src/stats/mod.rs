@@ -7,6 +7,7 @@ pub(crate) mod breaking;
 pub(crate) mod distributions;
 pub(crate) mod histogram;
 pub(crate) mod interval;
+pub(crate) mod logistic;
 pub(crate) mod math;
 pub(crate) mod score;
 pub(crate) mod spread;

@@ -52,6 +52,11 @@ impl Score {
         self.low > score + FAR || self.high < score - FAR
     }
 
+    /// The other side's score.
+    pub(crate) fn reversed(self) -> Self {
+        Self { score: 1.0 - self.score, low: 1.0 - self.high, high: 1.0 - self.low, ..self }
+    }
+
     /// The mean of several independent scores.
     pub(crate) fn mean(counts: &[WinCounts]) -> Self {
         let number = counts.len() as f64;

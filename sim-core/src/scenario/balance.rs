@@ -1,5 +1,7 @@
 //! The keys of `[expect]` that are about the whole game: its factions, and the unit types that good armies use.
 
+use num_rational::Ratio;
+
 use super::factions::{Faction, Offer, identity};
 use super::sides::MOST_UNIT_TYPES;
 use super::size::MOST_BUDGET;
@@ -12,7 +14,7 @@ use crate::document::spelling::suggestion;
 /// What is expected of the whole game, whatever its sides.
 #[derive(Clone, Debug)]
 pub struct Balance {
-    /// What each army costs.
+    /// What each army costs; 0 if that is not written.
     pub budget: Exact,
     /// A band for each score of one faction against another that is expected.
     pub factions: Vec<FactionBand>,
@@ -31,21 +33,39 @@ pub struct FactionBand {
     pub band: [Exact; 2],
 }
 
+/// What a game is held to unless it says otherwise: the band of every faction's score, and the least score of a good army.
+const USUAL_BAND: [Exact; 2] = [Exact(Ratio::new_raw(2, 5)), Exact(Ratio::new_raw(3, 5))];
+const USUAL_GOOD_SCORE: Exact = USUAL_BAND[0];
+
+fn is_for_sale(factions: &[Faction], unit: usize) -> bool {
+    factions.is_empty() || factions.iter().flat_map(|own| &own.units).any(|&(own, _)| own == unit)
+}
+
 impl Balance {
-    pub(super) fn read(mut table: Table<'_>, offers: &[Offer], factions: &[Faction]) -> Option<Self> {
+    /// What is written, if anything is; and the same with even factions and a use for every unit type, unless it says
+    /// otherwise of those.
+    pub(super) fn read(mut table: Table<'_>, offers: &[Offer], factions: &[Faction]) -> (Option<Self>, Self) {
         let unit_names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
         let faction_names: Vec<_> = factions.iter().map(|faction| faction.name.as_str()).collect();
-        let is_expected = table.has("factions") || table.has("used");
+        let [has_bands, has_used] = ["factions", "used"].map(|key| table.has(key));
         let budget = table.key("budget", "What each army may cost when `check` tests `factions` and `used`");
-        let budget = budget.required_if(is_expected, "500").read(Decimal::positive(MOST_BUDGET));
+        let budget = budget.required_if(has_bands || has_used, "500").read(Decimal::positive(MOST_BUDGET));
         let bands = table.key("factions", "The band for the score of each faction's best armies against another's");
         let bands = bands.read_or(FactionBands(&faction_names), Vec::new());
         let used = table.key("used", "The unit types that some good army must use, or true for all");
         let used = used.read_or(UsedUnits { names: &unit_names, factions }, Vec::new());
         let good_score = table.key("good_score", "The least score against the best armies at which an army is good");
-        let good_score = good_score.read_or(Decimal::between(0, 1), Exact::new(2, 5));
-        let balance = Self { budget: budget?, factions: bands, used, good_score };
-        (!balance.factions.is_empty() || !balance.used.is_empty()).then_some(balance)
+        let good_score = good_score.read_or(Decimal::between(0, 1), USUAL_GOOD_SCORE);
+        let written = Self { budget: budget.unwrap_or_default(), factions: bands, used, good_score };
+        let mut target = written.clone();
+        if !has_bands {
+            let pairs = (0..factions.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+            target.factions = pairs.map(|pair| FactionBand { pair, band: USUAL_BAND }).collect();
+        }
+        if !has_used {
+            target.used = (0..offers.len()).filter(|&unit| is_for_sale(factions, unit)).collect();
+        }
+        ((!written.factions.is_empty() || !written.used.is_empty()).then_some(written), target)
     }
 }
 
@@ -135,9 +155,7 @@ impl Kind<'_> for UsedUnits<'_> {
     const IS_SHOWN: bool = false;
 
     fn read(&self, item: &Item<'_>) -> Option<Vec<usize>> {
-        let is_for_sale = |unit: &usize| {
-            self.factions.is_empty() || self.factions.iter().flat_map(|own| &own.units).any(|(own, _)| own == unit)
-        };
+        let is_for_sale = |unit: &usize| is_for_sale(self.factions, *unit);
         if !item.is_list() {
             let all = if Flag.read(item)? { 0..self.names.len() } else { 0..0 };
             return Some(all.filter(is_for_sale).collect());

@@ -163,7 +163,7 @@ pub(super) fn read_scenario(
     let offers = compiled.game.offers();
     let factions = factions::read(factions, &offers);
     let expectations = expect::read(&mut expect, &compiled.muster);
-    let balance = Balance::read(expect, &offers, &factions);
+    let (balance, target) = Balance::read(expect, &offers, &factions);
     let history = history::read(history, &compiled.muster);
     report.check()?;
     let (mut warnings, whole_paths) = report.finish();
@@ -175,6 +175,7 @@ pub(super) fn read_scenario(
         compiled,
         expectations,
         balance,
+        target,
         factions,
         history,
         warnings,

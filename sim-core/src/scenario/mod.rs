@@ -80,6 +80,7 @@ pub struct Scenario {
     compiled: Compiled,
     expectations: Vec<Expectation>,
     balance: Option<Balance>,
+    target: Balance,
     factions: Vec<Faction>,
     history: Option<History>,
     warnings: Vec<Problem>,
@@ -192,6 +193,12 @@ impl Scenario {
     /// What `[expect]` says of the whole game.
     pub fn balance(&self) -> Option<&Balance> {
         self.balance.as_ref()
+    }
+
+    /// What the game should be made: as its [`balance`](Self::balance) says, and otherwise even and with a use for every
+    /// unit type.
+    pub fn target(&self) -> &Balance {
+        &self.target
     }
 
     /// The factions; none if an army may buy anything.

@@ -3,49 +3,37 @@
 //! The search nominates armies, and every score that is reported comes from fresh battles. Each army is drawn up and
 //! ordered by its rule set's defaults, so nothing here knows a rule set.
 
-mod balance;
-mod candidates;
-mod pool;
-mod race;
-mod report;
+mod expected;
+pub(super) mod judge;
+pub(super) mod outlook;
+pub(super) mod report;
 mod result;
-mod rounds;
-mod uses;
+pub(super) mod study;
 
-use sim_core::{Arena, Dice, Draft, Problem, Purpose, Setting, SideIndex};
+use sim_core::{Balance, Draft, FactionBand};
 
-pub use self::balance::{BalanceScore, balance};
-pub(super) use self::pool::Pool;
-pub(super) use self::race::{ArmySearch, Mix};
+pub use self::expected::{BalanceScore, expected_scores};
+use self::judge::{Findings, HEARINGS, Judge, SURE};
+use self::report::Reporter;
 pub use self::result::{Armies, FieldedArmy, UnitUse, Use};
-pub(super) use self::rounds::Publishing;
-use self::rounds::{Equilibrium, FactionMixes};
-use self::uses::UnitFindings;
+use self::study::{Study, Version};
 use crate::analysis::lab::{Lab, find_side};
-use crate::analysis::market::{BoughtArmy, Bouts, Market, Purse, ReplayCommand, check_budget, no_room};
+use crate::analysis::market::{
+    BoughtArmy, Bouts, Demand, FieldDrafts, Fields, Market, Purse, ReplayCommand, Shop, check_budget, no_room,
+};
 use crate::error::Error;
-use crate::stats::math::all_pairs;
-use crate::stats::score::EVEN;
 
-/// A search that is given this many runs makes its usual effort, which is 1.
+/// A search that is given this many runs makes its usual effort.
 pub(super) const USUAL_RUNS: f64 = 1000.0;
-/// The search's effort grows with the runs up to this. Further runs go only to the fresh battles.
-const MOST_EFFORT: f64 = 100.0;
-/// At the usual effort, the main search starts no new round after this many battles.
-const MOST_BATTLES: f64 = 80_000.0;
-/// The search is taken up again if judging the unit types turns up a reply that clearly scores more than this.
-const REOPENS: f64 = 0.52;
-/// The search starts from this many random armies of each faction.
-const SEEDS: usize = 3;
-/// This many random armies of a faction are drawn, to find starting armies for which the field has room.
-const TRIES_FOR_SEEDS: usize = 24;
-/// The stream of dice by which the search makes its own choices.
-const SEARCH_STREAM: u64 = 1 << 32;
+/// The search's effort grows with the runs up to these. Further runs go only to the best reply.
+const MOST_RUNS: f64 = 100_000.0;
 
 /// What [`armies`] is asked.
 pub struct ArmiesRequest<'a> {
     /// What each army may cost.
     pub budget: f64,
+    /// The fields that are played; none to play on the scenario's own.
+    pub fields: FieldDrafts<'a>,
     /// The unit types that may be bought; none for all.
     pub units: &'a [String],
     /// A side of the scenario to answer, in place of every other army.
@@ -54,135 +42,73 @@ pub struct ArmiesRequest<'a> {
     pub replay: ReplayCommand<'a>,
 }
 
-/// What a search needs that does not change while it runs.
-struct Setup {
-    arena: Arena,
-    /// The side that stays as it was written, if the armies are to answer one.
-    kept: Option<SideIndex>,
-    market: Market,
-    costs: Vec<f64>,
-    budget: f64,
+/// A game as it was written.
+pub(super) struct Setup {
+    pub market: Market,
+    pub version: Version,
+    /// What is asked of the game, with its factions numbered as the market's are.
+    pub target: Balance,
+    /// The effort of a search.
+    pub runs: f64,
 }
 
 impl Setup {
-    fn new(
-        lab: &mut Lab<'_>,
-        draft: &Draft,
-        budget: f64,
-        units: &[String],
-        against: Option<&str>,
-    ) -> Result<Self, Error> {
-        check_budget(budget)?;
-        let kept = match against {
+    pub fn new(lab: &mut Lab<'_>, draft: &Draft, request: &ArmiesRequest<'_>) -> Result<Self, Error> {
+        check_budget(request.budget)?;
+        let kept = match request.against {
             Some(side) => Some(find_side(&draft.compile()?, side)?),
             None => None,
         };
-        let arena = draft.arena(kept, &[])?;
-        let market = Market::new(lab, arena.scenario(), units)?;
+        let fields = Fields::new(draft, request.fields, kept, &[])?;
+        let scenario = fields.scenario();
+        let mut market = Market::new(lab, scenario, request.units)?;
         market.check_free(&market.units())?;
         let costs = market.written_costs();
-        Ok(Self { arena, kept, market, costs, budget })
+        market.measure_room(&fields, Purse { costs: &costs, budget: request.budget });
+
+        let mut target = scenario.target().clone();
+        let place = |faction: usize| {
+            market.factions.iter().position(|own| own.name.as_ref() == Some(&scenario.factions()[faction].name))
+        };
+        let renumbered =
+            |band: &FactionBand| Some(FactionBand { pair: [place(band.pair[0])?, place(band.pair[1])?], ..*band });
+        target.factions = target.factions.iter().filter_map(renumbered).collect();
+        let runs = (lab.effort.runs as f64).min(if lab.effort.precision.is_some() { USUAL_RUNS } else { MOST_RUNS });
+        Ok(Self { market, version: Version { costs, tunings: Vec::new(), fields }, target, runs })
     }
 
-    fn search<'a, 'l>(&'a self, lab: &'a mut Lab<'l>) -> ArmySearch<'a, 'l> {
-        let effort = lab.effort;
-        let runs = if effort.precision.is_some() { (effort.runs as f64).min(USUAL_RUNS) } else { effort.runs as f64 };
-        let purse = Purse { costs: &self.costs, budget: self.budget };
-        ArmySearch {
-            kept: self.kept,
-            ..ArmySearch::new(Bouts { lab, played: 0 }, &self.arena, &self.market, purse, runs / USUAL_RUNS)
+    /// Searches one `version` of the game at one budget from nothing, and judges what is found. No two searches have the
+    /// same number. `stage` begins what the progress line says.
+    pub fn search(
+        &self,
+        bouts: &mut Bouts<'_, '_>,
+        version: &Version,
+        (budget, number): (f64, u64),
+        (certainty, hearings): (f64, usize),
+        stage: &str,
+    ) -> Result<(Findings, Study<'_>), Error> {
+        let mut study = Study::new(&self.market, version, (budget, self.runs), (bouts.lab.seed, number))?;
+        study.search(bouts, version, stage)?;
+        let findings =
+            Judge { study: &mut study, bouts, version, target: &self.target, certainty, hearings }.findings(stage)?;
+        let purse = Purse { costs: &version.costs, budget };
+        let is_cramped =
+            |(army, _): &(BoughtArmy, f64)| Shop::new(&self.market, purse, army.faction, Demand::Any).is_cramped(army);
+        let has_cramped =
+            findings.pairs.iter().flat_map(|pair| &pair.mixes).chain([&findings.best]).flatten().any(is_cramped);
+        if study.lacked_room || has_cramped {
+            let cause = "the field has no room for some of the armies that this buys, and they were passed over";
+            bouts.lab.warn(no_room(budget, cause));
         }
-    }
-}
-
-impl<'a, 'l> ArmySearch<'a, 'l> {
-    pub(in crate::analysis) fn new(
-        bouts: Bouts<'a, 'l>,
-        arena: &'a Arena,
-        market: &'a Market,
-        purse: Purse<'a>,
-        effort: f64,
-    ) -> Self {
-        let dice = Dice::new(bouts.lab.seed, Purpose::Design, SEARCH_STREAM);
-        Self { bouts, arena, kept: None, market, purse, dice, effort: effort.min(MOST_EFFORT), lacked_room: false }
-    }
-
-    /// A few legal armies of each faction.
-    pub(in crate::analysis) fn seeds(&mut self) -> Result<Vec<Vec<BoughtArmy>>, Problem> {
-        let mut seeds = Vec::new();
-        for (faction, list) in self.market.factions.iter().enumerate() {
-            self.lacked_room = false;
-            let mut armies = self.random_armies(&[faction], TRIES_FOR_SEEDS);
-            armies.truncate(SEEDS);
-            if armies.is_empty() {
-                let whose = list.name.as_ref().map_or(String::new(), |name| format!(" of `{name}`"));
-                if self.lacked_room {
-                    return Err(no_room(
-                        self.purse.budget,
-                        format!("the field has no room for the armies{whose} that this buys"),
-                    ));
-                }
-                let cause = format!("this buys no legal army{whose} that can fight");
-                return Err(Problem::about(Setting::Budget, self.purse.budget, cause)
-                    .fix("raise the budget, or loosen the limits"));
-            }
-            seeds.push(armies);
-        }
-        Ok(seeds)
-    }
-
-    /// The best mixes of each of these `pairs` of factions, and the armies of all factions that a search can start from.
-    fn factions(
-        &mut self,
-        pool: &mut Pool,
-        pairs: &[[usize; 2]],
-    ) -> Result<(Vec<FactionMixes>, Vec<BoughtArmy>), Error> {
-        let mut known = self.seeds()?;
-        let mixes = pairs.iter().map(|&pair| self.faction_mixes(pool, pair, &mut known)).collect::<Result<_, _>>()?;
-        Ok((mixes, known.concat()))
-    }
-
-    /// The best armies of all, and what they make of each unit type.
-    fn best_armies(
-        &mut self,
-        pool: &mut Pool,
-        mut seeds: Vec<BoughtArmy>,
-    ) -> Result<(Equilibrium, UnitFindings), Error> {
-        let last_battle = self.bouts.played + (MOST_BATTLES * self.effort) as u64;
-        let mut earlier_rounds = 0;
-        loop {
-            let mut best = self.equilibrium(pool, seeds, last_battle, Publishing::EachRound)?;
-            best.rounds += earlier_rounds;
-            let judgement = self.judge_units(&best, &best.mix)?;
-            let is_beaten = judgement.replies.iter().any(|(_, score)| score.low > REOPENS);
-            if !is_beaten || self.bouts.played >= last_battle {
-                return Ok((best, judgement));
-            }
-            let better = judgement.replies.into_iter().filter(|(_, score)| score.score > EVEN);
-            seeds = best.others.into_iter().chain(better.map(|(army, _)| army)).collect();
-            earlier_rounds = best.rounds;
-        }
+        Ok((findings, study))
     }
 }
 
 /// Searches the legal armies for a budget, until no reply that can be found does much better than even.
 pub fn armies(lab: &mut Lab<'_>, draft: &Draft, request: &ArmiesRequest<'_>) -> Result<Armies, Error> {
-    let setup = Setup::new(lab, draft, request.budget, request.units, request.against)?;
-    let mut search = setup.search(lab);
-    let found = if let Some(side) = request.against {
-        let seeds = search.seeds()?;
-        let answers = search.answers(seeds)?;
-        let judgement = search.judge_units(&answers, &Mix::new())?;
-        search.report_answers(side, &answers, judgement, request.replay)?
-    } else {
-        let mut pool = Pool::default();
-        let (factions, seeds) = search.factions(&mut pool, &all_pairs(setup.market.factions.len()))?;
-        let (best, judgement) = search.best_armies(&mut pool, seeds)?;
-        search.report(&best, judgement, &factions, request.replay)?
-    };
-    if search.lacked_room {
-        let cause = "the field has no room for some of the armies that this buys, and they were passed over";
-        lab.warn(no_room(request.budget, cause));
-    }
-    Ok(found)
+    let setup = Setup::new(lab, draft, request)?;
+    let (findings, _) =
+        setup.search(&mut Bouts { lab, played: 0 }, &setup.version, (request.budget, 0), (SURE, HEARINGS.len()), "")?;
+    let reporter = Reporter { market: &setup.market, version: &setup.version, replay: request.replay };
+    Ok(reporter.armies(&findings, request.budget, request.against))
 }

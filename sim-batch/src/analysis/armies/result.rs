@@ -63,10 +63,12 @@ pub struct UnitUse {
     pub best: Option<Score>,
     /// The best army found that has the unit type.
     pub best_army: Option<NamedArmy>,
+    /// The faction whose best armies `best_army` played, if it is a good army only against that one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_against: Option<String>,
     /// The score of `army_without`.
     pub without: Option<Score>,
-    /// The best army of the unit type's faction that lacks it. It is sought only if nearly all that faction's best
-    /// armies have the type.
+    /// The best army of the unit type's faction that lacks it. It is played only if it seems to do worse.
     pub army_without: Option<NamedArmy>,
 }
 
@@ -74,13 +76,13 @@ pub struct UnitUse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Use {
-    /// Every army of its faction that was found without the unit type does clearly worse.
+    /// A good army has the unit type, and the best of its faction that was found without it is clearly not good.
     MustTake,
-    /// The best armies use the unit type.
+    /// One of the best armies has the unit type.
     Used,
-    /// The best armies do not use the unit type, but an army that is built round it does not do clearly worse.
+    /// None of the best armies has the unit type, but an army that is built on it may be good.
     Viable,
-    /// The best army found that is built round the unit type does clearly worse.
+    /// The best army found that is built on the unit type is clearly not good.
     Unwanted,
     /// No legal army that fits the budget and the field has the unit type.
     Unavailable,

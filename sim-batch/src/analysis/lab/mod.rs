@@ -35,7 +35,7 @@ const FIRST_PAIRED_BLOCK: u64 = 100;
 
 /// What every analysis works with: the threads, the dice, and where to report.
 pub struct Lab<'a> {
-    runner: &'a Runner,
+    pub(super) runner: &'a Runner,
     pub(super) seed: u64,
     pub(super) effort: Effort,
     rows: Option<(&'a mut Output, ExtraColumns)>,

@@ -1,19 +1,26 @@
 //! Legal armies: what each faction may buy, and the whole numbers of units that a budget comes to.
 
 mod bouts;
+mod fields;
 mod named;
 mod problems;
+mod shop;
 
-use sim_core::{Amount, Dice, Duty, Facts, Limit, Offer, Problem, Remedy, Scenario};
+use sim_core::{Amount, Dice, Duty, Limit, Offer, Problem, Remedy, Scenario};
 
-pub(super) use self::bouts::{Bout, BoutResult, Bouts};
+pub(super) use self::bouts::{Bout, Bouts};
+pub use self::fields::FieldDrafts;
+pub(super) use self::fields::{Field, Fields, Site};
 pub use self::named::{NamedArmy, ReplayCommand};
-pub(super) use self::problems::{about_units, check_budget, find_units, no_room};
+pub(super) use self::problems::{about_units, check_budget, check_budgets, find_units, no_room};
+pub(super) use self::shop::{Demand, Shop};
 use crate::analysis::lab::Lab;
 
 const MOST_UNIT_TYPES: usize = 300;
 /// A limit is cut down to this many units, which is more than a side of any rule set holds.
 const MOST_UNITS: f64 = 100_001.0;
+/// A field that holds this many times the units that the budget buys is taken to hold any number.
+const AMPLE_ROOM: f64 = 4.0;
 /// A sum of costs may exceed the budget by this share, which allows for errors of rounding.
 const SLACK: f64 = 1e-9;
 /// A purchase spends at most one part in this many of the money that is left, so that a large army fills quickly and
@@ -31,12 +38,15 @@ const LEAST_COST: f64 = 1e-6;
 const FRACTION_STEPS: u64 = 1 << 24;
 
 /// A legal army of one faction.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct BoughtArmy {
     pub faction: usize,
     /// Each unit type's index among the scenario's, with its count, in the order of the indices.
     pub units: Vec<(usize, u32)>,
 }
+
+/// Armies, each with how often it is fielded.
+pub(super) type Mix = Vec<(BoughtArmy, f64)>;
 
 /// The share of its money that an army would like to spend on each of some unit types.
 pub(super) type Wishes = Vec<(usize, f64)>;
@@ -60,7 +70,8 @@ pub(super) struct FactionList {
 pub(super) struct Market {
     /// Every unit type of the scenario, whether or not it takes part.
     pub offers: Vec<Offer>,
-    facts: Vec<Facts>,
+    /// How many units of each type the fields have room for on one side.
+    room: Vec<f64>,
     pub factions: Vec<FactionList>,
 }
 
@@ -82,6 +93,16 @@ pub(super) fn pick<'a, T>(dice: &mut Dice, items: &'a [T]) -> &'a T {
     &items[dice.below(items.len() as u64) as usize]
 }
 
+/// One of some things, each as often as its share says.
+pub(super) fn draw_from<'a, T>(shares: &'a [(T, f64)], dice: &mut Dice) -> &'a T {
+    let mut place = fraction(dice);
+    let found = shares.iter().find(|(_, share)| {
+        place -= share;
+        place < 0.0
+    });
+    &found.or(shares.iter().rfind(|(_, share)| *share > 0.0)).expect("something has a share").0
+}
+
 /// A cost to four significant figures, and to no more than the six decimal places that a scenario can hold.
 pub(super) fn rounded_cost(cost: f64) -> f64 {
     let figures: f64 = format!("{cost:.3e}").parse().expect("it has just been written");
@@ -89,6 +110,26 @@ pub(super) fn rounded_cost(cost: f64) -> f64 {
 }
 
 impl BoughtArmy {
+    /// Stands for a side of the scenario that is kept as it was written.
+    pub const KEPT_SIDE: Self = Self { faction: usize::MAX, units: Vec::new() };
+
+    pub fn is_kept_side(&self) -> bool {
+        self.units.is_empty()
+    }
+
+    pub fn set(&mut self, unit: usize, count: u32) {
+        match self.units.binary_search_by_key(&unit, |&(own, _)| own) {
+            Ok(at) if count == 0 => _ = self.units.remove(at),
+            Ok(at) => self.units[at].1 = count,
+            Err(at) if count > 0 => self.units.insert(at, (unit, count)),
+            Err(_) => {}
+        }
+    }
+
+    pub fn has_types_of(&self, other: &Self) -> bool {
+        self.units.iter().map(|&(unit, _)| unit).eq(other.units.iter().map(|&(unit, _)| unit))
+    }
+
     pub fn count(&self, unit: usize) -> u32 {
         self.units.iter().find(|(own, _)| *own == unit).map_or(0, |&(_, count)| count)
     }
@@ -104,10 +145,6 @@ impl BoughtArmy {
     /// The share of the army's cost that a unit type has. An army that costs nothing has no shares.
     pub fn share(&self, unit: usize, costs: &[f64]) -> f64 {
         f64::from(self.count(unit)) * costs[unit] / self.cost(costs).max(f64::MIN_POSITIVE)
-    }
-
-    pub fn shares(&self, costs: &[f64]) -> Wishes {
-        self.units.iter().map(|&(unit, _)| (unit, self.share(unit, costs))).collect()
     }
 }
 
@@ -153,7 +190,7 @@ impl Market {
             factions
                 .push(FactionList { name: None, units: offers.iter().map(|offer| offer.limit).enumerate().collect() });
         }
-        let mut market = Self { offers, facts: scenario.briefing().units.into_values().collect(), factions };
+        let mut market = Self { room: vec![MOST_UNITS; offers.len()], offers, factions };
         market.check_factions(lab, &units, !chosen.is_empty())?;
         market.keep(|unit| units.contains(&unit));
         let flaw = market.units().into_iter().find_map(|unit| market.offers[unit].flaw.clone());
@@ -214,8 +251,48 @@ impl Market {
 
     /// The most units of a type that an army of the faction may have.
     pub fn most(&self, faction: usize, unit: usize, purse: Purse<'_>) -> u32 {
-        let most = self.limit(faction, unit).map_or(0, |limit| purse.range(unit, limit)[1]);
-        if matches!(self.offers[unit].duty, Duty::Alone(_)) { most.min(1) } else { most }
+        self.limit(faction, unit).map_or(0, |limit| self.range(unit, limit, purse)[1])
+    }
+
+    /// The fewest and the most of a unit type that its limit and its duty allow.
+    fn range(&self, unit: usize, limit: Limit, purse: Purse<'_>) -> [u32; 2] {
+        let [least, most] = purse.range(unit, limit);
+        [least, if matches!(self.offers[unit].duty, Duty::Alone(_)) { most.min(1) } else { most }]
+    }
+
+    /// Whether no army may have both of two unit types.
+    fn are_rivals(&self, unit: usize, other: usize) -> bool {
+        let duty = self.offers[unit].duty;
+        matches!(duty, Duty::Alone(_)) && unit != other && self.offers[other].duty == duty
+    }
+
+    /// Finds how many units of each type the fields hold, as far as a few times what `purse` buys.
+    pub fn measure_room(&mut self, fields: &Fields, purse: Purse<'_>) {
+        for unit in self.units() {
+            if matches!(self.offers[unit].duty, Duty::Alone(_)) {
+                continue;
+            }
+            let fits = |count: u32| fields.check_room(&BoughtArmy { faction: 0, units: vec![(unit, count)] }).is_ok();
+            let ample = (AMPLE_ROOM * purse.budget / purse.costs[unit]).clamp(1.0, MOST_UNITS) as u32;
+            let [mut fitting, mut too_many] = if fits(ample) { [ample, ample + 1] } else { [0, ample] };
+            while too_many - fitting > 1 {
+                let middle = fitting.midpoint(too_many);
+                *if fits(middle) { &mut fitting } else { &mut too_many } = middle;
+            }
+            self.room[unit] = if fitting == ample { MOST_UNITS } else { f64::from(fitting).max(f64::MIN_POSITIVE) };
+        }
+    }
+
+    /// Whether the fields hold no army of the faction that spends even half of the budget.
+    pub fn lacks_room_for(&self, faction: usize, purse: Purse<'_>) -> bool {
+        let troops = self.members(faction).into_iter().filter(|&unit| !self.is_support(unit));
+        let most_spent = troops.map(|unit| self.room[unit] * purse.costs[unit]).reduce(f64::max);
+        most_spent.is_some_and(|spent| spent < purse.budget / 2.0)
+    }
+
+    /// Empty in a game without factions.
+    pub fn faction_name(&self, faction: usize) -> &str {
+        self.factions[faction].name.as_deref().unwrap_or_default()
     }
 
     /// Whether some faction may spend all of a budget on one unit type.
@@ -226,15 +303,6 @@ impl Market {
             Some(Amount::Share(share)) => share.to_f64() >= 1.0,
         };
         purse.costs[unit] > 0.0 && (0..self.factions.len()).filter_map(|faction| self.limit(faction, unit)).any(allows)
-    }
-
-    /// The one of `others` that differs from `unit` in the fewest stats.
-    pub fn likest(&self, unit: usize, others: impl Iterator<Item = usize>) -> Option<usize> {
-        let differences = |other: &usize| {
-            let stats = self.facts[unit].iter().filter(|(key, _)| **key != "cost");
-            stats.filter(|(key, fact)| self.facts[*other].get(*key) != Some(fact)).count()
-        };
-        others.min_by_key(differences)
     }
 
     /// From `fewest_types` to four of the faction's unit types, with shares that differ by up to three times.
@@ -274,10 +342,8 @@ impl Market {
         let mut lots = Vec::new();
         for &(unit, limit) in self.factions[faction].units.iter().filter(|(_, limit)| limit.least.is_some()) {
             let count = purse.range(unit, limit)[0];
-            let duty = self.offers[unit].duty;
-            let is_rival = |lot: &Lot| lot.count > 0 && count > 0 && self.offers[lot.unit].duty == duty;
-            if count > self.most(faction, unit, purse) || (matches!(duty, Duty::Alone(_)) && lots.iter().any(is_rival))
-            {
+            let is_rival = |lot: &Lot| lot.count > 0 && count > 0 && self.are_rivals(unit, lot.unit);
+            if count > self.most(faction, unit, purse) || lots.iter().any(is_rival) {
                 return None;
             }
             lots.push(Lot { unit, share: 1.0, count, most: count });
@@ -298,9 +364,7 @@ impl Market {
     }
 
     fn add_lot(&self, lots: &mut Vec<Lot>, faction: usize, (unit, share): (usize, f64), purse: Purse<'_>) {
-        let duty = self.offers[unit].duty;
-        let has_rival = |lot: &Lot| lot.unit != unit && lot.most > 0 && self.offers[lot.unit].duty == duty;
-        if matches!(duty, Duty::Alone(_)) && lots.iter().any(has_rival) {
+        if lots.iter().any(|lot| lot.most > 0 && self.are_rivals(unit, lot.unit)) {
             return;
         }
         let mut most = self.most(faction, unit, purse);

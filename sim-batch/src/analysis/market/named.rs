@@ -34,13 +34,13 @@ impl Market {
 
     /// The bout's own army, as a result names it.
     pub fn named(&self, bout: Bout<'_>, costs: &[f64], replay: ReplayCommand<'_>) -> NamedArmy {
-        let sides = bout.arena.scenario().side_names();
+        let sides = bout.side_names();
         let assignment = |side: usize, army: &BoughtArmy| {
             let counts = army.units.iter().map(|&(unit, count)| format!("{}={count}", Path::of(&[self.name(unit)])));
             format!("{}={{{}}}", Path::of(&["army", &sides[side]]), counts.collect::<Vec<_>>().join(","))
         };
         let mut set = vec![assignment(bout.side, bout.own)];
-        set.extend(bout.enemy.map(|enemy| assignment(1 - bout.side, enemy)));
+        set.extend(bout.armies()[1 - bout.side].map(|enemy| assignment(1 - bout.side, enemy)));
         let cost = bout.own.cost(costs);
         NamedArmy {
             faction: self.factions[bout.own.faction].name.clone(),

@@ -70,6 +70,13 @@ pub(in crate::analysis) fn check_budget(budget: f64) -> Result<(), Problem> {
     Err(Problem::about(Setting::Budget, budget, "a budget is above 0").fix("give enough for 20 or more units"))
 }
 
+pub(in crate::analysis) fn check_budgets(budgets: &[f64]) -> Result<(), Problem> {
+    if budgets.is_empty() {
+        return Err(Problem::new("the budgets", "there are none").fix("give one or more"));
+    }
+    budgets.iter().try_for_each(|&budget| check_budget(budget))
+}
+
 /// The problem of a `budget` that buys more than the field holds.
 pub(in crate::analysis) fn no_room(budget: f64, cause: impl Into<String>) -> Problem {
     Problem::about(Setting::Budget, budget, cause.into()).fix("lower the budget, or enlarge the field")

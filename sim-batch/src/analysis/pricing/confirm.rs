@@ -1,8 +1,8 @@
 //! Checking the prices on fresh battles between random armies.
 
-use super::model::WorthFit;
 use super::result::{Price, Prices};
 use super::search::{Aim, PriceSearch, STANDARD_ERRORS};
+use crate::analysis::forecast::worths::WorthFit;
 use crate::analysis::market::{no_room, rounded_cost};
 use crate::error::Error;
 use crate::stats::math::exp;
@@ -25,7 +25,7 @@ impl PriceSearch<'_, '_> {
     /// The unit types whose worth can be told from nothing, and fits the budget. There are none if only the anchor
     /// would be left.
     pub fn priceable(&self, fit: &WorthFit) -> Vec<usize> {
-        let budget = self.sampler.venues.least_budget();
+        let budget = self.sampler.least_budget();
         let has_price = |&unit: &usize| {
             let worth = fit.worths.units[unit];
             Some(unit) == self.anchor || (STANDARD_ERRORS * fit.errors[unit] < worth && worth <= budget)
@@ -45,7 +45,7 @@ impl PriceSearch<'_, '_> {
         if battles == BATTLES_AFTER && self.sampler.shrunk as f64 > NOTABLE_SHRINKING * count {
             let cause =
                 "the field has no room for some of the armies that this buys, so their battles had smaller ones";
-            let budget = self.sampler.venues.all.iter().map(|venue| venue.budget).fold(0.0, f64::max);
+            let budget = self.sampler.budgets.iter().copied().fold(0.0, f64::max);
             self.sampler.bouts.lab.warn(no_room(budget, cause));
         }
         Ok(scores)

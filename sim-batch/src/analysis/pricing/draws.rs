@@ -4,8 +4,7 @@ use std::cmp::Ordering;
 
 use sim_core::{Dice, Problem, Purpose, Setting};
 
-use super::venues::Venues;
-use crate::analysis::market::{BoughtArmy, Bout, Bouts, Market, Purse, fraction, pick};
+use crate::analysis::market::{BoughtArmy, Bouts, Field, Fields, Market, Purse, Site, fraction};
 use crate::error::Error;
 use crate::stats::math::exp;
 use crate::stats::score::WinCounts;
@@ -27,10 +26,10 @@ pub(super) struct RandomBattle {
     pub armies: [BoughtArmy; 2],
     /// The first army's result: 2 for a win, 1 for a draw.
     pub half_points: u8,
+    /// One field at one budget; see [`Sampler::venue`].
     pub venue: usize,
     /// How the field's length compares with the written one.
     pub length: Ordering,
-    arena: usize,
 }
 
 /// How pairs of armies are drawn.
@@ -47,7 +46,8 @@ pub(super) struct Drawing<'a> {
 /// Draws pairs of random armies, and plays them.
 pub(super) struct Sampler<'a, 'l> {
     pub bouts: Bouts<'a, 'l>,
-    pub venues: &'a Venues,
+    pub fields: &'a Fields,
+    pub budgets: &'a [f64],
     pub market: Market,
     pub dice: Dice,
     /// The pairs of armies that had to be cut down to fit the field, since this count was last set to 0.
@@ -88,6 +88,19 @@ pub(super) fn random_army(market: &Market, purse: Purse<'_>, dice: &mut Dice) ->
 }
 
 impl<'a> Sampler<'a, '_> {
+    /// The number of pairs of a field and a budget.
+    pub fn venues(&self) -> usize {
+        self.fields.all.len() * self.budgets.len()
+    }
+
+    pub fn venue(&self, index: usize) -> (&'a Field, f64) {
+        (&self.fields.all[index / self.budgets.len()], self.budgets[index % self.budgets.len()])
+    }
+
+    pub fn least_budget(&self) -> f64 {
+        self.budgets.iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
     /// Plays `count` battles, and gives each to `see`. Returns the mean sum of the needs over all the pairs that were
     /// drawn, whether or not they were played.
     pub fn play(
@@ -103,12 +116,12 @@ impl<'a> Sampler<'a, '_> {
             let mut samples = Vec::new();
             for number in first..count.min(first + BLOCK) {
                 for _ in 0..MOST_TRIES {
-                    let sample = self.draw(drawing, number % self.venues.all.len())?;
+                    let (sample, site) = self.draw(drawing, number % self.venues())?;
                     let need = drawing.needs.map_or(0.0, |needs| sample.sum_of(needs));
                     all_needs += need;
                     drawn += 1.0;
                     if drawing.needs.is_none() || fraction(&mut self.dice) * most_need < need {
-                        samples.push(sample);
+                        samples.push((sample, site));
                         break;
                     }
                 }
@@ -141,29 +154,30 @@ impl<'a> Sampler<'a, '_> {
         Ok(counts)
     }
 
-    fn draw(&mut self, drawing: Drawing<'_>, venue: usize) -> Result<RandomBattle, Problem> {
-        let budget = self.venues.all[venue].budget;
-        let arena = *pick(&mut self.dice, &self.venues.all[venue].arenas);
+    fn draw(&mut self, drawing: Drawing<'_>, venue: usize) -> Result<(RandomBattle, Site<'a>), Problem> {
+        let (field, budget) = self.venue(venue);
+        let site = field.draw(&mut self.dice);
         let lead = exp(drawing.handicap * (fraction(&mut self.dice) - 0.5));
         let mut army = |budget: f64| random_army(&self.market, Purse { costs: drawing.costs, budget }, &mut self.dice);
         let armies = [army(budget * lead)?, army(budget / lead)?];
-        Ok(RandomBattle { armies, half_points: 0, venue, length: self.venues.arenas[arena].1, arena })
+        Ok((RandomBattle { armies, half_points: 0, venue, length: site.size.length }, site))
     }
 
     /// Plays the battles, and gives each to `see`. Armies for which the field has no room are cut down and tried again.
     fn fight(
         &mut self,
-        mut samples: Vec<RandomBattle>,
+        mut samples: Vec<(RandomBattle, Site<'a>)>,
         purpose: Purpose,
         see: &mut impl FnMut(RandomBattle),
     ) -> Result<(), Error> {
         for attempt in 0..MOST_SHRINKINGS {
-            let bouts: Vec<_> = samples.iter().map(|sample| self.bout(sample)).collect();
+            let bouts: Vec<_> =
+                samples.iter().map(|(sample, site)| self.fields.bout(*site, sample.armies.each_ref(), 0)).collect();
             let results = self.bouts.play(&self.market, &bouts, purpose)?;
             let mut unplayed = Vec::new();
-            for (mut sample, result) in samples.into_iter().zip(results) {
-                if let Some(result) = result {
-                    see(RandomBattle { half_points: result.half_points, ..sample });
+            for ((mut sample, site), result) in samples.into_iter().zip(results) {
+                if let Some(half_points) = result {
+                    see(RandomBattle { half_points, ..sample });
                     continue;
                 }
                 for BoughtArmy { faction, units } in &mut sample.armies {
@@ -172,7 +186,7 @@ impl<'a> Sampler<'a, '_> {
                         *count = ((f64::from(*count) * SHRINKING + fraction(&mut self.dice)) as u32).max(fewest);
                     }
                 }
-                unplayed.push(sample);
+                unplayed.push((sample, site));
             }
             self.shrunk += if attempt == 0 { unplayed.len() } else { 0 };
             if unplayed.is_empty() {
@@ -181,14 +195,6 @@ impl<'a> Sampler<'a, '_> {
             samples = unplayed;
         }
         Ok(())
-    }
-
-    fn bout<'c>(&self, sample: &'c RandomBattle) -> Bout<'c>
-    where
-        'a: 'c,
-    {
-        let [own, enemy] = &sample.armies;
-        Bout { arena: &self.venues.arenas[sample.arena].0, own, enemy: Some(enemy), side: 0 }
     }
 }
 

@@ -7,12 +7,10 @@ mod confirm;
 mod draws;
 mod formula;
 mod good_armies;
-mod model;
 mod result;
 mod roster_file;
 mod search;
 mod spread;
-mod venues;
 mod whole;
 
 use sim_core::{Dice, Draft, Problem, Purpose, Remedy, Scenario, Setting, suggestion};
@@ -21,10 +19,12 @@ use self::draws::Sampler;
 pub use self::result::{Combination, ConditionPrices, FormulaFit, GoodArmies, Price, PriceStatus, Prices, Rounding};
 pub use self::roster_file::{units_as_toml, write_roster};
 use self::search::{Aim, PriceSearch};
-use self::venues::Venues;
-use crate::analysis::armies::{ArmySearch, USUAL_RUNS};
+use crate::analysis::armies::USUAL_RUNS;
+use crate::analysis::armies::study::Version;
 use crate::analysis::lab::Lab;
-use crate::analysis::market::{BoughtArmy, Bouts, Market, Purse, ReplayCommand, about_units, check_budget, find_units};
+use crate::analysis::market::{
+    BoughtArmy, Bouts, FieldDrafts, Fields, Market, ReplayCommand, about_units, check_budgets, find_units, no_room,
+};
 use crate::error::Error;
 use crate::job::effort::Effort;
 
@@ -52,8 +52,8 @@ const DRAWING_STREAM: u64 = 1 << 33;
 pub struct PriceRequest<'a> {
     /// What each army costs. There is at least one budget, and the battles take them in turn.
     pub budgets: &'a [f64],
-    /// The scenario on each field that is played, with the field's name; none to play on its own field.
-    pub fields: &'a [(String, Draft)],
+    /// The fields that are played; none to play on the scenario's own.
+    pub fields: FieldDrafts<'a>,
     /// The unit types that take part; none for all.
     pub units: &'a [String],
     /// The unit type whose cost is kept; `None` for the first that fights.
@@ -102,8 +102,30 @@ impl Start {
         Ok(Self { market, sought, usual, costs })
     }
 
+    fn check_budgets(&self, lab: &mut Lab<'_>, budgets: &[f64], fields: &Fields) -> Result<(), Problem> {
+        check_budgets(budgets)?;
+        let (name, cost) = (self.market.name(self.usual), self.costs[self.usual]);
+        for &budget in budgets {
+            let problem = |cause: &str| {
+                let cause = format!("this buys only {:.1} of `{name}`, {cause}", budget / cost);
+                Problem::about(Setting::Budget, budget, cause).fix("give enough for 20 or more")
+            };
+            if budget < cost {
+                return Err(problem("which is no army"));
+            } else if budget < SMALLEST_ARMY * cost {
+                lab.warn(problem("so the results say little about armies"));
+            }
+            let army = BoughtArmy { faction: 0, units: vec![(self.usual, (budget / cost).min(MOST_UNITS) as u32)] };
+            fields.check_room(&army).map_err(|(field, problems)| {
+                let why = problems.iter().next().map_or("", Problem::message);
+                no_room(budget, format!("this buys more than `{}` allows a side: {why}", field.name))
+            })?;
+        }
+        Ok(())
+    }
+
     /// Every unit type that is sought is unpriceable, until a price is found for it.
-    fn without_prices(&self, budgets: &[f64], venues: &Venues) -> Prices {
+    fn without_prices(&self, budgets: &[f64], fields: &Fields) -> Prices {
         let price = |unit: usize| {
             let cost = self.market.offers[unit].cost.to_f64();
             let is_kept = !self.sought.contains(&unit);
@@ -116,7 +138,7 @@ impl Start {
             anchor: self.market.name(self.usual).to_owned(),
             units: self.market.units().into_iter().map(price).collect(),
             budgets: budgets.to_vec(),
-            fields: venues.all.iter().step_by(budgets.len()).map(|venue| venue.field.clone()).collect(),
+            fields: fields.all.iter().map(|field| field.name.clone()).collect(),
             ..Prices::default()
         }
     }
@@ -165,15 +187,22 @@ fn aim(effort: Effort, size: usize) -> Aim {
 
 /// Prices the unit types by battles between random legal armies, and checks the prices on fresh ones.
 pub fn price(lab: &mut Lab<'_>, draft: &Draft, request: &PriceRequest<'_>) -> Result<Prices, Error> {
-    let own_arena = draft.arena(None, &[])?;
-    let start = Start::new(lab, own_arena.scenario(), request)?;
-    let venues = venues(lab, draft, request, &start.market, start.usual, own_arena.scenario().name())?;
+    let fields = Fields::new(draft, request.fields, None, &[])?;
+    let start = Start::new(lab, fields.scenario(), request)?;
+    start.check_budgets(lab, request.budgets, &fields)?;
     let is_partial = !request.only.is_empty();
     let aim = aim(lab.effort, if is_partial { start.sought.len() + 1 } else { start.sought.len().max(LEAST_SIZE) });
-    let mut prices = start.without_prices(request.budgets, &venues);
+    let mut prices = start.without_prices(request.budgets, &fields);
 
     let dice = Dice::new(lab.seed, Purpose::Design, DRAWING_STREAM);
-    let sampler = Sampler { bouts: Bouts { lab, played: 0 }, venues: &venues, market: start.market, dice, shrunk: 0 };
+    let sampler = Sampler {
+        bouts: Bouts { lab, played: 0 },
+        fields: &fields,
+        budgets: request.budgets,
+        market: start.market,
+        dice,
+        shrunk: 0,
+    };
     let mut search = PriceSearch::new(sampler, start.sought, start.usual, start.costs);
     let played = search.approach(&aim)?;
     let fit = search.refine(&aim, played)?;
@@ -190,46 +219,11 @@ pub fn price(lab: &mut Lab<'_>, draft: &Draft, request: &PriceRequest<'_>) -> Re
         search.confirm_whole(&costs, &aim, &mut prices)?;
     }
     if !is_partial {
-        let PriceSearch { sampler, samples, .. } = search;
-        let purse = Purse { costs: &costs, budget: prices.budget };
-        let mut search = ArmySearch::new(sampler.bouts, &own_arena, &sampler.market, purse, aim.runs / USUAL_RUNS);
-        prices.good_armies = good_armies::check(&mut search, &samples, request.replay)?;
+        let PriceSearch { sampler: Sampler { bouts: Bouts { played, .. }, market, .. }, samples, .. } = search;
+        let mut bouts = Bouts { lab, played };
+        let version = Version { costs, tunings: Vec::new(), fields };
+        prices.good_armies =
+            good_armies::check(&mut bouts, market, &version, (prices.budget, aim.runs), &samples, request.replay)?;
     }
     Ok(prices)
-}
-
-/// Checks the budgets, and sets up each field at each of them.
-fn venues(
-    lab: &mut Lab<'_>,
-    draft: &Draft,
-    request: &PriceRequest<'_>,
-    market: &Market,
-    usual: usize,
-    own_name: &str,
-) -> Result<Venues, Error> {
-    if request.budgets.is_empty() {
-        return Err(Problem::new("the budgets", "there are none").fix("give one or more").into());
-    }
-    let name = market.name(usual);
-    let cost = market.offers[usual].cost.to_f64();
-    for &budget in request.budgets {
-        check_budget(budget)?;
-        let problem = |cause: &str| {
-            let cause = format!("this buys only {:.1} of `{name}`, {cause}", budget / cost);
-            Problem::about(Setting::Budget, budget, cause).fix("give enough for 20 or more")
-        };
-        if budget < cost {
-            return Err(problem("which is no army").into());
-        } else if budget < SMALLEST_ARMY * cost {
-            lab.warn(problem("so the results say little about armies"));
-        }
-    }
-    let mut fields: Vec<_> = request.fields.iter().map(|(name, draft)| (name.as_str(), draft)).collect();
-    if fields.is_empty() {
-        fields.push((own_name, draft));
-    }
-    Venues::new(&fields, request.budgets, |budget| BoughtArmy {
-        faction: 0,
-        units: vec![(usual, (budget / cost).min(MOST_UNITS) as u32)],
-    })
 }

@@ -3,7 +3,7 @@
 use sim_core::{Duty, Purpose};
 
 use super::draws::{Drawing, RandomBattle, Sampler};
-use super::model::{USUAL_SLOPE, Unknowns, WorthFit, Worths, fit};
+use crate::analysis::forecast::worths::{Evidence, USUAL_SLOPE, Unknowns, WorthFit, Worths, fit};
 use crate::analysis::market::rounded_cost;
 use crate::error::Error;
 use crate::stats::interval::Estimate;
@@ -37,8 +37,6 @@ const HANDICAPS: [f64; 2] = [0.03, 0.4];
 const LEAST_WORTH: f64 = 1.0 / 32.0;
 /// While the search goes on, no unit costs more than this share of the budget, so that every type can be bought.
 const DEAREST: f64 = 0.6;
-/// The step in which a support's worth is fitted is at least this share of the budget.
-const SUPPORT_STEP: f64 = 0.1;
 
 /// How far the search goes.
 pub(super) struct Aim {
@@ -88,19 +86,20 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
     }
 
     pub fn unknowns(&self) -> Unknowns {
-        let least_step = SUPPORT_STEP * self.sampler.venues.least_budget();
-        let step = |unit: usize| self.sampler.market.is_support(unit).then(|| self.worths.units[unit].max(least_step));
-        Unknowns { units: self.sought.iter().map(|&unit| (unit, step(unit))).collect(), anchor: self.anchor }
+        Unknowns::of(&self.sampler.market, &self.sought, self.anchor, &self.worths.units, self.sampler.least_budget())
     }
 
     /// Each battle, weighted so that together they stand for pairs drawn with no regard to need. The mean weight is 1.
-    pub fn weighted(&self) -> Vec<(&RandomBattle, f64)> {
+    pub fn weighted(&self) -> Vec<Evidence<'_>> {
         let Emphasis { even, by_unit } = &self.emphasis;
-        let mut weighted: Vec<_> =
-            self.samples.iter().map(|sample| (sample, 1.0 / (even + sample.sum_of(by_unit)))).collect();
-        let mean = weighted.iter().map(|(_, weight)| weight).sum::<f64>() / weighted.len() as f64;
-        weighted.iter_mut().for_each(|(_, weight)| *weight /= mean);
-        weighted
+        let weight = |sample: &RandomBattle| 1.0 / (even + sample.sum_of(by_unit));
+        let mean = self.samples.iter().map(weight).sum::<f64>() / self.samples.len() as f64;
+        let weighted = self.samples.iter().map(|sample| Evidence {
+            armies: &sample.armies,
+            score: f64::from(sample.half_points) / 2.0,
+            weight: weight(sample) / mean,
+        });
+        weighted.collect()
     }
 
     /// The needs that draw only battles with a sought unit type: 1 for each of those, and 0 for the rest. `None` if all
@@ -111,7 +110,7 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
     }
 
     fn play(&mut self, count: usize, needs: Option<&[f64]>) -> Result<(), Error> {
-        let dearest = (DEAREST * self.sampler.venues.least_budget()).max(self.usual);
+        let dearest = (DEAREST * self.sampler.least_budget()).max(self.usual);
         let mut costs = self.worths.units.clone();
         for &unit in &self.sought {
             costs[unit] = costs[unit].clamp(LEAST_WORTH * self.usual, dearest);
@@ -166,7 +165,7 @@ impl<'a, 'l> PriceSearch<'a, 'l> {
     /// A unit type that is worth next to nothing becomes a support, and one that is worth more than a whole army is
     /// left out. Returns whether there was any.
     fn set_extremes_aside(&mut self) -> bool {
-        let budget = self.sampler.venues.least_budget();
+        let budget = self.sampler.least_budget();
         let market = &mut self.sampler.market;
         let worths = &self.worths.units;
         let is_slight = |&unit: &usize| !market.is_support(unit) && worths[unit] < LEAST_WORTH * self.usual;

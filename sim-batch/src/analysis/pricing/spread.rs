@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use super::draws::RandomBattle;
-use super::model::{WorthFit, fit};
 use super::result::{ConditionPrices, Prices};
 use super::search::PriceSearch;
+use crate::analysis::forecast::worths::{WorthFit, fit};
 use crate::analysis::market::rounded_cost;
 
 type Filter = Box<dyn Fn(&RandomBattle) -> bool>;
@@ -16,9 +16,9 @@ type Filter = Box<dyn Fn(&RandomBattle) -> bool>;
 pub(super) fn conditions(search: &PriceSearch<'_, '_>, overall: &WorthFit, priced: &[usize]) -> Vec<ConditionPrices> {
     let everywhere = ConditionPrices { field: None, budget: None, length: None, costs: IndexMap::new() };
     let mut by_venue: Vec<(ConditionPrices, Filter)> = Vec::new();
-    for (index, venue) in search.sampler.venues.all.iter().enumerate() {
-        let condition =
-            ConditionPrices { field: Some(venue.field.clone()), budget: Some(venue.budget), ..everywhere.clone() };
+    for index in 0..search.sampler.venues() {
+        let (field, budget) = search.sampler.venue(index);
+        let condition = ConditionPrices { field: Some(field.name.clone()), budget: Some(budget), ..everywhere.clone() };
         by_venue.push((condition, Box::new(move |sample| sample.venue == index)));
     }
     let mut by_length: Vec<(ConditionPrices, Filter)> = Vec::new();
@@ -49,7 +49,8 @@ fn priced_apart(
     let weighted = search.weighted();
     let mut fitted = Vec::new();
     for (condition, holds) in parts {
-        let own: Vec<_> = weighted.iter().copied().filter(|(sample, _)| holds(sample)).collect();
+        let own: Vec<_> =
+            weighted.iter().zip(&search.samples).filter(|(_, sample)| holds(sample)).map(|(own, _)| *own).collect();
         if !own.is_empty() && own.len() < weighted.len() {
             fitted.push((condition, fit(&own, &overall.worths, &search.unknowns())));
         }

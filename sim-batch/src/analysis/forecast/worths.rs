@@ -1,15 +1,15 @@
-//! The worth of each unit type that best explains some battles, and how sure it is. No battle is played here.
+//! The worth of each unit type that best explains some battles, and how sure it is.
 //!
 //! An army is worth the sum of its units. The log-odds of its score are `slope` times the logarithm of the ratio of the
 //! two armies' worths. That is only roughly true, and it need not be more: when the worths are the costs at which the
 //! armies were bought, the fit says just that spending more on no one unit type wins more often. The errors are the
 //! sandwich kind, which do not rest on the model either.
 
-use super::draws::RandomBattle;
-use crate::stats::math::{dot, exp, inverse, ln, product};
+use crate::analysis::market::{BoughtArmy, Market};
+use crate::stats::math::{dot, exp, inverse, ln, logistic, product};
 
 /// The slope that is assumed until one is measured.
-pub(super) const USUAL_SLOPE: f64 = 8.0;
+pub(in crate::analysis) const USUAL_SLOPE: f64 = 8.0;
 /// Before any battle, the slope is taken to be within about this of the usual one.
 const SLOPE_DOUBT: f64 = 10.0;
 /// The slope is kept at this or above. One that sinks to it means that numbers do not decide the battles.
@@ -25,16 +25,26 @@ const MOST_PASSES: usize = 30;
 const MOST_LOG_ODDS: f64 = 30.0;
 /// An army is worth at least this share of its enemy, however many of its units are worth less than nothing.
 const LEAST_RATIO: f64 = 1e-3;
+/// The step in which a support's worth is fitted is at least this share of the budget.
+const SUPPORT_STEP: f64 = 0.1;
+
+/// The first army's score against the second, and how much that counts.
+#[derive(Clone, Copy)]
+pub(in crate::analysis) struct Evidence<'a> {
+    pub armies: &'a [BoughtArmy; 2],
+    pub score: f64,
+    pub weight: f64,
+}
 
 /// A worth for each of the scenario's unit types, and how fast the score rises with an army's.
 #[derive(Clone)]
-pub(super) struct Worths {
+pub(in crate::analysis) struct Worths {
     pub units: Vec<f64>,
     pub slope: f64,
 }
 
 /// What a fit may change.
-pub(super) struct Unknowns {
+pub(in crate::analysis) struct Unknowns {
     /// Each unit type whose worth is sought, with the step in which that worth moves. `None` is a step in its
     /// logarithm. A support has a fixed amount instead, since it may be worth nothing or less.
     pub units: Vec<(usize, Option<f64>)>,
@@ -43,7 +53,7 @@ pub(super) struct Unknowns {
 }
 
 /// The worths that best explain some battles.
-pub(super) struct WorthFit {
+pub(in crate::analysis) struct WorthFit {
     pub worths: Worths,
     /// The standard error of the worth of each of the scenario's unit types. The anchor has the error that it would
     /// have if the other worths were known.
@@ -58,6 +68,14 @@ struct ScoringSums {
     scatter: Vec<Vec<f64>>,
 }
 
+impl Unknowns {
+    /// The worths of the `sought` unit types, which are now taken to be `worths`.
+    pub fn of(market: &Market, sought: &[usize], anchor: Option<usize>, worths: &[f64], budget: f64) -> Self {
+        let step = |unit: usize| market.is_support(unit).then(|| worths[unit].max(SUPPORT_STEP * budget));
+        Self { units: sought.iter().map(|&unit| (unit, step(unit))).collect(), anchor }
+    }
+}
+
 impl WorthFit {
     /// Whether more units clearly win more often. If not, the battles say nothing of any worth.
     pub fn do_numbers_tell(&self) -> bool {
@@ -66,7 +84,7 @@ impl WorthFit {
 }
 
 /// Fits the worths to the weighted battles by Fisher's scoring, from `start`.
-pub(super) fn fit(samples: &[(&RandomBattle, f64)], start: &Worths, unknowns: &Unknowns) -> WorthFit {
+pub(in crate::analysis) fn fit(samples: &[Evidence<'_>], start: &Worths, unknowns: &Unknowns) -> WorthFit {
     let slope_place = unknowns.units.len();
     let anchor_place = unknowns.units.iter().position(|&(unit, _)| Some(unit) == unknowns.anchor);
     let mut moves = vec![0.0; slope_place];
@@ -104,7 +122,7 @@ pub(super) fn fit(samples: &[(&RandomBattle, f64)], start: &Worths, unknowns: &U
 }
 
 impl ScoringSums {
-    fn over(samples: &[(&RandomBattle, f64)], worths: &Worths, unknowns: &Unknowns) -> Self {
+    fn over(samples: &[Evidence<'_>], worths: &Worths, unknowns: &Unknowns) -> Self {
         let size = unknowns.units.len() + 1;
         let mut places = vec![None; worths.units.len()];
         for (place, &(unit, step)) in unknowns.units.iter().enumerate() {
@@ -114,7 +132,7 @@ impl ScoringSums {
         let mut sums = Self { gradient: vec![0.0; size], information: square(), scatter: square() };
         // How the log-odds change with each unknown. A unit type that both armies have is there twice.
         let mut slopes = Vec::new();
-        for &(sample, weight) in samples {
+        for sample @ &Evidence { weight, .. } in samples {
             let [first, second] = sample.armies.each_ref().map(|army| army.cost(&worths.units));
             let least = LEAST_RATIO * first.max(second);
             if least <= 0.0 {
@@ -131,8 +149,8 @@ impl ScoringSums {
                     }
                 }
             }
-            let expected = 1.0 / (1.0 + exp(-(worths.slope * lead).clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS)));
-            let surprise = weight * (f64::from(sample.half_points) / 2.0 - expected);
+            let expected = logistic((worths.slope * lead).clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS));
+            let surprise = weight * (sample.score - expected);
             sums.add(&slopes, surprise, weight * expected * (1.0 - expected));
         }
         sums
