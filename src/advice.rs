@@ -27,6 +27,7 @@ pub(crate) fn reword(problem: Problem) -> Problem {
 fn flag(setting: Setting) -> &'static str {
     match setting {
         Setting::Anchor => "--anchor",
+        Setting::Step => "--step",
         Setting::Axes => "--vary",
         Setting::Battle => "--battle",
         Setting::Budget => "--budget",

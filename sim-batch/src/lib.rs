@@ -57,4 +57,4 @@ pub use sweep::axis::Axis;
 pub use sweep::design::DesignRequest;
 pub use sweep::points::Sweep;
 pub use sweep::shard::Shard;
-pub use sweep::span::Span;
+pub use sweep::span::{Span, Tunable};

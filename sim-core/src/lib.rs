@@ -55,7 +55,7 @@ pub use scenario::{
     Limit, Lineup, Offer, Purchase, Record, RosterFile, Scenario, Setters, SideOrders, Stop, Subject, TopKeys,
     Uncertain, Variant, WrittenValue, is_rule_of_side, migrate,
 };
-pub use sheets::roster::RosterColumn;
-pub use sheets::sheet::{Doubt, Numbers, Sheet, cell_name};
+pub use sheets::roster::{RosterCell, RosterColumn};
+pub use sheets::sheet::{CellPosition, Doubt, Numbers, Sheet, cell_name};
 pub use sheets::spreadsheet::{SheetChoice, Spreadsheet, TableSearch};
 pub use sheets::table::{SheetCell, SheetRow, SheetTable, heading_keyword, is_note_heading};

@@ -1,6 +1,7 @@
 //! The command line. Each command is a folder with its arguments, its text and its page, and a line in [`COMMANDS`].
 
 mod armies;
+mod balance;
 mod baseline;
 mod campaign;
 mod check;
@@ -73,6 +74,7 @@ const COMMANDS: &[(&str, &[Registered])] = &[
             register::<matchups::MatchupsArgs>("matchups"),
             register::<armies::ArmiesArgs>("armies"),
             register::<price::PriceArgs>("price"),
+            register::<balance::BalanceArgs>("balance"),
         ],
     ),
     (

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 const MOST_MEBIBYTES: u64 = 16;
 const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
@@ -27,16 +27,25 @@ pub(super) fn read_text_from(source: impl Read) -> io::Result<DecodedText> {
     if bytes.len() as u64 > MOST_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB")));
     }
+    let (text, encoding) = decode(&bytes)?;
+    Ok(DecodedText {
+        text: with_plain_line_breaks(&text),
+        guessed_encoding: (![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding)).then(|| encoding.name()),
+    })
+}
+
+/// The text of `bytes`, without any byte-order mark, and its encoding.
+pub fn decode(bytes: &[u8]) -> io::Result<(String, &'static Encoding)> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
+    detector.feed(bytes, true);
     // A byte-order mark overrules the guess.
-    let (text, encoding, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    let (text, encoding, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     if is_malformed || text.contains('\0') {
         return Err(io::Error::other("it is not plain text; save it as UTF-8"));
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    Ok(DecodedText {
-        text,
-        guessed_encoding: (![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding)).then(|| encoding.name()),
-    })
+    Ok((text.into_owned(), encoding))
+}
+
+pub fn with_plain_line_breaks(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

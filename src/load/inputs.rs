@@ -13,7 +13,8 @@ use super::sheets::{self, has_extension};
 use super::workbook;
 use crate::portable::with_forward_slashes;
 
-const WORKBOOKS: [&str; 2] = ["xlsx", "xlsm"];
+pub const WORKBOOKS: [&str; 2] = ["xlsx", "xlsm"];
+pub const TEXT_SHEETS: [&str; 3] = ["csv", "tsv", "txt"];
 const OTHER_WORKBOOKS: [&str; 4] = ["xls", "xlsb", "ods", "numbers"];
 
 /// What has been read from disk.
@@ -99,7 +100,7 @@ impl Inputs {
     }
 
     pub(super) fn read_roster(&mut self, path: &Path) -> io::Result<RosterFile> {
-        if [&WORKBOOKS[..], &OTHER_WORKBOOKS, &["csv", "tsv", "txt"]].iter().any(|kind| has_extension(path, kind)) {
+        if [&WORKBOOKS[..], &OTHER_WORKBOOKS, &TEXT_SHEETS].iter().any(|kind| has_extension(path, kind)) {
             return self.read_spreadsheet(path).map(RosterFile::Spreadsheet);
         }
         Ok(RosterFile::Toml { name: with_forward_slashes(path), text: self.read_text(path)? })

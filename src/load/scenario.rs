@@ -56,6 +56,8 @@ pub struct Loaded {
     pub draft: Draft,
     pub overrides: Vec<Override>,
     pub inputs: Inputs,
+    /// The file that the latest roster was read from, unless it is built in.
+    pub roster_path: Option<PathBuf>,
     rosters: Rosters,
 }
 
@@ -101,7 +103,7 @@ impl Loaded {
         for change in &overrides {
             draft.set(change.clone());
         }
-        let mut loaded = Self { draft, overrides, inputs, rosters };
+        let mut loaded = Self { draft, overrides, inputs, roster_path: None, rosters };
         loaded.load_roster(&[])?;
         Ok(loaded)
     }
@@ -124,6 +126,7 @@ impl Loaded {
             };
             // A scenario written on Windows may separate its folders with backslashes.
             let path = folder.join(file.replace('\\', "/"));
+            self.roster_path = Some(path.clone());
             self.inputs.read_roster(&path).map_err(|error| format!("{}: {error}", path.display()))
         })
     }

@@ -11,38 +11,43 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
-/// A sheet for each separator that the text might have. The reader of the table chooses one by its headings.
-pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
-    // Excel may name the separator on a first line of its own.
-    let declared = text.lines().next().and_then(|line| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
-    let mut sheets = Vec::new();
-    for separator in SEPARATORS {
-        let is_possible = match declared {
-            Some(declared) => separator == declared,
-            // NumPy parts its cells by spaces, and writes its header as a comment.
-            None if separator == b' ' => {
-                text.starts_with("# ")
-                    && !text.trim_end().lines().next_back().unwrap_or("").contains([',', ';', '\t', '|'])
-            }
-            None => separator == b',' || text.as_bytes().contains(&separator),
-        };
-        if is_possible {
-            // Excel does not count that line as a row.
-            let table = if declared.is_some() { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text };
-            let mut rows = split_rows(table, separator)?;
-            if separator == b' ' {
-                rows.iter_mut().for_each(|(_, cells)| cells.retain(|cell| !["", "#"].contains(&cell.as_str())));
-            }
-            let numbers = if b", ".contains(&separator) { Numbers::Point } else { Numbers::Unknown };
-            let mut sheet = Sheet { name: name.to_owned(), rows, numbers, ..Sheet::default() };
-            let unclosed = unclosed_quote(text, separator).map(|offset| {
-                let line = text[..offset].matches('\n').count() + 1;
-                Problem::new(format!("{name}:{line}"), "a quote opens on this line and is not closed")
-                    .fix("close it; a quote inside a quoted cell is written twice, as in \"a 12\"\" pole\"")
-            });
-            sheet.error = unclosed.or_else(|| swallowed_rows(&sheet, separator));
-            sheets.push(sheet);
+/// Excel may name the separator on a first line of its own.
+pub fn declared_separator(text: &str) -> Option<u8> {
+    text.lines().next()?.trim_matches('"').strip_prefix("sep=")?.bytes().next()
+}
+
+/// The separators that the text might have.
+pub fn separators(text: &str) -> Vec<u8> {
+    let is_possible = |&separator: &u8| match declared_separator(text) {
+        Some(declared) => separator == declared,
+        // NumPy parts its cells by spaces, and writes its header as a comment.
+        None if separator == b' ' => {
+            text.starts_with("# ") && !text.trim_end().lines().next_back().unwrap_or("").contains([',', ';', '\t', '|'])
         }
+        None => separator == b',' || text.as_bytes().contains(&separator),
+    };
+    SEPARATORS.into_iter().filter(is_possible).collect()
+}
+
+/// A sheet for each of the [`separators`]. The reader of the table chooses one by its headings.
+pub fn from_csv(name: &str, text: &str) -> io::Result<Spreadsheet> {
+    // Excel does not count the line that names the separator as a row.
+    let table = declared_separator(text).map_or(text, |_| text.split_once('\n').map_or("", |(_, rest)| rest));
+    let mut sheets = Vec::new();
+    for separator in separators(text) {
+        let mut rows = split_rows(table, separator)?;
+        if separator == b' ' {
+            rows.iter_mut().for_each(|(_, cells)| cells.retain(|cell| !["", "#"].contains(&cell.as_str())));
+        }
+        let numbers = if b", ".contains(&separator) { Numbers::Point } else { Numbers::Unknown };
+        let mut sheet = Sheet { name: name.to_owned(), rows, numbers, ..Sheet::default() };
+        let unclosed = unclosed_quote(text, separator).map(|offset| {
+            let line = text[..offset].matches('\n').count() + 1;
+            Problem::new(format!("{name}:{line}"), "a quote opens on this line and is not closed")
+                .fix("close it; a quote inside a quoted cell is written twice, as in \"a 12\"\" pole\"")
+        });
+        sheet.error = unclosed.or_else(|| swallowed_rows(&sheet, separator));
+        sheets.push(sheet);
     }
     Ok(Spreadsheet { name: name.to_owned(), sheets })
 }
@@ -69,7 +74,7 @@ fn unclosed_quote(text: &str, separator: u8) -> Option<usize> {
 }
 
 /// The offset of the next quote that is not doubled.
-fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
+pub fn closing_quote(text: &str, mut from: usize) -> Option<usize> {
     loop {
         let quote = from + text[from..].find('"')?;
         if !text[quote + 1..].starts_with('"') {

@@ -4,6 +4,7 @@ mod analysis_meta;
 mod checksum;
 mod contents;
 mod paths;
+pub(crate) mod roster;
 
 use std::path::{Path, PathBuf};
 
@@ -245,6 +246,11 @@ impl Outputs {
         let Some(OpenFile { output, meta: Some(meta), .. }) = file else { return Ok(()) };
         meta.is_written = true;
         meta.output.write(Checksum::JSON_KEY.add_to(&text(output)).as_bytes())
+    }
+
+    /// Closes the file of this `kind`, and leaves any old one as it was.
+    pub fn withdraw(&mut self, kind: FileKind) {
+        self.files.retain(|file| file.kind != kind);
     }
 
     /// Closes the files, and leaves the old ones as they were.

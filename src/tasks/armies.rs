@@ -6,8 +6,9 @@ use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, UnitUse, Use};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
-use super::common::purchases::{load, load_against, replay_command, unit_names};
+use super::common::purchases::{load, load_against, load_fields, replay_command, unit_names};
 use super::{Analysis, BatchRequest, Context, Findings};
+use crate::load::ScenarioSource;
 use crate::render::words::{EVEN_SCORE, listed, percent, score};
 
 /// A reply that scores more than this shows that the search has not settled.
@@ -23,19 +24,22 @@ pub struct Request {
     pub budget: f64,
     /// Names of unit types, or lists of them with commas; none for all.
     pub units: Vec<String>,
+    /// Files or built-in scenarios whose fields are played in place of the scenario's.
+    #[serde(default)]
+    pub fields: Vec<ScenarioSource>,
     /// A side of the scenario to answer.
     pub against: Option<String>,
 }
 
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Armies>, Error> {
     let batch = &request.batch;
-    let (loaded, scenario) = match &request.against {
+    let (mut loaded, scenario) = match &request.against {
         Some(side) => load_against(&batch.scenario, &context.shelf, side)?,
         None => load(&batch.scenario, &context.shelf, true)?,
     };
     let asked = ArmiesRequest {
         budget: request.budget,
-        fields: &[],
+        fields: &load_fields(&batch.scenario, &request.fields, &mut loaded, &context.shelf)?,
         units: &unit_names(&request.units, &scenario),
         against: request.against.as_deref(),
         replay: &replay_command(&batch.scenario, batch.seed),

@@ -4,6 +4,7 @@
 //! that hold data, and leaves them open in the [`Context`], so that the caller can add a page and finish all together.
 
 pub mod armies;
+pub mod balance;
 pub mod baseline;
 pub mod campaign;
 pub mod check;

@@ -5,15 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sim_batch::analysis::{self, Price, PriceRequest, PriceStatus, Prices, Score};
 use sim_batch::{Error, write_roster};
-use sim_core::{Draft, Override, Path, Problem};
+use sim_core::Problem;
 
 use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
-use super::common::purchases::{self, replay_command, unit_names};
+use super::common::purchases::{self, load_fields, replay_command, unit_names};
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::{Loaded, ScenarioSource, Shelf, has_extension};
+use crate::load::{ScenarioSource, has_extension};
 use crate::outputs::FileKind;
-use crate::portable::with_forward_slashes;
 use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
 /// A verdict names the price that spreads most, if its top is more than this times its bottom and beyond its interval.
@@ -44,32 +43,10 @@ pub struct Request {
     pub roster: Option<PathBuf>,
 }
 
-impl Request {
-    /// The scenario on each of the fields, with the field's name. An override of the field is made in each.
-    fn load_fields(&self, loaded: &mut Loaded, shelf: &Shelf) -> Result<Vec<(String, Draft)>, Error> {
-        let is_of_field = |change: &Override| change.path().overlaps(&Path::of(&["field"]));
-        let set = self
-            .batch
-            .scenario
-            .set
-            .iter()
-            .filter(|text| Override::parse("--set", text).is_ok_and(|change| is_of_field(&change)));
-        let set: Vec<_> = set.cloned().collect();
-        let mut fields = Vec::new();
-        for ScenarioSource { path, .. } in &self.fields {
-            let other = shelf.open(&ScenarioSource { path: path.clone(), set: set.clone() })?;
-            fields.push((with_forward_slashes(path), loaded.draft.on_field_of(&other.draft)?));
-            loaded.inputs.files.extend(other.inputs.files);
-            loaded.inputs.scenarios.extend(other.inputs.scenarios);
-        }
-        Ok(fields)
-    }
-}
-
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.batch;
     let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf, true)?;
-    let fields = request.load_fields(&mut loaded, &context.shelf)?;
+    let fields = load_fields(&batch.scenario, &request.fields, &mut loaded, &context.shelf)?;
     if let Some(path) = request.roster.as_ref().filter(|path| !has_extension(path, &["toml", "csv"])) {
         let problem = Problem::new(format!("--write-roster {}", path.display()), "a roster is written as TOML or CSV");
         return Err(problem.fix("end its name in .toml or .csv").into());

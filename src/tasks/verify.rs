@@ -13,7 +13,7 @@ use sim_batch::{
 use sim_core::Problem;
 
 use super::{Conclusion, Context, JOB_COMMANDS, Listener, Progress, TaskResult};
-use super::{armies, compare, fit, matchups, price, sensitivity, solve, tactics};
+use super::{armies, balance, compare, fit, matchups, price, sensitivity, solve, tactics};
 use crate::load::{Loaded, ScenarioSource, Shelf, SweepPoints, is_replay_file};
 use crate::outputs::{AnalysisMeta, FileKind, Outputs};
 use crate::provenance::{Provenance, RulesUsed};
@@ -223,6 +223,7 @@ fn play_analysis(
     }
     match meta.command.as_str() {
         "armies" => ask(name, stored, context, armies::run),
+        "balance" => ask(name, stored, context, balance::run),
         "compare" => ask(name, stored, context, compare::run),
         "fit" => ask(name, stored, context, fit::run),
         "matchups" => ask(name, stored, context, matchups::run),

@@ -13,8 +13,10 @@
 //! | What beats what at equal cost? | [`matchups()`] |
 //! | Which armies are best? | [`armies()`] |
 //! | What should each unit type cost? | [`price`] |
+//! | Which changes make the game even? | [`balance()`] |
 
 mod armies;
+mod balance;
 mod compare;
 mod fit;
 mod forecast;
@@ -28,6 +30,7 @@ mod tactics;
 
 pub(crate) use armies::judge::MOST_LOOKS;
 pub use armies::{Armies, ArmiesRequest, BalanceScore, FieldedArmy, UnitUse, Use, armies, expected_scores};
+pub use balance::{BalanceRequest, Balanced, BeforeAndAfter, Help, NewCost, NewValue, Obstacle, balance};
 pub use compare::{Comparison, Shift, Variant, compare};
 pub use fit::{Fit, FittedValue, Middle, TradeOff, check_can_be_fitted, fit};
 pub use lab::{ExtraColumns, Interim, Lab, SoFar, Tabular};
@@ -35,7 +38,7 @@ pub use market::{FieldDrafts, NamedArmy};
 pub use matchups::{Agreement, Difference, Matchups, PlayTests, matchups};
 pub use pricing::{
     Combination, ConditionPrices, FormulaFit, GoodArmies, Price, PriceRequest, PriceStatus, Prices, Rounding, price,
-    units_as_toml, write_roster,
+    units_as_toml, write_roster, write_units,
 };
 pub use sensitivity::{
     ColumnEffects, Effects, HouseRules, Omission, RangeEffect, Ranking, Reason, StatWorth, StatsWorth, rank,

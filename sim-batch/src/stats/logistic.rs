@@ -24,6 +24,15 @@ pub(crate) struct Belief {
     pub doubt: f64,
 }
 
+impl Belief {
+    /// What the same evidence would say, if the doubt of the `prior` had been so many `times` as large.
+    pub fn under_wider_prior(self, prior: Self, times: f64) -> Self {
+        let [own, of_prior] = [self, prior].map(|belief| 1.0 / (belief.doubt * belief.doubt));
+        let precision = own - of_prior + of_prior / (times * times);
+        Self { mean: prior.mean + (self.mean - prior.mean) * own / precision, doubt: 1.0 / precision.sqrt() }
+    }
+}
+
 struct Row {
     terms: Range<usize>,
     successes: f64,

@@ -16,6 +16,12 @@ pub(crate) fn logistic(log_odds: f64) -> f64 {
     1.0 / (1.0 + exp(-log_odds))
 }
 
+/// The log-odds of a chance, which is kept a little way from 0 and from 1.
+pub(crate) fn log_odds(chance: f64) -> f64 {
+    let chance = chance.clamp(1e-12, 1.0 - 1e-12);
+    ln(chance / (1.0 - chance))
+}
+
 pub(crate) fn mean(numbers: &[f64]) -> f64 {
     numbers.iter().sum::<f64>() / numbers.len() as f64
 }

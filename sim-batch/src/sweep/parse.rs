@@ -8,7 +8,7 @@ use crate::sweep::axis::Axis;
 use crate::sweep::hypercube::{self, Dimension};
 use crate::sweep::points::Sweep;
 use crate::sweep::shard::{MOST_PARTS, Shard};
-use crate::sweep::span::Span;
+use crate::sweep::span::{Span, Tunable};
 
 /// With ends below this, the width of a span cannot overflow.
 const END_LIMIT: u64 = i64::MAX as u64 / 4;
@@ -53,6 +53,27 @@ impl Span {
         span.is_whole |= ends.iter().all(|&end| Exact::from_millionths(end).denominator() == 1)
             && draft.is_own_whole_number(&span.path);
         Ok(span)
+    }
+}
+
+impl Tunable {
+    /// Reads `PATH=LEAST..MOST`, with any `:STEP`, and checks that `draft` can take those values.
+    pub fn parse(flag: &'static str, text: &str, draft: &Draft) -> Result<Self, Error> {
+        let (range, step) = text.rsplit_once(':').filter(|(_, step)| !step.contains('=')).unzip();
+        let span = Span::parse(flag, range.unwrap_or(text), draft)?;
+        let Some(step) = step else {
+            let step = if span.is_whole { span.finest_step() } else { 10_i64.pow((span.width() / 10).max(1).ilog10()) };
+            return Ok(Self { span, step });
+        };
+        let step = number(step)
+            .and_then(|step| i64::try_from(step.millionths()).ok())
+            .filter(|step| (1..=span.width()).contains(step));
+        let problem =
+            || Problem::new(format!("{flag} {text}"), "the step is not a number above 0 and within the range");
+        let step =
+            step.ok_or_else(|| problem().fix("write PATH=LEAST..MOST:STEP, as in units.knight.defence=8..12:0.5"))?;
+        draft.compile_with(&[span.change(span.ends[0] + step)?])?;
+        Ok(Self { span, step })
     }
 }
 

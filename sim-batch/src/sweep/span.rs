@@ -21,6 +21,21 @@ pub struct Span {
     pub(crate) is_whole: bool,
 }
 
+/// A value that may be tuned, in steps from the low end of its span.
+#[derive(Clone, Debug)]
+pub struct Tunable {
+    pub(crate) span: Span,
+    /// In millionths.
+    pub(crate) step: i64,
+}
+
+impl Tunable {
+    /// The path of the value.
+    pub fn path(&self) -> &Path {
+        &self.span.path
+    }
+}
+
 impl Span {
     /// Refuses a key that has no effect at either end of the `spans`. Returns a warning for each span of a unit type that
     /// nobody fields.

@@ -9,6 +9,8 @@ use std::fmt;
 pub enum Setting {
     /// The unit type whose cost a search of prices keeps fixed.
     Anchor,
+    /// The number of which balanced costs are multiples.
+    Step,
     /// The paths that a sweep varies, with their values.
     Axes,
     /// Which battle of a campaign to replay.
@@ -94,6 +96,7 @@ impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Anchor => "anchor",
+            Self::Step => "step",
             Self::Axes => "axes",
             Self::Battle => "battle",
             Self::Budget => "budget",

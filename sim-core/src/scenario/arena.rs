@@ -54,6 +54,11 @@ pub(super) fn side_names(document: &Node) -> [String; 2] {
 impl Draft {
     /// Compiles an arena, once `changes` are made. The `kept` side stays as it is written, and any other is bought.
     pub fn arena(&self, kept: Option<SideIndex>, changes: &[Override]) -> Result<Arena, Problems> {
+        Ok(Arena { scenario: self.with_empty_armies(kept, changes)?.compile()? })
+    }
+
+    /// The draft of an [arena](Self::arena): a side that is not `kept` has an empty group of every unit type.
+    pub fn with_empty_armies(&self, kept: Option<SideIndex>, changes: &[Override]) -> Result<Self, Problems> {
         let document = self.resolve(changes)?;
         let units = document.get("units").and_then(Node::entries);
         let Some(units) = units.filter(|units| !units.is_empty()) else {
@@ -65,7 +70,7 @@ impl Draft {
         for (_, side) in side_names(&document).iter().enumerate().filter(|&(side, _)| Some(side) != kept) {
             draft.set(army_of(side, units.keys().map(|unit| (unit, 0))));
         }
-        Ok(Arena { scenario: draft.compile()? })
+        Ok(draft)
     }
 
     /// The overrides that make the field of `arena` so many times as wide and as long, with the ground stretched to

@@ -50,6 +50,11 @@ impl Clone for Draft {
 }
 
 impl Draft {
+    /// Whether the scenario's own file has a value at `path`, which its roster could then not change.
+    pub fn gives(&self, path: &Path) -> bool {
+        self.root.find(&path.keys()).is_some()
+    }
+
     pub(crate) fn of_document(rule_sets: &'static [RuleSet], root: Node) -> Self {
         Self {
             rule_sets,

@@ -10,7 +10,7 @@ use crate::document::fact::Fact;
 use crate::document::node::Node;
 use crate::document::path::Path;
 use crate::document::write::{as_cell, inline};
-use crate::sheets::roster::{FACTION, LIMIT, RosterColumn};
+use crate::sheets::roster::{FACTION, LIMIT, RosterCell, RosterColumn};
 
 /// One value of a unit type, ready to be written to a roster.
 #[derive(Clone, Debug)]
@@ -96,6 +96,16 @@ impl Scenario {
     pub fn roster_cell(&self, unit: &str, keys: &[&str]) -> Option<(u64, usize)> {
         let (_, row, column) = self.document.find(&["units", unit])?.find(keys)?.place.source.cell?;
         Some((row, column))
+    }
+
+    /// The cell of the roster's spreadsheet for what `unit` has under `keys`, even if it is empty or overridden.
+    pub fn sheet_cell(&self, unit: &str, keys: &[&str]) -> Option<RosterCell> {
+        self.roster_layout.as_ref()?.cells.get(&(unit.to_owned(), keys.join("."))).copied()
+    }
+
+    /// The value that the file, its roster or an override gives at `path`.
+    pub fn written_value(&self, path: &Path) -> Option<Fact> {
+        self.document.find(&path.keys()).map(as_cell)
     }
 
     /// The columns of the roster, if that is a spreadsheet.

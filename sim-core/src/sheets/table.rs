@@ -267,6 +267,11 @@ impl<'a> SheetTable<'a> {
         Place::of_cell(self.address(cell), (self.header.sheet, cell.position.0, cell.position.1))
     }
 
+    /// The index of the table's sheet, and where on it a cell lies.
+    pub(super) fn sheet_and_position(&self, cell: SheetCell<'_>) -> (usize, CellPosition) {
+        (self.header.sheet, cell.position)
+    }
+
     fn is_hidden(&self, cell: SheetCell<'_>, by_sheet_column: bool) -> bool {
         let (row, column) = cell.position;
         if by_sheet_column {

@@ -8,7 +8,7 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::{BatchFlags, name};
+use super::common::flags::{BatchFlags, FieldFlags, name};
 use super::common::present;
 
 /// Which armies are best, which units do they use, and are the factions even?
@@ -20,6 +20,8 @@ pub struct ArmiesArgs {
     /// The unit types that may be bought [default: all]
     #[arg(long, value_name = "A,B,...", value_parser = name)]
     units: Vec<String>,
+    #[command(flatten)]
+    fields: FieldFlags,
     /// Find the best answer to this side of the scenario, as it is written
     #[arg(long, value_name = "SIDE", value_parser = name)]
     against: Option<String>,
@@ -33,6 +35,7 @@ impl Command for ArmiesArgs {
             batch: self.batch.request(),
             budget: self.budget,
             units: self.units.clone(),
+            fields: self.fields.sources(),
             against: self.against.clone(),
         };
         let analysis = armies::run(&request, context)?;

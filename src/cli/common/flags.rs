@@ -129,3 +129,16 @@ pub fn name(text: &str) -> Result<String, Infallible> {
 pub fn whole_number(text: &str) -> Result<u64, String> {
     text.replace('_', "").parse().map_err(|_| "give a whole number in plain digits, such as 10000".to_owned())
 }
+
+#[derive(clap::Args)]
+pub struct FieldFlags {
+    /// Play on the [field] of each of these files or built-in scenarios [default: the scenario's own]
+    #[arg(long, value_name = "A.toml,B.toml,...", value_delimiter = ',')]
+    fields: Vec<PathBuf>,
+}
+
+impl FieldFlags {
+    pub fn sources(&self) -> Vec<ScenarioSource> {
+        self.fields.iter().map(|path| ScenarioSource { path: path.clone(), set: Vec::new() }).collect()
+    }
+}

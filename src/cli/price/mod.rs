@@ -5,13 +5,12 @@ mod text;
 
 use std::path::PathBuf;
 
-use battlesim::load::ScenarioSource;
 use battlesim::tasks::price::{self, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::{BatchFlags, name};
+use super::common::flags::{BatchFlags, FieldFlags, name};
 use super::common::present;
 
 /// What should each unit cost?
@@ -23,9 +22,8 @@ pub struct PriceArgs {
     /// The unit types to play [default: all]
     #[arg(long, value_name = "A,B,...", value_parser = name)]
     units: Vec<String>,
-    /// Play on the [field] of each of these files or built-in scenarios [default: the scenario's own]
-    #[arg(long, value_name = "A.toml,B.toml,...", value_delimiter = ',')]
-    fields: Vec<PathBuf>,
+    #[command(flatten)]
+    fields: FieldFlags,
     /// Price only these, and keep the other costs
     #[arg(long, value_name = "A,B,...", value_parser = name)]
     only: Vec<String>,
@@ -51,7 +49,7 @@ impl Command for PriceArgs {
             batch: self.batch.request(),
             budgets: self.budget.clone(),
             units: self.units.clone(),
-            fields: self.fields.iter().map(|path| ScenarioSource { path: path.clone(), set: Vec::new() }).collect(),
+            fields: self.fields.sources(),
             only: self.only.clone(),
             whole: self.whole,
             formula: self.formula,

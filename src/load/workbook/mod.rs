@@ -1,6 +1,6 @@
 //! Reading a workbook's sheets as the text that they show.
 
-mod package;
+pub(super) mod package;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -10,6 +10,8 @@ use zip::ZipArchive;
 use super::{MOST_COLUMNS, unreadable};
 
 const MOST_UNPACKED_MEBIBYTES: u64 = 100;
+/// How the name of the part that lists the sheets ends.
+pub const WORKBOOK_PART: &str = "/workbook.xml";
 
 #[derive(Default)]
 pub struct Package {
@@ -29,22 +31,38 @@ impl Package {
         let mut zip = ZipArchive::new(file).map_err(unreadable)?;
         check_size(&mut zip)?;
         let mut package = Self::default();
-        let mut sheet_ids = Vec::new();
-        visit(&mut zip, "/workbook.xml", |element| match element.local_name().as_ref() {
-            "sheet" => sheet_ids.push(attribute(element, "id").unwrap_or_default()),
-            "calcPr" => package.awaits_calculation = is_set(element, "fullCalcOnLoad"),
-            _ => {}
+        visit(&mut zip, WORKBOOK_PART, |element| {
+            package.awaits_calculation |=
+                element.local_name().as_ref() == "calcPr" && is_set(element, "fullCalcOnLoad");
         })?;
-        let mut parts = BTreeMap::new();
-        visit(&mut zip, "/workbook.xml.rels", |element| {
-            parts.extend(attribute(element, "Id").zip(attribute(element, "Target")));
-        })?;
-        for id in sheet_ids {
-            let hidden = parts.remove(&id).map(|part| Hidden::read(&mut zip, part.trim_start_matches(['.', '/'])));
-            package.hidden.push(hidden.transpose()?.unwrap_or_default());
+        for part in sheet_parts(&mut zip)? {
+            package.hidden.push(part.map(|part| Hidden::read(&mut zip, &part)).transpose()?.unwrap_or_default());
         }
         Ok(package)
     }
+}
+
+/// For each sheet in order, how the name of its part ends.
+pub fn sheet_parts(zip: &mut ZipArchive<impl Read + Seek>) -> io::Result<Vec<Option<String>>> {
+    let mut parts = BTreeMap::new();
+    visit(zip, "/workbook.xml.rels", |element| {
+        parts.extend(attribute(element, "Id").zip(attribute(element, "Target")));
+    })?;
+    let mut sheets = Vec::new();
+    visit(zip, WORKBOOK_PART, |element| {
+        if element.local_name().as_ref() == "sheet" {
+            let part = attribute(element, "id").and_then(|id| parts.remove(&id));
+            sheets.push(part.map(|part| part.trim_start_matches(['.', '/']).to_owned()));
+        }
+    })?;
+    Ok(sheets)
+}
+
+/// The index of the part whose name ends with `ending`.
+pub fn find_part(zip: &ZipArchive<impl Read + Seek>, ending: &str) -> Option<usize> {
+    let ending = ending.to_lowercase();
+    let is_wanted = |name: &str| name.to_lowercase().replace('\\', "/").ends_with(&ending);
+    zip.file_names().position(|name| name.is_ok_and(|name| is_wanted(&name)))
 }
 
 impl Hidden {
@@ -91,9 +109,7 @@ fn check_size(zip: &mut ZipArchive<impl Read + Seek>) -> io::Result<()> {
 
 /// Shows `see` each element of the part whose name ends with `ending`, if there is one.
 fn visit(zip: &mut ZipArchive<impl Read + Seek>, ending: &str, mut see: impl FnMut(&BytesStart<'_>)) -> io::Result<()> {
-    let ending = ending.to_lowercase();
-    let is_wanted = |name: &str| name.to_lowercase().replace('\\', "/").ends_with(&ending);
-    let Some(index) = zip.file_names().position(|name| name.is_ok_and(|name| is_wanted(&name))) else { return Ok(()) };
+    let Some(index) = find_part(zip, ending) else { return Ok(()) };
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(zip.by_index(index).map_err(unreadable)?));
     xml.config_mut().check_end_names = false;
     let mut buffer = Vec::new();
@@ -107,7 +123,7 @@ fn visit(zip: &mut ZipArchive<impl Read + Seek>, ending: &str, mut see: impl FnM
     }
 }
 
-fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
+pub fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
     let found = element.attributes().flatten().find(|attribute| attribute.key.local_name().as_ref() == name);
     found.map(|attribute| attribute.value.into_owned())
 }

@@ -1,9 +1,10 @@
 //! What the tasks that buy their own armies have in common.
 
 use sim_batch::Error;
-use sim_core::{Override, Path, Problem, Scenario};
+use sim_core::{Draft, Override, Path, Problem, Scenario};
 
 use crate::load::{Loaded, ScenarioSource, Shelf};
+use crate::portable::with_forward_slashes;
 use crate::shell;
 
 /// Opens a scenario whose sides may be missing, or may not fit, and refuses overrides of them, which would take no
@@ -31,6 +32,28 @@ pub fn load_against(source: &ScenarioSource, shelf: &Shelf, kept: &str) -> Resul
         )?;
     }
     Ok((loaded, scenario))
+}
+
+/// The scenario of `source` on the field of each of the `others`, with the field's name. An override of the field is made
+/// in each.
+pub fn load_fields(
+    source: &ScenarioSource,
+    others: &[ScenarioSource],
+    loaded: &mut Loaded,
+    shelf: &Shelf,
+) -> Result<Vec<(String, Draft)>, Error> {
+    let is_of_field = |text: &&String| {
+        Override::parse("--set", text).is_ok_and(|change| change.path().overlaps(&Path::of(&["field"])))
+    };
+    let set: Vec<_> = source.set.iter().filter(is_of_field).cloned().collect();
+    let mut fields = Vec::new();
+    for ScenarioSource { path, .. } in others {
+        let other = shelf.open(&ScenarioSource { path: path.clone(), set: set.clone() })?;
+        fields.push((with_forward_slashes(path), loaded.draft.on_field_of(&other.draft)?));
+        loaded.inputs.files.extend(other.inputs.files);
+        loaded.inputs.scenarios.extend(other.inputs.scenarios);
+    }
+    Ok(fields)
 }
 
 fn refuse_overrides(loaded: &Loaded, is_idle: impl Fn(&Path) -> bool) -> Result<(), Problem> {

@@ -82,6 +82,8 @@ pub(in crate::analysis) struct Findings {
     pub pairs: Vec<PairFinding>,
     pub units: Vec<UnitFinding>,
     pub rounds: usize,
+    /// What each of the scenario's unit types cost.
+    pub costs: Vec<f64>,
 }
 
 pub(in crate::analysis) struct Judge<'j, 's, 'b, 'l> {
@@ -142,6 +144,17 @@ impl PairFinding {
 }
 
 impl Findings {
+    /// Whether every interval of `z` standard errors lies within the `target`.
+    pub fn surely_meet(&self, target: &Balance, z: f64) -> bool {
+        let is_within = |band: &FactionBand| {
+            let score = self.pair(band.pair).map(|pair| pair.score_of(band.pair[0], z));
+            score.is_some_and(|score| band.band[0].to_f64() <= score.low && score.high <= band.band[1].to_f64())
+        };
+        let is_good = |judged: &Judged| judged.counts.interval_at(z).0 >= target.good_score.to_f64();
+        let mut asked = self.units.iter().filter(|finding| target.used.contains(&finding.unit));
+        target.factions.iter().all(is_within) && asked.all(|finding| finding.with.as_ref().is_some_and(is_good))
+    }
+
     /// The finding for two factions, in either order.
     pub fn pair(&self, [one, other]: [usize; 2]) -> Option<&PairFinding> {
         self.pairs.iter().find(|pair| pair.factions == [one.min(other), one.max(other)])
@@ -219,7 +232,16 @@ impl Judge<'_, '_, '_, '_> {
         other_answers.iter_mut().try_for_each(|answer| self.play_in_full(answer))?;
         other_answers.sort_by(|a, b| b.counts.score().total_cmp(&a.counts.score()));
         let best = if has_kept_side { vec![(reply.army.clone(), 1.0)] } else { camp.mix.clone() };
-        Ok(Findings { best, reply, undecided, other_answers, pairs: Vec::new(), units: Vec::new(), rounds: 0 })
+        Ok(Findings {
+            best,
+            reply,
+            undecided,
+            other_answers,
+            pairs: Vec::new(),
+            units: Vec::new(),
+            rounds: 0,
+            costs: self.version.costs.clone(),
+        })
     }
 
     fn play_up_to(&mut self, judged: &mut Judged, total: u64) -> Result<(), Error> {

@@ -73,6 +73,7 @@ impl Setup {
         let renumbered =
             |band: &FactionBand| Some(FactionBand { pair: [place(band.pair[0])?, place(band.pair[1])?], ..*band });
         target.factions = target.factions.iter().filter_map(renumbered).collect();
+        target.used.retain(|unit| market.units().contains(unit));
         let runs = (lab.effort.runs as f64).min(if lab.effort.precision.is_some() { USUAL_RUNS } else { MOST_RUNS });
         Ok(Self { market, version: Version { costs, tunings: Vec::new(), fields }, target, runs })
     }

@@ -140,6 +140,14 @@ impl<'a> Study<'a> {
         self.forecast.learn(self.market, Purse { costs: &version.costs, budget: self.budget }, bouts.lab.runner);
     }
 
+    /// Takes in the battles and the armies of an `other` search with the same quests.
+    pub fn absorb(&mut self, mut other: Self) {
+        self.forecast.meetings.append(&mut other.forecast.meetings);
+        for (own, theirs) in self.outlook.quests_mut().zip(other.outlook.quests_mut()) {
+            own.armies.append(&mut theirs.armies);
+        }
+    }
+
     /// The whole search. It opens with random armies, unless the forecast has been given battles already.
     pub fn search(&mut self, bouts: &mut Bouts<'_, '_>, version: &Version, stage: &str) -> Result<(), Error> {
         if self.forecast.meetings.is_empty() {

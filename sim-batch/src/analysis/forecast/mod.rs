@@ -152,9 +152,12 @@ impl Forecast {
         let makeup = Makeup::of(army, &self.measures, self.budget);
         let mut strength = 0.0;
         makeup.own_terms(tunings, |term, value| {
-            let Belief { mean, doubt } = self.belief(term);
-            let lean = hunch.map_or(0.0, |hunch| mixed(term.key, hunch) as i64 as f64 / i64::MAX as f64);
-            strength += (mean + BOLDNESS * doubt * lean) * value;
+            let belief = self.belief(term);
+            strength += value
+                * hunch.map_or(belief.mean, |hunch| {
+                    let Belief { mean, doubt } = belief.under_wider_prior(term.prior, *W);
+                    mean + *BB * doubt * (mixed(term.key, hunch) as i64 as f64 / i64::MAX as f64)
+                });
         });
         Rated { makeup, strength }
     }
@@ -174,6 +177,10 @@ impl Forecast {
     }
 }
 
+static W: std::sync::LazyLock<f64> =
+    std::sync::LazyLock::new(|| std::env::var("W").map_or(3.0, |v| v.parse().unwrap())); //TEMP
+static BB: std::sync::LazyLock<f64> =
+    std::sync::LazyLock::new(|| std::env::var("BB").map_or(BOLDNESS, |v| v.parse().unwrap())); //TEMP
 type Share = (usize, [f64; 2]);
 
 /// Each share of one army with each of the other.

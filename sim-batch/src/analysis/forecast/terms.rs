@@ -11,7 +11,7 @@ use crate::stats::math::ln;
 /// Armies are alike if their shares fall in the same part, when the whole is cut into one of these numbers of parts.
 const LIKENESS_PARTS: [f64; 3] = [1.0, 4.0, 9.0];
 /// A tuned value bends the worth of a unit type at these shares of its range.
-const BENDS: [f64; 3] = [0.25, 0.5, 0.75];
+const BENDS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// What a term stands for.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl Kind {
             Self::Share => 1.5,
             Self::Together => 1.2,
             Self::Has | Self::Meeting => 0.22,
-            Self::Likeness => 0.09,
+            Self::Likeness => 0.12,
         };
         Belief { mean: 0.0, doubt }
     }

@@ -17,7 +17,7 @@ use sim_core::{Dice, Draft, Problem, Purpose, Remedy, Scenario, Setting, suggest
 
 use self::draws::Sampler;
 pub use self::result::{Combination, ConditionPrices, FormulaFit, GoodArmies, Price, PriceStatus, Prices, Rounding};
-pub use self::roster_file::{units_as_toml, write_roster};
+pub use self::roster_file::{units_as_toml, write_roster, write_units};
 use self::search::{Aim, PriceSearch};
 use crate::analysis::armies::USUAL_RUNS;
 use crate::analysis::armies::study::Version;

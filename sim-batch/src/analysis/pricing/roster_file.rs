@@ -23,10 +23,19 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }
+    write(&units, scenario, as_csv, out)
+}
+
+/// Writes the scenario's unit types as they are, in the same way.
+pub fn write_units(scenario: &Scenario, as_csv: bool, out: &mut Output) -> Result<(), Error> {
+    write(&scenario.written_units(), scenario, as_csv, out)
+}
+
+fn write(units: &Units, scenario: &Scenario, as_csv: bool, out: &mut Output) -> Result<(), Error> {
     if as_csv {
-        return out.write(&to_csv(&units, scenario));
+        return out.write(&to_csv(units, scenario));
     }
-    out.write(to_toml(&units, scenario.roster_columns()).as_bytes())
+    out.write(to_toml(units, scenario.roster_columns()).as_bytes())
 }
 
 /// The scenario's unit types as TOML tables.

@@ -3,12 +3,24 @@
 use indexmap::IndexMap;
 
 use crate::document::fact::Fact;
+use crate::sheets::sheet::CellPosition;
 
 /// Each column with its heading as it was written, in order. A TOML roster has none.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RosterLayout {
     /// Columns that several sheets share appear once.
     pub columns: Vec<(String, RosterColumn)>,
+    /// The cell of each unit type under each column of a stat, such as `cost` or `attack_vs.mounted`, even if it is empty.
+    pub cells: IndexMap<(String, String), RosterCell>,
+}
+
+/// A cell of a roster's spreadsheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RosterCell {
+    /// Its sheet's index among those of the [`Spreadsheet`](crate::Spreadsheet).
+    pub sheet: usize,
+    /// Its row and its column.
+    pub position: CellPosition,
 }
 
 /// What a column holds.

@@ -10,8 +10,8 @@ mod rows;
 use std::sync::Arc;
 
 use self::headings::Headings;
-pub use self::layout::RosterColumn;
 pub(crate) use self::layout::RosterLayout;
+pub use self::layout::{RosterCell, RosterColumn};
 pub(crate) use self::options::{OPTION_KEYS, RosterOptions};
 use super::spreadsheet::{Spreadsheet, TableSearch};
 use crate::document::key::Declared;

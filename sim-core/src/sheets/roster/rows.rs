@@ -6,7 +6,7 @@ use super::FACTION;
 use super::SheetHeader;
 use super::cells;
 use super::headings::{ATTACK, Headings, Meaning, Stat};
-use super::layout::{RosterColumn, RosterLayout};
+use super::layout::{RosterCell, RosterColumn, RosterLayout};
 use crate::document::exact::Exact;
 use crate::document::node::{Entries, Node};
 use crate::document::problem::{Place, Problem, shortened};
@@ -282,6 +282,10 @@ impl<'a> RowReader<'a, '_> {
                 .found
                 .errors
                 .push(place.problem("this row has stats but no name").fix("name it, or clear the row"));
+        }
+        for (stat, column) in &self.stats {
+            let (sheet, position) = self.table.sheet_and_position(self.table.cell(row, column.index));
+            self.found.layout.cells.insert((name.text.to_owned(), stat.to_string()), RosterCell { sheet, position });
         }
         let mut unit = Node::empty_table(&place);
         for (stat, cell) in self.given(row) {
