@@ -10,7 +10,7 @@ use super::study::{Study, Version};
 use crate::analysis::market::{BoughtArmy, Bouts, Demand, Mix};
 use crate::error::Error;
 use crate::stats::interval::Z;
-use crate::stats::math::length;
+use crate::stats::math::{length, log_odds, logistic};
 use crate::stats::score::{EVEN, Score, WinCounts};
 use crate::stats::undecided::Undecided;
 
@@ -32,6 +32,9 @@ const REOPENED: f64 = 0.5;
 const FULLY_MET: f64 = 3.0;
 /// The best reply to a mix plays this share of the battles that the two mixes do.
 const REPLY_SHARE: f64 = 0.5;
+/// Between seeds, the mixes that a search finds differ about as much as the scores of [`PairFinding::searched`] battles
+/// would. A short search may also overlook a whole kind of army, which adds log-odds of this over those battles.
+const OVERSIGHT: f64 = 100.0;
 /// A mix is in doubt if a reply clearly gains more than this.
 const BEATEN: f64 = 0.04;
 /// A unit type is in doubt until it is surely good, or surely this far below the bar, where no better search would save it.
@@ -54,8 +57,7 @@ pub(in crate::analysis) struct PairFinding {
     pub counts: WinCounts,
     /// Those of each faction's best reply to the other's mix, unless that is all its own mix.
     replies: [Option<Judged>; 2],
-    /// The search's battles for each unit type of the two factions. Between seeds, the mixes that it finds differ about
-    /// as much as the scores of so many battles would.
+    /// The search's battles for each unit type that the two factions can choose by.
     searched: f64,
 }
 
@@ -116,9 +118,14 @@ impl PairFinding {
         let gain = |own: usize, mixes_score: f64| {
             self.replies[own].as_ref().map_or(0.0, |reply| (reply.counts.score() - mixes_score).max(0.0))
         };
-        let of_search = Z * (self.counts.variance() * self.counts.runs() as f64 / self.searched).sqrt();
         let (low, high) = self.counts.interval_at(z);
-        let [below, above] = [score.score - low, high - score.score].map(|of_dice| length(&[of_dice, of_search]));
+        let (least, most) = self.counts.interval_at(Z);
+        let middle = (least + most) / 2.0;
+        let error =
+            length(&[(self.searched * middle * (1.0 - middle)).recip().sqrt(), (OVERSIGHT / self.searched).min(1.0)]);
+        let of_search = |way: f64| logistic(log_odds(middle) + way * Z * error) - middle;
+        let [below, above] =
+            [[score.score - low, of_search(-1.0)], [high - score.score, of_search(1.0)]].map(|errors| length(&errors));
         Score {
             low: (score.score - below - gain(1, 1.0 - score.score)).max(0.0),
             high: (score.score + above + gain(0, score.score)).min(1.0),

@@ -12,7 +12,7 @@ const FURTHEST: f64 = 32.0;
 /// Moving a tuned value across its whole range is as large a change as moving a cost by this logarithm.
 const WHOLE_RANGE: f64 = 0.8;
 /// Any change counts for at least this, so that few things are changed.
-const LEAST_CHANGE: f64 = 0.02;
+const LEAST_CHANGE: f64 = 0.05;
 /// A value that is not written is taken to lie this share of its range below the least.
 const UNWRITTEN: f64 = 0.25;
 
@@ -121,8 +121,23 @@ impl Levers {
         self.all.iter().zip(choice.iter().copied())
     }
 
+    /// The choice that changes least.
+    pub fn start(&self) -> Choice {
+        self.all.iter().map(Lever::start).collect()
+    }
+
     pub fn change(&self, choice: &[f64]) -> f64 {
         self.each(choice).map(|(lever, value)| lever.change(value)).sum()
+    }
+
+    /// Multiplies every cost by the factor that takes the one at `pivot` back to what was written. Only their ratios decide
+    /// who wins, so that may give the same game for a smaller change.
+    pub fn rescale(&self, choice: &mut [f64], pivot: usize) {
+        let is_cost = |lever: &Lever| matches!(lever.kind, Kind::Cost(_));
+        let factor = if is_cost(&self.all[pivot]) { self.all[pivot].written / choice[pivot] } else { 1.0 };
+        for (lever, value) in self.all.iter().zip(choice).filter(|(lever, _)| is_cost(lever)) {
+            *value = lever.nearest(*value * factor);
+        }
     }
 
     /// The cost of each of the scenario's unit types.

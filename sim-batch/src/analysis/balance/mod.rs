@@ -13,7 +13,7 @@ use sim_core::{Dice, Draft, Exact, Fact, Path, Problem, Purpose, Scenario, Setti
 use self::levers::{Choice, Kind, Lever, Levers};
 use self::planner::Planner;
 pub use self::result::{Balanced, BeforeAndAfter, Help, NewCost, NewValue, Obstacle};
-use crate::analysis::armies::judge::{Findings, HEARINGS, SURE};
+use crate::analysis::armies::judge::{Findings, SURE};
 use crate::analysis::armies::report::Reporter;
 use crate::analysis::armies::study::{Round, Study, Version};
 use crate::analysis::armies::{ArmiesRequest, Setup, USUAL_RUNS};
@@ -32,7 +32,11 @@ const ATTEMPTS: [usize; 3] = [10, 4, 4];
 const STEADY_ROUNDS: usize = 3;
 /// At the usual runs, a round weighs up to this many batches of suggestions.
 const BATCHES: f64 = 16.0;
-/// The hearings of a fresh search. What is still in doubt after them is better mended than measured.
+/// Every so many rounds, the planner also starts again from the written values, since it took its first steps knowing little.
+const RESTART_ROUNDS: usize = 3;
+/// The hearings of a fresh search of the game as it is, and of a changed one. What is still in doubt after them is better
+/// mended than measured.
+const HEARINGS_BEFORE: usize = 2;
 const HEARINGS_AFTER: usize = 1;
 /// With values to tune, each round also plays this many other versions of the game, each for this share of a round.
 const OTHER_VERSIONS: (usize, f64) = (4, 0.2);
@@ -112,12 +116,13 @@ pub fn balance(lab: &mut Lab<'_>, draft: &Draft, request: &BalanceRequest<'_>) -
     };
 
     let written: Choice = levers.all.iter().map(|lever| lever.written).collect();
-    let start: Choice = levers.all.iter().map(Lever::start).collect();
-    let before = balancer.try_afresh(written.clone(), HEARINGS.len(), "as it is: ")?;
+    let start = levers.start();
+    let before = balancer.try_afresh(written.clone(), HEARINGS_BEFORE, "as it is: ")?;
     let may_stay = request.step.is_none() || start == written;
     let mut best = None;
     if before.obstacles.is_empty() && may_stay {
-        best = Some(balancer.try_afresh(written, HEARINGS.len(), "confirming: ")?).filter(|it| it.obstacles.is_empty());
+        best =
+            Some(balancer.try_afresh(written, HEARINGS_BEFORE, "confirming: ")?).filter(|it| it.obstacles.is_empty());
     }
     let after = match best {
         Some(after) => after,
@@ -270,7 +275,11 @@ impl<'a> Balancer<'a, '_, '_> {
         }
         let batches = (BATCHES * (self.setup.runs / USUAL_RUNS).sqrt()).ceil().min(2.0 * BATCHES) as usize;
         let mut dice = self.dice.clone();
-        let found = self.planner().improve(choice, batches, &mut dice);
+        let mut found = self.planner().improve(choice, batches, &mut dice);
+        if self.rounds.is_multiple_of(RESTART_ROUNDS) {
+            let afresh = self.planner().improve(&self.levers.start(), batches, &mut dice);
+            found = if afresh.loss < found.loss { afresh } else { found };
+        }
         self.dice = dice;
         if std::env::var("DBG").is_ok() {
             eprintln!("{} {:?} {}", self.bouts.played, found.choice, found.dbg());

@@ -17,7 +17,7 @@ use crate::stats::score::EVEN;
 /// A faction's score is aimed this far inside its band, or at the middle, so that another search will find it inside too.
 const FACTION_ROOM: f64 = 0.085;
 /// A unit type's best army is aimed this far above the least score of a good one, and at least [`UNDER_EVEN`] below one half.
-const UNIT_ROOM: f64 = 0.06;
+const UNIT_ROOM: f64 = 0.05;
 const UNDER_EVEN: f64 = 0.02;
 /// The forecast expects a target to be met if every score is this far inside it.
 const EXPECTED_ROOM: f64 = 0.02;
@@ -56,7 +56,8 @@ pub(super) struct Prospect {
     /// One for each budget.
     pub outlooks: Vec<Outlook>,
     conditions: Vec<Condition>,
-    loss: f64,
+    /// The changes and the misses, weighed together.
+    pub loss: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -192,14 +193,16 @@ impl Planner<'_> {
         Condition { log_odds: log_odds(score), aim: aim.map(log_odds), is_met, slopes: slopes.collect() }
     }
 
-    /// Moves one lever by lot, perhaps, and then some of the others to where the slopes of the conditions lead.
+    /// Moves one lever by lot or rescales the costs, perhaps, and then moves some others to where the slopes of the conditions lead.
     fn suggest(self, from: &Prospect, dice: &mut Dice) -> Choice {
         let levers = &self.levers.all;
         let mut choice = from.choice.clone();
         let mut free: Vec<_> = (0..levers.len()).collect();
         dice.shuffle(&mut free);
         let reach = *pick(dice, &REACHES);
-        if dice.chance(2, 3)
+        if dice.chance(1, 5) {
+            self.levers.rescale(&mut choice, free[0]);
+        } else if dice.chance(2, 3)
             && let Some(at) = free.pop()
         {
             let (lever, value) = (&levers[at], choice[at]);
@@ -213,6 +216,7 @@ impl Planner<'_> {
         }
         free.truncate(dice.below(2 * free.len() as u64 + 1) as usize);
 
+        let kicked = choice.clone();
         let moved = |at: usize, value: f64| levers[at].place(value) - levers[at].place(from.choice[at]);
         let moves: Vec<_> = (0..levers.len()).map(|at| moved(at, choice[at])).collect();
         let mut odds: Vec<_> = from.conditions.iter().map(|it| it.log_odds + dot(&it.slopes, &moves)).collect();
@@ -226,8 +230,9 @@ impl Planner<'_> {
             let strides = STRIDES
                 .iter()
                 .flat_map(|stride| [-1.0, 1.0].map(|way| lever.at(lever.place(value) + way * stride * reach)));
-            let within_reach = strides.chain([lever.start()]).filter(|&other| moved(at, other).abs() <= reach);
-            let steps = [-1.0, 1.0].map(|way| lever.nearest(from.choice[at] + way * lever.step));
+            let within_reach =
+                strides.chain([lever.start()]).filter(|&other| (moved(at, other) - moves[at]).abs() <= reach);
+            let steps = [-1.0, 1.0].map(|way| lever.nearest(kicked[at] + way * lever.step));
             let tried = [value].into_iter().chain(within_reach).chain(steps).map(|other| (loss(other), other));
             choice[at] = tried.min_by(|a, b| a.0.total_cmp(&b.0)).expect("it may stay").1;
             odds = shifted(choice[at]).map(|(_, odds)| odds).collect();

@@ -26,7 +26,9 @@ use crate::stats::score::WinCounts;
 /// In the shares of an army, a unit counts for at least this share of its cost, and this share of the budget.
 const LEAST_WORTHS: [f64; 2] = [0.2, 0.002];
 /// A hunch moves each weight by up to this many of its doubts, which are too small since they ignore each other.
-const BOLDNESS: f64 = 2.5;
+const BOLDNESS: f64 = 2.0;
+/// It allows for this many times the doubt before any battle, so that it goes where few battles have been played.
+const OPEN_MIND: f64 = 3.0;
 /// Only the latest meetings are kept, up to this many for each unit type.
 const MOST_MEETINGS: usize = 4000;
 
@@ -155,8 +157,8 @@ impl Forecast {
             let belief = self.belief(term);
             strength += value
                 * hunch.map_or(belief.mean, |hunch| {
-                    let Belief { mean, doubt } = belief.under_wider_prior(term.prior, *W);
-                    mean + *BB * doubt * (mixed(term.key, hunch) as i64 as f64 / i64::MAX as f64)
+                    let Belief { mean, doubt } = belief.under_wider_prior(term.prior, OPEN_MIND);
+                    mean + BOLDNESS * doubt * (mixed(term.key, hunch) as i64 as f64 / i64::MAX as f64)
                 });
         });
         Rated { makeup, strength }
@@ -177,10 +179,6 @@ impl Forecast {
     }
 }
 
-static W: std::sync::LazyLock<f64> =
-    std::sync::LazyLock::new(|| std::env::var("W").map_or(3.0, |v| v.parse().unwrap())); //TEMP
-static BB: std::sync::LazyLock<f64> =
-    std::sync::LazyLock::new(|| std::env::var("BB").map_or(BOLDNESS, |v| v.parse().unwrap())); //TEMP
 type Share = (usize, [f64; 2]);
 
 /// Each share of one army with each of the other.

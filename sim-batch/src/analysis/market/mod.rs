@@ -285,8 +285,8 @@ impl Market {
 
     /// Whether the fields hold no army of the faction that spends even half of the budget.
     pub fn lacks_room_for(&self, faction: usize, purse: Purse<'_>) -> bool {
-        let troops = self.members(faction).into_iter().filter(|&unit| !self.is_support(unit));
-        let most_spent = troops.map(|unit| self.room[unit] * purse.costs[unit]).reduce(f64::max);
+        let most_spent =
+            self.troops(faction).into_iter().map(|unit| self.room[unit] * purse.costs[unit]).reduce(f64::max);
         most_spent.is_some_and(|spent| spent < purse.budget / 2.0)
     }
 
@@ -305,14 +305,30 @@ impl Market {
         purse.costs[unit] > 0.0 && (0..self.factions.len()).filter_map(|faction| self.limit(faction, unit)).any(allows)
     }
 
-    /// From `fewest_types` to four of the faction's unit types, with shares that differ by up to three times.
-    pub fn random_wishes(&self, faction: usize, fewest_types: usize, purse: Purse<'_>, dice: &mut Dice) -> Wishes {
-        let mut units = self.members(faction);
-        let most = units.len().min(Self::MOST_TYPES_AT_RANDOM);
+    /// The unit types of a faction that an army may be made of.
+    pub fn troops(&self, faction: usize) -> Vec<usize> {
+        self.members(faction).into_iter().filter(|&unit| !self.is_support(unit)).collect()
+    }
+
+    /// From `fewest_types` to four of some `troops`, with shares that differ by up to three times. Each support of the
+    /// faction comes along about as often as one of those does, and takes none's place.
+    pub fn random_wishes(
+        &self,
+        faction: usize,
+        mut troops: Vec<usize>,
+        fewest_types: usize,
+        purse: Purse<'_>,
+        dice: &mut Dice,
+    ) -> Wishes {
+        let (all, most) = (troops.len() as u64, troops.len().min(Self::MOST_TYPES_AT_RANDOM));
         let fewest = fewest_types.min(most);
-        dice.shuffle(&mut units);
-        units.truncate(fewest + dice.below((most - fewest + 1) as u64) as usize);
-        self.random_shares(&units, purse, dice)
+        dice.shuffle(&mut troops);
+        troops.truncate(fewest + dice.below((most - fewest + 1) as u64) as usize);
+        let taken = troops.len().max(1) as u64;
+        troops.extend(
+            self.members(faction).into_iter().filter(|&unit| self.is_support(unit) && dice.chance(taken, all + 1)),
+        );
+        self.random_shares(&troops, purse, dice)
     }
 
     /// Random wishes for these unit types. A support is wished for in ones and twos, and the rest share the whole
@@ -379,9 +395,9 @@ impl Market {
 
     /// An army whose limits stop it from spending its money turns to the faction's other unit types.
     fn spend_the_rest(&self, lots: &mut Vec<Lot>, faction: usize, purse: Purse<'_>, dice: &mut Dice) {
-        let mut others = self.members(faction);
+        let mut others = self.troops(faction);
         dice.shuffle(&mut others);
-        for unit in others.into_iter().filter(|&unit| !self.is_support(unit)) {
+        for unit in others {
             let has_room = |lot: &Lot| lot.count < lot.most && lot.count > 0 && !self.is_support(lot.unit);
             if lots.iter().any(has_room) {
                 return;

@@ -94,7 +94,7 @@ impl<'a> Shop<'a> {
 
     /// A legal army by lot; `None` if this try found none.
     pub fn random(&self, dice: &mut Dice) -> Option<BoughtArmy> {
-        let wishes = self.market.random_wishes(self.faction, 1, self.purse, dice);
+        let wishes = self.market.random_wishes(self.faction, self.market.troops(self.faction), 1, self.purse, dice);
         self.nearest(&self.market.buy(self.faction, &wishes, self.purse, dice)?)
     }
 

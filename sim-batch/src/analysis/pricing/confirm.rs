@@ -20,6 +20,9 @@ const MOST_MISPRICING: f64 = 16.0;
 /// There is a warning if more than this share of the battles at the new costs had their armies cut down to fit the
 /// field.
 const NOTABLE_SHRINKING: f64 = 0.05;
+/// A support has a price only if its worth is this many standard errors above nothing. An army has so few that fresh
+/// battles would not show a price that was mere chance.
+const ERRORS_OF_A_SUPPORT: f64 = 3.5;
 
 impl PriceSearch<'_, '_> {
     /// The unit types whose worth can be told from nothing, and fits the budget. There are none if only the anchor
@@ -28,7 +31,8 @@ impl PriceSearch<'_, '_> {
         let budget = self.sampler.least_budget();
         let has_price = |&unit: &usize| {
             let worth = fit.worths.units[unit];
-            Some(unit) == self.anchor || (STANDARD_ERRORS * fit.errors[unit] < worth && worth <= budget)
+            let errors = if self.sampler.market.is_support(unit) { ERRORS_OF_A_SUPPORT } else { STANDARD_ERRORS };
+            Some(unit) == self.anchor || (errors * fit.errors[unit] < worth && worth <= budget)
         };
         let priced: Vec<_> = self.sought.iter().copied().filter(has_price).collect();
         let is_any = priced.iter().any(|&unit| Some(unit) != self.anchor);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use sim_core::{Dice, Problem, Purpose, Setting};
 
-use crate::analysis::market::{BoughtArmy, Bouts, Field, Fields, Market, Purse, Site, fraction};
+use crate::analysis::market::{BoughtArmy, Bouts, Field, Fields, Market, Purse, Site, draw_from, fraction};
 use crate::error::Error;
 use crate::stats::math::exp;
 use crate::stats::score::WinCounts;
@@ -12,6 +12,9 @@ use crate::stats::score::WinCounts;
 /// In a game with fewer unit types than this, a random army may have just one, since otherwise all armies would be
 /// nearly alike.
 const FEWEST_FOR_MIXING: usize = 4;
+/// Troops that cost less than this share of the middle cost are offered to a random army only with a chance, which
+/// falls with the square of their cost.
+const SLIGHT: f64 = 0.1;
 /// Two armies for which the field has no room are both cut to this share.
 const SHRINKING: f64 = 0.75;
 /// A pair of armies is dropped if it still has no room after this many tries.
@@ -66,18 +69,24 @@ impl RandomBattle {
     }
 }
 
-/// A random legal army that costs the budget on average. A faction is drawn in proportion to its unit types.
+/// A random legal army that costs the budget on average. A faction is drawn in proportion to its troops.
+///
+/// Troops that cost very little are left out of most armies, since a horde of them would sway every other price.
 pub(super) fn random_army(market: &Market, purse: Purse<'_>, dice: &mut Dice) -> Result<BoughtArmy, Problem> {
-    let places: usize = market.factions.iter().map(|faction| faction.units.len()).sum();
-    let fewest_types = if places < FEWEST_FOR_MIXING { 1 } else { 2 };
+    let mut costs: Vec<_> =
+        (0..market.factions.len()).flat_map(|it| market.troops(it)).map(|unit| purse.costs[unit]).collect();
+    costs.sort_by(f64::total_cmp);
+    let slight = costs.get(costs.len() / 2).map_or(0.0, |middle| SLIGHT * middle);
     for _ in 0..MOST_TRIES {
-        let mut place = dice.below(places as u64) as isize;
-        let faction = market.factions.iter().position(|faction| {
-            place -= faction.units.len() as isize;
-            place < 0
-        });
-        let Some(faction) = faction else { break };
-        let wishes = market.random_wishes(faction, fewest_types, purse, dice);
+        let mut troops: Vec<_> = (0..market.factions.len()).map(|faction| market.troops(faction)).collect();
+        let mut is_offered =
+            |cost: f64| cost >= slight || cost == 0.0 || fraction(dice) * slight * slight < cost * cost;
+        troops.iter_mut().for_each(|own| own.retain(|&unit| is_offered(purse.costs[unit])));
+        let places: usize = troops.iter().map(|own| own.len().max(1)).sum();
+        let shares: Vec<_> = troops.iter().map(|own| own.len().max(1) as f64 / places as f64).enumerate().collect();
+        let faction = *draw_from(&shares, dice);
+        let fewest_types = if places < FEWEST_FOR_MIXING { 1 } else { 2 };
+        let wishes = market.random_wishes(faction, troops.swap_remove(faction), fewest_types, purse, dice);
         if let Some(mut army) = market.buy(faction, &wishes, purse, dice) {
             market.round_by_dice(&mut army, purse, dice);
             return Ok(army);
@@ -202,9 +211,10 @@ impl<'a> Sampler<'a, '_> {
 /// would draw.
 fn most_of_a_pair(needs: &[f64], market: &Market) -> f64 {
     let of_army = |faction: usize| -> f64 {
-        let mut own: Vec<_> = market.members(faction).into_iter().map(|unit| needs[unit]).collect();
+        let mut own: Vec<_> = market.troops(faction).into_iter().map(|unit| needs[unit]).collect();
         own.sort_by(|a, b| b.total_cmp(a));
-        own.into_iter().take(Market::MOST_TYPES_AT_RANDOM).sum()
+        let supports = market.members(faction).into_iter().filter(|&unit| market.is_support(unit));
+        own.into_iter().take(Market::MOST_TYPES_AT_RANDOM).chain(supports.map(|unit| needs[unit])).sum()
     };
     2.0 * (0..market.factions.len()).map(of_army).fold(0.0, f64::max)
 }
