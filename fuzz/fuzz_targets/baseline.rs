@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use sim_batch::gate::{Baseline, Gate, Measurement};
+use sim_batch::gate::{AnyBaseline, Gate, Measurement};
 use sim_batch::{Effort, Job, Runner, Sweep};
 use sim_core::Draft;
 
@@ -15,8 +15,13 @@ static TODAY: LazyLock<Measurement> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(Some(baseline)) = Baseline::parse("fuzzed", text) {
-        assert!(matches!(Baseline::parse("written", &baseline.to_json()), Ok(Some(_))));
-        Gate::new(1, 0.0).unwrap().compare(&baseline, &TODAY);
-    }
+    let written = match AnyBaseline::parse("fuzzed", text) {
+        Ok(Some(AnyBaseline::Battle(baseline))) => {
+            Gate::new(1, 0.0).unwrap().compare(&baseline, &TODAY);
+            baseline.to_json()
+        }
+        Ok(Some(AnyBaseline::Game(baseline))) => baseline.to_json(),
+        _ => return,
+    };
+    assert!(matches!(AnyBaseline::parse("written", &written), Ok(Some(_))));
 });

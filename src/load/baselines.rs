@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sim_batch::gate::{Baseline, BaselineScenario};
+use sim_batch::gate::{AnyBaseline, BaselineScenario, Origin};
 use sim_core::{Problem, Problems};
 use walkdir::{DirEntry, WalkDir};
 
@@ -23,7 +23,7 @@ pub struct FoundFile {
 }
 
 pub enum Checkable {
-    Baseline(Box<Baseline>),
+    Baseline(Box<AnyBaseline>),
     Scenario,
 }
 
@@ -114,7 +114,7 @@ fn may_have_bands(path: &Path) -> bool {
 /// Reads the baseline at `path`; `None` for JSON of another kind.
 fn read_baseline(path: &Path) -> Result<Option<Checkable>, Problem> {
     let file = read_text(path).map_err(|error| problem(path, format!("cannot read this baseline: {error}")))?;
-    let baseline = Baseline::parse(&path.display().to_string(), &file.text)?;
+    let baseline = AnyBaseline::parse(&path.display().to_string(), &file.text)?;
     Ok(baseline.map(|baseline| Checkable::Baseline(Box::new(baseline))))
 }
 
@@ -141,9 +141,9 @@ fn relative_path(scenario: &Path, baseline_path: &Path) -> io::Result<String> {
 }
 
 /// Where the baseline at `baseline_path` looks for its scenario, if that is a file.
-pub fn scenario_file(baseline_path: &Path, baseline: &Baseline) -> Option<PathBuf> {
-    let BaselineScenario::File(relative) = &baseline.scenario else { return None };
-    baseline.held_scenario().is_none().then(|| beside(baseline_path, relative))
+pub fn scenario_file(baseline_path: &Path, origin: Origin<'_>) -> Option<PathBuf> {
+    let BaselineScenario::File(relative) = origin.scenario else { return None };
+    origin.held_scenario.is_none().then(|| beside(baseline_path, relative))
 }
 
 fn beside(baseline_path: &Path, relative: &str) -> PathBuf {
@@ -154,16 +154,16 @@ fn beside(baseline_path: &Path, relative: &str) -> PathBuf {
 /// One that the baseline holds itself has no such name.
 pub fn open_scenario(
     baseline_path: &Path,
-    baseline: &Baseline,
+    origin: Origin<'_>,
     set: &[String],
 ) -> Result<(Option<PathBuf>, Loaded), Problems> {
-    if let Some(text) = baseline.held_scenario() {
+    if let Some(text) = origin.held_scenario {
         return Ok((None, Loaded::from_text(&format!("the scenario in {}", baseline_path.display()), text, set)?));
     }
     let missing = |cause: String| {
         problem(baseline_path, cause).fix("correct `scenario` in the baseline, or record it again with --force")
     };
-    match &baseline.scenario {
+    match origin.scenario {
         BaselineScenario::BuiltIn(name) => {
             let text = builtin::scenario(name).ok_or_else(|| missing(format!("no scenario `{name}` is built in")))?;
             Ok((Some(name.into()), Loaded::from_text(name, text, set)?))

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sim_batch::analysis::{self, Lab};
-use sim_batch::gate::{Bands, Baseline, CheckStatus, Drift, Gate, Measurement};
+use sim_batch::gate::{AnyBaseline, Bands, Baseline, CheckStatus, Drift, GameBaseline, GameDrift, Gate, Measurement};
 use sim_batch::{Effort, Error, Runner};
 use sim_core::{Draft, Scenario};
 
+use super::common::game::{GameSearch, SEARCH_RUNS};
 use super::common::purchases::replay_command;
 use super::common::rerun::{Rerun, RerunFor};
 use super::{Conclusion, Context, Progress, RerunOptions, TaskResult};
@@ -22,9 +23,6 @@ use crate::shell;
 
 pub const JUNIT: FileKind = FileKind::new("--junit", Contents::Report);
 pub const MARKDOWN: FileKind = FileKind::new("--markdown", Contents::Report);
-
-/// The runs of a search for bands on the whole game, unless they are given. It is the default of `armies`.
-const SEARCH_RUNS: u64 = 1000;
 
 /// What to check. The task opens the three reports, and the caller writes them.
 pub struct Request {
@@ -68,6 +66,17 @@ pub enum Evidence {
         /// The command that replays a telling battle.
         replay: Option<String>,
     },
+    Game {
+        #[serde(flatten)]
+        rules: RulesUsed,
+        #[serde(flatten)]
+        drift: GameDrift,
+        battles: u64,
+        /// The overrides in force.
+        set: Vec<String>,
+        /// The command that replays an army behind what has become worse.
+        replay: Option<String>,
+    },
     Expect {
         #[serde(flatten)]
         rules: RulesUsed,
@@ -85,6 +94,7 @@ pub enum Evidence {
 /// A check that is ready to be played.
 enum Prepared {
     Baseline(Box<Baseline>, Box<Rerun>),
+    Game(Box<GameBaseline>, Box<GameSearch>),
     Expect(Box<Expecting>),
 }
 
@@ -134,12 +144,19 @@ fn prepare(
 ) -> Result<Prepared, Error> {
     all_inputs.files.push(file.path.clone());
     match file.contents? {
-        Checkable::Baseline(baseline) => {
-            let (rerun, inputs) =
-                Rerun::new(&file.path, &baseline, options, RerunFor::Check, runner, &mut all_inputs.files)?;
-            all_inputs.merge(inputs);
-            Ok(Prepared::Baseline(baseline, Box::new(rerun)))
-        }
+        Checkable::Baseline(baseline) => match *baseline {
+            AnyBaseline::Battle(baseline) => {
+                let (rerun, inputs) =
+                    Rerun::new(&file.path, &baseline, options, RerunFor::Check, runner, &mut all_inputs.files)?;
+                all_inputs.merge(inputs);
+                Ok(Prepared::Baseline(baseline.into(), rerun.into()))
+            }
+            AnyBaseline::Game(baseline) => {
+                let (search, inputs) = GameSearch::again(&file.path, &baseline, options, &mut all_inputs.files)?;
+                all_inputs.merge(inputs);
+                Ok(Prepared::Game(baseline.into(), search.into()))
+            }
+        },
         Checkable::Scenario => {
             let source = ScenarioSource { path: file.path, set: options.set.clone() };
             let mut loaded = Loaded::open(&source)?;
@@ -168,6 +185,12 @@ fn play(
             let replay =
                 scenario.zip(drift.telling).map(|(path, battle)| shell::replay(&path, &set, drift.seed, battle.run));
             Ok(Evidence::Baseline { rules, drift: Box::new(drift), set, replay })
+        }
+        Prepared::Game(baseline, search) => {
+            let found = search.play(baseline.origin().scenario, None, runner, progress)?;
+            let drift = gate.compare_games(&baseline, &found.baseline, &search.game);
+            let (rules, replay) = (RulesUsed::of(search.game.rules()), found.telling_battle(&drift));
+            Ok(Evidence::Game { rules, drift, battles: found.battles, set: search.set, replay })
         }
         Prepared::Expect(expecting) => {
             let bands = expecting.check(options, gate, runner, progress)?;
@@ -225,6 +248,7 @@ impl Evidence {
     pub fn status(&self) -> Option<CheckStatus> {
         match self {
             Self::Baseline { drift, .. } => Some(drift.status),
+            Self::Game { drift, .. } => Some(drift.status),
             Self::Expect { bands, .. } => Some(bands.status),
             Self::Error { .. } => None,
         }
@@ -243,12 +267,18 @@ impl Checked {
     }
 
     pub fn replay(&self) -> Option<&str> {
-        if let Evidence::Baseline { replay, .. } = &self.evidence { replay.as_deref() } else { None }
+        if let Evidence::Baseline { replay, .. } | Evidence::Game { replay, .. } = &self.evidence {
+            replay.as_deref()
+        } else {
+            None
+        }
     }
 
     fn rules(&self) -> Option<RulesUsed> {
         match &self.evidence {
-            Evidence::Baseline { rules, .. } | Evidence::Expect { rules, .. } => Some(rules.clone()),
+            Evidence::Baseline { rules, .. } | Evidence::Game { rules, .. } | Evidence::Expect { rules, .. } => {
+                Some(rules.clone())
+            }
             Evidence::Error { .. } => None,
         }
     }

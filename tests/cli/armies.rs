@@ -80,6 +80,60 @@ fn check_holds_factions_to_a_band_and_unit_types_to_being_used() {
 }
 
 #[test]
+fn statuses_agree_with_their_figures_and_with_check() {
+    let roster = [
+        ("spear", SPEAR, 10),
+        ("axe", AXE, 11),
+        ("dear", SPEAR, 19),
+        ("pike", SPEAR, 10),
+        ("club", AXE, 15),
+        ("giant", AXE, 999),
+    ];
+    let factions = "factions = { north.units = ['spear', 'axe', 'dear'], south.units = ['pike', 'club', 'giant'] }";
+    let desk = game(&roster, &format!("{factions}\nexpect = {{ budget = 200, used = true }}"));
+    let mut seen = std::collections::BTreeSet::new();
+    for seed in 0..3 {
+        let found = desk.json(&format!("armies game.toml --budget 200 --runs 100 --seed {seed}"));
+        let checked: Value =
+            serde_json::from_str(&desk.run(&format!("check game.toml --runs 100 --seed {seed} --json")).out).unwrap();
+        for ((name, unit), band) in found["units"].as_object().unwrap().iter().zip(list(&checked["checks"][0]["bands"]))
+        {
+            let is_fielded = list(&found["armies"]).iter().any(|army| army["units"][name].is_number());
+            let status = unit["status"].as_str().unwrap();
+            let agrees = match status {
+                "must_take" => float(&unit["without"]["high"]) < float(&unit["best"]["score"]).min(0.5) - 0.1,
+                "used" => is_fielded,
+                "viable" => !is_fielded && float(&unit["best"]["high"]) >= 0.4,
+                "unwanted" => !is_fielded && float(&unit["best"]["high"]) < 0.4,
+                _ => unit["best"].is_null(),
+            };
+            let contrary = if ["unwanted", "unavailable"].contains(&status) { "met" } else { "missed" };
+            assert!(agrees && band["status"] != contrary, "{name}: {unit} {band}");
+            assert_eq!(float(&band["estimate"]), unit["best"]["score"].as_f64().unwrap_or(0.0));
+            seen.insert(status.to_owned());
+        }
+    }
+    assert!(["must_take", "unwanted", "unavailable"].iter().all(|&status| seen.contains(status)), "{seen:?}");
+}
+
+#[test]
+fn the_battles_grow_with_the_factions_and_not_with_their_pairs() {
+    let battles = |factions: usize| {
+        let unit = |own| {
+            format!(
+                "units.u{own} = {{ attack = {}, defence = 5, speed = 1, cost = 10, faction = 'f{own}' }}\n",
+                3 + own % 5
+            )
+        };
+        float(
+            &game(&[], &String::from_iter((0..factions).map(unit))).json("armies game.toml --budget 40 --runs 30")["battles"],
+        )
+    };
+    // Three times the factions have nearly ten times the pairs.
+    assert!(battles(30) < 4.0 * battles(10));
+}
+
+#[test]
 fn a_planted_synergy_is_found() {
     // A wall cannot hurt anybody much, and a sling falls to one blow. Behind the wall it is safe.
     let wall = "attack = 0.2, defence = 30, speed = 1, hits = 4";
@@ -159,16 +213,29 @@ fn every_army_is_legal_and_its_command_replays_it_in_every_rule_set() {
 #[test]
 fn the_searchs_own_battles_are_those_of_the_same_armies_in_a_scenario() {
     let desk = Desk::new();
-    for (scenario, budget) in [("mirror-dma", 150), ("knights", 30), ("mirror-napoleonic", 80)] {
-        for row in desk.rows(&format!("armies {scenario} --budget {budget} --runs 2")).iter().step_by(11).take(4) {
+    // Against a side, the field keeps its size.
+    for (scenario, budget, kept, flags) in [
+        ("mirror-dma", 150, "blue", ""),
+        ("mirror-dma", 150, "blue", "--set 'uncertain={\"units.knight.attack\"=[4,12]}'"),
+        ("regiments", 100, "clans", "--set 'uncertain={\"mechanics.values.long_range\"=[1,6]}'"),
+        ("mirror-skirmish", 12, "blue", ""),
+        ("mirror-napoleonic", 80, "blue", ""),
+    ] {
+        for row in desk
+            .rows(&format!("armies {scenario} --budget {budget} --runs 2 --against {kept} {flags}"))
+            .iter()
+            .step_by(11)
+            .take(4)
+        {
             let shown = desk.json(&format!("show {scenario}"));
             let armies = shown["sides"].as_object().unwrap().keys().zip(row["trial"].split(" against "));
-            let sets = armies.flat_map(|(side, army)| {
+            let sets = armies.take(1).flat_map(|(side, army)| {
                 let units = army.split(" + ").map(|part| part.split_once(' ').unwrap());
                 units.map(move |(count, unit)| format!(" --set army.{side}.{unit}={count}"))
             });
             let runs = row["run"].parse::<u32>().unwrap() + 1;
-            let again = desk.rows(&format!("run {scenario} --runs {runs}{}", String::from_iter(sets))).pop().unwrap();
+            let again =
+                desk.rows(&format!("run {scenario} --runs {runs} {flags}{}", String::from_iter(sets))).pop().unwrap();
             assert_eq!(row["dice"], "battle");
             assert!(["winner", "end", "steps", "unit_steps"].iter().all(|&key| again[key] == row[key]), "{row:?}");
         }
@@ -219,6 +286,7 @@ fn an_interrupted_search_prints_what_it_has_found() {
     for (line, phrase) in [
         ("armies game.toml --budget 50 --runs 5000", "how often to field it"),
         ("price game.toml --budget 50 --runs 1000000000 --json", "\"interrupted\": true"),
+        ("balance game.toml --budget 50 --runs 5000", "units.spear.cost"),
     ] {
         let mut command = desk.command(&format!("{line} --threads 1 --out r.csv"));
         let job = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()).spawn().unwrap();

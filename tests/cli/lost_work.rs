@@ -97,6 +97,7 @@ fn every_result_replaces_an_earlier_one() {
         "tactics duel.toml --side red",
         "matchups mirror-dma --budget 30",
         "armies mirror-dma --budget 30",
+        "balance mirror-dma --budget 30",
         "price mirror-dma --budget 30",
         "sensitivity duel.toml",
         "sensitivity duel.toml --house-rules",

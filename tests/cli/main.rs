@@ -23,6 +23,7 @@ mod limits;
 mod long_jobs;
 mod lost_work;
 mod manual;
+mod matchups;
 mod near_misses;
 mod outputs;
 mod own_rules;

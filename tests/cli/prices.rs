@@ -100,6 +100,21 @@ fn a_banner_that_cannot_fight_gets_a_price_and_a_worthless_cart_gets_none() {
 }
 
 #[test]
+fn a_nearly_worthless_unit_type_disturbs_no_other_price() {
+    let desk = desk();
+    let prices = || desk.json("price game.toml --budget 100 --runs 2000")["units"].clone();
+    let without = prices();
+    desk.write("units.csv", format!("{UNITS}rabble,0.2,,0.3,1,1,,3\n"));
+    let with = prices();
+    for unit in ["twin", "guard", "bow", "levy"].map(|name| [&without[name], &with[name]]) {
+        assert!(
+            float(&unit[0]["low"]) < float(&unit[1]["high"]) && float(&unit[1]["low"]) < float(&unit[0]["high"]),
+            "{unit:?}"
+        );
+    }
+}
+
+#[test]
 fn only_reprices_one_unit_type_in_a_fraction_of_the_battles() {
     let desk = desk();
     desk.write("units.csv", format!("{UNITS}axe,8,,3,1,2,,10\nshield,3,,8,1,2,,10\nbrute,5,,5,1,4,,14\n"));

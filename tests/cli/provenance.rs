@@ -7,7 +7,7 @@ use crate::support::{DUEL, Desk, assert_says, revision_of};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Commands that take both `--json` and `--html`, each with the rule set that it plays. They run in this order.
-const WITH_PAGES: [(&str, &str); 13] = [
+const WITH_PAGES: [(&str, &str); 14] = [
     ("run mirror-napoleonic --runs 2", "napoleonic"),
     ("sweep duel.toml --vary max_steps=5,6 --runs 2", "dma"),
     ("merge part.csv --out whole.csv", "dma"),
@@ -15,6 +15,7 @@ const WITH_PAGES: [(&str, &str); 13] = [
     ("solve duel.toml --for max_steps=5..6 --side red --runs 2", "dma"),
     ("matchups mirror-dma --budget 30 --runs 2", "dma"),
     ("armies mirror-dma --budget 30 --runs 2", "dma"),
+    ("balance mirror-dma --budget 30 --runs 2 --units spearman", "dma"),
     ("price mirror-dma --budget 30 --runs 2", "dma"),
     ("sensitivity duel.toml --runs 2", "dma"),
     ("tactics duel.toml --side red --runs 2", "dma"),

@@ -78,3 +78,26 @@ fn it_says_when_orders_change_nothing_and_refuses_an_unknown_side() {
     desk.refuses("tactics duel.toml --side rad", &["did you mean `red`?"]);
     desk.refuses("tactics duel.toml --side red --only tricks", &["stances, waits, frontage, places, plans"]);
 }
+
+#[test]
+fn the_changes_of_a_round_are_capped_however_many_groups_there_are() {
+    let desk = Desk::new();
+    let group = |unit: usize| {
+        let stats = format!("units.u{unit} = {{ attack = {}, defence = {}, speed = 1 }}\n", 4 + unit % 5, 4 + unit / 5);
+        stats
+            + &String::from_iter(
+                ["red", "blue"]
+                    .map(|side| format!("sides.{side}.groups.g{unit} = {{ unit = 'u{unit}', count = 1 }}\n")),
+            )
+    };
+    desk.write(
+        "many.toml",
+        format!("rules = 'dma'\nfield = {{ width = 14, length = 8 }}\n{}", String::from_iter((0..20).map(group))),
+    );
+    let rows = desk.rows("tactics many.toml --side red --runs 10 --only stances");
+    let prey = rows
+        .iter()
+        .flat_map(|row| row["trial"].split("hunt ").skip(1))
+        .filter_map(|rest| rest.split([';', ',', ' ']).next());
+    assert_eq!(std::collections::BTreeSet::from_iter(prey).len(), 6);
+}

@@ -1,23 +1,21 @@
-//! A baseline, and its file.
+//! The baseline of a scenario's own battle.
 
 use std::io;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use sim_core::{Problem, Remedy, composed, migrate};
+use sim_core::{Problem, composed, migrate};
 
 use crate::error::Error;
 use crate::files::output::Output;
 use crate::job::batch::BatchResults;
 use crate::job::battles::Job;
-use crate::job::effort::Effort;
 use crate::job::results::Results;
 use crate::job::runner::Runner;
 use crate::stats::histogram::Histogram;
 
-const FORMAT: u32 = 1;
-const KIND: &str = "battlesim baseline";
+pub(super) const FORMAT: u32 = 1;
+pub(super) const KIND: &str = "battlesim baseline";
 
 /// Where a baseline's scenario is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +25,21 @@ pub enum BaselineScenario {
     File(String),
     /// The name of a scenario in the binary.
     BuiltIn(String),
+}
+
+/// What a baseline of either kind says was played.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    /// Where the scenario is.
+    pub scenario: &'a BaselineScenario,
+    /// The overrides that are made to the scenario, as `PATH=VALUE`.
+    pub set: &'a [String],
+    /// The master seed.
+    pub seed: u64,
+    /// The number of battles, or the effort of a search.
+    pub runs: u64,
+    /// The scenario as TOML that stands alone, if it had no file.
+    pub held_scenario: Option<&'a str>,
 }
 
 /// The battles of one scenario, with the digest of their rows.
@@ -61,10 +74,8 @@ pub struct Baseline {
     /// The revision of the scenario's rule set.
     #[serde(default = "migrate::unstated_revision")]
     pub(super) revision: u32,
-    /// Where the scenario is.
-    pub scenario: BaselineScenario,
-    /// The overrides that are made to the scenario, as `PATH=VALUE`.
-    pub set: Vec<String>,
+    scenario: BaselineScenario,
+    set: Vec<String>,
     pub(super) seed: u64,
     pub(super) runs: u64,
     /// The scenario's values. They come before the counts, so that a diff gives the cause before its effects.
@@ -110,61 +121,26 @@ impl Baseline {
         Self { held_scenario: text, ..self }
     }
 
-    /// The scenario as TOML that stands alone, if it had no file.
-    pub fn held_scenario(&self) -> Option<&str> {
-        self.held_scenario.as_deref()
+    /// What was played.
+    pub fn origin(&self) -> Origin<'_> {
+        let Self { scenario, set, seed, runs, held_scenario, .. } = self;
+        Origin { scenario, set, seed: *seed, runs: *runs, held_scenario: held_scenario.as_deref() }
     }
 
-    /// Reads a baseline's file, which messages will call `name`. JSON of some other kind gives `None`.
-    pub fn parse(name: &str, text: &str) -> Result<Option<Self>, Problem> {
-        let damaged = |place: String, cause: &str| {
-            Problem::new(place, format!("this baseline is damaged: {cause}")).remedy(Remedy::RecordBaselineAgain)
-        };
-        let unreadable = |error: serde_json::Error| {
-            if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
-                let place = format!("{name}:{}", index + 1);
-                return Problem::new(place, "this baseline holds a merge conflict")
-                    .fix("take either side whole, and then refresh it with `battlesim baseline --refresh`");
-            }
-            let message = error.to_string();
-            damaged(format!("{name}:{}", error.line()), message.split(" at line ").next().unwrap_or_default())
-        };
-        let json: Value = serde_json::from_str(text).map_err(unreadable)?;
-        // A baseline whose `kind` is damaged is still known by two of its keys, and must not be passed over.
-        let has_our_keys = ["digest", "values", "lost"].iter().filter(|key| json.get(key).is_some()).count() > 1;
-        if json["kind"] != KIND && !has_our_keys {
-            return Ok(None);
-        }
-        if let Some(newer) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            let cause = format!("this baseline is in format {newer}, and this version reads format {FORMAT}");
-            return Err(Problem::new(name, cause).fix("use a newer battlesim"));
-        }
-        let mut baseline: Self = serde_json::from_str(text).map_err(unreadable)?;
-        baseline.set.retain(|change| !migrate::names_retired_key(change));
-        baseline.values.retain(|path, _| !migrate::names_retired_key(path));
+    /// The baseline as this version would have written it.
+    pub(super) fn migrated(mut self) -> Self {
+        self.set.retain(|change| !migrate::names_retired_key(change));
+        self.values.retain(|path, _| !migrate::names_retired_key(path));
         // Earlier versions kept each name as it was saved.
-        baseline.wins = baseline.wins.into_iter().map(|(side, wins)| (composed(&side), wins)).collect();
-        baseline.lost = baseline.lost.into_iter().map(|(side, lost)| (composed(&side), lost)).collect();
-        baseline.values = baseline.values.iter().map(|(path, value)| (composed(path), composed(value))).collect();
-        match baseline.flaw() {
-            Some(flaw) => Err(damaged(name.to_owned(), &flaw)),
-            None => Ok(Some(baseline)),
-        }
+        self.wins = self.wins.into_iter().map(|(side, wins)| (composed(&side), wins)).collect();
+        self.lost = self.lost.into_iter().map(|(side, lost)| (composed(&side), lost)).collect();
+        self.values = self.values.iter().map(|(path, value)| (composed(path), composed(value))).collect();
+        self
     }
 
     /// The file's text, with a line for each count and each value.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("it holds only text and numbers") + "\n"
-    }
-
-    /// The master seed of the recorded battles.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// The number of battles recorded.
-    pub fn runs(&self) -> u64 {
-        self.runs
     }
 
     /// The digest of the battles' rows, as `FILE.csv.meta.json` gives it.
@@ -183,12 +159,9 @@ impl Baseline {
     }
 
     /// The first way in which the baseline's keys contradict each other.
-    fn flaw(&self) -> Option<String> {
+    pub(super) fn flaw(&self) -> Option<String> {
         if self.format != FORMAT || self.kind != KIND {
             return Some(format!("`format` must be {FORMAT}, and `kind` \"{KIND}\""));
-        }
-        if Effort::new(self.runs, None).is_err() {
-            return Some(format!("`runs` cannot be {}", self.runs));
         }
         if self.wins.len() != 2 || self.lost.len() != 2 || self.wins.keys().any(|side| !self.lost.contains_key(side)) {
             return Some("`wins` and `lost` must name the same two sides".to_owned());

@@ -20,10 +20,8 @@ pub struct Change {
     pub current: Option<String>,
 }
 
-/// How today's scenario differs from the baseline's. `sides` are the baseline's, in today's order.
-pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario, rows_differ: bool) -> Vec<Change> {
-    let mut current = scenario.values();
-    let recorded = &baseline.values;
+/// How the `current` values of a scenario differ from the `recorded` ones.
+pub(super) fn changed_values(recorded: &Values, mut current: Values, scenario: &Scenario) -> Vec<Change> {
     // A constant that a new revision brings is no change of the user's.
     for constant in scenario.constants().iter().filter(|constant| constant.value == constant.default) {
         let path = format!("constants.{}", constant.name);
@@ -41,6 +39,13 @@ pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario
             changes.push(change);
         }
     }
+    changes
+}
+
+/// How today's scenario differs from the baseline's. `sides` are the baseline's, in today's order.
+pub(super) fn changes(baseline: &Baseline, sides: [&str; 2], scenario: &Scenario, rows_differ: bool) -> Vec<Change> {
+    let (recorded, current) = (&baseline.values, scenario.values());
+    let mut changes = changed_values(recorded, current.clone(), scenario);
     let are_sides_swapped = baseline.wins.get_index_of(sides[0]) == Some(1);
     if are_sides_swapped {
         changes.push(Change {

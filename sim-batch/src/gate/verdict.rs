@@ -35,6 +35,10 @@ pub enum CheckStatus {
     NoShift,
     /// The outcomes have moved from the baseline.
     Moved,
+    /// A whole game differs from its baseline, and is not clearly less even.
+    NoWorse,
+    /// A whole game is clearly less even than its baseline.
+    Worse,
     /// The figure is clearly within its band.
     Met,
     /// The figure is clearly outside its band.
@@ -50,6 +54,8 @@ impl CheckStatus {
             Self::Identical => "identical",
             Self::NoShift => "different rows, no shift detected",
             Self::Moved => "moved",
+            Self::NoWorse => "different, and not clearly worse",
+            Self::Worse => "worse",
             Self::Met => "as expected",
             Self::Missed => "not as expected",
             Self::Undecided => "too few runs to tell",
@@ -58,6 +64,7 @@ impl CheckStatus {
 
     /// Whether a check with this result passes. One that could tell nothing does not.
     pub fn passes(self, demands_identical_rows: bool) -> bool {
-        matches!(self, Self::Identical | Self::Met) || (self == Self::NoShift && !demands_identical_rows)
+        matches!(self, Self::Identical | Self::Met)
+            || (matches!(self, Self::NoShift | Self::NoWorse) && !demands_identical_rows)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use battlesim::render::words::counted;
-use battlesim::tasks::baseline::{self, Action, Recorded, Request};
+use battlesim::render::words::{counted, decimal};
+use battlesim::tasks::baseline::{self, Action, AnyDrift, Recorded, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
-use super::check::text::{changed_values, figures};
+use super::check::text::{changed_values, figures, game_figures};
 use super::common::command::Command;
 use super::common::flags::{FormatFlag, RerunFlags};
 use super::common::present;
@@ -21,8 +21,11 @@ pub struct BaselineArgs {
     /// Where to write the baseline
     #[arg(long, value_name = "FILE.json")]
     out: Option<PathBuf>,
+    /// Record the whole game's balance, between the best armies that cost this, in place of its own battle
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    budget: Option<f64>,
     /// Record again every baseline in these folders, or these baselines
-    #[arg(long, value_name = "FOLDER", num_args = 1.., conflicts_with_all = ["scenario", "out"])]
+    #[arg(long, value_name = "FOLDER", num_args = 1.., conflicts_with_all = ["scenario", "out", "budget"])]
     refresh: Vec<PathBuf>,
     #[command(flatten)]
     rerun: RerunFlags,
@@ -33,7 +36,9 @@ pub struct BaselineArgs {
 impl Command for BaselineArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let action = match (&self.scenario, &self.out) {
-            (Some(scenario), Some(out)) => Action::Record { scenario: scenario.clone(), out: out.clone() },
+            (Some(scenario), Some(out)) => {
+                Action::Record { scenario: scenario.clone(), out: out.clone(), budget: self.budget }
+            }
             _ => Action::Refresh(self.refresh.clone()),
         };
         let result = baseline::run(&Request { action, options: self.rerun.options() }, context)?;
@@ -43,11 +48,18 @@ impl Command for BaselineArgs {
 
 fn lines(recorded: &Recorded) -> String {
     let Recorded { file, scenario, seed, .. } = recorded;
-    let mut line = format!("{file}: recorded {} of {scenario} from seed {seed}.", counted(recorded.runs, "battle"));
+    let what = recorded
+        .budget
+        .map_or(counted(recorded.runs, "battle"), |budget| format!("the balance, at {},", decimal(budget)));
+    let mut line = format!("{file}: recorded {what} of {scenario} from seed {seed}.");
     if let Some(status) = recorded.status {
         line += &format!(" Against the old one: {}.", status.name());
     }
-    for detail in recorded.drift.iter().flat_map(|drift| [changed_values(drift), figures(drift)].concat()) {
+    let details = |drift: &AnyDrift| match drift {
+        AnyDrift::Battle(drift) => [changed_values(&drift.changes), figures(drift)].concat(),
+        AnyDrift::Game(drift) => [changed_values(&drift.changes), game_figures(drift)].concat(),
+    };
+    for detail in recorded.drift.iter().flat_map(details) {
         // The details quote the old file, which can hold anything.
         line += &format!("\n  {}", detail.replace(char::is_control, " "));
     }

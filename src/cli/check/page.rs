@@ -4,9 +4,9 @@ use battlesim::render::chart::{Axis, Chart, Plot, Row, Rows, Tone, Unit};
 use battlesim::render::page::Section;
 use battlesim::render::report::Report;
 use battlesim::render::table::Table;
-use battlesim::render::words::{percent, points, spaced};
+use battlesim::render::words::{EVEN_SCORE, percent, points, spaced};
 use battlesim::tasks::check::{CheckResult, Checked, Evidence};
-use sim_batch::gate::{Band, Drift, FigureShift, RateShift, ShareShift};
+use sim_batch::gate::{Band, Drift, FigureShift, PairShift, RateShift, ShareShift};
 
 use super::text::{details, headline};
 
@@ -59,6 +59,9 @@ fn section(check: &Checked) -> Section {
             charts.push(rates_chart(&drift.rates));
             charts.extend(drift.distributions.iter().map(histogram_chart));
         }
+        Evidence::Game { drift, .. } => {
+            charts.extend((!drift.factions.is_empty()).then(|| factions_chart(&drift.factions)))
+        }
         Evidence::Expect { bands, .. } => charts.extend(bands.bands.iter().map(band_chart)),
         Evidence::Error { .. } => {}
     }
@@ -87,6 +90,21 @@ fn rates_chart(rates: &[RateShift]) -> Chart {
         });
     }
     let chart = Chart::new("Who wins", "", Rows { axis: Axis::shares("share of battles"), reference: None, rows });
+    chart.key("ring", Tone::Ink, "baseline").key("dot", Tone::Ink, "now, with its 95% interval")
+}
+
+fn factions_chart(pairs: &[PairShift]) -> Chart {
+    let row = |PairShift { faction, opponent, baseline, current, worse }: &PairShift| {
+        let (note, tone) = if *worse { (", worse", Tone::Warm) } else { ("", Tone::Plain) };
+        Row {
+            ring: baseline.map(|then| then.score),
+            dot: Some(current.score),
+            interval: Some((current.low, current.high)),
+            ..Row::new(format!("{faction} against {opponent}"), percent(current.score) + note, tone)
+        }
+    };
+    let rows = Rows { axis: Axis::shares("score"), reference: Some(EVEN_SCORE), rows: pairs.iter().map(row).collect() };
+    let chart = Chart::new("Faction against faction", "", rows);
     chart.key("ring", Tone::Ink, "baseline").key("dot", Tone::Ink, "now, with its 95% interval")
 }
 

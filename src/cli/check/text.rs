@@ -2,12 +2,17 @@
 
 use battlesim::render::words::{counted, decimal, in_percent, percent, points};
 use battlesim::tasks::check::{CheckResult, Checked, Evidence};
-use sim_batch::gate::{Band, Bands, Change, CheckStatus, Drift, FigureShift, ShareShift};
+use sim_batch::analysis::Use;
+use sim_batch::gate::{
+    Band, Bands, Change, CheckStatus, Drift, FigureShift, GameDrift, ShareShift, StoredScore, StoredUse,
+};
 
 /// The most changed values that are listed. The rest are left to `--json`.
 const MOST_CHANGES: usize = 12;
 /// The chance that a change as common as the one reported would show in none of the battles.
 const CHANCE_OF_MISSING: f64 = 0.01;
+const RULES_CHANGED: &str =
+    "The rules have changed since the baseline was recorded. To accept that, run `battlesim baseline --refresh` on it.";
 
 pub fn render(result: &CheckResult) -> String {
     let mut text = String::new();
@@ -29,7 +34,11 @@ pub fn render(result: &CheckResult) -> String {
 
 pub fn advice(result: &CheckResult) -> Option<&'static str> {
     let has_drifted = |check: &Checked| {
-        !check.passed && matches!(check.evidence.status(), Some(CheckStatus::Moved | CheckStatus::NoShift))
+        !check.passed
+            && matches!(
+                check.evidence.status(),
+                Some(CheckStatus::Moved | CheckStatus::NoShift | CheckStatus::Worse | CheckStatus::NoWorse)
+            )
     };
     let advice = "If the change is meant, renew the baselines with `battlesim baseline --refresh FOLDER`.";
     result.checks.iter().any(has_drifted).then_some(advice)
@@ -40,7 +49,9 @@ pub fn headline(check: &Checked) -> String {
     let Some(status) = check.evidence.status() else { return "could not be checked".to_owned() };
     let has_shift = matches!(&check.evidence, Evidence::Baseline { drift, .. } if drift.has_detected_a_shift());
     match status {
-        CheckStatus::NoShift if !check.passed => format!("{}, but --exact demands the same", status.name()),
+        CheckStatus::NoShift | CheckStatus::NoWorse if !check.passed => {
+            format!("{}, but --exact demands the same", status.name())
+        }
         CheckStatus::NoShift if has_shift => "different rows, no shift detected beyond the tolerance".to_owned(),
         _ => status.name().to_owned(),
     }
@@ -50,6 +61,7 @@ pub fn headline(check: &Checked) -> String {
 pub fn details(check: &Checked) -> Vec<String> {
     let sentences = match &check.evidence {
         Evidence::Baseline { drift, set, .. } => baseline_details(drift, set),
+        Evidence::Game { drift, set, battles, .. } => game_details(drift, set, *battles),
         Evidence::Expect { bands, .. } => band_details(bands),
         Evidence::Error { error, .. } => error.lines().map(str::to_owned).collect(),
     };
@@ -75,10 +87,56 @@ fn baseline_details(drift: &Drift, set: &[String]) -> Vec<String> {
     }
     lines.extend(what_could_be_missed(drift));
     lines.extend(possible_causes(drift));
-    if !set.is_empty() {
-        lines.push(format!("Overridden: {}.", set.join(", ")));
-    }
+    lines.extend(overridden(set));
     lines
+}
+
+fn overridden(set: &[String]) -> Option<String> {
+    (!set.is_empty()).then(|| format!("Overridden: {}.", set.join(", ")))
+}
+
+fn game_details(drift: &GameDrift, set: &[String], battles: u64) -> Vec<String> {
+    let mut lines = changed_values(&drift.changes);
+    lines.extend(game_figures(drift));
+    let (budget, battles) = (decimal(drift.budget), counted(battles, "battle"));
+    lines.push(format!("The best armies for {budget}, in {battles} from seed {}. Intervals are 95%.", drift.seed));
+    lines.extend(
+        (drift.status == CheckStatus::Undecided).then(|| "Any change could have been missed; raise --runs.".to_owned()),
+    );
+    lines.extend((drift.engine_changed && drift.status != CheckStatus::Identical).then(|| RULES_CHANGED.to_owned()));
+    lines.extend(overridden(set));
+    lines
+}
+
+/// Every faction's score before and after, and each unit type that has become a problem or has ceased to be one. What is
+/// worse comes first.
+pub fn game_figures(drift: &GameDrift) -> Vec<String> {
+    let score = |own: StoredScore| format!("{} ({} to {})", percent(own.score), percent(own.low), percent(own.high));
+    let line = |subject: String, then: Option<String>, now: String, is_worse: bool| {
+        let change = match then {
+            Some(then) if then == now => format!("is {now}, as it was"),
+            Some(then) => format!("was {then}, and is {now}"),
+            None => format!("is new, and is {now}"),
+        };
+        (!is_worse, format!("{subject} {change}{}.", if is_worse { ": worse" } else { "" }))
+    };
+    let pairs = drift.factions.iter().map(|pair| {
+        line(
+            format!("{} against {}", pair.faction, pair.opponent),
+            pair.baseline.map(score),
+            score(pair.current),
+            pair.worse,
+        )
+    });
+    let problem =
+        |own: Option<StoredUse>| own.map(|own| own.status).filter(|status| ![Use::Used, Use::Viable].contains(status));
+    let units = drift.units.iter().filter(|unit| problem(unit.baseline) != problem(Some(unit.current))).map(|unit| {
+        let status = |own: StoredUse| own.status.name().to_owned();
+        line(unit.unit.clone(), unit.baseline.map(status), status(unit.current), unit.worse)
+    });
+    let mut lines: Vec<_> = pairs.chain(units).collect();
+    lines.sort_by_key(|(is_no_worse, _)| *is_no_worse);
+    lines.into_iter().map(|(_, line)| line).collect()
 }
 
 fn has_the_baselines_dice(drift: &Drift) -> bool {
@@ -127,21 +185,21 @@ pub fn figures(drift: &Drift) -> Vec<String> {
     rates.chain(shifted.map(|figure| figure_shift(figure) + ".")).collect()
 }
 
-pub fn changed_values(drift: &Drift) -> Vec<String> {
-    let mut lines: Vec<_> = drift.changes.iter().take(MOST_CHANGES).map(changed_value).collect();
-    if drift.changes.len() > MOST_CHANGES {
-        lines.push(format!("{} more values differ; --json lists them.", drift.changes.len() - MOST_CHANGES));
+pub fn changed_values(changes: &[Change]) -> Vec<String> {
+    let mut lines: Vec<_> = changes.iter().take(MOST_CHANGES).map(changed_value).collect();
+    if changes.len() > MOST_CHANGES {
+        lines.push(format!("{} more values differ; --json lists them.", changes.len() - MOST_CHANGES));
     }
     lines
 }
 
 fn possible_causes(drift: &Drift) -> Vec<String> {
-    let mut lines = changed_values(drift);
+    let mut lines = changed_values(&drift.changes);
     if drift.status == CheckStatus::Identical {
         return lines;
     }
     if drift.engine_changed {
-        lines.push("The rules have changed since the baseline was recorded. To accept that, run `battlesim baseline --refresh` on it.".to_owned());
+        lines.push(RULES_CHANGED.to_owned());
     }
     if drift.changes.is_empty() && (drift.status == CheckStatus::Moved || has_the_baselines_dice(drift)) {
         lines.push("No value of the scenario differs from the baseline's.".to_owned());

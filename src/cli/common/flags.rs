@@ -99,7 +99,7 @@ pub struct RerunFlags {
     /// Override a value, after any that the baseline overrides; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
-    /// Battles of each scenario [default: the baseline's; 10000 for a new one; for bands, as many as it takes]
+    /// Battles of each scenario [default: the baseline's; 10000 for a new one, or 1000 of a game; for bands, as many as it takes]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
     runs: Option<u64>,
     /// The master seed [default: the baseline's, or else 0]

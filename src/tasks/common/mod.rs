@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod batch;
 pub mod caveats;
 pub mod context;
+pub mod game;
 pub mod job;
 pub mod purchases;
 pub mod rerun;

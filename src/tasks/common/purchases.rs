@@ -11,13 +11,17 @@ use crate::shell;
 /// part. If the task `keeps_rules_of_sides`, such as `break_at`, overrides of those take effect.
 pub fn load(source: &ScenarioSource, shelf: &Shelf, keeps_rules_of_sides: bool) -> Result<(Loaded, Scenario), Error> {
     let mut loaded = shelf.open(source)?;
-    refuse_overrides(&loaded, |path| match path.keys()[..] {
+    refuse_overrides_of_armies(&loaded, keeps_rules_of_sides)?;
+    let scenario = loaded.compile_without_armies()?;
+    Ok((loaded, scenario))
+}
+
+pub fn refuse_overrides_of_armies(loaded: &Loaded, keeps_rules_of_sides: bool) -> Result<(), Problem> {
+    refuse_overrides(loaded, |path| match path.keys()[..] {
         ["sides", side, ..] => !(keeps_rules_of_sides && sim_core::is_rule_of_side(path, side)),
         ["sides" | "army", ..] => true,
         _ => false,
-    })?;
-    let scenario = loaded.compile_without_armies()?;
-    Ok((loaded, scenario))
+    })
 }
 
 /// Opens a scenario in which one side is `kept` as it is written, and the other's groups are bought.

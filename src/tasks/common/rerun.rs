@@ -44,8 +44,8 @@ impl Rerun {
         runner: &Runner,
         files: &mut Vec<PathBuf>,
     ) -> Result<(Self, Inputs), Error> {
-        files.extend(baselines::scenario_file(path, baseline));
-        let mut set = combine_overrides(&baseline.set, &options.set);
+        files.extend(baselines::scenario_file(path, baseline.origin()));
+        let mut set = combine_overrides(baseline.origin().set, &options.set);
         let mut warnings = Vec::new();
         loop {
             let attempt = Self::with_overrides(path, baseline, set.clone(), options, rerun_for, runner, files);
@@ -70,15 +70,15 @@ impl Rerun {
         runner: &Runner,
         files: &mut Vec<PathBuf>,
     ) -> Result<(Self, Inputs), Error> {
-        let (scenario, mut loaded) = baselines::open_scenario(path, baseline, &set)?;
+        let (scenario, mut loaded) = baselines::open_scenario(path, baseline.origin(), &set)?;
         files.append(&mut loaded.inputs.files);
         let is_old = loaded.draft.rule_set().is_ok_and(|rules| baseline.revision() < rules.revision);
         // A new override is new input, and so is a file that is recorded again.
         if options.set.is_empty() && (scenario.is_none() || (is_old && rerun_for == RerunFor::Check)) {
             loaded = loaded.stored();
         }
-        let effort = Effort::new(options.runs.unwrap_or(baseline.runs()), None)?;
-        let seed = options.seed.unwrap_or(baseline.seed());
+        let effort = Effort::new(options.runs.unwrap_or(baseline.origin().runs), None)?;
+        let seed = options.seed.unwrap_or(baseline.origin().seed);
         let job = Job::new(loaded.draft, Sweep::default(), effort, seed, runner)?;
         let mut inputs = loaded.inputs;
         inputs.warn(&job.plan().warnings);
@@ -95,7 +95,7 @@ fn column_never_read<'a>(error: &'a Error, baseline: &Baseline) -> Option<(&'a P
 }
 
 /// The `recorded` overrides, then the `new` ones. A new override of a path replaces the recorded one.
-fn combine_overrides(recorded: &[String], new: &[String]) -> Vec<String> {
+pub fn combine_overrides(recorded: &[String], new: &[String]) -> Vec<String> {
     let path_of = |text: &String| Override::parse("--set", text).ok().map(|change| change.path().clone());
     let new_paths: Vec<_> = new.iter().filter_map(path_of).collect();
     let is_replaced = |text: &String| path_of(text).is_some_and(|path| new_paths.contains(&path));

@@ -1,7 +1,7 @@
 //! What `armies` found.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::lab::{TableBuilder, Tabular};
 use crate::analysis::market::NamedArmy;
@@ -73,7 +73,7 @@ pub struct UnitUse {
 }
 
 /// What the good armies make of a unit type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Use {
     /// A good army has the unit type, and the best of its faction that was found without it is clearly not good.

@@ -27,12 +27,15 @@ use crate::stats::math::to_exact;
 use crate::sweep::span::Tunable;
 
 /// For each attempt, the most rounds that come before its fresh search.
-const ATTEMPTS: [usize; 3] = [10, 4, 4];
+const ATTEMPTS: [usize; 3] = [11, 4, 4];
 /// An attempt ends sooner once this many rounds in a row have left the choice as it was.
 const STEADY_ROUNDS: usize = 3;
 /// At the usual runs, a round weighs up to this many batches of suggestions.
 const BATCHES: f64 = 16.0;
-/// Every so many rounds, the planner also starts again from the written values, since it took its first steps knowing little.
+/// In the first rounds a miss counts for only these shares of its weight. So battles are played at the smallest changes
+/// that might do, before the forecast is trusted to rule them out.
+const LENIENT_ROUNDS: [f64; 4] = [0.2, 0.2, 0.4, 0.7];
+/// Every so many rounds, the planner also starts again from the best single change, since it took its first steps knowing little.
 const RESTART_ROUNDS: usize = 3;
 /// The hearings of a fresh search of the game as it is, and of a changed one. What is still in doubt after them is better
 /// mended than measured.
@@ -184,9 +187,20 @@ impl<'a> Balancer<'a, '_, '_> {
         Ok(Version { costs: self.levers.costs(choice), tunings: self.levers.tunings(choice), fields })
     }
 
+    fn strictness(&self) -> f64 {
+        LENIENT_ROUNDS.get(self.rounds - 1).copied().unwrap_or(1.0)
+    }
+
     fn planner(&self) -> Planner<'_> {
         let Setup { market, target, .. } = self.setup;
-        Planner { levers: self.levers, market, target, studies: &self.studies, runner: self.bouts.lab.runner }
+        Planner {
+            levers: self.levers,
+            market,
+            target,
+            studies: &self.studies,
+            runner: self.bouts.lab.runner,
+            strictness: self.strictness(),
+        }
     }
 
     /// Searches from nothing at each budget, and only then adds those battles to what has been learnt.
@@ -208,18 +222,6 @@ impl<'a> Balancer<'a, '_, '_> {
                 None => self.studies.push(study),
             }
         }
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "{} fresh {:?} {:?}",
-                self.bouts.played,
-                all[0].pairs.iter().map(|p| (100.0 * p.counts.score()) as i32).collect::<Vec<_>>(),
-                all[0]
-                    .units
-                    .iter()
-                    .map(|u| u.with.as_ref().map_or(0, |w| (100.0 * w.counts.score()) as i32))
-                    .collect::<Vec<_>>()
-            );
-        } //TEMP
         obstacles.sort_by(|a, b| b.is_matchup().cmp(&a.is_matchup()).then(b.gap().total_cmp(&a.gap())));
         Ok(Tried { choice, version, findings: all, is_sure: is_sure && obstacles.is_empty(), obstacles })
     }
@@ -231,7 +233,11 @@ impl<'a> Balancer<'a, '_, '_> {
             let mut steady = 0;
             for _ in 0..most_rounds {
                 let next = self.round(&choice)?;
-                steady = if std::mem::replace(&mut choice, next) == choice { steady + 1 } else { 0 };
+                steady = if std::mem::replace(&mut choice, next) == choice && self.rounds > LENIENT_ROUNDS.len() {
+                    steady + 1
+                } else {
+                    0
+                };
                 if steady == STEADY_ROUNDS {
                     break;
                 }
@@ -276,14 +282,11 @@ impl<'a> Balancer<'a, '_, '_> {
         let batches = (BATCHES * (self.setup.runs / USUAL_RUNS).sqrt()).ceil().min(2.0 * BATCHES) as usize;
         let mut dice = self.dice.clone();
         let mut found = self.planner().improve(choice, batches, &mut dice);
-        if self.rounds.is_multiple_of(RESTART_ROUNDS) {
-            let afresh = self.planner().improve(&self.levers.start(), batches, &mut dice);
+        if (self.rounds - 1).is_multiple_of(RESTART_ROUNDS) {
+            let afresh = self.planner().improve(&self.planner().best_single_change(&mut dice), batches, &mut dice);
             found = if afresh.loss < found.loss { afresh } else { found };
         }
         self.dice = dice;
-        if std::env::var("DBG").is_ok() {
-            eprintln!("{} {:?} {}", self.bouts.played, found.choice, found.dbg());
-        } //TEMP
         if self.draft.arena(None, &self.levers.overrides(&found.choice)?).is_err() {
             return Ok(choice.to_vec());
         }

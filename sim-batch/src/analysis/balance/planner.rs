@@ -36,7 +36,10 @@ const REACHES: [f64; 5] = [0.04, 0.1, 0.1, 0.25, 0.6];
 /// The shares of that reach that are tried.
 const STRIDES: [f64; 3] = [0.1, 0.35, 1.0];
 const SWEEPS: usize = 5;
-/// The effect of a tuned value is taken over this share of its range each way.
+/// A single change is sought among this many levers, on which the misses pull hardest, at these distances.
+const SINGLE_LEVERS: usize = 5;
+const SINGLE_STRIDES: [f64; 7] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0];
+/// The effect of a lever is taken over this distance each way.
 const NUDGE: f64 = 0.1;
 
 /// A score that the target bounds.
@@ -68,6 +71,8 @@ pub(super) struct Planner<'a> {
     /// One for each budget.
     pub studies: &'a [Study<'a>],
     pub runner: &'a Runner,
+    /// The share of [`MISS_WEIGHT`] that a miss has.
+    pub strictness: f64,
 }
 
 impl Condition {
@@ -78,16 +83,6 @@ impl Condition {
 }
 
 impl Prospect {
-    pub fn dbg(&self) -> String {
-        format!(
-            "loss {:.2} {}",
-            self.loss,
-            self.conditions
-                .iter()
-                .map(|c| format!("{:.0} ", 100.0 * crate::stats::math::logistic(c.log_odds)))
-                .collect::<String>()
-        )
-    } //TEMP
     pub fn meets_target(&self) -> bool {
         self.conditions.iter().all(|condition| condition.is_met)
     }
@@ -126,6 +121,33 @@ impl Planner<'_> {
         best
     }
 
+    /// The best choice that changes just one lever. Small steps with many would pass it by, since players turn to other
+    /// troops as one grows dearer, so that it takes a long stride to mend what one wrong cost has done.
+    pub fn best_single_change(self, dice: &mut Dice) -> Choice {
+        let outlooks: Vec<_> = self.studies.iter().map(|study| study.outlook.clone()).collect();
+        let start = self.weigh(self.levers.start(), &outlooks, dice);
+        let pull = |at: usize| {
+            let misses =
+                |by: f64| start.conditions.iter().map(|it| it.miss(it.log_odds + by * it.slopes[at])).sum::<f64>();
+            misses(-NUDGE) - misses(NUDGE)
+        };
+        let mut pulls: Vec<_> = (0..start.choice.len()).map(|at| (at, pull(at))).collect();
+        pulls.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let mut choices = vec![start.choice.clone()];
+        for (at, pull) in pulls.into_iter().take(SINGLE_LEVERS) {
+            let lever = &self.levers.all[at];
+            for stride in SINGLE_STRIDES {
+                let mut choice = start.choice.clone();
+                choice[at] = lever.at(lever.place(choice[at]) + stride.copysign(pull));
+                choices.push(choice);
+            }
+        }
+        choices.dedup();
+        let prospects =
+            self.runner.map(choices.len(), |at| self.weigh(choices[at].clone(), &start.outlooks, &mut dice.clone()));
+        prospects.into_iter().min_by(|a, b| a.loss.total_cmp(&b.loss)).expect("the start is among them").choice
+    }
+
     /// Finds the best armies at `choice`, starting from those of some other `outlooks`.
     fn weigh(self, choice: Choice, outlooks: &[Outlook], dice: &mut Dice) -> Prospect {
         let (costs, tunings) = (self.levers.costs(&choice), self.levers.tunings(&choice));
@@ -139,7 +161,7 @@ impl Planner<'_> {
         let misses: f64 = conditions.iter().map(|condition| condition.miss(condition.log_odds)).sum();
         // Where a faction has no legal army, there is no game.
         let is_playable = outlooks.iter().flat_map(|it| &it.open.camps[0].quests).all(|quest| !quest.armies.is_empty());
-        let loss = if is_playable { misses + self.levers.change(&choice) } else { f64::INFINITY };
+        let loss = if is_playable { self.strictness * misses + self.levers.change(&choice) } else { f64::INFINITY };
         Prospect { choice, outlooks, conditions, loss }
     }
 
@@ -226,7 +248,9 @@ impl Planner<'_> {
                 let by = lever.place(other) - lever.place(value);
                 from.conditions.iter().zip(&odds).map(move |(it, odds)| (it, odds + it.slopes[at] * by))
             };
-            let loss = |other: f64| shifted(other).map(|(it, odds)| it.miss(odds)).sum::<f64>() + lever.change(other);
+            let loss = |other: f64| {
+                self.strictness * shifted(other).map(|(it, odds)| it.miss(odds)).sum::<f64>() + lever.change(other)
+            };
             let strides = STRIDES
                 .iter()
                 .flat_map(|stride| [-1.0, 1.0].map(|way| lever.at(lever.place(value) + way * stride * reach)));

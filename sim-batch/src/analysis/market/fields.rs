@@ -101,3 +101,22 @@ impl Fields {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_is_played_at_other_widths_and_lengths_with_its_ground_stretched() {
+        let text = "rules = 'dma'
+            field = { width = 20, length = 10, relief = [{ x = [10, 19], y = [0, 9], height = 1 }] }
+            units.spear = { attack = 5, defence = 5, speed = 1 }";
+        let fields = Fields::new(&Draft::parse("test", text).unwrap(), &[], None, &[]).unwrap();
+        assert_eq!(fields.all[0].sizes.len(), 1 + OTHER_SIZES.len());
+        for (size, [width, length]) in fields.all[0].sizes[1..].iter().zip(OTHER_SIZES) {
+            let (ground, values) = (size.arena.scenario().ground(), size.arena.scenario().values());
+            assert_eq!([ground.width, ground.length].map(|cells| cells as i64), [2 * width, length]);
+            assert_eq!(values["field.relief[0].x"], format!("[{width}, {}]", 2 * width - 1));
+        }
+    }
+}

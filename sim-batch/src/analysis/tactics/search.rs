@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use sim_core::{Facts, Scenario, SideOrders};
 
 use super::battles::{AS_WRITTEN, Encounter, OrderResults, rounded};
@@ -18,6 +19,8 @@ use crate::stats::score::EVEN;
 /// The search's run numbers begin here, so that the battles which `run` plays stay fresh.
 const FIRST_SEARCH_RUN: u64 = 1 << 48;
 const MOST_ROUNDS: usize = 4;
+/// Each group tries hunting at most this many unit types.
+const MOST_PREY: usize = 6;
 /// Each heat of a race keeps one contender in this many, and multiplies their battles by as much.
 const HEAT_FACTOR: u64 = 3;
 /// The first heat plays the usual battles divided by this.
@@ -75,7 +78,9 @@ impl<'s, 'a> OrderSearch<'s, 'a> {
         runs: u64,
     ) -> Self {
         let original = scenario.side_orders(encounter.side);
-        let stances = scenario.stances(encounter.side);
+        let mut stances = scenario.stances(encounter.side);
+        let quarry = commonest_enemies(scenario, encounter);
+        stances.retain(|stance| stance.get("prey").is_none_or(|prey| quarry.contains(&prey.to_string())));
         Self { lab, encounter, kinds, original, stances, runs, next_run: FIRST_SEARCH_RUN, attempts: Vec::new() }
     }
 
@@ -296,6 +301,18 @@ impl RaceResult {
 
 pub(super) fn is_stuck(score: f64) -> bool {
     (score - EVEN).abs() > STUCK
+}
+
+/// The enemy's unit types that are worth hunting: those that he has most of.
+fn commonest_enemies(scenario: &Scenario, encounter: Encounter<'_>) -> Vec<String> {
+    let briefing = scenario.briefing();
+    let mut counts = IndexMap::<String, u32>::new();
+    for group in scenario.side_orders(1 - encounter.side).groups {
+        *counts.entry(briefing.sides[encounter.enemy].groups[&group.name]["unit"].to_string()).or_default() +=
+            group.count;
+    }
+    counts.sort_by_key(|_, &count| Reverse(count));
+    counts.into_keys().take(MOST_PREY).collect()
 }
 
 /// The groups that are given orders of their own, the largest first.
