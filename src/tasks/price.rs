@@ -164,7 +164,7 @@ fn too_strong(prices: &Prices) -> Option<String> {
 /// `None` if every cost with a confirmed price lies within its interval.
 fn most_mispriced(prices: &Prices) -> Option<String> {
     let mut mispriced: Vec<_> =
-        prices.units.iter().filter(|(_, price)| !price.is_unsettled() && mispricing(price) > 1.0).collect();
+        prices.units.iter().filter(|(_, price)| price.confirmed_cost().is_some() && mispricing(price) > 1.0).collect();
     mispriced.sort_by(|(_, one), (_, other)| mispricing(other).total_cmp(&mispricing(one)));
     let ((name, price), others) = mispriced.split_first()?;
     let could_be_worse = |other: &Price| greatest_mispricing(other) >= mispricing(price);

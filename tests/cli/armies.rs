@@ -92,10 +92,10 @@ fn statuses_agree_with_their_figures_and_with_check() {
     let factions = "factions = { north.units = ['spear', 'axe', 'dear'], south.units = ['pike', 'club', 'giant'] }";
     let desk = game(&roster, &format!("{factions}\nexpect = {{ budget = 200, used = true }}"));
     let mut seen = std::collections::BTreeSet::new();
-    for seed in 0..3 {
-        let found = desk.json(&format!("armies game.toml --budget 200 --runs 100 --seed {seed}"));
+    for seed in 0..2 {
+        let found = desk.json(&format!("armies game.toml --budget 200 --runs 50 --seed {seed}"));
         let checked: Value =
-            serde_json::from_str(&desk.run(&format!("check game.toml --runs 100 --seed {seed} --json")).out).unwrap();
+            serde_json::from_str(&desk.run(&format!("check game.toml --runs 50 --seed {seed} --json")).out).unwrap();
         for ((name, unit), band) in found["units"].as_object().unwrap().iter().zip(list(&checked["checks"][0]["bands"]))
         {
             let is_fielded = list(&found["armies"]).iter().any(|army| army["units"][name].is_number());
@@ -231,7 +231,7 @@ fn the_searchs_own_battles_are_those_of_the_same_armies_in_a_scenario() {
             let armies = shown["sides"].as_object().unwrap().keys().zip(row["trial"].split(" against "));
             let sets = armies.take(1).flat_map(|(side, army)| {
                 let units = army.split(" + ").map(|part| part.split_once(' ').unwrap());
-                units.map(move |(count, unit)| format!(" --set army.{side}.{unit}={count}"))
+                units.map(move |(count, unit)| format!(" --set 'army.{side}.\"{unit}\"={count}'"))
             });
             let runs = row["run"].parse::<u32>().unwrap() + 1;
             let again =

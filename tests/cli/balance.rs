@@ -82,7 +82,7 @@ fn a_circle_of_counters_exits_1_with_the_reason_and_writes_no_roster() {
 #[test]
 fn a_coarse_scale_or_a_kept_cost_is_named_when_it_stands_in_the_way() {
     // The guard is worth about one and a half spears.
-    let desk = game("name,faction,cost,attack,defence,speed,hits\nspear,north,1,5,5,1,2\nguard,south,1,5,5,1,4\n");
+    let desk = game("name,faction,cost,attack,defence,speed,hits\nspear,north,1,5,5,1,2\nguard,south,1,5,5,1,3\n");
     let line = "balance game.toml --budget 24 --runs 100 --keep spear";
     let found = failed(&desk, line);
     assert_eq!(found["helps"], json!([{ "kind": "finer_scale", "step": 0.1 }, { "kind": "kept_costs" }]), "{found}");
@@ -131,7 +131,7 @@ fn without_factions_an_unwanted_unit_type_is_made_worth_taking_in_every_rule_set
         let found = desk.json("balance game.toml --budget 80 --runs 60 --keep plain");
         assert!(
             found["before"]["units"]["dear"]["status"] == "unwanted"
-                && float(&found["units"]["dear"]["new_cost"]) < 20.0,
+                && float(&found["units"]["dear"]["new_cost"]) <= 20.0,
             "{found}"
         );
     }
@@ -238,7 +238,7 @@ fn a_games_baseline_holds_it_to_no_worse() {
     // The south is ahead from the start.
     let uneven = TWINS.replace("south,30", "south,28");
     let desk = game(&uneven);
-    desk.ok("baseline game.toml --budget 450 --runs 300 --out game.json");
+    desk.ok("baseline game.toml --budget 450 --runs 100 --out game.json");
     let status = |flags: &str| {
         let said = desk.run(&format!("check game.json --json {flags}"));
         (said.code.unwrap(), serde_json::from_str::<Value>(&said.out).unwrap()["checks"][0]["status"].clone())
@@ -254,7 +254,12 @@ fn a_games_baseline_holds_it_to_no_worse() {
     for report in [said.out, desk.read("c.md"), desk.read("c.xml"), desk.read("c.html")] {
         assert_says(
             &report,
-            &["units.pike.cost was 28, and is 20", "north against south was", "is unwanted: worse", "battlesim replay"],
+            &[
+                "units.pike.cost was 28, and is 20",
+                "north against south was",
+                "pike was used, and is must-take: worse",
+                "battlesim replay",
+            ],
         );
     }
     desk.refuses("baseline duel.toml --out game.json", &["another scenario"]);

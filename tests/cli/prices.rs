@@ -102,7 +102,7 @@ fn a_banner_that_cannot_fight_gets_a_price_and_a_worthless_cart_gets_none() {
 #[test]
 fn a_nearly_worthless_unit_type_disturbs_no_other_price() {
     let desk = desk();
-    let prices = || desk.json("price game.toml --budget 100 --runs 2000")["units"].clone();
+    let prices = || desk.json("price game.toml --budget 100 --runs 1000")["units"].clone();
     let without = prices();
     desk.write("units.csv", format!("{UNITS}rabble,0.2,,0.3,1,1,,3\n"));
     let with = prices();

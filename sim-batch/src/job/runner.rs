@@ -136,7 +136,12 @@ impl Runner {
 
     /// What `work` makes of each of so many items, in order. It is for work that plays no battles.
     pub(crate) fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        self.pool.install(|| (0..count).into_par_iter().map(work).collect())
+        self.install(|| (0..count).into_par_iter().map(work).collect())
+    }
+
+    /// Does `work`, whose parallel parts then keep to these threads.
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
     }
 
     /// Has `work` done on every item, and gives the products to `deliver` in order.

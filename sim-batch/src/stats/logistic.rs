@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
 use super::math::{dot, logistic};
-use crate::job::runner::Runner;
 
 const NEWTON_STEPS: usize = 3;
 const MOST_GRADIENT_STEPS: usize = 40;
@@ -57,15 +58,15 @@ impl Regression {
         self.rows.push(Row { terms: start..self.terms.len(), successes, trials });
     }
 
-    /// Improves `weights`. The doubt of each is what it would be if the others were known.
-    pub fn fit(&self, priors: &[Belief], mut weights: Vec<f64>, runner: &Runner) -> Vec<Belief> {
+    /// Improves `weights`, on the threads of the current pool. The doubt of each is what it would be if the others were known.
+    pub fn fit(&self, priors: &[Belief], mut weights: Vec<f64>) -> Vec<Belief> {
         let precisions: Vec<_> = priors.iter().map(|prior| 1.0 / (prior.doubt * prior.doubt)).collect();
         let mut diagonal = precisions.clone();
         for _ in 0..NEWTON_STEPS {
             let chances: Vec<_> = self.rows.iter().map(|row| logistic(self.sum(row, &weights))).collect();
             let steepness = |at: usize| self.rows[at].trials * chances[at] * (1.0 - chances[at]);
             let pulls = (0..priors.len()).map(|at| precisions[at] * (priors[at].mean - weights[at])).collect();
-            let gradient = self.spread(pulls, runner, |at, row| row.successes - row.trials * chances[at]);
+            let gradient = self.spread(pulls, |at, row| row.successes - row.trials * chances[at]);
             diagonal.clone_from(&precisions);
             for (at, row) in self.rows.iter().enumerate() {
                 for &(place, value) in &self.terms[row.terms.clone()] {
@@ -74,7 +75,7 @@ impl Regression {
             }
             let mut step = solve(gradient, &diagonal, |way| {
                 let of_priors = way.iter().zip(&precisions).map(|(along, precision)| along * precision).collect();
-                self.spread(of_priors, runner, |at, row| steepness(at) * self.sum(row, way))
+                self.spread(of_priors, |at, row| steepness(at) * self.sum(row, way))
             });
             let misfit = self.misfit(priors, &weights);
             for _ in 0..MOST_HALVINGS {
@@ -98,8 +99,8 @@ impl Regression {
     }
 
     /// Adds to `totals` each row's terms, times the `factor` of that row and its index.
-    fn spread(&self, mut totals: Vec<f64>, runner: &Runner, factor: impl Fn(usize, &Row) -> f64 + Sync) -> Vec<f64> {
-        let parts = runner.map(PARTS, |part| {
+    fn spread(&self, mut totals: Vec<f64>, factor: impl Fn(usize, &Row) -> f64 + Sync) -> Vec<f64> {
+        let parts = (0..PARTS).into_par_iter().map(|part| {
             let mut sums = vec![0.0; totals.len()];
             for at in part * self.rows.len() / PARTS..(part + 1) * self.rows.len() / PARTS {
                 let factor = factor(at, &self.rows[at]);
@@ -109,7 +110,10 @@ impl Regression {
             }
             sums
         });
-        parts.iter().for_each(|sums| totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum));
+        parts
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|sums| totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum));
         totals
     }
 
@@ -161,7 +165,7 @@ mod tests {
         regression.add_term(1, 2.0);
         regression.end_row(3000.0, 9000.0);
         let priors = [(0.0, 100.0), (0.0, 100.0), (0.5, 2.0)].map(|(mean, doubt)| Belief { mean, doubt });
-        let fitted = regression.fit(&priors, vec![0.0; 3], &Runner::new(Some(2)).unwrap());
+        let fitted = regression.fit(&priors, vec![0.0; 3]);
         for (found, expected) in fitted.iter().zip([ln(3.0), -ln(6.0) / 2.0, 0.5]) {
             assert!((found.mean - expected).abs() < 1e-3, "{fitted:?}");
         }

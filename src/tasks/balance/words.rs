@@ -106,9 +106,9 @@ pub fn reason(found: &Balanced, unit: &str) -> String {
         (Use::Unwanted, _) if !is_dearer => "was unwanted".to_owned(),
         (Use::Unavailable, _) if !is_dearer => "could not be bought".to_owned(),
         (_, Some(pair @ (name, other, own))) if !is_dearer || has_it(&pair) => {
-            format!("{name} scored {} against {other}", whole_percent(own.score))
+            format!("{name} scored {}% against {other}", whole_percent(own.score))
         }
-        (Use::Used, _) if is_dearer => format!("had {} of the best armies' money", whole_percent(was.share)),
+        (Use::Used, _) if is_dearer => format!("had {}% of the best armies' money", whole_percent(was.share)),
         _ => "to keep in step with the other changes".to_owned(),
     }
 }

@@ -35,6 +35,7 @@ const REPLY_SHARE: f64 = 0.5;
 /// Between seeds, the mixes that a search finds differ about as much as the scores of [`PairFinding::searched`] battles
 /// would. A short search may also overlook a whole kind of army, which adds log-odds of this over those battles.
 const OVERSIGHT: f64 = 100.0;
+const MOST_OVERSIGHT: f64 = 0.5;
 /// A mix is in doubt if a reply clearly gains more than this.
 const BEATEN: f64 = 0.04;
 /// A unit type is in doubt until it is surely good, or surely this far below the bar, where no better search would save it.
@@ -121,8 +122,10 @@ impl PairFinding {
         let (low, high) = self.counts.interval_at(z);
         let (least, most) = self.counts.interval_at(Z);
         let middle = (least + most) / 2.0;
-        let error =
-            length(&[(self.searched * middle * (1.0 - middle)).recip().sqrt(), (OVERSIGHT / self.searched).min(1.0)]);
+        let error = length(&[
+            (self.searched * middle * (1.0 - middle)).recip().sqrt(),
+            (OVERSIGHT / self.searched).min(MOST_OVERSIGHT),
+        ]);
         let of_search = |way: f64| logistic(log_odds(middle) + way * Z * error) - middle;
         let [below, above] =
             [[score.score - low, of_search(-1.0)], [high - score.score, of_search(1.0)]].map(|errors| length(&errors));

@@ -22,6 +22,7 @@ use crate::analysis::market::{
     BoughtArmy, Bouts, Demand, FieldDrafts, Fields, Market, Purse, ReplayCommand, Shop, check_budget, no_room,
 };
 use crate::error::Error;
+use crate::stats::score::EVEN;
 
 /// A search that is given this many runs makes its usual effort.
 pub(super) const USUAL_RUNS: f64 = 1000.0;
@@ -74,6 +75,14 @@ impl Setup {
             |band: &FactionBand| Some(FactionBand { pair: [place(band.pair[0])?, place(band.pair[1])?], ..*band });
         target.factions = target.factions.iter().filter_map(renumbered).collect();
         target.used.retain(|unit| market.units().contains(unit));
+        if scenario.balance().is_some_and(|written| written.used.is_empty()) {
+            // No good army can be expected of a faction that is meant to lose.
+            let is_weak = |faction: usize, FactionBand { pair, band }: &FactionBand| {
+                (pair[0] == faction && band[1].to_f64() < EVEN) || (pair[1] == faction && band[0].to_f64() > EVEN)
+            };
+            let can_win = |faction: &usize| !target.factions.iter().any(|band| is_weak(*faction, band));
+            target.used.retain(|&unit| market.factions_of(unit).iter().any(can_win));
+        }
         let runs = (lab.effort.runs as f64).min(if lab.effort.precision.is_some() { USUAL_RUNS } else { MOST_RUNS });
         Ok(Self { market, version: Version { costs, tunings: Vec::new(), fields }, target, runs })
     }

@@ -290,12 +290,10 @@ impl<'a> Study<'a> {
         pairs: Vec<([BoughtArmy; 2], u64)>,
         purpose: Purpose,
     ) -> Result<WinCounts, Error> {
-        let mut all = Vec::new();
-        for (armies, battles) in &pairs {
-            for _ in 0..*battles {
-                all.push(fields.bout(fields.draw(&mut self.dice), armies.each_ref(), all.len() as u64));
-            }
-        }
+        let all: Vec<_> = pairs
+            .iter()
+            .flat_map(|(armies, battles)| fields.bouts(armies.each_ref(), *battles, &mut self.dice))
+            .collect();
         let mut results = bouts.play(self.market, &all, purpose)?.into_iter();
         let mut total = WinCounts::default();
         for (armies, battles) in pairs {

@@ -124,13 +124,18 @@ pub fn balance(lab: &mut Lab<'_>, draft: &Draft, request: &BalanceRequest<'_>) -
     let may_stay = request.step.is_none() || start == written;
     let mut best = None;
     if before.obstacles.is_empty() && may_stay {
-        best =
-            Some(balancer.try_afresh(written, HEARINGS_BEFORE, "confirming: ")?).filter(|it| it.obstacles.is_empty());
+        best = Some(balancer.try_afresh(written.clone(), HEARINGS_BEFORE, "confirming: ")?)
+            .filter(|it| it.obstacles.is_empty());
     }
-    let after = match best {
+    let mut after = match best {
         Some(after) => after,
         None => balancer.mend(start)?,
     };
+    if may_stay && after.choice != written && before.shortfall() < after.shortfall() {
+        // Changes that make the game no better are not worth making.
+        let unchanged = balancer.try_afresh(written, HEARINGS_AFTER, "confirming: ")?;
+        after = if unchanged.shortfall() < after.shortfall() { unchanged } else { after };
+    }
     let helps = balancer.helps(&after, &kept);
     Ok(balancer.report(&before, after, helps))
 }

@@ -86,7 +86,9 @@ pub(super) fn helps(
     if !kept.is_empty() && would_help(&Levers::new([&levers.all, kept].concat(), market), market) {
         helps.push(Help::KeptCosts);
     }
-    if let Some(unit) = mainstay {
+    let has_other_troops =
+        |&unit: &usize| market.factions_of(unit).into_iter().all(|faction| market.troops(faction).len() > 1);
+    if let Some(unit) = mainstay.filter(has_other_troops) {
         let mut limited = market.clone();
         let limits = limited.factions.iter_mut().flat_map(|faction| &mut faction.units).filter(|(own, _)| *own == unit);
         limits.for_each(|(_, limit)| limit.most = Some(Amount::Share(Exact::new(1, 4))));

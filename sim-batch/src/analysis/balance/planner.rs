@@ -19,6 +19,8 @@ const FACTION_ROOM: f64 = 0.085;
 /// A unit type's best army is aimed this far above the least score of a good one, and at least [`UNDER_EVEN`] below one half.
 const UNIT_ROOM: f64 = 0.05;
 const UNDER_EVEN: f64 = 0.02;
+/// Another search should field a unit type too, if it has this share of the best armies' money.
+const SURELY_FIELDED: f64 = 0.08;
 /// The forecast expects a target to be met if every score is this far inside it.
 const EXPECTED_ROOM: f64 = 0.02;
 /// A miss of the aim weighs this times its square in log-odds, against the changes. Five points are then about as bad as
@@ -182,7 +184,13 @@ impl Planner<'_> {
             let built =
                 Mix::from_iter(outlook.best_that(Demand::BuiltOn(unit)).map(|quest| (quest.armies[0].clone(), 1.0)));
             let aim = [(good + UNIT_ROOM).min(EVEN - UNDER_EVEN), 1.0];
-            conditions.push(self.condition(buyer, [&built, &outlook.open.camps[0].mix], [good, 1.0], aim));
+            let best = &outlook.open.camps[0].mix;
+            let mut condition = self.condition(buyer, [&built, best], [good, 1.0], aim);
+            // The best armies may want a few of a unit type that no army should be built on.
+            let share: f64 = best.iter().map(|(army, share)| share * army.share(unit, buyer.purse.costs)).sum();
+            condition.log_odds *= 1.0 - (share / SURELY_FIELDED).min(1.0);
+            condition.is_met |= share >= SURELY_FIELDED;
+            conditions.push(condition);
         }
         conditions
     }

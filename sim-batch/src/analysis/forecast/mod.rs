@@ -105,7 +105,7 @@ impl Forecast {
             regression.end_row(counts.score() * counts.runs() as f64, counts.runs() as f64);
         }
         let start = priors.iter().map(|(key, prior)| self.beliefs.get(key).unwrap_or(prior).mean).collect();
-        let fitted = regression.fit(&Vec::from_iter(priors.values().copied()), start, runner);
+        let fitted = runner.install(|| regression.fit(&Vec::from_iter(priors.values().copied()), start));
         self.beliefs = priors.into_keys().zip(fitted).collect();
         for (&own, &enemy) in units.iter().flat_map(|own| units.iter().map(move |enemy| (own, enemy))) {
             self.counters[own][enemy] = [0, 1].map(|form| self.weighed(against_term(own, enemy, form)));

@@ -200,19 +200,19 @@ impl<'a> Lab<'a> {
 
     /// Plays `count` battles that each have a set-up of their own, and returns what was kept of each.
     ///
-    /// `play` is given a battle's index and, if rows are wanted, the buffer to write its row to. It returns the outcome
+    /// `play` is given its thread's own state, a battle's index and, if rows are wanted, the buffer to write its row to. It returns the outcome
     /// and what to keep of it, or `None` if the battle cannot be played.
-    pub(super) fn play_singly<T: Send>(
+    pub(super) fn play_singly<S: Default, T: Send>(
         &mut self,
         count: usize,
-        play: impl Fn(usize, Option<(&mut Vec<u8>, &ExtraColumns)>) -> Option<(Outcome, T)> + Sync,
+        play: impl Fn(&mut S, usize, Option<(&mut Vec<u8>, &ExtraColumns)>) -> Option<(Outcome, T)> + Sync,
     ) -> Result<Vec<Option<T>>, Error> {
         let (mut out, extra_columns) = self.rows.as_mut().map(|(out, columns)| (out, &*columns)).unzip();
-        let work = |(): &mut (), claim| {
+        let work = |state: &mut S, claim| {
             let mut rows = Vec::new();
             let mut played = Vec::new();
             let piece = play_piece(claim, |index| {
-                let battle = play(index as usize, extra_columns.map(|columns| (&mut rows, columns)));
+                let battle = play(state, index as usize, extra_columns.map(|columns| (&mut rows, columns)));
                 let work = battle.as_ref().map_or(0, |(outcome, _)| outcome.unit_steps);
                 played.push(battle);
                 work

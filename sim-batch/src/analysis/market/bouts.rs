@@ -41,6 +41,10 @@ impl<'a> Bout<'a> {
         self.site.size.arena.line_up(armies).or_else(|_| self.site.field.as_written().size.arena.line_up(armies))
     }
 
+    fn is_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self.site.size, other.site.size) && self.armies() == other.armies()
+    }
+
     fn label(&self, market: &Market) -> String {
         let (names, armies) = (self.side_names(), self.armies());
         let [first, second] = [0, 1].map(|side| armies[side].map_or(names[side].clone(), |army| market.in_words(army)));
@@ -55,9 +59,11 @@ impl Bouts<'_, '_> {
         let first_run = self.played;
         self.played += bouts.len() as u64;
         let seed = self.lab.seed;
-        self.lab.play_singly(bouts.len(), |index, rows| {
+        self.lab.play_singly(bouts.len(), |last: &mut Option<(usize, Option<Lineup<'_>>)>, index, rows| {
             let bout = &bouts[index];
-            let lineup = bout.line_up().ok()?;
+            // Drawing up small armies takes as long as their battle, so a run of like bouts does it once.
+            last.take_if(|(earlier, _)| !bouts[*earlier].is_like(bout));
+            let lineup = last.get_or_insert_with(|| (index, bout.line_up().ok())).1.as_ref()?;
             let run = first_run + index as u64;
             let outcome = lineup.play(purpose, seed, run)?;
             if let Some((rows, extra)) = rows {

@@ -83,8 +83,17 @@ impl Fields {
         self.kept.is_some()
     }
 
-    pub fn draw(&self, dice: &mut Dice) -> Site<'_> {
-        pick(dice, &self.all).draw(dice)
+    /// So many bouts between two armies, on fields and sizes that are drawn by lot. Those that are alike come together.
+    pub fn bouts<'a>(&'a self, armies: [&'a BoughtArmy; 2], count: u64, dice: &mut Dice) -> Vec<Bout<'a>> {
+        let first = dice.below(2);
+        let draw = |number: u64| {
+            let field = dice.below(self.all.len() as u64) as usize;
+            (field, dice.below(self.all[field].sizes.len() as u64) as usize, number % 2)
+        };
+        let mut drawn: Vec<_> = (first..first + count).map(draw).collect();
+        drawn.sort_unstable();
+        let site = |field: usize, size: usize| Site { field: &self.all[field], size: &self.all[field].sizes[size] };
+        drawn.into_iter().map(|(field, size, number)| self.bout(site(field, size), armies, number)).collect()
     }
 
     /// Battle `number` between two armies. Unless one side is kept, they change sides from each number to the next.

@@ -6,7 +6,7 @@ use super::{BoughtArmy, Market, Purse, SLACK};
 
 /// An army is built on a unit type of fighters if it spends this share of the budget on it, or all that its limit allows.
 /// Of a leader or a support, one unit is enough.
-const BUILT_ON: f64 = 0.15;
+const BUILT_ON: f64 = 0.25;
 /// An exchange gives up one unit, or units for one of these shares of the budget.
 const EXCHANGED_SHARES: [f64; 3] = [0.1, 0.3, 1.0];
 /// An army has at most this many unit types, besides those that it must have.
