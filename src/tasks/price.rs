@@ -92,8 +92,8 @@ fn verdict(prices: &Prices) -> String {
     if unpriceable.len() == names(|price| !price.is_kept()).len() {
         return "None of these unit types can be priced against the others.".to_owned();
     }
-    let unsettled = names(Price::is_unsettled);
-    let rough = names(|price| price.status == PriceStatus::Plateau);
+    let unsettled = names(Price::is_unconfirmed);
+    let rough = names(|price| price.status == PriceStatus::Plateau && !price.is_unconfirmed());
     let mut clauses = Vec::from_iter(most_mispriced(prices).or_else(|| most_uneven(prices)));
     if !unsettled.is_empty() {
         let opening = if clauses.is_empty() { "The" } else { "the" };

@@ -190,6 +190,39 @@ fn an_empty_cell_is_filled_and_a_value_from_the_command_line_is_written() {
 }
 
 #[test]
+fn a_toml_roster_keeps_its_comments_and_its_scale() {
+    let text = "# Mine\r\nroster_scale.men = 40\r\n[units]\r\nspear = { faction = 'n', cost = 10, attack = 5, defence = 5, speed = 1, hits = 2 }\r\n\
+        [units.pike]\r\nfaction = 's'\r\ncost = 10\r\nattack = 5\r\ndefence = 5\r\nspeed = 1\r\nhits  =  6 # too many\r\n";
+    let desk = game("");
+    desk.write("units.toml", text);
+    desk.ok(&format!("{MEND_HITS} --set roster=units.toml --write-roster new.toml"));
+    assert_eq!(desk.read("new.toml"), text.replace("  6 #", "  2 #"));
+    desk.ok("price game.toml --budget 100 --runs 2 --set roster=units.toml --write-roster fair.toml");
+    assert!(desk.read("fair.toml").starts_with("roster_scale.men = 40\n"));
+}
+
+#[test]
+fn a_number_that_could_be_thousands_is_written_so_that_it_cannot() {
+    let desk = game("name;faction;cost;attack;defence;speed;hits\nspear;n;10;5;5;1;2\npike;s;10;5;5;1;6\n");
+    desk.ok(&format!("{MEND_HITS} --set units.pike.attack=5.125 --write-roster new.csv"));
+    assert_eq!(desk.json("show game.toml --set roster=new.csv")["units"]["pike"]["attack"], 5.125);
+}
+
+#[test]
+fn too_few_runs_confirm_nothing_and_useless_changes_are_dropped() {
+    let desk = game(TWINS);
+    let found = failed(&desk, "balance game.toml --budget 450 --runs 1 --write-roster new.csv");
+    assert!(found["roster"].is_null() && !desk.path("new.csv").exists(), "{found}");
+    // Only the club may change, and the south wins without it.
+    desk.write("units.csv", TWINS.replace("pike,south,30", "pike,south,10"));
+    let found = failed(&desk, &format!("{BALANCE} --keep spear,axe,pike"));
+    assert_eq!(
+        json!([found["set"], found["obstacles"][0]["mainstay"], found["helps"][0]["kind"]]),
+        json!([[], "pike", "kept_costs"])
+    );
+}
+
+#[test]
 fn a_workbook_comes_back_with_its_other_sheets_and_formulas() {
     let units = "name,faction,cost,attack,defence,speed,hits,notes\nspear,n,10,5,5,1,2,C2*2=20\npike,s,10,5,5,1,@,x";
     let book = |hits: &str| {

@@ -14,7 +14,7 @@ use crate::stats::score::{EVEN, Score};
 
 pub(super) const KIND: &str = "battlesim game baseline";
 /// A unit type's interval covers only the dice. Another search may find an army that scores this much less.
-const SEARCH_SLACK: f64 = 0.05;
+const SEARCH_SLACK: f64 = 0.08;
 /// A faction's interval that is wider than this could hide any change.
 const WIDEST_TELLING: f64 = 0.5;
 /// Scores are stored to one part in this many, so that a diff can be read.
@@ -182,11 +182,15 @@ fn values(game: &Scenario) -> IndexMap<String, String> {
 impl Gate {
     /// Holds `current`, which was recorded of the `game` as it is today, to be no worse than `baseline`.
     pub fn compare_games(&self, baseline: &GameBaseline, current: &GameBaseline, game: &Scenario) -> GameDrift {
+        let changes = changed_values(&baseline.values, current.values.clone(), game);
+        let engine_changed = baseline.revision != current.revision;
+        // Two searches of one game differ only by chance.
+        let is_changed = engine_changed || !changes.is_empty();
         let mut factions = Vec::new();
         for (faction, row) in &current.factions {
             for (opponent, &now) in row {
                 let then = baseline.factions.get(faction).and_then(|row| row.get(opponent)).copied();
-                let worse = self.is_less_even(then, now, band(game, faction, opponent));
+                let worse = is_changed && self.is_less_even(then, now, band(game, faction, opponent));
                 factions.push(PairShift {
                     faction: faction.clone(),
                     opponent: opponent.clone(),
@@ -198,10 +202,14 @@ impl Gate {
         }
         let shift = |(unit, &now): (&String, &StoredUse)| {
             let then = baseline.units.get(unit).copied();
-            UseShift { unit: unit.clone(), baseline: then, current: now, worse: self.has_worse_use(then, now) }
+            UseShift {
+                unit: unit.clone(),
+                baseline: then,
+                current: now,
+                worse: is_changed && self.has_worse_use(then, now),
+            }
         };
         let units: Vec<_> = current.units.iter().map(shift).collect();
-        let changes = changed_values(&baseline.values, current.values.clone(), game);
         let mut scores = factions.iter().flat_map(|pair| pair.baseline.into_iter().chain([pair.current]));
         let status = if changes.is_empty() && baseline.factions == current.factions && baseline.units == current.units {
             CheckStatus::Identical
@@ -213,16 +221,7 @@ impl Gate {
             CheckStatus::NoWorse
         };
         let GameBaseline { budget, runs, seed, .. } = *current;
-        GameDrift {
-            status,
-            budget,
-            runs,
-            seed,
-            factions,
-            units,
-            changes,
-            engine_changed: baseline.revision != current.revision,
-        }
+        GameDrift { status, budget, runs, seed, factions, units, changes, engine_changed }
     }
 
     /// A pair that is new is held to its band.

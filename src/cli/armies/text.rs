@@ -5,7 +5,7 @@ use battlesim::render::report::Report;
 use battlesim::render::table::Table;
 use battlesim::render::words::{cost, decimal, percent, score, score_with_margin};
 use battlesim::tasks::Findings;
-use sim_batch::analysis::Armies;
+use sim_batch::analysis::{Armies, UnitUse};
 
 pub fn report(armies: &Armies) -> Report {
     let budget = decimal(armies.budget);
@@ -29,6 +29,13 @@ pub fn report(armies: &Armies) -> Report {
     report = report
         .text(format!("Each unit type's share of the money, and the score against {opponent} of the best army with it and without it:"))
         .table(units(armies));
+    let counter = |(name, unit): (&String, &UnitUse)| {
+        Some(format!(
+            "The score with {name} is against the best armies of {}, which is where it is good.",
+            unit.best_against.as_ref()?
+        ))
+    };
+    report = report.lines(armies.units.iter().filter_map(counter));
     if !armies.factions.is_empty() {
         report = report.text("The row's best armies against the column's:").table(factions(armies));
     }

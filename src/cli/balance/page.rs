@@ -14,11 +14,14 @@ pub fn sections(BalanceResult { found, .. }: &BalanceResult) -> Vec<Section> {
         charts.extend([faction_chart("The factions before", before), faction_chart("The factions after", after)]);
     }
     charts.push(units(&found.first));
-    let commands = after.armies.iter().map(|fielded| (with_faction(&fielded.army), fielded.army.replay.clone()));
+    let commands = after
+        .armies
+        .iter()
+        .map(|fielded| (with_faction(&fielded.army), format!("{} --html battle.html", fielded.army.replay)));
     vec![
         Section { beside_verdict: words::reservations(found), ..Section::of(charts) },
         Section {
-            heading: "The best armies after the changes".to_owned(),
+            heading: "Battles to watch".to_owned(),
             commands: commands.collect(),
             ..Section::of(vec![best_armies_chart(after)])
         },

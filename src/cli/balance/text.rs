@@ -11,7 +11,7 @@ use sim_batch::analysis::{Balanced, BeforeAndAfter};
 pub fn report(result: &BalanceResult) -> Report {
     let found = &result.found;
     let budgets = listed(found.budgets.iter().map(|&budget| decimal(budget)));
-    let which = if found.balanced { "The costs" } else { "The costs that came nearest" };
+    let which = if found.balanced || found.set.is_empty() { "The costs" } else { "The costs that came nearest" };
     let mut report = Report::new(result.verdict())
         .text(format!(
             "{which}, for armies of {budgets}, and what good armies made of each unit type before and after:"
@@ -23,14 +23,16 @@ pub fn report(result: &BalanceResult) -> Report {
     }
     let after = &found.first.after;
     let roster = match &result.roster {
-        Some(path) => Some(format!("The roster with these changes is in {path}.")),
-        None => result.is_roster_withheld.then(|| "No roster is written, since the factions are not even.".to_owned()),
+        Some(path) => Some(format!("The roster is in {path}.")),
+        None => result
+            .is_roster_withheld
+            .then(|| "No roster is written, since the factions are not known to be even.".to_owned()),
     };
     report
-        .text(format!("The best armies for {} after the changes, from a fresh search:", decimal(after.budget)))
+        .text(format!("The best armies for {} at these costs, from a fresh search:", decimal(after.budget)))
         .table(table(&after.armies))
         .lines(commands(&after.armies[..1], &[]))
-        .lines(words::must_takes(found).into_iter().chain(words::reservations(found)).chain(roster))
+        .lines(words::reservations(found).into_iter().chain(roster))
 }
 
 fn costs(found: &Balanced) -> Table {
@@ -45,10 +47,11 @@ fn costs(found: &Balanced) -> Table {
 }
 
 fn tuned(found: &Balanced) -> Table {
-    let mut table = Table::new(["tuned", "value", "new value"]);
+    let mut table = Table::new(["tuned", "value", "new value", "why"]);
     for (path, tuned) in &found.tuned {
+        let why = if tuned.new_value == tuned.value { String::new() } else { words::reason_to_tune(found, path) };
         let new_value = tuned.new_value.filter(|_| tuned.new_value != tuned.value).map_or("-".to_owned(), decimal);
-        table.row([path.clone(), tuned.value.map_or("none".to_owned(), decimal), new_value]);
+        table.row([path.clone(), tuned.value.map_or("none".to_owned(), decimal), new_value, why]);
     }
     table
 }

@@ -1,25 +1,25 @@
-//! Changing cells of a CSV file, whose encoding, separator, quotes and line breaks stay as they are.
+//! Changing cells of a CSV file, whose separator, quotes and line breaks stay as they are.
 
-use std::io;
 use std::ops::Range;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use sim_core::CellPosition;
 
 use super::CellEdit;
-use crate::load::{closing_quote, declared_separator, decode, separators, with_plain_line_breaks};
+use crate::load::{closing_quote, declared_separator, separators, with_plain_line_breaks};
 
-pub fn edited(bytes: &[u8], edits: &[CellEdit]) -> io::Result<Vec<u8>> {
-    let (mut text, encoding) = decode(bytes)?;
+/// A number with this many digits after its mark could be thousands.
+const DIGITS_OF_THOUSANDS: usize = 3;
+
+/// `None` if the `text` lacks a row.
+pub fn edited(mut text: String, edits: &[CellEdit]) -> Option<String> {
     let plain = with_plain_line_breaks(&text);
-    let Some(separator) = edits.first().and_then(|(cell, _)| separators(&plain).get(cell.sheet).copied()) else {
-        return Ok(bytes.to_vec());
-    };
+    let Some((first, _)) = edits.first() else { return Some(text) };
+    let separator = separators(&plain)[first.sheet];
     // A first line that names the separator is no row.
     let cells = cells(&text, separator.into(), declared_separator(&plain).is_none().into());
     let is_comma_number = |cell: &str| {
         cell.split_once(',').is_some_and(|parts| {
-            [parts.0, parts.1].iter().all(|part| part.parse::<u32>().is_ok()) && parts.1.len() != 3
+            [parts.0, parts.1].iter().all(|part| part.parse::<u32>().is_ok()) && parts.1.len() != DIGITS_OF_THOUSANDS
         })
     };
     let has_decimal_commas =
@@ -28,9 +28,13 @@ pub fn edited(bytes: &[u8], edits: &[CellEdit]) -> io::Result<Vec<u8>> {
     let mut replacements = Vec::new();
     for (cell, number) in edits {
         let (row, column) = cell.position;
-        let number = if has_decimal_commas { number.to_string().replace('.', ",") } else { number.to_string() };
+        let mut number = number.to_f64().to_string();
+        if separator != b',' && number.split_once('.').is_some_and(|(_, digits)| digits.len() == DIGITS_OF_THOUSANDS) {
+            number.push('0');
+        }
+        let number = if has_decimal_commas { number.replace('.', ",") } else { number };
         let last = cells.iter().rfind(|((own_row, own_column), _)| *own_row == row && *own_column <= column);
-        let ((_, last_column), span) = last.ok_or_else(|| io::Error::other(format!("it has no row {row}")))?;
+        let ((_, last_column), span) = last?;
         replacements.push(match column - last_column {
             0 => (digits_of(&text, span.clone()), column, 0, number),
             missing => (span.end..span.end, column, missing, number),
@@ -43,13 +47,7 @@ pub fn edited(bytes: &[u8], edits: &[CellEdit]) -> io::Result<Vec<u8>> {
         text.replace_range(span.clone(), &(char::from(separator).to_string().repeat(missing - given) + number));
     }
 
-    let mark = encoding_rs::Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
-    let encoded: Vec<u8> = match encoding {
-        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => encoding.encode(&text).0.into_owned(),
-    };
-    Ok([&bytes[..mark], &encoded].concat())
+    Some(text)
 }
 
 /// Where each cell lies in the `text`, whose first line is row number `row`.
@@ -65,7 +63,7 @@ fn cells(text: &str, separator: char, mut row: u64) -> Vec<(CellPosition, Range<
     }
 }
 
-/// The number within a cell, so that its quotes stay and so does a `+` or a `pts`. Without digits it is the whole cell.
+/// The number within a cell, so that its quotes stay and so does the `+` of `4+`. Without digits it is the whole cell.
 fn digits_of(text: &str, cell: Range<usize>) -> Range<usize> {
     let own = &text[cell.clone()];
     let is_digit = |sign: char| sign.is_ascii_digit();

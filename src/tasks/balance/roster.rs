@@ -4,11 +4,11 @@ use std::path::Path as FilePath;
 
 use sim_batch::analysis::write_units;
 use sim_batch::{Error, Tunable};
-use sim_core::{Draft, Exact, Fact, Override, Path, Problem, RosterCell, Scenario};
+use sim_core::{Draft, Exact, Fact, Override, Path, Problem, Scenario};
 
 use crate::load::{Loaded, WORKBOOKS, has_extension};
 use crate::outputs::FileKind;
-use crate::outputs::roster::{CellEdit, Original};
+use crate::outputs::roster::Original;
 use crate::tasks::Context;
 
 pub struct RosterWriter<'a> {
@@ -34,23 +34,24 @@ impl<'a> RosterWriter<'a> {
         let free = scenario.offers().into_iter().filter(|offer| !kept.contains(&offer.name));
         let costs = free.map(|offer| Path::of(&["units", &offer.name, "cost"]));
         let paths = costs.chain(tuned.iter().map(|tunable| tunable.path().clone()).filter(is_of_unit));
-        let mut edits: Option<Vec<_>> = paths.map(|path| Some((cell_of(scenario, &path)?, Exact::whole(1)))).collect();
-        edits.take_if(|_| given.iter().any(|path| edit(scenario, path).is_none()));
-        let original = loaded.roster_path.as_deref().map(|source| Original::read(source, path)).transpose()?.flatten();
-        let original = original.filter(|_| edits.is_some());
-        let problem = |cause: String| Problem::new(format!("{} {}", FileKind::ROSTER.flag(), path.display()), cause);
-        match original.as_ref().zip(edits) {
-            Some((original, edits)) => _ = original.edited(&edits).map_err(|error| cannot_edit(path, &error))?,
-            None if has_extension(path, &WORKBOOKS) => {
-                let cause =
-                    "a workbook is written only as a copy of the roster's own, with a cell for all that may change";
-                return Err(problem(cause.to_owned()).fix("end its name in .csv").into());
-            }
-            None if !has_extension(path, &["toml", "csv"]) => {
-                let cause = "a roster is written as TOML or CSV, or as the kind of file that it was read from";
-                return Err(problem(cause.to_owned()).fix("end its name in .toml or .csv").into());
-            }
-            None => {}
+        let paths: Vec<_> = paths.filter(|path| !given.contains(path)).chain(given.iter().cloned()).collect();
+        let trial: Vec<_> = paths.iter().map(|path| (path, Exact::whole(1))).collect();
+        let mut original =
+            loaded.roster_path.as_deref().map(|source| Original::read(source, path)).transpose()?.flatten();
+        let edited = original
+            .as_ref()
+            .map(|original| original.edited(scenario, &trial))
+            .transpose()
+            .map_err(|error| cannot_edit(path, &error))?;
+        original
+            .take_if(|_| edited.flatten().is_none() || given.iter().any(|path| number_at(scenario, path).is_none()));
+        if original.is_none() && !has_extension(path, &["toml", "csv"]) {
+            let cause = if has_extension(path, &WORKBOOKS) {
+                "a workbook is written only as a copy of the roster's own, with a cell for all that may change"
+            } else {
+                "a roster is written as TOML or CSV, or as the kind of file that it was read from"
+            };
+            return Err(Problem::new(place(path), cause).fix("end its name in .toml or .csv").into());
         }
         Ok(Self { path, draft: loaded.draft.clone(), given, original })
     }
@@ -69,14 +70,16 @@ impl<'a> RosterWriter<'a> {
         }
         let scenario = self.draft.compile_without_armies()?;
         let Some(file) = context.outputs.file(FileKind::ROSTER) else { return Ok(()) };
-        match &self.original {
-            Some(original) => {
-                let mut edits: Vec<_> =
-                    changed.iter().chain(&self.given).filter_map(|path| edit(&scenario, path)).collect();
-                edits.sort_by_key(|(cell, _)| (cell.sheet, cell.position));
-                edits.dedup();
-                file.write(&original.edited(&edits).map_err(|error| cannot_edit(self.path, &error))?)?;
+        for path in self.given {
+            if !changed.contains(&path) {
+                changed.push(path);
             }
+        }
+        let paths = changed.iter().filter(|path| is_of_unit(path));
+        let numbers: Vec<_> = paths.filter_map(|path| Some((path, number_at(&scenario, path)?))).collect();
+        let edited = self.original.map(|original| original.edited(&scenario, &numbers)).transpose();
+        match edited.map_err(|error| cannot_edit(self.path, &error))?.flatten() {
+            Some(bytes) => file.write(&bytes)?,
             None => write_units(&scenario, has_extension(self.path, &["csv"]), file)?,
         }
         context.outputs.write_digest(FileKind::ROSTER)
@@ -87,19 +90,15 @@ fn is_of_unit(path: &Path) -> bool {
     path.keys().first() == Some(&"units")
 }
 
-fn cell_of(scenario: &Scenario, path: &Path) -> Option<RosterCell> {
-    let ["units", unit, ref keys @ ..] = path.keys()[..] else { return None };
-    scenario.sheet_cell(unit, keys)
+fn number_at(scenario: &Scenario, path: &Path) -> Option<Exact> {
+    if let Some(Fact::Number(number)) = scenario.written_value(path) { Some(number) } else { None }
 }
 
-/// The cell for `path`, with the scenario's number there; `None` if either is missing.
-fn edit(scenario: &Scenario, path: &Path) -> Option<CellEdit> {
-    let Some(Fact::Number(number)) = scenario.written_value(path) else { return None };
-    Some((cell_of(scenario, path)?, number))
+fn place(path: &FilePath) -> String {
+    format!("{} {}", FileKind::ROSTER.flag(), path.display())
 }
 
 fn cannot_edit(path: &FilePath, error: &std::io::Error) -> Problem {
-    let place = format!("{} {}", FileKind::ROSTER.flag(), path.display());
-    Problem::new(place, format!("the roster cannot be copied with new numbers: {error}"))
+    Problem::new(place(path), format!("the roster cannot be copied with new numbers: {error}"))
         .fix("write a .csv file instead")
 }

@@ -1,31 +1,51 @@
 //! What `balance` found, in sentences.
 
-use sim_batch::analysis::{Armies, Balanced, Help, Obstacle, Score, Use};
+use sim_batch::analysis::{Armies, Balanced, BeforeAndAfter, Help, Obstacle, Score, Use};
+use sim_core::Path;
 
-use crate::render::words::{EVEN_SCORE, counted, decimal, listed, percent_range, score, whole_percent};
+use crate::render::words::{EVEN_SCORE, counted, decimal, score, whole_percent};
 use crate::shell;
+
+/// A share of the best armies' money that is reason enough for a higher cost.
+const TELLING_SHARE: f64 = 0.15;
 
 pub fn verdict(found: &Balanced) -> String {
     let changes = counted(found.set.len() as u64, "change");
     if let Some(worst) = found.obstacles.first() {
-        return format!("The game could not be made even: {}.", obstacle(found, worst));
+        let opening = match worst {
+            Obstacle::Matchup { .. } => "The game could not be made even",
+            Obstacle::Doubt { .. } => "There were too few runs to tell whether the game is even",
+            Obstacle::Unit { .. } => "Not every unit type could be made worth taking",
+        };
+        return format!("{opening}: {}.", obstacle(found, worst));
     }
     let opening = if found.set.is_empty() {
         "The game meets its target as it is, so nothing is changed".to_owned()
     } else {
         format!("With {changes} the game meets its target")
     };
-    let afters = [&found.first].into_iter().chain(&found.other_budgets).map(|budget| &budget.after);
-    let scores: Vec<_> = afters.flat_map(faction_scores).map(|(.., score)| score.score).collect();
-    if scores.is_empty() {
-        format!("{opening}.")
-    } else {
-        format!("{opening}: the factions score {} against each other.", percent_range(scores))
+    match widest(
+        budgets(found).flat_map(|budget| faction_scores(&budget.after)).filter(|(.., own)| own.score >= EVEN_SCORE),
+    ) {
+        Some((name, other, own)) => format!("{opening}: at the most, {name} scores {} against {other}.", score(own)),
+        None => format!("{opening}."),
     }
 }
 
+fn budgets(found: &Balanced) -> impl Iterator<Item = &BeforeAndAfter> {
+    [&found.first].into_iter().chain(&found.other_budgets)
+}
+
+/// A faction, its opponent and its score.
+type Matchup<'a> = (&'a String, &'a String, &'a Score);
+
+/// The one that is furthest from even.
+fn widest<'a>(matchups: impl Iterator<Item = Matchup<'a>>) -> Option<Matchup<'a>> {
+    matchups.max_by(|a, b| (a.2.score - EVEN_SCORE).abs().total_cmp(&(b.2.score - EVEN_SCORE).abs()))
+}
+
 /// Each faction with each opponent, and its score.
-fn faction_scores(armies: &Armies) -> impl Iterator<Item = (&String, &String, &Score)> {
+fn faction_scores(armies: &Armies) -> impl Iterator<Item = Matchup<'_>> {
     let all = armies.factions.iter().flat_map(|(name, row)| row.iter().map(move |(other, score)| (name, other, score)));
     all.filter(|(name, other, _)| name != other)
 }
@@ -34,6 +54,9 @@ fn obstacle(found: &Balanced, obstacle: &Obstacle) -> String {
     let (budget, text) = match obstacle {
         Obstacle::Matchup { budget, faction, opponent, score: own, mainstay, .. } => {
             (budget, format!("{faction} still scores {} against {opponent}, spending most on {mainstay}", score(own)))
+        }
+        Obstacle::Doubt { budget, faction, opponent, score: own } => {
+            (budget, format!("{faction} scores {} against {opponent}", score(own)))
         }
         Obstacle::Unit { budget, unit, score: Some(own), .. } => {
             (budget, format!("no good army wants {unit}, since the best that is built on it scores {}", score(own)))
@@ -53,7 +76,7 @@ pub fn reservations(found: &Balanced) -> Vec<String> {
     lines.extend(found.helps.iter().map(help));
     if found.balanced && !found.sure {
         lines.push(
-            "Some score is near the edge of its target, so another search may find it outside. More --runs would tell."
+            "Some score's interval reaches outside its target, so another search may find the score there. More --runs would tell."
                 .to_owned(),
         );
     }
@@ -70,9 +93,7 @@ fn circle(armies: &Armies) -> Option<[&String; 3]> {
 
 fn help(help: &Help) -> String {
     match help {
-        Help::MoreRuns => {
-            "There seem to be changes that would do it, which a longer search may confirm: raise --runs.".to_owned()
-        }
+        Help::MoreRuns => "A longer search may confirm such changes: raise --runs.".to_owned(),
         Help::FinerScale { step } => {
             format!(
                 "A finer scale of costs should help: try --step {}, or make every cost and the budget ten times as large.",
@@ -84,39 +105,53 @@ fn help(help: &Help) -> String {
         Help::Stat { unit, tune } => {
             let example =
                 tune.as_ref().map_or(String::new(), |tune| format!(", as with --tune {}", shell::quoted(tune)));
-            format!("Neither a finer scale of costs nor a limit seems to help, so try a stat of {unit}{example}.")
+            format!("No costs seem to do it, even on a finer scale, so try a stat of {unit}{example}.")
         }
     }
 }
 
 /// What the search of the game as it was shows, that speaks for a new cost of `unit`.
 pub fn reason(found: &Balanced, unit: &str) -> String {
-    let (costs, before) = (&found.units[unit], &found.first.before);
-    let (was, is_dearer) = (&before.units[unit], costs.new_cost > costs.cost);
-    let of_faction = faction_scores(before).filter(|(name, ..)| was.factions.contains(name));
-    let telling = of_faction.filter(|(.., own)| if is_dearer { own.low > EVEN_SCORE } else { own.high < EVEN_SCORE });
-    let widest = telling.max_by(|a, b| (a.2.score - EVEN_SCORE).abs().total_cmp(&(b.2.score - EVEN_SCORE).abs()));
-    let has_it = |(name, other, _): &(&String, &String, &Score)| {
-        before.faction_armies[*name][*other].iter().any(|fielded| fielded.army.units.contains_key(unit))
+    let costs = &found.units[unit];
+    if costs.new_cost == costs.cost {
+        return String::new();
+    }
+    let is_rounded = (costs.new_cost - costs.cost).abs() <= found.step / 2.0;
+    let otherwise = if is_rounded { "rounded" } else { "to keep in step with the other changes" };
+    budgets(found)
+        .find_map(|budget| fault(&budget.before, unit, costs.new_cost > costs.cost))
+        .unwrap_or(otherwise.to_owned())
+}
+
+/// The same for the tuned value at `path`.
+pub fn reason_to_tune(found: &Balanced, path: &str) -> String {
+    let unit = found.units.keys().find(|unit| path.starts_with(&format!("{}.", Path::of(&["units", unit]))));
+    let of_budget = |BeforeAndAfter { before, .. }: &BeforeAndAfter| match unit {
+        Some(unit) => fault(before, unit, true).or_else(|| fault(before, unit, false)),
+        None => widest(faction_scores(before).filter(|(.., own)| own.low > EVEN_SCORE)).map(scored),
     };
-    match (was.status, widest) {
-        _ if costs.new_cost == costs.cost => String::new(),
-        _ if (costs.new_cost - costs.cost).abs() <= found.step / 2.0 => "rounded".to_owned(),
-        (Use::MustTake, _) if is_dearer => "was a must-take".to_owned(),
-        (Use::Unwanted, _) if !is_dearer => "was unwanted".to_owned(),
-        (Use::Unavailable, _) if !is_dearer => "could not be bought".to_owned(),
-        (_, Some(pair @ (name, other, own))) if !is_dearer || has_it(&pair) => {
-            format!("{name} scored {}% against {other}", whole_percent(own.score))
-        }
-        (Use::Used, _) if is_dearer => format!("had {}% of the best armies' money", whole_percent(was.share)),
-        _ => "to keep in step with the other changes".to_owned(),
+    budgets(found).find_map(of_budget).unwrap_or("to keep in step with the other changes".to_owned())
+}
+
+/// A sign that `unit` was too good for its cost, or else that it was too poor.
+fn fault(before: &Armies, unit: &str, was_too_good: bool) -> Option<String> {
+    let was = &before.units[unit];
+    let is_telling = |&(name, other, own): &Matchup<'_>| {
+        let has_it = || before.faction_armies[name][other].iter().any(|fielded| fielded.army.units.contains_key(unit));
+        was.factions.contains(name)
+            && if was_too_good { own.low > EVEN_SCORE && has_it() } else { own.high < EVEN_SCORE }
+    };
+    match (was.status, was_too_good) {
+        (Use::MustTake, true) => Some("was a must-take".to_owned()),
+        (Use::Unwanted, false) => Some("was unwanted".to_owned()),
+        (Use::Unavailable, false) => Some("could not be bought".to_owned()),
+        _ => widest(faction_scores(before).filter(is_telling)).map(scored).or_else(|| {
+            (was_too_good && was.share > TELLING_SHARE)
+                .then(|| format!("had {}% of the best armies' money", whole_percent(was.share)))
+        }),
     }
 }
 
-/// The unit types that a good army cannot do without, if there are any.
-pub fn must_takes(found: &Balanced) -> Option<String> {
-    let units = found.first.after.units.iter().filter(|(_, unit)| unit.status == Use::MustTake);
-    let names: Vec<_> = units.map(|(name, _)| name).collect();
-    (!names.is_empty())
-        .then(|| format!("No good army of its faction goes without {}.", listed(names).replace(" and ", " or ")))
+fn scored((name, other, own): Matchup<'_>) -> String {
+    format!("{name} scored {}% against {other}", whole_percent(own.score))
 }

@@ -20,7 +20,10 @@ const MOST_PASSES: usize = 8;
 /// A contest is solved once no reply gains more than this.
 const NEGLIGIBLE_GAIN: f64 = 0.003;
 /// An army whose share of the mix would be below this is not fielded.
-const LEAST_SHARE: f64 = 0.02;
+const LEAST_SHARE: f64 = 0.03;
+/// A blurred mix is the mean of this many, in which a whole army of one unit type gains or loses up to these log-odds.
+const BLURS: u64 = 12;
+const BLUR: f64 = 0.3;
 /// A quest with no army tries this many random ones.
 const RANDOM_TRIES: usize = 24;
 
@@ -193,16 +196,33 @@ impl Contest {
     }
 
     /// Finds each camp's best mix of the armies that it has. A camp that has none loses.
-    fn choose_mixes(&mut self, buyer: Buyer<'_>) {
+    ///
+    /// Between armies that are about as good, the least error would swing the whole mix from one to the other, and with it
+    /// what is thought of every unit type. So the last mix of a player against his like `is_blurred`: it is the mean of the
+    /// best mixes when each unit type is a little stronger or weaker by lot.
+    fn choose_mixes(&mut self, buyer: Buyer<'_>, is_blurred: bool) {
         let rated: Vec<Vec<_>> =
             self.camps.iter().map(|camp| camp.armies().into_iter().map(|army| buyer.rate(army)).collect()).collect();
         for (own, camp) in self.camps.iter_mut().enumerate() {
             let enemies = &rated[rated.len() - 1 - own];
-            let row =
-                |army| enemies.iter().map(|enemy| logistic(buyer.forecast.log_odds(army, enemy)) - EVEN).collect();
-            let advantages: Vec<Vec<f64>> = rated[own].iter().map(row).collect();
-            // If the solver fails, all are fielded alike, and the replies to that show how good it is.
-            let shares = maximin(&advantages).unwrap_or_else(|| vec![1.0; advantages.len()]);
+            let row = |army| enemies.iter().map(|enemy| buyer.forecast.log_odds(army, enemy)).collect();
+            let odds: Vec<Vec<f64>> = rated[own].iter().map(row).collect();
+            let (blurs, blur) = if is_blurred && rated.len() == 1 { (BLURS, BLUR) } else { (1, 0.0) };
+            let mut shares = vec![0.0; odds.len()];
+            for lot in 0..blurs {
+                // Each lot is used twice, once each way, so that no unit type is favoured.
+                let luck = |army: &Rated| blur * army.luck(lot / 2) * if lot % 2 == 0 { 1.0 } else { -1.0 };
+                let advantages = |(row, army): (&Vec<f64>, _)| {
+                    row.iter()
+                        .zip(enemies)
+                        .map(|(odds, enemy)| logistic(odds + luck(army) - luck(enemy)) - EVEN)
+                        .collect()
+                };
+                // If the solver fails, all are fielded alike, and the replies to that show how good it is.
+                let found = maximin(&Vec::from_iter(odds.iter().zip(&rated[own]).map(advantages)));
+                let found = found.unwrap_or_else(|| vec![1.0 / odds.len() as f64; odds.len()]);
+                shares.iter_mut().zip(found).for_each(|(sum, share)| *sum += share / blurs as f64);
+            }
             let least = shares.iter().copied().fold(0.0, f64::max).min(LEAST_SHARE);
             let mut mix: Mix = camp.armies().into_iter().cloned().zip(shares).filter(|it| it.1 >= least).collect();
             let total: f64 = mix.iter().map(|(_, share)| share).sum();
@@ -241,13 +261,16 @@ impl Contest {
                 quest.rank(buyer, &enemies, &fielded);
             }
         }
-        self.choose_mixes(buyer);
+        self.choose_mixes(buyer, false);
         for _ in 0..MOST_PASSES {
             let gain = self.seek_replies(buyer, dice);
-            self.choose_mixes(buyer);
+            self.choose_mixes(buyer, false);
             if gain <= NEGLIGIBLE_GAIN {
                 break;
             }
+        }
+        if self.camps.len() == 1 {
+            self.choose_mixes(buyer, true);
         }
     }
 }
@@ -318,7 +341,7 @@ impl Outlook {
 
     /// Finds the best mixes of the armies that it has, and looks for no others.
     pub fn settle(&mut self, buyer: Buyer<'_>) {
-        self.active_contests().for_each(|contest| contest.choose_mixes(buyer));
+        self.active_contests().for_each(|contest| contest.choose_mixes(buyer, true));
     }
 
     /// Looks for the best replies to the mixes, which stay as they are.

@@ -41,6 +41,12 @@ const RESTART_ROUNDS: usize = 3;
 /// mended than measured.
 const HEARINGS_BEFORE: usize = 2;
 const HEARINGS_AFTER: usize = 1;
+/// With fewer runs than these, one hearing tells too little, so a changed game has as many as the first.
+const FEW_RUNS: f64 = 500.0;
+/// Changes that leave the factions uneven are kept only if they bring them this much nearer.
+const WORTH_CHANGING: f64 = 0.05;
+/// There is a warning if making a cost whole moves it by more than this share.
+const COARSE: f64 = 0.1;
 /// With values to tune, each round also plays this many other versions of the game, each for this share of a round.
 const OTHER_VERSIONS: (usize, f64) = (4, 0.2);
 /// The first round plays this many times as many, over the whole of each range.
@@ -91,9 +97,10 @@ struct Balancer<'a, 'b, 'l> {
 }
 
 impl Tried {
-    /// Less is better. Uneven factions are worse than unwanted unit types.
-    fn shortfall(&self) -> (bool, f64) {
-        (self.obstacles.iter().any(Obstacle::is_matchup), self.obstacles.iter().map(Obstacle::gap).sum())
+    /// How far the factions are from their target, and then the unit types. Less is better.
+    fn shortfall(&self) -> [f64; 2] {
+        [true, false]
+            .map(|is_matchup| self.obstacles.iter().filter(|it| it.is_matchup() == is_matchup).map(Obstacle::gap).sum())
     }
 }
 
@@ -120,21 +127,31 @@ pub fn balance(lab: &mut Lab<'_>, draft: &Draft, request: &BalanceRequest<'_>) -
 
     let written: Choice = levers.all.iter().map(|lever| lever.written).collect();
     let start = levers.start();
-    let before = balancer.try_afresh(written.clone(), HEARINGS_BEFORE, "as it is: ")?;
+    let mut before = balancer.try_afresh(written.clone(), HEARINGS_BEFORE, "as it is: ")?;
     let may_stay = request.step.is_none() || start == written;
-    let mut best = None;
     if before.obstacles.is_empty() && may_stay {
-        best = Some(balancer.try_afresh(written.clone(), HEARINGS_BEFORE, "confirming: ")?)
-            .filter(|it| it.obstacles.is_empty());
+        // If the second search objects, a third decides.
+        for is_last in [false, true] {
+            let again = balancer.try_afresh(written.clone(), HEARINGS_BEFORE, "confirming: ")?;
+            if again.obstacles.is_empty() {
+                return Ok(balancer.report(&before, again, Vec::new()));
+            } else if is_last {
+                before = again;
+            }
+        }
     }
-    let mut after = match best {
-        Some(after) => after,
-        None => balancer.mend(start)?,
-    };
-    if may_stay && after.choice != written && before.shortfall() < after.shortfall() {
-        // Changes that make the game no better are not worth making.
-        let unchanged = balancer.try_afresh(written, HEARINGS_AFTER, "confirming: ")?;
-        after = if unchanged.shortfall() < after.shortfall() { unchanged } else { after };
+    if let Some(lever) =
+        levers.all.iter().find(|it| request.step.is_none() && (it.start() / it.written - 1.0).abs() > COARSE)
+    {
+        let cause = format!("whole costs are too coarse for this game, in which {} is {}", lever.path, lever.written);
+        balancer.bouts.lab.warn(about_units(cause).fix("give a smaller step, such as 0.1"));
+    }
+    let mut after = balancer.mend(start)?;
+    let ([uneven_before, _], [uneven_after, _]) = (before.shortfall(), after.shortfall());
+    let is_no_better =
+        before.shortfall() < after.shortfall() || (uneven_after > 0.0 && uneven_after > uneven_before - WORTH_CHANGING);
+    if may_stay && after.choice != written && is_no_better {
+        after = balancer.try_afresh(written, balancer.hearings_after(), "confirming: ")?;
     }
     let helps = balancer.helps(&after, &kept);
     Ok(balancer.report(&before, after, helps))
@@ -167,6 +184,9 @@ fn levers(
             ["units", _, "cost"] => {
                 return refuse("a cost is not tuned", "leave it out, since every cost that is not kept may change");
             }
+            ["units", name, ..] if market.units().into_iter().all(|unit| market.name(unit) != name) => {
+                return refuse("this unit type takes no part", "tune one that armies may buy");
+            }
             ["sides" | "army" | "expect" | "factions", ..] | ["units", _, "limit"] => {
                 return refuse(
                     "this is not a value that the battles between bought armies have",
@@ -190,6 +210,10 @@ impl<'a> Balancer<'a, '_, '_> {
     fn version(&self, choice: &[f64]) -> Result<Version, Error> {
         let fields = Fields::new(self.draft, self.request.fields, None, &self.levers.overrides(choice)?)?;
         Ok(Version { costs: self.levers.costs(choice), tunings: self.levers.tunings(choice), fields })
+    }
+
+    fn hearings_after(&self) -> usize {
+        if self.setup.runs < FEW_RUNS { HEARINGS_BEFORE } else { HEARINGS_AFTER }
     }
 
     fn strictness(&self) -> f64 {
@@ -220,6 +244,12 @@ impl<'a> Balancer<'a, '_, '_> {
             self.searches += 1;
             obstacles.extend(obstacles::obstacles(&findings, target, market, budget));
             is_sure &= findings.surely_meet(target, Z);
+            for pair in &findings.pairs {
+                let [name, other] = pair.factions.map(|faction| market.faction_name(faction));
+                self.bouts
+                    .lab
+                    .note_trial(&format!("search {}, at {budget}: {name} against {other}", self.searches), pair.counts);
+            }
             all.push(findings);
             study.outlook.demands.retain(|quest| matches!(quest.demand, Demand::BuiltOn(_)));
             match self.studies.get_mut(index) {
@@ -251,7 +281,7 @@ impl<'a> Balancer<'a, '_, '_> {
                 break;
             }
             let is_repeated = best.as_ref().is_some_and(|best| best.choice == choice);
-            let tried = self.try_afresh(choice.clone(), HEARINGS_AFTER, "confirming: ")?;
+            let tried = self.try_afresh(choice.clone(), self.hearings_after(), "confirming: ")?;
             // Of two that are as good, the later has learnt more. A second look at one choice replaces the first.
             best = best.filter(|best| !is_repeated && best.shortfall() < tried.shortfall()).or(Some(tried));
             if is_repeated || best.as_ref().is_some_and(|best| best.is_sure) {
@@ -323,13 +353,13 @@ impl<'a> Balancer<'a, '_, '_> {
 
     fn helps(&mut self, after: &Tried, kept: &[Lever]) -> Vec<Help> {
         let Some(worst) = after.obstacles.first() else { return Vec::new() };
+        let Some(unit) = worst.unit() else { return vec![Help::MoreRuns] };
         self.bouts.lab.note_stage("looking for what would help");
         self.studies.iter_mut().for_each(|study| study.learn(&self.bouts, &after.version));
-        let mainstay =
-            self.setup.market.offers.iter().position(|offer| worst.is_matchup() && offer.name == worst.unit());
+        let mainstay = self.setup.market.offers.iter().position(|offer| worst.is_matchup() && offer.name == unit);
         let helps = obstacles::helps(self.planner(), &after.choice, kept, mainstay, &mut self.dice.clone());
-        let tune = || range_to_tune(after.version.fields.scenario(), worst.unit(), self.levers);
-        if helps.is_empty() { vec![Help::Stat { unit: worst.unit().to_owned(), tune: tune() }] } else { helps }
+        let tune = || range_to_tune(after.version.fields.scenario(), unit, self.levers);
+        if helps.is_empty() { vec![Help::Stat { unit: unit.to_owned(), tune: tune() }] } else { helps }
     }
 
     fn report(&self, before: &Tried, after: Tried, helps: Vec<Help>) -> Balanced {

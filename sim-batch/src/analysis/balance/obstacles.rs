@@ -10,10 +10,12 @@ use crate::analysis::armies::judge::Findings;
 use crate::analysis::market::{Market, Mix};
 use crate::stats::interval::Z;
 
+/// A score confirms nothing if its interval reaches this far outside its band.
+const VAGUE: f64 = 0.15;
 /// A finer scale of costs has this many steps for each of the present one.
 const FINER: f64 = 10.0;
 /// The batches of suggestions in which the forecast must find that a change would help.
-const BATCHES: usize = 30;
+const BATCHES: usize = 20;
 
 /// Each score that `findings` put outside the `target`, the worst first.
 pub(super) fn obstacles(findings: &Findings, target: &Balance, market: &Market, budget: f64) -> Vec<Obstacle> {
@@ -25,7 +27,12 @@ pub(super) fn obstacles(findings: &Findings, target: &Balance, market: &Market, 
         let (order, score, band) = match score.score {
             found if found > most => (band.pair, score, [least, most]),
             found if found < least => ([band.pair[1], band.pair[0]], score.reversed(), [1.0 - most, 1.0 - least]),
-            _ => continue,
+            _ if score.low > least - VAGUE && score.high < most + VAGUE => continue,
+            _ => {
+                let [faction, opponent] = band.pair.map(|faction| market.faction_name(faction).to_owned());
+                all.push(Obstacle::Doubt { budget, faction, opponent, score });
+                continue;
+            }
         };
         let [faction, opponent] = order.map(|faction| market.faction_name(faction).to_owned());
         let mainstay = mainstay(&pair.mixes[usize::from(order[0] != pair.factions[0])], &findings.costs);
@@ -70,7 +77,10 @@ pub(super) fn helps(
     let mut would_help = |levers: &Levers, market: &Market| {
         let more = levers.all[choice.len()..].iter().map(Lever::start);
         let start = Vec::from_iter(choice.iter().copied().chain(more));
-        Planner { levers, market, ..planner }.improve(&start, BATCHES, dice).meets_target()
+        let planner = Planner { levers, market, ..planner };
+        [start, planner.best_single_change(dice)]
+            .iter()
+            .any(|start| planner.improve(start, BATCHES, dice).meets_target())
     };
     let mut helps = Vec::new();
     if would_help(levers, market) {

@@ -82,6 +82,17 @@ pub enum Obstacle {
         /// The unit type on which `faction` spends most.
         mainstay: String,
     },
+    /// A faction's score is in its band, but its interval reaches so far outside that it tells nothing.
+    Doubt {
+        /// What each army costs.
+        budget: f64,
+        /// The faction whose score it is.
+        faction: String,
+        /// The faction that it plays.
+        opponent: String,
+        /// The score of `faction`.
+        score: Score,
+    },
     /// No good army has a unit type.
     Unit {
         /// What each army costs.
@@ -129,20 +140,22 @@ impl Obstacle {
     pub fn gap(&self) -> f64 {
         match self {
             Self::Matchup { score, band, .. } => score.score - band[1],
+            Self::Doubt { score, .. } => score.margin(),
             Self::Unit { score, good_score, .. } => good_score - score.map_or(0.0, |score| score.score),
         }
     }
 
-    /// The unit type that does too well, or too badly.
-    pub fn unit(&self) -> &str {
+    /// The unit type that does too well, or too badly, if one is known to.
+    pub fn unit(&self) -> Option<&str> {
         match self {
-            Self::Matchup { mainstay: unit, .. } | Self::Unit { unit, .. } => unit,
+            Self::Matchup { mainstay: unit, .. } | Self::Unit { unit, .. } => Some(unit),
+            Self::Doubt { .. } => None,
         }
     }
 
     /// Whether it is a matter of two factions.
     pub fn is_matchup(&self) -> bool {
-        matches!(self, Self::Matchup { .. })
+        !matches!(self, Self::Unit { .. })
     }
 }
 

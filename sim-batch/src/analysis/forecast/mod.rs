@@ -57,6 +57,18 @@ pub(super) struct Rated {
     strength: f64,
 }
 
+impl Rated {
+    /// A number from -1 to 1: the mean luck of the army's units, where one `lot` gives each unit type its luck.
+    pub fn luck(&self, lot: u64) -> f64 {
+        self.makeup.shares.iter().map(|&(unit, [share, _])| share * by_lot(mixed(0, unit as u64), lot)).sum()
+    }
+}
+
+/// A number from -1 to 1, as if drawn at random for each `key` and `lot`.
+fn by_lot(key: u64, lot: u64) -> f64 {
+    mixed(key, lot) as i64 as f64 / i64::MAX as f64
+}
+
 impl Forecast {
     /// Before any battle, each unit type is taken to be worth its cost.
     pub fn new(purse: Purse<'_>) -> Self {
@@ -158,7 +170,7 @@ impl Forecast {
             strength += value
                 * hunch.map_or(belief.mean, |hunch| {
                     let Belief { mean, doubt } = belief.under_wider_prior(term.prior, OPEN_MIND);
-                    mean + BOLDNESS * doubt * (mixed(term.key, hunch) as i64 as f64 / i64::MAX as f64)
+                    mean + BOLDNESS * doubt * by_lot(term.key, hunch)
                 });
         });
         Rated { makeup, strength }

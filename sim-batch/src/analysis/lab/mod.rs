@@ -193,6 +193,11 @@ impl<'a> Lab<'a> {
         })
     }
 
+    /// Gives the results of some battles that were played singly, for an interrupt to show.
+    pub(super) fn note_trial(&self, label: &str, counts: WinCounts) {
+        self.so_far.add_to_trial(label, counts);
+    }
+
     /// Says in a few words what is being done, for whoever shows the progress.
     pub(super) fn note_stage(&self, stage: impl Into<String>) {
         self.so_far.lock().stage = stage.into();

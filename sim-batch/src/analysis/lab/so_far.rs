@@ -56,8 +56,12 @@ impl SoFar {
     }
 
     pub(super) fn add(&self, label: &str, counts: WinCounts) {
+        self.lock().battles += counts.runs();
+        self.add_to_trial(label, counts);
+    }
+
+    pub(super) fn add_to_trial(&self, label: &str, counts: WinCounts) {
         let mut totals = self.lock();
-        totals.battles += counts.runs();
         if let Some(known) = totals.trials.get_mut(label) {
             *known = known.plus(counts);
             return;

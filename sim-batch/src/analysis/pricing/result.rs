@@ -17,6 +17,8 @@ const ROUNDING: f64 = 0.0005;
 const PLATEAU: f64 = 1.1;
 /// A price is unsettled if more than this share of its fresh battles were drawn, since draws make any cost look even.
 const MOST_DRAWS: f64 = 0.9;
+/// A fresh score confirms nothing if its interval reaches further than this.
+const WIDEST_CONFIRMING: f64 = 0.2;
 
 /// How well a price is pinned down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -200,9 +202,15 @@ impl Price {
         self.status == PriceStatus::Kept
     }
 
-    /// The fair cost, unless it is unsettled or was not sought.
+    /// Whether there is a fair cost that fresh battles contradicted, or were too few to bear out.
+    pub fn is_unconfirmed(&self) -> bool {
+        let is_untested = self.after.is_none_or(|after| after.margin() > WIDEST_CONFIRMING);
+        self.is_unsettled() || (self.fair_cost.is_some() && !self.is_kept() && is_untested)
+    }
+
+    /// The fair cost, unless it is unconfirmed or was not sought.
     pub fn confirmed_cost(&self) -> Option<f64> {
-        self.usable_cost().filter(|_| !self.is_kept())
+        self.usable_cost().filter(|_| !self.is_kept() && !self.is_unconfirmed())
     }
 
     /// The fair cost, or the cost that was kept; `None` if the price is unsettled or was not found.

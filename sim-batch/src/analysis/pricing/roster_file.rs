@@ -19,7 +19,9 @@ pub fn write_roster(scenario: &Scenario, prices: &Prices, as_csv: bool, out: &mu
     for (name, price) in &prices.units {
         // The anchor keeps its cost as it was written, which may be a fraction that no decimal holds.
         let fair_cost = price.confirmed_cost().filter(|_| *name != prices.anchor);
-        if let Some(cost) = price.whole_cost.map(|cost| cost as f64).or(fair_cost).map(to_exact) {
+        if let Some(cost) =
+            price.whole_cost.filter(|_| !price.is_unconfirmed()).map(|cost| cost as f64).or(fair_cost).map(to_exact)
+        {
             units[name].insert("cost".to_owned(), WrittenValue { toml: cost.to_string(), cell: Fact::Number(cost) });
         }
     }
@@ -35,7 +37,10 @@ fn write(units: &Units, scenario: &Scenario, as_csv: bool, out: &mut Output) -> 
     if as_csv {
         return out.write(&to_csv(units, scenario));
     }
-    out.write(to_toml(units, scenario.roster_columns()).as_bytes())
+    let of_scale =
+        |key| Some(format!("roster_scale.{key} = {}\n", scenario.written_value(&Path::of(&["roster_scale", key]))?));
+    let scale = String::from_iter(["men", "metres"].into_iter().filter_map(of_scale));
+    out.write((scale + &to_toml(units, scenario.roster_columns())).as_bytes())
 }
 
 /// The scenario's unit types as TOML tables.
