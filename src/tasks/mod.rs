@@ -32,5 +32,6 @@ pub use self::common::analysis::{Analysis, Findings};
 pub use self::common::batch::{BatchRequest, ResultPaths};
 pub use self::common::context::{Context, Listener, Progress};
 pub use self::common::job::{JOB_COMMANDS, JobRequest, Played, ShardResult};
+pub use self::common::purchases::Purchases;
 pub use self::common::rerun::RerunOptions;
 pub use self::common::result::{Conclusion, JSON_FORMAT, TaskResult, failure_json};

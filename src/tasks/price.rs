@@ -9,9 +9,9 @@ use sim_core::Problem;
 
 use super::common::analysis::analyse;
 use super::common::caveats::mostly_undecided;
-use super::common::purchases::{self, load_fields, replay_command, unit_names};
+use super::common::purchases::{self, Purchases, load_fields, replay_command, unit_names};
 use super::{Analysis, BatchRequest, Context, Findings};
-use crate::load::{ScenarioSource, has_extension};
+use crate::load::has_extension;
 use crate::outputs::FileKind;
 use crate::render::words::{EVEN_SCORE, cost, listed, percent};
 
@@ -26,12 +26,8 @@ const OVERWHELMING: f64 = 0.8;
 pub struct Request {
     #[serde(flatten)]
     pub batch: BatchRequest,
-    /// What each army costs; one or more.
-    pub budgets: Vec<f64>,
-    /// Names of unit types, or lists of them with commas; none for all.
-    pub units: Vec<String>,
-    /// Files or built-in scenarios whose fields are played in place of the scenario's.
-    pub fields: Vec<ScenarioSource>,
+    #[serde(flatten)]
+    pub purchases: Purchases,
     /// The unit type whose cost is kept; `None` for the first that can be priced.
     pub anchor: Option<String>,
     /// If there are any, the rest keep their costs.
@@ -46,7 +42,7 @@ pub struct Request {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Prices>, Error> {
     let batch = &request.batch;
     let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf, true)?;
-    let fields = load_fields(&batch.scenario, &request.fields, &mut loaded, &context.shelf)?;
+    let fields = load_fields(&batch.scenario, &request.purchases.fields, &mut loaded, &context.shelf)?;
     if let Some(path) = request.roster.as_ref().filter(|path| !has_extension(path, &["toml", "csv"])) {
         let problem = Problem::new(format!("--write-roster {}", path.display()), "a roster is written as TOML or CSV");
         return Err(problem.fix("end its name in .toml or .csv").into());
@@ -54,9 +50,9 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Pric
     let roster = request.roster.as_deref();
     context.open_outputs(&[(FileKind::ROSTER, roster)], &loaded.inputs.files)?;
     let asked = PriceRequest {
-        budgets: &request.budgets,
+        budgets: &request.purchases.budgets,
         fields: &fields,
-        units: &unit_names(&request.units, &scenario),
+        units: &unit_names(&request.purchases.units, &scenario),
         anchor: request.anchor.as_deref(),
         only: &unit_names(&request.only, &scenario),
         whole: request.whole,

@@ -155,7 +155,8 @@ const MEND_HITS: &str = "balance game.toml --budget 100 --runs 60 --keep all --t
 fn a_csv_file_comes_back_byte_for_byte_but_for_the_changed_cell() {
     let utf16 = |text: String| [0xff, 0xfe].into_iter().chain(text.encode_utf16().flat_map(u16::to_le_bytes)).collect();
     let latin = |text: String| text.chars().map(|letter| letter as u8).collect();
-    let cases: [(&str, &dyn Fn(String) -> Vec<u8>); 4] = [
+    type Encoder<'a> = &'a dyn Fn(String) -> Vec<u8>;
+    let cases: [(&str, Encoder); 4] = [
         (
             "\u{feff}sep=;\r\nMy game\r\n\r\nName;Notes;Faction;Cost;Attack;Defence;Speed;Hits\r\nspear;\"a;\r\nb\";n;10;5,0;5;1;2\r\npike;;s;10;5;5;1;\"@\"",
             &String::into_bytes,

@@ -115,6 +115,20 @@ fn a_nearly_worthless_unit_type_disturbs_no_other_price() {
 }
 
 #[test]
+fn a_price_that_too_few_fresh_battles_bear_out_is_neither_the_headline_nor_written() {
+    let desk = desk();
+    let found =
+        desk.json("price game.toml --budget 200 --runs 8 --whole --set units.levy.cost=50 --write-roster fair.csv");
+    let levy = &found["units"]["levy"];
+    assert!(
+        levy["fair_cost"].is_number() && float(&levy["after"]["high"]) - float(&levy["after"]["low"]) > 0.4,
+        "{found}"
+    );
+    assert_eq!(parse_csv(&desk.read("fair.csv"))[4]["cost"], "50");
+    assert!(!found["verdict"].as_str().unwrap().contains("mispriced"), "{found}");
+}
+
+#[test]
 fn only_reprices_one_unit_type_in_a_fraction_of_the_battles() {
     let desk = desk();
     desk.write("units.csv", format!("{UNITS}axe,8,,3,1,2,,10\nshield,3,,8,1,2,,10\nbrute,5,,5,1,4,,14\n"));

@@ -10,20 +10,14 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::{BatchFlags, FieldFlags, name};
+use super::common::flags::{BatchFlags, PurchaseFlags, name};
 use super::common::present;
 
 /// Which small changes to the costs make the game even?
 #[derive(clap::Args)]
 pub struct BalanceArgs {
-    /// What each army costs; with several, the game is to be even at each
-    #[arg(long, value_name = "N,M,...", required = true, value_delimiter = ',', allow_negative_numbers = true)]
-    budget: Vec<f64>,
-    /// The unit types to play [default: all]
-    #[arg(long, value_name = "A,B,...", value_parser = name)]
-    units: Vec<String>,
     #[command(flatten)]
-    fields: FieldFlags,
+    purchases: PurchaseFlags,
     /// Make the costs multiples of this [default: 1]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     step: Option<f64>,
@@ -44,9 +38,7 @@ impl Command for BalanceArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             batch: self.batch.request(),
-            budgets: self.budget.clone(),
-            units: self.units.clone(),
-            fields: self.fields.sources(),
+            purchases: self.purchases.request(),
             step: self.step,
             keep: self.keep.clone(),
             tune: self.tune.clone(),

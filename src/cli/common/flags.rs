@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 
 use battlesim::load::ScenarioSource;
-use battlesim::tasks::{BatchRequest, RerunOptions, ResultPaths};
+use battlesim::tasks::{BatchRequest, Purchases, RerunOptions, ResultPaths};
 use clap::value_parser;
 use sim_core::{composed, migrate};
 
@@ -140,5 +140,23 @@ pub struct FieldFlags {
 impl FieldFlags {
     pub fn sources(&self) -> Vec<ScenarioSource> {
         self.fields.iter().map(|path| ScenarioSource { path: path.clone(), set: Vec::new() }).collect()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PurchaseFlags {
+    /// What each army costs; several budgets may be given
+    #[arg(long, value_name = "N,M,...", required = true, value_delimiter = ',', allow_negative_numbers = true)]
+    budget: Vec<f64>,
+    /// The unit types to play [default: all]
+    #[arg(long, value_name = "A,B,...", value_parser = name)]
+    units: Vec<String>,
+    #[command(flatten)]
+    fields: FieldFlags,
+}
+
+impl PurchaseFlags {
+    pub fn request(&self) -> Purchases {
+        Purchases { budgets: self.budget.clone(), units: self.units.clone(), fields: self.fields.sources() }
     }
 }

@@ -10,20 +10,14 @@ use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::common::command::Command;
-use super::common::flags::{BatchFlags, FieldFlags, name};
+use super::common::flags::{BatchFlags, PurchaseFlags, name};
 use super::common::present;
 
 /// What should each unit cost?
 #[derive(clap::Args)]
 pub struct PriceArgs {
-    /// What each army costs; several budgets may be given
-    #[arg(long, value_name = "N,M,...", required = true, value_delimiter = ',', allow_negative_numbers = true)]
-    budget: Vec<f64>,
-    /// The unit types to play [default: all]
-    #[arg(long, value_name = "A,B,...", value_parser = name)]
-    units: Vec<String>,
     #[command(flatten)]
-    fields: FieldFlags,
+    purchases: PurchaseFlags,
     /// Price only these, and keep the other costs
     #[arg(long, value_name = "A,B,...", value_parser = name)]
     only: Vec<String>,
@@ -47,9 +41,7 @@ impl Command for PriceArgs {
     fn execute(&self, context: &mut Context<'_>) -> Result<Conclusion, Error> {
         let request = Request {
             batch: self.batch.request(),
-            budgets: self.budget.clone(),
-            units: self.units.clone(),
-            fields: self.fields.sources(),
+            purchases: self.purchases.request(),
             only: self.only.clone(),
             whole: self.whole,
             formula: self.formula,

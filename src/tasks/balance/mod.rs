@@ -11,9 +11,8 @@ use sim_batch::{Error, Tunable};
 
 use self::roster::RosterWriter;
 use super::common::analysis::analyse;
-use super::common::purchases::{self, load_fields, replay_command, unit_names};
+use super::common::purchases::{self, Purchases, load_fields, replay_command, unit_names};
 use super::{Analysis, BatchRequest, Conclusion, Context, Findings};
-use crate::load::ScenarioSource;
 use crate::outputs::FileKind;
 use crate::portable::with_forward_slashes;
 
@@ -24,15 +23,11 @@ const ALL: &str = "all";
 pub struct Request {
     #[serde(flatten)]
     pub batch: BatchRequest,
-    /// What each army costs; one or more.
-    pub budgets: Vec<f64>,
-    /// Names of unit types, or lists of them with commas; none for all.
-    pub units: Vec<String>,
-    /// Files or built-in scenarios whose fields are played in place of the scenario's.
-    pub fields: Vec<ScenarioSource>,
+    #[serde(flatten)]
+    pub purchases: Purchases,
     /// Costs are multiples of it.
     pub step: Option<f64>,
-    /// The unit types that keep their costs, as `units` names them; or `all`.
+    /// The unit types that keep their costs, singly or in lists with commas; or `all`.
     pub keep: Vec<String>,
     /// Each `PATH=LEAST..MOST`, with any `:STEP`.
     pub tune: Vec<String>,
@@ -54,7 +49,7 @@ pub struct BalanceResult {
 pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<BalanceResult>, Error> {
     let batch = &request.batch;
     let (mut loaded, scenario) = purchases::load(&batch.scenario, &context.shelf, true)?;
-    let fields = load_fields(&batch.scenario, &request.fields, &mut loaded, &context.shelf)?;
+    let fields = load_fields(&batch.scenario, &request.purchases.fields, &mut loaded, &context.shelf)?;
     let armed = loaded.draft.with_empty_armies(None, &[])?;
     let tune: Vec<_> =
         request.tune.iter().map(|text| Tunable::parse("--tune", text, &armed)).collect::<Result<_, _>>()?;
@@ -67,9 +62,9 @@ pub fn run(request: &Request, context: &mut Context<'_>) -> Result<Analysis<Bala
         request.roster.as_ref().map(|path| RosterWriter::new(path, &loaded, &scenario, &keep, &tune)).transpose()?;
     context.open_outputs(&[(FileKind::ROSTER, request.roster.as_deref())], &loaded.inputs.files)?;
     let asked = BalanceRequest {
-        budgets: &request.budgets,
+        budgets: &request.purchases.budgets,
         fields: &fields,
-        units: &unit_names(&request.units, &scenario),
+        units: &unit_names(&request.purchases.units, &scenario),
         step: request.step,
         keep: &keep,
         tune: &tune,

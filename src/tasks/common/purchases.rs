@@ -1,11 +1,23 @@
 //! What the tasks that buy their own armies have in common.
 
+use serde::{Deserialize, Serialize};
 use sim_batch::Error;
 use sim_core::{Draft, Override, Path, Problem, Scenario};
 
 use crate::load::{Loaded, ScenarioSource, Shelf};
 use crate::portable::with_forward_slashes;
 use crate::shell;
+
+/// What armies may be bought, and where they meet.
+#[derive(Serialize, Deserialize)]
+pub struct Purchases {
+    /// What each army costs; one or more.
+    pub budgets: Vec<f64>,
+    /// Names of unit types, or lists of them with commas; none for all.
+    pub units: Vec<String>,
+    /// Files or built-in scenarios whose fields are played in place of the scenario's.
+    pub fields: Vec<ScenarioSource>,
+}
 
 /// Opens a scenario whose sides may be missing, or may not fit, and refuses overrides of them, which would take no
 /// part. If the task `keeps_rules_of_sides`, such as `break_at`, overrides of those take effect.

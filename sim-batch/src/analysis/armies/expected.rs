@@ -2,7 +2,8 @@
 
 use sim_core::{Balance, Draft, Exact, Path};
 
-use super::judge::{Findings, HEARINGS, SURE};
+use super::findings::Findings;
+use super::judge::{HEARINGS, SURE};
 use super::report::Reporter;
 use super::{ArmiesRequest, Setup};
 use crate::analysis::lab::Lab;

@@ -4,16 +4,19 @@
 //! ordered by its rule set's defaults, so nothing here knows a rule set.
 
 mod expected;
+pub(super) mod findings;
 pub(super) mod judge;
 pub(super) mod outlook;
 pub(super) mod report;
 mod result;
 pub(super) mod study;
+mod uses;
 
 use sim_core::{Balance, Draft, FactionBand};
 
 pub use self::expected::{BalanceScore, expected_scores};
-use self::judge::{Findings, HEARINGS, Judge, SURE};
+use self::findings::Findings;
+use self::judge::{HEARINGS, Judge, SURE};
 use self::report::Reporter;
 pub use self::result::{Armies, FieldedArmy, UnitUse, Use};
 use self::study::{Study, Version};

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::judge::{Findings, Judged, UnitFinding};
+use super::findings::{Findings, Judged, UnitFinding};
 use super::result::{Armies, FieldedArmy, UnitUse};
 use super::study::Version;
 use crate::analysis::market::{BoughtArmy, Market, Mix, NamedArmy, ReplayCommand};
@@ -40,7 +40,7 @@ impl Reporter<'_> {
             best_reply: reply.counts.summary(),
             reply: self.judged(reply),
             rounds: findings.rounds,
-            undecided: findings.undecided.clone(),
+            undecided: findings.undecided,
         };
         let names: Vec<_> = self.market.factions.iter().filter_map(|faction| faction.name.clone()).collect();
         for name in names.iter().filter(|_| !findings.pairs.is_empty()) {

@@ -13,7 +13,8 @@ use sim_core::{Dice, Draft, Exact, Fact, Path, Problem, Purpose, Scenario, Setti
 use self::levers::{Choice, Kind, Lever, Levers};
 use self::planner::Planner;
 pub use self::result::{Balanced, BeforeAndAfter, Help, NewCost, NewValue, Obstacle};
-use crate::analysis::armies::judge::{Findings, SURE};
+use crate::analysis::armies::findings::Findings;
+use crate::analysis::armies::judge::SURE;
 use crate::analysis::armies::report::Reporter;
 use crate::analysis::armies::study::{Round, Study, Version};
 use crate::analysis::armies::{ArmiesRequest, Setup, USUAL_RUNS};

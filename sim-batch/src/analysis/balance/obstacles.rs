@@ -6,7 +6,7 @@ use super::levers::{Kind, Lever, Levers};
 use super::planner::Planner;
 use super::result::{Help, Obstacle};
 use crate::analysis::armies::Use;
-use crate::analysis::armies::judge::Findings;
+use crate::analysis::armies::findings::Findings;
 use crate::analysis::market::{Market, Mix};
 use crate::stats::interval::Z;
 

@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 pub(super) use self::terms::Tuning;
-use self::terms::{Kind, Makeup, Term, against_term, mixed};
+use self::terms::{Kind, Makeup, Share, Term, against_term, mixed};
 use self::worths::{Evidence, USUAL_SLOPE, Unknowns, Worths};
 use crate::analysis::market::{BoughtArmy, Market, Purse};
 use crate::job::runner::Runner;
@@ -177,7 +177,7 @@ impl Forecast {
     }
 
     pub fn log_odds(&self, own: &Rated, enemy: &Rated) -> f64 {
-        let counter = |(&(unit, shares), &(other, others)): (&(usize, [f64; 2]), &(usize, [f64; 2]))| {
+        let counter = |(&(unit, shares), &(other, others)): (&Share, &Share)| {
             let weights = self.counters[unit][other];
             weights[0] * shares[0] * others[0] + weights[1] * shares[1] * others[1]
         };
@@ -190,8 +190,6 @@ impl Forecast {
         enemies.iter().map(|(enemy, share)| share * logistic(self.log_odds(own, enemy))).sum()
     }
 }
-
-type Share = (usize, [f64; 2]);
 
 /// Each share of one army with each of the other.
 fn pairs_of<'a>(own: &'a Makeup, enemy: &'a Makeup) -> impl Iterator<Item = (&'a Share, &'a Share)> {

@@ -84,11 +84,13 @@ pub(in crate::analysis) struct Tuning {
     pub written: f64,
 }
 
+/// A unit type, with its share of an army's worth and the root of that share.
+pub(super) type Share = (usize, [f64; 2]);
+
 /// An army as the terms see it.
 pub(super) struct Makeup {
     size: f64,
-    /// Each unit type, with its share of the army's worth and the root of that share.
-    pub shares: Vec<(usize, [f64; 2])>,
+    pub shares: Vec<Share>,
     /// The class of like armies at each of [`LIKENESS_PARTS`], and last the army's own.
     classes: [u64; 4],
 }
