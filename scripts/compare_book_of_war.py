@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Compares our scores for Book of War with its own simulator's, and prints the figures of docs/mechanics.md.
 
-That game's data are not ours to ship. Give a folder with `book-of-war.toml`, its rules as formulas for one `block` a side, `a`
-and `b`; `book-of-war-units.csv`, its roster; and `book-of-war-wins.csv`, with a row and a column for each type to compare.
+That game's data are not ours to ship. Give a folder with `book-of-war.toml`, its rules as formulas for one `block`
+on each of the sides `a` and `b`; `book-of-war-units.csv`, its roster; and `book-of-war-wins.csv`, with a row and a
+column for each type to compare.
 """
 
 import csv
@@ -39,7 +40,7 @@ def score(scenario: Path, pair: tuple[str, str], costs: dict[str, int]) -> float
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv[1:]) != 1:
         sys.exit(__doc__)
     folder = Path(sys.argv[1])
     costs = {row["name"]: int(row["cost"]) for row in table((folder / "book-of-war-units.csv").read_text())}

@@ -2,7 +2,8 @@
 """Tries `balance` on many games, and the intervals of `price` and `armies` over many seeds. It prints the figures of
 docs/armies.md, and exits 1 if one falls short.
 
-Name some of `games`, `planted` and `intervals`, or give none for all. Build the command first, with `cargo build --release`.
+Name some of `games`, `planted` and `intervals`, or give none for all.
+Build the command first, with `cargo build --release`.
 """
 
 import json
@@ -25,8 +26,12 @@ RANDOM_GAMES = range(1, 6)
 OTHER_SEED = "1001"
 SEEDS = 20
 LEAST_COVERAGE = 0.9
+BAND = (0.4, 0.6)
+# How near a planted cost must come back, and how far any other may move.
+NEAR = 0.15
+HARDLY = 0.1
 
-# For each arm: its tags, then the least and the most of its attack, defence, hits, speed and range, and its other stats.
+# Each arm: its tags, the least and the most of its attack, defence, hits, speed and range, and its other stats.
 ARMS = [
     ("foot", (4, 7), (4, 8), (2, 3), (1, 1), (0, 0), ""),
     ("foot", (4, 6), (5, 8), (2, 3), (1, 1), (0, 0), "attack_vs.mounted = 2, braces = 'mounted',"),
@@ -75,7 +80,9 @@ def random_game(seed: int, folder: Path) -> str:
             stats = f"attack = {attack}, defence = {defence}, hits = {hits}, speed = {speed}, range = {max(reach, 1)}"
             stats += f", morale = {between(5, 8)}, cost = {round(guess * between(70, 130) / 100)}"
             if number != lacking:
-                lines.append(f"units.{faction}_{number} = {{ {others} faction = '{faction}', tags = '{tag}', {stats} }}")
+                lines.append(
+                    f"units.{faction}_{number} = {{ {others} faction = '{faction}', tags = '{tag}', {stats} }}"
+                )
     path = folder / f"random-{seed}.toml"
     path.write_text("\n".join(lines))
     return str(path)
@@ -91,7 +98,7 @@ def games() -> Iterator[Trial]:
             seconds = time.monotonic() - start
             other = ask("armies", game, "--budget", budget, "--seed", OTHER_SEED, *overrides(found["set"]))
             unwanted = sum(unit["status"] == "unwanted" for unit in other["units"].values())
-            is_even = all(0.4 <= score["score"] <= 0.6 for score in pair_scores(other))
+            is_even = all(BAND[0] <= score["score"] <= BAND[1] for score in pair_scores(other))
             row = [Path(game).stem, in_words(found["before"]), len(found["set"]), in_words(other), unwanted]
             row += [f"{found['battles']:,}", f"{seconds:.0f} s", f"exit {found['exit']}"]
             yield " | ".join(map(str, row)), is_even and unwanted <= 1
@@ -102,12 +109,12 @@ def planted() -> Iterator[Trial]:
     even = str(CASES / "even.toml")
     found = ask("balance", even, "--budget", "600")
     yield f"an even game: {found['set']}", found["balanced"] and not found["set"]
-    for unit, cost in [("north_spear", 30), ("east_rider", 48), ("south_bow", 30)]:
+    for unit, cost in [("north_spear", 30), ("east_rider", 48), ("south_bow", 24)]:
         found = ask("balance", even, "--budget", "600", "--set", f"units.{unit}.cost={cost * 2 // 3}")
         others = max(abs(it["new_cost"] / it["cost"] - 1) for name, it in found["units"].items() if name != unit)
         new_cost = found["units"][unit]["new_cost"]
         text = f"{unit} at {cost * 2 // 3} for {cost}: raised to {new_cost:g}, and no other moved over {others:.0%}"
-        yield text, found["balanced"] and abs(new_cost / cost - 1) < 0.15 and others <= 0.1
+        yield text, found["balanced"] and abs(new_cost / cost - 1) < NEAR and others <= HARDLY
     found = ask("balance", str(CASES / "circle.toml"), "--budget", "200")
     yield f"a circle: exit {found['exit']}. {found['verdict']}", found["exit"] == 1
 
@@ -127,7 +134,9 @@ def intervals() -> Iterator[Trial]:
     prices = [ask("price", str(CASES / "four-units.toml"), "--budget", "300", *seed)["units"] for seed in seeds]
     names = [name for name in list(prices[0])[1:] if all(units[name]["fair_cost"] for units in prices)]
     ends = ["fair_cost", "low", "high"]
-    yield coverage(f"prices of {names}", [[tuple(units[name][end] for end in ends) for name in names] for units in prices])
+    yield coverage(
+        f"prices of {names}", [[tuple(units[name][end] for end in ends) for name in names] for units in prices]
+    )
     found = [ask("armies", str(CASES / "near-even.toml"), "--budget", "400", "--runs", "200", *seed) for seed in seeds]
     scores = [[(score["score"], score["low"], score["high"]) for score in pair_scores(armies)] for armies in found]
     yield coverage("factions' scores", scores)
