@@ -60,8 +60,6 @@ pub(in crate::analysis) struct Findings {
     pub pairs: Vec<PairFinding>,
     pub units: Vec<UnitFinding>,
     pub rounds: usize,
-    /// What each of the scenario's unit types cost.
-    pub costs: Vec<f64>,
 }
 
 impl Judged {

@@ -96,16 +96,7 @@ impl Judge<'_, '_, '_, '_> {
         other_answers.iter_mut().try_for_each(|answer| self.play_in_full(answer))?;
         other_answers.sort_by(|a, b| b.counts.score().total_cmp(&a.counts.score()));
         let best = if has_kept_side { vec![(reply.army.clone(), 1.0)] } else { camp.mix.clone() };
-        Ok(Findings {
-            best,
-            reply,
-            undecided,
-            other_answers,
-            pairs: Vec::new(),
-            units: Vec::new(),
-            rounds: 0,
-            costs: self.version.costs.clone(),
-        })
+        Ok(Findings { best, reply, undecided, other_answers, pairs: Vec::new(), units: Vec::new(), rounds: 0 })
     }
 
     pub(super) fn play_up_to(&mut self, judged: &mut Judged, total: u64) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use super::findings::{Findings, Judged, PairFinding, UnitFinding};
 use super::judge::Judge;
 use super::outlook::Outlook;
 use super::result::Use;
-use crate::analysis::market::{BoughtArmy, Demand, Mix};
+use crate::analysis::market::{BoughtArmy, Demand, Mix, share_in_mix};
 use crate::error::Error;
 use crate::stats::interval::Z;
 use crate::stats::score::EVEN;
@@ -86,7 +86,7 @@ impl Judge<'_, '_, '_, '_> {
         judged: &mut Vec<Judged>,
     ) -> Result<UnitFinding, Error> {
         let (costs, bar) = (&self.version.costs, self.bar(findings));
-        let share = findings.best.iter().map(|(army, share)| share * army.share(unit, costs)).sum();
+        let share = share_in_mix(&findings.best, unit, costs);
         let mut finding =
             UnitFinding { unit, status: Use::Unavailable, share, with: None, opponent: None, without: None };
         let fielded = chief_user(&findings.best, unit);

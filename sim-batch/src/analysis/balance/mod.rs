@@ -20,7 +20,7 @@ use crate::analysis::armies::study::{Round, Study, Version};
 use crate::analysis::armies::{ArmiesRequest, Setup, USUAL_RUNS};
 use crate::analysis::lab::Lab;
 use crate::analysis::market::{
-    Bouts, Demand, FieldDrafts, Fields, ReplayCommand, about_units, check_budgets, find_units, fraction,
+    Bouts, Demand, FieldDrafts, Fields, Purse, ReplayCommand, about_units, check_budgets, find_units, fraction,
 };
 use crate::error::Error;
 use crate::stats::interval::{Estimate, Z};
@@ -243,7 +243,7 @@ impl<'a> Balancer<'a, '_, '_> {
             let (findings, mut study) =
                 self.setup.search(&mut self.bouts, &version, (budget, self.searches), (SURE, hearings), stage)?;
             self.searches += 1;
-            obstacles.extend(obstacles::obstacles(&findings, target, market, budget));
+            obstacles.extend(obstacles::obstacles(&findings, target, market, Purse { costs: &version.costs, budget }));
             is_sure &= findings.surely_meet(target, Z);
             for pair in &findings.pairs {
                 let [name, other] = pair.factions.map(|faction| market.faction_name(faction));

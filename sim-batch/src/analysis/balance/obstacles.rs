@@ -7,7 +7,7 @@ use super::planner::Planner;
 use super::result::{Help, Obstacle};
 use crate::analysis::armies::Use;
 use crate::analysis::armies::findings::Findings;
-use crate::analysis::market::{Market, Mix};
+use crate::analysis::market::{Market, Mix, Purse, share_in_mix};
 use crate::stats::interval::Z;
 
 /// A score confirms nothing if its interval reaches this far outside its band.
@@ -18,7 +18,12 @@ const FINER: f64 = 10.0;
 const BATCHES: usize = 20;
 
 /// Each score that `findings` put outside the `target`, the worst first.
-pub(super) fn obstacles(findings: &Findings, target: &Balance, market: &Market, budget: f64) -> Vec<Obstacle> {
+pub(super) fn obstacles(
+    findings: &Findings,
+    target: &Balance,
+    market: &Market,
+    Purse { costs, budget }: Purse<'_>,
+) -> Vec<Obstacle> {
     let mut all = Vec::new();
     for band in &target.factions {
         let pair = findings.pair(band.pair).expect("every pair has been played");
@@ -35,7 +40,7 @@ pub(super) fn obstacles(findings: &Findings, target: &Balance, market: &Market, 
             }
         };
         let [faction, opponent] = order.map(|faction| market.faction_name(faction).to_owned());
-        let mainstay = mainstay(&pair.mixes[usize::from(order[0] != pair.factions[0])], &findings.costs);
+        let mainstay = mainstay(&pair.mixes[usize::from(order[0] != pair.factions[0])], costs);
         all.push(Obstacle::Matchup {
             budget,
             faction,
@@ -60,7 +65,7 @@ pub(super) fn obstacles(findings: &Findings, target: &Balance, market: &Market, 
 
 /// The unit type on which a mix spends most.
 fn mainstay(mix: &Mix, costs: &[f64]) -> usize {
-    let spent = |unit: usize| mix.iter().map(|(army, share)| share * army.share(unit, costs)).sum::<f64>();
+    let spent = |unit: usize| share_in_mix(mix, unit, costs);
     (0..costs.len()).max_by(|&a, &b| spent(a).total_cmp(&spent(b))).expect("there are unit types")
 }
 

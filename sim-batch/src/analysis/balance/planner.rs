@@ -9,7 +9,7 @@ use super::levers::{Choice, Kind, Levers};
 use crate::analysis::armies::outlook::{Buyer, Outlook};
 use crate::analysis::armies::study::Study;
 use crate::analysis::forecast::Tuning;
-use crate::analysis::market::{Demand, Market, Mix, fraction, pick};
+use crate::analysis::market::{Demand, Market, Mix, fraction, pick, share_in_mix};
 use crate::job::runner::Runner;
 use crate::stats::math::{dot, log_odds};
 use crate::stats::score::EVEN;
@@ -187,7 +187,7 @@ impl Planner<'_> {
             let best = &outlook.open.camps[0].mix;
             let mut condition = self.condition(buyer, [&built, best], [good, 1.0], aim);
             // The best armies may want a few of a unit type that no army should be built on.
-            let share: f64 = best.iter().map(|(army, share)| share * army.share(unit, buyer.purse.costs)).sum();
+            let share: f64 = share_in_mix(best, unit, buyer.purse.costs);
             condition.log_odds *= 1.0 - (share / SURELY_FIELDED).min(1.0);
             condition.is_met |= share >= SURELY_FIELDED;
             conditions.push(condition);
@@ -203,9 +203,7 @@ impl Planner<'_> {
         let mut tuned = 0..;
         let slopes = self.levers.all.iter().map(|lever| match lever.kind {
             Kind::Cost(unit) => {
-                let [own, enemy] = mixes.map(|mix| {
-                    mix.iter().map(|(army, share)| share * army.share(unit, buyer.purse.costs)).sum::<f64>()
-                });
+                let [own, enemy] = mixes.map(|mix| share_in_mix(mix, unit, buyer.purse.costs));
                 buyer.forecast.slope() * (enemy - own)
             }
             Kind::Tuned(_) => {

@@ -49,3 +49,8 @@ impl BoughtArmy {
         f64::from(self.count(unit)) * costs[unit] / self.cost(costs).max(f64::MIN_POSITIVE)
     }
 }
+
+/// The share of its money that a `mix` spends on a unit type, counting how often each army is fielded.
+pub(in crate::analysis) fn share_in_mix(mix: &Mix, unit: usize, costs: &[f64]) -> f64 {
+    mix.iter().map(|(army, share)| share * army.share(unit, costs)).sum()
+}

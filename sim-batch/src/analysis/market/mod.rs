@@ -10,7 +10,7 @@ mod wishes;
 
 use sim_core::{Amount, Dice, Duty, Limit, Offer, Problem, Remedy, Scenario};
 
-pub(super) use self::army::{BoughtArmy, Mix};
+pub(super) use self::army::{BoughtArmy, Mix, share_in_mix};
 pub(super) use self::bouts::{Bout, Bouts};
 pub use self::fields::FieldDrafts;
 pub(super) use self::fields::{Field, Fields, Site};
