@@ -66,7 +66,7 @@ impl Sides {
         let measure = match column.measure {
             "lost" => "losses".to_owned(),
             "killed" => "dead".to_owned(),
-            other => spaced(other),
+            other => measure_name(other),
         };
         let own = column.unit_type.as_ref().map(|unit_type| self.troops(column.side, unit_type));
         format!("{measure} of {}", own.as_deref().unwrap_or(self.name(column.side)))
@@ -86,6 +86,11 @@ impl Sides {
         if MEASURES_OF_MEN.contains(&measure) { self.each() as f64 } else { 1.0 }
     }
 
+    /// What one of a compared figure such as `red_lost` or `steps` counts for, and the places that its mean is given to.
+    pub fn each_and_places(&self, figure: &str) -> (f64, usize) {
+        if figure.ends_with("_lost") && self.each() > 1 { (self.each() as f64, 0) } else { (1.0, 2) }
+    }
+
     /// So many units or figures: `1,250` if each is fifty men.
     pub fn number(&self, units: u64) -> String {
         grouped(units * self.each())
@@ -96,6 +101,11 @@ impl Sides {
         let noun = if units * self.each() == 1 { " man" } else { " men" };
         self.number(units) + if self.is_in_men() { noun } else { "" }
     }
+}
+
+/// A measure of the rows, as a table heads it.
+pub fn measure_name(measure: &str) -> String {
+    if measure == "stuck" { "turns stuck".to_owned() } else { spaced(measure) }
 }
 
 pub fn capitalised(text: &str) -> String {

@@ -35,6 +35,11 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// A sentence may quote a user's file, which can hold anything.
+pub fn on_one_line(text: &str) -> String {
+    text.replace("\n  help:", "; help:").replace(char::is_control, " ")
+}
+
 pub fn in_percent(share: f64) -> f64 {
     100.0 * share
 }

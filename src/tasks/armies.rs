@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sim_batch::Error;
-use sim_batch::analysis::{self, Armies, ArmiesRequest, UnitUse, Use};
+use sim_batch::analysis::{self, Armies, ArmiesRequest, Score, UnitUse, Use};
 
 use super::common::analysis::analyse;
 use super::common::caveats::unless_undecided;
@@ -69,7 +69,7 @@ impl Findings for Armies {
             }
             None => Verdict::new(best_army(self)),
         };
-        let reply = self.against.is_none().then(|| of_best_reply(self));
+        let reply = self.against.is_none().then(|| of_best_reply(&self.best_reply));
         unless_undecided(&self.undecided, verdict.and(of_factions(self)).and(of_units(self)).and(reply))
     }
 }
@@ -131,13 +131,7 @@ fn of_units(armies: &Armies) -> Vec<String> {
     sentences
 }
 
-fn of_best_reply(armies: &Armies) -> String {
-    // The army that was built on some unit type may have proved a better reply than the one that the search chose.
-    let built = armies.units.values().filter(|unit| unit.best_against.is_none()).filter_map(|unit| unit.best.as_ref());
-    let reply = built
-        .filter(|own| own.low > armies.best_reply.score.max(EVEN_SCORE))
-        .max_by(|one, other| one.low.total_cmp(&other.low));
-    let reply = reply.unwrap_or(&armies.best_reply);
+fn of_best_reply(reply: &Score) -> String {
     if reply.score > SETTLED {
         format!(
             "The search has not settled, since a reply still scores {} on fresh battles: raise --runs.",

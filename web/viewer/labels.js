@@ -39,11 +39,11 @@ function drawOrders(pen, scene, camera, places, radius) {
       box.x = clamp(box.x, inView.left, inView.right - box.width);
       box.y = clamp(box.y, inView.top, inView.bottom - box.height);
     }
+    const [ownMiddles, otherMiddles] = [all, others].map((it) => it.map(middleOfBox));
     const box = boxes.find((spot) => {
       const toOwn = nearest(spot, all);
       const isNearestOwn =
-        nearest(spot, others) > toOwn + LABEL_GAP &&
-        nearest(spot, others.map(middleOfBox)) > nearest(spot, all.map(middleOfBox));
+        nearest(spot, others) > toOwn + LABEL_GAP && nearest(spot, otherMiddles) > nearest(spot, ownMiddles);
       return toOwn >= 0 && nearest(spot, taken) >= 0 && isNearestOwn;
     });
     if (!box) continue;

@@ -27,6 +27,12 @@ impl Estimate {
         self.low > 0.0 || self.high < 0.0
     }
 
+    /// The estimate in another unit of measure, of which there are `factor` in each of the present one.
+    #[must_use]
+    pub fn times(self, factor: f64) -> Self {
+        Self { estimate: self.estimate * factor, low: self.low * factor, high: self.high * factor }
+    }
+
     pub(crate) fn margin(&self) -> f64 {
         (self.estimate - self.low).max(self.high - self.estimate)
     }

@@ -47,6 +47,10 @@ impl Report {
         self.refuse_unmeant(problem.of_idle_key());
     }
 
+    pub fn has_errors(&self) -> bool {
+        !self.errors.borrow().is_empty()
+    }
+
     /// Stops with the errors so far, in the order of their lines, if there are any.
     pub fn check(&self) -> Result<(), Problems> {
         let mut errors = self.errors.take();

@@ -3,8 +3,8 @@
 use num_rational::Ratio;
 
 use super::factions::{Faction, Offer, identity};
-use super::sides::MOST_UNIT_TYPES;
 use super::size::MOST_BUDGET;
+use super::unit_types::MOST_UNIT_TYPES;
 use crate::document::exact::Exact;
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{Decimal, Ends, Flag, List, Reference};

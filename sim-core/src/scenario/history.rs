@@ -1,7 +1,6 @@
 //! `[history]`: what is recorded of the real battle.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use crate::document::key::{Kind, Shape};
 use crate::document::kinds::{ByName, Ends, List, Named, Placed, Reference, Text, Whole};
@@ -45,7 +44,7 @@ pub struct Record {
 
 /// The facts of the course, each with its place. They are among the columns that the rest of `[history]` needs, so they
 /// are read before it.
-pub(super) fn read_course(root: &mut Table<'_>) -> Arc<[(String, Place)]> {
+pub(super) fn read_course(root: &mut Table<'_>) -> Vec<(String, Place)> {
     let mut history = root.table("history");
     let mut facts: Vec<(String, Place)> = Vec::new();
     for item in history.get("course").iter().flat_map(|list| list.list(MOST_NOTES)) {
@@ -56,7 +55,7 @@ pub(super) fn read_course(root: &mut Table<'_>) -> Arc<[(String, Place)]> {
         facts.push((text.to_owned(), item.place().clone()));
     }
     history.abandon();
-    facts.into()
+    facts
 }
 
 /// Reads `[history]`; `None` if the scenario has none.

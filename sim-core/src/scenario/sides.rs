@@ -1,49 +1,32 @@
-//! Unit types, sides and groups: the part of a scenario that all rule sets share.
+//! Sides and groups: the part of a scenario that all rule sets share.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::factions::{Availability, Duty, Offer};
-use super::group_id::GroupId;
+use super::course::Course;
+use super::group_id::{GroupId, GroupNames};
 use super::history::read_course;
 use super::naming::NAME;
-use super::revision::{Holder, Revision, Setter};
+use super::revision::{Revision, Setter};
 use super::size::{MOST_UNITS_A_SIDE, Measure, Size, UnitTerms, read_size};
+use super::unit_types::UnitType;
 use crate::document::exact::Exact;
-use crate::document::fact::{Fact, Facts};
+use crate::document::fact::Facts;
 use crate::document::kinds::{Choice, Decimal, Flag, Keys, Named, Reference, Text, Whole};
 use crate::document::node::Node;
 use crate::document::path::Path;
-use crate::document::problem::{Place, Problem, Problems};
+use crate::document::problem::{Place, Problems};
 use crate::document::reader::{Report, Table};
 use crate::engine::dice::Dice;
 use crate::engine::friction::{Quality, draw_qualities};
 use crate::engine::outcome::{Column, Ledger};
 use crate::engine::rules::{Muster, Scale};
 
-pub(super) const MOST_UNIT_TYPES: usize = 1000;
 const MOST_GROUPS: usize = 1000;
 const MOST_STRENGTH: i64 = 100;
 const MOST_FRICTION: i64 = 2;
 /// In hundredths, for a scenario with a `scale`. `docs/history.md` tells how it was fitted.
 const FRICTION_OF_REAL_MEN: i64 = 50;
-const MOST_COST: i64 = 1_000_000;
-/// What every unit costs in a game that gives no costs.
-const USUAL_COST: Exact = Exact::whole(1);
-
-/// A unit type, with the rule set's `stats`.
-#[derive(Debug)]
-pub(crate) struct UnitType<U> {
-    pub name: String,
-    pub place: Place,
-    pub cost: Exact,
-    /// Whether the cost was left out, though other unit types have theirs.
-    lacks_cost: bool,
-    pub stats: U,
-    availability: Availability,
-    /// The type's keys, for `show`.
-    pub facts: Facts,
-}
 
 /// A side, with the rule set's `keys` for it and for its groups.
 #[derive(Debug)]
@@ -60,8 +43,7 @@ pub(crate) struct Side<S, G> {
     // The next three are the scenario's, and are the same for both sides.
     pub scale: Scale,
     pub friction: Exact,
-    /// The facts of `history.course`, as they are written.
-    pub course: Arc<[(String, Place)]>,
+    pub course: Arc<Course>,
     pub groups: Vec<Group<G>>,
     pub ledger: Ledger,
     pub keys: S,
@@ -125,54 +107,18 @@ impl<S, G> Side<S, G> {
     }
 }
 
+pub(super) fn all_groups<S, G>(sides: &[Side<S, G>; 2]) -> impl Iterator<Item = GroupId> {
+    (0..2).flat_map(|side| (0..sides[side].groups.len()).map(move |group| GroupId { side, group }))
+}
+
+pub(super) fn group_names<S, G>(sides: &[Side<S, G>; 2]) -> GroupNames {
+    let named = |id: GroupId| (id, format!("{}.{}", sides[id.side].name, sides[id.side].groups[id.group].name));
+    GroupNames(all_groups(sides).map(named).collect())
+}
+
 /// How well each group fights in one battle.
 pub(crate) fn qualities<S, G>(sides: &[Side<S, G>; 2], dice: &mut Dice) -> [Vec<Quality>; 2] {
     draw_qualities(sides[0].friction, sides.each_ref().map(|side| side.groups.len()), dice)
-}
-
-impl<U> UnitType<U> {
-    pub fn offer(&self, duty: Duty) -> Offer {
-        let Availability { factions, limit } = &self.availability;
-        Offer {
-            name: self.name.clone(),
-            cost: self.cost,
-            duty,
-            limit: *limit,
-            flaw: self.missing_cost("it cannot be bought or priced"),
-            factions: factions.clone(),
-            place: self.place.clone(),
-        }
-    }
-
-    pub fn missing_cost(&self, consequence: &str) -> Option<Problem> {
-        let cause = || format!("`{}` has no `cost`, though other unit types have, so {consequence}", self.name);
-        self.lacks_cost.then(|| self.place.problem(cause()).fix("give it one, if only a guess"))
-    }
-}
-
-/// The unit types with a revision's costs, and with the stats that `set` gives them.
-pub(crate) fn revised_units<U: Clone>(
-    units: &Arc<[UnitType<U>]>,
-    revision: Revision<'_>,
-    set: impl Fn(&mut U, &str, Exact),
-) -> Arc<[UnitType<U>]> {
-    if !revision.values.iter().any(|value| matches!(value.0, Setter::Cost(_) | Setter::Stat(..))) {
-        return units.clone();
-    }
-    let revised = |(index, unit): (usize, &UnitType<U>)| {
-        let mut stats = unit.stats.clone();
-        revision.stats_of(Holder::UnitType(index)).for_each(|(key, value)| set(&mut stats, key, value));
-        UnitType {
-            name: unit.name.clone(),
-            place: unit.place.clone(),
-            cost: revision.value(&Setter::Cost(index)).unwrap_or(unit.cost),
-            stats,
-            availability: unit.availability.clone(),
-            facts: Facts::new(),
-            ..*unit
-        }
-    };
-    units.iter().enumerate().map(revised).collect()
 }
 
 /// The sides with a revision's armies, strengths, sizes and orders. In an arena a bought side has a group of each unit type, in
@@ -252,7 +198,8 @@ impl Muster {
         let own: Vec<_> = own_columns.iter().map(|&(name, _)| name).collect();
         let columns_of = |side: usize| sides[side].ledger.columns(side, &sides[side].name, &type_names, &own);
         let columns =
-            [columns_of(0), columns_of(1), (1..=sides[0].course.len()).map(Column::of_course).collect()].concat();
+            [columns_of(0), columns_of(1), (1..=sides[0].course.fact_count()).map(Column::of_course).collect()]
+                .concat();
         let mut names = BTreeSet::new();
         if let Some(twin) = columns.iter().find(|column| !names.insert(&column.name)) {
             let cause = format!("two columns of the results would be called `{}`", twin.name);
@@ -277,45 +224,6 @@ pub(super) fn written_groups(document: &Node) -> impl Iterator<Item = (&String, 
     sides.flat_map(|(side, node)| {
         node.get("groups").and_then(Node::entries).into_iter().flatten().map(move |(name, group)| (side, name, group))
     })
-}
-
-/// Reads `[units]`. `read_stats` is given every type's name, and returns the stats and what [`read_cost`] gave.
-pub(crate) fn read_units<U>(
-    root: &mut Table<'_>,
-    read_stats: impl Fn(&mut Table<'_>, &[&str]) -> (U, Option<Exact>),
-) -> Arc<[UnitType<U>]> {
-    let names = root.keys_under("units");
-    let read = |table: &mut Table<'_>| {
-        let (stats, cost) = read_stats(table, &names);
-        let availability = Availability::read(table);
-        Some(UnitType {
-            name: table.name().to_owned(),
-            place: table.place.clone(),
-            cost: cost.unwrap_or(USUAL_COST),
-            lacks_cost: cost.is_none(),
-            stats,
-            availability,
-            facts: table.take_facts(),
-        })
-    };
-    let units = root.key("units", "The unit types, by name").read(Named(Keys(read), MOST_UNIT_TYPES));
-    let units = units.unwrap_or_default();
-    let has_costs = units.iter().any(|(_, unit)| !unit.lacks_cost);
-    let settled = |(_, mut unit): (_, UnitType<U>)| {
-        unit.lacks_cost &= has_costs;
-        if unit.lacks_cost {
-            unit.facts.insert("cost", Fact::None);
-        }
-        unit
-    };
-    units.into_iter().map(settled).collect()
-}
-
-/// The cost that is written, or else the one that the rule set has `listed`, if it has a price list.
-pub(crate) fn read_cost(table: &mut Table<'_>, listed: Option<Exact>) -> Option<Exact> {
-    let cost = table.key("cost", "What one unit of this type costs");
-    let cost = cost.read_or(Decimal::between(0, MOST_COST), listed.unwrap_or(USUAL_COST));
-    table.has("cost").then_some(cost).or(listed)
 }
 
 /// What differs between rule sets in the keys that they share.
@@ -377,7 +285,7 @@ pub(crate) fn read_sides<U, S, G>(
             strength,
             scale,
             friction,
-            course: course.clone(),
+            course: Arc::default(),
             ledger: Ledger::new(groups.iter().map(|group| (group.unit_type, units[group.unit_type].cost))),
             groups,
             keys,
@@ -396,6 +304,11 @@ pub(crate) fn read_sides<U, S, G>(
     }
     let mut sides = sides.try_into().ok()?;
     assign_edges(&mut sides, [edges[0], edges[1]], root.report);
+    // A group that could not be read is left out, and the course would then seem to name one that was never written.
+    if !root.report.has_errors() {
+        let course = Arc::new(Course::read(&course, &group_names(&sides), root.report));
+        sides.iter_mut().for_each(|side| side.course = Arc::clone(&course));
+    }
     Some(sides)
 }
 

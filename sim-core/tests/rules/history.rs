@@ -111,6 +111,13 @@ fn a_fact_that_no_battle_could_show_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_group_that_cannot_be_read_is_not_also_said_to_be_missing_from_the_course() {
+    let text = staggered(&["red.a routs"]).replacen("count", "cuont", 1);
+    let problems = Draft::parse("past", &text).unwrap().compile().err().unwrap().to_string();
+    assert!(problems.contains("cuont") && !problems.contains("no such group"), "{problems}");
+}
+
+#[test]
 fn a_group_that_falls_where_it_stands_never_routs() {
     let course = "history={ winner = 'red', course = ['blue.a lost 100%', 'blue.a never routs'] }";
     let scenario = compile(&unequal_armies()[1], &[course, "sides.red.strength=3"]);

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use battlesim::render::words::{counted, decimal};
+use battlesim::render::words::{counted, decimal, on_one_line};
 use battlesim::tasks::baseline::{self, Action, AnyDrift, Recorded, Request};
 use battlesim::tasks::{Conclusion, Context};
 use sim_batch::Error;
 
 use super::check::changes::changed_values;
-use super::check::text::{figures, game_figures, on_one_line};
+use super::check::text::{figures, game_figures};
 use super::common::command::Command;
 use super::common::flags::{FormatFlag, RerunFlags};
 use super::common::present;

@@ -1,9 +1,10 @@
 //! The reports of `check` for CI systems.
 
+use battlesim::render::words::on_one_line;
 use battlesim::tasks::check::{CheckResult, Checked};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::text::{advice, battles, details, full_details, headline, on_one_line, win_rates};
+use super::text::{advice, battles, details, full_details, headline, win_rates};
 
 pub fn junit(result: &CheckResult, warnings: &[String]) -> String {
     let mut suite = TestSuite::new("battlesim check");

@@ -1,10 +1,11 @@
 //! What `check` found, in sentences that the terminal and the reports share.
 
 use battlesim::render::report::Watch;
+use battlesim::render::sides::Sides;
 use battlesim::render::verdict::Verdict;
-use battlesim::render::words::{counted, decimal, in_percent, listed, percent, points};
+use battlesim::render::words::{counted, decimal, in_percent, listed, on_one_line, percent, points};
 use battlesim::tasks::check::{CheckResult, Checked, Evidence};
-use sim_batch::analysis::Use;
+use sim_batch::analysis::{Estimate, Use};
 use sim_batch::gate::{Band, Bands, CheckStatus, Drift, FigureShift, GameDrift, ShareShift, StoredScore, StoredUse};
 
 use super::changes::changed_values;
@@ -85,11 +86,6 @@ pub fn details(check: &Checked) -> Vec<String> {
         Evidence::Error { error, .. } => error.lines().map(str::to_owned).collect(),
     };
     sentences.iter().map(|sentence| on_one_line(sentence)).collect()
-}
-
-/// A sentence may quote a baseline's file, which can hold anything.
-pub fn on_one_line(text: &str) -> String {
-    text.replace("\n  help:", "; help:").replace(char::is_control, " ")
 }
 
 /// Each side's win rate before and after, in few words; empty for a check that has none.
@@ -218,7 +214,8 @@ pub fn figures(drift: &Drift) -> Vec<String> {
     let rates =
         rates.map(|rate| format!("{}: {}{}", rate.measure, share_shift(&rate.shift), sentence_end(&rate.shift)));
     let shifted = drift.distributions.iter().filter(|figure| figure.shift.detected);
-    rates.chain(shifted.map(|figure| figure_shift(figure, drift.naming.men) + sentence_end(&figure.shift))).collect()
+    let sides = Sides(drift.naming.clone());
+    rates.chain(shifted.map(|figure| figure_shift(figure, &sides) + sentence_end(&figure.shift))).collect()
 }
 
 fn other_causes(drift: &Drift) -> Vec<String> {
@@ -250,17 +247,15 @@ fn share_shift(shift: &ShareShift) -> String {
     )
 }
 
-/// `men` is what a unit stands for, if the scenario says.
-fn figure_shift(figure: &FigureShift, men: Option<u32>) -> String {
-    let men = men.filter(|_| figure.measure.ends_with("_lost"));
-    let (each, places, unit) = men.map_or((1, 2, ""), |men| (men, if men > 1 { 0 } else { 2 }, ", in men"));
-    let [then, now] = [figure.baseline_mean, figure.current_mean].map(|mean| mean * f64::from(each));
+fn figure_shift(figure: &FigureShift, sides: &Sides) -> String {
+    let (each, places) = sides.each_and_places(&figure.measure);
+    let unit = if sides.is_in_men() && figure.measure.ends_with("_lost") { ", in men" } else { "" };
+    let [then, now] = [figure.baseline_mean, figure.current_mean].map(|mean| mean * each);
     let mut text = format!("{}{unit}: the mean went from {then:.places$} to {now:.places$}", figure.measure);
-    if let Some(change) = figure.mean_difference {
-        let [change, low, high] = [change.estimate, change.low, change.high].map(|it| it * f64::from(each));
-        text += &format!(", {change:+.places$} ({low:+.places$} to {high:+.places$})");
+    if let Some(Estimate { estimate, low, high }) = figure.mean_difference.map(|change| change.times(each)) {
+        text += &format!(", {estimate:+.places$} ({low:+.places$} to {high:+.places$})");
     }
-    let most = figure.at_most * u64::from(each);
+    let most = figure.at_most as f64 * each;
     format!("{text}; the battles with {most} or fewer went {}", share_shift(&figure.shift))
 }
 

@@ -11,8 +11,7 @@ pub fn report(compared: &Compared, sides: &Sides) -> Report {
     let mut table = Table::new(["", "original", "changed", "difference", "95% interval"]);
     for (name, is_rate, [original, changed], shift) in comparison.lines() {
         let (winner, loser) = (name.strip_suffix("_win_rate"), name.strip_suffix("_lost"));
-        let each = if loser.is_some() { sides.each() as f64 } else { 1.0 };
-        let places = if each > 1.0 { 0 } else { 2 };
+        let (each, places) = sides.each_and_places(&name);
         let value = |value: f64| if is_rate { percent(value) } else { format!("{:.places$}", value * each) };
         let difference = |change: f64| if is_rate { points(change) } else { format!("{:+.places$}", change * each) };
         let label = match (winner, loser) {

@@ -1,9 +1,9 @@
 //! The summary of `run`.
 
 use battlesim::render::report::{Report, Watch};
-use battlesim::render::sides::Sides;
+use battlesim::render::sides::{Sides, measure_name};
 use battlesim::render::table::Table;
-use battlesim::render::words::{counted, grouped, interval, mean, percent, spaced, whole_percent};
+use battlesim::render::words::{counted, grouped, interval, mean, percent, whole_percent};
 use battlesim::render::{record, uncertain};
 use battlesim::tasks::run::{Highlight, HighlightKind, RunResult};
 use indexmap::IndexMap;
@@ -85,7 +85,7 @@ fn figures_of_sides(scenario: &Scenario, summary: &Summary, sides: &Sides) -> Ta
     let mut table = Table::new(["", sides.name(0), sides.name(1)]);
     for (measure, columns) in by_measure {
         if measure == "lost" || columns.iter().any(|column| summary.columns[&column.name].max > 0.0) {
-            let mut cells = vec![if measure == "stuck" { "turns stuck".to_owned() } else { spaced(measure) }];
+            let mut cells = vec![measure_name(measure)];
             cells.extend(columns.into_iter().map(|column| mean_of(column, summary, sides)));
             table.row(cells);
         }

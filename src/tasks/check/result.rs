@@ -11,7 +11,7 @@ use crate::advice;
 use crate::errors::ErrorEntry;
 use crate::provenance::{Provenance, RulesUsed};
 use crate::render::sides::Sides;
-use crate::render::words::{counted, percent};
+use crate::render::words::{counted, on_one_line, percent};
 use crate::tasks::{Conclusion, TaskResult};
 
 pub struct CheckResult {
@@ -132,7 +132,7 @@ impl Checked {
             (_, Some(CheckStatus::Worse)) => "the game's balance has become worse".to_owned(),
             _ => "the battles are no longer the same".to_owned(),
         };
-        format!("in {}, {why}", self.file).replace(char::is_control, " ")
+        format!("in {}, {why}", self.file)
     }
 
     fn rules(&self) -> Option<RulesUsed> {
@@ -175,7 +175,9 @@ impl CheckResult {
             (0, unguarded) => {
                 format!("{all} passed, but nothing holds the outcomes of {}.", counted(unguarded, "scenario"))
             }
-            (failures, _) => format!("{failures} of {all} failed: {}.", self.failures_first()[0].failure()),
+            (failures, _) => {
+                on_one_line(&format!("{failures} of {all} failed: {}.", self.failures_first()[0].failure()))
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::result::Use;
 use crate::analysis::market::{BoughtArmy, Mix};
 use crate::stats::interval::Z;
 use crate::stats::math::{length, log_odds, logistic};
-use crate::stats::score::{Score, WinCounts};
+use crate::stats::score::{EVEN, Score, WinCounts};
 use crate::stats::undecided::Undecided;
 
 /// Between seeds, the mixes that a search finds differ about as much as the scores of [`PairFinding::searched`] battles
@@ -124,6 +124,14 @@ impl Findings {
         let is_good = |judged: &Judged| judged.counts.interval_at(z).0 >= target.good_score.to_f64();
         let mut asked = self.units.iter().filter(|finding| target.used.contains(&finding.unit));
         target.factions.iter().all(is_within) && asked.all(|finding| finding.with.as_ref().is_some_and(is_good))
+    }
+
+    /// The search's reply to the best armies, unless an army that was built on some unit type clearly did better.
+    pub fn best_reply(&self) -> &Judged {
+        let built = self.units.iter().filter(|unit| unit.opponent.is_none()).filter_map(|unit| unit.with.as_ref());
+        let low = |judged: &Judged| judged.counts.summary().low;
+        let better = built.filter(|judged| low(judged) > self.reply.counts.score().max(EVEN));
+        better.max_by(|one, other| low(one).total_cmp(&low(other))).unwrap_or(&self.reply)
     }
 
     /// The finding for two factions, in either order.

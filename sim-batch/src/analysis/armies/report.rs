@@ -22,7 +22,8 @@ pub(in crate::analysis) struct Reporter<'a> {
 impl Reporter<'_> {
     /// `against` is the side that was kept, if one was.
     pub fn armies(self, findings: &Findings, budget: f64, against: Option<&str>) -> Armies {
-        let Findings { best, reply, .. } = findings;
+        let best = &findings.best;
+        let reply = if against.is_some() { &findings.reply } else { findings.best_reply() };
         let answer = |(judged, share): (&Judged, f64)| FieldedArmy {
             army: self.judged(judged),
             share,

@@ -31,7 +31,7 @@ pub struct Armies {
     pub reply: NamedArmy,
     /// How many times a reply to the mix was sought.
     pub rounds: usize,
-    /// The draws among the battles of `reply`.
+    /// The draws among the battles of the reply that the search chose.
     pub undecided: Undecided,
 }
 

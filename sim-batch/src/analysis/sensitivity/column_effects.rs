@@ -98,10 +98,7 @@ impl ColumnEffects {
     #[must_use]
     pub fn times(&self, factor: f64) -> Self {
         let mut scaled = Self { baseline: self.baseline.times(factor), ..self.clone() };
-        let scale = |change: &mut Estimate| {
-            *change =
-                Estimate { estimate: change.estimate * factor, low: change.low * factor, high: change.high * factor };
-        };
+        let scale = |change: &mut Estimate| *change = change.times(factor);
         match &mut scaled.effects {
             Effects::Stats { stats, confirmed } => {
                 stats.iter_mut().map(|stat| &mut stat.change).chain(confirmed).for_each(scale)

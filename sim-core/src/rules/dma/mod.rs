@@ -41,7 +41,8 @@ use crate::engine::odds::{Odds, Situation};
 use crate::engine::outcome::Outcome;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{self, Edge, UnitType};
+use crate::scenario::sides::{self, Edge};
+use crate::scenario::unit_types::UnitType;
 
 type Side = sides::Side<SideKeys, GroupKeys>;
 type Group = sides::Group<GroupKeys>;

@@ -31,7 +31,8 @@ use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{self, UnitType};
+use crate::scenario::sides;
+use crate::scenario::unit_types::UnitType;
 
 /// Shares, and times as shares of a turn, are in thousandths.
 const WHOLE: i32 = 1000;

@@ -30,7 +30,8 @@ use crate::engine::point::Point;
 use crate::engine::rules::{Muster, Rules};
 use crate::scenario::algorithm::Algorithm;
 use crate::scenario::plan::Plans;
-use crate::scenario::sides::{self, UnitType};
+use crate::scenario::sides;
+use crate::scenario::unit_types::UnitType;
 
 /// More figures than this would not fit on the widest table.
 const MOST_FIGURES_A_SIDE: u32 = 2000;

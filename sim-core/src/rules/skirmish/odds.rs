@@ -11,7 +11,7 @@ use crate::rules::miniature::exchange::{Clash, Fight};
 use crate::rules::miniature::kit::Kit;
 use crate::rules::miniature::luck::EveryWay;
 use crate::rules::miniature::strike::Aspect;
-use crate::scenario::sides::UnitType;
+use crate::scenario::unit_types::UnitType;
 
 /// A duel in which the two figures attack in turn. A phase is a side, and which man of its crew attacks next.
 struct Turns<'a> {

@@ -9,7 +9,7 @@ use crate::rules::miniature::gear::{Weapon, WeaponFlags};
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::rules::skirmish::field::Gait;
 use crate::scenario::algorithm::{Algorithm, read_algorithm};
-use crate::scenario::sides::read_cost;
+use crate::scenario::unit_types::read_cost;
 
 /// A unit type.
 #[derive(Clone, Debug)]

@@ -3,24 +3,24 @@
 //! A rule set reads each group's [`Plan`], links them into [`Plans`], and asks a [`PlanProgress`] at the start of each step
 //! which orders are due. The rule set has only to describe the battle as a [`Situation`], and to obey the orders.
 
-mod course;
 mod progress;
 mod warnings;
 mod words;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
-use self::course::Course;
 pub(crate) use self::progress::{PlanProgress, Situation};
-use self::words::{OrderWords, WhenWords};
+use self::words::OrderWords;
+use super::condition::{Sign, When, WhenWords};
+use super::course::Course;
 pub(crate) use super::group_id::GroupId;
-use super::sides::Side;
+use super::sides::{Side, all_groups, group_names};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::kinds::{Keys, List};
 use crate::document::problem::{Place, Problem};
 use crate::document::reader::{Report, Table};
-use crate::document::spelling::suggestion;
 
 const MOST_ENTRIES: usize = 100;
 
@@ -34,27 +34,6 @@ pub(crate) enum Order<A> {
     Withdraw,
     /// Run as though routing, but stay on the field.
     Feign,
-}
-
-/// What one group can see another do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sign {
-    Advances,
-    IsEngaged,
-    Routs,
-}
-
-/// The condition that an entry waits for. `G` names another group: as it was written, or once it has been found.
-#[derive(Clone, Debug)]
-enum When<G> {
-    AtOnce,
-    /// The group has reached the place of its latest `go`; or, if it has had none, has come onto the field.
-    Arrived,
-    Step(u32),
-    EnemyWithin(Exact),
-    /// The group has lost this share of itself, from 0 to 1.
-    Lost(Exact),
-    Shows(G, Sign),
 }
 
 #[derive(Clone, Debug)]
@@ -104,12 +83,12 @@ impl<A: Copy + PartialEq> Plan<A> {
 #[derive(Debug)]
 pub(crate) struct Plans<A> {
     all: Vec<(GroupId, Vec<Entry<A>>)>,
-    course: Course,
+    course: Arc<Course>,
 }
 
 impl<A> Default for Plans<A> {
     fn default() -> Self {
-        Self { all: Vec::new(), course: Course::default() }
+        Self { all: Vec::new(), course: Arc::default() }
     }
 }
 
@@ -121,10 +100,11 @@ impl<A: Copy> Plans<A> {
         corner: [Exact; 2],
         report: &Report,
     ) -> Self {
+        let names = LazyCell::new(|| group_names(sides));
         let find = |name: &str, place: &Place| {
-            find_group(sides, name).ok_or_else(|| {
+            names.find(name).ok_or_else(|| {
                 let cause = format!("a plan waits for `{name}`, and there is no such group");
-                place.problem(cause).fix(group_suggestion(sides, name))
+                place.problem(cause).fix(names.suggestion(name))
             })
         };
         let mut plans = Vec::new();
@@ -136,35 +116,12 @@ impl<A: Copy> Plans<A> {
                 plans.push((id, linked.flatten().collect()));
             }
         }
-        Self { all: plans, course: Course::link(sides, report) }
+        Self { all: plans, course: Arc::clone(&sides[0].course) }
     }
 
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }
-}
-
-fn all_groups<S, G>(sides: &[Side<S, G>; 2]) -> impl Iterator<Item = GroupId> {
-    (0..2).flat_map(|side| (0..sides[side].groups.len()).map(move |group| GroupId { side, group }))
-}
-
-fn full_name<S, G>(sides: &[Side<S, G>; 2], id: GroupId) -> String {
-    format!("{}.{}", sides[id.side].name, sides[id.side].groups[id.group].name)
-}
-
-/// The group that is called `SIDE.GROUP`. A battle with uncertain values looks for it anew, so this must be cheap.
-fn find_group<S, G>(sides: &[Side<S, G>; 2], name: &str) -> Option<GroupId> {
-    let ends_alike = |id: &GroupId| {
-        let last_word = sides[id.side].groups[id.group].name.split_whitespace().next_back();
-        name.trim_end().ends_with(last_word.unwrap_or_default())
-    };
-    all_groups(sides).filter(ends_alike).find(|&id| full_name(sides, id).split_whitespace().eq(name.split_whitespace()))
-}
-
-/// What may have been meant by a `name` that no group has.
-fn group_suggestion<S, G>(sides: &[Side<S, G>; 2], name: &str) -> String {
-    let names: Vec<_> = all_groups(sides).map(|id| full_name(sides, id)).collect();
-    suggestion(name, names.iter().map(String::as_str))
 }
 
 impl<A: Copy> Entry<A, String> {

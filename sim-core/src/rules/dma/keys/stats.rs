@@ -17,7 +17,7 @@ use crate::rules::dma::rating::{POINT, Rating, rating};
 use crate::rules::miniature::gear::WeaponFlags;
 use crate::rules::miniature::kit::{Kit, Role};
 use crate::scenario::own_rules::OWN_STAT;
-use crate::scenario::sides::read_cost;
+use crate::scenario::unit_types::read_cost;
 
 const MOST_STAT: u32 = 10_000;
 const MOST_SPEED: u32 = 100;

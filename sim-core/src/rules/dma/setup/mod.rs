@@ -32,7 +32,8 @@ use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::{GroupId, Plans};
 use crate::scenario::revision::{Holder, Revision, Setter};
 use crate::scenario::rule_set::{Game, Sells, read_constants};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides, revised_units};
+use crate::scenario::sides::{SideDefaults, read_sides, revised_sides};
+use crate::scenario::unit_types::{UnitType, read_units, revised_units};
 
 /// Each route is searched over the whole field, so routes times cells bounds a battle's memory.
 const MOST_ROUTE_CELLS: usize = 256_000_000;

@@ -12,7 +12,7 @@ use crate::rules::dma::keys::mechanics::Mechanics;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::keys::words::{Input, Occasion, Word};
 use crate::rules::dma::mechanics::table::Table;
-use crate::scenario::sides::UnitType;
+use crate::scenario::unit_types::UnitType;
 
 /// Every unit type, and every group that has its own stats, with what a message calls it.
 type Everybody<'a> = Vec<(&'a str, &'a Stats)>;

@@ -9,7 +9,7 @@ use crate::engine::ground::Position;
 use crate::rules::dma::keys::stats::Stats;
 use crate::rules::dma::keys::traits::{MOUNTED, SHOT};
 use crate::rules::dma::{Dma, Side};
-use crate::scenario::sides::UnitType;
+use crate::scenario::unit_types::UnitType;
 
 /// Something that is wrong with a unit type's stats, or with a group's own.
 #[derive(PartialEq)]

@@ -11,7 +11,7 @@ use crate::engine::point::Point;
 use crate::rules::napoleonic::arm::Arm;
 use crate::rules::napoleonic::setup::stats::Stats;
 use crate::rules::napoleonic::{CM, Group, Napoleonic, to_cm};
-use crate::scenario::sides::UnitType;
+use crate::scenario::unit_types::UnitType;
 
 /// The gap that a search for other places to deploy leaves between groups.
 const ELBOW_ROOM: Point = Point { x: 2 * CM, y: 2 * CM };

@@ -27,7 +27,8 @@ use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
 use crate::scenario::revision::Revision;
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_cost, read_sides, read_units, revised_sides, revised_units};
+use crate::scenario::sides::{SideDefaults, read_sides, revised_sides};
+use crate::scenario::unit_types::{UnitType, read_cost, read_units, revised_units};
 
 const MOST_UNITS_A_SIDE: u32 = 2000;
 const MEN_TO_A_FIGURE: u32 = 40;

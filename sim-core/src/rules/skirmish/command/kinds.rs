@@ -6,7 +6,7 @@ use super::estimate::{blow_harm, shot_harm};
 use crate::rules::miniature::Melee;
 use crate::rules::miniature::gear::{Missile, Weapon};
 use crate::rules::skirmish::stats::Stats;
-use crate::scenario::sides::UnitType;
+use crate::scenario::unit_types::UnitType;
 
 /// What a figure does to another in a turn, hand to hand and from a telling range, in millionths of him.
 #[derive(Clone, Copy, Default)]

@@ -25,7 +25,8 @@ use crate::scenario::factions::{Duty, Offer};
 use crate::scenario::plan::Plans;
 use crate::scenario::revision::Revision;
 use crate::scenario::rule_set::{Game, Sells};
-use crate::scenario::sides::{SideDefaults, UnitType, read_sides, read_units, revised_sides, revised_units};
+use crate::scenario::sides::{SideDefaults, read_sides, revised_sides};
+use crate::scenario::unit_types::{UnitType, read_units, revised_units};
 
 pub(super) fn compile(mut root: Table<'_>, constants: Constants, max_steps: u32) -> Result<Skirmish, Problems> {
     let report = root.report;

@@ -1,15 +1,15 @@
 //! `history.course`: what is known to have happened, in a plan's words. It changes no battle.
 
-use super::words::parse_when;
-use super::{GroupId, When, find_group, group_suggestion};
+use super::condition::{When, parse_when};
+use super::group_id::{GroupId, GroupNames};
+use crate::document::problem::Place;
 use crate::document::reader::Report;
-use crate::scenario::sides::Side;
 
 const FORMS: &str = "write SIDE.GROUP and then `advances`, `is engaged`, `routs`, `arrived`, `lost 10%` or `enemy within 3`; \
     add `never`, or join two with `before`";
 
 #[derive(Debug, Default)]
-pub(super) struct Course {
+pub(crate) struct Course {
     pub(super) watches: Vec<Watch>,
     facts: Vec<Happening>,
 }
@@ -35,26 +35,30 @@ type Watch = (GroupId, When<GroupId>);
 
 impl Course {
     /// Reads the words of each fact, and finds the groups that they name.
-    pub fn link<S, G>(sides: &[Side<S, G>; 2], report: &Report) -> Self {
+    pub(super) fn read(written: &[(String, Place)], names: &GroupNames, report: &Report) -> Self {
         let mut course = Self::default();
-        for (text, place) in sides[0].course.iter() {
-            match course.read_fact(text, sides) {
+        for (text, place) in written {
+            match course.read_fact(text, names) {
                 Ok(fact) => course.facts.push(fact),
                 Err(Misreading::Words) => {
                     report.error(place.problem(format!("`{text}` is not something that a battle can show")).fix(FORMS));
                 }
                 Err(Misreading::Name(name)) => {
                     let cause = format!("`history.course` tells of `{name}`, and there is no such group");
-                    report.error(place.problem(cause).fix(group_suggestion(sides, &name)));
+                    report.error(place.problem(cause).fix(names.suggestion(&name)));
                 }
             }
         }
         course
     }
 
-    fn read_fact<S, G>(&mut self, text: &str, sides: &[Side<S, G>; 2]) -> Result<Happening, Misreading> {
+    pub fn fact_count(&self) -> usize {
+        self.facts.len()
+    }
+
+    fn read_fact(&mut self, text: &str, names: &GroupNames) -> Result<Happening, Misreading> {
         let words: Vec<_> = text.split_whitespace().collect();
-        let read = |words: &[&str]| read_watch(words, sides);
+        let read = |words: &[&str]| read_watch(words, names);
         let mut add = |watch| {
             self.watches.push(watch);
             self.watches.len() - 1
@@ -87,7 +91,7 @@ impl Course {
 }
 
 /// A plan's condition, after the name of its own group if it has none in it.
-fn read_watch<S, G>(words: &[&str], sides: &[Side<S, G>; 2]) -> Result<Watch, Misreading> {
+fn read_watch(words: &[&str], names: &GroupNames) -> Result<Watch, Misreading> {
     // A supposed name that has a second group or a condition in it is a sentence that has no form here.
     let is_sentence = |name: &str| {
         name.split(' ')
@@ -96,7 +100,7 @@ fn read_watch<S, G>(words: &[&str], sides: &[Side<S, G>; 2]) -> Result<Watch, Mi
     };
     let find = |name: &str| {
         let misreading = || if is_sentence(name) { Misreading::Words } else { Misreading::Name(name.to_owned()) };
-        find_group(sides, name).ok_or_else(misreading)
+        names.find(name).ok_or_else(misreading)
     };
     let parts =
         (0..words.len()).find_map(|split| Some((words[..split].join(" "), parse_when(&words[split..].join(" "))?)));
