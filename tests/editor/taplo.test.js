@@ -12,7 +12,7 @@ import { pathToFileURL } from "node:url";
 const folder = mkdtempSync(join(tmpdir(), "battlesim-taplo-"));
 after(() => rmSync(folder, { recursive: true }));
 const schema = pathToFileURL(join(folder, "schema.json"));
-writeFileSync(schema, execFileSync("target/debug/battlesim", ["schema"], { maxBuffer: 1 << 26 }));
+writeFileSync(schema, execFileSync("target/release/battlesim", ["schema"], { maxBuffer: 1 << 26 }));
 
 function lint(files, input) {
   return spawnSync("taplo", ["lint", "--no-auto-config", "--schema", schema.href, ...files], {

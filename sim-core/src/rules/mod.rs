@@ -14,9 +14,17 @@ use crate::scenario::TopKeys;
 use crate::scenario::rule_set::RuleSet;
 use crate::scenario::{Draft, survey};
 
-/// Every rule set. A new one is a folder and an entry here.
-pub static RULE_SETS: &[RuleSet] =
+/// A new rule set is a folder and an entry here.
+const ALL: &[RuleSet] =
     &[RuleSet::of::<dma::Dma>(), RuleSet::of::<skirmish::Skirmish>(), RuleSet::of::<napoleonic::Napoleonic>()];
+
+/// Every rule set.
+// As a static it makes the battles compile in this crate, at its level of optimisation, and not in each that uses them.
+#[cfg(not(test))]
+pub static RULE_SETS: &[RuleSet] = ALL;
+/// The unit tests play no battle, and a constant is compiled only if it is used.
+#[cfg(test)]
+pub const RULE_SETS: &[RuleSet] = ALL;
 
 /// A JSON Schema for scenarios and campaigns of every rule set, to be serialized as JSON.
 pub fn json_schema() -> impl serde::Serialize {
