@@ -283,7 +283,8 @@ fn the_largest_game() {
 #[test]
 #[ignore = "slow"]
 fn the_largest_formulas() {
-    holds(2_000, |characters| dealing(&format!("{:>characters$}", format!("1{}", "+d2".repeat(666)))));
+    holds(2_000, |characters| dealing(&format!("{:>characters$}", "d6")));
+    holds(100, |operations| dealing(&format!("1+1{}", "+d2".repeat(operations - 1))));
     holds(30, |depth| dealing(&format!("{}d6{}", "reroll(".repeat(depth), ", 1)".repeat(depth))));
     holds(1_000, |rolls| dealing(&format!("sum({rolls}, d6)")));
     holds(1_000, |faces| dealing(&format!("best(10, d{faces})")));

@@ -1,12 +1,14 @@
 //! Gives the names in a formula their meanings, and checks each call.
 
 use super::fault::Fault;
-use super::syntax::{Kind, Syntax};
+use super::syntax::{Kind, SPLIT, Syntax};
 use super::term::{Binary, Form, ONE, Term, Unary, ZERO};
 use super::{Formula, Step};
 use crate::document::exact::Exact;
 use crate::document::spelling::{keyword, nearest, suggestion};
 
+/// All that is done with a formula recurses at each operation, and must fit a small stack.
+const MOST_DEPTH: usize = 100;
 const ANY: usize = usize::MAX;
 /// Each function with the fewest and the most arguments that it takes, and how it is written.
 const FUNCTIONS: [(&str, usize, usize, &str); 22] = [
@@ -59,6 +61,8 @@ struct Linker<'l, V: Vocabulary> {
     scope: Vec<&'l str>,
     /// The index of the step that is being linked.
     step: usize,
+    /// The operations that are waiting for the term at hand.
+    depth: usize,
     uses: u64,
     inputs: Vec<V::Input>,
 }
@@ -67,10 +71,10 @@ impl<I: PartialEq> Formula<I> {
     /// Gives a fault for each step that has one.
     pub fn link(steps: &[(&str, &Syntax)], vocabulary: &impl Vocabulary<Input = I>) -> Result<Self, Vec<Fault>> {
         let mut linker =
-            Linker { vocabulary, all_steps: steps, scope: Vec::new(), step: 0, uses: 0, inputs: Vec::new() };
+            Linker { vocabulary, all_steps: steps, scope: Vec::new(), step: 0, depth: 0, uses: 0, inputs: Vec::new() };
         let (mut linked, mut faults) = (Vec::new(), Vec::new());
         for (index, &(name, syntax)) in steps.iter().enumerate() {
-            (linker.step, linker.uses) = (index, 0);
+            (linker.step, linker.depth, linker.uses) = (index, 0, 0);
             match linker.term(syntax) {
                 Ok(term) => linked.push(Step { name: name.to_owned(), term, uses: linker.uses }),
                 Err(fault) => faults.push(fault.in_step(name)),
@@ -84,6 +88,18 @@ impl<I: PartialEq> Formula<I> {
 
 impl<'l, V: Vocabulary> Linker<'l, V> {
     fn term(&mut self, Syntax { at, kind }: &'l Syntax) -> Result<Term, Fault> {
+        let operations = match kind {
+            Kind::Call(function, arguments) if ["min", "max", "and", "or"].contains(&function.as_str()) => {
+                arguments.len().max(2) - 1
+            }
+            Kind::Call(..) | Kind::Binary(..) => 1,
+            _ => 0,
+        };
+        self.depth += operations;
+        if self.depth > MOST_DEPTH {
+            let cause = format!("more than the limit of {MOST_DEPTH} operations in a chain");
+            return Err(Fault::mistake(*at, cause, SPLIT));
+        }
         let form = match kind {
             Kind::Number(number) => Form::Number(*number),
             Kind::Text(_) => return Err(Fault::mistake(*at, "text in quotes", "only `is(\"tag\")` takes text")),
@@ -93,6 +109,7 @@ impl<'l, V: Vocabulary> Linker<'l, V> {
             }
             Kind::Call(function, arguments) => self.call(function, arguments, *at)?,
         };
+        self.depth -= operations;
         Ok(Term { at: *at, form })
     }
 

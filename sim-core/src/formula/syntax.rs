@@ -15,6 +15,7 @@ use crate::document::spelling::keyword;
 
 const MOST_CHARACTERS: usize = 2000;
 const MOST_NESTING: usize = 30;
+pub(super) const SPLIT: &str = "make several steps of it";
 const OPERAND: &str = "a number, a die or a name";
 
 #[derive(Debug)]
@@ -73,9 +74,8 @@ pub(crate) fn is_name(word: &str) -> bool {
     matches!(Syntax::parse(word), Ok(Syntax { kind: Kind::Name(name), .. }) if name == word && !name.contains('.'))
 }
 
-/// The parser recurses at each bracket, and the rest at each operation.
+/// The parser recurses at each bracket.
 fn check_size(text: &str) -> Result<(), Fault> {
-    const SPLIT: &str = "make several steps of it";
     let mut depth = 0_usize;
     for (count, (at, letter)) in text.char_indices().enumerate() {
         depth = (depth + usize::from(letter == '(')).saturating_sub((letter == ')').into());

@@ -1,7 +1,7 @@
 //! A mistake in a formula is refused with its place, and so is a formula that some battle could not work out.
 
 use super::{scene, text};
-use crate::support::{try_compile, warnings};
+use crate::support::{total, try_compile, warnings};
 
 #[track_caller]
 fn assert_refused(changes: &[&str], phrases: &[&str]) {
@@ -124,9 +124,27 @@ fn what_is_beyond_a_limit_is_refused() {
         &["mechanics.blow={ a = 'd100', b = 'd100', c = 'd100', damage = 'a + b + c' }"],
         &["100000 different results"],
     );
-    for longest in ["1+".repeat(999) + "1", "-".repeat(1999) + "1", "not ".repeat(499) + "1"] {
-        assert!(try_compile(&text(&["man"], &["man"]), &[&blow(&longest)]).is_ok());
-    }
+}
+
+#[test]
+fn the_longest_chain_of_any_operation_fits_half_the_stack_that_windows_gives() {
+    let chains: [fn(usize) -> String; 7] = [
+        |length| "1+".repeat(length) + "1",
+        |length| "-".repeat(length) + "1",
+        |length| "not ".repeat(length) + "1",
+        |length| "1 and ".repeat(length) + "1",
+        |length| format!("or({}1)", "0,".repeat(length)),
+        |length| format!("max({}1)", "1,".repeat(length)),
+        |length| format!("{}1{}{}", "sum(1,".repeat(30), "*1".repeat(length - 30), ")".repeat(30)),
+    ];
+    let try_all = move || {
+        for chain in chains {
+            assert_eq!(total(&scene(&["man"], &["man"], &[&blow(&chain(100))]), 1, "red_start"), 1);
+            assert_refused(&[&blow(&chain(101))], &["100 operations in a chain"]);
+        }
+        assert_refused(&[&blow(&("-".repeat(1999) + "1"))], &["100 operations in a chain"]);
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(try_all).unwrap().join().unwrap();
 }
 
 #[test]
