@@ -56,9 +56,10 @@ impl Findings for Matchups {
 
     fn verdict(&self, _: &Sides) -> Verdict {
         let best = self.overall.iter().max_by(|one, other| one.1.score.total_cmp(&other.1.score));
+        let is_tie = self.beats.values().all(|beaten| beaten.is_empty());
         let answer = match (self.dominant.first(), best) {
             (Some(name), _) => format!("At equal cost, {name} beats every other unit type."),
-            (None, Some((name, score))) if self.beats.values().any(|beaten| !beaten.is_empty()) => format!(
+            (None, Some((name, score))) if !is_tie => format!(
                 "No unit type beats every other at equal cost, and {name} did best, scoring {} against the rest.",
                 percent(score.score)
             ),
@@ -67,7 +68,7 @@ impl Findings for Matchups {
         let dominated = self.dominated.first().map(|name| format!("Every other unit type beats {name}."));
         let unbought = self.equilibrium.iter().filter(|(_, share)| share.high < NEGLIGIBLE_SHARE);
         let unbought = listed(unbought.map(|(name, _)| name));
-        let unbought = (self.dominant.is_empty() && !unbought.is_empty())
+        let unbought = (!is_tie && self.dominant.is_empty() && !unbought.is_empty())
             .then(|| format!("Nobody would buy {unbought} as a one-type army."));
         let undecided = listed(undecided_pairs(self));
         let undecided = (!undecided.is_empty() && !self.undecided.is_most())

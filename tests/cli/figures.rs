@@ -164,6 +164,68 @@ fn an_effect_is_that_of_the_fresh_battles_and_in_men_where_there_is_a_scale() {
 }
 
 #[test]
+fn the_best_unit_type_has_the_score_of_its_battles_against_the_others() {
+    let desk = Desk::new();
+    let too_few = all_said(&desk.json("matchups regiments --budget 100 --runs 10"));
+    assert!(
+        too_few.contains("no unit type clearly beats another") && !too_few.contains("Nobody would buy"),
+        "{too_few}"
+    );
+
+    let (said, _, rows) = ask(&desk, "matchups regiments --budget 100 --runs 20");
+    let (best, rest) = said.split_once(", and ").unwrap().1.split_once(" did best").unwrap();
+    let scores = Vec::from_iter(rows.iter().filter_map(|row| {
+        let (first, second) = row["trial"].split_once(" against ").unwrap();
+        let [is_first, is_second] = [first, second].map(|army| army.split_once(' ').unwrap().1 == best);
+        let own = if is_first { "league" } else { "clans" };
+        (is_first != is_second).then(|| score(std::slice::from_ref(row), own))
+    }));
+    assert_figures(rest, &[scores.iter().sum::<f64>() / scores.len() as f64]);
+}
+
+#[test]
+fn a_price_and_a_balance_tell_their_tables() {
+    let desk = Desk::new();
+    let said = all_said(&desk.json("price regiments --budget 200 --runs 50 --summary prices.csv"));
+    let (unit, rest) = said.split_once("unit type is ").unwrap().1.split_once([',', ':']).unwrap();
+    let [row] = &those(&parse_csv(&desk.read("prices.csv")), "unit", |own| own == unit)[..] else { panic!("{said}") };
+    let told = figures(rest.split_once("it costs").unwrap().1);
+    assert!(told[0] == number(row, "cost") && (told[1] - number(row, "fair_cost")).abs() < 0.0051, "{said}");
+
+    // So few runs leave the game in doubt, and the verdict then tells of each pair that stands in the way.
+    let found: Value = serde_json::from_str(&desk.run("balance regiments --budget 200 --runs 5 --json").out).unwrap();
+    let (said, pairs) = (all_said(&found), found["obstacles"].as_array().unwrap());
+    let pairs = Vec::from_iter(pairs.iter().filter(|obstacle| obstacle["kind"] != "unit"));
+    assert!(!pairs.is_empty() && said.matches(") against ").count() == pairs.len(), "{said}");
+    for (clause, pair) in said.split(" scores ").skip(1).zip(pairs) {
+        let [faction, opponent] = ["faction", "opponent"].map(|key| pair[key].as_str().unwrap());
+        let after = &found["after"]["factions"][faction][opponent];
+        assert_figures(clause, &["score", "low", "high"].map(|key| after[key].as_f64().unwrap()));
+        assert_says(clause, &[&format!(") against {opponent}")]);
+    }
+}
+
+#[test]
+fn a_fit_that_misses_the_record_tells_its_rows() {
+    let (said, _, rows) = ask(&Desk::new(), "fit agincourt --runs 101");
+    let mut losses = Vec::from_iter(rows.iter().map(|row| number(row, "french_lost")));
+    losses.sort_by(f64::total_cmp);
+    assert_figures(said.split_once("typically").unwrap().1, &[50.0 * losses[50]]);
+    // The record is 112 to 600 English and 6,700 to 8,200 French, and near is within a tenth.
+    let is_near = |row: &Row| {
+        let is_within =
+            |column, least: f64, most: f64| (0.9 * least..=1.1 * most).contains(&(50.0 * number(row, column)));
+        let mut facts = row.iter().filter(|(column, _)| column.starts_with("course_"));
+        row["winner"] == "english"
+            && facts.all(|(_, held)| held == "1")
+            && is_within("english_lost", 112.0, 600.0)
+            && is_within("french_lost", 6700.0, 8200.0)
+    };
+    let (before, _) = said.split_once(" of battles came near").unwrap();
+    assert_figures(before.rsplit([' ', '\n']).next().unwrap(), &[mean(&rows, |row| f64::from(is_near(row)))]);
+}
+
+#[test]
 fn better_orders_and_the_best_answer_tell_their_last_battles() {
     let desk = Desk::new();
     let (said, result, rows) = ask(&desk, "tactics square --side infantry --runs 40");
