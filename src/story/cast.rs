@@ -20,9 +20,11 @@ impl Cast {
         Self { profiles: Profiles::new(&stage, briefing), stage, sides }
     }
 
-    /// `the English vanguard`.
+    /// The group's `name`, or else such as `the English vanguard`.
     pub(super) fn troops(&self, troop: Troop) -> String {
-        self.sides.troops(troop.side, troop.key(&self.stage))
+        let (Sides(naming), key) = (&self.sides, troop.key(&self.stage));
+        let name = naming.groups.get(&[naming.keys[troop.side].clone(), key.to_owned()]);
+        name.cloned().unwrap_or_else(|| self.sides.troops(troop.side, key))
     }
 
     /// `12 of 80 lost and 30 running or fled`.

@@ -261,7 +261,11 @@ fn check_explanation(battle: &Battle, explanation: &str, loser: usize, men: u64)
 fn check_battles(scenario: &str, men: u64, runs: u64) {
     let desk = Desk::new();
     let sides = desk.json(&format!("show {scenario}"))["sides"].as_object().unwrap().clone();
-    let unnamed: String = sides.keys().map(|side| format!(" --set 'sides.{side}.name=\"\"'")).collect();
+    let tables = sides.iter().flat_map(|(side, own)| {
+        let groups = own["groups"].as_object().unwrap().keys().map(move |group| format!("{side}.groups.{group}"));
+        groups.chain([side.clone()])
+    });
+    let unnamed: String = tables.map(|table| format!(" --set 'sides.{table}.name=\"\"'")).collect();
     for row in desk.rows(&format!("run {scenario} --runs {runs}")) {
         let line = format!("replay {scenario} --run {}{unnamed}", row["run"]);
         println!("{line}");
@@ -305,6 +309,23 @@ fn the_rout_of_a_small_group_is_told_when_half_of_what_is_left_of_it_runs() {
     let text = Desk::new().ok("replay agincourt --run 1 --html page.html");
     assert_says(&text, &["a rout: the French west wing", "a rout: the French east wing", "Open page.html"]);
     assert!(text.lines().count() < 30, "{text}");
+}
+
+#[test]
+fn a_group_is_told_of_by_its_name_which_is_no_change_to_the_battle() {
+    let desk = Desk::new();
+    let named = r#"--set 'sides.blue.groups.spears.name="the Old Guard"'"#;
+    let [plain, told] =
+        ["", named].map(|set| desk.ok(&format!("replay mirror-dma --run 1 --save {}.replay {set}", set.len())));
+    let story =
+        |text: &str| text.split_once("Turning points").unwrap().1.split_once(" won after").unwrap().0.to_owned();
+    assert_says(&plain, &["blue spears"]);
+    assert_eq!(story(&told), story(&plain).replace("blue spears", "the Old Guard"));
+    assert_eq!(story(&desk.ok(&format!("replay {}.replay", named.len()))), story(&told));
+
+    desk.ok("baseline mirror-dma --runs 20 --out before.json");
+    let check = desk.json(&format!("check before.json --exact {named}"));
+    assert_eq!(check["checks"][0]["changes"].as_array().unwrap().len(), 0, "{check}");
 }
 
 #[test]

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::course::Course;
 use super::group_id::{GroupId, GroupNames};
 use super::history::read_course;
-use super::naming::NAME;
 use super::revision::{Revision, Setter};
 use super::size::{MOST_UNITS_A_SIDE, Measure, Size, UnitTerms, read_size};
 use super::unit_types::UnitType;
@@ -22,6 +21,8 @@ use crate::engine::friction::{Quality, draw_qualities};
 use crate::engine::outcome::{Column, Ledger};
 use crate::engine::rules::{Muster, Scale};
 
+/// The key of what sentences call a side or a group.
+pub(super) const NAME: &str = "name";
 const MOST_GROUPS: usize = 1000;
 const MOST_STRENGTH: i64 = 100;
 const MOST_FRICTION: i64 = 2;
@@ -372,6 +373,7 @@ fn read_one_group<U, G>(
         .key("unit", "The unit type that the group is made of")
         .required("\"knight\"")
         .read(Reference("unit type", &names));
+    table.key(NAME, "What sentences call the group, such as \"Bruce's reserve\"").unshown().read(Text);
     let unit = unit_type.map(|index| &units[index]);
     let terms = unit_type.map(terms);
     let written_size = read_size(table, unit.map(|unit| unit.name.as_str()).zip(terms));

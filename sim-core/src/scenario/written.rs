@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::Scenario;
-use super::naming::NAME;
 use super::own_rules::MECHANICS;
 use super::roster_scale::SCALE_KEY;
+use super::sides::{NAME, written_groups};
 use crate::document::exact::Exact;
 use crate::document::fact::Fact;
 use crate::document::node::Node;
@@ -49,6 +49,9 @@ impl Scenario {
         }
         for side in self.side_names() {
             values.shift_remove(&Path::of(&["sides", side, NAME]).to_string());
+        }
+        for (side, group, _) in written_groups(&self.document) {
+            values.shift_remove(&Path::of(&["sides", side, "groups", group, NAME]).to_string());
         }
         for unit in self.offers() {
             for key in [FACTION, LIMIT] {
