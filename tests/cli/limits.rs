@@ -267,7 +267,8 @@ fn the_largest_game() {
     for table in ["stats", "values"] {
         holds(100, |names| {
             let declared = each(names, |n| format!("{table}.n{n} = {n}\n"));
-            own_game(&format!("{declared}blow.damage = 'd(min(6{}))'", each(names, |n| format!(", n{n} + 1"))), 1)
+            let all = each(names, |n| format!(", n{n} + 1")).replacen(", n50", "), min(n50", 1);
+            own_game(&format!("{declared}blow.damage = 'd(min(min(6{all})))'"), 1)
         });
     }
     holds(50, |steps| {
